@@ -1,0 +1,93 @@
+// The plan: what a pipeline compiles to. Plain JSON with every default filled in and no source
+// positions, so that layout and comments do not change it.
+
+export const PLAN_FORMAT = 1;
+
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+export type Values = Record<string, Json>;
+
+export interface Plan {
+  format: typeof PLAN_FORMAT;
+  name: string;
+  description: string | null;
+  /** The workspace, relative to the pipeline's folder. */
+  root: string;
+  inputs: Fields;
+  outputs: Record<string, ComputedField>;
+  /** `auto` is `snapshot` in a git repository and `none` elsewhere, which only a run can tell. */
+  checkpoint: { files: 'auto' | 'snapshot' | 'none' };
+  stages: Stage[];
+}
+
+export interface Stage {
+  id: string;
+  name: string | null;
+  needs: string[];
+  if: Expression | null;
+  /** Null for a stage that is only a gate. */
+  work: Work | null;
+  /** The pipeline's variables, overlaid with the stage's own. */
+  env: Record<string, Template>;
+  /** Relative to the workspace. */
+  cwd: Template | null;
+  /** A program and its arguments, to which a script's file is appended. Null is bash, or else sh. */
+  shell: string[] | null;
+  timeoutMs: number | null;
+  outputs: Fields;
+  retry: Retry;
+  onFail: 'stop' | 'continue';
+  /** Globs, relative to the workspace. */
+  protect: string[];
+  gate: Criterion[];
+}
+
+export type Work = { kind: 'run'; command: Command } | { kind: 'ask'; message: Template };
+
+/** A script holds no expressions: values never become shell text. */
+export type Command = { script: string } | { argv: Template[] };
+
+export interface Retry {
+  attempts: number;
+  delayMs: number;
+  backoff: number;
+  files: 'keep' | 'restore';
+}
+
+export interface Criterion {
+  /** Unique in its gate. By default its position, from 1. */
+  id: string;
+  /** The sentence. Where there is none, the command or expression that stands for it. */
+  text: string;
+  evidence: Evidence;
+  /** Its own timeout, or else the stage's. */
+  timeoutMs: number | null;
+}
+
+export type Evidence =
+  | { kind: 'expect'; expression: Expression }
+  | { kind: 'run'; command: Command }
+  | { kind: 'approve'; message: Template | null };
+
+export type FieldType = 'string' | 'number' | 'boolean' | 'list' | 'object';
+export type Fields = Record<string, Field>;
+
+export interface Field {
+  type: FieldType;
+  description?: string;
+  default?: Json;
+  enum?: Json[];
+  items?: Field;
+  fields?: Fields;
+}
+
+export interface ComputedField extends Field {
+  value: Template;
+}
+
+/** CEL, checked at compile time. */
+export interface Expression {
+  cel: string;
+}
+
+/** Text with expressions in it. One that is a single expression keeps that value's type. */
+export type Template = (string | Expression)[];

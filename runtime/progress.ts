@@ -1,0 +1,21 @@
+// What the owner tells whoever is watching a run, as it happens.
+import type { Change, CriterionSummary, RunSummary, StageSummary } from './summary';
+
+export type RunEvent =
+  | { type: 'run-started'; run: RunSummary; resumed: boolean }
+  /** Also sent when a resume takes up an attempt that had started. */
+  | { type: 'attempt-started'; stage: StageSummary }
+  | { type: 'check-started'; stage: string; criterion: CriterionSummary }
+  /** Output of the work, or of a criterion's check. It may end in the middle of a line. */
+  | { type: 'output'; stage: string; criterion: string | null; text: string }
+  | { type: 'verdict'; stage: string; criterion: CriterionSummary }
+  /** `retryInMs` is null when no attempt follows. */
+  | { type: 'attempt-failed'; stage: StageSummary; retryInMs: number | null }
+  | { type: 'stage-finished'; stage: StageSummary }
+  /** `changes` is what the restore did. `rescue` is the checkpoint that holds what it replaced. */
+  | { type: 'restored'; stage: string | null; cause: RestoreCause; changes: Change[]; rescue: string }
+  | { type: 'notice'; level: 'info' | 'warning'; message: string };
+
+export type RestoreCause = 'resume' | 'protect' | 'retry' | 'continue';
+
+export type Observer = (event: RunEvent) => void;

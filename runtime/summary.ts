@@ -1,0 +1,82 @@
+// What a reader sees of a run. These fields are the JSON of `pawl status`, so each is a promise.
+import type { Evidence, Fields, Values } from '../compiler/plan';
+
+export type RunStatus = 'passed' | 'failed' | 'waiting' | 'cancelled' | 'running' | 'interrupted';
+
+export type StageStatus =
+  'pending' | 'running' | 'waiting' | 'passed' | 'failed' | 'skipped' | 'cancelled' | 'interrupted';
+
+export type Verdict = 'passed' | 'failed' | 'error' | 'pending';
+
+export interface RunSummary {
+  id: string;
+  /** The pipeline's name. */
+  name: string;
+  status: RunStatus;
+  /** Why a failed run failed. */
+  reason: string | null;
+  /** The pipeline's file. */
+  pipeline: string;
+  /** The run's folder in the store. */
+  dir: string;
+  workspace: string;
+  /** Times are ISO 8601. */
+  started: string;
+  updated: string;
+  inputs: Values;
+  outputs: Values;
+  /** In the order of the pipeline. */
+  stages: StageSummary[];
+  waiting: Request[];
+}
+
+export interface StageSummary {
+  /** The stage's path. */
+  id: string;
+  name: string | null;
+  status: StageStatus;
+  /** How many attempts have started, and how many there may be. */
+  attempts: number;
+  maxAttempts: number;
+  started: string | null;
+  finished: string | null;
+  /** Why its latest attempt failed. */
+  reason: string | null;
+  outputs: Values;
+  /** The verdicts of its latest attempt. */
+  criteria: CriterionSummary[];
+}
+
+export interface CriterionSummary {
+  id: string;
+  text: string;
+  evidence: Evidence['kind'];
+  verdict: Verdict;
+  /** The files that it judged. Null while pending, and without file checkpoints. */
+  tree: string | null;
+  /** One line on why it did not pass, or a reviewer's comment. */
+  message: string | null;
+  /** The end of a failed check's output. */
+  output: string | null;
+  /** Who approved or rejected it. */
+  by: string | null;
+}
+
+/** Something that the run needs from a person. */
+export interface Request {
+  /** Never used twice in a run, so a decision cannot land on a later request. */
+  id: string;
+  stage: string;
+  kind: 'approval' | 'question';
+  message: string;
+  /** The criterion that an approval decides. */
+  criterion?: string;
+  /** What a question's answer holds. */
+  fields?: Fields;
+}
+
+/** One path that differs between two trees, relative to the workspace. */
+export interface Change {
+  path: string;
+  kind: 'added' | 'modified' | 'deleted';
+}

@@ -1,0 +1,48 @@
+// Runs the built command line as a user's shell would.
+import { spawn } from 'node:child_process';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+export const CLI = join(__dirname, '..', '..', 'dist', 'cli.js');
+
+/** Starts `pawl`. `done` gives its exit and output, and `json` parses that output. */
+export function startPawl(scratch, args, env = {}) {
+  const child = spawn(process.execPath, [CLI, ...args], {
+    cwd: scratch.dir,
+    env: { ...process.env, ...env },
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr']) {
+    child[name].setEncoding('utf8').on('data', (text) => {
+      output[name] += text;
+    });
+  }
+  const done = new Promise((resolve) => {
+    child.on('close', (code, signal) =>
+      resolve({
+        code,
+        signal,
+        ...output,
+        all: output.stdout + output.stderr,
+        get json() {
+          return JSON.parse(output.stdout);
+        },
+      }),
+    );
+  });
+  return { child, output, done };
+}
+
+export function pawl(scratch, ...args) {
+  return startPawl(scratch, args).done;
+}
+
+/** Waits for a condition rather than for a time, and returns its value. */
+export async function until(condition, what = String(condition)) {
+  for (const deadline = Date.now() + 45_000; Date.now() < deadline; await sleep(20)) {
+    const value = await condition();
+    if (value) return value;
+  }
+  throw new Error(`Gave up waiting for ${what}`);
+}

@@ -1,0 +1,74 @@
+// Scratch folders and repositories that are removed when the tests end.
+import { execFileSync } from 'node:child_process';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+
+const base = realpathSync(mkdtempSync(join(tmpdir(), 'pawl-test-')));
+process.on('exit', () => rmSync(base, { recursive: true, force: true, maxRetries: 3 }));
+
+// Neither the developer's git settings nor a Pawl run around the tests may reach them.
+for (const name of Object.keys(process.env)) {
+  if (/^(GIT_|PAWL_(?!TEST_|TREE_)|NO_COLOR$|FORCE_COLOR$|NODE_EXTRA_CA_CERTS$)/.test(name))
+    delete process.env[name];
+}
+writeFileSync(
+  join(base, 'gitconfig'),
+  '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n',
+);
+process.env.GIT_CONFIG_GLOBAL = join(base, 'gitconfig');
+process.env.GIT_CONFIG_NOSYSTEM = '1';
+
+export class Scratch {
+  constructor(readonly dir) {}
+
+  path(...parts) {
+    return join(this.dir, ...parts);
+  }
+
+  write(files) {
+    for (const [name, content] of Object.entries(files)) {
+      mkdirSync(dirname(this.path(name)), { recursive: true });
+      writeFileSync(this.path(name), content);
+    }
+    return this;
+  }
+
+  read(name) {
+    return readFileSync(this.path(name), 'utf8');
+  }
+
+  has(name) {
+    return existsSync(this.path(name));
+  }
+
+  git(...args) {
+    return execFileSync('git', args, { cwd: this.dir, encoding: 'utf8', stdio: 'pipe' }).trimEnd();
+  }
+
+  commit(message = 'Commit') {
+    this.git('add', '-A');
+    this.git('commit', '-q', '--allow-empty', '-m', message);
+    return this;
+  }
+}
+
+/** A folder outside any repository. */
+export function folder(files = {}) {
+  return new Scratch(mkdtempSync(join(base, 'dir-'))).write(files);
+}
+
+/** A repository with the files in its first commit. */
+export function repository(files = {}) {
+  const scratch = folder(files);
+  scratch.git('init', '-q');
+  return scratch.commit('First');
+}
