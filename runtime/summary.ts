@@ -1,7 +1,7 @@
 // What a reader sees of a run. These fields are the JSON of `pawl status`, so each is a promise.
 import type { Evidence, Fields, Values } from '../compiler/plan';
 
-export type RunStatus = 'passed' | 'failed' | 'waiting' | 'cancelled' | 'running' | 'interrupted';
+export type RunStatus = 'passed' | 'failed' | 'waiting' | 'paused' | 'cancelled' | 'running' | 'interrupted';
 
 export type StageStatus =
   'pending' | 'running' | 'waiting' | 'passed' | 'failed' | 'skipped' | 'cancelled' | 'interrupted';
