@@ -87,6 +87,8 @@ export interface ComputedField extends Field {
 /** CEL, checked at compile time. */
 export interface Expression {
   cel: string;
+  /** The expression as written, where that is not plain CEL: `stages.run-tests.status`. */
+  source?: string;
 }
 
 /** Text with expressions in it. One that is a single expression keeps that value's type. */

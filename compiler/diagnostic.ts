@@ -1,0 +1,16 @@
+/** Lines and columns count from 1, in UTF-16 units. The end is exclusive. */
+export interface Range {
+  line: number;
+  column: number;
+  endLine: number;
+  endColumn: number;
+}
+
+export type Severity = 'error' | 'warning' | 'hint';
+
+export interface Diagnostic extends Range {
+  file: string;
+  severity: Severity;
+  code: string;
+  message: string;
+}

@@ -1,0 +1,75 @@
+import { runInNewContext } from 'node:vm';
+import type { ParseResult } from '@marcbachmann/cel-js';
+import type { Expression, Json, Template, Values } from '../plan';
+import type { Result } from '../result';
+import { quote } from '../wording';
+import { cel, summarize } from './cel';
+import { fromCel, toCel } from './values';
+
+export interface Scope {
+  inputs: Values;
+  run: { id: string };
+  stage?: { path: string };
+  attempt?: number;
+  feedback?: string;
+  outputs?: Values;
+  stages: (id: string) => { status: string; outputs: Values; artifacts: string } | undefined;
+}
+
+const MATCH_TIMEOUT_MS = 5000;
+
+const programs = new WeakMap<Expression, ParseResult>();
+
+export function evaluate(expression: Expression, scope: Scope): Result<Json> {
+  try {
+    const program = programs.get(expression) ?? cel().parse(expression.cel);
+    programs.set(expression, program);
+    const run = (): unknown => program(variables(scope));
+    // A regular expression can backtrack for years, and only a script's timeout can interrupt it.
+    const value = expression.cel.includes('matches')
+      ? runInNewContext('run()', { run }, { timeout: MATCH_TIMEOUT_MS })
+      : run();
+    return { ok: true, value: fromCel(value) };
+  } catch (error) {
+    const text = quote(expression.source ?? expression.cel);
+    return { ok: false, message: `The expression ${text} cannot be evaluated: ${summarize(error)}.` };
+  }
+}
+
+/** A template that is a single expression keeps that value's type. */
+export function renderValue(template: Template, scope: Scope): Result<Json> {
+  const [only] = template;
+  return template.length === 1 && typeof only === 'object'
+    ? evaluate(only, scope)
+    : renderText(template, scope);
+}
+
+/** Values other than strings are written as JSON. */
+export function renderText(template: Template, scope: Scope): Result<string> {
+  let text = '';
+  for (const part of template) {
+    const result: Result<Json> = typeof part === 'string' ? { ok: true, value: part } : evaluate(part, scope);
+    if (!result.ok) return result;
+    text += typeof result.value === 'string' ? result.value : JSON.stringify(result.value);
+  }
+  return { ok: true, value: text };
+}
+
+function variables({ stages, attempt, ...values }: Scope): Map<string, unknown> {
+  const plain: Record<string, Json | undefined> = values;
+  return lookup((name) => {
+    if (name === 'stages') return lookup((id) => toCel(stages(id)));
+    if (name === 'attempt') return attempt === undefined ? undefined : BigInt(attempt);
+    return Object.hasOwn(plain, name) ? toCel(plain[name]) : undefined;
+  });
+}
+
+/** A map that fetches each entry when it is first read. CEL knows maps by their exact class. */
+function lookup(fetch: (key: string) => unknown): Map<string, unknown> {
+  const fetched = new Map<string, unknown>();
+  const get = (key: string): unknown => {
+    if (!fetched.has(key)) fetched.set(key, fetch(key));
+    return fetched.get(key);
+  };
+  return Object.assign(new Map<string, unknown>(), { get });
+}
