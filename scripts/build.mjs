@@ -4,7 +4,7 @@ import { build } from 'esbuild';
 
 const root = join(import.meta.dirname, '..');
 
-const entryPoints = {};
+const entryPoints = { reaper: 'runtime/processes/reaper.ts' };
 
 await build({
   absWorkingDir: root,

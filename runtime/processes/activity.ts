@@ -1,0 +1,40 @@
+// When a run's processes last could have written. The time is a file's own, so it is on the same clock as the
+// files it is compared with. The file is empty after a beat, and says so when the time is exact.
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+export const EXACT = 'stopped';
+const BEAT_MS = 1000;
+/** Covers the time until the next beat was due, and a beat that came late. */
+const SLACK_MS = 3 * BEAT_MS;
+
+export function stampFile(dir: string): string {
+  return join(dir, 'active');
+}
+
+/** A time in ms after which none of the run's processes wrote, or 0 if there is no record of any. */
+export function lastActive(dir: string): number {
+  const stamp = statSync(stampFile(dir), { throwIfNoEntry: false });
+  if (!stamp) return 0;
+  return stamp.mtimeMs + (readFileSync(stampFile(dir), 'utf8') === EXACT ? 0 : SLACK_MS);
+}
+
+/** Records that the run was active until exactly now. */
+export function markActive(dir: string): void {
+  stamp(dir, EXACT);
+}
+
+/** Beats until the returned function is called, for when nothing is left to record the exact end. */
+export function startHeartbeat(dir: string): () => void {
+  stamp(dir, '');
+  const timer = setInterval(stamp, BEAT_MS, dir, '').unref();
+  return () => clearInterval(timer);
+}
+
+function stamp(dir: string, text: string): void {
+  try {
+    writeFileSync(stampFile(dir), text);
+  } catch {
+    // A stamp that is too old only makes resume ask. The journal reports a store that cannot be written.
+  }
+}

@@ -1,0 +1,105 @@
+// One command, from its spawn until it has exited or its whole tree has been ended.
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import type { Pipe } from '../system/pipes';
+import { OWN_SESSION, processes } from '../system/processes';
+import type { Exit } from './exit';
+import type { Roster } from './roster';
+import { after, sleep } from './sleep';
+import { explainStartFailure, type Invocation } from './start-failure';
+import { endTrees, marker, type Tree } from './tree';
+
+export interface Supervision {
+  timeoutMs: number | null;
+  signal: AbortSignal;
+  /** Gets standard output and standard error, in the order written. If it throws, the launch fails with that. */
+  onOutput(chunk: Buffer): void;
+}
+
+interface Equipment {
+  token: string;
+  pipe: Pipe;
+  roster: Roster;
+}
+
+/** How long a filter such as `> >(tee log)` gets to pass on the last of an exited command's output. */
+const LINGER_MS = 100;
+
+const OWNER_START = processes.startOf(process.pid);
+
+export async function launch(
+  invocation: Invocation,
+  supervision: Supervision,
+  { token, pipe, roster }: Equipment,
+): Promise<Exit> {
+  // If the owner dies during the spawn, the marker alone leads to the tree.
+  roster.note({ token, pid: 0, start: OWNER_START });
+  try {
+    const { argv, cwd, env } = invocation;
+    let child: ChildProcess;
+    try {
+      child = spawn(argv[0] ?? '', argv.slice(1), {
+        ...OWN_SESSION,
+        cwd,
+        env: { ...env, PWD: cwd, [marker(token)]: '1' },
+        stdio: ['ignore', pipe.stdio, pipe.stdio],
+      });
+      if (child.pid === undefined) throw (await once(child, 'error'))[0];
+    } catch (error) {
+      return { kind: 'not-started', message: explainStartFailure(error, invocation) };
+    }
+    const tree = { token, pid: child.pid, start: processes.startOf(child.pid) };
+    return await supervise(child, tree, supervision, { pipe, roster });
+  } finally {
+    roster.strike(token);
+  }
+}
+
+async function supervise(
+  child: ChildProcess,
+  tree: Tree,
+  { timeoutMs, signal, onOutput }: Supervision,
+  { pipe, roster }: Omit<Equipment, 'token'>,
+): Promise<Exit> {
+  let settle: (exit: Exit) => void;
+  const outcome = new Promise<Exit>((resolve) => {
+    settle = resolve;
+  });
+  const cancel = (): void => settle({ kind: 'cancelled' });
+  const failures: unknown[] = [];
+  const guarded = (write: () => void): void => {
+    try {
+      if (failures.length === 0) write();
+    } catch (error) {
+      failures.push(error);
+      cancel();
+    }
+  };
+
+  guarded(() => roster.note(tree));
+  pipe.listen(child, (chunk) => guarded(() => onOutput(chunk)));
+  child.on('exit', (code, killedBy) =>
+    settle(killedBy ? { kind: 'signalled', signal: killedBy } : { kind: 'exited', code: code ?? 1 }),
+  );
+  signal.addEventListener('abort', cancel);
+  const disarm = timeoutMs === null ? undefined : after(timeoutMs, () => settle({ kind: 'timed-out' }));
+  const exit = await outcome;
+  disarm?.();
+  signal.removeEventListener('abort', cancel);
+
+  const cutShort = exit.kind === 'timed-out' || exit.kind === 'cancelled';
+  if (cutShort) await endTrees([tree], 'fresh');
+  const lingerUntil = performance.now() + LINGER_MS;
+  while (!pipe.flush() && performance.now() < lingerUntil) await sleep(2);
+  if (failures.length > 0 && !cutShort) await endTrees([tree], 'fresh');
+  await collect(child);
+  if (failures.length > 0) throw failures[0];
+  return exit;
+}
+
+/** Waits for Node to reap an ended leader. One that belongs to another user could not be ended, and is let go. */
+async function collect(child: ChildProcess): Promise<void> {
+  if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
+  if (processes.isRunning(child.pid)) child.unref();
+  else await once(child, 'exit');
+}

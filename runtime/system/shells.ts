@@ -1,0 +1,63 @@
+// Finding programs, and writing scripts that this system can run.
+import { accessSync, constants, statSync } from 'node:fs';
+import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
+
+const windows = process.platform === 'win32';
+
+/** The shell that every system but Windows has. */
+export const SYSTEM_SHELL = windows ? undefined : '/bin/sh';
+
+export function isExecutable(file: string): boolean {
+  try {
+    accessSync(file, constants.X_OK);
+    return statSync(file).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** Windows spells it `Path`, and ignores case. */
+export function pathVariable(env: NodeJS.ProcessEnv): string {
+  return (windows && Object.keys(env).find((name) => name.toUpperCase() === 'PATH')) || 'PATH';
+}
+
+/** Each place that the PATH gives for a program, in order. */
+export function placesOf(program: string, env: NodeJS.ProcessEnv): string[] {
+  const folders = env[pathVariable(env)] ?? '/usr/bin:/bin';
+  return folders.split(delimiter).map((folder) => join(folder, program));
+}
+
+/** Looks on Pawl's own PATH, so a stage that sets its own keeps its shell. */
+export function defaultShell(): string[] {
+  // The bash on the PATH of Windows starts a Linux machine. Git brings one that runs in place.
+  const places = windows
+    ? placesOf('git.exe', process.env).map((git) => join(dirname(git), '..', 'bin', 'bash.exe'))
+    : placesOf('bash', process.env);
+  const bash = places.find((place) => isAbsolute(place) && isExecutable(place));
+  return bash ? [bash, '-eo', 'pipefail'] : [SYSTEM_SHELL ?? 'sh', '-e'];
+}
+
+/** Some shells run only files that are named for them. */
+export function scriptExtension(shell: string): string {
+  const name = basename(shell).toLowerCase();
+  if (/^(pwsh|powershell)(\.exe)?$/.test(name)) return '.ps1';
+  return /^cmd(\.exe)?$/.test(name) ? '.cmd' : '';
+}
+
+/** The files, by name, that make `name` a command which runs `argv` with its own arguments added. */
+export function shimFiles(name: string, argv: string[], env: Record<string, string>): Record<string, string> {
+  const settings = Object.entries(env).map(([variable, value]) => `${variable}=${value}`);
+  const forSh = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
+  const forCmd = (word: string): string => `"${word.replaceAll('%', '%%')}"`;
+  const sh = [
+    '#!/bin/sh',
+    ...settings.map((setting) => `export ${forSh(setting)}`),
+    `exec ${argv.map(forSh).join(' ')} "$@"\n`,
+  ].join('\n');
+  const cmd = [
+    '@setlocal',
+    ...settings.map((setting) => `@set ${forCmd(setting)}`),
+    `@${argv.map(forCmd).join(' ')} %*\r\n`,
+  ].join('\r\n');
+  return windows ? { [name]: sh, [`${name}.cmd`]: cmd } : { [name]: sh };
+}
