@@ -1,0 +1,39 @@
+// Journal events are a stored format, and what observers hear is an interface. This keeps them apart.
+import type { Event } from './core/events';
+import { type StageState, type State, stageAt } from './core/state';
+import type { RunEvent } from './progress';
+import { summarizeCriterion, summarizeStage } from './reading/summarize';
+
+/** What observers hear of an event that has just been applied. */
+export function announce(state: State, event: Event): RunEvent[] {
+  if (!('stage' in event)) return [];
+  const node = stageAt(state.progress, event.stage);
+  switch (event.type) {
+    case 'attempt-started':
+      return [{ type: 'attempt-started', stage: summarizeStage(node, 'running') }];
+    case 'attempt-failed': {
+      const retryInMs = event.next === 'retry' ? event.delayMs : null;
+      return [{ type: 'attempt-failed', stage: summarizeStage(node, 'running'), retryInMs }];
+    }
+    case 'stage-finished':
+      return [{ type: 'stage-finished', stage: summarizeStage(node, 'running') }];
+    case 'verdict-given':
+      return aboutCriterion('verdict', node, event.criterion);
+    case 'request-decided':
+      return aboutCriterion('verdict', node, state.decided.get(event.request)?.criterion);
+    default:
+      return [];
+  }
+}
+
+/** What observers hear of the attempts that a resume takes up. */
+export function announceResumed(state: State): RunEvent[] {
+  return [...state.progress.list.running]
+    .filter(({ attempt }) => attempt && !attempt.ending && !attempt.request)
+    .map((node) => ({ type: 'attempt-started', stage: summarizeStage(node, 'running') }));
+}
+
+export function aboutCriterion(type: 'verdict' | 'check-started', node: StageState, id?: string): RunEvent[] {
+  const criterion = node.stage.gate.find((candidate) => candidate.id === id);
+  return criterion ? [{ type, stage: node.path, criterion: summarizeCriterion(node, criterion) }] : [];
+}

@@ -1,0 +1,34 @@
+import { problem } from './errors';
+import { ownOrSend } from './ownership';
+import { sleep } from './processes/sleep';
+import { endSurvivors } from './processes/survivors';
+import { RunFollower } from './reading/follower';
+import { summarize } from './reading/summarize';
+import type { Recorder } from './recorder';
+import type { RunSummary } from './summary';
+
+/** Returns once the run's processes are gone. */
+export async function cancelRun(dir: string): Promise<RunSummary> {
+  const follower = new RunFollower(dir);
+  for (;;) {
+    const summary = await ownOrSend(dir, { type: 'cancel' }, undefined, cancelUnowned);
+    if (summary) return summary;
+    let run = follower.read();
+    for (; run.status === 'running'; run = follower.read()) await sleep(25);
+    // An owner that died on the way has left the job to this process.
+    if (run.status !== 'interrupted') return run;
+  }
+}
+
+async function cancelUnowned(recorder: Recorder): Promise<RunSummary> {
+  const { state } = recorder;
+  const status = state.rest?.status;
+  if (status === 'passed' || status === 'failed') throw problem('already-ended', { run: state.id, status });
+  if (status !== 'cancelled') {
+    await endSurvivors(state.dir);
+    recorder.record({ type: 'cancel-requested' });
+    recorder.record({ type: 'run-rested', status: 'cancelled' });
+    recorder.flush();
+  }
+  return summarize(state, 'interrupted');
+}

@@ -1,0 +1,32 @@
+// Records a person's decision, whoever owns the run.
+import { type Decision, requestFor, rule } from './decision';
+import { problem } from './errors';
+import { ownOrSend } from './ownership';
+import { Fold } from './reading/fold';
+import { readRun } from './reading/runs';
+import { summarize } from './reading/summarize';
+import { type ResumeOptions, takeUp } from './resume';
+import type { RunSummary } from './summary';
+
+export type { Decision };
+
+/** Then continues the run, unless `resume` is false or another process is doing so. */
+export async function decideRun(
+  dir: string,
+  given: Decision,
+  options: ResumeOptions & { resume: boolean },
+): Promise<RunSummary> {
+  const { status } = readRun(dir);
+  const { state } = new Fold(dir);
+  if (process.env.PAWL_RUN_ID === state.id) throw problem('own-run', { run: state.id });
+  // Named now, so that a decision that loses a race cannot land on the next attempt's request.
+  const decision = { ...given, request: requestFor(state, given, status).id };
+
+  const summary = await ownOrSend(dir, { type: 'decide', decision }, options.observer, async (recorder) => {
+    recorder.record(rule(recorder.state, decision));
+    if (options.resume) return takeUp(recorder, options);
+    recorder.flush();
+    return summarize(recorder.state, 'interrupted');
+  });
+  return summary ?? readRun(dir);
+}

@@ -1,0 +1,16 @@
+// What only a run can check of a plan, because it depends on the workspace.
+import type { Plan } from '../compiler/plan';
+import { problem } from './errors';
+import type { Coverage } from './workspace/coverage';
+import { protectsInside } from './workspace/protect';
+
+/** Refuses a plan that asks for what these checkpoints, or the lack of any, cannot give. */
+export function checkFitness(plan: Plan, coverage: Coverage | null): void {
+  for (const { id: stage, protect, retry } of plan.stages) {
+    if (!coverage && protect.length > 0) throw problem('needs-checkpoints', { stage, key: 'protect' });
+    if (!coverage && retry.files === 'restore')
+      throw problem('needs-checkpoints', { stage, key: 'retry.files: restore' });
+    const inside = coverage && protect.length > 0 && protectsInside(protect, coverage.nested);
+    if (inside) throw problem('protect-nested', { stage, ...inside });
+  }
+}

@@ -1,0 +1,47 @@
+// The runs of a store, known from their first events alone.
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { EventOf, Recorded } from '../core/events';
+import { storeError } from '../errors';
+import { localDisk } from '../store/disk';
+import { readFirstEvent } from '../store/journal-reader';
+import { runsFolder } from '../store/layout';
+import type { Store } from '../store/locate';
+import { resolveLocation } from '../store/location';
+
+export interface CatalogEntry {
+  id: string;
+  dir: string;
+  started: number;
+  /** Unknown where the first record is damaged. */
+  workspace?: string;
+  pipeline?: string;
+}
+
+export function runIds(store: Store): string[] {
+  try {
+    return readdirSync(runsFolder(store.dir), { withFileTypes: true })
+      .filter((entry) => entry.isDirectory() && !entry.name.startsWith('.'))
+      .map(({ name }) => name);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return [];
+    throw storeError(error, store.dir);
+  }
+}
+
+/** Newest first. */
+export function catalog(store: Store): CatalogEntry[] {
+  return runIds(store)
+    .map((id) => entry(id, join(runsFolder(store.dir), id)))
+    .sort((a, b) => b.started - a.started);
+}
+
+function entry(id: string, dir: string): CatalogEntry {
+  try {
+    const { time, location } = readFirstEvent(localDisk, dir) as Recorded<EventOf<'run-started'>>;
+    return { id, dir, started: time, ...resolveLocation(dir, location) };
+  } catch {
+    // Reading the run will name the damage. Here it must only not hide the other runs.
+    return { id, dir, started: statSync(dir, { throwIfNoEntry: false })?.birthtimeMs ?? 0 };
+  }
+}

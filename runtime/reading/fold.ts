@@ -1,0 +1,29 @@
+import { apply, begin } from '../core/apply';
+import type { Recorded } from '../core/events';
+import type { State } from '../core/state';
+import { type Disk, localDisk } from '../store/disk';
+import { JournalReader } from '../store/journal-reader';
+
+/** A run's state, kept up to date from its journal. */
+export class Fold {
+  readonly reader: JournalReader<Recorded>;
+  private folded: State | undefined;
+
+  constructor(dir: string, disk: Disk = localDisk) {
+    this.reader = new JournalReader(disk, dir);
+    this.catchUp();
+  }
+
+  get state(): State {
+    if (!this.folded) throw new Error('The journal has no first event');
+    return this.folded;
+  }
+
+  /** Reads only the new bytes, and says whether they held anything. */
+  catchUp(): boolean {
+    return this.reader.read((event) => {
+      if (event.type === 'run-started' && !this.folded) this.folded = begin(this.reader.dir, event);
+      else apply(this.state, event);
+    });
+  }
+}

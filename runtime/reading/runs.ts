@@ -1,0 +1,82 @@
+// Finding and reading runs.
+import { basename, dirname, join, resolve } from 'node:path';
+import { nearest } from '../../compiler/suggest';
+import { PawlError, problem } from '../errors';
+import { runsFolder } from '../store/layout';
+import { realPath, repositoryAt, type Store } from '../store/locate';
+import { isInside } from '../store/location';
+import type { RunSummary } from '../summary';
+import { type CatalogEntry, catalog, runIds } from './catalog';
+import { RunFollower } from './follower';
+
+export interface DamagedRun {
+  id: string;
+  dir: string;
+  status: 'damaged';
+  reason: string;
+}
+
+export function readRun(dir: string): RunSummary {
+  return new RunFollower(dir).read();
+}
+
+/** Newest first. A run that cannot be read harms no other. */
+export function listRuns(store: Store): (RunSummary | DamagedRun)[] {
+  return catalog(store).map(readOrDamaged);
+}
+
+/** The folder of the run with that id or, with none, of the latest run in the folder's workspace. */
+export function findRun(store: Store, id: string | undefined, folder: string): string {
+  if (id === undefined) {
+    const [latest] = runsAround(store, folder);
+    if (!latest) throw problem('no-runs', { folder });
+    return latest.dir;
+  }
+  const ids = runIds(store);
+  if (ids.includes(id)) return join(runsFolder(store.dir), id);
+  const near = new Set([...ids.filter((other) => id.length > 1 && other.includes(id)), ...nearest(id, ids)]);
+  throw problem('unknown-run', { id, near: [...near].slice(0, 3) });
+}
+
+/** The folder of the only run that needs a person, in the folder's workspace. */
+export function findWaitingRun(store: Store, folder: string): string {
+  const waiting = runsAround(store, folder)
+    .map(readOrDamaged)
+    .filter((run) => run.status !== 'damaged' && run.waiting.length > 0);
+  const [only] = waiting;
+  if (!only) throw problem('none-waiting');
+  if (waiting.length > 1) throw problem('several-waiting', { runs: waiting.map(({ id }) => id) });
+  return only.dir;
+}
+
+export function latestRunOf(store: Store, file: string): string | undefined {
+  const path = pipelinePath(file);
+  return catalog(store).find(({ pipeline }) => pipeline === path)?.dir;
+}
+
+/** A pipeline's path as runs know it. A linked file works in the folder of the link. */
+export function pipelinePath(file: string): string {
+  return join(realPath(dirname(resolve(file))), basename(file));
+}
+
+/** The runs whose workspace or pipeline the folder belongs to or, failing that, those of its work tree. */
+function runsAround(store: Store, folder: string): CatalogEntry[] {
+  const here = realPath(folder);
+  const all = catalog(store);
+  const own = all.filter(
+    ({ workspace, pipeline }) =>
+      !workspace || !pipeline || isInside(workspace, here) || dirname(pipeline) === here,
+  );
+  if (own.length > 0) return own;
+  const top = repositoryAt(here)?.top ?? here;
+  return all.filter(({ workspace }) => workspace && isInside(top, workspace));
+}
+
+function readOrDamaged({ id, dir }: CatalogEntry): RunSummary | DamagedRun {
+  try {
+    return readRun(dir);
+  } catch (error) {
+    if (error instanceof PawlError) return { id, dir, status: 'damaged', reason: error.message };
+    throw error;
+  }
+}

@@ -1,0 +1,53 @@
+import { announce } from './announce';
+import { apply } from './core/apply';
+import type { Event, Recorded } from './core/events';
+import type { State } from './core/state';
+import type { Observer, RunEvent } from './progress';
+import type { Journal } from './store/journal';
+
+/** Keeps a run's state and its journal in step. Events count at once, and share the next sync. */
+export class Recorder {
+  private unwritten: Recorded[] = [];
+  private untold: RunEvent[] = [];
+
+  constructor(
+    readonly state: State,
+    private readonly journal: Journal<Recorded>,
+    readonly now: () => number,
+    private readonly observer: Observer = () => {},
+  ) {}
+
+  record(event: Event): void {
+    const recorded = { ...event, time: this.now() };
+    apply(this.state, recorded);
+    this.unwritten.push(recorded);
+    this.untold.push(...announce(this.state, event));
+  }
+
+  /** Nobody hears of an event, and nothing acts on it, before this has put it on disk. */
+  flush(): void {
+    if (this.unwritten.length > 0) this.journal.append(this.unwritten);
+    this.unwritten = [];
+    for (const event of this.untold.splice(0)) this.observer(event);
+  }
+
+  /** Tells the observer something that the journal does not hold, in its turn. */
+  tell(event: RunEvent): void {
+    if (this.unwritten.length > 0) this.untold.push(event);
+    else this.observer(event);
+  }
+
+  /** As `tell`, but ahead of all that is still to be told. */
+  tellFirst(event: RunEvent): void {
+    if (this.unwritten.length > 0) this.untold.unshift(event);
+    else this.observer(event);
+  }
+
+  notice(level: 'info' | 'warning', message: string): void {
+    this.tell({ type: 'notice', level, message });
+  }
+
+  close(): void {
+    this.journal.close();
+  }
+}

@@ -1,0 +1,56 @@
+// A run keeps its plan, unless a person accepts the one that the pipeline now compiles to.
+import { resolveFields } from '../compiler/fields';
+import type { Plan } from '../compiler/plan';
+import { differences, sameGate, sameWork } from './core/compare';
+import type { State } from './core/state';
+import { problem } from './errors';
+import { checkFitness } from './fitness';
+import { pipelinePath } from './reading/runs';
+import type { Recorder } from './recorder';
+import { portable, resolveLocation } from './store/location';
+
+export interface Replan {
+  /** Handed in, since the runtime does not know the language. */
+  compile: (file: string) => { plan: Plan | null; sources: string[] };
+  /** What to do if the pipeline has changed. */
+  plan?: 'pinned' | 'accept';
+}
+
+/** Says whether the plan was changed. */
+export function replan(recorder: Recorder, options: Replan): boolean {
+  if (options.plan === 'pinned') return false;
+  const { state } = recorder;
+  const { id: run } = state;
+  const { workspace, pipeline } = resolveLocation(state.dir, state.location);
+  const { plan, sources } = options.compile(pipeline);
+  if (!plan) throw problem('pipeline-invalid', { run, file: pipeline });
+  const changes = differences(state.plan, plan);
+  if (changes.length === 0) return false;
+  if (options.plan !== 'accept') throw problem('plan-changed', { run, changes });
+
+  const kept = Object.entries(state.inputs).filter(([name]) => Object.hasOwn(plan.inputs, name));
+  const inputs = resolveFields(plan.inputs, { values: Object.fromEntries(kept) }, 'input');
+  const causes = [...fixedChanges(state, plan), ...(inputs.ok ? [] : inputs.messages)];
+  if (!inputs.ok || causes.length > 0) throw problem('plan-unfit', { run, causes });
+  checkFitness(plan, state.coverage);
+
+  const paths = sources.map((source) => portable(workspace, pipelinePath(source)));
+  recorder.record({ type: 'plan-changed', plan, inputs: inputs.value, sources: paths });
+  for (const stage of plan.stages) {
+    const node = state.progress.byPath.get(stage.id);
+    if (node?.status === 'passed' && !(sameWork(node.stage, stage) && sameGate(node.stage, stage))) {
+      recorder.notice('warning', `Stage ${node.path} passed before it was changed, and does not run again.`);
+    }
+  }
+  return true;
+}
+
+/** Changes to what a run fixes when it starts. */
+function fixedChanges({ plan: before, coverage }: State, after: Plan): string[] {
+  const { files } = after.checkpoint;
+  const sameFiles = files === 'auto' || (files === 'none') === !coverage;
+  return [
+    ...(after.root === before.root ? [] : ['A run cannot change its "root".']),
+    ...(sameFiles ? [] : ['A run cannot change its "checkpoint.files".']),
+  ];
+}

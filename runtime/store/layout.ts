@@ -1,0 +1,31 @@
+// Where things are in a store.
+import { hash } from 'node:crypto';
+import { basename, dirname, join } from 'node:path';
+
+export function runsFolder(storeDir: string): string {
+  return join(storeDir, 'runs');
+}
+
+export function storeOfRun(runDir: string): string {
+  return dirname(dirname(runDir));
+}
+
+/** Where a run's folder is made. No id starts with a dot. */
+export function draftFolder(runDir: string): string {
+  return join(dirname(runDir), `.${basename(runDir)}`);
+}
+
+export function journalFile(runDir: string): string {
+  return join(runDir, 'journal.jsonl');
+}
+
+/** Outside the run's folder, since a lock's file must never be renamed or deleted. */
+export function lockFile(runDir: string): string {
+  return join(storeOfRun(runDir), 'locks', basename(runDir));
+}
+
+export function logFile(attemptDir: string, criterion: string | null): string {
+  if (criterion === null) return join(attemptDir, 'work.log');
+  const name = /^[a-z0-9_.-]{1,60}$/.test(criterion) ? criterion : hash('sha256', criterion).slice(0, 16);
+  return join(attemptDir, `check-${name}.log`);
+}

@@ -1,0 +1,33 @@
+// A run's paths, stored so that they still hold after its repository is moved.
+import { isAbsolute, relative, resolve, sep } from 'node:path';
+import type { Location } from '../core/events';
+import { storeOfRun } from './layout';
+import type { Store } from './locate';
+
+export function describeLocation(
+  store: Store,
+  workspace: string,
+  pipeline: string,
+  sources: string[],
+): Location {
+  const moves = store.home !== null && isInside(store.home, workspace);
+  return {
+    workspace: moves ? portable(store.dir, workspace) : workspace,
+    pipeline: portable(workspace, pipeline),
+    sources: sources.map((source) => portable(workspace, source)),
+  };
+}
+
+export function resolveLocation(runDir: string, location: Location): { workspace: string; pipeline: string } {
+  const workspace = resolve(storeOfRun(runDir), location.workspace);
+  return { workspace, pipeline: resolve(workspace, location.pipeline) };
+}
+
+export function portable(from: string, to: string): string {
+  return relative(from, to).replaceAll(sep, '/');
+}
+
+export function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}

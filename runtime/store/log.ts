@@ -1,0 +1,31 @@
+import { closeSync, openSync, writeFileSync } from 'node:fs';
+import { stripVTControlCharacters } from 'node:util';
+
+const TAIL_BYTES = 4096;
+
+/** Streams a command's output to its log, and keeps only the end in memory. */
+export class LogWriter {
+  private fd: number | undefined;
+  private end = Buffer.alloc(0);
+  private length = 0;
+
+  constructor(private readonly file: string) {}
+
+  write(chunk: Buffer): void {
+    // Appending keeps what the same command printed before an interruption.
+    this.fd ??= openSync(this.file, 'a');
+    writeFileSync(this.fd, chunk);
+    this.length += chunk.length;
+    this.end = Buffer.concat([this.end, chunk.subarray(-TAIL_BYTES)]).subarray(-TAIL_BYTES);
+  }
+
+  /** The end of the output as plain text, from the start of a line where there is one. */
+  tail(): string {
+    const text = stripVTControlCharacters(this.end.toString()).replaceAll('\0', '');
+    return this.length > TAIL_BYTES ? `…\n${text.slice(text.trimEnd().indexOf('\n') + 1)}` : text;
+  }
+
+  close(): void {
+    if (this.fd !== undefined) closeSync(this.fd);
+  }
+}
