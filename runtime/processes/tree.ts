@@ -55,7 +55,8 @@ function identity(entry: ProcessEntry): string {
 function send(entry: ProcessEntry, signal: NodeJS.Signals | 0): boolean {
   try {
     process.kill(entry.pid, signal);
-    if (entry.stopped && signal === 'SIGTERM') process.kill(entry.pid, 'SIGCONT');
+    // A stopped process cannot act on the request, and may have stopped since it was asked.
+    if (entry.stopped) process.kill(entry.pid, 'SIGCONT');
     return true;
   } catch (error) {
     return errorCode(error) === 'ESRCH';
