@@ -4,15 +4,25 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { hasContent, lookInside } from './disk';
 import { type Git, GitError, gitLine, runGit } from './git';
 import type { Objects } from './objects';
-import { joinFields } from './paths';
+import { joinFields, quoted } from './paths';
 import type { Tree, TreeChange } from './trees';
 
 /** From this many files on, one pack is quicker than a synced file for each. */
 const PACK_FROM = 64;
 /** Git's time to fill a pack grows with the square of its size. */
-const PACK_SIZE = 8000;
+const PACK_SIZE = 5000;
 const TRIES = 10;
 const CHECKSUM_BYTES = 20;
+
+/** Git streams big files into a pack, so this calls every file big. */
+function packing(git: Git): Git {
+  return {
+    ...git,
+    settings: { ...git.settings, 'core.bigFileThreshold': '1' },
+    // Otherwise glibc returns the compressor's memory after each file, which takes most of the time.
+    env: { ...git.env, MALLOC_TRIM_THRESHOLD_: '8000000' },
+  };
+}
 
 export class IndexFile {
   readonly git: Git;
@@ -64,10 +74,7 @@ export class IndexFile {
   }
 
   private async addBatch(paths: string[], tries: number): Promise<void> {
-    const pack = this.objects.canPack && paths.length >= PACK_FROM;
-    const git = pack
-      ? { ...this.git, settings: { ...this.git.settings, 'core.bigFileThreshold': '1' } }
-      : this.git;
+    const git = this.objects.canPack && paths.length >= PACK_FROM ? packing(this.git) : this.git;
     try {
       await runGit(
         git,
@@ -75,7 +82,10 @@ export class IndexFile {
         joinFields(paths),
       );
     } catch (error) {
-      if (tries === 1 || (error instanceof GitError && error.diskFull)) throw error;
+      if (!(error instanceof GitError) || error.diskFull || tries === 1) throw error;
+      const unreadable = /(?:open|lstat)\("(.*?)"\): Permission denied/s.exec(error.message)?.[1];
+      if (unreadable !== undefined)
+        throw new GitError(`${quoted(unreadable)} may not be read. Make it readable, or move it elsewhere`);
       // Git gives up on a file that vanishes, shrinks or changes kind while it reads.
       this.unlock();
       const present = new Set(paths.filter((path) => hasContent(lookInside(git.cwd, path))));

@@ -86,17 +86,17 @@ export class Objects {
     return new Objects(gitDir, { ...git, settings: { ...git.settings, ...durable } }, since(37));
   }
 
-  private folders(names: RegExp): string[] {
+  private folders(): string[] {
     const objects = join(this.gitDir, 'objects');
     return readdirSync(objects)
-      .filter((name) => names.test(name))
+      .filter((name) => /^(..|pack)$/.test(name))
       .map((name) => join(objects, name));
   }
 
   /** Git syncs an object's content, but not the folder entry that names it. */
   async sync(): Promise<void> {
     const now = Date.now();
-    const changed = [join(this.gitDir, 'objects'), ...this.folders(/^(..|pack)$/)].filter((folder) => {
+    const changed = [join(this.gitDir, 'objects'), ...this.folders()].filter((folder) => {
       const time = statSync(folder, { throwIfNoEntry: false })?.mtimeMs ?? 0;
       // File times lag the clock by a tick, or by seconds on a file system that keeps no fractions.
       return time + (time % 1000 === 0 ? 2000 : 20) >= this.syncedAt || this.syncedAt > now;
@@ -105,13 +105,23 @@ export class Objects {
     this.syncedAt = now;
   }
 
+  private files(names: RegExp): string[] {
+    return this.folders().flatMap((folder) =>
+      readdirSync(folder)
+        .filter((name) => names.test(name))
+        .map((name) => join(folder, name)),
+    );
+  }
+
   /** Git takes an empty file left by a power cut for the object, and would never write that again. */
   removeEmpty(): void {
-    for (const folder of this.folders(/^..$/)) {
-      for (const name of readdirSync(folder).filter((entry) => /^[0-9a-f]+$/.test(entry))) {
-        const file = join(folder, name);
-        if (statSync(file, { throwIfNoEntry: false })?.size === 0) rmSync(file, { force: true });
-      }
+    for (const file of this.files(/^[0-9a-f]+$/)) {
+      if (statSync(file, { throwIfNoEntry: false })?.size === 0) rmSync(file, { force: true });
     }
+  }
+
+  /** Gives back the room that failed writes took. Another workspace that is writing now tries again. */
+  removeUnfinished(): void {
+    for (const file of this.files(/^tmp_/)) rmSync(file, { force: true });
   }
 }

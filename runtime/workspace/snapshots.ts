@@ -55,7 +55,10 @@ export class Snapshots {
     } catch (error) {
       this.tree = undefined;
       this.checked = false;
-      if (error instanceof GitError && error.diskFull) throw error;
+      if (error instanceof GitError && error.diskFull) {
+        this.objects.removeUnfinished();
+        throw error;
+      }
       this.index.clear();
       this.objects.removeEmpty();
       return await this.update();
@@ -84,7 +87,10 @@ export class Snapshots {
     const { git } = this.index;
     // `git add` would do this in one process, but always obeys the `.gitignore` files of the moment.
     const [known, others] = await Promise.all([
-      runGit(git, ['diff-files', '-z']).then(parseChanges),
+      // It passes over a file that it may not look at, and the index would vouch for the old content.
+      runGit({ ...git, failOn: /^(?!warning).*Permission denied$/m }, ['diff-files', '-z']).then(
+        parseChanges,
+      ),
       runGit(git, ['ls-files', '-z', '--others', `--exclude-from=${this.rulesFile}`]).then(splitFields),
     ]);
     const add = new Map<string, Stats>();

@@ -130,14 +130,30 @@ describe('a snapshot', () => {
     assert.match(readFileSync(lock, 'utf8'), /^(held\n)+$/);
   });
 
-  it('says when the disk is full, and works once there is room', async () => {
+  it('does not vouch for files that it may not read', async function () {
+    // Root may read anything.
+    if (process.getuid?.() === 0) this.skip();
+    const dir = folder({ 'shut/a': '1' });
+    const files = await open(dir.dir);
+    const start = await files.snapshot();
+    chmodSync(dir.write({ 'shut/a': '2' }).path('shut'), 0);
+    await assert
+      .rejects(files.goTo(start), /permission denied.*\/shut\//)
+      .finally(() => chmodSync(dir.path('shut'), 0o755));
+    chmodSync(dir.path('shut/a'), 0);
+    await assert.rejects(files.snapshot(), /"shut\/a" may not be read/);
+  });
+
+  it('says when the disk is full, gives back what it took, and works once there is room', async () => {
     const files = await open(folder({ a: '' }).dir);
+    files.objects.write({ 'objects/pack/tmp_pack_a': 'half' });
     const full =
       'case "$*" in *update-index*) echo "fatal: write error: No space left on device" >&2; exit 128; esac';
     await assert.rejects(
       withGitThat(full, files.snapshot),
       (error) => error instanceof GitError && error.diskFull,
     );
+    assert.equal(files.objects.has('objects/pack/tmp_pack_a'), false);
     assert.deepEqual(await files.covered(), ['a']);
   });
 });
