@@ -3,6 +3,7 @@ import { hash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { problem } from './errors';
+import { tryLocked } from './ownership';
 import { endSurvivors } from './processes/survivors';
 import { lockFile, storeOfRun } from './store/layout';
 import { repositoryAt } from './store/locate';
@@ -71,7 +72,7 @@ async function lockWorkspace(dir: string, { path, repository }: Workspace, file:
       try {
         await endSurvivors(dir);
         // The note in a copy of a repository names a run of the original, which may be alive and well.
-        if (last !== dir && existsSync(last) && !isLocked(lockFile(last))) await endSurvivors(last);
+        if (last !== dir && existsSync(last)) await tryLocked(last, () => endSurvivors(last), 0);
         writeFileSync(note, dir);
         return lock;
       } catch (error) {

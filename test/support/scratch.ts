@@ -1,6 +1,7 @@
 // Scratch folders and repositories that are removed when the tests end.
 import { execFileSync } from 'node:child_process';
 import {
+  chmodSync,
   existsSync,
   mkdirSync,
   mkdtempSync,
@@ -39,6 +40,11 @@ export class Scratch {
       mkdirSync(dirname(this.path(name)), { recursive: true });
       writeFileSync(this.path(name), content);
     }
+    return this;
+  }
+
+  executable(...names) {
+    for (const name of names) chmodSync(this.path(name), 0o755);
     return this;
   }
 

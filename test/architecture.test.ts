@@ -1,0 +1,121 @@
+// Holds the direction of imports.
+import assert from 'node:assert/strict';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
+
+const root = join(__dirname, '..');
+
+// What a file may import from the project, by the first prefix that matches it.
+const PLAN = ['plan', 'result', 'fields', 'duration', 'suggest', 'expressions/evaluate'].map(
+  (name) => `compiler/${name}`,
+);
+const TYPES = ['runtime/summary', 'runtime/progress'];
+const BASICS = [...TYPES, 'runtime/errors', 'runtime/system/', 'runtime/installation'];
+const READING = [
+  'runtime/reading/',
+  'runtime/store/locate',
+  'runtime/store/layout',
+  'runtime/errors',
+  ...TYPES,
+];
+const ALLOWED = {
+  'compiler/': ['compiler/', 'schema/'],
+  'runtime/core/': ['runtime/core/', 'runtime/workspace/coverage', ...TYPES, ...PLAN],
+  'runtime/system/': ['runtime/system/'],
+  'runtime/processes/': ['runtime/processes/', ...BASICS],
+  'runtime/workspace/': ['runtime/workspace/', ...BASICS],
+  'runtime/store/': [
+    'runtime/store/',
+    'runtime/workspace/',
+    'runtime/processes/sleep',
+    'runtime/core/events',
+    ...BASICS,
+  ],
+  'runtime/reading/': [
+    'runtime/reading/',
+    'runtime/core/',
+    'runtime/store/',
+    'runtime/workspace/',
+    ...BASICS,
+    ...PLAN,
+  ],
+  'runtime/': ['runtime/', ...PLAN],
+  'server/': ['server/', 'compiler/', 'schema/', ...READING],
+  'cli/': ['cli/', 'compiler/', 'runtime/', 'server/', 'package.json'],
+  'extension/': ['extension/', 'server/protocol'],
+};
+
+// Node modules that reach outside the process, which the pure parts must do without.
+const PURE = ['compiler/', 'runtime/core/'];
+const HARMLESS = ['node:path', 'node:util', 'node:crypto', 'node:vm'];
+
+const files = ['compiler', 'runtime', 'server', 'cli', 'extension'].flatMap((folder) =>
+  readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' })
+    .filter((name) => name.endsWith('.ts') && !name.includes('node_modules'))
+    .map((name) => posix.join(folder, name.replaceAll('\\', '/'))),
+);
+
+function importsOf(file) {
+  const text = readFileSync(join(root, file), 'utf8');
+  const found = text.matchAll(
+    /^(?:import|export)( type)? [^;]*?from '([^']+)'|\b(?:import|require)\('([^']+)'\)/gm,
+  );
+  return [...found].map(([, typeOnly, fixed, lazy]) => {
+    const name = fixed ?? lazy;
+    const local = name.startsWith('.');
+    return {
+      local,
+      typeOnly: Boolean(typeOnly),
+      target: local ? posix.join(posix.dirname(file), name) : name,
+    };
+  });
+}
+
+describe('the architecture', () => {
+  it('has imports that run one way', () => {
+    assert.ok(files.length > 50);
+    const wrong = files.flatMap((file) => {
+      const allowed = Object.entries(ALLOWED).find(([prefix]) => file.startsWith(prefix))[1];
+      return importsOf(file)
+        .filter(({ local, target }) => local && !allowed.some((prefix) => target.startsWith(prefix)))
+        .map(({ target }) => `${file} imports ${target}`);
+    });
+    assert.deepEqual(wrong, []);
+  });
+
+  it('keeps the compiler and the core free of I/O and clocks', () => {
+    const wrong = files
+      .filter((file) => PURE.some((prefix) => file.startsWith(prefix)))
+      .flatMap((file) => [
+        ...importsOf(file)
+          .filter(({ target, typeOnly }) => !typeOnly && /^(node:|runtime\/workspace)/.test(target))
+          .filter(({ target }) => !HARMLESS.includes(target))
+          .map(({ target }) => `${file} imports ${target}`),
+        ...(
+          readFileSync(join(root, file), 'utf8').match(/Date\.now|new Date\(\)|Math\.random|process\.\w+/g) ??
+          []
+        ).map((use) => `${file} uses ${use}`),
+      ]);
+    assert.deepEqual(wrong, []);
+  });
+
+  it('prints nothing from the runtime', () => {
+    const printing = files
+      .filter((file) => file.startsWith('runtime/'))
+      .filter((file) => /console\.|process\.std(out|err)/.test(readFileSync(join(root, file), 'utf8')));
+    assert.deepEqual(printing, []);
+  });
+
+  it('has no cycle', () => {
+    const cleared = new Set();
+    const visit = (file, path) => {
+      assert.ok(!path.includes(file), `A cycle: ${[...path.slice(path.indexOf(file)), file].join(' → ')}`);
+      if (cleared.has(file) || !files.includes(file)) return;
+      for (const { target, local } of importsOf(file)) {
+        if (local) visit(`${target}.ts`, [...path, file]);
+      }
+      cleared.add(file);
+    };
+    for (const file of files) visit(file, []);
+  });
+});
