@@ -1,6 +1,7 @@
 // Bundles everything that the package ships into dist/.
 import { join } from 'node:path';
 import { build } from 'esbuild';
+import './precompile-schema.mjs';
 
 const root = join(import.meta.dirname, '..');
 

@@ -1,0 +1,117 @@
+import { checkField, parseField, TYPE_NAMES } from '../fields';
+import type { Field, Fields, FieldType, Json } from '../plan';
+import type { Report } from '../report';
+import type { Result } from '../result';
+import { parseBoolean, parseNumber } from '../scalars';
+import { quote } from '../wording';
+import { child, entries, entry, isDamaged, isEmpty, items, type Node, scalar, soundKey } from '../yaml/tree';
+import type { Context } from './context';
+import { emitLiteral } from './text';
+
+const APPLIES_TO: Record<string, FieldType[]> = {
+  items: ['list'],
+  fields: ['object'],
+  enum: ['string', 'number', 'boolean'],
+};
+
+/** Undefined when a mistake hides which fields there are. */
+export function emitFields(node: Node | undefined, context: Context): Fields | undefined {
+  const fields = entries(node).map(({ key, value }): [string, Field] => {
+    context.declared.add(key.text);
+    return [key.text, emitField(value, context)];
+  });
+  return node?.kind === 'broken' || (node?.kind === 'mapping' && node.partial)
+    ? undefined
+    : Object.fromEntries(fields);
+}
+
+export function emitField(node: Node, context: Context): Field {
+  const { report, unsound } = context;
+  const written = node.kind === 'scalar' ? node : child(node, 'type');
+  const field: Field = { type: written?.kind === 'scalar' && isType(written.text) ? written.text : 'string' };
+  if (
+    node.kind === 'broken' ||
+    written?.kind === 'broken' ||
+    (node.kind === 'mapping' && isDamaged(node) && !written)
+  ) {
+    unsound.add(field);
+    return markDefault(field);
+  }
+  const description = scalar(node, 'description');
+  if (description) field.description = description.text;
+  for (const [name, types] of Object.entries(APPLIES_TO)) {
+    const key = soundKey(node, name);
+    if (!key || types.includes(field.type)) continue;
+    const fix =
+      name === 'enum' ? 'Move it under "items" or "fields".' : `Set "type: ${types[0]}", or remove it.`;
+    report.add('no-effect', key, `${quote(name)} has no effect on a field of type ${field.type}. ${fix}`);
+    unsound.add(field);
+  }
+  if (unsound.has(field)) return markDefault(field);
+
+  const element = child(node, 'items');
+  if (element) field.items = emitField(element, context);
+  const inner = child(node, 'fields') && emitFields(child(node, 'fields'), context);
+  if (inner) field.fields = inner;
+  const options = items(child(node, 'enum')).flatMap((option) => emitConstant(option, field, 'enum', report));
+  if (options.length > 0 && options.length === items(child(node, 'enum')).length) field.enum = options;
+
+  const given = entry(node, 'default')?.value;
+  if (!given) return field;
+  const parts = [field.items, ...Object.values(field.fields ?? {})];
+  const [value] = parts.some((part) => part && unsound.has(part))
+    ? []
+    : emitConstant(given, field, 'default', report);
+  return value === undefined ? markDefault(field) : Object.assign(field, { default: value });
+}
+
+/** After a mistake there will be no plan, and a stand-in keeps a missing default from being a second one. */
+function markDefault(field: Field): Field {
+  return Object.assign(field, { default: null });
+}
+
+function isType(text: string): text is FieldType {
+  return Object.hasOwn(TYPE_NAMES, text);
+}
+
+/** The value, or none after a mistake. */
+function emitConstant(node: Node, field: Field, key: 'default' | 'enum', report: Report): Json[] {
+  if (holdsBroken(node)) return [];
+  const subject = key === 'default' ? 'The default' : 'An option';
+  let result: Result<Json>;
+  if (isEmpty(node))
+    result = { ok: false, message: `${subject} has no value. Give it one ("" is empty text), or remove it.` };
+  else if (node.kind === 'scalar' && field.type === 'number') result = parseField(field, node.text, subject);
+  else result = checkField(field, toJson(node, field, key, report), subject);
+  if (result.ok) return [result.value];
+  const type = node.kind === 'list' ? 'list' : 'object';
+  const advice =
+    node.kind !== 'scalar' && field.type === 'string' ? ` Set "type: ${type}", or put it in quotes.` : '';
+  report.add('bad-value', node, result.message + advice);
+  return [];
+}
+
+/** A scalar is read as its field's type. With no field it is read as YAML would. */
+function toJson(node: Node, field: Field | undefined, key: string, report: Report): Json {
+  if (node.kind === 'mapping') {
+    const fields = field?.fields ?? {};
+    const read = (name: string, value: Node): Json =>
+      toJson(value, Object.hasOwn(fields, name) ? fields[name] : undefined, key, report);
+    return Object.fromEntries(entries(node).map(({ key: { text }, value }) => [text, read(text, value)]));
+  }
+  if (node.kind !== 'scalar' || field?.type === 'list')
+    return items(node).map((item) => toJson(item, field?.items, key, report));
+  const text = emitLiteral(node, key, report);
+  if (field?.type === 'boolean') return parseBoolean(text) ?? text;
+  if (field?.type === 'number') return parseNumber(text) ?? text;
+  if (field || node.style !== 'plain') return text;
+  if (/^(?:true|false)$/i.test(text)) return text.toLowerCase() === 'true';
+  if (/^(?:null|~|)$/i.test(text)) return null;
+  // Text such as 2.10 or 08080 would not come back as it was written.
+  return String(parseNumber(text)) === text ? (parseNumber(text) ?? text) : text;
+}
+
+function holdsBroken(node: Node): boolean {
+  if (node.kind === 'list') return node.items.some(holdsBroken);
+  return node.kind === 'broken' || entries(node).some(({ value }) => holdsBroken(value));
+}

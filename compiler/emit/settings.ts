@@ -1,0 +1,92 @@
+// The keys that a stage can inherit from `defaults`.
+import { parseDuration } from '../duration';
+import type { Retry } from '../plan';
+import type { Report } from '../report';
+import { parseNumber } from '../scalars';
+import { child, type Node, type Scalar, scalar, scalars } from '../yaml/tree';
+import { emitLiteral } from './text';
+
+/** Undefined where the key is not written. */
+export interface Settings {
+  retry: Partial<Retry>;
+  timeoutMs: number | undefined;
+  shell: string[] | undefined;
+  protect: string[] | undefined;
+}
+
+const SHELLS = new Map([
+  ['bash', ['bash', '-eo', 'pipefail']],
+  ['sh', ['sh', '-e']],
+]);
+
+export function emitSettings(node: Node | undefined, report: Report): Settings {
+  const [shell, protect] = [child(node, 'shell'), child(node, 'protect')];
+  return {
+    retry: emitRetry(child(node, 'retry'), report),
+    timeoutMs: emitTimeout(node, report),
+    shell: shell && emitShell(shell, report),
+    protect: protect && scalars(protect).map((glob) => tidyGlob(emitLiteral(glob, 'protect', report))),
+  };
+}
+
+export function emitTimeout(holder: Node | undefined, report: Report): number | undefined {
+  const node = scalar(holder, 'timeout');
+  const ms = emitDuration(node, report);
+  if (node && ms === 0)
+    report.add(
+      'bad-value',
+      node,
+      'A timeout of zero would end every command at once. For no limit, remove it.',
+    );
+  return ms;
+}
+
+function emitDuration(node: Scalar | undefined, report: Report): number | undefined {
+  if (!node) return undefined;
+  const result = parseDuration(node.text);
+  if (result.ok) return result.value;
+  report.add('bad-value', node, result.message);
+  return undefined;
+}
+
+function emitRetry(node: Node | undefined, report: Report): Partial<Retry> {
+  const attempts = parseNumber((node?.kind === 'scalar' ? node : scalar(node, 'attempts'))?.text ?? '');
+  const backoff = parseNumber(scalar(node, 'backoff')?.text ?? '');
+  const delayMs = emitDuration(scalar(node, 'delay'), report);
+  const files = scalar(node, 'files')?.text;
+  return {
+    ...(attempts !== undefined && { attempts }),
+    ...(delayMs !== undefined && { delayMs }),
+    ...(backoff !== undefined && { backoff }),
+    ...((files === 'keep' || files === 'restore') && { files }),
+  };
+}
+
+function emitShell(node: Node, report: Report): string[] {
+  const written = scalars(node).map((word) => emitLiteral(word, 'shell', report));
+  const [line = ''] = written;
+  const named = node.kind === 'scalar' ? SHELLS.get(line.trim()) : undefined;
+  if (named) return named;
+  const words = node.kind === 'scalar' ? splitWords(line) : written;
+  if (words.length > 1 && words.at(-1) === '{0}') words.pop();
+  if (words.some((word) => word.includes('{0}'))) {
+    report.add(
+      'bad-value',
+      node,
+      'The script\'s file is always the last argument, so "{0}" can only stand alone after the rest.',
+    );
+  }
+  return words;
+}
+
+function splitWords(line: string): string[] {
+  return Array.from(line.matchAll(/(?:"[^"]*"|'[^']*'|\S)+/g), ([word]) =>
+    word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'),
+  );
+}
+
+/** Paths in a workspace have no leading `./` and no trailing `/` to match. */
+function tidyGlob(glob: string): string {
+  const parts = glob.split('/').filter((part) => part !== '' && part !== '.');
+  return parts.join('/') || '**';
+}

@@ -1,0 +1,104 @@
+// Scalars as expressions, templates and literal text.
+import { notBoolean } from '../expressions/checker';
+import { compileExpression, type Typed } from '../expressions/compile';
+import { type Slot, split, trimmed } from '../expressions/split';
+import { BOOL, DYN, fits, nameOf, STRING, type Type } from '../expressions/types';
+import type { Expression, Template } from '../plan';
+import type { Report } from '../report';
+import { parseBoolean } from '../scalars';
+import type { Span } from '../source';
+import { quote } from '../wording';
+import { locate } from '../yaml/locate';
+import type { Scalar } from '../yaml/tree';
+import type { Site } from './context';
+
+const NOT_JSON = ['bytes', 'uint', 'timestamp', 'duration', 'type'];
+
+export function emitTemplate(node: Scalar, site: Site): Template {
+  return typedTemplate(node, site).template;
+}
+
+/** An expression, bare or wrapped, or else text with expressions in it. */
+export function emitValue(node: Scalar, site: Site): { template: Template; type: Type } {
+  if (node.text.includes('${{')) return typedTemplate({ ...node, text: node.text.trimEnd() }, site);
+  const { expression, type } = emitExpression(node, wholeOf(node), site);
+  return { template: [expression], type };
+}
+
+/** A boolean expression, bare or wrapped. */
+export function emitCondition(node: Scalar, site: Site): Expression {
+  const literal = parseBoolean(node.text);
+  if (literal !== undefined) return { cel: String(literal) };
+  const parts = split(node.text).filter((part) => typeof part !== 'string' || part.trim() !== '');
+  const slot = parts.find((part) => typeof part !== 'string');
+  if (slot && parts.length > 1 && slot.body) {
+    const message = `${quote(node.text)} is text with an expression in it, not a condition. Remove every "\${{" and "}}".`;
+    site.report.add('expression-type', node, message);
+    return { cel: node.text };
+  }
+  const { expression, type } = slot ? emitSlot(node, slot, site) : emitExpression(node, wholeOf(node), site);
+  if (!fits(type, BOOL)) {
+    const at = locate(site.report.source, node, slot?.body ?? wholeOf(node));
+    site.report.add('expression-type', at, notBoolean(expression.source ?? expression.cel, type));
+  }
+  return expression;
+}
+
+/** Text in a place where no expression is evaluated. */
+export function emitLiteral(node: Scalar, key: string, report: Report): string {
+  return withoutSlots(node, (slot) => {
+    const message = `${quote(key)} is fixed before a run starts, so it cannot hold an expression. Write the value itself, or "$\${{" for those characters.`;
+    report.add('expression-not-allowed', locate(report.source, node, slot), message);
+  });
+}
+
+export function withoutSlots(node: Scalar, refuse: (slot: Slot) => void): string {
+  let text = '';
+  for (const part of split(node.text)) {
+    if (typeof part !== 'string') refuse(part);
+    text += typeof part === 'string' ? part : 'x';
+  }
+  return text;
+}
+
+function typedTemplate(node: Scalar, site: Site): { template: Template; type: Type } {
+  let type = STRING;
+  const parts = split(node.text);
+  const template = parts.map((part) => {
+    if (typeof part === 'string') return part;
+    const typed = emitSlot(node, part, site);
+    if (NOT_JSON.includes(typed.type.kind)) {
+      const message = `This is ${nameOf(typed.type)}, which cannot be written as text. Convert it with string(…) or int(…).`;
+      site.report.add('expression-type', locate(site.report.source, node, part), message);
+    } else if (parts.length === 1) type = typed.type;
+    return typed.expression;
+  });
+  return { template, type };
+}
+
+function emitSlot(node: Scalar, slot: Slot, site: Site): Typed {
+  if (slot.body && slot.body.start < slot.body.end) return emitExpression(node, slot.body, site);
+  const message = slot.body
+    ? 'There is no expression between these braces. Write one, or "$${{" for the characters themselves.'
+    : 'This "${{" is never closed. Add "}}", or write "$${{" for the characters themselves.';
+  site.report.add('expression-syntax', locate(site.report.source, node, slot), message);
+  return { expression: { cel: '' }, type: DYN };
+}
+
+function emitExpression(node: Scalar, body: Span, site: Site): Typed {
+  const { report } = site;
+  const place = ({ start, end }: Span): Span =>
+    locate(report.source, node, { start: body.start + start, end: body.start + end });
+  return compileExpression(node.text.slice(body.start, body.end), site.names, {
+    problem: (code, at, message) => report.add(code, place(at), message),
+    didYouMean: (word, candidates) => report.didYouMean(word, candidates),
+    use(use) {
+      const to = site.stages.get(use.stage);
+      if (to) site.references.push({ from: site.stage, to, output: use.output, at: () => place(use) });
+    },
+  });
+}
+
+function wholeOf({ text }: Scalar): Span {
+  return trimmed(text, { start: 0, end: text.length });
+}

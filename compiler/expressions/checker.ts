@@ -1,0 +1,154 @@
+// The library's own checker stops at the first mistake and knows nothing of stages, so this one
+// walks the tree itself and asks the library only about overloads.
+import type { ASTNode } from '@marcbachmann/cel-js';
+import type { Code } from '../codes';
+import type { Span } from '../source';
+import { quote, quoteAll } from '../wording';
+import { checkCall } from './calls';
+import type { Listener, Names, Walk } from './context';
+import { checkOperator } from './operators';
+import { resultOf } from './overloads';
+import { BOOL, DYN, fits, join, type Members, nameOf, type Type } from './types';
+
+type Access = Extract<ASTNode, { op: '.' | '.?' | '[]' | '[?]' }>;
+
+const TYPE_NAMES = ['int', 'uint', 'double', 'bool', 'string', 'bytes', 'list', 'map', 'null_type', 'type'];
+
+export class Checker implements Walk {
+  readonly source: string;
+  readonly listener: Listener;
+  readonly selections = new Map<ASTNode, ASTNode | undefined>();
+  failed = false;
+  readonly #names: Names;
+  readonly #bound: [string, Type][] = [];
+
+  constructor(source: string, names: Names, listener: Listener) {
+    this.source = source;
+    this.#names = names;
+    this.listener = listener;
+  }
+
+  fail(code: Code, at: Span, message: string): Type {
+    this.failed = true;
+    this.listener.problem(code, at, message);
+    return DYN;
+  }
+
+  check(node: ASTNode): Type {
+    const type = this.#infer(node);
+    if (type.kind !== 'members' || !type.about) return type;
+    const { stage } = type.about;
+    if (stage === undefined) return this.fail('expression-name', node, 'Name one stage here: stages.ID.');
+    this.listener.use({ stage, output: true, start: node.start, end: node.end });
+    return { ...type, about: undefined };
+  }
+
+  checkWith(name: string, type: Type, node: ASTNode): Type {
+    this.#bound.push([name, type]);
+    const result = this.check(node);
+    this.#bound.pop();
+    return result;
+  }
+
+  requireBoolean(node: ASTNode, type: Type): void {
+    if (!fits(type, BOOL)) this.fail('expression-type', node, notBoolean(this.text(node), type));
+  }
+
+  text({ start, end }: Span): string {
+    return this.source.slice(start, end);
+  }
+
+  #infer(node: ASTNode): Type {
+    switch (node.op) {
+      case 'value':
+        return resultOf(typeof node.args === 'string' ? '""' : this.text(node)) ?? DYN;
+      case 'id':
+        return this.#variable(node, node.args);
+      case '.':
+      case '.?':
+      case '[]':
+      case '[?]':
+        return this.#access(node);
+      case 'list':
+        return { kind: 'list', element: join(node.args.map((item) => this.check(item))) };
+      case 'map':
+        for (const [key] of node.args) this.check(key);
+        return { kind: 'map', element: join(node.args.map(([, value]) => this.check(value))) };
+      case 'call':
+      case 'rcall':
+        return checkCall(node, this);
+      default:
+        return checkOperator(node, this);
+    }
+  }
+
+  #variable(at: Span, name: string): Type {
+    const { variables, absent } = this.#names;
+    const type = this.#bound.findLast(([bound]) => bound === name)?.[1] ?? variables.get(name);
+    if (type) return type;
+    if (TYPE_NAMES.includes(name)) return { kind: 'type' };
+    const holder = [...variables].find(([, value]) => value.kind === 'members' && value.get(name))?.[0];
+    const advice =
+      (holder && `Did you mean ${quote(`${holder}.${name}`)}?`) ??
+      this.listener.didYouMean(name, [...variables.keys(), 'true', 'false']) ??
+      `The names here are ${quoteAll(variables.keys(), 'and')}. Text goes in quotes.`;
+    return this.fail(
+      'expression-name',
+      at,
+      absent.get(name) ?? `${quote(name)} is not a name that an expression knows. ${advice}`,
+    );
+  }
+
+  #access(node: Access): Type {
+    const [target, key] = node.args;
+    const type = this.#infer(target);
+    const at = typeof key === 'string' ? { start: node.pos, end: node.end } : key;
+    if (typeof key === 'string' && !this.selections.has(node)) this.selections.set(node, undefined);
+    const index: Type = typeof key === 'string' ? { kind: 'string' } : this.check(key);
+    const name = typeof key === 'string' ? this.text(at) : key.op === 'value' ? key.args : undefined;
+
+    if (type.kind === 'dyn') return DYN;
+    if (type.kind === 'map' || (type.kind === 'list' && fits(index, { kind: 'int' }))) return type.element;
+    if (type.kind !== 'members' || !fits(index, { kind: 'string' })) {
+      const advice = name === 'length' ? ' For its length, write size(…).' : '';
+      const part = quote(typeof name === 'string' ? name : this.text(at));
+      return this.fail(
+        'expression-type',
+        at,
+        `${quote(this.text(target))} is ${nameOf(type)}, so it has no ${part}.${advice}`,
+      );
+    }
+    if (typeof name === 'string') return this.#member(type, name, at);
+    if (type.about) this.check(target);
+    return DYN;
+  }
+
+  #member(type: Members, name: string, at: Span): Type {
+    const member = type.get(name);
+    if (!member) {
+      const known = quoteAll(type.names(), 'and');
+      const advice =
+        this.listener.didYouMean(name, type.names()) ??
+        (known ? `The ${type.noun}s are ${known}.` : 'Declare it first.');
+      const code = type.noun === 'stage' ? 'unknown-stage' : 'expression-name';
+      return this.fail(code, at, `There is no ${type.noun} ${quote(name)}. ${advice}`);
+    }
+    const { stage, outputs } = type.about ?? {};
+    const { start, end } = at;
+    if (type.about && stage === undefined) this.listener.use({ stage: name, output: false, start, end });
+    else if (stage !== undefined && outputs) this.listener.use({ stage, output: name, start, end });
+    return member;
+  }
+}
+
+export function notBoolean(text: string, type: Type): string {
+  const tests: Partial<Record<Type['kind'], string>> = {
+    string: '!= ""',
+    int: '> 0',
+    double: '> 0',
+    list: '!= []',
+  };
+  const test = tests[type.kind];
+  const advice = test ? `Compare it with something, as in ${test}.` : 'Compare it with something.';
+  return `${quote(text)} is ${nameOf(type)}, but a condition must be true or false. ${advice}`;
+}

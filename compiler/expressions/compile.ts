@@ -1,0 +1,89 @@
+import type { ASTNode, ParseError } from '@marcbachmann/cel-js';
+import type { Expression } from '../plan';
+import type { Span } from '../source';
+import { quote } from '../wording';
+import { cel, summarize } from './cel';
+import { Checker } from './checker';
+import type { Listener, Names } from './context';
+import { maskNames, needsMask } from './hyphens';
+import { DYN, type Type } from './types';
+
+export interface Typed {
+  expression: Expression;
+  /** `dyn` after a mistake. */
+  type: Type;
+}
+
+const HABITS: [RegExp, string][] = [
+  [/[=!]==/, 'Compare with == or !=.'],
+  [/(?<![=!<>])=(?!=)/, 'Compare with ==.'],
+  [/\b(?:and|or|not)\b/, 'Write &&, || and ! for and, or and not.'],
+  [/\$\w/, 'Expressions cannot read environment variables: declare an input.'],
+];
+
+export function compileExpression(source: string, names: Names, listener: Listener): Typed {
+  const whole = { start: 0, end: source.length };
+  const failed = { expression: { cel: source }, type: DYN };
+  const masked = maskNames(source, names.declared, names.variables.keys());
+  const checker = new Checker(source, names, listener);
+  let type: Type;
+  try {
+    type = checker.check(cel().parse(masked).ast);
+  } catch (error) {
+    const { range } = error as Partial<ParseError>;
+    const reason =
+      error instanceof RangeError
+        ? 'it is too long'
+        : summarize(error)
+            .replace(/: EOF$|EOF/, ' the end')
+            .replace('  ', ' ');
+    const advice =
+      HABITS.find(([habit]) => habit.test(source))?.[1] ?? 'Write CEL, such as inputs.count > 3.';
+    const at = range && range.start < Math.min(range.end, source.length) ? range : whole;
+    listener.problem('expression-syntax', at, `${quote(source)} is not an expression (${reason}). ${advice}`);
+    return failed;
+  }
+  if (checker.failed) return failed;
+
+  const plain = masked === source ? source : unmask(checker);
+  // What the library refuses here, it would refuse in the middle of a run.
+  const { error } = cel().check(plain);
+  if (error) {
+    const advice = /int.*double|double.*int/.test(error.summary)
+      ? ' Write whole numbers with a fraction here, as in 1.0.'
+      : '';
+    listener.problem(
+      'expression-type',
+      whole,
+      `${quote(source)} cannot be evaluated: ${summarize(error)}.${advice}`,
+    );
+    return failed;
+  }
+  return { expression: plain === source ? { cel: source } : { cel: plain, source }, type };
+}
+
+/** Writes `a.b-c` as `a["b-c"]`, and `has(a.b)`, which cannot take brackets, as `("b" in (a))`. */
+function unmask({ source, selections }: Checker): string {
+  const edits = [...selections].flatMap(([selection, has]) => editsFor(source, selection, has));
+  let plain = '';
+  let at = 0;
+  for (const { start, end, text } of edits.sort((a, b) => a.start - b.start)) {
+    plain += source.slice(at, start) + text;
+    at = end;
+  }
+  return plain + source.slice(at);
+}
+
+function editsFor(
+  source: string,
+  { pos, end }: ASTNode,
+  has: ASTNode | undefined,
+): (Span & { text: string })[] {
+  const name = source.slice(pos, end);
+  const start = source.lastIndexOf('.', pos);
+  if (!has) return needsMask(name) ? [{ start, end, text: `["${name}"]` }] : [];
+  return [
+    { start: has.start, end: has.start + 'has'.length, text: `("${name}" in ` },
+    { start, end, text: ')' },
+  ];
+}

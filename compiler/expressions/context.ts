@@ -1,0 +1,42 @@
+import type { ASTNode } from '@marcbachmann/cel-js';
+import type { Code } from '../codes';
+import type { Span } from '../source';
+import type { Type } from './types';
+
+/** What an expression can name where it stands. */
+export interface Names {
+  variables: Map<string, Type>;
+  /** For each name that exists only elsewhere, the message that says so. */
+  absent: Map<string, string>;
+  /** Every declared name, which tells a hyphen from a minus. */
+  declared: Set<string>;
+}
+
+/** A read of a stage: of one output, of all of them (`true`), or of neither. */
+export interface StageUse extends Span {
+  stage: string;
+  output: string | boolean;
+}
+
+/** Where the checker sends what it finds. Spans are within the expression. */
+export interface Listener {
+  problem(code: Code, at: Span, message: string): void;
+  use(use: StageUse): void;
+  didYouMean(word: string, candidates: Iterable<string>): string | undefined;
+}
+
+/** The checker, as the checks of operators and calls see it. */
+export interface Walk {
+  readonly source: string;
+  readonly listener: Listener;
+  /** Each `x.name` in the expression, and the `has` that tests it, if any. */
+  readonly selections: Map<ASTNode, ASTNode | undefined>;
+  /** The type of a node whose whole value is used. */
+  check(node: ASTNode): Type;
+  /** The same, with one more name in scope. */
+  checkWith(name: string, type: Type, node: ASTNode): Type;
+  requireBoolean(node: ASTNode, type: Type): void;
+  /** Reports a mistake, and gives the type that keeps it from causing others. */
+  fail(code: Code, at: Span, message: string): Type;
+  text(at: Span): string;
+}

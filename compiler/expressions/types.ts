@@ -1,0 +1,103 @@
+import type { Field, Fields, Json } from '../plan';
+
+export type Type =
+  | { kind: 'string'; options?: Json[] | undefined }
+  | { kind: 'int' | 'uint' | 'double' | 'bool' | 'null' | 'bytes' | 'timestamp' | 'duration' | 'type' }
+  /** Known only at run time, or not at all after a mistake. It fits everywhere. */
+  | { kind: 'dyn' }
+  | { kind: 'list' | 'map'; element: Type }
+  | Members;
+
+/** An object whose names are all known. */
+export interface Members {
+  kind: 'members';
+  /** What one member is called: "input". */
+  noun: string;
+  names(): Iterable<string>;
+  get(name: string): Type | undefined;
+  /** Set on `stages`, on one stage and on its outputs, whose use has rules of its own. */
+  about?: { stage?: string; outputs?: true } | undefined;
+}
+
+export const DYN: Type = { kind: 'dyn' };
+export const BOOL: Type = { kind: 'bool' };
+export const STRING: Type = { kind: 'string' };
+
+export function members(noun: string, types: Record<string, Type>): Members {
+  return {
+    kind: 'members',
+    noun,
+    names: () => Object.keys(types),
+    get: (name) => (Object.hasOwn(types, name) ? types[name] : undefined),
+  };
+}
+
+/** `unsound` holds the fields with mistakes, whose types are not to be trusted. */
+export function fieldsType(noun: string, fields: Fields, unsound?: Set<Field>): Members {
+  return {
+    kind: 'members',
+    noun,
+    names: () => Object.keys(fields),
+    get(name) {
+      const field = Object.hasOwn(fields, name) ? fields[name] : undefined;
+      return field && fieldType(field, unsound);
+    },
+  };
+}
+
+export function fieldType(field: Field, unsound?: Set<Field>): Type {
+  if (unsound?.has(field)) return DYN;
+  switch (field.type) {
+    case 'string':
+      return { kind: 'string', options: field.enum };
+    case 'number':
+      return { kind: 'double' };
+    case 'boolean':
+      return BOOL;
+    case 'list':
+      return { kind: 'list', element: field.items ? fieldType(field.items, unsound) : DYN };
+    case 'object':
+      return field.fields ? fieldsType('field', field.fields, unsound) : { kind: 'map', element: DYN };
+  }
+}
+
+const NAMES: Record<Type['kind'], string> = {
+  string: 'a string',
+  int: 'a number',
+  uint: 'an unsigned number',
+  double: 'a number',
+  bool: 'a boolean',
+  null: 'null',
+  bytes: 'bytes',
+  timestamp: 'a timestamp',
+  duration: 'a duration',
+  type: 'a type',
+  dyn: 'any value',
+  list: 'a list',
+  map: 'an object',
+  members: 'an object',
+};
+
+export function nameOf(type: Type): string {
+  return NAMES[type.kind];
+}
+
+/** Whether a value of one type can stand where another is wanted. */
+export function fits(type: Type, wanted: Type): boolean {
+  if (type.kind === 'dyn' || wanted.kind === 'dyn') return true;
+  if (type.kind === 'list' && wanted.kind === 'list') return fits(type.element, wanted.element);
+  return nameOf(type) === nameOf(wanted);
+}
+
+/** The type of a value that may be any of several. */
+export function join(types: Type[]): Type {
+  const [first = DYN] = types;
+  if (types.every((type) => type === first)) return first;
+  if (types.every((type) => type.kind === 'int')) return first;
+  if (types.every((type) => type.kind === 'int' || type.kind === 'double')) return { kind: 'double' };
+  if (types.some((type) => type.kind !== first.kind)) return DYN;
+  if (first.kind === 'string') return STRING;
+  if (first.kind === 'members') return { kind: 'map', element: DYN };
+  if (!('element' in first)) return first;
+  return { kind: first.kind, element: join(types.map((type) => ('element' in type ? type.element : DYN))) };
+}

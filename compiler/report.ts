@@ -1,0 +1,44 @@
+import { CODES, type Code } from './codes';
+import type { Diagnostic } from './diagnostic';
+import type { Source, Span } from './source';
+import { didYouMean } from './suggest';
+
+/** Without a bound, 10,000 unknown names would each be compared with 10,000 known ones. */
+const COMPARISONS = 200_000;
+
+/** Collects one file's diagnostics. */
+export class Report {
+  readonly source: Source;
+  readonly #found = new Map<string, Diagnostic>();
+  #comparisons = COMPARISONS;
+
+  constructor(source: Source) {
+    this.source = source;
+  }
+
+  /** Text that is used through many aliases is still one mistake, so a place has a code only once. */
+  add(code: Code, at: Span, message: string): void {
+    const key = `${code} ${at.start} ${at.end}`;
+    if (this.#found.has(key)) return;
+    this.#found.set(key, {
+      file: this.source.file,
+      ...this.source.range(at),
+      severity: CODES[code],
+      code,
+      message,
+    });
+  }
+
+  didYouMean(word: string, candidates: Iterable<string>): string | undefined {
+    const affordable: string[] = [];
+    for (const candidate of candidates) {
+      if (this.#comparisons-- <= 0) break;
+      affordable.push(candidate);
+    }
+    return didYouMean(word, affordable);
+  }
+
+  diagnostics(): Diagnostic[] {
+    return [...this.#found.values()].sort((a, b) => a.line - b.line || a.column - b.column);
+  }
+}

@@ -1,0 +1,26 @@
+import type { Draft } from '../draft';
+import type { Report } from '../report';
+import { quote } from '../wording';
+import { cutOff } from '../yaml/cut';
+import { child, entries, type Node } from '../yaml/tree';
+
+const SENTENCES = ['name', 'description', 'ask', 'require', 'approve'];
+
+/** In `require: … issue #42`, YAML takes the end of the sentence for a comment. */
+export function cutText(draft: Draft, report: Report): void {
+  const check = (node: Node | undefined, kind: 'sentence' | 'code'): void => {
+    const lost = node?.kind === 'scalar' ? cutOff(report.source, node, kind) : undefined;
+    if (!lost) return;
+    const fix = 'Put the whole value in quotes, or two spaces before a real comment.';
+    report.add(
+      'cut-text',
+      lost,
+      `YAML reads ${quote(report.source.slice(lost))} as a comment, so the text ends before it. ${fix}`,
+    );
+  };
+  for (const { node } of [draft, ...draft.stages.flatMap((stage) => [stage, ...stage.criteria])]) {
+    for (const key of SENTENCES) check(child(node, key), 'sentence');
+    check(child(node, 'run'), 'code');
+    for (const { value } of entries(child(node, 'env'))) check(value, 'sentence');
+  }
+}

@@ -1,0 +1,32 @@
+import type { Draft } from '../draft';
+import type { Report } from '../report';
+import type { Span } from '../source';
+import { quote } from '../wording';
+import { head, scalar } from '../yaml/tree';
+
+export function duplicateId({ stages }: Draft, report: Report): void {
+  const ids = stages.flatMap(({ declaration: { id } }): [string, Span][] => (id ? [[id.text, id]] : []));
+  reportRepeats(ids, 'stage', report);
+  for (const { criteria } of stages) {
+    const places = criteria.map(({ node, criterion }): [string, Span] => [
+      criterion.id,
+      scalar(node, 'id') ?? head(node),
+    ]);
+    reportRepeats(places, 'criterion', report);
+  }
+}
+
+function reportRepeats(ids: [string, Span][], noun: string, report: Report): void {
+  const seen = new Map<string, Span>();
+  for (const [id, at] of ids) {
+    const first = seen.get(id);
+    if (!first) seen.set(id, at);
+    else {
+      const other =
+        first === at
+          ? `Another ${noun} that uses this anchor`
+          : `The ${noun} on line ${report.source.range(first).line}`;
+      report.add('duplicate-id', at, `${other} already has the id ${quote(id)}. Give each its own.`);
+    }
+  }
+}

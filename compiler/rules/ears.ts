@@ -1,0 +1,17 @@
+import type { Draft } from '../draft';
+import { reviewSentence } from '../ears/review';
+import type { Report } from '../report';
+import { cutOff } from '../yaml/cut';
+import { locate } from '../yaml/locate';
+import { scalar } from '../yaml/tree';
+
+export function ears({ stages }: Draft, report: Report): void {
+  for (const { node } of stages.flatMap(({ criteria }) => criteria)) {
+    const sentence = scalar(node, 'require');
+    // Half a sentence is reported as cut, not as ungrammatical.
+    if (!sentence || node.strays || cutOff(report.source, sentence, 'sentence')) continue;
+    for (const finding of reviewSentence(sentence.text)) {
+      report.add(finding.code, locate(report.source, sentence, finding), finding.message);
+    }
+  }
+}

@@ -1,0 +1,17 @@
+import type { Draft } from '../draft';
+import { WORK } from '../emit/work';
+import type { Report } from '../report';
+import { quoteAll } from '../wording';
+import { head, isDamaged } from '../yaml/tree';
+
+export function emptyStage({ stages }: Draft, report: Report): void {
+  for (const { node, stage, declaration } of stages) {
+    if (stage.work || node.entries.has('gate') || isDamaged(node)) continue;
+    const keys = quoteAll([...Object.keys(WORK), 'gate'], 'or');
+    report.add(
+      'empty-stage',
+      declaration.id ?? head(node),
+      `This stage has no work and no gate. Give it ${keys}.`,
+    );
+  }
+}

@@ -1,0 +1,73 @@
+import type { Draft, StageDraft } from '../draft';
+import type { Command } from '../plan';
+import type { Report } from '../report';
+import { quote } from '../wording';
+import { child, entries, isDamaged, items, type Node, soundKey } from '../yaml/tree';
+
+/** Keys that the schema allows, but that would be ignored where they stand. */
+export function noEffect({ node, stages }: Draft, report: Report): void {
+  const refuse = (holder: Node | undefined, names: string[], reason: string): void => {
+    for (const key of names.flatMap((name) => soundKey(holder, name) ?? [])) {
+      report.add('no-effect', key, `${quote(key.text)} has no effect here: ${reason}`);
+    }
+  };
+  const defaultsSound =
+    isSound(child(child(node, 'defaults'), 'retry')) && child(node, 'defaults')?.kind !== 'broken';
+  for (const draft of stages) {
+    const { node: holder, stage, criteria } = draft;
+    const retry = child(holder, 'retry');
+    if (isSound(retry) && defaultsSound) {
+      if (stage.retry.attempts === 1)
+        refuse(
+          retry,
+          ['delay', 'backoff', 'files'],
+          'the stage has one attempt. Set "attempts" to 2 or more.',
+        );
+      else if (stage.retry.delayMs === 0)
+        refuse(retry, ['backoff'], 'there is no delay to multiply. Set "delay".');
+    }
+    for (const { node: inner, criterion } of criteria) {
+      if (criterion.evidence.kind === 'run' || !inner.entries.has(criterion.evidence.kind) || !isSound(inner))
+        continue;
+      refuse(inner, ['timeout'], 'it limits a command, and this criterion runs none. Remove it.');
+    }
+    if (!isUnderstood(draft)) continue;
+    const commands = commandsOf(draft);
+    if (commands.length === 0)
+      refuse(holder, ['env', 'cwd', 'shell', 'timeout'], 'the stage runs no command. Remove it.');
+    else if (!commands.some((command) => 'script' in command))
+      refuse(holder, ['shell'], 'a list runs with no shell. Remove it, or write a script.');
+    if (!stage.work)
+      refuse(holder, ['outputs'], 'the stage has no work to give them. Add "run" or "ask", or remove it.');
+    if (stage.work?.kind !== 'run')
+      refuse(
+        holder,
+        ['protect'],
+        'it guards files against the stage\'s own "run", and there is none. Remove it.',
+      );
+  }
+}
+
+function commandsOf({ stage }: StageDraft): Command[] {
+  return [stage.work, ...stage.gate.map(({ evidence }) => evidence)].flatMap((part) =>
+    part?.kind === 'run' ? [part.command] : [],
+  );
+}
+
+/** Whether it is certain what the stage runs. */
+function isUnderstood({ node, stage, criteria }: StageDraft): boolean {
+  const gate = child(node, 'gate');
+  return (
+    !isDamaged(node) &&
+    (stage.work !== null || gate !== undefined) &&
+    [child(node, 'run'), gate, ...items(gate)].every((part) => part?.kind !== 'broken') &&
+    criteria.every(
+      ({ node: inner, criterion }) => isSound(inner) && inner.entries.has(criterion.evidence.kind),
+    )
+  );
+}
+
+function isSound(node: Node | undefined): boolean {
+  if (node?.kind !== 'mapping') return node?.kind !== 'broken';
+  return !isDamaged(node) && entries(node).every(({ value }) => value.kind !== 'broken');
+}

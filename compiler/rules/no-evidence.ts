@@ -1,0 +1,16 @@
+import type { Draft } from '../draft';
+import { EVIDENCE } from '../emit/gate';
+import type { Report } from '../report';
+import { quoteAll } from '../wording';
+import { head, isDamaged } from '../yaml/tree';
+
+export function noEvidence({ stages }: Draft, report: Report): void {
+  const kinds = Object.keys(EVIDENCE);
+  for (const { node: stage, criteria } of stages) {
+    for (const { node } of criteria) {
+      if (kinds.some((key) => node.entries.has(key)) || isDamaged(node) || isDamaged(stage)) continue;
+      const message = `This criterion has no evidence, so nothing can show that it holds. Add ${quoteAll(kinds, 'or')}, in line with "require".`;
+      report.add('no-evidence', head(node), message);
+    }
+  }
+}

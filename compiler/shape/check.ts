@@ -1,0 +1,48 @@
+import type { DefinedError } from 'ajv';
+import type { Report } from '../report';
+import { quote } from '../wording';
+import { entry, head, type Node } from '../yaml/tree';
+import { toData } from './data';
+import { reportUnknownKey } from './keys';
+import { markBroken, type Place, Places } from './place';
+import { PIPELINE, resolve } from './schema';
+import { validate } from './validate.generated';
+import { badText, reportValue } from './values';
+
+/** Checks a tree against the schema. In the tree that it returns, all that is not broken fits. */
+export function checkShape(root: Node, report: Report): Node {
+  if (validate(toData(root, PIPELINE))) return root;
+  const errors = validate.errors as DefinedError[];
+  const places = new Places(root);
+  // A missing key comes last, since a stray one may explain it.
+  const ordered = [
+    ...errors.filter((e) => e.keyword !== 'required'),
+    ...errors.filter((e) => e.keyword === 'required'),
+  ];
+  for (const error of ordered) {
+    const place = places.at(error.instancePath);
+    if (place && place.node.kind !== 'broken') reportError(place, error, report);
+  }
+  return places.root.node;
+}
+
+function reportError(place: Place, error: DefinedError, report: Report): void {
+  const { node, schema } = place;
+  if (error.keyword === 'additionalProperties') {
+    reportUnknownKey(place, error.params.additionalProperty, report);
+  } else if (error.keyword === 'propertyNames') {
+    const key = entry(node, error.params.propertyName)?.key;
+    if (key) report.add('bad-value', key, badText(key.text, resolve(schema.propertyNames ?? {})));
+  } else if (error.keyword === 'required') {
+    const name = error.params.missingProperty;
+    if (node.kind !== 'mapping' || node.entries.has(name) || node.partial) return;
+    report.add(
+      'missing-key',
+      place.key ?? head(node),
+      `This ${schema.title} has no ${quote(name)}. Add that key.`,
+    );
+  } else if (error.propertyName === undefined) {
+    reportValue(place, error, report);
+    markBroken(place);
+  }
+}

@@ -1,0 +1,99 @@
+// Keys that the schema does not know where they stand: misplaced, misspelt or from another tool.
+import type { Report } from '../report';
+import { nearest } from '../suggest';
+import { quote, quoteAll } from '../wording';
+import { broken, isEmpty, type Scalar } from '../yaml/tree';
+import type { Place } from './place';
+import { type Home, hasKey, homesOf, PIPELINE, type Schema } from './schema';
+
+const HABITS = new Map(
+  Object.entries({
+    stages: ['jobs', 'steps', 'tasks'],
+    needs: ['depends-on', 'depends_on', 'dependsOn', 'dependencies', 'after'],
+    run: ['script', 'command', 'cmd'],
+    if: ['when', 'condition'],
+    cwd: ['working-directory', 'workdir', 'dir'],
+    env: ['environment', 'variables'],
+    retry: ['retries'],
+    attempts: ['max', 'max-attempts', 'limit', 'count'],
+    'on-fail': ['continue-on-error', 'allow_failure'],
+    gate: ['criteria', 'checks'],
+    enum: ['options', 'choices'],
+  }).flatMap(([ours, theirs]) => theirs.map((key) => [key, ours] as const)),
+);
+
+export function reportUnknownKey(place: Place, name: string, report: Report): void {
+  const { node, schema } = place;
+  const found = node.kind === 'mapping' ? node.entries.get(name) : undefined;
+  if (node.kind !== 'mapping' || !found) return;
+  node.entries.delete(name);
+  node.strays = true;
+  if (reportMisplaced(place, found.key, report)) return;
+
+  const known = Object.keys(schema.properties ?? {});
+  const habit = HABITS.get(name);
+  const [meant] = habit && hasKey(schema, habit) ? [habit] : nearest(name, known);
+  let advice = `The keys here are ${quoteAll(known, 'and')}.`;
+  if (meant) {
+    advice = `Did you mean ${quote(meant)}?`;
+    standIn(place, meant, found.key);
+  } else if (name === 'required' && hasKey(schema, 'default')) {
+    advice = 'Remove it: a field is required unless it has a "default".';
+  } else if (isEmpty(found.value) && /[ :]/.test(name)) {
+    advice =
+      'Inside { }, a comma ends unquoted text and a colon needs a space after it. Add the quotes or the space.';
+  }
+  report.add('unknown-key', found.key, `${quote(name)} is not a key of ${describe(schema)}. ${advice}`);
+}
+
+/** Says where a key of `place` belongs, if any other place takes it. */
+function reportMisplaced(place: Place, key: Scalar, report: Report): boolean {
+  const lead = `${quote(key.text)} is not a key of ${describe(place.schema)}.`;
+  const owner = ownerAbove(place, key.text);
+  const [below] = homesOf(key.text, place.schema);
+  const [elsewhere] = homesOf(key.text, PIPELINE);
+  let advice: string;
+  if (owner && (!below || below.schema.title === 'field')) {
+    advice = moveOut(owner, key);
+  } else if (below?.path[0] && place.schema.title !== 'field' && below.schema.title !== 'field') {
+    advice = `It belongs ${where(below)}: move it there.`;
+    standIn(place, below.path[0], key);
+  } else if (elsewhere && nearest(key.text, Object.keys(place.schema.properties ?? {})).length === 0) {
+    advice = `It belongs ${where(elsewhere)}.`;
+  } else return false;
+  if (place.node.kind === 'mapping' && !owner) standIn(place, 'id', key);
+  report.add('misplaced-key', key, `${lead} ${advice}`);
+  return true;
+}
+
+/** The nearest enclosing mapping that takes the key. */
+export function ownerAbove(place: Place, key: string): Place | undefined {
+  let above = place.parent;
+  while (above && !hasKey(above.schema, key)) above = above.parent;
+  return above;
+}
+
+/** Advises to move a key out to its owner, and has the rest of the checks assume that it was. */
+export function moveOut(owner: Place, key: Scalar): string {
+  standIn(owner, key.text, key);
+  const beside = Object.keys(owner.schema.properties ?? {}).includes('id') ? ', in line with its "id"' : '';
+  return owner.parent
+    ? `It belongs to the ${owner.schema.title}: indent it less${beside}.`
+    : 'It belongs at the top level: remove its indentation.';
+}
+
+/** Fills the gap that a stray key left, so that the gap is not reported as a second mistake. */
+function standIn({ node, schema }: Place, name: string, key: Scalar): void {
+  if (node.kind !== 'mapping' || node.entries.has(name) || !hasKey(schema, name)) return;
+  node.entries.set(name, { key, value: broken(key) });
+}
+
+function where({ schema, path }: Home): string {
+  const parent = path.at(-1);
+  if (!parent) return 'at the top level';
+  return parent === schema.title ? `under ${quote(parent)}` : `in a ${schema.title}, under ${quote(parent)}`;
+}
+
+export function describe({ title }: Schema): string {
+  return title === 'defaults' || title === 'checkpoint' || title === 'retry' ? quote(title) : `a ${title}`;
+}

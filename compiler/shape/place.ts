@@ -1,0 +1,64 @@
+import { broken, child, type Node, type Scalar } from '../yaml/tree';
+import { itemSchema, PIPELINE, type Schema, valueSchema } from './schema';
+
+/** A node, with what the schema wants there and the way back to the top. */
+export interface Place {
+  node: Node;
+  schema: Schema;
+  /** Its key, or its index in a list. */
+  step: string;
+  key: Scalar | undefined;
+  parent: Place | undefined;
+}
+
+/**
+ * Follows Ajv's paths through a tree. Each place gets its own copy of its node, since what an alias
+ * shares may be wrong in one place and right in another.
+ */
+export class Places {
+  readonly root: Place;
+  readonly #known = new Map<string, Place>();
+
+  constructor(root: Node) {
+    this.root = { node: copy(root), schema: PIPELINE, step: '', key: undefined, parent: undefined };
+  }
+
+  at(pointer: string): Place | undefined {
+    if (pointer === '') return this.root;
+    const known = this.#known.get(pointer);
+    if (known) return known;
+    const cut = pointer.lastIndexOf('/');
+    const parent = this.at(pointer.slice(0, cut));
+    if (!parent) return undefined;
+    const step = pointer
+      .slice(cut + 1)
+      .replaceAll('~1', '/')
+      .replaceAll('~0', '~');
+    const { node } = parent;
+    const found = node.kind === 'list' ? node.items[Number(step)] : child(node, step);
+    const schema = node.kind === 'list' ? itemSchema(parent.schema) : valueSchema(parent.schema, step);
+    if (!found || !schema) return undefined;
+    const key = node.kind === 'mapping' ? node.entries.get(step)?.key : undefined;
+    const place = { node: found, schema, step, key, parent };
+    put(place, copy(found));
+    this.#known.set(pointer, place);
+    return place;
+  }
+}
+
+export function markBroken(place: Place): void {
+  put(place, broken(place.node));
+}
+
+function put(place: Place, node: Node): void {
+  place.node = node;
+  const holder = place.parent?.node;
+  if (holder?.kind === 'list') holder.items[Number(place.step)] = node;
+  else if (holder?.kind === 'mapping' && place.key)
+    holder.entries.set(place.step, { key: place.key, value: node });
+}
+
+function copy(node: Node): Node {
+  if (node.kind === 'list') return { ...node, items: [...node.items] };
+  return node.kind === 'mapping' ? { ...node, entries: new Map(node.entries) } : node;
+}

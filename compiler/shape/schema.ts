@@ -1,0 +1,63 @@
+// Finds one's way around the pipeline's schema.
+import pipeline from '../../schema/pipeline.schema.json';
+
+export interface Schema {
+  $ref?: string;
+  title?: string;
+  description?: string;
+  type?: string | string[];
+  required?: string[];
+  properties?: Record<string, Schema>;
+  additionalProperties?: boolean | Schema;
+  propertyNames?: Schema;
+  items?: Schema;
+  definitions?: Record<string, Schema>;
+}
+
+export const PIPELINE: Schema = pipeline;
+
+export function resolve(schema: Schema): Schema {
+  return schema.$ref
+    ? (PIPELINE.definitions?.[schema.$ref.slice('#/definitions/'.length)] ?? schema)
+    : schema;
+}
+
+export function hasKey(schema: Schema | undefined, key: string): boolean {
+  return Object.hasOwn(schema?.properties ?? {}, key);
+}
+
+/** Undefined where the schema says nothing of the value. */
+export function valueSchema(schema: Schema, key: string): Schema | undefined {
+  const found = hasKey(schema, key) ? schema.properties?.[key] : schema.additionalProperties;
+  return typeof found === 'object' ? resolve(found) : undefined;
+}
+
+export function itemSchema(schema: Schema): Schema | undefined {
+  return schema.items && resolve(schema.items);
+}
+
+export function allows(schema: Schema, type: string): boolean {
+  return Array.isArray(schema.type) ? schema.type.includes(type) : schema.type === type;
+}
+
+/** A place where keys can stand, and the keys that lead there from the top. */
+export interface Home {
+  schema: Schema;
+  path: string[];
+}
+
+/** Every place that takes a key, searching down from `from`, nearest first. */
+export function homesOf(key: string, from: Schema): Home[] {
+  const seen = new Set([from]);
+  const places: Home[] = [{ schema: from, path: [] }];
+  for (const { schema, path } of places) {
+    for (const [name, property] of Object.entries(schema.properties ?? {})) {
+      const value = resolve(property);
+      const inner = value.properties ? value : (itemSchema(value) ?? valueSchema(value, ''));
+      if (!inner?.properties || seen.has(inner)) continue;
+      seen.add(inner);
+      places.push({ schema: inner, path: [...path, name] });
+    }
+  }
+  return places.filter(({ schema }) => hasKey(schema, key));
+}

@@ -1,0 +1,107 @@
+// Words Ajv's complaints about a value.
+import type { DefinedError } from 'ajv';
+import type { Code } from '../codes';
+import { parseDuration } from '../duration';
+import type { Report } from '../report';
+import { listed, quote, quoteAll } from '../wording';
+import { isEmpty, type Node } from '../yaml/tree';
+import { moveOut, ownerAbove } from './keys';
+import type { Place } from './place';
+import { allows, hasKey, itemSchema, type Schema } from './schema';
+
+export function reportValue(place: Place, error: DefinedError, report: Report): void {
+  const { node, key, parent } = place;
+  // Under `env` or `outputs` any name is a key, so only its value shows that one has slipped in.
+  const owner = key && parent && !hasKey(parent.schema, key.text) ? ownerAbove(parent, key.text) : undefined;
+  if (key && owner && node.kind !== 'scalar') {
+    report.add(
+      'misplaced-key',
+      key,
+      `${quote(key.text)} is indented under ${quote(parent?.step ?? '')}. ${moveOut(owner, key)}`,
+    );
+    return;
+  }
+  const [code, message] = word(place, error, report);
+  report.add(code, node.kind === 'scalar' || !key ? node : key, message);
+}
+
+function word(place: Place, error: DefinedError, report: Report): [Code, string] {
+  const { node, schema } = place;
+  const subject = subjectOf(place);
+  const text = node.kind === 'scalar' ? node.text : '';
+  const expected =
+    error.keyword === 'enum' ? quoteAll(error.params.allowedValues, 'or') : expectation(schema);
+  if (isEmpty(node)) return ['wrong-type', `${subject} has no value. Give it ${expected}, or remove it.`];
+  switch (error.keyword) {
+    case 'enum': {
+      const advice = report.didYouMean(text, error.params.allowedValues.map(String));
+      return [
+        'bad-value',
+        `${subject} must be ${expected}, but it is ${show(node)}.${advice ? ` ${advice}` : ''}`,
+      ];
+    }
+    case 'pattern':
+      return [
+        'bad-value',
+        text.trim() === '' ? `${subject} is blank. Fill it in, or remove it.` : badText(text, schema),
+      ];
+    case 'minimum':
+    case 'maximum': {
+      const bound = `${error.keyword === 'minimum' ? 'at least' : 'at most'} ${error.params.limit}`;
+      return ['bad-value', `${subject} must be ${bound}, but it is ${quote(Number(text))}.`];
+    }
+    case 'minItems':
+      return [
+        'bad-value',
+        `${subject} is an empty list. Add at least one ${itemSchema(schema)?.title ?? 'item'}.`,
+      ];
+    default:
+      return ['wrong-type', `${subject} must be ${expected}, but it is ${show(node)}.${typeAdvice(place)}`];
+  }
+}
+
+/** For text that does not fit its schema's pattern. */
+export function badText(text: string, { title, description = '' }: Schema): string {
+  const duration = title === 'duration' ? parseDuration(text) : undefined;
+  if (duration && !duration.ok) return duration.message;
+  return `${quote(text)} is not a valid ${title}. ${description.replaceAll('`', '"')}`;
+}
+
+function subjectOf({ key, parent, schema }: Place): string {
+  if (key) return quote(key.text);
+  return parent ? `An item of ${quote(parent.step)}` : `A ${schema.title}`;
+}
+
+function expectation(schema: Schema): string {
+  if (schema.title === 'duration') return 'a duration such as 30s';
+  if (schema.title === 'field') return 'the name of a type, or a mapping with "type"';
+  const kinds: [boolean, string][] = [
+    [allows(schema, 'string'), 'text'],
+    [allows(schema, 'integer'), 'a whole number'],
+    [schema.type === 'number', 'a number'],
+    [allows(schema, 'array'), 'a list'],
+    [allows(schema, 'object'), 'a mapping'],
+  ];
+  return listed(
+    kinds.filter(([allowed]) => allowed).map(([, name]) => name),
+    'or',
+  );
+}
+
+function typeAdvice({ node, schema }: Place): string {
+  if (node.kind === 'scalar' && node.text.includes('${{') && !hasKey(schema, 'value')) {
+    return ' An expression cannot stand here.';
+  }
+  if (schema.type === 'array') return ` Start each ${itemSchema(schema)?.title} with "- ".`;
+  if (node.kind === 'mapping' && allows(schema, 'string'))
+    return ' If it is text that holds ": " or braces, put it in quotes.';
+  if (node.kind === 'list' && allows(schema, 'object')) return ' Write "key: value" lines, without "- ".';
+  if (node.kind === 'list') return ' If it is text that starts with "[", put it in quotes.';
+  if (schema.type !== 'object') return '';
+  const keys = schema.required ?? Object.keys(schema.properties ?? {});
+  return keys.length > 0 ? ` Give it keys, such as ${quoteAll(keys, 'or')}.` : ' Write "name: value" lines.';
+}
+
+function show(node: Node): string {
+  return node.kind === 'scalar' ? quote(node.text) : `a ${node.kind}`;
+}

@@ -1,0 +1,150 @@
+import { type Alias, isAlias, isMap, isScalar, type ParsedNode, type YAMLMap } from 'yaml';
+import { MAX_DEPTH, MAX_NODES, TOO_DEEP, TOO_MANY_NODES } from '../limits';
+import type { Report } from '../report';
+import type { Span } from '../source';
+import { quote } from '../wording';
+import { broken, type Entry, isEmpty, items, type Node, type Scalar } from './tree';
+
+const CHARACTERS_PER_NODE = 64;
+
+const STYLES: Record<string, Scalar['style']> = {
+  PLAIN: 'plain',
+  QUOTE_SINGLE: 'single',
+  QUOTE_DOUBLE: 'double',
+};
+
+/** Builds the tree. An alias shares its anchor's node, so a diagnostic points at the text to change. */
+export class TreeBuilder {
+  readonly #report: Report;
+  readonly #spoiled: Set<number>;
+  /** Null while the anchor's own value is being built. */
+  readonly #anchors = new Map<string, Node | null>();
+  #aliased = 0;
+  overLimit = false;
+
+  /** `spoiled` holds the offsets of values whose mistakes have been reported. */
+  constructor(report: Report, spoiled: Set<number>) {
+    this.#report = report;
+    this.#spoiled = spoiled;
+  }
+
+  build(parsed: ParsedNode, depth = 0): Node {
+    const at = { start: parsed.range[0], end: parsed.range[1] };
+    if (isAlias(parsed)) return this.#resolve(parsed, at, depth);
+    if (parsed.anchor) this.#anchors.set(parsed.anchor, null);
+    let node: Node;
+    if (isScalar(parsed)) node = this.#scalar(parsed.source, STYLES[parsed.type ?? 'PLAIN'] ?? 'block', at);
+    else if (isMap(parsed)) node = this.#mapping(parsed, at, depth);
+    else {
+      const built = parsed.items.map((item) => this.build(item, depth + 1));
+      node = { kind: 'list', items: built, ...this.#measure(built, at) };
+    }
+    if (parsed.anchor) this.#anchors.set(parsed.anchor, node);
+    return node;
+  }
+
+  #scalar(text: string, style: Scalar['style'], at: Span): Node {
+    if (this.#spoiled.has(at.start)) return broken(at);
+    if (text.includes('\0')) {
+      this.#report.add(
+        'encoding',
+        at,
+        'This text holds a NUL character, which no program can be given. Remove it.',
+      );
+      return broken(at);
+    }
+    const weight = 1 + Math.floor(text.length / CHARACTERS_PER_NODE);
+    return { kind: 'scalar', text, style, start: at.start, end: this.#trim(at), weight, height: 0 };
+  }
+
+  #mapping(parsed: YAMLMap.Parsed, at: Span, depth: number): Node {
+    const entries = new Map<string, Entry>();
+    const merged: Node[] = [];
+    let partial = false;
+    for (const pair of parsed.items) {
+      const key = this.build(pair.key, depth + 1);
+      const value = pair.value ? this.build(pair.value, depth + 1) : this.#scalar('', 'plain', key);
+      if (key.kind !== 'scalar') {
+        const message =
+          'A key must be text. To write an expression, use "${{ }}"; to write braces or brackets, put the value in quotes.';
+        if (key.kind !== 'broken') this.#report.add('needs-quotes', key, message);
+        return broken(at);
+      }
+      const earlier = entries.get(key.text);
+      if (key.text === '<<' && key.style === 'plain') {
+        for (const source of value.kind === 'list' ? items(value) : [value]) merged.push(source);
+      } else if (earlier) {
+        const { line } = this.#report.source.range(earlier.key);
+        const fix = 'Remove one, or add the "- " that starts a new item.';
+        this.#report.add('duplicate-key', key, `${quote(key.text)} is already set on line ${line}. ${fix}`);
+        partial = true;
+      } else
+        entries.set(key.text, {
+          key,
+          value: isEmpty(value) ? { ...value, start: key.start, end: key.end } : value,
+        });
+    }
+    for (const source of merged) {
+      if (source.kind === 'mapping') {
+        for (const [name, entry] of source.entries) if (!entries.has(name)) entries.set(name, entry);
+      } else if (source.kind !== 'broken') {
+        this.#report.add(
+          'bad-alias',
+          source,
+          '"<<" merges only mappings. Give it an alias of one, or a list of such aliases.',
+        );
+      }
+      partial ||= source.kind !== 'mapping' || source.partial;
+    }
+    const children = [...entries.values()].flatMap(({ key, value }) => [key, value]);
+    return { kind: 'mapping', entries, partial, ...this.#measure(children, at) };
+  }
+
+  #resolve({ source: name }: Alias, at: Span, depth: number): Node {
+    const target = this.#anchors.get(name);
+    const alias = quote(`*${name}`);
+    if (target === null) {
+      this.#report.add(
+        'bad-alias',
+        at,
+        `${alias} is inside its own anchor, so it would never end. Remove it.`,
+      );
+    } else if (!target) {
+      const advice =
+        this.#report.didYouMean(name, this.#anchors.keys()) ??
+        'If it is text, such as a glob, put it in quotes.';
+      this.#report.add(
+        'bad-alias',
+        at,
+        `YAML reads ${alias} as an alias, but no anchor above has that name. ${advice}`,
+      );
+    } else {
+      this.#aliased += target.weight;
+      if (this.#aliased > MAX_NODES) this.refuse(at, TOO_MANY_NODES);
+      else if (depth + target.height > MAX_DEPTH) this.refuse(at, TOO_DEEP);
+      else return target;
+    }
+    return broken(at);
+  }
+
+  refuse(at: Span, message: string): void {
+    if (!this.overLimit) this.#report.add('limit', at, message);
+    this.overLimit = true;
+  }
+
+  #measure(children: Node[], at: Span): Span & { weight: number; height: number } {
+    let [weight, height] = [1, 1];
+    for (const node of children) {
+      weight += node.weight;
+      height = Math.max(height, node.height + 1);
+    }
+    return { start: at.start, end: this.#trim(at), weight, height };
+  }
+
+  /** A block's range takes in the line ending after it. */
+  #trim({ start, end }: Span): number {
+    let last = end;
+    while (last > start && ' \r\n'.includes(this.#report.source.text.charAt(last - 1))) last--;
+    return last;
+  }
+}

@@ -1,0 +1,20 @@
+import type { Source, Span } from '../source';
+import type { Scalar } from './tree';
+
+/** The comment after unquoted text, where it reads like the rest of that text. */
+export function cutOff(source: Source, node: Scalar, kind: 'sentence' | 'code'): Span | undefined {
+  if (node.style !== 'plain' || !source.text.startsWith(' #', node.end)) return undefined;
+  const start = node.end + 1;
+  const comment = source.slice({ start, end: source.lineAt(start).end }).trimEnd();
+  const cut = kind === 'code' ? hasOpenQuote(node.text) : continues(node.text, comment);
+  return cut ? { start, end: start + comment.length } : undefined;
+}
+
+function hasOpenQuote(code: string): boolean {
+  return /["']/.test(code.replace(/\\.|"(?:[^"\\]|\\.)*"|'[^']*'/g, ''));
+}
+
+function continues(sentence: string, comment: string): boolean {
+  if (/[.?!。]$/.test(sentence)) return false;
+  return /^#\S|[.?]$|\bshall\b/i.test(comment) || /\b(?:the|an?|of|with|by|to|in|is|and|or)$/i.test(sentence);
+}

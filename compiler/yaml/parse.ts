@@ -1,0 +1,55 @@
+import { Composer, CST, type Document, Lexer, Parser } from 'yaml';
+import { MAX_DEPTH } from '../limits';
+import type { Span } from '../source';
+
+export interface SyntaxFault extends Span {
+  code: string;
+  message: string;
+}
+
+export interface Parsed {
+  document: Document.Parsed | undefined;
+  /** In the order of the text. Most after the first only follow from it. */
+  faults: SyntaxFault[];
+}
+
+/** The parser's stack also holds the document and the scalar at hand. */
+const MAX_STACK = MAX_DEPTH + 2;
+
+/** Drives the library's stages by hand, to refuse deep nesting before anything recurses into it. */
+export function parse(text: string): Parsed {
+  const parser = new Parser();
+  // Duplicate keys are found later: the library's own check is quadratic.
+  const composer = new Composer({ schema: 'failsafe', uniqueKeys: false, merge: false });
+  const documents: Document.Parsed[] = [];
+  const faults: SyntaxFault[] = [];
+  const compose = (tokens: Iterable<CST.Token>): void => {
+    for (const token of tokens) documents.push(...composer.next(token));
+  };
+  let previous = '';
+  for (const lexeme of new Lexer().lex(text)) {
+    const start = parser.offset;
+    // YAML would drop the "!" of `run: ! grep x` in silence.
+    if (lexeme[0] === '!' && previous !== CST.SCALAR && lexeme !== '!!str') {
+      faults.push({ start, end: start + lexeme.length, code: 'TAG', message: '' });
+    }
+    previous = lexeme;
+    compose(parser.next(lexeme));
+    if (parser.stack.length > MAX_STACK) {
+      return { document: undefined, faults: [{ start, end: start + 1, code: 'DEPTH', message: '' }] };
+    }
+  }
+  compose(parser.end());
+  documents.push(...composer.end(true, text.length));
+
+  const [document, second] = documents.filter(hasContent);
+  for (const { pos, code, message } of document?.errors ?? [])
+    faults.push({ start: pos[0], end: pos[1], code, message });
+  if (second)
+    faults.push({ start: second.range[0], end: second.range[0] + 3, code: 'MULTIPLE_DOCS', message: '' });
+  return { document, faults: faults.sort((a, b) => a.start - b.start) };
+}
+
+function hasContent({ contents, errors }: Document.Parsed): boolean {
+  return errors.length > 0 || (contents !== null && contents.range[0] < contents.range[1]);
+}

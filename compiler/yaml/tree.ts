@@ -1,0 +1,97 @@
+// YAML with aliases and merges resolved. Every scalar is text: its place decides what it means.
+import type { Span } from '../source';
+
+export type Node = Scalar | List | Mapping | Broken;
+
+interface Placed extends Span {
+  /** Its size in nodes with aliases expanded. Long text counts as several. */
+  weight: number;
+  height: number;
+}
+
+export interface Scalar extends Placed {
+  kind: 'scalar';
+  text: string;
+  style: 'plain' | 'single' | 'double' | 'block';
+}
+
+export interface List extends Placed {
+  kind: 'list';
+  items: Node[];
+}
+
+export interface Mapping extends Placed {
+  kind: 'mapping';
+  entries: Map<string, Entry>;
+  /** Some of it could not be read, so any key may be there after all. */
+  partial: boolean;
+  /** Unknown keys have been reported and taken out. */
+  strays?: true;
+}
+
+export interface Entry {
+  key: Scalar;
+  value: Node;
+}
+
+/** Stands for a value whose mistake has been reported, so that nothing more is said about it. */
+export interface Broken extends Placed {
+  kind: 'broken';
+}
+
+export function broken({ start, end }: Span): Broken {
+  return { kind: 'broken', start, end, weight: 1, height: 0 };
+}
+
+/** A key with nothing after it. */
+export function isEmpty(node: Node): boolean {
+  return node.kind === 'scalar' && node.style === 'plain' && node.text === '';
+}
+
+/** Whether a mistake that has been reported may be why the mapping seems to lack something. */
+export function isDamaged(node: Mapping): boolean {
+  return node.partial || node.strays === true;
+}
+
+export function entry(node: Node | undefined, key: string): Entry | undefined {
+  return node?.kind === 'mapping' ? node.entries.get(key) : undefined;
+}
+
+export function child(node: Node | undefined, key: string): Node | undefined {
+  return entry(node, key)?.value;
+}
+
+export function scalar(node: Node | undefined, key: string): Scalar | undefined {
+  const value = child(node, key);
+  return value?.kind === 'scalar' ? value : undefined;
+}
+
+/** The key itself, unless it is absent or its value is broken. */
+export function soundKey(node: Node | undefined, key: string): Scalar | undefined {
+  const found = entry(node, key);
+  return found?.value.kind === 'broken' ? undefined : found?.key;
+}
+
+export function entries(node: Node | undefined): Entry[] {
+  return node?.kind === 'mapping' ? [...node.entries.values()] : [];
+}
+
+/** One scalar is a list of one. */
+export function items(node: Node | undefined): Node[] {
+  if (node?.kind === 'scalar') return [node];
+  return node?.kind === 'list' ? node.items : [];
+}
+
+export function scalars(node: Node | undefined): Scalar[] {
+  return items(node).filter((item) => item.kind === 'scalar');
+}
+
+export function mappings(node: Node | undefined): Mapping[] {
+  return items(node).filter((item) => item.kind === 'mapping');
+}
+
+/** A short place to underline: a mapping's first key stands for all of it. */
+export function head(node: Node): Span {
+  const first = node.kind === 'mapping' ? node.entries.values().next().value?.key : undefined;
+  return first && first.start >= node.start ? first : node;
+}

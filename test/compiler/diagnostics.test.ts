@@ -1,0 +1,43 @@
+import assert from 'node:assert/strict';
+import { CODES } from '../../compiler/codes';
+import { FIXTURES } from './fixtures';
+import { expectMarked } from './support';
+
+describe('diagnostics', () => {
+  for (const [code, fixtures] of Object.entries(FIXTURES)) {
+    for (const [marked, message, nearMiss] of fixtures) {
+      const title = `${code}: ${/«(.*)»/.exec(marked)?.[1]}`;
+      it(title, () => expectMarked(marked, [code, message]));
+      if (nearMiss) it(`${title}, narrowly missed`, () => expectMarked(nearMiss));
+    }
+  }
+
+  it('has a fixture for every code that a short text can cause', () => {
+    assert.deepEqual(
+      Object.keys(CODES).filter((code) => !FIXTURES[code]),
+      ['unreadable-file', 'limit'],
+    );
+  });
+
+  it('reports every mistake in one pass', () => {
+    expectMarked(
+      `stages:
+  - id: a
+    run: echo a«:» b
+    timeout: «5»
+    «retyr»: 2
+  - id: b
+    needs: «c»
+    run: echo b«:» c
+    if: inputs.«x» && «nope»
+`,
+      ['needs-quotes', /quotes/],
+      ['bad-value', /unit/],
+      ['unknown-key', /"retry"/],
+      ['unknown-stage', /"c"/],
+      ['needs-quotes', /quotes/],
+      ['expression-name', /no input "x"/],
+      ['expression-name', /"nope"/],
+    );
+  });
+});
