@@ -1,0 +1,10 @@
+import type { Context } from '../context';
+import { type DecisionFlags, decide, runToDecide } from '../deciding';
+
+export default function approve(
+  context: Context,
+  [id]: string[],
+  flags: DecisionFlags & { message?: string },
+): Promise<number> {
+  return decide(context, runToDecide(id), { kind: 'approve', comment: flags.message }, flags);
+}

@@ -1,0 +1,35 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { messageOf } from '../../runtime/errors';
+import type { Context } from '../context';
+import { EXIT } from '../exit';
+import { refusal } from '../failure';
+import { starterPipeline } from '../starter';
+import { mark } from '../views/marks';
+import { nextLines } from '../views/next';
+
+export default function init(context: Context, [path = '.']: string[]): number {
+  const file = /\.ya?ml$/.test(path) ? path : join(path, 'pipeline.yaml');
+  const named = (name: string): string[] => (path === '.' ? [] : [name]);
+  // Under its other spelling, a second file would leave `pawl run` with a choice.
+  const taken = [file, file.replace(/\.ya?ml$/, '.yaml'), file.replace(/\.ya?ml$/, '.yml')].find(existsSync);
+  if (taken !== undefined) {
+    throw refusal('file-exists', `${context.path(taken)} already exists, and was left as it is.`, [
+      { args: ['validate', ...named(taken)], purpose: 'check it' },
+      { args: ['init', join(dirname(file), 'other.pipeline.yaml')], purpose: 'write another' },
+    ]);
+  }
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, starterPipeline(dirname(file)), { flag: 'wx' });
+  } catch (error) {
+    throw refusal('unwritable-file', `Cannot write ${context.path(file)}: ${messageOf(error)}`);
+  }
+  context.human.print([
+    [mark('passed'), ` Wrote ${context.path(file)}.`],
+    [],
+    ...nextLines(context, [{ args: ['run', ...named(file)], purpose: 'run it' }]),
+  ]);
+  if (context.json) context.out.json({ file });
+  return EXIT.ok;
+}

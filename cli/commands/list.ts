@@ -1,0 +1,35 @@
+import { type DamagedRun, listRuns } from '../../runtime/reading/runs';
+import { locateStore } from '../../runtime/store/locate';
+import type { RunSummary } from '../../runtime/summary';
+import type { Context } from '../context';
+import { EXIT } from '../exit';
+import { table } from '../terminal/layout';
+import { dim, type Line, WRAP } from '../terminal/line';
+import { word } from '../views/marks';
+import { nextLines } from '../views/next';
+import { isDone, oneLine } from '../views/stage';
+import { ago } from '../views/time';
+
+const HEADINGS = ['RUN', 'STATUS', 'PIPELINE', 'STARTED', 'STAGES'];
+
+function row(run: RunSummary | DamagedRun): Line[] {
+  if (run.status === 'damaged') return [[run.id], [word(run.status)], [], [], [WRAP, oneLine(run.reason)]];
+  const current = run.stages.findLast(({ status }) => status === run.status && status !== 'passed');
+  const stages = [
+    `${run.stages.filter(isDone).length}/${run.stages.length}`,
+    dim(current ? ` at ${current.id}` : ''),
+  ];
+  return [[run.id], [word(run.status)], [run.name], [ago(run.started)], stages];
+}
+
+export default function list(context: Context): number {
+  const runs = listRuns(locateStore(process.cwd()));
+  if (context.json) context.out.json({ runs });
+  else if (runs.length > 0) context.out.print(table([HEADINGS.map((text) => [dim(text)]), ...runs.map(row)]));
+  else
+    context.err.print([
+      ['There are no runs yet.'],
+      ...nextLines(context, [{ args: ['run'], purpose: 'start one' }]),
+    ]);
+  return EXIT.ok;
+}

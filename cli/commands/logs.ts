@@ -1,0 +1,53 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { didYouMean } from '../../compiler/suggest';
+import { RunFollower } from '../../runtime/reading/follower';
+import { type Log, listLogs } from '../../runtime/reading/logs';
+import type { RunSummary } from '../../runtime/summary';
+import type { Context } from '../context';
+import { EXIT } from '../exit';
+import { refusal } from '../failure';
+import { LogPrinter } from '../log-printer';
+import { namedRun } from '../runs';
+import { dim } from '../terminal/line';
+import { outcomeLines } from '../views/run';
+
+const POLL_MS = 150;
+
+function requireStage(run: RunSummary, stage: string): void {
+  const ids = run.stages.map(({ id }) => id);
+  if (ids.includes(stage)) return;
+  const near = didYouMean(stage, ids);
+  throw refusal('unknown-stage', `Run ${run.id} has no stage "${stage}".${near ? ` ${near}` : ''}`, [
+    { args: ['status', run.id], purpose: 'see its stages' },
+  ]);
+}
+
+export default async function logs(
+  context: Context,
+  [id]: string[],
+  { stage, follow }: { stage?: string; follow?: boolean },
+): Promise<number> {
+  if (follow && context.json) throw refusal('usage', 'Give either --follow or --json, not both.');
+  const follower = new RunFollower(namedRun(id));
+  let run = follower.read();
+  if (stage !== undefined) requireStage(run, stage);
+  const chosen = (): Log[] => listLogs(run.dir).filter((log) => stage === undefined || log.stage === stage);
+  if (context.json) {
+    context.out.json({ id: run.id, logs: chosen() });
+    return EXIT.ok;
+  }
+
+  if (id === undefined) context.err.print([[dim(`Run ${run.id} of ${run.name}`)]]);
+  const printer = new LogPrinter(context.out);
+  // The status is read before the logs, so the last round has all that was written.
+  await printer.printNew(chosen());
+  while (follow && run.status === 'running' && !context.out.closed) {
+    await sleep(POLL_MS);
+    run = follower.read();
+    await printer.printNew(chosen());
+  }
+  if (!printer.finish())
+    context.err.print([[`${stage === undefined ? 'The run' : `Stage ${stage}`} has no output.`]]);
+  if (follow && !context.out.closed) context.err.print([[], ...outcomeLines(context, run)]);
+  return EXIT.ok;
+}

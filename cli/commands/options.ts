@@ -1,0 +1,34 @@
+// Arguments and options that several commands share.
+import type { OptionSpec } from './spec';
+
+export const FILE = { name: '[file]', help: 'the pipeline (default: the one in this folder)' };
+export const RUN = { name: '[run]', help: "the run's id (default: the latest in this workspace)" };
+export const WAITING_RUN = { name: '[run]', help: "the run's id (default: the only one that waits)" };
+
+export const JSON_OUTPUT: OptionSpec = { flags: '--json', help: 'print the result as JSON' };
+
+export const FORMAT: OptionSpec[] = [
+  { flags: '--format <format>', help: 'how to print the result', choices: ['pretty', 'json'] },
+  { flags: '--json', help: 'the same as --format json' },
+];
+
+export const DRIVING: OptionSpec[] = [
+  { flags: '--no-prompt', help: 'ask nothing, even on a terminal' },
+  JSON_OUTPUT,
+];
+
+export const RESUMING: OptionSpec[] = [
+  { flags: '--restore', help: 'if files changed since the run stopped, restore the checkpoint' },
+  { flags: '--keep-files', help: 'if files changed since the run stopped, keep them' },
+  { flags: '--pinned', help: "if the pipeline changed, keep to the run's own plan" },
+  { flags: '--accept-changes', help: 'if the pipeline changed, use it for the stages that are left' },
+  ...DRIVING,
+];
+
+export const DECIDING: OptionSpec[] = [
+  { flags: '--stage <path>', help: 'the stage to decide, if several wait' },
+  { flags: '--request <id>', help: 'decide only this request, and refuse if it is stale' },
+  { flags: '--by <name>', help: 'who decides (default: you)' },
+  { flags: '--no-resume', help: 'record the decision, and do not continue the run' },
+  ...RESUMING,
+];

@@ -1,0 +1,12 @@
+import type { Context } from '../context';
+import { EXIT } from '../exit';
+import { loadPipeline } from '../pipelines';
+import { planLines } from '../views/plan';
+
+export default function plan(context: Context, [path]: string[]): number {
+  const pipeline = loadPipeline(context, path, 'plan');
+  if (typeof pipeline === 'number') return pipeline;
+  if (context.json) context.out.json(pipeline.plan);
+  else context.out.print(planLines(pipeline.plan));
+  return EXIT.ok;
+}

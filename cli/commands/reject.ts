@@ -1,0 +1,13 @@
+import type { Context } from '../context';
+import { type DecisionFlags, decide, runToDecide } from '../deciding';
+import { refusal } from '../failure';
+
+export default function reject(
+  context: Context,
+  [id]: string[],
+  flags: DecisionFlags & { message: string },
+): Promise<number> {
+  if (flags.message.trim() === '')
+    throw refusal('usage', 'A rejection needs a reason: say with -m what must change.');
+  return decide(context, runToDecide(id), { kind: 'reject', comment: flags.message }, flags);
+}

@@ -1,0 +1,26 @@
+import type { Context } from '../context';
+
+export interface OptionSpec {
+  flags: string;
+  help: string;
+  /** The first is the default. */
+  choices?: string[];
+  repeatable?: boolean;
+  required?: boolean;
+}
+
+export interface CommandModule {
+  /** Returns the exit code. Each command declares the options that its row in the table gives it. */
+  default(context: Context, args: string[], options: object): number | Promise<number>;
+}
+
+export interface CommandSpec {
+  name: string;
+  /** Its heading in the help. */
+  group: 'Writing' | 'Running' | 'Deciding' | 'Looking';
+  help: string;
+  argument?: { name: string; help: string };
+  options: OptionSpec[];
+  examples: string[];
+  load(): Promise<CommandModule>;
+}

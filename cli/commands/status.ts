@@ -1,0 +1,42 @@
+import { readRun } from '../../runtime/reading/runs';
+import type { RunSummary } from '../../runtime/summary';
+import type { Context } from '../context';
+import { EXIT } from '../exit';
+import { namedRun } from '../runs';
+import { bold, dim, type Line, paragraphs, WRAP } from '../terminal/line';
+import { valueLines } from '../views/fields';
+import { outcomeLines, stageLines, titled } from '../views/run';
+import { changeLines } from '../views/stage';
+import { ago } from '../views/time';
+
+/** The files that each waiting approval is about. */
+function reviews(run: RunSummary): Promise<Line[][]> {
+  return Promise.all(
+    run.waiting
+      .filter(({ kind }) => kind === 'approval')
+      .map(async (request) => {
+        const { readReview } = await import('../../runtime/reading/review');
+        const review = await readReview(run.dir, request);
+        return titled(`Files changed by ${request.stage}`, changeLines(review?.changes ?? []));
+      }),
+  );
+}
+
+export default async function status(context: Context, [id]: string[]): Promise<number> {
+  const run = readRun(namedRun(id));
+  if (context.json) {
+    context.out.json(run);
+    return EXIT.ok;
+  }
+  const facts = ` (${context.path(run.pipeline)}), started ${ago(run.started)}`;
+  context.out.print(
+    paragraphs(
+      [[WRAP, 'Run ', bold(run.id), ` of ${run.name}`, dim(facts)]],
+      titled('Inputs', valueLines(run.inputs)),
+      stageLines(run.stages),
+      ...(await reviews(run)),
+      outcomeLines(context, run),
+    ),
+  );
+  return EXIT.ok;
+}

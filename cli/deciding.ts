@@ -1,0 +1,43 @@
+// What `approve`, `reject` and `answer` share.
+import { type Decision, decideRun } from '../runtime/decide';
+import { findRun, findWaitingRun } from '../runtime/reading/runs';
+import { locateStore } from '../runtime/store/locate';
+import type { Context } from './context';
+import { drive } from './drive';
+import { EXIT } from './exit';
+import { choicesOf, type ResumeFlags, recompile } from './resuming';
+
+export interface DecisionFlags extends ResumeFlags {
+  request?: string;
+  stage?: string;
+  by?: string;
+  resume: boolean;
+}
+
+export function runToDecide(id: string | undefined): string {
+  const folder = process.cwd();
+  const store = locateStore(folder);
+  return id === undefined ? findWaitingRun(store, folder) : findRun(store, id, folder);
+}
+
+export async function decide(
+  context: Context,
+  dir: string,
+  decision: Decision,
+  flags: DecisionFlags,
+): Promise<number> {
+  const { request, stage, by, resume } = flags;
+  const choices = choicesOf(flags);
+  context.prompts &&= resume;
+  const exit = await drive(
+    context,
+    (watch) =>
+      decideRun(
+        dir,
+        { request, stage, by, ...decision },
+        { resume, compile: recompile, ...choices, ...watch },
+      ),
+    choices,
+  );
+  return resume ? exit : EXIT.ok;
+}

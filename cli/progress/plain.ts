@@ -1,0 +1,75 @@
+import type { RunEvent } from '../../runtime/progress';
+import { dim, indent, type Line } from '../terminal/line';
+import type { Output } from '../terminal/output';
+import { LineSplitter } from '../terminal/splitter';
+import { word } from '../views/marks';
+import { attemptOf, durationOf, oneLine, outputLines, reasonLines } from '../views/stage';
+import { noticeLine, type Progress, restoreLines, retryText, startLine } from './progress';
+
+/** Progress for a pipe or a log: whole lines, each of which names its stage. */
+export class PlainProgress implements Progress {
+  private readonly splitters = new Map<string, LineSplitter>();
+  private printed = false;
+
+  constructor(private readonly output: Output) {}
+
+  show(event: RunEvent): void {
+    const lines = this.linesFor(event);
+    this.output.print(lines);
+    this.printed ||= lines.length > 0;
+  }
+
+  rest(): void {
+    const unfinished = [...this.splitters.keys()].flatMap((stage) => this.about(stage, []));
+    this.output.print(this.printed ? [...unfinished, []] : unfinished);
+    this.printed = false;
+  }
+
+  private linesFor(event: RunEvent): Line[] {
+    switch (event.type) {
+      case 'run-started':
+        return [startLine(event)];
+      case 'notice':
+        return [noticeLine(event)];
+      case 'restored':
+        return event.stage === null ? restoreLines(event) : this.about(event.stage, restoreLines(event));
+      case 'output': {
+        const splitter = this.splitters.get(event.stage) ?? new LineSplitter();
+        this.splitters.set(event.stage, splitter);
+        return labelled(event.stage, outputLines(splitter.push(event.text)));
+      }
+      case 'attempt-started':
+        return this.about(event.stage.id, [[`started ${attemptOf(event.stage)}`.trim()]]);
+      case 'check-started':
+        return this.about(event.stage, [[`checking: ${oneLine(event.criterion.text)}`]]);
+      case 'verdict': {
+        const { verdict, text, message } = event.criterion;
+        const why = message ? [[`  ${oneLine(message)}`]] : [];
+        return this.about(event.stage, [['criterion ', word(verdict), `: ${oneLine(text)}`], ...why]);
+      }
+      case 'attempt-failed': {
+        const { stage, retryInMs } = event;
+        if (retryInMs === null) return [];
+        const failed = [`attempt ${stage.attempts} `, word('failed'), `, ${retryText(retryInMs)}`];
+        return this.about(stage.id, [failed, ...indent(reasonLines(stage))]);
+      }
+      case 'stage-finished': {
+        const { stage } = event;
+        const duration = stage.status === 'skipped' ? '' : durationOf(stage);
+        const why = stage.status === 'failed' ? indent(reasonLines(stage)) : [];
+        return this.about(stage.id, [[word(stage.status), duration && ` in ${duration}`], ...why]);
+      }
+    }
+  }
+
+  /** Lines about a stage, after any line of its output that was left unfinished. */
+  private about(stage: string, lines: Line[]): Line[] {
+    const unfinished = this.splitters.get(stage)?.flush() ?? [];
+    this.splitters.delete(stage);
+    return labelled(stage, [...outputLines(unfinished), ...lines]);
+  }
+}
+
+function labelled(stage: string, lines: Line[]): Line[] {
+  return lines.map((line) => [dim(`[${stage}] `), ...line]);
+}

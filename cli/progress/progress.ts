@@ -1,0 +1,41 @@
+// What the two displays of a run's progress share.
+import { formatDuration } from '../../compiler/duration';
+import type { RestoreCause, RunEvent } from '../../runtime/progress';
+import { bold, dim, indent, type Line, toned, WRAP } from '../terminal/line';
+import { count } from '../terminal/text';
+import { changeLines, oneLine } from '../views/stage';
+
+export interface Progress {
+  show(event: RunEvent): void;
+  /** Leaves the screen fit for other text. A later event starts the display again. */
+  rest(): void;
+}
+
+export type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { type: Type }>;
+
+const CAUSES: Record<RestoreCause, string> = {
+  resume: 'to the last checkpoint',
+  protect: 'that the stage may not change',
+  retry: 'for a clean retry',
+  continue: 'so that nothing builds on failed work',
+};
+
+export function startLine({ run, resumed }: EventOf<'run-started'>): Line {
+  return [WRAP, resumed ? 'Resuming run ' : 'Starting run ', bold(run.id), ` of ${run.name}`];
+}
+
+export function noticeLine({ level, message }: EventOf<'notice'>): Line {
+  return [level === 'warning' ? toned('yellow', 'warning') : dim('note'), ': ', WRAP, oneLine(message)];
+}
+
+export function restoreLines({ cause, changes, rescue }: EventOf<'restored'>): Line[] {
+  if (changes.length === 0) return [];
+  return [
+    [WRAP, `Restored ${count(changes.length, 'file')} ${CAUSES[cause]}:`],
+    ...indent([...changeLines(changes), [WRAP, dim(`What was there is kept in checkpoint ${rescue}.`)]]),
+  ];
+}
+
+export function retryText(retryInMs: number): string {
+  return retryInMs === 0 ? 'retrying' : `retrying in ${formatDuration(Math.round(retryInMs))}`;
+}

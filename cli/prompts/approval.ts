@@ -1,0 +1,62 @@
+import type { Decision } from '../../runtime/decide';
+import { readReview } from '../../runtime/reading/review';
+import type { Request, RunSummary } from '../../runtime/summary';
+import type { Context } from '../context';
+import { indent, type Line, paragraphs, type Tone, toned } from '../terminal/line';
+import { linesOf } from '../terminal/text';
+import { requestLines, titled } from '../views/run';
+import { changeLines, criterionLines } from '../views/stage';
+import { choose, type } from './ask';
+
+const PATCH_TONES: [start: RegExp, tone: Tone][] = [
+  [/^(diff |\+\+\+ |--- )/, 'bold'],
+  [/^@@/, 'cyan'],
+  [/^\+/, 'green'],
+  [/^-/, 'red'],
+];
+
+function patchLines(patch: string): Line[] {
+  return linesOf(patch).map((line) => {
+    const tone = PATCH_TONES.find(([start]) => start.test(line))?.[1];
+    return [tone ? toned(tone, line) : line];
+  });
+}
+
+export async function askApproval(
+  context: Context,
+  run: RunSummary,
+  request: Request,
+  signal: AbortSignal,
+): Promise<Decision | null> {
+  const review = await readReview(run.dir, request);
+  const others = run.stages
+    .find(({ id }) => id === request.stage)
+    ?.criteria.filter(({ id }) => id !== request.criterion);
+  const changes = review?.changes.length === 0 ? [['None']] : changeLines(review?.changes ?? []);
+  context.out.print(
+    paragraphs(
+      requestLines(request),
+      indent(titled('Other criteria', others?.flatMap(criterionLines) ?? [])),
+      indent(titled('Changed files', changes)),
+    ),
+  );
+  // An Enter that was typed while the run worked picks the first choice, which must not be to approve.
+  const labels = new Map([
+    ...(review?.patch ? [['diff', 'Show the diff'] as const] : []),
+    ['later', 'Leave it waiting'],
+    ['approve', 'Approve'],
+    ['reject', 'Reject'],
+  ]);
+  for (;;) {
+    const choice = await choose('What is your decision?', labels, signal);
+    if (choice === 'approve') return { kind: 'approve' };
+    if (choice === 'reject') {
+      const problem = (answer: string): string | null =>
+        answer.trim() ? null : 'A rejection needs a reason.';
+      const comment = await type('What must change?', problem, signal);
+      return comment === null ? null : { kind: 'reject', comment };
+    }
+    if (choice !== 'diff') return null;
+    context.out.print([[], ...patchLines(review?.patch ?? '')]);
+  }
+}

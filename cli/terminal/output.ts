@@ -1,0 +1,60 @@
+import { wrap } from './layout';
+import { type Line, render } from './line';
+import { inertJson } from './text';
+
+/** The reader has gone: a pipe was closed, or a terminal hung up. */
+const READER_GONE = ['EPIPE', 'EIO', 'ECONNRESET'];
+
+/** Standard output or error. A failed write never throws, since it must not end a run. */
+export class Output {
+  /** Whether it is a screen on which the cursor can be moved. */
+  readonly terminal: boolean;
+  readonly colour: boolean;
+  closed = false;
+  /** Why output was lost that somebody wanted, as on a full disk. */
+  failure: Error | null = null;
+
+  constructor(readonly stream: NodeJS.WriteStream) {
+    const { TERM, NO_COLOR, FORCE_COLOR } = process.env;
+    this.terminal = stream.isTTY === true && TERM !== 'dumb';
+    this.colour = !NO_COLOR && (FORCE_COLOR ? !['0', 'false'].includes(FORCE_COLOR) : this.terminal);
+    stream.on('error', (error: NodeJS.ErrnoException) => {
+      this.closed = true;
+      if (!READER_GONE.includes(error.code ?? '')) this.failure ??= error;
+    });
+  }
+
+  /** A terminal that nobody has sized reports 0. */
+  get columns(): number {
+    return this.stream.columns || 80;
+  }
+
+  get rows(): number {
+    return this.stream.rows || 24;
+  }
+
+  format(lines: Line[]): string {
+    return lines
+      .flatMap((line) => (this.terminal ? wrap(line, this.columns, this.colour) : render(line, this.colour)))
+      .map((row) => `${row}\n`)
+      .join('');
+  }
+
+  print(lines: Line[]): void {
+    this.write(this.format(lines));
+  }
+
+  json(value: unknown): void {
+    this.write(`${inertJson(value)}\n`);
+  }
+
+  /** For text that is already rendered. */
+  write(text: string): void {
+    if (!this.closed && text !== '') this.stream.write(text);
+  }
+
+  /** Settles when all that was written has been taken, or has failed. */
+  flushed(): Promise<void> {
+    return new Promise((resolve) => this.stream.write('', () => setImmediate(resolve)));
+  }
+}

@@ -1,0 +1,60 @@
+import type { Diagnostic } from '../../compiler/diagnostic';
+import type { Context } from '../context';
+import { widthOf } from '../terminal/layout';
+import { bold, dim, type Line, type Tone, toned, WRAP } from '../terminal/line';
+import { count, linesOf } from '../terminal/text';
+
+const TONES: Record<Diagnostic['severity'], Tone> = { error: 'red', warning: 'yellow', hint: 'cyan' };
+
+/** How much of a long line is shown, and how much of that comes before the mistake. */
+const EXCERPT = 100;
+const LEAD = 30;
+
+function excerpt(diagnostic: Diagnostic, source: string, columns: number): Line[] {
+  const { line, column, endLine, endColumn, severity } = diagnostic;
+  const gutter = ` ${line} │ `;
+  const room = Math.max(LEAD, Math.min(EXCERPT, columns - gutter.length - 2));
+  const start = column - 1;
+  const end = endLine === line ? endColumn - 1 : source.length;
+  const from = end > room ? Math.max(0, start - Math.min(LEAD, room >> 2)) : 0;
+  const to = from + room;
+  const part = (a: number, b: number): string => source.slice(a, Math.min(b, to)).replaceAll('\t', '→');
+  const before = (from > 0 ? '…' : '') + part(from, start);
+  const underline = '^'.repeat(Math.max(1, widthOf([part(start, end)])));
+  return [
+    [dim(gutter), before, part(start, to), source.length > to ? '…' : ''],
+    [dim('│ '.padStart(gutter.length)), ' '.repeat(widthOf([before])), toned(TONES[severity], underline)],
+  ];
+}
+
+/** Each diagnostic with its place, its line of source and an underline, and then a blank line. */
+export function diagnosticLines(
+  context: Context,
+  diagnostics: Diagnostic[],
+  sources: Map<string, string>,
+): Line[] {
+  const texts = new Map([...sources].map(([file, text]) => [file, text.split(/\r\n|\r|\n/)]));
+  const columns = context.human.terminal ? context.human.columns : Number.POSITIVE_INFINITY;
+  return diagnostics.flatMap((diagnostic) => {
+    const { file, line, column, severity, code, message } = diagnostic;
+    const source = texts.get(file)?.[line - 1];
+    const [first = '', ...rest] = linesOf(message);
+    const place = bold(`${context.path(file)}:${line}:${column}`);
+    return [
+      [WRAP, place, ': ', toned(TONES[severity], severity), `: ${first} `, dim(`[${code}]`)],
+      ...rest.map((text) => ['  ', text]),
+      ...(source?.trim() ? excerpt(diagnostic, source, columns) : []),
+      [],
+    ];
+  });
+}
+
+/** Such as "2 errors, 1 warning". Empty if there are none. */
+export function tally(diagnostics: Diagnostic[]): string {
+  return Object.keys(TONES)
+    .flatMap((severity) => {
+      const amount = diagnostics.filter((diagnostic) => diagnostic.severity === severity).length;
+      return amount === 0 ? [] : [count(amount, severity)];
+    })
+    .join(', ');
+}

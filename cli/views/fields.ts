@@ -1,0 +1,36 @@
+import type { Field, Fields, Json, Values } from '../../compiler/plan';
+import { table } from '../terminal/layout';
+import { dim, type Line, WRAP } from '../terminal/line';
+import { oneLine } from './stage';
+
+const LONGEST_VALUE = 200;
+
+/** A value as it is typed after `-i name=`. */
+export function valueText(value: Json): string {
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+export function valueLines(values: Values): Line[] {
+  return table(
+    Object.entries(values).map(([name, value]) => {
+      const text = valueText(value);
+      const cut = text.length > LONGEST_VALUE ? [dim('… (--json has the rest)')] : [];
+      return [[name], [text.slice(0, LONGEST_VALUE), ...cut]];
+    }),
+  );
+}
+
+function typeText(field: Field): string {
+  const type = field.enum?.map(valueText).join(' | ') ?? field.type;
+  return field.default === undefined ? type : `${type}, default ${JSON.stringify(field.default)}`;
+}
+
+export function fieldLines(fields: Fields): Line[] {
+  return table(
+    Object.entries(fields).map(([name, field]) => [
+      [name],
+      [dim(typeText(field))],
+      [WRAP, oneLine(field.description ?? '')],
+    ]),
+  );
+}

@@ -1,0 +1,63 @@
+// What to type next.
+import type { NextCommand } from '../../runtime/errors';
+import type { Request, RunStatus, RunSummary } from '../../runtime/summary';
+import type { Context } from '../context';
+import { commandPrefix, type Place, quote } from '../shell';
+import { dim, type Line, toned } from '../terminal/line';
+import { stoppedStage } from './stage';
+
+const FOR_REQUEST: Record<Request['kind'], (target: string[], request: Request) => NextCommand[]> = {
+  approval: (target) => [
+    { args: ['approve', ...target], purpose: 'approve and continue' },
+    { args: ['reject', ...target, '-m', 'what to change'], purpose: 'reject' },
+  ],
+  question: (target, { fields = {} }) => {
+    const values = Object.entries(fields)
+      .filter(([, field]) => field.default === undefined)
+      .flatMap(([name]) => ['-i', `${name}=VALUE`]);
+    return [{ args: ['answer', ...target, ...values], purpose: 'answer and continue' }];
+  },
+};
+
+function resume(run: RunSummary, purpose = 'continue'): NextCommand {
+  return { args: ['resume', run.id], purpose };
+}
+
+const FOR_STATUS: Record<RunStatus, (run: RunSummary) => NextCommand[]> = {
+  passed: (run) => [{ args: ['logs', run.id], purpose: 'read its output' }],
+  running: (run) => [
+    { args: ['logs', run.id, '-f'], purpose: 'follow it' },
+    { args: ['cancel', run.id], purpose: 'stop it' },
+  ],
+  failed: (run) => {
+    const stage = stoppedStage(run);
+    return [
+      { args: ['logs', run.id, ...(stage ? ['--stage', stage.id] : [])], purpose: 'read the output' },
+      resume(run, 'continue once it is fixed'),
+    ];
+  },
+  waiting: (run) =>
+    run.waiting.flatMap((request) =>
+      FOR_REQUEST[request.kind](
+        run.waiting.length > 1 ? [run.id, '--request', request.id] : [run.id],
+        request,
+      ),
+    ),
+  paused: (run) => [resume(run)],
+  cancelled: (run) => [resume(run)],
+  interrupted: (run) => [resume(run)],
+};
+
+/** Each command has a line to itself, so that the whole line can be copied. */
+export function nextLines(context: Context, next: NextCommand[], run?: Place): Line[] {
+  if (next.length === 0) return [];
+  const prefix = commandPrefix(context, run);
+  return next.flatMap(({ args, purpose }) => [
+    [dim(`To ${purpose}:`)],
+    ['  ', toned('cyan', [prefix, ...args.map(quote)].join(' '))],
+  ]);
+}
+
+export function nextForRun(context: Context, run: RunSummary): Line[] {
+  return nextLines(context, FOR_STATUS[run.status](run), run);
+}

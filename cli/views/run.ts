@@ -1,0 +1,77 @@
+// A run as a whole: its stages, and how it stands.
+import type { Request, RunStatus, RunSummary, StageStatus, StageSummary } from '../../runtime/summary';
+import type { Context } from '../context';
+import { table } from '../terminal/layout';
+import { bold, dim, indent, type Line, paragraphs, WRAP } from '../terminal/line';
+import { fieldLines, valueLines } from './fields';
+import { mark, word } from './marks';
+import { nextForRun } from './next';
+import { attemptOf, criterionLine, criterionLines, durationOf, failedCriteria, prose, reasonLines, stoppedStage } from './stage';
+import { elapsed } from './time';
+
+const NAMED_STAGES = 5;
+const NEEDS: Record<Request['kind'], string> = { approval: 'needs approval', question: 'asks' };
+
+export function titled(title: string, lines: Line[]): Line[] {
+  return lines.length === 0 ? [] : [[bold(title)], ...indent(lines)];
+}
+
+export function stageLines(stages: StageSummary[]): Line[] {
+  const rows = table(
+    stages.map((stage) => [
+      [mark(stage.status), ' ', bold(stage.id)],
+      [word(stage.status)],
+      [dim(durationOf(stage))],
+      [dim(attemptOf(stage))],
+    ]),
+  );
+  return stages.flatMap((stage, i) => [
+    rows[i] ?? [],
+    ...indent([...reasonLines(stage), ...(stage.attempts > 0 ? stage.criteria.flatMap(criterionLines) : [])]),
+  ]);
+}
+
+export function requestLines({ stage, kind, message, fields = {} }: Request): Line[] {
+  return [['Stage ', bold(stage), ` ${NEEDS[kind]}:`], ...indent([...prose(message), ...fieldLines(fields)])];
+}
+
+/** A phrase that names the stages with this status, or nothing if there are none. */
+function naming(run: RunSummary, status: StageStatus, lead: string): string {
+  const ids = run.stages.filter((stage) => stage.status === status).map(({ id }) => id);
+  const more = ids.length > NAMED_STAGES ? ` and ${ids.length - NAMED_STAGES} more` : '';
+  return ids.length === 0 ? '' : `${lead} ${ids.slice(0, NAMED_STAGES).join(', ')}${more}`;
+}
+
+const OUTCOMES: Record<RunStatus, (run: RunSummary) => string> = {
+  passed: (run) =>
+    `passed in ${elapsed(run.started, run.updated)}${naming(run, 'failed', ', carrying on after the failure of')}.`,
+  failed: () => 'failed.',
+  waiting: () => 'is waiting for a person.',
+  paused: () => 'is paused.',
+  running: (run) => `is running${naming(run, 'running', ':')}.`,
+  cancelled: (run) => `was cancelled${naming(run, 'cancelled', ' during')}.`,
+  interrupted: (run) => `was interrupted${naming(run, 'interrupted', ' during')}: its process is gone.`,
+};
+
+function failureLines(run: RunSummary): Line[] {
+  if (run.reason === null) return [];
+  const stage = stoppedStage(run);
+  return [...prose(run.reason), ...(stage ? failedCriteria(stage) : []).map((found) => criterionLine(found))];
+}
+
+/** The last lines about a run: how it stands, why, and what to type next. */
+export function outcomeLines(context: Context, run: RunSummary): Line[] {
+  return paragraphs(
+    titled('Outputs', valueLines(run.outputs)),
+    [
+      [mark(run.status), ' ', WRAP, 'Run ', bold(run.id), ` ${OUTCOMES[run.status](run)}`],
+      ...indent([...failureLines(run), ...run.waiting.flatMap(requestLines)]),
+    ],
+    nextForRun(context, run),
+  );
+}
+
+export function printOutcome(context: Context, run: RunSummary): void {
+  context.human.print(outcomeLines(context, run));
+  if (context.json) context.out.json(run);
+}

@@ -1,0 +1,69 @@
+// A stage and its criteria, as progress and `status` both show them.
+import type { Change, CriterionSummary, RunSummary, StageSummary } from '../../runtime/summary';
+import { dim, indent, type Line, type Span, type Tone, toned, WRAP } from '../terminal/line';
+import { linesOf, visible } from '../terminal/text';
+import { mark } from './marks';
+import { elapsed } from './time';
+
+const OUTPUT_LINES = 12;
+const LISTED_CHANGES = 20;
+const CHANGE_TONES: Record<Change['kind'], Tone> = { added: 'green', modified: 'yellow', deleted: 'red' };
+
+export function oneLine(text: string): string {
+  return text.trim().replace(/\s*\n\s*/g, ' ');
+}
+
+export function prose(text: string): Line[] {
+  return linesOf(text).map((line) => [WRAP, line]);
+}
+
+export function isDone({ status }: StageSummary): boolean {
+  return status === 'passed' || status === 'skipped';
+}
+
+/** The stage that a failed run stopped at. Earlier failures were carried on from. */
+export function stoppedStage({ stages }: RunSummary): StageSummary | undefined {
+  return stages.findLast(({ status }) => status === 'failed');
+}
+
+/** Empty for a stage that has, and can have, only one. */
+export function attemptOf({ attempts, maxAttempts }: StageSummary): string {
+  return attempts > 0 && maxAttempts > 1 ? `attempt ${attempts} of ${maxAttempts}` : '';
+}
+
+export function durationOf({ started, finished, status }: StageSummary): string {
+  return started !== null && (finished !== null || status === 'running') ? elapsed(started, finished) : '';
+}
+
+export function outputLines(lines: string[]): Line[] {
+  return lines.map((line) => [dim('│ '), line]);
+}
+
+export function criterionLine(criterion: CriterionSummary, symbol: Span = mark(criterion.verdict)): Line {
+  const by = criterion.by === null ? [] : [dim(` (by ${criterion.by})`)];
+  return [symbol, ' ', WRAP, oneLine(criterion.text), ...by];
+}
+
+/** Its verdict, why it has it, and the end of a failed check's output. */
+export function criterionLines(criterion: CriterionSummary): Line[] {
+  const { message, output } = criterion;
+  const tail = output?.trim() ? linesOf(output).slice(-OUTPUT_LINES).map(visible) : [];
+  return [criterionLine(criterion), ...indent([...(message ? prose(message) : []), ...outputLines(tail)])];
+}
+
+export function failedCriteria({ criteria }: StageSummary): CriterionSummary[] {
+  return criteria.filter(({ verdict }) => verdict === 'failed' || verdict === 'error');
+}
+
+/** Why its latest attempt failed, unless a verdict already says so. */
+export function reasonLines(stage: StageSummary): Line[] {
+  return stage.reason === null || failedCriteria(stage).length > 0 ? [] : prose(stage.reason);
+}
+
+export function changeLines(changes: Change[]): Line[] {
+  const lines = changes
+    .slice(0, LISTED_CHANGES)
+    .map(({ kind, path }): Line => [toned(CHANGE_TONES[kind], kind.padEnd(10)), path]);
+  const more = changes.length - lines.length;
+  return more > 0 ? [...lines, [dim(`and ${more} more`)]] : lines;
+}
