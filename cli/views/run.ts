@@ -6,7 +6,16 @@ import { bold, dim, indent, type Line, paragraphs, WRAP } from '../terminal/line
 import { fieldLines, valueLines } from './fields';
 import { mark, word } from './marks';
 import { nextForRun } from './next';
-import { attemptOf, criterionLine, criterionLines, durationOf, failedCriteria, prose, reasonLines, stoppedStage } from './stage';
+import {
+  attemptOf,
+  criterionLine,
+  criterionLines,
+  durationOf,
+  failedCriteria,
+  prose,
+  reasonLines,
+  stoppedStage,
+} from './stage';
 import { elapsed } from './time';
 
 const NAMED_STAGES = 5;
