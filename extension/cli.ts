@@ -1,0 +1,51 @@
+// Starts the bundled command line. The extension never owns a run: the process is detached and
+// writes to files, since one that wrote to a pipe would die with the window.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync, existsSync, mkdirSync, mkdtempSync, openSync } from 'node:fs';
+import { readFile, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+
+export interface Exit {
+  /** Null if a signal ended it. */
+  code: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+export class Cli {
+  constructor(
+    private readonly script: string,
+    /** The window's log folder, which VS Code clears of what a closed window left behind. */
+    private readonly logs: string,
+  ) {}
+
+  async start(cwd: string, args: string[]): Promise<Exit> {
+    if (!existsSync(cwd)) throw new Error(`The folder ${cwd} no longer exists.`);
+    mkdirSync(this.logs, { recursive: true });
+    const folder = mkdtempSync(join(this.logs, 'command-'));
+    const [stdout, stderr] = [join(folder, 'stdout'), join(folder, 'stderr')];
+    const files = [openSync(stdout, 'w', 0o600), openSync(stderr, 'w', 0o600)];
+    try {
+      const child = spawn(process.execPath, [this.script, ...args], {
+        cwd,
+        env: environment(),
+        detached: true,
+        windowsHide: true,
+        stdio: ['ignore', ...files],
+      });
+      child.unref();
+      const [code] = await once(child, 'exit');
+      return { code, stdout: await readFile(stdout, 'utf8'), stderr: await readFile(stderr, 'utf8') };
+    } finally {
+      for (const file of files) closeSync(file);
+      await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+    }
+  }
+}
+
+/** The editor's own program stands in for Node, and its private variables stay behind. */
+function environment(): NodeJS.ProcessEnv {
+  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('VSCODE_'));
+  return { ...Object.fromEntries(inherited), ELECTRON_RUN_AS_NODE: '1' };
+}

@@ -1,0 +1,34 @@
+import { existsSync, type FSWatcher, watch } from 'node:fs';
+import { basename, dirname } from 'node:path';
+
+/** Watches a folder that may not exist yet, or may be deleted and made again. */
+export class FolderWatch {
+  private watcher: FSWatcher | undefined;
+
+  constructor(private readonly changed: () => void) {}
+
+  /**
+   * Starts afresh, on the folder or else its nearest parent. Call it before reading, and again after
+   * each change. False if the system refuses, as when it has run out of watches.
+   */
+  aim(folder: string): boolean {
+    this.close();
+    let [watched, missing] = [folder, ''];
+    while (!existsSync(watched) && dirname(watched) !== watched) [watched, missing] = [dirname(watched), watched];
+    try {
+      this.watcher = watch(watched, { persistent: false }, (_, name) => {
+        // A parent such as .git is busy with much that is of no concern here.
+        if (!missing || !name || name === basename(missing) || name === basename(watched)) this.changed();
+      }).on('error', this.changed);
+    } catch {
+      return false;
+    }
+    if (missing && existsSync(missing)) this.changed();
+    return true;
+  }
+
+  close(): void {
+    this.watcher?.close();
+    this.watcher = undefined;
+  }
+}

@@ -1,0 +1,38 @@
+// A run and its stages in a few words. Plain text, so that any editor can show it.
+import { formatDuration } from '../../compiler/duration';
+import type { Request, RunStatus, RunSummary, StageStatus, StageSummary } from '../../runtime/summary';
+
+const STATUSES: Record<RunStatus | StageStatus, string> = {
+  pending: '○ Pending',
+  running: '● Running',
+  waiting: '◆ Waiting',
+  passed: '✓ Passed',
+  failed: '✗ Failed',
+  skipped: '– Skipped',
+  cancelled: '■ Cancelled',
+  interrupted: '▲ Interrupted',
+};
+
+const WANTED: Record<Request['kind'], string> = { approval: 'approval', question: 'an answer' };
+
+export function runLabel({ status, stages }: RunSummary): string {
+  const count = (wanted: StageStatus): number => stages.filter((stage) => stage.status === wanted).length;
+  const at = status === 'passed' ? undefined : stages.findLast((stage) => stage.status === status);
+  const progress = `${count('passed')} of ${stages.length} ${stages.length === 1 ? 'stage' : 'stages'} passed`;
+  return `${STATUSES[status]}${at ? ` at ${at.id}` : ''} · ${progress}`;
+}
+
+export function stageLabel(stage: StageSummary, request: Request | undefined): string {
+  const { status, attempts, maxAttempts, started, finished, reason } = stage;
+  if (request) return `${STATUSES.waiting} for ${WANTED[request.kind]}: ${request.message}`;
+  const parts = [STATUSES[status]];
+  if (attempts > 1) parts.push(`attempt ${attempts} of ${maxAttempts}`);
+  if (status === 'passed' && started && finished) parts.push(elapsed(started, finished));
+  if (status === 'failed' && reason) parts.push(reason);
+  return parts.join(' · ');
+}
+
+function elapsed(from: string, to: string): string {
+  const ms = Math.max(0, Date.parse(to) - Date.parse(from));
+  return formatDuration(ms < 1000 ? ms : Math.round(ms / 1000) * 1000);
+}

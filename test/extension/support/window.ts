@@ -1,0 +1,101 @@
+// One window of VS Code, used as a person uses it. Every step waits for what it needs to see.
+import { join } from 'node:path';
+import { until } from '../../support/pawl';
+
+/** Text as it reads: the editor's spaces are U+00A0, and word joiners are invisible. */
+const readable = (text) => text.replaceAll('\u00a0', ' ').replaceAll('\u2060', '');
+
+export class Window {
+  constructor(
+    readonly page,
+    readonly screenshots,
+  ) {
+    page.setDefaultTimeout(90_000);
+  }
+
+  async open(file) {
+    await this.page.locator('.explorer-folders-view .monaco-list-row', { hasText: file }).first().dblclick();
+    await this.page.locator('.editor-instance .monaco-editor.focused').waitFor();
+  }
+
+  close() {
+    return this.page.context().close();
+  }
+
+  screenshot(name) {
+    return this.page.screenshot({ path: join(this.screenshots, `${name.replace(/\W+/g, '-')}.png`) });
+  }
+
+  /** Types at the end of the file, and does not save. */
+  async append(text) {
+    await this.page.locator('.editor-instance .view-line').first().click();
+    await this.page.keyboard.press('Control+End');
+    await this.page.keyboard.insertText(text);
+  }
+
+  async palette(title) {
+    await this.page.keyboard.press('F1');
+    await this.input.fill(`>${title}`);
+    await this.pick(title);
+  }
+
+  get input() {
+    return this.page.locator('.quick-input-widget .quick-input-box input');
+  }
+
+  pick(label) {
+    const name = this.page.locator('.quick-input-list .label-name').getByText(label, { exact: true });
+    return name.first().click();
+  }
+
+  /** Waits for the prompt that shows `pattern`, and answers it. */
+  async reply(pattern, text) {
+    await this.prompt(pattern);
+    await this.input.fill(text);
+    await this.input.press('Enter');
+  }
+
+  prompt(pattern) {
+    return this.sees('.quick-input-widget:visible', pattern);
+  }
+
+  /** Waits for a row of lenses, read as `status | action | action`. */
+  lens(pattern) {
+    return this.sees('.codelens-decoration', pattern, (text) => text.replace(/\s*\|\s*/g, ' | '));
+  }
+
+  clickLens(title) {
+    return this.page.locator('.codelens-decoration a').getByText(title, { exact: true }).first().click();
+  }
+
+  /** Toasts fade with time and only three show at once, but the notification centre keeps them all. */
+  async notification(pattern, button) {
+    const center = this.page.locator('.notifications-center.visible');
+    const bell = this.page.locator('[id="status.notifications"]');
+    if (!(await center.isVisible())) await bell.click();
+    await this.sees('.notifications-center .notification-list-item-message', pattern);
+    if (button) await center.getByRole('button', { name: button, exact: true }).first().click();
+    if (await center.isVisible()) await center.getByRole('button', { name: /^Hide Notifications/ }).click();
+  }
+
+  async dialog(pattern, button) {
+    await this.sees('.monaco-dialog-box', pattern);
+    await this.page.locator('.monaco-dialog-box').getByRole('button', { name: button, exact: true }).click();
+  }
+
+  output(pattern) {
+    return this.sees('.output-view .view-lines', pattern);
+  }
+
+  async sees(selector, pattern, tidy = (text) => text) {
+    let seen = [];
+    try {
+      await until(async () => {
+        seen = (await this.page.locator(selector).allInnerTexts()).map((text) => tidy(readable(text)));
+        return seen.some((text) => pattern.test(text));
+      });
+    } catch (cause) {
+      throw new Error(`No ${selector} shows ${pattern}. They show ${JSON.stringify(seen)}`, { cause });
+    }
+  }
+}
