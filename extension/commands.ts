@@ -25,9 +25,13 @@ export function registerCommands(context: Context): vscode.Disposable[] {
   return Object.entries(COMMANDS).map(([id, command]) =>
     vscode.commands.registerCommand(id, async (target) => {
       if (!vscode.workspace.isTrusted)
-        return notify('warning', 'A pipeline runs commands, so Pawl needs you to trust this workspace first.', {
-          'Manage Workspace Trust': () => vscode.commands.executeCommand('workbench.trust.manage'),
-        });
+        return notify(
+          'warning',
+          'A pipeline runs commands, so Pawl needs you to trust this workspace first.',
+          {
+            'Manage Workspace Trust': () => vscode.commands.executeCommand('workbench.trust.manage'),
+          },
+        );
       try {
         await command(context, target);
       } catch (error) {

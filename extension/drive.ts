@@ -32,7 +32,10 @@ const CHOICES: Record<string, { question: string; flags: Record<string, string> 
 
 export async function drive(context: Context, invocation: Invocation): Promise<void> {
   const { name, cwd, command, flags = [], subject } = invocation;
-  const exit = await busy(`Pawl: ${name}`, context.cli.start(cwd, [command, '--json', ...flags, '--', subject]));
+  const exit = await busy(
+    `Pawl: ${name}`,
+    context.cli.start(cwd, [command, '--json', ...flags, '--', subject]),
+  );
   const reply = parse(exit.stdout);
   const output = { 'Show Output': () => showOutput(context, exit.stderr) };
 

@@ -4,7 +4,11 @@ import type { Context } from './context';
 import { choose, type } from './prompts';
 
 /** The command line's `-i` arguments, or nothing if the person backs out. */
-export async function askFields(context: Context, title: string, fields: Fields): Promise<string[] | undefined> {
+export async function askFields(
+  context: Context,
+  title: string,
+  fields: Fields,
+): Promise<string[] | undefined> {
   const entries = Object.entries(fields);
   const args: string[] = [];
   for (const [index, [name, field]] of entries.entries()) {
@@ -16,7 +20,12 @@ export async function askFields(context: Context, title: string, fields: Fields)
   return args;
 }
 
-function askField({ server }: Context, title: string, name: string, field: Field): Thenable<string | undefined> {
+function askField(
+  { server }: Context,
+  title: string,
+  name: string,
+  field: Field,
+): Thenable<string | undefined> {
   const prompt = field.description ? `${name}: ${field.description}` : name;
   const preset = shownDefault(field);
   const options = (field.enum ?? (field.type === 'boolean' ? [true, false] : undefined))?.map(asText);

@@ -7,7 +7,8 @@ import { type Buttons, notify } from './prompts';
 
 export function announce(run: RunSummary, output: Buttons): void {
   const { name, status, reason, stages, waiting } = run;
-  for (const request of waiting) notify('info', `${name}, ${request.stage}: ${request.message}`, decisions(run, request));
+  for (const request of waiting)
+    notify('info', `${name}, ${request.stage}: ${request.message}`, decisions(run, request));
   // A run that another process drives is told of by the lenses.
   if (waiting.length > 0 || status === 'running') return;
 
@@ -16,7 +17,11 @@ export function announce(run: RunSummary, output: Buttons): void {
     notify('error', `${name} failed${reason ? `: ${reason}` : '.'}`, { ...output, ...resume });
   } else if (status === 'passed') {
     const failed = stages.filter((stage) => stage.status === 'failed').map(({ id }) => id);
-    notify('info', `${name} passed${failed.length > 0 ? `, though ${failed.join(', ')} failed` : ''}.`, output);
+    notify(
+      'info',
+      `${name} passed${failed.length > 0 ? `, though ${failed.join(', ')} failed` : ''}.`,
+      output,
+    );
   } else {
     notify('info', `${name} is ${status}.`, resume);
   }

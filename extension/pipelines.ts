@@ -21,9 +21,15 @@ export async function pickPipeline(): Promise<string | undefined> {
 
   const uris = await findPipelines();
   if (uris.length === 0)
-    notify('info', 'This workspace has no pipeline. Create a file named pipeline.yaml or NAME.pipeline.yaml.');
+    notify(
+      'info',
+      'This workspace has no pipeline. Create a file named pipeline.yaml or NAME.pipeline.yaml.',
+    );
   if (uris.length <= 1) return uris[0];
-  const choices = uris.map((uri) => ({ value: uri, label: vscode.workspace.asRelativePath(vscode.Uri.parse(uri)) }));
+  const choices = uris.map((uri) => ({
+    value: uri,
+    label: vscode.workspace.asRelativePath(vscode.Uri.parse(uri)),
+  }));
   return choose('Run Pipeline', 'Choose a pipeline', choices);
 }
 
@@ -32,6 +38,9 @@ export async function saveEdits(): Promise<boolean> {
   await vscode.workspace.saveAll(false);
   const unsaved = vscode.workspace.textDocuments.find(({ isDirty, uri }) => isDirty && uri.scheme === 'file');
   if (unsaved)
-    notify('error', `${vscode.workspace.asRelativePath(unsaved.uri)} could not be saved. Save it, then try again.`);
+    notify(
+      'error',
+      `${vscode.workspace.asRelativePath(unsaved.uri)} could not be saved. Save it, then try again.`,
+    );
   return !unsaved;
 }

@@ -66,5 +66,8 @@ export function type({ title, prompt, check, ...rest }: Question): Thenable<stri
 }
 
 export function busy<Result>(title: string, work: Promise<Result>): Thenable<Result> {
-  return vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: plain(title) }, () => work);
+  return vscode.window.withProgress(
+    { location: vscode.ProgressLocation.Window, title: plain(title) },
+    () => work,
+  );
 }

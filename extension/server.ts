@@ -37,7 +37,8 @@ export class Server {
   }
 
   async grantTrust(): Promise<void> {
-    if (this.client.needsStop()) await this.client.sendNotification('pawl/didGrantTrust' satisfies keyof Notifications, {});
+    if (this.client.needsStop())
+      await this.client.sendNotification('pawl/didGrantTrust' satisfies keyof Notifications, {});
   }
 
   async ask<Method extends keyof Requests>(

@@ -23,8 +23,7 @@ export interface Requests {
 }
 
 export type PipelineInfo =
-  | { valid: true; name: string; inputs: Fields }
-  | { valid: false; errors: number; first: string };
+  { valid: true; name: string; inputs: Fields } | { valid: false; errors: number; first: string };
 
 /** The commands that lenses name, each with its one argument. */
 export interface Targets {

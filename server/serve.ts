@@ -1,8 +1,8 @@
 // Connects the features to an editor. Nothing else in the server knows that there is a connection.
 import { type Connection, TextDocumentSyncKind, TextDocuments } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { checkField, pipelineInfo } from './features/inputs';
 import { diagnostics } from './features/diagnostics';
+import { checkField, pipelineInfo } from './features/inputs';
 import { lenses } from './features/lenses';
 import { offers } from './features/offers';
 import { Pipelines } from './pipelines';

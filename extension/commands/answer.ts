@@ -1,10 +1,10 @@
 import type { RequestTarget } from '../../server/protocol';
 import type { Context } from '../context';
 import { driveRun } from '../drive';
-import { pickTarget } from '../runs';
 import { askFields } from '../fields';
 import { saveEdits } from '../pipelines';
 import { choose } from '../prompts';
+import { pickTarget } from '../runs';
 
 const WORDING = { title: 'Answer', none: 'No run is waiting for an answer.' };
 

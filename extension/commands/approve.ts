@@ -1,9 +1,9 @@
 import type { RequestTarget } from '../../server/protocol';
 import type { Context } from '../context';
 import { driveRun } from '../drive';
-import { pickTarget } from '../runs';
 import { saveEdits } from '../pipelines';
 import { type } from '../prompts';
+import { pickTarget } from '../runs';
 
 const WORDING = { title: 'Approve', none: 'No run is waiting for approval.' };
 

@@ -1,9 +1,9 @@
 import type { RequestTarget } from '../../server/protocol';
 import type { Context } from '../context';
 import { driveRun } from '../drive';
-import { pickTarget } from '../runs';
 import { saveEdits } from '../pipelines';
 import { type } from '../prompts';
+import { pickTarget } from '../runs';
 
 const WORDING = { title: 'Reject', none: 'No run is waiting for approval, so there is nothing to reject.' };
 
@@ -16,5 +16,6 @@ export async function reject(context: Context, given?: RequestTarget): Promise<v
     placeHolder: 'What must change',
     check: (text) => (text.trim() ? null : 'Say what must change: the next attempt gets it as feedback.'),
   });
-  if (comment !== undefined && (await saveEdits())) await driveRun(context, 'reject', target, ['-m', comment]);
+  if (comment !== undefined && (await saveEdits()))
+    await driveRun(context, 'reject', target, ['-m', comment]);
 }

@@ -1,10 +1,13 @@
 import type { RunTarget } from '../../server/protocol';
 import type { Context } from '../context';
 import { driveRun } from '../drive';
-import { pickTarget } from '../runs';
 import { saveEdits } from '../pipelines';
+import { pickTarget } from '../runs';
 
-const WORDING = { title: 'Resume Run', none: 'No run is interrupted, failed or cancelled, so there is none to resume.' };
+const WORDING = {
+  title: 'Resume Run',
+  none: 'No run has stopped short of its end, so there is none to resume.',
+};
 
 export async function resume(context: Context, given?: RunTarget): Promise<void> {
   const target = given ?? (await pickTarget(context, 'pawl.resume', WORDING));

@@ -25,5 +25,6 @@ export async function run(context: Context, target?: PipelineTarget): Promise<vo
 
   const { name, inputs } = pipeline;
   const flags = await askFields(context, `Run ${name}`, inputs);
-  if (flags) await drive(context, { name, cwd: dirname(file.fsPath), command: 'run', flags, subject: file.fsPath });
+  if (flags)
+    await drive(context, { name, cwd: dirname(file.fsPath), command: 'run', flags, subject: file.fsPath });
 }

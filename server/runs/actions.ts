@@ -22,7 +22,11 @@ const ON_RUN: (Verb & { applies: (run: RunSummary) => boolean })[] = [
     title: 'Cancel',
     applies: ({ status }) => status === 'running' || status === 'waiting',
   },
-  { command: 'pawl.logs', title: 'Logs', applies: ({ stages }) => stages.some(({ attempts }) => attempts > 0) },
+  {
+    command: 'pawl.logs',
+    title: 'Logs',
+    applies: ({ stages }) => stages.some(({ attempts }) => attempts > 0),
+  },
 ];
 
 const ON_REQUEST: Record<Request['kind'], Verb[]> = {

@@ -14,7 +14,8 @@ export class FolderWatch {
   aim(folder: string): boolean {
     this.close();
     let [watched, missing] = [folder, ''];
-    while (!existsSync(watched) && dirname(watched) !== watched) [watched, missing] = [dirname(watched), watched];
+    while (!existsSync(watched) && dirname(watched) !== watched)
+      [watched, missing] = [dirname(watched), watched];
     try {
       this.watcher = watch(watched, { persistent: false }, (_, name) => {
         // A parent such as .git is busy with much that is of no concern here.

@@ -9,6 +9,7 @@ const STATUSES: Record<RunStatus | StageStatus, string> = {
   passed: '✓ Passed',
   failed: '✗ Failed',
   skipped: '– Skipped',
+  paused: '‖ Paused',
   cancelled: '■ Cancelled',
   interrupted: '▲ Interrupted',
 };
@@ -24,12 +25,11 @@ export function runLabel({ status, stages }: RunSummary): string {
 
 export function stageLabel(stage: StageSummary, request: Request | undefined): string {
   const { status, attempts, maxAttempts, started, finished, reason } = stage;
-  if (request) return `${STATUSES.waiting} for ${WANTED[request.kind]}: ${request.message}`;
-  const parts = [STATUSES[status]];
+  const parts = [request ? `${STATUSES.waiting} for ${WANTED[request.kind]}` : STATUSES[status]];
   if (attempts > 1) parts.push(`attempt ${attempts} of ${maxAttempts}`);
   if (status === 'passed' && started && finished) parts.push(elapsed(started, finished));
   if (status === 'failed' && reason) parts.push(reason);
-  return parts.join(' · ');
+  return parts.join(' · ') + (request ? `: ${request.message}` : '');
 }
 
 function elapsed(from: string, to: string): string {

@@ -40,10 +40,19 @@ async function launch(flags) {
   const env = { PATH: process.env.PATH, HOME: home.dir, EXTENSIONS_GALLERY: '{}' };
   execFileSync(node, [...args, '--install-extension', join(ROOT, 'pawl.vsix')], { env, stdio: 'pipe' });
 
-  args.push('--bind-addr', '127.0.0.1:0', '--auth', 'none', '--disable-proxy', '--ignore-last-opened', ...flags);
+  args.push(
+    '--bind-addr',
+    '127.0.0.1:0',
+    '--auth',
+    'none',
+    '--disable-proxy',
+    '--ignore-last-opened',
+    ...flags,
+  );
   const server = spawn(node, args, { env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
   const exited = once(server, 'exit');
-  const kill = () => server.exitCode === null && server.signalCode === null && process.kill(-server.pid, 'SIGKILL');
+  const kill = () =>
+    server.exitCode === null && server.signalCode === null && process.kill(-server.pid, 'SIGKILL');
   process.on('exit', kill);
   let log = '';
   for (const stream of [server.stdout, server.stderr]) stream.on('data', (text) => (log += text));

@@ -28,9 +28,24 @@ export class Window {
 
   /** Types at the end of the file, and does not save. */
   async append(text) {
+    await this.toEnd();
+    await this.page.keyboard.insertText(text);
+  }
+
+  /** Keeps the line's indentation. */
+  async replaceLastLine(text) {
+    await this.toEnd();
+    await this.page.keyboard.press('Shift+Home');
+    await this.page.keyboard.insertText(text);
+  }
+
+  async toEnd() {
     await this.page.locator('.editor-instance .view-line').first().click();
     await this.page.keyboard.press('Control+End');
-    await this.page.keyboard.insertText(text);
+  }
+
+  async reload() {
+    await Promise.all([this.page.waitForEvent('load'), this.palette('Developer: Reload Window')]);
   }
 
   async palette(title) {
