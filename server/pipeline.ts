@@ -1,6 +1,7 @@
 // A document as every feature receives it: compiled, or with the reason why it could not be.
 import type { Range } from 'vscode-languageserver';
 import { compile } from '../compiler/compile';
+import type { Range as SourceRange } from '../compiler/diagnostic';
 
 type Compilation = ReturnType<typeof compile>;
 export type ReadFile = Parameters<typeof compile>[1];
@@ -30,7 +31,7 @@ export function analyse(uri: string, file: string, read: ReadFile, compiler = co
 }
 
 /** The compiler counts from 1 and LSP from 0. Both count UTF-16 units. */
-export function toRange({ line, column, endLine, endColumn }: Compilation['outline']['range']): Range {
+export function toRange({ line, column, endLine, endColumn }: SourceRange): Range {
   return {
     start: { line: line - 1, character: column - 1 },
     end: { line: endLine - 1, character: endColumn - 1 },

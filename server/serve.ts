@@ -29,7 +29,7 @@ export function serve(connection: Connection): void {
     method: Method,
     handler: (params: Requests[Method]['params']) => Requests[Method]['result'],
   ): void {
-    connection.onRequest(method, handler);
+    connection.onRequest<unknown, void>(method, handler);
   }
 
   function check({ uri, version }: TextDocument): void {

@@ -21,7 +21,6 @@ describe('in a workspace that is not trusted', () => {
       .first()
       .click();
     await window.sees('.workspace-trust-editor', /You trust this folder/);
-    await window.page.keyboard.press('Escape');
     await window.open('pipeline.yaml');
     await window.clickLens('Run');
     await window.lens(/^✓ Passed/);

@@ -16,6 +16,7 @@ const SETTINGS = {
   'editor.quickSuggestions': { other: 'off', strings: 'off' },
   'workbench.startupEditor': 'none',
   'workbench.reduceMotion': 'on',
+  'workbench.editor.useModal': 'off',
   'workbench.colorTheme': 'Default Dark Modern',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'window.title': '${activeEditorShort}',
@@ -75,7 +76,7 @@ async function launch(flags) {
  * A failed test leaves a screenshot in .cache/screenshots.
  */
 export function useVSCode({ askForTrust = false } = {}) {
-  let vscode;
+  let vscode = null;
   let windows = [];
   before(async function () {
     this.timeout(900_000);
