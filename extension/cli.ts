@@ -2,9 +2,12 @@
 // writes to files, since one that wrote to a pipe would die with the window.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, existsSync, mkdirSync, mkdtempSync, openSync } from 'node:fs';
-import { readFile, rm } from 'node:fs/promises';
+import { closeSync, createReadStream, existsSync, mkdirSync, mkdtempSync, openSync } from 'node:fs';
+import { rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+
+const MIB = 1024 * 1024;
 
 export interface Exit {
   /** Null if a signal ended it. */
@@ -36,12 +39,18 @@ export class Cli {
       });
       child.unref();
       const [code] = await once(child, 'exit');
-      return { code, stdout: await readFile(stdout, 'utf8'), stderr: await readFile(stderr, 'utf8') };
+      return { code, stdout: await tail(stdout, 64 * MIB), stderr: await tail(stderr, MIB) };
     } finally {
       for (const file of files) closeSync(file);
       await rm(folder, { recursive: true, force: true, maxRetries: 3 });
     }
   }
+}
+
+/** A stage may print without end, and the extension shares its memory with all the others. */
+async function tail(file: string, bytes: number): Promise<string> {
+  const start = Math.max(0, (await stat(file)).size - bytes);
+  return `${start > 0 ? '(Earlier output is left out.)\n' : ''}${await text(createReadStream(file, { start }))}`;
 }
 
 /** The editor's own program stands in for Node, and its private variables stay behind. */

@@ -1,8 +1,9 @@
 // Has the command line move a run on, settles any choice that it needs, and says how that ended.
 import type { RequestTarget, RunSummary, RunTarget } from '../server/protocol';
+import { type Choices, settle } from './choices';
 import type { Context } from './context';
 import { announce, showOutput } from './outcome';
-import { busy, decide, notify } from './prompts';
+import { busy, notify } from './prompts';
 
 export interface Invocation {
   /** The pipeline's name. */
@@ -18,23 +19,11 @@ interface Refusal {
   error: { code: string; message: string };
 }
 
-/** Refusals that a flag settles: the question, and the flag behind each button. */
-const CHOICES: Record<string, { question: string; flags: Record<string, string> }> = {
-  'files-changed': {
-    question: 'Files have changed since the run stopped.',
-    flags: { 'Keep My Files': '--keep-files', 'Restore the Checkpoint': '--restore' },
-  },
-  'plan-changed': {
-    question: 'The pipeline has changed since the run started.',
-    flags: { 'Use the New Pipeline': '--accept-changes', 'Keep the Old Plan': '--pinned' },
-  },
-};
-
-export async function drive(context: Context, invocation: Invocation): Promise<void> {
+export async function drive(context: Context, invocation: Invocation, choices: Choices = {}): Promise<void> {
   const { name, cwd, command, flags = [], subject } = invocation;
   const exit = await busy(
     `Pawl: ${name}`,
-    context.cli.start(cwd, [command, '--json', ...flags, '--', subject]),
+    context.cli.start(cwd, [command, '--json', ...flags, ...Object.values(choices), '--', subject]),
   );
   const reply = parse(exit.stdout);
   const output = { 'Show Output': () => showOutput(context, exit.stderr) };
@@ -46,11 +35,10 @@ export async function drive(context: Context, invocation: Invocation): Promise<v
   if (!('error' in reply)) return announce(reply, output);
 
   const { code, message } = reply.error;
-  const choice = CHOICES[code];
-  if (!choice) return notify('error', message, exit.stderr.trim() ? output : {});
-  const button = await decide(choice.question, message, Object.keys(choice.flags));
-  const flag = button && choice.flags[button];
-  if (flag) await drive(context, { ...invocation, flags: [...flags, flag] });
+  const asking = settle(code, message);
+  if (!asking) return notify('error', message, output);
+  const chosen = await asking;
+  if (chosen) await drive(context, invocation, { ...choices, ...chosen });
 }
 
 function parse(stdout: string): RunSummary | Refusal | undefined {

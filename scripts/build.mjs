@@ -5,7 +5,7 @@ import './precompile-schema.mjs';
 
 const root = join(import.meta.dirname, '..');
 
-const entryPoints = { cli: 'cli/main.ts', reaper: 'runtime/processes/reaper.ts' };
+const entryPoints = { cli: 'cli/main.ts', reaper: 'runtime/processes/reaper.ts', server: 'server/main.ts' };
 
 await build({
   absWorkingDir: root,

@@ -1,6 +1,5 @@
 // The server's only way to runs. Finding a store starts git, so here is where trust is checked.
-import { existsSync, realpathSync } from 'node:fs';
-import { listRuns } from '../../runtime/reading/runs';
+import { listRuns, pipelinePath } from '../../runtime/reading/runs';
 import { type Store, storeOfPipeline } from '../../runtime/store/locate';
 import type { RunSummary } from '../../runtime/summary';
 import type { Pipeline } from '../pipeline';
@@ -29,11 +28,11 @@ export class Runs {
 
   /** The pipeline's sound runs, newest first. */
   all(pipeline: Pipeline): RunSummary[] {
-    if (!this.reachable(pipeline) || !existsSync(pipeline.file)) return [];
-    const file = realpathSync(pipeline.file);
-    return listRuns(this.storeOf(pipeline))
-      .filter((run): run is RunSummary => run.status !== 'damaged' && run.pipeline === file)
-      .sort((a, b) => b.started.localeCompare(a.started));
+    if (!this.reachable(pipeline)) return [];
+    const file = pipelinePath(pipeline.file);
+    return listRuns(this.storeOf(pipeline)).filter(
+      (run): run is RunSummary => run.status !== 'damaged' && run.pipeline === file,
+    );
   }
 
   /** Has the store found again when lenses are next asked for: a saved `root` or a `git init` moves it. */
