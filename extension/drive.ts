@@ -50,13 +50,14 @@ function parse(stdout: string): RunSummary | Refusal | undefined {
 }
 
 /** Drives a command whose subject is a run, and perhaps one of its requests. */
-export function driveRun(
+export async function driveRun(
   context: Context,
   command: string,
   target: RunTarget | RequestTarget,
   flags: string[] = [],
 ): Promise<void> {
-  const { id, name, workspace } = target.run;
+  const { id, name } = target.run;
+  const cwd = await context.server.ask('pawl/runFolder', target);
   const request = 'request' in target ? ['--request', target.request.id] : [];
-  return drive(context, { name, cwd: workspace, command, flags: [...request, ...flags], subject: id });
+  return drive(context, { name, cwd, command, flags: [...request, ...flags], subject: id });
 }

@@ -20,6 +20,8 @@ export interface Requests {
   'pawl/checkField': { params: { field: Field; text: string }; result: string | null };
   /** What the command applies to now among the runs of these pipelines, newest first. */
   'pawl/offers': { params: { command: RunCommand; uris: string[] }; result: Offer[] };
+  /** A folder from which the command line finds this run. */
+  'pawl/runFolder': { params: RunTarget; result: string };
 }
 
 export type PipelineInfo =
@@ -43,7 +45,7 @@ export interface PipelineTarget {
 }
 
 export interface RunTarget {
-  run: Pick<RunSummary, 'id' | 'name' | 'status' | 'pipeline' | 'workspace' | 'started'>;
+  run: Pick<RunSummary, 'id' | 'name' | 'status' | 'pipeline' | 'workspace' | 'dir' | 'started'>;
   stage?: string;
 }
 

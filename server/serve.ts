@@ -71,6 +71,7 @@ export function serve(connection: Connection): void {
 
   connection.onNotification('pawl/didGrantTrust' satisfies keyof Notifications, () => runs.grantTrust());
   onRequest('pawl/checkField', ({ field, text }) => checkField(field, text));
+  onRequest('pawl/runFolder', (target) => runs.folderOf(target));
   onRequest('pawl/pipeline', ({ uri }) => {
     const pipeline = pipelines.get(uri);
     runs.relocate(pipeline);

@@ -10,6 +10,7 @@ export async function logs(context: Context, given?: RunTarget): Promise<void> {
   if (!target) return;
   const { run, stage } = target;
   const flags = stage ? ['--stage', stage] : [];
-  const { stdout, stderr } = await context.cli.start(run.workspace, ['logs', ...flags, '--', run.id]);
+  const cwd = await context.server.ask('pawl/runFolder', target);
+  const { stdout, stderr } = await context.cli.start(cwd, ['logs', ...flags, '--', run.id]);
   showOutput(context, stdout + stderr);
 }

@@ -51,6 +51,6 @@ export function actionsOf(summary: RunSummary): Action[] {
   ];
 }
 
-export function targetOf({ id, name, status, pipeline, workspace, started }: RunSummary): RunTarget {
-  return { run: { id, name, status, pipeline, workspace, started } };
+export function targetOf({ id, name, status, pipeline, workspace, dir, started }: RunSummary): RunTarget {
+  return { run: { id, name, status, pipeline, workspace, dir, started } };
 }

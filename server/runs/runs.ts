@@ -1,8 +1,11 @@
 // The server's only way to runs. Finding a store starts git, so here is where trust is checked.
+import { dirname } from 'node:path';
 import { listRuns, pipelinePath } from '../../runtime/reading/runs';
-import { type Store, storeOfPipeline } from '../../runtime/store/locate';
+import { locateStore, type Store, storeOfPipeline } from '../../runtime/store/locate';
+import { isInside } from '../../runtime/store/location';
 import type { RunSummary } from '../../runtime/summary';
 import type { Pipeline } from '../pipeline';
+import type { RunTarget } from '../protocol';
 import { type Latest, RunWatcher, unreadable } from './watcher';
 
 export class Runs {
@@ -33,6 +36,11 @@ export class Runs {
     return listRuns(this.storeOf(pipeline)).filter(
       (run): run is RunSummary => run.status !== 'damaged' && run.pipeline === file,
     );
+  }
+
+  /** The workspace, unless `root` puts that out of the store's reach. */
+  folderOf({ run: { workspace, pipeline, dir } }: RunTarget): string {
+    return this.trusted && isInside(locateStore(workspace).dir, dir) ? workspace : dirname(pipeline);
   }
 
   /** Has the store found again when lenses are next asked for: a saved `root` or a `git init` moves it. */

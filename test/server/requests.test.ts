@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
+import { basename } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { pawl } from '../support/pawl';
-import { folder } from '../support/scratch';
+import { folder, repository, Scratch } from '../support/scratch';
 import { useServer } from './client';
 
 const PIPELINE = 'name: demo\ninputs:\n  count: number\nstages:\n  - id: build\n    run: exit 1\n';
@@ -26,6 +27,20 @@ describe("server: the extension's requests", () => {
     assert.equal(missing.valid, false);
     assert.doesNotMatch(missing.first, /fault in Pawl/);
   });
+
+  for (const [place, make] of Object.entries({
+    'no repository': folder,
+    'a repository of its own': repository,
+  })) {
+    it(`name a folder from which a run is found, with its workspace in ${place}`, async () => {
+      const scratch = folder({ 'pipeline.yaml': `root: ../${basename(make().dir)}\n${PIPELINE}` });
+      const run = (await pawl(scratch, 'run', '-i', 'count=1', '--json')).json;
+      const client = await open(scratch);
+      const found = new Scratch(await client.ask('pawl/runFolder', { run }));
+      assert.equal((await pawl(found, 'status', run.id, '--json')).json.id, run.id);
+      assert.match(client.row(1), /^✗ Failed/);
+    });
+  }
 
   it('offer the runs that a command applies to, newest first', async () => {
     const scratch = folder({ 'pipeline.yaml': PIPELINE });
