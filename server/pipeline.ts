@@ -1,10 +1,7 @@
 // A document as every feature receives it: compiled, or with the reason why it could not be.
 import type { Range } from 'vscode-languageserver';
-import { compile } from '../compiler/compile';
+import { type Compilation, compile, type ReadFile } from '../compiler/compile';
 import type { Range as SourceRange } from '../compiler/diagnostic';
-
-type Compilation = ReturnType<typeof compile>;
-export type ReadFile = Parameters<typeof compile>[1];
 
 export interface Pipeline extends Pick<Compilation, 'plan' | 'diagnostics' | 'outline'> {
   uri: string;

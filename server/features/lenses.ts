@@ -17,10 +17,7 @@ export function lenses(pipeline: Pipeline, latest: Latest): CodeLens[] {
   const top: Command[] = [];
   if (latest.kind === 'unreadable') top.push(label(`Cannot read the latest run: ${latest.reason}`));
   if (run) top.push(label(runLabel(run), `Run ${run.id}${run.reason ? `: ${run.reason}` : ''}`));
-  if (pipeline.plan && run?.status !== 'running') {
-    const target: PipelineTarget = { uri: pipeline.uri };
-    top.push({ title: run ? 'New Run' : 'Run', command: 'pawl.run', arguments: [target] });
-  }
+  if (run?.status !== 'running') top.push(start(pipeline, run ? 'New Run' : 'Run'));
   top.push(...actions.filter(({ target }) => target.stage === undefined).map(button));
 
   const ofStage = run ? stageCommands(run, actions) : undefined;
@@ -30,6 +27,12 @@ export function lenses(pipeline: Pipeline, latest: Latest): CodeLens[] {
       (ofStage?.get(id) ?? []).map((command) => ({ range: toRange(range), command })),
     ),
   ];
+}
+
+/** Errors leave a lens in place, or the text would jump as they come and go. */
+function start({ uri, plan }: Pipeline, title: string): Command {
+  const target: PipelineTarget = { uri };
+  return plan ? { title, command: 'pawl.run', arguments: [target] } : label('Fix the errors to run');
 }
 
 function stageCommands(run: RunSummary, actions: Action[]): Map<string, Command[]> {

@@ -56,7 +56,7 @@ describe('server: lenses', () => {
     await client.edit(text.replace('stages:', 'bogus: 1\nstages:'));
     await client.fetchLenses();
     assert.match(client.row(BUILD + 1), /^✗ Failed · attempt 2 of 2 · .*7.* \| Logs$/);
-    assert.doesNotMatch(client.row(TOP), /New Run/);
+    assert.match(client.row(TOP), /passed \| Fix the errors to run \| Resume/);
   });
 
   it("leave out another pipeline's runs", async () => {
