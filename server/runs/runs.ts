@@ -1,8 +1,7 @@
 // The server's only way to runs. Finding a store starts git, so here is where trust is checked.
-import { dirname } from 'node:path';
+import { dirname, sep } from 'node:path';
 import { listRuns, pipelinePath } from '../../runtime/reading/runs';
 import { locateStore, type Store, storeOfPipeline } from '../../runtime/store/locate';
-import { isInside } from '../../runtime/store/location';
 import type { RunSummary } from '../../runtime/summary';
 import type { Pipeline } from '../pipeline';
 import type { RunTarget } from '../protocol';
@@ -40,7 +39,7 @@ export class Runs {
 
   /** The workspace, unless `root` puts that out of the store's reach. */
   folderOf({ run: { workspace, pipeline, dir } }: RunTarget): string {
-    return this.trusted && isInside(locateStore(workspace).dir, dir) ? workspace : dirname(pipeline);
+    return this.trusted && dir.startsWith(locateStore(workspace).dir + sep) ? workspace : dirname(pipeline);
   }
 
   /** Has the store found again when lenses are next asked for: a saved `root` or a `git init` moves it. */

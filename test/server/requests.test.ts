@@ -38,7 +38,7 @@ describe("server: the extension's requests", () => {
       const client = await open(scratch);
       const found = new Scratch(await client.ask('pawl/runFolder', { run }));
       assert.equal((await pawl(found, 'status', run.id, '--json')).json.id, run.id);
-      assert.match(client.row(1), /^✗ Failed/);
+      assert.match(client.row(2), /^✗ Failed/);
     });
   }
 
