@@ -19,7 +19,7 @@ export type Sentence =
   | { kind: 'requirement'; pattern: Pattern; clauses: Clause[]; modal: Token }
   /** Given, when, then. */
   | { kind: 'scenario' }
-  /** In another script, with no English keyword. */
+  /** In another script, with no English "shall". */
   | { kind: 'unparsed' }
   | { kind: 'invalid'; lacks: 'shall' | 'system' | 'response' | 'condition'; nearest: Pattern };
 
@@ -41,11 +41,7 @@ export function parseEars(text: string): Sentence {
   const nearest = isKeyword(opening) ? PATTERNS[opening] : 'ubiquitous';
   const at = findModal(words);
   const modal = tokens[at];
-  if (!modal) {
-    const foreign =
-      /(?!\p{Script=Latin})\p{L}/u.test(text) && !words.some((word) => isKeyword(word) || word === 'then');
-    return foreign ? { kind: 'unparsed' } : { kind: 'invalid', lacks: 'shall', nearest };
-  }
+  if (!modal) return isForeign(text) ? { kind: 'unparsed' } : { kind: 'invalid', lacks: 'shall', nearest };
 
   const head = parseHead(trim(tokens.slice(0, at)));
   const leading = head.filter(({ role }) => isKeyword(role));
@@ -63,6 +59,12 @@ export function parseEars(text: string): Sentence {
 
 export function isKeyword(word: string): word is Keyword {
   return Object.hasOwn(PATTERNS, word);
+}
+
+/** Such a sentence may keep WHEN and THEN, and still say "shall" in its own language. */
+function isForeign(text: string): boolean {
+  const letters = text.match(/\p{L}/gu) ?? [];
+  return letters.filter((letter) => !/\p{Script=Latin}/u.test(letter)).length * 4 > letters.length;
 }
 
 /** A condition may hold a weaker modal of its own: "When a job must wait, the queue shall…". */
@@ -136,7 +138,7 @@ function parseTail(tokens: Token[], mayEndInCondition: boolean): Clause[] {
       index < body.length - 2 &&
       isKeyword(word) &&
       word !== 'where' &&
-      !['even', 'as', 'only', 'and', 'or', 'except'].includes(body[index - 1]?.word ?? '') &&
+      !['even', 'as', 'only', 'and', 'or', 'except', 'that'].includes(body[index - 1]?.word ?? '') &&
       !(word === 'while' && body[index + 1]?.word.endsWith('ing')),
   );
   if (split < 0 || !mayEndInCondition) return [{ role: 'response', ...cover(body) }];

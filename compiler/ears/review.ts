@@ -55,8 +55,7 @@ export function reviewSentence(text: string): Finding[] {
         {
           ...whole,
           code: 'ears-unparsed',
-          message:
-            'This sentence has no English EARS keyword, so it is kept as written and its form is not checked.',
+          message: 'This sentence is not in English, so it is kept as written and its form is not checked.',
         },
       ];
     case 'scenario':

@@ -10,6 +10,9 @@ const MISALIGNED =
 const MESSAGES: Record<string, string> = {
   MULTIPLE_DOCS:
     'A second YAML document starts here, but a file holds one pipeline. Remove the "---", or move the rest to another file.',
+  OPEN_QUOTE: 'This quote is never closed. Add the closing quote, and indent any further lines of the text.',
+  OPEN_BRACKET:
+    'This bracket is never closed. Add the closing bracket, and indent any further lines inside it.',
   TAG: 'YAML reads text that starts with "!" as a tag, and pipelines have none. Put the text in quotes.',
 };
 

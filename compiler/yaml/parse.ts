@@ -26,19 +26,18 @@ export function parse(text: string): Parsed {
   const compose = (tokens: Iterable<CST.Token>): void => {
     for (const token of tokens) documents.push(...composer.next(token));
   };
+  const open: number[] = [];
   let previous = '';
   for (const lexeme of new Lexer().lex(text)) {
     const start = parser.offset;
-    // YAML would drop the "!" of `run: ! grep x` in silence.
-    if (lexeme[0] === '!' && previous !== CST.SCALAR && lexeme !== '!!str') {
-      faults.push({ start, end: start + lexeme.length, code: 'TAG', message: '' });
-    }
+    if (previous !== CST.SCALAR) watch(lexeme, start, open, faults);
     previous = lexeme;
     compose(parser.next(lexeme));
     if (parser.stack.length > MAX_STACK) {
       return { document: undefined, faults: [{ start, end: start + 1, code: 'DEPTH', message: '' }] };
     }
   }
+  watch(CST.FLOW_END, text.length, open, faults);
   compose(parser.end());
   documents.push(...composer.end(true, text.length));
 
@@ -48,6 +47,25 @@ export function parse(text: string): Parsed {
   if (second)
     faults.push({ start: second.range[0], end: second.range[0] + 3, code: 'MULTIPLE_DOCS', message: '' });
   return { document, faults: faults.sort((a, b) => a.start - b.start) };
+}
+
+/**
+ * Finds what the library passes over (it drops the "!" of `run: ! grep x`), and what it reports far
+ * from the cause (a quote or bracket that never closes). `open` holds the brackets now open.
+ */
+function watch(lexeme: string, start: number, open: number[], faults: SyntaxFault[]): void {
+  const fault = (code: string, at: number, length = 1): void => {
+    faults.push({ start: at, end: at + length, code, message: '' });
+  };
+  const [first] = lexeme;
+  if (first === '!' && lexeme !== '!!str') fault('TAG', start, lexeme.length);
+  else if ((first === '"' || first === "'") && !lexeme.slice(1).endsWith(first)) fault('OPEN_QUOTE', start);
+  else if (lexeme === '[' || lexeme === '{') open.push(start);
+  else if (lexeme === ']' || lexeme === '}') open.pop();
+  else if (lexeme === CST.FLOW_END) {
+    const innermost = open.splice(0).at(-1);
+    if (innermost !== undefined && faults.at(-1)?.code !== 'OPEN_QUOTE') fault('OPEN_BRACKET', innermost);
+  }
 }
 
 function hasContent({ contents, errors }: Document.Parsed): boolean {

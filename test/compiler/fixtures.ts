@@ -20,6 +20,8 @@ export const FIXTURES: Record<string, Fixture[]> = {
   ],
   encoding: [[stage('run: «"a\\0"»'), /NUL/]],
   'yaml-syntax': [
+    [work('cwd: «"»a', 'name: b'), /quote is never closed/, work('cwd: "a', '  b"')],
+    [work('needs: «[»a', 'name: b'), /bracket is never closed/, work('protect: [', '  a,', ']')],
     [`${work()}«---»\n${work()}`, /second YAML document/],
     ['stages:\n  - id: a\n    run: make\n«   cwd: x»\n', /not indented like/],
     ['stages:\n  - id: a\n    «run make»\n    cwd: x\n', /not a key with a value/],

@@ -1,0 +1,44 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import Ajv from 'ajv';
+import { parse } from 'yaml';
+import { CODES } from '../../compiler/codes';
+import pipeline from '../../schema/pipeline.schema.json';
+import plan from '../../schema/plan.schema.json';
+import { planOf } from '../compiler/support';
+
+const manual = readFileSync(join(__dirname, '../../docs/language.md'), 'utf8');
+
+function keysOf(schema) {
+  if (typeof schema !== 'object') return [];
+  return [...Object.entries(schema.properties ?? {}), ...Object.values(schema).flatMap(keysOf)];
+}
+
+describe('the schemas', () => {
+  it('describe every key', () => {
+    assert.deepEqual(
+      [...keysOf(pipeline), ...keysOf(plan)].filter(([, { description }]) => !description),
+      [],
+    );
+  });
+
+  it('serve an editor that reads YAML with its own types', () => {
+    const fits = new Ajv({ allowUnionTypes: true }).compile(pipeline);
+    const example = /```yaml\n(.*?)```/s.exec(manual)[1];
+    assert.ok(planOf(example));
+    assert.ok(fits(parse(example)), JSON.stringify(fits.errors));
+    assert.ok(fits(parse('stages: [{ id: a, run: true, retry: 3, env: { PORT: 80 } }]')));
+    assert.ok(!fits(parse('stages: [{ id: a, rnu: x }]')));
+  });
+});
+
+describe('the language manual', () => {
+  it('has every key and every code', () => {
+    const names = [...keysOf(pipeline).map(([key]) => key), ...Object.keys(CODES)];
+    assert.deepEqual(
+      names.filter((name) => !manual.includes(`\`${name}\``)),
+      [],
+    );
+  });
+});
