@@ -76,6 +76,7 @@ function emitShell(node: Node, report: Report): string[] {
       'The script\'s file is always the last argument, so "{0}" can only stand alone after the rest.',
     );
   }
+  if (words[0] === '') report.add('bad-value', node, '"shell" names no program. Write one, such as bash.');
   return words;
 }
 

@@ -31,12 +31,7 @@ export function compileExpression(source: string, names: Names, listener: Listen
     type = checker.check(cel().parse(masked).ast);
   } catch (error) {
     const { range } = error as Partial<ParseError>;
-    const reason =
-      error instanceof RangeError
-        ? 'it is too long'
-        : summarize(error)
-            .replace(/: EOF$|EOF/, ' the end')
-            .replace('  ', ' ');
+    const reason = explain(error, source);
     const advice =
       HABITS.find(([habit]) => habit.test(source))?.[1] ?? 'Write CEL, such as inputs.count > 3.';
     const at = range && range.start < Math.min(range.end, source.length) ? range : whole;
@@ -60,6 +55,15 @@ export function compileExpression(source: string, names: Names, listener: Listen
     return failed;
   }
   return { expression: plain === source ? { cel: source } : { cel: plain, source }, type };
+}
+
+function explain(error: unknown, source: string): string {
+  if (error instanceof RangeError) return 'it is too long';
+  const reason = summarize(error);
+  if (reason.includes('EOF')) return 'it ends too soon';
+  const { range } = error as Partial<ParseError>;
+  const token = range && /^(?:Unexpected|Expected)/.test(reason) ? source.slice(range.start, range.end) : '';
+  return token ? `${quote(token)} cannot stand there` : reason;
 }
 
 /** Writes `a.b-c` as `a["b-c"]`, and `has(a.b)`, which cannot take brackets, as `("b" in (a))`. */

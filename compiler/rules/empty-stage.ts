@@ -5,8 +5,10 @@ import { quoteAll } from '../wording';
 import { head, isDamaged } from '../yaml/tree';
 
 export function emptyStage({ stages }: Draft, report: Report): void {
-  for (const { node, stage, declaration } of stages) {
+  for (const [index, { node, stage, declaration }] of stages.entries()) {
     if (stage.work || node.entries.has('gate') || isDamaged(node)) continue;
+    // A stray "- " made its keys the next stage, whose missing id has been reported.
+    if (stages[index + 1]?.node.entries.has('id') === false) continue;
     const keys = quoteAll([...Object.keys(WORK), 'gate'], 'or');
     report.add(
       'empty-stage',

@@ -9,7 +9,7 @@ export function noEvidence({ stages }: Draft, report: Report): void {
   for (const { node: stage, criteria } of stages) {
     for (const { node } of criteria) {
       if (kinds.some((key) => node.entries.has(key)) || isDamaged(node) || isDamaged(stage)) continue;
-      const message = `This criterion has no evidence, so nothing can show that it holds. Add ${quoteAll(kinds, 'or')}, in line with "require".`;
+      const message = `This criterion has no evidence, so nothing can show that it holds. Add ${quoteAll(kinds, 'or')}, in line with "require" and with no "- " of its own.`;
       report.add('no-evidence', head(node), message);
     }
   }

@@ -1,14 +1,21 @@
 import type { Draft } from '../draft';
 import { EVIDENCE } from '../emit/gate';
 import type { Report } from '../report';
-import { isDamaged, soundKey } from '../yaml/tree';
+import { isDamaged, type Mapping, type Scalar, soundKey } from '../yaml/tree';
 
 export function noSentence({ stages }: Draft, report: Report): void {
-  for (const { node } of stages.flatMap(({ criteria }) => criteria)) {
-    if (node.entries.has('require') || isDamaged(node)) continue;
-    const [key] = Object.keys(EVIDENCE).flatMap((name) => soundKey(node, name) ?? []);
-    const message =
-      'This criterion does not say what it proves. Add "require: The <system> shall <response>".';
-    if (key) report.add('no-sentence', key, message);
+  for (const { criteria } of stages) {
+    for (const [index, { node }] of criteria.entries()) {
+      const [key, above] = [evidenceKey(node), criteria[index - 1]];
+      // Below a criterion with no evidence, the sentence is there and a stray "- " is the mistake.
+      if (!key || node.entries.has('require') || isDamaged(node) || (above && !evidenceKey(above.node)))
+        continue;
+      const fix = 'Add "require: The <system> shall <response>".';
+      report.add('no-sentence', key, `This criterion does not say what it proves. ${fix}`);
+    }
   }
+}
+
+function evidenceKey(node: Mapping): Scalar | undefined {
+  return Object.keys(EVIDENCE).flatMap((name) => soundKey(node, name) ?? [])[0];
 }

@@ -36,10 +36,12 @@ function reportError(place: Place, error: DefinedError, report: Report): void {
   } else if (error.keyword === 'required') {
     const name = error.params.missingProperty;
     if (node.kind !== 'mapping' || node.entries.has(name) || node.partial) return;
+    const stray =
+      name === 'id' && place.step !== '0' ? ', or remove the "- " if this continues the one above' : '';
     report.add(
       'missing-key',
       place.key ?? head(node),
-      `This ${schema.title} has no ${quote(name)}. Add that key.`,
+      `This ${schema.title} has no ${quote(name)}. Add that key${stray}.`,
     );
   } else if (error.propertyName === undefined) {
     reportValue(place, error, report);

@@ -61,6 +61,8 @@ export class TreeBuilder {
     const entries = new Map<string, Entry>();
     const merged: Node[] = [];
     let partial = false;
+    // When the first key comes again a "- " is missing, which explains the repeats after it.
+    let restarted = false;
     for (const pair of parsed.items) {
       const key = this.build(pair.key, depth + 1);
       const value = pair.value ? this.build(pair.value, depth + 1) : this.#scalar('', 'plain', key);
@@ -76,7 +78,9 @@ export class TreeBuilder {
       } else if (earlier) {
         const { line } = this.#report.source.range(earlier.key);
         const fix = 'Remove one, or add the "- " that starts a new item.';
-        this.#report.add('duplicate-key', key, `${quote(key.text)} is already set on line ${line}. ${fix}`);
+        if (!restarted)
+          this.#report.add('duplicate-key', key, `${quote(key.text)} is already set on line ${line}. ${fix}`);
+        restarted ||= entries.keys().next().value === key.text;
         partial = true;
       } else
         entries.set(key.text, {

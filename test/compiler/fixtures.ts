@@ -47,6 +47,7 @@ export const FIXTURES: Record<string, Fixture[]> = {
     [stage('run: echo "fixes «#42"»'), /comment/, stage('run: echo "a" #why')],
   ],
   'duplicate-key': [
+    [work('«id»: b', 'run: again'), /add the "- "/],
     [work('«run»: again'), /already set on line 3/, `x-a: &a { run: one }\n${work('<<: *a')}`],
   ],
   'bad-alias': [
@@ -84,6 +85,7 @@ export const FIXTURES: Record<string, Fixture[]> = {
     [`${work()}  - «approve»: true\n`, /under "gate"/],
   ],
   'missing-key': [
+    ['stages:\n  - id: a\n  - «run»: x\n', /remove the "- "/],
     ['«name»: x\n', /no "stages"/],
     ['stages:\n  - «run»: x\n  - { id: b, run: x, needs: a }\n', /no "id"/],
   ],
@@ -94,6 +96,7 @@ export const FIXTURES: Record<string, Fixture[]> = {
     [work('retry: «often»'), /whole number or a mapping/],
   ],
   'bad-value': [
+    [work(`shell: «'""'»`), /no program/],
     [work('timeout: «30»'), /30s for seconds/, work('timeout: 1h30m')],
     [work('timeout: «0s»'), /zero/],
     [work('on-fail: «contine»'), /Did you mean "continue"/],
@@ -143,6 +146,7 @@ export const FIXTURES: Record<string, Fixture[]> = {
     ['stages:\n  - id: «a»\n', /no work and no gate/, stage('gate: [{ require: It shall run, run: x }]')],
   ],
   'no-evidence': [
+    [work('gate:', '  - «require»: It shall run.', '  - run: x'), /no "- " of its own/],
     [work('gate:', '  - «require»: It shall run.'), /"run", "expect" or "approve"/, gate('expect: true')],
   ],
   'no-sentence': [[work('gate:', '  - «run»: x'), /what it proves/, gate('run: x')]],
@@ -168,7 +172,8 @@ export const FIXTURES: Record<string, Fixture[]> = {
     ],
   ],
   'expression-syntax': [
-    [condition('tests «passed»'), /is not an expression/],
+    [condition('«inputs.count ==»'), /ends too soon/],
+    [condition('tests «passed»'), /"passed" cannot stand there/],
     [condition('inputs.count «=» 3'), /==/],
     [work('cwd: a«${{» run.id'), /never closed/, work('cwd: a$${{ run.id')],
     [condition('run.id.matches(«"("»)'), /regular expression/],

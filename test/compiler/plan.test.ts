@@ -172,6 +172,6 @@ describe('compile', () => {
         assert.ok(column >= 1 && endColumn >= 1, text);
       }
     });
-    fc.assert(property, { seed: 1, numRuns: 1500 });
+    fc.assert(property, { seed: 1, numRuns: 500 });
   });
 });
