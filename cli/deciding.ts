@@ -1,11 +1,12 @@
 // What `approve`, `reject` and `answer` share.
-import { type Decision, decideRun } from '../runtime/decide';
+import type { Decision } from '../runtime/decide';
 import { findRun, findWaitingRun } from '../runtime/reading/runs';
 import { locateStore } from '../runtime/store/locate';
 import type { Context } from './context';
 import { drive } from './drive';
 import { EXIT } from './exit';
-import { choicesOf, type ResumeFlags, recompile } from './resuming';
+import { decisionMove } from './move';
+import { choicesOf, type ResumeFlags } from './resuming';
 
 export interface DecisionFlags extends ResumeFlags {
   request?: string;
@@ -29,15 +30,7 @@ export async function decide(
   const { request, stage, by, resume } = flags;
   const choices = choicesOf(flags);
   context.prompts &&= resume;
-  const exit = await drive(
-    context,
-    (watch) =>
-      decideRun(
-        dir,
-        { request, stage, by, ...decision },
-        { resume, compile: recompile, ...choices, ...watch },
-      ),
-    choices,
-  );
+  const move = decisionMove(dir, { request, stage, by, ...decision }, choices, resume);
+  const exit = await drive(context, move, choices);
   return resume ? exit : EXIT.ok;
 }

@@ -1,26 +1,37 @@
 // What every command that moves a run does: show progress, ask when a person is needed, say how it ended.
-import type { Observer } from '../runtime/progress';
+import { PawlError } from '../runtime/errors';
 import type { RunSummary } from '../runtime/summary';
 import type { Context } from './context';
-import { EXIT_OF_STATUS } from './exit';
+import { EXIT, EXIT_OF_STATUS } from './exit';
+import { reportFailure } from './failure';
+import type { Move, Watch } from './move';
 import { LiveProgress } from './progress/live';
 import { PlainProgress } from './progress/plain';
 import type { Choices } from './resuming';
 import { cancelOnSignals } from './signals';
+import { nextLines, resumeCommand } from './views/next';
 import { printOutcome } from './views/run';
-
-export interface Watch {
-  observer: Observer;
-  signal: AbortSignal;
-}
-
-/** Takes a run as far as it can go without a person. */
-export type Move = (watch: Watch) => Promise<RunSummary>;
 
 export async function drive(context: Context, first: Move, choices: Choices = {}): Promise<number> {
   const { human } = context;
   const progress = human.terminal ? new LiveProgress(human) : new PlainProgress(human);
-  const watch: Watch = { observer: (event) => progress.show(event), signal: cancelOnSignals() };
+  let started: RunSummary | undefined;
+
+  const leave = (): never => {
+    progress.rest();
+    const next = started ? [resumeCommand(started)] : [];
+    human.print([['Left without waiting for the run to stop.'], ...nextLines(context, next, started)]);
+    if (context.json)
+      context.out.json({ error: { code: 'interrupted', message: 'Left on a second Ctrl-C.' } });
+    process.exit(EXIT.cancelled);
+  };
+  const watch: Watch = {
+    signal: cancelOnSignals(leave),
+    observer: (event) => {
+      if (event.type === 'run-started') started = event.run;
+      progress.show(event);
+    },
+  };
   const warn = (): void => progress.show({ type: 'notice', level: 'info', message: 'Cancelling the run.' });
   const make = (move: Move): Promise<RunSummary> => {
     watch.signal.addEventListener('abort', warn);
@@ -30,13 +41,19 @@ export async function drive(context: Context, first: Move, choices: Choices = {}
     });
   };
 
-  let run = await make(first);
-  while (run.status === 'waiting' && context.interactive && !watch.signal.aborted) {
-    const { consult } = await import('./prompts/consult');
-    const next = await consult(context, run, choices, watch.signal);
-    if (next === null) break;
-    run = await make(next);
+  try {
+    let run = await make(first);
+    while (run.status === 'waiting' && context.interactive && !watch.signal.aborted) {
+      const { consult } = await import('./prompts/consult');
+      const next = await consult(context, run, choices, watch.signal);
+      if (next === null) break;
+      run = await make(next);
+    }
+    printOutcome(context, run);
+    return EXIT_OF_STATUS[run.status];
+  } catch (error) {
+    if (started === undefined || !(error instanceof PawlError)) throw error;
+    if (error.next.length === 0) error.next.push(resumeCommand(started, 'continue once it is fixed'));
+    return reportFailure(context, error, { place: started });
   }
-  printOutcome(context, run);
-  return EXIT_OF_STATUS[run.status];
 }

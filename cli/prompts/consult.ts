@@ -1,9 +1,9 @@
-import { type Decision, decideRun } from '../../runtime/decide';
+import type { Decision } from '../../runtime/decide';
 import { RunFollower } from '../../runtime/reading/follower';
 import type { Request, RunSummary } from '../../runtime/summary';
 import type { Context } from '../context';
-import type { Move } from '../drive';
-import { type Choices, recompile } from '../resuming';
+import { decisionMove, type Move } from '../move';
+import type { Choices } from '../resuming';
 import { askApproval } from './approval';
 import { askQuestion } from './question';
 
@@ -43,11 +43,5 @@ export async function consult(
     context.out.print([['That request was settled from somewhere else.'], []]);
     return async () => follower.read();
   }
-  if (decision === null) return null;
-  return (watch) =>
-    decideRun(
-      run.dir,
-      { ...decision, request: request.id },
-      { resume: true, compile: recompile, ...choices, ...watch },
-    );
+  return decision && decisionMove(run.dir, { ...decision, request: request.id }, choices, true);
 }

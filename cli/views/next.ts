@@ -19,7 +19,7 @@ const FOR_REQUEST: Record<Request['kind'], (target: string[], request: Request) 
   },
 };
 
-function resume(run: RunSummary, purpose = 'continue'): NextCommand {
+export function resumeCommand(run: RunSummary, purpose = 'continue'): NextCommand {
   return { args: ['resume', run.id], purpose };
 }
 
@@ -33,7 +33,7 @@ const FOR_STATUS: Record<RunStatus, (run: RunSummary) => NextCommand[]> = {
     const stage = stoppedStage(run);
     return [
       { args: ['logs', run.id, ...(stage ? ['--stage', stage.id] : [])], purpose: 'read the output' },
-      resume(run, 'continue once it is fixed'),
+      resumeCommand(run, 'continue once it is fixed'),
     ];
   },
   waiting: (run) =>
@@ -43,9 +43,9 @@ const FOR_STATUS: Record<RunStatus, (run: RunSummary) => NextCommand[]> = {
         request,
       ),
     ),
-  paused: (run) => [resume(run)],
-  cancelled: (run) => [resume(run)],
-  interrupted: (run) => [resume(run)],
+  paused: (run) => [resumeCommand(run)],
+  cancelled: (run) => [resumeCommand(run)],
+  interrupted: (run) => [resumeCommand(run)],
 };
 
 /** Each command has a line to itself, so that the whole line can be copied. */

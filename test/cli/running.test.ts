@@ -135,10 +135,10 @@ describe('a run that needs a person and has no terminal', () => {
     const scratch = project(APPROVAL);
     await pawl(scratch, 'run');
     scratch.write({ 'pipeline.yaml': `${APPROVAL}  - id: added\n    run: touch added\n` });
-    const refused = await pawl(scratch, 'approve');
+    const refused = await pawl(scratch, 'approve', '-m', "It's fine");
     assert.equal(refused.code, 2);
-    assert.match(refused.stderr, /--accept-changes/);
-    assert.equal((await pawl(scratch, 'approve', '--accept-changes')).code, 0);
+    assert.equal(paste(scratch, refused.stderr, 'use the new plan').status, 0);
     assert.ok(scratch.has('added'));
+    assert.equal((await pawl(scratch, 'status', '--json')).json.stages[0].criteria[1].message, "It's fine");
   });
 });
