@@ -6,9 +6,14 @@ import { word } from '../views/marks';
 import { attemptOf, durationOf, oneLine, outputLines, reasonLines } from '../views/stage';
 import { noticeLine, type Progress, restoreLines, retryText, startLine } from './progress';
 
+/** A reader further behind than this misses output, so that it can neither stall a run nor fill the memory. */
+const LONGEST_BACKLOG = 8 * 1024 * 1024;
+
 /** Progress for a pipe or a log: whole lines, each of which names its stage. */
 export class PlainProgress implements Progress {
   private readonly splitters = new Map<string, LineSplitter>();
+  /** The stages whose latest output was left out. */
+  private readonly overrun = new Set<string>();
   private printed = false;
 
   constructor(private readonly output: Output) {}
@@ -33,11 +38,8 @@ export class PlainProgress implements Progress {
         return [noticeLine(event)];
       case 'restored':
         return event.stage === null ? restoreLines(event) : this.about(event.stage, restoreLines(event));
-      case 'output': {
-        const splitter = this.splitters.get(event.stage) ?? new LineSplitter();
-        this.splitters.set(event.stage, splitter);
-        return labelled(event.stage, outputLines(splitter.push(event.text)));
-      }
+      case 'output':
+        return this.outputOf(event.stage, event.text);
       case 'attempt-started':
         return this.about(event.stage.id, [[`started ${attemptOf(event.stage)}`.trim()]]);
       case 'check-started':
@@ -60,6 +62,21 @@ export class PlainProgress implements Progress {
         return this.about(stage.id, [[word(stage.status), duration && ` in ${duration}`], ...why]);
       }
     }
+  }
+
+  private outputOf(stage: string, text: string): Line[] {
+    // Once behind, the reader must catch up, or every other piece would bring a note.
+    if (this.output.stream.writableLength > (this.overrun.has(stage) ? 0 : LONGEST_BACKLOG)) {
+      if (this.overrun.has(stage)) return [];
+      this.overrun.add(stage);
+      return this.about(stage, [
+        ['Output is left out here, as it came faster than it was read. The log has all of it.'],
+      ]);
+    }
+    this.overrun.delete(stage);
+    const splitter = this.splitters.get(stage) ?? new LineSplitter();
+    this.splitters.set(stage, splitter);
+    return labelled(stage, outputLines(splitter.push(text)));
   }
 
   /** Lines about a stage, after any line of its output that was left unfinished. */

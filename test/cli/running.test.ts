@@ -56,6 +56,27 @@ describe('a run in a pipe', () => {
     assert.deepEqual([code, stderr], [0, '']);
   });
 
+  it('neither waits for a stalled reader nor hoards output for it', async () => {
+    const work = `head -c 30000000 /dev/zero | tr '\\0' x | fold -w 1000`;
+    const scratch = project(`stages:\n  - id: loud\n    run: ${work}\n  - id: last\n    run: touch ended\n`);
+    const { child, done } = startPawl(scratch, ['run']);
+    child.stdout.pause();
+    await until(() => scratch.has('ended'));
+    child.stdout.resume();
+    const { code, stdout } = await done;
+    assert.equal(code, 0);
+    assert.ok(stdout.length < 10_000_000);
+    assert.match(stdout.slice(-1000), /Output is left out here.*\n\[loud\] passed/);
+  });
+
+  it('leaves on a second Ctrl-C, and says how to continue', async () => {
+    const { child, done } = await startHeld(project(HELD.replace('seq 1', "trap '' TERM; seq 1")));
+    await until(() => !child.kill('SIGINT'));
+    const { code, stdout } = await done;
+    assert.equal(code, 130);
+    assert.match(stdout, /To continue:\n.* resume \S+\n$/);
+  });
+
   it('lets no text drive a terminal or a CI runner', async () => {
     const scratch = project(HOSTILE);
     const run = await pawl(scratch, 'run');
