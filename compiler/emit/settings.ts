@@ -25,7 +25,7 @@ export function emitSettings(node: Node | undefined, report: Report): Settings {
     retry: emitRetry(child(node, 'retry'), report),
     timeoutMs: emitTimeout(node, report),
     shell: shell && emitShell(shell, report),
-    protect: protect && scalars(protect).map((glob) => tidyGlob(emitLiteral(glob, 'protect', report))),
+    protect: protect && scalars(protect).map((glob) => emitLiteral(glob, 'protect', report)),
   };
 }
 
@@ -84,10 +84,4 @@ function splitWords(line: string): string[] {
   return Array.from(line.matchAll(/(?:"[^"]*"|'[^']*'|\S)+/g), ([word]) =>
     word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'),
   );
-}
-
-/** Paths in a workspace have no leading `./` and no trailing `/` to match. */
-function tidyGlob(glob: string): string {
-  const parts = glob.split('/').filter((part) => part !== '' && part !== '.');
-  return parts.join('/') || '**';
 }

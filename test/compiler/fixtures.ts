@@ -154,7 +154,7 @@ export const FIXTURES: Record<string, Fixture[]> = {
   'bad-glob': [
     [work('protect: «/etc/**»'), /absolute/],
     [work('protect: [«a/../../b»]'), /"\.\."/, work('protect: [a..b, "{a,b}/**"]')],
-    [work('protect: [«"!a"»]'), /exception/],
+    [work('protect: [«"!a"»]'), /exception/, work('protect: [a, "!a/b"]')],
   ],
   'bad-program': [
     [stage('run: [«npm test»]'), /own item/, stage('run: ["./my tools/x", a b]')],

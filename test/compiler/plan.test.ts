@@ -14,7 +14,7 @@ inputs:
 outputs:
   total: { type: number, value: stages.no.outputs.n + 1 }
 env: { PORT: 08080, V: 2.10 }
-defaults: { retry: { attempts: 3, delay: 1s }, timeout: 1m, protect: ./test/, shell: "bash -x {0}" }
+defaults: { retry: { attempts: 3, delay: 1s }, timeout: 1m, protect: test, shell: "bash -x {0}" }
 stages:
   - id: no
     run: true
