@@ -1,6 +1,6 @@
 import type { RunEvent } from '../../runtime/progress';
 import type { StageSummary } from '../../runtime/summary';
-import { dim, type Line, toned } from '../terminal/line';
+import { bold, dim, type Line, toned } from '../terminal/line';
 import type { Output } from '../terminal/output';
 import { Region } from '../terminal/region';
 import { count } from '../terminal/text';
@@ -61,7 +61,7 @@ export class LiveProgress implements Progress {
       case 'notice':
         return [noticeLine(event)];
       case 'restored':
-        return restoreLines(event);
+        return restoreLines(event, event.stage === null ? [] : [bold(event.stage), ': ']);
       case 'attempt-started':
         this.active.set(event.stage.id, new Activity(event.stage));
         return [];

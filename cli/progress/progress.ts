@@ -28,10 +28,10 @@ export function noticeLine({ level, message }: EventOf<'notice'>): Line {
   return [level === 'warning' ? toned('yellow', 'warning') : dim('note'), ': ', WRAP, oneLine(message)];
 }
 
-export function restoreLines({ cause, changes, rescue }: EventOf<'restored'>): Line[] {
+export function restoreLines({ cause, changes, rescue }: EventOf<'restored'>, label: Line = []): Line[] {
   if (changes.length === 0) return [];
   return [
-    [WRAP, `Restored ${count(changes.length, 'file')} ${CAUSES[cause]}:`],
+    [WRAP, ...label, `Restored ${count(changes.length, 'file')} ${CAUSES[cause]}:`],
     ...indent([...changeLines(changes), [WRAP, dim(`What was there is kept in checkpoint ${rescue}.`)]]),
   ];
 }

@@ -30,6 +30,13 @@ const COLOUR = /\[(3\d|1|2)m/;
     assert.match(session.text(), /✗ a .*\n {2}│ broken\n.* 7/);
   });
 
+  it('names the stage whose files it restores', async () => {
+    const pipeline = 'stages:\n  - id: a\n    protect: kept\n    run: echo new > kept\n';
+    const session = onTerminal(project(pipeline, { kept: 'old' }), ['run']);
+    assert.equal(await session.exit, 1);
+    assert.match(session.text(), /^a: Restored 1 file .*\n {2}modified +kept\n/m);
+  });
+
   it('is cancelled by Ctrl-C', async () => {
     const session = onTerminal(project(HELD), ['run']);
     await session.shows(/│ 200/);
