@@ -36,6 +36,17 @@ export function evaluate(expression: Expression, scope: Scope): Result<Json> {
   }
 }
 
+/** The type checker cannot see into an untyped list or object, and nothing else may pass for false. */
+export function evaluateCondition(expression: Expression, scope: Scope): Result<boolean> {
+  const result = evaluate(expression, scope);
+  if (!result.ok) return result;
+  if (typeof result.value === 'boolean') return { ok: true, value: result.value };
+  const [text, value] = [expression.source ?? expression.cel, JSON.stringify(result.value)].map((part) =>
+    quote(part),
+  );
+  return { ok: false, message: `The expression ${text} must be true or false, but is ${value}.` };
+}
+
 /** A template that is a single expression keeps that value's type. */
 export function renderValue(template: Template, scope: Scope): Result<Json> {
   const [only] = template;

@@ -1,7 +1,7 @@
 // Puts a plan in force. A stage that passed keeps the definition it passed under.
 import type { Plan, Stage } from '../../compiler/plan';
 import { same, sameGate, sameWork } from './compare';
-import { fillList, pendingStage } from './list';
+import { fillList, pendingStage, reset } from './list';
 import type { Progress, StageState } from './state';
 import { dropVerdicts } from './verdicts';
 
@@ -13,6 +13,10 @@ export function adopt(progress: Progress, plan: Plan): void {
     return (node && carry(node, stage)) ?? pendingStage(stage, list, place);
   });
   progress.byPath = new Map(list.members);
+  // A stage that has been given a need that is not done must start afresh after it.
+  for (const node of [...list.running, ...list.stopped]) {
+    if (node.unmet > 0) reset(node);
+  }
 }
 
 /** The stage's state under its new definition. Undefined if it starts afresh. */

@@ -1,5 +1,5 @@
 // What a run does next.
-import { evaluate } from '../../compiler/expressions/evaluate';
+import { evaluateCondition } from '../../compiler/expressions/evaluate';
 import { type Act, type Action, type Recording, record } from './actions';
 import { nextInStage } from './attempt';
 import { rest } from './rest';
@@ -32,7 +32,7 @@ function* nextInList(state: State, list: StageList, busy: Busy): Generator<Actio
 
 function enter(state: State, node: StageState): Action {
   const stage = node.path;
-  const condition = node.stage.if && evaluate(node.stage.if, stageScope(state, node));
+  const condition = node.stage.if && evaluateCondition(node.stage.if, stageScope(state, node));
   if (condition && !condition.ok) {
     const failure = { kind: 'error', message: `if: ${condition.message}` } as const;
     return record({ type: 'stage-finished', stage, status: 'failed', failure, stops: true });

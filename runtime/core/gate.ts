@@ -1,5 +1,5 @@
 // Checks a gate, one criterion at a time.
-import { evaluate, renderText } from '../../compiler/expressions/evaluate';
+import { evaluateCondition, renderText } from '../../compiler/expressions/evaluate';
 import type { Criterion } from '../../compiler/plan';
 import { type Action, record } from './actions';
 import { failAttempt } from './ending';
@@ -61,7 +61,7 @@ function gather(state: State, node: StageState, { id, text, evidence, timeoutMs 
   switch (evidence.kind) {
     case 'expect': {
       const scope = stageScope(state, node);
-      const result = evaluate(evidence.expression, scope);
+      const result = evaluateCondition(evidence.expression, scope);
       if (!result.ok) return give('error', result.message);
       if (result.value === true) return give('passed');
       const outputs = JSON.stringify(scope.outputs);

@@ -65,6 +65,14 @@ export function requeue(node: StageState): void {
   if (node.unmet === 0) free(node);
 }
 
+/** Forgets all that an unfinished stage has done. */
+export function reset(node: StageState): void {
+  const { stage, list, place, unmet, dependents } = node;
+  list.running.delete(node);
+  list.stopped.delete(node);
+  Object.assign(node, pendingStage(stage, list, place), { unmet, dependents });
+}
+
 /**
  * Handles a stage whose needs are all done. After a change of plan it may have finished before they
  * did, and only now frees its dependents, so that `needs` stays transitive.
