@@ -82,8 +82,9 @@ stages:
     assert.doesNotMatch(scratch.read('env.txt'), /^(VSCODE_|ELECTRON_RUN_AS_NODE)/m);
   });
 
-  it('a run from a terminal is shown, and cancelled from the palette', async () => {
-    const scratch = repository({ 'pipeline.yaml': `stages:\n  - id: build\n    run: ${held().script}\n` });
+  it('a run from a terminal is shown, cancelled, and resumed over a changed file', async () => {
+    const work = held();
+    const scratch = repository({ 'pipeline.yaml': `stages:\n  - id: build\n    run: ${work.script}\n` });
     const window = await open(scratch);
     await window.palette('Pawl: Cancel Run');
     await window.notification(/none to cancel/);
@@ -93,6 +94,13 @@ stages:
     await window.palette('Pawl: Cancel Run');
     await window.lens(/^■ Cancelled .* \| Resume/);
     assert.equal((await done).code, 130);
+
+    scratch.write({ 'mine.txt': 'Written after the run stopped' });
+    work.release();
+    await window.clickLens('Resume');
+    await window.dialog(/mine\.txt/, 'Keep My Files');
+    await window.lens(/^✓ Passed/);
+    assert.ok(scratch.has('mine.txt'));
   });
 
   it("inputs, an answer and a rejection are asked for, and users' text stays text", async () => {

@@ -21,7 +21,11 @@ describe('in a workspace that is not trusted', () => {
       .first()
       .click();
     await window.sees('.workspace-trust-editor', /You trust this folder/);
-    await window.open('pipeline.yaml');
+    await window.page
+      .locator('.monaco-modal-editor-block')
+      .getByRole('button', { name: /^Close/ })
+      .first()
+      .click();
     await window.clickLens('Run');
     await window.lens(/^✓ Passed/);
     assert.ok(scratch.has('ran'));

@@ -16,7 +16,6 @@ const SETTINGS = {
   'editor.quickSuggestions': { other: 'off', strings: 'off' },
   'workbench.startupEditor': 'none',
   'workbench.reduceMotion': 'on',
-  'workbench.editor.useModal': 'off',
   'workbench.colorTheme': 'Default Dark Modern',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'window.title': '${activeEditorShort}',
