@@ -2,7 +2,7 @@
 import type { RequestTarget, RunSummary, RunTarget } from '../server/protocol';
 import { type Choices, settle } from './choices';
 import type { Context } from './context';
-import { announce, showOutput } from './outcome';
+import { announce, button, showOutput } from './outcome';
 import { busy, notify } from './prompts';
 
 export interface Invocation {
@@ -30,7 +30,10 @@ export async function drive(context: Context, invocation: Invocation, choices: C
 
   if (!reply) {
     const how = exit.code === null ? 'was killed' : `ended unexpectedly, with exit code ${exit.code}`;
-    return notify('warning', `${name}: the run's process ${how}. Use Pawl: Resume Run to go on.`, output);
+    return notify('warning', `${name}: the run's process ${how}.`, {
+      Resume: button('pawl.resume'),
+      ...output,
+    });
   }
   if (!('error' in reply)) return announce(reply, output);
 

@@ -8,7 +8,7 @@ import { type Buttons, notify } from './prompts';
 export function announce(run: RunSummary, output: Buttons): void {
   const { name, status, reason, stages, waiting } = run;
   for (const request of waiting)
-    notify('info', `${name}, ${request.stage}: ${request.message}`, decisions(run, request));
+    notify('info', `${name} is waiting at ${request.stage}: ${request.message}`, decisions(run, request));
   // A run that another process drives is told of by the lenses.
   if (waiting.length > 0 || status === 'running') return;
 
@@ -39,6 +39,6 @@ function decisions(run: RunSummary, request: Request): Buttons {
     : { Answer: button('pawl.answer', target) };
 }
 
-function button<Id extends keyof Targets>(id: Id, target: Targets[Id]): () => unknown {
+export function button<Id extends keyof Targets>(id: Id, target?: Targets[Id]): () => unknown {
   return () => vscode.commands.executeCommand(id, target);
 }

@@ -17,9 +17,11 @@ export function serve(connection: Connection): void {
   const pipelines = new Pipelines((uri) => documents.get(uri));
   const checks = new Map<string, NodeJS.Timeout>();
   let canRefreshLenses = false;
-  const runs = new Runs(() => {
+  const runs = new Runs(refreshLenses);
+
+  function refreshLenses(): void {
     if (canRefreshLenses) connection.sendRequest('workspace/codeLens/refresh').catch(report);
-  });
+  }
 
   function report(error: unknown): void {
     connection.console.error(String(error));
@@ -35,6 +37,8 @@ export function serve(connection: Connection): void {
   function check({ uri, version }: TextDocument): void {
     checks.delete(uri);
     connection.sendDiagnostics({ uri, version, diagnostics: diagnostics(pipelines.get(uri)) }).catch(report);
+    // VS Code drops its own refresh if the focus leaves the editor soon after an edit.
+    refreshLenses();
   }
 
   connection.onInitialize(({ capabilities, initializationOptions }) => {

@@ -36,6 +36,7 @@ stages:
       'Show Problems',
     );
     await window.sees('.markers-panel .monaco-list-row', /bogus.*unknown-key/s);
+    await window.lens(/^Fix the errors to run$/);
     await window.replaceLastLine('description: Mended');
     await window.page.locator('.squiggly-error').waitFor({ state: 'detached' });
 
@@ -56,7 +57,9 @@ stages:
     await window.reply(/Are the notes complete\?/, 'Looks right');
     await window.lens(/^✓ Passed · 3 of 3 stages passed/);
     await window.notification(/^release passed\.$/, 'Show Output');
-    await window.output(/review/);
+    await window.output(/passed/);
+    await window.notification(/^release is waiting at review: /, 'Approve');
+    await window.notification(/^Request .* of run /);
 
     assert.deepEqual([scratch.read('prepared.txt'), scratch.read('built.txt')], ['once\n', 'half\nwhole\n']);
     assert.equal((await status(scratch)).stages[2].criteria[0].message, 'Looks right');

@@ -23,7 +23,7 @@ class Client {
       this.published.push(params),
     );
     this.connection.onRequest('workspace/codeLens/refresh', async () => {
-      await this.fetchLenses();
+      if (!this.stopping) await this.fetchLenses();
     });
     this.connection.listen();
   }
@@ -78,6 +78,7 @@ class Client {
   }
 
   async stop() {
+    this.stopping = true;
     const exited = once(this.child, 'exit');
     await this.ask('shutdown');
     await this.tell('exit');
