@@ -1,4 +1,4 @@
-// What `approve`, `reject` and `answer` share.
+// What the commands that decide share.
 import type { Decision } from '../runtime/decide';
 import { findRun, findWaitingRun } from '../runtime/reading/runs';
 import { locateStore } from '../runtime/store/locate';

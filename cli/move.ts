@@ -16,12 +16,21 @@ export type Move = (watch: Watch) => Promise<RunSummary>;
 function commandFor(decision: Decision): [name: string, ...flags: string[]] {
   const flag = (name: string, value: string | undefined): string[] =>
     value === undefined ? [] : [name, value];
-  const content =
-    decision.kind === 'answer'
-      ? Object.entries(decision.text).flatMap(([name, text]) => ['-i', `${name}=${text}`])
-      : flag('-m', decision.comment);
+  const values = Object.entries(('text' in decision && decision.text) || {});
+  const content = [
+    ...values.flatMap(([name, text]) => ['-i', `${name}=${text}`]),
+    ...flag('-m', 'comment' in decision ? decision.comment : undefined),
+  ];
   const { kind, request, stage, by } = decision;
-  return [kind, ...content, ...flag('--request', request), ...flag('--stage', stage), ...flag('--by', by)];
+  const command: [string, ...string[]] =
+    kind === 'done' || kind === 'redo' ? ['resolve', `--${kind}`] : [kind];
+  return [
+    ...command,
+    ...content,
+    ...flag('--request', request),
+    ...flag('--stage', stage),
+    ...flag('--by', by),
+  ];
 }
 
 export function decisionMove(dir: string, decision: Decision, choices: Choices, resume: boolean): Move {

@@ -16,8 +16,24 @@ export interface Plan {
   outputs: Record<string, ComputedField>;
   /** `auto` is `snapshot` in a git repository and `none` elsewhere, which only a run can tell. */
   checkpoint: { files: 'auto' | 'snapshot' | 'none' };
+  /** What `pawl gc` keeps of finished runs. Null leaves a limit to the command. */
+  keep: { runs: number | null; ageMs: number | null };
+  /** Names of environment variables. */
+  secrets: string[];
+  budget: { timeMs: number | null };
+  hooks: Hooks;
   stages: Stage[];
 }
+
+export type HookName = 'start' | 'stop' | 'waiting';
+
+export type Hooks = Record<HookName, Command | null> & {
+  /** The pipeline's variables, and the default shell. */
+  env: Record<string, Template>;
+  shell: string[] | null;
+};
+
+export type Boundary = 'after-stage' | 'after-model' | 'after-tools';
 
 export interface Stage {
   id: string;
@@ -38,6 +54,12 @@ export interface Stage {
   onFail: 'stop' | 'continue';
   /** Globs, relative to the workspace. */
   protect: string[];
+  /** The stage's own, beside the pipeline's. */
+  secrets: string[];
+  effect: 'none' | 'idempotent' | 'once';
+  probe: Command | null;
+  idempotencyKey: Template | null;
+  pause: Boundary[];
   gate: Criterion[];
 }
 

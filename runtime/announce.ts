@@ -6,7 +6,7 @@ import { summarizeCriterion, summarizeStage } from './reading/summarize';
 
 /** What observers hear of an event that has just been applied. */
 export function announce(state: State, event: Event): RunEvent[] {
-  if (!('stage' in event)) return [];
+  if (!('stage' in event) || event.stage === null) return [];
   const node = stageAt(state.progress, event.stage);
   switch (event.type) {
     case 'attempt-started':
@@ -17,6 +17,12 @@ export function announce(state: State, event: Event): RunEvent[] {
     }
     case 'stage-finished':
       return [{ type: 'stage-finished', stage: summarizeStage(node, 'running') }];
+    case 'checkpoint-taken':
+      return [
+        { type: 'checkpoint', stage: node.path, id: state.checkpoints.at(-1)?.id ?? '', name: event.name },
+      ];
+    case 'request-opened':
+      return node.attempt?.request ? [{ type: 'request-opened', request: node.attempt.request.shown }] : [];
     case 'verdict-given':
       return aboutCriterion('verdict', node, event.criterion);
     case 'request-decided':

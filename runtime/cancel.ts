@@ -2,16 +2,18 @@ import { problem } from './errors';
 import { ownOrSend } from './ownership';
 import { sleep } from './processes/sleep';
 import { endSurvivors } from './processes/survivors';
+import type { Observer } from './progress';
 import { RunFollower } from './reading/follower';
 import { summarize } from './reading/summarize';
 import type { Recorder } from './recorder';
 import type { RunSummary } from './summary';
+import { payStopHook } from './tenure';
 
 /** Returns once the run's processes are gone. */
-export async function cancelRun(dir: string): Promise<RunSummary> {
+export async function cancelRun(dir: string, observer?: Observer): Promise<RunSummary> {
   const follower = new RunFollower(dir);
   for (;;) {
-    const summary = await ownOrSend(dir, { type: 'cancel' }, undefined, cancelUnowned);
+    const summary = await ownOrSend(dir, { type: 'cancel' }, observer, cancelUnowned);
     if (summary) return summary;
     let run = follower.read();
     for (; run.status === 'running'; run = follower.read()) await sleep(25);
@@ -26,7 +28,8 @@ async function cancelUnowned(recorder: Recorder): Promise<RunSummary> {
   if (status === 'passed' || status === 'failed') throw problem('already-ended', { run: state.id, status });
   if (status !== 'cancelled') {
     await endSurvivors(state.dir);
-    recorder.record({ type: 'cancel-requested' });
+    await payStopHook(recorder, 'cancelled');
+    recorder.record({ type: 'halt-requested', cause: 'cancel' });
     recorder.record({ type: 'run-rested', status: 'cancelled' });
     recorder.flush();
   }

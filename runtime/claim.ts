@@ -5,8 +5,10 @@ import { basename, dirname, join } from 'node:path';
 import { problem } from './errors';
 import { tryLocked } from './ownership';
 import { endSurvivors } from './processes/survivors';
+import type { Recorder } from './recorder';
 import { lockFile, storeOfRun } from './store/layout';
 import { repositoryAt } from './store/locate';
+import { resolveLocation } from './store/location';
 import { isLocked, type Lock, takeLock } from './store/lock';
 import { type Checkpoints, openCheckpoints } from './workspace/checkpoints';
 import type { Coverage } from './workspace/coverage';
@@ -21,6 +23,9 @@ export interface Claim {
   workspace: string;
   /** Null without file checkpoints. */
   files: Checkpoints | null;
+  repository: Repository | undefined;
+  /** Paths that no restore touches. */
+  spared: Set<string>;
   /** Locks that whatever may outlive the owner must hold too. */
   hold: number[];
 }
@@ -33,11 +38,18 @@ export function findWorkspace(path: string): Workspace {
   return { path, repository: repositoryAt(path) };
 }
 
+/** Takes the workspace of a run that exists. */
+export function withRunClaim<T>({ state }: Recorder, body: (claim: Claim) => Promise<T>): Promise<T> {
+  const { dir, location, coverage } = state;
+  const workspace = findWorkspace(resolveLocation(dir, location).workspace);
+  return withClaim(dir, workspace, { coverage, sources: location.sources }, body);
+}
+
 /** `coverage` is null without file checkpoints. */
 export async function withClaim<T>(
   dir: string,
   workspace: Workspace,
-  coverage: Coverage | null,
+  { coverage, sources }: { coverage: Coverage | null; sources: string[] },
   body: (claim: Claim) => Promise<T>,
 ): Promise<T> {
   const root = workspace.path;
@@ -45,7 +57,13 @@ export async function withClaim<T>(
   try {
     const hold = [lock.fd];
     const files = coverage && (await openCheckpoints({ store: storeOfRun(dir), root, coverage, hold }));
-    return await body({ workspace: root, files, hold });
+    return await body({
+      workspace: root,
+      repository: workspace.repository,
+      files,
+      spared: new Set(sources),
+      hold,
+    });
   } finally {
     lock.release();
   }

@@ -1,10 +1,12 @@
 // Turns what a person decided into an event, or refuses it.
 import { userInfo } from 'node:os';
 import { resolveFields } from '../compiler/fields';
+import type { Values } from '../compiler/plan';
 import type { Event, Ruling } from './core/events';
 import { openRequests } from './core/requests';
-import type { State } from './core/state';
+import { type State, stageAt } from './core/state';
 import { problem } from './errors';
+import { Secrets } from './secrets/secrets';
 import type { Request, RunStatus } from './summary';
 
 export type Decision = {
@@ -16,12 +18,17 @@ export type Decision = {
   | { kind: 'approve'; comment?: string }
   | { kind: 'reject'; comment: string }
   | { kind: 'answer'; text: Record<string, string> }
+  /** `text` gives the outputs of a stage in doubt, where it has any and they are not known. */
+  | { kind: 'done'; text?: Record<string, string> }
+  | { kind: 'redo' }
 );
 
 const kinds: Record<Decision['kind'], { decides: Request['kind']; wanted: string; done: string }> = {
   approve: { decides: 'approval', wanted: 'an approval', done: 'approved' },
   reject: { decides: 'approval', wanted: 'an approval', done: 'rejected' },
   answer: { decides: 'question', wanted: 'an answer', done: 'answered' },
+  done: { decides: 'in-doubt', wanted: 'a ruling on an effect', done: 'resolved' },
+  redo: { decides: 'in-doubt', wanted: 'a ruling on an effect', done: 'resolved' },
 };
 
 /** The open request that a decision is about. */
@@ -52,20 +59,30 @@ export function rule(state: State, decision: Decision): Event {
     stage: request.stage,
     request: request.id,
     by,
-    ruling: ruling(request, decision),
+    ruling: ruling(state, request, decision),
   };
 }
 
-function ruling(request: Request, decision: Decision): Ruling {
+function ruling(state: State, request: Request, decision: Decision): Ruling {
+  const secrets = new Secrets(state.plan, state.mark);
+  const values = (text: Record<string, string>, noun: 'answer' | 'output'): Values => {
+    const resolved = resolveFields(request.fields ?? {}, { text }, noun);
+    if (!resolved.ok) throw problem('invalid-values', resolved);
+    return secrets.seal(resolved.value);
+  };
   switch (decision.kind) {
     case 'approve':
-      return { kind: 'approve', comment: decision.comment };
+      return { kind: 'approve', comment: decision.comment && secrets.mask(decision.comment) };
     case 'reject':
-      return { kind: 'reject', comment: decision.comment };
-    case 'answer': {
-      const answer = resolveFields(request.fields ?? {}, { text: decision.text }, 'answer');
-      if (!answer.ok) throw problem('invalid-values', answer);
-      return { kind: 'answer', values: answer.value };
+      return { kind: 'reject', comment: secrets.mask(decision.comment) };
+    case 'answer':
+      return { kind: 'answer', values: values(decision.text, 'answer') };
+    case 'redo':
+      return { kind: 'redo' };
+    case 'done': {
+      const outputs = values(decision.text ?? {}, 'output');
+      const step = stageAt(state.progress, request.stage).attempt?.request?.about;
+      return { kind: 'done', value: step === undefined ? outputs : (state.effects.get(step)?.value ?? null) };
     }
   }
 }

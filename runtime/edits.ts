@@ -1,27 +1,27 @@
 // A resume undoes the run's own half-done work without asking, and a person's edits only when told to.
 import { planRestore } from './acts/restore';
-import type { Workspace } from './claim';
-import { pendingRestores } from './core/recover';
+import type { Claim } from './claim';
+import { pendingRestores } from './core/restores';
 import { problem } from './errors';
 import { lastActive } from './processes/activity';
 import type { Recorder } from './recorder';
-import { type Checkpoints, changedSince } from './workspace/checkpoints';
+import { changedSince } from './workspace/checkpoints';
 import { headMovedSince } from './workspace/repository';
 
 export async function guardEdits(
   recorder: Recorder,
-  { path, repository }: Workspace,
-  files: Checkpoints,
+  claim: Claim,
   choice: 'restore' | 'keep' | undefined,
 ): Promise<void> {
   const { state } = recorder;
+  const { workspace, repository } = claim;
   if (choice === 'restore') return;
   for (const { act, optional } of pendingRestores(state)) {
     if (choice !== 'keep') {
-      const { changes } = await planRestore(files, act, state.location.sources);
+      const { changes } = await planRestore(claim, act);
       if (changes.length === 0) continue;
       const stopped = lastActive(state.dir);
-      const paths = changedSince(path, changes, stopped);
+      const paths = changedSince(workspace, changes, stopped);
       const headMoved = repository !== undefined && (await headMovedSince(repository, state.head, stopped));
       if (paths.length === 0 && !headMoved) continue;
       if (!optional) throw problem('files-changed', { run: state.id, paths, headMoved });

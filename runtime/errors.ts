@@ -47,13 +47,60 @@ const wordings = {
 
   'invalid-values': ({ messages }: { messages: string[] }) => refused(messages.join('\n')),
 
+  'missing-secrets': ({ names }: { names: string[] }) =>
+    refused(`The pipeline needs these secrets, which are not set in the environment:${bullets(names)}`),
+
+  'start-hook-failed': ({ cause }: { cause: string }) => refused(`No stage was started. ${cause}`),
+
+  'invalid-id': ({ id }: { id: string }) =>
+    refused(
+      `"${id}" cannot be a run's id, which also names a folder and a git branch. ` +
+        'Use up to 64 letters and digits, with single ".", "_" or "-" between them.',
+    ),
+
+  'id-taken': ({ run }: { run: string }) =>
+    refused(`There is already a run "${run}". Choose another id.`, [seeStatus(run)]),
+
+  'other-pipeline': ({ run, file }: { run: string; file: string }) =>
+    refused(`Run ${run} is a run of ${file}. Choose another id for this pipeline.`, [seeStatus(run)]),
+
+  'other-inputs': ({ run, names }: { run: string; names: string[] }) =>
+    refused(
+      `Run ${run} was started with another value for ${names.join(', ')}, and a run keeps its inputs.`,
+      [{ args: ['resume', run], purpose: 'go on with the inputs that it has' }],
+    ),
+
+  'unknown-stage': ({ stage, near }: { stage: string; near: string[] }) =>
+    refused(`There is no stage "${stage}".${didYouMean(near)}`),
+
+  'unknown-checkpoint': ({ run, id, near }: { run: string; id: string; near: string[] }) =>
+    refused(`Run ${run} has no checkpoint "${id}".${didYouMean(near)}`, [
+      { args: ['history', run], purpose: 'see its checkpoints' },
+    ]),
+
+  'not-reached': ({ run, stage }: { run: string; stage: string }) =>
+    refused(`Run ${run} has not reached stage ${stage}, so there is nothing before it to go back to.`, [
+      seeStatus(run),
+    ]),
+
+  'already-finished': ({ run, stage }: { run: string; stage: string }) =>
+    refused(`Stage ${stage} of run ${run} has already finished, so the run cannot pause after it.`, [
+      seeStatus(run),
+    ]),
+
+  'not-running': ({ run, status }: { run: string; status: RunStatus }) =>
+    refused(`Run ${run} is not running, so there is nothing to pause. Its status is ${status}.`, [
+      seeStatus(run),
+    ]),
+
+  'not-in-work': () =>
+    refused("This works only inside a stage's work while it runs, and not in a check, a probe or a hook."),
+
   'no-runs': ({ folder }: { folder: string }) =>
     refused(`There is no run in ${folder} yet.`, [{ args: ['run'], purpose: 'start one' }]),
 
   'unknown-run': ({ id, near }: { id: string; near: string[] }) =>
-    refused(`There is no run "${id}".${near.length > 0 ? ` Did you mean ${near.join(' or ')}?` : ''}`, [
-      { args: ['list'], purpose: 'see the runs' },
-    ]),
+    refused(`There is no run "${id}".${didYouMean(near)}`, [{ args: ['list'], purpose: 'see the runs' }]),
 
   'none-waiting': () =>
     refused('No run is waiting for a decision.', [{ args: ['list'], purpose: 'see the runs' }]),
@@ -186,6 +233,10 @@ export function messageOf(error: unknown): string {
 
 function refused(message: string, next?: NextCommand[]): Wording {
   return { kind: 'refused', message, next };
+}
+
+function didYouMean(near: string[]): string {
+  return near.length > 0 ? ` Did you mean ${near.join(' or ')}?` : '';
 }
 
 function seeStatus(run: string): NextCommand {

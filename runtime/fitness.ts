@@ -14,3 +14,8 @@ export function checkFitness(plan: Plan, coverage: Coverage | null): void {
     if (inside) throw problem('protect-nested', { stage, ...inside });
   }
 }
+
+export function checkSecrets({ secrets }: Plan): void {
+  const names = secrets.filter((name) => !process.env[name]);
+  if (names.length > 0) throw problem('missing-secrets', { names });
+}

@@ -3,11 +3,12 @@ import { perform } from './acts/perform';
 import type { World } from './acts/world';
 import type { Act } from './core/actions';
 import { decide } from './core/decide';
-import type { Event } from './core/events';
+import type { Event, EventOf, Halt } from './core/events';
 import type { Recorder } from './recorder';
 
 export class Owner {
-  private readonly busy = new Map<string, AbortController>();
+  private readonly busy = new Map<string | null, { act: Act; controller: AbortController }>();
+  private readonly halting = new AbortController();
   private failure: { error: unknown } | undefined;
   private wake: () => void = () => {};
 
@@ -16,16 +17,24 @@ export class Owner {
     private readonly world: World,
   ) {}
 
-  /** Returns when the run has come to rest. If it throws, none of the run's processes is left. */
-  async drive(): Promise<void> {
+  /** Aborted when the run must stop at once. */
+  get halted(): AbortSignal {
+    return this.halting.signal;
+  }
+
+  /**
+   * Gives the event that brings the run to rest, for the caller to record once it has tidied up.
+   * Whether it returns or throws, none of the run's work is left running.
+   */
+  async drive(): Promise<EventOf<'run-rested'>> {
     for (;;) {
-      if (!this.failure) this.guard(() => this.advance());
-      if (this.busy.size === 0) break;
+      const rest = this.failure ? undefined : this.guard(() => this.advance());
+      if (rest) return rest;
+      if (this.failure && this.busy.size === 0) throw this.failure.error;
       await new Promise<void>((resolve) => {
         this.wake = resolve;
       });
     }
-    if (this.failure) throw this.failure.error;
   }
 
   /** Records something that came from outside the loop. It is on disk when this returns. */
@@ -38,31 +47,35 @@ export class Owner {
     if (this.failure) throw this.failure.error;
   }
 
-  cancel(): void {
-    const { rest, cancelling } = this.recorder.state;
-    if (rest || cancelling) return;
-    this.recorder.record({ type: 'cancel-requested' });
+  halt(cause: Halt): void {
+    if (this.recorder.state.halt) return;
+    this.recorder.record({ type: 'halt-requested', cause });
     this.abortActs();
     this.wake();
   }
 
-  private advance(): void {
+  private advance(): EventOf<'run-rested'> | undefined {
+    const { recorder } = this;
     for (;;) {
-      const next = decide(this.recorder.state, this.busy);
-      if (Array.isArray(next)) {
-        this.recorder.flush();
-        for (const act of next) this.start(act);
-        return;
+      const next = decide(recorder.state, this.busy);
+      if (!Array.isArray(next) && next.event.type !== 'run-rested') {
+        recorder.record(next.event);
+        continue;
       }
-      this.recorder.record(next.event);
+      const { length } = recorder.state;
+      recorder.flush();
+      // An observer that heard of the flush has cancelled the run.
+      if (recorder.state.length > length) continue;
+      if (!Array.isArray(next)) return next.event as EventOf<'run-rested'>;
+      for (const act of next) this.start(act);
+      if (recorder.state.pausing) this.abortActs('delay');
+      return undefined;
     }
   }
 
   private start(act: Act): void {
     const controller = new AbortController();
-    this.busy.set(act.stage, controller);
-    // An observer that heard the last flush may have cancelled the run.
-    if (this.recorder.state.cancelling) controller.abort();
+    this.busy.set(act.stage, { act, controller });
     perform(act, { recorder: this.recorder, world: this.world, signal: controller.signal })
       .catch((error) => this.fail(error))
       .finally(() => {
@@ -71,11 +84,12 @@ export class Owner {
       });
   }
 
-  private guard(step: () => void): void {
+  private guard<T>(step: () => T): T | undefined {
     try {
-      step();
+      return step();
     } catch (error) {
       this.fail(error);
+      return undefined;
     }
   }
 
@@ -84,7 +98,10 @@ export class Owner {
     this.abortActs();
   }
 
-  private abortActs(): void {
-    for (const controller of this.busy.values()) controller.abort();
+  private abortActs(only?: Act['type']): void {
+    if (!only) this.halting.abort();
+    for (const { act, controller } of this.busy.values()) {
+      if (act.type === (only ?? act.type)) controller.abort();
+    }
   }
 }

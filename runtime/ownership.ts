@@ -5,6 +5,7 @@ import { send } from './control/send';
 import type { Recorded } from './core/events';
 import { problem, storeError } from './errors';
 import type { Message } from './messages';
+import { lastActive } from './processes/activity';
 import type { Observer } from './progress';
 import { Fold } from './reading/fold';
 import { Recorder } from './recorder';
@@ -51,6 +52,10 @@ export async function recording<T>(
     );
   });
   const recorder = new Recorder(state, journal, Date.now, observer);
+  if (!state.rest) {
+    const at = Math.min(Date.now(), Math.max(state.updated, Math.floor(lastActive(dir))));
+    recorder.record({ type: 'run-interrupted', at });
+  }
   try {
     return await body(recorder);
   } finally {

@@ -1,5 +1,6 @@
 // What the owner tells whoever is watching a run, as it happens.
-import type { Change, CriterionSummary, RunSummary, StageSummary } from './summary';
+import type { HookName } from '../compiler/plan';
+import type { Change, CriterionSummary, Request, RunSummary, StageSummary } from './summary';
 
 export type RunEvent =
   | { type: 'run-started'; run: RunSummary; resumed: boolean }
@@ -8,14 +9,20 @@ export type RunEvent =
   | { type: 'check-started'; stage: string; criterion: CriterionSummary }
   /** Output of the work, or of a criterion's check. It may end in the middle of a line. */
   | { type: 'output'; stage: string; criterion: string | null; text: string }
+  /** The work saved a checkpoint: a step's name, a state's position, or null. */
+  | { type: 'checkpoint'; stage: string; id: string; name: string | null }
+  | { type: 'hook-started'; hook: HookName }
+  | { type: 'hook-output'; hook: HookName; text: string }
   | { type: 'verdict'; stage: string; criterion: CriterionSummary }
   /** `retryInMs` is null when no attempt follows. */
   | { type: 'attempt-failed'; stage: StageSummary; retryInMs: number | null }
+  /** A person is needed. Other stages may go on meanwhile. */
+  | { type: 'request-opened'; request: Request }
   | { type: 'stage-finished'; stage: StageSummary }
   /** `changes` is what the restore did. `rescue` is the checkpoint that holds what it replaced. */
   | { type: 'restored'; stage: string | null; cause: RestoreCause; changes: Change[]; rescue: string }
   | { type: 'notice'; level: 'info' | 'warning'; message: string };
 
-export type RestoreCause = 'resume' | 'protect' | 'retry' | 'continue';
+export type RestoreCause = 'resume' | 'protect' | 'retry' | 'continue' | 'rewind' | 'load';
 
 export type Observer = (event: RunEvent) => void;

@@ -14,7 +14,7 @@ export class Recorder {
     readonly state: State,
     private readonly journal: Journal<Recorded>,
     readonly now: () => number,
-    private readonly observer: Observer = () => {},
+    public observer: Observer = () => {},
   ) {}
 
   record(event: Event): void {
@@ -26,20 +26,17 @@ export class Recorder {
 
   /** Nobody hears of an event, and nothing acts on it, before this has put it on disk. */
   flush(): void {
-    if (this.unwritten.length > 0) this.journal.append(this.unwritten);
+    const { unwritten, state } = this;
+    if (unwritten.length > 0) this.journal.append(unwritten);
+    // Damage to the last record passes for a torn write, so an effect's start is never the last.
+    if (unwritten.some((event) => startsEffect(state, event))) this.journal.append([]);
     this.unwritten = [];
     for (const event of this.untold.splice(0)) this.observer(event);
   }
 
   /** Tells the observer something that the journal does not hold, in its turn. */
   tell(event: RunEvent): void {
-    if (this.unwritten.length > 0) this.untold.push(event);
-    else this.observer(event);
-  }
-
-  /** As `tell`, but ahead of all that is still to be told. */
-  tellFirst(event: RunEvent): void {
-    if (this.unwritten.length > 0) this.untold.unshift(event);
+    if (this.untold.length > 0) this.untold.push(event);
     else this.observer(event);
   }
 
@@ -50,4 +47,8 @@ export class Recorder {
   close(): void {
     this.journal.close();
   }
+}
+
+function startsEffect(state: State, event: Event): boolean {
+  return event.type === 'step-started' || (event.type === 'work-started' && state.effects.has(event.stage));
 }

@@ -39,7 +39,10 @@ export function replan(recorder: Recorder, options: Replan): boolean {
   for (const stage of plan.stages) {
     const node = state.progress.byPath.get(stage.id);
     if (node?.status === 'passed' && !(sameWork(node.stage, stage) && sameGate(node.stage, stage))) {
-      recorder.notice('warning', `Stage ${node.path} passed before it was changed, and does not run again.`);
+      recorder.notice(
+        'warning',
+        `Stage ${node.path} passed before it was changed, and does not run again. To redo it: pawl rewind ${run} --before ${node.path}`,
+      );
     }
   }
   return true;

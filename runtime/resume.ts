@@ -1,12 +1,18 @@
 // Takes up a run again. Until every check here has passed, nothing is written.
-import { findWorkspace, withClaim } from './claim';
+import type { Values } from '../compiler/plan';
+import { withRunClaim } from './claim';
+import { same } from './core/compare';
 import { recover } from './core/recover';
+import type { State } from './core/state';
 import { guardEdits } from './edits';
+import { problem } from './errors';
+import { checkSecrets } from './fitness';
 import { asOwner } from './ownership';
 import { summarize } from './reading/summarize';
 import type { Recorder } from './recorder';
 import { type Replan, replan } from './replan';
-import { resolveLocation } from './store/location';
+import { Secrets } from './secrets/secrets';
+import { checkUntil } from './stages';
 import type { RunSummary } from './summary';
 import { drive, type RunOptions } from './tenure';
 import { readHead } from './workspace/repository';
@@ -14,6 +20,8 @@ import { readHead } from './workspace/repository';
 export interface ResumeOptions extends RunOptions, Replan {
   /** What to do where a restore would undo changes made after the run stopped. */
   files?: 'restore' | 'keep';
+  /** Inputs that the caller takes the run to have. It is refused if they differ. */
+  inputs?: Values;
 }
 
 /** Returns when the run has come to rest. */
@@ -23,17 +31,25 @@ export function resumeRun(dir: string, options: ResumeOptions): Promise<RunSumma
 
 export async function takeUp(recorder: Recorder, options: ResumeOptions): Promise<RunSummary> {
   const { state } = recorder;
+  if (options.inputs) checkSameInputs(state, options.inputs);
   if (state.rest?.status === 'passed') return summarize(state, 'interrupted');
   const replanned = replan(recorder, options);
-  if (state.rest?.status === 'waiting' && !state.rest.decided && !replanned)
-    return summarize(state, 'interrupted');
+  if (options.until !== undefined) checkUntil(state, options.until);
+  const idle = state.rest?.status === 'waiting' && !state.rest.decided;
+  if (idle && !replanned && options.until === undefined) return summarize(state, 'interrupted');
+  checkSecrets(state.plan);
 
-  const workspace = findWorkspace(resolveLocation(state.dir, state.location).workspace);
-  return withClaim(state.dir, workspace, state.coverage, async (claim) => {
+  return withRunClaim(recorder, async (claim) => {
     for (const event of recover(state)) recorder.record(event);
-    if (claim.files) await guardEdits(recorder, workspace, claim.files, options.files);
-    const head = claim.files && workspace.repository ? await readHead(workspace.repository) : null;
+    await guardEdits(recorder, claim, options.files);
+    const head = claim.files && claim.repository ? await readHead(claim.repository) : null;
     recorder.record({ type: 'run-resumed', head });
     return drive(recorder, claim, { ...options, resumed: true });
   });
+}
+
+function checkSameInputs({ id, plan, mark, inputs }: State, given: Values): void {
+  const sealed = new Secrets(plan, mark).seal(given);
+  const names = Object.keys(sealed).filter((name) => !same(sealed[name], inputs[name]));
+  if (names.length > 0) throw problem('other-inputs', { run: id, names });
 }

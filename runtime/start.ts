@@ -1,22 +1,24 @@
 // Starts a new run.
-import { randomInt } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { randomUUID } from 'node:crypto';
+import { dirname, resolve } from 'node:path';
 import { resolveFields } from '../compiler/fields';
 import type { Plan, Values } from '../compiler/plan';
-import { findWorkspace, withClaim } from './claim';
+import { type Claim, findWorkspace, withClaim } from './claim';
 import { begin } from './core/apply';
+import { markOf } from './core/effects';
 import type { EventOf, Recorded } from './core/events';
-import { problem, storeError } from './errors';
-import { checkFitness } from './fitness';
-import { tryLocked } from './ownership';
+import { withNewRun } from './creation';
+import { PawlError, problem } from './errors';
+import { checkFitness, checkSecrets } from './fitness';
 import { pipelinePath } from './reading/runs';
 import { Recorder } from './recorder';
+import { Secrets } from './secrets/secrets';
+import { checkUntil } from './stages';
 import { localDisk } from './store/disk';
 import { Journal } from './store/journal';
-import { runsFolder } from './store/layout';
-import { createStore, realPath, storeOfPipeline } from './store/locate';
+import { realPath, storeOfPipeline } from './store/locate';
 import { describeLocation } from './store/location';
+import { removeRun } from './store/removal';
 import type { RunSummary } from './summary';
 import { drive, type RunOptions } from './tenure';
 import { readCoverage } from './workspace/coverage';
@@ -28,68 +30,73 @@ export interface StartOptions extends RunOptions {
   plan: Plan;
   sources: string[];
   inputs: Values;
+  /** No run may have it yet. */
+  id?: string;
 }
 
 /** Returns when the run has come to rest. */
 export async function startRun(options: StartOptions): Promise<RunSummary> {
-  const { plan, observer } = options;
-  const inputs = resolveFields(plan.inputs, { values: options.inputs }, 'input');
-  if (!inputs.ok) throw problem('invalid-values', inputs);
+  const { plan } = options;
+  const given = resolveFields(plan.inputs, { values: options.inputs }, 'input');
+  if (!given.ok) throw problem('invalid-values', given);
+  checkSecrets(plan);
   const pipeline = pipelinePath(options.file);
   const workspace = findWorkspace(realPath(resolve(dirname(pipeline), plan.root)));
   const { path, repository } = workspace;
   const store = storeOfPipeline(pipeline, plan.root, repository);
+  const location = describeLocation(store, path, pipeline, options.sources.map(pipelinePath));
 
-  const create = async (id: string, dir: string): Promise<RunSummary> => {
+  return withNewRun(store, options.id, async (id, dir) => {
     const { files } = plan.checkpoint;
     const coverage =
       files === 'snapshot' || (files === 'auto' && repository) ? await readCoverage(path) : null;
     checkFitness(plan, coverage);
-    return withClaim(dir, workspace, coverage, async (claim) => {
-      const event: Recorded<EventOf<'run-started'>> = {
-        type: 'run-started',
-        id,
-        plan,
-        inputs: inputs.value,
-        location: describeLocation(store, path, pipeline, options.sources.map(pipelinePath)),
-        coverage,
-        head: coverage && repository ? await readHead(repository) : null,
-        tree: (await claim.files?.snapshot()) ?? null,
-        time: Date.now(),
-      };
-      const journal = Journal.create<Recorded>(localDisk, dir, [event]);
-      const recorder = new Recorder(begin(dir, event), journal, Date.now, observer);
-      const notices =
-        coverage?.nested.map((nested) => `Checkpoints leave out the nested repository ${nested}.`) ?? [];
-      if (!coverage && files === 'auto') {
-        notices.push(
-          'This is not a git repository, so checkpoints hold no files, and a resume restores none.',
-        );
-      }
-      try {
-        return await drive(recorder, claim, { ...options, resumed: false, notices });
-      } finally {
-        recorder.close();
-      }
+    return withClaim(dir, workspace, { coverage, sources: location.sources }, async (claim) => {
+      const seed = randomUUID();
+      const inputs = new Secrets(plan, markOf(seed)).seal(given.value);
+      const head = coverage && repository ? await readHead(repository) : null;
+      const tree = (await claim.files?.snapshot()) ?? null;
+      const time = Date.now();
+      return launch(
+        dir,
+        claim,
+        { type: 'run-started', id, seed, plan, inputs, location, coverage, head, tree, time },
+        options,
+      );
     });
-  };
+  });
+}
 
+async function launch(
+  dir: string,
+  claim: Claim,
+  event: Recorded<EventOf<'run-started'>>,
+  options: RunOptions,
+): Promise<RunSummary> {
+  const state = begin(dir, event);
+  if (options.until !== undefined) checkUntil(state, options.until);
+  const recorder = new Recorder(
+    state,
+    Journal.create<Recorded>(localDisk, dir, [event]),
+    Date.now,
+    options.observer,
+  );
   try {
-    createStore(store);
+    return await drive(recorder, claim, { ...options, resumed: false, notices: limits(event) });
   } catch (error) {
-    throw storeError(error, store.dir);
-  }
-  for (;;) {
-    const id = newId();
-    const dir = join(runsFolder(store.dir), id);
-    const summary = await tryLocked(dir, async () => (existsSync(dir) ? undefined : create(id, dir)));
-    if (summary) return summary;
+    // The run had to exist while its hook ran, so that a kill would leave the `stop` hook owing.
+    if (error instanceof PawlError && error.code === 'start-hook-failed') removeRun(dir);
+    throw error;
+  } finally {
+    recorder.close();
   }
 }
 
-/** Today's date, and five characters that are hard to misread. */
-function newId(): string {
-  const alphabet = '23456789abcdefghjkmnpqrstuvwxyz';
-  const suffix = Array.from({ length: 5 }, () => alphabet[randomInt(alphabet.length)]).join('');
-  return `${new Date().toISOString().slice(0, 10).replaceAll('-', '')}-${suffix}`;
+/** What this run's checkpoints do not cover, which is said once. */
+function limits({ plan, coverage }: EventOf<'run-started'>): string[] {
+  if (coverage)
+    return coverage.nested.map((nested) => `Checkpoints leave out the nested repository ${nested}.`);
+  return plan.checkpoint.files === 'auto'
+    ? ['This is not a git repository, so checkpoints hold no files, and a resume restores none.']
+    : [];
 }

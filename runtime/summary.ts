@@ -23,6 +23,11 @@ export interface RunSummary {
   /** Times are ISO 8601. */
   started: string;
   updated: string;
+  /** Time spent running, which is what `budget.time` counts. */
+  runningMs: number;
+  usage: Usage;
+  /** The run that it was forked from. */
+  parent: string | null;
   inputs: Values;
   outputs: Values;
   /** In the order of the pipeline. */
@@ -67,13 +72,23 @@ export interface Request {
   /** Never used twice in a run, so a decision cannot land on a later request. */
   id: string;
   stage: string;
-  kind: 'approval' | 'question';
+  kind: 'approval' | 'question' | 'in-doubt';
   message: string;
   /** The criterion that an approval decides. */
   criterion?: string;
-  /** What a question's answer holds. */
+  /** What a question's answer holds, or the outputs of a stage in doubt. */
   fields?: Fields;
+  /** The step in doubt, where it is not the whole stage. */
+  step?: string;
 }
+
+/** What the work reported that it spent. Cost is in US dollars. */
+export interface Usage {
+  cost?: number;
+  tokens?: number;
+}
+
+export type CheckpointKind = 'start' | 'stage' | 'step' | 'attempt' | 'rescue';
 
 /** One path that differs between two trees, relative to the workspace. */
 export interface Change {

@@ -1,64 +1,113 @@
-// One process's time as a run's owner, from its first act to the run's rest.
-import type { World } from './acts/world';
+// One process's time as a run's owner, from its first hook to the run's rest.
 import { announceResumed } from './announce';
-import type { Claim } from './claim';
+import { type Claim, withRunClaim } from './claim';
 import { serve } from './control/serve';
-import { storeError } from './errors';
-import { checkCommand } from './evidence/run';
-import type { Site } from './executors/command';
-import { runProcess } from './executors/process';
+import { timeLeftMs } from './core/budget';
+import type { EventOf } from './core/events';
+import { withSite, worldOf } from './equipment';
+import { problem } from './errors';
+import type { Site } from './executors/site';
+import { Hooks, owesStopHook } from './hooks';
 import { answerMessage, type Message } from './messages';
 import { Owner } from './owner';
-import { baseEnvironment } from './processes/environment';
-import { openLauncher } from './processes/launcher';
-import { sleep } from './processes/sleep';
+import { after } from './processes/sleep';
 import type { Observer } from './progress';
 import { summarize } from './reading/summarize';
 import type { Recorder } from './recorder';
-import type { RunSummary } from './summary';
+import type { RunStatus, RunSummary } from './summary';
 
 export interface RunOptions {
   observer?: Observer;
   /** Aborting it cancels the run. */
   signal?: AbortSignal;
+  /** Pauses the run once this stage has finished. */
+  until?: string;
 }
 
-export async function drive(
+interface Opening extends RunOptions {
+  resumed: boolean;
+  notices?: string[];
+}
+
+const NEVER = new AbortController().signal;
+
+/** Runs the `stop` hook that a killed owner left owing, for a run that is not taken up again. */
+export async function payStopHook(recorder: Recorder, status: RunStatus): Promise<void> {
+  const { state, observer } = recorder;
+  if (!owesStopHook(state.dir)) return;
+  await withRunClaim(recorder, (claim) =>
+    withSite(state, claim, observer, (site) => new Hooks(state, site).stop(status, NEVER)),
+  );
+}
+
+export function drive(recorder: Recorder, claim: Claim, opening: Opening): Promise<RunSummary> {
+  const { state, observer } = recorder;
+  return withSite(state, claim, observer, async (site) => {
+    const { missing } = site.secrets;
+    if (missing.length + state.missingSecrets.length > 0)
+      recorder.record({ type: 'secrets-checked', missing });
+    if (opening.until !== undefined) recorder.record({ type: 'until-set', until: opening.until });
+    observer({ type: 'run-started', run: summarize(state, 'running'), resumed: opening.resumed });
+    for (const message of opening.notices ?? []) observer({ type: 'notice', level: 'info', message });
+
+    const hooks = new Hooks(state, site);
+    const rest = await own(recorder, claim, site, hooks, opening.signal);
+    // A cancel is what led here, so only a later one may cut the hook short.
+    const signal = opening.signal && !opening.signal.aborted ? opening.signal : NEVER;
+    await hooks.stop(typeof rest === 'string' ? 'failed' : rest.status, signal);
+    if (typeof rest === 'string') throw problem('start-hook-failed', { cause: rest });
+    recorder.record(rest);
+    recorder.flush();
+    return summarize(state, 'running');
+  });
+}
+
+/** Gives the event that brings the run to rest, or why its `start` hook refused it. */
+async function own(
   recorder: Recorder,
   claim: Claim,
-  { signal, resumed, notices = [] }: RunOptions & { resumed: boolean; notices?: string[] },
-): Promise<RunSummary> {
+  site: Site,
+  hooks: Hooks,
+  signal: AbortSignal | undefined,
+): Promise<EventOf<'run-rested'> | string> {
   const { state } = recorder;
-  const launcher = openLauncher({ dir: state.dir, hold: claim.hold });
-  const site: Site = {
-    launcher,
-    workspace: claim.workspace,
-    environment: baseEnvironment(state.dir),
-    observer: (event) => recorder.tell(event),
+  const owner = new Owner(recorder, worldOf(site, claim));
+  const cancel = (): void => owner.halt('cancel');
+  const alerts: Promise<void>[] = [];
+  recorder.observer = (event) => {
+    site.observer(event);
+    if (event.type === 'request-opened') alerts.push(hooks.waiting(event.request, owner.halted));
   };
-  const world: World = {
-    files: claim.files,
-    work: (act, stop) => runProcess(site, act, stop),
-    check: (act, stop) => checkCommand(site, act, stop),
-    sleep,
-  };
-  const owner = new Owner(recorder, world);
-  const cancel = (): void => owner.cancel();
-  let stopServing: (() => Promise<void>) | undefined;
+  const stopServing = serve<Message>(state.dir, (message) => answerMessage(owner, site, message));
+  const left = timeLeftMs(state, recorder.now());
+  const disarm = left === null ? undefined : after(Math.max(0, left), () => owner.halt('budget'));
+  signal?.addEventListener('abort', cancel);
   try {
-    stopServing = serve<Message>(state.dir, (message) => answerMessage(owner, message));
-    recorder.tellFirst({ type: 'run-started', run: summarize(state, 'running'), resumed });
-    for (const notice of notices) recorder.notice('info', notice);
-    for (const event of announceResumed(state)) recorder.tell(event);
-    signal?.addEventListener('abort', cancel);
     if (signal?.aborted) cancel();
-    await owner.drive();
-    return summarize(state, 'running');
-  } catch (error) {
-    throw storeError(error, state.dir);
+    if (left !== null && left <= 0) owner.halt('budget');
+    const refusal = await openWithHooks(recorder, claim, hooks, owner.halted);
+    if (refusal) return refusal;
+    for (const event of announceResumed(state)) recorder.tell(event);
+    return await owner.drive();
   } finally {
+    disarm?.();
+    await Promise.all([stopServing(), Promise.allSettled(alerts)]);
     signal?.removeEventListener('abort', cancel);
-    await stopServing?.();
-    launcher.close();
   }
+}
+
+/** What hooks write, such as a server's pid, is about now and not about a checkpoint, so restores spare it. */
+async function openWithHooks(
+  { state }: Recorder,
+  { files, spared }: Claim,
+  hooks: Hooks,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  const before = state.plan.hooks.start || owesStopHook(state.dir) ? await files?.snapshot() : undefined;
+  await hooks.stop('interrupted', signal);
+  const refusal = signal.aborted ? undefined : await hooks.start(signal);
+  if (files && before) {
+    for (const { path } of await files.changes(before, await files.snapshot())) spared.add(path);
+  }
+  return refusal;
 }

@@ -101,6 +101,24 @@ export const COMMANDS: CommandSpec[] = [
     load: () => import('./answer'),
   },
   {
+    name: 'resolve',
+    group: 'Deciding',
+    help: 'say whether an effect in doubt happened, and continue',
+    argument: WAITING_RUN,
+    options: [
+      { flags: '--done', help: 'it happened: go on without running it again' },
+      { flags: '--redo', help: 'it did not happen: run it again' },
+      {
+        flags: '-i, --input <name=value>',
+        help: "with --done, give one of the stage's outputs (repeatable)",
+        repeatable: true,
+      },
+      ...DECIDING,
+    ],
+    examples: ['pawl resolve --done -i version=1.4.0', 'pawl resolve --redo'],
+    load: () => import('./resolve'),
+  },
+  {
     name: 'list',
     group: 'Looking',
     help: 'list runs, newest first',

@@ -62,6 +62,12 @@ export class LiveProgress implements Progress {
         return [noticeLine(event)];
       case 'restored':
         return restoreLines(event, event.stage === null ? [] : [bold(event.stage), ': ']);
+      case 'hook-started':
+        return [[dim(`Running the ${event.hook} hook`)]];
+      case 'hook-output':
+      case 'checkpoint':
+      case 'request-opened':
+        return [];
       case 'attempt-started':
         this.active.set(event.stage.id, new Activity(event.stage));
         return [];

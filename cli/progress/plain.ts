@@ -40,6 +40,16 @@ export class PlainProgress implements Progress {
         return event.stage === null ? restoreLines(event) : this.about(event.stage, restoreLines(event));
       case 'output':
         return this.outputOf(event.stage, event.text);
+      case 'hook-started':
+        return this.about(`${event.hook} hook`, [['started']]);
+      case 'hook-output':
+        return this.outputOf(`${event.hook} hook`, event.text);
+      case 'checkpoint':
+        return this.about(event.stage, [
+          [`checkpoint ${event.id}${event.name ? `: ${oneLine(event.name)}` : ''}`],
+        ]);
+      case 'request-opened':
+        return [];
       case 'attempt-started':
         return this.about(event.stage.id, [[`started ${attemptOf(event.stage)}`.trim()]]);
       case 'check-started':

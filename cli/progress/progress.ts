@@ -18,6 +18,8 @@ const CAUSES: Record<RestoreCause, string> = {
   protect: 'that the stage may not change',
   retry: 'for a clean retry',
   continue: 'so that nothing builds on failed work',
+  rewind: 'to the checkpoint',
+  load: 'as the run had them',
 };
 
 export function startLine({ run, resumed }: EventOf<'run-started'>): Line {

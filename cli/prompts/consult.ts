@@ -5,6 +5,7 @@ import type { Context } from '../context';
 import { decisionMove, type Move } from '../move';
 import type { Choices } from '../resuming';
 import { askApproval } from './approval';
+import { askDoubt } from './doubt';
 import { askQuestion } from './question';
 
 const POLL_MS = 300;
@@ -16,7 +17,11 @@ type Asker = (
   signal: AbortSignal,
 ) => Promise<Decision | null>;
 
-const ASKERS: Record<Request['kind'], Asker> = { approval: askApproval, question: askQuestion };
+const ASKERS: Record<Request['kind'], Asker> = {
+  approval: askApproval,
+  question: askQuestion,
+  'in-doubt': askDoubt,
+};
 
 /** Puts a waiting run's first request to the user. Null if they leave it waiting. */
 export async function consult(

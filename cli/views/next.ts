@@ -11,13 +11,20 @@ const FOR_REQUEST: Record<Request['kind'], (target: string[], request: Request) 
     { args: ['approve', ...target], purpose: 'approve and continue' },
     { args: ['reject', ...target, '-m', 'what to change'], purpose: 'reject' },
   ],
-  question: (target, { fields = {} }) => {
-    const values = Object.entries(fields)
-      .filter(([, field]) => field.default === undefined)
-      .flatMap(([name]) => ['-i', `${name}=VALUE`]);
-    return [{ args: ['answer', ...target, ...values], purpose: 'answer and continue' }];
-  },
+  question: (target, request) => [
+    { args: ['answer', ...target, ...valueFlags(request)], purpose: 'answer and continue' },
+  ],
+  'in-doubt': (target, request) => [
+    { args: ['resolve', ...target, '--done', ...valueFlags(request)], purpose: 'go on, if it took effect' },
+    { args: ['resolve', ...target, '--redo'], purpose: 'run it again, if it did not' },
+  ],
 };
+
+function valueFlags({ fields = {} }: Request): string[] {
+  return Object.entries(fields)
+    .filter(([, field]) => field.default === undefined)
+    .flatMap(([name]) => ['-i', `${name}=VALUE`]);
+}
 
 export function resumeCommand(run: RunSummary, purpose = 'continue'): NextCommand {
   return { args: ['resume', run.id], purpose };

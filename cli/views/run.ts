@@ -19,7 +19,11 @@ import {
 import { elapsed } from './time';
 
 const NAMED_STAGES = 5;
-const NEEDS: Record<Request['kind'], string> = { approval: 'needs approval', question: 'asks' };
+const NEEDS: Record<Request['kind'], string> = {
+  approval: 'needs approval',
+  question: 'asks',
+  'in-doubt': 'is in doubt',
+};
 
 export function titled(title: string, lines: Line[]): Line[] {
   return lines.length === 0 ? [] : [[bold(title)], ...indent(lines)];

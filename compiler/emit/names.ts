@@ -8,6 +8,7 @@ import type { Context, Site } from './context';
 const SEES = {
   'pipeline env': ['inputs', 'run', 'stage', 'attempt', 'feedback'],
   'pipeline output': ['inputs', 'run', 'stages'],
+  hook: ['inputs', 'run'],
   condition: ['inputs', 'run', 'stage', 'stages'],
   work: ['inputs', 'run', 'stage', 'stages', 'attempt', 'feedback'],
   verdict: ['inputs', 'run', 'stage', 'stages', 'attempt', 'feedback', 'outputs'],

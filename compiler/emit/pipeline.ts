@@ -9,6 +9,7 @@ import type { Context, Site } from './context';
 import { declareStages } from './declare';
 import { emitField, emitFields } from './fields';
 import { createSites } from './names';
+import { emitBudget, emitHooks, emitKeep, emitPause, emitSecrets } from './policy';
 import { emitSettings } from './settings';
 import { emitEnv, emitStage } from './stage';
 import { emitLiteral, emitValue } from './text';
@@ -28,6 +29,7 @@ export function emitPipeline(node: Mapping, report: Report): Draft {
   const inherited = {
     ...emitSettings(child(node, 'defaults'), report),
     env: emitEnv(child(node, 'env'), sites('pipeline env')),
+    pause: emitPause(node) ?? [],
   };
   const stages = declarations.map((declaration) => emitStage(declaration, inherited, sites, report));
   const outputs = entries(child(node, 'outputs')).map((output) => [
@@ -44,6 +46,10 @@ export function emitPipeline(node: Mapping, report: Report): Draft {
     inputs: inputs ?? {},
     outputs: Object.fromEntries(outputs),
     checkpoint: { files: files === 'snapshot' || files === 'none' ? files : 'auto' },
+    keep: emitKeep(node, report),
+    secrets: emitSecrets(node),
+    budget: emitBudget(node, report),
+    hooks: emitHooks(node, { env: inherited.env, shell: inherited.shell ?? null }, sites('hook')),
     stages: stages.map(({ stage }) => stage),
   };
   return { node, plan, stages, references: context.references };

@@ -41,7 +41,7 @@ export function emitTimeout(holder: Node | undefined, report: Report): number | 
   return ms;
 }
 
-function emitDuration(node: Scalar | undefined, report: Report): number | undefined {
+export function emitDuration(node: Scalar | undefined, report: Report): number | undefined {
   if (!node) return undefined;
   const result = parseDuration(node.text);
   if (result.ok) return result.value;

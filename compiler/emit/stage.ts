@@ -1,17 +1,22 @@
 import type { Declaration, StageDraft } from '../draft';
-import type { Retry, Stage, Template } from '../plan';
+import type { Boundary, Retry, Stage, Template } from '../plan';
 import type { Report } from '../report';
 import { child, entries, items, type Node, scalar } from '../yaml/tree';
+import { emitCommand } from './command';
 import type { Site } from './context';
 import { emitCriterion } from './gate';
 import type { Sites } from './names';
+import { emitPause, emitSecrets } from './policy';
 import { emitSettings, type Settings } from './settings';
 import { emitCondition, emitLiteral, emitTemplate } from './text';
 import { WORK } from './work';
 
 export interface Inherited extends Settings {
   env: Record<string, Template>;
+  pause: Boundary[];
 }
+
+const EFFECTS = ['idempotent', 'once'] as const;
 
 const ONE_ATTEMPT: Retry = { attempts: 1, delayMs: 0, backoff: 1, files: 'keep' };
 
@@ -39,6 +44,8 @@ export function emitStage(
     ];
   });
   const [name, condition, cwd] = [scalar(node, 'name'), scalar(node, 'if'), scalar(node, 'cwd')];
+  const [probe, key] = [child(node, 'probe'), scalar(node, 'idempotency-key')];
+  const effect = EFFECTS.find((kind) => kind === scalar(node, 'effect')?.text) ?? 'none';
   const stage: Stage = {
     id: declaration.id?.text ?? '',
     name: name ? emitLiteral(name, 'name', report).trim() : null,
@@ -50,9 +57,14 @@ export function emitStage(
     shell: own.shell ?? inherited.shell ?? null,
     timeoutMs: work?.kind === 'ask' ? null : timeoutMs,
     outputs: declaration.outputs ?? {},
-    retry: { ...ONE_ATTEMPT, ...(work && inherited.retry), ...own.retry },
+    retry: { ...ONE_ATTEMPT, ...(work && effect !== 'once' && inherited.retry), ...own.retry },
     onFail: scalar(node, 'on-fail')?.text === 'continue' ? 'continue' : 'stop',
     protect: own.protect ?? (work?.kind === 'run' ? inherited.protect : undefined) ?? [],
+    secrets: emitSecrets(node),
+    effect,
+    probe: probe ? emitCommand(probe, site) : null,
+    idempotencyKey: key ? emitTemplate(key, sites('condition', declaration)) : null,
+    pause: emitPause(node) ?? inherited.pause,
     gate: criteria.map(({ criterion }) => criterion),
   };
   return { declaration, node, stage, criteria };

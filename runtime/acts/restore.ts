@@ -1,9 +1,12 @@
 // A restore is recorded as an intent, with its rescue, and then as done. Repeating one is harmless.
 import type { ActOf } from '../core/actions';
+import type { Event } from '../core/events';
+import type { Recorder } from '../recorder';
 import type { Change } from '../summary';
-import type { Checkpoints } from '../workspace/checkpoints';
 import { protectedBy } from '../workspace/protect';
-import type { ActContext } from './world';
+import type { World } from './world';
+
+export type Restoring = Pick<World, 'files' | 'spared'>;
 
 export interface RestorePlan {
   target: string;
@@ -11,32 +14,36 @@ export interface RestorePlan {
   changes: Change[];
 }
 
-/** Works out what a restore would do to the present files. It leaves the pipeline's own `sources` alone. */
-export async function planRestore(
-  files: Checkpoints,
-  { cause, tree, protect }: ActOf<'restore'>,
-  sources: string[],
-): Promise<RestorePlan> {
+/** Works out what a restore would do to the present files. */
+export async function planRestore({ files, spared }: Restoring, act: ActOf<'restore'>): Promise<RestorePlan> {
+  if (!files) throw new Error('A run without file checkpoints has nothing to restore');
   const current = await files.snapshot();
-  const covers = cause === 'protect' ? protectedBy(protect) : () => true;
-  const target = await files.graft(current, tree, (path) => covers(path) && !sources.includes(path));
+  const covers = act.cause === 'protect' ? protectedBy(act.protect) : () => true;
+  const target = await files.graft(current, act.tree, (path) => covers(path) && !spared.has(path));
   if (target === current) return { target, rescue: current, changes: [] };
   return { target, ...(await files.prepareRestore(current, target)) };
 }
 
+/** `move` is an event that must share the intent's record, and so comes after the rescue that can undo it. */
 export async function restore(
   act: ActOf<'restore'>,
-  { recorder, world: { files } }: ActContext,
+  { recorder, world }: { recorder: Recorder; world: Restoring },
+  move?: Event,
 ): Promise<void> {
-  if (!files) throw new Error('A run without file checkpoints has nothing to restore');
   const { stage, cause } = act;
-  const { target, rescue, changes } = await planRestore(files, act, recorder.state.location.sources);
-  if (changes.length > 0) {
-    const paths = changes.map(({ path }) => path);
-    recorder.record({ type: 'restore-started', stage, cause, rescue, tree: target, paths });
+  const { target, rescue, changes } = await planRestore(world, act);
+  if (changes.length > 0 || move) {
+    recorder.record({
+      type: 'restore-started',
+      stage,
+      cause,
+      rescue,
+      paths: changes.map(({ path }) => path),
+    });
     const checkpoint = recorder.state.checkpoints.at(-1)?.id ?? '';
+    if (move) recorder.record(move);
     recorder.flush();
-    await files.restore(rescue, target);
+    await world.files?.restore(rescue, target);
     recorder.tell({ type: 'restored', stage, cause, changes, rescue: checkpoint });
   }
   recorder.record({ type: 'restore-finished', stage, tree: target });

@@ -1,5 +1,5 @@
 // What `decide` can ask for. Every expression in an action has already been evaluated.
-import type { Fields } from '../../compiler/plan';
+import type { Fields, Values } from '../../compiler/plan';
 import type { Event, Tree } from './events';
 import type { Restore } from './state';
 
@@ -11,29 +11,39 @@ export interface Recording {
 }
 
 /** An action that touches the world. A stage has one at a time, and it ends by recording an event. */
-export type Act = { stage: string } & (
-  | { type: 'snapshot' }
-  | ({ type: 'restore'; protect: string[] } & Restore)
-  | { type: 'delay'; since: number; ms: number }
-  | { type: 'work'; job: Job; outputs: Fields }
-  | { type: 'check'; job: Job; criterion: string; tree: Tree }
-);
+export type Act =
+  | ({ type: 'restore'; stage: string | null; protect: string[] } & Restore)
+  | ({ stage: string } & (
+      | { type: 'snapshot' }
+      | { type: 'delay'; since: number; ms: number }
+      /** `written` is what the work had put in $PAWL_OUTPUT at its last checkpoint, and null if it has none. */
+      | { type: 'work'; job: Job; outputs: Fields; written: string | null }
+      /** `known` are the outputs that the effect gave before, if it was seen to finish. */
+      | { type: 'probe'; job: Job; outputs: Fields; known: Values | null }
+      /** Ends work that needs no doing, with the files as they are. */
+      | { type: 'conclude'; outputs: Values }
+      | { type: 'check'; job: Job; criterion: string; tree: Tree }
+    ));
 
 export type ActOf<T extends Act['type']> = Extract<Act, { type: T }>;
 
-/** A command, with all that it is told about its attempt. */
-export interface Job {
-  run: string;
-  stage: string;
-  attempt: number;
-  /** The attempt's folder. */
-  dir: string;
+export interface Invocation {
   command: { argv: string[] } | { script: string; shell: string[] | null };
   env: Record<string, string>;
   /** Relative to the workspace. */
   cwd: string;
+}
+
+/** A command, with all that it is told about its attempt. */
+export interface Job extends Invocation {
+  stage: string;
+  attempt: number;
+  /** The attempt's folder. */
+  dir: string;
   timeoutMs: number | null;
   feedback: string;
+  /** The idempotency key. */
+  key: string;
 }
 
 export function record(event: Event): Recording {

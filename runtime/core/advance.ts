@@ -1,11 +1,18 @@
 // What each event does to the stage that it names.
-import type { EventOf, Recorded, StageEvent, Tree } from './events';
+import type { Recorded, StageEvent, Tree } from './events';
 import { feedbackAfter } from './feedback';
 import { finish, requeue, start } from './list';
+import { applyRuling } from './rulings';
 import { type Attempt, attemptOf, type Progress, type StageState, stageAt } from './state';
+import { keepCheckpoint } from './steps';
 import { dropVerdicts, lastingVerdicts } from './verdicts';
 
-type Handler<E extends StageEvent> = (node: StageState, event: Recorded<E>, position: number) => void;
+interface Context {
+  progress: Progress;
+  position: number;
+}
+
+type Handler<E extends StageEvent> = (node: StageState, event: Recorded<E>, context: Context) => void;
 
 const handlers: { [T in StageEvent['type']]: Handler<Extract<StageEvent, { type: T }>> } = {
   'stage-started'(node, { time }) {
@@ -28,41 +35,29 @@ const handlers: { [T in StageEvent['type']]: Handler<Extract<StageEvent, { type:
     start(node);
     const attempt = attemptOf(node);
     node.spent = attempt.number;
-    if (at === 'gate') Object.assign(attempt, { ending: null, doubt: 'reopened' });
+    if (at === 'gate') Object.assign(attempt, { ending: null, recheck: 'reopened' });
     else if (attempt.ending) attempt.ending = { ...attempt.ending, next: 'retry', delayMs: 0 };
   },
 
-  'attempt-started'(node, _event, position) {
-    const { tree } = node.place;
-    if (!node.attempt) node.base = tree;
-    node.attempt = {
-      number: (node.attempt?.number ?? 0) + 1,
-      position,
-      feedback: feedbackAfter(node),
-      base: tree,
-      anchor: tree,
-      work: null,
-      tampered: [],
-      verdicts: new Map(),
-      checked: tree,
-      doubt: null,
-      request: null,
-      restore: null,
-      ending: null,
-    };
+  'outputs-set'(node, { outputs }) {
+    node.overrides = { ...node.overrides, ...outputs };
+  },
+
+  'attempt-started'(node, _event, { position }) {
+    if (!node.attempt) node.base = node.place.tree;
+    node.attempt = newAttempt(node, position);
   },
 
   'attempt-resumed'(node) {
-    const attempt = attemptOf(node);
-    if (attempt.anchor) attempt.restore = { cause: 'resume', tree: attempt.anchor };
-    dropVerdicts(attempt, lastingVerdicts(node));
+    cutShort(attemptOf(node));
+    dropVerdicts(attemptOf(node), lastingVerdicts(node));
   },
 
   'attempt-failed'(node, { failure, next, delayMs, restore, time }) {
     const attempt = attemptOf(node);
-    attempt.ending = { failure, next, delayMs, restore, time };
+    Object.assign(attempt, { ending: { failure, next, delayMs, restore, time }, live: false });
     attempt.checked = node.place.tree;
-    if (restore) attempt.restore = { cause: next === 'retry' ? 'retry' : 'continue', tree: restore };
+    attempt.restore = restore ? { cause: next === 'retry' ? 'retry' : 'continue', tree: restore } : null;
   },
 
   'delay-elapsed'(node) {
@@ -71,20 +66,49 @@ const handlers: { [T in StageEvent['type']]: Handler<Extract<StageEvent, { type:
     node.place.stale = true;
   },
 
-  'work-finished'(node, event) {
+  'probe-finished'(node, { found, message }) {
+    attemptOf(node).probed = { found, message };
+  },
+
+  'work-started'(node) {
     const attempt = attemptOf(node);
-    attempt.work = event.failure ? { failure: event.failure } : { outputs: event.outputs };
+    Object.assign(attempt, { live: true, probed: null, redo: attempt.redo.filter((id) => id !== node.path) });
+  },
+
+  'work-suspended'(node) {
+    cutShort(attemptOf(node));
+  },
+
+  'work-finished'(node, event, { progress }) {
+    const attempt = attemptOf(node);
+    const work = event.failure ? { failure: event.failure } : { outputs: event.outputs };
+    // A probe that found the effect also makes the files of the interrupted work stand.
+    Object.assign(attempt, { work, live: false, restore: null, checked: event.tree });
     anchor(node, event.tree);
-    attempt.checked = event.tree;
+    if (node.stage.effect === 'once' && !event.failure) progress.results.set(node.path, event.outputs);
     if (node.stage.protect.length > 0 && attempt.base && attempt.base !== event.tree) {
       attempt.restore = { cause: 'protect', tree: attempt.base };
     }
   },
 
+  'step-started'(node, { step }) {
+    const attempt = attemptOf(node);
+    attempt.redo = attempt.redo.filter((id) => id !== step);
+  },
+
+  'checkpoint-taken'(node, event, { progress }) {
+    keepCheckpoint(progress, attemptOf(node), event);
+    anchor(node, event.tree);
+  },
+
+  'usage-reported'() {
+    // What was spent stays spent, so it is the ledger's alone.
+  },
+
   'gate-restarted'(node, { keep }) {
     const attempt = attemptOf(node);
     dropVerdicts(attempt, keep);
-    Object.assign(attempt, { doubt: null, checked: node.place.tree });
+    Object.assign(attempt, { recheck: null, checked: node.place.tree });
   },
 
   'verdict-given'(node, { criterion, verdict, tree, message, output, after }) {
@@ -94,55 +118,56 @@ const handlers: { [T in StageEvent['type']]: Handler<Extract<StageEvent, { type:
     node.place.tree = after;
   },
 
-  'request-opened'(node, { request }, position) {
-    attemptOf(node).request = { id: `r${position}`, stage: node.path, ...request };
+  'request-opened'(node, { request, about }, { position }) {
+    attemptOf(node).request = { shown: { id: `r${position}`, stage: node.path, ...request }, about };
   },
 
-  'request-decided'(node, event) {
-    rule(attemptOf(node), event);
+  'request-decided'(node, event, { progress }) {
+    applyRuling(progress, node, event);
     node.place.stale = true;
   },
 
   'files-saved'(node, { tree }) {
     anchor(node, tree);
   },
-
-  'restore-started'(node, { cause, paths }) {
-    // Known before a file is touched, so that a kill during the restore cannot hide the tampering.
-    if (cause === 'protect') {
-      const attempt = attemptOf(node);
-      attempt.tampered = [...new Set([...attempt.tampered, ...paths])];
-    }
-  },
-
-  'restore-finished'(node, { tree }) {
-    attemptOf(node).restore = null;
-    anchor(node, tree);
-  },
-
-  'restore-waived'(node) {
-    attemptOf(node).restore = null;
-  },
 };
 
 export function advance(progress: Progress, event: Recorded<StageEvent>, position: number): void {
-  const handler = handlers[event.type] as Handler<StageEvent>;
-  handler(stageAt(progress, event.stage), event, position);
+  const handler = handlers[event.type] as Handler<StageEvent> | undefined;
+  if (!handler) throw new Error(`"${event.type}" is not an event`);
+  handler(stageAt(progress, event.stage), event, { progress, position });
+}
+
+function newAttempt(node: StageState, position: number): Attempt {
+  const { tree } = node.place;
+  return {
+    number: (node.attempt?.number ?? 0) + 1,
+    position,
+    feedback: feedbackAfter(node),
+    base: tree,
+    anchor: tree,
+    live: false,
+    inner: null,
+    probed: null,
+    redo: [],
+    work: null,
+    tampered: [],
+    verdicts: new Map(),
+    checked: tree,
+    recheck: null,
+    request: null,
+    restore: null,
+    ending: null,
+  };
+}
+
+/** A command of the attempt was ended early, so what it wrote since the last checkpoint must go. */
+function cutShort(attempt: Attempt): void {
+  attempt.live = false;
+  if (attempt.anchor) attempt.restore = { cause: 'resume', tree: attempt.anchor };
 }
 
 function anchor(node: StageState, tree: Tree): void {
   Object.assign(node.place, { tree, stale: false });
   if (node.attempt) node.attempt.anchor = tree;
-}
-
-function rule(attempt: Attempt, { ruling, by }: EventOf<'request-decided'>): void {
-  const criterion = attempt.request?.criterion ?? '';
-  attempt.request = null;
-  if (ruling.kind === 'answer') {
-    attempt.work = { outputs: ruling.values };
-    return;
-  }
-  const verdict = ruling.kind === 'approve' ? 'passed' : 'failed';
-  attempt.verdicts.set(criterion, { verdict, tree: attempt.checked, message: ruling.comment, by });
-  if (verdict === 'passed') attempt.doubt = 'approved';
 }

@@ -1,18 +1,21 @@
 // Folds events into a state, in place. It chooses nothing: every choice is in an event.
-import { adopt } from './adopt';
-import { advance } from './advance';
-import type { EventOf, Recorded, StageEvent, Tree } from './events';
-import { emptyList } from './list';
+import { markOf } from './effects';
+import type { Event, EventOf, Movement, Recorded, RunLevelEvent } from './events';
+import { addCheckpoint, remember } from './ledger';
 import { openRequests } from './requests';
-import { type Checkpoint, type Progress, type State, stageAt } from './state';
+import type { Moment, State } from './state';
+import { move, replay } from './timeline';
 
 export function begin(dir: string, event: Recorded<EventOf<'run-started'>>): State {
-  const { id, plan, inputs, location, coverage, head, tree, time } = event;
-  const progress: Progress = { list: emptyList(), byPath: new Map(), place: { tree, stale: false } };
-  adopt(progress, plan);
+  const { id, seed, plan, inputs, location, coverage, head, tree, time } = event;
+  const tip: Moment = { position: 0, event, parent: null, plan, tree };
   const state: State = {
     id,
     dir,
+    seed,
+    mark: markOf(seed),
+    missingSecrets: [],
+    ancestors: [],
     plan,
     inputs,
     location,
@@ -22,69 +25,124 @@ export function begin(dir: string, event: Recorded<EventOf<'run-started'>>): Sta
     updated: time,
     length: 1,
     rest: null,
-    cancelling: false,
-    progress,
+    halt: null,
+    pausing: false,
+    until: null,
+    clock: { spentMs: 0, since: time },
+    usage: {},
+    progress: replay(tip),
+    moments: new Map([[0, tip]]),
+    tip,
     checkpoints: [],
     attempts: [],
     decided: new Map(),
+    effects: new Map(),
+    repaired: false,
   };
-  addCheckpoint(state, 'start', null, tree);
+  addCheckpoint(state, { kind: 'start', stage: null, name: null, tree, at: 0 });
   return state;
 }
 
 export function apply(state: State, event: Recorded): void {
   const position = state.length++;
-  state.updated = event.time;
-  switch (event.type) {
-    case 'run-started':
-      throw new Error('The run has already started');
-    case 'run-resumed':
-      Object.assign(state, { rest: null, cancelling: false, head: event.head });
-      state.progress.place.stale = true;
-      break;
-    case 'plan-changed':
-      state.plan = event.plan;
-      state.inputs = event.inputs;
-      state.location = { ...state.location, sources: event.sources };
-      adopt(state.progress, event.plan);
-      break;
-    case 'cancel-requested':
-      state.cancelling = true;
-      break;
-    case 'run-rested':
-      state.rest = { status: event.status, reason: event.reason, outputs: event.outputs };
-      for (const node of state.progress.list.stopped) node.stop = 'reported';
-      break;
-    default:
-      remember(state, event, position);
-      advance(state.progress, event, position);
-      if (event.type === 'request-decided' && state.rest?.status === 'waiting') {
-        state.rest = { status: openRequests(state).length > 0 ? 'waiting' : 'paused', decided: true };
-      }
+  state.updated = event.type === 'run-interrupted' ? event.at : event.time;
+  if (!('stage' in event)) {
+    const handler = handlers[event.type] as Handler<Event> | undefined;
+    if (!handler) throw new Error(`"${event.type}" is not an event`);
+    handler(state, event, position);
+    return;
+  }
+  remember(state, event, position);
+  extend(state, event, position);
+  if (event.type === 'stage-finished' && event.pause) state.pausing = true;
+  if (event.type === 'stage-finished' && event.pause && event.stage === state.until) state.until = null;
+  if (event.type === 'request-decided' && state.rest?.status === 'waiting') {
+    state.rest = { status: openRequests(state).length > 0 ? 'waiting' : 'paused', decided: true };
   }
 }
 
-/** Keeps what outlasts the stage's own state. */
-function remember(state: State, event: StageEvent, position: number): void {
-  const node = stageAt(state.progress, event.stage);
-  if (event.type === 'attempt-started') {
-    state.attempts.push({
-      stage: node.path,
-      number: (node.attempt?.number ?? 0) + 1,
-      position,
-      gate: node.stage.gate,
-    });
-    addCheckpoint(state, 'attempt', node.path, node.place.tree);
-  } else if (event.type === 'stage-finished' && event.status === 'passed') {
-    addCheckpoint(state, 'stage', node.path, node.place.tree);
-  } else if (event.type === 'restore-started') {
-    addCheckpoint(state, 'rescue', node.path, event.rescue);
-  } else if (event.type === 'request-decided') {
-    const { by, ruling } = event;
-    state.decided.set(event.request, { by, ruling, criterion: node.attempt?.request?.criterion });
-  }
+type Handler<E extends Event> = (state: State, event: Recorded<E>, position: number) => void;
+
+const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
+  'run-started'() {
+    throw new Error('The run has already started');
+  },
+
+  'run-interrupted'(state, { at }) {
+    stopClock(state, at);
+  },
+
+  'run-resumed'(state, { head, time }) {
+    Object.assign(state, { rest: null, halt: null, pausing: false, head });
+    state.clock.since = time;
+    state.progress.place.stale = true;
+  },
+
+  'plan-changed'(state, event, position) {
+    Object.assign(state, { plan: event.plan, inputs: event.inputs });
+    state.location = { ...state.location, sources: event.sources };
+    extend(state, event, position);
+  },
+
+  'secrets-checked'(state, { missing }) {
+    state.missingSecrets = missing;
+  },
+
+  'until-set'(state, { until }) {
+    state.until = until;
+  },
+
+  'pause-requested'(state) {
+    state.pausing = true;
+  },
+
+  'halt-requested'(state, { cause }) {
+    state.halt = cause;
+  },
+
+  'run-rested'(state, { status, reason, outputs, time }) {
+    state.rest = { status, reason, outputs };
+    stopClock(state, time);
+    for (const node of state.progress.list.stopped) node.stop = 'reported';
+  },
+
+  'run-rewound'(state, event, position) {
+    const target = state.moments.get(event.to);
+    if (!target) throw new Error(`There is no event at ${event.to} to rewind to`);
+    Object.assign(state, { tip: target, progress: replay(target), rest: null, halt: null, until: null });
+    extend(state, event, position);
+  },
+
+  'run-forked'(state, { parent, seed, inputs }) {
+    state.ancestors.push(parent);
+    Object.assign(state, { seed, inputs, clock: { spentMs: 0, since: null }, usage: {} });
+  },
+
+  'effects-inherited'(state, { effects }) {
+    for (const effect of effects) state.effects.set(effect, {});
+  },
+
+  'workspace-replaced'(state, { location }) {
+    const { progress } = state;
+    state.location = location;
+    if (progress.place.tree) progress.restore ??= { cause: 'load', tree: progress.place.tree };
+  },
+
+  'journal-repaired'(state) {
+    state.repaired = true;
+  },
+};
+
+/** Moves the stages, and keeps the moment for a rewind. */
+function extend(state: State, event: Recorded<Movement>, position: number): void {
+  const moment: Moment = { position, event, parent: state.tip, plan: state.plan, tree: null };
+  move(state.progress, moment);
+  moment.tree = state.progress.place.tree;
+  state.moments.set(position, moment);
+  state.tip = moment;
 }
 
-function addCheckpoint(state: State, kind: Checkpoint['kind'], stage: string | null, tree: Tree): void {
-  state.checkpoints.push({ id: `c${state.checkpoints.length + 1}`, kind, stage, time: state.updated, tree });
+function stopClock({ clock }: State, time: number): void {
+  clock.spentMs += Math.max(0, time - (clock.since ?? time));
+  clock.since = null;
 }

@@ -1,33 +1,39 @@
 // The life of a running stage: attempts that proceed, retry or stop.
-import { type Action, type ActOf, record } from './actions';
-import { failAttempt } from './ending';
+import { type Action, record } from './actions';
+import { failAttempt, finishStage } from './ending';
 import type { Failure } from './events';
 import { nextInGate } from './gate';
-import type { Attempt, Restore, StageState, State } from './state';
-import { nextInWork } from './work';
+import { restoreAct } from './restores';
+import type { Attempt, StageState, State } from './state';
+import { nextInWork, settleEffect } from './work';
 
-/** Null while the stage waits for a person. */
+/** Null while the stage waits for a person, or stands at a checkpoint of a run that is pausing. */
 export function nextInStage(state: State, node: StageState): Action | null {
   const { path: stage, attempt, place } = node;
+  const working = attempt && !attempt.work && !attempt.ending;
+  if (working && node.stage.effect === 'once' && !attempt.live) {
+    const action = attempt.request || state.pausing ? null : settleEffect(state, node);
+    if (action !== undefined) return action;
+  }
   if (attempt?.restore) return restoreAct(node, attempt.restore);
   if (attempt?.request) return null;
 
   const ending = attempt?.ending;
   if (ending && ending.next !== 'retry') {
-    const { failure, next } = ending;
-    return record({ type: 'stage-finished', stage, status: 'failed', failure, stops: next === 'stop' });
+    return finishStage(state, node, {
+      status: 'failed',
+      failure: ending.failure,
+      stops: ending.next === 'stop',
+    });
   }
+  if (state.pausing && (!attempt || ending || (working && !attempt.live))) return null;
   if (ending?.delayMs) return { type: 'delay', stage, since: ending.time, ms: ending.delayMs };
   if (place.stale && place.tree) return { type: 'snapshot', stage };
   if (!attempt || ending) return record({ type: 'attempt-started', stage });
 
-  if (!attempt.work) return nextInWork(state, node);
+  if (working) return nextInWork(state, node);
   const failure = workFailure(attempt);
   return failure ? failAttempt(node, failure) : nextInGate(state, node);
-}
-
-export function restoreAct({ path, stage }: StageState, restore: Restore): ActOf<'restore'> {
-  return { type: 'restore', stage: path, protect: stage.protect, ...restore };
 }
 
 /** Why the attempt's work does not count, if it does not. */

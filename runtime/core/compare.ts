@@ -21,12 +21,17 @@ export interface Difference {
   change: 'added' | 'removed' | string[];
 }
 
-const SPELLING: Record<string, string> = { timeoutMs: 'timeout', onFail: 'on-fail' };
+const SPELLING: Record<string, string> = {
+  timeoutMs: 'timeout',
+  onFail: 'on-fail',
+  idempotencyKey: 'idempotency-key',
+  pause: 'checkpoint.pause',
+};
 
-/** Names and descriptions are for people, and are no change of plan. */
+/** Names, descriptions and what to keep afterwards are no change of plan. */
 export function differences(before: Plan, after: Plan): Difference[] {
   const found: Difference[] = [];
-  const top = changedKeys(before, after, ['name', 'description', 'stages']);
+  const top = changedKeys(before, after, ['name', 'description', 'keep', 'stages']);
   if (top.length > 0) found.push({ stage: null, change: top });
   const old = new Map(before.stages.map((stage) => [stage.id, stage]));
   for (const stage of after.stages) {

@@ -1,13 +1,14 @@
 // Everything that can happen to a run. The journal stores these as they are, so each is a format.
-import type { Plan, Values } from '../../compiler/plan';
+import type { Json, Plan, Values } from '../../compiler/plan';
 import type { RestoreCause } from '../progress';
-import type { Request, RunStatus, Verdict } from '../summary';
+import type { Request, RunStatus, Usage, Verdict } from '../summary';
 import type { Coverage } from '../workspace/coverage';
+import type { Patch } from './patch';
 
 /** A git tree id. Null where the run has no file checkpoints. */
 export type Tree = string | null;
 
-export type Event = RunLevelEvent | StageEvent;
+export type Event = RunLevelEvent | StageEvent | RestoreEvent;
 
 /** An event as the journal holds it, with milliseconds since 1970. */
 export type Recorded<E extends Event = Event> = E & { time: number };
@@ -18,6 +19,8 @@ export type RunLevelEvent =
   | {
       type: 'run-started';
       id: string;
+      /** Random. Idempotency keys are derived from it. */
+      seed: string;
       plan: Plan;
       inputs: Values;
       location: Location;
@@ -26,32 +29,66 @@ export type RunLevelEvent =
       head: string | null;
       tree: Tree;
     }
+  /** Recorded by whoever finds that the owner died, with when it was last seen. */
+  | { type: 'run-interrupted'; at: number }
   | { type: 'run-resumed'; head: string | null }
   | { type: 'plan-changed'; plan: Plan; inputs: Values; sources: string[] }
-  | { type: 'cancel-requested' }
-  | ({ type: 'run-rested' } & Rest);
+  /** The stages' secrets that the present owner lacks. */
+  | { type: 'secrets-checked'; missing: string[] }
+  | { type: 'until-set'; until: string }
+  | { type: 'pause-requested' }
+  | { type: 'halt-requested'; cause: Halt }
+  | ({ type: 'run-rested' } & Rest)
+  /** The stages go back to how they stood just after the event at `to`. */
+  | { type: 'run-rewound'; to: number; tree: Tree }
+  /** The events before this one are the parent's. */
+  | { type: 'run-forked'; parent: string; seed: string; inputs: Values }
+  /** Effects that a run this one was forked from has started since. */
+  | { type: 'effects-inherited'; effects: string[] }
+  /** The run has a new workspace, to which its files must be restored. */
+  | { type: 'workspace-replaced'; location: Location }
+  /** Records were lost, and any of them may have been the start of an effect. */
+  | { type: 'journal-repaired' };
 
 /** An event that moves a stage, named by its path. */
 export type StageEvent = { stage: string } & (
   | { type: 'stage-started' }
-  | { type: 'stage-finished'; status: 'passed' | 'skipped' }
-  | { type: 'stage-finished'; status: 'failed'; failure: Failure; stops: boolean }
+  | ({ type: 'stage-finished'; pause?: true } & StageResult)
   | { type: 'stage-reopened'; at: 'start' | 'work' | 'gate' }
+  | { type: 'outputs-set'; outputs: Values }
   | { type: 'attempt-started' }
   | { type: 'attempt-resumed' }
   | ({ type: 'attempt-failed' } & Ending)
   | { type: 'delay-elapsed' }
+  | { type: 'probe-finished'; found: 'nothing' | 'unknown'; message?: string }
+  | { type: 'work-started' }
+  | { type: 'work-suspended' }
   | ({ type: 'work-finished'; tree: Tree } & WorkResult)
+  /** Only a step that runs once is recorded when it starts. */
+  | { type: 'step-started'; step: string; name: string }
+  | ({ type: 'checkpoint-taken'; tree: Tree } & InnerCheckpoint)
+  | { type: 'usage-reported'; usage: Usage }
   /** Drops every verdict but those of the criteria in `keep`. */
   | { type: 'gate-restarted'; keep: string[] }
   | ({ type: 'verdict-given'; criterion: string; after: Tree } & Finding)
-  | { type: 'request-opened'; request: Omit<Request, 'id' | 'stage'> }
+  /** `about` is the step in doubt, or the key of a question that the work asked. */
+  | { type: 'request-opened'; request: Omit<Request, 'id' | 'stage'>; about?: string }
   | { type: 'request-decided'; request: string; by: string; ruling: Ruling }
   | { type: 'files-saved'; tree: Tree }
-  | { type: 'restore-started'; cause: RestoreCause; rescue: string; tree: string; paths: string[] }
+);
+
+/** The events that a rewind can undo, and that it replays. */
+export type Movement = StageEvent | RestoreEvent | EventOf<'run-started' | 'plan-changed' | 'run-rewound'>;
+
+/** `stage` is null for a restore that belongs to the whole run. */
+export type RestoreEvent = { stage: string | null } & (
+  | { type: 'restore-started'; cause: RestoreCause; rescue: Tree; paths: string[] }
   | { type: 'restore-finished'; tree: Tree }
   | { type: 'restore-waived' }
 );
+
+/** Why a run must stop at once. */
+export type Halt = 'cancel' | 'budget';
 
 export interface Location {
   /** Relative to the store where the two move together, and otherwise absolute. */
@@ -59,6 +96,8 @@ export interface Location {
   /** The pipeline's file, and every file that it was compiled from, relative to the workspace. */
   pipeline: string;
   sources: string[];
+  /** Where a run with a worktree of its own works instead, and the workspace's place in it. */
+  worktree?: { path: string; root: string };
 }
 
 export interface Rest {
@@ -67,9 +106,12 @@ export interface Rest {
   outputs?: Values;
 }
 
+export type StageResult =
+  { status: 'passed' | 'skipped' } | { status: 'failed'; failure: Failure; stops: boolean };
+
 export interface Failure {
-  /** An `error` is never retried and always stops the run. */
-  kind: 'work' | 'protect' | 'gate' | 'error';
+  /** Work that `gave-up` is not retried. Nor is an `error`, which also always stops the run. */
+  kind: 'work' | 'protect' | 'gate' | 'gave-up' | 'error';
   message: string;
   /** The end of the work's output. */
   output?: string;
@@ -86,6 +128,16 @@ export interface Ending {
   restore: Tree;
 }
 
+/** What running work saved, together with its files. */
+export interface InnerCheckpoint {
+  /** The step's name, the state's position or the question's key. */
+  name: string | null;
+  step?: { id: string; value: Json; once: boolean };
+  state?: Patch;
+  /** What the work had written to $PAWL_OUTPUT, if that changed. */
+  written?: string;
+}
+
 /** What one piece of evidence showed. */
 export interface Finding {
   verdict: Exclude<Verdict, 'pending'>;
@@ -98,4 +150,7 @@ export interface Finding {
 export type Ruling =
   | { kind: 'approve'; comment?: string }
   | { kind: 'reject'; comment: string }
-  | { kind: 'answer'; values: Values };
+  | { kind: 'answer'; values: Values }
+  /** An effect in doubt did happen. `value` is a stage's outputs, or a step's result. */
+  | { kind: 'done'; value: Json }
+  | { kind: 'redo' };

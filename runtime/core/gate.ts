@@ -2,7 +2,7 @@
 import { evaluateCondition, renderText } from '../../compiler/expressions/evaluate';
 import type { Criterion } from '../../compiler/plan';
 import { type Action, record } from './actions';
-import { failAttempt } from './ending';
+import { failAttempt, finishStage } from './ending';
 import type { Failure, Finding } from './events';
 import { prepareJob } from './job';
 import { stageScope } from './scope';
@@ -10,8 +10,8 @@ import { attemptOf, type StageState, type State } from './state';
 import { inTiers, lastingVerdicts } from './verdicts';
 
 export function nextInGate(state: State, node: StageState): Action {
-  const { verdicts, doubt } = attemptOf(node);
-  if (doubt) return record({ type: 'gate-restarted', stage: node.path, keep: standing(node) });
+  const { verdicts, recheck } = attemptOf(node);
+  if (recheck) return record({ type: 'gate-restarted', stage: node.path, keep: standing(node) });
   for (const tier of inTiers(node.stage.gate)) {
     const open = tier.find(({ id }) => !verdicts.has(id));
     const failure = gateFailure(node, tier);
@@ -21,14 +21,14 @@ export function nextInGate(state: State, node: StageState): Action {
     }
     if (open) return gather(state, node, open);
   }
-  return record({ type: 'stage-finished', stage: node.path, status: 'passed' });
+  return finishStage(state, node, { status: 'passed' });
 }
 
 /** The verdicts that still hold now that a person has had the files. */
 function standing(node: StageState): string[] {
-  const { doubt, checked, verdicts } = attemptOf(node);
+  const { recheck, checked, verdicts } = attemptOf(node);
   const same = checked === node.place.tree;
-  if (doubt === 'reopened') return same ? lastingVerdicts(node) : [];
+  if (recheck === 'reopened') return same ? lastingVerdicts(node) : [];
   // Without file checkpoints nothing shows that the files are the ones that were checked.
   return same && checked ? [...verdicts.keys()] : lastingVerdicts(node);
 }
@@ -66,7 +66,7 @@ function gather(state: State, node: StageState, { id, text, evidence, timeoutMs 
       if (result.value === true) return give('passed');
       const outputs = JSON.stringify(scope.outputs);
       const seen = outputs === '{}' || outputs.length > 500 ? '' : ` The outputs were ${outputs}.`;
-      return give('failed', `"${evidence.expression.cel}" is false.${seen}`);
+      return give('failed', `"${evidence.expression.source ?? evidence.expression.cel}" is false.${seen}`);
     }
     case 'run': {
       const job = prepareJob(state, node, evidence.command, timeoutMs);

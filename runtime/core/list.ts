@@ -22,6 +22,7 @@ export function pendingStage(stage: Stage, list: StageList, place: Place): Stage
     spent: 0,
     failure: null,
     stop: null,
+    overrides: null,
   };
 }
 
@@ -58,10 +59,11 @@ export function finish(node: StageState): void {
   else if (node.unmet === 0) free(node);
 }
 
-/** Puts a stage that stopped before its first attempt back in the queue. */
+/** Puts a stage that has made no attempt back in the queue. */
 export function requeue(node: StageState): void {
+  node.list.running.delete(node);
   node.list.stopped.delete(node);
-  Object.assign(node, { status: 'pending', finished: null, failure: null, stop: null });
+  Object.assign(node, { status: 'pending', started: null, finished: null, failure: null, stop: null });
   if (node.unmet === 0) free(node);
 }
 

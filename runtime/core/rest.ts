@@ -3,6 +3,7 @@ import { renderValue, type Scope } from '../../compiler/expressions/evaluate';
 import { checkField } from '../../compiler/fields';
 import type { ComputedField, Json, Values } from '../../compiler/plan';
 import type { Result } from '../../compiler/result';
+import { overBudget } from './budget';
 import type { Rest } from './events';
 import { openRequests } from './requests';
 import { runScope } from './scope';
@@ -10,7 +11,8 @@ import type { State } from './state';
 
 export function rest(state: State): Rest {
   const { list } = state.progress;
-  if (state.cancelling) return { status: 'cancelled' };
+  if (state.halt === 'cancel') return { status: 'cancelled' };
+  if (state.halt === 'budget') return { status: 'failed', reason: overBudget(state) };
   const [stopped] = list.stopped;
   if (stopped)
     return { status: 'failed', reason: `Stage ${stopped.path} failed: ${stopped.failure?.message}` };

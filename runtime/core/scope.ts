@@ -13,7 +13,11 @@ export function runScope(state: State): Scope {
       if (!node) return undefined;
       const { attempt, path, status } = node;
       const artifacts = attempt ? artifactsFolder(attemptFolder(state.dir, path, attempt.position)) : '';
-      return { status, outputs: status === 'passed' ? outputsOf(node) : defaultOutputs(node), artifacts };
+      return {
+        status,
+        outputs: status === 'passed' ? outputsOf(node) : { ...defaultOutputs(node), ...node.overrides },
+        artifacts,
+      };
     },
   };
 }

@@ -1,13 +1,16 @@
+// An attempt until its work has ended.
 import { renderText } from '../../compiler/expressions/evaluate';
+import type { Command, Fields, Values } from '../../compiler/plan';
 import { type Action, record } from './actions';
+import { courseOfEffect, doubtRequest } from './effects';
 import { failAttempt } from './ending';
 import { prepareJob } from './job';
 import { stageScope } from './scope';
-import type { StageState, State } from './state';
+import { attemptOf, type StageState, type State } from './state';
 
-/** Starts an attempt's work, or starts it again after an interruption. */
+/** Starts an attempt's work, or starts it again. */
 export function nextInWork(state: State, node: StageState): Action {
-  const { work, outputs, timeoutMs } = node.stage;
+  const { work, outputs } = node.stage;
   const stage = node.path;
   switch (work?.kind) {
     case undefined:
@@ -18,10 +21,53 @@ export function nextInWork(state: State, node: StageState): Action {
       const request = { kind: 'question', message: message.value, fields: outputs } as const;
       return record({ type: 'request-opened', stage, request });
     }
-    case 'run': {
-      const job = prepareJob(state, node, work.command, timeoutMs);
-      if (!job.ok) return failAttempt(node, { kind: 'error', message: job.message });
-      return { type: 'work', stage, job: job.value, outputs };
-    }
+    case 'run':
+      return runCommand(state, node, work.command);
   }
+}
+
+function runCommand(state: State, node: StageState, command: Command): Action {
+  const { path: stage } = node;
+  const { live, inner } = attemptOf(node);
+  const job = prepareJob(state, node, command, node.stage.timeoutMs);
+  if (!job.ok) return failAttempt(node, { kind: 'error', message: job.message });
+  if (!live) return record({ type: 'work-started', stage });
+  return {
+    type: 'work',
+    stage,
+    job: job.value,
+    outputs: node.stage.outputs,
+    written: inner?.written ?? null,
+  };
+}
+
+/** Settles whether `once` work has happened. It comes before any restore, which could hide the signs. */
+export function settleEffect(state: State, node: StageState): Action | undefined {
+  const { path: stage } = node;
+  const { probe, outputs, timeoutMs } = node.stage;
+  const known = (state.effects.get(stage)?.value ?? null) as Values | null;
+  const course = courseOfEffect(state, node);
+  if (typeof course === 'object') return { type: 'conclude', stage, outputs: course.outputs };
+  if (course === 'doubt') {
+    const cause = probe ? attemptOf(node).probed?.message : 'It has no probe.';
+    const request = doubtRequest(state, stage, `Stage ${stage}`, {
+      cause,
+      fields: withDefaults(outputs, known),
+    });
+    return record({ type: 'request-opened', stage, request });
+  }
+  if (course === 'run' || !probe) return undefined;
+  const job = prepareJob(state, node, probe, timeoutMs);
+  if (!job.ok) return failAttempt(node, { kind: 'error', message: job.message });
+  return { type: 'probe', stage, job: job.value, outputs, known };
+}
+
+/** A person who says that the effect happened need not repeat the outputs that it is known to have given. */
+function withDefaults(fields: Fields, known: Values | null): Fields {
+  return Object.fromEntries(
+    Object.entries(fields).map(([name, field]) => [
+      name,
+      known && Object.hasOwn(known, name) ? { ...field, default: known[name] } : field,
+    ]),
+  );
 }

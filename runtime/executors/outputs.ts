@@ -1,20 +1,41 @@
 // Reads what work wrote to $PAWL_OUTPUT.
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { resolveFields } from '../../compiler/fields';
 import type { Fields, Values } from '../../compiler/plan';
 import type { Result } from '../../compiler/result';
+import type { Job } from '../core/actions';
 import { messageOf } from '../errors';
+import type { Secrets } from '../secrets/secrets';
 
 const LIMIT = 8 * 1024 * 1024;
 
 type Given = { text: Record<string, string> } | { values: Values };
 
-export function readOutputs(file: string, fields: Fields): Result<Values> {
-  const text = readText(file);
+export function outputsFile(job: Job): string {
+  return join(job.dir, 'outputs');
+}
+
+/** Secrets in the values are sealed, and masked in the file, which stays in the store. */
+export function readOutputs(job: Job, fields: Fields, secrets: Secrets): Result<Values> {
+  const text = readText(outputsFile(job));
+  if (text.ok && secrets.any) writeFileSync(outputsFile(job), secrets.mask(text.value));
   const given = text.ok ? parseOutputs(text.value) : text;
-  if (!given.ok) return { ok: false, message: `$PAWL_OUTPUT ${given.message}` };
+  if (!given.ok) {
+    // A message may quote only the start of a value, so it is worded from text that has no secret.
+    const masked = text.ok ? parseOutputs(secrets.mask(text.value)) : given;
+    return refuse(`$PAWL_OUTPUT ${(masked.ok ? given : masked).message}`);
+  }
   const resolved = resolveFields(fields, given.value, 'output');
-  return resolved.ok ? resolved : { ok: false, message: resolved.messages.join(' ') };
+  if (resolved.ok) return { ok: true, value: secrets.seal(resolved.value) };
+  const sealed = resolveFields(fields, secrets.seal(given.value), 'output');
+  return refuse(secrets.mask((sealed.ok ? resolved : sealed).messages.join(' ')));
+}
+
+/** What has been written so far. What cannot be read fails the attempt when the work ends. */
+export function readWritten(job: Job): string {
+  const text = readText(outputsFile(job));
+  return text.ok ? text.value : '';
 }
 
 function readText(file: string): Result<string> {

@@ -1,18 +1,37 @@
 // Work that is a command.
+import { randomUUID } from 'node:crypto';
+import type { Answer } from '../acts/world';
 import type { ActOf } from '../core/actions';
 import type { WorkResult } from '../core/events';
-import { explainExit, outputsFile, runCommand, type Site } from './command';
-import { readOutputs } from './outputs';
+import { artifactsFolder } from '../core/folders';
+import { clearArtifacts, syncArtifacts } from '../store/artifacts';
+import { runJob } from './job';
+import { readOutputs, readWritten } from './outputs';
+import { exitedWith, explainExit, type Site } from './site';
 
 export async function runProcess(
   site: Site,
-  { job, outputs }: ActOf<'work'>,
+  { job, outputs, written }: ActOf<'work'>,
   signal: AbortSignal,
+  answer: Answer,
 ): Promise<WorkResult | undefined> {
-  const { exit, tail } = await runCommand(site, job, null, signal);
+  const { secrets, callers } = site;
+  const artifacts = artifactsFolder(job.dir);
+  // Work that starts over must not find what it half made before.
+  if (written === null) clearArtifacts(artifacts);
+  const token = randomUUID();
+  callers.set(token, async (call) => {
+    syncArtifacts(artifacts);
+    const reply = await answer(secrets.seal(call), secrets.seal(readWritten(job)));
+    return reply && secrets.unseal(reply);
+  });
+  const role = { criterion: null, written: secrets.unseal(written ?? ''), variables: { PAWL_CALLER: token } };
+  const { exit, tail } = await runJob(site, job, role, signal).finally(() => callers.delete(token));
+
+  const values = readOutputs(job, outputs, secrets);
   if (exit.kind === 'cancelled') return undefined;
   const failed = (message: string): WorkResult => ({ failure: { kind: 'work', message, output: tail } });
-  if (exit.kind !== 'exited' || exit.code !== 0) return failed(explainExit('The work', exit, job));
-  const values = readOutputs(outputsFile(job), outputs);
+  if (!exitedWith(exit, 0)) return failed(explainExit('The work', exit, job.timeoutMs));
+  syncArtifacts(artifacts);
   return values.ok ? { outputs: values.value } : failed(values.message);
 }

@@ -1,4 +1,5 @@
 import type { Criterion } from '../../compiler/plan';
+import { runningMs } from '../core/budget';
 import { openRequests } from '../core/requests';
 import { outputsOf, type StageState, type State } from '../core/state';
 import { resolveLocation } from '../store/location';
@@ -16,6 +17,9 @@ export function summarize(state: State, unrested: 'running' | 'interrupted'): Ru
     dir: state.dir,
     started: iso(state.started),
     updated: iso(state.updated),
+    runningMs: runningMs(state, state.updated),
+    usage: { ...state.usage },
+    parent: state.ancestors.at(-1) ?? null,
     inputs: state.inputs,
     outputs: state.rest?.outputs ?? {},
     stages: [...state.progress.list.members.values()].map((node) => summarizeStage(node, status)),
@@ -55,7 +59,7 @@ export function summarizeCriterion(node: StageState, { id, text, evidence }: Cri
 
 function stageStatus({ status, attempt }: StageState, run: RunStatus): StageStatus {
   if (status !== 'running') return status;
-  if (run === 'cancelled') return run;
+  if (run === 'cancelled' || (run === 'failed' && !attempt?.request)) return 'cancelled';
   if (attempt?.request) return 'waiting';
   return run === 'running' || run === 'interrupted' ? run : 'pending';
 }

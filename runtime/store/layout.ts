@@ -24,6 +24,10 @@ export function lockFile(runDir: string): string {
   return join(storeOfRun(runDir), 'locks', basename(runDir));
 }
 
+export function hookLogFile(runDir: string): string {
+  return join(runDir, 'hooks.log');
+}
+
 export function logFile(attemptDir: string, criterion: string | null): string {
   if (criterion === null) return join(attemptDir, 'work.log');
   const name = /^[a-z0-9_.-]{1,60}$/.test(criterion) ? criterion : hash('sha256', criterion).slice(0, 16);

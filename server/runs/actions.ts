@@ -35,6 +35,7 @@ const ON_REQUEST: Record<Request['kind'], Verb[]> = {
     { command: 'pawl.reject', title: 'Reject' },
   ],
   question: [{ command: 'pawl.answer', title: 'Answer' }],
+  'in-doubt': [],
 };
 
 export function actionsOf(summary: RunSummary): Action[] {

@@ -14,7 +14,11 @@ const STATUSES: Record<RunStatus | StageStatus, string> = {
   interrupted: '▲ Interrupted',
 };
 
-const WANTED: Record<Request['kind'], string> = { approval: 'approval', question: 'an answer' };
+const WANTED: Record<Request['kind'], string> = {
+  approval: 'approval',
+  question: 'an answer',
+  'in-doubt': 'a ruling',
+};
 
 export function runLabel({ status, stages }: RunSummary): string {
   const count = (wanted: StageStatus): number => stages.filter((stage) => stage.status === wanted).length;

@@ -1,0 +1,45 @@
+// The keys that say how a run is kept and surrounded, rather than what it does.
+import type { Boundary, HookName, Hooks, Plan } from '../plan';
+import type { Report } from '../report';
+import { parseNumber } from '../scalars';
+import { child, type Node, scalar, scalars } from '../yaml/tree';
+import { emitCommand } from './command';
+import type { Site } from './context';
+import { emitDuration } from './settings';
+
+const BOUNDARIES: Boundary[] = ['after-stage', 'after-model', 'after-tools'];
+
+/** Undefined where the pipeline or stage does not say. */
+export function emitPause(holder: Node): Boundary[] | undefined {
+  const written = child(child(holder, 'checkpoint'), 'pause');
+  return written && BOUNDARIES.filter((boundary) => scalars(written).some(({ text }) => text === boundary));
+}
+
+export function emitSecrets(holder: Node): string[] {
+  return [...new Set(scalars(child(holder, 'secrets')).map(({ text }) => text))].sort();
+}
+
+export function emitKeep(pipeline: Node, report: Report): Plan['keep'] {
+  const keep = child(child(pipeline, 'checkpoint'), 'keep');
+  const runs = parseNumber(scalar(keep, 'runs')?.text ?? '');
+  return { runs: runs ?? null, ageMs: emitDuration(scalar(keep, 'age'), report) ?? null };
+}
+
+export function emitBudget(pipeline: Node, report: Report): Plan['budget'] {
+  return { timeMs: emitDuration(scalar(child(pipeline, 'budget'), 'time'), report) ?? null };
+}
+
+export function emitHooks(pipeline: Node, { env, shell }: Pick<Hooks, 'env' | 'shell'>, site: Site): Hooks {
+  const hooks = child(pipeline, 'hooks');
+  const emit = (name: HookName): Hooks[HookName] => {
+    const node = child(hooks, name);
+    return node ? emitCommand(node, site) : null;
+  };
+  return {
+    start: emit('start'),
+    stop: emit('stop'),
+    waiting: emit('waiting'),
+    env: hooks ? env : {},
+    shell: hooks ? shell : null,
+  };
+}

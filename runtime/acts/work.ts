@@ -1,0 +1,45 @@
+// Does an attempt's work, and settles whether work that runs once has been done.
+import type { ActOf } from '../core/actions';
+import { hasStarted } from '../core/effects';
+import type { WorkResult } from '../core/events';
+import { Desk } from './desk';
+import { type ActContext, snapshot } from './world';
+
+export async function work(act: ActOf<'work'>, context: ActContext): Promise<void> {
+  const { recorder, world } = context;
+  const { stage } = act;
+  const desk = new Desk(act.job, context);
+  const result = await world.work(act, desk.signal, (call, written) => desk.answer(call, written));
+  const interruption = await desk.close();
+  if (!interruption) {
+    if (result) await finishWork(stage, result, context);
+  } else if ('result' in interruption) {
+    await finishWork(stage, interruption.result, context);
+  } else {
+    recorder.record({ type: 'work-suspended', stage });
+    if (interruption.question) recorder.record({ type: 'request-opened', stage, ...interruption.question });
+  }
+}
+
+export async function probe(act: ActOf<'probe'>, context: ActContext): Promise<void> {
+  const { recorder, world, signal } = context;
+  const { stage } = act;
+  const result = await world.probe(act, signal);
+  if (!result) return;
+  if (!('found' in result)) {
+    recorder.notice('info', `The probe of ${stage} found its effect, so the work does not run.`);
+    return finishWork(stage, result, context);
+  }
+  recorder.record({ type: 'probe-finished', stage, ...result });
+  if (result.found === 'unknown' && !hasStarted(recorder.state, stage)) {
+    recorder.notice('warning', `${result.message} Stage ${stage} has never started, so it starts now.`);
+  }
+}
+
+export function conclude({ stage, outputs }: ActOf<'conclude'>, context: ActContext): Promise<void> {
+  return finishWork(stage, { outputs }, context);
+}
+
+async function finishWork(stage: string, result: WorkResult, { recorder, world }: ActContext): Promise<void> {
+  recorder.record({ type: 'work-finished', stage, ...result, tree: await snapshot(world) });
+}

@@ -1,0 +1,40 @@
+// Puts together the real processes and files that a run's acts work with.
+import type { World } from './acts/world';
+import type { Claim } from './claim';
+import type { State } from './core/state';
+import { checkCommand } from './evidence/run';
+import { runProbe } from './executors/probe';
+import { runProcess } from './executors/process';
+import type { Site } from './executors/site';
+import { baseEnvironment } from './processes/environment';
+import { openLauncher } from './processes/launcher';
+import { sleep } from './processes/sleep';
+import type { Observer } from './progress';
+import { Secrets } from './secrets/secrets';
+
+export async function withSite<T>(
+  state: State,
+  { workspace, hold }: Claim,
+  observer: Observer,
+  body: (site: Site) => Promise<T>,
+): Promise<T> {
+  const environment = { ...baseEnvironment(state.dir), PAWL_RUN_ID: state.id, PAWL_RUN_DIR: state.dir };
+  const secrets = new Secrets(state.plan, state.mark);
+  const launcher = openLauncher({ dir: state.dir, hold });
+  try {
+    return await body({ launcher, workspace, environment, secrets, observer, callers: new Map() });
+  } finally {
+    launcher.close();
+  }
+}
+
+export function worldOf(site: Site, { files, spared }: Claim): World {
+  return {
+    files,
+    spared,
+    work: (act, signal, answer) => runProcess(site, act, signal, answer),
+    probe: (act, signal) => runProbe(site, act, signal),
+    check: (act, signal) => checkCommand(site, act, signal),
+    sleep,
+  };
+}

@@ -1,0 +1,43 @@
+// Runs one command of an attempt, be it the work, its probe or a check.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Job } from '../core/actions';
+import { artifactsFolder } from '../core/folders';
+import { logFile } from '../store/layout';
+import { outputsFile } from './outputs';
+import { type Outcome, runLogged, type Site } from './site';
+
+interface Role {
+  /** Null for the work and its probe. */
+  criterion: string | null;
+  /** What $PAWL_OUTPUT starts with. It is left as it is where this is left out. */
+  written?: string;
+  variables?: Record<string, string>;
+}
+
+export function runJob(
+  site: Site,
+  job: Job,
+  { criterion, written, ...role }: Role,
+  signal: AbortSignal,
+): Promise<Outcome> {
+  const variables = {
+    PAWL_STAGE: job.stage,
+    PAWL_ATTEMPT: String(job.attempt),
+    PAWL_OUTPUT: outputsFile(job),
+    PAWL_FEEDBACK: join(job.dir, 'feedback'),
+    PAWL_ARTIFACTS: artifactsFolder(job.dir),
+    PAWL_IDEMPOTENCY_KEY: site.secrets.unseal(job.key),
+    ...role.variables,
+  };
+  mkdirSync(variables.PAWL_ARTIFACTS, { recursive: true });
+  writeFileSync(variables.PAWL_FEEDBACK, job.feedback);
+  writeFileSync(variables.PAWL_OUTPUT, written ?? '', { flag: written === undefined ? 'a' : 'w' });
+  const onText = (text: string): void => site.observer({ type: 'output', stage: job.stage, criterion, text });
+  return runLogged(
+    site,
+    job,
+    { variables, timeoutMs: job.timeoutMs, log: logFile(job.dir, criterion), onText },
+    signal,
+  );
+}

@@ -1,0 +1,81 @@
+// Where and how a run's commands are started.
+import { resolve } from 'node:path';
+import { StringDecoder } from 'node:string_decoder';
+import { formatDuration } from '../../compiler/duration';
+import type { Answer } from '../acts/world';
+import type { Invocation } from '../core/actions';
+import { describeExit, type Exit, type Launcher } from '../processes/launcher';
+import type { Observer } from '../progress';
+import type { Secrets } from '../secrets/secrets';
+import { LogWriter } from '../store/log';
+
+export interface Site {
+  launcher: Launcher;
+  workspace: string;
+  environment: Record<string, string>;
+  secrets: Secrets;
+  observer: Observer;
+  /** Who answers each running work, by the token that only that work is given. */
+  callers: Map<string, (call: Parameters<Answer>[0]) => ReturnType<Answer>>;
+}
+
+export interface Outcome {
+  exit: Exit;
+  /** The end of its output. */
+  tail: string;
+}
+
+export interface Logged {
+  /** Pawl's own variables for it. */
+  variables: Record<string, string>;
+  timeoutMs: number | null;
+  log: string;
+  onText(text: string): void;
+}
+
+/** Runs a command, with its output masked and streamed to its log. */
+export async function runLogged(
+  { launcher, workspace, environment, secrets }: Site,
+  invocation: Invocation,
+  { variables, timeoutMs, log: file, onText }: Logged,
+  signal: AbortSignal,
+): Promise<Outcome> {
+  const { command, env, cwd } = secrets.unseal({
+    command: invocation.command,
+    env: invocation.env,
+    cwd: invocation.cwd,
+  });
+  const log = new LogWriter(file);
+  const masker = secrets.masker();
+  const decoder = new StringDecoder();
+  const emit = (bytes: Buffer): void => {
+    if (bytes.length === 0) return;
+    log.write(bytes);
+    onText(decoder.write(bytes));
+  };
+  try {
+    const exit = await launcher.run({
+      command,
+      cwd: resolve(workspace, cwd),
+      env: { ...environment, ...env, ...variables },
+      timeoutMs,
+      signal,
+      onOutput: (chunk) => emit(masker.push(chunk)),
+    });
+    emit(masker.push(Buffer.alloc(0), true));
+    const masked = exit.kind === 'not-started' ? { ...exit, message: secrets.mask(exit.message) } : exit;
+    return { exit: masked, tail: log.tail() };
+  } finally {
+    log.close();
+  }
+}
+
+export function exitedWith(exit: Exit, code: number): boolean {
+  return exit.kind === 'exited' && exit.code === code;
+}
+
+/** A whole sentence on how a command ended. */
+export function explainExit(subject: string, exit: Exit, timeoutMs: number | null): string {
+  const limit = exit.kind === 'timed-out' && timeoutMs !== null ? ` after ${formatDuration(timeoutMs)}` : '';
+  return `${subject} ${describeExit(exit)}${limit}`.replace(/\.?$/, '.');
+}

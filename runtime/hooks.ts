@@ -1,0 +1,101 @@
+// The commands around a run's stages.
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { renderText } from '../compiler/expressions/evaluate';
+import type { HookName } from '../compiler/plan';
+import type { Result } from '../compiler/result';
+import type { Invocation } from './core/actions';
+import { render } from './core/job';
+import { runScope } from './core/scope';
+import type { State } from './core/state';
+import { exitedWith, explainExit, runLogged, type Site } from './executors/site';
+import { localDisk, writeSynced } from './store/disk';
+import { hookLogFile } from './store/layout';
+import type { Request, RunStatus } from './summary';
+
+export class Hooks {
+  /** Holds the `stop` hook for as long as it is owed, so that it outlasts a kill and a change of plan. */
+  private readonly owed: string;
+
+  constructor(
+    private readonly state: State,
+    private readonly site: Site,
+  ) {
+    this.owed = owedFile(state.dir);
+  }
+
+  /** Gives why the run cannot go on, if the hook fails. */
+  async start(signal: AbortSignal): Promise<string | undefined> {
+    const stop = this.prepare('stop');
+    if (stop && !stop.ok) return stop.message;
+    if (stop) {
+      writeSynced(localDisk, this.owed, Buffer.from(JSON.stringify(stop.value)));
+      localDisk.syncFolder(this.state.dir);
+    }
+    return this.run('start', this.prepare('start'), {}, signal);
+  }
+
+  /** Runs the `stop` hook if one is owed. One that is cut short is owed still. */
+  async stop(status: RunStatus, signal: AbortSignal): Promise<void> {
+    if (!existsSync(this.owed)) return;
+    this.warn(await this.run('stop', this.readOwed(), { PAWL_STATUS: status }, signal));
+    if (!signal.aborted) rmSync(this.owed, { force: true });
+  }
+
+  async waiting({ id, stage, kind, message }: Request, signal: AbortSignal): Promise<void> {
+    const variables = { PAWL_STAGE: stage, PAWL_REQUEST: id, PAWL_REQUEST_KIND: kind, PAWL_MESSAGE: message };
+    this.warn(await this.run('waiting', this.prepare('waiting'), variables, signal));
+  }
+
+  private prepare(hook: HookName): Result<Invocation> | undefined {
+    const { hooks } = this.state.plan;
+    const command = hooks[hook];
+    if (!command) return undefined;
+    const scope = runScope(this.state);
+    // A variable that reads `stage` or `attempt` has no value out here.
+    const env = Object.fromEntries(
+      Object.entries(hooks.env).filter(([, value]) => renderText(value, scope).ok),
+    );
+    const rendered = render(command, { env, shell: hooks.shell, cwd: null }, scope);
+    return rendered.ok ? rendered : { ok: false, message: `hooks.${hook}: ${rendered.message}` };
+  }
+
+  private readOwed(): Result<Invocation> | undefined {
+    try {
+      return { ok: true, value: JSON.parse(readFileSync(this.owed, 'utf8')) };
+    } catch {
+      // It was cut short before the `start` hook could run, so there is nothing to undo.
+      return undefined;
+    }
+  }
+
+  /** Gives what went wrong, if anything did. */
+  private async run(
+    hook: HookName,
+    invocation: Result<Invocation> | undefined,
+    variables: Record<string, string>,
+    signal: AbortSignal,
+  ): Promise<string | undefined> {
+    if (!invocation?.ok) return invocation?.message;
+    const { observer } = this.site;
+    observer({ type: 'hook-started', hook });
+    const onText = (text: string): void => observer({ type: 'hook-output', hook, text });
+    const logged = { variables, timeoutMs: null, log: hookLogFile(this.state.dir), onText };
+    const { exit, tail } = await runLogged(this.site, invocation.value, logged, signal);
+    if (exitedWith(exit, 0) || exit.kind === 'cancelled') return undefined;
+    return `${explainExit(`The ${hook} hook`, exit, null)}\n${tail}`.trimEnd();
+  }
+
+  private warn(message: string | undefined): void {
+    if (message) this.site.observer({ type: 'notice', level: 'warning', message });
+  }
+}
+
+/** Whether the run's last owner died before its `stop` hook had run. */
+export function owesStopHook(runDir: string): boolean {
+  return existsSync(owedFile(runDir));
+}
+
+function owedFile(runDir: string): string {
+  return join(runDir, 'stop-hook');
+}

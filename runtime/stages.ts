@@ -1,0 +1,16 @@
+import { nearest } from '../compiler/suggest';
+import type { StageState, State } from './core/state';
+import { problem } from './errors';
+
+/** The stage that a person named. */
+export function knownStage({ progress }: State, path: string): StageState {
+  const node = progress.byPath.get(path);
+  if (!node) throw problem('unknown-stage', { stage: path, near: nearest(path, progress.byPath.keys()) });
+  return node;
+}
+
+export function checkUntil(state: State, path: string): void {
+  const { status, stop } = knownStage(state, path);
+  if (status !== 'pending' && status !== 'running' && !stop)
+    throw problem('already-finished', { run: state.id, stage: path });
+}

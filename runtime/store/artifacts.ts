@@ -1,0 +1,42 @@
+// The files that work keeps in $PAWL_ARTIFACTS.
+import { closeSync, existsSync, fsyncSync, openSync, readdirSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { errorCode } from '../system/errors';
+import { syncFolder } from '../system/folders';
+
+export function clearArtifacts(folder: string): void {
+  if (existsSync(folder)) rmSync(folder, { recursive: true, force: true });
+}
+
+/** Later stages read them, so they must be on disk before a record says that the work is done. */
+export function syncArtifacts(folder: string): void {
+  if (!existsSync(folder) || !syncContents(folder)) return;
+  const attempt = dirname(folder);
+  for (const above of [attempt, dirname(attempt), dirname(dirname(attempt))]) syncFolder(above);
+}
+
+/** Says whether there were any. */
+function syncContents(folder: string): boolean {
+  const entries = readdirSync(folder, { withFileTypes: true });
+  for (const entry of entries) {
+    const path = join(folder, entry.name);
+    try {
+      if (entry.isDirectory()) syncContents(path);
+      else if (entry.isFile()) syncFile(path);
+    } catch (error) {
+      // The work may still be moving its files about, and may keep some to itself.
+      if (!['ENOENT', 'EACCES', 'EPERM'].includes(errorCode(error) ?? '')) throw error;
+    }
+  }
+  if (entries.length > 0) syncFolder(folder);
+  return entries.length > 0;
+}
+
+function syncFile(path: string): void {
+  const fd = openSync(path, 'r');
+  try {
+    fsyncSync(fd);
+  } finally {
+    closeSync(fd);
+  }
+}
