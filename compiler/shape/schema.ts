@@ -11,6 +11,7 @@ export interface Schema {
   additionalProperties?: boolean | Schema;
   propertyNames?: Schema;
   items?: Schema;
+  enum?: unknown[];
   definitions?: Record<string, Schema>;
 }
 
