@@ -1,0 +1,53 @@
+// Every way that the runtime refuses or gives up. The wordings are in this folder, by topic.
+import { deciding } from './deciding';
+import { naming } from './naming';
+import { resuming } from './resuming';
+import { starting } from './starting';
+import { steering } from './steering';
+import { store } from './store';
+import type { NextCommand, Wording } from './wording';
+
+export type { NextCommand };
+
+export class PawlError extends Error {
+  override readonly name = 'PawlError';
+  readonly code: string;
+  readonly kind: Wording['kind'];
+  readonly next: NextCommand[];
+
+  constructor(code: string, { kind, message, next = [] }: Wording) {
+    super(message);
+    this.code = code;
+    this.kind = kind;
+    this.next = next;
+  }
+}
+
+const wordings = {
+  ...deciding,
+  ...naming,
+  ...resuming,
+  ...starting,
+  ...steering,
+  ...store,
+};
+
+type Wordings = typeof wordings;
+
+export function problem<C extends keyof Wordings>(code: C, ...detail: Parameters<Wordings[C]>): PawlError {
+  return new PawlError(code, (wordings[code] as (detail: unknown) => Wording)(detail[0]));
+}
+
+/** Words a failure of the disk, git or the lock. Anything else is a fault in Pawl, and stays as it is. */
+export function storeError(error: unknown, path: string): Error {
+  if (!(error instanceof Error)) return new Error(String(error));
+  const { code, syscall, diskFull } = error as NodeJS.ErrnoException & { diskFull?: boolean };
+  if (diskFull || code === 'ENOSPC' || code === 'EDQUOT') return problem('disk-full', { path });
+  if (syscall) return problem('store-failed', { cause: `Pawl cannot use ${path}: ${error.message}` });
+  const worded = error.name === 'GitError' || error.name === 'LockError';
+  return worded ? problem('store-failed', { cause: error.message }) : error;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

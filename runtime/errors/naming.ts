@@ -1,0 +1,23 @@
+// A name that fits no run, stage or checkpoint.
+import { didYouMean, refused, seeStatus, type Topic } from './wording';
+
+export const naming = {
+  'no-runs': ({ folder }: { folder: string }) =>
+    refused(`There is no run in ${folder} yet.`, [{ args: ['run'], purpose: 'start one' }]),
+
+  'unknown-run': ({ id, near }: { id: string; near: string[] }) =>
+    refused(`There is no run "${id}".${didYouMean(near)}`, [{ args: ['list'], purpose: 'see the runs' }]),
+
+  'unknown-stage': ({ stage, near }: { stage: string; near: string[] }) =>
+    refused(`There is no stage "${stage}".${didYouMean(near)}`),
+
+  'unknown-checkpoint': ({ run, id, near }: { run: string; id: string; near: string[] }) =>
+    refused(`Run ${run} has no checkpoint "${id}".${didYouMean(near)}`, [
+      { args: ['history', run], purpose: 'see its checkpoints' },
+    ]),
+
+  'not-reached': ({ run, stage }: { run: string; stage: string }) =>
+    refused(`Run ${run} has not reached stage ${stage}, so there is nothing before it to go back to.`, [
+      seeStatus(run),
+    ]),
+} satisfies Topic;

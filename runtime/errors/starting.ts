@@ -1,0 +1,44 @@
+// Why a run cannot start.
+import { bullets, refused, seeStatus, type Topic } from './wording';
+
+export const starting = {
+  'no-workspace': ({ path }: { path: string }) =>
+    refused(`The workspace ${path} is not a folder. Create it, or correct "root" in the pipeline.`),
+
+  'needs-checkpoints': ({ stage, key }: { stage: string; key: string }) =>
+    refused(
+      `Stage ${stage} uses "${key}", which needs file checkpoints, and the workspace is not in a git repository. ` +
+        'Run "git init" there, or set "checkpoint: { files: snapshot }".',
+    ),
+
+  'protect-nested': ({ stage, glob, repository }: { stage: string; glob: string; repository: string }) =>
+    refused(
+      `Stage ${stage} protects "${glob}", which is inside the nested repository ${repository}. ` +
+        'Checkpoints leave that out, so Pawl could not see a change there. Check it with a criterion instead.',
+    ),
+
+  'invalid-values': ({ messages }: { messages: string[] }) => refused(messages.join('\n')),
+
+  'missing-secrets': ({ names }: { names: string[] }) =>
+    refused(`The pipeline needs these secrets, which are not set in the environment:${bullets(names)}`),
+
+  'start-hook-failed': ({ cause }: { cause: string }) => refused(`No stage was started. ${cause}`),
+
+  'invalid-id': ({ id }: { id: string }) =>
+    refused(
+      `"${id}" cannot be a run's id, which also names a folder and a git branch. ` +
+        'Use up to 64 letters and digits, with single ".", "_" or "-" between them.',
+    ),
+
+  'id-taken': ({ run }: { run: string }) =>
+    refused(`There is already a run "${run}". Choose another id.`, [seeStatus(run)]),
+
+  'other-pipeline': ({ run, file }: { run: string; file: string }) =>
+    refused(`Run ${run} is a run of ${file}. Choose another id for this pipeline.`, [seeStatus(run)]),
+
+  'other-inputs': ({ run, names }: { run: string; names: string[] }) =>
+    refused(
+      `Run ${run} was started with another value for ${names.join(', ')}, and a run keeps its inputs.`,
+      [{ args: ['resume', run], purpose: 'go on with the inputs that it has' }],
+    ),
+} satisfies Topic;
