@@ -30,6 +30,7 @@ export const CODES = {
   'bad-glob': 'error',
   'bad-program': 'error',
   'needs-checkpoints': 'error',
+  'skippable-approval': 'warning',
   'expression-syntax': 'error',
   'expression-name': 'error',
   'expression-type': 'error',

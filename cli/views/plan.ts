@@ -42,10 +42,10 @@ function evidenceText(evidence: Evidence): string {
   }
 }
 
-function criterionLines({ text, evidence }: Criterion): Line[] {
+function criterionLines({ text: sentence, evidence }: Criterion): Line[] {
   const how = oneLine(evidenceText(evidence));
   const proof = [dim(`${evidence.kind}: `), WRAP, how];
-  return oneLine(text) === how ? [proof] : [[WRAP, oneLine(text)], ...indent([proof])];
+  return oneLine(sentence) === how ? [proof] : [[WRAP, oneLine(sentence)], ...indent([proof])];
 }
 
 function retryText({ retry }: Stage): string {
@@ -58,34 +58,66 @@ function retryText({ retry }: Stage): string {
   return retry.attempts > 1 ? parts.filter(Boolean).join(', ') : '';
 }
 
+function text(value: string): Line[] {
+  return value === '' ? [] : linesOf(value).map((line) => [line]);
+}
+
+function commandLines(command: Command | null): Line[] {
+  return command ? text(commandText(command)) : [];
+}
+
+function durationLines(ms: number | null): Line[] {
+  return ms === null ? [] : [[formatDuration(ms)]];
+}
+
+function factLines(facts: [string, Line[]][]): Line[] {
+  return table(
+    facts.flatMap(([key, lines]) => lines.map((line, i) => [[dim((i === 0 ? key : '').padEnd(7))], line])),
+  );
+}
+
+function policyLines({ secrets, budget, keep, hooks }: Plan): Line[] {
+  return factLines([
+    ['secrets', text(secrets.join(', '))],
+    ['budget.time', durationLines(budget.timeMs)],
+    ['keep.runs', text(String(keep.runs ?? ''))],
+    ['keep.age', durationLines(keep.ageMs)],
+    ['hooks.start', commandLines(hooks.start)],
+    ['hooks.stop', commandLines(hooks.stop)],
+    ['hooks.waiting', commandLines(hooks.waiting)],
+  ]);
+}
+
 /** Only what differs from the defaults is shown. */
 function stageLines(stage: Stage, above: Stage | undefined): Line[] {
-  const text = (value: string): Line[] => (value === '' ? [] : linesOf(value).map((line) => [line]));
   const needs = stage.needs.join(', ');
   const facts: [string, Line[]][] = [
     ['needs', needs === (above?.id ?? '') ? [] : text(needs || 'nothing')],
     ['if', text(stage.if?.cel ?? '')],
     ['cwd', text(templateText(stage.cwd ?? []))],
     ['env', Object.entries(stage.env).map(([name, value]) => [`${name}=${templateText(value)}`])],
+    ['secrets', text(stage.secrets.join(', '))],
     ['shell', text(stage.shell?.map(quote).join(' ') ?? '')],
     [stage.work?.kind ?? '', stage.work ? text(workText(stage.work)) : []],
+    ['effect', text(stage.effect === 'none' ? '' : stage.effect)],
+    ['probe', commandLines(stage.probe)],
+    ['idempotency-key', text(templateText(stage.idempotencyKey ?? []))],
     ['outputs', fieldLines(stage.outputs)],
     ['protect', text(stage.protect.join(', '))],
-    ['timeout', text(stage.timeoutMs === null ? '' : formatDuration(stage.timeoutMs))],
+    ['timeout', durationLines(stage.timeoutMs)],
     ['retry', text(retryText(stage))],
     ['on-fail', text(stage.onFail === 'stop' ? '' : stage.onFail)],
+    ['pause', text(stage.pause.join(', '))],
     ['gate', stage.gate.flatMap(criterionLines)],
   ];
-  const rows = facts.flatMap(([key, lines]) =>
-    lines.map((line, i) => [[dim((i === 0 ? key : '').padEnd(7))], line]),
-  );
-  return [[bold(stage.id), stage.name === null ? '' : `  ${stage.name}`], ...indent(table(rows))];
+  return [[bold(stage.id), stage.name === null ? '' : `  ${stage.name}`], ...indent(factLines(facts))];
 }
 
 export function planLines(plan: Plan): Line[] {
   const facts = `: ${count(plan.stages.length, 'stage')}; ${CHECKPOINTS[plan.checkpoint.files]}.`;
   return paragraphs(
     [[WRAP, bold(plan.name), facts], ...(plan.description === null ? [] : prose(plan.description))],
+    policyLines(plan),
     titled('Inputs', fieldLines(plan.inputs)),
     ...plan.stages.map((stage, i) => stageLines(stage, plan.stages[i - 1])),
     titled('Outputs', fieldLines(plan.outputs)),

@@ -26,7 +26,11 @@ export function emitKeep(pipeline: Node, report: Report): Plan['keep'] {
 }
 
 export function emitBudget(pipeline: Node, report: Report): Plan['budget'] {
-  return { timeMs: emitDuration(scalar(child(pipeline, 'budget'), 'time'), report) ?? null };
+  const time = scalar(child(pipeline, 'budget'), 'time');
+  const timeMs = emitDuration(time, report) ?? null;
+  if (time && timeMs === 0)
+    report.add('bad-value', time, 'A budget of zero would fail the run at once. For no limit, remove it.');
+  return { timeMs };
 }
 
 export function emitHooks(pipeline: Node, { env, shell }: Pick<Hooks, 'env' | 'shell'>, site: Site): Hooks {

@@ -1,12 +1,16 @@
 import type { Draft } from '../draft';
 import type { Report } from '../report';
 import { quote } from '../wording';
-import { child } from '../yaml/tree';
+import { child, entries } from '../yaml/tree';
 
 /** `run: [npm test]` and `run: [ -f x ]` are lists to YAML, whose first item names no program. */
-export function badProgram({ stages }: Draft, report: Report): void {
-  for (const { node } of stages.flatMap((stage) => [stage, ...stage.criteria])) {
-    const command = child(node, 'run');
+export function badProgram({ node: pipeline, stages }: Draft, report: Report): void {
+  const commands = [
+    ...entries(child(pipeline, 'hooks')).map(({ value }) => value),
+    ...stages.map(({ node }) => child(node, 'probe')),
+    ...stages.flatMap((stage) => [stage, ...stage.criteria]).map(({ node }) => child(node, 'run')),
+  ];
+  for (const command of commands) {
     const program = command?.kind === 'list' ? command.items[0] : undefined;
     if (
       program?.kind !== 'scalar' ||

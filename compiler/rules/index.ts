@@ -7,12 +7,16 @@ import { cycle } from './cycle';
 import { duplicateId } from './duplicate-id';
 import { ears } from './ears';
 import { emptyStage } from './empty-stage';
+import { innerPause } from './inner-pause';
 import { missingDefault } from './missing-default';
 import { needsCheckpoints } from './needs-checkpoints';
 import { noEffect } from './no-effect';
 import { noEvidence } from './no-evidence';
 import { noSentence } from './no-sentence';
+import { once } from './once';
 import { reservedVariable } from './reserved-variable';
+import { secretInEnv } from './secret-in-env';
+import { skippableApproval } from './skippable-approval';
 import { swallowedGate } from './swallowed-gate';
 import { unfinishedStage } from './unfinished-stage';
 
@@ -25,12 +29,16 @@ export const RULES: Rule[] = [
   duplicateId,
   ears,
   emptyStage,
+  innerPause,
   missingDefault,
   needsCheckpoints,
   noEffect,
   noEvidence,
   noSentence,
+  once,
   reservedVariable,
+  secretInEnv,
+  skippableApproval,
   swallowedGate,
   unfinishedStage,
 ];

@@ -16,7 +16,7 @@ export function noEffect({ node, stages }: Draft, report: Report): void {
   for (const draft of stages) {
     const { node: holder, stage, criteria } = draft;
     const retry = child(holder, 'retry');
-    if (isSound(retry) && defaultsSound) {
+    if (isSound(retry) && defaultsSound && stage.effect !== 'once') {
       if (stage.retry.attempts === 1)
         refuse(
           retry,
@@ -34,24 +34,30 @@ export function noEffect({ node, stages }: Draft, report: Report): void {
     if (!isUnderstood(draft)) continue;
     const commands = commandsOf(draft);
     if (commands.length === 0)
-      refuse(holder, ['env', 'cwd', 'shell', 'timeout'], 'the stage runs no command. Remove it.');
+      refuse(
+        holder,
+        ['env', 'cwd', 'shell', 'timeout', 'secrets', 'idempotency-key'],
+        'the stage runs no command. Remove it.',
+      );
     else if (!commands.some((command) => 'script' in command))
       refuse(holder, ['shell'], 'a list runs with no shell. Remove it, or write a script.');
     if (!stage.work)
       refuse(holder, ['outputs'], 'the stage has no work to give them. Add "run" or "ask", or remove it.');
-    if (stage.work?.kind !== 'run')
-      refuse(
-        holder,
-        ['protect'],
-        'it guards files against the stage\'s own "run", and there is none. Remove it.',
-      );
+    if (stage.work?.kind === 'run') continue;
+    refuse(
+      holder,
+      ['protect'],
+      'it guards files against the stage\'s own "run", and there is none. Remove it.',
+    );
+    refuse(holder, ['effect'], 'it describes the stage\'s own "run", and there is none. Remove it.');
   }
 }
 
 function commandsOf({ stage }: StageDraft): Command[] {
-  return [stage.work, ...stage.gate.map(({ evidence }) => evidence)].flatMap((part) =>
+  const commands = [stage.work, ...stage.gate.map(({ evidence }) => evidence)].flatMap((part) =>
     part?.kind === 'run' ? [part.command] : [],
   );
+  return stage.probe ? [...commands, stage.probe] : commands;
 }
 
 /** Whether it is certain what the stage runs. */
@@ -60,7 +66,9 @@ function isUnderstood({ node, stage, criteria }: StageDraft): boolean {
   return (
     !isDamaged(node) &&
     (stage.work !== null || gate !== undefined) &&
-    [child(node, 'run'), gate, ...items(gate)].every((part) => part?.kind !== 'broken') &&
+    [child(node, 'run'), child(node, 'probe'), gate, ...items(gate)].every(
+      (part) => part?.kind !== 'broken',
+    ) &&
     criteria.every(
       ({ node: inner, criterion }) => isSound(inner) && inner.entries.has(criterion.evidence.kind),
     )

@@ -1,19 +1,17 @@
 import type { Draft } from '../draft';
 import type { Report } from '../report';
 import { quote } from '../wording';
-import { child, entries } from '../yaml/tree';
+import { child, entries, scalars } from '../yaml/tree';
 
-const SET_BY_PAWL = /^PAWL_(?:RUN_ID|STAGE|ATTEMPT|OUTPUT|FEEDBACK|IDEMPOTENCY_KEY|ARTIFACTS)$/;
+const SET_BY_PAWL =
+  /^PAWL_(?:RUN_ID|RUN_DIR|STAGE|ATTEMPT|OUTPUT|FEEDBACK|IDEMPOTENCY_KEY|ARTIFACTS|CALLER|STATUS|REQUEST|REQUEST_KIND|MESSAGE|TREE_.*)$/;
 
 export function reservedVariable(draft: Draft, report: Report): void {
   for (const { node } of [draft, ...draft.stages]) {
-    for (const { key } of entries(child(node, 'env'))) {
+    const names = entries(child(node, 'env')).map(({ key }) => key);
+    for (const key of [...names, ...scalars(child(node, 'secrets'))]) {
       if (!SET_BY_PAWL.test(key.text)) continue;
-      report.add(
-        'reserved-variable',
-        key,
-        `Pawl sets ${quote(key.text)} itself for every command. Choose another name.`,
-      );
+      report.add('reserved-variable', key, `Pawl sets ${quote(key.text)} itself. Choose another name.`);
     }
   }
 }

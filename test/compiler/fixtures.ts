@@ -11,6 +11,8 @@ const condition = (text: string) => INPUTS + work(`if: ${text}`);
 const second = (first: string[], ...lines: string[]) =>
   `${work(...first)}  - id: b\n    run: make\n${lines.map((line) => `    ${line}\n`).join('')}`;
 
+const APPROVAL = 'gate: [{ require: A person shall agree., approve: true }]';
+
 type Fixture = [marked: string, message: RegExp, nearMiss?: string];
 
 export const FIXTURES: Record<string, Fixture[]> = {
@@ -96,6 +98,7 @@ export const FIXTURES: Record<string, Fixture[]> = {
     [work('retry: «often»'), /whole number or a mapping/],
   ],
   'bad-value': [
+    [`budget: { time: «0s» }\n${work()}`, /budget of zero/, `budget: { time: 1ms }\n${work()}`],
     [work(`shell: «'""'»`), /no program/],
     [work('timeout: «30»'), /30s for seconds/, work('timeout: 1h30m')],
     [work('timeout: «0s»'), /zero/],
@@ -110,10 +113,44 @@ export const FIXTURES: Record<string, Fixture[]> = {
     [work('shell: «bash {0} -x»'), /last argument/],
   ],
   'conflicting-keys': [
+    [work('effect: once', '«retry»: 2'), /effect: once/, work('effect: idempotent', 'retry: 2')],
+    [
+      work('effect: once', '«retry»: { delay: 1s }'),
+      /effect: once/,
+      `defaults: { retry: 2 }\n${work('effect: once')}`,
+    ],
+    [
+      `secrets: KEY\n${work('env: { «KEY»: x }')}`,
+      /is a secret/,
+      `secrets: KEY\n${work('env: { KEY_ID: x }')}`,
+    ],
+    [
+      `env: { «KEY»: x }\n${work('secrets: KEY')}`,
+      /is a secret/,
+      second(['secrets: KEY'], 'env: { KEY: test }'),
+    ],
     [work('«ask»: Why?'), /one kind of work/],
     [gate('run: x', '«expect»: true'), /one kind of evidence/, gate('run: x')],
   ],
   'no-effect': [
+    [work('«probe»: x'), /Add "effect: once"/, stage('run: [make]', 'effect: once', 'probe: x', 'shell: sh')],
+    [stage('ask: Why?', '«effect»: once'), /there is none/, work('effect: once')],
+    [stage('ask: Why?', '«idempotency-key»: k'), /no command/, work('idempotency-key: k')],
+    [
+      stage(APPROVAL, '«secrets»: KEY'),
+      /no command/,
+      stage('gate: [{ require: It shall be up., run: x }]', 'secrets: KEY'),
+    ],
+    [
+      stage('ask: Why?', 'checkpoint: { pause: «after-model» }'),
+      /this stage has none/,
+      stage('ask: Why?', 'checkpoint: { pause: after-stage }'),
+    ],
+    [
+      `checkpoint: { pause: [«after-tools»] }\n${work('checkpoint: { pause: [] }')}`,
+      /inherits/,
+      `checkpoint: { pause: [after-tools] }\n${work()}`,
+    ],
     [stage('run: [make]', '«shell»: sh'), /no shell/, work('shell: sh')],
     [stage('ask: Why?', '«timeout»: 1m'), /no command/],
     [gate('approve: true', '«timeout»: 1m'), /runs none/, gate('run: x', 'timeout: 1m')],
@@ -150,13 +187,36 @@ export const FIXTURES: Record<string, Fixture[]> = {
     [work('gate:', '  - «require»: It shall run.'), /"run", "expect" or "approve"/, gate('expect: true')],
   ],
   'no-sentence': [[work('gate:', '  - «run»: x'), /what it proves/, gate('run: x')]],
-  'reserved-variable': [[work('env: { «PAWL_OUTPUT»: x }'), /Pawl sets/, work('env: { PAWL_STORE: x }')]],
+  'reserved-variable': [
+    [work('env: { «PAWL_OUTPUT»: x }'), /Pawl sets/, work('env: { PAWL_STORE: x }')],
+    [`env: { «PAWL_STATUS»: x }\n${work()}`, /Pawl sets/, work('env: { PAWL_STATUS_PAGE: x }')],
+    [work('secrets: [«PAWL_CALLER»]'), /Pawl sets/],
+  ],
+  'skippable-approval': [
+    [
+      second(['if: run.id == "x"', APPROVAL], 'effect: «once»'),
+      /"a" is skipped/,
+      second(['if: run.id == "x"', APPROVAL], 'effect: once', 'if: run.id == "x"'),
+    ],
+    [
+      second(['on-fail: continue', APPROVAL], 'effect: «idempotent»'),
+      /"a" is rejected/,
+      second(['on-fail: continue', APPROVAL], 'effect: idempotent', 'if: stages.a.status == "passed"'),
+    ],
+    [
+      `${second(['if: false', APPROVAL])}  - { id: c, run: x, effect: «once» }\n`,
+      /"a" is skipped/,
+      `${second(['if: false', APPROVAL], APPROVAL)}  - { id: c, run: x, effect: once }\n`,
+    ],
+  ],
   'bad-glob': [
     [work('protect: «/etc/**»'), /absolute/],
     [work('protect: [«a/../../b»]'), /"\.\."/, work('protect: [a..b, "{a,b}/**"]')],
     [work('protect: [«"!a"»]'), /exception/, work('protect: [a, "!a/b"]')],
   ],
   'bad-program': [
+    [`hooks: { stop: [«make down»] }\n${work()}`, /own item/, `hooks: { stop: [make, down] }\n${work()}`],
+    [work('effect: once', 'probe: [«make check»]'), /own item/],
     [stage('run: [«npm test»]'), /own item/, stage('run: ["./my tools/x", a b]')],
     [stage('run: [ «-f x» ]'), /program/],
   ],

@@ -1,0 +1,26 @@
+import type { Draft, StageDraft } from '../draft';
+import type { Report } from '../report';
+import { quote } from '../wording';
+import { child, isDamaged, type Node, scalars } from '../yaml/tree';
+
+/** A boundary inside a stage is reported by its `run`, so a pause there needs one. */
+export function innerPause({ node, stages }: Draft, report: Report): void {
+  const refuse = (holder: Node, reason: string): void => {
+    for (const boundary of scalars(pauseOf(holder))) {
+      if (boundary.text === 'after-stage') continue;
+      const message = `${quote(boundary.text)} has no effect here: it is a boundary inside a "run", and ${reason}. Remove it.`;
+      report.add('no-effect', boundary, message);
+    }
+  };
+  for (const stage of stages) if (!mayRun(stage)) refuse(stage.node, 'this stage has none');
+  if (stages.length > 0 && !stages.some((stage) => mayRun(stage) && !pauseOf(stage.node)))
+    refuse(node, 'no stage with one inherits it');
+}
+
+function pauseOf(holder: Node): Node | undefined {
+  return child(child(holder, 'checkpoint'), 'pause');
+}
+
+function mayRun({ node }: StageDraft): boolean {
+  return node.entries.has('run') || isDamaged(node);
+}

@@ -1,0 +1,24 @@
+import type { Draft } from '../draft';
+import type { Report } from '../report';
+import { child, isDamaged, soundKey } from '../yaml/tree';
+
+/** Work that runs once is never retried, and only such work has a probe. */
+export function once({ stages }: Draft, report: Report): void {
+  for (const { node, stage } of stages) {
+    const [retry, probe] = [soundKey(node, 'retry'), soundKey(node, 'probe')];
+    if (stage.effect === 'once' && retry) {
+      report.add(
+        'conflicting-keys',
+        retry,
+        '"retry" cannot stand beside "effect: once": a failed attempt may still have had its effect. Remove it, or use "effect: idempotent" if the work is safe to repeat.',
+      );
+    }
+    if (stage.effect !== 'once' && probe && !isDamaged(node) && child(node, 'effect')?.kind !== 'broken') {
+      report.add(
+        'no-effect',
+        probe,
+        '"probe" has no effect here: it tells whether work that runs once has happened. Add "effect: once", or remove it.',
+      );
+    }
+  }
+}

@@ -1,0 +1,25 @@
+import type { Draft } from '../draft';
+import type { Report } from '../report';
+import { quote } from '../wording';
+import { child, entries, type Node } from '../yaml/tree';
+
+/** A value from `env` is stored with the plan, and would replace the one that is masked. */
+export function secretInEnv({ node, plan, stages }: Draft, report: Report): void {
+  const refuse = (holder: Node, isSecret: (name: string) => boolean): void => {
+    for (const { key } of entries(child(holder, 'env'))) {
+      if (!isSecret(key.text)) continue;
+      report.add(
+        'conflicting-keys',
+        key,
+        `${quote(key.text)} is a secret, so its value must come from the environment: one set here would be stored and shown. Remove it from "env".`,
+      );
+    }
+  };
+  const shared = new Set(plan.secrets);
+  const all = new Set([...shared, ...stages.flatMap(({ stage }) => stage.secrets)]);
+  refuse(node, (name) => all.has(name));
+  for (const { node: holder, stage } of stages) {
+    const own = new Set(stage.secrets);
+    refuse(holder, (name) => shared.has(name) || own.has(name));
+  }
+}
