@@ -27,6 +27,7 @@ writeFileSync(
 );
 process.env.GIT_CONFIG_GLOBAL = join(base, 'gitconfig');
 process.env.GIT_CONFIG_NOSYSTEM = '1';
+process.env.XDG_STATE_HOME = join(base, 'state');
 
 export class Scratch {
   constructor(readonly dir) {}
