@@ -9,13 +9,16 @@ import { LiveProgress } from './progress/live';
 import { PlainProgress } from './progress/plain';
 import type { Choices } from './resuming';
 import { cancelOnSignals } from './signals';
-import { nextLines, resumeCommand } from './views/next';
+import { nextLines, resumeCommand, wayBack } from './views/next';
 import { printOutcome } from './views/run';
 
 export async function drive(context: Context, first: Move, choices: Choices = {}): Promise<number> {
   const { human } = context;
-  const progress = human.terminal ? new LiveProgress(human) : new PlainProgress(human);
   let started: RunSummary | undefined;
+  const progress = new (human.terminal ? LiveProgress : PlainProgress)(
+    human,
+    wayBack(context, () => started),
+  );
 
   const leave = (): never => {
     progress.rest();

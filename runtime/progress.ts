@@ -20,7 +20,14 @@ export type RunEvent =
   | { type: 'request-opened'; request: Request }
   | { type: 'stage-finished'; stage: StageSummary }
   /** `changes` is what the restore did. `rescue` is the checkpoint that holds what it replaced. */
-  | { type: 'restored'; stage: string | null; cause: RestoreCause; changes: Change[]; rescue: string }
+  | {
+      type: 'restored';
+      run: string;
+      stage: string | null;
+      cause: RestoreCause;
+      changes: Change[];
+      rescue: string;
+    }
   | { type: 'notice'; level: 'info' | 'warning'; message: string };
 
 export type RestoreCause = 'resume' | 'protect' | 'retry' | 'continue' | 'rewind' | 'load';

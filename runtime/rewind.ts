@@ -11,6 +11,7 @@ import { problem } from './errors';
 import { asOwner, recording, tryLocked } from './ownership';
 import { markActive, startHeartbeat } from './processes/activity';
 import type { Observer } from './progress';
+import { nextStages, owedRewind } from './reading/rewinds';
 import { summarize } from './reading/summarize';
 import type { Recorder } from './recorder';
 import { knownStage } from './stages';
@@ -57,23 +58,42 @@ export async function rewind(
     const rescue: Event = { type: 'restore-started', stage: null, cause: 'rewind', rescue: null, paths: [] };
     for (const each of [rescue, event]) recorder.record(each);
     recorder.notice('warning', 'This run has no file checkpoints, so its files stay as they are.');
+    const { id: run } = recorder.state;
+    recorder.tell({
+      type: 'restored',
+      run,
+      stage: null,
+      cause: 'rewind',
+      changes: [],
+      rescue: lastRescue(recorder.state),
+    });
   }
-  recorder.record({ type: 'run-rested', status: 'paused' });
+  pauseThere(recorder, 'It was rewound.');
+}
+
+export function pauseThere(recorder: Recorder, cause: string): void {
+  const next = nextStages(recorder.state);
+  const reason = next.length > 0 ? `${cause} It goes on with ${next.join(', ')}.` : cause;
+  recorder.record({ type: 'run-rested', status: 'paused', reason });
   recorder.flush();
+}
+
+function lastRescue({ checkpoints }: State): string {
+  return checkpoints.findLast(({ kind }) => kind === 'rescue')?.id ?? '';
 }
 
 /** Finishes a rewind or a fork that was killed before its files were in place. Any other run is left alone. */
 export async function finishRewind(dir: string, observer?: Observer): Promise<void> {
   await tryLocked(dir, () =>
     recording(dir, observer, async (recorder) => {
-      const { progress, rest } = recorder.state;
-      const owed = progress.restore;
-      if (rest || owed?.cause !== 'rewind') return;
+      const { state } = recorder;
+      const owed = owedRewind(state);
+      if (!owed) return;
       await withRunClaim(recorder, async (claim) => {
         await guardEdits(recorder, claim, undefined);
         await beating(dir, () => restore(restoreAct(null, owed), { recorder, world: claim }));
-        recorder.record({ type: 'run-rested', status: 'paused' });
-        recorder.flush();
+        recorder.notice('info', `Finished the interrupted rewind of run ${state.id}.`);
+        pauseThere(recorder, 'It was rewound.');
       });
     }),
   );

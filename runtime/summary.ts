@@ -13,7 +13,7 @@ export interface RunSummary {
   /** The pipeline's name. */
   name: string;
   status: RunStatus;
-  /** Why a failed run failed. */
+  /** Why a failed run failed, or a paused one paused. */
   reason: string | null;
   /** The pipeline's file. */
   pipeline: string;

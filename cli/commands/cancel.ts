@@ -1,10 +1,10 @@
 import { cancelRun } from '../../runtime/cancel';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
-import { namedRun } from '../runs';
+import { settledRun } from '../runs';
 import { printOutcome } from '../views/run';
 
 export default async function cancel(context: Context, [id]: string[]): Promise<number> {
-  printOutcome(context, await cancelRun(namedRun(id)));
+  printOutcome(context, await cancelRun(await settledRun(context, id)));
   return EXIT.ok;
 }

@@ -7,7 +7,7 @@ import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { refusal } from '../failure';
 import { LogPrinter } from '../log-printer';
-import { namedRun } from '../runs';
+import { settledRun } from '../runs';
 import { dim } from '../terminal/line';
 import { outcomeLines } from '../views/run';
 
@@ -28,7 +28,7 @@ export default async function logs(
   { stage, follow }: { stage?: string; follow?: boolean },
 ): Promise<number> {
   if (follow && context.json) throw refusal('usage', 'Give either --follow or --json, not both.');
-  const follower = new RunFollower(namedRun(id));
+  const follower = new RunFollower(await settledRun(context, id));
   let run = follower.read();
   if (stage !== undefined) requireStage(run, stage);
   const chosen = (): Log[] => listLogs(run.dir).filter((log) => stage === undefined || log.stage === stage);

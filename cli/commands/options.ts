@@ -25,6 +25,13 @@ export const RESUMING: OptionSpec[] = [
   ...DRIVING,
 ];
 
+export const UNTIL: OptionSpec = { flags: '--until <stage>', help: 'pause once this stage has finished' };
+
+export const TARGET: OptionSpec[] = [
+  { flags: '--before <stage>', help: 'go back to just before this stage began' },
+  { flags: '--to <checkpoint>', help: 'go back to this checkpoint of the history' },
+];
+
 export const DECIDING: OptionSpec[] = [
   { flags: '--stage <path>', help: 'the stage to decide, if several wait' },
   { flags: '--request <id>', help: 'decide only this request, and refuse if it is stale' },

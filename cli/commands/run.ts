@@ -47,7 +47,7 @@ function placeOf({ file, plan }: Pipeline): Place {
 export default async function run(
   context: Context,
   [path]: string[],
-  flags: { input?: string[] },
+  flags: { input?: string[]; until?: string },
 ): Promise<number> {
   const text = readAssignments(flags.input);
   const pipeline = loadPipeline(context, path, 'run');
@@ -58,7 +58,7 @@ export default async function run(
     context.out.print([['No run was started.']]);
     return EXIT.cancelled;
   }
-  return drive(context, (watch) => startRun({ ...pipeline, inputs, ...watch })).catch((error: unknown) =>
-    reportFailure(context, error, { place: placeOf(pipeline) }),
+  return drive(context, (watch) => startRun({ ...pipeline, inputs, until: flags.until, ...watch })).catch(
+    (error: unknown) => reportFailure(context, error, { place: placeOf(pipeline) }),
   );
 }

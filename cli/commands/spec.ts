@@ -17,7 +17,7 @@ export interface CommandModule {
 export interface CommandSpec {
   name: string;
   /** Its heading in the help. */
-  group: 'Writing' | 'Running' | 'Deciding' | 'Looking';
+  group: 'Writing' | 'Running' | 'Deciding' | 'Looking' | 'Going back';
   help: string;
   argument?: { name: string; help: string };
   options: OptionSpec[];

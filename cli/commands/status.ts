@@ -2,7 +2,7 @@ import { readRun } from '../../runtime/reading/runs';
 import type { RunSummary } from '../../runtime/summary';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
-import { namedRun } from '../runs';
+import { settledRun } from '../runs';
 import { bold, dim, type Line, paragraphs, WRAP } from '../terminal/line';
 import { valueLines } from '../views/fields';
 import { outcomeLines, stageLines, titled } from '../views/run';
@@ -23,7 +23,7 @@ function reviews(run: RunSummary): Promise<Line[][]> {
 }
 
 export default async function status(context: Context, [id]: string[]): Promise<number> {
-  const run = readRun(namedRun(id));
+  const run = readRun(await settledRun(context, id));
   if (context.json) {
     context.out.json(run);
     return EXIT.ok;

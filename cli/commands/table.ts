@@ -1,5 +1,16 @@
 // Every command, in the order of the help. A command's code is loaded only when it is used.
-import { DECIDING, DRIVING, FILE, FORMAT, JSON_OUTPUT, RESUMING, RUN, WAITING_RUN } from './options';
+import {
+  DECIDING,
+  DRIVING,
+  FILE,
+  FORMAT,
+  JSON_OUTPUT,
+  RESUMING,
+  RUN,
+  TARGET,
+  UNTIL,
+  WAITING_RUN,
+} from './options';
 import type { CommandSpec } from './spec';
 
 export const COMMANDS: CommandSpec[] = [
@@ -40,6 +51,7 @@ export const COMMANDS: CommandSpec[] = [
     argument: FILE,
     options: [
       { flags: '-i, --input <name=value>', help: 'give an input (repeatable)', repeatable: true },
+      UNTIL,
       ...DRIVING,
     ],
     examples: ['pawl run', 'pawl run release.pipeline.yaml -i version=1.4.0'],
@@ -50,9 +62,18 @@ export const COMMANDS: CommandSpec[] = [
     group: 'Running',
     help: 'continue a run from where it stopped',
     argument: RUN,
-    options: RESUMING,
+    options: [UNTIL, ...RESUMING],
     examples: ['pawl resume', 'pawl resume --accept-changes'],
     load: () => import('./resume'),
+  },
+  {
+    name: 'pause',
+    group: 'Running',
+    help: 'ask a run to stop at its next checkpoint',
+    argument: RUN,
+    options: [JSON_OUTPUT],
+    examples: ['pawl pause'],
+    load: () => import('./pause'),
   },
   {
     name: 'cancel',
@@ -147,5 +168,14 @@ export const COMMANDS: CommandSpec[] = [
     ],
     examples: ['pawl logs --stage test', 'pawl logs -f'],
     load: () => import('./logs'),
+  },
+  {
+    name: 'rewind',
+    group: 'Going back',
+    help: "take a run's stages and files back to a checkpoint",
+    argument: RUN,
+    options: [...TARGET, JSON_OUTPUT],
+    examples: ['pawl rewind --before implement', 'pawl rewind --to c4'],
+    load: () => import('./rewind'),
   },
 ];

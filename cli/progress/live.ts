@@ -4,6 +4,7 @@ import { bold, dim, type Line, toned } from '../terminal/line';
 import type { Output } from '../terminal/output';
 import { Region } from '../terminal/region';
 import { count } from '../terminal/text';
+import type { WayBack } from '../views/next';
 import { isDone } from '../views/stage';
 import { elapsed } from '../views/time';
 import { Activity } from './activity';
@@ -25,7 +26,10 @@ export class LiveProgress implements Progress {
   private finished: Line[] = [];
   private timer: NodeJS.Timeout | null = null;
 
-  constructor(private readonly output: Output) {
+  constructor(
+    private readonly output: Output,
+    private readonly wayBack: WayBack,
+  ) {
     this.region = new Region(output);
     // After Ctrl-Z and `fg`, the shell has written under the last frame.
     process.on('SIGCONT', () => this.region.abandon());
@@ -61,7 +65,7 @@ export class LiveProgress implements Progress {
       case 'notice':
         return [noticeLine(event)];
       case 'restored':
-        return restoreLines(event, event.stage === null ? [] : [bold(event.stage), ': ']);
+        return restoreLines(event, this.wayBack, event.stage === null ? [] : [bold(event.stage), ': ']);
       case 'hook-started':
         return [[dim(`Running the ${event.hook} hook`)]];
       case 'hook-output':

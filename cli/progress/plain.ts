@@ -3,6 +3,7 @@ import { dim, indent, type Line } from '../terminal/line';
 import type { Output } from '../terminal/output';
 import { LineSplitter } from '../terminal/splitter';
 import { word } from '../views/marks';
+import type { WayBack } from '../views/next';
 import { attemptOf, durationOf, oneLine, outputLines, reasonLines } from '../views/stage';
 import { noticeLine, type Progress, restoreLines, retryText, startLine } from './progress';
 
@@ -16,7 +17,10 @@ export class PlainProgress implements Progress {
   private readonly overrun = new Set<string>();
   private printed = false;
 
-  constructor(private readonly output: Output) {}
+  constructor(
+    private readonly output: Output,
+    private readonly wayBack: WayBack,
+  ) {}
 
   show(event: RunEvent): void {
     const lines = this.linesFor(event);
@@ -36,8 +40,10 @@ export class PlainProgress implements Progress {
         return [startLine(event)];
       case 'notice':
         return [noticeLine(event)];
-      case 'restored':
-        return event.stage === null ? restoreLines(event) : this.about(event.stage, restoreLines(event));
+      case 'restored': {
+        const lines = restoreLines(event, this.wayBack);
+        return event.stage === null ? lines : this.about(event.stage, lines);
+      }
       case 'output':
         return this.outputOf(event.stage, event.text);
       case 'hook-started':

@@ -3,6 +3,7 @@ import { formatDuration } from '../../compiler/duration';
 import type { RestoreCause, RunEvent } from '../../runtime/progress';
 import { bold, dim, indent, type Line, toned, WRAP } from '../terminal/line';
 import { count } from '../terminal/text';
+import type { WayBack } from '../views/next';
 import { changeLines, oneLine } from '../views/stage';
 
 export interface Progress {
@@ -30,11 +31,19 @@ export function noticeLine({ level, message }: EventOf<'notice'>): Line {
   return [level === 'warning' ? toned('yellow', 'warning') : dim('note'), ': ', WRAP, oneLine(message)];
 }
 
-export function restoreLines({ cause, changes, rescue }: EventOf<'restored'>, label: Line = []): Line[] {
+export function restoreLines(
+  { run, cause, changes, rescue }: EventOf<'restored'>,
+  wayBack: WayBack,
+  label: Line = [],
+): Line[] {
   if (changes.length === 0) return [];
   return [
     [WRAP, ...label, `Restored ${count(changes.length, 'file')} ${CAUSES[cause]}:`],
-    ...indent([...changeLines(changes), [WRAP, dim(`What was there is kept in checkpoint ${rescue}.`)]]),
+    ...indent([
+      ...changeLines(changes),
+      [WRAP, dim(`What was there is kept in checkpoint ${rescue}. To get it back:`)],
+      ['  ', toned('cyan', wayBack(run, rescue))],
+    ]),
   ];
 }
 

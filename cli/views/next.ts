@@ -55,6 +55,13 @@ const FOR_STATUS: Record<RunStatus, (run: RunSummary) => NextCommand[]> = {
   interrupted: (run) => [resumeCommand(run)],
 };
 
+/** Writes the command that brings back what a restore replaced. */
+export type WayBack = (run: string, rescue: string) => string;
+
+export function wayBack(context: Context, place: () => Place | undefined = () => undefined): WayBack {
+  return (run, rescue) => `${commandPrefix(context, place())} rewind ${run} --to ${rescue}`;
+}
+
 /** Each command has a line to itself, so that the whole line can be copied. */
 export function nextLines(context: Context, next: NextCommand[], run?: Place): Line[] {
   if (next.length === 0) return [];

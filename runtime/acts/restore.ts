@@ -44,7 +44,7 @@ export async function restore(
     if (move) recorder.record(move);
     recorder.flush();
     await world.files?.restore(rescue, target);
-    recorder.tell({ type: 'restored', stage, cause, changes, rescue: checkpoint });
+    recorder.tell({ type: 'restored', run: recorder.state.id, stage, cause, changes, rescue: checkpoint });
   }
   recorder.record({ type: 'restore-finished', stage, tree: target });
 }

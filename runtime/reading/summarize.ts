@@ -4,6 +4,7 @@ import { openRequests } from '../core/requests';
 import { outputsOf, type StageState, type State } from '../core/state';
 import { resolveLocation } from '../store/location';
 import type { CriterionSummary, RunStatus, RunSummary, StageStatus, StageSummary } from '../summary';
+import { whyPaused } from './pauses';
 
 /** `unrested` is the status of a run that has not come to rest, which only its lock can tell. */
 export function summarize(state: State, unrested: 'running' | 'interrupted'): RunSummary {
@@ -12,7 +13,7 @@ export function summarize(state: State, unrested: 'running' | 'interrupted'): Ru
     id: state.id,
     name: state.plan.name,
     status,
-    reason: state.rest?.reason ?? null,
+    reason: state.rest?.reason ?? (status === 'paused' ? whyPaused(state) : null),
     ...resolveLocation(state.dir, state.location),
     dir: state.dir,
     started: iso(state.started),

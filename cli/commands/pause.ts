@@ -1,0 +1,23 @@
+import { pauseRun } from '../../runtime/pause';
+import type { Context } from '../context';
+import { EXIT } from '../exit';
+import { settledRun } from '../runs';
+import { bold, WRAP } from '../terminal/line';
+import { mark } from '../views/marks';
+import { nextForRun } from '../views/next';
+import { printOutcome } from '../views/run';
+
+export default async function pause(context: Context, [id]: string[]): Promise<number> {
+  const run = await pauseRun(await settledRun(context, id));
+  if (run.status !== 'running') {
+    printOutcome(context, run);
+    return EXIT.ok;
+  }
+  context.human.print([
+    [mark('paused'), ' ', WRAP, 'Run ', bold(run.id), ' will pause at its next checkpoint.'],
+    [],
+    ...nextForRun(context, run),
+  ]);
+  if (context.json) context.out.json(run);
+  return EXIT.ok;
+}

@@ -1,0 +1,26 @@
+import type { RunEvent } from '../../runtime/progress';
+import { rewindRun } from '../../runtime/rewind';
+import type { Context } from '../context';
+import { EXIT } from '../exit';
+import { noticeLine, restoreLines } from '../progress/progress';
+import { settledRun } from '../runs';
+import { type TargetFlags, targetOf } from '../target';
+import type { Line } from '../terminal/line';
+import { nextLines, wayBack } from '../views/next';
+import { outcomeLines } from '../views/run';
+
+export default async function rewind(context: Context, [id]: string[], flags: TargetFlags): Promise<number> {
+  const target = targetOf(flags, id);
+  const dir = await settledRun(context, id);
+  let rescue: string | undefined;
+  const linesFor = (event: RunEvent): Line[] => {
+    if (event.type !== 'restored') return event.type === 'notice' ? [noticeLine(event)] : [];
+    ({ rescue } = event);
+    if (event.changes.length > 0) return restoreLines(event, wayBack(context));
+    return nextLines(context, [{ args: ['rewind', event.run, '--to', rescue], purpose: 'undo this rewind' }]);
+  };
+  const run = await rewindRun(dir, target, (event) => context.human.print(linesFor(event)));
+  context.human.print([[], ...outcomeLines(context, run)]);
+  if (context.json) context.out.json({ ...run, rescue });
+  return EXIT.ok;
+}
