@@ -15,7 +15,8 @@ export interface Plan {
   inputs: Fields;
   outputs: Record<string, ComputedField>;
   /** `auto` is `snapshot` in a git repository and `none` elsewhere, which only a run can tell. */
-  checkpoint: { files: 'auto' | 'snapshot' | 'none' };
+  checkpoint: { files: 'auto' | 'snapshot' | 'commit' | 'none' };
+  isolation: Isolation;
   /** What `pawl gc` keeps of finished runs. Null leaves a limit to the command. */
   keep: { runs: number | null; ageMs: number | null };
   /** Names of environment variables. */
@@ -23,6 +24,14 @@ export interface Plan {
   budget: { timeMs: number | null };
   hooks: Hooks;
   stages: Stage[];
+}
+
+/** How a fresh worktree is prepared. Paths are relative to the workspace. */
+export interface Isolation {
+  link: string[];
+  copy: string[];
+  /** It has the hooks' variables and shell. */
+  setup: Command | null;
 }
 
 export type HookName = 'start' | 'stop' | 'waiting';
@@ -42,7 +51,10 @@ export interface Stage {
   if: Expression | null;
   /** Null for a stage that is only a gate. */
   work: Work | null;
-  /** The pipeline's variables, overlaid with the stage's own. */
+  /**
+   * The pipeline's variables, less those that an enclosing group sets, overlaid with the stage's own.
+   * A group's variables, `cwd` and `container` are evaluated for the group, and lie under those of its stages.
+   */
   env: Record<string, Template>;
   /** Relative to the workspace. */
   cwd: Template | null;
@@ -60,10 +72,41 @@ export interface Stage {
   probe: Command | null;
   idempotencyKey: Template | null;
   pause: Boundary[];
+  /** Its commit's message. Null is Pawl's own wording. */
+  message: Template | null;
+  workspace: 'write' | 'read' | 'isolated';
+  /** An image. */
+  container: Template | null;
   gate: Criterion[];
 }
 
-export type Work = { kind: 'run'; command: Command } | { kind: 'ask'; message: Template };
+export type Work =
+  { kind: 'run'; command: Command } | { kind: 'ask'; message: Template } | Group | ForEach | Repeat;
+
+/** Stages within a stage. Its `protect` and `workspace: read` are already written into each of them. */
+export interface Group {
+  kind: 'group';
+  stages: Stage[];
+  /** The value of each of the stage's outputs. */
+  values: Record<string, Template>;
+  /** For another pipeline: its inputs, which its stages see in place of all outside them, and their values. */
+  call: { inputs: Fields; with: Record<string, Value> } | null;
+}
+
+/** A stage with `for-each` or `repeat` keeps only its id, name, needs, `if` and `on-fail`. The rest is each instance's. */
+export interface ForEach {
+  kind: 'for-each';
+  list: Value;
+  parallel: number;
+  instance: Stage;
+}
+
+export interface Repeat {
+  kind: 'repeat';
+  until: Expression;
+  max: number;
+  instance: Stage;
+}
 
 /** A script holds no expressions: values never become shell text. */
 export type Command = { script: string } | { argv: Template[] };
@@ -115,3 +158,10 @@ export interface Expression {
 
 /** Text with expressions in it. One that is a single expression keeps that value's type. */
 export type Template = (string | Expression)[];
+
+/** Data as it is written in a pipeline, with expressions anywhere in it. */
+export type Value =
+  | { literal: null | boolean | number }
+  | { template: Template }
+  | { items: Value[] }
+  | { fields: Record<string, Value> };

@@ -2,7 +2,7 @@
 import type { Event } from './core/events';
 import { type StageState, type State, stageAt } from './core/state';
 import type { RunEvent } from './progress';
-import { summarizeCriterion, summarizeStage } from './reading/summarize';
+import { summarizeCriterion, summarizeStage } from './reading/stages';
 
 /** What observers hear of an event that has just been applied. */
 export function announce(state: State, event: Event): RunEvent[] {
@@ -11,6 +11,11 @@ export function announce(state: State, event: Event): RunEvent[] {
   switch (event.type) {
     case 'attempt-started':
       return [{ type: 'attempt-started', stage: summarizeStage(node, 'running') }];
+    case 'instances-listed':
+    case 'round-added': {
+      const count = node.attempt?.inside?.list.members.size ?? 0;
+      return [{ type: 'instances-listed', stage: node.path, count }];
+    }
     case 'attempt-failed': {
       const retryInMs = event.next === 'retry' ? event.delayMs : null;
       return [{ type: 'attempt-failed', stage: summarizeStage(node, 'running'), retryInMs }];
@@ -34,7 +39,7 @@ export function announce(state: State, event: Event): RunEvent[] {
 
 /** What observers hear of the attempts that a resume takes up. */
 export function announceResumed(state: State): RunEvent[] {
-  return [...state.progress.list.running]
+  return [...state.progress.running]
     .filter(({ attempt }) => attempt && !attempt.ending && !attempt.request)
     .map((node) => ({ type: 'attempt-started', stage: summarizeStage(node, 'running') }));
 }

@@ -56,7 +56,7 @@ export class Hooks {
     const env = Object.fromEntries(
       Object.entries(hooks.env).filter(([, value]) => renderText(value, scope).ok),
     );
-    const rendered = render(command, { env, shell: hooks.shell, cwd: null }, scope);
+    const rendered = render(command, { env, shell: hooks.shell }, scope);
     return rendered.ok ? rendered : { ok: false, message: `hooks.${hook}: ${rendered.message}` };
   }
 

@@ -6,6 +6,8 @@ export type RunEvent =
   | { type: 'run-started'; run: RunSummary; resumed: boolean }
   /** Also sent when a resume takes up an attempt that had started. */
   | { type: 'attempt-started'; stage: StageSummary }
+  /** How many instances a `for-each` has, or how many rounds a `repeat` has had so far. */
+  | { type: 'instances-listed'; stage: string; count: number }
   | { type: 'check-started'; stage: string; criterion: CriterionSummary }
   /** Output of the work, or of a criterion's check. It may end in the middle of a line. */
   | { type: 'output'; stage: string; criterion: string | null; text: string }
@@ -30,6 +32,6 @@ export type RunEvent =
     }
   | { type: 'notice'; level: 'info' | 'warning'; message: string };
 
-export type RestoreCause = 'resume' | 'protect' | 'retry' | 'continue' | 'rewind' | 'load';
+export type RestoreCause = 'resume' | 'protect' | 'retry' | 'continue' | 'merge' | 'rewind' | 'load';
 
 export type Observer = (event: RunEvent) => void;

@@ -1,8 +1,9 @@
 // A run keeps its plan, unless a person accepts the one that the pipeline now compiles to.
 import { resolveFields } from '../compiler/fields';
-import type { Plan } from '../compiler/plan';
+import type { Plan, Stage } from '../compiler/plan';
 import { differences, sameGate, sameWork } from './core/compare';
-import type { State } from './core/state';
+import { definitionsIn } from './core/definitions';
+import type { StageList, StageState, State } from './core/state';
 import { problem } from './errors';
 import { checkFitness } from './fitness';
 import { pipelinePath } from './reading/runs';
@@ -36,22 +37,33 @@ export function replan(recorder: Recorder, options: Replan): boolean {
 
   const paths = sources.map((source) => portable(workspace, pipelinePath(source)));
   recorder.record({ type: 'plan-changed', plan, inputs: inputs.value, sources: paths });
-  for (const stage of plan.stages) {
-    const node = state.progress.byPath.get(stage.id);
-    if (node?.status === 'passed' && !(sameWork(node.stage, stage) && sameGate(node.stage, stage))) {
-      recorder.notice(
-        'warning',
-        `Stage ${node.path} passed before it was changed, and does not run again. To redo it: pawl rewind ${run} --before ${node.path}`,
-      );
-    }
+  for (const { path } of passedUnderOld(state.progress.list, plan.stages)) {
+    recorder.notice(
+      'warning',
+      `Stage ${path} passed before it was changed, and does not run again. To redo it: pawl rewind ${run} --before ${path}`,
+    );
   }
   return true;
+}
+
+/** The passed stages whose work or gate is no longer the plan's. Of a stage's instances, the first stands for all. */
+function passedUnderOld(list: StageList, stages: Stage[]): StageState[] {
+  const byId = new Map(stages.map((stage) => [stage.id, stage]));
+  const found = [...list.members.values()].flatMap((node) => {
+    const stage = byId.get(node.stage.id);
+    const inside = node.attempt?.inside;
+    if (!stage) return [];
+    if (node.status !== 'passed') return inside ? passedUnderOld(inside.list, definitionsIn(stage)) : [];
+    return sameWork(node.stage, stage) && sameGate(node.stage, stage) ? [] : [node];
+  });
+  return list.parent && list.parent.stage.work?.kind !== 'group' ? found.slice(0, 1) : found;
 }
 
 /** Changes to what a run fixes when it starts. */
 function fixedChanges({ plan: before, coverage }: State, after: Plan): string[] {
   const { files } = after.checkpoint;
-  const sameFiles = files === 'auto' || (files === 'none') === !coverage;
+  const sameCommits = (files === 'commit') === (before.checkpoint.files === 'commit');
+  const sameFiles = sameCommits && (files === 'auto' || (files === 'none') === !coverage);
   return [
     ...(after.root === before.root ? [] : ['A run cannot change its "root".']),
     ...(sameFiles ? [] : ['A run cannot change its "checkpoint.files".']),

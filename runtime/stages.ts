@@ -1,4 +1,5 @@
 import { nearest } from '../compiler/suggest';
+import { allDefinitions } from './core/definitions';
 import type { StageState, State } from './core/state';
 import { problem } from './errors';
 
@@ -10,6 +11,15 @@ export function knownStage({ progress }: State, path: string): StageState {
 }
 
 export function checkUntil(state: State, path: string): void {
+  // A stage inside another has no state until that one starts, and an instance has no name until then.
+  const planned = path.replace(/\[[^\]]*\]/g, '');
+  const inner = planned !== path || path.includes('/');
+  if (
+    inner &&
+    !state.progress.byPath.has(path) &&
+    [...allDefinitions(state.plan.stages)].some((each) => each.path === planned)
+  )
+    return;
   const { status, stop } = knownStage(state, path);
   if (status !== 'pending' && status !== 'running' && !stop)
     throw problem('already-finished', { run: state.id, stage: path });

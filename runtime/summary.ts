@@ -1,5 +1,5 @@
 // What a reader sees of a run. These fields are the JSON of `pawl status`, so each is a promise.
-import type { Evidence, Fields, Values } from '../compiler/plan';
+import type { Evidence, Fields, Values, Work } from '../compiler/plan';
 
 export type RunStatus = 'passed' | 'failed' | 'waiting' | 'paused' | 'cancelled' | 'running' | 'interrupted';
 
@@ -30,7 +30,7 @@ export interface RunSummary {
   parent: string | null;
   inputs: Values;
   outputs: Values;
-  /** In the order of the pipeline. */
+  /** In the order of the pipeline, each followed by what is inside it. */
   stages: StageSummary[];
   waiting: Request[];
 }
@@ -39,6 +39,9 @@ export interface StageSummary {
   /** The stage's path. */
   id: string;
   name: string | null;
+  kind: Work['kind'] | 'gate';
+  /** The path of the stage that it is a stage, an instance or a round of. */
+  parent: string | null;
   status: StageStatus;
   /** How many attempts have started, and how many there may be. */
   attempts: number;

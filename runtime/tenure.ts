@@ -22,6 +22,8 @@ export interface RunOptions {
   signal?: AbortSignal;
   /** Pauses the run once this stage has finished. */
   until?: string;
+  /** How many stages may work at once. */
+  jobs?: number;
 }
 
 interface Opening extends RunOptions {
@@ -46,6 +48,7 @@ export function drive(recorder: Recorder, claim: Claim, opening: Opening): Promi
     const { missing } = site.secrets;
     if (missing.length + state.missingSecrets.length > 0)
       recorder.record({ type: 'secrets-checked', missing });
+    if (opening.jobs !== undefined) recorder.record({ type: 'jobs-set', jobs: opening.jobs });
     if (opening.until !== undefined) recorder.record({ type: 'until-set', until: opening.until });
     observer({ type: 'run-started', run: summarize(state, 'running'), resumed: opening.resumed });
     for (const message of opening.notices ?? []) observer({ type: 'notice', level: 'info', message });

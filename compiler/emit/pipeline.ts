@@ -46,6 +46,7 @@ export function emitPipeline(node: Mapping, report: Report): Draft {
     inputs: inputs ?? {},
     outputs: Object.fromEntries(outputs),
     checkpoint: { files: files === 'snapshot' || files === 'none' ? files : 'auto' },
+    isolation: { link: [], copy: [], setup: null },
     keep: emitKeep(node, report),
     secrets: emitSecrets(node),
     budget: emitBudget(node, report),

@@ -65,6 +65,9 @@ export function emitStage(
     probe: probe ? emitCommand(probe, site) : null,
     idempotencyKey: key ? emitTemplate(key, sites('condition', declaration)) : null,
     pause: emitPause(node) ?? inherited.pause,
+    message: null,
+    workspace: 'write',
+    container: null,
     gate: criteria.map(({ criterion }) => criterion),
   };
   return { declaration, node, stage, criteria };

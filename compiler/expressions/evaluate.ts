@@ -1,6 +1,6 @@
 import { runInNewContext } from 'node:vm';
 import type { ParseResult } from '@marcbachmann/cel-js';
-import type { Expression, Json, Template, Values } from '../plan';
+import type { Expression, Json, Template, Value, Values } from '../plan';
 import type { Result } from '../result';
 import { quote } from '../wording';
 import { cel, summarize } from './cel';
@@ -13,7 +13,11 @@ export interface Scope {
   attempt?: number;
   feedback?: string;
   outputs?: Values;
-  stages: (id: string) => { status: string; outputs: Values; artifacts: string } | undefined;
+  item?: Json;
+  index?: number;
+  stages: (
+    id: string,
+  ) => { status: string; outputs: Values; artifacts: string; results?: Json[] } | undefined;
 }
 
 const MATCH_TIMEOUT_MS = 5000;
@@ -55,6 +59,21 @@ export function renderValue(template: Template, scope: Scope): Result<Json> {
     : renderText(template, scope);
 }
 
+export function renderData(value: Value, scope: Scope): Result<Json> {
+  if ('literal' in value) return { ok: true, value: value.literal };
+  if ('template' in value) return renderValue(value.template, scope);
+  const entries: [string, Json][] = [];
+  for (const [key, part] of Object.entries('items' in value ? value.items : value.fields)) {
+    const result = renderData(part, scope);
+    if (!result.ok) return result;
+    entries.push([key, result.value]);
+  }
+  return {
+    ok: true,
+    value: 'items' in value ? entries.map(([, item]) => item) : Object.fromEntries(entries),
+  };
+}
+
 /** Values other than strings are written as JSON. */
 export function renderText(template: Template, scope: Scope): Result<string> {
   let text = '';
@@ -66,11 +85,12 @@ export function renderText(template: Template, scope: Scope): Result<string> {
   return { ok: true, value: text };
 }
 
-function variables({ stages, attempt, ...values }: Scope): Map<string, unknown> {
+function variables({ stages, attempt, index, ...values }: Scope): Map<string, unknown> {
   const plain: Record<string, Json | undefined> = values;
   return lookup((name) => {
     if (name === 'stages') return lookup((id) => toCel(stages(id)));
     if (name === 'attempt') return attempt === undefined ? undefined : BigInt(attempt);
+    if (name === 'index') return index === undefined ? undefined : BigInt(index);
     return Object.hasOwn(plain, name) ? toCel(plain[name]) : undefined;
   });
 }

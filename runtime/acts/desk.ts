@@ -8,7 +8,8 @@ import { diff } from '../core/patch';
 import { attemptOf, type StageState, stageAt } from '../core/state';
 import { courseOfStep, stepId } from '../core/steps';
 import type { Call, StepCall } from './calls';
-import { type ActContext, snapshot } from './world';
+import { snapshot } from './snapshot';
+import type { ActContext } from './world';
 
 type Question = Pick<EventOf<'request-opened'>, 'request' | 'about'>;
 
@@ -121,7 +122,7 @@ export class Desk {
   }
 
   private async checkpoint(saved: InnerCheckpoint, written: string): Promise<void> {
-    const tree = await snapshot(this.context.world);
+    const tree = await snapshot(this.context, this.node.path);
     const changed = written !== (attemptOf(this.node).inner?.written ?? '');
     const stage = this.node.path;
     this.context.recorder.record({

@@ -1,9 +1,12 @@
 // Carries out what `decide` asked for, and records what came of it.
 import type { Act, ActOf } from '../core/actions';
+import { moveBranch } from './branch';
 import { check } from './check';
+import { isolate, merge } from './isolation';
 import { restore } from './restore';
+import { snapshot } from './snapshot';
 import { conclude, probe, work } from './work';
-import { type ActContext, snapshot } from './world';
+import type { ActContext } from './world';
 
 type Performer<A extends Act> = (act: A, context: ActContext) => Promise<void>;
 
@@ -13,9 +16,13 @@ const performers: { [T in Act['type']]: Performer<ActOf<T>> } = {
   conclude,
   check,
   restore,
+  isolate,
+  merge,
+  branch: moveBranch,
 
-  async snapshot({ stage }, { recorder, world }) {
-    recorder.record({ type: 'files-saved', stage, tree: await snapshot(world) });
+  async snapshot({ stage, of }, context) {
+    const tree = await snapshot(context, stage, of);
+    context.recorder.record({ type: of === 'place' ? 'files-saved' : 'place-saved', stage, tree });
   },
 
   async delay({ stage, since, ms }, { recorder, world, signal }) {

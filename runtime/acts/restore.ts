@@ -3,25 +3,41 @@ import type { ActOf } from '../core/actions';
 import type { Event } from '../core/events';
 import type { Recorder } from '../recorder';
 import type { Change } from '../summary';
+import type { Checkpoints } from '../workspace/checkpoints';
 import { protectedBy } from '../workspace/protect';
 import type { World } from './world';
 
-export type Restoring = Pick<World, 'files' | 'spared'>;
+export type Restoring = Pick<World, 'files' | 'spared'> & Partial<Pick<World, 'worktrees'>>;
 
 export interface RestorePlan {
+  files: Checkpoints;
   target: string;
   rescue: string;
   changes: Change[];
 }
 
 /** Works out what a restore would do to the present files. */
-export async function planRestore({ files, spared }: Restoring, act: ActOf<'restore'>): Promise<RestorePlan> {
+export async function planRestore(world: Restoring, act: ActOf<'restore'>): Promise<RestorePlan> {
+  const files = act.worktree === null ? world.files : world.worktrees?.files(act.worktree);
   if (!files) throw new Error('A run without file checkpoints has nothing to restore');
   const current = await files.snapshot();
+  const target = await files.graft(current, act.tree, await reach(files, world, act));
+  if (target === current) return { files, target, rescue: current, changes: [] };
+  return { files, target, ...(await files.prepareRestore(current, target)) };
+}
+
+/** Which paths the restore may touch. */
+async function reach(
+  files: Checkpoints,
+  { spared }: Restoring,
+  act: ActOf<'restore'>,
+): Promise<(path: string) => boolean> {
+  if (act.from) {
+    const merged = new Set((await files.changes(act.from, act.tree)).map(({ path }) => path));
+    return (path) => merged.has(path);
+  }
   const covers = act.cause === 'protect' ? protectedBy(act.protect) : () => true;
-  const target = await files.graft(current, act.tree, (path) => covers(path) && !spared.has(path));
-  if (target === current) return { target, rescue: current, changes: [] };
-  return { target, ...(await files.prepareRestore(current, target)) };
+  return (path) => covers(path) && (act.worktree !== null || !spared.has(path));
 }
 
 /** `move` is an event that must share the intent's record, and so comes after the rescue that can undo it. */
@@ -31,8 +47,11 @@ export async function restore(
   move?: Event,
 ): Promise<void> {
   const { stage, cause } = act;
-  const { target, rescue, changes } = await planRestore(world, act);
-  if (changes.length > 0 || move) {
+  const { files, target, rescue, changes } = await planRestore(world, act);
+  if (rescue === act.from) {
+    // A merge into the very files that it was planned on replaces nothing that the journal does not name.
+    await files.restore(rescue, target);
+  } else if (changes.length > 0 || move) {
     recorder.record({
       type: 'restore-started',
       stage,
@@ -43,7 +62,7 @@ export async function restore(
     const checkpoint = recorder.state.checkpoints.at(-1)?.id ?? '';
     if (move) recorder.record(move);
     recorder.flush();
-    await world.files?.restore(rescue, target);
+    await files.restore(rescue, target);
     recorder.tell({ type: 'restored', run: recorder.state.id, stage, cause, changes, rescue: checkpoint });
   }
   recorder.record({ type: 'restore-finished', stage, tree: target });

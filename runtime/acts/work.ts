@@ -2,8 +2,10 @@
 import type { ActOf } from '../core/actions';
 import { hasStarted } from '../core/effects';
 import type { WorkResult } from '../core/events';
+import { stageAt } from '../core/state';
 import { Desk } from './desk';
-import { type ActContext, snapshot } from './world';
+import { changedUnderReader, snapshot } from './snapshot';
+import type { ActContext } from './world';
 
 export async function work(act: ActOf<'work'>, context: ActContext): Promise<void> {
   const { recorder, world } = context;
@@ -31,7 +33,10 @@ export async function probe(act: ActOf<'probe'>, context: ActContext): Promise<v
     return finishWork(stage, result, context);
   }
   recorder.record({ type: 'probe-finished', stage, ...result });
-  if (result.found === 'unknown' && !hasStarted(recorder.state, stage)) {
+  if (
+    result.found === 'unknown' &&
+    !hasStarted(recorder.state, stageAt(recorder.state.progress, stage).identity)
+  ) {
     recorder.notice('warning', `${result.message} Stage ${stage} has never started, so it starts now.`);
   }
 }
@@ -40,6 +45,16 @@ export function conclude({ stage, outputs }: ActOf<'conclude'>, context: ActCont
   return finishWork(stage, { outputs }, context);
 }
 
-async function finishWork(stage: string, result: WorkResult, { recorder, world }: ActContext): Promise<void> {
-  recorder.record({ type: 'work-finished', stage, ...result, tree: await snapshot(world) });
+async function finishWork(stage: string, result: WorkResult, context: ActContext): Promise<void> {
+  const { recorder } = context;
+  const tree = await snapshot(context, stage);
+  const message = result.failure
+    ? undefined
+    : await changedUnderReader(context, stageAt(recorder.state.progress, stage), tree);
+  recorder.record({
+    type: 'work-finished',
+    stage,
+    ...(message ? { failure: { kind: 'work', message } } : result),
+    tree,
+  });
 }

@@ -1,6 +1,6 @@
 import type { Json } from '../../compiler/plan';
 import type { ActOf } from '../core/actions';
-import type { EventOf, Finding, Tree, WorkResult } from '../core/events';
+import type { Commit, EventOf, Failure, Finding, WorkResult } from '../core/events';
 import type { Recorder } from '../recorder';
 import type { Checkpoints } from '../workspace/checkpoints';
 import type { Call } from './calls';
@@ -11,10 +11,34 @@ export interface World {
   files: Checkpoints | null;
   /** Paths that no restore touches: the pipeline's own sources, and what its hooks wrote. */
   spared: Set<string>;
+  worktrees: Worktrees;
+  /** Null for a run with no branch of its own. */
+  branch: Branch | null;
   work(act: ActOf<'work'>, signal: AbortSignal, answer: Answer): Promise<WorkResult | undefined>;
   probe(act: ActOf<'probe'>, signal: AbortSignal): Promise<ProbeResult | undefined>;
   check(act: ActOf<'check'>, signal: AbortSignal): Promise<Omit<Finding, 'tree'> | undefined>;
   sleep(ms: number, signal: AbortSignal): Promise<void>;
+}
+
+/** The worktrees of isolated stages, by their ids. */
+export interface Worktrees {
+  /** Whether one that was made ready is still there to work in. */
+  reopen(id: number): Promise<boolean>;
+  /** Builds one from nothing, with the files of `act.from`, and runs its set-up. */
+  build(act: ActOf<'isolate'>, signal: AbortSignal): Promise<'built' | Failure | undefined>;
+  markReady(id: number): void;
+  files(id: number): Checkpoints;
+}
+
+/** The run's branch in the user's repository. */
+export interface Branch {
+  has(commit: string): Promise<boolean>;
+  /** Makes `parent` plus the changes from one checkpoint to another, always with the same id. It moves nothing. */
+  commit(parent: string | null, change: Commit & { time: number }): Promise<string>;
+  /** Gives why it left the branch alone, if it had to. */
+  move(commit: string | null): Promise<string | undefined>;
+  /** Where the work has left it, in a run whose work may commit to it. */
+  head(): Promise<string | null>;
 }
 
 /**
@@ -32,6 +56,9 @@ export interface ActContext {
   signal: AbortSignal;
 }
 
-export async function snapshot({ files }: World): Promise<Tree> {
-  return files ? files.snapshot() : null;
+export function filesAt(
+  { files, worktrees }: Pick<World, 'files' | 'worktrees'>,
+  worktree?: number | null,
+): Checkpoints | null {
+  return typeof worktree === 'number' ? worktrees.files(worktree) : files;
 }

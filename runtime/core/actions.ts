@@ -1,7 +1,7 @@
 // What `decide` can ask for. Every expression in an action has already been evaluated.
 import type { Fields, Values } from '../../compiler/plan';
 import type { Event, Tree } from './events';
-import type { Restore } from './state';
+import type { BranchEntry, Restore } from './state';
 
 export type Action = Recording | Act;
 
@@ -12,9 +12,20 @@ export interface Recording {
 
 /** An action that touches the world. A stage has one at a time, and it ends by recording an event. */
 export type Act =
-  | ({ type: 'restore'; stage: string | null; protect: string[] } & Restore)
-  | ({ stage: string } & (
-      | { type: 'snapshot' }
+  | ({ type: 'restore'; stage: string | null; worktree: number | null; protect: string[] } & Restore)
+  /** `tip` is null for the head that the run started from. */
+  | { type: 'branch'; stage: null; tip: BranchEntry | null }
+  | ({ stage: string } /** Of the stage's own place, or of its list's. */ & (
+      | { type: 'snapshot'; of: 'place' | 'outer' }
+      /** Makes sure of a worktree. If it has to be built, `changes` are brought into it. */
+      | {
+          type: 'isolate';
+          worktree: number;
+          reuse: boolean;
+          from: string;
+          changes: { origin: string; tree: string } | null;
+        }
+      | { type: 'merge'; origin: string; tree: string }
       | { type: 'delay'; since: number; ms: number }
       /** `written` is what the work had put in $PAWL_OUTPUT at its last checkpoint, and null if it has none. */
       | { type: 'work'; job: Job; outputs: Fields; written: string | null }
@@ -42,6 +53,10 @@ export interface Job extends Invocation {
   dir: string;
   timeoutMs: number | null;
   feedback: string;
+  /** Null for the workspace. */
+  worktree: number | null;
+  /** An image to run it in. */
+  container: string | null;
   /** The idempotency key. */
   key: string;
 }

@@ -1,60 +1,126 @@
-// Puts a plan in force. A stage that passed keeps the definition it passed under.
-import type { Plan, Stage } from '../../compiler/plan';
+// Fills lists, and puts a new plan in force in them. A stage that passed keeps the definition it passed under.
+import type { Stage } from '../../compiler/plan';
 import { same, sameGate, sameWork } from './compare';
-import { fillList, pendingStage, reset } from './list';
-import type { Attempt, Progress, StageState } from './state';
+import { definitionsIn } from './definitions';
+import { emptyList, fillList, forget, type Member, membersOf, pendingStage } from './list';
+import {
+  type Attempt,
+  attemptOf,
+  childrenOf,
+  type Inside,
+  type Progress,
+  type StageList,
+  type StageState,
+} from './state';
 import { dropVerdicts } from './verdicts';
 
-export function adopt(progress: Progress, plan: Plan): void {
-  const { list, place } = progress;
+export function insideOf(node: StageState): Inside {
+  const attempt = attemptOf(node);
+  attempt.inside ??= { list: emptyList(node), inputs: null, outdated: false, spent: 0 };
+  return attempt.inside;
+}
+
+/** Gives a list these members, keeping the progress of those that it has already. */
+export function adopt(progress: Progress, list: StageList, members: Member[]): void {
   const before = list.members;
-  fillList(list, plan.stages, (stage) => {
-    const node = before.get(stage.id);
-    return (node && carry(node, stage)) ?? pendingStage(stage, list, place);
-  });
-  progress.byPath = new Map(list.members);
-  for (const node of before.values()) {
-    if (!list.members.has(node.stage.id)) abandon(progress, node);
-  }
+  const kept = new Set(members.flatMap((member) => carry(progress, before.get(member.key), member) ?? []));
+  const fill = (): void => {
+    for (const node of before.values()) {
+      if (!kept.has(node)) abandon(progress, node);
+    }
+    const nodes = members.map((member) => {
+      const node = before.get(member.key);
+      return node && kept.has(node) ? node : pendingStage(progress, list, member);
+    });
+    fillList(
+      progress,
+      list,
+      nodes,
+      members.map(({ stage }) => stage.needs),
+    );
+  };
+  fill();
   // A stage that has been given a need that is not done must start afresh after it.
-  for (const node of [...list.running, ...list.stopped].filter(({ unmet }) => unmet > 0)) {
-    abandon(progress, node);
-    reset(node);
-  }
+  const early = [...kept].filter((node) => node.unmet > 0 && isUnfinished(node));
+  for (const node of early) kept.delete(node);
+  if (early.length > 0) fill();
+}
+
+function isUnfinished({ status, stop, attempt }: StageState): boolean {
+  return status === 'running' || stop !== null || (status === 'pending' && attempt !== null);
 }
 
 /** Work that was cut short must not leave half-written files just because nothing will continue it. */
-function abandon(progress: Progress, { attempt }: StageState): void {
+function abandon(progress: Progress, node: StageState): void {
+  for (const child of childrenOf(node)) abandon(progress, child);
+  const { attempt, place, outer } = node;
   const cutShort = attempt?.live || attempt?.restore?.cause === 'resume';
-  if (cutShort && attempt.base) progress.restore = { cause: 'resume', tree: attempt.base };
+  const tree = attempt?.restore?.from ?? (cutShort && place === outer ? attempt.base : null);
+  if (tree && outer === progress.place) progress.restore = { cause: 'resume', tree };
+  forget(progress, node);
 }
 
 /** The stage's state under its new definition. Undefined if it starts afresh. */
-function carry(node: StageState, stage: Stage): StageState | undefined {
+function carry(
+  progress: Progress,
+  node: StageState | undefined,
+  { stage, instance }: Member,
+): StageState | undefined {
+  if (!node || !same(node.instance?.item, instance?.item)) return undefined;
   if (node.status === 'passed' || same(node.stage, stage)) return node;
   const { attempt, stage: old } = node;
-  if (!attempt || (node.status === 'failed' && !node.stop)) return undefined;
-
-  if (!sameWork(old, stage)) {
-    // A failed attempt keeps its verdicts, since they are the next one's feedback.
-    if (!attempt.ending) undoWork(attempt);
-    Object.assign(attempt, { work: null, request: null, recheck: null });
-  } else if (!sameGate(old, stage)) {
-    const unchanged = stage.gate.filter((criterion) => old.gate.some((other) => same(other, criterion)));
-    dropVerdicts(
-      attempt,
-      unchanged.map(({ id }) => id),
-    );
-    if (attempt.work && !attempt.ending) Object.assign(attempt, { request: null, recheck: 'reopened' });
-  }
+  if (!attempt || !isUnfinished(node) || !sameShape(old, stage)) return undefined;
   node.stage = stage;
+  if (sameWork(old, stage)) {
+    if (!sameGate(old, stage)) changeGate(attempt, old, stage);
+    return node;
+  }
+  if (attempt.inside) changeInside(progress, node, attempt.inside);
+  // A failed attempt keeps its verdicts, since they are the next one's feedback.
+  if (!attempt.ending && attempt.work) {
+    dropVerdicts(attempt, []);
+    if (!attempt.inside && node.place.holders.has(node)) undoWork(attempt);
+  }
+  Object.assign(attempt, { work: null, request: null, recheck: null });
   return node;
+}
+
+/** Whether one's progress means anything for the other. */
+function sameShape(a: Stage, b: Stage): boolean {
+  const nests = definitionsIn(a).length + definitionsIn(b).length > 0;
+  return (
+    (a.workspace === 'isolated') === (b.workspace === 'isolated') && (!nests || a.work?.kind === b.work?.kind)
+  );
+}
+
+function changeGate(attempt: Attempt, old: Stage, stage: Stage): void {
+  const unchanged = stage.gate.filter((criterion) => old.gate.some((other) => same(other, criterion)));
+  dropVerdicts(
+    attempt,
+    unchanged.map(({ id }) => id),
+  );
+  if (attempt.work && !attempt.ending) Object.assign(attempt, { request: null, recheck: 'reopened' });
+}
+
+function changeInside(progress: Progress, node: StageState, inside: Inside): void {
+  const stages = definitionsIn(node.stage);
+  const instances = stages.flatMap((stage) =>
+    childrenOf(node).map(({ key, instance, path, identity }) => {
+      return {
+        key,
+        instance,
+        stage,
+        suffix: path.slice(node.path.length),
+        identity: identity.slice(node.identity.length),
+      };
+    }),
+  );
+  adopt(progress, inside.list, node.stage.work?.kind === 'group' ? membersOf(stages, node) : instances);
+  inside.outdated = true;
 }
 
 /** Work that ended under the old plan starts over. Work that was cut short goes on from its checkpoint. */
 function undoWork(attempt: Attempt): void {
-  if (!attempt.work) return;
-  dropVerdicts(attempt, []);
   Object.assign(attempt, { inner: null, tampered: [], anchor: attempt.base });
-  if (attempt.base) attempt.restore = { cause: 'resume', tree: attempt.base };
+  if (attempt.base && !attempt.restore?.from) attempt.restore = { cause: 'resume', tree: attempt.base };
 }

@@ -1,51 +1,114 @@
 // What each event does to the stage that it names.
-import type { Recorded, StageEvent, Tree } from './events';
-import { feedbackAfter } from './feedback';
-import { finish, requeue, start } from './list';
+import { adopt, insideOf } from './adopt';
+import { instancesOf, roundOf } from './constructs/instances';
+import { noteOpening, replaceWorktree, worktreeOf } from './constructs/worktree-events';
+import { definitionsIn } from './definitions';
+import type { EventOf, Recorded, StageEvent, Tree } from './events';
+import { feedbackFor } from './feedback';
+import { giveBack, holds, markStale } from './holding';
+import { append, finish, forget, membersOf, pendingStage, requeue, start } from './list';
 import { applyRuling } from './rulings';
-import { type Attempt, attemptOf, type Progress, type StageState, stageAt } from './state';
+import {
+  type Attempt,
+  ancestorsOf,
+  attemptOf,
+  childrenOf,
+  type Moment,
+  type Progress,
+  type StageState,
+  stageAt,
+} from './state';
 import { keepCheckpoint } from './steps';
 import { dropVerdicts, lastingVerdicts } from './verdicts';
 
-interface Context {
+interface Context extends Pick<Moment, 'position' | 'clock'> {
   progress: Progress;
-  position: number;
 }
 
 type Handler<E extends StageEvent> = (node: StageState, event: Recorded<E>, context: Context) => void;
 
 const handlers: { [T in StageEvent['type']]: Handler<Extract<StageEvent, { type: T }>> } = {
-  'stage-started'(node, { time }) {
-    start(node);
-    node.started = time;
+  'stage-started'(node, { time }, { progress, position }) {
+    start(progress, node);
+    node.started ??= time;
+    node.entry ??= position;
   },
 
-  'stage-finished'(node, event) {
-    node.status = event.status;
-    node.finished = event.time;
-    if (event.status === 'failed') {
-      node.failure = event.failure;
-      node.stop = event.stops ? 'unreported' : null;
-    }
-    finish(node);
+  'stage-finished'(node, event, { progress, position }) {
+    const { status, time, commit } = event;
+    Object.assign(node, { status, finished: time, entry: node.entry ?? position });
+    if (status === 'failed') Object.assign(node, { failure: event.failure, stop: event.stops });
+    if (status === 'passed' && node.outer.holders.has(node) && node.base !== node.outer.tree)
+      node.outer.changes++;
+    if (commit) progress.branch = { position, time, parent: progress.branch, stage: node.path, ...commit };
+    finish(progress, node);
   },
 
-  'stage-reopened'(node, { at }) {
-    if (at === 'start') return requeue(node);
-    start(node);
-    const attempt = attemptOf(node);
-    node.spent = attempt.number;
-    if (at === 'gate') Object.assign(attempt, { ending: null, recheck: 'reopened' });
-    else if (attempt.ending) attempt.ending = { ...attempt.ending, next: 'retry', delayMs: 0 };
+  'stage-reopened'(node, { at }, { progress, clock }) {
+    reopen(node, at, clock);
+    requeue(progress, node);
+  },
+
+  'place-taken'(node, { hold }) {
+    node.outer.holders.set(node, hold);
+    const { attempt, place, outer } = node;
+    if (attempt && place === outer)
+      Object.assign(attempt, { anchor: place.tree, checked: attempt.recheck ? attempt.checked : place.tree });
+  },
+
+  'place-saved'(node, { tree }) {
+    Object.assign(node.outer, { tree, stale: false });
+  },
+
+  'group-entered'(node, { inputs }, { progress }) {
+    const inside = Object.assign(insideOf(node), { inputs, outdated: false });
+    adopt(progress, inside.list, membersOf(definitionsIn(node.stage), node));
+  },
+
+  'instances-listed'(node, { items }, { progress }) {
+    const inside = Object.assign(insideOf(node), { outdated: false });
+    adopt(
+      progress,
+      inside.list,
+      definitionsIn(node.stage).flatMap((stage) => instancesOf(stage, items)),
+    );
+  },
+
+  'round-added'(node, _event, { progress }) {
+    const { list } = insideOf(node);
+    for (const stage of definitionsIn(node.stage))
+      append(progress, pendingStage(progress, list, roundOf(stage, list.members.size)));
+  },
+
+  'worktree-planned'(node, { from }, { position }) {
+    Object.assign(worktreeOf(node) ?? {}, { id: position, from });
+    giveBack(node);
+  },
+
+  'worktree-opened': noteOpening,
+
+  'merge-planned'(node, { from, tree }) {
+    attemptOf(node).restore = { cause: 'merge', tree, from };
+    Object.assign(node.outer, { tree: from, stale: false });
+  },
+
+  'merge-failed'(node, { conflicts }) {
+    attemptOf(node).merge = { conflicts };
+  },
+
+  'head-moved'(_node, { head, time }, { progress, position }) {
+    progress.branch = { position, time, parent: progress.branch, head };
   },
 
   'outputs-set'(node, { outputs }) {
     node.overrides = { ...node.overrides, ...outputs };
   },
 
-  'attempt-started'(node, _event, { position }) {
-    if (!node.attempt) node.base = node.place.tree;
-    node.attempt = newAttempt(node, position);
+  'attempt-started'(node, _event, context) {
+    const { progress } = context;
+    if (!node.attempt || !node.base) Object.assign(node, { base: node.place.tree, branch: progress.branch });
+    for (const child of childrenOf(node)) forget(progress, child);
+    node.attempt = newAttempt(node, context);
   },
 
   'attempt-resumed'(node) {
@@ -58,12 +121,14 @@ const handlers: { [T in StageEvent['type']]: Handler<Extract<StageEvent, { type:
     Object.assign(attempt, { ending: { failure, next, delayMs, restore, time }, live: false });
     attempt.checked = node.place.tree;
     attempt.restore = restore ? { cause: next === 'retry' ? 'retry' : 'continue', tree: restore } : null;
+    giveBack(node);
+    if (failure.kind === 'conflict') replaceWorktree(node, 'drop');
   },
 
   'delay-elapsed'(node) {
     const { ending } = attemptOf(node);
     if (ending) ending.delayMs = 0;
-    node.place.stale = true;
+    markStale(node);
   },
 
   'probe-finished'(node, { found, message }) {
@@ -72,7 +137,11 @@ const handlers: { [T in StageEvent['type']]: Handler<Extract<StageEvent, { type:
 
   'work-started'(node) {
     const attempt = attemptOf(node);
-    Object.assign(attempt, { live: true, probed: null, redo: attempt.redo.filter((id) => id !== node.path) });
+    Object.assign(attempt, {
+      live: true,
+      probed: null,
+      redo: attempt.redo.filter((id) => id !== node.identity),
+    });
   },
 
   'work-suspended'(node) {
@@ -85,7 +154,7 @@ const handlers: { [T in StageEvent['type']]: Handler<Extract<StageEvent, { type:
     // A probe that found the effect also makes the files of the interrupted work stand.
     Object.assign(attempt, { work, live: false, restore: null, checked: event.tree });
     anchor(node, event.tree);
-    if (node.stage.effect === 'once' && !event.failure) progress.results.set(node.path, event.outputs);
+    if (node.stage.effect === 'once' && !event.failure) progress.results.set(node.identity, event.outputs);
     if (node.stage.protect.length > 0 && attempt.base && attempt.base !== event.tree) {
       attempt.restore = { cause: 'protect', tree: attempt.base };
     }
@@ -115,7 +184,7 @@ const handlers: { [T in StageEvent['type']]: Handler<Extract<StageEvent, { type:
     const attempt = attemptOf(node);
     attempt.verdicts.set(criterion, { verdict, tree, message, output });
     attempt.checked = after;
-    node.place.tree = after;
+    if (holds(node)) node.place.tree = after;
   },
 
   'request-opened'(node, { request, about }, { position }) {
@@ -124,7 +193,7 @@ const handlers: { [T in StageEvent['type']]: Handler<Extract<StageEvent, { type:
 
   'request-decided'(node, event, { progress }) {
     applyRuling(progress, node, event);
-    node.place.stale = true;
+    markStale(node);
   },
 
   'files-saved'(node, { tree }) {
@@ -132,19 +201,23 @@ const handlers: { [T in StageEvent['type']]: Handler<Extract<StageEvent, { type:
   },
 };
 
-export function advance(progress: Progress, event: Recorded<StageEvent>, position: number): void {
+export function advance(progress: Progress, event: Recorded<StageEvent>, { position, clock }: Moment): void {
   const handler = handlers[event.type] as Handler<StageEvent> | undefined;
   if (!handler) throw new Error(`"${event.type}" is not an event`);
-  handler(stageAt(progress, event.stage), event, { progress, position });
+  handler(stageAt(progress, event.stage), event, { progress, position, clock });
 }
 
-function newAttempt(node: StageState, position: number): Attempt {
+function newAttempt(node: StageState, { progress, position, clock }: Context): Attempt {
   const { tree } = node.place;
   return {
     number: (node.attempt?.number ?? 0) + 1,
     position,
-    feedback: feedbackAfter(node),
+    feedback: feedbackFor(node),
+    clock,
     base: tree,
+    branch: progress.branch,
+    inside: null,
+    merge: null,
     anchor: tree,
     live: false,
     inner: null,
@@ -161,6 +234,26 @@ function newAttempt(node: StageState, position: number): Attempt {
   };
 }
 
+/** Gives the stage, and each group that it is in, a new round of attempts. */
+function reopen(node: StageState, at: EventOf<'stage-reopened'>['at'], clock: number): void {
+  // The attempt that a group is in the middle of is the first of its new round.
+  for (const group of [...ancestorsOf(node), ...(at === 'inside' ? [node] : [])]) {
+    group.spent = attemptOf(group).number - 1;
+    attemptOf(group).clock = clock;
+  }
+  replaceWorktree(node, 'keep');
+  const { attempt } = node;
+  if (!attempt) return;
+  if (at === 'inside') {
+    Object.assign(attempt, { ending: null, work: null });
+    if (attempt.inside) attempt.inside.spent = attempt.inside.list.members.size;
+    return;
+  }
+  node.spent = attempt.number;
+  if (at === 'gate') Object.assign(attempt, { ending: null, recheck: 'reopened' });
+  else if (attempt.ending) attempt.ending = { ...attempt.ending, next: 'retry', delayMs: 0 };
+}
+
 /** A command of the attempt was ended early, so what it wrote since the last checkpoint must go. */
 function cutShort(attempt: Attempt): void {
   attempt.live = false;
@@ -168,6 +261,6 @@ function cutShort(attempt: Attempt): void {
 }
 
 function anchor(node: StageState, tree: Tree): void {
-  Object.assign(node.place, { tree, stale: false });
+  if (holds(node)) Object.assign(node.place, { tree, stale: false });
   if (node.attempt) node.attempt.anchor = tree;
 }

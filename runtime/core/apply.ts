@@ -1,4 +1,6 @@
 // Folds events into a state, in place. It chooses nothing: every choice is in an event.
+import { runningMs } from './budget';
+import { worktreeOf } from './constructs/worktree-events';
 import { markOf } from './effects';
 import type { Event, EventOf, Movement, Recorded, RunLevelEvent } from './events';
 import { addCheckpoint, remember } from './ledger';
@@ -6,9 +8,12 @@ import { openRequests } from './requests';
 import type { Moment, State } from './state';
 import { move, replay } from './timeline';
 
+const DEFAULT_JOBS = 4;
+
 export function begin(dir: string, event: Recorded<EventOf<'run-started'>>): State {
   const { id, seed, plan, inputs, location, coverage, head, tree, time } = event;
-  const tip: Moment = { position: 0, event, parent: null, plan, tree };
+  const hasBranch = plan.checkpoint.files === 'commit' || location.worktree !== undefined;
+  const tip: Moment = { position: 0, event, parent: null, plan, clock: 0, tree };
   const state: State = {
     id,
     dir,
@@ -28,6 +33,8 @@ export function begin(dir: string, event: Recorded<EventOf<'run-started'>>): Sta
     halt: null,
     pausing: false,
     until: null,
+    jobs: DEFAULT_JOBS,
+    branch: hasBranch ? { base: head, at: null, commits: new Map() } : null,
     clock: { spentMs: 0, since: time },
     usage: {},
     progress: replay(tip),
@@ -76,6 +83,7 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
     Object.assign(state, { rest: null, halt: null, pausing: false, head });
     state.clock.since = time;
     state.progress.place.stale = true;
+    for (const node of state.progress.running) Object.assign(worktreeOf(node) ?? {}, { open: false });
   },
 
   'plan-changed'(state, event, position) {
@@ -92,6 +100,16 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
     state.until = until;
   },
 
+  'jobs-set'(state, { jobs }) {
+    state.jobs = jobs;
+  },
+
+  'branch-moved'({ branch }, { to, commits }) {
+    if (!branch) throw new Error('The run has no branch');
+    branch.at = to;
+    for (const [position, commit] of Object.entries(commits)) branch.commits.set(Number(position), commit);
+  },
+
   'pause-requested'(state) {
     state.pausing = true;
   },
@@ -103,7 +121,7 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
   'run-rested'(state, { status, reason, outputs, time }) {
     state.rest = { status, reason, outputs };
     stopClock(state, time);
-    for (const node of state.progress.list.stopped) node.stop = 'reported';
+    for (const node of state.progress.stopped) node.stop = 'reported';
   },
 
   'run-rewound'(state, event, position) {
@@ -125,6 +143,7 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
   'workspace-replaced'(state, { location }) {
     const { progress } = state;
     state.location = location;
+    if (state.branch) state.branch.at = null;
     if (progress.place.tree) progress.restore ??= { cause: 'load', tree: progress.place.tree };
   },
 
@@ -135,7 +154,14 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
 
 /** Moves the stages, and keeps the moment for a rewind. */
 function extend(state: State, event: Recorded<Movement>, position: number): void {
-  const moment: Moment = { position, event, parent: state.tip, plan: state.plan, tree: null };
+  const moment: Moment = {
+    position,
+    event,
+    parent: state.tip,
+    plan: state.plan,
+    clock: runningMs(state, event.time),
+    tree: null,
+  };
   move(state.progress, moment);
   moment.tree = state.progress.place.tree;
   state.moments.set(position, moment);

@@ -1,46 +1,70 @@
 // The life of a running stage: attempts that proceed, retry or stop.
 import { type Action, record } from './actions';
-import { failAttempt, finishStage } from './ending';
+import { mergeBack, openWorktree } from './constructs/isolation';
+import { failAttempt, finishStage, passStage, stopStage } from './ending';
 import type { Failure } from './events';
 import { nextInGate } from './gate';
+import { canTake, gateReadsFiles, holds, rivals } from './holding';
 import { restoreAct } from './restores';
-import type { Attempt, StageState, State } from './state';
+import type { Attempt, StageList, StageState, State } from './state';
+import { some } from './wording';
 import { nextInWork, settleEffect } from './work';
 
-/** Null while the stage waits for a person, or stands at a checkpoint of a run that is pausing. */
-export function nextInStage(state: State, node: StageState): Action | null {
-  const { path: stage, attempt, place } = node;
-  const working = attempt && !attempt.work && !attempt.ending;
+/**
+ * Null while the stage waits: for a person, for its turn, or at a checkpoint of a run that is pausing.
+ * A list means that it is up to the stages inside it.
+ */
+export function nextInStage(state: State, node: StageState): Action | StageList | null {
+  const { path: stage, attempt } = node;
+  const ending = attempt?.ending;
+  const working = attempt && !attempt.work && !ending;
+  if (ending && ending.next !== 'retry' && !attempt.restore) {
+    const { failure } = ending;
+    return ending.next === 'stop'
+      ? stopStage(state, node, failure)
+      : finishStage(state, node, { status: 'failed', failure, stops: null });
+  }
+  if (awaitsRestore(node)) return null;
+  const opening = openWorktree(state, node);
+  if (opening !== undefined) return opening;
+
   if (working && node.stage.effect === 'once' && !attempt.live) {
     const action = attempt.request || state.pausing ? null : settleEffect(state, node);
     if (action !== undefined) return action;
   }
   if (attempt?.restore) return restoreAct(node, attempt.restore);
   if (attempt?.request) return null;
+  if (working && attempt.inside) return nextInWork(state, node);
 
-  const ending = attempt?.ending;
-  if (ending && ending.next !== 'retry') {
-    return finishStage(state, node, {
-      status: 'failed',
-      failure: ending.failure,
-      stops: ending.next === 'stop',
-    });
-  }
   if (state.pausing && (!attempt || ending || (working && !attempt.live))) return null;
   if (ending?.delayMs) return { type: 'delay', stage, since: ending.time, ms: ending.delayMs };
-  if (place.stale && place.tree) return { type: 'snapshot', stage };
+  if (node.place.stale && node.place.tree && holds(node)) return { type: 'snapshot', stage, of: 'place' };
   if (!attempt || ending) return record({ type: 'attempt-started', stage });
+  return working ? nextInWork(state, node) : nextAfterWork(state, node, attempt);
+}
 
-  if (working) return nextInWork(state, node);
+function nextAfterWork(state: State, node: StageState, attempt: Attempt): Action | null {
   const failure = workFailure(attempt);
-  return failure ? failAttempt(node, failure) : nextInGate(state, node);
+  if (failure) return failAttempt(node, failure);
+  if (!holds(node) && gateReadsFiles(node.stage)) {
+    const hold = node.stage.workspace === 'read' ? 'read' : 'write';
+    return canTake(node, hold) ? record({ type: 'place-taken', stage: node.path, hold }) : null;
+  }
+  const action = nextInGate(state, node) ?? mergeBack(node);
+  return action === undefined ? passStage(state, node) : action;
+}
+
+/** Readers share their files, so they restore one at a time, and none goes on until all have. */
+function awaitsRestore(node: StageState): boolean {
+  if (node.hold !== 'read' || node.outer.tree === null) return false;
+  const owing = rivals(node).filter(({ attempt }) => attempt?.restore);
+  return node.attempt?.restore ? owing.some(({ path }) => path < node.path) : owing.length > 0;
 }
 
 /** Why the attempt's work does not count, if it does not. */
 export function workFailure({ work, tampered }: Attempt): Failure | undefined {
   if (tampered.length === 0) return work?.failure;
-  const more = tampered.length > 10 ? ` and ${tampered.length - 10} more` : '';
-  const message = `The work changed protected files, which were put back: ${tampered.slice(0, 10).join(', ')}${more}.`;
+  const message = `The work changed protected files, which were put back: ${some(tampered)}.`;
   return work?.failure
     ? { ...work.failure, message: `${work.failure.message} ${message}` }
     : { kind: 'protect', message };

@@ -1,9 +1,13 @@
 // What a run does next.
 import { evaluateCondition } from '../../compiler/expressions/evaluate';
-import { type Act, type Action, type Recording, record } from './actions';
+import { type Act, type Recording, record } from './actions';
 import { nextInStage } from './attempt';
-import { finishStage } from './ending';
+import { branchAct } from './constructs/branch';
+import { hasRoom } from './constructs/nesting';
+import { finishStage, stopStage } from './ending';
+import { canTake, holdFor } from './holding';
 import { lackOfSecrets } from './job';
+import { candidates } from './list';
 import { rest } from './rest';
 import { restoreAct } from './restores';
 import { stageScope } from './scope';
@@ -14,33 +18,43 @@ export type Busy = Pick<ReadonlySet<string | null>, 'has' | 'size'>;
 
 /** Either one event to record, or the acts to start, which are none while there is only waiting to do. */
 export function decide(state: State, busy: Busy): Recording | Act[] {
-  if (state.rest) return [];
-  const { list, restore } = state.progress;
-  if (restore && !state.halt) return busy.size > 0 ? [] : [restoreAct(null, restore)];
+  const { progress, halt } = state;
+  if (state.rest || busy.has(null)) return [];
+  const own = progress.restore && !halt ? restoreAct(null, progress.restore) : branchAct(state);
+  if (own) return [own];
+
   const acts: Act[] = [];
-  for (const action of state.halt ? [] : nextInList(state, list, busy)) {
-    if (action.type === 'record') return action;
-    acts.push(action);
+  const open = new Set([progress.list]);
+  for (const node of halt ? [] : progress.running) {
+    const action = open.has(node.list) && !busy.has(node.path) ? nextInStage(state, node) : null;
+    if (action === null) continue;
+    if (!('type' in action)) open.add(action);
+    else if (action.type === 'record') return action;
+    else acts.push(action);
   }
-  return acts.length > 0 || busy.size > 0 ? acts : record({ type: 'run-rested', ...rest(state) });
+  const working = busy.size + acts.length;
+  const next = halt || working >= state.jobs ? undefined : nextToStart(state, open);
+  if (next) return enter(state, next);
+  return working > 0 ? acts : record({ type: 'run-rested', ...rest(state) });
 }
 
-function* nextInList(state: State, list: StageList, busy: Busy): Generator<Action> {
-  for (const node of list.running) {
-    const action = busy.has(node.path) ? null : nextInStage(state, node);
-    if (action) yield action;
-  }
-  if (list.running.size > 0 || list.stopped.size > 0 || state.pausing) return;
-  const [node] = list.ready;
-  if (node) yield enter(state, node);
+/** The innermost lists go first, so that what has begun is finished before more is begun. */
+function nextToStart(state: State, open: Set<StageList>): StageState | undefined {
+  const { stopped, reopened } = state.progress;
+  if (state.pausing || stopped.size > 0) return undefined;
+  const again = [...reopened].filter(({ list, unmet }) => open.has(list) && unmet === 0);
+  const fresh = [...open].reverse().flatMap((list) => (hasRoom(state, list) ? candidates(list) : []));
+  return [...again, ...fresh].find((node) => canTake(node, holdFor(node)));
 }
 
-function enter(state: State, node: StageState): Action {
-  const stop = (message: string): Action =>
-    finishStage(state, node, { status: 'failed', failure: { kind: 'error', message }, stops: true });
-  const condition = node.stage.if && evaluateCondition(node.stage.if, stageScope(state, node));
-  if (condition && !condition.ok) return stop(`if: ${condition.message}`);
+function enter(state: State, node: StageState): Recording {
+  const test = node.attempt ? null : node.stage.if;
+  const condition = test && evaluateCondition(test, stageScope(state, node));
+  if (condition && !condition.ok)
+    return stopStage(state, node, { kind: 'error', message: `if: ${condition.message}` });
   if (condition?.value === false) return finishStage(state, node, { status: 'skipped' });
   const lack = lackOfSecrets(state, node);
-  return lack ? stop(lack) : record({ type: 'stage-started', stage: node.path });
+  return lack
+    ? stopStage(state, node, { kind: 'error', message: lack })
+    : record({ type: 'stage-started', stage: node.path });
 }

@@ -6,7 +6,7 @@ import type { Result } from '../../compiler/result';
 import type { Request } from '../summary';
 import type { Job } from './actions';
 import { stageScope } from './scope';
-import { attemptOf, type Effect, type StageState, type State } from './state';
+import { ancestorsOf, attemptOf, type Effect, type StageState, type State } from './state';
 
 export function hasStarted(state: State, effect: string): boolean {
   return state.effects.has(effect) || state.repaired;
@@ -20,7 +20,10 @@ export function idempotencyKey(
 ): Result<string> {
   const given = node.stage.idempotencyKey;
   if (given) return renderText(given, stageScope(state, node));
-  return { ok: true, value: deriveKey([state.seed, node.path, action.command, action.env]) };
+  const around = ancestorsOf(node);
+  const attempts = around.map(({ attempt }) => attempt?.number);
+  const items = [node, ...around].map(({ instance }) => instance?.item);
+  return { ok: true, value: deriveKey([state.seed, node.path, attempts, action.command, action.env, items]) };
 }
 
 export function markOf(seed: string): string {
@@ -40,11 +43,11 @@ export function courseOfEffect(
   node: StageState,
 ): 'run' | 'probe' | 'doubt' | { outputs: Values } {
   const { probed, redo } = attemptOf(node);
-  if (redo.includes(node.path)) return 'run';
-  const outputs = state.progress.results.get(node.path);
+  if (redo.includes(node.identity)) return 'run';
+  const outputs = state.progress.results.get(node.identity);
   if (outputs !== undefined) return { outputs: outputs as Values };
   if (node.stage.probe && !probed) return 'probe';
-  return probed?.found === 'nothing' || !hasStarted(state, node.path) ? 'run' : 'doubt';
+  return probed?.found === 'nothing' || !hasStarted(state, node.identity) ? 'run' : 'doubt';
 }
 
 /** Asks a person whether an effect happened. `subject` begins a sentence. */

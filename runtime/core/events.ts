@@ -36,6 +36,9 @@ export type RunLevelEvent =
   /** The stages' secrets that the present owner lacks. */
   | { type: 'secrets-checked'; missing: string[] }
   | { type: 'until-set'; until: string }
+  | { type: 'jobs-set'; jobs: number }
+  /** The run's branch is at the entry at `to`. `commits` are the new ones, by their entries' positions. */
+  | { type: 'branch-moved'; to: number; commits: Record<number, string> }
   | { type: 'pause-requested' }
   | { type: 'halt-requested'; cause: Halt }
   | ({ type: 'run-rested' } & Rest)
@@ -53,8 +56,20 @@ export type RunLevelEvent =
 /** An event that moves a stage, named by its path. */
 export type StageEvent = { stage: string } & (
   | { type: 'stage-started' }
-  | ({ type: 'stage-finished'; pause?: true } & StageResult)
-  | { type: 'stage-reopened'; at: 'start' | 'work' | 'gate' }
+  | ({ type: 'stage-finished'; pause?: true; commit?: Commit } & StageResult)
+  | { type: 'stage-reopened'; at: 'start' | 'work' | 'inside' | 'gate' }
+  /** It holds the place of its list for a while: to check a group's gate, or to start from it or merge into it. */
+  | { type: 'place-taken'; hold: 'write' | 'read' }
+  | { type: 'place-saved'; tree: Tree }
+  | { type: 'group-entered'; inputs: Values | null }
+  | { type: 'instances-listed'; items: Json[] }
+  | { type: 'round-added' }
+  | { type: 'worktree-planned'; from: Tree }
+  | ({ type: 'worktree-opened' } & Opening)
+  | { type: 'merge-planned'; from: string; tree: string }
+  | { type: 'merge-failed'; conflicts: string[] }
+  /** The work committed, in a run that has a worktree of its own. */
+  | { type: 'head-moved'; head: string }
   | { type: 'outputs-set'; outputs: Values }
   | { type: 'attempt-started' }
   | { type: 'attempt-resumed' }
@@ -107,11 +122,24 @@ export interface Rest {
 }
 
 export type StageResult =
-  { status: 'passed' | 'skipped' } | { status: 'failed'; failure: Failure; stops: boolean };
+  { status: 'passed' | 'skipped' } | { status: 'failed'; failure: Failure; stops: 'run' | 'list' | null };
+
+/** The changes from one tree to another, as a commit on the run's branch. */
+export interface Commit {
+  message: string;
+  from: string;
+  to: string;
+}
+
+/**
+ * What became of a worktree. One that had to be built has its files after set-up, and those with the stage's
+ * earlier changes brought over, which are null if they no longer apply.
+ */
+export type Opening = { built: { origin: string; tree: Tree } | null } | { failure: Failure };
 
 export interface Failure {
   /** Work that `gave-up` is not retried. Nor is an `error`, which also always stops the run. */
-  kind: 'work' | 'protect' | 'gate' | 'gave-up' | 'error';
+  kind: 'work' | 'protect' | 'gate' | 'conflict' | 'gave-up' | 'error';
   message: string;
   /** The end of the work's output. */
   output?: string;

@@ -2,14 +2,15 @@
 import { evaluateCondition, renderText } from '../../compiler/expressions/evaluate';
 import type { Criterion } from '../../compiler/plan';
 import { type Action, record } from './actions';
-import { failAttempt, finishStage } from './ending';
+import { failAttempt } from './ending';
 import type { Failure, Finding } from './events';
 import { prepareJob } from './job';
-import { stageScope } from './scope';
+import { gateScope } from './scope';
 import { attemptOf, type StageState, type State } from './state';
 import { inTiers, lastingVerdicts } from './verdicts';
 
-export function nextInGate(state: State, node: StageState): Action {
+/** Undefined once every criterion has passed. */
+export function nextInGate(state: State, node: StageState): Action | undefined {
   const { verdicts, recheck } = attemptOf(node);
   if (recheck) return record({ type: 'gate-restarted', stage: node.path, keep: standing(node) });
   for (const tier of inTiers(node.stage.gate)) {
@@ -21,7 +22,7 @@ export function nextInGate(state: State, node: StageState): Action {
     }
     if (open) return gather(state, node, open);
   }
-  return finishStage(state, node, { status: 'passed' });
+  return undefined;
 }
 
 /** The verdicts that still hold now that a person has had the files. */
@@ -60,7 +61,7 @@ function gather(state: State, node: StageState, { id, text, evidence, timeoutMs 
 
   switch (evidence.kind) {
     case 'expect': {
-      const scope = stageScope(state, node);
+      const scope = gateScope(state, node);
       const result = evaluateCondition(evidence.expression, scope);
       if (!result.ok) return give('error', result.message);
       if (result.value === true) return give('passed');
@@ -75,7 +76,7 @@ function gather(state: State, node: StageState, { id, text, evidence, timeoutMs 
         : give('error', job.message);
     }
     case 'approve': {
-      const message = renderText(evidence.message ?? [text], stageScope(state, node));
+      const message = renderText(evidence.message ?? [text], gateScope(state, node));
       if (!message.ok) return give('error', message.message);
       const request = { kind: 'approval', message: message.value, criterion: id } as const;
       return record({ type: 'request-opened', stage, request });

@@ -3,10 +3,36 @@ import { renderText, type Scope } from '../../compiler/expressions/evaluate';
 import type { Command, Stage, Template } from '../../compiler/plan';
 import type { Result } from '../../compiler/result';
 import type { Invocation, Job } from './actions';
+import { groupTimeLeftMs } from './constructs/nesting';
 import { idempotencyKey } from './effects';
 import { attemptFolder } from './folders';
-import { stageScope } from './scope';
-import { attemptOf, type StageState, type State } from './state';
+import { gateScope, stageScope } from './scope';
+import { ancestorsOf, attemptOf, type StageState, type State } from './state';
+
+/** Evaluates many templates, and keeps the first problem. */
+class Filler {
+  private problem: string | undefined;
+
+  text(template: Template, scope: Scope, where: string): string {
+    const result = renderText(template, scope);
+    if (result.ok) return result.value;
+    this.problem ??= `${where}: ${result.message}`;
+    return '';
+  }
+
+  command(command: Command, shell: string[] | null, scope: Scope): Invocation['command'] {
+    if ('script' in command) return { script: command.script, shell };
+    return { argv: command.argv.map((word) => this.text(word, scope, 'run')) };
+  }
+
+  env(env: Stage['env'], scope: Scope): [string, string][] {
+    return Object.entries(env).map(([name, template]) => [name, this.text(template, scope, `env.${name}`)]);
+  }
+
+  result<T>(value: T): Result<T> {
+    return this.problem === undefined ? { ok: true, value } : { ok: false, message: this.problem };
+  }
+}
 
 /** A command of the stage's present attempt, be it the work, its probe or a check. */
 export function prepareJob(
@@ -15,21 +41,58 @@ export function prepareJob(
   command: Command,
   timeoutMs: number | null,
 ): Result<Job> {
-  const { stage, path } = node;
+  const { stage, path, place } = node;
   const { number, position, feedback } = attemptOf(node);
   const lack = lackOfSecrets(state, node);
   if (lack) return { ok: false, message: lack };
-  const scope = stageScope(state, node);
-  const invocation = render(command, stage, scope);
+  const invocation = invoke(state, node, command, {});
   if (!invocation.ok) return invocation;
   // The key must be the same in every attempt.
-  const work = stage.work?.kind === 'run' ? stage.work.command : { argv: [] };
-  const action = render(work, stage, { ...scope, attempt: 1, feedback: '' });
+  const action = invoke(state, node, stage.work?.kind === 'run' ? stage.work.command : { argv: [] }, {
+    attempt: 1,
+    feedback: '',
+  });
   const key = action.ok ? idempotencyKey(state, node, action.value) : action;
   if (!key.ok) return { ok: false, message: `idempotency-key: ${key.message}` };
-  const dir = attemptFolder(state.dir, path, position);
-  const job = { stage: path, attempt: number, dir, timeoutMs, feedback, key: key.value };
-  return { ok: true, value: { ...invocation.value, ...job } };
+  const limit = Math.min(
+    timeoutMs ?? Number.POSITIVE_INFINITY,
+    Math.max(1, groupTimeLeftMs(state, node.list)),
+  );
+  const job: Job = {
+    ...invocation.value,
+    stage: path,
+    attempt: number,
+    dir: attemptFolder(state.dir, path, position),
+    timeoutMs: Number.isFinite(limit) ? limit : null,
+    feedback,
+    worktree: place.worktree?.id ?? null,
+    key: key.value,
+  };
+  return { ok: true, value: job };
+}
+
+/** Each enclosing group's settings are evaluated for that group, and lie under those further in. */
+function invoke(
+  state: State,
+  node: StageState,
+  command: Command,
+  fixed: Partial<Scope>,
+): Result<Invocation & Pick<Job, 'container'>> {
+  const filler = new Filler();
+  const layers = [node, ...ancestorsOf(node)].map((layer) => ({
+    ...layer.stage,
+    scope: { ...stageScope(state, layer), ...fixed },
+  }));
+  const nearest = (key: 'cwd' | 'container'): string | null => {
+    const layer = layers.find((each) => each[key]);
+    return layer?.[key] ? filler.text(layer[key], layer.scope, key) : null;
+  };
+  return filler.result({
+    command: filler.command(command, node.stage.shell, { ...gateScope(state, node), ...fixed }),
+    env: Object.fromEntries(layers.toReversed().flatMap(({ env, scope }) => filler.env(env, scope))),
+    cwd: nearest('cwd') ?? '.',
+    container: nearest('container'),
+  });
 }
 
 export function lackOfSecrets(state: State, { stage }: StageState): string | undefined {
@@ -39,27 +102,16 @@ export function lackOfSecrets(state: State, { stage }: StageState): string | und
     : undefined;
 }
 
+/** A command that belongs to no stage. */
 export function render(
   command: Command,
-  { env, shell, cwd }: Pick<Stage, 'env' | 'shell' | 'cwd'>,
+  { env, shell }: Pick<Stage, 'env' | 'shell'>,
   scope: Scope,
 ): Result<Invocation> {
-  let problem: string | undefined;
-  const text = (template: Template, where: string): string => {
-    const result = renderText(template, scope);
-    if (result.ok) return result.value;
-    problem ??= `${where}: ${result.message}`;
-    return '';
-  };
-  const value: Invocation = {
-    command:
-      'script' in command
-        ? { script: command.script, shell }
-        : { argv: command.argv.map((word) => text(word, 'run')) },
-    env: Object.fromEntries(
-      Object.entries(env).map(([name, template]) => [name, text(template, `env.${name}`)]),
-    ),
-    cwd: cwd ? text(cwd, 'cwd') : '.',
-  };
-  return problem === undefined ? { ok: true, value } : { ok: false, message: problem };
+  const filler = new Filler();
+  return filler.result({
+    command: filler.command(command, shell, scope),
+    env: Object.fromEntries(filler.env(env, scope)),
+    cwd: '.',
+  });
 }

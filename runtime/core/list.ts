@@ -1,23 +1,54 @@
-// The order of stages. Each change costs only the stages that it frees, and nothing recurses.
+// The order of stages. Each change costs only the stages that it frees, and nothing recurses along `needs`.
 import type { Stage } from '../../compiler/plan';
-import type { Place, StageList, StageState } from './state';
+import { holdFor, letGo, placeFor, takeHolds } from './holding';
+import { childrenOf, type Progress, type Queue, type StageList, type StageState } from './state';
 
-export function emptyList(): StageList {
-  return { members: new Map(), ready: new Set(), running: new Set(), stopped: new Set(), remaining: 0 };
+/** What a list has at one of its keys. */
+export interface Member extends Pick<StageState, 'key' | 'stage' | 'instance'> {
+  /** What it adds to its parent's path, and to its parent's identity. */
+  suffix: string;
+  identity?: string;
 }
 
-export function pendingStage(stage: Stage, list: StageList, place: Place): StageState {
+export function emptyList(parent: StageState | null): StageList {
+  const queue = (): Queue => ({ nodes: [], head: 0 });
+  const ready = { write: queue(), read: queue(), none: queue() };
+  return { parent, members: new Map(), ready, running: new Set(), stopped: new Set(), remaining: 0 };
+}
+
+export function membersOf(stages: Stage[], parent: StageState | null): Member[] {
+  return stages.map((stage) => ({
+    key: stage.id,
+    suffix: parent ? `/${stage.id}` : stage.id,
+    stage,
+    instance: null,
+  }));
+}
+
+export function pendingStage(progress: Progress, list: StageList, member: Member): StageState {
+  const { parent } = list;
+  const { key, stage, instance, suffix, identity = suffix } = member;
+  const outer = parent?.place ?? progress.place;
   return {
-    path: stage.id,
+    path: (parent?.path ?? '') + suffix,
+    identity: (parent?.identity ?? '') + identity,
     stage,
     list,
-    place,
+    key,
+    order: 0,
+    instance,
+    place: placeFor(stage, outer),
+    outer,
+    hold: null,
+    released: 0,
+    entry: null,
     status: 'pending',
     unmet: 0,
     dependents: [],
     started: null,
     finished: null,
     base: null,
+    branch: null,
     attempt: null,
     spent: 0,
     failure: null,
@@ -26,53 +57,82 @@ export function pendingStage(stage: Stage, list: StageList, place: Place): Stage
   };
 }
 
-/** Fills a list with a state for each stage, which need not be a pending one. */
-export function fillList(list: StageList, stages: Stage[], stateOf: (stage: Stage) => StageState): void {
-  const nodes = stages.map((stage) => ({ node: stateOf(stage), needs: stage.needs }));
-  Object.assign(list, emptyList(), { remaining: nodes.length });
-  for (const { node, needs } of nodes) {
-    Object.assign(node, { unmet: needs.length, dependents: [] });
-    list.members.set(node.stage.id, node);
-    if (node.status === 'running') list.running.add(node);
-    if (node.stop) list.stopped.add(node);
+/** Makes these the list's members. They need not be pending. */
+export function fillList(progress: Progress, list: StageList, nodes: StageState[], needs: string[][]): void {
+  Object.assign(list, emptyList(list.parent));
+  for (const node of nodes) add(progress, node);
+  for (const [index, node] of nodes.entries()) {
+    node.unmet = needs[index]?.length ?? 0;
+    for (const id of needs[index] ?? []) list.members.get(id)?.dependents.push(node);
   }
-  for (const { node, needs } of nodes) {
-    for (const id of needs) list.members.get(id)?.dependents.push(node);
-  }
-  for (const { node, needs } of nodes) {
-    if (needs.length === 0) free(node);
-  }
+  for (const node of nodes.filter(({ unmet }) => unmet === 0)) free(node);
 }
 
-export function start(node: StageState): void {
-  node.list.ready.delete(node);
-  node.list.stopped.delete(node);
-  node.list.running.add(node);
-  Object.assign(node, { status: 'running', finished: null, failure: null, stop: null });
+/** Adds a member that needs no other. */
+export function append(progress: Progress, node: StageState): void {
+  add(progress, node);
+  free(node);
 }
 
-/** Takes a stage whose status is final out of the queues. */
-export function finish(node: StageState): void {
-  node.list.ready.delete(node);
-  node.list.running.delete(node);
+function add(progress: Progress, node: StageState): void {
+  const { list } = node;
+  Object.assign(node, { order: list.members.size, dependents: [] });
+  if (node.instance && !progress.byPath.has(node.path)) progress.instances++;
+  progress.byPath.set(node.path, node);
+  list.members.set(node.key, node);
+  list.remaining++;
+  if (node.status === 'running') list.running.add(node);
+  if (node.stop) list.stopped.add(node);
+}
+
+/** Drops a stage, and all inside it, from everything but its own list. */
+export function forget(progress: Progress, node: StageState): void {
+  for (const child of childrenOf(node)) forget(progress, child);
+  letGo(node);
+  if (progress.byPath.delete(node.path) && node.instance) progress.instances--;
+  for (const set of [progress.running, progress.stopped, progress.reopened]) set.delete(node);
+}
+
+/** The first ready stage for each kind of hold, in the order of the list. */
+export function candidates({ ready }: StageList): StageState[] {
+  return Object.values(ready)
+    .flatMap(({ nodes, head }) => nodes[head] ?? [])
+    .sort((a, b) => a.order - b.order);
+}
+
+export function start(progress: Progress, node: StageState): void {
+  node.status = 'running';
+  leaveQueues(progress, node);
+  for (const set of [progress.running, node.list.running]) set.add(node);
+  takeHolds(node);
+}
+
+/** Called once the stage's status is final. */
+export function finish(progress: Progress, node: StageState): void {
+  leaveQueues(progress, node);
+  letGo(node);
+  if (node.stop === 'run') progress.stopped.add(node);
   if (node.stop) node.list.stopped.add(node);
   else if (node.unmet === 0) free(node);
 }
 
-/** Puts a stage that has made no attempt back in the queue. */
-export function requeue(node: StageState): void {
-  node.list.running.delete(node);
-  node.list.stopped.delete(node);
-  Object.assign(node, { status: 'pending', started: null, finished: null, failure: null, stop: null });
+/** Makes a stage that was running, or had stopped, wait for its turn again. It keeps its attempts. */
+export function requeue(progress: Progress, node: StageState): void {
+  leaveQueues(progress, node);
+  if (node.status === 'running') letGo(node);
+  Object.assign(node, { status: 'pending', finished: null, failure: null, stop: null });
+  if (node.attempt) progress.reopened.add(node);
+  else Object.assign(node, { started: null, entry: null });
   if (node.unmet === 0) free(node);
 }
 
-/** Forgets all that an unfinished stage has done. */
-export function reset(node: StageState): void {
-  const { stage, list, place, unmet, dependents } = node;
-  list.running.delete(node);
-  list.stopped.delete(node);
-  Object.assign(node, pendingStage(stage, list, place), { unmet, dependents });
+function leaveQueues(progress: Progress, node: StageState): void {
+  const { list } = node;
+  for (const set of [progress.running, progress.stopped, progress.reopened, list.running, list.stopped])
+    set.delete(node);
+  for (const queue of Object.values(list.ready)) {
+    while (queue.head < queue.nodes.length && queue.nodes[queue.head]?.status !== 'pending') queue.head++;
+  }
 }
 
 /**
@@ -82,7 +142,7 @@ export function reset(node: StageState): void {
 function free(first: StageState): void {
   const queue = [first];
   for (const node of queue) {
-    if (node.status === 'pending') node.list.ready.add(node);
+    if (node.status === 'pending') node.list.ready[holdFor(node) ?? 'none'].nodes.push(node);
     if (node.status === 'pending' || node.status === 'running' || node.stop) continue;
     node.list.remaining--;
     for (const dependent of node.dependents) {

@@ -1,31 +1,39 @@
 // The table of resume: what becomes of each stage that the last owner left unfinished.
 import { workFailure } from './attempt';
-import type { StageEvent } from './events';
+import { definitionsIn } from './definitions';
+import type { EventOf, StageEvent } from './events';
+import { holds } from './holding';
 import type { Attempt, StageState, State } from './state';
 
-export function recover(state: State): StageEvent[] {
-  const { running, stopped } = state.progress.list;
-  return [...running, ...stopped].flatMap((node) => recovery(node) ?? []);
-}
-
-function recovery(node: StageState): StageEvent | undefined {
-  const { path: stage, attempt } = node;
+export function recover({ progress }: State): StageEvent[] {
   // A kill refills no attempts, so a stop that nobody has seen still fails the run.
-  if (node.stop === 'reported') return { type: 'stage-reopened', stage, at: reopening(node) };
-  return attempt && (attempt.live || wasChecking(node, attempt))
-    ? { type: 'attempt-resumed', stage }
-    : undefined;
+  const seen = [...progress.stopped].filter(({ stop }) => stop === 'reported');
+  const cutShort = [...progress.running].filter(
+    (node) => node.attempt && (node.attempt.live || wasChecking(node, node.attempt)),
+  );
+  return [
+    ...cutShort.map(({ path }) => ({ type: 'attempt-resumed', stage: path }) as const),
+    ...seen.flatMap(reopen),
+  ];
 }
 
-function reopening({ attempt, stage }: StageState): 'start' | 'work' | 'gate' {
+function reopen(node: StageState): StageEvent[] {
+  const at = reopening(node);
+  const within = at === 'inside' ? [...(node.attempt?.inside?.list.stopped ?? [])] : [];
+  return [{ type: 'stage-reopened', stage: node.path, at }, ...within.flatMap(reopen)];
+}
+
+function reopening({ attempt, stage }: StageState): EventOf<'stage-reopened'>['at'] {
   if (!attempt) return 'start';
+  if (attempt.ending?.next === 'retry' || attempt.ending?.failure.kind === 'conflict') return 'work';
   // With no work, a new attempt is itself a second look at the gate.
-  return stage.work && attempt.work && !workFailure(attempt) ? 'gate' : 'work';
+  if (stage.work && attempt.work && !workFailure(attempt)) return 'gate';
+  return definitionsIn(stage).length > 0 ? 'inside' : 'work';
 }
 
 /** Whether a check may have been running, and so may have left files half written. */
-function wasChecking({ stage }: StageState, attempt: Attempt): boolean {
-  if (!attempt.work || workFailure(attempt)) return false;
+function wasChecking(node: StageState, attempt: Attempt): boolean {
+  if (!attempt.work || workFailure(attempt) || !holds(node)) return false;
   if (attempt.ending || attempt.request || attempt.restore || attempt.recheck) return false;
-  return stage.gate.some(({ id, evidence }) => evidence.kind === 'run' && !attempt.verdicts.has(id));
+  return node.stage.gate.some(({ id, evidence }) => evidence.kind === 'run' && !attempt.verdicts.has(id));
 }

@@ -30,11 +30,11 @@ export function applyRuling(
       else innerOf(attempt).answers.set(about, ruling.values);
       break;
     case 'done':
-      progress.results.set(about ?? node.path, ruling.value);
+      progress.results.set(about ?? node.identity, ruling.value);
       // The work did its job, so its files stand too.
       if (about === undefined) attempt.restore = null;
       break;
     case 'redo':
-      attempt.redo.push(about ?? node.path);
+      attempt.redo.push(about ?? node.identity);
   }
 }

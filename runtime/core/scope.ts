@@ -1,30 +1,20 @@
-// What the names in an expression stand for.
+// What the names in an expression stand for. A stage sees the lists that it is in, and the nearest name wins.
 import type { Scope } from '../../compiler/expressions/evaluate';
 import type { Values } from '../../compiler/plan';
 import { artifactsFolder, attemptFolder } from './folders';
-import { outputsOf, type StageState, type State } from './state';
+import { childrenOf, outputsOf, parentOf, type StageList, type StageState, type State } from './state';
 
 export function runScope(state: State): Scope {
-  return {
-    inputs: state.inputs,
-    run: { id: state.id },
-    stages(id) {
-      const node = state.progress.list.members.get(id);
-      if (!node) return undefined;
-      const { attempt, path, status } = node;
-      const artifacts = attempt ? artifactsFolder(attemptFolder(state.dir, path, attempt.position)) : '';
-      return {
-        status,
-        outputs: status === 'passed' ? outputsOf(node) : { ...defaultOutputs(node), ...node.overrides },
-        artifacts,
-      };
-    },
-  };
+  const outside: Scope = { inputs: state.inputs, run: { id: state.id }, stages: () => undefined };
+  return withList(state, outside, state.progress.list);
 }
 
+/** For a stage's own keys. */
 export function stageScope(state: State, node: StageState): Scope {
+  const parent = parentOf(node);
   return {
-    ...runScope(state),
+    ...(parent ? insideScope(state, parent) : runScope(state)),
+    ...node.instance,
     stage: { path: node.path },
     attempt: node.attempt?.number,
     feedback: node.attempt?.feedback,
@@ -32,10 +22,52 @@ export function stageScope(state: State, node: StageState): Scope {
   };
 }
 
-function defaultOutputs({ stage }: StageState): Values {
-  return Object.fromEntries(
-    Object.entries(stage.outputs).flatMap(([name, field]) =>
-      field.default === undefined ? [] : [[name, field.default]],
-    ),
+/** For what is inside a stage, and for a group's outputs. Another pipeline sees nothing of its caller. */
+export function insideScope(state: State, node: StageState): Scope {
+  const scope = stageScope(state, node);
+  const inside = node.attempt?.inside;
+  if (!inside || node.stage.work?.kind !== 'group') return scope;
+  const { run, stage } = scope;
+  const around: Scope = inside.inputs
+    ? { inputs: inside.inputs, run, stage, stages: () => undefined }
+    : scope;
+  return withList(state, around, inside.list);
+}
+
+/** For what is read once the work is done. A group's gate sees its stages, unless they are another file's. */
+export function gateScope(state: State, node: StageState): Scope {
+  return node.attempt?.inside?.inputs ? stageScope(state, node) : insideScope(state, node);
+}
+
+function withList(state: State, around: Scope, { members }: StageList): Scope {
+  const stages: Scope['stages'] = (id) => {
+    const node = members.get(id);
+    return node ? describe(state, node) : around.stages(id);
+  };
+  return { ...around, stages };
+}
+
+function describe(state: State, node: StageState): ReturnType<Scope['stages']> {
+  const kind = node.stage.work?.kind;
+  const instances = kind === 'for-each' || kind === 'repeat' ? childrenOf(node) : undefined;
+  const { attempt, path } = (kind === 'repeat' && instances?.at(-1)) || node;
+  const results = instances?.map((each) => ({
+    item: each.instance?.item === undefined ? (each.instance?.index ?? null) : each.instance.item,
+    status: each.status,
+    outputs: readableOutputs(each),
+  }));
+  return {
+    status: node.status,
+    outputs: readableOutputs(node),
+    artifacts: attempt ? artifactsFolder(attemptFolder(state.dir, path, attempt.position)) : '',
+    ...(results && { results }),
+  };
+}
+
+function readableOutputs(node: StageState): Values {
+  if (node.status === 'passed') return outputsOf(node);
+  const defaults = Object.entries(node.stage.outputs).flatMap(([name, field]) =>
+    field.default === undefined ? [] : [[name, field.default]],
   );
+  return { ...Object.fromEntries(defaults), ...node.overrides };
 }

@@ -44,6 +44,10 @@ export interface State {
   pausing: boolean;
   /** The stage to pause after. */
   until: string | null;
+  /** How many stages may work at once. */
+  jobs: number;
+  /** Null for a run with no branch of its own. */
+  branch: Branch | null;
   /** Time spent running, and when the present owner's began. */
   clock: { spentMs: number; since: number | null };
   usage: Usage;
@@ -61,13 +65,23 @@ export interface State {
   repaired: boolean;
 }
 
+export interface Branch {
+  /** The user's head when the run started. */
+  base: string | null;
+  /** The position of the entry that it is known to be at, where 0 is `base`. Null if it may be anywhere. */
+  at: number | null;
+  /** The commits that have been made, by their entries' positions. */
+  commits: Map<number, string>;
+}
+
 /** An event that moved the stages, linked to the one before it. Rewinds make these a tree. */
 export interface Moment {
   position: number;
   event: Recorded<Movement>;
   parent: Moment | null;
-  /** The plan in force, and the workspace's files, just after it. */
+  /** The plan in force, the run's running time and the workspace's files, just after it. */
   plan: Plan;
+  clock: number;
   tree: Tree;
 }
 
@@ -79,8 +93,19 @@ export interface Effect {
 /** How far the stages have come. */
 export interface Progress {
   list: StageList;
+  /** Every stage, instance and round that exists so far. */
   byPath: Map<string, StageState>;
+  /** At any depth, each after the stage that it is in. */
+  running: Set<StageState>;
+  /** Those whose failure nothing can retry, so that the run must fail. */
+  stopped: Set<StageState>;
+  /** Those that a resume has put back, and that go first. */
+  reopened: Set<StageState>;
+  instances: number;
+  /** The workspace. */
   place: Place;
+  /** What the run's branch should hold. Null is the head that the run started from. */
+  branch: BranchEntry | null;
   /** A restore of the whole run, which must happen before anything else does. */
   restore: Restore | null;
   /** The results of the `once` effects that have finished. They stand for any later attempt. */
@@ -89,42 +114,93 @@ export interface Progress {
 
 /** Stages that may need each other, with the counts that spare `decide` from scanning them. */
 export interface StageList {
+  /** The stage that they are in. */
+  parent: StageState | null;
+  /** By id, or by an instance's label. */
   members: Map<string, StageState>;
-  ready: Set<StageState>;
+  /** By the hold that they need, since the first of each kind answers for all of it. */
+  ready: Record<Hold | 'none', Queue>;
   running: Set<StageState>;
+  /** The members that have failed for good. No other starts after that. */
   stopped: Set<StageState>;
   /** How many members are not yet done. */
   remaining: number;
 }
 
-/** A folder that stages work in. */
+export interface Queue {
+  nodes: StageState[];
+  /** Where the first pending one is. */
+  head: number;
+}
+
+export type Hold = 'write' | 'read';
+
+/** A folder that stages work in: the workspace, or an isolated stage's worktree. */
 export interface Place {
   /** Its files, as last saved. */
   tree: Tree;
   /** Whether a person has had time to change them since. */
   stale: boolean;
+  holders: Map<StageState, Hold>;
+  /** How many times a stage that passed has changed it. */
+  changes: number;
+  worktree: Worktree | null;
 }
+
+export interface Worktree {
+  /** Null while a new one has yet to be planned. */
+  id: number | null;
+  /** The checkpoint that it is built from, and its files after set-up, against which its changes are told. */
+  from: Tree;
+  origin: Tree;
+  /** Whether it has ever been built. */
+  built: boolean;
+  /** Whether the present owner has made sure of it, or why it could not. */
+  open: boolean | { failure: Failure };
+}
+
+/** One step of the run's branch: a commit for a stage, or where the work itself left the head. */
+export type BranchEntry = { position: number; time: number; parent: BranchEntry | null } & (
+  | { stage: string; message: string; from: string; to: string }
+  | { head: string }
+);
 
 export interface StageState {
   path: string;
+  /** Names its effect. It is the path, but for instances that their index would not tell apart after a rewind. */
+  identity: string;
   stage: Stage;
   list: StageList;
+  /** Its key and its position in the list. */
+  key: string;
+  order: number;
+  /** A round has no item. */
+  instance: { item?: Json; index: number } | null;
+  /** Where it works, and where its list does. They differ for an isolated stage. */
   place: Place;
+  outer: Place;
+  /** What it holds of `outer` from its start to its end. */
+  hold: Hold | null;
+  /** The place's `changes` when it let go. */
+  released: number;
+  /** The position of the event by which it left the queue. */
+  entry: number | null;
   status: 'pending' | 'running' | 'passed' | 'failed' | 'skipped';
   /** How many of its needs are not yet done. */
   unmet: number;
   dependents: StageState[];
   started: number | null;
   finished: number | null;
-  /** The files that its first attempt started from. */
+  /** The files that its first attempt started from, and the branch then. */
   base: Tree;
+  branch: BranchEntry | null;
   /** Its latest attempt. */
   attempt: Attempt | null;
   /** How many attempts were made before the present round. */
   spent: number;
   failure: Failure | null;
-  /** Whether it stopped the run, and whether the run has since come to rest and said so. */
-  stop: 'unreported' | 'reported' | null;
+  /** What its failure stops. It is `reported` once the run has come to rest and said so. */
+  stop: 'list' | 'run' | 'reported' | null;
   /** Outputs that a person set in a fork. */
   overrides: Values | null;
 }
@@ -133,8 +209,15 @@ export interface Attempt {
   number: number;
   position: number;
   feedback: string;
-  /** The files it started from. */
+  /** The run's running time when it started. */
+  clock: number;
+  /** The files it started from, and the branch then. */
   base: Tree;
+  branch: BranchEntry | null;
+  /** The stages, instances or rounds that are its work. */
+  inside: Inside | null;
+  /** How far an isolated stage is with bringing its changes back. */
+  merge: 'done' | { conflicts: string[] } | null;
   /** The files that an interruption goes back to. */
   anchor: Tree;
   /** Whether its work has been started, and has been neither ended nor given up for dead. */
@@ -159,6 +242,16 @@ export interface Attempt {
   ending: (Ending & { time: number }) | null;
 }
 
+export interface Inside {
+  list: StageList;
+  /** The inputs of another pipeline. */
+  inputs: Values | null;
+  /** Whether the inputs or the items must be evaluated again, after a change of plan. */
+  outdated: boolean;
+  /** How many rounds were made before the run was last resumed from a failure. */
+  spent: number;
+}
+
 export interface Inner {
   steps: Map<string, Json>;
   saved: { state: Json; position: string | null } | null;
@@ -169,6 +262,8 @@ export interface Inner {
 export interface Restore {
   cause: RestoreCause;
   tree: string;
+  /** For a merge: only the paths in which this differs from `tree` are touched. */
+  from?: string;
 }
 
 export interface Checkpoint {
@@ -178,7 +273,9 @@ export interface Checkpoint {
   /** An attempt's number, a step's name, or the cause of a rescue's restore. */
   name: string | null;
   time: number;
+  /** The workspace's files and, inside an isolated stage, its own. */
   tree: Tree;
+  isolated?: Tree;
   /** The position of the last event that a rewind to it keeps. */
   at: number;
 }
@@ -196,4 +293,19 @@ export function attemptOf(node: StageState): Attempt {
 
 export function outputsOf({ attempt, overrides }: StageState): Values {
   return { ...(attempt?.work && !attempt.work.failure ? attempt.work.outputs : {}), ...overrides };
+}
+
+export function parentOf(node: StageState): StageState | null {
+  return node.list.parent;
+}
+
+/** The stages that it is in, nearest first. */
+export function ancestorsOf(node: StageState): StageState[] {
+  const ancestors: StageState[] = [];
+  for (let parent = parentOf(node); parent; parent = parentOf(parent)) ancestors.push(parent);
+  return ancestors;
+}
+
+export function childrenOf({ attempt }: StageState): StageState[] {
+  return [...(attempt?.inside?.list.members.values() ?? [])];
 }

@@ -23,7 +23,7 @@ export function keepCheckpoint(
 
 /** A step is known by its name and its action, never by its order. */
 export function stepId(node: StageState, name: string, action: Json): string {
-  return `${node.path}#${deriveKey([name, action])}`;
+  return `${node.identity}#${deriveKey([name, action])}`;
 }
 
 /** What becomes of a step that the work has come to. A value is the result to replay. */

@@ -1,9 +1,11 @@
 // The stages' progress is a fold of one line of moments. A rewind starts a new line from an old moment.
 import { adopt } from './adopt';
 import { advance } from './advance';
+import { worktreeOf } from './constructs/worktree-events';
 import type { Tree } from './events';
-import { emptyList, requeue } from './list';
-import { advanceRestore } from './restores';
+import { holds, newPlace } from './holding';
+import { emptyList, membersOf, requeue } from './list';
+import { advanceRestore, placeOfRestore } from './restores';
 import type { Moment, Progress, StageState, State } from './state';
 
 /** From the start of the run to that moment. */
@@ -14,11 +16,15 @@ export function lineOf(last: Moment): Moment[] {
 }
 
 export function replay(last: Moment): Progress {
-  const place = { tree: null, stale: false };
   const progress: Progress = {
-    list: emptyList(),
+    list: emptyList(null),
     byPath: new Map(),
-    place,
+    running: new Set(),
+    stopped: new Set(),
+    reopened: new Set(),
+    instances: 0,
+    place: newPlace(null),
+    branch: null,
     restore: null,
     results: new Map(),
   };
@@ -26,18 +32,19 @@ export function replay(last: Moment): Progress {
   return progress;
 }
 
-export function move(progress: Progress, { event, position, plan }: Moment): void {
+export function move(progress: Progress, moment: Moment): void {
+  const { event, plan } = moment;
   switch (event.type) {
     case 'run-started':
       Object.assign(progress.place, { tree: event.tree, stale: plan.hooks.start !== null });
-      adopt(progress, plan);
+      adopt(progress, progress.list, membersOf(plan.stages, null));
       break;
     case 'plan-changed':
-      adopt(progress, plan);
+      adopt(progress, progress.list, membersOf(plan.stages, null));
       break;
     case 'run-rewound':
-      adopt(progress, plan);
-      land(progress, event.tree);
+      adopt(progress, progress.list, membersOf(plan.stages, null));
+      land(progress, event.tree, moment);
       break;
     case 'restore-started':
     case 'restore-finished':
@@ -45,34 +52,53 @@ export function move(progress: Progress, { event, position, plan }: Moment): voi
       advanceRestore(progress, event);
       break;
     default:
-      advance(progress, event, position);
+      advance(progress, event, moment);
   }
 }
 
 /** Leaves replayed stages as a rewind finds them: nothing is running, and nobody is being asked. */
-function land(progress: Progress, tree: Tree): void {
+function land(progress: Progress, tree: Tree, moment: Moment): void {
   progress.place.tree = tree;
   progress.restore = tree ? { cause: 'rewind', tree } : null;
-  for (const node of [...progress.list.running]) landStage(node, tree);
+  const last = moment.parent?.event;
+  const rescued =
+    last?.type === 'restore-started' && last.stage !== null ? progress.byPath.get(last.stage) : undefined;
+  if (rescued && last?.type === 'restore-started') placeOfRestore(rescued, last).tree = last.rescue;
+  for (const node of [...progress.running]) landStage(progress, node, moment);
 }
 
-function landStage(node: StageState, tree: Tree): void {
+function landStage(progress: Progress, node: StageState, { position, clock }: Moment): void {
   const { attempt } = node;
+  const worktree = worktreeOf(node);
+  // The one on disk has moved on, so another is built from this moment's trees.
+  if (worktree?.id)
+    Object.assign(worktree, {
+      id: position,
+      from: worktree.origin ?? worktree.from,
+      built: false,
+      open: false,
+    });
   if (!attempt) {
-    requeue(node);
+    if (worktree) Object.assign(worktree, { id: null, origin: null });
+    requeue(progress, node);
     return;
   }
   // What a probe or a person said of an effect was about one start, which may since have been made.
-  Object.assign(attempt, { live: false, probed: null, redo: [], request: null, anchor: tree });
+  Object.assign(attempt, { live: false, probed: null, redo: [], request: null, clock });
+  if (holds(node)) attempt.anchor = node.place.tree;
   if (attempt.restore?.cause === 'resume') attempt.restore = null;
-  if (attempt.work && !attempt.ending) attempt.recheck = 'reopened';
+  if (attempt.work && !attempt.ending && !attempt.merge && !attempt.restore?.from)
+    attempt.recheck = 'reopened';
 }
 
-/** Where the run stood, and its files, just before the stage last began. */
+/** Where the run stood, and its files, just before the stage began. */
 export function beforeStage(state: State, node: StageState): { to: number; tree: Tree } | undefined {
-  // A stage that was skipped, or whose `if` failed, has only its finish.
-  const entry = node.started === null ? 'stage-finished' : 'stage-started';
-  const moment = lineOf(state.tip).findLast(({ event }) => event.type === entry && event.stage === node.path);
-  if (node.status === 'pending' || !moment?.parent) return undefined;
-  return { to: moment.parent.position, tree: node.base ?? moment.parent.tree };
+  const before = node.entry === null ? undefined : state.moments.get(node.entry)?.parent;
+  if (!before) return undefined;
+  // What a person edited just before it is first seen when it starts.
+  const first = state.checkpoints.find(
+    ({ kind, stage, at }) => kind === 'attempt' && stage === node.path && at >= before.position,
+  );
+  const held = node.hold && node.place === state.progress.place;
+  return { to: before.position, tree: held && first ? first.tree : before.tree };
 }

@@ -2,14 +2,17 @@
 import { renderText } from '../../compiler/expressions/evaluate';
 import type { Command, Fields, Values } from '../../compiler/plan';
 import { type Action, record } from './actions';
+import { nextInForEach } from './constructs/for-each';
+import { nextInGroup } from './constructs/group';
+import { nextInRepeat } from './constructs/repeat';
 import { courseOfEffect, doubtRequest } from './effects';
 import { failAttempt } from './ending';
 import { prepareJob } from './job';
 import { stageScope } from './scope';
-import { attemptOf, type StageState, type State } from './state';
+import { attemptOf, type StageList, type StageState, type State } from './state';
 
 /** Starts an attempt's work, or starts it again. */
-export function nextInWork(state: State, node: StageState): Action {
+export function nextInWork(state: State, node: StageState): Action | StageList {
   const { work, outputs } = node.stage;
   const stage = node.path;
   switch (work?.kind) {
@@ -21,6 +24,12 @@ export function nextInWork(state: State, node: StageState): Action {
       const request = { kind: 'question', message: message.value, fields: outputs } as const;
       return record({ type: 'request-opened', stage, request });
     }
+    case 'group':
+      return nextInGroup(state, node, work);
+    case 'for-each':
+      return nextInForEach(state, node, work);
+    case 'repeat':
+      return nextInRepeat(state, node, work);
     case 'run':
       return runCommand(state, node, work.command);
   }
@@ -45,12 +54,12 @@ function runCommand(state: State, node: StageState, command: Command): Action {
 export function settleEffect(state: State, node: StageState): Action | undefined {
   const { path: stage } = node;
   const { probe, outputs, timeoutMs } = node.stage;
-  const known = (state.effects.get(stage)?.value ?? null) as Values | null;
+  const known = (state.effects.get(node.identity)?.value ?? null) as Values | null;
   const course = courseOfEffect(state, node);
   if (typeof course === 'object') return { type: 'conclude', stage, outputs: course.outputs };
   if (course === 'doubt') {
     const cause = probe ? attemptOf(node).probed?.message : 'It has no probe.';
-    const request = doubtRequest(state, stage, `Stage ${stage}`, {
+    const request = doubtRequest(state, node.identity, `Stage ${stage}`, {
       cause,
       fields: withDefaults(outputs, known),
     });

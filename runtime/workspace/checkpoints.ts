@@ -26,6 +26,8 @@ export interface Checkpoints {
   patch(from: Tree, to: Tree): Promise<string>;
   /** `base`, with each differing path that `pick` accepts as `source` has it. */
   graft(base: Tree, source: Tree, pick: (path: string) => boolean): Promise<Tree>;
+  /** The changes from `base` to `theirs`, applied to `ours`. It touches no file. */
+  merge(base: Tree, ours: Tree, theirs: Tree): Promise<{ tree: Tree } | { conflicts: string[] }>;
   /** Saves every path that restoring `target` would touch, and touches none. `current` is a fresh snapshot. */
   prepareRestore(current: Tree, target: Tree): Promise<{ rescue: Tree; changes: Change[] }>;
   /** Makes the files match `target`. After a kill, start again from a snapshot. */

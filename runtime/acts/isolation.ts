@@ -1,0 +1,53 @@
+// Gives an isolated stage its worktree, and works out how its changes go back.
+import type { ActOf } from '../core/actions';
+import { stageAt } from '../core/state';
+import type { Checkpoints } from '../workspace/checkpoints';
+import { type ActContext, filesAt } from './world';
+
+export async function isolate(act: ActOf<'isolate'>, { recorder, world, signal }: ActContext): Promise<void> {
+  const { stage, worktree } = act;
+  if (act.reuse && (await world.worktrees.reopen(worktree))) {
+    recorder.record({ type: 'worktree-opened', stage, built: null });
+    return;
+  }
+  const outcome = await world.worktrees.build(act, signal);
+  if (!outcome) return;
+  if (outcome !== 'built') {
+    recorder.record({ type: 'worktree-opened', stage, failure: outcome });
+    return;
+  }
+  const files = world.worktrees.files(worktree);
+  // What set-up wrote is not the stage's work, so it is never merged back.
+  const origin = await files.snapshot();
+  const tree = act.changes ? await bringIn(files, origin, act.changes) : origin;
+  world.worktrees.markReady(worktree);
+  recorder.record({ type: 'worktree-opened', stage, built: { origin, tree } });
+}
+
+/** Null if the changes conflict with these files. */
+async function bringIn(
+  files: Checkpoints,
+  current: string,
+  changes: { origin: string; tree: string },
+): Promise<string | null> {
+  const merged = await files.merge(changes.origin, current, changes.tree);
+  if ('conflicts' in merged) return null;
+  await files.restore((await files.prepareRestore(current, merged.tree)).rescue, merged.tree);
+  return merged.tree;
+}
+
+/** Touches no file: the tree that it records is then restored, which can be finished after a kill. */
+export async function merge(
+  { stage, origin, tree }: ActOf<'merge'>,
+  { recorder, world }: ActContext,
+): Promise<void> {
+  const files = filesAt(world, stageAt(recorder.state.progress, stage).outer.worktree?.id);
+  if (!files) throw new Error('A run without file checkpoints has nothing to merge');
+  const from = await files.snapshot();
+  const merged = await files.merge(origin, from, tree);
+  recorder.record(
+    'conflicts' in merged
+      ? { type: 'merge-failed', stage, conflicts: merged.conflicts }
+      : { type: 'merge-planned', stage, from, tree: merged.tree },
+  );
+}

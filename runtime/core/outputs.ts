@@ -1,0 +1,16 @@
+import { renderValue, type Scope } from '../../compiler/expressions/evaluate';
+import { checkField } from '../../compiler/fields';
+import type { ComputedField, Json, Values } from '../../compiler/plan';
+import type { Result } from '../../compiler/result';
+
+/** The outputs of a run or a group. */
+export function computeOutputs(fields: Record<string, ComputedField>, scope: Scope): Result<Values> {
+  const entries: [string, Json][] = [];
+  for (const [name, field] of Object.entries(fields)) {
+    const rendered = renderValue(field.value, scope);
+    const checked = rendered.ok ? checkField(field, rendered.value) : rendered;
+    if (!checked.ok) return { ok: false, message: `outputs.${name}: ${checked.message}` };
+    entries.push([name, checked.value]);
+  }
+  return { ok: true, value: Object.fromEntries(entries) };
+}

@@ -1,0 +1,95 @@
+// What a reader sees of each stage.
+import type { Criterion, Stage } from '../../compiler/plan';
+import { ancestorsOf, childrenOf, outputsOf, type StageState, type State } from '../core/state';
+import type { CriterionSummary, RunStatus, StageStatus, StageSummary } from '../summary';
+
+/** Each stage, followed by what is inside it. */
+export function summarizeStages(state: State, run: RunStatus): StageSummary[] {
+  const { list, running, stopped } = state.progress;
+  // A stage that holds others stays open for a resume, and shows what has become of them.
+  const derived = new Map<StageState, StageStatus>();
+  const waiting =
+    run === 'running' || run === 'cancelled' ? [] : [...running].filter(({ attempt }) => attempt?.request);
+  for (const group of waiting.flatMap(ancestorsOf)) derived.set(group, 'waiting');
+  for (const group of run === 'running' ? [] : [...stopped].flatMap(ancestorsOf))
+    derived.set(group, 'failed');
+
+  const visit = (node: StageState): StageSummary[] => {
+    const summary = summarizeStage(node, state.halt && run === 'failed' ? 'cancelled' : run);
+    summary.status = derived.get(node) ?? summary.status;
+    return [
+      summary,
+      ...(node.attempt?.inside ? childrenOf(node).flatMap(visit) : unreached(node.stage, summary)),
+    ];
+  };
+  return [...list.members.values()].flatMap(visit);
+}
+
+/** The stages of a group that has not been entered. */
+function unreached({ work }: Stage, parent: StageSummary): StageSummary[] {
+  return (work?.kind === 'group' ? work.stages : []).flatMap((stage) => {
+    const summary = blank(stage, `${parent.id}/${stage.id}`, parent.id);
+    if (parent.status === 'skipped') summary.status = 'skipped';
+    return [summary, ...unreached(stage, summary)];
+  });
+}
+
+function blank(stage: Stage, id: string, parent: string | null): StageSummary {
+  return {
+    id,
+    name: stage.name,
+    kind: stage.work?.kind ?? 'gate',
+    parent,
+    status: 'pending',
+    attempts: 0,
+    maxAttempts: stage.retry.attempts,
+    started: null,
+    finished: null,
+    reason: null,
+    outputs: {},
+    criteria: stage.gate.map((criterion) => summarizeCriterion(null, criterion)),
+  };
+}
+
+export function summarizeStage(node: StageState, run: RunStatus): StageSummary {
+  const { stage, attempt, started, finished } = node;
+  return {
+    ...blank(stage, node.path, node.list.parent?.path ?? null),
+    status: stageStatus(node, run),
+    attempts: attempt?.number ?? 0,
+    maxAttempts: Math.max(node.spent + stage.retry.attempts, attempt?.number ?? 0),
+    started: started === null ? null : iso(started),
+    finished: finished === null ? null : iso(finished),
+    reason: (node.failure ?? attempt?.ending?.failure)?.message ?? null,
+    outputs: outputsOf(node),
+    criteria: stage.gate.map((criterion) => summarizeCriterion(node, criterion)),
+  };
+}
+
+export function summarizeCriterion(
+  node: StageState | null,
+  { id, text, evidence }: Criterion,
+): CriterionSummary {
+  const finding = node?.attempt?.verdicts.get(id);
+  return {
+    id,
+    text,
+    evidence: evidence.kind,
+    verdict: finding?.verdict ?? 'pending',
+    tree: finding?.tree ?? null,
+    message: finding?.message ?? null,
+    output: finding?.output ?? null,
+    by: finding?.by ?? null,
+  };
+}
+
+function stageStatus({ status, attempt }: StageState, run: RunStatus): StageStatus {
+  if (status !== 'running') return status;
+  if (run === 'cancelled') return run;
+  if (attempt?.request) return 'waiting';
+  return run === 'running' || run === 'interrupted' ? run : 'pending';
+}
+
+export function iso(time: number): string {
+  return new Date(time).toISOString();
+}
