@@ -1,4 +1,5 @@
 // What every command that moves a run does: show progress, ask when a person is needed, say how it ended.
+import { existsSync } from 'node:fs';
 import { PawlError } from '../runtime/errors';
 import type { RunSummary } from '../runtime/summary';
 import type { Context } from './context';
@@ -55,7 +56,8 @@ export async function drive(context: Context, first: Move, choices: Choices = {}
     printOutcome(context, run);
     return EXIT_OF_STATUS[run.status];
   } catch (error) {
-    if (started === undefined || !(error instanceof PawlError)) throw error;
+    // A new run that its `start` hook refused is gone, and cannot be resumed.
+    if (started === undefined || !existsSync(started.dir) || !(error instanceof PawlError)) throw error;
     if (error.next.length === 0) error.next.push(resumeCommand(started, 'continue once it is fixed'));
     return reportFailure(context, error, { place: started });
   }

@@ -55,7 +55,7 @@ export class LogPrinter {
       const part = log.criterion === null ? '' : `, criterion ${log.criterion}`;
       this.output.print([
         ...(this.last ? [[]] : []),
-        [bold(`── ${log.stage}, attempt ${log.attempt}${part}`)],
+        [bold(log.hook ? `── ${log.hook} hook` : `── ${log.stage}, attempt ${log.attempt}${part}`)],
       ]);
       this.last = log;
     }

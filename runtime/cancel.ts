@@ -25,10 +25,11 @@ export async function cancelRun(dir: string, observer?: Observer): Promise<RunSu
 async function cancelUnowned(recorder: Recorder): Promise<RunSummary> {
   const { state } = recorder;
   const status = state.rest?.status;
+  // A resume that was killed in its `start` hook has left the status as it was.
+  await payStopHook(recorder, status === 'failed' ? status : 'cancelled');
   if (status === 'passed' || status === 'failed') throw problem('already-ended', { run: state.id, status });
   if (status !== 'cancelled') {
     await endSurvivors(state.dir);
-    await payStopHook(recorder, 'cancelled');
     recorder.record({ type: 'halt-requested', cause: 'cancel' });
     recorder.record({ type: 'run-rested', status: 'cancelled' });
     recorder.flush();

@@ -1,5 +1,5 @@
 // The commands around a run's stages.
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { renderText } from '../compiler/expressions/evaluate';
 import type { HookName } from '../compiler/plan';
@@ -42,9 +42,15 @@ export class Hooks {
     if (!signal.aborted) rmSync(this.owed, { force: true });
   }
 
+  /** Runs the `waiting` hook, unless it has run to its end for this request. */
   async waiting({ id, stage, kind, message }: Request, signal: AbortSignal): Promise<void> {
+    if (!this.state.plan.hooks.waiting) return;
+    // Never synced, since to lose a line only repeats the hook.
+    const told = join(this.state.dir, 'waiting-hook');
+    if (existsSync(told) && readFileSync(told, 'utf8').split('\n').includes(id)) return;
     const variables = { PAWL_STAGE: stage, PAWL_REQUEST: id, PAWL_REQUEST_KIND: kind, PAWL_MESSAGE: message };
     this.warn(await this.run('waiting', this.prepare('waiting'), variables, signal));
+    if (!signal.aborted) appendFileSync(told, `${id}\n`);
   }
 
   private prepare(hook: HookName): Result<Invocation> | undefined {
@@ -80,7 +86,7 @@ export class Hooks {
     const { observer } = this.site;
     observer({ type: 'hook-started', hook });
     const onText = (text: string): void => observer({ type: 'hook-output', hook, text });
-    const logged = { variables, timeoutMs: null, log: hookLogFile(this.state.dir), onText };
+    const logged = { variables, timeoutMs: null, log: hookLogFile(this.state.dir, hook), onText };
     const { exit, tail } = await runLogged(this.site, invocation.value, logged, signal);
     if (exitedWith(exit, 0) || exit.kind === 'cancelled') return undefined;
     return `${explainExit(`The ${hook} hook`, exit, null)}\n${tail}`.trimEnd();

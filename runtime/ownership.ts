@@ -57,6 +57,8 @@ export async function recording<T>(
     recorder.record({ type: 'run-interrupted', at });
   }
   try {
+    // A hook that refuses the run moves the time of its last activity, which would charge it for the gap.
+    if (!state.rest && state.plan.budget.timeMs !== null) recorder.flush();
     return await body(recorder);
   } finally {
     recorder.close();

@@ -14,7 +14,7 @@ import { type Replan, replan } from './replan';
 import { Secrets } from './secrets/secrets';
 import { checkUntil } from './stages';
 import type { RunSummary } from './summary';
-import { drive, type RunOptions } from './tenure';
+import { drive, payStopHook, type RunOptions } from './tenure';
 import { readHead } from './workspace/repository';
 
 export interface ResumeOptions extends RunOptions, Replan {
@@ -36,7 +36,10 @@ export async function takeUp(recorder: Recorder, options: ResumeOptions): Promis
   const replanned = replan(recorder, options);
   if (options.until !== undefined) checkUntil(state, options.until);
   const idle = state.rest?.status === 'waiting' && !state.rest.decided;
-  if (idle && !replanned && options.until === undefined) return summarize(state, 'interrupted');
+  if (idle && !replanned && options.until === undefined) {
+    await payStopHook(recorder, 'interrupted');
+    return summarize(state, 'interrupted');
+  }
   checkSecrets(state.plan);
 
   return withRunClaim(recorder, async (claim) => {

@@ -4,6 +4,7 @@ import { type Claim, withRunClaim } from './claim';
 import { serve } from './control/serve';
 import { timeLeftMs } from './core/budget';
 import type { EventOf } from './core/events';
+import { openRequests } from './core/requests';
 import { withSite, worldOf } from './equipment';
 import { problem } from './errors';
 import type { Site } from './executors/site';
@@ -87,6 +88,8 @@ async function own(
     if (left !== null && left <= 0) owner.halt('budget');
     const refusal = await openWithHooks(recorder, claim, hooks, owner.halted);
     if (refusal) return refusal;
+    // The last owner may have died before it had told anyone.
+    for (const request of openRequests(state)) alerts.push(hooks.waiting(request, owner.halted));
     for (const event of announceResumed(state)) recorder.tell(event);
     return await owner.drive();
   } finally {

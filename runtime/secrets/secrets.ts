@@ -15,9 +15,13 @@ export class Secrets {
     const names = [...new Set([...plan.secrets, ...plan.stages.flatMap((stage) => stage.secrets)])];
     this.missing = names.filter((name) => !env[name]);
     this.seals = names
-      .map((name) => ({ value: env[name] ?? '', seal: `***${name}:${mark}***` }))
-      .filter(({ value }) => value !== '')
-      .sort((a, b) => b.value.length - a.value.length);
+      .flatMap((name) =>
+        formsOf(env[name] ?? '').map((value, form) => ({
+          value,
+          seal: `***${name}:${mark}${form || ''}***`,
+        })),
+      )
+      .filter(({ value }) => value !== '');
   }
 
   get any(): boolean {
@@ -26,13 +30,7 @@ export class Secrets {
 
   /** For output, which only people read. */
   masker(): Masker {
-    const forms = this.seals.flatMap(({ value }) => [
-      value,
-      value.trim(),
-      JSON.stringify(value).slice(1, -1),
-      ...value.split(/\r?\n/).filter((line) => line.trim().length >= SHORTEST_LINE),
-    ]);
-    return new Masker([...new Set(forms)].filter(Boolean));
+    return new Masker([...new Set(this.seals.map(({ value }) => value))]);
   }
 
   mask(text: string): string {
@@ -41,7 +39,10 @@ export class Secrets {
 
   /** For values that later work needs whole: each secret gives way to a seal that `unseal` undoes. */
   seal<T>(value: T): T {
-    return this.swap(value, new Map(this.seals.map(({ value: secret, seal }) => [secret, seal])));
+    return this.swap(
+      value,
+      new Map(this.seals.toReversed().map(({ value: secret, seal }) => [secret, seal])),
+    );
   }
 
   unseal<T>(value: T): T {
@@ -50,9 +51,19 @@ export class Secrets {
 
   private swap<T>(value: T, swaps: Map<string, string>): T {
     if (swaps.size === 0) return value;
-    const pattern = new RegExp([...swaps.keys()].map((key) => key.replace(/[^\w]/g, '\\$&')).join('|'), 'g');
-    return JSON.parse(JSON.stringify(value), (_key, part) =>
-      typeof part === 'string' ? part.replace(pattern, (found) => swaps.get(found) ?? found) : part,
-    );
+    const longestFirst = [...swaps.keys()].sort((a, b) => b.length - a.length);
+    const pattern = new RegExp(longestFirst.map((key) => key.replace(/[^\w]/g, '\\$&')).join('|'), 'g');
+    const inText = (text: string): string => text.replace(pattern, (found) => swaps.get(found) ?? found);
+    return JSON.parse(JSON.stringify(value), (_key, part) => {
+      if (typeof part === 'string') return inText(part);
+      if (typeof part !== 'object' || part === null || Array.isArray(part)) return part;
+      return Object.fromEntries(Object.entries(part).map(([key, inner]) => [inText(key), inner]));
+    });
   }
+}
+
+/** The shapes in which work tends to pass a value on. A form's place in the list is part of its seal. */
+function formsOf(value: string): string[] {
+  const lines = value.split(/\r?\n/).filter((line) => line.trim().length >= SHORTEST_LINE);
+  return [value, value.trim(), JSON.stringify(value).slice(1, -1), ...lines];
 }

@@ -24,8 +24,8 @@ export function lockFile(runDir: string): string {
   return join(storeOfRun(runDir), 'locks', basename(runDir));
 }
 
-export function hookLogFile(runDir: string): string {
-  return join(runDir, 'hooks.log');
+export function hookLogFile(runDir: string, hook: string): string {
+  return join(runDir, `hook-${hook}.log`);
 }
 
 export function logFile(attemptDir: string, criterion: string | null): string {
