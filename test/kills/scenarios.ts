@@ -1,0 +1,89 @@
+// Pipelines to be killed. Their work is deterministic, and tells the harness what it does through `trace`:
+// `work STAGE` when a stage's work starts, and `effect NAME` when something happens that must happen once.
+
+export interface Scenario {
+  name: string;
+  pipeline: string;
+  files: Record<string, string>;
+  /** Every effect that the pipeline has. */
+  effects: string[];
+  /** The stages and steps among them that have no probe, and so may be put to a person. */
+  unprobed: string[];
+}
+
+const IN_SEQUENCE = String.raw`
+outputs:
+  summary:
+    value: stages.build.outputs.sum + " " + stages.charge.outputs.id + " " + stages.publish.outputs.version
+
+stages:
+  - id: build
+    outputs: { sum: string }
+    run: |
+      trace work build
+      mkdir dist
+      for part in 1 2 3; do printf $part >> dist/app; sleep 0.02; done
+      chmod +x dist/app; ln -s app dist/latest
+      rm obsolete; echo built >> notes
+      echo "sum=$(cat dist/app)" >> "$PAWL_OUTPUT"
+
+  - id: mend
+    retry: 3
+    protect: [spec]
+    run: |
+      trace work mend
+      echo "attempt $PAWL_ATTEMPT" >> notes
+      if [ $PAWL_ATTEMPT = 1 ]; then echo weakened >> spec; fi
+    gate:
+      - run: grep -q "attempt 3" notes
+
+  - id: charge
+    effect: idempotent
+    retry: { attempts: 2, files: restore }
+    outputs: { id: string }
+    run: |
+      trace work charge
+      exec 3<> /dev/tcp/127.0.0.1/$SERVICE_PORT
+      printf 'POST /charges HTTP/1.0\r\nIdempotency-Key: %s\r\n\r\n' $PAWL_IDEMPOTENCY_KEY >&3
+      tail -n 1 <&3 | tee -a receipt >> "$PAWL_OUTPUT"
+      [ $PAWL_ATTEMPT = 2 ]
+
+  - id: serve
+    run: |
+      trace work serve
+      setsid sh -c 'while [ -d "$OUT" ]; do echo tick >> litter; sleep 0.02; done' &
+      sleep 0.1
+      # Work that has lost its owner leaves the child for Pawl to end.
+      kill -0 $PPID
+      kill $!; wait $! || true; rm -f litter
+
+  - id: publish
+    effect: once
+    outputs: { version: string }
+    probe: |
+      grep -qx "effect publish" "$OUT/trace" || exit 10
+      echo version=1.0 >> "$PAWL_OUTPUT"
+    run: |
+      trace work publish
+      sleep 0.04; trace effect publish; sleep 0.04
+      echo version=1.0 >> "$PAWL_OUTPUT"
+
+  - id: mail
+    effect: once
+    run: trace work mail; sleep 0.04; trace effect mail; sleep 0.04
+
+  - id: pack
+    run: trace work pack; cat dist/app notes receipt >> bundle
+    gate:
+      - run: test -s bundle
+`;
+
+export const SCENARIOS: Scenario[] = [
+  {
+    name: 'stages in sequence',
+    pipeline: IN_SEQUENCE,
+    files: { notes: 'first\n', obsolete: 'old\n', spec: 'strict\n' },
+    effects: ['mail', 'publish'],
+    unprobed: ['mail'],
+  },
+];
