@@ -5,6 +5,7 @@ import { approve } from './commands/approve';
 import { cancel } from './commands/cancel';
 import { logs } from './commands/logs';
 import { reject } from './commands/reject';
+import { resolve } from './commands/resolve';
 import { resume } from './commands/resume';
 import { run } from './commands/run';
 import type { Context } from './context';
@@ -17,6 +18,7 @@ const COMMANDS: { [Id in keyof Targets]: (context: Context, target?: Targets[Id]
   'pawl.approve': approve,
   'pawl.reject': reject,
   'pawl.answer': answer,
+  'pawl.resolve': resolve,
   'pawl.cancel': cancel,
   'pawl.logs': logs,
 };

@@ -34,9 +34,14 @@ export function showOutput({ output }: Context, text: string): void {
 
 function decisions(run: RunSummary, request: Request): Buttons {
   const target = { run, request };
-  return request.kind === 'approval'
-    ? { Approve: button('pawl.approve', target), Reject: button('pawl.reject', target) }
-    : { Answer: button('pawl.answer', target) };
+  switch (request.kind) {
+    case 'approval':
+      return { Approve: button('pawl.approve', target), Reject: button('pawl.reject', target) };
+    case 'question':
+      return { Answer: button('pawl.answer', target) };
+    case 'in-doubt':
+      return { Resolve: button('pawl.resolve', target) };
+  }
 }
 
 export function button<Id extends keyof Targets>(id: Id, target?: Targets[Id]): () => unknown {

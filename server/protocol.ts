@@ -36,6 +36,7 @@ export interface Targets {
   'pawl.approve': RequestTarget;
   'pawl.reject': RequestTarget;
   'pawl.answer': RequestTarget;
+  'pawl.resolve': RequestTarget;
 }
 
 export type RunCommand = Exclude<keyof Targets, 'pawl.run'>;

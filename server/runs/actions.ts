@@ -35,7 +35,7 @@ const ON_REQUEST: Record<Request['kind'], Verb[]> = {
     { command: 'pawl.reject', title: 'Reject' },
   ],
   question: [{ command: 'pawl.answer', title: 'Answer' }],
-  'in-doubt': [],
+  'in-doubt': [{ command: 'pawl.resolve', title: 'Resolve' }],
 };
 
 export function actionsOf(summary: RunSummary): Action[] {

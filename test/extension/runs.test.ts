@@ -65,6 +65,31 @@ stages:
     assert.equal((await status(scratch)).stages[2].criteria[0].message, 'Looks right');
   });
 
+  it('an effect in doubt is run again, and then declared done', async () => {
+    const scratch = repository({
+      'pipeline.yaml':
+        'stages:\n  - id: ship\n    effect: once\n    outputs: { version: number }\n    run: echo x >> sent; false\n',
+    });
+    await pawl(scratch, 'run');
+    await pawl(scratch, 'resume');
+    const window = await open(scratch);
+    await window.lens(/^◆ Waiting for a ruling: .* \| Resolve$/);
+    await window.clickLens('Resolve');
+    await window.dialog(/may run only once/, 'Run It Again');
+    await window.lens(/^✗ Failed at ship/);
+
+    await window.palette('Pawl: Resume Run');
+    await window.lens(/\| Resolve$/);
+    await window.palette('Pawl: Resolve');
+    await window.dialog(/may run only once/, 'It Happened');
+    await window.reply(/version/, '4');
+    await window.lens(/^✓ Passed · 1 of 1/);
+    assert.deepEqual(
+      [scratch.read('sent'), (await status(scratch)).stages[0].outputs],
+      ['x\nx\n', { version: 4 }],
+    );
+  });
+
   it("a run outlives its window, and its stages do not get the editor's variables", async () => {
     const work = held();
     const scratch = repository({
