@@ -1,13 +1,14 @@
 // One run of a scenario, driven through the real command line, and what must hold of it after every command.
 import assert from 'node:assert/strict';
-import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { catalog } from '../../runtime/reading/catalog';
 import { readRun } from '../../runtime/reading/runs';
+import { locateStore } from '../../runtime/store/locate';
 import { until } from '../support/pawl';
 import { project } from '../support/project';
 import type { Scenario } from './scenarios';
 import { killWithWatchdog, processesOf } from './victims';
 
-const ID = 'trial';
 const HANG_MS = 50_000;
 
 export interface Kill {
@@ -38,25 +39,19 @@ export class Trial {
 
   /** What a person who knows the truth would type to move the run on. */
   onward() {
-    if (!this.run) return ['run', '--id', ID];
+    if (!this.run) return ['run'];
     const [request] = this.run.waiting;
-    if (!request) return ['resume', ID];
+    if (!request) return ['resume'];
     const effect = request.step ?? request.stage;
     assert.ok(
       request.kind === 'in-doubt' && this.scenario.unprobed.includes(effect),
       `It asks: ${request.message}`,
     );
-    return [
-      'resolve',
-      ID,
-      '--request',
-      request.id,
-      this.traced('effect').includes(effect) ? '--done' : '--redo',
-    ];
+    return ['resolve', '--request', request.id, this.traced('effect').includes(effect) ? '--done' : '--redo'];
   }
 
   rewind(stage) {
-    return ['rewind', ID, '--before', stage];
+    return ['rewind', '--before', stage];
   }
 
   /** Says whether the kill hit a live process, and whether a watchdog died with it. */
@@ -76,9 +71,10 @@ export class Trial {
     );
     assert.ok(killed || code === 0 || code === 3, 'The command failed, was refused or hung');
 
-    const dir = this.project.path('.git/pawl/runs', ID);
-    assert.ok(existsSync(dir) || !(this.run || all.includes(ID)), 'The run is lost');
-    if (existsSync(dir)) this.run = readRun(dir);
+    const [entry, ...others] = catalog(locateStore(this.project.dir));
+    assert.ok(entry || (!this.run && all === ''), 'The run is lost');
+    assert.deepEqual(others, [], 'There is a second run');
+    this.run = entry && readRun(entry.dir);
     const repeated = this.traced('work')
       .slice(worked)
       .filter((stage) => passed.includes(stage));
