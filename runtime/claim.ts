@@ -2,17 +2,20 @@
 import { hash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import type { State } from './core/state';
 import { problem } from './errors';
 import { tryLocked } from './ownership';
 import { endSurvivors } from './processes/survivors';
+import { isRewinding } from './reading/rewinds';
 import type { Recorder } from './recorder';
 import { lockFile, storeOfRun } from './store/layout';
 import { repositoryAt } from './store/locate';
-import { resolveLocation } from './store/location';
+import { resolveLocation, workingFolder } from './store/location';
 import { isLocked, type Lock, takeLock } from './store/lock';
 import { type Checkpoints, openCheckpoints } from './workspace/checkpoints';
 import type { Coverage } from './workspace/coverage';
 import type { Repository } from './workspace/repository';
+import { provideWorktree } from './worktree';
 
 export interface Workspace {
   path: string;
@@ -28,6 +31,8 @@ export interface Claim {
   spared: Set<string>;
   /** Locks that whatever may outlive the owner must hold too. */
   hold: number[];
+  /** Whether the folder has just been made, and so holds nobody's work. */
+  rebuilt?: boolean;
 }
 
 /** Longer than it takes to end the processes of an owner that died. */
@@ -38,11 +43,37 @@ export function findWorkspace(path: string): Workspace {
   return { path, repository: repositoryAt(path) };
 }
 
-/** Takes the workspace of a run that exists. */
-export function withRunClaim<T>({ state }: Recorder, body: (claim: Claim) => Promise<T>): Promise<T> {
+/** The workspace of a run that exists, unless that is a worktree of its own. */
+export function sharedWorkspace({ dir, location }: State): Workspace | undefined {
+  return location.worktree ? undefined : findWorkspace(resolveLocation(dir, location).workspace);
+}
+
+/** Takes the workspace of a run that exists. A worktree that is missing is built. */
+export async function withRunClaim<T>(recorder: Recorder, body: (claim: Claim) => Promise<T>): Promise<T> {
+  const { state } = recorder;
   const { dir, location, coverage } = state;
-  const workspace = findWorkspace(resolveLocation(dir, location).workspace);
-  return withClaim(dir, workspace, { coverage, sources: location.sources }, body);
+  const origin = findWorkspace(resolveLocation(dir, location).workspace);
+  if (!location.worktree) return withClaim(dir, origin, { coverage, sources: location.sources }, body);
+
+  // A git that a killed owner left building the worktree still holds this lock.
+  const lock = await lockWorkspace(dir, origin, claimFile(dir, origin, false));
+  const rebuilt = await provideWorktree(recorder, location.worktree, origin.repository, [lock.fd]).finally(
+    lock.release,
+  );
+  const path = workingFolder(dir, state.location);
+  const workspace = { path, repository: origin.repository && repositoryAt(path) };
+  // The pipeline is read from the user's workspace, so its copy here is a file like any other.
+  return withClaim(dir, workspace, { coverage, sources: [] }, (claim) => body({ ...claim, rebuilt }));
+}
+
+/** The other run that last had the workspace, if it has left a rewind unfinished there. */
+export function rewindingRun(dir: string, workspace: Workspace): string | undefined {
+  const file = claimFile(dir, workspace, true);
+  const last = lastHolder(file);
+  // A copy of a repository has the note of the original, whose runs work elsewhere.
+  return last && last !== dir && isRewinding(last, workspace.repository?.top ?? workspace.path)
+    ? last
+    : undefined;
 }
 
 /** `coverage` is null without file checkpoints. */
@@ -53,7 +84,10 @@ export async function withClaim<T>(
   body: (claim: Claim) => Promise<T>,
 ): Promise<T> {
   const root = workspace.path;
-  const lock = await lockWorkspace(dir, workspace, claimFile(dir, workspace, coverage !== null));
+  const lock = await lockWorkspace(dir, workspace, claimFile(dir, workspace, coverage !== null), () => {
+    const other = rewindingRun(dir, workspace);
+    if (other) throw problem('rewind-unfinished', { run: basename(other), workspace: root });
+  });
   try {
     const hold = [lock.fd];
     const files = coverage && (await openCheckpoints({ store: storeOfRun(dir), root, coverage, hold }));
@@ -78,20 +112,34 @@ function claimFile(dir: string, { path, repository }: Workspace, checkpointed: b
   return join(locks, `.workspace-${hash('sha256', path).slice(0, 16)}`);
 }
 
-async function lockWorkspace(dir: string, { path, repository }: Workspace, file: string): Promise<Lock> {
-  // Names the run that took the lock last.
-  const note = `${file}.run`;
+/** Names the run that took the lock last. */
+function noteFile(file: string): string {
+  return `${file}.run`;
+}
+
+function lastHolder(file: string): string | undefined {
+  return (existsSync(noteFile(file)) && readFileSync(noteFile(file), 'utf8')) || undefined;
+}
+
+/** `check` may refuse the workspace, once it is locked and before the note changes. */
+async function lockWorkspace(
+  dir: string,
+  { path, repository }: Workspace,
+  file: string,
+  check?: () => void,
+): Promise<Lock> {
   mkdirSync(dirname(file), { recursive: true });
   const deadline = Date.now() + CLEAN_UP_MS;
   for (;;) {
     const lock = await takeLock(file, 100);
-    const last = (existsSync(note) && readFileSync(note, 'utf8')) || dir;
+    const last = lastHolder(file) ?? dir;
     if (lock) {
       try {
         await endSurvivors(dir);
         // The note in a copy of a repository names a run of the original, which may be alive and well.
         if (last !== dir && existsSync(last)) await tryLocked(last, () => endSurvivors(last), 0);
-        writeFileSync(note, dir);
+        check?.();
+        writeFileSync(noteFile(file), dir);
         return lock;
       } catch (error) {
         lock.release();

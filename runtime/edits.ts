@@ -15,7 +15,7 @@ export async function guardEdits(
 ): Promise<void> {
   const { state } = recorder;
   const { workspace, repository } = claim;
-  if (choice === 'restore') return;
+  if (choice === 'restore' || claim.rebuilt) return;
   for (const { act, optional } of pendingRestores(state)) {
     if (choice !== 'keep') {
       const { changes } = await planRestore(claim, act);

@@ -1,17 +1,18 @@
 // Takes up a run again. Until every check here has passed, nothing is written.
-import type { Values } from '../compiler/plan';
-import { withRunClaim } from './claim';
+import { inheritEffects } from './ancestors';
+import { sharedWorkspace, withRunClaim } from './claim';
 import { same } from './core/compare';
 import { recover } from './core/recover';
 import type { State } from './core/state';
 import { guardEdits } from './edits';
 import { problem } from './errors';
 import { checkSecrets } from './fitness';
+import { changeInputs, type Given } from './inputs';
 import { asOwner } from './ownership';
 import { summarize } from './reading/summarize';
 import type { Recorder } from './recorder';
 import { type Replan, replan } from './replan';
-import { Secrets } from './secrets/secrets';
+import { settleWorkspace } from './rewind';
 import { checkUntil } from './stages';
 import type { RunSummary } from './summary';
 import { drive, payStopHook, type RunOptions } from './tenure';
@@ -21,7 +22,7 @@ export interface ResumeOptions extends RunOptions, Replan {
   /** What to do where a restore would undo changes made after the run stopped. */
   files?: 'restore' | 'keep';
   /** Inputs that the caller takes the run to have. It is refused if they differ. */
-  inputs?: Values;
+  inputs?: Given;
 }
 
 /** Returns when the run has come to rest. */
@@ -41,8 +42,10 @@ export async function takeUp(recorder: Recorder, options: ResumeOptions): Promis
     return summarize(state, 'interrupted');
   }
   checkSecrets(state.plan);
+  await settleWorkspace(state.dir, sharedWorkspace(state), options.observer);
 
   return withRunClaim(recorder, async (claim) => {
+    inheritEffects(recorder);
     for (const event of recover(state)) recorder.record(event);
     await guardEdits(recorder, claim, options.files);
     const head = claim.files && claim.repository ? await readHead(claim.repository) : null;
@@ -51,8 +54,9 @@ export async function takeUp(recorder: Recorder, options: ResumeOptions): Promis
   });
 }
 
-function checkSameInputs({ id, plan, mark, inputs }: State, given: Values): void {
-  const sealed = new Secrets(plan, mark).seal(given);
+function checkSameInputs(state: State, given: Given): void {
+  const { id, inputs } = state;
+  const sealed = changeInputs(state, given);
   const names = Object.keys(sealed).filter((name) => !same(sealed[name], inputs[name]));
   if (names.length > 0) throw problem('other-inputs', { run: id, names });
 }

@@ -1,16 +1,16 @@
 // Takes a run's stages and files back together.
-import { nearest } from '../compiler/suggest';
 import { type Restoring, restore } from './acts/restore';
-import { withRunClaim } from './claim';
+import { rewindingRun, sharedWorkspace, type Workspace, withRunClaim } from './claim';
 import type { Event, EventOf } from './core/events';
 import { restoreAct } from './core/restores';
 import type { State } from './core/state';
-import { beforeStage } from './core/timeline';
+import { beforeStage, lineOf } from './core/timeline';
 import { guardEdits } from './edits';
-import { problem } from './errors';
+import { PawlError, problem } from './errors';
 import { asOwner, recording, tryLocked } from './ownership';
-import { markActive, startHeartbeat } from './processes/activity';
+import { beating } from './processes/activity';
 import type { Observer } from './progress';
+import { knownCheckpoint } from './reading/history';
 import { nextStages, owedRewind } from './reading/rewinds';
 import { summarize } from './reading/summarize';
 import type { Recorder } from './recorder';
@@ -21,8 +21,9 @@ export type Target = { before: string } | { to: string };
 
 /** Leaves the run paused there. */
 export function rewindRun(dir: string, target: Target, observer?: Observer): Promise<RunSummary> {
-  return asOwner(dir, observer, (recorder) => {
+  return asOwner(dir, observer, async (recorder) => {
     const event = rewindTo(recorder.state, target);
+    await settleWorkspace(dir, sharedWorkspace(recorder.state), observer);
     return withRunClaim(recorder, async (claim) => {
       await beating(dir, () => rewind(recorder, claim, event));
       return summarize(recorder.state, 'interrupted');
@@ -37,13 +38,8 @@ export function rewindTo(state: State, target: Target): EventOf<'run-rewound'> {
     if (!point) throw problem('not-reached', { run, stage: target.before });
     return { type: 'run-rewound', ...point };
   }
-  const checkpoint = checkpoints.find(({ id }) => id === target.to);
-  if (checkpoint) return { type: 'run-rewound', to: checkpoint.at, tree: checkpoint.tree };
-  const near = nearest(
-    target.to,
-    checkpoints.map(({ id }) => id),
-  );
-  throw problem('unknown-checkpoint', { run, id: target.to, near });
+  const { at, tree } = knownCheckpoint(run, checkpoints, target.to);
+  return { type: 'run-rewound', to: at, tree };
 }
 
 /** The one record that moves the stages also makes the restore owed, so a kill cannot part the two. */
@@ -65,21 +61,17 @@ export async function rewind(
       stage: null,
       cause: 'rewind',
       changes: [],
-      rescue: lastRescue(recorder.state),
+      rescue: ownRescue(recorder.state) ?? '',
     });
   }
   pauseThere(recorder, 'It was rewound.');
 }
 
-export function pauseThere(recorder: Recorder, cause: string): void {
+function pauseThere(recorder: Recorder, cause: string): void {
   const next = nextStages(recorder.state);
   const reason = next.length > 0 ? `${cause} It goes on with ${next.join(', ')}.` : cause;
   recorder.record({ type: 'run-rested', status: 'paused', reason });
   recorder.flush();
-}
-
-function lastRescue({ checkpoints }: State): string {
-  return checkpoints.findLast(({ kind }) => kind === 'rescue')?.id ?? '';
 }
 
 /** Finishes a rewind or a fork that was killed before its files were in place. Any other run is left alone. */
@@ -87,25 +79,44 @@ export async function finishRewind(dir: string, observer?: Observer): Promise<vo
   await tryLocked(dir, () =>
     recording(dir, observer, async (recorder) => {
       const { state } = recorder;
-      const owed = owedRewind(state);
-      if (!owed) return;
-      await withRunClaim(recorder, async (claim) => {
-        await guardEdits(recorder, claim, undefined);
-        await beating(dir, () => restore(restoreAct(null, owed), { recorder, world: claim }));
-        recorder.notice('info', `Finished the interrupted rewind of run ${state.id}.`);
-        pauseThere(recorder, 'It was rewound.');
-      });
+      if (!owedRewind(state)) return;
+      // The rewind's own rescue has the files from before it, and was never reported.
+      const rescue = ownRescue(state);
+      await putFilesInPlace(recorder, 'It was rewound.');
+      const undo = rescue ? ` To undo it: pawl rewind ${state.id} --to ${rescue}` : '';
+      recorder.notice('info', `Finished the interrupted rewind of run ${state.id}.${undo}`);
     }),
   );
 }
 
-/** Notes that Pawl is writing files, so that after a kill they are not taken for a person's edits. */
-export async function beating<T>(dir: string, body: () => Promise<T>): Promise<T> {
-  const stop = startHeartbeat(dir);
+/** Finishes another run's rewind in this workspace, so that `dir` does not start from half-restored files. */
+export async function settleWorkspace(
+  dir: string,
+  workspace: Workspace | undefined,
+  observer?: Observer,
+): Promise<void> {
+  const other = workspace && rewindingRun(dir, workspace);
   try {
-    return await body();
-  } finally {
-    stop();
-    markActive(dir);
+    if (other) await finishRewind(other, observer);
+  } catch (error) {
+    // The claim that follows is refused, and names the run.
+    if (!(error instanceof PawlError)) throw error;
   }
+}
+
+/** Makes the restore that a recorded rewind owes, and leaves the run paused. */
+export function putFilesInPlace(recorder: Recorder, cause: string): Promise<void> {
+  const { state } = recorder;
+  return withRunClaim(recorder, async (claim) => {
+    await guardEdits(recorder, claim, undefined);
+    const owed = owedRewind(state);
+    if (owed) await beating(state.dir, () => restore(restoreAct(null, owed), { recorder, world: claim }));
+    pauseThere(recorder, cause);
+  });
+}
+
+/** The rescue that shares a record with the latest rewind. A fork's has none. */
+function ownRescue({ tip, checkpoints }: State): string | undefined {
+  const rewound = lineOf(tip).findLast(({ event }) => event.type === 'run-rewound');
+  return checkpoints.findLast(({ kind, at }) => kind === 'rescue' && at + 1 === rewound?.position)?.id;
 }

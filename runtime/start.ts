@@ -12,6 +12,7 @@ import { PawlError, problem } from './errors';
 import { checkFitness, checkSecrets } from './fitness';
 import { pipelinePath } from './reading/runs';
 import { Recorder } from './recorder';
+import { settleWorkspace } from './rewind';
 import { Secrets } from './secrets/secrets';
 import { checkUntil } from './stages';
 import { localDisk } from './store/disk';
@@ -47,6 +48,7 @@ export async function startRun(options: StartOptions): Promise<RunSummary> {
   const location = describeLocation(store, path, pipeline, options.sources.map(pipelinePath));
 
   return withNewRun(store, options.id, async (id, dir) => {
+    await settleWorkspace(dir, workspace, options.observer);
     const { files } = plan.checkpoint;
     const coverage =
       files === 'snapshot' || (files === 'auto' && repository) ? await readCoverage(path) : null;

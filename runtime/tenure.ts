@@ -23,6 +23,8 @@ export interface RunOptions {
   signal?: AbortSignal;
   /** Pauses the run once this stage has finished. */
   until?: string;
+  /** Called once nothing can refuse the run any more, and every reader sees it running. */
+  onStarted?: (run: RunSummary) => void;
 }
 
 interface Opening extends RunOptions {
@@ -52,7 +54,7 @@ export function drive(recorder: Recorder, claim: Claim, opening: Opening): Promi
     for (const message of opening.notices ?? []) observer({ type: 'notice', level: 'info', message });
 
     const hooks = new Hooks(state, site);
-    const rest = await own(recorder, claim, site, hooks, opening.signal);
+    const rest = await own(recorder, claim, site, hooks, opening);
     // A cancel is what led here, so only a later one may cut the hook short.
     const signal = opening.signal && !opening.signal.aborted ? opening.signal : NEVER;
     await hooks.stop(typeof rest === 'string' ? 'failed' : rest.status, signal);
@@ -69,7 +71,7 @@ async function own(
   claim: Claim,
   site: Site,
   hooks: Hooks,
-  signal: AbortSignal | undefined,
+  { signal, onStarted }: RunOptions,
 ): Promise<EventOf<'run-rested'> | string> {
   const { state } = recorder;
   const owner = new Owner(recorder, worldOf(site, claim));
@@ -90,6 +92,10 @@ async function own(
     if (refusal) return refusal;
     // The last owner may have died before it had told anyone.
     for (const request of openRequests(state)) alerts.push(hooks.waiting(request, owner.halted));
+    if (onStarted && !state.halt) {
+      recorder.flush();
+      onStarted(summarize(state, 'running'));
+    }
     for (const event of announceResumed(state)) recorder.tell(event);
     return await owner.drive();
   } finally {

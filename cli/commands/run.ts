@@ -1,14 +1,15 @@
 import { dirname, resolve } from 'node:path';
 import { resolveFields } from '../../compiler/fields';
 import type { Fields, Values } from '../../compiler/plan';
-import { startRun } from '../../runtime/start';
 import { storeOfPipeline } from '../../runtime/store/locate';
 import { readAssignments } from '../assignments';
 import type { Context } from '../context';
 import { drive } from '../drive';
 import { EXIT } from '../exit';
 import { refusal, reportFailure } from '../failure';
+import { existingRun, type Launch, launch } from '../launch';
 import { loadPipeline, type Pipeline } from '../pipelines';
+import { type Choices, choicesOf, type ResumeFlags } from '../resuming';
 import type { Place } from '../shell';
 
 /** Asks for the missing inputs if nothing else is wrong. Null if the user backs out. */
@@ -44,21 +45,57 @@ function placeOf({ file, plan }: Pipeline): Place {
   };
 }
 
-export default async function run(
+interface RunFlags extends ResumeFlags {
+  input?: string[];
+  id?: string;
+  continue?: boolean;
+  until?: string;
+  detach?: boolean;
+}
+
+function checkFlags({ id, continue: continuing }: RunFlags, { files, plan }: Choices): void {
+  if (id !== undefined && continuing) throw refusal('usage', 'Give either --id or --continue, not both.');
+  if ((files || plan) && id === undefined && !continuing) {
+    throw refusal(
+      'usage',
+      '--restore, --keep-files, --pinned and --accept-changes are for a run that is resumed, so they need --id or --continue.',
+    );
+  }
+}
+
+async function start(
   context: Context,
-  [path]: string[],
-  flags: { input?: string[]; until?: string },
+  pipeline: Pipeline,
+  job: Omit<Launch, 'pipeline' | 'subject'>,
+  flags: RunFlags,
 ): Promise<number> {
-  const text = readAssignments(flags.input);
-  const pipeline = loadPipeline(context, path, 'run');
-  if (typeof pipeline === 'number') return pipeline;
-  const { plan } = pipeline;
-  const inputs = await gatherInputs(context, plan.inputs, text);
+  const dir = existingRun(pipeline, flags);
+  const inputs = dir ? {} : await gatherInputs(context, pipeline.plan.inputs, job.text);
   if (inputs === null) {
     context.out.print([['No run was started.']]);
     return EXIT.cancelled;
   }
-  return drive(context, (watch) => startRun({ ...pipeline, inputs, until: flags.until, ...watch })).catch(
-    (error: unknown) => reportFailure(context, error, { place: placeOf(pipeline) }),
+  const move = flags.detach ? (await import('../detach')).launchDetached : launch;
+  context.prompts &&= !flags.detach;
+  const subject = dir ? { dir } : { inputs };
+  return drive(context, (watch) => move({ ...job, pipeline, subject }, watch), job.choices);
+}
+
+export default async function run(context: Context, [path]: string[], flags: RunFlags): Promise<number> {
+  if (flags.detach) {
+    const { isDetached, serveDetached } = await import('../detach');
+    if (isDetached()) return serveDetached();
+  }
+  const job = {
+    id: flags.id,
+    until: flags.until,
+    choices: choicesOf(flags),
+    text: readAssignments(flags.input),
+  };
+  checkFlags(flags, job.choices);
+  const pipeline = loadPipeline(context, path, 'run');
+  if (typeof pipeline === 'number') return pipeline;
+  return start(context, pipeline, job, flags).catch((error: unknown) =>
+    reportFailure(context, error, { place: placeOf(pipeline) }),
   );
 }

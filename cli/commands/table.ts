@@ -1,16 +1,5 @@
 // Every command, in the order of the help. A command's code is loaded only when it is used.
-import {
-  DECIDING,
-  DRIVING,
-  FILE,
-  FORMAT,
-  JSON_OUTPUT,
-  RESUMING,
-  RUN,
-  TARGET,
-  UNTIL,
-  WAITING_RUN,
-} from './options';
+import { DECIDING, FILE, FORMAT, JSON_OUTPUT, RESUMING, RUN, TARGET, UNTIL, WAITING_RUN } from './options';
 import type { CommandSpec } from './spec';
 
 export const COMMANDS: CommandSpec[] = [
@@ -51,8 +40,14 @@ export const COMMANDS: CommandSpec[] = [
     argument: FILE,
     options: [
       { flags: '-i, --input <name=value>', help: 'give an input (repeatable)', repeatable: true },
+      { flags: '--id <id>', help: 'name the run; if it exists, resume it' },
+      {
+        flags: '--continue',
+        help: "resume the pipeline's latest interrupted or paused run, if there is one",
+      },
       UNTIL,
-      ...DRIVING,
+      { flags: '--detach', help: 'return once the run has started, and leave it running' },
+      ...RESUMING,
     ],
     examples: ['pawl run', 'pawl run release.pipeline.yaml -i version=1.4.0'],
     load: () => import('./run'),
@@ -170,6 +165,28 @@ export const COMMANDS: CommandSpec[] = [
     load: () => import('./logs'),
   },
   {
+    name: 'history',
+    group: 'Looking',
+    help: "list a run's checkpoints, and what each changed",
+    argument: RUN,
+    options: [JSON_OUTPUT],
+    examples: ['pawl history'],
+    load: () => import('./history'),
+  },
+  {
+    name: 'diff',
+    group: 'Looking',
+    help: 'show the changes that a run made to files',
+    argument: RUN,
+    options: [
+      { flags: '--stage <path>', help: "only this stage's" },
+      { flags: '--checkpoint <id>', help: "only this checkpoint's" },
+      { flags: '--json', help: 'list the changed files as JSON' },
+    ],
+    examples: ['pawl diff --stage implement', 'pawl diff my-fork | git apply'],
+    load: () => import('./diff'),
+  },
+  {
     name: 'rewind',
     group: 'Going back',
     help: "take a run's stages and files back to a checkpoint",
@@ -177,5 +194,24 @@ export const COMMANDS: CommandSpec[] = [
     options: [...TARGET, JSON_OUTPUT],
     examples: ['pawl rewind --before implement', 'pawl rewind --to c4'],
     load: () => import('./rewind'),
+  },
+  {
+    name: 'fork',
+    group: 'Going back',
+    help: 'make a new run from a checkpoint, in a worktree of its own',
+    argument: RUN,
+    options: [
+      ...TARGET,
+      { flags: '--id <id>', help: 'name the new run' },
+      { flags: '-i, --input <name=value>', help: 'change an input (repeatable)', repeatable: true },
+      {
+        flags: '--set <stage.output=value>',
+        help: "change a finished stage's output (repeatable)",
+        repeatable: true,
+      },
+      JSON_OUTPUT,
+    ],
+    examples: ['pawl fork --before implement -i model=large', 'pawl fork --to c4 --set plan.risk=low'],
+    load: () => import('./fork'),
   },
 ];

@@ -2,25 +2,12 @@ import type { Decision } from '../../runtime/decide';
 import { readReview } from '../../runtime/reading/review';
 import type { Request, RunSummary } from '../../runtime/summary';
 import type { Context } from '../context';
-import { indent, type Line, paragraphs, type Tone, toned } from '../terminal/line';
+import { indent, paragraphs } from '../terminal/line';
 import { linesOf } from '../terminal/text';
+import { patchLine } from '../views/patch';
 import { requestLines, titled } from '../views/run';
 import { changeLines, criterionLines } from '../views/stage';
 import { choose, type } from './ask';
-
-const PATCH_TONES: [start: RegExp, tone: Tone][] = [
-  [/^(diff |\+\+\+ |--- )/, 'bold'],
-  [/^@@/, 'cyan'],
-  [/^\+/, 'green'],
-  [/^-/, 'red'],
-];
-
-function patchLines(patch: string): Line[] {
-  return linesOf(patch).map((line) => {
-    const tone = PATCH_TONES.find(([start]) => start.test(line))?.[1];
-    return [tone ? toned(tone, line) : line];
-  });
-}
 
 export async function askApproval(
   context: Context,
@@ -57,6 +44,6 @@ export async function askApproval(
       return comment === null ? null : { kind: 'reject', comment };
     }
     if (choice !== 'diff') return null;
-    context.out.print([[], ...patchLines(review?.patch ?? '')]);
+    context.out.print([[], ...linesOf(review?.patch ?? '').map(patchLine)]);
   }
 }

@@ -7,7 +7,11 @@ import { elapsed } from './time';
 
 const OUTPUT_LINES = 12;
 const LISTED_CHANGES = 20;
-const CHANGE_TONES: Record<Change['kind'], Tone> = { added: 'green', modified: 'yellow', deleted: 'red' };
+export const CHANGE_TONES: Record<Change['kind'], Tone> = {
+  added: 'green',
+  modified: 'yellow',
+  deleted: 'red',
+};
 
 export function oneLine(text: string): string {
   return text.trim().replace(/\s*\n\s*/g, ' ');

@@ -1,5 +1,6 @@
 // Every way that the runtime refuses or gives up. The wordings are in this folder, by topic.
 import { deciding } from './deciding';
+import { forking } from './forking';
 import { naming } from './naming';
 import { resuming } from './resuming';
 import { starting } from './starting';
@@ -25,6 +26,7 @@ export class PawlError extends Error {
 
 const wordings = {
   ...deciding,
+  ...forking,
   ...naming,
   ...resuming,
   ...starting,

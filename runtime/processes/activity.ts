@@ -38,3 +38,14 @@ function stamp(dir: string, text: string): void {
     // A stamp that is too old only makes resume ask. The journal reports a store that cannot be written.
   }
 }
+
+/** Notes that Pawl is writing files, so that after a kill they are not taken for a person's edits. */
+export async function beating<T>(dir: string, body: () => Promise<T>): Promise<T> {
+  const stop = startHeartbeat(dir);
+  try {
+    return await body();
+  } finally {
+    stop();
+    markActive(dir);
+  }
+}

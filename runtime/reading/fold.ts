@@ -9,7 +9,12 @@ export class Fold {
   readonly reader: JournalReader<Recorded>;
   private folded: State | undefined;
 
-  constructor(dir: string, disk: Disk = localDisk) {
+  /** `listener` hears each event once it has been applied. */
+  constructor(
+    dir: string,
+    disk: Disk = localDisk,
+    private readonly listener?: (event: Recorded, state: State) => void,
+  ) {
     this.reader = new JournalReader(disk, dir);
     this.catchUp();
   }
@@ -24,6 +29,7 @@ export class Fold {
     return this.reader.read((event) => {
       if (event.type === 'run-started' && !this.folded) this.folded = begin(this.reader.dir, event);
       else apply(this.state, event);
+      this.listener?.(event, this.state);
     });
   }
 }

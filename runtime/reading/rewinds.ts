@@ -1,5 +1,6 @@
 import type { Restore, State } from '../core/state';
 import { PawlError } from '../errors';
+import { isInside, workingFolder } from '../store/location';
 import { Fold } from './fold';
 
 /** The restore that a rewind or a fork has recorded, and not finished. */
@@ -7,10 +8,12 @@ export function owedRewind({ rest, progress: { restore } }: State): Restore | un
   return !rest && restore?.cause === 'rewind' ? restore : undefined;
 }
 
-/** A run that cannot be read is not, since damage harms no other run. */
-export function isRewinding(dir: string): boolean {
+/** Whether a run owes one, inside that folder if one is given. Damage to it must harm no other run. */
+export function isRewinding(dir: string, folder?: string): boolean {
   try {
-    return owedRewind(new Fold(dir).state) !== undefined;
+    const { state } = new Fold(dir);
+    if (!owedRewind(state)) return false;
+    return folder === undefined || isInside(folder, workingFolder(dir, state.location));
   } catch (error) {
     if (error instanceof PawlError) return false;
     throw error;

@@ -6,6 +6,7 @@ import { runsFolder } from '../store/layout';
 import { realPath, repositoryAt, type Store } from '../store/locate';
 import { isInside } from '../store/location';
 import type { RunSummary } from '../summary';
+import { ownerOfFolder } from '../workspace/worktrees';
 import { type CatalogEntry, catalog, runIds } from './catalog';
 import { RunFollower } from './follower';
 
@@ -63,9 +64,10 @@ export function pipelinePath(file: string): string {
 function runsAround(store: Store, folder: string): CatalogEntry[] {
   const here = realPath(folder);
   const all = catalog(store);
+  const owner = ownerOfFolder(here);
   const own = all.filter(
-    ({ workspace, pipeline }) =>
-      !workspace || !pipeline || isInside(workspace, here) || dirname(pipeline) === here,
+    ({ dir, workspace, pipeline }) =>
+      dir === owner || !workspace || !pipeline || isInside(workspace, here) || dirname(pipeline) === here,
   );
   if (own.length > 0) return own;
   const top = repositoryAt(here)?.top ?? here;

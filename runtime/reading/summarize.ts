@@ -2,7 +2,7 @@ import type { Criterion } from '../../compiler/plan';
 import { runningMs } from '../core/budget';
 import { openRequests } from '../core/requests';
 import { outputsOf, type StageState, type State } from '../core/state';
-import { resolveLocation } from '../store/location';
+import { resolveLocation, workingFolder } from '../store/location';
 import type { CriterionSummary, RunStatus, RunSummary, StageStatus, StageSummary } from '../summary';
 import { whyPaused } from './pauses';
 
@@ -15,6 +15,7 @@ export function summarize(state: State, unrested: 'running' | 'interrupted'): Ru
     status,
     reason: state.rest?.reason ?? (status === 'paused' ? whyPaused(state) : null),
     ...resolveLocation(state.dir, state.location),
+    workspace: workingFolder(state.dir, state.location),
     dir: state.dir,
     started: iso(state.started),
     updated: iso(state.updated),

@@ -4,7 +4,8 @@ import { dirname, join, resolve } from 'node:path';
 import { storeError } from '../errors';
 import { syncFolder } from '../system/folders';
 import { findRepository, type Repository } from '../workspace/repository';
-import { runsFolder } from './layout';
+import { ownerOfFolder } from '../workspace/worktrees';
+import { runsFolder, storeOfRun } from './layout';
 
 export interface Store {
   dir: string;
@@ -15,7 +16,9 @@ export interface Store {
 /** The store that commands use from this folder. */
 export function locateStore(folder: string): Store {
   const here = realPath(folder);
-  return named() ?? inRepository(repositoryAt(here)) ?? beside(nearestWithStore(here) ?? here);
+  return (
+    named() ?? ofWorktree(here) ?? inRepository(repositoryAt(here)) ?? beside(nearestWithStore(here) ?? here)
+  );
 }
 
 /** Where a pipeline's runs go. `repository` is its workspace's, for a caller that has found it already. */
@@ -54,6 +57,12 @@ export function realPath(path: string): string {
 function named(): Store | undefined {
   const dir = process.env.PAWL_STORE;
   return dir ? { dir: realPath(dir), home: null } : undefined;
+}
+
+/** A worktree of Pawl's may be a plain folder, from which nothing else leads to the store. */
+function ofWorktree(folder: string): Store | undefined {
+  const run = ownerOfFolder(folder);
+  return run && existsSync(run) ? { dir: storeOfRun(run), home: null } : undefined;
 }
 
 function inRepository(repository: Repository | undefined): Store | undefined {

@@ -23,6 +23,12 @@ export function resolveLocation(runDir: string, location: Location): { workspace
   return { workspace, pipeline: resolve(workspace, location.pipeline) };
 }
 
+/** Where the run's stages work: its own worktree if it has one. */
+export function workingFolder(runDir: string, location: Location): string {
+  const { worktree } = location;
+  return worktree ? resolve(worktree.path, worktree.root) : resolveLocation(runDir, location).workspace;
+}
+
 export function portable(from: string, to: string): string {
   return relative(from, to).replaceAll(sep, '/');
 }

@@ -12,7 +12,7 @@ export interface TreeChange extends Change {
   object: string;
 }
 
-const KINDS: Record<string, Change['kind']> = { A: 'added', D: 'deleted' };
+export const KINDS: Record<string, Change['kind']> = { A: 'added', D: 'deleted' };
 
 /** Parses git's `--raw -z` format. */
 export function parseChanges(output: Buffer): TreeChange[] {

@@ -1,0 +1,43 @@
+import type { Readable } from 'node:stream';
+import { readPatch, readRunDiff, type Scope } from '../../runtime/reading/diff';
+import type { Context } from '../context';
+import { EXIT } from '../exit';
+import { refusal } from '../failure';
+import { settledRun } from '../runs';
+import { dim } from '../terminal/line';
+import type { Output } from '../terminal/output';
+import { patchLine } from '../views/patch';
+
+async function copy(patch: Readable, out: Output): Promise<void> {
+  for await (const chunk of patch) {
+    if (!out.closed && !out.stream.write(chunk)) await out.flushed();
+  }
+}
+
+async function show(patch: Readable, out: Output): Promise<void> {
+  let unfinished = '';
+  for await (const text of patch.setEncoding('utf8')) {
+    const lines = text.split('\n');
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop();
+    out.print(lines.map((line: string) => patchLine(line.replace(/\r$/, '␍'))));
+  }
+}
+
+export default async function diff(context: Context, [id]: string[], scope: Scope): Promise<number> {
+  if (scope.stage !== undefined && scope.checkpoint !== undefined)
+    throw refusal('usage', 'Give either --stage or --checkpoint, not both.');
+  const dir = await settledRun(context, id);
+  const found = await readRunDiff(dir, scope);
+  const { out, err } = context;
+  if (context.json) {
+    out.json(found);
+    return EXIT.ok;
+  }
+  if (id === undefined) err.print([[dim(`Run ${found.id}`)]]);
+  // A dumb terminal is still one that a file's bytes could drive.
+  const piped = !out.stream.isTTY;
+  if (found.changes.length === 0) err.print([['No file was changed.']]);
+  else await readPatch(dir, found, piped, (patch) => (piped ? copy : show)(patch, out));
+  return EXIT.ok;
+}

@@ -1,0 +1,43 @@
+import { forkRun } from '../../runtime/fork';
+import type { Given } from '../../runtime/inputs';
+import { readAssignments } from '../assignments';
+import type { Context } from '../context';
+import { EXIT } from '../exit';
+import { refusal } from '../failure';
+import { settledRun } from '../runs';
+import { type TargetFlags, targetOf } from '../target';
+import { printOutcome } from '../views/run';
+
+interface ForkFlags extends TargetFlags {
+  id?: string;
+  input?: string[];
+  set?: string[];
+}
+
+function readOutputs(assignments: string[] = []): Record<string, Given> {
+  const stages = new Map<string, Given>();
+  for (const [name, value] of Object.entries(readAssignments(assignments, '--set', 'stage.output'))) {
+    const [, stage, output] = /^(.+)\.([^.]+)$/s.exec(name) ?? [];
+    if (!stage || !output)
+      throw refusal('usage', `--set takes stage.output=value, but got "${name}=${value}".`);
+    stages.set(stage, { text: { ...stages.get(stage)?.text, [output]: value } });
+  }
+  return Object.fromEntries(stages);
+}
+
+export default async function fork(context: Context, [id]: string[], flags: ForkFlags): Promise<number> {
+  const target = targetOf(flags, id);
+  const options = {
+    id: flags.id,
+    inputs: { text: readAssignments(flags.input) },
+    outputs: readOutputs(flags.set),
+  };
+  const run = await forkRun(await settledRun(context, id), target, options);
+  context.human.print([
+    ['The fork works in this folder, which has no ignored files:'],
+    ['  ', run.workspace],
+    [],
+  ]);
+  printOutcome(context, run);
+  return EXIT.ok;
+}

@@ -1,0 +1,58 @@
+import { type CheckpointSummary, readHistory } from '../../runtime/reading/history';
+import type { Change, CheckpointKind } from '../../runtime/summary';
+import type { Context } from '../context';
+import { EXIT } from '../exit';
+import { settledRun } from '../runs';
+import { table } from '../terminal/layout';
+import { bold, dim, type Line, paragraphs, toned, WRAP } from '../terminal/line';
+import { nextLines } from '../views/next';
+import { CHANGE_TONES, oneLine } from '../views/stage';
+import { ago } from '../views/time';
+
+const NAMED_CHANGES = 3;
+const SIGNS: Record<Change['kind'], string> = { added: '+', modified: '~', deleted: '-' };
+
+const TITLES: Record<CheckpointKind, (stage: string | null, name: string | null) => string> = {
+  start: () => 'the run started',
+  attempt: (stage, name) => `${stage} began attempt ${name}`,
+  step: (stage, name) => `${stage} saved ${name === null ? 'its state' : oneLine(name)}`,
+  stage: (stage) => `${stage} passed`,
+  rescue: (stage, name) =>
+    name === 'rewind' ? 'before a rewind' : `before a restore${stage ? ` in ${stage}` : ''} (${name})`,
+};
+
+function changesCell({ tree, changes }: CheckpointSummary): Line {
+  if (changes === null) return tree ? [dim('files not kept')] : [];
+  const named = changes
+    .slice(0, NAMED_CHANGES)
+    .flatMap(({ kind, path }): Line => [' ', toned(CHANGE_TONES[kind], SIGNS[kind]), path]);
+  const more = changes.length - NAMED_CHANGES;
+  return [WRAP, ...named.slice(1), ...(more > 0 ? [dim(` and ${more} more`)] : [])];
+}
+
+function row(checkpoint: CheckpointSummary): Line[] {
+  const { id, kind, stage, name, time, undone } = checkpoint;
+  const title = TITLES[kind](stage, name);
+  // A rewind's rescue is undone by its nature, and saying so would read as if it were spent.
+  const faded = undone && !(kind === 'rescue' && name === 'rewind');
+  return [[bold(id)], [dim(ago(time))], [faded ? dim(`${title} (undone)`) : title], changesCell(checkpoint)];
+}
+
+export default async function history(context: Context, [id]: string[]): Promise<number> {
+  const found = await readHistory(await settledRun(context, id));
+  if (context.json) {
+    context.out.json(found);
+    return EXIT.ok;
+  }
+  context.out.print(
+    paragraphs(
+      [['Checkpoints of run ', bold(found.id)]],
+      table(found.checkpoints.map(row)),
+      nextLines(context, [
+        { args: ['diff', found.id, '--checkpoint', 'ID'], purpose: 'see what one changed' },
+        { args: ['rewind', found.id, '--to', 'ID'], purpose: 'go back to one' },
+      ]),
+    ),
+  );
+  return EXIT.ok;
+}

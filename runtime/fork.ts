@@ -1,0 +1,130 @@
+// Starts a new run from a point in another's history. The parent is only read.
+import { randomUUID } from 'node:crypto';
+import { cpSync, existsSync, lstatSync, rmSync } from 'node:fs';
+import { resolveFields } from '../compiler/fields';
+import { findWorkspace } from './claim';
+import { apply, begin } from './core/apply';
+import type { Event, EventOf, Location, Recorded } from './core/events';
+import { artifactsFolder, attemptFolder } from './core/folders';
+import type { State } from './core/state';
+import { withNewRun } from './creation';
+import { problem, storeError } from './errors';
+import { changeInputs, type Given } from './inputs';
+import type { Observer } from './progress';
+import { Fold } from './reading/fold';
+import { summarize } from './reading/summarize';
+import { Recorder } from './recorder';
+import { putFilesInPlace, rewindTo, type Target } from './rewind';
+import { Secrets } from './secrets/secrets';
+import { knownStage } from './stages';
+import { syncArtifacts } from './store/artifacts';
+import { localDisk } from './store/disk';
+import { Journal } from './store/journal';
+import { draftFolder, storeOfRun } from './store/layout';
+import { resolveLocation } from './store/location';
+import type { RunSummary } from './summary';
+import { storedTrees } from './workspace/diff';
+import { planWorktree } from './worktree';
+
+export interface ForkOptions {
+  id?: string;
+  /** Inputs that differ from the parent's. */
+  inputs?: Given;
+  /** Outputs that differ from those of a finished stage, by its path. */
+  outputs?: Record<string, Given>;
+  observer?: Observer;
+}
+
+/** Leaves the new run paused, in a worktree of its own. */
+export async function forkRun(dir: string, target: Target, options: ForkOptions = {}): Promise<RunSummary> {
+  const inherited: Recorded[] = [];
+  const { state: parent } = new Fold(dir, localDisk, (event) => inherited.push(event));
+  const rewound = rewindTo(parent, target);
+  await checkFiles(parent, rewound);
+  const { path, repository } = findWorkspace(resolveLocation(dir, parent.location).workspace);
+
+  return withNewRun({ dir: storeOfRun(dir), home: null }, options.id, async (id, forkDir) => {
+    const location = { ...parent.location, worktree: await planWorktree(id, path, repository) };
+    const { state, events, add } = replayAs(forkDir, id, location, inherited);
+    const inputs = changeInputs(parent, options.inputs);
+    add({ type: 'run-forked', parent: parent.id, seed: randomUUID(), inputs });
+    add(rewound);
+    for (const [stage, given] of Object.entries(options.outputs ?? {})) add(setOutputs(state, stage, given));
+
+    copyAttempts(parent, draftFolder(forkDir));
+    const recorder = new Recorder(state, Journal.create(localDisk, forkDir, events), Date.now, (event) => {
+      // A new worktree held nothing that anyone would want back.
+      if (event.type !== 'restored') options.observer?.(event);
+    });
+    try {
+      await putFilesInPlace(recorder, `It is a fork of ${parent.id}.`);
+      return summarize(state, 'interrupted');
+    } finally {
+      recorder.close();
+    }
+  });
+}
+
+async function checkFiles({ id: run, dir }: State, { tree }: EventOf<'run-rewound'>): Promise<void> {
+  if (!tree) throw problem('no-file-checkpoints', { run, lack: 'a fork would have no files to start from' });
+  const stored = await storedTrees(storeOfRun(dir), [tree]).catch((error) =>
+    Promise.reject(storeError(error, dir)),
+  );
+  if (!stored.has(tree)) throw problem('files-gone', { run });
+}
+
+/** The parent's events as the fork's own, each at the same position, so that they name the same things. */
+function replayAs(
+  dir: string,
+  id: string,
+  location: Location,
+  [first, ...rest]: Recorded[],
+): { state: State; events: Recorded[]; add(event: Event): void } {
+  const start = { ...(first as EventOf<'run-started'>), id, location, time: Date.now() };
+  const state = begin(dir, start);
+  const events: Recorded[] = [start];
+  const keep = (event: Recorded): void => {
+    apply(state, event);
+    events.push(event);
+  };
+  for (const event of rest) keep(event.type === 'workspace-replaced' ? { ...event, location } : event);
+  return { state, events, add: (event) => keep({ ...event, time: Date.now() }) };
+}
+
+function setOutputs(state: State, path: string, given: Given): Event {
+  const { stage, status, stop } = knownStage(state, path);
+  if (status === 'pending' || status === 'running' || stop) throw problem('not-finished', { stage: path });
+  const named = { ...given.values, ...given.text };
+  const declared = Object.entries(stage.outputs);
+  const fields = declared.filter(([name]) => Object.hasOwn(named, name));
+  // With a wrong name among them, the message must know of every output.
+  const known = fields.length === Object.keys(named).length;
+  const resolved = resolveFields(Object.fromEntries(known ? fields : declared), given, 'output');
+  if (!resolved.ok) {
+    const messages = resolved.messages.slice(
+      0,
+      known ? undefined : Object.keys(named).length - fields.length,
+    );
+    throw problem('invalid-values', { messages: messages.map((message) => `Stage ${path}: ${message}`) });
+  }
+  return {
+    type: 'outputs-set',
+    stage: path,
+    outputs: new Secrets(state.plan, state.mark).seal(resolved.value),
+  };
+}
+
+/** Logs and artifacts are copied, so that the fork outlives its parent and cannot write to it. */
+function copyAttempts({ dir, attempts }: State, draft: string): void {
+  rmSync(draft, { recursive: true, force: true });
+  const filter = (path: string): boolean => {
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    return stats !== undefined && (stats.isFile() || stats.isDirectory() || stats.isSymbolicLink());
+  };
+  for (const { stage, position } of attempts) {
+    const [from, to] = [attemptFolder(dir, stage, position), attemptFolder(draft, stage, position)];
+    if (!existsSync(from)) continue;
+    cpSync(from, to, { recursive: true, verbatimSymlinks: true, filter });
+    syncArtifacts(artifactsFolder(to));
+  }
+}

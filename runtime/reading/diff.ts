@@ -1,0 +1,85 @@
+// The two sets of files that `pawl diff` compares.
+import { nearest } from '../../compiler/suggest';
+import type { Tree } from '../core/events';
+import type { StageState, State } from '../core/state';
+import { problem, storeError } from '../errors';
+import { localDisk } from '../store/disk';
+import { storeOfRun } from '../store/layout';
+import { repositoryAt } from '../store/locate';
+import { portable, resolveLocation } from '../store/location';
+import type { Change } from '../summary';
+import { compareAll, type PatchForm, streamPatch } from '../workspace/diff';
+import { Fold } from './fold';
+import { knownCheckpoint, traceCheckpoints } from './history';
+
+/** With neither, the whole run. */
+export interface Scope {
+  stage?: string;
+  checkpoint?: string;
+}
+
+export interface RunDiff {
+  id: string;
+  from: string;
+  to: string;
+  changes: Change[];
+}
+
+interface Span {
+  state: State;
+  from: Tree;
+  to: Tree;
+}
+
+export async function readRunDiff(dir: string, scope: Scope = {}): Promise<RunDiff> {
+  const { state, from, to } = spanOf(dir, scope);
+  const { id } = state;
+  if (!from || !to) throw problem('no-file-checkpoints', { run: id, lack: 'there is nothing to compare' });
+  const [changes] = await compareAll(storeOfRun(dir), [{ from, to }]).catch((error) =>
+    Promise.reject(storeError(error, dir)),
+  );
+  if (!changes) throw problem('files-gone', { run: id });
+  return { id, from, to, changes };
+}
+
+/** Its paths start at the top of the repository, as git's own do, or `git apply` would pass over them. */
+export function readPatch(
+  dir: string,
+  { from, to }: RunDiff,
+  binary: boolean,
+  read: PatchForm['read'],
+): Promise<void> {
+  const { workspace } = resolveLocation(dir, new Fold(dir).state.location);
+  const folder = portable(repositoryAt(workspace)?.top ?? workspace, workspace);
+  return streamPatch(storeOfRun(dir), { from, to }, { folder, binary, read }).catch((error) =>
+    Promise.reject(storeError(error, dir)),
+  );
+}
+
+function spanOf(dir: string, { stage, checkpoint }: Scope): Span {
+  if (stage !== undefined) return spanOfStage(dir, stage);
+  if (checkpoint !== undefined) {
+    const { state, traced } = traceCheckpoints(dir);
+    const { from, tree } = knownCheckpoint(state.id, traced, checkpoint);
+    return { state, from, to: tree };
+  }
+  const { state } = new Fold(dir);
+  return { state, from: state.checkpoints[0]?.tree ?? null, to: state.progress.place.tree };
+}
+
+/** To where its latest attempt left the files, whatever a restore or a rewind has made of them since. */
+function spanOfStage(dir: string, stage: string): Span {
+  let node: StageState | undefined;
+  const { state } = new Fold(dir, localDisk, (_event, { progress }) => {
+    const present = progress.byPath.get(stage);
+    if (present?.attempt) node = present;
+  });
+  if (node?.attempt) {
+    const { work, ending, checked, anchor } = node.attempt;
+    return { state, from: node.base, to: work || ending ? checked : anchor };
+  }
+  const { byPath } = state.progress;
+  throw byPath.has(stage)
+    ? problem('no-attempt', { run: state.id, stage })
+    : problem('unknown-stage', { stage, near: nearest(stage, byPath.keys()) });
+}

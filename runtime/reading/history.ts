@@ -1,0 +1,92 @@
+// A run's checkpoints. These fields are the JSON of `pawl history`, so each is a promise.
+import type { Recorded, Tree } from '../core/events';
+import type { Checkpoint, State } from '../core/state';
+import { lineOf } from '../core/timeline';
+import { problem, storeError } from '../errors';
+import { localDisk } from '../store/disk';
+import { storeOfRun } from '../store/layout';
+import type { Change, CheckpointKind } from '../summary';
+import { compareAll } from '../workspace/diff';
+import { Fold } from './fold';
+import { nextStages } from './rewinds';
+import { iso } from './summarize';
+
+export interface CheckpointSummary {
+  id: string;
+  kind: CheckpointKind;
+  stage: string | null;
+  /** An attempt's number, a step's name, or the cause of a rescue's restore. */
+  name: string | null;
+  time: string;
+  tree: string | null;
+  /** The stages that a run goes on with from here. */
+  next: string[];
+  /** A stage's are since it began, and any other's since the checkpoint before. Null if the files are not stored. */
+  changes: Change[] | null;
+  /** Whether a rewind has taken the run back past it. */
+  undone: boolean;
+}
+
+export interface History {
+  id: string;
+  /** Oldest first. */
+  checkpoints: CheckpointSummary[];
+}
+
+export interface Traced extends Checkpoint {
+  /** The files that it is compared with. */
+  from: Tree;
+  next: string[];
+}
+
+/** Folds a run, noting what only the moment of each checkpoint can tell. */
+export function traceCheckpoints(dir: string): { state: State; traced: Traced[] } {
+  const traced: Traced[] = [];
+  let last: Tree = null;
+  let restoring = false;
+  const note = (event: Recorded, state: State): void => {
+    // What a restore brought back is not the next checkpoint's doing.
+    if (event.type === 'run-rewound' || (event.type === 'restore-finished' && restoring)) last = event.tree;
+    if (event.type === 'restore-started' || event.type === 'restore-finished')
+      restoring = event.type === 'restore-started';
+    for (const checkpoint of state.checkpoints.slice(traced.length)) {
+      const { kind, stage, tree } = checkpoint;
+      const base = kind === 'stage' ? state.progress.byPath.get(stage ?? '')?.base : null;
+      traced.push({ ...checkpoint, from: base ?? last ?? tree, next: nextStages(state) });
+      last = tree;
+    }
+  };
+  return { state: new Fold(dir, localDisk, note).state, traced };
+}
+
+export async function readHistory(dir: string): Promise<History> {
+  const { state, traced } = traceCheckpoints(dir);
+  const standing = new Set(lineOf(state.tip).map(({ position }) => position));
+  const pairs = traced.map(({ from, tree }) => (from && tree ? { from, to: tree } : null));
+  const changes = await compareAll(storeOfRun(dir), pairs).catch((error) =>
+    Promise.reject(storeError(error, dir)),
+  );
+  const checkpoints = traced.map(({ id, kind, stage, name, time, tree, next, at }, index) => ({
+    id,
+    kind,
+    stage,
+    name,
+    // A fork's start has the time of the fork, which is after that of the checkpoints it inherits.
+    time: iso(kind === 'start' ? Math.min(time, traced[1]?.time ?? time) : time),
+    tree,
+    next,
+    changes: changes[index] ?? null,
+    undone: !standing.has(at),
+  }));
+  return { id: state.id, checkpoints };
+}
+
+/** The checkpoint that a person named. */
+export function knownCheckpoint<C extends Checkpoint>(run: string, checkpoints: C[], id: string): C {
+  const found = checkpoints.find((checkpoint) => checkpoint.id === id);
+  if (found) return found;
+  const near = checkpoints
+    .filter((other) => other.id === `c${id.replace(/^c/i, '')}`)
+    .map((other) => other.id);
+  throw problem('unknown-checkpoint', { run, id, near });
+}
