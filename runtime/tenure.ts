@@ -4,6 +4,7 @@ import { type Claim, withRunClaim } from './claim';
 import { serve } from './control/serve';
 import { timeLeftMs } from './core/budget';
 import type { EventOf } from './core/events';
+import { openRequests } from './core/requests';
 import { withSite, worldOf } from './equipment';
 import { problem } from './errors';
 import type { Site } from './executors/site';
@@ -24,6 +25,8 @@ export interface RunOptions {
   until?: string;
   /** How many stages may work at once. */
   jobs?: number;
+  /** Called once nothing can refuse the run any more, and every reader sees it running. */
+  onStarted?: (run: RunSummary) => void;
 }
 
 interface Opening extends RunOptions {
@@ -54,7 +57,7 @@ export function drive(recorder: Recorder, claim: Claim, opening: Opening): Promi
     for (const message of opening.notices ?? []) observer({ type: 'notice', level: 'info', message });
 
     const hooks = new Hooks(state, site);
-    const rest = await own(recorder, claim, site, hooks, opening.signal);
+    const rest = await own(recorder, claim, site, hooks, opening);
     // A cancel is what led here, so only a later one may cut the hook short.
     const signal = opening.signal && !opening.signal.aborted ? opening.signal : NEVER;
     await hooks.stop(typeof rest === 'string' ? 'failed' : rest.status, signal);
@@ -71,7 +74,7 @@ async function own(
   claim: Claim,
   site: Site,
   hooks: Hooks,
-  signal: AbortSignal | undefined,
+  { signal, onStarted }: RunOptions,
 ): Promise<EventOf<'run-rested'> | string> {
   const { state } = recorder;
   const owner = new Owner(recorder, worldOf(site, claim));
@@ -90,6 +93,12 @@ async function own(
     if (left !== null && left <= 0) owner.halt('budget');
     const refusal = await openWithHooks(recorder, claim, hooks, owner.halted);
     if (refusal) return refusal;
+    // The last owner may have died before it had told anyone.
+    for (const request of openRequests(state)) alerts.push(hooks.waiting(request, owner.halted));
+    if (onStarted && !state.halt) {
+      recorder.flush();
+      onStarted(summarize(state, 'running'));
+    }
     for (const event of announceResumed(state)) recorder.tell(event);
     return await owner.drive();
   } finally {

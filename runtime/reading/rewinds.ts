@@ -1,5 +1,6 @@
 import type { Restore, State } from '../core/state';
 import { PawlError } from '../errors';
+import { isInside, workingFolder } from '../store/location';
 import { Fold } from './fold';
 
 /** The restore that a rewind or a fork has recorded, and not finished. */
@@ -7,17 +8,31 @@ export function owedRewind({ rest, progress: { restore } }: State): Restore | un
   return !rest && restore?.cause === 'rewind' ? restore : undefined;
 }
 
-/** A run that cannot be read is not, since damage harms no other run. */
-export function isRewinding(dir: string): boolean {
+/** Whether a run owes one, inside that folder if one is given. Damage to it must harm no other run. */
+export function isRewinding(dir: string, folder?: string): boolean {
   try {
-    return owedRewind(new Fold(dir).state) !== undefined;
+    const { state } = new Fold(dir);
+    if (!owedRewind(state)) return false;
+    return folder === undefined || isInside(folder, workingFolder(dir, state.location));
   } catch (error) {
     if (error instanceof PawlError) return false;
     throw error;
   }
 }
 
-/** The stages that a resume would take up first. */
-export function nextStages({ progress: { list } }: State): string[] {
-  return [...list.stopped, ...list.running, ...list.ready].map(({ path }) => path);
+const MOST_NEXT = 20;
+
+/** The innermost stages that a resume would take up first. There may be thousands, so it names only some. */
+export function nextStages({ progress }: State): string[] {
+  const running = [...progress.running];
+  const lists = [
+    progress.list,
+    ...running.flatMap(({ attempt }) => (attempt?.ending ? [] : (attempt?.inside?.list ?? []))),
+  ];
+  const ready = lists.flatMap(({ ready }) =>
+    Object.values(ready).flatMap(({ nodes, head }) => nodes.slice(head, head + MOST_NEXT)),
+  );
+  const own = running.filter(({ attempt }) => !attempt?.inside?.list.remaining || attempt.ending);
+  const next = [...progress.stopped, ...own, ...ready.filter(({ status }) => status === 'pending')];
+  return next.slice(0, MOST_NEXT).map(({ path }) => path);
 }
