@@ -8,7 +8,7 @@ const waitingFor = (run) => run.waiting.map(({ stage, kind }) => `${stage} ${kin
 const OUTPUT = 'outputs: { version: number }';
 
 describe('the idempotency key', () => {
-  it('is the same after a crash and in a retry, and new for another stage or run', async () => {
+  it('is the same after a crash, a retry and a rewind, and new for another stage or run', async () => {
     const p = project(
       `${stage(
         'effect: idempotent',
@@ -19,11 +19,13 @@ describe('the idempotency key', () => {
     );
     await p.killAt('work', 'run');
     await p.json(0, 'resume');
+    await p.pawl('rewind', '--before', 'ship');
+    await p.json(0, 'resume');
     await p.json(0, 'run');
     const keys = [...new Set(p.trace)];
     assert.deepEqual(
       p.trace.map((key) => keys.indexOf(key)),
-      [0, 0, 0, 1, 2, 2, 3],
+      [0, 0, 0, 1, 0, 0, 1, 2, 2, 3],
     );
     assert.match(keys[0], /^[0-9a-f]{32}$/);
   });
@@ -59,6 +61,7 @@ describe('work that runs once', () => {
       },
     ],
     'a timeout': ['hold work', (p) => p.json(1, 'run'), 'timeout: 500ms'],
+    'a rewind': ['true', (p) => p.json(0, 'run').then(() => p.pawl('rewind', '--before', 'ship'))],
     'a non-zero exit': ['exit 1', (p) => p.json(1, 'run')],
   };
   for (const [name, [rest, end, ...lines]] of Object.entries(ENDINGS)) {

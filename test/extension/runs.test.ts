@@ -73,7 +73,7 @@ stages:
     await pawl(scratch, 'run');
     await pawl(scratch, 'resume');
     const window = await open(scratch);
-    await window.lens(/^◆ Waiting for a ruling: .* \| Resolve$/);
+    await window.lens(/^◆ Waiting for a ruling .* \| Resolve$/);
     await window.clickLens('Resolve');
     await window.dialog(/may run only once/, 'Run It Again');
     await window.lens(/^✗ Failed at ship/);

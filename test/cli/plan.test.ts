@@ -1,0 +1,39 @@
+import assert from 'node:assert/strict';
+import { pawl } from '../support/pawl';
+import { folder } from '../support/scratch';
+
+describe('pawl plan', () => {
+  it('shows effects, secrets, hooks and policies', async () => {
+    const pipeline = `secrets: TOKEN
+budget: { time: 90m }
+checkpoint: { pause: after-stage, keep: { runs: 0, age: 7d } }
+hooks: { start: make up, stop: [make, down], waiting: ping }
+stages:
+  - { id: a, run: ship, secrets: KEY, effect: once, probe: look, idempotency-key: "k-\${{ run.id }}" }
+`;
+    const { stdout } = await pawl(folder({ 'pipeline.yaml': pipeline }), 'plan');
+    assert.deepEqual(
+      stdout
+        .trim()
+        .split(/\s*\n\s*/)
+        .slice(1)
+        .map((line) => line.replace(/ +/g, ' ')),
+      [
+        'secrets TOKEN',
+        'budget.time 1h30m',
+        'keep.runs 0',
+        'keep.age 7d',
+        'hooks.start make up',
+        'hooks.stop make down',
+        'hooks.waiting ping',
+        'a',
+        'secrets KEY',
+        'run ship',
+        'effect once',
+        'probe look',
+        'idempotency-key k-${{ run.id }}',
+        'pause after-stage',
+      ],
+    );
+  });
+});
