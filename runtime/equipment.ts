@@ -1,11 +1,13 @@
 // Puts together the real processes and files that a run's acts work with.
 import type { World } from './acts/world';
+import { openBranch } from './branch';
 import type { Claim } from './claim';
 import type { State } from './core/state';
 import { checkCommand } from './evidence/run';
 import { runProbe } from './executors/probe';
 import { runProcess } from './executors/process';
 import type { Site } from './executors/site';
+import { IsolatedWorktrees } from './isolated';
 import { baseEnvironment } from './processes/environment';
 import { openLauncher } from './processes/launcher';
 import { sleep } from './processes/sleep';
@@ -22,16 +24,26 @@ export async function withSite<T>(
   const secrets = new Secrets(state.plan, state.mark);
   const launcher = openLauncher({ dir: state.dir, hold });
   try {
-    return await body({ launcher, workspace, environment, secrets, observer, callers: new Map() });
+    return await body({
+      launcher,
+      workspace,
+      environment,
+      secrets,
+      observer,
+      worktrees: new Map(),
+      callers: new Map(),
+    });
   } finally {
     launcher.close();
   }
 }
 
-export function worldOf(site: Site, { files, spared }: Claim): World {
+export function worldOf(state: State, claim: Claim, site: Site): World & { worktrees: IsolatedWorktrees } {
   return {
-    files,
-    spared,
+    files: claim.files,
+    spared: claim.spared,
+    worktrees: new IsolatedWorktrees(state, claim, site),
+    branch: openBranch(state, claim),
     work: (act, signal, answer) => runProcess(site, act, signal, answer),
     probe: (act, signal) => runProbe(site, act, signal),
     check: (act, signal) => checkCommand(site, act, signal),

@@ -2,16 +2,18 @@
 import { appendFileSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { renderText } from '../compiler/expressions/evaluate';
-import type { HookName } from '../compiler/plan';
 import type { Result } from '../compiler/result';
 import type { Invocation } from './core/actions';
 import { render } from './core/job';
 import { runScope } from './core/scope';
 import type { State } from './core/state';
 import { exitedWith, explainExit, runLogged, type Site } from './executors/site';
+import type { Hook } from './progress';
 import { localDisk, writeSynced } from './store/disk';
 import { hookLogFile } from './store/layout';
+import { resolveLocation } from './store/location';
 import type { Request, RunStatus } from './summary';
+import { furnish } from './workspace/furnish';
 
 export class Hooks {
   /** Holds the `stop` hook for as long as it is owed, so that it outlasts a kill and a change of plan. */
@@ -53,9 +55,22 @@ export class Hooks {
     if (!signal.aborted) appendFileSync(told, `${id}\n`);
   }
 
-  private prepare(hook: HookName): Result<Invocation> | undefined {
-    const { hooks } = this.state.plan;
-    const command = hooks[hook];
+  /** Does what `isolation` asks to a fresh worktree, whose workspace is `folder`. Gives what went wrong, if anything did. */
+  setUp(folder: string, signal: AbortSignal): Promise<string | undefined> {
+    const { dir, location, plan } = this.state;
+    furnish(resolveLocation(dir, location).workspace, folder, plan.isolation);
+    const setup = this.prepare('setup');
+    return this.run(
+      'setup',
+      setup?.ok ? { ok: true, value: { ...setup.value, cwd: folder } } : setup,
+      {},
+      signal,
+    );
+  }
+
+  private prepare(hook: Hook): Result<Invocation> | undefined {
+    const { hooks, isolation } = this.state.plan;
+    const command = hook === 'setup' ? isolation.setup : hooks[hook];
     if (!command) return undefined;
     const scope = runScope(this.state);
     // A variable that reads `stage` or `attempt` has no value out here.
@@ -63,7 +78,7 @@ export class Hooks {
       Object.entries(hooks.env).filter(([, value]) => renderText(value, scope).ok),
     );
     const rendered = render(command, { env, shell: hooks.shell }, scope);
-    return rendered.ok ? rendered : { ok: false, message: `hooks.${hook}: ${rendered.message}` };
+    return rendered.ok ? rendered : { ok: false, message: `The ${hook} hook: ${rendered.message}` };
   }
 
   private readOwed(): Result<Invocation> | undefined {
@@ -77,7 +92,7 @@ export class Hooks {
 
   /** Gives what went wrong, if anything did. */
   private async run(
-    hook: HookName,
+    hook: Hook,
     invocation: Result<Invocation> | undefined,
     variables: Record<string, string>,
     signal: AbortSignal,

@@ -13,8 +13,8 @@ export type RunEvent =
   | { type: 'output'; stage: string; criterion: string | null; text: string }
   /** The work saved a checkpoint: a step's name, a state's position, or null. */
   | { type: 'checkpoint'; stage: string; id: string; name: string | null }
-  | { type: 'hook-started'; hook: HookName }
-  | { type: 'hook-output'; hook: HookName; text: string }
+  | { type: 'hook-started'; hook: Hook }
+  | { type: 'hook-output'; hook: Hook; text: string }
   | { type: 'verdict'; stage: string; criterion: CriterionSummary }
   /** `retryInMs` is null when no attempt follows. */
   | { type: 'attempt-failed'; stage: StageSummary; retryInMs: number | null }
@@ -31,6 +31,9 @@ export type RunEvent =
       rescue: string;
     }
   | { type: 'notice'; level: 'info' | 'warning'; message: string };
+
+/** A command that belongs to the run and to no stage: one of `hooks`, or `isolation.setup`. */
+export type Hook = HookName | 'setup';
 
 export type RestoreCause = 'resume' | 'protect' | 'retry' | 'continue' | 'merge' | 'rewind' | 'load';
 

@@ -1,7 +1,7 @@
 // A run keeps its plan, unless a person accepts the one that the pipeline now compiles to.
 import { resolveFields } from '../compiler/fields';
 import type { Plan, Stage } from '../compiler/plan';
-import { differences, sameGate, sameWork } from './core/compare';
+import { differences, same, sameGate, sameWork } from './core/compare';
 import { definitionsIn } from './core/definitions';
 import type { StageList, StageState, State } from './core/state';
 import { problem } from './errors';
@@ -62,10 +62,14 @@ function passedUnderOld(list: StageList, stages: Stage[]): StageState[] {
 /** Changes to what a run fixes when it starts. */
 function fixedChanges({ plan: before, coverage }: State, after: Plan): string[] {
   const { files } = after.checkpoint;
+  const sameCover = (['link', 'copy'] as const).every((key) =>
+    same(before.isolation[key], after.isolation[key]),
+  );
   const sameCommits = (files === 'commit') === (before.checkpoint.files === 'commit');
   const sameFiles = sameCommits && (files === 'auto' || (files === 'none') === !coverage);
   return [
     ...(after.root === before.root ? [] : ['A run cannot change its "root".']),
+    ...(sameCover ? [] : ['A run cannot change its "isolation.link" or "isolation.copy".']),
     ...(sameFiles ? [] : ['A run cannot change its "checkpoint.files".']),
   ];
 }

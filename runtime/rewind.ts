@@ -1,6 +1,10 @@
 // Takes a run's stages and files back together.
+import { moveBranch } from './acts/branch';
 import { type Restoring, restore } from './acts/restore';
+import type { World } from './acts/world';
+import { openBranch } from './branch';
 import { rewindingRun, sharedWorkspace, type Workspace, withRunClaim } from './claim';
+import { branchAct } from './core/constructs/branch';
 import type { Event, EventOf } from './core/events';
 import { restoreAct } from './core/restores';
 import type { State } from './core/state';
@@ -25,7 +29,9 @@ export function rewindRun(dir: string, target: Target, observer?: Observer): Pro
     const event = rewindTo(recorder.state, target);
     await settleWorkspace(dir, sharedWorkspace(recorder.state), observer);
     return withRunClaim(recorder, async (claim) => {
-      await beating(dir, () => rewind(recorder, claim, event));
+      await beating(dir, () =>
+        rewind(recorder, { ...claim, branch: openBranch(recorder.state, claim) }, event),
+      );
       return summarize(recorder.state, 'interrupted');
     });
   });
@@ -45,7 +51,7 @@ export function rewindTo(state: State, target: Target): EventOf<'run-rewound'> {
 /** The one record that moves the stages also makes the restore owed, so a kill cannot part the two. */
 export async function rewind(
   recorder: Recorder,
-  world: Restoring,
+  world: Restoring & Pick<World, 'branch'>,
   event: EventOf<'run-rewound'>,
 ): Promise<void> {
   if (event.tree) {
@@ -64,10 +70,12 @@ export async function rewind(
       rescue: ownRescue(recorder.state) ?? '',
     });
   }
-  pauseThere(recorder, 'It was rewound.');
+  await pauseThere(recorder, world, 'It was rewound.');
 }
 
-function pauseThere(recorder: Recorder, cause: string): void {
+async function pauseThere(recorder: Recorder, world: Pick<World, 'branch'>, cause: string): Promise<void> {
+  const move = branchAct(recorder.state);
+  if (move) await moveBranch(move, { recorder, world });
   const next = nextStages(recorder.state);
   const reason = next.length > 0 ? `${cause} It goes on with ${next.join(', ')}.` : cause;
   recorder.record({ type: 'run-rested', status: 'paused', reason });
@@ -111,7 +119,7 @@ export function putFilesInPlace(recorder: Recorder, cause: string): Promise<void
     await guardEdits(recorder, claim, undefined);
     const owed = owedRewind(state);
     if (owed) await beating(state.dir, () => restore(restoreAct(null, owed), { recorder, world: claim }));
-    pauseThere(recorder, cause);
+    await pauseThere(recorder, { branch: openBranch(state, claim) }, cause);
   });
 }
 

@@ -3,10 +3,10 @@ import { randomUUID } from 'node:crypto';
 import { dirname, resolve } from 'node:path';
 import { resolveFields } from '../compiler/fields';
 import type { Plan, Values } from '../compiler/plan';
-import { type Claim, findWorkspace, withClaim } from './claim';
+import { findWorkspace, type Workspace, withClaim, withRunClaim } from './claim';
 import { begin } from './core/apply';
 import { markOf } from './core/effects';
-import type { EventOf, Recorded } from './core/events';
+import type { EventOf, Location, Recorded } from './core/events';
 import { withNewRun } from './creation';
 import { PawlError, problem } from './errors';
 import { checkFitness, checkSecrets } from './fitness';
@@ -22,8 +22,10 @@ import { describeLocation } from './store/location';
 import { removeRun } from './store/removal';
 import type { RunSummary } from './summary';
 import { drive, type RunOptions } from './tenure';
-import { readCoverage } from './workspace/coverage';
+import { type Checkpoints, dropIndex, openCheckpoints } from './workspace/checkpoints';
+import { type Coverage, readCoverage, without } from './workspace/coverage';
 import { readHead } from './workspace/repository';
+import { checkBranchFree, planWorktree } from './worktree';
 
 export interface StartOptions extends RunOptions {
   /** The pipeline's file, its plan, and every file that the plan was compiled from. */
@@ -33,6 +35,8 @@ export interface StartOptions extends RunOptions {
   inputs: Values;
   /** No run may have it yet. */
   id?: string;
+  /** Works in a worktree of its own, on the branch `pawl/RUN`, starting from the files as they are now. */
+  worktree?: boolean;
 }
 
 /** Returns when the run has come to rest. */
@@ -48,32 +52,61 @@ export async function startRun(options: StartOptions): Promise<RunSummary> {
   const location = describeLocation(store, path, pipeline, options.sources.map(pipelinePath));
 
   return withNewRun(store, options.id, async (id, dir) => {
-    await settleWorkspace(dir, workspace, options.observer);
-    const { files } = plan.checkpoint;
-    const coverage =
-      files === 'snapshot' || (files === 'auto' && repository) ? await readCoverage(path) : null;
+    const coverage = await coverageFor(plan, workspace);
     checkFitness(plan, coverage);
-    return withClaim(dir, workspace, { coverage, sources: location.sources }, async (claim) => {
-      const seed = randomUUID();
-      const inputs = new Secrets(plan, markOf(seed)).seal(given.value);
+    if (plan.checkpoint.files === 'commit' && repository) await checkBranchFree(id, repository);
+    const seed = randomUUID();
+    const inputs = new Secrets(plan, markOf(seed)).seal(given.value);
+    const first = async (files: Checkpoints | null, worktree?: Location['worktree']): Promise<Start> => {
       const head = coverage && repository ? await readHead(repository) : null;
-      const tree = (await claim.files?.snapshot()) ?? null;
-      const time = Date.now();
-      return launch(
-        dir,
-        claim,
-        { type: 'run-started', id, seed, plan, inputs, location, coverage, head, tree, time },
-        options,
+      const tree = (await files?.snapshot()) ?? null;
+      return {
+        type: 'run-started',
+        id,
+        seed,
+        plan,
+        inputs,
+        location: { ...location, worktree },
+        coverage,
+        head,
+        tree,
+        time: Date.now(),
+      };
+    };
+
+    if (!options.worktree) {
+      await settleWorkspace(dir, workspace, options.observer);
+      return withClaim(dir, workspace, { coverage, sources: location.sources }, async (claim) =>
+        launch(dir, await first(claim.files), options, (_recorder, body) => body(claim)),
       );
-    });
+    }
+    if (!coverage) throw problem('worktree-without-files');
+    // The user's files are only read, so another run may be working among them.
+    const files = await openCheckpoints({ store: store.dir, root: path, coverage, hold: [], index: dir });
+    const event = await first(files, await planWorktree(id, path, repository)).finally(() =>
+      dropIndex(store.dir, dir),
+    );
+    return launch(dir, event, options, withRunClaim);
   });
+}
+
+type Start = Recorded<EventOf<'run-started'>>;
+
+/** Null for a run without file checkpoints. */
+async function coverageFor(
+  { checkpoint: { files }, isolation }: Plan,
+  { path, repository }: Workspace,
+): Promise<Coverage | null> {
+  if (files === 'commit' && !repository) throw problem('needs-repository');
+  if (files === 'none' || (files === 'auto' && !repository)) return null;
+  return [...isolation.link, ...isolation.copy].reduce(without, await readCoverage(path));
 }
 
 async function launch(
   dir: string,
-  claim: Claim,
-  event: Recorded<EventOf<'run-started'>>,
+  event: Start,
   options: RunOptions,
+  claiming: typeof withRunClaim<RunSummary>,
 ): Promise<RunSummary> {
   const state = begin(dir, event);
   if (options.until !== undefined) checkUntil(state, options.until);
@@ -84,10 +117,14 @@ async function launch(
     options.observer,
   );
   try {
-    return await drive(recorder, claim, { ...options, resumed: false, notices: limits(event) });
+    return await claiming(recorder, (claim) =>
+      drive(recorder, claim, { ...options, resumed: false, notices: limits(event) }),
+    );
   } catch (error) {
     // The run had to exist while its hook ran, so that a kill would leave the `stop` hook owing.
-    if (error instanceof PawlError && error.code === 'start-hook-failed') removeRun(dir);
+    // One with a worktree stays, as that is where the cause can be looked into.
+    if (error instanceof PawlError && error.code === 'start-hook-failed' && !event.location.worktree)
+      removeRun(dir);
     throw error;
   } finally {
     recorder.close();

@@ -26,6 +26,8 @@ export interface RunSummary {
   /** Time spent running, which is what `budget.time` counts. */
   runningMs: number;
   usage: Usage;
+  /** The branch that holds its commits or its worktree. */
+  branch: string | null;
   /** The run that it was forked from. */
   parent: string | null;
   inputs: Values;

@@ -10,6 +10,7 @@ import { problem } from './errors';
 import type { Site } from './executors/site';
 import { Hooks, owesStopHook } from './hooks';
 import { answerMessage, type Message } from './messages';
+import { openRun } from './opening';
 import { Owner } from './owner';
 import { after } from './processes/sleep';
 import type { Observer } from './progress';
@@ -77,12 +78,15 @@ async function own(
   { signal, onStarted }: RunOptions,
 ): Promise<EventOf<'run-rested'> | string> {
   const { state } = recorder;
-  const owner = new Owner(recorder, worldOf(site, claim));
+  const world = worldOf(state, claim, site);
+  const owner = new Owner(recorder, world);
   const cancel = (): void => owner.halt('cancel');
   const alerts: Promise<void>[] = [];
   recorder.observer = (event) => {
     site.observer(event);
     if (event.type === 'request-opened') alerts.push(hooks.waiting(event.request, owner.halted));
+    // The last sweep, which is awaited, meets any fault that lasts.
+    if (event.type === 'stage-finished' && site.worktrees.size > 0) world.worktrees.sweep().catch(() => {});
   };
   const stopServing = serve<Message>(state.dir, (message) => answerMessage(owner, site, message));
   const left = timeLeftMs(state, recorder.now());
@@ -91,7 +95,7 @@ async function own(
   try {
     if (signal?.aborted) cancel();
     if (left !== null && left <= 0) owner.halt('budget');
-    const refusal = await openWithHooks(recorder, claim, hooks, owner.halted);
+    const refusal = await openRun(recorder, claim, hooks, owner.halted);
     if (refusal) return refusal;
     // The last owner may have died before it had told anyone.
     for (const request of openRequests(state)) alerts.push(hooks.waiting(request, owner.halted));
@@ -100,26 +104,12 @@ async function own(
       onStarted(summarize(state, 'running'));
     }
     for (const event of announceResumed(state)) recorder.tell(event);
-    return await owner.drive();
+    const rest = await owner.drive();
+    await world.worktrees.sweep();
+    return rest;
   } finally {
     disarm?.();
     await Promise.all([stopServing(), Promise.allSettled(alerts)]);
     signal?.removeEventListener('abort', cancel);
   }
-}
-
-/** What hooks write, such as a server's pid, is about now and not about a checkpoint, so restores spare it. */
-async function openWithHooks(
-  { state }: Recorder,
-  { files, spared }: Claim,
-  hooks: Hooks,
-  signal: AbortSignal,
-): Promise<string | undefined> {
-  const before = state.plan.hooks.start || owesStopHook(state.dir) ? await files?.snapshot() : undefined;
-  await hooks.stop('interrupted', signal);
-  const refusal = signal.aborted ? undefined : await hooks.start(signal);
-  if (files && before) {
-    for (const { path } of await files.changes(before, await files.snapshot())) spared.add(path);
-  }
-  return refusal;
 }

@@ -1,6 +1,7 @@
 // A run that works in a worktree of its own, on the branch `pawl/RUN`.
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { branchOf } from './core/constructs/branch';
 import type { Location } from './core/events';
 import { problem } from './errors';
 import { beating } from './processes/activity';
@@ -18,8 +19,10 @@ import {
 
 type Place = NonNullable<Location['worktree']>;
 
-export function branchOf(run: string): string {
-  return `pawl/${run}`;
+export async function checkBranchFree(run: string, repository: Repository): Promise<void> {
+  const branch = branchOf(run);
+  const existing = await branchInTheWay(repository, branch);
+  if (existing) throw problem('branch-taken', { branch, existing });
 }
 
 /** Where a new run will work. Whoever first takes that workspace builds it. */
@@ -28,9 +31,7 @@ export async function planWorktree(
   workspace: string,
   repository: Repository | undefined,
 ): Promise<Place> {
-  const branch = branchOf(run);
-  const existing = repository && (await branchInTheWay(repository, branch));
-  if (existing) throw problem('branch-taken', { branch, existing });
+  if (repository) await checkBranchFree(run, repository);
   return { path: newWorktreePath(run), root: repository ? portable(repository.top, workspace) : '' };
 }
 

@@ -11,7 +11,7 @@ export async function moveBranch(
 ): Promise<void> {
   const { branch } = recorder.state;
   if (!branch || !git) throw new Error('The run has no branch');
-  const unmade: (BranchEntry & { message: string; from: string; to: string })[] = [];
+  const unmade: Extract<BranchEntry, { stage: string }>[] = [];
   let head: string | null | undefined;
   for (let entry = tip; entry && head === undefined; entry = entry.parent) {
     // In another clone, or after git has collected it, a commit that was made is gone.

@@ -40,10 +40,13 @@ async function reach(
   return (path) => covers(path) && (act.worktree !== null || !spared.has(path));
 }
 
-/** `move` is an event that must share the intent's record, and so comes after the rescue that can undo it. */
+/**
+ * `move` is an event that must share the intent's record, and so comes after the rescue that can undo it.
+ * It is `quiet` in a new worktree, which held nothing that anyone would want back.
+ */
 export async function restore(
   act: ActOf<'restore'>,
-  { recorder, world }: { recorder: Recorder; world: Restoring },
+  { recorder, world, quiet }: { recorder: Recorder; world: Restoring; quiet?: boolean },
   move?: Event,
 ): Promise<void> {
   const { stage, cause } = act;
@@ -63,7 +66,8 @@ export async function restore(
     if (move) recorder.record(move);
     recorder.flush();
     await files.restore(rescue, target);
-    recorder.tell({ type: 'restored', run: recorder.state.id, stage, cause, changes, rescue: checkpoint });
+    if (!quiet)
+      recorder.tell({ type: 'restored', run: recorder.state.id, stage, cause, changes, rescue: checkpoint });
   }
   recorder.record({ type: 'restore-finished', stage, tree: target });
 }

@@ -36,7 +36,10 @@ export function move(progress: Progress, moment: Moment): void {
   const { event, plan } = moment;
   switch (event.type) {
     case 'run-started':
-      Object.assign(progress.place, { tree: event.tree, stale: plan.hooks.start !== null });
+      Object.assign(progress.place, {
+        tree: event.tree,
+        stale: plan.hooks.start !== null || plan.isolation.setup !== null,
+      });
       adopt(progress, progress.list, membersOf(plan.stages, null));
       break;
     case 'plan-changed':

@@ -11,6 +11,16 @@ export const starting = {
         'Run "git init" there, or set "checkpoint: { files: snapshot }".',
     ),
 
+  'needs-repository': () =>
+    refused(
+      '"checkpoint.files: commit" needs a git repository, and the workspace is not in one. Run "git init" there.',
+    ),
+
+  'worktree-without-files': () =>
+    refused(
+      '--worktree needs file checkpoints, which give the worktree its files. Run in a git repository, without "checkpoint.files: none".',
+    ),
+
   'protect-nested': ({ stage, glob, repository }: { stage: string; glob: string; repository: string }) =>
     refused(
       `Stage ${stage} protects "${glob}", which is inside the nested repository ${repository}. ` +

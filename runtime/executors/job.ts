@@ -5,7 +5,7 @@ import type { Job } from '../core/actions';
 import { artifactsFolder } from '../core/folders';
 import { logFile } from '../store/layout';
 import { outputsFile } from './outputs';
-import { type Outcome, runLogged, type Site } from './site';
+import { folderOf, type Outcome, runLogged, type Site } from './site';
 
 interface Role {
   /** Null for the work and its probe. */
@@ -35,7 +35,7 @@ export function runJob(
   writeFileSync(variables.PAWL_OUTPUT, written ?? '', { flag: written === undefined ? 'a' : 'w' });
   const onText = (text: string): void => site.observer({ type: 'output', stage: job.stage, criterion, text });
   return runLogged(
-    site,
+    { ...site, workspace: folderOf(site, job.worktree) },
     job,
     { variables, timeoutMs: job.timeoutMs, log: logFile(job.dir, criterion), onText },
     signal,

@@ -12,6 +12,8 @@ import { LogWriter } from '../store/log';
 export interface Site {
   launcher: Launcher;
   workspace: string;
+  /** The workspace's place in each open worktree, by its id. */
+  worktrees: Map<number, string>;
   environment: Record<string, string>;
   secrets: Secrets;
   observer: Observer;
@@ -68,6 +70,13 @@ export async function runLogged(
   } finally {
     log.close();
   }
+}
+
+/** Where a job's `cwd` starts from. */
+export function folderOf({ workspace, worktrees }: Site, worktree: number | null): string {
+  const folder = worktree === null ? workspace : worktrees.get(worktree);
+  if (folder === undefined) throw new Error(`Worktree ${worktree} is not open`);
+  return folder;
 }
 
 export function exitedWith(exit: Exit, code: number): boolean {

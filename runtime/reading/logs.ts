@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import type { HookName } from '../../compiler/plan';
 import { attemptFolder } from '../core/folders';
+import type { Hook } from '../progress';
 import { hookLogFile, logFile } from '../store/layout';
 import { Fold } from './fold';
 
@@ -10,13 +10,13 @@ export interface Log {
   attempt: number | null;
   /** Null for the work's own output. */
   criterion: string | null;
-  hook?: HookName;
+  hook?: Hook;
   file: string;
 }
 
 /** The logs that exist, oldest first, with those of hooks around them. A command that printed nothing has none. */
 export function listLogs(dir: string): Log[] {
-  const ofHook = (hook: HookName): Log => ({
+  const ofHook = (hook: Hook): Log => ({
     stage: null,
     attempt: null,
     criterion: null,
@@ -32,7 +32,7 @@ export function listLogs(dir: string): Log[] {
       file: logFile(folder, criterion),
     }));
   });
-  return [ofHook('start'), ...ofStages, ofHook('waiting'), ofHook('stop')].filter(({ file }) =>
+  return [ofHook('setup'), ofHook('start'), ...ofStages, ofHook('waiting'), ofHook('stop')].filter(({ file }) =>
     existsSync(file),
   );
 }

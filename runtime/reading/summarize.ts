@@ -1,4 +1,5 @@
 import { runningMs } from '../core/budget';
+import { branchOf } from '../core/constructs/branch';
 import { openRequests } from '../core/requests';
 import type { State } from '../core/state';
 import { resolveLocation, workingFolder } from '../store/location';
@@ -21,6 +22,7 @@ export function summarize(state: State, unrested: 'running' | 'interrupted'): Ru
     updated: iso(state.updated),
     runningMs: runningMs(state, state.updated),
     usage: { ...state.usage },
+    branch: state.branch && branchOf(state.id),
     parent: state.ancestors.at(-1) ?? null,
     inputs: state.inputs,
     outputs: state.rest?.outputs ?? {},

@@ -24,6 +24,11 @@ export function lockFile(runDir: string): string {
   return join(storeOfRun(runDir), 'locks', basename(runDir));
 }
 
+/** A file for each worktree of an isolated stage, which holds its path. */
+export function worktreeNotes(runDir: string): string {
+  return join(runDir, 'worktrees');
+}
+
 export function hookLogFile(runDir: string, hook: string): string {
   return join(runDir, `hook-${hook}.log`);
 }

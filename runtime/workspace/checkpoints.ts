@@ -1,12 +1,12 @@
 // The file checkpoints of one workspace.
 import { createHash } from 'node:crypto';
-import { mkdirSync, realpathSync } from 'node:fs';
+import { mkdirSync, realpathSync, rmSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import type { Change } from '../summary';
-import type { Coverage } from './coverage';
+import { type Coverage, without } from './coverage';
 import { failure, GitError } from './git';
-import { ruleForFolder } from './ignore-rules';
 import { IndexFile } from './index-file';
+import { mergeChanges } from './merge';
 import { Objects } from './objects';
 import { isWithin, quoted } from './paths';
 import { saveRescue } from './rescue';
@@ -40,6 +40,8 @@ export interface CheckpointOptions {
   coverage: Coverage;
   /** Descriptors of the locks that the caller holds, the workspace's among them. */
   hold: number[];
+  /** Names an index of the caller's own, for one that only reads the workspace and so has not locked it. */
+  index?: string;
 }
 
 /** No snapshot holds such a path, but a tree from a damaged or foreign store might. */
@@ -54,16 +56,20 @@ function storeInside(root: string, store: string): string | undefined {
   return isAbsolute(path) || isWithin(path, '..') ? undefined : path;
 }
 
-function without(coverage: Coverage, folder: string): Coverage {
-  const tracked = coverage.tracked.filter((path) => !isWithin(path, folder));
-  return { ...coverage, ignore: [...coverage.ignore, ruleForFolder(folder)], tracked };
+function indexFolder(store: string, name: string): string {
+  return join(store, 'files.git', 'workspaces', createHash('sha1').update(name).digest('hex'));
 }
 
-async function open({ store, root, coverage, hold }: CheckpointOptions): Promise<Checkpoints> {
+/** Removes what is kept between the snapshots of a workspace, or of a named index. */
+export function dropIndex(store: string, name: string): void {
+  rmSync(indexFolder(store, name), { recursive: true, force: true });
+}
+
+async function open({ store, root, coverage, hold, index }: CheckpointOptions): Promise<Checkpoints> {
   const ownFolder = storeInside(root, store);
   const objects = await Objects.open(store, root, hold);
   const { git } = objects;
-  const folder = join(objects.gitDir, 'workspaces', createHash('sha1').update(root).digest('hex'));
+  const folder = indexFolder(store, index ?? root);
   mkdirSync(folder, { recursive: true });
   const snapshots = new Snapshots(objects, folder, ownFolder ? without(coverage, ownFolder) : coverage);
   // Other trees are built apart, so that the kept index never holds an uncovered file.
@@ -90,17 +96,28 @@ async function open({ store, root, coverage, hold }: CheckpointOptions): Promise
     return changes;
   }
 
+  async function changed(base: Tree, changes: TreeChange[]): Promise<Tree> {
+    if (changes.length === 0) return base;
+    await scratch.load(base);
+    await scratch.apply(changes);
+    return scratch.write();
+  }
+
   return {
     snapshot: () => inTurn('save', () => snapshots.take()),
     changes: (from, to) => inTurn('compare', async () => plain(await compare(git, from, to))),
     patch: (from, to) => inTurn('compare', () => patch(git, from, to)),
     graft: (base, source, pick) =>
-      inTurn('save', async () => {
-        const picked = (await compare(git, base, source)).filter((change) => pick(change.path));
-        if (picked.length === 0) return base;
-        await scratch.load(base);
-        await scratch.apply(picked);
-        return scratch.write();
+      inTurn('save', async () =>
+        changed(
+          base,
+          (await compare(git, base, source)).filter((change) => pick(change.path)),
+        ),
+      ),
+    merge: (base, ours, theirs) =>
+      inTurn('merge', async () => {
+        const merged = await mergeChanges(git, base, ours, theirs);
+        return 'conflicts' in merged ? merged : { tree: await changed(ours, merged.changes) };
       }),
     prepareRestore: (current, target) =>
       inTurn('restore', async () => {

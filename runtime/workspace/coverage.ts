@@ -4,7 +4,7 @@ import { homedir, tmpdir } from 'node:os';
 import { join, relative, resolve, sep } from 'node:path';
 import { locate, look } from './disk';
 import { askGit, failure, runGit } from './git';
-import { fromAbove, fromBelow, ignoresRoot, parseRules } from './ignore-rules';
+import { fromAbove, fromBelow, ignoresRoot, parseRules, ruleForPath } from './ignore-rules';
 import { isolatedGit } from './objects';
 import { decode, encode, isWithin, parentOf, splitFields } from './paths';
 import { findRepository, type Repository } from './repository';
@@ -126,4 +126,10 @@ export async function readCoverage(root: string): Promise<Coverage> {
   } catch (error) {
     throw failure(`Cannot read the ignore rules of ${root}`, error);
   }
+}
+
+/** Leaves out a path and all that is in it, even if the user's repository tracks it. */
+export function without(coverage: Coverage, path: string): Coverage {
+  const tracked = coverage.tracked.filter((each) => !isWithin(each, path));
+  return { ...coverage, ignore: [...coverage.ignore, ruleForPath(path)], tracked };
 }

@@ -32,6 +32,8 @@ export interface Git {
   cwd: string;
   /** Replaces the user's GIT_* variables. Without it, git reads their settings and finds their repository. */
   env?: Record<string, string>;
+  /** Added to those, without shutting out the user's settings. */
+  variables?: Record<string, string>;
   settings?: Record<string, string>;
   /** Lock descriptors to inherit: a git that outlives its owner keeps the workspace locked. */
   hold?: number[];
@@ -46,7 +48,13 @@ function environment(git: Git): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^GIT_/i.test(name) || (!git.env && SETTINGS_VARIABLE.test(name)),
   );
-  return { ...Object.fromEntries(inherited), LC_ALL: 'C', GIT_OPTIONAL_LOCKS: '0', ...git.env };
+  return {
+    ...Object.fromEntries(inherited),
+    LC_ALL: 'C',
+    GIT_OPTIONAL_LOCKS: '0',
+    ...git.env,
+    ...git.variables,
+  };
 }
 
 function commandLine(git: Git, args: string[]): string[] {

@@ -33,8 +33,9 @@ function literal(path: string): string {
   return path.replace(/[\\*?[ ]/g, '\\$&').replaceAll('\n', '[\t-\v]');
 }
 
-export function ruleForFolder(folder: string): string {
-  return `/${literal(folder)}/`;
+/** It matches a link or a file of that name too. */
+export function ruleForPath(path: string): string {
+  return `/${literal(path)}`;
 }
 
 /** The rules of a folder at or below the root. */

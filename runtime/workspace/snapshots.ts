@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import type { Coverage } from './coverage';
 import { hasContent, look, lookInside } from './disk';
 import { GitError, runGit } from './git';
-import { ruleForFolder } from './ignore-rules';
+import { ruleForPath } from './ignore-rules';
 import { IndexFile } from './index-file';
 import type { Objects } from './objects';
 import { encode, splitFields } from './paths';
@@ -37,7 +37,7 @@ export class Snapshots {
     // The comment makes this one file stand for the whole coverage that the index was built under.
     const lines = [
       ...coverage.ignore,
-      ...coverage.nested.map(ruleForFolder),
+      ...coverage.nested.map(ruleForPath),
       `# ${JSON.stringify(coverage.tracked)}`,
     ];
     const rules = encode(`${lines.join('\n')}\n`);

@@ -36,6 +36,8 @@ export interface Checkout {
 interface Note {
   owner: string;
   ready: boolean;
+  /** Whether it has also been given its files and its set-up. */
+  prepared?: boolean;
 }
 
 function worktreesFolder(): string {
@@ -97,7 +99,16 @@ export function reconnectWorktree({ path, owner, repository }: Worktree): void {
   const link = repository && `gitdir: ${registration(repository, path).replaceAll(sep, '/')}\n`;
   // `git worktree repair` would also redirect the user's own worktrees.
   if (link && readFileSync(join(path, '.git'), 'utf8') !== link) replaceFile(join(path, '.git'), link);
-  if (readNote(path)?.owner !== owner) writeNote(path, { owner, ready: true });
+  const note = readNote(path);
+  if (note?.owner !== owner) writeNote(path, { ...note, owner, ready: true });
+}
+
+export function isPrepared({ path }: Pick<Worktree, 'path'>): boolean {
+  return readNote(path)?.prepared === true;
+}
+
+export function markPrepared({ path, owner }: Pick<Worktree, 'path' | 'owner'>): void {
+  writeNote(path, { owner, ready: true, prepared: true });
 }
 
 /** Its branch stays, and so does a folder that is another run's. */

@@ -6,6 +6,10 @@ import type { Commit } from '../events';
 import { gateScope } from '../scope';
 import type { BranchEntry, StageState, State } from '../state';
 
+export function branchOf(run: string): string {
+  return `pawl/${run}`;
+}
+
 export function branchAct({ branch, progress }: State): ActOf<'branch'> | undefined {
   const tip = progress.branch;
   // Files come first, since in a worktree the branch is what they are compared with.
