@@ -31,5 +31,9 @@ export async function answerMessage(owner: Owner, site: Site, message: Message):
       const value = await answer(message.call);
       return value === undefined ? { ending: true } : { value };
     }
+    default:
+      throw problem('invalid-argument', {
+        flaw: "The run's owner does not know this message. Upgrade Pawl.",
+      });
   }
 }

@@ -5,7 +5,13 @@ import './precompile-schema.mjs';
 
 const root = join(import.meta.dirname, '..');
 
-const entryPoints = { cli: 'cli/main.ts', reaper: 'runtime/processes/reaper.ts', server: 'server/main.ts' };
+const entryPoints = {
+  cli: 'cli/main.ts',
+  reaper: 'runtime/processes/reaper.ts',
+  server: 'server/main.ts',
+  index: 'index.ts',
+  stage: 'stage.ts',
+};
 
 await build({
   absWorkingDir: root,

@@ -40,6 +40,7 @@ const ALLOWED = {
     ...PLAN,
   ],
   'runtime/': ['runtime/', ...PLAN],
+  'library/': ['library/', 'compiler/', 'runtime/'],
   'server/': ['server/', 'compiler/', 'schema/', ...READING],
   'cli/': ['cli/', 'compiler/', 'runtime/', 'server/', 'package.json'],
   'extension/': ['extension/', 'server/protocol'],
@@ -49,7 +50,7 @@ const ALLOWED = {
 const PURE = ['compiler/', 'runtime/core/'];
 const HARMLESS = ['node:path', 'node:util', 'node:crypto', 'node:vm'];
 
-const files = ['compiler', 'runtime', 'server', 'cli', 'extension'].flatMap((folder) =>
+const files = ['compiler', 'runtime', 'library', 'server', 'cli', 'extension'].flatMap((folder) =>
   readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' })
     .filter((name) => name.endsWith('.ts') && !name.includes('node_modules'))
     .map((name) => posix.join(folder, name.replaceAll('\\', '/'))),

@@ -17,9 +17,11 @@ export interface CommandModule {
 export interface CommandSpec {
   name: string;
   /** Its heading in the help. */
-  group: 'Writing' | 'Running' | 'Deciding' | 'Looking' | 'Going back';
+  group: 'Writing' | 'Running' | 'Deciding' | 'Looking' | 'Going back' | 'Inside a stage';
   help: string;
   argument?: { name: string; help: string };
+  /** What follows the first argument. */
+  second?: { name: string; help: string };
   options: OptionSpec[];
   examples: string[];
   load(): Promise<CommandModule>;

@@ -9,12 +9,14 @@ export interface StepCall {
   once: boolean;
 }
 
+export type SavedState = { state: Json; position: string | null };
+
 export type Call =
   /** Answered with the `{ value }` to replay, or with the idempotency `{ key }` to run it under. */
   | ({ type: 'step-begin' } & StepCall)
   | ({ type: 'step-end'; value: Json } & StepCall)
   | ({ type: 'step-failed' } & StepCall)
-  /** Answered with `{ state, position }`, or null. */
+  /** Answered with the saved state, or null. */
   | { type: 'state-get' }
   | { type: 'state-set'; state: Json; position: string | null }
   /** Answered with the values that a person gave. */

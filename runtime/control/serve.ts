@@ -6,6 +6,7 @@ import { messageOf, PawlError, problem } from '../errors';
 import { collect, MESSAGE, mailboxFolder, post, REPLY, type Reply } from './mailbox';
 
 const POLL_MS = 250;
+const LIMIT_MIB = 32;
 const UNCLAIMED_REPLY_MS = 60_000;
 
 /** Answers messages until the returned function is called. */
@@ -15,10 +16,16 @@ export function serve<M>(runDir: string, handle: (message: M) => Promise<Json>):
   discardLeftovers(folder);
   const answering = new Map<string, Promise<void>>();
 
-  const answer = async (file: string): Promise<void> => {
+  const replyTo = async (file: string, size: number): Promise<Reply | undefined> => {
+    if (size > LIMIT_MIB * 1024 * 1024) throw problem('too-large', { what: 'This value', mib: LIMIT_MIB });
     const message = collect<M>(file);
-    if (message === undefined) return;
-    const reply = await handle(message).then((value) => ({ value }), refusal);
+    return message === undefined ? undefined : { value: await handle(message) };
+  };
+  const answer = async (file: string): Promise<void> => {
+    const size = statSync(file, { throwIfNoEntry: false })?.size;
+    if (size === undefined) return;
+    const reply = await replyTo(file, size).catch(refusal);
+    if (!reply) return;
     try {
       post(file.slice(0, -MESSAGE.length) + REPLY, reply);
     } finally {

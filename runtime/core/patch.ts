@@ -1,10 +1,9 @@
 // The difference between two JSON values, so that a state that grows costs only what was added.
 import type { Json, Values } from '../../compiler/plan';
-import { same } from './compare';
 
 export type Patch =
   | { set: Json }
-  /** An object, whose keys are now `keys` if they have changed, with patches for those whose values have. */
+  /** An object, with patches for its new and changed values. `keys` is there if any were removed or moved. */
   | { fields: Record<string, Patch>; keys?: string[] }
   /** A list of that length, with patches by index. */
   | { items: Record<string, Patch>; length: number }
@@ -12,7 +11,8 @@ export type Patch =
 
 export function diff(before: Json | undefined, after: Json): Patch {
   if (typeof before === 'string' && typeof after === 'string' && before && after.startsWith(before)) {
-    return { append: after.slice(before.length) };
+    // A slice would keep the whole string in memory for as long as its event.
+    return { append: structuredClone(after.slice(before.length)) };
   }
   if (Array.isArray(before) && Array.isArray(after)) {
     return { items: changed(after.entries(), (index) => before[index]), length: after.length };
@@ -20,7 +20,7 @@ export function diff(before: Json | undefined, after: Json): Patch {
   if (!isObject(before) || !isObject(after)) return { set: after };
   const fields = changed(Object.entries(after), (key) => own(before, key));
   const keys = Object.keys(after);
-  return same(keys, Object.keys(before)) ? { fields } : { fields, keys };
+  return identical(keys, Object.keys({ ...before, ...fields })) ? { fields } : { fields, keys };
 }
 
 /** Shares what did not change with `before`, which it leaves as it is. */
@@ -34,19 +34,26 @@ export function patched(before: Json | undefined, patch: Patch | undefined): Jso
     return items;
   }
   const old = isObject(before) ? before : {};
-  const keys = patch.keys ?? Object.keys(old);
+  const keys = patch.keys ?? Object.keys({ ...old, ...patch.fields });
   return Object.fromEntries(keys.map((key) => [key, patched(own(old, key), own(patch.fields, key))]));
 }
 
 function changed<K>(entries: Iterable<[K, Json]>, old: (key: K) => Json | undefined): Record<string, Patch> {
   return Object.fromEntries(
     [...entries]
-      .filter(([key, value]) => !same(old(key), value))
+      .filter(([key, value]) => !identical(old(key), value))
       .map(([key, value]) => [key, diff(old(key), value)]),
   );
 }
 
-function isObject(value: Json | undefined): value is Values {
+/** The order of keys counts, so that a state comes back as the same text. */
+function identical(a: Json | undefined, b: Json | undefined): boolean {
+  if (Array.isArray(a) && Array.isArray(b))
+    return a.length === b.length && a.every((item, index) => identical(item, b[index]));
+  return isObject(a) && isObject(b) ? identical(Object.entries(a), Object.entries(b)) : a === b;
+}
+
+export function isObject(value: Json | undefined): value is Values {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 

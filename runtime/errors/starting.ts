@@ -2,6 +2,9 @@
 import { bullets, refused, seeStatus, type Topic } from './wording';
 
 export const starting = {
+  'invalid-pipeline': ({ file, errors }: { file: string; errors: string[] }) =>
+    refused(`${file} is not a valid pipeline:${bullets(errors)}`),
+
   'no-workspace': ({ path }: { path: string }) =>
     refused(`The workspace ${path} is not a folder. Create it, or correct "root" in the pipeline.`),
 

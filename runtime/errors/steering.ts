@@ -28,6 +28,11 @@ export const steering = {
   'already-ended': ({ run, status }: { run: string; status: RunStatus }) =>
     refused(`Run ${run} has ${status}, so there is nothing to stop.`),
 
+  'invalid-argument': ({ flaw }: { flaw: string }) => refused(flaw),
+
+  'too-large': ({ what, mib }: { what: string; mib: number }) =>
+    refused(`${what} is over the limit of ${mib} MiB, and was not saved. Put large data in $PAWL_ARTIFACTS.`),
+
   'not-in-work': () =>
     refused("This works only inside a stage's work while it runs, and not in a check, a probe or a hook."),
 } satisfies Topic;

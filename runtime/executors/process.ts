@@ -1,6 +1,8 @@
 // Work that is a command.
 import { randomUUID } from 'node:crypto';
+import type { Call } from '../acts/calls';
 import type { Answer } from '../acts/world';
+import { checkCall } from '../control/check-call';
 import type { ActOf } from '../core/actions';
 import type { WorkResult } from '../core/events';
 import { artifactsFolder } from '../core/folders';
@@ -21,8 +23,11 @@ export async function runProcess(
   if (written === null) clearArtifacts(artifacts);
   const token = randomUUID();
   callers.set(token, async (call) => {
+    // Checked as it would be stored. A short secret may be part of the word that says what it is.
+    const sealed = { ...secrets.seal(call), type: call?.type } as Call;
+    checkCall(sealed);
     syncArtifacts(artifacts);
-    const reply = await answer(secrets.seal(call), secrets.seal(readWritten(job)));
+    const reply = await answer(sealed, secrets.seal(readWritten(job)));
     return reply && secrets.unseal(reply);
   });
   const role = { criterion: null, written: secrets.unseal(written ?? ''), variables: { PAWL_CALLER: token } };

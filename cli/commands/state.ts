@@ -1,0 +1,38 @@
+import { text } from 'node:stream/consumers';
+import type { Json } from '../../compiler/plan';
+import { Caller } from '../../runtime/control/caller';
+import { messageOf } from '../../runtime/errors';
+import type { Context } from '../context';
+import { EXIT } from '../exit';
+import { refusal } from '../failure';
+
+function parse(json: string): Json {
+  try {
+    return JSON.parse(json.trim());
+  } catch (error) {
+    // Node quotes a piece of the text, which may be a piece of a secret.
+    const place = /at position \d+/.exec(messageOf(error))?.[0];
+    throw refusal(
+      'invalid-state',
+      `The state is not valid JSON${place ? ` ${place}` : ''}. Text needs its own quotes, as in '"done"'.`,
+    );
+  }
+}
+
+export default async function state(
+  context: Context,
+  [action, json]: string[],
+  { at }: { at?: string },
+): Promise<number> {
+  if (action === 'get' && json === undefined && at === undefined) {
+    const saved = await new Caller().restored();
+    context.out.write(`${JSON.stringify(context.json ? saved : (saved?.state ?? null))}\n`);
+  } else if (action === 'set' && json !== undefined && !context.json) {
+    const caller = new Caller();
+    const state = parse(json === '-' ? await text(process.stdin) : json);
+    await caller.call({ type: 'state-set', state, position: at ?? null });
+  } else {
+    throw refusal('usage', 'Write "pawl state set JSON [--at POSITION]" or "pawl state get [--json]".');
+  }
+  return EXIT.ok;
+}

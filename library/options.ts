@@ -1,0 +1,70 @@
+// The options that the library's functions share, and their checks.
+import { resolve } from 'node:path';
+import {
+  callback,
+  demand,
+  oneOf,
+  optional,
+  type Rule,
+  ruleOf,
+  shape,
+  words,
+} from '../runtime/control/shapes';
+import type { RunEvent } from '../runtime/progress';
+import { findRun } from '../runtime/reading/runs';
+import { storeOfRun } from '../runtime/store/layout';
+import { locateStore } from '../runtime/store/locate';
+
+/** A run's id, or its summary, which leads to it from any folder. */
+export type RunRef = string | { id: string; dir: string };
+
+export interface FindOptions {
+  /** The folder to work as if started in. By default, the process's own. */
+  cwd?: string;
+}
+
+export interface DriveOptions extends FindOptions {
+  /** Hears each event as it happens. If it throws, the run is cancelled and the call rejects with that. */
+  onEvent?: (event: RunEvent) => void;
+  /** Aborting it cancels the run. */
+  signal?: AbortSignal;
+  /** Pauses the run once this stage has finished. */
+  until?: string;
+}
+
+export interface ResumeOptions extends DriveOptions {
+  /** Needed if a restore would undo changes that were made after the run stopped. */
+  files?: 'restore' | 'keep';
+  /** Needed if the pipeline has changed. */
+  plan?: 'pinned' | 'accept';
+}
+
+export const FIND: Record<keyof FindOptions, Rule> = { cwd: optional(words) };
+
+export const DRIVE: Record<keyof DriveOptions, Rule> = {
+  ...FIND,
+  onEvent: optional(callback),
+  signal: optional(ruleOf('an AbortSignal', (value) => value instanceof AbortSignal)),
+  until: optional(words),
+};
+
+export const RESUME: Record<keyof ResumeOptions, Rule> = {
+  ...DRIVE,
+  files: optional(oneOf('restore', 'keep')),
+  plan: optional(oneOf('pinned', 'accept')),
+};
+
+const RUN_REF = ruleOf("a run's id or summary", (value) => {
+  const { id, dir } = Object(value);
+  return typeof value === 'string' || (typeof id === 'string' && typeof dir === 'string');
+});
+
+/** Checks a call's arguments, and gives the folder of its run. */
+export function folderOf(run: RunRef, options: FindOptions, rules: Record<string, Rule>): string {
+  demand(RUN_REF, run, 'run');
+  demand(shape(rules), options, 'options');
+  const cwd = resolve(options.cwd ?? '.');
+  return typeof run === 'string'
+    ? findRun(locateStore(cwd), run, cwd)
+    : findRun({ dir: storeOfRun(resolve(cwd, run.dir)), home: null }, run.id, cwd);
+}

@@ -1,0 +1,26 @@
+// A program's values, as Pawl takes them.
+import type { Json, Values } from '../compiler/plan';
+import { demand, json, named, optional, type Rule } from '../runtime/control/shapes';
+
+export const VALUES: Rule = named(optional(json));
+
+/** The value as it would come back from the journal. */
+export function copyOf(value: unknown, name: string): Json {
+  demand(json, value, name);
+  return JSON.parse(JSON.stringify(value));
+}
+
+export function valuesOf(values: unknown, name: string): Values {
+  demand(VALUES, values, name);
+  return copyOf(values, name) as Values;
+}
+
+/** Each value as a person would type it after `name=`. */
+export function asText(values: Values): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(values).map(([name, value]) => [
+      name,
+      typeof value === 'string' ? value : JSON.stringify(value),
+    ]),
+  );
+}

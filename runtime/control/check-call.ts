@@ -1,0 +1,73 @@
+// What a call must look like. Both ends check, so the caller hears early and the journal is safe regardless.
+import { checkField, TYPE_NAMES } from '../../compiler/fields';
+import type { Field } from '../../compiler/plan';
+import type { Call } from '../acts/calls';
+import {
+  demand,
+  flag,
+  json,
+  named,
+  oneOf,
+  optional,
+  type Rule,
+  ruleOf,
+  shape,
+  text,
+  variants,
+  words,
+} from './shapes';
+
+const label = ruleOf(
+  'one line of 1 to 200 characters',
+  (value) => typeof value === 'string' && /^(?=.*\S).{1,200}$/.test(value),
+);
+const cost = ruleOf('a number of dollars, from 0', (value) => isAmount(value));
+const tokens = ruleOf('a whole number, from 0', (value) => isAmount(value) && Number.isInteger(value));
+
+const field: Rule = (value, name) => fieldShape(value, name) ?? contradiction(value as Field, name);
+const fieldShape = shape({
+  type: oneOf(...Object.keys(TYPE_NAMES)),
+  description: optional(text),
+  default: optional(json),
+  enum: optional(ruleOf('a list of choices', (value) => Array.isArray(value) && value.length > 0)),
+  items: optional(field),
+  fields: optional(named(field)),
+});
+
+const step = { name: label, action: json, once: flag };
+
+const CALLS: Record<Call['type'], Record<string, Rule>> = {
+  'step-begin': step,
+  'step-end': { ...step, value: json },
+  'step-failed': step,
+  'state-get': {},
+  'state-set': { state: json, position: (value, name) => (value === null ? undefined : label(value, name)) },
+  ask: {
+    key: label,
+    message: words,
+    fields: (value, name) => json(value, name) ?? named(field)(value, name),
+  },
+  'give-up': { message: words },
+  usage: { usage: shape({ cost: optional(cost), tokens: optional(tokens) }) },
+};
+
+export function checkCall(call: Call): void {
+  const flawOf = variants('type', CALLS);
+  // Whoever made the call knows its parts only by their own names.
+  demand((value, name) => flawOf(value, name)?.replace(/^call\./, ''), call, 'call');
+}
+
+function isAmount(value: unknown): boolean {
+  return typeof value === 'number' && value >= 0 && value <= Number.MAX_SAFE_INTEGER;
+}
+
+/** A field that no answer could satisfy would leave the run waiting for ever. */
+function contradiction(declared: Field, name: string): string | undefined {
+  if (declared.items && declared.type !== 'list') return `${name} has "items", which only a list takes.`;
+  if (declared.fields && declared.type !== 'object')
+    return `${name} has "fields", which only an object takes.`;
+  const examples = [...(declared.enum ?? []), ...(declared.default === undefined ? [] : [declared.default])];
+  return examples
+    .map((example) => checkField(declared, example, `${name} has a choice or default that`))
+    .find((result) => !result.ok)?.message;
+}
