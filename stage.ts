@@ -1,5 +1,5 @@
 // `pawl/stage`: what a stage's work can ask of the run that it is in.
-import type { Json } from './compiler/plan';
+import type { Fields, Json } from './compiler/plan';
 import { watchForEnd } from './library/ending';
 import { writeOutputs } from './library/outputs';
 import { type Answers, type Questions, toFields } from './library/questions';
@@ -77,7 +77,7 @@ export function ask<const Q extends Questions>(key: string, message: string, fie
 export async function ask(key: string, message: string, fields?: Questions): Promise<unknown> {
   const caller = new Caller(signal);
   if (fields === undefined) return caller.askText(key, message);
-  return caller.ask(key, message, toFields(copyOf(fields, 'fields')));
+  return caller.ask(key, message, toFields(copyOf(fields, 'fields')) as unknown as Fields);
 }
 
 /** Stops the stage, with no retry. It does not return. */

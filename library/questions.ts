@@ -1,5 +1,5 @@
 // The fields of a question, which are written as a pipeline writes them, and the type of their answers.
-import type { Fields, FieldType, Json } from '../compiler/plan';
+import type { FieldType, Json, Values } from '../compiler/plan';
 import { isObject } from '../runtime/core/patch';
 
 /** A type alone, or a type with more to say. */
@@ -31,20 +31,17 @@ type AnswerTo<Q> = Q extends FieldType
           ? AnswerTo<Type>
           : string;
 
-/** Writes out the short form. Whatever else is wrong is left for the check of the call. */
-export function toFields(questions: Json): Fields {
-  const entries = isObject(questions) && Object.entries(questions).map(([name, one]) => [name, toField(one)]);
-  return entries ? Object.fromEntries(entries) : questions;
+/** Writes out the short forms. Whatever else is wrong is left for the check of the call. */
+export function toFields(questions: Json): Json {
+  if (!isObject(questions)) return questions;
+  return Object.fromEntries(Object.entries(questions).map(([name, question]) => [name, toField(question)]));
 }
 
 function toField(question: Json): Json {
   if (typeof question === 'string') return { type: question };
   if (!isObject(question)) return question;
-  const { items, fields } = question;
-  return {
-    type: 'string',
-    ...question,
-    ...(items && { items: toField(items) }),
-    ...(fields && { fields: toFields(fields) }),
-  } as Json;
+  const field: Values = { type: 'string', ...question };
+  if (question.items) field.items = toField(question.items);
+  if (question.fields) field.fields = toFields(question.fields);
+  return field;
 }

@@ -21,6 +21,8 @@ export function announce(state: State, event: Event): RunEvent[] {
       return [
         { type: 'checkpoint', stage: node.path, id: state.checkpoints.at(-1)?.id ?? '', name: event.name },
       ];
+    case 'usage-reported':
+      return [{ type: 'usage', stage: node.path, usage: event.usage, total: { ...state.usage } }];
     case 'request-opened':
       return node.attempt?.request ? [{ type: 'request-opened', request: node.attempt.request.shown }] : [];
     case 'verdict-given':

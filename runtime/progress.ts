@@ -1,6 +1,6 @@
 // What the owner tells whoever is watching a run, as it happens.
 import type { HookName } from '../compiler/plan';
-import type { Change, CriterionSummary, Request, RunSummary, StageSummary } from './summary';
+import type { Change, CriterionSummary, Request, RunSummary, StageSummary, Usage } from './summary';
 
 export type RunEvent =
   | { type: 'run-started'; run: RunSummary; resumed: boolean }
@@ -11,6 +11,8 @@ export type RunEvent =
   | { type: 'output'; stage: string; criterion: string | null; text: string }
   /** The work saved a checkpoint: a step's name, a state's position, or null. */
   | { type: 'checkpoint'; stage: string; id: string; name: string | null }
+  /** The work reported what it spent. `total` is the run's. */
+  | { type: 'usage'; stage: string; usage: Usage; total: Usage }
   | { type: 'hook-started'; hook: HookName }
   | { type: 'hook-output'; hook: HookName; text: string }
   | { type: 'verdict'; stage: string; criterion: CriterionSummary }

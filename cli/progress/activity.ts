@@ -1,20 +1,10 @@
 import type { CriterionSummary, StageSummary } from '../../runtime/summary';
 import { bold, dim, indent, type Line, type Span } from '../terminal/line';
-import { LineSplitter } from '../terminal/splitter';
 import { mark, word } from '../views/marks';
-import {
-  attemptOf,
-  criterionLine,
-  criterionLines,
-  durationOf,
-  outputLines,
-  reasonLines,
-} from '../views/stage';
+import { attemptOf, criterionLine, criterionLines, durationOf, oneLine, reasonLines } from '../views/stage';
 import { elapsed } from '../views/time';
 import { retryText } from './progress';
-
-const LIVE_TAIL = 6;
-const KEPT_TAIL = 12;
+import { KEPT_TAIL, LIVE_TAIL, Tail } from './tail';
 
 function heading(symbol: Span, stage: StageSummary, ...facts: string[]): Line {
   const known = [stage.name ?? '', ...facts].filter((fact) => fact !== '');
@@ -26,22 +16,26 @@ export class Activity {
   private readonly started = new Date().toISOString();
   private readonly criteria: Map<string, CriterionSummary>;
   private checking: string | null = null;
-  private splitter = new LineSplitter();
-  private tail: string[] = [];
+  private tail = new Tail();
+  private saved = '';
 
   constructor(private readonly stage: StageSummary) {
     this.criteria = new Map(stage.criteria.map((criterion) => [criterion.id, criterion]));
   }
 
   addOutput(text: string): void {
-    this.tail = [...this.tail, ...this.splitter.push(text).slice(-KEPT_TAIL)].slice(-KEPT_TAIL);
+    this.tail.add(text);
+  }
+
+  checkpoint(id: string, name: string | null): void {
+    this.saved = `checkpoint ${id}${name ? `: ${oneLine(name)}` : ''}`;
   }
 
   startCheck(criterion: CriterionSummary): void {
     this.criteria.set(criterion.id, criterion);
     this.checking = criterion.id;
-    this.splitter = new LineSplitter();
-    this.tail = [];
+    this.tail = new Tail();
+    this.saved = '';
   }
 
   endCheck(criterion: CriterionSummary): void {
@@ -52,7 +46,7 @@ export class Activity {
   /** At most `height` rows. The heading comes first, and then the criteria around the one being checked. */
   frame(spinner: Span, height: number): Line[] {
     const all = [...this.criteria.values()];
-    const tail = this.lastOutput(Math.min(LIVE_TAIL, Math.max(height - 1 - all.length, (height - 1) >> 1)));
+    const tail = this.tail.last(Math.min(LIVE_TAIL, Math.max(height - 1 - all.length, (height - 1) >> 1)));
     const room = height - 1 - tail.length;
     const current = all.findIndex(({ id }) => id === this.checking);
     const first = Math.max(0, current + 1 - room);
@@ -60,7 +54,10 @@ export class Activity {
       .slice(first, first + room)
       .map((criterion) => criterionLine(criterion, criterion.id === this.checking ? spinner : undefined));
     rows.splice(current < 0 ? 0 : current - first + 1, 0, ...(current < 0 ? tail : indent(tail)));
-    return [heading(spinner, this.stage, attemptOf(this.stage), elapsed(this.started)), ...indent(rows)];
+    return [
+      heading(spinner, this.stage, attemptOf(this.stage), elapsed(this.started), this.saved),
+      ...indent(rows),
+    ];
   }
 
   /** What stays on the screen of an attempt that another will follow. */
@@ -80,11 +77,7 @@ export class Activity {
 
   private details(stage: StageSummary, failed: boolean): Line[] {
     const judged = stage.criteria.filter(({ verdict }) => verdict !== 'pending');
-    const work = failed ? [...this.lastOutput(KEPT_TAIL), ...reasonLines(stage)] : [];
+    const work = failed ? [...this.tail.last(KEPT_TAIL), ...reasonLines(stage)] : [];
     return indent([...work, ...judged.flatMap(criterionLines)]);
-  }
-
-  private lastOutput(rows: number): Line[] {
-    return rows > 0 ? outputLines([...this.tail, ...this.splitter.peek()].slice(-rows)) : [];
   }
 }

@@ -1,14 +1,16 @@
 import type { RunEvent } from '../../runtime/progress';
 import type { StageSummary } from '../../runtime/summary';
-import { bold, dim, type Line, toned } from '../terminal/line';
+import { bold, dim, indent, type Line, toned } from '../terminal/line';
 import type { Output } from '../terminal/output';
 import { Region } from '../terminal/region';
 import { count } from '../terminal/text';
 import type { WayBack } from '../views/next';
 import { isDone } from '../views/stage';
 import { elapsed } from '../views/time';
+import { usageText } from '../views/usage';
 import { Activity } from './activity';
 import { noticeLine, type Progress, restoreLines, startLine } from './progress';
+import { LIVE_TAIL, Tail } from './tail';
 
 const FRAME_MS = 100;
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
@@ -19,6 +21,9 @@ export class LiveProgress implements Progress {
   private readonly region: Region;
   private readonly active = new Map<string, Activity>();
   private readonly done = new Set<string>();
+  /** The latest hook's output, until a stage starts. */
+  private hook = new Tail();
+  private spent = '';
   private total = 0;
   private started = '';
   private announced = false;
@@ -48,6 +53,7 @@ export class LiveProgress implements Progress {
     clearInterval(this.timer);
     this.timer = null;
     this.active.clear();
+    this.hook = new Tail();
     const lines = this.finished.splice(0);
     this.region.draw(lines.at(-1)?.length === 0 ? lines : [...lines, []], []);
   }
@@ -56,6 +62,7 @@ export class LiveProgress implements Progress {
   private apply(event: RunEvent): Line[] {
     switch (event.type) {
       case 'run-started':
+        this.spent = usageText(event.run.usage);
         this.total = event.run.stages.length;
         this.started = new Date().toISOString();
         for (const stage of event.run.stages.filter(isDone)) this.done.add(stage.id);
@@ -67,12 +74,21 @@ export class LiveProgress implements Progress {
       case 'restored':
         return restoreLines(event, this.wayBack, event.stage === null ? [] : [bold(event.stage), ': ']);
       case 'hook-started':
+        this.hook = new Tail();
         return [[dim(`Running the ${event.hook} hook`)]];
       case 'hook-output':
+        this.hook.add(event.text);
+        return [];
       case 'checkpoint':
+        this.active.get(event.stage)?.checkpoint(event.id, event.name);
+        return [];
+      case 'usage':
+        this.spent = usageText(event.total);
+        return [];
       case 'request-opened':
         return [];
       case 'attempt-started':
+        this.hook = new Tail();
         this.active.set(event.stage.id, new Activity(event.stage));
         return [];
       case 'output':
@@ -101,7 +117,9 @@ export class LiveProgress implements Progress {
   /** The active stages share the height, which is less than the screen's: rows above it cannot be erased. */
   private frame(): Line[] {
     if (this.started === '') return [];
-    const height = Math.max(1, Math.min(TALLEST, this.output.rows - 5));
+    const room = Math.max(1, Math.min(TALLEST, this.output.rows - 5));
+    const hook = this.hook.last(Math.min(LIVE_TAIL, room >> 1));
+    const height = room - hook.length;
     const shown = [...this.active.values()].slice(0, height);
     const hidden = this.active.size - shown.length;
     const spinner = toned('cyan', SPINNER.charAt(Math.floor(Date.now() / FRAME_MS) % SPINNER.length));
@@ -109,11 +127,13 @@ export class LiveProgress implements Progress {
       `${this.done.size} of ${count(this.total, 'stage')} done`,
       ...(hidden > 0 ? [`${hidden} more running`] : []),
       elapsed(this.started),
+      ...(this.spent ? [this.spent] : []),
       'Ctrl-C cancels',
     ];
     // A stray Enter strands the first row, so that one is blank.
     return [
       [],
+      ...indent(hook),
       ...shown.flatMap((activity) => activity.frame(spinner, Math.floor(height / shown.length))),
       [],
       [dim(facts.join(' · '))],

@@ -54,6 +54,7 @@ export class PlainProgress implements Progress {
         return this.about(event.stage, [
           [`checkpoint ${event.id}${event.name ? `: ${oneLine(event.name)}` : ''}`],
         ]);
+      case 'usage':
       case 'request-opened':
         return [];
       case 'attempt-started':

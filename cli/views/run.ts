@@ -17,6 +17,7 @@ import {
   stoppedStage,
 } from './stage';
 import { elapsed } from './time';
+import { usageText } from './usage';
 
 const NAMED_STAGES = 5;
 const NEEDS: Record<Request['kind'], string> = {
@@ -74,8 +75,10 @@ function failureLines(run: RunSummary): Line[] {
 
 /** The last lines about a run: how it stands, why, and what to type next. */
 export function outcomeLines(context: Context, run: RunSummary): Line[] {
+  const spent = usageText(run.usage);
   return paragraphs(
     titled('Outputs', valueLines(run.outputs)),
+    titled('Usage', spent ? [[spent]] : []),
     [
       [mark(run.status), ' ', WRAP, 'Run ', bold(run.id), ` ${OUTCOMES[run.status](run)}`],
       ...indent([...failureLines(run), ...run.waiting.flatMap(requestLines)]),
