@@ -6,6 +6,7 @@ import { folderOf, RESUME, type ResumeOptions, type RunRef } from './options';
 import { asText, VALUES, valuesOf } from './values';
 import { watched } from './watch';
 
+/** `done` says that an effect in doubt happened, with its stage's outputs as `values`, and `redo` that it did not. */
 export type Decision = {
   /** The id of an entry of `waiting`. The decision is refused once that is stale. */
   request?: string;
@@ -17,9 +18,7 @@ export type Decision = {
   | { kind: 'approve'; comment?: string }
   | { kind: 'reject'; comment: string }
   | { kind: 'answer'; values: object }
-  /** An effect in doubt happened. `values` are its stage's outputs. */
   | { kind: 'done'; values?: object }
-  /** An effect in doubt did not happen. */
   | { kind: 'redo' }
 );
 

@@ -8,7 +8,7 @@ const root = join(import.meta.dirname, '..');
 const ENTRIES = ['index', 'stage'];
 
 // tsc starts each statement at the margin, and indents or closes with a bracket on its other lines.
-const STATEMENT = /^(\/\*\*(?:(?!\*\/).)*\*\/\n)?([a-z][^\n]*\n(?:[ }\])][^\n]*\n)*)/gms;
+const STATEMENT = /^(\/\*\*(?:(?!\*\/).)*\*\/\n)?([a-z][^\n]*\n(?:[ }\])>][^\n]*\n)*)/gms;
 const DECLARATION = /^(export )?(?:declare )?(?:type|interface|class|function|const) (\w+)/;
 const LIST = /^(import|export)(?: type)? \{(.*?)\}(?: from '(.*?)')?;/s;
 

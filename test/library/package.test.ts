@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { project } from '../support/project';
+import { type Project, project } from '../support/project';
 import { ROOT } from './support';
 
 const TYPED = `
@@ -31,7 +31,7 @@ const REPORT = `
   console.log(summary.status, summary.stages[0].outputs.n, handlers.length);`;
 
 describe('the package', () => {
-  let p;
+  let p: Project;
   const node = (...args) =>
     spawnSync(process.execPath, args, { cwd: p.dir, encoding: 'utf8', timeout: 45_000 });
 

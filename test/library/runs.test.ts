@@ -51,7 +51,7 @@ describe('the library', () => {
       run('pipeline.yaml', { cwd, id, signal, onEvent: ({ type }) => type === 'output' && act() });
     const controller = new AbortController();
     assert.equal((await start('a', () => controller.abort(), controller.signal)).status, 'cancelled');
-    let cancelling;
+    let cancelling = null;
     const stopped = await start('b', () => {
       cancelling = cancel('b', { cwd });
     });
