@@ -7,8 +7,9 @@ import { dirname, join } from 'node:path';
 const root = join(import.meta.dirname, '..');
 const ENTRIES = ['index', 'stage'];
 
-// tsc starts each statement at the margin, and indents or closes with a bracket on its other lines.
-const STATEMENT = /^(\/\*\*(?:(?!\*\/).)*\*\/\n)?([a-z][^\n]*\n(?:[ }\])>][^\n]*\n)*)/gms;
+// Of tsc's lines, only the first of a statement starts with a letter. A comment before it belongs to it.
+const COMMENT = String.raw`/\*\*(?:(?!\*/).)*\*/\n`;
+const STATEMENT = new RegExp(`^(${COMMENT})?([a-z].*?\n)(?=(?:${COMMENT})?[a-z]|(?!.))`, 'gms');
 const DECLARATION = /^(export )?(?:declare )?(?:type|interface|class|function|const) (\w+)/;
 const LIST = /^(import|export)(?: type)? \{(.*?)\}(?: from '(.*?)')?;/s;
 
