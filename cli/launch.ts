@@ -14,6 +14,8 @@ export interface Launch {
   pipeline: Pipeline;
   id?: string;
   until?: string;
+  jobs?: number;
+  worktree?: boolean;
   choices: Choices;
   /** The inputs as they were typed. */
   text: Record<string, string>;
@@ -30,13 +32,21 @@ export function existingRun(
 }
 
 export async function launch(job: Launch, options: RunOptions): Promise<RunSummary> {
-  const { pipeline, id, until, choices, text, subject } = job;
+  const { pipeline, id, until, jobs, worktree, choices, text, subject } = job;
   if ('dir' in subject) {
     const { resumeRun } = await import('../runtime/resume');
-    return resumeRun(subject.dir, { compile: recompile, inputs: { text }, until, ...choices, ...options });
+    return resumeRun(subject.dir, {
+      compile: recompile,
+      inputs: { text },
+      until,
+      jobs,
+      worktree,
+      ...choices,
+      ...options,
+    });
   }
   try {
-    return await startRun({ ...pipeline, ...subject, id, until, ...options });
+    return await startRun({ ...pipeline, ...subject, id, until, jobs, worktree, ...options });
   } catch (error) {
     // Another start with this id was first.
     const dir = error instanceof PawlError && error.code === 'id-taken' && existingRun(pipeline, { id });

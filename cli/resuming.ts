@@ -31,3 +31,10 @@ export function recompile(file: string): { plan: Plan | null; sources: string[] 
   const { plan, sources } = compile(file, readFileSync);
   return { plan, sources: [...sources.keys()] };
 }
+
+export function readJobs(text: string | undefined): number | undefined {
+  if (text === undefined) return undefined;
+  if (!/^[1-9]\d{0,5}$/.test(text))
+    throw refusal('usage', `--jobs needs a whole number from 1, not "${text}".`);
+  return Number(text);
+}

@@ -23,6 +23,8 @@ export interface ResumeOptions extends RunOptions, Replan {
   files?: 'restore' | 'keep';
   /** Inputs that the caller takes the run to have. It is refused if they differ. */
   inputs?: Given;
+  /** Whether the caller takes the run to have a worktree of its own. It is refused if it has none. */
+  worktree?: boolean;
 }
 
 /** Returns when the run has come to rest. */
@@ -33,11 +35,12 @@ export function resumeRun(dir: string, options: ResumeOptions): Promise<RunSumma
 export async function takeUp(recorder: Recorder, options: ResumeOptions): Promise<RunSummary> {
   const { state } = recorder;
   if (options.inputs) checkSameInputs(state, options.inputs);
+  if (options.worktree && !state.location.worktree) throw problem('no-worktree', { run: state.id });
   if (state.rest?.status === 'passed') return summarize(state, 'interrupted');
   const replanned = replan(recorder, options);
   if (options.until !== undefined) checkUntil(state, options.until);
   const idle = state.rest?.status === 'waiting' && !state.rest.decided;
-  if (idle && !replanned && options.until === undefined) {
+  if (idle && !replanned && options.until === undefined && options.jobs === undefined) {
     await payStopHook(recorder, 'interrupted');
     return summarize(state, 'interrupted');
   }

@@ -2,6 +2,7 @@ import { nearest } from '../compiler/suggest';
 import { allDefinitions } from './core/definitions';
 import type { StageState, State } from './core/state';
 import { problem } from './errors';
+import { writtenPath } from './summary';
 
 /** The stage that a person named. */
 export function knownStage({ progress }: State, path: string): StageState {
@@ -12,7 +13,7 @@ export function knownStage({ progress }: State, path: string): StageState {
 
 export function checkUntil(state: State, path: string): void {
   // A stage inside another has no state until that one starts, and an instance has no name until then.
-  const planned = path.replace(/\[[^\]]*\]/g, '');
+  const planned = writtenPath(path);
   const inner = planned !== path || path.includes('/');
   if (
     inner &&

@@ -100,3 +100,8 @@ export interface Change {
   path: string;
   kind: 'added' | 'modified' | 'deleted';
 }
+
+/** A stage's path as the pipeline has it, without the `[…]` of instances. */
+export function writtenPath(path: string): string {
+  return path.replace(/\[[^\]]*\]/g, '');
+}

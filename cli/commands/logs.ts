@@ -13,6 +13,11 @@ import { outcomeLines } from '../views/run';
 
 const POLL_MS = 150;
 
+/** A stage's logs take in those of its stages and instances. */
+function isWithin(path: string, stage: string): boolean {
+  return path === stage || path.startsWith(`${stage}/`) || path.startsWith(`${stage}[`);
+}
+
 function requireStage(run: RunSummary, stage: string): void {
   const ids = run.stages.map(({ id }) => id);
   if (ids.includes(stage)) return;
@@ -31,7 +36,8 @@ export default async function logs(
   const follower = new RunFollower(await settledRun(context, id));
   let run = follower.read();
   if (stage !== undefined) requireStage(run, stage);
-  const chosen = (): Log[] => listLogs(run.dir).filter((log) => stage === undefined || log.stage === stage);
+  const chosen = (): Log[] =>
+    listLogs(run.dir).filter((log) => stage === undefined || isWithin(log.stage ?? '', stage));
   if (context.json) {
     context.out.json({ id: run.id, logs: chosen() });
     return EXIT.ok;

@@ -7,10 +7,12 @@ export const WAITING_RUN = { name: '[run]', help: "the run's id (default: the on
 
 export const JSON_OUTPUT: OptionSpec = { flags: '--json', help: 'print the result as JSON' };
 
-export const FORMAT: OptionSpec[] = [
-  { flags: '--format <format>', help: 'how to print the result', choices: ['pretty', 'json'] },
-  { flags: '--json', help: 'the same as --format json' },
-];
+export function formats(...others: string[]): OptionSpec[] {
+  return [
+    { flags: '--format <format>', help: 'how to print the result', choices: ['pretty', 'json', ...others] },
+    { flags: '--json', help: 'the same as --format json' },
+  ];
+}
 
 export const DRIVING: OptionSpec[] = [
   { flags: '--no-prompt', help: 'ask nothing, even on a terminal' },
@@ -26,6 +28,11 @@ export const RESUMING: OptionSpec[] = [
 ];
 
 export const UNTIL: OptionSpec = { flags: '--until <stage>', help: 'pause once this stage has finished' };
+
+export const JOBS: OptionSpec = {
+  flags: '--jobs <n>',
+  help: 'how many stages may work at once (default: 4)',
+};
 
 export const TARGET: OptionSpec[] = [
   { flags: '--before <stage>', help: 'go back to just before this stage began' },

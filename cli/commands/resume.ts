@@ -1,19 +1,20 @@
 import { resumeRun } from '../../runtime/resume';
 import type { Context } from '../context';
 import { drive } from '../drive';
-import { choicesOf, type ResumeFlags, recompile } from '../resuming';
+import { choicesOf, type ResumeFlags, readJobs, recompile } from '../resuming';
 import { settledRun } from '../runs';
 
 export default async function resume(
   context: Context,
   [id]: string[],
-  flags: ResumeFlags & { until?: string },
+  flags: ResumeFlags & { until?: string; jobs?: string },
 ): Promise<number> {
   const choices = choicesOf(flags);
+  const jobs = readJobs(flags.jobs);
   const dir = await settledRun(context, id);
   return drive(
     context,
-    (watch) => resumeRun(dir, { compile: recompile, until: flags.until, ...choices, ...watch }),
+    (watch) => resumeRun(dir, { compile: recompile, until: flags.until, jobs, ...choices, ...watch }),
     choices,
   );
 }

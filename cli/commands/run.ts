@@ -9,7 +9,7 @@ import { EXIT } from '../exit';
 import { refusal, reportFailure } from '../failure';
 import { existingRun, type Launch, launch } from '../launch';
 import { loadPipeline, type Pipeline } from '../pipelines';
-import { type Choices, choicesOf, type ResumeFlags } from '../resuming';
+import { type Choices, choicesOf, type ResumeFlags, readJobs } from '../resuming';
 import type { Place } from '../shell';
 
 /** Asks for the missing inputs if nothing else is wrong. Null if the user backs out. */
@@ -50,6 +50,8 @@ interface RunFlags extends ResumeFlags {
   id?: string;
   continue?: boolean;
   until?: string;
+  jobs?: string;
+  worktree?: boolean;
   detach?: boolean;
 }
 
@@ -89,6 +91,8 @@ export default async function run(context: Context, [path]: string[], flags: Run
   const job = {
     id: flags.id,
     until: flags.until,
+    jobs: readJobs(flags.jobs),
+    worktree: flags.worktree,
     choices: choicesOf(flags),
     text: readAssignments(flags.input),
   };

@@ -5,15 +5,19 @@ import { EXIT } from '../exit';
 import { settledRun } from '../runs';
 import { bold, dim, type Line, paragraphs, WRAP } from '../terminal/line';
 import { valueLines } from '../views/fields';
-import { outcomeLines, stageLines, titled } from '../views/run';
+import { outcomeLines, titled } from '../views/run';
 import { changeLines } from '../views/stage';
 import { ago } from '../views/time';
+import { stageLines } from '../views/tree';
+
+const MOST_REVIEWS = 5;
 
 /** The files that each waiting approval is about. */
 function reviews(run: RunSummary): Promise<Line[][]> {
   return Promise.all(
     run.waiting
       .filter(({ kind }) => kind === 'approval')
+      .slice(0, MOST_REVIEWS)
       .map(async (request) => {
         const { readReview } = await import('../../runtime/reading/review');
         const review = await readReview(run.dir, request);

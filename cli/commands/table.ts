@@ -1,5 +1,16 @@
 // Every command, in the order of the help. A command's code is loaded only when it is used.
-import { DECIDING, FILE, FORMAT, JSON_OUTPUT, RESUMING, RUN, TARGET, UNTIL, WAITING_RUN } from './options';
+import {
+  DECIDING,
+  FILE,
+  formats,
+  JOBS,
+  JSON_OUTPUT,
+  RESUMING,
+  RUN,
+  TARGET,
+  UNTIL,
+  WAITING_RUN,
+} from './options';
 import type { CommandSpec } from './spec';
 
 export const COMMANDS: CommandSpec[] = [
@@ -20,7 +31,7 @@ export const COMMANDS: CommandSpec[] = [
       name: '[paths...]',
       help: 'files, or folders to search (default: the pipelines in this folder)',
     },
-    options: FORMAT,
+    options: formats(),
     examples: ['pawl validate', 'pawl validate pipelines/ --format json'],
     load: () => import('./validate'),
   },
@@ -29,8 +40,8 @@ export const COMMANDS: CommandSpec[] = [
     group: 'Writing',
     help: 'show what a run would do, and run nothing',
     argument: FILE,
-    options: FORMAT,
-    examples: ['pawl plan', 'pawl plan release.pipeline.yaml --format json'],
+    options: formats('mermaid'),
+    examples: ['pawl plan', 'pawl plan release.pipeline.yaml --format mermaid'],
     load: () => import('./plan'),
   },
   {
@@ -46,6 +57,8 @@ export const COMMANDS: CommandSpec[] = [
         help: "resume the pipeline's latest interrupted or paused run, if there is one",
       },
       UNTIL,
+      JOBS,
+      { flags: '--worktree', help: 'work in a worktree on the branch pawl/RUN, and leave your files alone' },
       { flags: '--detach', help: 'return once the run has started, and leave it running' },
       ...RESUMING,
     ],
@@ -57,7 +70,7 @@ export const COMMANDS: CommandSpec[] = [
     group: 'Running',
     help: 'continue a run from where it stopped',
     argument: RUN,
-    options: [UNTIL, ...RESUMING],
+    options: [UNTIL, JOBS, ...RESUMING],
     examples: ['pawl resume', 'pawl resume --accept-changes'],
     load: () => import('./resume'),
   },
@@ -213,5 +226,46 @@ export const COMMANDS: CommandSpec[] = [
     ],
     examples: ['pawl fork --before implement -i model=large', 'pawl fork --to c4 --set plan.risk=low'],
     load: () => import('./fork'),
+  },
+  {
+    name: 'step',
+    group: 'Inside a stage',
+    help: 'run a command and take a checkpoint, or replay its output',
+    argument: { name: '<name>', help: 'with the command, what the step is known by' },
+    second: { name: '<command...>', help: 'the program and its arguments, after --' },
+    options: [{ flags: '--once', help: 'never run it again unless a person says so' }],
+    examples: ['pawl step build -- make all', 'id=$(pawl step charge --once -- ./charge.sh 1200)'],
+    load: () => import('./step'),
+  },
+  {
+    name: 'state',
+    group: 'Inside a stage',
+    help: "save the work's state with its files, or print it",
+    argument: { name: '<action>', help: 'set or get' },
+    second: { name: '[json]', help: 'the state to set, or - to read it from standard input' },
+    options: [
+      { flags: '--at <position>', help: 'with set, where the work stands, such as after-model' },
+      { flags: '--json', help: 'with get, print { state, position }' },
+    ],
+    examples: ['pawl state set 3', 'pawl state set - --at after-tools < state.json', 'pawl state get'],
+    load: () => import('./state'),
+  },
+  {
+    name: 'ask',
+    group: 'Inside a stage',
+    help: 'wait for a person, and print the answer',
+    argument: { name: '<key>', help: 'what the answer is saved under' },
+    second: { name: '<message>', help: 'the question' },
+    options: [],
+    examples: ["region=$(pawl ask region 'Which region?')"],
+    load: () => import('./ask'),
+  },
+  {
+    name: 'give-up',
+    group: 'Inside a stage',
+    help: 'stop the stage, with no retry',
+    options: [{ flags: '-m, --message <text>', help: 'why', required: true }],
+    examples: ["pawl give-up -m 'The spec contradicts itself'"],
+    load: () => import('./give-up'),
   },
 ];

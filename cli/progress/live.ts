@@ -1,14 +1,17 @@
 import type { RunEvent } from '../../runtime/progress';
 import type { StageSummary } from '../../runtime/summary';
-import { bold, dim, type Line, toned } from '../terminal/line';
+import { bold, dim, indent, type Line, toned } from '../terminal/line';
 import type { Output } from '../terminal/output';
 import { Region } from '../terminal/region';
 import { count } from '../terminal/text';
 import type { WayBack } from '../views/next';
-import { isDone } from '../views/stage';
+import { holdsStages, isDone } from '../views/stage';
 import { elapsed } from '../views/time';
+import { usageText } from '../views/usage';
 import { Activity } from './activity';
+import { Nesting } from './nesting';
 import { noticeLine, type Progress, restoreLines, startLine } from './progress';
+import { LIVE_TAIL, Tail } from './tail';
 
 const FRAME_MS = 100;
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
@@ -19,6 +22,13 @@ export class LiveProgress implements Progress {
   private readonly region: Region;
   private readonly active = new Map<string, Activity>();
   private readonly done = new Set<string>();
+  /** The latest hook's output, until a stage starts. */
+  private hook = new Tail();
+  private spent = '';
+  private readonly nesting = new Nesting();
+  /** The stages as they stood when the run was taken up. */
+  private stages: StageSummary[] = [];
+  private waiting = new Set<string>();
   private total = 0;
   private started = '';
   private announced = false;
@@ -48,6 +58,8 @@ export class LiveProgress implements Progress {
     clearInterval(this.timer);
     this.timer = null;
     this.active.clear();
+    this.nesting.clear();
+    this.hook = new Tail();
     const lines = this.finished.splice(0);
     this.region.draw(lines.at(-1)?.length === 0 ? lines : [...lines, []], []);
   }
@@ -56,9 +68,12 @@ export class LiveProgress implements Progress {
   private apply(event: RunEvent): Line[] {
     switch (event.type) {
       case 'run-started':
-        this.total = event.run.stages.length;
+        this.spent = usageText(event.run.usage);
+        this.stages = event.run.stages;
+        this.total = this.stages.filter(({ parent }) => parent === null).length;
+        this.waiting = new Set(event.run.waiting.map(({ stage }) => stage));
         this.started = new Date().toISOString();
-        for (const stage of event.run.stages.filter(isDone)) this.done.add(stage.id);
+        for (const stage of this.stages) this.tick(stage);
         if (this.announced) return [];
         this.announced = true;
         return [startLine(event), []];
@@ -67,19 +82,36 @@ export class LiveProgress implements Progress {
       case 'restored':
         return restoreLines(event, this.wayBack, event.stage === null ? [] : [bold(event.stage), ': ']);
       case 'hook-started':
+        this.hook = new Tail();
         return [[dim(`Running the ${event.hook} hook`)]];
       case 'hook-output':
+        this.hook.add(event.text);
+        return [];
       case 'checkpoint':
+        this.active.get(event.stage)?.checkpoint(event.id, event.name);
+        return [];
+      case 'usage':
+        this.spent = usageText(event.total);
+        return [];
+      case 'instances-listed':
+        this.nesting.list(event.stage, event.count);
+        return [];
       case 'request-opened':
+        this.waiting.add(event.request.stage);
         return [];
       case 'attempt-started':
-        this.active.set(event.stage.id, new Activity(event.stage));
+        this.hook = new Tail();
+        this.waiting.delete(event.stage.id);
+        if (holdsStages(event.stage)) this.nesting.enter(event.stage, this.stages);
+        else this.active.set(event.stage.id, new Activity(event.stage));
         return [];
       case 'output':
+        this.waiting.delete(event.stage);
         this.active.get(event.stage)?.addOutput(event.text);
         return [];
       case 'check-started':
-        this.active.get(event.stage)?.startCheck(event.criterion);
+        this.waiting.delete(event.stage);
+        this.activityOf(event.stage)?.startCheck(event.criterion);
         return [];
       case 'verdict':
         this.active.get(event.stage)?.endCheck(event.criterion);
@@ -87,9 +119,28 @@ export class LiveProgress implements Progress {
       case 'attempt-failed':
         return event.retryInMs === null ? [] : this.take(event.stage).retried(event.stage, event.retryInMs);
       case 'stage-finished':
-        if (isDone(event.stage)) this.done.add(event.stage.id);
-        return this.take(event.stage).finished(event.stage);
+        return this.finish(event.stage);
     }
+  }
+
+  private finish(stage: StageSummary): Line[] {
+    const activity = this.take(stage);
+    const quiet = isDone(stage) && this.nesting.isAmongMany(stage);
+    this.nesting.finish(stage);
+    this.waiting.delete(stage.id);
+    this.tick(stage);
+    return quiet ? [] : activity.finished(stage);
+  }
+
+  private tick(stage: StageSummary): void {
+    if (stage.parent === null && isDone(stage)) this.done.add(stage.id);
+  }
+
+  /** A group has one only while its own gate is checked. */
+  private activityOf(id: string): Activity | undefined {
+    const group = this.active.has(id) ? undefined : this.nesting.stage(id);
+    if (group) this.active.set(id, new Activity(group));
+    return this.active.get(id);
   }
 
   private take(stage: StageSummary): Activity {
@@ -101,19 +152,27 @@ export class LiveProgress implements Progress {
   /** The active stages share the height, which is less than the screen's: rows above it cannot be erased. */
   private frame(): Line[] {
     if (this.started === '') return [];
-    const height = Math.max(1, Math.min(TALLEST, this.output.rows - 5));
-    const shown = [...this.active.values()].slice(0, height);
-    const hidden = this.active.size - shown.length;
+    const room = Math.max(1, Math.min(TALLEST, this.output.rows - 5));
+    const hook = this.hook.last(Math.min(LIVE_TAIL, room >> 1));
+    const groups = this.nesting.rows().slice(0, room >> 2);
+    const height = room - hook.length - groups.length;
+    const working = [...this.active].filter(([id]) => !this.waiting.has(id)).map(([, activity]) => activity);
+    const shown = working.slice(0, height);
+    const hidden = working.length - shown.length;
     const spinner = toned('cyan', SPINNER.charAt(Math.floor(Date.now() / FRAME_MS) % SPINNER.length));
     const facts = [
       `${this.done.size} of ${count(this.total, 'stage')} done`,
       ...(hidden > 0 ? [`${hidden} more running`] : []),
+      ...(this.waiting.size > 0 ? [`${this.waiting.size} waiting for a person`] : []),
       elapsed(this.started),
+      ...(this.spent ? [this.spent] : []),
       'Ctrl-C cancels',
     ];
     // A stray Enter strands the first row, so that one is blank.
     return [
       [],
+      ...indent(hook),
+      ...groups,
       ...shown.flatMap((activity) => activity.frame(spinner, Math.floor(height / shown.length))),
       [],
       [dim(facts.join(' · '))],

@@ -54,8 +54,11 @@ export class PlainProgress implements Progress {
         return this.about(event.stage, [
           [`checkpoint ${event.id}${event.name ? `: ${oneLine(event.name)}` : ''}`],
         ]);
-      case 'request-opened':
+      case 'usage':
+      case 'instances-listed':
         return [];
+      case 'request-opened':
+        return this.about(event.request.stage, [[word('waiting'), `: ${oneLine(event.request.message)}`]]);
       case 'attempt-started':
         return this.about(event.stage.id, [[`started ${attemptOf(event.stage)}`.trim()]]);
       case 'check-started':

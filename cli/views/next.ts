@@ -6,6 +6,8 @@ import { commandPrefix, type Place, quote } from '../shell';
 import { dim, type Line, toned } from '../terminal/line';
 import { stoppedStage } from './stage';
 
+const MOST_REQUESTS = 5;
+
 const FOR_REQUEST: Record<Request['kind'], (target: string[], request: Request) => NextCommand[]> = {
   approval: (target) => [
     { args: ['approve', ...target], purpose: 'approve and continue' },
@@ -44,12 +46,14 @@ const FOR_STATUS: Record<RunStatus, (run: RunSummary) => NextCommand[]> = {
     ];
   },
   waiting: (run) =>
-    run.waiting.flatMap((request) =>
-      FOR_REQUEST[request.kind](
-        run.waiting.length > 1 ? [run.id, '--request', request.id] : [run.id],
-        request,
+    run.waiting
+      .slice(0, MOST_REQUESTS)
+      .flatMap((request) =>
+        FOR_REQUEST[request.kind](
+          run.waiting.length > 1 ? [run.id, '--request', request.id] : [run.id],
+          request,
+        ),
       ),
-    ),
   paused: (run) => [resumeCommand(run)],
   cancelled: (run) => [resumeCommand(run)],
   interrupted: (run) => [resumeCommand(run)],

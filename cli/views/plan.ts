@@ -1,5 +1,5 @@
 import { formatDuration } from '../../compiler/duration';
-import type { Command, Criterion, Evidence, Plan, Stage, Template, Work } from '../../compiler/plan';
+import type { Command, Criterion, Evidence, Plan, Stage, Work } from '../../compiler/plan';
 import { quote } from '../shell';
 import { table } from '../terminal/layout';
 import { bold, dim, indent, type Line, paragraphs, WRAP } from '../terminal/line';
@@ -7,34 +7,50 @@ import { count, linesOf } from '../terminal/text';
 import { fieldLines } from './fields';
 import { titled } from './run';
 import { oneLine, prose } from './stage';
+import { expressionText, templateText, valueText } from './templates';
+
+type Fact = [key: string, value: Line[]];
 
 const CHECKPOINTS: Record<Plan['checkpoint']['files'], string> = {
   auto: 'files are checkpointed if the workspace is in a git repository',
   snapshot: 'files are checkpointed',
+  commit: 'files are checkpointed, and committed to a branch of the run',
   none: 'files are not checkpointed',
 };
-
-function templateText(template: Template): string {
-  return template.map((part) => (typeof part === 'string' ? part : `\${{ ${part.cel} }}`)).join('');
-}
 
 function commandText(command: Command): string {
   return 'script' in command ? command.script : command.argv.map(templateText).map(quote).join(' ');
 }
 
-function workText(work: Work): string {
-  switch (work.kind) {
+function workFacts(work: Work | null): Fact[] {
+  switch (work?.kind) {
+    case undefined:
+      return [];
     case 'run':
-      return commandText(work.command);
+      return [['run', commandLines(work.command)]];
     case 'ask':
-      return templateText(work.message);
+      return [['ask', text(templateText(work.message))]];
+    case 'group':
+      return [
+        [
+          'with',
+          Object.entries(work.call?.with ?? {}).map(([name, value]) => [`${name}=${valueText(value)}`]),
+        ],
+      ];
+    case 'for-each':
+      return [
+        ['for-each', [[WRAP, valueText(work.list)]]],
+        ['parallel', text(work.parallel > 1 ? String(work.parallel) : '')],
+      ];
+    case 'repeat':
+      return [['repeat', text(`until ${expressionText(work.until)}, at most ${count(work.max, 'round')}`)]];
   }
 }
 
 function evidenceText(evidence: Evidence): string {
   switch (evidence.kind) {
     case 'expect':
-      return evidence.expression.cel;
+      return expressionText(evidence.expression);
     case 'run':
       return commandText(evidence.command);
     case 'approve':
@@ -70,13 +86,13 @@ function durationLines(ms: number | null): Line[] {
   return ms === null ? [] : [[formatDuration(ms)]];
 }
 
-function factLines(facts: [string, Line[]][]): Line[] {
+function factLines(facts: Fact[]): Line[] {
   return table(
     facts.flatMap(([key, lines]) => lines.map((line, i) => [[dim((i === 0 ? key : '').padEnd(7))], line])),
   );
 }
 
-function policyLines({ secrets, budget, keep, hooks }: Plan): Line[] {
+function policyLines({ secrets, budget, keep, hooks, isolation }: Plan): Line[] {
   return factLines([
     ['secrets', text(secrets.join(', '))],
     ['budget.time', durationLines(budget.timeMs)],
@@ -85,20 +101,28 @@ function policyLines({ secrets, budget, keep, hooks }: Plan): Line[] {
     ['hooks.start', commandLines(hooks.start)],
     ['hooks.stop', commandLines(hooks.stop)],
     ['hooks.waiting', commandLines(hooks.waiting)],
+    ['isolation.link', text(isolation.link.join(', '))],
+    ['isolation.copy', text(isolation.copy.join(', '))],
+    ['isolation.setup', commandLines(isolation.setup)],
   ]);
 }
 
 /** Only what differs from the defaults is shown. */
-function stageLines(stage: Stage, above: Stage | undefined): Line[] {
-  const needs = stage.needs.join(', ');
-  const facts: [string, Line[]][] = [
+function stageLines(outer: Stage, above: Stage | undefined, prefix: string): Line[] {
+  const stage = outer.work && 'instance' in outer.work ? outer.work.instance : outer;
+  const needs = outer.needs.join(', ');
+  const condition = outer.if ?? stage.if;
+  const facts: Fact[] = [
     ['needs', needs === (above?.id ?? '') ? [] : text(needs || 'nothing')],
-    ['if', text(stage.if?.cel ?? '')],
+    ['if', text(condition ? expressionText(condition) : '')],
+    ...(stage === outer ? [] : workFacts(outer.work)),
+    ['workspace', text(stage.workspace === 'write' ? '' : stage.workspace)],
+    ['container', text(templateText(stage.container ?? []))],
     ['cwd', text(templateText(stage.cwd ?? []))],
     ['env', Object.entries(stage.env).map(([name, value]) => [`${name}=${templateText(value)}`])],
     ['secrets', text(stage.secrets.join(', '))],
     ['shell', text(stage.shell?.map(quote).join(' ') ?? '')],
-    [stage.work?.kind ?? '', stage.work ? text(workText(stage.work)) : []],
+    ...workFacts(stage.work),
     ['effect', text(stage.effect === 'none' ? '' : stage.effect)],
     ['probe', commandLines(stage.probe)],
     ['idempotency-key', text(templateText(stage.idempotencyKey ?? []))],
@@ -108,9 +132,19 @@ function stageLines(stage: Stage, above: Stage | undefined): Line[] {
     ['retry', text(retryText(stage))],
     ['on-fail', text(stage.onFail === 'stop' ? '' : stage.onFail)],
     ['pause', text(stage.pause.join(', '))],
+    ['message', text(templateText(stage.message ?? []))],
     ['gate', stage.gate.flatMap(criterionLines)],
   ];
-  return [[bold(stage.id), stage.name === null ? '' : `  ${stage.name}`], ...indent(factLines(facts))];
+  const path = prefix + stage.id;
+  const inside = stage.work?.kind === 'group' ? listLines(stage.work.stages, `${path}/`).flat() : [];
+  return [
+    [bold(path), stage.name === null ? '' : `  ${stage.name}`],
+    ...indent([...factLines(facts), ...inside]),
+  ];
+}
+
+function listLines(stages: Stage[], prefix: string): Line[][] {
+  return stages.map((stage, i) => stageLines(stage, stages[i - 1], prefix));
 }
 
 export function planLines(plan: Plan): Line[] {
@@ -119,7 +153,7 @@ export function planLines(plan: Plan): Line[] {
     [[WRAP, bold(plan.name), facts], ...(plan.description === null ? [] : prose(plan.description))],
     policyLines(plan),
     titled('Inputs', fieldLines(plan.inputs)),
-    ...plan.stages.map((stage, i) => stageLines(stage, plan.stages[i - 1])),
+    ...listLines(plan.stages, ''),
     titled('Outputs', fieldLines(plan.outputs)),
   );
 }

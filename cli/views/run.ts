@@ -1,22 +1,13 @@
 // A run as a whole: its stages, and how it stands.
-import type { Request, RunStatus, RunSummary, StageStatus, StageSummary } from '../../runtime/summary';
+import type { Request, RunStatus, RunSummary, StageStatus } from '../../runtime/summary';
 import type { Context } from '../context';
-import { table } from '../terminal/layout';
 import { bold, dim, indent, type Line, paragraphs, WRAP } from '../terminal/line';
 import { fieldLines, valueLines } from './fields';
-import { mark, word } from './marks';
+import { mark } from './marks';
 import { nextForRun } from './next';
-import {
-  attemptOf,
-  criterionLine,
-  criterionLines,
-  durationOf,
-  failedCriteria,
-  prose,
-  reasonLines,
-  stoppedStage,
-} from './stage';
+import { criterionLine, failedCriteria, prose, stoppedStage } from './stage';
 import { elapsed } from './time';
+import { usageText } from './usage';
 
 const NAMED_STAGES = 5;
 const NEEDS: Record<Request['kind'], string> = {
@@ -29,28 +20,15 @@ export function titled(title: string, lines: Line[]): Line[] {
   return lines.length === 0 ? [] : [[bold(title)], ...indent(lines)];
 }
 
-export function stageLines(stages: StageSummary[]): Line[] {
-  const rows = table(
-    stages.map((stage) => [
-      [mark(stage.status), ' ', bold(stage.id)],
-      [word(stage.status)],
-      [dim(durationOf(stage))],
-      [dim(attemptOf(stage))],
-    ]),
-  );
-  return stages.flatMap((stage, i) => [
-    rows[i] ?? [],
-    ...indent([...reasonLines(stage), ...(stage.attempts > 0 ? stage.criteria.flatMap(criterionLines) : [])]),
-  ]);
-}
-
 export function requestLines({ stage, kind, message, fields = {} }: Request): Line[] {
   return [['Stage ', bold(stage), ` ${NEEDS[kind]}:`], ...indent([...prose(message), ...fieldLines(fields)])];
 }
 
 /** A phrase that names the stages with this status, or nothing if there are none. */
 function naming(run: RunSummary, status: StageStatus, lead: string): string {
-  const ids = run.stages.filter((stage) => stage.status === status).map(({ id }) => id);
+  const having = run.stages.filter((stage) => stage.status === status);
+  const around = new Set(having.map(({ parent }) => parent));
+  const ids = having.filter(({ id }) => !around.has(id)).map(({ id }) => id);
   const more = ids.length > NAMED_STAGES ? ` and ${ids.length - NAMED_STAGES} more` : '';
   return ids.length === 0 ? '' : `${lead} ${ids.slice(0, NAMED_STAGES).join(', ')}${more}`;
 }
@@ -72,13 +50,27 @@ function failureLines(run: RunSummary): Line[] {
   return [...prose(run.reason), ...(stage ? failedCriteria(stage) : []).map((found) => criterionLine(found))];
 }
 
+function waitingLines({ waiting }: RunSummary): Line[] {
+  const more = waiting.length - NAMED_STAGES;
+  return [
+    ...waiting.slice(0, NAMED_STAGES).flatMap(requestLines),
+    ...(more > 0 ? [[dim(`and ${more} more`)]] : []),
+  ];
+}
+
+function branchLines({ branch }: RunSummary): Line[] {
+  return branch === null ? [] : [[dim('Its branch is '), branch]];
+}
+
 /** The last lines about a run: how it stands, why, and what to type next. */
 export function outcomeLines(context: Context, run: RunSummary): Line[] {
+  const spent = usageText(run.usage);
   return paragraphs(
     titled('Outputs', valueLines(run.outputs)),
+    titled('Usage', spent ? [[spent]] : []),
     [
       [mark(run.status), ' ', WRAP, 'Run ', bold(run.id), ` ${OUTCOMES[run.status](run)}`],
-      ...indent([...failureLines(run), ...run.waiting.flatMap(requestLines)]),
+      ...indent([...failureLines(run), ...waitingLines(run), ...branchLines(run)]),
     ],
     nextForRun(context, run),
   );

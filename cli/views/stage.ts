@@ -21,13 +21,17 @@ export function prose(text: string): Line[] {
   return linesOf(text).map((line) => [WRAP, line]);
 }
 
+export function holdsStages({ kind }: StageSummary): boolean {
+  return kind === 'group' || kind === 'for-each' || kind === 'repeat';
+}
+
 export function isDone({ status }: StageSummary): boolean {
   return status === 'passed' || status === 'skipped';
 }
 
 /** The stage that a failed run stopped at. Earlier failures were carried on from. */
-export function stoppedStage({ stages }: RunSummary): StageSummary | undefined {
-  return stages.findLast(({ status }) => status === 'failed');
+export function stoppedStage({ stages, reason }: RunSummary): StageSummary | undefined {
+  return stages.findLast(({ id, status }) => status === 'failed' && reason?.startsWith(`Stage ${id} failed`));
 }
 
 /** Empty for a stage that has, and can have, only one. */

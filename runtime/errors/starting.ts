@@ -2,6 +2,9 @@
 import { bullets, refused, seeStatus, type Topic } from './wording';
 
 export const starting = {
+  'invalid-pipeline': ({ file, errors }: { file: string; errors: string[] }) =>
+    refused(`${file} is not a valid pipeline:${bullets(errors)}`),
+
   'no-workspace': ({ path }: { path: string }) =>
     refused(`The workspace ${path} is not a folder. Create it, or correct "root" in the pipeline.`),
 
@@ -45,6 +48,11 @@ export const starting = {
 
   'other-pipeline': ({ run, file }: { run: string; file: string }) =>
     refused(`Run ${run} is a run of ${file}. Choose another id for this pipeline.`, [seeStatus(run)]),
+
+  'no-worktree': ({ run }: { run: string }) =>
+    refused(`Run ${run} was started without --worktree, and works in your own files.`, [
+      { args: ['resume', run], purpose: 'go on with it there' },
+    ]),
 
   'other-inputs': ({ run, names }: { run: string; names: string[] }) =>
     refused(

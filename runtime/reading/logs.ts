@@ -32,7 +32,7 @@ export function listLogs(dir: string): Log[] {
       file: logFile(folder, criterion),
     }));
   });
-  return [ofHook('setup'), ofHook('start'), ...ofStages, ofHook('waiting'), ofHook('stop')].filter(({ file }) =>
-    existsSync(file),
+  return [ofHook('setup'), ofHook('start'), ...ofStages, ofHook('waiting'), ofHook('stop')].filter(
+    ({ file }) => existsSync(file),
   );
 }

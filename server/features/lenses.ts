@@ -1,5 +1,6 @@
 // Over the pipeline and each stage: how the latest run stands, and what can be done about it now.
 import type { CodeLens, Command } from 'vscode-languageserver';
+import { type StageStatus, type StageSummary, writtenPath } from '../../runtime/summary';
 import { type Pipeline, toRange } from '../pipeline';
 import type { PipelineTarget, RunSummary } from '../protocol';
 import { type Action, actionsOf, targetOf } from '../runs/actions';
@@ -8,6 +9,17 @@ import type { Latest } from '../runs/watcher';
 
 /** A lens does not wrap, and a long one would push the actions beside it out of sight. */
 const WIDTH = 72;
+
+const URGENCY: StageStatus[] = [
+  'skipped',
+  'passed',
+  'pending',
+  'cancelled',
+  'interrupted',
+  'running',
+  'waiting',
+  'failed',
+];
 
 export function lenses(pipeline: Pipeline, latest: Latest): CodeLens[] {
   if (latest.kind === 'hidden') return [];
@@ -35,14 +47,26 @@ function start({ uri, plan }: Pipeline, title: string): Command {
   return plan ? { title, command: 'pawl.run', arguments: [target] } : label('Fix the errors to run');
 }
 
+/** By the path in the file. Of a stage's instances, the one that most needs a look stands for all. */
 function stageCommands(run: RunSummary, actions: Action[]): Map<string, Command[]> {
+  const requests = new Map(run.waiting.map((request) => [request.stage, request]));
+  const urgency = ({ id, status }: StageSummary): number =>
+    requests.has(id) ? URGENCY.length : URGENCY.indexOf(status);
+  const chosen = new Map<string, StageSummary>();
+  for (const stage of run.stages) {
+    const written = writtenPath(stage.id);
+    const other = chosen.get(written);
+    // A stage with instances speaks for them itself, unless one of them needs a person.
+    if (!other || (urgency(stage) > urgency(other) && (other.id !== written || requests.has(stage.id))))
+      chosen.set(written, stage);
+  }
   return new Map(
-    run.stages.map((stage) => {
-      const request = run.waiting.find((waiting) => waiting.stage === stage.id);
+    [...chosen].map(([written, stage]) => {
       const own = actions.filter(({ target }) => target.stage === stage.id);
       if (stage.status === 'failed')
         own.push({ command: 'pawl.logs', title: 'Logs', target: { ...targetOf(run), stage: stage.id } });
-      return [stage.id, [label(stageLabel(stage, request)), ...own.map(button)]];
+      const which = stage.id === written ? '' : `${stage.id}: `;
+      return [written, [label(which + stageLabel(stage, requests.get(stage.id))), ...own.map(button)]];
     }),
   );
 }

@@ -20,9 +20,10 @@ const WANTED: Record<Request['kind'], string> = {
   'in-doubt': 'a ruling',
 };
 
-export function runLabel({ status, stages }: RunSummary): string {
+export function runLabel({ status, stages: all }: RunSummary): string {
+  const stages = all.filter(({ parent }) => parent === null);
   const count = (wanted: StageStatus): number => stages.filter((stage) => stage.status === wanted).length;
-  const at = status === 'passed' ? undefined : stages.findLast((stage) => stage.status === status);
+  const at = status === 'passed' ? undefined : all.findLast((stage) => stage.status === status);
   const progress = `${count('passed')} of ${stages.length} ${stages.length === 1 ? 'stage' : 'stages'} passed`;
   return `${STATUSES[status]}${at ? ` at ${at.id}` : ''} · ${progress}`;
 }
