@@ -57,7 +57,7 @@ export async function forkRun(dir: string, target: Target, options: ForkOptions 
       if (event.type !== 'restored') options.observer?.(event);
     });
     try {
-      await putFilesInPlace(recorder, `It is a fork of ${parent.id}.`);
+      await putFilesInPlace(recorder);
       return summarize(state, 'interrupted');
     } finally {
       recorder.close();

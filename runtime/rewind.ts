@@ -64,11 +64,13 @@ export async function rewind(
       rescue: ownRescue(recorder.state) ?? '',
     });
   }
-  pauseThere(recorder, 'It was rewound.');
+  pauseThere(recorder);
 }
 
-function pauseThere(recorder: Recorder, cause: string): void {
-  const next = nextStages(recorder.state);
+function pauseThere(recorder: Recorder): void {
+  const { state } = recorder;
+  const cause = ownRescue(state) ? 'It was rewound.' : `It is a fork of ${state.ancestors.at(-1)}.`;
+  const next = nextStages(state);
   const reason = next.length > 0 ? `${cause} It goes on with ${next.join(', ')}.` : cause;
   recorder.record({ type: 'run-rested', status: 'paused', reason });
   recorder.flush();
@@ -82,9 +84,13 @@ export async function finishRewind(dir: string, observer?: Observer): Promise<vo
       if (!owedRewind(state)) return;
       // The rewind's own rescue has the files from before it, and was never reported.
       const rescue = ownRescue(state);
-      await putFilesInPlace(recorder, 'It was rewound.');
-      const undo = rescue ? ` To undo it: pawl rewind ${state.id} --to ${rescue}` : '';
-      recorder.notice('info', `Finished the interrupted rewind of run ${state.id}.${undo}`);
+      await putFilesInPlace(recorder);
+      recorder.notice(
+        'info',
+        rescue
+          ? `Finished the interrupted rewind of run ${state.id}. To undo it: pawl rewind ${state.id} --to ${rescue}`
+          : `Finished making the fork ${state.id}, which was interrupted.`,
+      );
     }),
   );
 }
@@ -105,13 +111,13 @@ export async function settleWorkspace(
 }
 
 /** Makes the restore that a recorded rewind owes, and leaves the run paused. */
-export function putFilesInPlace(recorder: Recorder, cause: string): Promise<void> {
+export function putFilesInPlace(recorder: Recorder): Promise<void> {
   const { state } = recorder;
   return withRunClaim(recorder, async (claim) => {
     await guardEdits(recorder, claim, undefined);
     const owed = owedRewind(state);
     if (owed) await beating(state.dir, () => restore(restoreAct(null, owed), { recorder, world: claim }));
-    pauseThere(recorder, cause);
+    pauseThere(recorder);
   });
 }
 

@@ -60,6 +60,7 @@ describe('pawl fork', () => {
     rmSync(p.out.path('bin/git'));
     const run = await p.json(0, 'status', 'other');
     assert.deepEqual([run.status, statuses(run)], ['paused', { pick: 'passed', use: 'pending' }]);
+    assert.match(run.reason, /^It is a fork of/);
     rmSync(run.workspace, { recursive: true });
     await p.json(0, 'resume', '--keep-files');
     assert.equal(new Scratch(run.workspace).read('notes'), 'picked\nused\n');

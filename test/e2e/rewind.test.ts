@@ -32,6 +32,27 @@ describe('pawl rewind', () => {
     assert.deepEqual(p.trace, ['pick', 'use']);
   });
 
+  it('gives a failed run back as failed work that a resume tries again', async () => {
+    const p = project('name: t\nstages:\n  - id: a\n    run: trace a; echo x >> file; test -e "$OUT/ok"\n');
+    await p.json(1, 'run');
+    const { rescue } = await p.json(0, 'rewind', '--before', 'a');
+    assert.deepEqual(statuses(await p.json(0, 'rewind', '--to', rescue)), { a: 'failed' });
+    p.out.write({ ok: '' });
+    await p.json(0, 'resume');
+    assert.equal(p.read('file'), 'x\nx\n');
+  });
+
+  it('asks anew for the approval that a rewound run waited for', async () => {
+    const p = project('name: t\nstages:\n  - id: a\n    run: trace a\n    gate:\n      - approve: Good?\n');
+    const [first] = (await p.json(3, 'run')).waiting;
+    const { rescue } = await p.json(0, 'rewind', '--before', 'a');
+    await p.json(0, 'rewind', '--to', rescue);
+    await p.json(2, 'approve', '--request', first.id);
+    assert.notEqual((await p.json(3, 'resume')).waiting[0].id, first.id);
+    await p.json(0, 'approve');
+    assert.deepEqual(p.trace, ['a']);
+  });
+
   it('gets back what resume --restore replaced', async () => {
     const p = project('name: t\nstages:\n  - id: a\n    run: echo work > file; hold a\n');
     await p.killAt('a', 'run');
@@ -49,6 +70,19 @@ describe('pawl rewind', () => {
     await p.json(0, 'rewind', '--to', 'c1');
     assert.equal((await p.json(3, 'resume')).waiting[0].kind, 'in-doubt');
     assert.deepEqual(p.trace, [p.trace[0], 'mail', p.trace[0]]);
+  });
+
+  it('goes back into a stage, to the files and results of a step', async () => {
+    const steps = ['one', 'two'].map(
+      (name) => `pawl step ${name} -- sh -c 'trace ${name}; echo ${name} >> log'`,
+    );
+    const p = project(`name: t\nstages:\n  - id: a\n    run: ${steps.join('; ')}\n`);
+    await p.json(0, 'run');
+    const { id } = (await p.json(0, 'history')).checkpoints.find(({ name }) => name === 'one');
+    await p.json(0, 'rewind', '--to', id);
+    assert.equal(p.read('log'), 'one\n');
+    await p.json(0, 'resume');
+    assert.deepEqual([p.read('log'), p.trace], ['one\ntwo\n', ['one', 'two', 'two']]);
   });
 
   it('is finished by the next command after a kill', async () => {
