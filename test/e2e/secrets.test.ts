@@ -90,6 +90,19 @@ stages:
     assertNoLeak(p, ...results);
   });
 
+  it("in a step's result are replayed whole, and never stored", async () => {
+    const p = withSecrets(`stages:
+  - id: a
+    run: |
+      got=$(pawl step login -- sh -c 'trace login; echo "$TOKEN"')
+      trace "$got"; hold work
+`);
+    await p.killAt('work', 'run');
+    const resumed = await p.pawl('resume');
+    assert.deepEqual([resumed.code, p.trace], [0, ['login', TOKEN, TOKEN]]);
+    assertNoLeak(p, resumed);
+  });
+
   it('that are missing refuse the run, or stop the stage whose own they are', async () => {
     const p = withSecrets(
       'stages:\n  - { id: a, run: trace a }\n  - { id: b, secrets: OWN, run: trace b }\n',

@@ -57,6 +57,13 @@ stages:
       kill -0 $PPID
       kill $!; wait $! || true; rm -f litter
 
+  - id: steps
+    run: |
+      trace work steps
+      pawl step fetch -- sh -c 'echo fetched >> notes; sleep 0.02; echo page' > "$OUT/page"
+      pawl step invite --once -- sh -c 'sleep 0.02; trace effect invite; sleep 0.02'
+      cat "$OUT/page" >> notes
+
   - id: publish
     effect: once
     outputs: { version: string }
@@ -83,7 +90,7 @@ export const SCENARIOS: Scenario[] = [
     name: 'stages in sequence',
     pipeline: IN_SEQUENCE,
     files: { notes: 'first\n', obsolete: 'old\n', spec: 'strict\n' },
-    effects: ['mail', 'publish'],
-    unprobed: ['mail'],
+    effects: ['invite', 'mail', 'publish'],
+    unprobed: ['invite', 'mail'],
   },
 ];
