@@ -30,9 +30,14 @@ async function cancelUnowned(recorder: Recorder): Promise<RunSummary> {
   if (status === 'passed' || status === 'failed') throw problem('already-ended', { run: state.id, status });
   if (status !== 'cancelled') {
     await endSurvivors(state.dir);
-    recorder.record({ type: 'halt-requested', cause: 'cancel' });
-    recorder.record({ type: 'run-rested', status: 'cancelled' });
-    recorder.flush();
+    recordCancel(recorder);
   }
   return summarize(state, 'interrupted');
+}
+
+/** Cancels a run of which nothing is running. */
+export function recordCancel(recorder: Recorder): void {
+  recorder.record({ type: 'halt-requested', cause: 'cancel' });
+  recorder.record({ type: 'run-rested', status: 'cancelled' });
+  recorder.flush();
 }

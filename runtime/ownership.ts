@@ -9,6 +9,7 @@ import { lastActive } from './processes/activity';
 import type { Observer } from './progress';
 import { Fold } from './reading/fold';
 import { Recorder } from './recorder';
+import { type Disk, localDisk } from './store/disk';
 import { Journal } from './store/journal';
 import { lockFile } from './store/layout';
 import { isLocked, takeLock } from './store/lock';
@@ -16,6 +17,15 @@ import { isLocked, takeLock } from './store/lock';
 /** Long enough to outlast a reader's probe of the lock. */
 const PATIENCE_MS = 200;
 const ANSWER_MS = 30_000;
+
+/** What a journal is opened on. A simulation gives its own. */
+export interface Host {
+  disk: Disk;
+  now: () => number;
+  lastActive: (dir: string) => number;
+}
+
+const localHost: Host = { disk: localDisk, now: Date.now, lastActive };
 
 /** Runs `body` with the run's lock held. Undefined if another process holds it. */
 export async function tryLocked<T>(
@@ -42,8 +52,9 @@ export async function recording<T>(
   dir: string,
   observer: Observer | undefined,
   body: (recorder: Recorder) => Promise<T>,
+  host: Host = localHost,
 ): Promise<T> {
-  const { state, reader } = new Fold(dir);
+  const { state, reader } = new Fold(dir, host.disk);
   const journal = Journal.continue<Recorded>(reader, (copy) => {
     const kept = copy ? `A copy is in ${copy}.` : 'There was no room for a copy.';
     recorder.notice(
@@ -51,9 +62,9 @@ export async function recording<T>(
       `The journal ended in a record that was never finished, which was removed. ${kept}`,
     );
   });
-  const recorder = new Recorder(state, journal, Date.now, observer);
+  const recorder = new Recorder(state, journal, host.now, observer);
   if (!state.rest) {
-    const at = Math.min(Date.now(), Math.max(state.updated, Math.floor(lastActive(dir))));
+    const at = Math.min(host.now(), Math.max(state.updated, Math.floor(host.lastActive(dir))));
     recorder.record({ type: 'run-interrupted', at });
   }
   try {

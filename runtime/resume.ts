@@ -30,7 +30,12 @@ export function resumeRun(dir: string, options: ResumeOptions): Promise<RunSumma
   return asOwner(dir, options.observer, (recorder) => takeUp(recorder, options));
 }
 
-export async function takeUp(recorder: Recorder, options: ResumeOptions): Promise<RunSummary> {
+/** `real` is what touches the workspace and starts processes. A simulation gives its own. */
+export async function takeUp(
+  recorder: Recorder,
+  options: ResumeOptions,
+  real = { settle, withRunClaim, drive },
+): Promise<RunSummary> {
   const { state } = recorder;
   if (options.inputs) checkSameInputs(state, options.inputs);
   if (state.rest?.status === 'passed') return summarize(state, 'interrupted');
@@ -42,16 +47,20 @@ export async function takeUp(recorder: Recorder, options: ResumeOptions): Promis
     return summarize(state, 'interrupted');
   }
   checkSecrets(state.plan);
-  await settleWorkspace(state.dir, sharedWorkspace(state), options.observer);
+  await real.settle(state, options);
 
-  return withRunClaim(recorder, async (claim) => {
+  return real.withRunClaim(recorder, async (claim) => {
     inheritEffects(recorder);
     for (const event of recover(state)) recorder.record(event);
     await guardEdits(recorder, claim, options.files);
     const head = claim.files && claim.repository ? await readHead(claim.repository) : null;
     recorder.record({ type: 'run-resumed', head });
-    return drive(recorder, claim, { ...options, resumed: true });
+    return real.drive(recorder, claim, { ...options, resumed: true });
   });
+}
+
+function settle(state: State, { observer }: RunOptions): Promise<void> {
+  return settleWorkspace(state.dir, sharedWorkspace(state), observer);
 }
 
 function checkSameInputs(state: State, given: Given): void {
