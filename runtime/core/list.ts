@@ -64,7 +64,8 @@ export function requeue(node: StageState): void {
   node.list.running.delete(node);
   node.list.stopped.delete(node);
   Object.assign(node, { status: 'pending', started: null, finished: null, failure: null, stop: null });
-  if (node.unmet === 0) free(node);
+  // At the front, since it had been chosen before those that are still there.
+  if (node.unmet === 0) node.list.ready = new Set([node, ...node.list.ready]);
 }
 
 /** Forgets all that an unfinished stage has done. */
