@@ -103,6 +103,7 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
   'run-rested'(state, { status, reason, outputs, time }) {
     state.rest = { status, reason, outputs };
     stopClock(state, time);
+    if (status !== 'failed') return;
     for (const node of state.progress.list.stopped) node.stop = 'reported';
   },
 
