@@ -26,7 +26,7 @@ export function replay(last: Moment): Progress {
   return progress;
 }
 
-export function move(progress: Progress, { event, position, plan }: Moment): void {
+export function move(progress: Progress, { event, position, plan, parent }: Moment): void {
   switch (event.type) {
     case 'run-started':
       Object.assign(progress.place, { tree: event.tree, stale: plan.hooks.start !== null });
@@ -36,7 +36,8 @@ export function move(progress: Progress, { event, position, plan }: Moment): voi
       adopt(progress, plan);
       break;
     case 'run-rewound':
-      adopt(progress, plan);
+      // Adopting fills the queue afresh, which would change the order of the stages that are ready.
+      if (plan !== parent?.plan) adopt(progress, plan);
       land(progress, event.tree);
       break;
     case 'restore-started':
