@@ -23,9 +23,9 @@ function reopening({ attempt, stage }: StageState): 'start' | 'work' | 'gate' {
   return stage.work && attempt.work && !workFailure(attempt) ? 'gate' : 'work';
 }
 
-/** Whether a check may have been running, and so may have left files half written. */
+/** Whether the gate was under way. A check may have left files half written, or judged ones that have since changed. */
 function wasChecking({ stage }: StageState, attempt: Attempt): boolean {
   if (!attempt.work || workFailure(attempt)) return false;
   if (attempt.ending || attempt.request || attempt.restore || attempt.recheck) return false;
-  return stage.gate.some(({ id, evidence }) => evidence.kind === 'run' && !attempt.verdicts.has(id));
+  return stage.gate.some(({ evidence }) => evidence.kind === 'run');
 }
