@@ -1,0 +1,213 @@
+// Pawl's commands on a simulated machine. Each is one process, which may die at any operation.
+import { recordCancel } from '../../runtime/cancel';
+import { begin } from '../../runtime/core/apply';
+import type { State } from '../../runtime/core/state';
+import { type Decision, rule } from '../../runtime/decision';
+import { PawlError } from '../../runtime/errors';
+import { answerMessage, type Message } from '../../runtime/messages';
+import { Owner } from '../../runtime/owner';
+import { recording } from '../../runtime/ownership';
+import type { RunEvent } from '../../runtime/progress';
+import { Fold } from '../../runtime/reading/fold';
+import { summarize } from '../../runtime/reading/summarize';
+import { Recorder } from '../../runtime/recorder';
+import { takeUp } from '../../runtime/resume';
+import { rewind, rewindTo, type Target } from '../../runtime/rewind';
+import { Journal } from '../../runtime/store/journal';
+import { journalFile } from '../../runtime/store/layout';
+import type { RunSummary } from '../../runtime/summary';
+import { auditEvents, auditLength, auditState } from './audit';
+import { FakeDisk } from './disk';
+import { FakeFiles } from './files';
+import { Machine } from './machine';
+import { Breach, Oracle } from './oracle';
+import type { Random } from './random';
+import type { Scenario } from './scenario';
+import { FakeWorld } from './world';
+
+const RUNS = '/store/runs';
+const DIR = `${RUNS}/run`;
+
+/** What an observer hears that stands for a record. */
+const NEWS = [
+  'attempt-started',
+  'attempt-failed',
+  'checkpoint',
+  'verdict',
+  'request-opened',
+  'stage-finished',
+];
+
+export class Pawl {
+  readonly machine: Machine;
+  readonly disk: FakeDisk;
+  readonly files: FakeFiles;
+  readonly oracle: Oracle;
+  readonly world: FakeWorld;
+  /** The run as the disk has it between commands. Undefined if it has none. */
+  state: State | undefined;
+  /** Set while a process answers messages. */
+  owner: Owner | undefined;
+  private recorder: Recorder | undefined;
+
+  constructor(
+    readonly scenario: Scenario,
+    random: Random,
+  ) {
+    this.machine = new Machine(random);
+    this.disk = new FakeDisk(this.machine, RUNS);
+    this.files = new FakeFiles(this.machine);
+    this.oracle = new Oracle(scenario, this.files, () => this.disk.durable(journalFile(DIR)));
+    this.world = new FakeWorld(scenario, this.machine, this.files, this.oracle);
+  }
+
+  status(): RunSummary {
+    return summarize(this.state, 'interrupted');
+  }
+
+  run() {
+    return this.process('run', async () => {
+      const { plan } = this.scenario;
+      const tree = (await this.world.forOwner().files?.snapshot()) ?? null;
+      const location = { workspace: '/workspace', pipeline: 'pipeline.yaml', sources: [] };
+      const fixed = { id: 'run', seed: 'seed', inputs: {}, coverage: null, head: null };
+      const event = { type: 'run-started', ...fixed, plan, location, tree, time: this.now() } as const;
+      this.oracle.recorded(event);
+      const journal = Journal.create(this.disk, DIR, [event]);
+      return this.drive(this.watch(new Recorder(begin(DIR, event), journal, this.now, this.observer)));
+    });
+  }
+
+  resume() {
+    return this.asOwner('resume', (recorder) => this.takeUp(recorder));
+  }
+
+  decide(decision: Decision, resume: boolean) {
+    return this.asOwner(decision.kind, async (recorder) => {
+      recorder.record(rule(recorder.state, decision));
+      if (resume) return this.takeUp(recorder);
+      recorder.flush();
+      return summarize(recorder.state, 'interrupted');
+    });
+  }
+
+  cancel() {
+    return this.asOwner('cancel', async (recorder) => {
+      recordCancel(recorder);
+      return summarize(recorder.state, 'interrupted');
+    });
+  }
+
+  rewind(target: Target) {
+    return this.asOwner(`rewind ${JSON.stringify(target)}`, async (recorder) => {
+      await rewind(recorder, this.world.forOwner(), rewindTo(recorder.state, target));
+      const summary = summarize(recorder.state, 'interrupted');
+      this.oracle.rewound(summary);
+      return summary;
+    });
+  }
+
+  /** Hands a message to the live owner. A sender whose owner fails is told nothing. */
+  send(message: Message): void {
+    this.machine.trace.push(`>> ${JSON.stringify(message)}`);
+    const { length } = this.oracle.history.instants;
+    answerMessage(this.owner, undefined, message).then(
+      () => this.oracle.history.instants.length > length && this.oracle.told(),
+      (error) => this.excuse(error),
+    );
+  }
+
+  /** Cuts the power while no command runs. */
+  losePower(): void {
+    this.machine.trace.push('!! power-loss');
+    this.disk.losePower();
+    this.look();
+    if (this.state) auditEvents(this.oracle, this.disk, DIR);
+    if (this.oracle.breach) throw this.oracle.breach;
+  }
+
+  private readonly now = () => this.machine.time;
+
+  private readonly observer = ({ type }: RunEvent) => {
+    if (!this.machine.death && NEWS.includes(type)) this.oracle.told();
+  };
+
+  private takeUp(recorder: Recorder): Promise<RunSummary> {
+    // Telling a person's edits from the run's own goes by real files' times, so the choice is made here.
+    const options = { plan: 'pinned', files: 'restore', compile: undefined } as const;
+    return takeUp(recorder, options, {
+      settle: async () => {},
+      withRunClaim: (_recorder, body) => body(this.world.forOwner()),
+      drive: () => this.drive(recorder),
+    });
+  }
+
+  private async drive(recorder: Recorder): Promise<RunSummary> {
+    const owner = new Owner(recorder, this.world.forOwner());
+    this.owner = owner;
+    // Messages are answered while the `start` hook runs, before the first decision.
+    await this.machine.turn('start hook');
+    const rest = await owner.drive();
+    this.owner = undefined;
+    recorder.record(rest);
+    recorder.flush();
+    return summarize(recorder.state, 'running');
+  }
+
+  private asOwner(name: string, body: (recorder: Recorder) => Promise<RunSummary>) {
+    const host = { disk: this.disk, now: this.now, lastActive: () => 0 };
+    return this.process(name, () =>
+      recording(DIR, this.observer, (recorder) => body(this.watch(recorder)), host),
+    );
+  }
+
+  /** Lets the oracle see each event as it is recorded. */
+  private watch(recorder: Recorder): Recorder {
+    const { oracle, machine } = this;
+    if (recorder.state.length > oracle.history.instants.length) oracle.recorded({ type: 'run-interrupted' });
+    const record = recorder.record.bind(recorder);
+    recorder.record = (event) => {
+      if (!machine.death) {
+        machine.trace.push(`     ${event.type} ${event.stage ?? event.status ?? ''}`);
+        oracle.recorded(event);
+      }
+      record(event);
+    };
+    this.recorder = recorder;
+    return recorder;
+  }
+
+  /** Gives what the command printed, or undefined if a fault ended it. Throws if a promise was broken. */
+  private async process(name: string, main: () => Promise<RunSummary>): Promise<RunSummary | undefined> {
+    const { machine, oracle } = this;
+    machine.trace.push(`$ ${name}`);
+    const { length } = oracle.history.instants;
+    const outcome = await machine.run(main);
+    this.owner = undefined;
+    if (outcome === 'hung') throw new Breach('rest', `${name} hangs`);
+    if ('error' in outcome) this.excuse(outcome.error);
+    const summary = 'value' in outcome && !machine.death ? outcome.value : undefined;
+    if (summary && oracle.history.instants.length > length) oracle.told();
+    if (machine.death === 'power-loss') this.disk.losePower();
+    this.look();
+    if (summary && this.state) auditState(oracle, this.recorder.state, this.state);
+    if (oracle.breach) throw oracle.breach;
+    return summary;
+  }
+
+  /** A command may fail only by dying, or by saying that the store cannot be written. */
+  private excuse(error: unknown): void {
+    const { death, erred } = this.machine;
+    const said = erred && error instanceof PawlError && ['store-failed', 'disk-full'].includes(error.code);
+    if (!death && !said) this.oracle.require(false, 'rest', `it threw ${(error as Error).stack}`);
+  }
+
+  private look(): void {
+    try {
+      this.state = this.disk.has(DIR) ? new Fold(DIR, this.disk).state : undefined;
+    } catch (error) {
+      throw this.oracle.breach ?? new Breach('journal', (error as Error).message);
+    }
+    auditLength(this.oracle, this.state?.length ?? 0);
+  }
+}

@@ -1,0 +1,92 @@
+// A scenario is a plan, with what its commands do and what people think of it.
+import type { Criterion, Expression, Plan, Stage } from '../../compiler/plan';
+
+export interface Scenario {
+  plan: Plan;
+  /** By the stage's id. */
+  scripts: Record<string, Script>;
+  /** A person resumes a failed run while its failed stage has made fewer attempts than this. */
+  patience: number;
+}
+
+export interface Script {
+  work: Move[];
+  /** By the criterion's id: the first attempt that meets it, and whether its check writes a file. */
+  criteria: Record<string, { from: number; writes?: boolean }>;
+  /** A probe that cannot tell exits with neither 0 nor 10. */
+  blindProbe?: boolean;
+  /** Whether one of its outputs is too large for the journal. */
+  large?: boolean;
+}
+
+/** One thing that work does. A move with `before` does it only in the attempts before that one. */
+export type Move =
+  | { kind: 'write' | 'append' | 'remove'; file: string }
+  | { kind: 'fail' | 'give-up' | 'tamper'; before: number }
+  | { kind: 'step'; name: string; once: boolean; before: number; moves: Move[] }
+  | { kind: 'loop'; rounds: number; position: string | null; moves: Move[] }
+  | { kind: 'ask'; key: string }
+  | { kind: 'effect' };
+
+export const TEXT = { type: 'string' } as const;
+export const COMMAND = { script: 'scripted' };
+
+const expressions = new Map<string, Expression>();
+
+/** The same object for the same text, so that it is parsed once for all seeds. */
+export function cel(text: string): Expression {
+  if (!expressions.has(text)) expressions.set(text, { cel: text });
+  return expressions.get(text);
+}
+
+export function planOf(stages: Stage[], rest: Partial<Plan> = {}): Plan {
+  return {
+    format: 1,
+    name: 'simulated',
+    description: null,
+    root: '.',
+    inputs: {},
+    outputs: {},
+    checkpoint: { files: 'snapshot' },
+    keep: { runs: null, ageMs: null },
+    secrets: [],
+    budget: { timeMs: null },
+    hooks: { start: null, stop: null, waiting: null, env: {}, shell: null },
+    stages,
+    ...rest,
+  };
+}
+
+export function stageOf(id: string, rest: Partial<Stage> = {}): Stage {
+  return {
+    id,
+    name: null,
+    needs: [],
+    if: null,
+    work: { kind: 'run', command: COMMAND },
+    env: {},
+    cwd: null,
+    shell: null,
+    timeoutMs: null,
+    outputs: { value: { ...TEXT, default: 'none' } },
+    retry: { attempts: 1, delayMs: 0, backoff: 1, files: 'keep' },
+    onFail: 'stop',
+    protect: [],
+    secrets: [],
+    effect: 'none',
+    probe: null,
+    idempotencyKey: null,
+    pause: [],
+    gate: [],
+    ...rest,
+  };
+}
+
+export function criterionOf(id: string, kind: Criterion['evidence']['kind'], from: number): Criterion {
+  const evidence = {
+    expect: { kind: 'expect', expression: cel(`attempt >= ${from}`) },
+    run: { kind: 'run', command: COMMAND },
+    approve: { kind: 'approve', message: null },
+  } as const;
+  return { id, text: id, evidence: evidence[kind], timeoutMs: null };
+}

@@ -1,0 +1,87 @@
+// Runs one seed's scenario undisturbed, and then under faults and meddling.
+import { difference } from './audit';
+import { generate } from './generate';
+import type { Fault, Faults } from './machine';
+import { Breach } from './oracle';
+import { Pawl } from './pawl';
+import { NOTES, Person } from './person';
+import { Random } from './random';
+import type { Scenario } from './scenario';
+
+const FAULTS: Fault[] = ['kill', 'power-loss', 'error'];
+
+export class SeedFailure extends Error {
+  constructor(
+    seed: number,
+    override readonly cause: Error,
+    readonly trace: string[],
+  ) {
+    super(`Seed ${seed}: ${cause.message}\nTo replay it: npm run simulate -- --from ${seed} --seeds 1`);
+  }
+}
+
+export interface Tally {
+  runs: number;
+  /** The disturbed runs whose result had to be that of the undisturbed one. */
+  compared: number;
+  faults: number;
+}
+
+export async function simulate(
+  seed: number,
+  tally: Tally = { runs: 0, compared: 0, faults: 0 },
+): Promise<void> {
+  const scenario = generate(seed);
+  let stream = 0;
+  const live = async (faults: Faults, whims: number, expected?: object) => {
+    const pawl = new Pawl(scenario, new Random(seed, ++stream));
+    pawl.machine.faults = faults;
+    const person = new Person(pawl, whims);
+    try {
+      const { status, outputs, stages } = await person.finish();
+      pawl.losePower();
+      const { [NOTES]: _notes, ...files } = pawl.files.now;
+      const ends = stages.map(({ status, attempts, outputs }) => ({ status, attempts, outputs }));
+      const result = { status, outputs, stages: ends, files, effects: [...pawl.world.effects.keys()].sort() };
+      const comparable = expected && person.comparable && !hidesFailure(scenario);
+      const differs = comparable ? difference(expected, result, new Set()) : undefined;
+      if (differs) throw new Breach('result', `they differ at ${differs}`);
+      tally.runs++;
+      tally.compared += Number(Boolean(comparable));
+      tally.faults += pawl.machine.trace.filter((line) => line.includes(' at ')).length;
+      return { result, operations: pawl.machine.operations };
+    } catch (error) {
+      throw new SeedFailure(seed, error as Error, pawl.machine.trace);
+    }
+  };
+
+  const { result, operations } = await live(() => undefined, 0);
+  const random = new Random(seed, -1);
+  await live(storm(random, operations), random.pick([0, 2, 4, 8]), result);
+  if (seed % 50 !== 0 || scenario.plan.stages.length > 2) return;
+  for (let at = 0; at < operations; at++) {
+    const fault = random.pick(FAULTS);
+    await live((label, index) => (index === at ? fitted(fault, label) : undefined), 0, result);
+  }
+}
+
+/** A few faults anywhere, each likely to be followed by another during its recovery. */
+function storm(random: Random, operations: number): Faults {
+  let left = random.below(7);
+  let next = random.below(operations);
+  return (label, index) => {
+    if (left === 0 || index < next) return undefined;
+    left--;
+    next = index + 1 + random.below(random.chance(0.5) ? 12 : operations / 2);
+    return fitted(random.pick(FAULTS), label);
+  };
+}
+
+function fitted(fault: Fault, label: string): Fault {
+  return fault === 'error' && !/^(open|write|truncate|sync|mkdir|rename)/.test(label) ? 'kill' : fault;
+}
+
+/** `once` work that fails after its effect is found to have happened, if a crash hides the failure. */
+function hidesFailure({ plan, scripts }: Scenario): boolean {
+  return plan.stages.some(({ id, effect }) => effect === 'once' && scripts[id].work.at(-1)?.kind === 'fail');
+}
