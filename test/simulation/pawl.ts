@@ -49,6 +49,8 @@ export class Pawl {
   /** Set while a process answers messages. */
   owner: Owner | undefined;
   private recorder: Recorder | undefined;
+  /** A reader that follows the journal for as long as the machine is up. */
+  private fold: Fold | undefined;
 
   constructor(
     readonly scenario: Scenario,
@@ -120,7 +122,7 @@ export class Pawl {
   /** Cuts the power while no command runs. */
   losePower(): void {
     this.machine.trace.push('!! power-loss');
-    this.disk.losePower();
+    this.cutPower();
     this.look();
     if (this.state) auditEvents(this.oracle, this.disk, DIR);
     if (this.oracle.breach) throw this.oracle.breach;
@@ -188,7 +190,7 @@ export class Pawl {
     if ('error' in outcome) this.excuse(outcome.error);
     const summary = 'value' in outcome && !machine.death ? outcome.value : undefined;
     if (summary && oracle.history.instants.length > length) oracle.told();
-    if (machine.death === 'power-loss') this.disk.losePower();
+    if (machine.death === 'power-loss') this.cutPower();
     this.look();
     if (summary && this.state) auditState(oracle, this.recorder.state, this.state);
     if (oracle.breach) throw oracle.breach;
@@ -202,9 +204,16 @@ export class Pawl {
     if (!death && !said) this.oracle.require(false, 'rest', `it threw ${(error as Error).stack}`);
   }
 
+  private cutPower(): void {
+    this.disk.losePower();
+    this.fold = undefined;
+  }
+
   private look(): void {
     try {
-      this.state = this.disk.has(DIR) ? new Fold(DIR, this.disk).state : undefined;
+      if (this.fold) this.fold.catchUp();
+      else if (this.disk.has(DIR)) this.fold = new Fold(DIR, this.disk);
+      this.state = this.fold?.state;
     } catch (error) {
       throw this.oracle.breach ?? new Breach('journal', (error as Error).message);
     }

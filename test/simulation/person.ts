@@ -100,7 +100,7 @@ export class Person {
     const before = random.chance(0.3) ? random.pick(begun) : undefined;
     const checkpoint = random.pick(pawl.state.checkpoints);
     const target = before ? oracle.history.last.starts[before] : oracle.history.checkpoint(checkpoint.id);
-    // A rescue may hold half-done work, and an effect that has happened is not done again.
+    // A rescue may hold half-done work, an effect is not done again, and without checkpoints no file moves.
     const undoesEffect = scenario.plan.stages.some(({ id, effect }) => {
       if (target.passed.includes(id)) return false;
       const failsFirst = world
@@ -108,7 +108,8 @@ export class Person {
         .work.some((move) => move.kind === 'step' && move.once && move.before > 1);
       return failsFirst || (effect === 'once' && world.effects.has(id));
     });
-    if (undoesEffect || target.event.type === 'restore-started') this.comparable = false;
+    const filesStay = scenario.plan.checkpoint.files === 'none';
+    if (undoesEffect || filesStay || target.event.type === 'restore-started') this.comparable = false;
     oracle.target = target;
     await pawl.rewind(before ? { before } : { to: checkpoint.id });
   }

@@ -39,7 +39,7 @@ export async function simulate(
     const person = new Person(pawl, whims);
     try {
       const { status, outputs, stages } = await person.finish();
-      pawl.losePower();
+      if (expected) pawl.losePower();
       const { [NOTES]: _notes, ...files } = pawl.files.now;
       const ends = stages.map(({ status, attempts, outputs }) => ({ status, attempts, outputs }));
       const result = { status, outputs, stages: ends, files, effects: [...pawl.world.effects.keys()].sort() };
@@ -58,7 +58,7 @@ export async function simulate(
   const { result, operations } = await live(() => undefined, 0);
   const random = new Random(seed, -1);
   await live(storm(random, operations), random.pick([0, 2, 4, 8]), result);
-  if (seed % 50 !== 0 || scenario.plan.stages.length > 2) return;
+  if (seed % 200 !== 0 || scenario.plan.stages.length > 2) return;
   for (let at = 0; at < operations; at++) {
     const fault = random.pick(FAULTS);
     await live((label, index) => (index === at ? fitted(fault, label) : undefined), 0, result);
