@@ -116,13 +116,13 @@ export function finish(progress: Progress, node: StageState): void {
   else if (node.unmet === 0) free(node);
 }
 
-/** Makes a stage that was running, or had stopped, wait for its turn again. It keeps its attempts. */
+/** Makes a stage that was running, or had stopped, wait for its turn again, ahead of the rest. It keeps its attempts. */
 export function requeue(progress: Progress, node: StageState): void {
   leaveQueues(progress, node);
   if (node.status === 'running') letGo(node);
   Object.assign(node, { status: 'pending', finished: null, failure: null, stop: null });
-  if (node.attempt) progress.reopened.add(node);
-  else Object.assign(node, { started: null, entry: null });
+  progress.reopened.add(node);
+  if (!node.attempt) Object.assign(node, { started: null, entry: null });
   if (node.unmet === 0) free(node);
 }
 

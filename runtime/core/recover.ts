@@ -31,9 +31,14 @@ function reopening({ attempt, stage }: StageState): EventOf<'stage-reopened'>['a
   return definitionsIn(stage).length > 0 ? 'inside' : 'work';
 }
 
-/** Whether a check may have been running, and so may have left files half written. */
+/** Whether the gate was under way. A check may have left files half written, or judged ones that have since changed. */
 function wasChecking(node: StageState, attempt: Attempt): boolean {
-  if (!attempt.work || workFailure(attempt) || !holds(node)) return false;
+  if (!attempt.work || workFailure(attempt) || !holds(node) || isMerging(node)) return false;
   if (attempt.ending || attempt.request || attempt.restore || attempt.recheck) return false;
-  return node.stage.gate.some(({ id, evidence }) => evidence.kind === 'run' && !attempt.verdicts.has(id));
+  return node.stage.gate.some(({ evidence }) => evidence.kind === 'run');
+}
+
+/** An isolated stage takes its list's place only once its gate has passed. */
+function isMerging(node: StageState): boolean {
+  return node.place !== node.outer && node.outer.holders.has(node);
 }

@@ -46,7 +46,8 @@ export function move(progress: Progress, moment: Moment): void {
       adopt(progress, progress.list, membersOf(plan.stages, null));
       break;
     case 'run-rewound':
-      adopt(progress, progress.list, membersOf(plan.stages, null));
+      // Adopting fills the queue afresh, which would change the order of the stages that are ready.
+      if (plan !== moment.parent?.plan) adopt(progress, progress.list, membersOf(plan.stages, null));
       land(progress, event.tree, moment);
       break;
     case 'restore-started':
