@@ -1,7 +1,7 @@
 // A scratch project whose stages can leave a trace, and be held, outside the checkpointed files.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
-import { delimiter } from 'node:path';
+import { cpSync, readFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { startPawl, until } from './pawl';
 import { folder, repository, Scratch } from './scratch';
 
@@ -82,6 +82,13 @@ export function project(pipeline, files = {}) {
 /** The same, outside any repository. */
 export function plainProject(pipeline, files = {}) {
   return new Project(folder({ 'pipeline.yaml': pipeline, ...files }).dir);
+}
+
+/** A copy of one of the examples, committed. */
+export function example(name) {
+  const scratch = repository();
+  cpSync(join(__dirname, '..', '..', 'examples', name), scratch.dir, { recursive: true });
+  return new Project(scratch.commit('Add the example').dir);
 }
 
 /** Each stage's status, by its path. */

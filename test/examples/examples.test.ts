@@ -1,0 +1,40 @@
+import assert from 'node:assert/strict';
+import { example } from '../support/project';
+import { folder } from '../support/scratch';
+
+describe('the docs audit example', () => {
+  it('commits each module that passed, and reports the one that failed', async () => {
+    const p = example('docs-audit');
+    const { outputs, branch } = await p.json(0, 'run', '--continue', '--worktree');
+    assert.deepEqual(outputs, { failed: ['search'] });
+    assert.deepEqual(p.git('log', '--format=%s', `main..${branch}`).split('\n').sort(), [
+      'Report on the docs audit',
+      'Update the page of billing',
+      'Update the page of shipping',
+    ]);
+    assert.match(p.git('show', `${branch}:docs/AUDIT.md`), /search \| Needs a person/);
+    assert.equal(p.git('status', '--porcelain'), '');
+    assert.match(
+      (await p.pawl('logs', '--stage', 'audit[search]')).stdout,
+      /rank in src\/search.js has no comment/,
+    );
+  });
+});
+
+describe('the release example', () => {
+  it('pushes once, though it is killed as the remote takes the tag', async () => {
+    const [p, remote] = [example('release'), folder()];
+    remote.git('init', '-q', '--bare');
+    remote
+      .write({ 'hooks/post-receive': '#!/bin/sh\ntrace pushed; hold pushed\n' })
+      .executable('hooks/post-receive');
+    p.git('remote', 'add', 'origin', remote.dir);
+    await p.json(3, 'run', '-i', 'version=1.0.0');
+    assert.equal(remote.git('tag'), '');
+    await p.killAt('pushed', 'approve');
+    const { code, all } = await p.pawl('resume');
+    assert.equal(code, 0, all);
+    assert.match(all, /probe of publish found its effect/);
+    assert.deepEqual([remote.git('tag'), p.trace], ['v1.0.0', ['pushed']]);
+  });
+});
