@@ -1,4 +1,5 @@
 // A run as a whole: its stages, and how it stands.
+import { isInside } from '../../runtime/store/location';
 import type { Request, RunStatus, RunSummary, StageStatus } from '../../runtime/summary';
 import type { Context } from '../context';
 import { bold, dim, indent, type Line, paragraphs, WRAP } from '../terminal/line';
@@ -58,8 +59,11 @@ function waitingLines({ waiting }: RunSummary): Line[] {
   ];
 }
 
-function branchLines({ branch }: RunSummary): Line[] {
-  return branch === null ? [] : [[dim('Its branch is '), branch]];
+function branchLines({ branch, workspace, pipeline }: RunSummary): Line[] {
+  const apart = !isInside(workspace, pipeline);
+  return branch === null
+    ? []
+    : [[dim('Its branch is '), branch], ...(apart ? [[dim('Its files are in '), workspace]] : [])];
 }
 
 /** The last lines about a run: how it stands, why, and what to type next. */

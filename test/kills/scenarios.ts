@@ -85,6 +85,48 @@ stages:
       - run: test -s bundle
 `;
 
+const IN_PARALLEL = String.raw`
+checkpoint: { files: commit }
+
+outputs:
+  failed:
+    type: list
+    value: stages.edit.results.filter(r, r.status == "failed").map(r, r.item)
+
+stages:
+  - id: edit
+    for-each: [1, 3, 5, 7]
+    parallel: 3
+    workspace: isolated
+    retry: 2
+    on-fail: continue
+    env: { N: '${'$'}{{ item }}' }
+    run: |
+      trace work "$PAWL_STAGE"
+      sed "$N s/$/ edited/" lines > new; sleep 0.02; mv new lines
+      mkdir -p parts; printf "attempt $PAWL_ATTEMPT " >> parts/$N; sleep 0.02; echo done >> parts/$N
+    gate:
+      - run: test $N = 1 -o $N = 7 || { test $N = 3 && grep -q "attempt 2" parts/$N; }
+
+  - id: ship
+    retry: { attempts: 2, files: restore }
+    stages:
+      - id: pack
+        run: trace work ship/pack; cat lines parts/* >> bundle
+        gate: [{ run: test -s bundle }]
+      - id: mail
+        effect: once
+        run: trace work ship/mail; sleep 0.04; trace effect ship/mail; sleep 0.04
+
+  - id: charge
+    effect: idempotent
+    run: |
+      trace work charge
+      exec 3<> /dev/tcp/127.0.0.1/$SERVICE_PORT
+      printf 'POST /charges HTTP/1.0\r\nIdempotency-Key: %s\r\n\r\n' $PAWL_IDEMPOTENCY_KEY >&3
+      tail -n 1 <&3 >> receipt
+`;
+
 export const SCENARIOS: Scenario[] = [
   {
     name: 'stages in sequence',
@@ -92,5 +134,12 @@ export const SCENARIOS: Scenario[] = [
     files: { notes: 'first\n', obsolete: 'old\n', spec: 'strict\n' },
     effects: ['invite', 'mail', 'publish'],
     unprobed: ['invite', 'mail'],
+  },
+  {
+    name: 'a parallel isolated for-each',
+    pipeline: IN_PARALLEL,
+    files: { lines: '1\n2\n3\n4\n5\n6\n7\n' },
+    effects: ['ship/mail'],
+    unprobed: ['ship/mail'],
   },
 ];

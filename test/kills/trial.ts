@@ -109,6 +109,8 @@ export class Trial {
       outputs,
       stages: stages.map(({ id, status, attempts, outputs }) => ({ id, status, attempts, outputs })),
       files: this.files(),
+      commits: this.commits(),
+      worktrees: this.project.git('worktree', 'list').split('\n').length,
     };
   }
 
@@ -116,6 +118,17 @@ export class Trial {
     return this.project.trace
       .filter((line) => line.startsWith(`${kind} `))
       .map((line) => line.slice(kind.length + 1));
+  }
+
+  /** In no order, since parallel stages land in any. */
+  private commits() {
+    const { branch } = this.run;
+    return (
+      branch && [
+        ...this.project.git('log', '--format=%s', branch).split('\n').sort(),
+        this.project.git('rev-parse', `${branch}^{tree}`),
+      ]
+    );
   }
 
   private files() {
