@@ -73,8 +73,8 @@ export class Oracle {
     );
   }
 
-  told(): void {
-    this.history.promised = this.history.instants.length;
+  told(length = this.history.instants.length): void {
+    this.history.promised = Math.max(this.history.promised, length);
   }
 
   /** A person has seen that the stage failed the run, and resumes it. */

@@ -113,8 +113,11 @@ export class Pawl {
   send(message: Message): void {
     this.machine.trace.push(`>> ${JSON.stringify(message)}`);
     const { length } = this.oracle.history.instants;
-    answerMessage(this.owner, undefined, message).then(
-      () => this.oracle.history.instants.length > length && this.oracle.told(),
+    const answer = answerMessage(this.owner, undefined, message);
+    // The owner may record more before the answer arrives.
+    const covered = this.oracle.history.instants.length;
+    answer.then(
+      () => covered > length && this.oracle.told(covered),
       (error) => this.excuse(error),
     );
   }

@@ -40,7 +40,7 @@ export class Person {
     if (status === 'failed') {
       const stops = (id: string) => pawl.scenario.plan.stages.some((s) => s.id === id && s.onFail === 'stop');
       const failed = stages.filter(({ id, status }) => status === 'failed' && stops(id));
-      if (!failed.some(({ attempts }) => attempts < pawl.scenario.patience)) return false;
+      if (failed.some(({ attempts }) => attempts >= pawl.scenario.patience)) return false;
       for (const { id, attempts } of failed) pawl.oracle.grantRound(id, attempts);
     }
     if (waiting.length === 0 || this.whim(0.1)) await pawl.resume();

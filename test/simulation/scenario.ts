@@ -48,6 +48,7 @@ export function planOf(stages: Stage[], rest: Partial<Plan> = {}): Plan {
     inputs: {},
     outputs: {},
     checkpoint: { files: 'snapshot' },
+    isolation: { link: [], copy: [], setup: null },
     keep: { runs: null, ageMs: null },
     secrets: [],
     budget: { timeMs: null },
@@ -77,6 +78,9 @@ export function stageOf(id: string, rest: Partial<Stage> = {}): Stage {
     probe: null,
     idempotencyKey: null,
     pause: [],
+    message: null,
+    workspace: 'write',
+    container: null,
     gate: [],
     ...rest,
   };

@@ -44,7 +44,9 @@ export async function simulate(
       const ends = stages.map(({ status, attempts, outputs }) => ({ status, attempts, outputs }));
       const result = { status, outputs, stages: ends, files, effects: [...pawl.world.effects.keys()].sort() };
       const comparable = expected && person.comparable && !hidesFailure(scenario);
-      const differs = comparable ? difference(expected, result, new Set()) : undefined;
+      // How far the other stages have come when one fails the run depends on their order.
+      const settled = (all) => (all.status === 'failed' ? { status: all.status } : all);
+      const differs = comparable ? difference(settled(expected), settled(result), new Set()) : undefined;
       if (differs) throw new Breach('result', `they differ at ${differs}`);
       tally.runs++;
       tally.compared += Number(Boolean(comparable));
