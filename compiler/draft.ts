@@ -1,21 +1,47 @@
 // A pipeline on its way to a plan: each part beside the text that it came from. Rules read this.
+import type { Type } from './expressions/types';
+import type { PipelineFile } from './files';
 import type { Criterion, Fields, Plan, Stage } from './plan';
 import type { Report } from './report';
 import type { Span } from './source';
 import type { Mapping, Scalar } from './yaml/tree';
 
+/** One file. A file that is used has a draft for each use, since each may pass it other settings. */
 export interface Draft {
   node: Mapping;
-  /** Holds stand-ins wherever there were mistakes. */
-  plan: Plan;
+  report: Report;
+  /** Another file uses it. */
+  used: boolean;
+  /** That of the pipeline that is run. */
+  policy: { files: Plan['checkpoint']['files']; secrets: string[] };
+  /** At any depth, in the order written. They hold stand-ins wherever there were mistakes. */
   stages: StageDraft[];
+  /** The file's own list comes first. */
+  lists: StageList[];
   references: Reference[];
+}
+
+export interface StageList {
+  /** The group that it is the work of. */
+  owner: Declaration | undefined;
+  members: Declaration[];
+  /** Of two with one id, the first. */
+  byId: Map<string, Declaration>;
+  /** A mistake hides some stage's id, so an unknown one may be right. */
+  idsUnknown: boolean;
 }
 
 /** What other stages can know of a stage, before any expression is read. */
 export interface Declaration {
   node: Mapping;
   id: Scalar | undefined;
+  list: StageList;
+  /** Its `stages`, or the file that it `uses`. */
+  inside: StageList | undefined;
+  used: PipelineFile | undefined;
+  instances: 'for-each' | 'repeat' | undefined;
+  /** The type of its items, once its `for-each` has been read. */
+  item: Type | undefined;
   /** Undefined when a mistake hides them. */
   outputs: Fields | undefined;
   needs: Need[];
@@ -32,7 +58,11 @@ export interface Need {
 export interface StageDraft {
   declaration: Declaration;
   node: Mapping;
+  /** With `for-each` or `repeat`, `stage` is the instance and `listed` stands for them all. Otherwise they are one. */
   stage: Stage;
+  listed: Stage;
+  /** A group around it has `workspace: read`. */
+  readOnly: boolean;
   criteria: { node: Mapping; criterion: Criterion }[];
 }
 
@@ -43,6 +73,8 @@ export interface Reference {
   to: Declaration;
   /** The output that it reads, `true` for all of them, or `false` where it names the stage. */
   output: string | boolean;
+  /** It reads that output in the stage's `results`. */
+  ofInstance: boolean;
   /** Finding the place costs time, which only a diagnostic is worth. */
   at(): Span;
 }

@@ -1,5 +1,13 @@
-// The order of stages. Nothing here recurses, since a plain list is a chain as deep as it is long.
+// The order of stages. Nothing here recurses along a list, since a plain list is a chain as deep as it is long.
 import type { Declaration } from './draft';
+import type { Stage } from './plan';
+
+/** A stage and all that is inside it, which is never deeper than the limit on nesting. */
+export function withNested(stage: Stage): Stage[] {
+  const { work } = stage;
+  if (work?.kind === 'group') return [stage, ...work.stages.flatMap(withNested)];
+  return work && 'instance' in work ? [stage, ...withNested(work.instance)] : [stage];
+}
 
 /** Each stage after all that it needs. Those in or behind a cycle are left out. */
 export function inOrder(stages: Declaration[]): Declaration[] {

@@ -9,6 +9,8 @@ const COMPARISONS = 200_000;
 /** Collects one file's diagnostics. */
 export class Report {
   readonly source: Source;
+  /** Whether any diagnostic so far is an error. */
+  failed = false;
   readonly #found = new Map<string, Diagnostic>();
   #comparisons = COMPARISONS;
 
@@ -20,6 +22,7 @@ export class Report {
   add(code: Code, at: Span, message: string): void {
     const key = `${code} ${at.start} ${at.end}`;
     if (this.#found.has(key)) return;
+    this.failed ||= CODES[code] === 'error';
     this.#found.set(key, {
       file: this.source.file,
       ...this.source.range(at),

@@ -1,15 +1,14 @@
-import type { Declaration, Reference } from '../draft';
+import type { Declaration, Reference, StageList } from '../draft';
 import type { Names } from '../expressions/context';
+import type { PipelineFile } from '../files';
 import type { Field } from '../plan';
 import type { Report } from '../report';
 
-/** What all parts of one pipeline share while they are emitted. */
+/** What all parts of one file share while they are emitted. */
 export interface Context {
+  file: PipelineFile;
   report: Report;
-  /** By id. Of two with one id, the first. */
-  stages: Map<string, Declaration>;
-  /** A mistake hides some stage's id, so an unknown one may be right. */
-  idsUnknown: boolean;
+  lists: StageList[];
   references: Reference[];
   /** The names of all stages and fields. */
   declared: Set<string>;
@@ -21,4 +20,18 @@ export interface Context {
 export interface Site extends Context {
   names: Names;
   stage: Declaration | undefined;
+  /** The innermost list whose stages can be named. */
+  list: StageList;
+  /** The names, such as `item`, that the expressions here have read so far. */
+  read: Set<string>;
+}
+
+/** A list and those around it, nearest first. */
+export function listsAround(list: StageList): StageList[] {
+  return list.owner ? [list, ...listsAround(list.owner.list)] : [list];
+}
+
+/** The nearest name wins. */
+export function findStage(list: StageList, id: string): Declaration | undefined {
+  return list.byId.get(id) ?? (list.owner && findStage(list.owner.list, id));
 }

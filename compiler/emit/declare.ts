@@ -1,62 +1,88 @@
-import type { Declaration } from '../draft';
+import type { Declaration, StageList } from '../draft';
+import type { PipelineFile } from '../files';
+import type { Fields } from '../plan';
 import { quote, quoteAll } from '../wording';
 import { child, items, type Mapping, mappings, type Node, scalar, scalars } from '../yaml/tree';
-import type { Context } from './context';
+import { type Context, findStage } from './context';
 import { emitFields } from './fields';
+import { declareUsedOutputs } from './uses';
 import { WORK } from './work';
 
-/** Gathers every stage's id, outputs and needs, so that any stage can name any other. */
-export function declareStages(list: Node | undefined, context: Context): Declaration[] {
-  const declarations = mappings(list).map((node) => declare(node, context));
-  context.idsUnknown =
-    list?.kind !== 'list' || declarations.length < list.items.length || declarations.some(({ id }) => !id);
-  for (const [index, declaration] of declarations.entries()) {
+/** Gathers every stage's id, outputs and needs, at any depth, so that any stage can name any other. */
+export function declareStages(node: Node | undefined, context: Context, owner?: Declaration): StageList {
+  const list: StageList = { owner, members: [], byId: new Map(), idsUnknown: false };
+  context.lists.push(list);
+  list.members = mappings(node).map((stage) => declare(stage, list, context));
+  list.idsUnknown =
+    node?.kind !== 'list' || list.members.length < node.items.length || list.members.some(({ id }) => !id);
+  for (const [index, declaration] of list.members.entries()) {
     const written = child(declaration.node, 'needs');
-    const above = declarations[index - 1];
+    const above = list.members[index - 1];
     if (written) resolveNeeds(declaration, written, context);
     else if (above) declaration.needs.push({ on: above, at: undefined });
+    const inner = child(declaration.node, 'stages');
+    if (inner) declaration.inside = declareStages(inner, context, declaration);
   }
-  return declarations;
+  return list;
 }
 
-function declare(node: Mapping, context: Context): Declaration {
+function declare(node: Mapping, list: StageList, context: Context): Declaration {
   const id = scalar(node, 'id');
-  const implied = Object.entries(WORK).find(([key]) => node.entries.has(key))?.[1].outputs;
-  const written = emitFields(child(node, 'outputs'), context);
-  const outputs = written && Object.keys(written).length === 0 ? (implied ?? written) : written;
-  const declaration = {
+  const used = context.file.used.get(scalar(node, 'uses')?.text ?? '')?.file;
+  const outputs = declareOutputs(node, used, context);
+  const declaration: Declaration = {
     node,
     id,
+    list,
+    inside: undefined,
+    used,
+    instances: (['for-each', 'repeat'] as const).find((key) => node.entries.has(key)),
+    item: undefined,
     outputs: node.partial ? undefined : outputs,
     needs: [],
     needsUnknown: node.partial,
   };
-  if (id && !context.stages.has(id.text)) {
-    context.stages.set(id.text, declaration);
+  if (id && !list.byId.has(id.text)) {
+    list.byId.set(id.text, declaration);
     context.declared.add(id.text);
   }
   return declaration;
 }
 
-function resolveNeeds(
-  declaration: Declaration,
-  written: Node,
-  { stages, report, idsUnknown }: Context,
-): void {
+function declareOutputs(node: Mapping, used: PipelineFile | undefined, context: Context): Fields | undefined {
+  if (node.entries.has('uses')) return used && declareUsedOutputs(node, used, context);
+  const implied = Object.entries(WORK).find(([key]) => node.entries.has(key))?.[1].outputs;
+  const written = emitFields(child(node, 'outputs'), context);
+  return written && Object.keys(written).length === 0 ? (implied ?? written) : written;
+}
+
+function resolveNeeds(declaration: Declaration, written: Node, { report }: Context): void {
+  const { list } = declaration;
   const seen = new Set<Declaration>();
   declaration.needsUnknown ||= written.kind === 'broken' || scalars(written).length < items(written).length;
   for (const at of scalars(written)) {
-    const on = stages.get(at.text);
+    const on = list.byId.get(at.text);
     if (on && !seen.has(on)) {
       seen.add(on);
       declaration.needs.push({ on, at });
     }
     if (on) continue;
     declaration.needsUnknown = true;
-    if (idsUnknown) continue;
-    const advice = /[, ]/.test(at.text)
-      ? 'To name several, write a list: [a, b].'
-      : (report.didYouMean(at.text, stages.keys()) ?? `The stages are ${quoteAll(stages.keys(), 'and')}.`);
-    report.add('unknown-stage', at, `There is no stage ${quote(at.text)}. ${advice}`);
+    if (list.idsUnknown) continue;
+    const advice =
+      outsideAdvice(at.text, list) ??
+      report.didYouMean(at.text, list.byId.keys()) ??
+      `The stages are ${quoteAll(list.byId.keys(), 'and')}.`;
+    const where = list.owner ? ' in this group' : '';
+    report.add('unknown-stage', at, `There is no stage ${quote(at.text)}${where}. ${advice}`);
   }
+}
+
+function outsideAdvice(text: string, list: StageList): string | undefined {
+  if (/[, ]/.test(text)) return 'To name several, write a list: [a, b].';
+  if (text.includes('/')) return 'A stage waits only for stages of its own list: name the whole group.';
+  return (
+    findStage(list, text) &&
+    'A stage waits only for stages of its own list: put this in the group\'s "needs".'
+  );
 }

@@ -25,7 +25,7 @@ export function emitFields(node: Node | undefined, context: Context): Fields | u
     : Object.fromEntries(fields);
 }
 
-export function emitField(node: Node, context: Context): Field {
+function emitField(node: Node, context: Context): Field {
   const { report, unsound } = context;
   const written = node.kind === 'scalar' ? node : child(node, 'type');
   const field: Field = { type: written?.kind === 'scalar' && isType(written.text) ? written.text : 'string' };
@@ -75,9 +75,14 @@ function isType(text: string): text is FieldType {
 }
 
 /** The value, or none after a mistake. */
-function emitConstant(node: Node, field: Field, key: 'default' | 'enum', report: Report): Json[] {
+export function emitConstant(
+  node: Node,
+  field: Field,
+  key: string,
+  report: Report,
+  subject = key === 'default' ? 'The default' : 'An option',
+): Json[] {
   if (holdsBroken(node)) return [];
-  const subject = key === 'default' ? 'The default' : 'An option';
   let result: Result<Json>;
   if (isEmpty(node))
     result = { ok: false, message: `${subject} has no value. Give it one ("" is empty text), or remove it.` };
@@ -92,7 +97,7 @@ function emitConstant(node: Node, field: Field, key: 'default' | 'enum', report:
 }
 
 /** A scalar is read as its field's type. With no field it is read as YAML would. */
-function toJson(node: Node, field: Field | undefined, key: string, report: Report): Json {
+export function toJson(node: Node, field: Field | undefined, key: string, report: Report): Json {
   if (node.kind === 'mapping') {
     const fields = field?.fields ?? {};
     const read = (name: string, value: Node): Json =>

@@ -7,14 +7,14 @@ import type { Site } from './context';
 import { emitTimeout } from './settings';
 import { emitCondition, emitLiteral, emitTemplate } from './text';
 
-/** A command is started with what work sees; only a verdict sees the stage's own outputs. */
-type SiteFor = (kind: 'work' | 'verdict') => Site;
+/** Only a verdict, and not a command, sees the stage's own outputs. */
+type SiteFor = (kind: 'result' | 'verdict') => Site;
 
 const APPROVAL: Evidence = { kind: 'approve', message: null };
 
 /** Each kind of evidence, by its key. */
 export const EVIDENCE: Record<string, (node: Node, site: SiteFor) => Evidence> = {
-  run: (node, site) => ({ kind: 'run', command: emitCommand(node, site('work')) }),
+  run: (node, site) => ({ kind: 'run', command: emitCommand(node, site('result')) }),
   expect: (node, site) => ({
     kind: 'expect',
     expression: node.kind === 'scalar' ? emitCondition(node, site('verdict')) : { cel: '' },

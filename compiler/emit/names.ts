@@ -1,66 +1,109 @@
-// What expressions can name in each place.
-import type { Declaration } from '../draft';
+// What expressions can name in each place. The runtime's scopes give each of these its value.
+import type { Declaration, StageList } from '../draft';
 import { DYN, fieldsType, type Members, members, STRING, type Type } from '../expressions/types';
-import type { Fields } from '../plan';
+import type { Field, Fields } from '../plan';
 import { quote } from '../wording';
-import type { Context, Site } from './context';
+import { type Context, findStage, listsAround, type Site } from './context';
+
+const BEFORE = ['inputs', 'run', 'stage', 'stages'];
+const DURING = [...BEFORE, 'attempt', 'feedback'];
 
 const SEES = {
   'pipeline env': ['inputs', 'run', 'stage', 'attempt', 'feedback'],
   'pipeline output': ['inputs', 'run', 'stages'],
   hook: ['inputs', 'run'],
-  condition: ['inputs', 'run', 'stage', 'stages'],
-  work: ['inputs', 'run', 'stage', 'stages', 'attempt', 'feedback'],
-  verdict: ['inputs', 'run', 'stage', 'stages', 'attempt', 'feedback', 'outputs'],
+  'for-each': BEFORE,
+  condition: BEFORE,
+  work: DURING,
+  result: DURING,
+  verdict: [...DURING, 'outputs'],
 };
+
+type Kind = keyof typeof SEES;
+
+/** These are read once the work is done, so in a group they see its own stages. */
+const AFTER_WORK: Kind[] = ['result', 'verdict'];
 
 const IN_ATTEMPT = 'It exists only during an attempt at a stage, which starts after "if" is read.';
 
 const ABSENT = new Map(
   Object.entries({
     stage: 'It exists only inside a stage.',
-    stages:
-      'The pipeline\'s "env" also applies before any stage has finished. Move this variable to a stage\'s "env".',
+    stages: 'This also applies before any stage has finished. Move it to a stage.',
     attempt: IN_ATTEMPT,
     feedback: IN_ATTEMPT,
     outputs:
-      'Only "expect" and an "approve" message see a stage\'s own outputs. For an earlier stage\'s, write stages.ID.outputs.',
+      'Only "expect", "until" and a message see a stage\'s own outputs. For an earlier stage\'s, write stages.ID.outputs.',
+    item: 'It exists only in an instance of a stage with "for-each". Another file gets it through "with".',
+    index:
+      'It exists only in an instance of a stage with "for-each" or "repeat". Another file gets it through "with".',
     env: 'Expressions cannot read environment variables. Declare an input, or use the variable in a script.',
   }).map(([name, reason]) => [name, `${quote(name)} cannot be read here. ${reason}`]),
 );
 
 const STATUS: Type = { kind: 'string', options: ['passed', 'failed', 'skipped'] };
 
-export type Sites = (kind: keyof typeof SEES, stage?: Declaration) => Site;
+export type Sites = (kind: Kind, stage?: Declaration) => Site;
 
-export function createSites(context: Context, inputs: Fields | undefined): Sites {
-  const { stages, unsound, declared } = context;
-  const typeOf = (noun: string, fields: Fields | undefined): Type =>
-    fields ? fieldsType(noun, fields, unsound) : DYN;
-  const stagesType: Members = {
-    kind: 'members',
-    noun: 'stage',
-    about: {},
-    names: () => stages.keys(),
-    get(id) {
-      const stage = stages.get(id);
-      if (!stage) return context.idsUnknown ? DYN : undefined;
-      const outputs = { ...typeOf('output', stage.outputs), about: { stage: id, outputs: true as const } };
-      return { ...members('field', { status: STATUS, outputs, artifacts: STRING }), about: { stage: id } };
-    },
-  };
+export function createSites(context: Context, inputs: Fields | undefined, top: StageList): Sites {
+  const { unsound, declared } = context;
   const shared: Record<string, Type> = {
-    inputs: typeOf('input', inputs),
+    inputs: typeOf('input', inputs, unsound),
     run: members('field', { id: STRING }),
     stage: members('field', { path: STRING }),
-    stages: stagesType,
     attempt: { kind: 'int' },
     feedback: STRING,
   };
   return (kind, stage) => {
-    const variables = new Map(
-      SEES[kind].map((name) => [name, shared[name] ?? typeOf('output', stage?.outputs)]),
-    );
-    return { ...context, stage, names: { variables, absent: ABSENT, declared } };
+    const list = (AFTER_WORK.includes(kind) ? stage?.inside : undefined) ?? stage?.list ?? top;
+    const own = (name: string): Type =>
+      name === 'stages' ? stagesType(list, unsound) : typeOf('output', stage?.outputs, unsound);
+    const variables = new Map(SEES[kind].map((name) => [name, shared[name] ?? own(name)]));
+    const around = stage ? listsAround(stage.list).flatMap(({ owner }) => owner ?? []) : [];
+    if (stage && kind !== 'for-each') around.unshift(stage);
+    for (const { instances, item } of around.toReversed()) {
+      if (instances === 'for-each') variables.set('item', item ?? DYN);
+      if (instances) variables.set('index', { kind: 'int' });
+    }
+    return { ...context, stage, list, read: new Set(), names: { variables, absent: ABSENT, declared } };
   };
+}
+
+function typeOf(noun: string, fields: Fields | undefined, unsound: Set<Field>): Type {
+  return fields ? fieldsType(noun, fields, unsound) : DYN;
+}
+
+function stagesType(list: StageList, unsound: Set<Field>): Members {
+  return {
+    kind: 'members',
+    noun: 'stage',
+    about: {},
+    names: () => new Set(listsAround(list).flatMap(({ byId }) => [...byId.keys()])),
+    get(id) {
+      const stage = findStage(list, id);
+      if (stage) return stageType(id, stage, unsound);
+      return listsAround(list).some(({ idsUnknown }) => idsUnknown) ? DYN : undefined;
+    },
+  };
+}
+
+function stageType(id: string, stage: Declaration, unsound: Set<Field>): Members {
+  const declared = typeOf('output', stage.outputs, unsound);
+  const outputs = { ...declared, about: { stage: id, outputs: true as const } };
+  const item: Type = stage.instances === 'repeat' ? { kind: 'double' } : (stage.item ?? DYN);
+  const ofInstance = { ...declared, instanceOf: id };
+  const results: Type = {
+    kind: 'list',
+    element: members('field', { item, status: STATUS, outputs: ofInstance }),
+  };
+  const each = `${quote(id)} has "for-each", so each instance has its own`;
+  const fields =
+    stage.instances === 'for-each'
+      ? { status: STATUS, results, artifacts: STRING }
+      : { status: STATUS, outputs, artifacts: STRING, ...(stage.instances && { results }) };
+  const absent = new Map([
+    ['outputs', `${each} outputs. Read them as stages.${id}.results.map(r, r.outputs.NAME).`],
+    ['results', `${quote(id)} has no "for-each" or "repeat", so it has no "results". Read its "outputs".`],
+  ]);
+  return { ...members('field', fields), about: { stage: id }, absent };
 }

@@ -1,11 +1,12 @@
 // The keys that say how a run is kept and surrounded, rather than what it does.
-import type { Boundary, HookName, Hooks, Plan } from '../plan';
+import type { Boundary, HookName, Hooks, Isolation, Plan, Template } from '../plan';
 import type { Report } from '../report';
 import { parseNumber } from '../scalars';
 import { child, type Node, scalar, scalars } from '../yaml/tree';
 import { emitCommand } from './command';
 import type { Site } from './context';
 import { emitDuration } from './settings';
+import { emitLiteral, emitTemplate } from './text';
 
 const BOUNDARIES: Boundary[] = ['after-stage', 'after-model', 'after-tools'];
 
@@ -13,6 +14,33 @@ const BOUNDARIES: Boundary[] = ['after-stage', 'after-model', 'after-tools'];
 export function emitPause(holder: Node): Boundary[] | undefined {
   const written = child(child(holder, 'checkpoint'), 'pause');
   return written && BOUNDARIES.filter((boundary) => scalars(written).some(({ text }) => text === boundary));
+}
+
+/** Undefined where the pipeline or stage does not say. */
+export function emitMessage(holder: Node, site: Site): Template | undefined {
+  const written = scalar(child(holder, 'checkpoint'), 'message');
+  return written && emitTemplate(written, site);
+}
+
+export function filesOf(pipeline: Node): string | undefined {
+  return scalar(child(pipeline, 'checkpoint'), 'files')?.text;
+}
+
+export function emitIsolation(pipeline: Node, site: Site): Isolation {
+  const isolation = child(pipeline, 'isolation');
+  const paths = (key: string): string[] => [
+    ...new Set(scalars(child(isolation, key)).map((path) => plainPath(emitLiteral(path, key, site.report)))),
+  ];
+  const setup = child(isolation, 'setup');
+  return { link: paths('link'), copy: paths('copy'), setup: setup ? emitCommand(setup, site) : null };
+}
+
+/** `./node_modules/` is `node_modules`. */
+export function plainPath(path: string): string {
+  return path
+    .split('/')
+    .filter((part) => part !== '' && part !== '.')
+    .join('/');
 }
 
 export function emitSecrets(holder: Node): string[] {
@@ -35,6 +63,7 @@ export function emitBudget(pipeline: Node, report: Report): Plan['budget'] {
 
 export function emitHooks(pipeline: Node, { env, shell }: Pick<Hooks, 'env' | 'shell'>, site: Site): Hooks {
   const hooks = child(pipeline, 'hooks');
+  const needed = hooks ?? child(child(pipeline, 'isolation'), 'setup');
   const emit = (name: HookName): Hooks[HookName] => {
     const node = child(hooks, name);
     return node ? emitCommand(node, site) : null;
@@ -43,7 +72,7 @@ export function emitHooks(pipeline: Node, { env, shell }: Pick<Hooks, 'env' | 's
     start: emit('start'),
     stop: emit('stop'),
     waiting: emit('waiting'),
-    env: hooks ? env : {},
-    shell: hooks ? shell : null,
+    env: needed ? env : {},
+    shell: needed ? shell : null,
   };
 }

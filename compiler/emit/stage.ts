@@ -1,83 +1,102 @@
 import type { Declaration, StageDraft } from '../draft';
-import type { Boundary, Retry, Stage, Template } from '../plan';
-import type { Report } from '../report';
-import { child, entries, items, type Node, scalar } from '../yaml/tree';
+import type { Group, Stage, Template } from '../plan';
+import { child, items, scalar } from '../yaml/tree';
 import { emitCommand } from './command';
-import type { Site } from './context';
 import { emitCriterion } from './gate';
+import { fromGroup, type Inherited, union } from './inherited';
 import type { Sites } from './names';
-import { emitPause, emitSecrets } from './policy';
-import { emitSettings, type Settings } from './settings';
-import { emitCondition, emitLiteral, emitTemplate } from './text';
-import { WORK } from './work';
-
-export interface Inherited extends Settings {
-  env: Record<string, Template>;
-  pause: Boundary[];
-}
+import { emitMessage, emitPause, emitSecrets } from './policy';
+import { emitSettings } from './settings';
+import { emitCondition, emitEnv, emitLiteral, emitTemplate } from './text';
+import { isGroup, WORK } from './work';
 
 const EFFECTS = ['idempotent', 'once'] as const;
+const WORKSPACES = ['read', 'isolated'] as const;
 
-const ONE_ATTEMPT: Retry = { attempts: 1, delayMs: 0, backoff: 1, files: 'keep' };
+/** A stage that says nothing and inherits nothing. */
+export const BARE_STAGE: Stage = {
+  id: '',
+  name: null,
+  needs: [],
+  if: null,
+  work: null,
+  env: {},
+  cwd: null,
+  shell: null,
+  timeoutMs: null,
+  outputs: {},
+  retry: { attempts: 1, delayMs: 0, backoff: 1, files: 'keep' },
+  onFail: 'stop',
+  protect: [],
+  secrets: [],
+  effect: 'none',
+  probe: null,
+  idempotencyKey: null,
+  pause: [],
+  message: null,
+  workspace: 'write',
+  container: null,
+  gate: [],
+};
 
+/** All of a stage but `for-each` and `repeat`. */
 export function emitStage(
   declaration: Declaration,
   inherited: Inherited,
   sites: Sites,
-  report: Report,
-): StageDraft {
+  emitGroup: (inner: Inherited) => Group,
+): Pick<StageDraft, 'stage' | 'criteria'> & { conditionReads: Set<string> } {
   const { node } = declaration;
-  const site = sites('work', declaration);
+  const { defaults } = inherited;
+  const [site, conditionSite] = [sites('work', declaration), sites('condition', declaration)];
+  const { report } = site;
   const own = emitSettings(node, report);
   const [work = null] = Object.entries(WORK).flatMap(([key, { emit }]) => {
     const value = child(node, key);
     return value ? [emit(value, site)] : [];
   });
-  const timeoutMs = own.timeoutMs ?? inherited.timeoutMs ?? null;
+  const timeoutMs = own.timeoutMs ?? defaults.timeoutMs ?? null;
   const criteria = items(child(node, 'gate')).flatMap((item, index) => {
     if (item.kind !== 'mapping') return [];
-    return [
-      {
-        node: item,
-        criterion: emitCriterion(item, index, timeoutMs, (kind) => sites(kind, declaration), report),
-      },
-    ];
+    const criterion = emitCriterion(item, index, timeoutMs, (kind) => sites(kind, declaration), report);
+    return [{ node: item, criterion }];
   });
-  const [name, condition, cwd] = [scalar(node, 'name'), scalar(node, 'if'), scalar(node, 'cwd')];
-  const [probe, key] = [child(node, 'probe'), scalar(node, 'idempotency-key')];
+  const template = (key: string, at = site): Template | null => {
+    const written = scalar(node, key);
+    return written ? emitTemplate(written, at) : null;
+  };
+  const [name, condition, probe] = [scalar(node, 'name'), scalar(node, 'if'), child(node, 'probe')];
   const effect = EFFECTS.find((kind) => kind === scalar(node, 'effect')?.text) ?? 'none';
+  const workspace = WORKSPACES.find((kind) => kind === scalar(node, 'workspace')?.text) ?? 'write';
+  const variables = emitEnv(child(node, 'env'), site);
   const stage: Stage = {
     id: declaration.id?.text ?? '',
     name: name ? emitLiteral(name, 'name', report).trim() : null,
     needs: declaration.needs.map(({ on }) => on.id?.text ?? ''),
-    if: condition ? emitCondition(condition, sites('condition', declaration)) : null,
+    if: condition ? emitCondition(condition, conditionSite) : null,
     work,
-    env: { ...inherited.env, ...emitEnv(child(node, 'env'), site) },
-    cwd: cwd ? emitTemplate(cwd, site) : null,
-    shell: own.shell ?? inherited.shell ?? null,
+    env: { ...inherited.env, ...variables },
+    cwd: template('cwd'),
+    shell: own.shell ?? inherited.shell ?? defaults.shell ?? null,
     timeoutMs: work?.kind === 'ask' ? null : timeoutMs,
     outputs: declaration.outputs ?? {},
-    retry: { ...ONE_ATTEMPT, ...(work && effect !== 'once' && inherited.retry), ...own.retry },
+    retry: { ...BARE_STAGE.retry, ...(work && effect !== 'once' && defaults.retry), ...own.retry },
     onFail: scalar(node, 'on-fail')?.text === 'continue' ? 'continue' : 'stop',
-    protect: own.protect ?? (work?.kind === 'run' ? inherited.protect : undefined) ?? [],
-    secrets: emitSecrets(node),
+    protect: work?.kind === 'run' ? union(own.protect ?? defaults.protect ?? [], inherited.protect) : [],
+    secrets: union(inherited.secrets, emitSecrets(node)).sort(),
     effect,
     probe: probe ? emitCommand(probe, site) : null,
-    idempotencyKey: key ? emitTemplate(key, sites('condition', declaration)) : null,
+    idempotencyKey: template('idempotency-key', sites('condition', declaration)),
     pause: emitPause(node) ?? inherited.pause,
-    message: null,
-    workspace: 'write',
-    container: null,
+    message: emitMessage(node, sites('verdict', declaration)) ?? inherited.message.here,
+    workspace: inherited.readOnly ? 'read' : workspace,
+    container: template('container'),
     gate: criteria.map(({ criterion }) => criterion),
   };
-  return { declaration, node, stage, criteria };
-}
-
-export function emitEnv(node: Node | undefined, site: Site): Record<string, Template> {
-  return Object.fromEntries(
-    entries(node).map(({ key, value }) => [
-      key.text,
-      value.kind === 'scalar' ? emitTemplate(value, site) : [],
-    ]),
-  );
+  if (isGroup(node)) {
+    const group = emitGroup(fromGroup(inherited, stage, own, variables));
+    stage.work ??= group;
+    stage.timeoutMs = own.timeoutMs ?? null;
+  }
+  return { stage, criteria, conditionReads: conditionSite.read };
 }

@@ -9,13 +9,22 @@ import { parseBoolean } from '../scalars';
 import type { Span } from '../source';
 import { quote } from '../wording';
 import { locate } from '../yaml/locate';
-import type { Scalar } from '../yaml/tree';
-import type { Site } from './context';
+import { entries, type Node, type Scalar } from '../yaml/tree';
+import { findStage, type Site } from './context';
 
 const NOT_JSON = ['bytes', 'uint', 'timestamp', 'duration', 'type'];
 
 export function emitTemplate(node: Scalar, site: Site): Template {
   return typedTemplate(node, site).template;
+}
+
+export function emitEnv(node: Node | undefined, site: Site): Record<string, Template> {
+  return Object.fromEntries(
+    entries(node).map(({ key, value }) => [
+      key.text,
+      value.kind === 'scalar' ? emitTemplate(value, site) : [],
+    ]),
+  );
 }
 
 /** An expression, bare or wrapped, or else text with expressions in it. */
@@ -61,7 +70,7 @@ export function withoutSlots(node: Scalar, refuse: (slot: Slot) => void): string
   return text;
 }
 
-function typedTemplate(node: Scalar, site: Site): { template: Template; type: Type } {
+export function typedTemplate(node: Scalar, site: Site): { template: Template; type: Type } {
   let type = STRING;
   const parts = split(node.text);
   const template = parts.map((part) => {
@@ -92,9 +101,10 @@ function emitExpression(node: Scalar, body: Span, site: Site): Typed {
   return compileExpression(node.text.slice(body.start, body.end), site.names, {
     problem: (code, at, message) => report.add(code, place(at), message),
     didYouMean: (word, candidates) => report.didYouMean(word, candidates),
-    use(use) {
-      const to = site.stages.get(use.stage);
-      if (to) site.references.push({ from: site.stage, to, output: use.output, at: () => place(use) });
+    read: (name) => site.read.add(name),
+    use({ stage, output, ofInstance = false, ...at }) {
+      const to = findStage(site.list, stage);
+      if (to) site.references.push({ from: site.stage, to, output, ofInstance, at: () => place(at) });
     },
   });
 }

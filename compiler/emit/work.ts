@@ -1,5 +1,5 @@
 import type { Fields, Work } from '../plan';
-import type { Node } from '../yaml/tree';
+import type { Mapping, Node } from '../yaml/tree';
 import { emitCommand } from './command';
 import type { Site } from './context';
 import { emitTemplate } from './text';
@@ -10,7 +10,14 @@ interface WorkKind {
   outputs?: Fields;
 }
 
-/** Each kind of work, by its key. */
+/** The keys that make a stage a group, whose work is other stages. */
+export const GROUP_KEYS = ['stages', 'uses'];
+
+export function isGroup(stage: Mapping): boolean {
+  return GROUP_KEYS.some((key) => stage.entries.has(key));
+}
+
+/** Each kind of work that a stage does itself, by its key. */
 export const WORK: Record<string, WorkKind> = {
   run: { emit: (node, site) => ({ kind: 'run', command: emitCommand(node, site) }) },
   ask: {

@@ -84,7 +84,9 @@ export class Checker implements Walk {
 
   #variable(at: Span, name: string): Type {
     const { variables, absent } = this.#names;
-    const type = this.#bound.findLast(([bound]) => bound === name)?.[1] ?? variables.get(name);
+    const bound = this.#bound.findLast(([other]) => other === name)?.[1];
+    if (!bound) this.listener.read(name);
+    const type = bound ?? variables.get(name);
     if (type) return type;
     if (TYPE_NAMES.includes(name)) return { kind: 'type' };
     const holder = [...variables].find(([, value]) => value.kind === 'members' && value.get(name))?.[0];
@@ -131,13 +133,24 @@ export class Checker implements Walk {
         this.listener.didYouMean(name, type.names()) ??
         (known ? `The ${type.noun}s are ${known}.` : 'Declare it first.');
       const code = type.noun === 'stage' ? 'unknown-stage' : 'expression-name';
-      return this.fail(code, at, `There is no ${type.noun} ${quote(name)}. ${advice}`);
+      return this.fail(
+        code,
+        at,
+        type.absent?.get(name) ?? `There is no ${type.noun} ${quote(name)}. ${advice}`,
+      );
     }
     const { stage, outputs } = type.about ?? {};
     const { start, end } = at;
     if (type.about && stage === undefined) this.listener.use({ stage: name, output: false, start, end });
     else if (stage !== undefined && outputs) this.listener.use({ stage, output: name, start, end });
+    else if (type.instanceOf && this.#readsResultsBlindly())
+      this.listener.use({ stage: type.instanceOf, output: name, ofInstance: true, start, end });
     return member;
+  }
+
+  /** One that looks at a status, or uses `has`, is trusted to pass over the instances that gave no outputs. */
+  #readsResultsBlindly(): boolean {
+    return /\bresults\b/.test(this.source) && !/\.\s*status\b|\bhas\s*\(/.test(this.source);
   }
 }
 

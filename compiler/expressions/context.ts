@@ -16,11 +16,15 @@ export interface Names {
 export interface StageUse extends Span {
   stage: string;
   output: string | boolean;
+  /** The output is read in the stage's `results`, with no test of whether it is there. */
+  ofInstance?: true;
 }
 
 /** Where the checker sends what it finds. Spans are within the expression. */
 export interface Listener {
   problem(code: Code, at: Span, message: string): void;
+  /** A name of the place is read, and not one that the expression binds itself. */
+  read(name: string): void;
   use(use: StageUse): void;
   didYouMean(word: string, candidates: Iterable<string>): string | undefined;
 }

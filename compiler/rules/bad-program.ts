@@ -7,6 +7,7 @@ import { child, entries } from '../yaml/tree';
 export function badProgram({ node: pipeline, stages }: Draft, report: Report): void {
   const commands = [
     ...entries(child(pipeline, 'hooks')).map(({ value }) => value),
+    child(child(pipeline, 'isolation'), 'setup'),
     ...stages.map(({ node }) => child(node, 'probe')),
     ...stages.flatMap((stage) => [stage, ...stage.criteria]).map(({ node }) => child(node, 'run')),
   ];

@@ -1,14 +1,14 @@
 import type { Draft } from '../draft';
 import { EVIDENCE } from '../emit/gate';
-import { WORK } from '../emit/work';
+import { GROUP_KEYS, WORK } from '../emit/work';
 import type { Report } from '../report';
 import { quote } from '../wording';
 import { type Mapping, soundKey } from '../yaml/tree';
 
 /** A stage has one kind of work, and a criterion one kind of evidence. */
 export function conflictingKeys({ stages }: Draft, report: Report): void {
-  const allowOne = (node: Mapping, kinds: object, fix: string): void => {
-    const keys = Object.keys(kinds).flatMap((name) => soundKey(node, name) ?? []);
+  const allowOne = (node: Mapping, kinds: string[], fix: string): void => {
+    const keys = kinds.flatMap((name) => soundKey(node, name) ?? []);
     const [first, ...others] = keys.sort((a, b) => a.start - b.start);
     // A duplicate key shows that a "- " is missing, which is the cause of this too.
     if (!first || node.partial) return;
@@ -20,11 +20,20 @@ export function conflictingKeys({ stages }: Draft, report: Report): void {
       );
   };
   for (const { node, criteria } of stages) {
-    allowOne(node, WORK, 'a stage does one kind of work. Move it to a stage of its own.');
+    allowOne(
+      node,
+      [...Object.keys(WORK), ...GROUP_KEYS],
+      'a stage does one kind of work. Move it to a stage of its own.',
+    );
+    allowOne(
+      node,
+      ['for-each', 'repeat'],
+      'a stage has one kind of instances. Put one on a group, and the other on a stage inside it.',
+    );
     for (const criterion of criteria) {
       allowOne(
         criterion.node,
-        EVIDENCE,
+        Object.keys(EVIDENCE),
         'a criterion has one kind of evidence. Start another criterion for it with "- ".',
       );
     }

@@ -20,6 +20,7 @@ export function cutText(draft: Draft, report: Report): void {
   };
   for (const { node } of [draft, ...draft.stages.flatMap((stage) => [stage, ...stage.criteria])]) {
     for (const key of SENTENCES) check(child(node, key), 'sentence');
+    check(child(child(node, 'checkpoint'), 'message'), 'sentence');
     check(child(node, 'run'), 'code');
     for (const { value } of entries(child(node, 'env'))) check(value, 'sentence');
   }

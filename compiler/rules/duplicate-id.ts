@@ -4,9 +4,11 @@ import type { Span } from '../source';
 import { quote } from '../wording';
 import { head, scalar } from '../yaml/tree';
 
-export function duplicateId({ stages }: Draft, report: Report): void {
-  const ids = stages.flatMap(({ declaration: { id } }): [string, Span][] => (id ? [[id.text, id]] : []));
-  reportRepeats(ids, 'stage', report);
+export function duplicateId({ stages, lists }: Draft, report: Report): void {
+  for (const { members } of lists) {
+    const ids = members.flatMap(({ id }): [string, Span][] => (id ? [[id.text, id]] : []));
+    reportRepeats(ids, 'stage', report);
+  }
   for (const { criteria } of stages) {
     const places = criteria.map(({ node, criterion }): [string, Span] => [
       criterion.id,

@@ -1,5 +1,5 @@
 import type { Draft } from '../draft';
-import { WORK } from '../emit/work';
+import { GROUP_KEYS, WORK } from '../emit/work';
 import type { Report } from '../report';
 import { quoteAll } from '../wording';
 import { head, isDamaged } from '../yaml/tree';
@@ -9,7 +9,7 @@ export function emptyStage({ stages }: Draft, report: Report): void {
     if (stage.work || node.entries.has('gate') || isDamaged(node)) continue;
     // A stray "- " made its keys the next stage, whose missing id has been reported.
     if (stages[index + 1]?.node.entries.has('id') === false) continue;
-    const keys = quoteAll([...Object.keys(WORK), 'gate'], 'or');
+    const keys = quoteAll([...Object.keys(WORK), ...GROUP_KEYS, 'gate'], 'or');
     report.add(
       'empty-stage',
       declaration.id ?? head(node),

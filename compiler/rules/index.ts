@@ -1,5 +1,6 @@
 import type { Rule } from '../draft';
 import { badGlob } from './bad-glob';
+import { badPath } from './bad-path';
 import { badProgram } from './bad-program';
 import { conflictingKeys } from './conflicting-keys';
 import { cutText } from './cut-text';
@@ -14,14 +15,18 @@ import { noEffect } from './no-effect';
 import { noEvidence } from './no-evidence';
 import { noSentence } from './no-sentence';
 import { once } from './once';
+import { outputValue } from './output-value';
 import { reservedVariable } from './reserved-variable';
 import { secretInEnv } from './secret-in-env';
 import { skippableApproval } from './skippable-approval';
 import { swallowedGate } from './swallowed-gate';
 import { unfinishedStage } from './unfinished-stage';
+import { unusedPolicy } from './unused-policy';
+import { writerAmongReaders } from './writer-among-readers';
 
 export const RULES: Rule[] = [
   badGlob,
+  badPath,
   badProgram,
   conflictingKeys,
   cutText,
@@ -36,9 +41,12 @@ export const RULES: Rule[] = [
   noEvidence,
   noSentence,
   once,
+  outputValue,
   reservedVariable,
   secretInEnv,
   skippableApproval,
   swallowedGate,
   unfinishedStage,
+  unusedPolicy,
+  writerAmongReaders,
 ];

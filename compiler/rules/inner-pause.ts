@@ -1,10 +1,11 @@
 import type { Draft, StageDraft } from '../draft';
+import { isGroup } from '../emit/work';
 import type { Report } from '../report';
 import { quote } from '../wording';
 import { child, isDamaged, type Node, scalars } from '../yaml/tree';
 
 /** A boundary inside a stage is reported by its `run`, so a pause there needs one. */
-export function innerPause({ node, stages }: Draft, report: Report): void {
+export function innerPause({ node, stages, used }: Draft, report: Report): void {
   const refuse = (holder: Node, reason: string): void => {
     for (const boundary of scalars(pauseOf(holder))) {
       if (boundary.text === 'after-stage') continue;
@@ -13,7 +14,7 @@ export function innerPause({ node, stages }: Draft, report: Report): void {
     }
   };
   for (const stage of stages) if (!mayRun(stage)) refuse(stage.node, 'this stage has none');
-  if (stages.length > 0 && !stages.some((stage) => mayRun(stage) && !pauseOf(stage.node)))
+  if (!used && stages.length > 0 && !stages.some((stage) => mayRun(stage) && !pauseOf(stage.node)))
     refuse(node, 'no stage with one inherits it');
 }
 
@@ -22,5 +23,5 @@ function pauseOf(holder: Node): Node | undefined {
 }
 
 function mayRun({ node }: StageDraft): boolean {
-  return node.entries.has('run') || isDamaged(node);
+  return node.entries.has('run') || isGroup(node) || isDamaged(node);
 }

@@ -5,13 +5,19 @@ import { child, items, scalar, soundKey } from '../yaml/tree';
 const FIX =
   'needs file checkpoints, but "checkpoint.files" is "none". Set that to "snapshot", or remove this.';
 
-export function needsCheckpoints({ node, plan, stages }: Draft, report: Report): void {
-  if (plan.checkpoint.files !== 'none') return;
+export function needsCheckpoints({ node, policy, stages, used }: Draft, report: Report): void {
+  if (policy.files !== 'none') return;
+  const fix = used ? FIX.replace('"none"', '"none" in the pipeline that uses this file') : FIX;
+  const isolation = soundKey(node, 'isolation');
+  if (isolation && !used) report.add('needs-checkpoints', isolation, `"isolation" ${fix}`);
   for (const holder of [child(node, 'defaults'), ...stages.map((stage) => stage.node)]) {
     const protect = soundKey(holder, 'protect');
     if (protect && items(child(holder, 'protect')).length > 0)
-      report.add('needs-checkpoints', protect, `"protect" ${FIX}`);
+      report.add('needs-checkpoints', protect, `"protect" ${fix}`);
     const files = scalar(child(holder, 'retry'), 'files');
-    if (files?.text === 'restore') report.add('needs-checkpoints', files, `"files: restore" ${FIX}`);
+    if (files?.text === 'restore') report.add('needs-checkpoints', files, `"files: restore" ${fix}`);
+    const workspace = scalar(holder, 'workspace');
+    if (workspace?.text === 'isolated')
+      report.add('needs-checkpoints', workspace, `"workspace: isolated" ${fix}`);
   }
 }

@@ -1,11 +1,13 @@
 import type { Draft, StageDraft } from '../draft';
+import { filesOf } from '../emit/policy';
+import { withNested } from '../graph';
 import type { Command } from '../plan';
 import type { Report } from '../report';
 import { quote } from '../wording';
 import { child, entries, isDamaged, items, type Node, soundKey } from '../yaml/tree';
 
 /** Keys that the schema allows, but that would be ignored where they stand. */
-export function noEffect({ node, stages }: Draft, report: Report): void {
+export function noEffect({ node, stages, policy, used }: Draft, report: Report): void {
   const refuse = (holder: Node | undefined, names: string[], reason: string): void => {
     for (const key of names.flatMap((name) => soundKey(holder, name) ?? [])) {
       report.add('no-effect', key, `${quote(key.text)} has no effect here: ${reason}`);
@@ -13,6 +15,13 @@ export function noEffect({ node, stages }: Draft, report: Report): void {
   };
   const defaultsSound =
     isSound(child(child(node, 'defaults'), 'retry')) && child(node, 'defaults')?.kind !== 'broken';
+  const checkpoint = child(node, 'checkpoint');
+  // A file that commits when it is run alone keeps its messages when one that does not commit uses it.
+  if (policy.files !== 'commit' && filesOf(node) !== 'commit' && isSound(checkpoint)) {
+    const reason = `nothing is committed. Set "checkpoint.files" to "commit"${used ? ' in the pipeline that is run' : ''}, or remove it.`;
+    for (const holder of [node, ...stages.map((stage) => stage.node)])
+      refuse(child(holder, 'checkpoint'), ['message'], reason);
+  }
   for (const draft of stages) {
     const { node: holder, stage, criteria } = draft;
     const retry = child(holder, 'retry');
@@ -31,19 +40,40 @@ export function noEffect({ node, stages }: Draft, report: Report): void {
         continue;
       refuse(inner, ['timeout'], 'it limits a command, and this criterion runs none. Remove it.');
     }
+    if (!isDamaged(holder) && !holder.entries.has('for-each'))
+      refuse(
+        holder,
+        ['parallel'],
+        'it limits the instances of "for-each", and there is none. For stages side by side, use "needs".',
+      );
+    if (!isDamaged(holder) && !holder.entries.has('uses'))
+      refuse(
+        holder,
+        ['with'],
+        'it gives inputs to the file in "uses", and there is none. For variables, use "env".',
+      );
+    if (stage.work?.kind === 'group') {
+      refuse(
+        holder,
+        ['effect', 'probe', 'idempotency-key'],
+        'a group runs nothing itself. Move it to the stage that has the effect.',
+      );
+      // A mistake may hide what its stages run.
+      if (report.failed || draft.declaration.used?.report.failed) continue;
+    }
     if (!isUnderstood(draft)) continue;
     const commands = commandsOf(draft);
     if (commands.length === 0)
       refuse(
         holder,
-        ['env', 'cwd', 'shell', 'timeout', 'secrets', 'idempotency-key'],
+        ['env', 'cwd', 'shell', 'timeout', 'secrets', 'idempotency-key', 'container'],
         'the stage runs no command. Remove it.',
       );
     else if (!commands.some((command) => 'script' in command))
       refuse(holder, ['shell'], 'a list runs with no shell. Remove it, or write a script.');
     if (!stage.work)
       refuse(holder, ['outputs'], 'the stage has no work to give them. Add "run" or "ask", or remove it.');
-    if (stage.work?.kind === 'run') continue;
+    if (withNested(stage).some(({ work }) => work?.kind === 'run')) continue;
     refuse(
       holder,
       ['protect'],
@@ -54,10 +84,12 @@ export function noEffect({ node, stages }: Draft, report: Report): void {
 }
 
 function commandsOf({ stage }: StageDraft): Command[] {
-  const commands = [stage.work, ...stage.gate.map(({ evidence }) => evidence)].flatMap((part) =>
-    part?.kind === 'run' ? [part.command] : [],
-  );
-  return stage.probe ? [...commands, stage.probe] : commands;
+  return withNested(stage).flatMap(({ work, gate, probe }) => [
+    ...[work, ...gate.map(({ evidence }) => evidence)].flatMap((part) =>
+      part?.kind === 'run' ? [part.command] : [],
+    ),
+    ...(probe ? [probe] : []),
+  ]);
 }
 
 /** Whether it is certain what the stage runs. */

@@ -5,6 +5,8 @@ import { child, isDamaged, soundKey } from '../yaml/tree';
 /** Work that runs once is never retried, and only such work has a probe. */
 export function once({ stages }: Draft, report: Report): void {
   for (const { node, stage } of stages) {
+    // A group takes neither key, which is reported as such.
+    if (stage.work?.kind === 'group') continue;
     const [retry, probe] = [soundKey(node, 'retry'), soundKey(node, 'probe')];
     if (stage.effect === 'once' && retry) {
       report.add(

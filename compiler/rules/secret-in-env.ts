@@ -1,10 +1,11 @@
 import type { Draft } from '../draft';
+import { withNested } from '../graph';
 import type { Report } from '../report';
 import { quote } from '../wording';
 import { child, entries, type Node } from '../yaml/tree';
 
 /** A value from `env` is stored with the plan, and would replace the one that is masked. */
-export function secretInEnv({ node, plan, stages }: Draft, report: Report): void {
+export function secretInEnv({ node, policy, stages }: Draft, report: Report): void {
   const refuse = (holder: Node, isSecret: (name: string) => boolean): void => {
     for (const { key } of entries(child(holder, 'env'))) {
       if (!isSecret(key.text)) continue;
@@ -15,11 +16,14 @@ export function secretInEnv({ node, plan, stages }: Draft, report: Report): void
       );
     }
   };
-  const shared = new Set(plan.secrets);
-  const all = new Set([...shared, ...stages.flatMap(({ stage }) => stage.secrets)]);
+  const shared = new Set(policy.secrets);
+  const all = new Set([
+    ...shared,
+    ...stages.flatMap(({ stage }) => withNested(stage)).flatMap(({ secrets }) => secrets),
+  ]);
   refuse(node, (name) => all.has(name));
   for (const { node: holder, stage } of stages) {
-    const own = new Set(stage.secrets);
+    const own = new Set(withNested(stage).flatMap(({ secrets }) => secrets));
     refuse(holder, (name) => shared.has(name) || own.has(name));
   }
 }

@@ -17,6 +17,9 @@ const HABITS = new Map(
     retry: ['retries'],
     attempts: ['max', 'max-attempts', 'limit', 'count'],
     'on-fail': ['continue-on-error', 'allow_failure'],
+    'for-each': ['matrix', 'strategy', 'loop', 'with_items'],
+    parallel: ['max-parallel', 'concurrency'],
+    container: ['image'],
     gate: ['criteria', 'checks'],
     enum: ['options', 'choices'],
   }).flatMap(([ours, theirs]) => theirs.map((key) => [key, ours] as const)),
@@ -28,10 +31,10 @@ export function reportUnknownKey(place: Place, name: string, report: Report): vo
   if (node.kind !== 'mapping' || !found) return;
   node.entries.delete(name);
   node.strays = true;
-  if (reportMisplaced(place, found.key, report)) return;
+  const habit = HABITS.get(name);
+  if (!(habit && hasKey(schema, habit)) && reportMisplaced(place, found.key, report)) return;
 
   const known = Object.keys(schema.properties ?? {});
-  const habit = HABITS.get(name);
   const [meant] = habit && hasKey(schema, habit) ? [habit] : nearest(name, known);
   let advice = `The keys here are ${quoteAll(known, 'and')}.`;
   if (meant) {
@@ -95,5 +98,7 @@ function where({ schema, path }: Home): string {
 }
 
 export function describe({ title }: Schema): string {
-  return title === 'defaults' || title === 'checkpoint' || title === 'retry' ? quote(title) : `a ${title}`;
+  return title && ['defaults', 'checkpoint', 'retry', 'repeat', 'isolation'].includes(title)
+    ? quote(title)
+    : `a ${title}`;
 }

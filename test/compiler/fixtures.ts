@@ -249,7 +249,7 @@ export const FIXTURES: Record<string, Fixture[]> = {
     [condition('inputs.«constructor» == 1'), /no input/],
     [condition('run.id.«startswith»("a")'), /"startsWith"/],
     [work('cwd: ${{ «outputs».a }}'), /Only "expect"/],
-    [`env:\n  A: \${{ «stages».a.status }}\n${work()}`, /Move this variable/],
+    [`env:\n  A: \${{ «stages».a.status }}\n${work()}`, /Move it to a stage/],
     [work('cwd: "\\u00e9\\n\\"😀 ${{ run.«di» }}"'), /"id"/],
     [work("cwd: 'it''s ${{ run.«di» }}'"), /"id"/],
     [work('cwd: >- # note', '  one', '', '  two ${{ run.«di» }}'), /"id"/],

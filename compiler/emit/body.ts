@@ -1,0 +1,103 @@
+// The part of a file that is the same whether it is run or used: its inputs, stages and outputs.
+import type { Declaration, Draft, StageList } from '../draft';
+import type { PipelineFile } from '../files';
+import type { Fields, Group, Stage, Template } from '../plan';
+import { child, type Mapping, scalar } from '../yaml/tree';
+import type { Context } from './context';
+import { declareStages } from './declare';
+import { emitFields } from './fields';
+import { fromFile, type Inherited } from './inherited';
+import { emitItems, withInstances } from './instances';
+import { createSites, type Sites } from './names';
+import { emitValues } from './outputs';
+import { BARE_STAGE, emitStage } from './stage';
+import { emitLiteral } from './text';
+import { emitWith } from './uses';
+
+export interface Body {
+  /** Undefined when a mistake hides them. */
+  inputs: Fields | undefined;
+  outputs: Fields;
+  values: Record<string, Template>;
+  stages: Stage[];
+  inherited: Inherited;
+  sites: Sites;
+  context: Context;
+}
+
+/** Adds a draft to `drafts` for this file, and one for each use of another. */
+export function emitBody(file: PipelineFile, node: Mapping, drafts: Draft[], caller?: Inherited): Body {
+  const { report } = file;
+  const context: Context = {
+    file,
+    report,
+    lists: [],
+    references: [],
+    declared: new Set(),
+    unsound: new Set(),
+  };
+  const inputs = emitFields(child(node, 'inputs'), context);
+  const top = declareStages(child(node, 'stages'), context);
+  const sites = createSites(context, inputs, top);
+  const inherited = fromFile(node, sites, caller);
+  const { lists, references } = context;
+  const draft: Draft = {
+    node,
+    report,
+    used: caller !== undefined,
+    policy: inherited.policy,
+    stages: [],
+    lists,
+    references,
+  };
+  drafts.push(draft);
+
+  function emitList({ members }: StageList, outer: Inherited): Stage[] {
+    return members.map((declaration) => {
+      const { node: written } = declaration;
+      // It takes its place first, so that a group comes before its stages.
+      const entry = {
+        declaration,
+        node: written,
+        stage: BARE_STAGE,
+        listed: BARE_STAGE,
+        criteria: [],
+        readOnly: outer.readOnly,
+      };
+      draft.stages.push(entry);
+      const list = emitItems(declaration, sites);
+      const { stage, criteria, conditionReads } = emitStage(declaration, outer, sites, (inner) =>
+        emitGroup(declaration, inner),
+      );
+      return Object.assign(
+        entry,
+        { criteria },
+        withInstances(stage, declaration, { list, conditionReads }, sites),
+      ).listed;
+    });
+  }
+
+  function emitGroup(declaration: Declaration, inner: Inherited): Group {
+    const { node: written, inside, used, outputs } = declaration;
+    if (inside) {
+      const stages = emitList(inside, inner);
+      return {
+        kind: 'group',
+        stages,
+        values: emitValues(written, outputs, sites('result', declaration)),
+        call: null,
+      };
+    }
+    const path = scalar(written, 'uses');
+    if (path) emitLiteral(path, 'uses', report);
+    const body = used?.shaped && emitBody(used, used.shaped, drafts, inner);
+    const site = { ...sites('work', declaration), unsound: body?.context.unsound ?? context.unsound };
+    const call = { inputs: body?.inputs ?? {}, with: emitWith(written, body?.inputs, site) };
+    return { kind: 'group', stages: body?.stages ?? [], values: body?.values ?? {}, call };
+  }
+
+  const stages = emitList(top, inherited);
+  const outputs = emitFields(child(node, 'outputs'), context);
+  const values = emitValues(node, outputs, sites('pipeline output'));
+  return { inputs, outputs: outputs ?? {}, values, stages, inherited, sites, context };
+}

@@ -1,0 +1,75 @@
+// What a stage takes from its file, from the groups around it and from the pipeline that uses its file.
+import type { Draft } from '../draft';
+import type { Boundary, Stage, Template } from '../plan';
+import { child, type Mapping } from '../yaml/tree';
+import type { Sites } from './names';
+import { emitMessage, emitPause, emitSecrets, filesOf } from './policy';
+import { emitSettings, type Settings } from './settings';
+import { emitEnv } from './text';
+
+export interface Inherited {
+  defaults: Settings;
+  /** The file's variables, less those that an enclosing group sets. */
+  env: Record<string, Template>;
+  /** The nearest group's. */
+  shell: string[] | undefined;
+  /** Beside each stage's own. */
+  protect: string[];
+  secrets: string[];
+  readOnly: boolean;
+  pause: Boundary[];
+  /** The commit message, and the one for another file's stages, which cannot see this file's inputs. */
+  message: { here: Template | null; elsewhere: Template | null };
+  /** The run's own, whichever file the stage is in. */
+  policy: Draft['policy'];
+}
+
+/** `caller` is what the stage with `uses` passes on. */
+export function fromFile(node: Mapping, sites: Sites, caller: Inherited | undefined): Inherited {
+  const site = sites('pipeline env');
+  const defaults = emitSettings(child(node, 'defaults'), site.report);
+  const env = emitEnv(child(node, 'env'), sites('pipeline env'));
+  if (caller) {
+    const { elsewhere } = caller.message;
+    return {
+      ...caller,
+      defaults,
+      env,
+      shell: defaults.shell ?? caller.shell,
+      protect: union(caller.protect, caller.defaults.protect ?? []),
+      secrets: union(caller.secrets, emitSecrets(node)),
+      message: { here: elsewhere, elsewhere },
+    };
+  }
+  const here = emitMessage(node, site) ?? null;
+  const files = (['snapshot', 'commit', 'none'] as const).find((mode) => mode === filesOf(node)) ?? 'auto';
+  return {
+    defaults,
+    env,
+    shell: undefined,
+    protect: [],
+    secrets: [],
+    readOnly: false,
+    pause: emitPause(node) ?? [],
+    message: { here, elsewhere: site.read.has('inputs') ? null : here },
+    policy: { files, secrets: emitSecrets(node) },
+  };
+}
+
+/** For the stages inside a group. `own` and `variables` are what the group itself has written. */
+export function fromGroup(outer: Inherited, group: Stage, own: Settings, variables: object): Inherited {
+  return {
+    ...outer,
+    env: Object.fromEntries(Object.entries(outer.env).filter(([name]) => !Object.hasOwn(variables, name))),
+    shell: own.shell ?? outer.shell,
+    protect: union(outer.protect, own.protect ?? []),
+    secrets: group.secrets,
+    readOnly: group.workspace === 'read',
+    // A group that asks for a pause after itself does not ask for one after each of its stages.
+    pause: group.pause.filter((boundary) => boundary !== 'after-stage' || outer.pause.includes(boundary)),
+  };
+}
+
+export function union(first: string[], second: string[]): string[] {
+  return [...new Set([...first, ...second])];
+}

@@ -1,0 +1,91 @@
+// `for-each` and `repeat`: a stage that stands in its list for its instances.
+import type { Declaration } from '../draft';
+import { DYN, fits, nameOf } from '../expressions/types';
+import { MAX_INSTANCES } from '../limits';
+import type { Stage, Value } from '../plan';
+import type { Report } from '../report';
+import { parseNumber } from '../scalars';
+import { quote } from '../wording';
+import { child, type List, type Node, scalar } from '../yaml/tree';
+import type { Site } from './context';
+import { type Data, emitData, holdsExpression, stored } from './data';
+import { toJson } from './fields';
+import type { Sites } from './names';
+import { BARE_STAGE } from './stage';
+import { emitCondition, emitValue } from './text';
+
+/** Comes before the rest of the stage, since it gives `item` its type. */
+export function emitItems(declaration: Declaration, sites: Sites): Value | undefined {
+  const node = child(declaration.node, 'for-each');
+  if (!node) return undefined;
+  const site = sites('for-each', declaration);
+  const { value, type } = emitList(node, site);
+  if (!fits(type, { kind: 'list', element: DYN })) {
+    const message = `"for-each" needs a list, but this is ${nameOf(type)}. Write a list such as [a, b], or name an input or output of "type: list".`;
+    site.report.add('expression-type', node, message);
+  }
+  declaration.item = type.kind === 'list' ? type.element : DYN;
+  return value;
+}
+
+/** The stage as its list holds it. `conditionReads` are the names that its `if` reads. */
+export function withInstances(
+  whole: Stage,
+  declaration: Declaration,
+  { list, conditionReads }: { list: Value | undefined; conditionReads: Set<string> },
+  sites: Sites,
+): { listed: Stage; stage: Stage } {
+  const { node, instances } = declaration;
+  if (!instances) return { listed: whole, stage: whole };
+  const forInstance = conditionReads.has('index') || (list !== undefined && conditionReads.has('item'));
+  const instance = { ...whole, needs: [], if: forInstance ? whole.if : null };
+  const { id, name, needs, onFail } = whole;
+  const outer = { ...BARE_STAGE, id, name, needs, onFail, if: forInstance ? null : whole.if };
+  if (list) {
+    const work = { kind: 'for-each', list, parallel: count(node, 'parallel'), instance } as const;
+    return { listed: { ...outer, work }, stage: instance };
+  }
+  const repeat = child(node, 'repeat');
+  const written = scalar(repeat, 'until');
+  const until = written ? emitCondition(written, sites('verdict', declaration)) : { cel: '' };
+  const work = { kind: 'repeat', until, max: count(repeat, 'max'), instance } as const;
+  return { listed: { ...outer, work, outputs: whole.outputs }, stage: instance };
+}
+
+function count(holder: Node | undefined, key: string): number {
+  return parseNumber(scalar(holder, key)?.text ?? '') ?? 1;
+}
+
+function emitList(node: Node, site: Site): Data {
+  if (node.kind === 'list') checkItems(node, site.report);
+  if (node.kind !== 'scalar') return emitData(node, site);
+  const { template, type } = emitValue(node, site);
+  return { value: { template }, type: stored(type) };
+}
+
+function checkItems({ items }: List, report: Report): void {
+  const excess = items[MAX_INSTANCES];
+  if (excess) {
+    report.add(
+      'limit',
+      excess,
+      'This list is longer than the limit of 100,000 instances. Split it over several runs.',
+    );
+    return;
+  }
+  const fixed = items.filter((item) => !holdsExpression(item));
+  const values = fixed.map((item) => toJson(item, undefined, '', report));
+  // Only a list of scalars names its instances by their items.
+  if (items.some(({ kind }) => kind !== 'scalar') || values.includes(null)) return;
+  const seen = new Set<string>();
+  for (const [index, item] of fixed.entries()) {
+    const key = String(values[index]);
+    if (seen.has(key))
+      report.add(
+        'duplicate-id',
+        item,
+        `The list already has ${quote(key)}, and each instance needs a name of its own. Remove one.`,
+      );
+    seen.add(key);
+  }
+}

@@ -1,0 +1,107 @@
+// What passes between a stage with `uses` and that file: its inputs and its outputs.
+import { fieldType, fits, nameOf } from '../expressions/types';
+import type { PipelineFile } from '../files';
+import type { Field, Fields, Value } from '../plan';
+import type { Span } from '../source';
+import { quote, quoteAll } from '../wording';
+import { child, type Entry, entries, entry, isDamaged, type Mapping, type Node } from '../yaml/tree';
+import type { Context, Site } from './context';
+import { asValue, emitData, holdsExpression } from './data';
+import { emitConstant, emitFields } from './fields';
+
+/** The file's outputs. The stage may declare one again, to give it the default that a pipeline's output cannot have. */
+export function declareUsedOutputs(stage: Mapping, used: PipelineFile, context: Context): Fields | undefined {
+  const { report, unsound } = context;
+  const outputs =
+    used.shaped && emitFields(child(used.shaped, 'outputs'), { ...context, report: used.report });
+  const again = emitFields(child(stage, 'outputs'), context);
+  if (!outputs || !again) return undefined;
+  for (const { key } of entries(child(stage, 'outputs'))) {
+    const [theirs, ours] = [findField(outputs, key.text, key, 'output', context), again[key.text]];
+    if (!theirs || !ours || unsound.has(theirs) || unsound.has(ours)) continue;
+    if (!fits(fieldType(theirs), fieldType(ours)))
+      report.add(
+        'bad-value',
+        key,
+        `That file declares ${quote(key.text)} with another type. Declare it here as it is there: ${theirs.type}.`,
+      );
+  }
+  return { ...outputs, ...again };
+}
+
+/** `inputs` is undefined when a mistake hides them. */
+export function emitWith(stage: Mapping, inputs: Fields | undefined, site: Site): Record<string, Value> {
+  const node = child(stage, 'with');
+  if (!inputs) {
+    if (node) emitData(node, site);
+    return {};
+  }
+  const at = (entry(stage, 'with') ?? entry(stage, 'uses'))?.key;
+  const certain = !isDamaged(stage) && node?.kind !== 'broken';
+  return emitGiven(node, inputs, 'input', certain ? at : undefined, site);
+}
+
+function emitGiven(
+  node: Node | undefined,
+  fields: Fields,
+  noun: 'input' | 'field',
+  missingAt: Span | undefined,
+  site: Site,
+): Record<string, Value> {
+  const given = entries(node).flatMap(({ key, value }: Entry): [string, Value][] => {
+    const field = findField(fields, key.text, key, noun, site);
+    return field ? [[key.text, emitFor(field, value, `The ${noun} ${quote(key.text)}`, site)]] : [];
+  });
+  const missing = Object.keys(fields).filter(
+    (name) => fields[name]?.default === undefined && !child(node, name),
+  );
+  // A misspelt name is the likely cause of a missing one.
+  if (missingAt && missing.length > 0 && given.length === entries(node).length) {
+    const message = `That file needs the ${noun}${missing.length > 1 ? 's' : ''} ${quoteAll(missing, 'and')}. Give each a value under "with".`;
+    site.report.add('missing-key', missingAt, message);
+  }
+  return Object.fromEntries(given);
+}
+
+function emitFor(field: Field, node: Node, subject: string, site: Site): Value {
+  if (site.unsound.has(field)) return emitData(node, site).value;
+  if (!holdsExpression(node))
+    return asValue(emitConstant(node, field, 'with', site.report, subject)[0] ?? null);
+  const { items, fields } = field;
+  if (node.kind === 'list' && items)
+    return { items: node.items.map((item) => emitFor(items, item, 'This item', site)) };
+  if (node.kind === 'mapping' && fields) return { fields: emitGiven(node, fields, 'field', node, site) };
+  const { value, type } = emitData(node, site);
+  const wanted = fieldType(field, site.unsound);
+  if (!fits(type, wanted)) {
+    const found = nameOf(type) === nameOf(wanted) ? 'a list of something else' : nameOf(type);
+    const fix =
+      field.type === 'string'
+        ? 'Convert it with string(…).'
+        : 'Change the value, or the "type" in that file.';
+    site.report.add(
+      'expression-type',
+      node,
+      `${subject} must be ${nameOf(wanted)}, but this is ${found}. ${fix}`,
+    );
+  }
+  return value;
+}
+
+function findField(
+  fields: Fields,
+  name: string,
+  at: Span,
+  noun: string,
+  { report }: Context,
+): Field | undefined {
+  if (Object.hasOwn(fields, name)) return fields[name];
+  const names = Object.keys(fields);
+  const advice =
+    report.didYouMean(name, names) ??
+    (names.length > 0
+      ? `Its ${noun}s are ${quoteAll(names, 'and')}.`
+      : 'Declare it there, or remove it here.');
+  report.add('unknown-key', at, `That file has no ${noun} ${quote(name)}. ${advice}`);
+  return undefined;
+}

@@ -1,0 +1,93 @@
+// A pipeline's file and those that it uses. Each is read once, however often it is used.
+import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { admit } from './admit';
+import { MAX_DEPTH, TOO_DEEP } from './limits';
+import { load, type ReadFile } from './load';
+import type { Report } from './report';
+import { checkShape } from './shape/check';
+import { measure, NO_SIZE, type Size } from './size';
+import { quote } from './wording';
+import { readYaml } from './yaml/read';
+import type { Mapping, Node, Scalar } from './yaml/tree';
+
+export interface PipelineFile {
+  report: Report;
+  /** Whether there is any text. */
+  found: boolean;
+  /** As much as could be read. */
+  root: Node | undefined;
+  /** The tree that fits the schema. Undefined where a mistake leaves nothing to check. */
+  shaped: Mapping | undefined;
+  /** Undefined when it is over a limit. */
+  size: Size | undefined;
+  /** By the path as written. One that cannot be read, or that closes a cycle, is left out. */
+  used: Map<string, { file: PipelineFile; at: Set<Scalar> }>;
+}
+
+/** Every file, each after those that it uses, so that the one asked for is the last. */
+export function readFiles(name: string, read: ReadFile): { main: PipelineFile; all: PipelineFile[] } {
+  const done = new Map<string, PipelineFile>();
+  const reading: string[] = [];
+
+  function open(path: string): PipelineFile {
+    const { report, found } = load(path, read);
+    const { root, sound } = report.failed ? { root: undefined, sound: false } : readYaml(report);
+    const file: PipelineFile = { report, found, root, shaped: undefined, size: NO_SIZE, used: new Map() };
+    if (root && sound && admit(root, report)) {
+      reading.push(resolve(path));
+      file.size = measure(root, report, (at) => follow(file, at));
+      reading.pop();
+      const shaped = file.size && checkShape(root, report);
+      if (shaped?.kind === 'mapping') file.shaped = shaped;
+    }
+    done.set(resolve(path), file);
+    return file;
+  }
+
+  function follow({ report, used }: PipelineFile, at: Scalar): Size | undefined {
+    // These are reported with the rest of the stage.
+    if (at.text.trim() === '' || at.text.includes('${{')) return NO_SIZE;
+    const folder = dirname(report.source.file);
+    const path = isAbsolute(at.text) ? at.text : join(folder, at.text);
+    const start = reading.indexOf(resolve(path));
+    if (start >= 0) {
+      report.add('cycle', at, spellCycle(reading.slice(start).map((each) => relative(folder, each))));
+      return NO_SIZE;
+    }
+    if (reading.length === MAX_DEPTH) {
+      report.add('limit', at, TOO_DEEP);
+      return undefined;
+    }
+    const file = done.get(resolve(path)) ?? open(path);
+    if (file.found) used.set(at.text, { file, at: (used.get(at.text)?.at ?? new Set<Scalar>()).add(at) });
+    else {
+      const reason = file.report.diagnostics()[0]?.message;
+      report.add(
+        'bad-uses',
+        at,
+        `${quote(at.text)} cannot be used. ${reason} It is relative to this file's folder.`,
+      );
+    }
+    return file.size;
+  }
+
+  const main = open(name);
+  return { main, all: [...done.values()].filter((file) => file.found || file === main) };
+}
+
+/** Marks each `uses` whose file has an error, since the editor may be showing only the caller. */
+export function markFailedUses({ report, used }: PipelineFile): void {
+  for (const [path, { file, at }] of used) {
+    const first = file.report.diagnostics().find(({ severity }) => severity === 'error');
+    if (!first) continue;
+    for (const place of at)
+      report.add('bad-uses', place, `${quote(path)} has an error on line ${first.line}. Mend it there.`);
+  }
+}
+
+function spellCycle(paths: string[]): string {
+  const [first, ...rest] = paths.map((path) => quote(path));
+  if (rest.length === 0)
+    return `${first} uses itself, so it would never end. To go round again, use "repeat".`;
+  return `These files use each other in a cycle: ${first} uses ${[...rest, first].join(', which uses ')}. Remove one of those.`;
+}

@@ -1,0 +1,30 @@
+import type { Draft } from '../draft';
+import { plainPath } from '../emit/policy';
+import type { Report } from '../report';
+import { quote } from '../wording';
+import { child, scalars } from '../yaml/tree';
+
+const FLAWS: [RegExp, string][] = [
+  [/^(?:[/\\]|~\/|[A-Za-z]:[/\\])/, 'is absolute. Write it relative to the workspace.'],
+  [/(?:^|\/)\.\.(?:\/|$)/, 'holds "..". Write it from the workspace down.'],
+  [/\\/, 'has a backslash. Write "/" between folders.'],
+  [/[*?]|^!/, 'is a glob. Name each file or folder itself.'],
+  [/\n|, /, 'reads as one path. Write a list: [a, b].'],
+  [/^(?:\.(?:\/+|$))+$/, 'is the whole workspace. Name the ignored files or folders that a worktree needs.'],
+  [/(?:^|\/)\.git(?:\/|$)/i, "is git's own, and a worktree has one already. Remove it."],
+];
+
+/** What `isolation` brings into a worktree must be one place inside the workspace. */
+export function badPath({ node }: Draft, report: Report): void {
+  const seen = new Map<string, string>();
+  for (const key of ['link', 'copy']) {
+    for (const path of scalars(child(child(node, 'isolation'), key))) {
+      const flaw = FLAWS.find(([pattern]) => pattern.test(path.text))?.[1];
+      const plain = plainPath(path.text);
+      const both =
+        (seen.get(plain) ?? key) === key ? undefined : 'is also under "link". Keep one of the two.';
+      if (flaw ?? both) report.add('bad-path', path, `The path ${quote(path.text)} ${flaw ?? both}`);
+      seen.set(plain, key);
+    }
+  }
+}

@@ -1,0 +1,14 @@
+import type { Draft } from '../draft';
+import type { Report } from '../report';
+import { quote } from '../wording';
+import { scalar } from '../yaml/tree';
+
+/** Others run beside a group that only reads, so nothing in it may write. */
+export function writerAmongReaders({ stages }: Draft, report: Report): void {
+  for (const { node, readOnly } of stages) {
+    const workspace = scalar(node, 'workspace');
+    if (!readOnly || !workspace || workspace.text === 'read') continue;
+    const message = `${quote(workspace.text)} changes files, but this stage is inside a group with "workspace: read". Remove one of the two.`;
+    report.add('conflicting-keys', workspace, message);
+  }
+}

@@ -1,0 +1,48 @@
+// How large a pipeline is once all that it uses and inherits is written out. Nothing is expanded to find out.
+import { MAX_DEPTH, MAX_NODES, MAX_STAGES, TOO_DEEP, TOO_MANY_NODES, TOO_MANY_STAGES } from './limits';
+import type { Report } from './report';
+import { child, head, items, type Node, type Scalar, scalar } from './yaml/tree';
+
+export interface Size {
+  stages: number;
+  nodes: number;
+  /** How many lists of stages stand inside each other. */
+  depth: number;
+}
+
+export const NO_SIZE: Size = { stages: 0, nodes: 0, depth: 0 };
+
+/** Undefined when it is over a limit, which has then been reported here or in a file that it uses. */
+export function measure(
+  root: Node,
+  report: Report,
+  sizeOf: (uses: Scalar) => Size | undefined,
+): Size | undefined {
+  const size = { ...NO_SIZE, nodes: root.weight };
+  const refuse = (at: Node, message: string): false => {
+    report.add('limit', head(at), message);
+    return false;
+  };
+  const add = (holder: Node, inherited: number, depth: number): boolean =>
+    items(child(holder, 'stages')).every((stage) => {
+      const uses = scalar(stage, 'uses');
+      const used = uses ? sizeOf(uses) : NO_SIZE;
+      if (!used) return false;
+      const passed = inherited + weigh(stage, ['protect', 'shell', 'secrets']);
+      size.nodes += (size.stages > 0 ? inherited : 0) + used.nodes + used.stages * passed;
+      size.stages += 1 + used.stages;
+      size.depth = Math.max(size.depth, depth + used.depth);
+      if (size.stages > MAX_STAGES) return refuse(uses ?? stage, TOO_MANY_STAGES);
+      if (size.depth > MAX_DEPTH) return refuse(uses ?? stage, TOO_DEEP);
+      if (size.nodes > MAX_NODES) return refuse(uses ?? root, TOO_MANY_NODES);
+      return add(stage, passed, depth + 1);
+    });
+  // The plan repeats these in every stage.
+  const inherited =
+    weigh(root, ['env', 'defaults', 'secrets']) + weigh(child(root, 'checkpoint'), ['message']);
+  return add(root, inherited, 1) ? size : undefined;
+}
+
+function weigh(holder: Node | undefined, keys: string[]): number {
+  return keys.reduce((sum, key) => sum + (child(holder, key)?.weight ?? 0), 0);
+}
