@@ -35,6 +35,8 @@ export const CODES = {
   'unused-policy': 'hint',
   'needs-checkpoints': 'error',
   'skippable-approval': 'warning',
+  'takes-turns': 'hint',
+  'ungated-merge': 'hint',
   'expression-syntax': 'error',
   'expression-name': 'error',
   'expression-type': 'error',

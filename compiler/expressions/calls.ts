@@ -3,7 +3,7 @@ import { listed, quote } from '../wording';
 import { summarize } from './cel';
 import type { Walk } from './context';
 import { resultOf, sample, signatures } from './overloads';
-import { BOOL, DYN, nameOf, STRING, type Type } from './types';
+import { BOOL, DYN, fits, nameOf, STRING, type Type } from './types';
 
 type Call = Extract<ASTNode, { op: 'call' | 'rcall' }>;
 
@@ -29,6 +29,12 @@ export function checkCall(node: Call, walk: Walk): Type {
   const types = args.map((arg) => walk.check(arg));
   if (name === 'matches' && first?.op === 'value' && typeof first.args === 'string')
     checkPattern(first, first.args, walk);
+  if (name === 'sum' && receiverType?.kind === 'list' && !fits(receiverType.element, { kind: 'double' }))
+    return walk.fail(
+      'expression-type',
+      node,
+      `"sum" adds numbers, but this list holds ${nameOf(receiverType.element)}. Pick the numbers with map(…).`,
+    );
   const result = resultOf(
     `${receiverType ? `${sample(receiverType)}.` : ''}${name}(${types.map(sample).join(', ')})`,
   );

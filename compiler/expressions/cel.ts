@@ -30,7 +30,17 @@ function createEnvironment(): Environment {
     if (operator === '%') created.registerOperator('double % double: double', mixed);
   }
   created.registerOperator('double == int', (a: number, b: bigint) => a === Number(b));
+  created.registerFunction('list.sum(): double', sum);
   return created;
+}
+
+/** CEL has no way to add up a list, such as the outputs of a stage's instances. */
+function sum(list: unknown[]): number {
+  return list.reduce<number>((total, item) => {
+    if (typeof item !== 'number' && typeof item !== 'bigint')
+      throw new Error('"sum" takes a list of numbers');
+    return total + Number(item);
+  }, 0);
 }
 
 /** The library's message, without the excerpt of source that it appends. */

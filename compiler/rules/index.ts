@@ -18,6 +18,7 @@ import { once } from './once';
 import { outputValue } from './output-value';
 import { reservedVariable } from './reserved-variable';
 import { secretInEnv } from './secret-in-env';
+import { takesTurns, ungatedMerge } from './side-by-side';
 import { skippableApproval } from './skippable-approval';
 import { swallowedGate } from './swallowed-gate';
 import { unfinishedStage } from './unfinished-stage';
@@ -49,4 +50,7 @@ export const RULES: Rule[] = [
   unfinishedStage,
   unusedPolicy,
   writerAmongReaders,
+  // These keep quiet after any error, so they come last.
+  takesTurns,
+  ungatedMerge,
 ];

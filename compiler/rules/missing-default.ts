@@ -11,7 +11,6 @@ export function missingDefault({ references, stages }: Draft, report: Report): v
     // A stage that is skipped as a whole has no results to read.
     const skippable = ofInstance ? Boolean(instances.get(to)?.if) : to.node.entries.has('if');
     if (!skippable && scalar(to.node, 'on-fail')?.text !== 'continue') continue;
-    if (output === true && to.instances === 'for-each') continue;
     const fields = to.outputs ?? {};
     const bare = (output === true ? Object.keys(fields) : [output]).filter(
       (name) => fields[name]?.default === undefined,

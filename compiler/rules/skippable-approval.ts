@@ -1,5 +1,6 @@
-import type { Declaration, Draft, StageDraft } from '../draft';
-import { inOrder } from '../graph';
+import type { Declaration, Draft, StageDraft, StageList } from '../draft';
+import { inOrder, withNested } from '../graph';
+import type { Stage } from '../plan';
 import type { Report } from '../report';
 import { quote } from '../wording';
 import { scalar } from '../yaml/tree';
@@ -8,36 +9,74 @@ import { scalar } from '../yaml/tree';
 const FOLLOWED = 8;
 
 /** Stages still run after one that was skipped or passed over, so its approval does not guard them. */
-export function skippableApproval({ stages }: Draft, report: Report): void {
+export function skippableApproval({ stages, lists: [top] }: Draft, report: Report): void {
   const drafts = new Map(stages.map((draft) => [draft.declaration, draft]));
-  const behind = new Map<Declaration, StageDraft[]>();
-  for (const declaration of inOrder([...drafts.keys()])) {
-    const draft = drafts.get(declaration);
-    if (!draft) continue;
-    const earlier = [...new Set(declaration.needs.flatMap(({ on }) => behind.get(on) ?? []))];
-    const { stage, node } = draft;
-    const approves = stage.gate.some(({ evidence }) => evidence.kind === 'approve');
-    const skippable = approves && (stage.if !== null || stage.onFail === 'continue');
-    // An approval that nothing gets past guards all that follows it.
-    const carried = approves && !skippable ? [] : earlier;
-    behind.set(declaration, [...(skippable ? [draft] : []), ...carried].slice(0, FOLLOWED));
 
-    const effect = stage.effect !== 'none' && scalar(node, 'effect');
-    const approval = effect && earlier.find((candidate) => !isTiedTo(draft, candidate));
-    if (!effect || !approval) continue;
-    const { id, onFail } = approval.stage;
-    report.add(
-      'skippable-approval',
-      effect,
-      `This effect also happens when the approval in ${quote(id)} is ${onFail === 'continue' ? 'rejected' : 'skipped'}. To prevent that, add: if: stages.${id}.status == "passed"`,
-    );
+  /** `before` are the approvals that do not guard the list. Gives those that do not guard what follows it. */
+  function follow({ members }: StageList, before: Approval[]): Approval[] {
+    const behind = new Map<Declaration, Approval[]>();
+    const last = new Set(members);
+    for (const declaration of inOrder(members)) {
+      const draft = drafts.get(declaration);
+      if (!draft) continue;
+      const { needs, inside } = declaration;
+      for (const { on } of needs) last.delete(on);
+      const earlier =
+        needs.length > 0 ? [...new Set(needs.flatMap(({ on }) => behind.get(on) ?? []))] : before;
+      const open = earlier.filter((approval) => !isTiedTo(draft, approval));
+      warn(draft, open[0], report);
+
+      const { id, onFail, gate } = draft.stage;
+      const within = inside ? follow(inside, open).filter((approval) => !open.includes(approval)) : [];
+      const approves = withNested(draft.stage).some(hasApproval);
+      const skippable = approves && (conditionOf(draft) !== undefined || onFail === 'continue');
+      // An approval that nothing gets past guards all that follows it.
+      const guards = !skippable && (hasApproval({ gate }) || (approves && within.length === 0));
+      const own = skippable ? [{ id, onFail, condition: conditionOf(draft), nested: false }] : [];
+      const nested = within.map((approval) => ({ ...approval, id: `${id}/${approval.id}`, nested: true }));
+      behind.set(declaration, guards ? [] : [...own, ...nested, ...earlier].slice(0, FOLLOWED));
+    }
+    return [...new Set([...last].flatMap((stage) => behind.get(stage) ?? []))];
   }
+
+  if (top) follow(top, []);
+}
+
+interface Approval extends Pick<Stage, 'id' | 'onFail'> {
+  condition: string | undefined;
+  /** It is inside an earlier group, so its status cannot be named. */
+  nested: boolean;
+}
+
+function warn(
+  { node, stage, declaration }: StageDraft,
+  approval: Approval | undefined,
+  report: Report,
+): void {
+  if (!approval || declaration.inside || withNested(stage).every(({ effect }) => effect === 'none')) return;
+  const { id, onFail, nested } = approval;
+  const at = scalar(node, 'effect') ?? scalar(node, 'uses');
+  const fix = nested
+    ? 'give its status as an output of the group, and test that in "if".'
+    : `add: if: stages.${id}.status == "passed"`;
+  const message = `This effect also happens when the approval in ${quote(id)} is ${onFail === 'continue' ? 'rejected' : 'skipped'}. To prevent that, ${fix}`;
+  if (at) report.add('skippable-approval', at, message);
+}
+
+function hasApproval({ gate }: Pick<Stage, 'gate'>): boolean {
+  return gate.some(({ evidence }) => evidence.kind === 'approve');
+}
+
+function conditionOf({ stage, listed }: StageDraft): string | undefined {
+  return (listed.if ?? stage.if)?.cel;
 }
 
 /** Whether the stage's condition looks at how the approval ended, or skips it along with the approval. */
-function isTiedTo({ stage }: StageDraft, { stage: approval }: StageDraft): boolean {
-  const condition = stage.if?.cel;
+function isTiedTo(draft: StageDraft, approval: Approval): boolean {
+  const condition = conditionOf(draft);
   if (condition === undefined) return false;
-  if (condition.includes('status') && condition.split(/[^\w-]+/).includes(approval.id)) return true;
-  return approval.onFail === 'stop' && condition === approval.if?.cel;
+  const [named = ''] = approval.id.split('/');
+  if ((approval.nested || condition.includes('status')) && condition.split(/[^\w-]+/).includes(named))
+    return true;
+  return approval.onFail === 'stop' && condition === approval.condition;
 }

@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
 import { CODES } from '../../compiler/codes';
 import { FIXTURES } from './fixtures';
+import { NESTING_FIXTURES } from './nesting-fixtures';
 import { expectMarked } from './support';
 
 describe('diagnostics', () => {
-  for (const [code, fixtures] of Object.entries(FIXTURES)) {
+  for (const [code, fixtures] of [FIXTURES, NESTING_FIXTURES].flatMap(Object.entries)) {
     for (const [marked, message, nearMiss] of fixtures) {
       const title = `${code}: ${/«(.*)»/.exec(marked)?.[1]}`;
       it(title, () => expectMarked(marked, [code, message]));
@@ -14,8 +15,8 @@ describe('diagnostics', () => {
 
   it('has a fixture for every code that a short text can cause', () => {
     assert.deepEqual(
-      Object.keys(CODES).filter((code) => !FIXTURES[code]),
-      ['unreadable-file', 'limit'],
+      Object.keys(CODES).filter((code) => !FIXTURES[code] && !NESTING_FIXTURES[code]),
+      ['unreadable-file', 'limit', 'bad-uses', 'unused-setup', 'unused-policy'],
     );
   });
 

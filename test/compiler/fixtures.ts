@@ -1,7 +1,8 @@
 // Each fixture has one mistake, marked «so», and may have a near miss that must stay quiet.
 
-const stage = (...lines: string[]) => `stages:\n  - id: a\n${lines.map((line) => `    ${line}\n`).join('')}`;
-const work = (...lines: string[]) => stage('run: make', ...lines);
+export const stage = (...lines: string[]) =>
+  `stages:\n  - id: a\n${lines.map((line) => `    ${line}\n`).join('')}`;
+export const work = (...lines: string[]) => stage('run: make', ...lines);
 const gate = (...lines: string[]) =>
   work('gate:', '  - require: The build shall pass.', ...lines.map((line) => `    ${line}`));
 const sentence = (text: string) => work('gate:', `  - require: ${text}`, '    run: make');
@@ -13,7 +14,7 @@ const second = (first: string[], ...lines: string[]) =>
 
 const APPROVAL = 'gate: [{ require: A person shall agree., approve: true }]';
 
-type Fixture = [marked: string, message: RegExp, nearMiss?: string];
+export type Fixture = [marked: string, message: RegExp, nearMiss?: string];
 
 export const FIXTURES: Record<string, Fixture[]> = {
   'empty-file': [

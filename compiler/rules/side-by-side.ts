@@ -1,0 +1,100 @@
+// Stages that nothing orders: they may have to take turns, or be merged with no check of the whole.
+import type { Declaration, Draft, StageDraft, StageList } from '../draft';
+import { finishedBefore, inOrder, withNested } from '../graph';
+import type { Stage } from '../plan';
+import type { Report } from '../report';
+import type { Span } from '../source';
+import { quote } from '../wording';
+import { entry, scalar } from '../yaml/tree';
+
+const ROOM = 'Set "workspace" to "read" where no files change, or else to "isolated".';
+const UNCHECKED =
+  'each gate judges only its own files, and no gate checks them once merged. Add a stage with a gate after them.';
+
+export function takesTurns({ stages, lists, policy }: Draft, report: Report): void {
+  // Without file checkpoints nothing is held back.
+  if (policy.files === 'none' || report.failed) return;
+  const writers = stages.filter(({ stage }) => writes(stage));
+  for (const { at } of parallelInstances(writers))
+    report.add(
+      'takes-turns',
+      at,
+      `These instances will take turns, since each needs the workspace to itself. ${ROOM}`,
+    );
+  // Stages with conditions are often alternatives.
+  for (const { at, names } of unordered(
+    lists,
+    writers.filter(({ listed }) => !listed.if),
+  ))
+    report.add(
+      'takes-turns',
+      at,
+      `${names} do not wait for each other, but will take turns, since each needs the workspace to itself. ${ROOM}`,
+    );
+}
+
+export function ungatedMerge({ stages, lists, used }: Draft, report: Report): void {
+  // The gate may be the caller's.
+  if (used || report.failed || !stages.some(({ stage }) => stage.workspace === 'isolated')) return;
+  const checked = gatedAfter(stages, lists);
+  const open = stages.filter(({ stage, declaration }) => isolates(stage) && !checked.has(declaration));
+  for (const { at } of parallelInstances(open))
+    report.add('ungated-merge', at, `These instances work side by side, so ${UNCHECKED}`);
+  for (const { at, names } of unordered(lists, open))
+    report.add('ungated-merge', at, `${names} work side by side, so ${UNCHECKED}`);
+}
+
+/** Whether it runs commands, and all of them with the workspace to itself. */
+function writes(stage: Stage): boolean {
+  const parts = withNested(stage);
+  const runs = ({ work, gate }: Stage): boolean =>
+    work?.kind === 'run' || gate.some(({ evidence }) => evidence.kind === 'run');
+  return parts.some(runs) && parts.every(({ workspace }) => workspace === 'write');
+}
+
+function isolates(stage: Stage): boolean {
+  if (stage.workspace === 'isolated') return true;
+  const { work } = stage;
+  if (work?.kind !== 'group') return work !== null && 'instance' in work && isolates(work.instance);
+  return stage.gate.length === 0 && work.stages.every(isolates);
+}
+
+function parallelInstances(stages: StageDraft[]): { at: Span }[] {
+  return stages.flatMap(({ node, listed: { work } }) => {
+    const at = entry(node, 'parallel')?.key;
+    return at && work?.kind === 'for-each' && work.parallel > 1 ? [{ at }] : [];
+  });
+}
+
+/** In each list, the first two of these stages of which neither waits for the other. */
+function unordered(lists: StageList[], stages: StageDraft[]): { at: Span; names: string }[] {
+  const chosen = new Set(stages.map(({ declaration }) => declaration));
+  return lists.flatMap(({ members }) => {
+    if (!members.some(({ node }) => node.entries.has('needs'))) return [];
+    const ordered = inOrder(members).filter((stage) => chosen.has(stage));
+    const finished = finishedBefore(members, new Set(ordered));
+    // If each follows the one before it in this order, they all follow each other.
+    const index = ordered.findIndex((stage, at) => at > 0 && !finished(ordered[at - 1] ?? stage, stage));
+    if (index < 0) return [];
+    const pair = members.filter((stage) => stage === ordered[index - 1] || stage === ordered[index]);
+    const at = scalar(pair[1]?.node, 'id');
+    return at ? [{ at, names: pair.map(({ id }) => quote(id?.text ?? '')).join(' and ') }] : [];
+  });
+}
+
+/** The stages whose merged work a later gate sees: that of a stage that waits for them, or of a group around them. */
+function gatedAfter(stages: StageDraft[], lists: StageList[]): Set<Declaration> {
+  const drafts = new Map(stages.map((draft) => [draft.declaration, draft.stage]));
+  const checked = new Set<Declaration>();
+  // A list comes after the one that its group is in.
+  for (const { owner, members } of lists) {
+    const around = owner && (checked.has(owner) || drafts.get(owner)?.gate.length);
+    for (const declaration of inOrder(members).reverse()) {
+      if (around) checked.add(declaration);
+      const stage = drafts.get(declaration);
+      if (checked.has(declaration) || (stage && withNested(stage).some(({ gate }) => gate.length > 0)))
+        for (const { on } of declaration.needs) checked.add(on);
+    }
+  }
+  return checked;
+}
