@@ -1,4 +1,5 @@
 // Puts together the real processes and files that a run's acts work with.
+import { join } from 'node:path';
 import type { World } from './acts/world';
 import { openBranch } from './branch';
 import type { Claim } from './claim';
@@ -31,6 +32,10 @@ export async function withSite<T>(
       secrets,
       observer,
       worktrees: new Map(),
+      containers: {
+        runDir: state.dir,
+        linked: state.plan.isolation.link.map((path) => join(workspace, path)),
+      },
       callers: new Map(),
     });
   } finally {

@@ -6,6 +6,7 @@ import { recover } from './core/recover';
 import type { State } from './core/state';
 import { guardEdits } from './edits';
 import { problem } from './errors';
+import { checkEngine } from './executors/container/need';
 import { checkSecrets } from './fitness';
 import { changeInputs, type Given } from './inputs';
 import { asOwner } from './ownership';
@@ -55,6 +56,7 @@ export async function takeUp(
   return real.withRunClaim(recorder, async (claim) => {
     inheritEffects(recorder);
     for (const event of recover(state)) recorder.record(event);
+    await checkEngine(state.plan.stages, state.progress);
     await guardEdits(recorder, claim, options.files);
     const head = claim.files && claim.repository ? await readHead(claim.repository) : null;
     recorder.record({ type: 'run-resumed', head });

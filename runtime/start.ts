@@ -9,6 +9,7 @@ import { markOf } from './core/effects';
 import type { EventOf, Location, Recorded } from './core/events';
 import { withNewRun } from './creation';
 import { PawlError, problem } from './errors';
+import { checkEngine } from './executors/container/need';
 import { checkFitness, checkSecrets } from './fitness';
 import { pipelinePath } from './reading/runs';
 import { Recorder } from './recorder';
@@ -45,6 +46,7 @@ export async function startRun(options: StartOptions): Promise<RunSummary> {
   const given = resolveFields(plan.inputs, { values: options.inputs }, 'input');
   if (!given.ok) throw problem('invalid-values', given);
   checkSecrets(plan);
+  await checkEngine(plan.stages);
   const pipeline = pipelinePath(options.file);
   const workspace = findWorkspace(realPath(resolve(dirname(pipeline), plan.root)));
   const { path, repository } = workspace;

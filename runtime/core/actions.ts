@@ -57,6 +57,8 @@ export interface Job extends Invocation {
   worktree: number | null;
   /** An image to run it in. */
   container: string | null;
+  /** The names of its secrets, which are all that a container gets of Pawl's own environment. */
+  secrets: string[];
   /** The idempotency key. */
   key: string;
 }

@@ -66,6 +66,9 @@ export function prepareJob(
     timeoutMs: Number.isFinite(limit) ? limit : null,
     feedback,
     worktree: place.worktree?.id ?? null,
+    secrets: [state.plan, stage, ...ancestorsOf(node).map((outer) => outer.stage)].flatMap(
+      ({ secrets }) => secrets,
+    ),
     key: key.value,
   };
   return { ok: true, value: job };

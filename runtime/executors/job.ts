@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { Job } from '../core/actions';
 import { artifactsFolder } from '../core/folders';
 import { logFile } from '../store/layout';
+import { inContainer } from './container/run';
 import { outputsFile } from './outputs';
 import { folderOf, type Outcome, runLogged, type Site } from './site';
 
@@ -35,7 +36,11 @@ export function runJob(
   writeFileSync(variables.PAWL_OUTPUT, written ?? '', { flag: written === undefined ? 'a' : 'w' });
   const onText = (text: string): void => site.observer({ type: 'output', stage: job.stage, criterion, text });
   return runLogged(
-    { ...site, workspace: folderOf(site, job.worktree) },
+    {
+      ...site,
+      ...(job.container !== null && inContainer(site, job, job.container)),
+      workspace: folderOf(site, job.worktree),
+    },
     job,
     { variables, timeoutMs: job.timeoutMs, log: logFile(job.dir, criterion), onText },
     signal,

@@ -8,12 +8,15 @@ import { describeExit, type Exit, type Launcher } from '../processes/launcher';
 import type { Observer } from '../progress';
 import type { Secrets } from '../secrets/secrets';
 import { LogWriter } from '../store/log';
+import type { Engine } from './container/engine';
 
 export interface Site {
-  launcher: Launcher;
+  launcher: Pick<Launcher, 'run'>;
   workspace: string;
   /** The workspace's place in each open worktree, by its id. */
   worktrees: Map<number, string>;
+  /** What jobs in containers share. `linked` is where the links in a worktree lead. */
+  containers: { runDir: string; linked: string[]; engine?: Engine };
   environment: Record<string, string>;
   secrets: Secrets;
   observer: Observer;

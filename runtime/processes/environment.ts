@@ -8,7 +8,7 @@ import { pathVariable, shimFiles } from '../system/shells';
 /** What the editor set for Pawl's sake, and what an outer run set for the stage that started this one. */
 const PRIVATE = /^(ELECTRON_RUN_AS_NODE$|VSCODE_|PAWL_)/;
 /** Git's askpass and `code` find the window through the VSCODE_ ones. The markers let an outer run end this one. */
-const KEPT = /^(VSCODE_GIT_|VSCODE_IPC_HOOK_CLI$|PAWL_STORE$|PAWL_TREE_)/;
+const KEPT = /^(VSCODE_GIT_|VSCODE_IPC_HOOK_CLI$|PAWL_STORE$|PAWL_CONTAINER_ENGINE$|PAWL_TREE_)/;
 
 /** This process's environment, less what is not meant for stages, and with this very Pawl first on the PATH. */
 export function baseEnvironment(dir: string): Record<string, string> {

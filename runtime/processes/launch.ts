@@ -3,6 +3,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Pipe } from '../system/pipes';
 import { OWN_SESSION, processes } from '../system/processes';
+import { type Container, stopContainer } from './containers';
 import type { Exit } from './exit';
 import type { Roster } from './roster';
 import { after, sleep } from './sleep';
@@ -14,6 +15,10 @@ export interface Supervision {
   signal: AbortSignal;
   /** Gets standard output and standard error, in the order written. If it throws, the launch fails with that. */
   onOutput(chunk: Buffer): void;
+  /** Its standard input, which is otherwise empty. */
+  input?: string;
+  /** The container that the command makes, which must not outlive it. */
+  container?: Container;
 }
 
 interface Equipment {
@@ -42,12 +47,14 @@ export async function launch(
         ...OWN_SESSION,
         cwd,
         env: { ...env, PWD: cwd, [marker(token)]: '1' },
-        stdio: ['ignore', pipe.stdio, pipe.stdio],
+        stdio: [supervision.input === undefined ? 'ignore' : 'pipe', pipe.stdio, pipe.stdio],
       });
       if (child.pid === undefined) throw (await once(child, 'error'))[0];
     } catch (error) {
       return { kind: 'not-started', message: explainStartFailure(error, invocation) };
     }
+    // One that ends without reading it says why by its exit.
+    child.stdin?.on('error', () => {}).end(supervision.input);
     const tree = { token, pid: child.pid, start: processes.startOf(child.pid) };
     return await supervise(child, tree, supervision, { pipe, roster });
   } finally {
@@ -58,7 +65,7 @@ export async function launch(
 async function supervise(
   child: ChildProcess,
   tree: Tree,
-  { timeoutMs, signal, onOutput }: Supervision,
+  { timeoutMs, signal, onOutput, container }: Supervision,
   { pipe, roster }: Omit<Equipment, 'token'>,
 ): Promise<Exit> {
   let settle: (exit: Exit) => void;
@@ -88,6 +95,7 @@ async function supervise(
   signal.removeEventListener('abort', cancel);
 
   const cutShort = exit.kind === 'timed-out' || exit.kind === 'cancelled';
+  if (cutShort && container) await stopContainer(container);
   if (cutShort) await endTrees([tree], 'fresh');
   const lingerUntil = performance.now() + LINGER_MS;
   while (!pipe.flush() && performance.now() < lingerUntil) await sleep(2);

@@ -5,6 +5,7 @@ import { join, resolve } from 'node:path';
 import { openPipe, type Pipe } from '../system/pipes';
 import { defaultShell, scriptExtension } from '../system/shells';
 import { markActive, startHeartbeat } from './activity';
+import { noteContainer, removeContainer } from './containers';
 import type { Exit } from './exit';
 import { launch, type Supervision } from './launch';
 import { ensurePrivateFolder, privateFolderFor, removePrivateFolder } from './private-folder';
@@ -21,7 +22,7 @@ export interface Launch extends Supervision {
 }
 
 export interface Launcher {
-  /** Resolves when the command has exited or, on a timeout or a cancel, when its whole tree is gone. */
+  /** Resolves when the command has exited or, on a timeout or a cancel, when its whole tree is gone. So is its container. */
   run(request: Launch): Promise<Exit>;
   /** Call it before releasing the locks. Anything still running is ended as if the owner had died. */
   close(): void;
@@ -53,7 +54,7 @@ class ProcessLauncher implements Launcher {
 
   async run(request: Launch): Promise<Exit> {
     if (this.closed || request.signal.aborted) return { kind: 'cancelled' };
-    const { command, cwd, env } = request;
+    const { command, cwd, env, container } = request;
     if ('script' in command && command.script.includes('\0')) {
       return { kind: 'not-started', message: 'the script holds a NUL byte. Remove it.' };
     }
@@ -74,7 +75,10 @@ class ProcessLauncher implements Launcher {
     this.running++;
     try {
       const equipment = { token: `${this.id}_${number}`, pipe, roster: this.roster };
-      return await launch({ argv, cwd: resolve(cwd), env }, request, equipment);
+      if (container) noteContainer(this.dir, { ...container, token: equipment.token });
+      return await launch({ argv, cwd: resolve(cwd), env }, request, equipment).finally(
+        () => container && removeContainer(this.dir, container),
+      );
     } finally {
       this.running--;
       if (pipe.recycle() && !this.closed) this.idlePipes.push(pipe);

@@ -37,7 +37,7 @@ function values({ argv, env }: Invocation): { name: string; value: string }[] {
   ];
 }
 
-function nulByte(invocation: Invocation): string | undefined {
+export function nulByte(invocation: Invocation): string | undefined {
   const found = values(invocation).find(({ value }) => value.includes('\0'));
   return found && `${found.name} holds a NUL byte, which no program can be given. ${USE_A_FILE}`;
 }

@@ -14,7 +14,7 @@ export interface Tree {
 /** Whether the leader held its pid until moments ago, so that a session of that number must be its own. */
 export type Age = 'fresh' | 'stale';
 
-const GRACE_MS = 2000;
+export const GRACE_MS = 2000;
 const LONGEST_PAUSE_MS = 50;
 
 /** The variable that a tree's processes inherit. Each has its own name, so nested runs add theirs. */

@@ -44,15 +44,18 @@ export function scriptExtension(shell: string): string {
   return /^cmd(\.exe)?$/.test(name) ? '.cmd' : '';
 }
 
+export function quoteForSh(word: string): string {
+  return `'${word.replaceAll("'", "'\\''")}'`;
+}
+
 /** The files, by name, that make `name` a command which runs `argv` with its own arguments added. */
 export function shimFiles(name: string, argv: string[], env: Record<string, string>): Record<string, string> {
   const settings = Object.entries(env).map(([variable, value]) => `${variable}=${value}`);
-  const forSh = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
   const forCmd = (word: string): string => `"${word.replaceAll('%', '%%')}"`;
   const sh = [
     '#!/bin/sh',
-    ...settings.map((setting) => `export ${forSh(setting)}`),
-    `exec ${argv.map(forSh).join(' ')} "$@"\n`,
+    ...settings.map((setting) => `export ${quoteForSh(setting)}`),
+    `exec ${argv.map(quoteForSh).join(' ')} "$@"\n`,
   ].join('\n');
   const cmd = [
     '@setlocal',
