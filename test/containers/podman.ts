@@ -10,7 +10,6 @@ import { folder, repository } from '../support/scratch';
 const settings = (home) => `
 [containers]
 netns = "none"
-cgroups = "disabled"
 default_ulimits = ["nofile=1024:1024", "nproc=1024:1024"]
 [engine]
 runtime = "runc"

@@ -82,14 +82,14 @@ stages:
   - ${stage('own', 'plain', 'exit 125')}
   - ${stage('step', 'plain', 'pawl step one -- true')}
 `);
-    const { json: run } = await project.pawl('run', '--json');
+    const { json: run, stderr } = await project.pawl('run', '--json');
     const said = (id) => JSON.stringify(run.stages.find((each) => each.id === id));
     assert.match(said('absent'), /could not start: podman did not run it in .*absent/);
     assert.match(said('dashed'), /could not start: .*invalid reference format/);
     assert.match(said('program'), /could not start: .*the image has no program \\"cargo/);
     assert.match(said('folder'), /could not start: .*no folder .*missing/);
     assert.match(said('own'), /The work exited with code 125/);
-    assert.match(said('step'), /pawl needs Node 20.19 or later, and this image has no node/);
+    assert.match(stderr, /pawl needs Node 20.19 or later, and this image has no node/);
   });
 
   it('uses bash, git and steps where the image has their programs, also in a worktree', async () => {

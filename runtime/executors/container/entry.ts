@@ -24,6 +24,8 @@ export class Kit {
   readonly mounts: Mount[];
 
   constructor(private readonly folder: string) {
+    // A kill may have left the last one.
+    this.remove();
     mkdirSync(join(folder, 'bin'), { recursive: true });
     writeFileSync(join(folder, 'bin', 'pawl'), SHIM, { mode: 0o755 });
     this.mounts = [
