@@ -89,11 +89,11 @@ stages:
     assert.match(said('program'), /could not start: .*the image has no program \\"cargo/);
     assert.match(said('folder'), /could not start: .*no folder .*missing/);
     assert.match(said('own'), /The work exited with code 125/);
-    assert.match(stderr, /pawl needs Node 20.19 or later, and this image has no node/);
+    assert.match(stderr, /pawl needs Node 20.19 or later and flock, and this image has no node/);
   });
 
   it('uses bash, git and steps where the image has their programs, also in a worktree', async () => {
-    podman.import('tools', ['bash', 'git', 'node']);
+    podman.import('tools', ['bash', 'flock', 'git', 'node']);
     const project = podman.project(
       `
 isolation: { link: [deps] }

@@ -10,10 +10,14 @@ import type { Mount } from './mounts';
 const KIT = '/.pawl/kit';
 const CLI = '/.pawl/cli.js';
 
+// Only a slow answer makes a step use flock, so without this look its lack would show at random.
 const SHIM = `#!/bin/sh
-command -v node >/dev/null && exec node ${CLI} "$@"
-echo 'error: pawl needs Node 20.19 or later, and this image has no node on its PATH. Use an image that has it, or call pawl from a stage without "container".' >&2
-exit 127
+for program in node flock; do
+  command -v $program >/dev/null && continue
+  echo "error: pawl needs Node 20.19 or later and flock, and this image has no $program on its PATH. Add it, or call pawl from a stage without a container." >&2
+  exit 127
+done
+exec node ${CLI} "$@"
 `;
 
 const DEFAULT_SHELL =
