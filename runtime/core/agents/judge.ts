@@ -1,0 +1,49 @@
+// Criteria that an agent judges.
+import type { Agent } from '../../../compiler/plan';
+import type { Result } from '../../../compiler/result';
+import type { ActOf } from '../actions';
+import { same } from '../compare';
+import type { Finding } from '../events';
+import { prepareAgent } from '../job';
+import { attemptOf, type StageState, type State } from '../state';
+
+/** One call judges all the open criteria that name this agent. */
+export function judgeAct(state: State, node: StageState, agent: Agent): Result<ActOf<'judge'>> {
+  const { verdicts, base } = attemptOf(node);
+  const criteria = node.stage.gate.filter(
+    ({ id, evidence }) => evidence.kind === 'judge' && same(evidence.agent, agent) && !verdicts.has(id) && !standingFailure(node, id),
+  );
+  const limits = criteria.map(({ timeoutMs }) => timeoutMs);
+  const prepared = prepareAgent(state, node, agent, limits.includes(null) ? null : Math.max(...limits.map(Number)));
+  if (!prepared.ok) return prepared;
+  const { job, agent: settings } = prepared.value;
+  const permissions = { ...settings.permissions, edit: 'deny', delete: 'deny', move: 'deny' } as const;
+  return {
+    ok: true,
+    value: {
+      type: 'judge',
+      stage: node.path,
+      job: { ...job, container: null, feedback: '' },
+      agent: { ...settings, permissions },
+      criteria: criteria.map(({ id, text }) => ({ id, text })),
+      from: node.base ?? base,
+      tree: node.place.tree,
+    },
+  };
+}
+
+/** A judge that failed these very files is not asked again, or enough tries would pass anything. */
+export function standingFailure({ attempt, place }: StageState, criterion: string): Finding | undefined {
+  const earlier = attempt?.judged.get(criterion);
+  return earlier?.tree && earlier.tree === place.tree ? earlier : undefined;
+}
+
+/** The failures of judges that the stage's next attempt must know of. */
+export function judgedFailures({ attempt, stage }: StageState): Map<string, Finding> {
+  const failures = new Map(attempt?.judged);
+  for (const { id, evidence } of stage.gate) {
+    const finding = attempt?.verdicts.get(id);
+    if (evidence.kind === 'judge' && finding?.verdict === 'failed') failures.set(id, finding);
+  }
+  return failures;
+}

@@ -1,0 +1,28 @@
+// Work for an agent.
+import { renderText } from '../../../compiler/expressions/evaluate';
+import type { Prompt } from '../../../compiler/plan';
+import type { Result } from '../../../compiler/result';
+import type { ActOf } from '../actions';
+import { prepareAgent } from '../job';
+import { stageScope } from '../scope';
+import { attemptOf, type StageState, type State } from '../state';
+import { opening, resumption, retry } from './messages';
+
+export function promptAct(state: State, node: StageState, work: Prompt): Result<ActOf<'prompt'>> {
+  const { stage, path } = node;
+  const attempt = attemptOf(node);
+  const prepared = prepareAgent(state, node, work.agent, stage.timeoutMs);
+  if (!prepared.ok) return prepared;
+  const task = renderText(work.text, stageScope(state, node));
+  if (!task.ok) return { ok: false, message: `prompt: ${task.message}` };
+
+  const { conversation, inner } = attempt;
+  const feedback = work.readsFeedback ? '' : attempt.feedback;
+  const message = !conversation
+    ? opening(task.value, stage, feedback, inner !== null)
+    : conversation.prompted
+      ? resumption(conversation, stage, attempt)
+      : retry(task.value, stage, feedback);
+  const turn = { ...prepared.value, message, conversation: conversation?.id ?? null };
+  return { ok: true, value: { type: 'prompt', stage: path, turn, outputs: stage.outputs } };
+}

@@ -1,0 +1,94 @@
+// Starts an agent, gives it one message, and ends it once it has answered.
+import { resolve } from 'node:path';
+import type { Listener } from '../../acts/world';
+import type { Turn } from '../../core/actions';
+import type { Failure } from '../../core/events';
+import type { Streams } from '../../processes/launch';
+import { sleep } from '../../processes/sleep';
+import { agentLogFile } from '../../store/layout';
+import { jobLog, runJob } from '../job';
+import type { MaskedLog } from '../masked-log';
+import { exitedWith, explainExit, folderOf, type Outcome, type Site } from '../site';
+import { Dialogue } from './dialogue';
+import { cannotStart } from './faults';
+import type { TurnResult } from './turn-result';
+
+/** Time for an agent to save its conversation, since some never leave by themselves. */
+const FAREWELL_MS = 1000;
+const LONGEST_REPLY = 8 * 1024 * 1024;
+
+export interface Setting {
+  /** The criterion whose log has the transcript, or null for the work's. */
+  criterion: string | null;
+  variables?: Record<string, string>;
+  listener: Listener;
+}
+
+/** Undefined if it was stopped before its end. */
+export async function takeTurn(site: Site, turn: Turn, setting: Setting, signal: AbortSignal): Promise<TurnResult | undefined> {
+  const log = jobLog(site, turn.job, setting.criterion);
+  try {
+    const result = await (turn.agent.protocol === 'acp' ? overProtocol : overStdin)(site, turn, setting, log, signal);
+    if (!result || 'reply' in result) return result;
+    if ('lost' in result) return { lost: site.secrets.mask(result.lost) };
+    const { kind, message, output } = result.failure;
+    return { failure: { kind, message: site.secrets.mask(message), output: output && site.secrets.mask(output) } };
+  } finally {
+    log.close();
+  }
+}
+
+async function overProtocol(site: Site, turn: Turn, setting: Setting, log: MaskedLog, signal: AbortSignal): Promise<TurnResult | undefined> {
+  const { job, agent } = turn;
+  const cwd = resolve(folderOf(site, job.worktree), job.cwd);
+  const dialogue = new Dialogue({ ...turn, agent: site.secrets.unseal(agent) }, cwd, log, setting.listener);
+  const over = new AbortController();
+  let held: Promise<TurnResult | undefined> | undefined;
+  let answered: TurnResult | undefined;
+  const talk = (streams: Streams): void => {
+    held = dialogue.hold(streams);
+    const leave = async (result?: TurnResult): Promise<void> => {
+      answered = result;
+      streams.stdin.end();
+      await sleep(FAREWELL_MS, over.signal);
+      over.abort();
+    };
+    held.then(leave, () => leave());
+  };
+  const role = { ...setting, talk, log: agentLogFile(job.dir) };
+  const outcome = await runJob(site, job, role, AbortSignal.any([signal, over.signal])).finally(() => over.abort());
+  if (signal.aborted) return answered;
+  // What it sent just before it left may still be on its way.
+  const result = outcome.exit.kind === 'timed-out' ? answered : await held;
+  const noise = dialogue.garbage === undefined ? '' : ` It printed ${JSON.stringify(dialogue.garbage)}, which is not the Agent Client Protocol. For a program that reads a prompt, set "protocol: stdin".`;
+  if (result && !('failure' in result)) return result;
+  const failure = result?.failure ?? explainEnd(turn, outcome, dialogue.working);
+  return { failure: { output: outcome.tail, ...failure, message: failure.message + (dialogue.working ? '' : noise) } };
+}
+
+async function overStdin(site: Site, turn: Turn, setting: Setting, log: MaskedLog, signal: AbortSignal): Promise<TurnResult | undefined> {
+  let reply = '';
+  let read: Promise<unknown> | undefined;
+  const talk = ({ stdin, stdout }: Streams): void => {
+    stdin.end(`${turn.message}\n`);
+    read = new Promise((done) => stdout.on('close', done));
+    stdout.setEncoding('utf8').on('data', (text: string) => {
+      reply = (reply + text).slice(-LONGEST_REPLY);
+      log.write(Buffer.from(text));
+    });
+  };
+  const outcome = await runJob(site, turn.job, { ...setting, talk }, signal);
+  await read;
+  if (outcome.exit.kind === 'cancelled') return undefined;
+  return exitedWith(outcome.exit, 0) ? { reply } : { failure: { output: outcome.tail, ...explainEnd(turn, outcome, true) } };
+}
+
+/** For an agent that ended, or was ended, before it had answered. */
+function explainEnd({ agent, job }: Turn, { exit }: Outcome, working: boolean): Failure {
+  if (exit.kind === 'not-started') return cannotStart(agent, exit.message);
+  const how = exit.kind === 'cancelled' ? `The agent ${agent.name} closed its output.` : explainExit(`The agent ${agent.name}`, exit, job.timeoutMs);
+  if (exit.kind === 'timed-out' || agent.protocol === 'stdin') return { kind: 'work', message: how };
+  return working
+    ? { kind: 'work', message: `${how} It had not finished its answer.` }
+    : { kind: 'error', message: `${how} It had not opened a conversation: check that its command works by itself.` };
+}

@@ -1,0 +1,46 @@
+// Work that an agent does.
+import { resolveFields } from '../../../compiler/fields';
+import type { Fields } from '../../../compiler/plan';
+import type { Answer, Listener } from '../../acts/world';
+import type { ActOf } from '../../core/actions';
+import type { WorkResult } from '../../core/events';
+import { artifactsFolder } from '../../core/folders';
+import type { Secrets } from '../../secrets/secrets';
+import { syncArtifacts } from '../../store/artifacts';
+import { answering } from '../callers';
+import type { Site } from '../site';
+import { lastObject } from './reply';
+import { takeTurn } from './turn';
+
+export async function runAgent(
+  site: Site,
+  { turn, outputs }: ActOf<'prompt'>,
+  signal: AbortSignal,
+  answer: Answer,
+  listener: Listener,
+): Promise<WorkResult | { lost: string } | undefined> {
+  const setting = { criterion: null, listener: masking(listener, site.secrets) };
+  const result = await answering(site, turn.job, answer, (variables) => takeTurn(site, turn, { ...setting, variables }, signal));
+  if (!result || !('reply' in result)) return result;
+  syncArtifacts(artifactsFolder(turn.job.dir));
+  return resultOf(site.secrets.seal(result.reply), outputs);
+}
+
+function resultOf(reply: string, fields: Fields): WorkResult {
+  if (Object.keys(fields).length === 0) return { outputs: {}, reply };
+  const values = lastObject(reply);
+  const resolved = resolveFields(fields, { values: values ?? {} }, 'output');
+  if (resolved.ok) return { outputs: resolved.value, reply };
+  const message = values ? resolved.messages.join(' ') : "The agent's last reply does not end with a JSON object that has its outputs.";
+  return { failure: { kind: 'work', message } };
+}
+
+/** What the listener hears goes into the journal. */
+function masking(listener: Listener, secrets: Secrets): Listener {
+  return {
+    opened: (id) => listener.opened(id),
+    spent: (total) => listener.spent(total),
+    toolFinished: (title, others) => listener.toolFinished(secrets.mask(title), others),
+    permit: (tool, policy) => listener.permit({ ...tool, description: secrets.mask(tool.description) }, policy),
+  };
+}

@@ -1,0 +1,29 @@
+// Lets running work, and nothing else, call its owner.
+import { randomUUID } from 'node:crypto';
+import type { Call } from '../acts/calls';
+import type { Answer } from '../acts/world';
+import { checkCall } from '../control/check-call';
+import type { Job } from '../core/actions';
+import { artifactsFolder } from '../core/folders';
+import { syncArtifacts } from '../store/artifacts';
+import { readWritten } from './outputs';
+import type { Site } from './site';
+
+/** `work` is given the variables that let it call. */
+export function answering<T>(
+  { secrets, callers }: Site,
+  job: Job,
+  answer: Answer,
+  work: (variables: Record<string, string>) => Promise<T>,
+): Promise<T> {
+  const token = randomUUID();
+  callers.set(token, async (call) => {
+    // Checked as it would be stored. A short secret may be part of the word that says what it is.
+    const sealed = { ...secrets.seal(call), type: call?.type } as Call;
+    checkCall(sealed);
+    syncArtifacts(artifactsFolder(job.dir));
+    const reply = await answer(sealed, secrets.seal(readWritten(job)));
+    return reply && secrets.unseal(reply);
+  });
+  return work({ PAWL_CALLER: token }).finally(() => callers.delete(token));
+}
