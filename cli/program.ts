@@ -22,7 +22,7 @@ function createOption({ flags, help, choices, repeatable, required }: OptionSpec
 
 function addCommand(program: Command, spec: CommandSpec): Command {
   const command = program.command(spec.name).helpGroup(`${spec.group}:`).description(spec.help);
-  if (spec.argument) command.argument(spec.argument.name, spec.argument.help);
+  for (const { name, help } of [spec.argument ?? []].flat()) command.argument(name, help);
   if (spec.second) command.argument(spec.second.name, spec.second.help);
   for (const option of spec.options) command.addOption(createOption(option));
   return command.addHelpText('after', ['\nExamples:', ...spec.examples].join('\n  '));

@@ -8,6 +8,7 @@ import { tryLocked } from './ownership';
 import { endSurvivors } from './processes/survivors';
 import { isRewinding } from './reading/rewinds';
 import type { Recorder } from './recorder';
+import { shareFiles } from './store/files-lock';
 import { lockFile, storeOfRun } from './store/layout';
 import { repositoryAt } from './store/locate';
 import { resolveLocation, workingFolder } from './store/location';
@@ -88,8 +89,10 @@ export async function withClaim<T>(
     const other = rewindingRun(dir, workspace);
     if (other) throw problem('rewind-unfinished', { run: basename(other), workspace: root });
   });
+  let shared: Lock | null = null;
   try {
-    const hold = [lock.fd];
+    shared = coverage && (await shareFiles(storeOfRun(dir)));
+    const hold = shared ? [lock.fd, shared.fd] : [lock.fd];
     const files = coverage && (await openCheckpoints({ store: storeOfRun(dir), root, coverage, hold }));
     return await body({
       workspace: root,
@@ -99,6 +102,7 @@ export async function withClaim<T>(
       hold,
     });
   } finally {
+    shared?.release();
     lock.release();
   }
 }

@@ -3,6 +3,7 @@ import type { OptionSpec } from './spec';
 
 export const FILE = { name: '[file]', help: 'the pipeline (default: the one in this folder)' };
 export const RUN = { name: '[run]', help: "the run's id (default: the latest in this workspace)" };
+export const NAMED_RUN = { name: '<run>', help: "the run's id" };
 export const WAITING_RUN = { name: '[run]', help: "the run's id (default: the only one that waits)" };
 
 export const JSON_OUTPUT: OptionSpec = { flags: '--json', help: 'print the result as JSON' };

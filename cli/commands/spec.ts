@@ -1,5 +1,10 @@
 import type { Context } from '../context';
 
+interface ArgumentSpec {
+  name: string;
+  help: string;
+}
+
 export interface OptionSpec {
   flags: string;
   help: string;
@@ -17,9 +22,9 @@ export interface CommandModule {
 export interface CommandSpec {
   name: string;
   /** Its heading in the help. */
-  group: 'Writing' | 'Running' | 'Deciding' | 'Looking' | 'Going back' | 'Inside a stage';
+  group: 'Writing' | 'Running' | 'Deciding' | 'Looking' | 'Going back' | 'Keeping' | 'Inside a stage';
   help: string;
-  argument?: { name: string; help: string };
+  argument?: ArgumentSpec | ArgumentSpec[];
   /** What follows the first argument. */
   second?: { name: string; help: string };
   options: OptionSpec[];

@@ -1,5 +1,16 @@
 // Every command, in the order of the help. A command's code is loaded only when it is used.
-import { DECIDING, FILE, FORMAT, JSON_OUTPUT, RESUMING, RUN, TARGET, UNTIL, WAITING_RUN } from './options';
+import {
+  DECIDING,
+  FILE,
+  FORMAT,
+  JSON_OUTPUT,
+  NAMED_RUN,
+  RESUMING,
+  RUN,
+  TARGET,
+  UNTIL,
+  WAITING_RUN,
+} from './options';
 import type { CommandSpec } from './spec';
 
 export const COMMANDS: CommandSpec[] = [
@@ -254,5 +265,44 @@ export const COMMANDS: CommandSpec[] = [
     options: [{ flags: '-m, --message <text>', help: 'why', required: true }],
     examples: ["pawl give-up -m 'The spec contradicts itself'"],
     load: () => import('./give-up'),
+  },
+  {
+    name: 'repair',
+    group: 'Going back',
+    help: 'take a damaged run back to its last sound record',
+    argument: NAMED_RUN,
+    options: [JSON_OUTPUT],
+    examples: ['pawl repair nightly'],
+    load: () => import('./repair'),
+  },
+  {
+    name: 'export',
+    group: 'Keeping',
+    help: 'write a run, with its checkpoints, to a file',
+    argument: [NAMED_RUN, { name: '<file>', help: 'the bundle to write' }],
+    options: [JSON_OUTPUT],
+    examples: ['pawl export nightly ../nightly.pawl'],
+    load: () => import('./export'),
+  },
+  {
+    name: 'load',
+    group: 'Keeping',
+    help: 'take in an exported run, and restore its files',
+    argument: { name: '<file>', help: 'a bundle that "pawl export" wrote' },
+    options: [JSON_OUTPUT],
+    examples: ['pawl load ../nightly.pawl'],
+    load: () => import('./load'),
+  },
+  {
+    name: 'gc',
+    group: 'Keeping',
+    help: 'remove old runs that passed, and free their space',
+    options: [
+      { flags: '--dry-run', help: 'say which runs would go, and change nothing' },
+      { flags: '--remove <run>', help: 'remove only this run, even if it is unfinished' },
+      JSON_OUTPUT,
+    ],
+    examples: ['pawl gc --dry-run', 'pawl gc --remove nightly'],
+    load: () => import('./gc'),
   },
 ];

@@ -83,7 +83,7 @@ export class PlainProgress implements Progress {
 
   private outputOf(stage: string, text: string): Line[] {
     // Once behind, the reader must catch up, or every other piece would bring a note.
-    if (this.output.stream.writableLength > (this.overrun.has(stage) ? 0 : LONGEST_BACKLOG)) {
+    if (this.output.behind > (this.overrun.has(stage) ? 0 : LONGEST_BACKLOG)) {
       if (this.overrun.has(stage)) return [];
       this.overrun.add(stage);
       return this.about(stage, [

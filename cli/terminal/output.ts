@@ -1,3 +1,4 @@
+import { Backlog } from './backlog';
 import { wrap } from './layout';
 import { type Line, render } from './line';
 import { inertJson } from './text';
@@ -13,15 +14,24 @@ export class Output {
   closed = false;
   /** Why output was lost that somebody wanted, as on a full disk. */
   failure: Error | null = null;
+  /** A terminal has none, since writing to one waits. */
+  private readonly backlog: Backlog | undefined;
 
-  constructor(readonly stream: NodeJS.WriteStream) {
+  constructor(readonly stream: NodeJS.WriteStream & { fd: number }) {
     const { TERM, NO_COLOR, FORCE_COLOR } = process.env;
     this.terminal = stream.isTTY === true && TERM !== 'dumb';
     this.colour = !NO_COLOR && (FORCE_COLOR ? !['0', 'false'].includes(FORCE_COLOR) : this.terminal);
-    stream.on('error', (error: NodeJS.ErrnoException) => {
+    const fail = (error: NodeJS.ErrnoException): void => {
       this.closed = true;
       if (!READER_GONE.includes(error.code ?? '')) this.failure ??= error;
-    });
+    };
+    stream.on('error', fail);
+    this.backlog = stream.isTTY ? undefined : new Backlog(stream.fd, fail);
+  }
+
+  /** How many bytes the reader is behind. */
+  get behind(): number {
+    return this.backlog?.bytes ?? 0;
   }
 
   /** A terminal that nobody has sized reports 0. */
@@ -50,11 +60,14 @@ export class Output {
 
   /** For text that is already rendered. */
   write(text: string): void {
-    if (!this.closed && text !== '') this.stream.write(text);
+    if (this.closed || text === '') return;
+    if (this.backlog) this.backlog.add(text);
+    else this.stream.write(text);
   }
 
   /** Settles when all that was written has been taken, or has failed. */
-  flushed(): Promise<void> {
+  async flushed(): Promise<void> {
+    await this.backlog?.emptied();
     return new Promise((resolve) => this.stream.write('', () => setImmediate(resolve)));
   }
 }

@@ -1,4 +1,5 @@
 // Every way that the runtime refuses or gives up. The wordings are in this folder, by topic.
+import { bundles } from './bundles';
 import { deciding } from './deciding';
 import { forking } from './forking';
 import { naming } from './naming';
@@ -25,6 +26,7 @@ export class PawlError extends Error {
 }
 
 const wordings = {
+  ...bundles,
   ...deciding,
   ...forking,
   ...naming,

@@ -16,6 +16,28 @@ export const store = {
   }): Wording => ({
     kind: 'store',
     message: `Run ${at.run} is damaged at line ${at.line} (byte ${at.offset}) of ${at.file}: ${at.cause}.`,
+    next:
+      at.line > 1
+        ? [{ args: ['repair', at.run], purpose: 'go back to the last sound record, keeping a copy' }]
+        : [],
+  }),
+
+  'beyond-repair': ({ run, damage }: { run: string; damage: string }) =>
+    refused(`${damage} That is its first record, so there is no sound one to go back to.`, [
+      { args: ['gc', '--remove', run], purpose: 'give the run up' },
+    ]),
+
+  'newer-plan': ({ run, format, known }: { run: string; format: number; known: number }) =>
+    refused(
+      `Run ${run} has a plan in format ${format}, and this Pawl reads up to ${known}. Upgrade Pawl to open it.`,
+    ),
+
+  'needed-by-fork': ({ run, fork }: { run: string; fork: string }) =>
+    refused(`Run ${run} records effects that its fork ${fork} must not repeat. Remove that fork first.`),
+
+  'store-busy': ({ store }: { store: string }): Wording => ({
+    kind: 'busy',
+    message: `"pawl gc" is still at work in ${store}. Wait until it ends.`,
   }),
 
   'disk-full': ({ path }: { path: string }): Wording => ({

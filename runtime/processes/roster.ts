@@ -1,6 +1,6 @@
 // The launches that are live, in a file for whoever cleans up after the owner. It is never synced, since a crash
 // of the machine ends them anyway. After a header, each has a line of fixed width: one write, and sh can read it.
-import { closeSync, openSync, readFileSync, rmSync, writeFileSync, writeSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, rmSync, statSync, writeFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorCode } from '../system/errors';
 import { processes } from '../system/processes';
@@ -12,13 +12,19 @@ export function rosterFile(dir: string): string {
   return join(dir, 'processes');
 }
 
+/** The same after a move, and different for a copy, whose roster names the original's live processes. */
+function identityOf(dir: string): string {
+  const { dev, ino } = statSync(dir, { bigint: true });
+  return `${dev}:${ino}`;
+}
+
 export class Roster {
   private fd: number | undefined;
   private readonly headerBytes: number;
   private readonly tokens: (string | undefined)[] = [];
 
   constructor(dir: string, privateFolder: string) {
-    const header = `${JSON.stringify({ epoch: processes.epoch(), privateFolder })}\n`;
+    const header = `${JSON.stringify({ epoch: processes.epoch(), folder: identityOf(dir), privateFolder })}\n`;
     this.headerBytes = Buffer.byteLength(header);
     writeFileSync(rosterFile(dir), header);
     this.fd = openSync(rosterFile(dir), 'r+');
@@ -56,7 +62,8 @@ export class Roster {
 export function readRoster(dir: string): { trees: Tree[]; privateFolder?: string } {
   try {
     const [header = '', ...lines] = readFileSync(rosterFile(dir), 'utf8').split('\n');
-    const { epoch, privateFolder }: Record<string, unknown> = JSON.parse(header) ?? {};
+    const { epoch, folder, privateFolder }: Record<string, unknown> = JSON.parse(header) ?? {};
+    if (folder !== identityOf(dir)) return { trees: [] };
     const trees = epoch === processes.epoch() ? lines.flatMap(parseLine) : [];
     return { trees, privateFolder: String(privateFolder) };
   } catch (error) {

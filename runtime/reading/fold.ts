@@ -1,6 +1,9 @@
+import { basename } from 'node:path';
+import { PLAN_FORMAT } from '../../compiler/plan';
 import { apply, begin } from '../core/apply';
 import type { Recorded } from '../core/events';
 import type { State } from '../core/state';
+import { problem } from '../errors';
 import { type Disk, localDisk } from '../store/disk';
 import { JournalReader } from '../store/journal-reader';
 
@@ -27,6 +30,10 @@ export class Fold {
   /** Reads only the new bytes, and says whether they held anything. */
   catchUp(): boolean {
     return this.reader.read((event) => {
+      if ('plan' in event && event.plan.format > PLAN_FORMAT) {
+        const run = basename(this.reader.dir);
+        throw problem('newer-plan', { run, format: event.plan.format, known: PLAN_FORMAT });
+      }
       if (event.type === 'run-started' && !this.folded) this.folded = begin(this.reader.dir, event);
       else apply(this.state, event);
       this.listener?.(event, this.state);

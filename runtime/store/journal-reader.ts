@@ -1,10 +1,20 @@
 // Reads a journal. Readers never repair: a torn end may be a record that is still being written.
 import { basename } from 'node:path';
-import { messageOf, problem } from '../errors';
+import { messageOf, PawlError, problem } from '../errors';
 import { attach } from './attachments';
 import type { Disk } from './disk';
 import { journalFile } from './layout';
 import { type Cursor, JOURNAL_FORMAT, START, scanRecords } from './records';
+
+/** A journal that is sound only as far as `sound`. */
+export class Damage extends PawlError {
+  constructor(
+    worded: PawlError,
+    readonly sound: Cursor,
+  ) {
+    super(worded.code, worded);
+  }
+}
 
 export class JournalReader<E extends object> {
   /** The end of the last sound record, and its start. */
@@ -27,7 +37,7 @@ export class JournalReader<E extends object> {
       try {
         for (const event of events.map((stored) => attach(this.disk, this.dir, stored))) consume(event as E);
       } catch (error) {
-        throw this.damage(messageOf(error));
+        throw error instanceof PawlError ? error : this.damage(messageOf(error));
       }
       this.previous = this.cursor;
       this.cursor = cursor;
@@ -48,7 +58,8 @@ export class JournalReader<E extends object> {
   private damage(cause: string): Error {
     const { lines, offset } = this.cursor;
     const file = journalFile(this.dir);
-    return problem('damaged-journal', { run: basename(this.dir), file, line: lines + 1, offset, cause });
+    const place = { run: basename(this.dir), file, line: lines + 1, offset };
+    return new Damage(problem('damaged-journal', { ...place, cause }), this.cursor);
   }
 }
 

@@ -24,6 +24,11 @@ export function lockFile(runDir: string): string {
   return join(storeOfRun(runDir), 'locks', basename(runDir));
 }
 
+/** Where a repair keeps what it cut off. */
+export function damagedFolder(runDir: string, journal: Buffer): string {
+  return join(runDir, `damaged-${hash('sha256', journal).slice(0, 8)}`);
+}
+
 export function hookLogFile(runDir: string, hook: string): string {
   return join(runDir, `hook-${hook}.log`);
 }

@@ -2,7 +2,7 @@
 import { closeSync } from 'node:fs';
 import { sleep } from '../processes/sleep';
 import { errorCode } from '../system/errors';
-import { openLocked } from '../system/locking';
+import { type LockMode, openLocked } from '../system/locking';
 
 export { LockError } from '../system/locking';
 
@@ -15,10 +15,14 @@ export interface Lock {
 const RETRY_MS = 20;
 
 /** Takes the lock, or gives undefined if it stayed busy for that long. A reader's probe holds it for a moment. */
-export async function takeLock(file: string, patienceMs: number): Promise<Lock | undefined> {
+export async function takeLock(
+  file: string,
+  patienceMs: number,
+  mode: LockMode = 'exclusive',
+): Promise<Lock | undefined> {
   const deadline = performance.now() + patienceMs;
   for (;;) {
-    const fd = openLocked(file, 'exclusive');
+    const fd = openLocked(file, mode);
     if (fd !== undefined) return held(fd);
     if (performance.now() >= deadline) return undefined;
     // Uneven pauses, so as not to fall into step with a reader that polls.

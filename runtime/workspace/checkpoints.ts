@@ -1,5 +1,4 @@
 // The file checkpoints of one workspace.
-import { createHash } from 'node:crypto';
 import { mkdirSync, realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import type { Change } from '../summary';
@@ -7,7 +6,7 @@ import type { Coverage } from './coverage';
 import { failure, GitError } from './git';
 import { ruleForFolder } from './ignore-rules';
 import { IndexFile } from './index-file';
-import { Objects } from './objects';
+import { indexFolder, Objects } from './objects';
 import { isWithin, quoted } from './paths';
 import { saveRescue } from './rescue';
 import { applyChanges } from './restore';
@@ -61,7 +60,7 @@ async function open({ store, root, coverage, hold }: CheckpointOptions): Promise
   const ownFolder = storeInside(root, store);
   const objects = await Objects.open(store, root, hold);
   const { git } = objects;
-  const folder = join(objects.gitDir, 'workspaces', createHash('sha1').update(root).digest('hex'));
+  const folder = indexFolder(objects, root);
   mkdirSync(folder, { recursive: true });
   const snapshots = new Snapshots(objects, folder, ownFolder ? without(coverage, ownFolder) : coverage);
   // Other trees are built apart, so that the kept index never holds an uncovered file.

@@ -1,4 +1,5 @@
 // Pawl's own repository, which holds the content of every run's checkpoints.
+import { hash } from 'node:crypto';
 import {
   existsSync,
   mkdirSync,
@@ -61,6 +62,11 @@ async function create(gitDir: string, hold: number[]): Promise<void> {
     if (!existsSync(gitDir)) throw error;
   }
   await sync(dirname(gitDir));
+}
+
+/** Where a workspace's indexes are kept. `root` is a real path. */
+export function indexFolder({ gitDir }: Objects, root: string): string {
+  return join(gitDir, 'workspaces', hash('sha1', root));
 }
 
 export class Objects {

@@ -1,0 +1,16 @@
+import { exportRun } from '../../runtime/keeping/export';
+import type { Context } from '../context';
+import { EXIT } from '../exit';
+import { namedRun } from '../runs';
+import { bold, WRAP } from '../terminal/line';
+import { size } from '../views/size';
+
+export default async function exportCommand(context: Context, [id, file = '']: string[]): Promise<number> {
+  const done = await exportRun(namedRun(id), file);
+  if (context.json) context.out.json(done);
+  else
+    context.out.print([
+      [WRAP, 'Wrote run ', bold(done.id), ` to ${context.path(done.file)} (${size(done.bytes)}).`],
+    ]);
+  return EXIT.ok;
+}

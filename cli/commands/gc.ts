@@ -1,0 +1,30 @@
+import { type CollectOptions, collect } from '../../runtime/keeping/gc';
+import { locateStore } from '../../runtime/store/locate';
+import type { Context } from '../context';
+import { EXIT } from '../exit';
+import { noticeLine } from '../progress/progress';
+import { indent } from '../terminal/line';
+import { count } from '../terminal/text';
+import { size } from '../views/size';
+
+export default async function gc(
+  context: Context,
+  _args: string[],
+  options: CollectOptions,
+): Promise<number> {
+  const collection = await collect(locateStore(process.cwd()), options);
+  const { removed, kept, freedBytes, notes } = collection;
+  const runs = count(removed.length, 'run');
+  const outcome =
+    freedBytes === null
+      ? `Would remove ${runs}, and keep ${kept.length}.`
+      : `Removed ${runs}, kept ${kept.length}, and freed ${size(freedBytes)}.`;
+  if (context.json) context.out.json(collection);
+  else
+    context.out.print([
+      [outcome],
+      ...indent(removed.map((id) => [id])),
+      ...notes.map((message) => noticeLine({ type: 'notice', level: 'info', message })),
+    ]);
+  return EXIT.ok;
+}

@@ -1,0 +1,13 @@
+import { loadRun } from '../../runtime/keeping/load';
+import type { Context } from '../context';
+import { EXIT } from '../exit';
+import { PlainProgress } from '../progress/plain';
+import { printOutcome } from '../views/run';
+
+export default async function load(context: Context, [file = '']: string[]): Promise<number> {
+  const progress = new PlainProgress(context.human, wayBack(context));
+  const run = await loadRun(file, process.cwd(), (event) => progress.show(event));
+  progress.rest();
+  printOutcome(context, run);
+  return EXIT.ok;
+}

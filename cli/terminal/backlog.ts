@@ -1,0 +1,76 @@
+// What a pipe or a file has yet to take. Node's own queue moves only once for each turn of the event loop, in
+// which a stage can print far more, so a reader that kept up would still fall behind.
+import { writeSync } from 'node:fs';
+import { errorCode } from '../../runtime/system/errors';
+
+const RETRY_MS = 2;
+const NEVER_SET = new Int32Array(new SharedArrayBuffer(4));
+/** Beyond this many bytes a write waits for the reader. */
+const COMFORTABLE = 1024 * 1024;
+/** A reader may hold Pawl up for this long at a stretch, and for this share of the time in all. */
+const PATIENCE_MS = 250;
+const PATIENT_SHARE = 0.5;
+
+export class Backlog {
+  bytes = 0;
+  private readonly pieces: Buffer[] = [];
+  private readonly waiting: (() => void)[] = [];
+  private retry: NodeJS.Timeout | undefined;
+  private patienceMs = PATIENCE_MS;
+  private earnedAt = performance.now();
+
+  constructor(
+    private readonly fd: number,
+    private readonly fail: (error: Error) => void,
+  ) {}
+
+  add(text: string): void {
+    const piece = Buffer.from(text);
+    this.pieces.push(piece);
+    this.bytes += piece.length;
+    this.drain();
+    if (this.bytes > COMFORTABLE) this.waitForReader();
+  }
+
+  emptied(): Promise<void> {
+    return new Promise((resolve) => (this.bytes === 0 ? setImmediate(resolve) : this.waiting.push(resolve)));
+  }
+
+  private waitForReader(): void {
+    const started = performance.now();
+    this.patienceMs = Math.min(PATIENCE_MS, this.patienceMs + (started - this.earnedAt) * PATIENT_SHARE);
+    this.earnedAt = started;
+    while (this.bytes > COMFORTABLE && performance.now() - started < this.patienceMs) {
+      Atomics.wait(NEVER_SET, 0, 0, 0.05);
+      this.drain();
+    }
+    this.patienceMs -= performance.now() - started;
+  }
+
+  private drain(): void {
+    try {
+      for (let piece = this.pieces[0]; piece; piece = this.pieces[0]) {
+        const written = writeSync(this.fd, piece);
+        this.bytes -= written;
+        if (written < piece.length) this.pieces[0] = piece.subarray(written);
+        else this.pieces.shift();
+      }
+    } catch (error) {
+      if (errorCode(error) === 'EAGAIN') {
+        this.drainLater();
+        return;
+      }
+      this.pieces.length = 0;
+      this.bytes = 0;
+      this.fail(error as Error);
+    }
+    for (const resolve of this.waiting.splice(0)) resolve();
+  }
+
+  private drainLater(): void {
+    this.retry ??= setTimeout(() => {
+      this.retry = undefined;
+      this.drain();
+    }, RETRY_MS);
+  }
+}

@@ -1,0 +1,34 @@
+// Puts an unpacked run in its place.
+import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { syncFolder } from '../../system/folders';
+import { childrenOf, locate, look } from '../../workspace/disk';
+import { journalFile } from '../layout';
+
+/** A run that is there already takes the new journal last, so that after a kill it has all that its own names. */
+export function installRun(draft: string, dir: string): void {
+  if (!existsSync(dir)) {
+    syncFolder(draft);
+    renameSync(draft, dir);
+    syncFolder(dirname(dir));
+    return;
+  }
+  for (const name of readdirSync(draft)) if (name !== 'journal.jsonl') moveOver(draft, dir, name);
+  syncFolder(dir);
+  renameSync(journalFile(draft), journalFile(dir));
+  syncFolder(dir);
+}
+
+function moveOver(from: string, to: string, path: string): void {
+  const folders = [from, to].filter((root) => look(root, path)?.isDirectory());
+  if (folders.length < 2) {
+    if (folders.length === 1) rmSync(locate(to, path), { recursive: true, force: true });
+    renameSync(locate(from, path), locate(to, path));
+    return;
+  }
+  // The other copy may have done an attempt over, which clears its artifacts.
+  for (const child of childrenOf(to, path))
+    if (!look(from, child)) rmSync(locate(to, child), { recursive: true, force: true });
+  for (const child of childrenOf(from, path)) moveOver(from, to, child);
+  syncFolder(locate(to, path));
+}

@@ -1,0 +1,121 @@
+// Writes a bundle, which appears whole or not at all.
+import { createHash, randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import { problem, storeError } from '../../errors';
+import { syncFolder } from '../../system/folders';
+import { locate, look } from '../../workspace/disk';
+import { decode } from '../../workspace/paths';
+import { localDisk } from '../disk';
+import {
+  BUNDLE_FORMAT,
+  CHECKPOINTS,
+  CHUNK_BYTES,
+  type Entry,
+  type Manifest,
+  OPENING,
+  travels,
+} from './format';
+
+export class BundleWriter {
+  private readonly hash = createHash('sha256');
+
+  private constructor(
+    private readonly fd: number,
+    private readonly file: string,
+  ) {}
+
+  static async write(
+    file: string,
+    manifest: Manifest,
+    fill: (bundle: BundleWriter) => Promise<void>,
+  ): Promise<void> {
+    const draft = join(dirname(file), `.pawl-bundle-${randomUUID()}`);
+    const fd = writing(file, () => {
+      checkDestination(file);
+      return fs.openSync(draft, 'wx', 0o600);
+    });
+    try {
+      const bundle = new BundleWriter(fd, file);
+      bundle.bytes(Buffer.from(`${OPENING}${BUNDLE_FORMAT}\n`));
+      bundle.line(manifest);
+      await fill(bundle);
+      writing(file, () => {
+        fs.writeFileSync(fd, `${bundle.hash.digest('hex')}\n`);
+        fs.fsyncSync(fd);
+        fs.renameSync(draft, file);
+        syncFolder(dirname(file));
+      });
+    } finally {
+      fs.closeSync(fd);
+      fs.rmSync(draft, { force: true });
+    }
+  }
+
+  /** Adds what travels of a run's folder, with only the journal's sound records. What follows is the pack. */
+  addRun(dir: string, journalBytes: number): void {
+    this.addChildren(dir, '', journalBytes);
+    this.line(CHECKPOINTS);
+  }
+
+  bytes(bytes: Buffer): void {
+    this.hash.update(bytes);
+    writing(this.file, () => fs.writeFileSync(this.fd, bytes));
+  }
+
+  private line(value: Manifest | Entry | typeof CHECKPOINTS): void {
+    this.bytes(Buffer.from(`${JSON.stringify(value)}\n`));
+  }
+
+  private addChildren(dir: string, prefix: string, journalBytes: number): void {
+    for (const name of fs.readdirSync(locate(dir, prefix), 'buffer')) {
+      const path = prefix + decode(name);
+      const stats = look(dir, path);
+      if (stats?.isDirectory() && travels('folder', path)) {
+        this.line({ kind: 'folder', path });
+        this.addChildren(dir, `${path}/`, journalBytes);
+      } else if (stats?.isSymbolicLink() && travels('link', path)) {
+        this.line({ kind: 'link', path, target: decode(fs.readlinkSync(locate(dir, path), 'buffer')) });
+      } else if (stats?.isFile() && travels('file', path)) {
+        const size = path === 'journal.jsonl' ? journalBytes : stats.size;
+        this.line({ kind: 'file', path, size, executable: (stats.mode & 0o100) !== 0 });
+        this.copy(locate(dir, path), size);
+      }
+    }
+  }
+
+  private copy(file: Buffer, size: number): void {
+    const fd = fs.openSync(file, 'r');
+    const chunk = Buffer.allocUnsafe(Math.min(size, CHUNK_BYTES));
+    try {
+      for (let left = size; left > 0; ) {
+        const count = fs.readSync(fd, chunk, 0, Math.min(left, chunk.length), null);
+        if (count === 0)
+          throw problem('store-failed', { cause: `${file} shrank while it was being exported.` });
+        this.bytes(chunk.subarray(0, count));
+        left -= count;
+      }
+    } finally {
+      fs.closeSync(fd);
+    }
+  }
+}
+
+/** An earlier bundle is replaced, and nothing else is. */
+function checkDestination(file: string): void {
+  if (!fs.statSync(dirname(file), { throwIfNoEntry: false })?.isDirectory())
+    throw problem('bad-destination', { file, cause: 'its folder does not exist' });
+  const stats = fs.lstatSync(file, { throwIfNoEntry: false });
+  if (!stats) return;
+  const start = stats.isFile() ? localDisk.read(file, 0, OPENING.length).toString() : undefined;
+  if (start !== '' && start !== OPENING)
+    throw problem('bad-destination', { file, cause: 'something that is not a bundle is there' });
+}
+
+function writing<T>(file: string, write: () => T): T {
+  try {
+    return write();
+  } catch (error) {
+    throw storeError(error, file);
+  }
+}
