@@ -1,5 +1,5 @@
 // Takes a run from a bundle into this store, and its files into this workspace.
-import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { restore } from '../acts/restore';
 import { type Claim, findWorkspace, withClaim } from '../claim';
@@ -15,7 +15,7 @@ import { summarize } from '../reading/summarize';
 import { installRun } from '../store/bundle/install';
 import { BundleReader } from '../store/bundle/reader';
 import { Journal } from '../store/journal';
-import { draftFolder, journalFile, runsFolder } from '../store/layout';
+import { draftFolder, journalFile, loadedMark, runsFolder } from '../store/layout';
 import { createStore, locateStore, realPath, repositoryAt, type Store } from '../store/locate';
 import { describeLocation, portable, workingFolder } from '../store/location';
 import type { RunSummary } from '../summary';
@@ -114,6 +114,7 @@ function relocate({ pipeline, sources }: Location, { store, workspace }: Destina
 }
 
 function recordLocation({ reader, state }: Fold, location: Location): void {
+  writeFileSync(loadedMark(state.dir), '');
   const journal = Journal.continue<Recorded>(reader, () => {});
   try {
     journal.append(afterLastOwner(state, { type: 'workspace-replaced', location }));

@@ -1,13 +1,14 @@
-// The runs of a store, known from their first events alone.
-import { readdirSync, statSync } from 'node:fs';
+// The runs of a store, known from their first events alone unless they were loaded.
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { EventOf, Recorded } from '../core/events';
 import { storeError } from '../errors';
 import { localDisk } from '../store/disk';
 import { readFirstEvent } from '../store/journal-reader';
-import { runsFolder } from '../store/layout';
+import { loadedMark, runsFolder } from '../store/layout';
 import type { Store } from '../store/locate';
 import { resolveLocation } from '../store/location';
+import { Fold } from './fold';
 
 export interface CatalogEntry {
   id: string;
@@ -38,7 +39,8 @@ export function catalog(store: Store): CatalogEntry[] {
 
 function entry(id: string, dir: string): CatalogEntry {
   try {
-    const { time, location } = readFirstEvent(localDisk, dir) as Recorded<EventOf<'run-started'>>;
+    const { time, ...first } = readFirstEvent(localDisk, dir) as Recorded<EventOf<'run-started'>>;
+    const { location } = existsSync(loadedMark(dir)) ? new Fold(dir).state : first;
     return { id, dir, started: time, ...resolveLocation(dir, location) };
   } catch {
     // Reading the run will name the damage. Here it must only not hide the other runs.

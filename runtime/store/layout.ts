@@ -24,6 +24,11 @@ export function lockFile(runDir: string): string {
   return join(storeOfRun(runDir), 'locks', basename(runDir));
 }
 
+/** Marks a run whose first record names the workspace that it had before a load. */
+export function loadedMark(runDir: string): string {
+  return join(runDir, 'loaded');
+}
+
 /** Where a repair keeps what it cut off. */
 export function damagedFolder(runDir: string, journal: Buffer): string {
   return join(runDir, `damaged-${hash('sha256', journal).slice(0, 8)}`);

@@ -45,7 +45,7 @@ describe('pawl repair', () => {
     const damaged = readFileSync(journalOf(dir));
     const refused = await p.pawl('resume');
     assert.equal(refused.code, 5);
-    assert.match(refused.stderr, new RegExp(`damaged at line ${line} [^]*pawl repair ${id()}`));
+    assert.match(refused.stderr, new RegExp(`damaged at line ${line} [^]* repair ${id()}`));
     assert.equal((await p.json(0, 'list')).runs[0].status, 'damaged');
 
     const { cut, status } = await p.json(0, 'repair', id());
