@@ -71,19 +71,19 @@ function land(progress: Progress, tree: Tree, moment: Moment): void {
   for (const node of [...progress.running]) landStage(progress, node, moment);
 }
 
-function landStage(progress: Progress, node: StageState, { position, clock }: Moment): void {
+function landStage(progress: Progress, node: StageState, { clock }: Moment): void {
   const { attempt } = node;
   const worktree = worktreeOf(node);
   // The one on disk has moved on, so another is built from this moment's trees.
   if (worktree?.id)
     Object.assign(worktree, {
-      id: position,
+      id: null,
       from: worktree.origin ?? worktree.from,
       built: false,
       open: false,
     });
   if (!attempt) {
-    if (worktree) Object.assign(worktree, { id: null, origin: null });
+    if (worktree) Object.assign(worktree, { id: null, from: null, origin: null });
     requeue(progress, node);
     return;
   }

@@ -1,4 +1,6 @@
 // Every way that the runtime refuses or gives up. The wordings are in this folder, by topic.
+
+import { bundles } from './bundles';
 import { containers } from './containers';
 import { deciding } from './deciding';
 import { forking } from './forking';
@@ -27,6 +29,7 @@ export class PawlError extends Error {
 
 const wordings = {
   ...containers,
+  ...bundles,
   ...deciding,
   ...forking,
   ...naming,

@@ -8,7 +8,8 @@ const SEVERITIES = {
 };
 
 export function diagnostics(pipeline: Pipeline): Diagnostic[] {
-  return pipeline.diagnostics.map((found) => ({
+  // An error in a file that it uses also marks the `uses` line, and has its own place when that file is open.
+  return pipeline.diagnostics.filter(({ file }) => file === pipeline.file).map((found) => ({
     range: toRange(found),
     severity: SEVERITIES[found.severity],
     source: 'pawl',

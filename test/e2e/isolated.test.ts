@@ -98,6 +98,18 @@ stages:
     assert.equal(p.has('a'), false);
   });
 
+  it('each get a worktree of their own again after a rewind', async () => {
+    const waiting = (id) => isolated(id, `run: touch ${id}, gate: [{ approve: true }, { run: ls > ${id} }]`);
+    const p = project(`stages:${waiting('a')}${waiting('b')}${waiting('c')}`);
+    await p.json(3, 'run');
+    await p.json(3, 'approve', '--stage', 'c');
+    await p.json(0, 'rewind', '--to', (await p.json(0, 'history')).checkpoints.at(-1).id);
+    await p.json(3, 'resume');
+    await p.json(3, 'approve', '--stage', 'a');
+    await p.json(0, 'approve');
+    assert.deepEqual([p.read('a'), p.read('b')], ['a\npipeline.yaml\n', 'b\npipeline.yaml\n']);
+  });
+
   it('may be a whole group, which lands at once', async () => {
     const p = project(`
 stages:

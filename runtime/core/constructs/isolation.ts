@@ -38,6 +38,8 @@ export function openWorktree(state: State, node: StageState): Action | null | un
 
 function planWorktree(node: StageState): Action | null {
   const { path: stage, outer } = node;
+  const from = node.place.worktree?.from;
+  if (from) return record({ type: 'worktree-planned', stage, from });
   // What a person has edited belongs in the worktree too.
   if (outer.stale) {
     if (outer.holders.has(node)) return { type: 'snapshot', stage, of: 'outer' };

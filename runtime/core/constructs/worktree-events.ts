@@ -30,6 +30,7 @@ export function replaceWorktree(node: StageState, changes: 'keep' | 'drop'): voi
   if (worktree)
     Object.assign(worktree, {
       id: null,
+      from: null,
       built: false,
       open: false,
       origin: changes === 'keep' ? worktree.origin : null,
