@@ -9,11 +9,13 @@ const SEVERITIES = {
 
 export function diagnostics(pipeline: Pipeline): Diagnostic[] {
   // An error in a file that it uses also marks the `uses` line, and has its own place when that file is open.
-  return pipeline.diagnostics.filter(({ file }) => file === pipeline.file).map((found) => ({
-    range: toRange(found),
-    severity: SEVERITIES[found.severity],
-    source: 'pawl',
-    code: found.code,
-    message: found.message,
-  }));
+  return pipeline.diagnostics
+    .filter(({ file }) => file === pipeline.file)
+    .map((found) => ({
+      range: toRange(found),
+      severity: SEVERITIES[found.severity],
+      source: 'pawl',
+      code: found.code,
+      message: found.message,
+    }));
 }

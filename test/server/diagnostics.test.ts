@@ -24,6 +24,18 @@ describe('server: diagnostics', () => {
     assert.deepEqual(await client.diagnostics(), []);
   });
 
+  it("mark the `uses` line for an error in another file, and not that file's own place", async () => {
+    const files = {
+      'pipeline.yaml': 'stages:\n  - id: a\n    uses: other.yaml\n',
+      'other.yaml': `${CLEAN}    bogus: 1\n`,
+    };
+    const found = await (await open(folder(files))).diagnostics();
+    assert.deepEqual(
+      found.map(({ code, range }) => [code, range.start.line]),
+      [['bad-uses', 2]],
+    );
+  });
+
   it('count columns in UTF-16, with CRLF', async () => {
     const line = '  - { name: "🚀🚀", id: a, run: make, bogus: 1 }';
     const client = await open(folder({ 'pipeline.yaml': `stages:\r\n${line}\r\n` }));
