@@ -24,7 +24,11 @@ export function nextInStage(state: State, node: StageState): Action | StageList 
       ? stopStage(state, node, failure)
       : finishStage(state, node, { status: 'failed', failure, stops: null });
   }
-  if (awaitsRestore(node)) return null;
+  if (awaitsRestore(node)) {
+    // The reader that it waits for may be one of its own stages.
+    const action = working && attempt.inside && !attempt.restore ? nextInWork(state, node) : null;
+    return action && 'type' in action && action.type === 'snapshot' ? null : action;
+  }
   const opening = openWorktree(state, node);
   if (opening !== undefined) return opening;
 
