@@ -60,7 +60,7 @@ function nextAfterWork(state: State, node: StageState, attempt: Attempt): Action
 
 /** Readers share their files, so they restore one at a time, and none goes on until all have. */
 function awaitsRestore(node: StageState): boolean {
-  if (node.hold !== 'read' || node.outer.tree === null) return false;
+  if (node.hold !== 'read' || node.outer.tree === null || node.attempt?.live) return false;
   const owing = rivals(node).filter(({ attempt }) => attempt?.restore);
   return node.attempt?.restore ? owing.some(({ path }) => path < node.path) : owing.length > 0;
 }

@@ -25,17 +25,22 @@ export function decide(state: State, busy: Busy): Recording | Act[] {
 
   const acts: Act[] = [];
   const open = new Set([progress.list]);
+  // Work whose start is recorded keeps its turn, or a cancel would leave in doubt an effect that never began.
+  const due = halt
+    ? []
+    : [...progress.running].filter(({ attempt, path }) => attempt?.live && !busy.has(path));
+  let room = state.jobs - busy.size - due.length;
   for (const node of halt ? [] : progress.running) {
     const action = open.has(node.list) && !busy.has(node.path) ? nextInStage(state, node) : null;
     if (action === null) continue;
     if (!('type' in action)) open.add(action);
-    else if (action.type === 'record') return action;
-    else acts.push(action);
+    else if (action.type === 'record') {
+      if (room > 0 || action.event.type !== 'work-started') return action;
+    } else if (node.attempt?.live || room-- > 0) acts.push(action);
   }
-  const working = busy.size + acts.length;
-  const next = halt || working >= state.jobs ? undefined : nextToStart(state, open);
+  const next = halt || room <= 0 ? undefined : nextToStart(state, open);
   if (next) return enter(state, next);
-  return working > 0 ? acts : record({ type: 'run-rested', ...rest(state) });
+  return busy.size + acts.length > 0 ? acts : record({ type: 'run-rested', ...rest(state) });
 }
 
 /** The innermost lists go first, so that what has begun is finished before more is begun. */
