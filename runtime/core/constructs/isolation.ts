@@ -24,8 +24,10 @@ export function openWorktree(state: State, node: StageState): Action | null | un
     return attempt && !attempt.ending ? failAttempt(node, failure) : stopStage(state, node, failure);
   }
   if (state.pausing) return null;
-  if (worktree.id === null || worktree.from === null) return planWorktree(node);
   const { id, from, origin, built } = worktree;
+  if (from === null) return planWorktree(node);
+  // A rewind has said which files it starts from.
+  if (id === null) return record({ type: 'worktree-planned', stage, from });
   return {
     type: 'isolate',
     stage,
