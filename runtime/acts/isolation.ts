@@ -1,5 +1,6 @@
 // Gives an isolated stage its worktree, and works out how its changes go back.
 import type { ActOf } from '../core/actions';
+import type { Tree } from '../core/events';
 import { stageAt } from '../core/state';
 import type { Checkpoints } from '../workspace/checkpoints';
 import { type ActContext, filesAt } from './world';
@@ -19,21 +20,26 @@ export async function isolate(act: ActOf<'isolate'>, { recorder, world, signal }
   const files = world.worktrees.files(worktree);
   // What set-up wrote is not the stage's work, so it is never merged back.
   const origin = await files.snapshot();
-  const tree = act.changes ? await bringIn(files, origin, act.changes) : origin;
+  const brought = act.changes ? await bringIn(files, origin, act.changes) : { tree: origin };
   world.worktrees.markReady(worktree);
-  recorder.record({ type: 'worktree-opened', stage, built: { origin, tree } });
+  recorder.record({ type: 'worktree-opened', stage, built: { origin, ...brought } });
 }
 
-/** Null if the changes conflict with these files. */
+/** The tree is null if the changes conflict with these files. */
 async function bringIn(
   files: Checkpoints,
   current: string,
-  changes: { origin: string; tree: string },
-): Promise<string | null> {
-  const merged = await files.merge(changes.origin, current, changes.tree);
-  if ('conflicts' in merged) return null;
-  await files.restore((await files.prepareRestore(current, merged.tree)).rescue, merged.tree);
-  return merged.tree;
+  { origin, tree: latest, earlier }: NonNullable<ActOf<'isolate'>['changes']>,
+): Promise<{ tree: Tree; moved?: Record<string, string> }> {
+  const moved: Record<string, string> = {};
+  for (const old of current === origin ? [] : new Set([latest, ...earlier])) {
+    const merged = await files.merge(origin, current, old);
+    if ('conflicts' in merged) return { tree: null };
+    moved[old] = merged.tree;
+  }
+  const tree = moved[latest] ?? latest;
+  await files.restore((await files.prepareRestore(current, tree)).rescue, tree);
+  return { tree, moved };
 }
 
 /** Touches no file: the tree that it records is then restored, which can be finished after a kill. */

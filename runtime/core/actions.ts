@@ -23,7 +23,7 @@ export type Act =
           worktree: number;
           reuse: boolean;
           from: string;
-          changes: { origin: string; tree: string } | null;
+          changes: { origin: string; tree: string; earlier: string[] } | null;
         }
       | { type: 'merge'; origin: string; tree: string }
       | { type: 'delay'; since: number; ms: number }

@@ -133,9 +133,11 @@ export interface Commit {
 
 /**
  * What became of a worktree. One that had to be built has its files after set-up, and those with the stage's
- * earlier changes brought over, which are null if they no longer apply.
+ * earlier changes brought over, which are null if they no longer apply. `moved` has, for each tree that a
+ * restore may go back to, the one with the same changes to the new files.
  */
-export type Opening = { built: { origin: string; tree: Tree } | null } | { failure: Failure };
+export type Opening =
+  { built: { origin: string; tree: Tree; moved?: Record<string, string> } | null } | { failure: Failure };
 
 export interface Failure {
   /** Work that `gave-up` is not retried. Nor is an `error`, which also always stops the run. */

@@ -5,6 +5,7 @@ import type { Tree } from '../events';
 import { canTake, rivals } from '../holding';
 import { attemptOf, type StageState, type State } from '../state';
 import { some } from '../wording';
+import { treesInUse } from './rebase';
 
 /** Undefined once the stage has a worktree to work in, or needs none. Null while it waits. */
 export function openWorktree(state: State, node: StageState): Action | null | undefined {
@@ -34,7 +35,7 @@ export function openWorktree(state: State, node: StageState): Action | null | un
     worktree: id,
     reuse: built,
     from,
-    changes: origin && place.tree ? { origin, tree: place.tree } : null,
+    changes: origin && place.tree ? { origin, tree: place.tree, earlier: treesInUse(node) } : null,
   };
 }
 

@@ -1,6 +1,7 @@
 // What events do to an isolated stage's worktree.
 import type { Opening } from '../events';
 import type { StageState, Worktree } from '../state';
+import { rebase } from './rebase';
 
 export function worktreeOf({ place, outer }: StageState): Worktree | null {
   return place === outer ? null : place.worktree;
@@ -15,7 +16,8 @@ export function noteOpening(node: StageState, opening: Opening): void {
   place.stale = opening.built === null;
   if (!opening.built) return;
 
-  const { origin, tree } = opening.built;
+  const { origin, tree, moved } = opening.built;
+  if (origin !== worktree.origin || tree === null) rebase(node, place, (old) => moved?.[old] ?? origin);
   Object.assign(worktree, { origin, built: true });
   place.tree = tree ?? origin;
   node.base = origin;
