@@ -8,17 +8,25 @@ export type Contents = Record<string, string>;
 export class FakeFiles implements Checkpoints {
   /** Replaced on each write, so whoever holds it holds the files of that instant. */
   now: Contents = { locked: 'original' };
-  /** Hears of each file just before a restore replaces it. */
-  onReplace: (path: string, content: string) => void = () => {};
-  readonly trees = new Map<string, Contents>();
-  private readonly ids = new Map<string, string>();
+  /** Hears of each file just before a restore changes it. */
+  onRestore: (place: FakeFiles, path: string) => void = () => {};
+  readonly trees: Map<string, Contents>;
+  private readonly ids: Map<string | Contents, string>;
 
-  constructor(private readonly machine: Machine) {}
+  /** A worktree shares the checkpoints of the `workspace`. */
+  constructor(
+    private readonly machine: Machine,
+    workspace?: FakeFiles,
+  ) {
+    this.trees = workspace?.trees ?? new Map();
+    this.ids = workspace?.ids ?? new Map();
+    if (workspace) this.onRestore = workspace.onRestore;
+  }
 
   /** Undefined removes the file. */
   write(path: string, content: string | undefined): void {
-    const { [path]: _old, ...others } = this.now;
-    this.now = content === undefined ? others : { ...others, [path]: content };
+    this.now = { ...this.now, [path]: content };
+    if (content === undefined) delete this.now[path];
   }
 
   async snapshot(): Promise<string> {
@@ -35,9 +43,18 @@ export class FakeFiles implements Checkpoints {
   }
 
   async graft(base: string, source: string, pick: (path: string) => boolean): Promise<string> {
-    const kept = Object.entries(this.tree(base)).filter(([path]) => !pick(path));
-    const taken = Object.entries(this.tree(source)).filter(([path]) => pick(path));
-    return this.save(Object.fromEntries([...kept, ...taken]));
+    const picked = (await this.changes(base, source)).filter(({ path }) => pick(path));
+    return this.save(withChanges(this.tree(base), picked, this.tree(source)));
+  }
+
+  async merge(base: string, ours: string, theirs: string) {
+    await this.machine.turn('merge');
+    const [was, mine, wanted] = [base, ours, theirs].map((id) => this.tree(id));
+    const changes = changesBetween(was, wanted);
+    const conflicts = changes
+      .map(({ path }) => path)
+      .filter((path) => ![was[path], wanted[path]].includes(mine[path]));
+    return conflicts.length > 0 ? { conflicts } : { tree: this.save(withChanges(mine, changes, wanted)) };
   }
 
   async prepareRestore(current: string, target: string) {
@@ -48,7 +65,7 @@ export class FakeFiles implements Checkpoints {
   async restore(rescue: string, target: string): Promise<void> {
     for (const { path } of await this.changes(rescue, target)) {
       await this.machine.turn(`restore ${path}`);
-      if (path in this.now) this.onReplace(path, this.now[path]);
+      this.onRestore(this, path);
       this.write(path, this.tree(target)[path]);
     }
     await this.machine.turn('restored');
@@ -61,19 +78,40 @@ export class FakeFiles implements Checkpoints {
   }
 
   private save(contents: Contents): string {
+    if (this.ids.has(contents)) return this.ids.get(contents);
     const text = Object.keys(contents)
       .sort()
       .map((path) => `${path}\0${contents[path]}\0`)
       .join('');
-    const id = this.ids.get(text) ?? `t${this.ids.size}`;
-    this.ids.set(text, id);
+    const id = this.ids.get(text) ?? `t${this.trees.size}`;
+    this.ids.set(text, id).set(contents, id);
     this.trees.set(id, contents);
     return id;
   }
 }
 
 export function changesBetween(from: Contents, to: Contents): Change[] {
-  return Object.keys({ ...from, ...to })
-    .filter((path) => from[path] !== to[path])
-    .map((path) => ({ path, kind: path in from ? (path in to ? 'modified' : 'deleted') : 'added' }));
+  const changes: Change[] = [];
+  if (from === to) return changes;
+  for (const path in from) {
+    if (from[path] !== to[path]) changes.push({ path, kind: path in to ? 'modified' : 'deleted' });
+  }
+  for (const path in to) if (!(path in from)) changes.push({ path, kind: 'added' });
+  return changes;
+}
+
+/** `base`, with the changed paths as `source` has them. */
+export function withChanges(base: Contents, changes: Change[], source: Contents): Contents {
+  if (changes.length === 0) return base;
+  const result = { ...base };
+  for (const { path, kind } of changes) {
+    if (kind === 'deleted') delete result[path];
+    else result[path] = source[path];
+  }
+  return result;
+}
+
+/** Whether a check wrote the file. */
+export function isReport(path: string): boolean {
+  return path.endsWith('.report');
 }

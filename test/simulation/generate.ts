@@ -13,44 +13,85 @@ import {
   TEXT,
 } from './scenario';
 
+/** What the stages of a list take from those around it. */
+interface Setting {
+  depth: number;
+  reads: boolean;
+  /** The nearest group that retries. */
+  retrying?: string;
+  /** Whether they are another pipeline's. */
+  called?: boolean;
+}
+
 interface Draft {
+  scenario: Scenario;
   random: Random;
   stage: Stage;
   script: Script;
   earlier: Stage[];
+  setting: Setting;
   /** Whether the run has file checkpoints. */
   files: boolean;
 }
 
+const IDS = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';
+/** Once a plan has this many stages, it gets no more groups and its lists end. */
+const ENOUGH = 6;
+
 /** Each construct, with how often a stage has it. They are applied in this order. */
 const constructs: [number, (draft: Draft) => void][] = [
-  [0.8, needs],
-  [0.2, condition],
-  [0.2, otherWork],
-  [0.4, effect],
+  [0.7, needs],
+  [0.12, condition],
+  [0.15, otherWork],
+  [0.25, group],
+  [0.45, workspace],
+  [0.3, effect],
   [0.6, retry],
   [0.2, ({ stage }) => Object.assign(stage, { onFail: 'continue' })],
-  [0.2, pause],
-  [0.6, gate],
-  [0.04, large],
+  [0.12, pause],
+  [0.5, gate],
+  [0.02, large],
   [1, work],
   [0.2, protect],
+  [1, children],
+  [0.17, series],
 ];
 
 export function generate(seed: number): Scenario {
   const random = new Random(seed);
-  const files = random.chance(0.85);
+  const files = random.chance(0.1) ? 'none' : random.pick(['snapshot', 'commit'] as const);
+  const isolation = { link: [], copy: [], setup: random.chance(0.3) ? COMMAND : null };
+  const plan = planOf([], { checkpoint: { files }, isolation });
+  const scenario = {
+    plan,
+    scripts: {},
+    patience: random.pick([0, 2, 4, 4]),
+    jobs: random.pick([1, 2, 2, 4, 4]),
+    contended: files !== 'none' && random.chance(0.12),
+  };
+  plan.stages = drawList(scenario, random, random.pick([1, 1, 2, 2, 2, 3, 3, 4]), { depth: 0, reads: false });
+  plan.outputs = { result: { ...TEXT, value: [cel(`stages.${random.pick(plan.stages).id}.status`)] } };
+  return scenario;
+}
+
+function drawList(scenario: Scenario, random: Random, length: number, setting: Setting): Stage[] {
   const stages: Stage[] = [];
-  const scripts: Scenario['scripts'] = {};
-  for (const id of 'abcde'.slice(0, random.pick([1, 2, 2, 3, 3, 4, 5]))) {
-    const draft = { random, stage: stageOf(id), script: { work: [], criteria: {} }, earlier: stages, files };
-    for (const [share, add] of constructs) if (random.chance(share)) add(draft);
-    stages.push(draft.stage);
-    scripts[id] = draft.script;
-  }
-  const outputs = { result: { ...TEXT, value: [cel(`stages.${random.pick(stages).id}.status`)] } };
-  const plan = planOf(stages, { outputs, checkpoint: { files: files ? 'snapshot' : 'none' } });
-  return { plan, scripts, patience: random.pick([0, 2, 4, 4]) };
+  do stages.push(drawStage(scenario, random, stages, setting));
+  while (stages.length < length && Object.keys(scenario.scripts).length < ENOUGH);
+  return stages;
+}
+
+/** Adds the stage's script to the scenario. */
+export function drawStage(scenario: Scenario, random: Random, earlier: Stage[], setting: Setting): Stage {
+  const stage = stageOf(IDS[Object.keys(scenario.scripts).length]);
+  const script = { work: [], criteria: {} };
+  scenario.scripts[stage.id] = script;
+  if (setting.reads) stage.workspace = 'read';
+  if (setting.called) stage.env.GIVEN = [cel('inputs.given')];
+  const files = scenario.plan.checkpoint.files !== 'none';
+  const draft = { scenario, random, stage, script, earlier, setting, files };
+  for (const [share, add] of constructs) if (random.chance(share)) add(draft);
+  return draft.stage;
 }
 
 /** The first attempt at which something goes well. */
@@ -80,6 +121,51 @@ function otherWork(draft: Draft): void {
   }
 }
 
+function group({ scenario, random, stage, setting }: Draft): void {
+  if (stage.work?.kind !== 'run' || setting.depth > 2 || Object.keys(scenario.scripts).length >= ENOUGH)
+    return;
+  const call = { inputs: { given: TEXT }, with: { given: { template: [cel('stage.path')] } } };
+  stage.work = { kind: 'group', stages: [], values: {}, call: random.chance(0.3) ? call : null };
+}
+
+function children({ scenario, random, stage, setting }: Draft): void {
+  const { id, work, workspace, retry } = stage;
+  if (work?.kind !== 'group') return;
+  work.stages = drawList(scenario, random, random.pick([1, 2, 2, 3]), {
+    depth: setting.depth + 1,
+    reads: workspace === 'read',
+    retrying: retry.attempts > 1 ? id : setting.retrying,
+    called: setting.called || work.call !== null,
+  });
+  const source = random.pick(work.stages);
+  work.values.value = [cel(`stages.${source.id}.${source.outputs.value ? 'outputs.value' : 'status'}`)];
+}
+
+/** Makes the stage the instance of a `for-each` or a `repeat`. */
+function series(draft: Draft): void {
+  const { random, stage } = draft;
+  const instance = { ...stage, needs: [], if: null, env: { ...stage.env, INDEX: [cel('index')] } };
+  const { id, needs, onFail } = stage;
+  draft.stage = stageOf(id, { needs, if: stage.if, onFail, outputs: {} });
+  if (random.chance(0.35)) {
+    const until = cel(`index >= ${random.pick([0, 1, 1, 2])}`);
+    draft.stage.work = { kind: 'repeat', until, max: random.pick([1, 2, 3, 3]), instance };
+    draft.stage.outputs = stage.outputs;
+    return;
+  }
+  const scalars = random.chance(0.7);
+  const items = [1, 2, 3]
+    .slice(0, random.pick([0, 1, 2, 2, 2, 2, 3]))
+    .map((literal) => (scalars ? { literal } : { items: [{ literal }] }));
+  draft.stage.work = { kind: 'for-each', list: { items }, parallel: 1 + random.below(3), instance };
+}
+
+function workspace({ random, stage, setting, files }: Draft): void {
+  if (setting.reads) return;
+  const isolates = files && ['run', 'group'].includes(stage.work?.kind) && random.chance(0.65);
+  stage.workspace = isolates ? 'isolated' : 'read';
+}
+
 function effect({ random, stage, script }: Draft): void {
   if (stage.work?.kind !== 'run') return;
   stage.effect = random.pick(['idempotent', 'once', 'once']);
@@ -89,7 +175,7 @@ function effect({ random, stage, script }: Draft): void {
 
 function retry({ random, stage, files }: Draft): void {
   if (stage.effect === 'once') return;
-  stage.env.TRY = [cel('attempt')];
+  stage.env[`TRY_${stage.id}`] = [cel('attempt')];
   stage.retry = {
     attempts: 2 + random.below(2),
     delayMs: random.pick([0, 0, 5000]),
@@ -118,7 +204,7 @@ function large({ stage, script }: Draft): void {
   stage.outputs.large = { ...TEXT, default: '' };
 }
 
-function work({ random, stage, script, files }: Draft): void {
+function work({ scenario, random, stage, script, setting, files }: Draft): void {
   if (stage.work?.kind !== 'run') return;
   // An append shows a restore that was missed, so it is used wherever one is promised.
   const change = (file: string): Move => ({ kind: files ? 'append' : 'write', file });
@@ -138,7 +224,10 @@ function work({ random, stage, script, files }: Draft): void {
       insert({ kind: 'loop', rounds: 1 + random.below(3), position, moves: [change('loop')] });
     if (random.chance(0.3)) insert({ kind: 'ask', key: 'colour' });
   }
-  if (random.chance(0.4))
+  if (scenario.contended && random.chance(0.7)) moves.push({ kind: 'contend' });
+  if (setting.retrying && random.chance(0.25))
+    moves.push({ kind: 'fail-group', variable: `TRY_${setting.retrying}` });
+  if (random.chance(0.3))
     moves.push({ kind: random.pick(['fail', 'fail', 'give-up']), before: luck(random) });
   if (stage.effect !== 'none') moves.push({ kind: 'effect' });
   if (stage.effect !== 'none' && random.chance(0.15)) moves.push({ kind: 'fail', before: 2 });
@@ -147,5 +236,5 @@ function work({ random, stage, script, files }: Draft): void {
 function protect({ random, stage, script, files }: Draft): void {
   if (!files || stage.work?.kind !== 'run') return;
   stage.protect = ['locked'];
-  script.work.unshift({ kind: 'tamper', before: luck(random) });
+  if (stage.workspace !== 'read') script.work.unshift({ kind: 'tamper', before: luck(random) });
 }

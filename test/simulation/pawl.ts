@@ -1,4 +1,5 @@
 // Pawl's commands on a simulated machine. Each is one process, which may die at any operation.
+import type { Plan } from '../../compiler/plan';
 import { recordCancel } from '../../runtime/cancel';
 import { begin } from '../../runtime/core/apply';
 import type { State } from '../../runtime/core/state';
@@ -19,6 +20,7 @@ import type { RunSummary } from '../../runtime/summary';
 import { auditEvents, auditLength, auditState } from './audit';
 import { FakeDisk } from './disk';
 import { FakeFiles } from './files';
+import { checkBranch, checkKept, checkRewind } from './keeping';
 import { Machine } from './machine';
 import { Breach, Oracle } from './oracle';
 import type { Random } from './random';
@@ -27,6 +29,8 @@ import { FakeWorld } from './world';
 
 const RUNS = '/store/runs';
 const DIR = `${RUNS}/run`;
+
+const COVERAGE = { nested: [] } as State['coverage'];
 
 /** What an observer hears that stands for a record. */
 const NEWS = [
@@ -59,7 +63,7 @@ export class Pawl {
     this.machine = new Machine(random);
     this.disk = new FakeDisk(this.machine, RUNS);
     this.files = new FakeFiles(this.machine);
-    this.oracle = new Oracle(scenario, this.files, () => this.disk.durable(journalFile(DIR)));
+    this.oracle = new Oracle(scenario, this.machine, this.files, () => this.disk.durable(journalFile(DIR)));
     this.world = new FakeWorld(scenario, this.machine, this.files, this.oracle);
   }
 
@@ -72,7 +76,7 @@ export class Pawl {
       const { plan } = this.scenario;
       const tree = (await this.world.forOwner().files?.snapshot()) ?? null;
       const location = { workspace: '/workspace', pipeline: 'pipeline.yaml', sources: [] };
-      const fixed = { id: 'run', seed: 'seed', inputs: {}, coverage: null, head: null };
+      const fixed = { id: 'run', seed: 'seed', inputs: {}, coverage: tree && COVERAGE, head: null };
       const event = { type: 'run-started', ...fixed, plan, location, tree, time: this.now() } as const;
       this.oracle.recorded(event);
       const journal = Journal.create(this.disk, DIR, [event]);
@@ -80,8 +84,10 @@ export class Pawl {
     });
   }
 
-  resume() {
-    return this.asOwner('resume', (recorder) => this.takeUp(recorder));
+  /** With a plan, it accepts the changes. */
+  resume(plan?: Plan) {
+    const name = plan ? `resume with ${JSON.stringify(plan.stages)}` : 'resume';
+    return this.asOwner(name, (recorder) => this.takeUp(recorder, plan));
   }
 
   decide(decision: Decision, resume: boolean) {
@@ -104,7 +110,8 @@ export class Pawl {
     return this.asOwner(`rewind ${JSON.stringify(target)}`, async (recorder) => {
       await rewind(recorder, this.world.forOwner(), rewindTo(recorder.state, target));
       const summary = summarize(recorder.state, 'interrupted');
-      this.oracle.rewound(summary);
+      checkRewind(this.oracle, this.oracle.target, summary);
+      this.checkBranch();
       return summary;
     });
   }
@@ -137,9 +144,10 @@ export class Pawl {
     if (!this.machine.death && NEWS.includes(type)) this.oracle.told();
   };
 
-  private takeUp(recorder: Recorder): Promise<RunSummary> {
+  private takeUp(recorder: Recorder, plan?: Plan): Promise<RunSummary> {
     // Telling a person's edits from the run's own goes by real files' times, so the choice is made here.
-    const options = { plan: 'pinned', files: 'restore', compile: undefined } as const;
+    const compile = () => ({ plan, sources: [] });
+    const options = { plan: plan ? 'accept' : 'pinned', files: 'restore', compile } as const;
     return takeUp(recorder, options, {
       settle: async () => {},
       withRunClaim: (_recorder, body) => body(this.world.forOwner()),
@@ -148,6 +156,8 @@ export class Pawl {
   }
 
   private async drive(recorder: Recorder): Promise<RunSummary> {
+    const { jobs } = this.scenario;
+    if (jobs !== recorder.state.jobs) recorder.record({ type: 'jobs-set', jobs });
     const owner = new Owner(recorder, this.world.forOwner());
     this.owner = owner;
     // Messages are answered while the `start` hook runs, before the first decision.
@@ -156,7 +166,15 @@ export class Pawl {
     this.owner = undefined;
     recorder.record(rest);
     recorder.flush();
+    if (rest.status !== 'cancelled') {
+      checkKept(this.oracle, '', this.files.now, 'kept');
+      this.checkBranch();
+    }
     return summarize(recorder.state, 'running');
+  }
+
+  private checkBranch(): void {
+    if (this.scenario.plan.checkpoint.files === 'commit') checkBranch(this.oracle, this.world.branch.log());
   }
 
   private asOwner(name: string, body: (recorder: Recorder) => Promise<RunSummary>) {
@@ -173,7 +191,9 @@ export class Pawl {
     const record = recorder.record.bind(recorder);
     recorder.record = (event) => {
       if (!machine.death) {
-        machine.trace.push(`     ${event.type} ${event.stage ?? event.status ?? ''}`);
+        machine.trace.push(
+          `     ${event.type} ${event.stage ?? ''} ${event.status ?? event.failure?.message ?? ''}`,
+        );
         oracle.recorded(event);
       }
       record(event);
@@ -189,6 +209,7 @@ export class Pawl {
     const { length } = oracle.history.instants;
     const outcome = await machine.run(main);
     this.owner = undefined;
+    oracle.worktrees.closeAll();
     if (outcome === 'hung') throw new Breach('rest', `${name} hangs`);
     if ('error' in outcome) this.excuse(outcome.error);
     const summary = 'value' in outcome && !machine.death ? outcome.value : undefined;

@@ -3,8 +3,10 @@ import { openRequests } from '../../runtime/core/requests';
 import type { Decision } from '../../runtime/decision';
 import type { Request, RunSummary } from '../../runtime/summary';
 import { Breach } from './oracle';
+import { ancestorsOf } from './paths';
 import type { Pawl } from './pawl';
 import type { Random } from './random';
+import { revise } from './revise';
 
 /** The file that a person edits, which no work reads. */
 export const NOTES = 'notes';
@@ -13,6 +15,8 @@ export class Person {
   /** False once they have done something after which the result may rightly differ. */
   comparable = true;
   private readonly random: Random;
+  /** Whether they remove worktrees and unused commits between commands. */
+  private readonly tidy: boolean;
 
   /** `whims` is how many times they may meddle. */
   constructor(
@@ -20,11 +24,13 @@ export class Person {
     private whims: number,
   ) {
     this.random = pawl.machine.random;
+    this.tidy = whims > 0 && this.random.chance(0.6);
     if (whims > 0) pawl.machine.onIdle = () => this.interrupt();
   }
 
   async finish(): Promise<RunSummary> {
     for (let commands = 0; commands < 500; commands++) {
+      if (this.tidy && this.random.chance(0.3)) this.clearAway();
       if (!this.pawl.state) await this.pawl.run();
       else if (this.whim(0.25)) await this.meddle();
       else if (!(await this.proceed())) return this.pawl.status();
@@ -38,10 +44,12 @@ export class Person {
     const { status, stages, waiting } = pawl.status();
     if (status === 'passed') return false;
     if (status === 'failed') {
-      const stops = (id: string) => pawl.scenario.plan.stages.some((s) => s.id === id && s.onFail === 'stop');
-      const failed = stages.filter(({ id, status }) => status === 'failed' && stops(id));
-      if (failed.some(({ attempts }) => attempts >= pawl.scenario.patience)) return false;
-      for (const { id, attempts } of failed) pawl.oracle.grantRound(id, attempts);
+      const stopped = [...pawl.state.progress.stopped].flatMap(({ path }) => [path, ...ancestorsOf(path)]);
+      if (stopped.some((path) => pawl.oracle.history.attempts(path) >= pawl.scenario.patience)) return false;
+      for (const { id, status, attempts } of stages) {
+        if (status === 'failed' && pawl.oracle.definitions.at(id).onFail === 'stop')
+          pawl.oracle.grantRound(id, attempts);
+      }
     }
     if (waiting.length === 0 || this.whim(0.1)) await pawl.resume();
     else await pawl.decide(this.decision(this.random.pick(waiting)), !this.whim(0.2));
@@ -50,10 +58,10 @@ export class Person {
 
   private decision({ id, stage, kind, criterion, step }: Request): Decision {
     const { oracle, world } = this.pawl;
-    const attempt = oracle.history.last.attempts[stage];
+    const attempt = oracle.history.attempts(stage);
     const about = { request: id, by: 'someone' };
     if (kind === 'question') {
-      if (world.script(stage).work.length === 0) oracle.witness(stage, attempt, 'work');
+      if (oracle.definitions.at(stage).work.kind === 'ask') oracle.witness(stage, attempt, 'work');
       return { ...about, kind: 'answer', text: { value: `answer ${attempt}` } };
     }
     if (kind === 'approval') {
@@ -82,7 +90,8 @@ export class Person {
 
   private async meddle(): Promise<void> {
     const { pawl, random } = this;
-    const choice = random.pick(['rewind', 'rewind', 'rewind', 'edit', 'edit', 'cancel', 'power']);
+    const choice = random.pick(['rewind', 'rewind', 'rewind', 'edit', 'edit', 'cancel', 'power', 'revise']);
+    if (choice === 'revise') return this.revise();
     if (choice === 'rewind') return this.rewind();
     if (choice === 'power') return pawl.losePower();
     if (choice === 'edit') {
@@ -93,23 +102,58 @@ export class Person {
     }
   }
 
+  private clearAway(): void {
+    const { oracle, world, machine } = this.pawl;
+    world.branch.collect();
+    if (!oracle.worktrees.vanish()) return;
+    machine.trace.push('$ remove worktrees');
+    // Work that runs once is not done again to bring back the files that it had not saved.
+    const lost = (path: string) => world.effects.has(path) && oracle.definitions.at(path).effect === 'once';
+    const stages = Object.entries(oracle.history.last?.stages ?? {});
+    if (stages.some(([path, { status }]) => status === 'running' && lost(path))) this.comparable = false;
+  }
+
+  private async revise(): Promise<void> {
+    const { pawl } = this;
+    const plan = revise({ ...pawl.scenario, plan: pawl.state.plan }, this.random);
+    this.comparable = false;
+    // The history does not follow which stages a new plan starts afresh.
+    pawl.oracle.waive(
+      'passed',
+      'evidence',
+      'attempts',
+      'keys',
+      'rewind',
+      'needs',
+      'isolation',
+      'kept',
+      'branch',
+    );
+    pawl.oracle.definitions.learn(plan);
+    await pawl.resume(plan);
+  }
+
   private async rewind(): Promise<void> {
     const { pawl, random } = this;
     const { oracle, world, scenario } = pawl;
-    const begun = Object.keys(oracle.history.last.attempts);
-    const before = random.chance(0.3) ? random.pick(begun) : undefined;
+    const { stages } = oracle.history.last;
+    const begun = pawl.status().stages.filter(({ id, attempts }) => attempts > 0 && id in stages);
+    const before = random.chance(0.3) ? random.pick(begun)?.id : undefined;
     const checkpoint = random.pick(pawl.state.checkpoints);
-    const target = before ? oracle.history.last.starts[before] : oracle.history.checkpoint(checkpoint.id);
+    const target = before ? stages[before].before : oracle.history.checkpoint(checkpoint.id);
     // A rescue may hold half-done work, an effect is not done again, and without checkpoints no file moves.
-    const undoesEffect = scenario.plan.stages.some(({ id, effect }) => {
-      if (target.passed.includes(id)) return false;
-      const failsFirst = world
-        .script(id)
-        .work.some((move) => move.kind === 'step' && move.once && move.before > 1);
-      return failsFirst || (effect === 'once' && world.effects.has(id));
-    });
+    const failsFirst = (id: string) =>
+      world.script(id).work.some((move) => move.kind === 'step' && move.once && move.before > 1);
+    const undone = (path: string) => target.stages[path]?.status !== 'passed';
+    const undoesEffect =
+      Object.keys(scenario.scripts).some((id) => failsFirst(id) && undone(id)) ||
+      [...world.effects.keys()].some(
+        (path) => !path.includes(' ') && undone(path) && oracle.definitions.at(path).effect === 'once',
+      );
     const filesStay = scenario.plan.checkpoint.files === 'none';
-    if (undoesEffect || filesStay || target.event.type === 'restore-started') this.comparable = false;
+    const rescue = !before && checkpoint.kind === 'rescue';
+    if (undoesEffect || filesStay || rescue) this.comparable = false;
+    if (filesStay || rescue) oracle.waive('kept', 'isolation', 'branch');
     oracle.target = target;
     await pawl.rewind(before ? { before } : { to: checkpoint.id });
   }

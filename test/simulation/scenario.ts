@@ -7,6 +7,9 @@ export interface Scenario {
   scripts: Record<string, Script>;
   /** A person resumes a failed run while its failed stage has made fewer attempts than this. */
   patience: number;
+  jobs: number;
+  /** Whether stages write one file, so that their order decides the result. */
+  contended?: boolean;
 }
 
 export interface Script {
@@ -23,6 +26,9 @@ export interface Script {
 export type Move =
   | { kind: 'write' | 'append' | 'remove'; file: string }
   | { kind: 'fail' | 'give-up' | 'tamper'; before: number }
+  /** Fails in the first attempt of the group that has put its number in this variable. */
+  | { kind: 'fail-group'; variable: string }
+  | { kind: 'contend' }
   | { kind: 'step'; name: string; once: boolean; before: number; moves: Move[] }
   | { kind: 'loop'; rounds: number; position: string | null; moves: Move[] }
   | { kind: 'ask'; key: string }

@@ -1,8 +1,12 @@
 // Runs one seed's scenario undisturbed, and then under faults and meddling.
+
+import { allDefinitions } from '../../runtime/core/definitions';
 import { difference } from './audit';
+import type { Contents } from './files';
 import { generate } from './generate';
 import type { Fault, Faults } from './machine';
 import { Breach } from './oracle';
+import { isInside, parentOf } from './paths';
 import { Pawl } from './pawl';
 import { NOTES, Person } from './person';
 import { Random } from './random';
@@ -27,13 +31,20 @@ export interface Tally {
   faults: number;
 }
 
+interface Result {
+  status: string;
+  stages: Record<string, { status: string }>;
+  files: Contents;
+}
+
 export async function simulate(
   seed: number,
   tally: Tally = { runs: 0, compared: 0, faults: 0 },
 ): Promise<void> {
   const scenario = generate(seed);
+  let raced = scenario.contended || hidesFailure(scenario);
   let stream = 0;
-  const live = async (faults: Faults, whims: number, expected?: object) => {
+  const live = async (faults: Faults, whims: number, expected?: Result) => {
     const pawl = new Pawl(scenario, new Random(seed, ++stream));
     pawl.machine.faults = faults;
     const person = new Person(pawl, whims);
@@ -41,16 +52,19 @@ export async function simulate(
       const { status, outputs, stages } = await person.finish();
       if (expected) pawl.losePower();
       const { [NOTES]: _notes, ...files } = pawl.files.now;
-      const ends = stages.map(({ status, attempts, outputs }) => ({ status, attempts, outputs }));
-      const result = { status, outputs, stages: ends, files, effects: [...pawl.world.effects.keys()].sort() };
-      const comparable = expected && person.comparable && !hidesFailure(scenario);
-      // How far the other stages have come when one fails the run depends on their order.
-      const settled = (all) => (all.status === 'failed' ? { status: all.status } : all);
-      const differs = comparable ? difference(settled(expected), settled(result), new Set()) : undefined;
+      const ends = stages.map(({ id, status, attempts, outputs }) => [id, { status, attempts, outputs }]);
+      const effects = [...pawl.world.effects.keys()].sort();
+      const result = { status, outputs, stages: Object.fromEntries(ends), files, effects };
+      raced ||= pawl.oracle.raced;
+      const comparable = expected && person.comparable && !raced;
+      const differs =
+        comparable && difference(settled(expected, result), settled(result, expected), new Set());
       if (differs) throw new Breach('result', `they differ at ${differs}`);
       tally.runs++;
       tally.compared += Number(Boolean(comparable));
-      tally.faults += pawl.machine.trace.filter((line) => line.includes(' at ')).length;
+      tally.faults += pawl.machine.trace.filter(
+        (line) => line.startsWith('!!') && line.includes(' at '),
+      ).length;
       return { result, operations: pawl.machine.operations };
     } catch (error) {
       throw new SeedFailure(seed, error as Error, pawl.machine.trace);
@@ -60,11 +74,25 @@ export async function simulate(
   const { result, operations } = await live(() => undefined, 0);
   const random = new Random(seed, -1);
   await live(storm(random, operations), random.pick([0, 2, 4, 8]), result);
-  if (seed % 200 !== 0 || scenario.plan.stages.length > 2) return;
+  if (seed % 200 !== 0 || operations > 150) return;
   for (let at = 0; at < operations; at++) {
     const fault = random.pick(FAULTS);
     await live((label, index) => (index === at ? fitted(fault, label) : undefined), 0, result);
   }
+}
+
+/** How far the other stages have come when one fails the run depends on their order, but not what they made. */
+function settled(result: Result, other: Result): object {
+  if (result.status !== 'failed') return result;
+  const passed = Object.keys(result.stages).filter(
+    (path) => !parentOf(path) && [result, other].every(({ stages }) => stages[path].status === 'passed'),
+  );
+  const within = ([path]: [string, unknown]) =>
+    passed.some((stage) => path === stage || isInside(path, stage));
+  const [stages, files] = [result.stages, result.files].map((all) =>
+    Object.fromEntries(Object.entries(all).filter(within)),
+  );
+  return { status: result.status, stages, files };
 }
 
 /** A few faults anywhere, each likely to be followed by another during its recovery. */
@@ -85,5 +113,7 @@ function fitted(fault: Fault, label: string): Fault {
 
 /** `once` work that fails after its effect is found to have happened, if a crash hides the failure. */
 function hidesFailure({ plan, scripts }: Scenario): boolean {
-  return plan.stages.some(({ id, effect }) => effect === 'once' && scripts[id].work.at(-1)?.kind === 'fail');
+  return [...allDefinitions(plan.stages)].some(
+    ({ stage: { id, effect } }) => effect === 'once' && scripts[id].work.at(-1)?.kind === 'fail',
+  );
 }

@@ -5,6 +5,7 @@ import type { Call } from '../../runtime/acts/calls';
 import type { Answer } from '../../runtime/acts/world';
 import type { ActOf } from '../../runtime/core/actions';
 import type { WorkResult } from '../../runtime/core/events';
+import type { FakeFiles } from './files';
 import type { Move } from './scenario';
 import type { FakeWorld } from './world';
 
@@ -18,6 +19,7 @@ class Exit {
 export class Work {
   private readonly stage: string;
   private readonly attempt: number;
+  private readonly reads: boolean;
   /** What it has put in $PAWL_OUTPUT. A step that is replayed does not put it there again. */
   private written: string;
   /** What steps, state and people have told it, which ends up in its output. */
@@ -26,11 +28,13 @@ export class Work {
   constructor(
     private readonly world: FakeWorld,
     private readonly act: ActOf<'work'>,
+    private readonly files: FakeFiles,
     private readonly signal: AbortSignal,
     private readonly answer: Answer,
   ) {
     this.stage = act.stage;
     this.attempt = act.job.attempt;
+    this.reads = world.oracle.definitions.at(act.stage).workspace === 'read';
     this.written = act.written ?? '';
   }
 
@@ -55,7 +59,8 @@ export class Work {
 
   private async make(move: Move): Promise<void> {
     const { world, stage, attempt } = this;
-    const { files } = world;
+    const { files } = this;
+    if (this.reads && ('file' in move || move.kind === 'contend')) return;
     const path = 'file' in move ? `${stage}/${move.file}` : '';
     switch (move.kind) {
       case 'write':
@@ -72,6 +77,11 @@ export class Work {
       case 'fail':
         if (attempt < move.before) this.fail();
         return;
+      case 'fail-group':
+        if (this.act.job.env[move.variable] === '1') this.fail();
+        return;
+      case 'contend':
+        return files.write('contended', `${files.now.contended ?? ''}+${stage}`);
       case 'give-up':
         if (attempt < move.before) await this.call({ type: 'give-up', message: 'No.' });
         return;

@@ -2,9 +2,11 @@
 import type { Values } from '../../compiler/plan';
 import type { Answer, World } from '../../runtime/acts/world';
 import type { ActOf } from '../../runtime/core/actions';
+import { FakeBranch } from './branch';
 import type { FakeFiles } from './files';
 import type { Machine } from './machine';
 import type { Oracle } from './oracle';
+import { idOf } from './paths';
 import type { Scenario, Script } from './scenario';
 import { Work } from './work';
 
@@ -13,22 +15,27 @@ export class FakeWorld {
   readonly effects = new Map<string, Values>();
   /** Each command that has been started. */
   readonly commands: string[] = [];
+  readonly branch: FakeBranch;
 
   constructor(
     private readonly scenario: Scenario,
     readonly machine: Machine,
     readonly files: FakeFiles,
     readonly oracle: Oracle,
-  ) {}
+  ) {
+    this.branch = new FakeBranch(machine, files);
+  }
 
   /** What an owner is given. */
   forOwner(): World {
     return {
       files: this.scenario.plan.checkpoint.files === 'none' ? null : this.files,
       spared: new Set(),
-      work: (act, signal, answer) => this.work(act, signal, answer),
-      probe: (act, signal) => this.probe(act, signal),
-      check: (act, signal) => this.check(act, signal),
+      worktrees: this.oracle.worktrees,
+      branch: this.scenario.plan.checkpoint.files === 'commit' ? this.branch : null,
+      work: (act, signal, answer) => this.command(act, (files) => this.work(act, files, signal, answer)),
+      probe: (act, signal) => this.command(act, () => this.probe(act, signal)),
+      check: (act, signal) => this.command(act, (files) => this.check(act, files, signal)),
       sleep: async (ms, signal) => {
         await this.machine.turn('sleep');
         if (!signal.aborted) this.machine.time += ms;
@@ -37,7 +44,7 @@ export class FakeWorld {
   }
 
   script(stage: string): Script {
-    return this.scenario.scripts[stage];
+    return this.scenario.scripts[idOf(stage)];
   }
 
   cause(effect: string, outputs: Values): void {
@@ -52,17 +59,15 @@ export class FakeWorld {
     return !signal.aborted || this.machine.random.chance(0.5);
   }
 
-  private async work(act: ActOf<'work'>, signal: AbortSignal, answer: Answer) {
-    await this.start('work', act);
+  private async work(act: ActOf<'work'>, files: FakeFiles, signal: AbortSignal, answer: Answer) {
     this.oracle.workStarted(act.job);
-    const result = await new Work(this, act, signal, answer).run();
+    const result = await new Work(this, act, files, signal, answer).run();
     if (result && !result.failure) this.oracle.witness(act.stage, act.job.attempt, 'work');
     return result;
   }
 
   private async probe(act: ActOf<'probe'>, signal: AbortSignal) {
     const { stage } = act;
-    await this.start('probe', act);
     if (!(await this.exits(`probe ${stage}`, signal))) return undefined;
     if (this.script(stage).blindProbe) return { found: 'unknown', message: 'Its probe exited 1.' } as const;
     const outputs = this.effects.get(stage);
@@ -71,24 +76,33 @@ export class FakeWorld {
     return { found: 'nothing' } as const;
   }
 
-  private async check(act: ActOf<'check'>, signal: AbortSignal) {
+  private async check(act: ActOf<'check'>, files: FakeFiles, signal: AbortSignal) {
     const { stage, criterion, job } = act;
-    const { from, writes } = this.script(stage).criteria[criterion];
-    await this.start('check', act);
-    const report = `reports/${stage}-${criterion}`;
-    if (writes) this.files.write(report, 'half');
+    const { from, writes: wants } = this.script(stage).criteria[criterion];
+    const writes = wants && this.oracle.definitions.at(stage).workspace !== 'read';
+    const report = `${stage}/${criterion}.report`;
+    if (writes) files.write(report, 'half');
     if (!(await this.exits(`check ${stage}`, signal))) return undefined;
-    if (writes) this.files.write(report, `attempt ${job.attempt}`);
+    if (writes) files.write(report, `attempt ${job.attempt}`);
     if (job.attempt < from) return { verdict: 'failed', message: 'The check exited 1.' } as const;
     this.oracle.witness(stage, job.attempt, criterion);
     return { verdict: 'passed' } as const;
   }
 
-  private async start(kind: string, { stage, job }: ActOf<'work' | 'probe' | 'check'>): Promise<void> {
-    await this.machine.turn(`start of ${kind} ${stage}`);
-    const command = `${kind} ${stage} ${job.attempt}`;
-    this.commands.push(command);
-    this.machine.trace.push(`   ${command}`);
-    this.oracle.commandStarted(job);
+  private async command<T>(act: ActOf<'work' | 'probe' | 'check'>, body: (files: FakeFiles) => Promise<T>) {
+    const { type, stage, job } = act;
+    const { oracle, machine } = this;
+    const files = job.worktree === null ? this.files : oracle.worktrees.files(job.worktree);
+    oracle.crowd.enter(job, files);
+    try {
+      await machine.turn(`start of ${type} ${stage}`);
+      const command = `${type} ${stage} ${job.attempt}`;
+      this.commands.push(command);
+      machine.trace.push(`   ${command}`);
+      oracle.commandStarted(job);
+      return await body(files);
+    } finally {
+      oracle.crowd.leave(job);
+    }
   }
 }

@@ -1,0 +1,71 @@
+// The worktrees of isolated stages, which outlive their owner unless someone clears them away.
+import type { Worktrees } from '../../runtime/acts/world';
+import type { ActOf } from '../../runtime/core/actions';
+import { FakeFiles } from './files';
+import type { Machine } from './machine';
+
+/** What set-up writes, which is nobody's work and never the same twice. */
+export const SET_UP = 'set-up';
+
+export class FakeWorktrees implements Worktrees {
+  private readonly onDisk = new Map<number, { stage: string; files: FakeFiles; ready: boolean }>();
+  /** Those that the present owner has made sure of, and the latest of them for each stage. */
+  private readonly open = new Map<number, FakeFiles>();
+  private readonly byStage = new Map<string, FakeFiles>();
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly workspace: FakeFiles,
+    private readonly hasSetUp: boolean,
+  ) {}
+
+  async reopen(id: number): Promise<boolean> {
+    await this.machine.turn('reopen');
+    const worktree = this.onDisk.get(id);
+    if (worktree?.ready) this.enter(id);
+    return worktree?.ready ?? false;
+  }
+
+  async build({ worktree: id, stage, from }: ActOf<'isolate'>, signal: AbortSignal) {
+    const files = new FakeFiles(this.machine, this.workspace);
+    this.onDisk.set(id, { stage, files, ready: false });
+    this.enter(id);
+    await this.machine.turn('build');
+    files.now = files.trees.get(from);
+    if (this.hasSetUp) files.write(SET_UP, `at ${this.machine.time}`);
+    return signal.aborted ? undefined : ('built' as const);
+  }
+
+  markReady(id: number): void {
+    this.machine.operate('mark ready');
+    this.onDisk.get(id).ready = true;
+  }
+
+  files(id: number): FakeFiles {
+    if (!this.open.has(id)) throw new Error(`Worktree ${id} is not open`);
+    return this.open.get(id);
+  }
+
+  /** The files of an isolated stage, if they are open, or for no stage the workspace's. */
+  of(stage: string): FakeFiles | undefined {
+    return stage ? this.byStage.get(stage) : this.workspace;
+  }
+
+  closeAll(): void {
+    this.open.clear();
+    this.byStage.clear();
+  }
+
+  /** Removes some of them, and says whether there were any. */
+  vanish(): boolean {
+    const gone = [...this.onDisk.keys()].filter(() => this.machine.random.chance(0.7));
+    for (const id of gone) this.onDisk.delete(id);
+    return gone.length > 0;
+  }
+
+  private enter(id: number): void {
+    const { stage, files } = this.onDisk.get(id);
+    this.open.set(id, files);
+    this.byStage.set(stage, files);
+  }
+}
