@@ -19,7 +19,8 @@ export async function moveBranch(
     if (made && (await git.has(made))) head = made;
     else if ('message' in entry) unmade.unshift(entry);
   }
-  head ??= branch.base;
+  // A shallow clone may lack the commit that the run started from.
+  head ??= branch.base && !(await git.has(branch.base)) ? recorder.state.head : branch.base;
   const commits: Record<number, string> = {};
   for (const entry of unmade) {
     head = await git.commit(head, entry);

@@ -24,7 +24,11 @@ export function nextInStage(state: State, node: StageState): Action | StageList 
       ? stopStage(state, node, failure)
       : finishStage(state, node, { status: 'failed', failure, stops: null });
   }
-  if (awaitsRestore(node)) return null;
+  if (awaitsRestore(node)) {
+    // The reader that it waits for may be one of its own stages.
+    const action = working && attempt.inside && !attempt.restore ? nextInWork(state, node) : null;
+    return action && 'type' in action && action.type === 'snapshot' ? null : action;
+  }
   const opening = openWorktree(state, node);
   if (opening !== undefined) return opening;
 
@@ -56,7 +60,7 @@ function nextAfterWork(state: State, node: StageState, attempt: Attempt): Action
 
 /** Readers share their files, so they restore one at a time, and none goes on until all have. */
 function awaitsRestore(node: StageState): boolean {
-  if (node.hold !== 'read' || node.outer.tree === null) return false;
+  if (node.hold !== 'read' || node.outer.tree === null || node.attempt?.live) return false;
   const owing = rivals(node).filter(({ attempt }) => attempt?.restore);
   return node.attempt?.restore ? owing.some(({ path }) => path < node.path) : owing.length > 0;
 }

@@ -64,7 +64,8 @@ function describe(state: State, node: StageState): ReturnType<Scope['stages']> {
   };
 }
 
-function readableOutputs(node: StageState): Values {
+/** Those of a stage that did not pass are its defaults. */
+export function readableOutputs(node: StageState): Values {
   if (node.status === 'passed') return outputsOf(node);
   const defaults = Object.entries(node.stage.outputs).flatMap(([name, field]) =>
     field.default === undefined ? [] : [[name, field.default]],

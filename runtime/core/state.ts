@@ -148,7 +148,7 @@ export interface Place {
 }
 
 export interface Worktree {
-  /** Null while a new one has yet to be planned. */
+  /** Null while a new one has yet to be planned. Without `from`, that starts from the latest files. */
   id: number | null;
   /** The checkpoint that it is built from, and its files after set-up, against which its changes are told. */
   from: Tree;

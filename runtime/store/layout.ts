@@ -29,6 +29,16 @@ export function worktreeNotes(runDir: string): string {
   return join(runDir, 'worktrees');
 }
 
+/** Marks a run whose first record names the workspace that it had before a load. */
+export function loadedMark(runDir: string): string {
+  return join(runDir, 'loaded');
+}
+
+/** Where a repair keeps what it cut off. */
+export function damagedFolder(runDir: string, journal: Buffer): string {
+  return join(runDir, `damaged-${hash('sha256', journal).slice(0, 8)}`);
+}
+
 export function hookLogFile(runDir: string, hook: string): string {
   return join(runDir, `hook-${hook}.log`);
 }

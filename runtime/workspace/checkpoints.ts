@@ -1,5 +1,4 @@
 // The file checkpoints of one workspace.
-import { createHash } from 'node:crypto';
 import { mkdirSync, realpathSync, rmSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import type { Change } from '../summary';
@@ -7,7 +6,7 @@ import { type Coverage, without } from './coverage';
 import { failure, GitError } from './git';
 import { IndexFile } from './index-file';
 import { mergeChanges } from './merge';
-import { Objects } from './objects';
+import { indexFolder, Objects } from './objects';
 import { isWithin, quoted } from './paths';
 import { saveRescue } from './rescue';
 import { applyChanges } from './restore';
@@ -56,20 +55,16 @@ function storeInside(root: string, store: string): string | undefined {
   return isAbsolute(path) || isWithin(path, '..') ? undefined : path;
 }
 
-function indexFolder(store: string, name: string): string {
-  return join(store, 'files.git', 'workspaces', createHash('sha1').update(name).digest('hex'));
-}
-
 /** Removes what is kept between the snapshots of a workspace, or of a named index. */
 export function dropIndex(store: string, name: string): void {
-  rmSync(indexFolder(store, name), { recursive: true, force: true });
+  rmSync(indexFolder({ gitDir: join(store, 'files.git') }, name), { recursive: true, force: true });
 }
 
 async function open({ store, root, coverage, hold, index }: CheckpointOptions): Promise<Checkpoints> {
   const ownFolder = storeInside(root, store);
   const objects = await Objects.open(store, root, hold);
   const { git } = objects;
-  const folder = indexFolder(store, index ?? root);
+  const folder = indexFolder(objects, index ?? root);
   mkdirSync(folder, { recursive: true });
   const snapshots = new Snapshots(objects, folder, ownFolder ? without(coverage, ownFolder) : coverage);
   // Other trees are built apart, so that the kept index never holds an uncovered file.

@@ -5,6 +5,7 @@ import type { Tree } from '../events';
 import { canTake, rivals } from '../holding';
 import { attemptOf, type StageState, type State } from '../state';
 import { some } from '../wording';
+import { treesInUse } from './rebase';
 
 /** Undefined once the stage has a worktree to work in, or needs none. Null while it waits. */
 export function openWorktree(state: State, node: StageState): Action | null | undefined {
@@ -24,20 +25,24 @@ export function openWorktree(state: State, node: StageState): Action | null | un
     return attempt && !attempt.ending ? failAttempt(node, failure) : stopStage(state, node, failure);
   }
   if (state.pausing) return null;
-  if (worktree.id === null || worktree.from === null) return planWorktree(node);
   const { id, from, origin, built } = worktree;
+  if (from === null) return planWorktree(node);
+  // A rewind has said which files it starts from.
+  if (id === null) return record({ type: 'worktree-planned', stage, from });
   return {
     type: 'isolate',
     stage,
     worktree: id,
     reuse: built,
     from,
-    changes: origin && place.tree ? { origin, tree: place.tree } : null,
+    changes: origin && place.tree ? { origin, tree: place.tree, earlier: treesInUse(node) } : null,
   };
 }
 
 function planWorktree(node: StageState): Action | null {
   const { path: stage, outer } = node;
+  const from = node.place.worktree?.from;
+  if (from) return record({ type: 'worktree-planned', stage, from });
   // What a person has edited belongs in the worktree too.
   if (outer.stale) {
     if (outer.holders.has(node)) return { type: 'snapshot', stage, of: 'outer' };

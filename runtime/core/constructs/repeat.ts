@@ -3,8 +3,8 @@ import { evaluateCondition } from '../../../compiler/expressions/evaluate';
 import type { Repeat } from '../../../compiler/plan';
 import { type Action, record } from '../actions';
 import { failAttempt } from '../ending';
-import { gateScope } from '../scope';
-import { attemptOf, outputsOf, type StageList, type StageState, type State } from '../state';
+import { gateScope, readableOutputs } from '../scope';
+import { attemptOf, type StageList, type StageState, type State } from '../state';
 import { MOST_INSTANCES, TOO_MANY } from './instances';
 import { outcomeOf } from './nesting';
 
@@ -26,10 +26,10 @@ export function nextInRepeat(state: State, node: StageState, { until, max }: Rep
       kind: 'work',
       message: `Stage ${latest.path} failed: ${latest.failure.message}`,
     });
-  const met = evaluateCondition(until, gateScope(state, latest));
+  const outputs = readableOutputs(latest);
+  const met = evaluateCondition(until, { ...gateScope(state, latest), outputs });
   if (!met.ok) return failAttempt(node, { kind: 'error', message: `until: ${met.message}` });
-  if (met.value)
-    return record({ type: 'work-finished', stage, outputs: outputsOf(latest), tree: place.tree });
+  if (met.value) return record({ type: 'work-finished', stage, outputs, tree: place.tree });
   if (rounds - inside.spent < max) return another();
   const message = `"${until.source ?? until.cel}" was still false after ${rounds} ${rounds === 1 ? 'round' : 'rounds'}.`;
   return failAttempt(node, { kind: 'work', message });
