@@ -21,7 +21,8 @@ export interface Plan {
   keep: { runs: number | null; ageMs: number | null };
   /** Names of environment variables. */
   secrets: string[];
-  budget: { timeMs: number | null };
+  /** `cost` is in US dollars. */
+  budget: { timeMs: number | null; cost: number | null };
   hooks: Hooks;
   stages: Stage[];
 }
@@ -81,7 +82,40 @@ export interface Stage {
 }
 
 export type Work =
-  { kind: 'run'; command: Command } | { kind: 'ask'; message: Template } | Group | ForEach | Repeat;
+  { kind: 'run'; command: Command } | { kind: 'ask'; message: Template } | Prompt | Group | ForEach | Repeat;
+
+/** Work for an agent. */
+export interface Prompt {
+  kind: 'prompt';
+  text: Template;
+  /** Whether the text holds `feedback` itself. If not, Pawl adds it. */
+  readsFeedback: boolean;
+  agent: Agent;
+}
+
+/** Written out in full wherever it is used, with its preset's settings and the stage's `model` filled in. */
+export interface Agent {
+  name: string;
+  preset: Preset | null;
+  command: Template[];
+  protocol: 'acp' | 'stdin';
+  /** To be chosen through the protocol. It is null where the command already chooses it. */
+  model: string | null;
+  env: Record<string, Template>;
+  mcp: Record<string, McpServer<Template>>;
+  permissions: Record<ToolKind, Permission>;
+}
+
+export type Preset = 'claude' | 'codex' | 'gemini' | 'opencode' | 'copilot' | 'goose' | 'kiro';
+
+export type McpServer<Text> =
+  { command: Text[]; env: Record<string, Text> } | { url: Text; headers: Record<string, Text> };
+
+/** As the Agent Client Protocol names them. */
+export type ToolKind =
+  'read' | 'edit' | 'delete' | 'move' | 'search' | 'execute' | 'think' | 'fetch' | 'switch_mode' | 'other';
+
+export type Permission = 'allow' | 'ask' | 'deny';
 
 /** Stages within a stage. Its `protect` and `workspace: read` are already written into each of them. */
 export interface Group {
@@ -131,6 +165,7 @@ export interface Criterion {
 export type Evidence =
   | { kind: 'expect'; expression: Expression }
   | { kind: 'run'; command: Command }
+  | { kind: 'judge'; agent: Agent }
   | { kind: 'approve'; message: Template | null };
 
 export type FieldType = 'string' | 'number' | 'boolean' | 'list' | 'object';

@@ -37,6 +37,8 @@ function decisions(run: RunSummary, request: Request): Buttons {
   switch (request.kind) {
     case 'approval':
       return { Approve: button('pawl.approve', target), Reject: button('pawl.reject', target) };
+    case 'permission':
+      return { Allow: button('pawl.approve', target), Refuse: button('pawl.reject', target) };
     case 'question':
       return { Answer: button('pawl.answer', target) };
     case 'in-doubt':

@@ -23,12 +23,12 @@ export type Decision = {
   | { kind: 'redo' }
 );
 
-const kinds: Record<Decision['kind'], { decides: Request['kind']; wanted: string; done: string }> = {
-  approve: { decides: 'approval', wanted: 'an approval', done: 'approved' },
-  reject: { decides: 'approval', wanted: 'an approval', done: 'rejected' },
-  answer: { decides: 'question', wanted: 'an answer', done: 'answered' },
-  done: { decides: 'in-doubt', wanted: 'a ruling on an effect', done: 'resolved' },
-  redo: { decides: 'in-doubt', wanted: 'a ruling on an effect', done: 'resolved' },
+const kinds: Record<Decision['kind'], { decides: Request['kind'][]; wanted: string; done: string }> = {
+  approve: { decides: ['approval', 'permission'], wanted: 'an approval', done: 'approved' },
+  reject: { decides: ['approval', 'permission'], wanted: 'an approval', done: 'rejected' },
+  answer: { decides: ['question'], wanted: 'an answer', done: 'answered' },
+  done: { decides: ['in-doubt'], wanted: 'a ruling on an effect', done: 'resolved' },
+  redo: { decides: ['in-doubt'], wanted: 'a ruling on an effect', done: 'resolved' },
 };
 
 /** The open request that a decision is about. */
@@ -43,7 +43,7 @@ export function requestFor(state: State, decision: Decision, status: RunStatus):
   }
   const requests = open.filter(
     ({ id, stage, kind }) =>
-      kind === decides && id === (decision.request ?? id) && stage === (decision.stage ?? stage),
+      decides.includes(kind) && id === (decision.request ?? id) && stage === (decision.stage ?? stage),
   );
   if (requests.length > 1) throw problem('several-requests', { run, requests });
   if (requests[0]) return requests[0];

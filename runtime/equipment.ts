@@ -4,7 +4,9 @@ import type { World } from './acts/world';
 import { openBranch } from './branch';
 import type { Claim } from './claim';
 import type { State } from './core/state';
+import { askJudge } from './evidence/judge';
 import { checkCommand } from './evidence/run';
+import { runAgent } from './executors/agent/work';
 import { runProbe } from './executors/probe';
 import { runProcess } from './executors/process';
 import type { Site } from './executors/site';
@@ -50,6 +52,8 @@ export function worldOf(state: State, claim: Claim, site: Site): World & { workt
     worktrees: new IsolatedWorktrees(state, claim, site),
     branch: openBranch(state, claim),
     work: (act, signal, answer) => runProcess(site, act, signal, answer),
+    prompt: (act, signal, answer, listener) => runAgent(site, act, signal, answer, listener),
+    judge: (turn, criteria, signal) => askJudge(site, turn, criteria, signal),
     probe: (act, signal) => runProbe(site, act, signal),
     check: (act, signal) => checkCommand(site, act, signal),
     sleep,

@@ -7,6 +7,7 @@ import type { Invocation } from './core/actions';
 import { render } from './core/job';
 import { runScope } from './core/scope';
 import type { State } from './core/state';
+import { MaskedLog } from './executors/masked-log';
 import { exitedWith, explainExit, runLogged, type Site } from './executors/site';
 import type { Hook } from './progress';
 import { localDisk, writeSynced } from './store/disk';
@@ -101,7 +102,11 @@ export class Hooks {
     const { observer } = this.site;
     observer({ type: 'hook-started', hook });
     const onText = (text: string): void => observer({ type: 'hook-output', hook, text });
-    const logged = { variables, timeoutMs: null, log: hookLogFile(this.state.dir, hook), onText };
+    const logged = {
+      variables,
+      timeoutMs: null,
+      log: new MaskedLog(hookLogFile(this.state.dir, hook), this.site.secrets.masker(), onText),
+    };
     const { exit, tail } = await runLogged(this.site, invocation.value, logged, signal);
     if (exitedWith(exit, 0) || exit.kind === 'cancelled') return undefined;
     return `${explainExit(`The ${hook} hook`, exit, null)}\n${tail}`.trimEnd();

@@ -10,11 +10,14 @@ export class Owner {
   private readonly busy = new Map<string | null, { act: Act; controller: AbortController }>();
   private readonly halting = new AbortController();
   private failure: { error: unknown } | undefined;
+  private readonly listeners = new Set<() => void>();
   private wake: () => void = () => {};
 
   constructor(
     readonly recorder: Recorder,
     private readonly world: World,
+    /** Whether a person is there to decide, so that an agent that asks for permission is worth keeping alive. */
+    private readonly attended = false,
   ) {}
 
   /** Aborted when the run must stop at once. */
@@ -43,6 +46,7 @@ export class Owner {
       this.recorder.record(event);
       this.recorder.flush();
     });
+    for (const listener of this.listeners) listener();
     this.wake();
     if (this.failure) throw this.failure.error;
   }
@@ -68,15 +72,45 @@ export class Owner {
       if (recorder.state.length > length) continue;
       if (!Array.isArray(next)) return next.event as EventOf<'run-rested'>;
       for (const act of next) this.start(act);
-      if (recorder.state.pausing) this.abortActs('delay');
+      this.endWaiting();
       return undefined;
     }
+  }
+
+  /** Ends the acts that the run no longer has a reason to wait for. */
+  private endWaiting(): void {
+    const { halt, pausing, progress } = this.recorder.state;
+    const onlyAsking = [...this.busy.keys()].every(
+      (stage) => progress.byPath.get(stage ?? '')?.attempt?.request,
+    );
+    if (halt) this.abortActs();
+    else if (onlyAsking && (!this.attended || pausing || progress.stopped.size > 0)) this.abortActs('prompt');
+    else if (pausing) this.abortActs('delay');
+  }
+
+  private news(signal: AbortSignal): Promise<void> {
+    return new Promise((resolve) => {
+      const listener = (): void => {
+        this.listeners.delete(listener);
+        signal.removeEventListener('abort', listener);
+        resolve();
+      };
+      this.listeners.add(listener);
+      signal.addEventListener('abort', listener);
+    });
   }
 
   private start(act: Act): void {
     const controller = new AbortController();
     this.busy.set(act.stage, { act, controller });
-    perform(act, { recorder: this.recorder, world: this.world, signal: controller.signal })
+    const { recorder, world } = this;
+    perform(act, {
+      recorder,
+      world,
+      signal: controller.signal,
+      wake: () => this.wake(),
+      news: (signal) => this.news(signal),
+    })
       .catch((error) => this.fail(error))
       .finally(() => {
         this.busy.delete(act.stage);

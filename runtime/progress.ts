@@ -37,6 +37,7 @@ export type RunEvent =
 /** A command that belongs to the run and to no stage: one of `hooks`, or `isolation.setup`. */
 export type Hook = HookName | 'setup';
 
-export type RestoreCause = 'resume' | 'protect' | 'retry' | 'continue' | 'merge' | 'rewind' | 'load';
+export type RestoreCause =
+  'resume' | 'protect' | 'retry' | 'continue' | 'judge' | 'merge' | 'rewind' | 'load';
 
 export type Observer = (event: RunEvent) => void;

@@ -8,6 +8,7 @@ import type { Journal } from './store/journal';
 /** Keeps a run's state and its journal in step. Events count at once, and share the next sync. */
 export class Recorder {
   private unwritten: Recorded[] = [];
+  private readonly said = new Set<string>();
   private untold: RunEvent[] = [];
 
   constructor(
@@ -42,6 +43,10 @@ export class Recorder {
 
   notice(level: 'info' | 'warning', message: string): void {
     this.tell({ type: 'notice', level, message });
+  }
+
+  noticeOnce(level: 'info' | 'warning', message: string): void {
+    if (this.said.size < this.said.add(message).size) this.notice(level, message);
   }
 
   close(): void {

@@ -53,6 +53,8 @@ export interface StageSummary {
   /** Why its latest attempt failed. */
   reason: string | null;
   outputs: Values;
+  /** An agent's last text. */
+  reply: string | null;
   /** The verdicts of its latest attempt. */
   criteria: CriterionSummary[];
 }
@@ -64,7 +66,7 @@ export interface CriterionSummary {
   verdict: Verdict;
   /** The files that it judged. Null while pending, and without file checkpoints. */
   tree: string | null;
-  /** One line on why it did not pass, or a reviewer's comment. */
+  /** One line on why it did not pass, or a reviewer's comment or a judge's reasons. */
   message: string | null;
   /** The end of a failed check's output. */
   output: string | null;
@@ -77,7 +79,7 @@ export interface Request {
   /** Never used twice in a run, so a decision cannot land on a later request. */
   id: string;
   stage: string;
-  kind: 'approval' | 'question' | 'in-doubt';
+  kind: 'approval' | 'question' | 'permission' | 'in-doubt';
   message: string;
   /** The criterion that an approval decides. */
   criterion?: string;

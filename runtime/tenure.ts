@@ -26,6 +26,8 @@ export interface RunOptions {
   until?: string;
   /** How many stages may work at once. */
   jobs?: number;
+  /** The caller will decide, or pause the run, when it hears of a request for permission. So the agent waits alive. */
+  attended?: boolean;
   /** Called once nothing can refuse the run any more, and every reader sees it running. */
   onStarted?: (run: RunSummary) => void;
 }
@@ -75,11 +77,11 @@ async function own(
   claim: Claim,
   site: Site,
   hooks: Hooks,
-  { signal, onStarted }: RunOptions,
+  { signal, onStarted, attended }: RunOptions,
 ): Promise<EventOf<'run-rested'> | string> {
   const { state } = recorder;
   const world = worldOf(state, claim, site);
-  const owner = new Owner(recorder, world);
+  const owner = new Owner(recorder, world, attended);
   const cancel = (): void => owner.halt('cancel');
   const alerts: Promise<void>[] = [];
   recorder.observer = (event) => {

@@ -8,6 +8,7 @@ const root = join(import.meta.dirname, '..');
 const entryPoints = {
   cli: 'cli/main.ts',
   reaper: 'runtime/processes/reaper.ts',
+  acp: 'runtime/executors/agent/acp.ts',
   server: 'server/main.ts',
   index: 'index.ts',
   stage: 'stage.ts',

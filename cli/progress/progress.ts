@@ -19,6 +19,7 @@ const CAUSES: Record<RestoreCause, string> = {
   protect: 'that the stage may not change',
   retry: 'for a clean retry',
   continue: 'so that nothing builds on failed work',
+  judge: 'that the judge changed',
   merge: 'to finish a merge',
   rewind: 'to the checkpoint',
   load: 'as the run had them',

@@ -6,6 +6,7 @@ import { decisionMove, type Move } from '../move';
 import type { Choices } from '../resuming';
 import { askApproval } from './approval';
 import { askDoubt } from './doubt';
+import { askPermission } from './permission';
 import { askQuestion } from './question';
 
 const POLL_MS = 300;
@@ -20,6 +21,7 @@ type Asker = (
 const ASKERS: Record<Request['kind'], Asker> = {
   approval: askApproval,
   question: askQuestion,
+  permission: askPermission,
   'in-doubt': askDoubt,
 };
 

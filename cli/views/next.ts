@@ -16,6 +16,10 @@ const FOR_REQUEST: Record<Request['kind'], (target: string[], request: Request) 
   question: (target, request) => [
     { args: ['answer', ...target, ...valueFlags(request)], purpose: 'answer and continue' },
   ],
+  permission: (target) => [
+    { args: ['approve', ...target], purpose: 'allow it once, and continue' },
+    { args: ['reject', ...target, '-m', 'what to do instead'], purpose: 'refuse it, and continue' },
+  ],
   'in-doubt': (target, request) => [
     { args: ['resolve', ...target, '--done', ...valueFlags(request)], purpose: 'go on, if it took effect' },
     { args: ['resolve', ...target, '--redo'], purpose: 'run it again, if it did not' },

@@ -30,6 +30,11 @@ function workFacts(work: Work | null): Fact[] {
       return [['run', commandLines(work.command)]];
     case 'ask':
       return [['ask', text(templateText(work.message))]];
+    case 'prompt':
+      return [
+        ['agent', text(work.agent.name)],
+        ['prompt', text(templateText(work.text))],
+      ];
     case 'group':
       return [
         [
@@ -53,6 +58,8 @@ function evidenceText(evidence: Evidence): string {
       return expressionText(evidence.expression);
     case 'run':
       return commandText(evidence.command);
+    case 'judge':
+      return evidence.agent.name;
     case 'approve':
       return evidence.message === null ? 'a person decides' : templateText(evidence.message);
   }
@@ -96,6 +103,7 @@ function policyLines({ secrets, budget, keep, hooks, isolation }: Plan): Line[] 
   return factLines([
     ['secrets', text(secrets.join(', '))],
     ['budget.time', durationLines(budget.timeMs)],
+    ['budget.cost', text(budget.cost === null ? '' : `$${budget.cost}`)],
     ['keep.runs', text(String(keep.runs ?? ''))],
     ['keep.age', durationLines(keep.ageMs)],
     ['hooks.start', commandLines(hooks.start)],

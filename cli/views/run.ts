@@ -14,6 +14,7 @@ const NAMED_STAGES = 5;
 const NEEDS: Record<Request['kind'], string> = {
   approval: 'needs approval',
   question: 'asks',
+  permission: 'needs permission',
   'in-doubt': 'is in doubt',
 };
 

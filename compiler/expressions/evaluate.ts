@@ -17,7 +17,7 @@ export interface Scope {
   index?: number;
   stages: (
     id: string,
-  ) => { status: string; outputs: Values; artifacts: string; results?: Json[] } | undefined;
+  ) => { status: string; outputs: Values; artifacts: string; reply: string; results?: Json[] } | undefined;
 }
 
 const MATCH_TIMEOUT_MS = 5000;

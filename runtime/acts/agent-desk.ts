@@ -12,8 +12,11 @@ export class AgentDesk extends Desk implements Listener {
   private asking: Promise<unknown> = Promise.resolve();
   reportedCost = false;
 
-  async opened(id: string): Promise<void> {
-    await this.inTurn(async () => this.context.recorder.record({ type: 'conversation-opened', stage: this.node.path, id }));
+  async opened(id: string): Promise<boolean> {
+    await this.inTurn(async () =>
+      this.context.recorder.record({ type: 'conversation-opened', stage: this.node.path, id }),
+    );
+    return !this.signal.aborted;
   }
 
   /** Those that finish while a checkpoint is being taken share the next. */
@@ -23,7 +26,8 @@ export class AgentDesk extends Desk implements Listener {
     void this.inTurn(async () => {
       await this.checkpoint({ name: 'after-tools', tools: this.finished.splice(0) });
       if (this.othersRunning || this.finished.length > 0) return;
-      if (this.node.stage.pause.includes('after-tools')) this.context.recorder.record({ type: 'pause-requested' });
+      if (this.node.stage.pause.includes('after-tools'))
+        this.context.recorder.record({ type: 'pause-requested' });
       this.pauseIfAsked();
     });
   }
@@ -45,9 +49,10 @@ export class AgentDesk extends Desk implements Listener {
   }
 
   private async decide(tool: Tool, policy: Permission): Promise<boolean | undefined> {
-    if (policy !== 'ask') return this.inTurn(async () => (await this.pauseAfterModel(tool)) && policy === 'allow');
+    if (policy !== 'ask')
+      return this.inTurn(async () => (await this.pauseAfterModel(tool)) && policy === 'allow');
     await this.inTurn(() => this.ask(tool));
-    while (attemptOf(this.node).request && !this.signal.aborted) await this.context.decided();
+    while (attemptOf(this.node).request && !this.signal.aborted) await this.context.news(this.signal);
     return this.inTurn(async () => {
       const permit = attemptOf(this.node).conversation?.permits.get(tool.signature);
       this.context.recorder.record({ type: 'permit-used', stage: this.node.path, about: tool.signature });
@@ -59,12 +64,21 @@ export class AgentDesk extends Desk implements Listener {
     if (attemptOf(this.node).conversation?.permits.has(signature)) return;
     await this.checkpoint({ name: 'after-model' });
     const request = { kind: 'permission', message: description } as const;
-    this.context.recorder.record({ type: 'request-opened', stage: this.node.path, request, about: signature });
+    this.context.recorder.record({
+      type: 'request-opened',
+      stage: this.node.path,
+      request,
+      about: signature,
+    });
   }
 
   /** The tool call that it paused before must get past that boundary when it is made again. */
   private async pauseAfterModel({ signature }: Tool): Promise<true> {
-    if (!this.node.stage.pause.includes('after-model') || attemptOf(this.node).conversation?.paused === signature) return true;
+    if (
+      !this.node.stage.pause.includes('after-model') ||
+      attemptOf(this.node).conversation?.paused === signature
+    )
+      return true;
     await this.checkpoint({ name: 'after-model', before: signature });
     this.context.recorder.record({ type: 'pause-requested' });
     this.pauseIfAsked();

@@ -20,13 +20,13 @@ export class Desk {
   private interruption: Interruption | undefined;
   private failure: { error: unknown } | undefined;
   private readonly ending = new AbortController();
-  private readonly node: StageState;
+  protected readonly node: StageState;
   private readonly openSteps = new Set<string>();
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly job: Job,
-    private readonly context: ActContext,
+    protected readonly context: ActContext,
   ) {
     this.node = stageAt(context.recorder.state.progress, job.stage);
     context.signal.addEventListener('abort', () => this.ending.abort());
@@ -38,13 +38,18 @@ export class Desk {
     return this.ending.signal;
   }
 
-  /** Calls are answered one at a time, and only once what they recorded is on disk. */
   answer(call: Call, written: string): Promise<Json | undefined> {
+    return this.inTurn(() => this.handle(call, written));
+  }
+
+  /** Things are done one at a time, and answered only once what they recorded is on disk. */
+  protected inTurn<T>(step: () => Promise<T>): Promise<T | undefined> {
     const answer = this.queue
       .then(async () => {
         // Nothing is saved while the work is being ended, since its other files may be half written.
-        const value = this.signal.aborted ? undefined : await this.handle(call, written);
+        const value = this.signal.aborted ? undefined : await step();
         this.context.recorder.flush();
+        this.context.wake();
         return this.signal.aborted ? undefined : value;
       })
       .catch((error) => {
@@ -121,9 +126,9 @@ export class Desk {
     return { key: deriveKey([this.job.key, id]) };
   }
 
-  private async checkpoint(saved: InnerCheckpoint, written: string): Promise<void> {
+  protected async checkpoint(saved: InnerCheckpoint, written?: string): Promise<void> {
     const tree = await snapshot(this.context, this.node.path);
-    const changed = written !== (attemptOf(this.node).inner?.written ?? '');
+    const changed = written !== undefined && written !== (attemptOf(this.node).inner?.written ?? '');
     const stage = this.node.path;
     this.context.recorder.record({
       type: 'checkpoint-taken',
@@ -135,7 +140,7 @@ export class Desk {
   }
 
   /** Not in the middle of another step, which would be cut short. */
-  private pauseIfAsked(): null | undefined {
+  protected pauseIfAsked(): null | undefined {
     return this.context.recorder.state.pausing && this.openSteps.size === 0 ? this.end({}) : null;
   }
 

@@ -18,18 +18,35 @@ export async function judge(act: ActOf<'judge'>, context: ActContext): Promise<v
   for (const event of aboutCriterion('check-started', node, criteria[0]?.id)) recorder.tell(event);
   const files = filesAt(world, job.worktree);
   const patch = files && from && tree ? await files.patch(from, tree) : null;
-  const shown = patch && patch.length > LONGEST_PATCH ? `${patch.slice(0, LONGEST_PATCH)}\n[The diff is cut here.]` : patch;
+  const shown =
+    patch && patch.length > LONGEST_PATCH
+      ? `${patch.slice(0, LONGEST_PATCH)}\n[The diff is cut here.]`
+      : patch;
 
   const turn = { job, agent, message: judging(criteria, shown), conversation: null };
-  const { findings, cost } = await world.judge(turn, criteria.map(({ id }) => id), signal);
+  const { findings, cost } = await world.judge(
+    turn,
+    criteria.map(({ id }) => id),
+    signal,
+  );
   if (cost !== undefined) recorder.record({ type: 'usage-reported', stage, usage: { cost } });
   if (!findings) return;
   if (cost === undefined) warnUnseenCost(agent.name, context);
 
   const after = await snapshot(context, stage);
   const changed = files && tree && after ? (await files.changes(tree, after)).map(({ path }) => path) : [];
-  const meddling = { verdict: 'error', message: `The judge changed files, which were put back: ${some(changed)}.` } as const;
+  const meddling = {
+    verdict: 'error',
+    message: `The judge changed files, which were put back: ${some(changed)}.`,
+  } as const;
   for (const [criterion, finding] of findings) {
-    recorder.record({ type: 'verdict-given', stage, criterion, ...(changed.length > 0 ? meddling : finding), tree, after });
+    recorder.record({
+      type: 'verdict-given',
+      stage,
+      criterion,
+      ...(changed.length > 0 ? meddling : finding),
+      tree,
+      after,
+    });
   }
 }

@@ -3,6 +3,8 @@ import type { Act, ActOf } from '../core/actions';
 import { moveBranch } from './branch';
 import { check } from './check';
 import { isolate, merge } from './isolation';
+import { judge } from './judge';
+import { prompt } from './prompt';
 import { restore } from './restore';
 import { snapshot } from './snapshot';
 import { conclude, probe, work } from './work';
@@ -12,6 +14,8 @@ type Performer<A extends Act> = (act: A, context: ActContext) => Promise<void>;
 
 const performers: { [T in Act['type']]: Performer<ActOf<T>> } = {
   work,
+  prompt,
+  judge,
   probe,
   conclude,
   check,

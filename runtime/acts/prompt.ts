@@ -26,5 +26,8 @@ export async function prompt(act: ActOf<'prompt'>, context: ActContext): Promise
 
 export function warnUnseenCost(agent: string, { recorder }: ActContext): void {
   if (recorder.state.plan.budget.cost === null) return;
-  recorder.noticeOnce('warning', `The agent ${agent} reported no cost, so "budget.cost" cannot see what it spends.`);
+  recorder.noticeOnce(
+    'warning',
+    `The agent ${agent} reported no cost, so "budget.cost" cannot see what it spends.`,
+  );
 }

@@ -8,19 +8,23 @@ import { changedUnderReader, snapshot } from './snapshot';
 import type { ActContext } from './world';
 
 export async function work(act: ActOf<'work'>, context: ActContext): Promise<void> {
-  const { recorder, world } = context;
-  const { stage } = act;
   const desk = new Desk(act.job, context);
-  const result = await world.work(act, desk.signal, (call, written) => desk.answer(call, written));
+  const result = await context.world.work(act, desk.signal, (call, written) => desk.answer(call, written));
+  if (!(await settleDesk(act.stage, desk, context)) && result) await finishWork(act.stage, result, context);
+}
+
+/** Records why the desk ended the work, and says whether it did. */
+export async function settleDesk(stage: string, desk: Desk, context: ActContext): Promise<boolean> {
+  const { recorder } = context;
   const interruption = await desk.close();
-  if (!interruption) {
-    if (result) await finishWork(stage, result, context);
-  } else if ('result' in interruption) {
+  if (!interruption) return false;
+  if ('result' in interruption) {
     await finishWork(stage, interruption.result, context);
   } else {
     recorder.record({ type: 'work-suspended', stage });
     if (interruption.question) recorder.record({ type: 'request-opened', stage, ...interruption.question });
   }
+  return true;
 }
 
 export async function probe(act: ActOf<'probe'>, context: ActContext): Promise<void> {
@@ -45,7 +49,7 @@ export function conclude({ stage, outputs }: ActOf<'conclude'>, context: ActCont
   return finishWork(stage, { outputs }, context);
 }
 
-async function finishWork(stage: string, result: WorkResult, context: ActContext): Promise<void> {
+export async function finishWork(stage: string, result: WorkResult, context: ActContext): Promise<void> {
   const { recorder } = context;
   const tree = await snapshot(context, stage);
   const message = result.failure

@@ -1,5 +1,5 @@
-import type { Json } from '../../compiler/plan';
-import type { ActOf } from '../core/actions';
+import type { Json, Permission } from '../../compiler/plan';
+import type { ActOf, Turn } from '../core/actions';
 import type { Commit, EventOf, Failure, Finding, WorkResult } from '../core/events';
 import type { Recorder } from '../recorder';
 import type { Checkpoints } from '../workspace/checkpoints';
@@ -15,6 +15,14 @@ export interface World {
   /** Null for a run with no branch of its own. */
   branch: Branch | null;
   work(act: ActOf<'work'>, signal: AbortSignal, answer: Answer): Promise<WorkResult | undefined>;
+  /** `lost` says why the conversation could not be continued. */
+  prompt(
+    act: ActOf<'prompt'>,
+    signal: AbortSignal,
+    answer: Answer,
+    listener: Listener,
+  ): Promise<WorkResult | { lost: string } | undefined>;
+  judge(turn: Turn, criteria: string[], signal: AbortSignal): Promise<Judgement>;
   probe(act: ActOf<'probe'>, signal: AbortSignal): Promise<ProbeResult | undefined>;
   check(act: ActOf<'check'>, signal: AbortSignal): Promise<Omit<Finding, 'tree'> | undefined>;
   sleep(ms: number, signal: AbortSignal): Promise<void>;
@@ -47,6 +55,29 @@ export interface Branch {
  */
 export type Answer = (call: Call, written: string) => Promise<Json | undefined>;
 
+/** Hears what an agent does. */
+export interface Listener {
+  /** Called before the agent is given its message, which it must not be if this gives false. */
+  opened(conversation: string): Promise<boolean>;
+  toolFinished(title: string, othersRunning: boolean): void;
+  /** Undefined means that the agent is being ended, and must get no answer. */
+  permit(tool: Tool, policy: Permission): Promise<boolean | undefined>;
+  /** What the whole conversation has cost, in US dollars. */
+  spent(total: number): void;
+}
+
+export interface Tool {
+  /** The same for the same tool with the same content. */
+  signature: string;
+  description: string;
+}
+
+/** A judge that was stopped has no findings, and may still have cost something. */
+export interface Judgement {
+  findings?: [criterion: string, finding: Omit<Finding, 'tree'>][];
+  cost?: number;
+}
+
 /** A probe that finds the effect gives the work's result. */
 export type ProbeResult = WorkResult | Pick<EventOf<'probe-finished'>, 'found' | 'message'>;
 
@@ -54,6 +85,10 @@ export interface ActContext {
   recorder: Recorder;
   world: World;
   signal: AbortSignal;
+  /** Has the owner look at what the act has recorded so far. */
+  wake(): void;
+  /** Resolves when something has come from outside, such as a decision, or the signal is aborted. */
+  news(signal: AbortSignal): Promise<void>;
 }
 
 export function filesAt(

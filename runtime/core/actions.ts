@@ -1,5 +1,5 @@
 // What `decide` can ask for. Every expression in an action has already been evaluated.
-import type { Fields, Values } from '../../compiler/plan';
+import type { Agent, Fields, McpServer, Values } from '../../compiler/plan';
 import type { Event, Tree } from './events';
 import type { BranchEntry, Restore } from './state';
 
@@ -29,6 +29,16 @@ export type Act =
       | { type: 'delay'; since: number; ms: number }
       /** `written` is what the work had put in $PAWL_OUTPUT at its last checkpoint, and null if it has none. */
       | { type: 'work'; job: Job; outputs: Fields; written: string | null }
+      | { type: 'prompt'; turn: Turn; outputs: Fields }
+      /** The stage's changes are those `from` one tree to the other. */
+      | {
+          type: 'judge';
+          job: Job;
+          agent: AgentSettings;
+          criteria: { id: string; text: string }[];
+          from: Tree;
+          tree: Tree;
+        }
       /** `known` are the outputs that the effect gave before, if it was seen to finish. */
       | { type: 'probe'; job: Job; outputs: Fields; known: Values | null }
       /** Ends work that needs no doing, with the files as they are. */
@@ -61,6 +71,19 @@ export interface Job extends Invocation {
   secrets: string[];
   /** The idempotency key. */
   key: string;
+}
+
+export interface AgentSettings extends Pick<Agent, 'name' | 'preset' | 'protocol' | 'model' | 'permissions'> {
+  mcp: Record<string, McpServer<string>>;
+}
+
+/** One message to an agent, which its job starts. */
+export interface Turn {
+  job: Job;
+  agent: AgentSettings;
+  message: string;
+  /** The conversation to continue. Null starts one. */
+  conversation: string | null;
 }
 
 export function record(event: Event): Recording {

@@ -81,7 +81,7 @@ function carry(
     dropVerdicts(attempt, []);
     if (!attempt.inside && node.place.holders.has(node)) undoWork(attempt);
   }
-  Object.assign(attempt, { work: null, request: null, recheck: null });
+  Object.assign(attempt, { work: null, request: null, recheck: null, conversation: null, judged: new Map() });
   return node;
 }
 
@@ -99,6 +99,7 @@ function changeGate(attempt: Attempt, old: Stage, stage: Stage): void {
     attempt,
     unchanged.map(({ id }) => id),
   );
+  attempt.judged.clear();
   if (attempt.work && !attempt.ending) Object.assign(attempt, { request: null, recheck: 'reopened' });
 }
 

@@ -1,5 +1,7 @@
 // What each event does to the stage that it names.
 import { adopt, insideOf } from './adopt';
+import { conversationAfter, failedChecks, keepsFiles, newConversation } from './agents/conversation';
+import { judgedFailures } from './agents/judge';
 import { instancesOf, roundOf } from './constructs/instances';
 import { noteOpening, replaceWorktree, worktreeOf } from './constructs/worktree-events';
 import { definitionsIn } from './definitions';
@@ -19,7 +21,7 @@ import {
   stageAt,
 } from './state';
 import { keepCheckpoint } from './steps';
-import { dropVerdicts, lastingVerdicts } from './verdicts';
+import { decidedByPeople, dropVerdicts } from './verdicts';
 
 interface Context extends Pick<Moment, 'position' | 'clock'> {
   progress: Progress;
@@ -113,7 +115,7 @@ const handlers: { [T in StageEvent['type']]: Handler<Extract<StageEvent, { type:
 
   'attempt-resumed'(node) {
     cutShort(attemptOf(node));
-    dropVerdicts(attemptOf(node), lastingVerdicts(node));
+    dropVerdicts(attemptOf(node), decidedByPeople(node));
   },
 
   'attempt-failed'(node, { failure, next, delayMs, restore, time }) {
@@ -150,9 +152,16 @@ const handlers: { [T in StageEvent['type']]: Handler<Extract<StageEvent, { type:
 
   'work-finished'(node, event, { progress }) {
     const attempt = attemptOf(node);
-    const work = event.failure ? { failure: event.failure } : { outputs: event.outputs };
+    const work = event.failure ? { failure: event.failure } : { outputs: event.outputs, reply: event.reply };
     // A probe that found the effect also makes the files of the interrupted work stand.
-    Object.assign(attempt, { work, live: false, restore: null, checked: event.tree });
+    Object.assign(attempt, {
+      work,
+      live: false,
+      restore: null,
+      request: null,
+      checked: event.tree,
+      worked: event.tree,
+    });
     anchor(node, event.tree);
     if (node.stage.effect === 'once' && !event.failure) progress.results.set(node.identity, event.outputs);
     if (node.stage.protect.length > 0 && attempt.base && attempt.base !== event.tree) {
@@ -170,8 +179,25 @@ const handlers: { [T in StageEvent['type']]: Handler<Extract<StageEvent, { type:
     anchor(node, event.tree);
   },
 
-  'usage-reported'() {
-    // What was spent stays spent, so it is the ledger's alone.
+  'usage-reported'(node, { total }) {
+    const { conversation } = attemptOf(node);
+    if (conversation && total !== undefined) conversation.cost = total;
+  },
+
+  'conversation-opened'(node, { id }) {
+    const attempt = attemptOf(node);
+    attempt.conversation ??= newConversation(id);
+    attempt.conversation.prompted = true;
+  },
+
+  'conversation-lost'(node) {
+    const attempt = attemptOf(node);
+    Object.assign(attempt, { conversation: null, inner: null, anchor: attempt.base });
+    cutShort(attempt);
+  },
+
+  'permit-used'(node, { about }) {
+    attemptOf(node).conversation?.permits.delete(about);
   },
 
   'gate-restarted'(node, { keep }) {
@@ -185,6 +211,8 @@ const handlers: { [T in StageEvent['type']]: Handler<Extract<StageEvent, { type:
     attempt.verdicts.set(criterion, { verdict, tree, message, output });
     attempt.checked = after;
     if (holds(node)) node.place.tree = after;
+    const judged = node.stage.gate.find(({ id }) => id === criterion)?.evidence.kind === 'judge';
+    if (judged && tree && tree !== after) attempt.restore = { cause: 'judge', tree };
   },
 
   'request-opened'(node, { request, about }, { position }) {
@@ -221,6 +249,10 @@ function newAttempt(node: StageState, { progress, position, clock }: Context): A
     anchor: tree,
     live: false,
     inner: null,
+    conversation: conversationAfter(node),
+    worked: null,
+    failedBefore: failedChecks(node),
+    judged: judgedFailures(node),
     probed: null,
     redo: [],
     work: null,
@@ -257,7 +289,7 @@ function reopen(node: StageState, at: EventOf<'stage-reopened'>['at'], clock: nu
 /** A command of the attempt was ended early, so what it wrote since the last checkpoint must go. */
 function cutShort(attempt: Attempt): void {
   attempt.live = false;
-  if (attempt.anchor) attempt.restore = { cause: 'resume', tree: attempt.anchor };
+  if (attempt.anchor && !keepsFiles(attempt)) attempt.restore = { cause: 'resume', tree: attempt.anchor };
 }
 
 function anchor(node: StageState, tree: Tree): void {

@@ -12,7 +12,12 @@ export function timeLeftMs(state: State, now: number): number | null {
   return timeMs === null ? null : timeMs - runningMs(state, now);
 }
 
-export function overBudget({ plan }: State): string {
-  const limit = formatDuration(plan.budget.timeMs ?? 0);
-  return `The run has used its budget of ${limit}. To go on, raise "budget.time" and resume with --accept-changes.`;
+export function overCost({ plan, usage }: State): boolean {
+  return plan.budget.cost !== null && (usage.cost ?? 0) >= plan.budget.cost;
+}
+
+export function overBudget(state: State): string {
+  const { timeMs, cost } = state.plan.budget;
+  const [limit, key] = overCost(state) ? [`$${cost}`, 'cost'] : [formatDuration(timeMs ?? 0), 'time'];
+  return `The run has used its budget of ${limit}. To go on, raise "budget.${key}" and resume with --accept-changes.`;
 }

@@ -2,6 +2,7 @@
 import { evaluateCondition } from '../../compiler/expressions/evaluate';
 import { type Act, type Recording, record } from './actions';
 import { nextInStage } from './attempt';
+import { overCost } from './budget';
 import { branchAct } from './constructs/branch';
 import { hasRoom } from './constructs/nesting';
 import { finishStage, stopStage } from './ending';
@@ -20,6 +21,8 @@ export type Busy = Pick<ReadonlySet<string | null>, 'has' | 'size'>;
 export function decide(state: State, busy: Busy): Recording | Act[] {
   const { progress, halt } = state;
   if (state.rest || busy.has(null)) return [];
+  if (!halt && progress.list.remaining > 0 && overCost(state))
+    return record({ type: 'halt-requested', cause: 'budget' });
   const own = progress.restore && !halt ? restoreAct(null, progress.restore) : branchAct(state);
   if (own) return [own];
 

@@ -1,5 +1,6 @@
 // How attempts and stages end.
 import { type Recording, record } from './actions';
+import { madeNoProgress } from './agents/conversation';
 import { commitFor } from './constructs/branch';
 import type { Commit, Ending, Failure, StageResult } from './events';
 import { ancestorsOf, attemptOf, type StageState, type State } from './state';
@@ -33,7 +34,14 @@ export function finishStage(state: State, node: StageState, result: StageResult,
 }
 
 /** Ends the stage's attempt, and says whether the stage retries, is passed over, or stops. */
-export function failAttempt(node: StageState, failure: Failure): Recording {
+export function failAttempt(node: StageState, given: Failure): Recording {
+  const stuck =
+    given.kind === 'gate' &&
+    madeNoProgress(node) &&
+    attemptOf(node).number > node.spent &&
+    hasAttemptsLeft(node);
+  const message = `${given.message} The agent changed no file and failed the same checks as before, so it is not asked again.`;
+  const failure: Failure = stuck ? { kind: 'gave-up', message } : given;
   return record({ type: 'attempt-failed', stage: node.path, failure, ...sequel(node, failure) });
 }
 

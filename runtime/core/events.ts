@@ -82,11 +82,16 @@ export type StageEvent = { stage: string } & (
   /** Only a step that runs once is recorded when it starts. */
   | { type: 'step-started'; step: string; name: string }
   | ({ type: 'checkpoint-taken'; tree: Tree } & InnerCheckpoint)
-  | { type: 'usage-reported'; usage: Usage }
+  /** `total` is all that an agent's conversation has cost. */
+  | { type: 'usage-reported'; usage: Usage; total?: number }
+  /** The agent is about to be given this attempt's message. */
+  | { type: 'conversation-opened'; id: string }
+  | { type: 'conversation-lost' }
+  | { type: 'permit-used'; about: string }
   /** Drops every verdict but those of the criteria in `keep`. */
   | { type: 'gate-restarted'; keep: string[] }
   | ({ type: 'verdict-given'; criterion: string; after: Tree } & Finding)
-  /** `about` is the step in doubt, or the key of a question that the work asked. */
+  /** `about` is the step in doubt, the key of a question that the work asked, or a tool call's signature. */
   | { type: 'request-opened'; request: Omit<Request, 'id' | 'stage'>; about?: string }
   | { type: 'request-decided'; request: string; by: string; ruling: Ruling }
   | { type: 'files-saved'; tree: Tree }
@@ -147,7 +152,7 @@ export interface Failure {
   output?: string;
 }
 
-export type WorkResult = { outputs: Values; failure?: undefined } | { failure: Failure };
+export type WorkResult = { outputs: Values; reply?: string; failure?: undefined } | { failure: Failure };
 
 /** How an attempt failed, and what follows. */
 export interface Ending {
@@ -164,6 +169,9 @@ export interface InnerCheckpoint {
   name: string | null;
   step?: { id: string; value: Json; once: boolean };
   state?: Patch;
+  /** An agent's tool calls that have finished since the last one, or the one that it pauses before. */
+  tools?: string[];
+  before?: string;
   /** What the work had written to $PAWL_OUTPUT, if that changed. */
   written?: string;
 }

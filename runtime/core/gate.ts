@@ -2,12 +2,13 @@
 import { evaluateCondition, renderText } from '../../compiler/expressions/evaluate';
 import type { Criterion } from '../../compiler/plan';
 import { type Action, record } from './actions';
+import { judgeAct, standingFailure } from './agents/judge';
 import { failAttempt } from './ending';
 import type { Failure, Finding } from './events';
 import { prepareJob } from './job';
 import { gateScope } from './scope';
 import { attemptOf, type StageState, type State } from './state';
-import { inTiers, lastingVerdicts } from './verdicts';
+import { decidedByPeople, inTiers, lastingVerdicts } from './verdicts';
 
 /** Undefined once every criterion has passed. */
 export function nextInGate(state: State, node: StageState): Action | undefined {
@@ -29,9 +30,9 @@ export function nextInGate(state: State, node: StageState): Action | undefined {
 function standing(node: StageState): string[] {
   const { recheck, checked, verdicts } = attemptOf(node);
   const same = checked === node.place.tree;
-  if (recheck === 'reopened') return same ? lastingVerdicts(node) : [];
+  if (recheck === 'reopened') return !same ? [] : checked ? lastingVerdicts(node) : decidedByPeople(node);
   // Without file checkpoints nothing shows that the files are the ones that were checked.
-  return same && checked ? [...verdicts.keys()] : lastingVerdicts(node);
+  return same && checked ? [...verdicts.keys()] : decidedByPeople(node);
 }
 
 function gateFailure(node: StageState, tier: Criterion[]): Failure | undefined {
@@ -74,6 +75,12 @@ function gather(state: State, node: StageState, { id, text, evidence, timeoutMs 
       return job.ok
         ? { type: 'check', stage, criterion: id, job: job.value, tree }
         : give('error', job.message);
+    }
+    case 'judge': {
+      const earlier = standingFailure(node, id);
+      if (earlier) return give('failed', earlier.message);
+      const act = judgeAct(state, node, evidence.agent);
+      return act.ok ? act.value : give('error', act.message);
     }
     case 'approve': {
       const message = renderText(evidence.message ?? [text], gateScope(state, node));

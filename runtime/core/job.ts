@@ -1,8 +1,8 @@
 // Fills in the commands that a run starts.
 import { renderText, type Scope } from '../../compiler/expressions/evaluate';
-import type { Command, Stage, Template } from '../../compiler/plan';
+import type { Agent, Command, Stage, Template } from '../../compiler/plan';
 import type { Result } from '../../compiler/result';
-import type { Invocation, Job } from './actions';
+import type { Invocation, Job, Turn } from './actions';
 import { groupTimeLeftMs } from './constructs/nesting';
 import { idempotencyKey } from './effects';
 import { attemptFolder } from './folders';
@@ -48,7 +48,7 @@ export function prepareJob(
   const invocation = invoke(state, node, command, {});
   if (!invocation.ok) return invocation;
   // The key must be the same in every attempt.
-  const action = invoke(state, node, stage.work?.kind === 'run' ? stage.work.command : { argv: [] }, {
+  const action = invoke(state, node, actionOf(stage), {
     attempt: 1,
     feedback: '',
   });
@@ -72,6 +72,38 @@ export function prepareJob(
     key: key.value,
   };
   return { ok: true, value: job };
+}
+
+function actionOf({ work }: Stage): Command {
+  if (work?.kind === 'run') return work.command;
+  return { argv: work?.kind === 'prompt' ? [work.text] : [] };
+}
+
+/** The job that starts an agent, for the stage's work or to judge it. */
+export function prepareAgent(
+  state: State,
+  node: StageState,
+  { command, env, mcp, ...settings }: Agent,
+  timeoutMs: number | null,
+): Result<Pick<Turn, 'job' | 'agent'>> {
+  const job = prepareJob(state, node, { argv: command }, timeoutMs);
+  if (!job.ok) return job;
+  const [filler, scope] = [new Filler(), stageScope(state, node)];
+  const map = (templates: Stage['env']): Record<string, string> =>
+    Object.fromEntries(filler.env(templates, scope));
+  const servers = Object.entries(mcp).map(([name, server]) => {
+    const text = (template: Template): string => filler.text(template, scope, `mcp.${name}`);
+    return [
+      name,
+      'url' in server
+        ? { url: text(server.url), headers: map(server.headers) }
+        : { command: server.command.map(text), env: map(server.env) },
+    ];
+  });
+  return filler.result({
+    job: { ...job.value, env: { ...job.value.env, ...map(env) } },
+    agent: { ...settings, mcp: Object.fromEntries(servers) },
+  });
 }
 
 /** Each enclosing group's settings are evaluated for that group, and lie under those further in. */

@@ -35,7 +35,7 @@ function reopening({ attempt, stage }: StageState): EventOf<'stage-reopened'>['a
 function wasChecking(node: StageState, attempt: Attempt): boolean {
   if (!attempt.work || workFailure(attempt) || !holds(node) || isMerging(node)) return false;
   if (attempt.ending || attempt.request || attempt.restore || attempt.recheck) return false;
-  return node.stage.gate.some(({ evidence }) => evidence.kind === 'run');
+  return node.stage.gate.some(({ evidence }) => evidence.kind === 'run' || evidence.kind === 'judge');
 }
 
 /** An isolated stage takes its list's place only once its gate has passed. */

@@ -68,7 +68,12 @@ export function pendingRestores({ progress }: State): { act: ActOf<'restore'>; o
   const whole = progress.restore ? [{ act: restoreAct(null, progress.restore), optional: false }] : [];
   const ofStages = [...progress.running].flatMap((node) => {
     const { restore, work } = node.attempt ?? {};
-    if (!restore || restore.cause === 'protect' || placeOfRestore(node, restore) !== progress.place)
+    if (
+      !restore ||
+      restore.cause === 'protect' ||
+      restore.cause === 'judge' ||
+      placeOfRestore(node, restore) !== progress.place
+    )
       return [];
     return { act: restoreAct(node, restore), optional: restore.cause === 'resume' && Boolean(work) };
   });

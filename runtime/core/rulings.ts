@@ -15,6 +15,11 @@ export function applyRuling(
   switch (ruling.kind) {
     case 'approve':
     case 'reject': {
+      if (about !== undefined) {
+        const permit = { allowed: ruling.kind === 'approve', tool: shown.message, comment: ruling.comment };
+        attempt.conversation?.permits.set(about, permit);
+        break;
+      }
       const verdict = ruling.kind === 'approve' ? 'passed' : 'failed';
       attempt.verdicts.set(shown.criterion ?? '', {
         verdict,

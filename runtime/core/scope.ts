@@ -2,7 +2,15 @@
 import type { Scope } from '../../compiler/expressions/evaluate';
 import type { Values } from '../../compiler/plan';
 import { artifactsFolder, attemptFolder } from './folders';
-import { childrenOf, outputsOf, parentOf, type StageList, type StageState, type State } from './state';
+import {
+  childrenOf,
+  outputsOf,
+  parentOf,
+  replyOf,
+  type StageList,
+  type StageState,
+  type State,
+} from './state';
 
 export function runScope(state: State): Scope {
   const outside: Scope = { inputs: state.inputs, run: { id: state.id }, stages: () => undefined };
@@ -50,7 +58,8 @@ function withList(state: State, around: Scope, { members }: StageList): Scope {
 function describe(state: State, node: StageState): ReturnType<Scope['stages']> {
   const kind = node.stage.work?.kind;
   const instances = kind === 'for-each' || kind === 'repeat' ? childrenOf(node) : undefined;
-  const { attempt, path } = (kind === 'repeat' && instances?.at(-1)) || node;
+  const last = (kind === 'repeat' && instances?.at(-1)) || node;
+  const { attempt, path } = last;
   const results = instances?.map((each) => ({
     item: each.instance?.item === undefined ? (each.instance?.index ?? null) : each.instance.item,
     status: each.status,
@@ -60,6 +69,7 @@ function describe(state: State, node: StageState): ReturnType<Scope['stages']> {
     status: node.status,
     outputs: readableOutputs(node),
     artifacts: attempt ? artifactsFolder(attemptFolder(state.dir, path, attempt.position)) : '',
+    reply: replyOf(last) ?? '',
     ...(results && { results }),
   };
 }

@@ -224,6 +224,12 @@ export interface Attempt {
   live: boolean;
   /** What the work has saved. Null until its first checkpoint. */
   inner: Inner | null;
+  conversation: Conversation | null;
+  /** The files when its work ended. */
+  worked: Tree;
+  /** The machine checks that the attempt before it failed, and the failures of judges in any before it. */
+  failedBefore: string;
+  judged: Map<string, Finding>;
   /** What the probe last said, where that was not "it happened". */
   probed: { found: 'nothing' | 'unknown'; message?: string } | null;
   /** The effects that a person has allowed one more start. */
@@ -250,6 +256,20 @@ export interface Inside {
   outdated: boolean;
   /** How many rounds were made before the run was last resumed from a failure. */
   spent: number;
+}
+
+export interface Conversation {
+  /** The agent's own name for it. */
+  id: string;
+  /** Whether it has been given this attempt's message. */
+  prompted: boolean;
+  /** This attempt's tool calls that were seen to finish. */
+  finished: string[];
+  /** What people have decided and the agent has yet to use, by the tool call's signature. */
+  permits: Map<string, { allowed: boolean; tool: string; comment?: string }>;
+  /** The signature of the tool call that the run last paused before. */
+  paused: string | null;
+  cost: number;
 }
 
 export interface Inner {
@@ -293,6 +313,10 @@ export function attemptOf(node: StageState): Attempt {
 
 export function outputsOf({ attempt, overrides }: StageState): Values {
   return { ...(attempt?.work && !attempt.work.failure ? attempt.work.outputs : {}), ...overrides };
+}
+
+export function replyOf({ attempt }: StageState): string | null {
+  return attempt?.work && !attempt.work.failure ? (attempt.work.reply ?? null) : null;
 }
 
 export function parentOf(node: StageState): StageState | null {

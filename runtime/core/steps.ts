@@ -13,11 +13,13 @@ export function innerOf(attempt: Attempt): Inner {
 export function keepCheckpoint(
   progress: Progress,
   attempt: Attempt,
-  { name, step, state, written }: InnerCheckpoint,
+  { name, step, state, written, tools = [], before }: InnerCheckpoint,
 ): void {
   const inner = innerOf(attempt);
   if (step) (step.once ? progress.results : inner.steps).set(step.id, step.value);
   if (state) inner.saved = { state: patched(inner.saved?.state, state), position: name };
+  attempt.conversation?.finished.push(...tools);
+  if (attempt.conversation && before) attempt.conversation.paused = before;
   if (written !== undefined) inner.written = written;
 }
 

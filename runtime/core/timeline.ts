@@ -88,7 +88,8 @@ function landStage(progress: Progress, node: StageState, { clock }: Moment): voi
     return;
   }
   // What a probe or a person said of an effect was about one start, which may since have been made.
-  Object.assign(attempt, { live: false, probed: null, redo: [], request: null, clock });
+  // An agent's conversation has gone on past this moment.
+  Object.assign(attempt, { live: false, probed: null, redo: [], request: null, clock, conversation: null });
   if (holds(node)) attempt.anchor = node.place.tree;
   if (attempt.restore?.cause === 'resume') attempt.restore = null;
   if (attempt.work && !attempt.ending && !attempt.merge && !attempt.restore?.from)

@@ -1,7 +1,9 @@
 // An attempt until its work has ended.
 import { renderText } from '../../compiler/expressions/evaluate';
 import type { Command, Fields, Values } from '../../compiler/plan';
-import { type Action, record } from './actions';
+import type { Result } from '../../compiler/result';
+import { type Act, type Action, record } from './actions';
+import { promptAct } from './agents/prompt';
 import { nextInForEach } from './constructs/for-each';
 import { nextInGroup } from './constructs/group';
 import { nextInRepeat } from './constructs/repeat';
@@ -31,23 +33,25 @@ export function nextInWork(state: State, node: StageState): Action | StageList {
     case 'repeat':
       return nextInRepeat(state, node, work);
     case 'run':
-      return runCommand(state, node, work.command);
+      return launch(node, commandAct(state, node, work.command));
+    case 'prompt':
+      return launch(node, promptAct(state, node, work));
   }
 }
 
-function runCommand(state: State, node: StageState, command: Command): Action {
-  const { path: stage } = node;
-  const { live, inner } = attemptOf(node);
-  const job = prepareJob(state, node, command, node.stage.timeoutMs);
-  if (!job.ok) return failAttempt(node, { kind: 'error', message: job.message });
-  if (!live) return record({ type: 'work-started', stage });
-  return {
-    type: 'work',
-    stage,
-    job: job.value,
-    outputs: node.stage.outputs,
-    written: inner?.written ?? null,
-  };
+function commandAct(state: State, node: StageState, command: Command): Result<Act> {
+  const { outputs, timeoutMs } = node.stage;
+  const job = prepareJob(state, node, command, timeoutMs);
+  const written = attemptOf(node).inner?.written ?? null;
+  return job.ok
+    ? { ok: true, value: { type: 'work', stage: node.path, job: job.value, outputs, written } }
+    : job;
+}
+
+/** Nothing runs before its start is on record. */
+function launch(node: StageState, act: Result<Act>): Action {
+  if (!act.ok) return failAttempt(node, { kind: 'error', message: act.message });
+  return attemptOf(node).live ? act.value : record({ type: 'work-started', stage: node.path });
 }
 
 /** Settles whether `once` work has happened. It comes before any restore, which could hide the signs. */

@@ -9,7 +9,12 @@ import type { Site } from '../executors/site';
 
 const LONGEST_REASON = 4000;
 
-export async function askJudge(site: Site, turn: Turn, criteria: string[], signal: AbortSignal): Promise<Judgement> {
+export async function askJudge(
+  site: Site,
+  turn: Turn,
+  criteria: string[],
+  signal: AbortSignal,
+): Promise<Judgement> {
   let cost: number | undefined;
   const listener: Listener = {
     opened: async () => true,
@@ -39,5 +44,9 @@ function readVerdict(reply: string, criterion: string): Omit<Finding, 'tree'> {
     return { verdict: pass ? 'passed' : 'failed', message: reason.trim().slice(0, LONGEST_REASON) };
   }
   const fault = entry ? 'a verdict on it that cannot be read' : 'no verdict on it';
-  return { verdict: 'error', message: `The judge gave ${fault}. A resume asks again.`, output: reply.slice(-LONGEST_REASON) };
+  return {
+    verdict: 'error',
+    message: `The judge gave ${fault}. A resume asks again.`,
+    output: reply.slice(-LONGEST_REASON),
+  };
 }

@@ -5,8 +5,9 @@ import type { Job } from '../core/actions';
 import { artifactsFolder } from '../core/folders';
 import { logFile } from '../store/layout';
 import { inContainer } from './container/run';
+import { MaskedLog } from './masked-log';
 import { outputsFile } from './outputs';
-import { folderOf, type Outcome, runLogged, type Site } from './site';
+import { folderOf, type Logged, type Outcome, runLogged, type Site } from './site';
 
 interface Role {
   /** Null for the work and its probe. */
@@ -14,6 +15,19 @@ interface Role {
   /** What $PAWL_OUTPUT starts with. It is left as it is where this is left out. */
   written?: string;
   variables?: Record<string, string>;
+  /** In place of the log of the work or the criterion. */
+  log?: MaskedLog;
+  talk?: Logged['talk'];
+}
+
+export function jobLog(
+  { secrets, observer }: Site,
+  { dir, stage }: Job,
+  criterion: string | null,
+): MaskedLog {
+  return new MaskedLog(logFile(dir, criterion), secrets.masker(), (text) =>
+    observer({ type: 'output', stage, criterion, text }),
+  );
 }
 
 export function runJob(
@@ -34,7 +48,6 @@ export function runJob(
   mkdirSync(variables.PAWL_ARTIFACTS, { recursive: true });
   writeFileSync(variables.PAWL_FEEDBACK, job.feedback);
   writeFileSync(variables.PAWL_OUTPUT, written ?? '', { flag: written === undefined ? 'a' : 'w' });
-  const onText = (text: string): void => site.observer({ type: 'output', stage: job.stage, criterion, text });
   return runLogged(
     {
       ...site,
@@ -42,7 +55,7 @@ export function runJob(
       workspace: folderOf(site, job.worktree),
     },
     job,
-    { variables, timeoutMs: job.timeoutMs, log: logFile(job.dir, criterion), onText },
+    { variables, timeoutMs: job.timeoutMs, log: role.log ?? jobLog(site, job, criterion), talk: role.talk },
     signal,
   );
 }

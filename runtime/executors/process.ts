@@ -1,14 +1,12 @@
 // Work that is a command.
-import { randomUUID } from 'node:crypto';
-import type { Call } from '../acts/calls';
 import type { Answer } from '../acts/world';
-import { checkCall } from '../control/check-call';
 import type { ActOf } from '../core/actions';
 import type { WorkResult } from '../core/events';
 import { artifactsFolder } from '../core/folders';
 import { clearArtifacts, syncArtifacts } from '../store/artifacts';
+import { answering } from './callers';
 import { runJob } from './job';
-import { readOutputs, readWritten } from './outputs';
+import { readOutputs } from './outputs';
 import { exitedWith, explainExit, type Site } from './site';
 
 export async function runProcess(
@@ -17,21 +15,14 @@ export async function runProcess(
   signal: AbortSignal,
   answer: Answer,
 ): Promise<WorkResult | undefined> {
-  const { secrets, callers } = site;
+  const { secrets } = site;
   const artifacts = artifactsFolder(job.dir);
   // Work that starts over must not find what it half made before.
   if (written === null) clearArtifacts(artifacts);
-  const token = randomUUID();
-  callers.set(token, async (call) => {
-    // Checked as it would be stored. A short secret may be part of the word that says what it is.
-    const sealed = { ...secrets.seal(call), type: call?.type } as Call;
-    checkCall(sealed);
-    syncArtifacts(artifacts);
-    const reply = await answer(sealed, secrets.seal(readWritten(job)));
-    return reply && secrets.unseal(reply);
-  });
-  const role = { criterion: null, written: secrets.unseal(written ?? ''), variables: { PAWL_CALLER: token } };
-  const { exit, tail } = await runJob(site, job, role, signal).finally(() => callers.delete(token));
+  const role = { criterion: null, written: secrets.unseal(written ?? '') };
+  const { exit, tail } = await answering(site, job, answer, (variables) =>
+    runJob(site, job, { ...role, variables }, signal),
+  );
 
   const values = readOutputs(job, outputs, secrets);
   if (exit.kind === 'cancelled') return undefined;

@@ -1,14 +1,13 @@
 // Where and how a run's commands are started.
 import { resolve } from 'node:path';
-import { StringDecoder } from 'node:string_decoder';
 import { formatDuration } from '../../compiler/duration';
 import type { Answer } from '../acts/world';
 import type { Invocation } from '../core/actions';
-import { describeExit, type Exit, type Launcher } from '../processes/launcher';
+import { describeExit, type Exit, type Launch, type Launcher } from '../processes/launcher';
 import type { Observer } from '../progress';
 import type { Secrets } from '../secrets/secrets';
-import { LogWriter } from '../store/log';
 import type { Engine } from './container/engine';
+import type { MaskedLog } from './masked-log';
 
 export interface Site {
   launcher: Pick<Launcher, 'run'>;
@@ -34,15 +33,16 @@ export interface Logged {
   /** Pawl's own variables for it. */
   variables: Record<string, string>;
   timeoutMs: number | null;
-  log: string;
-  onText(text: string): void;
+  /** It is closed when the command ends. */
+  log: MaskedLog;
+  talk?: Launch['talk'];
 }
 
 /** Runs a command, with its output masked and streamed to its log. */
 export async function runLogged(
   { launcher, workspace, environment, secrets }: Site,
   invocation: Invocation,
-  { variables, timeoutMs, log: file, onText }: Logged,
+  { variables, timeoutMs, log, talk }: Logged,
   signal: AbortSignal,
 ): Promise<Outcome> {
   const { command, env, cwd } = secrets.unseal({
@@ -50,29 +50,25 @@ export async function runLogged(
     env: invocation.env,
     cwd: invocation.cwd,
   });
-  const log = new LogWriter(file);
-  const masker = secrets.masker();
-  const decoder = new StringDecoder();
-  const emit = (bytes: Buffer): void => {
-    if (bytes.length === 0) return;
-    log.write(bytes);
-    onText(decoder.write(bytes));
-  };
+  let exit: Exit;
+  let tail: string;
   try {
-    const exit = await launcher.run({
+    exit = await launcher.run({
       command,
       cwd: resolve(workspace, cwd),
       env: { ...environment, ...env, ...variables },
       timeoutMs,
       signal,
-      onOutput: (chunk) => emit(masker.push(chunk)),
+      talk,
+      onOutput: (chunk) => log.write(chunk),
     });
-    emit(masker.push(Buffer.alloc(0), true));
-    const masked = exit.kind === 'not-started' ? { ...exit, message: secrets.mask(exit.message) } : exit;
-    return { exit: masked, tail: log.tail() };
   } finally {
-    log.close();
+    tail = log.close();
   }
+  return {
+    exit: exit.kind === 'not-started' ? { ...exit, message: secrets.mask(exit.message) } : exit,
+    tail,
+  };
 }
 
 /** Where a job's `cwd` starts from. */

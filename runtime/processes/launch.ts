@@ -1,6 +1,7 @@
 // One command, from its spawn until it has exited or its whole tree has been ended.
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import type { Readable, Writable } from 'node:stream';
 import type { Pipe } from '../system/pipes';
 import { OWN_SESSION, processes } from '../system/processes';
 import { type Container, stopContainer } from './containers';
@@ -17,8 +18,15 @@ export interface Supervision {
   onOutput(chunk: Buffer): void;
   /** Its standard input, which is otherwise empty. */
   input?: string;
+  /** Is handed its standard input and output. Only standard error then goes to `onOutput`. */
+  talk?(streams: Streams): void;
   /** The container that the command makes, which must not outlive it. */
   container?: Container;
+}
+
+export interface Streams {
+  stdin: Writable;
+  stdout: Readable;
 }
 
 interface Equipment {
@@ -29,6 +37,7 @@ interface Equipment {
 
 /** How long a filter such as `> >(tee log)` gets to pass on the last of an exited command's output. */
 const LINGER_MS = 100;
+const DRAIN_MS = 1000;
 
 const OWNER_START = processes.startOf(process.pid);
 
@@ -41,20 +50,23 @@ export async function launch(
   roster.note({ token, pid: 0, start: OWNER_START });
   try {
     const { argv, cwd, env } = invocation;
+    const { input, talk } = supervision;
     let child: ChildProcess;
     try {
       child = spawn(argv[0] ?? '', argv.slice(1), {
         ...OWN_SESSION,
         cwd,
         env: { ...env, PWD: cwd, [marker(token)]: '1' },
-        stdio: [supervision.input === undefined ? 'ignore' : 'pipe', pipe.stdio, pipe.stdio],
+        stdio: [input === undefined && !talk ? 'ignore' : 'pipe', talk ? 'pipe' : pipe.stdio, pipe.stdio],
       });
       if (child.pid === undefined) throw (await once(child, 'error'))[0];
     } catch (error) {
       return { kind: 'not-started', message: explainStartFailure(error, invocation) };
     }
     // One that ends without reading it says why by its exit.
-    child.stdin?.on('error', () => {}).end(supervision.input);
+    child.stdin?.on('error', () => {});
+    if (talk && child.stdin && child.stdout) talk({ stdin: child.stdin, stdout: child.stdout });
+    else child.stdin?.end(input);
     const tree = { token, pid: child.pid, start: processes.startOf(child.pid) };
     return await supervise(child, tree, supervision, { pipe, roster });
   } finally {
@@ -65,7 +77,7 @@ export async function launch(
 async function supervise(
   child: ChildProcess,
   tree: Tree,
-  { timeoutMs, signal, onOutput, container }: Supervision,
+  { timeoutMs, signal, onOutput, container, talk }: Supervision,
   { pipe, roster }: Omit<Equipment, 'token'>,
 ): Promise<Exit> {
   let settle: (exit: Exit) => void;
@@ -96,13 +108,21 @@ async function supervise(
 
   const cutShort = exit.kind === 'timed-out' || exit.kind === 'cancelled';
   if (cutShort && container) await stopContainer(container);
-  if (cutShort) await endTrees([tree], 'fresh');
+  // An agent's tools must not work on once it has gone.
+  if (cutShort || talk) await endTrees([tree], 'fresh');
+  if (talk && child.stdout) await drain(child.stdout);
   const lingerUntil = performance.now() + LINGER_MS;
   while (!pipe.flush() && performance.now() < lingerUntil) await sleep(2);
   if (failures.length > 0 && !cutShort) await endTrees([tree], 'fresh');
   await collect(child);
   if (failures.length > 0) throw failures[0];
   return exit;
+}
+
+/** Lets the reader have what is left, but waits for no process that got away with the pipe. */
+async function drain(stream: Readable): Promise<void> {
+  for (let waited = 0; !stream.closed && waited < DRAIN_MS; waited += 5) await sleep(5);
+  stream.destroy();
 }
 
 /** Waits for Node to reap an ended leader. One that belongs to another user could not be ended, and is let go. */

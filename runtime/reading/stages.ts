@@ -1,6 +1,6 @@
 // What a reader sees of each stage.
 import type { Criterion, Stage } from '../../compiler/plan';
-import { ancestorsOf, childrenOf, outputsOf, type StageState, type State } from '../core/state';
+import { ancestorsOf, childrenOf, outputsOf, replyOf, type StageState, type State } from '../core/state';
 import type { CriterionSummary, RunStatus, StageStatus, StageSummary } from '../summary';
 
 /** Each stage, followed by what is inside it. */
@@ -47,6 +47,7 @@ function blank(stage: Stage, id: string, parent: string | null): StageSummary {
     finished: null,
     reason: null,
     outputs: {},
+    reply: null,
     criteria: stage.gate.map((criterion) => summarizeCriterion(null, criterion)),
   };
 }
@@ -62,6 +63,7 @@ export function summarizeStage(node: StageState, run: RunStatus): StageSummary {
     finished: finished === null ? null : iso(finished),
     reason: (node.failure ?? attempt?.ending?.failure)?.message ?? null,
     outputs: outputsOf(node),
+    reply: replyOf(node),
     criteria: stage.gate.map((criterion) => summarizeCriterion(node, criterion)),
   };
 }

@@ -43,6 +43,11 @@ export function hookLogFile(runDir: string, hook: string): string {
   return join(runDir, `hook-${hook}.log`);
 }
 
+/** What an agent printed beside the protocol. */
+export function agentLogFile(attemptDir: string): string {
+  return join(attemptDir, 'agent.log');
+}
+
 export function logFile(attemptDir: string, criterion: string | null): string {
   if (criterion === null) return join(attemptDir, 'work.log');
   const name = /^[a-z0-9_.-]{1,60}$/.test(criterion) ? criterion : hash('sha256', criterion).slice(0, 16);

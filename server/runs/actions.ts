@@ -34,6 +34,10 @@ const ON_REQUEST: Record<Request['kind'], Verb[]> = {
     { command: 'pawl.approve', title: 'Approve' },
     { command: 'pawl.reject', title: 'Reject' },
   ],
+  permission: [
+    { command: 'pawl.approve', title: 'Allow' },
+    { command: 'pawl.reject', title: 'Refuse' },
+  ],
   question: [{ command: 'pawl.answer', title: 'Answer' }],
   'in-doubt': [{ command: 'pawl.resolve', title: 'Resolve' }],
 };

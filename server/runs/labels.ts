@@ -17,6 +17,7 @@ const STATUSES: Record<RunStatus | StageStatus, string> = {
 const WANTED: Record<Request['kind'], string> = {
   approval: 'approval',
   question: 'an answer',
+  permission: 'permission',
   'in-doubt': 'a ruling',
 };
 

@@ -20,7 +20,10 @@ export function keepsFiles({ conversation, work }: Attempt): boolean {
 /** The criteria that a machine failed, as text that can be compared. */
 export function failedChecks({ attempt, stage }: StageState): string {
   return stage.gate
-    .filter(({ id, evidence }) => ['expect', 'run'].includes(evidence.kind) && attempt?.verdicts.get(id)?.verdict === 'failed')
+    .filter(
+      ({ id, evidence }) =>
+        ['expect', 'run'].includes(evidence.kind) && attempt?.verdicts.get(id)?.verdict === 'failed',
+    )
     .map(({ id }) => id)
     .join(' ');
 }

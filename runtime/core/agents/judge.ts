@@ -11,10 +11,19 @@ import { attemptOf, type StageState, type State } from '../state';
 export function judgeAct(state: State, node: StageState, agent: Agent): Result<ActOf<'judge'>> {
   const { verdicts, base } = attemptOf(node);
   const criteria = node.stage.gate.filter(
-    ({ id, evidence }) => evidence.kind === 'judge' && same(evidence.agent, agent) && !verdicts.has(id) && !standingFailure(node, id),
+    ({ id, evidence }) =>
+      evidence.kind === 'judge' &&
+      same(evidence.agent, agent) &&
+      !verdicts.has(id) &&
+      !standingFailure(node, id),
   );
   const limits = criteria.map(({ timeoutMs }) => timeoutMs);
-  const prepared = prepareAgent(state, node, agent, limits.includes(null) ? null : Math.max(...limits.map(Number)));
+  const prepared = prepareAgent(
+    state,
+    node,
+    agent,
+    limits.includes(null) ? null : Math.max(...limits.map(Number)),
+  );
   if (!prepared.ok) return prepared;
   const { job, agent: settings } = prepared.value;
   const permissions = { ...settings.permissions, edit: 'deny', delete: 'deny', move: 'deny' } as const;

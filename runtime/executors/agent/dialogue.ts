@@ -1,5 +1,9 @@
 // One turn with an agent that speaks the Agent Client Protocol, from its greeting to the end of its answer.
-import type { ClientConnection, RequestPermissionRequest, RequestPermissionResponse } from '@agentclientprotocol/sdk';
+import type {
+  ClientConnection,
+  RequestPermissionRequest,
+  RequestPermissionResponse,
+} from '@agentclientprotocol/sdk';
 import type { Listener } from '../../acts/world';
 import type { Turn } from '../../core/actions';
 import { messageOf } from '../../errors';
@@ -47,7 +51,9 @@ export class Dialogue {
       const session = await this.open(connection, PROTOCOL_VERSION);
       return 'lost' in session ? session : await this.prompt(connection, session);
     } catch (error) {
-      return connection.signal.aborted ? undefined : { failure: explainError(this.turn.agent, error, this.working) };
+      return connection.signal.aborted
+        ? undefined
+        : { failure: explainError(this.turn.agent, error, this.working) };
     } finally {
       this.transcript.end();
       connection.close();
@@ -57,26 +63,36 @@ export class Dialogue {
   private async open({ agent }: ClientConnection, version: number): Promise<Session | { lost: string }> {
     const { agent: settings, conversation } = this.turn;
     const can = (await this.patience.wait(greet(agent, version), 'opening')).agentCapabilities ?? {};
-    if (conversation === null) return this.patience.wait(newSession(agent, settings, this.cwd, can), 'opening');
+    if (conversation === null)
+      return this.patience.wait(newSession(agent, settings, this.cwd, can), 'opening');
     try {
       return await this.patience.wait(oldSession(agent, settings, this.cwd, can, conversation), 'opening');
     } catch (error) {
       // A login that has lapsed is no reason to throw the work away.
       if (needsPerson(error)) throw error;
-      return { lost: `The agent ${settings.name} could not continue its conversation: ${messageOf(error).replace(/\.?$/, '.')}` };
+      return {
+        lost: `The agent ${settings.name} could not continue its conversation: ${messageOf(error).replace(/\.?$/, '.')}`,
+      };
     }
   }
 
   private async prompt({ agent }: ClientConnection, session: Session): Promise<TurnResult | undefined> {
     const { agent: settings, message } = this.turn;
     const { sessionId } = session;
-    if (settings.model !== null) await this.patience.wait(chooseModel(agent, session, settings.model), 'opening');
+    if (settings.model !== null)
+      await this.patience.wait(chooseModel(agent, session, settings.model), 'opening');
     if (!(await this.listener.opened(sessionId))) return undefined;
     this.working = true;
     const request = agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text: message }] });
     const stopReason = (await this.patience.wait(request, 'working'))?.stopReason;
     if (stopReason === 'refusal') {
-      return { failure: { kind: 'work', message: `The agent ${settings.name} refused the task. Reword the prompt.`, output: this.transcript.reply } };
+      return {
+        failure: {
+          kind: 'work',
+          message: `The agent ${settings.name} refused the task. Reword the prompt.`,
+          output: this.transcript.reply,
+        },
+      };
     }
     // However it stopped, the gate decides.
     if (stopReason !== 'end_turn') this.transcript.line(`The agent stopped early: ${stopReason}.`);
@@ -86,13 +102,18 @@ export class Dialogue {
   private async permit({ toolCall, options }: RequestPermissionRequest): Promise<RequestPermissionResponse> {
     const { call } = this.tools.note({ ...toolCall, status: 'pending' });
     const { permissions } = this.turn.agent;
-    const allowed = await this.listener.permit(this.tools.tool(call), permissions[call.kind ?? 'other'] ?? permissions.other);
+    const allowed = await this.listener.permit(
+      this.tools.tool(call),
+      permissions[call.kind ?? 'other'] ?? permissions.other,
+    );
     // An agent that is being ended must not take silence for a refusal, and go on.
     if (allowed === undefined) return new Promise(() => {});
     this.transcript.line(`${allowed ? 'Allowed' : 'Refused'} ${this.tools.title(call)}`);
     if (!allowed) this.tools.drop(call.toolCallId);
     // Ids differ between agents. "Always" would outlast this one answer, and is written to an agent's own settings.
     const option = options.find(({ kind }) => kind === (allowed ? 'allow_once' : 'reject_once'));
-    return { outcome: option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' } };
+    return {
+      outcome: option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' },
+    };
   }
 }

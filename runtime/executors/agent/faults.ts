@@ -7,9 +7,18 @@ import { messageOf } from '../../errors';
 const AUTH_REQUIRED = -32000;
 
 const ADVICE: Record<Preset, { install: string; login: string }> = {
-  claude: { install: 'npm install -g @agentclientprotocol/claude-agent-acp', login: 'Log in with "claude", or set ANTHROPIC_API_KEY.' },
-  codex: { install: 'npm install -g @agentclientprotocol/codex-acp', login: 'Run "codex login", or set OPENAI_API_KEY.' },
-  gemini: { install: 'npm install -g @google/gemini-cli', login: 'Log in with "gemini", or set GEMINI_API_KEY.' },
+  claude: {
+    install: 'npm install -g @agentclientprotocol/claude-agent-acp',
+    login: 'Log in with "claude", or set ANTHROPIC_API_KEY.',
+  },
+  codex: {
+    install: 'npm install -g @agentclientprotocol/codex-acp',
+    login: 'Run "codex login", or set OPENAI_API_KEY.',
+  },
+  gemini: {
+    install: 'npm install -g @google/gemini-cli',
+    login: 'Log in with "gemini", or set GEMINI_API_KEY.',
+  },
   opencode: { install: 'npm install -g opencode-ai', login: 'Run "opencode auth login".' },
   copilot: { install: 'npm install -g @github/copilot', login: 'Log in with "copilot".' },
   goose: { install: "goose's own installer", login: 'Run "goose configure".' },
@@ -19,9 +28,16 @@ const ADVICE: Record<Preset, { install: string; login: string }> = {
 /** A fault that Pawl itself has found and worded. */
 export class AgentFault extends Error {}
 
+export function needsPerson(error: unknown): boolean {
+  return (error as { code?: number }).code === AUTH_REQUIRED;
+}
+
 export function cannotStart({ name, preset }: AgentSettings, cause: string): Failure {
   const install = preset ? ` It comes with ${ADVICE[preset].install}.` : '';
-  return { kind: 'error', message: `The agent ${name} could not start: ${cause.replace(/\.?$/, '.')}${install}` };
+  return {
+    kind: 'error',
+    message: `The agent ${name} could not start: ${cause.replace(/\.?$/, '.')}${install}`,
+  };
 }
 
 /** For an error that the agent answered with. Only one that it met in the middle of its work is worth a retry. */
@@ -29,14 +45,26 @@ export function explainError({ name, preset }: AgentSettings, error: unknown, wo
   if (error instanceof AgentFault) return { kind: 'error', message: `The agent ${name} ${error.message}` };
   const { code, data } = error as { code?: number; data?: unknown };
   const said = [messageOf(error), data && JSON.stringify(data)].filter(Boolean).join(' ').slice(0, 1000);
-  if (code === 429 || /\b429\b|rate.?limit|too many requests|quota|resource.exhausted|usage limit/i.test(said)) {
-    return { kind: 'error', message: `The agent ${name} is over its rate limit or quota. Wait, or raise it, and resume. It said: ${said}` };
+  if (
+    code === 429 ||
+    /\b429\b|rate.?limit|too many requests|quota|resource.exhausted|usage limit/i.test(said)
+  ) {
+    return {
+      kind: 'error',
+      message: `The agent ${name} is over its rate limit or quota. Wait, or raise it, and resume. It said: ${said}`,
+    };
   }
-  if (code === AUTH_REQUIRED || /\b401\b|unauthori[sz]ed|api.?key|authenticat/i.test(said)) {
+  if (needsPerson(error) || /\b401\b|unauthori[sz]ed|api.?key|authenticat/i.test(said)) {
     const fix = preset ? ADVICE[preset].login : 'Log in with its own command.';
-    return { kind: 'error', message: `The agent ${name} needs a login. ${fix} Then resume. It said: ${said}` };
+    return {
+      kind: 'error',
+      message: `The agent ${name} needs a login. ${fix} Then resume. It said: ${said}`,
+    };
   }
   return working
     ? { kind: 'work', message: `The agent ${name} failed: ${said}` }
-    : { kind: 'error', message: `The agent ${name} could not open a conversation. "pawl doctor" checks it. It said: ${said}` };
+    : {
+        kind: 'error',
+        message: `The agent ${name} could not open a conversation. "pawl doctor" checks it. It said: ${said}`,
+      };
 }

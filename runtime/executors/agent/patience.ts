@@ -26,9 +26,15 @@ export class Patience {
       const look = (): void => {
         if (this.excused()) this.heard();
         // Chatter that never comes to an answer must not keep an opening alive.
-        const left = (phase === 'opening' ? began : Math.max(began, this.heardAt)) + limit - performance.now();
+        const left =
+          (phase === 'opening' ? began : Math.max(began, this.heardAt)) + limit - performance.now();
         if (left > 0) disarm = after(left, look);
-        else reject(new AgentFault(`gave no answer for ${formatDuration(limit)}. Check that it works by itself, or allow longer with PAWL_AGENT_PATIENCE.`));
+        else
+          reject(
+            new AgentFault(
+              `gave no answer for ${formatDuration(limit)}. Check that it works by itself, or allow longer with PAWL_AGENT_PATIENCE.`,
+            ),
+          );
       };
       look();
     });

@@ -21,7 +21,9 @@ export class ToolCalls {
   /** Gives all that is known of the call, and whether this update is its first or its last. */
   note(update: ToolCallUpdate): { call: ToolCallUpdate; began: boolean; ended: boolean } {
     const { toolCallId: id } = update;
-    const known = Object.fromEntries(Object.entries(update).filter(([, value]) => value !== null && value !== undefined));
+    const known = Object.fromEntries(
+      Object.entries(update).filter(([, value]) => value !== null && value !== undefined),
+    );
     const call = { ...this.calls.get(id), ...known } as ToolCallUpdate;
     if (this.ended.has(id)) return { call, began: false, ended: false };
     const began = !this.calls.has(id);
@@ -41,20 +43,35 @@ export class ToolCalls {
   title(call: ToolCallUpdate): string {
     const diffs = (call.content ?? []).flatMap((part) => (part.type === 'diff' ? part.path : []));
     const title = `${call.title ?? call.name ?? 'a tool call'}`.replace(/\s+/g, ' ').trim();
-    const paths = [...(call.locations ?? []).map(({ path }) => path), ...diffs].map((path) => relative(this.folder, path));
+    const paths = [...(call.locations ?? []).map(({ path }) => path), ...diffs].map((path) =>
+      relative(this.folder, path),
+    );
     const unnamed = [...new Set(paths)].filter((path) => path !== '' && !title.includes(path));
-    return `${call.kind ?? 'other'}: ${title}${unnamed.length > 0 ? ` (${unnamed.join(', ')})` : ''}`.slice(0, LONGEST_TITLE);
+    return `${call.kind ?? 'other'}: ${title}${unnamed.length > 0 ? ` (${unnamed.join(', ')})` : ''}`.slice(
+      0,
+      LONGEST_TITLE,
+    );
   }
 
   /** A person's answer holds for the same tool with the same content, whatever id the agent gives it next time. */
   tool(call: ToolCallUpdate): Tool {
     const { kind, name, title, rawInput } = call;
-    const diffs = (call.content ?? []).flatMap((part) => (part.type === 'diff' ? { path: part.path, text: part.newText } : []));
+    const diffs = (call.content ?? []).flatMap((part) =>
+      part.type === 'diff' ? { path: part.path, text: part.newText } : [],
+    );
     const input = JSON.stringify(rawInput ?? {}, sortKeys);
     const signature = hash('sha256', JSON.stringify([kind, name, title, input, diffs])).slice(0, 32);
-    const details = [input === '{}' ? '' : input, ...diffs.map(({ path, text }) => `${relative(this.folder, path)} becomes:\n${text}`)];
-    const whole = [title && title.length > LONGEST_TITLE / 2 ? title : '', ...details].filter(Boolean).join('\n');
-    const shown = whole.length > LONGEST_DETAIL ? `${whole.slice(0, LONGEST_DETAIL)}\n[${whole.length - LONGEST_DETAIL} more characters]` : whole;
+    const details = [
+      input === '{}' ? '' : input,
+      ...diffs.map(({ path, text }) => `${relative(this.folder, path)} becomes:\n${text}`),
+    ];
+    const whole = [title && title.length > LONGEST_TITLE / 2 ? title : '', ...details]
+      .filter(Boolean)
+      .join('\n');
+    const shown =
+      whole.length > LONGEST_DETAIL
+        ? `${whole.slice(0, LONGEST_DETAIL)}\n[${whole.length - LONGEST_DETAIL} more characters]`
+        : whole;
     return { signature, description: `${this.title(call)}\n${shown}`.trimEnd() };
   }
 }

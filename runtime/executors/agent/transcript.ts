@@ -25,7 +25,12 @@ export class Transcript {
         if (update.content.type === 'text') this.say(update.content.text.toString());
         break;
       case 'plan':
-        this.line(['Plan:', ...update.entries.map(({ status, content }) => `  ${STATUS[status] ?? '[ ]'} ${content}`)].join('\n'));
+        this.line(
+          [
+            'Plan:',
+            ...update.entries.map(({ status, content }) => `  ${STATUS[status] ?? '[ ]'} ${content}`),
+          ].join('\n'),
+        );
         break;
       case 'tool_call':
       case 'tool_call_update': {
@@ -34,12 +39,17 @@ export class Transcript {
         if (began) this.speaking = false;
         if (began && !ended) this.line(`→ ${title}`);
         if (ended) this.line(`${call.status === 'failed' ? '✗' : '✓'} ${title}`);
-        if (ended) this.listener.toolFinished(call.status === 'failed' ? `${title}, which failed` : title, this.tools.running);
+        if (ended)
+          this.listener.toolFinished(
+            call.status === 'failed' ? `${title}, which failed` : title,
+            this.tools.running,
+          );
         break;
       }
       case 'usage_update': {
         const { cost } = update;
-        if (cost?.currency === 'USD' && Number.isFinite(cost.amount) && cost.amount >= 0) this.listener.spent(cost.amount);
+        if (cost?.currency === 'USD' && Number.isFinite(cost.amount) && cost.amount >= 0)
+          this.listener.spent(cost.amount);
         break;
       }
       default:

@@ -7,7 +7,7 @@ import type { Streams } from '../../processes/launch';
 import { sleep } from '../../processes/sleep';
 import { agentLogFile } from '../../store/layout';
 import { jobLog, runJob } from '../job';
-import type { MaskedLog } from '../masked-log';
+import { MaskedLog } from '../masked-log';
 import { exitedWith, explainExit, folderOf, type Outcome, type Site } from '../site';
 import { Dialogue } from './dialogue';
 import { cannotStart } from './faults';
@@ -25,20 +25,39 @@ export interface Setting {
 }
 
 /** Undefined if it was stopped before its end. */
-export async function takeTurn(site: Site, turn: Turn, setting: Setting, signal: AbortSignal): Promise<TurnResult | undefined> {
+export async function takeTurn(
+  site: Site,
+  turn: Turn,
+  setting: Setting,
+  signal: AbortSignal,
+): Promise<TurnResult | undefined> {
   const log = jobLog(site, turn.job, setting.criterion);
   try {
-    const result = await (turn.agent.protocol === 'acp' ? overProtocol : overStdin)(site, turn, setting, log, signal);
+    const result = await (turn.agent.protocol === 'acp' ? overProtocol : overStdin)(
+      site,
+      turn,
+      setting,
+      log,
+      signal,
+    );
     if (!result || 'reply' in result) return result;
     if ('lost' in result) return { lost: site.secrets.mask(result.lost) };
     const { kind, message, output } = result.failure;
-    return { failure: { kind, message: site.secrets.mask(message), output: output && site.secrets.mask(output) } };
+    return {
+      failure: { kind, message: site.secrets.mask(message), output: output && site.secrets.mask(output) },
+    };
   } finally {
     log.close();
   }
 }
 
-async function overProtocol(site: Site, turn: Turn, setting: Setting, log: MaskedLog, signal: AbortSignal): Promise<TurnResult | undefined> {
+async function overProtocol(
+  site: Site,
+  turn: Turn,
+  setting: Setting,
+  log: MaskedLog,
+  signal: AbortSignal,
+): Promise<TurnResult | undefined> {
   const { job, agent } = turn;
   const cwd = resolve(folderOf(site, job.worktree), job.cwd);
   const dialogue = new Dialogue({ ...turn, agent: site.secrets.unseal(agent) }, cwd, log, setting.listener);
@@ -55,18 +74,35 @@ async function overProtocol(site: Site, turn: Turn, setting: Setting, log: Maske
     };
     held.then(leave, () => leave());
   };
-  const role = { ...setting, talk, log: agentLogFile(job.dir) };
-  const outcome = await runJob(site, job, role, AbortSignal.any([signal, over.signal])).finally(() => over.abort());
+  const role = {
+    ...setting,
+    talk,
+    log: new MaskedLog(agentLogFile(job.dir), site.secrets.masker(), () => {}),
+  };
+  const outcome = await runJob(site, job, role, AbortSignal.any([signal, over.signal])).finally(() =>
+    over.abort(),
+  );
   if (signal.aborted) return answered;
   // What it sent just before it left may still be on its way.
   const result = outcome.exit.kind === 'timed-out' ? answered : await held;
-  const noise = dialogue.garbage === undefined ? '' : ` It printed ${JSON.stringify(dialogue.garbage)}, which is not the Agent Client Protocol. For a program that reads a prompt, set "protocol: stdin".`;
+  const noise =
+    dialogue.garbage === undefined
+      ? ''
+      : ` It printed ${JSON.stringify(dialogue.garbage)}, which is not the Agent Client Protocol. For a program that reads a prompt, set "protocol: stdin".`;
   if (result && !('failure' in result)) return result;
   const failure = result?.failure ?? explainEnd(turn, outcome, dialogue.working);
-  return { failure: { output: outcome.tail, ...failure, message: failure.message + (dialogue.working ? '' : noise) } };
+  return {
+    failure: { output: outcome.tail, ...failure, message: failure.message + (dialogue.working ? '' : noise) },
+  };
 }
 
-async function overStdin(site: Site, turn: Turn, setting: Setting, log: MaskedLog, signal: AbortSignal): Promise<TurnResult | undefined> {
+async function overStdin(
+  site: Site,
+  turn: Turn,
+  setting: Setting,
+  log: MaskedLog,
+  signal: AbortSignal,
+): Promise<TurnResult | undefined> {
   let reply = '';
   let read: Promise<unknown> | undefined;
   const talk = ({ stdin, stdout }: Streams): void => {
@@ -80,15 +116,23 @@ async function overStdin(site: Site, turn: Turn, setting: Setting, log: MaskedLo
   const outcome = await runJob(site, turn.job, { ...setting, talk }, signal);
   await read;
   if (outcome.exit.kind === 'cancelled') return undefined;
-  return exitedWith(outcome.exit, 0) ? { reply } : { failure: { output: outcome.tail, ...explainEnd(turn, outcome, true) } };
+  return exitedWith(outcome.exit, 0)
+    ? { reply }
+    : { failure: { output: outcome.tail, ...explainEnd(turn, outcome, true) } };
 }
 
 /** For an agent that ended, or was ended, before it had answered. */
 function explainEnd({ agent, job }: Turn, { exit }: Outcome, working: boolean): Failure {
   if (exit.kind === 'not-started') return cannotStart(agent, exit.message);
-  const how = exit.kind === 'cancelled' ? `The agent ${agent.name} closed its output.` : explainExit(`The agent ${agent.name}`, exit, job.timeoutMs);
+  const how =
+    exit.kind === 'cancelled'
+      ? `The agent ${agent.name} closed its output.`
+      : explainExit(`The agent ${agent.name}`, exit, job.timeoutMs);
   if (exit.kind === 'timed-out' || agent.protocol === 'stdin') return { kind: 'work', message: how };
   return working
     ? { kind: 'work', message: `${how} It had not finished its answer.` }
-    : { kind: 'error', message: `${how} It had not opened a conversation: check that its command works by itself.` };
+    : {
+        kind: 'error',
+        message: `${how} It had not opened a conversation: check that its command works by itself.`,
+      };
 }

@@ -20,7 +20,9 @@ export async function runAgent(
   listener: Listener,
 ): Promise<WorkResult | { lost: string } | undefined> {
   const setting = { criterion: null, listener: masking(listener, site.secrets) };
-  const result = await answering(site, turn.job, answer, (variables) => takeTurn(site, turn, { ...setting, variables }, signal));
+  const result = await answering(site, turn.job, answer, (variables) =>
+    takeTurn(site, turn, { ...setting, variables }, signal),
+  );
   if (!result || !('reply' in result)) return result;
   syncArtifacts(artifactsFolder(turn.job.dir));
   return resultOf(site.secrets.seal(result.reply), outputs);
@@ -31,7 +33,9 @@ function resultOf(reply: string, fields: Fields): WorkResult {
   const values = lastObject(reply);
   const resolved = resolveFields(fields, { values: values ?? {} }, 'output');
   if (resolved.ok) return { outputs: resolved.value, reply };
-  const message = values ? resolved.messages.join(' ') : "The agent's last reply does not end with a JSON object that has its outputs.";
+  const message = values
+    ? resolved.messages.join(' ')
+    : "The agent's last reply does not end with a JSON object that has its outputs.";
   return { failure: { kind: 'work', message } };
 }
 
@@ -41,6 +45,7 @@ function masking(listener: Listener, secrets: Secrets): Listener {
     opened: (id) => listener.opened(id),
     spent: (total) => listener.spent(total),
     toolFinished: (title, others) => listener.toolFinished(secrets.mask(title), others),
-    permit: (tool, policy) => listener.permit({ ...tool, description: secrets.mask(tool.description) }, policy),
+    permit: (tool, policy) =>
+      listener.permit({ ...tool, description: secrets.mask(tool.description) }, policy),
   };
 }
