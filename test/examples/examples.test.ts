@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { fakeAgent, prompts } from '../support/agent';
 import { example } from '../support/project';
 import { folder } from '../support/scratch';
 
@@ -36,5 +37,31 @@ describe('the release example', () => {
     assert.equal(code, 0, all);
     assert.match(all, /probe of publish found its effect/);
     assert.deepEqual([remote.git('tag'), p.trace], ['v1.0.0', ['pushed']]);
+  });
+});
+
+describe('the backlog example', () => {
+  it('ticks an item only once its test passes, and ends when none is left', async () => {
+    const write = (code) => [{ run: `echo '${code}' >> src/temperature.js`, kind: 'edit' }];
+    const kelvin = (guard) => write(`exports.toKelvin = (c) => { ${guard} return c + 273.15; };`);
+    const turns = [
+      write('exports.toFahrenheit = (c) => c * 1.8 + 32;'),
+      kelvin(''),
+      kelvin('if (c < -273.15) throw new RangeError();'),
+    ];
+    const p = example('backlog');
+    p.write({
+      'pipeline.yaml': p
+        .read('pipeline.yaml')
+        .replace('use: gemini', `command: ${JSON.stringify(fakeAgent('coder'))}`),
+    });
+    p.out.write({ 'coder.json': JSON.stringify({ turns }) });
+    const { branch } = await p.json(0, 'run');
+    assert.doesNotMatch(p.read('BACKLOG.md'), /\[ \]/);
+    assert.equal(p.git('rev-list', '--count', `main..${branch}`), '4');
+    assert.deepEqual(
+      prompts(p).map(({ text }) => text.match(/toFahrenheit|toKelvin|not accepted/)[0]),
+      ['toFahrenheit', 'toKelvin', 'not accepted'],
+    );
   });
 });

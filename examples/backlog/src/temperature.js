@@ -1,0 +1,1 @@
+// Conversions from degrees Celsius.

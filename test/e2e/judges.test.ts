@@ -1,0 +1,94 @@
+import assert from 'node:assert/strict';
+import { agentProject, heard, prompts } from '../support/agent';
+
+const verdicts = (...passes) => ({
+  say: JSON.stringify({
+    verdicts: passes.map((pass, n) => ({ id: `${n + 1}`, pass, reason: `Reason ${n + 1}.` })),
+  }),
+});
+
+function judged(
+  turns,
+  { work = 'echo "text $PAWL_ATTEMPT" > notes', retry = 1, check = 'test -f notes' } = {},
+) {
+  return agentProject(
+    { critic: { turns, keys: { permissions: { edit: 'allow' } } } },
+    `
+stages:
+  - id: write
+    retry: ${retry}
+    run: 'cp "$PAWL_FEEDBACK" "$OUT/feedback"; ${work}'
+    gate:
+      - { require: The notes shall be short., judge: critic }
+      - { require: The notes shall be kind., judge: critic }
+      - { require: The notes shall exist., run: ${check} }
+`,
+  );
+}
+
+describe('a judge', () => {
+  it('sees the sentences and the diff in one call with a fresh context, and its reasons are feedback', async () => {
+    const p = judged(
+      [[verdicts(true, false)], [{ say: 'I have looked. ' }, verdicts(true, true), { cost: 0.25 }]],
+      { retry: 2 },
+    );
+    const run = await p.json(0, 'run');
+    assert.match(
+      prompts(p, 'critic')[0].text,
+      /- 1: The notes shall be short\.\n- 2: The notes shall be kind\.[\s\S]*\+text 1/,
+    );
+    assert.equal(heard(p, 'critic', 'session/new').length, 2);
+    assert.match(p.out.read('feedback'), /Criterion 2: The notes shall be kind\.\nReason 2\./);
+    const { evidence, verdict, message } = run.stages[0].criteria[0];
+    assert.deepEqual([evidence, verdict, message, run.usage.cost], ['judge', 'passed', 'Reason 1.', 0.25]);
+  });
+
+  it('is not asked about work that a machine has failed', async () => {
+    const p = judged([], { check: 'test -f other' });
+    await p.json(1, 'run');
+    assert.deepEqual(prompts(p, 'critic'), []);
+  });
+
+  it('is not asked again until the files change', async () => {
+    const p = judged([[verdicts(false, false)], [verdicts(true, true)]], { work: 'touch notes', retry: 2 });
+    await p.json(1, 'run');
+    await p.json(1, 'resume');
+    assert.equal(prompts(p, 'critic').length, 1);
+    await p.write({ notes: 'Kinder' }).json(0, 'resume');
+  });
+
+  for (const [fault, moves] of [
+    ['says nothing', []],
+    ['gives prose', [{ say: 'Both pass.' }]],
+    ['leaves one out', [verdicts(true)]],
+    ['gives a word for a verdict', [verdicts(true, 'true')]],
+    [
+      'ends with broken JSON',
+      [verdicts(true, true), { say: ' On second thoughts {"verdicts": [{"id": "1", "pass": fal' }],
+    ],
+    ['crashes', [verdicts(true, true), { exit: 1 }]],
+    ['changes a file', [{ run: 'echo mended > notes', kind: 'edit' }, verdicts(true, true)]],
+  ]) {
+    it(`that ${fault} is an error, and a resume asks again`, async () => {
+      const p = judged([moves, [verdicts(true, true)]], { retry: 3 });
+      const [stage] = (await p.json(1, 'run')).stages;
+      assert.deepEqual(
+        [stage.criteria[1].verdict, stage.attempts, p.read('notes')],
+        ['error', 1, 'text 1\n'],
+      );
+      assert.equal((await p.json(0, 'resume')).stages[0].attempts, 1);
+    });
+  }
+
+  it('is refused an edit, whatever its agent may do as a worker', async () => {
+    const p = judged([
+      [
+        { run: 'trace edited', kind: 'edit', ask: true },
+        { run: 'trace ran', ask: true },
+        verdicts(true, true),
+      ],
+    ]);
+    await p.json(0, 'run');
+    assert.deepEqual(p.trace, []);
+  });
+});
