@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { PawlError } from '../runtime/errors';
 import type { RunSummary } from '../runtime/summary';
+import { Attendant } from './attendant';
 import type { Context } from './context';
 import { EXIT, EXIT_OF_STATUS } from './exit';
 import { reportFailure } from './failure';
@@ -29,17 +30,21 @@ export async function drive(context: Context, first: Move, choices: Choices = {}
       context.out.json({ error: { code: 'interrupted', message: 'Left on a second Ctrl-C.' } });
     process.exit(EXIT.cancelled);
   };
+  const signal = cancelOnSignals(leave);
+  const attendant = new Attendant(context, progress, signal);
   const watch: Watch = {
-    signal: cancelOnSignals(leave),
+    signal,
+    attended: context.interactive,
     observer: (event) => {
       if (event.type === 'run-started') started = event.run;
-      progress.show(event);
+      attendant.show(event);
     },
   };
   const warn = (): void => progress.show({ type: 'notice', level: 'info', message: 'Cancelling the run.' });
   const make = (move: Move): Promise<RunSummary> => {
     watch.signal.addEventListener('abort', warn);
-    return move(watch).finally(() => {
+    return move(watch).finally(async () => {
+      await attendant.idle();
       watch.signal.removeEventListener('abort', warn);
       progress.rest();
     });
@@ -47,7 +52,7 @@ export async function drive(context: Context, first: Move, choices: Choices = {}
 
   try {
     let run = await make(first);
-    while (run.status === 'waiting' && context.interactive && !watch.signal.aborted) {
+    while (run.status === 'waiting' && context.interactive && !signal.aborted && !attendant.declined) {
       const { consult } = await import('./prompts/consult');
       const next = await consult(context, run, choices, watch.signal);
       if (next === null) break;

@@ -7,6 +7,7 @@ import { type Choices, recompile } from './resuming';
 export interface Watch {
   observer: Observer;
   signal: AbortSignal;
+  attended: boolean;
 }
 
 /** Takes a run as far as it can go without a person. */

@@ -30,6 +30,8 @@ export interface DriveOptions extends FindOptions {
   signal?: AbortSignal;
   /** Pauses the run once this stage has finished. */
   until?: string;
+  /** How many stages may work at once. By default 4, or what the run last had. */
+  jobs?: number;
 }
 
 export interface ResumeOptions extends DriveOptions {
@@ -46,6 +48,7 @@ export const DRIVE: Record<keyof DriveOptions, Rule> = {
   onEvent: optional(callback),
   signal: optional(ruleOf('an AbortSignal', (value) => value instanceof AbortSignal)),
   until: optional(words),
+  jobs: optional(ruleOf('a whole number from 1', (value) => Number.isInteger(value) && Number(value) > 0)),
 };
 
 export const RESUME: Record<keyof ResumeOptions, Rule> = {

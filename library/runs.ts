@@ -1,7 +1,7 @@
 // Starting, resuming, stopping and reading runs.
 import { resolve } from 'node:path';
 import { cancelRun } from '../runtime/cancel';
-import { demand, optional, shape, text } from '../runtime/control/shapes';
+import { demand, flag, optional, shape, text } from '../runtime/control/shapes';
 import { problem } from '../runtime/errors';
 import { pauseRun } from '../runtime/pause';
 import { type DamagedRun, listRuns, readRun } from '../runtime/reading/runs';
@@ -28,11 +28,17 @@ export interface RunOptions extends DriveOptions {
   inputs?: object;
   /** The run's id. By default, a new one is made. */
   id?: string;
+  /** Works in a worktree of its own, on the branch `pawl/RUN`. */
+  worktree?: boolean;
 }
 
 /** Runs a pipeline's file until the run comes to rest. A run that fails is a result, not an exception. */
 export async function run(file: string, options: RunOptions = {}): Promise<RunSummary> {
-  demand(shape({ ...DRIVE, inputs: optional(VALUES), id: optional(text) }), options, 'options');
+  demand(
+    shape({ ...DRIVE, inputs: optional(VALUES), id: optional(text), worktree: optional(flag) }),
+    options,
+    'options',
+  );
   const path = pathOf(file, options);
   const { plan, diagnostics, sources } = compileFile(path);
   if (!plan) {
@@ -43,7 +49,7 @@ export async function run(file: string, options: RunOptions = {}): Promise<RunSu
   }
   const inputs = valuesOf(options.inputs ?? {}, 'options.inputs');
   return watched(options, (watch) =>
-    startRun({ file: path, plan, sources, inputs, id: options.id, ...watch }),
+    startRun({ file: path, plan, sources, inputs, id: options.id, worktree: options.worktree, ...watch }),
   );
 }
 

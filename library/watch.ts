@@ -4,7 +4,7 @@ import type { RunOptions } from '../runtime/tenure';
 import type { DriveOptions } from './options';
 
 export async function watched(
-  { onEvent, signal, until }: DriveOptions,
+  { onEvent, signal, until, jobs }: DriveOptions,
   move: (options: RunOptions) => Promise<RunSummary>,
 ): Promise<RunSummary> {
   const controller = new AbortController();
@@ -22,7 +22,7 @@ export async function watched(
   if (signal?.aborted) cancel();
   signal?.addEventListener('abort', cancel);
   try {
-    const summary = await move({ observer, signal: controller.signal, until });
+    const summary = await move({ observer, signal: controller.signal, until, jobs });
     if (thrown.length > 0) throw thrown[0];
     return summary;
   } finally {

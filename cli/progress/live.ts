@@ -54,12 +54,16 @@ export class LiveProgress implements Progress {
   }
 
   rest(): void {
-    if (this.timer === null) return;
-    clearInterval(this.timer);
-    this.timer = null;
     this.active.clear();
     this.nesting.clear();
     this.hook = new Tail();
+    this.suspend();
+  }
+
+  suspend(): void {
+    if (this.timer === null) return;
+    clearInterval(this.timer);
+    this.timer = null;
     const lines = this.finished.splice(0);
     this.region.draw(lines.at(-1)?.length === 0 ? lines : [...lines, []], []);
   }

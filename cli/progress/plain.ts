@@ -28,6 +28,10 @@ export class PlainProgress implements Progress {
     this.printed ||= lines.length > 0;
   }
 
+  suspend(): void {
+    this.rest();
+  }
+
   rest(): void {
     const unfinished = [...this.splitters.keys()].flatMap((stage) => this.about(stage, []));
     this.output.print(this.printed ? [...unfinished, []] : unfinished);

@@ -10,6 +10,8 @@ export interface Progress {
   show(event: RunEvent): void;
   /** Leaves the screen fit for other text. A later event starts the display again. */
   rest(): void;
+  /** The same, for a run that goes on meanwhile. */
+  suspend(): void;
 }
 
 export type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { type: Type }>;

@@ -6,7 +6,7 @@ import { indent, paragraphs } from '../terminal/line';
 import { linesOf } from '../terminal/text';
 import { patchLine } from '../views/patch';
 import { requestLines, titled } from '../views/run';
-import { changeLines, criterionLines } from '../views/stage';
+import { changeLines, criterionLines, prose } from '../views/stage';
 import { choose, type } from './ask';
 
 export async function askApproval(
@@ -16,13 +16,13 @@ export async function askApproval(
   signal: AbortSignal,
 ): Promise<Decision | null> {
   const review = await readReview(run.dir, request);
-  const others = run.stages
-    .find(({ id }) => id === request.stage)
-    ?.criteria.filter(({ id }) => id !== request.criterion);
+  const stage = run.stages.find(({ id }) => id === request.stage);
+  const others = stage?.criteria.filter(({ id }) => id !== request.criterion);
   const changes = review?.changes.length === 0 ? [['None']] : changeLines(review?.changes ?? []);
   context.out.print(
     paragraphs(
       requestLines(request),
+      indent(titled('The agent said', stage?.reply ? prose(stage.reply) : [])),
       indent(titled('Other criteria', others?.flatMap(criterionLines) ?? [])),
       indent(titled('Changed files', changes)),
     ),

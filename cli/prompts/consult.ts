@@ -31,6 +31,7 @@ export async function consult(
   run: RunSummary,
   choices: Choices,
   signal: AbortSignal,
+  resume = true,
 ): Promise<Move | null> {
   const [request] = run.waiting;
   if (request === undefined) return null;
@@ -50,5 +51,5 @@ export async function consult(
     context.out.print([['That request was settled from somewhere else.'], []]);
     return async () => follower.read();
   }
-  return decision && decisionMove(run.dir, { ...decision, request: request.id }, choices, true);
+  return decision && decisionMove(run.dir, { ...decision, request: request.id }, choices, resume);
 }

@@ -48,7 +48,9 @@ export function outputLines(lines: string[]): Line[] {
 }
 
 export function criterionLine(criterion: CriterionSummary, symbol: Span = mark(criterion.verdict)): Line {
-  const by = criterion.by === null ? [] : [dim(` (by ${criterion.by})`)];
+  const judged =
+    criterion.evidence === 'judge' && criterion.verdict !== 'pending' ? [dim(' (model-judged)')] : [];
+  const by = criterion.by === null ? judged : [dim(` (by ${criterion.by})`)];
   return [symbol, ' ', WRAP, oneLine(criterion.text), ...by];
 }
 

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { agentProject, prompts } from '../support/agent';
 import { pawl } from '../support/pawl';
 import { APPROVAL, HELD, HOSTILE, PASSING, project, QUESTION } from './pipelines';
 import { hasTerminal, KEYS, onTerminal } from './terminal';
@@ -35,6 +36,23 @@ const COLOUR = /\[(3\d|1|2)m/;
     const session = onTerminal(project(pipeline, { kept: 'old' }), ['run']);
     assert.equal(await session.exit, 1);
     assert.match(session.text(), /^a: Restored 1 file .*\n {2}modified +kept\n/m);
+  });
+
+  it('asks for permission while the agent lives, and ends it if the request is left waiting', async () => {
+    const turns = [
+      [
+        { run: 'trace one', ask: true },
+        { run: 'trace two', ask: true },
+      ],
+    ];
+    const p = agentProject({ coder: { turns } }, 'stages: [{ id: a, prompt: Go. }]');
+    const session = onTerminal(p, ['run'], { env: p.env });
+    await session.shows(/trace one[\s\S]*May the agent do this/);
+    session.type(KEYS.down + KEYS.enter);
+    await session.shows(/trace two[\s\S]*May the agent do this/);
+    session.type(KEYS.enter);
+    assert.deepEqual([await session.exit, p.trace, prompts(p).length], [3, ['one'], 1]);
+    assert.match(session.text(), /is waiting for a person/);
   });
 
   it('is cancelled by Ctrl-C', async () => {
