@@ -1,7 +1,7 @@
 import type { Diagnostic } from './diagnostic';
 import type { Draft } from './draft';
 import { emitPipeline } from './emit/pipeline';
-import { markFailedUses, readFiles } from './files';
+import { markFailedFiles, readFiles } from './files';
 import type { ReadFile } from './load';
 import { type Outline, outlineOf } from './outline';
 import type { Plan } from './plan';
@@ -13,7 +13,7 @@ export interface Compilation {
   /** Null if any diagnostic is an error. */
   plan: Plan | null;
   diagnostics: Diagnostic[];
-  /** Each file that was read, decoded: the pipeline's own, then those that it uses. */
+  /** Each file that was read, decoded: the pipeline's own, then those that it uses, then the prompts'. */
   sources: Map<string, string>;
   /** As much as could be made out, even of a file with errors. */
   outline: Outline;
@@ -21,12 +21,12 @@ export interface Compilation {
 
 /** Checks a pipeline and emits its plan. Bad input gives diagnostics, never an exception. */
 export function compile(file: string, read: ReadFile): Compilation {
-  const { main, all } = readFiles(file, read);
+  const { main, all, prompts } = readFiles(file, read);
   const drafts: Draft[] = [];
   const plan = main.shaped ? emitPipeline(main, main.shaped, drafts) : null;
   for (const draft of drafts) for (const rule of RULES) rule(draft, draft.report);
-  for (const each of all) markFailedUses(each);
-  const files = [main, ...all.filter((each) => each !== main)];
+  for (const each of all) markFailedFiles(each);
+  const files = [main, ...all.filter((each) => each !== main), ...prompts];
   return {
     plan: files.some(({ report }) => report.failed) ? null : plan,
     diagnostics: files.flatMap(({ report }) => report.diagnostics()),

@@ -75,6 +75,8 @@ export interface Reference {
   output: string | boolean;
   /** It reads that output in the stage's `results`. */
   ofInstance: boolean;
+  /** That of the file in which it stands, which may be a prompt's. */
+  report: Report;
   /** Finding the place costs time, which only a diagnostic is worth. */
   at(): Span;
 }

@@ -1,8 +1,10 @@
-// A pipeline's file and those that it uses. Each is read once, however often it is used.
+// A pipeline's file and those that it uses or takes prompts from. Each is read once, however often it is used.
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { admit } from './admit';
+import type { Code } from './codes';
 import { MAX_DEPTH, TOO_DEEP } from './limits';
 import { load, type ReadFile } from './load';
+import { type PromptFile, readPromptFile } from './prompt-file';
 import type { Report } from './report';
 import { checkShape } from './shape/check';
 import { measure, NO_SIZE, type Size } from './size';
@@ -21,21 +23,39 @@ export interface PipelineFile {
   /** Undefined when it is over a limit. */
   size: Size | undefined;
   /** By the path as written. One that cannot be read, or that closes a cycle, is left out. */
-  used: Map<string, { file: PipelineFile; at: Set<Scalar> }>;
+  used: Named<PipelineFile>;
+  prompts: Named<PromptFile>;
 }
 
+type Named<File> = Map<string, { file: File; at: Set<Scalar> }>;
+
 /** Every file, each after those that it uses, so that the one asked for is the last. */
-export function readFiles(name: string, read: ReadFile): { main: PipelineFile; all: PipelineFile[] } {
+export function readFiles(
+  name: string,
+  read: ReadFile,
+): { main: PipelineFile; all: PipelineFile[]; prompts: PromptFile[] } {
   const done = new Map<string, PipelineFile>();
+  const prompts = new Map<string, PromptFile>();
   const reading: string[] = [];
 
   function open(path: string): PipelineFile {
     const { report, found } = load(path, read);
     const { root, sound } = report.failed ? { root: undefined, sound: false } : readYaml(report);
-    const file: PipelineFile = { report, found, root, shaped: undefined, size: NO_SIZE, used: new Map() };
+    const file: PipelineFile = {
+      report,
+      found,
+      root,
+      shaped: undefined,
+      size: NO_SIZE,
+      used: new Map(),
+      prompts: new Map(),
+    };
     if (root && sound && admit(root, report)) {
       reading.push(resolve(path));
-      file.size = measure(root, report, (at) => follow(file, at));
+      file.size = measure(root, report, {
+        sizeOf: (at) => follow(file, at),
+        weightOf: (at) => followPrompt(file, at),
+      });
       reading.pop();
       const shaped = file.size && checkShape(root, report);
       if (shaped?.kind === 'mapping') file.shaped = shaped;
@@ -45,10 +65,9 @@ export function readFiles(name: string, read: ReadFile): { main: PipelineFile; a
   }
 
   function follow({ report, used }: PipelineFile, at: Scalar): Size | undefined {
-    // These are reported with the rest of the stage.
-    if (at.text.trim() === '' || at.text.includes('${{')) return NO_SIZE;
+    const path = pathOf(at, report);
+    if (!path) return NO_SIZE;
     const folder = dirname(report.source.file);
-    const path = isAbsolute(at.text) ? at.text : join(folder, at.text);
     const start = reading.indexOf(resolve(path));
     if (start >= 0) {
       report.add('cycle', at, spellCycle(reading.slice(start).map((each) => relative(folder, each))));
@@ -59,29 +78,59 @@ export function readFiles(name: string, read: ReadFile): { main: PipelineFile; a
       return undefined;
     }
     const file = done.get(resolve(path)) ?? open(path);
-    if (file.found) used.set(at.text, { file, at: (used.get(at.text)?.at ?? new Set<Scalar>()).add(at) });
-    else {
-      const reason = file.report.diagnostics()[0]?.message;
-      report.add(
-        'bad-uses',
-        at,
-        `${quote(at.text)} cannot be used. ${reason} It is relative to this file's folder.`,
-      );
-    }
+    note(used, file, at, 'bad-uses', report);
     return file.size;
   }
 
+  function followPrompt(holder: PipelineFile, at: Scalar): number {
+    const path = pathOf(at, holder.report);
+    if (!path) return 0;
+    const file = prompts.get(resolve(path)) ?? readPromptFile(path, read);
+    prompts.set(resolve(path), file);
+    note(holder.prompts, file, at, 'bad-prompt-file', holder.report);
+    return file.text?.weight ?? 0;
+  }
+
   const main = open(name);
-  return { main, all: [...done.values()].filter((file) => file.found || file === main) };
+  return {
+    main,
+    all: [...done.values()].filter((file) => file.found || file === main),
+    prompts: [...prompts.values()].filter(({ found }) => found),
+  };
 }
 
-/** Marks each `uses` whose file has an error, since the editor may be showing only the caller. */
-export function markFailedUses({ report, used }: PipelineFile): void {
-  for (const [path, { file, at }] of used) {
-    const first = file.report.diagnostics().find(({ severity }) => severity === 'error');
-    if (!first) continue;
-    for (const place of at)
-      report.add('bad-uses', place, `${quote(path)} has an error on line ${first.line}. Mend it there.`);
+/** Undefined for text that is no path, which is reported with the rest of the stage. */
+function pathOf({ text }: Scalar, { source }: Report): string | undefined {
+  if (text.trim() === '' || text.includes('${{')) return undefined;
+  return isAbsolute(text) ? text : join(dirname(source.file), text);
+}
+
+function note<File extends PipelineFile | PromptFile>(
+  named: Named<File>,
+  file: File,
+  at: Scalar,
+  code: Code,
+  report: Report,
+): void {
+  if (file.found) named.set(at.text, { file, at: (named.get(at.text)?.at ?? new Set<Scalar>()).add(at) });
+  else {
+    const reason = file.report.diagnostics()[0]?.message;
+    report.add(code, at, `${quote(at.text)} cannot be used. ${reason} It is relative to this file's folder.`);
+  }
+}
+
+/** Marks each `uses` and `prompt-file` whose file has an error, since the editor may be showing only the caller. */
+export function markFailedFiles({ report, used, prompts }: PipelineFile): void {
+  for (const [code, named] of [
+    ['bad-uses', used],
+    ['bad-prompt-file', prompts],
+  ] as const) {
+    for (const [path, { file, at }] of named) {
+      const first = file.report.diagnostics().find(({ severity }) => severity === 'error');
+      if (!first) continue;
+      for (const place of at)
+        report.add(code, place, `${quote(path)} has an error on line ${first.line}. Mend it there.`);
+    }
   }
 }
 

@@ -1,7 +1,7 @@
 // How large a pipeline is once all that it uses and inherits is written out. Nothing is expanded to find out.
 import { MAX_DEPTH, MAX_NODES, MAX_STAGES, TOO_DEEP, TOO_MANY_NODES, TOO_MANY_STAGES } from './limits';
 import type { Report } from './report';
-import { child, head, items, type Node, type Scalar, scalar } from './yaml/tree';
+import { child, entries, head, items, type Node, type Scalar, scalar } from './yaml/tree';
 
 export interface Size {
   stages: number;
@@ -10,15 +10,21 @@ export interface Size {
   depth: number;
 }
 
+/** The files that stages name. */
+interface Files {
+  sizeOf(uses: Scalar): Size | undefined;
+  weightOf(promptFile: Scalar): number;
+}
+
 export const NO_SIZE: Size = { stages: 0, nodes: 0, depth: 0 };
 
 /** Undefined when it is over a limit, which has then been reported here or in a file that it uses. */
-export function measure(
-  root: Node,
-  report: Report,
-  sizeOf: (uses: Scalar) => Size | undefined,
-): Size | undefined {
+export function measure(root: Node, report: Report, { sizeOf, weightOf }: Files): Size | undefined {
   const size = { ...NO_SIZE, nodes: root.weight };
+  const heaviestAgent = entries(child(root, 'agents')).reduce(
+    (most, { value }) => Math.max(most, value.weight),
+    0,
+  );
   const refuse = (at: Node, message: string): false => {
     report.add('limit', head(at), message);
     return false;
@@ -30,6 +36,8 @@ export function measure(
       if (!used) return false;
       const passed = inherited + weigh(stage, ['protect', 'shell', 'secrets']);
       size.nodes += (size.stages > 0 ? inherited : 0) + used.nodes + used.stages * passed;
+      const promptFile = scalar(stage, 'prompt-file');
+      size.nodes += (promptFile ? weightOf(promptFile) : 0) + agentsIn(stage) * heaviestAgent;
       size.stages += 1 + used.stages;
       size.depth = Math.max(size.depth, depth + used.depth);
       if (size.stages > MAX_STAGES) return refuse(uses ?? stage, TOO_MANY_STAGES);
@@ -41,6 +49,12 @@ export function measure(
   const inherited =
     weigh(root, ['env', 'defaults', 'secrets']) + weigh(child(root, 'checkpoint'), ['message']);
   return add(root, inherited, 1) ? size : undefined;
+}
+
+/** The plan writes an agent out for each prompt and each judge. */
+function agentsIn(stage: Node): number {
+  const judges = items(child(stage, 'gate')).filter((criterion) => child(criterion, 'judge'));
+  return judges.length + (weigh(stage, ['prompt', 'prompt-file']) > 0 ? 1 : 0);
 }
 
 function weigh(holder: Node | undefined, keys: string[]): number {

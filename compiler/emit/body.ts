@@ -3,6 +3,7 @@ import type { Declaration, Draft, StageList } from '../draft';
 import type { PipelineFile } from '../files';
 import type { Fields, Group, Stage, Template } from '../plan';
 import { child, type Mapping, scalar } from '../yaml/tree';
+import { emitAgents } from './agents';
 import type { Context } from './context';
 import { declareStages } from './declare';
 import { emitFields } from './fields';
@@ -35,10 +36,12 @@ export function emitBody(file: PipelineFile, node: Mapping, drafts: Draft[], cal
     references: [],
     declared: new Set(),
     unsound: new Set(),
+    agents: { byName: new Map(), namesUnknown: true, fallback: undefined },
   };
   const inputs = emitFields(child(node, 'inputs'), context);
   const top = declareStages(child(node, 'stages'), context);
   const sites = createSites(context, inputs, top);
+  context.agents = emitAgents(node, sites('pipeline env'));
   const inherited = fromFile(node, sites, caller);
   const { lists, references } = context;
   const draft: Draft = {

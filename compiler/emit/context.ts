@@ -1,7 +1,7 @@
 import type { Declaration, Reference, StageList } from '../draft';
 import type { Names } from '../expressions/context';
 import type { PipelineFile } from '../files';
-import type { Field } from '../plan';
+import type { Agent, Field } from '../plan';
 import type { Report } from '../report';
 
 /** What all parts of one file share while they are emitted. */
@@ -14,6 +14,16 @@ export interface Context {
   declared: Set<string>;
   /** Fields with mistakes, whose uses are not checked. */
   unsound: Set<Field>;
+  agents: Agents;
+}
+
+/** A file's own agents. Each still has its `model` apart from its command, since a stage may choose another. */
+export interface Agents {
+  byName: Map<string, Agent>;
+  /** A mistake hides some agent's name, so an unknown one may be right. */
+  namesUnknown: boolean;
+  /** The agent of a prompt that names none. */
+  fallback: Agent | undefined;
 }
 
 /** A place where expressions stand. */

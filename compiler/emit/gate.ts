@@ -2,6 +2,7 @@ import type { Criterion, Evidence } from '../plan';
 import type { Report } from '../report';
 import { parseBoolean } from '../scalars';
 import { child, type Mapping, type Node, scalar, scalars } from '../yaml/tree';
+import { judgeOf } from './agents';
 import { emitCommand } from './command';
 import type { Site } from './context';
 import { emitTimeout } from './settings';
@@ -19,6 +20,7 @@ export const EVIDENCE: Record<string, (node: Node, site: SiteFor) => Evidence> =
     kind: 'expect',
     expression: node.kind === 'scalar' ? emitCondition(node, site('verdict')) : { cel: '' },
   }),
+  judge: (node, site) => ({ kind: 'judge', agent: judgeOf(node, site('result')) }),
   approve(node, site) {
     if (node.kind !== 'scalar') return APPROVAL;
     const flag = parseBoolean(node.text);

@@ -3,7 +3,9 @@ import type { Declaration, StageList } from '../draft';
 import { DYN, fieldsType, type Members, members, STRING, type Type } from '../expressions/types';
 import type { Field, Fields } from '../plan';
 import { quote } from '../wording';
+import { isDamaged } from '../yaml/tree';
 import { type Context, findStage, listsAround, type Site } from './context';
+import { isPrompt } from './work';
 
 const BEFORE = ['inputs', 'run', 'stage', 'stages'];
 const DURING = [...BEFORE, 'attempt', 'feedback'];
@@ -97,13 +99,26 @@ function stageType(id: string, stage: Declaration, unsound: Set<Field>): Members
     element: members('field', { item, status: STATUS, outputs: ofInstance }),
   };
   const each = `${quote(id)} has "for-each", so each instance has its own`;
+  const replies = isPrompt(stage.node) || isDamaged(stage.node);
   const fields =
     stage.instances === 'for-each'
       ? { status: STATUS, results, artifacts: STRING }
-      : { status: STATUS, outputs, artifacts: STRING, ...(stage.instances && { results }) };
+      : {
+          status: STATUS,
+          outputs,
+          artifacts: STRING,
+          ...(stage.instances && { results }),
+          ...(replies && { reply: STRING }),
+        };
   const absent = new Map([
     ['outputs', `${each} outputs. Read them as stages.${id}.results.map(r, r.outputs.NAME).`],
     ['results', `${quote(id)} has no "for-each" or "repeat", so it has no "results". Read its "outputs".`],
+    [
+      'reply',
+      stage.instances === 'for-each' && replies
+        ? `${each} reply. Declare "outputs", and read them in its "results".`
+        : `${quote(id)} has no "prompt", so it has no "reply". Read its "outputs".`,
+    ],
   ]);
   return { ...members('field', fields), about: { stage: id }, absent };
 }

@@ -58,7 +58,7 @@ export function emitBudget(pipeline: Node, report: Report): Plan['budget'] {
   const timeMs = emitDuration(time, report) ?? null;
   if (time && timeMs === 0)
     report.add('bad-value', time, 'A budget of zero would fail the run at once. For no limit, remove it.');
-  return { timeMs, cost: null };
+  return { timeMs, cost: parseNumber(scalar(child(pipeline, 'budget'), 'cost')?.text ?? '') ?? null };
 }
 
 export function emitHooks(pipeline: Node, { env, shell }: Pick<Hooks, 'env' | 'shell'>, site: Site): Hooks {

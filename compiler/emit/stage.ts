@@ -8,7 +8,7 @@ import type { Sites } from './names';
 import { emitMessage, emitPause, emitSecrets } from './policy';
 import { emitSettings } from './settings';
 import { emitCondition, emitEnv, emitLiteral, emitTemplate } from './text';
-import { isGroup, WORK } from './work';
+import { isGroup, isProcess, WORK } from './work';
 
 const EFFECTS = ['idempotent', 'once'] as const;
 const WORKSPACES = ['read', 'isolated'] as const;
@@ -53,7 +53,7 @@ export function emitStage(
   const own = emitSettings(node, report);
   const [work = null] = Object.entries(WORK).flatMap(([key, { emit }]) => {
     const value = child(node, key);
-    return value ? [emit(value, site)] : [];
+    return value ? [emit(value, site, node)] : [];
   });
   const timeoutMs = own.timeoutMs ?? defaults.timeoutMs ?? null;
   const criteria = items(child(node, 'gate')).flatMap((item, index) => {
@@ -82,7 +82,7 @@ export function emitStage(
     outputs: declaration.outputs ?? {},
     retry: { ...BARE_STAGE.retry, ...(work && effect !== 'once' && defaults.retry), ...own.retry },
     onFail: scalar(node, 'on-fail')?.text === 'continue' ? 'continue' : 'stop',
-    protect: work?.kind === 'run' ? union(own.protect ?? defaults.protect ?? [], inherited.protect) : [],
+    protect: isProcess(work) ? union(own.protect ?? defaults.protect ?? [], inherited.protect) : [],
     secrets: union(inherited.secrets, emitSecrets(node)).sort(),
     effect,
     probe: probe ? emitCommand(probe, site) : null,

@@ -104,7 +104,7 @@ function emitExpression(node: Scalar, body: Span, site: Site): Typed {
     read: (name) => site.read.add(name),
     use({ stage, output, ofInstance = false, ...at }) {
       const to = findStage(site.list, stage);
-      if (to) site.references.push({ from: site.stage, to, output, ofInstance, at: () => place(at) });
+      if (to) site.references.push({ from: site.stage, to, output, ofInstance, report, at: () => place(at) });
     },
   });
 }

@@ -4,7 +4,7 @@ import { quote } from '../wording';
 import { cutOff } from '../yaml/cut';
 import { child, entries, type Node } from '../yaml/tree';
 
-const SENTENCES = ['name', 'description', 'ask', 'require', 'approve'];
+const SENTENCES = ['name', 'description', 'prompt', 'ask', 'require', 'approve'];
 
 /** In `require: … issue #42`, YAML takes the end of the sentence for a comment. */
 export function cutText(draft: Draft, report: Report): void {

@@ -1,5 +1,5 @@
 import type { Draft, StageDraft } from '../draft';
-import { isGroup } from '../emit/work';
+import { isGroup, isPrompt } from '../emit/work';
 import type { Report } from '../report';
 import { quote } from '../wording';
 import { child, isDamaged, type Node, scalars } from '../yaml/tree';
@@ -23,5 +23,5 @@ function pauseOf(holder: Node): Node | undefined {
 }
 
 function mayRun({ node }: StageDraft): boolean {
-  return node.entries.has('run') || isGroup(node) || isDamaged(node);
+  return node.entries.has('run') || isPrompt(node) || isGroup(node) || isDamaged(node);
 }

@@ -1,12 +1,11 @@
 import type { Draft } from '../draft';
-import type { Report } from '../report';
 import { quote, quoteAll } from '../wording';
 import { scalar } from '../yaml/tree';
 
 /** A stage that was skipped or failed gave no outputs, so only their defaults can be read. */
-export function missingDefault({ references, stages }: Draft, report: Report): void {
+export function missingDefault({ references, stages }: Draft): void {
   const instances = new Map(stages.map(({ declaration, stage }) => [declaration, stage]));
-  for (const { from, to, output, ofInstance, at } of references) {
+  for (const { from, to, output, ofInstance, report, at } of references) {
     if (output === false || from === to) continue;
     // A stage that is skipped as a whole has no results to read.
     const skippable = ofInstance ? Boolean(instances.get(to)?.if) : to.node.entries.has('if');

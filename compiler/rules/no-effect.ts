@@ -1,5 +1,6 @@
 import type { Draft, StageDraft } from '../draft';
 import { filesOf } from '../emit/policy';
+import { isProcess, isPrompt } from '../emit/work';
 import { withNested } from '../graph';
 import type { Command } from '../plan';
 import type { Report } from '../report';
@@ -36,8 +37,8 @@ export function noEffect({ node, stages, policy, used }: Draft, report: Report):
         refuse(retry, ['backoff'], 'there is no delay to multiply. Set "delay".');
     }
     for (const { node: inner, criterion } of criteria) {
-      if (criterion.evidence.kind === 'run' || !inner.entries.has(criterion.evidence.kind) || !isSound(inner))
-        continue;
+      const { kind } = criterion.evidence;
+      if (kind === 'run' || kind === 'judge' || !inner.entries.has(kind) || !isSound(inner)) continue;
       refuse(inner, ['timeout'], 'it limits a command, and this criterion runs none. Remove it.');
     }
     if (!isDamaged(holder) && !holder.entries.has('for-each'))
@@ -51,6 +52,12 @@ export function noEffect({ node, stages, policy, used }: Draft, report: Report):
         holder,
         ['with'],
         'it gives inputs to the file in "uses", and there is none. For variables, use "env".',
+      );
+    if (!isDamaged(holder) && !isPrompt(holder))
+      refuse(
+        holder,
+        ['agent', 'model'],
+        'it is for the stage\'s own "prompt", and there is none. Add one, or remove it.',
       );
     if (stage.work?.kind === 'group') {
       refuse(
@@ -72,21 +79,29 @@ export function noEffect({ node, stages, policy, used }: Draft, report: Report):
     else if (!commands.some((command) => 'script' in command))
       refuse(holder, ['shell'], 'a list runs with no shell. Remove it, or write a script.');
     if (!stage.work)
-      refuse(holder, ['outputs'], 'the stage has no work to give them. Add "run" or "ask", or remove it.');
-    if (withNested(stage).some(({ work }) => work?.kind === 'run')) continue;
+      refuse(
+        holder,
+        ['outputs'],
+        'the stage has no work to give them. Add "run", "prompt" or "ask", or remove it.',
+      );
+    if (withNested(stage).some(({ work }) => isProcess(work))) continue;
     refuse(
       holder,
       ['protect'],
-      'it guards files against the stage\'s own "run", and there is none. Remove it.',
+      'it guards files against the stage\'s own "run" or "prompt", and there is none. Remove it.',
     );
-    refuse(holder, ['effect'], 'it describes the stage\'s own "run", and there is none. Remove it.');
+    refuse(
+      holder,
+      ['effect'],
+      'it describes the stage\'s own "run" or "prompt", and there is none. Remove it.',
+    );
   }
 }
 
 function commandsOf({ stage }: StageDraft): Command[] {
   return withNested(stage).flatMap(({ work, gate, probe }) => [
     ...[work, ...gate.map(({ evidence }) => evidence)].flatMap((part) =>
-      part?.kind === 'run' ? [part.command] : [],
+      part?.kind === 'run' ? [part.command] : part && 'agent' in part ? [{ argv: part.agent.command }] : [],
     ),
     ...(probe ? [probe] : []),
   ]);

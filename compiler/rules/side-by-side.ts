@@ -1,5 +1,6 @@
 // Stages that nothing orders: they may have to take turns, or be merged with no check of the whole.
 import type { Declaration, Draft, StageDraft, StageList } from '../draft';
+import { isProcess } from '../emit/work';
 import { finishedBefore, inOrder, withNested } from '../graph';
 import type { Stage } from '../plan';
 import type { Report } from '../report';
@@ -48,7 +49,7 @@ export function ungatedMerge({ stages, lists, used }: Draft, report: Report): vo
 function writes(stage: Stage): boolean {
   const parts = withNested(stage);
   const runs = ({ work, gate }: Stage): boolean =>
-    work?.kind === 'run' || gate.some(({ evidence }) => evidence.kind === 'run');
+    isProcess(work) || gate.some(({ evidence }) => evidence.kind === 'run');
   return parts.some(runs) && parts.every(({ workspace }) => workspace === 'write');
 }
 

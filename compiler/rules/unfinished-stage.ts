@@ -1,17 +1,16 @@
 import type { Declaration, Draft } from '../draft';
 import { finishedBefore } from '../graph';
-import type { Report } from '../report';
 import { quote } from '../wording';
 
 /** A stage can name only those that it or a group around it waits for, directly or through others. */
-export function unfinishedStage({ stages, references }: Draft, report: Report): void {
+export function unfinishedStage({ stages, references }: Draft): void {
   const named = references.filter(({ from, output }) => from && output === false);
   if (named.length === 0) return;
   const finished = finishedBefore(
     stages.map(({ declaration }) => declaration),
     new Set(named.map(({ to }) => to)),
   );
-  for (const { from, to, at } of named) {
+  for (const { from, to, report, at } of named) {
     let beside = from;
     while (beside && beside.list !== to.list) beside = beside.list.owner;
     // With none beside it, it is one of a group's own stages, read once they have all finished.

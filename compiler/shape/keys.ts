@@ -94,11 +94,17 @@ function standIn({ node, schema }: Place, name: string, key: Scalar): void {
 function where({ schema, path }: Home): string {
   const parent = path.at(-1);
   if (!parent) return 'at the top level';
-  return parent === schema.title ? `under ${quote(parent)}` : `in a ${schema.title}, under ${quote(parent)}`;
+  return parent === schema.title
+    ? `under ${quote(parent)}`
+    : `in ${withArticle(schema.title)}, under ${quote(parent)}`;
 }
 
 export function describe({ title }: Schema): string {
-  return title && ['defaults', 'checkpoint', 'retry', 'repeat', 'isolation'].includes(title)
+  return title && ['defaults', 'checkpoint', 'retry', 'repeat', 'isolation', 'permissions'].includes(title)
     ? quote(title)
-    : `a ${title}`;
+    : withArticle(title);
+}
+
+function withArticle(title = ''): string {
+  return `${/^[aeiou]/.test(title) ? 'an' : 'a'} ${title}`;
 }

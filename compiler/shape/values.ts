@@ -50,6 +50,8 @@ function word(place: Place, error: DefinedError, report: Report): [Code, string]
       const bound = `${error.keyword === 'minimum' ? 'at least' : 'at most'} ${error.params.limit}`;
       return ['bad-value', `${subject} must be ${bound}, but it is ${quote(Number(text))}.`];
     }
+    case 'exclusiveMinimum':
+      return ['bad-value', `${subject} must be more than ${error.params.limit}. For no limit, remove it.`];
     case 'minItems':
       return [
         'bad-value',
@@ -92,6 +94,8 @@ function typeAdvice({ node, schema }: Place): string {
   if (node.kind === 'scalar' && node.text.includes('${{') && !hasKey(schema, 'value')) {
     return ' An expression cannot stand here.';
   }
+  if (schema.type === 'array' && !itemSchema(schema)?.title)
+    return ' Give the program and each argument an item: [program, argument].';
   if (schema.type === 'array') return ` Start each ${itemSchema(schema)?.title} with "- ".`;
   if (node.kind === 'mapping' && allows(schema, 'string'))
     return ' If it is text that holds ": " or braces, put it in quotes.';

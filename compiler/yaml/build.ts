@@ -3,9 +3,7 @@ import { MAX_DEPTH, MAX_NODES, TOO_DEEP, TOO_MANY_NODES } from '../limits';
 import type { Report } from '../report';
 import type { Span } from '../source';
 import { quote } from '../wording';
-import { broken, type Entry, isEmpty, items, type Node, type Scalar } from './tree';
-
-const CHARACTERS_PER_NODE = 64;
+import { broken, type Entry, isEmpty, items, type Node, type Scalar, weightOf } from './tree';
 
 const STYLES: Record<string, Scalar['style']> = {
   PLAIN: 'plain',
@@ -53,7 +51,7 @@ export class TreeBuilder {
       );
       return broken(at);
     }
-    const weight = 1 + Math.floor(text.length / CHARACTERS_PER_NODE);
+    const weight = weightOf(text);
     return { kind: 'scalar', text, style, start: at.start, end: this.#trim(at), weight, height: 0 };
   }
 

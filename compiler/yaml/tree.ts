@@ -39,6 +39,12 @@ export interface Broken extends Placed {
   kind: 'broken';
 }
 
+const CHARACTERS_PER_NODE = 64;
+
+export function weightOf(text: string): number {
+  return 1 + Math.floor(text.length / CHARACTERS_PER_NODE);
+}
+
 export function broken({ start, end }: Span): Broken {
   return { kind: 'broken', start, end, weight: 1, height: 0 };
 }

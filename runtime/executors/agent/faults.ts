@@ -1,29 +1,10 @@
 // Why an agent could not do its turn, with the fix.
-import type { Preset } from '../../../compiler/plan';
+import { PRESETS } from '../../../compiler/presets';
 import type { AgentSettings } from '../../core/actions';
 import type { Failure } from '../../core/events';
 import { messageOf } from '../../errors';
 
 const AUTH_REQUIRED = -32000;
-
-const ADVICE: Record<Preset, { install: string; login: string }> = {
-  claude: {
-    install: 'npm install -g @agentclientprotocol/claude-agent-acp',
-    login: 'Log in with "claude", or set ANTHROPIC_API_KEY.',
-  },
-  codex: {
-    install: 'npm install -g @agentclientprotocol/codex-acp',
-    login: 'Run "codex login", or set OPENAI_API_KEY.',
-  },
-  gemini: {
-    install: 'npm install -g @google/gemini-cli',
-    login: 'Log in with "gemini", or set GEMINI_API_KEY.',
-  },
-  opencode: { install: 'npm install -g opencode-ai', login: 'Run "opencode auth login".' },
-  copilot: { install: 'npm install -g @github/copilot', login: 'Log in with "copilot".' },
-  goose: { install: "goose's own installer", login: 'Run "goose configure".' },
-  kiro: { install: "Kiro CLI's own installer", login: 'Run "kiro-cli login".' },
-};
 
 /** A fault that Pawl itself has found and worded. */
 export class AgentFault extends Error {}
@@ -33,7 +14,7 @@ export function needsPerson(error: unknown): boolean {
 }
 
 export function cannotStart({ name, preset }: AgentSettings, cause: string): Failure {
-  const install = preset ? ` It comes with ${ADVICE[preset].install}.` : '';
+  const install = preset ? ` It comes with ${PRESETS[preset].install}.` : '';
   return {
     kind: 'error',
     message: `The agent ${name} could not start: ${cause.replace(/\.?$/, '.')}${install}`,
@@ -55,7 +36,7 @@ export function explainError({ name, preset }: AgentSettings, error: unknown, wo
     };
   }
   if (needsPerson(error) || /\b401\b|unauthori[sz]ed|api.?key|authenticat/i.test(said)) {
-    const fix = preset ? ADVICE[preset].login : 'Log in with its own command.';
+    const fix = preset ? PRESETS[preset].login : 'Log in with its own command.';
     return {
       kind: 'error',
       message: `The agent ${name} needs a login. ${fix} Then resume. It said: ${said}`,

@@ -1,0 +1,127 @@
+// A file's `agents`, and the choice of one for a prompt or a judge.
+import type { Agent, McpServer, Permission, Template, ToolKind } from '../plan';
+import { isPreset, PRESETS } from '../presets';
+import type { Span } from '../source';
+import { quote, quoteAll } from '../wording';
+import {
+  child,
+  entries,
+  isDamaged,
+  type Mapping,
+  type Node,
+  type Scalar,
+  scalar,
+  scalars,
+} from '../yaml/tree';
+import type { Agents, Site } from './context';
+import { emitEnv, emitLiteral, emitTemplate } from './text';
+
+const PERMISSIONS: Agent['permissions'] = {
+  read: 'allow',
+  edit: 'allow',
+  delete: 'ask',
+  move: 'ask',
+  search: 'allow',
+  execute: 'ask',
+  think: 'allow',
+  fetch: 'ask',
+  switch_mode: 'ask',
+  other: 'ask',
+};
+
+/** Stands in where a mistake hides the agent. */
+const NOBODY: Agent = {
+  name: '',
+  preset: null,
+  command: [],
+  protocol: 'acp',
+  model: null,
+  env: {},
+  mcp: {},
+  permissions: PERMISSIONS,
+};
+
+const EXAMPLE = 'Declare one at the top level, such as "agents: { coder: { use: claude } }".';
+
+export function emitAgents(pipeline: Mapping, site: Site): Agents {
+  const [node, defaults] = [child(pipeline, 'agents'), child(pipeline, 'defaults')];
+  const agents: Agents = {
+    byName: new Map(entries(node).map(({ key, value }) => [key.text, emitAgent(key.text, value, site)])),
+    namesUnknown: node ? node.kind !== 'mapping' || node.partial : isDamaged(pipeline),
+    fallback: undefined,
+  };
+  const named = child(defaults, 'agent');
+  if (named) agents.fallback = findAgent(named, { ...site, agents });
+  else if (agents.byName.size === 1) [agents.fallback] = agents.byName.values();
+  else if (agents.namesUnknown || defaults?.kind === 'broken') agents.fallback = NOBODY;
+  return agents;
+}
+
+/** The agent of a stage's prompt, which stands at `at`. */
+export function agentOf(stage: Mapping, at: Span, site: Site): Agent {
+  const { agents, report } = site;
+  const named = child(stage, 'agent');
+  const agent = named ? findAgent(named, site) : agents.fallback;
+  if (!agent && !isDamaged(stage)) {
+    const message =
+      agents.byName.size === 0
+        ? `This prompt needs an agent, and this file has none. ${EXAMPLE}`
+        : `This prompt could go to ${quoteAll(agents.byName.keys(), 'or')}. Name one with "agent", here or under "defaults".`;
+    report.add('unknown-agent', at, message);
+  }
+  return withModel(agent ?? NOBODY, scalar(stage, 'model'), site);
+}
+
+export function judgeOf(name: Node, site: Site): Agent {
+  return withModel(findAgent(name, site), undefined, site);
+}
+
+function findAgent(name: Node, { agents: { byName, namesUnknown }, report }: Site): Agent {
+  if (name.kind !== 'scalar') return NOBODY;
+  const agent = byName.get(name.text);
+  if (agent || namesUnknown) return agent ?? NOBODY;
+  const advice =
+    report.didYouMean(name.text, byName.keys()) ??
+    (byName.size > 0 ? `Its agents are ${quoteAll(byName.keys(), 'and')}.` : EXAMPLE);
+  report.add('unknown-agent', name, `This file has no agent ${quote(name.text)}. ${advice}`);
+  return NOBODY;
+}
+
+function withModel(agent: Agent, chosen: Scalar | undefined, { report }: Site): Agent {
+  const model = chosen ? emitLiteral(chosen, 'model', report).trim() : agent.model;
+  const flag = agent.preset && PRESETS[agent.preset].modelFlag;
+  return flag && model !== null
+    ? { ...agent, command: [...agent.command, [flag], [model]], model: null }
+    : { ...agent, model };
+}
+
+function emitAgent(name: string, node: Node, site: Site): Agent {
+  const [use, model] = [scalar(node, 'use')?.text ?? '', scalar(node, 'model')];
+  const preset = isPreset(use) ? use : null;
+  const written = entries(child(node, 'permissions')).flatMap(({ key, value }) =>
+    value.kind === 'scalar' ? [[key.text, value.text] as [ToolKind, Permission]] : [],
+  );
+  return {
+    name,
+    preset,
+    command: preset ? PRESETS[preset].command.map((word) => [word]) : emitWords(node, site),
+    protocol: scalar(node, 'protocol')?.text === 'stdin' ? 'stdin' : 'acp',
+    model: model ? emitLiteral(model, 'model', site.report).trim() : null,
+    env: emitEnv(child(node, 'env'), site),
+    mcp: Object.fromEntries(
+      entries(child(node, 'mcp')).map(({ key, value }) => [key.text, emitServer(value, site)]),
+    ),
+    permissions: { ...PERMISSIONS, ...Object.fromEntries(written) },
+  };
+}
+
+function emitServer(node: Node, site: Site): McpServer<Template> {
+  const url = scalar(node, 'url');
+  return url
+    ? { url: emitTemplate(url, site), headers: emitEnv(child(node, 'headers'), site) }
+    : { command: emitWords(node, site), env: emitEnv(child(node, 'env'), site) };
+}
+
+function emitWords(holder: Node, site: Site): Template[] {
+  return scalars(child(holder, 'command')).map((word) => emitTemplate(word, site));
+}
