@@ -4,7 +4,7 @@ import type { PipelineFile } from './files';
 import type { Criterion, Fields, Plan, Stage } from './plan';
 import type { Report } from './report';
 import type { Span } from './source';
-import type { Mapping, Scalar } from './yaml/tree';
+import type { Mapping, Node, Scalar } from './yaml/tree';
 
 /** One file. A file that is used has a draft for each use, since each may pass it other settings. */
 export interface Draft {
@@ -16,6 +16,8 @@ export interface Draft {
   policy: { files: Plan['checkpoint']['files']; secrets: string[] };
   /** At any depth, in the order written. They hold stand-ins wherever there were mistakes. */
   stages: StageDraft[];
+  /** Each of its `agents` and each of their servers, which have a `command` and an `env`. */
+  programs: Node[];
   /** The file's own list comes first. */
   lists: StageList[];
   references: Reference[];

@@ -6,7 +6,7 @@ import { join, posix } from 'node:path';
 const root = join(__dirname, '..');
 
 // What a file may import from the project, by the first prefix that matches it.
-const PLAN = ['plan', 'result', 'fields', 'duration', 'suggest', 'expressions/evaluate'].map(
+const PLAN = ['plan', 'result', 'fields', 'duration', 'presets', 'suggest', 'expressions/evaluate'].map(
   (name) => `compiler/${name}`,
 );
 const TYPES = ['runtime/summary', 'runtime/progress'];

@@ -57,6 +57,11 @@ export function emitAgents(pipeline: Mapping, site: Site): Agents {
   return agents;
 }
 
+export function programsOf(pipeline: Mapping): Node[] {
+  const agents = entries(child(pipeline, 'agents'));
+  return agents.flatMap((agent) => [agent, ...entries(child(agent.value, 'mcp'))]).map(({ value }) => value);
+}
+
 /** The agent of a stage's prompt, which stands at `at`. */
 export function agentOf(stage: Mapping, at: Span, site: Site): Agent {
   const { agents, report } = site;

@@ -3,7 +3,7 @@ import type { Declaration, Draft, StageList } from '../draft';
 import type { PipelineFile } from '../files';
 import type { Fields, Group, Stage, Template } from '../plan';
 import { child, type Mapping, scalar } from '../yaml/tree';
-import { emitAgents } from './agents';
+import { emitAgents, programsOf } from './agents';
 import type { Context } from './context';
 import { declareStages } from './declare';
 import { emitFields } from './fields';
@@ -50,6 +50,7 @@ export function emitBody(file: PipelineFile, node: Mapping, drafts: Draft[], cal
     used: caller !== undefined,
     policy: inherited.policy,
     stages: [],
+    programs: programsOf(node),
     lists,
     references,
   };

@@ -4,8 +4,10 @@ import { quote } from '../wording';
 import { child, entries } from '../yaml/tree';
 
 /** `run: [npm test]` and `run: [ -f x ]` are lists to YAML, whose first item names no program. */
-export function badProgram({ node: pipeline, stages }: Draft, report: Report): void {
+export function badProgram({ node: pipeline, stages, programs }: Draft, report: Report): void {
+  const lists = new Set(programs.map((program) => child(program, 'command')));
   const commands = [
+    ...lists,
     ...entries(child(pipeline, 'hooks')).map(({ value }) => value),
     child(child(pipeline, 'isolation'), 'setup'),
     ...stages.map(({ node }) => child(node, 'probe')),
@@ -21,8 +23,9 @@ export function badProgram({ node: pipeline, stages }: Draft, report: Report): v
       continue;
     // A quoted path may have a space in its first folder.
     if (program.style !== 'plain' && /^[^-].*[/\\]/.test(program.text)) continue;
-    const fix =
-      'Give each argument its own item, or write the command as text for a shell, in quotes if it starts with "[".';
+    const fix = lists.has(command)
+      ? 'Give each argument its own item.'
+      : 'Give each argument its own item, or write the command as text for a shell, in quotes if it starts with "[".';
     report.add(
       'bad-program',
       program,

@@ -1,4 +1,6 @@
 import type { Rule } from '../draft';
+import { agentInContainer } from './agent-in-container';
+import { agentKeys } from './agent-keys';
 import { badGlob } from './bad-glob';
 import { badPath } from './bad-path';
 import { badProgram } from './bad-program';
@@ -26,6 +28,8 @@ import { unusedPolicy } from './unused-policy';
 import { writerAmongReaders } from './writer-among-readers';
 
 export const RULES: Rule[] = [
+  agentInContainer,
+  agentKeys,
   badGlob,
   badPath,
   badProgram,

@@ -4,24 +4,31 @@ import type { Report } from '../report';
 import { quote } from '../wording';
 import { child, isDamaged, type Node, scalars } from '../yaml/tree';
 
-/** A boundary inside a stage is reported by its `run`, so a pause there needs one. */
+/** A boundary inside a stage is reported by its `run` or seen in its agent's protocol, so a pause there needs one. */
 export function innerPause({ node, stages, used }: Draft, report: Report): void {
   const refuse = (holder: Node, reason: string): void => {
     for (const boundary of scalars(pauseOf(holder))) {
       if (boundary.text === 'after-stage') continue;
-      const message = `${quote(boundary.text)} has no effect here: it is a boundary inside a "run", and ${reason}. Remove it.`;
+      const message = `${quote(boundary.text)} has no effect here: it is a boundary inside a "run" or a "prompt", and ${reason}. Remove it.`;
       report.add('no-effect', boundary, message);
     }
   };
-  for (const stage of stages) if (!mayRun(stage)) refuse(stage.node, 'this stage has none');
+  for (const stage of stages) {
+    if (mayRun(stage)) continue;
+    refuse(
+      stage.node,
+      isPrompt(stage.node) ? 'an agent with "protocol: stdin" shows none' : 'this stage has none',
+    );
+  }
   if (!used && stages.length > 0 && !stages.some((stage) => mayRun(stage) && !pauseOf(stage.node)))
-    refuse(node, 'no stage with one inherits it');
+    refuse(node, 'no stage that can pause there inherits it');
 }
 
 function pauseOf(holder: Node): Node | undefined {
   return child(child(holder, 'checkpoint'), 'pause');
 }
 
-function mayRun({ node }: StageDraft): boolean {
-  return node.entries.has('run') || isPrompt(node) || isGroup(node) || isDamaged(node);
+function mayRun({ node, stage: { work } }: StageDraft): boolean {
+  if (work?.kind === 'prompt') return work.agent.protocol === 'acp';
+  return node.entries.has('run') || isGroup(node) || isDamaged(node);
 }

@@ -70,13 +70,25 @@ export function noEffect({ node, stages, policy, used }: Draft, report: Report):
     }
     if (!isUnderstood(draft)) continue;
     const commands = commandsOf(draft);
-    if (commands.length === 0)
+    const nested = withNested(stage);
+    const prompts = nested.some(({ work }) => work?.kind === 'prompt');
+    const judges = nested.some(({ gate }) => gate.some(({ evidence }) => evidence.kind === 'judge'));
+    if (commands.length === 0 && !prompts && !judges)
       refuse(
         holder,
         ['env', 'cwd', 'shell', 'timeout', 'secrets', 'idempotency-key', 'container'],
         'the stage runs no command. Remove it.',
       );
-    else if (!commands.some((command) => 'script' in command))
+    else if (commands.length === 0) {
+      refuse(holder, ['shell'], 'an agent is started with no shell, and the stage has no script. Remove it.');
+      // Beside a prompt, it has an error of its own.
+      if (!prompts)
+        refuse(
+          holder,
+          ['container'],
+          'a judge runs on this machine, and the stage runs no command. Remove it.',
+        );
+    } else if (!commands.some((command) => 'script' in command))
       refuse(holder, ['shell'], 'a list runs with no shell. Remove it, or write a script.');
     if (!stage.work)
       refuse(
@@ -84,7 +96,7 @@ export function noEffect({ node, stages, policy, used }: Draft, report: Report):
         ['outputs'],
         'the stage has no work to give them. Add "run", "prompt" or "ask", or remove it.',
       );
-    if (withNested(stage).some(({ work }) => isProcess(work))) continue;
+    if (nested.some(({ work }) => isProcess(work))) continue;
     refuse(
       holder,
       ['protect'],
@@ -101,7 +113,7 @@ export function noEffect({ node, stages, policy, used }: Draft, report: Report):
 function commandsOf({ stage }: StageDraft): Command[] {
   return withNested(stage).flatMap(({ work, gate, probe }) => [
     ...[work, ...gate.map(({ evidence }) => evidence)].flatMap((part) =>
-      part?.kind === 'run' ? [part.command] : part && 'agent' in part ? [{ argv: part.agent.command }] : [],
+      part?.kind === 'run' ? [part.command] : [],
     ),
     ...(probe ? [probe] : []),
   ]);

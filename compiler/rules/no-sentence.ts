@@ -11,7 +11,9 @@ export function noSentence({ stages }: Draft, report: Report): void {
       if (!key || node.entries.has('require') || isDamaged(node) || (above && !evidenceKey(above.node)))
         continue;
       const fix = 'Add "require: The <system> shall <response>".';
-      report.add('no-sentence', key, `This criterion does not say what it proves. ${fix}`);
+      if (key.text === 'judge')
+        report.add('missing-key', key, `A judge rules on a sentence, and this criterion has none. ${fix}`);
+      else report.add('no-sentence', key, `This criterion does not say what it proves. ${fix}`);
     }
   }
 }

@@ -7,7 +7,7 @@ const SET_BY_PAWL =
   /^PAWL_(?:RUN_ID|RUN_DIR|STAGE|ATTEMPT|OUTPUT|FEEDBACK|IDEMPOTENCY_KEY|ARTIFACTS|CALLER|STATUS|REQUEST|REQUEST_KIND|MESSAGE|TREE_.*)$/;
 
 export function reservedVariable(draft: Draft, report: Report): void {
-  for (const { node } of [draft, ...draft.stages]) {
+  for (const node of [draft.node, ...draft.stages.map((stage) => stage.node), ...draft.programs]) {
     const names = entries(child(node, 'env')).map(({ key }) => key);
     for (const key of [...names, ...scalars(child(node, 'secrets'))]) {
       if (!SET_BY_PAWL.test(key.text)) continue;

@@ -5,7 +5,7 @@ import { quote } from '../wording';
 import { child, entries, type Node } from '../yaml/tree';
 
 /** A value from `env` is stored with the plan, and would replace the one that is masked. */
-export function secretInEnv({ node, policy, stages }: Draft, report: Report): void {
+export function secretInEnv({ node, policy, stages, programs }: Draft, report: Report): void {
   const refuse = (holder: Node, isSecret: (name: string) => boolean): void => {
     for (const { key } of entries(child(holder, 'env'))) {
       if (!isSecret(key.text)) continue;
@@ -21,7 +21,7 @@ export function secretInEnv({ node, policy, stages }: Draft, report: Report): vo
     ...shared,
     ...stages.flatMap(({ stage }) => withNested(stage)).flatMap(({ secrets }) => secrets),
   ]);
-  refuse(node, (name) => all.has(name));
+  for (const holder of [node, ...programs]) refuse(holder, (name) => all.has(name));
   for (const { node: holder, stage } of stages) {
     const own = new Set(withNested(stage).flatMap(({ secrets }) => secrets));
     refuse(holder, (name) => shared.has(name) || own.has(name));

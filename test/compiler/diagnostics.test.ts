@@ -1,11 +1,14 @@
 import assert from 'node:assert/strict';
 import { CODES } from '../../compiler/codes';
+import { AGENT_FIXTURES } from './agent-fixtures';
 import { FIXTURES } from './fixtures';
 import { NESTING_FIXTURES } from './nesting-fixtures';
 import { expectMarked } from './support';
 
+const TABLES = [FIXTURES, NESTING_FIXTURES, AGENT_FIXTURES];
+
 describe('diagnostics', () => {
-  for (const [code, fixtures] of [FIXTURES, NESTING_FIXTURES].flatMap(Object.entries)) {
+  for (const [code, fixtures] of TABLES.flatMap(Object.entries)) {
     for (const [marked, message, nearMiss] of fixtures) {
       const title = `${code}: ${/«(.*)»/.exec(marked)?.[1]}`;
       it(title, () => expectMarked(marked, [code, message]));
@@ -15,8 +18,8 @@ describe('diagnostics', () => {
 
   it('has a fixture for every code that a short text can cause', () => {
     assert.deepEqual(
-      Object.keys(CODES).filter((code) => !FIXTURES[code] && !NESTING_FIXTURES[code]),
-      ['unreadable-file', 'limit', 'bad-uses', 'unused-setup', 'unused-policy'],
+      Object.keys(CODES).filter((code) => !TABLES.some((table) => table[code])),
+      ['unreadable-file', 'limit', 'bad-uses', 'bad-prompt-file', 'unused-setup', 'unused-policy'],
     );
   });
 

@@ -16,6 +16,11 @@ const APPROVAL = 'gate: [{ require: A person shall agree., approve: true }]';
 
 export type Fixture = [marked: string, message: RegExp, nearMiss?: string];
 
+/** The near miss is the same text with one change. */
+export function near(marked: string, message: RegExp, from: string, to: string): Fixture {
+  return [marked, message, marked.replace(/[«»]/g, '').replace(from, to)];
+}
+
 export const FIXTURES: Record<string, Fixture[]> = {
   'empty-file': [
     ['«»', /empty/],
@@ -62,7 +67,7 @@ export const FIXTURES: Record<string, Fixture[]> = {
   'unknown-key': [
     [stage('«rnu»: make'), /Did you mean "run"/, `x-mine: [1]\n${work()}`],
     ['«steps»:\n  - id: a\n', /Did you mean "stages"/],
-    [stage('«prompt»: Do it.'), /The keys here are "id"/],
+    [stage('«banana»: Do it.'), /The keys here are "id"/],
     [work('«__proto__»: 1'), /not a key of a stage/],
     [second(['«outptus»: { n: number }'], 'if: stages.a.outputs.n > 1'), /"outputs"/],
     [`inputs:\n  a: { «required»: true }\n${work()}`, /unless it has a "default"/],
@@ -185,7 +190,11 @@ export const FIXTURES: Record<string, Fixture[]> = {
   ],
   'no-evidence': [
     [work('gate:', '  - «require»: It shall run.', '  - run: x'), /no "- " of its own/],
-    [work('gate:', '  - «require»: It shall run.'), /"run", "expect" or "approve"/, gate('expect: true')],
+    [
+      work('gate:', '  - «require»: It shall run.'),
+      /"run", "expect", "judge" or "approve"/,
+      gate('expect: true'),
+    ],
   ],
   'no-sentence': [[work('gate:', '  - «run»: x'), /what it proves/, gate('run: x')]],
   'reserved-variable': [

@@ -1,5 +1,5 @@
 // Fixtures for groups, instances and workspaces, in the form of those in fixtures.ts.
-import { type Fixture, stage, work } from './fixtures';
+import { type Fixture, near, stage, work } from './fixtures';
 
 const list = (...stages: string[]) => `stages:\n${stages.map((each) => `  - { ${each} }\n`).join('')}`;
 const group = (...lines: string[]) =>
@@ -16,11 +16,6 @@ const ASKS = `id: ok, if: run.id == "", gate: [{ require: A person shall agree.,
 const PUBLISH = 'id: p, run: make, effect: «once»';
 const NONE = 'checkpoint: { files: none }\n';
 const SUM = 'map(r, r.outputs.«n»).sum() > 1';
-
-/** The near miss is the same text with one change. */
-function near(marked: string, message: RegExp, from: string, to: string): Fixture {
-  return [marked, message, marked.replace(/[«»]/g, '').replace(from, to)];
-}
 
 export const NESTING_FIXTURES: Record<string, Fixture[]> = {
   'conflicting-keys': [

@@ -11,7 +11,7 @@ import { planOf } from '../compiler/support';
 const manual = readFileSync(join(__dirname, '../../docs/language.md'), 'utf8');
 
 function keysOf(schema) {
-  if (typeof schema !== 'object') return [];
+  if (typeof schema !== 'object' || schema === null) return [];
   return [...Object.entries(schema.properties ?? {}), ...Object.values(schema).flatMap(keysOf)];
 }
 

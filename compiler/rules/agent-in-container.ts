@@ -1,0 +1,19 @@
+import type { Draft } from '../draft';
+import { withNested } from '../graph';
+import type { Report } from '../report';
+import { quote } from '../wording';
+import { soundKey } from '../yaml/tree';
+
+/** An agent is started on this machine, where it is installed and logged in. */
+export function agentInContainer({ stages }: Draft, report: Report): void {
+  for (const { node, stage } of stages) {
+    const key = soundKey(node, 'container');
+    const prompt = key && withNested(stage).find(({ work }) => work?.kind === 'prompt');
+    if (!key || !prompt) continue;
+    const message =
+      prompt === stage
+        ? '"container" cannot stand beside a prompt: an agent runs on this machine. Remove it, or move the checks that need it to a stage of their own.'
+        : `This "container" would hold the stage ${quote(prompt.id)}, but an agent runs on this machine. Move it to the stages that need it.`;
+    report.add('conflicting-keys', key, message);
+  }
+}
