@@ -1,8 +1,8 @@
 // The two programs that these tests need beyond Node and git.
 import { spawnSync } from 'node:child_process';
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { installOnce } from '../../support/cache';
 
 const VERSION = '4.114.0';
 
@@ -20,33 +20,11 @@ export function chromium() {
 
 /** The folder of code-server, which is VS Code served to a browser. It is installed once and kept. */
 export function codeServer() {
-  const prefix = join(
-    process.env.XDG_CACHE_HOME || join(homedir(), '.cache'),
-    'pawl',
-    `code-server-${VERSION}`,
-  );
-  // Written last, so that an install that was cut short is done again.
-  const stamp = join(prefix, '.installed');
-  if (existsSync(stamp)) return prefix;
-
-  const installer = onPath('micromamba', 'mamba', 'conda');
-  if (!installer)
-    throw new Error('These tests install code-server with micromamba, mamba or conda. Install one.');
-  console.error(`Installing code-server ${VERSION} in ${prefix}…`);
-  rmSync(prefix, { recursive: true, force: true });
-  const args = [
-    'create',
-    '-y',
-    '-q',
-    '-p',
-    prefix,
-    '--override-channels',
-    '-c',
-    'conda-forge',
-    `code-server=${VERSION}`,
-  ];
-  if (spawnSync(installer, args, { stdio: ['ignore', 2, 2] }).status !== 0)
-    throw new Error('code-server could not be installed. The reason is above.');
-  writeFileSync(stamp, '');
-  return prefix;
+  return installOnce('code-server', VERSION, (prefix) => {
+    const installer = onPath('micromamba', 'mamba', 'conda');
+    if (!installer)
+      throw new Error('These tests install code-server with micromamba, mamba or conda. Install one.');
+    const source = ['--override-channels', '-c', 'conda-forge', `code-server=${VERSION}`];
+    return spawnSync(installer, ['create', '-y', '-q', '-p', prefix, ...source], { stdio: ['ignore', 2, 2] });
+  });
 }

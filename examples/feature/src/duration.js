@@ -1,0 +1,3 @@
+export function seconds(_text) {
+  throw new Error('The implementation stage writes this function.');
+}
