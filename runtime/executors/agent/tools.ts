@@ -59,10 +59,15 @@ export class ToolCalls {
     const diffs = (call.content ?? []).flatMap((part) =>
       part.type === 'diff' ? { path: part.path, text: part.newText } : [],
     );
-    const input = JSON.stringify(rawInput ?? {}, sortKeys);
+    // Gemini gives no input, and says only in words which folder a command is for.
+    const words = (call.content ?? []).flatMap((part) =>
+      part.type === 'content' && part.content.type === 'text' ? part.content.text : [],
+    );
+    const raw = JSON.stringify(rawInput ?? {}, sortKeys);
+    const input = raw === '{}' ? words.join('\n') : raw;
     const signature = hash('sha256', JSON.stringify([kind, name, title, input, diffs])).slice(0, 32);
     const details = [
-      input === '{}' ? '' : input,
+      input,
       ...diffs.map(({ path, text }) => `${relative(this.folder, path)} becomes:\n${text}`),
     ];
     const whole = [title && title.length > LONGEST_TITLE / 2 ? title : '', ...details]
