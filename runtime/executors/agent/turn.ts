@@ -1,7 +1,7 @@
 // Starts an agent, gives it one message, and ends it once it has answered.
 import { resolve } from 'node:path';
 import type { Listener } from '../../acts/world';
-import type { Turn } from '../../core/actions';
+import type { Job, Turn } from '../../core/actions';
 import type { Failure } from '../../core/events';
 import type { Streams } from '../../processes/launch';
 import { sleep } from '../../processes/sleep';
@@ -11,6 +11,7 @@ import { MaskedLog } from '../masked-log';
 import { exitedWith, explainExit, folderOf, type Outcome, type Site } from '../site';
 import { Dialogue } from './dialogue';
 import { cannotStart } from './faults';
+import { opencodeAsking } from './opencode';
 import type { TurnResult } from './turn-result';
 
 /** Time for an agent to save its conversation, since some never leave by themselves. */
@@ -76,6 +77,10 @@ async function overProtocol(
   };
   const role = {
     ...setting,
+    variables: {
+      ...setting.variables,
+      ...(agent.preset === 'opencode' && opencodeAsking(environmentOf(site, job))),
+    },
     talk,
     log: new MaskedLog(agentLogFile(job.dir), site.secrets.masker(), () => {}),
   };
@@ -119,6 +124,10 @@ async function overStdin(
   return exitedWith(outcome.exit, 0)
     ? { reply }
     : { failure: { output: outcome.tail, ...explainEnd(turn, outcome, true) } };
+}
+
+function environmentOf({ environment, secrets }: Site, { container, env }: Job): Record<string, string> {
+  return { ...(container === null && environment), ...secrets.unseal(env) };
 }
 
 /** For an agent that ended, or was ended, before it had answered. */
