@@ -13,13 +13,13 @@ stages:
   - id: spec-review
     prompt: Read SPEC.md and the tests. List what you would have to ask before you could build it. Change no file.
     protect: ["**"]
+    # A person mends the spec. A retry would only teach the agent to stop asking.
+    retry: 1
     outputs:
       questions: { type: list, items: string, description: empty if the spec can be built as it is }
     gate:
       - require: The spec shall leave no question open.
         expect: size(outputs.questions) == 0
-        # A person mends the spec. A retry would only teach the agent to stop asking.
-        on-fail: stop
 
   - id: implementation
     prompt: Write src/duration.js as SPEC.md describes.

@@ -6,6 +6,7 @@ import { json } from 'node:stream/consumers';
 export const say = (text) => ({ text });
 export const write = (path, content) => ({ tool: 'write', path, content });
 export const shell = (command, cwd) => ({ tool: 'shell', command, cwd });
+export const delegate = (content) => ({ tool: 'delegate', content });
 /** The request is never answered. */
 export const SILENCE = {};
 

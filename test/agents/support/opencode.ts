@@ -42,6 +42,10 @@ export const opencode = {
 
   events({ text, tool, path, content, command, cwd }, id) {
     const calls = {
+      delegate: {
+        name: 'task',
+        arguments: JSON.stringify({ description: 'Help', prompt: content, subagent_type: 'general' }),
+      },
       write: { name: 'write', arguments: JSON.stringify({ filePath: path, content }) },
       shell: {
         name: 'bash',
