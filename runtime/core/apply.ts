@@ -129,6 +129,8 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
     const target = state.moments.get(event.to);
     if (!target) throw new Error(`There is no event at ${event.to} to rewind to`);
     Object.assign(state, { tip: target, progress: replay(target), rest: null, halt: null, until: null });
+    // A kill may have come between a move of the branch and its record.
+    if (state.branch) state.branch.at = null;
     extend(state, event, position);
   },
 
