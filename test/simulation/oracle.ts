@@ -102,25 +102,31 @@ export class Oracle {
     this.history.add(event, this.files.now, this.machine.time, this.around, this.target);
     switch (event.type) {
       case 'stage-started':
-        return this.starting(event.stage);
+        this.starting(event.stage);
+        break;
       case 'attempt-started': {
         const granted = this.granted.get(event.stage) ?? this.definitions.at(event.stage).retry.attempts;
         const within = this.history.attempts(event.stage) <= granted;
-        return this.require(within, 'attempts', `${event.stage} got more than ${granted}`);
+        this.require(within, 'attempts', `${event.stage} got more than ${granted}`);
+        break;
       }
       case 'attempt-failed':
-        return this.failing(event.stage);
+        this.failing(event.stage);
+        break;
       case 'stage-finished':
-        return this.finishing(event);
+        this.finishing(event);
+        break;
       case 'restore-finished':
-        return this.restored(event.stage ?? '');
+        this.restored(event.stage ?? '');
+        break;
       case 'run-resumed':
       case 'run-rewound':
       case 'pause-requested':
         this.pauseAsked = event.type !== 'run-resumed';
-        return;
+        break;
       case 'run-rested':
-        return this.require(event.status !== 'paused' || this.pauseAsked, 'pause', 'this one is stuck');
+        this.require(event.status !== 'paused' || this.pauseAsked, 'pause', 'this one is stuck');
+        break;
     }
   }
 
