@@ -83,16 +83,16 @@ function invoke(
 ): Result<Invocation & Pick<Job, 'container'>> {
   const filler = new Filler();
   const layers = [node, ...ancestorsOf(node)].map((layer) => ({
-    ...layer.stage,
-    scope: { ...stageScope(state, layer), ...fixed },
+    stage: layer.stage,
+    scope: Object.assign(stageScope(state, layer), fixed),
   }));
   const nearest = (key: 'cwd' | 'container'): string | null => {
-    const layer = layers.find((each) => each[key]);
-    return layer?.[key] ? filler.text(layer[key], layer.scope, key) : null;
+    const layer = layers.find(({ stage }) => stage[key]);
+    return layer?.stage[key] ? filler.text(layer.stage[key], layer.scope, key) : null;
   };
   return filler.result({
     command: filler.command(command, node.stage.shell, { ...gateScope(state, node), ...fixed }),
-    env: Object.fromEntries(layers.toReversed().flatMap(({ env, scope }) => filler.env(env, scope))),
+    env: Object.fromEntries(layers.toReversed().flatMap(({ stage, scope }) => filler.env(stage.env, scope))),
     cwd: nearest('cwd') ?? '.',
     container: nearest('container'),
   });
