@@ -67,7 +67,7 @@ function carry(
   { stage, instance }: Member,
 ): StageState | undefined {
   if (!node || !same(node.instance?.item, instance?.item)) return undefined;
-  if (node.status === 'passed' || same(node.stage, stage)) return node;
+  if (node.status === 'passed' || isMerged(node) || same(node.stage, stage)) return node;
   const { attempt, stage: old } = node;
   if (!attempt || !isUnfinished(node) || !sameShape(old, stage)) return undefined;
   node.stage = stage;
@@ -83,6 +83,11 @@ function carry(
   }
   Object.assign(attempt, { work: null, request: null, recheck: null });
   return node;
+}
+
+/** Its changes have left its worktree, or are leaving it, so it is as good as passed. */
+function isMerged({ attempt }: StageState): boolean {
+  return attempt?.ending === null && (attempt.merge === 'done' || attempt.restore?.cause === 'merge');
 }
 
 /** Whether one's progress means anything for the other. */

@@ -250,7 +250,7 @@ function reopen(node: StageState, at: EventOf<'stage-reopened'>['at'], clock: nu
     return;
   }
   node.spent = attempt.number;
-  if (at === 'gate') Object.assign(attempt, { ending: null, recheck: 'reopened' });
+  if (at === 'gate') Object.assign(attempt, { ending: null, merge: null, recheck: 'reopened' });
   else if (attempt.ending) attempt.ending = { ...attempt.ending, next: 'retry', delayMs: 0 };
 }
 
