@@ -48,9 +48,10 @@ export function conclude({ stage, outputs }: ActOf<'conclude'>, context: ActCont
 async function finishWork(stage: string, result: WorkResult, context: ActContext): Promise<void> {
   const { recorder } = context;
   const tree = await snapshot(context, stage);
-  const message = result.failure
-    ? undefined
-    : await changedUnderReader(context, stageAt(recorder.state.progress, stage), tree);
+  const node = stageAt(recorder.state.progress, stage);
+  // Work that is only found to have happened may have ended long ago, and a person has had the files since.
+  const message =
+    result.failure || !node.attempt?.live ? undefined : await changedUnderReader(context, node, tree);
   recorder.record({
     type: 'work-finished',
     stage,

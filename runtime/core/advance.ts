@@ -261,6 +261,10 @@ function cutShort(attempt: Attempt): void {
 }
 
 function anchor(node: StageState, tree: Tree): void {
+  // The first reader to see a person's edits sees them for all.
+  for (const [{ attempt }, hold] of holds(node) && node.place.stale ? node.place.holders : []) {
+    if (hold === 'read' && attempt && !attempt.live) attempt.anchor = tree;
+  }
   if (holds(node)) Object.assign(node.place, { tree, stale: false });
   if (node.attempt) node.attempt.anchor = tree;
 }
