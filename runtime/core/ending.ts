@@ -53,7 +53,7 @@ function sequel(node: StageState, failure: Failure): Omit<Ending, 'failure'> {
     return { next: onFail, delayMs: 0, restore: onFail === 'continue' && node.hold ? node.base : null };
   }
   const clean =
-    retry.files === 'restore' && (node.hold || node.place.worktree) && failure.kind !== 'conflict';
+    retry.files === 'restore' && (node.hold || node.place !== node.outer) && failure.kind !== 'conflict';
   const delayMs = retry.delayMs && Math.round(retry.delayMs * retry.backoff ** (used - 1));
   return {
     next: 'retry',
