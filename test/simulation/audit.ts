@@ -22,8 +22,14 @@ export function auditEvents(oracle: Oracle, disk: Disk, dir: string): void {
   });
 }
 
-export function auditState(oracle: Oracle, live: State, folded: State): void {
-  const differs = difference(live, folded, new Set());
+/** The first `read` events came to both from the disk, so their moments need no comparing. */
+export function auditState(oracle: Oracle, live: State, folded: State, read: number): void {
+  const seen = new Set<unknown>();
+  for (const moment of live.moments.values()) {
+    if (moment.position >= read) break;
+    seen.add(moment).add(moment.plan);
+  }
+  const differs = difference(live, folded, seen);
   oracle.require(differs === undefined, 'fold', `they differ at ${differs}`);
 }
 
@@ -34,7 +40,20 @@ export function difference(a: unknown, b: unknown, seen: Set<unknown>): string |
     return `: ${JSON.stringify(a)?.slice(0, 80)} and ${JSON.stringify(b)?.slice(0, 80)}`;
   if (seen.has(a)) return undefined;
   seen.add(a);
-  if (a instanceof Map || a instanceof Set) return difference([...a], [...(b as Set<unknown>)], seen);
+  if (a instanceof Map || a instanceof Set) {
+    const other = b as Set<unknown>;
+    return (
+      difference([...a.keys()], [...other.keys()], seen) ??
+      difference([...a.values()], [...other.values()], seen)
+    );
+  }
+  if (Array.isArray(a)) {
+    for (let index = 0; index < a.length; index++) {
+      const found = difference(a[index], b[index], seen);
+      if (found !== undefined) return `.${index}${found}`;
+    }
+    return a.length === (b as unknown[]).length ? undefined : '.length';
+  }
   for (const key in a) {
     const found = difference(a[key], b[key], seen);
     if (found !== undefined) return `.${key}${found}`;

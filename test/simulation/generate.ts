@@ -36,7 +36,9 @@ interface Draft {
 
 const IDS = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';
 /** Once a plan has this many stages, it gets no more groups and its lists end. */
-const ENOUGH = 6;
+const ENOUGH = 5;
+/** Nesting multiplies, and a few long runs would take most of the time. So most plans are no larger than this. */
+const USUAL_SIZE = 12;
 
 /** Each construct, with how often a stage has it. They are applied in this order. */
 const constructs: [number, (draft: Draft) => void][] = [
@@ -59,6 +61,28 @@ const constructs: [number, (draft: Draft) => void][] = [
 
 export function generate(seed: number): Scenario {
   const random = new Random(seed);
+  const limit = random.chance(0.05) ? 4 * USUAL_SIZE : USUAL_SIZE;
+  for (;;) {
+    const scenario = drawScenario(random);
+    if (sizeOf(scenario.plan.stages, scenario) <= limit) return scenario;
+  }
+}
+
+/** Roughly how many commands and checkpoints an undisturbed run has. */
+function sizeOf(stages: Stage[], scenario: Scenario): number {
+  const sizes = stages.map(({ id, work, gate }) => {
+    if (work?.kind === 'repeat') return 2 * sizeOf([work.instance], scenario);
+    if (work?.kind === 'for-each' && 'items' in work.list)
+      return work.list.items.length * sizeOf([work.instance], scenario);
+    const { work: moves, criteria } = scenario.scripts[id];
+    const inside = work?.kind === 'group' ? sizeOf(work.stages, scenario) : 1 + moves.length / 4;
+    const attempts = Math.max(1, ...Object.values(criteria).map(({ from }) => from));
+    return attempts * (inside + gate.length / 2);
+  });
+  return sizes.reduce((sum, size) => sum + size);
+}
+
+function drawScenario(random: Random): Scenario {
   const files = random.chance(0.1) ? 'none' : random.pick(['snapshot', 'commit'] as const);
   const isolation = { link: [], copy: [], setup: random.chance(0.3) ? COMMAND : null };
   const plan = planOf([], { checkpoint: { files }, isolation });

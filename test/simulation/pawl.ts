@@ -52,6 +52,10 @@ export class Pawl {
   state: State | undefined;
   /** Set while a process answers messages. */
   owner: Owner | undefined;
+  /** Called when the live owner has said that it needs a person. */
+  onRequest = () => {};
+  /** Whether an answer that was given in the middle of the news could not be written. The rest is older. */
+  private answerLost = false;
   private recorder: Recorder | undefined;
   /** A reader that follows the journal for as long as the machine is up. */
   private fold: Fold | undefined;
@@ -141,7 +145,11 @@ export class Pawl {
   private readonly now = () => this.machine.time;
 
   private readonly observer = ({ type }: RunEvent) => {
-    if (!this.machine.death && NEWS.includes(type)) this.oracle.told();
+    if (this.machine.death) return;
+    if (NEWS.includes(type) && !this.answerLost) this.oracle.told();
+    if (type !== 'request-opened' || !this.owner) return;
+    this.onRequest();
+    this.answerLost = this.machine.erred;
   };
 
   private takeUp(recorder: Recorder, plan?: Plan): Promise<RunSummary> {
@@ -209,6 +217,7 @@ export class Pawl {
     const { length } = oracle.history.instants;
     const outcome = await machine.run(main);
     this.owner = undefined;
+    this.answerLost = false;
     oracle.worktrees.closeAll();
     if (outcome === 'hung') throw new Breach('rest', `${name} hangs`);
     if ('error' in outcome) this.excuse(outcome.error);
@@ -216,7 +225,7 @@ export class Pawl {
     if (summary && oracle.history.instants.length > length) oracle.told();
     if (machine.death === 'power-loss') this.cutPower();
     this.look();
-    if (summary && this.state) auditState(oracle, this.recorder.state, this.state);
+    if (summary && this.state) auditState(oracle, this.recorder.state, this.state, length);
     if (oracle.breach) throw oracle.breach;
     return summary;
   }

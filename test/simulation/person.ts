@@ -18,13 +18,15 @@ export class Person {
   /** Whether they remove worktrees and unused commits between commands. */
   private readonly tidy: boolean;
 
-  /** `whims` is how many times they may meddle. */
+  /** `whims` is how many times they may meddle, and `haste` how likely they are to answer a request at once. */
   constructor(
     private readonly pawl: Pawl,
     private whims: number,
+    haste: number,
   ) {
     this.random = pawl.machine.random;
     this.tidy = whims > 0 && this.random.chance(0.6);
+    pawl.onRequest = () => this.random.chance(haste) && this.answerOwner();
     if (whims > 0) pawl.machine.onIdle = () => this.interrupt();
   }
 
@@ -83,9 +85,14 @@ export class Person {
   private interrupt(): void {
     const { pawl } = this;
     if (!pawl.owner) return;
-    const [request] = openRequests(pawl.owner.recorder.state);
-    if (request && this.random.chance(0.5)) pawl.send({ type: 'decide', decision: this.decision(request) });
-    else if (this.whim(0.03)) pawl.send({ type: this.random.pick(['cancel', 'pause']) });
+    if (this.random.chance(0.3) && this.answerOwner()) return;
+    if (this.whim(0.03)) pawl.send({ type: this.random.pick(['cancel', 'pause']) });
+  }
+
+  private answerOwner(): boolean {
+    const [request] = openRequests(this.pawl.owner.recorder.state);
+    if (request) this.pawl.send({ type: 'decide', decision: this.decision(request) });
+    return request !== undefined;
   }
 
   private async meddle(): Promise<void> {

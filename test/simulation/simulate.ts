@@ -44,10 +44,10 @@ export async function simulate(
   const scenario = generate(seed);
   let raced = scenario.contended || hidesFailure(scenario);
   let stream = 0;
-  const live = async (faults: Faults, whims: number, expected?: Result) => {
+  const live = async (faults: Faults, whims: number, haste: number, expected?: Result) => {
     const pawl = new Pawl(scenario, new Random(seed, ++stream));
     pawl.machine.faults = faults;
-    const person = new Person(pawl, whims);
+    const person = new Person(pawl, whims, haste);
     try {
       const { status, outputs, stages } = await person.finish();
       if (expected) pawl.losePower();
@@ -71,13 +71,14 @@ export async function simulate(
     }
   };
 
-  const { result, operations } = await live(() => undefined, 0);
+  const sweeps = seed % 200 === 0;
+  const { result, operations } = await live(() => undefined, 0, sweeps ? 0 : 1);
   const random = new Random(seed, -1);
-  await live(storm(random, operations), random.pick([0, 2, 4, 8]), result);
-  if (seed % 200 !== 0 || operations > 150) return;
+  await live(storm(random, operations), random.pick([0, 2, 4, 8]), random.pick([0, 0.5, 0.8]), result);
+  if (!sweeps || operations > 150) return;
   for (let at = 0; at < operations; at++) {
     const fault = random.pick(FAULTS);
-    await live((label, index) => (index === at ? fitted(fault, label) : undefined), 0, result);
+    await live((label, index) => (index === at ? fitted(fault, label) : undefined), 0, 0, result);
   }
 }
 
