@@ -118,11 +118,11 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
     state.halt = cause;
   },
 
-  'run-rested'(state, { status, reason, outputs, time }) {
+  'run-rested'(state, event, position) {
+    const { status, reason, outputs, time } = event;
     state.rest = { status, reason, outputs };
     stopClock(state, time);
-    if (status !== 'failed') return;
-    for (const node of state.progress.stopped) node.stop = 'reported';
+    if (status === 'failed') extend(state, event, position);
   },
 
   'run-rewound'(state, event, position) {

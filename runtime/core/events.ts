@@ -93,7 +93,8 @@ export type StageEvent = { stage: string } & (
 );
 
 /** The events that a rewind can undo, and that it replays. */
-export type Movement = StageEvent | RestoreEvent | EventOf<'run-started' | 'plan-changed' | 'run-rewound'>;
+export type Movement =
+  StageEvent | RestoreEvent | EventOf<'run-started' | 'plan-changed' | 'run-rewound' | 'run-rested'>;
 
 /** `stage` is null for a restore that belongs to the whole run. */
 export type RestoreEvent = { stage: string | null } & (

@@ -35,6 +35,9 @@ function reopening({ attempt, stage }: StageState): EventOf<'stage-reopened'>['a
 function wasChecking(node: StageState, attempt: Attempt): boolean {
   if (!attempt.work || workFailure(attempt) || !holds(node) || isMerging(node)) return false;
   if (attempt.ending || attempt.request || attempt.restore || attempt.recheck) return false;
+  // A rejection ends the attempt, whatever the checks would now say.
+  if ([...attempt.verdicts.values()].some(({ by, verdict }) => by !== undefined && verdict === 'failed'))
+    return false;
   return node.stage.gate.some(({ evidence }) => evidence.kind === 'run');
 }
 

@@ -50,6 +50,9 @@ export function move(progress: Progress, moment: Moment): void {
       if (plan !== moment.parent?.plan) adopt(progress, progress.list, membersOf(plan.stages, null));
       land(progress, event.tree, moment);
       break;
+    case 'run-rested':
+      for (const node of progress.stopped) node.stop = 'reported';
+      break;
     case 'restore-started':
     case 'restore-finished':
     case 'restore-waived':

@@ -98,8 +98,11 @@ describe('the help and the manual', () => {
   it('documents every command and flag', () => {
     const manual = new Scratch(__dirname).read('../../docs/cli.md');
     for (const { name, options } of COMMANDS) {
-      assert.match(manual, new RegExp(`^\\| \`${name}\\b`, 'm'));
-      for (const { flags } of options) assert.match(manual, new RegExp(`[ \`[]${flags.split(/[, ]/)[0]}\\b`));
+      assert.match(manual, new RegExp(`^\\|[^|]* \`${name}\\b`, 'm'));
+      const missing = options
+        .map(({ flags }) => flags.split(/[, ]/)[0])
+        .filter((flag) => !new RegExp(`[ \`[|]${flag}\\b`).test(manual));
+      assert.deepEqual(missing, [], name);
     }
   });
 });
