@@ -282,7 +282,7 @@ function reopen(node: StageState, at: EventOf<'stage-reopened'>['at'], clock: nu
     return;
   }
   node.spent = attempt.number;
-  if (at === 'gate') Object.assign(attempt, { ending: null, recheck: 'reopened' });
+  if (at === 'gate') Object.assign(attempt, { ending: null, merge: null, recheck: 'reopened' });
   else if (attempt.ending) attempt.ending = { ...attempt.ending, next: 'retry', delayMs: 0 };
 }
 
@@ -293,6 +293,10 @@ function cutShort(attempt: Attempt): void {
 }
 
 function anchor(node: StageState, tree: Tree): void {
+  // The first reader to see a person's edits sees them for all.
+  for (const [{ attempt }, hold] of holds(node) && node.place.stale ? node.place.holders : []) {
+    if (hold === 'read' && attempt && !attempt.live) attempt.anchor = tree;
+  }
   if (holds(node)) Object.assign(node.place, { tree, stale: false });
   if (node.attempt) node.attempt.anchor = tree;
 }

@@ -118,17 +118,19 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
     state.halt = cause;
   },
 
-  'run-rested'(state, { status, reason, outputs, time }) {
+  'run-rested'(state, event, position) {
+    const { status, reason, outputs, time } = event;
     state.rest = { status, reason, outputs };
     stopClock(state, time);
-    if (status !== 'failed') return;
-    for (const node of state.progress.stopped) node.stop = 'reported';
+    if (status === 'failed') extend(state, event, position);
   },
 
   'run-rewound'(state, event, position) {
     const target = state.moments.get(event.to);
     if (!target) throw new Error(`There is no event at ${event.to} to rewind to`);
     Object.assign(state, { tip: target, progress: replay(target), rest: null, halt: null, until: null });
+    // A kill may have come between a move of the branch and its record.
+    if (state.branch) state.branch.at = null;
     extend(state, event, position);
   },
 
