@@ -46,6 +46,15 @@ export const COMMANDS: CommandSpec[] = [
     load: () => import('./plan'),
   },
   {
+    name: 'doctor',
+    group: 'Writing',
+    help: 'check that git, locks, containers, shells and agents work',
+    argument: FILE,
+    options: [JSON_OUTPUT],
+    examples: ['pawl doctor', 'pawl doctor release.pipeline.yaml --json'],
+    load: () => import('./doctor'),
+  },
+  {
     name: 'run',
     group: 'Running',
     help: 'start a new run of a pipeline',

@@ -2,7 +2,7 @@
 import { renderText, type Scope } from '../../compiler/expressions/evaluate';
 import type { Agent, Command, Stage, Template } from '../../compiler/plan';
 import type { Result } from '../../compiler/result';
-import type { Invocation, Job, Turn } from './actions';
+import type { AgentSettings, Invocation, Job, Turn } from './actions';
 import { groupTimeLeftMs } from './constructs/nesting';
 import { idempotencyKey } from './effects';
 import { attemptFolder } from './folders';
@@ -83,12 +83,22 @@ function actionOf({ work }: Stage): Command {
 export function prepareAgent(
   state: State,
   node: StageState,
-  { command, env, mcp, ...settings }: Agent,
+  agent: Agent,
   timeoutMs: number | null,
 ): Result<Pick<Turn, 'job' | 'agent'>> {
-  const job = prepareJob(state, node, { argv: command }, timeoutMs);
+  const job = prepareJob(state, node, { argv: agent.command }, timeoutMs);
   if (!job.ok) return job;
-  const [filler, scope] = [new Filler(), stageScope(state, node)];
+  const rendered = renderAgent(agent, stageScope(state, node));
+  if (!rendered.ok) return rendered;
+  const { env, settings } = rendered.value;
+  return { ok: true, value: { job: { ...job.value, env: { ...job.value.env, ...env } }, agent: settings } };
+}
+
+export function renderAgent(
+  { command, env, mcp, ...settings }: Agent,
+  scope: Scope,
+): Result<{ argv: string[]; env: Record<string, string>; settings: AgentSettings }> {
+  const filler = new Filler();
   const map = (templates: Stage['env']): Record<string, string> =>
     Object.fromEntries(filler.env(templates, scope));
   const servers = Object.entries(mcp).map(([name, server]) => {
@@ -101,8 +111,9 @@ export function prepareAgent(
     ];
   });
   return filler.result({
-    job: { ...job.value, env: { ...job.value.env, ...map(env) } },
-    agent: { ...settings, mcp: Object.fromEntries(servers) },
+    argv: command.map((word) => filler.text(word, scope, 'command')),
+    env: map(env),
+    settings: { ...settings, mcp: Object.fromEntries(servers) },
   });
 }
 

@@ -44,7 +44,7 @@ export class Dialogue {
       permission: (request) => this.permit(request),
       heard: (line, understood) => {
         if (understood) this.patience.heard();
-        else this.garbage ??= line.slice(0, 200);
+        else this.garbage ??= line;
       },
     });
     try {

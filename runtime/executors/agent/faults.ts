@@ -3,6 +3,8 @@ import { PRESETS } from '../../../compiler/presets';
 import type { AgentSettings } from '../../core/actions';
 import type { Failure } from '../../core/events';
 import { messageOf } from '../../errors';
+import type { Exit } from '../../processes/launcher';
+import { explainExit } from '../site';
 
 const AUTH_REQUIRED = -32000;
 
@@ -22,30 +24,58 @@ export function cannotStart({ name, preset }: AgentSettings, cause: string): Fai
 }
 
 /** For an error that the agent answered with. Only one that it met in the middle of its work is worth a retry. */
-export function explainError({ name, preset }: AgentSettings, error: unknown, working: boolean): Failure {
-  if (error instanceof AgentFault) return { kind: 'error', message: `The agent ${name} ${error.message}` };
-  const { code, data } = error as { code?: number; data?: unknown };
-  const said = [messageOf(error), data && JSON.stringify(data)].filter(Boolean).join(' ').slice(0, 1000);
-  if (
-    code === 429 ||
-    /\b429\b|rate.?limit|too many requests|quota|resource.exhausted|usage limit/i.test(said)
-  ) {
-    return {
-      kind: 'error',
-      message: `The agent ${name} is over its rate limit or quota. Wait, or raise it, and resume. It said: ${said}`,
-    };
-  }
-  if (needsPerson(error) || /\b401\b|unauthori[sz]ed|api.?key|authenticat/i.test(said)) {
-    const fix = preset ? PRESETS[preset].login : 'Log in with its own command.';
-    return {
-      kind: 'error',
-      message: `The agent ${name} needs a login. ${fix} Then resume. It said: ${said}`,
-    };
-  }
+export function explainError(settings: AgentSettings, error: unknown, working: boolean): Failure {
+  const known = knownCause(settings, error, true);
+  if (known) return { kind: 'error', message: known };
+  const { name } = settings;
   return working
-    ? { kind: 'work', message: `The agent ${name} failed: ${said}` }
+    ? { kind: 'work', message: `The agent ${name} failed: ${saidIn(error)}` }
     : {
         kind: 'error',
-        message: `The agent ${name} could not open a conversation. "pawl doctor" checks it. It said: ${said}`,
+        message: `The agent ${name} could not open a conversation. "pawl doctor" checks it. It said: ${saidIn(error)}`,
       };
+}
+
+/** The same outside a run, where there is nothing to resume. */
+export function explainOpening(settings: AgentSettings, error: unknown): string {
+  return (
+    knownCause(settings, error, false) ??
+    `The agent ${settings.name} could not open a conversation. Check that it works by itself. It said: ${saidIn(error)}`
+  );
+}
+
+/** For an agent that left before it had opened a conversation. */
+export function explainHangUp({ name }: AgentSettings, exit: Exit): string {
+  return `${explainLeaving(name, exit, null)} It had not opened a conversation: check that its command works by itself.`;
+}
+
+export function explainLeaving(name: string, exit: Exit, timeoutMs: number | null): string {
+  return exit.kind === 'cancelled'
+    ? `The agent ${name} closed its output.`
+    : explainExit(`The agent ${name}`, exit, timeoutMs);
+}
+
+/** A sentence to add, if the agent printed a line that was no message. */
+export function explainNoise(line: string | undefined): string {
+  return line === undefined
+    ? ''
+    : ` It printed ${JSON.stringify(line.slice(0, 200))}, which is not the Agent Client Protocol. For a program that reads a prompt, set "protocol: stdin".`;
+}
+
+function knownCause({ name, preset }: AgentSettings, error: unknown, inRun: boolean): string | undefined {
+  if (error instanceof AgentFault) return `The agent ${name} ${error.message}`;
+  const said = saidIn(error);
+  if (
+    (error as { code?: number }).code === 429 ||
+    /\b429\b|rate.?limit|too many requests|quota|resource.exhausted|usage limit/i.test(said)
+  )
+    return `The agent ${name} is over its rate limit or quota. Wait, or raise it${inRun ? ', and resume' : ''}. It said: ${said}`;
+  if (!needsPerson(error) && !/\b401\b|unauthori[sz]ed|api.?key|authenticat/i.test(said)) return undefined;
+  const fix = preset ? PRESETS[preset].login : 'Log in with its own command.';
+  return `The agent ${name} needs a login. ${fix}${inRun ? ' Then resume.' : ''} It said: ${said}`;
+}
+
+function saidIn(error: unknown): string {
+  const { data } = error as { data?: unknown };
+  return [messageOf(error), data && JSON.stringify(data)].filter(Boolean).join(' ').slice(0, 1000);
 }

@@ -4,18 +4,16 @@ import type { Listener } from '../../acts/world';
 import type { Job, Turn } from '../../core/actions';
 import type { Failure } from '../../core/events';
 import type { Streams } from '../../processes/launch';
-import { sleep } from '../../processes/sleep';
 import { agentLogFile } from '../../store/layout';
 import { jobLog, runJob } from '../job';
 import { MaskedLog } from '../masked-log';
-import { exitedWith, explainExit, folderOf, type Outcome, type Site } from '../site';
+import { exitedWith, folderOf, type Outcome, type Site } from '../site';
 import { Dialogue } from './dialogue';
-import { cannotStart } from './faults';
+import { seeOff } from './farewell';
+import { cannotStart, explainHangUp, explainLeaving, explainNoise } from './faults';
 import { opencodeAsking } from './opencode';
 import type { TurnResult } from './turn-result';
 
-/** Time for an agent to save its conversation, since some never leave by themselves. */
-const FAREWELL_MS = 1000;
 const LONGEST_REPLY = 8 * 1024 * 1024;
 
 export interface Setting {
@@ -67,13 +65,10 @@ async function overProtocol(
   let answered: TurnResult | undefined;
   const talk = (streams: Streams): void => {
     held = dialogue.hold(streams);
-    const leave = async (result?: TurnResult): Promise<void> => {
+    const noted = held.then((result) => {
       answered = result;
-      streams.stdin.end();
-      await sleep(FAREWELL_MS, over.signal);
-      over.abort();
-    };
-    held.then(leave, () => leave());
+    });
+    void seeOff(noted, streams, over);
   };
   const role = {
     ...setting,
@@ -90,10 +85,7 @@ async function overProtocol(
   if (signal.aborted) return answered;
   // What it sent just before it left may still be on its way.
   const result = outcome.exit.kind === 'timed-out' ? answered : await held;
-  const noise =
-    dialogue.garbage === undefined
-      ? ''
-      : ` It printed ${JSON.stringify(dialogue.garbage)}, which is not the Agent Client Protocol. For a program that reads a prompt, set "protocol: stdin".`;
+  const noise = explainNoise(dialogue.garbage);
   if (result && !('failure' in result)) return result;
   const failure = result?.failure ?? explainEnd(turn, outcome, dialogue.working);
   return {
@@ -133,15 +125,12 @@ function environmentOf({ environment, secrets }: Site, { container, env }: Job):
 /** For an agent that ended, or was ended, before it had answered. */
 function explainEnd({ agent, job }: Turn, { exit }: Outcome, working: boolean): Failure {
   if (exit.kind === 'not-started') return cannotStart(agent, exit.message);
-  const how =
-    exit.kind === 'cancelled'
-      ? `The agent ${agent.name} closed its output.`
-      : explainExit(`The agent ${agent.name}`, exit, job.timeoutMs);
+  const how = explainLeaving(agent.name, exit, job.timeoutMs);
   if (exit.kind === 'timed-out' || agent.protocol === 'stdin') return { kind: 'work', message: how };
   return working
     ? { kind: 'work', message: `${how} It had not finished its answer.` }
     : {
         kind: 'error',
-        message: `${how} It had not opened a conversation: check that its command works by itself.`,
+        message: explainHangUp(agent, exit),
       };
 }
