@@ -9,7 +9,9 @@ const staging = join(root, '.cache', 'vsix');
 const manifestOf = (folder) => JSON.parse(readFileSync(join(root, folder, 'package.json'), 'utf8'));
 
 rmSync(staging, { recursive: true, force: true });
-for (const name of ['dist', 'LICENSE']) cpSync(join(root, name), join(staging, name), { recursive: true });
+for (const name of ['LICENSE', ...['cli', 'reaper', 'acp', 'server'].map((bundle) => `dist/${bundle}.js`)]) {
+  cpSync(join(root, name), join(staging, name));
+}
 const manifest = { ...manifestOf('extension'), version: manifestOf('.').version };
 writeFileSync(join(staging, 'package.json'), JSON.stringify(manifest, null, 2));
 

@@ -4,6 +4,7 @@ import { outputLines } from '../views/stage';
 
 export const LIVE_TAIL = 6;
 export const KEPT_TAIL = 12;
+const LONGEST_LINE = 1000;
 
 /** The end of a command's output. */
 export class Tail {
@@ -11,10 +12,17 @@ export class Tail {
   private lines: string[] = [];
 
   add(text: string): void {
-    this.lines = [...this.lines, ...this.splitter.push(text).slice(-KEPT_TAIL)].slice(-KEPT_TAIL);
+    this.lines = [...this.lines, ...this.splitter.push(text).slice(-KEPT_TAIL).map(shorten)].slice(
+      -KEPT_TAIL,
+    );
   }
 
   last(rows: number): Line[] {
-    return rows > 0 ? outputLines([...this.lines, ...this.splitter.peek()].slice(-rows)) : [];
+    return rows > 0 ? outputLines([...this.lines, ...this.splitter.peek().map(shorten)].slice(-rows)) : [];
   }
+}
+
+/** No screen has room for more, and each frame measures every line. */
+function shorten(line: string): string {
+  return line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line;
 }

@@ -12,6 +12,7 @@ import { revise } from './revise';
 export const NOTES = 'notes';
 
 export class Person {
+  private readonly seen = new Set<string>();
   /** False once they have done something after which the result may rightly differ. */
   comparable = true;
   private readonly random: Random;
@@ -48,10 +49,13 @@ export class Person {
     if (status === 'failed') {
       const stopped = [...pawl.state.progress.stopped].flatMap(({ path }) => [path, ...ancestorsOf(path)]);
       if (stopped.some((path) => pawl.oracle.history.attempts(path) >= pawl.scenario.patience)) return false;
-      for (const { id, status, attempts } of stages) {
-        if (status === 'failed' && pawl.oracle.definitions.at(id).onFail === 'stop')
-          pawl.oracle.grantRound(id, attempts);
-      }
+    }
+    for (const { id, status: outcome, attempts, finished } of stages) {
+      if (outcome !== 'failed' || pawl.oracle.definitions.at(id).onFail !== 'stop') continue;
+      const failure = `${id} ${attempts} ${finished}`;
+      if (status === 'failed') this.seen.add(failure);
+      // A rewind may bring back a failure that was seen before.
+      if (this.seen.has(failure)) pawl.oracle.grantRound(id, attempts);
     }
     if (waiting.length === 0 || this.whim(0.1)) await pawl.resume();
     else await pawl.decide(this.decision(this.random.pick(waiting)), !this.whim(0.2));

@@ -57,7 +57,7 @@ export function planOf(stages: Stage[], rest: Partial<Plan> = {}): Plan {
     isolation: { link: [], copy: [], setup: null },
     keep: { runs: null, ageMs: null },
     secrets: [],
-    budget: { timeMs: null },
+    budget: { timeMs: null, cost: null },
     hooks: { start: null, stop: null, waiting: null, env: {}, shell: null },
     stages,
     ...rest,
