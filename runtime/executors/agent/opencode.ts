@@ -1,7 +1,14 @@
 // opencode edits and runs commands without asking, which would leave `permissions` with nothing to decide.
 
 /** Patterns, so that none replaces a rule that the user wrote under the tool's own name. */
-const RULES = { 'edit*': 'ask', 'bash*': 'ask', 'webfetch*': 'ask', 'websearch*': 'ask' };
+const RULES = {
+  'edit*': 'ask',
+  'bash*': 'ask',
+  'webfetch*': 'ask',
+  'websearch*': 'ask',
+  // It never passes on a subagent's request, and waits for the answer for ever.
+  'task*': 'deny',
+};
 
 /**
  * The variable that makes it ask wherever the user's own settings say nothing.
