@@ -33,7 +33,7 @@ describe(`${agent.name} as a stage`, () => {
     assert.deepEqual([stages[0].attempts, p.read('answer'), requests.length], [2, '42\n', 4]);
     assert.match(requests[0].prompt, /riddle[\s\S]*The answer shall be right/);
     assert.match(requests[2].prompt, /not accepted[\s\S]*found 41/);
-    assert.match(requests[2].history, /riddle.*41\\n.*My first try.*not accepted/);
+    assert.match(requests[2].history, /riddle.*41.*My first try.*not accepted/);
     assert.match((await p.pawl('logs')).stdout, /✓ edit: .*answer[\s\S]*Mended\./);
   });
 

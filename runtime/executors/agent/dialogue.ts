@@ -100,7 +100,7 @@ export class Dialogue {
   }
 
   private async permit({ toolCall, options }: RequestPermissionRequest): Promise<RequestPermissionResponse> {
-    const { call } = this.tools.note({ ...toolCall, status: 'pending' });
+    const call = await this.tools.requested(toolCall);
     const { permissions } = this.turn.agent;
     const allowed = await this.listener.permit(
       this.tools.tool(call),

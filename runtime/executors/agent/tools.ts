@@ -1,15 +1,18 @@
 // An agent's tool calls, put together from the updates that mention them.
 import { hash } from 'node:crypto';
-import { relative } from 'node:path';
+import { EventEmitter, once } from 'node:events';
+import { relative, resolve } from 'node:path';
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
 import type { Tool } from '../../acts/world';
 
 const LONGEST_TITLE = 300;
 const LONGEST_DETAIL = 4000;
+const INPUT_WAIT_MS = 2000;
 
 export class ToolCalls {
   private readonly calls = new Map<string, ToolCallUpdate>();
   private readonly ended = new Set<string>();
+  private readonly updates = new EventEmitter();
 
   constructor(private readonly folder: string) {}
 
@@ -30,7 +33,23 @@ export class ToolCalls {
     const ended = call.status === 'completed' || call.status === 'failed';
     this.calls.set(id, call);
     if (ended) this.drop(id);
+    this.updates.emit(`call ${id}`);
     return { call, began, ended };
+  }
+
+  /**
+   * All that is known of a call for which permission is asked. opencode announces a call under a stand-in title, leaves
+   * a command's folder out of its request, and sends the whole input just before that request or just after.
+   */
+  async requested(request: ToolCallUpdate): Promise<ToolCallUpdate> {
+    const { toolCallId: id, title, rawInput, content } = request;
+    const announced = this.calls.get(id);
+    if (announced?.status === 'pending' && title && title !== announced.title)
+      await once(this.updates, `call ${id}`, { signal: AbortSignal.timeout(INPUT_WAIT_MS) }).catch(() => {});
+    const earlier = this.calls.get(id)?.rawInput;
+    const { call } = this.note({ ...request, status: 'pending' });
+    const partial = !content?.length && isMap(earlier) && isMap(rawInput);
+    return partial ? { ...call, rawInput: { ...earlier, ...rawInput } } : call;
   }
 
   /** For a call that was refused, which an agent need not mention again. */
@@ -44,7 +63,7 @@ export class ToolCalls {
     const diffs = (call.content ?? []).flatMap((part) => (part.type === 'diff' ? part.path : []));
     const title = `${call.title ?? call.name ?? 'a tool call'}`.replace(/\s+/g, ' ').trim();
     const paths = [...(call.locations ?? []).map(({ path }) => path), ...diffs].map((path) =>
-      relative(this.folder, path),
+      relative(this.folder, resolve(this.folder, path)),
     );
     const unnamed = [...new Set(paths)].filter((path) => path !== '' && !title.includes(path));
     return `${call.kind ?? 'other'}: ${title}${unnamed.length > 0 ? ` (${unnamed.join(', ')})` : ''}`.slice(
@@ -81,7 +100,11 @@ export class ToolCalls {
   }
 }
 
+function isMap(value: unknown): value is object {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
 function sortKeys(_key: string, value: unknown): unknown {
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  if (!isMap(value)) return value;
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }

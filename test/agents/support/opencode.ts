@@ -1,7 +1,7 @@
 // opencode's settings, and its model's wire format.
 
-// In dollars for a million tokens, so that each reply costs one cent.
-const MODEL = { cost: { input: 5, output: 50 } };
+// In dollars for a million tokens, so that each reply costs one cent. Without a limit, opencode reports no cost.
+const MODEL = { cost: { input: 5, output: 50 }, limit: { context: 200_000, output: 8000 } };
 
 export const opencode = {
   name: 'opencode',
