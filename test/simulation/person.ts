@@ -11,6 +11,8 @@ import { revise } from './revise';
 /** The file that a person edits, which no work reads. */
 export const NOTES = 'notes';
 
+const failureOf = ({ id, attempts, finished }) => `${id} ${attempts} ${finished}`;
+
 export class Person {
   private readonly seen = new Set<string>();
   /** False once they have done something after which the result may rightly differ. */
@@ -34,11 +36,18 @@ export class Person {
   async finish(): Promise<RunSummary> {
     for (let commands = 0; commands < 500; commands++) {
       if (this.tidy && this.random.chance(0.3)) this.clearAway();
+      if (this.pawl.state?.rest?.status === 'failed') this.noteFailures();
       if (!this.pawl.state) await this.pawl.run();
       else if (this.whim(0.25)) await this.meddle();
       else if (!(await this.proceed())) return this.pawl.status();
     }
     throw new Breach('rest', 'this one goes on for ever');
+  }
+
+  private noteFailures(): void {
+    for (const stage of this.pawl.status().stages) {
+      if (stage.status === 'failed') this.seen.add(failureOf(stage));
+    }
   }
 
   /** Does what the run needs next. False if it has ended. */
@@ -50,12 +59,10 @@ export class Person {
       const stopped = [...pawl.state.progress.stopped].flatMap(({ path }) => [path, ...ancestorsOf(path)]);
       if (stopped.some((path) => pawl.oracle.history.attempts(path) >= pawl.scenario.patience)) return false;
     }
-    for (const { id, status: outcome, attempts, finished } of stages) {
-      if (outcome !== 'failed' || pawl.oracle.definitions.at(id).onFail !== 'stop') continue;
-      const failure = `${id} ${attempts} ${finished}`;
-      if (status === 'failed') this.seen.add(failure);
-      // A rewind may bring back a failure that was seen before.
-      if (this.seen.has(failure)) pawl.oracle.grantRound(id, attempts);
+    // A rewind may bring back a failure that was seen before.
+    for (const stage of stages.filter((each) => each.status === 'failed' && this.seen.has(failureOf(each)))) {
+      if (pawl.oracle.definitions.at(stage.id).onFail === 'stop')
+        pawl.oracle.grantRound(stage.id, stage.attempts);
     }
     if (waiting.length === 0 || this.whim(0.1)) await pawl.resume();
     else await pawl.decide(this.decision(this.random.pick(waiting)), !this.whim(0.2));

@@ -87,8 +87,9 @@ export class Window {
   async notification(pattern, button) {
     const center = this.page.locator('.notifications-center.visible');
     const bell = this.page.locator('[id="status.notifications"]');
-    if (!(await center.isVisible())) await bell.click();
-    await this.sees('.notifications-center .notification-list-item-message', pattern);
+    // It closes again when the editor takes back the focus, as after the palette.
+    const reopen = async () => (await center.isVisible()) || bell.click();
+    await this.sees('.notifications-center .notification-list-item-message', pattern, undefined, reopen);
     if (button) await center.getByRole('button', { name: button, exact: true }).first().click();
     if (await center.isVisible()) await center.getByRole('button', { name: /^Hide Notifications/ }).click();
   }
@@ -102,10 +103,11 @@ export class Window {
     return this.sees('.output-view .view-lines', pattern);
   }
 
-  async sees(selector, pattern, tidy = (text) => text) {
+  async sees(selector, pattern, tidy = (text) => text, prepare = () => {}) {
     let seen = [];
     try {
       await until(async () => {
+        await prepare();
         seen = (await this.page.locator(selector).allInnerTexts()).map((text) => tidy(readable(text)));
         return seen.some((text) => pattern.test(text));
       });
