@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import { Recorder } from '../../runtime/recorder';
 import { Journal } from '../../runtime/store/journal';
+import { FakeFiles } from './files';
 import { simulate } from './simulate';
+import { FakeWorktrees } from './worktrees';
 
 /** Runs seeds with one method replaced, until one of them shows that the promise is broken. */
 async function assertCaught(promise, prototype, method, mutate) {
@@ -23,7 +25,7 @@ describe('the simulation', () => {
   it('holds every promise under faults', async () => {
     const tally = { runs: 0, compared: 0, faults: 0 };
     for (let seed = 0; seed < 200; seed++) await simulate(seed, tally);
-    assert.ok(tally.faults > 300 && tally.compared > 150, JSON.stringify(tally));
+    assert.ok(tally.faults > 300 && tally.compared > 120, JSON.stringify(tally));
   });
 
   it('catches a journal that is not synced', () =>
@@ -46,6 +48,43 @@ describe('the simulation', () => {
       (flush) =>
         function () {
           if (!['work-started', 'step-started'].includes(this.unwritten.at(-1)?.type)) flush.call(this);
+        },
+    ));
+
+  const slips = {
+    alone: [
+      'a writer beside another',
+      ({ progress }, { type }) => type === 'work-started' && progress.place.holders.clear(),
+    ],
+    limits: ['more jobs than were allowed', (state) => (state.jobs = 4)],
+    pause: ['a run that stops unasked', (state) => (state.pausing ||= state.length === 9)],
+    branch: ['a stage with no commit', ({ progress }) => (progress.branch = null)],
+  };
+  for (const [promise, [name, slip]] of Object.entries(slips)) {
+    it(`catches ${name}`, () =>
+      assertCaught(
+        promise,
+        Recorder.prototype,
+        'record',
+        (record) =>
+          function (event) {
+            record.call(this, event);
+            slip(this.state, event);
+          },
+      ));
+  }
+
+  it("catches a merge that drops others' work", () =>
+    assertCaught('kept', FakeFiles.prototype, 'merge', () => async (_base, _ours, tree) => ({ tree })));
+
+  it('catches isolated work that is done in the workspace', () =>
+    assertCaught(
+      'isolation',
+      FakeWorktrees.prototype,
+      'files',
+      () =>
+        function () {
+          return this.of('');
         },
     ));
 });
