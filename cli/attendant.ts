@@ -41,7 +41,7 @@ export class Attendant {
     try {
       const [{ consult }, { pauseRun }] = await Promise.all([
         import('./prompts/consult'),
-        import('../runtime/pause'),
+        import('../runtime/operations/pause'),
       ]);
       const move = await consult(context, { ...run, waiting: [request] }, {}, signal, false);
       this.declined = move === null;

@@ -1,5 +1,5 @@
 // What the commands that decide share.
-import type { Decision } from '../runtime/decide';
+import type { Decision } from '../runtime/operations/decide';
 import { findRun, findWaitingRun } from '../runtime/reading/runs';
 import { locateStore } from '../runtime/store/locate';
 import type { Context } from './context';

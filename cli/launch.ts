@@ -1,8 +1,8 @@
 // What `pawl run` does once its arguments are settled, in this process or in a detached one.
 import type { Values } from '../compiler/plan';
 import { PawlError } from '../runtime/errors';
-import { runToContinue, runWithId } from '../runtime/reopen';
-import { startRun } from '../runtime/start';
+import { runToContinue, runWithId } from '../runtime/operations/reopen';
+import { startRun } from '../runtime/operations/start';
 import { storeOfPipeline } from '../runtime/store/locate';
 import type { RunSummary } from '../runtime/summary';
 import type { RunOptions } from '../runtime/tenure';
@@ -34,7 +34,7 @@ export function existingRun(
 export async function launch(job: Launch, options: RunOptions): Promise<RunSummary> {
   const { pipeline, id, until, jobs, worktree, choices, text, subject } = job;
   if ('dir' in subject) {
-    const { resumeRun } = await import('../runtime/resume');
+    const { resumeRun } = await import('../runtime/operations/resume');
     return resumeRun(subject.dir, {
       compile: recompile,
       inputs: { text },

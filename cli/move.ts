@@ -1,5 +1,5 @@
-import { type Decision, decideRun } from '../runtime/decide';
 import { PawlError } from '../runtime/errors';
+import { type Decision, decideRun } from '../runtime/operations/decide';
 import type { Observer } from '../runtime/progress';
 import type { RunSummary } from '../runtime/summary';
 import { type Choices, recompile } from './resuming';

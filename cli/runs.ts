@@ -14,7 +14,7 @@ export function namedRun(id: string | undefined): string {
 export async function settledRun(context: Context, id: string | undefined): Promise<string> {
   const dir = namedRun(id);
   if (!isRewinding(dir)) return dir;
-  const { finishRewind } = await import('../runtime/rewind');
+  const { finishRewind } = await import('../runtime/operations/rewind');
   const { PlainProgress } = await import('./progress/plain');
   const { wayBack } = await import('./views/next');
   const progress = new PlainProgress(context.err, wayBack(context));

@@ -1,4 +1,4 @@
-import type { Target } from '../runtime/rewind';
+import type { Target } from '../runtime/operations/rewind';
 import { refusal } from './failure';
 
 export interface TargetFlags {

@@ -1,5 +1,5 @@
 import { demand, flag, optional, text, variants, words } from '../runtime/control/shapes';
-import { decideRun, type Decision as Typed } from '../runtime/decide';
+import { decideRun, type Decision as Typed } from '../runtime/operations/decide';
 import type { RunSummary } from '../runtime/summary';
 import { compileFile } from './compile';
 import { folderOf, RESUME, type ResumeOptions, type RunRef } from './options';

@@ -1,12 +1,12 @@
 // Starting, resuming, stopping and reading runs.
 import { resolve } from 'node:path';
-import { cancelRun } from '../runtime/cancel';
 import { demand, flag, optional, shape, text } from '../runtime/control/shapes';
 import { problem } from '../runtime/errors';
-import { pauseRun } from '../runtime/pause';
+import { cancelRun } from '../runtime/operations/cancel';
+import { pauseRun } from '../runtime/operations/pause';
+import { resumeRun } from '../runtime/operations/resume';
+import { startRun } from '../runtime/operations/start';
 import { type DamagedRun, listRuns, readRun } from '../runtime/reading/runs';
-import { resumeRun } from '../runtime/resume';
-import { startRun } from '../runtime/start';
 import { locateStore } from '../runtime/store/locate';
 import type { RunSummary } from '../runtime/summary';
 import { compileFile, pathOf } from './compile';

@@ -1,7 +1,7 @@
 import { announce } from './announce';
 import { apply } from './core/apply';
 import type { Event, Recorded } from './core/events';
-import type { State } from './core/state';
+import { type State, stageAt } from './core/state';
 import type { Observer, RunEvent } from './progress';
 import type { Journal } from './store/journal';
 
@@ -9,6 +9,7 @@ import type { Journal } from './store/journal';
 export class Recorder {
   private unwritten: Recorded[] = [];
   private readonly said = new Set<string>();
+  private effectStarts = false;
   private untold: RunEvent[] = [];
 
   constructor(
@@ -22,15 +23,17 @@ export class Recorder {
     const recorded = { ...event, time: this.now() };
     apply(this.state, recorded);
     this.unwritten.push(recorded);
+    this.effectStarts ||= startsEffect(this.state, event);
     this.untold.push(...announce(this.state, event));
   }
 
   /** Nobody hears of an event, and nothing acts on it, before this has put it on disk. */
   flush(): void {
-    const { unwritten, state } = this;
+    const { unwritten } = this;
     if (unwritten.length > 0) this.journal.append(unwritten);
     // Damage to the last record passes for a torn write, so an effect's start is never the last.
-    if (unwritten.some((event) => startsEffect(state, event))) this.journal.append([]);
+    if (this.effectStarts) this.journal.append([]);
+    this.effectStarts = false;
     this.unwritten = [];
     for (const event of this.untold.splice(0)) this.observer(event);
   }
@@ -55,5 +58,8 @@ export class Recorder {
 }
 
 function startsEffect(state: State, event: Event): boolean {
-  return event.type === 'step-started' || (event.type === 'work-started' && state.effects.has(event.stage));
+  return (
+    event.type === 'step-started' ||
+    (event.type === 'work-started' && stageAt(state.progress, event.stage).stage.effect === 'once')
+  );
 }

@@ -1,4 +1,4 @@
-import { cancelRun } from '../../runtime/cancel';
+import { cancelRun } from '../../runtime/operations/cancel';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { settledRun } from '../runs';

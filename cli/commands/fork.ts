@@ -1,5 +1,5 @@
-import { forkRun } from '../../runtime/fork';
-import type { Given } from '../../runtime/inputs';
+import { forkRun } from '../../runtime/operations/fork';
+import type { Given } from '../../runtime/operations/inputs';
 import { readAssignments } from '../assignments';
 import type { Context } from '../context';
 import { EXIT } from '../exit';

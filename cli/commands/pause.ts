@@ -1,4 +1,4 @@
-import { pauseRun } from '../../runtime/pause';
+import { pauseRun } from '../../runtime/operations/pause';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { settledRun } from '../runs';

@@ -1,4 +1,4 @@
-import { resumeRun } from '../../runtime/resume';
+import { resumeRun } from '../../runtime/operations/resume';
 import type { Context } from '../context';
 import { drive } from '../drive';
 import { choicesOf, type ResumeFlags, readJobs, recompile } from '../resuming';

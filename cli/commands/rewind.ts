@@ -1,5 +1,5 @@
+import { rewindRun } from '../../runtime/operations/rewind';
 import type { RunEvent } from '../../runtime/progress';
-import { rewindRun } from '../../runtime/rewind';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { noticeLine, restoreLines } from '../progress/progress';

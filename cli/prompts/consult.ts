@@ -1,4 +1,4 @@
-import type { Decision } from '../../runtime/decide';
+import type { Decision } from '../../runtime/operations/decide';
 import { RunFollower } from '../../runtime/reading/follower';
 import type { Request, RunSummary } from '../../runtime/summary';
 import type { Context } from '../context';

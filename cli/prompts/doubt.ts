@@ -1,4 +1,4 @@
-import type { Decision } from '../../runtime/decide';
+import type { Decision } from '../../runtime/operations/decide';
 import type { Request, RunSummary } from '../../runtime/summary';
 import type { Context } from '../context';
 import { requestLines } from '../views/run';

@@ -1,35 +1,22 @@
 // What each event does to the stage that it names.
-import { adopt, insideOf } from './adopt';
-import { conversationAfter, failedChecks, keepsFiles, newConversation } from './agents/conversation';
-import { judgedFailures } from './agents/judge';
-import { instancesOf, roundOf } from './constructs/instances';
-import { noteOpening, replaceWorktree, worktreeOf } from './constructs/worktree-events';
-import { definitionsIn } from './definitions';
-import type { EventOf, Recorded, StageEvent, Tree } from './events';
-import { feedbackFor } from './feedback';
+
+import { agentHandlers } from './agents/advance';
+import { anchor, cutShort, newAttempt, reopen } from './attempt-state';
+import { constructHandlers } from './constructs/advance';
+import { replaceWorktree } from './constructs/worktree-events';
+import type { Recorded, StageEvent } from './events';
+import type { Handler, Handlers } from './handlers';
 import { giveBack, holds, markStale } from './holding';
-import { append, finish, forget, membersOf, pendingStage, requeue, start } from './list';
+import { finish, forget, requeue, start } from './list';
 import { applyRuling } from './rulings';
-import {
-  type Attempt,
-  ancestorsOf,
-  attemptOf,
-  childrenOf,
-  type Moment,
-  type Progress,
-  type StageState,
-  stageAt,
-} from './state';
+import { attemptOf, childrenOf, type Moment, type Progress, stageAt } from './state';
 import { keepCheckpoint } from './steps';
 import { decidedByPeople, dropVerdicts } from './verdicts';
 
-interface Context extends Pick<Moment, 'position' | 'clock'> {
-  progress: Progress;
-}
+const handlers: Handlers = {
+  ...constructHandlers,
+  ...agentHandlers,
 
-type Handler<E extends StageEvent> = (node: StageState, event: Recorded<E>, context: Context) => void;
-
-const handlers: { [T in StageEvent['type']]: Handler<Extract<StageEvent, { type: T }>> } = {
   'stage-started'(node, { time }, { progress, position }) {
     start(progress, node);
     node.started ??= time;
@@ -49,57 +36,6 @@ const handlers: { [T in StageEvent['type']]: Handler<Extract<StageEvent, { type:
   'stage-reopened'(node, { at }, { progress, clock }) {
     reopen(node, at, clock);
     requeue(progress, node);
-  },
-
-  'place-taken'(node, { hold }) {
-    node.outer.holders.set(node, hold);
-    const { attempt, place, outer } = node;
-    if (attempt && place === outer)
-      Object.assign(attempt, { anchor: place.tree, checked: attempt.recheck ? attempt.checked : place.tree });
-  },
-
-  'place-saved'(node, { tree }) {
-    Object.assign(node.outer, { tree, stale: false });
-  },
-
-  'group-entered'(node, { inputs }, { progress }) {
-    const inside = Object.assign(insideOf(node), { inputs, outdated: false });
-    adopt(progress, inside.list, membersOf(definitionsIn(node.stage), node));
-  },
-
-  'instances-listed'(node, { items }, { progress }) {
-    const inside = Object.assign(insideOf(node), { outdated: false });
-    adopt(
-      progress,
-      inside.list,
-      definitionsIn(node.stage).flatMap((stage) => instancesOf(stage, items)),
-    );
-  },
-
-  'round-added'(node, _event, { progress }) {
-    const { list } = insideOf(node);
-    for (const stage of definitionsIn(node.stage))
-      append(progress, pendingStage(progress, list, roundOf(stage, list.members.size)));
-  },
-
-  'worktree-planned'(node, { from }, { position }) {
-    Object.assign(worktreeOf(node) ?? {}, { id: position, from });
-    giveBack(node);
-  },
-
-  'worktree-opened': noteOpening,
-
-  'merge-planned'(node, { from, tree }) {
-    attemptOf(node).restore = { cause: 'merge', tree, from };
-    Object.assign(node.outer, { tree: from, stale: false });
-  },
-
-  'merge-failed'(node, { conflicts }) {
-    attemptOf(node).merge = { conflicts };
-  },
-
-  'head-moved'(_node, { head, time }, { progress, position }) {
-    progress.branch = { position, time, parent: progress.branch, head };
   },
 
   'outputs-set'(node, { outputs }) {
@@ -179,27 +115,6 @@ const handlers: { [T in StageEvent['type']]: Handler<Extract<StageEvent, { type:
     anchor(node, event.tree);
   },
 
-  'usage-reported'(node, { total }) {
-    const { conversation } = attemptOf(node);
-    if (conversation && total !== undefined) conversation.cost = total;
-  },
-
-  'conversation-opened'(node, { id }) {
-    const attempt = attemptOf(node);
-    attempt.conversation ??= newConversation(id);
-    attempt.conversation.prompted = true;
-  },
-
-  'conversation-lost'(node) {
-    const attempt = attemptOf(node);
-    Object.assign(attempt, { conversation: null, inner: null, anchor: attempt.base });
-    cutShort(attempt);
-  },
-
-  'permit-used'(node, { about }) {
-    attemptOf(node).conversation?.permits.delete(about);
-  },
-
   'gate-restarted'(node, { keep }) {
     const attempt = attemptOf(node);
     dropVerdicts(attempt, keep);
@@ -233,70 +148,4 @@ export function advance(progress: Progress, event: Recorded<StageEvent>, { posit
   const handler = handlers[event.type] as Handler<StageEvent> | undefined;
   if (!handler) throw new Error(`"${event.type}" is not an event`);
   handler(stageAt(progress, event.stage), event, { progress, position, clock });
-}
-
-function newAttempt(node: StageState, { progress, position, clock }: Context): Attempt {
-  const { tree } = node.place;
-  return {
-    number: (node.attempt?.number ?? 0) + 1,
-    position,
-    feedback: feedbackFor(node),
-    clock,
-    base: tree,
-    branch: progress.branch,
-    inside: null,
-    merge: null,
-    anchor: tree,
-    live: false,
-    inner: null,
-    conversation: conversationAfter(node),
-    worked: null,
-    failedBefore: failedChecks(node),
-    judged: judgedFailures(node),
-    probed: null,
-    redo: [],
-    work: null,
-    tampered: [],
-    verdicts: new Map(),
-    checked: tree,
-    recheck: null,
-    request: null,
-    restore: null,
-    ending: null,
-  };
-}
-
-/** Gives the stage, and each group that it is in, a new round of attempts. */
-function reopen(node: StageState, at: EventOf<'stage-reopened'>['at'], clock: number): void {
-  // The attempt that a group is in the middle of is the first of its new round.
-  for (const group of [...ancestorsOf(node), ...(at === 'inside' ? [node] : [])]) {
-    group.spent = attemptOf(group).number - 1;
-    attemptOf(group).clock = clock;
-  }
-  replaceWorktree(node, 'keep');
-  const { attempt } = node;
-  if (!attempt) return;
-  if (at === 'inside') {
-    Object.assign(attempt, { ending: null, work: null });
-    if (attempt.inside) attempt.inside.spent = attempt.inside.list.members.size;
-    return;
-  }
-  node.spent = attempt.number;
-  if (at === 'gate') Object.assign(attempt, { ending: null, merge: null, recheck: 'reopened' });
-  else if (attempt.ending) attempt.ending = { ...attempt.ending, next: 'retry', delayMs: 0 };
-}
-
-/** A command of the attempt was ended early, so what it wrote since the last checkpoint must go. */
-function cutShort(attempt: Attempt): void {
-  attempt.live = false;
-  if (attempt.anchor && !keepsFiles(attempt)) attempt.restore = { cause: 'resume', tree: attempt.anchor };
-}
-
-function anchor(node: StageState, tree: Tree): void {
-  // The first reader to see a person's edits sees them for all.
-  for (const [{ attempt }, hold] of holds(node) && node.place.stale ? node.place.holders : []) {
-    if (hold === 'read' && attempt && !attempt.live) attempt.anchor = tree;
-  }
-  if (holds(node)) Object.assign(node.place, { tree, stale: false });
-  if (node.attempt) node.attempt.anchor = tree;
 }

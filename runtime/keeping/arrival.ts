@@ -2,8 +2,8 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { State } from '../core/state';
-import { checkId } from '../creation';
 import { messageOf, PawlError, problem } from '../errors';
+import { checkId } from '../operations/creation';
 import { Fold } from '../reading/fold';
 import { summarize } from '../reading/summarize';
 import { staysInside } from '../store/bundle/format';

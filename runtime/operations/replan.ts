@@ -1,14 +1,14 @@
 // A run keeps its plan, unless a person accepts the one that the pipeline now compiles to.
-import { resolveFields } from '../compiler/fields';
-import type { Plan, Stage } from '../compiler/plan';
-import { differences, same, sameGate, sameWork } from './core/compare';
-import { definitionsIn } from './core/definitions';
-import type { StageList, StageState, State } from './core/state';
-import { problem } from './errors';
+import { resolveFields } from '../../compiler/fields';
+import type { Plan, Stage } from '../../compiler/plan';
+import { differences, same, sameGate, sameWork } from '../core/compare';
+import { definitionsIn } from '../core/definitions';
+import type { StageList, StageState, State } from '../core/state';
+import { problem } from '../errors';
+import { pipelinePath } from '../reading/runs';
+import type { Recorder } from '../recorder';
+import { portable, resolveLocation } from '../store/location';
 import { checkFitness } from './fitness';
-import { pipelinePath } from './reading/runs';
-import type { Recorder } from './recorder';
-import { portable, resolveLocation } from './store/location';
 
 export interface Replan {
   /** Handed in, since the runtime does not know the language. */

@@ -1,8 +1,8 @@
-import { resolveFields } from '../compiler/fields';
-import type { Values } from '../compiler/plan';
-import type { State } from './core/state';
-import { problem } from './errors';
-import { Secrets } from './secrets/secrets';
+import { resolveFields } from '../../compiler/fields';
+import type { Values } from '../../compiler/plan';
+import type { State } from '../core/state';
+import { problem } from '../errors';
+import { Secrets } from '../secrets/secrets';
 
 /** Values as they are, or as `text` that is read by its field's type. */
 export interface Given {

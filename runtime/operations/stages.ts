@@ -1,8 +1,8 @@
-import { nearest } from '../compiler/suggest';
-import { allDefinitions } from './core/definitions';
-import type { StageState, State } from './core/state';
-import { problem } from './errors';
-import { writtenPath } from './summary';
+import { nearest } from '../../compiler/suggest';
+import { allDefinitions } from '../core/definitions';
+import type { StageState, State } from '../core/state';
+import { problem } from '../errors';
+import { writtenPath } from '../summary';
 
 /** The stage that a person named. */
 export function knownStage({ progress }: State, path: string): StageState {

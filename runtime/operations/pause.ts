@@ -1,8 +1,8 @@
-import { problem } from './errors';
-import { ownOrSend } from './ownership';
-import { readRun } from './reading/runs';
-import { summarize } from './reading/summarize';
-import type { RunSummary } from './summary';
+import { problem } from '../errors';
+import { ownOrSend } from '../ownership';
+import { readRun } from '../reading/runs';
+import { summarize } from '../reading/summarize';
+import type { RunSummary } from '../summary';
 
 /** Asks the owner to pause at the next checkpoint, and returns without waiting for that. */
 export async function pauseRun(dir: string): Promise<RunSummary> {

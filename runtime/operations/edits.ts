@@ -1,12 +1,12 @@
 // A resume undoes the run's own half-done work without asking, and a person's edits only when told to.
-import { planRestore } from './acts/restore';
-import type { Claim } from './claim';
-import { pendingRestores } from './core/restores';
-import { problem } from './errors';
-import { lastActive } from './processes/activity';
-import type { Recorder } from './recorder';
-import { changedSince } from './workspace/checkpoints';
-import { headMovedSince } from './workspace/repository';
+import { planRestore } from '../acts/restore';
+import type { Claim } from '../claim';
+import { pendingRestores } from '../core/restores';
+import { problem } from '../errors';
+import { lastActive } from '../processes/activity';
+import type { Recorder } from '../recorder';
+import { changedSince } from '../workspace/checkpoints';
+import { headMovedSince } from '../workspace/repository';
 
 export async function guardEdits(
   recorder: Recorder,

@@ -1,23 +1,24 @@
 // Takes up a run again. Until every check here has passed, nothing is written.
+
+import { sharedWorkspace, withRunClaim } from '../claim';
+import { same } from '../core/compare';
+import { recover } from '../core/recover';
+import type { State } from '../core/state';
+import { problem } from '../errors';
+import { checkEngine } from '../executors/container/need';
+import { asOwner } from '../ownership';
+import { summarize } from '../reading/summarize';
+import type { Recorder } from '../recorder';
+import type { RunSummary } from '../summary';
+import { drive, payStopHook, type RunOptions } from '../tenure';
+import { readHead } from '../workspace/repository';
 import { inheritEffects } from './ancestors';
-import { sharedWorkspace, withRunClaim } from './claim';
-import { same } from './core/compare';
-import { recover } from './core/recover';
-import type { State } from './core/state';
 import { guardEdits } from './edits';
-import { problem } from './errors';
-import { checkEngine } from './executors/container/need';
 import { checkSecrets } from './fitness';
 import { changeInputs, type Given } from './inputs';
-import { asOwner } from './ownership';
-import { summarize } from './reading/summarize';
-import type { Recorder } from './recorder';
 import { type Replan, replan } from './replan';
 import { settleWorkspace } from './rewind';
 import { checkUntil } from './stages';
-import type { RunSummary } from './summary';
-import { drive, payStopHook, type RunOptions } from './tenure';
-import { readHead } from './workspace/repository';
 
 export interface ResumeOptions extends RunOptions, Replan {
   /** What to do where a restore would undo changes made after the run stopped. */

@@ -1,12 +1,12 @@
 // The two cases in which `pawl run` takes up a run that exists.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { PawlError, problem } from '../errors';
+import { catalog } from '../reading/catalog';
+import { pipelinePath, readRun } from '../reading/runs';
+import { runsFolder } from '../store/layout';
+import type { Store } from '../store/locate';
 import { checkId } from './creation';
-import { PawlError, problem } from './errors';
-import { catalog } from './reading/catalog';
-import { pipelinePath, readRun } from './reading/runs';
-import { runsFolder } from './store/layout';
-import type { Store } from './store/locate';
 
 /** The folder of the run with this id, if there is one. It must be a run of this pipeline. */
 export function runWithId(store: Store, id: string, file: string): string | undefined {

@@ -2,10 +2,10 @@
 import { randomInt } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { problem, storeError } from './errors';
-import { tryLocked } from './ownership';
-import { runsFolder } from './store/layout';
-import { createStore, type Store } from './store/locate';
+import { problem, storeError } from '../errors';
+import { tryLocked } from '../ownership';
+import { runsFolder } from '../store/layout';
+import { createStore, type Store } from '../store/locate';
 
 const ID = /^(?!.*\.lock$)(?=.{1,64}$)[a-z0-9]+([._-][a-z0-9]+)*$/i;
 

@@ -1,9 +1,9 @@
 // What only a run can check of a plan, because it depends on the workspace.
-import type { Plan } from '../compiler/plan';
-import { allDefinitions } from './core/definitions';
-import { problem } from './errors';
-import type { Coverage } from './workspace/coverage';
-import { protectsInside } from './workspace/protect';
+import type { Plan } from '../../compiler/plan';
+import { allDefinitions } from '../core/definitions';
+import { problem } from '../errors';
+import type { Coverage } from '../workspace/coverage';
+import { protectsInside } from '../workspace/protect';
 
 /** Refuses a plan that asks for what these checkpoints, or the lack of any, cannot give. */
 export function checkFitness(plan: Plan, coverage: Coverage | null): void {

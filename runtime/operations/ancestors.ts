@@ -1,9 +1,9 @@
 // A `once` effect counts for a fork also when an ancestor starts it after the fork was made.
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { PawlError } from './errors';
-import { Fold } from './reading/fold';
-import type { Recorder } from './recorder';
+import { PawlError } from '../errors';
+import { Fold } from '../reading/fold';
+import type { Recorder } from '../recorder';
 
 export function inheritEffects(recorder: Recorder): void {
   const { state } = recorder;

@@ -1,25 +1,25 @@
 // Takes a run's stages and files back together.
-import { moveBranch } from './acts/branch';
-import { type Restoring, restore } from './acts/restore';
-import type { World } from './acts/world';
-import { openBranch } from './branch';
-import { rewindingRun, sharedWorkspace, type Workspace, withRunClaim } from './claim';
-import { branchAct } from './core/constructs/branch';
-import type { Event, EventOf } from './core/events';
-import { restoreAct } from './core/restores';
-import type { State } from './core/state';
-import { beforeStage, lineOf } from './core/timeline';
+import { moveBranch } from '../acts/branch';
+import { type Restoring, restore } from '../acts/restore';
+import type { World } from '../acts/world';
+import { openBranch } from '../branch';
+import { rewindingRun, sharedWorkspace, type Workspace, withRunClaim } from '../claim';
+import { branchAct } from '../core/constructs/branch';
+import type { Event, EventOf } from '../core/events';
+import { restoreAct } from '../core/restores';
+import type { State } from '../core/state';
+import { beforeStage, lineOf } from '../core/timeline';
+import { PawlError, problem } from '../errors';
+import { asOwner, recording, tryLocked } from '../ownership';
+import { beating } from '../processes/activity';
+import type { Observer } from '../progress';
+import { knownCheckpoint } from '../reading/history';
+import { nextStages, owedRewind } from '../reading/rewinds';
+import { summarize } from '../reading/summarize';
+import type { Recorder } from '../recorder';
+import type { RunSummary } from '../summary';
 import { guardEdits } from './edits';
-import { PawlError, problem } from './errors';
-import { asOwner, recording, tryLocked } from './ownership';
-import { beating } from './processes/activity';
-import type { Observer } from './progress';
-import { knownCheckpoint } from './reading/history';
-import { nextStages, owedRewind } from './reading/rewinds';
-import { summarize } from './reading/summarize';
-import type { Recorder } from './recorder';
 import { knownStage } from './stages';
-import type { RunSummary } from './summary';
 
 export type Target = { before: string } | { to: string };
 

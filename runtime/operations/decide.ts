@@ -1,12 +1,12 @@
 // Records a person's decision, whoever owns the run.
-import { type Decision, requestFor, rule } from './decision';
-import { problem } from './errors';
-import { ownOrSend } from './ownership';
-import { Fold } from './reading/fold';
-import { readRun } from './reading/runs';
-import { summarize } from './reading/summarize';
+import { type Decision, requestFor, rule } from '../decision';
+import { problem } from '../errors';
+import { ownOrSend } from '../ownership';
+import { Fold } from '../reading/fold';
+import { readRun } from '../reading/runs';
+import { summarize } from '../reading/summarize';
+import type { RunSummary } from '../summary';
 import { type ResumeOptions, takeUp } from './resume';
-import type { RunSummary } from './summary';
 
 export type { Decision };
 

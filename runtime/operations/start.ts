@@ -1,32 +1,32 @@
 // Starts a new run.
 import { randomUUID } from 'node:crypto';
 import { dirname, resolve } from 'node:path';
-import { resolveFields } from '../compiler/fields';
-import type { Plan, Values } from '../compiler/plan';
-import { findWorkspace, type Workspace, withClaim, withRunClaim } from './claim';
-import { begin } from './core/apply';
-import { markOf } from './core/effects';
-import type { EventOf, Location, Recorded } from './core/events';
+import { resolveFields } from '../../compiler/fields';
+import type { Plan, Values } from '../../compiler/plan';
+import { findWorkspace, type Workspace, withClaim, withRunClaim } from '../claim';
+import { begin } from '../core/apply';
+import { markOf } from '../core/effects';
+import type { EventOf, Location, Recorded } from '../core/events';
+import { PawlError, problem } from '../errors';
+import { checkEngine } from '../executors/container/need';
+import { pipelinePath } from '../reading/runs';
+import { Recorder } from '../recorder';
+import { Secrets } from '../secrets/secrets';
+import { localDisk } from '../store/disk';
+import { Journal } from '../store/journal';
+import { realPath, storeOfPipeline } from '../store/locate';
+import { describeLocation } from '../store/location';
+import { removeRun } from '../store/removal';
+import type { RunSummary } from '../summary';
+import { drive, type RunOptions } from '../tenure';
+import { type Checkpoints, dropIndex, openCheckpoints } from '../workspace/checkpoints';
+import { type Coverage, readCoverage, without } from '../workspace/coverage';
+import { readHead } from '../workspace/repository';
+import { checkBranchFree, planWorktree } from '../worktree';
 import { withNewRun } from './creation';
-import { PawlError, problem } from './errors';
-import { checkEngine } from './executors/container/need';
 import { checkFitness, checkSecrets } from './fitness';
-import { pipelinePath } from './reading/runs';
-import { Recorder } from './recorder';
 import { settleWorkspace } from './rewind';
-import { Secrets } from './secrets/secrets';
 import { checkUntil } from './stages';
-import { localDisk } from './store/disk';
-import { Journal } from './store/journal';
-import { realPath, storeOfPipeline } from './store/locate';
-import { describeLocation } from './store/location';
-import { removeRun } from './store/removal';
-import type { RunSummary } from './summary';
-import { drive, type RunOptions } from './tenure';
-import { type Checkpoints, dropIndex, openCheckpoints } from './workspace/checkpoints';
-import { type Coverage, readCoverage, without } from './workspace/coverage';
-import { readHead } from './workspace/repository';
-import { checkBranchFree, planWorktree } from './worktree';
 
 export interface StartOptions extends RunOptions {
   /** The pipeline's file, its plan, and every file that the plan was compiled from. */

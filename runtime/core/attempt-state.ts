@@ -1,0 +1,76 @@
+// The changes to an attempt that several events share.
+
+import { conversationAfter, failedChecks, keepsFiles } from './agents/conversation';
+import { judgedFailures } from './agents/judge';
+import { replaceWorktree } from './constructs/worktree-events';
+import type { EventOf, Tree } from './events';
+import { feedbackFor } from './feedback';
+import type { Context } from './handlers';
+import { holds } from './holding';
+import { type Attempt, ancestorsOf, attemptOf, type StageState } from './state';
+
+export function newAttempt(node: StageState, { progress, position, clock }: Context): Attempt {
+  const { tree } = node.place;
+  return {
+    number: (node.attempt?.number ?? 0) + 1,
+    position,
+    feedback: feedbackFor(node),
+    clock,
+    base: tree,
+    branch: progress.branch,
+    inside: null,
+    merge: null,
+    anchor: tree,
+    live: false,
+    inner: null,
+    conversation: conversationAfter(node),
+    worked: null,
+    failedBefore: failedChecks(node),
+    judged: judgedFailures(node),
+    probed: null,
+    redo: [],
+    work: null,
+    tampered: [],
+    verdicts: new Map(),
+    checked: tree,
+    recheck: null,
+    request: null,
+    restore: null,
+    ending: null,
+  };
+}
+
+/** Gives the stage, and each group that it is in, a new round of attempts. */
+export function reopen(node: StageState, at: EventOf<'stage-reopened'>['at'], clock: number): void {
+  // The attempt that a group is in the middle of is the first of its new round.
+  for (const group of [...ancestorsOf(node), ...(at === 'inside' ? [node] : [])]) {
+    group.spent = attemptOf(group).number - 1;
+    attemptOf(group).clock = clock;
+  }
+  replaceWorktree(node, 'keep');
+  const { attempt } = node;
+  if (!attempt) return;
+  if (at === 'inside') {
+    Object.assign(attempt, { ending: null, work: null });
+    if (attempt.inside) attempt.inside.spent = attempt.inside.list.members.size;
+    return;
+  }
+  node.spent = attempt.number;
+  if (at === 'gate') Object.assign(attempt, { ending: null, merge: null, recheck: 'reopened' });
+  else if (attempt.ending) attempt.ending = { ...attempt.ending, next: 'retry', delayMs: 0 };
+}
+
+/** A command of the attempt was ended early, so what it wrote since the last checkpoint must go. */
+export function cutShort(attempt: Attempt): void {
+  attempt.live = false;
+  if (attempt.anchor && !keepsFiles(attempt)) attempt.restore = { cause: 'resume', tree: attempt.anchor };
+}
+
+export function anchor(node: StageState, tree: Tree): void {
+  // The first reader to see a person's edits sees them for all.
+  for (const [{ attempt }, hold] of holds(node) && node.place.stale ? node.place.holders : []) {
+    if (hold === 'read' && attempt && !attempt.live) attempt.anchor = tree;
+  }
+  if (holds(node)) Object.assign(node.place, { tree, stale: false });
+  if (node.attempt) node.attempt.anchor = tree;
+}
