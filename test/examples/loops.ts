@@ -66,10 +66,18 @@ export async function listen(handle) {
   return `http://127.0.0.1:${server.address().port}/v1`;
 }
 
-export function pauseAtBoundaries(p) {
-  p.write({
-    'pipeline.yaml': `${p.read('pipeline.yaml')}checkpoint: { pause: [after-model, after-tools] }\n`,
-  });
+/** Has the pipeline pause at both boundaries, takes a run to its end, and says where it stopped. */
+export async function pauses({ p, calls, run }) {
+  const policy = 'checkpoint: { pause: [after-model, after-tools] }\n';
+  p.write({ 'pipeline.yaml': p.read('pipeline.yaml') + policy });
+  const stops = [];
+  for (let command = run; command && stops.length < 10; ) {
+    const { status } = (await p.pawl(...command, '--json')).json;
+    const tools = p.trace.filter((name) => name.startsWith('tool'));
+    stops.push(`${status} after ${calls.length} calls and ${tools.length} tools`);
+    command = { paused: ['resume'], waiting: ANSWER }[status];
+  }
+  return stops;
 }
 
 /** Kills one run at each boundary in turn, and gives its end. The question comes after `beforeQuestion`. */

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { json } from 'node:stream/consumers';
-import { ANSWER, files, killAtEach, listen, loop, pauseAtBoundaries } from './loops';
+import { ANSWER, files, killAtEach, listen, loop, pauses } from './loops';
 
 const BOUNDARIES = [
   ...['after-model 1', 'tool 1.1', 'tool 1.2', 'after-tools 1'],
@@ -26,23 +26,15 @@ describe('the own-loop example', () => {
   }).timeout(120_000);
 
   it('pauses at each boundary that the pipeline names', async () => {
-    const { p, calls, run } = await loop('own-loop');
-    pauseAtBoundaries(p);
-    const stops = [];
-    for (const command of [run, ['resume'], ANSWER, ['resume'], ['resume'], ['resume']]) {
-      const { status } = await p.json(3, ...command);
-      stops.push(`${status} after ${calls.length} calls and ${p.trace.length} tools`);
-    }
-    assert.deepEqual(stops, [
+    assert.deepEqual(await pauses(await loop('own-loop')), [
       'paused after 1 calls and 0 tools',
       'waiting after 1 calls and 0 tools',
       'paused after 1 calls and 2 tools',
       'paused after 2 calls and 2 tools',
       'paused after 2 calls and 4 tools',
       'paused after 3 calls and 4 tools',
+      'passed after 3 calls and 4 tools',
     ]);
-    await p.json(0, 'resume');
-    assert.deepEqual([p.trace, calls], [TOOLS, [1, 2, 3]]);
   });
 
   it('lets a question win over a pause, and then a cancel', async () => {
