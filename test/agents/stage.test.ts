@@ -115,10 +115,10 @@ describe(`${agent.name} as a judge`, () => {
     assert.match(requests[3].history, /My first try.*It is one short/);
   });
 
-  it('is refused an edit', async () => {
+  it('is refused an edit, and still gives its verdict', async () => {
     const p = project(pipeline('', 'judge: coder'), { answer: '42\n' });
     await scripted(p, [say('Done.'), write('answer', '0\n'), verdict(true, 'It is 42.')]);
-    await p.pawl('run');
+    await p.json(0, 'run');
     assert.match((await p.pawl('logs')).stdout, /Refused edit: .*answer/);
     assert.equal(p.read('answer'), '42\n');
   });

@@ -20,7 +20,10 @@ export function opencodeAsking(env: Record<string, string>): Record<string, stri
     const own = JSON.parse(env.OPENCODE_CONFIG_CONTENT || '{}');
     const tools = { ...Object.fromEntries(Object.keys(RULES).map((name) => [name, true])), ...own.tools };
     const rules = typeof own.permission === 'string' ? { '*': own.permission } : own.permission;
-    return { OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...own, tools, permission: { ...RULES, ...rules } }) };
+    const permission = { ...RULES, ...rules };
+    // A refusal would otherwise end its turn, and leave a judge with no verdict.
+    const experimental = { continue_loop_on_deny: true, ...own.experimental };
+    return { OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...own, tools, permission, experimental }) };
   } catch {
     // What is not plain JSON is for opencode to read, as it stands.
     return {};
