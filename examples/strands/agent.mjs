@@ -17,7 +17,7 @@ const tools = [
     name: 'ask_colleague',
     description: 'Puts a question to a person on the support team.',
     inputSchema: z.object({ question: z.string().min(1) }),
-    callback: ({ question }, { invocationState }) => ask(invocationState.step, question),
+    callback: ({ question }, { invocationState }) => ask(`question of ${invocationState.step}`, question),
   }),
   tool({
     name: 'add_paragraph',

@@ -67,7 +67,7 @@ describe('the Strands example', () => {
     const { p, calls, run } = await agent();
     p.write({ 'durable.mjs': p.read('durable.mjs').replace(/.*addMiddleware\(InvokeModelStage.*/, '') });
     p.write({
-      'agent.mjs': p.read('agent.mjs').replace('ask(invocationState.step, question)', "'A new lid'"),
+      'agent.mjs': p.read('agent.mjs').replace(/ask\(.*, question\)/, "'A new lid'"),
     });
     await p.json(0, ...run);
     assert.deepEqual(calls, [1, 1, 2, 2, 3, 3, 4]);
