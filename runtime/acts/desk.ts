@@ -64,6 +64,8 @@ export class Desk {
   /** Waits for the last answer. Gives why the desk ended the work, if it did. */
   async close(): Promise<Interruption | undefined> {
     await this.queue;
+    // The work is over, so nothing may go on waiting on its behalf.
+    this.ending.abort();
     if (this.failure) throw this.failure.error;
     return this.interruption;
   }

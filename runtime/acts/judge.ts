@@ -9,6 +9,8 @@ import { type ActContext, filesAt } from './world';
 
 /** A judge can read the files themselves, so a longer diff is cut. */
 const LONGEST_PATCH = 200_000;
+const UNWATCHED =
+  'Without file checkpoints a judge gets no diff, a file that it changes goes unnoticed, and a resume asks it again.';
 
 /** Has an agent judge several criteria at once. */
 export async function judge(act: ActOf<'judge'>, context: ActContext): Promise<void> {
@@ -17,6 +19,7 @@ export async function judge(act: ActOf<'judge'>, context: ActContext): Promise<v
   const node = stageAt(recorder.state.progress, stage);
   for (const event of aboutCriterion('check-started', node, criteria[0]?.id)) recorder.tell(event);
   const files = filesAt(world, job.worktree);
+  if (!files) recorder.noticeOnce('warning', UNWATCHED);
   const patch = files && from && tree ? await files.patch(from, tree) : null;
   const shown =
     patch && patch.length > LONGEST_PATCH

@@ -1,5 +1,6 @@
 // Fills lists, and puts a new plan in force in them. A stage that passed keeps the definition it passed under.
 import type { Stage } from '../../compiler/plan';
+import { keepsFiles } from './agents/conversation';
 import { same, sameGate, sameWork } from './compare';
 import { definitionsIn } from './definitions';
 import { emptyList, fillList, forget, type Member, membersOf, pendingStage } from './list';
@@ -54,7 +55,7 @@ function isUnfinished({ status, stop, attempt }: StageState): boolean {
 function abandon(progress: Progress, node: StageState): void {
   for (const child of childrenOf(node)) abandon(progress, child);
   const { attempt, place, outer } = node;
-  const cutShort = attempt?.live || attempt?.restore?.cause === 'resume';
+  const cutShort = attempt && (attempt.live || attempt.restore?.cause === 'resume' || keepsFiles(attempt));
   const tree = attempt?.restore?.from ?? (cutShort && place === outer ? attempt.base : null);
   if (tree && outer === progress.place) progress.restore = { cause: 'resume', tree };
   forget(progress, node);

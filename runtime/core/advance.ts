@@ -127,6 +127,7 @@ const handlers: Handlers = {
     attempt.checked = after;
     if (holds(node)) node.place.tree = after;
     const judged = node.stage.gate.find(({ id }) => id === criterion)?.evidence.kind === 'judge';
+    if (judged && verdict === 'failed') attempt.judged.set(criterion, { verdict, tree, message, output });
     if (judged && tree && tree !== after) attempt.restore = { cause: 'judge', tree };
   },
 

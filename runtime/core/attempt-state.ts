@@ -1,7 +1,6 @@
 // The changes to an attempt that several events share.
 
 import { conversationAfter, failedChecks, keepsFiles } from './agents/conversation';
-import { judgedFailures } from './agents/judge';
 import { replaceWorktree } from './constructs/worktree-events';
 import type { EventOf, Tree } from './events';
 import { feedbackFor } from './feedback';
@@ -26,7 +25,7 @@ export function newAttempt(node: StageState, { progress, position, clock }: Cont
     conversation: conversationAfter(node),
     worked: null,
     failedBefore: failedChecks(node),
-    judged: judgedFailures(node),
+    judged: new Map(node.attempt?.judged),
     probed: null,
     redo: [],
     work: null,

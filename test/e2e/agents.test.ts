@@ -113,7 +113,8 @@ stages: [{ id: a, prompt: 'Say $(ok).', outputs: { ok: boolean } }]
   });
 
   it('keeps secrets out of its transcript, its reply and the journal', async () => {
-    const turns = [[{ run: 'true hunter2-secret' }, { say: 'It is hunter2-' }, { say: 'secret.' }]];
+    const cutInTwo = { run: `true ${'x'.repeat(277)} hunter2-secret` };
+    const turns = [[{ run: 'true hunter2-secret' }, cutInTwo, { say: 'It is hunter2-' }, { say: 'secret.' }]];
     const p = agentProject({ coder: { turns } }, 'secrets: [TOKEN]\nstages: [{ id: a, prompt: Go. }]');
     p.env.TOKEN = 'hunter2-secret';
     const { all } = await p.pawl('run', '--id', 'r');
@@ -125,11 +126,11 @@ stages: [{ id: a, prompt: 'Say $(ok).', outputs: { ok: boolean } }]
 describe('an agent that is killed', () => {
   const turns = [[{ run: 'trace tool; echo 4 > half' }, { run: 'hold here' }], [answer(42)]];
 
-  async function killed(script) {
+  async function killed(script, after = 'checkpoint') {
     const p = coding({ turns, ...script });
     const { child, done, output } = p.start('run');
     await p.held('here');
-    await until(() => output.stdout.includes('checkpoint'));
+    await until(() => output.stdout.includes(after));
     child.kill('SIGKILL');
     await done;
     return p;
@@ -147,6 +148,26 @@ describe('an agent that is killed', () => {
       assert.deepEqual([p.trace, p.has('half'), isAlive(await p.held('here'))], [['tool'], true, false]);
     });
   }
+
+  it('keeps its files and its conversation through a rate limit', async () => {
+    const p = await killed({ faults: { 'session/load': { message: '429 Too Many Requests' } } });
+    assert.match((await p.json(1, 'resume')).reason, /rate limit/);
+    assert.equal(p.has('half'), true);
+  });
+
+  it('is told its task again if no call shows that it arrived', async () => {
+    const p = await killed({ turns: [[{ run: 'hold here' }], [answer(42)]] }, '→');
+    await p.json(0, 'resume');
+    assert.match(prompts(p)[1].text, /^You were interrupted[\s\S]*Make it pass\.[\s\S]*cmp spec answer/);
+  });
+
+  it('leaves no half-written file when its stage is taken out of the pipeline', async () => {
+    const p = await killed({});
+    await p
+      .write({ 'pipeline.yaml': 'stages: [{ id: other, run: test ! -e half }]' })
+      .json(0, 'resume', '--accept-changes');
+    assert.equal(p.has('half'), false);
+  });
 
   for (const [how, script] of [
     ['is refused', { faults: { 'session/load': { message: 'No such session' } } }],
@@ -258,6 +279,7 @@ describe('an agent that fails', () => {
     ],
     ['is rate limited', failing({ error: { message: '429 Too Many Requests' } }), /rate limit.*Wait/, 1],
     ['refuses', failing({ stop: 'refusal' }), /refused the task/, 2],
+    ['breaks off', failing({ stop: 'cancelled' }), /broke off/, 2],
     ['crashes', failing({ exit: 9 }), /exited with code 9. It had not finished/, 2],
     ['falls silent', failing({ hang: true }), /gave no answer for 3s/, 1],
     [

@@ -9,6 +9,8 @@ export function newConversation(id: string, cost = 0): Conversation {
 export function conversationAfter({ attempt }: StageState): Conversation | null {
   const { conversation, ending } = attempt ?? {};
   if (!conversation || ending?.restore || ending?.failure.kind === 'conflict') return null;
+  // An agent that could not work at all may not have kept its task.
+  if (ending?.failure.kind === 'error' && conversation.finished.length === 0) return null;
   return newConversation(conversation.id, conversation.cost);
 }
 

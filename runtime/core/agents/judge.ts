@@ -46,13 +46,3 @@ export function standingFailure({ attempt, place }: StageState, criterion: strin
   const earlier = attempt?.judged.get(criterion);
   return earlier?.tree && earlier.tree === place.tree ? earlier : undefined;
 }
-
-/** The failures of judges that the stage's next attempt must know of. */
-export function judgedFailures({ attempt, stage }: StageState): Map<string, Finding> {
-  const failures = new Map(attempt?.judged);
-  for (const { id, evidence } of stage.gate) {
-    const finding = attempt?.verdicts.get(id);
-    if (evidence.kind === 'judge' && finding?.verdict === 'failed') failures.set(id, finding);
-  }
-  return failures;
-}

@@ -25,7 +25,12 @@ export function retry(task: string, stage: Stage, feedback: string): string {
 }
 
 /** For a conversation that was cut short in this attempt. An agent may have lost the last things that it did. */
-export function resumption({ finished, permits }: Conversation, stage: Stage, { inner }: Attempt): string {
+export function resumption(
+  { finished, permits }: Conversation,
+  stage: Stage,
+  { inner }: Attempt,
+  whole: string,
+): string {
   const decided = [...permits.values()].map(({ allowed, tool, comment }) => {
     const verdict = allowed
       ? 'allowed this tool call, which has not run. Make it again, exactly as it was'
@@ -41,7 +46,8 @@ export function resumption({ finished, permits }: Conversation, stage: Stage, { 
       `These tool calls were seen to finish, so do not repeat them:\n${list(finished.slice(-MOST_TOOLS))}`,
     ...decided,
     ...answers,
-    outputsRequest(stage.outputs),
+    // With no call to show that the task arrived, the agent may have lost that too.
+    finished.length > 0 ? outputsRequest(stage.outputs) : `This is the task:\n\n${whole}`,
   );
 }
 

@@ -18,10 +18,11 @@ export function promptAct(state: State, node: StageState, work: Prompt): Result<
 
   const { conversation, inner } = attempt;
   const feedback = work.readsFeedback ? '' : attempt.feedback;
+  const whole = opening(task.value, stage, feedback, inner !== null);
   const message = !conversation
-    ? opening(task.value, stage, feedback, inner !== null)
+    ? whole
     : conversation.prompted
-      ? resumption(conversation, stage, attempt)
+      ? resumption(conversation, stage, attempt, whole)
       : retry(task.value, stage, feedback);
   const turn = { ...prepared.value, message, conversation: conversation?.id ?? null };
   return { ok: true, value: { type: 'prompt', stage: path, turn, outputs: stage.outputs } };

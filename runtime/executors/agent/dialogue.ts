@@ -10,7 +10,7 @@ import { messageOf } from '../../errors';
 import { bundle } from '../../installation';
 import type { Streams } from '../../processes/launch';
 import type { MaskedLog } from '../masked-log';
-import { explainError, needsPerson } from './faults';
+import { explainError, isPassing } from './faults';
 import { Patience } from './patience';
 import { chooseModel, greet, newSession, oldSession, type Session } from './session';
 import { ToolCalls } from './tools';
@@ -31,8 +31,9 @@ export class Dialogue {
     private readonly cwd: string,
     log: MaskedLog,
     private readonly listener: Listener,
+    mask: (text: string) => string,
   ) {
-    this.tools = new ToolCalls(cwd);
+    this.tools = new ToolCalls(cwd, mask);
     this.transcript = new Transcript(log, this.tools, listener);
   }
 
@@ -68,8 +69,8 @@ export class Dialogue {
     try {
       return await this.patience.wait(oldSession(agent, settings, this.cwd, can, conversation), 'opening');
     } catch (error) {
-      // A login that has lapsed is no reason to throw the work away.
-      if (needsPerson(error)) throw error;
+      // A lapsed login or a rate limit is no reason to throw the work away.
+      if (isPassing(error)) throw error;
       return {
         lost: `The agent ${settings.name} could not continue its conversation: ${messageOf(error).replace(/\.?$/, '.')}`,
       };
@@ -94,7 +95,12 @@ export class Dialogue {
         },
       };
     }
-    // However it stopped, the gate decides.
+    if (!stopReason || stopReason === 'cancelled') {
+      return {
+        failure: { kind: 'work', message: `The agent ${settings.name} broke off before it had finished.` },
+      };
+    }
+    // It ran into one of its own limits, so the gate decides.
     if (stopReason !== 'end_turn') this.transcript.line(`The agent stopped early: ${stopReason}.`);
     return { reply: this.transcript.reply };
   }

@@ -7,12 +7,14 @@ import type { Exit } from '../../processes/launcher';
 import { explainExit } from '../site';
 
 const AUTH_REQUIRED = -32000;
+export const LONGEST_MESSAGE = 1500;
 
 /** A fault that Pawl itself has found and worded. */
 export class AgentFault extends Error {}
 
-export function needsPerson(error: unknown): boolean {
-  return (error as { code?: number }).code === AUTH_REQUIRED;
+/** Whether a login or a wait will mend it. */
+export function isPassing(error: unknown): boolean {
+  return !(error instanceof AgentFault) && (isRateLimit(error) || needsLogin(error));
 }
 
 export function cannotStart({ name, preset }: AgentSettings, cause: string): Failure {
@@ -41,7 +43,7 @@ export function explainOpening(settings: AgentSettings, error: unknown): string 
   return (
     knownCause(settings, error, false) ??
     `The agent ${settings.name} could not open a conversation. Check that it works by itself. It said: ${saidIn(error)}`
-  );
+  ).slice(0, LONGEST_MESSAGE);
 }
 
 /** For an agent that left before it had opened a conversation. */
@@ -65,17 +67,28 @@ export function explainNoise(line: string | undefined): string {
 function knownCause({ name, preset }: AgentSettings, error: unknown, inRun: boolean): string | undefined {
   if (error instanceof AgentFault) return `The agent ${name} ${error.message}`;
   const said = saidIn(error);
-  if (
-    (error as { code?: number }).code === 429 ||
-    /\b429\b|rate.?limit|too many requests|quota|resource.exhausted|usage limit/i.test(said)
-  )
+  if (isRateLimit(error))
     return `The agent ${name} is over its rate limit or quota. Wait, or raise it${inRun ? ', and resume' : ''}. It said: ${said}`;
-  if (!needsPerson(error) && !/\b401\b|unauthori[sz]ed|api.?key|authenticat/i.test(said)) return undefined;
+  if (!needsLogin(error)) return undefined;
   const fix = preset ? PRESETS[preset].login : 'Log in with its own command.';
   return `The agent ${name} needs a login. ${fix}${inRun ? ' Then resume.' : ''} It said: ${said}`;
 }
 
+function isRateLimit(error: unknown): boolean {
+  return (
+    (error as { code?: number }).code === 429 ||
+    /\b429\b|rate.?limit|too many requests|quota|resource.exhausted|usage limit/i.test(saidIn(error))
+  );
+}
+
+function needsLogin(error: unknown): boolean {
+  return (
+    (error as { code?: number }).code === AUTH_REQUIRED ||
+    /\b401\b|unauthori[sz]ed|api.?key|authenticat/i.test(saidIn(error))
+  );
+}
+
 function saidIn(error: unknown): string {
   const { data } = error as { data?: unknown };
-  return [messageOf(error), data && JSON.stringify(data)].filter(Boolean).join(' ').slice(0, 1000);
+  return [messageOf(error), data && JSON.stringify(data)].filter(Boolean).join(' ');
 }

@@ -14,7 +14,11 @@ export class ToolCalls {
   private readonly ended = new Set<string>();
   private readonly updates = new EventEmitter();
 
-  constructor(private readonly folder: string) {}
+  /** Text is masked before it is cut or reflowed, since a secret would not be found afterwards. */
+  constructor(
+    private readonly folder: string,
+    private readonly mask: (text: string) => string,
+  ) {}
 
   /** Whether any has begun and not ended. */
   get running(): boolean {
@@ -61,9 +65,11 @@ export class ToolCalls {
   /** One line that names the call and the files that it touches. */
   title(call: ToolCallUpdate): string {
     const diffs = (call.content ?? []).flatMap((part) => (part.type === 'diff' ? part.path : []));
-    const title = `${call.title ?? call.name ?? 'a tool call'}`.replace(/\s+/g, ' ').trim();
+    const title = this.mask(`${call.title ?? call.name ?? 'a tool call'}`)
+      .replace(/\s+/g, ' ')
+      .trim();
     const paths = [...(call.locations ?? []).map(({ path }) => path), ...diffs].map((path) =>
-      relative(this.folder, resolve(this.folder, path)),
+      this.mask(relative(this.folder, resolve(this.folder, path))),
     );
     const unnamed = [...new Set(paths)].filter((path) => path !== '' && !title.includes(path));
     return `${call.kind ?? 'other'}: ${title}${unnamed.length > 0 ? ` (${unnamed.join(', ')})` : ''}`.slice(
@@ -84,13 +90,15 @@ export class ToolCalls {
     );
     const raw = JSON.stringify(rawInput ?? {}, sortKeys);
     const input = raw === '{}' ? words.join('\n') : raw;
-    const signature = hash('sha256', JSON.stringify([kind, name, title, input, diffs])).slice(0, 32);
+    const paths = (call.locations ?? []).map(({ path }) => path);
+    const signature = hash('sha256', JSON.stringify([kind, name, title, input, diffs, paths])).slice(0, 32);
     const details = [
       input,
       ...diffs.map(({ path, text }) => `${relative(this.folder, path)} becomes:\n${text}`),
     ];
     const whole = [title && title.length > LONGEST_TITLE / 2 ? title : '', ...details]
       .filter(Boolean)
+      .map(this.mask)
       .join('\n');
     const shown =
       whole.length > LONGEST_DETAIL

@@ -10,7 +10,7 @@ import { MaskedLog } from '../masked-log';
 import { exitedWith, folderOf, type Outcome, type Site } from '../site';
 import { Dialogue } from './dialogue';
 import { seeOff } from './farewell';
-import { cannotStart, explainHangUp, explainLeaving, explainNoise } from './faults';
+import { cannotStart, explainHangUp, explainLeaving, explainNoise, LONGEST_MESSAGE } from './faults';
 import { opencodeAsking } from './opencode';
 import type { TurnResult } from './turn-result';
 
@@ -40,10 +40,12 @@ export async function takeTurn(
       signal,
     );
     if (!result || 'reply' in result) return result;
-    if ('lost' in result) return { lost: site.secrets.mask(result.lost) };
+    // Cut only once masked, since half a secret would not be found.
+    const shown = (text: string): string => site.secrets.mask(text).slice(0, LONGEST_MESSAGE);
+    if ('lost' in result) return { lost: shown(result.lost) };
     const { kind, message, output } = result.failure;
     return {
-      failure: { kind, message: site.secrets.mask(message), output: output && site.secrets.mask(output) },
+      failure: { kind, message: shown(message), output: output && site.secrets.mask(output) },
     };
   } finally {
     log.close();
@@ -59,14 +61,17 @@ async function overProtocol(
 ): Promise<TurnResult | undefined> {
   const { job, agent } = turn;
   const cwd = resolve(folderOf(site, job.worktree), job.cwd);
-  const dialogue = new Dialogue({ ...turn, agent: site.secrets.unseal(agent) }, cwd, log, setting.listener);
+  const mask = (text: string): string => site.secrets.mask(text);
+  const unsealed = { ...turn, agent: site.secrets.unseal(agent) };
+  const dialogue = new Dialogue(unsealed, cwd, log, setting.listener, mask);
   const over = new AbortController();
   let held: Promise<TurnResult | undefined> | undefined;
   let answered: TurnResult | undefined;
   const talk = (streams: Streams): void => {
     held = dialogue.hold(streams);
     const noted = held.then((result) => {
-      answered = result;
+      // An agent that is being ended may still answer, and that says nothing of its work.
+      if (!signal.aborted) answered = result;
     });
     void seeOff(noted, streams, over);
   };
@@ -82,10 +87,10 @@ async function overProtocol(
   const outcome = await runJob(site, job, role, AbortSignal.any([signal, over.signal])).finally(() =>
     over.abort(),
   );
-  if (signal.aborted) return answered;
+  if (signal.aborted) return answered && 'reply' in answered ? answered : undefined;
   // What it sent just before it left may still be on its way.
-  const result = outcome.exit.kind === 'timed-out' ? answered : await held;
-  const noise = explainNoise(dialogue.garbage);
+  const result = outcome.exit.kind === 'timed-out' ? undefined : await held;
+  const noise = explainNoise(dialogue.garbage && mask(dialogue.garbage));
   if (result && !('failure' in result)) return result;
   const failure = result?.failure ?? explainEnd(turn, outcome, dialogue.working);
   return {

@@ -5,7 +5,6 @@ import type { Answer, Listener } from '../../acts/world';
 import type { ActOf } from '../../core/actions';
 import type { WorkResult } from '../../core/events';
 import { artifactsFolder } from '../../core/folders';
-import type { Secrets } from '../../secrets/secrets';
 import { syncArtifacts } from '../../store/artifacts';
 import { answering } from '../callers';
 import type { Site } from '../site';
@@ -19,7 +18,7 @@ export async function runAgent(
   answer: Answer,
   listener: Listener,
 ): Promise<WorkResult | { lost: string } | undefined> {
-  const setting = { criterion: null, listener: masking(listener, site.secrets) };
+  const setting = { criterion: null, listener };
   const result = await answering(site, turn.job, answer, (variables) =>
     takeTurn(site, turn, { ...setting, variables }, signal),
   );
@@ -37,15 +36,4 @@ function resultOf(reply: string, fields: Fields): WorkResult {
     ? resolved.messages.join(' ')
     : "The agent's last reply does not end with a JSON object that has its outputs.";
   return { failure: { kind: 'work', message } };
-}
-
-/** What the listener hears goes into the journal. */
-function masking(listener: Listener, secrets: Secrets): Listener {
-  return {
-    opened: (id) => listener.opened(id),
-    spent: (total) => listener.spent(total),
-    toolFinished: (title, others) => listener.toolFinished(secrets.mask(title), others),
-    permit: (tool, policy) =>
-      listener.permit({ ...tool, description: secrets.mask(tool.description) }, policy),
-  };
 }
