@@ -3,6 +3,9 @@ import type { Change } from '../../runtime/summary';
 import type { Checkpoints } from '../../runtime/workspace/checkpoints';
 import type { Machine } from './machine';
 
+/** The file that a person edits, which no work reads. */
+export const NOTES = 'notes';
+
 export type Contents = Record<string, string>;
 
 export class FakeFiles implements Checkpoints {

@@ -1,7 +1,7 @@
 // The oracle's own account of a run: each event that was recorded, with what was really so at that instant.
 import type { Event } from '../../runtime/core/events';
 import type { Definitions } from './definitions';
-import type { Contents } from './files';
+import { type Contents, NOTES } from './files';
 import { isInside } from './paths';
 
 export interface Standing {
@@ -33,6 +33,8 @@ export interface Instant {
   stages: Record<string, Standing>;
   /** Each time that a stage passed, unless a restore has undone it. */
   passes: Pass[];
+  /** Whether a person edited between this instant and the first attempt of the stage that began next. */
+  edited?: boolean;
 }
 
 export class History {
@@ -84,7 +86,7 @@ export class History {
     const { event, stages, passes } = instant;
     const was = stages[stage];
     const set = (change: Partial<Standing>) => {
-      const standing = was ?? { attempts: 0, before: this.last, found: outer(stage) };
+      const standing = instant.stages[stage] ?? { attempts: 0, before: this.last, found: outer(stage) };
       instant.stages = { ...instant.stages, [stage]: { ...standing, ...change } as Standing };
     };
     switch (event.type) {
@@ -99,6 +101,8 @@ export class History {
           instant.stages = Object.fromEntries(
             Object.entries(stages).filter(([path]) => !isInside(path, stage)),
           );
+        else if (was.before.files[NOTES] !== instant.files[NOTES])
+          set({ before: { ...was.before, edited: true } });
         set({ status: 'running', attempts: was.attempts + 1, passes: passes.length });
         break;
       case 'attempt-failed': {

@@ -1,7 +1,7 @@
 // Checks that files, and the branch, hold the work that has passed and no other.
 import type { RunSummary } from '../../runtime/summary';
 import type { FakeCommit } from './branch';
-import { type Contents, changesBetween, isReport } from './files';
+import { type Contents, changesBetween, isReport, NOTES } from './files';
 import type { Instant } from './history';
 import type { Oracle } from './oracle';
 import { ancestorsOf, isInside, ownerOf } from './paths';
@@ -60,7 +60,10 @@ export function checkRewind(oracle: Oracle, target: Instant, { stages }: RunSumm
   }
   if (!oracle.hasFiles) return;
   const settled = settledAt(oracle, target);
-  const change = changesBetween(target.files, oracle.worktrees.of('').now).find(({ path }) => settled(path));
+  const change = changesBetween(target.files, oracle.worktrees.of('').now).find(
+    // Such an edit is not the stage's work, so a rewind may keep it.
+    ({ path }) => settled(path) && !(target.edited && path === NOTES),
+  );
   oracle.require(!change, 'rewind', `${change?.path} was ${change?.kind}`);
 }
 

@@ -1,15 +1,14 @@
 // Someone who sees a run through to its end. They tell the truth, and may meddle on the way.
+
 import { openRequests } from '../../runtime/core/requests';
 import type { Decision } from '../../runtime/decision';
 import type { Request, RunSummary } from '../../runtime/summary';
+import { NOTES } from './files';
 import { Breach } from './oracle';
 import { ancestorsOf } from './paths';
 import type { Pawl } from './pawl';
 import type { Random } from './random';
 import { revise } from './revise';
-
-/** The file that a person edits, which no work reads. */
-export const NOTES = 'notes';
 
 const failureOf = ({ id, attempts, finished }) => `${id} ${attempts} ${finished}`;
 

@@ -2,13 +2,13 @@
 
 import { allDefinitions } from '../../runtime/core/definitions';
 import { difference } from './audit';
-import type { Contents } from './files';
+import { type Contents, NOTES } from './files';
 import { generate } from './generate';
 import type { Fault, Faults } from './machine';
 import { Breach } from './oracle';
 import { isInside, parentOf } from './paths';
 import { Pawl } from './pawl';
-import { NOTES, Person } from './person';
+import { Person } from './person';
 import { Random } from './random';
 import type { Scenario } from './scenario';
 

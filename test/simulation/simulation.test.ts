@@ -25,6 +25,8 @@ describe('the simulation', () => {
   it('holds every promise under faults', async () => {
     const tally = { runs: 0, compared: 0, faults: 0 };
     for (let seed = 0; seed < 200; seed++) await simulate(seed, tally);
+    // An edit between a stage's start and its first attempt, and then a rewind.
+    await simulate(23041);
     assert.ok(tally.faults > 300 && tally.compared > 120, JSON.stringify(tally));
   });
 
