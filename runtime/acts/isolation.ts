@@ -21,8 +21,10 @@ export async function isolate(act: ActOf<'isolate'>, { recorder, world, signal }
   // What set-up wrote is not the stage's work, so it is never merged back.
   const origin = await files.snapshot();
   const brought = act.changes ? await bringIn(files, origin, act.changes) : { tree: origin };
-  world.worktrees.markReady(worktree);
   recorder.record({ type: 'worktree-opened', stage, built: { origin, ...brought } });
+  // Marked last, or one that was built again could be reused with the origin of the one before it.
+  recorder.flush();
+  world.worktrees.markReady(worktree);
 }
 
 /** The tree is null if the changes conflict with these files. */

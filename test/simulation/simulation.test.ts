@@ -27,6 +27,8 @@ describe('the simulation', () => {
     for (let seed = 0; seed < 200; seed++) await simulate(seed, tally);
     // An edit between a stage's start and its first attempt, and then a rewind.
     await simulate(23041);
+    // A worktree is built again, and the record of that is lost.
+    await simulate(51190);
     assert.ok(tally.faults > 300 && tally.compared > 120, JSON.stringify(tally));
   });
 
