@@ -4,6 +4,7 @@ import type { Event } from '../core/events';
 import type { Recorder } from '../recorder';
 import type { Change } from '../summary';
 import type { Checkpoints } from '../workspace/checkpoints';
+import { isDraft } from '../workspace/drafts';
 import { protectedBy } from '../workspace/protect';
 import type { World } from './world';
 
@@ -21,7 +22,9 @@ export async function planRestore(world: Restoring, act: ActOf<'restore'>): Prom
   const files = act.worktree === null ? world.files : world.worktrees?.files(act.worktree);
   if (!files) throw new Error('A run without file checkpoints has nothing to restore');
   const current = await files.snapshot();
-  const target = await files.graft(current, act.tree, await reach(files, world, act));
+  const reaches = await reach(files, world, act);
+  // However narrow the restore, what a killed one left must not pass for anybody's work.
+  const target = await files.graft(current, act.tree, (path) => reaches(path) || isDraft(path));
   if (target === current) return { files, target, rescue: current, changes: [] };
   return { files, target, ...(await files.prepareRestore(current, target)) };
 }
@@ -60,7 +63,7 @@ export async function restore(
       stage,
       cause,
       rescue,
-      paths: changes.map(({ path }) => path),
+      paths: changes.map(({ path }) => path).filter((path) => !isDraft(path)),
     });
     const checkpoint = recorder.state.checkpoints.at(-1)?.id ?? '';
     if (move) recorder.record(move);

@@ -1,5 +1,4 @@
 // Making the files on disk match a tree. Every step leaves a state from which a new restore finishes the job.
-import { createHash } from 'node:crypto';
 import {
   chmodSync,
   closeSync,
@@ -14,10 +13,10 @@ import {
   unlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { posix } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { readContents } from './contents';
 import { childrenOf, errorCode, hasContent, locate, look, lookInside } from './disk';
+import { draftOf } from './drafts';
 import { failure, type Git, GitError } from './git';
 import { foldersAbove, parentOf, quoted } from './paths';
 import type { TreeChange } from './trees';
@@ -90,8 +89,7 @@ async function write(root: string, change: TreeChange, content: AsyncIterable<Bu
   makeFolders(root, path);
   if (kind === 'added') vacate(root, path);
   const old = look(root, path);
-  // The name is always the same, so the next restore clears up after one that was killed.
-  const draft = posix.join(parentOf(path), `.pawl-${createHash('sha1').update(path).digest('hex')}`);
+  const draft = draftOf(path);
   const discard = (): void => look(root, draft) && editing(root, draft, unlinkSync);
   discard();
   try {

@@ -2,7 +2,9 @@ import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, linkSync, mkdirSync, rmSync, statSync, symlinkSync, watch } from 'node:fs';
+import { planRestore } from '../../../runtime/acts/restore';
 import { changedSince } from '../../../runtime/workspace/checkpoints';
+import { draftOf } from '../../../runtime/workspace/drafts';
 import { folder } from '../../support/scratch';
 import { onDisk, open, roundTrip } from './support';
 
@@ -15,6 +17,15 @@ async function started(content) {
 }
 
 describe('a restore', () => {
+  it('that finishes a killed merge leaves its draft out of the result', async () => {
+    const { dir, files, start } = await started({ 'src/a': '1' });
+    dir.write({ 'src/a': '2' });
+    const tree = await files.snapshot();
+    dir.write({ 'src/a': '1', [draftOf('src/a')]: '' });
+    const act = { worktree: null, cause: 'merge', from: start, tree };
+    assert.equal((await planRestore({ files, spared: new Set() }, act)).target, tree);
+  });
+
   it('touches only what differs, and removes only the folders that it empties', async () => {
     const { dir, files, start } = await started({ '.gitignore': '*.log\n', same: '', a: '1' });
     const { ino, ctimeMs } = statSync(dir.path('same'));
