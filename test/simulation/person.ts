@@ -8,7 +8,7 @@ import { Breach } from './oracle';
 import { ancestorsOf } from './paths';
 import type { Pawl } from './pawl';
 import type { Random } from './random';
-import { revise } from './revise';
+import { renumbers, revise } from './revise';
 
 const failureOf = ({ id, attempts, finished }) => `${id} ${attempts} ${finished}`;
 
@@ -146,6 +146,8 @@ export class Person {
       'kept',
       'branch',
     );
+    // The oracle knows an effect by its path, which then names another item's.
+    if (renumbers(pawl.state.plan, plan)) pawl.oracle.waive('once');
     pawl.oracle.definitions.learn(plan);
     await pawl.resume(plan);
   }

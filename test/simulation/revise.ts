@@ -49,6 +49,19 @@ export function revise(scenario: Scenario, random: Random): Scenario['plan'] {
   return plan;
 }
 
+/** Whether an instance that is known by its position now stands for another item. */
+export function renumbers(before: Scenario['plan'], after: Scenario['plan']): boolean {
+  const numbered = (plan: Scenario['plan']) =>
+    new Map(
+      [...allDefinitions(plan.stages)].flatMap(({ stage: { id, work } }) => {
+        const items = work?.kind === 'for-each' && 'items' in work.list ? work.list.items : [];
+        return items.some((item) => 'fields' in item || 'items' in item) ? [[id, items.length]] : [];
+      }),
+    );
+  const earlier = numbered(before);
+  return [...numbered(after)].some(([id, length]) => length < earlier.get(id));
+}
+
 function add({ scenario, random, list, stage, inner }: Site): void {
   const at = list.indexOf(stage);
   const added = drawStage(scenario, random, list.slice(0, at), {

@@ -29,6 +29,8 @@ describe('the simulation', () => {
     await simulate(23041);
     // A worktree is built again, and the record of that is lost.
     await simulate(51190);
+    // A new plan drops the first of a list of objects, so that a path names another item.
+    await simulate(57893);
     assert.ok(tally.faults > 300 && tally.compared > 120, JSON.stringify(tally));
   });
 
