@@ -1,6 +1,7 @@
 import type { Severity } from './diagnostic';
+import { EARS_CODES } from './ears/codes';
 
-/** Every diagnostic's code, with its severity. docs/language.md explains each. */
+/** Every diagnostic's code, with its severity. docs/rules.md explains each. */
 export const CODES = {
   'unreadable-file': 'error',
   encoding: 'error',
@@ -46,12 +47,12 @@ export const CODES = {
   'expression-not-allowed': 'error',
   'unfinished-stage': 'error',
   'missing-default': 'error',
-  'ears-syntax': 'error',
-  'ears-modal': 'warning',
-  'ears-scenario': 'warning',
-  'ears-order': 'warning',
-  'ears-vague': 'warning',
-  'ears-unparsed': 'hint',
+  'bad-requirements': 'error',
+  'unknown-ref': 'error',
+  'unwritten-ref': 'warning',
+  'uncovered-requirement': 'warning',
+  'bad-ignore': 'warning',
+  ...EARS_CODES,
 } as const satisfies Record<string, Severity>;
 
 export type Code = keyof typeof CODES;

@@ -13,4 +13,6 @@ export interface Diagnostic extends Range {
   severity: Severity;
   code: string;
   message: string;
+  /** Only where there is one answer. */
+  fix?: { title: string; edits: (Range & { text: string })[] };
 }

@@ -6,6 +6,12 @@ import { didYouMean } from './suggest';
 /** Without a bound, 10,000 unknown names would each be compared with 10,000 known ones. */
 const COMPARISONS = 200_000;
 
+/** Edits to the file that is reported on. They do not overlap. */
+export interface Fix {
+  title: string;
+  edits: (Span & { text: string })[];
+}
+
 /** Collects one file's diagnostics. */
 export class Report {
   readonly source: Source;
@@ -19,7 +25,7 @@ export class Report {
   }
 
   /** Text that is used through many aliases is still one mistake, so a place has a code only once. */
-  add(code: Code, at: Span, message: string): void {
+  add(code: Code, at: Span, message: string, fix?: Fix): void {
     const key = `${code} ${at.start} ${at.end}`;
     if (this.#found.has(key)) return;
     this.failed ||= CODES[code] === 'error';
@@ -29,6 +35,12 @@ export class Report {
       severity: CODES[code],
       code,
       message,
+      ...(fix && {
+        fix: {
+          title: fix.title,
+          edits: fix.edits.map(({ text, ...span }) => ({ ...this.source.range(span), text })),
+        },
+      }),
     });
   }
 

@@ -30,10 +30,10 @@ export const COMMANDS: CommandSpec[] = [
     help: 'report every mistake in pipelines',
     argument: {
       name: '[paths...]',
-      help: 'files, or folders to search (default: the pipelines in this folder)',
+      help: 'files, or folders to search (default: this folder)',
     },
-    options: formats(),
-    examples: ['pawl validate', 'pawl validate pipelines/ --format json'],
+    options: [{ flags: '--strict', help: 'fail on warnings too' }, ...formats('sarif', 'github')],
+    examples: ['pawl validate', 'pawl validate . --strict --format github'],
     load: () => import('./validate'),
   },
   {
@@ -44,6 +44,32 @@ export const COMMANDS: CommandSpec[] = [
     options: formats('mermaid'),
     examples: ['pawl plan', 'pawl plan release.pipeline.yaml --format mermaid'],
     load: () => import('./plan'),
+  },
+  {
+    name: 'requirements',
+    group: 'Writing',
+    help: "list and lint a requirements file's criteria",
+    argument: { name: '<file>', help: 'a Kiro requirements.md or a Spec Kit spec.md' },
+    options: [JSON_OUTPUT],
+    examples: ['pawl requirements .kiro/specs/payments/requirements.md'],
+    load: () => import('./requirements'),
+  },
+  {
+    name: 'import',
+    group: 'Writing',
+    help: 'turn a Kiro or Spec Kit spec into a pipeline',
+    argument: { name: '<spec-folder>', help: 'the folder with the requirements and tasks' },
+    options: [
+      { flags: '--all', help: 'keep the tasks that are ticked as done' },
+      { flags: '-o, --output <file>', help: 'the file to write (default: NAME.pipeline.yaml)' },
+      { flags: '--agent <preset>', help: 'the agent that works and judges (default: claude)' },
+      JSON_OUTPUT,
+    ],
+    examples: [
+      'pawl import .kiro/specs/payments',
+      'pawl import specs/001-search --all -o search.pipeline.yaml',
+    ],
+    load: () => import('./import'),
   },
   {
     name: 'doctor',
@@ -208,6 +234,19 @@ export const COMMANDS: CommandSpec[] = [
     ],
     examples: ['pawl diff --stage implement', 'pawl diff my-fork | git apply'],
     load: () => import('./diff'),
+  },
+  {
+    name: 'report',
+    group: 'Looking',
+    help: 'show each requirement with its evidence and verdict',
+    argument: RUN,
+    options: [
+      { flags: '--format <format>', help: 'how to write it', choices: ['markdown', 'junit', 'html'] },
+      { flags: '-o, --output <file>', help: 'write to this file, not to standard output' },
+      { flags: '--json', help: 'print what the report is made from' },
+    ],
+    examples: ['pawl report >> "$GITHUB_STEP_SUMMARY"', 'pawl report --format html -o report.html'],
+    load: () => import('./report'),
   },
   {
     name: 'rewind',

@@ -1,0 +1,3 @@
+export default function command(): number {
+  throw new Error('Not built yet');
+}
