@@ -18,6 +18,6 @@ const code = standalone(ajv, { validate: 'pipeline' }).replace(
 );
 
 // A test that runs beside a build must never load half of the file.
-const draft = target.replace('validate', `validate-${process.pid}`);
+const draft = target.replace(/validate(?=\.generated\.js$)/, `validate-${process.pid}`);
 writeFileSync(draft, code);
 renameSync(draft, target);
