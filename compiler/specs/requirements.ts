@@ -1,16 +1,101 @@
 // Reads the criteria of a Kiro or Spec Kit file.
-import type { Span } from '../source';
+import { type Entry, readEntries } from './entries';
+import type { PlainText } from './markdown-text';
+import type { Group } from './sections';
 
 /** One acceptance criterion. Its span is its text in the file. */
-export interface Requirement extends Span {
+export interface Requirement extends PlainText {
   /** Unique in its file: `2.1`, `FR-001`. */
   id: string;
   /** On one line, without Markdown's emphasis. */
   text: string;
   /** The id of the requirement or user story that it belongs to, by which a `ref` names all of its criteria. */
   group: string | null;
+  /** The group's heading, without its number. */
+  title: string | null;
+  /** The group's "As a …, I want …". */
+  story: string | null;
+  /** The id that it would have, had an earlier criterion not taken it. */
+  repeats: string | null;
 }
 
-export function readRequirements(_text: string): Requirement[] {
-  return [];
+const STORY =
+  /^(?:user story|objective|ユーザーストーリー|目的|用户故事) ?[:：] ?|^(?=As an? |I want |So that )/i;
+const KNOWN_LABEL = /^(?:N?FR|SC|AC|REQ)(?![A-Z])/;
+const SHALL = /(?<![a-z])shall(?![a-z])/i;
+
+export function readRequirements(text: string): Requirement[] {
+  const byGroup = new Map<Group | null, Entry[]>();
+  for (const entry of readEntries(text)) {
+    const { group, excluded, accepting } = entry.section;
+    if (excluded || entry.text === '') continue;
+    const story = group && !accepting && !entry.label ? STORY.exec(entry.text) : null;
+    if (group && story) group.story = `${group.story ?? ''} ${entry.text.slice(story[0].length)}`;
+    else if (byGroup.has(group)) byGroup.get(group)?.push(entry);
+    else byGroup.set(group, [entry]);
+  }
+  const named = [...byGroup].flatMap(([group, entries]) => {
+    if (group?.story) group.story = group.story.trim();
+    return name(group, entries);
+  });
+  return makeUnique(named.sort((a, b) => a.start - b.start));
+}
+
+/** Numbered items are counted first, so that a remark among them moves no id. */
+function name(group: Group | null, entries: Entry[]): Requirement[] {
+  const labelled = entries.filter(
+    ({ label, section, text }) => label && (section.requiring || KNOWN_LABEL.test(label) || SHALL.test(text)),
+  );
+  const chosen = choose(
+    group,
+    entries.filter(({ label }) => !label),
+    labelled.length > 0,
+  );
+  const counted = [
+    ...chosen.filter(({ kind }) => kind === 'numbered'),
+    ...chosen.filter(({ kind }) => kind !== 'numbered'),
+  ];
+  return [...counted, ...labelled].map(({ label, text, anchors, start, end }, index) => ({
+    id: label ?? (group ? `${group.id}.${index + 1}` : `${index + 1}`),
+    text,
+    group: label?.includes('.') ? label.slice(0, label.lastIndexOf('.')) : (group?.id ?? null),
+    title: group?.title || null,
+    story: group?.story ?? null,
+    repeats: null,
+    anchors,
+    start,
+    end,
+  }));
+}
+
+/** The entries that are criteria: those in the surest form that the group uses, and any other that says "shall". */
+function choose(group: Group | null, entries: Entry[], hasLabels: boolean): Entry[] {
+  const ranks = entries.map((entry) => rank(entry, hasLabels));
+  const best = ranks.reduce((a, b) => Math.max(a, b), 1);
+  return entries.filter(({ kind, section, text }, index) => {
+    // Outside a group, one list says nothing about the next.
+    if (group ? ranks[index] === best : kind !== 'prose' && ranks[index] !== 0) return true;
+    if (kind !== 'prose') return SHALL.test(text);
+    if (section.accepting) return ranks[index] === best || SHALL.test(text);
+    return best === 1 && !hasLabels && SHALL.test(text) && (section.requiring || section.level < 2);
+  });
+}
+
+function rank({ kind, section, text }: Entry, hasLabels: boolean): number {
+  if (kind === 'prose') return section.accepting && !hasLabels && !/[:：]$/.test(text) ? 3 : 0;
+  if (section.accepting) return kind === 'numbered' ? 5 : 4;
+  if (hasLabels || (!section.group && section.holds !== 'requirements')) return 0;
+  return kind === 'numbered' ? 2 : 1;
+}
+
+function makeUnique(requirements: Requirement[]): Requirement[] {
+  const written = new Set(requirements.map(({ id }) => id));
+  const seen = new Map<string, number>();
+  return requirements.map((requirement) => {
+    const { id } = requirement;
+    let count = (seen.get(id) ?? 0) + 1;
+    while (count > 1 && written.has(`${id}-${count}`)) count++;
+    seen.set(id, count);
+    return count === 1 ? requirement : { ...requirement, id: `${id}-${count}`, repeats: id };
+  });
 }

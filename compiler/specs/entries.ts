@@ -1,0 +1,85 @@
+// Gathers the lines of a spec into entries: an item or a sentence, with all that continues it.
+import { type Line, readLines, withoutHidden } from './markdown';
+import { dropStart, type PlainText, plainText } from './markdown-text';
+import { isCriteriaHeading, namesGroup, openSection, type Section, TOP } from './sections';
+
+export interface Entry extends PlainText {
+  kind: Line['kind'];
+  /** An id that is written before the text. */
+  label: string | null;
+  section: Section;
+}
+
+const DIGITS = '\\d{1,6}(?:\\.\\d{1,6}){0,5}[a-z]?';
+// "SHA-256 digests are kept" has no label, so an unknown prefix needs a colon.
+const LABEL = new RegExp(
+  `^(?:(\\d{1,6}\\.${DIGITS})[.:)]? |((?:N?FR|SC|AC|REQ)-?${DIGITS})(?: ?[:：]|\\.? )|((?:[A-Z]{1,8}-){1,3}${DIGITS}) ?[:：]) ?(?:[–—-] )?`,
+);
+const BOLD = /^\*\*[^*]+\*\*(?: ?\([^()]*\))?[:：]?$/;
+const OPENING = /^(?:WHEN|WHILE|WHERE|IF|THE|GIVEN|FOR|When|While|Where|If|The|Given)\b/;
+const MODAL = /\b(?:shall|must)\b/i;
+/** Bold lines serve as headings below the six real levels. */
+const [BOLD_GROUP, BOLD_OTHER] = [7, 8];
+
+export function readEntries(source: string): Entry[] {
+  const file = withoutHidden(source);
+  const found: { first: Line; lines: Line[]; section: Section }[] = [];
+  const sections: Section[] = [];
+  let open: { first: Line; lines: Line[]; whole: boolean } | undefined;
+  let before = '';
+  for (const line of readLines(file)) {
+    const { text } = plainText(file, [line]);
+    const level = headingLevel(line, file.slice(line.start, line.end), text);
+    const nested = open !== undefined && open.first.kind !== 'prose' && line.depth > open.first.depth + 1;
+    if (level && (level < BOLD_OTHER || !nested || isCriteriaHeading(text))) {
+      while ((sections.at(-1)?.level ?? 0) >= level) sections.pop();
+      sections.push(openSection(sections.at(-1) ?? TOP, level, text));
+      open = undefined;
+    } else if (open && continues(open, line, text, before)) {
+      open.lines.push(line);
+    } else {
+      open = { first: line, lines: [line], whole: false };
+      found.push({ first: line, lines: open.lines, section: sections.at(-1) ?? TOP });
+    }
+    if (open) open.whole ||= MODAL.test(text);
+    before = text;
+  }
+  return found.map(({ first, lines, section }) => {
+    const plain = plainText(file, lines);
+    const label = LABEL.exec(plain.text);
+    return {
+      ...(label ? dropStart(plain, label[0].length) : plain),
+      kind: first.kind,
+      label: label?.slice(1).find(Boolean) ?? null,
+      section,
+    };
+  });
+}
+
+/** Zero for a line that is no heading. */
+function headingLevel({ kind, depth }: Line, raw: string, text: string): number {
+  if (kind === 'heading') return depth;
+  if (MODAL.test(text)) return 0;
+  if (isCriteriaHeading(text) && /^[^.:：]{1,40}[:：]$|^\S+(?: \S+)?$/.test(text)) return BOLD_OTHER;
+  if (kind !== 'prose' || !BOLD.test(raw) || OPENING.test(text)) return 0;
+  return namesGroup(text) ? BOLD_GROUP : BOLD_OTHER;
+}
+
+function continues(
+  { first, whole }: { first: Line; whole: boolean },
+  line: Line,
+  text: string,
+  before: string,
+): boolean {
+  const deeper = line.depth > first.depth + 1;
+  // A wrapped line may start with "1.5 seconds" or "FR-002 says".
+  if (LABEL.test(text) && (line.kind !== 'prose' || !deeper || !line.adjacent || MODAL.test(text)))
+    return false;
+  if (line.kind !== 'prose') {
+    if (first.kind !== 'prose') return deeper;
+    return whole && (deeper || (line.kind === 'bullet' && before.endsWith(':') && !MODAL.test(text)));
+  }
+  if (deeper) return true;
+  if (!line.adjacent || /^(?:_?Requirements|User Story|Note|Rationale|Priority):/.test(text)) return false;
+  return first.kind !== 'prose' || !(/[.。]$/.test(before) || (whole && OPENING.test(text)));
+}

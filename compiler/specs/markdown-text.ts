@@ -1,0 +1,75 @@
+import type { Span } from '../source';
+import type { Line } from './markdown';
+
+/** Lines of Markdown as one line of plain text. */
+export interface PlainText extends Span {
+  text: string;
+  /** From each `at` in the text onwards, it runs as the file does from `start`. */
+  anchors: { at: number; start: number }[];
+}
+
+const WORDS = '[^\\s*_`](?:[^*_`]{0,200}[^\\s*_`])?';
+// Code keeps all that it holds. A star or an underscore inside a name or a glob is no emphasis.
+const MARKUP = new RegExp(
+  [
+    '(`[^`]{1,500}`)',
+    '(?<![/*])\\*{2,3}(?![*/])',
+    `(?<![^\\s(])([*_])(${WORDS})\\2(?![^\\s,.:;)])`,
+    '\\\\(?=[*_<>[\\]#|])',
+    '\\s{2,}|\\t',
+  ].join('|'),
+  'g',
+);
+
+/** A nested item goes on after a semicolon, unless the line before ends in a mark of its own. */
+export function plainText(file: string, lines: Line[]): PlainText {
+  const anchors: PlainText['anchors'] = [];
+  let text = '';
+  let last = '';
+  const add = (piece: string, start: number): void => {
+    if (piece === '') return;
+    anchors.push({ at: text.length, start });
+    text += piece;
+    last = piece.slice(-1);
+  };
+  for (const { kind, start, end } of lines) {
+    if (text !== '') text += kind === 'prose' || /[.,:;。：、]/.test(last) ? ' ' : '; ';
+    const line = file.slice(start, end);
+    let from = 0;
+    for (const { 0: markup, 1: code, 3: stressed, index } of line.matchAll(MARKUP)) {
+      if (code || (markup === '**' && line[index - 1] === ' ' && line[index + 2] === ' ')) continue;
+      add(line.slice(from, index), start + from);
+      if (stressed) add(stressed, start + index + 1);
+      else if (markup.trim() === '') add(' ', start + index);
+      from = index + markup.length;
+    }
+    add(line.slice(from), start + from);
+  }
+  return { text: text.trimEnd(), anchors, start: lines[0]?.start ?? 0, end: lines.at(-1)?.end ?? 0 };
+}
+
+/** Where a part of the text is in the file. */
+export function inFile({ anchors, start: first }: PlainText, { start, end }: Span): Span {
+  const offset = (index: number): number => {
+    let [low, high] = [0, anchors.length - 1];
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2);
+      if ((anchors[middle]?.at ?? 0) <= index) low = middle;
+      else high = middle - 1;
+    }
+    const anchor = anchors[low];
+    return anchor ? anchor.start + index - anchor.at : first;
+  };
+  return { start: offset(start), end: end > start ? offset(end - 1) + 1 : offset(start) };
+}
+
+export function dropStart(plain: PlainText, length: number): PlainText {
+  const { start } = inFile(plain, { start: length, end: length });
+  const later = plain.anchors.filter(({ at }) => at > length);
+  return {
+    text: plain.text.slice(length),
+    anchors: [{ at: 0, start }, ...later.map((anchor) => ({ ...anchor, at: anchor.at - length }))],
+    start: Math.min(start, plain.end),
+    end: plain.end,
+  };
+}
