@@ -1,7 +1,9 @@
+import { reportBadIgnores } from './bad-ignores';
 import type { Diagnostic } from './diagnostic';
 import type { Draft } from './draft';
 import { emitPipeline } from './emit/pipeline';
 import { markFailedFiles, readFiles } from './files';
+import type { Ignore } from './ignores';
 import type { ReadFile } from './load';
 import { type Outline, outlineOf } from './outline';
 import type { Plan } from './plan';
@@ -15,6 +17,8 @@ export interface Compilation {
   diagnostics: Diagnostic[];
   /** Each file that was read, decoded: the pipeline's own, then those that it uses, then the prompts'. */
   sources: Map<string, string>;
+  /** The comments that silence warnings, for findings that are made later. */
+  ignores: Ignore[];
   /** As much as could be made out, even of a file with errors. */
   outline: Outline;
 }
@@ -27,12 +31,17 @@ export function compile(file: string, read: ReadFile): Compilation {
   for (const draft of drafts) for (const rule of RULES) rule(draft, draft.report);
   for (const each of all) markFailedFiles(each);
   const files = [main, ...all.filter((each) => each !== main), ...prompts];
+  const failed = files.some(({ report }) => report.failed);
+  // A file that is used is not checked for all that it would be on its own.
+  const used = new Set(all.filter((each) => each !== main).map(({ report }) => report));
+  for (const { report } of files) reportBadIgnores(report, { complete: !failed && !used.has(report) });
   return {
-    plan: files.some(({ report }) => report.failed) ? null : plan,
+    plan: failed ? null : plan,
     diagnostics: files.flatMap(({ report }) => report.diagnostics()),
     sources: new Map(
       files.filter(({ found }) => found).map(({ report: { source } }) => [source.file, source.text]),
     ),
+    ignores: files.flatMap(({ report }) => report.ignores),
     outline: outlineOf(main.root, main.report.source),
   };
 }

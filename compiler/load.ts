@@ -1,3 +1,4 @@
+import { markdownComments, readIgnores } from './ignores';
 import { MAX_FILE_BYTES } from './limits';
 import { Report } from './report';
 import { Source } from './source';
@@ -46,6 +47,8 @@ export function load(file: string, readFile: ReadFile): { report: Report; found:
       'This is not UTF-8 or UTF-16 text. Save the file as UTF-8.',
     );
   }
+  if (/\.(?:md|markdown)$/i.test(file))
+    report.ignores = readIgnores(report.source, markdownComments(report.source), []);
   return { report, found: true };
 }
 

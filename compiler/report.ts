@@ -1,5 +1,6 @@
 import { CODES, type Code } from './codes';
 import type { Diagnostic } from './diagnostic';
+import { type Ignore, silencerIn } from './ignores';
 import type { Source, Span } from './source';
 import { didYouMean } from './suggest';
 
@@ -17,6 +18,8 @@ export class Report {
   readonly source: Source;
   /** Whether any diagnostic so far is an error. */
   failed = false;
+  /** The file's comments that silence a warning. */
+  ignores: Ignore[] = [];
   readonly #found = new Map<string, Diagnostic>();
   #comparisons = COMPARISONS;
 
@@ -53,7 +56,17 @@ export class Report {
     return didYouMean(word, affordable);
   }
 
+  /** Without those that a comment silences. */
   diagnostics(): Diagnostic[] {
-    return [...this.#found.values()].sort((a, b) => a.line - b.line || a.column - b.column);
+    const silencer = silencerIn(this.ignores);
+    return [...this.#found.values()]
+      .filter((diagnostic) => !silencer(diagnostic))
+      .sort((a, b) => a.line - b.line || a.column - b.column);
+  }
+
+  /** The comments that silence nothing so far. */
+  idleIgnores(): Ignore[] {
+    const used = new Set([...this.#found.values()].map(silencerIn(this.ignores)));
+    return this.ignores.filter((ignore) => !used.has(ignore));
   }
 }

@@ -1,3 +1,4 @@
+import { startsWithIgnore } from '../ignores';
 import type { Source, Span } from '../source';
 import type { Scalar } from './tree';
 
@@ -15,6 +16,6 @@ function hasOpenQuote(code: string): boolean {
 }
 
 function continues(sentence: string, comment: string): boolean {
-  if (/[.?!。]$/.test(sentence)) return false;
+  if (/[.?!。]$/.test(sentence) || startsWithIgnore(comment)) return false;
   return /^#\S|[.?]$|\bshall\b/i.test(comment) || /\b(?:the|an?|of|with|by|to|in|is|and|or)$/i.test(sentence);
 }

@@ -1,6 +1,7 @@
 import { Composer, CST, type Document, Lexer, Parser } from 'yaml';
 import { MAX_DEPTH } from '../limits';
 import type { Span } from '../source';
+import { Layout } from './layout';
 
 export interface SyntaxFault extends Span {
   code: string;
@@ -11,6 +12,7 @@ export interface Parsed {
   document: Document.Parsed | undefined;
   /** In the order of the text. Most after the first only follow from it. */
   faults: SyntaxFault[];
+  layout: Layout;
 }
 
 /** The parser's stack also holds the document and the scalar at hand. */
@@ -27,14 +29,16 @@ export function parse(text: string): Parsed {
     for (const token of tokens) documents.push(...composer.next(token));
   };
   const open: number[] = [];
+  const layout = new Layout();
   let previous = '';
   for (const lexeme of new Lexer().lex(text)) {
     const start = parser.offset;
     if (previous !== CST.SCALAR) watch(lexeme, start, open, faults);
+    layout.note(lexeme, start, previous === CST.SCALAR);
     previous = lexeme;
     compose(parser.next(lexeme));
     if (parser.stack.length > MAX_STACK) {
-      return { document: undefined, faults: [{ start, end: start + 1, code: 'DEPTH', message: '' }] };
+      return { document: undefined, faults: [{ start, end: start + 1, code: 'DEPTH', message: '' }], layout };
     }
   }
   watch(CST.FLOW_END, text.length, open, faults);
@@ -46,7 +50,7 @@ export function parse(text: string): Parsed {
     faults.push({ start: pos[0], end: pos[1], code, message });
   if (second)
     faults.push({ start: second.range[0], end: second.range[0] + 3, code: 'MULTIPLE_DOCS', message: '' });
-  return { document, faults: faults.sort((a, b) => a.start - b.start) };
+  return { document, faults: faults.sort((a, b) => a.start - b.start), layout };
 }
 
 /**

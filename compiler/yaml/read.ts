@@ -1,3 +1,4 @@
+import { readIgnores } from '../ignores';
 import { MAX_DEPTH, MAX_NODES, TOO_DEEP, TOO_MANY_NODES } from '../limits';
 import { Report } from '../report';
 import type { Span } from '../source';
@@ -43,6 +44,7 @@ export function readYaml(report: Report): Read {
     );
     return { root: undefined, sound: false };
   }
+  report.ignores = readIgnores(source, parsed.layout.comments, parsed.layout.longValues);
   const builder = new TreeBuilder(report, spoiled);
   const root = builder.build(parsed.document.contents);
   if (root.weight > MAX_NODES) builder.refuse(head(root), TOO_MANY_NODES);

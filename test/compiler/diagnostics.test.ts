@@ -2,10 +2,11 @@ import assert from 'node:assert/strict';
 import { CODES } from '../../compiler/codes';
 import { AGENT_FIXTURES } from './agent-fixtures';
 import { FIXTURES } from './fixtures';
+import { IGNORE_FIXTURES } from './ignore-fixtures';
 import { NESTING_FIXTURES } from './nesting-fixtures';
 import { expectMarked } from './support';
 
-const TABLES = [FIXTURES, NESTING_FIXTURES, AGENT_FIXTURES];
+const TABLES = [FIXTURES, NESTING_FIXTURES, AGENT_FIXTURES, IGNORE_FIXTURES];
 
 describe('diagnostics', () => {
   for (const [code, fixtures] of TABLES.flatMap(Object.entries)) {
