@@ -15,7 +15,7 @@ export interface Compilation {
   /** Null if any diagnostic is an error. */
   plan: Plan | null;
   diagnostics: Diagnostic[];
-  /** Each file that was read, decoded: the pipeline's own, then those that it uses, then the prompts'. */
+  /** Each file that was read, decoded: the pipeline's own, then those that it uses, its prompts and its requirements. */
   sources: Map<string, string>;
   /** The comments that silence warnings, for findings that are made later. */
   ignores: Ignore[];
@@ -25,12 +25,13 @@ export interface Compilation {
 
 /** Checks a pipeline and emits its plan. Bad input gives diagnostics, never an exception. */
 export function compile(file: string, read: ReadFile): Compilation {
-  const { main, all, prompts } = readFiles(file, read);
+  const { main, all, prompts, specs } = readFiles(file, read);
   const drafts: Draft[] = [];
-  const plan = main.shaped ? emitPipeline(main, main.shaped, drafts) : null;
+  const requirements = specs.map(({ pinned }) => pinned);
+  const plan = main.shaped ? emitPipeline(main, main.shaped, drafts, requirements) : null;
   for (const draft of drafts) for (const rule of RULES) rule(draft, draft.report);
   for (const each of all) markFailedFiles(each);
-  const files = [main, ...all.filter((each) => each !== main), ...prompts];
+  const files = [main, ...all.filter((each) => each !== main), ...prompts, ...specs];
   const failed = files.some(({ report }) => report.failed);
   // A file that is used is not checked for all that it would be on its own.
   const used = new Set(all.filter((each) => each !== main).map(({ report }) => report));

@@ -10,6 +10,7 @@ import type { Mapping, Node, Scalar } from './yaml/tree';
 export interface Draft {
   node: Mapping;
   report: Report;
+  requirements: PipelineFile['requirements'];
   /** Another file uses it. */
   used: boolean;
   /** That of the pipeline that is run. */
@@ -65,6 +66,7 @@ export interface StageDraft {
   listed: Stage;
   /** A group around it has `workspace: read`. */
   readOnly: boolean;
+  /** As written: one with a `ref` stands for all that it names. */
   criteria: { node: Mapping; criterion: Criterion }[];
 }
 

@@ -1,5 +1,5 @@
-// A pipeline's file and those that it uses or takes prompts from. Each is read once, however often it is used.
-import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
+// A pipeline's file and those that it uses or takes prompts and requirements from. Each is read once, however often it is used.
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { admit } from './admit';
 import type { Code } from './codes';
 import { MAX_DEPTH, TOO_DEEP } from './limits';
@@ -8,9 +8,11 @@ import { type PromptFile, readPromptFile } from './prompt-file';
 import type { Report } from './report';
 import { checkShape } from './shape/check';
 import { measure, NO_SIZE, type Size } from './size';
+import { type RequirementsFile, readRequirementsFile } from './specs/file';
+import { reviewRequirements } from './specs/review';
 import { quote } from './wording';
 import { readYaml } from './yaml/read';
-import type { Mapping, Node, Scalar } from './yaml/tree';
+import { type Mapping, type Node, type Scalar, scalar } from './yaml/tree';
 
 export interface PipelineFile {
   report: Report;
@@ -25,6 +27,10 @@ export interface PipelineFile {
   /** By the path as written. One that cannot be read, or that closes a cycle, is left out. */
   used: Named<PipelineFile>;
   prompts: Named<PromptFile>;
+  /** Its own, if it names one that can be used. */
+  requirements: RequirementsFile | undefined;
+  /** How a stage's requirements file stands now. That is no source of the plan, since the run reads it. */
+  peek(path: string): RequirementsFile;
 }
 
 type Named<File> = Map<string, { file: File; at: Set<Scalar> }>;
@@ -33,10 +39,13 @@ type Named<File> = Map<string, { file: File; at: Set<Scalar> }>;
 export function readFiles(
   name: string,
   read: ReadFile,
-): { main: PipelineFile; all: PipelineFile[]; prompts: PromptFile[] } {
+): { main: PipelineFile; all: PipelineFile[]; prompts: PromptFile[]; specs: RequirementsFile[] } {
   const done = new Map<string, PipelineFile>();
   const prompts = new Map<string, PromptFile>();
+  const specs = new Map<string, RequirementsFile>();
+  const peeked = new Map<string, RequirementsFile>();
   const reading: string[] = [];
+  let workspace = '';
 
   function open(path: string): PipelineFile {
     const { report, found } = load(path, read);
@@ -49,12 +58,17 @@ export function readFiles(
       size: NO_SIZE,
       used: new Map(),
       prompts: new Map(),
+      requirements: undefined,
+      peek,
     };
     if (root && sound && admit(root, report)) {
+      workspace ||= resolve(dirname(path), scalar(root, 'root')?.text ?? '.');
+      file.requirements = followRequirements(scalar(root, 'requirements'), report);
       reading.push(resolve(path));
       file.size = measure(root, report, {
         sizeOf: (at) => follow(file, at),
         weightOf: (at) => followPrompt(file, at),
+        requirements: file.requirements?.pinned,
       });
       reading.pop();
       const shaped = file.size && checkShape(root, report);
@@ -91,11 +105,33 @@ export function readFiles(
     return file.text?.weight ?? 0;
   }
 
+  function followRequirements(at: Scalar | undefined, report: Report): RequirementsFile | undefined {
+    const path = at && pathOf(at, report);
+    if (!path) return undefined;
+    let file = specs.get(resolve(path));
+    if (!file) {
+      file = readRequirementsFile(path, relative(workspace, path).replaceAll(sep, '/'), read);
+      if (!file.problem) reviewRequirements(file.written, file.report);
+      specs.set(resolve(path), file);
+    }
+    if (!file.problem) return file;
+    const where = file.found ? '' : " It is relative to this file's folder.";
+    report.add('bad-requirements', at, `${quote(at.text)} cannot be used. ${file.problem}${where}`);
+    return undefined;
+  }
+
+  function peek(path: string): RequirementsFile {
+    const file = peeked.get(path) ?? readRequirementsFile(resolve(workspace, path), path, read);
+    peeked.set(path, file);
+    return file;
+  }
+
   const main = open(name);
   return {
     main,
     all: [...done.values()].filter((file) => file.found || file === main),
     prompts: [...prompts.values()].filter(({ found }) => found),
+    specs: [...specs.values()].filter(({ problem }) => !problem),
   };
 }
 

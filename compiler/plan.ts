@@ -24,7 +24,17 @@ export interface Plan {
   /** `cost` is in US dollars. */
   budget: { timeMs: number | null; cost: number | null };
   hooks: Hooks;
+  /** The files that were read with the pipeline and those that it uses. */
+  requirements: Requirements[];
   stages: Stage[];
+}
+
+/** What a requirements file held when it was read. */
+export interface Requirements {
+  /** Relative to the workspace. */
+  file: string;
+  /** `group` is the requirement or user story that a criterion belongs to. */
+  criteria: { id: string; text: string; group: string | null }[];
 }
 
 /** How a fresh worktree is prepared. Paths are relative to the workspace. */
@@ -78,6 +88,8 @@ export interface Stage {
   workspace: 'write' | 'read' | 'isolated';
   /** An image. */
   container: Template | null;
+  /** A file in the workspace that is read when the stage starts, for its refs and those of the stages inside it. */
+  requirements: Template | null;
   gate: Criterion[];
 }
 
@@ -153,18 +165,32 @@ export interface Retry {
 }
 
 export interface Criterion {
-  /** Unique in its gate. By default its position, from 1. */
+  /** Unique in its gate. By default its ref, or else its position from 1. */
   id: string;
   /** The sentence. Where there is none, the command or expression that stands for it. */
   text: string;
   evidence: Evidence;
   /** Its own timeout, or else the stage's. */
   timeoutMs: number | null;
+  /** Where its sentence is from. With `names`, it stands for criteria of a file that has yet to be read. */
+  ref: Ref | { names: string[] } | null;
+  advisory: boolean;
+  failsFirst: boolean;
+  onFail: 'retry' | 'stop';
+  /** How often its command is tried before it has failed. */
+  retry: Omit<Retry, 'files'>;
+}
+
+export interface Ref {
+  file: string;
+  id: string;
 }
 
 export type Evidence =
   | { kind: 'expect'; expression: Expression }
   | { kind: 'run'; command: Command }
+  /** `report` is a path or glob from where the command runs. Null is $PAWL_REPORT. */
+  | { kind: 'tests'; command: Command; report: Template | null; match: Template | null }
   | { kind: 'judge'; agent: Agent }
   | { kind: 'approve'; message: Template | null };
 

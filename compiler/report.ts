@@ -56,6 +56,12 @@ export class Report {
     return didYouMean(word, affordable);
   }
 
+  /** Whether this many more comparisons can be made in search of a near miss. */
+  affords(comparisons: number): boolean {
+    this.#comparisons -= comparisons;
+    return this.#comparisons >= 0;
+  }
+
   /** Without those that a comment silences. */
   diagnostics(): Diagnostic[] {
     const silencer = silencerIn(this.ignores);

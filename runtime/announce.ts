@@ -1,5 +1,6 @@
 // Journal events are a stored format, and what observers hear is an interface. This keeps them apart.
 import type { Event } from './core/events';
+import { gateOf } from './core/requirements';
 import { type StageState, type State, stageAt } from './core/state';
 import type { RunEvent } from './progress';
 import { summarizeCriterion, summarizeStage } from './reading/stages';
@@ -11,6 +12,8 @@ export function announce(state: State, event: Event): RunEvent[] {
   switch (event.type) {
     case 'attempt-started':
       return [{ type: 'attempt-started', stage: summarizeStage(node, 'running') }];
+    case 'requirements-read':
+      return [{ type: event.type, stage: summarizeStage(node, 'running'), file: event.requirements.file }];
     case 'instances-listed':
     case 'round-added': {
       const count = node.attempt?.inside?.list.members.size ?? 0;
@@ -32,6 +35,8 @@ export function announce(state: State, event: Event): RunEvent[] {
       return node.attempt?.request ? [{ type: 'request-opened', request: node.attempt.request.shown }] : [];
     case 'verdict-given':
       return aboutCriterion('verdict', node, event.criterion);
+    case 'failed-first':
+      return event.criteria.flatMap((id) => aboutCriterion('verdict', node, id));
     case 'request-decided':
       return aboutCriterion('verdict', node, state.decided.get(event.request)?.criterion);
     default:
@@ -47,6 +52,6 @@ export function announceResumed(state: State): RunEvent[] {
 }
 
 export function aboutCriterion(type: 'verdict' | 'check-started', node: StageState, id?: string): RunEvent[] {
-  const criterion = node.stage.gate.find((candidate) => candidate.id === id);
+  const criterion = gateOf(node).find((candidate) => candidate.id === id);
   return criterion ? [{ type, stage: node.path, criterion: summarizeCriterion(node, criterion) }] : [];
 }

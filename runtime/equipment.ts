@@ -4,8 +4,9 @@ import type { World } from './acts/world';
 import { openBranch } from './branch';
 import type { Claim } from './claim';
 import type { State } from './core/state';
+import { runCheck } from './evidence/check';
 import { askJudge } from './evidence/judge';
-import { checkCommand } from './evidence/run';
+import { loadRequirements } from './evidence/requirements';
 import { runAgent } from './executors/agent/work';
 import { runProbe } from './executors/probe';
 import { runProcess } from './executors/process';
@@ -19,7 +20,7 @@ import { Secrets } from './secrets/secrets';
 
 export async function withSite<T>(
   state: State,
-  { workspace, hold }: Claim,
+  { workspace, hold }: Pick<Claim, 'workspace' | 'hold'>,
   observer: Observer,
   body: (site: Site) => Promise<T>,
 ): Promise<T> {
@@ -55,7 +56,8 @@ export function worldOf(state: State, claim: Claim, site: Site): World & { workt
     prompt: (act, signal, answer, listener) => runAgent(site, act, signal, answer, listener),
     judge: (turn, criteria, signal) => askJudge(site, turn, criteria, signal),
     probe: (act, signal) => runProbe(site, act, signal),
-    check: (act, signal) => checkCommand(site, act, signal),
+    check: (act, signal) => runCheck(site, act, signal),
+    requirements: (act) => loadRequirements(site, act),
     sleep,
   };
 }

@@ -8,6 +8,8 @@ export type RunEvent =
   | { type: 'attempt-started'; stage: StageSummary }
   /** How many instances a `for-each` has, or how many rounds a `repeat` has had so far. */
   | { type: 'instances-listed'; stage: string; count: number }
+  /** A stage's own requirements have been read, so its refs now have their criteria. */
+  | { type: 'requirements-read'; stage: StageSummary; file: string }
   | { type: 'check-started'; stage: string; criterion: CriterionSummary }
   /** Output of the work, or of a criterion's check. It may end in the middle of a line. */
   | { type: 'output'; stage: string; criterion: string | null; text: string }

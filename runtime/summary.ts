@@ -1,5 +1,5 @@
 // What a reader sees of a run. These fields are the JSON of `pawl status`, so each is a promise.
-import type { Evidence, Fields, Values, Work } from '../compiler/plan';
+import type { Evidence, Fields, Ref, Values, Work } from '../compiler/plan';
 
 export type RunStatus = 'passed' | 'failed' | 'waiting' | 'paused' | 'cancelled' | 'running' | 'interrupted';
 
@@ -59,6 +59,8 @@ export interface StageSummary {
   criteria: CriterionSummary[];
 }
 
+export const MOST_TESTS = 50;
+
 export interface CriterionSummary {
   id: string;
   text: string;
@@ -72,6 +74,14 @@ export interface CriterionSummary {
   output: string | null;
   /** Who approved or rejected it. */
   by: string | null;
+  /** The requirement that its sentence is from. The file is relative to the workspace. */
+  ref: Ref | null;
+  /** Whether its verdict is only reported. */
+  advisory: boolean;
+  /** Whether it was seen to fail before the work. */
+  failedFirst: boolean;
+  /** The names of the tests that it matched, up to `MOST_TESTS`. */
+  tests: string[];
 }
 
 /** Something that the run needs from a person. */

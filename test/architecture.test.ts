@@ -6,9 +6,16 @@ import { join, posix } from 'node:path';
 const root = join(__dirname, '..');
 
 // What a file may import from the project, by the first prefix that matches it.
-const PLAN = ['plan', 'result', 'fields', 'duration', 'presets', 'suggest', 'expressions/evaluate'].map(
-  (name) => `compiler/${name}`,
-);
+const PLAN = [
+  'plan',
+  'refs',
+  'result',
+  'fields',
+  'duration',
+  'presets',
+  'suggest',
+  'expressions/evaluate',
+].map((name) => `compiler/${name}`);
 const TYPES = ['runtime/summary', 'runtime/progress'];
 const BASICS = [...TYPES, 'runtime/errors', 'runtime/system/', 'runtime/installation'];
 const READING = [
@@ -39,6 +46,8 @@ const ALLOWED = {
     ...BASICS,
     ...PLAN,
   ],
+  // A stage's requirements may be written during the run.
+  'runtime/evidence/requirements': ['runtime/', 'compiler/specs/file', ...PLAN],
   'runtime/': ['runtime/', ...PLAN],
   'library/': ['library/', 'compiler/', 'runtime/'],
   'server/': ['server/', 'compiler/', 'schema/', ...READING],

@@ -46,6 +46,22 @@ export const COMMANDS: CommandSpec[] = [
     load: () => import('./plan'),
   },
   {
+    name: 'check',
+    group: 'Writing',
+    help: "run a gate's machine checks on the files as they are",
+    argument: [{ name: '<stage>', help: "the stage's path" }, FILE],
+    options: [
+      {
+        flags: '-i, --input <name=value>',
+        help: "give an input (default: the latest run's)",
+        repeatable: true,
+      },
+      JSON_OUTPUT,
+    ],
+    examples: ['pawl check implement', "pawl check 'audit[billing]' nightly.pipeline.yaml"],
+    load: () => import('./check'),
+  },
+  {
     name: 'requirements',
     group: 'Writing',
     help: "list and lint a requirements file's criteria",

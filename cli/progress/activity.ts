@@ -14,13 +14,17 @@ function heading(symbol: Span, stage: StageSummary, ...facts: string[]): Line {
 /** One attempt as the live display knows it. */
 export class Activity {
   private readonly started = new Date().toISOString();
-  private readonly criteria: Map<string, CriterionSummary>;
+  private criteria = new Map<string, CriterionSummary>();
   private checking: string | null = null;
   private tail = new Tail();
   private saved = '';
 
   constructor(private readonly stage: StageSummary) {
-    this.criteria = new Map(stage.criteria.map((criterion) => [criterion.id, criterion]));
+    this.setGate(stage);
+  }
+
+  setGate({ criteria }: StageSummary): void {
+    this.criteria = new Map(criteria.map((criterion) => [criterion.id, criterion]));
   }
 
   addOutput(text: string): void {

@@ -113,6 +113,9 @@ export class LiveProgress implements Progress {
         this.waiting.delete(event.stage);
         this.active.get(event.stage)?.addOutput(event.text);
         return [];
+      case 'requirements-read':
+        this.active.get(event.stage.id)?.setGate(event.stage);
+        return [];
       case 'check-started':
         this.waiting.delete(event.stage);
         this.activityOf(event.stage)?.startCheck(event.criterion);

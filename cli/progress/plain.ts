@@ -65,12 +65,17 @@ export class PlainProgress implements Progress {
         return this.about(event.request.stage, [[word('waiting'), `: ${oneLine(event.request.message)}`]]);
       case 'attempt-started':
         return this.about(event.stage.id, [[`started ${attemptOf(event.stage)}`.trim()]]);
+      case 'requirements-read':
+        return this.about(event.stage.id, [[`read the requirements in ${oneLine(event.file)}`]]);
       case 'check-started':
         return this.about(event.stage, [[`checking: ${oneLine(event.criterion.text)}`]]);
       case 'verdict': {
-        const { verdict, text, message } = event.criterion;
+        const { verdict, text, message, advisory, ref } = event.criterion;
+        if (verdict === 'pending')
+          return this.about(event.stage, [[`fails before the work, as it must: ${oneLine(text)}`]]);
+        const subject = `${advisory ? 'advisory ' : ''}criterion ${ref ? `${ref.id} ` : ''}`;
         const why = message ? [[`  ${oneLine(message)}`]] : [];
-        return this.about(event.stage, [['criterion ', word(verdict), `: ${oneLine(text)}`], ...why]);
+        return this.about(event.stage, [[subject, word(verdict), `: ${oneLine(text)}`], ...why]);
       }
       case 'attempt-failed': {
         const { stage, retryInMs } = event;

@@ -58,6 +58,11 @@ function evidenceText(evidence: Evidence): string {
       return expressionText(evidence.expression);
     case 'run':
       return commandText(evidence.command);
+    case 'tests':
+      return (
+        commandText(evidence.command) +
+        (evidence.match ? ` (matching "${templateText(evidence.match)}")` : '')
+      );
     case 'judge':
       return evidence.agent.name;
     case 'approve':
@@ -65,10 +70,30 @@ function evidenceText(evidence: Evidence): string {
   }
 }
 
-function criterionLines({ text: sentence, evidence }: Criterion): Line[] {
+function criterionLines({
+  text: sentence,
+  evidence,
+  ref,
+  advisory,
+  failsFirst,
+  onFail,
+  retry,
+}: Criterion): Line[] {
   const how = oneLine(evidenceText(evidence));
-  const proof = [dim(`${evidence.kind}: `), WRAP, how];
-  return oneLine(sentence) === how ? [proof] : [[WRAP, oneLine(sentence)], ...indent([proof])];
+  const options = [
+    advisory && 'advisory',
+    failsFirst && 'fails first',
+    onFail === 'stop' && 'stops on failure',
+    retry.attempts > 1 && `tried up to ${retry.attempts} times`,
+  ].filter(Boolean);
+  const proof = [
+    dim(`${evidence.kind}: `),
+    WRAP,
+    how,
+    ...(options.length > 0 ? [dim(` (${options.join(', ')})`)] : []),
+  ];
+  const id = ref && 'id' in ref ? [dim(`${ref.id} `)] : [];
+  return oneLine(sentence) === how ? [proof] : [[...id, WRAP, oneLine(sentence)], ...indent([proof])];
 }
 
 function retryText({ retry }: Stage): string {

@@ -1,7 +1,13 @@
 // A stage and its criteria, as progress and `status` both show them.
-import type { Change, CriterionSummary, RunSummary, StageSummary } from '../../runtime/summary';
+import {
+  type Change,
+  type CriterionSummary,
+  MOST_TESTS,
+  type RunSummary,
+  type StageSummary,
+} from '../../runtime/summary';
 import { dim, indent, type Line, type Span, type Tone, toned, WRAP } from '../terminal/line';
-import { linesOf, visible } from '../terminal/text';
+import { count, linesOf, visible } from '../terminal/text';
 import { mark } from './marks';
 import { elapsed } from './time';
 
@@ -47,11 +53,29 @@ export function outputLines(lines: string[]): Line[] {
   return lines.map((line) => [dim('│ '), line]);
 }
 
-export function criterionLine(criterion: CriterionSummary, symbol: Span = mark(criterion.verdict)): Line {
-  const judged =
-    criterion.evidence === 'judge' && criterion.verdict !== 'pending' ? [dim(' (model-judged)')] : [];
-  const by = criterion.by === null ? judged : [dim(` (by ${criterion.by})`)];
-  return [symbol, ' ', WRAP, oneLine(criterion.text), ...by];
+export function criterionLine(criterion: CriterionSummary, symbol: Span = verdictMark(criterion)): Line {
+  const { evidence, verdict, by, advisory, failedFirst, tests, ref } = criterion;
+  const notes = [
+    evidence === 'judge' && verdict !== 'pending' && 'model-judged',
+    by !== null && `by ${by}`,
+    advisory && 'advisory',
+    failedFirst &&
+      (verdict === 'pending' ? 'fails before the work, as it must' : verdict === 'passed' && 'failed first'),
+    verdict === 'passed' && tests.length > 0 && tests.length < MOST_TESTS && count(tests.length, 'test'),
+  ].filter(Boolean);
+  const id = ref ? [dim(`${ref.id} `)] : [];
+  return [
+    symbol,
+    ' ',
+    ...id,
+    WRAP,
+    oneLine(criterion.text),
+    ...(notes.length > 0 ? [dim(` (${notes.join(', ')})`)] : []),
+  ];
+}
+
+function verdictMark({ verdict, advisory }: CriterionSummary): Span {
+  return advisory && (verdict === 'failed' || verdict === 'error') ? toned('yellow', '!') : mark(verdict);
 }
 
 /** Its verdict, why it has it, and the end of a failed check's output. */
@@ -62,7 +86,9 @@ export function criterionLines(criterion: CriterionSummary): Line[] {
 }
 
 export function failedCriteria({ criteria }: StageSummary): CriterionSummary[] {
-  return criteria.filter(({ verdict }) => verdict === 'failed' || verdict === 'error');
+  return criteria.filter(
+    ({ verdict, advisory }) => !advisory && (verdict === 'failed' || verdict === 'error'),
+  );
 }
 
 /** Why its latest attempt failed, unless a verdict already says so. */

@@ -47,6 +47,7 @@ export function emitBody(file: PipelineFile, node: Mapping, drafts: Draft[], cal
   const draft: Draft = {
     node,
     report,
+    requirements: file.requirements,
     used: caller !== undefined,
     policy: inherited.policy,
     stages: [],

@@ -5,7 +5,7 @@ import { child, type Mapping, type Node, scalar, scalars } from '../yaml/tree';
 import { judgeOf } from './agents';
 import { emitCommand } from './command';
 import type { Site } from './context';
-import { emitTimeout } from './settings';
+import { emitRetry, emitTimeout } from './settings';
 import { emitCondition, emitLiteral, emitTemplate } from './text';
 
 /** Only a verdict, and not a command, sees the stage's own outputs. */
@@ -13,9 +13,21 @@ type SiteFor = (kind: 'result' | 'verdict') => Site;
 
 const APPROVAL: Evidence = { kind: 'approve', message: null };
 
+const ONE_TRY: Criterion['retry'] = { attempts: 1, delayMs: 1000, backoff: 1 };
+
 /** Each kind of evidence, by its key. */
 export const EVIDENCE: Record<string, (node: Node, site: SiteFor) => Evidence> = {
   run: (node, site) => ({ kind: 'run', command: emitCommand(node, site('result')) }),
+  tests(node, site) {
+    const [command, at] = [child(node, 'run'), site('result')];
+    const [report, match] = [scalar(node, 'report'), scalar(node, 'match')];
+    return {
+      kind: 'tests',
+      command: command ? emitCommand(command, at) : { script: '' },
+      report: report ? emitTemplate(report, at) : null,
+      match: match ? emitTemplate(match, at) : null,
+    };
+  },
   expect: (node, site) => ({
     kind: 'expect',
     expression: node.kind === 'scalar' ? emitCondition(node, site('verdict')) : { cel: '' },
@@ -49,16 +61,34 @@ export function emitCriterion(
   });
   const evidence = found?.evidence ?? APPROVAL;
   const sentence = scalar(node, 'require');
-  const standIn =
-    evidence === APPROVAL
-      ? 'A person approves.'
-      : scalars(found?.value)
-          .map(({ text }) => text)
-          .join(' ');
+  const names = scalars(child(node, 'ref')).map((name) => emitLiteral(name, 'ref', report));
+  const standIn = names.length > 0 ? describeRefs(names) : describeEvidence(evidence, found?.value);
+  const flag = (key: string): boolean => parseBoolean(scalar(node, key)?.text ?? '') ?? false;
   return {
     id: criterionId(node, index),
-    text: sentence ? emitLiteral(sentence, 'require', report).replace(/\s+/g, ' ').trim() : standIn.trim(),
+    text: sentence ? emitLiteral(sentence, 'require', report).replace(/\s+/g, ' ').trim() : standIn,
     evidence,
     timeoutMs: emitTimeout(node, report) ?? timeoutMs,
+    ref: names.length > 0 ? { names } : null,
+    advisory: flag('advisory'),
+    failsFirst: flag('fails-first'),
+    onFail: scalar(node, 'on-fail')?.text === 'stop' ? 'stop' : 'retry',
+    retry: { ...ONE_TRY, ...emitRetry(child(node, 'retry'), report) },
   };
+}
+
+function describeRefs(names: string[]): string {
+  return names.includes('all')
+    ? 'All requirements'
+    : `Requirement${names.length > 1 ? 's' : ''} ${names.join(', ')}`;
+}
+
+function describeEvidence(evidence: Evidence, written: Node | undefined): string {
+  if (evidence === APPROVAL) return 'A person approves.';
+  const match = scalar(written, 'match');
+  if (match) return `The tests that match "${match.text}" pass.`;
+  return scalars(child(written, 'run') ?? written)
+    .map(({ text }) => text)
+    .join(' ')
+    .trim();
 }

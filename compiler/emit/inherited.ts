@@ -4,6 +4,7 @@ import type { Boundary, Stage, Template } from '../plan';
 import { child, type Mapping } from '../yaml/tree';
 import type { Sites } from './names';
 import { emitMessage, emitPause, emitSecrets, filesOf } from './policy';
+import { pipelineSource, type RefSource } from './requirements';
 import { emitSettings, type Settings } from './settings';
 import { emitEnv } from './text';
 
@@ -20,6 +21,10 @@ export interface Inherited {
   pause: Boundary[];
   /** The commit message, and the one for another file's stages, which cannot see this file's inputs. */
   message: { here: Template | null; elsewhere: Template | null };
+  /** What refs name. Undefined where there is no requirements file. */
+  requirements: RefSource | undefined;
+  /** Whether another file uses this one. */
+  used: boolean;
   /** The run's own, whichever file the stage is in. */
   policy: Draft['policy'];
 }
@@ -29,12 +34,15 @@ export function fromFile(node: Mapping, sites: Sites, caller: Inherited | undefi
   const site = sites('pipeline env');
   const defaults = emitSettings(child(node, 'defaults'), site.report);
   const env = emitEnv(child(node, 'env'), sites('pipeline env'));
+  const requirements = pipelineSource(node, site);
   if (caller) {
     const { elsewhere } = caller.message;
     return {
       ...caller,
       defaults,
       env,
+      requirements,
+      used: true,
       shell: defaults.shell ?? caller.shell,
       protect: union(caller.protect, caller.defaults.protect ?? []),
       secrets: union(caller.secrets, emitSecrets(node)),
@@ -46,6 +54,8 @@ export function fromFile(node: Mapping, sites: Sites, caller: Inherited | undefi
   return {
     defaults,
     env,
+    requirements,
+    used: false,
     shell: undefined,
     protect: [],
     secrets: [],

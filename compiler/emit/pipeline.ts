@@ -8,7 +8,12 @@ import { emitBudget, emitHooks, emitIsolation, emitKeep } from './policy';
 import { emitLiteral } from './text';
 
 /** The plan holds stand-ins wherever there were mistakes. What the rules read is added to `drafts`. */
-export function emitPipeline(file: PipelineFile, node: Mapping, drafts: Draft[]): Plan {
+export function emitPipeline(
+  file: PipelineFile,
+  node: Mapping,
+  drafts: Draft[],
+  requirements: Plan['requirements'],
+): Plan {
   const { report } = file;
   const { inputs, outputs, values, stages, inherited, sites } = emitBody(file, node, drafts);
   const { env, defaults, policy } = inherited;
@@ -28,6 +33,7 @@ export function emitPipeline(file: PipelineFile, node: Mapping, drafts: Draft[])
     secrets: policy.secrets,
     budget: emitBudget(node, report),
     hooks: emitHooks(node, { env, shell: defaults.shell ?? null }, sites('hook')),
+    requirements,
     stages,
   };
 }

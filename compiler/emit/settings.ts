@@ -49,7 +49,7 @@ export function emitDuration(node: Scalar | undefined, report: Report): number |
   return undefined;
 }
 
-function emitRetry(node: Node | undefined, report: Report): Partial<Retry> {
+export function emitRetry(node: Node | undefined, report: Report): Partial<Retry> {
   const attempts = parseNumber((node?.kind === 'scalar' ? node : scalar(node, 'attempts'))?.text ?? '');
   const backoff = parseNumber(scalar(node, 'backoff')?.text ?? '');
   const delayMs = emitDuration(scalar(node, 'delay'), report);

@@ -6,6 +6,7 @@ import { emitCriterion } from './gate';
 import { fromGroup, type Inherited, union } from './inherited';
 import type { Sites } from './names';
 import { emitMessage, emitPause, emitSecrets } from './policy';
+import { resolveRefs, stageSource } from './requirements';
 import { emitSettings } from './settings';
 import { emitCondition, emitEnv, emitLiteral, emitTemplate } from './text';
 import { isGroup, isProcess, WORK } from './work';
@@ -36,6 +37,7 @@ export const BARE_STAGE: Stage = {
   message: null,
   workspace: 'write',
   container: null,
+  requirements: null,
   gate: [],
 };
 
@@ -69,6 +71,10 @@ export function emitStage(
   const effect = EFFECTS.find((kind) => kind === scalar(node, 'effect')?.text) ?? 'none';
   const workspace = WORKSPACES.find((kind) => kind === scalar(node, 'workspace')?.text) ?? 'write';
   const variables = emitEnv(child(node, 'env'), site);
+  const path = template('requirements', sites('condition', declaration));
+  const requirements = child(node, 'requirements')
+    ? stageSource(declaration, path, site, inherited.used)
+    : inherited.requirements;
   const stage: Stage = {
     id: declaration.id?.text ?? '',
     name: name ? emitLiteral(name, 'name', report).trim() : null,
@@ -91,10 +97,11 @@ export function emitStage(
     message: emitMessage(node, sites('verdict', declaration)) ?? inherited.message.here,
     workspace: inherited.readOnly ? 'read' : workspace,
     container: template('container'),
-    gate: criteria.map(({ criterion }) => criterion),
+    requirements: path,
+    gate: resolveRefs(criteria, requirements, report),
   };
   if (isGroup(node)) {
-    const group = emitGroup(fromGroup(inherited, stage, own, variables));
+    const group = emitGroup({ ...fromGroup(inherited, stage, own, variables), requirements });
     stage.work ??= group;
     stage.timeoutMs = own.timeoutMs ?? null;
   }

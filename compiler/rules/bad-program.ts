@@ -11,7 +11,9 @@ export function badProgram({ node: pipeline, stages, programs }: Draft, report: 
     ...entries(child(pipeline, 'hooks')).map(({ value }) => value),
     child(child(pipeline, 'isolation'), 'setup'),
     ...stages.map(({ node }) => child(node, 'probe')),
-    ...stages.flatMap((stage) => [stage, ...stage.criteria]).map(({ node }) => child(node, 'run')),
+    ...stages
+      .flatMap((stage) => [stage, ...stage.criteria])
+      .map(({ node }) => child(child(node, 'tests') ?? node, 'run')),
   ];
   for (const command of commands) {
     const program = command?.kind === 'list' ? command.items[0] : undefined;

@@ -33,6 +33,11 @@ export function conflictingKeys({ stages }: Draft, report: Report): void {
     for (const criterion of criteria) {
       allowOne(
         criterion.node,
+        ['require', 'ref'],
+        'a ref takes its sentence from the requirements file. Remove one.',
+      );
+      allowOne(
+        criterion.node,
         Object.keys(EVIDENCE),
         'a criterion has one kind of evidence. Start another criterion for it with "- ".',
       );

@@ -10,7 +10,9 @@ export function duplicateId({ stages, lists }: Draft, report: Report): void {
     reportRepeats(ids, 'stage', report);
   }
   for (const { criteria } of stages) {
-    const places = criteria.map(({ node, criterion }): [string, Span] => [
+    // One that takes its id from its refs is given a free one.
+    const named = criteria.filter(({ node }) => node.entries.has('id') || !node.entries.has('ref'));
+    const places = named.map(({ node, criterion }): [string, Span] => [
       criterion.id,
       scalar(node, 'id') ?? head(node),
     ]);

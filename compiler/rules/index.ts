@@ -5,6 +5,7 @@ import { badGlob } from './bad-glob';
 import { badPath } from './bad-path';
 import { badProgram } from './bad-program';
 import { conflictingKeys } from './conflicting-keys';
+import { criterionOptions } from './criterion-options';
 import { cutText } from './cut-text';
 import { cycle } from './cycle';
 import { duplicateId } from './duplicate-id';
@@ -23,6 +24,7 @@ import { secretInEnv } from './secret-in-env';
 import { takesTurns, ungatedMerge } from './side-by-side';
 import { skippableApproval } from './skippable-approval';
 import { swallowedGate } from './swallowed-gate';
+import { uncoveredRequirement } from './uncovered-requirement';
 import { unfinishedStage } from './unfinished-stage';
 import { unusedPolicy } from './unused-policy';
 import { writerAmongReaders } from './writer-among-readers';
@@ -34,6 +36,7 @@ export const RULES: Rule[] = [
   badPath,
   badProgram,
   conflictingKeys,
+  criterionOptions,
   cutText,
   cycle,
   duplicateId,
@@ -56,5 +59,6 @@ export const RULES: Rule[] = [
   writerAmongReaders,
   // These keep quiet after any error, so they come last.
   takesTurns,
+  uncoveredRequirement,
   ungatedMerge,
 ];

@@ -38,7 +38,7 @@ export function noEffect({ node, stages, policy, used }: Draft, report: Report):
     }
     for (const { node: inner, criterion } of criteria) {
       const { kind } = criterion.evidence;
-      if (kind === 'run' || kind === 'judge' || !inner.entries.has(kind) || !isSound(inner)) continue;
+      if ((kind !== 'expect' && kind !== 'approve') || !inner.entries.has(kind) || !isSound(inner)) continue;
       refuse(inner, ['timeout'], 'it limits a command, and this criterion runs none. Remove it.');
     }
     if (!isDamaged(holder) && !holder.entries.has('for-each'))
@@ -71,6 +71,8 @@ export function noEffect({ node, stages, policy, used }: Draft, report: Report):
     if (!isUnderstood(draft)) continue;
     const commands = commandsOf(draft);
     const nested = withNested(stage);
+    if (!nested.some(({ gate }) => gate.some(({ ref }) => ref && 'names' in ref)))
+      refuse(holder, ['requirements'], 'no criterion of the stage has a "ref". Add one, or remove it.');
     const prompts = nested.some(({ work }) => work?.kind === 'prompt');
     const judges = nested.some(({ gate }) => gate.some(({ evidence }) => evidence.kind === 'judge'));
     if (commands.length === 0 && !prompts && !judges)
@@ -113,7 +115,7 @@ export function noEffect({ node, stages, policy, used }: Draft, report: Report):
 function commandsOf({ stage }: StageDraft): Command[] {
   return withNested(stage).flatMap(({ work, gate, probe }) => [
     ...[work, ...gate.map(({ evidence }) => evidence)].flatMap((part) =>
-      part?.kind === 'run' ? [part.command] : [],
+      part && 'command' in part ? [part.command] : [],
     ),
     ...(probe ? [probe] : []),
   ]);

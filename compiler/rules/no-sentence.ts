@@ -8,7 +8,13 @@ export function noSentence({ stages }: Draft, report: Report): void {
     for (const [index, { node }] of criteria.entries()) {
       const [key, above] = [evidenceKey(node), criteria[index - 1]];
       // Below a criterion with no evidence, the sentence is there and a stray "- " is the mistake.
-      if (!key || node.entries.has('require') || isDamaged(node) || (above && !evidenceKey(above.node)))
+      if (
+        !key ||
+        node.entries.has('require') ||
+        node.entries.has('ref') ||
+        isDamaged(node) ||
+        (above && !evidenceKey(above.node))
+      )
         continue;
       const fix = 'Add "require: The <system> shall <response>".';
       if (key.text === 'judge')

@@ -5,6 +5,7 @@ import { check } from './check';
 import { isolate, merge } from './isolation';
 import { judge } from './judge';
 import { prompt } from './prompt';
+import { readRequirements } from './requirements';
 import { restore } from './restore';
 import { snapshot } from './snapshot';
 import { conclude, probe, work } from './work';
@@ -19,6 +20,7 @@ const performers: { [T in Act['type']]: Performer<ActOf<T>> } = {
   probe,
   conclude,
   check,
+  requirements: readRequirements,
   restore,
   isolate,
   merge,

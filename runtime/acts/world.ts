@@ -1,4 +1,5 @@
-import type { Json, Permission } from '../../compiler/plan';
+import type { Json, Permission, Requirements } from '../../compiler/plan';
+import type { Result } from '../../compiler/result';
 import type { ActOf, Turn } from '../core/actions';
 import type { Commit, EventOf, Failure, Finding, WorkResult } from '../core/events';
 import type { Recorder } from '../recorder';
@@ -24,7 +25,8 @@ export interface World {
   ): Promise<WorkResult | { lost: string } | undefined>;
   judge(turn: Turn, criteria: string[], signal: AbortSignal): Promise<Judgement>;
   probe(act: ActOf<'probe'>, signal: AbortSignal): Promise<ProbeResult | undefined>;
-  check(act: ActOf<'check'>, signal: AbortSignal): Promise<Omit<Finding, 'tree'> | undefined>;
+  check(act: ActOf<'check'>, signal: AbortSignal): Promise<Checked | undefined>;
+  requirements(act: ActOf<'requirements'>): Promise<Result<Requirements>>;
   sleep(ms: number, signal: AbortSignal): Promise<void>;
 }
 
@@ -70,6 +72,13 @@ export interface Tool {
   /** The same for the same tool with the same content. */
   signature: string;
   description: string;
+}
+
+/** What one run of a command showed. */
+export interface Checked {
+  findings: [criterion: string, finding: Omit<Finding, 'tree'>][];
+  /** The command could not start or left no report, so its failures say nothing about the files. */
+  hollow: boolean;
 }
 
 /** A judge that was stopped has no findings, and may still have cost something. */

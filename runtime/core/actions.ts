@@ -1,5 +1,5 @@
 // What `decide` can ask for. Every expression in an action has already been evaluated.
-import type { Agent, Fields, McpServer, Values } from '../../compiler/plan';
+import type { Agent, Criterion, Fields, McpServer, Values } from '../../compiler/plan';
 import type { Event, Tree } from './events';
 import type { BranchEntry, Restore } from './state';
 
@@ -43,10 +43,28 @@ export type Act =
       | { type: 'probe'; job: Job; outputs: Fields; known: Values | null }
       /** Ends work that needs no doing, with the files as they are. */
       | { type: 'conclude'; outputs: Values }
-      | { type: 'check'; job: Job; criterion: string; tree: Tree }
+      /** Reads the stage's requirements, in which each of `names` must be. */
+      | { type: 'requirements'; file: string; worktree: number | null; names: string[] }
+      /** Runs a command once for all the criteria that share it. `first` is before the work, when they must fail. */
+      | {
+          type: 'check';
+          job: Job;
+          criteria: Sought[];
+          /** Null where the exit code decides. A null `path` is $PAWL_REPORT. */
+          report: { path: string | null } | null;
+          retry: Criterion['retry'];
+          first: boolean;
+          tree: Tree;
+        }
     ));
 
 export type ActOf<T extends Act['type']> = Extract<Act, { type: T }>;
+
+export interface Sought {
+  id: string;
+  /** Text in the names of the tests that count. */
+  match: string | null;
+}
 
 export interface Invocation {
   command: { argv: string[] } | { script: string; shell: string[] | null };

@@ -1,9 +1,10 @@
 // Fills lists, and puts a new plan in force in them. A stage that passed keeps the definition it passed under.
-import type { Stage } from '../../compiler/plan';
+import type { Criterion, Stage } from '../../compiler/plan';
 import { keepsFiles } from './agents/conversation';
 import { same, sameGate, sameWork } from './compare';
 import { definitionsIn } from './definitions';
 import { emptyList, fillList, forget, type Member, membersOf, pendingStage } from './list';
+import { gateOf } from './requirements';
 import {
   type Attempt,
   attemptOf,
@@ -71,9 +72,11 @@ function carry(
   if (node.status === 'passed' || isMerged(node) || same(node.stage, stage)) return node;
   const { attempt, stage: old } = node;
   if (!attempt || !isUnfinished(node) || !sameShape(old, stage)) return undefined;
+  const gate = gateOf(node);
   node.stage = stage;
+  if (!same(old.requirements, stage.requirements)) node.requirements = null;
   if (sameWork(old, stage)) {
-    if (!sameGate(old, stage)) changeGate(attempt, old, stage);
+    if (!sameGate(old, stage)) changeGate(attempt, gate, gateOf(node));
     return node;
   }
   if (attempt.inside) changeInside(progress, node, attempt.inside);
@@ -99,8 +102,8 @@ function sameShape(a: Stage, b: Stage): boolean {
   );
 }
 
-function changeGate(attempt: Attempt, old: Stage, stage: Stage): void {
-  const unchanged = stage.gate.filter((criterion) => old.gate.some((other) => same(other, criterion)));
+function changeGate(attempt: Attempt, old: Criterion[], gate: Criterion[]): void {
+  const unchanged = gate.filter((criterion) => old.some((other) => same(other, criterion)));
   dropVerdicts(
     attempt,
     unchanged.map(({ id }) => id),

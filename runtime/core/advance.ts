@@ -8,6 +8,8 @@ import type { Recorded, StageEvent } from './events';
 import type { Handler, Handlers } from './handlers';
 import { giveBack, holds, markStale } from './holding';
 import { finish, forget, requeue, start } from './list';
+import { premiseHandlers } from './premises/advance';
+import { gateOf } from './requirements';
 import { applyRuling } from './rulings';
 import { attemptOf, childrenOf, type Moment, type Progress, stageAt } from './state';
 import { keepCheckpoint } from './steps';
@@ -16,6 +18,7 @@ import { decidedByPeople, dropVerdicts } from './verdicts';
 const handlers: Handlers = {
   ...constructHandlers,
   ...agentHandlers,
+  ...premiseHandlers,
 
   'stage-started'(node, { time }, { progress, position }) {
     start(progress, node);
@@ -56,7 +59,7 @@ const handlers: Handlers = {
 
   'attempt-failed'(node, { failure, next, delayMs, restore, time }) {
     const attempt = attemptOf(node);
-    Object.assign(attempt, { ending: { failure, next, delayMs, restore, time }, live: false });
+    Object.assign(attempt, { ending: { failure, next, delayMs, restore, time }, live: false, unread: null });
     attempt.checked = node.place.tree;
     attempt.restore = restore ? { cause: next === 'retry' ? 'retry' : 'continue', tree: restore } : null;
     giveBack(node);
@@ -121,12 +124,12 @@ const handlers: Handlers = {
     Object.assign(attempt, { recheck: null, checked: node.place.tree });
   },
 
-  'verdict-given'(node, { criterion, verdict, tree, message, output, after }) {
+  'verdict-given'(node, { criterion, verdict, tree, message, output, tests, after }) {
     const attempt = attemptOf(node);
-    attempt.verdicts.set(criterion, { verdict, tree, message, output });
+    attempt.verdicts.set(criterion, { verdict, tree, message, output, tests });
     attempt.checked = after;
     if (holds(node)) node.place.tree = after;
-    const judged = node.stage.gate.find(({ id }) => id === criterion)?.evidence.kind === 'judge';
+    const judged = gateOf(node).find(({ id }) => id === criterion)?.evidence.kind === 'judge';
     if (judged && verdict === 'failed') attempt.judged.set(criterion, { verdict, tree, message, output });
     if (judged && tree && tree !== after) attempt.restore = { cause: 'judge', tree };
   },

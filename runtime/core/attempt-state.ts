@@ -26,6 +26,7 @@ export function newAttempt(node: StageState, { progress, position, clock }: Cont
     worked: null,
     failedBefore: failedChecks(node),
     judged: new Map(node.attempt?.judged),
+    unread: null,
     probed: null,
     redo: [],
     work: null,
@@ -47,6 +48,7 @@ export function reopen(node: StageState, at: EventOf<'stage-reopened'>['at'], cl
     attemptOf(group).clock = clock;
   }
   replaceWorktree(node, 'keep');
+  if (at === 'start') Object.assign(node, { attempt: null, requirements: null });
   const { attempt } = node;
   if (!attempt) return;
   if (at === 'inside') {

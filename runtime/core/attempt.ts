@@ -5,6 +5,7 @@ import { failAttempt, finishStage, passStage, stopStage } from './ending';
 import type { Failure } from './events';
 import { nextInGate } from './gate';
 import { canTake, gateReadsFiles, holds, rivals } from './holding';
+import { nextInFailingFirst, nextInRequirements, owedFailures } from './premises/next';
 import { restoreAct } from './restores';
 import type { Attempt, StageList, StageState, State } from './state';
 import { some } from './wording';
@@ -32,19 +33,23 @@ export function nextInStage(state: State, node: StageState): Action | StageList 
   const opening = openWorktree(state, node);
   if (opening !== undefined) return opening;
 
-  if (working && node.stage.effect === 'once' && !attempt.live) {
+  if (working && node.stage.effect === 'once' && !attempt.live && owedFailures(node).length === 0) {
     const action = attempt.request || state.pausing ? null : settleEffect(state, node);
     if (action !== undefined) return action;
   }
   if (attempt?.restore) return restoreAct(node, attempt.restore);
   if (attempt?.request) return null;
+  const reading = attempt && !ending && !attempt.live ? nextInRequirements(state, node) : undefined;
+  if (reading) return reading;
   if (working && attempt.inside) return nextInWork(state, node);
 
   if (state.pausing && (!attempt || ending || (working && !attempt.live))) return null;
   if (ending?.delayMs) return { type: 'delay', stage, since: ending.time, ms: ending.delayMs };
   if (node.place.stale && node.place.tree && holds(node)) return { type: 'snapshot', stage, of: 'place' };
   if (!attempt || ending) return record({ type: 'attempt-started', stage });
-  return working ? nextInWork(state, node) : nextAfterWork(state, node, attempt);
+  if (!working) return nextAfterWork(state, node, attempt);
+  const failing = nextInFailingFirst(state, node);
+  return failing === undefined ? nextInWork(state, node) : failing;
 }
 
 function nextAfterWork(state: State, node: StageState, attempt: Attempt): Action | null {

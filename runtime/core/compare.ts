@@ -12,7 +12,7 @@ export function sameWork(a: Stage, b: Stage): boolean {
 }
 
 export function sameGate(a: Stage, b: Stage): boolean {
-  return same(a.gate, b.gate);
+  return same(a.gate, b.gate) && same(a.requirements, b.requirements);
 }
 
 export interface Difference {

@@ -16,6 +16,7 @@ export function passStage(state: State, node: StageState): Recording {
 export function stopStage(state: State, node: StageState, failure: Failure): Recording {
   const caught =
     failure.kind !== 'error' &&
+    !failure.final &&
     ancestorsOf(node).some((group) => hasAttemptsLeft(group) || group.stage.onFail === 'continue');
   return finishStage(state, node, { status: 'failed', failure, stops: caught ? 'list' : 'run' });
 }
@@ -37,6 +38,7 @@ export function finishStage(state: State, node: StageState, result: StageResult,
 export function failAttempt(node: StageState, given: Failure): Recording {
   const stuck =
     given.kind === 'gate' &&
+    !given.final &&
     madeNoProgress(node) &&
     attemptOf(node).number > node.spent &&
     hasAttemptsLeft(node);
@@ -56,6 +58,7 @@ function sequel(node: StageState, failure: Failure): Omit<Ending, 'failure'> {
   if (failure.kind === 'error') return { next: 'stop', delayMs: 0, restore: null };
   // A resume checked an old attempt's gate again. The new round builds on the files a person left.
   if (used === 0) return { next: 'retry', delayMs: 0, restore: null };
+  if (failure.final) return { next: 'stop', delayMs: 0, restore: null };
   // Only a stage that has had its place to itself may put it back. A worktree is simply dropped.
   if (!hasAttemptsLeft(node) || failure.kind === 'gave-up') {
     return { next: onFail, delayMs: 0, restore: onFail === 'continue' && node.hold ? node.base : null };

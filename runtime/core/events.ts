@@ -1,5 +1,5 @@
 // Everything that can happen to a run. The journal stores these as they are, so each is a format.
-import type { Json, Plan, Values } from '../../compiler/plan';
+import type { Json, Plan, Requirements, Values } from '../../compiler/plan';
 import type { RestoreCause } from '../progress';
 import type { Request, RunStatus, Usage, Verdict } from '../summary';
 import type { Coverage } from '../workspace/coverage';
@@ -75,6 +75,10 @@ export type StageEvent = { stage: string } & (
   | { type: 'attempt-resumed' }
   | ({ type: 'attempt-failed' } & Ending)
   | { type: 'delay-elapsed' }
+  | { type: 'requirements-read'; requirements: Requirements }
+  | { type: 'requirements-refused'; message: string }
+  /** These checks failed before the work, as they must. `after` is the files that they left. */
+  | { type: 'failed-first'; criteria: string[]; after: Tree }
   | { type: 'probe-finished'; found: 'nothing' | 'unknown'; message?: string }
   | { type: 'work-started' }
   | { type: 'work-suspended' }
@@ -151,6 +155,10 @@ export interface Failure {
   message: string;
   /** The end of the work's output. */
   output?: string;
+  /** A criterion with `on-fail: stop` failed, which stops the run as an error does. */
+  final?: true;
+  /** It came before the stage's first work, so a resume starts the stage afresh. */
+  early?: true;
 }
 
 export type WorkResult = { outputs: Values; reply?: string; failure?: undefined } | { failure: Failure };
@@ -184,6 +192,8 @@ export interface Finding {
   message?: string;
   output?: string;
   by?: string;
+  /** The first of the tests that were matched. */
+  tests?: string[];
 }
 
 export type Ruling =

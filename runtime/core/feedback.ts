@@ -1,18 +1,20 @@
+import { gateOf } from './requirements';
 import type { StageState } from './state';
 
 /** What the next attempt is told about the stage's latest one. Empty before the first. */
-export function feedbackAfter({ attempt, stage }: StageState, part: 'whole' | 'details' = 'whole'): string {
+export function feedbackAfter(node: StageState, part: 'whole' | 'details' = 'whole'): string {
+  const { attempt } = node;
   if (!attempt?.ending) return '';
   const { failure } = attempt.ending;
   const parts = [
     part === 'whole' ? `Attempt ${attempt.number} failed: ${failure.message}` : '',
     failure.output,
   ];
-  for (const { id, text } of stage.gate) {
+  for (const { id, text, advisory } of gateOf(node)) {
     const finding = attempt.verdicts.get(id);
     if (!finding || finding.verdict === 'passed') continue;
     const reason = finding.by ? `Rejected by ${finding.by}: ${finding.message}` : finding.message;
-    parts.push(`Criterion ${id}: ${text}\n${reason}`, finding.output);
+    parts.push(`Criterion ${id}${advisory ? ' (advisory)' : ''}: ${text}\n${reason}`, finding.output);
   }
   return `${parts.flatMap((each) => each?.trimEnd() || []).join('\n\n')}\n`;
 }

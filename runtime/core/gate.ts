@@ -1,27 +1,29 @@
 // Checks a gate, one criterion at a time.
 import { evaluateCondition, renderText } from '../../compiler/expressions/evaluate';
-import type { Criterion } from '../../compiler/plan';
-import { type Action, record } from './actions';
+import type { Criterion, Expression } from '../../compiler/plan';
+import { type Action, type Recording, record } from './actions';
 import { judgeAct, standingFailure } from './agents/judge';
+import { checkAct } from './checks';
 import { failAttempt } from './ending';
 import type { Failure, Finding } from './events';
-import { prepareJob } from './job';
+import { gateOf } from './requirements';
 import { gateScope } from './scope';
 import { attemptOf, type StageState, type State } from './state';
-import { decidedByPeople, inTiers, lastingVerdicts } from './verdicts';
+import { decidedByPeople, giveVerdict, inTiers, lastingVerdicts } from './verdicts';
 
 /** Undefined once every criterion has passed. */
 export function nextInGate(state: State, node: StageState): Action | undefined {
   const { verdicts, recheck } = attemptOf(node);
   if (recheck) return record({ type: 'gate-restarted', stage: node.path, keep: standing(node) });
-  for (const tier of inTiers(node.stage.gate)) {
-    const open = tier.find(({ id }) => !verdicts.has(id));
+  for (const tier of inTiers(gateOf(node))) {
+    const open = tier.filter(({ id }) => !verdicts.has(id));
+    const [next] = open;
     const failure = gateFailure(node, tier);
     // Machine checks all run, so that the feedback is whole. Nobody is asked about work that has failed.
-    if (failure && (!open || failure.kind === 'error' || open.evidence.kind === 'approve')) {
+    if (failure && (!next || failure.kind === 'error' || next.evidence.kind === 'approve')) {
       return failAttempt(node, failure);
     }
-    if (open) return gather(state, node, open);
+    if (next) return gather(state, node, next, open);
   }
   return undefined;
 }
@@ -37,9 +39,9 @@ function standing(node: StageState): string[] {
 
 function gateFailure(node: StageState, tier: Criterion[]): Failure | undefined {
   const { verdicts } = attemptOf(node);
-  const failed = tier.flatMap(({ id }) => {
+  const failed = tier.flatMap(({ id, advisory, onFail }) => {
     const finding = verdicts.get(id);
-    return finding && finding.verdict !== 'passed' ? [{ id, ...finding }] : [];
+    return finding && finding.verdict !== 'passed' && !advisory ? [{ id, onFail, ...finding }] : [];
   });
   const error = failed.find(({ verdict }) => verdict === 'error');
   if (error)
@@ -48,34 +50,30 @@ function gateFailure(node: StageState, tier: Criterion[]): Failure | undefined {
   if (!first) return undefined;
   const ids = failed.map(({ id }) => id).join(', ');
   const subject = failed.length === 1 ? 'Criterion' : 'Criteria';
-  return {
-    kind: 'gate',
-    message: `${subject} ${ids} ${first.by ? `was rejected by ${first.by}` : 'failed'}.`,
-  };
+  const message = `${subject} ${ids} ${first.by ? `was rejected by ${first.by}` : 'failed'}.`;
+  const stopper = failed.find(({ onFail }) => onFail === 'stop');
+  if (!stopper) return { kind: 'gate', message };
+  const why = `${failed.length === 1 ? 'It' : `Criterion ${stopper.id}`} has "on-fail: stop", so nothing is retried.`;
+  return { kind: 'gate', message: `${message} ${why}`, final: true };
 }
 
-function gather(state: State, node: StageState, { id, text, evidence, timeoutMs }: Criterion): Action {
+function gather(state: State, node: StageState, criterion: Criterion, open: Criterion[]): Action {
+  const { id, text, evidence } = criterion;
   const stage = node.path;
-  const { tree } = node.place;
   const give = (verdict: Finding['verdict'], message?: string): Action =>
-    record({ type: 'verdict-given', stage, criterion: id, verdict, message, tree, after: tree });
+    giveVerdict(node, id, verdict, message);
+  const isProvable = (other: Criterion): boolean => !other.failsFirst || node.failedFirst.includes(other.id);
 
   switch (evidence.kind) {
-    case 'expect': {
-      const scope = gateScope(state, node);
-      const result = evaluateCondition(evidence.expression, scope);
-      if (!result.ok) return give('error', result.message);
-      if (result.value === true) return give('passed');
-      const outputs = JSON.stringify(scope.outputs);
-      const seen = outputs === '{}' || outputs.length > 500 ? '' : ` The outputs were ${outputs}.`;
-      return give('failed', `"${evidence.expression.source ?? evidence.expression.cel}" is false.${seen}`);
-    }
-    case 'run': {
-      const job = prepareJob(state, node, evidence.command, timeoutMs);
-      return job.ok
-        ? { type: 'check', stage, criterion: id, job: job.value, tree }
-        : give('error', job.message);
-    }
+    case 'expect':
+      return expectation(state, node, id, evidence.expression);
+    case 'run':
+    case 'tests':
+      if (isProvable(criterion)) return checkAct(state, node, criterion, open.filter(isProvable), false);
+      return give(
+        'error',
+        'It must fail first, and was added after the work had begun. Rewind to before the stage.',
+      );
     case 'judge': {
       const earlier = standingFailure(node, id);
       if (earlier) return give('failed', earlier.message);
@@ -89,4 +87,14 @@ function gather(state: State, node: StageState, { id, text, evidence, timeoutMs 
       return record({ type: 'request-opened', stage, request });
     }
   }
+}
+
+export function expectation(state: State, node: StageState, id: string, expression: Expression): Recording {
+  const scope = gateScope(state, node);
+  const result = evaluateCondition(expression, scope);
+  if (!result.ok) return giveVerdict(node, id, 'error', result.message);
+  if (result.value === true) return giveVerdict(node, id, 'passed');
+  const outputs = JSON.stringify(scope.outputs);
+  const seen = outputs === '{}' || outputs.length > 500 ? '' : ` The outputs were ${outputs}.`;
+  return giveVerdict(node, id, 'failed', `"${expression.source ?? expression.cel}" is false.${seen}`);
 }

@@ -1,5 +1,6 @@
 // What a stage's events leave behind that no rewind takes back.
 import type { RestoreEvent, StageEvent, Tree } from './events';
+import { gateOf } from './requirements';
 import { placeOfRestore } from './restores';
 import { type Checkpoint, type Place, type StageState, type State, stageAt } from './state';
 
@@ -24,6 +25,9 @@ export function remember(state: State, event: StageEvent | RestoreEvent, positio
   if (event.type === 'request-decided') {
     const { by, ruling } = event;
     state.decided.set(event.request, { by, ruling, criterion: node.attempt?.request?.shown.criterion });
+  } else if (event.type === 'requirements-read') {
+    const attempt = state.attempts.findLast(({ stage }) => stage === node.path);
+    if (attempt) attempt.gate = gateOf({ ...node, requirements: event.requirements });
   } else if (event.type === 'usage-reported') {
     const { cost, tokens } = event.usage;
     if (cost !== undefined) state.usage.cost = (state.usage.cost ?? 0) + cost;
@@ -50,7 +54,7 @@ function rememberCheckpoints(
   };
   if (event.type === 'attempt-started') {
     const number = (node.attempt?.number ?? 0) + 1;
-    state.attempts.push({ stage, number, position, gate: node.stage.gate });
+    state.attempts.push({ stage, number, position, gate: gateOf(node) });
     const series = node.stage.work?.kind === 'for-each' || node.stage.work?.kind === 'repeat';
     // Just before the start, so that an attempt made again has a folder of its own.
     if (!series) add('attempt', String(number), place, place.tree, state.tip.position);

@@ -54,6 +54,8 @@ export function pendingStage(progress: Progress, list: StageList, member: Member
     failure: null,
     stop: null,
     overrides: null,
+    requirements: null,
+    failedFirst: progress.failedFirst.get((parent?.identity ?? '') + identity) ?? [],
   };
 }
 

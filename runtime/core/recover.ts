@@ -3,6 +3,7 @@ import { workFailure } from './attempt';
 import { definitionsIn } from './definitions';
 import type { EventOf, StageEvent } from './events';
 import { holds } from './holding';
+import { owedFailures } from './premises/next';
 import type { Attempt, StageState, State } from './state';
 
 export function recover({ progress }: State): StageEvent[] {
@@ -24,7 +25,7 @@ function reopen(node: StageState): StageEvent[] {
 }
 
 function reopening({ attempt, stage }: StageState): EventOf<'stage-reopened'>['at'] {
-  if (!attempt) return 'start';
+  if (!attempt || attempt.ending?.failure.early) return 'start';
   if (attempt.ending?.next === 'retry' || attempt.ending?.failure.kind === 'conflict') return 'work';
   // With no work, a new attempt is itself a second look at the gate.
   if (stage.work && attempt.work && !workFailure(attempt)) return 'gate';
@@ -33,12 +34,13 @@ function reopening({ attempt, stage }: StageState): EventOf<'stage-reopened'>['a
 
 /** Whether the gate was under way. A check may have left files half written, or judged ones that have since changed. */
 function wasChecking(node: StageState, attempt: Attempt): boolean {
+  if (owedFailures(node).length > 0) return holds(node) && !attempt.restore;
   if (!attempt.work || workFailure(attempt) || !holds(node) || isMerging(node)) return false;
   if (attempt.ending || attempt.request || attempt.restore || attempt.recheck) return false;
   // A rejection ends the attempt, whatever the checks would now say.
   if ([...attempt.verdicts.values()].some(({ by, verdict }) => by !== undefined && verdict === 'failed'))
     return false;
-  return node.stage.gate.some(({ evidence }) => evidence.kind === 'run' || evidence.kind === 'judge');
+  return node.stage.gate.some(({ evidence }) => evidence.kind !== 'expect' && evidence.kind !== 'approve');
 }
 
 /** An isolated stage takes its list's place only once its gate has passed. */

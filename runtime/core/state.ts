@@ -1,5 +1,5 @@
 // The state of a run: a fold of its journal, and nothing else.
-import type { Criterion, Json, Plan, Stage, Values } from '../../compiler/plan';
+import type { Criterion, Json, Plan, Requirements, Stage, Values } from '../../compiler/plan';
 import type { RestoreCause } from '../progress';
 import type { CheckpointKind, Request, Usage } from '../summary';
 import type { Coverage } from '../workspace/coverage';
@@ -110,6 +110,8 @@ export interface Progress {
   restore: Restore | null;
   /** The results of the `once` effects that have finished. They stand for any later attempt. */
   results: Map<string, Json>;
+  /** The criteria that failed first, by their stages' identities. That stands when a group tries again. */
+  failedFirst: Map<string, string[]>;
 }
 
 /** Stages that may need each other, with the counts that spare `decide` from scanning them. */
@@ -203,6 +205,9 @@ export interface StageState {
   stop: 'list' | 'run' | 'reported' | null;
   /** Outputs that a person set in a fork. */
   overrides: Values | null;
+  /** Its own file, as it was when the stage started. */
+  requirements: Requirements | null;
+  failedFirst: string[];
 }
 
 export interface Attempt {
@@ -230,6 +235,8 @@ export interface Attempt {
   /** The machine checks that the attempt before it failed, and the failures of judges in any before it. */
   failedBefore: string;
   judged: Map<string, Finding>;
+  /** Why the stage's requirements could not be used. */
+  unread: string | null;
   /** What the probe last said, where that was not "it happened". */
   probed: { found: 'nothing' | 'unknown'; message?: string } | null;
   /** The effects that a person has allowed one more start. */

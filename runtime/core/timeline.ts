@@ -27,6 +27,7 @@ export function replay(last: Moment): Progress {
     branch: null,
     restore: null,
     results: new Map(),
+    failedFirst: new Map(),
   };
   for (const moment of lineOf(last)) move(progress, moment);
   return progress;

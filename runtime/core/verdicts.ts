@@ -1,9 +1,12 @@
 // Which evidence comes first, and which verdicts outlast a second look at the gate.
 import type { Criterion, Evidence } from '../../compiler/plan';
+import { type Recording, record } from './actions';
+import type { Finding } from './events';
+import { gateOf } from './requirements';
 import type { Attempt, StageState } from './state';
 
 /** Cheapest first. A tier runs whole, and only if the earlier ones passed. */
-const tiers: Evidence['kind'][][] = [['expect'], ['run'], ['judge'], ['approve']];
+const tiers: Evidence['kind'][][] = [['expect'], ['run', 'tests'], ['judge'], ['approve']];
 
 export function inTiers(gate: Criterion[]): Criterion[][] {
   return tiers.map((kinds) => gate.filter(({ evidence }) => kinds.includes(evidence.kind)));
@@ -11,12 +14,14 @@ export function inTiers(gate: Criterion[]): Criterion[][] {
 
 /** The criteria that a person decided. A machine's check is simply made again. */
 export function decidedByPeople(node: StageState): string[] {
-  return node.stage.gate.filter(({ evidence }) => evidence.kind === 'approve').map(({ id }) => id);
+  return gateOf(node)
+    .filter(({ evidence }) => evidence.kind === 'approve')
+    .map(({ id }) => id);
 }
 
 /** Those, and a judge's verdicts, which hold for as long as the files are the same. */
 export function lastingVerdicts(node: StageState): string[] {
-  const judged = node.stage.gate.filter(
+  const judged = gateOf(node).filter(
     ({ id, evidence }) => evidence.kind === 'judge' && node.attempt?.verdicts.get(id)?.verdict !== 'error',
   );
   return [...decidedByPeople(node), ...judged.map(({ id }) => id)];
@@ -26,4 +31,23 @@ export function dropVerdicts(attempt: Attempt, keep: string[]): void {
   for (const id of attempt.verdicts.keys()) {
     if (!keep.includes(id)) attempt.verdicts.delete(id);
   }
+}
+
+/** The limit of one command that serves several criteria. */
+export function longestTimeout(criteria: Criterion[]): number | null {
+  return criteria.reduce<number | null>(
+    (most, { timeoutMs }) => (most === null || timeoutMs === null ? null : Math.max(most, timeoutMs)),
+    0,
+  );
+}
+
+/** For a verdict that needs no command. */
+export function giveVerdict(
+  node: StageState,
+  criterion: string,
+  verdict: Finding['verdict'],
+  message?: string,
+): Recording {
+  const { tree } = node.place;
+  return record({ type: 'verdict-given', stage: node.path, criterion, verdict, message, tree, after: tree });
 }

@@ -40,7 +40,7 @@ export function needsOf(plan: Plan | undefined, workspace: string): Needs {
     }
     if (container) needs.contained ??= path;
     const contained = inContainer || container !== null;
-    const commands = [probe, ...parts.map((part) => (part?.kind === 'run' ? part.command : null))];
+    const commands = [probe, ...parts.map((part) => (part && 'command' in part ? part.command : null))];
     if (shell?.[0] && !contained && commands.some((command) => command && 'script' in command))
       needs.shells.set(shell[0], here);
     const group = work?.kind === 'group' ? work : undefined;

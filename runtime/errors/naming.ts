@@ -11,6 +11,12 @@ export const naming = {
   'unknown-stage': ({ stage, near }: { stage: string; near: string[] }) =>
     refused(`There is no stage "${stage}".${didYouMean(near)}`),
 
+  'nothing-to-check': ({ stage }: { stage: string }) =>
+    refused(`Stage ${stage} has no "expect", "run" or "tests" criterion, so a machine has nothing to check.`),
+
+  'no-requirements': ({ stage, cause }: { stage: string; cause: string }) =>
+    refused(`The refs of stage ${stage} cannot be looked up. ${cause}`),
+
   'unknown-checkpoint': ({ run, id, near }: { run: string; id: string; near: string[] }) =>
     refused(`Run ${run} has no checkpoint "${id}".${didYouMean(near)}`, [
       { args: ['history', run], purpose: 'see its checkpoints' },

@@ -1,16 +1,24 @@
 // Evidence that a command exits 0.
+import type { Checked } from '../acts/world';
 import type { ActOf } from '../core/actions';
-import type { Finding } from '../core/events';
 import { runJob } from '../executors/job';
 import { exitedWith, explainExit, type Site } from '../executors/site';
+import type { Exit } from '../processes/launcher';
 
 export async function checkCommand(
   site: Site,
-  { job, criterion }: ActOf<'check'>,
+  { job, criteria }: ActOf<'check'>,
   signal: AbortSignal,
-): Promise<Omit<Finding, 'tree'> | undefined> {
-  const { exit, tail } = await runJob(site, job, { criterion }, signal);
+): Promise<Checked | undefined> {
+  const { exit, tail } = await runJob(site, job, { criterion: criteria[0]?.id ?? null }, signal);
   if (exit.kind === 'cancelled') return undefined;
-  if (exitedWith(exit, 0)) return { verdict: 'passed' };
-  return { verdict: 'failed', message: explainExit('The check', exit, job.timeoutMs), output: tail };
+  const finding = exitedWith(exit, 0)
+    ? ({ verdict: 'passed' } as const)
+    : ({ verdict: 'failed', message: explainExit('The check', exit, job.timeoutMs), output: tail } as const);
+  return { findings: criteria.map(({ id }) => [id, { ...finding }]), hollow: neverStarted(exit) };
+}
+
+/** A shell exits with 126 or 127 when it cannot start a command. */
+function neverStarted(exit: Exit): boolean {
+  return exit.kind === 'not-started' || exitedWith(exit, 126) || exitedWith(exit, 127);
 }

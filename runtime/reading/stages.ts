@@ -1,5 +1,6 @@
 // What a reader sees of each stage.
 import type { Criterion, Stage } from '../../compiler/plan';
+import { gateOf } from '../core/requirements';
 import { ancestorsOf, childrenOf, outputsOf, replyOf, type StageState, type State } from '../core/state';
 import type { CriterionSummary, RunStatus, StageStatus, StageSummary } from '../summary';
 
@@ -64,13 +65,13 @@ export function summarizeStage(node: StageState, run: RunStatus): StageSummary {
     reason: (node.failure ?? attempt?.ending?.failure)?.message ?? null,
     outputs: outputsOf(node),
     reply: replyOf(node),
-    criteria: stage.gate.map((criterion) => summarizeCriterion(node, criterion)),
+    criteria: gateOf(node).map((criterion) => summarizeCriterion(node, criterion)),
   };
 }
 
 export function summarizeCriterion(
   node: StageState | null,
-  { id, text, evidence }: Criterion,
+  { id, text, evidence, ref, advisory }: Criterion,
 ): CriterionSummary {
   const finding = node?.attempt?.verdicts.get(id);
   return {
@@ -82,6 +83,10 @@ export function summarizeCriterion(
     message: finding?.message ?? null,
     output: finding?.output ?? null,
     by: finding?.by ?? null,
+    ref: ref && 'id' in ref ? ref : null,
+    advisory,
+    failedFirst: node?.failedFirst.includes(id) ?? false,
+    tests: finding?.tests ?? [],
   };
 }
 

@@ -1,5 +1,6 @@
 // Makes a scenario from a seed. Its work is deterministic, and safe to repeat wherever Pawl asks that of it.
 import type { Stage } from '../../compiler/plan';
+import { addGateOptions } from './gate-options';
 import { Random } from './random';
 import {
   COMMAND,
@@ -64,7 +65,9 @@ export function generate(seed: number): Scenario {
   const limit = random.chance(0.05) ? 4 * USUAL_SIZE : USUAL_SIZE;
   for (;;) {
     const scenario = drawScenario(random);
-    if (sizeOf(scenario.plan.stages, scenario) <= limit) return scenario;
+    if (sizeOf(scenario.plan.stages, scenario) > limit) continue;
+    if (seed % 4 === 0) addGateOptions(scenario, new Random(seed, 9));
+    return scenario;
   }
 }
 

@@ -53,6 +53,8 @@ export class Oracle {
   readonly definitions: Definitions;
   readonly worktrees: FakeWorktrees;
   readonly crowd = new Crowd(this);
+  /** The checks that have failed before their stage's work. */
+  readonly failedFirst = new Set<string>();
   /** The promises that a person has made void. */
   private readonly waived = new Set<Breach['promise']>();
   private pauseAsked = false;
@@ -233,7 +235,10 @@ export class Oracle {
     const tampered = protect.length > 0 && files.locked === `changed by ${stage}`;
     this.require(!tampered, 'evidence', `${stage} changed a protected file`);
     const isolated = this.definitions.isIsolated(stage);
-    for (const { id: criterion, evidence } of gate) {
+    for (const { id: criterion, evidence, advisory, failsFirst } of gate) {
+      const proves = !failsFirst || this.failedFirst.has(`${stage} ${criterion}`);
+      this.require(proves, 'evidence', `${criterion} of ${stage} never failed first`);
+      if (advisory) continue;
       const judged = given(criterion);
       const { from } = this.scenario.scripts[idOf(stage)].criteria[criterion];
       const met = evidence.kind === 'expect' ? attempt >= from : judged;

@@ -59,6 +59,7 @@ export function planOf(stages: Stage[], rest: Partial<Plan> = {}): Plan {
     secrets: [],
     budget: { timeMs: null, cost: null },
     hooks: { start: null, stop: null, waiting: null, env: {}, shell: null },
+    requirements: [],
     stages,
     ...rest,
   };
@@ -87,6 +88,7 @@ export function stageOf(id: string, rest: Partial<Stage> = {}): Stage {
     message: null,
     workspace: 'write',
     container: null,
+    requirements: null,
     gate: [],
     ...rest,
   };
@@ -95,8 +97,19 @@ export function stageOf(id: string, rest: Partial<Stage> = {}): Stage {
 export function criterionOf(id: string, kind: Criterion['evidence']['kind'], from: number): Criterion {
   const evidence = {
     expect: { kind: 'expect', expression: cel(`attempt >= ${from}`) },
-    run: { kind: 'run', command: COMMAND },
+    run: { kind: 'run', command: { script: id } },
     approve: { kind: 'approve', message: null },
   } as const;
-  return { id, text: id, evidence: evidence[kind], timeoutMs: null };
+  const retry = { attempts: 1, delayMs: 1000, backoff: 1 };
+  return {
+    id,
+    text: id,
+    evidence: evidence[kind],
+    timeoutMs: null,
+    ref: null,
+    advisory: false,
+    failsFirst: false,
+    onFail: 'retry',
+    retry,
+  };
 }

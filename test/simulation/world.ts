@@ -36,6 +36,10 @@ export class FakeWorld {
       work: (act, signal, answer) => this.command(act, (files) => this.work(act, files, signal, answer)),
       probe: (act, signal) => this.command(act, () => this.probe(act, signal)),
       check: (act, signal) => this.command(act, (files) => this.check(act, files, signal)),
+      requirements: async ({ file, stage }) => {
+        await this.machine.turn(`requirements of ${stage}`);
+        return { ok: true, value: { file, criteria: [{ id: '1.1', text: 'It shall work.', group: '1' }] } };
+      },
       sleep: async (ms, signal) => {
         await this.machine.turn('sleep');
         if (!signal.aborted) this.machine.time += ms;
@@ -77,16 +81,19 @@ export class FakeWorld {
   }
 
   private async check(act: ActOf<'check'>, files: FakeFiles, signal: AbortSignal) {
-    const { stage, criterion, job } = act;
+    const { stage, job, first } = act;
+    const [{ id: criterion }] = act.criteria;
     const { from, writes: wants } = this.script(stage).criteria[criterion];
     const writes = wants && this.oracle.definitions.at(stage).workspace !== 'read';
     const report = `${stage}/${criterion}.report`;
     if (writes) files.write(report, 'half');
     if (!(await this.exits(`check ${stage}`, signal))) return undefined;
     if (writes) files.write(report, `attempt ${job.attempt}`);
-    if (job.attempt < from) return { verdict: 'failed', message: 'The check exited 1.' } as const;
-    this.oracle.witness(stage, job.attempt, criterion);
-    return { verdict: 'passed' } as const;
+    const failed = first || job.attempt < from;
+    if (first) this.oracle.failedFirst.add(`${stage} ${criterion}`);
+    if (!failed) this.oracle.witness(stage, job.attempt, criterion);
+    const finding = failed ? { verdict: 'failed', message: 'The check exited 1.' } : { verdict: 'passed' };
+    return { findings: [[criterion, finding]], hollow: false };
   }
 
   private async command<T>(act: ActOf<'work' | 'probe' | 'check'>, body: (files: FakeFiles) => Promise<T>) {

@@ -1,4 +1,5 @@
 // What a run knows of an agent's conversation. The agent keeps the conversation itself.
+import { gateOf } from '../requirements';
 import type { Attempt, Conversation, StageState } from '../state';
 
 export function newConversation(id: string, cost = 0): Conversation {
@@ -20,11 +21,13 @@ export function keepsFiles({ conversation, work }: Attempt): boolean {
 }
 
 /** The criteria that a machine failed, as text that can be compared. */
-export function failedChecks({ attempt, stage }: StageState): string {
-  return stage.gate
+export function failedChecks(node: StageState): string {
+  return gateOf(node)
     .filter(
-      ({ id, evidence }) =>
-        ['expect', 'run'].includes(evidence.kind) && attempt?.verdicts.get(id)?.verdict === 'failed',
+      ({ id, evidence, advisory }) =>
+        ['expect', 'run', 'tests'].includes(evidence.kind) &&
+        !advisory &&
+        node.attempt?.verdicts.get(id)?.verdict === 'failed',
     )
     .map(({ id }) => id)
     .join(' ');

@@ -5,25 +5,21 @@ import type { ActOf } from '../actions';
 import { same } from '../compare';
 import type { Finding } from '../events';
 import { prepareAgent } from '../job';
+import { gateOf } from '../requirements';
 import { attemptOf, type StageState, type State } from '../state';
+import { longestTimeout } from '../verdicts';
 
 /** One call judges all the open criteria that name this agent. */
 export function judgeAct(state: State, node: StageState, agent: Agent): Result<ActOf<'judge'>> {
   const { verdicts, base } = attemptOf(node);
-  const criteria = node.stage.gate.filter(
+  const criteria = gateOf(node).filter(
     ({ id, evidence }) =>
       evidence.kind === 'judge' &&
       same(evidence.agent, agent) &&
       !verdicts.has(id) &&
       !standingFailure(node, id),
   );
-  const limits = criteria.map(({ timeoutMs }) => timeoutMs);
-  const prepared = prepareAgent(
-    state,
-    node,
-    agent,
-    limits.includes(null) ? null : Math.max(...limits.map(Number)),
-  );
+  const prepared = prepareAgent(state, node, agent, longestTimeout(criteria));
   if (!prepared.ok) return prepared;
   const { job, agent: settings } = prepared.value;
   const permissions = { ...settings.permissions, edit: 'deny', delete: 'deny', move: 'deny' } as const;

@@ -1,5 +1,5 @@
 // What Pawl says to an agent.
-import type { Criterion, Field, Fields, Stage } from '../../../compiler/plan';
+import type { Criterion, Field, Fields, Stage, Template } from '../../../compiler/plan';
 import type { Attempt, Conversation } from '../state';
 
 const MOST_TOOLS = 50;
@@ -67,18 +67,19 @@ export function judging(criteria: Pick<Criterion, 'id' | 'text'>[], patch: strin
   );
 }
 
-function criterionLine({ text, evidence }: Criterion): string {
-  if (evidence.kind !== 'run') return `- ${text}`;
+function criterionLine({ text, evidence, ref, advisory }: Criterion): string {
+  const lead = `- ${advisory ? '(Advisory: it does not block.) ' : ''}${ref && 'id' in ref ? `${ref.id}: ` : ''}`;
+  if (!('command' in evidence)) return lead + text;
   const { command } = evidence;
-  const shown =
-    'script' in command
-      ? command.script.trim()
-      : command.argv
-          .map((word) => word.map((part) => (typeof part === 'string' ? part : '…')).join(''))
-          .join(' ');
-  return shown === text
-    ? `- This command succeeds: ${shown}`
-    : `- ${text}\n  Checked by: ${shown.replaceAll('\n', '\n    ')}`;
+  const shown = 'script' in command ? command.script.trim() : command.argv.map(outline).join(' ');
+  if (evidence.kind === 'run' && shown === text) return `${lead}This command succeeds: ${shown}`;
+  const match = evidence.kind === 'tests' && evidence.match;
+  const tests = match ? `\n  It needs at least one test whose name contains: ${outline(match)}` : '';
+  return `${lead}${text}\n  Checked by: ${shown.replaceAll('\n', '\n    ')}${tests}`;
+}
+
+function outline(template: Template): string {
+  return template.map((part) => (typeof part === 'string' ? part : '…')).join('');
 }
 
 function outputsRequest(outputs: Fields): string | false {

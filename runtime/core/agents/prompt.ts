@@ -4,6 +4,7 @@ import type { Prompt } from '../../../compiler/plan';
 import type { Result } from '../../../compiler/result';
 import type { ActOf } from '../actions';
 import { prepareAgent } from '../job';
+import { gateOf } from '../requirements';
 import { stageScope } from '../scope';
 import { attemptOf, type StageState, type State } from '../state';
 import { opening, resumption, retry } from './messages';
@@ -18,7 +19,7 @@ export function promptAct(state: State, node: StageState, work: Prompt): Result<
 
   const { conversation, inner } = attempt;
   const feedback = work.readsFeedback ? '' : attempt.feedback;
-  const whole = opening(task.value, stage, feedback, inner !== null);
+  const whole = opening(task.value, { ...stage, gate: gateOf(node) }, feedback, inner !== null);
   const message = !conversation
     ? whole
     : conversation.prompted

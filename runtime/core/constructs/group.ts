@@ -31,7 +31,7 @@ export function nextInGroup(state: State, node: StageState, group: Group): Actio
   return record({ type: 'work-finished', stage, outputs: outputs.value, tree: place.tree });
 }
 
-function inputsFor(state: State, node: StageState, { call }: Group): Result<Values | null> {
+export function inputsFor(state: State, node: StageState, { call }: Group): Result<Values | null> {
   if (!call) return { ok: true, value: null };
   const given = renderData({ fields: call.with }, stageScope(state, node));
   if (!given.ok) return given;

@@ -1,0 +1,86 @@
+// The requirements that a stage's refs name: the pipeline's, which are known now, or a stage's, which the run reads.
+import type { Declaration } from '../draft';
+import type { Criterion, Template } from '../plan';
+import { expandRefs, namedBy, nearRefs, unknownRef } from '../refs';
+import type { Report } from '../report';
+import type { RequirementsFile } from '../specs/file';
+import { quote } from '../wording';
+import { child, type Mapping, type Scalar, scalar, scalars } from '../yaml/tree';
+import { listsAround, type Site } from './context';
+import { emitLiteral } from './text';
+
+export interface RefSource {
+  /** Undefined when it cannot be read yet, or a mistake hides it. */
+  file: RequirementsFile | undefined;
+  /** Whether the run reads it, and whether something that runs earlier may write it. */
+  late: boolean;
+  mayChange: boolean;
+}
+
+/** Undefined for a pipeline that names no file. */
+export function pipelineSource(node: Mapping, { file, report }: Site): RefSource | undefined {
+  const path = scalar(node, 'requirements');
+  if (path) emitLiteral(path, 'requirements', report);
+  return child(node, 'requirements') && { file: file.requirements, late: false, mayChange: false };
+}
+
+export function stageSource(
+  declaration: Declaration,
+  path: Template | null,
+  site: Site,
+  used: boolean,
+): RefSource {
+  const at = scalar(declaration.node, 'requirements');
+  const [literal] = path?.length === 1 ? path : [];
+  const around = [declaration, ...listsAround(declaration.list).flatMap(({ owner }) => owner ?? [])];
+  const mayChange =
+    used || child(site.file.shaped, 'hooks') !== undefined || around.some(({ needs }) => needs.length > 0);
+  const file = typeof literal === 'string' ? site.file.peek(literal) : undefined;
+  if (at && file?.problem && !mayChange) {
+    const message = `${quote(at.text)} cannot be used, and no stage before this one could write it. ${file.problem} It is relative to the workspace.`;
+    site.report.add('bad-requirements', at, message);
+  }
+  return { file: file?.problem ? undefined : file, late: true, mayChange };
+}
+
+/** The gate, with each ref to the pipeline's own file written out. */
+export function resolveRefs(
+  criteria: { node: Mapping; criterion: Criterion }[],
+  source: RefSource | undefined,
+  report: Report,
+): Criterion[] {
+  for (const { node } of criteria) {
+    for (const name of scalars(child(node, 'ref'))) checkRef(name, source, report);
+  }
+  const gate = criteria.map(({ criterion }) => criterion);
+  return source?.file && !source.late ? expandRefs(gate, source.file.pinned).flat() : gate;
+}
+
+function checkRef(name: Scalar, source: RefSource | undefined, report: Report): void {
+  const { file, mayChange } = source ?? {};
+  if (!source) {
+    const message = `There is no requirements file in which to find ${quote(name.text)}. Name one with "requirements", at the top level or on the stage.`;
+    report.add('unknown-ref', name, message);
+  }
+  if (!file || name.text.includes('${{')) return;
+  const named = namedBy(name.text, file.pinned);
+  for (const { id } of named) file.named.add(id);
+  if (named.length > 0) return;
+  // Looking for near ones costs a pass over the file, which the report's allowance bounds.
+  const affordable = report.affords(file.written.length);
+  const near = affordable ? nearRefs(name.text, file.pinned) : [];
+  const message = affordable
+    ? unknownRef(name.text, file.pinned, near)
+    : `${quote(file.pinned.file)} has no criterion ${quote(name.text)}.`;
+  const [only, other] = near;
+  const edits = [{ start: name.start, end: name.end, text: only ?? '' }];
+  const fix = only && !other ? { title: `Change to ${quote(only)}`, edits } : undefined;
+  if (mayChange)
+    report.add(
+      'unwritten-ref',
+      name,
+      `${message} The stage stops unless it is there when the stage starts.`,
+      fix,
+    );
+  else report.add('unknown-ref', name, message, fix);
+}

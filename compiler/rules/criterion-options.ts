@@ -1,0 +1,54 @@
+import type { Draft } from '../draft';
+import type { Criterion } from '../plan';
+import type { Report } from '../report';
+import { quote } from '../wording';
+import { child, isDamaged, type Mapping, type Node, soundKey } from '../yaml/tree';
+
+/** A criterion's options that its evidence, its stage or another option leaves without meaning. */
+export function criterionOptions({ stages }: Draft, report: Report): void {
+  for (const { node: holder, stage, criteria } of stages) {
+    for (const { node, criterion } of criteria) {
+      if (isDamaged(node) || !node.entries.has(criterion.evidence.kind)) continue;
+      checkOptions(node, criterion, stage.work !== null || isDamaged(holder), report);
+    }
+  }
+}
+
+function checkOptions(node: Mapping, criterion: Criterion, hasWork: boolean, report: Report): void {
+  const refuse = (
+    code: 'no-effect' | 'conflicting-keys',
+    holder: Node | undefined,
+    name: string,
+    reason: string,
+  ): void => {
+    const key = soundKey(holder, name);
+    const verb = code === 'no-effect' ? 'has no effect here' : 'cannot stand here';
+    if (key) report.add(code, key, `${quote(name)} ${verb}: ${reason}`);
+  };
+  const { evidence, advisory, failsFirst, onFail, retry } = criterion;
+  if (evidence.kind !== 'run' && evidence.kind !== 'tests') {
+    const reason = 'it is for a "run" or "tests" check';
+    refuse('no-effect', node, 'retry', `${reason} that needs time. To redo the work, put it on the stage.`);
+    if (failsFirst) refuse('no-effect', node, 'fails-first', `${reason}. Remove it.`);
+  } else {
+    for (const name of retry.attempts === 1 ? ['delay', 'backoff'] : [])
+      refuse(
+        'no-effect',
+        child(node, 'retry'),
+        name,
+        'the check is tried once. Set "attempts" to 2 or more.',
+      );
+    if (failsFirst && !hasWork) {
+      const reason =
+        'the stage has no work that could turn a failure into a pass. Move the criterion to the stage that has.';
+      refuse('no-effect', node, 'fails-first', reason);
+    }
+  }
+  if (!advisory) return;
+  const stopper =
+    evidence.kind === 'approve' ? 'approve' : onFail === 'stop' ? 'on-fail' : failsFirst && 'fails-first';
+  if (stopper) {
+    const reason = `an advisory criterion never holds a stage back, and ${quote(stopper)} does. Remove one.`;
+    refuse('conflicting-keys', node, 'advisory', reason);
+  }
+}

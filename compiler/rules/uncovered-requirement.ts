@@ -1,0 +1,20 @@
+import type { Draft } from '../draft';
+import type { Report } from '../report';
+import { listed } from '../wording';
+import { scalar } from '../yaml/tree';
+
+const MOST_LISTED = 40;
+
+/** A criterion that no gate names can be left unbuilt while the run passes. */
+export function uncoveredRequirement({ node, requirements }: Draft, report: Report): void {
+  const at = scalar(node, 'requirements');
+  // A mistake may hide the ref that names one.
+  if (!at || !requirements || report.failed) return;
+  const ids = requirements.written.map(({ id }) => id).filter((id) => !requirements.named.has(id));
+  if (ids.length === 0) return;
+  const shown =
+    ids.length > MOST_LISTED ? [...ids.slice(0, MOST_LISTED), `${ids.length - MOST_LISTED} more`] : ids;
+  const [noun, pronoun] = ids.length === 1 ? ['criterion', 'it'] : ['criteria', 'them'];
+  const message = `No gate names ${noun} ${listed(shown, 'and')} of this file, so nothing proves ${pronoun}. Name ${pronoun} with "ref".`;
+  report.add('uncovered-requirement', at, message);
+}

@@ -1,0 +1,23 @@
+// What the events before a stage's work do.
+import type { Handlers } from '../handlers';
+import { giveBack, holds } from '../holding';
+import { attemptOf } from '../state';
+
+export const premiseHandlers = {
+  'requirements-read'(node, { requirements }) {
+    node.requirements = requirements;
+  },
+
+  'requirements-refused'(node, { message }) {
+    attemptOf(node).unread = message;
+  },
+
+  'failed-first'(node, { criteria, after }, { progress }) {
+    node.failedFirst = [...node.failedFirst, ...criteria];
+    progress.failedFirst.set(node.identity, node.failedFirst);
+    if (holds(node)) node.place.tree = after;
+    // What the check wrote is not the work's doing.
+    Object.assign(attemptOf(node), { base: after, anchor: after, checked: after });
+    giveBack(node);
+  },
+} satisfies Partial<Handlers>;
