@@ -52,6 +52,12 @@ export const CODES = {
   'unwritten-ref': 'warning',
   'uncovered-requirement': 'warning',
   'bad-ignore': 'warning',
+  'unused-input': 'warning',
+  'unused-agent': 'warning',
+  'cannot-fail': 'warning',
+  'futile-retry': 'warning',
+  'undeclared-effect': 'warning',
+  shellcheck: 'warning',
   ...EARS_CODES,
 } as const satisfies Record<string, Severity>;
 

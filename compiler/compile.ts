@@ -8,6 +8,7 @@ import type { ReadFile } from './load';
 import { type Outline, outlineOf } from './outline';
 import type { Plan } from './plan';
 import { RULES } from './rules';
+import { type Script, scriptsOf } from './shell/scripts';
 
 export type { Outline, ReadFile };
 
@@ -21,6 +22,8 @@ export interface Compilation {
   ignores: Ignore[];
   /** As much as could be made out, even of a file with errors. */
   outline: Outline;
+  /** Those for sh or bash, in every file, for a linter to read. */
+  scripts: Script[];
 }
 
 /** Checks a pipeline and emits its plan. Bad input gives diagnostics, never an exception. */
@@ -44,5 +47,6 @@ export function compile(file: string, read: ReadFile): Compilation {
     ),
     ignores: files.flatMap(({ report }) => report.ignores),
     outline: outlineOf(main.root, main.report.source),
+    scripts: scriptsOf(drafts),
   };
 }

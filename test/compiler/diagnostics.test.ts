@@ -1,28 +1,15 @@
-import assert from 'node:assert/strict';
-import { CODES } from '../../compiler/codes';
-import { AGENT_FIXTURES } from './agent-fixtures';
-import { FIXTURES } from './fixtures';
-import { IGNORE_FIXTURES } from './ignore-fixtures';
-import { NESTING_FIXTURES } from './nesting-fixtures';
+import { allFixtures, expectFixture, expectQuiet } from './catalog';
 import { expectMarked } from './support';
 
-const TABLES = [FIXTURES, NESTING_FIXTURES, AGENT_FIXTURES, IGNORE_FIXTURES];
-
 describe('diagnostics', () => {
-  for (const [code, fixtures] of TABLES.flatMap(Object.entries)) {
-    for (const [marked, message, nearMiss] of fixtures) {
+  for (const [code, fixtures] of allFixtures()) {
+    for (const fixture of fixtures) {
+      const [marked, , nearMiss, files] = fixture;
       const title = `${code}: ${/«(.*)»/.exec(marked)?.[1]}`;
-      it(title, () => expectMarked(marked, [code, message]));
-      if (nearMiss) it(`${title}, narrowly missed`, () => expectMarked(nearMiss));
+      it(title, () => expectFixture(code, fixture));
+      if (nearMiss) it(`${title}, narrowly missed`, () => expectQuiet(code, nearMiss, files));
     }
   }
-
-  it('has a fixture for every code that a short text can cause', () => {
-    assert.deepEqual(
-      Object.keys(CODES).filter((code) => !TABLES.some((table) => table[code])),
-      ['unreadable-file', 'limit', 'bad-uses', 'bad-prompt-file', 'unused-setup', 'unused-policy'],
-    );
-  });
 
   it('reports every mistake in one pass', () => {
     expectMarked(

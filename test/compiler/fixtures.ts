@@ -14,7 +14,8 @@ const second = (first: string[], ...lines: string[]) =>
 
 const APPROVAL = 'gate: [{ require: A person shall agree., approve: true }]';
 
-export type Fixture = [marked: string, message: RegExp, nearMiss?: string];
+/** `files` stand beside the pipeline, by name. They hold the marks of the diagnostics that are in them. */
+export type Fixture = [marked: string, message: RegExp, nearMiss?: string, files?: Record<string, string>];
 
 /** The near miss is the same text with one change. */
 export function near(marked: string, message: RegExp, from: string, to: string): Fixture {

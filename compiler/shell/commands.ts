@@ -1,0 +1,67 @@
+// Every place in a file where a command is written.
+import { basename } from 'node:path';
+import type { Draft, StageDraft } from '../draft';
+import { emitSettings } from '../emit/settings';
+import { Report } from '../report';
+import { child, entries, type Mapping, type Node } from '../yaml/tree';
+
+export interface Written {
+  /** A script, or a list. */
+  node: Node;
+  role: 'work' | 'probe' | 'check' | 'tests' | 'hook';
+  /** Undefined for a hook, and for the setup of a worktree. */
+  stage: StageDraft | undefined;
+  criterion?: Mapping;
+  /** As in the plan: null is bash. */
+  shell: string[] | null;
+}
+
+export type Dialect = 'bash' | 'sh';
+
+export function commandsOf({ node: pipeline, stages, report }: Draft): Written[] {
+  const found: Written[] = [];
+  const add = (node: Node | undefined, rest: Omit<Written, 'node'>): void => {
+    if (node?.kind === 'scalar' || node?.kind === 'list') found.push({ node, ...rest });
+  };
+  // Mistakes in the defaults have been reported.
+  const defaults = emitSettings(child(pipeline, 'defaults'), new Report(report.source));
+  const hooks = entries(child(pipeline, 'hooks')).map(({ value }) => value);
+  for (const hook of [...hooks, child(child(pipeline, 'isolation'), 'setup')])
+    add(hook, { role: 'hook', stage: undefined, shell: defaults.shell ?? null });
+  for (const stage of stages) {
+    const { shell } = stage.stage;
+    add(child(stage.node, 'run'), { role: 'work', stage, shell });
+    add(child(stage.node, 'probe'), { role: 'probe', stage, shell });
+    for (const { node: criterion } of stage.criteria) {
+      const tests = child(criterion, 'tests');
+      add(child(criterion, 'run'), { role: 'check', stage, criterion, shell });
+      add(child(tests, 'run') ?? tests, { role: 'tests', stage, criterion, shell });
+    }
+  }
+  return found;
+}
+
+/** Undefined for a shell with another language, such as Python or PowerShell. */
+export function dialectOf(shell: string[] | null): Dialect | undefined {
+  const name = basename(shell?.[0] ?? 'bash').replace(/\.exe$/i, '');
+  if (name === 'bash') return 'bash';
+  return ['sh', 'dash', 'ash'].includes(name) ? 'sh' : undefined;
+}
+
+/** Whether the shell is started so that the first command to fail ends the script. */
+export function stopsAtFailure(shell: string[] | null): boolean {
+  return (
+    !shell || shell.slice(1).some((word) => word === 'errexit' || (/^-\w+$/.test(word) && word.includes('e')))
+  );
+}
+
+/** The variables that the file sets for a command: its own, those of the groups around it, and secrets. */
+export function variablesOf({ stage }: Written, { node, policy }: Draft): Set<string> {
+  const holders = [node];
+  for (let around = stage?.declaration; around; around = around.list.owner) holders.push(around.node);
+  return new Set([
+    ...holders.flatMap((holder) => entries(child(holder, 'env'))).map(({ key }) => key.text),
+    ...policy.secrets,
+    ...(stage?.stage.secrets ?? []),
+  ]);
+}

@@ -1,0 +1,36 @@
+import type { Draft } from '../draft';
+import { split } from '../expressions/split';
+import type { Source } from '../source';
+import type { Scalar } from '../yaml/tree';
+import { commandsOf, type Dialect, dialectOf, stopsAtFailure, variablesOf } from './commands';
+
+/** A script for sh or bash, and where it is written. */
+export interface Script {
+  source: Source;
+  node: Scalar;
+  dialect: Dialect;
+  stopsAtFailure: boolean;
+  /** Whether the pipeline or Pawl sets this variable for it. */
+  isSet(name: string): boolean;
+}
+
+/** One that is used through aliases comes once. One that holds an expression has an error, and is left out. */
+export function scriptsOf(drafts: Draft[]): Script[] {
+  const scripts = new Map<Scalar, Script>();
+  for (const draft of drafts) {
+    for (const written of commandsOf(draft)) {
+      const { node, shell } = written;
+      const dialect = dialectOf(shell);
+      if (node.kind !== 'scalar' || !dialect || scripts.has(node)) continue;
+      if (split(node.text).some((part) => typeof part !== 'string')) continue;
+      scripts.set(node, {
+        source: draft.report.source,
+        node,
+        dialect,
+        stopsAtFailure: stopsAtFailure(shell),
+        isSet: (name) => name.startsWith('PAWL_') || variablesOf(written, draft).has(name),
+      });
+    }
+  }
+  return [...scripts.values()];
+}

@@ -1,0 +1,70 @@
+// Edits for fixes, which keep the file's own style and line endings.
+import type { Fix } from '../report';
+import type { Source, Span } from '../source';
+import { locate } from './locate';
+import type { Mapping, Scalar } from './tree';
+
+export type Edit = Fix['edits'][number];
+
+/** Changes parts of a scalar's text. Each edit is of that text, is on one line, and comes in order. */
+export function editText(source: Source, node: Scalar, edits: Edit[]): Edit[] {
+  let edited = '';
+  let at = 0;
+  for (const { start, end, text } of edits) {
+    edited += node.text.slice(at, start) + text;
+    at = end;
+  }
+  edited += node.text.slice(at);
+  const staysPlain =
+    (edited[0] === node.text[0] || /^[\w$./(]/.test(edited)) &&
+    !/:(?:\s|$)|\s#/.test(edited) &&
+    !edits.some(({ text }) => /[,[\]{}]/.test(text));
+  if (node.style === 'plain' && !staysPlain)
+    return [{ start: node.start, end: node.end, text: quoted(edited) }];
+  return edits.map((edit) => ({ ...placeOf(source, node, edit), text: escaped(edit.text, node.style) }));
+}
+
+function placeOf(source: Source, node: Scalar, { start, end }: Span): Span {
+  if (start < end) return locate(source, node, { start, end });
+  // An insertion has no characters of its own, so it goes by a neighbour's.
+  const at = /\S/.test(node.text.charAt(start))
+    ? locate(source, node, { start, end: start + 1 }).start
+    : locate(source, node, { start: start - 1, end: start }).end;
+  return { start: at, end: at };
+}
+
+function escaped(text: string, style: Scalar['style']): string {
+  if (style === 'double') return JSON.stringify(text).slice(1, -1);
+  return style === 'single' ? text.replaceAll("'", "''") : text;
+}
+
+/** Text as a YAML scalar that can stand anywhere. */
+export function quoted(text: string): string {
+  return text.includes('"') && !/[\p{Cc}']/u.test(text) ? `'${text}'` : JSON.stringify(text);
+}
+
+export function isFlow(source: Source, node: Mapping): boolean {
+  return source.text[node.start] === '{';
+}
+
+/**
+ * Adds an entry in front of one of a mapping's keys. `lines` are for a mapping in block style, and `inline`
+ * for one in braces. Undefined if that key is written elsewhere, as after a merge.
+ */
+export function addEntry(
+  source: Source,
+  node: Mapping,
+  before: Scalar,
+  lines: string[],
+  inline = lines.join(' '),
+): Edit | undefined {
+  const { start } = before;
+  if (start < node.start || start >= node.end) return undefined;
+  if (isFlow(source, node)) return { start, end: start, text: `${inline}, ` };
+  const line = source.lineAt(start);
+  const lead = source.slice({ start: line.start, end: start });
+  if (!/^[ -]*$/.test(lead) || start - line.start !== node.start - source.lineAt(node.start).start)
+    return undefined;
+  const ending = /\r\n?|\n/.exec(source.text)?.[0] ?? '\n';
+  return { start, end: start, text: lines.map((text) => text + ending + ' '.repeat(lead.length)).join('') };
+}
