@@ -1,4 +1,4 @@
-// The pipeline that `pawl init` writes: a gate of the project's own checks, or else a small example.
+// A project's own checks, and the pipeline that `pawl init` writes: a gate of them, or else a small example.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
@@ -60,6 +60,12 @@ function projectCommands(folder: string): Commands {
     .filter(([file]) => existsSync(join(folder, file)))
     .map(([file, commands]) => commands(readFileSync(join(folder, file), 'utf8'), folder));
   return found.find((commands) => Object.keys(commands).length > 0) ?? {};
+}
+
+/** The criterion that the project's tests pass, if it has a command for them. */
+export function testCriterion(folder: string): { require: string; run: string } | null {
+  const { test } = projectCommands(folder);
+  return test ? { require: SENTENCES.test, run: test } : null;
 }
 
 const HEADER = `# Stages run in order. Each passes only when its work succeeds and every criterion of its gate holds.

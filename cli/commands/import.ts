@@ -1,3 +1,116 @@
-export default function command(): number {
-  throw new Error('Not built yet');
+import { lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { compile } from '../../compiler/compile';
+import { importSpec, type Nothing } from '../../compiler/import/import';
+import { OPTIONAL_INPUT } from '../../compiler/import/write';
+import { isPreset, PRESETS } from '../../compiler/presets';
+import { quote, quoteAll } from '../../compiler/wording';
+import { messageOf, type NextCommand } from '../../runtime/errors';
+import type { Context } from '../context';
+import { EXIT } from '../exit';
+import { refusal } from '../failure';
+import { readSpec } from '../spec-folder';
+import { paragraphs } from '../terminal/line';
+import { importLines } from '../views/import';
+import { nextLines } from '../views/next';
+
+interface Options {
+  all?: boolean;
+  output?: string;
+  agent?: string;
+}
+
+export default function importCommand(context: Context, [folder = '.']: string[], options: Options): number {
+  const { all = false, agent = 'claude' } = options;
+  if (!isPreset(agent)) {
+    const known = quoteAll(Object.keys(PRESETS), 'or');
+    throw refusal('unknown-agent', `There is no agent ${quote(agent)}. Give --agent one of ${known}.`);
+  }
+  const name = basename(resolve(folder));
+  const file = options.output ?? `${name}.pipeline.yaml`;
+  if (!/\.ya?ml$/.test(file))
+    throw refusal(
+      'usage',
+      `-o names a YAML file, such as ${name}.pipeline.yaml, and ${quote(file)} is none.`,
+    );
+  const spec = readSpec(context, folder, file);
+  const imported = importSpec(spec, { all, agent });
+  if ('cause' in imported)
+    throw nothing(
+      imported,
+      context.path(join(folder, spec.tasks.name)),
+      again(folder, { ...options, all: true }),
+    );
+  check(imported.text, file);
+  write(context, file, imported.text, (output) => again(folder, { ...options, output }));
+
+  const workspace = context.path(resolve(dirname(file), spec.root));
+  context.human.print(
+    paragraphs(
+      importLines(imported, spec, { file: context.path(file), workspace }),
+      nextLines(context, nextCommands(file, agent, imported.counts.optional > 0)),
+    ),
+  );
+  if (context.json) context.out.json({ file, ...imported.counts, omissions: imported.omissions });
+  return EXIT.ok;
+}
+
+function again(folder: string, { all, output, agent }: Options): string[] {
+  const flags = [all && ['--all'], output && ['-o', output], agent && ['--agent', agent]];
+  return ['import', folder, ...flags.flatMap((flag) => flag || [])];
+}
+
+function nothing({ cause, unclosed }: Nothing, file: string, withAll: string[]): Error {
+  const hidden = unclosed === null ? '' : ` The code block or comment on line ${unclosed} is never closed.`;
+  const messages = {
+    'no-tasks': `${file} has no tasks. Write each as "- [ ] 1. Title" or "- [ ] T001 Title".`,
+    'all-ticked': `Every task in ${file} is ticked as done. Untick those that are still to do, or keep them all.`,
+    'too-many-tasks': `${file} has more tasks than the limit of 10,000 stages. Split the spec.`,
+  };
+  const next = cause === 'all-ticked' ? [{ args: withAll, purpose: 'import them all' }] : [];
+  return refusal(cause, messages[cause] + hidden, next);
+}
+
+function check(text: string, file: string): void {
+  const { diagnostics } = compile(file, (path) => (path === file ? text : readFileSync(path)));
+  const error = diagnostics.find(({ severity }) => severity === 'error');
+  if (error)
+    throw refusal(
+      'invalid-pipeline',
+      `This spec gives no valid pipeline, so none was written. ${error.message}`,
+    );
+}
+
+function write(context: Context, file: string, text: string, elsewhere: (output: string) => string[]): void {
+  const taken = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+  let other: string;
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    if (!taken(file)) {
+      writeFileSync(file, text, { flag: 'wx' });
+      return;
+    }
+    other = file;
+    for (let copy = 2; taken(other); copy++)
+      other = file.replace(/(?:\.pipeline)?\.ya?ml$/, `-${copy}.pipeline.yaml`);
+  } catch (error) {
+    throw refusal('unwritable-file', `Cannot write ${context.path(file)}: ${messageOf(error)}`);
+  }
+  throw refusal('file-exists', `${context.path(file)} already exists, and was left as it is.`, [
+    { args: elsewhere(other), purpose: 'write another' },
+  ]);
+}
+
+function nextCommands(file: string, agent: string, optional: boolean): NextCommand[] {
+  const path = file.startsWith('-') ? `./${file}` : file;
+  const withOptional = {
+    args: ['run', path, '-i', `${OPTIONAL_INPUT}=true`],
+    purpose: 'run the optional tasks too',
+  };
+  return [
+    { args: ['plan', path], purpose: 'see what it would do' },
+    { args: ['doctor', path], purpose: `check that ${agent} is ready` },
+    { args: ['run', path], purpose: 'run it' },
+    ...(optional ? [withOptional] : []),
+  ];
 }

@@ -1,0 +1,71 @@
+// From what a task wrote to the criteria of the requirements file, and back to the shortest `ref`.
+import type { Requirement } from '../specs/requirements';
+
+const ID = String.raw`(?:[A-Z]{1,4}-?)?\d+(?:\.\d+)*[a-z]?`;
+const WORD = /\b(?:requirements?|reqs?\.?)\s+|要件\s*|需求\s*/gi;
+const SINGLE = new RegExp(`^${ID}$`);
+const RANGE = new RegExp(String.raw`^(${ID})\s?(?:[-–—~〜]|\.\.\.?|to|through)\s?(${ID})$`);
+const ALL =
+  /^(?:all(?: requirements)?(?: (?:validation|validated|integrated)\b.*)?|すべて|全て|全部|所有(?:需求)?|全要件.*)$/i;
+const LONGEST_REFERENCE = 200;
+
+/** Whether a reference has the form of an id or a range, as against free text. */
+export function looksLikeId(reference: string): boolean {
+  const bare = reference.slice(0, LONGEST_REFERENCE).replace(WORD, '');
+  return SINGLE.test(bare) || RANGE.test(bare);
+}
+
+export class Criteria {
+  /** In the file's order. */
+  readonly all: Requirement[];
+  /** Each id and each group's id, folded, with the positions of its criteria. */
+  readonly #named = new Map<string, number[]>();
+
+  constructor(all: Requirement[]) {
+    this.all = all;
+    for (const [position, { id, group }] of all.entries()) {
+      for (const name of new Set([id, group ?? id].map(fold))) {
+        if (this.#named.has(name)) this.#named.get(name)?.push(position);
+        else this.#named.set(name, [position]);
+      }
+    }
+  }
+
+  /** What one reference names: a criterion, a whole requirement or story, a range, or all. */
+  named(reference: string): Requirement[] {
+    if (reference.length > LONGEST_REFERENCE) return [];
+    if (ALL.test(reference)) return this.all;
+    const bare = reference.replace(WORD, '');
+    const own = this.#positions(bare);
+    if (own.length > 0) return own.flatMap((position) => this.all[position] ?? []);
+    const [, from, to] = RANGE.exec(bare) ?? [];
+    if (from === undefined || to === undefined) return [];
+    // The end may leave out what it shares with the start: `2.1-4`, `FR-001-004`.
+    const end = /^\d+$/.test(to) ? from.replace(/\d+[a-z]?$/, to) : to;
+    const [first, last] = [this.#positions(from)[0], this.#positions(end).at(-1)];
+    return first === undefined || last === undefined ? [] : this.all.slice(first, last + 1);
+  }
+
+  /** The shortest way to name exactly these. */
+  refs(chosen: Set<Requirement>): string[] {
+    if (chosen.size > 1 && chosen.size === this.all.length) return ['all'];
+    const names = [...chosen]
+      .sort((a, b) => a.start - b.start)
+      .map(({ id, group }) => {
+        const members = group === null ? [] : this.#positions(group);
+        const whole = members.length > 1 && members.every((at) => chosen.has(this.all[at] as Requirement));
+        return whole && group !== null ? group : id;
+      });
+    return [...new Set(names)];
+  }
+
+  /** A task may put a prefix on a number that the requirements file gives bare. */
+  #positions(name: string): number[] {
+    const folded = fold(name);
+    return this.#named.get(folded) ?? this.#named.get(folded.replace(/^(?:req|fr|r)(?=\d)/, '')) ?? [];
+  }
+}
+
+function fold(id: string): string {
+  return id.toLowerCase().replace(/(?<=[a-z])[- ]?0*(?=\d)/, '');
+}
