@@ -49,13 +49,12 @@ export class Criteria {
   /** The shortest way to name exactly these. */
   refs(chosen: Set<Requirement>): string[] {
     if (chosen.size > 1 && chosen.size === this.all.length) return ['all'];
-    const names = [...chosen]
-      .sort((a, b) => a.start - b.start)
-      .map(({ id, group }) => {
-        const members = group === null ? [] : this.#positions(group);
-        const whole = members.length > 1 && members.every((at) => chosen.has(this.all[at] as Requirement));
-        return whole && group !== null ? group : id;
-      });
+    const isWhole = (group: string): boolean => {
+      const members = this.#positions(group);
+      return members.length > 1 && members.every((at) => chosen.has(this.all[at] as Requirement));
+    };
+    const whole = new Set([...new Set([...chosen].flatMap(({ group }) => group ?? []))].filter(isWhole));
+    const names = [...chosen].map(({ id, group }) => (group !== null && whole.has(group) ? group : id));
     return [...new Set(names)];
   }
 

@@ -48,8 +48,7 @@ export function importSpec(spec: Spec, { all, agent }: { all: boolean; agent: Pr
   const placement = place(included, criteria, early);
   const stages = stagesOf({ ...selection, ...placement, ...early, spec, criteria, repeated: repeats(tasks) });
   return {
-    // A file with no criteria is still worth an agent's reading, but no gate can name it.
-    text: writePipeline(criteria.all.length > 0 ? spec : { ...spec, requirements: null }, stages, agent),
+    text: writePipeline(spec, stages, agent),
     counts: {
       tasks: work.length,
       optional: work.filter(({ optional }) => optional).length,

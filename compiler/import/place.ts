@@ -1,7 +1,7 @@
 // Puts each criterion at the last task that names it.
 import type { Requirement } from '../specs/requirements';
-import type { Task } from '../specs/tasks';
-import { listedBy, mentionedBy } from '../specs/tasks-references';
+import type { Section, Task } from '../specs/tasks';
+import { referencesOf, referencesUnder } from '../specs/tasks-references';
 import { type Criteria, looksLikeId } from './criteria';
 import type { TestsFirst } from './tests-first';
 
@@ -20,30 +20,16 @@ export interface Placement {
 
 export function place(included: Task[], criteria: Criteria, { writers, failing }: TestsFirst): Placement {
   const unplaced: Unplaced[] = [];
-  const read = new Map<Task, string[]>();
-  const stages = new Set(included);
-
-  /** A task that is only a title hands its references down to its sub-tasks. */
-  function referencesOf(task: Task): string[] {
-    const known = read.get(task);
-    if (known) return known;
-    const [listed, mentioned] = [listedBy(task), mentionedBy(task)];
-    // Success criteria, `SC-001`, are measures of the product, which a requirements file need not list.
-    const expected = [...listed, ...mentioned.filter((reference) => !reference.startsWith('SC-'))];
-    for (const reference of new Set(expected)) {
-      if (criteria.named(reference).length === 0)
-        unplaced.push({ task, kind: looksLikeId(reference) ? 'unknown-reference' : 'free-text', reference });
-    }
-    const inherited = task.parent && !stages.has(task.parent) ? referencesOf(task.parent) : [];
-    const references = [...new Set([...listed, ...mentioned, ...inherited])];
-    read.set(task, references);
-    return references;
-  }
-
+  const references = referencesByTask(included);
   const last = new Map<Requirement, Task | null>();
   let waiting: Requirement[] = [];
   for (const task of included) {
-    const named = referencesOf(task).flatMap((reference) => criteria.named(reference));
+    const named = [...new Set(references.get(task))].flatMap((reference) => {
+      const found = criteria.named(reference);
+      if (found.length === 0)
+        unplaced.push({ task, kind: looksLikeId(reference) ? 'unknown-reference' : 'free-text', reference });
+      return found;
+    });
     // Skipping a task must lose no proof.
     if (task.optional) continue;
     // What a test names cannot hold before its code is there.
@@ -60,4 +46,21 @@ export function place(included: Task[], criteria: Criteria, { writers, failing }
     (task ? judged.get(task) : rest)?.add(criterion);
   }
   return { judged, rest, unplaced };
+}
+
+/** A heading, or a task that has no stage, hands what it names to the last required task under it. */
+function referencesByTask(included: Task[]): Map<Task, string[]> {
+  const references = new Map(included.map((task) => [task, referencesOf(task)]));
+  const heirs = new Map<Section | Task, Task>();
+  const work = included.filter(({ checkpoint }) => !checkpoint);
+  for (const task of work.sort((a, b) => Number(b.optional) - Number(a.optional))) {
+    for (const section of task.sections) heirs.set(section, task);
+    for (let above = task.parent; above && !references.has(above); above = above.parent)
+      heirs.set(above, task);
+  }
+  for (const [above, heir] of heirs) {
+    const handed = 'notes' in above ? referencesUnder(above) : referencesOf(above);
+    references.set(heir, references.get(heir)?.concat(handed) ?? []);
+  }
+  return references;
 }

@@ -31,7 +31,7 @@ interface Sources extends Selection, Placement {
   repeated: Set<string | null>;
 }
 
-const LONGEST_COMMENT = 100;
+const LONGEST_TITLE = 100;
 
 export function stagesOf(sources: Sources): ImportedStage[] {
   const { included, spec, criteria, judged, rest, failing } = sources;
@@ -50,7 +50,7 @@ export function stagesOf(sources: Sources): ImportedStage[] {
     return {
       id: use === 1 ? id : `${id}_${use}`,
       name: literal(short(task.title)),
-      comments: comments.map((comment) => short(comment, LONGEST_COMMENT)),
+      comments: comments.map((comment) => short(comment, LONGEST_TITLE)),
       optional: task.optional,
       prompt: task.checkpoint ? null : literal(promptOf(task, place, sources)),
       tested: spec.tests !== null && !failing.has(task),
@@ -95,9 +95,9 @@ function promptOf(task: Task, place: string, { spec, children }: Sources): strin
   const reading = [...(spec.requirements ? [spec.requirements.name] : []), ...spec.reading];
   const hasChildren = (children.get(task)?.length ?? 0) > 0;
   return [
-    `Do ${place}, and no other task${hasChildren ? ', not even its sub-tasks' : ''}.\n`,
+    `Do ${place}, and no other task.${hasChildren ? ' Leave its numbered sub-tasks.' : ''}\n`,
     reading.length > 0 ? `First read ${listed(reading, 'and')} in the same folder.\n` : '',
-    task.parent ? `It is a part of: ${headOf(task.parent)}\n` : '',
+    task.parent ? `It is a part of: ${short(headOf(task.parent), LONGEST_TITLE)}\n` : '',
     `\n${textOf(task)}`,
   ].join('');
 }

@@ -20,6 +20,7 @@ export function writePipeline(spec: Spec, stages: ImportedStage[], agent: Preset
   const document = new Document(undefined, { aliasDuplicateObjects: false });
   const flow = (values: string[]): Node => document.createNode(values, { flow: true });
   const tests = spec.tests && document.createNode({ id: 'tests', ...spec.tests });
+  const named = stages.some(({ refs }) => refs.length > 0);
   const files = [spec.requirements?.name ?? [], spec.tasks.name].flat();
 
   function stageNode(stage: ImportedStage, index: number): Node {
@@ -48,7 +49,7 @@ export function writePipeline(spec: Spec, stages: ImportedStage[], agent: Preset
   const contents = document.createNode({
     name: literal(spec.name),
     root: spec.root === '.' ? undefined : literal(spec.root),
-    requirements: spec.requirements ? literal(spec.requirements.path) : undefined,
+    requirements: spec.requirements && named ? literal(spec.requirements.path) : undefined,
     inputs: stages.some((stage) => stage.optional) ? { [OPTIONAL_INPUT]: optional } : undefined,
     agents: { coder: { use: agent }, reviewer: { use: agent } },
     defaults: {
@@ -75,6 +76,7 @@ function annotate({ key, value }: Pair<Scalar<string>>): void {
   key.commentBefore = comment(COMMENTS[key.value] ?? '');
 }
 
+/** A spec's words must not pass for a comment that silences a warning. */
 function comment(text: string): string | null {
-  return text ? text.replace(/^/gm, ' ') : null;
+  return text ? text.replaceAll('pawl-ignore', 'pawl ignore').replace(/^/gm, ' ') : null;
 }

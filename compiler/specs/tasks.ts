@@ -109,7 +109,9 @@ function bodyOf(lines: TaskLine[], start: number, starts: Set<TaskLine>): TaskLi
     if (line.indent > head.indent || line.kind === 'blank' || line.kind === 'code') continue;
     if (line.kind === 'box' && underHeading) continue;
     if (line.kind !== 'text') break;
-    if (!underHeading && lines[end - 1]?.kind === 'blank' && !CONTINUES.test(line.raw.trimStart())) break;
+    const newParagraph = lines[end - 1]?.kind === 'blank' && !CONTINUES.test(line.raw.trimStart());
+    const detailsGoOn = (lines[end + 1]?.indent ?? 0) > head.indent;
+    if (newParagraph && !underHeading && !detailsGoOn) break;
   }
   return lines.slice(start + 1, end);
 }
