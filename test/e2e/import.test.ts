@@ -78,7 +78,7 @@ describe('pawl import', () => {
     const { code, stdout } = await withSpec().pawl('import', SPEC, '--agent', 'codex');
     assert.equal(code, 0);
     assert.equal(
-      stdout,
+      stdout.replace(/^ {2}node .*cli\.js'? /gm, '  pawl '),
       `✓ Wrote ${FILE}, with 2 tasks (1 optional), 1 approval and 2 criteria (1 in the final gate).
   No test command was found, so only a judge checks the work. Add yours to the gates.
 
@@ -119,19 +119,19 @@ To run the optional tasks too:
     symlinkSync('elsewhere', p.path('loans-2.pipeline.yaml'));
     const { code, stderr } = await p.pawl('import', SPEC, '--all');
     assert.deepEqual([code, p.read(FILE)], [2, 'mine']);
-    assert.match(stderr, /pawl import \.kiro\/specs\/loans --all -o loans-3\.pipeline\.yaml/);
+    assert.match(stderr, / import \.kiro\/specs\/loans --all -o loans-3\.pipeline\.yaml/);
     await p.json(2, 'import', SPEC, '-o', 'loans-2.pipeline.yaml');
     assert.ok(!p.has('elsewhere'));
   });
 
   for (const [cause, args, tasks, message] of [
     ['a missing folder', ['nowhere'], TASKS, /There is no folder nowhere/],
-    ['a file', [`${SPEC}/tasks.md`], TASKS, /is a file.*pawl import \.kiro\/specs\/loans\n/s],
-    ['the folder of all specs', ['.kiro/specs'], TASKS, /no tasks\.md.*pawl import \.kiro\/specs\/loans\n/s],
+    ['a file', [`${SPEC}/tasks.md`], TASKS, /is a file.* import \.kiro\/specs\/loans\n/s],
+    ['the folder of all specs', ['.kiro/specs'], TASKS, /no tasks\.md.* import \.kiro\/specs\/loans\n/s],
     ['an unknown agent', [SPEC, '--agent', 'clod'], TASKS, /no agent "clod".*"claude"/],
     ['a folder as the output', [SPEC, '-o', 'out'], TASKS, /-o names a YAML file/],
     ['no tasks', [SPEC], '```\n- [ ] 1. A', /has no tasks.*line 1 is never closed/],
-    ['ticked tasks alone', [SPEC], '- [x] 1. A', /ticked as done.*pawl import \S+ --all/s],
+    ['ticked tasks alone', [SPEC], '- [x] 1. A', /ticked as done.* import \S+ --all/s],
     ['a file that is not text', [SPEC], Buffer.from([45, 32, 0xe9]), /tasks\.md:1: This is not UTF-8/],
   ])
     it(`refuses ${cause}`, async () => {
