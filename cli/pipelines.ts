@@ -1,14 +1,20 @@
 // Finds and compiles the pipelines that a command is about.
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type Compilation, compile } from '../compiler/compile';
+import type { Diagnostic } from '../compiler/diagnostic';
+import { MAX_FILE_BYTES } from '../compiler/limits';
+import { isMarkdown } from '../compiler/load';
 import type { Plan } from '../compiler/plan';
-import { messageOf } from '../runtime/errors';
+import type { PawlError } from '../runtime/errors';
+import { readStart } from '../runtime/system/read-start';
 import type { Context } from './context';
 import { refusal, reportFailure } from './failure';
+import { search } from './search';
+import { dim } from './terminal/line';
+import { count } from './terminal/text';
 import { diagnosticLines, tally } from './views/diagnostics';
 
-const PIPELINE = /(^|\.)pipeline\.ya?ml$/;
 const MAIN_PIPELINE = /^pipeline\.ya?ml$/;
 
 export interface Pipeline {
@@ -25,27 +31,22 @@ export function isFolder(path: string): boolean {
   }
 }
 
-function search(folder: string, deep: boolean): string[] {
-  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
-    const path = join(folder, entry.name);
-    if (!entry.isDirectory()) return PIPELINE.test(entry.name) ? [path] : [];
-    return deep && entry.name !== 'node_modules' && !entry.name.startsWith('.') ? search(path, deep) : [];
-  });
+/** One byte past the limit is enough to refuse a file. */
+export function readSource(path: string): Buffer {
+  return readStart(path, MAX_FILE_BYTES + 1);
 }
 
-/** At least one. A deep search leaves out hidden folders and `node_modules`. */
-export function pipelinesIn(context: Context, folder: string, { deep }: { deep: boolean }): string[] {
-  let files: string[];
-  try {
-    files = search(folder, deep).sort();
-  } catch (error) {
-    throw refusal('unreadable-file', `Cannot search for pipelines: ${messageOf(error)}`);
+/** `foreign` counts the files that have a pipeline's name, but belong to other tools. */
+export function noPipeline(context: Context, folder: string, { foreign = 0 } = {}): PawlError {
+  const path = context.path(folder);
+  const place = path === '.' ? 'this folder' : path;
+  if (foreign > 0) {
+    const message = `There is no pipeline for Pawl in ${place}, only ${count(foreign, 'file')} for other tools. Name a file to check it anyway.`;
+    return refusal('no-pipeline', message);
   }
-  if (files.length > 0) return files;
-  const place = context.path(folder);
-  throw refusal(
+  return refusal(
     'no-pipeline',
-    `There is no pipeline.yaml or *.pipeline.yaml in ${place === '.' ? 'this folder' : place}. Name a file, or write one.`,
+    `There is no pipeline.yaml or *.pipeline.yaml in ${place}. Name a file, or write one.`,
     [
       {
         args: folder === '.' ? ['init'] : ['init', join(folder, 'pipeline.yaml')],
@@ -56,7 +57,8 @@ export function pipelinesIn(context: Context, folder: string, { deep }: { deep: 
 }
 
 function onlyPipeline(context: Context, folder: string, command: string): string {
-  const files = pipelinesIn(context, folder, { deep: false });
+  const files = search(folder, { deep: false });
+  if (files.length === 0) throw noPipeline(context, folder);
   const main = files.filter((file) => MAIN_PIPELINE.test(basename(file)));
   const [file, ...others] = main.length > 0 ? main : files;
   if (file !== undefined && others.length === 0) return file;
@@ -69,7 +71,7 @@ function onlyPipeline(context: Context, folder: string, command: string): string
 
 /** A file that cannot be read is a mistake in the command, not in a pipeline. */
 export function compileFile(file: string): Compilation {
-  const compilation = compile(file, readFileSync);
+  const compilation = compile(file, readSource);
   const unreadable = compilation.diagnostics.find(
     (found) => found.code === 'unreadable-file' && found.file === file,
   );
@@ -77,12 +79,21 @@ export function compileFile(file: string): Compilation {
   return compilation;
 }
 
+/** A spec may have dozens of warnings, which would bury the run. */
+function isInRequirements({ file, severity }: Diagnostic): boolean {
+  return severity === 'warning' && isMarkdown(file);
+}
+
 /** Prints the errors and warnings. For an invalid pipeline, reports that and returns the exit code. */
 export function loadPipeline(context: Context, path: string | undefined, command: string): Pipeline | number {
   const file = path === undefined || isFolder(path) ? onlyPipeline(context, path ?? '.', command) : path;
   const { plan, diagnostics, sources } = compileFile(file);
-  const shown = diagnostics.filter(({ severity }) => severity !== 'hint');
+  const shown = diagnostics
+    .filter(({ severity }) => severity !== 'hint')
+    .filter((found) => !isInRequirements(found));
   context.err.print(diagnosticLines(context, shown, sources));
+  const aside = tally(diagnostics.filter(isInRequirements));
+  if (aside) context.err.print([[dim(`The requirements have ${aside}, which "pawl validate" shows.`)]]);
   if (plan !== null) return { file, plan, sources: [...sources.keys()] };
   const error = refusal(
     'invalid-pipeline',

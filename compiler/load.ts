@@ -16,6 +16,10 @@ const REASONS: Record<string, string> = {
 
 const START = { start: 0, end: 0 };
 
+export function isMarkdown(file: string): boolean {
+  return /\.(?:md|markdown)$/i.test(file);
+}
+
 /** Reads and decodes a file. `found` tells whether there is any text; the report says what is wrong. */
 export function load(file: string, readFile: ReadFile): { report: Report; found: boolean } {
   const refuse = (code: 'unreadable-file' | 'limit', message: string): { report: Report; found: false } => {
@@ -47,8 +51,7 @@ export function load(file: string, readFile: ReadFile): { report: Report; found:
       'This is not UTF-8 or UTF-16 text. Save the file as UTF-8.',
     );
   }
-  if (/\.(?:md|markdown)$/i.test(file))
-    report.ignores = readIgnores(report.source, markdownComments(report.source), []);
+  if (isMarkdown(file)) report.ignores = readIgnores(report.source, markdownComments(report.source), []);
   return { report, found: true };
 }
 

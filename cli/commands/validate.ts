@@ -1,36 +1,65 @@
-import { normalize } from 'node:path';
+import type { Diagnostic } from '../../compiler/diagnostic';
+import { listed } from '../../compiler/wording';
+import { PawlError } from '../../runtime/errors';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
-import { compileFile, isFolder, pipelinesIn } from '../pipelines';
+import { reportFailure } from '../failure';
+import { dim, type Line } from '../terminal/line';
 import { count } from '../terminal/text';
+import { check, type Selection, select } from '../validation';
 import { diagnosticLines, tally } from '../views/diagnostics';
+import { annotations } from '../views/github';
 import { mark } from '../views/marks';
+import { topOf } from '../views/repository-path';
+import { sarif } from '../views/sarif';
 
-function filesOf(context: Context, paths: string[]): string[] {
-  if (paths.length === 0) return pipelinesIn(context, '.', { deep: false });
-  const files = paths.flatMap((path) =>
-    isFolder(path) ? pipelinesIn(context, path, { deep: true }) : normalize(path),
-  );
-  return [...new Set(files)];
+interface Options {
+  strict?: boolean;
+  format: 'pretty' | 'json' | 'sarif' | 'github';
 }
 
-export default function validate(context: Context, paths: string[]): number {
-  const files = filesOf(context, paths);
-  const results = files.map(compileFile);
-  const diagnostics = results.flatMap((result) => result.diagnostics);
-  const valid = diagnostics.every(({ severity }) => severity !== 'error');
-  if (context.json) {
-    context.out.json({ diagnostics });
-  } else {
-    const subject = files.length === 1 ? context.path(files[0] ?? '') : count(files.length, 'pipeline');
-    const found = tally(diagnostics);
-    const verdict = valid
-      ? `${subject} ${files.length === 1 ? 'is' : 'are'} valid${found && `, with ${found}`}.`
-      : `${found} in ${subject}.`;
-    context.out.print([
-      ...results.flatMap((result) => diagnosticLines(context, result.diagnostics, result.sources)),
-      [mark(valid ? 'passed' : 'failed'), ' ', verdict],
-    ]);
+function summary(
+  context: Context,
+  { files, foreign }: Selection,
+  diagnostics: Diagnostic[],
+  passed: boolean,
+): Line[] {
+  const subject = files.length === 1 ? context.path(files[0] ?? '') : count(files.length, 'pipeline');
+  const found = tally(diagnostics);
+  const onlyWarnings = diagnostics.every(({ severity }) => severity !== 'error');
+  const verdict = passed
+    ? `${subject} ${files.length === 1 ? 'is' : 'are'} valid${found && `, with ${found}`}.`
+    : `${found} in ${subject}.${onlyWarnings ? ' With --strict, a warning fails.' : ''}`;
+  const tools = listed([...new Set(foreign.values())].sort(), 'and');
+  return [
+    ...(foreign.size > 0 ? [[dim(`Left alone: ${count(foreign.size, 'file')} for ${tools}.`)]] : []),
+    [mark(passed ? 'passed' : 'failed'), ' ', verdict],
+  ];
+}
+
+export default function validate(context: Context, paths: string[], { strict, format }: Options): number {
+  let selection: Selection;
+  try {
+    selection = select(context, paths.length > 0 ? paths : ['.']);
+  } catch (error) {
+    if (!(error instanceof PawlError && error.code === 'no-pipeline')) throw error;
+    reportFailure(context, error);
+    return EXIT.failed;
   }
-  return valid ? EXIT.ok : EXIT.failed;
+  const { diagnostics, sources } = check(selection.files);
+  const passed = !diagnostics.some(
+    ({ severity }) => severity === 'error' || (strict && severity === 'warning'),
+  );
+  const ending = summary(context, selection, diagnostics, passed);
+  const { out, err } = context;
+  if (context.json) out.json({ diagnostics });
+  else if (format === 'sarif') {
+    out.json(sarif(diagnostics, topOf(process.cwd())));
+    err.print(ending);
+  } else {
+    if (format === 'github') out.write(annotations(diagnostics, topOf(process.cwd())));
+    else out.print(diagnosticLines(context, diagnostics, sources));
+    out.print(ending);
+  }
+  return passed ? EXIT.ok : EXIT.failed;
 }

@@ -9,6 +9,10 @@ const TONES: Record<Diagnostic['severity'], Tone> = { error: 'red', warning: 'ye
 /** How much of a long line is shown, and how much of that comes before the mistake. */
 const EXCERPT = 100;
 const LEAD = 30;
+const PREVIEW_LINES = 6;
+const LINE_ENDING = /\r\n|\r|\n/;
+
+type Fix = NonNullable<Diagnostic['fix']>;
 
 function excerpt(diagnostic: Diagnostic, source: string, columns: number): Line[] {
   const { line, column, endLine, endColumn, severity } = diagnostic;
@@ -27,16 +31,44 @@ function excerpt(diagnostic: Diagnostic, source: string, columns: number): Line[
   ];
 }
 
-/** Each diagnostic with its place, its line of source and an underline, and then a blank line. */
+/** The lines that the fix changes, as they would then read, unless they are too many or too long to help. */
+function preview({ edits }: Fix, source: string[]): string[] {
+  const ordered = edits.toSorted((a, b) => a.line - b.line || a.column - b.column);
+  const [first, last] = [ordered[0], ordered.at(-1)];
+  if (!first || !last || last.endLine - first.line >= PREVIEW_LINES) return [];
+  const before = source.slice(first.line - 1, last.endLine);
+  const offset = (line: number, column: number): number =>
+    before.slice(0, line - first.line).reduce((sum, text) => sum + text.length + 1, column - 1);
+  if (before.some((text) => text.length > 2 * EXCERPT)) return [];
+  const after = ordered.reduceRight(
+    (text, edit) =>
+      text.slice(0, offset(edit.line, edit.column)) +
+      edit.text +
+      text.slice(offset(edit.endLine, edit.endColumn)),
+    before.join('\n'),
+  );
+  const changed = after.split(LINE_ENDING).filter((text) => text.trim() && !before.includes(text));
+  return changed.length <= PREVIEW_LINES ? changed : [];
+}
+
+function fixLines(fix: Fix, line: number, source: string[]): Line[] {
+  const margin = ' '.repeat(String(line).length + 2);
+  return [
+    [margin, toned('green', 'fix'), ': ', WRAP, fix.title],
+    ...preview(fix, source).map((text) => [margin, toned('green', '+ '), text.replaceAll('\t', '→')]),
+  ];
+}
+
+/** Each diagnostic with its place, its line of source, an underline and its fix, and then a blank line. */
 export function diagnosticLines(
   context: Context,
   diagnostics: Diagnostic[],
   sources: Map<string, string>,
 ): Line[] {
-  const texts = new Map([...sources].map(([file, text]) => [file, text.split(/\r\n|\r|\n/)]));
+  const texts = new Map([...sources].map(([file, text]) => [file, text.split(LINE_ENDING)]));
   const columns = context.human.terminal ? context.human.columns : Number.POSITIVE_INFINITY;
   return diagnostics.flatMap((diagnostic) => {
-    const { file, line, column, severity, code, message } = diagnostic;
+    const { file, line, column, severity, code, message, fix } = diagnostic;
     const source = texts.get(file)?.[line - 1];
     const [first = '', ...rest] = linesOf(message);
     const place = bold(`${context.path(file)}:${line}:${column}`);
@@ -44,6 +76,7 @@ export function diagnosticLines(
       [WRAP, place, ': ', toned(TONES[severity], severity), `: ${first} `, dim(`[${code}]`)],
       ...rest.map((text) => ['  ', text]),
       ...(source?.trim() ? excerpt(diagnostic, source, columns) : []),
+      ...(fix ? fixLines(fix, line, texts.get(file) ?? []) : []),
       [],
     ];
   });

@@ -1,7 +1,7 @@
 // `for-each` and `repeat`: a stage that stands in its list for its instances.
 import type { Declaration } from '../draft';
 import { DYN, fits, nameOf } from '../expressions/types';
-import { MAX_INSTANCES } from '../limits';
+import { MAX_INSTANCES, TOO_MANY_INSTANCES } from '../limits';
 import type { Stage, Value } from '../plan';
 import type { Report } from '../report';
 import { parseNumber } from '../scalars';
@@ -66,11 +66,7 @@ function emitList(node: Node, site: Site): Data {
 function checkItems({ items }: List, report: Report): void {
   const excess = items[MAX_INSTANCES];
   if (excess) {
-    report.add(
-      'limit',
-      excess,
-      'This list is longer than the limit of 100,000 instances. Split it over several runs.',
-    );
+    report.add('limit', excess, TOO_MANY_INSTANCES);
     return;
   }
   const fixed = items.filter((item) => !holdsExpression(item));

@@ -3,6 +3,7 @@ import { MAX_DEPTH, MAX_NODES, TOO_DEEP, TOO_MANY_NODES } from '../limits';
 import { Report } from '../report';
 import type { Span } from '../source';
 import { TreeBuilder } from './build';
+import { census } from './census';
 import { reportFault } from './faults';
 import { type Parsed, parse, type SyntaxFault } from './parse';
 import { findUnquoted } from './quoting';
@@ -17,11 +18,19 @@ export interface Read {
 /** One fault can hide the next from the parser, so blanking values out may take a few rounds. */
 const ROUNDS = 3;
 
+/** A shorter text is soon parsed, whatever it holds. */
+const LONG_TEXT = 128 * 1024;
+
 export function readYaml(report: Report): Read {
   const { source } = report;
   const spoiled = new Set<number>();
   // The library does not end a line at a lone carriage return, as YAML and editors do.
   let text = source.text.replace(/\r(?!\n)/g, '\n');
+  const excess = text.length > LONG_TEXT ? census(text) : undefined;
+  if (excess) {
+    report.add('limit', { start: excess.start, end: excess.start + 1 }, excess.message);
+    return { root: undefined, sound: false };
+  }
   let parsed = parse(text);
   if (reportTabs(parsed.faults, report)) return guess(parsed, report);
   for (let round = 0; round < ROUNDS; round++) {

@@ -11,7 +11,6 @@ describe('a command that is refused', () => {
     ['a missing file', {}, ['run', 'nope.yaml'], 'unreadable-file', /nope\.yaml/],
     ['a missing file to validate', {}, ['validate', 'nope.yaml'], 'unreadable-file', /nope\.yaml/],
     ['no pipeline', {}, ['run'], 'no-pipeline', /no pipeline\.yaml/],
-    ['no pipeline to validate', {}, ['validate', '.'], 'no-pipeline', /no pipeline\.yaml/],
     [
       'two pipelines',
       { 'a.pipeline.yaml': PASSING, 'b.pipeline.yml': PASSING },

@@ -1,0 +1,61 @@
+// Checks many pipelines at once.
+import { normalize, resolve } from 'node:path';
+import type { Diagnostic } from '../compiler/diagnostic';
+import { foreignTool } from '../compiler/foreign';
+import { load } from '../compiler/load';
+import type { Context } from './context';
+import { compileFile, isFolder, noPipeline, readSource } from './pipelines';
+import { search } from './search';
+
+export interface Selection {
+  files: string[];
+  /** The files that a search found and left alone, each with the tool that it belongs to. */
+  foreign: Map<string, string>;
+}
+
+export interface Findings {
+  diagnostics: Diagnostic[];
+  sources: Map<string, string>;
+}
+
+/** A file that is named is always checked. Each folder must hold a pipeline. */
+export function select(context: Context, paths: string[]): Selection {
+  const files = new Map<string, string>();
+  const foreign = new Map<string, string>();
+  const ours = (folder: string): string[] => {
+    const found = search(folder, { deep: true });
+    const kept = found.filter((file) => {
+      const tool = foreignTool(load(file, readSource).report.source.text);
+      if (tool) foreign.set(resolve(file), tool);
+      return !tool;
+    });
+    if (kept.length === 0) throw noPipeline(context, folder, { foreign: found.length });
+    return kept;
+  };
+  for (const file of paths.flatMap((path) => (isFolder(path) ? ours(path) : normalize(path))))
+    if (!files.has(resolve(file))) files.set(resolve(file), file);
+  for (const path of files.keys()) foreign.delete(path);
+  return { files: [...files.values()], foreign };
+}
+
+export function check(files: string[]): Findings {
+  const compilations = files.map(compileFile);
+  return {
+    diagnostics: arranged(compilations.flatMap(({ diagnostics }) => diagnostics)),
+    sources: new Map(compilations.flatMap(({ sources }) => [...sources])),
+  };
+}
+
+/** File by file, from the top. A finding in a file that several pipelines share is kept once. */
+function arranged(diagnostics: Diagnostic[]): Diagnostic[] {
+  const byFile = new Map<string, Map<string, Diagnostic>>();
+  for (const diagnostic of diagnostics) {
+    const { file, line, column, endLine, endColumn, code, message } = diagnostic;
+    const path = resolve(file);
+    const found = byFile.get(path) ?? new Map<string, Diagnostic>();
+    byFile.set(path, found.set([line, column, endLine, endColumn, code, message].join(), diagnostic));
+  }
+  return [...byFile.values()].flatMap((found) =>
+    [...found.values()].sort((a, b) => a.line - b.line || a.column - b.column),
+  );
+}

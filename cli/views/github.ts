@@ -1,0 +1,33 @@
+// Diagnostics as the workflow commands that GitHub Actions shows as annotations.
+import { resolve } from 'node:path';
+import type { Diagnostic, Severity } from '../../compiler/diagnostic';
+import { inert, linesOf, withoutCiCommands } from '../terminal/text';
+import { pathFrom } from './repository-path';
+
+const COMMANDS: Record<Severity, string> = { error: 'error', warning: 'warning', hint: 'notice' };
+
+/** The runner decodes these in a message, and these with ":" and "," in a property. It decodes no others. */
+const IN_MESSAGE = /[%\r\n]/g;
+const IN_PROPERTY = /[%\r\n:,]/g;
+
+function encode(text: string, special: RegExp): string {
+  return inert(text.replace(special, encodeURIComponent));
+}
+
+function annotation(diagnostic: Diagnostic, top: string): string {
+  const { file, line, column, endLine, endColumn, severity, code, message, fix } = diagnostic;
+  const properties = Object.entries({
+    file: pathFrom(top, file) ?? resolve(file),
+    line,
+    endLine,
+    // An annotation of several lines may have no columns.
+    ...(line === endLine && { col: column, endColumn }),
+    title: `pawl ${code}`,
+  }).map(([name, value]) => `${name}=${encode(String(value), IN_PROPERTY)}`);
+  const text = [...linesOf(message), ...(fix ? [`Fix: ${fix.title}`] : [])].join('\n');
+  return `::${withoutCiCommands(`${COMMANDS[severity]} ${properties.join(',')}::${encode(text, IN_MESSAGE)}`)}\n`;
+}
+
+export function annotations(diagnostics: Diagnostic[], top: string): string {
+  return diagnostics.map((diagnostic) => annotation(diagnostic, top)).join('');
+}

@@ -1,0 +1,69 @@
+// Diagnostics as a SARIF 2.1.0 log.
+import { join, sep } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { ArtifactLocation, Fix, Log, Message, Region, ReportingDescriptor, Result } from 'sarif';
+import type { Diagnostic, Range, Severity } from '../../compiler/diagnostic';
+import { version } from '../../package.json';
+import { pathFrom } from './repository-path';
+
+const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
+const BASE = 'SRCROOT';
+const LEVELS: Record<Severity, Result.level> = { error: 'error', warning: 'warning', hint: 'note' };
+
+/** Even in plain text, SARIF reads `{0}` as a placeholder and `[a](b)` as a link. */
+function plain(text: string): Message & { text: string } {
+  const unlinked = text.includes('](') ? text.replace(/[\\[\]]/g, '\\$&') : text;
+  return { text: unlinked.replace(/[{}]/g, '$&$&') };
+}
+
+function region({ line, column, endLine, endColumn }: Range): Region {
+  return { startLine: line, startColumn: column, endLine, endColumn };
+}
+
+function locate(file: string, top: string): ArtifactLocation {
+  const path = pathFrom(top, file);
+  if (path === undefined) return { uri: pathToFileURL(file).href };
+  return { uri: path.split('/').map(encodeURIComponent).join('/'), uriBaseId: BASE };
+}
+
+function fixOf({ title, edits }: NonNullable<Diagnostic['fix']>, artifactLocation: ArtifactLocation): Fix {
+  const replacements = edits.map((edit) => ({
+    deletedRegion: region(edit),
+    insertedContent: { text: edit.text },
+  }));
+  return { description: plain(title), artifactChanges: [{ artifactLocation, replacements }] };
+}
+
+function ruleOf({ code, severity }: Diagnostic): ReportingDescriptor {
+  return { id: code, defaultConfiguration: { level: LEVELS[severity] } };
+}
+
+export function sarif(diagnostics: Diagnostic[], top: string): Log {
+  const rules = new Map(diagnostics.map((diagnostic) => [diagnostic.code, ruleOf(diagnostic)]));
+  const codes = [...rules.keys()];
+  const results = diagnostics.map((diagnostic): Result => {
+    const { file, code, severity, message, fix } = diagnostic;
+    const artifactLocation = locate(file, top);
+    return {
+      ruleId: code,
+      ruleIndex: codes.indexOf(code),
+      level: LEVELS[severity],
+      message: plain(message),
+      locations: [{ physicalLocation: { artifactLocation, region: region(diagnostic) } }],
+      ...(fix && { fixes: [fixOf(fix, artifactLocation)] }),
+    };
+  });
+  return {
+    $schema: SCHEMA,
+    version: '2.1.0',
+    runs: [
+      {
+        tool: { driver: { name: 'Pawl', semanticVersion: version, rules: [...rules.values()] } },
+        originalUriBaseIds: { [BASE]: { uri: pathToFileURL(join(top, sep)).href } },
+        columnKind: 'utf16CodeUnits',
+        newlineSequences: ['\r\n', '\n', '\r'],
+        results,
+      },
+    ],
+  };
+}

@@ -1,0 +1,59 @@
+// Runs the GitHub Action's step as the runner would, and the pre-commit hook's entry.
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import { parse } from 'yaml';
+import { folder, Scratch } from '../support/scratch';
+import { PASSING } from './pipelines';
+
+const root = new Scratch(join(__dirname, '..', '..'));
+const VAGUE = 'stages: [{ id: a, gate: [{ run: make, require: The page shall load properly. }] }]';
+
+function act(scratch, given = {}) {
+  const { inputs, runs } = parse(root.read('action.yml'));
+  const [{ env, run }] = runs.steps;
+  const variables = Object.entries(env).map(([variable, expression]) => {
+    const [, name] = /^\$\{\{ inputs\.(\S+) \}\}$/.exec(expression);
+    return [variable, given[name] ?? inputs[name].default];
+  });
+  return spawnSync('bash', ['--noprofile', '--norc', '-eo', 'pipefail', '-c', run], {
+    cwd: scratch.dir,
+    env: { ...process.env, GITHUB_ACTION_PATH: root.dir, ...Object.fromEntries(variables) },
+    encoding: 'utf8',
+  });
+}
+
+describe('the GitHub Action', () => {
+  it('annotates, and passes on a warning', () => {
+    const { status, stdout } = act(folder({ 'ci/pipeline.yaml': VAGUE }));
+    assert.equal(status, 0);
+    assert.match(stdout, /^::warning file=ci\/pipeline\.yaml,line=1,/);
+  });
+
+  it('takes paths as they are written, and leaves SARIF even when it fails', () => {
+    const scratch = folder({ '-a b.yaml': VAGUE, '$(touch x) *.yaml': PASSING });
+    const paths = '-a b.yaml\r\n\n  $(touch x) *.yaml\n';
+    const { status, stdout } = act(scratch, { paths, strict: 'true', 'sarif-file': 'out/a b.sarif' });
+    assert.deepEqual([status, scratch.has('x')], [1, false]);
+    assert.match(stdout, /1 warning in 2 pipelines/);
+    assert.equal(JSON.parse(scratch.read('out/a b.sarif')).runs[0].results[0].ruleId, 'ears-vague');
+  });
+
+  it('fails with no pipeline, or with an input that it cannot read', () => {
+    const empty = folder();
+    const { status, stderr } = act(empty, { paths: '', 'sarif-file': 'a.sarif' });
+    assert.deepEqual([status, empty.has('a.sarif')], [1, false]);
+    assert.match(stderr, /no pipeline/);
+    assert.match(act(empty, { strict: 'yes' }).stdout, /^::error::.*"strict"/);
+  });
+});
+
+describe('the pre-commit hook', () => {
+  it('checks the repository that it is run in', () => {
+    const [script, ...args] = parse(root.read('.pre-commit-hooks.yaml'))[0].entry.split(' ');
+    const cwd = folder({ 'pipeline.yaml': VAGUE }).dir;
+    const { status, stdout } = spawnSync(root.path(script), [...args, '--strict'], { cwd, encoding: 'utf8' });
+    assert.equal(status, 1);
+    assert.match(stdout, /\[ears-vague\]/);
+  });
+});
