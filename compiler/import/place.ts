@@ -24,12 +24,13 @@ export function place(included: Task[], criteria: Criteria, { writers, failing }
   const last = new Map<Requirement, Task | null>();
   let waiting: Requirement[] = [];
   for (const task of included) {
-    const named = [...new Set(references.get(task))].flatMap((reference) => {
+    let named: Requirement[] = [];
+    for (const reference of new Set(references.get(task))) {
       const found = criteria.named(reference);
-      if (found.length === 0)
+      if (found.length > 0) named = named.concat(found);
+      else
         unplaced.push({ task, kind: looksLikeId(reference) ? 'unknown-reference' : 'free-text', reference });
-      return found;
-    });
+    }
     // Skipping a task must lose no proof.
     if (task.optional) continue;
     // What a test names cannot hold before its code is there.

@@ -33,12 +33,16 @@ const NUMBER =
   /^(\*\*)?(?:[Tt]ask\s)?(T-?\d+[a-z]?|\d{1,4}(?:\.\d{1,4}){1,8}[a-z]?|\d{1,4}[a-z]?(?=[.):*\\]|\s[^a-z]))[.):]?(\*\*|\\?\*)?[.:]?(?:\s+|$)/;
 const OPTIONAL = /^\(optional\)|\(optional\)$/i;
 
-/** `unclosed` is the line of a code block or comment that hides the rest of the file. */
+/**
+ * At most two blank lines in a row are kept.
+ * `unclosed` is the line of a code block or comment that hides the rest of the file.
+ */
 export function readLines(text: string): { lines: TaskLine[]; unclosed: number | null } {
   const lines: TaskLine[] = [];
   let hidden: { line: number; ends: (content: string) => boolean } | undefined;
   for (const [index, written] of text.split(/\r\n?|\n/).entries()) {
     const content = written.trim();
+    if (content === '' && lines.at(-1)?.raw === '' && lines.at(-2)?.raw === '') continue;
     const margin = written.slice(0, written.length - written.trimStart().length);
     const indent = content ? margin.replaceAll('\t', '    ').length : 0;
     const common = { line: index + 1, raw: ' '.repeat(indent) + content, indent };

@@ -35,6 +35,8 @@ export interface TaskList {
 const CHECKPOINT =
   /^\W*(?:(?:final|phase|\d+)\s){0,3}checkpoint\W*(?:$|\d|[-–—:(])|^(?:最終|最终)?(?:チェックポイント|检查点)/i;
 const CONTINUES = /^(?:[-*+]\s|[_*]+(?:Requirements?|Validates))/i;
+/** Every task under a heading reads it. */
+const LONGEST_HEADING = 300;
 
 export function readTasks(text: string): TaskList {
   const { lines, unclosed } = readLines(text);
@@ -76,7 +78,10 @@ export function readTasks(text: string): TaskList {
         sections,
       });
     } else if (line.kind === 'heading' && line.level > 1)
-      headings.push({ level: line.level, section: { title: line.text, notes: [] } });
+      headings.push({
+        level: line.level,
+        section: { title: line.text.slice(0, LONGEST_HEADING), notes: [] },
+      });
     else if (line.kind === 'box') list.strays.push({ line: line.line, title: line.title });
     else if (line.kind === 'text') sections.at(-1)?.notes.push(line.raw);
   }

@@ -55,6 +55,14 @@ describe('the reader of tasks.md', () => {
     ]);
   });
 
+  it('keeps two blank lines of many, and counts them all', () => {
+    const text = `- [ ] 1. A\n  a${'\n'.repeat(100_000)}  b\n- [ ] 2. B`;
+    assert.deepEqual(pick(text, 'line', 'details'), [
+      [1, 'a\n\n\nb'],
+      [100_003, ''],
+    ]);
+  });
+
   it('reads any line ending alike', () => {
     const text = '## Phase\n\n- [ ] 1. A\n  - one\n- [x] 2. B\n';
     for (const ending of ['\r\n', '\r', '  \n'])
