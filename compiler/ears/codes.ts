@@ -7,5 +7,9 @@ export const EARS_CODES = {
   'ears-scenario': 'warning',
   'ears-order': 'warning',
   'ears-vague': 'warning',
+  'ears-placeholder': 'warning',
   'ears-unparsed': 'hint',
+  'ears-form': 'warning',
+  'ears-style': 'hint',
+  'unclear-id': 'warning',
 } as const satisfies Record<string, Severity>;

@@ -1,14 +1,9 @@
-import type { Code } from '../codes';
-import type { Span } from '../source';
 import { quote } from '../wording';
-import { type Clause, isKeyword, type Keyword, type Pattern, parseEars } from './parse';
-import { tokenize } from './tokens';
-
-/** Its span is within the sentence. */
-export interface Finding extends Span {
-  code: Code;
-  message: string;
-}
+import { type Clause, isKeyword } from './clauses';
+import type { Finding } from './finding';
+import { type Pattern, parseEars, type Sentence } from './parse';
+import { fromScenario, fromStatement, inOrder, RANKS, withShall } from './rewrite';
+import { reviewWords } from './words';
 
 const FORMS: Record<Pattern, string> = {
   ubiquitous: 'The <system> shall <response>',
@@ -26,51 +21,42 @@ const LACKS = {
   condition: 'it does not have both a condition and a system',
 };
 
-const RANKS: Record<Keyword, number> = { where: 0, while: 1, when: 2, if: 2 };
-
-const VAGUE = new Set(
-  'properly correctly appropriately appropriate adequately adequate reasonably reasonable gracefully quickly efficiently easily user-friendly intuitive seamlessly sufficiently etc'.split(
-    ' ',
-  ),
-);
-const ESCAPES = new Set(
-  ['where', 'when', 'if', 'as'].flatMap((lead) =>
-    ['possible', 'necessary', 'needed', 'appropriate', 'applicable', 'practical', 'feasible'].map(
-      (word) => `${lead} ${word}`,
-    ),
-  ),
-);
-
 /** All that is wrong or weak in a requirement. */
 export function reviewSentence(text: string): Finding[] {
   const sentence = parseEars(text);
-  const whole = { start: 0, end: text.trimEnd().length };
+  return [...reviewForm(text, sentence), ...(sentence.kind === 'invalid' ? [] : reviewWords(text))];
+}
+
+export function reviewForm(text: string, sentence: Sentence): Finding[] {
+  const whole = { start: text.length - text.trimStart().length, end: text.trimEnd().length };
+  const scenario = (clauses: Clause[], hasShall: boolean): Finding => ({
+    ...whole,
+    code: 'ears-scenario',
+    message: `Given/When/Then describes one example, not a rule. Write it as "${FORMS.complex}".`,
+    fix: fromScenario(text, clauses, hasShall),
+  });
   switch (sentence.kind) {
     case 'invalid': {
       const message = `${quote(text.trim())} is not a requirement: ${LACKS[sentence.lacks]}. Write it as "${FORMS[sentence.nearest]}".`;
-      return [{ ...whole, code: 'ears-syntax', message }];
+      const fix = sentence.lacks === 'shall' ? fromStatement(text) : undefined;
+      return [{ ...whole, code: 'ears-syntax', message, fix }];
     }
-    case 'unparsed':
-      return [
-        {
-          ...whole,
-          code: 'ears-unparsed',
-          message: 'This sentence is not in English, so it is kept as written and its form is not checked.',
-        },
-      ];
+    case 'unparsed': {
+      const message =
+        'This sentence is not in English, so it is kept as written and its form is not checked.';
+      return [{ ...whole, code: 'ears-unparsed', message }];
+    }
     case 'scenario':
-      return [
-        {
-          ...whole,
-          code: 'ears-scenario',
-          message: `Given/When/Then describes one example, not a rule. Write it as "${FORMS.complex}".`,
-        },
-      ];
-    default: {
-      const { start, end, word } = sentence.modal;
-      const weak = `${quote(text.slice(start, end))} is not the EARS word for a requirement. Write "shall".`;
-      const modal: Finding[] = word === 'shall' ? [] : [{ start, end, code: 'ears-modal', message: weak }];
-      return [...modal, ...reviewOrder(text, sentence.clauses), ...reviewWords(text)];
+      return [scenario(sentence.clauses, false)];
+    case 'requirement': {
+      const { modal, clauses } = sentence;
+      const findings =
+        clauses[0]?.keyword?.word === 'given' ? [scenario(clauses, true)] : reviewOrder(text, clauses);
+      if (modal.word === 'shall') return findings;
+      const { start, end } = modal;
+      const advice = modal.word === 'may' ? 'Write "shall" if it is required.' : 'Write "shall".';
+      const message = `${quote(text.slice(start, end))} is not the EARS word for a requirement. ${advice}`;
+      return [{ start, end, code: 'ears-modal', message, fix: withShall(text, modal) }, ...findings];
     }
   }
 }
@@ -81,34 +67,15 @@ function reviewOrder(text: string, clauses: Clause[]): Finding[] {
     if (role === 'response') reached = Infinity;
     if (!keyword || !isKeyword(role)) continue;
     if (RANKS[role] < reached) {
-      const clause = quote(text.slice(keyword.start, end));
-      const fix =
+      const { start } = keyword;
+      const advice =
         reached === Infinity
           ? 'Move it to the start of the sentence.'
           : 'The order is where, while, then when or if.';
-      return [
-        {
-          start: keyword.start,
-          end,
-          code: 'ears-order',
-          message: `The clause ${clause} is out of order. ${fix}`,
-        },
-      ];
+      const message = `The clause ${quote(text.slice(start, end))} is out of order. ${advice}`;
+      return [{ start, end, code: 'ears-order', message, fix: inOrder(text, clauses) }];
     }
     reached = RANKS[role];
   }
   return [];
-}
-
-function reviewWords(text: string): Finding[] {
-  return tokenize(text).flatMap(({ word, start, end }, index, tokens): Finding[] => {
-    const before = tokens[index - 1];
-    if (before && ESCAPES.has(`${before.word} ${word}`)) {
-      const message = `${quote(text.slice(before.start, end))} lets the requirement go unmet. Remove it, or state the condition.`;
-      return [{ start: before.start, end, code: 'ears-vague', message }];
-    }
-    if (!VAGUE.has(word)) return [];
-    const message = `${quote(text.slice(start, end))} is vague. Say what can be observed or measured.`;
-    return [{ start, end, code: 'ears-vague', message }];
-  });
 }

@@ -1,7 +1,7 @@
 import type { Span } from '../source';
 
 export interface Token extends Span {
-  kind: 'word' | 'comma' | 'quoted' | 'other';
+  kind: 'word' | 'comma' | 'colon' | 'stop' | 'quoted' | 'other';
   /** In lower case. Empty unless the token is a word, so that nothing in quotes is a keyword. */
   word: string;
   upperCase: boolean;
@@ -16,18 +16,67 @@ const QUOTED = [
   `(?<![${LETTER}])'[^']{0,500}'(?![${LETTER}])`,
 ];
 // A word ends where another script begins, since Japanese and Chinese put no space before a keyword.
-const WORD = `[${LETTER}]+(?:[-'’./][${LETTER}]+)*`;
+const WORD = `[${LETTER}]+(?:(?:[-'’./]|(?<=\\d),(?=\\d))[${LETTER}]+){0,100}`;
 const TOKEN = new RegExp(
-  `(${QUOTED.join('|')})|(${WORD})|([,，、;])|(?:(?![${LETTER}])\\p{L})+|[^\\s*]`,
+  `(${QUOTED.join('|')})|(${WORD})|([,，、])|([:：])|([.;。；])|(?:(?![${LETTER}])\\p{L}){1,500}|\\*(?<!\\*\\*)(?!\\*)|[^\\s*]`,
   'gu',
 );
 
 export function tokenize(text: string): Token[] {
-  return Array.from(text.matchAll(TOKEN), ({ 0: all, 1: quoted, 2: word = '', 3: comma, index }) => ({
-    kind: (quoted && 'quoted') || (word && 'word') || (comma && 'comma') || 'other',
-    word: word.toLowerCase(),
-    upperCase: word.length > 1 && word === word.toUpperCase(),
-    start: index,
-    end: index + all.length,
-  }));
+  return Array.from(
+    text.matchAll(TOKEN),
+    ({ 0: all, 1: quoted, 2: word = '', 3: comma, 4: colon, 5: stop, index }) => ({
+      kind:
+        (quoted && 'quoted') ||
+        (word && 'word') ||
+        (comma && 'comma') ||
+        (colon && 'colon') ||
+        (stop && 'stop') ||
+        'other',
+      word: word.toLowerCase().replace('’', "'"),
+      upperCase: word.length > 1 && word === word.toUpperCase(),
+      start: index,
+      end: index + all.length,
+    }),
+  );
+}
+
+const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}', '（': '）' };
+
+/** What is in brackets becomes one token, like a quotation, so its commas and keywords split nothing. */
+export function foldBrackets(text: string, tokens: Token[]): Token[] {
+  const folded: Token[] = [];
+  const open: { closer: string; at: number; start: number }[] = [];
+  for (const token of tokens) {
+    const mark = token.kind === 'other' ? text.charAt(token.start) : '';
+    const closer = CLOSERS[mark];
+    const last = open.at(-1);
+    if (closer) open.push({ closer, at: folded.length, start: token.start });
+    if (last?.closer === mark) {
+      open.pop();
+      folded.length = last.at;
+      folded.push({ ...token, kind: 'quoted', start: last.start });
+    } else folded.push(token);
+  }
+  return folded;
+}
+
+/** Without the commas and stops at either end. */
+export function trim(tokens: Token[]): Token[] {
+  const isText = ({ kind }: Token): boolean => !['comma', 'colon', 'stop'].includes(kind);
+  // A dot may begin a name, such as ".env".
+  const first = tokens.findIndex((token, index) => isText(token) || isGlued(token, tokens[index + 1]));
+  return tokens.slice(Math.max(0, first), tokens.findLastIndex(isText) + 1);
+}
+
+function isGlued({ kind, end }: Token, next: Token | undefined): boolean {
+  return kind === 'stop' && next?.kind === 'word' && next.start === end;
+}
+
+export function cover(tokens: Token[], orAt = 0): Span {
+  return { start: tokens[0]?.start ?? orAt, end: tokens.at(-1)?.end ?? orAt };
+}
+
+export function wordSet(words: string): Set<string> {
+  return new Set(words.trim().split(/\s+/));
 }

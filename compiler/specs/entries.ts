@@ -5,15 +5,31 @@ import { isCriteriaHeading, namesGroup, openSection, type Section, TOP } from '.
 
 export interface Entry extends PlainText {
   kind: Line['kind'];
+  number: number | null;
   /** An id that is written before the text. */
   label: string | null;
   section: Section;
 }
 
+/** The entry that the next line may continue. It is whole once it has its "shall". */
+interface Open {
+  first: Line;
+  lines: Line[];
+  whole: boolean;
+}
+
 const DIGITS = '\\d{1,6}(?:\\.\\d{1,6}){0,5}[a-z]?';
 // "SHA-256 digests are kept" has no label, so an unknown prefix needs a colon.
+const KNOWN = `(?:N?FR|SC|AC|REQ)-?${DIGITS}`;
+const CODED = `(?:[A-Z]{1,8}-){1,3}${DIGITS}`;
 const LABEL = new RegExp(
-  `^(?:(\\d{1,6}\\.${DIGITS})[.:)]? |((?:N?FR|SC|AC|REQ)-?${DIGITS})(?: ?[:：]|\\.? )|((?:[A-Z]{1,8}-){1,3}${DIGITS}) ?[:：]) ?(?:[–—-] )?`,
+  `^(?:${[
+    `(\\d{1,6}\\.${DIGITS})[.:)]? `,
+    `(${KNOWN})(?: ?[:：]|\\.? )`,
+    `(${CODED}) ?[:：]`,
+    `\\[(${KNOWN}|${CODED})\\]:? `,
+    `\\| ?(${KNOWN}|${CODED}|\\d{1,6}\\.${DIGITS}) ?\\|`,
+  ].join('|')}) ?(?:[–—-] )?`,
 );
 const BOLD = /^\*\*[^*]+\*\*(?: ?\([^()]*\))?[:：]?$/;
 const OPENING = /^(?:WHEN|WHILE|WHERE|IF|THE|GIVEN|FOR|When|While|Where|If|The|Given)\b/;
@@ -25,7 +41,7 @@ export function readEntries(source: string): Entry[] {
   const file = withoutHidden(source);
   const found: { first: Line; lines: Line[]; section: Section }[] = [];
   const sections: Section[] = [];
-  let open: { first: Line; lines: Line[]; whole: boolean } | undefined;
+  let open: Open | undefined;
   let before = '';
   for (const line of readLines(file)) {
     const { text } = plainText(file, [line]);
@@ -35,9 +51,13 @@ export function readEntries(source: string): Entry[] {
       while ((sections.at(-1)?.level ?? 0) >= level) sections.pop();
       sections.push(openSection(sections.at(-1) ?? TOP, level, text));
       open = undefined;
-    } else if (open && continues(open, line, text, before)) {
+    } else if (line.kind === 'row' && !LABEL.test(text)) {
+      open = undefined;
+    } else if (open && !(line.kind !== 'prose' && isTitle(file, open)) && continues(open, line, text, before)) {
       open.lines.push(line);
     } else {
+      // An item that is all bold is the title of those below it.
+      if (nested && open && isTitle(file, open)) found.pop();
       open = { first: line, lines: [line], whole: false };
       found.push({ first: line, lines: open.lines, section: sections.at(-1) ?? TOP });
     }
@@ -50,10 +70,16 @@ export function readEntries(source: string): Entry[] {
     return {
       ...(label ? dropStart(plain, label[0].length) : plain),
       kind: first.kind,
+      number: first.number,
       label: label?.slice(1).find(Boolean) ?? null,
       section,
     };
   });
+}
+
+function isTitle(file: string, { first, lines, whole }: Open): boolean {
+  if (whole || lines.length > 1 || first.kind !== 'bullet' || file[first.start] !== '*') return false;
+  return BOLD.test(file.slice(first.start, first.end));
 }
 
 /** Zero for a line that is no heading. */
@@ -66,7 +92,7 @@ function headingLevel({ kind, depth }: Line, raw: string, text: string): number 
 }
 
 function continues(
-  { first, whole }: { first: Line; whole: boolean },
+  { first, whole }: Open,
   line: Line,
   text: string,
   before: string,

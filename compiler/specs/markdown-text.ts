@@ -16,7 +16,7 @@ const MARKUP = new RegExp(
     '(?<![/*])\\*{2,3}(?![*/])',
     `(?<![^\\s(])([*_])(${WORDS})\\2(?![^\\s,.:;)])`,
     '\\\\(?=[*_<>[\\]#|])',
-    '\\s{2,}|\\t',
+    '\\s{2,}|[^\\S ]',
   ].join('|'),
   'g',
 );
@@ -27,7 +27,7 @@ export function plainText(file: string, lines: Line[]): PlainText {
   let text = '';
   let last = '';
   const add = (piece: string, start: number): void => {
-    if (piece === '') return;
+    if (piece === '' || (piece === ' ' && (last === '' || last === ' '))) return;
     anchors.push({ at: text.length, start });
     text += piece;
     last = piece.slice(-1);
@@ -45,7 +45,8 @@ export function plainText(file: string, lines: Line[]): PlainText {
     }
     add(line.slice(from), start + from);
   }
-  return { text: text.trimEnd(), anchors, start: lines[0]?.start ?? 0, end: lines.at(-1)?.end ?? 0 };
+  const plain = { text: text.trimEnd(), anchors, start: lines[0]?.start ?? 0, end: lines.at(-1)?.end ?? 0 };
+  return /^\s/.test(plain.text) ? dropStart(plain, 0) : plain;
 }
 
 /** Where a part of the text is in the file. */
@@ -63,7 +64,9 @@ export function inFile({ anchors, start: first }: PlainText, { start, end }: Spa
   return { start: offset(start), end: end > start ? offset(end - 1) + 1 : offset(start) };
 }
 
-export function dropStart(plain: PlainText, length: number): PlainText {
+/** Without its first characters, and the space after them. */
+export function dropStart(plain: PlainText, count: number): PlainText {
+  const length = plain.text.length - plain.text.slice(count).trimStart().length;
   const { start } = inFile(plain, { start: length, end: length });
   const later = plain.anchors.filter(({ at }) => at > length);
   return {

@@ -17,6 +17,8 @@ export interface Requirement extends PlainText {
   story: string | null;
   /** The id that it would have, had an earlier criterion not taken it. */
   repeats: string | null;
+  /** The number that is written before it, where that is neither its position nor 1. */
+  misnumbered: number | null;
 }
 
 const STORY =
@@ -55,13 +57,14 @@ function name(group: Group | null, entries: Entry[]): Requirement[] {
     ...chosen.filter(({ kind }) => kind === 'numbered'),
     ...chosen.filter(({ kind }) => kind !== 'numbered'),
   ];
-  return [...counted, ...labelled].map(({ label, text, anchors, start, end }, index) => ({
+  return [...counted, ...labelled].map(({ label, number, text, anchors, start, end }, index) => ({
     id: label ?? (group ? `${group.id}.${index + 1}` : `${index + 1}`),
     text,
     group: label?.includes('.') ? label.slice(0, label.lastIndexOf('.')) : (group?.id ?? null),
     title: group?.title || null,
     story: group?.story ?? null,
     repeats: null,
+    misnumbered: label || number === 1 || number === index + 1 ? null : number,
     anchors,
     start,
     end,

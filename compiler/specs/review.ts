@@ -1,5 +1,82 @@
-import type { Report } from '../report';
+import type { Finding } from '../ears/finding';
+import { parseEars } from '../ears/parse';
+import { reviewForm } from '../ears/review';
+import { reviewWords } from '../ears/words';
+import type { Fix, Report } from '../report';
+import { quote } from '../wording';
+import { inFile } from './markdown-text';
 import type { Requirement } from './requirements';
 
+/** Spec Kit asks for MUST, Given/When/Then and plain outcomes, so under its ids those are no fault. */
+const SPEC_KIT_ID = /^(?:US|(?:N?FR|SC|AC)-?)\d/;
+/** With more than this many, and most of the file, prose is the file's style and not a slip. */
+const FEW = 5;
+
 /** Reports what is weak in a requirements file. Nothing found here is an error. */
-export function reviewRequirements(_requirements: Requirement[], _report: Report): void {}
+export function reviewRequirements(requirements: Requirement[], report: Report): void {
+  const add = (requirement: Requirement, { code, message, fix, ...span }: Finding): void =>
+    report.add(
+      code === 'ears-syntax' ? 'ears-form' : code,
+      inFile(requirement, span),
+      message,
+      fix && fixInFile(requirement, fix, report),
+    );
+  const foreign: Requirement[] = [];
+  const prose: [Requirement, Finding[]][] = [];
+  let judged = 0;
+  for (const requirement of requirements) {
+    const { id, text } = requirement;
+    reviewId(requirement, report);
+    for (const finding of reviewWords(text)) add(requirement, finding);
+    const sentence = parseEars(text);
+    const saysShall =
+      sentence.kind === 'invalid'
+        ? sentence.lacks !== 'shall'
+        : sentence.kind === 'requirement' && sentence.modal.word === 'shall';
+    if (sentence.kind === 'unparsed') foreign.push(requirement);
+    else if (!SPEC_KIT_ID.test(id) || (sentence.kind === 'requirement' && saysShall)) {
+      judged++;
+      const findings = reviewForm(text, sentence);
+      if (saysShall) for (const finding of findings) add(requirement, finding);
+      else prose.push([requirement, findings]);
+    }
+  }
+
+  const share = (count: number): string => `${count} of this file's ${requirements.length} criteria`;
+  if (foreign[0]) {
+    const subject = foreign.length === 1 ? 'This criterion is' : `${share(foreign.length)} are`;
+    report.add(
+      'ears-unparsed',
+      foreign[0],
+      `${subject} not in English, and so kept as written with no check of form.`,
+    );
+  }
+  if (prose[0] && prose.length > FEW && prose.length * 2 > judged) {
+    const message = `${share(prose.length)} have no "shall", so their form is not checked. In EARS, write "When <trigger>, the <system> shall <response>".`;
+    report.add('ears-style', prose[0][0], message);
+  } else {
+    for (const [requirement, findings] of prose) for (const finding of findings) add(requirement, finding);
+  }
+}
+
+function reviewId(requirement: Requirement, report: Report): void {
+  const { id, repeats, misnumbered } = requirement;
+  if (repeats !== null) {
+    const message = `An earlier criterion has the id ${quote(repeats)}, so this one is ${quote(id)}. Give it, or its requirement, a number of its own.`;
+    report.add('unclear-id', requirement, message);
+  } else if (misnumbered !== null) {
+    const message = `This criterion is numbered ${misnumbered}, but an id goes by position, so it is ${quote(id)}. Number the list in order.`;
+    report.add('unclear-id', requirement, message);
+  }
+}
+
+/** None if an edit would cut through emphasis, a comment or a list marker. */
+function fixInFile(requirement: Requirement, fix: Fix, { source }: Report): Fix | undefined {
+  const edits: Fix['edits'] = [];
+  for (const { start, end, text } of fix.edits) {
+    const span = inFile(requirement, { start, end });
+    if (source.slice(span).replace(/\s+/g, ' ') !== requirement.text.slice(start, end)) return undefined;
+    edits.push({ ...span, text });
+  }
+  return { ...fix, edits };
+}

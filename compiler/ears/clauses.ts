@@ -1,0 +1,60 @@
+import type { Span } from '../source';
+import { cover, type Token, trim, wordSet } from './tokens';
+
+export type Keyword = 'where' | 'while' | 'when' | 'if';
+
+/** Its span covers the clause's own words, without the keyword or a full stop. */
+export interface Clause extends Span {
+  role: 'scope' | Keyword | 'system' | 'response';
+  keyword?: Token;
+}
+
+const KEYWORDS = wordSet('where while when if');
+
+/** Other words that open a condition. Inside a clause they are ordinary words. */
+const SYNONYMS = new Map<string, Keyword>([
+  ['whenever', 'when'],
+  ['after', 'when'],
+  ['once', 'when'],
+  ['upon', 'when'],
+  ['during', 'while'],
+  ['whilst', 'while'],
+  ['given', 'while'],
+]);
+
+export const DETERMINERS = wordSet('the a an each every all any no its their it they');
+
+export function isKeyword(word: string): word is Keyword {
+  return KEYWORDS.has(word);
+}
+
+export function roleOf(word: string): Keyword | undefined {
+  return isKeyword(word) ? word : SYNONYMS.get(word);
+}
+
+/** Within a clause, a keyword starts the next only after a joining word, or when it is in capitals. */
+export function parseConditions(tokens: Token[]): Clause[] {
+  const groups: Token[][] = [];
+  const given = tokens[0]?.word === 'given';
+  for (const [index, token] of tokens.entries()) {
+    const before = tokens[index - 1];
+    const linked = before?.word === 'and' || before?.word === 'then';
+    const joined =
+      linked || before?.kind === 'comma' || (given && groups.length === 1 && token.word === 'when');
+    // "when a or when b" is one trigger with two causes.
+    const opens = isKeyword(token.word) && (token.upperCase || joined) && before?.word !== 'or';
+    if (!before || opens) {
+      if (linked) groups.at(-1)?.pop();
+      groups.push([]);
+    }
+    groups.at(-1)?.push(token);
+  }
+  return groups.filter((group) => group.length > 0).map(toCondition);
+}
+
+function toCondition(tokens: Token[]): Clause {
+  const [keyword, ...rest] = tokens;
+  const role = roleOf(keyword?.word ?? '');
+  if (!keyword || !role) return { role: 'scope', ...cover(trim(tokens)) };
+  return { role, keyword, ...cover(trim(rest), keyword.end) };
+}

@@ -1,0 +1,80 @@
+// Finds the verb of a plain statement, so that "shall" can be put before it.
+import { DETERMINERS } from './clauses';
+import { type Token, wordSet } from './tokens';
+
+/** These can end a statement. Any other verb there is more likely a noun: "the error logs". */
+const INTRANSITIVE = wordSet(`
+  appear close compile complete continue disappear empty end exist exit expire fail finish load open pass
+  persist restart ring stop succeed work`);
+const TRANSITIVE = wordSet(`
+  accept add allow answer apply ask become block build call check clear contain cover create delete deny
+  describe disable display emit enable equal explain generate get give go handle hide hold ignore include keep
+  list log make match meet name notify offer prevent print produce provide read receive record redirect refuse
+  reject remain remove render reply report respond retry return run save see send serve set show skip start
+  stay store support take throw update use validate verify warn write`);
+const AUXILIARIES = new Map([
+  ['is', 'be'],
+  ['are', 'be'],
+  ['has', 'have'],
+  ['have', 'have'],
+  ["isn't", 'not be'],
+  ["aren't", 'not be'],
+  ["doesn't", 'not'],
+  ["don't", 'not'],
+]);
+/** With one of these, a statement has a second clause or another tense, and so no one rewriting. */
+const TANGLED = wordSet(
+  'that which who whose when while if where unless because but was were had did can cannot could would been',
+);
+const BEFORE_NOUN = wordSet('the a an each every all any no its their of to in on for with by from and or');
+const PLURAL_PRONOUNS = wordSet('i we you they');
+
+export interface Verb {
+  start: number;
+  end: number;
+  /** What follows "shall" in its place. */
+  infinitive: string;
+}
+
+/** Only where exactly one word can be the verb. */
+export function findVerb(tokens: Token[]): Verb | undefined {
+  const tangled = ({ word }: Token, index: number): boolean =>
+    TANGLED.has(word) || (tokens[index - 1]?.word === 'and' && word.endsWith('s'));
+  if (tokens.some(tangled) || tokens.some(({ kind }) => kind === 'stop')) return undefined;
+  const [verb, other] = tokens.flatMap((_, index) => verbAt(tokens, index) ?? []);
+  return other ? undefined : verb;
+}
+
+function verbAt(tokens: Token[], index: number): Verb | undefined {
+  const [before, token, next] = [tokens[index - 1], tokens[index], tokens[index + 1]];
+  if (!before || !token || BEFORE_NOUN.has(before.word)) return undefined;
+  const { word, start, end } = token;
+  const auxiliary = AUXILIARIES.get(word);
+  if (next?.word === 'not' && (auxiliary || word === 'does' || word === 'do'))
+    return { start, end: next.end, infinitive: auxiliary ? `not ${auxiliary}` : 'not' };
+  if (auxiliary) return next && { start, end, infinitive: auxiliary };
+  const plural = PLURAL_PRONOUNS.has(before.word) || (/[^su]s$/.test(before.word) && !isVerbal(before.word));
+  const stems = word.endsWith('s')
+    ? [word.slice(0, -1), word.replace(/es$/, ''), word.replace(/ies$/, 'y')]
+    : [];
+  const infinitive = [...(plural ? [word] : []), ...stems.filter((stem) => stem !== word)].find(
+    (stem) => INTRANSITIVE.has(stem) || (next && TRANSITIVE.has(stem)),
+  );
+  return infinitive ? { start, end, infinitive } : undefined;
+}
+
+function isVerbal(word: string): boolean {
+  return AUXILIARIES.has(word) || word === 'does';
+}
+
+/** Whether it says that something is so, rather than only naming it. */
+export function isStatement(tokens: Token[]): boolean {
+  const relative = tokens.findIndex(({ word }) => TANGLED.has(word));
+  return tokens
+    .slice(0, relative < 0 ? undefined : relative)
+    .some(({ word }) => AUXILIARIES.has(word) || word === 'am' || word === 'exists' || word === 'contains');
+}
+
+export function hasDeterminer([first]: Token[]): boolean {
+  return DETERMINERS.has(first?.word ?? '') || PLURAL_PRONOUNS.has(first?.word ?? '');
+}

@@ -1,0 +1,83 @@
+import assert from 'node:assert/strict';
+import { KIRO, SPEC_KIT } from '../compiler/spec-samples';
+import { pawl } from '../support/pawl';
+import { folder } from '../support/scratch';
+
+const WEAK = `### Requirement 2: Paper
+
+1. WHERE a printer is fitted, WHILE it has paper, WHEN a sale ends, THE Till SHALL print.
+2. THE Till must ring \x1b[2J
+`;
+
+describe('pawl requirements', () => {
+  it('lists the criteria, and then the findings', async () => {
+    const { code, stdout } = await pawl(folder({ 'r.md': WEAK }), 'requirements', 'r.md');
+    assert.equal(code, 0);
+    assert.match(stdout, /^2 {2}Paper\n {2}2\.1 {2}complex +WHERE a printer/);
+    assert.match(stdout, /2\.2 {2}ubiquitous {2}THE Till must ring \\u001b/);
+    assert.match(stdout, /r\.md:4:13: warning: "must"/);
+    assert.match(stdout, /r\.md has 2 criteria, with 1 warning\.\n$/);
+  });
+
+  it('gives each clause as JSON', async () => {
+    const { json } = await pawl(folder({ 'r.md': WEAK }), 'requirements', 'r.md', '--json');
+    const { text, ...clauses } = json.criteria[0];
+    assert.ok(WEAK.includes(`1. ${text}\n`));
+    assert.deepEqual(clauses, {
+      id: '2.1',
+      group: '2',
+      line: 3,
+      pattern: 'complex',
+      scope: null,
+      where: ['a printer is fitted'],
+      while: ['it has paper'],
+      trigger: 'a sale ends',
+      system: 'THE Till',
+      response: 'print',
+    });
+    assert.deepEqual(
+      json.diagnostics.map(({ file, line, code }) => [file, line, code]),
+      [['r.md', 4, 'ears-modal']],
+    );
+  });
+
+  it('reads a file however it was saved', async () => {
+    const text = KIRO + SPEC_KIT;
+    const files = {
+      'clean.md': text,
+      'crlf.md': text.replaceAll('\n', '\r\n'),
+      'cr.md': text.replaceAll('\n', '\r'),
+      'bom.md': `\ufeff${text}`,
+      'le.md': Buffer.from(`\ufeff${text}`, 'utf16le'),
+      'be.md': Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
+      'spaces.md': text.replaceAll('\n', ' \t \n'),
+      'nbsp.md': text.replace(/(?<=Requirement|Acceptance|User|SHALL|\.) /g, '\u00a0'),
+    };
+    const scratch = folder(files);
+    const [clean, ...others] = await Promise.all(
+      Object.keys(files).map((name) => pawl(scratch, 'requirements', name, '--json')),
+    );
+    assert.equal(clean.json.criteria.length, 10);
+    for (const { json } of others) assert.deepEqual(json, clean.json);
+  });
+
+  for (const [file, code, cause] of [
+    ['gone.md', 'unreadable-file', /no such file/],
+    ['spec', 'unreadable-file', /is a folder.*pawl requirements spec.spec\.md/s],
+    ['empty.md', 'no-criteria', /is empty/],
+    ['tasks.md', 'no-criteria', /has no criteria/],
+    ['latin.md', 'encoding', /latin\.md:2: .*UTF-8/],
+  ]) {
+    it(`refuses ${file} with the cause`, async () => {
+      const scratch = folder({
+        'spec/spec.md': SPEC_KIT,
+        'empty.md': '\n',
+        'tasks.md': '# Plan\n\n- [ ] 1. Count\n  - [ ] 1.1 Add coins\n  - _Requirements: 1.1_\n',
+        'latin.md': Buffer.from('## Requirement 1\n1. The café shall open', 'latin1'),
+      });
+      const result = await pawl(scratch, 'requirements', file, '--json');
+      assert.deepEqual([result.code, result.json.error.code], [2, code]);
+      assert.match(result.stderr, cause);
+    });
+  }
+});
