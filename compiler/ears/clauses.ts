@@ -38,18 +38,22 @@ export function parseConditions(tokens: Token[]): Clause[] {
   const given = tokens[0]?.word === 'given';
   for (const [index, token] of tokens.entries()) {
     const before = tokens[index - 1];
-    const linked = before?.word === 'and' || before?.word === 'then';
     const joined =
-      linked || before?.kind === 'comma' || (given && groups.length === 1 && token.word === 'when');
+      joins(before) || (given && groups.length === 1 && token.word === 'when');
     // "when a or when b" is one trigger with two causes.
     const opens = isKeyword(token.word) && (token.upperCase || joined) && before?.word !== 'or';
     if (!before || opens) {
-      if (linked) groups.at(-1)?.pop();
+      const last = groups.at(-1) ?? [];
+      while (last.length > 1 && joins(last.at(-1))) last.pop();
       groups.push([]);
     }
     groups.at(-1)?.push(token);
   }
   return groups.filter((group) => group.length > 0).map(toCondition);
+}
+
+function joins(token: Token | undefined): boolean {
+  return token?.kind === 'comma' || token?.word === 'and' || token?.word === 'then';
 }
 
 function toCondition(tokens: Token[]): Clause {

@@ -69,7 +69,9 @@ export function inOrder(text: string, clauses: Clause[]): Fix | undefined {
     );
   return {
     title: 'Put the clauses in order',
-    edits: [{ start, end: trails ? last.end : system.end, text: onOneLine(`${lead.join('')}${then}${main}`) }],
+    edits: [
+      { start, end: trails ? last.end : system.end, text: onOneLine(`${lead.join('')}${then}${main}`) },
+    ],
   };
 }
 

@@ -2,8 +2,8 @@ import type { Draft } from '../draft';
 import { reviewSentence } from '../ears/review';
 import type { Report } from '../report';
 import { cutOff } from '../yaml/cut';
-import { locate } from '../yaml/locate';
 import { editText } from '../yaml/edit';
+import { locate } from '../yaml/locate';
 import { scalar } from '../yaml/tree';
 
 export function ears({ stages }: Draft, report: Report): void {
@@ -12,7 +12,10 @@ export function ears({ stages }: Draft, report: Report): void {
     // Half a sentence is reported as cut, not as ungrammatical.
     if (!sentence || node.strays || cutOff(report.source, sentence, 'sentence')) continue;
     for (const finding of reviewSentence(sentence.text)) {
-      const fix = finding.fix && { ...finding.fix, edits: editText(report.source, sentence, finding.fix.edits) };
+      const fix = finding.fix && {
+        ...finding.fix,
+        edits: editText(report.source, sentence, finding.fix.edits),
+      };
       report.add(finding.code, locate(report.source, sentence, finding), finding.message, fix);
     }
   }

@@ -53,7 +53,11 @@ export function readEntries(source: string): Entry[] {
       open = undefined;
     } else if (line.kind === 'row' && !LABEL.test(text)) {
       open = undefined;
-    } else if (open && !(line.kind !== 'prose' && isTitle(file, open)) && continues(open, line, text, before)) {
+    } else if (
+      open &&
+      !(line.kind !== 'prose' && isTitle(file, open)) &&
+      continues(open, line, text, before)
+    ) {
       open.lines.push(line);
     } else {
       // An item that is all bold is the title of those below it.
@@ -67,8 +71,12 @@ export function readEntries(source: string): Entry[] {
   return found.map(({ first, lines, section }) => {
     const plain = plainText(file, lines);
     const label = LABEL.exec(plain.text);
+    const { text, anchors, start, end } = label ? dropStart(plain, label[0].length) : plain;
     return {
-      ...(label ? dropStart(plain, label[0].length) : plain),
+      text,
+      anchors,
+      start,
+      end,
       kind: first.kind,
       number: first.number,
       label: label?.slice(1).find(Boolean) ?? null,
@@ -91,12 +99,7 @@ function headingLevel({ kind, depth }: Line, raw: string, text: string): number 
   return namesGroup(text) ? BOLD_GROUP : BOLD_OTHER;
 }
 
-function continues(
-  { first, whole }: Open,
-  line: Line,
-  text: string,
-  before: string,
-): boolean {
+function continues({ first, whole }: Open, line: Line, text: string, before: string): boolean {
   const deeper = line.depth > first.depth + 1;
   // A wrapped line may start with "1.5 seconds" or "FR-002 says".
   if (LABEL.test(text) && (line.kind !== 'prose' || !deeper || !line.adjacent || MODAL.test(text)))

@@ -33,6 +33,7 @@ export function withoutHidden(text: string): string {
     }
     if (!inComment) fence = opensFence(content);
     if (fence) return ' '.repeat(line.length);
+    if (!inComment && !line.includes('<!--')) return line;
     let shown = '';
     let from = 0;
     let inCode = false;

@@ -22,7 +22,7 @@ export function reviewRequirements(requirements: Requirement[], report: Report):
       fix && fixInFile(requirement, fix, report),
     );
   const foreign: Requirement[] = [];
-  const prose: [Requirement, Finding[]][] = [];
+  const prose: Requirement[] = [];
   let judged = 0;
   for (const requirement of requirements) {
     const { id, text } = requirement;
@@ -36,9 +36,8 @@ export function reviewRequirements(requirements: Requirement[], report: Report):
     if (sentence.kind === 'unparsed') foreign.push(requirement);
     else if (!SPEC_KIT_ID.test(id) || (sentence.kind === 'requirement' && saysShall)) {
       judged++;
-      const findings = reviewForm(text, sentence);
-      if (saysShall) for (const finding of findings) add(requirement, finding);
-      else prose.push([requirement, findings]);
+      if (saysShall) for (const finding of reviewForm(text, sentence)) add(requirement, finding);
+      else prose.push(requirement);
     }
   }
 
@@ -53,9 +52,10 @@ export function reviewRequirements(requirements: Requirement[], report: Report):
   }
   if (prose[0] && prose.length > FEW && prose.length * 2 > judged) {
     const message = `${share(prose.length)} have no "shall", so their form is not checked. In EARS, write "When <trigger>, the <system> shall <response>".`;
-    report.add('ears-style', prose[0][0], message);
+    report.add('ears-style', prose[0], message);
   } else {
-    for (const [requirement, findings] of prose) for (const finding of findings) add(requirement, finding);
+    for (const requirement of prose)
+      for (const finding of reviewForm(requirement.text, parseEars(requirement.text))) add(requirement, finding);
   }
 }
 

@@ -63,7 +63,7 @@ describe('pawl requirements', () => {
 
   for (const [file, code, cause] of [
     ['gone.md', 'unreadable-file', /no such file/],
-    ['spec', 'unreadable-file', /is a folder.*pawl requirements spec.spec\.md/s],
+    ['spec', 'unreadable-file', /is a folder.* requirements spec.spec\.md/s],
     ['empty.md', 'no-criteria', /is empty/],
     ['tasks.md', 'no-criteria', /has no criteria/],
     ['latin.md', 'encoding', /latin\.md:2: .*UTF-8/],

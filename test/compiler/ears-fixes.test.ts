@@ -13,7 +13,10 @@ const FIXES = [
   ['The till shall beep if a note is torn', 'If a note is torn, then the till shall beep'],
   ['THE Till SHALL ring when a sale ends', 'WHEN a sale ends, THE Till SHALL ring'],
   ['Pawl shall ring when 🔔 is pressed', 'When 🔔 is pressed, Pawl shall ring'],
-  ['When it rains, while it is open, the roof shall shut', 'While it is open, when it rains, the roof shall shut'],
+  [
+    'When it rains, while it is open, the roof shall shut',
+    'While it is open, when it rains, the roof shall shut',
+  ],
   ['Given a cart, when I pay, then it empties', 'While there is a cart, when I pay, it shall empty'],
   [
     'Given the till is open, when a coin drops, then the total is shown.',
@@ -48,8 +51,8 @@ describe('the findings of a sentence', () => {
     it(`fix "${written}" in every style of scalar`, () => {
       for (const [name, style] of Object.entries(STYLES)) {
         const [{ fix }] = compileText(style(written)).diagnostics;
-        const [{ require }] = planOf(applyEdits(style(written), fix.edits)).stages[0].gate;
-        assert.equal(require.replace(/\s+/g, ' ').trim(), fixed, name);
+        const [{ text }] = planOf(applyEdits(style(written), fix.edits)).stages[0].gate;
+        assert.equal(text.replace(/\s+/g, ' ').trim(), fixed, name);
       }
     });
   }
@@ -73,7 +76,8 @@ describe('the findings of a sentence', () => {
   }
 
   it('stay inside the sentence, with edits that are in order and apart', () => {
-    const words = 'When while IF where Given then THEN the it a shall must is pass tests not and , . : ( ) " ` 本 🔔';
+    const words =
+      'When while IF where Given then THEN the it a shall must is pass tests not and , . : ( ) " ` 本 🔔';
     const sentences = fc.array(fc.constantFrom(...words.split(' ')), { maxLength: 14, size: 'max' });
     fc.assert(
       fc.property(sentences, (parts) => {

@@ -32,7 +32,10 @@ describe('EARS', () => {
     ['event', `[system:The till] shall [response:ring] when [when:a sale ends].`],
     ['event', `After [when:a sale ends], [system:the till] shall [response:lock]`],
     ['event', `When [when:a sale ends], [system:the date, time, and total] shall [response:be printed]`],
-    ['event', `When [when:a, b, or c fails], [system:the date, the time, and the total] shall [response:stay]`],
+    [
+      'event',
+      `When [when:a, b, or c fails], [system:the date, the time, and the total] shall [response:stay]`,
+    ],
     ['event', `When [when:a sale ends], [system:the till, which is shut], shall [response:open]`],
     ['event', `When [when:it opens], [system:all notes (torn, wet)] shall [response:be refused]`],
     ['event', `When [when:a clerk scans and then waits], [system:the till] shall [response:beep]`],

@@ -26,7 +26,12 @@ describe('reading a requirements file', () => {
     const [{ group, title, story, start, end }] = readRequirements(KIRO);
     assert.deepEqual(
       [group, title, story, KIRO.slice(start, end)],
-      ['1', 'Counting', 'As a clerk, I want totals, so that I can go home.', '**WHEN** a coin drops THEN the till SHALL count it'],
+      [
+        '1',
+        'Counting',
+        'As a clerk, I want totals, so that I can go home.',
+        '**WHEN** a coin drops THEN the till SHALL count it',
+      ],
     );
   });
 
@@ -52,29 +57,110 @@ describe('reading a requirements file', () => {
   for (const [shape, text, ...expected] of [
     ['FR headings', '### FR-3 Coins\n1. A SHALL b', '3.1 A SHALL b'],
     ['Japanese headings', '### 要件3: 硬貨\n#### 受け入れ基準\n1. 数えること', '3.1 数えること'],
-    ['bold headings', '**Requirement 2: X**\n\n**Acceptance Criteria:**\n1) A\n\n**Requirement 4**\n1. B', '2.1 A', '4.1 B'],
+    [
+      'bold headings',
+      '**Requirement 2: X**\n\n**Acceptance Criteria:**\n1) A\n\n**Requirement 4**\n1. B',
+      '2.1 A',
+      '4.1 B',
+    ],
     ['underlined headings', 'Requirement 2\n---\n1. A', '2.1 A'],
-    ['checkboxes', '## Requirements\n### 1.2 X\n- **As a** clerk\n\nAcceptance Criteria:\n- [ ] A\n- [x] B', '1.2.1 A', '1.2.2 B'],
-    ['bare lines', '### Requirement 1\nWHEN a THEN b SHALL\nring\nWHEN c THEN d SHALL e', '1.1 WHEN a THEN b SHALL ring', '1.2 WHEN c THEN d SHALL e'],
-    ['no headings', 'The till shall ring.\nThe till shall open.', '1 The till shall ring.', '2 The till shall open.'],
+    [
+      'checkboxes',
+      '## Requirements\n### 1.2 X\n- **As a** clerk\n\nAcceptance Criteria:\n- [ ] A\n- [x] B',
+      '1.2.1 A',
+      '1.2.2 B',
+    ],
+    [
+      'bare lines',
+      '### Requirement 1\nWHEN a THEN b SHALL\nring\nWHEN c THEN d SHALL e',
+      '1.1 WHEN a THEN b SHALL ring',
+      '1.2 WHEN c THEN d SHALL e',
+    ],
+    [
+      'no headings',
+      'The till shall ring.\nThe till shall open.',
+      '1 The till shall ring.',
+      '2 The till shall open.',
+    ],
     ['one list', '# T\n## Overview\n1. X\n## Requirements\n1. A\n2. B\n## Non-Goals\n1. Y', '1 A', '2 B'],
     ['labels', '## Requirements\n- NFR-1 A\n- **PAY-2:** B\n- SHA-256 is no label', 'NFR-1 A', 'PAY-2 B'],
-    ['a remark first', '### Requirement 1\n- It SHALL b\n\n1. It SHALL a', '1.2 It SHALL b', '1.1 It SHALL a'],
+    [
+      'a remark first',
+      '### Requirement 1\n- It SHALL b\n\n1. It SHALL a',
+      '1.2 It SHALL b',
+      '1.1 It SHALL a',
+    ],
     ['a repeated number', '## Requirement 1\n1. A\n## Requirement 1\n1. B', '1.1 A', '1.1-2 B'],
-    ['stars that are text', '## Requirement 1\n1. *It* SHALL skip src/**/a_b_c and 2 ** 3', '1.1 It SHALL skip src/**/a_b_c and 2 ** 3'],
-    ['a comment mark in code', '## Requirement 1\n1. A `<!--`\n2. B <!-- x --> C <!-- y -->', '1.1 A `<!--`', '1.2 B C'],
+    [
+      'stars that are text',
+      '## Requirement 1\n1. *It* SHALL skip src/**/a_b_c and 2 ** 3',
+      '1.1 It SHALL skip src/**/a_b_c and 2 ** 3',
+    ],
+    [
+      'a comment mark in code',
+      '## Requirement 1\n1. A `<!--`\n2. B <!-- x --> C <!-- y -->',
+      '1.1 A `<!--`',
+      '1.2 B C',
+    ],
     ['a comment before an item', '## Requirement 1\n1. A\n<!-- x --> 2. B', '1.1 A', '1.2 B'],
-    ['a table', '## Requirements\n| ID | Text |\n|---|---|\n| FR-1 | It SHALL ring | high |', 'FR-1 It SHALL ring'],
-    ['a quotation', '## Requirement 1\n> 1. It SHALL ring\n> 2. It SHALL open', '1.1 It SHALL ring', '1.2 It SHALL open'],
-    ['labels with a tag', '- **FR-001** (P1): It MUST a\n- **[FR-002]** It MUST b', 'FR-001 (P1): It MUST a', 'FR-002 It MUST b'],
-    ['labels below a story', '## Requirements\n1. **User Story:** As a clerk\n   1.1. It SHALL a\n   1.2. It SHALL b', '1.1 It SHALL a', '1.2 It SHALL b'],
-    ['items below a title', '## Requirement 1\n- **Coins**\n  - It SHALL a\n  - It SHALL b', '1.1 It SHALL a', '1.2 It SHALL b'],
+    [
+      'a table',
+      '## Requirements\n| ID | Text |\n|---|---|\n| FR-1 | It SHALL ring | high |',
+      'FR-1 It SHALL ring',
+    ],
+    [
+      'a quotation',
+      '## Requirement 1\n> 1. It SHALL ring\n> 2. It SHALL open',
+      '1.1 It SHALL ring',
+      '1.2 It SHALL open',
+    ],
+    [
+      'labels with a tag',
+      '- **FR-001** (P1): It MUST a\n- **[FR-002]** It MUST b',
+      'FR-001 (P1): It MUST a',
+      'FR-002 It MUST b',
+    ],
+    [
+      'labels below a story',
+      '## Requirements\n1. **User Story:** As a clerk\n   1.1. It SHALL a\n   1.2. It SHALL b',
+      '1.1 It SHALL a',
+      '1.2 It SHALL b',
+    ],
+    [
+      'items below a title',
+      '## Requirement 1\n- **Coins**\n  - It SHALL a\n  - It SHALL b',
+      '1.1 It SHALL a',
+      '1.2 It SHALL b',
+    ],
   ]) {
     it(`reads ${shape}`, () => assert.deepEqual(listed(text), expected));
   }
 
   it('gives sound ids and no error for any text', () => {
-    const pieces = ['\n', '\n', '\r', '  ', '### Requirement 1', '## Acceptance Criteria', '1. ', '- ', '[ ] ', '1.1 ', 'FR-1: ', '**', '`', '```', '<!--', '-->', '|', '> ', 'It shall go', 'when x ', 'must ', '本'];
+    const pieces = [
+      '\n',
+      '\n',
+      '\r',
+      '  ',
+      '### Requirement 1',
+      '## Acceptance Criteria',
+      '1. ',
+      '- ',
+      '[ ] ',
+      '1.1 ',
+      'FR-1: ',
+      '**',
+      '`',
+      '```',
+      '<!--',
+      '-->',
+      '|',
+      '> ',
+      'It shall go',
+      'when x ',
+      'must ',
+      '本',
+    ];
     fc.assert(
       fc.property(fc.array(fc.constantFrom(...pieces), { maxLength: 40, size: 'max' }), (parts) => {
         const text = parts.join('');
