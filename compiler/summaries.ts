@@ -69,5 +69,9 @@ export const SUMMARIES: Record<string, string> = {
   'ears-scenario': 'A sentence is a Given/When/Then scenario, and not a requirement.',
   'ears-order': "A sentence's clauses are out of order.",
   'ears-vague': 'A sentence has a vague word or an escape clause, which no evidence can settle.',
+  'ears-placeholder': 'A sentence has `TBD` or `NEEDS CLARIFICATION`, so it cannot be checked yet.',
+  'ears-form': 'A criterion of a requirements file is in no EARS pattern.',
+  'ears-style': 'Most criteria of a requirements file have no `shall`, so their form is not checked.',
+  'unclear-id': 'A criterion of a requirements file repeats an id, or its number is not its position.',
   'ears-unparsed': 'A sentence is in another script, and is kept as written.',
 };

@@ -38,8 +38,7 @@ export function parseConditions(tokens: Token[]): Clause[] {
   const given = tokens[0]?.word === 'given';
   for (const [index, token] of tokens.entries()) {
     const before = tokens[index - 1];
-    const joined =
-      joins(before) || (given && groups.length === 1 && token.word === 'when');
+    const joined = joins(before) || (given && groups.length === 1 && token.word === 'when');
     // "when a or when b" is one trigger with two causes.
     const opens = isKeyword(token.word) && (token.upperCase || joined) && before?.word !== 'or';
     if (!before || opens) {

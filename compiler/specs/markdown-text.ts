@@ -36,7 +36,9 @@ export function plainText(file: string, lines: Line[]): PlainText {
     if (text !== '') text += kind === 'prose' || /[.,:;。：、]/.test(last) ? ' ' : '; ';
     const line = file.slice(start, end);
     let from = 0;
-    for (const { 0: markup, 1: code, 3: stressed, index } of line.search(MARKUP) < 0 ? [] : line.matchAll(MARKUP)) {
+    for (const { 0: markup, 1: code, 3: stressed, index } of line.search(MARKUP) < 0
+      ? []
+      : line.matchAll(MARKUP)) {
       if (code || (markup === '**' && line[index - 1] === ' ' && line[index + 2] === ' ')) continue;
       add(line.slice(from, index), start + from);
       if (stressed) add(stressed, start + index + 1);

@@ -55,7 +55,8 @@ export function reviewRequirements(requirements: Requirement[], report: Report):
     report.add('ears-style', prose[0], message);
   } else {
     for (const requirement of prose)
-      for (const finding of reviewForm(requirement.text, parseEars(requirement.text))) add(requirement, finding);
+      for (const finding of reviewForm(requirement.text, parseEars(requirement.text)))
+        add(requirement, finding);
   }
 }
 
