@@ -15,7 +15,7 @@ import { dim } from './terminal/line';
 import { count } from './terminal/text';
 import { diagnosticLines, tally } from './views/diagnostics';
 
-const MAIN_PIPELINE = /^pipeline\.ya?ml$/;
+const MAIN_PIPELINE = /^pipeline\.ya?ml$/i;
 
 export interface Pipeline {
   file: string;

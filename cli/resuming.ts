@@ -1,8 +1,8 @@
 // The flags that `resume` and the decisions share.
-import { readFileSync } from 'node:fs';
 import { compile } from '../compiler/compile';
 import type { Plan } from '../compiler/plan';
 import { refusal } from './failure';
+import { readSource } from './pipelines';
 
 export interface ResumeFlags {
   restore?: boolean;
@@ -28,7 +28,7 @@ export function choicesOf({ restore, keepFiles, pinned, acceptChanges }: ResumeF
 
 /** Lets the runtime see whether a run's pipeline has changed. */
 export function recompile(file: string): { plan: Plan | null; sources: string[] } {
-  const { plan, sources } = compile(file, readFileSync);
+  const { plan, sources } = compile(file, readSource);
   return { plan, sources: [...sources.keys()] };
 }
 

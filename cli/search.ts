@@ -5,7 +5,7 @@ import { messageOf } from '../runtime/errors';
 import { GitError, runGitSync } from '../runtime/workspace/git';
 import { refusal } from './failure';
 
-const PIPELINE = /(^|\.)pipeline\.ya?ml$/;
+const PIPELINE = /(^|\.)pipeline\.ya?ml$/i;
 
 /** A deep search leaves out hidden folders, `node_modules`, links to folders, and what git ignores. */
 export function search(folder: string, { deep }: { deep: boolean }): string[] {

@@ -2,10 +2,12 @@
 import { normalize, resolve } from 'node:path';
 import type { Diagnostic } from '../compiler/diagnostic';
 import { foreignTool } from '../compiler/foreign';
+import { silencerIn } from '../compiler/ignores';
 import { load } from '../compiler/load';
 import type { Context } from './context';
 import { compileFile, isFolder, noPipeline, readSource } from './pipelines';
 import { search } from './search';
+import { shellcheck } from './shellcheck';
 
 export interface Selection {
   files: string[];
@@ -16,6 +18,8 @@ export interface Selection {
 export interface Findings {
   diagnostics: Diagnostic[];
   sources: Map<string, string>;
+  /** Why the scripts went unchecked, although ShellCheck is installed. */
+  failure: string | undefined;
 }
 
 /** A file that is named is always checked. Each folder must hold a pipeline. */
@@ -40,8 +44,14 @@ export function select(context: Context, paths: string[]): Selection {
 
 export function check(files: string[]): Findings {
   const compilations = files.map(compileFile);
+  const linted = shellcheck(compilations.flatMap(({ scripts }) => scripts));
+  const silencer = silencerIn(compilations.flatMap(({ ignores }) => ignores));
   return {
-    diagnostics: arranged(compilations.flatMap(({ diagnostics }) => diagnostics)),
+    diagnostics: arranged([
+      ...compilations.flatMap(({ diagnostics }) => diagnostics),
+      ...linted.diagnostics.filter((found) => !silencer(found)),
+    ]),
+    failure: linted.failure,
     sources: new Map(compilations.flatMap(({ sources }) => [...sources])),
   };
 }

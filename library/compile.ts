@@ -1,9 +1,10 @@
-import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { compile as compileText } from '../compiler/compile';
 import type { Diagnostic } from '../compiler/diagnostic';
+import { MAX_FILE_BYTES } from '../compiler/limits';
 import type { Plan } from '../compiler/plan';
 import { demand, shape, words } from '../runtime/control/shapes';
+import { readStart } from '../runtime/system/read-start';
 import { FIND, type FindOptions } from './options';
 
 export interface Compilation {
@@ -25,6 +26,6 @@ export function pathOf(file: string, { cwd = '.' }: FindOptions): string {
 }
 
 export function compileFile(path: string): Compilation & { sources: string[] } {
-  const { plan, diagnostics, sources } = compileText(path, readFileSync);
+  const { plan, diagnostics, sources } = compileText(path, (file) => readStart(file, MAX_FILE_BYTES + 1));
   return { plan, diagnostics, sources: [...sources.keys()] };
 }

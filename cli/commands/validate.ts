@@ -4,7 +4,7 @@ import { PawlError } from '../../runtime/errors';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { reportFailure } from '../failure';
-import { dim, type Line } from '../terminal/line';
+import { dim, type Line, toned, WRAP } from '../terminal/line';
 import { count } from '../terminal/text';
 import { check, type Selection, select } from '../validation';
 import { diagnosticLines, tally } from '../views/diagnostics';
@@ -29,7 +29,7 @@ function summary(
   const onlyWarnings = diagnostics.every(({ severity }) => severity !== 'error');
   const verdict = passed
     ? `${subject} ${files.length === 1 ? 'is' : 'are'} valid${found && `, with ${found}`}.`
-    : `${found} in ${subject}.${onlyWarnings ? ' With --strict, a warning fails.' : ''}`;
+    : `${found || 'Scripts went unchecked'} in ${subject}.${onlyWarnings ? ' With --strict, a warning fails.' : ''}`;
   const tools = listed([...new Set(foreign.values())].sort(), 'and');
   return [
     ...(foreign.size > 0 ? [[dim(`Left alone: ${count(foreign.size, 'file')} for ${tools}.`)]] : []),
@@ -46,12 +46,13 @@ export default function validate(context: Context, paths: string[], { strict, fo
     reportFailure(context, error);
     return EXIT.failed;
   }
-  const { diagnostics, sources } = check(selection.files);
-  const passed = !diagnostics.some(
-    ({ severity }) => severity === 'error' || (strict && severity === 'warning'),
-  );
+  const { diagnostics, sources, failure } = check(selection.files);
+  const passed =
+    !(strict && failure) &&
+    !diagnostics.some(({ severity }) => severity === 'error' || (strict && severity === 'warning'));
   const ending = summary(context, selection, diagnostics, passed);
   const { out, err } = context;
+  if (failure) err.print([[toned('yellow', 'warning'), ': ', WRAP, failure]]);
   if (context.json) out.json({ diagnostics });
   else if (format === 'sarif') {
     out.json(sarif(diagnostics, topOf(process.cwd())));

@@ -3,6 +3,7 @@ import { join, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { ArtifactLocation, Fix, Log, Message, Region, ReportingDescriptor, Result } from 'sarif';
 import type { Diagnostic, Range, Severity } from '../../compiler/diagnostic';
+import { SUMMARIES } from '../../compiler/summaries';
 import { version } from '../../package.json';
 import { pathFrom } from './repository-path';
 
@@ -35,7 +36,15 @@ function fixOf({ title, edits }: NonNullable<Diagnostic['fix']>, artifactLocatio
 }
 
 function ruleOf({ code, severity }: Diagnostic): ReportingDescriptor {
-  return { id: code, defaultConfiguration: { level: LEVELS[severity] } };
+  const markdown = (SUMMARIES[code] ?? code).replace(/[{}]/g, '$&$&');
+  const text = markdown.replaceAll('`', '"');
+  return {
+    id: code,
+    shortDescription: { text: text.split(/(?<=\.) /)[0] ?? text },
+    fullDescription: { text },
+    help: { text, markdown },
+    defaultConfiguration: { level: LEVELS[severity] },
+  };
 }
 
 export function sarif(diagnostics: Diagnostic[], top: string): Log {

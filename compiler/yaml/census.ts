@@ -59,7 +59,7 @@ class Tally {
   readonly frames: Frame[] = [];
   #top: Frame = { role: 'top', column: -1, items: 0 };
   #brackets = 0;
-  #nodes = 0;
+  #nodes = 1;
   #stages = 0;
 
   /** Takes in a token that is no text. `word` is the text before it. Gives the refusal, once there is one. */

@@ -13,6 +13,10 @@ const MESSAGES: Record<string, string> = {
   OPEN_QUOTE: 'This quote is never closed. Add the closing quote, and indent any further lines of the text.',
   OPEN_BRACKET:
     'This bracket is never closed. Add the closing bracket, and indent any further lines inside it.',
+  ODD_SPACE:
+    'This has a no-break or wide space, which YAML takes for a letter. Replace each with a plain space, here and below.',
+  FENCE:
+    'This is the fence of a Markdown code block, and no part of the YAML. Remove it, above and below the pipeline.',
   TAG: 'YAML reads text that starts with "!" as a tag, and pipelines have none. Put the text in quotes.',
 };
 

@@ -31,9 +31,14 @@ export function parse(text: string): Parsed {
   const open: number[] = [];
   const layout = new Layout();
   let previous = '';
+  // Whether the line holds only its indent and dashes so far.
+  let opening = true;
   for (const lexeme of new Lexer().lex(text)) {
     const start = parser.offset;
     if (previous !== CST.SCALAR) watch(lexeme, start, open, faults);
+    if (previous === CST.SCALAR && opening) watchOpening(lexeme, start, faults);
+    if (lexeme !== CST.SCALAR && lexeme !== CST.DOCUMENT)
+      opening = lexeme.endsWith('\n') || (opening && /^[ -]*$/.test(lexeme));
     layout.note(lexeme, start, previous === CST.SCALAR);
     previous = lexeme;
     compose(parser.next(lexeme));
@@ -70,6 +75,15 @@ function watch(lexeme: string, start: number, open: number[], faults: SyntaxFaul
     const innermost = open.splice(0).at(-1);
     if (innermost !== undefined && faults.at(-1)?.code !== 'OPEN_QUOTE') fault('OPEN_BRACKET', innermost);
   }
+}
+
+/** Finds what comes with text that is copied from a web page or a chat, in the first text of a line. */
+function watchOpening(text: string, start: number, faults: SyntaxFault[]): void {
+  const [, lead, spaces] = /^(|-|[\w-]+:)([\u00a0\u2007\u202f\u3000]+)/.exec(text) ?? [];
+  if (lead !== undefined && spaces) {
+    const at = start + lead.length;
+    faults.push({ start, end: at + spaces.length, code: 'ODD_SPACE', message: '' });
+  } else if (text.startsWith('```')) faults.push({ start, end: start + 3, code: 'FENCE', message: '' });
 }
 
 function hasContent({ contents, errors }: Document.Parsed): boolean {

@@ -89,7 +89,9 @@ function reportUnquoted(faults: SyntaxFault[], spoiled: Set<number>, report: Rep
   for (const fault of faults) {
     if (fault.start <= examined) continue;
     examined = report.source.lineAt(fault.start).end;
-    const found = fault.code === 'DEPTH' ? undefined : findUnquoted(report.source, fault);
+    const found = ['DEPTH', 'ODD_SPACE'].includes(fault.code)
+      ? undefined
+      : findUnquoted(report.source, fault);
     if (!found || spoiled.has(found.value.start)) {
       if (values.length === 0) break;
       continue;

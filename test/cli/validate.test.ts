@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { symlinkSync, truncateSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
-import { pawl } from '../support/pawl';
+import { pawl, startPawl } from '../support/pawl';
 import { folder, repository, Scratch } from '../support/scratch';
 import { PASSING } from './pipelines';
 
@@ -102,6 +102,62 @@ describe('pawl validate, reporting', () => {
     );
     assert.ok(message.includes('"100%250A # #[error] \\u001b"'), message);
     assert.deepEqual(rest, ['✗ 1 error in a,b:\\n::c%0A.yaml.']);
+  });
+});
+
+describe('pawl validate, with ShellCheck', () => {
+  const finding = {
+    file: '0',
+    line: 2,
+    endLine: 2,
+    column: 1,
+    endColumn: 3,
+    level: 'warning',
+    code: 2164,
+    message: 'Check cd.',
+    fix: null,
+  };
+  const validate = (script, comment, ...args) => {
+    const scratch = folder({
+      'pipeline.yaml': `stages:\n  - id: a\n    run: | ${comment}\n      cd x\n      cd y\n`,
+      'bin/shellcheck': `#!/bin/sh\n${script}\n`,
+    }).executable('bin/shellcheck');
+    return startPawl(scratch, ['validate', ...args], { PATH: scratch.path('bin') }).done;
+  };
+
+  it('shows its findings, unless a comment silences them', async () => {
+    const script = `echo '${JSON.stringify({ comments: [finding] })}'`;
+    assert.match((await validate(script, '')).stdout, /SC2164: Check cd\. \[shellcheck\]/);
+    assert.equal((await validate(script, '# pawl-ignore: shellcheck')).stdout, '✓ pipeline.yaml is valid.\n');
+  });
+
+  it('says when it broke, which fails --strict', async () => {
+    const [lax, strict] = [await validate('exit 3', ''), await validate('exit 3', '', '--strict')];
+    assert.deepEqual([lax.code, strict.code], [0, 1]);
+    assert.match(lax.stderr, /ShellCheck failed/);
+  });
+});
+
+describe('the findings in a requirements file', () => {
+  it('are shown by validate, silenced by a comment, and only counted by plan', async () => {
+    const scratch = folder({
+      'pipeline.yaml': 'requirements: spec.md\nstages: [{ id: a, gate: [{ ref: all, run: make }] }]\n',
+      'spec.md': [
+        '### Requirement 1\n\n#### Acceptance Criteria\n',
+        '1. THE page SHALL load properly',
+        '2. THE page SHALL print properly <!-- pawl-ignore: ears-vague -->',
+        '<!-- pawl-ignore: ears-vague -->',
+        '3. THE page SHALL close properly',
+      ].join('\n'),
+    });
+    const { diagnostics } = (await pawl(scratch, 'validate', '--json')).json;
+    assert.deepEqual(
+      diagnostics.map(({ file, line, code }) => [file, line, code]),
+      [['spec.md', 5, 'ears-vague']],
+    );
+    const { stdout, stderr } = await pawl(scratch, 'plan');
+    assert.equal(stderr, 'The requirements have 1 warning, which "pawl validate" shows.\n');
+    assert.doesNotMatch(stdout, /pawl-ignore/);
   });
 });
 
