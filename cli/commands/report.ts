@@ -1,3 +1,61 @@
-export default function command(): number {
-  throw new Error('Not built yet');
+import { fstatSync, lstatSync, type Stats, statSync, writeFileSync } from 'node:fs';
+import { messageOf } from '../../runtime/errors';
+import { readReport } from '../../runtime/reading/report/read';
+import type { Report } from '../../runtime/reading/report/shape';
+import type { Context } from '../context';
+import { EXIT } from '../exit';
+import { refusal } from '../failure';
+import { namedRun } from '../runs';
+import { bold, WRAP } from '../terminal/line';
+import { inertJson } from '../terminal/text';
+
+const FORMATS = {
+  markdown: async (report: Report) => (await import('../report/markdown')).markdown(report),
+  junit: async (report: Report) => (await import('../report/junit')).junit(report),
+  html: async (report: Report) => (await import('../report/html/page')).page(report),
+};
+
+interface Options {
+  format: keyof typeof FORMATS;
+  output?: string;
+}
+
+function tryStat(stat: () => Stats): Stats | undefined {
+  try {
+    return stat();
+  } catch {
+    return undefined;
+  }
+}
+
+/** Knows the report's own file, also one that the shell has made for `> report.md`. */
+function ownFile(output: string | undefined): (file: string) => boolean {
+  const own = tryStat(() => (output === undefined ? fstatSync(1) : statSync(output)));
+  return (file) => {
+    const other = own?.isFile() ? tryStat(() => lstatSync(file)) : undefined;
+    return other !== undefined && other.ino === own?.ino && other.dev === own.dev;
+  };
+}
+
+export default async function report(
+  context: Context,
+  [id]: string[],
+  { format, output }: Options,
+): Promise<number> {
+  if (context.json && format !== 'markdown')
+    throw refusal('usage', 'Give either --format or --json, not both.');
+  const found = await readReport(namedRun(id), ownFile(output));
+  const text = context.json ? `${inertJson(found)}\n` : await FORMATS[format](found);
+  if (output === undefined) {
+    context.out.write(text);
+    return EXIT.ok;
+  }
+  try {
+    writeFileSync(output, text);
+  } catch (error) {
+    const advice = 'Give -o a file in a folder that exists, and that you may write to.';
+    throw refusal('cannot-write', `Cannot write the report: ${messageOf(error)}.\n${advice}`);
+  }
+  context.err.print([[WRAP, 'Wrote the report of run ', bold(found.id), ` to ${context.path(output)}.`]]);
+  return EXIT.ok;
 }

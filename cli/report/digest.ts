@@ -1,0 +1,74 @@
+// Picks what a person should see of a large run.
+import {
+  type Check,
+  type Report,
+  type ReportedStage,
+  type Requirement,
+  STANDINGS,
+} from '../../runtime/reading/report/shape';
+import { writtenPath } from '../../runtime/summary';
+
+/** Up to this many instances that agree are each shown. */
+const FEW = 3;
+
+export interface Failure {
+  stage: ReportedStage;
+  /** Null where the stage failed with no criterion to blame. */
+  check: Check | null;
+}
+
+/** One check stands for the many instances in which it went the same way. */
+export function condense(checks: Check[]): { check: Check; others: number }[] {
+  const alike = new Map<string, Check[]>();
+  for (const check of checks) {
+    const key = JSON.stringify([writtenPath(check.stage), check.id, check.standing, check.by, check.absence]);
+    alike
+      .set(key, alike.get(key) ?? [])
+      .get(key)
+      ?.push(check);
+  }
+  return [...alike.values()]
+    .flatMap((group) =>
+      group.length > FEW
+        ? group.slice(0, 1).map((check) => ({ check, others: group.length - 1 }))
+        : group.map((check) => ({ check, others: 0 })),
+    )
+    .sort((a, b) => bySeverity(a.check, b.check));
+}
+
+export function bySeverity(a: Pick<Check, 'standing'>, b: Pick<Check, 'standing'>): number {
+  return STANDINGS.indexOf(a.standing) - STANDINGS.indexOf(b.standing);
+}
+
+export function blocks({ standing }: Check): boolean {
+  return standing === 'failed' || standing === 'error';
+}
+
+/** The causes: a stage that failed only because one inside it did is left out. Advisory failures come last. */
+export function failuresOf({ stages }: Report): Failure[] {
+  const explained = new Set(stages.filter(({ status }) => status === 'failed').map(({ parent }) => parent));
+  const causes = stages.flatMap((stage): Failure[] => {
+    const failed = stage.criteria.filter(blocks).map((check) => ({ stage, check }));
+    if (failed.length > 0 || stage.status !== 'failed' || explained.has(stage.id)) return failed;
+    return [{ stage, check: null }];
+  });
+  const advice = stages.flatMap((stage) =>
+    stage.criteria
+      .filter(({ standing }) => standing === 'advisory-failed')
+      .map((check) => ({ stage, check })),
+  );
+  return [...causes, ...advice];
+}
+
+/** Requirements by their file. A gate's own sentences have none. */
+export function byFile(requirements: Requirement[]): [string | null, Requirement[]][] {
+  const files = new Map<string | null, Requirement[]>();
+  for (const requirement of requirements) {
+    const file = requirement.ref?.file ?? null;
+    files
+      .set(file, files.get(file) ?? [])
+      .get(file)
+      ?.push(requirement);
+  }
+  return [...files];
+}

@@ -1,0 +1,71 @@
+// A report as one page. It has no script, and its policy lets it load nothing.
+import { hash } from 'node:crypto';
+import type { Report } from '../../../runtime/reading/report/shape';
+import { count } from '../../terminal/text';
+import { type Failure, failuresOf } from '../digest';
+import { type Content, Markup, markup } from '../markup';
+import { baseline, caveats, facts, labels, outcome, STANDING_WORDS, tally, waitsFor } from '../wording';
+import { graph } from './graph';
+import { badge, leftOut, MARKS, output, section } from './parts';
+import { STYLE } from './style';
+import { requirementTables, sentence } from './table';
+import { timeline } from './timeline';
+
+const MOST_CARDS = 20;
+
+export function page(report: Report): string {
+  const style = `'sha256-${hash('sha256', STYLE, 'base64')}'`;
+  const policy = `default-src 'none'; style-src ${style}; base-uri 'none'; form-action 'none'`;
+  return markup`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${new Markup(policy)}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${outcome(report)} · run ${report.id}</title>
+<style>${new Markup(STYLE)}</style>
+</head>
+<body>
+${header(report)}
+<main>
+${waiting(report)}${failures(failuresOf(report))}${section('Stages', graph(report.stages))}
+${section('Requirements', markup`<p class="note">${baseline(report)}</p>`, requirementTables(report.requirements))}
+${report.attempts.length > 0 && section('Attempts', timeline(report.attempts))}
+</main>
+</body>
+</html>
+`.source;
+}
+
+function header(report: Report): Markup {
+  const { status, reason, requirements } = report;
+  const [sign, tone] = MARKS[status];
+  const counts = tally(requirements).map(([standing, amount]) =>
+    badge(standing, `${amount} ${STANDING_WORDS[standing]}`),
+  );
+  return markup`<header>
+<h1><span class="seal ${tone}" aria-hidden="true">${sign}</span> <span>${outcome(report)}</span></h1>
+<p class="note">${facts(report).join(' · ')}</p>
+${[reason, ...caveats(report)].map((line) => line && markup`<p>${line}</p>`)}
+${counts.length > 0 && markup`<p class="tally"><b>${count(requirements.length, 'requirement')}</b> ${counts}</p>`}
+</header>`;
+}
+
+function waiting({ waiting: requests }: Report): Content {
+  const cards = requests.slice(0, MOST_CARDS).map(
+    (request) => markup`<article class="card busy">
+<h3><code>${request.stage}</code> ${waitsFor(request)}</h3><p class="said">${request.message}</p></article>\n`,
+  );
+  return cards.length > 0 && section('Waiting', cards, leftOut(requests.length - cards.length, 'request'));
+}
+
+function failures(all: Failure[]): Content {
+  const cards = all.slice(0, MOST_CARDS).map(({ stage, check }) => {
+    const standing = check?.standing ?? 'failed';
+    return markup`<article class="card ${MARKS[standing][1]}">
+<h3>${badge(standing, STANDING_WORDS[standing])} <code>${stage.id}</code> ${check && sentence(check)}</h3>
+<p class="said">${check && markup`<span class="tag">${labels(check)[0]}</span> `}${check ? check.message : stage.reason}</p>
+${output((check ?? stage).output)}</article>\n`;
+  });
+  return cards.length > 0 && section('Failures', cards, leftOut(all.length - cards.length, 'failure'));
+}

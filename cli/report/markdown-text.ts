@@ -1,0 +1,52 @@
+// Keeps text as text in GitHub's Markdown.
+import { withoutCiCommands } from '../terminal/text';
+import { oneLine, screenLines } from './wording';
+
+/**
+ * A mention, an issue, a commit, an address, an emoji or mathematics. GitHub finds these after it has
+ * rendered the Markdown, so no backslash stops them: only code does.
+ */
+const LIVE = /@|#\d|gh-\d|[0-9a-f]{7}|[^\s.]\.\p{L}{2}|\/\/|:[^\s,.)]|\$/iu;
+const SYNTAX = /[\\`*_[\]<>&~#!]/g;
+
+function fenceFor(text: string, least: number): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  return '`'.repeat(Math.max(least, longest + 1));
+}
+
+export function code(source: string, most?: number): string {
+  const line = withoutCiCommands(oneLine(source, most));
+  const fence = fenceFor(line, 1);
+  const pad = fence.length > 1 ? ' ' : '';
+  return line === '' ? '' : `${fence}${pad}${line}${pad}${fence}`;
+}
+
+/** For anywhere in a line, its start included. */
+export function text(source: string, most?: number): string {
+  return oneLine(source, most)
+    .split(' ')
+    .map((word) => (LIVE.test(word) ? live(word) : word.replace(SYNTAX, '\\$&')))
+    .join(' ')
+    .replace(/^(\d+(?=[.)]( |$))|(?=[-+=|:]))/, '$1\\');
+}
+
+/** The punctuation around a word stays outside its code. */
+function live(word: string): string {
+  const start = word.startsWith('(') ? 1 : 0;
+  const end = word.length - (/[).,;]{1,3}$/.exec(word)?.[0].length ?? 0);
+  return word.slice(0, start) + code(word.slice(start, end)) + word.slice(end);
+}
+
+export function row(cells: string[]): string {
+  return `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
+}
+
+/** The last lines of a program's output. */
+export function block(output: string, mostLines: number): string {
+  const lines = screenLines(output).map((line) =>
+    withoutCiCommands(line.length > 300 ? `${[...line].slice(0, 299).join('')}…` : line),
+  );
+  const body = (lines.length > mostLines ? ['…', ...lines.slice(-mostLines)] : lines).join('\n');
+  const fence = fenceFor(body, 3);
+  return `${fence}text\n${body}\n${fence}`;
+}

@@ -1,0 +1,198 @@
+// A report for a pull request or a job summary.
+import type { Check, Report, ReportedStage, Requirement, Standing } from '../../runtime/reading/report/shape';
+import type { RunStatus, StageStatus } from '../../runtime/summary';
+import { count } from '../terminal/text';
+import { elapsed } from '../views/time';
+import { byFile, bySeverity, condense, type Failure, failuresOf } from './digest';
+import { block, code, row, text } from './markdown-text';
+import {
+  baseline,
+  caveats,
+  facts,
+  labels,
+  outcome,
+  remarks,
+  STANDING_WORDS,
+  shortTree,
+  tally,
+  UNNAMED,
+  waitsFor,
+} from './wording';
+
+/** In bytes. With the opening, these stay under the 65,536 characters that GitHub allows a comment. */
+const ROOM = { waiting: 3000, failures: 16_000, requirements: 36_000, stages: 5000 };
+const MOST_FAILURES = 10;
+const MOST_CHECKS = 8;
+const OUTPUT_LINES = 25;
+
+const SIGNS: Record<Standing | RunStatus | StageStatus, string> = {
+  passed: '✅',
+  failed: '❌',
+  error: '❗',
+  'advisory-failed': '⚠️',
+  stale: '⚠️',
+  partial: '⚠️',
+  'no-evidence': '⚪',
+  waiting: '⏳',
+  running: '⏳',
+  paused: '⏸️',
+  cancelled: '⛔',
+  interrupted: '⛔',
+  pending: '⚪',
+  skipped: '➖',
+};
+
+export function markdown(report: Report): string {
+  const { status, reason, requirements } = report;
+  const counts = tally(requirements).map(
+    ([standing, amount]) => `${SIGNS[standing]} ${amount} ${STANDING_WORDS[standing]}`,
+  );
+  const waiting = report.waiting.map(
+    (request) => `- ${code(request.stage, 200)} ${waitsFor(request)}: ${text(request.message, 300)}`,
+  );
+  const blocks = [
+    `## ${SIGNS[status]} ${text(outcome(report), 200)}`,
+    text(reason ?? '', 400),
+    counts.length > 0 ? `**${count(requirements.length, 'requirement')}:** ${counts.join(' · ')}` : '',
+    caveats(report).join(' '),
+    ...section(
+      'Waiting',
+      fit(waiting, ROOM.waiting, 'request', (kept) => [kept.join('\n')]),
+    ),
+    ...section('Failures', failures(failuresOf(report))),
+    ...section('Requirements', requirementTables(requirements)),
+    ...section('Stages', stageTable(report.stages)),
+    `${text(facts(report).join(', '), 300)}. ${text(baseline(report), 400)}`,
+  ];
+  return `${blocks.filter(Boolean).join('\n\n')}\n`;
+}
+
+function section(title: string, blocks: string[]): string[] {
+  return blocks.some(Boolean) ? [`### ${title}`, ...blocks] : [];
+}
+
+/** How many of the first parts there is room for. */
+function fitting(parts: string[], room: number): number {
+  let left = room;
+  const over = parts.findIndex((part) => {
+    left -= Buffer.byteLength(part) + 2;
+    return left < 0;
+  });
+  return over < 0 ? parts.length : over;
+}
+
+function leftOut(amount: number, noun: string): string {
+  return amount > 0 ? `… and ${count(amount, `more ${noun}`)}, which \`pawl report --json\` lists.` : '';
+}
+
+function fit(parts: string[], room: number, noun: string, join: (kept: string[]) => string[]): string[] {
+  const kept = fitting(parts, room);
+  return [...join(parts.slice(0, kept)), leftOut(parts.length - kept, noun)];
+}
+
+function failures(all: Failure[]): string[] {
+  const parts = all.slice(0, MOST_FAILURES).map(({ stage, check }) => {
+    const about = check ? `${sentence(check)} (${text(labels(check).join(', '), 200)})` : '';
+    const output = (check ?? stage).output;
+    return [
+      `${SIGNS[check?.standing ?? 'failed']} ${code(stage.id, 200)}${about && `: ${about}`}`,
+      text((check ? check.message : stage.reason) ?? '', 600),
+      output?.trim() ? block(output, OUTPUT_LINES) : '',
+    ]
+      .filter(Boolean)
+      .join('\n\n');
+  });
+  const kept = fitting(parts, ROOM.failures);
+  return [...parts.slice(0, kept), leftOut(all.length - kept, 'failure')];
+}
+
+function sentence({ ref, text: words }: Pick<Requirement, 'ref' | 'text'>): string {
+  return `${ref ? `**${text(ref.id, 40)}** ` : ''}${text(words, 400)}`;
+}
+
+function verdict(standing: Standing): string {
+  return `${SIGNS[standing]} ${STANDING_WORDS[standing]}`;
+}
+
+/** Where they do not all fit, the worst are kept. */
+function requirementTables(requirements: Requirement[]): string[] {
+  const worstFirst = requirements.toSorted(bySeverity);
+  const head = (file: string | null): string =>
+    `${file === null ? 'From the gates' : `From ${code(file, 200)}`}:\n\n${tableHead('Requirement', 'Verdict', 'Evidence', 'Tree')}`;
+  const heads = new Set<string>();
+  const sized = worstFirst.map((requirement) => {
+    const own = head(requirement.ref?.file ?? null);
+    return (heads.size < heads.add(own).size ? own : '') + requirementRows(requirement);
+  });
+  const kept = new Set(worstFirst.slice(0, fitting(sized, ROOM.requirements)));
+  const tables = byFile(requirements.filter((each) => kept.has(each))).map(([file, members]) =>
+    [head(file), ...members.map(requirementRows)].join('\n'),
+  );
+  return [...tables, leftOut(requirements.length - kept.size, 'requirement')];
+}
+
+function requirementRows(requirement: Requirement): string {
+  const checks = condense(requirement.checks);
+  const lead = [sentence(requirement), verdict(requirement.standing)];
+  const [only] = checks;
+  if (checks.length <= 1)
+    return row([
+      ...lead,
+      only ? evidence(only.check, only.others) : UNNAMED,
+      code(shortTree(only?.check.tree ?? null)),
+    ]);
+  return [
+    row([...lead, checks.length > MOST_CHECKS ? `The worst ${MOST_CHECKS} of its checks:` : '', '']),
+    ...checks
+      .slice(0, MOST_CHECKS)
+      .map(({ check, others }) =>
+        row(['', `↳ ${verdict(check.standing)}`, evidence(check, others), code(shortTree(check.tree))]),
+      ),
+  ].join('\n');
+}
+
+function evidence(check: Check, others: number): string {
+  const what = [`**${text(labels(check).join(', '), 200)}**`, code(check.source ?? '', 80)]
+    .filter(Boolean)
+    .join(' ');
+  const where = `${code(check.stage, 120)}${others > 0 ? ` and ${count(others, 'other')}` : ''}`;
+  return [`${what} in ${where}`, ...remarks(check).map((remark) => text(remark, 300))].join(' · ');
+}
+
+function tableHead(...titles: string[]): string {
+  return `${row(titles)}\n${row(titles.map(() => '---'))}`;
+}
+
+/** Instances that went well are only counted. */
+function stageTable(stages: ReportedStage[]): string[] {
+  const instances = new Map(
+    stages.filter(({ kind }) => kind === 'for-each' || kind === 'repeat').map(({ id }) => [id, 0]),
+  );
+  const hidden = new Set<string | null>();
+  const shown = stages.filter(({ id, parent, status }) => {
+    const before = instances.get(parent ?? '');
+    if (before !== undefined) instances.set(parent ?? '', before + 1);
+    const quiet =
+      hidden.has(parent) || (before !== undefined && ['passed', 'pending', 'skipped'].includes(status));
+    if (quiet) hidden.add(id);
+    return !quiet;
+  });
+  const rows = shown.map(({ id, name, kind, status, attempts, started, finished }) => {
+    const inside = instances.get(id);
+    return row([
+      [
+        code(id, 120),
+        text(name ?? '', 80),
+        inside ? `(${count(inside, kind === 'repeat' ? 'round' : 'instance')})` : '',
+      ]
+        .filter(Boolean)
+        .join(' '),
+      `${SIGNS[status]} ${status}`,
+      attempts > 0 ? String(attempts) : '',
+      started && finished ? elapsed(started, finished) : '',
+    ]);
+  });
+  return fit(rows, ROOM.stages, 'stage', (kept) => [
+    [tableHead('Stage', 'Status', 'Attempts', 'Took'), ...kept].join('\n'),
+  ]);
+}

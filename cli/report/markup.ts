@@ -1,0 +1,29 @@
+// HTML and XML from templates in which every value is text unless it is itself such a template.
+import { inert } from '../terminal/text';
+
+export class Markup {
+  constructor(readonly source: string) {}
+}
+
+export type Content = Markup | string | number | null | undefined | false | Content[];
+
+/** Syntax, and what a CI runner would take for a command if the report were printed to its log. */
+const SPECIAL = /[&<>"']|#(?=#)|:(?=:)/g;
+/** XML has no way to write these, even as references. */
+const FORBIDDEN = /[\ufffe\uffff\p{Cs}]/gu;
+
+function render(content: Content): string {
+  if (content instanceof Markup) return content.source;
+  if (Array.isArray(content)) return content.map(render).join('');
+  if (typeof content === 'number') return String(Math.round(content * 100) / 100);
+  return (content || '')
+    .split(/\r?\n/)
+    .map(inert)
+    .join('\n')
+    .replace(FORBIDDEN, '\ufffd')
+    .replace(SPECIAL, (sign) => `&#${sign.charCodeAt(0)};`);
+}
+
+export function markup(literals: TemplateStringsArray, ...values: Content[]): Markup {
+  return new Markup(literals.map((literal, index) => literal + render(values[index])).join(''));
+}

@@ -1,0 +1,137 @@
+// The words that every format shares. They are plain text, for each format to escape.
+import {
+  type Check,
+  type Report,
+  type Requirement,
+  STANDINGS,
+  type Standing,
+} from '../../runtime/reading/report/shape';
+import type { Request } from '../../runtime/summary';
+import { count, inert, linesOf, visible } from '../terminal/text';
+import { elapsed } from '../views/time';
+
+export const STANDING_WORDS: Record<Standing, string> = {
+  error: 'could not be checked',
+  failed: 'failed',
+  'advisory-failed': 'failed, advisory',
+  waiting: 'waiting',
+  'no-evidence': 'no evidence',
+  partial: 'partly checked',
+  stale: 'passed on older files',
+  passed: 'passed',
+};
+
+export const UNNAMED = 'No gate names it.';
+
+const ABSENCES: Record<NonNullable<Check['absence']>, string> = {
+  skipped: 'Its stage was skipped.',
+  'not-reached': 'The run has not reached it.',
+  'no-instances': 'Its stage had no instances.',
+};
+
+const REQUESTS: Record<Request['kind'], string> = {
+  approval: 'an approval',
+  question: 'an answer',
+  permission: 'a permission',
+  'in-doubt': 'a ruling on its effect',
+};
+
+export function outcome({ name, status }: Report): string {
+  const verb = { passed: '', failed: '', cancelled: 'was ', interrupted: 'was ' }[status as string] ?? 'is ';
+  return `${name} ${verb}${status}`;
+}
+
+export function facts({ id, started, runningMs, usage }: Report): string[] {
+  return [
+    `Run ${id}`,
+    `started ${started.slice(0, 16).replace('T', ' ')} UTC`,
+    `ran for ${duration(runningMs)}`,
+    ...(usage.cost === undefined ? [] : [`cost ${usage.cost.toFixed(2)} USD`]),
+  ];
+}
+
+export function duration(ms: number): string {
+  return ms < 1000 ? `${Math.round(ms)}ms` : elapsed(new Date(0).toISOString(), new Date(ms).toISOString());
+}
+
+export function waitsFor({ kind }: Request): string {
+  return `waits for ${REQUESTS[kind]}`;
+}
+
+/** How many requirements have each standing, from worst to best. */
+export function tally(requirements: Requirement[]): [Standing, number][] {
+  return STANDINGS.map((standing): [Standing, number] => [
+    standing,
+    requirements.filter((each) => each.standing === standing).length,
+  ]).filter(([, amount]) => amount > 0);
+}
+
+/** What a reader must know before trusting the passes. */
+export function caveats({ requirements, stages, status }: Report): string[] {
+  const passes = requirements.filter(({ standing }) => standing === 'passed' || standing === 'stale');
+  const only = (test: (check: Check) => boolean): number =>
+    passes.filter(({ checks }) => checks.every(test)).length;
+  const judged = only(({ evidence }) => evidence === 'judge');
+  const failed = status === 'passed' ? stages.filter((stage) => stage.status === 'failed').length : 0;
+  return [
+    requirements.length === 0 && 'This pipeline has no criteria, so the run proves no requirement.',
+    failed > 0 && `The run went on past ${count(failed, 'failed stage')}.`,
+    judged > 0 && `${count(judged, 'requirement')} passed on a model's judgement alone.`,
+  ].filter((line) => line !== false);
+}
+
+export function baseline({ files: { source, tree, reason } }: Report): string {
+  if (source === 'none')
+    return 'This run has no file checkpoints, so nothing shows which files were judged, or whether they have changed since.';
+  return source === 'workspace'
+    ? `Verdicts are compared with the workspace when this report was made (tree ${shortTree(tree)}).`
+    : `${reason} Verdicts are compared with the run's last checkpoint (tree ${shortTree(tree)}).`;
+}
+
+export function shortTree(tree: string | null): string {
+  return tree?.slice(0, 8) ?? '';
+}
+
+/** What kind of evidence it is, and how far it can be trusted. */
+export function labels({ evidence, verdict, by, advisory, failedFirst }: Check): string[] {
+  const person =
+    by === null ? 'needs a person' : `${verdict === 'passed' ? 'approved' : 'rejected'} by ${by}`;
+  const model = verdict === 'passed' || verdict === 'failed' ? 'model-judged' : 'judge';
+  return [
+    { judge: model, approve: person }[evidence as string] ?? evidence,
+    ...(advisory ? ['advisory'] : []),
+    ...(failedFirst ? ['failed before the work'] : []),
+  ];
+}
+
+/** A sentence for each thing that there is to say of a verdict. */
+export function remarks(check: Check): string[] {
+  const { evidence, verdict, message, by, tests, absence, worktree } = check;
+  const lead = by !== null ? 'Comment: ' : evidence === 'judge' && verdict !== 'error' ? 'Reasons: ' : '';
+  return [
+    absence && ABSENCES[absence],
+    message && `${lead}${message}`,
+    tests.length > 0 && `Tests: ${tests.slice(0, 5).join('; ')}${tests.length > 5 ? '; and more' : ''}`,
+    worktree === 'unmerged' && 'Judged in a worktree that has not been merged.',
+    change(check),
+  ].filter((remark): remark is string => Boolean(remark));
+}
+
+function change({ changed, worktree }: Check): string | null {
+  if (!changed) return null;
+  const { count: amount, paths } = changed;
+  const rest = amount === null || amount === paths.length ? '' : ` and ${amount - paths.length} more`;
+  if (amount === null) return 'The files differ now.';
+  return `${worktree ? 'Different from its worktree' : 'Changed since'}: ${paths.join(', ')}${rest}`;
+}
+
+/** Text on one line, with nothing hidden in it, and no longer than `most` characters. */
+export function oneLine(text: string, most = Number.POSITIVE_INFINITY): string {
+  const characters = [...inert(text.replace(/\s+/g, ' ').trim())];
+  return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : characters.join('');
+}
+
+/** A program's output as a screen would have shown it. */
+export function screenLines(output: string): string[] {
+  return linesOf(output).map((line) => inert(visible(line)));
+}

@@ -1,0 +1,95 @@
+// The timeline of a run. The state keeps only each stage's latest attempt, so this listens to the fold.
+import type { Recorded } from '../../core/events';
+import type { StageState, State } from '../../core/state';
+import { lineOf } from '../../core/timeline';
+import type { StageSummary } from '../../summary';
+import { iso } from '../stages';
+import type { ReportedAttempt } from './shape';
+
+export interface Traced {
+  attempt: ReportedAttempt;
+  /** The positions of its first event, which names its folder, and of its latest. */
+  position: number;
+  latest: number;
+  ended: boolean;
+}
+
+/** Any of these after an attempt's end means that a resume or a rewind has taken it up again. */
+const REOPENING = ['attempt-resumed', 'work-started', 'gate-restarted', 'verdict-given', 'attempt-failed'];
+
+export class AttemptTracer {
+  private readonly all: Traced[] = [];
+  private readonly byPosition = new Map<number, Traced>();
+  private clock = 0;
+  private runningSince: number | null = null;
+
+  readonly hear = (event: Recorded, state: State): void => {
+    this.clock += Math.max(0, state.updated - (this.runningSince ?? state.updated));
+    this.runningSince = state.clock.since === null ? null : state.updated;
+    const node = 'stage' in event && event.stage !== null && state.progress.byPath.get(event.stage);
+    if (!node || !node.attempt) return;
+    const { number, position } = node.attempt;
+    let traced = this.byPosition.get(position);
+    const passes = event.type === 'stage-finished' && event.status === 'passed';
+    if (!traced || (traced.ended && (passes || REOPENING.includes(event.type)))) {
+      traced = {
+        attempt: this.begin(node.path, number, event.time, !!traced),
+        position,
+        latest: 0,
+        ended: false,
+      };
+      this.all.push(traced);
+      this.byPosition.set(position, traced);
+    }
+    if (!traced.ended) this.note(traced, event, node, state);
+  };
+
+  /** `stages` say what has become of the attempts that have not ended. */
+  finish(state: State, stages: StageSummary[]): Traced[] {
+    const standing = new Set(lineOf(state.tip).map(({ position }) => position));
+    const statuses = new Map(stages.map(({ id, status }) => [id, status]));
+    for (const { attempt, position, latest, ended } of this.all) {
+      const present = state.progress.byPath.get(attempt.stage)?.attempt?.position === position;
+      attempt.undone = !standing.has(ended ? latest : position);
+      if (ended || !present) continue;
+      attempt.status = statuses.get(attempt.stage) ?? attempt.status;
+      if (attempt.status !== 'waiting') attempt.endMs = this.clock;
+    }
+    return this.all;
+  }
+
+  private begin(stage: string, number: number, time: number, reopened: boolean): ReportedAttempt {
+    return {
+      stage,
+      number,
+      reopened,
+      status: 'interrupted',
+      reason: null,
+      started: iso(time),
+      startMs: this.clock,
+      endMs: this.clock,
+      gateMs: null,
+      undone: false,
+      verdicts: [],
+      logs: null,
+    };
+  }
+
+  private note(traced: Traced, event: Recorded, node: StageState, state: State): void {
+    const { attempt } = traced;
+    traced.latest = state.length - 1;
+    attempt.endMs = this.clock;
+    if (node.attempt?.work && !node.attempt.work.failure && node.stage.gate.length > 0)
+      attempt.gateMs ??= this.clock;
+    attempt.verdicts = [...(node.attempt?.verdicts ?? [])].map(([id, { verdict, message, by }]) => ({
+      id,
+      verdict,
+      message: message ?? null,
+      by: by ?? null,
+    }));
+    if (event.type !== 'attempt-failed' && event.type !== 'stage-finished') return;
+    traced.ended = true;
+    attempt.status = event.type === 'stage-finished' ? event.status : 'failed';
+    attempt.reason = 'failure' in event ? event.failure.message : null;
+  }
+}

@@ -1,0 +1,136 @@
+// Each stage beside its definition, so that a criterion is reported even where the run never came to it.
+import type { Command, Criterion, Evidence, Requirements, Stage, Template } from '../../../compiler/plan';
+import { expandRefs } from '../../../compiler/refs';
+import { definitionsIn } from '../../core/definitions';
+import { gateOf } from '../../core/requirements';
+import { ancestorsOf, childrenOf, type StageState, type State } from '../../core/state';
+import type { CriterionSummary, RunSummary, StageSummary } from '../../summary';
+import { summarizeCriterion } from '../stages';
+import type { Methods } from './requirements';
+import type { Check, ReportedStage, Standing } from './shape';
+
+/** What a stage takes from those that it is in. */
+interface Setting {
+  /** All that makes one command another check there: variables, folders, images and items. */
+  context: unknown[];
+  requirements: Requirements | null;
+}
+
+const OUTERMOST: Setting = { context: [], requirements: null };
+
+export function reportStages(state: State, run: RunSummary): { stages: ReportedStage[]; methods: Methods } {
+  const summaries = new Map(run.stages.map((summary) => [summary.id, summary]));
+  const stages: ReportedStage[] = [];
+  const methods: Methods = new Map();
+
+  function addChecks(stage: Stage, node: StageState | null, setting: Setting, where: Whereabouts): Check[] {
+    const pinned = setting.requirements;
+    const gate = node ? gateOf(node) : pinned ? expandRefs(stage.gate, pinned).flat() : stage.gate;
+    return gate.map((criterion) => {
+      const check = checkOf(criterion, node, where);
+      methods.set(check, JSON.stringify([criterion.evidence, setting.context]));
+      return check;
+    });
+  }
+
+  /** The criteria of a loop that has no instances, and of all that would be inside them. */
+  function unmade(stage: Stage, outer: Setting, where: Whereabouts): Check[] {
+    return definitionsIn(stage).flatMap((inner) => {
+      const setting = within(outer, inner, null);
+      const own = stage.work?.kind === 'group' ? { ...where, stage: `${where.stage}/${inner.id}` } : where;
+      return [...unmade(inner, setting, own), ...addChecks(inner, null, setting, own)];
+    });
+  }
+
+  function visit(path: string, stage: Stage, outer: Setting): void {
+    const {
+      criteria: _criteria,
+      outputs: _outputs,
+      reply: _reply,
+      ...summary
+    } = summaries.get(path) as StageSummary;
+    const node = state.progress.byPath.get(path) ?? null;
+    const setting = within(outer, stage, node);
+    const failure = node?.failure ?? node?.attempt?.ending?.failure;
+    const reported: ReportedStage = {
+      ...summary,
+      needs: node?.instance ? [] : stage.needs.map((id) => (summary.parent ? `${summary.parent}/${id}` : id)),
+      error: failure?.kind === 'error',
+      output: failure?.output ?? null,
+      criteria: [],
+    };
+    stages.push(reported);
+    const where = { stage: path, absence: summary.status === 'skipped' ? 'skipped' : 'not-reached' } as const;
+    const children = node ? childrenOf(node) : [];
+    if (node?.attempt?.inside) for (const child of children) visit(child.path, child.stage, setting);
+    else if (stage.work?.kind === 'group')
+      for (const inner of stage.work.stages) visit(`${path}/${inner.id}`, inner, setting);
+    if (stage.work?.kind !== 'group' && children.length === 0)
+      reported.criteria = unmade(
+        stage,
+        setting,
+        summary.status === 'passed' ? { ...where, absence: 'no-instances' } : where,
+      );
+    reported.criteria.push(...addChecks(stage, node, setting, where));
+  }
+
+  for (const node of state.progress.list.members.values()) visit(node.path, node.stage, OUTERMOST);
+  return { stages, methods };
+}
+
+type Whereabouts = Pick<Check, 'stage' | 'absence'>;
+
+function within(
+  outer: Setting,
+  { env, cwd, container, requirements }: Stage,
+  node: StageState | null,
+): Setting {
+  const own = [env, cwd, container, node?.instance?.item];
+  const plain =
+    Object.keys(env).length === 0 && own.slice(1).every((part) => part === null || part === undefined);
+  return {
+    context: plain ? outer.context : [...outer.context, own],
+    requirements: requirements ? (node?.requirements ?? null) : outer.requirements,
+  };
+}
+
+function checkOf(criterion: Criterion, node: StageState | null, { stage, absence }: Whereabouts): Check {
+  const summary = summarizeCriterion(node, criterion);
+  const standing = standingOf(summary, node?.attempt?.request?.shown.criterion === criterion.id);
+  const isolated = (node ? [node, ...ancestorsOf(node)] : []).filter(({ place, outer }) => place !== outer);
+  const merged = isolated.every(({ status }) => status === 'passed') ? 'merged' : 'unmerged';
+  return {
+    stage,
+    ...summary,
+    standing,
+    source: sourceOf(criterion.evidence),
+    absence: standing === 'no-evidence' ? absence : null,
+    worktree: isolated.length > 0 && summary.tree ? merged : null,
+    changed: null,
+  };
+}
+
+function standingOf({ verdict, advisory }: CriterionSummary, asked: boolean): Standing {
+  if (verdict === 'pending') return asked ? 'waiting' : 'no-evidence';
+  return verdict !== 'passed' && advisory ? 'advisory-failed' : verdict;
+}
+
+function sourceOf(evidence: Evidence): string | null {
+  switch (evidence.kind) {
+    case 'expect':
+      return evidence.expression.source ?? evidence.expression.cel;
+    case 'run':
+    case 'tests':
+      return commandText(evidence.command);
+    case 'judge':
+      return evidence.agent.name;
+    case 'approve':
+      return null;
+  }
+}
+
+function commandText(command: Command): string {
+  const word = (template: Template): string =>
+    template.map((part) => (typeof part === 'string' ? part : `\${{ ${part.source ?? part.cel} }}`)).join('');
+  return 'script' in command ? command.script.trim() : command.argv.map(word).join(' ');
+}
