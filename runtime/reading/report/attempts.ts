@@ -26,8 +26,8 @@ export class AttemptTracer {
   readonly hear = (event: Recorded, state: State): void => {
     this.clock += Math.max(0, state.updated - (this.runningSince ?? state.updated));
     this.runningSince = state.clock.since === null ? null : state.updated;
-    const node = 'stage' in event && event.stage !== null && state.progress.byPath.get(event.stage);
-    if (!node || !node.attempt) return;
+    const node = 'stage' in event ? state.progress.byPath.get(event.stage ?? '') : undefined;
+    if (!node?.attempt) return;
     const { number, position } = node.attempt;
     let traced = this.byPosition.get(position);
     const passes = event.type === 'stage-finished' && event.status === 'passed';
