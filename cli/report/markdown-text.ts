@@ -6,8 +6,8 @@ import { oneLine, screenLines } from './wording';
  * A mention, an issue, a commit, an address, an emoji or mathematics. GitHub finds these after it has
  * rendered the Markdown, so no backslash stops them: only code does.
  */
-const LIVE = /@|#\d|gh-\d|[0-9a-f]{7}|[^\s.]\.\p{L}{2}|\/\/|:[^\s,.)]|\$/iu;
-const SYNTAX = /[\\`*_[\]<>&~#!]/g;
+const LIVE = /@|#\d|gh-\d|[0-9a-f]{7}|[^\s.]\.\p{L}{2}|\/\/|:[\w+-]+:|\$/iu;
+const SYNTAX = /[\\`*_[\]<>&~#]/g;
 
 function fenceFor(text: string, least: number): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);

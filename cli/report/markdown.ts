@@ -60,9 +60,12 @@ export function markdown(report: Report): string {
       fit(waiting, ROOM.waiting, 'request', (kept) => [kept.join('\n')]),
     ),
     ...section('Failures', failures(failuresOf(report))),
-    ...section('Requirements', requirementTables(requirements)),
+    ...section(
+      'Requirements',
+      requirements.length > 0 ? [text(baseline(report), 400), ...requirementTables(requirements)] : [],
+    ),
     ...section('Stages', stageTable(report.stages)),
-    `${text(facts(report).join(', '), 300)}. ${text(baseline(report), 400)}`,
+    `${text(facts(report).join(', '), 300)}.`,
   ];
   return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }

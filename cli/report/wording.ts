@@ -9,6 +9,7 @@ import {
 import type { Request } from '../../runtime/summary';
 import { count, inert, linesOf, visible } from '../terminal/text';
 import { elapsed } from '../views/time';
+import { failuresOf } from './digest';
 
 export const STANDING_WORDS: Record<Standing, string> = {
   error: 'could not be checked',
@@ -67,12 +68,20 @@ export function tally(requirements: Requirement[]): [Standing, number][] {
 }
 
 /** What a reader must know before trusting the passes. */
-export function caveats({ requirements, stages, status }: Report): string[] {
+export function caveats(report: Report): string[] {
+  const { requirements, status } = report;
   const passes = requirements.filter(({ standing }) => standing === 'passed' || standing === 'stale');
   const only = (test: (check: Check) => boolean): number =>
     passes.filter(({ checks }) => checks.every(test)).length;
   const judged = only(({ evidence }) => evidence === 'judge');
-  const failed = status === 'passed' ? stages.filter((stage) => stage.status === 'failed').length : 0;
+  const failed =
+    status === 'passed'
+      ? new Set(
+          failuresOf(report)
+            .filter(({ stage }) => stage.status === 'failed')
+            .map(({ stage }) => stage),
+        ).size
+      : 0;
   return [
     requirements.length === 0 && 'This pipeline has no criteria, so the run proves no requirement.',
     failed > 0 && `The run went on past ${count(failed, 'failed stage')}.`,

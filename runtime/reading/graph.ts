@@ -107,13 +107,19 @@ function grid<S>(parts: Layout<S>[], mostColumns: number): Layout<S> {
   return whole;
 }
 
-function ranked<S extends GraphStage>(stages: S[], parts: Layout<S>[], direction: string): Layout<S> {
+function ranked<S extends GraphStage>(
+  stages: S[],
+  parts: Layout<S>[],
+  direction: LayoutOptions<S>['direction'],
+): Layout<S> {
   const graph = new Graph();
   graph.setGraph({ rankdir: direction === 'across' ? 'LR' : 'TB', nodesep: GAP, ranksep: RANK_GAP });
   // Dagre keeps nodes in plain objects, where an id such as `constructor` means something else.
-  for (const [index, { width, height }] of parts.entries()) graph.setNode(`n${index}`, { width, height });
+  // It also breaks ties from last to first, so they go in backwards to come out as they were written.
+  for (const [index, { width, height }] of [...parts.entries()].reverse())
+    graph.setNode(`n${index}`, { width, height });
   const needs = directNeeds(stages);
-  for (const [from, to] of needs) graph.setEdge(`n${from}`, `n${to}`, {});
+  for (const [from, to] of needs.toReversed()) graph.setEdge(`n${from}`, `n${to}`, {});
   layout(graph);
 
   const whole: Layout<S> = { width: 0, height: 0, nodes: [], edges: [] };

@@ -174,7 +174,7 @@ stages:
     await p.json(0, 'run');
     const markdown = await reportAs(p, 'markdown');
     assert.ok(Buffer.byteLength(markdown) < 65_536);
-    assert.match(markdown, /went on past 501 failed stages/);
+    assert.match(markdown, /went on past 500 failed stages/);
     assert.match(markdown, /\| The item shall be small\. \| ❌ failed/);
     assert.match(markdown, /`each\[500\]` and 499 others/);
     assert.match(markdown, /and 490 more failures.*and \d+ more requirements/s);

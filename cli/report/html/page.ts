@@ -28,8 +28,9 @@ export function page(report: Report): string {
 <body>
 ${header(report)}
 <main>
-${waiting(report)}${failures(failuresOf(report))}${section('Stages', graph(report.stages))}
-${section('Requirements', markup`<p class="note">${baseline(report)}</p>`, requirementTables(report.requirements))}
+${waiting(report)}${failures(failuresOf(report))}
+${report.requirements.length > 0 && section('Requirements', markup`<p class="note">${baseline(report)}</p>`, requirementTables(report.requirements))}
+${section('Stages', graph(report.stages))}
 ${report.attempts.length > 0 && section('Attempts', timeline(report.attempts))}
 </main>
 </body>
