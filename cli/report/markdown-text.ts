@@ -41,12 +41,13 @@ export function row(cells: string[]): string {
   return `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
 }
 
-/** The last lines of a program's output. */
-export function block(output: string, mostLines: number): string {
+/** Some lines of a program's output. */
+export function block(output: string, mostLines: number, keep: 'first' | 'last' = 'last'): string {
   const lines = screenLines(output).map((line) =>
     withoutCiCommands(line.length > 300 ? `${[...line].slice(0, 299).join('')}…` : line),
   );
-  const body = (lines.length > mostLines ? ['…', ...lines.slice(-mostLines)] : lines).join('\n');
+  const cut = keep === 'first' ? [...lines.slice(0, mostLines), '…'] : ['…', ...lines.slice(-mostLines)];
+  const body = (lines.length > mostLines ? cut : lines).join('\n');
   const fence = fenceFor(body, 3);
   return `${fence}text\n${body}\n${fence}`;
 }

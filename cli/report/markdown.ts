@@ -100,7 +100,8 @@ function failures(all: Failure[]): string[] {
     return [
       `${SIGNS[check?.standing ?? 'failed']} ${code(stage.id, 200)}${about && `: ${about}`}`,
       text((check ? check.message : stage.reason) ?? '', 600),
-      output?.trim() ? block(output, OUTPUT_LINES) : '',
+      // A test's name and message come before its stack.
+      output?.trim() ? block(output, OUTPUT_LINES, check?.evidence === 'tests' ? 'first' : 'last') : '',
     ]
       .filter(Boolean)
       .join('\n\n');

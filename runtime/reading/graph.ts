@@ -42,7 +42,7 @@ export interface LayoutOptions<S> {
 }
 
 const GAP = 12;
-const RANK_GAP = 32;
+const RANK_GAP = { across: 52, down: 36 };
 
 export function layOut<S extends GraphStage>(stages: S[], options: LayoutOptions<S>): Layout<S> {
   const inside = new Map<string | null, S[]>();
@@ -113,7 +113,11 @@ function ranked<S extends GraphStage>(
   direction: LayoutOptions<S>['direction'],
 ): Layout<S> {
   const graph = new Graph();
-  graph.setGraph({ rankdir: direction === 'across' ? 'LR' : 'TB', nodesep: GAP, ranksep: RANK_GAP });
+  graph.setGraph({
+    rankdir: direction === 'across' ? 'LR' : 'TB',
+    nodesep: GAP,
+    ranksep: RANK_GAP[direction],
+  });
   // Dagre keeps nodes in plain objects, where an id such as `constructor` means something else.
   // It also breaks ties from last to first, so they go in backwards to come out as they were written.
   for (const [index, { width, height }] of [...parts.entries()].reverse())

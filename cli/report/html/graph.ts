@@ -1,6 +1,12 @@
 // The stages as an SVG drawing.
 import stringWidth from 'fast-string-width';
-import { type GraphEdge, type GraphNode, layOut, type Size } from '../../../runtime/reading/graph';
+import {
+  type GraphEdge,
+  type GraphNode,
+  layOut,
+  type Point,
+  type Size,
+} from '../../../runtime/reading/graph';
 import type { ReportedStage } from '../../../runtime/reading/report/shape';
 import { count } from '../../terminal/text';
 import { type Markup, markup } from '../markup';
@@ -13,6 +19,7 @@ const WIDEST = 1300;
 const COLUMN = 7.9;
 const SMALL_COLUMN = 6.7;
 const INSET = 30;
+const TIP = 6;
 
 function title({ id, parent, name }: ReportedStage): string {
   const own = id.slice(parent?.length ?? 0);
@@ -81,8 +88,11 @@ function ofMany(stages: ReportedStage[]): Label {
 
 /** It leaves and meets each point in the direction that the graph runs. */
 function line({ points }: GraphEdge, across: boolean): Markup {
-  const steps = points.map(({ x, y }, index) => {
-    const last = points[index - 1];
+  // A straight last stretch gives the arrow's head something to sit on.
+  const back = ({ x, y }: Point): Point => (across ? { x: x - TIP, y } : { x, y: y - TIP });
+  const path = [...points.slice(0, -1), ...points.slice(-1).flatMap((end) => [back(end), end])];
+  const steps = path.map(({ x, y }, index) => {
+    const last = path[index - 1];
     if (!last) return markup`M${x} ${y}`;
     const middle = { x: (last.x + x) / 2, y: (last.y + y) / 2 };
     return across

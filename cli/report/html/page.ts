@@ -64,7 +64,7 @@ function failures(all: Failure[]): Content {
   const cards = all.slice(0, MOST_CARDS).map(({ stage, check }) => {
     const standing = check?.standing ?? 'failed';
     return markup`<article class="card ${MARKS[standing][1]}">
-<h3>${badge(standing, STANDING_WORDS[standing])} <code>${stage.id}</code> ${check && sentence(check)}</h3>
+<h3>${badge(standing, STANDING_WORDS[standing])} ${check && markup`${sentence(check)} <span class="note">in</span> `}<code>${stage.id}</code></h3>
 <p class="said">${check && markup`<span class="tag">${labels(check)[0]}</span> `}${check ? check.message : stage.reason}</p>
 ${output((check ?? stage).output)}</article>\n`;
   });

@@ -17,10 +17,11 @@ export async function markDrift(state: State, checks: Check[], isReport: IsRepor
 
   return withPresent(state, { coverage, tree }, isReport, async ({ baseline, store, files }) => {
     const byTree = new Map<string, Check[]>();
+    const withoutSetup = setupRemover(files);
     for (const check of checks) {
       if (check.verdict !== 'passed' || !check.tree) continue;
       const worktree = progress.byPath.get(check.stage)?.place.worktree;
-      const judged = worktree ? await withoutSetup(files, worktree, check.tree) : check.tree;
+      const judged = worktree ? await withoutSetup(worktree, check.tree) : check.tree;
       if (judged === baseline.tree) continue;
       byTree
         .set(judged, byTree.get(judged) ?? [])
@@ -40,9 +41,16 @@ export async function markDrift(state: State, checks: Check[], isReport: IsRepor
 }
 
 /** What `isolation.setup` wrote in a worktree is never merged, so the workspace is not expected to have it. */
-async function withoutSetup(files: Checkpoints, { from, origin }: Worktree, tree: string): Promise<string> {
-  if (!from || !origin || from === origin) return tree;
-  // The tree as it was judged can only overstate what has changed.
-  const merged = await files.merge(origin, from, tree).catch(() => ({ tree }));
-  return 'tree' in merged ? merged.tree : tree;
+function setupRemover(files: Checkpoints): (worktree: Worktree, tree: string) => Promise<string> {
+  const known = new Map<string, string>();
+  // Where that cannot be undone the tree stands as it was judged, which can only overstate what has changed.
+  return async ({ from, origin }, tree) => {
+    if (!from || !origin || from === origin) return tree;
+    const key = `${from} ${origin} ${tree}`;
+    if (!known.has(key) && known.size < MOST_COMPARED) {
+      const merged = await files.merge(origin, from, tree).catch(() => ({ tree }));
+      known.set(key, 'tree' in merged ? merged.tree : tree);
+    }
+    return known.get(key) ?? tree;
+  };
 }
