@@ -92,8 +92,9 @@ export function caveats(report: Report): string[] {
 export function baseline({ files: { source, tree, reason } }: Report): string {
   if (source === 'none')
     return 'This run has no file checkpoints, so nothing shows which files were judged, or whether they have changed since.';
-  return source === 'workspace'
-    ? `Verdicts are compared with the workspace when this report was made (tree ${shortTree(tree)}).`
+  const place = source === 'worktree' ? "the run's own worktree" : 'the workspace';
+  return source !== 'checkpoint'
+    ? `Verdicts are compared with ${place} as it was when this report was made (tree ${shortTree(tree)}).`
     : `${reason} Verdicts are compared with the run's last checkpoint (tree ${shortTree(tree)}).`;
 }
 

@@ -161,6 +161,12 @@ stages:
     assert.match(await reportAs(bare, 'markdown'), /no file checkpoints/);
   });
 
+  it('compares a run that has a worktree with that, and says so', async () => {
+    const p = project(`${NOTES}  - { id: look, gate: [{ approve: true }] }`);
+    await p.json(3, 'run', '--worktree');
+    assert.match(await reportAs(p, 'markdown'), /✅ 1 passed\n.*the run's own worktree/s);
+  });
+
   it('leaves a live run alone', async () => {
     const p = project(`${NOTES}  - { id: long, run: touch half; hold here }`);
     const { done } = p.start('run');

@@ -89,7 +89,8 @@ summary svg { width: 100%; fill: var(--tone) }
   summary svg { grid-area: 2 / 2 / 3 / 5; margin: 0.2rem 0 }
 }
 @media print {
-  body { padding: 0; font-size: 0.8rem; print-color-adjust: exact }
+  :root { font-size: 13px }
+  body { padding: 0; print-color-adjust: exact }
   .graph svg { max-width: 100%; max-height: 22cm; height: auto }
   thead th:nth-child(1) { width: 30% }
   tbody, summary, .card, .graph { break-inside: avoid }

@@ -30,6 +30,7 @@ export async function withPresent<T>(
   const real = realpathSync.native(storeOfRun(dir));
   const store = realpathSync.native(mkdtempSync(join(tmpdir(), 'pawl-report-')));
   try {
+    const source = location.worktree ? 'worktree' : 'workspace';
     const folder = workingFolder(dir, location);
     const root = existsSync(folder) ? realpathSync.native(folder) : null;
     const coverage =
@@ -41,9 +42,9 @@ export async function withPresent<T>(
       tree: run.tree,
       reason,
     });
-    if (!root) return await use({ store, files, baseline: fallBack('The workspace is gone.') });
+    if (!root) return await use({ store, files, baseline: fallBack(`The ${source} is gone.`) });
     const baseline = await look(files, run.tree, (path) => isReport(join(root, path))).then(
-      (tree): Present['baseline'] => ({ source: 'workspace', tree, reason: null }),
+      (tree): Present['baseline'] => ({ source, tree, reason: null }),
       (error) => (error instanceof GitError ? fallBack(`${error.message}.`) : Promise.reject(error)),
     );
     return await use({ store, files, baseline });

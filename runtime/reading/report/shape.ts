@@ -21,8 +21,11 @@ export interface Report {
 
 /** The files that verdicts are compared with. */
 export interface Baseline {
-  /** `checkpoint` is the run's last, where the workspace cannot be read. `none` is a run without file checkpoints. */
-  source: 'workspace' | 'checkpoint' | 'none';
+  /**
+   * Where the run works: the `workspace`, or a `worktree` of its own. If that cannot be read, its last
+   * `checkpoint`. A run without file checkpoints has `none`.
+   */
+  source: 'workspace' | 'worktree' | 'checkpoint' | 'none';
   tree: string | null;
   /** Why the workspace was not used. */
   reason: string | null;
