@@ -60,7 +60,8 @@ export class Person {
     }
     // A rewind may bring back a failure that was seen before.
     for (const stage of stages.filter((each) => each.status === 'failed' && this.seen.has(failureOf(each)))) {
-      if (pawl.oracle.definitions.at(stage.id).onFail === 'stop')
+      const definition = pawl.oracle.definitions.at(stage.id);
+      if ([definition, ...definition.gate].some(({ onFail }) => onFail === 'stop'))
         pawl.oracle.grantRound(stage.id, stage.attempts);
     }
     if (waiting.length === 0 || this.whim(0.1)) await pawl.resume();

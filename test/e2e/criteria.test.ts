@@ -1,0 +1,127 @@
+import assert from 'node:assert/strict';
+import { project, statuses } from '../support/project';
+
+const verdicts = (stage) => stage.criteria.map(({ verdict }) => verdict);
+
+describe('an advisory criterion', () => {
+  it('is reported, and holds back neither the stage nor a later tier', async () => {
+    const p = project(`stages:
+  - id: a
+    run: trace work
+    gate:
+      - { expect: attempt > 5, advisory: true }
+      - { run: test -f missing, advisory: true }
+      - { run: trace check }`);
+    const [stage] = (await p.json(0, 'run')).stages;
+    assert.deepEqual([stage.status, verdicts(stage)], ['passed', ['failed', 'failed', 'passed']]);
+    assert.match((await p.pawl('status')).stdout, /! test -f missing \(advisory\)/);
+  });
+});
+
+describe("a criterion's retry", () => {
+  it('polls the check without redoing the work, and gives up after its tries', async () => {
+    const pipeline = (attempts) => `stages:
+  - id: a
+    run: trace work
+    gate:
+      - run: trace check; test "$(wc -l < "$OUT/trace")" -gt 3
+        retry: { attempts: ${attempts}, delay: 1ms }`;
+    const p = project(pipeline(5));
+    await p.json(0, 'run');
+    assert.deepEqual(p.trace, ['work', 'check', 'check', 'check']);
+    assert.match((await project(pipeline(2)).json(1, 'run')).stages[0].criteria[0].message, /tried 2 times/);
+  });
+
+  it('is cut short by a cancel', async () => {
+    const p = project(
+      'stages: [{ id: a, gate: [{ run: hold check; false, retry: { attempts: 9, delay: 1h } }] }]',
+    );
+    const { done } = p.start('run');
+    await p.held('check');
+    p.release('check');
+    await p.json(0, 'cancel');
+    assert.equal((await done).code, 130);
+  });
+});
+
+describe("a criterion's on-fail: stop", () => {
+  it('is not retried by its stage or its group, nor passed over', async () => {
+    const p = project(`stages:
+  - id: group
+    retry: 3
+    on-fail: continue
+    stages:
+      - { id: a, run: trace work, retry: 3, gate: [{ run: test -f fixed, on-fail: stop }] }
+  - { id: b, run: trace b }`);
+    assert.match((await p.json(1, 'run')).reason, /on-fail: stop/);
+    assert.deepEqual(p.trace, ['work']);
+    await p.write({ fixed: '' }).json(0, 'resume');
+    assert.deepEqual(p.trace, ['work', 'b']);
+  });
+});
+
+describe('fails-first', () => {
+  const pipeline = (check, more = '') => `stages:
+  - id: a
+    run: trace work $PAWL_ATTEMPT; touch done
+    ${more}
+    gate: [{ ${check}, fails-first: true }]`;
+
+  it('sees the check fail before the first attempt, and only then', async () => {
+    const p = project(pipeline('run: trace check; test -f done -a $PAWL_ATTEMPT = 2', 'retry: 2'));
+    const [criterion] = (await p.json(0, 'run')).stages[0].criteria;
+    assert.deepEqual(p.trace, ['check', 'work 1', 'check', 'work 2', 'check']);
+    assert.equal(criterion.failedFirst, true);
+  });
+
+  it('stops a stage whose check passes already, however often it is resumed, until it fails', async () => {
+    const p = project(pipeline('run: test -f done', 'retry: 3'), { done: '' });
+    for (const command of ['run', 'resume', 'resume'])
+      assert.match((await p.json(1, command)).reason, /proves nothing/);
+    assert.deepEqual(p.trace, []);
+    p.git('rm', 'done');
+    await p.json(0, 'resume');
+    assert.deepEqual(p.trace, ['work 1']);
+  });
+
+  for (const check of ['run: no-such-program', 'run: [no-such-program]', 'tests: { run: exit 1 }']) {
+    it(`takes "${check}" for an error, not a failure`, async () => {
+      const p = project(pipeline(check));
+      assert.deepEqual(verdicts((await p.json(1, 'run')).stages[0]), ['error']);
+      assert.deepEqual(p.trace, []);
+    });
+  }
+
+  it('does not blame the work for what the check wrote', async () => {
+    const p = project(pipeline('run: touch test/cache; test -f done', 'protect: test/**'), { 'test/a': '' });
+    await p.json(0, 'run');
+  });
+
+  it('is not asked again of a stage whose group is retried', async () => {
+    const p = project(`stages:
+  - id: group
+    retry: 2
+    stages:
+      - { id: a, run: touch done, gate: [{ run: test -f done, fails-first: true }] }
+    gate:
+      - { expect: attempt == 2 }
+      - { run: test -f done, fails-first: true }`);
+    assert.deepEqual(statuses(await p.json(0, 'run')), { group: 'passed', 'group/a': 'passed' });
+  });
+
+  it('survives a kill in the middle of the first check', async () => {
+    const p = project(pipeline('run: test ! -f half && touch half && hold check && rm half && test -f done'));
+    await p.killAt('check', 'run');
+    await p.json(0, 'resume');
+    assert.equal(p.has('half'), false);
+  });
+
+  it('cannot be added once the work is done', async () => {
+    const p = project(
+      'stages:\n  - id: a\n    run: trace work $PAWL_ATTEMPT; touch done\n    gate: [{ run: test -f other }]',
+    );
+    await p.json(1, 'run');
+    p.write({ 'pipeline.yaml': pipeline('run: test -f done') });
+    assert.match((await p.json(1, 'resume', '--accept-changes')).reason, /must fail first/);
+  });
+});
