@@ -81,6 +81,7 @@ function expectation(schema: Schema): string {
     [allows(schema, 'string'), 'text'],
     [allows(schema, 'integer'), 'a whole number'],
     [schema.type === 'number', 'a number'],
+    [schema.type === 'boolean', 'true or false'],
     [allows(schema, 'array'), 'a list'],
     [allows(schema, 'object'), 'a mapping'],
   ];
