@@ -193,7 +193,7 @@ export const FIXTURES: Record<string, Fixture[]> = {
     [work('gate:', '  - «require»: It shall run.', '  - run: x'), /no "- " of its own/],
     [
       work('gate:', '  - «require»: It shall run.'),
-      /"run", "expect", "judge" or "approve"/,
+      /"run", "tests", "expect", "judge" or "approve"/,
       gate('expect: true'),
     ],
   ],
