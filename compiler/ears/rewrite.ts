@@ -3,7 +3,7 @@ import type { Fix } from '../report';
 import type { Span } from '../source';
 import { type Clause, DETERMINERS, isKeyword, type Keyword } from './clauses';
 import { foldBrackets, type Token, tokenize, trim, wordSet } from './tokens';
-import { findVerb, hasDeterminer, isStatement } from './verbs';
+import { findVerb, hasDeterminer, isNounPhrase, isStatement } from './verbs';
 
 export const RANKS: Record<Keyword, number> = { where: 0, while: 1, when: 2, if: 2 };
 
@@ -49,7 +49,8 @@ export function inOrder(text: string, clauses: Clause[]): Fix | undefined {
   if (!first || !last || !system || !response || first.role === 'scope') return undefined;
   const trails = last !== response;
   const narrowed = ({ kind, word }: Token): boolean => kind === 'comma' || NARROWING.has(word);
-  if (trails && tokensOf(text, response).some(narrowed)) return undefined;
+  const goesOn = /[–—]|\bwithout\b/.test(text.slice(response.start, last.end));
+  if (trails && (goesOn || tokensOf(text, response).some(narrowed))) return undefined;
 
   const start = first.keyword?.start ?? first.start;
   const conditions = clauses
@@ -81,10 +82,9 @@ export function fromScenario(text: string, clauses: Clause[], hasShall: boolean)
   const outcome = clauses.at(-1);
   if (!given?.keyword || !outcome) return undefined;
   const state = tokensOf(text, given);
-  const named = /^(?:an?|no)$/.test(state[0]?.word ?? '') && !state.some(({ word }) => word === 'and');
   const stated = isStatement(state);
   const shall = hasShall ? [] : obliged(text, tokensOf(text, outcome));
-  if (!shall || !(stated || (named && !findVerb(state)))) return undefined;
+  if (!shall || !(stated || isNounPhrase(state))) return undefined;
   const { start, end } = given.keyword;
   const opening = `${like(text.slice(start, end), 'while')}${stated ? '' : ' there is'}`;
   const edits = [{ start, end, text: opening }, ...shall];

@@ -28,6 +28,12 @@ const TANGLED = wordSet(
 );
 const BEFORE_NOUN = wordSet('the a an each every all any no its their of to in on for with by from and or');
 const PLURAL_PRONOUNS = wordSet('i we you they');
+const PRONOUNS = wordSet('i we you they it');
+const NOUNS_TOO = wordSet(
+  'build call check list load log name record report run send set store update write',
+);
+const ADVERB = /^(?:also|always|either|never|only|still|\w{4,}ly)$/;
+const LONGEST_SUBJECT = 4;
 
 export interface Verb {
   start: number;
@@ -42,7 +48,41 @@ export function findVerb(tokens: Token[]): Verb | undefined {
     TANGLED.has(word) || (tokens[index - 1]?.word === 'and' && word.endsWith('s'));
   if (tokens.some(tangled) || tokens.some(({ kind }) => kind === 'stop')) return undefined;
   const [verb, other] = tokens.flatMap((_, index) => verbAt(tokens, index) ?? []);
-  return other ? undefined : verb;
+  if (!verb || other) return undefined;
+  const subject = tokens.filter(({ start }) => start < verb.start);
+  const marked = hasDeterminer(subject) || subject[0]?.word === 'system';
+  return isSubject(subject) && (marked || !NOUNS_TOO.has(verb.infinitive)) ? verb : undefined;
+}
+
+/** A few words that only name a thing. In more, a verb that is not known here could hide. */
+function isSubject(tokens: Token[]): boolean {
+  const first = tokens[0]?.word ?? '';
+  const isCommand = first === 'test' || TRANSITIVE.has(first);
+  if (tokens.length > LONGEST_SUBJECT || (tokens.length > 1 && (isCommand || PRONOUNS.has(first))))
+    return false;
+  return tokens.every(({ kind, word }, index) => {
+    if (kind !== 'word') return kind === 'quoted';
+    if (index === 0 && DETERMINERS.has(word)) return true;
+    if (BEFORE_NOUN.has(word) || ADVERB.test(word)) return false;
+    return index === tokens.length - 1 ? !word.endsWith("'s") : !mayBeVerb(word);
+  });
+}
+
+function mayBeVerb(word: string): boolean {
+  return /[^su']s$/.test(word);
+}
+
+/** "a cart with two items", but not "a plugin times out". */
+export function isNounPhrase(tokens: Token[]): boolean {
+  const end = tokens.findIndex(
+    ({ word }, index) => index > 0 && (BEFORE_NOUN.has(word) || TANGLED.has(word)),
+  );
+  const opens = ['a', 'an', 'no'].includes(tokens[0]?.word ?? '');
+  return (
+    opens &&
+    !findVerb(tokens) &&
+    !tokens.slice(0, end < 0 ? undefined : end).some(({ word }) => mayBeVerb(word))
+  );
 }
 
 function verbAt(tokens: Token[], index: number): Verb | undefined {

@@ -36,15 +36,17 @@ export function readRequirements(text: string): Requirement[] {
     else if (byGroup.has(group)) byGroup.get(group)?.push(entry);
     else byGroup.set(group, [entry]);
   }
+  // Beside a Requirement 1, a criterion called "1" would give a `ref` two meanings.
+  const loose = [...byGroup.keys()].some((group) => /^\d/.test(group?.id ?? '')) ? 'other' : null;
   const named = [...byGroup].flatMap(([group, entries]) => {
     if (group?.story) group.story = group.story.trim();
-    return name(group, entries);
+    return name(group, entries, group?.id ?? loose);
   });
   return makeUnique(named.sort((a, b) => a.start - b.start));
 }
 
 /** Numbered items are counted first, so that a remark among them moves no id. */
-function name(group: Group | null, entries: Entry[]): Requirement[] {
+function name(group: Group | null, entries: Entry[], prefix: string | null): Requirement[] {
   const labelled = entries.filter(
     ({ label, section, text }) => label && (section.requiring || KNOWN_LABEL.test(label) || SHALL.test(text)),
   );
@@ -58,17 +60,21 @@ function name(group: Group | null, entries: Entry[]): Requirement[] {
     ...chosen.filter(({ kind }) => kind !== 'numbered'),
   ];
   return [...counted, ...labelled].map(({ label, number, text, anchors, start, end }, index) => ({
-    id: label ?? (group ? `${group.id}.${index + 1}` : `${index + 1}`),
+    id: label ?? (prefix ? `${prefix}.${index + 1}` : `${index + 1}`),
     text,
-    group: label?.includes('.') ? label.slice(0, label.lastIndexOf('.')) : (group?.id ?? null),
+    group: label ? groupOf(label, group) : prefix,
     title: group?.title || null,
     story: group?.story ?? null,
     repeats: null,
-    misnumbered: label || number === 1 || number === index + 1 ? null : number,
+    misnumbered: label || !group || number === 1 || number === index + 1 ? null : number,
     anchors,
     start,
     end,
   }));
+}
+
+function groupOf(label: string, around: Group | null): string | null {
+  return label.includes('.') ? label.slice(0, label.lastIndexOf('.')) : (around?.id ?? null);
 }
 
 /** The entries that are criteria: those in the surest form that the group uses, and any other that says "shall". */

@@ -50,7 +50,8 @@ export function reviewRequirements(requirements: Requirement[], report: Report):
       `${subject} not in English, and so kept as written with no check of form.`,
     );
   }
-  if (prose[0] && prose.length > FEW && prose.length * 2 > judged) {
+  const unchecked = prose.length + foreign.length;
+  if (prose[0] && unchecked > FEW && unchecked * 2 > judged + foreign.length) {
     const message = `${share(prose.length)} have no "shall", so their form is not checked. In EARS, write "When <trigger>, the <system> shall <response>".`;
     report.add('ears-style', prose[0], message);
   } else {

@@ -67,6 +67,12 @@ describe('the findings of a sentence', () => {
     'The till saves the sale and frobs it',
     'Files that changed are listed',
     'no lint errors',
+    'Coverage reports in HTML',
+    'Include a key for signed reports',
+    'It yields events and the run is over',
+    'The job either succeeds or fails',
+    'Given a plugin times out, when I ask, then it stops',
+    'The till shall ring when a sale ends without delay',
   ]) {
     it(`leave "${text}" to the writer`, () =>
       assert.deepEqual(

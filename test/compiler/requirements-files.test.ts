@@ -90,6 +90,12 @@ describe('reading a requirements file', () => {
       '1.2 It SHALL b',
       '1.1 It SHALL a',
     ],
+    [
+      'a list beside requirements',
+      '## Requirement 1\n1. A\n## Other Requirements\n- B',
+      '1.1 A',
+      'other.1 B',
+    ],
     ['a repeated number', '## Requirement 1\n1. A\n## Requirement 1\n1. B', '1.1 A', '1.1-2 B'],
     [
       'stars that are text',
