@@ -38,7 +38,7 @@ export function load(file: string, readFile: ReadFile): { report: Report; found:
   if (Buffer.byteLength(content) > MAX_FILE_BYTES) {
     return refuse(
       'limit',
-      'This file is larger than the limit of 4 MiB. Move long scripts into files of their own.',
+      'This file is larger than the limit of 4 MiB. Split it into several files.',
     );
   }
   const { text, sound } = typeof content === 'string' ? { text: content, sound: true } : decode(content);

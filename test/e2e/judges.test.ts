@@ -43,6 +43,14 @@ describe('a judge', () => {
     assert.deepEqual([evidence, verdict, message, run.usage.cost], ['judge', 'passed', 'Reason 1.', 0.25]);
   });
 
+  it('of a stage that is only a gate is pointed at the files, not at an empty diff', async () => {
+    const gate = '\nstages: [{ id: final, gate: [{ require: The notes shall be short., judge: critic }] }]';
+    const p = agentProject({ critic: { turns: [[verdicts(true)]] } }, gate);
+    await p.json(0, 'run');
+    assert.match(prompts(p, 'critic')[0].text, /Judge the files as they stand/);
+    assert.doesNotMatch(prompts(p, 'critic')[0].text, /changed no file/);
+  });
+
   it('is not asked about work that a machine has failed', async () => {
     const p = judged([], { check: 'test -f other' });
     await p.json(1, 'run');

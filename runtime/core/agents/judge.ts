@@ -31,7 +31,8 @@ export function judgeAct(state: State, node: StageState, agent: Agent): Result<A
       job: { ...job, container: null, feedback: '' },
       agent: { ...settings, permissions },
       criteria: criteria.map(({ id, text }) => ({ id, text })),
-      from: node.base ?? base,
+      // A stage that is only a gate has no changes, and an empty diff would count against it.
+      from: node.stage.work ? (node.base ?? base) : null,
       tree: node.place.tree,
     },
   };
