@@ -5,6 +5,18 @@ const LONGEST_WORD = 100;
 
 /** The candidates that `word` may be a slip for, best first. */
 export function nearest(word: string, candidates: Iterable<string>): string[] {
+  return ranked(word, candidates)
+    .slice(0, MOST)
+    .map(({ candidate }) => candidate);
+}
+
+/** The candidate that `word` is a slip for, if one is nearer than all others. */
+export function surest(word: string, candidates: Iterable<string>): string | undefined {
+  const [best, next] = ranked(word, candidates);
+  return best?.score === next?.score ? undefined : best?.candidate;
+}
+
+function ranked(word: string, candidates: Iterable<string>): { candidate: string; score: number }[] {
   if (word.length > LONGEST_WORD) return [];
   const typed = fold(word);
   const limit = Math.min(3, Math.max(1, Math.floor(typed.length / 3)));
@@ -17,10 +29,7 @@ export function nearest(word: string, candidates: Iterable<string>): string[] {
     else if (extendsWord(typed, known) || extendsWord(known, typed))
       close.push({ candidate, score: limit + 1 });
   }
-  return close
-    .sort((a, b) => a.score - b.score)
-    .slice(0, MOST)
-    .map(({ candidate }) => candidate);
+  return close.sort((a, b) => a.score - b.score);
 }
 
 /** A sentence that offers the near misses of `word`, if it has any. */

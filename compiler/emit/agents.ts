@@ -1,6 +1,7 @@
 // A file's `agents`, and the choice of one for a prompt or a judge.
 import type { Agent, McpServer, Permission, Template, ToolKind } from '../plan';
 import { isPreset, PRESETS } from '../presets';
+import { changeTo, suggest } from '../respell';
 import type { Span } from '../source';
 import { quote, quoteAll } from '../wording';
 import {
@@ -85,10 +86,14 @@ function findAgent(name: Node, { agents: { byName, namesUnknown }, report }: Sit
   if (name.kind !== 'scalar') return NOBODY;
   const agent = byName.get(name.text);
   if (agent || namesUnknown) return agent ?? NOBODY;
-  const advice =
-    report.didYouMean(name.text, byName.keys()) ??
-    (byName.size > 0 ? `Its agents are ${quoteAll(byName.keys(), 'and')}.` : EXAMPLE);
-  report.add('unknown-agent', name, `This file has no agent ${quote(name.text)}. ${advice}`);
+  const { advice = byName.size > 0 ? `Its agents are ${quoteAll(byName.keys(), 'and')}.` : EXAMPLE, meant } =
+    suggest(name.text, () => byName.keys(), report);
+  report.add(
+    'unknown-agent',
+    name,
+    `This file has no agent ${quote(name.text)}. ${advice}`,
+    changeTo(meant, name, report),
+  );
   return NOBODY;
 }
 

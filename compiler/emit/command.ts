@@ -1,25 +1,63 @@
+import type { Slot } from '../expressions/split';
 import type { Command } from '../plan';
+import { dialectOf } from '../shell/dialect';
+import { moveToEnv, namer } from '../shell/to-env';
 import { quote } from '../wording';
 import { locate } from '../yaml/locate';
-import { type Node, scalars } from '../yaml/tree';
-import type { Site } from './context';
+import { child, type Mapping, type Node, type Scalar, scalars } from '../yaml/tree';
+import { listsAround, type Site } from './context';
 import { emitTemplate, withoutSlots } from './text';
+
+/** Each fix reads the whole script, so only so many of its expressions get one. */
+const MOST_FIXES = 20;
 
 export function emitCommand(node: Node, site: Site): Command {
   if (node.kind !== 'scalar') return { argv: scalars(node).map((word) => emitTemplate(word, site)) };
+  let refuse: ((slot: Slot) => void) | undefined;
   const script = withoutSlots(node, (slot) => {
-    const written = node.text.slice(slot.start, slot.end);
-    const name = variableFor(written);
-    const message = slot.body
-      ? `${quote(written)} would become shell text, where a value could run as a command. Set ${name} to it under "env", and write "$${name}" here.`
-      : 'A script cannot hold "${{". Pass values through "env", or write "$${{" for the characters themselves.';
-    site.report.add('expression-in-script', locate(site.report.source, node, slot), message);
+    refuse ??= refuser(node, site);
+    refuse(slot);
   });
   return { script };
 }
 
-function variableFor(written: string): string {
-  const last = /^\$\{\{\s*(?:[\w-]+\.)*([A-Za-z][\w-]*)\s*\}\}$/.exec(written)?.[1];
-  const name = last?.replaceAll('-', '_').toUpperCase() ?? 'VALUE';
-  return ['PATH', 'HOME', 'USER', 'SHELL', 'ENV', 'LANG', 'PWD'].includes(name) ? `THE_${name}` : name;
+function refuser(node: Scalar, site: Site): (slot: Slot) => void {
+  const { report, stage, file } = site;
+  const groups = stage ? listsAround(stage.list).flatMap(({ owner }) => owner ?? []) : [];
+  const around: Mapping[] = [stage?.node, ...groups.map((group) => group.node), file.shaped].flatMap(
+    (each) => each ?? [],
+  );
+  const [holder] = around;
+  const secrets = around.flatMap((each) => scalars(child(each, 'secrets'))).map(({ text }) => text);
+  const taken = new Set([
+    ...secrets,
+    ...Array.from(node.text.matchAll(/\$\{?(\w+)|\b(\w+)=/g), ([, read, set]) => read ?? set),
+  ]);
+  const nameFor = namer(around, (name) => taken.has(name));
+  const shell = [...around, child(file.shaped, 'defaults')]
+    .map((each) => scalars(child(each, 'shell'))[0])
+    .find(Boolean);
+  // A group's "env" is evaluated before its own stages, which its checks can name.
+  const movable = dialectOf(shell ? shell.text.trim().split(' ') : null) && site.list !== stage?.inside;
+  let fixes = 0;
+  return (slot) => {
+    const at = locate(report.source, node, slot);
+    if (!slot.body) {
+      const message =
+        'A script cannot hold "${{". Pass values through "env", or write "$${{" for the characters themselves.';
+      report.add('expression-in-script', at, message);
+      return;
+    }
+    const written = node.text.slice(slot.start, slot.end);
+    const naming = nameFor(written);
+    const advice = naming.isSet ? 'Write' : `Set ${naming.name} to it under "env", and write`;
+    report.add(
+      'expression-in-script',
+      at,
+      `${quote(written)} would become shell text, where a value could run as a command. ${advice} "$${naming.name}" here.`,
+      holder && movable && fixes++ < MOST_FIXES
+        ? moveToEnv(report.source, node, slot, naming, holder)
+        : undefined,
+    );
+  };
 }

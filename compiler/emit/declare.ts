@@ -1,6 +1,7 @@
 import type { Declaration, StageList } from '../draft';
 import type { PipelineFile } from '../files';
 import type { Fields } from '../plan';
+import { asList, changeTo, suggest } from '../respell';
 import { quote, quoteAll } from '../wording';
 import { child, items, type Mapping, mappings, type Node, scalar, scalars } from '../yaml/tree';
 import { type Context, findStage } from './context';
@@ -69,12 +70,16 @@ function resolveNeeds(declaration: Declaration, written: Node, { report }: Conte
     if (on) continue;
     declaration.needsUnknown = true;
     if (list.idsUnknown) continue;
-    const advice =
-      outsideAdvice(at.text, list) ??
-      report.didYouMean(at.text, list.byId.keys()) ??
-      `The stages are ${quoteAll(list.byId.keys(), 'and')}.`;
+    const outside = outsideAdvice(at.text, list);
+    const { advice = outside ?? `The stages are ${quoteAll(list.byId.keys(), 'and')}.`, meant } = outside
+      ? {}
+      : suggest(at.text, () => list.byId.keys(), report);
+    const isOther = (id: string): boolean => (list.byId.get(id) ?? declaration) !== declaration;
+    const fix = at.text.split(/[, ]+/).every(isOther)
+      ? asList(at, report)
+      : changeTo(meant && isOther(meant) ? meant : undefined, at, report);
     const where = list.owner ? ' in this group' : '';
-    report.add('unknown-stage', at, `There is no stage ${quote(at.text)}${where}. ${advice}`);
+    report.add('unknown-stage', at, `There is no stage ${quote(at.text)}${where}. ${advice}`, fix);
   }
 }
 

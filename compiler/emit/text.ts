@@ -4,13 +4,16 @@ import { compileExpression, type Typed } from '../expressions/compile';
 import { type Slot, split, trimmed } from '../expressions/split';
 import { BOOL, DYN, fits, nameOf, STRING, type Type } from '../expressions/types';
 import type { Expression, Template } from '../plan';
-import type { Report } from '../report';
+import type { Fix, Report } from '../report';
+import { suggest } from '../respell';
 import { parseBoolean } from '../scalars';
 import type { Span } from '../source';
 import { quote } from '../wording';
+import { type Edit, editText } from '../yaml/edit';
 import { locate } from '../yaml/locate';
 import { entries, type Node, type Scalar } from '../yaml/tree';
 import { findStage, type Site } from './context';
+import { EVERY_INPUT, inputsRead } from './reads';
 
 const NOT_JSON = ['bytes', 'uint', 'timestamp', 'duration', 'type'];
 
@@ -42,7 +45,8 @@ export function emitCondition(node: Scalar, site: Site): Expression {
   const slot = parts.find((part) => typeof part !== 'string');
   if (slot && parts.length > 1 && slot.body) {
     const message = `${quote(node.text)} is text with an expression in it, not a condition. Remove every "\${{" and "}}".`;
-    site.report.add('expression-type', node, message);
+    const edits = parts.flatMap((part) => (typeof part === 'string' ? [] : unwrapped(part, node.text)));
+    site.report.add('expression-type', node, message, fixOf('Remove the braces', node, edits, site));
     return { cel: node.text };
   }
   const { expression, type } = slot ? emitSlot(node, slot, site) : emitExpression(node, wholeOf(node), site);
@@ -82,6 +86,7 @@ export function typedTemplate(node: Scalar, site: Site): { template: Template; t
     } else if (parts.length === 1) type = typed.type;
     return typed.expression;
   });
+  if (site.report.failed) inputsRead(site.file.report).add(EVERY_INPUT);
   return { template, type };
 }
 
@@ -99,14 +104,37 @@ function emitExpression(node: Scalar, body: Span, site: Site): Typed {
   const place = ({ start, end }: Span): Span =>
     locate(report.source, node, { start: body.start + start, end: body.start + end });
   return compileExpression(node.text.slice(body.start, body.end), site.names, {
-    problem: (code, at, message) => report.add(code, place(at), message),
-    didYouMean: (word, candidates) => report.didYouMean(word, candidates),
+    problem(code, at, message, text) {
+      const span = { start: body.start + at.start, end: body.start + at.end };
+      const title = text
+        ? `Change to ${quote(text)}`
+        : `Remove ${quote(node.text.slice(span.start, span.end))}`;
+      report.add(
+        code,
+        place(at),
+        message,
+        text === undefined ? undefined : fixOf(title, node, [{ ...span, text }], site),
+      );
+    },
+    suggest: (word, candidates) => suggest(word, candidates, report),
+    input: (name) => inputsRead(site.file.report).add(name === true ? EVERY_INPUT : name),
     read: (name) => site.read.add(name),
     use({ stage, output, ofInstance = false, ...at }) {
       const to = findStage(site.list, stage);
       if (to) site.references.push({ from: site.stage, to, output, ofInstance, report, at: () => place(at) });
     },
   });
+}
+
+/** Brackets keep the order of operations, where there is more than a name. */
+function unwrapped({ start, end, body }: Slot, text: string): Edit[] {
+  const inner = body ? text.slice(body.start, body.end).replaceAll('\n', ' ') : '';
+  return [{ start, end, text: /^[\w.-]*$/.test(inner) ? inner : `(${inner})` }];
+}
+
+function fixOf(title: string, node: Scalar, edits: Edit[], { report, file }: Site): Fix {
+  // Any other report is that of a prompt's file, which is not YAML.
+  return { title, edits: report === file.report ? editText(report.source, node, edits) : edits };
 }
 
 function wholeOf({ text }: Scalar): Span {

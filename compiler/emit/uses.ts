@@ -2,9 +2,19 @@
 import { fieldType, fits, nameOf } from '../expressions/types';
 import type { PipelineFile } from '../files';
 import type { Field, Fields, Value } from '../plan';
+import { changeTo, suggest } from '../respell';
 import type { Span } from '../source';
 import { quote, quoteAll } from '../wording';
-import { child, type Entry, entries, entry, isDamaged, type Mapping, type Node } from '../yaml/tree';
+import {
+  child,
+  type Entry,
+  entries,
+  entry,
+  isDamaged,
+  type Mapping,
+  type Node,
+  type Scalar,
+} from '../yaml/tree';
 import type { Context, Site } from './context';
 import { asValue, emitData, holdsExpression } from './data';
 import { emitConstant, emitFields } from './fields';
@@ -17,7 +27,10 @@ export function declareUsedOutputs(stage: Mapping, used: PipelineFile, context: 
   const again = emitFields(child(stage, 'outputs'), context);
   if (!outputs || !again) return undefined;
   for (const { key } of entries(child(stage, 'outputs'))) {
-    const [theirs, ours] = [findField(outputs, key.text, key, 'output', context), again[key.text]];
+    const [theirs, ours] = [
+      findField(outputs, key, child(stage, 'outputs'), 'output', context),
+      again[key.text],
+    ];
     if (!theirs || !ours || unsound.has(theirs) || unsound.has(ours)) continue;
     if (!fits(fieldType(theirs), fieldType(ours)))
       report.add(
@@ -49,7 +62,7 @@ function emitGiven(
   site: Site,
 ): Record<string, Value> {
   const given = entries(node).flatMap(({ key, value }: Entry): [string, Value][] => {
-    const field = findField(fields, key.text, key, noun, site);
+    const field = findField(fields, key, node, noun, site);
     return field ? [[key.text, emitFor(field, value, `The ${noun} ${quote(key.text)}`, site)]] : [];
   });
   const missing = Object.keys(fields).filter(
@@ -90,18 +103,18 @@ function emitFor(field: Field, node: Node, subject: string, site: Site): Value {
 
 function findField(
   fields: Fields,
-  name: string,
-  at: Span,
+  key: Scalar,
+  holder: Node | undefined,
   noun: string,
   { report }: Context,
 ): Field | undefined {
+  const name = key.text;
   if (Object.hasOwn(fields, name)) return fields[name];
   const names = Object.keys(fields);
-  const advice =
-    report.didYouMean(name, names) ??
-    (names.length > 0
-      ? `Its ${noun}s are ${quoteAll(names, 'and')}.`
-      : 'Declare it there, or remove it here.');
-  report.add('unknown-key', at, `That file has no ${noun} ${quote(name)}. ${advice}`);
+  const known =
+    names.length > 0 ? `Its ${noun}s are ${quoteAll(names, 'and')}.` : 'Declare it there, or remove it here.';
+  const { advice = known, meant } = suggest(name, () => names, report);
+  const fix = meant && !child(holder, meant) ? changeTo(meant, key, report) : undefined;
+  report.add('unknown-key', key, `That file has no ${noun} ${quote(name)}. ${advice}`, fix);
   return undefined;
 }

@@ -44,13 +44,13 @@ export function checkCall(node: Call, walk: Walk): Type {
   const ways = functions.get(name);
   if (!ways) {
     const start = receiver ? walk.source.indexOf(name, receiver.end) : node.start;
-    const advice =
-      walk.listener.didYouMean(name, functions.keys()) ??
-      'Expressions have the functions of CEL, such as size and contains.';
+    const { advice = 'Expressions have the functions of CEL, such as size and contains.', meant } =
+      walk.listener.suggest(name, () => new Set([...functions.keys(), ...LOOPS, 'has']));
     return walk.fail(
       'expression-name',
       { start, end: start + name.length },
       `There is no function ${quote(name)}. ${advice}`,
+      meant === name ? undefined : meant,
     );
   }
   const given = `${receiverType ? `on ${nameOf(receiverType)} ` : ''}with ${listed(types.map(nameOf), 'and') || 'nothing'}`;

@@ -28,14 +28,15 @@ export class Checker implements Walk {
     this.listener = listener;
   }
 
-  fail(code: Code, at: Span, message: string): Type {
+  fail(code: Code, at: Span, message: string, instead?: string): Type {
     this.failed = true;
-    this.listener.problem(code, at, message);
+    this.listener.problem(code, at, message, instead);
     return DYN;
   }
 
   check(node: ASTNode): Type {
     const type = this.#infer(node);
+    if (isInputs(type)) this.listener.input(true);
     if (type.kind !== 'members' || !type.about) return type;
     const { stage } = type.about;
     if (stage === undefined) return this.fail('expression-name', node, 'Name one stage here: stages.ID.');
@@ -89,15 +90,30 @@ export class Checker implements Walk {
     const type = bound ?? variables.get(name);
     if (type) return type;
     if (TYPE_NAMES.includes(name)) return { kind: 'type' };
-    const holder = [...variables].find(([, value]) => value.kind === 'members' && value.get(name))?.[0];
-    const advice =
-      (holder && `Did you mean ${quote(`${holder}.${name}`)}?`) ??
-      this.listener.didYouMean(name, [...variables.keys(), 'true', 'false']) ??
-      `The names here are ${quoteAll(variables.keys(), 'and')}. Text goes in quotes.`;
+    const elsewhere = absent.get(name);
+    if (elsewhere) return this.fail('expression-name', at, elsewhere);
+    const holders = [...variables].filter(([, value]) => value.kind === 'members' && value.get(name));
+    const paths = holders.map(([holder]) => `${holder}.${name}`);
+    const {
+      advice = `The names here are ${quoteAll(variables.keys(), 'and')}. Text goes in quotes.`,
+      meant,
+    } =
+      paths.length > 0
+        ? {
+            advice: `Did you mean ${quoteAll(paths, 'or')}?`,
+            meant: paths.length === 1 ? paths[0] : undefined,
+          }
+        : this.listener.suggest(name, () => [
+            ...variables.keys(),
+            ...this.#bound.map(([each]) => each),
+            'true',
+            'false',
+          ]);
     return this.fail(
       'expression-name',
       at,
-      absent.get(name) ?? `${quote(name)} is not a name that an expression knows. ${advice}`,
+      `${quote(name)} is not a name that an expression knows. ${advice}`,
+      meant,
     );
   }
 
@@ -118,27 +134,29 @@ export class Checker implements Walk {
         'expression-type',
         at,
         `${quote(this.text(target))} is ${nameOf(type)}, so it has no ${part}.${advice}`,
+        key === 'length' && (type.kind === 'list' || type.kind === 'string') ? 'size()' : undefined,
       );
     }
     if (typeof name === 'string') return this.#member(type, name, at);
-    if (type.about) this.check(target);
+    if (isInputs(type)) this.listener.input(true);
+    if (!type.about) return join([...type.names()].map((each) => type.get(each) ?? DYN));
+    this.check(target);
     return DYN;
   }
 
   #member(type: Members, name: string, at: Span): Type {
     const member = type.get(name);
     if (!member) {
-      const known = quoteAll(type.names(), 'and');
-      const advice =
-        this.listener.didYouMean(name, type.names()) ??
-        (known ? `The ${type.noun}s are ${known}.` : 'Declare it first.');
       const code = type.noun === 'stage' ? 'unknown-stage' : 'expression-name';
-      return this.fail(
-        code,
-        at,
-        type.absent?.get(name) ?? `There is no ${type.noun} ${quote(name)}. ${advice}`,
-      );
+      const elsewhere = type.absent?.get(name);
+      if (elsewhere) return this.fail(code, at, elsewhere);
+      const known = quoteAll(type.names(), 'and');
+      const { advice = known ? `The ${type.noun}s are ${known}.` : 'Declare it first.', meant } =
+        this.listener.suggest(name, () => type.names());
+      const instead = meant && this.text(at).replace(name, () => meant);
+      return this.fail(code, at, `There is no ${type.noun} ${quote(name)}. ${advice}`, instead);
     }
+    if (isInputs(type)) this.listener.input(name);
     const { stage, outputs } = type.about ?? {};
     const { start, end } = at;
     if (type.about && stage === undefined) this.listener.use({ stage: name, output: false, start, end });
@@ -152,6 +170,10 @@ export class Checker implements Walk {
   #readsResultsBlindly(): boolean {
     return /\bresults\b/.test(this.source) && !/\.\s*status\b|\bhas\s*\(/.test(this.source);
   }
+}
+
+function isInputs(type: Type): boolean {
+  return type.kind === 'members' && type.noun === 'input';
 }
 
 export function notBoolean(text: string, type: Type): string {

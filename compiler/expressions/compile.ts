@@ -21,6 +21,12 @@ const HABITS: [RegExp, string][] = [
   [/\$\w/, 'Expressions cannot read environment variables: declare an input.'],
 ];
 
+const OPERATORS = new Map([
+  ['=', '=='],
+  ['and', '&&'],
+  ['or', '||'],
+]);
+
 export function compileExpression(source: string, names: Names, listener: Listener): Typed {
   const whole = { start: 0, end: source.length };
   const failed = { expression: { cel: source }, type: DYN };
@@ -35,7 +41,8 @@ export function compileExpression(source: string, names: Names, listener: Listen
     const advice =
       HABITS.find(([habit]) => habit.test(source))?.[1] ?? 'Write CEL, such as inputs.count > 3.';
     const at = range && range.start < Math.min(range.end, source.length) ? range : whole;
-    listener.problem('expression-syntax', at, `${quote(source)} is not an expression (${reason}). ${advice}`);
+    const message = `${quote(source)} is not an expression (${reason}). ${advice}`;
+    listener.problem('expression-syntax', at, message, operatorFor(source, at));
     return failed;
   }
   if (checker.failed) return failed;
@@ -55,6 +62,14 @@ export function compileExpression(source: string, names: Names, listener: Listen
     return failed;
   }
   return { expression: plain === source ? { cel: source } : { cel: plain, source }, type };
+}
+
+/** What to write for an operator of another language. The parser stops at the last "=" of "===". */
+function operatorFor(source: string, { start, end }: Span): string | undefined {
+  const written = source.slice(start, end);
+  if (written === '=' && source[start - 1] === '=') return '';
+  if (/[<>]/.test(source.charAt(end))) return undefined;
+  return OPERATORS.get(written.toLowerCase());
 }
 
 function explain(error: unknown, source: string): string {

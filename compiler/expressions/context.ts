@@ -1,5 +1,6 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
 import type { Code } from '../codes';
+import type { Suggestion } from '../respell';
 import type { Span } from '../source';
 import type { Type } from './types';
 
@@ -22,11 +23,14 @@ export interface StageUse extends Span {
 
 /** Where the checker sends what it finds. Spans are within the expression. */
 export interface Listener {
-  problem(code: Code, at: Span, message: string): void;
+  /** `instead` is the text that mends it, in place of all of `at`. */
+  problem(code: Code, at: Span, message: string, instead?: string): void;
   /** A name of the place is read, and not one that the expression binds itself. */
   read(name: string): void;
   use(use: StageUse): void;
-  didYouMean(word: string, candidates: Iterable<string>): string | undefined;
+  /** An input is read, or all of them (`true`). */
+  input(name: string | true): void;
+  suggest(word: string, candidates: () => Iterable<string>): Suggestion;
 }
 
 /** The checker, as the checks of operators and calls see it. */
@@ -41,6 +45,6 @@ export interface Walk {
   checkWith(name: string, type: Type, node: ASTNode): Type;
   requireBoolean(node: ASTNode, type: Type): void;
   /** Reports a mistake, and gives the type that keeps it from causing others. */
-  fail(code: Code, at: Span, message: string): Type;
+  fail(code: Code, at: Span, message: string, instead?: string): Type;
   text(at: Span): string;
 }

@@ -64,6 +64,19 @@ function checkBinary(node: Extract<ASTNode, { op: BinaryOperator }>, walk: Walk)
     'expression-type',
     node,
     `"${node.op}" cannot take ${nameOf(left)} and ${other}. ${advice}`,
+    quoted && unquoted(node, quoted, quoted === leftNode ? right : left, walk),
+  );
+}
+
+/** The operation with a literal out of its quotes, if that makes it what the other side is. */
+function unquoted(node: ASTNode, literal: ASTNode, other: Type, walk: Walk): string | undefined {
+  const bare = walk.text(literal).slice(1, -1);
+  const type = resultOf(bare);
+  if (!type || !fits(type, other) || literal.start < node.start || literal.end > node.end) return undefined;
+  return (
+    walk.text({ start: node.start, end: literal.start }) +
+    bare +
+    walk.text({ start: literal.end, end: node.end })
   );
 }
 
@@ -73,5 +86,12 @@ function checkOption(subject: ASTNode, type: Type, other: ASTNode, walk: Walk): 
     return;
   if (type.options.includes(other.args)) return;
   const message = `${quote(walk.text(subject))} is never ${quote(other.args)}. It is ${quoteAll(type.options, 'or')}.`;
-  walk.fail('expression-type', other, message);
+  const { meant } = walk.listener.suggest(other.args, () => type.options?.map(String) ?? []);
+  walk.fail(
+    'expression-type',
+    other,
+    message,
+    meant &&
+      (/^[\w -]+$/.test(meant) && walk.text(other).startsWith("'") ? `'${meant}'` : JSON.stringify(meant)),
+  );
 }

@@ -1,18 +1,19 @@
 import type { Draft } from '../draft';
 import type { Report } from '../report';
+import { asList, type Mend, withSlashes } from '../respell';
 import { quote } from '../wording';
 import { child, scalars } from '../yaml/tree';
 
 const EXEMPTION = /^!(?!\()/;
 
-const FLAWS: [RegExp, string][] = [
+const FLAWS: [RegExp, string, Mend?][] = [
   [/^(?:[/\\]|~\/|[A-Za-z]:[/\\])/, 'is absolute. Write it relative to the workspace.'],
   [
     /(?:^|[/\\])\.\.(?:[/\\]|$)/,
     'holds "..", but only files in the workspace can be protected. Write it from the workspace down.',
   ],
-  [/\\[\w]/, 'has a backslash, which does not separate folders in a glob. Write "/".'],
-  [/\n|^[^{(]*, /, 'reads as one glob. Write a list: [a, b].'],
+  [/\\[\w]/, 'has a backslash, which does not separate folders in a glob. Write "/".', withSlashes],
+  [/\n|^[^{(]*, /, 'reads as one glob. Write a list: [a, b].', asList],
 ];
 
 /** A glob that can match nothing would leave files unprotected in silence. */
@@ -26,7 +27,8 @@ export function badGlob({ node, stages }: Draft, report: Report): void {
     }
     for (const glob of globs) {
       const flaw = FLAWS.find(([pattern]) => pattern.test(glob.text.replace(EXEMPTION, '')));
-      if (flaw) report.add('bad-glob', glob, `The glob ${quote(glob.text)} ${flaw[1]}`);
+      if (flaw)
+        report.add('bad-glob', glob, `The glob ${quote(glob.text)} ${flaw[1]}`, flaw[2]?.(glob, report));
     }
   }
 }

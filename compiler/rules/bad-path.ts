@@ -1,15 +1,16 @@
 import type { Draft } from '../draft';
 import { plainPath } from '../emit/policy';
 import type { Report } from '../report';
+import { asList, type Mend, withSlashes } from '../respell';
 import { quote } from '../wording';
 import { child, scalars } from '../yaml/tree';
 
-const FLAWS: [RegExp, string][] = [
+const FLAWS: [RegExp, string, Mend?][] = [
   [/^(?:[/\\]|~\/|[A-Za-z]:[/\\])/, 'is absolute. Write it relative to the workspace.'],
   [/(?:^|\/)\.\.(?:\/|$)/, 'holds "..". Write it from the workspace down.'],
-  [/\\/, 'has a backslash. Write "/" between folders.'],
+  [/\\/, 'has a backslash. Write "/" between folders.', withSlashes],
   [/[*?]|^!/, 'is a glob. Name each file or folder itself.'],
-  [/\n|, /, 'reads as one path. Write a list: [a, b].'],
+  [/\n|, /, 'reads as one path. Write a list: [a, b].', asList],
   [/^(?:\.(?:\/+|$))+$/, 'is the whole workspace. Name the ignored files or folders that a worktree needs.'],
   [/(?:^|\/)\.git(?:\/|$)/i, "is git's own, and a worktree has one already. Remove it."],
 ];
@@ -19,11 +20,12 @@ export function badPath({ node }: Draft, report: Report): void {
   const seen = new Map<string, string>();
   for (const key of ['link', 'copy']) {
     for (const path of scalars(child(child(node, 'isolation'), key))) {
-      const flaw = FLAWS.find(([pattern]) => pattern.test(path.text))?.[1];
+      const [, flaw, mend] = FLAWS.find(([pattern]) => pattern.test(path.text)) ?? [];
       const plain = plainPath(path.text);
       const both =
         (seen.get(plain) ?? key) === key ? undefined : 'is also under "link". Keep one of the two.';
-      if (flaw ?? both) report.add('bad-path', path, `The path ${quote(path.text)} ${flaw ?? both}`);
+      if (flaw ?? both)
+        report.add('bad-path', path, `The path ${quote(path.text)} ${flaw ?? both}`, mend?.(path, report));
       seen.set(plain, key);
     }
   }

@@ -2,6 +2,7 @@ import type { Draft } from '../draft';
 import type { Report } from '../report';
 import { quote } from '../wording';
 import { cutOff } from '../yaml/cut';
+import { quoted } from '../yaml/edit';
 import { child, entries, type Node } from '../yaml/tree';
 
 const SENTENCES = ['name', 'description', 'prompt', 'ask', 'require', 'approve'];
@@ -10,12 +11,14 @@ const SENTENCES = ['name', 'description', 'prompt', 'ask', 'require', 'approve']
 export function cutText(draft: Draft, report: Report): void {
   const check = (node: Node | undefined, kind: 'sentence' | 'code'): void => {
     const lost = node?.kind === 'scalar' ? cutOff(report.source, node, kind) : undefined;
-    if (!lost) return;
+    if (!lost || node?.kind !== 'scalar') return;
+    const whole = quoted(`${node.text} ${report.source.slice(lost)}`);
     const fix = 'Put the whole value in quotes, or two spaces before a real comment.';
     report.add(
       'cut-text',
       lost,
       `YAML reads ${quote(report.source.slice(lost))} as a comment, so the text ends before it. ${fix}`,
+      { title: 'Put the whole value in quotes', edits: [{ start: node.start, end: lost.end, text: whole }] },
     );
   };
   for (const { node } of [draft, ...draft.stages.flatMap((stage) => [stage, ...stage.criteria])]) {

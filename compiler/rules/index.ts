@@ -4,6 +4,7 @@ import { agentKeys } from './agent-keys';
 import { badGlob } from './bad-glob';
 import { badPath } from './bad-path';
 import { badProgram } from './bad-program';
+import { cannotFail } from './cannot-fail';
 import { conflictingKeys } from './conflicting-keys';
 import { criterionOptions } from './criterion-options';
 import { cutText } from './cut-text';
@@ -11,6 +12,7 @@ import { cycle } from './cycle';
 import { duplicateId } from './duplicate-id';
 import { ears } from './ears';
 import { emptyStage } from './empty-stage';
+import { futileRetry } from './futile-retry';
 import { innerPause } from './inner-pause';
 import { missingDefault } from './missing-default';
 import { needsCheckpoints } from './needs-checkpoints';
@@ -25,7 +27,10 @@ import { takesTurns, ungatedMerge } from './side-by-side';
 import { skippableApproval } from './skippable-approval';
 import { swallowedGate } from './swallowed-gate';
 import { uncoveredRequirement } from './uncovered-requirement';
+import { undeclaredEffect } from './undeclared-effect';
 import { unfinishedStage } from './unfinished-stage';
+import { unusedAgent } from './unused-agent';
+import { unusedInput } from './unused-input';
 import { unusedPolicy } from './unused-policy';
 import { writerAmongReaders } from './writer-among-readers';
 
@@ -54,11 +59,16 @@ export const RULES: Rule[] = [
   secretInEnv,
   skippableApproval,
   swallowedGate,
+  undeclaredEffect,
   unfinishedStage,
   unusedPolicy,
   writerAmongReaders,
   // These keep quiet after any error, so they come last.
+  cannotFail,
+  futileRetry,
   takesTurns,
   uncoveredRequirement,
   ungatedMerge,
+  unusedAgent,
+  unusedInput,
 ];

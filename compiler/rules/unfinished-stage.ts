@@ -1,9 +1,12 @@
 import type { Declaration, Draft } from '../draft';
 import { finishedBefore } from '../graph';
+import type { Fix, Report } from '../report';
 import { quote } from '../wording';
+import { endingOf } from '../yaml/edit';
+import { entry, scalars } from '../yaml/tree';
 
 /** A stage can name only those that it or a group around it waits for, directly or through others. */
-export function unfinishedStage({ stages, references }: Draft): void {
+export function unfinishedStage({ stages, references }: Draft, own: Report): void {
   const named = references.filter(({ from, output }) => from && output === false);
   if (named.length === 0) return;
   const finished = finishedBefore(
@@ -14,9 +17,25 @@ export function unfinishedStage({ stages, references }: Draft): void {
     let beside = from;
     while (beside && beside.list !== to.list) beside = beside.list.owner;
     // With none beside it, it is one of a group's own stages, read once they have all finished.
-    if (beside && (beside === to || !finished(to, beside)))
-      report.add('unfinished-stage', at(), explain(to, beside, beside !== from));
+    if (!beside || (beside !== to && finished(to, beside))) continue;
+    // One in a prompt's file cannot edit the pipeline.
+    const fix = report === own && to.node.start < beside.node.start ? addNeed(beside, to, report) : undefined;
+    report.add('unfinished-stage', at(), explain(to, beside, beside !== from), fix);
   }
+}
+
+function addNeed({ node }: Declaration, { id }: Declaration, { source }: Report): Fix | undefined {
+  const needs = entry(node, 'needs');
+  if (!id || !needs || needs.key.start < node.start || needs.value.start < needs.key.end) return undefined;
+  const { start, end } = needs.value;
+  const names = [...scalars(needs.value), id].map(({ text }) => text);
+  // A list in block style has comments to keep, so it gets one more line.
+  const lead = source.slice({ start: source.lineAt(start).start, end: start });
+  const edit =
+    source.text[start] === '-'
+      ? { start, end: start, text: `- ${id.text}${endingOf(source)}${lead}` }
+      : { start, end, text: `[${names.join(', ')}]` };
+  return { title: `Add ${quote(id.text)} to "needs"`, edits: [edit] };
 }
 
 function explain(to: Declaration, beside: Declaration, nested: boolean): string {

@@ -1,7 +1,10 @@
 // Keys that the schema does not know where they stand: misplaced, misspelt or from another tool.
-import type { Report } from '../report';
-import { nearest } from '../suggest';
+import type { Fix, Report } from '../report';
+import { changeTo } from '../respell';
+import { parseBoolean } from '../scalars';
+import { nearest, surest } from '../suggest';
 import { quote, quoteAll } from '../wording';
+import { removeEntry } from '../yaml/edit';
 import { broken, isEmpty, type Scalar } from '../yaml/tree';
 import type { Place } from './place';
 import { type Home, hasKey, homesOf, PIPELINE, type Schema } from './schema';
@@ -25,6 +28,9 @@ const HABITS = new Map(
   }).flatMap(([ours, theirs]) => theirs.map((key) => [key, ours] as const)),
 );
 
+/** Under these, a value means what it did under the other tool's key, so a new name is all that it takes. */
+const SAME_VALUE = ['needs', 'run', 'cwd', 'env', 'parallel', 'container', 'enum', 'attempts'];
+
 export function reportUnknownKey(place: Place, name: string, report: Report): void {
   const { node, schema } = place;
   const found = node.kind === 'mapping' ? node.entries.get(name) : undefined;
@@ -37,16 +43,22 @@ export function reportUnknownKey(place: Place, name: string, report: Report): vo
   const known = Object.keys(schema.properties ?? {});
   const [meant] = habit && hasKey(schema, habit) ? [habit] : nearest(name, known);
   let advice = `The keys here are ${quoteAll(known, 'and')}.`;
+  let fix: Fix | undefined;
   if (meant) {
     advice = `Did you mean ${quote(meant)}?`;
+    const sure = meant === habit ? SAME_VALUE.includes(meant) : meant === surest(name, known);
+    if (sure && !node.entries.has(meant)) fix = changeTo(meant, found.key, report);
     standIn(place, meant, found.key);
   } else if (name === 'required' && hasKey(schema, 'default')) {
     advice = 'Remove it: a field is required unless it has a "default".';
+    const isTrue = found.value.kind === 'scalar' && parseBoolean(found.value.text);
+    const edit = isTrue ? removeEntry(report.source, node, found) : undefined;
+    fix = edit && { title: 'Remove "required"', edits: [edit] };
   } else if (isEmpty(found.value) && /[ :]/.test(name)) {
     advice =
       'Inside { }, a comma ends unquoted text and a colon needs a space after it. Add the quotes or the space.';
   }
-  report.add('unknown-key', found.key, `${quote(name)} is not a key of ${describe(schema)}. ${advice}`);
+  report.add('unknown-key', found.key, `${quote(name)} is not a key of ${describe(schema)}. ${advice}`, fix);
 }
 
 /** Says where a key of `place` belongs, if any other place takes it. */

@@ -3,11 +3,22 @@ import type { DefinedError } from 'ajv';
 import type { Code } from '../codes';
 import { parseDuration } from '../duration';
 import type { Report } from '../report';
+import { changeTo, suggest } from '../respell';
 import { listed, quote, quoteAll } from '../wording';
 import { isEmpty, type Node } from '../yaml/tree';
 import { moveOut, ownerAbove } from './keys';
 import type { Place } from './place';
 import { allows, hasKey, itemSchema, type Schema } from './schema';
+
+/** What other tools call the types. */
+const SYNONYMS = new Map(
+  Object.entries({
+    number: ['int', 'integer', 'float'],
+    list: ['array'],
+    object: ['map', 'dict'],
+    string: ['text'],
+  }).flatMap(([ours, theirs]) => theirs.map((name) => [name, ours] as const)),
+);
 
 export function reportValue(place: Place, error: DefinedError, report: Report): void {
   const { node, key, parent } = place;
@@ -21,11 +32,16 @@ export function reportValue(place: Place, error: DefinedError, report: Report): 
     );
     return;
   }
-  const [code, message] = word(place, error, report);
-  report.add(code, node.kind === 'scalar' || !key ? node : key, message);
+  const [code, message, instead] = word(place, error, report);
+  if (node.kind === 'scalar') report.add(code, node, message, changeTo(instead, node, report));
+  else report.add(code, key ?? node, message);
 }
 
-function word(place: Place, error: DefinedError, report: Report): [Code, string] {
+function word(
+  place: Place,
+  error: DefinedError,
+  report: Report,
+): [Code, message: string, instead?: string | undefined] {
   const { node, schema } = place;
   const subject = subjectOf(place);
   const text = node.kind === 'scalar' ? node.text : '';
@@ -34,16 +50,24 @@ function word(place: Place, error: DefinedError, report: Report): [Code, string]
   if (isEmpty(node)) return ['wrong-type', `${subject} has no value. Give it ${expected}, or remove it.`];
   switch (error.keyword) {
     case 'enum': {
-      const advice = report.didYouMean(text, error.params.allowedValues.map(String));
+      const options = error.params.allowedValues.map(String);
+      const synonym = SYNONYMS.get(text);
+      const { advice, meant } = suggest(
+        synonym && options.includes(synonym) ? synonym : text,
+        () => options,
+        report,
+      );
       return [
         'bad-value',
         `${subject} must be ${expected}, but it is ${show(node)}.${advice ? ` ${advice}` : ''}`,
+        meant,
       ];
     }
     case 'pattern':
       return [
         'bad-value',
         text.trim() === '' ? `${subject} is blank. Fill it in, or remove it.` : badText(text, schema),
+        schema.title === 'duration' ? asDuration(text) : undefined,
       ];
     case 'minimum':
     case 'maximum': {
@@ -60,6 +84,13 @@ function word(place: Place, error: DefinedError, report: Report): [Code, string]
     default:
       return ['wrong-type', `${subject} must be ${expected}, but it is ${show(node)}.${typeAdvice(place)}`];
   }
+}
+
+/** A bare number is taken for seconds, and a unit that is spelt out is cut short. */
+function asDuration(text: string): string | undefined {
+  const [, amount, unit = 's'] =
+    /^(\d+(?:\.\d+)?) ?(?:([smhd])(?:ec|econd|in|inute|r|our|ay)?s?)?$/.exec(text) ?? [];
+  return Number(amount) > 0 && !text.endsWith('ms') ? `${amount}${unit}` : undefined;
 }
 
 /** For text that does not fit its schema's pattern. */

@@ -1,5 +1,4 @@
 // Every place in a file where a command is written.
-import { basename } from 'node:path';
 import type { Draft, StageDraft } from '../draft';
 import { emitSettings } from '../emit/settings';
 import { Report } from '../report';
@@ -15,8 +14,6 @@ export interface Written {
   /** As in the plan: null is bash. */
   shell: string[] | null;
 }
-
-export type Dialect = 'bash' | 'sh';
 
 export function commandsOf({ node: pipeline, stages, report }: Draft): Written[] {
   const found: Written[] = [];
@@ -39,20 +36,6 @@ export function commandsOf({ node: pipeline, stages, report }: Draft): Written[]
     }
   }
   return found;
-}
-
-/** Undefined for a shell with another language, such as Python or PowerShell. */
-export function dialectOf(shell: string[] | null): Dialect | undefined {
-  const name = basename(shell?.[0] ?? 'bash').replace(/\.exe$/i, '');
-  if (name === 'bash') return 'bash';
-  return ['sh', 'dash', 'ash'].includes(name) ? 'sh' : undefined;
-}
-
-/** Whether the shell is started so that the first command to fail ends the script. */
-export function stopsAtFailure(shell: string[] | null): boolean {
-  return (
-    !shell || shell.slice(1).some((word) => word === 'errexit' || (/^-\w+$/.test(word) && word.includes('e')))
-  );
 }
 
 /** The variables that the file sets for a command: its own, those of the groups around it, and secrets. */

@@ -2,7 +2,8 @@ import type { Draft } from '../draft';
 import { split } from '../expressions/split';
 import type { Source } from '../source';
 import type { Scalar } from '../yaml/tree';
-import { commandsOf, type Dialect, dialectOf, stopsAtFailure, variablesOf } from './commands';
+import { commandsOf, variablesOf } from './commands';
+import { type Dialect, dialectOf, stopsAtFailure } from './dialect';
 
 /** A script for sh or bash, and where it is written. */
 export interface Script {

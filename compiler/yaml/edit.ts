@@ -2,7 +2,7 @@
 import type { Fix } from '../report';
 import type { Source, Span } from '../source';
 import { locate } from './locate';
-import type { Mapping, Scalar } from './tree';
+import type { Entry, Mapping, Scalar } from './tree';
 
 export type Edit = Fix['edits'][number];
 
@@ -43,7 +43,11 @@ export function quoted(text: string): string {
   return text.includes('"') && !/[\p{Cc}']/u.test(text) ? `'${text}'` : JSON.stringify(text);
 }
 
-export function isFlow(source: Source, node: Mapping): boolean {
+export function endingOf(source: Source): string {
+  return /\r\n?|\n/.exec(source.text)?.[0] ?? '\n';
+}
+
+function isFlow(source: Source, node: Mapping): boolean {
   return source.text[node.start] === '{';
 }
 
@@ -65,6 +69,22 @@ export function addEntry(
   const lead = source.slice({ start: line.start, end: start });
   if (!/^[ -]*$/.test(lead) || start - line.start !== node.start - source.lineAt(node.start).start)
     return undefined;
-  const ending = /\r\n?|\n/.exec(source.text)?.[0] ?? '\n';
+  const ending = endingOf(source);
   return { start, end: start, text: lines.map((text) => text + ending + ' '.repeat(lead.length)).join('') };
+}
+
+/** Undefined unless the entry has a line to itself among others, or stands in braces. */
+export function removeEntry(source: Source, node: Mapping, { key, value }: Entry): Edit | undefined {
+  if (key.start < node.start || value.start < key.end || value.end > node.end) return undefined;
+  if (isFlow(source, node)) {
+    const after = /^\s*,\s*/.exec(source.slice({ start: value.end, end: node.end }));
+    if (after) return { start: key.start, end: value.end + after[0].length, text: '' };
+    const before = source.slice({ start: node.start, end: key.start }).trimEnd();
+    return { start: node.start + before.length - Number(before.endsWith(',')), end: value.end, text: '' };
+  }
+  const line = source.lineAt(key.start);
+  const alone = source.slice({ start: line.start, end: key.start }).trim() === '' && value.end <= line.end;
+  if (!alone || (key.start === node.start && value.end === node.end)) return undefined;
+  const ending = source.text.startsWith('\r\n', line.end) ? 2 : 1;
+  return { start: line.start, end: Math.min(line.end + ending, source.text.length), text: '' };
 }

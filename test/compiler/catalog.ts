@@ -75,5 +75,5 @@ export function expectFixture(code, [marked, message, , others]: Fixture) {
 }
 
 export function expectQuiet(code, text, others) {
-  assert.equal(said(diagnose(code, { [MAIN]: text, ...others })), '');
+  assert.equal(said(diagnose(code, { ...others, [MAIN]: text })), '');
 }

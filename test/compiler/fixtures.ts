@@ -8,7 +8,7 @@ const gate = (...lines: string[]) =>
 const sentence = (text: string) => work('gate:', `  - require: ${text}`, '    run: make');
 const INPUTS =
   'inputs:\n  count: number\n  dry-run: boolean\n  tags: { type: list, items: string }\n  tier: { enum: [dev, prod] }\n';
-const condition = (text: string) => INPUTS + work(`if: ${text}`);
+const condition = (text: string) => INPUTS + work(`if: ${text}`, 'env: { ALL: "${{ inputs }}" }');
 const second = (first: string[], ...lines: string[]) =>
   `${work(...first)}  - id: b\n    run: make\n${lines.map((line) => `    ${line}\n`).join('')}`;
 
@@ -27,7 +27,7 @@ export const FIXTURES: Record<string, Fixture[]> = {
     ['«»', /empty/],
     ['«»# nothing yet\n---\n', /empty/, `---\n${work()}---\n`],
   ],
-  encoding: [[stage('run: «"a\\0"»'), /NUL/]],
+  encoding: [[stage('run: «"a\\0"»'), /NUL/, stage("run: 'a\\0'")]],
   'yaml-syntax': [
     [work('cwd: «"»a', 'name: b'), /quote is never closed/, work('cwd: "a', '  b"')],
     [work('needs: «[»a', 'name: b'), /bracket is never closed/, work('protect: [', '  a,', ']')],
@@ -60,7 +60,7 @@ export const FIXTURES: Record<string, Fixture[]> = {
     [work('«run»: again'), /already set on line 3/, `x-a: &a { run: one }\n${work('<<: *a')}`],
   ],
   'bad-alias': [
-    [work('protect: «*.ts»'), /put it in quotes/],
+    [work('protect: «*.ts»'), /put it in quotes/, work('protect: "*.ts"')],
     [`x-a: &a [«*a»]\n${work()}`, /its own anchor/],
     [`x-base: &base { run: x }\n${stage('<<: «*bsae»')}`, /"base"/],
   ],
@@ -172,6 +172,7 @@ export const FIXTURES: Record<string, Fixture[]> = {
   ],
   'duplicate-id': [[`${work()}  - { id: «a», run: x }\n`, /line 2/, second([])]],
   'unknown-stage': [
+    near(second([], 'needs: «aa»'), /Did you mean "a"/, 'aa', 'a'),
     [second([], 'needs: «aa»', 'if: stages.a.status == "passed"'), /Did you mean "a"/],
     [
       'stages:\n  - { id: run-tests, run: x }\n  - { id: b, run: x, if: stages.«run-tsets».status == "passed" }\n',
@@ -194,7 +195,7 @@ export const FIXTURES: Record<string, Fixture[]> = {
     [
       work('gate:', '  - «require»: It shall run.'),
       /"run", "tests", "expect", "judge" or "approve"/,
-      gate('expect: true'),
+      gate('expect: attempt < 3'),
     ],
   ],
   'no-sentence': [[work('gate:', '  - «run»: x'), /what it proves/, gate('run: x')]],
@@ -282,11 +283,11 @@ export const FIXTURES: Record<string, Fixture[]> = {
   'expression-in-script': [
     [
       stage('run: |', '  echo "«${{ run.id }}»"'),
-      /Set ID to it under "env"/,
+      /Set RUN_ID to it under "env"/,
       stage('run: [echo, "${{ run.id }}"]'),
     ],
   ],
-  'expression-not-allowed': [[work('protect: «${{ run.id }}»/a'), /fixed before a run/]],
+  'expression-not-allowed': [near(work('protect: «${{ run.id }}»/a'), /fixed before a run/, '$', '$$$$')],
   'unfinished-stage': [
     [
       second([], 'needs: []', 'if: stages.«a».status == "passed"'),

@@ -1,0 +1,29 @@
+import type { Draft } from '../draft';
+import { isAlwaysTrue } from '../expressions/constant';
+import type { Report } from '../report';
+import { commandsOf } from '../shell/commands';
+import { stopsAtFailure } from '../shell/dialect';
+import { sureSuccess } from '../shell/outcome';
+import { readCommand } from '../shell/read';
+import { quote } from '../wording';
+import { scalar } from '../yaml/tree';
+
+/** The command of `tests` is left alone, since its report decides and not its exit. */
+export function cannotFail(draft: Draft, report: Report): void {
+  for (const written of commandsOf(draft)) {
+    const reading = written.role === 'check' ? readCommand(written, report.source) : undefined;
+    const found = reading && sureSuccess(reading.commands, stopsAtFailure(written.shell));
+    if (!found) continue;
+    const message = found.hides
+      ? 'This hides any failure before it, so the check passes whatever the work did. Remove it. For a check that must not block, write "advisory: true".'
+      : 'This check exits 0 whatever the work did, so it proves nothing. Run a command that fails when the criterion does not hold.';
+    report.add('cannot-fail', reading.place(found), message);
+  }
+  if (report.failed) return;
+  for (const { node, criterion } of draft.stages.flatMap(({ criteria }) => criteria)) {
+    const [written, { evidence }] = [scalar(node, 'expect'), criterion];
+    if (!written || evidence.kind !== 'expect' || !isAlwaysTrue(evidence.expression)) continue;
+    const message = `${quote(written.text.trim())} is always true, so it proves nothing. Test something that the work gives, such as outputs.NAME.`;
+    report.add('cannot-fail', written, message);
+  }
+}

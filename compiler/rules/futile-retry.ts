@@ -1,0 +1,49 @@
+import type { Draft, StageDraft } from '../draft';
+import type { Report } from '../report';
+import { parseBoolean } from '../scalars';
+import { commandsOf, type Written } from '../shell/commands';
+import { stopsAtFailure } from '../shell/dialect';
+import { sureSuccess } from '../shell/outcome';
+import { readCommand } from '../shell/read';
+import { scalar, soundKey } from '../yaml/tree';
+
+/** A stage's own `retry`, where no failure could go otherwise the second time. */
+export function futileRetry(draft: Draft, report: Report): void {
+  if (report.failed) return;
+  const works = new Map(
+    commandsOf(draft).flatMap((each) => (each.role === 'work' ? [[each.stage, each]] : [])),
+  );
+  for (const stage of draft.stages) {
+    const key = soundKey(stage.node, 'retry');
+    const reason = key && stage.stage.retry.attempts > 1 && reasonFor(stage, works.get(stage), report);
+    if (reason) report.add('futile-retry', key, `"retry" cannot help here: ${reason}`);
+  }
+}
+
+function reasonFor(
+  { stage, criteria }: StageDraft,
+  work: Written | undefined,
+  { source }: Report,
+): string | undefined {
+  const retried = criteria.filter(
+    ({ node }) =>
+      scalar(node, 'on-fail')?.text !== 'stop' && !parseBoolean(scalar(node, 'advisory')?.text ?? ''),
+  );
+  if (!stage.work) {
+    const mayChange = retried.some(
+      ({ criterion: { evidence } }) =>
+        evidence.kind !== 'expect' || /\b(?:attempt|feedback)\b/.test(evidence.expression.cel),
+    );
+    return mayChange
+      ? undefined
+      : 'the stage has no work, and its gate would judge the same values again. Put the work and the gate in one stage or group, and retry that.';
+  }
+  if (retried.length > 0) return undefined;
+  if (stage.work.kind === 'ask') return 'no gate can turn the answer down. Add one, or remove "retry".';
+  const mayFailOtherwise =
+    stage.timeoutMs !== null || stage.protect.length > 0 || Object.keys(stage.outputs).length > 0;
+  const reading = work && !mayFailOtherwise ? readCommand(work, source) : undefined;
+  return reading && sureSuccess(reading.commands, stopsAtFailure(stage.shell))?.hides
+    ? 'the script hides its own failure, so no attempt fails. Let it exit with that failure, or remove "retry".'
+    : undefined;
+}

@@ -1,0 +1,34 @@
+import type { Draft } from '../draft';
+import type { Report } from '../report';
+import { commandsOf } from '../shell/commands';
+import { outsideEffect } from '../shell/effects';
+import { readCommand } from '../shell/read';
+import { quote } from '../wording';
+import { addEntry } from '../yaml/edit';
+import { entry, isDamaged } from '../yaml/tree';
+
+/** Work with no `effect` is taken to touch only the workspace, so it is started again without a question. */
+export function undeclaredEffect(draft: Draft, report: Report): void {
+  for (const written of commandsOf(draft)) {
+    const stage = written.role === 'work' ? written.stage?.node : undefined;
+    if (!stage || stage.entries.has('effect') || isDamaged(stage)) continue;
+    const reading = readCommand(written, report.source);
+    const all = reading?.commands.flatMap(({ words }) => outsideEffect(words) ?? []) ?? [];
+    const found = all.find(({ effect }) => effect === 'once') ?? all[0];
+    if (!reading || !found) continue;
+    const sendsKey = reading.commands.some(({ words }) =>
+      words.some(({ text }) => text.includes('PAWL_IDEMPOTENCY_KEY')),
+    );
+    const line = `effect: ${sendsKey ? 'idempotent' : found.effect}`;
+    const key = entry(stage, 'run')?.key;
+    // Work that runs once takes no "retry", and which of the two should go is not ours to say.
+    const clashes = line === 'effect: once' && stage.entries.has('retry');
+    const edit = key && !clashes ? addEntry(report.source, stage, key, [line]) : undefined;
+    report.add(
+      'undeclared-effect',
+      reading.place(found),
+      `${quote(found.name)} acts outside the workspace, and a resume or a retry would run it again unasked. Add "effect: once", or "effect: idempotent" if it is safe to repeat. If it changes nothing there, write "effect: none".`,
+      edit && { title: `Add ${quote(line)}`, edits: [edit] },
+    );
+  }
+}

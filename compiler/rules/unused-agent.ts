@@ -1,0 +1,19 @@
+import type { Draft } from '../draft';
+import type { Report } from '../report';
+import { quote } from '../wording';
+import { child, entries } from '../yaml/tree';
+
+/** Agents belong to their file: one that it uses has its own. */
+export function unusedAgent({ node, stages }: Draft, report: Report): void {
+  if (report.failed) return;
+  const parts = stages.flatMap(({ stage }) => [stage.work, ...stage.gate.map(({ evidence }) => evidence)]);
+  const used = new Set(parts.flatMap((part) => (part && 'agent' in part ? [part.agent.name] : [])));
+  const note = stages.some(({ declaration }) => declaration.used)
+    ? ' A file in "uses" has agents of its own.'
+    : '';
+  for (const { key } of entries(child(node, 'agents'))) {
+    if (used.has(key.text)) continue;
+    const message = `No prompt or judge goes to the agent ${quote(key.text)}. Name it in "agent" or "judge", or remove it.${note}`;
+    report.add('unused-agent', key, message);
+  }
+}

@@ -1,0 +1,118 @@
+// The fix for an expression in a script: it moves to `env`, and the script reads the variable.
+import { type Slot, split } from '../expressions/split';
+import type { Fix } from '../report';
+import type { Source } from '../source';
+import { addEntry, type Edit, editText, quoted } from '../yaml/edit';
+import { entries, entry, type Mapping, type Node, type Scalar } from '../yaml/tree';
+import { type Quoting, scan } from './scan';
+
+/** Setting one of these would change how the shell or other programs behave. */
+const SPOKEN_FOR =
+  /^(?:PATH|HOME|USER|SHELL|ENV|LANG|PWD|IFS|TERM|TMPDIR|UID|HOSTNAME|RANDOM|SECONDS|LINES|COLUMNS|GROUPS|REPLY|CI|EDITOR|(?:PAWL|BASH|LD|LC|GIT|NODE)_\w*)$/;
+
+export interface Naming {
+  name: string;
+  /** `env` already gives it this value. */
+  isSet: boolean;
+}
+
+/** Names each expression's variable. `around` are the mappings whose `env` the script sees, nearest first. */
+export function namer(around: Mapping[], taken: (name: string) => boolean): (written: string) => Naming {
+  const values = new Map<string, Node>();
+  for (const holder of around.toReversed())
+    for (const { key, value } of entries(entry(holder, 'env')?.value)) values.set(key.text, value);
+  const named = new Map<string, Naming>();
+  for (const [name, value] of values)
+    if (value.kind === 'scalar') named.set(normal(value.text), { name, isSet: true });
+  const given = new Set(values.keys());
+  const counts = new Map<string, number>();
+  return (written) => {
+    const known = named.get(normal(written));
+    if (known) return known;
+    const stem = stemOf(written);
+    let name: string;
+    do {
+      const count = (counts.get(stem) ?? 0) + 1;
+      counts.set(stem, count);
+      name = count === 1 ? stem : `${stem}_${count}`;
+    } while (given.has(name) || taken(name));
+    given.add(name);
+    named.set(normal(written), { name, isSet: false });
+    return { name, isSet: false };
+  };
+}
+
+function normal(written: string): string {
+  return written.startsWith('${{') && written.endsWith('}}')
+    ? `\${{ ${written.slice(3, -2).trim()} }}`
+    : written;
+}
+
+function stemOf(written: string): string {
+  const path = /^\$\{\{ ([\w.-]+) \}\}$/.exec(normal(written))?.[1]?.split('.') ?? [];
+  const last = (['run', 'stage'].includes(path[0] ?? '') ? path.join('_') : path.at(-1)) ?? '';
+  const name = /^[A-Za-z]/.test(last) ? last.replaceAll('-', '_').toUpperCase() : 'VALUE';
+  return SPOKEN_FOR.test(name) ? `THE_${name}` : name;
+}
+
+/** `holder` gets the variable. Undefined where the shell would not expand one, or `env` is written elsewhere. */
+export function moveToEnv(
+  source: Source,
+  script: Scalar,
+  slot: Slot,
+  { name, isSet }: Naming,
+  holder: Mapping,
+): Fix | undefined {
+  const use = useOf(name, script.text, slot);
+  const setting = isSet
+    ? []
+    : setVariable(source, holder, `${name}: ${quoted(script.text.slice(slot.start, slot.end))}`);
+  if (!use || !setting) return undefined;
+  const edits = [...setting, ...editText(source, script, [use])].sort((a, b) => a.start - b.start);
+  return { title: isSet ? `Read it from $${name}` : `Move it to "env" as ${name}`, edits };
+}
+
+function useOf(name: string, script: string, { start, end }: Slot): Edit | undefined {
+  const region = scan(masked(script)).regions.find((each) => each.start <= start && end <= each.end);
+  const quoting: Quoting = region?.quoting ?? 'none';
+  if (script[start - 1] === '\\' && quoting !== 'single') return undefined;
+  const bare = /[\w[]/.test(script.charAt(end)) ? `\${${name}}` : `$${name}`;
+  if (quoting === 'none') return { start, end, text: `"$${name}"` };
+  if (quoting === 'double' || quoting === 'document') return { start, end, text: bare };
+  // In arithmetic, bash would run what the variable holds.
+  if (quoting !== 'single' || !region) return undefined;
+  const [opens, closes] = [region.start === start - 1, region.end === end + 1];
+  const text = `${opens ? '' : "'"}"$${name}"${closes ? '' : "'"}`;
+  return { start: start - Number(opens), end: end + Number(closes), text };
+}
+
+/** The script with letters in place of its expressions, whose own quotes are not the shell's. */
+function masked(script: string): string {
+  let text = '';
+  for (const part of split(script))
+    if (typeof part !== 'string')
+      text += script.slice(text.length, part.start) + 'x'.repeat(part.end - part.start);
+  return text + script.slice(text.length);
+}
+
+function setVariable(source: Source, holder: Mapping, line: string): Edit[] | undefined {
+  const env = entry(holder, 'env');
+  let edit: Edit | undefined;
+  if (!env) {
+    const before = ['run', 'probe', 'gate', 'hooks', 'isolation']
+      .map((key) => entry(holder, key)?.key)
+      .find(Boolean);
+    edit = before && addEntry(source, holder, before, ['env:', `  ${line}`], `env: { ${line} }`);
+  } else if (
+    env.value.kind === 'mapping' &&
+    env.key.start >= holder.start &&
+    env.value.start > env.key.start
+  ) {
+    const { value } = env;
+    const first = entries(value)[0]?.key;
+    edit = first
+      ? addEntry(source, value, first, [line])
+      : { start: value.start, end: value.end, text: `{ ${line} }` };
+  }
+  return edit && [edit];
+}
