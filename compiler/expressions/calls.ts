@@ -1,6 +1,6 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
 import { listed, quote } from '../wording';
-import { summarize } from './cel';
+import { cel, summarize } from './cel';
 import type { Walk } from './context';
 import { resultOf, sample, signatures } from './overloads';
 import { BOOL, DYN, fits, nameOf, STRING, type Type } from './types';
@@ -8,6 +8,17 @@ import { BOOL, DYN, fits, nameOf, STRING, type Type } from './types';
 type Call = Extract<ASTNode, { op: 'call' | 'rcall' }>;
 
 const LOOPS = ['all', 'exists', 'exists_one', 'filter', 'map'];
+
+const CONVERSIONS = new Map(
+  Object.entries({
+    duration: '1h30m',
+    timestamp: '2030-01-31T12:00:00Z',
+    int: '12',
+    uint: '12',
+    double: '1.5',
+    bool: 'true',
+  }),
+);
 
 export function checkCall(node: Call, walk: Walk): Type {
   const [name, receiver, args] = node.op === 'call' ? [node.args[0], undefined, node.args[1]] : node.args;
@@ -26,7 +37,10 @@ export function checkCall(node: Call, walk: Walk): Type {
   }
 
   const receiverType = receiver && walk.check(receiver);
-  const types = args.map((arg) => walk.check(arg));
+  // A misspelt loop is one mistake, so the name that it would bind is not another.
+  const bound =
+    receiver && first?.op === 'id' && rest.length > 0 && !signatures().has(name) ? first.args : undefined;
+  const types = args.map((arg) => (bound ? walk.checkWith(bound, DYN, arg) : walk.check(arg)));
   if (name === 'matches' && first?.op === 'value' && typeof first.args === 'string')
     checkPattern(first, first.args, walk);
   if (name === 'sum' && receiverType?.kind === 'list' && !fits(receiverType.element, { kind: 'double' }))
@@ -38,6 +52,7 @@ export function checkCall(node: Call, walk: Walk): Type {
   const result = resultOf(
     `${receiverType ? `${sample(receiverType)}.` : ''}${name}(${types.map(sample).join(', ')})`,
   );
+  if (result && !receiver && first?.op === 'value') checkConversion(node, name, walk);
   if (result) return result;
 
   const functions = signatures();
@@ -80,6 +95,21 @@ function checkLoop(name: string, receiver: ASTNode, variable: string, steps: AST
   }
   if (name === 'map') return { kind: 'list', element: last };
   return name === 'filter' ? { kind: 'list', element } : BOOL;
+}
+
+/** A literal that cannot be converted would otherwise stop its stage in the middle of a run. */
+function checkConversion(node: Call, name: string, walk: Walk): void {
+  const example = CONVERSIONS.get(name);
+  if (!example) return;
+  try {
+    cel().evaluate(walk.text(node));
+  } catch {
+    walk.fail(
+      'expression-type',
+      node,
+      `${quote(walk.text(node))} cannot be evaluated. Write it like ${name}("${example}").`,
+    );
+  }
 }
 
 function checkPattern(at: ASTNode, pattern: string, walk: Walk): void {

@@ -8,7 +8,7 @@ import { checkCall } from './calls';
 import type { Listener, Names, Walk } from './context';
 import { checkOperator } from './operators';
 import { resultOf } from './overloads';
-import { BOOL, DYN, fits, join, type Members, nameOf, type Type } from './types';
+import { BOOL, DYN, fits, join, type Members, members, nameOf, type Type } from './types';
 
 type Access = Extract<ASTNode, { op: '.' | '.?' | '[]' | '[?]' }>;
 
@@ -73,14 +73,23 @@ export class Checker implements Walk {
       case 'list':
         return { kind: 'list', element: join(node.args.map((item) => this.check(item))) };
       case 'map':
-        for (const [key] of node.args) this.check(key);
-        return { kind: 'map', element: join(node.args.map(([, value]) => this.check(value))) };
+        return this.#object(node.args);
       case 'call':
       case 'rcall':
         return checkCall(node, this);
       default:
         return checkOperator(node, this);
     }
+  }
+
+  #object(pairs: [ASTNode, ASTNode][]): Type {
+    for (const [key] of pairs) this.check(key);
+    const types = pairs.map(([, value]) => this.check(value));
+    const named = pairs.flatMap(([key], index) =>
+      key.op === 'value' && typeof key.args === 'string' ? [[key.args, types[index] ?? DYN]] : [],
+    );
+    const allNamed = named.length > 0 && named.length === pairs.length;
+    return allNamed ? members('field', Object.fromEntries(named)) : { kind: 'map', element: join(types) };
   }
 
   #variable(at: Span, name: string): Type {
@@ -126,7 +135,8 @@ export class Checker implements Walk {
     const name = typeof key === 'string' ? this.text(at) : key.op === 'value' ? key.args : undefined;
 
     if (type.kind === 'dyn') return DYN;
-    if (type.kind === 'map' || (type.kind === 'list' && fits(index, { kind: 'int' }))) return type.element;
+    const isIndex = fits(index, { kind: 'int' }) && (typeof name !== 'number' || Number.isInteger(name));
+    if (type.kind === 'map' || (type.kind === 'list' && isIndex)) return type.element;
     if (type.kind !== 'members' || !fits(index, { kind: 'string' })) {
       const advice = name === 'length' ? ' For its length, write size(…).' : '';
       const part = quote(typeof name === 'string' ? name : this.text(at));
@@ -137,14 +147,14 @@ export class Checker implements Walk {
         key === 'length' && (type.kind === 'list' || type.kind === 'string') ? 'size()' : undefined,
       );
     }
-    if (typeof name === 'string') return this.#member(type, name, at);
+    if (typeof name === 'string') return this.member(type, name, at);
     if (isInputs(type)) this.listener.input(true);
     if (!type.about) return join([...type.names()].map((each) => type.get(each) ?? DYN));
     this.check(target);
     return DYN;
   }
 
-  #member(type: Members, name: string, at: Span): Type {
+  member(type: Members, name: string, at: Span): Type {
     const member = type.get(name);
     if (!member) {
       const code = type.noun === 'stage' ? 'unknown-stage' : 'expression-name';

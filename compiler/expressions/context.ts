@@ -2,7 +2,7 @@ import type { ASTNode } from '@marcbachmann/cel-js';
 import type { Code } from '../codes';
 import type { Suggestion } from '../respell';
 import type { Span } from '../source';
-import type { Type } from './types';
+import type { Members, Type } from './types';
 
 /** What an expression can name where it stands. */
 export interface Names {
@@ -43,6 +43,8 @@ export interface Walk {
   check(node: ASTNode): Type;
   /** The same, with one more name in scope. */
   checkWith(name: string, type: Type, node: ASTNode): Type;
+  /** The type of an object's member, which must be there. */
+  member(type: Members, name: string, at: Span): Type;
   requireBoolean(node: ASTNode, type: Type): void;
   /** Reports a mistake, and gives the type that keeps it from causing others. */
   fail(code: Code, at: Span, message: string, instead?: string): Type;

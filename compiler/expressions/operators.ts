@@ -2,7 +2,7 @@ import type { ASTNode, BinaryOperator } from '@marcbachmann/cel-js';
 import { quote, quoteAll } from '../wording';
 import type { Walk } from './context';
 import { resultOf, sample } from './overloads';
-import { BOOL, DYN, fits, join, nameOf, type Type } from './types';
+import { BOOL, DYN, fits, join, nameOf, STRING, type Type } from './types';
 
 type Operation = Extract<ASTNode, { op: BinaryOperator | '!_' | '-_' | '&&' | '||' | '?:' }>;
 
@@ -17,9 +17,8 @@ export function checkOperator(node: Operation, walk: Walk): Type {
       return BOOL;
     case '-_': {
       const type = walk.check(node.args);
-      return fits(type, { kind: 'int' })
-        ? type
-        : walk.fail('expression-type', node, `"-" takes a number, not ${nameOf(type)}.`);
+      if (fits(type, { kind: 'int' })) return type.kind === 'double' ? { kind: 'double' } : type;
+      return walk.fail('expression-type', node, `"-" takes a number, not ${nameOf(type)}.`);
     }
     case '?:': {
       const [condition, yes, no] = node.args;
@@ -43,7 +42,12 @@ function checkBinary(node: Extract<ASTNode, { op: BinaryOperator }>, walk: Walk)
     if (fits(left, right)) return BOOL;
   } else if (node.op === 'in' && right.kind === 'list') {
     if (rightNode.op === 'list') for (const item of rightNode.args) checkOption(leftNode, left, item, walk);
+    else checkOption(rightNode, right.element, leftNode, walk, 'An item of ');
     if (fits(left, right.element)) return BOOL;
+  } else if (node.op === 'in' && right.kind === 'members') {
+    if (leftNode.op === 'value' && typeof leftNode.args === 'string')
+      walk.member(right, leftNode.args, leftNode);
+    if (fits(left, STRING)) return BOOL;
   } else if (node.op === '+' && left.kind === 'list' && right.kind === 'list' && fits(left, right)) {
     return join([left, right]);
   } else {
@@ -81,17 +85,14 @@ function unquoted(node: ASTNode, literal: ASTNode, other: Type, walk: Walk): str
 }
 
 /** A comparison with a value that can never occur would skip a stage in silence. */
-function checkOption(subject: ASTNode, type: Type, other: ASTNode, walk: Walk): void {
-  if (type.kind !== 'string' || !type.options || other.op !== 'value' || typeof other.args !== 'string')
-    return;
-  if (type.options.includes(other.args)) return;
-  const message = `${quote(walk.text(subject))} is never ${quote(other.args)}. It is ${quoteAll(type.options, 'or')}.`;
-  const { meant } = walk.listener.suggest(other.args, () => type.options?.map(String) ?? []);
-  walk.fail(
-    'expression-type',
-    other,
-    message,
-    meant &&
-      (/^[\w -]+$/.test(meant) && walk.text(other).startsWith("'") ? `'${meant}'` : JSON.stringify(meant)),
-  );
+function checkOption(subject: ASTNode, type: Type, other: ASTNode, walk: Walk, lead = ''): void {
+  const options = 'options' in type ? type.options : undefined;
+  if (!options || other.op !== 'value') return;
+  const value = typeof other.args === 'bigint' ? Number(other.args) : other.args;
+  if (typeof value !== 'string' && typeof value !== 'number') return;
+  if (typeof value !== typeof options[0] || options.includes(value)) return;
+  const message = `${lead}${quote(walk.text(subject))} is never ${quote(value)}. It is ${quoteAll(options, 'or')}.`;
+  const { meant } = typeof value === 'string' ? walk.listener.suggest(value, () => options.map(String)) : {};
+  const single = walk.text(other).startsWith("'") && /^[\w -]+$/.test(meant ?? '');
+  walk.fail('expression-type', other, message, meant && (single ? `'${meant}'` : JSON.stringify(meant)));
 }

@@ -1,8 +1,8 @@
 import type { Field, Fields, Json } from '../plan';
 
 export type Type =
-  | { kind: 'string'; options?: Json[] | undefined }
-  | { kind: 'int' | 'uint' | 'double' | 'bool' | 'null' | 'bytes' | 'timestamp' | 'duration' | 'type' }
+  | { kind: 'string' | 'double'; options?: Json[] | undefined }
+  | { kind: 'int' | 'uint' | 'bool' | 'null' | 'bytes' | 'timestamp' | 'duration' | 'type' }
   /** Known only at run time, or not at all after a mistake. It fits everywhere. */
   | { kind: 'dyn' }
   | { kind: 'list' | 'map'; element: Type }
@@ -55,7 +55,7 @@ export function fieldType(field: Field, unsound?: Set<Field>): Type {
     case 'string':
       return { kind: 'string', options: field.enum };
     case 'number':
-      return { kind: 'double' };
+      return { kind: 'double', options: field.enum };
     case 'boolean':
       return BOOL;
     case 'list':
@@ -100,8 +100,26 @@ export function join(types: Type[]): Type {
   if (types.every((type) => type.kind === 'int')) return first;
   if (types.every((type) => type.kind === 'int' || type.kind === 'double')) return { kind: 'double' };
   if (types.some((type) => type.kind !== first.kind)) return DYN;
-  if (first.kind === 'string') return STRING;
-  if (first.kind === 'members') return { kind: 'map', element: DYN };
+  if (first.kind === 'string') {
+    const options = types.map((type) => ('options' in type ? type.options : undefined));
+    return options.includes(undefined)
+      ? STRING
+      : { kind: 'string', options: [...new Set(options.flatMap((each) => each ?? []))] };
+  }
+  if (types.every((type) => type.kind === 'members')) return joinMembers(types);
   if (!('element' in first)) return first;
   return { kind: first.kind, element: join(types.map((type) => ('element' in type ? type.element : DYN))) };
+}
+
+/** It has the fields that any of them has, so that a misspelt one is still caught. */
+function joinMembers(types: Members[]): Members {
+  return {
+    kind: 'members',
+    noun: 'field',
+    names: () => new Set(types.flatMap((type) => [...type.names()])),
+    get(name) {
+      const found = types.flatMap((type) => type.get(name) ?? []);
+      return found.length > 0 ? join(found) : undefined;
+    },
+  };
 }

@@ -21,7 +21,12 @@ export const AGENT_FIXTURES: Record<string, Fixture[]> = {
       `${TWO}defaults: { agent: critic }\n${prompt(judged('coder'))}`,
     ],
     near(TWO + prompt('agent: «codr»', judged('critic')), /Did you mean "coder"/, 'codr', 'coder'),
-    near(`${TWO}defaults: { agent: «nobody» }\n${prompt(judged('critic'))}`, /"coder" and "critic"/, 'nobody', 'coder'),
+    near(
+      `${TWO}defaults: { agent: «nobody» }\n${prompt(judged('critic'))}`,
+      /"coder" and "critic"/,
+      'nobody',
+      'coder',
+    ),
     near(ONE + work(judged('«constructor»')), /no agent "constructor"/, 'constructor', 'coder'),
   ],
   'conflicting-keys': [
@@ -58,7 +63,11 @@ export const AGENT_FIXTURES: Record<string, Fixture[]> = {
     near(server('url: u, «env»: { A: b }'), /not started/, 'env', 'headers'),
     near(server('command: [x], «headers»: { A: b }'), /no HTTP/, 'headers', 'env'),
     near(ONE + prompt('«shell»: sh'), /no script/, 'shell: sh', 'cwd: src'),
-    [ONE + stage('«container»: node', judged('coder')), /a judge runs on this machine/, ONE + work('container: node', judged('coder'))],
+    [
+      ONE + stage('«container»: node', judged('coder')),
+      /a judge runs on this machine/,
+      ONE + work('container: node', judged('coder')),
+    ],
   ],
   'bad-value': [
     near(agent('use: «claud»'), /Did you mean "claude"/, 'claud', 'claude'),

@@ -137,7 +137,7 @@ stages:
   });
 
   it("are each file's own", () => {
-    const caller = (...lines) => ONE + stage('uses: sub/a.yaml', ...lines);
+    const caller = (...lines) => `${ONE}${stage('uses: sub/a.yaml', ...lines)}  - { id: b, prompt: Go }\n`;
     const used = { 'sub/a.yaml': FROM_FILE.replace('claude', 'codex'), 'sub/task.md': 'Go' };
     const [{ work }] = compileFiles({ 'pipeline.yaml': caller(), ...used }).stages[0].work.stages;
     assert.deepEqual([work.agent.preset, work.text], ['codex', ['Go']]);

@@ -1,5 +1,6 @@
 // Every fixture in this folder's *fixtures.ts files, and the way to run one.
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { shellcheck } from '../../cli/shellcheck';
@@ -10,6 +11,12 @@ export const MAIN = 'pipeline.yaml';
 const FOLDER = '/project';
 
 export const unmark = (text) => text.replace(/[«»]/g, '');
+
+export const HAS_SHELLCHECK = spawnSync('shellcheck', ['--version']).status === 0;
+
+export function needsShellcheck() {
+  if (!HAS_SHELLCHECK) this.skip();
+}
 
 /** By code. A file gives its table in an export whose name ends in FIXTURES. */
 export function allFixtures() {

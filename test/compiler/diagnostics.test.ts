@@ -1,4 +1,4 @@
-import { allFixtures, expectFixture, expectQuiet } from './catalog';
+import { allFixtures, expectFixture, expectQuiet, HAS_SHELLCHECK } from './catalog';
 import { expectMarked } from './support';
 
 describe('diagnostics', () => {
@@ -6,8 +6,9 @@ describe('diagnostics', () => {
     for (const fixture of fixtures) {
       const [marked, , nearMiss, files] = fixture;
       const title = `${code}: ${/«(.*)»/.exec(marked)?.[1]}`;
-      it(title, () => expectFixture(code, fixture));
-      if (nearMiss) it(`${title}, narrowly missed`, () => expectQuiet(code, nearMiss, files));
+      const check = code === 'shellcheck' && !HAS_SHELLCHECK ? it.skip : it;
+      check(title, () => expectFixture(code, fixture));
+      if (nearMiss) check(`${title}, narrowly missed`, () => expectQuiet(code, nearMiss, files));
     }
   }
 

@@ -12,7 +12,11 @@ const nested = (depth: number) => `x-deep: ${'['.repeat(depth)}${']'.repeat(dept
 
 export const LINT_FIXTURES: Record<string, Fixture[]> = {
   'unused-input': [
-    [TICKET + stage('run: ./fix.sh "$TICKET"'), /under "env"/, TICKET + stage('run: [./fix.sh, "${{ inputs.ticket }}"]')],
+    [
+      TICKET + stage('run: ./fix.sh "$TICKET"'),
+      /under "env"/,
+      TICKET + stage('run: [./fix.sh, "${{ inputs.ticket }}"]'),
+    ],
     [TICKET + work('if: "[1].all(inputs, inputs > 0)"'), /"ticket"/, TICKET + work('if: has(inputs.ticket)')],
     [
       `${TICKET}${CODER}${stage('prompt: Read inputs.ticket.')}`,
@@ -26,15 +30,14 @@ export const LINT_FIXTURES: Record<string, Fixture[]> = {
       TICKET + uses('fix.yaml', 'with: { ticket: "${{ inputs.ticket }}" }'),
       { 'fix.yaml': plain(TICKET) + work('cwd: ${{ inputs.ticket }}') },
     ],
-    [TICKET + work(), /"ticket"/, `${TICKET}hooks: { start: [./open.sh, "\${{ inputs.ticket }}"] }\n${work()}`],
+    [
+      TICKET + work(),
+      /"ticket"/,
+      `${TICKET}hooks: { start: [./open.sh, "\${{ inputs.ticket }}"] }\n${work()}`,
+    ],
     [TICKET + work(), /"ticket"/, `${TICKET}outputs: { id: { value: inputs.ticket } }\n${work()}`],
     [TICKET + work(), /"ticket"/, TICKET + work('cwd: ${{ inputs[run.id] }}')],
-    [
-      uses('fix.yaml', 'with: { ticket: A-1 }'),
-      /"ticket"/,
-      undefined,
-      { 'fix.yaml': TICKET + work() },
-    ],
+    [uses('fix.yaml', 'with: { ticket: A-1 }'), /"ticket"/, undefined, { 'fix.yaml': TICKET + work() }],
   ],
   'unused-agent': [
     [BOTH + stage('prompt: Fix it.', 'agent: coder'), /"critic"/, CODER + stage('prompt: Fix it.')],
@@ -69,11 +72,20 @@ export const LINT_FIXTURES: Record<string, Fixture[]> = {
       'expect: stages.a.outputs.coverage >= 80',
       'run: ./coverage.sh',
     ),
-    near(stage('run: ./flaky.sh || true', '«retry»: 3'), /hides its own failure/, 'retry: 3', 'retry: 3\n    timeout: 1m'),
+    near(
+      stage('run: ./flaky.sh || true', '«retry»: 3'),
+      /hides its own failure/,
+      'retry: 3',
+      'retry: 3\n    timeout: 1m',
+    ),
     [
       stage('ask: Which?', '«retry»: 2'),
       /turn the answer down/,
-      stage('ask: Which?', 'retry: 2', 'gate: [{ require: It shall be named., expect: outputs.answer != "" }]'),
+      stage(
+        'ask: Which?',
+        'retry: 2',
+        'gate: [{ require: It shall be named., expect: outputs.answer != "" }]',
+      ),
     ],
     near(
       stage('«retry»: 2', 'gate: [{ require: It shall be up., run: ./up.sh, on-fail: stop }]'),
@@ -83,11 +95,31 @@ export const LINT_FIXTURES: Record<string, Fixture[]> = {
     ),
   ],
   'undeclared-effect': [
-    near(stage('run: «npm publish» --access public'), /"npm publish" acts outside/, 'public', 'public --dry-run'),
-    near(stage('run: |', '  make', '  «git push» origin main'), /"git push"/, 'run:', 'effect: none\n    run:'),
+    near(
+      stage('run: «npm publish» --access public'),
+      /"npm publish" acts outside/,
+      'public',
+      'public --dry-run',
+    ),
+    near(
+      stage('run: |', '  make', '  «git push» origin main'),
+      /"git push"/,
+      'run:',
+      'effect: none\n    run:',
+    ),
     near(stage('run: [«docker, push», app]'), /"docker push"/, 'push', 'pull'),
-    near(stage('run: «curl -X POST» https://example.com/hook'), /"curl -X POST"/, 'example.com', 'localhost:3000'),
-    near(stage('run: pawl step ship -- «gh release create» v1'), /"gh release create"/, 'ship', 'ship --once'),
+    near(
+      stage('run: «curl -X POST» https://example.com/hook'),
+      /"curl -X POST"/,
+      'example.com',
+      'localhost:3000',
+    ),
+    near(
+      stage('run: pawl step ship -- «gh release create» v1'),
+      /"gh release create"/,
+      'ship',
+      'ship --once',
+    ),
     near(stage('retry: 2', 'run: «cargo publish»'), /"cargo publish"/, 'run:', 'shell: python\n    run:'),
     ['stages:\n  - { id: a, run: «terraform apply» }\n', /"terraform apply"/, check('run: terraform apply')],
   ],
@@ -102,12 +134,27 @@ export const LINT_FIXTURES: Record<string, Fixture[]> = {
   'unreadable-file': [['', /no such file/, work(), { 'pipeline.yaml': undefined }]],
   'bad-uses': [[uses('«tests.yaml»'), /no such file/, uses('test.yaml'), { 'test.yaml': work() }]],
   'bad-prompt-file': [
-    [CODER + stage('prompt-file: «tasks.md»'), /no such file/, CODER + stage('prompt-file: task.md'), { 'task.md': 'Fix it.\n' }],
+    [
+      CODER + stage('prompt-file: «tasks.md»'),
+      /no such file/,
+      CODER + stage('prompt-file: task.md'),
+      { 'task.md': 'Fix it.\n' },
+    ],
   ],
   'unused-setup': [
-    [uses('«test.yaml»'), /"hooks" in "test.yaml"/, uses('lint.yaml'), { 'test.yaml': `hooks: { start: ./database.sh }\n${work()}`, 'lint.yaml': `name: lint\n${work()}` }],
+    [
+      uses('«test.yaml»'),
+      /"hooks" in "test.yaml"/,
+      uses('lint.yaml'),
+      { 'test.yaml': `hooks: { start: ./database.sh }\n${work()}`, 'lint.yaml': `name: lint\n${work()}` },
+    ],
   ],
   'unused-policy': [
-    [uses('«test.yaml»'), /"budget" in "test.yaml"/, uses('lint.yaml'), { 'test.yaml': `budget: { time: 1h }\n${work()}`, 'lint.yaml': `defaults: { timeout: 1h }\n${work()}` }],
+    [
+      uses('«test.yaml»'),
+      /"budget" in "test.yaml"/,
+      uses('lint.yaml'),
+      { 'test.yaml': `budget: { time: 1h }\n${work()}`, 'lint.yaml': `defaults: { timeout: 1h }\n${work()}` },
+    ],
   ],
 };

@@ -6,7 +6,7 @@ import { compile } from '../../compiler/compile';
 import { renderData, renderValue } from '../../compiler/expressions/evaluate';
 import { withNested } from '../../compiler/graph';
 import planSchema from '../../schema/plan.schema.json';
-import { compileText, planOf } from './support';
+import { compileText, planOf, SKETCHY } from './support';
 
 const fits = new Ajv({ allowUnionTypes: true }).compile(planSchema);
 const SCOPE = { inputs: {}, run: { id: 'r' }, stages: () => undefined };
@@ -17,8 +17,9 @@ function compileAll(files: Record<string, string>) {
     if (basename(path) in files) return files[basename(path)];
     throw Object.assign(new Error(), { code: 'ENOENT' });
   });
-  const said = compilation.diagnostics.map(({ file, line, code }) => `${basename(file)}:${line} ${code}`);
-  return { ...compilation, said, messages: compilation.diagnostics.map(({ message }) => message).join('\n') };
+  const diagnostics = compilation.diagnostics.filter(({ code }) => !SKETCHY.includes(code));
+  const said = diagnostics.map(({ file, line, code }) => `${basename(file)}:${line} ${code}`);
+  return { ...compilation, said, messages: diagnostics.map(({ message }) => message).join('\n') };
 }
 
 /** Every definition, outermost first. */

@@ -5,11 +5,14 @@ export function compileText(text: string | Uint8Array, file = '/project/pipeline
   return compile(file, () => text);
 }
 
-/** The plan of a pipeline that must have no error or warning. */
+/** A test's pipeline may declare more than it uses, and stub its checks. */
+export const SKETCHY = ['unused-input', 'unused-agent', 'cannot-fail', 'futile-retry'];
+
+/** The plan of a pipeline that must have no error, and no other warning. */
 export function planOf(text: string | Uint8Array, file?: string) {
   const { plan, diagnostics } = compileText(text, file);
   assert.deepEqual(
-    diagnostics.filter(({ severity }) => severity !== 'hint'),
+    diagnostics.filter(({ severity, code }) => severity !== 'hint' && !SKETCHY.includes(code)),
     [],
   );
   assert.ok(plan);
