@@ -56,7 +56,7 @@ class Scanner implements Scanned {
     let open = 0;
     for (this.#take(BLANKS); this.#at < this.#text.length; this.#take(BLANKS)) {
       const character = this.#text[this.#at];
-      if (character === closer && open <= 0) {
+      if (character === closer && (open <= 0 || closer === '`')) {
         this.#at++;
         break;
       }
