@@ -36,10 +36,7 @@ export function load(file: string, readFile: ReadFile): { report: Report; found:
     return refuse('unreadable-file', REASONS[code] ?? `This file cannot be read: ${message}`);
   }
   if (Buffer.byteLength(content) > MAX_FILE_BYTES) {
-    return refuse(
-      'limit',
-      'This file is larger than the limit of 4 MiB. Split it into several files.',
-    );
+    return refuse('limit', 'This file is larger than the limit of 4 MiB. Split it into several files.');
   }
   const { text, sound } = typeof content === 'string' ? { text: content, sound: true } : decode(content);
   const report = new Report(new Source(file, text.replace(/^\ufeff/, '')));

@@ -21,6 +21,7 @@ export function sureSuccess(all: Simple[], stopsAtFailure: boolean): (Span & { h
     const [first, ...flags] = chain[0]?.words.map(({ text }) => text) ?? [];
     const last = chain.at(-1);
     const [start, end] = [last?.words[0]?.start, last?.words.at(-1)?.end];
+    if (chain.length > 1 && chain.some((command) => nameOf(command) === 'set')) return undefined;
     if (first === 'set') strict = strictAfter(flags, strict);
     const hides = !chain.every((command) => succeeds(command) || PREPARES.includes(nameOf(command)));
     const rescued = last && succeeds(last) && (!hides || chain.at(-2)?.next === '||');

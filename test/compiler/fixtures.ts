@@ -9,6 +9,7 @@ const sentence = (text: string) => work('gate:', `  - require: ${text}`, '    ru
 const INPUTS =
   'inputs:\n  count: number\n  dry-run: boolean\n  tags: { type: list, items: string }\n  tier: { enum: [dev, prod] }\n';
 const condition = (text: string) => INPUTS + work(`if: ${text}`, 'env: { ALL: "${{ inputs }}" }');
+const counted = (text: string) => `inputs:\n  count: number\n${work(`if: ${text}`)}`;
 const second = (first: string[], ...lines: string[]) =>
   `${work(...first)}  - id: b\n    run: make\n${lines.map((line) => `    ${line}\n`).join('')}`;
 
@@ -248,15 +249,16 @@ export const FIXTURES: Record<string, Fixture[]> = {
     ],
   ],
   'expression-syntax': [
+    near(counted('inputs.count «=» 3'), /Compare with ==/, '=', '=='),
     [condition('«inputs.count ==»'), /ends too soon/],
     [condition('tests «passed»'), /"passed" cannot stand there/],
-    [condition('inputs.count «=» 3'), /==/],
     [condition('inputs.count !=«=» 3'), /!=/],
     [condition('inputs.dry-run «or» inputs.count > 1'), /\|\|/],
     [work('cwd: a«${{» run.id'), /never closed/, work('cwd: a$${{ run.id')],
     [condition('run.id.matches(«"("»)'), /regular expression/],
   ],
   'expression-name': [
+    near(counted('inputs.«conut» > 3'), /Did you mean "count"/, 'conut', 'count'),
     [
       condition('inputs.«cuont» > 1'),
       /Did you mean "count"/,
@@ -283,6 +285,7 @@ export const FIXTURES: Record<string, Fixture[]> = {
     [work('cwd: >- # note', '  one', '', '  two ${{ run.«di» }}'), /"id"/],
   ],
   'expression-type': [
+    near(counted('«inputs.count == "3"»'), /a number and a string/, '"3"', '3'),
     [condition('«inputs.count > "3"»'), /Write 3 without quotes/, condition('inputs.count * 0.5 == 3')],
     [condition('«inputs.tier»'), /is a string, but a condition/],
     [condition('«${{ inputs.count }} > 3»'), /not a condition/, condition('${{ inputs.count > 3 }}')],

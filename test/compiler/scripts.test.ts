@@ -65,7 +65,7 @@ describe('a script that cannot fail', () => {
     const command = fc.constantFrom(
       'true',
       'false',
-      'echo "a; false"',
+      ': "a; false"',
       'exit 0',
       'exit 3',
       'set +e',
@@ -81,10 +81,7 @@ describe('a script that cannot fail', () => {
     const sure = [...new Set(scripts)].filter((script) => isSure(script));
     assert.ok(sure.length > 100);
     const each = 'for s; do (set -eo pipefail; eval "$s") >/dev/null 2>&1; [ $? = 0 ] || echo "$s"; done';
-    assert.equal(
-      spawnSync('bash', ['-c', `trap "" PIPE; ${each}`, '-', ...sure], { encoding: 'utf8' }).stdout,
-      '',
-    );
+    assert.equal(spawnSync('bash', ['-c', each, '-', ...sure], { encoding: 'utf8' }).stdout, '');
   });
 });
 
