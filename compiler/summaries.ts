@@ -1,3 +1,5 @@
+import type { Code } from './codes';
+
 /** For each code, what it means and why that matters, in one line of Markdown. */
 export const SUMMARIES: Record<string, string> = {
   'unreadable-file': 'The file is missing, is a folder, or may not be read.',
@@ -52,7 +54,8 @@ export const SUMMARIES: Record<string, string> = {
     'An expression reads an output of a stage that may be skipped or fail, and so give none.',
   'bad-requirements': 'The file in `requirements` cannot be read, or holds no criteria.',
   'unknown-ref': 'A `ref` names no criterion of the requirements file.',
-  'unwritten-ref': 'A `ref` names a criterion whose text has not been written.',
+  'unwritten-ref':
+    'A `ref` names a criterion that is not yet in a requirements file which the run may still write.',
   'uncovered-requirement':
     'No gate names a criterion of the requirements file, so a run can pass without it.',
   'bad-ignore': 'A comment that should silence a warning does not.',
@@ -74,4 +77,4 @@ export const SUMMARIES: Record<string, string> = {
   'ears-style': 'Most criteria of a requirements file have no `shall`, so their form is not checked.',
   'unclear-id': 'A criterion of a requirements file repeats an id, or its number is not its position.',
   'ears-unparsed': 'A sentence is in another script, and is kept as written.',
-};
+} satisfies Record<Code, string>;

@@ -63,6 +63,7 @@ export function moveToEnv(
   { name, isSet }: Naming,
   holder: Mapping,
 ): Fix | undefined {
+  if (mayBeShared(source, script, holder)) return undefined;
   const use = useOf(name, script.text, slot);
   const setting = isSet
     ? []
@@ -70,6 +71,14 @@ export function moveToEnv(
   if (!use || !setting) return undefined;
   const edits = [...setting, ...editText(source, script, [use])].sort((a, b) => a.start - b.start);
   return { title: isSet ? `Read it from $${name}` : `Move it to "env" as ${name}`, edits };
+}
+
+/** Through an anchor, another stage could run the changed script without the variable. */
+function mayBeShared(source: Source, script: Scalar, { start, end }: Mapping): boolean {
+  const from = source.lineAt(Math.max(0, source.lineAt(start).start - 1)).start;
+  return (
+    script.start < start || script.end > end || /[-:,[] +&[\w-]/.test(source.slice({ start: from, end }))
+  );
 }
 
 function useOf(name: string, script: string, { start, end }: Slot): Edit | undefined {

@@ -1,4 +1,10 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { CODES } from '../../compiler/codes';
+import { SUMMARIES } from '../../compiler/summaries';
 import { allFixtures, expectFixture, expectQuiet, HAS_SHELLCHECK } from './catalog';
+import { rulesPage } from './rules-page';
 import { expectMarked } from './support';
 
 describe('diagnostics', () => {
@@ -11,6 +17,20 @@ describe('diagnostics', () => {
       if (nearMiss) check(`${title}, narrowly missed`, () => expectQuiet(code, nearMiss, files));
     }
   }
+
+  it('has a failing fixture, a near miss and a summary for every code', () => {
+    const fixtures = allFixtures();
+    const codes = Object.keys(CODES).sort();
+    const withNearMiss = [...fixtures].filter(([, each]) => each.some(([, , nearMiss]) => nearMiss));
+    assert.deepEqual(withNearMiss.map(([code]) => code).sort(), codes);
+    assert.deepEqual(Object.keys(SUMMARIES).sort(), codes);
+  });
+
+  it('are shown in docs/rules.md as they really are', function () {
+    if (!HAS_SHELLCHECK) this.skip();
+    const page = readFileSync(join(__dirname, '../../docs/rules.md'), 'utf8');
+    assert.equal(page, rulesPage(), 'The page is stale. Run: node scripts/docs.mjs');
+  });
 
   it('reports every mistake in one pass', () => {
     expectMarked(

@@ -86,6 +86,14 @@ describe('fixes', () => {
     ['"once" would clash with "retry"', stage('run: npm publish', 'retry: 2')],
     ['the script is not for sh', stage('shell: python', 'run: print(${{ attempt }})')],
     ['the shell would not expand it', stage('run: |', "  cat <<'E'", '  ${{ attempt }}', '  E')],
+    [
+      'another stage runs the same script',
+      `${stage('run: &say echo ${{ attempt }}')}  - { id: b, run: *say }\n`,
+    ],
+    [
+      'another stage merges this one',
+      'stages:\n  - &a\n    id: a\n    run: echo ${{ attempt }}\n  - { <<: *a, id: b, env: {} }\n',
+    ],
     ['bash would run it', stage('run: echo $(( ${{ run.id }} ))')],
     [
       'other stages share the "env"',
