@@ -3,12 +3,14 @@ import fc from 'fast-check';
 import schema from '../../schema/pipeline.schema.json';
 
 /** What the generated pipelines may name. */
-export const FILES = {
-  'used.yaml': 'inputs: { a: { default: x } }\nstages: [{ id: a, run: make }]\n',
-  'prompt.md': 'Mend ${{ stage.path }}.\n',
-  'spec.md':
-    '### Requirement 1\n\n#### Acceptance Criteria\n\n1. THE page SHALL load\n2. WHEN asked THEN the page SHALL print\n',
-};
+export const FILES = new Map(
+  Object.entries({
+    'used.yaml': 'inputs: { a: { default: x } }\nstages: [{ id: a, run: make }]\n',
+    'prompt.md': 'Mend ${{ stage.path }}.\n',
+    'spec.md':
+      '### Requirement 1\n\n#### Acceptance Criteria\n\n1. THE page SHALL load\n2. WHEN asked THEN the page SHALL print\n',
+  }),
+);
 
 const NAMES = ['a', 'b', 'c-d', 'constructor', 'toString'];
 const ODD = [
@@ -84,7 +86,7 @@ function generate(draw) {
   function mapping(shape, depth) {
     const extra = shape.additionalProperties;
     if (!shape.properties) {
-      const key = () => (shape.propertyNames ? value(shape.propertyNames, undefined, depth) : pick(NAMES));
+      const key = () => (shape.propertyNames ? value(shape.propertyNames, undefined, 0) : pick(NAMES));
       return Object.fromEntries(
         Array.from({ length: 1 + below(2) }, () => [key(), value(extra, undefined, depth + 1)]),
       );

@@ -61,7 +61,7 @@ function start(plan) {
 function check(cases) {
   let accepted = 0;
   const property = fc.property(cases, ({ file, text }) => {
-    const read = (path) => (path === file ? text : (FILES[path] ?? readFileSync(path)));
+    const read = (path) => (path === file ? text : (FILES.get(path) ?? readFileSync(path)));
     const { plan, diagnostics } = compile(file, read);
     assert.equal(
       plan === null,
