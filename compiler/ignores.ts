@@ -1,5 +1,4 @@
 // Comments that silence a warning or a hint: `# pawl-ignore: CODE`, or `<!-- pawl-ignore: CODE -->` in Markdown.
-import { CODES } from './codes';
 import type { Diagnostic } from './diagnostic';
 import type { Source, Span } from './source';
 
@@ -24,18 +23,16 @@ export function startsWithIgnore(comment: string): boolean {
 
 /** Gives the way to find the comment that silences a diagnostic. None silences an error. */
 export function silencerIn(ignores: Ignore[]): (diagnostic: Diagnostic) => Ignore | undefined {
-  const byPlace = new Map<string, Ignore>();
+  const byCode = new Map<string, Ignore[]>();
   for (const ignore of ignores) {
-    if (!Object.hasOwn(CODES, ignore.code) || ignore.code === 'bad-ignore') continue;
-    for (let line = ignore.firstLine; line <= ignore.lastLine; line++) {
-      const key = `${ignore.code} ${line} ${ignore.file}`;
-      // A second comment for the same warning is idle.
-      if (byPlace.has(key)) break;
-      byPlace.set(key, ignore);
-    }
+    const alike = byCode.get(ignore.code) ?? [];
+    alike.push(ignore);
+    byCode.set(ignore.code, alike);
   }
   return ({ file, line, code, severity }) =>
-    severity === 'error' ? undefined : byPlace.get(`${code} ${line} ${file}`);
+    severity === 'error' || code === 'bad-ignore'
+      ? undefined
+      : byCode.get(code)?.find((ignore) => ignore.firstLine <= line && line <= ignore.lastLine && ignore.file === file);
 }
 
 /** `comments` are all of a file's, in order. `values` are the spans of its texts that take several lines. */
