@@ -32,7 +32,9 @@ export function silencerIn(ignores: Ignore[]): (diagnostic: Diagnostic) => Ignor
   return ({ file, line, code, severity }) =>
     severity === 'error' || code === 'bad-ignore'
       ? undefined
-      : byCode.get(code)?.find((ignore) => ignore.firstLine <= line && line <= ignore.lastLine && ignore.file === file);
+      : byCode
+          .get(code)
+          ?.find((ignore) => ignore.firstLine <= line && line <= ignore.lastLine && ignore.file === file);
 }
 
 /** `comments` are all of a file's, in order. `values` are the spans of its texts that take several lines. */

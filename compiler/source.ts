@@ -15,8 +15,9 @@ export class Source {
   constructor(file: string, text: string) {
     this.file = file;
     this.text = text;
-    for (const { index, 0: ending } of text.matchAll(/\r\n?|\n/g))
-      this.#lineStarts.push(index + ending.length);
+    // Unlike `matchAll`, this allocates nothing for a line.
+    const ending = /\r\n?|\n/g;
+    while (ending.test(text)) this.#lineStarts.push(ending.lastIndex);
   }
 
   range({ start, end }: Span): Range {
