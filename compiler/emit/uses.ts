@@ -1,5 +1,5 @@
 // What passes between a stage with `uses` and that file: its inputs and its outputs.
-import { fieldType, fits, nameOf } from '../expressions/types';
+import { fieldType, fits, type Members, nameOf } from '../expressions/types';
 import type { PipelineFile } from '../files';
 import type { Field, Fields, Value } from '../plan';
 import { changeTo, suggest } from '../respell';
@@ -97,8 +97,27 @@ function emitFor(field: Field, node: Node, subject: string, site: Site): Value {
       node,
       `${subject} must be ${nameOf(wanted)}, but this is ${found}. ${fix}`,
     );
+  } else if (fields && type.kind === 'members') {
+    const flaw = flawOf(type, fields, site);
+    if (flaw)
+      site.report.add(
+        'expression-type',
+        node,
+        `${subject} ${flaw}. Give it the "fields" that that file declares.`,
+      );
   }
   return value;
+}
+
+/** Why an object would be refused when the stage starts. */
+function flawOf(type: Members, fields: Fields, { unsound }: Site): string | undefined {
+  for (const [name, field] of Object.entries(fields)) {
+    const [given, wanted] = [type.get(name), fieldType(field, unsound)];
+    if (!given && field.default === undefined) return `lacks the field ${quote(name)}`;
+    if (given && !fits(given, wanted))
+      return `has ${nameOf(given)} in ${quote(name)}, which must be ${nameOf(wanted)}`;
+  }
+  return undefined;
 }
 
 function findField(

@@ -148,9 +148,9 @@ export class Checker implements Walk {
       );
     }
     if (typeof name === 'string') return this.member(type, name, at);
-    if (isInputs(type)) this.listener.input(true);
-    if (!type.about) return join([...type.names()].map((each) => type.get(each) ?? DYN));
-    this.check(target);
+    if (type.about) this.check(target);
+    else if (isInputs(type)) this.listener.input(true);
+    else return join([...type.names()].map((each) => type.get(each) ?? DYN));
     return DYN;
   }
 

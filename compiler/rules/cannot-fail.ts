@@ -2,8 +2,6 @@ import type { Draft } from '../draft';
 import { isAlwaysTrue } from '../expressions/constant';
 import type { Report } from '../report';
 import { commandsOf } from '../shell/commands';
-import { stopsAtFailure } from '../shell/dialect';
-import { sureSuccess } from '../shell/outcome';
 import { readCommand } from '../shell/read';
 import { quote } from '../wording';
 import { scalar } from '../yaml/tree';
@@ -12,8 +10,8 @@ import { scalar } from '../yaml/tree';
 export function cannotFail(draft: Draft, report: Report): void {
   for (const written of commandsOf(draft)) {
     const reading = written.role === 'check' ? readCommand(written, report.source) : undefined;
-    const found = reading && sureSuccess(reading.commands, stopsAtFailure(written.shell));
-    if (!found) continue;
+    const found = reading?.success;
+    if (!reading || !found) continue;
     const message = found.hides
       ? 'This hides any failure before it, so the check passes whatever the work did. Remove it. For a check that must not block, write "advisory: true".'
       : 'This check exits 0 whatever the work did, so it proves nothing. Run a command that fails when the criterion does not hold.';

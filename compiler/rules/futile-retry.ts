@@ -2,8 +2,6 @@ import type { Draft, StageDraft } from '../draft';
 import type { Report } from '../report';
 import { parseBoolean } from '../scalars';
 import { commandsOf, type Written } from '../shell/commands';
-import { stopsAtFailure } from '../shell/dialect';
-import { sureSuccess } from '../shell/outcome';
 import { readCommand } from '../shell/read';
 import { scalar, soundKey } from '../yaml/tree';
 
@@ -43,7 +41,7 @@ function reasonFor(
   const mayFailOtherwise =
     stage.timeoutMs !== null || stage.protect.length > 0 || Object.keys(stage.outputs).length > 0;
   const reading = work && !mayFailOtherwise ? readCommand(work, source) : undefined;
-  return reading && sureSuccess(reading.commands, stopsAtFailure(stage.shell))?.hides
+  return reading?.success?.hides
     ? 'the script hides its own failure, so no attempt fails. Let it exit with that failure, or remove "retry".'
     : undefined;
 }

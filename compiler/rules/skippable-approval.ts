@@ -3,7 +3,8 @@ import { inOrder, withNested } from '../graph';
 import type { Stage } from '../plan';
 import type { Report } from '../report';
 import { quote } from '../wording';
-import { scalar } from '../yaml/tree';
+import { addEntry } from '../yaml/edit';
+import { entry, scalar } from '../yaml/tree';
 
 /** How many of the nearest approvals are followed, which keeps the rule linear. */
 const FOLLOWED = 8;
@@ -56,11 +57,21 @@ function warn(
   if (!approval || declaration.inside || withNested(stage).every(({ effect }) => effect === 'none')) return;
   const { id, onFail, nested } = approval;
   const at = scalar(node, 'effect') ?? scalar(node, 'uses');
-  const fix = nested
+  const line = `if: stages.${id}.status == "passed"`;
+  const advice = nested
     ? 'give its status as an output of the group, and test that in "if".'
-    : `add: if: stages.${id}.status == "passed"`;
-  const message = `This effect also happens when the approval in ${quote(id)} is ${onFail === 'continue' ? 'rejected' : 'skipped'}. To prevent that, ${fix}`;
-  if (at) report.add('skippable-approval', at, message);
+    : `add: ${line}`;
+  const message = `This effect also happens when the approval in ${quote(id)} is ${onFail === 'continue' ? 'rejected' : 'skipped'}. To prevent that, ${advice}`;
+  const key = (entry(node, 'effect') ?? entry(node, 'uses'))?.key;
+  const edit =
+    key && !nested && !node.entries.has('if') ? addEntry(report.source, node, key, [line]) : undefined;
+  if (at)
+    report.add(
+      'skippable-approval',
+      at,
+      message,
+      edit && { title: `Run it only if ${quote(id)} passed`, edits: [edit] },
+    );
 }
 
 function hasApproval({ gate }: Pick<Stage, 'gate'>): boolean {

@@ -1,7 +1,6 @@
 import type { Draft } from '../draft';
 import type { Report } from '../report';
 import { commandsOf } from '../shell/commands';
-import { outsideEffect } from '../shell/effects';
 import { readCommand } from '../shell/read';
 import { quote } from '../wording';
 import { addEntry } from '../yaml/edit';
@@ -13,13 +12,9 @@ export function undeclaredEffect(draft: Draft, report: Report): void {
     const stage = written.role === 'work' ? written.stage?.node : undefined;
     if (!stage || stage.entries.has('effect') || isDamaged(stage)) continue;
     const reading = readCommand(written, report.source);
-    const all = reading?.commands.flatMap(({ words }) => outsideEffect(words) ?? []) ?? [];
-    const found = all.find(({ effect }) => effect === 'once') ?? all[0];
+    const found = reading?.effect;
     if (!reading || !found) continue;
-    const sendsKey = reading.commands.some(({ words }) =>
-      words.some(({ text }) => text.includes('PAWL_IDEMPOTENCY_KEY')),
-    );
-    const line = `effect: ${sendsKey ? 'idempotent' : found.effect}`;
+    const line = `effect: ${reading.sendsKey ? 'idempotent' : found.effect}`;
     const key = entry(stage, 'run')?.key;
     // Work that runs once takes no "retry", and which of the two should go is not ours to say.
     const clashes = line === 'effect: once' && stage.entries.has('retry');

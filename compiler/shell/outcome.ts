@@ -10,12 +10,17 @@ const STEERS = new Set(
   'if for while until case select function { [[ ! exec eval trap source . return'.split(' '),
 );
 
-/** The words that give a script its sure exit 0, and whether they hide a failure before them. */
-export function sureSuccess(all: Simple[], stopsAtFailure: boolean): (Span & { hides: boolean }) | undefined {
+/** The words that give a script its exit 0. */
+export interface SureSuccess extends Span {
+  /** A command before them could have failed. */
+  hides: boolean;
+}
+
+export function sureSuccess(all: Simple[], stopsAtFailure: boolean): SureSuccess | undefined {
   const commands = all.filter(({ substituted }) => !substituted);
   if (commands.some(isBeyondUs)) return undefined;
   let strict = stopsAtFailure;
-  let found: ReturnType<typeof sureSuccess>;
+  let found: SureSuccess | undefined;
   let failed = false;
   for (const chain of chainsOf(commands)) {
     const [first, ...flags] = chain[0]?.words.map(({ text }) => text) ?? [];

@@ -1,33 +1,50 @@
-// A command of a pipeline, whether a script or a list, as the simple commands that it runs.
+// What can be told of a pipeline's command, whether it is a script or a list.
 import { split } from '../expressions/split';
 import type { Source, Span } from '../source';
 import { locate } from '../yaml/locate';
-import { type Scalar, scalars } from '../yaml/tree';
+import { type Node, scalars } from '../yaml/tree';
 import type { Written } from './commands';
-import { dialectOf } from './dialect';
+import { dialectOf, stopsAtFailure } from './dialect';
+import { type Outside, outsideEffect } from './effects';
+import { type SureSuccess, sureSuccess } from './outcome';
 import { type Simple, scan } from './scan';
 
 export interface Reading {
-  commands: Simple[];
-  /** From a span of its words to the place in the file. */
+  /** The one that can least be repeated. */
+  effect: Outside | undefined;
+  sendsKey: boolean;
+  success: SureSuccess | undefined;
+  /** From a span in one of those to its place in the file. */
   place(span: Span): Span;
 }
 
 /** Scripts that people write are far shorter, and a longer one would hold up every key press in an editor. */
 const LONGEST_SCRIPT = 64 * 1024;
 
-/** Several rules read a script, and aliases may repeat it. */
-const scanned = new WeakMap<Scalar, Simple[]>();
+/** Several rules read a command, and aliases may repeat it. */
+const readings = { strict: new WeakMap<Node, Reading>(), lax: new WeakMap<Node, Reading>() };
 
-/** Undefined for a script in another language or of great length, and for one that an expression makes an error. */
+/** Undefined for a script in another language or of great length, and for one that holds an expression. */
 export function readCommand({ node, shell }: Written, source: Source): Reading | undefined {
-  if (node.kind !== 'scalar') {
-    const words = scalars(node).map(({ text, start, end }) => ({ text, start, end }));
-    return { commands: [{ words, next: ';', redirects: false, substituted: false }], place: (span) => span };
-  }
-  if (node.text.length > LONGEST_SCRIPT) return undefined;
-  if (!dialectOf(shell) || split(node.text).some((part) => typeof part !== 'string')) return undefined;
-  const commands = scanned.get(node) ?? scan(node.text).commands;
-  scanned.set(node, commands);
-  return { commands, place: (span) => locate(source, node, span) };
+  if (node.kind === 'scalar' && (!dialectOf(shell) || node.text.length > LONGEST_SCRIPT)) return undefined;
+  const strict = stopsAtFailure(shell);
+  const known = readings[strict ? 'strict' : 'lax'];
+  const reading = known.get(node) ?? read(node, strict, source);
+  if (reading) known.set(node, reading);
+  return reading;
+}
+
+function read(node: Node, strict: boolean, source: Source): Reading | undefined {
+  if (node.kind === 'scalar' && split(node.text).some((part) => typeof part !== 'string')) return undefined;
+  const commands: Simple[] =
+    node.kind === 'scalar'
+      ? scan(node.text).commands
+      : [{ words: scalars(node), next: ';', redirects: false, substituted: false }];
+  const effects = commands.flatMap(({ words }) => outsideEffect(words) ?? []);
+  return {
+    effect: effects.find(({ effect }) => effect === 'once') ?? effects[0],
+    sendsKey: commands.some(({ words }) => words.some(({ text }) => text.includes('PAWL_IDEMPOTENCY_KEY'))),
+    success: sureSuccess(commands, strict),
+    place: (span) => (node.kind === 'scalar' ? locate(source, node, span) : span),
+  };
 }

@@ -40,7 +40,9 @@ describe('fixes', () => {
     }
     const expected =
       `unknown-key bad-value cut-text unknown-stage unknown-agent bad-glob expression-syntax expression-name
-      expression-type expression-in-script unfinished-stage undeclared-effect`.split(/\s+/);
+      expression-type expression-in-script unfinished-stage undeclared-effect skippable-approval`.split(
+        /\s+/,
+      );
     assert.deepEqual(
       expected.filter((code) => !mended.has(code)),
       [],

@@ -130,6 +130,17 @@ export const LINT_FIXTURES: Record<string, Fixture[]> = {
     near(stage('run: echo «$(date)» now'), /^SC2046/, 'run:', 'shell: pwsh\n    run:'),
     near(stage(`run: echo «'$PAWL_STAGE'»`), /^SC2016/, 'PAWL_STAGE', 'price'),
   ],
+  'expression-type': [
+    ['{"port": "80"}', /a string in "port"/],
+    ['{"prot": 80}', /lacks the field "port"/],
+  ].map(([given, message]) => [
+    uses('up.yaml', 'with:', `  site: «'\${{ ${given} }}'»`),
+    message,
+    uses('up.yaml', 'with:', `  site: '\${{ {"port": 80} }}'`),
+    {
+      'up.yaml': `inputs: { site: { type: object, fields: { port: number } } }\n${work('cwd: ${{ inputs.site.port }}')}`,
+    },
+  ]),
   limit: [[nested(70).replace(/(\[{64})(\[)/, '$1«$2»'), /64 levels/, nested(60)]],
   'unreadable-file': [['', /no such file/, work(), { 'pipeline.yaml': undefined }]],
   'bad-uses': [[uses('«tests.yaml»'), /no such file/, uses('test.yaml'), { 'test.yaml': work() }]],
