@@ -4,6 +4,7 @@ import { SUMMARIES } from '../../compiler/summaries';
 import { allFixtures, diagnose, MAIN, unmark } from './catalog';
 
 const INTRODUCTION = `<!-- Written by "node scripts/docs.mjs" from compiler/summaries.ts and the fixtures in test/compiler/. -->
+<!-- biome-ignore-all format: the examples' lines and columns are those of their messages. -->
 
 # Rules
 
