@@ -54,6 +54,8 @@ describe('pawl validate', () => {
     assert.deepEqual(lines.slice(1), [
       ' 2 │   - { id: a, name: 日本, retyr: 2, run: x }',
       '   │                          ^^^^^',
+      '   fix: Change to "retry"',
+      '   +   - { id: a, name: 日本, retry: 2, run: x }',
       '',
       '✗ 1 error in pipeline.yaml.',
       '',
