@@ -22,6 +22,20 @@ describe('the docs audit example', () => {
   });
 });
 
+describe('the checkout example', () => {
+  it('proves each requirement, and will not take tests that pass already', async () => {
+    const p = example('checkout');
+    assert.deepEqual((await p.json(0, 'validate')).diagnostics, []);
+    const [{ attempts, criteria }] = (await p.json(0, 'run')).stages;
+    assert.equal(attempts, 2);
+    assert.deepEqual(
+      criteria.map(({ id, verdict, failedFirst }) => `${id} ${verdict} ${failedFirst}`),
+      ['1.1 passed false', '2.1 passed true', '2.2 passed true'],
+    );
+    assert.match((await p.json(1, 'run')).reason, /proves nothing/);
+  });
+});
+
 describe('the release example', () => {
   it('pushes once, though it is killed as the remote takes the tag', async () => {
     const [p, remote] = [example('release'), folder()];

@@ -1,0 +1,4 @@
+exports.checkout = (cart, charge) => {
+  charge(cart.reduce((sum, { price }) => sum + price, 0));
+  return { cart };
+};
