@@ -78,11 +78,12 @@ function verdictMark({ verdict, advisory }: CriterionSummary): Span {
   return advisory && (verdict === 'failed' || verdict === 'error') ? toned('yellow', '!') : mark(verdict);
 }
 
-/** Its verdict, why it has it, and the end of a failed check's output. */
+/** Its verdict, why it has it, and the end of a failed check's output. Failed tests are named at its start. */
 export function criterionLines(criterion: CriterionSummary): Line[] {
-  const { message, output } = criterion;
-  const tail = output?.trim() ? linesOf(output).slice(-OUTPUT_LINES).map(visible) : [];
-  return [criterionLine(criterion), ...indent([...(message ? prose(message) : []), ...outputLines(tail)])];
+  const { message, output, tests } = criterion;
+  const lines = output?.trim() ? linesOf(output) : [];
+  const shown = (tests.length > 0 ? lines.slice(0, OUTPUT_LINES) : lines.slice(-OUTPUT_LINES)).map(visible);
+  return [criterionLine(criterion), ...indent([...(message ? prose(message) : []), ...outputLines(shown)])];
 }
 
 export function failedCriteria({ criteria }: StageSummary): CriterionSummary[] {

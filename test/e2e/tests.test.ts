@@ -60,6 +60,47 @@ describe('tests as evidence', () => {
     });
   }
 
+  describe("from Node's runner", () => {
+    const node = (file, match) => ({
+      tests: { run: RUNNERS["Node's runner"][1].replace('cart.test', file), match },
+    });
+    const prelude = "const { after, describe, test } = require('node:test');";
+
+    it('do not pass on a failure that its report leaves out, or on a file with no test', async () => {
+      const p = project(
+        gate(
+          node('parent', 'outer'),
+          node('parent', 'says "hi"'),
+          node('hook', 'outer'),
+          node('empty'),
+          node('sound', 'fine'),
+        ),
+        {
+          'parent.js': `${prelude} test('outer', async (t) => { await t.test('a', () => {}); throw 1; });
+            test('says "hi"', () => {}); test('other', () => { throw 1; });`,
+          'hook.js': `${prelude} describe('outer', () => { after(() => { throw 1; }); test('a', () => {}); });`,
+          'empty.js': '',
+          'sound.js': `${prelude} describe('fine', () => test('a', () => {}));
+            test('outer', (t) => t.test('b', (u) => u.test('c', () => { throw 1; })));`,
+        },
+      );
+      const { criteria } = await p.json(1, 'check', 'a');
+      assert.deepEqual(
+        criteria.map(({ verdict }) => verdict),
+        ['failed', 'passed', 'failed', 'failed', 'passed'],
+      );
+      assert.match(criteria[0].message, /failed outside its tests/);
+      assert.match(criteria[3].message, /holds no test/);
+    });
+
+    it("show a long failure's name and place", async () => {
+      const p = project(gate(node('long')), {
+        'long.js': `${prelude} test('long', () => require('node:assert/strict').deepEqual([...'abcdefghijklmn'], []));`,
+      });
+      assert.match((await p.pawl('check', 'a')).stdout, /│ long \(long\.js:1\)/);
+    });
+  });
+
   it('fail on a report that the command did not write', async () => {
     const p = project(
       gate(

@@ -5,9 +5,10 @@ import type { Result } from '../../../compiler/result';
 import type { Checked } from '../../acts/world';
 import type { ActOf } from '../../core/actions';
 import { runJob } from '../../executors/job';
-import { explainExit, folderOf, type Site } from '../../executors/site';
-import { readReport, type Test } from './junit';
+import { exitedWith, explainExit, folderOf, type Site } from '../../executors/site';
+import { readReport } from './junit';
 import { findReports } from './reports';
+import type { Test } from './test';
 import { verdictOn } from './verdict';
 
 export async function checkTests(
@@ -31,7 +32,9 @@ export async function checkTests(
     const ended = explainExit('The command', exit, job.timeoutMs);
     // One that was cut short may have reported only the tests that came before a hang.
     const tests: Result<Test[]> =
-      exit.kind === 'exited' ? readFresh(find(), before, pattern, ended) : { ok: false, message: ended };
+      exit.kind === 'exited'
+        ? readFresh(find(), before, pattern, ended, !exitedWith(exit, 0))
+        : { ok: false, message: ended };
     return {
       findings: criteria.map(({ id, match }) => {
         if (!tests.ok) return [id, { verdict: 'failed', message: secrets.mask(tests.message), output: tail }];
@@ -54,6 +57,7 @@ function readFresh(
   before: Map<string, string>,
   pattern: string | null,
   ended: string,
+  commandFailed: boolean,
 ): Result<Test[]> {
   const fresh = [...now].filter(([path, stamp]) => before.get(path) !== stamp).map(([path]) => path);
   if (fresh.length === 0) {
@@ -67,7 +71,7 @@ function readFresh(
   }
   let tests: Test[] = [];
   for (const path of fresh) {
-    const read = readReport(path);
+    const read = readReport(path, commandFailed);
     if (!read.ok)
       return {
         ok: false,

@@ -4,18 +4,8 @@ import { TextDecoder } from 'node:util';
 import { parser as xmlParser } from 'sax';
 import type { Result } from '../../../compiler/result';
 import { messageOf } from '../../errors';
-
-export interface Test {
-  /** Its suites or class, and then its own name. */
-  title: string[];
-  outcome: 'passed' | 'failed' | 'skipped';
-  message: string;
-  /** The start of the failure's text, which is usually a stack. */
-  detail: string;
-  /** Where the report says that the test is. */
-  file: string | undefined;
-  line: string | undefined;
-}
+import { correctForNode, type Signs } from './node';
+import type { Test } from './test';
 
 type Attributes = Record<string, string | undefined>;
 
@@ -30,9 +20,10 @@ const OUTCOMES = new Map<string, Test['outcome']>([
 const NOT_RUN = ['notrun', 'skipped', 'disabled', 'suppressed'];
 
 /** A message goes on from "The report …". */
-export function readReport(path: string): Result<Test[]> {
+export function readReport(path: string, commandFailed = false): Result<Test[]> {
   const tests: Test[] = [];
   const suites: string[] = [];
+  const signs: Signs = { comments: [], failingSuites: 0, commandFailed };
   let test: Test | undefined;
   let explained: Test | undefined;
   let depth = 0;
@@ -47,6 +38,7 @@ export function readReport(path: string): Result<Test[]> {
     const outcome = OUTCOMES.get(name);
     if (depth++ === 0) isJUnit = name === 'testsuites' || name === 'testsuite';
     if (name === 'testsuite') suites.push(values.name ?? '');
+    if (name === 'testsuite' && Number(values.failures) > 0) signs.failingSuites++;
     if (name === 'testcase') {
       test = describe(values, suites);
       tests.push(test);
@@ -59,6 +51,9 @@ export function readReport(path: string): Result<Test[]> {
   };
   xml.ontext = xml.oncdata = (text) => {
     if (explained && explained.detail.length < LONGEST_DETAIL) explained.detail += text;
+  };
+  xml.oncomment = (comment) => {
+    if (depth === 1) signs.comments.push(comment);
   };
   xml.onclosetag = (name) => {
     depth--;
@@ -75,7 +70,7 @@ export function readReport(path: string): Result<Test[]> {
     return { ok: false, message: message.startsWith('is not') ? message : `cannot be read: ${message}` };
   }
   return isJUnit
-    ? { ok: true, value: tests }
+    ? { ok: true, value: correctForNode(tests, signs) }
     : { ok: false, message: 'is not JUnit XML: it has no <testsuite>.' };
 }
 
@@ -84,6 +79,7 @@ function describe({ name = '', classname, file, line, status, result }: Attribut
   const context = classname === undefined || classname === 'test' ? suites : [classname];
   return {
     title: [...context.filter((part) => part !== '' && !name.includes(part)), name],
+    nested: suites.length > 0,
     outcome: NOT_RUN.includes(status ?? '') || NOT_RUN.includes(result ?? '') ? 'skipped' : 'passed',
     message: '',
     detail: '',

@@ -4,7 +4,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { Finding } from '../../core/events';
 import { some } from '../../core/wording';
 import { MOST_TESTS } from '../../summary';
-import type { Test } from './junit';
+import type { Test } from './test';
 
 const MOST_EXPLAINED = 10;
 const DETAIL_LINES = 20;
@@ -14,6 +14,8 @@ const LONGEST_LINE = 400;
 const PLACE = /^(?:file:\/\/)?(.+\.[A-Za-z]{1,6}):(\d+)(?::\d+)?:?$/;
 const FOREIGN = /node_modules|site-packages|^node:|^internal\/|\/src\/(?:runtime|testing)\//;
 const FOREIGN_FRAME = /^\s*at .*(?:node_modules|node:|org\.junit\.|java\.base\/|org\.apache\.maven\.)/;
+
+const NODE_WRAPPING = /^\s*(?:code: 'ERR_TEST_FAILURE'|failureType: '\w+'),$/;
 
 interface Setting {
   /** Where the command ran, and the end of its output. */
@@ -29,7 +31,8 @@ export function verdictOn(all: Test[], match: string | null, setting: Setting): 
       tests.map((test, index) => (index < most ? JSON.stringify(clean(nameOf(test), setting)) : '')),
       most,
     );
-  const matched = match === null ? all : all.filter(({ title }) => title.join(' ').includes(match));
+  const matched =
+    match === null ? all : all.filter(({ title }) => unjointed(title.join(' ')).includes(unjointed(match)));
   if (all.length === 0) return { verdict: 'failed', message: 'The report holds no test.', output: tail };
   if (matched.length === 0) {
     const message = `No test's name contains ${JSON.stringify(mask(match ?? ''))}. The report has ${names(all, 5)}.`;
@@ -39,16 +42,18 @@ export function verdictOn(all: Test[], match: string | null, setting: Setting): 
   }
 
   const tests = matched.slice(0, MOST_TESTS).map((test) => clean(nameOf(test), setting));
-  const [failed = [], skipped = []] = ['failed', 'skipped'].map((kind) =>
+  const [failed = [], skipped = [], unknown = []] = ['failed', 'skipped', 'unknown'].map((kind) =>
     matched.filter(({ outcome }) => outcome === kind),
   );
-  if (failed.length + skipped.length === 0) return { verdict: 'passed', tests };
+  if (matched.every(({ outcome }) => outcome === 'passed')) return { verdict: 'passed', tests };
   const share = ({ length }: Test[]): string =>
     matched.length === 1 ? 'The test' : `${length} of ${matched.length} tests`;
   const sentences = [
     failed.length > 0 && `${share(failed)} failed: ${names(failed, 3)}.`,
     skipped.length > 0 &&
       `${share(skipped)} did not run, and a skipped test proves nothing: ${names(skipped, 3)}.`,
+    unknown.length > 0 &&
+      `A suite failed outside its tests, and Node's report does not say which. It may be that of ${names(unknown, 3)}. Run "node --test" to see.`,
   ];
   return {
     verdict: 'failed',
@@ -56,6 +61,11 @@ export function verdictOn(all: Test[], match: string | null, setting: Setting): 
     output: explain(failed, setting),
     tests,
   };
+}
+
+/** Vitest writes " > " between a suite and its test, and Pawl shows " › ". */
+function unjointed(name: string): string {
+  return name.replace(/ [>›] /g, ' ');
 }
 
 function nameOf({ title }: Test): string {
@@ -68,15 +78,15 @@ function explain(failed: Test[], setting: Setting): string | undefined {
     const detail = setting
       .mask(test.detail)
       .split('\n')
-      .filter((line) => line.trim() && !FOREIGN_FRAME.test(line));
+      .filter((line) => line.trim() && !FOREIGN_FRAME.test(line) && !NODE_WRAPPING.test(line));
     const message = setting
       .mask(test.message)
       .split('\n')
       .filter((line) => line.trim());
     const shown = detail.slice(0, DETAIL_LINES);
-    const said = message
-      .slice(0, DETAIL_LINES)
-      .filter((line) => !shown.some((other) => other.includes(line.trim())));
+    // Node's message is in its detail too, but without the line breaks.
+    const told = shown.join('').replace(/\s/g, '');
+    const said = message.slice(0, DETAIL_LINES).filter((line) => !told.includes(line.replace(/\s/g, '')));
     const place = placeOf(test, detail);
     const lines = [
       `${nameOf(test)}${place ? ` (${place})` : ''}`,

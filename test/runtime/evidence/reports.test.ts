@@ -33,6 +33,12 @@ describe('a JUnit report', () => {
     });
   }
 
+  it('is matched across a suite and its test, however they are joined', () => {
+    const { value } = read('<testsuite><testcase classname="a.js" name="cart &gt; totals"/></testsuite>');
+    for (const match of ['cart totals', 'cart > totals', 'a.js › cart > totals'])
+      assert.equal(verdictOn(value, match, SETTING).verdict, 'passed', match);
+  });
+
   it('is never read as sound when it is cut short', () => {
     const whole = readFileSync(saved('vitest'), 'utf8').trimEnd();
     for (let end = 0; end < whole.length; end += 7)
