@@ -15,7 +15,7 @@ export async function check(act: ActOf<'check'>, context: ActContext): Promise<v
   const { stage, criteria, first, tree } = act;
   const node = stageAt(recorder.state.progress, stage);
   for (const event of aboutCriterion('check-started', node, criteria[0]?.id)) recorder.tell(event);
-  const checked = first ? await world.check(act, signal) : await poll(act, world, signal);
+  const checked = first ? await world.check(act, signal) : await poll(act, world, recorder.now, signal);
   if (!checked) return;
   const after = await snapshot(context, stage);
   const meddling = await changedUnderReader(context, node, after);

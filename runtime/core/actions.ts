@@ -53,6 +53,8 @@ export type Act =
           /** Null where the exit code decides. A null `path` is $PAWL_REPORT. */
           report: { path: string | null } | null;
           retry: Criterion['retry'];
+          /** How long its groups have left for all its tries. */
+          leftMs: number;
           first: boolean;
           tree: Tree;
         }

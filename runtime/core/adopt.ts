@@ -4,7 +4,7 @@ import { keepsFiles } from './agents/conversation';
 import { same, sameGate, sameWork } from './compare';
 import { definitionsIn } from './definitions';
 import { emptyList, fillList, forget, type Member, membersOf, pendingStage } from './list';
-import { gateOf } from './requirements';
+import { gateOf, requirementsFor } from './requirements';
 import {
   type Attempt,
   attemptOf,
@@ -73,8 +73,8 @@ function carry(
   const { attempt, stage: old } = node;
   if (!attempt || !isUnfinished(node) || !sameShape(old, stage)) return undefined;
   const gate = gateOf(node);
+  if (!same(old.requirements, stage.requirements)) dropRequirements(node);
   node.stage = stage;
-  if (!same(old.requirements, stage.requirements)) node.requirements = null;
   if (sameWork(old, stage)) {
     if (!sameGate(old, stage)) changeGate(attempt, gate, gateOf(node));
     return node;
@@ -87,6 +87,24 @@ function carry(
   }
   Object.assign(attempt, { work: null, request: null, recheck: null, conversation: null, judged: new Map() });
   return node;
+}
+
+/** A verdict is about a sentence. So the stages inside keep the old ones if they passed, or else lose the verdicts. */
+function dropRequirements(node: StageState): void {
+  const pinned = requirementsFor(node);
+  const release = (child: StageState): void => {
+    if (child.stage.requirements) return;
+    if (child.status === 'passed' || isMerged(child)) {
+      child.requirements ??= pinned;
+      return;
+    }
+    const gate = gateOf(child);
+    const own = gate.filter(({ ref }) => !ref);
+    if (child.attempt && own.length < gate.length) changeGate(child.attempt, gate, own);
+    childrenOf(child).forEach(release);
+  };
+  childrenOf(node).forEach(release);
+  node.requirements = null;
 }
 
 /** Its changes have left its worktree, or are leaving it, so it is as good as passed. */

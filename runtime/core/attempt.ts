@@ -33,7 +33,7 @@ export function nextInStage(state: State, node: StageState): Action | StageList 
   const opening = openWorktree(state, node);
   if (opening !== undefined) return opening;
 
-  if (working && node.stage.effect === 'once' && !attempt.live && owedFailures(node).length === 0) {
+  if (working && node.stage.effect === 'once' && !attempt.live && isTimeToSettle(state, node)) {
     const action = attempt.request || state.pausing ? null : settleEffect(state, node);
     if (action !== undefined) return action;
   }
@@ -50,6 +50,13 @@ export function nextInStage(state: State, node: StageState): Action | StageList 
   if (!working) return nextAfterWork(state, node, attempt);
   const failing = nextInFailingFirst(state, node);
   return failing === undefined ? nextInWork(state, node) : failing;
+}
+
+/** A check fails first before a probe can skip the work. But no restore may hide the signs of work that has started. */
+function isTimeToSettle(state: State, node: StageState): boolean {
+  return (
+    owedFailures(node).length === 0 || Boolean(node.attempt?.restore && state.effects.has(node.identity))
+  );
 }
 
 function nextAfterWork(state: State, node: StageState, attempt: Attempt): Action | null {

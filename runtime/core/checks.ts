@@ -4,6 +4,7 @@ import type { Criterion, Evidence, Template } from '../../compiler/plan';
 import type { Result } from '../../compiler/result';
 import type { Action, Sought } from './actions';
 import { same } from './compare';
+import { groupTimeLeftMs } from './constructs/nesting';
 import { prepareJob } from './job';
 import { gateScope } from './scope';
 import type { StageState, State } from './state';
@@ -47,6 +48,7 @@ export function checkAct(
     criteria,
     report,
     retry,
+    leftMs: groupTimeLeftMs(state, node.list),
     first,
     tree: node.place.tree,
   };

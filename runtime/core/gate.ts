@@ -9,7 +9,7 @@ import type { Failure, Finding } from './events';
 import { gateOf } from './requirements';
 import { gateScope } from './scope';
 import { attemptOf, type StageState, type State } from './state';
-import { decidedByPeople, giveVerdict, inTiers, lastingVerdicts } from './verdicts';
+import { decidedByPeople, giveVerdict, hasFailedFirst, inTiers, lastingVerdicts } from './verdicts';
 
 /** Undefined once every criterion has passed. */
 export function nextInGate(state: State, node: StageState): Action | undefined {
@@ -38,7 +38,7 @@ function standing(node: StageState): string[] {
 }
 
 function gateFailure(node: StageState, tier: Criterion[]): Failure | undefined {
-  const { verdicts } = attemptOf(node);
+  const { verdicts, number } = attemptOf(node);
   const failed = tier.flatMap(({ id, advisory, onFail }) => {
     const finding = verdicts.get(id);
     return finding && finding.verdict !== 'passed' && !advisory ? [{ id, onFail, ...finding }] : [];
@@ -52,7 +52,8 @@ function gateFailure(node: StageState, tier: Criterion[]): Failure | undefined {
   const subject = failed.length === 1 ? 'Criterion' : 'Criteria';
   const message = `${subject} ${ids} ${first.by ? `was rejected by ${first.by}` : 'failed'}.`;
   const stopper = failed.find(({ onFail }) => onFail === 'stop');
-  if (!stopper) return { kind: 'gate', message };
+  // A resume that checks an old attempt again gives a new round, whatever stopped it.
+  if (!stopper || number === node.spent) return { kind: 'gate', message };
   const why = `${failed.length === 1 ? 'It' : `Criterion ${stopper.id}`} has "on-fail: stop", so nothing is retried.`;
   return { kind: 'gate', message: `${message} ${why}`, final: true };
 }
@@ -62,7 +63,7 @@ function gather(state: State, node: StageState, criterion: Criterion, open: Crit
   const stage = node.path;
   const give = (verdict: Finding['verdict'], message?: string): Action =>
     giveVerdict(node, id, verdict, message);
-  const isProvable = (other: Criterion): boolean => !other.failsFirst || node.failedFirst.includes(other.id);
+  const isProvable = (other: Criterion): boolean => !other.failsFirst || hasFailedFirst(node, other);
 
   switch (evidence.kind) {
     case 'expect':
@@ -72,7 +73,7 @@ function gather(state: State, node: StageState, criterion: Criterion, open: Crit
       if (isProvable(criterion)) return checkAct(state, node, criterion, open.filter(isProvable), false);
       return give(
         'error',
-        'It must fail first, and was added after the work had begun. Rewind to before the stage.',
+        'It must fail first, and was added or changed after the work had begun. Rewind to before the stage.',
       );
     case 'judge': {
       const earlier = standingFailure(node, id);

@@ -20,7 +20,10 @@ export function gateOf(node: StageState): Criterion[] {
 
 /** The stage's own, or those of the nearest group that has any. */
 export function requirementsFor(node: StageState): Requirements | null {
-  return [node, ...ancestorsOf(node)].find(({ stage }) => stage.requirements)?.requirements ?? null;
+  return (
+    [node, ...ancestorsOf(node)].find((each) => each.requirements ?? each.stage.requirements)?.requirements ??
+    null
+  );
 }
 
 /** The names that a stage's requirements must have, for itself and for the stages inside it. */

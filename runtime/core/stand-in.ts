@@ -2,6 +2,7 @@
 import type { Stage } from '../../compiler/plan';
 import { insideOf } from './adopt';
 import { newAttempt } from './attempt-state';
+import { runningMs } from './budget';
 import { inputsFor } from './constructs/group';
 import { definitionsIn } from './definitions';
 import { type Member, pendingStage } from './list';
@@ -50,8 +51,10 @@ function enter(state: State, list: StageList, member: Member): StageState {
   const node = list.members.get(member.key) ?? pendingStage(progress, list, member);
   // The present files are the workspace's, also for a stage that works in a worktree.
   Object.assign(node, { stage: member.stage, place: progress.place, requirements: null });
-  const attempt = node.attempt ?? newAttempt(node, { progress, position: state.length, clock: 0 });
-  node.attempt = Object.assign(attempt, { verdicts: new Map(), unread: null });
+  // The time that a run spent in a group is not this check's.
+  const clock = runningMs(state, state.updated);
+  const attempt = node.attempt ?? newAttempt(node, { progress, position: state.length, clock });
+  node.attempt = Object.assign(attempt, { verdicts: new Map(), unread: null, clock });
   const { work } = member.stage;
   if (work?.kind === 'group' && work.call) {
     const inputs = inputsFor(state, node, work);

@@ -1,5 +1,5 @@
 // The state of a run: a fold of its journal, and nothing else.
-import type { Criterion, Json, Plan, Requirements, Stage, Values } from '../../compiler/plan';
+import type { Criterion, Evidence, Json, Plan, Requirements, Stage, Values } from '../../compiler/plan';
 import type { RestoreCause } from '../progress';
 import type { CheckpointKind, Request, Usage } from '../summary';
 import type { Coverage } from '../workspace/coverage';
@@ -110,8 +110,8 @@ export interface Progress {
   restore: Restore | null;
   /** The results of the `once` effects that have finished. They stand for any later attempt. */
   results: Map<string, Json>;
-  /** The criteria that failed first, by their stages' identities. That stands when a group tries again. */
-  failedFirst: Map<string, string[]>;
+  /** The checks that failed first, by their stages' identities. That stands when a group tries again. */
+  failedFirst: Map<string, Evidence[]>;
 }
 
 /** Stages that may need each other, with the counts that spare `decide` from scanning them. */
@@ -205,9 +205,9 @@ export interface StageState {
   stop: 'list' | 'run' | 'reported' | null;
   /** Outputs that a person set in a fork. */
   overrides: Values | null;
-  /** Its own file, as it was when the stage started. */
+  /** Its own file, as it was when the stage started, or the one that it passed under before its group's changed. */
   requirements: Requirements | null;
-  failedFirst: string[];
+  failedFirst: Evidence[];
 }
 
 export interface Attempt {

@@ -1,6 +1,7 @@
 // Which evidence comes first, and which verdicts outlast a second look at the gate.
 import type { Criterion, Evidence } from '../../compiler/plan';
 import { type Recording, record } from './actions';
+import { same } from './compare';
 import type { Finding } from './events';
 import { gateOf } from './requirements';
 import type { Attempt, StageState } from './state';
@@ -25,6 +26,11 @@ export function lastingVerdicts(node: StageState): string[] {
     ({ id, evidence }) => evidence.kind === 'judge' && node.attempt?.verdicts.get(id)?.verdict !== 'error',
   );
   return [...decidedByPeople(node), ...judged.map(({ id }) => id)];
+}
+
+/** A check is known by its evidence: a change of plan may give its id to one that was never seen to fail. */
+export function hasFailedFirst(node: StageState, { failsFirst, evidence }: Criterion): boolean {
+  return failsFirst && node.failedFirst.some((other) => same(other, evidence));
 }
 
 export function dropVerdicts(attempt: Attempt, keep: string[]): void {

@@ -147,7 +147,7 @@ async function checkAll(
         stage: node.path,
         criterion: summarizeCriterion(node, criterion),
       });
-      const checked = await poll({ ...action, job: { ...action.job, dir } }, world, signal);
+      const checked = await poll({ ...action, job: { ...action.job, dir } }, world, Date.now, signal);
       for (const [about, finding] of checked?.findings ?? []) verdicts.set(about, { ...finding, tree: null });
     }
   }

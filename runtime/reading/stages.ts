@@ -2,6 +2,7 @@
 import type { Criterion, Stage } from '../../compiler/plan';
 import { gateOf } from '../core/requirements';
 import { ancestorsOf, childrenOf, outputsOf, replyOf, type StageState, type State } from '../core/state';
+import { hasFailedFirst } from '../core/verdicts';
 import type { CriterionSummary, RunStatus, StageStatus, StageSummary } from '../summary';
 
 /** Each stage, followed by what is inside it. */
@@ -69,10 +70,8 @@ export function summarizeStage(node: StageState, run: RunStatus): StageSummary {
   };
 }
 
-export function summarizeCriterion(
-  node: StageState | null,
-  { id, text, evidence, ref, advisory }: Criterion,
-): CriterionSummary {
+export function summarizeCriterion(node: StageState | null, criterion: Criterion): CriterionSummary {
+  const { id, text, evidence, ref, advisory } = criterion;
   const finding = node?.attempt?.verdicts.get(id);
   return {
     id,
@@ -85,7 +84,7 @@ export function summarizeCriterion(
     by: finding?.by ?? null,
     ref: ref && 'id' in ref ? ref : null,
     advisory,
-    failedFirst: node?.failedFirst.includes(id) ?? false,
+    failedFirst: node !== null && hasFailedFirst(node, criterion),
     tests: finding?.tests ?? [],
   };
 }

@@ -52,6 +52,15 @@ describe('pawl check', () => {
     assert.deepEqual(p.trace, ['a/b']);
   });
 
+  it('is not short of the time that a run used up', async () => {
+    const p = project(`stages:
+  - id: group
+    timeout: 2s
+    stages: [{ id: a, run: hold never, gate: [{ run: sleep 0.1 }] }]`);
+    await p.json(1, 'run');
+    await p.json(0, 'check', 'group/a');
+  });
+
   it('never succeeds without having checked something', async () => {
     const p = project(PIPELINE);
     assert.match((await p.json(1, 'check', 'build')).criteria[1].message, /needs values from a run/);

@@ -32,6 +32,14 @@ describe("a criterion's retry", () => {
     assert.match((await project(pipeline(2)).json(1, 'run')).stages[0].criteria[0].message, /tried 2 times/);
   });
 
+  it("does not outlast its group's timeout", async () => {
+    const p = project(`stages:
+  - id: group
+    timeout: 30m
+    stages: [{ id: a, gate: [{ run: test -f up, retry: { attempts: 9, delay: 1h } }] }]`);
+    assert.match((await p.json(1, 'run')).stages[1].criteria[0].message, /no time left/);
+  });
+
   it('is cut short by a cancel', async () => {
     const p = project(
       'stages: [{ id: a, gate: [{ run: hold check; false, retry: { attempts: 9, delay: 1h } }] }]',
@@ -57,6 +65,14 @@ describe("a criterion's on-fail: stop", () => {
     assert.deepEqual(p.trace, ['work']);
     await p.write({ fixed: '' }).json(0, 'resume');
     assert.deepEqual(p.trace, ['work', 'b']);
+  });
+
+  it('does not tell the attempt that a resume gives that nothing is retried', async () => {
+    const p = project(`stages:
+  - { id: a, run: cp "$PAWL_FEEDBACK" "$OUT/feedback", gate: [{ run: test -f fixed, on-fail: stop }] }`);
+    await p.json(1, 'run');
+    assert.match((await p.json(1, 'resume')).reason, /on-fail: stop/);
+    assert.match(p.out.read('feedback'), /^Attempt 1 failed: Criterion 1 failed\.\n/);
   });
 });
 
@@ -114,6 +130,36 @@ describe('fails-first', () => {
     await p.killAt('check', 'run');
     await p.json(0, 'resume');
     assert.equal(p.has('half'), false);
+  });
+
+  it('does not carry over to a check that took the place of the one that failed', async () => {
+    const p = project(pipeline('run: test -f typo'));
+    await p.json(1, 'run');
+    p.write({ 'pipeline.yaml': pipeline('run: test -f pipeline.yaml') });
+    const { reason, stages } = await p.json(1, 'resume', '--accept-changes');
+    assert.match(reason, /must fail first/);
+    assert.equal(stages[0].criteria[0].failedFirst, false);
+  });
+
+  it('holds for a check that has only moved in its gate', async () => {
+    const p = project(pipeline('run: test -f fixed'));
+    await p.json(1, 'run');
+    p.write({ 'pipeline.yaml': pipeline('run: test -f done }, { run: test -f fixed'), fixed: '' });
+    assert.equal((await p.json(0, 'resume', '--accept-changes')).stages[0].criteria[1].failedFirst, true);
+  });
+
+  it('does not come before the probe of an effect that was cut short', async () => {
+    const once = (gate) => `stages:
+  - id: a
+    effect: once
+    probe: test -f sent || exit 10
+    run: trace sent; touch sent; hold work
+    gate: [${gate}]`;
+    const p = project(once('{ run: test -f sent }'));
+    await p.killAt('work', 'run');
+    p.write({ 'pipeline.yaml': once('{ run: test -f sent, fails-first: true }') });
+    await p.json(1, 'resume', '--accept-changes');
+    assert.deepEqual(p.trace, ['sent']);
   });
 
   it('cannot be added once the work is done', async () => {

@@ -62,6 +62,22 @@ describe("a stage's requirements", () => {
     assert.deepEqual(p.trace, ['work', 'check']);
   });
 
+  it('lend no verdict to the sentences of a file that takes their place', async () => {
+    const grouped = (file) => `stages:
+  - id: build
+    requirements: ${file}
+    stages:
+      - { id: a, gate: [{ ref: 1.1, run: test -f old.md }] }
+      - { id: b, gate: [{ ref: 1.1, approve: true }, { ref: 1.2, approve: true }] }`;
+    const p = project(grouped('old.md'), { 'old.md': SPEC, 'new.md': SPEC.replace('a slip', 'nothing') });
+    await p.json(3, 'run');
+    await p.json(3, 'approve');
+    p.write({ 'pipeline.yaml': grouped('new.md') });
+    const { stages, waiting } = await p.json(3, 'resume', '--accept-changes');
+    assert.deepEqual(stages.flatMap(rows), ['1.1 passed old.md', '1.1 pending new.md', '1.2 pending new.md']);
+    assert.match(waiting[0].message, /print nothing/);
+  });
+
   it('never let "all" pass on a file that holds none', async () => {
     const p = project(pipeline('all'), { 'draft.txt': '# To do\n' });
     assert.match((await p.json(1, 'run')).reason, /no acceptance criteria/);

@@ -1,6 +1,7 @@
 // What the events before a stage's work do.
 import type { Handlers } from '../handlers';
 import { giveBack, holds } from '../holding';
+import { gateOf } from '../requirements';
 import { attemptOf } from '../state';
 
 export const premiseHandlers = {
@@ -13,7 +14,8 @@ export const premiseHandlers = {
   },
 
   'failed-first'(node, { criteria, after }, { progress }) {
-    node.failedFirst = [...node.failedFirst, ...criteria];
+    const checks = gateOf(node).filter(({ id }) => criteria.includes(id));
+    node.failedFirst = [...node.failedFirst, ...new Set(checks.map(({ evidence }) => evidence))];
     progress.failedFirst.set(node.identity, node.failedFirst);
     if (holds(node)) node.place.tree = after;
     // What the check wrote is not the work's doing.

@@ -9,6 +9,7 @@ import { canTake, holds } from '../holding';
 import { gateOf, namesWithin, requirementsFor } from '../requirements';
 import { stageScope } from '../scope';
 import { attemptOf, type StageState, type State } from '../state';
+import { hasFailedFirst } from '../verdicts';
 
 /** Undefined once the stage has the requirements that it needs. */
 export function nextInRequirements(state: State, node: StageState): Action | undefined {
@@ -41,7 +42,7 @@ export function nextInRequirements(state: State, node: StageState): Action | und
 /** The checks that have yet to fail, while the attempt's work has not begun. */
 export function owedFailures(node: StageState): Criterion[] {
   if (!node.stage.gate.some(({ failsFirst }) => failsFirst) || hasBegun(node)) return [];
-  return gateOf(node).filter(({ id, failsFirst }) => failsFirst && !node.failedFirst.includes(id));
+  return gateOf(node).filter((criterion) => criterion.failsFirst && !hasFailedFirst(node, criterion));
 }
 
 /** Undefined once they have all failed, and null while the stage waits for its turn. */
