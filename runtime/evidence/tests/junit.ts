@@ -28,6 +28,7 @@ export function readReport(path: string, commandFailed = false): Result<Test[]> 
   let explained: Test | undefined;
   let depth = 0;
   let isJUnit = false;
+  let errors = 0;
 
   const xml = xmlParser(true);
   xml.onerror = (error) => {
@@ -36,6 +37,7 @@ export function readReport(path: string, commandFailed = false): Result<Test[]> 
   xml.onopentag = ({ name, attributes }) => {
     const values = attributes as Attributes;
     const outcome = OUTCOMES.get(name);
+    if (depth === 0) errors = Number(values.errors);
     if (depth++ === 0) isJUnit = name === 'testsuites' || name === 'testsuite';
     if (name === 'testsuite') suites.push(values.name ?? '');
     if (name === 'testsuite' && Number(values.failures) > 0) signs.failingSuites++;
@@ -69,6 +71,9 @@ export function readReport(path: string, commandFailed = false): Result<Test[]> 
     const message = messageOf(error);
     return { ok: false, message: message.startsWith('is not') ? message : `cannot be read: ${message}` };
   }
+  // gotestsum only counts a package that did not build.
+  if (commandFailed && errors > 0 && tests.every(({ outcome }) => outcome !== 'failed'))
+    tests.push({ ...describe({ name: '(error)' }, []), outcome: 'failed' });
   return isJUnit
     ? { ok: true, value: correctForNode(tests, signs) }
     : { ok: false, message: 'is not JUnit XML: it has no <testsuite>.' };

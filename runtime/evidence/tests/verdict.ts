@@ -74,6 +74,9 @@ function nameOf({ title }: Test): string {
 
 /** Each failure's name, place and message. */
 function explain(failed: Test[], setting: Setting): string | undefined {
+  // The report does not say why, but the command may have.
+  if (failed.length > 0 && failed.every(({ message, detail, file }) => !message && !detail && !file))
+    return setting.tail;
   const parts = failed.slice(0, MOST_EXPLAINED).map((test) => {
     const detail = setting
       .mask(test.detail)

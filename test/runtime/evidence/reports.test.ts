@@ -63,6 +63,14 @@ describe('a JUnit report', () => {
       );
   });
 
+  it('fails as a whole when it only counts an error, as for a Go package that did not build', () => {
+    const text = '<testsuites errors="1"><testsuite><testcase name="TestCart"/></testsuite></testsuites>';
+    const { value } = readReport(folder({ 'report.xml': text }).path('report.xml'), true);
+    const { verdict, output } = verdictOn(value, null, { ...SETTING, tail: 'undefined: total' });
+    assert.deepEqual([verdict, output], ['failed', 'undefined: total']);
+    assert.equal(verdictOn(value, 'Cart', SETTING).verdict, 'passed');
+  });
+
   it('is refused when it is other XML, or expands entities', () => {
     assert.match(read('<coverage><testcase name="a"/></coverage>').message, /not JUnit/);
     assert.match(read('<!DOCTYPE a [<!ENTITY b "c">]><testsuite name="&b;"/>').message, /not well-formed/);
