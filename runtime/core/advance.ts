@@ -1,7 +1,7 @@
 // What each event does to the stage that it names.
 
 import { agentHandlers } from './agents/advance';
-import { anchor, cutShort, newAttempt, reopen } from './attempt-state';
+import { acceptEdits, anchor, cutShort, newAttempt, reopen } from './attempt-state';
 import { constructHandlers } from './constructs/advance';
 import { replaceWorktree } from './constructs/worktree-events';
 import type { Recorded, StageEvent } from './events';
@@ -144,6 +144,7 @@ const handlers: Handlers = {
   },
 
   'files-saved'(node, { tree }) {
+    if (holds(node)) acceptEdits(node, tree);
     anchor(node, tree);
   },
 };

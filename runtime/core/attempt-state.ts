@@ -67,6 +67,16 @@ export function cutShort(attempt: Attempt): void {
   if (attempt.anchor && !keepsFiles(attempt)) attempt.restore = { cause: 'resume', tree: attempt.anchor };
 }
 
+/** A reader that has changed nothing has nothing to undo, and must not undo a person's edits under another reader. */
+export function acceptEdits({ place }: StageState, tree: Tree): void {
+  for (const [reader, hold] of place.holders) {
+    const { attempt } = reader;
+    if (hold !== 'read' || !attempt || attempt.live) continue;
+    if (reader.base === place.tree) reader.base = tree;
+    if (attempt.base === place.tree) attempt.base = tree;
+  }
+}
+
 export function anchor(node: StageState, tree: Tree): void {
   // The first reader to see a person's edits sees them for all.
   for (const [{ attempt }, hold] of holds(node) && node.place.stale ? node.place.holders : []) {

@@ -31,6 +31,8 @@ describe('the simulation', () => {
     await simulate(51190);
     // A new plan drops the first of a list of objects, so that a path names another item.
     await simulate(57893);
+    // A reader fails after a person's edit, while another reads.
+    await simulate(92202);
     assert.ok(tally.faults > 300 && tally.compared > 120, JSON.stringify(tally));
   });
 
