@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import type { Spec } from '../compiler/import/spec';
-import { load } from '../compiler/load';
+import { loadSpec } from '../compiler/specs/load';
 import { messageOf } from '../runtime/errors';
 import { isInside } from '../runtime/store/location';
 import { findRepository } from '../runtime/workspace/repository';
@@ -92,7 +92,7 @@ function noTasksFile(context: Context, folder: string, names: string[]): Error {
 function readText(context: Context, file: string): string {
   if (isFolder(file))
     throw refusal('unreadable-file', `${context.path(file)} is a folder, and must be a file.`);
-  const { report } = load(file, readFileSync);
+  const { report } = loadSpec(file, readFileSync);
   const [fault] = report.diagnostics();
   if (fault) throw refusal(fault.code, `${context.path(file)}:${fault.line}: ${fault.message}`);
   return report.source.text;

@@ -11,3 +11,5 @@ export const TOO_MANY_STAGES =
   'With its groups and the files that it uses, this pipeline has more than the limit of 10,000 stages. Split it into several runs.';
 export const TOO_MANY_INSTANCES =
   'This list is longer than the limit of 100,000 instances. Split it over several runs.';
+
+export const MAX_SPEC_LINES = 50_000;

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describeSentence } from '../../compiler/ears/describe';
-import { load } from '../../compiler/load';
+import { loadSpec } from '../../compiler/specs/load';
 import { readRequirements } from '../../compiler/specs/requirements';
 import { reviewRequirements } from '../../compiler/specs/review';
 import { listed } from '../../compiler/wording';
@@ -27,11 +27,9 @@ function refuseFolder(context: Context, folder: string): never {
 export default function requirements(context: Context, [file = '']: string[]): number {
   if (isFolder(file)) refuseFolder(context, file);
   const name = context.path(file);
-  const { report } = load(file, readFileSync);
+  const { report } = loadSpec(file, readFileSync);
   const { source } = report;
   const problem = report.diagnostics().find(({ severity }) => severity === 'error');
-  if (problem?.code === 'limit')
-    throw refusal('limit', `${name} is larger than the limit of 4 MiB. Split the spec.`);
   if (problem)
     throw refusal(
       problem.code,

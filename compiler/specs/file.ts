@@ -1,7 +1,8 @@
 // The file that `requirements` names.
-import { load, type ReadFile } from '../load';
+import type { ReadFile } from '../load';
 import type { Requirements } from '../plan';
 import type { Report } from '../report';
+import { loadSpec } from './load';
 import { type Requirement, readRequirements } from './requirements';
 
 export interface RequirementsFile {
@@ -22,7 +23,7 @@ const EMPTY =
 
 /** `name` is what the plan calls it. */
 export function readRequirementsFile(path: string, name: string, read: ReadFile): RequirementsFile {
-  const { report, found } = load(path, read);
+  const { report, found } = loadSpec(path, read);
   const written = report.failed ? [] : readRequirements(report.source.text);
   return {
     report,

@@ -10,6 +10,7 @@ const FILES = {
 2. IF the card is lost THEN the Desk SHALL beep
 `,
   'notes.md': '# Notes\n',
+  'long.md': '- a\n'.repeat(50_000),
 };
 
 const refs = (ref, file = 'spec.md') =>
@@ -25,6 +26,7 @@ const withFiles = ([marked, message, nearMiss]: Fixture): Fixture => [marked, me
 export const GATE_FIXTURES: Record<string, Fixture[]> = {
   'bad-requirements': [
     near(refs('all', '«notes.md»'), /no acceptance criteria/, 'notes.md', 'spec.md'),
+    [refs('all', '«long.md»'), /limit of 50,000 lines/],
     [refs('all', '«gone.md»'), /no such file/],
     [first('all', '«gone.md»'), /no stage before this one/, later('all', 'gone.md')],
   ].map(withFiles),
