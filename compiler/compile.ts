@@ -2,15 +2,15 @@ import { reportBadIgnores } from './bad-ignores';
 import type { Diagnostic } from './diagnostic';
 import type { Draft } from './draft';
 import { emitPipeline } from './emit/pipeline';
-import { markFailedFiles, readFiles } from './files';
+import { markFailedFiles, type PipelineFile, readFiles } from './files';
 import type { Ignore } from './ignores';
 import type { ReadFile } from './load';
-import { type Outline, outlineOf } from './outline';
 import type { Plan } from './plan';
 import { RULES } from './rules';
 import { type Script, scriptsOf } from './shell/scripts';
+import type { RequirementsFile } from './specs/file';
 
-export type { Outline, ReadFile };
+export type { ReadFile };
 
 export interface Compilation {
   /** Null if any diagnostic is an error. */
@@ -20,10 +20,17 @@ export interface Compilation {
   sources: Map<string, string>;
   /** The comments that silence warnings, for findings that are made later. */
   ignores: Ignore[];
-  /** As much as could be made out, even of a file with errors. */
-  outline: Outline;
   /** Those for sh or bash, in every file, for a linter to read. */
   scripts: Script[];
+  model: Model;
+}
+
+/** What the plan was made from, for an editor to find its way in. */
+export interface Model {
+  /** The pipeline's own comes first. */
+  files: PipelineFile[];
+  drafts: Draft[];
+  specs: RequirementsFile[];
 }
 
 /** Checks a pipeline and emits its plan. Bad input gives diagnostics, never an exception. */
@@ -46,7 +53,7 @@ export function compile(file: string, read: ReadFile): Compilation {
       files.filter(({ found }) => found).map(({ report: { source } }) => [source.file, source.text]),
     ),
     ignores: files.flatMap(({ report }) => report.ignores),
-    outline: outlineOf(main.root, main.report.source),
     scripts: scriptsOf(drafts),
+    model: { files: [main, ...all.filter((each) => each !== main)], drafts, specs },
   };
 }

@@ -1,4 +1,5 @@
 // A pipeline on its way to a plan: each part beside the text that it came from. Rules read this.
+import type { Names } from './expressions/context';
 import type { Type } from './expressions/types';
 import type { PipelineFile } from './files';
 import type { Criterion, Fields, Plan, Stage } from './plan';
@@ -22,6 +23,19 @@ export interface Draft {
   /** The file's own list comes first. */
   lists: StageList[];
   references: Reference[];
+  expressions: Written[];
+}
+
+/** An expression where it was written, with all that it could name there. */
+export interface Written {
+  node: Scalar;
+  /** Within the scalar's text. */
+  body: Span;
+  names: Names;
+  stage: Declaration | undefined;
+  list: StageList;
+  /** That of the file in which it stands, which may be a prompt's. */
+  report: Report;
 }
 
 export interface StageList {

@@ -1,5 +1,6 @@
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import type { Targets } from '../server/protocol';
+import { register } from './command';
 import { answer } from './commands/answer';
 import { approve } from './commands/approve';
 import { cancel } from './commands/cancel';
@@ -9,10 +10,9 @@ import { resolve } from './commands/resolve';
 import { resume } from './commands/resume';
 import { run } from './commands/run';
 import type { Context } from './context';
-import { notify } from './prompts';
 
 /** A lens or a notification gives a command its target. From the palette, it must find one. */
-const COMMANDS: { [Id in keyof Targets]: (context: Context, target?: Targets[Id]) => Promise<void> } = {
+const COMMANDS: { [Id in keyof Targets]?: (context: Context, target?: Targets[Id]) => Promise<void> } = {
   'pawl.run': run,
   'pawl.resume': resume,
   'pawl.approve': approve,
@@ -25,20 +25,6 @@ const COMMANDS: { [Id in keyof Targets]: (context: Context, target?: Targets[Id]
 
 export function registerCommands(context: Context): vscode.Disposable[] {
   return Object.entries(COMMANDS).map(([id, command]) =>
-    vscode.commands.registerCommand(id, async (target) => {
-      if (!vscode.workspace.isTrusted)
-        return notify(
-          'warning',
-          'A pipeline runs commands, so Pawl needs you to trust this workspace first.',
-          {
-            'Manage Workspace Trust': () => vscode.commands.executeCommand('workbench.trust.manage'),
-          },
-        );
-      try {
-        await command(context, target);
-      } catch (error) {
-        notify('error', error instanceof Error ? error.message : String(error));
-      }
-    }),
+    register<never>(id, (target) => command(context, target)),
   );
 }

@@ -1,10 +1,13 @@
-import type { OutputChannel } from 'vscode';
+import type { ExtensionContext, OutputChannel } from 'vscode';
 import type { Cli } from './cli';
+import type { Pipelines } from './pipelines';
 import type { Server } from './server';
 
-/** What every command is handed. */
+/** What every command and view is handed. */
 export interface Context {
+  extension: ExtensionContext;
   server: Server;
+  pipelines: Pipelines;
   cli: Cli;
   output: OutputChannel;
 }

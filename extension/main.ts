@@ -1,28 +1,28 @@
 import * as vscode from 'vscode';
 import { Cli } from './cli';
 import { registerCommands } from './commands';
-import { isPipeline } from './pipelines';
+import type { Context } from './context';
+import { registerGraph } from './graph/register';
+import { Pipelines } from './pipelines';
 import { Server } from './server';
+import { registerTests } from './testing/register';
 
 let server: Server | undefined;
 
-export function activate(context: vscode.ExtensionContext): void {
-  const started = new Server(context.asAbsolutePath('dist/server.js'));
-  server = started;
-  const cli = new Cli(context.asAbsolutePath('dist/cli.js'), context.logUri.fsPath);
-  const output = vscode.window.createOutputChannel('Pawl');
-
-  // Any YAML file activates the extension, but only a pipeline is worth a server.
-  const serve = (document: vscode.TextDocument): void => {
-    if (isPipeline(document)) void started.start();
+export function activate(extension: vscode.ExtensionContext): void {
+  server = new Server(extension.asAbsolutePath('dist/server.js'));
+  const context: Context = {
+    extension,
+    server,
+    pipelines: new Pipelines(server),
+    cli: new Cli(extension.asAbsolutePath('dist/cli.js'), extension.logUri.fsPath),
+    output: vscode.window.createOutputChannel('Pawl'),
   };
-  vscode.workspace.textDocuments.forEach(serve);
-
-  context.subscriptions.push(
-    output,
-    vscode.workspace.onDidOpenTextDocument(serve),
-    vscode.workspace.onDidGrantWorkspaceTrust(() => started.grantTrust()),
-    ...registerCommands({ server: started, cli, output }),
+  extension.subscriptions.push(
+    context.pipelines,
+    context.output,
+    vscode.workspace.onDidGrantWorkspaceTrust(() => context.server.grantTrust()),
+    ...[registerCommands, registerTests, registerGraph].flatMap((register) => register(context)),
   );
 }
 

@@ -1,7 +1,6 @@
 // Which run, or which of its requests, a command from the palette means.
 import type { Offer, RequestTarget, RunCommand, RunTarget, Targets } from '../server/protocol';
 import type { Context } from './context';
-import { findPipelines } from './pipelines';
 import { type Choice, choose, notify } from './prompts';
 
 interface Wording {
@@ -11,12 +10,12 @@ interface Wording {
 }
 
 export async function pickTarget<Command extends RunCommand>(
-  { server }: Context,
+  { server, pipelines }: Context,
   command: Command,
   { title, none }: Wording,
 ): Promise<Targets[Command] | undefined> {
-  const uris = await findPipelines();
-  const offers = (await server.ask('pawl/offers', { command, uris })) as Offer<Targets[Command]>[];
+  await pipelines.list();
+  const offers = (await server.ask('pawl/offers', { command })) as Offer<Targets[Command]>[];
   const [first] = offers;
   if (!first) return void notify('info', none);
   // An older run is not the one in the lenses, so it is never taken without asking.

@@ -1,12 +1,19 @@
 // The language server, from which the extension learns all it knows of pipelines and runs.
 import * as vscode from 'vscode';
-import { LanguageClient, TransportKind } from 'vscode-languageclient/node';
-import type { InitializationOptions, Notifications, Requests } from '../server/protocol';
-import { PIPELINES } from './pipelines';
+import { LanguageClient, State, TransportKind } from 'vscode-languageclient/node';
+import type { InitializationOptions, News, Notifications, Requests } from '../server/protocol';
 import { plain } from './text';
+
+/** Besides pipelines, those of the files that they use, prompts and requirements, whose unsaved text counts too. */
+const LANGUAGES = ['yaml', 'markdown', 'plaintext', 'prompt', 'instructions'];
 
 export class Server {
   private readonly client: LanguageClient;
+  private readonly changes = new vscode.EventEmitter<string[]>();
+  private readonly restarts = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.changes.event;
+  /** A server that has crashed and been started again knows nothing. */
+  readonly onDidRestart = this.restarts.event;
 
   constructor(module: string) {
     this.client = new LanguageClient(
@@ -14,8 +21,15 @@ export class Server {
       'Pawl Language Server',
       { module, transport: TransportKind.ipc },
       {
-        documentSelector: [PIPELINES],
-        initializationOptions: (): InitializationOptions => ({ trusted: vscode.workspace.isTrusted }),
+        documentSelector: [
+          ...LANGUAGES.map((language) => ({ scheme: 'file', language })),
+          // Another extension may have given these a language of its own.
+          { scheme: 'file', pattern: '**/*.{yaml,yml}' },
+        ],
+        initializationOptions: (): InitializationOptions => ({
+          trusted: vscode.workspace.isTrusted,
+          listsPipelines: true,
+        }),
         middleware: {
           async provideCodeLenses(document, token, next) {
             const lenses = await next(document, token);
@@ -25,11 +39,13 @@ export class Server {
         },
       },
     );
-  }
-
-  /** Does nothing if it has started already. */
-  start(): Promise<void> {
-    return this.client.start();
+    this.client.onNotification('pawl/didChange' satisfies keyof News, ({ uris }: News['pawl/didChange']) =>
+      this.changes.fire(uris),
+    );
+    let starts = 0;
+    this.client.onDidChangeState(
+      ({ newState }) => newState === State.Running && starts++ > 0 && this.restarts.fire(),
+    );
   }
 
   async stop(): Promise<void> {
@@ -37,15 +53,23 @@ export class Server {
   }
 
   async grantTrust(): Promise<void> {
-    if (this.client.needsStop())
-      await this.client.sendNotification('pawl/didGrantTrust' satisfies keyof Notifications, {});
+    if (this.client.needsStop()) await this.tell('pawl/didGrantTrust', {});
+  }
+
+  /** Starts the server if it has not started. */
+  async tell<Method extends keyof Notifications>(
+    method: Method,
+    params: Notifications[Method],
+  ): Promise<void> {
+    await this.client.start();
+    await this.client.sendNotification(method, params);
   }
 
   async ask<Method extends keyof Requests>(
     method: Method,
     params: Requests[Method]['params'],
   ): Promise<Requests[Method]['result']> {
-    await this.start();
+    await this.client.start();
     return this.client.sendRequest(method, params);
   }
 }

@@ -1,28 +1,34 @@
 // A document as every feature receives it: compiled, or with the reason why it could not be.
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Range } from 'vscode-languageserver';
 import { type Compilation, compile, type ReadFile } from '../compiler/compile';
 import type { Range as SourceRange } from '../compiler/diagnostic';
 
-export interface Pipeline extends Pick<Compilation, 'plan' | 'diagnostics' | 'outline'> {
+export interface Pipeline extends Compilation {
   uri: string;
   file: string;
+  /** Reads any file as it was compiled: from the editor where it is open, and else from the disk. */
+  read: ReadFile;
 }
 
-const TOP = { line: 1, column: 1, endLine: 2, endColumn: 1 };
+export const TOP = { line: 1, column: 1, endLine: 2, endColumn: 1 };
 
 export function analyse(uri: string, file: string, read: ReadFile, compiler = compile): Pipeline {
   try {
-    const { plan, diagnostics, outline } = compiler(file, read);
-    return { uri, file, plan, diagnostics, outline };
+    return { ...compiler(file, read), uri, file, read };
   } catch (error) {
     // No diagnostics would read as a clean file, so the failure becomes one.
     const message = `Pawl failed while checking this file, so it may hold errors. This is a fault in Pawl: ${error}`;
     return {
       uri,
       file,
+      read,
       plan: null,
       diagnostics: [{ file, ...TOP, severity: 'error', code: 'internal-error', message }],
-      outline: { range: TOP, stages: [] },
+      sources: new Map(),
+      ignores: [],
+      scripts: [],
+      model: { files: [], drafts: [], specs: [] },
     };
   }
 }
@@ -32,5 +38,23 @@ export function toRange({ line, column, endLine, endColumn }: SourceRange): Rang
   return {
     start: { line: line - 1, character: column - 1 },
     end: { line: endLine - 1, character: endColumn - 1 },
+  };
+}
+
+/** A document that is no file goes by its URI. */
+export function fileOf(uri: string): string {
+  return uri.startsWith('file:') ? fileURLToPath(uri) : uri;
+}
+
+export function uriOf(file: string): string {
+  return /^[a-z][\w+.-]+:/i.test(file) ? file : pathToFileURL(file).href;
+}
+
+/** Works a thing out once for each compilation. */
+export function once<T>(make: (pipeline: Pipeline) => T): (pipeline: Pipeline) => T {
+  const made = new WeakMap<Pipeline, T>();
+  return (pipeline) => {
+    if (!made.has(pipeline)) made.set(pipeline, make(pipeline));
+    return made.get(pipeline) as T;
   };
 }

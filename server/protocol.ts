@@ -1,53 +1,185 @@
 // All that the server and the extension say to each other beyond standard LSP. Types only.
-import type { Field, Fields } from '../compiler/plan';
-import type { Request, RunSummary } from '../runtime/summary';
+import type { Location } from 'vscode-languageserver';
+import type { Evidence, Field, Fields } from '../compiler/plan';
+import type { RunDetail } from '../runtime/reading/detail';
+import type { Layout } from '../runtime/reading/graph';
+import type {
+  Change,
+  CriterionSummary,
+  Request,
+  RunSummary,
+  StageStatus,
+  StageSummary,
+} from '../runtime/summary';
 
-export type { Field, Fields, Request, RunSummary };
+export type {
+  Change,
+  CriterionSummary,
+  Field,
+  Fields,
+  Request,
+  RunDetail,
+  RunSummary,
+  StageStatus,
+  StageSummary,
+};
 
 export interface InitializationOptions {
   /** While this is false the server starts no program, so it cannot find runs. */
   trusted?: boolean;
+  /** The editor will say which files are pipelines. Otherwise every YAML file that it opens is one. */
+  listsPipelines?: boolean;
 }
 
+/** From the editor to the server. */
 export interface Notifications {
   'pawl/didGrantTrust': Record<string, never>;
+  /** All the files that the editor takes for pipelines. The server leaves out those of other tools. */
+  'pawl/setPipelines': { uris: string[] };
+}
+
+/** From the server to an editor that lists pipelines. */
+export interface News {
+  /** These pipelines, or their runs, have changed, come or gone. */
+  'pawl/didChange': { uris: string[] };
 }
 
 export interface Requests {
+  /** Every pipeline, or those of `uris` that still are one. */
+  'pawl/pipelines': { params: { uris?: string[] }; result: PipelineView[] };
   /** What a run of this pipeline needs. */
-  'pawl/pipeline': { params: { uri: string }; result: PipelineInfo };
+  'pawl/pipeline': { params: PipelineTarget; result: PipelineInfo };
+  /** Its stages as they are written, also in the files that it uses, each before those inside it. */
+  'pawl/stages': { params: PipelineTarget; result: StageView[] };
+  /** For each of these criteria of a stage, the index of the written one that it comes from, or -1. */
+  'pawl/match': { params: StageTarget & { criteria: CriterionSummary[] }; result: number[] };
+  /** The pipeline's newest runs. They are followed from now on. */
+  'pawl/runs': {
+    params: PipelineTarget & { limit: number };
+    result: { runs: (RunView | DamagedRun)[]; total: number };
+  };
+  /** Null if the run has gone, or cannot be read. */
+  'pawl/run': { params: PipelineTarget & { dir: string }; result: WholeRun | null };
   /** Why a text is no value of the field, or null if it is one. */
   'pawl/checkField': { params: { field: Field; text: string }; result: string | null };
-  /** What the command applies to now among the runs of these pipelines, newest first. */
-  'pawl/offers': { params: { command: RunCommand; uris: string[] }; result: Offer[] };
+  /** What the command applies to now among the runs of all pipelines, newest first. */
+  'pawl/offers': { params: { command: RunCommand }; result: Offer[] };
   /** A folder from which the command line finds this run. */
   'pawl/runFolder': { params: RunTarget; result: string };
+  /** What a stage, a checkpoint or the whole run changed, as two trees. */
+  'pawl/changes': { params: RunTarget; result: { from: string; to: string; changes: Change[] } };
+  /** A file of such a tree, in base64. Null if the tree has none. */
+  'pawl/file': { params: { dir: string; tree: string; path: string }; result: string | null };
+  /** The graph of a run, by default the latest, or else of the pipeline. */
+  'pawl/graph': { params: PipelineTarget & { dir?: string }; result: GraphView };
 }
 
 export type PipelineInfo =
   { valid: true; name: string; inputs: Fields } | { valid: false; errors: number; first: string };
 
-/** The commands that lenses name, each with its one argument. */
+export interface PipelineView extends PipelineTarget {
+  name: string;
+  valid: boolean;
+  /** Its latest run, and any other that is known to be running or waiting. Newest first. */
+  runs: RunView[];
+}
+
+export interface StageView {
+  /** Its path, without the `[…]` of instances. */
+  stage: string;
+  parent: string | null;
+  location: Location;
+  /** How it, or each of its instances, stands in the latest run. */
+  statuses: Pick<StageSummary, 'id' | 'status' | 'attempts'>[];
+  criteria: CriterionView[];
+}
+
+/** A criterion as it is written. With a `ref` or instances, it has several results. */
+export interface CriterionView {
+  label: string;
+  evidence: Evidence['kind'] | null;
+  location: Location;
+  results: (CriterionSummary & { stage: string })[];
+}
+
+export interface RunView extends RunTarget {
+  /** Such as "Failed at build · 1 of 3 stages passed". */
+  label: string;
+  reason: string | null;
+  updated: string;
+  waiting: Request[];
+  /** Whether the pipeline has changed since it started. */
+  outdated: boolean;
+  /** Those on the whole run, and on what it waits for. */
+  actions: Action[];
+}
+
+export interface DamagedRun {
+  id: string;
+  dir: string;
+  damage: string;
+}
+
+export interface WholeRun extends RunView, Pick<RunDetail, 'attempts' | 'checkpoints'> {
+  stages: (StageSummary & { label: string; location: Location | null; commands: RunCommand[] })[];
+}
+
+export interface GraphView {
+  name: string;
+  run: RunView | null;
+  layout: Layout<GraphStage>;
+}
+
+export interface GraphStage extends Pick<StageSummary, 'id' | 'parent' | 'kind' | 'status'> {
+  title: string;
+  detail: string;
+  needs: string[];
+  location: Location | null;
+}
+
+/** The commands that lenses and views name, each with its one argument. */
 export interface Targets {
-  'pawl.run': PipelineTarget;
-  'pawl.resume': RunTarget;
+  'pawl.run': PipelineTarget & { until?: string };
+  'pawl.check': StageTarget;
+  'pawl.showGraph': PipelineTarget & { dir?: string };
+  'pawl.reveal': Location;
+  'pawl.resume': RunTarget & { until?: string };
+  'pawl.pause': RunTarget;
   'pawl.cancel': RunTarget;
   'pawl.logs': RunTarget;
+  'pawl.diff': RunTarget;
+  'pawl.rewind': RunTarget;
+  'pawl.fork': RunTarget;
+  'pawl.report': RunTarget;
+  'pawl.export': RunTarget;
+  'pawl.remove': RunTarget;
+  'pawl.review': RequestTarget;
   'pawl.approve': RequestTarget;
   'pawl.reject': RequestTarget;
   'pawl.answer': RequestTarget;
   'pawl.resolve': RequestTarget;
 }
 
-export type RunCommand = Exclude<keyof Targets, 'pawl.run'>;
+export type RunCommand = { [Id in keyof Targets]: Targets[Id] extends RunTarget ? Id : never }[keyof Targets];
+
+export interface Action {
+  command: RunCommand;
+  title: string;
+  target: RunTarget | RequestTarget;
+}
 
 export interface PipelineTarget {
   uri: string;
 }
 
+export interface StageTarget extends PipelineTarget {
+  stage: string;
+}
+
 export interface RunTarget {
   run: Pick<RunSummary, 'id' | 'name' | 'status' | 'pipeline' | 'workspace' | 'dir' | 'started'>;
   stage?: string;
+  checkpoint?: string;
 }
 
 export interface RequestTarget extends RunTarget {
@@ -55,6 +187,8 @@ export interface RequestTarget extends RunTarget {
 }
 
 export interface Offer<Target = RunTarget> {
+  /** The pipeline's. */
+  uri: string;
   target: Target;
   /** Whether the run is its pipeline's latest, which is the one that lenses show. */
   latest: boolean;

@@ -1,92 +1,63 @@
-// Connects the features to an editor. Nothing else in the server knows that there is a connection.
+// Connects the server to an editor. Features know nothing of the connection: each group has a file in wiring/.
 import { type Connection, TextDocumentSyncKind, TextDocuments } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { diagnostics } from './features/diagnostics';
-import { checkField, pipelineInfo } from './features/inputs';
-import { lenses } from './features/lenses';
-import { offers } from './features/offers';
-import { Pipelines } from './pipelines';
-import type { InitializationOptions, Notifications, Requests } from './protocol';
+import { fileOf, uriOf } from './pipeline';
+import type { InitializationOptions, Notifications } from './protocol';
+import { Publisher } from './publisher';
 import { Runs } from './runs/runs';
+import { pipelinesUnder } from './search';
+import type { Session, Wiring } from './session';
+import { wireChanges } from './wiring/changes';
+import { wireCompletion } from './wiring/completion';
+import { wireGraph } from './wiring/graph';
+import { wireNavigation } from './wiring/navigation';
+import { wireRuns } from './wiring/runs';
+import { Workspace } from './workspace';
 
-/** Edits that follow each other faster than this are checked once. */
-const QUIET_MS = 60;
+const WIRINGS: Wiring[] = [wireCompletion, wireNavigation, wireRuns, wireChanges, wireGraph];
 
 export function serve(connection: Connection): void {
   const documents = new TextDocuments(TextDocument);
-  const pipelines = new Pipelines((uri) => documents.get(uri));
-  const checks = new Map<string, NodeJS.Timeout>();
-  let canRefreshLenses = false;
-  const runs = new Runs(refreshLenses);
+  const workspace = new Workspace((files) => publisher.filesChanged(files));
+  const runs = new Runs((files) => publisher.runsChanged(files));
+  const session: Session = { connection, workspace, runs, client: {}, hasCommands: false };
+  const publisher: Publisher = new Publisher(session);
 
-  function refreshLenses(): void {
-    if (canRefreshLenses) connection.sendRequest('workspace/codeLens/refresh').catch(report);
-  }
-
-  function report(error: unknown): void {
-    connection.console.error(String(error));
-  }
-
-  function onRequest<Method extends keyof Requests>(
+  function hear<Method extends keyof Notifications>(
     method: Method,
-    handler: (params: Requests[Method]['params']) => Requests[Method]['result'],
+    handler: (params: Notifications[Method]) => void,
   ): void {
-    connection.onRequest<unknown, void>(method, handler);
+    connection.onNotification(method, handler);
   }
 
-  function check({ uri, version }: TextDocument): void {
-    checks.delete(uri);
-    connection.sendDiagnostics({ uri, version, diagnostics: diagnostics(pipelines.get(uri)) }).catch(report);
-    // VS Code drops its own refresh if the focus leaves the editor soon after an edit.
-    refreshLenses();
-  }
-
-  connection.onInitialize(({ capabilities, initializationOptions }) => {
-    const options: InitializationOptions = initializationOptions ?? {};
-    canRefreshLenses = capabilities.workspace?.codeLens?.refreshSupport === true;
-    runs.trusted = options.trusted ?? true;
+  connection.onInitialize(({ capabilities, initializationOptions, workspaceFolders, rootUri }) => {
+    const { trusted = true, listsPipelines = false }: InitializationOptions = initializationOptions ?? {};
+    Object.assign(session, { client: capabilities, hasCommands: listsPipelines });
+    runs.trusted = trusted;
+    workspace.takesAnyYaml = !listsPipelines;
+    const roots = (workspaceFolders?.map(({ uri }) => uri) ?? (rootUri ? [rootUri] : [])).map(fileOf);
+    if (!listsPipelines) connection.onInitialized(() => workspace.list(pipelinesUnder(roots).map(uriOf)));
+    const textDocumentSync = { openClose: true, change: TextDocumentSyncKind.Incremental, save: true };
     return {
       serverInfo: { name: 'pawl' },
-      capabilities: {
-        textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
-        codeLensProvider: {},
-      },
+      capabilities: Object.assign({ textDocumentSync }, ...WIRINGS.map((wire) => wire(session))),
     };
   });
 
-  documents.onDidChangeContent(({ document }) => {
-    clearTimeout(checks.get(document.uri));
-    checks.set(document.uri, setTimeout(check, QUIET_MS, document));
+  documents.onDidChangeContent(({ document }) => workspace.put(document));
+  documents.onDidSave(({ document }) => {
+    const pipeline = workspace.pipeline(document.uri);
+    if (pipeline) runs.relocate(pipeline);
   });
-  documents.onDidSave(({ document }) => runs.relocate(pipelines.get(document.uri)));
   documents.onDidClose(({ document: { uri } }) => {
-    clearTimeout(checks.get(uri));
-    checks.delete(uri);
-    pipelines.forget(uri);
-    runs.forget(uri);
-    connection.sendDiagnostics({ uri, diagnostics: [] }).catch(report);
+    workspace.close(uri);
+    publisher.closed(uri);
   });
-
-  connection.onCodeLens(({ textDocument: { uri } }) => {
-    if (!documents.get(uri)) return [];
-    const pipeline = pipelines.get(uri);
-    return lenses(pipeline, runs.latest(pipeline));
+  hear('pawl/setPipelines', ({ uris }) => workspace.list(uris));
+  hear('pawl/didGrantTrust', () => {
+    runs.trusted = true;
+    publisher.runsChanged(workspace.all().map(({ file }) => file));
   });
-
-  connection.onNotification('pawl/didGrantTrust' satisfies keyof Notifications, () => runs.grantTrust());
-  onRequest('pawl/checkField', ({ field, text }) => checkField(field, text));
-  onRequest('pawl/runFolder', (target) => runs.folderOf(target));
-  onRequest('pawl/pipeline', ({ uri }) => {
-    const pipeline = pipelines.get(uri);
-    runs.relocate(pipeline);
-    return pipelineInfo(pipeline);
-  });
-  onRequest('pawl/offers', ({ command, uris }) =>
-    offers(
-      command,
-      uris.map((uri) => runs.all(pipelines.get(uri))),
-    ),
-  );
 
   documents.listen(connection);
   connection.listen();

@@ -50,7 +50,7 @@ const ALLOWED = {
   'runtime/evidence/requirements': ['runtime/', 'compiler/specs/file', ...PLAN],
   'runtime/': ['runtime/', ...PLAN],
   'library/': ['library/', 'compiler/', 'runtime/'],
-  'server/': ['server/', 'compiler/', 'schema/', ...READING],
+  'server/': ['server/', 'compiler/', 'schema/', 'runtime/system/read-start', ...READING],
   'cli/': ['cli/', 'compiler/', 'runtime/', 'server/', 'package.json'],
   'extension/': ['extension/', 'server/protocol'],
 };

@@ -34,6 +34,7 @@ export function emitBody(file: PipelineFile, node: Mapping, drafts: Draft[], cal
     report,
     lists: [],
     references: [],
+    expressions: [],
     declared: new Set(),
     unsound: new Set(),
     agents: { byName: new Map(), namesUnknown: true, fallback: undefined },
@@ -43,7 +44,7 @@ export function emitBody(file: PipelineFile, node: Mapping, drafts: Draft[], cal
   const sites = createSites(context, inputs, top);
   context.agents = emitAgents(node, sites('pipeline env'));
   const inherited = fromFile(node, sites, caller);
-  const { lists, references } = context;
+  const { lists, references, expressions } = context;
   const draft: Draft = {
     node,
     report,
@@ -54,6 +55,7 @@ export function emitBody(file: PipelineFile, node: Mapping, drafts: Draft[], cal
     programs: programsOf(node),
     lists,
     references,
+    expressions,
   };
   drafts.push(draft);
 

@@ -1,4 +1,4 @@
-import type { Declaration, Reference, StageList } from '../draft';
+import type { Declaration, Reference, StageList, Written } from '../draft';
 import type { Names } from '../expressions/context';
 import type { PipelineFile } from '../files';
 import type { Agent, Field } from '../plan';
@@ -10,6 +10,7 @@ export interface Context {
   report: Report;
   lists: StageList[];
   references: Reference[];
+  expressions: Written[];
   /** The names of all stages and fields. */
   declared: Set<string>;
   /** Fields with mistakes, whose uses are not checked. */

@@ -100,7 +100,8 @@ function emitSlot(node: Scalar, slot: Slot, site: Site): Typed {
 }
 
 function emitExpression(node: Scalar, body: Span, site: Site): Typed {
-  const { report } = site;
+  const { report, names, stage, list } = site;
+  site.expressions.push({ node, body, names, stage, list, report });
   const place = ({ start, end }: Span): Span =>
     locate(report.source, node, { start: body.start + start, end: body.start + end });
   return compileExpression(node.text.slice(body.start, body.end), site.names, {

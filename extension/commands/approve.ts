@@ -1,7 +1,7 @@
 import type { RequestTarget } from '../../server/protocol';
 import type { Context } from '../context';
 import { driveRun } from '../drive';
-import { saveEdits } from '../pipelines';
+import { saveEdits } from '../files';
 import { type } from '../prompts';
 import { pickTarget } from '../runs';
 

@@ -2,7 +2,7 @@ import type { RequestTarget } from '../../server/protocol';
 import type { Context } from '../context';
 import { driveRun } from '../drive';
 import { askFields } from '../fields';
-import { saveEdits } from '../pipelines';
+import { saveEdits } from '../files';
 import { decide } from '../prompts';
 import { pickTarget } from '../runs';
 

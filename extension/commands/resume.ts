@@ -1,7 +1,7 @@
 import type { RunTarget } from '../../server/protocol';
 import type { Context } from '../context';
 import { driveRun } from '../drive';
-import { saveEdits } from '../pipelines';
+import { saveEdits } from '../files';
 import { pickTarget } from '../runs';
 
 const WORDING = {

@@ -4,11 +4,11 @@ import type { PipelineTarget } from '../../server/protocol';
 import type { Context } from '../context';
 import { drive } from '../drive';
 import { askFields } from '../fields';
-import { pickPipeline, saveEdits } from '../pipelines';
+import { saveEdits } from '../files';
 import { notify } from '../prompts';
 
 export async function run(context: Context, target?: PipelineTarget): Promise<void> {
-  const uri = target?.uri ?? (await pickPipeline());
+  const uri = target?.uri ?? (await context.pipelines.pick('Run Pipeline'));
   if (!uri || !(await saveEdits())) return;
   const file = vscode.Uri.parse(uri);
 

@@ -33,11 +33,12 @@ export function runIds(store: Store): string[] {
 /** Newest first. */
 export function catalog(store: Store): CatalogEntry[] {
   return runIds(store)
-    .map((id) => entry(id, join(runsFolder(store.dir), id)))
+    .map((id) => catalogEntry(store, id))
     .sort((a, b) => b.started - a.started);
 }
 
-function entry(id: string, dir: string): CatalogEntry {
+export function catalogEntry(store: Store, id: string): CatalogEntry {
+  const dir = join(runsFolder(store.dir), id);
   try {
     const { time, ...first } = readFirstEvent(localDisk, dir) as Recorded<EventOf<'run-started'>>;
     const { location } = existsSync(loadedMark(dir)) ? new Fold(dir).state : first;

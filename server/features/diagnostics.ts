@@ -1,4 +1,6 @@
+import { resolve } from 'node:path';
 import { type Diagnostic, DiagnosticSeverity } from 'vscode-languageserver';
+import type { Diagnostic as Found } from '../../compiler/diagnostic';
 import { type Pipeline, toRange } from '../pipeline';
 
 const SEVERITIES = {
@@ -7,15 +9,15 @@ const SEVERITIES = {
   hint: DiagnosticSeverity.Hint,
 };
 
-export function diagnostics(pipeline: Pipeline): Diagnostic[] {
-  // An error in a file that it uses also marks the `uses` line, and has its own place when that file is open.
-  return pipeline.diagnostics
-    .filter(({ file }) => file === pipeline.file)
-    .map((found) => ({
-      range: toRange(found),
-      severity: SEVERITIES[found.severity],
-      source: 'pawl',
-      code: found.code,
-      message: found.message,
-    }));
+/** What these pipelines found in one file, each thing once. */
+export function foundIn(file: string, pipelines: Pipeline[]): Found[] {
+  const found = pipelines.flatMap(({ diagnostics }) =>
+    diagnostics.filter((each) => each.file === file || resolve(each.file) === file),
+  );
+  return [...new Map(found.map((each) => [`${each.code} ${each.line} ${each.column}`, each])).values()];
+}
+
+export function toDiagnostic(found: Found): Diagnostic {
+  const { severity, code, message } = found;
+  return { range: toRange(found), severity: SEVERITIES[severity], source: 'pawl', code, message };
 }

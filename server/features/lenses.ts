@@ -1,83 +1,105 @@
-// Over the pipeline and each stage: how the latest run stands, and what can be done about it now.
-import type { CodeLens, Command } from 'vscode-languageserver';
-import { type StageStatus, type StageSummary, writtenPath } from '../../runtime/summary';
-import { type Pipeline, toRange } from '../pipeline';
-import type { PipelineTarget, RunSummary } from '../protocol';
-import { type Action, actionsOf, targetOf } from '../runs/actions';
-import { runLabel, stageLabel } from '../runs/labels';
-import type { Latest } from '../runs/watcher';
+// Over the pipeline, each stage and each criterion: how the latest run stands, and what can be done about it now.
+import type { CodeLens, Command, Location } from 'vscode-languageserver';
+import type { Reading } from '../../runtime/reading/detail';
+import { type OutlinedStage, outlineOf } from '../outline';
+import { fileOf, type Pipeline } from '../pipeline';
+import type { Action, RunCommand } from '../protocol';
+import { actionsOf, actionsOn, canResume, targetOf } from '../runs/actions';
+import { runLabel, stageLabel, verdictLabel } from '../runs/labels';
+import { foremost, gravest, resultsOf } from '../runs/results';
+import type { Latest } from '../runs/runs';
+import { button, label } from './lens';
 
-/** A lens does not wrap, and a long one would push the actions beside it out of sight. */
-const WIDTH = 72;
+/** The rest are in the palette and the Runs view. */
+const UNLISTED: RunCommand[] = ['pawl.fork', 'pawl.export', 'pawl.remove', 'pawl.report'];
+const OLDER = 'The pipeline has changed since this run started. A resume asks which plan to go on with.';
 
-const URGENCY: StageStatus[] = [
-  'skipped',
-  'passed',
-  'pending',
-  'cancelled',
-  'interrupted',
-  'running',
-  'waiting',
-  'failed',
-];
-
-export function lenses(pipeline: Pipeline, latest: Latest): CodeLens[] {
+/** `file` is the pipeline's own, or one that it uses. */
+export function lenses(pipeline: Pipeline, latest: Latest, file = pipeline.file): CodeLens[] {
   if (latest.kind === 'hidden') return [];
   const run = latest.kind === 'run' ? latest.run : undefined;
-  const actions = run ? actionsOf(run) : [];
-
-  const top: Command[] = [];
-  if (latest.kind === 'unreadable') top.push(label(`Cannot read the latest run: ${latest.reason}`));
-  if (run) top.push(label(runLabel(run), `Run ${run.id}${run.reason ? `: ${run.reason}` : ''}`));
-  if (run?.status !== 'running') top.push(start(pipeline, run ? 'New Run' : 'Run'));
-  top.push(...actions.filter(({ target }) => target.stage === undefined).map(button));
-
-  const ofStage = run ? stageCommands(run, actions) : undefined;
+  const { top, stages } = outlineOf(pipeline);
+  const differences = run && pipeline.plan ? run.differencesFrom(pipeline.plan) : [];
+  const changed = new Set(differences.map(({ stage }) => stage));
+  const row = ({ range }: Location, commands: Command[]): CodeLens[] =>
+    commands.map((command) => ({ range, command }));
+  const [own, last] = [file === pipeline.file, pipeline.plan?.stages.at(-1)?.id];
+  const here = [...stages.values()].filter(({ location }) =>
+    location.uri === pipeline.uri ? own : fileOf(location.uri) === file,
+  );
   return [
-    ...top.map((command) => ({ range: toRange(pipeline.outline.range), command })),
-    ...pipeline.outline.stages.flatMap(({ id, range }) =>
-      (ofStage?.get(id) ?? []).map((command) => ({ range: toRange(range), command })),
-    ),
+    ...(own ? row(top, onPipeline(pipeline, latest, differences.length > 0)) : []),
+    ...here.flatMap((stage) => [
+      ...row(stage.location, [
+        ...(run ? inRun(run, stage, changed.has(stage.path)) : []),
+        ...(pipeline.plan ? starters(pipeline, run, stage, stage.path === last) : []),
+      ]),
+      ...resultsOf(run, stage).flatMap((results, index) => {
+        const [text, criterion, worst] = [verdictLabel(results), stage.criteria[index], gravest(results)];
+        if (!run || !text || !criterion || !worst) return [];
+        const logs = button('Logs', 'pawl.logs', { ...targetOf(run.summary), stage: worst.stage });
+        return row(criterion.location, [label(text), ...(worst.output ? [logs] : [])]);
+      }),
+    ]),
   ];
 }
 
-/** Errors leave a lens in place, or the text would jump as they come and go. */
-function start({ uri, plan }: Pipeline, title: string): Command {
-  const target: PipelineTarget = { uri };
-  return plan ? { title, command: 'pawl.run', arguments: [target] } : label('Fix the errors to run');
-}
-
-/** By the path in the file. Of a stage's instances, the one that most needs a look stands for all. */
-function stageCommands(run: RunSummary, actions: Action[]): Map<string, Command[]> {
-  const requests = new Map(run.waiting.map((request) => [request.stage, request]));
-  const urgency = ({ id, status }: StageSummary): number =>
-    requests.has(id) ? URGENCY.length : URGENCY.indexOf(status);
-  const chosen = new Map<string, StageSummary>();
-  for (const stage of run.stages) {
-    const written = writtenPath(stage.id);
-    const other = chosen.get(written);
-    // A stage with instances speaks for them itself, unless one of them needs a person.
-    if (!other || (urgency(stage) > urgency(other) && (other.id !== written || requests.has(stage.id))))
-      chosen.set(written, stage);
+function onPipeline({ uri, plan }: Pipeline, latest: Latest, outdated: boolean): Command[] {
+  const run = latest.kind === 'run' ? latest.run : undefined;
+  const commands: Command[] = [];
+  if (latest.kind === 'damaged') commands.push(label(`Cannot read the latest run: ${latest.reason}`));
+  if (run) {
+    const { id, reason } = run.summary;
+    commands.push(label(runLabel(run.summary), `Run ${id}${reason ? `: ${reason}` : ''}`));
+    if (outdated) commands.push(label('Used an older plan', OLDER));
   }
-  return new Map(
-    [...chosen].map(([written, stage]) => {
-      const own = actions.filter(({ target }) => target.stage === stage.id);
-      if (stage.status === 'failed')
-        own.push({ command: 'pawl.logs', title: 'Logs', target: { ...targetOf(run), stage: stage.id } });
-      const which = stage.id === written ? '' : `${stage.id}: `;
-      return [written, [label(which + stageLabel(stage, requests.get(stage.id))), ...own.map(button)]];
-    }),
+  // Errors leave a lens in place, or the text would jump as they come and go.
+  if (run?.summary.status !== 'running')
+    commands.push(
+      plan ? button(run ? 'New Run' : 'Run', 'pawl.run', { uri }) : label('Fix the errors to run'),
+    );
+  const actions = run
+    ? actionsOf(run).filter(({ command, target }) => !target.stage && command !== 'pawl.rewind')
+    : [];
+  return [...commands, ...buttons(actions), button('Graph', 'pawl.showGraph', { uri })];
+}
+
+function inRun(run: Reading, { path }: OutlinedStage, changed: boolean): Command[] {
+  const stage = foremost(run, path);
+  if (!stage) return changed ? [label('Not in the latest run')] : [];
+  const request = run.summary.waiting.find((each) => each.stage === stage.id);
+  // Review shows the same changes.
+  const actions = actionsOn(run, stage).filter(
+    ({ command }) => !(request?.kind === 'approval' && command === 'pawl.diff'),
   );
+  return [
+    label((stage.id === path ? '' : `${stage.id}: `) + stageLabel(stage, request)),
+    ...(changed ? [label('Changed since', OLDER)] : []),
+    ...buttons(actions),
+  ];
 }
 
-function button({ command, title, target }: Action): Command {
-  return { title, command, arguments: [target] };
+function starters(
+  { uri }: Pipeline,
+  run: Reading | undefined,
+  { path, criteria }: OutlinedStage,
+  isLast: boolean,
+): Command[] {
+  const status = run?.summary.status;
+  if (status === 'running') return [];
+  const stage = run && foremost(run, path);
+  const commands: Command[] = [];
+  if (!isLast && (!run || status === 'passed'))
+    commands.push(button('Run to here', 'pawl.run', { uri, until: path }));
+  if (!isLast && run && canResume(run) && stage?.status === 'pending')
+    commands.push(button('Run to here', 'pawl.resume', { ...targetOf(run.summary), until: stage.id }));
+  if (criteria.some(({ evidence }) => evidence === 'expect' || evidence === 'run' || evidence === 'tests'))
+    commands.push(button('Check gate', 'pawl.check', { uri, stage: path }));
+  return commands;
 }
 
-/** A lens with no command is shown as text. */
-function label(text: string, tooltip = text): Command {
-  const characters = [...text.replace(/\s+/g, ' ').trim()];
-  const title = characters.length > WIDTH ? [...characters.slice(0, WIDTH - 1), '…'] : characters;
-  return { title: title.join(''), tooltip, command: '' };
+function buttons(actions: Action[]): Command[] {
+  return actions
+    .filter(({ command }) => !UNLISTED.includes(command))
+    .map(({ title, command, target }) => button(title, command, target));
 }

@@ -1,36 +1,51 @@
-// What a person can do with a run now. Lenses and the palette both ask here, so they agree.
-import type { Request, RequestTarget, RunCommand, RunSummary, RunTarget } from '../protocol';
-
-export interface Action {
-  command: RunCommand;
-  title: string;
-  target: RunTarget | RequestTarget;
-}
+// What a person can do with a run now. Lenses, views and the palette all ask here, so they agree.
+import type { Reading } from '../../runtime/reading/detail';
+import type { Action, Request, RunSummary, RunTarget, StageSummary } from '../protocol';
 
 type Verb = Omit<Action, 'target'>;
 
-const ON_RUN: (Verb & { applies: (run: RunSummary) => boolean })[] = [
-  {
-    command: 'pawl.resume',
-    title: 'Resume',
-    // A run that waits for a person goes on through their decision.
-    applies: ({ status, waiting }) =>
-      status === 'waiting' ? waiting.length === 0 : status !== 'passed' && status !== 'running',
-  },
+const isLive = ({ summary }: Reading): boolean => summary.status === 'running';
+const hasBegun = ({ summary }: Reading): boolean => summary.stages.some(({ attempts }) => attempts > 0);
+
+/** A run that waits for a person goes on through their decision. */
+export function canResume({ summary: { status, waiting } }: Reading): boolean {
+  return status === 'waiting' ? waiting.length === 0 : status !== 'passed' && status !== 'running';
+}
+
+const ON_RUN: (Verb & { applies(run: Reading): boolean })[] = [
+  { command: 'pawl.resume', title: 'Resume', applies: canResume },
+  { command: 'pawl.pause', title: 'Pause', applies: isLive },
   {
     command: 'pawl.cancel',
     title: 'Cancel',
-    applies: ({ status }) => status === 'running' || status === 'waiting',
+    applies: (run) => isLive(run) || run.summary.status === 'waiting',
   },
+  { command: 'pawl.logs', title: 'Logs', applies: hasBegun },
+  { command: 'pawl.diff', title: 'Diff', applies: (run) => run.changedFiles() },
+  { command: 'pawl.report', title: 'Report', applies: hasBegun },
+  { command: 'pawl.rewind', title: 'Rewind', applies: (run) => hasBegun(run) && !isLive(run) },
+  { command: 'pawl.fork', title: 'Fork', applies: (run) => hasBegun(run) && run.hasFiles && !isLive(run) },
+  { command: 'pawl.export', title: 'Export', applies: (run) => !isLive(run) },
+  { command: 'pawl.remove', title: 'Remove', applies: (run) => !isLive(run) },
+];
+
+/** On a stage that has begun. */
+const ON_STAGE: (Verb & { applies(run: Reading, stage: StageSummary): boolean })[] = [
   {
     command: 'pawl.logs',
     title: 'Logs',
-    applies: ({ stages }) => stages.some(({ attempts }) => attempts > 0),
+    applies: (_run, { kind, criteria }) =>
+      (kind !== 'ask' && kind !== 'gate') ||
+      criteria.some(({ evidence }) => evidence !== 'expect' && evidence !== 'approve'),
   },
+  { command: 'pawl.diff', title: 'Diff', applies: (run, { id }) => run.changedFiles(id) },
+  { command: 'pawl.rewind', title: 'Rewind to here', applies: (run) => !isLive(run) },
+  { command: 'pawl.fork', title: 'Fork from here', applies: (run) => run.hasFiles && !isLive(run) },
 ];
 
 const ON_REQUEST: Record<Request['kind'], Verb[]> = {
   approval: [
+    { command: 'pawl.review', title: 'Review' },
     { command: 'pawl.approve', title: 'Approve' },
     { command: 'pawl.reject', title: 'Reject' },
   ],
@@ -42,18 +57,34 @@ const ON_REQUEST: Record<Request['kind'], Verb[]> = {
   'in-doubt': [{ command: 'pawl.resolve', title: 'Resolve' }],
 };
 
-export function actionsOf(summary: RunSummary): Action[] {
-  const { run } = targetOf(summary);
+/** Those on what it waits for, and then those on the whole run. */
+export function actionsOf(reading: Reading): Action[] {
+  const target = targetOf(reading.summary);
   return [
-    ...summary.waiting.flatMap((request) =>
-      ON_REQUEST[request.kind].map((verb) => ({ ...verb, target: { run, stage: request.stage, request } })),
-    ),
-    ...ON_RUN.filter(({ applies }) => applies(summary)).map(({ command, title }) => ({
+    ...reading.summary.waiting.flatMap((request) => decisionsOn(reading, request)),
+    ...ON_RUN.filter(({ applies }) => applies(reading)).map(({ command, title }) => ({
       command,
       title,
-      target: { run },
+      target,
     })),
   ];
+}
+
+export function actionsOn(reading: Reading, stage: StageSummary): Action[] {
+  const request = reading.summary.waiting.find((each) => each.stage === stage.id);
+  const target = { ...targetOf(reading.summary), stage: stage.id };
+  const verbs = stage.attempts > 0 ? ON_STAGE.filter(({ applies }) => applies(reading, stage)) : [];
+  return [
+    ...(request ? decisionsOn(reading, request) : []),
+    ...verbs.map(({ command, title }) => ({ command, title, target })),
+  ];
+}
+
+function decisionsOn({ summary, hasFiles }: Reading, request: Request): Action[] {
+  const target = { ...targetOf(summary), stage: request.stage, request };
+  return ON_REQUEST[request.kind]
+    .filter(({ command }) => hasFiles || command !== 'pawl.review')
+    .map((verb) => ({ ...verb, target }));
 }
 
 export function targetOf({ id, name, status, pipeline, workspace, dir, started }: RunSummary): RunTarget {

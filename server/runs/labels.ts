@@ -1,13 +1,22 @@
 // A run and its stages in a few words. Plain text, so that any editor can show it.
 import { formatDuration } from '../../compiler/duration';
-import type { Request, RunStatus, RunSummary, StageStatus, StageSummary } from '../../runtime/summary';
+import type {
+  Request,
+  RunStatus,
+  RunSummary,
+  StageStatus,
+  StageSummary,
+  Verdict,
+} from '../../runtime/summary';
+import { gravest, type Result } from './results';
 
-const STATUSES: Record<RunStatus | StageStatus, string> = {
+const STATUSES: Record<RunStatus | StageStatus | Verdict, string> = {
   pending: '○ Pending',
   running: '● Running',
   waiting: '◆ Waiting',
   passed: '✓ Passed',
   failed: '✗ Failed',
+  error: '! Could not be checked',
   skipped: '– Skipped',
   paused: '‖ Paused',
   cancelled: '■ Cancelled',
@@ -33,9 +42,33 @@ export function stageLabel(stage: StageSummary, request: Request | undefined): s
   const { status, attempts, maxAttempts, started, finished, reason } = stage;
   const parts = [request ? `${STATUSES.waiting} for ${WANTED[request.kind]}` : STATUSES[status]];
   if (attempts > 1) parts.push(`attempt ${attempts} of ${maxAttempts}`);
-  if (status === 'passed' && started && finished) parts.push(elapsed(started, finished));
-  if (status === 'failed' && reason) parts.push(reason);
+  if (status !== 'skipped' && started && finished) parts.push(elapsed(started, finished));
+  if (status === 'failed' && reason && !stage.criteria.some(({ verdict }) => verdict === 'failed'))
+    parts.push(reason);
   return parts.join(' · ') + (request ? `: ${request.message}` : '');
+}
+
+/** Undefined until one of them has a verdict. */
+export function verdictLabel(results: Result[]): string | undefined {
+  const worst = gravest(results);
+  if (!worst || results.every(({ verdict }) => verdict === 'pending')) return undefined;
+  const { verdict, evidence, by, advisory, message } = worst;
+  const passed = results.filter((result) => result.verdict === 'passed').length;
+  return [
+    STATUSES[verdict],
+    results.length > 1 && `${passed} of ${results.length} passed`,
+    evidence === 'judge' && 'model-judged',
+    by !== null && `by ${by}`,
+    advisory && 'advisory',
+    verdict !== 'passed' && message,
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+/** Without its symbol, for a view that has icons. */
+export function inWords(label: string): string {
+  return label.slice(2);
 }
 
 function elapsed(from: string, to: string): string {

@@ -1,40 +1,79 @@
 // The server's only way to runs. Finding a store starts git, so here is where trust is checked.
 import { dirname, sep } from 'node:path';
-import { listRuns, pipelinePath } from '../../runtime/reading/runs';
-import { locateStore, type Store, storeOfPipeline } from '../../runtime/store/locate';
-import type { RunSummary } from '../../runtime/summary';
+import { messageOf } from '../../runtime/errors';
+import type { Reading } from '../../runtime/reading/detail';
+import { pipelinePath } from '../../runtime/reading/runs';
+import { locateStore, storeOfPipeline } from '../../runtime/store/locate';
 import type { Pipeline } from '../pipeline';
 import type { RunTarget } from '../protocol';
-import { type Latest, RunWatcher, unreadable } from './watcher';
+import type { Seen } from './run-watch';
+import { StoreWatch } from './store-watch';
+
+/** `hidden` is for a workspace that is not trusted, or a document that is no file. */
+export type Latest = Seen | { kind: 'none' } | { kind: 'hidden' };
+
+export type Listed = Seen & { id: string; dir: string };
+
+interface Home {
+  /** The pipeline's path as runs know it, and the `root` that its store was found by. */
+  path: string;
+  root: string;
+  watch: StoreWatch;
+}
+
+/** So many of a pipeline's runs are looked at for one that still needs a person. */
+const RECENT = 5;
 
 export class Runs {
   trusted = false;
-  private readonly watchers = new Map<string, RunWatcher>();
+  private readonly stores = new Map<string, StoreWatch>();
+  private readonly homes = new Map<string, Home>();
 
-  constructor(private readonly changed: () => void) {}
+  /** `changed` is given the files of the pipelines whose runs have changed. */
+  constructor(private readonly changed: (files: string[]) => void) {}
 
-  grantTrust(): void {
-    this.trusted = true;
-    this.changed();
-  }
-
-  /** The latest run of an open document, which is watched from now on. */
   latest(pipeline: Pipeline): Latest {
-    if (!this.reachable(pipeline)) return { kind: 'hidden' };
+    if (!this.reaches(pipeline)) return { kind: 'hidden' };
     try {
-      return (this.watchers.get(pipeline.uri) ?? this.watch(pipeline, this.storeOf(pipeline))).latest;
+      return this.newest(pipeline, 1).runs[0] ?? { kind: 'none' };
     } catch (error) {
-      return unreadable(error);
+      return { kind: 'damaged', reason: messageOf(error) };
     }
   }
 
-  /** The pipeline's sound runs, newest first. */
-  all(pipeline: Pipeline): RunSummary[] {
-    if (!this.reachable(pipeline)) return [];
-    const file = pipelinePath(pipeline.file);
-    return listRuns(this.storeOf(pipeline)).filter(
-      (run): run is RunSummary => run.status !== 'damaged' && run.pipeline === file,
-    );
+  /** The latest run, if it can be read. */
+  reading(pipeline: Pipeline): Reading | undefined {
+    const latest = this.latest(pipeline);
+    return latest.kind === 'run' ? latest.run : undefined;
+  }
+
+  newest(pipeline: Pipeline, limit: number): { runs: Listed[]; total: number } {
+    if (!this.reaches(pipeline)) return { runs: [], total: 0 };
+    const { path, watch } = this.homeOf(pipeline);
+    const entries = watch.runsOf(path);
+    const runs = entries
+      .slice(0, limit)
+      .map((entry) => ({ ...watch.read(entry), id: entry.id, dir: entry.dir }));
+    return { runs, total: entries.length };
+  }
+
+  /** The latest run, and the others that are known to be running or waiting. */
+  current(pipeline: Pipeline): Reading[] {
+    if (['hidden', 'none'].includes(this.latest(pipeline).kind) || !this.homes.has(pipeline.file)) return [];
+    const { path, watch } = this.homeOf(pipeline);
+    return watch.runsOf(path).flatMap((entry, age) => {
+      const seen = age < RECENT || watch.isFollowed(entry) ? watch.read(entry) : undefined;
+      if (seen?.kind !== 'run') return [];
+      return age === 0 || ['running', 'waiting'].includes(seen.run.summary.status) ? [seen.run] : [];
+    });
+  }
+
+  find(pipeline: Pipeline, dir: string): Reading | undefined {
+    if (!this.reaches(pipeline)) return undefined;
+    const { path, watch } = this.homeOf(pipeline);
+    const entry = watch.runsOf(path).find((each) => each.dir === dir);
+    const seen = entry && watch.read(entry);
+    return seen?.kind === 'run' ? seen.run : undefined;
   }
 
   /** The workspace, unless `root` puts that out of the store's reach. */
@@ -42,31 +81,30 @@ export class Runs {
     return this.trusted && dir.startsWith(locateStore(workspace).dir + sep) ? workspace : dirname(pipeline);
   }
 
-  /** Has the store found again when lenses are next asked for: a saved `root` or a `git init` moves it. */
-  relocate({ uri, plan }: Pipeline): void {
-    if (!plan || !this.watchers.has(uri)) return;
-    this.forget(uri);
-    this.changed();
+  /** Has the store found again when it is next needed, since a `git init` moves it. */
+  relocate({ file, plan }: Pipeline): void {
+    if (plan && this.homes.delete(file)) this.changed([file]);
   }
 
-  forget(uri: string): void {
-    this.watchers.get(uri)?.close();
-    this.watchers.delete(uri);
-  }
-
-  private reachable({ uri }: Pipeline): boolean {
+  private reaches({ uri }: Pipeline): boolean {
     return this.trusted && uri.startsWith('file:');
   }
 
-  private storeOf({ uri, file, plan }: Pipeline): Store {
+  private homeOf({ file, plan }: Pipeline): Home {
+    const known = this.homes.get(file);
     // A file with errors has no plan to give its `root`, so the last one known stands.
-    const known = plan ? undefined : this.watchers.get(uri)?.store;
-    return known ?? storeOfPipeline(file, plan?.root ?? '.');
+    if (known && (!plan || plan.root === known.root)) return known;
+    const root = plan?.root ?? '.';
+    const store = storeOfPipeline(file, root);
+    const watch = this.stores.get(store.dir) ?? new StoreWatch(store, (path) => this.tell(path));
+    this.stores.set(store.dir, watch);
+    const home = { path: pipelinePath(file), root, watch };
+    this.homes.set(file, home);
+    return home;
   }
 
-  private watch({ uri, file }: Pipeline, store: Store): RunWatcher {
-    const watcher = new RunWatcher(store, file, this.changed);
-    this.watchers.set(uri, watcher);
-    return watcher;
+  private tell(path: string): void {
+    const files = [...this.homes].filter(([, home]) => home.path === path).map(([file]) => file);
+    if (files.length > 0) this.changed(files);
   }
 }

@@ -6,7 +6,7 @@ import { compile } from '../../compiler/compile';
 import { renderData, renderValue } from '../../compiler/expressions/evaluate';
 import { withNested } from '../../compiler/graph';
 import planSchema from '../../schema/plan.schema.json';
-import { compileText, planOf, SKETCHY } from './support';
+import { planOf, SKETCHY } from './support';
 
 const fits = new Ajv({ allowUnionTypes: true }).compile(planSchema);
 const SCOPE = { inputs: {}, run: { id: 'r' }, stages: () => undefined };
@@ -74,14 +74,6 @@ stages:
     const scope = { ...SCOPE, stages: () => ({ status: 'failed', outputs: {}, artifacts: '', results }) };
     assert.deepEqual(renderValue(outputs.failed.value, scope), { ok: true, value: ['b'] });
     assert.deepEqual(renderValue(outputs.findings.value, scope), { ok: true, value: 2.5 });
-  });
-
-  it('outlines nested stages by path', () => {
-    const { outline } = compileText('stages: [{ id: g, stages: [{ id: x }] }, { id: b }]');
-    assert.deepEqual(
-      outline.stages.map(({ id }) => id),
-      ['g', 'g/x', 'b'],
-    );
   });
 });
 

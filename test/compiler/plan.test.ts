@@ -120,22 +120,6 @@ describe('compile', () => {
     }
   });
 
-  it('outlines a file that has errors', () => {
-    const { outline } = compileText(`${FULL}  - id: "open\n`);
-    assert.deepEqual(
-      outline.stages.slice(0, 3).map(({ id, range }) => [id, range.line]),
-      [
-        ['no', 10],
-        ['which', 19],
-        ['last', 21],
-      ],
-    );
-    assert.deepEqual(
-      outline.stages[0].criteria.map(({ range }) => range.line),
-      [15, 17, 18],
-    );
-  });
-
   it('refuses what is over a limit, with one message', () => {
     const texts = [
       `# ${'x'.repeat(4 * 1024 * 1024)}`,

@@ -34,9 +34,11 @@ class Client {
       processId: process.pid,
       rootUri: null,
       capabilities,
-      initializationOptions,
+      initializationOptions: { listsPipelines: true, ...initializationOptions },
     });
     await this.tell('initialized', {});
+    if (initializationOptions?.listsPipelines !== false)
+      await this.tell('pawl/setPipelines', { uris: [this.uri] });
     const text = this.scratch.read('pipeline.yaml');
     await this.tell('textDocument/didOpen', {
       textDocument: { uri: this.uri, languageId: 'yaml', version: 1, text },
@@ -57,8 +59,22 @@ class Client {
     return this.tell('textDocument/didChange', { textDocument, contentChanges: [{ text }] });
   }
 
+  /** Opens another file, and gives its URI. */
+  async open(name, text = this.scratch.read(name)) {
+    const uri = pathToFileURL(this.scratch.path(name)).href;
+    const languageId = name.endsWith('.md') ? 'markdown' : 'yaml';
+    await this.tell('textDocument/didOpen', { textDocument: { uri, languageId, version: 1, text } });
+    return uri;
+  }
+
   async diagnostics() {
-    return (await until(() => this.published.find(({ version }) => version === this.version))).diagnostics;
+    const isNow = ({ uri, version }) => uri === this.uri && version === this.version;
+    return (await until(() => this.published.findLast(isNow))).diagnostics;
+  }
+
+  /** Those of the diagnostics that a document has now. Undefined if it was never sent any. */
+  codes(uri = this.uri) {
+    return this.published.findLast((each) => each.uri === uri)?.diagnostics.map(({ code }) => code);
   }
 
   async fetchLenses() {

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { diagnostics } from '../../server/features/diagnostics';
 import { analyse } from '../../server/pipeline';
-import { until } from '../support/pawl';
+import { pawl, until } from '../support/pawl';
 import { folder } from '../support/scratch';
+import { SPEC } from '../support/spec';
 import { useServer } from './client';
 
 const CLEAN = 'stages:\n  - id: build\n    run: make\n';
@@ -36,6 +36,73 @@ describe('server: diagnostics', () => {
     );
   });
 
+  for (const [name, use, sound, unsound, code] of [
+    ['lib/other.yaml', 'stages: [{ id: a, uses: lib/other.yaml }]', CLEAN, 'stages: 1', 'bad-uses'],
+    [
+      'task.md',
+      'agents: { c: { use: gemini } }\nstages: [{ id: a, prompt-file: task.md }]',
+      'Do it.',
+      '${{ nope }}',
+      'bad-prompt-file',
+    ],
+    [
+      'spec.md',
+      'requirements: spec.md\nstages: [{ id: a, gate: [{ ref: [1, 2], run: make }] }]',
+      SPEC,
+      SPEC.replace('ment 2', 'ment 3'),
+      'unknown-ref',
+    ],
+  ]) {
+    it(`follow ${name} as it is made, edited unsaved, closed and saved`, async () => {
+      const scratch = folder({ 'pipeline.yaml': use });
+      const client = await open(scratch);
+      await until(() => client.codes()?.length === 1);
+      scratch.write({ [name]: sound });
+      await until(() => client.codes().length === 0);
+      const uri = await client.open(name, unsound);
+      await until(() => client.codes().includes(code));
+      await client.tell('textDocument/didClose', { textDocument: { uri } });
+      await until(() => client.codes().length === 0);
+      scratch.write({ [name]: unsound });
+      await until(() => client.codes().includes(code));
+    });
+  }
+
+  it('are shown in a requirements file, and in no other document', async () => {
+    const pipeline = 'requirements: spec.md\nstages: [{ id: a, gate: [{ ref: all, run: make }] }]';
+    const vague = SPEC.replace('beep', 'beep properly');
+    const client = await open(folder({ 'pipeline.yaml': pipeline, 'spec.md': vague }));
+    const others = [await client.open('notes.md', vague), await client.open('compose.yaml', 'services: {}')];
+    const spec = await client.open('spec.md');
+    await until(() => client.codes(spec)?.includes('ears-vague'));
+    assert.deepEqual(
+      others.map((uri) => client.codes(uri)),
+      [undefined, undefined],
+    );
+  });
+
+  it("leave another tool's pipeline.yaml alone", async () => {
+    const client = await open(folder({ 'pipeline.yaml': 'steps:\n  - label: Test\n    command: make\n' }));
+    assert.deepEqual([client.lenses, await client.ask('pawl/pipelines', {}), client.published], [[], [], []]);
+    await client.edit('stages: 1');
+    assert.equal((await client.diagnostics()).length, 1);
+  });
+
+  it('show a failed criterion of the latest run on its line, wherever that moves, until it passes', async () => {
+    const failing = '      - require: The file shall exist.\n        run: test -f file\n';
+    const head = 'stages:\n  - id: a\n    gate:\n';
+    const scratch = folder({ 'pipeline.yaml': head + failing });
+    const client = await open(scratch);
+    await pawl(scratch, 'run');
+    await until(() => client.codes().includes('failed-criterion'));
+    await client.edit(`${head}      - { require: The build shall pass., run: make }\n${failing}`);
+    const [found] = await client.diagnostics();
+    assert.equal(found.range.start.line, 4);
+    assert.match(found.message, /failed in run .*exited with code 1/);
+    await pawl(scratch.write({ file: '' }), 'resume');
+    await until(() => client.codes().length === 0);
+  });
+
   it('count columns in UTF-16, with CRLF', async () => {
     const line = '  - { name: "🚀🚀", id: a, run: make, bogus: 1 }';
     const client = await open(folder({ 'pipeline.yaml': `stages:\r\n${line}\r\n` }));
@@ -62,8 +129,8 @@ describe('server: diagnostics', () => {
     const crash = () => {
       throw new RangeError('too deep');
     };
-    const [found] = diagnostics(analyse('file:///pipeline.yaml', '/pipeline.yaml', () => CLEAN, crash));
-    assert.deepEqual([found.severity, found.code], [1, 'internal-error']);
+    const [found] = analyse('file:///pipeline.yaml', '/pipeline.yaml', () => CLEAN, crash).diagnostics;
+    assert.deepEqual([found.severity, found.code], ['error', 'internal-error']);
     assert.match(found.message, /RangeError: too deep/);
   });
 });

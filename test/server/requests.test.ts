@@ -21,7 +21,9 @@ describe("server: the extension's requests", () => {
   it('say why a closed or missing file cannot run', async () => {
     const scratch = folder({ 'pipeline.yaml': PIPELINE, 'bad.pipeline.yaml': `${PIPELINE}bogus: 1\n` });
     const client = await open(scratch);
-    const ask = (name) => client.ask('pawl/pipeline', { uri: pathToFileURL(scratch.path(name)).href });
+    const uri = (name) => pathToFileURL(scratch.path(name)).href;
+    const ask = (name) => client.ask('pawl/pipeline', { uri: uri(name) });
+    await client.tell('pawl/setPipelines', { uris: ['bad.pipeline.yaml', 'gone.pipeline.yaml'].map(uri) });
     assert.match((await ask('bad.pipeline.yaml')).first, /^Line 7: .*bogus/);
     const missing = await ask('gone.pipeline.yaml');
     assert.equal(missing.valid, false);
@@ -42,12 +44,35 @@ describe("server: the extension's requests", () => {
     });
   }
 
+  it("give a run's attempts, criteria and checkpoints, and its place among the others", async () => {
+    const scratch = repository({
+      'pipeline.yaml': 'stages:\n  - { id: a, run: touch x, retry: 2, gate: [{ expect: attempt > 1 }] }',
+    });
+    await pawl(scratch, 'run');
+    const { dir } = (await pawl(scratch, 'run', '--json')).json;
+    const client = await open(scratch);
+    const { uri } = client;
+    const { runs, total } = await client.ask('pawl/runs', { uri, limit: 1 });
+    assert.deepEqual([runs.map(({ run }) => run.dir), total], [[dir], 2]);
+    const { attempts, checkpoints } = await client.ask('pawl/run', { uri, dir });
+    assert.deepEqual(
+      attempts.map(({ verdicts }) => verdicts[0].verdict),
+      ['failed', 'passed'],
+    );
+    assert.deepEqual(
+      checkpoints.map(({ kind }) => kind),
+      ['start', 'attempt', 'attempt', 'stage'],
+    );
+    const [{ criteria }] = await client.ask('pawl/stages', { uri });
+    assert.deepEqual([criteria[0].label, criteria[0].results[0].verdict], ['expect: attempt > 1', 'passed']);
+  });
+
   it('offer the runs that a command applies to, newest first', async () => {
     const scratch = folder({ 'pipeline.yaml': PIPELINE });
     const older = (await pawl(scratch, 'run', '-i', 'count=1', '--json')).json;
     const newer = (await pawl(scratch, 'run', '-i', 'count=2', '--json')).json;
     const client = await open(scratch);
-    const offers = (command) => client.ask('pawl/offers', { command, uris: [client.uri] });
+    const offers = (command) => client.ask('pawl/offers', { command });
     assert.deepEqual(
       (await offers('pawl.resume')).map(({ target, latest }) => [target.run.id, latest]),
       [

@@ -5,24 +5,32 @@ import { basename, dirname } from 'node:path';
 export class FolderWatch {
   private watcher: FSWatcher | undefined;
 
-  constructor(private readonly changed: () => void) {}
+  constructor(
+    /** It is given the name of the folder's entry that changed, where that is known. */
+    private readonly changed: (name?: string) => void,
+  ) {}
 
   /**
    * Starts afresh, on the folder or else its nearest parent. Call it before reading, and again after
    * each change. False if the system refuses, as when it has run out of watches.
    */
   aim(folder: string): boolean {
-    this.close();
+    // The old watch ends only once the new one has begun, so that nothing falls between them.
+    const old = this.watcher;
+    this.watcher = undefined;
     let [watched, missing] = [folder, ''];
     while (!existsSync(watched) && dirname(watched) !== watched)
       [watched, missing] = [dirname(watched), watched];
     try {
       this.watcher = watch(watched, { persistent: false }, (_, name) => {
         // A parent such as .git is busy with much that is of no concern here.
-        if (!missing || !name || name === basename(missing) || name === basename(watched)) this.changed();
-      }).on('error', this.changed);
+        if (!missing) this.changed(name ?? undefined);
+        else if (!name || name === basename(missing) || name === basename(watched)) this.changed();
+      }).on('error', () => this.changed());
     } catch {
       return false;
+    } finally {
+      old?.close();
     }
     if (missing && existsSync(missing)) this.changed();
     return true;

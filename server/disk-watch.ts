@@ -1,0 +1,69 @@
+import { statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { MAX_FILE_BYTES } from '../compiler/limits';
+import { readStart } from '../runtime/system/read-start';
+import { FolderWatch } from './folder-watch';
+
+/** A save may be several writes. */
+const SETTLE_MS = 20;
+
+interface Watched {
+  watch: FolderWatch;
+  /** How each file stood when it was last read. */
+  stamps: Map<string, string>;
+  settling?: NodeJS.Timeout;
+}
+
+/** Reads files, and tells once when one that was read has changed, come or gone. It asks nothing of the editor. */
+export class DiskWatch {
+  private readonly folders = new Map<string, Watched>();
+
+  constructor(private readonly changed: (file: string) => void) {}
+
+  /** Throws as `fs.readFileSync` does. */
+  read(file: string): Buffer {
+    this.watch(dirname(file)).stamps.set(file, stampOf(file));
+    const stats = statSync(file);
+    // A pipe or a device might never end.
+    if (!stats.isFile() && !stats.isDirectory()) throw new Error('it is not a regular file.');
+    return readStart(file, Math.min(stats.size, MAX_FILE_BYTES) + 1);
+  }
+
+  private watch(folder: string): Watched {
+    let watched = this.folders.get(folder);
+    if (!watched) {
+      watched = { watch: new FolderWatch(() => this.lookSoon(folder)), stamps: new Map() };
+      this.folders.set(folder, watched);
+      watched.watch.aim(folder);
+    }
+    return watched;
+  }
+
+  private lookSoon(folder: string): void {
+    const watched = this.folders.get(folder);
+    if (watched) watched.settling ??= setTimeout(() => this.look(folder, watched), SETTLE_MS);
+  }
+
+  private look(folder: string, watched: Watched): void {
+    watched.settling = undefined;
+    watched.watch.aim(folder);
+    const stale = [...watched.stamps]
+      .filter(([file, stamp]) => stampOf(file) !== stamp)
+      .map(([file]) => file);
+    for (const file of stale) watched.stamps.delete(file);
+    if (watched.stamps.size === 0) {
+      watched.watch.close();
+      this.folders.delete(folder);
+    }
+    for (const file of stale) this.changed(file);
+  }
+}
+
+function stampOf(file: string): string {
+  try {
+    const { ino, size, ctimeMs } = statSync(file);
+    return `${ino} ${size} ${ctimeMs}`;
+  } catch {
+    return '';
+  }
+}

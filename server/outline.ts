@@ -1,0 +1,118 @@
+// Where a pipeline's stages and criteria stand, as far as that can be made out even of a file with errors.
+import type { Location } from 'vscode-languageserver';
+import { criterionId, EVIDENCE } from '../compiler/emit/gate';
+import type { PipelineFile } from '../compiler/files';
+import type { Evidence } from '../compiler/plan';
+import type { Span } from '../compiler/source';
+import { child, entry, head, items, type Node, scalar, scalars } from '../compiler/yaml/tree';
+import type { CriterionSummary } from '../runtime/summary';
+import { once, type Pipeline, TOP, toRange, uriOf } from './pipeline';
+
+/** Each location is on the part's first line. */
+export interface Outline {
+  top: Location;
+  /** By their paths, each before those inside it. Those of a file that is used are among them. */
+  stages: Map<string, OutlinedStage>;
+}
+
+export interface OutlinedStage {
+  path: string;
+  parent: string | null;
+  location: Location;
+  /** The file that its refs name, as the plan has it: the nearest stage's, or else its own pipeline's. */
+  requirements: string | undefined;
+  criteria: OutlinedCriterion[];
+}
+
+export interface OutlinedCriterion {
+  id: string;
+  sentence: string | undefined;
+  refs: string[];
+  evidence: Evidence['kind'] | null;
+  /** Its sentence, its refs or its command. */
+  label: string;
+  location: Location;
+}
+
+export const outlineOf: (pipeline: Pipeline) => Outline = once(
+  ({
+    uri,
+    model: {
+      files: [main],
+    },
+  }) => {
+    const stages: Outline['stages'] = new Map();
+    if (!main) return { top: { uri, range: toRange(TOP) }, stages };
+
+    function visit(
+      holder: Node | undefined,
+      file: PipelineFile,
+      parent: string | null,
+      outer = file.requirements?.pinned.file,
+    ): void {
+      const place = placer(file, file === main ? uri : uriOf(file.report.source.file));
+      for (const node of items(child(holder, 'stages'))) {
+        const id = scalar(node, 'id')?.text;
+        const path = parent === null ? id : `${parent}/${id}`;
+        if (!id || !path || stages.has(path)) continue;
+        const criteria = items(child(node, 'gate')).map((each, index) => describe(each, index, place(each)));
+        const requirements = scalar(node, 'requirements')?.text ?? outer;
+        stages.set(path, { path, parent, location: place(node), requirements, criteria });
+        visit(node, file, path, requirements);
+        const used = file.used.get(scalar(node, 'uses')?.text ?? '')?.file;
+        if (used && file.size) visit(used.root, used, path);
+      }
+    }
+
+    // Over a limit, aliases may stand for more stages than could be walked.
+    if (!main.report.diagnostics().some(({ code }) => code === 'limit')) visit(main.root, main, null);
+    const { root } = main;
+    return {
+      top: placer(main, uri)(entry(root, 'name')?.key ?? (root ? head(root) : { start: 0, end: 0 })),
+      stages,
+    };
+  },
+);
+
+function placer({ report: { source } }: PipelineFile, uri: string): (span: Span) => Location {
+  return ({ start, end }) => ({
+    uri,
+    range: toRange(source.range({ start, end: Math.min(end, source.lineAt(start).end) })),
+  });
+}
+
+function describe(node: Node, index: number, location: Location): OutlinedCriterion {
+  const sentence = scalar(node, 'require')?.text.replace(/\s+/g, ' ').trim();
+  const refs = scalars(child(node, 'ref')).map(({ text }) => text);
+  const evidence = (Object.keys(EVIDENCE).find((key) => child(node, key)) ?? null) as Evidence['kind'] | null;
+  const written = child(node, evidence ?? '');
+  const command = scalars(child(written, 'run') ?? written).map(({ text }) => text.trim());
+  const label =
+    sentence ??
+    (refs.length > 0 ? `ref ${refs.join(', ')}` : `${evidence ?? 'criterion'}: ${command.join(' ')}`);
+  return { id: criterionId(node, index), sentence, refs, evidence, label, location };
+}
+
+/**
+ * The index of the written criterion that a run's comes from, or -1. It goes by sentences and refs, since an id is
+ * only a position, which an edit moves.
+ */
+export function writtenIndex(
+  written: OutlinedCriterion[],
+  { id, text, ref, evidence }: CriterionSummary,
+): number {
+  const fits = (each: OutlinedCriterion): boolean => {
+    if (each.evidence !== evidence) return false;
+    if (ref)
+      return each.refs.some((name) => name === 'all' || name === ref.id || ref.id.startsWith(`${name}.`));
+    if (each.sentence !== undefined) return each.sentence.replaceAll('$${{', '${{') === text;
+    return (
+      each.label === `${evidence}: ${text}` ||
+      (each.id === id && (evidence !== 'run' || each.refs.length > 0))
+    );
+  };
+  const fitting = written.flatMap((each, index) => (fits(each) ? [index] : []));
+  // Of two that say the same, the later has its id or its position in the run's id.
+  const own = fitting.find((index) => written[index]?.id === id || (ref && id === `${ref.id}-${index + 1}`));
+  return own ?? fitting[0] ?? -1;
+}

@@ -1,0 +1,89 @@
+// Tells the editor what has changed: diagnostics, and when to ask again for lenses, colours and views.
+import type { Diagnostic } from 'vscode-languageserver';
+import { foundIn, toDiagnostic } from './features/diagnostics';
+import { failures } from './features/failures';
+import { fileOf } from './pipeline';
+import type { News } from './protocol';
+import type { Session } from './session';
+
+/** A burst of edits is checked once. The wait is as long as half a check, so that a small file waits for nothing. */
+const LONGEST_WAIT_MS = 50;
+
+export class Publisher {
+  private changed = new Set<string>();
+  /** What each open document was last sent. */
+  private readonly sent = new Map<string, string>();
+  /** The URIs of the pipelines that the editor has been told of, by their files. */
+  private readonly told = new Map<string, string>();
+  private timer: NodeJS.Timeout | undefined;
+  private costMs = 0;
+
+  constructor(private readonly session: Session) {}
+
+  filesChanged(files: string[]): void {
+    for (const file of files) this.changed.add(file);
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.publish(), Math.min(LONGEST_WAIT_MS, this.costMs / 2));
+  }
+
+  runsChanged(files: string[]): void {
+    for (const file of files) this.changed.add(file);
+    this.timer ??= setTimeout(() => this.publish());
+  }
+
+  closed(uri: string): void {
+    if (this.sent.delete(uri)) this.send(this.session.connection.sendDiagnostics({ uri, diagnostics: [] }));
+  }
+
+  private publish(): void {
+    const { connection, workspace, client } = this.session;
+    const started = performance.now();
+    const files = this.changed;
+    this.timer = undefined;
+    this.changed = new Set();
+    // The documents that changed go first, since someone is typing in one.
+    const opened = workspace.opened;
+    const isChanged = ({ uri }: { uri: string }): boolean => files.has(fileOf(uri));
+    for (const { uri, version } of opened.filter(isChanged)) this.diagnose(uri, version);
+    this.costMs = performance.now() - started;
+    for (const { uri, version } of opened.filter((each) => !isChanged(each))) this.diagnose(uri, version);
+
+    const ours = [...files].filter((file) => this.told.has(file) || workspace.isPipeline(file));
+    if (ours.length === 0) return;
+    const uris = ours.map((file) => this.told.get(file) ?? workspace.uriOf(file));
+    for (const file of ours) {
+      if (workspace.isPipeline(file)) this.told.set(file, workspace.uriOf(file));
+      else this.told.delete(file);
+    }
+    // VS Code drops its own refresh if the focus leaves the editor soon after an edit.
+    if (client.workspace?.codeLens?.refreshSupport)
+      this.send(connection.sendRequest('workspace/codeLens/refresh'));
+    if (this.session.hasCommands)
+      this.send(connection.sendNotification('pawl/didChange' satisfies keyof News, { uris }));
+  }
+
+  private diagnose(uri: string, version: number): void {
+    const diagnostics = this.diagnosticsOf(uri);
+    // A document that is no concern of Pawl's is sent nothing.
+    if (!diagnostics && !this.sent.has(uri)) return;
+    const stamp = `${version} ${JSON.stringify(diagnostics)}`;
+    if (this.sent.get(uri) === stamp) return;
+    this.sent.set(uri, stamp);
+    this.send(this.session.connection.sendDiagnostics({ uri, version, diagnostics: diagnostics ?? [] }));
+  }
+
+  private diagnosticsOf(uri: string): Diagnostic[] | undefined {
+    const { workspace, runs } = this.session;
+    const file = fileOf(uri);
+    const pipelines = workspace.concerning(uri);
+    if (pipelines.length === 0) return undefined;
+    return [
+      ...foundIn(file, pipelines).map(toDiagnostic),
+      ...pipelines.flatMap((each) => failures(each, runs.reading(each), file)),
+    ];
+  }
+
+  private send(sending: Promise<unknown>): void {
+    sending.catch((error) => this.session.connection.console.error(String(error)));
+  }
+}

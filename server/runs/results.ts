@@ -1,0 +1,68 @@
+// A run's stages and verdicts, laid beside the text that they come from.
+import type { Reading } from '../../runtime/reading/detail';
+import { type StageStatus, type StageSummary, type Verdict, writtenPath } from '../../runtime/summary';
+import { type OutlinedStage, writtenIndex } from '../outline';
+import type { CriterionView } from '../protocol';
+
+export type Result = CriterionView['results'][number];
+
+const URGENCY: StageStatus[] = [
+  'skipped',
+  'passed',
+  'pending',
+  'cancelled',
+  'interrupted',
+  'running',
+  'failed',
+  'waiting',
+];
+const GRAVITY: Verdict[] = ['passed', 'pending', 'failed', 'error'];
+
+const grouped = new WeakMap<Reading, Map<string, StageSummary[]>>();
+
+/** A written stage in a run: itself, and then its instances. */
+export function stagesAt(run: Reading | undefined, path: string): StageSummary[] {
+  if (!run) return [];
+  let byPath = grouped.get(run);
+  if (!byPath) {
+    byPath = new Map();
+    for (const stage of run.summary.stages) {
+      const written = writtenPath(stage.id);
+      if (!byPath.get(written)?.push(stage)) byPath.set(written, [stage]);
+    }
+    grouped.set(run, byPath);
+  }
+  return byPath.get(path) ?? [];
+}
+
+/** A stage with instances speaks for them itself, unless one needs a person. Else it is the one that most needs a look. */
+export function foremost(run: Reading, path: string): StageSummary | undefined {
+  const stages = stagesAt(run, path);
+  const asking = stages.find(({ id }) => run.summary.waiting.some(({ stage }) => stage === id));
+  return (
+    asking ??
+    stages.find(({ id }) => id === path) ??
+    greatest(stages, ({ status }) => URGENCY.indexOf(status))
+  );
+}
+
+/** For each written criterion of the stage, its results in the run. */
+export function resultsOf(run: Reading | undefined, { path, criteria }: OutlinedStage): Result[][] {
+  const results = criteria.map((): Result[] => []);
+  for (const stage of stagesAt(run, path)) {
+    for (const criterion of stage.criteria)
+      results[writtenIndex(criteria, criterion)]?.push({ ...criterion, stage: stage.id });
+  }
+  return results;
+}
+
+export function gravest(results: Result[]): Result | undefined {
+  return greatest(results, ({ verdict }) => GRAVITY.indexOf(verdict));
+}
+
+function greatest<T>(items: T[], rank: (item: T) => number): T | undefined {
+  return items.reduce<T | undefined>(
+    (most, item) => (most && rank(most) >= rank(item) ? most : item),
+    undefined,
+  );
+}

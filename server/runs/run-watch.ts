@@ -1,0 +1,61 @@
+// Follows one run, whoever drives it.
+
+import { messageOf } from '../../runtime/errors';
+import { follow, type Reading } from '../../runtime/reading/detail';
+import { FolderWatch } from '../folder-watch';
+
+export type Seen = { kind: 'run'; run: Reading } | { kind: 'damaged'; reason: string };
+
+/** A burst of records is read once. */
+const SETTLE_MS = 30;
+/** An owner that is killed with its watchdog writes nothing, so only a look at its lock tells. */
+const POLL_MS = 500;
+
+export class RunWatch {
+  seen: Seen;
+  private readonly next: () => Reading;
+  private readonly folder = new FolderWatch(() => this.readSoon());
+  private settling: NodeJS.Timeout | undefined;
+  private polling: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly dir: string,
+    private readonly changed: () => void,
+  ) {
+    this.next = follow(dir);
+    this.seen = this.read();
+  }
+
+  close(): void {
+    clearTimeout(this.settling);
+    clearTimeout(this.polling);
+    this.folder.close();
+  }
+
+  private readSoon(): void {
+    this.settling ??= setTimeout(() => {
+      this.settling = undefined;
+      const before = stampOf(this.seen);
+      this.seen = this.read();
+      if (stampOf(this.seen) !== before) this.changed();
+    }, SETTLE_MS);
+  }
+
+  private read(): Seen {
+    const watched = this.folder.aim(this.dir);
+    let seen: Seen;
+    try {
+      seen = { kind: 'run', run: this.next() };
+    } catch (error) {
+      seen = { kind: 'damaged', reason: messageOf(error) };
+    }
+    clearTimeout(this.polling);
+    if (!watched || (seen.kind === 'run' && seen.run.summary.status === 'running'))
+      this.polling = setTimeout(() => this.readSoon(), POLL_MS).unref();
+    return seen;
+  }
+}
+
+function stampOf(seen: Seen): string {
+  return seen.kind === 'run' ? seen.run.stamp : seen.reason;
+}

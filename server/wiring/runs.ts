@@ -1,0 +1,86 @@
+// Lenses, and what the extension asks about pipelines and their runs.
+import type { CodeLens, ServerCapabilities } from 'vscode-languageserver';
+import { checkField, pipelineInfo } from '../features/inputs';
+import { lenses } from '../features/lenses';
+import { offers } from '../features/offers';
+import { proofLenses } from '../features/proofs';
+import { pipelineView, runView, stageViews, wholeRun } from '../features/views';
+import { outlineOf, writtenIndex } from '../outline';
+import { fileOf } from '../pipeline';
+import { answer, type Session } from '../session';
+
+/** Of each pipeline's runs, so many are offered in the palette. */
+const OFFERED = 30;
+
+export function wireRuns(session: Session): ServerCapabilities {
+  const { connection, workspace, runs } = session;
+  connection.onCodeLens(({ textDocument: { uri } }) => {
+    const all = lensesIn(session, uri);
+    // Another editor has none of the commands, so it is shown only how things stand.
+    return session.hasCommands ? all : all.flatMap(asText);
+  });
+
+  answer(session, 'pawl/checkField', ({ field, text }) => checkField(field, text));
+  answer(session, 'pawl/runFolder', (target) => runs.folderOf(target));
+  answer(session, 'pawl/pipelines', ({ uris }) => {
+    const files = uris && new Set(uris.map(fileOf));
+    const asked = workspace.all().filter(({ file }) => files?.has(file) ?? true);
+    return asked.map((pipeline) => pipelineView(pipeline, runs.current(pipeline)));
+  });
+  answer(session, 'pawl/pipeline', ({ uri }) => {
+    const pipeline = workspace.pipeline(uri);
+    if (!pipeline) return { valid: false, errors: 1, first: "It is missing, or it is another tool's file." };
+    runs.relocate(pipeline);
+    return pipelineInfo(pipeline);
+  });
+  answer(session, 'pawl/stages', ({ uri }) => {
+    const pipeline = workspace.pipeline(uri);
+    return pipeline ? stageViews(pipeline, runs.reading(pipeline)) : [];
+  });
+  answer(session, 'pawl/match', ({ uri, stage, criteria }) => {
+    const pipeline = workspace.pipeline(uri);
+    const written = (pipeline && outlineOf(pipeline).stages.get(stage)?.criteria) ?? [];
+    return criteria.map((criterion) => writtenIndex(written, criterion));
+  });
+  answer(session, 'pawl/runs', ({ uri, limit }) => {
+    const pipeline = workspace.pipeline(uri);
+    if (!pipeline) return { runs: [], total: 0 };
+    const { runs: listed, total } = runs.newest(pipeline, limit);
+    const views = listed.map((each) =>
+      each.kind === 'run' ? runView(pipeline, each.run) : { id: each.id, dir: each.dir, damage: each.reason },
+    );
+    return { runs: views, total };
+  });
+  answer(session, 'pawl/run', ({ uri, dir }) => {
+    const pipeline = workspace.pipeline(uri);
+    const run = pipeline && runs.find(pipeline, dir);
+    return run ? wholeRun(pipeline, run) : null;
+  });
+  answer(session, 'pawl/offers', ({ command }) =>
+    offers(
+      command,
+      workspace.all().map((pipeline) => ({ uri: pipeline.uri, ...runs.newest(pipeline, OFFERED) })),
+    ),
+  );
+  return { codeLensProvider: {} };
+}
+
+function lensesIn({ workspace, runs }: Session, uri: string): CodeLens[] {
+  const file = fileOf(uri);
+  const own = workspace.pipeline(uri);
+  if (!own)
+    return proofLenses(
+      file,
+      workspace.all().map((pipeline) => ({ pipeline, run: runs.reading(pipeline) })),
+    );
+  const latest = runs.latest(own);
+  // A file that has only been run as part of another shows that run.
+  const caller =
+    latest.kind === 'none' ? workspace.readersOf(file).find((other) => runs.reading(other)) : undefined;
+  return caller ? lenses(caller, runs.latest(caller), file) : lenses(own, latest);
+}
+
+function asText({ range, command }: CodeLens): CodeLens[] {
+  if (command?.command !== '' && command?.command !== 'pawl.reveal') return [];
+  return [{ range, command: { title: command.title, command: '' } }];
+}

@@ -1,0 +1,124 @@
+// The pipelines that the editor knows of. Each is compiled when it is asked for, and again only after a file of it changed.
+import { resolve } from 'node:path';
+import type { TextDocument } from 'vscode-languageserver-textdocument';
+import { foreignTool } from '../compiler/foreign';
+import { DiskWatch } from './disk-watch';
+import { analyse, fileOf, type Pipeline, uriOf } from './pipeline';
+
+interface Compiled {
+  /** Null for another tool's file, and for one that is not there. */
+  pipeline: Pipeline | null;
+  /** Every file that was looked for, found or not. */
+  reads: Set<string>;
+}
+
+export class Workspace {
+  /** By their files, since editors spell one URI in several ways. */
+  private readonly documents = new Map<string, TextDocument>();
+  private listed = new Map<string, string>();
+  private readonly compiled = new Map<string, Compiled>();
+  private readonly disk = new DiskWatch((file) => this.touch(file));
+  /** Whether every YAML file that is opened is a pipeline. */
+  takesAnyYaml = true;
+
+  /** `changed` is given the files whose diagnostics may now differ. */
+  constructor(private readonly changed: (files: string[]) => void) {}
+
+  /** For a document that has been opened or edited. */
+  put(document: TextDocument): void {
+    this.documents.set(fileOf(document.uri), document);
+    this.touch(fileOf(document.uri));
+  }
+
+  close(uri: string): void {
+    this.documents.delete(fileOf(uri));
+    this.touch(fileOf(uri));
+  }
+
+  list(uris: string[]): void {
+    const before = this.listed;
+    this.listed = new Map(uris.map((uri) => [fileOf(uri), uri]));
+    const files = [...before.keys(), ...this.listed.keys()];
+    for (const file of files.filter((each) => before.has(each) !== this.listed.has(each))) this.touch(file);
+  }
+
+  document(file: string): TextDocument | undefined {
+    return this.documents.get(file);
+  }
+
+  get opened(): TextDocument[] {
+    return [...this.documents.values()];
+  }
+
+  /** The editor's own spelling, where it has given one. */
+  uriOf(file: string): string {
+    return this.documents.get(file)?.uri ?? this.listed.get(file) ?? uriOf(file);
+  }
+
+  /** The pipeline in a document. A file that another `uses` is one too, whatever its name. */
+  pipeline(uri: string): Pipeline | undefined {
+    const file = fileOf(uri);
+    const uses = ({ model }: Pipeline): boolean =>
+      model.files.some(({ report }) => report.source.file === file);
+    if (this.isChosen(file) || this.readersOf(file).some(uses)) return this.compile(file) ?? undefined;
+    return undefined;
+  }
+
+  /** The document's own pipeline, if it is one, and then the others that are compiled from it. */
+  concerning(uri: string): Pipeline[] {
+    const own = this.pipeline(uri);
+    return [...(own ? [own] : []), ...this.readersOf(fileOf(uri))];
+  }
+
+  /** Whether it is one of `all`. */
+  isPipeline(file: string): boolean {
+    return this.isChosen(file) && this.compile(file) !== null;
+  }
+
+  all(): Pipeline[] {
+    const files = new Set([...this.listed.keys(), ...this.documents.keys()]);
+    return [...files].sort().flatMap((file) => (this.isChosen(file) && this.compile(file)) || []);
+  }
+
+  /** The other pipelines that are compiled from this file. */
+  readersOf(file: string): Pipeline[] {
+    return this.all().filter(
+      (other) => other.file !== file && this.compiled.get(other.file)?.reads.has(file),
+    );
+  }
+
+  private isChosen(file: string): boolean {
+    return this.listed.has(file) || (this.takesAnyYaml && this.documents.has(file) && /\.ya?ml$/i.test(file));
+  }
+
+  private read(file: string): string | Buffer {
+    return this.documents.get(file)?.getText() ?? this.disk.read(file);
+  }
+
+  private compile(file: string): Pipeline | null {
+    const known = this.compiled.get(file);
+    if (known) return known.pipeline;
+    const reads = new Set([file]);
+    const read = (path: string): string | Buffer => {
+      const whole = path === file ? file : resolve(path);
+      reads.add(whole);
+      return this.read(whole);
+    };
+    const pipeline = analyse(this.uriOf(file), file, read);
+    const text = pipeline.sources.get(file);
+    const isOurs =
+      pipeline.plan !== null || (text === undefined ? this.documents.has(file) : !foreignTool(text));
+    this.compiled.set(file, { pipeline: isOurs ? pipeline : null, reads });
+    return isOurs ? pipeline : null;
+  }
+
+  private touch(file: string): void {
+    const affected = new Set([file]);
+    for (const [other, { reads }] of this.compiled) {
+      if (!reads.has(file)) continue;
+      this.compiled.delete(other);
+      for (const read of reads) affected.add(read);
+    }
+    this.changed([...affected]);
+  }
+}
