@@ -1,18 +1,40 @@
 // Packages the extension, with the built command line and server inside it, as pawl.vsix.
-import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createVSIX } from '@vscode/vsce';
 import { build } from 'esbuild';
 
 const root = join(import.meta.dirname, '..');
 const staging = join(root, '.cache', 'vsix');
-const manifestOf = (folder) => JSON.parse(readFileSync(join(root, folder, 'package.json'), 'utf8'));
+const read = (file) => JSON.parse(readFileSync(join(root, file), 'utf8'));
+
+/** The extension's folders that ship as they are. */
+const ASSETS = ['media'];
+
+/** Lists are joined and maps are merged, so that several parts can add to one menu. */
+function merge(whole, part) {
+  if (whole === undefined) return part;
+  if (Array.isArray(whole)) return whole.concat(part);
+  if (typeof whole !== 'object') throw new Error(`The manifest has both ${whole} and ${part} for one key.`);
+  const merged = Object.entries(part).map(([key, value]) => [key, merge(whole[key], value)]);
+  return { ...whole, ...Object.fromEntries(merged) };
+}
+
+const manifest = read('extension/package.json');
+manifest.version = read('package.json').version;
+manifest.icon = 'media/icon.png';
+manifest.files = [...new Set([...manifest.files, ...ASSETS])];
+manifest.contributes = readdirSync(join(root, 'extension'))
+  .map((folder) => join('extension', folder, 'contributes.json'))
+  .filter((file) => existsSync(join(root, file)))
+  .map(read)
+  .reduce(merge, manifest.contributes);
 
 rmSync(staging, { recursive: true, force: true });
 for (const name of ['LICENSE', ...['cli', 'reaper', 'acp', 'server'].map((bundle) => `dist/${bundle}.js`)]) {
   cpSync(join(root, name), join(staging, name));
 }
-const manifest = { ...manifestOf('extension'), version: manifestOf('.').version };
+for (const name of ASSETS) cpSync(join(root, 'extension', name), join(staging, name), { recursive: true });
 writeFileSync(join(staging, 'package.json'), JSON.stringify(manifest, null, 2));
 
 await build({
