@@ -4,6 +4,7 @@ import { decide } from './prompts';
 export interface Choices {
   files?: '--keep-files' | '--restore';
   plan?: '--accept-changes' | '--pinned';
+  tasks?: '--all';
 }
 
 const OLD_PLAN: Record<string, Choices> = { 'Keep the Old Plan': { plan: '--pinned' } };
@@ -20,6 +21,10 @@ const DIALOGS: Record<string, { title: string; buttons: Record<string, Choices> 
   },
   'pipeline-invalid': { title: 'Go on with the plan that the run has?', buttons: OLD_PLAN },
   'plan-unfit': { title: 'Go on with the plan that the run has?', buttons: OLD_PLAN },
+  'all-ticked': {
+    title: 'Import the tasks that are done?',
+    buttons: { 'Import Them All': { tasks: '--all' } },
+  },
 };
 
 /** Null if no flag would help. Otherwise what the person chose, unless they backed out. */

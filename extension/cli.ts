@@ -1,10 +1,11 @@
 // Starts the bundled command line. The extension never owns a run: the process is detached and
 // writes to files, since one that wrote to a pipe would die with the window.
-import { spawn } from 'node:child_process';
+import { type ChildProcessByStdio, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, createReadStream, existsSync, mkdirSync, mkdtempSync, openSync } from 'node:fs';
 import { rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 
 const MIB = 1024 * 1024;
@@ -44,6 +45,16 @@ export class Cli {
       for (const file of files) closeSync(file);
       await rm(folder, { recursive: true, force: true, maxRetries: 3 });
     }
+  }
+
+  /** For a command that only reads, and so may end with the window. */
+  stream(cwd: string, args: string[]): ChildProcessByStdio<null, Readable, Readable> {
+    return spawn(process.execPath, [this.script, ...args], {
+      cwd,
+      env: environment(),
+      windowsHide: true,
+      stdio: ['ignore', 'pipe', 'pipe'],
+    });
   }
 }
 

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { notify } from './prompts';
+import { Row } from './tree/row';
 
 /** Tells the person, if the workspace is not trusted. */
 export function isTrusted(): boolean {
@@ -16,7 +17,9 @@ export function register<Target>(
   command: (target?: Target) => unknown,
   { harmless = false } = {},
 ): vscode.Disposable {
-  return vscode.commands.registerCommand(id, async (target?: Target) => {
+  return vscode.commands.registerCommand(id, async (given?: Target | Row) => {
+    // A menu of the Runs view gives its row.
+    const target = given instanceof Row ? (given.targets[id] as Target | undefined) : given;
     try {
       if (harmless || isTrusted()) await command(target);
     } catch (error) {

@@ -1,5 +1,6 @@
 import type { ExtensionContext, OutputChannel } from 'vscode';
 import type { Cli } from './cli';
+import type { Logs } from './logs';
 import type { Pipelines } from './pipelines';
 import type { Server } from './server';
 
@@ -10,4 +11,5 @@ export interface Context {
   pipelines: Pipelines;
   cli: Cli;
   output: OutputChannel;
+  logs: Logs;
 }

@@ -1,28 +1,49 @@
 import * as vscode from 'vscode';
+import { registerReview } from './changes/review';
+import { registerStoredFiles } from './changes/stored-files';
 import { Cli } from './cli';
 import { registerCommands } from './commands';
 import type { Context } from './context';
 import { registerGraph } from './graph/register';
+import { Logs } from './logs';
 import { Pipelines } from './pipelines';
+import { registerRequests } from './requests';
 import { Server } from './server';
+import { registerStatus } from './status';
 import { registerTests } from './testing/register';
+import { registerTree } from './tree/register';
+
+const SURFACES = [
+  registerCommands,
+  registerTree,
+  registerStatus,
+  registerRequests,
+  registerStoredFiles,
+  registerReview,
+  registerTests,
+  registerGraph,
+];
 
 let server: Server | undefined;
 
 export function activate(extension: vscode.ExtensionContext): void {
   server = new Server(extension.asAbsolutePath('dist/server.js'));
+  const pipelines = new Pipelines(server);
+  const cli = new Cli(extension.asAbsolutePath('dist/cli.js'), extension.logUri.fsPath);
   const context: Context = {
     extension,
     server,
-    pipelines: new Pipelines(server),
-    cli: new Cli(extension.asAbsolutePath('dist/cli.js'), extension.logUri.fsPath),
+    pipelines,
+    cli,
+    logs: new Logs(cli, pipelines),
     output: vscode.window.createOutputChannel('Pawl'),
   };
   extension.subscriptions.push(
     context.pipelines,
     context.output,
+    context.logs,
     vscode.workspace.onDidGrantWorkspaceTrust(() => context.server.grantTrust()),
-    ...[registerCommands, registerTests, registerGraph].flatMap((register) => register(context)),
+    ...SURFACES.flatMap((register) => register(context)),
   );
 }
 

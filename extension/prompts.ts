@@ -48,6 +48,7 @@ interface Question {
   prompt: string;
   placeHolder?: string;
   value?: string;
+  valueSelection?: [number, number];
   /** Says what is wrong with a text, or null. */
   check?: (text: string) => string | null | Promise<string | null>;
 }

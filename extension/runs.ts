@@ -2,6 +2,7 @@
 import type { Offer, RequestTarget, RunCommand, RunTarget, Targets } from '../server/protocol';
 import type { Context } from './context';
 import { type Choice, choose, notify } from './prompts';
+import { moment } from './text';
 
 interface Wording {
   title: string;
@@ -31,7 +32,7 @@ function describe(target: RunTarget | RequestTarget): Omit<Choice<never>, 'value
   const { id, name, status, started } = target.run;
   return {
     label: name,
-    description: `${status} · ${new Date(started).toLocaleString()} · ${id}`,
+    description: `${status} · ${moment(started)} · ${id}`,
     detail: 'request' in target ? `${target.request.stage}: ${target.request.message}` : undefined,
   };
 }

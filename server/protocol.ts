@@ -1,6 +1,6 @@
 // All that the server and the extension say to each other beyond standard LSP. Types only.
 import type { Location } from 'vscode-languageserver';
-import type { Evidence, Field, Fields } from '../compiler/plan';
+import type { Evidence, Field, Fields, Preset } from '../compiler/plan';
 import type { RunDetail } from '../runtime/reading/detail';
 import type { Layout } from '../runtime/reading/graph';
 import type {
@@ -17,6 +17,7 @@ export type {
   CriterionSummary,
   Field,
   Fields,
+  Preset,
   Request,
   RunDetail,
   RunSummary,
@@ -66,6 +67,10 @@ export interface Requests {
   'pawl/offers': { params: { command: RunCommand }; result: Offer[] };
   /** A folder from which the command line finds this run. */
   'pawl/runFolder': { params: RunTarget; result: string };
+  /** A folder from which the command line finds this pipeline's runs. */
+  'pawl/storeFolder': { params: PipelineTarget; result: string };
+  /** What a person chooses among, to take a run back or on. */
+  'pawl/course': { params: RunTarget; result: Course };
   /** What a stage, a checkpoint or the whole run changed, as two trees. */
   'pawl/changes': { params: RunTarget; result: { from: string; to: string; changes: Change[] } };
   /** A file of such a tree, in base64. Null if the tree has none. */
@@ -120,8 +125,18 @@ export interface DamagedRun {
   damage: string;
 }
 
-export interface WholeRun extends RunView, Pick<RunDetail, 'attempts' | 'checkpoints'> {
+export interface WholeRun extends RunView, Pick<RunDetail, 'attempts'> {
   stages: (StageSummary & { label: string; location: Location | null; commands: RunCommand[] })[];
+  checkpoints: CheckpointView[];
+}
+
+export type CheckpointView = RunDetail['checkpoints'][number] & { label: string; commands: RunCommand[] };
+
+export interface Course {
+  stages: Pick<WholeRun['stages'][number], 'id' | 'label' | 'commands'>[];
+  checkpoints: CheckpointView[];
+  /** Each has the run's own value as its default. */
+  inputs: Fields;
 }
 
 export interface GraphView {
@@ -140,10 +155,16 @@ export interface GraphStage extends Pick<StageSummary, 'id' | 'parent' | 'kind' 
 /** The commands that lenses and views name, each with its one argument. */
 export interface Targets {
   'pawl.run': PipelineTarget & { until?: string };
+  'pawl.runTo': PipelineTarget;
+  'pawl.runInWorktree': PipelineTarget;
+  'pawl.doctor': PipelineTarget;
+  'pawl.cleanUp': PipelineTarget;
+  'pawl.repair': DamagedTarget;
   'pawl.check': StageTarget;
   'pawl.showGraph': PipelineTarget & { dir?: string };
   'pawl.reveal': Location;
   'pawl.resume': RunTarget & { until?: string };
+  'pawl.resumeTo': RunTarget;
   'pawl.pause': RunTarget;
   'pawl.cancel': RunTarget;
   'pawl.logs': RunTarget;
@@ -174,6 +195,10 @@ export interface PipelineTarget {
 
 export interface StageTarget extends PipelineTarget {
   stage: string;
+}
+
+export interface DamagedTarget extends PipelineTarget {
+  id: string;
 }
 
 export interface RunTarget {

@@ -1,7 +1,8 @@
-import type { RunTarget } from '../../server/protocol';
+import type { RunTarget, Targets } from '../../server/protocol';
 import type { Context } from '../context';
 import { driveRun } from '../drive';
 import { saveEdits } from '../files';
+import { choose } from '../prompts';
 import { pickTarget } from '../runs';
 
 const WORDING = {
@@ -9,7 +10,24 @@ const WORDING = {
   none: 'No run has stopped short of its end, so there is none to resume.',
 };
 
-export async function resume(context: Context, given?: RunTarget): Promise<void> {
+export async function resume(context: Context, given?: Targets['pawl.resume']): Promise<void> {
   const target = given ?? (await pickTarget(context, 'pawl.resume', WORDING));
-  if (target && (await saveEdits())) await driveRun(context, 'resume', target);
+  if (target && (await saveEdits()))
+    await driveRun(context, 'resume', target, target.until ? ['--until', target.until] : []);
+}
+
+export async function resumeTo(context: Context, given?: RunTarget): Promise<void> {
+  const target = given ?? (await pickTarget(context, 'pawl.resume', WORDING));
+  if (!target) return;
+  const until = target.stage ?? (await pickStage(context, target));
+  if (until) await resume(context, { run: target.run, until });
+}
+
+async function pickStage({ server }: Context, target: RunTarget): Promise<string | undefined> {
+  const { stages } = await server.ask('pawl/course', target);
+  const ahead = stages.filter(({ commands }) => commands.includes('pawl.resumeTo'));
+  if (ahead.length === 0)
+    throw new Error(`Every stage of run ${target.run.id} has begun. Resume it to its end.`);
+  const choices = ahead.map(({ id }) => ({ value: id, label: id }));
+  return choose(`Resume ${target.run.name}`, 'Choose the stage to pause after', choices);
 }

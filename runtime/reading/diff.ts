@@ -8,7 +8,7 @@ import { storeOfRun } from '../store/layout';
 import { repositoryAt } from '../store/locate';
 import { portable, resolveLocation } from '../store/location';
 import type { Change } from '../summary';
-import { compareAll, type PatchForm, streamPatch } from '../workspace/diff';
+import { compareAll, type PatchForm, type StoredFile, storedFile, streamPatch } from '../workspace/diff';
 import { Fold } from './fold';
 import { knownCheckpoint, traceCheckpoints } from './history';
 
@@ -54,6 +54,11 @@ export function readPatch(
   return streamPatch(storeOfRun(dir), { from, to }, { folder, binary, read }).catch((error) =>
     Promise.reject(storeError(error, dir)),
   );
+}
+
+/** A file of one of the trees that a diff names. */
+export function readRunFile(dir: string, tree: string, path: string): Promise<StoredFile | null> {
+  return storedFile(storeOfRun(dir), tree, path).catch((error) => Promise.reject(storeError(error, dir)));
 }
 
 function spanOf(dir: string, { stage, checkpoint }: Scope): Span {

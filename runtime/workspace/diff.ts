@@ -4,7 +4,7 @@ import type { Readable } from 'node:stream';
 import type { Change } from '../summary';
 import { type Git, runGit, streamGit } from './git';
 import { isolatedGit } from './objects';
-import { decode } from './paths';
+import { decode, splitFields } from './paths';
 import { compare, KINDS, patch, plain, type Tree } from './trees';
 
 export interface Diff {
@@ -80,6 +80,24 @@ export async function compareAll(store: string, pairs: (Pair | null)[]): Promise
     }
   }
   return lines.map((line) => (line === null ? null : (found.get(line) ?? [])));
+}
+
+export interface StoredFile {
+  size: number;
+  read(): Promise<Buffer>;
+}
+
+/** A link's bytes are its target. */
+export async function storedFile(store: string, tree: Tree, path: string): Promise<StoredFile | null> {
+  const git = gitOf(store);
+  // A name that is not UTF-8 cannot be an argument, so it is looked for among all.
+  const only = Buffer.from(path).toString() === path ? [`:(literal)${path}`] : [];
+  const listing = await runGit(git, ['ls-tree', '-r', '-z', '-l', '--end-of-options', tree, ...only]);
+  const entry = splitFields(listing).find((each) => each.slice(each.indexOf('\t') + 1) === path);
+  const [, type, object = '', size] = entry?.split(/\s+/, 4) ?? [];
+  return type === 'blob'
+    ? { size: Number(size), read: () => runGit(git, ['cat-file', 'blob', object]) }
+    : null;
 }
 
 function gitOf(store: string): Git {

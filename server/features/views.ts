@@ -4,8 +4,17 @@ import type { Reading } from '../../runtime/reading/detail';
 import { writtenPath } from '../../runtime/summary';
 import { outlineOf } from '../outline';
 import type { Pipeline } from '../pipeline';
-import type { PipelineView, RunView, StageView, WholeRun } from '../protocol';
-import { actionsOf, actionsOn, targetOf } from '../runs/actions';
+import type {
+  CheckpointView,
+  Course,
+  PipelineView,
+  RunDetail,
+  RunView,
+  StageSummary,
+  StageView,
+  WholeRun,
+} from '../protocol';
+import { actionsOf, commandsAt, commandsOn, targetOf } from '../runs/actions';
 import { inWords, runLabel, stageLabel } from '../runs/labels';
 import { resultsOf, stagesAt } from '../runs/results';
 
@@ -34,16 +43,41 @@ export function wholeRun(pipeline: Pipeline, run: Reading): WholeRun {
   const written = outlineOf(pipeline).stages;
   const stages = run.summary.stages.map((stage) => ({
     ...stage,
-    label: inWords(
-      stageLabel(
-        stage,
-        run.summary.waiting.find((request) => request.stage === stage.id),
-      ),
-    ),
+    ...standing(run, stage),
     location: written.get(writtenPath(stage.id))?.location ?? null,
-    commands: actionsOn(run, stage).map(({ command }) => command),
   }));
-  return { ...runView(pipeline, run), ...run.detail(), stages };
+  const { attempts, checkpoints } = run.detail();
+  return { ...runView(pipeline, run), stages, attempts, checkpoints: checkpointViews(run, checkpoints) };
+}
+
+export function course(run: Reading): Course {
+  const { stages, inputs } = run.summary;
+  return {
+    stages: stages.map((stage) => standing(run, stage)),
+    checkpoints: checkpointViews(run, run.detail().checkpoints),
+    inputs: Object.fromEntries(
+      Object.entries(run.plan.inputs).map(([name, field]) => [name, { ...field, default: inputs[name] }]),
+    ),
+  };
+}
+
+function standing(run: Reading, stage: StageSummary): Course['stages'][number] {
+  const request = run.summary.waiting.find((each) => each.stage === stage.id);
+  return { id: stage.id, label: inWords(stageLabel(stage, request)), commands: commandsOn(run, stage) };
+}
+
+function checkpointViews(run: Reading, checkpoints: RunDetail['checkpoints']): CheckpointView[] {
+  return checkpoints.map((checkpoint) => {
+    const { kind, stage, name } = checkpoint;
+    const label = {
+      start: 'The start',
+      stage: `After ${stage}`,
+      step: `After step ${name} of ${stage}`,
+      attempt: `After attempt ${name} of ${stage}`,
+      rescue: `Rescued from a ${name === 'rewind' ? 'rewind' : 'restore'}`,
+    }[kind];
+    return { ...checkpoint, label, commands: commandsAt(run, kind) };
+  });
 }
 
 export function stageViews(pipeline: Pipeline, run: Reading | undefined): StageView[] {

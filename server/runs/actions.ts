@@ -1,6 +1,7 @@
 // What a person can do with a run now. Lenses, views and the palette all ask here, so they agree.
 import type { Reading } from '../../runtime/reading/detail';
-import type { Action, Request, RunSummary, RunTarget, StageSummary } from '../protocol';
+import type { CheckpointKind } from '../../runtime/summary';
+import type { Action, Request, RunCommand, RunSummary, RunTarget, StageSummary } from '../protocol';
 
 type Verb = Omit<Action, 'target'>;
 
@@ -78,6 +79,18 @@ export function actionsOn(reading: Reading, stage: StageSummary): Action[] {
     ...(request ? decisionsOn(reading, request) : []),
     ...verbs.map(({ command, title }) => ({ command, title, target })),
   ];
+}
+
+/** With the one for a stage that has not begun, which a lens words in its own way. */
+export function commandsOn(reading: Reading, stage: StageSummary): RunCommand[] {
+  const commands = actionsOn(reading, stage).map(({ command }) => command);
+  return stage.status === 'pending' && canResume(reading) ? [...commands, 'pawl.resumeTo'] : commands;
+}
+
+export function commandsAt(reading: Reading, kind: CheckpointKind): RunCommand[] {
+  const commands: RunCommand[] = reading.hasFiles && kind !== 'start' ? ['pawl.diff'] : [];
+  if (isLive(reading)) return commands;
+  return reading.hasFiles ? [...commands, 'pawl.rewind', 'pawl.fork'] : ['pawl.rewind'];
 }
 
 function decisionsOn({ summary, hasFiles }: Reading, request: Request): Action[] {

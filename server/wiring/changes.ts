@@ -1,6 +1,61 @@
-import type { ServerCapabilities } from 'vscode-languageserver';
-import type { Session } from '../session';
+// What the extension's commands ask before they show a run's changes, or take it back or on.
+import { dirname, resolve } from 'node:path';
+import { LSPErrorCodes, ResponseError, type ServerCapabilities } from 'vscode-languageserver';
+import { messageOf } from '../../runtime/errors';
+import { follow } from '../../runtime/reading/detail';
+import { readRunDiff, readRunFile } from '../../runtime/reading/diff';
+import { locateStore, storeOfPipeline } from '../../runtime/store/locate';
+import { course } from '../features/views';
+import { fileOf } from '../pipeline';
+import { answer, type Session } from '../session';
 
-export function wireChanges(_session: Session): ServerCapabilities {
+/** A file travels in one message. */
+const MOST_MIB = 50;
+
+export function wireChanges(session: Session): ServerCapabilities {
+  /** These start git. A plain error would reach the person with the request's name before it. */
+  function trusting<Params, Result>(handler: (params: Params) => Result | Promise<Result>) {
+    return async (params: Params): Promise<Result> => {
+      try {
+        if (!session.runs.trusted) throw new Error('Runs are not read until you trust this workspace.');
+        return await handler(params);
+      } catch (error) {
+        throw new ResponseError(LSPErrorCodes.RequestFailed, messageOf(error));
+      }
+    };
+  }
+
+  answer(
+    session,
+    'pawl/course',
+    trusting(({ run }) => course(follow(run.dir)())),
+  );
+  answer(
+    session,
+    'pawl/changes',
+    trusting(({ run, stage, checkpoint }) => readRunDiff(run.dir, { stage, checkpoint })),
+  );
+  answer(
+    session,
+    'pawl/file',
+    trusting(({ dir, tree, path }) => content(dir, tree, path)),
+  );
+  answer(
+    session,
+    'pawl/storeFolder',
+    trusting(({ uri }) => storeFolder(fileOf(uri), session.workspace.pipeline(uri)?.plan?.root)),
+  );
   return {};
+}
+
+async function content(dir: string, tree: string, path: string): Promise<string | null> {
+  const file = await readRunFile(dir, tree, path);
+  if (file && file.size > MOST_MIB * 1024 * 1024)
+    throw new Error(`${path} is over ${MOST_MIB} MiB, which is too large to show. Use "pawl diff".`);
+  return file && (await file.read()).toString('base64');
+}
+
+function storeFolder(file: string, root = '.'): string {
+  const workspace = resolve(dirname(file), root);
+  return locateStore(workspace).dir === storeOfPipeline(file, root).dir ? workspace : dirname(file);
 }

@@ -1,0 +1,98 @@
+// Shows what a person is asked to approve, with the decision in the editor's title.
+import * as vscode from 'vscode';
+import type { RequestTarget } from '../../server/protocol';
+import { register } from '../command';
+import { approveWithComment } from '../commands/approve';
+import { reject } from '../commands/reject';
+import type { Context } from '../context';
+import { button } from '../outcome';
+import { decide, notify } from '../prompts';
+import { keyOf, waitingIn } from '../requests';
+import { pickTarget } from '../runs';
+import { brief } from '../text';
+import { showChanges } from './show';
+
+const WORDING = { title: 'Review', none: 'No run is waiting for an approval that has files to review.' };
+
+/** The request of each review, by its title, which is all that VS Code tells of a tab with several files. Tabs outlive a reload. */
+const OPENED = 'reviews';
+type Opened = Record<string, string>;
+
+const opened = ({ extension }: Context): Opened => extension.workspaceState.get<Opened>(OPENED, {});
+const tabs = (): vscode.Tab[] => vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+
+function keyIn(context: Context, tab: vscode.Tab | undefined): string | undefined {
+  return Object.entries(opened(context)).find(([title]) => tab?.label.startsWith(title))?.[1];
+}
+
+function stillWaiting(context: Context, key: string | undefined): RequestTarget | undefined {
+  return waitingIn(context.pipelines).find((waiting) => keyOf(waiting) === key);
+}
+
+async function review(context: Context, given?: RequestTarget): Promise<void> {
+  const target = given ?? (await pickTarget(context, 'pawl.review', WORDING));
+  if (!target) return;
+  const { run, request } = target;
+  await context.pipelines.list();
+  if (!stillWaiting(context, keyOf(target)))
+    return notify('info', `${run.name} has moved on, and no longer waits for that approval.`);
+
+  const own = await context.server.ask('pawl/changes', { run, stage: request.stage });
+  // A stage that is only a gate stands for the work before it.
+  const changes = own.changes.length > 0 ? own : await context.server.ask('pawl/changes', { run });
+  if (changes.changes.length === 0) {
+    const choice = await decide('This run has changed no file.', request.message, ['Approve', 'Reject']);
+    if (choice) await button(choice === 'Approve' ? 'pawl.approve' : 'pawl.reject', target)();
+    return;
+  }
+
+  const title = `Review ${changes === own ? '' : 'all up to '}${brief(request.stage, 40)} (${run.id}, ${request.id})`;
+  const earlier = tabs().filter(({ label }) => label.startsWith(title));
+  await vscode.window.tabGroups.close(earlier);
+  const kept = Object.entries(opened(context)).filter(([each]) =>
+    tabs().some(({ label }) => label.startsWith(each)),
+  );
+  await context.extension.workspaceState.update(OPENED, {
+    ...Object.fromEntries(kept),
+    [title]: keyOf(target),
+  });
+  await showChanges(title, run.dir, changes);
+}
+
+export function registerReview(context: Context): vscode.Disposable[] {
+  const { tabGroups } = vscode.window;
+  const inView = (): RequestTarget | undefined =>
+    stillWaiting(context, keyIn(context, tabGroups.activeTabGroup.activeTab));
+  let reviewing = false;
+  let waiting = new Set<string>();
+
+  function offerDecision(): void {
+    if (reviewing === (inView() !== undefined)) return;
+    reviewing = !reviewing;
+    void vscode.commands.executeCommand('setContext', 'pawl.reviewing', reviewing);
+  }
+
+  function closeDecided(): void {
+    const before = waiting;
+    waiting = new Set(waitingIn(context.pipelines).map(keyOf));
+    const decided = tabs().filter((tab) => {
+      const key = keyIn(context, tab) ?? '';
+      return before.has(key) && !waiting.has(key);
+    });
+    if (decided.length > 0) void tabGroups.close(decided);
+    offerDecision();
+  }
+
+  const decision = (command: (context: Context, target: RequestTarget) => Promise<void>) => () => {
+    const target = inView();
+    return target && command(context, target);
+  };
+  return [
+    register<RequestTarget>('pawl.review', (target) => review(context, target)),
+    register('pawl.review.approve', decision(approveWithComment)),
+    register('pawl.review.reject', decision(reject)),
+    context.pipelines.onDidChange(closeDecided),
+    tabGroups.onDidChangeTabs(offerDecision),
+    tabGroups.onDidChangeTabGroups(offerDecision),
+  ];
+}

@@ -1,0 +1,18 @@
+import type { RunTarget } from '../../server/protocol';
+import { showChanges } from '../changes/show';
+import type { Context } from '../context';
+import { notify } from '../prompts';
+import { pickTarget } from '../runs';
+import { brief } from '../text';
+
+const WORDING = { title: 'Show Changes', none: 'No run has changed a file.' };
+
+export async function diff(context: Context, given?: RunTarget): Promise<void> {
+  const target = given ?? (await pickTarget(context, 'pawl.diff', WORDING));
+  if (!target) return;
+  const { run, stage, checkpoint } = target;
+  const subject = stage ?? (checkpoint ? `checkpoint ${checkpoint}` : run.name);
+  const found = await context.server.ask('pawl/changes', target);
+  if (found.changes.length === 0) return notify('info', `No file was changed by ${subject}.`);
+  await showChanges(`Changes of ${brief(subject, 40)} (${run.id})`, run.dir, found);
+}

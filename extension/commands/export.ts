@@ -1,0 +1,46 @@
+import { homedir } from 'node:os';
+import { basename, join } from 'node:path';
+import * as vscode from 'vscode';
+import type { RunSummary, RunTarget } from '../../server/protocol';
+import { call, onRun } from '../call';
+import type { Context } from '../context';
+import { saveEdits } from '../files';
+import { pickFolder } from '../folders';
+import { decide, notify } from '../prompts';
+import { pickTarget } from '../runs';
+
+const WORDING = { title: 'Export Run', none: 'No run is at rest, so there is none to export.' };
+const filters = { 'Pawl run': ['pawl'] };
+
+export async function exportRun(context: Context, given?: RunTarget): Promise<void> {
+  const target = given ?? (await pickTarget(context, 'pawl.export', WORDING));
+  if (!target) return;
+  const { id } = target.run;
+  // Inside the workspace it would count as a change to the run's files.
+  const defaultUri = vscode.Uri.file(join(homedir(), `${id}.pawl`));
+  const file = await vscode.window.showSaveDialog({ title: 'Export Run', defaultUri, filters });
+  if (
+    file &&
+    (await call(context, { ...(await onRun(context, 'export', target)), subjects: [id, file.fsPath] }))
+  )
+    notify('info', `Wrote run ${id} to ${file.fsPath}.`);
+}
+
+export async function load(context: Context): Promise<void> {
+  const title = 'Load Exported Run';
+  const cwd = await pickFolder(title);
+  if (!cwd) return;
+  const [file] =
+    (await vscode.window.showOpenDialog({ title, filters: { ...filters, 'All files': ['*'] } })) ?? [];
+  if (!file) return;
+  const name = basename(file.fsPath);
+  const effect = `The run's files replace those in ${cwd}, which are kept in a rescue checkpoint. Nothing is run.`;
+  if (!(await decide(`Load ${name}?`, effect, ['Load'])) || !(await saveEdits())) return;
+  const done = await call<RunSummary>(context, { name, cwd, command: 'load', subjects: [file.fsPath] });
+  if (done)
+    notify(
+      'info',
+      `Loaded run ${done.reply.id} of ${done.reply.name}. Its status is ${done.reply.status}.`,
+      done.output,
+    );
+}

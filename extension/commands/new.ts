@@ -1,0 +1,92 @@
+// The two ways to a first pipeline.
+import { existsSync } from 'node:fs';
+import { basename, dirname, resolve } from 'node:path';
+import * as vscode from 'vscode';
+import type { Preset } from '../../server/protocol';
+import { call, type Invocation } from '../call';
+import type { Context } from '../context';
+import { saveEdits } from '../files';
+import { pickFolder } from '../folders';
+import { type Buttons, choose, notify, type } from '../prompts';
+
+const AGENTS: Record<Preset, string> = {
+  claude: 'Claude',
+  codex: 'Codex',
+  gemini: 'Gemini CLI',
+  opencode: 'opencode',
+  copilot: 'GitHub Copilot',
+  goose: 'goose',
+  kiro: 'Kiro CLI',
+};
+
+export async function newPipeline(context: Context): Promise<void> {
+  const name = 'New Pipeline';
+  const cwd = await pickFolder(name);
+  const file = cwd && (await freeName(name, cwd, 'pipeline.yaml'));
+  if (file) await write(context, file, { name, cwd, command: 'init', subjects: [file] });
+}
+
+/** The Explorer gives a spec's folder, or its tasks. */
+export async function importSpec(context: Context, given?: unknown): Promise<void> {
+  const name = 'Import Spec';
+  const uri = given instanceof vscode.Uri ? given : await pickSpec(name);
+  if (!uri) return;
+  const spec = basename(uri.fsPath) === 'tasks.md' ? dirname(uri.fsPath) : uri.fsPath;
+  const cwd = vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath ?? (await pickFolder(name));
+  if (!cwd) return;
+  const agents = Object.entries(AGENTS).map(([value, label]) => ({ value, label }));
+  const agent = await choose(name, 'Choose the agent that works and judges', agents);
+  const file = agent && (await freeName(name, cwd, `${basename(spec)}.pipeline.yaml`));
+  if (!file || !(await saveEdits())) return;
+  const flags = ['--agent', agent, '--output', file];
+  const output = await write(context, file, { name, cwd, command: 'import', flags, subjects: [spec] });
+  if (output)
+    notify(
+      'info',
+      `Imported ${basename(spec)}. The output says what became of its tasks and criteria.`,
+      output,
+    );
+}
+
+async function pickSpec(title: string): Promise<vscode.Uri | undefined> {
+  const found = await vscode.workspace.findFiles('**/tasks.md', '**/node_modules/**');
+  const specs = found
+    .map((tasks) => vscode.Uri.joinPath(tasks, '..'))
+    .map((value) => ({
+      value,
+      label: basename(value.fsPath),
+      description: vscode.workspace.asRelativePath(value),
+    }))
+    .sort((a, b) => a.description.localeCompare(b.description));
+  const chosen = await choose<vscode.Uri | null>(
+    title,
+    'Choose a Kiro or Spec Kit spec: a folder with a tasks.md',
+    [...specs, { value: null, label: 'Another Folder…' }],
+  );
+  if (chosen !== null) return chosen;
+  return (await vscode.window.showOpenDialog({ title, canSelectFiles: false, canSelectFolders: true }))?.[0];
+}
+
+/** Asks only if the usual name is taken. */
+async function freeName(title: string, folder: string, usual: string): Promise<string | undefined> {
+  const isTaken = (name: string): boolean =>
+    ['yaml', 'yml'].some((ending) => existsSync(resolve(folder, name.replace(/ya?ml$/, ending))));
+  if (!isTaken(usual)) return resolve(folder, usual);
+  const name = await type({
+    title,
+    prompt: `There is already a ${usual}. Name the new file.`,
+    value: 'new.pipeline.yaml',
+    valueSelection: [0, 3],
+    check(text) {
+      if (!/(^|[./\\])pipeline\.ya?ml$/.test(text)) return 'End the name with .pipeline.yaml.';
+      return isTaken(text) ? `There is already a ${text}.` : null;
+    },
+  });
+  return name && resolve(folder, name);
+}
+
+async function write(context: Context, file: string, invocation: Invocation): Promise<Buttons | undefined> {
+  const done = await call(context, invocation);
+  if (done) await vscode.window.showTextDocument(vscode.Uri.file(file), { preview: false });
+  return done?.output;
+}

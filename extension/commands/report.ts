@@ -1,0 +1,49 @@
+import { mkdir } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import * as vscode from 'vscode';
+import type { RunTarget } from '../../server/protocol';
+import type { Context } from '../context';
+import { busy, type Choice, choose, notify } from '../prompts';
+import { pickTarget } from '../runs';
+
+const WORDING = { title: 'Show Report', none: 'No run has begun, so there is nothing to report.' };
+
+/** One with no `saved` ending is shown at once. */
+const FORMS: Choice<{ format: string; saved?: string }>[] = [
+  { value: { format: 'markdown' }, label: 'Show It Here' },
+  {
+    value: { format: 'markdown', saved: 'md' },
+    label: 'Save as Markdown',
+    description: 'for a pull request',
+  },
+  {
+    value: { format: 'html', saved: 'html' },
+    label: 'Save as HTML',
+    description: 'one page, with the graph and timeline',
+  },
+  { value: { format: 'junit', saved: 'xml' }, label: 'Save as JUnit XML', description: 'for a CI system' },
+];
+
+export async function report(context: Context, given?: RunTarget): Promise<void> {
+  const target = given ?? (await pickTarget(context, 'pawl.report', WORDING));
+  const form = target && (await choose(`Report of ${target.run.name}`, 'Choose a form', FORMS));
+  if (!form) return;
+  const { id, name } = target.run;
+  const { logUri } = context.extension;
+  await mkdir(logUri.fsPath, { recursive: true });
+  const file = form.saved
+    ? await vscode.window.showSaveDialog({
+        title: 'Save Report',
+        defaultUri: vscode.Uri.file(join(homedir(), `${id}.${form.saved}`)),
+      })
+    : vscode.Uri.file(join(logUri.fsPath, `${id}.md`));
+  if (!file) return;
+
+  const cwd = await context.server.ask('pawl/runFolder', target);
+  const args = ['report', '--format', form.format, '--output', file.fsPath, '--', id];
+  const { code, stderr } = await busy(`Pawl: ${name}`, context.cli.start(cwd, args));
+  if (code !== 0) throw new Error(`No report was written. ${stderr.replace(/^error: /, '')}`);
+  if (form.saved) notify('info', `Wrote the report to ${file.fsPath}.`);
+  else await vscode.commands.executeCommand('markdown.showPreview', file);
+}

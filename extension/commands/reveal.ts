@@ -1,0 +1,14 @@
+import * as vscode from 'vscode';
+import type { Targets } from '../../server/protocol';
+
+export async function reveal(location?: Targets['pawl.reveal']): Promise<void> {
+  if (!location) return;
+  const { start, end } = location.range;
+  const uri = vscode.Uri.parse(location.uri);
+  // Where the file is in view already, so that it does not cover what was clicked.
+  const shown = vscode.window.visibleTextEditors.find(({ document }) => String(document.uri) === String(uri));
+  await vscode.window.showTextDocument(uri, {
+    viewColumn: shown?.viewColumn,
+    selection: new vscode.Range(start.line, start.character, end.line, end.character),
+  });
+}

@@ -1,0 +1,41 @@
+import type { RunSummary, RunTarget } from '../../server/protocol';
+import { call, onRun } from '../call';
+import type { Context } from '../context';
+import { saveEdits } from '../files';
+import { button } from '../outcome';
+import { pickPoint } from '../points';
+import { decide, notify } from '../prompts';
+import { pickTarget } from '../runs';
+
+const WORDING = {
+  title: 'Rewind Run',
+  none: 'No run has begun and come to rest, so there is none to rewind.',
+};
+const EFFECT =
+  'Later stages are undone, and the files that checkpoints cover are put back as they were, your own edits too.\n\n' +
+  'The present files are kept in a rescue checkpoint. To get them back, choose Undo Rewind afterwards, ' +
+  'or rewind to that checkpoint in the Runs view.';
+
+export async function rewind(context: Context, given?: RunTarget): Promise<void> {
+  const target = given ?? (await pickTarget(context, 'pawl.rewind', WORDING));
+  if (!target) return;
+  const { run } = target;
+  const point = await pickPoint(context, `Rewind ${run.name}`, target);
+  if (!point || !(await decide(`Rewind ${run.name} to ${point.words}?`, EFFECT, ['Rewind']))) return;
+  // What is not saved would be missing from the rescue.
+  if (!(await saveEdits())) return;
+  const done = await call<RunSummary & { rescue?: string }>(
+    context,
+    await onRun(context, 'rewind', { run }, point.flags),
+  );
+  if (!done) return;
+  const { rescue } = done.reply;
+  notify(
+    'info',
+    `${run.name} is back at ${point.words}.${rescue ? ` Checkpoint ${rescue} has what was replaced.` : ''}`,
+    {
+      Resume: button('pawl.resume', { run }),
+      ...(rescue && { 'Undo Rewind': button('pawl.rewind', { run, checkpoint: rescue }) }),
+    },
+  );
+}

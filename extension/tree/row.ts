@@ -1,0 +1,58 @@
+// One row of the Runs view.
+import * as vscode from 'vscode';
+import { brief, plain } from '../text';
+
+export interface RowSpec {
+  /** The same for as long as the row stands for the same thing, so that it stays open and selected. */
+  id: string;
+  /** For the manifest's menus, which choose by it what is offered inline. */
+  kind: 'pipeline' | 'run' | 'request' | 'stage' | 'checkpoint' | 'other';
+  label: string;
+  icon: vscode.ThemeIcon;
+  description?: string;
+  /** More for the tooltip. */
+  notes?: (string | null | false)[];
+  /** The commands that apply to it now, each with its target. */
+  targets?: Record<string, unknown>;
+  click?: [command: string, target: unknown];
+  children?: () => Row[] | Promise<Row[]>;
+  open?: boolean;
+}
+
+const MOST_IN_TOOLTIP = 2000;
+
+export class Row extends vscode.TreeItem {
+  readonly targets: Record<string, unknown>;
+  readonly children: RowSpec['children'];
+
+  constructor({
+    id,
+    kind,
+    label,
+    icon,
+    description,
+    notes = [],
+    targets = {},
+    click,
+    children,
+    open,
+  }: RowSpec) {
+    const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
+    super(brief(label), children ? (open ? Expanded : Collapsed) : None);
+    this.id = id;
+    this.iconPath = icon;
+    this.description = description && brief(description);
+    const lines = [label, description, ...notes].filter(Boolean).join('\n');
+    this.tooltip = plain(lines.length > MOST_IN_TOOLTIP ? `${lines.slice(0, MOST_IN_TOOLTIP)}…` : lines);
+    // A screen reader would otherwise read all of the tooltip.
+    this.accessibilityInformation = { label: brief([label, description].filter(Boolean).join(', ')) };
+    this.contextValue = [kind, ...Object.keys(targets)].join(' ');
+    this.command = click && { title: '', command: click[0], arguments: [click[1]] };
+    this.targets = targets;
+    this.children = children;
+  }
+}
+
+export function each(commands: string[], target: unknown): Record<string, unknown> {
+  return Object.fromEntries(commands.map((command) => [command, target]));
+}
