@@ -25,7 +25,7 @@ stages:
 `,
     });
     const window = await open(scratch);
-    await window.lens(/^Run$/);
+    await window.lens(/^Run \| Graph$/);
     await window.sees('[id="status.editor.mode"]', /YAML/);
 
     await window.append('bogus: 1');
@@ -36,12 +36,12 @@ stages:
       'Show Problems',
     );
     await window.sees('.markers-panel .monaco-list-row', /bogus.*unknown-key/s);
-    await window.lens(/^Fix the errors to run$/);
+    await window.lens(/^Fix the errors to run \| Graph$/);
     await window.replaceLastLine('description: Mended');
     await window.page.locator('.squiggly-error').waitFor({ state: 'detached' });
 
     await window.palette('Pawl: Run Pipeline');
-    await window.lens(/^● Running at build · 1 of 3 stages passed \| Cancel \| Logs$/);
+    await window.lens(/^● Running at build · 1 of 3 stages passed \| Pause \| Cancel \| Logs/);
     assert.match(scratch.read('pipeline.yaml'), /Mended/);
 
     process.kill(await work.owner(), 'SIGKILL');
@@ -51,7 +51,7 @@ stages:
     await window.palette('Pawl: Resume Run');
     await window.lens(/^● Running at build/);
     work.release();
-    await window.lens(/^◆ Waiting for approval: .* \| Approve \| Reject$/);
+    await window.lens(/^◆ Waiting for approval: .* \| Review \| Approve \| Reject/);
 
     await window.palette('Pawl: Approve');
     await window.reply(/Are the notes complete\?/, 'Looks right');
@@ -73,13 +73,13 @@ stages:
     await pawl(scratch, 'run');
     await pawl(scratch, 'resume');
     const window = await open(scratch);
-    await window.lens(/^◆ Waiting for a ruling .* \| Resolve$/);
+    await window.lens(/^◆ Waiting for a ruling .* \| Resolve/);
     await window.clickLens('Resolve');
     await window.dialog(/may run only once/, 'Run It Again');
     await window.lens(/^✗ Failed at ship/);
 
     await window.palette('Pawl: Resume Run');
-    await window.lens(/\| Resolve$/);
+    await window.lens(/\| Resolve/);
     await window.palette('Pawl: Resolve');
     await window.dialog(/may run only once/, 'It Happened');
     await window.reply(/version/, '4');
@@ -156,7 +156,7 @@ stages:
     await window.reply(/Run ship \(1\/2\)/, '3');
     await window.pick('staging');
 
-    await window.lens(/^◆ Waiting for an answer: Which colour\? \| Answer$/);
+    await window.lens(/^◆ Waiting for an answer: Which colour\? \| Answer/);
     await window.palette('Pawl: Answer');
     await window.reply(/Which colour\?/, '$(touch x) "red"');
 
@@ -164,7 +164,7 @@ stages:
     await window.notification(/Ship \$\(rocket\) \[now\]\(command:/);
     await window.palette('Pawl: Reject');
     await window.reply(/Ship \$\(rocket\) \[now\]\(command:/, '--not yet');
-    await window.lens(/attempt 2 of 2.* \| Approve \| Reject$/);
+    await window.lens(/attempt 2 of 2.* \| Review \| Approve \| Reject/);
     await window.clickLens('Approve');
     await window.lens(/^✓ Passed · 2 of 2/);
 

@@ -12,6 +12,8 @@ describe('in a workspace that is not trusted', () => {
     await window.replaceLastLine('name: mended');
     await window.page.locator('.squiggly-error').waitFor({ state: 'detached' });
 
+    await window.showRuns();
+    await window.sees('.sidebar .welcome-view', /neither shown nor started until you trust/);
     await window.palette('Pawl: Run Pipeline');
     await window.notification(/trust this workspace/, 'Manage Workspace Trust');
     assert.deepEqual([scratch.has('ran'), scratch.has('.git/pawl')], [false, false]);
@@ -28,6 +30,7 @@ describe('in a workspace that is not trusted', () => {
       .click();
     await window.clickLens('Run');
     await window.lens(/^✓ Passed/);
+    await window.row(/^Passed/);
     assert.ok(scratch.has('ran'));
   });
 });

@@ -71,7 +71,8 @@ async function launch(flags) {
 }
 
 /**
- * Gives the enclosing suite a VS Code, and returns a function that opens a folder in a new window.
+ * Gives the enclosing suite a VS Code, and returns a function that opens a folder in a new window, with
+ * its pipeline or another file in the editor, or null for none.
  * A failed test leaves a screenshot in .cache/screenshots.
  */
 export function useVSCode({ askForTrust = false } = {}) {
@@ -95,7 +96,7 @@ export function useVSCode({ askForTrust = false } = {}) {
     const window = new Window(page, join(ROOT, '.cache', 'screenshots'));
     windows.push(window);
     await page.goto(`${vscode.url}?folder=${encodeURIComponent(scratch.dir)}`);
-    await window.open(file);
+    if (file) await window.open(file);
     return window;
   };
 }

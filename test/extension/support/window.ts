@@ -99,6 +99,63 @@ export class Window {
     await this.page.locator('.monaco-dialog-box').getByRole('button', { name: button, exact: true }).click();
   }
 
+  /** Opens the Runs view. */
+  async showRuns() {
+    await this.page.locator('.activitybar').getByRole('tab', { name: /^Pawl/ }).click();
+  }
+
+  /** Waits for a row of the Runs view, read as `label, description`, and gives the first. */
+  async row(pattern) {
+    const row = this.page.locator('.sidebar .customview-tree').getByRole('treeitem', { name: pattern }).first();
+    await row.waitFor();
+    return row;
+  }
+
+  async expand(pattern) {
+    const row = await this.row(pattern);
+    if ((await row.getAttribute('aria-expanded')) === 'false') await row.locator('.monaco-tl-twistie').click();
+  }
+
+  /** The names of a row's inline buttons. */
+  async inline(pattern) {
+    const buttons = (await this.row(pattern)).locator('.actions .action-label');
+    return buttons.evaluateAll((all) => all.map((each) => each.getAttribute('aria-label')));
+  }
+
+  async clickInline(pattern, name) {
+    const row = await this.row(pattern);
+    await row.hover();
+    await row.getByRole('button', { name, exact: true }).click();
+  }
+
+  /** Chooses from an element's context menu. */
+  async menu(element, name) {
+    await element.click({ button: 'right' });
+    // A menu ignores the mouse in its first moments.
+    await this.page.getByRole('menuitem', { name, exact: true }).hover();
+    await this.page.keyboard.press('Enter');
+  }
+
+  /** Gives a path to the dialog that opens or saves a file. */
+  async choosePath(title, path) {
+    await this.prompt(title);
+    await this.page.locator('.quick-input-list .monaco-list-row').first().waitFor();
+    await this.input.fill(path);
+    await this.input.press('Enter');
+  }
+
+  tab(pattern) {
+    return this.sees('.tabs-container .tab.active', pattern);
+  }
+
+  titleButton(name) {
+    return this.page.locator('.editor-actions').getByRole('button', { name, exact: true });
+  }
+
+  status(pattern) {
+    return this.sees('[id="pawl.pawl.runs"]', pattern, (text) => text.trim());
+  }
+
   output(pattern) {
     return this.sees('.output-view .view-lines', pattern);
   }
