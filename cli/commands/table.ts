@@ -97,6 +97,17 @@ export const COMMANDS: CommandSpec[] = [
     load: () => import('./doctor'),
   },
   {
+    name: 'lsp',
+    group: 'Writing',
+    help: 'be the language server of an editor',
+    options: [
+      { flags: '--stdio', help: 'speak over standard input and output', required: true },
+      { flags: '--clientProcessId <pid>', help: "end when the editor's process does" },
+    ],
+    examples: ['pawl lsp --stdio'],
+    load: () => import('./lsp'),
+  },
+  {
     name: 'run',
     group: 'Running',
     help: 'start a new run of a pipeline',

@@ -1,6 +1,55 @@
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import type { ServerCapabilities } from 'vscode-languageserver';
+import { complete, completePrompt } from '../completion/complete';
+import type { ListFolder } from '../completion/request';
+import { toItems } from '../completion/suggestion';
+import { invites, TRIGGERS } from '../completion/triggers';
+import { fileOf } from '../pipeline';
 import type { Session } from '../session';
 
-export function wireCompletion(_session: Session): ServerCapabilities {
-  return {};
+export function wireCompletion({ connection, workspace, client, hasCommands }: Session): ServerCapabilities {
+  const { snippetSupport = false, documentationFormat } =
+    client.textDocument?.completion?.completionItem ?? {};
+  const markdown = documentationFormat?.includes('markdown') ?? false;
+  connection.onCompletion(({ textDocument: { uri }, position, context }) => {
+    const file = fileOf(uri);
+    const document = workspace.document(file);
+    if (!document) return null;
+    const [text, cursor] = [document.getText(), document.offsetAt(position)];
+    if (!invites(context?.triggerCharacter, text, cursor)) return null;
+    const pipeline = workspace.pipeline(uri);
+    const suggestions = pipeline
+      ? complete(pipeline, text, cursor, listFolder)
+      : completePrompt(workspace.readersOf(file), file, text, cursor);
+    if (suggestions.length === 0) return null;
+    // A duration's units follow its digits, so the editor must ask again as those are typed.
+    const isIncomplete = suggestions.some(({ label }) => /^[\d.]+ms$/.test(label));
+    const items = toItems(suggestions, document, {
+      snippets: snippetSupport,
+      markdown,
+      reopens: hasCommands,
+    });
+    return { isIncomplete, items };
+  });
+  return { completionProvider: { triggerCharacters: TRIGGERS } };
+}
+
+const listFolder: ListFolder = (folder) => {
+  try {
+    return readdirSync(folder, { withFileTypes: true }).map((entry) => ({
+      name: entry.name,
+      isFolder: entry.isSymbolicLink() ? isFolder(join(folder, entry.name)) : entry.isDirectory(),
+    }));
+  } catch {
+    return [];
+  }
+};
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
 }

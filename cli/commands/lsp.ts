@@ -1,0 +1,7 @@
+import { bundle } from '../../runtime/installation';
+
+/** The server has a bundle of its own, so that no other command pays for loading it. It ends the process itself. */
+export default function lsp(): Promise<number> {
+  require(bundle('server'));
+  return new Promise(() => {});
+}

@@ -1,0 +1,74 @@
+// Reads the start of an expression, which does not parse yet, for the types at its end.
+import { compileExpression } from '../../compiler/expressions/compile';
+import type { Listener, Names } from '../../compiler/expressions/context';
+import { maskNames, STRING_LITERAL } from '../../compiler/expressions/hyphens';
+import { DYN, STRING, type Type } from '../../compiler/expressions/types';
+
+const TOKEN = new RegExp(`${STRING_LITERAL.source}|\\.?\\w+|[=!]=|\\S`, 'g');
+const LOOP = /^\.(?:all|exists|exists_one|filter|map)$/;
+
+const ignore = (): void => {};
+const DEAF: Listener = { problem: ignore, read: ignore, use: ignore, input: ignore, suggest: () => ({}) };
+
+export interface Ending {
+  /** With those that the loops around the end bind. */
+  names: Names;
+  /** The operand that the text ends with, such as `stages.a.results[0]`. Empty where one is due. */
+  operand: string;
+  /** The operand before the `==` or `!=` that the text ends with. */
+  compared: string | undefined;
+  /** The offset of a string that is still open. */
+  quote: number | undefined;
+}
+
+interface Bracket {
+  /** Where the operand that it is part of starts. */
+  start: number;
+  /** For a loop: what it goes through. */
+  range: string | undefined;
+  names: Names;
+}
+
+export function readEnding(source: string, outer: Names): Ending {
+  const brackets: Bracket[] = [];
+  let names = outer;
+  let start: number | undefined;
+  let compared: string | undefined;
+  let [last, lastAt] = ['', 0];
+  for (const { 0: token, index } of maskNames(source, outer.declared, outer.variables.keys()).matchAll(
+    TOKEN,
+  )) {
+    if (/^["']/.test(token) && (token.length === 1 || token.at(-1) !== token[0]))
+      return { names, operand: '', compared, quote: index };
+    compared = /^[=!]=$/.test(token) && start !== undefined ? source.slice(start, index).trim() : undefined;
+    const bracket = brackets.at(-1);
+    if ('([{'.includes(token)) {
+      const range = LOOP.test(last) ? source.slice(start, lastAt) : undefined;
+      brackets.push({ start: start ?? index, range, names });
+      start = undefined;
+    } else if (')]}'.includes(token)) ({ start, names } = brackets.pop() ?? { start: undefined, names });
+    else if (token === ',' && bracket?.range) {
+      const element = elementOf(typeOf(bracket.range, names));
+      names = {
+        ...names,
+        variables: new Map([[last, element], ...[...names.variables].filter(([name]) => name !== last)]),
+      };
+      [bracket.range, start] = [undefined, undefined];
+    } else if (!token.startsWith('.')) start = /^[\w"']/.test(token) && token !== 'in' ? index : undefined;
+    [last, lastAt] = [token, index];
+  }
+  return {
+    names,
+    operand: start === undefined ? '' : source.slice(start).trim(),
+    compared,
+    quote: undefined,
+  };
+}
+
+export function typeOf(operand: string, names: Names): Type {
+  return names.variables.get(operand) ?? compileExpression(operand, names, DEAF).type;
+}
+
+function elementOf(type: Type): Type {
+  return type.kind === 'list' ? type.element : type.kind === 'members' ? STRING : DYN;
+}

@@ -1,0 +1,139 @@
+// What can be written at a position, in a pipeline or in a file that one takes a prompt from.
+import { resolve } from 'node:path';
+import type { Model } from '../../compiler/compile';
+import type { Written } from '../../compiler/draft';
+import { allows, itemSchema } from '../../compiler/shape/schema';
+import type { Pipeline } from '../pipeline';
+import { inExpression, openExpression, type Scope } from './expressions';
+import { keysAt } from './keys';
+import { type ListFolder, mendedModel, modelWith, type Request, schemaAt } from './request';
+import { scan } from './scan';
+import { sentences, snippetsAt } from './snippets';
+import { type Frame, frameAt, pathTo, type Step } from './spot';
+import type { Suggestion } from './suggestion';
+import { skip } from './tokens';
+import { placeOf, valuesAt } from './values';
+
+/** These take an expression without braces. */
+const BARE = [
+  'stage if',
+  'stage for-each',
+  'criterion expect',
+  'repeat until',
+  'field value',
+  'pipeline output value',
+];
+
+/** Stands in for a half-typed expression, so that the compiler says what can be named there. */
+const PROBE = '${{ __cursor__ }}';
+
+export function complete(pipeline: Pipeline, text: string, cursor: number, list: ListFolder): Suggestion[] {
+  const scanned = scan(text, cursor);
+  if (!scanned) return [];
+  const { role, frame, step, token } = scanned.spot;
+  const start = token.start + (token.style === 'plain' ? 0 : 1);
+  const span = { start, end: Math.min(token.end, skip(/[\p{L}\p{N}_./-]*/uy, text, cursor)) };
+  const request = { ...scanned, pipeline, text, cursor, list, span, typed: text.slice(start, cursor) };
+  const path = pathTo(frame, step);
+  if (role === 'inline' || role === 'block') {
+    const source = expressionAt(request, path);
+    if (source !== undefined) return inYamlExpression(request, source);
+  }
+  if (token.style === 'block' || /[\r\n]/.test(text.slice(token.start, token.end))) return [];
+  if (role === 'inline') return inValue(request, path);
+  if (role === 'block') return inBlock(request, path, frameAt(frame, step));
+  if (frame.kind === 'mapping') return inMapping(request, path.slice(0, -1), frame);
+  // A list may stand at the indentation of its key, and then another key may follow.
+  const keys =
+    frame.parent?.indent === frame.indent ? inMapping(request, path.slice(0, -2), frame.parent) : [];
+  return [...newItems(request, path.slice(0, -1), frame), ...keys];
+}
+
+export function completePrompt(
+  readers: Pipeline[],
+  file: string,
+  text: string,
+  cursor: number,
+): Suggestion[] {
+  const source = openExpression(text.slice(0, cursor));
+  if (source === undefined) return [];
+  for (const reader of readers) {
+    const scope =
+      scopeIn(reader.model, ({ report }) => resolve(report.source.file) === file) ??
+      scopeIn(
+        modelWith(reader, (path) => (resolve(path) === file ? PROBE : undefined)),
+        isProbe,
+      );
+    if (scope) return inExpression({ text, cursor, source, quote: "'" }, scope);
+  }
+  return [];
+}
+
+function expressionAt({ typed, spot: { token } }: Request, path: Step[]): string | undefined {
+  if (typed.includes('${{')) return openExpression(typed);
+  if (typeof path.at(-1) === 'number' || !BARE.includes(placeOf(path))) return undefined;
+  if (token.style !== 'block') return typed;
+  const header = typed.search(/[\r\n]/);
+  return header < 0 ? undefined : typed.slice(header);
+}
+
+function inYamlExpression(request: Request, raw: string): Suggestion[] {
+  const { pipeline, text, cursor, spot } = request;
+  const { style, start } = spot.token;
+  const isHere = ({ node, report }: Written): boolean =>
+    node.start === start && report.source.file === pipeline.file;
+  const scope = scopeIn(pipeline.model, isHere) ?? scopeIn(mendedModel(request, `"${PROBE}"`), isProbe);
+  const source =
+    style === 'double' ? raw.replaceAll('\\"', '"') : style === 'single' ? raw.replaceAll("''", "'") : raw;
+  return scope ? inExpression({ text, cursor, source, quote: style === 'single' ? '"' : "'" }, scope) : [];
+}
+
+function isProbe({ node }: Written): boolean {
+  return node.text === PROBE;
+}
+
+function scopeIn({ drafts }: Model, fits: (written: Written) => boolean): Scope | undefined {
+  for (const draft of drafts) {
+    const written = draft.expressions.find(fits);
+    if (written) return { draft, written };
+  }
+  return undefined;
+}
+
+function inValue(request: Request, path: Step[]): Suggestion[] {
+  return placeOf(path) === 'criterion require' ? sentences(request) : valuesAt(request, path);
+}
+
+/** `held` is what the lines below have put there already. */
+function inBlock(request: Request, path: Step[], held: Frame | undefined): Suggestion[] {
+  const schema = schemaAt(path);
+  if (!schema) return [];
+  if (allows(schema, 'object') && !request.typed.startsWith('*')) return inMapping(request, path, held);
+  return itemSchema(schema) ? newItems(request, path, held) : inValue(request, path);
+}
+
+function inMapping(request: Request, path: Step[], frame: Frame | undefined): Suggestion[] {
+  const { text, spot } = request;
+  if (!/^(?:\w[\w-]*)?$/.test(text.slice(spot.token.start, spot.token.end))) return [];
+  const [keys, snippets] = [keysAt(request, path, frame), snippetsAt(request, path, frame)];
+  return frame ? [...keys, ...snippets] : [...snippets, ...keys];
+}
+
+/** For a line of a list that lacks its "- ", or the space of it. */
+function newItems(request: Request, path: Step[], frame: Frame | undefined): Suggestion[] {
+  const { typed, spot } = request;
+  if (spot.token.style !== 'plain') return [];
+  const dash = typed.startsWith('-') ? '-' : '';
+  const token = { ...spot.token, start: spot.token.start + dash.length };
+  const item = {
+    ...request,
+    typed: typed.slice(dash.length),
+    spot: { ...spot, token, frame: frame ?? spot.frame },
+  };
+  return inBlock(item, [...path, Number(frame?.step ?? -1) + 1], undefined).map((each) => ({
+    ...each,
+    label: `- ${each.label}`,
+    filter: dash + (each.filter ?? each.label),
+    text: `- ${(each.text ?? each.label).replaceAll('\n', '\n  ')}`,
+  }));
+}

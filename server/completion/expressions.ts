@@ -1,0 +1,156 @@
+// Names, functions and the values of enums inside an expression.
+import { CompletionItemKind } from 'vscode-languageserver';
+import type { Declaration, Draft, Written } from '../../compiler/draft';
+import { findStage, listsAround } from '../../compiler/emit/context';
+import { split } from '../../compiler/expressions/split';
+import type { Type } from '../../compiler/expressions/types';
+import { child, scalar } from '../../compiler/yaml/tree';
+import { type Ending, readEnding, typeOf } from './chain';
+import { functionsOf, typeName } from './functions';
+import type { Suggestion, Value } from './suggestion';
+import { skip } from './tokens';
+
+export interface Scope {
+  draft: Draft;
+  written: Written;
+}
+
+export interface Typing {
+  text: string;
+  cursor: number;
+  /** The expression up to the cursor, without YAML's escapes. */
+  source: string;
+  /** The quote that a string can have here. */
+  quote: string;
+}
+
+const LONGEST_NAME = 200;
+
+const VARIABLES = new Map(
+  Object.entries({
+    inputs: 'The values that the run was started with.',
+    stages: 'The stages that have finished by now, by their ids.',
+    outputs: "This stage's own outputs.",
+    item: 'The element of `for-each` that this instance is for.',
+    index: 'The position of this instance or round, from 0.',
+    attempt: 'The number of this attempt, from 1.',
+    feedback: 'Why the last attempt failed. Empty on the first.',
+    run: 'This run, which has an `id`.',
+    stage: 'This stage, which has a `path`.',
+  }),
+);
+
+const OF_STAGE = new Map(
+  Object.entries({
+    status: 'How the stage ended.',
+    outputs: 'The values that its work gave.',
+    artifacts: 'The path of its folder of artifacts.',
+    results: 'The `item`, `status` and `outputs` of each instance.',
+    reply: "Its agent's last text.",
+  }),
+);
+
+/** What follows the `${{` that a text leaves open. */
+export function openExpression(text: string): string | undefined {
+  const last = split(text).at(-1);
+  return typeof last === 'object' && !last.body ? text.slice(last.end) : undefined;
+}
+
+export function inExpression(typing: Typing, scope: Scope): Suggestion[] {
+  const { text, cursor, source, quote } = typing;
+  const tail = source.slice(-LONGEST_NAME);
+  const place = (values: Value[], typed: string, rest: RegExp): Suggestion[] => {
+    const span = { start: cursor - typed.length, end: skip(rest, text, cursor) };
+    return values.map((value) => ({ kind: CompletionItemKind.Field, ...value, span }));
+  };
+  const before = (length: number): Ending =>
+    readEnding(source.slice(0, source.length - length), scope.written.names);
+
+  const whole = before(0);
+  if (whole.quote !== undefined) {
+    const typed = source.slice(whole.quote + 1);
+    return /^[\w ./-]*$/.test(typed) ? place(optionsOf(whole, ''), typed, /[\w-]*/y) : [];
+  }
+  const member = /\.([\w-]*)$/.exec(tail)?.[1];
+  if (member !== undefined) {
+    const members = membersOf(before(member.length + 1), scope);
+    // A hyphen that no name goes on from is a minus.
+    if (!member.includes('-') || members.some(({ label }) => label.startsWith(member)))
+      return place(members, member, /\w*(?:-[A-Za-z_]\w*(?![\w.(]))*/y);
+  }
+  const word = /\w*$/.exec(tail)?.[0] ?? '';
+  const ending = before(word.length);
+  if (ending.operand !== '' || /^\d/.test(word)) return [];
+  return place([...optionsOf(ending, quote), ...startsOf(ending)], word, /\w*/y);
+}
+
+function startsOf({ names }: Ending): Value[] {
+  const variables = [...names.variables].map(([label, type]) => ({
+    label,
+    kind: CompletionItemKind.Variable,
+    detail: typeName(type),
+    docs: VARIABLES.get(label),
+  }));
+  const constants = ['true', 'false'].map((label) => ({ label, kind: CompletionItemKind.Keyword }));
+  return [...variables, ...functionsOf(), ...constants];
+}
+
+/** Those that neither CEL nor YAML would need escaped. */
+function optionsOf({ compared, names }: Ending, quote: string): Value[] {
+  const type = compared ? typeOf(compared, names) : undefined;
+  return (type?.kind === 'string' ? (type.options ?? []) : [])
+    .map(String)
+    .filter((option) => /^[\w ./-]+$/.test(option))
+    .map((option) => ({
+      label: quote + option + quote,
+      kind: CompletionItemKind.EnumMember,
+      filter: option,
+    }));
+}
+
+function membersOf({ operand, names }: Ending, scope: Scope): Value[] {
+  if (operand === '') return [];
+  const type = typeOf(operand, names);
+  if (type.kind !== 'members') {
+    const [root = ''] = operand.split('.', 1);
+    const isKnown =
+      type.kind !== 'dyn' || (names.variables.has(root) && !VARIABLES.has(root)) || root === 'item';
+    return isKnown ? functionsOf(type) : [];
+  }
+  const finished = type.noun === 'stage' ? finishedStages(scope.written) : undefined;
+  return [...type.names()]
+    .filter((name) => /^[A-Za-z_][\w-]*$/.test(name) && (finished?.has(name) ?? true))
+    .map((label) => ({ label, ...describe(operand, label, type.get(label), scope) }));
+}
+
+function describe(
+  operand: string,
+  name: string,
+  type: Type | undefined,
+  { draft, written }: Scope,
+): Partial<Value> {
+  const [root, id, part, ...rest] = operand.split('.');
+  const detail = type && typeName(type);
+  if (operand === 'inputs')
+    return { detail, quoted: scalar(child(child(draft.node, 'inputs'), name), 'description')?.text };
+  if (operand === 'outputs') return { detail, quoted: written.stage?.outputs?.[name]?.description };
+  if (root !== 'stages' || rest.length > 0) return { detail };
+  const stage = findStage(written.list, id ?? name);
+  if (!id)
+    return { kind: CompletionItemKind.Module, detail: 'stage', quoted: scalar(stage?.node, 'name')?.text };
+  return part
+    ? { detail, quoted: stage?.outputs?.[name]?.description }
+    : { detail, docs: OF_STAGE.get(name) };
+}
+
+/** The ids of those that the stage or a group around it waits for, and of a group's own once they have all run. */
+function finishedStages({ stage, list }: Written): Set<string> {
+  const finished = new Set<Declaration>(stage?.list === list ? [] : list.members);
+  const around = stage ? [stage, ...listsAround(stage.list).flatMap(({ owner }) => owner ?? [])] : [];
+  for (const { needs } of around) for (const { on } of needs) finished.add(on);
+  for (const { needs } of finished) for (const { on } of needs) finished.add(on);
+  const ids = [...finished].flatMap((each) =>
+    each.id && findStage(list, each.id.text) === each ? each.id.text : [],
+  );
+  return new Set(ids);
+}

@@ -1,0 +1,30 @@
+// Files and folders, one folder at a time.
+import { dirname, resolve } from 'node:path';
+import { CompletionItemKind } from 'vscode-languageserver';
+import type { Request } from './request';
+import { textAt, topOf } from './spot';
+import type { Value } from './suggestion';
+
+/** Paths start from the pipeline's folder or from its workspace. `files` matches the names that fit. */
+export function pathsFor(
+  from: 'file' | 'workspace',
+  files: RegExp | 'folders',
+): (request: Request) => Value[] {
+  return ({ pipeline: { file }, spot, typed, list }) => {
+    const lead = typed.slice(0, typed.lastIndexOf('/') + 1);
+    const root = from === 'workspace' ? textAt(topOf(spot.frame), 'root') : undefined;
+    const folder = resolve(dirname(file), root ?? '.', lead);
+    const fitsFile = (name: string): boolean =>
+      files !== 'folders' && files.test(name) && (from === 'workspace' || resolve(folder, name) !== file);
+    return list(folder)
+      .filter(({ name, isFolder }) => name !== '.git' && (isFolder || fitsFile(name)))
+      .sort((a, b) => Number(a.isFolder) - Number(b.isFolder) || a.name.localeCompare(b.name))
+      .map(({ name, isFolder }) => {
+        const leadsOn = isFolder && files !== 'folders';
+        const label = leadsOn ? `${name}/` : name;
+        const kind = isFolder ? CompletionItemKind.Folder : CompletionItemKind.File;
+        const text = lead + label.replaceAll('${{', () => '$${{');
+        return { label, kind, text, filter: lead + label, leadsOn };
+      });
+  };
+}

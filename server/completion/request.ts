@@ -1,0 +1,80 @@
+// One request for completion in a pipeline, as each kind of suggestion is handed it.
+import type { Model } from '../../compiler/compile';
+import type { Declaration } from '../../compiler/draft';
+import { itemSchema, PIPELINE, type Schema, valueSchema } from '../../compiler/shape/schema';
+import type { Span } from '../../compiler/source';
+import { child, items, type Node } from '../../compiler/yaml/tree';
+import { analyse, type Pipeline } from '../pipeline';
+import type { Scan, Step } from './spot';
+
+export type ListFolder = (folder: string) => { name: string; isFolder: boolean }[];
+
+export interface Request extends Scan {
+  pipeline: Pipeline;
+  text: string;
+  cursor: number;
+  list: ListFolder;
+  /** The word at the cursor, inside its quotes. */
+  span: Span;
+  /** The part of it before the cursor. */
+  typed: string;
+}
+
+/** Every position in one word mends to the same text. */
+let last: { pipeline: Pipeline; mended: string; model: Model } | undefined;
+
+export function schemaAt(path: Step[]): Schema | undefined {
+  let schema: Schema | undefined = PIPELINE;
+  for (const step of path)
+    schema = schema && (typeof step === 'number' ? itemSchema(schema) : valueSchema(schema, step));
+  return schema;
+}
+
+/** The pipeline as it would be with other text in one of its files. */
+export function modelWith(
+  { uri, file, read }: Pipeline,
+  changed: (path: string) => string | undefined,
+): Model {
+  return analyse(uri, file, (path) => changed(path) ?? read(path)).model;
+}
+
+/** The pipeline as it would be with all that is half typed finished, and this at the cursor. */
+export function mendedModel({ pipeline, text, spot, repairs }: Request, instead: string): Model {
+  let [mended, at] = ['', 0];
+  for (const edit of [{ ...spot.token, text: instead }, ...repairs].sort((a, b) => a.start - b.start)) {
+    mended += text.slice(at, edit.start) + edit.text;
+    at = edit.end;
+  }
+  mended += text.slice(at);
+  if (last?.pipeline !== pipeline || last.mended !== mended) {
+    const model = modelWith(pipeline, (path) => (path === pipeline.file ? mended : undefined));
+    last = { pipeline, mended, model };
+  }
+  return last.model;
+}
+
+/** It is compiled again only where it does not parse as it stands. */
+export function modelOf(request: Request): Model {
+  const { pipeline, spot } = request;
+  if (pipeline.model.files[0]?.shaped) return pipeline.model;
+  return mendedModel(request, spot.role === 'key' || spot.frame.flow ? 'x' : '');
+}
+
+/** The innermost stage that a path leads through. */
+export function stageAt({ drafts: [draft] }: Model, path: Step[]): Declaration | undefined {
+  let node: Node | undefined = draft?.node;
+  let stage: Declaration | undefined;
+  for (const step of path) {
+    node = typeof step === 'number' ? items(node)[step] : child(node, step);
+    stage = (stage ? stage.inside : draft?.lists[0])?.members.find((each) => each.node === node) ?? stage;
+  }
+  return stage;
+}
+
+/** A value as it must be written at the cursor for YAML to read it back. */
+export function written({ spot: { token, frame } }: Request, value: string): string {
+  if (token.style === 'double') return JSON.stringify(value).slice(1, token.open ? undefined : -1);
+  if (token.style === 'single') return value.replaceAll("'", "''") + (token.open ? "'" : '');
+  const misread = /^(?:[\s!-$&'*,>?@[\]`{-}%]|-(?!\S))|:(?!\S)|\s#|\s$|\p{Cc}|^$/u.test(value);
+  return misread || (frame.flow && /[,[\]{}]/.test(value)) ? JSON.stringify(value) : value;
+}

@@ -1,0 +1,133 @@
+// The values that a key can take: those of the schema, and the names that the pipeline declares.
+import { CompletionItemKind } from 'vscode-languageserver';
+import type { Declaration } from '../../compiler/draft';
+import { listsAround } from '../../compiler/emit/context';
+import { isPreset, PRESETS } from '../../compiler/presets';
+import { itemSchema, type Schema } from '../../compiler/shape/schema';
+import { child, entries, scalar, scalars } from '../../compiler/yaml/tree';
+import { pathsFor } from './paths';
+import { modelOf, type Request, schemaAt, stageAt, written } from './request';
+import type { Step } from './spot';
+import type { Suggestion, Value } from './suggestion';
+
+type Source = (request: Request, path: Step[]) => Value[];
+
+const BOOLEANS = ['true', 'false'];
+const UNITS = { s: 'seconds', m: 'minutes', h: 'hours', d: 'days', ms: 'milliseconds' };
+
+/** By the title of the mapping, and the key. */
+const SOURCES: Record<string, Source> = {
+  'stage needs': needs,
+  'stage agent': agents,
+  'defaults agent': agents,
+  'criterion judge': agents,
+  'criterion ref': refs,
+  'criterion approve': () => [{ label: 'true' }],
+  'agent use': () =>
+    Object.entries(PRESETS).map(([label, { command, login }]) => ({
+      label,
+      detail: command.join(' '),
+      quoted: login,
+    })),
+  'pipeline root': pathsFor('file', 'folders'),
+  'pipeline requirements': pathsFor('file', /\.(?:md|markdown)$/i),
+  'stage uses': pathsFor('file', /\.ya?ml$/i),
+  'stage prompt-file': pathsFor('file', /./),
+  'stage requirements': pathsFor('workspace', /\.(?:md|markdown)$/i),
+  'stage cwd': pathsFor('workspace', 'folders'),
+  'stage protect': pathsFor('workspace', /./),
+  'defaults protect': pathsFor('workspace', /./),
+  'isolation link': pathsFor('workspace', /./),
+  'isolation copy': pathsFor('workspace', /./),
+};
+
+/** Such as "stage needs", for the value of that key or an item of it. */
+export function placeOf(path: Step[]): string {
+  const at = typeof path.at(-1) === 'number' ? -2 : -1;
+  return `${schemaAt(path.slice(0, at))?.title} ${path.at(at)}`;
+}
+
+export function valuesAt(request: Request, path: Step[]): Suggestion[] {
+  const { span, spot, typed } = request;
+  const isInput = placeOf(path.slice(0, -1)) === 'stage with';
+  const source = typed.startsWith('*') ? anchors : isInput ? inputValues : SOURCES[placeOf(path)];
+  const schema = schemaAt(path);
+  const values = schema ? (source?.(request, path) ?? schemaValues(schema, typed)) : [];
+  const listed = new Set(spot.frame.kind === 'list' ? spot.frame.values.values() : []);
+  return values
+    .filter(({ label, text }) => !listed.has(text ?? label))
+    .map((value) => ({
+      kind: CompletionItemKind.EnumMember,
+      ...value,
+      span,
+      text: source === anchors ? value.label : written(request, value.text ?? value.label),
+    }));
+}
+
+function schemaValues(
+  schema: Schema & { then?: Schema; examples?: string[]; default?: unknown },
+  typed: string,
+): Value[] {
+  const number = schema.title === 'duration' ? /^\d+(?:\.\d+)?(?=[a-z]*$)/.exec(typed)?.[0] : undefined;
+  if (number) return Object.entries(UNITS).map(([unit, detail]) => ({ label: number + unit, detail }));
+  const options = schema.enum ?? schema.then?.enum ?? itemSchema(schema)?.enum ?? schema.examples;
+  return (options ?? (schema.type === 'boolean' ? BOOLEANS : [])).map((option) => ({
+    label: String(option),
+    detail: option === schema.default ? 'default' : undefined,
+    docs: schema.description,
+  }));
+}
+
+function anchors({ text, cursor, spot }: Request): Value[] {
+  if (spot.token.style !== 'plain') return [];
+  const names = Array.from(text.slice(0, cursor).matchAll(/[:-] +&([\w-]+)/g), ([, name]) => `*${name}`);
+  return [...new Set(names)].map((label) => ({ label, kind: CompletionItemKind.Reference }));
+}
+
+function inputValues(request: Request, path: Step[]): Value[] {
+  const input = child(child(stageAt(modelOf(request), path)?.used?.root, 'inputs'), String(path.at(-1)));
+  const type = input?.kind === 'scalar' ? input : scalar(input, 'type');
+  const options = type?.text === 'boolean' ? BOOLEANS : scalars(child(input, 'enum')).map(({ text }) => text);
+  return options.map((label) => ({ label }));
+}
+
+function agents(request: Request): Value[] {
+  return entries(child(modelOf(request).files[0]?.root, 'agents')).map(({ key, value }) => {
+    const preset = scalar(value, 'use')?.text ?? '';
+    const detail = isPreset(preset) ? preset : scalars(child(value, 'command'))[0]?.text;
+    return { label: key.text, kind: CompletionItemKind.Reference, detail };
+  });
+}
+
+/** A stage that waits for this one, directly or through others, would close a cycle. */
+function needs(request: Request, path: Step[]): Value[] {
+  const stage = stageAt(modelOf(request), path);
+  if (!stage) return [];
+  const dependents = new Map<Declaration, Declaration[]>(stage.list.members.map((each) => [each, []]));
+  for (const each of stage.list.members) for (const { on } of each.needs) dependents.get(on)?.push(each);
+  const behind = new Set([stage]);
+  for (const each of behind) for (const dependent of dependents.get(each) ?? []) behind.add(dependent);
+  return [...stage.list.byId]
+    .filter(([, other]) => !behind.has(other))
+    .map(([label, { node }]) => ({
+      label,
+      kind: CompletionItemKind.Reference,
+      detail: scalar(node, 'name')?.text,
+    }));
+}
+
+function refs(request: Request, path: Step[]): Value[] {
+  const model = modelOf(request);
+  const [[file], stage] = [model.files, stageAt(model, path)];
+  const around = stage ? [stage, ...listsAround(stage.list).flatMap(({ owner }) => owner ?? [])] : [];
+  const own = around.map(({ node }) => scalar(node, 'requirements')).find(Boolean);
+  const criteria = (own ? file?.peek(own.text) : file?.requirements)?.pinned.criteria ?? [];
+  if (criteria.length === 0) return [];
+  const groups = new Set(criteria.flatMap(({ group }) => group ?? []));
+  const kind = CompletionItemKind.Reference;
+  return [
+    ...criteria.map(({ id, text }) => ({ label: id, kind, detail: text, quoted: text })),
+    ...[...groups].map((label) => ({ label, detail: `Every criterion of requirement ${label}` })),
+    { label: 'all', detail: 'Every criterion of the file' },
+  ];
+}
