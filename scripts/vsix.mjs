@@ -1,4 +1,5 @@
 // Packages the extension, with the built command line and server inside it, as pawl.vsix.
+import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createVSIX } from '@vscode/vsce';
@@ -8,8 +9,8 @@ const root = join(import.meta.dirname, '..');
 const staging = join(root, '.cache', 'vsix');
 const read = (file) => JSON.parse(readFileSync(join(root, file), 'utf8'));
 
-/** The extension's folders that ship as they are. */
-const ASSETS = ['media'];
+/** The extension's files that ship as they are. */
+const ASSETS = ['media', 'walkthrough', 'README.md'];
 
 /** Lists are joined and maps are merged, so that several parts can add to one menu. */
 function merge(whole, part) {
@@ -45,6 +46,18 @@ await build({
   platform: 'node',
   target: 'node20.19',
   external: ['vscode'],
+  logLevel: 'warning',
+});
+
+// The graph's page has the DOM's types, which no other source may see, so it is a project of its own.
+const page = join(root, 'extension', 'graph', 'page');
+const tsc = join(root, 'node_modules', 'typescript', 'bin', 'tsc');
+execFileSync(process.execPath, [tsc, '-p', page], { stdio: 'inherit' });
+await build({
+  entryPoints: [join(page, 'main.ts'), join(page, 'style.css')],
+  outdir: join(staging, 'dist', 'graph'),
+  bundle: true,
+  target: 'es2023',
   logLevel: 'warning',
 });
 

@@ -75,8 +75,8 @@ export interface Requests {
   'pawl/changes': { params: RunTarget; result: { from: string; to: string; changes: Change[] } };
   /** A file of such a tree, in base64. Null if the tree has none. */
   'pawl/file': { params: { dir: string; tree: string; path: string }; result: string | null };
-  /** The graph of a run, by default the latest, or else of the pipeline. */
-  'pawl/graph': { params: PipelineTarget & { dir?: string }; result: GraphView };
+  /** The graph of a run, by default the latest, or else of the pipeline. Null if there is no plan to draw. */
+  'pawl/graph': { params: PipelineTarget & { dir?: string }; result: GraphView | null };
 }
 
 export type PipelineInfo =
@@ -148,6 +148,8 @@ export interface GraphView {
 export interface GraphStage extends Pick<StageSummary, 'id' | 'parent' | 'kind' | 'status'> {
   title: string;
   detail: string;
+  /** Its gate's size, or the count of its verdicts. */
+  gate: string | null;
   needs: string[];
   location: Location | null;
 }

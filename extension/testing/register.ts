@@ -1,6 +1,83 @@
-import type { Disposable } from 'vscode';
+// Gates as tests, and the command that checks one.
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import type { StageTarget } from '../../server/protocol';
+import { isTrusted, register } from '../command';
 import type { Context } from '../context';
+import { saveEdits } from '../files';
+import { busy, choose, notify } from '../prompts';
+import { Checker } from './checker';
+import { Mirror } from './mirror';
+import { tell } from './tell';
+import { type Gate, Tree } from './tree';
 
-export function registerTests(_context: Context): Disposable[] {
-  return [];
+export function registerTests(context: Context): vscode.Disposable[] {
+  const { server, pipelines } = context;
+  const controller = vscode.tests.createTestController('pawl', 'Pawl');
+  const tree = new Tree(controller);
+  const mirror = new Mirror(controller);
+  const checker = new Checker(context, controller);
+
+  const stale = new Set<string>();
+  let updating: Promise<void> = Promise.resolve();
+  function update(uris: string[]): Promise<void> {
+    for (const uri of uris) stale.add(uri);
+    updating = updating.catch(() => {}).then(drain);
+    return updating;
+  }
+
+  async function drain(): Promise<void> {
+    for (const uri of stale) {
+      stale.delete(uri);
+      const pipeline = pipelines.get(uri);
+      const stages = await server.ask('pawl/stages', { uri });
+      // Half-typed YAML may have no stages to make out, and the tree should not flicker.
+      if (stages.length === 0 && pipeline?.valid === false) continue;
+      tree.update(uri, pipeline?.name ?? basename(vscode.Uri.parse(uri).fsPath), stages);
+      await mirror.show(uri, tree.gatesOf(uri), pipeline?.runs[0]);
+    }
+  }
+
+  const profile = controller.createRunProfile(
+    'Check',
+    vscode.TestRunProfileKind.Run,
+    async (request, token) => {
+      if (!isTrusted() || !(await saveEdits())) return;
+      await update(tree.uris);
+      await checker.check(tree.select(request), request, token);
+    },
+    true,
+  );
+
+  async function check(target?: StageTarget): Promise<void> {
+    const uri = target?.uri ?? (await pipelines.pick('Check Gate'));
+    if (!uri || !(await saveEdits())) return;
+    await update([uri]);
+    const gates = tree.gatesOf(uri).filter(({ view }) => !target || view.stage === target.stage);
+    if (gates.length === 0)
+      return notify('info', `${target?.stage ?? 'This pipeline'} has no gate to check.`);
+    const gate = gates.length === 1 ? gates[0] : await pickGate(gates);
+    if (!gate) return;
+    const { stage } = gate.view;
+    const request = new vscode.TestRunRequest(gate.criteria, undefined, profile, false, true);
+    const [outcome] = await busy(`Pawl: checking ${stage}`, checker.check([gate], request));
+    if (outcome) tell(stage, outcome);
+  }
+
+  return [
+    checker,
+    controller,
+    register('pawl.check', check),
+    // A file that is only used by others has tests once it has been checked on its own, and no news of its own.
+    pipelines.onDidChange((uris) => update([...uris, ...tree.uris.filter((uri) => !pipelines.get(uri))])),
+  ];
+}
+
+function pickGate(gates: Gate[]): Promise<Gate | undefined> {
+  const choices = gates.map((gate) => {
+    const { stage, criteria } = gate.view;
+    const description = criteria.length === 1 ? criteria[0]?.label : `${criteria.length} criteria`;
+    return { value: gate, label: stage, description };
+  });
+  return choose('Check Gate', 'Choose a stage', choices);
 }

@@ -1,0 +1,84 @@
+// Draws boxes and edges. A box keeps its element from one picture to the next, and with it the focus.
+import type { Box, Layout } from './boxes';
+import { byId, shape, span } from './dom';
+
+const RING = 'M8 1.5a6.5 6.5 0 1 0 0 13a6.5 6.5 0 1 0 0-13';
+/** Each status has a shape of its own, so that none is told by colour alone. */
+const SIGNS: Record<Box['status'], string> = {
+  pending: RING,
+  running: 'M8 1.5a6.5 6.5 0 1 1-6.5 6.5',
+  waiting: 'M8 1l7 7-7 7-7-7zM8 5v3.5M8 10.8v.2',
+  passed: `${RING}M5 8.2l2.2 2.2 3.8-4.4`,
+  failed: `${RING}M5.5 5.5l5 5M10.5 5.5l-5 5`,
+  skipped: `${RING}M5 8h6`,
+  cancelled: `${RING}M6 6h4v4H6z`,
+  interrupted: 'M8 2l6.5 12h-13zM8 6.5v3M8 11.6v.2',
+  more: 'M8 3v10M3 8h10',
+};
+/** The straight stretch that an arrow's head sits on. */
+const TIP = 7;
+
+const drawn = new Map<string, { button: HTMLButtonElement; look: string }>();
+
+export function buttonOf(key: string): HTMLButtonElement | undefined {
+  return drawn.get(key)?.button;
+}
+
+export function draw({ width, height, edges }: Layout, boxes: Box[]): void {
+  Object.assign(byId('canvas').style, { width: `${width}px`, height: `${height}px` });
+  byId('edges').replaceChildren(
+    ...edges.map(({ points }) => shape('path', { d: curve(points), 'marker-end': 'url(#tip)' })),
+  );
+
+  const list = byId('stages');
+  const focused = document.activeElement;
+  const keys = new Set(boxes.map(({ key }) => key));
+  for (const [key, { button }] of drawn) if (!keys.has(key) && drawn.delete(key)) button.remove();
+  let next = list.firstElementChild;
+  for (const box of boxes) {
+    const button = paint(box);
+    if (button === next) next = button.nextElementSibling;
+    else list.insertBefore(button, next);
+  }
+  // An element that is moved loses the focus.
+  if (focused instanceof HTMLElement && focused !== document.activeElement && document.hasFocus())
+    (focused.isConnected ? focused : byId('viewport')).focus({ preventScroll: true });
+}
+
+function paint(box: Box): HTMLButtonElement {
+  const { key, kind, status, x, y, width, height, lines, label } = box;
+  const look = JSON.stringify(box);
+  const known = drawn.get(key);
+  if (known?.look === look) return known.button;
+  const button = known?.button ?? document.createElement('button');
+  drawn.set(key, { button, look });
+
+  Object.assign(button, {
+    type: 'button',
+    className: `box ${kind} ${status}`,
+    title: label,
+    ariaLabel: label,
+  });
+  Object.assign(button.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
+  button.dataset.key = key;
+  const sign = shape('svg', { viewBox: '0 0 16 16', 'aria-hidden': 'true' });
+  sign.append(shape('path', { d: SIGNS[status] }));
+  button.replaceChildren(
+    sign,
+    ...Object.entries(lines).flatMap(([name, text]) => (text ? span(name, text) : [])),
+  );
+  return button;
+}
+
+/** It leaves and meets each point going down. */
+function curve(points: Layout['edges'][number]['points']): string {
+  const path = [
+    ...points.slice(0, -1),
+    ...points.slice(-1).flatMap((end) => [{ ...end, y: end.y - TIP }, end]),
+  ];
+  const steps = path.map(({ x, y }, index) => {
+    const last = path[index - 1];
+    return last ? `C${last.x} ${(last.y + y) / 2} ${x} ${(last.y + y) / 2} ${x} ${y}` : `M${x} ${y}`;
+  });
+  return steps.join('');
+}

@@ -1,0 +1,93 @@
+// One pipeline's graph in an editor tab. It asks the server only while it can be seen.
+import * as vscode from 'vscode';
+import type { GraphView } from '../../server/protocol';
+import type { Context } from '../context';
+import { notify } from '../prompts';
+import { html } from './html';
+import type { FromPage, Subject, ToPage } from './messages';
+import { revealBeside } from './reveal';
+
+export class GraphPanel {
+  private view: GraphView | null = null;
+  private isStale = false;
+  private isAsking = false;
+  private isClosed = false;
+
+  constructor(
+    private readonly context: Context,
+    private readonly panel: vscode.WebviewPanel,
+    private subject: Subject,
+  ) {
+    const { extension, pipelines } = context;
+    const assets = vscode.Uri.joinPath(extension.extensionUri, 'dist', 'graph');
+    panel.iconPath = vscode.Uri.joinPath(extension.extensionUri, 'media', 'icon.png');
+    panel.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [assets] };
+    const subscriptions = [
+      panel.webview.onDidReceiveMessage((message: FromPage) => this.hear(message)),
+      panel.onDidChangeViewState(() => this.refresh()),
+      // A file that is only used by others has no news of its own.
+      pipelines.onDidChange(
+        (uris) => (uris.includes(subject.uri) || !pipelines.get(subject.uri)) && this.refresh(),
+      ),
+    ];
+    panel.onDidDispose(() => {
+      this.isClosed = true;
+      for (const subscription of subscriptions) subscription.dispose();
+    });
+    panel.webview.html = html(panel.webview, assets);
+  }
+
+  show(subject: Subject): void {
+    this.subject = subject;
+    this.panel.reveal();
+    void this.refresh();
+  }
+
+  private async hear(message: FromPage): Promise<void> {
+    if (message.type === 'ready') return this.refresh();
+    const stages = this.view?.layout.nodes.flatMap((node) =>
+      node.kind === 'more' ? node.stages : node.stage,
+    );
+    const location = stages?.find(({ id }) => id === message.stage)?.location;
+    if (location) await revealBeside(location, this.panel.viewColumn);
+    else notify('info', `Stage ${message.stage} cannot be found in the pipeline as it is now.`);
+  }
+
+  /** Changes that come while an answer is on its way are asked about once. */
+  private async refresh(): Promise<void> {
+    this.isStale = true;
+    if (this.isAsking) return;
+    this.isAsking = true;
+    while (this.isStale && !this.isClosed && this.panel.visible) {
+      this.isStale = false;
+      const message = await this.ask();
+      if (this.isClosed) break;
+      this.view = message.view ?? this.view;
+      if (message.view) this.panel.title = `Graph: ${message.view.name}`;
+      void this.panel.webview.postMessage(message);
+    }
+    this.isAsking = false;
+  }
+
+  private async ask(): Promise<ToPage> {
+    const { subject } = this;
+    try {
+      const view = await this.context.server.ask('pawl/graph', subject);
+      return { subject, view, note: this.noteOn(view) };
+    } catch (error) {
+      const reason = error instanceof Error ? error.message : String(error);
+      return { subject, view: null, note: `The graph could not be drawn: ${reason}` };
+    }
+  }
+
+  private noteOn(view: GraphView | null): string {
+    const { uri, dir } = this.subject;
+    const pipeline = this.context.pipelines.get(uri);
+    if (!view && !pipeline) return 'This file has gone, or is no longer a pipeline.';
+    if (!view || pipeline?.valid === false)
+      return 'The pipeline has errors. The graph follows it again once they are fixed.';
+    if (!vscode.workspace.isTrusted) return 'Runs are shown once you trust this workspace.';
+    if (dir && view.run?.run.dir !== dir) return 'The run that you chose has gone, or cannot be read.';
+    return view.run?.outdated ? 'The pipeline has changed since this run started.' : '';
+  }
+}

@@ -1,0 +1,22 @@
+import * as vscode from 'vscode';
+import type { StageView } from '../../server/protocol';
+
+type Place = StageView['location'];
+
+export function rangeOf({ range: { start, end } }: Place): vscode.Range {
+  return new vscode.Range(start.line, start.character, end.line, end.character);
+}
+
+/** Where the file already shows, and never on top of the graph. */
+export async function revealBeside(place: Place, graph: vscode.ViewColumn | undefined): Promise<void> {
+  const uri = vscode.Uri.parse(place.uri);
+  const showing = vscode.window.visibleTextEditors.find(
+    ({ document }) => String(document.uri) === String(uri),
+  );
+  const other = vscode.window.tabGroups.all.find(({ viewColumn }) => viewColumn !== graph);
+  const { start } = rangeOf(place);
+  await vscode.window.showTextDocument(uri, {
+    viewColumn: showing?.viewColumn ?? other?.viewColumn ?? vscode.ViewColumn.Beside,
+    selection: new vscode.Range(start, start),
+  });
+}

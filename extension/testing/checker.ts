@@ -1,0 +1,127 @@
+// Checks gates on the files as they are, and reports to a test run.
+import { dirname } from 'node:path';
+import * as vscode from 'vscode';
+import type { Context } from '../context';
+import { pawlCheck } from './process';
+import { type Result, refuse, report, skip } from './report';
+import type { Gate } from './tree';
+
+export type Outcome =
+  | { kind: 'checked'; results: Result[] }
+  | { kind: 'refused'; reason: string }
+  | { kind: 'nothing' | 'cancelled' };
+
+export class Checker implements vscode.Disposable {
+  /** Checks share the workspace's files, so they take turns. */
+  private queue: Promise<unknown> = Promise.resolve();
+  private readonly active = new Set<vscode.CancellationTokenSource>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly controller: vscode.TestController,
+  ) {}
+
+  async check(
+    gates: Gate[],
+    request: vscode.TestRunRequest,
+    token?: vscode.CancellationToken,
+  ): Promise<Outcome[]> {
+    const run = this.controller.createTestRun(request, 'Check of the files as they are', false);
+    const stop = new vscode.CancellationTokenSource();
+    const links = [run.token, token].map((each) => each?.onCancellationRequested(() => stop.cancel()));
+    this.active.add(stop);
+    for (const item of gates.flatMap(({ criteria }) => criteria)) run.enqueued(item);
+    const turn = this.queue.then(async () => {
+      const outcomes: Outcome[] = [];
+      for (const gate of gates) outcomes.push(await this.checkGate(run, gate, stop.token));
+      return outcomes;
+    });
+    this.queue = turn.catch(() => {});
+    try {
+      return await turn;
+    } finally {
+      this.active.delete(stop);
+      for (const link of links) link?.dispose();
+      run.end();
+    }
+  }
+
+  dispose(): void {
+    for (const stop of this.active) stop.cancel();
+  }
+
+  private async checkGate(
+    run: vscode.TestRun,
+    gate: Gate,
+    token: vscode.CancellationToken,
+  ): Promise<Outcome> {
+    if (token.isCancellationRequested) return { kind: 'cancelled' };
+    const byMachine = gate.criteria.filter((item, index) => {
+      const evidence = gate.view.criteria[index]?.evidence;
+      const isLeft = evidence === 'judge' || evidence === 'approve';
+      if (isLeft) skip(run, item, evidence);
+      else run.started(item);
+      return !isLeft;
+    });
+    if (byMachine.length === 0) return { kind: 'nothing' };
+
+    try {
+      const results = await this.gather(gate, token);
+      if (token.isCancellationRequested) return { kind: 'cancelled' };
+      const { uri, view, criteria } = gate;
+      const indexes = await this.context.server.ask('pawl/match', {
+        uri,
+        stage: view.stage,
+        criteria: results,
+      });
+      const folder = dirname(vscode.Uri.parse(uri).fsPath);
+      for (const item of byMachine) {
+        const own = results.filter((_, index) => criteria[indexes[index] ?? -1] === item);
+        await report(run, item, own, folder);
+      }
+      return { kind: 'checked', results };
+    } catch (error) {
+      if (token.isCancellationRequested) return { kind: 'cancelled' };
+      const reason = error instanceof Error ? error.message : String(error);
+      for (const item of byMachine) refuse(run, item, reason);
+      return { kind: 'refused', reason };
+    }
+  }
+
+  private async gather(gate: Gate, token: vscode.CancellationToken): Promise<Result[]> {
+    const { server, extension } = this.context;
+    const file = vscode.Uri.parse(gate.uri);
+    const pipeline = await server.ask('pawl/pipeline', { uri: gate.uri });
+    if (!pipeline.valid)
+      throw new Error(`${vscode.workspace.asRelativePath(file)} has to be mended first. ${pipeline.first}`);
+    const results: Result[] = [];
+    for (const path of await this.instances(gate)) {
+      if (token.isCancellationRequested) break;
+      const { stage, criteria } = await pawlCheck(
+        extension.asAbsolutePath('dist/cli.js'),
+        file.fsPath,
+        path,
+        token,
+      );
+      results.push(...criteria.map((criterion) => ({ ...criterion, stage })));
+    }
+    return results;
+  }
+
+  /** Each instance that the latest run made, since one that passes says nothing of the others. Of rounds, only the last. */
+  private async instances({ uri, view }: Gate): Promise<string[]> {
+    const dir = this.context.pipelines.get(uri)?.runs[0]?.run.dir;
+    if (!dir || !view.statuses.some(({ id }) => id.includes('['))) return [view.stage];
+    const stages = (await this.context.server.ask('pawl/run', { uri, dir }))?.stages ?? [];
+    const kinds = new Map(stages.map(({ id, kind }) => [id, kind]));
+    const lastInside = new Map(stages.map(({ id, parent }) => [parent, id]));
+    const earlier = new Set<string | null>();
+    for (const { id, parent } of stages) {
+      if (earlier.has(parent) || (kinds.get(parent ?? '') === 'repeat' && lastInside.get(parent) !== id))
+        earlier.add(id);
+    }
+    const isLoop = (id: string): boolean => kinds.get(id) === 'for-each' || kinds.get(id) === 'repeat';
+    const paths = view.statuses.map(({ id }) => id).filter((id) => !isLoop(id) && !earlier.has(id));
+    return paths.length > 0 ? paths : [view.stage];
+  }
+}

@@ -1,0 +1,50 @@
+// Shows the verdicts of each pipeline's latest run as test results, whoever started it.
+import * as vscode from 'vscode';
+import type { RunView } from '../../server/protocol';
+import { plain } from '../text';
+import { isFailure, type Result, report } from './report';
+import type { Gate } from './tree';
+
+export class Mirror {
+  private readonly shown = new Map<string, { moment: string; verdicts: string }>();
+
+  constructor(private readonly controller: vscode.TestController) {}
+
+  /**
+   * Each change is a test run of its own, since within one VS Code never lets a pass replace a failure.
+   * An edit shows nothing again: that would bury a later check under the run's older verdicts.
+   */
+  async show(uri: string, gates: Gate[], latest: RunView | undefined): Promise<void> {
+    const all = gates.flatMap(({ view, criteria }) =>
+      criteria.map((item, index) => ({ item, results: view.criteria[index]?.results ?? [] })),
+    );
+    const decided = all.filter(({ results }) => isDecided(results));
+    const before = this.shown.get(uri);
+    const moment = `${latest?.run.dir} ${latest?.updated}`;
+    const attempts = gates.flatMap(({ view }) => view.statuses.map(({ attempts }) => attempts));
+    const verdicts = JSON.stringify([latest?.run.dir, attempts, decided.map(({ results }) => results)]);
+    this.shown.set(uri, { moment, verdicts });
+    // The stages are asked for after the run, so while it moves they may be ahead of `moment`.
+    const hasMoved = before?.moment !== moment || latest?.run.status === 'running';
+    if (!hasMoved || before?.verdicts === verdicts) return;
+
+    const open = all.filter(({ results }) => !isDecided(results)).map(({ item }) => item);
+    if (before && open.length > 0) this.controller.invalidateTestResults(open);
+    if (!latest || decided.length === 0) return;
+    const { name, id, workspace } = latest.run;
+    const items = decided.map(({ item }) => item);
+    const request = new vscode.TestRunRequest(items, undefined, undefined, false, true);
+    const run = this.controller.createTestRun(request, plain(`${name}, run ${id}`), false);
+    try {
+      for (const { item, results } of decided) await report(run, item, results, workspace);
+    } finally {
+      run.end();
+    }
+  }
+}
+
+function isDecided(results: Result[]): boolean {
+  return (
+    results.some(isFailure) || (results.length > 0 && results.every(({ verdict }) => verdict === 'passed'))
+  );
+}

@@ -1,0 +1,98 @@
+// Verdicts as test results. Messages are plain strings, which VS Code never reads as Markdown.
+import { stripVTControlCharacters } from 'node:util';
+import * as vscode from 'vscode';
+import type { CriterionView } from '../../server/protocol';
+import { locate, mentions } from './places';
+
+export type Result = CriterionView['results'][number];
+
+/** Of one criterion's instances and refs. */
+const MOST = 20;
+
+const LEFT: Partial<Record<Result['evidence'], string>> = {
+  judge: 'A model judges it, and only in a run.',
+  approve: 'A person approves it, and only in a run.',
+};
+
+export function isFailure({ verdict }: Result): boolean {
+  return verdict === 'failed' || verdict === 'error';
+}
+
+/** A criterion passes only if each of its instances and refs did. `folder` is where paths in the output start. */
+export async function report(
+  run: vscode.TestRun,
+  item: vscode.TestItem,
+  results: Result[],
+  folder: string,
+): Promise<void> {
+  const failures = results.filter(isFailure).slice(0, MOST);
+  const pending = results.find(({ verdict }) => verdict === 'pending');
+  if (failures.length > 0) {
+    const messages = (await Promise.all(failures.map((each) => explain(each, item, folder)))).flat();
+    print(run, item, `✗ ${item.label}\n${failures.map(describe).join('\n')}`);
+    if (failures.some(({ verdict }) => verdict === 'failed')) run.failed(item, messages);
+    else run.errored(item, messages);
+  } else if (pending || results.length === 0) {
+    skip(run, item, pending?.evidence, pending?.message);
+  } else {
+    print(run, item, `✓ ${item.label}`);
+    run.passed(item);
+  }
+}
+
+export function skip(
+  run: vscode.TestRun,
+  item: vscode.TestItem,
+  evidence?: Result['evidence'] | null,
+  reason?: string | null,
+): void {
+  print(
+    run,
+    item,
+    `– ${item.label}\n  Skipped. ${reason ?? (evidence && LEFT[evidence]) ?? 'It was not checked.'}`,
+  );
+  run.skipped(item);
+}
+
+/** For a gate that could not be checked at all. */
+export function refuse(run: vscode.TestRun, item: vscode.TestItem, reason: string): void {
+  print(run, item, `! ${item.label}\n  ${reason}`);
+  run.errored(item, messageAt(placeOf(item), reason));
+}
+
+export function headline({ stage, ref, advisory, by, message }: Result): string {
+  const about = [
+    advisory && 'Advisory',
+    stage.includes('[') && stage,
+    ref?.id,
+    by !== null && `Rejected by ${by}`,
+  ];
+  return [...about, message ?? 'It failed.'].filter(Boolean).join(': ');
+}
+
+function describe(result: Result): string {
+  return stripVTControlCharacters([headline(result), result.output?.trimEnd()].filter(Boolean).join('\n\n'));
+}
+
+async function explain(result: Result, item: vscode.TestItem, folder: string): Promise<vscode.TestMessage[]> {
+  const named = mentions(stripVTControlCharacters(result.output ?? ''), result.evidence === 'tests');
+  const places = await Promise.all(named.map((mention) => locate(mention, folder)));
+  return [
+    messageAt(placeOf(item), describe(result)),
+    ...named.flatMap(({ text }, index) => (places[index] ? [messageAt(places[index], text)] : [])),
+  ];
+}
+
+function placeOf({ uri, range }: vscode.TestItem): vscode.Location | undefined {
+  return uri && range && new vscode.Location(uri, range);
+}
+
+function messageAt(location: vscode.Location | undefined, text: string): vscode.TestMessage {
+  return Object.assign(new vscode.TestMessage(text), { location });
+}
+
+/** The output is a terminal, so nothing that could steer one gets through. */
+function print(run: vscode.TestRun, item: vscode.TestItem, text: string): void {
+  const lines = text.split('\n').map((line) => line.replace(/(?!\t)\p{Cc}/gu, ''));
+  run.appendOutput(`${lines.join('\r\n')}\r\n`, undefined, item);
+}

@@ -1,0 +1,103 @@
+// Pipelines, their stages that have gates, and their criteria, as the items of the Testing view.
+import * as vscode from 'vscode';
+import type { CriterionView, StageView } from '../../server/protocol';
+import { rangeOf } from '../graph/reveal';
+import { plain } from '../text';
+
+export interface Gate {
+  /** The pipeline's. */
+  uri: string;
+  view: StageView;
+  item: vscode.TestItem;
+  /** In the order of `view.criteria`. */
+  criteria: vscode.TestItem[];
+}
+
+type Place = StageView['location'];
+
+const NOTES: Partial<Record<string, string>> = {
+  judge: 'judged by a model in a run',
+  approve: 'approved by a person in a run',
+};
+
+export class Tree {
+  private readonly gates = new Map<string, Gate[]>();
+
+  constructor(private readonly controller: vscode.TestController) {}
+
+  get uris(): string[] {
+    return [...this.gates.keys()];
+  }
+
+  gatesOf(uri: string): Gate[] {
+    return this.gates.get(uri) ?? [];
+  }
+
+  /** Items that are still there are kept, and their results with them. */
+  update(uri: string, name: string, stages: StageView[]): void {
+    const inside = new Map<string | null, StageView[]>();
+    for (const stage of stages) if (!inside.get(stage.parent)?.push(stage)) inside.set(stage.parent, [stage]);
+    const gates: Gate[] = [];
+
+    const build = (parent: vscode.TestItem, view: StageView): vscode.TestItem[] => {
+      const label = view.stage.slice(view.stage.lastIndexOf('/') + 1);
+      const item = this.item(parent.children, view.stage, label, view.location);
+      const children = (inside.get(view.stage) ?? []).flatMap((child) => build(item, child));
+      const criteria = this.criteria(item, view.criteria);
+      if (criteria.length > 0) gates.push({ uri, view, item, criteria });
+      return fill(item, [...children, ...criteria]) ? [item] : [];
+    };
+
+    const start = { line: 0, character: 0 };
+    const root = this.item(this.controller.items, uri, name, { uri, range: { start, end: start } });
+    root.description = plain(vscode.workspace.asRelativePath(vscode.Uri.parse(uri)));
+    const children = (inside.get(null) ?? []).flatMap((stage) => build(root, stage));
+    if (fill(root, children)) {
+      this.controller.items.add(root);
+      this.gates.set(uri, gates);
+    } else {
+      this.controller.items.delete(uri);
+      this.gates.delete(uri);
+    }
+  }
+
+  /** A gate is checked whole, so one criterion asks for all of its gate. */
+  select({ include, exclude = [] }: vscode.TestRunRequest): Gate[] {
+    const isIn = (items: readonly vscode.TestItem[], item?: vscode.TestItem): boolean =>
+      item !== undefined && (items.includes(item) || isIn(items, item.parent));
+    const isWanted = (item: vscode.TestItem): boolean =>
+      (!include || isIn(include, item)) && !isIn(exclude, item);
+    return [...this.gates.values()].flat().filter(({ criteria }) => criteria.some(isWanted));
+  }
+
+  /** Each goes by what it says, so that a verdict stays with it when others are added or moved. */
+  private criteria(stage: vscode.TestItem, criteria: CriterionView[]): vscode.TestItem[] {
+    const seen = new Map<string, number>();
+    return criteria.map(({ label, evidence, location }) => {
+      const key = JSON.stringify([evidence, label]);
+      seen.set(key, (seen.get(key) ?? 0) + 1);
+      const item = this.item(stage.children, `${key}${seen.get(key)}`, label, location);
+      item.description = NOTES[evidence ?? ''];
+      return item;
+    });
+  }
+
+  private item(among: vscode.TestItemCollection, key: string, label: string, place: Place): vscode.TestItem {
+    // VS Code joins ids with NUL, which a half-typed file may hold.
+    const id = key.replaceAll('\0', '');
+    const uri = vscode.Uri.parse(place.uri);
+    const known = among.get(id);
+    const item =
+      String(known?.uri) === String(uri) && known ? known : this.controller.createTestItem(id, '', uri);
+    item.label = plain(label.replace(/\s+/g, ' '));
+    item.range = rangeOf(place);
+    return item;
+  }
+}
+
+/** False if there is nothing to put in it. */
+function fill(item: vscode.TestItem, children: vscode.TestItem[]): boolean {
+  for (const [index, child] of children.entries()) child.sortText = String(index).padStart(6, '0');
+  item.children.replace(children);
+  return children.length > 0;
+}
