@@ -3,10 +3,15 @@ import * as vscode from 'vscode';
 import { notify } from './prompts';
 
 const SETTING = 'pawl.files';
+/** The store is in `.git`, and its worktrees hold copies of the workspace. */
+export const PASSED_OVER = '**/{node_modules,.git}/**';
 
 function patterns(scope?: vscode.Uri): string[] {
   const value = vscode.workspace.getConfiguration(undefined, scope).get<unknown>(SETTING);
-  return [value].flat().filter((pattern) => typeof pattern === 'string');
+  // VS Code's globs match nothing if they begin with `./`.
+  return [value]
+    .flat()
+    .flatMap((pattern) => (typeof pattern === 'string' ? pattern.replace(/^\.\//, '') : []));
 }
 
 function inFolders(): vscode.RelativePattern[] {
@@ -30,13 +35,20 @@ export class PipelineFiles implements vscode.Disposable {
   private readonly subscriptions: vscode.Disposable[];
   private watchers: vscode.Disposable[] = [];
   private found = new Set<string>();
+  /** Those that are pipelines only for as long as they are open. */
+  private onlyOpen = new Set<string>();
 
   constructor(private readonly changed: () => void) {
     const restart = (): void => {
       this.watch();
       changed();
     };
+    // A folder that is moved or removed gives one event, for itself, which no pattern matches.
+    const removals = vscode.workspace.createFileSystemWatcher('**', true, true, false);
     this.subscriptions = [
+      removals,
+      removals.onDidDelete((uri) => [...this.found].some((file) => file.startsWith(`${uri}/`)) && changed()),
+      vscode.workspace.onDidCloseTextDocument(({ uri }) => this.onlyOpen.has(String(uri)) && changed()),
       vscode.workspace.onDidChangeWorkspaceFolders(restart),
       vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration(SETTING) && restart()),
       vscode.workspace.onDidOpenTextDocument(
@@ -49,10 +61,12 @@ export class PipelineFiles implements vscode.Disposable {
   /** Those of the workspace, and any that are open from elsewhere. */
   async find(): Promise<string[]> {
     const onDisk = await Promise.all(
-      inFolders().map((pattern) => vscode.workspace.findFiles(pattern, '**/node_modules/**')),
+      inFolders().map((pattern) => vscode.workspace.findFiles(pattern, PASSED_OVER)),
     );
-    const open = vscode.workspace.textDocuments.filter(isChosen).map(({ uri }) => uri);
-    this.found = new Set([...onDisk.flat(), ...open].map(String));
+    const files = new Set(onDisk.flat().map(String));
+    const open = vscode.workspace.textDocuments.filter(isChosen).map(({ uri }) => String(uri));
+    this.onlyOpen = new Set(open.filter((uri) => !files.has(uri)));
+    this.found = new Set([...files, ...open]);
     return [...this.found];
   }
 

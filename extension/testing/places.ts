@@ -2,6 +2,7 @@
 import { statSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import * as vscode from 'vscode';
+import { PASSED_OVER } from '../files';
 
 export interface Mention {
   path: string;
@@ -35,7 +36,7 @@ export async function locate({ path, line }: Mention, folder: string): Promise<v
     return new vscode.Location(vscode.Uri.file(resolve(folder, path)), position);
   if (isAbsolute(path) || !/\.[A-Za-z]+$/.test(path)) return undefined;
   const pattern = new vscode.RelativePattern(vscode.Uri.file(folder), `**/${path.replaceAll('\\', '/')}`);
-  const [only, other] = await vscode.workspace.findFiles(pattern, '**/node_modules/**', 2).then(
+  const [only, other] = await vscode.workspace.findFiles(pattern, PASSED_OVER, 2).then(
     (found) => found,
     () => [],
   );

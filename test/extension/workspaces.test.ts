@@ -24,6 +24,7 @@ describe('a workspace', () => {
       'node_modules/tool/vendored.pipeline.yaml': pipeline('vendored'),
     });
     const web = repository({ 'web.pipeline.yaml': pipeline('web'), 'flows/deploy.yaml': pipeline('deploy') });
+    api.write({ '.git/copy/pipeline.yaml': pipeline('copy') });
     const folders = [
       { name: 'api', path: api.dir },
       { name: 'web', path: web.dir },

@@ -11,6 +11,7 @@ export async function becomes(read, expected) {
     seen = await read();
     return isPattern ? expected.test(seen) : isDeepStrictEqual(seen, expected);
   }).catch((error) => {
+    if (!error.message.startsWith('Gave up')) throw error;
     if (isPattern) assert.match(String(seen), expected);
     else assert.deepEqual(seen, expected);
     throw error;
@@ -34,10 +35,11 @@ export async function openFile(window, path) {
 /** The lines of the editor that have a test's icon, with its state. */
 export function gutter({ page }) {
   return page.evaluate(() => {
-    const top = (element) => Math.round(element.getBoundingClientRect().top);
     const numbers = [...document.querySelectorAll('.editor-instance .line-numbers')];
     const icons = [...document.querySelectorAll('.editor-instance .testing-run-glyph')].map((icon) => [
-      numbers.find((number) => top(number) === top(icon))?.textContent,
+      numbers.find(
+        (number) => Math.abs(number.getBoundingClientRect().y - icon.getBoundingClientRect().y) < 5,
+      )?.textContent,
       /testing-(passed|failed|error|skipped)-icon/.exec(icon.className)?.[1] ?? 'unset',
     ]);
     return Object.fromEntries(icons);
