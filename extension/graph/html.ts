@@ -17,7 +17,7 @@ export function html(webview: vscode.Webview, assets: vscode.Uri): string {
 </head>
 <body>
 <header>
-  <div class="heading"><h1 id="name"></h1><p id="status" role="status"></p></div>
+  <div class="heading"><h1><span id="name"></span> <span id="run"></span></h1><p id="status" role="status"></p></div>
   <div class="tools" role="group" aria-label="Zoom">
     <button id="out" type="button" title="Zoom out (-)" aria-label="Zoom out">−</button>
     <button id="in" type="button" title="Zoom in (+)" aria-label="Zoom in">+</button>

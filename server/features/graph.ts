@@ -13,6 +13,9 @@ import { runView } from './views';
 /** In pixels, as extension/graph/page/style.css draws a box. */
 const BOX = { narrowest: 220, widest: 340, padding: 48, column: 7.6, line: 18, margins: 16 };
 
+/** In the path of the box that stands for instances that have yet to be made. */
+const ANY = '[…]';
+
 const KINDS: Record<GraphStage['kind'], string> = {
   run: 'Command',
   prompt: 'Agent',
@@ -46,7 +49,7 @@ function graphStages(pipeline: Pipeline, plan: Plan, run: Reading | undefined): 
       parent,
       kind,
       status: summary?.status ?? 'pending',
-      title: isInstance ? id.slice(parent?.length) : (stage.name ?? stage.id),
+      title: isInstance ? id.slice(parent?.length).replace(ANY, 'Each time') : (stage.name ?? stage.id),
       detail: summary ? inWords(stageLabel(summary, requests.get(id))) : planned(stage, kind),
       gate: gateLabel(stage, summary),
       needs: isInstance ? [] : stage.needs.map((need) => (parent === null ? need : `${parent}/${need}`)),
@@ -56,7 +59,7 @@ function graphStages(pipeline: Pipeline, plan: Plan, run: Reading | undefined): 
       return [own, ...work.stages.flatMap((inner) => visit(inner, `${id}/${inner.id}`, id))];
     if (work?.kind !== 'for-each' && work?.kind !== 'repeat') return [own];
     // Until a loop has instances, one box stands for them all.
-    const paths = instances.get(id) ?? (summary && summary.status !== 'pending' ? [] : [`${id}[…]`]);
+    const paths = instances.get(id) ?? (summary && summary.status !== 'pending' ? [] : [id + ANY]);
     return [own, ...paths.flatMap((path) => visit(work.instance, path, id))];
   }
 

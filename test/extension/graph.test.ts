@@ -95,6 +95,10 @@ describe('the graph', () => {
       scratch.write({ '.vscode/settings.json': JSON.stringify({ 'workbench.colorTheme': theme }) });
       await graph.frame.locator(`body.vscode-${kind}`).waitFor();
       colours.add(await graph.box('build').evaluate((box) => getComputedStyle(box).backgroundColor));
+      const strokes = await graph.frame
+        .locator('.box svg')
+        .evaluateAll((signs) => signs.map((sign) => getComputedStyle(sign).stroke));
+      assert.ok(!strokes.includes('none'), `A sign cannot be seen in ${theme}`);
       await window.screenshot(`graph ${kind}`);
     }
     assert.equal(colours.size, 3);

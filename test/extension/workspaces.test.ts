@@ -72,7 +72,7 @@ describe('a workspace', () => {
 
     await window.palette('Pawl: Show Graph');
     await window.pick('deploy');
-    await new Graph(window).shows('h1', /^deploy$/);
+    await new Graph(window).shows('#name', /^deploy$/);
   });
 });
 

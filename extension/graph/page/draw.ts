@@ -72,10 +72,9 @@ function paint(box: Box): HTMLButtonElement {
 
 /** It leaves and meets each point going down. */
 function curve(points: Layout['edges'][number]['points']): string {
-  const path = [
-    ...points.slice(0, -1),
-    ...points.slice(-1).flatMap((end) => [{ ...end, y: end.y - TIP }, end]),
-  ];
+  // Between neighbouring rows one sweep is smoother than two.
+  const before = points.slice(0, points.length === 3 ? 1 : -1);
+  const path = [...before, ...points.slice(-1).flatMap((end) => [{ ...end, y: end.y - TIP }, end])];
   const steps = path.map(({ x, y }, index) => {
     const last = path[index - 1];
     return last ? `C${last.x} ${(last.y + y) / 2} ${x} ${(last.y + y) / 2} ${x} ${y}` : `M${x} ${y}`;

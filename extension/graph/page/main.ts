@@ -36,7 +36,8 @@ function render(): void {
   const { name, run, layout } = view;
   const isFirst = boxes.length === 0;
   setText(byId('name'), name);
-  setText(byId('status'), run ? `${run.label} · run ${run.run.id}` : 'The plan');
+  setText(byId('run'), run ? `run ${run.run.id}` : '');
+  setText(byId('status'), run?.label ?? 'The plan');
   boxes = boxesOf(layout);
   draw(layout, boxes);
   resize();

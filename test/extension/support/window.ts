@@ -106,14 +106,18 @@ export class Window {
 
   /** Waits for a row of the Runs view, read as `label, description`, and gives the first. */
   async row(pattern) {
-    const row = this.page.locator('.sidebar .customview-tree').getByRole('treeitem', { name: pattern }).first();
+    const row = this.page
+      .locator('.sidebar .customview-tree')
+      .getByRole('treeitem', { name: pattern })
+      .first();
     await row.waitFor();
     return row;
   }
 
   async expand(pattern) {
     const row = await this.row(pattern);
-    if ((await row.getAttribute('aria-expanded')) === 'false') await row.locator('.monaco-tl-twistie').click();
+    if ((await row.getAttribute('aria-expanded')) === 'false')
+      await row.locator('.monaco-tl-twistie').click();
   }
 
   /** The names of a row's inline buttons. */
