@@ -1,7 +1,11 @@
 import type { Draft } from '../draft';
-import type { Report } from '../report';
+import type { Fix, Report } from '../report';
 import { quote } from '../wording';
-import { child, entries } from '../yaml/tree';
+import { endingOf, quoted } from '../yaml/edit';
+import { child, entries, type List, type Scalar } from '../yaml/tree';
+
+/** A word that means the same to a shell and to YAML. */
+const WORD = /^-{0,2}[\w./](?:[\w./=@:-]*[\w./=@-])?$/;
 
 /** `run: [npm test]` and `run: [ -f x ]` are lists to YAML, whose first item names no program. */
 export function badProgram({ node: pipeline, stages, programs }: Draft, report: Report): void {
@@ -18,6 +22,7 @@ export function badProgram({ node: pipeline, stages, programs }: Draft, report: 
   for (const command of commands) {
     const program = command?.kind === 'list' ? command.items[0] : undefined;
     if (
+      command?.kind !== 'list' ||
       program?.kind !== 'scalar' ||
       program.text.includes('${{') ||
       !/^(?:$|-|[^/\\\s]*\s)/.test(program.text)
@@ -32,6 +37,22 @@ export function badProgram({ node: pipeline, stages, programs }: Draft, report: 
       'bad-program',
       program,
       `A list is one program and its arguments, and ${quote(program.text)} is not a program's name. ${fix}`,
+      asWords(command, program, report) ?? (lists.has(command) ? undefined : asScript(command, report)),
     );
   }
+}
+
+function asWords(list: List, { text, start, end }: Scalar, { source }: Report): Fix | undefined {
+  const words = text.trim().split(/\s+/);
+  if (text.startsWith('-') || start < list.start || !words.every((word) => WORD.test(word))) return undefined;
+  const indent = ' '.repeat(list.start - source.lineAt(list.start).start);
+  const between = source.text[list.start] === '[' ? ', ' : `${endingOf(source)}${indent}- `;
+  return { title: 'Give each argument its own item', edits: [{ start, end, text: words.join(between) }] };
+}
+
+/** The shell's own `[ -f x ]`. */
+function asScript({ items, start, end }: List, { source }: Report): Fix | undefined {
+  const written = source.slice({ start, end });
+  if (items.length > 1 || !/^\[ -.* \]$/.test(written)) return undefined;
+  return { title: 'Put it in quotes', edits: [{ start, end, text: quoted(written) }] };
 }

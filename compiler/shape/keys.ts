@@ -5,9 +5,10 @@ import { parseBoolean } from '../scalars';
 import { nearest, surest } from '../suggest';
 import { quote, quoteAll } from '../wording';
 import { removeEntry } from '../yaml/edit';
-import { broken, isEmpty, type Scalar } from '../yaml/tree';
+import { columnOf, nest, outdent } from '../yaml/indent';
+import { broken, child, type Entry, entries, isEmpty, type Scalar } from '../yaml/tree';
 import type { Place } from './place';
-import { type Home, hasKey, homesOf, PIPELINE, type Schema } from './schema';
+import { type Home, hasKey, homesOf, PIPELINE, type Schema, valueSchema } from './schema';
 
 const HABITS = new Map(
   Object.entries({
@@ -38,7 +39,7 @@ export function reportUnknownKey(place: Place, name: string, report: Report): vo
   node.entries.delete(name);
   node.strays = true;
   const habit = HABITS.get(name);
-  if (!(habit && hasKey(schema, habit)) && reportMisplaced(place, found.key, report)) return;
+  if (!(habit && hasKey(schema, habit)) && reportMisplaced(place, found, report)) return;
 
   const known = Object.keys(schema.properties ?? {});
   const [meant] = habit && hasKey(schema, habit) ? [habit] : nearest(name, known);
@@ -62,22 +63,34 @@ export function reportUnknownKey(place: Place, name: string, report: Report): vo
 }
 
 /** Says where a key of `place` belongs, if any other place takes it. */
-function reportMisplaced(place: Place, key: Scalar, report: Report): boolean {
+function reportMisplaced(place: Place, { key, value }: Entry, report: Report): boolean {
   const lead = `${quote(key.text)} is not a key of ${describe(place.schema)}.`;
   const owner = ownerAbove(place, key.text);
-  const [below] = homesOf(key.text, place.schema);
+  const [below, other] = homesOf(key.text, place.schema);
   const [elsewhere] = homesOf(key.text, PIPELINE);
   let advice: string;
+  let fix: Fix | undefined;
   if (owner && (!below || below.schema.title === 'field')) {
+    fix = moveOutFix(place, owner, key, report);
     advice = moveOut(owner, key);
   } else if (below?.path[0] && place.schema.title !== 'field' && below.schema.title !== 'field') {
     advice = `It belongs ${where(below)}: move it there.`;
-    standIn(place, below.path[0], key);
+    const [under] = below.path;
+    // An item of a list, or a mapping that needs other keys, would be left half written.
+    const whole = valueSchema(place.schema, under) === below.schema && !below.schema.required;
+    if (
+      whole &&
+      other?.path.length !== 1 &&
+      !child(place.node, under) &&
+      report.source.text[place.node.start] !== '{'
+    )
+      fix = nest(report.source, key, value, under);
+    standIn(place, under, key);
   } else if (elsewhere && nearest(key.text, Object.keys(place.schema.properties ?? {})).length === 0) {
     advice = `It belongs ${where(elsewhere)}.`;
   } else return false;
   if (place.node.kind === 'mapping' && !owner) standIn(place, 'id', key);
-  report.add('misplaced-key', key, `${lead} ${advice}`);
+  report.add('misplaced-key', key, `${lead} ${advice}`, fix);
   return true;
 }
 
@@ -86,6 +99,15 @@ export function ownerAbove(place: Place, key: string): Place | undefined {
   let above = place.parent;
   while (above && !hasKey(above.schema, key)) above = above.parent;
   return above;
+}
+
+/** None where the owner has the key already, or `holder` would be left empty, or an alias stands between the two. */
+export function moveOutFix(holder: Place, { node }: Place, key: Scalar, { source }: Report): Fix | undefined {
+  const alone = entries(holder.node).every((each) => each.key === key);
+  const inBraces = [holder.node, node].some(({ start }) => source.text[start] === '{');
+  if (alone || inBraces || child(node, key.text) || key.start < node.start || key.end > node.end)
+    return undefined;
+  return outdent(source, key, columnOf(source, node.start));
 }
 
 /** Advises to move a key out to its owner, and has the rest of the checks assume that it was. */

@@ -6,6 +6,7 @@ export interface Schema {
   title?: string;
   description?: string;
   type?: string | string[];
+  pattern?: string;
   required?: string[];
   properties?: Record<string, Schema>;
   additionalProperties?: boolean | Schema;

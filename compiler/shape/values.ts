@@ -6,7 +6,7 @@ import type { Report } from '../report';
 import { changeTo, suggest } from '../respell';
 import { listed, quote, quoteAll } from '../wording';
 import { isEmpty, type Node } from '../yaml/tree';
-import { moveOut, ownerAbove } from './keys';
+import { moveOut, moveOutFix, ownerAbove } from './keys';
 import type { Place } from './place';
 import { allows, hasKey, itemSchema, type Schema } from './schema';
 
@@ -24,11 +24,13 @@ export function reportValue(place: Place, error: DefinedError, report: Report): 
   const { node, key, parent } = place;
   // Under `env` or `outputs` any name is a key, so only its value shows that one has slipped in.
   const owner = key && parent && !hasKey(parent.schema, key.text) ? ownerAbove(parent, key.text) : undefined;
-  if (key && owner && node.kind !== 'scalar') {
+  if (key && parent && owner && node.kind !== 'scalar') {
+    const fix = moveOutFix(parent, owner, key, report);
     report.add(
       'misplaced-key',
       key,
-      `${quote(key.text)} is indented under ${quote(parent?.step ?? '')}. ${moveOut(owner, key)}`,
+      `${quote(key.text)} is indented under ${quote(parent.step)}. ${moveOut(owner, key)}`,
+      fix,
     );
     return;
   }

@@ -2,7 +2,9 @@ import { type Alias, isAlias, isMap, isScalar, type ParsedNode, type YAMLMap } f
 import { MAX_DEPTH, MAX_NODES, TOO_DEEP, TOO_MANY_NODES } from '../limits';
 import type { Report } from '../report';
 import type { Span } from '../source';
+import { surest } from '../suggest';
 import { quote } from '../wording';
+import { quoted } from './edit';
 import { broken, type Entry, isEmpty, items, type Node, type Scalar, weightOf } from './tree';
 
 const STYLES: Record<string, Scalar['style']> = {
@@ -112,13 +114,17 @@ export class TreeBuilder {
         `${alias} is inside its own anchor, so it would never end. Remove it.`,
       );
     } else if (!target) {
-      const advice =
-        this.#report.didYouMean(name, this.#anchors.keys()) ??
-        'If it is text, such as a glob, put it in quotes.';
+      const near = this.#report.didYouMean(name, this.#anchors.keys());
+      const advice = near ?? 'If it is text, such as a glob, put it in quotes.';
+      const meant = near && surest(name, this.#anchors.keys());
+      const isGlob = !near && /[./*]/.test(name);
+      const text = meant ? `*${meant}` : isGlob && quoted(`*${name}`);
+      const title = meant ? `Change to ${quote(`*${meant}`)}` : 'Put it in quotes';
       this.#report.add(
         'bad-alias',
         at,
         `YAML reads ${alias} as an alias, but no anchor above has that name. ${advice}`,
+        text ? { title, edits: [{ ...at, text }] } : undefined,
       );
     } else {
       this.#aliased += target.weight;

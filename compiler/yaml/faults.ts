@@ -2,6 +2,7 @@ import { TOO_DEEP } from '../limits';
 import type { Report } from '../report';
 import type { Source, Span } from '../source';
 import { quote } from '../wording';
+import { outdent } from './indent';
 import type { SyntaxFault } from './parse';
 
 const MISALIGNED =
@@ -31,7 +32,15 @@ export function reportFault(fault: SyntaxFault, report: Report): void {
   if (key) {
     const name = quote(source.slice(key));
     const fix = 'Line it up with the key that it belongs beside, or put the whole text in quotes.';
-    report.add('misplaced-key', key, `${name} is indented under a key that already has a value. ${fix}`);
+    const column = source.slice(source.lineAt(fault.start)).search(/[^ -]/);
+    // Below a sentence, "Note: …" may be more of it, so only a word that could be a key is moved.
+    const moved = /^[a-z-]+$/.test(source.slice(key)) ? outdent(source, key, column) : undefined;
+    report.add(
+      'misplaced-key',
+      key,
+      `${name} is indented under a key that already has a value. ${fix}`,
+      moved,
+    );
     return;
   }
   const line = source.lineAt(fault.start);

@@ -5,6 +5,7 @@ import type { Span } from '../source';
 import { TreeBuilder } from './build';
 import { census } from './census';
 import { reportFault } from './faults';
+import { withSpaces } from './indent';
 import { type Parsed, parse, type SyntaxFault } from './parse';
 import { findUnquoted } from './quoting';
 import { head, type Node } from './tree';
@@ -70,7 +71,8 @@ function guess({ document }: Parsed, { source }: Report): Read {
 
 /** A file indented with tabs is one mistake, however many lines it has. */
 function reportTabs(faults: SyntaxFault[], report: Report): boolean {
-  const tab = faults.find(({ code }) => code === 'TAB_AS_INDENT');
+  const tabs = faults.filter(({ code }) => code === 'TAB_AS_INDENT');
+  const [tab] = tabs;
   if (!tab) return false;
   const line = report.source.lineAt(tab.start);
   const start = line.start + Math.max(0, report.source.slice(line).indexOf('\t'));
@@ -78,6 +80,8 @@ function reportTabs(faults: SyntaxFault[], report: Report): boolean {
     'tab-indent',
     { start, end: start + 1 },
     'YAML cannot be indented with tabs. Indent with spaces, here and below.',
+    // The fix is tried out, which costs a parse.
+    report.source.text.length > LONG_TEXT ? undefined : withSpaces(report.source, tabs),
   );
   return true;
 }
@@ -96,7 +100,7 @@ function reportUnquoted(faults: SyntaxFault[], spoiled: Set<number>, report: Rep
       if (values.length === 0) break;
       continue;
     }
-    report.add('needs-quotes', found.at, found.message);
+    report.add('needs-quotes', found.at, found.message, found.fix);
     spoiled.add(found.value.start);
     values.push(found.value);
   }

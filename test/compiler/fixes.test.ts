@@ -40,9 +40,8 @@ describe('fixes', () => {
     }
     const expected =
       `unknown-key bad-value cut-text unknown-stage unknown-agent bad-glob expression-syntax expression-name
-      expression-type expression-in-script unfinished-stage undeclared-effect skippable-approval`.split(
-        /\s+/,
-      );
+      expression-type expression-in-script unfinished-stage undeclared-effect skippable-approval
+      needs-quotes tab-indent bad-alias bad-program misplaced-key`.split(/\s+/);
     assert.deepEqual(
       expected.filter((code) => !mended.has(code)),
       [],
@@ -50,6 +49,27 @@ describe('fixes', () => {
   });
 
   for (const [before, after] of [
+    [stage('run: echo "a: #b" c: d # why'), stage(`run: 'echo "a: #b" c: d' # why`)],
+    [stage('run: ! grep x y'), stage('run: "! grep x y"')],
+    [stage('run: "dir C:\\work\\new"'), stage("run: 'dir C:\\work\\new'")],
+    [
+      stage('run: [echo, a ${{ run["id"] }}, "b", ${{ attempt }} ]'),
+      stage(`run: [echo, 'a \${{ run["id"] }}', "b", "\${{ attempt }}" ]`),
+    ],
+    ['stages:\n\t- id: a\n\t\trun: make\n', 'stages:\n  - id: a\n    run: make\n'],
+    [
+      'stages:\n  - id: a\n\tcwd: x\n    run: |\n      a\n      \tb\n',
+      'stages:\n  - id: a\n    cwd: x\n    run: |\n      a\n      \tb\n',
+    ],
+    [work('protect: [*.ts, **/b]'), work('protect: ["*.ts", "**/b"]')],
+    [stage('run: [npm run test:unit, --x]'), stage('run: [npm, run, test:unit, --x]')],
+    [stage('run:', '  - npm test'), stage('run:', '  - npm', '  - test')],
+    [stage('run: [ -f x ]'), stage('run: "[ -f x ]"')],
+    [
+      work('retry:', '  gate:', '  - run: x', '  attempts: 2', 'cwd: x'),
+      work('retry:', '  attempts: 2', 'gate:', '- run: x', 'cwd: x'),
+    ],
+    [work('attempts: 3'), work('retry:', '  attempts: 3')],
     [work('timeout: 30'), work('timeout: 30s')],
     [work('working-directory: src'), work('cwd: src')],
     [work('if: ${{ run.id + "a" }} == "b"'), work(`if: (run.id + "a") == "b"`)],
@@ -83,6 +103,10 @@ describe('fixes', () => {
       'two names are as near',
       'stages: [{ id: ab, run: x }, { id: ac, run: x }, { id: z, run: x, needs: ad }]',
     ],
+    ['the unquoted text goes on below', stage('run: ! grep', '  x y')],
+    ['an alias is like no anchor and no glob', work('cwd: *nothing')],
+    ['only a shell could split the words', stage('run: [make && make test]')],
+    ['the owner has the misplaced key already', work('cwd: a', 'retry:', '  attempts: 2', '  cwd: b')],
     ['the key is already there', work('rnu: again')],
     ['the value would have to change too', work('continue-on-error: true')],
     ['"once" would clash with "retry"', stage('run: npm publish', 'retry: 2')],
