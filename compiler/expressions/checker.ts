@@ -41,7 +41,7 @@ export class Checker implements Walk {
     const { stage } = type.about;
     if (stage === undefined) return this.fail('expression-name', node, 'Name one stage here: stages.ID.');
     this.listener.use({ stage, output: true, start: node.start, end: node.end });
-    return { ...type, about: undefined };
+    return { ...type, about: undefined, takenFrom: type.about };
   }
 
   checkWith(name: string, type: Type, node: ASTNode): Type {
@@ -60,6 +60,12 @@ export class Checker implements Walk {
   }
 
   #infer(node: ASTNode): Type {
+    const type = this.#typeOf(node);
+    this.listener.typed?.(node, type, node.op === 'id' && this.#bound.some(([name]) => name === node.args));
+    return type;
+  }
+
+  #typeOf(node: ASTNode): Type {
     switch (node.op) {
       case 'value':
         return resultOf(typeof node.args === 'string' ? '""' : this.text(node)) ?? DYN;

@@ -30,6 +30,8 @@ export interface Listener {
   use(use: StageUse): void;
   /** An input is read, or all of them (`true`). */
   input(name: string | true): void;
+  /** Hears of each node after those inside it. `bound` marks a name that the expression binds itself. */
+  typed?(node: ASTNode, type: Type, bound: boolean): void;
   suggest(word: string, candidates: () => Iterable<string>): Suggestion;
 }
 

@@ -24,15 +24,14 @@ const MATCH_TIMEOUT_MS = 5000;
 
 const programs = new WeakMap<Expression, ParseResult>();
 
-export function evaluate(expression: Expression, scope: Scope): Result<Json> {
+export function evaluate(expression: Expression, scope: Scope, timeoutMs?: number): Result<Json> {
   try {
     const program = programs.get(expression) ?? cel().parse(expression.cel);
     programs.set(expression, program);
     const run = (): unknown => program(variables(scope));
     // A regular expression can backtrack for years, and only a script's timeout can interrupt it.
-    const value = expression.cel.includes('matches')
-      ? runInNewContext('run()', { run }, { timeout: MATCH_TIMEOUT_MS })
-      : run();
+    const timeout = timeoutMs ?? (expression.cel.includes('matches') ? MATCH_TIMEOUT_MS : undefined);
+    const value = timeout ? runInNewContext('run()', { run }, { timeout }) : run();
     return { ok: true, value: fromCel(value) };
   } catch (error) {
     const text = quote(expression.source ?? expression.cel);

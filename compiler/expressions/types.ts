@@ -17,6 +17,8 @@ export interface Members {
   get(name: string): Type | undefined;
   /** Set on `stages`, on one stage and on its outputs, whose use has rules of its own. */
   about?: { stage?: string; outputs?: true } | undefined;
+  /** What `about` was, before the whole value was taken. */
+  takenFrom?: Members['about'];
   /** Set on the outputs in a stage's `results`: that stage. */
   instanceOf?: string;
   /** For each name that only others of its kind have, the message that says so. */

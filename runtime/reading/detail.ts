@@ -1,5 +1,5 @@
 // All that an editor shows of a run, kept up to date at the cost of what is new.
-import type { Plan } from '../../compiler/plan';
+import type { Expression, Plan } from '../../compiler/plan';
 import { type Difference, differences } from '../core/compare';
 import { requirementsOf } from '../core/requirements';
 import type { State } from '../core/state';
@@ -10,6 +10,7 @@ import type { CheckpointSummary } from './history';
 import { AttemptTracer } from './report/attempts';
 import type { ReportedAttempt } from './report/shape';
 import { iso } from './stages';
+import { type Sighting, type Standpoint, valuesOf, withoutSeals } from './values';
 
 export interface RunDetail {
   /** Oldest first, with those that a rewind has undone. */
@@ -58,6 +59,14 @@ export class Reading {
     const found = differences(this.plan, plan);
     compared.set(this.plan, { plan, found });
     return found;
+  }
+
+  valuesOf(expression: Expression, at: Standpoint, most: number): { seen: Sighting[]; more: number } {
+    return valuesOf(this.state, expression, at, most);
+  }
+
+  withoutSeals(text: string): string {
+    return withoutSeals(text, this.state);
   }
 
   detail(): RunDetail {

@@ -1,0 +1,116 @@
+// An expression's type and its value in the latest run: of the name under the pointer, and of the whole.
+import type { Draft, Written } from '../../compiler/draft';
+import { type Parts, partsOf } from '../../compiler/expressions/parts';
+import { nameOf, type Type } from '../../compiler/expressions/types';
+import type { Json } from '../../compiler/plan';
+import { child } from '../../compiler/yaml/tree';
+import type { Standpoint } from '../../runtime/reading/values';
+import type { Pipeline } from '../pipeline';
+import { cut } from './markup';
+import { inExpression, sourceOf } from './mentions';
+import { callersOf, pathOf } from './paths';
+import { isAt, spotOf, touches } from './spot';
+import type { Asked, Said } from './topic';
+
+/** Shared text is read in several places. */
+interface Use {
+  pipeline: Pipeline;
+  draft: Draft;
+  written: Written;
+}
+
+const MOST_VALUES = 5;
+const MOST_FIELDS = 8;
+const LONGEST_VALUE = 500;
+const LONGEST_SHORT_VALUE = 80;
+
+export function aboutExpression(asked: Asked): Said | undefined {
+  const { document, offset, markup } = asked;
+  const uses = document.pipelines.flatMap((pipeline) =>
+    pipeline.model.drafts.flatMap((draft) =>
+      draft.expressions
+        .filter(({ node, report }) => isAt(spotOf(report.source, node), document.file, offset))
+        .filter((written) => touches(wholeOf(written), offset))
+        .map((written) => ({ pipeline, draft, written })),
+    ),
+  );
+  const written = uses[0]?.written;
+  if (!written) return undefined;
+  const source = sourceOf(written);
+  const whole = partsOf(source, written.names);
+  const part = whole.parts.find((each) => touches(inExpression(written, each), offset));
+  const heading = (text: string, type: Type): string =>
+    `${markup.code(text)}: ${markup.text(describe(type))}`;
+  const paragraphs: string[] = [];
+  const path = part && source.slice(part.path.start, part.path.end);
+  if (part && path && path !== source && (whole.sound || part.type.kind !== 'dyn')) {
+    // Without the loop around it, a bound name would mean nothing, or something else.
+    const free = !whole.parts.some(({ bound, start }) => bound && touches(part.path, start));
+    paragraphs.push(
+      heading(path, part.type),
+      ...(free ? values(partsOf(path, written.names), uses, asked) : []),
+    );
+  }
+  if (whole.sound) paragraphs.push(heading(source, whole.type), ...values(whole, uses, asked));
+  return paragraphs.length > 0
+    ? { at: part ? inExpression(written, part) : wholeOf(written), paragraphs }
+    : undefined;
+}
+
+function wholeOf(written: Written): ReturnType<typeof inExpression> {
+  return inExpression(written, { start: 0, end: written.body.end - written.body.start });
+}
+
+function values({ expression, sound }: Parts, uses: Use[], { markup, runOf }: Asked): string[] {
+  const pipeline = sound ? uses.find((use) => runOf(use.pipeline))?.pipeline : undefined;
+  const run = pipeline && runOf(pipeline);
+  if (!run) return [];
+  const own = uses.filter((use) => use.pipeline === pipeline);
+  const found = own
+    .slice(0, MOST_VALUES)
+    .map((use) => run.valuesOf(expression, standpointOf(use), MOST_VALUES));
+  const seen = found.flatMap((each) => each.seen);
+  const more = found.reduce((sum, each) => sum + each.more, Math.max(0, own.length - MOST_VALUES));
+  const lead = `In run ${markup.text(run.summary.id)}`;
+  const [first] = seen;
+  if (!first) return [`${lead} it has no value.`];
+  const short = JSON.stringify(first.value);
+  if (more === 0 && seen.every(({ value }) => JSON.stringify(value) === short)) {
+    // One line of Markdown would fold the spaces in a text.
+    const fits = short.length <= LONGEST_SHORT_VALUE && !/\s\s/.test(short);
+    return fits ? [`${lead}: ${markup.code(short)}`] : [`${lead}:`, markup.block(show(first.value))];
+  }
+  const left = more + Math.max(0, seen.length - MOST_VALUES);
+  const lines = seen
+    .slice(0, MOST_VALUES)
+    .map(
+      ({ stage, value }) =>
+        `- ${markup.text(stage ?? '')}: ${markup.code(cut(JSON.stringify(value), LONGEST_SHORT_VALUE))}`,
+    );
+  return [`${lead}:`, [...lines, ...(left > 0 ? [`- and ${left} more`] : [])].join('\n')];
+}
+
+function show(value: Json): string {
+  return cut(typeof value === 'string' ? value : JSON.stringify(value), LONGEST_VALUE);
+}
+
+function standpointOf({ pipeline, draft, written: { stage, list, node, report } }: Use): Standpoint {
+  const caller = callersOf(pipeline).get(draft) ?? null;
+  if (!stage) return { stage: caller, sees: 'inside', ofInstances: true };
+  const items = child(stage.node, 'for-each');
+  return {
+    stage: pathOf(stage, caller),
+    sees: list === stage.inside ? 'result' : 'own',
+    ofInstances: !(items && report === draft.report && touches(items, node.start)),
+  };
+}
+
+function describe(type: Type): string {
+  const some = (words: string[]): string =>
+    words.slice(0, MOST_FIELDS).join(', ') + (words.length > MOST_FIELDS ? ', …' : '');
+  if ('options' in type && type.options)
+    return `${nameOf(type)}, one of ${some(type.options.map((option) => JSON.stringify(option)))}`;
+  if (type.kind === 'list' && type.element.kind !== 'dyn') return `a list, each ${describe(type.element)}`;
+  const names = type.kind === 'members' ? [...type.names()] : [];
+  return names.length > 0 ? `an object with ${some(names)}` : nameOf(type);
+}

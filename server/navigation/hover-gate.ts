@@ -1,0 +1,122 @@
+// What a criterion says, and how it fared in the latest run.
+import { parseEars } from '../../compiler/ears/parse';
+import { child, items } from '../../compiler/yaml/tree';
+import type { Reading } from '../../runtime/reading/detail';
+import { outlineOf } from '../outline';
+import type { Pipeline } from '../pipeline';
+import { verdictLabel } from '../runs/labels';
+import { gravest, type Result, resultsOf } from '../runs/results';
+import { cut, type Markup } from './markup';
+import { callersOf, pathOf } from './paths';
+import { sentencesOf } from './places';
+import { refsAt } from './references';
+import { requirementAt, requirementsOf } from './refs';
+import { fileIn, touches } from './spot';
+import type { Asked, Said } from './topic';
+
+const MOST_SENTENCES = 10;
+const LAST_LINES = 15;
+const LONGEST_OUTPUT_LINE = 200;
+
+const PATTERNS = {
+  ubiquitous: 'Ubiquitous requirement',
+  event: 'Event-driven requirement',
+  state: 'State-driven requirement',
+  optional: 'Optional-feature requirement',
+  unwanted: 'Unwanted-behaviour requirement',
+  complex: 'Complex requirement',
+};
+
+const ROLES = {
+  scope: 'Scope',
+  where: 'Feature',
+  while: 'Precondition',
+  when: 'Trigger',
+  if: 'Trigger',
+  system: 'System',
+  response: 'Response',
+};
+
+export function aboutRef({ document, offset, markup }: Asked): Said | undefined {
+  const [ref] = refsAt(document, offset);
+  const named = ref ? requirementsOf(ref) : [];
+  if (!ref || named.length === 0) return undefined;
+  const left = named.length - MOST_SENTENCES;
+  return {
+    at: ref,
+    paragraphs: [
+      ...named
+        .slice(0, MOST_SENTENCES)
+        .map(({ id, text }) => `${markup.strong(markup.text(id))} ${markup.text(text)}`),
+      `${left > 0 ? `And ${left} more in` : 'From'} ${markup.code(ref.spec.pinned.file)}`,
+    ],
+  };
+}
+
+export function aboutSentence({ document: { yaml, spec }, offset, markup }: Asked): Said | undefined {
+  const requirement = spec && requirementAt(spec, offset);
+  const written =
+    requirement ?? (yaml && sentencesOf(yaml).find((node) => node.text && touches(node, offset)));
+  if (!written) return undefined;
+  const sentence = parseEars(written.text);
+  const id = requirement && `${markup.strong(markup.text(requirement.id))} · `;
+  const at = touches(written, offset) ? { at: written } : {};
+  if (!('clauses' in sentence)) return id ? { ...at, paragraphs: [`${id}In no EARS pattern`] } : undefined;
+  const pattern = sentence.kind === 'scenario' ? 'Given, when, then scenario' : PATTERNS[sentence.pattern];
+  const clauses = sentence.clauses.map(
+    ({ role, start, end }) => `- ${ROLES[role]}: ${markup.text(written.text.slice(start, end))}`,
+  );
+  return { ...at, paragraphs: [`${id ?? ''}${markup.strong(pattern)}`, clauses.join('\n')] };
+}
+
+export function aboutVerdict(asked: Asked): Said | undefined {
+  for (const pipeline of asked.document.pipelines) {
+    const run = asked.runOf(pipeline);
+    const said = run && describe(resultsAt(asked, pipeline, run), run, asked.markup);
+    if (said) return said;
+  }
+  return undefined;
+}
+
+function resultsAt({ document, offset }: Asked, pipeline: Pipeline, run: Reading): Result[] {
+  const { stages } = outlineOf(pipeline);
+  if (document.spec) {
+    const { id, text } = requirementAt(document.spec, offset) ?? {};
+    const all = id ? [...stages.values()].flatMap((stage) => resultsOf(run, stage).flat()) : [];
+    return all.filter((result) => result.ref?.id === id && result.text === text);
+  }
+  const results = [...callersOf(pipeline)]
+    .filter(([{ report }]) => fileIn(report.source) === document.file)
+    .flatMap(([draft, caller]) =>
+      draft.stages.flatMap(({ declaration, node }) => {
+        const index = items(child(node, 'gate')).findIndex((criterion) => touches(criterion, offset));
+        const stage = index < 0 ? undefined : stages.get(pathOf(declaration, caller));
+        return (stage && resultsOf(run, stage)[index]) ?? [];
+      }),
+    );
+  // On one of several refs, only that one's verdict is meant.
+  const ids = new Set(refsAt(document, offset).flatMap((ref) => requirementsOf(ref).map(({ id }) => id)));
+  return ids.size > 0 ? results.filter(({ ref }) => ref && ids.has(ref.id)) : results;
+}
+
+function describe(results: Result[], run: Reading, markup: Markup): Said | undefined {
+  const worst = gravest(results);
+  const label = verdictLabel(results.map((result) => ({ ...result, message: null })));
+  if (!worst || !label) return undefined;
+  const shown = (text: string): string => markup.text(run.withoutSeals(text));
+  const lines = run
+    .withoutSeals(worst.output ?? '')
+    .trimEnd()
+    .split('\n');
+  const output = lines.slice(-LAST_LINES).map((line) => cut(line, LONGEST_OUTPUT_LINE));
+  const single = results.length === 1 || worst.verdict !== 'passed';
+  const subject = single ? `, at ${markup.code(run.withoutSeals(worst.stage))}` : '';
+  return {
+    paragraphs: [
+      `${markup.strong(shown(label))} in run ${shown(run.summary.id)}${subject}`,
+      single && worst.message !== null && shown(worst.message),
+      output.join('') !== '' &&
+        markup.block([...(lines.length > LAST_LINES ? ['…'] : []), ...output].join('\n')),
+    ],
+  };
+}

@@ -1,0 +1,69 @@
+// How a hover is written. A user's text goes in only through `text`, `code` and `block`, so it stays text.
+import { stripVTControlCharacters } from 'node:util';
+import { MarkupKind } from 'vscode-languageserver';
+
+export interface Markup {
+  kind: MarkupKind;
+  /** On one line. */
+  text(text: string): string;
+  code(text: string): string;
+  block(text: string): string;
+  /** Of what is already written in this markup. */
+  strong(written: string): string;
+  /** Pawl's own Markdown, which has only `code`. */
+  docs(markdown: string): string;
+  /** Between two topics. */
+  rule: string;
+}
+
+const LONGEST_LINE = 600;
+
+export const PLAIN: Markup = {
+  kind: MarkupKind.PlainText,
+  text: oneLine,
+  code: oneLine,
+  block: (text) => printable(text).replace(/^/gm, '  '),
+  strong: (written) => written,
+  docs: (markdown) => markdown.replaceAll('`', '"'),
+  rule: '\n\n',
+};
+
+export const MARKDOWN: Markup = {
+  kind: MarkupKind.Markdown,
+  // Terminal editors show each backslash, so a full stop or a hyphen gets one only where it could start a list or a link.
+  text: (text) =>
+    oneLine(text).replace(/[\\`*_[\]<>&~|#$@]|:(?=\S)|(?<=^\d{1,9})[.)]|(?<=www)\.|^[-+=]/gi, '\\$&'),
+  code(text) {
+    const line = oneLine(text);
+    const fence = fenceFor(line, 1);
+    return line.includes('`') || line === '' ? `${fence} ${line} ${fence}` : `${fence}${line}${fence}`;
+  },
+  block(text) {
+    const lines = printable(text);
+    const fence = fenceFor(lines, 3);
+    return `${fence}text\n${lines}\n${fence}`;
+  },
+  strong: (written) => `**${written}**`,
+  docs: (markdown) => markdown,
+  rule: '\n\n---\n\n',
+};
+
+/** Never between the halves of an emoji. */
+export function cut(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most).replace(/[\ud800-\udbff]$/, '')}…` : text;
+}
+
+function oneLine(text: string): string {
+  return cut(printable(text).replace(/\s+/g, ' ').trim(), LONGEST_LINE);
+}
+
+function printable(text: string): string {
+  return stripVTControlCharacters(text)
+    .replace(/\r\n?/g, '\n')
+    .replace(/[^\P{Cc}\n\t]/gu, '');
+}
+
+function fenceFor(text: string, shortest: number): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  return '`'.repeat(Math.max(shortest, longest + 1));
+}

@@ -1,0 +1,113 @@
+// Every place where a pipeline names a stage, an input, an output or an agent, and what it names there.
+import type { Declaration, Draft, Written } from '../../compiler/draft';
+import { findStage } from '../../compiler/emit/context';
+import { type Part, partsOf } from '../../compiler/expressions/parts';
+import type { Source, Span } from '../../compiler/source';
+import { locate } from '../../compiler/yaml/locate';
+import { child, entries, entry, type Node, type Scalar, scalar, scalars } from '../../compiler/yaml/tree';
+import { once, type Pipeline } from '../pipeline';
+import { type Spot, spotOf } from './spot';
+import { writtenOutputs } from './written-outputs';
+
+export type Kind = 'stage' | 'input' | 'output' | 'agent';
+
+/** Its spot is the name where it is declared. */
+export interface Named extends Spot {
+  kind: Kind;
+  name: string;
+  node: Node;
+  /** The names that are declared beside it. */
+  beside: { has(name: string): boolean };
+}
+
+export interface Mention extends Spot {
+  named: Named;
+  /** It is in the script that writes the output. */
+  writes?: true;
+}
+
+/** A file that is used several times is gone through once. */
+export const mentionsOf: (pipeline: Pipeline) => Mention[] = once(({ model }) =>
+  [...new Map(model.drafts.map((draft) => [draft.report, draft])).values()].flatMap(mentionsIn),
+);
+
+function mentionsIn(draft: Draft): Mention[] {
+  const { node: top, report, stages, expressions } = draft;
+  const { source } = report;
+  const mentions: Mention[] = [];
+  const add = (at: Scalar | undefined, named: Named | undefined): void => {
+    if (at && named) mentions.push({ ...textOf(source, at), named });
+  };
+  const agent = (at: Scalar | undefined): void => add(at, at && keyIn(top, 'agent', at.text, source));
+
+  for (const kind of ['input', 'output', 'agent'] as const)
+    for (const { key } of entries(child(top, `${kind}s`))) add(key, keyIn(top, kind, key.text, source));
+  agent(scalar(child(top, 'defaults'), 'agent'));
+  for (const { declaration, node, criteria } of stages) {
+    const { id, list, used } = declaration;
+    add(id, stageOf(declaration, source));
+    for (const at of scalars(child(node, 'needs'))) add(at, stageOf(list.byId.get(at.text), source));
+    for (const { key } of entries(child(node, 'outputs'))) add(key, outputOf(declaration, key.text, source));
+    for (const { key } of entries(child(node, 'with')))
+      add(key, used && keyIn(used.root, 'input', key.text, used.report.source));
+    agent(scalar(node, 'agent'));
+    for (const criterion of criteria) agent(scalar(criterion.node, 'judge'));
+    for (const script of [...scalars(child(node, 'run')), ...scalars(child(node, 'probe'))]) {
+      for (const { name, ...at } of writtenOutputs(script.text)) {
+        const named = outputOf(declaration, name, source);
+        if (named) mentions.push({ ...spotOf(source, locate(source, script, at)), named, writes: true });
+      }
+    }
+  }
+  for (const written of expressions) {
+    for (const part of partsOf(sourceOf(written), written.names).parts) {
+      const named = namedBy(part, written, draft);
+      if (named) mentions.push({ ...inExpression(written, part), named });
+    }
+  }
+  return mentions;
+}
+
+export function sourceOf({ node, body }: Written): string {
+  return node.text.slice(body.start, body.end);
+}
+
+/** Where a part of an expression stands in its file. */
+export function inExpression({ node, body, report: { source } }: Written, { start, end }: Span): Spot {
+  return spotOf(source, locate(source, node, { start: body.start + start, end: body.start + end }));
+}
+
+export function namedBy({ of, name }: Part, { list, stage }: Written, draft: Draft): Named | undefined {
+  const { source } = draft.report;
+  if (of?.noun === 'input') return keyIn(draft.node, 'input', name, source);
+  if (of?.noun === 'stage') return stageOf(findStage(list, name), source);
+  if (of?.noun !== 'output') return undefined;
+  const id = (of.about ?? of.takenFrom)?.stage ?? of.instanceOf;
+  return outputOf(id === undefined ? stage : findStage(list, id), name, source);
+}
+
+function stageOf(stage: Declaration | undefined, source: Source): Named | undefined {
+  if (!stage?.id) return undefined;
+  const { id, node, list } = stage;
+  return { ...textOf(source, id), kind: 'stage', name: id.text, node, beside: list.byId };
+}
+
+/** A stage with `uses` has that file's outputs, even those that it declares again. */
+function outputOf(stage: Declaration | undefined, name: string, source: Source): Named | undefined {
+  const used = stage?.used;
+  return used
+    ? keyIn(used.root, 'output', name, used.report.source)
+    : keyIn(stage?.node, 'output', name, source);
+}
+
+function keyIn(holder: Node | undefined, kind: Kind, name: string, source: Source): Named | undefined {
+  const all = child(holder, `${kind}s`);
+  const found = entry(all, name);
+  if (!found || all?.kind !== 'mapping') return undefined;
+  return { ...textOf(source, found.key), kind, name, node: found.value, beside: all.entries };
+}
+
+/** Without its quotes. */
+export function textOf(source: Source, node: Scalar): Spot {
+  return spotOf(source, locate(source, node, { start: 0, end: node.text.trimEnd().length }));
+}

@@ -1,0 +1,55 @@
+// Each value of a file with what the schema says of it, as far as that can be made out even of a file with errors.
+import type { PipelineFile } from '../../compiler/files';
+import { itemSchema, PIPELINE, type Schema, valueSchema } from '../../compiler/shape/schema';
+import type { Node, Scalar } from '../../compiler/yaml/tree';
+
+export interface Place {
+  /** An item of a list has the list's key. */
+  key: Scalar;
+  node: Node;
+  isItem: boolean;
+  /** That of the mapping that has the key. It is empty inside free data. */
+  holder: Schema;
+}
+
+const FREE: Schema = {};
+
+const known = new WeakMap<PipelineFile, Place[]>();
+
+/** What an anchor holds is met where its aliases stand, since only there does it have a meaning. */
+export function placesOf(file: PipelineFile): Place[] {
+  const places = known.get(file) ?? [];
+  if (known.has(file)) return places;
+  known.set(file, places);
+  const seen = new Map<Schema, Set<Node>>();
+
+  function visit(node: Node, schema: Schema, place?: Place): void {
+    if (place) places.push(place);
+    if (node.kind === 'scalar' || seen.get(schema)?.has(node)) return;
+    seen.set(schema, (seen.get(schema) ?? new Set<Node>()).add(node));
+    if (node.kind === 'list' && place) {
+      for (const item of node.items)
+        visit(item, itemSchema(schema) ?? FREE, { ...place, node: item, isItem: true });
+    } else if (node.kind === 'mapping') {
+      for (const { key, value } of node.entries.values()) {
+        if (schema === PIPELINE && key.text.startsWith('x-')) continue;
+        visit(value, valueSchema(schema, key.text) ?? FREE, {
+          key,
+          node: value,
+          isItem: false,
+          holder: schema,
+        });
+      }
+    }
+  }
+
+  if (file.root) visit(file.root, PIPELINE);
+  return places;
+}
+
+/** The `require` of each criterion. */
+export function sentencesOf(file: PipelineFile): Scalar[] {
+  return placesOf(file).flatMap(({ key, node, holder }) =>
+    key.text === 'require' && holder.title === 'criterion' && node.kind === 'scalar' ? [node] : [],
+  );
+}

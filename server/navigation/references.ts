@@ -1,0 +1,125 @@
+// Definitions, references, highlights and links.
+import {
+  type DocumentHighlight,
+  DocumentHighlightKind,
+  type DocumentLink,
+  type Location,
+  type Position,
+} from 'vscode-languageserver';
+import { namedBy } from '../../compiler/refs';
+import type { Pipeline } from '../pipeline';
+import { type Mention, mentionsOf, textOf } from './mentions';
+import { linksOf, type Ref, refsOf, requirementAt, requirementsOf } from './refs';
+import {
+  type Document,
+  distinct,
+  documentAt,
+  fileIn,
+  isAt,
+  keyOf,
+  locationOf,
+  offsetOf,
+  type Project,
+  rangeOf,
+  type Spot,
+  spotOf,
+} from './spot';
+
+/** Text that an anchor or a prompt's file shares may name one thing in each place where it is used. */
+export function mentionsAt({ file, pipelines }: Document, offset: number): Mention[] {
+  return pipelines.flatMap(mentionsOf).filter((mention) => isAt(mention, file, offset));
+}
+
+export function refsAt({ file, pipelines }: Document, offset: number): Ref[] {
+  return pipelines.flatMap(refsOf).filter((ref) => isAt(ref, file, offset));
+}
+
+/** Every pipeline that is compiled from a file of these. */
+export function pipelinesWith(project: Project, spots: Spot[]): Pipeline[] {
+  const files = new Set(spots.map(({ source }) => fileIn(source)));
+  return [...new Set([...files].flatMap((file) => project.concerning(project.uriOf(file))))];
+}
+
+export function definition(project: Project, uri: string, position: Position): Location[] | null {
+  const document = documentAt(project, uri);
+  if (!document) return null;
+  const offset = offsetOf(document.source, position);
+  const links = document.pipelines.flatMap(linksOf).filter((link) => isAt(link, document.file, offset));
+  const targets = [
+    ...mentionsAt(document, offset).map(({ named }) => named),
+    ...refsAt(document, offset).flatMap((ref) =>
+      requirementsOf(ref).map((each) => spotOf(ref.spec.report.source, each)),
+    ),
+    ...links.map(({ target }) => spotOf(target, { start: 0, end: 0 })),
+  ];
+  return targets.length > 0 ? distinct(targets).map((spot) => locationOf(project, spot)) : null;
+}
+
+export function references(
+  project: Project,
+  uri: string,
+  position: Position,
+  withDeclaration: boolean,
+): Location[] | null {
+  const document = documentAt(project, uri);
+  const { declarations = [], uses = [] } = document ? usesAt(project, document, position) : {};
+  if (declarations.length === 0) return null;
+  return distinct(withDeclaration ? [...declarations, ...uses] : uses).map((spot) =>
+    locationOf(project, spot),
+  );
+}
+
+export function highlights(project: Project, uri: string, position: Position): DocumentHighlight[] | null {
+  const document = documentAt(project, uri);
+  if (!document || (document.spec && !document.isPrompt)) return null;
+  const { declarations, uses } = usesAt(project, document, position);
+  const marked = (spots: Spot[], kind: DocumentHighlightKind): DocumentHighlight[] =>
+    distinct(spots.filter(({ source }) => fileIn(source) === document.file)).map((spot) => ({
+      range: rangeOf(spot),
+      kind,
+    }));
+  const all = [
+    ...marked(declarations, DocumentHighlightKind.Write),
+    ...marked(uses, DocumentHighlightKind.Read),
+  ];
+  return all.length > 0 ? all : null;
+}
+
+export function links(project: Project, uri: string): DocumentLink[] | null {
+  const document = documentAt(project, uri);
+  if (!document?.yaml) return null;
+  const own = document.pipelines.flatMap(linksOf).filter(({ source }) => fileIn(source) === document.file);
+  // Of two for one path, `distinct` keeps the later, and the document's own pipeline should decide.
+  return distinct(own.reverse()).map((link) => ({
+    range: rangeOf(textOf(link.source, link)),
+    target: project.uriOf(fileIn(link.target)),
+  }));
+}
+
+function usesAt(
+  project: Project,
+  document: Document,
+  position: Position,
+): { declarations: Spot[]; uses: Spot[] } {
+  const offset = offsetOf(document.source, position);
+  const named = mentionsAt(document, offset).map((mention) => mention.named);
+  if (named.length > 0) {
+    const keys = new Set(named.map(keyOf));
+    const mentions = pipelinesWith(project, named).flatMap(mentionsOf);
+    const uses = mentions.filter((each) => keys.has(keyOf(each.named)) && !keys.has(keyOf(each)));
+    return { declarations: named, uses };
+  }
+  const here = document.spec && requirementAt(document.spec, offset);
+  const criteria = here
+    ? [{ ...here, source: document.source }]
+    : refsAt(document, offset).flatMap((ref) =>
+        requirementsOf(ref).map((each) => ({ ...each, source: ref.spec.report.source })),
+      );
+  const keys = new Set(criteria.map(({ id, source }) => `${id} ${fileIn(source)}`));
+  const uses = pipelinesWith(project, criteria)
+    .flatMap(refsOf)
+    .filter(({ text, spec }) =>
+      namedBy(text, spec.pinned).some(({ id }) => keys.has(`${id} ${fileIn(spec.report.source)}`)),
+    );
+  return { declarations: criteria, uses: uses.map((ref) => textOf(ref.source, ref)) };
+}

@@ -1,0 +1,80 @@
+// Each `ref` with the criteria that it names, and each path with the file that it names.
+import type { Declaration } from '../../compiler/draft';
+import { namedBy } from '../../compiler/refs';
+import type { Source } from '../../compiler/source';
+import type { RequirementsFile } from '../../compiler/specs/file';
+import type { Requirement } from '../../compiler/specs/requirements';
+import { child, type Scalar, scalar, scalars } from '../../compiler/yaml/tree';
+import { once, type Pipeline } from '../pipeline';
+
+export interface Ref extends Scalar {
+  source: Source;
+  spec: RequirementsFile;
+}
+
+export interface Link extends Scalar {
+  source: Source;
+  target: Source;
+}
+
+interface Found {
+  refs: Ref[];
+  links: Link[];
+  specs: Set<RequirementsFile>;
+}
+
+const find: (pipeline: Pipeline) => Found = once(({ model }) => {
+  const found: Found = { refs: [], links: [], specs: new Set(model.specs) };
+  const link = (at: Scalar | undefined, source: Source, file?: { report: { source: Source } }): void => {
+    if (at && file) found.links.push({ ...at, source, target: file.report.source });
+  };
+  for (const { root, report, used, prompts, requirements } of model.files) {
+    link(scalar(root, 'requirements'), report.source, requirements);
+    for (const { file, at } of [...used.values(), ...prompts.values()])
+      for (const path of at) link(path, report.source, file);
+  }
+  for (const { stages, report, requirements } of model.drafts) {
+    const { source } = report;
+    const specs = new Map<Declaration | undefined, RequirementsFile | undefined>([[undefined, requirements]]);
+    for (const { declaration, node, stage, criteria } of stages) {
+      const [path, more] = stage.requirements ?? [];
+      const own = typeof path === 'string' && !more ? model.files[0]?.peek(path) : undefined;
+      if (own?.found) link(scalar(node, 'requirements'), source, own);
+      const spec = stage.requirements ? own : specs.get(declaration.list.owner);
+      specs.set(declaration, spec);
+      if (!spec || spec.problem) continue;
+      found.specs.add(spec);
+      for (const name of criteria.flatMap((criterion) => scalars(child(criterion.node, 'ref'))))
+        found.refs.push({ ...name, source, spec });
+    }
+  }
+  return found;
+});
+
+export function refsOf(pipeline: Pipeline): Ref[] {
+  return find(pipeline).refs;
+}
+
+/** To files that are there. */
+export function linksOf(pipeline: Pipeline): Link[] {
+  return find(pipeline).links;
+}
+
+/** Its own, those of the files that it uses, and those that its stages name outright. */
+export function specsOf(pipeline: Pipeline): RequirementsFile[] {
+  return [...find(pipeline).specs];
+}
+
+export function requirementsOf({ text, spec }: Ref): Requirement[] {
+  const ids = new Set(namedBy(text, spec.pinned).map(({ id }) => id));
+  return spec.written.filter(({ id }) => ids.has(id));
+}
+
+/** The criterion on the line of an offset, so that its number or label counts too. */
+export function requirementAt(
+  { written, report }: RequirementsFile,
+  offset: number,
+): Requirement | undefined {
+  const line = report.source.lineAt(offset);
+  return written.findLast(({ start, end }) => start <= line.end && line.start <= end);
+}

@@ -1,0 +1,82 @@
+// Tries a new name on copies of the files, since only the compiler knows all that a name can do.
+import { basename, resolve } from 'node:path';
+import type { Diagnostic } from '../../compiler/diagnostic';
+import { quote } from '../../compiler/wording';
+import { analyse, type Pipeline } from '../pipeline';
+import { mentionsOf } from './mentions';
+import { placesOf } from './places';
+import { fileIn, keyOf, type Spot, spotOf } from './spot';
+
+/** The keys under which a whole value is a name, or is only shown to people. */
+const HARMLESS = ['id', 'needs', 'agent', 'judge', 'name', 'description'];
+
+/** Why the name cannot be written at these spots, which are in order, if it cannot. */
+export function harmOf(name: string, spots: Spot[], pipelines: Pipeline[]): string | undefined {
+  const byFile = new Map<string, Spot[]>();
+  for (const spot of spots)
+    if (!byFile.get(fileIn(spot.source))?.push(spot)) byFile.set(fileIn(spot.source), [spot]);
+  const texts = new Map([...byFile].map(([file, own]) => [file, rewritten(own, name)]));
+  for (const before of pipelines) {
+    const read: Pipeline['read'] = (path) => texts.get(path) ?? texts.get(resolve(path)) ?? before.read(path);
+    const after = analyse(before.uri, before.file, read);
+    const harm = aliased(before, spots) ?? captured(name, before, after) ?? broken(name, before, after);
+    if (harm) return harm;
+  }
+  return undefined;
+}
+
+export function lineOf(spot: Spot): string {
+  return `line ${spot.source.range(spot).line} of ${basename(spot.source.file)}`;
+}
+
+function rewritten(spots: Spot[], name: string): string {
+  const text = spots[0]?.source.text ?? '';
+  const pieces = spots.map(({ start }, index) => text.slice(spots[index - 1]?.end ?? 0, start) + name);
+  return pieces.join('') + text.slice(spots.at(-1)?.end);
+}
+
+/** As in `id: &name build` with `cwd: *name`. */
+function aliased({ model }: Pipeline, spots: Spot[]): string | undefined {
+  const old = spots[0]?.source.slice(spots[0]);
+  for (const file of model.files) {
+    const { source } = file.report;
+    const own = spots.filter((spot) => fileIn(spot.source) === fileIn(source));
+    const other = placesOf(file).find(
+      ({ key, node }) =>
+        node.kind === 'scalar' &&
+        node.text === old &&
+        !HARMLESS.includes(key.text) &&
+        own.some(({ start }) => node.start <= start && start < node.end),
+    );
+    if (other)
+      return `An alias also makes this name the value of ${quote(other.key.text)} on ${lineOf(spotOf(source, other.key))}. Write that value out first.`;
+  }
+  return undefined;
+}
+
+/** Mentions keep their order, so each must still name the declaration of the same rank. */
+function captured(name: string, before: Pipeline, after: Pipeline): string | undefined {
+  const [old, now] = [mentionsOf(before), mentionsOf(after)];
+  // With more or fewer of them, one was an error or has become one.
+  if (old.length !== now.length) return undefined;
+  const [oldRanks, newRanks] = [old, now].map((all) => new Map(all.map((each, rank) => [keyOf(each), rank])));
+  for (const [rank, mention] of old.entries()) {
+    const { named } = now[rank] ?? mention;
+    if (oldRanks?.get(keyOf(mention.named)) === newRanks?.get(keyOf(named))) continue;
+    const reason = named.kind === 'stage' ? ', since the nearest stage wins' : '';
+    return `With that name, ${quote(name)} on ${lineOf(mention)} would mean the ${named.kind} on ${lineOf(named)}${reason}. Choose another.`;
+  }
+  return undefined;
+}
+
+/** A new name moves no line, so an error is known again by its code and its line. */
+function broken(name: string, before: Pipeline, after: Pipeline): string | undefined {
+  const stamp = ({ file, line, code }: Diagnostic): string => `${code} ${line} ${file}`;
+  const known = new Set(before.diagnostics.map(stamp));
+  const fresh = after.diagnostics.filter((each) => each.severity === 'error' && !known.has(stamp(each)));
+  const first = fresh.find(({ code }) => code !== 'bad-uses' && code !== 'bad-prompt-file') ?? fresh[0];
+  return (
+    first &&
+    `The name ${quote(name)} would break line ${first.line} of ${basename(first.file)}: ${first.message}`
+  );
+}

@@ -1,0 +1,102 @@
+// Gives a stage, an input, an output or an agent a new name, in every file that names it.
+import type { Position, Range, TextEdit } from 'vscode-languageserver';
+import type { Result } from '../../compiler/result';
+import { resolve as resolveSchema } from '../../compiler/shape/schema';
+import { badText } from '../../compiler/shape/values';
+import { quote } from '../../compiler/wording';
+import { child } from '../../compiler/yaml/tree';
+import type { Pipeline } from '../pipeline';
+import { type Kind, type Mention, mentionsOf } from './mentions';
+import { mentionsAt, pipelinesWith } from './references';
+import { harmOf, lineOf } from './rehearsal';
+import { distinct, documentAt, fileIn, keyOf, offsetOf, type Project, rangeOf } from './spot';
+
+export interface Renaming {
+  changes: Record<string, TextEdit[]>;
+  /** What is left for the person to do. */
+  note: string | undefined;
+}
+
+const SPELLINGS: Record<Kind, string> = { stage: 'id', input: 'name', output: 'name', agent: 'label' };
+
+/** Null where there is nothing to rename. */
+export function prepareRename(
+  project: Project,
+  uri: string,
+  position: Position,
+): { range: Range; placeholder: string } | null {
+  const found = mentionAt(project, uri, position);
+  return found ? { range: rangeOf(found), placeholder: found.named.name } : null;
+}
+
+export function rename(
+  project: Project,
+  uri: string,
+  position: Position,
+  name: string,
+): Result<Renaming> | null {
+  const found = mentionAt(project, uri, position);
+  if (!found) return null;
+  if (name === found.named.name) return { ok: true, value: { changes: {}, note: undefined } };
+  const { mentions, pipelines } = boundTo(project, found);
+  const spots = distinct(mentions);
+  const message = faultOf(name, mentions) ?? harmOf(name, spots, pipelines);
+  if (message) return { ok: false, message };
+  const changes: Renaming['changes'] = {};
+  for (const spot of spots) {
+    const target = project.uriOf(fileIn(spot.source));
+    changes[target] ??= [];
+    changes[target].push({ range: rangeOf(spot), newText: name });
+  }
+  return { ok: true, value: { changes, note: noteOn(name, mentions, pipelines) } };
+}
+
+function mentionAt(project: Project, uri: string, position: Position): Mention | undefined {
+  const document = documentAt(project, uri);
+  return document && mentionsAt(document, offsetOf(document.source, position))[0];
+}
+
+/** All that must change together. Where shared text names two things, both take the new name. */
+function boundTo(project: Project, first: Mention): { mentions: Mention[]; pipelines: Pipeline[] } {
+  let mentions = [first];
+  let keys = new Set<string>();
+  let pipelines: Pipeline[] = [];
+  for (;;) {
+    const spots = mentions.flatMap((mention) => [mention, mention.named]);
+    const grown = new Set(spots.map(keyOf));
+    if (grown.size === keys.size) return { mentions, pipelines };
+    keys = grown;
+    pipelines = pipelinesWith(project, spots);
+    mentions = pipelines
+      .flatMap(mentionsOf)
+      .filter((each) => grown.has(keyOf(each)) || grown.has(keyOf(each.named)));
+  }
+}
+
+function faultOf(name: string, mentions: Mention[]): string | undefined {
+  for (const { named } of mentions) {
+    const spelling = resolveSchema({ $ref: `#/definitions/${SPELLINGS[named.kind]}` });
+    if (!new RegExp(spelling.pattern ?? '').test(name)) return badText(name, spelling);
+    if (named.beside.has(name))
+      return `The name ${quote(name)} is taken by another ${named.kind} beside the one on ${lineOf(named)}. Choose another.`;
+  }
+  return undefined;
+}
+
+/** A program writes its outputs by name, out of the compiler's sight. */
+function noteOn(name: string, mentions: Mention[], pipelines: Pipeline[]): string | undefined {
+  const unwritten = new Set(
+    mentions.filter(({ named }) => named.kind === 'output').map(({ named }) => named.beside),
+  );
+  for (const { named, writes } of mentions) if (writes) unwritten.delete(named.beside);
+  const stage = pipelines
+    .flatMap(({ model }) => model.drafts.flatMap(({ stages }) => stages))
+    .find(({ node }) => {
+      const outputs = child(node, 'outputs');
+      return child(node, 'run') && outputs?.kind === 'mapping' && unwritten.has(outputs.entries);
+    });
+  return (
+    stage &&
+    `The command of ${quote(stage.stage.id)} must now write its output as ${quote(name)}. Change that by hand.`
+  );
+}

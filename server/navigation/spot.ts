@@ -1,0 +1,88 @@
+// A document as navigation sees it, and the way between offsets and the editor's positions.
+import { resolve } from 'node:path';
+import type { Location, Position, Range } from 'vscode-languageserver';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import type { PipelineFile } from '../../compiler/files';
+import type { Source, Span } from '../../compiler/source';
+import type { RequirementsFile } from '../../compiler/specs/file';
+import { fileOf, type Pipeline, toRange } from '../pipeline';
+import type { Workspace } from '../workspace';
+import { specsOf } from './refs';
+
+export type Project = Pick<Workspace, 'concerning' | 'uriOf'>;
+
+/** A span of some file. */
+export interface Spot extends Span {
+  source: Source;
+}
+
+/** A pipeline, or a file that one takes a prompt or requirements from. */
+export interface Document {
+  file: string;
+  source: Source;
+  /** All that are compiled from it, its own first. */
+  pipelines: Pipeline[];
+  yaml: PipelineFile | undefined;
+  spec: RequirementsFile | undefined;
+  isPrompt: boolean;
+}
+
+/** Undefined for a file that is no concern of Pawl's. */
+export function documentAt(project: Project, uri: string): Document | undefined {
+  const file = fileOf(uri);
+  const pipelines = project.concerning(uri);
+  const isIt = ({ report }: { report: { source: Source } }): boolean => fileIn(report.source) === file;
+  const files = pipelines.flatMap(({ model }) => model.files);
+  const yaml = files.find(isIt);
+  const spec = pipelines.flatMap(specsOf).find(isIt);
+  const prompt = files.flatMap(({ prompts }) => [...prompts.values()].map((each) => each.file)).find(isIt);
+  const source = (yaml ?? spec ?? prompt)?.report.source;
+  return source && { file, source, pipelines, yaml, spec, isPrompt: prompt !== undefined };
+}
+
+const files = new WeakMap<Source, string>();
+
+/** As the workspace names it. A document that is no file goes by its URI. */
+export function fileIn(source: Source): string {
+  const file =
+    files.get(source) ?? (/^[a-z][\w+.-]+:/i.test(source.file) ? source.file : resolve(source.file));
+  files.set(source, file);
+  return file;
+}
+
+/** The same for one place in every pipeline that is compiled from its file. */
+export function keyOf({ source, start }: Spot): string {
+  return `${start} ${fileIn(source)}`;
+}
+
+export function spotOf(source: Source, { start, end }: Span): Spot {
+  return { source, start, end };
+}
+
+export function offsetOf({ text }: Source, position: Position): number {
+  return TextDocument.create('', '', 0, text).offsetAt(position);
+}
+
+/** A cursor just after the last letter is still on the word. */
+export function touches({ start, end }: Span, offset: number): boolean {
+  return start <= offset && offset <= end;
+}
+
+export function isAt(spot: Spot, file: string, offset: number): boolean {
+  return touches(spot, offset) && fileIn(spot.source) === file;
+}
+
+export function rangeOf(spot: Spot): Range {
+  return toRange(spot.source.range(spot));
+}
+
+export function locationOf(project: Project, spot: Spot): Location {
+  return { uri: project.uriOf(fileIn(spot.source)), range: rangeOf(spot) };
+}
+
+/** Each place once, by file and then from the top. */
+export function distinct<T extends Spot>(spots: T[]): T[] {
+  return [...new Map(spots.map((spot) => [keyOf(spot), spot])).values()].sort(
+    (a, b) => fileIn(a.source).localeCompare(fileIn(b.source)) || a.start - b.start,
+  );
+}

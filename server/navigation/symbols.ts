@@ -1,0 +1,98 @@
+// The outline of one file: its inputs, agents and outputs, and its stages with their criteria.
+import { type DocumentSymbol, type SymbolInformation, SymbolKind } from 'vscode-languageserver';
+import { EVIDENCE } from '../../compiler/emit/gate';
+import { GROUP_KEYS, WORK } from '../../compiler/emit/work';
+import type { Source, Span } from '../../compiler/source';
+import { child, entries, entry, head, mappings, type Node, scalar, scalars } from '../../compiler/yaml/tree';
+import { PLAIN } from './markup';
+import { documentAt, type Project, rangeOf, spotOf } from './spot';
+
+const SECTIONS = { inputs: SymbolKind.Variable, agents: SymbolKind.Object, outputs: SymbolKind.Property };
+
+export function symbols(project: Project, uri: string): DocumentSymbol[] | null {
+  const { root, report } = documentAt(project, uri)?.yaml ?? {};
+  if (!report) return null;
+  const { source } = report;
+  const sections = Object.entries(SECTIONS).flatMap(([name, kind]) => {
+    const section = entry(root, name);
+    if (!section) return [];
+    const children = entries(section.value).map(({ key, value }) => {
+      const detail = value.kind === 'scalar' ? value : (scalar(value, 'type') ?? scalar(value, 'use'));
+      return symbol(source, key.text, detail?.text, kind, through(key, value), key);
+    });
+    return [
+      symbol(
+        source,
+        name,
+        '',
+        SymbolKind.Namespace,
+        through(section.key, section.value),
+        section.key,
+        children,
+      ),
+    ];
+  });
+  return [...sections, ...stagesIn(root, source, new Set())].sort(
+    (a, b) => a.range.start.line - b.range.start.line,
+  );
+}
+
+/** For an editor that takes no tree. */
+export function flatten(tree: DocumentSymbol[], uri: string, containerName = ''): SymbolInformation[] {
+  return tree.flatMap(({ name, kind, range, children = [] }) => [
+    { name, kind, location: { uri, range }, containerName },
+    ...flatten(children, uri, name),
+  ]);
+}
+
+/** A stage that aliases repeat is listed once. */
+function stagesIn(holder: Node | undefined, source: Source, seen: Set<Node>): DocumentSymbol[] {
+  return mappings(child(holder, 'stages')).flatMap((node) => {
+    if (seen.has(node)) return [];
+    seen.add(node);
+    const id = scalar(node, 'id');
+    const work = [...Object.keys(WORK), ...GROUP_KEYS].find((key) => child(node, key));
+    const criteria = mappings(child(node, 'gate')).map((each) => criterion(each, source));
+    const children = [...stagesIn(node, source, seen), ...criteria];
+    const kind = work && GROUP_KEYS.includes(work) ? SymbolKind.Module : SymbolKind.Function;
+    return [
+      symbol(source, id?.text, scalar(node, 'name')?.text ?? work, kind, node, id ?? head(node), children),
+    ];
+  });
+}
+
+function criterion(node: Node, source: Source): DocumentSymbol {
+  const words = (of: Node | undefined): string[] => scalars(of).map(({ text }) => text);
+  const evidence = Object.keys(EVIDENCE).find((key) => child(node, key));
+  const [refs, written] = [words(child(node, 'ref')), child(node, evidence ?? '')];
+  const name =
+    scalar(node, 'require')?.text ??
+    (refs.length > 0 ? `ref ${refs.join(', ')}` : words(child(written, 'run') ?? written).join(' '));
+  return symbol(source, name, evidence, SymbolKind.Boolean, node, head(node));
+}
+
+/** An alias's value stands above its key. */
+function through(key: Span, value: Span): Span {
+  return { start: key.start, end: Math.max(key.end, value.end) };
+}
+
+/** VS Code drops the whole outline for an empty name, or for a selection outside its range. */
+function symbol(
+  source: Source,
+  name: string | undefined,
+  detail: string | undefined,
+  kind: SymbolKind,
+  whole: Span,
+  selection: Span,
+  children: DocumentSymbol[] = [],
+): DocumentSymbol {
+  const inside = whole.start <= selection.start && selection.end <= whole.end;
+  return {
+    name: PLAIN.text(name ?? '') || '(unnamed)',
+    detail: PLAIN.text(detail ?? ''),
+    kind,
+    range: rangeOf(spotOf(source, whole)),
+    selectionRange: rangeOf(spotOf(source, inside ? selection : { start: whole.start, end: whole.start })),
+    children,
+  };
+}
