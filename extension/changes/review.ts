@@ -33,7 +33,8 @@ async function review(context: Context, given?: RequestTarget): Promise<void> {
   const target = given ?? (await pickTarget(context, 'pawl.review', WORDING));
   if (!target) return;
   const { run, request } = target;
-  await context.pipelines.list();
+  // A lens may know of a request a moment sooner than the list.
+  if (!stillWaiting(context, keyOf(target))) await context.pipelines.list();
   if (!stillWaiting(context, keyOf(target)))
     return notify('info', `${run.name} has moved on, and no longer waits for that approval.`);
 

@@ -1,40 +1,69 @@
 // The files of checkpoints, byte for byte, as a file system that cannot be written.
+import { createHash } from 'node:crypto';
 import * as vscode from 'vscode';
 import type { Context } from '../context';
+import type { Server } from '../server';
 
 const SCHEME = 'pawl';
+/** VS Code takes a file for binary if it has a zero among so many bytes. */
+const SNIFFED = 512;
 
-/** With no tree, it is the empty side of a file that was added or deleted. */
-export function storedUri(dir: string, tree: string | null, path: string): vscode.Uri {
+interface StoredFile {
+  dir: string;
+  /** Null for the empty side of a file that was added or deleted. */
+  tree: string | null;
+  path: string;
+  /** The editor for several files drops one that it cannot read as text, so there it is described instead. */
+  amongOthers?: boolean;
+}
+
+export function storedUri(file: StoredFile): vscode.Uri {
   // The query has the exact name. A URI's path cannot hold one that is not UTF-8.
-  const query = JSON.stringify({ dir, tree, path });
-  return vscode.Uri.from({ scheme: SCHEME, path: `/${Buffer.from(path)}`, query });
+  return vscode.Uri.from({ scheme: SCHEME, path: `/${Buffer.from(file.path)}`, query: JSON.stringify(file) });
+}
+
+function fileAt(uri: vscode.Uri): StoredFile {
+  const file: StoredFile | undefined = uri.query.startsWith('{') ? JSON.parse(uri.query) : undefined;
+  // The editor also asks after a file's folders and neighbours, with the same query.
+  if (!file || uri.path !== storedUri(file).path) throw vscode.FileSystemError.FileNotFound(uri);
+  return file;
+}
+
+async function read(server: Server, { dir, tree, path }: StoredFile): Promise<Buffer> {
+  const content = tree === null ? '' : await server.ask('pawl/file', { dir, tree, path });
+  if (content === null) throw new Error(`The checkpoint has no file ${path}.`);
+  return Buffer.from(content, 'base64');
+}
+
+async function readAsText(server: Server, file: StoredFile): Promise<Buffer> {
+  try {
+    const bytes = await read(server, file);
+    const isUtf16 = ['fffe', 'feff'].includes(bytes.toString('hex', 0, 2));
+    if (isUtf16 || !bytes.subarray(0, SNIFFED).includes(0)) return bytes;
+    const sum = createHash('sha256').update(bytes).digest('hex');
+    return Buffer.from(`(A binary file of ${bytes.length} bytes, with SHA-256 ${sum})\n`);
+  } catch (error) {
+    return Buffer.from(
+      `(Not shown from ${file.tree?.slice(0, 7)}. ${error instanceof Error ? error.message : error})\n`,
+    );
+  }
 }
 
 export function registerStoredFiles({ server }: Context): vscode.Disposable[] {
   const refuse = (uri: vscode.Uri): never => {
     throw vscode.FileSystemError.NoPermissions(uri);
   };
-  const named = (uri: vscode.Uri): { dir: string; tree: string | null; path: string } => {
-    const file = uri.query.startsWith('{') ? JSON.parse(uri.query) : undefined;
-    // The editor also asks after a file's folders and neighbours, with the same query.
-    if (!file || uri.path !== storedUri(file.dir, file.tree, file.path).path)
-      throw vscode.FileSystemError.FileNotFound(uri);
-    return file;
-  };
   const provider: vscode.FileSystemProvider = {
     // What a tree holds never changes.
     onDidChangeFile: () => new vscode.Disposable(() => {}),
     watch: () => new vscode.Disposable(() => {}),
     stat(uri) {
-      named(uri);
+      fileAt(uri);
       return { type: vscode.FileType.File, ctime: 0, mtime: 0, size: 0 };
     },
-    async readFile(uri) {
-      const { dir, tree, path } = named(uri);
-      const content = tree === null ? '' : await server.ask('pawl/file', { dir, tree, path });
-      if (content === null) throw vscode.FileSystemError.FileNotFound(uri);
-      return Buffer.from(content, 'base64');
+    readFile(uri) {
+      const file = fileAt(uri);
+      return file.amongOthers ? readAsText(server, file) : read(server, file);
     },
     readDirectory: () => [],
     createDirectory: refuse,

@@ -106,7 +106,7 @@ export class Inside {
         (one) => criterion(id, one, (one.output && logs) || source),
         ({ verdict }) => verdict === 'failed',
       ),
-      ...this.list(`${id}\nattempts`, 'Attempts', 'debug-restart', history, (one, index) =>
+      ...this.list(`${id}\nattempts`, 'Attempts', 'list-ordered', history, (one, index) =>
         attempt(`${id}\nattempt ${index}`, one, stage, logs),
       ),
     ];

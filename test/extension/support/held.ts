@@ -9,6 +9,12 @@ const ps = (field, pid) =>
 
 export const parentOf = (pid) => Number(ps('ppid', pid));
 
+/** The arguments of each `pawl logs` that follows this run. */
+export function followersOf(run) {
+  const all = execFileSync('ps', ['-A', '-ww', '-o', 'args='], { encoding: 'utf8' }).split('\n');
+  return all.filter((args) => args.includes('cli.js logs --follow') && args.endsWith(`-- ${run}`));
+}
+
 export function held() {
   const signals = folder({ hold: '' });
   const [pid, hold] = [signals.path('pid'), signals.path('hold')];

@@ -94,6 +94,20 @@ export class Window {
     if (await center.isVisible()) await center.getByRole('button', { name: /^Hide Notifications/ }).click();
   }
 
+  /** Clears the notification centre, and gives what was in it. */
+  async clearNotifications() {
+    const center = this.page.locator('.notifications-center.visible');
+    await until(
+      async () =>
+        (await center.isVisible()) || void (await this.page.locator('[id="status.notifications"]').click()),
+    );
+    const texts = await center.locator('.notification-list-item-message').allInnerTexts();
+    await center
+      .getByRole('button', { name: texts.length > 0 ? /^Clear All/ : /^Hide Notifications/ })
+      .click();
+    return texts.map(readable);
+  }
+
   async dialog(pattern, button) {
     await this.sees('.monaco-dialog-box', pattern);
     await this.page.locator('.monaco-dialog-box').getByRole('button', { name: button, exact: true }).click();
