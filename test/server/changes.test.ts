@@ -19,8 +19,8 @@ stages:
 
 describe("server: a run's changes", () => {
   const open = useServer();
-  let scratch;
-  let run;
+  let scratch = null;
+  let run = null;
   before(async () => {
     scratch = repository({ 'pipeline.yaml': PIPELINE, 'write.cjs': WRITE, 'old.txt': 'old\r\n' });
     run = (await pawl(scratch, 'run', '-i', 'size=2', '--until', 'more', '--json')).json;
