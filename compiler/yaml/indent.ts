@@ -5,19 +5,23 @@ import { quote } from '../wording';
 import { type Edit, endingOf } from './edit';
 import { parse } from './parse';
 
-const TAB_WIDTHS = [2, 4, 8];
+const TAB_WIDTHS = [2, 4, 6, 8, 10, 12, 14, 16];
+/** Each width that is tried costs a parse. */
+const LONGEST_TRIED = 32 * 1024;
 
 export function columnOf(source: Source, offset: number): number {
   return offset - source.lineAt(offset).start;
 }
 
-/** At the narrowest width that gives sound YAML. A tab after spaces may be a script's own, so only one at fault goes. */
+/** Among lines with spaces, a tab's width decides what its line belongs to, so only one width may give sound YAML. */
 export function withSpaces(source: Source, faults: Span[]): Fix | undefined {
+  if (source.text.length > LONGEST_TRIED) return undefined;
+  // A tab after spaces may be a script's own, so only one at fault goes.
   const faulty = new Set(faults.map(({ start }) => source.lineAt(start).start));
   const indents = [...source.text.matchAll(/^ *\t[ \t]*/gm)].filter(
     ({ 0: indent, index }) => indent.startsWith('\t') || faulty.has(index),
   );
-  for (const width of TAB_WIDTHS) {
+  const sound = (/^ +[^\s#]/m.test(source.text) ? TAB_WIDTHS : [2]).flatMap((width) => {
     const edits = indents.map(({ 0: indent, index: start }) => {
       return { start, end: start + indent.length, text: indent.replaceAll('\t', ' '.repeat(width)) };
     });
@@ -25,9 +29,9 @@ export function withSpaces(source: Source, faults: Span[]): Fix | undefined {
       ({ start, text }, index) => source.text.slice(edits[index - 1]?.end ?? 0, start) + text,
     );
     const mended = pieces.join('') + source.text.slice(edits.at(-1)?.end);
-    if (parse(mended).faults.length === 0) return { title: 'Indent with spaces', edits };
-  }
-  return undefined;
+    return parse(mended).faults.length === 0 ? [{ title: 'Indent with spaces', edits }] : [];
+  });
+  return sound.length === 1 ? sound[0] : undefined;
 }
 
 /** Moves a key and all under it out to a column, past whatever else is deeper than that. */

@@ -80,8 +80,7 @@ function reportTabs(faults: SyntaxFault[], report: Report): boolean {
     'tab-indent',
     { start, end: start + 1 },
     'YAML cannot be indented with tabs. Indent with spaces, here and below.',
-    // The fix is tried out, which costs a parse.
-    report.source.text.length > LONG_TEXT ? undefined : withSpaces(report.source, tabs),
+    withSpaces(report.source, tabs),
   );
   return true;
 }

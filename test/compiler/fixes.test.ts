@@ -107,6 +107,7 @@ describe('fixes', () => {
     ['an alias is like no anchor and no glob', work('cwd: *nothing')],
     ['only a shell could split the words', stage('run: [make && make test]')],
     ['the owner has the misplaced key already', work('cwd: a', 'retry:', '  attempts: 2', '  cwd: b')],
+    ['a tab could stand for several indents', `${work('retry:', '  attempts: 2')}\tdelay: 1s\n`],
     ['the key is already there', work('rnu: again')],
     ['the value would have to change too', work('continue-on-error: true')],
     ['"once" would clash with "retry"', stage('run: npm publish', 'retry: 2')],
