@@ -23,7 +23,7 @@ export interface Sighting {
 const SCOPES = { own: stageScope, result: gateScope, inside: insideScope };
 const FINISHED = ['passed', 'failed', 'skipped'];
 /** Someone is waiting, with the pointer on the expression. */
-const TIMEOUT_MS = 100;
+const TIMEOUT_MS = 500;
 
 /** Its values in the first `most` places, where it has one, and how many places are left. */
 export function valuesOf(
@@ -45,10 +45,12 @@ export function valuesOf(
           stage: withoutSeals(node.path, state),
           scope: SCOPES[sees](state, node),
         }));
-  const seen = places.flatMap((place) => {
+  const seen: Sighting[] = [];
+  for (const place of places) {
     const result = evaluate(expression, forShow(place.scope, state), TIMEOUT_MS);
-    return result.ok ? [{ stage: place.stage, value: result.value }] : [];
-  });
+    if (result.ok) seen.push({ stage: place.stage, value: result.value });
+    else if (result.message.includes('timed out')) break;
+  }
   return { seen, more: Math.max(0, entered.length - most) };
 }
 

@@ -1,5 +1,7 @@
 // Gives a stage, an input, an output or an agent a new name, in every file that names it.
+import { basename } from 'node:path';
 import type { Position, Range, TextEdit } from 'vscode-languageserver';
+import type { Diagnostic } from '../../compiler/diagnostic';
 import type { Result } from '../../compiler/result';
 import { resolve as resolveSchema } from '../../compiler/shape/schema';
 import { badText } from '../../compiler/shape/values';
@@ -9,7 +11,7 @@ import type { Pipeline } from '../pipeline';
 import { type Kind, type Mention, mentionsOf } from './mentions';
 import { mentionsAt, pipelinesWith } from './references';
 import { harmOf, lineOf } from './rehearsal';
-import { distinct, documentAt, fileIn, keyOf, offsetOf, type Project, rangeOf } from './spot';
+import { distinct, documentAt, fileIn, keyOf, offsetOf, type Project, rangeOf, type Spot } from './spot';
 
 export interface Renaming {
   changes: Record<string, TextEdit[]>;
@@ -40,7 +42,10 @@ export function rename(
   if (name === found.named.name) return { ok: true, value: { changes: {}, note: undefined } };
   const { mentions, pipelines } = boundTo(project, found);
   const spots = distinct(mentions);
-  const message = faultOf(name, mentions) ?? harmOf(name, spots, pipelines);
+  const message =
+    faultOf(name, mentions) ??
+    hidden(project, found.named.name, spots, pipelines) ??
+    harmOf(name, spots, pipelines);
   if (message) return { ok: false, message };
   const changes: Renaming['changes'] = {};
   for (const spot of spots) {
@@ -81,6 +86,34 @@ function faultOf(name: string, mentions: Mention[]): string | undefined {
       return `The name ${quote(name)} is taken by another ${named.kind} beside the one on ${lineOf(named)}. Choose another.`;
   }
   return undefined;
+}
+
+/** A mention in text that cannot be read would keep the old name. */
+function hidden(project: Project, old: string, spots: Spot[], pipelines: Pipeline[]): string | undefined {
+  const names = [...new Set(spots.map(({ source }) => basename(source.file)))];
+  // A file that is not sound YAML is not known to use any other, so its text must tell.
+  const callers = project
+    .all()
+    .flatMap(({ model }) => model.files)
+    .filter(
+      ({ shaped, report }) =>
+        !shaped &&
+        report.source.text.includes(old) &&
+        names.some((each) => report.source.text.includes(each)),
+    );
+  const unread = (found: Diagnostic, text = ''): boolean =>
+    ['expression-syntax', 'needs-quotes'].includes(found.code) &&
+    (text.split(/\r\n?|\n/)[found.line - 1] ?? '').includes(old);
+  const [first] = [
+    ...callers.flatMap(({ report }) => report.diagnostics()),
+    ...pipelines.flatMap(({ diagnostics, sources }) =>
+      diagnostics.filter((each) => unread(each, sources.get(each.file))),
+    ),
+  ];
+  return (
+    first &&
+    `An error on line ${first.line} of ${basename(first.file)} may hide a use of ${quote(old)}. Mend that first.`
+  );
 }
 
 /** A program writes its outputs by name, out of the compiler's sight. */

@@ -9,7 +9,7 @@ import { fileOf, type Pipeline, toRange } from '../pipeline';
 import type { Workspace } from '../workspace';
 import { specsOf } from './refs';
 
-export type Project = Pick<Workspace, 'concerning' | 'uriOf'>;
+export type Project = Pick<Workspace, 'all' | 'concerning' | 'uriOf'>;
 
 /** A span of some file. */
 export interface Spot extends Span {

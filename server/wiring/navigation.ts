@@ -1,5 +1,12 @@
 // Hover, definitions, references, rename, links, the outline, colours and quick fixes.
-import { CodeActionKind, LSPErrorCodes, ResponseError, type ServerCapabilities } from 'vscode-languageserver';
+import {
+  CodeActionKind,
+  LSPErrorCodes,
+  MessageType,
+  ResponseError,
+  type ServerCapabilities,
+  ShowMessageNotification,
+} from 'vscode-languageserver';
 import type { Result } from '../../compiler/result';
 import { colours, LEGEND } from '../navigation/colours';
 import { hover } from '../navigation/hover';
@@ -31,9 +38,13 @@ export function wireNavigation({ connection, workspace, runs, client }: Session)
   connection.onPrepareRename(({ textDocument: { uri }, position }) =>
     prepareRename(workspace, uri, position),
   );
-  connection.onRenameRequest(({ textDocument: { uri }, position, newName }) => {
+  connection.onRenameRequest(async ({ textDocument: { uri }, position, newName }) => {
     const renaming = orRefuse(rename(workspace, uri, position, newName));
-    if (renaming?.note) connection.window.showWarningMessage(renaming.note);
+    if (renaming?.note)
+      await connection.sendNotification(ShowMessageNotification.type, {
+        type: MessageType.Warning,
+        message: renaming.note,
+      });
     return renaming && { changes: renaming.changes };
   });
   connection.onCodeAction(({ textDocument: { uri }, range, context }) => {

@@ -89,6 +89,11 @@ stages:
       assert.match(said({ ...files, [MAIN]: text }, PLAIN, run), /it has no value\.$/);
     });
 
+    it('gives up on an expression that would take years', () => {
+      const text = files[MAIN].replace('item * 10', () => `'${'a'.repeat(60)}!'.$0matches('^(a+)+$')`);
+      assert.match(said({ ...files, [MAIN]: text }, PLAIN, run), /it has no value\.$/);
+    });
+
     it('masks a secret, whatever is done to it, and cuts a long value', () => {
       assert.match(after(MAIN, 'key.upper'), /In run R: "a \*\*\*"\n.*In run R: "A \*\*\*"/s);
       assert.match(after(MAIN, 'long }}'), /\n {2}0{500}…\n/);

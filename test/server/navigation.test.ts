@@ -205,5 +205,8 @@ describe('server: navigation', () => {
     assert.ok((await ask('semanticTokens/full')).data.length > 100);
     assert.equal((await ask('rename', { newName: 'z' })).changes[client.uri].length, 3);
     await assert.rejects(ask('rename', { newName: 'critic' }), /is taken/);
+    const shown = new Promise((resolve) => client.connection.onNotification('window/showMessage', resolve));
+    await ask('rename', { position: { line: 19, character: 18 }, newName: 'z' });
+    assert.match((await shown).message, /"again" must now write/);
   });
 });

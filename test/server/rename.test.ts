@@ -69,6 +69,19 @@ stages:
     [at(TANGLE, MAIN, 'coder'), 'critic', /taken by another agent/],
     [at(TANGLE, MAIN, 'run-tests'), 'inner', /line 1 of task.md would mean the stage on line 34 .* nearest/],
     [at(TANGLE, MAIN, 'inner'), 'run-tests', /nearest stage wins/],
+    [
+      {
+        ...at(TANGLE, 'lib.yaml', 'flavour'),
+        'other.pipeline.yaml': `${TANGLE['other.pipeline.yaml']}  - "open`,
+      },
+      'b',
+      /line 3 of other.pipeline.yaml may hide a use of "flavour"/,
+    ],
+    [
+      { ...at(TANGLE, MAIN, 'ticket'), 'task.md': '${{ inputs.ticket + }}' },
+      'b',
+      /line 1 of task.md may hide/,
+    ],
     ['stages:\n  - { id: &n $0a, run: make, cwd: *n }', 'b', /alias .* "cwd"/],
     [
       'inputs: { $0a: number, b: number }\nstages:\n  - { id: s, run: x, if: inputs.b-1 > inputs.a }',
