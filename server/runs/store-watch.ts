@@ -1,4 +1,5 @@
 // The runs of one store. Each is listed once, and only those that someone has asked about are read.
+import { isDeepStrictEqual } from 'node:util';
 import { type CatalogEntry, catalogEntry, runIds } from '../../runtime/reading/catalog';
 import { runsFolder } from '../../runtime/store/layout';
 import type { Store } from '../../runtime/store/locate';
@@ -56,8 +57,10 @@ export class StoreWatch {
     if (!this.folder.aim(runsFolder(this.store.dir))) this.listSoon(undefined, POLL_MS);
     const ids = new Set(this.idsNow());
     const changed = new Set<string>();
-    for (const { id, pipeline } of this.entries.values()) {
-      if (ids.has(id) && !this.touched.has(id)) continue;
+    for (const entry of this.entries.values()) {
+      const { id, pipeline } = entry;
+      if (ids.has(id) && (!this.touched.has(id) || isDeepStrictEqual(catalogEntry(this.store, id), entry)))
+        continue;
       this.followed.get(id)?.close();
       this.followed.delete(id);
       this.entries.delete(id);
