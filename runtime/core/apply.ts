@@ -44,6 +44,7 @@ export function begin(dir: string, event: Recorded<EventOf<'run-started'>>): Sta
     attempts: [],
     decided: new Map(),
     effects: new Map(),
+    failedBeforeEffect: new Map(),
     repaired: false,
   };
   addCheckpoint(state, { kind: 'start', stage: null, name: null, tree, at: 0 });

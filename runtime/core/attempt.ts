@@ -5,7 +5,7 @@ import { failAttempt, finishStage, passStage, stopStage } from './ending';
 import type { Failure } from './events';
 import { nextInGate } from './gate';
 import { canTake, gateReadsFiles, holds, rivals } from './holding';
-import { nextInFailingFirst, nextInRequirements, owedFailures } from './premises/next';
+import { nextInFailingFirst, nextInRequirements, owedFailures, recallFailures } from './premises/next';
 import { restoreAct } from './restores';
 import type { Attempt, StageList, StageState, State } from './state';
 import { some } from './wording';
@@ -34,7 +34,8 @@ export function nextInStage(state: State, node: StageState): Action | StageList 
   if (opening !== undefined) return opening;
 
   if (working && node.stage.effect === 'once' && !attempt.live && isTimeToSettle(state, node)) {
-    const action = attempt.request || state.pausing ? null : settleEffect(state, node);
+    const action =
+      attempt.request || state.pausing ? null : (recallFailures(state, node) ?? settleEffect(state, node));
     if (action !== undefined) return action;
   }
   if (attempt?.restore) return restoreAct(node, attempt.restore);

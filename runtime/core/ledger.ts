@@ -67,9 +67,14 @@ function rememberCheckpoints(
   }
 }
 
-function rememberEffects({ effects }: State, node: StageState, event: StageEvent | RestoreEvent): void {
+function rememberEffects(
+  { effects, failedBeforeEffect }: State,
+  node: StageState,
+  event: StageEvent | RestoreEvent,
+): void {
   const once = node.stage.effect === 'once';
   if (event.type === 'work-started' && once) effects.set(node.identity, {});
+  if (event.type === 'work-started' && once) failedBeforeEffect.set(node.identity, node.failedFirst);
   if (event.type === 'work-finished' && once && !event.failure)
     effects.set(node.identity, { value: event.outputs });
   if (event.type === 'step-started') effects.set(event.step, {});

@@ -61,6 +61,8 @@ export interface State {
   decided: Map<string, { by: string; ruling: Ruling; criterion?: string }>;
   /** Every `once` effect that has ever started, by its stage's path or its step's id. */
   effects: Map<string, Effect>;
+  /** The checks that failed before each of them. Once it has happened they never will again, so no rewind undoes this. */
+  failedBeforeEffect: Map<string, Evidence[]>;
   /** Whether a repair may have lost some of those. */
   repaired: boolean;
 }

@@ -162,6 +162,19 @@ describe('fails-first', () => {
     assert.deepEqual(p.trace, ['sent']);
   });
 
+  it('stands after a rewind of an effect that happens once', async () => {
+    const p = project(`stages:
+  - id: a
+    effect: once
+    probe: test -f "$OUT/trace" || exit 10
+    run: trace sent
+    gate: [{ run: test -f "$OUT/trace", fails-first: true }]`);
+    await p.json(0, 'run');
+    await p.pawl('rewind', '--before', 'a');
+    await p.json(0, 'resume');
+    assert.deepEqual(p.trace, ['sent']);
+  });
+
   it('cannot be added once the work is done', async () => {
     const p = project(
       'stages:\n  - id: a\n    run: trace work $PAWL_ATTEMPT; touch done\n    gate: [{ run: test -f other }]',

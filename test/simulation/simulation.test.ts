@@ -33,6 +33,8 @@ describe('the simulation', () => {
     await simulate(57893);
     // A reader fails after a person's edit, while another reads.
     await simulate(92202);
+    // A check must fail before an effect that has happened, and been rewound.
+    await simulate(16200);
     assert.ok(tally.faults > 300 && tally.compared > 120, JSON.stringify(tally));
   });
 

@@ -4,6 +4,7 @@ import type { Criterion } from '../../../compiler/plan';
 import { namedBy, namesIn, unknownRef } from '../../../compiler/refs';
 import { type Action, record } from '../actions';
 import { checkAct } from '../checks';
+import { same } from '../compare';
 import { failAttempt } from '../ending';
 import { canTake, holds } from '../holding';
 import { gateOf, namesWithin, requirementsFor } from '../requirements';
@@ -43,6 +44,18 @@ export function nextInRequirements(state: State, node: StageState): Action | und
 export function owedFailures(node: StageState): Criterion[] {
   if (!node.stage.gate.some(({ failsFirst }) => failsFirst) || hasBegun(node)) return [];
   return gateOf(node).filter((criterion) => criterion.failsFirst && !hasFailedFirst(node, criterion));
+}
+
+/** After a rewind, what failed before a `once` effect stands as its result does. */
+export function recallFailures(state: State, node: StageState): Action | undefined {
+  const earlier = state.failedBeforeEffect.get(node.identity) ?? [];
+  const recalled = owedFailures(node).filter(({ evidence }) =>
+    earlier.some((other) => same(other, evidence)),
+  );
+  const criteria = recalled.map(({ id }) => id);
+  return criteria.length > 0
+    ? record({ type: 'failed-first', stage: node.path, criteria, after: node.place.tree })
+    : undefined;
 }
 
 /** Undefined once they have all failed, and null while the stage waits for its turn. */
