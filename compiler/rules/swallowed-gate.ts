@@ -3,8 +3,9 @@ import type { Report } from '../report';
 import { locate } from '../yaml/locate';
 import { child, entries } from '../yaml/tree';
 
-const GATE = /^[ \t]*(gate):(?:[ \t]*\[|(?:[ \t]+#.*\n)?\s+- +(?:id|require|run|expect|judge|approve):)/dm;
-const FOLDED_GATE = /(?:^|\s)(gate):\s+- +(?:id|require|run|expect|judge|approve):/d;
+const GATE =
+  /^[ \t]*(gate):(?:[ \t]*\[|(?:[ \t]+#.*\n)?\s+- +(?:id|require|ref|run|tests|expect|judge|approve):)/dm;
+const FOLDED_GATE = /(?:^|\s)(gate):\s+- +(?:id|require|ref|run|tests|expect|judge|approve):/d;
 
 /** A gate indented under `run: |` is part of the script to YAML, and the stage would have none. */
 export function swallowedGate({ stages }: Draft, report: Report): void {

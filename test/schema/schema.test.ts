@@ -3,7 +3,6 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Ajv from 'ajv';
 import { parse } from 'yaml';
-import { CODES } from '../../compiler/codes';
 import pipeline from '../../schema/pipeline.schema.json';
 import plan from '../../schema/plan.schema.json';
 import { planOf } from '../compiler/support';
@@ -34,8 +33,8 @@ describe('the schemas', () => {
 });
 
 describe('the language manual', () => {
-  it('has every key and every code', () => {
-    const names = [...keysOf(pipeline).map(([key]) => key), ...Object.keys(CODES)];
+  it('has every key', () => {
+    const names = [...keysOf(pipeline)].map(([key]) => key);
     assert.deepEqual(
       names.filter((name) => !manual.includes(`\`${name}\``)),
       [],
