@@ -16,12 +16,15 @@ export class Publisher {
   /** The URIs of the pipelines that the editor has been told of, by their files. */
   private readonly told = new Map<string, string>();
   private timer: NodeJS.Timeout | undefined;
+  /** Whether any change was to a file, and not only to a run. */
+  private edited = false;
   private costMs = 0;
 
   constructor(private readonly session: Session) {}
 
   filesChanged(files: string[]): void {
     for (const file of files) this.changed.add(file);
+    this.edited = true;
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.publish(), Math.min(LONGEST_WAIT_MS, this.costMs / 2));
   }
@@ -38,7 +41,8 @@ export class Publisher {
   private publish(): void {
     const { connection, workspace, client } = this.session;
     const started = performance.now();
-    const files = this.changed;
+    const { changed: files, edited } = this;
+    this.edited = false;
     this.timer = undefined;
     this.changed = new Set();
     // The documents that changed go first, since someone is typing in one.
@@ -58,6 +62,8 @@ export class Publisher {
     // VS Code drops its own refresh if the focus leaves the editor soon after an edit.
     if (client.workspace?.codeLens?.refreshSupport)
       this.send(connection.sendRequest('workspace/codeLens/refresh'));
+    if (edited && client.workspace?.semanticTokens?.refreshSupport)
+      this.send(connection.sendRequest('workspace/semanticTokens/refresh'));
     if (this.session.hasCommands)
       this.send(connection.sendNotification('pawl/didChange' satisfies keyof News, { uris }));
   }
