@@ -85,10 +85,16 @@ export class PipelineFiles implements vscode.Disposable {
   }
 }
 
+/** Gives a file that is still unsaved. */
+async function saveAll(): Promise<vscode.TextDocument | undefined> {
+  await vscode.workspace.saveAll(false);
+  return vscode.workspace.textDocuments.find(({ isDirty, uri }) => isDirty && uri.scheme === 'file');
+}
+
 /** Stages read the disk, so every edited file is saved first. False if one could not be. */
 export async function saveEdits(): Promise<boolean> {
-  await vscode.workspace.saveAll(false);
-  const unsaved = vscode.workspace.textDocuments.find(({ isDirty, uri }) => isDirty && uri.scheme === 'file');
+  // VS Code starts a save of its own as tests begin, which can cut this one short.
+  const unsaved = (await saveAll()) && (await saveAll());
   if (unsaved)
     notify(
       'error',

@@ -89,7 +89,7 @@ export class Checker implements vscode.Disposable {
   }
 
   private async gather(gate: Gate, token: vscode.CancellationToken): Promise<Result[]> {
-    const { server, extension } = this.context;
+    const { server, cli } = this.context;
     const file = vscode.Uri.parse(gate.uri);
     const pipeline = await server.ask('pawl/pipeline', { uri: gate.uri });
     if (!pipeline.valid)
@@ -97,12 +97,7 @@ export class Checker implements vscode.Disposable {
     const results: Result[] = [];
     for (const path of await this.instances(gate)) {
       if (token.isCancellationRequested) break;
-      const { stage, criteria } = await pawlCheck(
-        extension.asAbsolutePath('dist/cli.js'),
-        file.fsPath,
-        path,
-        token,
-      );
+      const { stage, criteria } = await pawlCheck(cli, file.fsPath, path, token);
       results.push(...criteria.map((criterion) => ({ ...criterion, stage })));
     }
     return results;

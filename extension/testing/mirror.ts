@@ -23,10 +23,11 @@ export class Mirror {
     const moment = `${latest?.run.dir} ${latest?.updated}`;
     const attempts = gates.flatMap(({ view }) => view.statuses.map(({ attempts }) => attempts));
     const verdicts = JSON.stringify([latest?.run.dir, attempts, decided.map(({ results }) => results)]);
-    this.shown.set(uri, { moment, verdicts });
     // The stages are asked for after the run, so while it moves they may be ahead of `moment`.
     const hasMoved = before?.moment !== moment || latest?.run.status === 'running';
-    if (!hasMoved || before?.verdicts === verdicts) return;
+    if (!hasMoved) return;
+    this.shown.set(uri, { moment, verdicts });
+    if (before?.verdicts === verdicts) return;
 
     const open = all.filter(({ results }) => !isDecided(results)).map(({ item }) => item);
     if (before && open.length > 0) this.controller.invalidateTestResults(open);

@@ -24,18 +24,24 @@ export function mentions(output: string, ofTests: boolean): Mention[] {
     .flatMap((text) => {
       const [first = ''] = text.split('\n', 1);
       const [, path, line] = (ofTests ? TEST : FINDING).exec(first.slice(0, LONGEST_LINE)) ?? [];
-      return path ? [{ path, line: Number(line), text }] : [];
+      if (!path) return [];
+      // Only the first line shows in the editor, where the reason says more than the place.
+      return { path, line: Number(line), text: ofTests ? text.replace(/ \([^()\n]+\)\n +/, ': ') : text };
     })
     .slice(0, MOST);
 }
 
-/** A check may have run in any folder under this one, so a path that is not here is taken if only one file ends in it. */
+/** A check may have run in another folder, so a path that is not here is taken if only one file ends in it. */
 export async function locate({ path, line }: Mention, folder: string): Promise<vscode.Location | undefined> {
   const position = new vscode.Position(Math.max(0, line - 1), 0);
   if (isFile(resolve(folder, path)))
     return new vscode.Location(vscode.Uri.file(resolve(folder, path)), position);
   if (isAbsolute(path) || !/\.[A-Za-z]+$/.test(path)) return undefined;
-  const pattern = new vscode.RelativePattern(vscode.Uri.file(folder), `**/${path.replaceAll('\\', '/')}`);
+  const start = vscode.Uri.file(folder);
+  const pattern = new vscode.RelativePattern(
+    vscode.workspace.getWorkspaceFolder(start) ?? start,
+    `**/${path.replaceAll('\\', '/')}`,
+  );
   const [only, other] = await vscode.workspace.findFiles(pattern, PASSED_OVER, 2).then(
     (found) => found,
     () => [],

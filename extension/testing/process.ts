@@ -1,10 +1,10 @@
-// Runs `pawl check`. Unlike a run it has nothing to resume, so it is not detached, and it can be ended.
-import { spawn } from 'node:child_process';
+// Runs `pawl check`. Unlike a run it has nothing to resume, so it ends with the window.
 import { once } from 'node:events';
 import { dirname } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { CancellationToken } from 'vscode';
 import type { CriterionSummary } from '../../server/protocol';
+import type { Cli } from '../cli';
 
 export interface Checked {
   stage: string;
@@ -13,18 +13,13 @@ export interface Checked {
 
 /** Throws the reason why the gate could not be checked. */
 export async function pawlCheck(
-  script: string,
+  cli: Cli,
   file: string,
   stage: string,
   token: CancellationToken,
 ): Promise<Checked> {
-  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('VSCODE_'));
-  const child = spawn(process.execPath, [script, 'check', '--json', '--', stage, file], {
-    cwd: dirname(file),
-    env: { ...Object.fromEntries(inherited), ELECTRON_RUN_AS_NODE: '1' },
-    windowsHide: true,
-    stdio: ['ignore', 'pipe', 'ignore'],
-  });
+  const child = cli.stream(dirname(file), ['check', '--json', '--', stage, file]);
+  child.stderr.resume();
   const cancelling = token.onCancellationRequested(() => child.kill());
   try {
     const [stdout, [code]] = await Promise.all([text(child.stdout), once(child, 'exit')]);

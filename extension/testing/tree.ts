@@ -15,11 +15,6 @@ export interface Gate {
 
 type Place = StageView['location'];
 
-const NOTES: Partial<Record<string, string>> = {
-  judge: 'judged by a model in a run',
-  approve: 'approved by a person in a run',
-};
-
 export class Tree {
   private readonly gates = new Map<string, Gate[]>();
 
@@ -76,9 +71,7 @@ export class Tree {
     return criteria.map(({ label, evidence, location }) => {
       const key = JSON.stringify([evidence, label]);
       seen.set(key, (seen.get(key) ?? 0) + 1);
-      const item = this.item(stage.children, `${key}${seen.get(key)}`, label, location);
-      item.description = NOTES[evidence ?? ''];
-      return item;
+      return this.item(stage.children, `${key}${seen.get(key)}`, label, location);
     });
   }
 

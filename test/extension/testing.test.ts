@@ -69,12 +69,12 @@ describe('gates as tests', () => {
     await window.screenshot('tests with a failure');
     await page.keyboard.press('Escape');
     await openFile(window, 'app/cart.txt');
-    await window.sees('.editor-instance .test-error-content-widget', /keeps the cart/);
+    await window.sees('.editor-instance .test-error-content-widget', /keeps the cart: The cart was empty/);
 
     const tests = new TestingView(window);
     await tests.show();
     await tests.shows(
-      /^shop.*\nbuild.*\nThe build shall leave \$\(bug\) a file.*\nThe cart.*\ndocs.*\nnotes/,
+      /^pipeline\.yaml.*\nbuild.*\nThe build shall leave \$\(bug\) a file.*\nThe cart.*\ndocs.*\nnotes/,
     );
     await tests.run('notes');
     await tests.shows(/shall exist\. \(Passed\).*\n.*read well\. \(Skipped\)/);
@@ -126,8 +126,7 @@ describe('gates as tests', () => {
     await tests.shows(/have a file\. \(Passed\)/);
 
     scratch.git('clean', '-f', 'billing');
-    await window.palette('Pawl: Check Gate');
-    await window.pick('audit');
+    await window.clickLens('Check gate');
     await window.notification(/^Gate of audit: 1 passed, 1 failed\. audit\[billing\]: /);
 
     scratch.write({ slow: '' });

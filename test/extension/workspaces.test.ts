@@ -30,7 +30,7 @@ describe('a workspace', () => {
       { name: 'web', path: web.dir },
     ];
     const both = folder({ 'both.code-workspace': JSON.stringify({ folders }) });
-    const window = await open(api);
+    const window = await open(api, null);
     const { page } = window;
     await page.goto(
       new URL(`?workspace=${encodeURIComponent(both.path('both.code-workspace'))}`, page.url()).href,
@@ -39,7 +39,9 @@ describe('a workspace', () => {
     const tests = new TestingView(window);
     const roots = tests.rows.and(page.locator('[aria-level="1"]'));
     const names = async () =>
-      (await roots.evaluateAll((rows) => rows.map((row) => row.ariaLabel.split(' ')[0]))).sort();
+      (await roots.locator('.label').allTextContents())
+        .map((text) => /^\w+?(?=api\/|web\/)/.exec(text)?.[0])
+        .sort();
     await tests.show();
     await becomes(names, ['api', 'nightly', 'web']);
     await tests.run('web.pipeline.yaml');
@@ -94,6 +96,8 @@ describe('a workspace that is not trusted', () => {
     await graph.shows('#note', /trust this workspace/);
     assert.deepEqual([scratch.has('api.checked'), scratch.has('.git/pawl')], [false, false]);
 
+    // A narrow walkthrough leaves out its pages.
+    await page.setViewportSize({ width: 1500, height: 800 });
     await window.palette('View: Close All Editor Groups');
     await window.palette('Welcome: Open Walkthrough...');
     await window.pick('Get Started with Pawl');
