@@ -63,10 +63,20 @@ export class Logs implements vscode.Disposable {
     const append = (text: string): void => {
       if (this.child === child) channel.append(stripVTControlCharacters(text));
     };
-    for (const stream of [child.stdout, child.stderr]) stream.setEncoding('utf8').on('data', append);
+    let [printed, complaint] = [false, ''];
+    child.stdout.setEncoding('utf8').on('data', (text) => {
+      printed = true;
+      append(text);
+    });
+    // Unless it fails, this is only advice for a terminal, which would push the logs out of view.
+    child.stderr.setEncoding('utf8').on('data', (text) => {
+      complaint += text;
+    });
     child.on('error', ({ message }) => append(`The logs cannot be read from ${cwd}: ${message}\n`));
     child.on('close', (code) => {
       if (this.child !== child) return;
+      if (code !== 0) append(complaint);
+      else if (!printed) append('There is no output.\n');
       this.child = undefined;
       // The run may have gone on again between the child's last look and its end.
       if (this.current()?.run.status === 'running' && code === 0) this.catchUp();

@@ -72,8 +72,8 @@ function checkpointViews(run: Reading, checkpoints: RunDetail['checkpoints']): C
     const label = {
       start: 'The start',
       stage: `After ${stage}`,
-      step: `After step ${name} of ${stage}`,
-      attempt: `After attempt ${name} of ${stage}`,
+      step: `After ${name === null ? 'a saved state' : `step ${name}`} of ${stage}`,
+      attempt: `Before attempt ${name} of ${stage}`,
       rescue: `Rescued from a ${name === 'rewind' ? 'rewind' : 'restore'}`,
     }[kind];
     return { ...checkpoint, label, commands: commandsAt(run, kind) };

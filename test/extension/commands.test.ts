@@ -44,6 +44,7 @@ describe('the commands', () => {
       .locator('.activitybar')
       .getByRole('tab', { name: /^Explorer/ })
       .click();
+    await entry('other.pipeline.yaml').waitFor();
     await window.menu(entry('search'), 'Import Spec…');
     await window.pick('Claude');
     await window.dialog(/ticked as done/, 'Import Them All');

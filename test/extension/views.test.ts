@@ -16,7 +16,7 @@ describe('the views of runs', () => {
       'pipeline.yaml': `name: release
 stages:
   - id: prepare
-    run: echo first words; ${work.script}; echo last words
+    run: echo first words; ${work.script}
   - id: build
     retry: 3
     run: echo "Try $PAWL_ATTEMPT" | tee notes.md; rm -f gone.txt; head -c 64 /dev/zero > logo.bin
@@ -45,11 +45,12 @@ stages:
     await window.output(/Logs of release/);
     await until(() => followersOf(id).length === 1 && !followersOf(id)[0].includes('--stage'));
     work.release();
-    await window.output(/last words/);
+    await window.output(/Try 2/);
 
     await window.status(/^release: Waiting at build$/);
     await until(() => followersOf(id).length === 0);
     await window.row(/^After prepare/);
+    await window.row(/^Before attempt 2 of build/);
     await window.sees('.activitybar .badge-content', /^1$/);
     assert.deepEqual(await window.inline(/^Are the .*rocket.* notes/), ['Review', 'Approve', 'Reject']);
     await window.expand(/^build, Waiting/);
