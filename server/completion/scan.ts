@@ -3,7 +3,7 @@ import type { Edit } from '../../compiler/yaml/edit';
 import { type Frame, openFrame, type Scan, type Spot, type Token } from './spot';
 import { colonOf, columnOf, lineEnd, readToken, skip, unquoted } from './tokens';
 
-const GAP = /(?:\s|#[^\r\n]*|(?<![^\r\n\ufeff])---(?!\S))*/y;
+const GAP = /(?:\s+|#[^\r\n]*|(?<![^\r\n\ufeff])---(?!\S))*/y;
 const DASH = /-(?!\S)[ \t]*/y;
 /** Spaces, an anchor and a tag. */
 const LEAD = /[ \t]*(?:[&!][^\s,[\]{}]*[ \t]*)*/y;

@@ -1,8 +1,8 @@
 // Finds where a scalar ends. Indentation ends one that is left open, where a parser would take the rest of the file.
 import type { Token } from './spot';
 
-const QUOTED = { '"': /"(?:[^"\\]|\\[\s\S])*"/y, "'": /'(?:[^']|'')*'(?!')/y };
-const FLOW_PLAIN = /(?:\$\{\{(?:[^}\]\r\n]*\}\})?|[^,[\]{}:#\r\n]|:(?![\s,[\]{}]|$)|(?<!\s)#)*/y;
+const QUOTED = { '"': /"[^"\\]*(?:\\[\s\S][^"\\]*)*"/y, "'": /'[^']*(?:''[^']*)*'(?!')/y };
+const FLOW_PLAIN = /(?:\$\{\{(?:[^{}\]\r\n]*\}\})?|[^,[\]{}:#$\r\n]+|\$|:(?![\s,[\]{}]|$)|(?<!\s)#)*/y;
 const LINE = /[^\r\n]*/y;
 const SPACE = /\s*/y;
 
@@ -46,7 +46,7 @@ export function readToken(text: string, start: number, indent: number, flow: boo
     const style = first === '"' ? 'double' : 'single';
     const end = skip(QUOTED[first], text, start);
     const spansLines = /[\r\n]/.test(text.slice(start, end));
-    const isText = (at: number): boolean => !flow || colonOf(text, at) === undefined;
+    const isText = (at: number): boolean => at < end && (!flow || colonOf(text, at) === undefined);
     if (end > start && (!spansLines || end <= lastLineEnd(text, start, indent, isText)))
       return { start, end, style, open: false };
     const line = text.slice(start, lineEnd(text, start));

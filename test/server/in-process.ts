@@ -30,16 +30,16 @@ export function startServer(scratch, capabilities = RICH) {
   serve(createConnection(() => wire, { initialize() {} }));
   const ask = (method, params) => handlers.get(method)(params, { isCancellationRequested: false });
   const uriOf = (name) => pathToFileURL(scratch.path(name)).href;
-  const announced = ask('initialize', {
+  const initialized = ask('initialize', {
     processId: null,
     rootUri: null,
     capabilities,
-    initializationOptions: { listsPipelines: true, trusted: false },
-  }).capabilities;
+    initializationOptions: { listsPipelines: true },
+  });
   ask('pawl/setPipelines', { uris: [uriOf('pipeline.yaml')] });
   const opened = new Set();
   return {
-    announced,
+    initialized,
     ask,
     /** Opens a file with this text, and gives its URI. */
     open(name, text) {
