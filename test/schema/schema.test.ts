@@ -7,7 +7,8 @@ import pipeline from '../../schema/pipeline.schema.json';
 import plan from '../../schema/plan.schema.json';
 import { planOf } from '../compiler/support';
 
-const manual = readFileSync(join(__dirname, '../../docs/language.md'), 'utf8');
+const page = (name) => readFileSync(join(__dirname, '../../docs', name), 'utf8');
+const manual = page('language.md') + page('gates.md');
 
 function keysOf(schema) {
   if (typeof schema !== 'object' || schema === null) return [];
