@@ -159,7 +159,12 @@ export class Window {
     await this.prompt(title);
     await this.page.locator('.quick-input-list .monaco-list-row').first().waitFor();
     await this.input.fill(path);
-    await this.input.press('Enter');
+    // It ignores the button while it reads the folder.
+    const ok = this.page.locator('.quick-input-widget:visible').getByRole('button', { name: 'OK' });
+    await until(async () => {
+      await ok.evaluateAll((buttons) => buttons[0]?.click());
+      return (await ok.count()) === 0;
+    });
   }
 
   tab(pattern) {
