@@ -142,8 +142,13 @@ export class Window {
 
   async clickInline(pattern, name) {
     const row = await this.row(pattern);
-    await row.hover();
-    await row.getByRole('button', { name, exact: true }).click();
+    const button = row.getByRole('button', { name, exact: true });
+    // A button shows only under the mouse, and a live row may move away from it.
+    await until(async () => {
+      await row.hover();
+      if (!(await button.isVisible())) return false;
+      return button.evaluate((element) => element.click() ?? true);
+    }, `the button ${name}`);
   }
 
   /** Chooses from an element's context menu. */
