@@ -7,7 +7,7 @@ import { useVSCode } from './support/vscode';
 describe('the views of runs', () => {
   const open = useVSCode();
 
-  it('follow a run from a terminal through its logs, a review, a reload and a rewind', async () => {
+  it('follow a run from a terminal through its logs, a review and a reload', async () => {
     const work = held();
     const id = `watched-${process.pid}`;
     const scratch = repository({
@@ -68,6 +68,7 @@ stages:
     assert.deepEqual(await window.clearNotifications(), []);
 
     await window.reload();
+    await window.titleButton('Reject').waitFor();
     await window.notification(/^release is waiting at build/);
     await window.titleButton('Reject').click();
     await window.reply(/Reject build in release/, 'Say more');
@@ -81,7 +82,20 @@ stages:
     await window.status(/^release: Passed$/);
     await window.output(/Shipped/);
     assert.equal((await pawl(scratch, 'status', '--json')).json.stages[1].criteria[1].message, 'Good now');
+  });
 
+  it("show a stage's changes, rewind to before it, and undo that", async () => {
+    const scratch = repository({
+      'notes.md': 'Old notes\n',
+      'pipeline.yaml': `name: release
+stages:
+  - { id: build, run: echo New notes > notes.md }
+  - { id: ship, run: echo Shipped > shipped.txt }
+`,
+    });
+    await pawl(scratch, 'run');
+    const window = await open(scratch, null);
+    await window.showRuns();
     await window.clickInline(/^ship/, 'Show Changes');
     await window.tab(/^Changes of ship .* shipped\.txt/);
     await window.sees('.monaco-diff-editor', /Shipped/);
@@ -94,7 +108,7 @@ stages:
     await window.notification(/^release is back at/, 'Undo Rewind');
     await window.dialog(/to checkpoint c\d+\?/, 'Rewind');
     await until(() => scratch.has('shipped.txt'));
-    assert.equal(scratch.read('notes.md'), 'Try 3\n');
+    assert.equal(scratch.read('notes.md'), 'New notes\n');
   });
 
   it('page through many runs and instances, and show a failed one from beyond the page', async () => {
