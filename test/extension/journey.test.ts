@@ -1,0 +1,179 @@
+// A new user's whole job. With PAWL_SCREENSHOTS=1, each step leaves a picture in each theme in .cache/screenshots.
+import assert from 'node:assert/strict';
+import { until } from '../support/pawl';
+import { repository } from '../support/scratch';
+import { becomes, cursorLine, Graph } from './support/surfaces';
+import { useVSCode } from './support/vscode';
+
+const REQUIREMENTS = `# Checkout
+
+### Requirement 1: Declined cards
+
+#### Acceptance Criteria
+
+1. IF a card is declined THEN the checkout SHALL keep the cart
+2. WHEN a card is declined THEN the checkout SHALL say why
+`;
+
+const DRAFT = `name: checkout
+requirements: requirements.md
+stages:
+  - id: build
+    run: sh implement.sh
+    retyr: 2
+    gate:
+      - ref: 1.1
+        run: grep -q keepCart checkout.js
+      - ref: 1.2
+        approve: Is the message clear?
+
+  - id: ship
+    if: stages.build.status == 'passed'
+    run: cp checkout.js released.js
+    gate:
+      - require: When it ships, the release must match the source.
+        run: cmp checkout.js released.js
+`;
+
+// It mends what its feedback names.
+const IMPLEMENT = `echo 'export function decline(cart) {' > checkout.js
+if [ "$PAWL_ATTEMPT" -gt 1 ]; then echo '  keepCart(cart);' >> checkout.js; fi
+if grep -q bank "$PAWL_FEEDBACK"; then why='Your bank declined this card.'; else why='Error 51'; fi
+printf "  return '%s';\\n}\\n" "$why" >> checkout.js
+`;
+
+describe('a whole job', () => {
+  const open = useVSCode();
+
+  it('goes from a new pipeline through its errors, a failed gate and a rejection to a pass and a rewind', async function () {
+    this.timeout(1_200_000);
+    const scratch = repository({
+      'requirements.md': REQUIREMENTS,
+      'implement.sh': IMPLEMENT,
+      'checkout.js': 'export function decline(cart) {\n}\n',
+      '.gitignore': '.vscode/\n',
+    });
+    const window = await open(scratch, null);
+    const { page } = window;
+    const { keyboard } = page;
+    await page.setViewportSize({ width: 1280, height: 780 });
+    let steps = 0;
+    async function picture(name) {
+      if (!process.env.PAWL_SCREENSHOTS) return;
+      steps++;
+      for (const [theme, kind] of steps % 2
+        ? [
+            ['Light', 'vs'],
+            ['Dark', 'vs-dark'],
+          ]
+        : [
+            ['Dark', 'vs-dark'],
+            ['Light', 'vs'],
+          ]) {
+        scratch.write({
+          '.vscode/settings.json': JSON.stringify({ 'workbench.colorTheme': `Default ${theme} Modern` }),
+        });
+        await page.locator(`.monaco-workbench.${kind}`).waitFor();
+        await page.waitForTimeout(1500);
+        await window.screenshot(`job ${steps} ${name} ${theme}`);
+      }
+    }
+    async function goTo(line, column) {
+      await keyboard.press('Control+G');
+      await window.input.fill(`:${line}:${column}`);
+      await window.input.press('Enter');
+      await becomes(() => cursorLine(window), line);
+    }
+    async function hover(line, column, pattern) {
+      await goTo(line, column);
+      await window.palette('Show or Focus Hover');
+      await window.sees('.monaco-hover:visible', pattern);
+    }
+    async function fix(line, column, title) {
+      await goTo(line, column);
+      await keyboard.press('Control+.');
+      await window.sees('.action-widget .monaco-list-row.focused', title);
+      await keyboard.press('Enter');
+    }
+
+    await window.showRuns();
+    await page.locator('.welcome-view-content').getByRole('button', { name: 'New Pipeline' }).click();
+    await window.lens(/^Run \| Graph$/);
+    await picture('new');
+
+    await window.toEnd();
+    await keyboard.press('Control+A');
+    await keyboard.press('Delete');
+    await keyboard.press('Control+S');
+    await until(() => scratch.read('pipeline.yaml') === '');
+    scratch.write({ 'pipeline.yaml': DRAFT });
+    await window.lens(/^Fix the errors to run/);
+    await hover(6, 7, /Did you mean "retry"/);
+    await picture('error');
+    await fix(6, 7, /"retry"/);
+    await page.locator('.squiggly-error').waitFor({ state: 'detached' });
+    await fix(17, 46, /shall/);
+    await page.locator('.squiggly-warning').waitFor({ state: 'detached' });
+
+    await goTo(4, 10);
+    await keyboard.press('F2');
+    await page.locator('.rename-box input').fill('implement');
+    await keyboard.press('Enter');
+    await window.sees('.editor-instance .view-line', /if: stages\.implement\.status/);
+    await hover(8, 15, /IF a card is declined THEN the checkout SHALL keep the cart/);
+    await picture('ref');
+    await keyboard.press('Escape');
+    const colours = await page
+      .locator('.editor-instance .view-line', { hasText: 'require:' })
+      .last()
+      .evaluate(
+        (line) => new Set([...line.querySelectorAll('span span')].map((span) => span.className)).size,
+      );
+    assert.ok(colours > 3, `The sentence has ${colours} colours`);
+
+    await window.clickLens('Run');
+    await window.lens(/^◆ Waiting for approval · attempt 2/);
+    await window.expand(/^implement, Waiting/);
+    await window.expand(/^Attempts, 2/);
+    await window.expand(/^Attempt 1, failed/);
+    await picture('waiting');
+
+    await window.clickLens('Review');
+    await window.sees('.monaco-diff-editor', /Error 51/);
+    await picture('review');
+    await window.titleButton('Reject').click();
+    await window.reply(/Reject implement/, 'Say that the bank declined it.');
+    await window.lens(/^✗ Failed at implement/);
+    await hover(10, 9, /was rejected by .* Say that the bank declined it/s);
+    await picture('rejected');
+    await keyboard.press('Escape');
+
+    await window.clickLens('Resume');
+    await window.lens(/^◆ Waiting for approval · attempt 3/);
+    await window.clearNotifications();
+    await window.clickLens('Approve');
+    await window.lens(/^✓ Passed · 2 of 2/);
+    assert.match(scratch.read('released.js'), /Your bank declined/);
+    await window.clickLens('Graph');
+    await new Graph(window).says('ship', /passed/i);
+    await picture('passed');
+
+    await page.locator('.tab', { hasText: 'pipeline.yaml' }).click();
+    await goTo(8, 15);
+    await keyboard.press('F12');
+    await window.lens(/^implement \(run\): ✓ Passed$/);
+    assert.equal(await cursorLine(window), 7);
+    await picture('requirements');
+    await window.clickLens('implement (run): ✓ Passed');
+    await window.clickLens('Rewind to here');
+    await window.sees('.monaco-dialog-box', /just before implement/);
+    await picture('rewind');
+    await window.dialog(/just before implement/, 'Rewind');
+    await window.lens(/^‖ Paused/);
+    assert.deepEqual(
+      [scratch.has('released.js'), scratch.read('checkout.js').includes('bank')],
+      [false, false],
+    );
+    await picture('rewound');
+  });
+});
