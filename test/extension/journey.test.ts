@@ -1,6 +1,5 @@
-// A new user's whole job. With PAWL_SCREENSHOTS=1, each step leaves a picture in each theme in .cache/screenshots.
+// A new user's whole job. With PAWL_TEST_SCREENSHOTS=1, each step leaves a picture in each theme in .cache/screenshots.
 import assert from 'node:assert/strict';
-import { until } from '../support/pawl';
 import { repository } from '../support/scratch';
 import { becomes, cursorLine, Graph } from './support/surfaces';
 import { useVSCode } from './support/vscode';
@@ -59,7 +58,7 @@ describe('a whole job', () => {
     await page.setViewportSize({ width: 1280, height: 780 });
     let steps = 0;
     async function picture(name) {
-      if (!process.env.PAWL_SCREENSHOTS) return;
+      if (!process.env.PAWL_TEST_SCREENSHOTS) return;
       steps++;
       for (const [theme, kind] of steps % 2
         ? [
@@ -103,10 +102,9 @@ describe('a whole job', () => {
 
     await window.toEnd();
     await keyboard.press('Control+A');
-    await keyboard.press('Delete');
-    await keyboard.press('Control+S');
-    await until(() => scratch.read('pipeline.yaml') === '');
-    scratch.write({ 'pipeline.yaml': DRAFT });
+    await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+    await page.evaluate((text) => navigator.clipboard.writeText(text), DRAFT);
+    await keyboard.press('Control+V');
     await window.lens(/^Fix the errors to run/);
     await hover(6, 7, /Did you mean "retry"/);
     await picture('error');
