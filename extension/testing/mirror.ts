@@ -7,6 +7,8 @@ import type { Gate } from './tree';
 
 export class Mirror {
   private readonly shown = new Map<string, { moment: string; verdicts: string }>();
+  /** The criteria that show a verdict of a run. */
+  private readonly marked = new WeakSet<vscode.TestItem>();
 
   constructor(private readonly controller: vscode.TestController) {}
 
@@ -21,22 +23,32 @@ export class Mirror {
     const decided = all.filter(({ results }) => isDecided(results));
     const before = this.shown.get(uri);
     const moment = `${latest?.run.dir} ${latest?.updated}`;
+    const isResting = latest?.run.status !== 'running';
     const attempts = gates.flatMap(({ view }) => view.statuses.map(({ attempts }) => attempts));
-    const verdicts = JSON.stringify([latest?.run.dir, attempts, decided.map(({ results }) => results)]);
+    const verdicts = JSON.stringify([
+      latest?.run.dir,
+      isResting,
+      attempts,
+      decided.map(({ results }) => results),
+    ]);
     // The stages are asked for after the run, so while it moves they may be ahead of `moment`.
-    const hasMoved = before?.moment !== moment || latest?.run.status === 'running';
+    const hasMoved = before?.moment !== moment || !isResting;
     if (!hasMoved) return;
     this.shown.set(uri, { moment, verdicts });
     if (before?.verdicts === verdicts) return;
 
     const open = all.filter(({ results }) => !isDecided(results)).map(({ item }) => item);
     if (before && open.length > 0) this.controller.invalidateTestResults(open);
-    if (!latest || decided.length === 0) return;
+    // An outdated tick is only dimmed, and one that a rewind has undone must go.
+    const undone = isResting ? open.filter((item) => this.marked.delete(item)) : [];
+    if (!latest || decided.length + undone.length === 0) return;
     const { name, id, workspace } = latest.run;
-    const items = decided.map(({ item }) => item);
+    const items = [...decided.map(({ item }) => item), ...undone];
     const request = new vscode.TestRunRequest(items, undefined, undefined, false, true);
     const run = this.controller.createTestRun(request, plain(`${name}, run ${id}`), false);
     try {
+      for (const item of undone) run.skipped(item);
+      for (const { item } of decided) this.marked.add(item);
       for (const { item, results } of decided) await report(run, item, results, workspace);
     } finally {
       run.end();

@@ -13,8 +13,6 @@ export interface Gate {
   criteria: vscode.TestItem[];
 }
 
-type Place = StageView['location'];
-
 export class Tree {
   private readonly gates = new Map<string, Gate[]>();
 
@@ -36,15 +34,14 @@ export class Tree {
 
     const build = (parent: vscode.TestItem, view: StageView): vscode.TestItem[] => {
       const label = view.stage.slice(view.stage.lastIndexOf('/') + 1);
-      const item = this.item(parent.children, view.stage, label, view.location);
+      const item = this.item(parent.children, view.stage, label, view.location.uri);
       const children = (inside.get(view.stage) ?? []).flatMap((child) => build(item, child));
       const criteria = this.criteria(item, view.criteria);
       if (criteria.length > 0) gates.push({ uri, view, item, criteria });
       return fill(item, [...children, ...criteria]) ? [item] : [];
     };
 
-    const start = { line: 0, character: 0 };
-    const root = this.item(this.controller.items, uri, name, { uri, range: { start, end: start } });
+    const root = this.item(this.controller.items, uri, name, uri);
     root.description = plain(vscode.workspace.asRelativePath(vscode.Uri.parse(uri)));
     const children = (inside.get(null) ?? []).flatMap((stage) => build(root, stage));
     if (fill(root, children)) {
@@ -71,19 +68,21 @@ export class Tree {
     return criteria.map(({ label, evidence, location }) => {
       const key = JSON.stringify([evidence, label]);
       seen.set(key, (seen.get(key) ?? 0) + 1);
-      return this.item(stage.children, `${key}${seen.get(key)}`, label, location);
+      const item = this.item(stage.children, `${key}${seen.get(key)}`, label, location.uri);
+      // Only criteria are in the gutter: VS Code would tick a stage for one pass, while its approval is still to come.
+      item.range = rangeOf(location);
+      return item;
     });
   }
 
-  private item(among: vscode.TestItemCollection, key: string, label: string, place: Place): vscode.TestItem {
+  private item(among: vscode.TestItemCollection, key: string, label: string, file: string): vscode.TestItem {
     // VS Code joins ids with NUL, which a half-typed file may hold.
     const id = key.replaceAll('\0', '');
-    const uri = vscode.Uri.parse(place.uri);
+    const uri = vscode.Uri.parse(file);
     const known = among.get(id);
     const item =
       String(known?.uri) === String(uri) && known ? known : this.controller.createTestItem(id, '', uri);
     item.label = plain(label.replace(/\s+/g, ' '));
-    item.range = rangeOf(place);
     return item;
   }
 }

@@ -24,7 +24,7 @@ export function pipelineRow(source: Source, pipeline: PipelineView, alone: boole
     id: uri,
     kind: 'pipeline',
     label: name,
-    description: valid ? path : `has errors · ${path}`,
+    description: [!valid && 'has errors', path !== name && path].filter(Boolean).join(' · '),
     icon: new vscode.ThemeIcon('layers', valid ? undefined : new vscode.ThemeColor('list.errorForeground')),
     targets: each([...(valid ? TO_RUN : []), 'pawl.cleanUp'], { uri }),
     click: ['pawl.reveal', { uri, range: { start: TOP, end: TOP } }],

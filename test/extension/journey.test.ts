@@ -1,7 +1,7 @@
 // A new user's whole job. With PAWL_TEST_SCREENSHOTS=1, each step leaves a picture in each theme in .cache/screenshots.
 import assert from 'node:assert/strict';
 import { repository } from '../support/scratch';
-import { becomes, cursorLine, Graph } from './support/surfaces';
+import { becomes, cursorLine, Graph, gutter } from './support/surfaces';
 import { useVSCode } from './support/vscode';
 
 const REQUIREMENTS = `# Checkout
@@ -134,6 +134,7 @@ describe('a whole job', () => {
     await window.expand(/^implement, Waiting/);
     await window.expand(/^Attempts, 2/);
     await window.expand(/^Attempt 1, failed/);
+    await becomes(() => gutter(window), { 8: 'passed', 10: 'unset', 17: 'unset' });
     await picture('waiting');
 
     await window.clickLens('Review');
@@ -172,6 +173,7 @@ describe('a whole job', () => {
       [scratch.has('released.js'), scratch.read('checkout.js').includes('bank')],
       [false, false],
     );
+    await becomes(() => gutter(window), { 8: 'skipped', 10: 'skipped', 17: 'skipped' });
     await picture('rewound');
   });
 });

@@ -54,16 +54,16 @@ describe('gates as tests', () => {
     const window = await open(scratch);
     const { page } = window;
     const lines = async () => Object.keys(await gutter(window)).map(Number);
-    await becomes(lines, [1, 3, 6, 8, 12]);
+    await becomes(lines, [6, 8]);
     await page.keyboard.press('Control+Home');
     await page.keyboard.insertText('# Unsaved\n');
-    await becomes(lines, [1, 4, 7, 9, 13]);
+    await becomes(lines, [7, 9]);
 
     await window.palette('Pawl: Check Gate');
     await window.pick('build');
     await window.notification(/^Gate of build: 2 failed\. The check exited with/);
     assert.match(scratch.read('pipeline.yaml'), /^# Unsaved/);
-    await becomes(() => gutter(window), { 1: 'failed', 4: 'failed', 7: 'failed', 9: 'failed', 13: 'unset' });
+    await becomes(() => gutter(window), { 7: 'failed', 9: 'failed' });
     await window.palette('Test: Peek Output');
     await window.sees('.test-output-peek', /nothing was built/);
     await window.screenshot('tests with a failure');
@@ -82,7 +82,7 @@ describe('gates as tests', () => {
     await window.screenshot('tests in the view');
     await window.palette('View: Toggle Panel Visibility');
     await openFile(window, 'docs.yaml');
-    await becomes(() => gutter(window), { 2: 'passed', 4: 'passed', 6: 'skipped' });
+    await becomes(() => gutter(window), { 4: 'passed', 6: 'skipped' });
 
     // A run from a terminal, seen while it is still going.
     scratch.write({ 'app/report.xml': '<testsuite><testcase name="keeps the cart"/></testsuite>' });
