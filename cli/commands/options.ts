@@ -1,10 +1,29 @@
 // Arguments and options that several commands share.
-import type { OptionSpec } from './spec';
+import type { ArgumentSpec, OptionSpec } from './spec';
 
-export const FILE = { name: '[file]', help: 'the pipeline (default: the one in this folder)' };
-export const RUN = { name: '[run]', help: "the run's id (default: the latest in this workspace)" };
-export const NAMED_RUN = { name: '<run>', help: "the run's id" };
-export const WAITING_RUN = { name: '[run]', help: "the run's id (default: the only one that waits)" };
+export const FILE: ArgumentSpec = {
+  name: '[file]',
+  help: 'the pipeline (default: the one in this folder)',
+  offers: 'files',
+};
+export const RUN: ArgumentSpec = {
+  name: '[run]',
+  help: "the run's id (default: the latest in this workspace)",
+  offers: 'runs',
+};
+export const NAMED_RUN: ArgumentSpec = { name: '<run>', help: "the run's id", offers: 'runs' };
+export const WAITING_RUN: ArgumentSpec = {
+  name: '[run]',
+  help: "the run's id (default: the only one that waits)",
+  offers: 'runs',
+};
+
+export const FOLDER: OptionSpec = {
+  flags: '-C <dir>',
+  help: 'work as if started in this folder',
+  repeatable: true,
+  offers: 'folders',
+};
 
 export const JSON_OUTPUT: OptionSpec = { flags: '--json', help: 'print the result as JSON' };
 
@@ -15,7 +34,7 @@ export function formats(...others: string[]): OptionSpec[] {
   ];
 }
 
-export const DRIVING: OptionSpec[] = [
+const DRIVING: OptionSpec[] = [
   { flags: '--no-prompt', help: 'ask nothing, even on a terminal' },
   JSON_OUTPUT,
 ];
@@ -28,7 +47,11 @@ export const RESUMING: OptionSpec[] = [
   ...DRIVING,
 ];
 
-export const UNTIL: OptionSpec = { flags: '--until <stage>', help: 'pause once this stage has finished' };
+export const UNTIL: OptionSpec = {
+  flags: '--until <stage>',
+  help: 'pause once this stage has finished',
+  offers: 'stages',
+};
 
 export const JOBS: OptionSpec = {
   flags: '--jobs <n>',
@@ -36,12 +59,12 @@ export const JOBS: OptionSpec = {
 };
 
 export const TARGET: OptionSpec[] = [
-  { flags: '--before <stage>', help: 'go back to just before this stage began' },
+  { flags: '--before <stage>', help: 'go back to just before this stage began', offers: 'stages' },
   { flags: '--to <checkpoint>', help: 'go back to this checkpoint of the history' },
 ];
 
-export const DECIDING: OptionSpec[] = [
-  { flags: '--stage <path>', help: 'the stage to decide, if several wait' },
+export const DECISION: OptionSpec[] = [
+  { flags: '--stage <path>', help: 'the stage to decide, if several wait', offers: 'stages' },
   { flags: '--request <id>', help: 'decide only this request, and refuse if it is stale' },
   { flags: '--by <name>', help: 'who decides (default: you)' },
   { flags: '--no-resume', help: 'record the decision, and do not continue the run' },

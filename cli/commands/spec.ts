@@ -1,8 +1,13 @@
 import type { Context } from '../context';
 
-interface ArgumentSpec {
+/** What a shell offers for a value. `stages` are a run's, and `planned stages` a pipeline's. */
+export type Offer =
+  'files' | 'folders' | 'runs' | 'stages' | 'planned stages' | 'presets' | 'commands' | string[];
+
+export interface ArgumentSpec {
   name: string;
   help: string;
+  offers?: Offer;
 }
 
 export interface OptionSpec {
@@ -10,23 +15,22 @@ export interface OptionSpec {
   help: string;
   /** The first is the default. */
   choices?: string[];
+  offers?: Offer;
   repeatable?: boolean;
   required?: boolean;
 }
 
 export interface CommandModule {
   /** Returns the exit code. Each command declares the options that its row in the table gives it. */
-  default(context: Context, args: string[], options: object): number | Promise<number>;
+  default(context: Context, args: string[], options: object, table: CommandSpec[]): number | Promise<number>;
 }
 
 export interface CommandSpec {
   name: string;
-  /** Its heading in the help. */
-  group: 'Writing' | 'Running' | 'Deciding' | 'Looking' | 'Going back' | 'Keeping' | 'Inside a stage';
+  /** What other tools call it. These are not accepted, but lead to it. */
+  synonyms?: string[];
   help: string;
   argument?: ArgumentSpec | ArgumentSpec[];
-  /** What follows the first argument. */
-  second?: { name: string; help: string };
   options: OptionSpec[];
   examples: string[];
   load(): Promise<CommandModule>;

@@ -1,0 +1,39 @@
+import { type Candidate, type Position, positionOf } from '../completion/position';
+import { SHELLS } from '../completion/shells';
+import { readWords } from '../completion/words';
+import type { Context } from '../context';
+import { EXIT } from '../exit';
+import { refusal } from '../failure';
+import { inert } from '../terminal/text';
+import type { CommandSpec } from './spec';
+
+async function candidatesAt(position: Position): Promise<Candidate[]> {
+  const { offer } = position;
+  if (Array.isArray(offer)) return offer;
+  if (offer === 'files' || offer === 'folders') return [];
+  const { lookUp } = await import('../completion/lookup');
+  // A shell would put a name's control characters on the screen as they are.
+  return lookUp(offer, position).filter(({ word }) => !/[\t\n]/.test(word) && inert(word) === word);
+}
+
+export default async function completion(
+  context: Context,
+  [name = '', ...typed]: string[],
+  _options: object,
+  table: CommandSpec[],
+): Promise<number> {
+  const shell = SHELLS.get(name);
+  if (!shell) throw refusal('usage', `There is no completion for "${name}". Name bash or zsh.`);
+  const [line] = typed;
+  if (line === undefined) {
+    context.out.write(`${shell.script}\n`);
+    return EXIT.ok;
+  }
+  const { words, current } = readWords(line);
+  const position = positionOf(table, words.slice(1), current);
+  // The shell lists its own folder, where Pawl will not look after -C.
+  const paths = (position.offer === 'files' || position.offer === 'folders') && position.folders.length === 0;
+  const answer = shell.answer(await candidatesAt(position), position.prefix, typed);
+  context.out.write(`${[paths ? position.offer : 'words', ...answer].join('\n')}\n`);
+  return EXIT.ok;
+}
