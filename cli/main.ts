@@ -1,4 +1,4 @@
-#!/usr/bin/env node
+// The entry point of dist/commands.js, which cli/start/ loads.
 import { Context } from './context';
 import { EXIT } from './exit';
 import { reportFailure } from './failure';

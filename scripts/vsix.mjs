@@ -32,7 +32,10 @@ manifest.contributes = readdirSync(join(root, 'extension'))
   .reduce(merge, manifest.contributes);
 
 rmSync(staging, { recursive: true, force: true });
-for (const name of ['LICENSE', ...['cli', 'reaper', 'acp', 'server'].map((bundle) => `dist/${bundle}.js`)]) {
+for (const name of [
+  'LICENSE',
+  ...['cli', 'commands', 'reaper', 'acp', 'server'].map((bundle) => `dist/${bundle}.js`),
+]) {
   cpSync(join(root, name), join(staging, name));
 }
 for (const name of ASSETS) cpSync(join(root, 'extension', name), join(staging, name), { recursive: true });

@@ -1,13 +1,19 @@
 // Fits lines to a terminal's columns, in which a wide character counts twice.
-import stringWidth from 'fast-string-width';
 import { dim, type Line, render, type Span, textOf, WRAP } from './line';
 import { inert, withoutCiCommands } from './text';
 
 /** With less room than this beside an indent, the terminal's own wrapping reads better. */
 const NARROWEST_WRAP = 16;
 
+/** The library's Unicode patterns take milliseconds to load, and most text needs none of them. */
+function stringWidth(text: string): number {
+  if (/^[ -~✓✗…]*$/.test(text)) return text.length;
+  const library: typeof import('fast-string-width') = require('fast-string-width');
+  return library.default(text, { tabWidth: 8 });
+}
+
 export function widthOf(line: Line): number {
-  return stringWidth(render(line, false), { tabWidth: 8 });
+  return stringWidth(render(line, false));
 }
 
 /** The rows that a line takes. One with no `WRAP` mark stays whole, so that a command can be copied. */

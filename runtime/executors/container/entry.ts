@@ -1,14 +1,14 @@
 // How a command starts inside a container. The image's sh reads all of it from its input, so that no value is on
 // a command line, in a file or in the engine's records.
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Invocation } from '../../core/actions';
 import { bundle } from '../../installation';
 import { quoteForSh, scriptExtension } from '../../system/shells';
 import type { Mount } from './mounts';
 
 const KIT = '/.pawl/kit';
-const CLI = '/.pawl/cli.js';
+const DIST = '/.pawl/dist';
 
 // Only a slow answer makes a step use flock, so without this look its lack would show at random.
 const SHIM = `#!/bin/sh
@@ -17,7 +17,7 @@ for program in node flock; do
   echo "error: pawl needs Node 20.19 or later and flock, and this image has no $program on its PATH. Add it, or call pawl from a stage without a container." >&2
   exit 127
 done
-exec node ${CLI} "$@"
+exec node ${DIST}/cli.js "$@"
 `;
 
 const DEFAULT_SHELL =
@@ -34,7 +34,7 @@ export class Kit {
     writeFileSync(join(folder, 'bin', 'pawl'), SHIM, { mode: 0o755 });
     this.mounts = [
       { source: folder, target: KIT },
-      { source: bundle('cli'), target: CLI, readonly: true },
+      { source: dirname(bundle('cli')), target: DIST, readonly: true },
     ];
   }
 
