@@ -1,4 +1,5 @@
 // Runs a step's command, and keeps its standard output while passing it on.
+
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
@@ -8,6 +9,7 @@ import { sleep } from '../runtime/processes/sleep';
 import { explainStartFailure } from '../runtime/processes/start-failure';
 import { errorCode } from '../runtime/system/errors';
 import { openPipe } from '../runtime/system/pipes';
+import { startable } from '../runtime/system/shells';
 
 export interface Captured {
   /** As a shell would give it. */
@@ -34,7 +36,11 @@ export async function capture(
   const chunks: Buffer[] = [];
   let size = 0;
   try {
-    const child = spawn(argv[0] ?? '', argv.slice(1), { env, stdio: ['inherit', pipe.stdio, 'inherit'] });
+    const start = startable({ argv, env }, '.');
+    const child = spawn(start.argv[0] ?? '', start.argv.slice(1), {
+      env: start.env,
+      stdio: ['inherit', pipe.stdio, 'inherit'],
+    });
     pipe.listen(child, (chunk) => {
       size += chunk.length;
       if (size <= limit) chunks.push(chunk);

@@ -1,9 +1,11 @@
 // How other processes reach a run's owner: files in a folder that only the run's user can open.
 // Unlike a socket, that has no limit on its path and works the same on every system.
-import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Json } from '../../compiler/plan';
 import type { PawlError } from '../errors';
+import { rename } from '../system/files';
 
 export type Reply = { value: Json } | { error: Pick<PawlError, 'code' | 'kind' | 'message' | 'next'> };
 
@@ -17,7 +19,7 @@ export function mailboxFolder(runDir: string): string {
 /** The file appears whole. */
 export function post(file: string, content: object): void {
   writeFileSync(`${file}.new`, JSON.stringify(content));
-  renameSync(`${file}.new`, file);
+  rename(`${file}.new`, file);
 }
 
 export function collect<T>(file: string): T | undefined {

@@ -1,13 +1,13 @@
 // Starts programs as a run would, with no run: none of them outlives the doctor.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, join, resolve } from 'node:path';
+import { join } from 'node:path';
 import type { Result } from '../../compiler/result';
 import { messageOf } from '../errors';
 import { baseEnvironment } from '../processes/environment';
 import { type Launcher, openLauncher } from '../processes/launcher';
 import { explainStartFailure, type Invocation } from '../processes/start-failure';
-import { isExecutable, placesOf } from '../system/shells';
+import { hasProgram } from '../system/shells';
 
 export interface Bench {
   launcher: Launcher;
@@ -41,7 +41,6 @@ export function lackOfProgram(invocation: Invocation): string | undefined {
     env,
     cwd,
   } = invocation;
-  const places = basename(program) === program ? placesOf(program, env) : [program];
-  if (places.some((place) => isExecutable(resolve(cwd, place)))) return undefined;
+  if (hasProgram(program, cwd, env)) return undefined;
   return explainStartFailure(Object.assign(new Error('it was not found'), { code: 'ENOENT' }), invocation);
 }

@@ -40,7 +40,8 @@ export const starting = {
   'invalid-id': ({ id }: { id: string }) =>
     refused(
       `"${id}" cannot be a run's id, which also names a folder and a git branch. ` +
-        'Use up to 64 letters and digits, with single ".", "_" or "-" between them.',
+        'Use up to 64 letters and digits, with single ".", "_" or "-" between them, ' +
+        'and no name that Windows keeps for a device, such as "aux".',
     ),
 
   'id-taken': ({ run }: { run: string }) =>

@@ -1,4 +1,5 @@
 // Giving a new run its id and its place in the store.
+
 import { randomInt } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
@@ -6,11 +7,12 @@ import { problem, storeError } from '../errors';
 import { tryLocked } from '../ownership';
 import { runsFolder } from '../store/layout';
 import { createStore, type Store } from '../store/locate';
+import { isDeviceName } from '../system/files';
 
 const ID = /^(?!.*\.lock$)(?=.{1,64}$)[a-z0-9]+([._-][a-z0-9]+)*$/i;
 
 export function checkId(id: string): void {
-  if (!ID.test(id)) throw problem('invalid-id', { id });
+  if (!ID.test(id) || isDeviceName(id)) throw problem('invalid-id', { id });
 }
 
 /** Runs `body` with the lock of an id that no run has. It is `wanted`, or else a new one. */

@@ -1,8 +1,10 @@
 // The environment that every stage starts from.
-import { mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import { bundle } from '../installation';
+import { rename } from '../system/files';
 import { pathVariable, shimFiles } from '../system/shells';
 
 /** What the editor set for Pawl's sake, and what an outer run set for the stage that started this one. */
@@ -39,7 +41,7 @@ function writeShim(folder: string): string {
     // Something that earlier work left running may be reading the old one.
     const draft = join(folder, `.${name}`);
     writeFileSync(draft, text, { mode: 0o755 });
-    renameSync(draft, join(folder, name));
+    rename(draft, join(folder, name));
   }
   return folder;
 }

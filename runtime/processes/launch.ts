@@ -1,9 +1,11 @@
 // One command, from its spawn until it has exited or its whole tree has been ended.
+
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Readable, Writable } from 'node:stream';
 import type { Pipe } from '../system/pipes';
 import { OWN_SESSION, processes } from '../system/processes';
+import { startable } from '../system/shells';
 import { type Container, stopContainer } from './containers';
 import type { Exit } from './exit';
 import type { Roster } from './roster';
@@ -49,10 +51,11 @@ export async function launch(
   // If the owner dies during the spawn, the marker alone leads to the tree.
   roster.note({ token, pid: 0, start: OWNER_START });
   try {
-    const { argv, cwd, env } = invocation;
+    const { cwd } = invocation;
     const { input, talk } = supervision;
     let child: ChildProcess;
     try {
+      const { argv, env } = startable(invocation, cwd);
       child = spawn(argv[0] ?? '', argv.slice(1), {
         ...OWN_SESSION,
         cwd,

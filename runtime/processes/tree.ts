@@ -95,6 +95,8 @@ function tracker(tree: Tree, age: Age): (table: Listing) => ProcessEntry[] {
     const belongs = (entry: ProcessEntry): boolean =>
       isLeader(entry) ||
       known.has(identity(entry)) ||
+      // On Windows the leader dies with its owner, and its children still name it as their parent.
+      (entry.parent === tree.pid && sessions.has(tree.pid)) ||
       entry.start >= (members.get(entry.parent)?.start ?? Number.POSITIVE_INFINITY) ||
       (!foreign.has(entry.session) && (sessions.has(entry.session) || entry.carries(marker(tree.token))));
 

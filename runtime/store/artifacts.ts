@@ -1,7 +1,9 @@
 // The files that work keeps in $PAWL_ARTIFACTS.
-import { closeSync, existsSync, fsyncSync, openSync, readdirSync, rmSync } from 'node:fs';
+
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { errorCode } from '../system/errors';
+import { syncFile } from '../system/files';
 import { syncFolder } from '../system/folders';
 
 export function clearArtifacts(folder: string): void {
@@ -30,13 +32,4 @@ function syncContents(folder: string): boolean {
   }
   if (entries.length > 0) syncFolder(folder);
   return entries.length > 0;
-}
-
-function syncFile(path: string): void {
-  const fd = openSync(path, 'r');
-  try {
-    fsyncSync(fd);
-  } finally {
-    closeSync(fd);
-  }
 }

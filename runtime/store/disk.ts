@@ -1,5 +1,7 @@
 // The few file operations that durability rests on, so that a test can put a faulty disk under them.
+
 import fs from 'node:fs';
+import { rename } from '../system/files';
 import { syncFolder } from '../system/folders';
 
 export interface Disk {
@@ -47,7 +49,7 @@ export const localDisk: Disk = {
     };
   },
   makeFolder: (path) => fs.mkdirSync(path, { recursive: true }) !== undefined,
-  rename: fs.renameSync,
+  rename,
   syncFolder,
 };
 

@@ -1,6 +1,6 @@
 // A snapshot leans on objects before any journal names them, so none may be removed while one is taken.
 // Whoever writes checkpoints shares this lock, and whoever removes them holds it alone.
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { problem } from '../errors';
 import { type Lock, takeLock } from './lock';
@@ -10,7 +10,8 @@ const COLLECTION_MS = 10 * 60_000;
 function filesLock(store: string): string {
   mkdirSync(join(store, 'locks'), { recursive: true });
   const file = join(store, 'locks', '.files');
-  writeFileSync(file, '', { flag: 'a' });
+  // On Windows, a file that is locked cannot be opened.
+  if (!existsSync(file)) writeFileSync(file, '', { flag: 'a' });
   return file;
 }
 

@@ -49,9 +49,9 @@ export function repositoryAt(folder: string): Repository | undefined {
   }
 }
 
-/** The path with its links followed, as far as it exists. */
+/** The path with its links followed and its letters in the disk's own case, as far as it exists. */
 export function realPath(path: string): string {
-  return existsSync(path) ? realpathSync(path) : resolve(path);
+  return existsSync(path) ? realpathSync.native(path) : resolve(path);
 }
 
 function named(): Store | undefined {

@@ -1,10 +1,11 @@
-import { renameSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
+import { rename } from '../system/files';
 import { draftFolder } from './layout';
 
 /** The run goes whole or not at all. The caller holds its lock. */
 export function removeRun(dir: string): void {
   const draft = draftFolder(dir);
   rmSync(draft, { recursive: true, force: true });
-  renameSync(dir, draft);
+  rename(dir, draft);
   rmSync(draft, { recursive: true, force: true });
 }

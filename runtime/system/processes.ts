@@ -28,7 +28,7 @@ function listedBy(program: string, args: string[], parse: (line: string) => Proc
   };
 }
 
-function parsePs(line: string): ProcessEntry[] {
+export function parsePs(line: string): ProcessEntry[] {
   const match = /^ *(\d+) +(\d+) +(\d+) +([^Z ])\S* +(\w+ \w+ +\d+ [\d:]+ \d+) (.*)/.exec(line);
   if (!match) return [];
   const [, pid, parent, group, state, start, commandAndEnvironment = ''] = match;
@@ -49,7 +49,7 @@ const CIM_QUERY =
   "($_.ProcessId, $_.ParentProcessId, ([DateTimeOffset]$_.CreationDate).ToUnixTimeMilliseconds()) -join ' ' }";
 
 /** Windows shows neither groups nor environments, so there a tree is its leader's descendants. */
-function parseCim(line: string): ProcessEntry[] {
+export function parseCim(line: string): ProcessEntry[] {
   const [pid, parent = 0, start] = line.trim().split(' ').map(Number);
   return pid && start ? [{ pid, parent, session: pid, start, stopped: false, carries: () => false }] : [];
 }

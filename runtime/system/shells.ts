@@ -1,6 +1,15 @@
 // Finding programs, and writing scripts that this system can run.
-import { accessSync, constants, statSync } from 'node:fs';
-import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
+
+import { accessSync, constants, readFileSync, statSync } from 'node:fs';
+import { basename, delimiter, isAbsolute, join, resolve } from 'node:path';
+import {
+  type Files,
+  findProgram,
+  gitShell,
+  type Start,
+  windowsPathVariable,
+  windowsStart,
+} from './windows-programs';
 
 const windows = process.platform === 'win32';
 
@@ -18,7 +27,7 @@ export function isExecutable(file: string): boolean {
 
 /** Windows spells it `Path`, and ignores case. */
 export function pathVariable(env: NodeJS.ProcessEnv): string {
-  return (windows && Object.keys(env).find((name) => name.toUpperCase() === 'PATH')) || 'PATH';
+  return windows ? windowsPathVariable(env) : 'PATH';
 }
 
 /** Each place that the PATH gives for a program, in order. */
@@ -27,13 +36,24 @@ export function placesOf(program: string, env: NodeJS.ProcessEnv): string[] {
   return folders.split(delimiter).map((folder) => join(folder, program));
 }
 
+const FILES: Files = { has: isExecutable, read: (path) => readFileSync(path, 'utf8') };
+
+export function hasProgram(program: string, cwd: string, env: NodeJS.ProcessEnv): boolean {
+  if (windows) return findProgram(program, cwd, env, FILES) !== undefined;
+  const places = basename(program) === program ? placesOf(program, env) : [program];
+  return places.some((place) => isExecutable(resolve(cwd, place)));
+}
+
+/** What to hand `spawn` for a command. It throws if this system cannot start that without a shell. */
+export function startable(command: Start, cwd: string): Start {
+  return windows ? windowsStart(command, cwd, FILES) : command;
+}
+
 /** Looks on Pawl's own PATH, so a stage that sets its own keeps its shell. */
 export function defaultShell(): string[] {
-  // The bash on the PATH of Windows starts a Linux machine. Git brings one that runs in place.
-  const places = windows
-    ? placesOf('git.exe', process.env).map((git) => join(dirname(git), '..', 'bin', 'bash.exe'))
-    : placesOf('bash', process.env);
-  const bash = places.find((place) => isAbsolute(place) && isExecutable(place));
+  const bash = windows
+    ? gitShell('bash', process.env, FILES)
+    : placesOf('bash', process.env).find((place) => isAbsolute(place) && isExecutable(place));
   return bash ? [bash, '-eo', 'pipefail'] : [SYSTEM_SHELL ?? 'sh', '-e'];
 }
 
@@ -49,7 +69,12 @@ export function quoteForSh(word: string): string {
 }
 
 /** The files, by name, that make `name` a command which runs `argv` with its own arguments added. */
-export function shimFiles(name: string, argv: string[], env: Record<string, string>): Record<string, string> {
+export function shimFiles(
+  name: string,
+  argv: string[],
+  env: Record<string, string>,
+  platform = process.platform,
+): Record<string, string> {
   const settings = Object.entries(env).map(([variable, value]) => `${variable}=${value}`);
   const forCmd = (word: string): string => `"${word.replaceAll('%', '%%')}"`;
   const sh = [
@@ -62,5 +87,5 @@ export function shimFiles(name: string, argv: string[], env: Record<string, stri
     ...settings.map((setting) => `@set ${forCmd(setting)}`),
     `@${argv.map(forCmd).join(' ')} %*\r\n`,
   ].join('\r\n');
-  return windows ? { [name]: sh, [`${name}.cmd`]: cmd } : { [name]: sh };
+  return platform === 'win32' ? { [name]: sh, [`${name}.cmd`]: cmd } : { [name]: sh };
 }

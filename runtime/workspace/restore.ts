@@ -1,4 +1,5 @@
 // Making the files on disk match a tree. Every step leaves a state from which a new restore finishes the job.
+
 import {
   chmodSync,
   closeSync,
@@ -6,7 +7,6 @@ import {
   fchownSync,
   mkdirSync,
   openSync,
-  renameSync,
   rmdirSync,
   type Stats,
   symlinkSync,
@@ -14,6 +14,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
+import { rename } from '../system/files';
 import { readContents } from './contents';
 import { childrenOf, errorCode, hasContent, locate, look, lookInside } from './disk';
 import { draftOf } from './drafts';
@@ -106,7 +107,7 @@ async function write(root: string, change: TreeChange, content: AsyncIterable<Bu
         closeSync(descriptor);
       }
     }
-    editing(root, path, (file) => renameSync(locate(root, draft), file));
+    editing(root, path, (file) => rename(locate(root, draft), file));
   } catch (error) {
     discard();
     throw error;

@@ -1,5 +1,7 @@
 // What a report's tests say about one criterion.
+
 import { sep } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import type { Finding } from '../../core/events';
 import { some } from '../../core/wording';
@@ -112,6 +114,7 @@ function placeOf({ file, line }: Test, detail: string[]): string | undefined {
 
 function clean(text: string, { folder, mask }: Setting): string {
   const plain = mask(stripVTControlCharacters(text))
+    .replaceAll(`${pathToFileURL(folder).href}/`, '')
     .replaceAll(`file://${folder}/`, '')
     .replaceAll(folder + sep, '');
   return plain.length > LONGEST_LINE ? `${plain.slice(0, LONGEST_LINE)}…` : plain;

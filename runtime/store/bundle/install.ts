@@ -1,6 +1,8 @@
 // Puts an unpacked run in its place.
-import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
+
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { rename } from '../../system/files';
 import { syncFolder } from '../../system/folders';
 import { childrenOf, locate, look } from '../../workspace/disk';
 import { journalFile } from '../layout';
@@ -9,13 +11,13 @@ import { journalFile } from '../layout';
 export function installRun(draft: string, dir: string): void {
   if (!existsSync(dir)) {
     syncFolder(draft);
-    renameSync(draft, dir);
+    rename(draft, dir);
     syncFolder(dirname(dir));
     return;
   }
   for (const name of readdirSync(draft)) if (name !== 'journal.jsonl') moveOver(draft, dir, name);
   syncFolder(dir);
-  renameSync(journalFile(draft), journalFile(dir));
+  rename(journalFile(draft), journalFile(dir));
   syncFolder(dir);
 }
 
@@ -23,7 +25,7 @@ function moveOver(from: string, to: string, path: string): void {
   const folders = [from, to].filter((root) => look(root, path)?.isDirectory());
   if (folders.length < 2) {
     if (folders.length === 1) rmSync(locate(to, path), { recursive: true, force: true });
-    renameSync(locate(from, path), locate(to, path));
+    rename(locate(from, path), locate(to, path));
     return;
   }
   // The other copy may have done an attempt over, which clears its artifacts.

@@ -1,0 +1,42 @@
+// The file operations that Windows does otherwise.
+import { closeSync, fsyncSync, openSync, type PathLike, renameSync } from 'node:fs';
+import { errorCode } from './errors';
+
+const PAUSES_MS = [5, 10, 20, 50, 100, 200, 500, 1000];
+
+function pause(ms: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+}
+
+/** Windows refuses some changes for as long as a reader or a virus scanner has the file open. */
+export function patiently(change: () => void, platform = process.platform, wait = pause): void {
+  for (const ms of platform === 'win32' ? PAUSES_MS : []) {
+    try {
+      change();
+      return;
+    } catch (error) {
+      if (!['EPERM', 'EACCES', 'EBUSY'].includes(errorCode(error) ?? '')) throw error;
+      wait(ms);
+    }
+  }
+  change();
+}
+
+export function rename(from: PathLike, to: PathLike): void {
+  patiently(() => renameSync(from, to));
+}
+
+/** Windows syncs only a file that is open for writing. */
+export function syncFile(path: string): void {
+  const fd = openSync(path, process.platform === 'win32' ? 'r+' : 'r');
+  try {
+    fsyncSync(fd);
+  } finally {
+    closeSync(fd);
+  }
+}
+
+/** Whether Windows takes the name for a device, which it does whatever follows a dot. */
+export function isDeviceName(name: string): boolean {
+  return /^(con|prn|aux|nul|com[1-9]|lpt[1-9])(\.|$)/i.test(name);
+}
