@@ -33,7 +33,7 @@ function locate(program) {
   try {
     return output('sh', ['-c', 'command -v "$0"', program]);
   } catch {
-    throw new Error(`These tests need ${program}. docs/containers.md says what to install.`);
+    throw new Error(`These tests need ${program}. docs/contributing.md says what to install.`);
   }
 }
 

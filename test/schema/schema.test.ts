@@ -1,14 +1,10 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import Ajv from 'ajv';
 import { parse } from 'yaml';
 import pipeline from '../../schema/pipeline.schema.json';
 import plan from '../../schema/plan.schema.json';
 import { planOf } from '../compiler/support';
-
-const page = (name) => readFileSync(join(__dirname, '../../docs', name), 'utf8');
-const manual = page('language.md') + page('gates.md');
+import { blocksOf } from '../docs/manual';
 
 function keysOf(schema) {
   if (typeof schema !== 'object' || schema === null) return [];
@@ -25,20 +21,10 @@ describe('the schemas', () => {
 
   it('serve an editor that reads YAML with its own types', () => {
     const fits = new Ajv({ allowUnionTypes: true }).compile(pipeline);
-    const example = /```yaml\n(.*?)```/s.exec(manual)[1];
+    const example = blocksOf('docs/language.md')[0].text;
     assert.ok(planOf(example));
     assert.ok(fits(parse(example)), JSON.stringify(fits.errors));
     assert.ok(fits(parse('stages: [{ id: a, run: true, retry: 3, env: { PORT: 80 } }]')));
     assert.ok(!fits(parse('stages: [{ id: a, rnu: x }]')));
-  });
-});
-
-describe('the language manual', () => {
-  it('has every key', () => {
-    const names = [...keysOf(pipeline)].map(([key]) => key);
-    assert.deepEqual(
-      names.filter((name) => !manual.includes(`\`${name}\``)),
-      [],
-    );
   });
 });
