@@ -33,7 +33,10 @@ export function isFolder(path: string): boolean {
 
 /** One byte past the limit is enough to refuse a file. */
 export function readSource(path: string): Buffer {
-  return readStart(path, MAX_FILE_BYTES + 1);
+  // Room for the largest file, hundreds of times over, would keep the garbage collector busy.
+  const stats = statSync(path);
+  const start = stats.isFile() && stats.size <= MAX_FILE_BYTES ? readStart(path, stats.size + 1) : undefined;
+  return start?.length === stats.size ? start : readStart(path, MAX_FILE_BYTES + 1);
 }
 
 /** `foreign` counts the files that have a pipeline's name, but belong to other tools. */

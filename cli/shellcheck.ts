@@ -20,12 +20,16 @@ export interface Linted {
   failure?: string;
 }
 
-/** Give it the `scripts` of all compilations at once. Where ShellCheck is not installed, it finds nothing. */
-export function shellcheck(scripts: Script[], { env = process.env, patienceMs = PATIENCE_MS } = {}): Linted {
-  const program = ['shellcheck', 'shellcheck.exe']
+export function findShellcheck(env = process.env): string | undefined {
+  return ['shellcheck', 'shellcheck.exe']
     .flatMap((name) => placesOf(name, env))
     .find((place) => isAbsolute(place) && isExecutable(place));
-  if (!program || scripts.length === 0) return { diagnostics: [] };
+}
+
+/** Give it the `scripts` of all compilations at once. Where ShellCheck is not installed, it finds nothing. */
+export function shellcheck(scripts: Script[], { env = process.env, patienceMs = PATIENCE_MS } = {}): Linted {
+  const program = scripts.length > 0 && findShellcheck(env);
+  if (!program) return { diagnostics: [] };
   let findings: Map<string, Finding[]>;
   try {
     findings = lint(program, [...new Set(scripts.map(fileFor))], env, Date.now() + patienceMs);

@@ -7,7 +7,7 @@ import { load } from '../compiler/load';
 import type { Context } from './context';
 import { compileFile, isFolder, noPipeline, readSource } from './pipelines';
 import { search } from './search';
-import { shellcheck } from './shellcheck';
+import { findShellcheck, shellcheck } from './shellcheck';
 
 export interface Selection {
   files: string[];
@@ -43,7 +43,12 @@ export function select(context: Context, paths: string[]): Selection {
 }
 
 export function check(files: string[]): Findings {
-  const compilations = files.map(compileFile);
+  const lints = findShellcheck() !== undefined;
+  // Only what is needed is kept, and a script holds on to its whole pipeline.
+  const compilations = files.map((file) => {
+    const { diagnostics, sources, ignores, scripts } = compileFile(file);
+    return { diagnostics, sources, ignores, scripts: lints ? scripts : [] };
+  });
   const linted = shellcheck(compilations.flatMap(({ scripts }) => scripts));
   const silencer = silencerIn(compilations.flatMap(({ ignores }) => ignores));
   return {

@@ -17,7 +17,7 @@ export class Backlog {
   private readonly waiting: (() => void)[] = [];
   private retry: NodeJS.Timeout | undefined;
   private patienceMs = PATIENCE_MS;
-  private earnedAt = performance.now();
+  private earnedAt = 0;
 
   constructor(
     private readonly fd: number,

@@ -7,25 +7,39 @@ export interface Token extends Span {
   upperCase: boolean;
 }
 
-const LETTER = '\\p{Script=Latin}\\d_';
-const QUOTED = [
-  '`[^`]{0,500}`',
-  '"[^"]{0,500}"',
-  '“[^”]{0,500}”',
-  '「[^」]{0,500}」',
-  `(?<![${LETTER}])'[^']{0,500}'(?![${LETTER}])`,
-];
-// A word ends where another script begins, since Japanese and Chinese put no space before a keyword.
-const WORD = `[${LETTER}]+(?:(?:[-'’./]|(?<=\\d),(?=\\d))[${LETTER}]+){0,100}`;
-const TOKEN = new RegExp(
-  `(${QUOTED.join('|')})|(${WORD})|([,，、])|([:：])|([.;。；])|(?:(?![${LETTER}])\\p{L}){1,500}|\\*(?<!\\*\\*)(?!\\*)|[^\\s*]`,
-  'gu',
-);
+function patternFor(latin: string, anyLetter: string, flags: string): RegExp {
+  const letter = `${latin}\\d_`;
+  const quoted = [
+    '`[^`]{0,500}`',
+    '"[^"]{0,500}"',
+    '“[^”]{0,500}”',
+    '「[^」]{0,500}」',
+    `(?<![${letter}])'[^']{0,500}'(?![${letter}])`,
+  ];
+  // A word ends where another script begins, since Japanese and Chinese put no space before a keyword.
+  const word = `[${letter}]+(?:(?:[-'’./]|(?<=\\d),(?=\\d))[${letter}]+){0,100}`;
+  return new RegExp(
+    `(${quoted.join('|')})|(${word})|([,，、])|([:：])|([.;。；])|(?:(?![${letter}])${anyLetter}){1,500}|\\*(?<!\\*\\*)(?!\\*)|[^\\s*]`,
+    flags,
+  );
+}
+
+const IN_ASCII = patternFor('A-Za-z', '[A-Za-z]', 'g');
+/** Made on first use, since Unicode's classes take milliseconds to compile. */
+let inUnicode: RegExp | undefined;
+
+function patternOf(text: string): RegExp {
+  if (!/[^\n -~]/.test(text)) return IN_ASCII;
+  inUnicode ??= patternFor('\\p{Script=Latin}', '\\p{L}', 'gu');
+  return inUnicode;
+}
 
 export function tokenize(text: string): Token[] {
-  return Array.from(
-    text.matchAll(TOKEN),
-    ({ 0: all, 1: quoted, 2: word = '', 3: comma, 4: colon, 5: stop, index }) => ({
+  const pattern = patternOf(text);
+  const tokens: Token[] = [];
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    const { 1: quoted, 2: word = '', 3: comma, 4: colon, 5: stop, index } = match;
+    tokens.push({
       kind:
         (quoted && 'quoted') ||
         (word && 'word') ||
@@ -36,9 +50,10 @@ export function tokenize(text: string): Token[] {
       word: word.toLowerCase().replace('’', "'"),
       upperCase: word.length > 1 && word === word.toUpperCase(),
       start: index,
-      end: index + all.length,
-    }),
-  );
+      end: pattern.lastIndex,
+    });
+  }
+  return tokens;
 }
 
 const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}', '（': '）' };

@@ -60,14 +60,31 @@ export function createSites(context: Context, inputs: Fields | undefined, top: S
     const list = (AFTER_WORK.includes(kind) ? stage?.inside : undefined) ?? stage?.list ?? top;
     const own = (name: string): Type =>
       name === 'stages' ? stagesType(list, unsound) : typeOf('output', stage?.outputs, unsound);
-    const variables = new Map(SEES[kind].map((name) => [name, shared[name] ?? own(name)]));
+    const variables = new Map<string, Type>();
+    for (const name of SEES[kind]) variables.set(name, shared[name] ?? own(name));
     const around = stage ? listsAround(stage.list).flatMap(({ owner }) => owner ?? []) : [];
     if (stage && kind !== 'for-each') around.unshift(stage);
     for (const { instances, item } of around.toReversed()) {
       if (instances === 'for-each') variables.set('item', item ?? DYN);
       if (instances) variables.set('index', { kind: 'int' });
     }
-    return { ...context, stage, list, read: new Set(), names: { variables, absent: ABSENT, declared } };
+    // Spreading the context here would take a tenth of a whole compilation.
+    const { file, report, lists, references, expressions, agents } = context;
+    const [read, names] = [new Set<string>(), { variables, absent: ABSENT, declared }];
+    return {
+      file,
+      report,
+      lists,
+      references,
+      expressions,
+      declared,
+      unsound,
+      agents,
+      stage,
+      list,
+      read,
+      names,
+    };
   };
 }
 
@@ -91,9 +108,9 @@ function stagesType(list: StageList, unsound: Set<Field>): Members {
 
 function stageType(id: string, stage: Declaration, unsound: Set<Field>): Members {
   const declared = typeOf('output', stage.outputs, unsound);
-  const outputs = { ...declared, about: { stage: id, outputs: true as const } };
+  const outputs = { about: { stage: id, outputs: true as const }, ...declared };
   const item: Type = stage.instances === 'repeat' ? { kind: 'double' } : (stage.item ?? DYN);
-  const ofInstance = { ...declared, instanceOf: id };
+  const ofInstance = { instanceOf: id, ...declared };
   const results: Type = {
     kind: 'list',
     element: members('field', { item, status: STATUS, outputs: ofInstance }),
@@ -120,5 +137,5 @@ function stageType(id: string, stage: Declaration, unsound: Set<Field>): Members
         : `${quote(id)} has no "prompt", so it has no "reply". Read its "outputs".`,
     ],
   ]);
-  return { ...members('field', fields), about: { stage: id }, absent };
+  return { about: { stage: id }, absent, ...members('field', fields) };
 }

@@ -14,6 +14,14 @@ type Access = Extract<ASTNode, { op: '.' | '.?' | '[]' | '[?]' }>;
 
 const TYPE_NAMES = ['int', 'uint', 'double', 'bool', 'string', 'bytes', 'list', 'map', 'null_type', 'type'];
 
+/** By how the parser gives them. The library is asked about the rest. */
+const LITERALS: Partial<Record<string, Type>> = {
+  string: { kind: 'string' },
+  bigint: { kind: 'int' },
+  number: { kind: 'double' },
+  boolean: BOOL,
+};
+
 export class Checker implements Walk {
   readonly source: string;
   readonly listener: Listener;
@@ -68,7 +76,7 @@ export class Checker implements Walk {
   #typeOf(node: ASTNode): Type {
     switch (node.op) {
       case 'value':
-        return resultOf(typeof node.args === 'string' ? '""' : this.text(node)) ?? DYN;
+        return LITERALS[typeof node.args] ?? resultOf(this.text(node)) ?? DYN;
       case 'id':
         return this.#variable(node, node.args);
       case '.':

@@ -7,9 +7,11 @@ export const STRING_LITERAL =
 
 const MEMBER = new RegExp(`${STRING_LITERAL.source}|(?<=\\.)([A-Za-z_][\\w-]*)`, 'g');
 const KEYWORDS = ['in', 'true', 'false', 'null'];
+const MAY_NEED_MASK = new RegExp(`-|\\.(?:${KEYWORDS.join('|')})\\b`);
 const LONGEST_NAME = 200;
 
 export function maskNames(source: string, declared: Set<string>, variables: Iterable<string>): string {
+  if (!MAY_NEED_MASK.test(source)) return source;
   // The names that macros such as `all(x, …)` bind can be subtracted too.
   const operands = new Set([
     ...variables,
@@ -22,10 +24,10 @@ export function maskNames(source: string, declared: Set<string>, variables: Iter
     return word === '' || operands.has(word) || rest[word.length] === '(';
   };
   let masked = '';
-  const member = new RegExp(MEMBER);
-  for (let match = member.exec(source); match; match = member.exec(source)) {
+  MEMBER.lastIndex = 0;
+  for (let match = MEMBER.exec(source); match; match = MEMBER.exec(source)) {
     const { 1: run, index } = match;
-    if (!run) continue;
+    if (!run || !needsMask(run)) continue;
     const ends = [
       ...Array.from(run.slice(0, LONGEST_NAME).matchAll(/-/g), (hyphen) => hyphen.index),
       run.length,
@@ -37,7 +39,7 @@ export function maskNames(source: string, declared: Set<string>, variables: Iter
       run.length;
     const name = run.slice(0, length);
     if (needsMask(name)) masked += source.slice(masked.length, index) + '_'.repeat(length);
-    member.lastIndex = index + length;
+    MEMBER.lastIndex = index + length;
   }
   return masked + source.slice(masked.length);
 }

@@ -3,7 +3,6 @@ import type { Fix } from '../report';
 import type { Source, Span } from '../source';
 import { quote } from '../wording';
 import { type Edit, endingOf } from './edit';
-import { parse } from './parse';
 
 const TAB_WIDTHS = [2, 4, 6, 8, 10, 12, 14, 16];
 /** Each width that is tried costs a parse. */
@@ -29,6 +28,7 @@ export function withSpaces(source: Source, faults: Span[]): Fix | undefined {
       ({ start, text }, index) => source.text.slice(edits[index - 1]?.end ?? 0, start) + text,
     );
     const mended = pieces.join('') + source.text.slice(edits.at(-1)?.end);
+    const { parse }: typeof import('./parse') = require('./parse');
     return parse(mended).faults.length === 0 ? [{ title: 'Indent with spaces', edits }] : [];
   });
   return sound.length === 1 ? sound[0] : undefined;
