@@ -7,7 +7,8 @@ import { assertPassed, writeChain } from '../chain.mjs';
 import { atMost, interleave, pawl, scratch, table, timed } from '../measure.mjs';
 
 /** The one changed file also tells when each step ran, which leaves out what is paid once a run. */
-const STEP = 'date +%s%N >> times';
+const CHANGED = 'package-0/module-0/times';
+const STEP = `date +%s%N >> ${CHANGED}`;
 const COMMIT = 'git add -A && git commit -q -m step';
 const SIZES = [
   { files: 1000, steps: 30, usualRounds: 5 },
@@ -27,16 +28,16 @@ async function makeRepository(files) {
   await sleep(1100);
   sh('git init -q; git config user.name Bench; git config user.email bench@example.com', cwd);
   // A repack in the background would slow whichever contender came next.
-  sh('git config gc.auto 0; git config maintenance.auto false', cwd);
+  sh('git config gc.auto 0', cwd);
   sh('MALLOC_TRIM_THRESHOLD_=8000000 git -c core.bigFileThreshold=1 add -A; git commit -q -m start', cwd);
   return cwd;
 }
 
 /** `ms` is the mean time from one step to the next, and `onceMs` the rest of the process's time. */
 function stepping(cwd, steps, run) {
-  writeFileSync(join(cwd, 'times'), '');
+  writeFileSync(join(cwd, CHANGED), '');
   const whole = run();
-  const times = readFileSync(join(cwd, 'times'), 'utf8').trim().split('\n').map(Number);
+  const times = readFileSync(join(cwd, CHANGED), 'utf8').trim().split('\n').map(Number);
   assert.equal(times.length, steps, 'Not every step ran.');
   const ms = (times.at(-1) - times[0]) / 1e6 / (steps - 1);
   return { ms, onceMs: whole.ms - ms * steps };

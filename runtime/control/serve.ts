@@ -6,6 +6,8 @@ import { messageOf, PawlError, problem } from '../errors';
 import { collect, MESSAGE, mailboxFolder, post, REPLY, type Reply } from './mailbox';
 
 const POLL_MS = 250;
+/** Linux takes milliseconds to end a process that has watched, which a very short run would feel. */
+const WATCH_AFTER_MS = 40;
 const LIMIT_MIB = 32;
 const UNCLAIMED_REPLY_MS = 60_000;
 
@@ -44,9 +46,14 @@ export function serve<M>(runDir: string, handle: (message: M) => Promise<Json>):
     }
   };
 
-  const watcher = watchFolder(folder, look);
+  let watcher: FSWatcher | undefined;
+  const opening = setTimeout(() => {
+    watcher = watchFolder(folder, look);
+    look();
+  }, WATCH_AFTER_MS).unref();
   const timer = setInterval(look, POLL_MS).unref();
   return async () => {
+    clearTimeout(opening);
     watcher?.close();
     clearInterval(timer);
     await Promise.all(answering.values());

@@ -59,7 +59,8 @@ export async function launch(
       child = spawn(argv[0] ?? '', argv.slice(1), {
         ...OWN_SESSION,
         cwd,
-        env: { ...env, PWD: cwd, [marker(token)]: '1' },
+        // V8 would make and keep a hidden class for each new marker, but makes none without a prototype.
+        env: Object.assign(Object.create(null), env, { PWD: cwd }, { __proto__: null, [marker(token)]: '1' }),
         stdio: [input === undefined && !talk ? 'ignore' : 'pipe', talk ? 'pipe' : pipe.stdio, pipe.stdio],
       });
       if (child.pid === undefined) throw (await once(child, 'error'))[0];

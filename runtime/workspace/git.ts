@@ -2,7 +2,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import type { Readable } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
 import { errorCode } from './disk';
 
 /** A failure to read, save or restore files, worded for users. */
@@ -113,8 +112,17 @@ export async function streamGit<T>(
   return result.value;
 }
 
+/** Node's own `buffer` goes by way of a Blob and a web stream, which costs more than a small git does. */
+function collect(output: Readable): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  return new Promise((resolve, reject) => {
+    output.on('data', (chunk: Buffer) => chunks.push(chunk)).on('error', reject);
+    output.on('close', () => resolve(Buffer.concat(chunks)));
+  });
+}
+
 export function runGit(git: Git, args: string[], input?: Buffer): Promise<Buffer> {
-  return streamGit(git, args, input, buffer);
+  return streamGit(git, args, input, collect);
 }
 
 /** One line of output. */

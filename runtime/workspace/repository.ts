@@ -19,6 +19,7 @@ function hasGitAbove(folder: string): boolean {
 export function findRepository(folder: string): Repository | undefined {
   if (!existsSync(folder)) return undefined;
   const cwd = realpathSync.native(folder);
+  if (!hasGitAbove(cwd)) return undefined;
   let output: string;
   try {
     output = runGitSync({ cwd }, [
@@ -30,7 +31,7 @@ export function findRepository(folder: string): Repository | undefined {
     ]);
   } catch (error) {
     const outside = error instanceof GitError && error.message.includes('not a git repository (or any');
-    if (outside || !hasGitAbove(cwd)) return undefined;
+    if (outside) return undefined;
     throw failure(`Cannot read the git repository that holds ${cwd}`, error);
   }
   const [inside, up = '', ...lines] = output.slice(0, -1).split('\n');
