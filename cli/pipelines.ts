@@ -87,9 +87,14 @@ function isInRequirements({ file, severity }: Diagnostic): boolean {
   return severity === 'warning' && isMarkdown(file);
 }
 
+/** The file that was named, or the only pipeline in a folder. */
+export function pipelineFile(context: Context, path: string | undefined, command: string): string {
+  return path === undefined || isFolder(path) ? onlyPipeline(context, path ?? '.', command) : path;
+}
+
 /** Prints the errors and warnings. For an invalid pipeline, reports that and returns the exit code. */
 export function loadPipeline(context: Context, path: string | undefined, command: string): Pipeline | number {
-  const file = path === undefined || isFolder(path) ? onlyPipeline(context, path ?? '.', command) : path;
+  const file = pipelineFile(context, path, command);
   const { plan, diagnostics, sources } = compileFile(file);
   const shown = diagnostics
     .filter(({ severity }) => severity !== 'hint')

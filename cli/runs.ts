@@ -1,7 +1,9 @@
 import { PawlError } from '../runtime/errors';
-import { isRewinding } from '../runtime/reading/rewinds';
+import { RunFollower } from '../runtime/reading/follower';
+import { isRewinding, owedRewind } from '../runtime/reading/rewinds';
 import { findRun } from '../runtime/reading/runs';
 import { locateStore } from '../runtime/store/locate';
+import type { RunSummary } from '../runtime/summary';
 import type { Context } from './context';
 
 /** The folder of the run that a command names, or else of the latest in this workspace. */
@@ -13,7 +15,23 @@ export function namedRun(id: string | undefined): string {
 /** The same, once a rewind of it that was cut short has been finished, if that can be done. */
 export async function settledRun(context: Context, id: string | undefined): Promise<string> {
   const dir = namedRun(id);
-  if (!isRewinding(dir)) return dir;
+  if (isRewinding(dir)) await settle(context, dir);
+  return dir;
+}
+
+/** Reads such a run, with one pass over its journal. */
+export async function followSettledRun(
+  context: Context,
+  id: string | undefined,
+): Promise<{ follower: RunFollower; run: RunSummary }> {
+  const follower = new RunFollower(namedRun(id));
+  const { state, run } = follower.readWhole();
+  if (!owedRewind(state)) return { follower, run };
+  await settle(context, follower.dir);
+  return { follower, run: follower.read() };
+}
+
+async function settle(context: Context, dir: string): Promise<void> {
   const { finishRewind } = await import('../runtime/operations/rewind');
   const { PlainProgress } = await import('./progress/plain');
   const { wayBack } = await import('./views/next');
@@ -26,5 +44,4 @@ export async function settledRun(context: Context, id: string | undefined): Prom
     progress.show({ type: 'notice', level: 'warning', message: `A rewind is unfinished. ${error.message}` });
   }
   progress.rest();
-  return dir;
 }

@@ -20,7 +20,8 @@ export class Recorder {
   ) {}
 
   record(event: Event): void {
-    const recorded = { ...event, time: this.now() };
+    // After a spread, V8 would give each event a hidden class of its own, and slow all that reads it.
+    const recorded = Object.assign({}, event, { time: this.now() });
     apply(this.state, recorded);
     this.unwritten.push(recorded);
     this.effectStarts ||= startsEffect(this.state, event);

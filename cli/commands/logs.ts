@@ -1,13 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { didYouMean } from '../../compiler/suggest';
-import { RunFollower } from '../../runtime/reading/follower';
 import { type Log, listLogs } from '../../runtime/reading/logs';
 import type { RunSummary } from '../../runtime/summary';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { refusal } from '../failure';
 import { LogPrinter } from '../log-printer';
-import { settledRun } from '../runs';
+import { followSettledRun } from '../runs';
 import { dim } from '../terminal/line';
 import { outcomeLines } from '../views/run';
 
@@ -33,8 +32,7 @@ export default async function logs(
   { stage, follow }: { stage?: string; follow?: boolean },
 ): Promise<number> {
   if (follow && context.json) throw refusal('usage', 'Give either --follow or --json, not both.');
-  const follower = new RunFollower(await settledRun(context, id));
-  let run = follower.read();
+  let { follower, run } = await followSettledRun(context, id);
   if (stage !== undefined) requireStage(run, stage);
   const chosen = (): Log[] =>
     listLogs(run.dir).filter((log) => stage === undefined || isWithin(log.stage ?? '', stage));

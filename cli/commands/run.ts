@@ -7,8 +7,9 @@ import type { Context } from '../context';
 import { drive } from '../drive';
 import { EXIT } from '../exit';
 import { refusal, reportFailure } from '../failure';
+import { keepHeapSmallFor } from '../heap';
 import { existingRun, type Launch, launch } from '../launch';
-import { loadPipeline, type Pipeline } from '../pipelines';
+import { loadPipeline, type Pipeline, pipelineFile } from '../pipelines';
 import { type Choices, choicesOf, type ResumeFlags, readJobs } from '../resuming';
 import type { Place } from '../shell';
 
@@ -97,7 +98,9 @@ export default async function run(context: Context, [path]: string[], flags: Run
     text: readAssignments(flags.input),
   };
   checkFlags(flags, job.choices);
-  const pipeline = loadPipeline(context, path, 'run');
+  const file = pipelineFile(context, path, 'run');
+  keepHeapSmallFor(file);
+  const pipeline = loadPipeline(context, file, 'run');
   if (typeof pipeline === 'number') return pipeline;
   return start(context, pipeline, job, flags).catch((error: unknown) =>
     reportFailure(context, error, { place: placeOf(pipeline) }),

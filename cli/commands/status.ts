@@ -1,8 +1,7 @@
-import { readRun } from '../../runtime/reading/runs';
 import type { RunSummary } from '../../runtime/summary';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
-import { settledRun } from '../runs';
+import { followSettledRun } from '../runs';
 import { bold, dim, type Line, paragraphs, WRAP } from '../terminal/line';
 import { valueLines } from '../views/fields';
 import { outcomeLines, titled } from '../views/run';
@@ -27,7 +26,7 @@ function reviews(run: RunSummary): Promise<Line[][]> {
 }
 
 export default async function status(context: Context, [id]: string[]): Promise<number> {
-  const run = readRun(await settledRun(context, id));
+  const { run } = await followSettledRun(context, id);
   if (context.json) {
     context.out.json(run);
     return EXIT.ok;

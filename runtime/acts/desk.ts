@@ -11,6 +11,9 @@ import type { Call, StepCall } from './calls';
 import { snapshot } from './snapshot';
 import type { ActContext } from './world';
 
+/** Without a reason, each abort would make an error and collect its stack. */
+const WORK_OVER = new DOMException('The work is over.', 'AbortError');
+
 type Question = Pick<EventOf<'request-opened'>, 'request' | 'about'>;
 
 /** Why the desk had the work ended. */
@@ -65,7 +68,7 @@ export class Desk {
   async close(): Promise<Interruption | undefined> {
     await this.queue;
     // The work is over, so nothing may go on waiting on its behalf.
-    this.ending.abort();
+    this.ending.abort(WORK_OVER);
     if (this.failure) throw this.failure.error;
     return this.interruption;
   }

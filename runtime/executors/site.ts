@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { formatDuration } from '../../compiler/duration';
 import type { Answer } from '../acts/world';
 import type { Invocation } from '../core/actions';
+import { layered } from '../processes/environment';
 import { describeExit, type Exit, type Launch, type Launcher } from '../processes/launcher';
 import type { Observer } from '../progress';
 import type { Secrets } from '../secrets/secrets';
@@ -56,7 +57,7 @@ export async function runLogged(
     exit = await launcher.run({
       command,
       cwd: resolve(workspace, cwd),
-      env: { ...environment, ...env, ...variables },
+      env: layered(environment, env, variables),
       timeoutMs,
       signal,
       talk,

@@ -25,6 +25,11 @@ export function baseEnvironment(dir: string): Record<string, string> {
   return env;
 }
 
+/** The later ones win. Unlike a spread, this leaves V8 no new hidden class to keep for each command. */
+export function layered(...layers: Record<string, string>[]): Record<string, string> {
+  return Object.assign(Object.create(null), ...layers);
+}
+
 function shimFolder(dir: string): string {
   const folder = resolve(dir, 'bin');
   if (!folder.includes(delimiter)) return folder;

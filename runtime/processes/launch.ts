@@ -7,6 +7,7 @@ import type { Pipe } from '../system/pipes';
 import { OWN_SESSION, processes } from '../system/processes';
 import { startable } from '../system/shells';
 import { type Container, stopContainer } from './containers';
+import { layered } from './environment';
 import type { Exit } from './exit';
 import type { Roster } from './roster';
 import { after, sleep } from './sleep';
@@ -56,11 +57,12 @@ export async function launch(
     let child: ChildProcess;
     try {
       const { argv, env } = startable(invocation, cwd);
+      const marked = layered(env, { PWD: cwd });
+      marked[marker(token)] = '1';
       child = spawn(argv[0] ?? '', argv.slice(1), {
         ...OWN_SESSION,
         cwd,
-        // V8 would make and keep a hidden class for each new marker, but makes none without a prototype.
-        env: Object.assign(Object.create(null), env, { PWD: cwd }, { __proto__: null, [marker(token)]: '1' }),
+        env: marked,
         stdio: [input === undefined && !talk ? 'ignore' : 'pipe', talk ? 'pipe' : pipe.stdio, pipe.stdio],
       });
       if (child.pid === undefined) throw (await once(child, 'error'))[0];

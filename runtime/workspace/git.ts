@@ -44,16 +44,11 @@ export interface Git {
 const SETTINGS_VARIABLE = /^GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM|COUNT|KEY_\d+|VALUE_\d+)$/;
 
 function environment(git: Git): NodeJS.ProcessEnv {
-  const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^GIT_/i.test(name) || (!git.env && SETTINGS_VARIABLE.test(name)),
-  );
-  return {
-    ...Object.fromEntries(inherited),
-    LC_ALL: 'C',
-    GIT_OPTIONAL_LOCKS: '0',
-    ...git.env,
-    ...git.variables,
-  };
+  const env: NodeJS.ProcessEnv = Object.create(null);
+  for (const name of Object.keys(process.env)) {
+    if (!/^GIT_/i.test(name) || (!git.env && SETTINGS_VARIABLE.test(name))) env[name] = process.env[name];
+  }
+  return Object.assign(env, { LC_ALL: 'C', GIT_OPTIONAL_LOCKS: '0' }, git.env, git.variables);
 }
 
 function commandLine(git: Git, args: string[]): string[] {

@@ -11,7 +11,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { open } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import { type Git, gitLine, runGit } from './git';
 
 const WINDOWS = process.platform === 'win32';
@@ -96,7 +96,7 @@ export class Objects {
     const objects = join(this.gitDir, 'objects');
     return readdirSync(objects)
       .filter((name) => /^(..|pack)$/.test(name))
-      .map((name) => join(objects, name));
+      .map((name) => objects + sep + name);
   }
 
   /** Git syncs an object's content, but not the folder entry that names it. */
