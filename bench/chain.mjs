@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { pawl, scratch } from './measure.mjs';
+import { pawl, scratch, timed } from './measure.mjs';
 
 /** Gives the folder that it wrote the pipeline in. */
 export function writeChain(stages, { cwd = scratch(), files = 'none', script = 'true' } = {}) {
@@ -21,8 +21,9 @@ export function assertPassed(cwd, stages) {
   );
 }
 
-export function runChain(stages) {
+export function runChain(stages, { repository = false } = {}) {
   const cwd = writeChain(stages);
+  if (repository) timed(['git', 'init', '--quiet'], { cwd });
   const sample = pawl(['run'], { cwd });
   assertPassed(cwd, stages);
   return sample;

@@ -7,14 +7,18 @@ const LARGE_PIPELINE_BYTES = 16 * 1024;
 /** That of Node 24. V8 complains aloud of a flag that it has dropped. */
 const NEWEST_KNOWN_V8 = 13;
 
+/** `--no-opt` would do as well as the second, but Node 22 cannot undo it. */
+const SMALL = '--semi-space-growth-factor=1 --max-optimized-bytecode-size=0';
+const DEFAULTS = '--semi-space-growth-factor=2 --max-optimized-bytecode-size=61440';
+
 /** Call it before the file is compiled, as that is when the heap would grow. */
 export function keepHeapSmallFor(file: string): void {
   if (Number.parseInt(process.versions.v8, 10) > NEWEST_KNOWN_V8 || sizeOf(file) < LARGE_PIPELINE_BYTES)
     return;
   const { setFlagsFromString }: typeof import('node:v8') = require('node:v8');
-  setFlagsFromString('--semi-space-growth-factor=1 --no-opt');
+  setFlagsFromString(SMALL);
   // Bytecode that is saved at exit serves only processes with the same flags.
-  process.prependOnceListener('exit', () => setFlagsFromString('--semi-space-growth-factor=2 --opt'));
+  process.prependOnceListener('exit', () => setFlagsFromString(DEFAULTS));
 }
 
 /** Compiling says why a file cannot be read. */

@@ -11,11 +11,12 @@ function runPeer(file, steps) {
   return sample;
 }
 
-const race = (stages, rounds) =>
+const race = (stages, rounds, others = {}) =>
   interleave(
     {
       Floor: () => runPeer('floor.cjs', stages),
       Pawl: () => runChain(stages),
+      ...others,
       LangGraph: () => runPeer('langgraph.mjs', stages),
     },
     rounds,
@@ -23,7 +24,9 @@ const race = (stages, rounds) =>
 
 export default async function stages({ rounds }) {
   buildSqlite();
-  const one = await race(1, rounds ?? 11);
+  const one = await race(1, rounds ?? 11, {
+    'Pawl, in a git repository': () => runChain(1, { repository: true }),
+  });
   const many = await race(1000, rounds ?? 3);
   return {
     title: 'Stages',

@@ -52,6 +52,22 @@ describe('starting the command line', () => {
     assert.deepEqual([validate(), validate()], ['source', 'bytecode']);
   });
 
+  it('runs a large pipeline with a small heap, and still saves bytecode that others can use', () => {
+    const { home, validate } = installation();
+    const stages = Array.from({ length: 1000 }, (_, i) => `  - { id: s${i}, run: [node, -v] }\n`);
+    home.write({
+      'large.yaml': `checkpoint: { files: none }\nstages:\n${stages.join('')}`,
+      'young.cjs': `process.on('exit', () => process.stderr.write(String(
+        require('node:v8').getHeapSpaceStatistics().find((space) => space.space_name === 'new_space').space_size)));`,
+    });
+    const args = ['-r', './young.cjs', 'dist/cli.js', 'run', 'large.yaml', '--until', 's0'];
+    const env = { HOME: home.dir, PATH: process.env.PATH };
+    const { status, stderr } = spawnSync(process.execPath, args, { cwd: home.dir, env, encoding: 'utf8' });
+    assert.equal(status, 3);
+    assert.ok(Number(stderr) <= 8 * 2 ** 20, stderr);
+    assert.equal(validate(), 'bytecode');
+  });
+
   it('never runs the bytecode of other source, even of the same length', () => {
     const { home, validate } = installation('commands.bytecode');
     home.write({ 'dist/commands.js': home.read('dist/commands.js').replace('} valid${', '} sound${') });
