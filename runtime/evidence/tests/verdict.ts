@@ -113,9 +113,12 @@ function placeOf({ file, line }: Test, detail: string[]): string | undefined {
 }
 
 function clean(text: string, { folder, mask }: Setting): string {
+  // A URL spells a space or a drive otherwise.
+  const url = pathToFileURL(folder);
   const plain = mask(stripVTControlCharacters(text))
-    .replaceAll(`${pathToFileURL(folder).href}/`, '')
+    .replaceAll(`${url.href}/`, '')
     .replaceAll(`file://${folder}/`, '')
+    .replaceAll(`${url.pathname}/`, '')
     .replaceAll(folder + sep, '');
   return plain.length > LONGEST_LINE ? `${plain.slice(0, LONGEST_LINE)}…` : plain;
 }

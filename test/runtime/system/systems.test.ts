@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
 import { win32 } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { isDeviceName, patiently } from '../../../runtime/system/files';
 import { parseCim, parsePs } from '../../../runtime/system/processes';
 import { shimFiles } from '../../../runtime/system/shells';
 import { windowsStart } from '../../../runtime/system/windows-programs';
-import { project } from '../../support/project';
+import { plainProject, project } from '../../support/project';
 
 const shimOf = (interpreter, target) =>
   `@ECHO off\r\n  SET "_prog=${interpreter}"\r\n\r\nendLocal & title %COMSPEC% & "%_prog%"  "%dp0%\\${target}" %*\r\n`;
@@ -113,5 +114,16 @@ describe('a list of processes', () => {
       entries.map(({ pid, parent, start }) => [pid, parent, start]),
       [[412, 8, 1_700_000_000_000]],
     );
+  });
+});
+
+describe("a failed test's place", () => {
+  it('is found in a URL that spells the folder otherwise', async () => {
+    const p = plainProject(
+      'root: a b\nstages: [{ id: a, gate: [{ tests: { run: cp junit "$PAWL_REPORT" } }] }]',
+    );
+    const failure = `<failure message="no">at ${pathToFileURL(p.path('a b/cart.mjs'))}:3:1</failure>`;
+    p.write({ 'a b/junit': `<testsuite><testcase name="cart">${failure}</testcase></testsuite>` });
+    assert.match((await p.json(1, 'check', 'a')).criteria[0].output, /\(cart\.mjs:3\)/);
   });
 });
