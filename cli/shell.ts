@@ -1,6 +1,7 @@
 // Writes pawl commands that work when they are pasted into the user's shell.
 import { existsSync } from 'node:fs';
-import { basename, delimiter, dirname, join, sep } from 'node:path';
+import { homedir } from 'node:os';
+import { basename, delimiter, dirname, isAbsolute, join, sep } from 'node:path';
 import { locateStore } from '../runtime/store/locate';
 import { isInside } from '../runtime/store/location';
 import type { RunSummary } from '../runtime/summary';
@@ -22,16 +23,32 @@ export function quote(word: string): string {
 }
 
 /** npm puts `node_modules/.bin` on the PATH of its scripts, but the user's shell does not have it. */
-function isInstalled(): boolean {
+function isOnPath(name: string): boolean {
   return (process.env.PATH ?? '')
     .split(delimiter)
-    .some((folder) => folder !== '' && basename(folder) !== '.bin' && existsSync(join(folder, 'pawl')));
+    .some((folder) => folder !== '' && basename(folder) !== '.bin' && existsSync(join(folder, name)));
 }
 
-function program(context: Context): string[] {
-  if (isInstalled()) return ['pawl'];
+/** The editor's copy lies deep in the home folder, for which a shell has a short name. */
+function quotePath(path: string): string {
+  const home = homedir() + sep;
+  return !WINDOWS && isAbsolute(path) && home !== sep && path.startsWith(home)
+    ? `~/${quote(path.slice(home.length))}`
+    : quote(path);
+}
+
+/** Someone who has only the extension may have no Node but the editor's own. */
+function node(): string {
+  if (WINDOWS || isOnPath('node')) return 'node';
+  return (process.versions.electron ? 'ELECTRON_RUN_AS_NODE=1 ' : '') + quotePath(process.execPath);
+}
+
+function program(context: Context): string {
+  if (isOnPath('pawl')) return 'pawl';
   const script = context.path(process.argv[1] ?? '');
-  return basename(script) === 'pawl' && script.includes(sep) ? [script] : ['node', script];
+  return basename(script) === 'pawl' && script.includes(sep)
+    ? quotePath(script)
+    : `${node()} ${quotePath(script)}`;
 }
 
 /** The folder from which a command finds the run. With no run, the one in which this command works. */
@@ -46,12 +63,9 @@ function workingFolder(context: Context, run: Place | undefined): string {
 /** All that comes before the name of a command. */
 export function commandPrefix(context: Context, run?: Place): string {
   const folder = workingFolder(context, run);
-  const words = [
-    ...program(context),
-    ...(folder === context.shellFolder ? [] : ['-C', context.path(folder)]),
-  ];
+  const elsewhere = folder === context.shellFolder ? '' : ` -C ${quote(context.path(folder))}`;
   // It may have been set for this one command.
   const store =
     process.env.PAWL_STORE && !WINDOWS ? `PAWL_STORE=${quote(locateStore(process.cwd()).dir)} ` : '';
-  return store + words.map(quote).join(' ');
+  return store + program(context) + elsewhere;
 }
