@@ -14,7 +14,9 @@ const wanted = createHash('sha256')
 if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== wanted) {
   console.error('Installing dependencies…');
   // The npm that called this passes its own flags down, and `npm pack --dry-run` must still install.
-  const { status } = spawnSync('npm ci --include=dev --no-dry-run --no-audit --no-fund --loglevel=error', {
+  // With scripts, it would also build the package, since npm runs `prepare` after every install.
+  const flags = '--include=dev --no-dry-run --ignore-scripts --no-audit --no-fund --loglevel=error';
+  const { status } = spawnSync(`npm ci ${flags}`, {
     cwd: root,
     shell: true,
     stdio: ['ignore', 2, 2],

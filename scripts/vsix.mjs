@@ -4,13 +4,24 @@ import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } 
 import { join } from 'node:path';
 import { createVSIX } from '@vscode/vsce';
 import { build } from 'esbuild';
+import { builtOutputs, notices } from './notices.mjs';
 
 const root = join(import.meta.dirname, '..');
 const staging = join(root, '.cache', 'vsix');
 const read = (file) => JSON.parse(readFileSync(join(root, file), 'utf8'));
 
 /** The extension's files that ship as they are. */
-const ASSETS = ['media', 'walkthrough', 'README.md'];
+const ASSETS = [
+  'README.md',
+  'media/icon.png',
+  'media/pawl.svg',
+  ...readdirSync(join(root, 'extension', 'walkthrough'))
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `walkthrough/${name}`),
+];
+
+/** The package's bundles, without the libraries. Its bytecode is for another V8 than the editor's. */
+const BUNDLES = ['cli', 'commands', 'reaper', 'acp', 'server'].map((name) => `dist/${name}.js`);
 
 /** Lists are joined and maps are merged, so that several parts can add to one menu. */
 function merge(whole, part) {
@@ -24,7 +35,7 @@ function merge(whole, part) {
 const manifest = read('extension/package.json');
 manifest.version = read('package.json').version;
 manifest.icon = 'media/icon.png';
-manifest.files = [...new Set([...manifest.files, ...ASSETS])];
+manifest.files = [...manifest.files, 'NOTICES.txt', ...ASSETS];
 manifest.contributes = readdirSync(join(root, 'extension'))
   .map((folder) => join('extension', folder, 'contributes.json'))
   .filter((file) => existsSync(join(root, file)))
@@ -32,17 +43,13 @@ manifest.contributes = readdirSync(join(root, 'extension'))
   .reduce(merge, manifest.contributes);
 
 rmSync(staging, { recursive: true, force: true });
-for (const name of [
-  'LICENSE',
-  ...['cli', 'commands', 'reaper', 'acp', 'server'].map((bundle) => `dist/${bundle}.js`),
-]) {
-  cpSync(join(root, name), join(staging, name));
-}
-for (const name of ASSETS) cpSync(join(root, 'extension', name), join(staging, name), { recursive: true });
+for (const name of ['LICENSE', ...BUNDLES]) cpSync(join(root, name), join(staging, name));
+for (const name of ASSETS) cpSync(join(root, 'extension', name), join(staging, name));
 writeFileSync(join(staging, 'package.json'), JSON.stringify(manifest, null, 2));
 
-await build({
+const extension = await build({
   absWorkingDir: root,
+  metafile: true,
   entryPoints: ['extension/main.ts'],
   outfile: join(staging, manifest.main),
   bundle: true,
@@ -56,13 +63,22 @@ await build({
 const page = join(root, 'extension', 'graph', 'page');
 const tsc = join(root, 'node_modules', 'typescript', 'bin', 'tsc');
 execFileSync(process.execPath, [tsc, '-p', page], { stdio: 'inherit' });
-await build({
+const graph = await build({
+  absWorkingDir: root,
+  metafile: true,
   entryPoints: [join(page, 'main.ts'), join(page, 'style.css')],
   outdir: join(staging, 'dist', 'graph'),
   bundle: true,
   target: 'es2023',
   logLevel: 'warning',
 });
+
+const built = builtOutputs(root);
+const outputs = [
+  ...BUNDLES.map((name) => built[name]),
+  ...[extension, graph].flatMap(({ metafile }) => Object.values(metafile.outputs)),
+];
+writeFileSync(join(staging, 'NOTICES.txt'), notices(root, outputs));
 
 await createVSIX({
   cwd: staging,

@@ -5,13 +5,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 export const CLI = join(__dirname, '..', '..', 'dist', 'cli.js');
 
-/** Starts `pawl`. `done` gives its exit and output, and `json` parses that output. */
 export function startPawl(scratch, args, env = {}) {
-  const child = spawn(process.execPath, [CLI, ...args], {
-    cwd: scratch.dir,
-    env: { ...process.env, ...env },
-    stdio: ['ignore', 'pipe', 'pipe'],
-  });
+  return startProgram(process.execPath, [CLI, ...args], scratch, { ...process.env, ...env });
+}
+
+/** `done` gives the program's exit and output, and `json` parses that output. */
+export function startProgram(program, args, scratch, env) {
+  const child = spawn(program, args, { cwd: scratch.dir, env, stdio: ['ignore', 'pipe', 'pipe'] });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) {
     child[name].setEncoding('utf8').on('data', (text) => {
