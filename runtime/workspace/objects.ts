@@ -4,13 +4,13 @@ import {
   existsSync,
   mkdirSync,
   mkdtempSync,
+  promises,
   readdirSync,
   renameSync,
   rmSync,
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { open } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
 import { type Git, gitLine, runGit } from './git';
 
@@ -36,7 +36,7 @@ export function isolatedGit(gitDir: string, root: string): Git {
 
 async function sync(path: string): Promise<void> {
   if (WINDOWS) return;
-  const file = await open(path, 'r');
+  const file = await promises.open(path, 'r');
   await file.sync().finally(() => file.close());
 }
 
