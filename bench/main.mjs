@@ -65,6 +65,8 @@ try {
   const parts = [setting()];
   console.log(parts[0]);
   for (const name of suites) {
+    // What the last suite wrote would otherwise be charged to this one's syncs.
+    execFileSync('sync');
     const { default: suite } = await import(`./suites/${name}.mjs`);
     parts.push(section(await suite({ rounds })));
     console.log(`\n${parts.at(-1)}`);
