@@ -19,7 +19,7 @@ const DIALOGS: Record<string, { title: string; buttons: Record<string, Choices> 
     title: 'Go on with which pipeline?',
     buttons: { 'Use the New Pipeline': { plan: '--accept-changes' }, ...OLD_PLAN },
   },
-  'pipeline-invalid': { title: 'Go on with the plan that the run has?', buttons: OLD_PLAN },
+  'pipeline-broken': { title: 'Go on with the plan that the run has?', buttons: OLD_PLAN },
   'plan-unfit': { title: 'Go on with the plan that the run has?', buttons: OLD_PLAN },
   'all-ticked': {
     title: 'Import the tasks that are done?',

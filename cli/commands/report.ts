@@ -54,7 +54,7 @@ export default async function report(
     writeFileSync(output, text);
   } catch (error) {
     const advice = 'Give -o a file in a folder that exists, and that you may write to.';
-    throw refusal('cannot-write', `Cannot write the report: ${messageOf(error)}.\n${advice}`);
+    throw refusal('unwritable-file', `Cannot write the report: ${messageOf(error)}.\n${advice}`);
   }
   context.err.print([[WRAP, 'Wrote the report of run ', bold(found.id), ` to ${context.path(output)}.`]]);
   return EXIT.ok;

@@ -31,7 +31,7 @@ export const resuming = {
       ],
     ),
 
-  'pipeline-invalid': ({ run, file }: { run: string; file: string }) =>
+  'pipeline-broken': ({ run, file }: { run: string; file: string }) =>
     refused(
       `${file} is missing or no longer compiles, so it cannot be compared with the plan of run ${run}.`,
       [

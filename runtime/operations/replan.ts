@@ -24,7 +24,7 @@ export function replan(recorder: Recorder, options: Replan): boolean {
   const { id: run } = state;
   const { workspace, pipeline } = resolveLocation(state.dir, state.location);
   const { plan, sources } = options.compile(pipeline);
-  if (!plan) throw problem('pipeline-invalid', { run, file: pipeline });
+  if (!plan) throw problem('pipeline-broken', { run, file: pipeline });
   const changes = differences(state.plan, plan);
   if (changes.length === 0) return false;
   if (options.plan !== 'accept') throw problem('plan-changed', { run, changes });

@@ -1,5 +1,6 @@
 // Someone who sees a run through to its end. They tell the truth, and may meddle on the way.
 
+import { allDefinitions } from '../../runtime/core/definitions';
 import { openRequests } from '../../runtime/core/requests';
 import type { Decision } from '../../runtime/decision';
 import type { Request, RunSummary } from '../../runtime/summary';
@@ -60,8 +61,10 @@ export class Person {
     }
     // A rewind may bring back a failure that was seen before.
     for (const stage of stages.filter((each) => each.status === 'failed' && this.seen.has(failureOf(each)))) {
+      // A criterion can stop the run from inside a stage that would otherwise be passed over.
       const definition = pawl.oracle.definitions.at(stage.id);
-      if ([definition, ...definition.gate].some(({ onFail }) => onFail === 'stop'))
+      const criteria = [...allDefinitions([definition])].flatMap((inner) => inner.stage.gate);
+      if ([definition, ...criteria].some(({ onFail }) => onFail === 'stop'))
         pawl.oracle.grantRound(stage.id, stage.attempts);
     }
     if (waiting.length === 0 || this.whim(0.1)) await pawl.resume();

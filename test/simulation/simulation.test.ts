@@ -35,6 +35,8 @@ describe('the simulation', () => {
     await simulate(92202);
     // A check must fail before an effect that has happened, and been rewound.
     await simulate(16200);
+    // A criterion stops the run from inside a group that has no attempts left.
+    await simulate(61704);
     assert.ok(tally.faults > 300 && tally.compared > 120, JSON.stringify(tally));
   });
 
