@@ -33,3 +33,9 @@ export function listed(words: string[], conjunction: 'and' | 'or'): string {
     ? words.join('')
     : `${words.slice(0, -1).join(', ')} ${conjunction} ${words.at(-1)}`;
 }
+
+/** Backticks that nothing in the text can close, to stand around it in Markdown. */
+export function fenceFor(text: string, shortest: number): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  return '`'.repeat(Math.max(shortest, longest + 1));
+}

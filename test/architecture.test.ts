@@ -14,6 +14,7 @@ const PLAN = [
   'duration',
   'presets',
   'suggest',
+  'wording',
   'expressions/evaluate',
 ].map((name) => `compiler/${name}`);
 const TYPES = ['runtime/summary', 'runtime/progress'];

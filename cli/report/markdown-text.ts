@@ -1,4 +1,5 @@
 // Keeps text as text in GitHub's Markdown.
+import { fenceFor } from '../../compiler/wording';
 import { withoutCiCommands } from '../terminal/text';
 import { oneLine, screenLines } from './wording';
 
@@ -8,11 +9,6 @@ import { oneLine, screenLines } from './wording';
  */
 const LIVE = /@|#\d|gh-\d|[0-9a-f]{7}|[^\s.]\.\p{L}{2}|\/\/|:[\w+-]+:|\$/iu;
 const SYNTAX = /[\\`*_[\]<>&~#]/g;
-
-function fenceFor(text: string, least: number): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
-  return '`'.repeat(Math.max(least, longest + 1));
-}
 
 export function code(source: string, most?: number): string {
   const line = withoutCiCommands(oneLine(source, most));

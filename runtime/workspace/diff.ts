@@ -1,9 +1,11 @@
 // Comparing checkpoints, for a reader that has no workspace and holds no lock.
+
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import type { Change } from '../summary';
 import { type Git, runGit, streamGit } from './git';
 import { isolatedGit } from './objects';
+import { asLines } from './packs';
 import { decode, splitFields } from './paths';
 import { compare, KINDS, patch, plain, type Tree } from './trees';
 
@@ -102,8 +104,4 @@ export async function storedFile(store: string, tree: Tree, path: string): Promi
 
 function gitOf(store: string): Git {
   return isolatedGit(join(store, 'files.git'), store);
-}
-
-function asLines(lines: string[]): Buffer {
-  return Buffer.from(lines.map((line) => `${line}\n`).join(''));
 }

@@ -1,14 +1,11 @@
 // Looking at the files under a root.
 import { lstatSync, readdirSync, type Stats } from 'node:fs';
 import type { Change } from '../summary';
+import { errorCode } from '../system/errors';
 import { decode, encode, foldersAbove } from './paths';
 
 export function locate(root: string, path: string): Buffer {
   return encode(`${root}/${path}`);
-}
-
-export function errorCode(error: unknown): string | undefined {
-  return (error as NodeJS.ErrnoException).code;
 }
 
 /** What is at a path. Links in the folders above it are followed. */

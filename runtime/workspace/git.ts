@@ -2,7 +2,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import type { Readable } from 'node:stream';
-import { errorCode } from './disk';
+import { errorCode } from '../system/errors';
 
 /** A failure to read, save or restore files, worded for users. */
 export class GitError extends Error {

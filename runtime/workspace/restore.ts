@@ -14,9 +14,10 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
+import { errorCode } from '../system/errors';
 import { rename } from '../system/files';
 import { readContents } from './contents';
-import { childrenOf, errorCode, hasContent, locate, look, lookInside } from './disk';
+import { childrenOf, hasContent, locate, look, lookInside } from './disk';
 import { draftOf } from './drafts';
 import { failure, type Git, GitError } from './git';
 import { foldersAbove, parentOf, quoted } from './paths';

@@ -1,6 +1,8 @@
 // How a hover is written. A user's text goes in only through `text`, `code` and `block`, so it stays text.
+
 import { stripVTControlCharacters } from 'node:util';
 import { MarkupKind } from 'vscode-languageserver';
+import { fenceFor } from '../../compiler/wording';
 
 export interface Markup {
   kind: MarkupKind;
@@ -61,9 +63,4 @@ function printable(text: string): string {
   return stripVTControlCharacters(text)
     .replace(/\r\n?/g, '\n')
     .replace(/[^\P{Cc}\n\t]/gu, '');
-}
-
-function fenceFor(text: string, shortest: number): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
-  return '`'.repeat(Math.max(shortest, longest + 1));
 }

@@ -1,5 +1,7 @@
 // What Pawl says to an agent.
+
 import type { Criterion, Field, Fields, Stage, Template } from '../../../compiler/plan';
+import { fenceFor } from '../../../compiler/wording';
 import type { Attempt, Conversation } from '../state';
 
 const MOST_TOOLS = 50;
@@ -52,10 +54,8 @@ export function resumption(
 }
 
 export function judging(criteria: Pick<Criterion, 'id' | 'text'>[], patch: string | null): string {
-  // Longer than any run of backticks in the diff, so that nothing in it can pass for an instruction of Pawl's.
-  const fence = '`'.repeat(
-    (patch?.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2) + 1,
-  );
+  // Nothing in the diff can pass for an instruction of Pawl's.
+  const fence = fenceFor(patch ?? '', 3);
   return sections(
     'You are judging work that someone else did. Read any file that you need, and change none.',
     `Decide whether each of these criteria holds. Where the evidence does not show that one does, it fails.\n${list(criteria.map(({ id, text }) => `${id}: ${text}`))}`,
