@@ -1,15 +1,20 @@
 // One document in one language server, edited as an editor would.
 import { spawn } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { createProtocolConnection, TextDocumentSyncKind } from 'vscode-languageserver/node';
 import { ENV, scratch } from './measure.mjs';
+
+// Pawl's own copy, and not whichever the peers have brought into this folder.
+const fromRoot = createRequire(join(import.meta.dirname, '..', 'package.json'));
+const { createProtocolConnection, TextDocumentSyncKind } = fromRoot('vscode-languageserver/node');
 
 const PATIENCE_MS = 180_000;
 
 export class Editing {
   #version = 1;
+  #timer;
   #hear = () => {};
 
   /** An edit changes the line after `text`'s middle `anchor`. `settings` answers for the section "yaml". */
@@ -75,16 +80,17 @@ export class Editing {
   }
 
   close() {
+    clearTimeout(this.#timer);
     this.connection.dispose();
-    this.child.kill();
+    this.child.kill('SIGKILL');
   }
 
   #published(isAwaited) {
     return new Promise((resolve, reject) => {
-      const timer = setTimeout(() => reject(new Error(`No diagnostics came for ${this.uri}.`)), PATIENCE_MS);
+      this.#timer = setTimeout(() => reject(new Error(`No diagnostics came for ${this.uri}.`)), PATIENCE_MS);
       this.#hear = ({ diagnostics }) => {
         if (!isAwaited(diagnostics)) return;
-        clearTimeout(timer);
+        clearTimeout(this.#timer);
         resolve(diagnostics);
       };
     });

@@ -3,6 +3,7 @@ import { quote } from './wording';
 
 const UNITS = { d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000, ms: 1 };
 const AMOUNT = '\\d+(?:\\.\\d+)?';
+const NUMBER = new RegExp(`^${AMOUNT}$`);
 const DURATION = new RegExp(
   `^${Object.keys(UNITS)
     .map((unit) => `(?:(${AMOUNT})${unit} ?)?`)
@@ -11,7 +12,7 @@ const DURATION = new RegExp(
 
 /** Milliseconds, from text such as `500ms` or `1h30m`. */
 export function parseDuration(text: string): Result<number> {
-  if (new RegExp(`^${AMOUNT}$`).test(text)) {
+  if (NUMBER.test(text)) {
     return {
       ok: false,
       message: `${quote(text)} has no unit. Write ${text}s for seconds or ${text}m for minutes.`,

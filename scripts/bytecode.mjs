@@ -13,16 +13,17 @@ env:
   CI: "true"
 checkpoint: { files: none }
 stages:
-  - id: first
+  - id: first-one
     run: [${JSON.stringify(process.execPath)}, --version]
   - id: build
-    if: inputs.target != 'none'
+    if: inputs.target != 'none' && stages.first-one.status == 'passed'
     env:
       TARGET: \${{ inputs.target }}
     run: |
       npm run build -- --target "$TARGET" | tee build.log
       echo "size=$(wc -c < build.log)" >> "$PAWL_OUTPUT"
-    outputs: { size: number }
+    outputs:
+      size: { type: number, default: 0 }
     timeout: 10m
     gate:
       - id: tested

@@ -6,8 +6,8 @@ import { fileOf } from './pipeline';
 import type { News } from './protocol';
 import type { Session } from './session';
 
-/** A burst of edits is checked once. The wait is as long as half a check, so that a small file waits for nothing. */
-const LONGEST_WAIT_MS = 50;
+/** The edits that arrived during a check are all read in this time, and then checked once. */
+const WAIT_MS = 2;
 
 export class Publisher {
   private changed = new Set<string>();
@@ -18,7 +18,6 @@ export class Publisher {
   private timer: NodeJS.Timeout | undefined;
   /** Whether any change was to a file, and not only to a run. */
   private edited = false;
-  private costMs = 0;
 
   constructor(private readonly session: Session) {}
 
@@ -26,7 +25,7 @@ export class Publisher {
     for (const file of files) this.changed.add(file);
     this.edited = true;
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.publish(), Math.min(LONGEST_WAIT_MS, this.costMs / 2));
+    this.timer = setTimeout(() => this.publish(), WAIT_MS);
   }
 
   runsChanged(files: string[]): void {
@@ -40,7 +39,6 @@ export class Publisher {
 
   private publish(): void {
     const { connection, workspace, client } = this.session;
-    const started = performance.now();
     const { changed: files, edited } = this;
     this.edited = false;
     this.timer = undefined;
@@ -49,7 +47,6 @@ export class Publisher {
     const opened = workspace.opened;
     const isChanged = ({ uri }: { uri: string }): boolean => files.has(fileOf(uri));
     for (const { uri, version } of opened.filter(isChanged)) this.diagnose(uri, version);
-    this.costMs = performance.now() - started;
     for (const { uri, version } of opened.filter((each) => !isChanged(each))) this.diagnose(uri, version);
 
     const ours = [...files].filter((file) => this.told.has(file) || workspace.isPipeline(file));

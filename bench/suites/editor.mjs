@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { Editing } from '../editing.mjs';
-import { atMost, CLI, median, table } from '../measure.mjs';
+import { atMost, CLI, figure, median, table } from '../measure.mjs';
 import { pipeline, workflow } from '../samples.mjs';
 
 const SIZES = [
@@ -12,6 +12,7 @@ const SIZES = [
 ];
 const WARM_UPS = 3;
 const [QUICK_EDITS, QUICK_GAP_MS] = [20, 30];
+const LONGEST_LAG_MS = 10_000;
 
 const peer = (path) => join(import.meta.dirname, '..', 'node_modules', path);
 const SCHEMA = pathToFileURL(join(import.meta.dirname, '..', '..', 'schema', 'pipeline.schema.json')).href;
@@ -45,7 +46,7 @@ async function lagAfterBurst(editing) {
     editing.edit();
     await sleep(QUICK_GAP_MS);
   }
-  return editing.timeEdit();
+  return Promise.race([editing.timeEdit(), sleep(LONGEST_LAG_MS, Infinity, { ref: false })]);
 }
 
 /** The servers take turns, an edit each. */
@@ -78,7 +79,7 @@ export default async function editor({ rounds }) {
       name,
       results[i].p50,
       results[i].p95,
-      results[i].lag,
+      Number.isFinite(results[i].lag) ? results[i].lag : `over ${figure(LONGEST_LAG_MS)}`,
     ]);
     tables.push(table([[`${size}, ms`, 'p50', 'p95', `After ${QUICK_EDITS} quick edits`], ...rows]));
     const [ours, ...peers] = results;

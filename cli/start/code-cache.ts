@@ -26,7 +26,9 @@ export class CodeCache {
     if (!crc32) return;
     const { version, versions, platform, arch } = process;
     this.seed = crc32([version, versions.v8, platform, arch].join(), crc32(source));
-    this.name = `${this.seed.toString(16)}.bytecode`;
+    // V8 refuses bytecode that was made under other flags, so each set of them has its own file.
+    const flags = [process.env.NODE_OPTIONS, ...process.execArgv].join();
+    this.name = `${crc32(flags, this.seed).toString(16)}.bytecode`;
     this.own = this.read(() => ownedByUser(join(userFolder(), this.name)));
     if (!this.own) this.shipped = this.read(() => join(dist, 'commands.bytecode'));
   }
@@ -37,9 +39,9 @@ export class CodeCache {
 
   /** Saves what has been compiled as the process ends, unless the cache has seen this command. */
   learn(script: Script, command: string): void {
-    // V8 refuses bytecode that was made under other flags. Those are taken to be the exception.
-    if (!this.name || script.cachedDataRejected || this.shipped) return;
-    const commands = this.own?.commands ?? [];
+    const accepted = script.cachedDataRejected === false;
+    if (!this.name || (accepted && this.shipped)) return;
+    const commands = accepted && this.own ? this.own.commands : [];
     if (commands.includes(command)) return;
     process.once('exit', () => this.write(script, [...commands, command]));
   }

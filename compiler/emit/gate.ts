@@ -44,6 +44,8 @@ export const EVIDENCE: Record<string, (node: Node, site: SiteFor) => Evidence> =
   },
 };
 
+const KINDS = Object.entries(EVIDENCE);
+
 export function criterionId(node: Node, index: number): string {
   return scalar(node, 'id')?.text ?? String(index + 1);
 }
@@ -55,18 +57,19 @@ export function emitCriterion(
   site: SiteFor,
   report: Report,
 ): Criterion {
-  const [found] = Object.entries(EVIDENCE).flatMap(([key, emit]) => {
+  const [found] = KINDS.flatMap(([key, emit]) => {
     const value = child(node, key);
     return value ? [{ value, evidence: emit(value, site) }] : [];
   });
   const evidence = found?.evidence ?? APPROVAL;
   const sentence = scalar(node, 'require');
   const names = scalars(child(node, 'ref')).map((name) => emitLiteral(name, 'ref', report));
-  const standIn = names.length > 0 ? describeRefs(names) : describeEvidence(evidence, found?.value);
+  const standIn = (): string =>
+    names.length > 0 ? describeRefs(names) : describeEvidence(evidence, found?.value);
   const flag = (key: string): boolean => parseBoolean(scalar(node, key)?.text ?? '') ?? false;
   return {
     id: criterionId(node, index),
-    text: sentence ? emitLiteral(sentence, 'require', report).replace(/\s+/g, ' ').trim() : standIn,
+    text: sentence ? emitLiteral(sentence, 'require', report).replace(/\s+/g, ' ').trim() : standIn(),
     evidence,
     timeoutMs: emitTimeout(node, report) ?? timeoutMs,
     ref: names.length > 0 ? { names } : null,

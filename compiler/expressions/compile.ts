@@ -1,4 +1,4 @@
-import type { ASTNode, ParseError } from '@marcbachmann/cel-js';
+import type { ASTNode, ParseError, ParseResult } from '@marcbachmann/cel-js';
 import type { Expression } from '../plan';
 import type { Span } from '../source';
 import { quote } from '../wording';
@@ -32,9 +32,11 @@ export function compileExpression(source: string, names: Names, listener: Listen
   const failed = { expression: { cel: source }, type: DYN };
   const masked = maskNames(source, names.declared, names.variables.keys());
   const checker = new Checker(source, names, listener);
+  let parsed: ParseResult;
   let type: Type;
   try {
-    type = checker.check(cel().parse(masked).ast);
+    parsed = cel().parse(masked);
+    type = checker.check(parsed.ast);
   } catch (error) {
     const { range } = error as Partial<ParseError>;
     const reason = explain(error, source);
@@ -49,7 +51,7 @@ export function compileExpression(source: string, names: Names, listener: Listen
 
   const plain = masked === source ? source : unmask(checker);
   // What the library refuses here, it would refuse in the middle of a run.
-  const { error } = cel().check(plain);
+  const { error } = plain === masked ? parsed.check() : cel().check(plain);
   if (error) {
     const advice = /int.*double|double.*int/.test(error.summary)
       ? ' Write whole numbers with a fraction here, as in 1.0.'

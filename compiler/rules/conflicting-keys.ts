@@ -5,9 +5,12 @@ import type { Report } from '../report';
 import { quote } from '../wording';
 import { type Mapping, soundKey } from '../yaml/tree';
 
+const WORK_KEYS = [...Object.keys(WORK), ...GROUP_KEYS];
+
 /** A stage has one kind of work, and a criterion one kind of evidence. */
 export function conflictingKeys({ stages }: Draft, report: Report): void {
   const allowOne = (node: Mapping, kinds: string[], fix: string): void => {
+    if (kinds.filter((name) => node.entries.has(name)).length < 2) return;
     const keys = kinds.flatMap((name) => soundKey(node, name) ?? []);
     const [first, ...others] = keys.sort((a, b) => a.start - b.start);
     // A duplicate key shows that a "- " is missing, which is the cause of this too.
@@ -20,11 +23,7 @@ export function conflictingKeys({ stages }: Draft, report: Report): void {
       );
   };
   for (const { node, criteria } of stages) {
-    allowOne(
-      node,
-      [...Object.keys(WORK), ...GROUP_KEYS],
-      'a stage does one kind of work. Move it to a stage of its own.',
-    );
+    allowOne(node, WORK_KEYS, 'a stage does one kind of work. Move it to a stage of its own.');
     allowOne(
       node,
       ['for-each', 'repeat'],

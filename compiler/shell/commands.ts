@@ -15,7 +15,16 @@ export interface Written {
   shell: string[] | null;
 }
 
-export function commandsOf({ node: pipeline, stages, report }: Draft): Written[] {
+/** Several rules ask, each after the draft is complete. */
+const listed = new WeakMap<Draft, Written[]>();
+
+export function commandsOf(draft: Draft): readonly Written[] {
+  const commands = listed.get(draft) ?? list(draft);
+  listed.set(draft, commands);
+  return commands;
+}
+
+function list({ node: pipeline, stages, report }: Draft): Written[] {
   const found: Written[] = [];
   const add = (node: Node | undefined, rest: Omit<Written, 'node'>): void => {
     if (node?.kind === 'scalar' || node?.kind === 'list') found.push({ node, ...rest });

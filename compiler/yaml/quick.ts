@@ -1,6 +1,6 @@
 // Reads the YAML that most pipelines are written in, many times as fast as the library. It reports nothing: a text with
 // any mistake or rarity is left to the library. test/compiler/quick.test.ts holds the two to the same tree.
-import { MAX_DEPTH, MAX_NODES } from '../limits';
+import { MAX_DEPTH, MAX_STAGES } from '../limits';
 import type { Layout } from './layout';
 import { Lines, UNUSUAL } from './lines';
 import { readBlock, readKey, readScalar, scalarOf } from './quick-scalars';
@@ -9,6 +9,7 @@ import type { Entry, Node, Scalar } from './tree';
 /** Tabs, other controls, and spaces that are not the space. */
 const ODD_CHARACTER = /[^\S \r\n]|[^\n\r -~\u00a0-\uffff]|\r(?!\n)/;
 const DOCUMENT_START = /---\r?\n/y;
+const MOST_VALUES = 80_000;
 const DASH = /- +/y;
 
 export function readQuickly(text: string): { root: Node; layout: Layout } | undefined {
@@ -18,7 +19,7 @@ export function readQuickly(text: string): { root: Node; layout: Layout } | unde
     lines.take(DOCUMENT_START);
     lines.advance();
     const root = new Reader(lines).collection(0);
-    return lines.indent < 0 && root.weight <= MAX_NODES ? { root, layout: lines.layout } : undefined;
+    return lines.indent < 0 ? { root, layout: lines.layout } : undefined;
   } catch (error) {
     if (error === UNUSUAL) return undefined;
     throw error;
@@ -62,6 +63,7 @@ class Reader {
     while (lines.indent === column) {
       const dash = lines.take(DASH);
       if (dash === undefined) break;
+      if (items.length === MAX_STAGES) throw UNUSUAL;
       const key = readKey(lines);
       items.push(key ? this.#mapping(key, column + dash.length, depth + 1) : this.#beside(column, depth + 1));
     }
@@ -125,9 +127,9 @@ class Reader {
     return true;
   }
 
-  /** What is near a limit is left to the code that words the refusal. */
+  /** What may be over a limit is left to the other reader, which refuses it without building a tree. */
   #count(depth: number): void {
-    if (depth > MAX_DEPTH / 2 || ++this.#values > MAX_NODES) throw UNUSUAL;
+    if (depth > MAX_DEPTH / 2 || ++this.#values > MOST_VALUES) throw UNUSUAL;
   }
 }
 

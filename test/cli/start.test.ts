@@ -74,6 +74,12 @@ describe('starting the command line', () => {
     assert.equal(validate(undefined, 'sound'), 'source');
   });
 
+  it("keeps bytecode apart for other flags of V8's", () => {
+    const { home, validate } = installation('commands.bytecode');
+    const flagged = { HOME: home.dir, NODE_OPTIONS: '--stack-trace-limit=17' };
+    assert.deepEqual([validate(flagged), validate(), validate(flagged)], ['source', 'bytecode', 'bytecode']);
+  });
+
   it('works where it can keep nothing', () => {
     const { home, validate } = installation();
     assert.deepEqual([validate({}), validate({ HOME: home.path('spy.cjs') })], ['source', 'source']);
