@@ -27,7 +27,10 @@ export class CodeCache {
     const { version, versions, platform, arch } = process;
     this.seed = crc32([version, versions.v8, platform, arch].join(), crc32(source));
     // V8 refuses bytecode that was made under other flags, so each set of them has its own file.
-    const flags = [process.env.NODE_OPTIONS, ...process.execArgv].join();
+    const flags = [
+      process.env.NODE_OPTIONS,
+      ...process.execArgv.filter((word) => word.startsWith('--')),
+    ].join();
     this.name = `${crc32(flags, this.seed).toString(16)}.bytecode`;
     this.own = this.read(() => ownedByUser(join(userFolder(), this.name)));
     if (!this.own) this.shipped = this.read(() => join(dist, 'commands.bytecode'));
