@@ -29,10 +29,9 @@ async function makeRepository(files) {
   sh('git init -q; git config user.name Bench; git config user.email bench@example.com', cwd);
   // A repack in the background would slow whichever contender came next.
   sh('git config gc.auto 0', cwd);
-  sh(
-    'MALLOC_TRIM_THRESHOLD_=8000000 git -c core.bigFileThreshold=1 add -A; git commit -q -m start; sync',
-    cwd,
-  );
+  // Into packs, as a clone has them, and 5,000 files at a time, since the time to fill one grows with its square.
+  sh('ls | MALLOC_TRIM_THRESHOLD_=8000000 xargs -n 5 git -c core.bigFileThreshold=1 add', cwd);
+  sh('git commit -q -m start; sync', cwd);
   return cwd;
 }
 
