@@ -62,10 +62,9 @@ export class Editing {
     const range = { start: { line, character: 0 }, end: { line, character: lines[line].length } };
     lines[line] = `    ${key}: 1`;
     const change = this.incremental ? { range, text: lines[line] } : { text: lines.join('\n') };
-    this.connection.sendNotification('textDocument/didChange', {
-      textDocument: { uri, version: this.#version },
-      contentChanges: [change],
-    });
+    const params = { textDocument: { uri, version: this.#version }, contentChanges: [change] };
+    // A server that has fallen far behind is ended with edits still unsent.
+    this.connection.sendNotification('textDocument/didChange', params).catch(() => {});
     return key;
   }
 

@@ -1,5 +1,6 @@
-import type { ASTNode, ParseError, ParseResult } from '@marcbachmann/cel-js';
+import type { ASTNode, ParseError } from '@marcbachmann/cel-js';
 import type { Expression } from '../plan';
+import { remembering } from '../remember';
 import type { Span } from '../source';
 import { quote } from '../wording';
 import { cel, summarize } from './cel';
@@ -27,16 +28,17 @@ const OPERATORS = new Map([
   ['or', '||'],
 ]);
 
+const parse = remembering((text) => cel().parse(text));
+const check = remembering((text) => cel().check(text));
+
 export function compileExpression(source: string, names: Names, listener: Listener): Typed {
   const whole = { start: 0, end: source.length };
   const failed = { expression: { cel: source }, type: DYN };
   const masked = maskNames(source, names.declared, names.variables.keys());
   const checker = new Checker(source, names, listener);
-  let parsed: ParseResult;
   let type: Type;
   try {
-    parsed = cel().parse(masked);
-    type = checker.check(parsed.ast);
+    type = checker.check(parse(masked).ast);
   } catch (error) {
     const { range } = error as Partial<ParseError>;
     const reason = explain(error, source);
@@ -51,7 +53,7 @@ export function compileExpression(source: string, names: Names, listener: Listen
 
   const plain = masked === source ? source : unmask(checker);
   // What the library refuses here, it would refuse in the middle of a run.
-  const { error } = plain === masked ? parsed.check() : cel().check(plain);
+  const { error } = check(plain);
   if (error) {
     const advice = /int.*double|double.*int/.test(error.summary)
       ? ' Write whole numbers with a fraction here, as in 1.0.'

@@ -1,17 +1,20 @@
 import type { Draft } from '../draft';
 import { reviewSentence } from '../ears/review';
+import { remembering } from '../remember';
 import type { Report } from '../report';
 import { cutOff } from '../yaml/cut';
 import { editText } from '../yaml/edit';
 import { locate } from '../yaml/locate';
 import { scalar } from '../yaml/tree';
 
+const review = remembering(reviewSentence);
+
 export function ears({ stages }: Draft, report: Report): void {
   for (const { node } of stages.flatMap(({ criteria }) => criteria)) {
     const sentence = scalar(node, 'require');
     // Half a sentence is reported as cut, not as ungrammatical.
     if (!sentence || node.strays || cutOff(report.source, sentence, 'sentence')) continue;
-    for (const finding of reviewSentence(sentence.text)) {
+    for (const finding of review(sentence.text)) {
       const fix = finding.fix && {
         ...finding.fix,
         edits: editText(report.source, sentence, finding.fix.edits),

@@ -1,5 +1,6 @@
 // What can be told of a pipeline's command, whether it is a script or a list.
 import { split } from '../expressions/split';
+import { remembering } from '../remember';
 import type { Source, Span } from '../source';
 import { locate } from '../yaml/locate';
 import { type Node, scalars } from '../yaml/tree';
@@ -24,6 +25,8 @@ const LONGEST_SCRIPT = 64 * 1024;
 /** Several rules read a command, and aliases may repeat it. */
 const readings = { strict: new WeakMap<Node, Reading>(), lax: new WeakMap<Node, Reading>() };
 
+const commandsIn = remembering((script) => scan(script).commands);
+
 /** Undefined for a script in another language or of great length, and for one that holds an expression. */
 export function readCommand({ node, shell }: Written, source: Source): Reading | undefined {
   if (node.kind === 'scalar' && (!dialectOf(shell) || node.text.length > LONGEST_SCRIPT)) return undefined;
@@ -38,7 +41,7 @@ function read(node: Node, strict: boolean, source: Source): Reading | undefined 
   if (node.kind === 'scalar' && split(node.text).some((part) => typeof part !== 'string')) return undefined;
   const commands: Simple[] =
     node.kind === 'scalar'
-      ? scan(node.text).commands
+      ? commandsIn(node.text)
       : [{ words: scalars(node), next: ';', redirects: false, substituted: false }];
   const effects = commands.flatMap(({ words }) => outsideEffect(words) ?? []);
   return {
