@@ -33,9 +33,11 @@ export function nextInStage(state: State, node: StageState): Action | StageList 
   const opening = openWorktree(state, node);
   if (opening !== undefined) return opening;
 
-  if (working && node.stage.effect === 'once' && !attempt.live && isTimeToSettle(state, node)) {
-    const action =
-      attempt.request || state.pausing ? null : (recallFailures(state, node) ?? settleEffect(state, node));
+  if (working && node.stage.effect === 'once' && !attempt.live) {
+    const recalled = recallFailures(state, node);
+    if (recalled) return recalled;
+    const waits = attempt.request || state.pausing;
+    const action = isTimeToSettle(state, node) ? (waits ? null : settleEffect(state, node)) : undefined;
     if (action !== undefined) return action;
   }
   if (attempt?.restore) return restoreAct(node, attempt.restore);

@@ -38,13 +38,13 @@ export function wireNavigation({ connection, workspace, runs, client }: Session)
   connection.onPrepareRename(({ textDocument: { uri }, position }) =>
     prepareRename(workspace, uri, position),
   );
-  connection.onRenameRequest(async ({ textDocument: { uri }, position, newName }) => {
+  connection.onRenameRequest(({ textDocument: { uri }, position, newName }) => {
     const renaming = orRefuse(rename(workspace, uri, position, newName));
-    if (renaming?.note)
-      await connection.sendNotification(ShowMessageNotification.type, {
-        type: MessageType.Warning,
-        message: renaming.note,
-      });
+    if (renaming?.note) {
+      connection
+        .sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message: renaming.note })
+        .catch((error) => connection.console.error(String(error)));
+    }
     return renaming && { changes: renaming.changes };
   });
   connection.onCodeAction(({ textDocument: { uri }, range, context }) => {
