@@ -1,5 +1,6 @@
 // A new user's whole job. With PAWL_TEST_SCREENSHOTS=1, each step leaves a picture in each theme in .cache/screenshots.
 import assert from 'node:assert/strict';
+import { until } from '../support/pawl';
 import { repository } from '../support/scratch';
 import { becomes, cursorLine, Graph, gutter } from './support/surfaces';
 import { useVSCode } from './support/vscode';
@@ -90,8 +91,16 @@ describe('a whole job', () => {
     }
     async function fix(line, column, title) {
       await goTo(line, column);
-      await keyboard.press('Control+.');
-      await window.sees('.action-widget .monaco-list-row.focused', title);
+      const offer = page.locator('.action-widget .monaco-list-row.focused', { hasText: title });
+      // VS Code cancels the request if its own, for the cursor's move, comes just after it.
+      await until(async () => {
+        await keyboard.press('Escape');
+        await keyboard.press('Control+.');
+        return offer.waitFor({ timeout: 5000 }).then(
+          () => true,
+          () => false,
+        );
+      });
       await keyboard.press('Enter');
     }
 

@@ -79,7 +79,9 @@ export class Window {
     return this.sees('.codelens-decoration', pattern, (text) => text.replace(/\s*\|\s*/g, ' | '));
   }
 
-  clickLens(title) {
+  async clickLens(title) {
+    // The palette leaves the mouse on a tab, whose tooltip then covers the first lens.
+    await this.page.mouse.move(20, 480);
     return this.page.locator('.codelens-decoration a').getByText(title, { exact: true }).first().click();
   }
 
