@@ -100,7 +100,8 @@ export class TreeBuilder {
       }
       partial ||= source.kind !== 'mapping' || source.partial;
     }
-    const children = [...entries.values()].flatMap(({ key, value }) => [key, value]);
+    const children: Node[] = [];
+    for (const { key, value } of entries.values()) children.push(key, value);
     return { kind: 'mapping', entries, partial, ...this.#measure(children, at) };
   }
 

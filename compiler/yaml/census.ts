@@ -9,6 +9,7 @@ import {
   TOO_MANY_NODES,
   TOO_MANY_STAGES,
 } from '../limits';
+import { passesNodes } from './line-census';
 
 /** The value of a key, or the inside of brackets. */
 interface Frame {
@@ -26,6 +27,8 @@ const MARKS: string[] = [CST.SCALAR, CST.DOCUMENT, CST.FLOW_END];
 
 /** The first limit that the text is over, and where. */
 export function census(text: string): { start: number; message: string } | undefined {
+  const passed = passesNodes(text, MAX_NODES);
+  if (passed !== undefined) return { start: passed, message: TOO_MANY_NODES };
   const tally = new Tally();
   let [offset, lineStart, unquoted, word] = [0, 0, false, ''];
   // Where the present key or item starts on its line.
