@@ -5,6 +5,7 @@ import { locateStore } from '../runtime/store/locate';
 import type { Context } from './context';
 import { drive } from './drive';
 import { EXIT } from './exit';
+import { refusal } from './failure';
 import { decisionMove } from './move';
 import { choicesOf, type ResumeFlags } from './resuming';
 
@@ -29,6 +30,12 @@ export async function decide(
 ): Promise<number> {
   const { request, stage, by, resume } = flags;
   const choices = choicesOf(flags);
+  if (!resume && (choices.files || choices.plan)) {
+    throw refusal(
+      'usage',
+      'With --no-resume the run does not go on. Give --restore, --keep-files, --pinned or --accept-changes to "pawl resume" instead.',
+    );
+  }
   context.prompts &&= resume;
   const move = decisionMove(dir, { request, stage, by, ...decision }, choices, resume);
   const exit = await drive(context, move, choices);

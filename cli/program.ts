@@ -72,6 +72,8 @@ export async function runProgram(context: Context, argv: string[]): Promise<numb
       addCommand(program, group, spec).action(async function (this: Command): Promise<void> {
         const options = this.opts();
         context.json = options.json === true || options.format === 'json';
+        if (options.json && options.format !== 'json' && this.getOptionValueSource('format') === 'cli')
+          throw refusal('usage', 'Give either --format or --json, not both.');
         context.prompts = options.prompt !== false;
         enter(program.opts().C ?? []);
         exit = await (await spec.load()).default(context, this.args, options, COMMANDS);

@@ -42,8 +42,6 @@ export default async function report(
   [id]: string[],
   { format, output }: Options,
 ): Promise<number> {
-  if (context.json && format !== 'markdown')
-    throw refusal('usage', 'Give either --format or --json, not both.');
   const found = await readReport(namedRun(id), ownFile(output));
   const text = context.json ? `${inertJson(found)}\n` : await FORMATS[format](found);
   if (output === undefined) {

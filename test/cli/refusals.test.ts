@@ -48,6 +48,19 @@ describe('a command that is refused', () => {
     ['a rejection with no reason', {}, ['reject', '-m', ' '], 'usage', /needs a reason/],
     ['a folder that is not there', {}, ['-C', 'nope', 'list'], 'bad-folder', /no such folder/],
   ];
+  it('takes no flag that another would make void', async () => {
+    const scratch = folder({ 'pipeline.yaml': 'stages: [{ id: a, gate: [{ approve: true }] }]' });
+    await pawl(scratch, 'run');
+    for (const args of [
+      ['validate', '--format', 'sarif'],
+      ['plan', '--format', 'mermaid'],
+      ['report', '--format', 'markdown'],
+      ['approve', '--no-resume', '--restore'],
+    ])
+      assert.equal((await pawl(scratch, ...args, '--json')).json.error.code, 'usage');
+    assert.equal((await pawl(scratch, 'status', '--json')).json.status, 'waiting');
+  });
+
   for (const [name, files, args, code, message] of cases) {
     it(`says so once, as text or JSON, for ${name}`, async () => {
       const scratch = folder(files);
