@@ -38,6 +38,8 @@ function checkOptions(node: Mapping, criterion: Criterion, hasWork: boolean, rep
         name,
         'the check is tried once. Set "attempts" to 2 or more.',
       );
+    if (retry.attempts > 1 && retry.delayMs === 0)
+      refuse('no-effect', child(node, 'retry'), 'backoff', 'there is no delay to multiply. Set "delay".');
     if (failsFirst && !hasWork) {
       const reason =
         'the stage has no work that could turn a failure into a pass. Move the criterion to the stage that has.';

@@ -56,6 +56,7 @@ export const GATE_FIXTURES: Record<string, Fixture[]> = {
       criterion('run: make test', 'retry: 3'),
     ],
     [criterion('run: make test', 'retry: { «delay»: 5s }'), /tried once/],
+    [criterion('run: make test', 'retry: { attempts: 2, delay: 0s, «backoff»: 2 }'), /no delay to multiply/],
     [stage('gate: [{ require: It shall pass., run: make test, «fails-first»: true }]'), /no work/],
     withFiles([work('«requirements»: spec.md'), /no criterion of the stage has a "ref"/]),
   ],
