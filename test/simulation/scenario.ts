@@ -1,4 +1,5 @@
 // A scenario is a plan, with what its commands do and what people think of it.
+import { BARE_STAGE } from '../../compiler/emit/stage';
 import type { Criterion, Expression, Plan, Stage } from '../../compiler/plan';
 
 export interface Scenario {
@@ -67,29 +68,11 @@ export function planOf(stages: Stage[], rest: Partial<Plan> = {}): Plan {
 
 export function stageOf(id: string, rest: Partial<Stage> = {}): Stage {
   return {
+    // A copy, since the generator changes a stage's lists in place.
+    ...structuredClone(BARE_STAGE),
     id,
-    name: null,
-    needs: [],
-    if: null,
     work: { kind: 'run', command: COMMAND },
-    env: {},
-    cwd: null,
-    shell: null,
-    timeoutMs: null,
     outputs: { value: { ...TEXT, default: 'none' } },
-    retry: { attempts: 1, delayMs: 0, backoff: 1, files: 'keep' },
-    onFail: 'stop',
-    protect: [],
-    secrets: [],
-    effect: 'none',
-    probe: null,
-    idempotencyKey: null,
-    pause: [],
-    message: null,
-    workspace: 'write',
-    container: null,
-    requirements: null,
-    gate: [],
     ...rest,
   };
 }
