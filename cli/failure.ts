@@ -1,10 +1,10 @@
 import { messageOf, type NextCommand, PawlError } from '../runtime/errors';
 import type { Context } from './context';
 import { EXIT } from './exit';
-import type { Place } from './shell';
 import { indent, type Line, paragraphs, toned, WRAP } from './terminal/line';
-import { linesOf } from './terminal/text';
-import { nextLines } from './views/next';
+import { linesOf } from './terminal/safe-text';
+import { nextLines } from './views/next-commands';
+import type { Place } from './views/shell-command';
 
 /** The command line's own refusal: nothing was changed. */
 export function refusal(code: string, message: string, next: NextCommand[] = []): PawlError {

@@ -1,8 +1,9 @@
 // The entry point of dist/commands.js, which cli/start/ loads.
+
+import { runProgram } from './arguments/parser';
 import { Context } from './context';
 import { EXIT } from './exit';
 import { reportFailure } from './failure';
-import { runProgram } from './program';
 
 async function main(): Promise<void> {
   const context = new Context();

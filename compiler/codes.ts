@@ -1,5 +1,4 @@
 import type { Severity } from './diagnostic';
-import { EARS_CODES } from './ears/codes';
 
 /** Every diagnostic's code, with its severity. docs/rules.md explains each. */
 export const CODES = {
@@ -58,7 +57,16 @@ export const CODES = {
   'futile-retry': 'warning',
   'undeclared-effect': 'warning',
   shellcheck: 'warning',
-  ...EARS_CODES,
+  'ears-syntax': 'error',
+  'ears-modal': 'warning',
+  'ears-scenario': 'warning',
+  'ears-order': 'warning',
+  'ears-vague': 'warning',
+  'ears-placeholder': 'warning',
+  'ears-unparsed': 'hint',
+  'ears-form': 'warning',
+  'ears-style': 'hint',
+  'unclear-id': 'warning',
 } as const satisfies Record<string, Severity>;
 
 export type Code = keyof typeof CODES;

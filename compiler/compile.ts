@@ -1,11 +1,11 @@
-import { reportBadIgnores } from './bad-ignores';
 import type { Diagnostic } from './diagnostic';
-import type { Draft } from './draft';
+import type { Draft } from './emit/draft';
 import { emitPipeline } from './emit/pipeline';
-import { markFailedFiles, type PipelineFile, readFiles } from './files';
-import type { Ignore } from './ignores';
-import type { ReadFile } from './load';
+import type { ReadFile } from './files/load';
+import { markFailedFiles, type PipelineFile, readFiles } from './files/read-files';
 import type { Plan } from './plan';
+import { reportBadIgnores } from './reporting/bad-ignores';
+import type { Ignore } from './reporting/ignores';
 import { RULES } from './rules';
 import { type Script, scriptsOf } from './shell/scripts';
 import type { RequirementsFile } from './specs/file';

@@ -16,3 +16,6 @@ export interface Diagnostic extends Range {
   /** Only where there is one answer. */
   fix?: { title: string; edits: (Range & { text: string })[] };
 }
+
+/** A value, or a message for the user that says why there is none. */
+export type Result<T> = { ok: true; value: T } | { ok: false; message: string };

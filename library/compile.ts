@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { compile as compileText } from '../compiler/compile';
 import type { Diagnostic } from '../compiler/diagnostic';
-import { MAX_FILE_BYTES } from '../compiler/limits';
+import { MAX_FILE_BYTES } from '../compiler/files/limits';
 import type { Plan } from '../compiler/plan';
 import { demand, shape, words } from '../runtime/control/shapes';
 import { readStart } from '../runtime/system/read-start';

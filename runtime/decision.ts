@@ -1,7 +1,7 @@
 // Turns what a person decided into an event, or refuses it.
 import { userInfo } from 'node:os';
-import { resolveFields } from '../compiler/fields';
 import type { Values } from '../compiler/plan';
+import { resolveFields } from '../compiler/values/fields';
 import type { Event, Ruling } from './core/events';
 import { openRequests } from './core/requests';
 import { type State, stageAt } from './core/state';

@@ -1,8 +1,8 @@
 // The commands around a run's stages.
 import { appendFileSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Result } from '../compiler/diagnostic';
 import { renderText } from '../compiler/expressions/evaluate';
-import type { Result } from '../compiler/result';
 import type { Invocation } from './core/actions';
 import { render } from './core/job';
 import { runScope } from './core/scope';

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { MAX_FILE_BYTES } from '../compiler/limits';
+import { MAX_FILE_BYTES } from '../compiler/files/limits';
 import { readStart } from '../runtime/system/read-start';
 import { FolderWatch } from './folder-watch';
 

@@ -1,9 +1,9 @@
 // Where a pipeline's stages and criteria stand, as far as that can be made out even of a file with errors.
 import type { Location } from 'vscode-languageserver';
 import { criterionId, EVIDENCE } from '../compiler/emit/gate';
-import type { PipelineFile } from '../compiler/files';
+import type { PipelineFile } from '../compiler/files/read-files';
+import type { Span } from '../compiler/files/source';
 import type { Evidence } from '../compiler/plan';
-import type { Span } from '../compiler/source';
 import { child, entry, head, items, type Node, scalar, scalars } from '../compiler/yaml/tree';
 import type { CriterionSummary } from '../runtime/summary';
 import { once, type Pipeline, TOP, toRange, uriOf } from './pipeline';

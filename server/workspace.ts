@@ -1,7 +1,7 @@
 // The pipelines that the editor knows of. Each is compiled when it is asked for, and again only after a file of it changed.
 import { resolve } from 'node:path';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import { foreignTool } from '../compiler/foreign';
+import { foreignTool } from '../compiler/files/other-tools';
 import { DiskWatch } from './disk-watch';
 import { analyse, fileOf, type Pipeline, uriOf } from './pipeline';
 

@@ -8,13 +8,13 @@ const root = join(__dirname, '..');
 // What a file may import from the project, by the first prefix that matches it.
 const PLAN = [
   'plan',
-  'refs',
-  'result',
-  'fields',
-  'duration',
+  'specs/refs',
+  'diagnostic',
+  'values/fields',
+  'values/duration',
   'presets',
-  'suggest',
-  'wording',
+  'reporting/suggest',
+  'reporting/wording',
   'expressions/evaluate',
 ].map((name) => `compiler/${name}`);
 const TYPES = ['runtime/summary', 'runtime/progress'];

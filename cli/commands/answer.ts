@@ -1,6 +1,6 @@
-import { readAssignments } from '../assignments';
+import { readAssignments } from '../arguments/flags';
 import type { Context } from '../context';
-import { type DecisionFlags, decide, runToDecide } from '../deciding';
+import { type DecisionFlags, decide, runToDecide } from './decide';
 
 export default function answer(
   context: Context,

@@ -1,5 +1,5 @@
 import type { Context } from '../context';
-import { type DecisionFlags, decide, runToDecide } from '../deciding';
+import { type DecisionFlags, decide, runToDecide } from './decide';
 
 export default function approve(
   context: Context,

@@ -1,7 +1,7 @@
 import { cancelRun } from '../../runtime/operations/cancel';
+import { settledRun } from '../arguments/find-run';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
-import { settledRun } from '../runs';
 import { printOutcome } from '../views/run';
 
 export default async function cancel(context: Context, [id]: string[]): Promise<number> {

@@ -1,15 +1,15 @@
-import { resolveFields } from '../../compiler/fields';
 import type { Fields, Values } from '../../compiler/plan';
+import { resolveFields } from '../../compiler/values/fields';
 import { checkGate, type GateCheck } from '../../runtime/operations/check';
 import type { RunEvent } from '../../runtime/progress';
-import { readAssignments } from '../assignments';
+import { readAssignments } from '../arguments/flags';
 import type { Context } from '../context';
+import { cancelOnSignals } from '../driving/signals';
 import { EXIT } from '../exit';
 import { refusal } from '../failure';
-import { loadPipeline } from '../pipelines';
-import { cancelOnSignals } from '../signals';
+import { loadPipeline } from '../pipelines/load';
 import { dim, type Line } from '../terminal/line';
-import { count } from '../terminal/text';
+import { count } from '../terminal/safe-text';
 import { criterionLines, oneLine } from '../views/stage';
 
 /** Only those that are given: a gate seldom reads them all. */

@@ -1,11 +1,11 @@
+import type { CommandSpec } from '../command-table/types';
 import { type Candidate, type Position, positionOf } from '../completion/position';
 import { SHELLS } from '../completion/shells';
 import { readWords } from '../completion/words';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { refusal } from '../failure';
-import { inert } from '../terminal/text';
-import type { CommandSpec } from './spec';
+import { inert } from '../terminal/safe-text';
 
 async function candidatesAt(position: Position): Promise<Candidate[]> {
   const { offer } = position;

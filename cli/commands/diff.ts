@@ -1,12 +1,12 @@
 import type { Readable } from 'node:stream';
 import { readPatch, readRunDiff, type Scope } from '../../runtime/reading/diff';
+import { settledRun } from '../arguments/find-run';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { refusal } from '../failure';
-import { settledRun } from '../runs';
 import { dim } from '../terminal/line';
 import type { Output } from '../terminal/output';
-import { patchLine } from '../views/patch';
+import { patchLine } from '../views/stage';
 
 async function copy(patch: Readable, out: Output): Promise<void> {
   for await (const chunk of patch) {

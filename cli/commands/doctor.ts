@@ -3,11 +3,11 @@ import type { Check } from '../../runtime/doctor/check';
 import { examine } from '../../runtime/doctor/examine';
 import { PawlError } from '../../runtime/errors';
 import type { Context } from '../context';
+import { cancelOnSignals } from '../driving/signals';
 import { EXIT } from '../exit';
-import { loadPipeline, type Pipeline } from '../pipelines';
-import { cancelOnSignals } from '../signals';
+import { loadPipeline, type Pipeline } from '../pipelines/load';
 import { bold, indent, type Line, toned, WRAP } from '../terminal/line';
-import { count, linesOf } from '../terminal/text';
+import { count, linesOf } from '../terminal/safe-text';
 import { mark } from '../views/marks';
 
 function pipelineIfAny(context: Context, path: string | undefined): Pipeline | number | undefined {

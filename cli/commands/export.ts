@@ -1,9 +1,9 @@
 import { exportRun } from '../../runtime/keeping/export';
+import { namedRun } from '../arguments/find-run';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
-import { namedRun } from '../runs';
 import { bold, WRAP } from '../terminal/line';
-import { size } from '../views/size';
+import { size } from '../views/units';
 
 export default async function exportCommand(context: Context, [id, file = '']: string[]): Promise<number> {
   const done = await exportRun(namedRun(id), file);

@@ -1,11 +1,10 @@
 import { forkRun } from '../../runtime/operations/fork';
 import type { Given } from '../../runtime/operations/inputs';
-import { readAssignments } from '../assignments';
+import { settledRun } from '../arguments/find-run';
+import { readAssignments, type TargetFlags, targetOf } from '../arguments/flags';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { refusal } from '../failure';
-import { settledRun } from '../runs';
-import { type TargetFlags, targetOf } from '../target';
 import { printOutcome } from '../views/run';
 
 interface ForkFlags extends TargetFlags {

@@ -4,8 +4,8 @@ import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { noticeLine } from '../progress/progress';
 import { indent } from '../terminal/line';
-import { count } from '../terminal/text';
-import { size } from '../views/size';
+import { count } from '../terminal/safe-text';
+import { size } from '../views/units';
 
 export default async function gc(
   context: Context,

@@ -1,13 +1,13 @@
 import { type CheckpointSummary, readHistory } from '../../runtime/reading/history';
 import type { Change, CheckpointKind } from '../../runtime/summary';
+import { settledRun } from '../arguments/find-run';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
-import { settledRun } from '../runs';
 import { table } from '../terminal/layout';
 import { bold, dim, type Line, paragraphs, toned, WRAP } from '../terminal/line';
-import { nextLines } from '../views/next';
+import { nextLines } from '../views/next-commands';
 import { CHANGE_TONES, oneLine } from '../views/stage';
-import { ago } from '../views/time';
+import { ago } from '../views/units';
 
 const NAMED_CHANGES = 3;
 const SIGNS: Record<Change['kind'], string> = { added: '+', modified: '~', deleted: '-' };

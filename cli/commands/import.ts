@@ -4,15 +4,15 @@ import { compile } from '../../compiler/compile';
 import { importSpec, type Nothing } from '../../compiler/import/import';
 import { OPTIONAL_INPUT } from '../../compiler/import/write';
 import { isPreset, PRESETS } from '../../compiler/presets';
-import { quote, quoteAll } from '../../compiler/wording';
+import { quote, quoteAll } from '../../compiler/reporting/wording';
 import { messageOf, type NextCommand } from '../../runtime/errors';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { refusal } from '../failure';
-import { readSpec } from '../spec-folder';
+import { readSpec } from '../pipelines/spec-folder';
 import { paragraphs } from '../terminal/line';
 import { importLines } from '../views/import';
-import { nextLines } from '../views/next';
+import { nextLines } from '../views/next-commands';
 
 interface Options {
   all?: boolean;

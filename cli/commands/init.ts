@@ -4,9 +4,9 @@ import { messageOf } from '../../runtime/errors';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { refusal } from '../failure';
-import { starterPipeline } from '../starter';
+import { starterPipeline } from '../pipelines/init-template';
 import { mark } from '../views/marks';
-import { nextLines } from '../views/next';
+import { nextLines } from '../views/next-commands';
 
 export default function init(context: Context, [path = '.']: string[]): number {
   const file = /\.ya?ml$/.test(path) ? path : join(path, 'pipeline.yaml');

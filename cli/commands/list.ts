@@ -6,9 +6,9 @@ import { EXIT } from '../exit';
 import { table } from '../terminal/layout';
 import { dim, type Line, WRAP } from '../terminal/line';
 import { word } from '../views/marks';
-import { nextLines } from '../views/next';
+import { nextLines } from '../views/next-commands';
 import { isDone, oneLine } from '../views/stage';
-import { ago } from '../views/time';
+import { ago } from '../views/units';
 
 const HEADINGS = ['RUN', 'STATUS', 'PIPELINE', 'STARTED', 'STAGES'];
 

@@ -2,7 +2,7 @@ import { loadRun } from '../../runtime/keeping/load';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { PlainProgress } from '../progress/plain';
-import { wayBack } from '../views/next';
+import { wayBack } from '../views/next-commands';
 import { printOutcome } from '../views/run';
 
 export default async function load(context: Context, [file = '']: string[]): Promise<number> {

@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { didYouMean } from '../../compiler/suggest';
+import { didYouMean } from '../../compiler/reporting/suggest';
 import { type Log, listLogs } from '../../runtime/reading/logs';
 import type { RunSummary } from '../../runtime/summary';
+import { followSettledRun } from '../arguments/find-run';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { refusal } from '../failure';
-import { LogPrinter } from '../log-printer';
-import { followSettledRun } from '../runs';
 import { dim } from '../terminal/line';
+import { LogPrinter } from '../views/log-printer';
 import { outcomeLines } from '../views/run';
 
 const POLL_MS = 150;

@@ -1,10 +1,10 @@
 import { pauseRun } from '../../runtime/operations/pause';
+import { settledRun } from '../arguments/find-run';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
-import { settledRun } from '../runs';
 import { bold, WRAP } from '../terminal/line';
 import { mark } from '../views/marks';
-import { nextForRun } from '../views/next';
+import { nextForRun } from '../views/next-commands';
 import { printOutcome } from '../views/run';
 
 export default async function pause(context: Context, [id]: string[]): Promise<number> {

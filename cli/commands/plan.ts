@@ -1,6 +1,6 @@
 import type { Context } from '../context';
 import { EXIT } from '../exit';
-import { loadPipeline } from '../pipelines';
+import { loadPipeline } from '../pipelines/load';
 import { mermaid } from '../views/mermaid';
 import { planLines } from '../views/plan';
 

@@ -1,6 +1,6 @@
 import type { Context } from '../context';
-import { type DecisionFlags, decide, runToDecide } from '../deciding';
 import { refusal } from '../failure';
+import { type DecisionFlags, decide, runToDecide } from './decide';
 
 export default function reject(
   context: Context,

@@ -1,7 +1,7 @@
 import { repairRun } from '../../runtime/keeping/repair';
+import { namedRun } from '../arguments/find-run';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
-import { namedRun } from '../runs';
 import { paragraphs } from '../terminal/line';
 import { outcomeLines } from '../views/run';
 import { prose } from '../views/stage';

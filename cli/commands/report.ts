@@ -2,12 +2,12 @@ import { fstatSync, lstatSync, type Stats, statSync, writeFileSync } from 'node:
 import { messageOf } from '../../runtime/errors';
 import { readReport } from '../../runtime/reading/report/read';
 import type { Report } from '../../runtime/reading/report/shape';
+import { namedRun } from '../arguments/find-run';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { refusal } from '../failure';
-import { namedRun } from '../runs';
 import { bold, WRAP } from '../terminal/line';
-import { inertJson } from '../terminal/text';
+import { inertJson } from '../terminal/safe-text';
 
 const FORMATS = {
   markdown: async (report: Report) => (await import('../report/markdown')).markdown(report),

@@ -1,14 +1,14 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describeSentence } from '../../compiler/ears/describe';
-import { loadSpec } from '../../compiler/specs/load';
+import { listed } from '../../compiler/reporting/wording';
+import { loadSpec } from '../../compiler/specs/file';
 import { readRequirements } from '../../compiler/specs/requirements';
 import { reviewRequirements } from '../../compiler/specs/review';
-import { listed } from '../../compiler/wording';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { refusal } from '../failure';
-import { isFolder } from '../pipelines';
+import { isFolder } from '../pipelines/load';
 import { diagnosticLines, tally } from '../views/diagnostics';
 import { mark } from '../views/marks';
 import { requirementLines } from '../views/requirements';

@@ -1,7 +1,7 @@
-import { readAssignments } from '../assignments';
+import { readAssignments } from '../arguments/flags';
 import type { Context } from '../context';
-import { type DecisionFlags, decide, runToDecide } from '../deciding';
 import { refusal } from '../failure';
+import { type DecisionFlags, decide, runToDecide } from './decide';
 
 export default function resolve(
   context: Context,

@@ -1,8 +1,8 @@
 import { resumeRun } from '../../runtime/operations/resume';
+import { settledRun } from '../arguments/find-run';
 import type { Context } from '../context';
-import { drive } from '../drive';
-import { choicesOf, type ResumeFlags, readJobs, recompile } from '../resuming';
-import { settledRun } from '../runs';
+import { drive } from '../driving/drive';
+import { choicesOf, type ResumeFlags, readJobs, recompile } from '../driving/resume-options';
 
 export default async function resume(
   context: Context,

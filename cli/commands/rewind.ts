@@ -1,12 +1,12 @@
 import { rewindRun } from '../../runtime/operations/rewind';
 import type { RunEvent } from '../../runtime/progress';
+import { settledRun } from '../arguments/find-run';
+import { type TargetFlags, targetOf } from '../arguments/flags';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { noticeLine, restoreLines } from '../progress/progress';
-import { settledRun } from '../runs';
-import { type TargetFlags, targetOf } from '../target';
 import type { Line } from '../terminal/line';
-import { nextLines, wayBack } from '../views/next';
+import { nextLines, wayBack } from '../views/next-commands';
 import { outcomeLines } from '../views/run';
 
 export default async function rewind(context: Context, [id]: string[], flags: TargetFlags): Promise<number> {

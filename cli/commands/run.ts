@@ -1,17 +1,17 @@
 import { dirname, resolve } from 'node:path';
-import { resolveFields } from '../../compiler/fields';
 import type { Fields, Values } from '../../compiler/plan';
+import { resolveFields } from '../../compiler/values/fields';
 import { storeOfPipeline } from '../../runtime/store/locate';
-import { readAssignments } from '../assignments';
+import { readAssignments } from '../arguments/flags';
 import type { Context } from '../context';
-import { drive } from '../drive';
+import { drive } from '../driving/drive';
+import { keepHeapSmallFor } from '../driving/heap-flags';
+import { type Choices, choicesOf, type ResumeFlags, readJobs } from '../driving/resume-options';
+import { existingRun, type Launch, launch } from '../driving/start-or-resume';
 import { EXIT } from '../exit';
 import { refusal, reportFailure } from '../failure';
-import { keepHeapSmallFor } from '../heap';
-import { existingRun, type Launch, launch } from '../launch';
-import { loadPipeline, type Pipeline, pipelineFile } from '../pipelines';
-import { type Choices, choicesOf, type ResumeFlags, readJobs } from '../resuming';
-import type { Place } from '../shell';
+import { loadPipeline, type Pipeline, pipelineFile } from '../pipelines/load';
+import type { Place } from '../views/shell-command';
 
 /** Asks for the missing inputs if nothing else is wrong. Null if the user backs out. */
 async function gatherInputs(
@@ -29,7 +29,7 @@ async function gatherInputs(
       [...messages, ...(flags ? [`Add ${flags} to the command.`] : [])].join('\n'),
     );
   }
-  const { askFields } = await import('../prompts/fields');
+  const { askFields } = await import('../prompts/inputs');
   const answers = await askFields(
     Object.fromEntries(Object.entries(fields).filter(([name]) => missing.includes(name))),
   );
@@ -78,7 +78,7 @@ async function start(
     context.out.print([['No run was started.']]);
     return EXIT.cancelled;
   }
-  const move = flags.detach ? (await import('../detach')).launchDetached : launch;
+  const move = flags.detach ? (await import('../driving/detach')).launchDetached : launch;
   context.prompts &&= !flags.detach;
   const subject = dir ? { dir } : { inputs };
   return drive(context, (watch) => move({ ...job, pipeline, subject }, watch), job.choices);
@@ -86,7 +86,7 @@ async function start(
 
 export default async function run(context: Context, [path]: string[], flags: RunFlags): Promise<number> {
   if (flags.detach) {
-    const { isDetached, serveDetached } = await import('../detach');
+    const { isDetached, serveDetached } = await import('../driving/detach');
     if (isDetached()) return serveDetached();
   }
   const job = {

@@ -1,13 +1,13 @@
 import type { RunSummary } from '../../runtime/summary';
+import { followSettledRun } from '../arguments/find-run';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
-import { followSettledRun } from '../runs';
 import { bold, dim, type Line, paragraphs, WRAP } from '../terminal/line';
 import { valueLines } from '../views/fields';
 import { outcomeLines, titled } from '../views/run';
 import { changeLines } from '../views/stage';
-import { ago } from '../views/time';
-import { stageLines } from '../views/tree';
+import { stageLines } from '../views/stage-tree';
+import { ago } from '../views/units';
 
 const MOST_REVIEWS = 5;
 

@@ -1,12 +1,12 @@
 import type { Diagnostic } from '../../compiler/diagnostic';
-import { listed } from '../../compiler/wording';
+import { listed } from '../../compiler/reporting/wording';
 import { PawlError } from '../../runtime/errors';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { reportFailure } from '../failure';
+import { check, type Selection, select } from '../pipelines/validate';
 import { dim, type Line, toned, WRAP } from '../terminal/line';
-import { count } from '../terminal/text';
-import { check, type Selection, select } from '../validation';
+import { count } from '../terminal/safe-text';
 import { diagnosticLines, tally } from '../views/diagnostics';
 import { annotations } from '../views/github';
 import { mark } from '../views/marks';

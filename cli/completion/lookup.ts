@@ -5,9 +5,9 @@ import { PRESETS } from '../../compiler/presets';
 import { catalog } from '../../runtime/reading/catalog';
 import { readRun } from '../../runtime/reading/runs';
 import { locateStore } from '../../runtime/store/locate';
-import { compileFile, isFolder } from '../pipelines';
-import { namedRun } from '../runs';
-import { search } from '../search';
+import { namedRun } from '../arguments/find-run';
+import { compileFile, isFolder } from '../pipelines/load';
+import { search } from '../pipelines/search';
 import type { Candidate, Position } from './position';
 
 function pathsOf(stages: Stage[]): string[] {

@@ -1,6 +1,6 @@
 // What may stand at the cursor, going by the table of commands alone.
-import { FOLDER } from '../commands/options';
-import type { ArgumentSpec, CommandSpec, Offer, OptionSpec } from '../commands/spec';
+import { FOLDER } from '../command-table/shared-options';
+import type { ArgumentSpec, CommandSpec, Offer, OptionSpec } from '../command-table/types';
 
 const HELP_FLAG: OptionSpec = { flags: '-h, --help', help: 'show help' };
 const VERSION_FLAG: OptionSpec = { flags: '-V, --version', help: 'show the version' };

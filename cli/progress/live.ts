@@ -1,17 +1,16 @@
 import type { RunEvent } from '../../runtime/progress';
 import type { StageSummary } from '../../runtime/summary';
 import { bold, dim, indent, type Line, toned } from '../terminal/line';
+import { Region } from '../terminal/live-region';
 import type { Output } from '../terminal/output';
-import { Region } from '../terminal/region';
-import { count } from '../terminal/text';
-import type { WayBack } from '../views/next';
+import { count } from '../terminal/safe-text';
+import type { WayBack } from '../views/next-commands';
 import { holdsStages, isDone } from '../views/stage';
-import { elapsed } from '../views/time';
-import { usageText } from '../views/usage';
-import { Activity } from './activity';
-import { Nesting } from './nesting';
+import { elapsed, usageText } from '../views/units';
+import { Activity } from './attempt-view';
+import { LIVE_TAIL, Tail } from './output-tail';
 import { noticeLine, type Progress, restoreLines, startLine } from './progress';
-import { LIVE_TAIL, Tail } from './tail';
+import { Nesting } from './running-groups';
 
 const FRAME_MS = 100;
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';

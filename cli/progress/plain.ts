@@ -1,9 +1,9 @@
 import type { RunEvent } from '../../runtime/progress';
 import { dim, indent, type Line } from '../terminal/line';
+import { LineSplitter } from '../terminal/line-splitter';
 import type { Output } from '../terminal/output';
-import { LineSplitter } from '../terminal/splitter';
 import { word } from '../views/marks';
-import type { WayBack } from '../views/next';
+import type { WayBack } from '../views/next-commands';
 import { attemptOf, durationOf, oneLine, outputLines, reasonLines } from '../views/stage';
 import { noticeLine, type Progress, restoreLines, retryText, startLine } from './progress';
 

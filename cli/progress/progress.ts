@@ -1,9 +1,9 @@
 // What the two displays of a run's progress share.
-import { formatDuration } from '../../compiler/duration';
+import { formatDuration } from '../../compiler/values/duration';
 import type { RestoreCause, RunEvent } from '../../runtime/progress';
 import { bold, dim, indent, type Line, toned, WRAP } from '../terminal/line';
-import { count } from '../terminal/text';
-import type { WayBack } from '../views/next';
+import { count } from '../terminal/safe-text';
+import type { WayBack } from '../views/next-commands';
 import { changeLines, oneLine } from '../views/stage';
 
 export interface Progress {

@@ -1,6 +1,6 @@
 // A report as JUnit XML: a suite for each stage, with a case for the stage and one for each criterion.
 import type { Check, Report, ReportedStage, Standing } from '../../runtime/reading/report/shape';
-import { blocks, byFile } from './digest';
+import { blocks, byFile } from './condense';
 import { type Markup, markup } from './markup';
 import { baseline, labels, oneLine, outcome, remarks, STANDING_WORDS, screenLines, UNNAMED } from './wording';
 

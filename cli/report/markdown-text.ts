@@ -1,6 +1,6 @@
 // Keeps text as text in GitHub's Markdown.
-import { fenceFor } from '../../compiler/wording';
-import { withoutCiCommands } from '../terminal/text';
+import { fenceFor } from '../../compiler/reporting/wording';
+import { withoutCiCommands } from '../terminal/safe-text';
 import { oneLine, screenLines } from './wording';
 
 /**

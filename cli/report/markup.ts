@@ -1,5 +1,5 @@
 // HTML and XML from templates in which every value is text unless it is itself such a template.
-import { inert } from '../terminal/text';
+import { inert } from '../terminal/safe-text';
 
 export class Markup {
   constructor(readonly source: string) {}

@@ -7,9 +7,9 @@ import {
   type Standing,
 } from '../../runtime/reading/report/shape';
 import type { Request } from '../../runtime/summary';
-import { count, inert, linesOf, visible } from '../terminal/text';
-import { elapsed } from '../views/time';
-import { failuresOf } from './digest';
+import { count, inert, linesOf, visible } from '../terminal/safe-text';
+import { elapsed } from '../views/units';
+import { failuresOf } from './condense';
 
 export const STANDING_WORDS: Record<Standing, string> = {
   error: 'could not be checked',

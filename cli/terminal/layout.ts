@@ -1,6 +1,6 @@
 // Fits lines to a terminal's columns, in which a wide character counts twice.
 import { dim, type Line, render, type Span, textOf, WRAP } from './line';
-import { inert, withoutCiCommands } from './text';
+import { inert, withoutCiCommands } from './safe-text';
 
 /** With less room than this beside an indent, the terminal's own wrapping reads better. */
 const NARROWEST_WRAP = 16;

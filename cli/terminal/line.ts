@@ -1,6 +1,6 @@
 // Views return lines made of spans, and only `render` turns them into text. Since it makes every span
 // inert, no view can forget to.
-import { inert, withoutCiCommands } from './text';
+import { inert, withoutCiCommands } from './safe-text';
 
 const TONES = {
   bold: [1, 22],

@@ -1,7 +1,7 @@
-import { Backlog } from './backlog';
 import { wrap } from './layout';
 import { type Line, render } from './line';
-import { inertJson } from './text';
+import { inertJson } from './safe-text';
+import { Backlog } from './write-queue';
 
 /** The reader has gone: a pipe was closed, or a terminal hung up. */
 const READER_GONE = ['EPIPE', 'EIO', 'ECONNRESET'];

@@ -2,7 +2,7 @@ import type { Diagnostic } from '../../compiler/diagnostic';
 import type { Context } from '../context';
 import { widthOf } from '../terminal/layout';
 import { bold, dim, type Line, type Tone, toned, WRAP } from '../terminal/line';
-import { count, linesOf } from '../terminal/text';
+import { count, linesOf } from '../terminal/safe-text';
 
 const TONES: Record<Diagnostic['severity'], Tone> = { error: 'red', warning: 'yellow', hint: 'cyan' };
 

@@ -1,7 +1,7 @@
 // Diagnostics as the workflow commands that GitHub Actions shows as annotations.
 import { resolve } from 'node:path';
 import type { Diagnostic, Severity } from '../../compiler/diagnostic';
-import { inert, linesOf, withoutCiCommands } from '../terminal/text';
+import { inert, linesOf, withoutCiCommands } from '../terminal/safe-text';
 import { pathFrom } from './repository-path';
 
 const COMMANDS: Record<Severity, string> = { error: 'error', warning: 'warning', hint: 'notice' };

@@ -1,9 +1,9 @@
 // What an import made, and what it could not place.
 import type { Imported, Omission } from '../../compiler/import/import';
 import type { Spec } from '../../compiler/import/spec';
-import { listed } from '../../compiler/wording';
+import { listed } from '../../compiler/reporting/wording';
 import { dim, indent, type Line, paragraphs, toned, WRAP } from '../terminal/line';
-import { count } from '../terminal/text';
+import { count } from '../terminal/safe-text';
 import { mark } from './marks';
 
 const MOST_SHOWN = 8;

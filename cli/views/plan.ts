@@ -1,11 +1,11 @@
-import { formatDuration } from '../../compiler/duration';
 import type { Command, Criterion, Evidence, Plan, Stage, Work } from '../../compiler/plan';
-import { quote } from '../shell';
+import { formatDuration } from '../../compiler/values/duration';
 import { table } from '../terminal/layout';
 import { bold, dim, indent, type Line, paragraphs, WRAP } from '../terminal/line';
-import { count, linesOf } from '../terminal/text';
+import { count, linesOf } from '../terminal/safe-text';
 import { fieldLines } from './fields';
 import { titled } from './run';
+import { quote } from './shell-command';
 import { oneLine, prose } from './stage';
 import { expressionText, templateText, valueText } from './templates';
 

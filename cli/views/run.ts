@@ -5,10 +5,9 @@ import type { Context } from '../context';
 import { bold, dim, indent, type Line, paragraphs, WRAP } from '../terminal/line';
 import { fieldLines, valueLines } from './fields';
 import { mark } from './marks';
-import { nextForRun } from './next';
+import { nextForRun } from './next-commands';
 import { criterionLine, failedCriteria, prose, stoppedStage } from './stage';
-import { elapsed } from './time';
-import { usageText } from './usage';
+import { elapsed, usageText } from './units';
 
 const NAMED_STAGES = 5;
 const NEEDS: Record<Request['kind'], string> = {

@@ -3,7 +3,7 @@ import { join, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { ArtifactLocation, Fix, Log, Message, Region, ReportingDescriptor, Result } from 'sarif';
 import type { Diagnostic, Range, Severity } from '../../compiler/diagnostic';
-import { SUMMARIES } from '../../compiler/summaries';
+import { SUMMARIES } from '../../compiler/reporting/summaries';
 import { version } from '../../package.json';
 import { pathFrom } from './repository-path';
 

@@ -1,4 +1,3 @@
-// A stage and its criteria, as progress and `status` both show them.
 import {
   type Change,
   type CriterionSummary,
@@ -7,9 +6,11 @@ import {
   type StageSummary,
 } from '../../runtime/summary';
 import { dim, indent, type Line, type Span, type Tone, toned, WRAP } from '../terminal/line';
-import { count, linesOf, visible } from '../terminal/text';
+import { count, linesOf, visible } from '../terminal/safe-text';
 import { mark } from './marks';
-import { elapsed } from './time';
+import { elapsed } from './units';
+
+// A stage and its criteria, as progress and `status` both show them.
 
 const OUTPUT_LINES = 12;
 const LISTED_CHANGES = 20;
@@ -103,4 +104,16 @@ export function changeLines(changes: Change[]): Line[] {
     .map(({ kind, path }): Line => [toned(CHANGE_TONES[kind], kind.padEnd(10)), path]);
   const more = changes.length - lines.length;
   return more > 0 ? [...lines, [dim(`and ${more} more`)]] : lines;
+}
+
+const PATCH_TONES: [start: RegExp, tone: Tone][] = [
+  [/^(diff |\+\+\+ |--- )/, 'bold'],
+  [/^@@/, 'cyan'],
+  [/^\+/, 'green'],
+  [/^-/, 'red'],
+];
+
+export function patchLine(line: string): Line {
+  const tone = PATCH_TONES.find(([start]) => start.test(line))?.[1];
+  return [tone ? toned(tone, line) : line];
 }

@@ -1,4 +1,4 @@
-import type { Span } from '../source';
+import type { Span } from '../files/source';
 import { cover, type Token, trim, wordSet } from './tokens';
 
 export type Keyword = 'where' | 'while' | 'when' | 'if';

@@ -6,9 +6,10 @@
 // modal       = "shall" | "must" | "should" | "will" | "may"
 //
 // Commas and "then" are optional, so the parser finds the modal first and works outwards from it.
+
+import { parseTail } from './after-modal';
+import { parseHead } from './before-modal';
 import { type Clause, isKeyword, type Keyword, parseConditions } from './clauses';
-import { parseHead } from './head';
-import { parseTail } from './tail';
 import { cover, foldBrackets, type Token, tokenize, trim, wordSet } from './tokens';
 
 export type Pattern = 'ubiquitous' | 'event' | 'state' | 'optional' | 'unwanted' | 'complex';

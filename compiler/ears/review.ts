@@ -1,9 +1,11 @@
-import { quote } from '../wording';
+import type { Code } from '../codes';
+import type { Span } from '../files/source';
+import type { Fix } from '../reporting/report';
+import { quote } from '../reporting/wording';
 import { type Clause, isKeyword } from './clauses';
-import type { Finding } from './finding';
 import { type Pattern, parseEars, type Sentence } from './parse';
 import { fromScenario, fromStatement, inOrder, RANKS, withShall } from './rewrite';
-import { reviewWords } from './words';
+import { tokenize, wordSet } from './tokens';
 
 const FORMS: Record<Pattern, string> = {
   ubiquitous: 'The <system> shall <response>',
@@ -78,4 +80,47 @@ function reviewOrder(text: string, clauses: Clause[]): Finding[] {
     reached = RANKS[role];
   }
   return [];
+}
+
+// Finds the words that leave a requirement open, whatever its form.
+
+const VAGUE = wordSet(`
+  adequate adequately appropriate appropriately correctly easily efficiently etc gracefully intuitive properly
+  quickly reasonable reasonably seamless seamlessly smoothly sufficiently user-friendly`);
+const ESCAPE_LEADS = wordSet('where wherever when whenever if as');
+const ESCAPES = wordSet('possible necessary needed appropriate applicable practical feasible');
+
+export function reviewWords(text: string): Finding[] {
+  return tokenize(text).flatMap(({ word, upperCase, start, end }, index, tokens): Finding[] => {
+    const [before, next] = [tokens[index - 1], tokens[index + 1]];
+    const found = (code: Finding['code'], from: number, advice: string): Finding[] => [
+      { start: from, end, code, message: `${quote(text.slice(from, end))} ${advice}` },
+    ];
+    const undecided = 'marks something that is not decided yet. Decide it, so that it can be checked.';
+    if (upperCase && word === 'tbd') return found('ears-placeholder', start, undecided);
+    if (upperCase && word === 'clarification' && before?.word === 'needs')
+      return found('ears-placeholder', before.start, undecided);
+    if (before && ESCAPE_LEADS.has(before.word) && ESCAPES.has(word)) {
+      // "as soon as possible" is no clause that could be removed.
+      if (before.word === 'as' && tokens[index - 3]?.word === 'as')
+        return found('ears-vague', tokens[index - 3]?.start ?? start, 'sets no limit. Give a number.');
+      // "When necessary files are missing" states its condition.
+      if (index === 1 && next?.kind === 'word' && next.word !== 'the' && next.word !== 'then') return [];
+      return found(
+        'ears-vague',
+        before.start,
+        'lets the requirement go unmet. Remove it, or state the condition.',
+      );
+    }
+    return VAGUE.has(word)
+      ? found('ears-vague', start, 'is vague. Say what can be observed or measured.')
+      : [];
+  });
+}
+
+/** Its span, and those of its fix, are within the sentence. */
+export interface Finding extends Span {
+  code: Code;
+  message: string;
+  fix?: Fix | undefined;
 }

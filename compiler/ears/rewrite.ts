@@ -1,6 +1,7 @@
 // Rewrites a sentence into EARS form. Each function gives nothing where it could change the meaning.
-import type { Fix } from '../report';
-import type { Span } from '../source';
+
+import type { Span } from '../files/source';
+import type { Fix } from '../reporting/report';
 import { type Clause, DETERMINERS, isKeyword, type Keyword } from './clauses';
 import { foldBrackets, type Token, tokenize, trim, wordSet } from './tokens';
 import { findVerb, hasDeterminer, isNounPhrase, isStatement } from './verbs';

@@ -1,4 +1,4 @@
-import type { Span } from '../source';
+import type { Span } from '../files/source';
 
 export interface Token extends Span {
   kind: 'word' | 'comma' | 'colon' | 'stop' | 'quoted' | 'other';

@@ -1,9 +1,10 @@
 // A file's `agents`, and the choice of one for a prompt or a judge.
+
+import type { Span } from '../files/source';
 import type { Agent, McpServer, Permission, Template, ToolKind } from '../plan';
 import { isPreset, PRESETS } from '../presets';
-import { changeTo, suggest } from '../respell';
-import type { Span } from '../source';
-import { quote, quoteAll } from '../wording';
+import { changeTo, suggest } from '../reporting/scalar-fixes';
+import { quote, quoteAll } from '../reporting/wording';
 import {
   child,
   entries,

@@ -1,19 +1,21 @@
-// The part of a file that is the same whether it is run or used: its inputs, stages and outputs.
-import type { Declaration, Draft, StageList } from '../draft';
-import type { PipelineFile } from '../files';
-import type { Fields, Group, Stage, Template } from '../plan';
-import { child, type Mapping, scalar } from '../yaml/tree';
+import { fieldType, fits, nameOf } from '../expressions/types';
+import type { PipelineFile } from '../files/read-files';
+import type { Field, Fields, Group, Stage, Template } from '../plan';
+import { quote } from '../reporting/wording';
+import { child, entries, type Mapping, type Node, type Scalar, scalar } from '../yaml/tree';
 import { emitAgents, programsOf } from './agents';
-import type { Context } from './context';
+import type { Context, Site } from './context';
 import { declareStages } from './declare';
+import type { Declaration, Draft, StageList } from './draft';
 import { emitFields } from './fields';
 import { fromFile, type Inherited } from './inherited';
 import { emitItems, withInstances } from './instances';
-import { createSites, type Sites } from './names';
-import { emitValues } from './outputs';
+import { createSites, type Sites } from './scopes';
 import { BARE_STAGE, emitStage } from './stage';
-import { emitLiteral } from './text';
+import { emitLiteral, emitValue } from './text';
 import { emitWith } from './uses';
+
+// The part of a file that is the same whether it is run or used: its inputs, stages and outputs.
 
 export interface Body {
   /** Undefined when a mistake hides them. */
@@ -107,4 +109,26 @@ export function emitBody(file: PipelineFile, node: Mapping, drafts: Draft[], cal
   const outputs = emitFields(child(node, 'outputs'), context);
   const values = emitValues(node, outputs, sites('pipeline output'));
   return { inputs, outputs: outputs ?? {}, values, stages, inherited, sites, context };
+}
+
+// Outputs that an expression gives: a pipeline's and a group's.
+
+export function emitValues(holder: Node, fields: Fields | undefined, site: Site): Record<string, Template> {
+  return Object.fromEntries(
+    entries(child(holder, 'outputs')).map(({ key: { text: name }, value }) => {
+      const written = scalar(value, 'value');
+      return [name, written ? emitOutput(name, written, fields?.[name], site) : []];
+    }),
+  );
+}
+
+function emitOutput(name: string, written: Scalar, field: Field | undefined, site: Site): Template {
+  const { template, type } = emitValue(written, site);
+  const wanted = field && fieldType(field, site.unsound);
+  if (wanted && !fits(type, wanted)) {
+    const found = nameOf(type) === nameOf(wanted) ? 'a list of something else' : nameOf(type);
+    const message = `The output ${quote(name)} is declared as ${nameOf(wanted)}, but its value is ${found}. Change its "type", or the value.`;
+    site.report.add('expression-type', written, message);
+  }
+  return template;
 }

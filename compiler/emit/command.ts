@@ -1,8 +1,8 @@
 import type { Slot } from '../expressions/split';
 import type { Command } from '../plan';
+import { quote } from '../reporting/wording';
 import { dialectOf } from '../shell/dialect';
 import { moveToEnv, namer } from '../shell/to-env';
-import { quote } from '../wording';
 import { locate } from '../yaml/locate';
 import { child, type Mapping, type Node, type Scalar, scalars } from '../yaml/tree';
 import { listsAround, type Site } from './context';

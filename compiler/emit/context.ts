@@ -1,8 +1,8 @@
-import type { Declaration, Reference, StageList, Written } from '../draft';
 import type { Names } from '../expressions/context';
-import type { PipelineFile } from '../files';
+import type { PipelineFile } from '../files/read-files';
 import type { Agent, Field } from '../plan';
-import type { Report } from '../report';
+import type { Report } from '../reporting/report';
+import type { Declaration, Reference, StageList, Written } from './draft';
 
 /** What all parts of one file share while they are emitted. */
 export interface Context {
@@ -45,4 +45,18 @@ export function listsAround(list: StageList): StageList[] {
 /** The nearest name wins. */
 export function findStage(list: StageList, id: string): Declaration | undefined {
   return list.byId.get(id) ?? (list.owner && findStage(list.owner.list, id));
+}
+
+// The inputs that a file's expressions have read, in its own text and in its prompts' files.
+
+/** Stands for all of them: `inputs` is read whole, or a mistake hides what is read. */
+export const EVERY_INPUT = '*';
+
+const reads = new WeakMap<Report, Set<string>>();
+
+/** `report` is that of the file that declares them. */
+export function inputsRead(report: Report): Set<string> {
+  const read = reads.get(report) ?? new Set();
+  reads.set(report, read);
+  return read;
 }

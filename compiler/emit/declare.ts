@@ -1,10 +1,10 @@
-import type { Declaration, StageList } from '../draft';
-import type { PipelineFile } from '../files';
+import type { PipelineFile } from '../files/read-files';
 import type { Fields } from '../plan';
-import { asList, changeTo, suggest } from '../respell';
-import { quote, quoteAll } from '../wording';
+import { asList, changeTo, suggest } from '../reporting/scalar-fixes';
+import { quote, quoteAll } from '../reporting/wording';
 import { child, items, type Mapping, mappings, type Node, scalar, scalars } from '../yaml/tree';
 import { type Context, findStage } from './context';
+import type { Declaration, StageList } from './draft';
 import { emitFields } from './fields';
 import { declareUsedOutputs } from './uses';
 import { WORK } from './work';

@@ -1,9 +1,9 @@
-import { checkField, parseField, TYPE_NAMES } from '../fields';
+import type { Result } from '../diagnostic';
 import type { Field, Fields, FieldType, Json } from '../plan';
-import type { Report } from '../report';
-import type { Result } from '../result';
-import { parseBoolean, parseNumber } from '../scalars';
-import { quote } from '../wording';
+import type { Report } from '../reporting/report';
+import { quote } from '../reporting/wording';
+import { checkField, parseField, TYPE_NAMES } from '../values/fields';
+import { parseBoolean, parseNumber } from '../values/scalars';
 import { child, entries, entry, isDamaged, isEmpty, items, type Node, scalar, soundKey } from '../yaml/tree';
 import type { Context } from './context';
 import { emitLiteral } from './text';

@@ -1,6 +1,6 @@
 import type { Criterion, Evidence } from '../plan';
-import type { Report } from '../report';
-import { parseBoolean } from '../scalars';
+import type { Report } from '../reporting/report';
+import { parseBoolean } from '../values/scalars';
 import { child, type Mapping, type Node, scalar, scalars } from '../yaml/tree';
 import { judgeOf } from './agents';
 import { emitCommand } from './command';

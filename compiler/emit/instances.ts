@@ -1,16 +1,17 @@
 // `for-each` and `repeat`: a stage that stands in its list for its instances.
-import type { Declaration } from '../draft';
+
 import { DYN, fits, nameOf } from '../expressions/types';
-import { MAX_INSTANCES, TOO_MANY_INSTANCES } from '../limits';
+import { MAX_INSTANCES, TOO_MANY_INSTANCES } from '../files/limits';
 import type { Stage, Value } from '../plan';
-import type { Report } from '../report';
-import { parseNumber } from '../scalars';
-import { quote } from '../wording';
+import type { Report } from '../reporting/report';
+import { quote } from '../reporting/wording';
+import { parseNumber } from '../values/scalars';
 import { child, type List, type Node, scalar } from '../yaml/tree';
 import type { Site } from './context';
 import { type Data, emitData, holdsExpression, stored } from './data';
+import type { Declaration } from './draft';
 import { toJson } from './fields';
-import type { Sites } from './names';
+import type { Sites } from './scopes';
 import { BARE_STAGE } from './stage';
 import { emitCondition, emitValue } from './text';
 

@@ -1,9 +1,9 @@
 import { basename, dirname, resolve } from 'node:path';
-import type { Draft } from '../draft';
-import type { PipelineFile } from '../files';
+import type { PipelineFile } from '../files/read-files';
 import { PLAN_FORMAT, type Plan } from '../plan';
 import { type Mapping, scalar } from '../yaml/tree';
 import { emitBody } from './body';
+import type { Draft } from './draft';
 import { emitBudget, emitHooks, emitIsolation, emitKeep } from './policy';
 import { emitLiteral } from './text';
 

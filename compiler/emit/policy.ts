@@ -1,7 +1,7 @@
 // The keys that say how a run is kept and surrounded, rather than what it does.
 import type { Boundary, HookName, Hooks, Isolation, Plan, Template } from '../plan';
-import type { Report } from '../report';
-import { parseNumber } from '../scalars';
+import type { Report } from '../reporting/report';
+import { parseNumber } from '../values/scalars';
 import { child, type Node, scalar, scalars } from '../yaml/tree';
 import { emitCommand } from './command';
 import type { Site } from './context';

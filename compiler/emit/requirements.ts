@@ -1,12 +1,13 @@
 // The requirements that a stage's refs name: the pipeline's, which are known now, or a stage's, which the run reads.
-import type { Declaration } from '../draft';
+
 import type { Criterion, Template } from '../plan';
-import { expandRefs, namedBy, nearRefs, unknownRef } from '../refs';
-import type { Report } from '../report';
+import type { Report } from '../reporting/report';
+import { quote } from '../reporting/wording';
 import type { RequirementsFile } from '../specs/file';
-import { quote } from '../wording';
+import { expandRefs, namedBy, nearRefs, unknownRef } from '../specs/refs';
 import { child, type Mapping, type Scalar, scalar, scalars } from '../yaml/tree';
 import { listsAround, type Site } from './context';
+import type { Declaration } from './draft';
 import { emitLiteral } from './text';
 
 export interface RefSource {

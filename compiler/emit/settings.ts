@@ -1,8 +1,9 @@
 // The keys that a stage can inherit from `defaults`.
-import { parseDuration } from '../duration';
+
 import type { Retry } from '../plan';
-import type { Report } from '../report';
-import { parseNumber } from '../scalars';
+import type { Report } from '../reporting/report';
+import { parseDuration } from '../values/duration';
+import { parseNumber } from '../values/scalars';
 import { child, type Node, type Scalar, scalar, scalars } from '../yaml/tree';
 import { emitLiteral } from './text';
 

@@ -1,12 +1,12 @@
-import type { Declaration, StageDraft } from '../draft';
 import type { Group, Stage, Template } from '../plan';
 import { child, items, scalar } from '../yaml/tree';
 import { emitCommand } from './command';
+import type { Declaration, StageDraft } from './draft';
 import { emitCriterion } from './gate';
 import { fromGroup, type Inherited, union } from './inherited';
-import type { Sites } from './names';
 import { emitMessage, emitPause, emitSecrets } from './policy';
 import { resolveRefs, stageSource } from './requirements';
+import type { Sites } from './scopes';
 import { emitSettings } from './settings';
 import { emitCondition, emitEnv, emitLiteral, emitTemplate } from './text';
 import { isGroup, isProcess, WORK } from './work';

@@ -3,17 +3,16 @@ import { notBoolean } from '../expressions/checker';
 import { compileExpression, type Typed } from '../expressions/compile';
 import { type Slot, split, trimmed } from '../expressions/split';
 import { BOOL, DYN, fits, nameOf, STRING, type Type } from '../expressions/types';
+import type { Span } from '../files/source';
 import type { Expression, Template } from '../plan';
-import type { Fix, Report } from '../report';
-import { suggest } from '../respell';
-import { parseBoolean } from '../scalars';
-import type { Span } from '../source';
-import { quote } from '../wording';
+import type { Fix, Report } from '../reporting/report';
+import { suggest } from '../reporting/scalar-fixes';
+import { quote } from '../reporting/wording';
+import { parseBoolean } from '../values/scalars';
 import { type Edit, editText } from '../yaml/edit';
 import { locate } from '../yaml/locate';
 import { entries, type Node, type Scalar } from '../yaml/tree';
-import { findStage, type Site } from './context';
-import { EVERY_INPUT, inputsRead } from './reads';
+import { EVERY_INPUT, findStage, inputsRead, type Site } from './context';
 
 const NOT_JSON = ['bytes', 'uint', 'timestamp', 'duration', 'type'];
 

@@ -1,10 +1,10 @@
 // What passes between a stage with `uses` and that file: its inputs and its outputs.
 import { fieldType, fits, type Members, nameOf } from '../expressions/types';
-import type { PipelineFile } from '../files';
+import type { PipelineFile } from '../files/read-files';
+import type { Span } from '../files/source';
 import type { Field, Fields, Value } from '../plan';
-import { changeTo, suggest } from '../respell';
-import type { Span } from '../source';
-import { quote, quoteAll } from '../wording';
+import { changeTo, suggest } from '../reporting/scalar-fixes';
+import { quote, quoteAll } from '../reporting/wording';
 import {
   child,
   type Entry,

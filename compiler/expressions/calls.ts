@@ -1,5 +1,5 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
-import { listed, quote } from '../wording';
+import { listed, quote } from '../reporting/wording';
 import { cel, summarize } from './cel';
 import type { Walk } from './context';
 import { resultOf, sample, signatures } from './overloads';

@@ -2,8 +2,8 @@
 // walks the tree itself and asks the library only about overloads.
 import type { ASTNode } from '@marcbachmann/cel-js';
 import type { Code } from '../codes';
-import type { Span } from '../source';
-import { quote, quoteAll } from '../wording';
+import type { Span } from '../files/source';
+import { quote, quoteAll } from '../reporting/wording';
 import { checkCall } from './calls';
 import type { Listener, Names, Walk } from './context';
 import { checkOperator } from './operators';

@@ -1,8 +1,8 @@
 import type { ASTNode, ParseError } from '@marcbachmann/cel-js';
+import type { Span } from '../files/source';
+import { remembering } from '../memoize';
 import type { Expression } from '../plan';
-import { remembering } from '../remember';
-import type { Span } from '../source';
-import { quote } from '../wording';
+import { quote } from '../reporting/wording';
 import { cel, summarize } from './cel';
 import { Checker } from './checker';
 import type { Listener, Names } from './context';

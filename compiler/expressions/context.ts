@@ -1,7 +1,7 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
 import type { Code } from '../codes';
-import type { Suggestion } from '../respell';
-import type { Span } from '../source';
+import type { Span } from '../files/source';
+import type { Suggestion } from '../reporting/scalar-fixes';
 import type { Members, Type } from './types';
 
 /** What an expression can name where it stands. */

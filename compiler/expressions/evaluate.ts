@@ -1,10 +1,9 @@
 import { runInNewContext } from 'node:vm';
 import type { ParseResult } from '@marcbachmann/cel-js';
+import type { Result } from '../diagnostic';
 import type { Expression, Json, Template, Value, Values } from '../plan';
-import type { Result } from '../result';
-import { quote } from '../wording';
+import { quote } from '../reporting/wording';
 import { cel, summarize } from './cel';
-import { fromCel, toCel } from './values';
 
 export interface Scope {
   inputs: Values;
@@ -102,4 +101,34 @@ function lookup(fetch: (key: string) => unknown): Map<string, unknown> {
     return fetched.get(key);
   };
   return Object.assign(new Map<string, unknown>(), { get });
+}
+
+/** Objects become maps, since CEL would take a field named `constructor` for the object's class. */
+export function toCel(value: Json | undefined): unknown {
+  if (Array.isArray(value)) return value.map(toCel);
+  if (value === null || typeof value !== 'object') return value;
+  return new Map(Object.entries(value).map(([key, inner]) => [key, toCel(inner)]));
+}
+
+/** Throws on a value that JSON cannot hold. */
+export function fromCel(value: unknown): Json {
+  if (value === null || typeof value === 'string' || typeof value === 'boolean') return value;
+  if (typeof value === 'number') {
+    if (!Number.isFinite(value)) throw new Error(`the result is ${value}, as after a division by zero`);
+    return value + 0;
+  }
+  if (typeof value === 'bigint') {
+    if (!Number.isSafeInteger(Number(value))) throw new Error(`${value} is too large to keep exactly`);
+    return Number(value);
+  }
+  if (Array.isArray(value)) return value.map(fromCel);
+  if (value instanceof Map) return fromEntries([...value]);
+  if (value instanceof Object && Object.getPrototypeOf(value) === Object.prototype) {
+    return fromEntries(Object.entries(value));
+  }
+  throw new Error('the result is not a string, number, boolean, list or object');
+}
+
+function fromEntries(entries: [unknown, unknown][]): Json {
+  return Object.fromEntries(entries.map(([key, inner]) => [String(key), fromCel(inner)]));
 }

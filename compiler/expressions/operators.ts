@@ -1,5 +1,5 @@
 import type { ASTNode, BinaryOperator } from '@marcbachmann/cel-js';
-import { quote, quoteAll } from '../wording';
+import { quote, quoteAll } from '../reporting/wording';
 import type { Walk } from './context';
 import { resultOf, sample } from './overloads';
 import { BOOL, DYN, fits, join, nameOf, STRING, type Type } from './types';

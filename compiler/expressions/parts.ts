@@ -1,6 +1,6 @@
 // The names in an expression, each with its type, for an editor. Compiling a pipeline never asks.
 import type { ASTNode } from '@marcbachmann/cel-js';
-import type { Span } from '../source';
+import type { Span } from '../files/source';
 import { compileExpression, type Typed } from './compile';
 import type { Listener, Names } from './context';
 import type { Members, Type } from './types';

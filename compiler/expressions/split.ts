@@ -1,4 +1,4 @@
-import type { Span } from '../source';
+import type { Span } from '../files/source';
 import { STRING_LITERAL } from './hyphens';
 
 /** A `${{ }}` in a text. `body` is what stands between the braces, and is missing if they never close. */

@@ -1,10 +1,10 @@
 // A spec's texts in; a pipeline's text, and what could not be placed, out.
-import { MAX_STAGES } from '../limits';
+import { MAX_STAGES } from '../files/limits';
 import type { Preset } from '../plan';
 import { readRequirements } from '../specs/requirements';
 import { readTasks, type Task, type TaskList } from '../specs/tasks';
 import { Criteria } from './criteria';
-import { place, type Unplaced } from './place';
+import { place, type Unplaced } from './placement';
 import { select } from './select';
 import type { Spec } from './spec';
 import { stagesOf } from './stages';

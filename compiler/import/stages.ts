@@ -1,9 +1,9 @@
 // The stage for each task, and the final gate.
 import { posix } from 'node:path';
+import { listed } from '../reporting/wording';
 import type { Task } from '../specs/tasks';
-import { listed } from '../wording';
 import type { Criteria } from './criteria';
-import type { Placement } from './place';
+import type { Placement } from './placement';
 import type { Selection } from './select';
 import type { Spec } from './spec';
 import { literal, short } from './text';

@@ -1,7 +1,7 @@
-import type { Draft } from '../draft';
-import { withNested } from '../graph';
-import type { Report } from '../report';
-import { quote } from '../wording';
+import type { Draft } from '../emit/draft';
+import { withNested } from '../emit/stage-order';
+import type { Report } from '../reporting/report';
+import { quote } from '../reporting/wording';
 import { soundKey } from '../yaml/tree';
 
 /** An agent is started on this machine, where it is installed and logged in. */

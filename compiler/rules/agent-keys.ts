@@ -1,7 +1,7 @@
 // The keys of an agent, and of its servers, that need or exclude each other.
-import type { Draft } from '../draft';
-import type { Report } from '../report';
-import { quote } from '../wording';
+import type { Draft } from '../emit/draft';
+import type { Report } from '../reporting/report';
+import { quote } from '../reporting/wording';
 import { child, type Entry, entries, isDamaged, type Node, scalar, soundKey } from '../yaml/tree';
 
 const NO_PROTOCOL = 'is only handed its prompt. Set this in its "command" or its own settings instead.';

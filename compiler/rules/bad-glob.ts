@@ -1,7 +1,7 @@
-import type { Draft } from '../draft';
-import type { Report } from '../report';
-import { asList, type Mend, withSlashes } from '../respell';
-import { quote } from '../wording';
+import type { Draft } from '../emit/draft';
+import type { Report } from '../reporting/report';
+import { asList, type Mend, withSlashes } from '../reporting/scalar-fixes';
+import { quote } from '../reporting/wording';
 import { child, scalars } from '../yaml/tree';
 
 const EXEMPTION = /^!(?!\()/;

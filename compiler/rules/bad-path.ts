@@ -1,8 +1,8 @@
-import type { Draft } from '../draft';
+import type { Draft } from '../emit/draft';
 import { plainPath } from '../emit/policy';
-import type { Report } from '../report';
-import { asList, type Mend, withSlashes } from '../respell';
-import { quote } from '../wording';
+import type { Report } from '../reporting/report';
+import { asList, type Mend, withSlashes } from '../reporting/scalar-fixes';
+import { quote } from '../reporting/wording';
 import { child, scalars } from '../yaml/tree';
 
 const FLAWS: [RegExp, string, Mend?][] = [

@@ -1,6 +1,6 @@
-import type { Draft } from '../draft';
-import type { Fix, Report } from '../report';
-import { quote } from '../wording';
+import type { Draft } from '../emit/draft';
+import type { Fix, Report } from '../reporting/report';
+import { quote } from '../reporting/wording';
 import { endingOf, quoted } from '../yaml/edit';
 import { child, entries, type List, type Scalar } from '../yaml/tree';
 

@@ -1,9 +1,9 @@
-import type { Draft } from '../draft';
+import type { Draft } from '../emit/draft';
 import { isAlwaysTrue } from '../expressions/constant';
-import type { Report } from '../report';
+import type { Report } from '../reporting/report';
+import { quote } from '../reporting/wording';
+import { readCommand } from '../shell/analyse';
 import { commandsOf } from '../shell/commands';
-import { readCommand } from '../shell/read';
-import { quote } from '../wording';
 import { scalar } from '../yaml/tree';
 
 /** The command of `tests` is left alone, since its report decides and not its exit. */

@@ -1,8 +1,8 @@
-import type { Draft } from '../draft';
+import type { Draft } from '../emit/draft';
 import { EVIDENCE } from '../emit/gate';
 import { GROUP_KEYS, WORK } from '../emit/work';
-import type { Report } from '../report';
-import { quote } from '../wording';
+import type { Report } from '../reporting/report';
+import { quote } from '../reporting/wording';
 import { type Mapping, soundKey } from '../yaml/tree';
 
 const WORK_KEYS = [...Object.keys(WORK), ...GROUP_KEYS];

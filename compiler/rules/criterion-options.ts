@@ -1,7 +1,7 @@
-import type { Draft } from '../draft';
+import type { Draft } from '../emit/draft';
 import type { Criterion } from '../plan';
-import type { Report } from '../report';
-import { quote } from '../wording';
+import type { Report } from '../reporting/report';
+import { quote } from '../reporting/wording';
 import { child, isDamaged, type Mapping, type Node, soundKey } from '../yaml/tree';
 
 /** A criterion's options that its evidence, its stage or another option leaves without meaning. */

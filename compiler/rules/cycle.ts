@@ -1,6 +1,6 @@
-import type { Declaration, Draft, Need } from '../draft';
-import type { Report } from '../report';
-import { quote } from '../wording';
+import type { Declaration, Draft, Need } from '../emit/draft';
+import type { Report } from '../reporting/report';
+import { quote } from '../reporting/wording';
 
 const LONGEST_SPELLING = 20;
 

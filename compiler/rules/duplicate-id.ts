@@ -1,7 +1,7 @@
-import type { Draft } from '../draft';
-import type { Report } from '../report';
-import type { Span } from '../source';
-import { quote } from '../wording';
+import type { Draft } from '../emit/draft';
+import type { Span } from '../files/source';
+import type { Report } from '../reporting/report';
+import { quote } from '../reporting/wording';
 import { head, scalar } from '../yaml/tree';
 
 export function duplicateId({ stages, lists }: Draft, report: Report): void {

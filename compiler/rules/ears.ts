@@ -1,7 +1,7 @@
-import type { Draft } from '../draft';
 import { reviewSentence } from '../ears/review';
-import { remembering } from '../remember';
-import type { Report } from '../report';
+import type { Draft } from '../emit/draft';
+import { remembering } from '../memoize';
+import type { Report } from '../reporting/report';
 import { cutOff } from '../yaml/cut';
 import { editText } from '../yaml/edit';
 import { locate } from '../yaml/locate';

@@ -1,8 +1,8 @@
-import type { Draft, StageDraft } from '../draft';
-import type { Report } from '../report';
-import { parseBoolean } from '../scalars';
+import type { Draft, StageDraft } from '../emit/draft';
+import type { Report } from '../reporting/report';
+import { readCommand } from '../shell/analyse';
 import { commandsOf, type Written } from '../shell/commands';
-import { readCommand } from '../shell/read';
+import { parseBoolean } from '../values/scalars';
 import { scalar, soundKey } from '../yaml/tree';
 
 /** A stage's own `retry`, where no failure could go otherwise the second time. */

@@ -1,4 +1,4 @@
-import type { Rule } from '../draft';
+import type { Rule } from '../emit/draft';
 import { agentInContainer } from './agent-in-container';
 import { agentKeys } from './agent-keys';
 import { badGlob } from './bad-glob';

@@ -1,7 +1,7 @@
-import type { Draft, StageDraft } from '../draft';
+import type { Draft, StageDraft } from '../emit/draft';
 import { isGroup, isPrompt } from '../emit/work';
-import type { Report } from '../report';
-import { quote } from '../wording';
+import type { Report } from '../reporting/report';
+import { quote } from '../reporting/wording';
 import { child, isDamaged, type Node, scalars } from '../yaml/tree';
 
 /** A boundary inside a stage is reported by its `run` or seen in its agent's protocol, so a pause there needs one. */

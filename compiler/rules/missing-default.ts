@@ -1,5 +1,5 @@
-import type { Draft } from '../draft';
-import { quote, quoteAll } from '../wording';
+import type { Draft } from '../emit/draft';
+import { quote, quoteAll } from '../reporting/wording';
 import { scalar } from '../yaml/tree';
 
 /** A stage that was skipped or failed gave no outputs, so only their defaults can be read. */

@@ -1,5 +1,5 @@
-import type { Draft } from '../draft';
-import type { Report } from '../report';
+import type { Draft } from '../emit/draft';
+import type { Report } from '../reporting/report';
 import { child, items, scalar, soundKey } from '../yaml/tree';
 
 const FIX =

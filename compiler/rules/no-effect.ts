@@ -1,10 +1,10 @@
-import type { Draft, StageDraft } from '../draft';
+import type { Draft, StageDraft } from '../emit/draft';
 import { filesOf } from '../emit/policy';
+import { withNested } from '../emit/stage-order';
 import { isProcess, isPrompt } from '../emit/work';
-import { withNested } from '../graph';
 import type { Command } from '../plan';
-import type { Report } from '../report';
-import { quote } from '../wording';
+import type { Report } from '../reporting/report';
+import { quote } from '../reporting/wording';
 import { child, entries, isDamaged, items, type Node, soundKey } from '../yaml/tree';
 
 /** Keys that the schema allows, but that would be ignored where they stand. */

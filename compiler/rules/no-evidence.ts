@@ -1,7 +1,7 @@
-import type { Draft } from '../draft';
+import type { Draft } from '../emit/draft';
 import { EVIDENCE } from '../emit/gate';
-import type { Report } from '../report';
-import { quoteAll } from '../wording';
+import type { Report } from '../reporting/report';
+import { quoteAll } from '../reporting/wording';
 import { head, isDamaged } from '../yaml/tree';
 
 export function noEvidence({ stages }: Draft, report: Report): void {

@@ -1,6 +1,6 @@
-import type { Draft } from '../draft';
+import type { Draft } from '../emit/draft';
 import { EVIDENCE } from '../emit/gate';
-import type { Report } from '../report';
+import type { Report } from '../reporting/report';
 import { isDamaged, type Mapping, type Scalar, soundKey } from '../yaml/tree';
 
 export function noSentence({ stages }: Draft, report: Report): void {

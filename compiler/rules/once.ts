@@ -1,5 +1,5 @@
-import type { Draft } from '../draft';
-import type { Report } from '../report';
+import type { Draft } from '../emit/draft';
+import type { Report } from '../reporting/report';
 import { child, isDamaged, soundKey } from '../yaml/tree';
 
 /** Work that runs once is never retried, and only such work has a probe. */

@@ -1,6 +1,6 @@
-import type { Draft } from '../draft';
-import type { Report } from '../report';
-import { quote } from '../wording';
+import type { Draft } from '../emit/draft';
+import type { Report } from '../reporting/report';
+import { quote } from '../reporting/wording';
 import { child, entries, isDamaged, soundKey } from '../yaml/tree';
 
 /** A group's outputs are computed, and any other stage's are given by its work. */

@@ -1,7 +1,7 @@
-import type { Draft } from '../draft';
-import { withNested } from '../graph';
-import type { Report } from '../report';
-import { quote } from '../wording';
+import type { Draft } from '../emit/draft';
+import { withNested } from '../emit/stage-order';
+import type { Report } from '../reporting/report';
+import { quote } from '../reporting/wording';
 import { child, entries, type Node } from '../yaml/tree';
 
 /** A value from `env` is stored with the plan, and would replace the one that is masked. */

@@ -1,11 +1,11 @@
 // Stages that nothing orders: they may have to take turns, or be merged with no check of the whole.
-import type { Declaration, Draft, StageDraft, StageList } from '../draft';
+import type { Declaration, Draft, StageDraft, StageList } from '../emit/draft';
+import { finishedBefore, inOrder, withNested } from '../emit/stage-order';
 import { isProcess } from '../emit/work';
-import { finishedBefore, inOrder, withNested } from '../graph';
+import type { Span } from '../files/source';
 import type { Stage } from '../plan';
-import type { Report } from '../report';
-import type { Span } from '../source';
-import { quote } from '../wording';
+import type { Report } from '../reporting/report';
+import { quote } from '../reporting/wording';
 import { entry, scalar } from '../yaml/tree';
 
 const ROOM = 'Set "workspace" to "read" where no files change, or else to "isolated".';

@@ -1,8 +1,8 @@
-import type { Declaration, Draft, StageDraft, StageList } from '../draft';
-import { inOrder, withNested } from '../graph';
+import type { Declaration, Draft, StageDraft, StageList } from '../emit/draft';
+import { inOrder, withNested } from '../emit/stage-order';
 import type { Stage } from '../plan';
-import type { Report } from '../report';
-import { quote } from '../wording';
+import type { Report } from '../reporting/report';
+import { quote } from '../reporting/wording';
 import { addEntry } from '../yaml/edit';
 import { entry, scalar } from '../yaml/tree';
 

@@ -1,6 +1,6 @@
-import type { Draft } from '../draft';
-import type { Report } from '../report';
-import { listed } from '../wording';
+import type { Draft } from '../emit/draft';
+import type { Report } from '../reporting/report';
+import { listed } from '../reporting/wording';
 import { scalar } from '../yaml/tree';
 
 const MOST_LISTED = 40;

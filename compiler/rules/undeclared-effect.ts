@@ -1,8 +1,8 @@
-import type { Draft } from '../draft';
-import type { Report } from '../report';
+import type { Draft } from '../emit/draft';
+import type { Report } from '../reporting/report';
+import { quote } from '../reporting/wording';
+import { readCommand } from '../shell/analyse';
 import { commandsOf } from '../shell/commands';
-import { readCommand } from '../shell/read';
-import { quote } from '../wording';
 import { addEntry } from '../yaml/edit';
 import { entry, isDamaged } from '../yaml/tree';
 

@@ -1,7 +1,7 @@
-import type { Declaration, Draft } from '../draft';
-import { finishedBefore } from '../graph';
-import type { Fix, Report } from '../report';
-import { quote } from '../wording';
+import type { Declaration, Draft } from '../emit/draft';
+import { finishedBefore } from '../emit/stage-order';
+import type { Fix, Report } from '../reporting/report';
+import { quote } from '../reporting/wording';
 import { endingOf } from '../yaml/edit';
 import { entry, scalars } from '../yaml/tree';
 

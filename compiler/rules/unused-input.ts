@@ -1,7 +1,7 @@
-import type { Draft } from '../draft';
-import { EVERY_INPUT, inputsRead } from '../emit/reads';
-import type { Report } from '../report';
-import { quote } from '../wording';
+import { EVERY_INPUT, inputsRead } from '../emit/context';
+import type { Draft } from '../emit/draft';
+import type { Report } from '../reporting/report';
+import { quote } from '../reporting/wording';
 import { child, entries, items, type Node } from '../yaml/tree';
 
 /** Their expressions are read only when the file is run alone. */

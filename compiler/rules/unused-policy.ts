@@ -1,6 +1,6 @@
-import type { Draft } from '../draft';
-import type { Report } from '../report';
-import { quote, quoteAll } from '../wording';
+import type { Draft } from '../emit/draft';
+import type { Report } from '../reporting/report';
+import { quote, quoteAll } from '../reporting/wording';
 import { scalar } from '../yaml/tree';
 
 const FOR_RUNNING_ALONE = [

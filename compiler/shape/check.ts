@@ -1,11 +1,11 @@
 import type { DefinedError } from 'ajv';
-import type { Report } from '../report';
-import { quote } from '../wording';
-import { entry, head, type Node } from '../yaml/tree';
-import { toData } from './data';
+import type { Report } from '../reporting/report';
+import { quote } from '../reporting/wording';
+import { parseBoolean, parseNumber } from '../values/scalars';
+import { entry, head, isEmpty, type Node } from '../yaml/tree';
 import { reportUnknownKey } from './keys';
-import { markBroken, type Place, Places } from './place';
-import { PIPELINE, resolve } from './schema';
+import { allows, itemSchema, PIPELINE, resolve, type Schema, valueSchema } from './schema';
+import { markBroken, type Place, Places } from './schema-node';
 import { validate } from './validate.generated';
 import { badText, reportValue } from './values';
 
@@ -47,4 +47,18 @@ function reportError(place: Place, error: DefinedError, report: Report): void {
     reportValue(place, error, report);
     markBroken(place);
   }
+}
+
+/** The tree as plain data for Ajv. A scalar is its text, unless its place takes only numbers or booleans. */
+export function toData(node: Node, schema: Schema | undefined): unknown {
+  if (!schema || node.kind === 'broken' || isEmpty(node)) return null;
+  if (node.kind === 'scalar') {
+    if (schema.type === 'boolean') return parseBoolean(node.text) ?? node.text;
+    const numeric = !allows(schema, 'string') && (allows(schema, 'integer') || allows(schema, 'number'));
+    return numeric ? (parseNumber(node.text) ?? node.text) : node.text;
+  }
+  if (node.kind === 'list') return node.items.map((item) => toData(item, itemSchema(schema)));
+  const data: Record<string, unknown> = Object.create(null);
+  for (const [key, { value }] of node.entries) data[key] = toData(value, valueSchema(schema, key));
+  return data;
 }

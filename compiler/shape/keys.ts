@@ -1,14 +1,14 @@
 // Keys that the schema does not know where they stand: misplaced, misspelt or from another tool.
-import type { Fix, Report } from '../report';
-import { changeTo } from '../respell';
-import { parseBoolean } from '../scalars';
-import { nearest, surest } from '../suggest';
-import { quote, quoteAll } from '../wording';
+import type { Fix, Report } from '../reporting/report';
+import { changeTo } from '../reporting/scalar-fixes';
+import { nearest, surest } from '../reporting/suggest';
+import { quote, quoteAll } from '../reporting/wording';
+import { parseBoolean } from '../values/scalars';
 import { removeEntry } from '../yaml/edit';
 import { columnOf, nest, outdent } from '../yaml/indent';
 import { broken, child, type Entry, entries, isEmpty, type Scalar } from '../yaml/tree';
-import type { Place } from './place';
 import { type Home, hasKey, homesOf, PIPELINE, type Schema, valueSchema } from './schema';
+import type { Place } from './schema-node';
 
 const HABITS = new Map(
   Object.entries({

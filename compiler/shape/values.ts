@@ -1,14 +1,14 @@
 // Words Ajv's complaints about a value.
 import type { DefinedError } from 'ajv';
 import type { Code } from '../codes';
-import { parseDuration } from '../duration';
-import type { Report } from '../report';
-import { changeTo, suggest } from '../respell';
-import { listed, quote, quoteAll } from '../wording';
+import type { Report } from '../reporting/report';
+import { changeTo, suggest } from '../reporting/scalar-fixes';
+import { listed, quote, quoteAll } from '../reporting/wording';
+import { parseDuration } from '../values/duration';
 import { isEmpty, type Node } from '../yaml/tree';
 import { moveOut, moveOutFix, ownerAbove } from './keys';
-import type { Place } from './place';
 import { allows, hasKey, itemSchema, type Schema } from './schema';
+import type { Place } from './schema-node';
 
 /** What other tools call the types. */
 const SYNONYMS = new Map(

@@ -1,7 +1,7 @@
 // Every place in a file where a command is written.
-import type { Draft, StageDraft } from '../draft';
+import type { Draft, StageDraft } from '../emit/draft';
 import { emitSettings } from '../emit/settings';
-import { Report } from '../report';
+import { Report } from '../reporting/report';
 import { child, entries, type Mapping, type Node } from '../yaml/tree';
 
 export interface Written {

@@ -1,6 +1,6 @@
 // Commands that plainly act outside the workspace.
 import { basename } from 'node:path';
-import type { Span } from '../source';
+import type { Span } from '../files/source';
 import type { Word } from './scan';
 
 /** `effect` is the one that suits it: `idempotent` where doing it twice leaves the same state. */

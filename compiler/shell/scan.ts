@@ -1,6 +1,6 @@
 // Reads a script for sh or bash far enough to tell its commands from its comments and quoted text.
-import { MAX_DEPTH } from '../limits';
-import type { Span } from '../source';
+import { MAX_DEPTH } from '../files/limits';
+import type { Span } from '../files/source';
 
 export interface Word extends Span {
   /** Without its quotes. Expansions stay as written. */

@@ -1,6 +1,6 @@
-import type { Draft } from '../draft';
+import type { Draft } from '../emit/draft';
 import { split } from '../expressions/split';
-import type { Source } from '../source';
+import type { Source } from '../files/source';
 import type { Scalar } from '../yaml/tree';
 import { commandsOf, variablesOf } from './commands';
 import { type Dialect, dialectOf, stopsAtFailure } from './dialect';

@@ -1,7 +1,7 @@
 // What to give ShellCheck, and where in a pipeline its findings belong. The caller runs it.
 import type { Diagnostic } from '../diagnostic';
-import { type Fix, Report } from '../report';
-import type { Span } from '../source';
+import type { Span } from '../files/source';
+import { type Fix, Report } from '../reporting/report';
 import { editText } from '../yaml/edit';
 import { locate } from '../yaml/locate';
 import type { Script } from './scripts';

@@ -1,7 +1,7 @@
 // The fix for an expression in a script: it moves to `env`, and the script reads the variable.
 import { type Slot, split } from '../expressions/split';
-import type { Fix } from '../report';
-import type { Source } from '../source';
+import type { Source } from '../files/source';
+import type { Fix } from '../reporting/report';
 import { addEntry, type Edit, editText, quoted } from '../yaml/edit';
 import { entries, entry, type Mapping, type Node, type Scalar } from '../yaml/tree';
 import { type Quoting, scan } from './scan';

@@ -1,9 +1,10 @@
-// The file that `requirements` names.
-import type { ReadFile } from '../load';
+import { MAX_SPEC_LINES } from '../files/limits';
+import { load, type ReadFile } from '../files/load';
 import type { Requirements } from '../plan';
-import type { Report } from '../report';
-import { loadSpec } from './load';
+import type { Report } from '../reporting/report';
 import { type Requirement, readRequirements } from './requirements';
+
+// The file that `requirements` names.
 
 export interface RequirementsFile {
   report: Report;
@@ -33,4 +34,14 @@ export function readRequirementsFile(path: string, name: string, read: ReadFile)
     problem: report.diagnostics()[0]?.message ?? (written.length === 0 ? EMPTY : undefined),
     named: new Set(),
   };
+}
+
+/** Reads and decodes a spec's Markdown, of which every line may become a criterion or a task. */
+export function loadSpec(file: string, read: ReadFile): ReturnType<typeof load> {
+  const loaded = load(file, read);
+  const { source } = loaded.report;
+  const start = { start: 0, end: 0 };
+  if (source.range({ start: source.text.length, end: 0 }).line > MAX_SPEC_LINES)
+    loaded.report.add('limit', start, 'This file is longer than the limit of 50,000 lines. Split the spec.');
+  return loaded;
 }

@@ -1,4 +1,4 @@
-import type { Span } from '../source';
+import type { Span } from '../files/source';
 import type { Line } from './markdown';
 
 /** Lines of Markdown as one line of plain text. */

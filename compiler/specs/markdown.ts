@@ -1,6 +1,6 @@
 // Splits Markdown into headings, list items and lines of prose. This is not CommonMark: specs number
 // lines `2.1` and indent freely, and a finding needs columns, which Markdown parsers do not keep.
-import type { Span } from '../source';
+import type { Span } from '../files/source';
 
 /** Its span is its text, without the marker, a checkbox or the space around it. */
 export interface Line extends Span {

@@ -1,9 +1,7 @@
-import type { Finding } from '../ears/finding';
 import { parseEars } from '../ears/parse';
-import { reviewForm } from '../ears/review';
-import { reviewWords } from '../ears/words';
-import type { Fix, Report } from '../report';
-import { quote } from '../wording';
+import { type Finding, reviewForm, reviewWords } from '../ears/review';
+import type { Fix, Report } from '../reporting/report';
+import { quote } from '../reporting/wording';
 import { inFile } from './markdown-text';
 import type { Requirement } from './requirements';
 

@@ -1,9 +1,9 @@
 import { type Alias, isAlias, isMap, isScalar, type ParsedNode, type YAMLMap } from 'yaml';
-import { MAX_DEPTH, MAX_NODES, TOO_DEEP, TOO_MANY_NODES } from '../limits';
-import type { Report } from '../report';
-import type { Span } from '../source';
-import { surest } from '../suggest';
-import { quote } from '../wording';
+import { MAX_DEPTH, MAX_NODES, TOO_DEEP, TOO_MANY_NODES } from '../files/limits';
+import type { Span } from '../files/source';
+import type { Report } from '../reporting/report';
+import { surest } from '../reporting/suggest';
+import { quote } from '../reporting/wording';
 import { quoted } from './edit';
 import { broken, type Entry, isEmpty, items, type Node, type Scalar, weightOf } from './tree';
 

@@ -8,7 +8,7 @@ import {
   TOO_MANY_INSTANCES,
   TOO_MANY_NODES,
   TOO_MANY_STAGES,
-} from '../limits';
+} from '../files/limits';
 import { passesNodes } from './line-census';
 
 /** The value of a key, or the inside of brackets. */

@@ -1,5 +1,5 @@
-import { startsWithIgnore } from '../ignores';
-import type { Source, Span } from '../source';
+import type { Source, Span } from '../files/source';
+import { startsWithIgnore } from '../reporting/ignores';
 import type { Scalar } from './tree';
 
 /** The comment after unquoted text, where it reads like the rest of that text. */

@@ -1,6 +1,7 @@
 // Edits for fixes, which keep the file's own style and line endings.
-import type { Fix } from '../report';
-import type { Source, Span } from '../source';
+
+import type { Source, Span } from '../files/source';
+import type { Fix } from '../reporting/report';
 import { locate } from './locate';
 import type { Entry, Mapping, Scalar } from './tree';
 

@@ -1,7 +1,7 @@
-import { TOO_DEEP } from '../limits';
-import type { Report } from '../report';
-import type { Source, Span } from '../source';
-import { quote } from '../wording';
+import { TOO_DEEP } from '../files/limits';
+import type { Source, Span } from '../files/source';
+import type { Report } from '../reporting/report';
+import { quote } from '../reporting/wording';
 import { outdent } from './indent';
 import type { SyntaxFault } from './parse';
 

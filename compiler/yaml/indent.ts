@@ -1,7 +1,8 @@
 // Fixes that change how lines are indented.
-import type { Fix } from '../report';
-import type { Source, Span } from '../source';
-import { quote } from '../wording';
+
+import type { Source, Span } from '../files/source';
+import type { Fix } from '../reporting/report';
+import { quote } from '../reporting/wording';
 import { type Edit, endingOf } from './edit';
 
 const TAB_WIDTHS = [2, 4, 6, 8, 10, 12, 14, 16];

@@ -1,4 +1,4 @@
-import type { Span } from '../source';
+import type { Span } from '../files/source';
 
 /** Where the comments are, which only the lexer can tell from text that looks like one. */
 export class Layout {

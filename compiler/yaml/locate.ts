@@ -1,4 +1,4 @@
-import type { Source, Span } from '../source';
+import type { Source, Span } from '../files/source';
 import type { Scalar } from './tree';
 
 const ESCAPE = /\\(?:x\w{2}|u\w{4}|U\w{8}|.)/sy;

@@ -1,6 +1,6 @@
 import { Composer, CST, type Document, Lexer, Parser } from 'yaml';
-import { MAX_DEPTH } from '../limits';
-import type { Span } from '../source';
+import { MAX_DEPTH } from '../files/limits';
+import type { Span } from '../files/source';
 import { Layout } from './layout';
 
 export interface SyntaxFault extends Span {

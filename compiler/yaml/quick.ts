@@ -1,6 +1,6 @@
 // Reads the YAML that most pipelines are written in, many times as fast as the library. It reports nothing: a text with
 // any mistake or rarity is left to the library. test/compiler/quick.test.ts holds the two to the same tree.
-import { MAX_DEPTH, MAX_STAGES } from '../limits';
+import { MAX_DEPTH, MAX_STAGES } from '../files/limits';
 import type { Layout } from './layout';
 import { Lines, UNUSUAL } from './lines';
 import { readBlock, readKey, readScalar, scalarOf } from './quick-scalars';

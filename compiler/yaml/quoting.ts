@@ -1,8 +1,8 @@
 // Values that YAML misreads for want of quotes. Each spoils only its own line.
 import { split } from '../expressions/split';
-import type { Fix } from '../report';
-import type { Source, Span } from '../source';
-import { quote } from '../wording';
+import type { Source, Span } from '../files/source';
+import type { Fix } from '../reporting/report';
+import { quote } from '../reporting/wording';
 import { type Edit, quoted } from './edit';
 import { endOfBlock } from './indent';
 import type { SyntaxFault } from './parse';

@@ -1,5 +1,5 @@
-import { readIgnores } from '../ignores';
-import type { Report } from '../report';
+import { readIgnores } from '../reporting/ignores';
+import type { Report } from '../reporting/report';
 import { readQuickly } from './quick';
 import type { Read } from './thorough';
 

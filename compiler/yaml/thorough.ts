@@ -1,8 +1,9 @@
 // Reads any YAML, through the library, and explains what is wrong with it.
-import { readIgnores } from '../ignores';
-import { MAX_DEPTH, MAX_NODES, TOO_DEEP, TOO_MANY_NODES } from '../limits';
-import { Report } from '../report';
-import type { Span } from '../source';
+
+import { MAX_DEPTH, MAX_NODES, TOO_DEEP, TOO_MANY_NODES } from '../files/limits';
+import type { Span } from '../files/source';
+import { readIgnores } from '../reporting/ignores';
+import { Report } from '../reporting/report';
 import { TreeBuilder } from './build';
 import { census } from './census';
 import { reportFault } from './faults';

@@ -1,5 +1,5 @@
 // YAML with aliases and merges resolved. Every scalar is text: its place decides what it means.
-import type { Span } from '../source';
+import type { Span } from '../files/source';
 
 export type Node = Scalar | List | Mapping | Broken;
 

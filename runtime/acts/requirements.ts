@@ -1,4 +1,4 @@
-import { namedBy } from '../../compiler/refs';
+import { namedBy } from '../../compiler/specs/refs';
 import type { ActOf } from '../core/actions';
 import { some } from '../core/wording';
 import type { ActContext } from './world';

@@ -1,5 +1,5 @@
+import type { Result } from '../../compiler/diagnostic';
 import type { Json, Permission, Requirements } from '../../compiler/plan';
-import type { Result } from '../../compiler/result';
 import type { ActOf, Turn } from '../core/actions';
 import type { Commit, EventOf, Failure, Finding, WorkResult } from '../core/events';
 import type { Recorder } from '../recorder';

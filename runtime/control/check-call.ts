@@ -1,6 +1,7 @@
 // What a call must look like. Both ends check, so the caller hears early and the journal is safe regardless.
-import { checkField, TYPE_NAMES } from '../../compiler/fields';
+
 import type { Field } from '../../compiler/plan';
+import { checkField, TYPE_NAMES } from '../../compiler/values/fields';
 import type { Call } from '../acts/calls';
 import {
   demand,

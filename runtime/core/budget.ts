@@ -1,5 +1,5 @@
 // A run's limits, which are counted across resumes.
-import { formatDuration } from '../../compiler/duration';
+import { formatDuration } from '../../compiler/values/duration';
 import type { State } from './state';
 
 export function runningMs({ clock }: State, now: number): number {

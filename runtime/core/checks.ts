@@ -1,7 +1,8 @@
 // Criteria whose evidence is a command.
+
+import type { Result } from '../../compiler/diagnostic';
 import { renderText, type Scope } from '../../compiler/expressions/evaluate';
 import type { Criterion, Evidence, Template } from '../../compiler/plan';
-import type { Result } from '../../compiler/result';
 import type { Action, Sought } from './actions';
 import { same } from './compare';
 import { groupTimeLeftMs } from './constructs/nesting';

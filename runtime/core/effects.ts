@@ -1,8 +1,8 @@
 // Work that does something outside the workspace's files.
 import { hash } from 'node:crypto';
+import type { Result } from '../../compiler/diagnostic';
 import { renderText } from '../../compiler/expressions/evaluate';
 import type { Fields, Values } from '../../compiler/plan';
-import type { Result } from '../../compiler/result';
 import type { Request } from '../summary';
 import type { Job } from './actions';
 import { stageScope } from './scope';

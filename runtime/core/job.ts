@@ -1,7 +1,8 @@
 // Fills in the commands that a run starts.
+
+import type { Result } from '../../compiler/diagnostic';
 import { renderText, type Scope } from '../../compiler/expressions/evaluate';
 import type { Agent, Command, Stage, Template } from '../../compiler/plan';
-import type { Result } from '../../compiler/result';
 import type { AgentSettings, Invocation, Job, Turn } from './actions';
 import { groupTimeLeftMs } from './constructs/nesting';
 import { idempotencyKey } from './effects';

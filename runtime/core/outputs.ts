@@ -1,7 +1,7 @@
+import type { Result } from '../../compiler/diagnostic';
 import { renderValue, type Scope } from '../../compiler/expressions/evaluate';
-import { checkField } from '../../compiler/fields';
 import type { ComputedField, Json, Values } from '../../compiler/plan';
-import type { Result } from '../../compiler/result';
+import { checkField } from '../../compiler/values/fields';
 
 /** The outputs of a run or a group. */
 export function computeOutputs(fields: Record<string, ComputedField>, scope: Scope): Result<Values> {

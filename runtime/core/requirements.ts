@@ -1,6 +1,6 @@
 // The requirements that a run has pinned, and the criteria that a stage's refs come to.
 import type { Criterion, Requirements, Stage } from '../../compiler/plan';
-import { expandRefs, namesIn } from '../../compiler/refs';
+import { expandRefs, namesIn } from '../../compiler/specs/refs';
 import { definitionsIn } from './definitions';
 import { ancestorsOf, type StageState, type State } from './state';
 

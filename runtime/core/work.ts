@@ -1,7 +1,8 @@
 // An attempt until its work has ended.
+
+import type { Result } from '../../compiler/diagnostic';
 import { renderText } from '../../compiler/expressions/evaluate';
 import type { Command, Fields, Values } from '../../compiler/plan';
-import type { Result } from '../../compiler/result';
 import { type Act, type Action, record } from './actions';
 import { promptAct } from './agents/prompt';
 import { nextInForEach } from './constructs/for-each';

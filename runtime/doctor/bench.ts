@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Result } from '../../compiler/result';
+import type { Result } from '../../compiler/diagnostic';
 import { messageOf } from '../errors';
 import { baseEnvironment } from '../processes/environment';
 import { type Launcher, openLauncher } from '../processes/launcher';

@@ -1,9 +1,9 @@
 // What a plan will start, as far as that can be told before it runs.
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import type { Result } from '../../compiler/diagnostic';
 import { renderData, renderText, type Scope } from '../../compiler/expressions/evaluate';
 import type { Agent, Fields, Plan, Stage, Template, Values } from '../../compiler/plan';
-import type { Result } from '../../compiler/result';
 import { definitionsIn } from '../core/definitions';
 
 /** Where a stage's commands start. */

@@ -1,9 +1,9 @@
 // Reads the requirements that a stage names, from the files that it works on.
 import { readFileSync, statSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
+import type { Result } from '../../compiler/diagnostic';
 import type { Requirements } from '../../compiler/plan';
-import { namedBy, unknownRef } from '../../compiler/refs';
-import type { Result } from '../../compiler/result';
+import { namedBy, unknownRef } from '../../compiler/specs/refs';
 import type { ActOf } from '../core/actions';
 import { folderOf, type Site } from '../executors/site';
 

@@ -1,9 +1,9 @@
 // Reads what work wrote to $PAWL_OUTPUT.
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { resolveFields } from '../../compiler/fields';
+import type { Result } from '../../compiler/diagnostic';
 import type { Fields, Values } from '../../compiler/plan';
-import type { Result } from '../../compiler/result';
+import { resolveFields } from '../../compiler/values/fields';
 import type { Job } from '../core/actions';
 import { messageOf } from '../errors';
 import type { Secrets } from '../secrets/secrets';

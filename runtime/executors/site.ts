@@ -1,6 +1,6 @@
 // Where and how a run's commands are started.
 import { resolve } from 'node:path';
-import { formatDuration } from '../../compiler/duration';
+import { formatDuration } from '../../compiler/values/duration';
 import type { Answer } from '../acts/world';
 import type { Invocation } from '../core/actions';
 import { layered } from '../processes/environment';

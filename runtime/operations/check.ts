@@ -3,7 +3,7 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import type { Criterion, Plan, Values } from '../../compiler/plan';
-import { nearest } from '../../compiler/suggest';
+import { nearest } from '../../compiler/reporting/suggest';
 import { poll } from '../acts/poll';
 import { findWorkspace } from '../claim';
 import { begin } from '../core/apply';

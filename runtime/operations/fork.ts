@@ -1,7 +1,7 @@
 // Starts a new run from a point in another's history. The parent is only read.
 import { randomUUID } from 'node:crypto';
 import { cpSync, existsSync, lstatSync, rmSync } from 'node:fs';
-import { resolveFields } from '../../compiler/fields';
+import { resolveFields } from '../../compiler/values/fields';
 import { findWorkspace } from '../claim';
 import { apply, begin } from '../core/apply';
 import type { Event, EventOf, Location, Recorded } from '../core/events';

@@ -1,5 +1,5 @@
-import { resolveFields } from '../../compiler/fields';
 import type { Values } from '../../compiler/plan';
+import { resolveFields } from '../../compiler/values/fields';
 import type { State } from '../core/state';
 import { problem } from '../errors';
 import { Secrets } from '../secrets/secrets';

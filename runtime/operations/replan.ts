@@ -1,6 +1,7 @@
 // A run keeps its plan, unless a person accepts the one that the pipeline now compiles to.
-import { resolveFields } from '../../compiler/fields';
+
 import type { Plan, Stage } from '../../compiler/plan';
+import { resolveFields } from '../../compiler/values/fields';
 import { differences, same, sameGate, sameWork } from '../core/compare';
 import { definitionsIn } from '../core/definitions';
 import type { StageList, StageState, State } from '../core/state';

@@ -1,4 +1,4 @@
-import { nearest } from '../../compiler/suggest';
+import { nearest } from '../../compiler/reporting/suggest';
 import { allDefinitions } from '../core/definitions';
 import type { StageState, State } from '../core/state';
 import { problem } from '../errors';

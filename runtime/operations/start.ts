@@ -1,8 +1,8 @@
 // Starts a new run.
 import { randomUUID } from 'node:crypto';
 import { dirname, resolve } from 'node:path';
-import { resolveFields } from '../../compiler/fields';
 import type { Plan, Values } from '../../compiler/plan';
+import { resolveFields } from '../../compiler/values/fields';
 import { findWorkspace, type Workspace, withClaim, withRunClaim } from '../claim';
 import { begin } from '../core/apply';
 import { markOf } from '../core/effects';

@@ -1,5 +1,5 @@
 // The two sets of files that `pawl diff` compares.
-import { nearest } from '../../compiler/suggest';
+import { nearest } from '../../compiler/reporting/suggest';
 import type { Tree } from '../core/events';
 import type { StageState, State } from '../core/state';
 import { problem, storeError } from '../errors';

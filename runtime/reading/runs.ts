@@ -1,6 +1,6 @@
 // Finding and reading runs.
 import { basename, dirname, join, resolve } from 'node:path';
-import { nearest } from '../../compiler/suggest';
+import { nearest } from '../../compiler/reporting/suggest';
 import { PawlError, problem } from '../errors';
 import { runsFolder } from '../store/layout';
 import { realPath, repositoryAt, type Store } from '../store/locate';

@@ -1,7 +1,7 @@
 // What can be written at a position, in a pipeline or in a file that one takes a prompt from.
 import { resolve } from 'node:path';
 import type { Model } from '../../compiler/compile';
-import type { Written } from '../../compiler/draft';
+import type { Written } from '../../compiler/emit/draft';
 import { allows, itemSchema } from '../../compiler/shape/schema';
 import type { Pipeline } from '../pipeline';
 import { inExpression, openExpression, type Scope } from './expressions';

@@ -1,7 +1,7 @@
 // Names, functions and the values of enums inside an expression.
 import { CompletionItemKind } from 'vscode-languageserver';
-import type { Declaration, Draft, Written } from '../../compiler/draft';
 import { findStage, listsAround } from '../../compiler/emit/context';
+import type { Declaration, Draft, Written } from '../../compiler/emit/draft';
 import { split } from '../../compiler/expressions/split';
 import type { Type } from '../../compiler/expressions/types';
 import { child, scalar } from '../../compiler/yaml/tree';

@@ -1,8 +1,8 @@
 // One request for completion in a pipeline, as each kind of suggestion is handed it.
 import type { Model } from '../../compiler/compile';
-import type { Declaration } from '../../compiler/draft';
+import type { Declaration } from '../../compiler/emit/draft';
+import type { Span } from '../../compiler/files/source';
 import { itemSchema, PIPELINE, type Schema, valueSchema } from '../../compiler/shape/schema';
-import type { Span } from '../../compiler/source';
 import { child, items, type Node } from '../../compiler/yaml/tree';
 import { analyse, type Pipeline } from '../pipeline';
 import type { Scan, Step } from './spot';

@@ -1,5 +1,5 @@
 // Where the cursor stands in YAML that is being typed.
-import type { Span } from '../../compiler/source';
+import type { Span } from '../../compiler/files/source';
 import type { Edit } from '../../compiler/yaml/edit';
 import type { Scalar } from '../../compiler/yaml/tree';
 

@@ -6,7 +6,7 @@ import {
   InsertTextMode,
 } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import type { Span } from '../../compiler/source';
+import type { Span } from '../../compiler/files/source';
 import { columnOf } from './tokens';
 
 export interface Suggestion {

@@ -1,7 +1,7 @@
 // The values that a key can take: those of the schema, and the names that the pipeline declares.
 import { CompletionItemKind } from 'vscode-languageserver';
-import type { Declaration } from '../../compiler/draft';
 import { listsAround } from '../../compiler/emit/context';
+import type { Declaration } from '../../compiler/emit/draft';
 import { isPreset, PRESETS } from '../../compiler/presets';
 import { itemSchema, type Schema } from '../../compiler/shape/schema';
 import { child, entries, scalar, scalars } from '../../compiler/yaml/tree';

@@ -1,5 +1,5 @@
 // What an editor must ask a person before it starts a run.
-import { parseField } from '../../compiler/fields';
+import { parseField } from '../../compiler/values/fields';
 import type { Pipeline } from '../pipeline';
 import type { Field, PipelineInfo } from '../protocol';
 

@@ -1,9 +1,8 @@
 // Over each criterion of a requirements file: which gates prove it, and their verdicts.
 import { dirname, resolve } from 'node:path';
 import type { CodeLens, Command } from 'vscode-languageserver';
-import { namedBy } from '../../compiler/refs';
-import type { RequirementsFile } from '../../compiler/specs/file';
-import { readRequirementsFile } from '../../compiler/specs/file';
+import { type RequirementsFile, readRequirementsFile } from '../../compiler/specs/file';
+import { namedBy } from '../../compiler/specs/refs';
 import type { Reading } from '../../runtime/reading/detail';
 import { outlineOf } from '../outline';
 import { type Pipeline, toRange } from '../pipeline';

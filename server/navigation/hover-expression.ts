@@ -1,5 +1,5 @@
 // An expression's type and its value in the latest run: of the name under the pointer, and of the whole.
-import type { Draft, Written } from '../../compiler/draft';
+import type { Draft, Written } from '../../compiler/emit/draft';
 import { type Parts, partsOf } from '../../compiler/expressions/parts';
 import { nameOf, type Type } from '../../compiler/expressions/types';
 import type { Json } from '../../compiler/plan';

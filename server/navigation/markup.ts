@@ -2,7 +2,7 @@
 
 import { stripVTControlCharacters } from 'node:util';
 import { MarkupKind } from 'vscode-languageserver';
-import { fenceFor } from '../../compiler/wording';
+import { fenceFor } from '../../compiler/reporting/wording';
 
 export interface Markup {
   kind: MarkupKind;

@@ -1,8 +1,9 @@
 // Every place where a pipeline names a stage, an input, an output or an agent, and what it names there.
-import type { Declaration, Draft, Written } from '../../compiler/draft';
+
 import { findStage } from '../../compiler/emit/context';
+import type { Declaration, Draft, Written } from '../../compiler/emit/draft';
 import { type Part, partsOf } from '../../compiler/expressions/parts';
-import type { Source, Span } from '../../compiler/source';
+import type { Source, Span } from '../../compiler/files/source';
 import { locate } from '../../compiler/yaml/locate';
 import { child, entries, entry, type Node, type Scalar, scalar, scalars } from '../../compiler/yaml/tree';
 import { once, type Pipeline } from '../pipeline';

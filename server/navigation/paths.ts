@@ -1,5 +1,5 @@
 // Which stage of a run each part of a pipeline's text stands for.
-import type { Declaration, Draft } from '../../compiler/draft';
+import type { Declaration, Draft } from '../../compiler/emit/draft';
 import { once, type Pipeline } from '../pipeline';
 
 /** For each draft, the path of the stage that uses its file. Null for the pipeline's own. */

@@ -1,5 +1,5 @@
 // Each value of a file with what the schema says of it, as far as that can be made out even of a file with errors.
-import type { PipelineFile } from '../../compiler/files';
+import type { PipelineFile } from '../../compiler/files/read-files';
 import { itemSchema, PIPELINE, type Schema, valueSchema } from '../../compiler/shape/schema';
 import type { Node, Scalar } from '../../compiler/yaml/tree';
 

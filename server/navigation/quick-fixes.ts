@@ -1,8 +1,8 @@
 // For each diagnostic at the cursor: its fix, if it has one, and a comment that silences it, if one can.
 import { type CodeAction, CodeActionKind, type Range, type TextEdit } from 'vscode-languageserver';
 import type { Diagnostic } from '../../compiler/diagnostic';
-import { isMarkdown } from '../../compiler/load';
-import type { Span } from '../../compiler/source';
+import { isMarkdown } from '../../compiler/files/load';
+import type { Span } from '../../compiler/files/source';
 import { endingOf } from '../../compiler/yaml/edit';
 import { parse } from '../../compiler/yaml/parse';
 import { foundIn, toDiagnostic } from '../features/diagnostics';

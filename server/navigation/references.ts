@@ -6,7 +6,7 @@ import {
   type Location,
   type Position,
 } from 'vscode-languageserver';
-import { namedBy } from '../../compiler/refs';
+import { namedBy } from '../../compiler/specs/refs';
 import type { Pipeline } from '../pipeline';
 import { type Mention, mentionsOf, textOf } from './mentions';
 import { linksOf, type Ref, refsOf, requirementAt, requirementsOf } from './refs';

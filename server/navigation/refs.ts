@@ -1,8 +1,8 @@
 // Each `ref` with the criteria that it names, and each path with the file that it names.
-import type { Declaration } from '../../compiler/draft';
-import { namedBy } from '../../compiler/refs';
-import type { Source } from '../../compiler/source';
+import type { Declaration } from '../../compiler/emit/draft';
+import type { Source } from '../../compiler/files/source';
 import type { RequirementsFile } from '../../compiler/specs/file';
+import { namedBy } from '../../compiler/specs/refs';
 import type { Requirement } from '../../compiler/specs/requirements';
 import { child, type Scalar, scalar, scalars } from '../../compiler/yaml/tree';
 import { once, type Pipeline } from '../pipeline';

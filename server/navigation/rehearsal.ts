@@ -1,7 +1,7 @@
 // Tries a new name on copies of the files, since only the compiler knows all that a name can do.
 import { basename, resolve } from 'node:path';
 import type { Diagnostic } from '../../compiler/diagnostic';
-import { quote } from '../../compiler/wording';
+import { quote } from '../../compiler/reporting/wording';
 import { analyse, type Pipeline } from '../pipeline';
 import { mentionsOf } from './mentions';
 import { placesOf } from './places';

@@ -1,11 +1,10 @@
 // Gives a stage, an input, an output or an agent a new name, in every file that names it.
 import { basename } from 'node:path';
 import type { Position, Range, TextEdit } from 'vscode-languageserver';
-import type { Diagnostic } from '../../compiler/diagnostic';
-import type { Result } from '../../compiler/result';
+import type { Diagnostic, Result } from '../../compiler/diagnostic';
+import { quote } from '../../compiler/reporting/wording';
 import { resolve as resolveSchema } from '../../compiler/shape/schema';
 import { badText } from '../../compiler/shape/values';
-import { quote } from '../../compiler/wording';
 import { child } from '../../compiler/yaml/tree';
 import type { Pipeline } from '../pipeline';
 import { type Kind, type Mention, mentionsOf } from './mentions';

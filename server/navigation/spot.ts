@@ -2,8 +2,8 @@
 import { resolve } from 'node:path';
 import type { Location, Position, Range } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import type { PipelineFile } from '../../compiler/files';
-import type { Source, Span } from '../../compiler/source';
+import type { PipelineFile } from '../../compiler/files/read-files';
+import type { Source, Span } from '../../compiler/files/source';
 import type { RequirementsFile } from '../../compiler/specs/file';
 import { fileOf, type Pipeline, toRange } from '../pipeline';
 import type { Workspace } from '../workspace';

@@ -2,7 +2,7 @@
 import { type DocumentSymbol, type SymbolInformation, SymbolKind } from 'vscode-languageserver';
 import { EVIDENCE } from '../../compiler/emit/gate';
 import { GROUP_KEYS, WORK } from '../../compiler/emit/work';
-import type { Source, Span } from '../../compiler/source';
+import type { Source, Span } from '../../compiler/files/source';
 import { child, entries, entry, head, mappings, type Node, scalar, scalars } from '../../compiler/yaml/tree';
 import { PLAIN } from './markup';
 import { documentAt, type Project, rangeOf, spotOf } from './spot';

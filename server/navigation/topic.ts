@@ -1,5 +1,5 @@
 // What each topic of a hover is given, and what it gives.
-import type { Span } from '../../compiler/source';
+import type { Span } from '../../compiler/files/source';
 import type { Reading } from '../../runtime/reading/detail';
 import type { Pipeline } from '../pipeline';
 import type { Markup } from './markup';

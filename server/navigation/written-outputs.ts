@@ -1,5 +1,5 @@
 // Where a script plainly writes an output, so that a new name reaches it too.
-import type { Span } from '../../compiler/source';
+import type { Span } from '../../compiler/files/source';
 
 /** `echo "name=…`, `printf 'a=1\nname=…`, `echo "name<<END` and `{"name": …`. */
 const WRITE =

@@ -1,5 +1,5 @@
 // A run and its stages in a few words. Plain text, so that any editor can show it.
-import { formatDuration } from '../../compiler/duration';
+import { formatDuration } from '../../compiler/values/duration';
 import type {
   Request,
   RunStatus,

@@ -7,7 +7,7 @@ import {
   type ServerCapabilities,
   ShowMessageNotification,
 } from 'vscode-languageserver';
-import type { Result } from '../../compiler/result';
+import type { Result } from '../../compiler/diagnostic';
 import { colours, LEGEND } from '../navigation/colours';
 import { hover } from '../navigation/hover';
 import { MARKDOWN, PLAIN } from '../navigation/markup';

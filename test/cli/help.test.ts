@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { COMMANDS, GROUPS } from '../../cli/commands/table';
+import { COMMANDS, GROUPS } from '../../cli/command-table/table';
 import { readWords } from '../../cli/completion/words';
 import { pawl } from '../support/pawl';
 import { folder } from '../support/scratch';

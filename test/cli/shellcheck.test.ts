@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { delimiter } from 'node:path';
-import { shellcheck } from '../../cli/shellcheck';
+import { shellcheck } from '../../cli/pipelines/shellcheck';
 import { applyEdits, expectFixture, needsShellcheck } from '../compiler/catalog';
 import { stage } from '../compiler/fixtures';
 import { compileText } from '../compiler/support';

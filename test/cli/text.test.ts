@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
-import { quote } from '../../cli/shell';
 import { truncate, widthOf, wrap } from '../../cli/terminal/layout';
 import { render, WRAP } from '../../cli/terminal/line';
-import { LineSplitter } from '../../cli/terminal/splitter';
-import { inertJson } from '../../cli/terminal/text';
+import { LineSplitter } from '../../cli/terminal/line-splitter';
+import { inertJson } from '../../cli/terminal/safe-text';
+import { quote } from '../../cli/views/shell-command';
 
 const PIECES = [
   ...'\x1b\x07\x9b\r\n\t\u202e\u2028 :#[\'"\\$`!~=a日🙂',

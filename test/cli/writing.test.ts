@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { COMMANDS } from '../../cli/commands/table';
+import { COMMANDS } from '../../cli/command-table/table';
 import { pawl } from '../support/pawl';
 import { folder, Scratch } from '../support/scratch';
 import { APPROVAL, PASSING } from './pipelines';

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { shellcheck } from '../../cli/shellcheck';
+import { shellcheck } from '../../cli/pipelines/shellcheck';
 import { compile } from '../../compiler/compile';
 import type { Fixture } from './fixtures';
 

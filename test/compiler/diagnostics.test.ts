@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CODES } from '../../compiler/codes';
-import { SUMMARIES } from '../../compiler/summaries';
+import { SUMMARIES } from '../../compiler/reporting/summaries';
 import { allFixtures, expectFixture, expectQuiet, HAS_SHELLCHECK } from './catalog';
 import { rulesPage } from './rules-page';
 import { expectMarked } from './support';

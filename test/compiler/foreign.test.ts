@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { foreignTool } from '../../compiler/foreign';
+import { foreignTool } from '../../compiler/files/other-tools';
 
 describe("another tool's pipeline", () => {
   for (const [tool, text] of [

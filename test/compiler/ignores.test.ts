@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { reportBadIgnores } from '../../compiler/bad-ignores';
-import { load } from '../../compiler/load';
+import { load } from '../../compiler/files/load';
+import { reportBadIgnores } from '../../compiler/reporting/bad-ignores';
 import { work } from './fixtures';
 import { compileText } from './support';
 

@@ -5,7 +5,7 @@ import Ajv from 'ajv';
 import fc from 'fast-check';
 import { stringify } from 'yaml';
 import { compile } from '../../compiler/compile';
-import { resolveFields } from '../../compiler/fields';
+import { resolveFields } from '../../compiler/values/fields';
 import { apply, begin } from '../../runtime/core/apply';
 import { decide } from '../../runtime/core/decide';
 import planSchema from '../../schema/plan.schema.json';

@@ -1,7 +1,7 @@
 // Whatever the quick reader takes, the library must read as the same tree, with nothing to report.
 import assert from 'node:assert/strict';
-import { Report } from '../../compiler/report';
-import { Source } from '../../compiler/source';
+import { Source } from '../../compiler/files/source';
+import { Report } from '../../compiler/reporting/report';
 import { parse } from '../../compiler/yaml/parse';
 import { readQuickly } from '../../compiler/yaml/quick';
 import { readThoroughly } from '../../compiler/yaml/thorough';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { CODES } from '../../compiler/codes';
-import { load } from '../../compiler/load';
+import { load } from '../../compiler/files/load';
 import { readRequirements } from '../../compiler/specs/requirements';
 import { reviewRequirements } from '../../compiler/specs/review';
 import { BUGFIX, KIRO, SPEC_KIT } from './spec-samples';

@@ -1,9 +1,9 @@
 // docs/rules.md: each code, with what the compiler really says of its first fixture.
 import { CODES } from '../../compiler/codes';
-import { SUMMARIES } from '../../compiler/summaries';
+import { SUMMARIES } from '../../compiler/reporting/summaries';
 import { allFixtures, diagnose, MAIN, unmark } from './catalog';
 
-const INTRODUCTION = `<!-- Written by "node scripts/docs.mjs" from compiler/summaries.ts and the fixtures in test/compiler/. -->
+const INTRODUCTION = `<!-- Written by "node scripts/docs.mjs" from compiler/reporting/summaries.ts and the fixtures in test/compiler/. -->
 <!-- biome-ignore-all format: the examples' lines and columns are those of their messages. -->
 
 # Rules

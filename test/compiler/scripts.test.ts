@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
+import { sureSuccess } from '../../compiler/shell/always-succeeds';
 import { outsideEffect } from '../../compiler/shell/effects';
-import { sureSuccess } from '../../compiler/shell/outcome';
 import { scan } from '../../compiler/shell/scan';
 
 const effects = (script) => scan(script).commands.flatMap(({ words }) => outsideEffect(words)?.name ?? []);

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { formatDuration, parseDuration } from '../../compiler/duration';
-import { checkField, parseField, resolveFields } from '../../compiler/fields';
-import { nearest } from '../../compiler/suggest';
+import { nearest } from '../../compiler/reporting/suggest';
+import { formatDuration, parseDuration } from '../../compiler/values/duration';
+import { checkField, parseField, resolveFields } from '../../compiler/values/fields';
 
 describe('fields', () => {
   it('reads text as the declared type', () => {

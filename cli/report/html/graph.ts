@@ -8,7 +8,7 @@ import {
   type Size,
 } from '../../../runtime/reading/graph';
 import type { ReportedStage } from '../../../runtime/reading/report/shape';
-import { count } from '../../terminal/text';
+import { count } from '../../terminal/safe-text';
 import { type Markup, markup } from '../markup';
 import { oneLine } from '../wording';
 import { MARKS } from './parts';

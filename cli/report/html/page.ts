@@ -1,8 +1,8 @@
 // A report as one page. It has no script, and its policy lets it load nothing.
 import { hash } from 'node:crypto';
 import type { Report } from '../../../runtime/reading/report/shape';
-import { count } from '../../terminal/text';
-import { type Failure, failuresOf } from '../digest';
+import { count } from '../../terminal/safe-text';
+import { type Failure, failuresOf } from '../condense';
 import { type Content, Markup, markup } from '../markup';
 import { baseline, caveats, facts, labels, outcome, STANDING_WORDS, tally, waitsFor } from '../wording';
 import { graph } from './graph';

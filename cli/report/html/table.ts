@@ -1,7 +1,7 @@
 // From each requirement to its evidence, verdict and tree.
 import type { Check, Requirement } from '../../../runtime/reading/report/shape';
-import { count } from '../../terminal/text';
-import { byFile, condense } from '../digest';
+import { count } from '../../terminal/safe-text';
+import { byFile, condense } from '../condense';
 import { type Markup, markup } from '../markup';
 import { labels, oneLine, remarks, STANDING_WORDS, shortTree, UNNAMED } from '../wording';
 import { badge } from './parts';

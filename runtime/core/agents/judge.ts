@@ -1,6 +1,7 @@
 // Criteria that an agent judges.
+
+import type { Result } from '../../../compiler/diagnostic';
 import type { Agent } from '../../../compiler/plan';
-import type { Result } from '../../../compiler/result';
 import type { ActOf } from '../actions';
 import { same } from '../compare';
 import type { Finding } from '../events';

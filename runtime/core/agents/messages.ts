@@ -1,7 +1,7 @@
 // What Pawl says to an agent.
 
 import type { Criterion, Field, Fields, Stage, Template } from '../../../compiler/plan';
-import { fenceFor } from '../../../compiler/wording';
+import { fenceFor } from '../../../compiler/reporting/wording';
 import type { Attempt, Conversation } from '../state';
 
 const MOST_TOOLS = 50;

@@ -1,7 +1,8 @@
 // Work for an agent.
+
+import type { Result } from '../../../compiler/diagnostic';
 import { renderText } from '../../../compiler/expressions/evaluate';
 import type { Prompt } from '../../../compiler/plan';
-import type { Result } from '../../../compiler/result';
 import type { ActOf } from '../actions';
 import { prepareAgent } from '../job';
 import { gateOf } from '../requirements';

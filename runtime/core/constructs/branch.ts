@@ -1,6 +1,7 @@
 // The run's own branch. What it should hold is part of the state, so moving it there can always be done again.
+
+import type { Result } from '../../../compiler/diagnostic';
 import { renderText } from '../../../compiler/expressions/evaluate';
-import type { Result } from '../../../compiler/result';
 import type { ActOf } from '../actions';
 import type { Commit } from '../events';
 import { gateScope } from '../scope';

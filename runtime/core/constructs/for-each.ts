@@ -1,7 +1,8 @@
 // A stage with an instance for each item of a list. It has failed if any of them has.
+
+import type { Result } from '../../../compiler/diagnostic';
 import { renderData } from '../../../compiler/expressions/evaluate';
 import type { ForEach, Json } from '../../../compiler/plan';
-import type { Result } from '../../../compiler/result';
 import { type Action, record } from '../actions';
 import { failAttempt } from '../ending';
 import { stageScope } from '../scope';

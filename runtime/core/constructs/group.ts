@@ -1,8 +1,9 @@
 // A stage whose work is a list of stages. Each of its attempts runs them all again.
+
+import type { Result } from '../../../compiler/diagnostic';
 import { renderData } from '../../../compiler/expressions/evaluate';
-import { resolveFields } from '../../../compiler/fields';
 import type { Group, Values } from '../../../compiler/plan';
-import type { Result } from '../../../compiler/result';
+import { resolveFields } from '../../../compiler/values/fields';
 import { type Action, record } from '../actions';
 import { failAttempt } from '../ending';
 import { holds } from '../holding';

@@ -1,7 +1,7 @@
 // What must be settled before a stage's work: its requirements are read, and the checks that must fail first do.
 import { renderText } from '../../../compiler/expressions/evaluate';
 import type { Criterion } from '../../../compiler/plan';
-import { namedBy, namesIn, unknownRef } from '../../../compiler/refs';
+import { namedBy, namesIn, unknownRef } from '../../../compiler/specs/refs';
 import { type Action, record } from '../actions';
 import { checkAct } from '../checks';
 import { same } from '../compare';

@@ -1,7 +1,7 @@
 // Evidence that tests exist and pass, as a JUnit XML report shows.
 import { rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Result } from '../../../compiler/result';
+import type { Result } from '../../../compiler/diagnostic';
 import type { Checked } from '../../acts/world';
 import type { ActOf } from '../../core/actions';
 import { runJob } from '../../executors/job';

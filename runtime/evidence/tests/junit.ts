@@ -2,7 +2,7 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { TextDecoder } from 'node:util';
 import { parser as xmlParser } from 'sax';
-import type { Result } from '../../../compiler/result';
+import type { Result } from '../../../compiler/diagnostic';
 import { messageOf } from '../../errors';
 import { correctForNode, type Signs } from './node';
 import type { Test } from './test';

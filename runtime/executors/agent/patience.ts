@@ -1,5 +1,5 @@
 // How long Pawl waits for an agent that says nothing.
-import { formatDuration, parseDuration } from '../../../compiler/duration';
+import { formatDuration, parseDuration } from '../../../compiler/values/duration';
 import { after } from '../../processes/sleep';
 import { AgentFault } from './faults';
 

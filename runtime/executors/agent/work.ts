@@ -1,6 +1,7 @@
 // Work that an agent does.
-import { resolveFields } from '../../../compiler/fields';
+
 import type { Fields } from '../../../compiler/plan';
+import { resolveFields } from '../../../compiler/values/fields';
 import type { Answer, Listener } from '../../acts/world';
 import type { ActOf } from '../../core/actions';
 import type { WorkResult } from '../../core/events';

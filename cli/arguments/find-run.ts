@@ -1,0 +1,47 @@
+import { PawlError } from '../../runtime/errors';
+import { RunFollower } from '../../runtime/reading/follower';
+import { isRewinding, owedRewind } from '../../runtime/reading/rewinds';
+import { findRun } from '../../runtime/reading/runs';
+import { locateStore } from '../../runtime/store/locate';
+import type { RunSummary } from '../../runtime/summary';
+import type { Context } from '../context';
+
+/** The folder of the run that a command names, or else of the latest in this workspace. */
+export function namedRun(id: string | undefined): string {
+  const folder = process.cwd();
+  return findRun(locateStore(folder), id, folder);
+}
+
+/** The same, once a rewind of it that was cut short has been finished, if that can be done. */
+export async function settledRun(context: Context, id: string | undefined): Promise<string> {
+  const dir = namedRun(id);
+  if (isRewinding(dir)) await settle(context, dir);
+  return dir;
+}
+
+/** Reads such a run, with one pass over its journal. */
+export async function followSettledRun(
+  context: Context,
+  id: string | undefined,
+): Promise<{ follower: RunFollower; run: RunSummary }> {
+  const follower = new RunFollower(namedRun(id));
+  const { state, run } = follower.readWhole();
+  if (!owedRewind(state)) return { follower, run };
+  await settle(context, follower.dir);
+  return { follower, run: follower.read() };
+}
+
+async function settle(context: Context, dir: string): Promise<void> {
+  const { finishRewind } = await import('../../runtime/operations/rewind');
+  const { PlainProgress } = await import('../progress/plain');
+  const { wayBack } = await import('../views/next-commands');
+  const progress = new PlainProgress(context.err, wayBack(context));
+  try {
+    await finishRewind(dir, (event) => progress.show(event));
+  } catch (error) {
+    if (!(error instanceof PawlError)) throw error;
+    // The command itself may be the way out, as `resume --restore` is.
+    progress.show({ type: 'notice', level: 'warning', message: `A rewind is unfinished. ${error.message}` });
+  }
+  progress.rest();
+}

@@ -1,0 +1,58 @@
+import { DECISION, WAITING_RUN } from './shared-options';
+import type { CommandSpec } from './types';
+
+export const DECIDING: CommandSpec[] = [
+  {
+    name: 'approve',
+    synonyms: ['accept'],
+    help: 'approve what a run waits for, and continue it',
+    argument: WAITING_RUN,
+    options: [{ flags: '-m, --message <text>', help: 'a comment to record' }, ...DECISION],
+    examples: ['pawl approve', "pawl approve -m 'Read the migration' --no-resume"],
+    load: () => import('../commands/approve'),
+  },
+  {
+    name: 'reject',
+    synonyms: ['deny'],
+    help: 'fail the attempt that waits, and say why',
+    argument: WAITING_RUN,
+    options: [
+      { flags: '-m, --message <text>', help: 'why: the next attempt gets it as feedback', required: true },
+      ...DECISION,
+    ],
+    examples: ["pawl reject -m 'Keep the old column until the next release'"],
+    load: () => import('../commands/reject'),
+  },
+  {
+    name: 'answer',
+    help: "answer a run's question, and continue it",
+    argument: WAITING_RUN,
+    options: [
+      {
+        flags: '-i, --input <name=value>',
+        help: 'give a field of the answer (repeatable)',
+        repeatable: true,
+      },
+      ...DECISION,
+    ],
+    examples: ['pawl answer -i region=eu -i replicas=3'],
+    load: () => import('../commands/answer'),
+  },
+  {
+    name: 'resolve',
+    help: 'say whether an effect in doubt happened, and continue',
+    argument: WAITING_RUN,
+    options: [
+      { flags: '--done', help: 'it happened: go on without running it again' },
+      { flags: '--redo', help: 'it did not happen: run it again' },
+      {
+        flags: '-i, --input <name=value>',
+        help: "with --done, give one of the stage's outputs (repeatable)",
+        repeatable: true,
+      },
+      ...DECISION,
+    ],
+    examples: ['pawl resolve --done -i version=1.4.0', 'pawl resolve --redo'],
+    load: () => import('../commands/resolve'),
+  },
+];

@@ -1,0 +1,40 @@
+import { JSON_OUTPUT, NAMED_RUN, RUN, TARGET } from './shared-options';
+import type { CommandSpec } from './types';
+
+export const GOING_BACK: CommandSpec[] = [
+  {
+    name: 'rewind',
+    synonyms: ['undo', 'rollback', 'reset'],
+    help: "take a run's stages and files back to a checkpoint",
+    argument: RUN,
+    options: [...TARGET, JSON_OUTPUT],
+    examples: ['pawl rewind --before implement', 'pawl rewind --to c4'],
+    load: () => import('../commands/rewind'),
+  },
+  {
+    name: 'fork',
+    help: 'make a new run from a checkpoint, in a worktree of its own',
+    argument: RUN,
+    options: [
+      ...TARGET,
+      { flags: '--id <id>', help: 'name the new run' },
+      { flags: '-i, --input <name=value>', help: 'change an input (repeatable)', repeatable: true },
+      {
+        flags: '--set <stage.output=value>',
+        help: "change a finished stage's output (repeatable)",
+        repeatable: true,
+      },
+      JSON_OUTPUT,
+    ],
+    examples: ['pawl fork --before implement -i model=large', 'pawl fork --to c4 --set plan.risk=low'],
+    load: () => import('../commands/fork'),
+  },
+  {
+    name: 'repair',
+    help: 'take a damaged run back to its last sound record',
+    argument: NAMED_RUN,
+    options: [JSON_OUTPUT],
+    examples: ['pawl repair nightly'],
+    load: () => import('../commands/repair'),
+  },
+];

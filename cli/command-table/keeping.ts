@@ -1,0 +1,33 @@
+import { JSON_OUTPUT, NAMED_RUN } from './shared-options';
+import type { CommandSpec } from './types';
+
+export const KEEPING: CommandSpec[] = [
+  {
+    name: 'export',
+    help: 'write a run, with its checkpoints, to a file',
+    argument: [NAMED_RUN, { name: '<file>', help: 'the bundle to write', offers: 'files' }],
+    options: [JSON_OUTPUT],
+    examples: ['pawl export nightly ../nightly.pawl'],
+    load: () => import('../commands/export'),
+  },
+  {
+    name: 'load',
+    help: 'take in an exported run, and restore its files',
+    argument: { name: '<file>', help: 'a bundle that "pawl export" wrote', offers: 'files' },
+    options: [JSON_OUTPUT],
+    examples: ['pawl load ../nightly.pawl'],
+    load: () => import('../commands/load'),
+  },
+  {
+    name: 'gc',
+    synonyms: ['clean', 'prune', 'rm', 'remove', 'delete'],
+    help: 'remove old runs that passed, and free their space',
+    options: [
+      { flags: '--dry-run', help: 'say which runs would go, and change nothing' },
+      { flags: '--remove <run>', help: 'remove only this run, even if it is unfinished', offers: 'runs' },
+      JSON_OUTPUT,
+    ],
+    examples: ['pawl gc --dry-run', 'pawl gc --remove nightly'],
+    load: () => import('../commands/gc'),
+  },
+];

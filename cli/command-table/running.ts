@@ -1,0 +1,52 @@
+import { FILE, JOBS, JSON_OUTPUT, RESUMING, RUN, UNTIL } from './shared-options';
+import type { CommandSpec } from './types';
+
+export const RUNNING: CommandSpec[] = [
+  {
+    name: 'run',
+    synonyms: ['start', 'exec'],
+    help: 'start a new run of a pipeline',
+    argument: FILE,
+    options: [
+      { flags: '-i, --input <name=value>', help: 'give an input (repeatable)', repeatable: true },
+      { flags: '--id <id>', help: 'name the run; if it exists, resume it' },
+      {
+        flags: '--continue',
+        help: "resume the pipeline's latest interrupted or paused run, if there is one",
+      },
+      { ...UNTIL, offers: 'planned stages' },
+      JOBS,
+      { flags: '--worktree', help: 'work in a worktree on the branch pawl/RUN, and leave your files alone' },
+      { flags: '--detach', help: 'return once the run has started, and leave it running' },
+      ...RESUMING,
+    ],
+    examples: ['pawl run', 'pawl run release.pipeline.yaml -i version=1.4.0', 'pawl run --worktree --detach'],
+    load: () => import('../commands/run'),
+  },
+  {
+    name: 'resume',
+    synonyms: ['continue', 'retry'],
+    help: 'continue a run from where it stopped',
+    argument: RUN,
+    options: [UNTIL, JOBS, ...RESUMING],
+    examples: ['pawl resume', 'pawl resume --accept-changes'],
+    load: () => import('../commands/resume'),
+  },
+  {
+    name: 'pause',
+    help: 'ask a run to stop at its next checkpoint',
+    argument: RUN,
+    options: [JSON_OUTPUT],
+    examples: ['pawl pause'],
+    load: () => import('../commands/pause'),
+  },
+  {
+    name: 'cancel',
+    synonyms: ['stop', 'kill', 'abort'],
+    help: 'stop a run and its processes',
+    argument: RUN,
+    options: [JSON_OUTPUT],
+    examples: ['pawl cancel'],
+    load: () => import('../commands/cancel'),
+  },
+];

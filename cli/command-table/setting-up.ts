@@ -1,0 +1,37 @@
+import { FILE, JSON_OUTPUT } from './shared-options';
+import type { CommandSpec } from './types';
+
+export const SETTING_UP: CommandSpec[] = [
+  {
+    name: 'doctor',
+    help: 'check that git, locks, containers, shells and agents work',
+    argument: FILE,
+    options: [JSON_OUTPUT],
+    examples: ['pawl doctor', 'pawl doctor release.pipeline.yaml --json'],
+    load: () => import('../commands/doctor'),
+  },
+  {
+    name: 'lsp',
+    help: 'be the language server of an editor',
+    options: [
+      { flags: '--stdio', help: 'speak over standard input and output', required: true },
+      { flags: '--clientProcessId <pid>', help: "end when the editor's process does" },
+    ],
+    examples: ['pawl lsp --stdio'],
+    load: () => import('../commands/lsp'),
+  },
+  {
+    name: 'completion',
+    help: 'print the script that completes commands in a shell',
+    argument: [
+      { name: '<shell>', help: 'bash or zsh', offers: ['bash', 'zsh'] },
+      { name: '[typed...]', help: 'what has been typed, which only the script passes' },
+    ],
+    options: [],
+    examples: [
+      'eval "$(pawl completion bash)"   # in ~/.bashrc',
+      'eval "$(pawl completion zsh)"    # in ~/.zshrc, after compinit',
+    ],
+    load: () => import('../commands/completion'),
+  },
+];

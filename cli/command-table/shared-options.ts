@@ -1,0 +1,72 @@
+// Arguments and options that several commands share.
+import type { ArgumentSpec, OptionSpec } from './types';
+
+export const FILE: ArgumentSpec = {
+  name: '[file]',
+  help: 'the pipeline (default: the one in this folder)',
+  offers: 'files',
+};
+export const RUN: ArgumentSpec = {
+  name: '[run]',
+  help: "the run's id (default: the latest in this workspace)",
+  offers: 'runs',
+};
+export const NAMED_RUN: ArgumentSpec = { name: '<run>', help: "the run's id", offers: 'runs' };
+export const WAITING_RUN: ArgumentSpec = {
+  name: '[run]',
+  help: "the run's id (default: the only one that waits)",
+  offers: 'runs',
+};
+
+export const FOLDER: OptionSpec = {
+  flags: '-C <dir>',
+  help: 'work as if started in this folder',
+  repeatable: true,
+  offers: 'folders',
+};
+
+export const JSON_OUTPUT: OptionSpec = { flags: '--json', help: 'print the result as JSON' };
+
+export function formats(...others: string[]): OptionSpec[] {
+  return [
+    { flags: '--format <format>', help: 'how to print the result', choices: ['pretty', 'json', ...others] },
+    { flags: '--json', help: 'the same as --format json' },
+  ];
+}
+
+const DRIVING: OptionSpec[] = [
+  { flags: '--no-prompt', help: 'ask nothing, even on a terminal' },
+  JSON_OUTPUT,
+];
+
+export const RESUMING: OptionSpec[] = [
+  { flags: '--restore', help: 'if files changed since the run stopped, restore the checkpoint' },
+  { flags: '--keep-files', help: 'if files changed since the run stopped, keep them' },
+  { flags: '--pinned', help: "if the pipeline changed, keep to the run's own plan" },
+  { flags: '--accept-changes', help: 'if the pipeline changed, use it for the stages that are left' },
+  ...DRIVING,
+];
+
+export const UNTIL: OptionSpec = {
+  flags: '--until <stage>',
+  help: 'pause once this stage has finished',
+  offers: 'stages',
+};
+
+export const JOBS: OptionSpec = {
+  flags: '--jobs <n>',
+  help: 'how many stages may work at once (default: 4)',
+};
+
+export const TARGET: OptionSpec[] = [
+  { flags: '--before <stage>', help: 'go back to just before this stage began', offers: 'stages' },
+  { flags: '--to <checkpoint>', help: 'go back to this checkpoint of the history' },
+];
+
+export const DECISION: OptionSpec[] = [
+  { flags: '--stage <path>', help: 'the stage to decide, if several wait', offers: 'stages' },
+  { flags: '--request <id>', help: 'decide only this request, and refuse if it is stale' },
+  { flags: '--by <name>', help: 'who decides (default: you)' },
+  { flags: '--no-resume', help: 'record the decision, and do not continue the run' },
+  ...RESUMING,
+];

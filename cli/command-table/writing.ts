@@ -1,0 +1,87 @@
+import { FILE, formats, JSON_OUTPUT } from './shared-options';
+import type { CommandSpec } from './types';
+
+export const WRITING: CommandSpec[] = [
+  {
+    name: 'init',
+    synonyms: ['new', 'create'],
+    help: 'write a first pipeline for this project',
+    argument: { name: '[file]', help: 'the file to write (default: pipeline.yaml)', offers: 'files' },
+    options: [JSON_OUTPUT],
+    examples: ['pawl init', 'pawl init release.pipeline.yaml'],
+    load: () => import('../commands/init'),
+  },
+  {
+    name: 'validate',
+    synonyms: ['lint'],
+    help: 'report every mistake in pipelines',
+    argument: {
+      name: '[paths...]',
+      help: 'files, or folders to search (default: this folder)',
+      offers: 'files',
+    },
+    options: [{ flags: '--strict', help: 'fail on warnings too' }, ...formats('sarif', 'github')],
+    examples: ['pawl validate', 'pawl validate . --strict --format github'],
+    load: () => import('../commands/validate'),
+  },
+  {
+    name: 'plan',
+    synonyms: ['graph'],
+    help: 'show what a run would do, and run nothing',
+    argument: FILE,
+    options: formats('mermaid'),
+    examples: ['pawl plan', 'pawl plan release.pipeline.yaml --format mermaid'],
+    load: () => import('../commands/plan'),
+  },
+  {
+    name: 'check',
+    help: "run a gate's machine checks on the files as they are",
+    argument: [{ name: '<stage>', help: "the stage's path", offers: 'planned stages' }, FILE],
+    options: [
+      {
+        flags: '-i, --input <name=value>',
+        help: "give an input (default: the latest run's)",
+        repeatable: true,
+      },
+      JSON_OUTPUT,
+    ],
+    examples: ['pawl check implement', "pawl check 'audit[billing]' nightly.pipeline.yaml"],
+    load: () => import('../commands/check'),
+  },
+  {
+    name: 'requirements',
+    help: "list and lint a requirements file's criteria",
+    argument: { name: '<file>', help: 'a Kiro requirements.md or a Spec Kit spec.md', offers: 'files' },
+    options: [JSON_OUTPUT],
+    examples: ['pawl requirements .kiro/specs/payments/requirements.md'],
+    load: () => import('../commands/requirements'),
+  },
+  {
+    name: 'import',
+    help: 'turn a Kiro or Spec Kit spec into a pipeline',
+    argument: {
+      name: '<spec-folder>',
+      help: 'the folder with the requirements and tasks',
+      offers: 'folders',
+    },
+    options: [
+      { flags: '--all', help: 'keep the tasks that are ticked as done' },
+      {
+        flags: '-o, --output <file>',
+        help: 'the file to write (default: NAME.pipeline.yaml)',
+        offers: 'files',
+      },
+      {
+        flags: '--agent <preset>',
+        help: 'the agent that works and judges (default: claude)',
+        offers: 'presets',
+      },
+      JSON_OUTPUT,
+    ],
+    examples: [
+      'pawl import .kiro/specs/payments',
+      'pawl import specs/001-search --all -o search.pipeline.yaml',
+    ],
+    load: () => import('../commands/import'),
+  },
+];

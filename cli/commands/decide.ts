@@ -1,0 +1,43 @@
+// What the commands that decide share.
+import type { Decision } from '../../runtime/operations/decide';
+import { findRun, findWaitingRun } from '../../runtime/reading/runs';
+import { locateStore } from '../../runtime/store/locate';
+import type { Context } from '../context';
+import { drive } from '../driving/drive';
+import { choicesOf, type ResumeFlags } from '../driving/resume-options';
+import { decisionMove } from '../driving/run-action';
+import { EXIT } from '../exit';
+import { refusal } from '../failure';
+
+export interface DecisionFlags extends ResumeFlags {
+  request?: string;
+  stage?: string;
+  by?: string;
+  resume: boolean;
+}
+
+export function runToDecide(id: string | undefined): string {
+  const folder = process.cwd();
+  const store = locateStore(folder);
+  return id === undefined ? findWaitingRun(store, folder) : findRun(store, id, folder);
+}
+
+export async function decide(
+  context: Context,
+  dir: string,
+  decision: Decision,
+  flags: DecisionFlags,
+): Promise<number> {
+  const { request, stage, by, resume } = flags;
+  const choices = choicesOf(flags);
+  if (!resume && (choices.files || choices.plan)) {
+    throw refusal(
+      'usage',
+      'With --no-resume the run does not go on. Give --restore, --keep-files, --pinned or --accept-changes to "pawl resume" instead.',
+    );
+  }
+  context.prompts &&= resume;
+  const move = decisionMove(dir, { request, stage, by, ...decision }, choices, resume);
+  const exit = await drive(context, move, choices);
+  return resume ? exit : EXIT.ok;
+}

@@ -1,0 +1,82 @@
+// `run --detach`: a second Pawl drives the run, and reports to this one until the run has started.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf, PawlError } from '../../runtime/errors';
+import { bundle } from '../../runtime/installation';
+import type { RunEvent } from '../../runtime/progress';
+import type { RunSummary } from '../../runtime/summary';
+import { EXIT, EXIT_OF_STATUS } from '../exit';
+import type { Watch } from './run-action';
+import { cancelOnSignals } from './signals';
+import { type Launch, launch } from './start-or-resume';
+
+type Report =
+  | { event: RunEvent }
+  | { run: RunSummary }
+  | { refusal: Pick<PawlError, 'code' | 'kind' | 'message' | 'next'> }
+  | { fault: string };
+
+/** Gives the run as it stands once it has started, or has come to rest without starting. */
+export function launchDetached(job: Launch, { observer, signal }: Watch): Promise<RunSummary> {
+  const child = spawn(process.execPath, [bundle('cli'), 'run', '--detach'], {
+    env: { ...process.env, PAWL_DETACHED: '1' },
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    detached: true,
+    windowsHide: true,
+  });
+  const cancel = (): unknown => child.kill('SIGTERM');
+  signal.addEventListener('abort', cancel);
+  return new Promise<RunSummary>((resolve, reject) => {
+    child.on('error', reject);
+    child.on('close', (code, by) =>
+      reject(new Error(`the detached process ended (${by ?? code}) before the run started`)),
+    );
+    child.on('message', (report: Report) => {
+      if ('event' in report) observer(report.event);
+      else if ('run' in report) resolve(report.run);
+      else
+        reject(
+          'fault' in report ? new Error(report.fault) : new PawlError(report.refusal.code, report.refusal),
+        );
+    });
+    child.send(job);
+  }).finally(() => {
+    signal.removeEventListener('abort', cancel);
+    if (child.connected) child.disconnect();
+    child.unref();
+  });
+}
+
+export function isDetached(): boolean {
+  return process.env.PAWL_DETACHED === '1' && process.send !== undefined;
+}
+
+/** The detached process's side. */
+export async function serveDetached(): Promise<number> {
+  const signal = cancelOnSignals(() => process.exit(EXIT.cancelled));
+  const [job] = await once(process, 'message');
+  let started: RunSummary | undefined;
+  // With a callback, a terminal that has gone is no error.
+  const report = (message: Report): Promise<unknown> =>
+    new Promise((resolve) => (started ? resolve(null) : process.send?.(message, resolve)));
+  try {
+    const run = await launch(job, {
+      signal,
+      observer: (event) => void report({ event }),
+      onStarted(summary) {
+        void report({ run: summary });
+        started = summary;
+      },
+    });
+    await report({ run });
+    return EXIT_OF_STATUS[run.status];
+  } catch (error) {
+    const message = messageOf(error);
+    if (started) appendFileSync(join(started.dir, 'detached.log'), `${message}\n`);
+    if (!(error instanceof PawlError)) await report({ fault: message });
+    else await report({ refusal: { code: error.code, kind: error.kind, message, next: error.next } });
+    return error instanceof PawlError ? EXIT[error.kind] : EXIT.unexpected;
+  }
+}

@@ -1,0 +1,49 @@
+import { PawlError } from '../../runtime/errors';
+import { type Decision, decideRun } from '../../runtime/operations/decide';
+import type { Observer } from '../../runtime/progress';
+import type { RunSummary } from '../../runtime/summary';
+import { type Choices, recompile } from './resume-options';
+
+export interface Watch {
+  observer: Observer;
+  signal: AbortSignal;
+  attended: boolean;
+}
+
+/** Takes a run as far as it can go without a person. */
+export type Move = (watch: Watch) => Promise<RunSummary>;
+
+/** The command that makes this decision, without the run's id. */
+function commandFor(decision: Decision): [name: string, ...flags: string[]] {
+  const flag = (name: string, value: string | undefined): string[] =>
+    value === undefined ? [] : [name, value];
+  const values = Object.entries(('text' in decision && decision.text) || {});
+  const content = [
+    ...values.flatMap(([name, text]) => ['-i', `${name}=${text}`]),
+    ...flag('-m', 'comment' in decision ? decision.comment : undefined),
+  ];
+  const { kind, request, stage, by } = decision;
+  const command: [string, ...string[]] =
+    kind === 'done' || kind === 'redo' ? ['resolve', `--${kind}`] : [kind];
+  return [
+    ...command,
+    ...content,
+    ...flag('--request', request),
+    ...flag('--stage', stage),
+    ...flag('--by', by),
+  ];
+}
+
+export function decisionMove(dir: string, decision: Decision, choices: Choices, resume: boolean): Move {
+  return (watch) =>
+    decideRun(dir, decision, { resume, compile: recompile, ...choices, ...watch }).catch((error: unknown) => {
+      // A refused decision was not recorded, so the choice must be offered with it, or it would be typed again.
+      const [name, ...flags] = commandFor(decision);
+      for (const { args } of error instanceof PawlError && error.kind === 'refused' ? error.next : []) {
+        if (args[0] !== 'resume') continue;
+        args[0] = name;
+        args.push(...flags);
+      }
+      throw error;
+    });
+}

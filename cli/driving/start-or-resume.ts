@@ -1,0 +1,56 @@
+// What `pawl run` does once its arguments are settled, in this process or in a detached one.
+import type { Values } from '../../compiler/plan';
+import { PawlError } from '../../runtime/errors';
+import { runToContinue, runWithId } from '../../runtime/operations/reopen';
+import { startRun } from '../../runtime/operations/start';
+import { storeOfPipeline } from '../../runtime/store/locate';
+import type { RunSummary } from '../../runtime/summary';
+import type { RunOptions } from '../../runtime/tenure';
+import type { Pipeline } from '../pipelines/load';
+import { type Choices, recompile } from './resume-options';
+
+/** Plain JSON, so that it can be handed to another process. */
+export interface Launch {
+  pipeline: Pipeline;
+  id?: string;
+  until?: string;
+  jobs?: number;
+  worktree?: boolean;
+  choices: Choices;
+  /** The inputs as they were typed. */
+  text: Record<string, string>;
+  /** The folder of the run to take up, or the inputs of a new one. */
+  subject: { dir: string } | { inputs: Values };
+}
+
+export function existingRun(
+  { file, plan }: Pipeline,
+  wanted: { id?: string; continue?: boolean },
+): string | undefined {
+  if (wanted.id !== undefined) return runWithId(storeOfPipeline(file, plan.root), wanted.id, file);
+  return wanted.continue ? runToContinue(storeOfPipeline(file, plan.root), file) : undefined;
+}
+
+export async function launch(job: Launch, options: RunOptions): Promise<RunSummary> {
+  const { pipeline, id, until, jobs, worktree, choices, text, subject } = job;
+  if ('dir' in subject) {
+    const { resumeRun } = await import('../../runtime/operations/resume');
+    return resumeRun(subject.dir, {
+      compile: recompile,
+      inputs: { text },
+      until,
+      jobs,
+      worktree,
+      ...choices,
+      ...options,
+    });
+  }
+  try {
+    return await startRun({ ...pipeline, ...subject, id, until, jobs, worktree, ...options });
+  } catch (error) {
+    // Another start with this id was first.
+    const dir = error instanceof PawlError && error.code === 'id-taken' && existingRun(pipeline, { id });
+    if (!dir) throw error;
+    return launch({ ...job, subject: { dir } }, options);
+  }
+}

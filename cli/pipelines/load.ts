@@ -1,0 +1,111 @@
+// Finds and compiles the pipelines that a command is about.
+import { statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { type Compilation, compile } from '../../compiler/compile';
+import type { Diagnostic } from '../../compiler/diagnostic';
+import { MAX_FILE_BYTES } from '../../compiler/files/limits';
+import { isMarkdown } from '../../compiler/files/load';
+import type { Plan } from '../../compiler/plan';
+import type { PawlError } from '../../runtime/errors';
+import { readStart } from '../../runtime/system/read-start';
+import type { Context } from '../context';
+import { refusal, reportFailure } from '../failure';
+import { dim } from '../terminal/line';
+import { count } from '../terminal/safe-text';
+import { diagnosticLines, tally } from '../views/diagnostics';
+import { search } from './search';
+
+const MAIN_PIPELINE = /^pipeline\.ya?ml$/i;
+
+export interface Pipeline {
+  file: string;
+  plan: Plan;
+  sources: string[];
+}
+
+export function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+/** One byte past the limit is enough to refuse a file. */
+export function readSource(path: string): Buffer {
+  // Room for the largest file, hundreds of times over, would keep the garbage collector busy.
+  const stats = statSync(path);
+  const start = stats.isFile() && stats.size <= MAX_FILE_BYTES ? readStart(path, stats.size + 1) : undefined;
+  return start?.length === stats.size ? start : readStart(path, MAX_FILE_BYTES + 1);
+}
+
+/** `foreign` counts the files that have a pipeline's name, but belong to other tools. */
+export function noPipeline(context: Context, folder: string, { foreign = 0 } = {}): PawlError {
+  const path = context.path(folder);
+  const place = path === '.' ? 'this folder' : path;
+  if (foreign > 0) {
+    const message = `There is no pipeline for Pawl in ${place}, only ${count(foreign, 'file')} for other tools. Name a file to check it anyway.`;
+    return refusal('no-pipeline', message);
+  }
+  return refusal(
+    'no-pipeline',
+    `There is no pipeline.yaml or *.pipeline.yaml in ${place}. Name a file, or write one.`,
+    [
+      {
+        args: folder === '.' ? ['init'] : ['init', join(folder, 'pipeline.yaml')],
+        purpose: 'write a first pipeline',
+      },
+    ],
+  );
+}
+
+function onlyPipeline(context: Context, folder: string, command: string): string {
+  const files = search(folder, { deep: false });
+  if (files.length === 0) throw noPipeline(context, folder);
+  const main = files.filter((file) => MAIN_PIPELINE.test(basename(file)));
+  const [file, ...others] = main.length > 0 ? main : files;
+  if (file !== undefined && others.length === 0) return file;
+  throw refusal(
+    'several-pipelines',
+    `There are ${files.length} pipelines here. Name one of them: ${files.join(', ')}.`,
+    files.slice(0, 1).map((first) => ({ args: [command, first], purpose: `${command} the first` })),
+  );
+}
+
+/** A file that cannot be read is a mistake in the command, not in a pipeline. */
+export function compileFile(file: string): Compilation {
+  const compilation = compile(file, readSource);
+  const unreadable = compilation.diagnostics.find(
+    (found) => found.code === 'unreadable-file' && found.file === file,
+  );
+  if (unreadable) throw refusal(unreadable.code, `${file}: ${unreadable.message}`);
+  return compilation;
+}
+
+/** A spec may have dozens of warnings, which would bury the run. */
+function isInRequirements({ file, severity }: Diagnostic): boolean {
+  return severity === 'warning' && isMarkdown(file);
+}
+
+/** The file that was named, or the only pipeline in a folder. */
+export function pipelineFile(context: Context, path: string | undefined, command: string): string {
+  return path === undefined || isFolder(path) ? onlyPipeline(context, path ?? '.', command) : path;
+}
+
+/** Prints the errors and warnings. For an invalid pipeline, reports that and returns the exit code. */
+export function loadPipeline(context: Context, path: string | undefined, command: string): Pipeline | number {
+  const file = pipelineFile(context, path, command);
+  const { plan, diagnostics, sources } = compileFile(file);
+  const shown = diagnostics
+    .filter(({ severity }) => severity !== 'hint')
+    .filter((found) => !isInRequirements(found));
+  context.err.print(diagnosticLines(context, shown, sources));
+  const aside = tally(diagnostics.filter(isInRequirements));
+  if (aside) context.err.print([[dim(`The requirements have ${aside}, which "pawl validate" shows.`)]]);
+  if (plan !== null) return { file, plan, sources: [...sources.keys()] };
+  const error = refusal(
+    'invalid-pipeline',
+    `${context.path(file)} is not a valid pipeline: it has ${tally(shown)}.`,
+  );
+  return reportFailure(context, error, { details: { diagnostics } });
+}

@@ -1,0 +1,76 @@
+// Checks many pipelines at once.
+import { normalize, resolve } from 'node:path';
+import type { Diagnostic } from '../../compiler/diagnostic';
+import { load } from '../../compiler/files/load';
+import { foreignTool } from '../../compiler/files/other-tools';
+import { silencerIn } from '../../compiler/reporting/ignores';
+import type { Context } from '../context';
+import { compileFile, isFolder, noPipeline, readSource } from './load';
+import { search } from './search';
+import { findShellcheck, shellcheck } from './shellcheck';
+
+export interface Selection {
+  files: string[];
+  /** The files that a search found and left alone, each with the tool that it belongs to. */
+  foreign: Map<string, string>;
+}
+
+export interface Findings {
+  diagnostics: Diagnostic[];
+  sources: Map<string, string>;
+  /** Why the scripts went unchecked, although ShellCheck is installed. */
+  failure: string | undefined;
+}
+
+/** A file that is named is always checked. Each folder must hold a pipeline. */
+export function select(context: Context, paths: string[]): Selection {
+  const files = new Map<string, string>();
+  const foreign = new Map<string, string>();
+  const ours = (folder: string): string[] => {
+    const found = search(folder, { deep: true });
+    const kept = found.filter((file) => {
+      const tool = foreignTool(load(file, readSource).report.source.text);
+      if (tool) foreign.set(resolve(file), tool);
+      return !tool;
+    });
+    if (kept.length === 0) throw noPipeline(context, folder, { foreign: found.length });
+    return kept;
+  };
+  for (const file of paths.flatMap((path) => (isFolder(path) ? ours(path) : normalize(path))))
+    if (!files.has(resolve(file))) files.set(resolve(file), file);
+  for (const path of files.keys()) foreign.delete(path);
+  return { files: [...files.values()], foreign };
+}
+
+export function check(files: string[]): Findings {
+  const lints = findShellcheck() !== undefined;
+  // Only what is needed is kept, and a script holds on to its whole pipeline.
+  const compilations = files.map((file) => {
+    const { diagnostics, sources, ignores, scripts } = compileFile(file);
+    return { diagnostics, sources, ignores, scripts: lints ? scripts : [] };
+  });
+  const linted = shellcheck(compilations.flatMap(({ scripts }) => scripts));
+  const silencer = silencerIn(compilations.flatMap(({ ignores }) => ignores));
+  return {
+    diagnostics: arranged([
+      ...compilations.flatMap(({ diagnostics }) => diagnostics),
+      ...linted.diagnostics.filter((found) => !silencer(found)),
+    ]),
+    failure: linted.failure,
+    sources: new Map(compilations.flatMap(({ sources }) => [...sources])),
+  };
+}
+
+/** File by file, from the top. A finding in a file that several pipelines share is kept once. */
+function arranged(diagnostics: Diagnostic[]): Diagnostic[] {
+  const byFile = new Map<string, Map<string, Diagnostic>>();
+  for (const diagnostic of diagnostics) {
+    const { file, line, column, endLine, endColumn, code, message } = diagnostic;
+    const path = resolve(file);
+    const found = byFile.get(path) ?? new Map<string, Diagnostic>();
+    byFile.set(path, found.set([line, column, endLine, endColumn, code, message].join(), diagnostic));
+  }
+  return [...byFile.values()].flatMap((found) =>
+    [...found.values()].sort((a, b) => a.line - b.line || a.column - b.column),
+  );
+}

@@ -1,0 +1,87 @@
+import type { CriterionSummary, StageSummary } from '../../runtime/summary';
+import { bold, dim, indent, type Line, type Span } from '../terminal/line';
+import { mark, word } from '../views/marks';
+import { attemptOf, criterionLine, criterionLines, durationOf, oneLine, reasonLines } from '../views/stage';
+import { elapsed } from '../views/units';
+import { KEPT_TAIL, LIVE_TAIL, Tail } from './output-tail';
+import { retryText } from './progress';
+
+function heading(symbol: Span, stage: StageSummary, ...facts: string[]): Line {
+  const known = [stage.name ?? '', ...facts].filter((fact) => fact !== '');
+  return [symbol, ' ', bold(stage.id), dim(known.map((fact) => `  ${fact}`).join(''))];
+}
+
+/** One attempt as the live display knows it. */
+export class Activity {
+  private readonly started = new Date().toISOString();
+  private criteria = new Map<string, CriterionSummary>();
+  private checking: string | null = null;
+  private tail = new Tail();
+  private saved = '';
+
+  constructor(private readonly stage: StageSummary) {
+    this.setGate(stage);
+  }
+
+  setGate({ criteria }: StageSummary): void {
+    this.criteria = new Map(criteria.map((criterion) => [criterion.id, criterion]));
+  }
+
+  addOutput(text: string): void {
+    this.tail.add(text);
+  }
+
+  checkpoint(id: string, name: string | null): void {
+    this.saved = `checkpoint ${id}${name ? `: ${oneLine(name)}` : ''}`;
+  }
+
+  startCheck(criterion: CriterionSummary): void {
+    this.criteria.set(criterion.id, criterion);
+    this.checking = criterion.id;
+    this.tail = new Tail();
+    this.saved = '';
+  }
+
+  endCheck(criterion: CriterionSummary): void {
+    this.startCheck(criterion);
+    this.checking = null;
+  }
+
+  /** At most `height` rows. The heading comes first, and then the criteria around the one being checked. */
+  frame(spinner: Span, height: number): Line[] {
+    const all = [...this.criteria.values()];
+    const tail = this.tail.last(Math.min(LIVE_TAIL, Math.max(height - 1 - all.length, (height - 1) >> 1)));
+    const room = height - 1 - tail.length;
+    const current = all.findIndex(({ id }) => id === this.checking);
+    const first = Math.max(0, current + 1 - room);
+    const rows = all
+      .slice(first, first + room)
+      .map((criterion) => criterionLine(criterion, criterion.id === this.checking ? spinner : undefined));
+    rows.splice(current < 0 ? 0 : current - first + 1, 0, ...(current < 0 ? tail : indent(tail)));
+    return [
+      heading(spinner, this.stage, attemptOf(this.stage), elapsed(this.started), this.saved),
+      ...indent(rows),
+    ];
+  }
+
+  /** What stays on the screen of an attempt that another will follow. */
+  retried(stage: StageSummary, retryInMs: number): Line[] {
+    const title = heading(mark('failed'), stage, `${attemptOf(stage)} failed, ${retryText(retryInMs)}`);
+    return [title, ...this.details(stage, true)];
+  }
+
+  /** What stays on the screen of a stage's last attempt. */
+  finished(stage: StageSummary): Line[] {
+    const { status } = stage;
+    const facts = status === 'skipped' ? [] : [stage.attempts > 1 ? attemptOf(stage) : '', durationOf(stage)];
+    const title = heading(mark(status), stage, ...facts);
+    const ordinary = status === 'passed' || status === 'failed';
+    return [ordinary ? title : [...title, '  ', word(status)], ...this.details(stage, status === 'failed')];
+  }
+
+  private details(stage: StageSummary, failed: boolean): Line[] {
+    const judged = stage.criteria.filter(({ verdict }) => verdict !== 'pending');
+    const work = failed ? [...this.tail.last(KEPT_TAIL), ...reasonLines(stage)] : [];
+    return indent([...work, ...judged.flatMap(criterionLines)]);
+  }
+}

@@ -1,0 +1,150 @@
+import type { Decision } from '../../runtime/operations/decide';
+import { RunFollower } from '../../runtime/reading/follower';
+import { readReview } from '../../runtime/reading/review';
+import type { Request, RunSummary } from '../../runtime/summary';
+import type { Context } from '../context';
+import type { Choices } from '../driving/resume-options';
+import { decisionMove, type Move } from '../driving/run-action';
+import { indent, paragraphs } from '../terminal/line';
+import { linesOf } from '../terminal/safe-text';
+import { requestLines, titled } from '../views/run';
+import { changeLines, criterionLines, patchLine, prose } from '../views/stage';
+import { askFields, choose, type } from './inputs';
+
+const POLL_MS = 300;
+
+type Asker = (
+  context: Context,
+  run: RunSummary,
+  request: Request,
+  signal: AbortSignal,
+) => Promise<Decision | null>;
+
+const ASKERS: Record<Request['kind'], Asker> = {
+  approval: askApproval,
+  question: askQuestion,
+  permission: askPermission,
+  'in-doubt': askDoubt,
+};
+
+/** Puts a waiting run's first request to the user. Null if they leave it waiting. */
+export async function consult(
+  context: Context,
+  run: RunSummary,
+  choices: Choices,
+  signal: AbortSignal,
+  resume = true,
+): Promise<Move | null> {
+  const [request] = run.waiting;
+  if (request === undefined) return null;
+  const follower = new RunFollower(run.dir);
+  const isOpen = (): boolean => follower.read().waiting.some(({ id }) => id === request.id);
+  const controller = new AbortController();
+  const abort = (): void => controller.abort();
+  signal.addEventListener('abort', abort);
+  const timer = setInterval(() => isOpen() || abort(), POLL_MS).unref();
+  const decision = await ASKERS[request.kind](context, run, request, controller.signal).finally(() => {
+    clearInterval(timer);
+    signal.removeEventListener('abort', abort);
+  });
+  context.out.print([[]]);
+
+  if (!isOpen()) {
+    context.out.print([['That request was settled from somewhere else.'], []]);
+    return async () => follower.read();
+  }
+  return decision && decisionMove(run.dir, { ...decision, request: request.id }, choices, resume);
+}
+
+export async function askApproval(
+  context: Context,
+  run: RunSummary,
+  request: Request,
+  signal: AbortSignal,
+): Promise<Decision | null> {
+  const review = await readReview(run.dir, request);
+  const stage = run.stages.find(({ id }) => id === request.stage);
+  const others = stage?.criteria.filter(({ id }) => id !== request.criterion);
+  const changes = review?.changes.length === 0 ? [['None']] : changeLines(review?.changes ?? []);
+  context.out.print(
+    paragraphs(
+      requestLines(request),
+      indent(titled('The agent said', stage?.reply ? prose(stage.reply) : [])),
+      indent(titled('Other criteria', others?.flatMap(criterionLines) ?? [])),
+      indent(titled('Changed files', changes)),
+    ),
+  );
+  // An Enter that was typed while the run worked picks the first choice, which must not be to approve.
+  const labels = new Map([
+    ...(review?.patch ? [['diff', 'Show the diff'] as const] : []),
+    ['later', 'Leave it waiting'],
+    ['approve', 'Approve'],
+    ['reject', 'Reject'],
+  ]);
+  for (;;) {
+    const choice = await choose('What is your decision?', labels, signal);
+    if (choice === 'approve') return { kind: 'approve' };
+    if (choice === 'reject') {
+      const problem = (answer: string): string | null =>
+        answer.trim() ? null : 'A rejection needs a reason.';
+      const comment = await type('What must change?', problem, signal);
+      return comment === null ? null : { kind: 'reject', comment };
+    }
+    if (choice !== 'diff') return null;
+    context.out.print([[], ...linesOf(review?.patch ?? '').map(patchLine)]);
+  }
+}
+
+export async function askQuestion(
+  context: Context,
+  _run: RunSummary,
+  request: Request,
+  signal: AbortSignal,
+): Promise<Decision | null> {
+  const { fields = {} } = request;
+  context.out.print(requestLines({ ...request, fields: {} }));
+  if (Object.keys(fields).length === 0) {
+    const labels = new Map(Object.entries({ continue: 'Continue', later: 'Leave it waiting' }));
+    if ((await choose('Ready to go on?', labels, signal)) !== 'continue') return null;
+  }
+  const text = await askFields(fields, signal);
+  return text && { kind: 'answer', text };
+}
+
+export async function askPermission(
+  context: Context,
+  _run: RunSummary,
+  request: Request,
+  signal: AbortSignal,
+): Promise<Decision | null> {
+  context.out.print(requestLines(request));
+  // A stray Enter picks the first choice, which must be the harmless one.
+  const labels = new Map(
+    Object.entries({ later: 'Leave it waiting', approve: 'Allow it once', reject: 'Refuse' }),
+  );
+  const choice = await choose('May the agent do this?', labels, signal);
+  if (choice !== 'reject') return choice === 'approve' ? { kind: 'approve' } : null;
+  const comment = await type('What should it do instead?', () => null, signal);
+  return comment === null ? null : { kind: 'reject', comment };
+}
+
+export async function askDoubt(
+  context: Context,
+  _run: RunSummary,
+  request: Request,
+  signal: AbortSignal,
+): Promise<Decision | null> {
+  context.out.print(requestLines({ ...request, fields: {} }));
+  // A stray Enter picks the first choice, which must be the harmless one.
+  const labels = new Map(
+    Object.entries({
+      later: 'Leave it waiting',
+      done: 'It happened: go on',
+      redo: 'It did not happen: run it again',
+    }),
+  );
+  const choice = await choose('What happened?', labels, signal);
+  if (choice !== 'done') return choice === 'redo' ? { kind: 'redo' } : null;
+  const text = await askFields(request.fields ?? {}, signal);
+  return text && { kind: 'done', text };
+}

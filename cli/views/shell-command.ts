@@ -1,0 +1,71 @@
+// Writes pawl commands that work when they are pasted into the user's shell.
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, delimiter, dirname, isAbsolute, join, sep } from 'node:path';
+import { locateStore } from '../../runtime/store/locate';
+import { isInside } from '../../runtime/store/location';
+import type { RunSummary } from '../../runtime/summary';
+import type { Context } from '../context';
+import { inert, withoutCiCommands } from '../terminal/safe-text';
+
+const WINDOWS = process.platform === 'win32';
+
+/** What tells from which folder a run can be found. `dir` is in its store. */
+export type Place = Pick<RunSummary, 'dir' | 'pipeline' | 'workspace'>;
+
+export function quote(word: string): string {
+  if (WINDOWS) return /^[\w+=:./\\-]+$/.test(word) ? word : `"${word.replaceAll('"', '""')}"`;
+  if (/^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word)) return word;
+  if (withoutCiCommands(inert(word)) === word) return `'${word.replaceAll("'", "'\\''")}'`;
+  // It would be changed on its way to the screen, so it is spelled in bytes.
+  const bytes = Buffer.from(word).toString('latin1');
+  return `$'${bytes.replace(/[^\w ./-]/g, (byte) => `\\x${Buffer.from(byte, 'latin1').toString('hex')}`)}'`;
+}
+
+/** npm puts `node_modules/.bin` on the PATH of its scripts, but the user's shell does not have it. */
+function isOnPath(name: string): boolean {
+  return (process.env.PATH ?? '')
+    .split(delimiter)
+    .some((folder) => folder !== '' && basename(folder) !== '.bin' && existsSync(join(folder, name)));
+}
+
+/** The editor's copy lies deep in the home folder, for which a shell has a short name. */
+function quotePath(path: string): string {
+  const home = homedir() + sep;
+  return !WINDOWS && isAbsolute(path) && home !== sep && path.startsWith(home)
+    ? `~/${quote(path.slice(home.length))}`
+    : quote(path);
+}
+
+/** Someone who has only the extension may have no Node but the editor's own. */
+function node(): string {
+  if (WINDOWS || isOnPath('node')) return 'node';
+  return (process.versions.electron ? 'ELECTRON_RUN_AS_NODE=1 ' : '') + quotePath(process.execPath);
+}
+
+function program(context: Context): string {
+  if (isOnPath('pawl')) return 'pawl';
+  const script = context.path(process.argv[1] ?? '');
+  return basename(script) === 'pawl' && script.includes(sep)
+    ? quotePath(script)
+    : `${node()} ${quotePath(script)}`;
+}
+
+/** The folder from which a command finds the run. With no run, the one in which this command works. */
+function workingFolder(context: Context, run: Place | undefined): string {
+  const here = process.cwd();
+  if (!run) return here;
+  const findsRun = (folder: string | null): folder is string =>
+    folder !== null && existsSync(folder) && isInside(locateStore(folder).dir, run.dir);
+  return [context.shellFolder, here, dirname(run.pipeline), run.workspace].find(findsRun) ?? here;
+}
+
+/** All that comes before the name of a command. */
+export function commandPrefix(context: Context, run?: Place): string {
+  const folder = workingFolder(context, run);
+  const elsewhere = folder === context.shellFolder ? '' : ` -C ${quote(context.path(folder))}`;
+  // It may have been set for this one command.
+  const store =
+    process.env.PAWL_STORE && !WINDOWS ? `PAWL_STORE=${quote(locateStore(process.cwd()).dir)} ` : '';
+  return store + program(context) + elsewhere;
+}

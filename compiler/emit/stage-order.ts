@@ -1,0 +1,45 @@
+// The order of stages. Nothing here recurses along a list, since a plain list is a chain as deep as it is long.
+
+import type { Stage } from '../plan';
+import type { Declaration } from './draft';
+
+/** A stage and all that is inside it, which is never deeper than the limit on nesting. */
+export function withNested(stage: Stage): Stage[] {
+  const { work } = stage;
+  if (work?.kind === 'group') return [stage, ...work.stages.flatMap(withNested)];
+  return work && 'instance' in work ? [stage, ...withNested(work.instance)] : [stage];
+}
+
+/** Each stage after all that it needs. Those in or behind a cycle are left out. */
+export function inOrder(stages: Declaration[]): Declaration[] {
+  const waiting = new Map(stages.map((stage) => [stage, stage.needs.length]));
+  const dependents = new Map<Declaration, Declaration[]>(stages.map((stage) => [stage, []]));
+  for (const stage of stages) for (const { on } of stage.needs) dependents.get(on)?.push(stage);
+  const ordered = stages.filter(({ needs }) => needs.length === 0);
+  for (const stage of ordered) {
+    for (const dependent of dependents.get(stage) ?? []) {
+      const left = (waiting.get(dependent) ?? 0) - 1;
+      waiting.set(dependent, left);
+      if (left === 0) ordered.push(dependent);
+    }
+  }
+  return ordered;
+}
+
+/**
+ * Tells whether one stage has surely finished when another starts, for the given earlier stages.
+ * Each stage gets a set of bits, one for each of those. Where a mistake hides the order, it says yes.
+ */
+export function finishedBefore(
+  stages: Declaration[],
+  asked: Set<Declaration>,
+): (earlier: Declaration, later: Declaration) => boolean {
+  const bits = new Map([...asked].map((stage, index) => [stage, 1n << BigInt(index)]));
+  const behind = new Map<Declaration, bigint>();
+  for (const stage of inOrder(stages)) {
+    let finished = stage.needsUnknown ? -1n : 0n;
+    for (const { on } of stage.needs) finished |= (behind.get(on) ?? 0n) | (bits.get(on) ?? 0n);
+    behind.set(stage, finished);
+  }
+  return (earlier, later) => ((behind.get(later) ?? -1n) & (bits.get(earlier) ?? 0n)) !== 0n;
+}

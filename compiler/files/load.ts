@@ -1,0 +1,68 @@
+import { markdownComments, readIgnores } from '../reporting/ignores';
+import { Report } from '../reporting/report';
+import { MAX_FILE_BYTES } from './limits';
+import { Source } from './source';
+
+/** Throws as `fs.readFileSync` does. */
+export type ReadFile = (path: string) => Uint8Array | string;
+
+const REASONS: Record<string, string> = {
+  ENOENT: 'There is no such file. Check the path.',
+  ENOTDIR: 'There is no such file. Check the path.',
+  EISDIR: 'This is a folder. Name the pipeline file inside it.',
+  EACCES: 'You are not allowed to read this file. Check its permissions.',
+  EPERM: 'You are not allowed to read this file. Check its permissions.',
+};
+
+const START = { start: 0, end: 0 };
+
+export function isMarkdown(file: string): boolean {
+  return /\.(?:md|markdown)$/i.test(file);
+}
+
+/** Reads and decodes a file. `found` tells whether there is any text; the report says what is wrong. */
+export function load(file: string, readFile: ReadFile): { report: Report; found: boolean } {
+  const refuse = (code: 'unreadable-file' | 'limit', message: string): { report: Report; found: false } => {
+    const report = new Report(new Source(file, ''));
+    report.add(code, START, message);
+    return { report, found: false };
+  };
+  let content: Uint8Array | string;
+  try {
+    content = readFile(file);
+  } catch (error) {
+    const { code = '', message }: NodeJS.ErrnoException =
+      error instanceof Error ? error : new Error(String(error));
+    return refuse('unreadable-file', REASONS[code] ?? `This file cannot be read: ${message}`);
+  }
+  if (Buffer.byteLength(content) > MAX_FILE_BYTES) {
+    return refuse('limit', 'This file is larger than the limit of 4 MiB. Split it into several files.');
+  }
+  const { text, sound } = typeof content === 'string' ? { text: content, sound: true } : decode(content);
+  const report = new Report(new Source(file, text.replace(/^\ufeff/, '')));
+  const damage = report.source.text.search(sound ? /\0/ : /[\0\ufffd]/);
+  if (damage >= 0) {
+    report.add(
+      'encoding',
+      { start: damage, end: damage + 1 },
+      'This is not UTF-8 or UTF-16 text. Save the file as UTF-8.',
+    );
+  }
+  if (isMarkdown(file)) report.ignores = readIgnores(report.source, markdownComments(report.source), []);
+  return { report, found: true };
+}
+
+function decode(bytes: Uint8Array): { text: string; sound: boolean } {
+  const encoding = encodingOf(bytes);
+  try {
+    return { text: new TextDecoder(encoding, { fatal: true }).decode(bytes), sound: true };
+  } catch {
+    return { text: new TextDecoder(encoding).decode(bytes), sound: false };
+  }
+}
+
+/** By the byte-order mark, or else by the zero byte of an ASCII first character, as YAML specifies. */
+function encodingOf([first, second]: Uint8Array): string {
+  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return 'utf-16le';
+  return (first === 0xfe && second === 0xff) || first === 0 ? 'utf-16be' : 'utf-8';
+}

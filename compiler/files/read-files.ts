@@ -1,0 +1,198 @@
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import type { Code } from '../codes';
+import type { Report } from '../reporting/report';
+import { quote } from '../reporting/wording';
+import { checkShape } from '../shape/check';
+import { type RequirementsFile, readRequirementsFile } from '../specs/file';
+import { reviewRequirements } from '../specs/review';
+import { readYaml } from '../yaml/read';
+import { type Mapping, type Node, type Scalar, scalar, weightOf } from '../yaml/tree';
+import { measure, NO_SIZE, type Size } from './expanded-size';
+import { MAX_DEPTH, TOO_DEEP } from './limits';
+import { load, type ReadFile } from './load';
+import { admit } from './version';
+
+// A pipeline's file and those that it uses or takes prompts and requirements from. Each is read once, however often it is used.
+
+export interface PipelineFile {
+  report: Report;
+  /** Whether there is any text. */
+  found: boolean;
+  /** As much as could be read. */
+  root: Node | undefined;
+  /** The tree that fits the schema. Undefined where a mistake leaves nothing to check. */
+  shaped: Mapping | undefined;
+  /** Undefined when it is over a limit. */
+  size: Size | undefined;
+  /** By the path as written. One that cannot be read, or that closes a cycle, is left out. */
+  used: Named<PipelineFile>;
+  prompts: Named<PromptFile>;
+  /** Its own, if it names one that can be used. */
+  requirements: RequirementsFile | undefined;
+  /** How a stage's requirements file stands now. That is no source of the plan, since the run reads it. */
+  peek(path: string): RequirementsFile;
+}
+
+type Named<File> = Map<string, { file: File; at: Set<Scalar> }>;
+
+/** Every file, each after those that it uses, so that the one asked for is the last. */
+export function readFiles(
+  name: string,
+  read: ReadFile,
+): { main: PipelineFile; all: PipelineFile[]; prompts: PromptFile[]; specs: RequirementsFile[] } {
+  const done = new Map<string, PipelineFile>();
+  const prompts = new Map<string, PromptFile>();
+  const specs = new Map<string, RequirementsFile>();
+  const peeked = new Map<string, RequirementsFile>();
+  const reading: string[] = [];
+  let workspace = '';
+
+  function open(path: string): PipelineFile {
+    const { report, found } = load(path, read);
+    const { root, sound } = report.failed ? { root: undefined, sound: false } : readYaml(report);
+    const file: PipelineFile = {
+      report,
+      found,
+      root,
+      shaped: undefined,
+      size: NO_SIZE,
+      used: new Map(),
+      prompts: new Map(),
+      requirements: undefined,
+      peek,
+    };
+    if (root && sound && admit(root, report)) {
+      workspace ||= resolve(dirname(path), scalar(root, 'root')?.text ?? '.');
+      file.requirements = followRequirements(scalar(root, 'requirements'), report);
+      reading.push(resolve(path));
+      file.size = measure(root, report, {
+        sizeOf: (at) => follow(file, at),
+        weightOf: (at) => followPrompt(file, at),
+        requirements: file.requirements?.pinned,
+      });
+      reading.pop();
+      const shaped = file.size && checkShape(root, report);
+      if (shaped?.kind === 'mapping') file.shaped = shaped;
+    }
+    done.set(resolve(path), file);
+    return file;
+  }
+
+  function follow({ report, used }: PipelineFile, at: Scalar): Size | undefined {
+    const path = pathOf(at, report);
+    if (!path) return NO_SIZE;
+    const folder = dirname(report.source.file);
+    const start = reading.indexOf(resolve(path));
+    if (start >= 0) {
+      report.add('cycle', at, spellCycle(reading.slice(start).map((each) => relative(folder, each))));
+      return NO_SIZE;
+    }
+    if (reading.length === MAX_DEPTH) {
+      report.add('limit', at, TOO_DEEP);
+      return undefined;
+    }
+    const file = done.get(resolve(path)) ?? open(path);
+    note(used, file, at, 'bad-uses', report);
+    return file.size;
+  }
+
+  function followPrompt(holder: PipelineFile, at: Scalar): number {
+    const path = pathOf(at, holder.report);
+    if (!path) return 0;
+    const file = prompts.get(resolve(path)) ?? readPromptFile(path, read);
+    prompts.set(resolve(path), file);
+    note(holder.prompts, file, at, 'bad-prompt-file', holder.report);
+    return file.text?.weight ?? 0;
+  }
+
+  function followRequirements(at: Scalar | undefined, report: Report): RequirementsFile | undefined {
+    const path = at && pathOf(at, report);
+    if (!path) return undefined;
+    let file = specs.get(resolve(path));
+    if (!file) {
+      file = readRequirementsFile(path, relative(workspace, path).replaceAll(sep, '/'), read);
+      if (!file.problem) reviewRequirements(file.written, file.report);
+      specs.set(resolve(path), file);
+    }
+    if (!file.problem) return file;
+    const where = file.found ? '' : " It is relative to this file's folder.";
+    report.add('bad-requirements', at, `${quote(at.text)} cannot be used. ${file.problem}${where}`);
+    return undefined;
+  }
+
+  function peek(path: string): RequirementsFile {
+    const file = peeked.get(path) ?? readRequirementsFile(resolve(workspace, path), path, read);
+    peeked.set(path, file);
+    return file;
+  }
+
+  const main = open(name);
+  return {
+    main,
+    all: [...done.values()].filter((file) => file.found || file === main),
+    prompts: [...prompts.values()].filter(({ found }) => found),
+    specs: [...specs.values()].filter(({ problem }) => !problem),
+  };
+}
+
+/** Undefined for text that is no path, which is reported with the rest of the stage. */
+function pathOf({ text }: Scalar, { source }: Report): string | undefined {
+  if (text.trim() === '' || text.includes('${{')) return undefined;
+  return isAbsolute(text) ? text : join(dirname(source.file), text);
+}
+
+function note<File extends PipelineFile | PromptFile>(
+  named: Named<File>,
+  file: File,
+  at: Scalar,
+  code: Code,
+  report: Report,
+): void {
+  if (file.found) named.set(at.text, { file, at: (named.get(at.text)?.at ?? new Set<Scalar>()).add(at) });
+  else {
+    const reason = file.report.diagnostics()[0]?.message;
+    report.add(code, at, `${quote(at.text)} cannot be used. ${reason} It is relative to this file's folder.`);
+  }
+}
+
+/** Marks each `uses` and `prompt-file` whose file has an error, since the editor may be showing only the caller. */
+export function markFailedFiles({ report, used, prompts }: PipelineFile): void {
+  for (const [code, named] of [
+    ['bad-uses', used],
+    ['bad-prompt-file', prompts],
+  ] as const) {
+    for (const [path, { file, at }] of named) {
+      const first = file.report.diagnostics().find(({ severity }) => severity === 'error');
+      if (!first) continue;
+      for (const place of at)
+        report.add(code, place, `${quote(path)} has an error on line ${first.line}. Mend it there.`);
+    }
+  }
+}
+
+function spellCycle(paths: string[]): string {
+  const [first, ...rest] = paths.map((path) => quote(path));
+  if (rest.length === 0)
+    return `${first} uses itself, so it would never end. To go round again, use "repeat".`;
+  return `These files use each other in a cycle: ${first} uses ${[...rest, first].join(', which uses ')}. Remove one of those.`;
+}
+
+// The file that a stage's `prompt-file` names.
+
+export interface PromptFile {
+  report: Report;
+  /** Whether there is any text. */
+  found: boolean;
+  /** All of it, as if it were written in a pipeline. Undefined if it cannot be read as text. */
+  text: Scalar | undefined;
+}
+
+export function readPromptFile(path: string, read: ReadFile): PromptFile {
+  const { report, found } = load(path, read);
+  const { text } = report.source;
+  const whole = { start: 0, end: text.length };
+  if (!report.failed && text.trim() === '')
+    report.add('empty-file', whole, "This file is empty. Write the agent's task in it.");
+  const node: Scalar = { kind: 'scalar', text, style: 'plain', ...whole, weight: weightOf(text), height: 0 };
+  return { report, found, text: report.failed ? undefined : node };
+}

@@ -1,0 +1,15 @@
+import type { Report } from '../reporting/report';
+import { parseNumber } from '../values/scalars';
+import { type Node, scalar } from '../yaml/tree';
+
+const LANGUAGE_VERSION = 1;
+
+/** Refuses, with one message, a pipeline that it would be pointless to check. */
+export function admit(root: Node, report: Report): boolean {
+  const version = scalar(root, 'version');
+  const wanted = parseNumber(version?.text ?? '') ?? LANGUAGE_VERSION;
+  if (!version || !Number.isInteger(wanted) || wanted <= LANGUAGE_VERSION) return true;
+  const message = `This pipeline is written in version ${wanted} of the language, and this Pawl knows version ${LANGUAGE_VERSION}. Install a newer Pawl.`;
+  report.add('newer-version', version, message);
+  return false;
+}

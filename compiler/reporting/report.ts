@@ -1,0 +1,78 @@
+import { CODES, type Code } from '../codes';
+import type { Diagnostic } from '../diagnostic';
+import type { Source, Span } from '../files/source';
+import { type Ignore, silencerIn } from './ignores';
+import { didYouMean } from './suggest';
+
+/** Without a bound, 10,000 unknown names would each be compared with 10,000 known ones. */
+const COMPARISONS = 200_000;
+
+/** Edits to the file that is reported on. They do not overlap. */
+export interface Fix {
+  title: string;
+  edits: (Span & { text: string })[];
+}
+
+/** Collects one file's diagnostics. */
+export class Report {
+  readonly source: Source;
+  /** Whether any diagnostic so far is an error. */
+  failed = false;
+  /** The file's comments that silence a warning. */
+  ignores: Ignore[] = [];
+  readonly #found = new Map<string, Diagnostic>();
+  #comparisons = COMPARISONS;
+
+  constructor(source: Source) {
+    this.source = source;
+  }
+
+  /** Text that is used through many aliases is still one mistake, so a place has a code only once. */
+  add(code: Code, at: Span, message: string, fix?: Fix): void {
+    const key = `${code} ${at.start} ${at.end}`;
+    if (this.#found.has(key)) return;
+    this.failed ||= CODES[code] === 'error';
+    this.#found.set(key, {
+      file: this.source.file,
+      ...this.source.range(at),
+      severity: CODES[code],
+      code,
+      message,
+      ...(fix && {
+        fix: {
+          title: fix.title,
+          edits: fix.edits.map(({ text, ...span }) => ({ ...this.source.range(span), text })),
+        },
+      }),
+    });
+  }
+
+  didYouMean(word: string, candidates: Iterable<string>): string | undefined {
+    const affordable: string[] = [];
+    for (const candidate of candidates) {
+      if (this.#comparisons-- <= 0) break;
+      affordable.push(candidate);
+    }
+    return didYouMean(word, affordable);
+  }
+
+  /** Whether this many more comparisons can be made in search of a near miss. */
+  affords(comparisons: number): boolean {
+    this.#comparisons -= comparisons;
+    return this.#comparisons >= 0;
+  }
+
+  /** Without those that a comment silences. */
+  diagnostics(): Diagnostic[] {
+    const silencer = silencerIn(this.ignores);
+    return [...this.#found.values()]
+      .filter((diagnostic) => !silencer(diagnostic))
+      .sort((a, b) => a.line - b.line || a.column - b.column);
+  }
+
+  /** The comments that silence nothing so far. */
+  idleIgnores(): Ignore[] {
+    const used = new Set([...this.#found.values()].map(silencerIn(this.ignores)));
+    return this.ignores.filter((ignore) => !used.has(ignore));
+  }
+}

@@ -1,0 +1,45 @@
+// Fixes that write one scalar another way, such as a misspelt name.
+
+import { editText } from '../yaml/edit';
+import type { Scalar } from '../yaml/tree';
+import type { Fix, Report } from './report';
+import { surest } from './suggest';
+import { quote } from './wording';
+
+export interface Suggestion {
+  advice?: string;
+  /** Only where one candidate is nearer than all others. */
+  meant?: string | undefined;
+}
+
+export function suggest(word: string, candidates: () => Iterable<string>, report: Report): Suggestion {
+  // The report bounds the comparisons, so it is asked first.
+  const advice = report.didYouMean(word, candidates());
+  return advice ? { advice, meant: surest(word, candidates()) } : {};
+}
+
+/** Puts other text in place of all of a scalar's. */
+export function changeTo(text: string | undefined, node: Scalar, { source }: Report): Fix | undefined {
+  if (text === undefined) return undefined;
+  const edits = editText(source, node, [{ start: 0, end: node.text.trimEnd().length, text }]);
+  return { title: `Change to ${quote(text)}`, edits };
+}
+
+export type Mend = (node: Scalar, report: Report) => Fix | undefined;
+
+export function withSlashes(node: Scalar, report: Report): Fix | undefined {
+  return changeTo(node.text.replaceAll('\\', '/'), node, report);
+}
+
+/** Turns `a, b` into the list `[a, b]`. */
+export function asList(node: Scalar, { source }: Report): Fix | undefined {
+  const words = node.text
+    .split(node.text.includes(',') ? ',' : ' ')
+    .map((word) => word.trim())
+    .filter(Boolean);
+  // Without a key before it, it is already an item of a list.
+  const lead = source.slice({ start: source.lineAt(node.start).start, end: node.start });
+  if (node.style === 'block' || /[{\n]/.test(node.text) || !lead.trimEnd().endsWith(':')) return undefined;
+  const text = `[${words.map((word) => (/^\w[\w./*-]*$/.test(word) ? word : JSON.stringify(word))).join(', ')}]`;
+  return { title: 'Write it as a list', edits: [{ start: node.start, end: node.end, text }] };
+}

@@ -1,0 +1,80 @@
+import type { Code } from '../codes';
+
+/** For each code, what it means and why that matters, in one line of Markdown. */
+export const SUMMARIES: Record<string, string> = {
+  'unreadable-file': 'The file is missing, is a folder, or may not be read.',
+  encoding: 'The file is not UTF-8 or UTF-16 text, or holds a NUL character.',
+  limit: 'The pipeline is over a limit on its size, its depth, or its number of stages or instances.',
+  'empty-file': 'A pipeline or a prompt file holds nothing.',
+  'yaml-syntax': 'The YAML cannot be read. The rest of the file is checked once that is mended.',
+  'tab-indent': 'A line is indented with a tab, which YAML does not allow.',
+  'needs-quotes': 'YAML would misread an unquoted value, such as one that holds `: ` or starts with `!`.',
+  'cut-text': 'A ` #` seems to cut unquoted text short, since YAML reads the rest as a comment.',
+  'duplicate-key': 'A key is set twice, so one of its values would be lost.',
+  'bad-alias': 'An alias or a merge has no anchor that it can use.',
+  'newer-version': 'The pipeline is written in a version of the language that needs a newer Pawl.',
+  'unknown-key': 'A key does not exist, so it would be ignored.',
+  'misplaced-key': 'A key belongs somewhere else, most often at another indent.',
+  'missing-key': 'A key that is required is not there.',
+  'wrong-type': 'A value is of the wrong kind, such as a list where a mapping belongs.',
+  'bad-value': 'A value is not one that its key allows.',
+  'conflicting-keys':
+    'Keys exclude each other: two kinds of work, instances or evidence, a writer in a `read` group, `retry` on `once` work, a secret under `env`, a prompt in a `container`, or two ways to reach an agent.',
+  'no-effect': 'A key would be ignored where it stands.',
+  'duplicate-id': 'Two stages, criteria or items of one list have the same name.',
+  'unknown-stage': '`needs` or an expression names a stage that is not there.',
+  'unknown-agent': "An agent is not among the file's `agents`, or a prompt does not say which one it is for.",
+  cycle: 'Stages wait for each other, or files use each other, so none could start.',
+  'empty-stage': 'A stage has no work and no gate.',
+  'no-evidence': 'A criterion has no evidence, so nothing can show that it holds.',
+  'no-sentence': 'A criterion does not say what it proves, so a report can show only its evidence.',
+  'reserved-variable': '`env` or `secrets` names a variable that Pawl sets.',
+  'bad-glob':
+    'A glob would protect nothing: it is absolute, has `..` or a backslash between folders, is several in one, or is an exception to nothing.',
+  'bad-program': "A command that is a list does not start with a program's name.",
+  'bad-path': 'A path under `isolation` is not one plain path inside the workspace.',
+  'bad-uses': 'The file in `uses` cannot be read, or has an error.',
+  'bad-prompt-file': 'The file in `prompt-file` cannot be read, or has an error.',
+  'unused-setup': 'The file in `uses` has `root` or `hooks`, which apply only when it is run alone.',
+  'unused-policy':
+    'The file in `uses` has `checkpoint`, `isolation` or `budget`, which apply only when it is run alone.',
+  'needs-checkpoints':
+    '`protect`, `restore`, `isolated` or `isolation` needs the file checkpoints that `files: none` turns off.',
+  'skippable-approval':
+    'An effect follows an approval that `if` can skip, or that `on-fail: continue` passes over, so it can happen unapproved.',
+  'takes-turns': 'Stages or instances look parallel, but each needs the workspace to itself.',
+  'ungated-merge': 'Isolated stages run side by side, and no gate checks their merged work.',
+  'expression-syntax': 'An expression cannot be parsed.',
+  'expression-name': 'An expression names an input, output, field or function that is not there.',
+  'expression-type': 'An expression mixes types, or compares with a value that can never occur.',
+  'expression-in-script': 'An expression stands in a script, where its value could run as a command.',
+  'expression-not-allowed': 'An expression stands where none is evaluated.',
+  'unfinished-stage': 'An expression reads a stage that may not have finished.',
+  'missing-default':
+    'An expression reads an output of a stage that may be skipped or fail, and so give none.',
+  'bad-requirements': 'The file in `requirements` cannot be read, or holds no criteria.',
+  'unknown-ref': 'A `ref` names no criterion of the requirements file.',
+  'unwritten-ref':
+    'A `ref` names a criterion that is not yet in a requirements file which the run may still write.',
+  'uncovered-requirement':
+    'No gate names a criterion of the requirements file, so a run can pass without it.',
+  'bad-ignore': 'A comment that should silence a warning does not.',
+  'unused-input': 'No expression reads an input, so giving it changes nothing.',
+  'unused-agent': 'No prompt and no judge goes to an agent.',
+  'cannot-fail': 'A check passes whatever the work did, so it proves nothing.',
+  'futile-retry': 'Another attempt would end as the first did, so `retry` only costs time.',
+  'undeclared-effect':
+    'A command acts outside the workspace, but its stage has no `effect`, so a resume or a retry would do it again unasked.',
+  shellcheck:
+    'ShellCheck found a likely mistake in a script for sh or bash. `pawl validate` runs it where it is installed.',
+  'ears-syntax': 'A `require` is not a requirement in any EARS pattern.',
+  'ears-modal': 'A sentence has `must` or `should` where EARS has `shall`.',
+  'ears-scenario': 'A sentence is a Given/When/Then scenario, and not a requirement.',
+  'ears-order': "A sentence's clauses are out of order.",
+  'ears-vague': 'A sentence has a vague word or an escape clause, which no evidence can settle.',
+  'ears-placeholder': 'A sentence has `TBD` or `NEEDS CLARIFICATION`, so it cannot be checked yet.',
+  'ears-form': 'A criterion of a requirements file is in no EARS pattern.',
+  'ears-style': 'Most criteria of a requirements file have no `shall`, so their form is not checked.',
+  'unclear-id': 'A criterion of a requirements file repeats an id, or its number is not its position.',
+  'ears-unparsed': 'A sentence is in another script, and is kept as written.',
+} satisfies Record<Code, string>;

@@ -1,0 +1,41 @@
+import type { Json } from '../plan';
+
+const LONGEST_QUOTE = 80;
+const LONGEST_LIST = 20;
+
+/** A user's value inside a message: on one line, cut short, with control characters escaped. */
+export function quote(value: Json): string {
+  const text = JSON.stringify(typeof value === 'string' ? shorten(value) : value);
+  return (typeof value === 'string' ? text : shorten(text)).replace(
+    /[\u007f-\u009f\u2028\u2029]/g,
+    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+function shorten(text: string): string {
+  return text.length > LONGEST_QUOTE
+    ? `${text.slice(0, LONGEST_QUOTE).replace(/[\ud800-\udbff]$/, '')}…`
+    : text;
+}
+
+/** `"a", "b" or "c"`. */
+export function quoteAll(values: Iterable<Json>, conjunction: 'and' | 'or'): string {
+  const words: string[] = [];
+  for (const value of values) {
+    if (words.length === LONGEST_LIST) return `${words.join(', ')} ${conjunction} others`;
+    words.push(quote(value));
+  }
+  return listed(words, conjunction);
+}
+
+export function listed(words: string[], conjunction: 'and' | 'or'): string {
+  return words.length < 2
+    ? words.join('')
+    : `${words.slice(0, -1).join(', ')} ${conjunction} ${words.at(-1)}`;
+}
+
+/** Backticks that nothing in the text can close, to stand around it in Markdown. */
+export function fenceFor(text: string, shortest: number): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  return '`'.repeat(Math.max(shortest, longest + 1));
+}

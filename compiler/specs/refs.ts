@@ -1,0 +1,70 @@
+// What a `ref` names. The compiler asks for a pipeline's file, and the runtime for a stage's.
+import type { Criterion, Requirements } from '../plan';
+import { nearest } from '../reporting/suggest';
+import { quote, quoteAll } from '../reporting/wording';
+
+type Named = Requirements['criteria'];
+
+const indexes = new WeakMap<Requirements, Map<string, Named>>();
+
+/** By each name that a ref can give: a criterion's id, its group's, or `all`. */
+function indexOf(requirements: Requirements): Map<string, Named> {
+  let index = indexes.get(requirements);
+  if (index) return index;
+  index = new Map();
+  for (const criterion of requirements.criteria) {
+    if (criterion.group === null) continue;
+    if (!index.get(criterion.group)?.push(criterion)) index.set(criterion.group, [criterion]);
+  }
+  for (const criterion of requirements.criteria) index.set(criterion.id, [criterion]);
+  indexes.set(requirements, index.set('all', requirements.criteria));
+  return index;
+}
+
+/** Empty for a name that the file does not have. */
+export function namedBy(name: string, requirements: Requirements): Named {
+  return indexOf(requirements).get(name) ?? [];
+}
+
+export function nearRefs(name: string, requirements: Requirements): string[] {
+  const near = nearest(name, indexOf(requirements).keys());
+  // Numbers are all one slip apart, so those of the same requirement are the likelier.
+  const siblings = namedBy(name.replace(/\.[^.]*$/, ''), requirements).map(({ id }) => id);
+  return [...new Set([...near.filter((id) => siblings.includes(id)), ...siblings.slice(-2), ...near])].slice(
+    0,
+    3,
+  );
+}
+
+export function unknownRef(
+  name: string,
+  requirements: Requirements,
+  near = nearRefs(name, requirements),
+): string {
+  const ids = requirements.criteria.map(({ id }) => id);
+  const advice =
+    near.length > 0 ? `Did you mean ${quoteAll(near, 'or')}?` : `It has ${quoteAll(ids, 'and')}.`;
+  return `${quote(requirements.file)} has no criterion ${quote(name)}. ${advice}`;
+}
+
+export function namesIn({ ref }: Criterion): string[] {
+  return ref && 'names' in ref ? ref.names : [];
+}
+
+/** For each criterion, those that it stands for: one for each that its names name, or else itself. */
+export function expandRefs(gate: Criterion[], requirements: Requirements): Criterion[][] {
+  const taken = new Set(gate.filter((criterion) => namesIn(criterion).length === 0).map(({ id }) => id));
+  return gate.map((criterion, index) => {
+    const names = namesIn(criterion);
+    if (names.length === 0) return [criterion];
+    const position = String(index + 1);
+    const named = [...new Set(names.flatMap((name) => namedBy(name, requirements)))];
+    return named.map(({ id: ref, text }) => {
+      let id = criterion.id === position ? ref : named.length === 1 ? criterion.id : `${criterion.id}-${ref}`;
+      // One requirement may have two kinds of evidence.
+      while (taken.has(id)) id += `-${position}`;
+      taken.add(id);
+      return { ...criterion, id, text, ref: { file: requirements.file, id: ref } };
+    });
+  });
+}
