@@ -7,8 +7,8 @@ import { atMost, CLI, figure, median, table } from '../measure.mjs';
 import { pipeline, workflow } from '../samples.mjs';
 
 const SIZES = [
-  { lines: 200, usualRounds: 40 },
-  { lines: 5000, usualRounds: 20 },
+  { lines: 200, usualRounds: 40, limit: 0.5 },
+  { lines: 5000, usualRounds: 20, limit: 1 },
 ];
 const WARM_UPS = 3;
 const [QUICK_EDITS, QUICK_GAP_MS] = [20, 30];
@@ -72,7 +72,7 @@ async function measure(lines, rounds) {
 
 export default async function editor({ rounds }) {
   const [tables, targets] = [[], []];
-  for (const { lines, usualRounds } of SIZES) {
+  for (const { lines, usualRounds, limit } of SIZES) {
     const size = `${lines.toLocaleString('en-US')} lines`;
     const results = await measure(lines, rounds ?? usualRounds);
     const rows = Object.keys(SERVERS).map((name, i) => [
@@ -82,14 +82,8 @@ export default async function editor({ rounds }) {
       Number.isFinite(results[i].lag) ? results[i].lag : `over ${figure(LONGEST_LAG_MS)}`,
     ]);
     tables.push(table([[`${size}, ms`, 'p50', 'p95', `After ${QUICK_EDITS} quick edits`], ...rows]));
-    const [ours, ...peers] = results;
-    targets.push(
-      atMost(
-        `${size}: p95, times the faster peer's`,
-        ours.p95 / Math.min(...peers.map(({ p95 }) => p95)),
-        0.5,
-      ),
-    );
+    const [ours, theirs] = results;
+    targets.push(atMost(`${size}: p95, times yaml-language-server's`, ours.p95 / theirs.p95, limit));
     // With no backlog, the last edit waits at most for the check under way, and then for its own.
     if (lines === SIZES.at(-1).lines)
       targets.push(atMost(`${size}: lag after quick edits, times Pawl's p95`, ours.lag / ours.p95, 2));

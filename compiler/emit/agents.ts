@@ -8,7 +8,7 @@ import { quote, quoteAll } from '../reporting/wording';
 import {
   child,
   entries,
-  isDamaged,
+  isIncomplete,
   type Mapping,
   type Node,
   type Scalar,
@@ -49,7 +49,7 @@ export function emitAgents(pipeline: Mapping, site: Site): Agents {
   const [node, defaults] = [child(pipeline, 'agents'), child(pipeline, 'defaults')];
   const agents: Agents = {
     byName: new Map(entries(node).map(({ key, value }) => [key.text, emitAgent(key.text, value, site)])),
-    namesUnknown: node ? node.kind !== 'mapping' || node.partial : isDamaged(pipeline),
+    namesUnknown: node ? node.kind !== 'mapping' || node.partial : isIncomplete(pipeline),
     fallback: undefined,
   };
   const named = child(defaults, 'agent');
@@ -69,7 +69,7 @@ export function agentOf(stage: Mapping, at: Span, site: Site): Agent {
   const { agents, report } = site;
   const named = child(stage, 'agent');
   const agent = named ? findAgent(named, site) : agents.fallback;
-  if (!agent && !isDamaged(stage)) {
+  if (!agent && !isIncomplete(stage)) {
     const message =
       agents.byName.size === 0
         ? `This prompt needs an agent, and this file has none. ${EXAMPLE}`

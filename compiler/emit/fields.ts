@@ -4,7 +4,17 @@ import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { checkField, parseField, TYPE_NAMES } from '../values/fields';
 import { parseBoolean, parseNumber } from '../values/scalars';
-import { child, entries, entry, isDamaged, isEmpty, items, type Node, scalar, soundKey } from '../yaml/tree';
+import {
+  child,
+  entries,
+  entry,
+  isEmpty,
+  isIncomplete,
+  items,
+  type Node,
+  scalar,
+  validKey,
+} from '../yaml/tree';
 import type { Context } from './context';
 import { emitLiteral } from './text';
 
@@ -32,7 +42,7 @@ function emitField(node: Node, context: Context): Field {
   if (
     node.kind === 'broken' ||
     written?.kind === 'broken' ||
-    (node.kind === 'mapping' && isDamaged(node) && !written)
+    (node.kind === 'mapping' && isIncomplete(node) && !written)
   ) {
     unsound.add(field);
     return markDefault(field);
@@ -40,7 +50,7 @@ function emitField(node: Node, context: Context): Field {
   const description = scalar(node, 'description');
   if (description) field.description = description.text;
   for (const [name, types] of Object.entries(APPLIES_TO)) {
-    const key = soundKey(node, name);
+    const key = validKey(node, name);
     if (!key || types.includes(field.type)) continue;
     const fix =
       name === 'enum' ? 'Move it under "items" or "fields".' : `Set "type: ${types[0]}", or remove it.`;

@@ -3,7 +3,7 @@
 import { DYN, fieldsType, type Members, members, STRING, type Type } from '../expressions/types';
 import type { Field, Fields } from '../plan';
 import { quote } from '../reporting/wording';
-import { isDamaged } from '../yaml/tree';
+import { isIncomplete } from '../yaml/tree';
 import { type Context, findStage, listsAround, type Site } from './context';
 import type { Declaration, StageList } from './draft';
 import { isPrompt } from './work';
@@ -117,7 +117,7 @@ function stageType(id: string, stage: Declaration, unsound: Set<Field>): Members
     element: members('field', { item, status: STATUS, outputs: ofInstance }),
   };
   const each = `${quote(id)} has "for-each", so each instance has its own`;
-  const replies = isPrompt(stage.node) || isDamaged(stage.node);
+  const replies = isPrompt(stage.node) || isIncomplete(stage.node);
   const fields =
     stage.instances === 'for-each'
       ? { status: STATUS, results, artifacts: STRING }

@@ -10,7 +10,7 @@ import {
   type Entry,
   entries,
   entry,
-  isDamaged,
+  isIncomplete,
   type Mapping,
   type Node,
   type Scalar,
@@ -50,7 +50,7 @@ export function emitWith(stage: Mapping, inputs: Fields | undefined, site: Site)
     return {};
   }
   const at = (entry(stage, 'with') ?? entry(stage, 'uses'))?.key;
-  const certain = !isDamaged(stage) && node?.kind !== 'broken';
+  const certain = !isIncomplete(stage) && node?.kind !== 'broken';
   return emitGiven(node, inputs, 'input', certain ? at : undefined, site);
 }
 

@@ -49,7 +49,7 @@ export function readFiles(
 
   function open(path: string): PipelineFile {
     const { report, found } = load(path, read);
-    const { root, sound } = report.failed ? { root: undefined, sound: false } : readYaml(report);
+    const { root, valid } = report.failed ? { root: undefined, valid: false } : readYaml(report);
     const file: PipelineFile = {
       report,
       found,
@@ -61,7 +61,7 @@ export function readFiles(
       requirements: undefined,
       peek,
     };
-    if (root && sound && admit(root, report)) {
+    if (root && valid && admit(root, report)) {
       workspace ||= resolve(dirname(path), scalar(root, 'root')?.text ?? '.');
       file.requirements = followRequirements(scalar(root, 'requirements'), report);
       reading.push(resolve(path));

@@ -2,12 +2,12 @@ import type { Draft } from '../emit/draft';
 import { withNested } from '../emit/stage-order';
 import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
-import { soundKey } from '../yaml/tree';
+import { validKey } from '../yaml/tree';
 
 /** An agent is started on this machine, where it is installed and logged in. */
 export function agentInContainer({ stages }: Draft, report: Report): void {
   for (const { node, stage } of stages) {
-    const key = soundKey(node, 'container');
+    const key = validKey(node, 'container');
     const prompt = key && withNested(stage).find(({ work }) => work?.kind === 'prompt');
     if (!key || !prompt) continue;
     const message =

@@ -2,13 +2,13 @@
 import type { Draft } from '../emit/draft';
 import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
-import { child, type Entry, entries, isDamaged, type Node, scalar, soundKey } from '../yaml/tree';
+import { child, type Entry, entries, isIncomplete, type Node, scalar, validKey } from '../yaml/tree';
 
 const NO_PROTOCOL = 'is only handed its prompt. Set this in its "command" or its own settings instead.';
 
 export function agentKeys({ node, stages }: Draft, report: Report): void {
   const refuse = (holder: Node, names: string[], reason: string): void => {
-    for (const key of names.flatMap((name) => soundKey(holder, name) ?? []))
+    for (const key of names.flatMap((name) => validKey(holder, name) ?? []))
       report.add('no-effect', key, `${quote(key.text)} has no effect here: ${reason}`);
   };
   for (const agent of entries(child(node, 'agents'))) {
@@ -50,14 +50,14 @@ function chooseOne(
 ): string | undefined {
   if (value.kind !== 'mapping') return undefined;
   const [first, second] = names
-    .flatMap((name) => soundKey(value, name) ?? [])
+    .flatMap((name) => validKey(value, name) ?? [])
     .sort((a, b) => a.start - b.start);
   if (first && second) {
     const message = `${quote(second.text)} cannot stand beside ${quote(first.text)}: each says how to reach the ${noun}. Remove one.`;
     report.add('conflicting-keys', second, message);
     return undefined;
   }
-  if (!isDamaged(value) && !names.some((name) => value.entries.has(name)))
+  if (!isIncomplete(value) && !names.some((name) => value.entries.has(name)))
     report.add('missing-key', key, `This ${noun} has neither ${names.map(quote).join(' nor ')}. Add one.`);
   return first?.text;
 }

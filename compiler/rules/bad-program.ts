@@ -1,7 +1,7 @@
 import type { Draft } from '../emit/draft';
 import type { Fix, Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
-import { endingOf, quoted } from '../yaml/edit';
+import { lineEndingOf, quoted } from '../yaml/edit';
 import { child, entries, type List, type Scalar } from '../yaml/tree';
 
 /** A word that means the same to a shell and to YAML. */
@@ -46,7 +46,7 @@ function asWords(list: List, { text, start, end }: Scalar, { source }: Report): 
   const words = text.trim().split(/\s+/);
   if (text.startsWith('-') || start < list.start || !words.every((word) => WORD.test(word))) return undefined;
   const indent = ' '.repeat(list.start - source.lineAt(list.start).start);
-  const between = source.text[list.start] === '[' ? ', ' : `${endingOf(source)}${indent}- `;
+  const between = source.text[list.start] === '[' ? ', ' : `${lineEndingOf(source)}${indent}- `;
   return { title: 'Give each argument its own item', edits: [{ start, end, text: words.join(between) }] };
 }
 

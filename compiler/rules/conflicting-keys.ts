@@ -3,7 +3,7 @@ import { EVIDENCE } from '../emit/gate';
 import { GROUP_KEYS, WORK } from '../emit/work';
 import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
-import { type Mapping, soundKey } from '../yaml/tree';
+import { type Mapping, validKey } from '../yaml/tree';
 
 const WORK_KEYS = [...Object.keys(WORK), ...GROUP_KEYS];
 
@@ -11,7 +11,7 @@ const WORK_KEYS = [...Object.keys(WORK), ...GROUP_KEYS];
 export function conflictingKeys({ stages }: Draft, report: Report): void {
   const allowOne = (node: Mapping, kinds: string[], fix: string): void => {
     if (kinds.filter((name) => node.entries.has(name)).length < 2) return;
-    const keys = kinds.flatMap((name) => soundKey(node, name) ?? []);
+    const keys = kinds.flatMap((name) => validKey(node, name) ?? []);
     const [first, ...others] = keys.sort((a, b) => a.start - b.start);
     // A duplicate key shows that a "- " is missing, which is the cause of this too.
     if (!first || node.partial) return;

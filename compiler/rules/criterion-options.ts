@@ -2,14 +2,14 @@ import type { Draft } from '../emit/draft';
 import type { Criterion } from '../plan';
 import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
-import { child, isDamaged, type Mapping, type Node, soundKey } from '../yaml/tree';
+import { child, isIncomplete, type Mapping, type Node, validKey } from '../yaml/tree';
 
 /** A criterion's options that its evidence, its stage or another option leaves without meaning. */
 export function criterionOptions({ stages }: Draft, report: Report): void {
   for (const { node: holder, stage, criteria } of stages) {
     for (const { node, criterion } of criteria) {
-      if (isDamaged(node) || !node.entries.has(criterion.evidence.kind)) continue;
-      checkOptions(node, criterion, stage.work !== null || isDamaged(holder), report);
+      if (isIncomplete(node) || !node.entries.has(criterion.evidence.kind)) continue;
+      checkOptions(node, criterion, stage.work !== null || isIncomplete(holder), report);
     }
   }
 }
@@ -21,7 +21,7 @@ function checkOptions(node: Mapping, criterion: Criterion, hasWork: boolean, rep
     name: string,
     reason: string,
   ): void => {
-    const key = soundKey(holder, name);
+    const key = validKey(holder, name);
     const verb = code === 'no-effect' ? 'has no effect here' : 'cannot stand here';
     if (key) report.add(code, key, `${quote(name)} ${verb}: ${reason}`);
   };

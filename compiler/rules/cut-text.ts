@@ -1,7 +1,7 @@
 import type { Draft } from '../emit/draft';
 import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
-import { cutOff } from '../yaml/cut';
+import { accidentalComment } from '../yaml/accidental-comment';
 import { quoted } from '../yaml/edit';
 import { child, entries, type Node } from '../yaml/tree';
 
@@ -10,7 +10,7 @@ const SENTENCES = ['name', 'description', 'prompt', 'ask', 'require', 'approve']
 /** In `require: … issue #42`, YAML takes the end of the sentence for a comment. */
 export function cutText(draft: Draft, report: Report): void {
   const check = (node: Node | undefined, kind: 'sentence' | 'code'): void => {
-    const lost = node?.kind === 'scalar' ? cutOff(report.source, node, kind) : undefined;
+    const lost = node?.kind === 'scalar' ? accidentalComment(report.source, node, kind) : undefined;
     if (!lost || node?.kind !== 'scalar') return;
     const whole = quoted(`${node.text} ${report.source.slice(lost)}`);
     const fix = 'Put the whole value in quotes, or two spaces before a real comment.';

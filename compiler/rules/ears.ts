@@ -2,7 +2,7 @@ import { reviewSentence } from '../ears/review';
 import type { Draft } from '../emit/draft';
 import { remembering } from '../memoize';
 import type { Report } from '../reporting/report';
-import { cutOff } from '../yaml/cut';
+import { accidentalComment } from '../yaml/accidental-comment';
 import { editText } from '../yaml/edit';
 import { locate } from '../yaml/locate';
 import { scalar } from '../yaml/tree';
@@ -13,7 +13,7 @@ export function ears({ stages }: Draft, report: Report): void {
   for (const { node } of stages.flatMap(({ criteria }) => criteria)) {
     const sentence = scalar(node, 'require');
     // Half a sentence is reported as cut, not as ungrammatical.
-    if (!sentence || node.strays || cutOff(report.source, sentence, 'sentence')) continue;
+    if (!sentence || node.hadUnknownKeys || accidentalComment(report.source, sentence, 'sentence')) continue;
     for (const finding of review(sentence.text)) {
       const fix = finding.fix && {
         ...finding.fix,

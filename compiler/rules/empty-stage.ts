@@ -2,11 +2,11 @@ import type { Draft } from '../emit/draft';
 import { GROUP_KEYS, WORK } from '../emit/work';
 import type { Report } from '../reporting/report';
 import { quoteAll } from '../reporting/wording';
-import { head, isDamaged } from '../yaml/tree';
+import { head, isIncomplete } from '../yaml/tree';
 
 export function emptyStage({ stages }: Draft, report: Report): void {
   for (const [index, { node, stage, declaration }] of stages.entries()) {
-    if (stage.work || node.entries.has('gate') || isDamaged(node)) continue;
+    if (stage.work || node.entries.has('gate') || isIncomplete(node)) continue;
     // A stray "- " made its keys the next stage, whose missing id has been reported.
     if (stages[index + 1]?.node.entries.has('id') === false) continue;
     const keys = quoteAll([...Object.keys(WORK), ...GROUP_KEYS, 'gate'], 'or');

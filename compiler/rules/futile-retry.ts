@@ -3,7 +3,7 @@ import type { Report } from '../reporting/report';
 import { readCommand } from '../shell/analyse';
 import { commandsOf, type Written } from '../shell/commands';
 import { parseBoolean } from '../values/scalars';
-import { scalar, soundKey } from '../yaml/tree';
+import { scalar, validKey } from '../yaml/tree';
 
 /** A stage's own `retry`, where no failure could go otherwise the second time. */
 export function futileRetry(draft: Draft, report: Report): void {
@@ -12,7 +12,7 @@ export function futileRetry(draft: Draft, report: Report): void {
     commandsOf(draft).flatMap((each) => (each.role === 'work' ? [[each.stage, each]] : [])),
   );
   for (const stage of draft.stages) {
-    const key = soundKey(stage.node, 'retry');
+    const key = validKey(stage.node, 'retry');
     const reason = key && stage.stage.retry.attempts > 1 && reasonFor(stage, works.get(stage), report);
     if (reason) report.add('futile-retry', key, `"retry" cannot help here: ${reason}`);
   }

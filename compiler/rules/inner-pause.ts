@@ -2,7 +2,7 @@ import type { Draft, StageDraft } from '../emit/draft';
 import { isGroup, isPrompt } from '../emit/work';
 import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
-import { child, isDamaged, type Node, scalars } from '../yaml/tree';
+import { child, isIncomplete, type Node, scalars } from '../yaml/tree';
 
 /** A boundary inside a stage is reported by its `run` or seen in its agent's protocol, so a pause there needs one. */
 export function innerPause({ node, stages, used }: Draft, report: Report): void {
@@ -30,5 +30,5 @@ function pauseOf(holder: Node): Node | undefined {
 
 function mayRun({ node, stage: { work } }: StageDraft): boolean {
   if (work?.kind === 'prompt') return work.agent.protocol === 'acp';
-  return node.entries.has('run') || isGroup(node) || isDamaged(node);
+  return node.entries.has('run') || isGroup(node) || isIncomplete(node);
 }

@@ -1,6 +1,6 @@
 import type { Draft } from '../emit/draft';
 import type { Report } from '../reporting/report';
-import { child, items, scalar, soundKey } from '../yaml/tree';
+import { child, items, scalar, validKey } from '../yaml/tree';
 
 const FIX =
   'needs file checkpoints, but "checkpoint.files" is "none". Set that to "snapshot", or remove this.';
@@ -8,10 +8,10 @@ const FIX =
 export function needsCheckpoints({ node, policy, stages, used }: Draft, report: Report): void {
   if (policy.files !== 'none') return;
   const fix = used ? FIX.replace('"none"', '"none" in the pipeline that uses this file') : FIX;
-  const isolation = soundKey(node, 'isolation');
+  const isolation = validKey(node, 'isolation');
   if (isolation && !used) report.add('needs-checkpoints', isolation, `"isolation" ${fix}`);
   for (const holder of [child(node, 'defaults'), ...stages.map((stage) => stage.node)]) {
-    const protect = soundKey(holder, 'protect');
+    const protect = validKey(holder, 'protect');
     if (protect && items(child(holder, 'protect')).length > 0)
       report.add('needs-checkpoints', protect, `"protect" ${fix}`);
     const files = scalar(child(holder, 'retry'), 'files');

@@ -5,12 +5,12 @@ import { isProcess, isPrompt } from '../emit/work';
 import type { Command } from '../plan';
 import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
-import { child, entries, isDamaged, items, type Node, soundKey } from '../yaml/tree';
+import { child, entries, isIncomplete, items, type Node, validKey } from '../yaml/tree';
 
 /** Keys that the schema allows, but that would be ignored where they stand. */
 export function noEffect({ node, stages, policy, used }: Draft, report: Report): void {
   const refuse = (holder: Node | undefined, names: string[], reason: string): void => {
-    for (const key of names.flatMap((name) => soundKey(holder, name) ?? [])) {
+    for (const key of names.flatMap((name) => validKey(holder, name) ?? [])) {
       report.add('no-effect', key, `${quote(key.text)} has no effect here: ${reason}`);
     }
   };
@@ -41,19 +41,19 @@ export function noEffect({ node, stages, policy, used }: Draft, report: Report):
       if ((kind !== 'expect' && kind !== 'approve') || !inner.entries.has(kind) || !isSound(inner)) continue;
       refuse(inner, ['timeout'], 'it limits a command, and this criterion runs none. Remove it.');
     }
-    if (!isDamaged(holder) && !holder.entries.has('for-each'))
+    if (!isIncomplete(holder) && !holder.entries.has('for-each'))
       refuse(
         holder,
         ['parallel'],
         'it limits the instances of "for-each", and there is none. For stages side by side, use "needs".',
       );
-    if (!isDamaged(holder) && !holder.entries.has('uses'))
+    if (!isIncomplete(holder) && !holder.entries.has('uses'))
       refuse(
         holder,
         ['with'],
         'it gives inputs to the file in "uses", and there is none. For variables, use "env".',
       );
-    if (!isDamaged(holder) && !isPrompt(holder))
+    if (!isIncomplete(holder) && !isPrompt(holder))
       refuse(
         holder,
         ['agent', 'model'],
@@ -125,7 +125,7 @@ function commandsOf({ stage }: StageDraft): Command[] {
 function isUnderstood({ node, stage, criteria }: StageDraft): boolean {
   const gate = child(node, 'gate');
   return (
-    !isDamaged(node) &&
+    !isIncomplete(node) &&
     (stage.work !== null || gate !== undefined) &&
     [child(node, 'run'), child(node, 'probe'), gate, ...items(gate)].every(
       (part) => part?.kind !== 'broken',
@@ -138,5 +138,5 @@ function isUnderstood({ node, stage, criteria }: StageDraft): boolean {
 
 function isSound(node: Node | undefined): boolean {
   if (node?.kind !== 'mapping') return node?.kind !== 'broken';
-  return !isDamaged(node) && entries(node).every(({ value }) => value.kind !== 'broken');
+  return !isIncomplete(node) && entries(node).every(({ value }) => value.kind !== 'broken');
 }

@@ -1,7 +1,7 @@
 import type { Draft } from '../emit/draft';
 import { EVIDENCE } from '../emit/gate';
 import type { Report } from '../reporting/report';
-import { isDamaged, type Mapping, type Scalar, soundKey } from '../yaml/tree';
+import { isIncomplete, type Mapping, type Scalar, validKey } from '../yaml/tree';
 
 export function noSentence({ stages }: Draft, report: Report): void {
   for (const { criteria } of stages) {
@@ -12,7 +12,7 @@ export function noSentence({ stages }: Draft, report: Report): void {
         !key ||
         node.entries.has('require') ||
         node.entries.has('ref') ||
-        isDamaged(node) ||
+        isIncomplete(node) ||
         (above && !evidenceKey(above.node))
       )
         continue;
@@ -25,5 +25,5 @@ export function noSentence({ stages }: Draft, report: Report): void {
 }
 
 function evidenceKey(node: Mapping): Scalar | undefined {
-  return Object.keys(EVIDENCE).flatMap((name) => soundKey(node, name) ?? [])[0];
+  return Object.keys(EVIDENCE).flatMap((name) => validKey(node, name) ?? [])[0];
 }

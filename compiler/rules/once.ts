@@ -1,13 +1,13 @@
 import type { Draft } from '../emit/draft';
 import type { Report } from '../reporting/report';
-import { child, isDamaged, soundKey } from '../yaml/tree';
+import { child, isIncomplete, validKey } from '../yaml/tree';
 
 /** Work that runs once is never retried, and only such work has a probe. */
 export function once({ stages }: Draft, report: Report): void {
   for (const { node, stage } of stages) {
     // A group takes neither key, which is reported as such.
     if (stage.work?.kind === 'group') continue;
-    const [retry, probe] = [soundKey(node, 'retry'), soundKey(node, 'probe')];
+    const [retry, probe] = [validKey(node, 'retry'), validKey(node, 'probe')];
     if (stage.effect === 'once' && retry) {
       report.add(
         'conflicting-keys',
@@ -15,7 +15,7 @@ export function once({ stages }: Draft, report: Report): void {
         '"retry" cannot stand beside "effect: once": a failed attempt may still have had its effect. Remove it, or use "effect: idempotent" if the work is safe to repeat.',
       );
     }
-    if (stage.effect !== 'once' && probe && !isDamaged(node) && child(node, 'effect')?.kind !== 'broken') {
+    if (stage.effect !== 'once' && probe && !isIncomplete(node) && child(node, 'effect')?.kind !== 'broken') {
       report.add(
         'no-effect',
         probe,

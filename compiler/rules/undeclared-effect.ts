@@ -4,13 +4,13 @@ import { quote } from '../reporting/wording';
 import { readCommand } from '../shell/analyse';
 import { commandsOf } from '../shell/commands';
 import { addEntry } from '../yaml/edit';
-import { entry, isDamaged } from '../yaml/tree';
+import { entry, isIncomplete } from '../yaml/tree';
 
 /** Work with no `effect` is taken to touch only the workspace, so it is started again without a question. */
 export function undeclaredEffect(draft: Draft, report: Report): void {
   for (const written of commandsOf(draft)) {
     const stage = written.role === 'work' ? written.stage?.node : undefined;
-    if (!stage || stage.entries.has('effect') || isDamaged(stage)) continue;
+    if (!stage || stage.entries.has('effect') || isIncomplete(stage)) continue;
     const reading = readCommand(written, report.source);
     const found = reading?.effect;
     if (!reading || !found) continue;

@@ -2,7 +2,7 @@ import type { Declaration, Draft } from '../emit/draft';
 import { finishedBefore } from '../emit/stage-order';
 import type { Fix, Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
-import { endingOf } from '../yaml/edit';
+import { lineEndingOf } from '../yaml/edit';
 import { entry, scalars } from '../yaml/tree';
 
 /** A stage can name only those that it or a group around it waits for, directly or through others. */
@@ -33,7 +33,7 @@ function addNeed({ node }: Declaration, { id }: Declaration, { source }: Report)
   const lead = source.slice({ start: source.lineAt(start).start, end: start });
   const edit =
     source.text[start] === '-'
-      ? { start, end: start, text: `- ${id.text}${endingOf(source)}${lead}` }
+      ? { start, end: start, text: `- ${id.text}${lineEndingOf(source)}${lead}` }
       : { start, end, text: `[${names.join(', ')}]` };
   return { title: `Add ${quote(id.text)} to "needs"`, edits: [edit] };
 }

@@ -37,7 +37,7 @@ export function reportUnknownKey(place: Place, name: string, report: Report): vo
   const found = node.kind === 'mapping' ? node.entries.get(name) : undefined;
   if (node.kind !== 'mapping' || !found) return;
   node.entries.delete(name);
-  node.strays = true;
+  node.hadUnknownKeys = true;
   const habit = HABITS.get(name);
   if (!(habit && hasKey(schema, habit)) && reportMisplaced(place, found, report)) return;
 

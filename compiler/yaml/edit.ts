@@ -7,7 +7,7 @@ import type { Entry, Mapping, Scalar } from './tree';
 
 export type Edit = Fix['edits'][number];
 
-/** Changes parts of a scalar's text. Each edit is of that text, is on one line, and comes in order. */
+/** Changes parts of a scalar's text. The edits have offsets in that text, span no line break, and are in order. */
 export function editText(source: Source, node: Scalar, edits: Edit[]): Edit[] {
   let edited = '';
   let at = 0;
@@ -22,12 +22,12 @@ export function editText(source: Source, node: Scalar, edits: Edit[]): Edit[] {
     !edits.some(({ text }) => /[,[\]{}]/.test(text));
   if (node.style === 'plain' && !staysPlain)
     return [{ start: node.start, end: node.end, text: quoted(edited) }];
-  return edits.map((edit) => ({ ...placeOf(source, node, edit), text: escaped(edit.text, node.style) }));
+  return edits.map((edit) => ({ ...spanInFile(source, node, edit), text: escaped(edit.text, node.style) }));
 }
 
-function placeOf(source: Source, node: Scalar, { start, end }: Span): Span {
+function spanInFile(source: Source, node: Scalar, { start, end }: Span): Span {
   if (start < end) return locate(source, node, { start, end });
-  // An insertion has no characters of its own, so it goes by a neighbour's.
+  // An insertion covers no characters, so it is placed by the one next to it.
   const at = /\S/.test(node.text.charAt(start))
     ? locate(source, node, { start, end: start + 1 }).start
     : locate(source, node, { start: start - 1, end: start }).end;
@@ -44,7 +44,7 @@ export function quoted(text: string): string {
   return text.includes('"') && !/[\p{Cc}']/u.test(text) ? `'${text}'` : JSON.stringify(text);
 }
 
-export function endingOf(source: Source): string {
+export function lineEndingOf(source: Source): string {
   return /\r\n?|\n/.exec(source.text)?.[0] ?? '\n';
 }
 
@@ -70,7 +70,7 @@ export function addEntry(
   const lead = source.slice({ start: line.start, end: start });
   if (!/^[ -]*$/.test(lead) || start - line.start !== node.start - source.lineAt(node.start).start)
     return undefined;
-  const ending = endingOf(source);
+  const ending = lineEndingOf(source);
   return { start, end: start, text: lines.map((text) => text + ending + ' '.repeat(lead.length)).join('') };
 }
 

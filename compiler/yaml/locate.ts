@@ -1,3 +1,4 @@
+// Maps offsets in a scalar's value back to offsets in the file.
 import type { Source, Span } from '../files/source';
 import type { Scalar } from './tree';
 

@@ -1,11 +1,11 @@
-// Values that YAML misreads for want of quotes. Each spoils only its own line.
+// Explains a syntax error that comes from a value without quotes, and offers the fix. Other lines are not affected.
 import { split } from '../expressions/split';
 import type { Source, Span } from '../files/source';
 import type { Fix } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { type Edit, quoted } from './edit';
 import { endOfBlock } from './indent';
-import type { SyntaxFault } from './parse';
+import type { ParseError } from './parse';
 
 export interface Unquoted {
   /** From the value's start to the end of its line. */
@@ -15,17 +15,18 @@ export interface Unquoted {
   fix: Fix | undefined;
 }
 
+/** What stands before a value on its line: indent, dashes, key and anchor. */
 const LEAD = /^ *(?:- +)*(?:[\w.-]+: +|(?<=- +))(?:&\S+ +)?/;
 const QUOTED = /"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'(?!')/g;
 const FIX = 'Put the whole value in quotes.';
 
-export function findUnquoted(source: Source, fault: SyntaxFault): Unquoted | undefined {
-  const line = source.lineAt(fault.start);
+export function findUnquoted(source: Source, error: ParseError): Unquoted | undefined {
+  const line = source.lineAt(error.start);
   const lead = LEAD.exec(source.slice(line))?.[0];
-  if (lead === undefined || fault.start < line.start + lead.length) return undefined;
+  if (lead === undefined || error.start < line.start + lead.length) return undefined;
   const value = { start: line.start + lead.length, end: line.end };
   const text = source.slice(value).trimEnd();
-  const bare = text.replace(QUOTED, (inQuotes) => '"'.repeat(inQuotes.length));
+  const masked = text.replace(QUOTED, (inQuotes) => '"'.repeat(inQuotes.length));
   // Quotes around the first line of several would not mend it.
   const column = lead.includes(':') ? lead.search(/[^ -]/) : lead.lastIndexOf('-') + 1;
   const fixOf = (edits: Edit[]): Fix | undefined =>
@@ -43,7 +44,7 @@ export function findUnquoted(source: Source, fault: SyntaxFault): Unquoted | und
     message: string,
     start = 0,
     end = text.length,
-    edits = quoteWhole(text, bare),
+    edits = quoteWhole(text, masked),
   ): Unquoted => ({
     value,
     at: { start: value.start + start, end: value.start + end },
@@ -54,30 +55,30 @@ export function findUnquoted(source: Source, fault: SyntaxFault): Unquoted | und
   const first = text.charAt(0);
   if (/^(?:[!@`%,]|\*\S*\s+[^\s#])/.test(text))
     return found(`Unquoted text cannot start with ${quote(first)} in YAML. ${FIX}`);
-  if (fault.code === 'BAD_DQ_ESCAPE' && first === '"' && text.endsWith('"')) {
-    const message = `${source.text.slice(fault.start, fault.start + 2)} is not an escape that YAML knows. Double the backslash, or use single quotes.`;
+  if (error.code === 'BAD_DQ_ESCAPE' && first === '"' && text.endsWith('"')) {
+    const message = `${source.text.slice(error.start, error.start + 2)} is not an escape that YAML knows. Double the backslash, or use single quotes.`;
     return found(
       message,
-      fault.start - value.start,
-      fault.start + 2 - value.start,
-      keepBackslashes(text, bare),
+      error.start - value.start,
+      error.start + 2 - value.start,
+      keepBackslashes(text, masked),
     );
   }
   if (first === '"' || first === "'") {
-    if (!/^"{2,}\s*[^"\s#]/.test(bare)) return undefined;
+    if (!/^"{2,}\s*[^"\s#]/.test(masked)) return undefined;
     return found(
       'YAML ends this value at its closing quote, but more follows. Put the whole value in the other kind of quotes.',
     );
   }
   if (first === '[' || first === '{') {
-    const open = bare.indexOf('${{');
-    if (open >= 0 && /[\]}]\s*(?:#.*)?$/.test(bare)) {
-      const close = bare.indexOf('}}', open);
+    const open = masked.indexOf('${{');
+    if (open >= 0 && /[\]}]\s*(?:#.*)?$/.test(masked)) {
+      const close = masked.indexOf('}}', open);
       const message =
         'Inside [ ] or { }, YAML takes the braces of "${{ }}" for its own. Put the text that holds it in quotes.';
-      return found(message, open, close < 0 ? open + 3 : close + 2, quoteItems(text, bare));
+      return found(message, open, close < 0 ? open + 3 : close + 2, quoteItems(text, masked));
     }
-    return /^\[+ [^\]]* \]+ *[&|;]/.test(bare)
+    return /^\[+ [^\]]* \]+ *[&|;]/.test(masked)
       ? found(`YAML reads a value that starts with "[" as a list. ${FIX}`)
       : undefined;
   }
@@ -86,29 +87,29 @@ export function findUnquoted(source: Source, fault: SyntaxFault): Unquoted | und
   return found(`YAML reads the ": " in ${quote(text)} as the end of a key. ${FIX}`, colon, colon + 1);
 }
 
-/** `bare` is the text with all that is in quotes blanked out. A comment stays one, and a last comma may be a list's. */
-function quoteWhole(text: string, bare: string): Edit[] {
-  const comment = bare.search(/\s#/);
+/** `masked` is the text with its quoted parts blanked out. A value that ends in a comma may be in a list, so it gets no fix. */
+function quoteWhole(text: string, masked: string): Edit[] {
+  const comment = masked.search(/\s#/);
   const value = comment < 0 ? text : text.slice(0, comment).trimEnd();
   return value.endsWith(',') ? [] : [{ start: 0, end: value.length, text: quoted(value) }];
 }
 
-/** Someone who has escaped a quote or a backslash may mean the other escapes too. */
-function keepBackslashes(text: string, bare: string): Edit[] {
-  if (/\\["\\]/.test(text) || /[^"]/.test(bare)) return [];
+/** Changes to single quotes, unless a quote or backslash is escaped: then the other escapes may be meant too. */
+function keepBackslashes(text: string, masked: string): Edit[] {
+  if (/\\["\\]/.test(text) || /[^"]/.test(masked)) return [];
   return [{ start: 0, end: text.length, text: `'${text.slice(1, -1).replaceAll("'", "''")}'` }];
 }
 
-/** Each item or value inside brackets that holds an expression. */
-function quoteItems(text: string, bare: string): Edit[] {
-  let masked = '';
-  for (const slot of split(bare.replaceAll('"', 'x'))) {
+/** Quotes each item or value inside brackets that holds an expression. */
+function quoteItems(text: string, masked: string): Edit[] {
+  let marked = '';
+  for (const slot of split(masked.replaceAll('"', 'x'))) {
     if (typeof slot === 'string') continue;
     if (!slot.body) return [];
-    masked += bare.slice(masked.length, slot.start) + '\0'.repeat(slot.end - slot.start);
+    marked += masked.slice(marked.length, slot.start) + '\0'.repeat(slot.end - slot.start);
   }
-  masked = (masked + bare.slice(masked.length)).replace(/\s#.*/, '').replaceAll(': ', ', ');
-  return [...masked.matchAll(/[^\s,[\]{}][^,[\]{}]*/g)]
+  marked = (marked + masked.slice(marked.length)).replace(/\s#.*/, '').replaceAll(': ', ', ');
+  return [...marked.matchAll(/[^\s,[\]{}][^,[\]{}]*/g)]
     .filter(([item]) => item.includes('\0'))
     .map(({ 0: item, index: start }) => {
       const end = start + item.trimEnd().length;

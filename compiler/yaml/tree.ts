@@ -1,32 +1,33 @@
-// YAML with aliases and merges resolved. Every scalar is text: its place decides what it means.
+// YAML with aliases and merges resolved. Every scalar is a string, which the schema later reads as a number or boolean.
 import type { Span } from '../files/source';
 
 export type Node = Scalar | List | Mapping | Broken;
 
-interface Placed extends Span {
+interface BaseNode extends Span {
   /** Its size in nodes with aliases expanded. Long text counts as several. */
   weight: number;
+  /** The levels of nesting in it. */
   height: number;
 }
 
-export interface Scalar extends Placed {
+export interface Scalar extends BaseNode {
   kind: 'scalar';
   text: string;
   style: 'plain' | 'single' | 'double' | 'block';
 }
 
-export interface List extends Placed {
+export interface List extends BaseNode {
   kind: 'list';
   items: Node[];
 }
 
-export interface Mapping extends Placed {
+export interface Mapping extends BaseNode {
   kind: 'mapping';
   entries: Map<string, Entry>;
-  /** Some of it could not be read, so any key may be there after all. */
+  /** Part of it could not be read, so a missing key is not worth reporting. */
   partial: boolean;
   /** Unknown keys have been reported and taken out. */
-  strays?: true;
+  hadUnknownKeys?: true;
 }
 
 export interface Entry {
@@ -35,7 +36,7 @@ export interface Entry {
 }
 
 /** Stands for a value whose mistake has been reported, so that nothing more is said about it. */
-export interface Broken extends Placed {
+export interface Broken extends BaseNode {
   kind: 'broken';
 }
 
@@ -54,9 +55,9 @@ export function isEmpty(node: Node): boolean {
   return node.kind === 'scalar' && node.style === 'plain' && node.text === '';
 }
 
-/** Whether a mistake that has been reported may be why the mapping seems to lack something. */
-export function isDamaged(node: Mapping): boolean {
-  return node.partial || node.strays === true;
+/** Whether an error that is already reported may explain a missing key. */
+export function isIncomplete(node: Mapping): boolean {
+  return node.partial || node.hadUnknownKeys === true;
 }
 
 export function entry(node: Node | undefined, key: string): Entry | undefined {
@@ -73,7 +74,7 @@ export function scalar(node: Node | undefined, key: string): Scalar | undefined 
 }
 
 /** The key itself, unless it is absent or its value is broken. */
-export function soundKey(node: Node | undefined, key: string): Scalar | undefined {
+export function validKey(node: Node | undefined, key: string): Scalar | undefined {
   const found = entry(node, key);
   return found?.value.kind === 'broken' ? undefined : found?.key;
 }
@@ -82,7 +83,7 @@ export function entries(node: Node | undefined): Entry[] {
   return node?.kind === 'mapping' ? [...node.entries.values()] : [];
 }
 
-/** One scalar is a list of one. */
+/** A single scalar counts as a list of one item. */
 export function items(node: Node | undefined): Node[] {
   if (node?.kind === 'scalar') return [node];
   return node?.kind === 'list' ? node.items : [];

@@ -3,7 +3,7 @@ import { type CodeAction, CodeActionKind, type Range, type TextEdit } from 'vsco
 import type { Diagnostic } from '../../compiler/diagnostic';
 import { isMarkdown } from '../../compiler/files/load';
 import type { Span } from '../../compiler/files/source';
-import { endingOf } from '../../compiler/yaml/edit';
+import { lineEndingOf } from '../../compiler/yaml/edit';
 import { parse } from '../../compiler/yaml/parse';
 import { foundIn, toDiagnostic } from '../features/diagnostics';
 import { toRange } from '../pipeline';
@@ -60,16 +60,17 @@ function silence(document: Document, { code, line }: Diagnostic): TextEdit | und
     return spec && isMarkdown(source.file) ? insert(end, ` <!-- pawl-ignore: ${code} -->`) : undefined;
   }
   // Inside a value of several lines, "#" would be more of its text.
-  const value = longValuesOf(document).find(({ start, end }) => start < own.start && own.start <= end);
+  const value = multilineValuesOf(document).find(({ start, end }) => start < own.start && own.start <= end);
   const first = value ? source.lineAt(value.start) : own;
   const indent = /^ */.exec(source.slice(first))?.[0];
-  return insert(first.start, `${indent}# pawl-ignore: ${code}${endingOf(source)}`);
+  return insert(first.start, `${indent}# pawl-ignore: ${code}${lineEndingOf(source)}`);
 }
 
-const longValues = new WeakMap<Document['source'], Span[]>();
+const multilineValues = new WeakMap<Document['source'], Span[]>();
 
-function longValuesOf({ source }: Document): Span[] {
-  const found = longValues.get(source) ?? parse(source.text.replace(/\r(?!\n)/g, '\n')).layout.longValues;
-  longValues.set(source, found);
+function multilineValuesOf({ source }: Document): Span[] {
+  const found =
+    multilineValues.get(source) ?? parse(source.text.replace(/\r(?!\n)/g, '\n')).layout.multilineValues;
+  multilineValues.set(source, found);
   return found;
 }

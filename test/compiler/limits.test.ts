@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import { stringify } from 'yaml';
 import { compile } from '../../compiler/compile';
-import { census } from '../../compiler/yaml/census';
+import { findExceededLimit } from '../../compiler/yaml/size-check';
 import { compileText } from './support';
 
 const times = (count, text) => Array.from({ length: count }, (_, i) => text(i)).join('');
@@ -25,6 +27,8 @@ describe('a pipeline that is over a limit', () => {
       /1,000,000 nodes/,
     ],
     ['nodes as written', () => `x-a: ${list(1_000_001)}`, /1,000,000 nodes/],
+    ['nodes in a block list', () => '- - a\r\n'.repeat(500_000), /1,000,000 nodes/],
+    ['nodes in a mapping', () => 'a: b\n'.repeat(500_000), /1,000,000 nodes/],
     ['stages', () => `stages:\n${'- {}\n'.repeat(10_001)}`, /10,000 stages/],
     ['instances', () => `stages: [{ id: a, run: make, for-each: ${list(100_001)} }]`, /100,000 instances/],
   ]) {
@@ -48,11 +52,40 @@ describe('the count made before parsing', () => {
   it('finds stages in groups, in either style', () => {
     const inBlocks = (last) =>
       `"stages":\n- id: a\n  run: |\n    x\n  stages:\n${block(4999, '  ')}${block(last, '')}`;
-    assert.equal(census(inBlocks(5000)), undefined);
-    assert.match(census(inBlocks(5001)).message, /10,000 stages/);
+    assert.equal(findExceededLimit(inBlocks(5000)), undefined);
+    assert.match(findExceededLimit(inBlocks(5001)).message, /10,000 stages/);
     assert.match(
-      census(`{ stages: [{ id: a, stages: ${list(5000)} }, ${'a,'.repeat(5000)}] }`).message,
+      findExceededLimit(`{ stages: [{ id: a, stages: ${list(5000)} }, ${'a,'.repeat(5000)}] }`).message,
       /10,000 stages/,
+    );
+  });
+
+  it('counts nothing in text that looks like YAML, in any style of scalar', () => {
+    const text = fc
+      .array(fc.constantFrom('- a', 'k: v', '\n', ' ', '[a, b]', '-', '#'), { maxLength: 40 })
+      .map((parts) => parts.join(''));
+    const style = fc.record({
+      defaultStringType: fc.constantFrom(
+        'PLAIN',
+        'BLOCK_LITERAL',
+        'BLOCK_FOLDED',
+        'QUOTE_DOUBLE',
+        'QUOTE_SINGLE',
+      ),
+      indentSeq: fc.boolean(),
+      defaultKeyType: fc.constant('PLAIN'),
+    });
+    fc.assert(
+      fc.property(fc.array(text, { minLength: 20, maxLength: 20 }), style, (texts, options) => {
+        const start = stringify({ stages: texts }, { ...options, lineWidth: 20 });
+        const full = start + block(10_000 - texts.length, options.indentSeq ? '  ' : '');
+        assert.equal(findExceededLimit(full), undefined);
+        assert.match(
+          findExceededLimit(full + block(1, options.indentSeq ? '  ' : '')).message,
+          /10,000 stages/,
+        );
+      }),
+      { seed: 1, numRuns: 20 },
     );
   });
 
@@ -65,6 +98,6 @@ describe('the count made before parsing', () => {
       `stages:\n- for-each: [${list(100_001)}]\n`,
       `stages:\n- for-each:\n  - - a\n${block(100_001, '    ')}`,
     ])
-      assert.equal(census(text), undefined, text.slice(0, 40));
+      assert.equal(findExceededLimit(text), undefined, text.slice(0, 40));
   });
 });

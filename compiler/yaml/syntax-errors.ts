@@ -1,9 +1,10 @@
+// Words the parser's errors for people.
 import { TOO_DEEP } from '../files/limits';
 import type { Source, Span } from '../files/source';
 import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { outdent } from './indent';
-import type { SyntaxFault } from './parse';
+import type { ParseError } from './parse';
 
 const MISALIGNED =
   'This line is not indented like its neighbours. Line it up with the other keys or items of its block.';
@@ -21,19 +22,19 @@ const MESSAGES: Record<string, string> = {
   TAG: 'YAML reads text that starts with "!" as a tag, and pipelines have none. Put the text in quotes.',
 };
 
-/** Reports a fault after which the rest of the file cannot be trusted. */
-export function reportFault(fault: SyntaxFault, report: Report): void {
+/** Reports an error after which the rest of the file cannot be trusted. */
+export function reportSyntaxError(error: ParseError, report: Report): void {
   const { source } = report;
-  if (fault.code === 'DEPTH') {
-    report.add('limit', fault, TOO_DEEP);
+  if (error.code === 'DEPTH') {
+    report.add('limit', error, TOO_DEEP);
     return;
   }
-  const key = fault.code.endsWith('_IMPLICIT_KEY') ? swallowedKey(source, fault) : undefined;
+  const key = error.code.endsWith('_IMPLICIT_KEY') ? overIndentedKey(source, error) : undefined;
   if (key) {
     const name = quote(source.slice(key));
     const fix = 'Line it up with the key that it belongs beside, or put the whole text in quotes.';
-    const column = source.slice(source.lineAt(fault.start)).search(/[^ -]/);
-    // Below a sentence, "Note: …" may be more of it, so only a word that could be a key is moved.
+    const column = source.slice(source.lineAt(error.start)).search(/[^ -]/);
+    // A line such as "Note: …" may continue the sentence above, so only a word that could be a key gets a fix.
     const moved = /^[a-z-]+$/.test(source.slice(key)) ? outdent(source, key, column) : undefined;
     report.add(
       'misplaced-key',
@@ -43,12 +44,12 @@ export function reportFault(fault: SyntaxFault, report: Report): void {
     );
     return;
   }
-  const line = source.lineAt(fault.start);
-  const at = { start: fault.start, end: Math.min(line.end, Math.max(fault.end, fault.start + 1)) };
-  report.add('yaml-syntax', source.slice(at).trim() ? at : line, explain(fault, source.slice(line)));
+  const line = source.lineAt(error.start);
+  const at = { start: error.start, end: Math.min(line.end, Math.max(error.end, error.start + 1)) };
+  report.add('yaml-syntax', source.slice(at).trim() ? at : line, explain(error, source.slice(line)));
 }
 
-function explain({ code, message }: SyntaxFault, line: string): string {
+function explain({ code, message }: ParseError, line: string): string {
   if (
     /same column|without - indicator|Unexpected (?:seq-item-ind|scalar)/.test(message) &&
     /^\s*(?:- |[\w-]+:)/.test(line)
@@ -62,9 +63,9 @@ function explain({ code, message }: SyntaxFault, line: string): string {
 }
 
 /** In `run: make` with `gate:` indented below it, YAML reads "make gate" as one key. */
-function swallowedKey(source: Source, fault: SyntaxFault): Span | undefined {
-  const first = source.lineAt(fault.start);
-  if (!/: +$/.test(source.slice({ start: first.start, end: fault.start }))) return undefined;
+function overIndentedKey(source: Source, error: ParseError): Span | undefined {
+  const first = source.lineAt(error.start);
+  if (!/: +$/.test(source.slice({ start: first.start, end: error.start }))) return undefined;
   const below = /^\s+([^\n:]+):(?:\s|$)/.exec(source.text.slice(first.end, first.end + 1000));
   if (!below?.[1]) return undefined;
   const start = first.end + below[0].indexOf(below[1]);

@@ -1,3 +1,4 @@
+// Turns the library's document into the compiler's tree, resolving aliases and merges within the limits.
 import { type Alias, isAlias, isMap, isScalar, type ParsedNode, type YAMLMap } from 'yaml';
 import { MAX_DEPTH, MAX_NODES, TOO_DEEP, TOO_MANY_NODES } from '../files/limits';
 import type { Span } from '../files/source';
@@ -13,19 +14,19 @@ const STYLES: Record<string, Scalar['style']> = {
   QUOTE_DOUBLE: 'double',
 };
 
-/** Builds the tree. An alias shares its anchor's node, so a diagnostic points at the text to change. */
+/** An alias shares its anchor's node, so a diagnostic points at the text to change. */
 export class TreeBuilder {
   readonly #report: Report;
-  readonly #spoiled: Set<number>;
+  readonly #reported: Set<number>;
   /** Null while the anchor's own value is being built. */
   readonly #anchors = new Map<string, Node | null>();
-  #aliased = 0;
+  #aliasedWeight = 0;
   overLimit = false;
 
-  /** `spoiled` holds the offsets of values whose mistakes have been reported. */
-  constructor(report: Report, spoiled: Set<number>) {
+  /** `reported` holds the offsets of values whose mistakes have been reported. */
+  constructor(report: Report, reported: Set<number>) {
     this.#report = report;
-    this.#spoiled = spoiled;
+    this.#reported = reported;
   }
 
   build(parsed: ParsedNode, depth = 0): Node {
@@ -44,7 +45,7 @@ export class TreeBuilder {
   }
 
   #scalar(text: string, style: Scalar['style'], at: Span): Node {
-    if (this.#spoiled.has(at.start)) return broken(at);
+    if (this.#reported.has(at.start)) return broken(at);
     if (text.includes('\0')) {
       this.#report.add(
         'encoding',
@@ -54,15 +55,15 @@ export class TreeBuilder {
       return broken(at);
     }
     const weight = weightOf(text);
-    return { kind: 'scalar', text, style, start: at.start, end: this.#trim(at), weight, height: 0 };
+    return { kind: 'scalar', text, style, start: at.start, end: this.#trimmedEnd(at), weight, height: 0 };
   }
 
   #mapping(parsed: YAMLMap.Parsed, at: Span, depth: number): Node {
     const entries = new Map<string, Entry>();
     const merged: Node[] = [];
     let partial = false;
-    // When the first key comes again a "- " is missing, which explains the repeats after it.
-    let restarted = false;
+    // If the first key is repeated, a "- " is probably missing, so later repeats are not reported.
+    let missingDash = false;
     for (const pair of parsed.items) {
       const key = this.build(pair.key, depth + 1);
       const value = pair.value ? this.build(pair.value, depth + 1) : this.#scalar('', 'plain', key);
@@ -78,9 +79,9 @@ export class TreeBuilder {
       } else if (earlier) {
         const { line } = this.#report.source.range(earlier.key);
         const fix = 'Remove one, or add the "- " that starts a new item.';
-        if (!restarted)
+        if (!missingDash)
           this.#report.add('duplicate-key', key, `${quote(key.text)} is already set on line ${line}. ${fix}`);
-        restarted ||= entries.keys().next().value === key.text;
+        missingDash ||= entries.keys().next().value === key.text;
         partial = true;
       } else
         entries.set(key.text, {
@@ -128,8 +129,8 @@ export class TreeBuilder {
         text ? { title, edits: [{ ...at, text }] } : undefined,
       );
     } else {
-      this.#aliased += target.weight;
-      if (this.#aliased > MAX_NODES) this.refuse(at, TOO_MANY_NODES);
+      this.#aliasedWeight += target.weight;
+      if (this.#aliasedWeight > MAX_NODES) this.refuse(at, TOO_MANY_NODES);
       else if (depth + target.height > MAX_DEPTH) this.refuse(at, TOO_DEEP);
       else return target;
     }
@@ -147,11 +148,11 @@ export class TreeBuilder {
       weight += node.weight;
       height = Math.max(height, node.height + 1);
     }
-    return { start: at.start, end: this.#trim(at), weight, height };
+    return { start: at.start, end: this.#trimmedEnd(at), weight, height };
   }
 
-  /** A block's range takes in the line ending after it. */
-  #trim({ start, end }: Span): number {
+  /** The library's range for a block includes the line ending after it. */
+  #trimmedEnd({ start, end }: Span): number {
     let last = end;
     while (last > start && ' \r\n'.includes(this.#report.source.text.charAt(last - 1))) last--;
     return last;
