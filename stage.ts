@@ -4,8 +4,8 @@ import { watchForEnd } from './library/ending';
 import { writeOutputs } from './library/outputs';
 import { type Answers, type Questions, toFields } from './library/questions';
 import { copyOf } from './library/values';
-import { Caller } from './runtime/control/caller';
-import { callback, demand, json, oneOf, optional, shape } from './runtime/control/shapes';
+import { callback, demand, json, oneOf, optional, shape } from './runtime/errors/argument-rules';
+import { Caller } from './runtime/owner/mailbox/caller';
 import type { Usage } from './runtime/summary';
 
 export type { Answers, Json, Questions, Usage };

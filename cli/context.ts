@@ -1,5 +1,5 @@
 import { relative, resolve } from 'node:path';
-import { isInside } from '../runtime/store/location';
+import { isInside } from '../runtime/store/run-location';
 import { Output } from './terminal/output';
 
 /** Where a command was typed, and where its words go. */

@@ -3,7 +3,7 @@ import { compile as compileText } from '../compiler/compile';
 import type { Diagnostic } from '../compiler/diagnostic';
 import { MAX_FILE_BYTES } from '../compiler/files/limits';
 import type { Plan } from '../compiler/plan';
-import { demand, shape, words } from '../runtime/control/shapes';
+import { demand, shape, words } from '../runtime/errors/argument-rules';
 import { readStart } from '../runtime/system/read-start';
 import { FIND, type FindOptions } from './options';
 

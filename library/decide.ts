@@ -1,4 +1,4 @@
-import { demand, flag, optional, text, variants, words } from '../runtime/control/shapes';
+import { demand, flag, optional, text, variants, words } from '../runtime/errors/argument-rules';
 import { decideRun, type Decision as Typed } from '../runtime/operations/decide';
 import type { RunSummary } from '../runtime/summary';
 import { compileFile } from './compile';

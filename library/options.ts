@@ -9,11 +9,11 @@ import {
   ruleOf,
   shape,
   words,
-} from '../runtime/control/shapes';
+} from '../runtime/errors/argument-rules';
 import type { RunEvent } from '../runtime/progress';
 import { findRun } from '../runtime/reading/runs';
+import { locateStore } from '../runtime/store/find-store';
 import { storeOfRun } from '../runtime/store/layout';
-import { locateStore } from '../runtime/store/locate';
 
 /** A run's id, or its summary, which leads to it from any folder. */
 export type RunRef = string | { id: string; dir: string };

@@ -1,13 +1,13 @@
 // Starting, resuming, stopping and reading runs.
 import { resolve } from 'node:path';
-import { demand, flag, optional, shape, text } from '../runtime/control/shapes';
 import { problem } from '../runtime/errors';
+import { demand, flag, optional, shape, text } from '../runtime/errors/argument-rules';
 import { cancelRun } from '../runtime/operations/cancel';
 import { pauseRun } from '../runtime/operations/pause';
 import { resumeRun } from '../runtime/operations/resume';
 import { startRun } from '../runtime/operations/start';
 import { type DamagedRun, listRuns, readRun } from '../runtime/reading/runs';
-import { locateStore } from '../runtime/store/locate';
+import { locateStore } from '../runtime/store/find-store';
 import type { RunSummary } from '../runtime/summary';
 import { compileFile, pathOf } from './compile';
 import {

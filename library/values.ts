@@ -1,6 +1,6 @@
 // A program's values, as Pawl takes them.
 import type { Json, Values } from '../compiler/plan';
-import { demand, json, named, optional, type Rule } from '../runtime/control/shapes';
+import { demand, json, named, optional, type Rule } from '../runtime/errors/argument-rules';
 
 export const VALUES: Rule = named(optional(json));
 

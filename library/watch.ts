@@ -1,6 +1,7 @@
 // Stands between a run's owner and the program that watches it, so that the program cannot harm the run.
+
+import type { RunOptions } from '../runtime/owner/drive-run';
 import type { RunSummary } from '../runtime/summary';
-import type { RunOptions } from '../runtime/tenure';
 import type { DriveOptions } from './options';
 
 export async function watched(

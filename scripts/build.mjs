@@ -12,8 +12,8 @@ const cache = join(root, '.cache');
 const entryPoints = {
   cli: 'cli/start/main.ts',
   commands: 'cli/main.ts',
-  reaper: 'runtime/processes/reaper.ts',
-  acp: 'runtime/executors/agent/acp.ts',
+  reaper: 'runtime/runner/processes/reaper.ts',
+  acp: 'runtime/runner/agent/acp.ts',
   server: 'server/main.ts',
   index: 'index.ts',
   stage: 'stage.ts',

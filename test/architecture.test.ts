@@ -9,6 +9,7 @@ const root = join(__dirname, '..');
 const PLAN = [
   'plan',
   'specs/refs',
+  'stage-walk',
   'diagnostic',
   'values/fields',
   'values/duration',
@@ -18,24 +19,23 @@ const PLAN = [
   'expressions/evaluate',
 ].map((name) => `compiler/${name}`);
 const TYPES = ['runtime/summary', 'runtime/progress'];
-const BASICS = [...TYPES, 'runtime/errors', 'runtime/system/', 'runtime/installation'];
+const BASICS = [...TYPES, 'runtime/errors', 'runtime/system/'];
 const READING = [
   'runtime/reading/',
-  'runtime/store/locate',
+  'runtime/store/find-store',
   'runtime/store/layout',
   'runtime/errors',
   ...TYPES,
 ];
 const ALLOWED = {
   'compiler/': ['compiler/', 'schema/'],
-  'runtime/core/': ['runtime/core/', 'runtime/workspace/coverage', ...TYPES, ...PLAN],
+  'runtime/core/': ['runtime/core/', 'runtime/git/coverage', ...TYPES, ...PLAN],
   'runtime/system/': ['runtime/system/'],
-  'runtime/processes/': ['runtime/processes/', ...BASICS],
-  'runtime/workspace/': ['runtime/workspace/', ...BASICS],
+  'runtime/runner/processes/': ['runtime/runner/', ...BASICS],
+  'runtime/git/': ['runtime/git/', ...BASICS],
   'runtime/store/': [
     'runtime/store/',
-    'runtime/workspace/',
-    'runtime/processes/sleep',
+    'runtime/git/',
     'runtime/core/events',
     ...BASICS,
   ],
@@ -43,12 +43,12 @@ const ALLOWED = {
     'runtime/reading/',
     'runtime/core/',
     'runtime/store/',
-    'runtime/workspace/',
+    'runtime/git/',
     ...BASICS,
     ...PLAN,
   ],
   // A stage's requirements may be written during the run.
-  'runtime/evidence/requirements': ['runtime/', 'compiler/specs/file', ...PLAN],
+  'runtime/runner/requirements': ['runtime/', 'compiler/specs/file', ...PLAN],
   'runtime/': ['runtime/', ...PLAN],
   'library/': ['library/', 'compiler/', 'runtime/'],
   'server/': ['server/', 'compiler/', 'schema/', 'runtime/system/read-start', ...READING],
@@ -99,7 +99,7 @@ describe('the architecture', () => {
       .filter((file) => PURE.some((prefix) => file.startsWith(prefix)))
       .flatMap((file) => [
         ...importsOf(file)
-          .filter(({ target, typeOnly }) => !typeOnly && /^(node:|runtime\/workspace)/.test(target))
+          .filter(({ target, typeOnly }) => !typeOnly && /^(node:|runtime\/git)/.test(target))
           .filter(({ target }) => !HARMLESS.includes(target))
           .map(({ target }) => `${file} imports ${target}`),
         ...(

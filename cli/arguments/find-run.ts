@@ -2,7 +2,7 @@ import { PawlError } from '../../runtime/errors';
 import { RunFollower } from '../../runtime/reading/follower';
 import { isRewinding, owedRewind } from '../../runtime/reading/rewinds';
 import { findRun } from '../../runtime/reading/runs';
-import { locateStore } from '../../runtime/store/locate';
+import { locateStore } from '../../runtime/store/find-store';
 import type { RunSummary } from '../../runtime/summary';
 import type { Context } from '../context';
 

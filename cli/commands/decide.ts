@@ -1,7 +1,7 @@
 // What the commands that decide share.
 import type { Decision } from '../../runtime/operations/decide';
 import { findRun, findWaitingRun } from '../../runtime/reading/runs';
-import { locateStore } from '../../runtime/store/locate';
+import { locateStore } from '../../runtime/store/find-store';
 import type { Context } from '../context';
 import { drive } from '../driving/drive';
 import { choicesOf, type ResumeFlags } from '../driving/resume-options';

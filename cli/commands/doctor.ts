@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import type { Check } from '../../runtime/doctor/check';
-import { examine } from '../../runtime/doctor/examine';
 import { PawlError } from '../../runtime/errors';
+import { examine } from '../../runtime/operations/doctor/doctor';
+import type { Check } from '../../runtime/operations/doctor/scratch';
 import type { Context } from '../context';
 import { cancelOnSignals } from '../driving/signals';
 import { EXIT } from '../exit';

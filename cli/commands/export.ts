@@ -1,4 +1,4 @@
-import { exportRun } from '../../runtime/keeping/export';
+import { exportRun } from '../../runtime/operations/export';
 import { namedRun } from '../arguments/find-run';
 import type { Context } from '../context';
 import { EXIT } from '../exit';

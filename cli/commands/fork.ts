@@ -1,5 +1,5 @@
+import type { Given } from '../../runtime/operations/arguments';
 import { forkRun } from '../../runtime/operations/fork';
-import type { Given } from '../../runtime/operations/inputs';
 import { settledRun } from '../arguments/find-run';
 import { readAssignments, type TargetFlags, targetOf } from '../arguments/flags';
 import type { Context } from '../context';

@@ -1,5 +1,5 @@
-import { type CollectOptions, collect } from '../../runtime/keeping/gc';
-import { locateStore } from '../../runtime/store/locate';
+import { type CollectOptions, collect } from '../../runtime/operations/gc/gc';
+import { locateStore } from '../../runtime/store/find-store';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { noticeLine } from '../progress/progress';

@@ -1,4 +1,4 @@
-import { Caller } from '../../runtime/control/caller';
+import { Caller } from '../../runtime/owner/mailbox/caller';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 

@@ -1,5 +1,5 @@
 import { type DamagedRun, listRuns } from '../../runtime/reading/runs';
-import { locateStore } from '../../runtime/store/locate';
+import { locateStore } from '../../runtime/store/find-store';
 import type { RunSummary } from '../../runtime/summary';
 import type { Context } from '../context';
 import { EXIT } from '../exit';

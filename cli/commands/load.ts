@@ -1,4 +1,4 @@
-import { loadRun } from '../../runtime/keeping/load';
+import { loadRun } from '../../runtime/operations/load';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { PlainProgress } from '../progress/plain';

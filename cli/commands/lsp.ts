@@ -1,4 +1,4 @@
-import { bundle } from '../../runtime/installation';
+import { bundle } from '../../runtime/system/installation';
 
 /** The server has a bundle of its own, so that no other command pays for loading it. It ends the process itself. */
 export default function lsp(): Promise<number> {

@@ -1,4 +1,4 @@
-import { repairRun } from '../../runtime/keeping/repair';
+import { repairRun } from '../../runtime/operations/repair';
 import { namedRun } from '../arguments/find-run';
 import type { Context } from '../context';
 import { EXIT } from '../exit';

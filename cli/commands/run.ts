@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import type { Fields, Values } from '../../compiler/plan';
 import { resolveFields } from '../../compiler/values/fields';
-import { storeOfPipeline } from '../../runtime/store/locate';
+import { storeOfPipeline } from '../../runtime/store/find-store';
 import { readAssignments } from '../arguments/flags';
 import type { Context } from '../context';
 import { drive } from '../driving/drive';

@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
 import type { Json } from '../../compiler/plan';
-import { Caller } from '../../runtime/control/caller';
 import { messageOf } from '../../runtime/errors';
+import { Caller } from '../../runtime/owner/mailbox/caller';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { refusal } from '../failure';

@@ -18,7 +18,7 @@ function reviews(run: RunSummary): Promise<Line[][]> {
       .filter(({ kind }) => kind === 'approval')
       .slice(0, MOST_REVIEWS)
       .map(async (request) => {
-        const { readReview } = await import('../../runtime/reading/review');
+        const { readReview } = await import('../../runtime/reading/diff');
         const review = await readReview(run.dir, request);
         return titled(`Files changed by ${request.stage}`, changeLines(review?.changes ?? []));
       }),

@@ -4,7 +4,7 @@ import type { Stage } from '../../compiler/plan';
 import { PRESETS } from '../../compiler/presets';
 import { catalog } from '../../runtime/reading/catalog';
 import { readRun } from '../../runtime/reading/runs';
-import { locateStore } from '../../runtime/store/locate';
+import { locateStore } from '../../runtime/store/find-store';
 import { namedRun } from '../arguments/find-run';
 import { compileFile, isFolder } from '../pipelines/load';
 import { search } from '../pipelines/search';

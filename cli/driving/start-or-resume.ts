@@ -1,11 +1,11 @@
 // What `pawl run` does once its arguments are settled, in this process or in a detached one.
 import type { Values } from '../../compiler/plan';
 import { PawlError } from '../../runtime/errors';
-import { runToContinue, runWithId } from '../../runtime/operations/reopen';
+import { runToContinue, runWithId } from '../../runtime/operations/existing-run';
 import { startRun } from '../../runtime/operations/start';
-import { storeOfPipeline } from '../../runtime/store/locate';
+import type { RunOptions } from '../../runtime/owner/drive-run';
+import { storeOfPipeline } from '../../runtime/store/find-store';
 import type { RunSummary } from '../../runtime/summary';
-import type { RunOptions } from '../../runtime/tenure';
 import type { Pipeline } from '../pipelines/load';
 import { type Choices, recompile } from './resume-options';
 

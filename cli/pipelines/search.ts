@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../../runtime/errors';
-import { GitError, runGitSync } from '../../runtime/workspace/git';
+import { GitError, runGitSync } from '../../runtime/git/run-git';
 import { refusal } from '../failure';
 
 const PIPELINE = /(^|\.)pipeline\.ya?ml$/i;

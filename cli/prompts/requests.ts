@@ -1,6 +1,6 @@
 import type { Decision } from '../../runtime/operations/decide';
+import { readReview } from '../../runtime/reading/diff';
 import { RunFollower } from '../../runtime/reading/follower';
-import { readReview } from '../../runtime/reading/review';
 import type { Request, RunSummary } from '../../runtime/summary';
 import type { Context } from '../context';
 import type { Choices } from '../driving/resume-options';

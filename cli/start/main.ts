@@ -2,7 +2,7 @@
 // dist/cli.js: starts the command line's bundle, from V8's bytecode wherever that can be had.
 import { readFileSync } from 'node:fs';
 import { Script } from 'node:vm';
-import { bundle } from '../../runtime/installation';
+import { bundle } from '../../runtime/system/installation';
 import { CodeCache } from './code-cache';
 
 /** Each takes milliseconds to load, and many commands import them without calling them. */

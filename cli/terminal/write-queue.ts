@@ -1,7 +1,7 @@
 // What a pipe or a file has yet to take. Node's own queue moves only once for each turn of the event loop, in
 // which a stage can print far more, so a reader that kept up would still fall behind.
 import { writeSync } from 'node:fs';
-import { errorCode } from '../../runtime/system/errors';
+import { errorCode } from '../../runtime/system/files';
 
 const RETRY_MS = 2;
 const NEVER_SET = new Int32Array(new SharedArrayBuffer(4));

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { isInside } from '../../runtime/store/location';
+import { isInside } from '../../runtime/store/run-location';
 
 /** The top of the repository that holds a folder, or else that folder. Code hosts name files from there. */
 export function topOf(folder: string): string {

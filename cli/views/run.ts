@@ -1,5 +1,5 @@
 // A run as a whole: its stages, and how it stands.
-import { isInside } from '../../runtime/store/location';
+import { isInside } from '../../runtime/store/run-location';
 import type { Request, RunStatus, RunSummary, StageStatus } from '../../runtime/summary';
 import type { Context } from '../context';
 import { bold, dim, indent, type Line, paragraphs, WRAP } from '../terminal/line';

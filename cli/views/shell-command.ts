@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join, sep } from 'node:path';
-import { locateStore } from '../../runtime/store/locate';
-import { isInside } from '../../runtime/store/location';
+import { locateStore } from '../../runtime/store/find-store';
+import { isInside } from '../../runtime/store/run-location';
 import type { RunSummary } from '../../runtime/summary';
 import type { Context } from '../context';
 import { inert, withoutCiCommands } from '../terminal/safe-text';

@@ -1,9 +1,9 @@
 // Everything that can happen to a run. The journal stores these as they are, so each is a format.
 import type { Json, Plan, Requirements, Values } from '../../compiler/plan';
+import type { Coverage } from '../git/coverage';
 import type { RestoreCause } from '../progress';
 import type { Request, RunStatus, Usage, Verdict } from '../summary';
-import type { Coverage } from '../workspace/coverage';
-import type { Patch } from './patch';
+import type { Patch } from './json-patch';
 
 /** A git tree id. Null where the run has no file checkpoints. */
 export type Tree = string | null;

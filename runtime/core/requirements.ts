@@ -1,7 +1,7 @@
 // The requirements that a run has pinned, and the criteria that a stage's refs come to.
 import type { Criterion, Requirements, Stage } from '../../compiler/plan';
 import { expandRefs, namesIn } from '../../compiler/specs/refs';
-import { definitionsIn } from './definitions';
+import { definitionsIn } from '../../compiler/stage-walk';
 import { ancestorsOf, type StageState, type State } from './state';
 
 const expansions = new WeakMap<Requirements, WeakMap<Criterion[], Criterion[]>>();

@@ -1,8 +1,8 @@
 // The state of a run: a fold of its journal, and nothing else.
 import type { Criterion, Evidence, Json, Plan, Requirements, Stage, Values } from '../../compiler/plan';
+import type { Coverage } from '../git/coverage';
 import type { RestoreCause } from '../progress';
 import type { CheckpointKind, Request, Usage } from '../summary';
-import type { Coverage } from '../workspace/coverage';
 import type {
   Ending,
   Failure,
@@ -341,4 +341,10 @@ export function ancestorsOf(node: StageState): StageState[] {
 
 export function childrenOf({ attempt }: StageState): StageState[] {
   return [...(attempt?.inside?.list.members.values() ?? [])];
+}
+
+/** What the run needs from people. One that was halted needs nothing until it is resumed. */
+export function openRequests(state: State): Request[] {
+  if (state.halt) return [];
+  return [...state.progress.running].flatMap((node) => node.attempt?.request?.shown ?? []);
 }

@@ -1,8 +1,8 @@
 // Which evidence comes first, and which verdicts outlast a second look at the gate.
 import type { Criterion, Evidence } from '../../compiler/plan';
 import { type Recording, record } from './actions';
-import { same } from './compare';
 import type { Finding } from './events';
+import { same } from './plan-diff';
 import { gateOf } from './requirements';
 import type { Attempt, StageState } from './state';
 

@@ -4,10 +4,10 @@ import { bundles } from './bundles';
 import { containers } from './containers';
 import { deciding } from './deciding';
 import { forking } from './forking';
-import { naming } from './naming';
+import { naming } from './not-found';
 import { resuming } from './resuming';
+import { steering } from './running';
 import { starting } from './starting';
-import { steering } from './steering';
 import { store } from './store';
 import type { NextCommand, Wording } from './wording';
 

@@ -1,13 +1,13 @@
 import { problem } from '../errors';
-import { ownOrSend } from '../ownership';
-import { sleep } from '../processes/sleep';
-import { endSurvivors } from '../processes/survivors';
+import { payStopHook } from '../owner/drive-run';
+import type { Recorder } from '../owner/recorder';
+import { ownOrSend } from '../owner/run-lock';
 import type { Observer } from '../progress';
 import { RunFollower } from '../reading/follower';
 import { summarize } from '../reading/summarize';
-import type { Recorder } from '../recorder';
+import { endSurvivors } from '../runner/processes/survivors';
 import type { RunSummary } from '../summary';
-import { payStopHook } from '../tenure';
+import { sleep } from '../system/timers';
 
 /** Returns once the run's processes are gone. */
 export async function cancelRun(dir: string, observer?: Observer): Promise<RunSummary> {

@@ -1,7 +1,8 @@
 // Records a person's decision, whoever owns the run.
-import { type Decision, requestFor, rule } from '../decision';
+
 import { problem } from '../errors';
-import { ownOrSend } from '../ownership';
+import { type Decision, requestFor, rule } from '../owner/decisions';
+import { ownOrSend } from '../owner/run-lock';
 import { Fold } from '../reading/fold';
 import { readRun } from '../reading/runs';
 import { summarize } from '../reading/summarize';

@@ -1,5 +1,5 @@
 import { problem } from '../errors';
-import { ownOrSend } from '../ownership';
+import { ownOrSend } from '../owner/run-lock';
 import { readRun } from '../reading/runs';
 import { summarize } from '../reading/summarize';
 import type { RunSummary } from '../summary';

@@ -1,15 +1,15 @@
 // A run keeps its plan, unless a person accepts the one that the pipeline now compiles to.
 
 import type { Plan, Stage } from '../../compiler/plan';
+import { definitionsIn } from '../../compiler/stage-walk';
 import { resolveFields } from '../../compiler/values/fields';
-import { differences, same, sameGate, sameWork } from '../core/compare';
-import { definitionsIn } from '../core/definitions';
+import { differences, same, sameGate, sameWork } from '../core/plan-diff';
 import type { StageList, StageState, State } from '../core/state';
 import { problem } from '../errors';
+import type { Recorder } from '../owner/recorder';
 import { pipelinePath } from '../reading/runs';
-import type { Recorder } from '../recorder';
-import { portable, resolveLocation } from '../store/location';
-import { checkFitness } from './fitness';
+import { portable, resolveLocation } from '../store/run-location';
+import { checkFitness } from './preflight';
 
 export interface Replan {
   /** Handed in, since the runtime does not know the language. */

@@ -1,24 +1,22 @@
 // Takes up a run again. Until every check here has passed, nothing is written.
 
-import { sharedWorkspace, withRunClaim } from '../claim';
-import { same } from '../core/compare';
-import { recover } from '../core/recover';
+import { recover } from '../core/decide/resume';
+import { same } from '../core/plan-diff';
 import type { State } from '../core/state';
 import { problem } from '../errors';
-import { checkEngine } from '../executors/container/need';
-import { asOwner } from '../ownership';
+import { readHead } from '../git/repository';
+import { drive, payStopHook, type RunOptions } from '../owner/drive-run';
+import type { Recorder } from '../owner/recorder';
+import { asOwner } from '../owner/run-lock';
+import { sharedWorkspace, withRunClaim } from '../owner/workspace-lock';
 import { summarize } from '../reading/summarize';
-import type { Recorder } from '../recorder';
 import type { RunSummary } from '../summary';
-import { drive, payStopHook, type RunOptions } from '../tenure';
-import { readHead } from '../workspace/repository';
-import { inheritEffects } from './ancestors';
-import { guardEdits } from './edits';
-import { checkSecrets } from './fitness';
-import { changeInputs, type Given } from './inputs';
+import { changeInputs, checkUntil, type Given } from './arguments';
+import { inheritEffects } from './inherited-effects';
+import { guardEdits } from './manual-edits';
+import { checkEngine, checkSecrets } from './preflight';
 import { type Replan, replan } from './replan';
 import { settleWorkspace } from './rewind';
-import { checkUntil } from './stages';
 
 export interface ResumeOptions extends RunOptions, Replan {
   /** What to do where a restore would undo changes made after the run stopped. */

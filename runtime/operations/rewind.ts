@@ -1,25 +1,26 @@
 // Takes a run's stages and files back together.
-import { moveBranch } from '../acts/branch';
-import { type Restoring, restore } from '../acts/restore';
-import type { World } from '../acts/world';
-import { openBranch } from '../branch';
-import { rewindingRun, sharedWorkspace, type Workspace, withRunClaim } from '../claim';
-import { branchAct } from '../core/constructs/branch';
+
+import { beforeStage, lineOf } from '../core/apply/timeline';
+import { branchAct } from '../core/decide/commits';
+import { restoreAct } from '../core/decide/restores';
 import type { Event, EventOf } from '../core/events';
-import { restoreAct } from '../core/restores';
 import type { State } from '../core/state';
-import { beforeStage, lineOf } from '../core/timeline';
 import { PawlError, problem } from '../errors';
-import { asOwner, recording, tryLocked } from '../ownership';
-import { beating } from '../processes/activity';
+import { moveBranch } from '../owner/acts/branch';
+import { type Restoring, restore } from '../owner/acts/restore';
+import type { World } from '../owner/acts/world';
+import type { Recorder } from '../owner/recorder';
+import { openBranch } from '../owner/run-branch';
+import { asOwner, recording, tryLocked } from '../owner/run-lock';
+import { rewindingRun, sharedWorkspace, type Workspace, withRunClaim } from '../owner/workspace-lock';
 import type { Observer } from '../progress';
 import { knownCheckpoint } from '../reading/history';
 import { nextStages, owedRewind } from '../reading/rewinds';
 import { summarize } from '../reading/summarize';
-import type { Recorder } from '../recorder';
+import { beating } from '../runner/processes/heartbeat';
 import type { RunSummary } from '../summary';
-import { guardEdits } from './edits';
-import { knownStage } from './stages';
+import { knownStage } from './arguments';
+import { guardEdits } from './manual-edits';
 
 export type Target = { before: string } | { to: string };
 

@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import type { EventOf, Recorded } from '../core/events';
 import { storeError } from '../errors';
 import { localDisk } from '../store/disk';
+import type { Store } from '../store/find-store';
 import { readFirstEvent } from '../store/journal-reader';
 import { loadedMark, runsFolder } from '../store/layout';
-import type { Store } from '../store/locate';
-import { resolveLocation } from '../store/location';
+import { resolveLocation } from '../store/run-location';
 import { Fold } from './fold';
 
 export interface CatalogEntry {

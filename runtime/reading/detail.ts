@@ -1,16 +1,16 @@
 // All that an editor shows of a run, kept up to date at the cost of what is new.
 import type { Expression, Plan } from '../../compiler/plan';
-import { type Difference, differences } from '../core/compare';
+import { lineOf } from '../core/apply/timeline';
+import { type Difference, differences } from '../core/plan-diff';
 import { requirementsOf } from '../core/requirements';
 import type { State } from '../core/state';
-import { lineOf } from '../core/timeline';
 import type { RunSummary } from '../summary';
+import { type Sighting, type Standpoint, valuesOf, withoutSeals } from './expression-values';
 import { RunFollower } from './follower';
 import type { CheckpointSummary } from './history';
 import { AttemptTracer } from './report/attempts';
 import type { ReportedAttempt } from './report/shape';
 import { iso } from './stages';
-import { type Sighting, type Standpoint, valuesOf, withoutSeals } from './values';
 
 export interface RunDetail {
   /** Oldest first, with those that a rewind has undone. */

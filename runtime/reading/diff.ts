@@ -3,12 +3,20 @@ import { nearest } from '../../compiler/reporting/suggest';
 import type { Tree } from '../core/events';
 import type { StageState, State } from '../core/state';
 import { problem, storeError } from '../errors';
+import {
+  compareAll,
+  type Diff,
+  type PatchForm,
+  readDiff,
+  type StoredFile,
+  storedFile,
+  streamPatch,
+} from '../git/diff';
 import { localDisk } from '../store/disk';
+import { repositoryAt } from '../store/find-store';
 import { storeOfRun } from '../store/layout';
-import { repositoryAt } from '../store/locate';
-import { portable, resolveLocation } from '../store/location';
-import type { Change } from '../summary';
-import { compareAll, type PatchForm, type StoredFile, storedFile, streamPatch } from '../workspace/diff';
+import { portable, resolveLocation } from '../store/run-location';
+import type { Change, Request } from '../summary';
 import { Fold } from './fold';
 import { knownCheckpoint, traceCheckpoints } from './history';
 
@@ -87,4 +95,13 @@ function spanOfStage(dir: string, stage: string): Span {
   throw byPath.has(stage)
     ? problem('no-attempt', { run: state.id, stage })
     : problem('unknown-stage', { stage, near: nearest(stage, byPath.keys()) });
+}
+
+/** What an approver is shown: all that the stage has changed. Null without file checkpoints. */
+export async function readReview(dir: string, request: Request): Promise<Diff | null> {
+  const node = new Fold(dir).state.progress.byPath.get(request.stage);
+  const from = node?.base ?? node?.attempt?.base;
+  const to = node?.attempt?.checked;
+  if (!from || !to) return null;
+  return readDiff(storeOfRun(dir), from, to).catch((error) => Promise.reject(storeError(error, dir)));
 }

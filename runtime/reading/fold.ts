@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { PLAN_FORMAT } from '../../compiler/plan';
-import { apply, begin } from '../core/apply';
+import { apply, begin } from '../core/apply/run-events';
 import type { Recorded } from '../core/events';
 import type { State } from '../core/state';
 import { problem } from '../errors';

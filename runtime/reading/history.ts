@@ -1,12 +1,13 @@
 // A run's checkpoints. These fields are the JSON of `pawl history`, so each is a promise.
+
+import { lineOf } from '../core/apply/timeline';
 import type { Recorded, Tree } from '../core/events';
 import type { Checkpoint, State } from '../core/state';
-import { lineOf } from '../core/timeline';
 import { problem, storeError } from '../errors';
+import { compareAll } from '../git/diff';
 import { localDisk } from '../store/disk';
 import { storeOfRun } from '../store/layout';
 import type { Change, CheckpointKind } from '../summary';
-import { compareAll } from '../workspace/diff';
 import { Fold } from './fold';
 import { nextStages } from './rewinds';
 import { iso } from './stages';

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { attemptFolder } from '../core/folders';
+import { attemptFolder } from '../core/render/attempt-folder';
 import type { Hook } from '../progress';
 import { hookLogFile, logFile } from '../store/layout';
 import { Fold } from './fold';

@@ -1,6 +1,6 @@
 import type { Restore, State } from '../core/state';
 import { PawlError } from '../errors';
-import { isInside, workingFolder } from '../store/location';
+import { isInside, workingFolder } from '../store/run-location';
 import { Fold } from './fold';
 
 /** The restore that a rewind or a fork has recorded, and not finished. */

@@ -2,11 +2,11 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { nearest } from '../../compiler/reporting/suggest';
 import { PawlError, problem } from '../errors';
+import { ownerOfFolder } from '../git/worktrees';
+import { realPath, repositoryAt, type Store } from '../store/find-store';
 import { runsFolder } from '../store/layout';
-import { realPath, repositoryAt, type Store } from '../store/locate';
-import { isInside } from '../store/location';
+import { isInside } from '../store/run-location';
 import type { RunSummary } from '../summary';
-import { ownerOfFolder } from '../workspace/worktrees';
 import { type CatalogEntry, catalog, runIds } from './catalog';
 import { RunFollower } from './follower';
 

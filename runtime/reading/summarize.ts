@@ -1,10 +1,9 @@
 import { runningMs } from '../core/budget';
-import { branchOf } from '../core/constructs/branch';
-import { openRequests } from '../core/requests';
-import type { State } from '../core/state';
-import { resolveLocation, workingFolder } from '../store/location';
+import { branchOf } from '../core/decide/commits';
+import type { Moment, State } from '../core/state';
+import { openRequests } from '../core/state';
+import { resolveLocation, workingFolder } from '../store/run-location';
 import type { RunSummary } from '../summary';
-import { whyPaused } from './pauses';
 import { iso, summarizeStages } from './stages';
 
 /** `unrested` is the status of a run that has not come to rest, which only its lock can tell. */
@@ -29,4 +28,25 @@ export function summarize(state: State, unrested: 'running' | 'interrupted'): Ru
     stages: summarizeStages(state, status),
     waiting: openRequests(state),
   };
+}
+
+/** Why a paused run paused. Nothing starts once a run is pausing, so the cause lies after the last start. */
+export function whyPaused({ rest, tip, progress }: State): string {
+  if (rest?.decided) return 'A decision was recorded, and the run has not been continued since.';
+  for (let moment: Moment | null = tip; moment; moment = moment.parent) {
+    const { event } = moment;
+    if (event.type === 'stage-started' || event.type === 'work-started' || event.type === 'run-rewound')
+      break;
+    if (event.type !== 'stage-finished' && event.type !== 'checkpoint-taken') continue;
+    const policy: string[] = progress.byPath.get(event.stage)?.stage.pause ?? [];
+    if (event.type === 'checkpoint-taken') {
+      if (event.state && policy.includes(event.name ?? ''))
+        return `Stage ${event.stage} reached ${event.name}, where "checkpoint.pause" stops it.`;
+    } else if (event.pause) {
+      return event.status !== 'skipped' && policy.includes('after-stage')
+        ? `Stage ${event.stage} finished, and "checkpoint.pause" stops the run there.`
+        : `Stage ${event.stage} finished, which is as far as --until let it go.`;
+    }
+  }
+  return 'It was asked to pause.';
 }

@@ -2,9 +2,7 @@
 
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { errorCode } from '../system/errors';
-import { syncFile } from '../system/files';
-import { syncFolder } from '../system/folders';
+import { errorCode, syncFile, syncFolder } from '../system/files';
 
 export function clearArtifacts(folder: string): void {
   if (existsSync(folder)) rmSync(folder, { recursive: true, force: true });

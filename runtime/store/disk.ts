@@ -1,8 +1,7 @@
 // The few file operations that durability rests on, so that a test can put a faulty disk under them.
 
 import fs from 'node:fs';
-import { rename } from '../system/files';
-import { syncFolder } from '../system/folders';
+import { rename, syncFolder } from '../system/files';
 
 export interface Disk {
   /** The file's bytes from `offset` to its end, or at most `limit` of them. */

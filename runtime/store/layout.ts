@@ -1,6 +1,8 @@
 // Where things are in a store.
 import { hash } from 'node:crypto';
+import { rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { rename } from '../system/files';
 
 export function runsFolder(storeDir: string): string {
   return join(storeDir, 'runs');
@@ -52,4 +54,12 @@ export function logFile(attemptDir: string, criterion: string | null): string {
   if (criterion === null) return join(attemptDir, 'work.log');
   const name = /^[a-z0-9_.-]{1,60}$/.test(criterion) ? criterion : hash('sha256', criterion).slice(0, 16);
   return join(attemptDir, `check-${name}.log`);
+}
+
+/** The run goes whole or not at all. The caller holds its lock. */
+export function removeRun(dir: string): void {
+  const draft = draftFolder(dir);
+  rmSync(draft, { recursive: true, force: true });
+  rename(dir, draft);
+  rmSync(draft, { recursive: true, force: true });
 }

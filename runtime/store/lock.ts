@@ -1,8 +1,8 @@
 // A kernel lock on a file that is never deleted. Nothing goes stale: a dead holder's lock is gone with it.
 import { closeSync } from 'node:fs';
-import { sleep } from '../processes/sleep';
-import { errorCode } from '../system/errors';
+import { errorCode } from '../system/files';
 import { type LockMode, openLocked } from '../system/locking';
+import { sleep } from '../system/timers';
 
 export { LockError } from '../system/locking';
 

@@ -1,6 +1,5 @@
 // The file operations that Windows does otherwise.
 import { closeSync, fsyncSync, openSync, type PathLike, renameSync } from 'node:fs';
-import { errorCode } from './errors';
 
 const PAUSES_MS = [5, 10, 20, 50, 100, 200, 500, 1000];
 
@@ -39,4 +38,20 @@ export function syncFile(path: string): void {
 /** Whether Windows takes the name for a device, which it does whatever follows a dot. */
 export function isDeviceName(name: string): boolean {
   return /^(con|prn|aux|nul|com[1-9]|lpt[1-9])(\.|$)/i.test(name);
+}
+
+/** The system's name for a failure, such as `ENOENT`. */
+export function errorCode(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+/** Puts a folder's list of names on disk, after a create or a rename. Windows has no way to ask for that. */
+export function syncFolder(path: string | Buffer): void {
+  if (process.platform === 'win32') return;
+  const fd = openSync(path, 'r');
+  try {
+    fsyncSync(fd);
+  } finally {
+    closeSync(fd);
+  }
 }

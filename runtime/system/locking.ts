@@ -1,7 +1,7 @@
 // Kernel locks. Each belongs to an open file, and ends when the last process with that file open ends.
 import { spawnSync } from 'node:child_process';
 import { closeSync, constants, openSync } from 'node:fs';
-import { errorCode } from './errors';
+import { errorCode } from './files';
 
 /** This machine or file system gives no way to lock. */
 export class LockError extends Error {

@@ -3,7 +3,7 @@
 import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
 import { closeSync, constants, openSync, readSync } from 'node:fs';
 import { Socket, type SocketConstructorOpts } from 'node:net';
-import { errorCode } from './errors';
+import { errorCode } from './files';
 
 type Listener = (chunk: Buffer) => void;
 

@@ -1,6 +1,6 @@
 // Linux shows its processes in /proc. The fields are those of proc_pid_stat(5).
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
-import { errorCode } from './errors';
+import { errorCode } from './files';
 import type { ProcessEntry, ProcessTable } from './process-table';
 
 /** Gives nothing for a process that has just ended or is another user's. */

@@ -4,7 +4,7 @@ import { type Parts, partsOf } from '../../compiler/expressions/parts';
 import { nameOf, type Type } from '../../compiler/expressions/types';
 import type { Json } from '../../compiler/plan';
 import { child } from '../../compiler/yaml/tree';
-import type { Standpoint } from '../../runtime/reading/values';
+import type { Standpoint } from '../../runtime/reading/expression-values';
 import type { Pipeline } from '../pipeline';
 import { cut } from './markup';
 import { inExpression, sourceOf } from './mentions';

@@ -3,7 +3,7 @@ import { dirname, sep } from 'node:path';
 import { messageOf } from '../../runtime/errors';
 import type { Reading } from '../../runtime/reading/detail';
 import { pipelinePath } from '../../runtime/reading/runs';
-import { locateStore, storeOfPipeline } from '../../runtime/store/locate';
+import { locateStore, storeOfPipeline } from '../../runtime/store/find-store';
 import type { Pipeline } from '../pipeline';
 import type { RunTarget } from '../protocol';
 import type { Seen } from './run-watch';

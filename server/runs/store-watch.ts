@@ -1,8 +1,8 @@
 // The runs of one store. Each is listed once, and only those that someone has asked about are read.
 import { isDeepStrictEqual } from 'node:util';
 import { type CatalogEntry, catalogEntry, runIds } from '../../runtime/reading/catalog';
+import type { Store } from '../../runtime/store/find-store';
 import { runsFolder } from '../../runtime/store/layout';
-import type { Store } from '../../runtime/store/locate';
 import { FolderWatch } from '../folder-watch';
 import { RunWatch, type Seen } from './run-watch';
 

@@ -4,7 +4,7 @@ import { LSPErrorCodes, ResponseError, type ServerCapabilities } from 'vscode-la
 import { messageOf } from '../../runtime/errors';
 import { follow } from '../../runtime/reading/detail';
 import { readRunDiff, readRunFile } from '../../runtime/reading/diff';
-import { locateStore, storeOfPipeline } from '../../runtime/store/locate';
+import { locateStore, storeOfPipeline } from '../../runtime/store/find-store';
 import { course } from '../features/views';
 import { fileOf } from '../pipeline';
 import { answer, type Session } from '../session';

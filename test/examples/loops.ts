@@ -11,7 +11,6 @@ import { example } from '../support/project';
 // A boundary is named by its turn, as in "after-model 1", or by its step, as in "tool 1.2".
 const WATCHED = `
 import { execFile, execFileSync } from 'node:child_process';
-import { once } from 'node:events';
 import { promisify } from 'node:util';
 import stage from ${JSON.stringify(pathToFileURL(join(__dirname, '..', '..', 'dist', 'stage.js')))};
 export const { ask, giveUp, restored, signal, usage } = stage;

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { catalog } from '../../runtime/reading/catalog';
 import { readRun } from '../../runtime/reading/runs';
-import { locateStore } from '../../runtime/store/locate';
+import { locateStore } from '../../runtime/store/find-store';
 import { until } from '../support/pawl';
 import { project } from '../support/project';
 import type { Scenario } from './scenarios';

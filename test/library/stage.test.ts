@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
-import { send } from '../../runtime/control/send';
+import { send } from '../../runtime/owner/mailbox/send';
 import { until } from '../support/pawl';
 import { nodeStage, shellStage } from './support';
 

@@ -1,6 +1,6 @@
 // What the plan says of the stage at a path.
 import type { Plan, Stage } from '../../compiler/plan';
-import { allDefinitions } from '../../runtime/core/definitions';
+import { allDefinitions } from '../../compiler/stage-walk';
 import { ancestorsOf, idOf, isInstance } from './paths';
 
 export class Definitions {

@@ -1,6 +1,7 @@
 // A workspace and its checkpoints, in memory. A tree is durable once it is named, as a real one is.
+
+import type { Checkpoints } from '../../runtime/git/checkpoints';
 import type { Change } from '../../runtime/summary';
-import type { Checkpoints } from '../../runtime/workspace/checkpoints';
 import type { Machine } from './machine';
 
 /** The file that a person edits, which no work reads. */

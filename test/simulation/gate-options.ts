@@ -1,5 +1,5 @@
 // Gives a scenario's criteria their options, and its stages requirements to read.
-import { allDefinitions } from '../../runtime/core/definitions';
+import { allDefinitions } from '../../compiler/stage-walk';
 import type { Random } from './random';
 import type { Scenario } from './scenario';
 

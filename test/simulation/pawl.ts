@@ -1,19 +1,19 @@
 // Pawl's commands on a simulated machine. Each is one process, which may die at any operation.
 import type { Plan } from '../../compiler/plan';
-import { begin } from '../../runtime/core/apply';
+import { begin } from '../../runtime/core/apply/run-events';
 import type { State } from '../../runtime/core/state';
-import { type Decision, rule } from '../../runtime/decision';
 import { PawlError } from '../../runtime/errors';
-import { answerMessage, type Message } from '../../runtime/messages';
 import { recordCancel } from '../../runtime/operations/cancel';
 import { takeUp } from '../../runtime/operations/resume';
 import { rewind, rewindTo, type Target } from '../../runtime/operations/rewind';
-import { Owner } from '../../runtime/owner';
-import { recording } from '../../runtime/ownership';
+import { type Decision, rule } from '../../runtime/owner/decisions';
+import { answerMessage, type Message } from '../../runtime/owner/mailbox/messages';
+import { Owner } from '../../runtime/owner/owner';
+import { Recorder } from '../../runtime/owner/recorder';
+import { recording } from '../../runtime/owner/run-lock';
 import type { RunEvent } from '../../runtime/progress';
 import { Fold } from '../../runtime/reading/fold';
 import { summarize } from '../../runtime/reading/summarize';
-import { Recorder } from '../../runtime/recorder';
 import { Journal } from '../../runtime/store/journal';
 import { journalFile } from '../../runtime/store/layout';
 import type { RunSummary } from '../../runtime/summary';

@@ -1,8 +1,8 @@
 // Someone who sees a run through to its end. They tell the truth, and may meddle on the way.
 
-import { allDefinitions } from '../../runtime/core/definitions';
-import { openRequests } from '../../runtime/core/requests';
-import type { Decision } from '../../runtime/decision';
+import { allDefinitions } from '../../compiler/stage-walk';
+import { openRequests } from '../../runtime/core/state';
+import type { Decision } from '../../runtime/owner/decisions';
 import type { Request, RunSummary } from '../../runtime/summary';
 import { NOTES } from './files';
 import { Breach } from './oracle';

@@ -1,6 +1,6 @@
 // Edits a scenario's plan as a person might while its run is stopped.
 import type { Stage } from '../../compiler/plan';
-import { allDefinitions } from '../../runtime/core/definitions';
+import { allDefinitions } from '../../compiler/stage-walk';
 import { drawStage } from './generate';
 import type { Random } from './random';
 import { criterionOf, type Scenario } from './scenario';

@@ -1,6 +1,6 @@
 // Runs one seed's scenario undisturbed, and then under faults and meddling.
 
-import { allDefinitions } from '../../runtime/core/definitions';
+import { allDefinitions } from '../../compiler/stage-walk';
 import { difference } from './audit';
 import { type Contents, NOTES } from './files';
 import { generate } from './generate';

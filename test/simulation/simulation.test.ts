@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { Recorder } from '../../runtime/recorder';
+import { Recorder } from '../../runtime/owner/recorder';
 import { Journal } from '../../runtime/store/journal';
 import { FakeFiles } from './files';
 import { simulate } from './simulate';

@@ -1,10 +1,10 @@
 // Plays a stage's script as its work.
 import { hash } from 'node:crypto';
 import type { Values } from '../../compiler/plan';
-import type { Call } from '../../runtime/acts/calls';
-import type { Answer } from '../../runtime/acts/world';
 import type { ActOf } from '../../runtime/core/actions';
 import type { WorkResult } from '../../runtime/core/events';
+import type { Answer } from '../../runtime/owner/acts/world';
+import type { Call } from '../../runtime/runner/calls';
 import type { FakeFiles } from './files';
 import type { Move } from './scenario';
 import type { FakeWorld } from './world';

@@ -1,6 +1,7 @@
 // The worktrees of isolated stages, which outlive their owner unless someone clears them away.
-import type { Worktrees } from '../../runtime/acts/world';
+
 import type { ActOf } from '../../runtime/core/actions';
+import type { Worktrees } from '../../runtime/owner/acts/world';
 import { FakeFiles } from './files';
 import type { Machine } from './machine';
 

@@ -1,7 +1,7 @@
 // Everything that acts can touch, in memory. It tells the oracle what really happened.
 import type { Values } from '../../compiler/plan';
-import type { Answer, World } from '../../runtime/acts/world';
 import type { ActOf } from '../../runtime/core/actions';
+import type { Answer, World } from '../../runtime/owner/acts/world';
 import { FakeBranch } from './branch';
 import type { FakeFiles } from './files';
 import type { Machine } from './machine';

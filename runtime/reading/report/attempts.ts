@@ -1,7 +1,8 @@
 // The timeline of a run. The state keeps only each stage's latest attempt, so this listens to the fold.
+
+import { lineOf } from '../../core/apply/timeline';
 import type { Recorded } from '../../core/events';
 import type { StageState, State } from '../../core/state';
-import { lineOf } from '../../core/timeline';
 import type { StageSummary } from '../../summary';
 import { iso } from '../stages';
 import type { ReportedAttempt } from './shape';

@@ -2,12 +2,12 @@
 import { storeError } from '../../errors';
 import { RunFollower } from '../follower';
 import { AttemptTracer } from './attempts';
-import { markDrift } from './drift';
-import type { IsReport } from './present';
+import type { IsReport } from './current-files';
+import { addLogs } from './log-tails';
 import { gatherRequirements } from './requirements';
 import type { Report } from './shape';
 import { reportStages } from './stages';
-import { addLogs } from './tails';
+import { markDrift } from './stale';
 
 export function readReport(dir: string, isReport: IsReport = () => false): Promise<Report> {
   return assemble(dir, isReport).catch((error) => Promise.reject(storeError(error, dir)));

@@ -1,7 +1,7 @@
 // Each stage beside its definition, so that a criterion is reported even where the run never came to it.
 import type { Command, Criterion, Evidence, Requirements, Stage, Template } from '../../../compiler/plan';
 import { expandRefs } from '../../../compiler/specs/refs';
-import { definitionsIn } from '../../core/definitions';
+import { definitionsIn } from '../../../compiler/stage-walk';
 import { gateOf } from '../../core/requirements';
 import { ancestorsOf, childrenOf, type StageState, type State } from '../../core/state';
 import type { CriterionSummary, RunSummary, StageSummary } from '../../summary';

@@ -2,9 +2,8 @@
 
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { rename } from '../../system/files';
-import { syncFolder } from '../../system/folders';
-import { childrenOf, locate, look } from '../../workspace/disk';
+import { childrenOf, locate, look } from '../../git/file-lookup';
+import { rename, syncFolder } from '../../system/files';
 import { journalFile } from '../layout';
 
 /** A run that is there already takes the new journal last, so that after a kill it has all that its own names. */

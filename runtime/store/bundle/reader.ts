@@ -2,10 +2,9 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { messageOf, type PawlError, problem } from '../../errors';
-import { errorCode } from '../../system/errors';
-import { syncFolder } from '../../system/folders';
-import { locate } from '../../workspace/disk';
-import { encode, parentOf, quoted } from '../../workspace/paths';
+import { locate } from '../../git/file-lookup';
+import { encode, parentOf, quoted } from '../../git/paths';
+import { errorCode, syncFolder } from '../../system/files';
 import {
   BUNDLE_FORMAT,
   CHECKPOINTS,

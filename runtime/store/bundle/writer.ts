@@ -3,9 +3,9 @@ import { createHash, randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { problem, storeError } from '../../errors';
-import { syncFolder } from '../../system/folders';
-import { locate, look } from '../../workspace/disk';
-import { decode } from '../../workspace/paths';
+import { locate, look } from '../../git/file-lookup';
+import { decode } from '../../git/paths';
+import { syncFolder } from '../../system/files';
 import { localDisk } from '../disk';
 import {
   BUNDLE_FORMAT,

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { diff, patched } from '../../../runtime/core/patch';
+import { diff, patched } from '../../../runtime/core/json-patch';
 
 const stored = (value) => JSON.parse(JSON.stringify(value));
 

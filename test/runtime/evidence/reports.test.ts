@@ -3,9 +3,9 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readReport } from '../../../runtime/evidence/tests/junit';
-import { findReports } from '../../../runtime/evidence/tests/reports';
-import { verdictOn } from '../../../runtime/evidence/tests/verdict';
+import { findReports } from '../../../runtime/runner/evidence/tests/find-reports';
+import { readReport } from '../../../runtime/runner/evidence/tests/junit';
+import { verdictOn } from '../../../runtime/runner/evidence/tests/verdict';
 import { folder } from '../../support/scratch';
 
 const SETTING = { folder: '/shop', tail: '', mask: (text) => text };

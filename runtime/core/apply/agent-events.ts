@@ -1,0 +1,29 @@
+// What the events of an agent's conversation do.
+
+import { newConversation } from '../conversation';
+import { attemptOf } from '../state';
+import { cutShort } from './attempt-changes';
+import type { Handlers } from './handlers';
+
+export const agentHandlers = {
+  'usage-reported'(node, { total }) {
+    const { conversation } = attemptOf(node);
+    if (conversation && total !== undefined) conversation.cost = total;
+  },
+
+  'conversation-opened'(node, { id }) {
+    const attempt = attemptOf(node);
+    attempt.conversation ??= newConversation(id);
+    attempt.conversation.prompted = true;
+  },
+
+  'conversation-lost'(node) {
+    const attempt = attemptOf(node);
+    Object.assign(attempt, { conversation: null, inner: null, anchor: attempt.base });
+    cutShort(attempt);
+  },
+
+  'permit-used'(node, { about }) {
+    attemptOf(node).conversation?.permits.delete(about);
+  },
+} satisfies Partial<Handlers>;

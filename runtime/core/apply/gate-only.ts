@@ -1,0 +1,65 @@
+// A stage made ready for its gate alone, in a state that is never recorded.
+import type { Stage } from '../../../compiler/plan';
+import { definitionsIn } from '../../../compiler/stage-walk';
+import { runningMs } from '../budget';
+import { inputsFor } from '../decide/group';
+import type { StageList, StageState, State } from '../state';
+import { newAttempt } from './attempt-changes';
+import { insideOf } from './plan-change';
+import { type Member, pendingStage } from './stage-list';
+
+/** An id, and the label of an instance. */
+const STEP = /([^/[]+)(?:\[([^\]]*)\])?/g;
+
+/**
+ * The stage at a path, as `state.plan` defines it, with whatever a run has made of it and of those around it.
+ * A `for-each` or `repeat` with no label stands for its latest instance. Undefined if the plan has no such stage.
+ */
+export function standIn(state: State, path: string): StageState | undefined {
+  let node: StageState | undefined;
+  for (const [, id, label] of path.matchAll(STEP)) {
+    const stage = (node ? definitionsIn(node.stage) : state.plan.stages).find((each) => each.id === id);
+    if (!stage) return undefined;
+    const suffix = node ? `/${id}` : stage.id;
+    node = enter(state, node ? insideOf(node).list : state.progress.list, {
+      key: stage.id,
+      suffix,
+      stage,
+      instance: null,
+    });
+    const instance = instanceOf(stage);
+    if (!instance && label !== undefined) return undefined;
+    if (!instance) continue;
+    const { list } = insideOf(node);
+    const key = label ?? [...list.members.keys()].at(-1) ?? '0';
+    node = enter(state, list, {
+      key,
+      suffix: `[${key}]`,
+      stage: instance,
+      instance: { item: label, index: 0 },
+    });
+  }
+  return node;
+}
+
+function instanceOf({ work }: Stage): Stage | undefined {
+  return work && 'instance' in work ? work.instance : undefined;
+}
+
+function enter(state: State, list: StageList, member: Member): StageState {
+  const { progress } = state;
+  const node = list.members.get(member.key) ?? pendingStage(progress, list, member);
+  // The present files are the workspace's, also for a stage that works in a worktree.
+  Object.assign(node, { stage: member.stage, place: progress.place, requirements: null });
+  // The time that a run spent in a group is not this check's.
+  const clock = runningMs(state, state.updated);
+  const attempt = node.attempt ?? newAttempt(node, { progress, position: state.length, clock });
+  node.attempt = Object.assign(attempt, { verdicts: new Map(), unread: null, clock });
+  const { work } = member.stage;
+  if (work?.kind === 'group' && work.call) {
+    const inputs = inputsFor(state, node, work);
+    // Without them, only the checks that read them are left out.
+    insideOf(node).inputs = inputs.ok ? inputs.value : {};
+  }
+  return node;
+}

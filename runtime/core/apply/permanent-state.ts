@@ -1,0 +1,105 @@
+// What a stage's events leave behind that no rewind takes back.
+
+import { placeOfRestore } from '../decide/restores';
+import type { RestoreEvent, StageEvent, Tree } from '../events';
+import { gateOf } from '../requirements';
+import { type Checkpoint, type Place, type StageState, type State, stageAt } from '../state';
+
+/** Called before the event moves its stage. */
+export function remember(state: State, event: StageEvent | RestoreEvent, position: number): void {
+  rememberBranch(state, event, position);
+  if (event.stage === null) {
+    if (event.type === 'restore-started') {
+      addCheckpoint(state, {
+        kind: 'rescue',
+        stage: null,
+        name: event.cause,
+        tree: event.rescue,
+        at: position,
+      });
+    }
+    return;
+  }
+  const node = stageAt(state.progress, event.stage);
+  rememberCheckpoints(state, node, event, position);
+  rememberEffects(state, node, event);
+  if (event.type === 'request-decided') {
+    const { by, ruling } = event;
+    state.decided.set(event.request, { by, ruling, criterion: node.attempt?.request?.shown.criterion });
+  } else if (event.type === 'requirements-read') {
+    const attempt = state.attempts.findLast(({ stage }) => stage === node.path);
+    if (attempt) attempt.gate = gateOf({ ...node, requirements: event.requirements });
+  } else if (event.type === 'usage-reported') {
+    const { cost, tokens } = event.usage;
+    if (cost !== undefined) state.usage.cost = (state.usage.cost ?? 0) + cost;
+    if (tokens !== undefined) state.usage.tokens = (state.usage.tokens ?? 0) + tokens;
+  }
+}
+
+function rememberCheckpoints(
+  state: State,
+  node: StageState,
+  event: StageEvent | RestoreEvent,
+  position: number,
+): void {
+  const { path: stage, place, outer } = node;
+  const add = (
+    kind: Checkpoint['kind'],
+    name: string | null,
+    where: Place,
+    tree: Tree,
+    at = position,
+  ): void => {
+    const trees = where.worktree ? { tree: state.progress.place.tree, isolated: tree } : { tree };
+    addCheckpoint(state, { kind, stage, name, ...trees, at });
+  };
+  if (event.type === 'attempt-started') {
+    const number = (node.attempt?.number ?? 0) + 1;
+    state.attempts.push({ stage, number, position, gate: gateOf(node) });
+    const series = node.stage.work?.kind === 'for-each' || node.stage.work?.kind === 'repeat';
+    // Just before the start, so that an attempt made again has a folder of its own.
+    if (!series) add('attempt', String(number), place, place.tree, state.tip.position);
+  } else if (event.type === 'checkpoint-taken') {
+    add('step', event.name, place, event.tree);
+  } else if (event.type === 'stage-finished' && event.status === 'passed') {
+    add('stage', null, outer, outer.tree);
+  } else if (event.type === 'restore-started') {
+    add('rescue', event.cause, placeOfRestore(node, event), event.rescue);
+  }
+}
+
+function rememberEffects(
+  { effects, failedBeforeEffect }: State,
+  node: StageState,
+  event: StageEvent | RestoreEvent,
+): void {
+  const once = node.stage.effect === 'once';
+  if (event.type === 'work-started' && once) effects.set(node.identity, {});
+  if (event.type === 'work-started' && once) failedBeforeEffect.set(node.identity, node.failedFirst);
+  if (event.type === 'work-finished' && once && !event.failure)
+    effects.set(node.identity, { value: event.outputs });
+  if (event.type === 'step-started') effects.set(event.step, {});
+  if (event.type === 'checkpoint-taken' && event.step?.once)
+    effects.set(event.step.id, { value: event.step.value });
+  if (event.type === 'request-decided' && event.ruling.kind === 'done') {
+    effects.set(node.attempt?.request?.about ?? node.identity, { value: event.ruling.value });
+  }
+}
+
+/** In the run's own worktree the work may have committed, so the branch must go back with the files. */
+function rememberBranch(
+  { branch, location, progress }: State,
+  event: StageEvent | RestoreEvent,
+  position: number,
+): void {
+  if (!branch || !location.worktree) return;
+  if (event.type === 'head-moved') branch.at = position;
+  if (event.type !== 'restore-finished') return;
+  const node = event.stage === null ? null : stageAt(progress, event.stage);
+  const cause = node?.attempt?.restore?.cause;
+  if (!node || (node.place === progress.place && cause !== 'protect')) branch.at = null;
+}
+
+export function addCheckpoint(state: State, checkpoint: Omit<Checkpoint, 'id' | 'time'>): void {
+  state.checkpoints.push({ id: `c${state.checkpoints.length + 1}`, time: state.updated, ...checkpoint });
+}

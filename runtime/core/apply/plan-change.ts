@@ -1,0 +1,154 @@
+// Fills lists, and puts a new plan in force in them. A stage that passed keeps the definition it passed under.
+import type { Criterion, Stage } from '../../../compiler/plan';
+import { definitionsIn } from '../../../compiler/stage-walk';
+import { keepsFiles } from '../conversation';
+import { same, sameGate, sameWork } from '../plan-diff';
+import { gateOf, requirementsFor } from '../requirements';
+import {
+  type Attempt,
+  attemptOf,
+  childrenOf,
+  type Inside,
+  type Progress,
+  type StageList,
+  type StageState,
+} from '../state';
+import { dropVerdicts } from '../verdicts';
+import { emptyList, fillList, forget, type Member, membersOf, pendingStage } from './stage-list';
+
+export function insideOf(node: StageState): Inside {
+  const attempt = attemptOf(node);
+  attempt.inside ??= { list: emptyList(node), inputs: null, outdated: false, spent: 0 };
+  return attempt.inside;
+}
+
+/** Gives a list these members, keeping the progress of those that it has already. */
+export function adopt(progress: Progress, list: StageList, members: Member[]): void {
+  const before = list.members;
+  const kept = new Set(members.flatMap((member) => carry(progress, before.get(member.key), member) ?? []));
+  const fill = (): void => {
+    for (const node of before.values()) {
+      if (!kept.has(node)) abandon(progress, node);
+    }
+    const nodes = members.map((member) => {
+      const node = before.get(member.key);
+      return node && kept.has(node) ? node : pendingStage(progress, list, member);
+    });
+    fillList(
+      progress,
+      list,
+      nodes,
+      members.map(({ stage }) => stage.needs),
+    );
+  };
+  fill();
+  // A stage that has been given a need that is not done must start afresh after it.
+  const early = [...kept].filter((node) => node.unmet > 0 && isUnfinished(node));
+  for (const node of early) kept.delete(node);
+  if (early.length > 0) fill();
+}
+
+function isUnfinished({ status, stop, attempt }: StageState): boolean {
+  return status === 'running' || stop !== null || (status === 'pending' && attempt !== null);
+}
+
+/** Work that was cut short must not leave half-written files just because nothing will continue it. */
+function abandon(progress: Progress, node: StageState): void {
+  for (const child of childrenOf(node)) abandon(progress, child);
+  const { attempt, place, outer } = node;
+  const cutShort = attempt && (attempt.live || attempt.restore?.cause === 'resume' || keepsFiles(attempt));
+  const tree = attempt?.restore?.from ?? (cutShort && place === outer ? attempt.base : null);
+  if (tree && outer === progress.place) progress.restore = { cause: 'resume', tree };
+  forget(progress, node);
+}
+
+/** The stage's state under its new definition. Undefined if it starts afresh. */
+function carry(
+  progress: Progress,
+  node: StageState | undefined,
+  { stage, instance }: Member,
+): StageState | undefined {
+  if (!node || !same(node.instance?.item, instance?.item)) return undefined;
+  if (node.status === 'passed' || isMerged(node) || same(node.stage, stage)) return node;
+  const { attempt, stage: old } = node;
+  if (!attempt || !isUnfinished(node) || !sameShape(old, stage)) return undefined;
+  const gate = gateOf(node);
+  if (!same(old.requirements, stage.requirements)) dropRequirements(node);
+  node.stage = stage;
+  if (sameWork(old, stage)) {
+    if (!sameGate(old, stage)) changeGate(attempt, gate, gateOf(node));
+    return node;
+  }
+  if (attempt.inside) changeInside(progress, node, attempt.inside);
+  // A failed attempt keeps its verdicts, since they are the next one's feedback.
+  if (!attempt.ending && attempt.work) {
+    dropVerdicts(attempt, []);
+    if (!attempt.inside && node.place.holders.has(node)) undoWork(attempt);
+  }
+  Object.assign(attempt, { work: null, request: null, recheck: null, conversation: null, judged: new Map() });
+  return node;
+}
+
+/** A verdict is about a sentence. So the stages inside keep the old ones if they passed, or else lose the verdicts. */
+function dropRequirements(node: StageState): void {
+  const pinned = requirementsFor(node);
+  const release = (child: StageState): void => {
+    if (child.stage.requirements) return;
+    if (child.status === 'passed' || isMerged(child)) {
+      child.requirements ??= pinned;
+      return;
+    }
+    const gate = gateOf(child);
+    const own = gate.filter(({ ref }) => !ref);
+    if (child.attempt && own.length < gate.length) changeGate(child.attempt, gate, own);
+    childrenOf(child).forEach(release);
+  };
+  childrenOf(node).forEach(release);
+  node.requirements = null;
+}
+
+/** Its changes have left its worktree, or are leaving it, so it is as good as passed. */
+function isMerged({ attempt }: StageState): boolean {
+  return attempt?.ending === null && (attempt.merge === 'done' || attempt.restore?.cause === 'merge');
+}
+
+/** Whether one's progress means anything for the other. */
+function sameShape(a: Stage, b: Stage): boolean {
+  const nests = definitionsIn(a).length + definitionsIn(b).length > 0;
+  return (
+    (a.workspace === 'isolated') === (b.workspace === 'isolated') && (!nests || a.work?.kind === b.work?.kind)
+  );
+}
+
+function changeGate(attempt: Attempt, old: Criterion[], gate: Criterion[]): void {
+  const unchanged = gate.filter((criterion) => old.some((other) => same(other, criterion)));
+  dropVerdicts(
+    attempt,
+    unchanged.map(({ id }) => id),
+  );
+  attempt.judged.clear();
+  if (attempt.work && !attempt.ending) Object.assign(attempt, { request: null, recheck: 'reopened' });
+}
+
+function changeInside(progress: Progress, node: StageState, inside: Inside): void {
+  const stages = definitionsIn(node.stage);
+  const instances = stages.flatMap((stage) =>
+    childrenOf(node).map(({ key, instance, path, identity }) => {
+      return {
+        key,
+        instance,
+        stage,
+        suffix: path.slice(node.path.length),
+        identity: identity.slice(node.identity.length),
+      };
+    }),
+  );
+  adopt(progress, inside.list, node.stage.work?.kind === 'group' ? membersOf(stages, node) : instances);
+  inside.outdated = true;
+}
+
+/** Work that ended under the old plan starts over. Work that was cut short goes on from its checkpoint. */
+function undoWork(attempt: Attempt): void {
+  Object.assign(attempt, { inner: null, tampered: [], anchor: attempt.base });
+  if (attempt.base && !attempt.restore?.from) attempt.restore = { cause: 'resume', tree: attempt.base };
+}

@@ -1,0 +1,46 @@
+// What a person's decision does to the attempt that asked for it.
+
+import { innerOf } from '../decide/steps';
+import type { EventOf } from '../events';
+import { attemptOf, type Progress, type StageState } from '../state';
+
+export function applyRuling(
+  progress: Progress,
+  node: StageState,
+  { ruling, by }: EventOf<'request-decided'>,
+): void {
+  const attempt = attemptOf(node);
+  if (!attempt.request) throw new Error(`Stage "${node.path}" has asked for nothing`);
+  const { shown, about } = attempt.request;
+  attempt.request = null;
+  switch (ruling.kind) {
+    case 'approve':
+    case 'reject': {
+      if (about !== undefined) {
+        const permit = { allowed: ruling.kind === 'approve', tool: shown.message, comment: ruling.comment };
+        attempt.conversation?.permits.set(about, permit);
+        break;
+      }
+      const verdict = ruling.kind === 'approve' ? 'passed' : 'failed';
+      attempt.verdicts.set(shown.criterion ?? '', {
+        verdict,
+        tree: attempt.checked,
+        message: ruling.comment,
+        by,
+      });
+      if (verdict === 'passed') attempt.recheck = 'approved';
+      break;
+    }
+    case 'answer':
+      if (about === undefined) attempt.work = { outputs: ruling.values };
+      else innerOf(attempt).answers.set(about, ruling.values);
+      break;
+    case 'done':
+      progress.results.set(about ?? node.identity, ruling.value);
+      // The work did its job, so its files stand too.
+      if (about === undefined) attempt.restore = null;
+      break;
+    case 'redo':
+      attempt.redo.push(about ?? node.identity);
+  }
+}

@@ -1,0 +1,178 @@
+// Folds events into a state, in place. It chooses nothing: every choice is in an event.
+import { runningMs } from '../budget';
+import { markOf } from '../decide/once-effects';
+import type { Event, EventOf, Movement, Recorded, RunLevelEvent } from '../events';
+import type { Moment, State } from '../state';
+import { openRequests } from '../state';
+import { addCheckpoint, remember } from './permanent-state';
+import { move, replay } from './timeline';
+import { worktreeOf } from './worktree-events';
+
+const DEFAULT_JOBS = 4;
+
+export function begin(dir: string, event: Recorded<EventOf<'run-started'>>): State {
+  const { id, seed, plan, inputs, location, coverage, head, tree, time } = event;
+  const hasBranch = plan.checkpoint.files === 'commit' || location.worktree !== undefined;
+  const tip: Moment = { position: 0, event, parent: null, plan, clock: 0, tree };
+  const state: State = {
+    id,
+    dir,
+    seed,
+    mark: markOf(seed),
+    missingSecrets: [],
+    ancestors: [],
+    plan,
+    inputs,
+    location,
+    coverage,
+    head,
+    started: time,
+    updated: time,
+    length: 1,
+    rest: null,
+    halt: null,
+    pausing: false,
+    until: null,
+    jobs: DEFAULT_JOBS,
+    branch: hasBranch ? { base: head, at: null, commits: new Map() } : null,
+    clock: { spentMs: 0, since: time },
+    usage: {},
+    progress: replay(tip),
+    moments: new Map([[0, tip]]),
+    tip,
+    checkpoints: [],
+    attempts: [],
+    decided: new Map(),
+    effects: new Map(),
+    failedBeforeEffect: new Map(),
+    repaired: false,
+  };
+  addCheckpoint(state, { kind: 'start', stage: null, name: null, tree, at: 0 });
+  return state;
+}
+
+export function apply(state: State, event: Recorded): void {
+  const position = state.length++;
+  state.updated = event.type === 'run-interrupted' ? event.at : event.time;
+  if (!('stage' in event)) {
+    const handler = handlers[event.type] as Handler<Event> | undefined;
+    if (!handler) throw new Error(`"${event.type}" is not an event`);
+    handler(state, event, position);
+    return;
+  }
+  remember(state, event, position);
+  extend(state, event, position);
+  if (event.type === 'stage-finished' && event.pause) state.pausing = true;
+  if (event.type === 'stage-finished' && event.pause && event.stage === state.until) state.until = null;
+  if (event.type === 'request-decided' && state.rest?.status === 'waiting') {
+    state.rest = { status: openRequests(state).length > 0 ? 'waiting' : 'paused', decided: true };
+  }
+}
+
+type Handler<E extends Event> = (state: State, event: Recorded<E>, position: number) => void;
+
+const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
+  'run-started'() {
+    throw new Error('The run has already started');
+  },
+
+  'run-interrupted'(state, { at }) {
+    stopClock(state, at);
+  },
+
+  'run-resumed'(state, { head, time }) {
+    Object.assign(state, { rest: null, halt: null, pausing: false, head });
+    state.clock.since = time;
+    state.progress.place.stale = true;
+    for (const node of state.progress.running) Object.assign(worktreeOf(node) ?? {}, { open: false });
+  },
+
+  'plan-changed'(state, event, position) {
+    Object.assign(state, { plan: event.plan, inputs: event.inputs });
+    state.location = { ...state.location, sources: event.sources };
+    extend(state, event, position);
+  },
+
+  'secrets-checked'(state, { missing }) {
+    state.missingSecrets = missing;
+  },
+
+  'until-set'(state, { until }) {
+    state.until = until;
+  },
+
+  'jobs-set'(state, { jobs }) {
+    state.jobs = jobs;
+  },
+
+  'branch-moved'({ branch }, { to, commits }) {
+    if (!branch) throw new Error('The run has no branch');
+    branch.at = to;
+    for (const [position, commit] of Object.entries(commits)) branch.commits.set(Number(position), commit);
+  },
+
+  'pause-requested'(state) {
+    state.pausing = true;
+  },
+
+  'halt-requested'(state, { cause }) {
+    state.halt = cause;
+  },
+
+  'run-rested'(state, event, position) {
+    const { status, reason, outputs, time } = event;
+    state.rest = { status, reason, outputs };
+    stopClock(state, time);
+    if (status === 'failed') extend(state, event, position);
+  },
+
+  'run-rewound'(state, event, position) {
+    const target = state.moments.get(event.to);
+    if (!target) throw new Error(`There is no event at ${event.to} to rewind to`);
+    Object.assign(state, { tip: target, progress: replay(target), rest: null, halt: null, until: null });
+    // A kill may have come between a move of the branch and its record.
+    if (state.branch) state.branch.at = null;
+    extend(state, event, position);
+  },
+
+  'run-forked'(state, { parent, seed, inputs }) {
+    state.ancestors.push(parent);
+    Object.assign(state, { seed, inputs, clock: { spentMs: 0, since: null }, usage: {} });
+  },
+
+  'effects-inherited'(state, { effects }) {
+    for (const effect of effects) state.effects.set(effect, {});
+  },
+
+  'workspace-replaced'(state, { location }) {
+    const { progress } = state;
+    state.location = location;
+    if (state.branch) state.branch.at = null;
+    if (progress.place.tree) progress.restore ??= { cause: 'load', tree: progress.place.tree };
+  },
+
+  'journal-repaired'(state) {
+    state.repaired = true;
+  },
+};
+
+/** Moves the stages, and keeps the moment for a rewind. */
+function extend(state: State, event: Recorded<Movement>, position: number): void {
+  const moment: Moment = {
+    position,
+    event,
+    parent: state.tip,
+    plan: state.plan,
+    clock: runningMs(state, event.time),
+    tree: null,
+  };
+  move(state.progress, moment);
+  moment.tree = state.progress.place.tree;
+  state.moments.set(position, moment);
+  state.tip = moment;
+}
+
+function stopClock({ clock }: State, time: number): void {
+  clock.spentMs += Math.max(0, time - (clock.since ?? time));
+  clock.since = null;
+}

@@ -1,0 +1,154 @@
+// The order of stages. Each change costs only the stages that it frees, and nothing recurses along `needs`.
+import type { Stage } from '../../../compiler/plan';
+import { holdFor, letGo, placeFor, takeHolds } from '../directory-locks';
+import { childrenOf, type Progress, type Queue, type StageList, type StageState } from '../state';
+
+/** What a list has at one of its keys. */
+export interface Member extends Pick<StageState, 'key' | 'stage' | 'instance'> {
+  /** What it adds to its parent's path, and to its parent's identity. */
+  suffix: string;
+  identity?: string;
+}
+
+export function emptyList(parent: StageState | null): StageList {
+  const queue = (): Queue => ({ nodes: [], head: 0 });
+  const ready = { write: queue(), read: queue(), none: queue() };
+  return { parent, members: new Map(), ready, running: new Set(), stopped: new Set(), remaining: 0 };
+}
+
+export function membersOf(stages: Stage[], parent: StageState | null): Member[] {
+  return stages.map((stage) => ({
+    key: stage.id,
+    suffix: parent ? `/${stage.id}` : stage.id,
+    stage,
+    instance: null,
+  }));
+}
+
+export function pendingStage(progress: Progress, list: StageList, member: Member): StageState {
+  const { parent } = list;
+  const { key, stage, instance, suffix, identity = suffix } = member;
+  const outer = parent?.place ?? progress.place;
+  return {
+    path: (parent?.path ?? '') + suffix,
+    identity: (parent?.identity ?? '') + identity,
+    stage,
+    list,
+    key,
+    order: 0,
+    instance,
+    place: placeFor(stage, outer),
+    outer,
+    hold: null,
+    released: 0,
+    entry: null,
+    status: 'pending',
+    unmet: 0,
+    dependents: [],
+    started: null,
+    finished: null,
+    base: null,
+    branch: null,
+    attempt: null,
+    spent: 0,
+    failure: null,
+    stop: null,
+    overrides: null,
+    requirements: null,
+    failedFirst: progress.failedFirst.get((parent?.identity ?? '') + identity) ?? [],
+  };
+}
+
+/** Makes these the list's members. They need not be pending. */
+export function fillList(progress: Progress, list: StageList, nodes: StageState[], needs: string[][]): void {
+  Object.assign(list, emptyList(list.parent));
+  for (const node of nodes) add(progress, node);
+  for (const [index, node] of nodes.entries()) {
+    node.unmet = needs[index]?.length ?? 0;
+    for (const id of needs[index] ?? []) list.members.get(id)?.dependents.push(node);
+  }
+  for (const node of nodes.filter(({ unmet }) => unmet === 0)) free(node);
+}
+
+/** Adds a member that needs no other. */
+export function append(progress: Progress, node: StageState): void {
+  add(progress, node);
+  free(node);
+}
+
+function add(progress: Progress, node: StageState): void {
+  const { list } = node;
+  Object.assign(node, { order: list.members.size, dependents: [] });
+  if (node.instance && !progress.byPath.has(node.path)) progress.instances++;
+  progress.byPath.set(node.path, node);
+  list.members.set(node.key, node);
+  list.remaining++;
+  if (node.status === 'running') list.running.add(node);
+  if (node.stop) list.stopped.add(node);
+}
+
+/** Drops a stage, and all inside it, from everything but its own list. */
+export function forget(progress: Progress, node: StageState): void {
+  for (const child of childrenOf(node)) forget(progress, child);
+  letGo(node);
+  if (progress.byPath.delete(node.path) && node.instance) progress.instances--;
+  for (const set of [progress.running, progress.stopped, progress.reopened]) set.delete(node);
+}
+
+/** The first ready stage for each kind of hold, in the order of the list. */
+export function candidates({ ready }: StageList): StageState[] {
+  return Object.values(ready)
+    .flatMap(({ nodes, head }) => nodes[head] ?? [])
+    .sort((a, b) => a.order - b.order);
+}
+
+export function start(progress: Progress, node: StageState): void {
+  node.status = 'running';
+  leaveQueues(progress, node);
+  for (const set of [progress.running, node.list.running]) set.add(node);
+  takeHolds(node);
+}
+
+/** Called once the stage's status is final. */
+export function finish(progress: Progress, node: StageState): void {
+  leaveQueues(progress, node);
+  letGo(node);
+  if (node.stop === 'run') progress.stopped.add(node);
+  if (node.stop) node.list.stopped.add(node);
+  else if (node.unmet === 0) free(node);
+}
+
+/** Makes a stage that was running, or had stopped, wait for its turn again, ahead of the rest. It keeps its attempts. */
+export function requeue(progress: Progress, node: StageState): void {
+  leaveQueues(progress, node);
+  if (node.status === 'running') letGo(node);
+  Object.assign(node, { status: 'pending', finished: null, failure: null, stop: null });
+  progress.reopened.add(node);
+  if (!node.attempt) Object.assign(node, { started: null, entry: null });
+  if (node.unmet === 0) free(node);
+}
+
+function leaveQueues(progress: Progress, node: StageState): void {
+  const { list } = node;
+  for (const set of [progress.running, progress.stopped, progress.reopened, list.running, list.stopped])
+    set.delete(node);
+  for (const queue of Object.values(list.ready)) {
+    while (queue.head < queue.nodes.length && queue.nodes[queue.head]?.status !== 'pending') queue.head++;
+  }
+}
+
+/**
+ * Handles a stage whose needs are all done. After a change of plan it may have finished before they
+ * did, and only now frees its dependents, so that `needs` stays transitive.
+ */
+function free(first: StageState): void {
+  const queue = [first];
+  for (const node of queue) {
+    if (node.status === 'pending') node.list.ready[holdFor(node) ?? 'none'].nodes.push(node);
+    if (node.status === 'pending' || node.status === 'running' || node.stop) continue;
+    node.list.remaining--;
+    for (const dependent of node.dependents) {
+      if (--dependent.unmet === 0) queue.push(dependent);
+    }
+  }
+}

@@ -1,0 +1,40 @@
+// What events do to an isolated stage's worktree.
+import type { Opening } from '../events';
+import { rebase } from '../rebase';
+import type { StageState, Worktree } from '../state';
+
+export function worktreeOf({ place, outer }: StageState): Worktree | null {
+  return place === outer ? null : place.worktree;
+}
+
+export function noteOpening(node: StageState, opening: Opening): void {
+  const { place, attempt } = node;
+  const worktree = worktreeOf(node);
+  if (!worktree) throw new Error(`Stage "${node.path}" is not isolated`);
+  worktree.open = 'failure' in opening ? opening : true;
+  if ('failure' in opening) return;
+  place.stale = opening.built === null;
+  if (!opening.built) return;
+
+  const { origin, tree, moved } = opening.built;
+  if (origin !== worktree.origin || tree === null) rebase(node, place, (old) => moved?.[old] ?? origin);
+  Object.assign(worktree, { origin, built: true });
+  place.tree = tree ?? origin;
+  node.base = origin;
+  if (tree !== null || !attempt || attempt.ending) return;
+  const message = 'Its changes no longer apply to the files, which have changed since.';
+  attempt.work = { failure: { kind: 'conflict', message } };
+}
+
+/** The stage's next worktree starts from the latest files, with its changes so far or without them. */
+export function replaceWorktree(node: StageState, changes: 'keep' | 'drop'): void {
+  const worktree = worktreeOf(node);
+  if (worktree)
+    Object.assign(worktree, {
+      id: null,
+      from: null,
+      built: false,
+      open: false,
+      origin: changes === 'keep' ? worktree.origin : null,
+    });
+}

@@ -1,0 +1,67 @@
+// Criteria whose evidence is a command.
+
+import type { Result } from '../../../compiler/diagnostic';
+import { renderText, type Scope } from '../../../compiler/expressions/evaluate';
+import type { Criterion, Evidence, Template } from '../../../compiler/plan';
+import type { Action, Sought } from '../actions';
+import { same } from '../plan-diff';
+import { prepareJob } from '../render/job';
+import { gateScope } from '../render/scope';
+import type { StageState, State } from '../state';
+import { giveVerdict, longestTimeout } from '../verdicts';
+import { groupTimeLeftMs } from './inner-stages';
+
+type Check = Criterion & { evidence: Extract<Evidence, { kind: 'run' | 'tests' }> };
+
+export function isCheck(criterion: Criterion): criterion is Check {
+  return criterion.evidence.kind === 'run' || criterion.evidence.kind === 'tests';
+}
+
+/** Runs the criterion's command, also for those of `open` that share it. */
+export function checkAct(
+  state: State,
+  node: StageState,
+  criterion: Criterion,
+  open: Criterion[],
+  first: boolean,
+): Action {
+  if (!isCheck(criterion)) throw new Error(`Criterion ${criterion.id} has no command`);
+  const error = (id: string, message: string): Action => giveVerdict(node, id, 'error', message);
+  const { evidence, retry } = criterion;
+  const sharing = open.filter(isCheck).filter((other) => same(commandOf(other), commandOf(criterion)));
+  const job = prepareJob(state, node, evidence.command, longestTimeout(sharing));
+  if (!job.ok) return error(criterion.id, job.message);
+
+  const scope = gateScope(state, node);
+  const path = fill(evidence.kind === 'tests' ? evidence.report : null, scope, 'report');
+  if (!path.ok) return error(criterion.id, path.message);
+  const criteria: Sought[] = [];
+  for (const { id, evidence: own } of sharing) {
+    const match = fill(own.kind === 'tests' ? own.match : null, scope, 'match');
+    if (!match.ok) return error(id, match.message);
+    criteria.push({ id, match: match.value });
+  }
+  const report = evidence.kind === 'tests' ? { path: path.value } : null;
+  return {
+    type: 'check',
+    stage: node.path,
+    job: job.value,
+    criteria,
+    report,
+    retry,
+    leftMs: groupTimeLeftMs(state, node.list),
+    first,
+    tree: node.place.tree,
+  };
+}
+
+function commandOf({ evidence, retry }: Check): unknown {
+  return [{ ...evidence, match: null }, retry];
+}
+
+function fill(template: Template | null, scope: Scope, key: string): Result<string | null> {
+  if (!template) return { ok: true, value: null };
+  const text = renderText(template, scope);
+  if (!text.ok) return { ok: false, message: `${key}: ${text.message}` };
+  return text.value.trim() === '' ? { ok: false, message: `${key}: it came out empty.` } : text;
+}

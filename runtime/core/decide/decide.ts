@@ -1,0 +1,68 @@
+// What a run does next.
+import { evaluateCondition } from '../../../compiler/expressions/evaluate';
+import { type Act, type Recording, record } from '../actions';
+import { candidates } from '../apply/stage-list';
+import { overCost } from '../budget';
+import { canTake, holdFor } from '../directory-locks';
+import { lackOfSecrets } from '../render/job';
+import { stageScope } from '../render/scope';
+import type { StageList, StageState, State } from '../state';
+import { nextInStage } from './attempt';
+import { branchAct } from './commits';
+import { hasRoom } from './inner-stages';
+import { restoreAct } from './restores';
+import { finishStage, stopStage } from './retry';
+import { rest } from './run-outcome';
+
+/** The paths of the stages whose last act has not ended. Null is the run itself. */
+export type Busy = Pick<ReadonlySet<string | null>, 'has' | 'size'>;
+
+/** Either one event to record, or the acts to start, which are none while there is only waiting to do. */
+export function decide(state: State, busy: Busy): Recording | Act[] {
+  const { progress, halt } = state;
+  if (state.rest || busy.has(null)) return [];
+  if (!halt && progress.list.remaining > 0 && overCost(state))
+    return record({ type: 'halt-requested', cause: 'budget' });
+  const own = progress.restore && !halt ? restoreAct(null, progress.restore) : branchAct(state);
+  if (own) return [own];
+
+  const acts: Act[] = [];
+  const open = new Set([progress.list]);
+  // Work whose start is recorded keeps its turn, or a cancel would leave in doubt an effect that never began.
+  const due = halt
+    ? []
+    : [...progress.running].filter(({ attempt, path }) => attempt?.live && !busy.has(path));
+  let room = state.jobs - busy.size - due.length;
+  for (const node of halt ? [] : progress.running) {
+    const action = open.has(node.list) && !busy.has(node.path) ? nextInStage(state, node) : null;
+    if (action === null) continue;
+    if (!('type' in action)) open.add(action);
+    else if (action.type === 'record') {
+      if (room > 0 || action.event.type !== 'work-started') return action;
+    } else if (node.attempt?.live || room-- > 0) acts.push(action);
+  }
+  const next = halt || room <= 0 ? undefined : nextToStart(state, open);
+  if (next) return enter(state, next);
+  return busy.size + acts.length > 0 ? acts : record({ type: 'run-rested', ...rest(state) });
+}
+
+/** The innermost lists go first, so that what has begun is finished before more is begun. */
+function nextToStart(state: State, open: Set<StageList>): StageState | undefined {
+  const { stopped, reopened } = state.progress;
+  if (state.pausing || stopped.size > 0) return undefined;
+  const again = [...reopened].filter(({ list, unmet }) => open.has(list) && unmet === 0);
+  const fresh = [...open].reverse().flatMap((list) => (hasRoom(state, list) ? candidates(list) : []));
+  return [...again, ...fresh].find((node) => canTake(node, holdFor(node)));
+}
+
+function enter(state: State, node: StageState): Recording {
+  const test = node.attempt ? null : node.stage.if;
+  const condition = test && evaluateCondition(test, stageScope(state, node));
+  if (condition && !condition.ok)
+    return stopStage(state, node, { kind: 'error', message: `if: ${condition.message}` });
+  if (condition?.value === false) return finishStage(state, node, { status: 'skipped' });
+  const lack = lackOfSecrets(state, node);
+  return lack
+    ? stopStage(state, node, { kind: 'error', message: lack })
+    : record({ type: 'stage-started', stage: node.path });
+}

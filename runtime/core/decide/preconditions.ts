@@ -1,0 +1,86 @@
+// What must be settled before a stage's work: its requirements are read, and the checks that must fail first do.
+import { renderText } from '../../../compiler/expressions/evaluate';
+import type { Criterion } from '../../../compiler/plan';
+import { namedBy, namesIn, unknownRef } from '../../../compiler/specs/refs';
+import { type Action, record } from '../actions';
+import { canTake, holds } from '../directory-locks';
+import { same } from '../plan-diff';
+import { stageScope } from '../render/scope';
+import { gateOf, namesWithin, requirementsFor } from '../requirements';
+import { attemptOf, type StageState, type State } from '../state';
+import { hasFailedFirst } from '../verdicts';
+import { checkAct } from './command-checks';
+import { failAttempt } from './retry';
+
+/** Undefined once the stage has the requirements that it needs. */
+export function nextInRequirements(state: State, node: StageState): Action | undefined {
+  const { unread } = attemptOf(node);
+  if (unread !== null) return stop(node, `requirements: ${unread}`);
+  const { requirements: path, gate } = node.stage;
+  if (path && !node.requirements) {
+    const file = renderText(path, stageScope(state, node));
+    if (!file.ok) return stop(node, `requirements: ${file.message}`);
+    const worktree = node.place.worktree?.id ?? null;
+    return {
+      type: 'requirements',
+      stage: node.path,
+      file: file.value,
+      worktree,
+      names: namesWithin(node.stage),
+    };
+  }
+  // A change of plan may have added a ref since they were read. It must not come to no criterion at all.
+  const names = gate.flatMap(namesIn);
+  const pinned = names.length > 0 ? requirementsFor(node) : null;
+  const unknown = pinned && names.find((name) => namedBy(name, pinned).length === 0);
+  if (!unknown) return undefined;
+  return stop(
+    node,
+    `${unknownRef(unknown, pinned)} It was read earlier in the run. To read it again, rewind.`,
+  );
+}
+
+/** The checks that have yet to fail, while the attempt's work has not begun. */
+export function owedFailures(node: StageState): Criterion[] {
+  if (!node.stage.gate.some(({ failsFirst }) => failsFirst) || hasBegun(node)) return [];
+  return gateOf(node).filter((criterion) => criterion.failsFirst && !hasFailedFirst(node, criterion));
+}
+
+/** After a rewind, what failed before a `once` effect stands as its result does. */
+export function recallFailures(state: State, node: StageState): Action | undefined {
+  const earlier = state.failedBeforeEffect.get(node.identity) ?? [];
+  const recalled = owedFailures(node).filter(({ evidence }) =>
+    earlier.some((other) => same(other, evidence)),
+  );
+  const criteria = recalled.map(({ id }) => id);
+  return criteria.length > 0
+    ? record({ type: 'failed-first', stage: node.path, criteria, after: node.place.tree })
+    : undefined;
+}
+
+/** Undefined once they have all failed, and null while the stage waits for its turn. */
+export function nextInFailingFirst(state: State, node: StageState): Action | null | undefined {
+  const owed = owedFailures(node);
+  const [first] = owed;
+  if (!first) return undefined;
+  for (const { id } of owed) {
+    const finding = attemptOf(node).verdicts.get(id);
+    if (finding) return stop(node, `Criterion ${id} did not fail first: ${finding.message}`);
+  }
+  if (!holds(node)) {
+    const hold = node.stage.workspace === 'read' ? 'read' : 'write';
+    return canTake(node, hold) ? record({ type: 'place-taken', stage: node.path, hold }) : null;
+  }
+  return checkAct(state, node, first, owed, true);
+}
+
+function hasBegun({ attempt }: StageState): boolean {
+  if (!attempt) return true;
+  const { work, ending, live, inside, inner, conversation, request } = attempt;
+  return Boolean(work || ending || live || inside || inner || conversation?.prompted || request);
+}
+
+function stop(node: StageState, message: string): Action {
+  const early = attemptOf(node).number === 1 && !hasBegun(node);
+  return failAttempt(node, { kind: 'error', message, ...(early && { early }) });
+}

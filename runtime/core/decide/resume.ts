@@ -1,0 +1,50 @@
+// The table of resume: what becomes of each stage that the last owner left unfinished.
+
+import { definitionsIn } from '../../../compiler/stage-walk';
+import { holds } from '../directory-locks';
+import type { EventOf, StageEvent } from '../events';
+import type { Attempt, StageState, State } from '../state';
+import { workFailure } from './attempt';
+import { owedFailures } from './preconditions';
+
+export function recover({ progress }: State): StageEvent[] {
+  // A kill refills no attempts, so a stop that nobody has seen still fails the run.
+  const seen = [...progress.stopped].filter(({ stop }) => stop === 'reported');
+  const cutShort = [...progress.running].filter(
+    (node) => node.attempt && (node.attempt.live || wasChecking(node, node.attempt)),
+  );
+  return [
+    ...cutShort.map(({ path }) => ({ type: 'attempt-resumed', stage: path }) as const),
+    ...seen.flatMap(reopen),
+  ];
+}
+
+function reopen(node: StageState): StageEvent[] {
+  const at = reopening(node);
+  const within = at === 'inside' ? [...(node.attempt?.inside?.list.stopped ?? [])] : [];
+  return [{ type: 'stage-reopened', stage: node.path, at }, ...within.flatMap(reopen)];
+}
+
+function reopening({ attempt, stage }: StageState): EventOf<'stage-reopened'>['at'] {
+  if (!attempt || attempt.ending?.failure.early) return 'start';
+  if (attempt.ending?.next === 'retry' || attempt.ending?.failure.kind === 'conflict') return 'work';
+  // With no work, a new attempt is itself a second look at the gate.
+  if (stage.work && attempt.work && !workFailure(attempt)) return 'gate';
+  return definitionsIn(stage).length > 0 ? 'inside' : 'work';
+}
+
+/** Whether the gate was under way. A check may have left files half written, or judged ones that have since changed. */
+function wasChecking(node: StageState, attempt: Attempt): boolean {
+  if (owedFailures(node).length > 0) return holds(node) && !attempt.restore;
+  if (!attempt.work || workFailure(attempt) || !holds(node) || isMerging(node)) return false;
+  if (attempt.ending || attempt.request || attempt.restore || attempt.recheck) return false;
+  // A rejection ends the attempt, whatever the checks would now say.
+  if ([...attempt.verdicts.values()].some(({ by, verdict }) => by !== undefined && verdict === 'failed'))
+    return false;
+  return node.stage.gate.some(({ evidence }) => evidence.kind !== 'expect' && evidence.kind !== 'approve');
+}
+
+/** An isolated stage takes its list's place only once its gate has passed. */
+function isMerging(node: StageState): boolean {
+  return node.place !== node.outer && node.outer.holders.has(node);
+}

@@ -1,0 +1,164 @@
+// Fills in the commands that a run starts.
+
+import type { Result } from '../../../compiler/diagnostic';
+import { renderText, type Scope } from '../../../compiler/expressions/evaluate';
+import type { Agent, Command, Stage, Template } from '../../../compiler/plan';
+import type { AgentSettings, Invocation, Job, Turn } from '../actions';
+import { groupTimeLeftMs } from '../decide/inner-stages';
+import { idempotencyKey } from '../decide/once-effects';
+import { ancestorsOf, attemptOf, type StageState, type State } from '../state';
+import { attemptFolder } from './attempt-folder';
+import { gateScope, stageScope } from './scope';
+
+/** Evaluates many templates, and keeps the first problem. */
+class Filler {
+  private problem: string | undefined;
+
+  text(template: Template, scope: Scope, where: string): string {
+    const result = renderText(template, scope);
+    if (result.ok) return result.value;
+    this.problem ??= `${where}: ${result.message}`;
+    return '';
+  }
+
+  command(command: Command, shell: string[] | null, scope: Scope): Invocation['command'] {
+    if ('script' in command) return { script: command.script, shell };
+    return { argv: command.argv.map((word) => this.text(word, scope, 'run')) };
+  }
+
+  env(env: Stage['env'], scope: Scope): [string, string][] {
+    return Object.entries(env).map(([name, template]) => [name, this.text(template, scope, `env.${name}`)]);
+  }
+
+  result<T>(value: T): Result<T> {
+    return this.problem === undefined ? { ok: true, value } : { ok: false, message: this.problem };
+  }
+}
+
+/** A command of the stage's present attempt, be it the work, its probe or a check. */
+export function prepareJob(
+  state: State,
+  node: StageState,
+  command: Command,
+  timeoutMs: number | null,
+): Result<Job> {
+  const { stage, path, place } = node;
+  const { number, position, feedback } = attemptOf(node);
+  const lack = lackOfSecrets(state, node);
+  if (lack) return { ok: false, message: lack };
+  const invocation = invoke(state, node, command, {});
+  if (!invocation.ok) return invocation;
+  // The key must be the same in every attempt.
+  const action = invoke(state, node, actionOf(stage), {
+    attempt: 1,
+    feedback: '',
+  });
+  const key = action.ok ? idempotencyKey(state, node, action.value) : action;
+  if (!key.ok) return { ok: false, message: `idempotency-key: ${key.message}` };
+  const limit = Math.min(
+    timeoutMs ?? Number.POSITIVE_INFINITY,
+    Math.max(1, groupTimeLeftMs(state, node.list)),
+  );
+  const job: Job = {
+    ...invocation.value,
+    stage: path,
+    attempt: number,
+    dir: attemptFolder(state.dir, path, position),
+    timeoutMs: Number.isFinite(limit) ? limit : null,
+    feedback,
+    worktree: place.worktree?.id ?? null,
+    secrets: [state.plan, stage, ...ancestorsOf(node).map((outer) => outer.stage)].flatMap(
+      ({ secrets }) => secrets,
+    ),
+    key: key.value,
+  };
+  return { ok: true, value: job };
+}
+
+function actionOf({ work }: Stage): Command {
+  if (work?.kind === 'run') return work.command;
+  return { argv: work?.kind === 'prompt' ? [work.text] : [] };
+}
+
+/** The job that starts an agent, for the stage's work or to judge it. */
+export function prepareAgent(
+  state: State,
+  node: StageState,
+  agent: Agent,
+  timeoutMs: number | null,
+): Result<Pick<Turn, 'job' | 'agent'>> {
+  const job = prepareJob(state, node, { argv: agent.command }, timeoutMs);
+  if (!job.ok) return job;
+  const rendered = renderAgent(agent, stageScope(state, node));
+  if (!rendered.ok) return rendered;
+  const { env, settings } = rendered.value;
+  return { ok: true, value: { job: { ...job.value, env: { ...job.value.env, ...env } }, agent: settings } };
+}
+
+export function renderAgent(
+  { command, env, mcp, ...settings }: Agent,
+  scope: Scope,
+): Result<{ argv: string[]; env: Record<string, string>; settings: AgentSettings }> {
+  const filler = new Filler();
+  const map = (templates: Stage['env']): Record<string, string> =>
+    Object.fromEntries(filler.env(templates, scope));
+  const servers = Object.entries(mcp).map(([name, server]) => {
+    const text = (template: Template): string => filler.text(template, scope, `mcp.${name}`);
+    return [
+      name,
+      'url' in server
+        ? { url: text(server.url), headers: map(server.headers) }
+        : { command: server.command.map(text), env: map(server.env) },
+    ];
+  });
+  return filler.result({
+    argv: command.map((word) => filler.text(word, scope, 'command')),
+    env: map(env),
+    settings: { ...settings, mcp: Object.fromEntries(servers) },
+  });
+}
+
+/** Each enclosing group's settings are evaluated for that group, and lie under those further in. */
+function invoke(
+  state: State,
+  node: StageState,
+  command: Command,
+  fixed: Partial<Scope>,
+): Result<Invocation & Pick<Job, 'container'>> {
+  const filler = new Filler();
+  const layers = [node, ...ancestorsOf(node)].map((layer) => ({
+    stage: layer.stage,
+    scope: Object.assign(stageScope(state, layer), fixed),
+  }));
+  const nearest = (key: 'cwd' | 'container'): string | null => {
+    const layer = layers.find(({ stage }) => stage[key]);
+    return layer?.stage[key] ? filler.text(layer.stage[key], layer.scope, key) : null;
+  };
+  return filler.result({
+    command: filler.command(command, node.stage.shell, { ...gateScope(state, node), ...fixed }),
+    env: Object.fromEntries(layers.toReversed().flatMap(({ stage, scope }) => filler.env(stage.env, scope))),
+    cwd: nearest('cwd') ?? '.',
+    container: nearest('container'),
+  });
+}
+
+export function lackOfSecrets(state: State, { stage }: StageState): string | undefined {
+  const missing = stage.secrets.filter((name) => state.missingSecrets.includes(name));
+  return missing.length > 0
+    ? `Its secret ${missing.join(', ')} is not set. Set it in the environment, and resume.`
+    : undefined;
+}
+
+/** A command that belongs to no stage. */
+export function render(
+  command: Command,
+  { env, shell }: Pick<Stage, 'env' | 'shell'>,
+  scope: Scope,
+): Result<Invocation> {
+  const filler = new Filler();
+  return filler.result({
+    command: filler.command(command, shell, scope),
+    env: Object.fromEntries(filler.env(env, scope)),
+    cwd: '.',
+  });
+}

@@ -1,0 +1,140 @@
+// The file checkpoints of one workspace.
+import { mkdirSync, realpathSync, rmSync } from 'node:fs';
+import { isAbsolute, join, relative, sep } from 'node:path';
+import type { Change } from '../summary';
+import { type Coverage, without } from './coverage';
+import { IndexFile } from './index-file';
+import { mergeChanges } from './merge';
+import { indexFolder, Objects } from './object-store';
+import { isWithin, quoted } from './paths';
+import { saveRescue } from './rescue';
+import { applyChanges } from './restore';
+import { failure, GitError } from './run-git';
+import { Snapshots } from './snapshots';
+import { compare, patch, plain, requireContent, type Tree, type TreeChange } from './trees';
+
+export { changedSince } from './file-lookup';
+export type { Tree };
+
+/** Methods may be called at the same time, and fail with a GitError. */
+export interface Checkpoints {
+  /** The covered files as they are now. The tree is on disk when this returns. */
+  snapshot(): Promise<Tree>;
+  changes(from: Tree, to: Tree): Promise<Change[]>;
+  /** A unified diff for people. */
+  patch(from: Tree, to: Tree): Promise<string>;
+  /** `base`, with each differing path that `pick` accepts as `source` has it. */
+  graft(base: Tree, source: Tree, pick: (path: string) => boolean): Promise<Tree>;
+  /** The changes from `base` to `theirs`, applied to `ours`. It touches no file. */
+  merge(base: Tree, ours: Tree, theirs: Tree): Promise<{ tree: Tree } | { conflicts: string[] }>;
+  /** Saves every path that restoring `target` would touch, and touches none. `current` is a fresh snapshot. */
+  prepareRestore(current: Tree, target: Tree): Promise<{ rescue: Tree; changes: Change[] }>;
+  /** Makes the files match `target`. After a kill, start again from a snapshot. */
+  restore(rescue: Tree, target: Tree): Promise<void>;
+}
+
+export interface CheckpointOptions {
+  store: string;
+  root: string;
+  coverage: Coverage;
+  /** Descriptors of the locks that the caller holds, the workspace's among them. */
+  hold: number[];
+  /** Names an index of the caller's own, for one that only reads the workspace and so has not locked it. */
+  index?: string;
+}
+
+/** No snapshot holds such a path, but a tree from a damaged or foreign store might. */
+const OUT_OF_BOUNDS =
+  process.platform === 'win32' ? /[\\:]|(^|\/)(\.git|git~1|)[. ]*(\/|$)/i : /(^|\/)(\.git|\.{0,2})(\/|$)/i;
+
+/** The store's path in the workspace, if it lies there. */
+function storeInside(root: string, store: string): string | undefined {
+  const path = relative(root, store).split(sep).join('/');
+  if (path === '')
+    throw new GitError('the store is the workspace itself. Give PAWL_STORE a folder of its own');
+  return isAbsolute(path) || isWithin(path, '..') ? undefined : path;
+}
+
+/** Removes what is kept between the snapshots of a workspace, or of a named index. */
+export function dropIndex(store: string, name: string): void {
+  rmSync(indexFolder({ gitDir: join(store, 'files.git') }, name), { recursive: true, force: true });
+}
+
+async function open({ store, root, coverage, hold, index }: CheckpointOptions): Promise<Checkpoints> {
+  const ownFolder = storeInside(root, store);
+  const objects = await Objects.open(store, root, hold);
+  const { git } = objects;
+  const folder = indexFolder(objects, index ?? root);
+  mkdirSync(folder, { recursive: true });
+  const snapshots = new Snapshots(objects, folder, ownFolder ? without(coverage, ownFolder) : coverage);
+  // Other trees are built apart, so that the kept index never holds an uncovered file.
+  const scratch = new IndexFile(objects, join(folder, 'scratch'));
+
+  let last: Promise<unknown> = Promise.resolve();
+  function inTurn<T>(doing: string, work: () => Promise<T>): Promise<T> {
+    const result = last.then(work).catch((error: unknown) => {
+      throw failure(`Cannot ${doing} the files in ${root}`, error);
+    });
+    last = result.catch(() => {});
+    return result;
+  }
+
+  async function restorable(from: Tree, to: Tree): Promise<TreeChange[]> {
+    const changes = await compare(git, from, to);
+    const barred = changes.find(
+      ({ path }) =>
+        OUT_OF_BOUNDS.test(path) || (ownFolder && (isWithin(path, ownFolder) || isWithin(ownFolder, path))),
+    );
+    if (barred)
+      throw new GitError(`the checkpoint names ${quoted(barred.path)}, which a restore may not touch`);
+    await requireContent(git, changes);
+    return changes;
+  }
+
+  async function changed(base: Tree, changes: TreeChange[]): Promise<Tree> {
+    if (changes.length === 0) return base;
+    await scratch.load(base);
+    await scratch.apply(changes);
+    return scratch.write();
+  }
+
+  return {
+    snapshot: () => inTurn('save', () => snapshots.take()),
+    changes: (from, to) => inTurn('compare', async () => plain(await compare(git, from, to))),
+    patch: (from, to) => inTurn('compare', () => patch(git, from, to)),
+    graft: (base, source, pick) =>
+      inTurn('save', async () =>
+        changed(
+          base,
+          (await compare(git, base, source)).filter((change) => pick(change.path)),
+        ),
+      ),
+    merge: (base, ours, theirs) =>
+      inTurn('merge', async () => {
+        const merged = await mergeChanges(git, base, ours, theirs);
+        return 'conflicts' in merged ? merged : { tree: await changed(ours, merged.changes) };
+      }),
+    prepareRestore: (current, target) =>
+      inTurn('restore', async () => {
+        const changes = await restorable(current, target);
+        const rescue = await saveRescue(scratch, current, changes);
+        return { rescue, changes: plain(rescue === current ? changes : await compare(git, rescue, target)) };
+      }),
+    restore: (rescue, target) =>
+      inTurn('restore', async () => applyChanges(git, await restorable(rescue, target))),
+  };
+}
+
+/** The caller holds the workspace lock. */
+export async function openCheckpoints(options: CheckpointOptions): Promise<Checkpoints> {
+  try {
+    mkdirSync(options.store, { recursive: true });
+    return await open({
+      ...options,
+      store: realpathSync.native(options.store),
+      root: realpathSync.native(options.root),
+    });
+  } catch (error) {
+    throw failure(`Cannot open the file checkpoints in ${options.store}`, error);
+  }
+}

@@ -1,0 +1,135 @@
+// Which files a run's checkpoints cover. It is read once, so that nothing a stage does can change it.
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { join, relative, resolve, sep } from 'node:path';
+import { locate, look } from './file-lookup';
+import { fromAbove, fromBelow, ignoresRoot, parseRules, ruleForPath } from './ignore-rules';
+import { isolatedGit } from './object-store';
+import { decode, encode, isWithin, parentOf, splitFields } from './paths';
+import { findRepository, type Repository } from './repository';
+import { askGit, failure, runGit } from './run-git';
+
+/** Plain JSON with no absolute path, so it holds for a workspace that was moved or cloned. */
+export interface Coverage {
+  /** Every ignore rule, as lines of one `.gitignore` at the root. */
+  ignore: string[];
+  /** Files that are covered in spite of the rules, because the user's repository tracks them. */
+  tracked: string[];
+  /** Submodules and nested repositories, which are left out. */
+  nested: string[];
+}
+
+/** Like git, takes a file that cannot be read for an empty one. */
+function readText(file: string | Buffer): string {
+  try {
+    return decode(readFileSync(file));
+  } catch {
+    return '';
+  }
+}
+
+/** Git does not follow a `.gitignore` that is a link. */
+function readGitignore(folder: string): string {
+  return look(folder, '.gitignore')?.isFile() ? readText(locate(folder, '.gitignore')) : '';
+}
+
+async function readGlobalExcludes(cwd: string): Promise<string> {
+  const named = await askGit({ cwd }, ['config', '--path', '--get', 'core.excludesFile']);
+  const standard = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git/ignore');
+  return readText(resolve(cwd, named ?? standard));
+}
+
+/** The rules that reach the root from outside it, weakest first. */
+async function readOuterRules(root: string, repository: Repository | undefined): Promise<string[]> {
+  if (!repository) return fromBelow(parseRules(await readGlobalExcludes(root)), '');
+  const { top, commonDir } = repository;
+  const folders = relative(top, root).split(sep).filter(Boolean);
+  const [global, ignoredRoot] = await Promise.all([
+    readGlobalExcludes(top),
+    top === root ? undefined : askGit({ cwd: top }, ['check-ignore', '--no-index', `./${folders.join('/')}`]),
+  ]);
+  const files = [
+    { text: global, down: folders },
+    { text: readText(join(commonDir, 'info/exclude')), down: folders },
+    ...folders.map((_, depth) => ({
+      text: readGitignore(join(top, ...folders.slice(0, depth))),
+      down: folders.slice(depth),
+    })),
+  ];
+  return files.flatMap(({ text, down }) => {
+    // A rule such as `*` that hides the whole workspace would leave its checkpoints empty.
+    const rules = parseRules(text).filter((rule) => ignoredRoot === undefined || !ignoresRoot(rule, down));
+    return fromAbove(rules, down);
+  });
+}
+
+/** What the rules leave, and every `.gitignore` in force. A nested repository ends with a slash. */
+async function walk(root: string, outerRules: string[]): Promise<string[]> {
+  // Git walks only for a repository. An empty one gives the same answer inside the user's and outside any.
+  const empty = mkdtempSync(join(tmpdir(), 'pawl-'));
+  try {
+    for (const folder of ['objects', 'refs']) mkdirSync(join(empty, folder));
+    writeFileSync(join(empty, 'HEAD'), 'ref: refs/heads/main\n');
+    writeFileSync(join(empty, 'rules'), encode(`${outerRules.join('\n')}\n`));
+    const rules = [
+      `--exclude-from=${join(empty, 'rules')}`,
+      '--exclude-per-directory=.gitignore',
+      '--exclude=!.gitignore',
+    ];
+    return splitFields(await runGit(isolatedGit(empty, root), ['ls-files', '-z', '--others', ...rules]));
+  } finally {
+    rmSync(empty, { recursive: true, force: true });
+  }
+}
+
+type UserIndex = Record<'files' | 'ignored' | 'submodules', string[]>;
+const NO_INDEX: UserIndex = { files: [], ignored: [], submodules: [] };
+
+async function readUserIndex(root: string): Promise<UserIndex> {
+  const list = async (...args: string[]): Promise<string[]> =>
+    splitFields(await runGit({ cwd: root }, ['ls-files', '-z', ...args]));
+  const [staged, ignored] = await Promise.all([
+    list('--stage'),
+    list('--cached', '--ignored', '--exclude-standard'),
+  ]);
+  const paths = (submodules: boolean): string[] =>
+    staged
+      .filter((line) => line.startsWith('160000') === submodules)
+      .map((line) => line.slice(line.indexOf('\t') + 1));
+  return { files: paths(false), ignored, submodules: paths(true) };
+}
+
+async function read(root: string): Promise<Coverage> {
+  const repository = findRepository(root);
+  const outerRules = await readOuterRules(root, repository);
+  const [found, { files, ignored, submodules }] = await Promise.all([
+    walk(root, outerRules),
+    repository ? readUserIndex(root) : NO_INDEX,
+  ]);
+  const innerRules = found
+    .filter((path) => path === '.gitignore' || path.endsWith('/.gitignore'))
+    .map(parentOf)
+    // A folder sorts before those inside it, whose rules are stronger.
+    .sort()
+    .flatMap((folder) => fromBelow(parseRules(readGitignore(`${root}/${folder}`)), folder));
+  const repositories = found.filter((path) => path.endsWith('/')).map(parentOf);
+  // A submodule that is not checked out lists itself as './' when it is the root.
+  const nested = [...new Set([...submodules.filter((path) => path !== './'), ...repositories])].sort();
+  const trackedInNested = files.filter((path) => repositories.some((folder) => isWithin(path, folder)));
+  const tracked = [...new Set([...ignored, ...trackedInNested])].filter((path) => !submodules.includes(path));
+  return { ignore: [...outerRules, ...innerRules], tracked, nested };
+}
+
+export async function readCoverage(root: string): Promise<Coverage> {
+  try {
+    return await read(realpathSync.native(root));
+  } catch (error) {
+    throw failure(`Cannot read the ignore rules of ${root}`, error);
+  }
+}
+
+/** Leaves out a path and all that is in it, even if the user's repository tracks it. */
+export function without(coverage: Coverage, path: string): Coverage {
+  const tracked = coverage.tracked.filter((each) => !isWithin(each, path));
+  return { ...coverage, ignore: [...coverage.ignore, ruleForPath(path)], tracked };
+}

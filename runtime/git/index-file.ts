@@ -1,0 +1,103 @@
+// One git index in Pawl's repository. Only the holder of the workspace lock uses it.
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { hasContent, lookInside } from './file-lookup';
+import type { Objects } from './object-store';
+import { joinFields, quoted } from './paths';
+import { type Git, GitError, gitLine, runGit } from './run-git';
+import type { Tree, TreeChange } from './trees';
+
+/** From this many files on, one pack is quicker than a synced file for each. */
+const PACK_FROM = 64;
+/** Git's time to fill a pack grows with the square of its size. */
+const PACK_SIZE = 5000;
+const TRIES = 10;
+const CHECKSUM_BYTES = 20;
+
+/** Git streams big files into a pack, so this calls every file big. */
+function packing(git: Git): Git {
+  return {
+    ...git,
+    settings: { ...git.settings, 'core.bigFileThreshold': '1' },
+    // Otherwise glibc returns the compressor's memory after each file, which takes most of the time.
+    env: { ...git.env, MALLOC_TRIM_THRESHOLD_: '8000000' },
+  };
+}
+
+export class IndexFile {
+  readonly git: Git;
+
+  constructor(
+    private readonly objects: Objects,
+    private readonly file: string,
+  ) {
+    this.git = { ...objects.git, env: { ...objects.git.env, GIT_INDEX_FILE: file } };
+  }
+
+  /** Removes the lock that a killed git leaves. */
+  unlock(): void {
+    rmSync(`${this.file}.lock`, { force: true });
+  }
+
+  clear(): void {
+    this.unlock();
+    rmSync(this.file, { force: true });
+  }
+
+  /** Git writes a checksum, but does not check it when it reads. */
+  isSound(): boolean {
+    if (!existsSync(this.file)) return false;
+    const bytes = readFileSync(this.file);
+    const checksum = createHash('sha1').update(bytes.subarray(0, -CHECKSUM_BYTES)).digest();
+    return checksum.equals(bytes.subarray(-CHECKSUM_BYTES));
+  }
+
+  async load(tree: Tree): Promise<void> {
+    this.clear();
+    await runGit(this.git, ['read-tree', tree]);
+  }
+
+  async apply(changes: TreeChange[]): Promise<void> {
+    const lines = changes.map(({ mode, object, path }) => `${mode} ${object}\t${path}`);
+    await runGit(this.git, ['update-index', '-z', '--index-info'], joinFields(lines));
+  }
+
+  async remove(paths: string[]): Promise<void> {
+    if (paths.length > 0)
+      await runGit(this.git, ['update-index', '--force-remove', '-z', '--stdin'], joinFields(paths));
+  }
+
+  /** Stores files as they are on disk. */
+  async add(paths: string[]): Promise<void> {
+    for (let at = 0; at < paths.length; at += PACK_SIZE)
+      await this.addBatch(paths.slice(at, at + PACK_SIZE), TRIES);
+  }
+
+  private async addBatch(paths: string[], tries: number): Promise<void> {
+    const git = this.objects.canPack && paths.length >= PACK_FROM ? packing(this.git) : this.git;
+    try {
+      await runGit(
+        git,
+        ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'],
+        joinFields(paths),
+      );
+    } catch (error) {
+      if (!(error instanceof GitError) || error.diskFull || tries === 1) throw error;
+      const unreadable = /(?:open|lstat)\("(.*?)"\): Permission denied/s.exec(error.message)?.[1];
+      if (unreadable !== undefined)
+        throw new GitError(`${quoted(unreadable)} may not be read. Make it readable, or move it elsewhere`);
+      // Git gives up on a file that vanishes, shrinks or changes kind while it reads.
+      this.unlock();
+      const present = new Set(paths.filter((path) => hasContent(lookInside(git.cwd, path))));
+      await this.remove(paths.filter((path) => !present.has(path)));
+      await this.addBatch([...present], tries - 1);
+    }
+  }
+
+  /** The tree, with all its objects on disk. */
+  async write(): Promise<Tree> {
+    const tree = await gitLine(this.git, ['write-tree']);
+    await this.objects.sync();
+    return tree;
+  }
+}

@@ -1,0 +1,53 @@
+// Moving checkpoints between stores, as git packs.
+import { readdirSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Readable } from 'node:stream';
+import type { Objects } from './object-store';
+import { type Git, runGit, streamGit } from './run-git';
+import type { Tree } from './trees';
+
+/** Pawl never reads `.gitmodules`, so a checkpoint may hold one that git would refuse to fetch. */
+const STRICT = `--strict=${['Name', 'Path', 'Symlink', 'Update', 'Url'].map((fault) => `gitmodules${fault}=ignore`)}`;
+
+export function asLines(ids: string[]): Buffer {
+  return Buffer.from(ids.map((id) => `${id}\n`).join(''));
+}
+
+/** The ids that name an object of that type in the repository. */
+export async function present(git: Git, type: 'tree' | 'commit', ids: string[]): Promise<string[]> {
+  const output = await runGit(git, ['cat-file', '--batch-check=%(objecttype)'], asLines(ids));
+  const types = output.toString().split('\n');
+  return ids.filter((_, at) => types[at] === type);
+}
+
+/** Streams a pack that holds the trees whole. */
+export function writePack(
+  { git }: Objects,
+  trees: Tree[],
+  take: (pack: Readable) => Promise<void>,
+): Promise<void> {
+  return streamGit(git, ['pack-objects', '--quiet', '--revs', '--stdout'], asLines(trees), take);
+}
+
+export function packFolder({ gitDir }: Objects): string {
+  return join(gitDir, 'objects', 'pack');
+}
+
+/** Fails unless each object in the pack is sound, has all that it names, and names no path like `..` or `.git`. */
+export async function admitPack(objects: Objects, file: string): Promise<void> {
+  // Until it has an index git does not see the pack, and would miss the objects in it while checking.
+  const pack = join(packFolder(objects), 'incoming.pack');
+  renameSync(file, pack);
+  const name = (await runGit(objects.git, ['index-pack', STRICT, pack])).toString().trim();
+  for (const entry of readdirSync(packFolder(objects))) {
+    const folder = packFolder(objects);
+    renameSync(join(folder, entry), join(folder, entry.replace('incoming', `pack-${name}`)));
+  }
+}
+
+export async function movePacks(from: Objects, to: Objects): Promise<void> {
+  // An index is what makes its pack count, so it goes last.
+  for (const entry of readdirSync(packFolder(from)).sort().reverse())
+    renameSync(join(packFolder(from), entry), join(packFolder(to), entry));
+  await to.sync();
+}

@@ -1,0 +1,54 @@
+// Saving what a restore would destroy, also where checkpoints do not cover it.
+import { brokenFolder, childrenOf, hasContent, look } from './file-lookup';
+import type { IndexFile } from './index-file';
+import { foldersAbove, parentOf, quoted } from './paths';
+import { GitError } from './run-git';
+import { compare, foldersOf, type Tree, type TreeChange } from './trees';
+
+function repositoryInTheWay(folder: string): GitError {
+  return new GitError(
+    `the git repository ${quoted(folder)} is in the way, and cannot be saved. Move it elsewhere and try again`,
+  );
+}
+
+/** The files and links at or under a path. */
+function contentAt(root: string, path: string): string[] {
+  if (path.endsWith('/.git')) throw repositoryInTheWay(parentOf(path));
+  const stats = look(root, path);
+  if (stats?.isDirectory()) return childrenOf(root, path).flatMap((child) => contentAt(root, child));
+  return hasContent(stats) ? [path] : [];
+}
+
+/** A repository that has taken the place of a folder is not ours to write in. */
+async function refuseRepositories(index: IndexFile, current: Tree, added: string[]): Promise<void> {
+  const root = index.git.cwd;
+  const repositories = [...new Set(added.flatMap(foldersAbove))].filter(
+    (folder) => look(root, `${folder}/.git`) && brokenFolder(root, `${folder}/.git`) === undefined,
+  );
+  if (repositories.length === 0) return;
+  const covered = await foldersOf(index.git, current);
+  const foreign = repositories.find((folder) => !covered.has(folder));
+  if (foreign !== undefined) throw repositoryInTheWay(foreign);
+}
+
+/** `current`, with the uncovered files that stand where `changes` would put others. */
+export async function saveRescue(index: IndexFile, current: Tree, changes: TreeChange[]): Promise<Tree> {
+  const root = index.git.cwd;
+  const added = changes.filter((change) => change.kind === 'added').map((change) => change.path);
+  await refuseRepositories(index, current, added);
+  const inTheWay = new Set(added.flatMap((path) => contentAt(root, brokenFolder(root, path) ?? path)));
+  for (const { path, kind } of changes) if (kind === 'deleted') inTheWay.delete(path);
+  if (inTheWay.size === 0) return current;
+
+  await index.load(current);
+  await index.add([...inTheWay]);
+  const rescue = await index.write();
+  // Git passes over a few names, such as `.GIT`, without failing.
+  for (const { path } of await compare(index.git, current, rescue)) inTheWay.delete(path);
+  const unsaved = [...inTheWay].find((path) => look(root, path));
+  if (unsaved !== undefined)
+    throw new GitError(
+      `${quoted(unsaved)} is in the way, and cannot be saved. Move it elsewhere and try again`,
+    );
+  return rescue;
+}

@@ -1,0 +1,134 @@
+// Making the files on disk match a tree. Every step leaves a state from which a new restore finishes the job.
+
+import {
+  chmodSync,
+  closeSync,
+  fchmodSync,
+  fchownSync,
+  mkdirSync,
+  openSync,
+  rmdirSync,
+  type Stats,
+  symlinkSync,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import { errorCode, rename } from '../system/files';
+import { childrenOf, hasContent, locate, look, lookInside } from './file-lookup';
+import { draftOf, foldersAbove, parentOf, quoted } from './paths';
+import { readContents } from './read-blobs';
+import { failure, type Git, GitError } from './run-git';
+import type { TreeChange } from './trees';
+
+const LINK = '120000';
+const EXECUTABLE = '100755';
+const PERMISSIONS = 0o7777;
+
+/** Changes an entry of a folder, which is made writable for that long if it is not. */
+function editing<T>(root: string, path: string, edit: (file: Buffer) => T): T {
+  const folder = parentOf(path);
+  const mode = (look(root, folder)?.mode ?? 0o700) & PERMISSIONS;
+  if (mode & 0o200) return edit(locate(root, path));
+  chmodSync(locate(root, folder), mode | 0o200);
+  try {
+    return edit(locate(root, path));
+  } finally {
+    chmodSync(locate(root, folder), mode);
+  }
+}
+
+/** Deletes a file, and the folders that this empties unless they are `needed` again. */
+function remove(root: string, path: string, needed: Set<string>): void {
+  if (!lookInside(root, path)) return;
+  editing(root, path, unlinkSync);
+  for (const folder of foldersAbove(path).reverse()) {
+    if (needed.has(folder)) return;
+    try {
+      editing(root, folder, rmdirSync);
+    } catch {
+      // It holds something, or is a mount point. Either way it stays.
+      return;
+    }
+  }
+}
+
+/** Frees a path of what has no content: empty folders, sockets and pipes. Anything else is not in the rescue. */
+function vacate(root: string, path: string): void {
+  const stats = look(root, path);
+  if (!stats) return;
+  if (hasContent(stats)) throw new GitError(`${quoted(path)} is in the way, and has not been saved`);
+  if (stats.isDirectory()) for (const child of childrenOf(root, path)) vacate(root, child);
+  editing(root, path, stats.isDirectory() ? rmdirSync : unlinkSync);
+}
+
+function makeFolders(root: string, path: string): void {
+  for (const folder of foldersAbove(path)) {
+    if (look(root, folder)?.isDirectory()) continue;
+    vacate(root, folder);
+    editing(root, folder, mkdirSync);
+  }
+}
+
+/** A tree knows only the executable bit. The rest comes from the file that is replaced. */
+function inherit(descriptor: number, old: Stats, executable: boolean): void {
+  try {
+    fchownSync(descriptor, old.uid, old.gid);
+  } catch (error) {
+    // Only root may give a file away, and only to a user that its container knows.
+    if (errorCode(error) !== 'EPERM' && errorCode(error) !== 'EINVAL') throw error;
+  }
+  const mode = old.mode & 0o777;
+  const flipped = executable ? mode | 0o100 | ((mode & 0o044) >> 2) : mode & ~0o111;
+  fchmodSync(descriptor, Boolean(mode & 0o100) === executable ? mode : flipped);
+}
+
+/** Writes beside the path and renames, so that no link, hard or soft, is written through. */
+async function write(root: string, change: TreeChange, content: AsyncIterable<Buffer>): Promise<void> {
+  const { path, kind, mode } = change;
+  makeFolders(root, path);
+  if (kind === 'added') vacate(root, path);
+  const old = look(root, path);
+  const draft = draftOf(path);
+  const discard = (): void => look(root, draft) && editing(root, draft, unlinkSync);
+  discard();
+  try {
+    if (mode === LINK) {
+      const target = await buffer(content);
+      editing(root, draft, (file) => symlinkSync(target, file));
+    } else {
+      const fresh = mode === EXECUTABLE ? 0o777 : 0o666;
+      const descriptor = editing(root, draft, (file) => openSync(file, 'wx', old?.isFile() ? 0o600 : fresh));
+      try {
+        if (old?.isFile()) inherit(descriptor, old, mode === EXECUTABLE);
+        for await (const chunk of content) writeFileSync(descriptor, chunk);
+      } finally {
+        closeSync(descriptor);
+      }
+    }
+    editing(root, path, (file) => rename(locate(root, draft), file));
+  } catch (error) {
+    discard();
+    throw error;
+  }
+}
+
+async function naming(path: string, step: () => void | Promise<void>): Promise<void> {
+  try {
+    await step();
+  } catch (error) {
+    throw failure(quoted(path), error);
+  }
+}
+
+export async function applyChanges(git: Git, changes: TreeChange[]): Promise<void> {
+  const root = git.cwd;
+  const written = changes.filter((change) => change.kind !== 'deleted');
+  const needed = new Set(written.flatMap((change) => foldersAbove(change.path)));
+  for (const { path, kind } of changes) {
+    if (kind === 'deleted') await naming(path, () => remove(root, path, needed));
+  }
+  await readContents(git, written, (change, content) =>
+    naming(change.path, () => write(root, change, content)),
+  );
+}

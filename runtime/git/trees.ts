@@ -1,0 +1,60 @@
+// Reading and comparing stored trees. Nothing here looks at the workspace.
+import type { Change } from '../summary';
+import { quoted, splitFields } from './paths';
+import { type Git, GitError, runGit } from './run-git';
+
+/** The id of a git tree in Pawl's repository. */
+export type Tree = string;
+
+/** A change with the mode and object that the path has afterwards: all zeros if it is deleted. */
+export interface TreeChange extends Change {
+  mode: string;
+  object: string;
+}
+
+export const KINDS: Record<string, Change['kind']> = { A: 'added', D: 'deleted' };
+
+/** Parses git's `--raw -z` format. */
+export function parseChanges(output: Buffer): TreeChange[] {
+  const fields = splitFields(output);
+  const changes: TreeChange[] = [];
+  for (let at = 0; at < fields.length; at += 2) {
+    const [, mode = '', , object = '', status = ''] = fields[at]?.split(' ') ?? [];
+    changes.push({ path: fields[at + 1] ?? '', kind: KINDS[status] ?? 'modified', mode, object });
+  }
+  return changes;
+}
+
+export async function compare(git: Git, from: Tree, to: Tree): Promise<TreeChange[]> {
+  if (from === to) return [];
+  return parseChanges(await runGit(git, ['diff-tree', '-r', '-z', '--end-of-options', from, to, '--']));
+}
+
+export function plain(changes: TreeChange[]): Change[] {
+  return changes.map(({ path, kind }) => ({ path, kind }));
+}
+
+export async function patch(git: Git, from: Tree, to: Tree): Promise<string> {
+  return (
+    await runGit(git, ['diff-tree', '--patch', '--find-renames', '--end-of-options', from, to, '--'])
+  ).toString();
+}
+
+export async function foldersOf(git: Git, tree: Tree): Promise<Set<string>> {
+  return new Set(splitFields(await runGit(git, ['ls-tree', '-r', '-d', '-z', '--name-only', tree])));
+}
+
+/** Input for `cat-file`'s batch modes. */
+export function objectList(changes: TreeChange[]): Buffer {
+  return Buffer.from(changes.map((change) => `${change.object}\n`).join(''));
+}
+
+/** Throws unless the store has the new content of each change. */
+export async function requireContent(git: Git, changes: TreeChange[]): Promise<void> {
+  const written = changes.filter((change) => change.kind !== 'deleted');
+  if (written.length === 0) return;
+  const output = await runGit(git, ['cat-file', '--batch-check=%(objecttype)'], objectList(written));
+  const types = output.toString().split('\n');
+  const lost = written.find((_, at) => types[at] !== 'blob');
+  if (lost) throw new GitError(`the store has lost the content of ${quoted(lost.path)}`);
+}

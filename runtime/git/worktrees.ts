@@ -1,0 +1,187 @@
+// Folders of Pawl's own to work in: git worktrees, or plain folders where there is no repository.
+import { randomBytes } from 'node:crypto';
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { syncFolder } from '../system/files';
+import { type Repository, readHead } from './repository';
+import { askGit, failure, type Git, gitLine, runGit } from './run-git';
+
+export interface Worktree {
+  path: string;
+  /** The folder of the run that it is for. */
+  owner: string;
+  /** The user's repository. */
+  repository: Repository | undefined;
+}
+
+export interface Checkout {
+  /** Null for a detached head. A branch that exists is checked out where it stands, and never moved. */
+  branch: string | null;
+  /** Where a new branch or a detached head starts. The user's head stands in for null or a lost commit. */
+  commit: string | null;
+  /** Locks for git to hold, in case it outlives its caller. */
+  hold: number[];
+}
+
+/** Kept beside the folder, out of the work's reach. */
+interface Note {
+  owner: string;
+  ready: boolean;
+  /** Whether it has also been given its files and its set-up. */
+  prepared?: boolean;
+}
+
+function worktreesFolder(): string {
+  const state = process.env.XDG_STATE_HOME;
+  return join(state && isAbsolute(state) ? state : join(homedir(), '.local', 'state'), 'pawl', 'worktrees');
+}
+
+/** A path that no other worktree has. `name` must suit a file and a git ref. */
+export function newWorktreePath(name: string): string {
+  mkdirSync(worktreesFolder(), { recursive: true, mode: 0o700 });
+  return join(realpathSync.native(worktreesFolder()), `${name}-${randomBytes(5).toString('hex')}`);
+}
+
+/** The folder of the run in whose worktree this real path lies. */
+export function ownerOfFolder(folder: string): string | undefined {
+  if (!existsSync(worktreesFolder())) return undefined;
+  const home = realpathSync.native(worktreesFolder());
+  const [name] = relative(home, folder).split(sep);
+  return name && name !== '..' ? readNote(join(home, name))?.owner : undefined;
+}
+
+/** The branch that stands in the way of making this one: itself, or one that its name would nest with. */
+export async function branchInTheWay({ top }: Repository, branch: string): Promise<string | undefined> {
+  const family = `refs/heads/${branch.split('/')[0]}`;
+  const names = await gitLine({ cwd: top }, ['for-each-ref', '--format=%(refname:lstrip=2)', family]);
+  const nests = (outer: string, inner: string): boolean => `${inner}/`.startsWith(`${outer}/`);
+  return names.split('\n').find((name) => nests(name, branch) || nests(branch, name));
+}
+
+/**
+ * One that was half built is `missing`. A `foreign` one must be left alone: it belongs to the run in
+ * another copy of the store, or the repository no longer knows it.
+ */
+export function inspectWorktree(worktree: Worktree): 'ready' | 'missing' | 'foreign' {
+  const { path, repository } = worktree;
+  if (!isOwn(worktree)) return 'foreign';
+  if (!existsSync(path) || !readNote(path)?.ready) return 'missing';
+  const linked = !repository || [registration(repository, path), join(path, '.git')].every(existsSync);
+  return linked ? 'ready' : 'foreign';
+}
+
+/** Builds it from nothing, so it is also the way on after a kill. */
+export async function createWorktree(worktree: Worktree, checkout: Checkout): Promise<void> {
+  const { path, owner, repository } = worktree;
+  try {
+    removeWorktree(worktree);
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    writeNote(path, { owner, ready: false });
+    if (repository) await addToRepository(repository, path, checkout);
+    else mkdirSync(path);
+    writeNote(path, { owner, ready: true });
+  } catch (error) {
+    throw failure(`Cannot make the worktree ${path}`, error);
+  }
+}
+
+/** Ties a ready worktree to its run and its repository again, if those have moved. */
+export function reconnectWorktree({ path, owner, repository }: Worktree): void {
+  const link = repository && `gitdir: ${registration(repository, path).replaceAll(sep, '/')}\n`;
+  // `git worktree repair` would also redirect the user's own worktrees.
+  if (link && readFileSync(join(path, '.git'), 'utf8') !== link) replaceFile(join(path, '.git'), link);
+  const note = readNote(path);
+  if (note?.owner !== owner) writeNote(path, { ...note, owner, ready: true });
+}
+
+export function isPrepared({ path }: Pick<Worktree, 'path'>): boolean {
+  return readNote(path)?.prepared === true;
+}
+
+export function markPrepared({ path, owner }: Pick<Worktree, 'path' | 'owner'>): void {
+  writeNote(path, { owner, ready: true, prepared: true });
+}
+
+/** Its branch stays, and so does a folder that is another run's. */
+export function removeWorktree(worktree: Worktree): void {
+  forgetWorktree(worktree);
+  if (!isOwn(worktree)) return;
+  const { path, owner } = worktree;
+  if (existsSync(path)) writeNote(path, { owner, ready: false });
+  for (const each of [path, noteFile(path)]) rmSync(each, { recursive: true, force: true, maxRetries: 3 });
+}
+
+/** Takes it off the repository's list. Git's own commands refuse an entry that a kill left half written. */
+export function forgetWorktree({ path, repository }: Worktree): void {
+  if (repository && /-[0-9a-f]{10}$/.test(path))
+    rmSync(registration(repository, path), { recursive: true, force: true });
+}
+
+function isOwn({ path, owner }: Worktree): boolean {
+  const note = readNote(path);
+  if (!note) return !existsSync(path);
+  // A run that is no longer where the note says has moved with its repository.
+  return note.owner === owner || (basename(note.owner) === basename(owner) && !existsSync(note.owner));
+}
+
+/** Git names the entry after the folder, whose random part keeps it from adding a number. */
+function registration({ commonDir }: Repository, path: string): string {
+  return join(commonDir, 'worktrees', basename(path));
+}
+
+async function addToRepository(repository: Repository, path: string, checkout: Checkout): Promise<void> {
+  const { branch, commit, hold } = checkout;
+  const git: Git = { cwd: repository.top, hold, settings: { 'core.hooksPath': '/dev/null' } };
+  const find = (name: string | null): Promise<string | undefined> | undefined =>
+    name === null ? undefined : askGit(git, ['rev-parse', '--quiet', '--verify', `${name}^{commit}`]);
+  const ref = `refs/heads/${branch}`;
+  const standing = await find(branch && ref);
+  const start = standing ?? (await find(commit)) ?? (await readHead(repository));
+  if (branch && start && !standing) await runGit(git, ['update-ref', ref, start, '']);
+
+  const head = branch && start ? [path, branch] : ['--detach', path, start ?? (await emptyCommit(git))];
+  await runGit(git, ['worktree', 'add', '--quiet', '--no-checkout', ...head]);
+  const inside = { ...git, cwd: path };
+  if (branch && !start) await runGit(inside, ['symbolic-ref', 'HEAD', ref]);
+  else await runGit(inside, ['reset', '--quiet', '--hard', '--no-recurse-submodules']);
+}
+
+/** Before git 2.42 a worktree can only start from a commit. No ref keeps this one. */
+async function emptyCommit(git: Git): Promise<string> {
+  const author = {
+    ...git,
+    settings: { ...git.settings, 'user.name': 'Pawl', 'user.email': 'pawl@localhost' },
+  };
+  return gitLine(author, ['commit-tree', '--no-gpg-sign', '-m', 'Empty', await gitLine(git, ['mktree'])]);
+}
+
+function noteFile(path: string): string {
+  return `${path}.json`;
+}
+
+function readNote(path: string): Note | undefined {
+  try {
+    return JSON.parse(readFileSync(noteFile(path), 'utf8'));
+  } catch {
+    return undefined;
+  }
+}
+
+function writeNote(path: string, note: Note): void {
+  replaceFile(noteFile(path), JSON.stringify(note));
+}
+
+function replaceFile(file: string, text: string): void {
+  writeFileSync(`${file}.new`, text, { flush: true });
+  renameSync(`${file}.new`, file);
+  syncFolder(dirname(file));
+}

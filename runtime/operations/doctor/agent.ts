@@ -1,0 +1,113 @@
+// Starts an agent, opens a conversation and ends it. It is never sent a prompt, so this costs nothing.
+import { mkdtempSync } from 'node:fs';
+import { join } from 'node:path';
+import type { AgentSettings } from '../../core/actions';
+import { renderAgent } from '../../core/render/job';
+import { cannotStart, explainHangUp, explainNoise, explainOpening } from '../../runner/agent/errors';
+import { Patience } from '../../runner/agent/idle-timeout';
+import { chooseModel, greet, newSession } from '../../runner/agent/session';
+import { seeOff } from '../../runner/agent/turn';
+import type { Streams } from '../../runner/processes/spawn';
+import type { Invocation } from '../../runner/processes/start-failure';
+import { MaskedLog } from '../../runner/secrets/masked-log';
+import type { Masker } from '../../runner/secrets/masker';
+import { bundle } from '../../system/installation';
+import type { Needs } from './needs';
+import type { Finding } from './scratch';
+import { type Bench, lackOfProgram } from './scratch';
+
+const LAST_WORDS = 500;
+
+export async function checkAgent(
+  { agent, scope, env, cwd }: Needs['agents'][number],
+  bench: Bench,
+  masker: Masker,
+): Promise<Finding> {
+  const rendered = renderAgent(agent, scope);
+  if (!rendered.ok) {
+    const message = `It was not checked, since its settings need a value that only a run has. Give that input a default. ${rendered.message}`;
+    return { status: 'warning', message };
+  }
+  const { argv, env: own, settings } = rendered.value;
+  const invocation = { argv, cwd, env: { ...bench.environment, ...env, ...own } };
+  if (settings.protocol === 'acp') return visit(settings, invocation, bench, masker);
+  const lack = lackOfProgram(invocation);
+  return lack
+    ? { status: 'failed', message: cannotStart(settings, lack).message }
+    : {
+        status: 'passed',
+        message: 'Its program is there. It was not started, since it would wait for a prompt.',
+      };
+}
+
+async function visit(
+  settings: AgentSettings,
+  { argv, cwd, env }: Invocation,
+  { launcher, dir, signal }: Bench,
+  masker: Masker,
+): Promise<Finding> {
+  const over = new AbortController();
+  const log = new MaskedLog(join(mkdtempSync(join(dir, 'agent-')), 'log'), masker, () => {});
+  let garbage: string | undefined;
+  let held: Promise<Finding | undefined> | undefined;
+  const exit = await launcher.run({
+    command: { argv },
+    cwd,
+    env,
+    timeoutMs: null,
+    signal: AbortSignal.any([signal, over.signal]),
+    onOutput: (chunk) => log.write(chunk),
+    talk(streams) {
+      held = converse(streams, settings, cwd, (line) => {
+        garbage ??= line;
+      });
+      void seeOff(held, streams, over);
+    },
+  });
+  over.abort();
+  const said = log.close().trim().slice(-LAST_WORDS);
+  if (exit.kind === 'not-started')
+    return { status: 'failed', message: cannotStart(settings, exit.message).message };
+  const found = await held;
+  if (found && found.status !== 'failed') return found;
+  const cause = found?.message ?? explainHangUp(settings, exit);
+  return { status: 'failed', message: `${cause}${explainNoise(garbage)}${said && `\n${said}`}` };
+}
+
+/** Undefined if the agent hung up, which its exit explains. */
+async function converse(
+  { stdin, stdout }: Streams,
+  settings: AgentSettings,
+  cwd: string,
+  noise: (line: string) => void,
+): Promise<Finding | undefined> {
+  const { connect, PROTOCOL_VERSION }: typeof import('../../runner/agent/acp') = require(bundle('acp'));
+  const connection = connect(stdin, stdout, {
+    update() {},
+    permission: async () => ({ outcome: { outcome: 'cancelled' } }),
+    heard: (line, understood) => understood || noise(line),
+  });
+  const { agent } = connection;
+  const patience = new Patience(() => false);
+  try {
+    const can = (await patience.wait(greet(agent, PROTOCOL_VERSION), 'opening')).agentCapabilities ?? {};
+    const session = await patience.wait(newSession(agent, settings, cwd, can), 'opening');
+    if (settings.model !== null) await patience.wait(chooseModel(agent, session, settings.model), 'opening');
+    // An agent may save a conversation only once it has a message, so this one would be no fair test.
+    const continues = Boolean(can.sessionCapabilities?.resume || can.loadSession);
+    return continues
+      ? { status: 'passed', message: 'It opens a conversation, and offers to continue one.', continues }
+      : {
+          status: 'warning',
+          message:
+            'It opens a conversation, but cannot continue one, so each retry or resume starts a new one. A later release may.',
+          continues,
+        };
+  } catch (error) {
+    return connection.signal.aborted
+      ? undefined
+      : { status: 'failed', message: explainOpening(settings, error) };
+  } finally {
+    connection.close();
+  }
+}

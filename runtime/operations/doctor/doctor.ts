@@ -1,0 +1,60 @@
+// Whether this machine has what a pipeline needs. It makes no run and no store.
+import { dirname, resolve } from 'node:path';
+import type { Plan } from '../../../compiler/plan';
+import { Secrets } from '../../runner/secrets/secrets';
+import { locateStore, type Store, storeOfPipeline } from '../../store/find-store';
+import { checkAgent } from './agent';
+import { checkContainers, checkGit, checkLocking, checkShell } from './machine';
+import { needsOf } from './needs';
+import type { Check, Finding } from './scratch';
+import { closeBench, openBench } from './scratch';
+
+interface Options {
+  /** Once it is aborted, no more checks are given. */
+  signal: AbortSignal;
+  /** Gets each check as it ends, since an agent can take a while. */
+  onCheck(check: Check): void;
+}
+
+/** With no pipeline, it checks what any run from the current folder would need. */
+export async function examine(
+  pipeline: { file: string; plan: Plan } | undefined,
+  { signal, onCheck }: Options,
+): Promise<Check[]> {
+  const plan = pipeline?.plan;
+  const workspace = pipeline ? resolve(dirname(pipeline.file), pipeline.plan.root) : resolve();
+  const store = (): Store =>
+    pipeline ? storeOfPipeline(pipeline.file, pipeline.plan.root) : locateStore(workspace);
+  const needs = needsOf(plan, workspace);
+  const secrets = plan && new Secrets(plan, 'doctor');
+  const checks: Check[] = [];
+  const take = async (
+    kind: Check['kind'],
+    find: () => Promise<Finding>,
+    name: string = kind,
+  ): Promise<void> => {
+    const found = signal.aborted ? undefined : await find();
+    if (!found || signal.aborted) return;
+    const check = { kind, name, ...found, message: secrets?.mask(found.message) ?? found.message };
+    checks.push(check);
+    onCheck(check);
+  };
+
+  await take('git', () => checkGit(plan, workspace));
+  await take('locking', () => checkLocking(store));
+  await take('containers', () => checkContainers(needs));
+  const bench = openBench(signal);
+  if (!bench.ok) {
+    await take('shell', async () => ({ status: 'failed', message: bench.message }));
+    return checks;
+  }
+  try {
+    await take('shell', () => checkShell(needs, bench.value));
+    if (!secrets) return checks;
+    for (const use of needs.agents)
+      await take('agent', () => checkAgent(use, bench.value, secrets.masker()), use.agent.name);
+    return checks;
+  } finally {
+    closeBench(bench.value);
+  }
+}

@@ -1,0 +1,61 @@
+// Starts programs as a run would, with no run: none of them outlives the doctor.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Result } from '../../../compiler/diagnostic';
+import { messageOf } from '../../errors';
+import { baseEnvironment } from '../../runner/processes/environment';
+import { type Launcher, openLauncher } from '../../runner/processes/launcher';
+import { explainStartFailure, type Invocation } from '../../runner/processes/start-failure';
+import { hasProgram } from '../../system/shells';
+
+export interface Bench {
+  launcher: Launcher;
+  environment: Record<string, string>;
+  /** A folder that is removed at the end. */
+  dir: string;
+  signal: AbortSignal;
+}
+
+export function openBench(signal: AbortSignal): Result<Bench> {
+  let dir: string;
+  try {
+    dir = mkdtempSync(join(tmpdir(), 'pawl-doctor-'));
+  } catch (error) {
+    const message = `Temporary files cannot be written (${messageOf(error)}). Make room, or set TMPDIR to another folder.`;
+    return { ok: false, message };
+  }
+  const environment = baseEnvironment(dir);
+  return { ok: true, value: { launcher: openLauncher({ dir, hold: [] }), environment, dir, signal } };
+}
+
+export function closeBench({ launcher, dir }: Bench): void {
+  launcher.close();
+  rmSync(dir, { recursive: true, force: true });
+}
+
+/** Why a program would not start, found without starting it. */
+export function lackOfProgram(invocation: Invocation): string | undefined {
+  const {
+    argv: [program = ''],
+    env,
+    cwd,
+  } = invocation;
+  if (hasProgram(program, cwd, env)) return undefined;
+  return explainStartFailure(Object.assign(new Error('it was not found'), { code: 'ENOENT' }), invocation);
+}
+
+/** What `pawl doctor` found out about one thing. */
+export interface Check {
+  kind: 'git' | 'locking' | 'containers' | 'shell' | 'agent';
+  /** An agent's name, or else the kind. */
+  name: string;
+  /** Only `failed` would hold up a run. */
+  status: 'passed' | 'warning' | 'failed' | 'skipped';
+  /** Ends with the fix, where there is something to mend. */
+  message: string;
+  /** For an agent that opened a conversation: whether it offers to continue one. */
+  continues?: boolean;
+}
+
+export type Finding = Omit<Check, 'kind' | 'name'>;

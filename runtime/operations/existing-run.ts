@@ -1,0 +1,35 @@
+// The two cases in which `pawl run` takes up a run that exists.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { PawlError, problem } from '../errors';
+import { catalog } from '../reading/catalog';
+import { pipelinePath, readRun } from '../reading/runs';
+import type { Store } from '../store/find-store';
+import { runsFolder } from '../store/layout';
+import { checkId } from './new-run';
+
+/** The folder of the run with this id, if there is one. It must be a run of this pipeline. */
+export function runWithId(store: Store, id: string, file: string): string | undefined {
+  checkId(id);
+  const dir = join(runsFolder(store.dir), id);
+  if (!existsSync(dir)) return undefined;
+  const { pipeline } = readRun(dir);
+  if (pipeline !== pipelinePath(file)) throw problem('other-pipeline', { run: id, file: pipeline });
+  return dir;
+}
+
+/** The pipeline's latest run that is interrupted or paused. A fork is somebody's experiment, and is left out. */
+export function runToContinue(store: Store, file: string): string | undefined {
+  const path = pipelinePath(file);
+  return catalog(store).find(({ dir, pipeline }) => pipeline === path && canContinue(dir))?.dir;
+}
+
+function canContinue(dir: string): boolean {
+  try {
+    const { status, parent } = readRun(dir);
+    return parent === null && (status === 'interrupted' || status === 'paused');
+  } catch (error) {
+    if (error instanceof PawlError) return false;
+    throw error;
+  }
+}

@@ -1,0 +1,127 @@
+// Removes finished runs, and frees their checkpoints.
+import { existsSync } from 'node:fs';
+import { PawlError, problem, storeError } from '../../errors';
+import { owesStopHook } from '../../owner/hooks';
+import { whileLocked } from '../../owner/run-lock';
+import { findRun } from '../../reading/runs';
+import { removeIsolatedWorktrees } from '../../runner/isolated-worktrees';
+import { endSurvivors } from '../../runner/processes/survivors';
+import { repositoryAt, type Store } from '../../store/find-store';
+import { lockFile, removeRun, runsFolder } from '../../store/layout';
+import { isLocked } from '../../store/lock';
+import { resolveLocation, workingFolder } from '../../store/run-location';
+import { dependentFork, expired, type StoredRun, stateOf, survey } from './retention';
+import { bytesIn, sweepCheckpoints, sweepDrafts } from './sweep';
+import { releaseWorktree } from './worktree';
+
+export interface CollectOptions {
+  dryRun?: boolean;
+  /** Removes this run, whatever its status, and no other. */
+  remove?: string;
+}
+
+export interface Collection {
+  removed: string[];
+  kept: string[];
+  /** Null in a dry run. */
+  freedBytes: number | null;
+  /** What was left though it might have gone, and why. */
+  notes: string[];
+}
+
+export async function collect(store: Store, { dryRun, remove }: CollectOptions): Promise<Collection> {
+  try {
+    const runs = survey(store);
+    const notes: string[] = [];
+    const chosen = remove === undefined ? chooseExpired(runs, notes) : chooseNamed(store, runs, remove);
+    const result = (gone: StoredRun[], freedBytes: number | null): Collection => ({
+      removed: gone.map(({ id }) => id),
+      kept: without(runs, gone).map(({ id }) => id),
+      freedBytes,
+      notes,
+    });
+    if (dryRun) return result(chosen, null);
+    if (!existsSync(runsFolder(store.dir))) return result([], 0);
+
+    const before = bytesIn(store.dir);
+    await sweepDrafts(store);
+    const gone: StoredRun[] = [];
+    // Forks go first, since one that cannot go must still find its parent.
+    for (const run of chosen) {
+      try {
+        await discard(run, without(runs, gone), notes);
+        gone.push(run);
+      } catch (error) {
+        if (remove !== undefined || !(error instanceof PawlError)) throw error;
+        notes.push(`Kept run ${run.id}. ${error.message}`);
+      }
+    }
+    if (!(await sweepCheckpoints(store, workspacesOf(without(runs, gone)))))
+      notes.push(
+        'A run is using the checkpoints, so none were freed. Run "pawl gc" again once it is at rest.',
+      );
+    return result(gone, Math.max(0, before - bytesIn(store.dir)));
+  } catch (error) {
+    throw storeError(error, store.dir);
+  }
+}
+
+function chooseExpired(runs: StoredRun[], notes: string[]): StoredRun[] {
+  let chosen = expired(runs, Date.now());
+  for (;;) {
+    const others = without(runs, chosen);
+    const needed = chosen.filter((run) => {
+      const fork = dependentFork(run, others);
+      if (fork) notes.push(`Kept run ${run.id}, whose effects its fork ${fork.id} must not repeat.`);
+      return fork;
+    });
+    if (needed.length === 0) return forksFirst(chosen);
+    // A run that stays for its fork may be a fork itself.
+    chosen = without(chosen, needed);
+  }
+}
+
+function forksFirst(runs: StoredRun[]): StoredRun[] {
+  const depth = ({ state }: StoredRun): number => state?.ancestors.length ?? 0;
+  return runs.toSorted((a, b) => depth(b) - depth(a));
+}
+
+function chooseNamed(store: Store, runs: StoredRun[], id: string): StoredRun[] {
+  const dir = findRun(store, id, store.dir);
+  if (isLocked(lockFile(dir))) throw problem('run-busy', { run: id });
+  const chosen = runs.filter((run) => run.id === id);
+  for (const run of chosen) checkUnneeded(run, runs);
+  return chosen;
+}
+
+function checkUnneeded(run: StoredRun, remaining: StoredRun[]): void {
+  const fork = dependentFork(run, remaining);
+  if (fork) throw problem('needed-by-fork', { run: run.id, fork: fork.id });
+}
+
+async function discard(run: StoredRun, remaining: StoredRun[], notes: string[]): Promise<void> {
+  const { id, dir, state } = run;
+  await whileLocked(dir, async () => {
+    // Another `gc` was first.
+    if (!existsSync(dir)) return run;
+    if (stateOf(dir)?.length !== state?.length) throw problem('run-busy', { run: id });
+    checkUnneeded(run, remaining);
+    await endSurvivors(dir);
+    removeIsolatedWorktrees(dir, state && repositoryAt(resolveLocation(dir, state.location).workspace));
+    const worktree = state && (await releaseWorktree(state, workspacesOf(without(remaining, [run]))));
+    if (worktree)
+      notes.push(`Left the worktree ${worktree} of run ${id}, which may hold work that is nowhere else.`);
+    if (owesStopHook(dir)) notes.push(`The stop hook of run ${id} never ran.`);
+    removeRun(dir);
+    return run;
+  });
+}
+
+function workspacesOf(runs: StoredRun[]): string[] {
+  return runs.flatMap(({ dir, state }) => (state ? workingFolder(dir, state.location) : []));
+}
+
+function without(runs: StoredRun[], some: StoredRun[]): StoredRun[] {
+  const left = new Set(some);
+  return runs.filter((run) => !left.has(run));
+}

@@ -1,0 +1,135 @@
+// Takes a run from a bundle into this store, and its files into this workspace.
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { restoreAct } from '../core/decide/restores';
+import type { Location, Recorded } from '../core/events';
+import { problem, storeError } from '../errors';
+import { look } from '../git/file-lookup';
+import { Objects } from '../git/object-store';
+import { movePacks } from '../git/packs';
+import { foldersAbove } from '../git/paths';
+import { isAkin, shallowEdge } from '../git/same-repository';
+import { restore } from '../owner/acts/restore';
+import { afterLastOwner, recording, whileLocked } from '../owner/run-lock';
+import { type Claim, findWorkspace, withClaim } from '../owner/workspace-lock';
+import type { Observer } from '../progress';
+import { Fold } from '../reading/fold';
+import { summarize } from '../reading/summarize';
+import { beating } from '../runner/processes/heartbeat';
+import { installRun } from '../store/bundle/install';
+import { BundleReader } from '../store/bundle/reader';
+import { createStore, locateStore, realPath, repositoryAt, type Store } from '../store/find-store';
+import { Journal } from '../store/journal';
+import { draftFolder, journalFile, loadedMark, runsFolder } from '../store/layout';
+import { describeLocation, portable, workingFolder } from '../store/run-location';
+import type { RunSummary } from '../summary';
+import { checkId } from './new-run';
+import { type Arrival, receive } from './verify-bundle';
+
+interface Destination {
+  store: Store;
+  dir: string;
+  workspace: string;
+}
+
+/** `folder` is anywhere in the clone that takes the run. Its status stays as it was, and none of it is run. */
+export async function loadRun(file: string, folder: string, observer?: Observer): Promise<RunSummary> {
+  try {
+    return await BundleReader.read(resolve(file), async (bundle) => {
+      const destination = await findDestination(bundle, folder);
+      const draft = draftFolder(destination.dir);
+      const discard = (): void => rmSync(draft, { recursive: true, force: true });
+      createStore(destination.store);
+      return whileLocked(destination.dir, async () => {
+        discard();
+        try {
+          return await settle(bundle, await receive(bundle, draft), destination, observer);
+        } finally {
+          discard();
+        }
+      });
+    });
+  } catch (error) {
+    throw storeError(error, folder);
+  }
+}
+
+async function findDestination({ file, manifest }: BundleReader, folder: string): Promise<Destination> {
+  checkId(manifest.run);
+  const repository = repositoryAt(folder);
+  const top = repository?.top ?? realPath(folder);
+  if (!(await isAkin(repository, manifest.commits)))
+    throw problem('foreign-bundle', { file, folder: top, shallow: shallowEdge(repository).length > 0 });
+  const blocked = foldersAbove(`${manifest.workspace}/`).find(
+    (path) => look(top, path)?.isDirectory() === false,
+  );
+  if (blocked) throw problem('workspace-blocked', { path: join(top, blocked) });
+  const store = locateStore(folder);
+  return { store, dir: join(runsFolder(store.dir), manifest.run), workspace: join(top, manifest.workspace) };
+}
+
+async function settle(
+  { file }: BundleReader,
+  { fold, checkpoints }: Arrival,
+  destination: Destination,
+  observer: Observer | undefined,
+): Promise<RunSummary> {
+  const { dir, store } = destination;
+  const { coverage, location: old } = fold.state;
+  const here = existsSync(dir) ? new Fold(dir) : undefined;
+  const continues = !here || startsWith(fold, here);
+  // A load that was killed before the files were in place is finished by the same command.
+  const unfinished = here?.state.progress.restore?.cause === 'load' && startsWith(here, fold);
+  if (!continues && !unfinished) throw problem('bundle-diverges', { run: fold.state.id, file });
+
+  const location = here ? { ...here.state.location, sources: old.sources } : relocate(old, destination);
+  const workspace = workingFolder(dir, location);
+  if (!here) mkdirSync(workspace, { recursive: true });
+  // The pipeline's files are left as they are, as in any restore, but a clone that lacks them gets them.
+  const sources = [
+    ...old.sources.filter((path) => look(workspace, path)),
+    portable(workspace, realPath(file)),
+  ];
+  return withClaim(dir, findWorkspace(workspace), { coverage, sources }, async (claim) => {
+    if (continues) {
+      if (checkpoints) await movePacks(checkpoints, await Objects.open(store.dir, workspace, claim.hold));
+      // Before the run appears, so that it never stands here with the paths that the bundle gave it.
+      recordLocation(fold, location);
+      installRun(fold.state.dir, dir);
+    }
+    return restoreFiles(dir, claim, observer);
+  });
+}
+
+function startsWith(whole: Fold, start: Fold): boolean {
+  const bytesOf = ({ state }: Fold): Buffer =>
+    readFileSync(journalFile(state.dir)).subarray(0, start.reader.cursor.offset);
+  return bytesOf(whole).equals(bytesOf(start));
+}
+
+function relocate({ pipeline, sources }: Location, { store, workspace }: Destination): Location {
+  const within = (path: string): string => resolve(workspace, path);
+  return describeLocation(store, workspace, within(pipeline), sources.map(within));
+}
+
+function recordLocation({ reader, state }: Fold, location: Location): void {
+  writeFileSync(loadedMark(state.dir), '');
+  const journal = Journal.continue<Recorded>(reader, () => {});
+  try {
+    journal.append(afterLastOwner(state, { type: 'workspace-replaced', location }));
+    // Damage to the last record passes for a torn write, which would bring the old paths back.
+    journal.append([]);
+  } finally {
+    journal.close();
+  }
+}
+
+function restoreFiles(dir: string, claim: Claim, observer: Observer | undefined): Promise<RunSummary> {
+  return recording(dir, observer, async (recorder) => {
+    const owed = recorder.state.progress.restore;
+    if (owed) await beating(dir, () => restore(restoreAct(null, owed), { recorder, world: claim }));
+    else recorder.notice('warning', 'This run has no file checkpoints, so the files here stay as they are.');
+    recorder.flush();
+    return summarize(recorder.state, 'interrupted');
+  });
+}

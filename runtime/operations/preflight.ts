@@ -1,0 +1,41 @@
+// Refuses a run that will need a container engine, and has none.
+// What only a run can check of a plan, because it depends on the workspace.
+import type { Plan, Stage } from '../../compiler/plan';
+import { allDefinitions } from '../../compiler/stage-walk';
+import type { Progress } from '../core/state';
+import { problem } from '../errors';
+import type { Coverage } from '../git/coverage';
+import { protectsInside } from '../git/globs';
+import { findEngine } from '../runner/container/find-engine';
+
+const FINISHED = ['passed', 'skipped', 'failed'];
+
+/** A run that has begun gives its progress, with the stages that it will try again put back. */
+export async function checkEngine(stages: Stage[], progress?: Progress): Promise<void> {
+  const finished = (path: string): boolean =>
+    FINISHED.includes(progress?.byPath.get(path)?.status ?? '') ||
+    (path.includes('/') && finished(path.slice(0, path.lastIndexOf('/'))));
+  const needy = [...allDefinitions(stages)].find(({ path, stage }) => stage.container && !finished(path));
+  if (needy) await findEngine(needy.path);
+}
+
+/** Refuses a plan that asks for what these checkpoints, or the lack of any, cannot give. */
+export function checkFitness(plan: Plan, coverage: Coverage | null): void {
+  for (const {
+    path: stage,
+    stage: { protect, retry, workspace },
+  } of allDefinitions(plan.stages)) {
+    if (!coverage && workspace === 'isolated')
+      throw problem('needs-checkpoints', { stage, key: 'workspace: isolated' });
+    if (!coverage && protect.length > 0) throw problem('needs-checkpoints', { stage, key: 'protect' });
+    if (!coverage && retry.files === 'restore')
+      throw problem('needs-checkpoints', { stage, key: 'retry.files: restore' });
+    const inside = coverage && protect.length > 0 && protectsInside(protect, coverage.nested);
+    if (inside) throw problem('protect-nested', { stage, ...inside });
+  }
+}
+
+export function checkSecrets({ secrets }: Plan): void {
+  const names = secrets.filter((name) => !process.env[name]);
+  if (names.length > 0) throw problem('missing-secrets', { names });
+}

@@ -1,0 +1,68 @@
+// Unpacks a bundle beside the runs, and checks all of it before any of it counts.
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { State } from '../core/state';
+import { messageOf, PawlError, problem } from '../errors';
+import { Objects } from '../git/object-store';
+import { admitPack, present } from '../git/packs';
+import { GitError } from '../git/run-git';
+import { Fold } from '../reading/fold';
+import { summarize } from '../reading/summarize';
+import { staysInside } from '../store/bundle/format';
+import type { BundleReader } from '../store/bundle/reader';
+import { treesOf } from './export';
+import { checkId } from './new-run';
+
+export interface Arrival {
+  fold: Fold;
+  /** A repository of their own, which keeps them from the store's until they are wanted. */
+  checkpoints: Objects | undefined;
+}
+
+/** Everything is made inside `draft`. */
+export async function receive(bundle: BundleReader, draft: string): Promise<Arrival> {
+  const dir = join(draft, 'run', bundle.manifest.run);
+  const pack = join(draft, 'pack');
+  mkdirSync(dir, { recursive: true });
+  const hasPack = bundle.unpack(dir, pack);
+  const fold = readJournal(bundle, dir);
+  const { state } = fold;
+  if (hasPack !== Boolean(state.coverage)) throw bundle.damage('its checkpoints do not fit its journal');
+  if (!hasPack) return { fold, checkpoints: undefined };
+
+  const checkpoints = await Objects.open(draft, draft, []);
+  await admitPack(checkpoints, pack).catch((error: unknown) => {
+    throw error instanceof GitError && !error.diskFull ? bundle.damage(error.message) : error;
+  });
+  const trees = treesOf(state);
+  if ((await present(checkpoints.git, 'tree', trees)).length < trees.length)
+    throw bundle.damage('it lacks the files of a checkpoint');
+  return { fold, checkpoints };
+}
+
+function readJournal(bundle: BundleReader, dir: string): Fold {
+  try {
+    const fold = new Fold(dir);
+    if (fold.reader.torn) throw new Error('its journal ends in half a record');
+    checkNames(fold.state, bundle.manifest.run);
+    summarize(fold.state, 'interrupted');
+    return fold;
+  } catch (error) {
+    if (error instanceof PawlError && error.code.startsWith('newer-'))
+      throw problem('newer-bundle', { file: bundle.file });
+    throw bundle.damage(messageOf(error).replaceAll(join(dir, '/'), '').replace(/\.$/, ''));
+  }
+}
+
+/** All in a journal that becomes a path or an argument of git's. The names of stages never do. */
+function checkNames(state: State, run: string): void {
+  const { id, ancestors, coverage, location } = state;
+  if (id !== run) throw new Error('its journal is of another run than its manifest');
+  for (const ancestor of ancestors) checkId(ancestor);
+  if (![location.pipeline, ...location.sources].every((path) => typeof path === 'string'))
+    throw new Error("its pipeline's path is not valid");
+  if (coverage && ![...coverage.tracked, ...coverage.nested].every(staysInside))
+    throw new Error('it covers files outside its workspace');
+  if (!treesOf(state).every((tree) => /^[0-9a-f]{40}$/.test(tree)))
+    throw new Error("a checkpoint's id is not valid");
+}

@@ -1,0 +1,157 @@
+// Answers what running work asks of its owner: steps, saved state, questions and giving up.
+import type { Json } from '../../../compiler/plan';
+import type { Job } from '../../core/actions';
+import { deriveKey, doubtRequest } from '../../core/decide/once-effects';
+import { courseOfStep, stepId } from '../../core/decide/steps';
+import type { EventOf, InnerCheckpoint, WorkResult } from '../../core/events';
+import { diff } from '../../core/json-patch';
+import { same } from '../../core/plan-diff';
+import { attemptOf, type StageState, stageAt } from '../../core/state';
+import type { Call, StepCall } from '../../runner/calls';
+import { snapshot } from './snapshot';
+import type { ActContext } from './world';
+
+/** Without a reason, each abort would make an error and collect its stack. */
+const WORK_OVER = new DOMException('The work is over.', 'AbortError');
+
+type Question = Pick<EventOf<'request-opened'>, 'request' | 'about'>;
+
+/** Why the desk had the work ended. */
+export type Interruption = { result: WorkResult } | { question?: Question };
+
+export class Desk {
+  private interruption: Interruption | undefined;
+  private failure: { error: unknown } | undefined;
+  private readonly ending = new AbortController();
+  protected readonly node: StageState;
+  private readonly openSteps = new Set<string>();
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly job: Job,
+    protected readonly context: ActContext,
+  ) {
+    this.node = stageAt(context.recorder.state.progress, job.stage);
+    context.signal.addEventListener('abort', () => this.ending.abort());
+    if (context.signal.aborted) this.ending.abort();
+  }
+
+  /** Aborted when the work must end, for the run's reasons or the desk's. */
+  get signal(): AbortSignal {
+    return this.ending.signal;
+  }
+
+  answer(call: Call, written: string): Promise<Json | undefined> {
+    return this.inTurn(() => this.handle(call, written));
+  }
+
+  /** Things are done one at a time, and answered only once what they recorded is on disk. */
+  protected inTurn<T>(step: () => Promise<T>): Promise<T | undefined> {
+    const answer = this.queue
+      .then(async () => {
+        // Nothing is saved while the work is being ended, since its other files may be half written.
+        const value = this.signal.aborted ? undefined : await step();
+        this.context.recorder.flush();
+        this.context.wake();
+        return this.signal.aborted ? undefined : value;
+      })
+      .catch((error) => {
+        this.failure ??= { error };
+        this.ending.abort();
+        return undefined;
+      });
+    this.queue = answer;
+    return answer;
+  }
+
+  /** Waits for the last answer. Gives why the desk ended the work, if it did. */
+  async close(): Promise<Interruption | undefined> {
+    await this.queue;
+    // The work is over, so nothing may go on waiting on its behalf.
+    this.ending.abort(WORK_OVER);
+    if (this.failure) throw this.failure.error;
+    return this.interruption;
+  }
+
+  private async handle(call: Call, written: string): Promise<Json | undefined> {
+    const { recorder } = this.context;
+    const stage = this.node.path;
+    const { inner } = attemptOf(this.node);
+    switch (call.type) {
+      case 'step-begin':
+        return this.beginStep(call);
+      case 'step-failed':
+        this.openSteps.delete(stepId(this.node, call.name, call.action));
+        return null;
+      case 'step-end': {
+        const id = stepId(this.node, call.name, call.action);
+        this.openSteps.delete(id);
+        await this.checkpoint({ name: call.name, step: { id, value: call.value, once: call.once } }, written);
+        return this.pauseIfAsked();
+      }
+      case 'state-get':
+        return inner?.saved ?? null;
+      case 'state-set': {
+        const saved = inner?.saved;
+        // Work that saves what it has just restored must get past the boundary that it paused at.
+        const repeated = saved?.position === call.position && same(saved.state, call.state);
+        await this.checkpoint({ name: call.position, state: diff(saved?.state, call.state) }, written);
+        const byPolicy = this.node.stage.pause.some((boundary) => boundary === call.position);
+        if (byPolicy && !repeated) recorder.record({ type: 'pause-requested' });
+        return this.pauseIfAsked();
+      }
+      case 'ask': {
+        const answer = inner?.answers.get(call.key);
+        if (answer) return answer;
+        await this.checkpoint({ name: call.key }, written);
+        const request = { kind: 'question', message: call.message, fields: call.fields } as const;
+        return this.end({ question: { request, about: call.key } });
+      }
+      case 'give-up':
+        return this.end({
+          result: { failure: { kind: 'gave-up', message: `The work gave up: ${call.message}` } },
+        });
+      case 'usage':
+        recorder.record({ type: 'usage-reported', stage, usage: call.usage });
+        return null;
+    }
+  }
+
+  private beginStep({ name, action, once }: StepCall): Json | undefined {
+    const { recorder } = this.context;
+    const id = stepId(this.node, name, action);
+    const course = courseOfStep(recorder.state, this.node, id, once);
+    if (typeof course === 'object') return course;
+    if (course === 'doubt') {
+      const request = doubtRequest(recorder.state, id, `Step ${name} of ${this.node.path}`, { step: name });
+      return this.end({ question: { request, about: id } });
+    }
+    if (once) recorder.record({ type: 'step-started', stage: this.node.path, step: id, name });
+    this.openSteps.add(id);
+    return { key: deriveKey([this.job.key, id]) };
+  }
+
+  protected async checkpoint(saved: InnerCheckpoint, written?: string): Promise<void> {
+    const tree = await snapshot(this.context, this.node.path);
+    const changed = written !== undefined && written !== (attemptOf(this.node).inner?.written ?? '');
+    const stage = this.node.path;
+    this.context.recorder.record({
+      type: 'checkpoint-taken',
+      stage,
+      tree,
+      ...saved,
+      ...(changed && { written }),
+    });
+  }
+
+  /** Not in the middle of another step, which would be cut short. */
+  protected pauseIfAsked(): null | undefined {
+    return this.context.recorder.state.pausing && this.openSteps.size === 0 ? this.end({}) : null;
+  }
+
+  private end(interruption: Interruption): undefined {
+    this.interruption = interruption;
+    this.ending.abort();
+    return undefined;
+  }
+}

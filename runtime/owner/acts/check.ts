@@ -1,0 +1,57 @@
+import type { ActOf } from '../../core/actions';
+import type { Finding } from '../../core/events';
+import { stageAt } from '../../core/state';
+import { some } from '../../core/wording';
+import { poll } from '../../runner/evidence/poll';
+import { aboutCriterion } from '../progress-events';
+import { changedUnderReader, snapshot } from './snapshot';
+import { type ActContext, type Checked, filesAt } from './world';
+
+const PROVES_NOTHING = 'It passes before the work, so it proves nothing. Make it test what the work adds.';
+
+/** Gathers the evidence of the criteria that share one command. */
+export async function check(act: ActOf<'check'>, context: ActContext): Promise<void> {
+  const { recorder, world, signal } = context;
+  const { stage, criteria, first, tree } = act;
+  const node = stageAt(recorder.state.progress, stage);
+  for (const event of aboutCriterion('check-started', node, criteria[0]?.id)) recorder.tell(event);
+  const checked = first ? await world.check(act, signal) : await poll(act, world, recorder.now, signal);
+  if (!checked) return;
+  const after = await snapshot(context, stage);
+  const meddling = await changedUnderReader(context, node, after);
+  const changes =
+    tree && after && tree !== after
+      ? await filesAt(world, act.job.worktree)?.changes(tree, after)
+      : undefined;
+
+  const findings = first ? notFailing(checked, meddling) : standing(checked, meddling);
+  for (const [criterion, finding] of findings)
+    recorder.record({ type: 'verdict-given', stage, criterion, ...finding, tree, after });
+  const ids = criteria.map(({ id }) => id);
+  if (first && findings.length === 0) recorder.record({ type: 'failed-first', stage, criteria: ids, after });
+
+  const changed = changes?.filter(({ kind }) => kind !== 'added').map(({ path }) => path) ?? [];
+  if (changed.length === 0 || meddling || first) return;
+  recorder.notice(
+    'warning',
+    `The check of criterion ${some(ids, 5)} in ${stage} changed ${some(changed, 5)}, so the gate did not judge the files that it leaves.`,
+  );
+}
+
+function standing({ findings }: Checked, meddling: string | undefined): Checked['findings'] {
+  return findings.map(([id, finding]) => [
+    id,
+    meddling && finding.verdict === 'passed' ? { verdict: 'failed', message: meddling } : finding,
+  ]);
+}
+
+/** Before the work, only a true failure will do. */
+function notFailing({ findings, hollow }: Checked, meddling: string | undefined): Checked['findings'] {
+  return findings.flatMap(([id, finding]): [string, Omit<Finding, 'tree'>][] => {
+    if (meddling) return [[id, { verdict: 'error', message: meddling }]];
+    if (hollow || finding.verdict === 'error') return [[id, { ...finding, verdict: 'error' }]];
+    return finding.verdict === 'passed'
+      ? [[id, { ...finding, verdict: 'failed', message: PROVES_NOTHING }]]
+      : [];
+  });
+}

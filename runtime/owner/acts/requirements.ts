@@ -1,0 +1,21 @@
+import { namedBy } from '../../../compiler/specs/refs';
+import type { ActOf } from '../../core/actions';
+import { some } from '../../core/wording';
+import type { ActContext } from './world';
+
+/** Pins a stage's requirements, and tells of those that no gate names. */
+export async function readRequirements(
+  act: ActOf<'requirements'>,
+  { recorder, world }: ActContext,
+): Promise<void> {
+  const { stage, names } = act;
+  const read = await world.requirements(act);
+  if (!read.ok) return recorder.record({ type: 'requirements-refused', stage, message: read.message });
+  const requirements = read.value;
+  recorder.record({ type: 'requirements-read', stage, requirements });
+
+  const named = new Set(names.flatMap((name) => namedBy(name, requirements)));
+  const left = requirements.criteria.filter((criterion) => !named.has(criterion)).map(({ id }) => id);
+  if (left.length > 0)
+    recorder.notice('warning', `No gate of ${stage} names ${some(left)} of ${requirements.file}.`);
+}

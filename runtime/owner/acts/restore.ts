@@ -1,0 +1,76 @@
+// A restore is recorded as an intent, with its rescue, and then as done. Repeating one is harmless.
+import type { ActOf } from '../../core/actions';
+import type { Event } from '../../core/events';
+import type { Checkpoints } from '../../git/checkpoints';
+import { protectedBy } from '../../git/globs';
+import { isDraft } from '../../git/paths';
+import type { Change } from '../../summary';
+import type { Recorder } from '../recorder';
+import type { World } from './world';
+
+export type Restoring = Pick<World, 'files' | 'spared'> & Partial<Pick<World, 'worktrees'>>;
+
+export interface RestorePlan {
+  files: Checkpoints;
+  target: string;
+  rescue: string;
+  changes: Change[];
+}
+
+/** Works out what a restore would do to the present files. */
+export async function planRestore(world: Restoring, act: ActOf<'restore'>): Promise<RestorePlan> {
+  const files = act.worktree === null ? world.files : world.worktrees?.files(act.worktree);
+  if (!files) throw new Error('A run without file checkpoints has nothing to restore');
+  const current = await files.snapshot();
+  const reaches = await reach(files, world, act);
+  // However narrow the restore, what a killed one left must not pass for anybody's work.
+  const target = await files.graft(current, act.tree, (path) => reaches(path) || isDraft(path));
+  if (target === current) return { files, target, rescue: current, changes: [] };
+  return { files, target, ...(await files.prepareRestore(current, target)) };
+}
+
+/** Which paths the restore may touch. */
+async function reach(
+  files: Checkpoints,
+  { spared }: Restoring,
+  act: ActOf<'restore'>,
+): Promise<(path: string) => boolean> {
+  if (act.from) {
+    const merged = new Set((await files.changes(act.from, act.tree)).map(({ path }) => path));
+    return (path) => merged.has(path);
+  }
+  const covers = act.cause === 'protect' ? protectedBy(act.protect) : () => true;
+  return (path) => covers(path) && (act.worktree !== null || !spared.has(path));
+}
+
+/**
+ * `move` is an event that must share the intent's record, and so comes after the rescue that can undo it.
+ * It is `quiet` in a new worktree, which held nothing that anyone would want back.
+ */
+export async function restore(
+  act: ActOf<'restore'>,
+  { recorder, world, quiet }: { recorder: Recorder; world: Restoring; quiet?: boolean },
+  move?: Event,
+): Promise<void> {
+  const { stage, cause } = act;
+  const { files, target, rescue, changes } = await planRestore(world, act);
+  if (rescue === act.from) {
+    // A merge into the very files that it was planned on replaces nothing that the journal does not name.
+    await files.restore(rescue, target);
+  } else if (changes.length > 0 || move) {
+    recorder.record({
+      type: 'restore-started',
+      stage,
+      cause,
+      rescue,
+      paths: changes.map(({ path }) => path).filter((path) => !isDraft(path)),
+    });
+    const checkpoint = recorder.state.checkpoints.at(-1)?.id ?? '';
+    if (move) recorder.record(move);
+    recorder.flush();
+    await files.restore(rescue, target);
+    if (!quiet)
+      recorder.tell({ type: 'restored', run: recorder.state.id, stage, cause, changes, rescue: checkpoint });
+  }
+  recorder.record({ type: 'restore-finished', stage, tree: target });
+}

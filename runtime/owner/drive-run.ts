@@ -1,0 +1,148 @@
+// One process's time as a run's owner, from its first hook to the run's rest.
+// What comes before a run's first act: its own worktree is made fit to work in, and its hooks run.
+
+import { timeLeftMs } from '../core/budget';
+import { restoreAct } from '../core/decide/restores';
+import type { EventOf } from '../core/events';
+import { openRequests } from '../core/state';
+import { problem } from '../errors';
+import { isPrepared, markPrepared } from '../git/worktrees';
+import type { Observer } from '../progress';
+import { summarize } from '../reading/summarize';
+import type { Site } from '../runner/commands';
+import { withSite, worldOf } from '../runner/local-runner';
+import type { RunStatus, RunSummary } from '../summary';
+import { after } from '../system/timers';
+import { restore } from './acts/restore';
+import { Hooks, owesStopHook } from './hooks';
+import { answerMessage, type Message } from './mailbox/messages';
+import { serve } from './mailbox/serve';
+import { Owner } from './owner';
+import { announceResumed } from './progress-events';
+import type { Recorder } from './recorder';
+import type { Claim } from './workspace-lock';
+import { withRunClaim } from './workspace-lock';
+
+export interface RunOptions {
+  observer?: Observer;
+  /** Aborting it cancels the run. */
+  signal?: AbortSignal;
+  /** Pauses the run once this stage has finished. */
+  until?: string;
+  /** How many stages may work at once. */
+  jobs?: number;
+  /** The caller will decide, or pause the run, when it hears of a request for permission. So the agent waits alive. */
+  attended?: boolean;
+  /** Called once nothing can refuse the run any more, and every reader sees it running. */
+  onStarted?: (run: RunSummary) => void;
+}
+
+interface Opening extends RunOptions {
+  resumed: boolean;
+  notices?: string[];
+}
+
+const NEVER = new AbortController().signal;
+
+/** Runs the `stop` hook that a killed owner left owing, for a run that is not taken up again. */
+export async function payStopHook(recorder: Recorder, status: RunStatus): Promise<void> {
+  const { state, observer } = recorder;
+  if (!owesStopHook(state.dir)) return;
+  await withRunClaim(recorder, (claim) =>
+    withSite(state, claim, observer, (site) => new Hooks(state, site).stop(status, NEVER)),
+  );
+}
+
+export function drive(recorder: Recorder, claim: Claim, opening: Opening): Promise<RunSummary> {
+  const { state, observer } = recorder;
+  return withSite(state, claim, observer, async (site) => {
+    const { missing } = site.secrets;
+    if (missing.length + state.missingSecrets.length > 0)
+      recorder.record({ type: 'secrets-checked', missing });
+    if (opening.jobs !== undefined) recorder.record({ type: 'jobs-set', jobs: opening.jobs });
+    if (opening.until !== undefined) recorder.record({ type: 'until-set', until: opening.until });
+    observer({ type: 'run-started', run: summarize(state, 'running'), resumed: opening.resumed });
+    for (const message of opening.notices ?? []) observer({ type: 'notice', level: 'info', message });
+
+    const hooks = new Hooks(state, site);
+    const rest = await own(recorder, claim, site, hooks, opening);
+    // A cancel is what led here, so only a later one may cut the hook short.
+    const signal = opening.signal && !opening.signal.aborted ? opening.signal : NEVER;
+    await hooks.stop(typeof rest === 'string' ? 'failed' : rest.status, signal);
+    if (typeof rest === 'string') throw problem('start-hook-failed', { cause: rest });
+    recorder.record(rest);
+    recorder.flush();
+    return summarize(state, 'running');
+  });
+}
+
+/** Gives the event that brings the run to rest, or why its `start` hook refused it. */
+async function own(
+  recorder: Recorder,
+  claim: Claim,
+  site: Site,
+  hooks: Hooks,
+  { signal, onStarted, attended }: RunOptions,
+): Promise<EventOf<'run-rested'> | string> {
+  const { state } = recorder;
+  const world = worldOf(state, claim, site);
+  const owner = new Owner(recorder, world, attended);
+  const cancel = (): void => owner.halt('cancel');
+  const alerts: Promise<void>[] = [];
+  recorder.observer = (event) => {
+    site.observer(event);
+    if (event.type === 'request-opened') alerts.push(hooks.waiting(event.request, owner.halted));
+    // The last sweep, which is awaited, meets any fault that lasts.
+    if (event.type === 'stage-finished' && site.worktrees.size > 0) world.worktrees.sweep().catch(() => {});
+  };
+  const stopServing = serve<Message>(state.dir, (message) => answerMessage(owner, site, message));
+  const left = timeLeftMs(state, recorder.now());
+  const disarm = left === null ? undefined : after(Math.max(0, left), () => owner.halt('budget'));
+  signal?.addEventListener('abort', cancel);
+  try {
+    if (signal?.aborted) cancel();
+    if (left !== null && left <= 0) owner.halt('budget');
+    const refusal = await openRun(recorder, claim, hooks, owner.halted);
+    if (refusal) return refusal;
+    // The last owner may have died before it had told anyone.
+    for (const request of openRequests(state)) alerts.push(hooks.waiting(request, owner.halted));
+    if (onStarted && !state.halt) {
+      recorder.flush();
+      onStarted(summarize(state, 'running'));
+    }
+    for (const event of announceResumed(state)) recorder.tell(event);
+    const rest = await owner.drive();
+    await world.worktrees.sweep();
+    return rest;
+  } finally {
+    disarm?.();
+    await Promise.all([stopServing(), Promise.allSettled(alerts)]);
+    signal?.removeEventListener('abort', cancel);
+  }
+}
+
+/** Gives why the run cannot go on, if it cannot. */
+export async function openRun(
+  recorder: Recorder,
+  claim: Claim,
+  hooks: Hooks,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  const { dir, location, plan, progress } = recorder.state;
+  const { files, spared } = claim;
+  const fresh = location.worktree && !isPrepared(location.worktree) ? location.worktree : undefined;
+  if (fresh && progress.restore)
+    await restore(restoreAct(null, progress.restore), { recorder, world: claim, quiet: true });
+
+  const commands = plan.hooks.start || (fresh && plan.isolation.setup) || owesStopHook(dir);
+  const before = commands ? await files?.snapshot() : undefined;
+  let refusal = fresh && (await hooks.setUp(claim.workspace, signal));
+  if (fresh && !refusal && !signal.aborted) markPrepared({ path: fresh.path, owner: dir });
+  await hooks.stop('interrupted', signal);
+  if (!refusal && !signal.aborted) refusal = await hooks.start(signal);
+  if (files && before) {
+    // What these write, such as a server's pid, is about now and not about a checkpoint, so restores spare it.
+    for (const { path } of await files.changes(before, await files.snapshot())) spared.add(path);
+  }
+  return refusal;
+}

@@ -1,0 +1,127 @@
+// The commands around a run's stages.
+import { appendFileSync, existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Result } from '../../compiler/diagnostic';
+import { renderText } from '../../compiler/expressions/evaluate';
+import type { Invocation } from '../core/actions';
+import { render } from '../core/render/job';
+import { runScope } from '../core/render/scope';
+import type { State } from '../core/state';
+import { furnish } from '../git/copy-ignored';
+import type { Hook } from '../progress';
+import { exitedWith, explainExit, runLogged, type Site } from '../runner/commands';
+import { MaskedLog } from '../runner/secrets/masked-log';
+import { localDisk, writeSynced } from '../store/disk';
+import { hookLogFile } from '../store/layout';
+import { resolveLocation } from '../store/run-location';
+import type { Request, RunStatus } from '../summary';
+
+export class Hooks {
+  /** Holds the `stop` hook for as long as it is owed, so that it outlasts a kill and a change of plan. */
+  private readonly owed: string;
+
+  constructor(
+    private readonly state: State,
+    private readonly site: Site,
+  ) {
+    this.owed = owedFile(state.dir);
+  }
+
+  /** Gives why the run cannot go on, if the hook fails. */
+  async start(signal: AbortSignal): Promise<string | undefined> {
+    const stop = this.prepare('stop');
+    if (stop && !stop.ok) return stop.message;
+    if (stop) {
+      writeSynced(localDisk, this.owed, Buffer.from(JSON.stringify(stop.value)));
+      localDisk.syncFolder(this.state.dir);
+    }
+    return this.run('start', this.prepare('start'), {}, signal);
+  }
+
+  /** Runs the `stop` hook if one is owed. One that is cut short is owed still. */
+  async stop(status: RunStatus, signal: AbortSignal): Promise<void> {
+    if (!existsSync(this.owed)) return;
+    this.warn(await this.run('stop', this.readOwed(), { PAWL_STATUS: status }, signal));
+    if (!signal.aborted) rmSync(this.owed, { force: true });
+  }
+
+  /** Runs the `waiting` hook, unless it has run to its end for this request. */
+  async waiting({ id, stage, kind, message }: Request, signal: AbortSignal): Promise<void> {
+    if (!this.state.plan.hooks.waiting) return;
+    // Never synced, since to lose a line only repeats the hook.
+    const told = join(this.state.dir, 'waiting-hook');
+    if (existsSync(told) && readFileSync(told, 'utf8').split('\n').includes(id)) return;
+    const variables = { PAWL_STAGE: stage, PAWL_REQUEST: id, PAWL_REQUEST_KIND: kind, PAWL_MESSAGE: message };
+    this.warn(await this.run('waiting', this.prepare('waiting'), variables, signal));
+    if (!signal.aborted) appendFileSync(told, `${id}\n`);
+  }
+
+  /** Does what `isolation` asks to a fresh worktree, whose workspace is `folder`. Gives what went wrong, if anything did. */
+  setUp(folder: string, signal: AbortSignal): Promise<string | undefined> {
+    const { dir, location, plan } = this.state;
+    furnish(resolveLocation(dir, location).workspace, folder, plan.isolation);
+    const setup = this.prepare('setup');
+    return this.run(
+      'setup',
+      setup?.ok ? { ok: true, value: { ...setup.value, cwd: folder } } : setup,
+      {},
+      signal,
+    );
+  }
+
+  private prepare(hook: Hook): Result<Invocation> | undefined {
+    const { hooks, isolation } = this.state.plan;
+    const command = hook === 'setup' ? isolation.setup : hooks[hook];
+    if (!command) return undefined;
+    const scope = runScope(this.state);
+    // A variable that reads `stage` or `attempt` has no value out here.
+    const env = Object.fromEntries(
+      Object.entries(hooks.env).filter(([, value]) => renderText(value, scope).ok),
+    );
+    const rendered = render(command, { env, shell: hooks.shell }, scope);
+    return rendered.ok ? rendered : { ok: false, message: `The ${hook} hook: ${rendered.message}` };
+  }
+
+  private readOwed(): Result<Invocation> | undefined {
+    try {
+      return { ok: true, value: JSON.parse(readFileSync(this.owed, 'utf8')) };
+    } catch {
+      // It was cut short before the `start` hook could run, so there is nothing to undo.
+      return undefined;
+    }
+  }
+
+  /** Gives what went wrong, if anything did. */
+  private async run(
+    hook: Hook,
+    invocation: Result<Invocation> | undefined,
+    variables: Record<string, string>,
+    signal: AbortSignal,
+  ): Promise<string | undefined> {
+    if (!invocation?.ok) return invocation?.message;
+    const { observer } = this.site;
+    observer({ type: 'hook-started', hook });
+    const onText = (text: string): void => observer({ type: 'hook-output', hook, text });
+    const logged = {
+      variables,
+      timeoutMs: null,
+      log: new MaskedLog(hookLogFile(this.state.dir, hook), this.site.secrets.masker(), onText),
+    };
+    const { exit, tail } = await runLogged(this.site, invocation.value, logged, signal);
+    if (exitedWith(exit, 0) || exit.kind === 'cancelled') return undefined;
+    return `${explainExit(`The ${hook} hook`, exit, null)}\n${tail}`.trimEnd();
+  }
+
+  private warn(message: string | undefined): void {
+    if (message) this.site.observer({ type: 'notice', level: 'warning', message });
+  }
+}
+
+/** Whether the run's last owner died before its `stop` hook had run. */
+export function owesStopHook(runDir: string): boolean {
+  return existsSync(owedFile(runDir));
+}
+
+function owedFile(runDir: string): string {
+  return join(runDir, 'stop-hook');
+}

@@ -1,0 +1,39 @@
+// What other processes can ask of a live owner.
+import type { Json } from '../../../compiler/plan';
+import { problem } from '../../errors';
+import type { Call } from '../../runner/calls';
+import type { Site } from '../../runner/commands';
+import { type Decision, rule } from '../decisions';
+import type { Owner } from '../owner';
+
+export type Message =
+  | { type: 'cancel' }
+  | { type: 'pause' }
+  | { type: 'decide'; decision: Decision }
+  /** Answered with `{ value }`, or with `{ ending: true }` if the caller must not go on. */
+  | { type: 'call'; caller: string; call: Call };
+
+export async function answerMessage(owner: Owner, site: Site, message: Message): Promise<Json> {
+  switch (message.type) {
+    case 'cancel':
+      owner.halt('cancel');
+      owner.recorder.flush();
+      return null;
+    case 'pause':
+      owner.accept({ type: 'pause-requested' });
+      return null;
+    case 'decide':
+      owner.accept(rule(owner.recorder.state, message.decision));
+      return null;
+    case 'call': {
+      const answer = site.callers.get(message.caller);
+      if (!answer) throw problem('not-in-work');
+      const value = await answer(message.call);
+      return value === undefined ? { ending: true } : { value };
+    }
+    default:
+      throw problem('invalid-argument', {
+        flaw: "The run's owner does not know this message. Upgrade Pawl.",
+      });
+  }
+}

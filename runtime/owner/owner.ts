@@ -1,0 +1,142 @@
+// The loop that drives a run: decide, record, act.
+
+import type { Act } from '../core/actions';
+import { decide } from '../core/decide/decide';
+import type { Event, EventOf, Halt } from '../core/events';
+import { perform } from './acts/perform';
+import type { World } from './acts/world';
+import type { Recorder } from './recorder';
+
+export class Owner {
+  private readonly busy = new Map<string | null, { act: Act; controller: AbortController }>();
+  private readonly halting = new AbortController();
+  private failure: { error: unknown } | undefined;
+  private readonly listeners = new Set<() => void>();
+  private wake: () => void = () => {};
+
+  constructor(
+    readonly recorder: Recorder,
+    private readonly world: World,
+    /** Whether a person is there to decide, so that an agent that asks for permission is worth keeping alive. */
+    private readonly attended = false,
+  ) {}
+
+  /** Aborted when the run must stop at once. */
+  get halted(): AbortSignal {
+    return this.halting.signal;
+  }
+
+  /**
+   * Gives the event that brings the run to rest, for the caller to record once it has tidied up.
+   * Whether it returns or throws, none of the run's work is left running.
+   */
+  async drive(): Promise<EventOf<'run-rested'>> {
+    for (;;) {
+      const rest = this.failure ? undefined : this.guard(() => this.advance());
+      if (rest) return rest;
+      if (this.failure && this.busy.size === 0) throw this.failure.error;
+      await new Promise<void>((resolve) => {
+        this.wake = resolve;
+      });
+    }
+  }
+
+  /** Records something that came from outside the loop. It is on disk when this returns. */
+  accept(event: Event): void {
+    this.guard(() => {
+      this.recorder.record(event);
+      this.recorder.flush();
+    });
+    for (const listener of this.listeners) listener();
+    this.wake();
+    if (this.failure) throw this.failure.error;
+  }
+
+  halt(cause: Halt): void {
+    if (this.recorder.state.halt) return;
+    this.recorder.record({ type: 'halt-requested', cause });
+    this.abortActs();
+    this.wake();
+  }
+
+  private advance(): EventOf<'run-rested'> | undefined {
+    const { recorder } = this;
+    for (;;) {
+      const next = decide(recorder.state, this.busy);
+      if (!Array.isArray(next) && next.event.type !== 'run-rested') {
+        recorder.record(next.event);
+        continue;
+      }
+      const { length } = recorder.state;
+      recorder.flush();
+      // An observer that heard of the flush has cancelled the run.
+      if (recorder.state.length > length) continue;
+      if (!Array.isArray(next)) return next.event as EventOf<'run-rested'>;
+      for (const act of next) this.start(act);
+      this.endWaiting();
+      return undefined;
+    }
+  }
+
+  /** Ends the acts that the run no longer has a reason to wait for. */
+  private endWaiting(): void {
+    const { halt, pausing, progress } = this.recorder.state;
+    const onlyAsking = [...this.busy.keys()].every(
+      (stage) => progress.byPath.get(stage ?? '')?.attempt?.request,
+    );
+    if (halt) this.abortActs();
+    else if (onlyAsking && (!this.attended || pausing || progress.stopped.size > 0)) this.abortActs('prompt');
+    else if (pausing) this.abortActs('delay');
+  }
+
+  private news(signal: AbortSignal): Promise<void> {
+    return new Promise((resolve) => {
+      const listener = (): void => {
+        this.listeners.delete(listener);
+        signal.removeEventListener('abort', listener);
+        resolve();
+      };
+      this.listeners.add(listener);
+      signal.addEventListener('abort', listener);
+    });
+  }
+
+  private start(act: Act): void {
+    const controller = new AbortController();
+    this.busy.set(act.stage, { act, controller });
+    const { recorder, world } = this;
+    perform(act, {
+      recorder,
+      world,
+      signal: controller.signal,
+      wake: () => this.wake(),
+      news: (signal) => this.news(signal),
+    })
+      .catch((error) => this.fail(error))
+      .finally(() => {
+        this.busy.delete(act.stage);
+        this.wake();
+      });
+  }
+
+  private guard<T>(step: () => T): T | undefined {
+    try {
+      return step();
+    } catch (error) {
+      this.fail(error);
+      return undefined;
+    }
+  }
+
+  private fail(error: unknown): void {
+    this.failure ??= { error };
+    this.abortActs();
+  }
+
+  private abortActs(only?: Act['type']): void {
+    if (!only) this.halting.abort();
+    for (const { act, controller } of this.busy.values()) {
+      if (act.type === (only ?? act.type)) controller.abort();
+    }
+  }
+}

@@ -1,0 +1,57 @@
+// Journal events are a stored format, and what observers hear is an interface. This keeps them apart.
+import type { Event } from '../core/events';
+import { gateOf } from '../core/requirements';
+import { type StageState, type State, stageAt } from '../core/state';
+import type { RunEvent } from '../progress';
+import { summarizeCriterion, summarizeStage } from '../reading/stages';
+
+/** What observers hear of an event that has just been applied. */
+export function announce(state: State, event: Event): RunEvent[] {
+  if (!('stage' in event) || event.stage === null) return [];
+  const node = stageAt(state.progress, event.stage);
+  switch (event.type) {
+    case 'attempt-started':
+      return [{ type: 'attempt-started', stage: summarizeStage(node, 'running') }];
+    case 'requirements-read':
+      return [{ type: event.type, stage: summarizeStage(node, 'running'), file: event.requirements.file }];
+    case 'instances-listed':
+    case 'round-added': {
+      const count = node.attempt?.inside?.list.members.size ?? 0;
+      return [{ type: 'instances-listed', stage: node.path, count }];
+    }
+    case 'attempt-failed': {
+      const retryInMs = event.next === 'retry' ? event.delayMs : null;
+      return [{ type: 'attempt-failed', stage: summarizeStage(node, 'running'), retryInMs }];
+    }
+    case 'stage-finished':
+      return [{ type: 'stage-finished', stage: summarizeStage(node, 'running') }];
+    case 'checkpoint-taken':
+      return [
+        { type: 'checkpoint', stage: node.path, id: state.checkpoints.at(-1)?.id ?? '', name: event.name },
+      ];
+    case 'usage-reported':
+      return [{ type: 'usage', stage: node.path, usage: event.usage, total: { ...state.usage } }];
+    case 'request-opened':
+      return node.attempt?.request ? [{ type: 'request-opened', request: node.attempt.request.shown }] : [];
+    case 'verdict-given':
+      return aboutCriterion('verdict', node, event.criterion);
+    case 'failed-first':
+      return event.criteria.flatMap((id) => aboutCriterion('verdict', node, id));
+    case 'request-decided':
+      return aboutCriterion('verdict', node, state.decided.get(event.request)?.criterion);
+    default:
+      return [];
+  }
+}
+
+/** What observers hear of the attempts that a resume takes up. */
+export function announceResumed(state: State): RunEvent[] {
+  return [...state.progress.running]
+    .filter(({ attempt }) => attempt && !attempt.ending && !attempt.request)
+    .map((node) => ({ type: 'attempt-started', stage: summarizeStage(node, 'running') }));
+}
+
+export function aboutCriterion(type: 'verdict' | 'check-started', node: StageState, id?: string): RunEvent[] {
+  const criterion = gateOf(node).find((candidate) => candidate.id === id);
+  return criterion ? [{ type, stage: node.path, criterion: summarizeCriterion(node, criterion) }] : [];
+}

@@ -1,0 +1,65 @@
+// A run that works in a worktree of its own, on the branch `pawl/RUN`.
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { branchOf } from '../core/decide/commits';
+import type { Location } from '../core/events';
+import { problem } from '../errors';
+import type { Repository } from '../git/repository';
+import {
+  branchInTheWay,
+  createWorktree,
+  forgetWorktree,
+  inspectWorktree,
+  newWorktreePath,
+  reconnectWorktree,
+} from '../git/worktrees';
+import { beating } from '../runner/processes/heartbeat';
+import { portable } from '../store/run-location';
+import type { Recorder } from './recorder';
+
+type Place = NonNullable<Location['worktree']>;
+
+export async function checkBranchFree(run: string, repository: Repository): Promise<void> {
+  const branch = branchOf(run);
+  const existing = await branchInTheWay(repository, branch);
+  if (existing) throw problem('branch-taken', { branch, existing });
+}
+
+/** Where a new run will work. Whoever first takes that workspace builds it. */
+export async function planWorktree(
+  run: string,
+  workspace: string,
+  repository: Repository | undefined,
+): Promise<Place> {
+  if (repository) await checkBranchFree(run, repository);
+  return { path: newWorktreePath(run), root: repository ? portable(repository.top, workspace) : '' };
+}
+
+/** Makes sure that the run's worktree is there. Says whether it was built, and so lacks the run's files. */
+export async function provideWorktree(
+  recorder: Recorder,
+  place: Place,
+  repository: Repository | undefined,
+  hold: number[],
+): Promise<boolean> {
+  const { id, dir, head, location } = recorder.state;
+  const worktree = { path: place.path, owner: dir, repository };
+  const found = inspectWorktree(worktree);
+  if (found === 'ready') {
+    reconnectWorktree(worktree);
+  } else {
+    if (found === 'foreign') {
+      forgetWorktree(worktree);
+      worktree.path = newWorktreePath(id);
+      recorder.notice('warning', `${place.path} is no longer this run's, so it moves to ${worktree.path}.`);
+    }
+    // On disk first, so that the restore is owed before there is a folder to mistake for the run's files.
+    const replaced = { ...location, worktree: { ...place, path: worktree.path } };
+    recorder.record({ type: 'workspace-replaced', location: replaced });
+    recorder.flush();
+    await beating(dir, () => createWorktree(worktree, { branch: branchOf(id), commit: head, hold }));
+  }
+  // No commit need hold the workspace's folder.
+  mkdirSync(join(worktree.path, place.root), { recursive: true });
+  return found !== 'ready';
+}

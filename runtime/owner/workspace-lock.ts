@@ -1,0 +1,161 @@
+// Taking a workspace, so that no other run and no survivor of a dead one works there.
+import { hash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import type { State } from '../core/state';
+import { problem } from '../errors';
+import { type Checkpoints, openCheckpoints } from '../git/checkpoints';
+import type { Coverage } from '../git/coverage';
+import type { Repository } from '../git/repository';
+import { isRewinding } from '../reading/rewinds';
+import { endSurvivors } from '../runner/processes/survivors';
+import { shareFiles } from '../store/files-lock';
+import { repositoryAt } from '../store/find-store';
+import { lockFile, storeOfRun } from '../store/layout';
+import { isLocked, type Lock, takeLock } from '../store/lock';
+import { resolveLocation, workingFolder } from '../store/run-location';
+import type { Recorder } from './recorder';
+import { tryLocked } from './run-lock';
+import { provideWorktree } from './run-worktree';
+
+export interface Workspace {
+  path: string;
+  repository: Repository | undefined;
+}
+
+export interface Claim {
+  workspace: string;
+  /** Null without file checkpoints. */
+  files: Checkpoints | null;
+  repository: Repository | undefined;
+  /** Paths that no restore touches. */
+  spared: Set<string>;
+  /** Locks that whatever may outlive the owner must hold too. */
+  hold: number[];
+  /** Whether the folder has just been made, and so holds nobody's work. */
+  rebuilt?: boolean;
+}
+
+/** Longer than it takes to end the processes of an owner that died. */
+const CLEAN_UP_MS = 10_000;
+
+export function findWorkspace(path: string): Workspace {
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw problem('no-workspace', { path });
+  return { path, repository: repositoryAt(path) };
+}
+
+/** The workspace of a run that exists, unless that is a worktree of its own. */
+export function sharedWorkspace({ dir, location }: State): Workspace | undefined {
+  return location.worktree ? undefined : findWorkspace(resolveLocation(dir, location).workspace);
+}
+
+/** Takes the workspace of a run that exists. A worktree that is missing is built. */
+export async function withRunClaim<T>(recorder: Recorder, body: (claim: Claim) => Promise<T>): Promise<T> {
+  const { state } = recorder;
+  const { dir, location, coverage } = state;
+  const origin = findWorkspace(resolveLocation(dir, location).workspace);
+  if (!location.worktree) return withClaim(dir, origin, { coverage, sources: location.sources }, body);
+
+  // A git that a killed owner left building the worktree still holds this lock.
+  const lock = await lockWorkspace(dir, origin, claimFile(dir, origin, false));
+  const rebuilt = await provideWorktree(recorder, location.worktree, origin.repository, [lock.fd]).finally(
+    lock.release,
+  );
+  const path = workingFolder(dir, state.location);
+  const workspace = { path, repository: origin.repository && repositoryAt(path) };
+  // The pipeline is read from the user's workspace, so its copy here is a file like any other.
+  return withClaim(dir, workspace, { coverage, sources: [] }, (claim) => body({ ...claim, rebuilt }));
+}
+
+/** The other run that last had the workspace, if it has left a rewind unfinished there. */
+export function rewindingRun(dir: string, workspace: Workspace): string | undefined {
+  const file = claimFile(dir, workspace, true);
+  const last = lastHolder(file);
+  // A copy of a repository has the note of the original, whose runs work elsewhere.
+  return last && last !== dir && isRewinding(last, workspace.repository?.top ?? workspace.path)
+    ? last
+    : undefined;
+}
+
+/** `coverage` is null without file checkpoints. */
+export async function withClaim<T>(
+  dir: string,
+  workspace: Workspace,
+  { coverage, sources }: { coverage: Coverage | null; sources: string[] },
+  body: (claim: Claim) => Promise<T>,
+): Promise<T> {
+  const root = workspace.path;
+  const lock = await lockWorkspace(dir, workspace, claimFile(dir, workspace, coverage !== null), () => {
+    const other = rewindingRun(dir, workspace);
+    if (other) throw problem('rewind-unfinished', { run: basename(other), workspace: root });
+  });
+  let shared: Lock | null = null;
+  try {
+    shared = coverage && (await shareFiles(storeOfRun(dir)));
+    const hold = shared ? [lock.fd, shared.fd] : [lock.fd];
+    const files = coverage && (await openCheckpoints({ store: storeOfRun(dir), root, coverage, hold }));
+    return await body({
+      workspace: root,
+      repository: workspace.repository,
+      files,
+      spared: new Set(sources),
+      hold,
+    });
+  } finally {
+    shared?.release();
+    lock.release();
+  }
+}
+
+function claimFile(dir: string, { path, repository }: Workspace, checkpointed: boolean): string {
+  const locks = dirname(lockFile(dir));
+  // Such a run holds no other back, and only waits for the clean-up after its own last owner.
+  if (!checkpointed) return join(locks, `.run-${basename(dir)}`);
+  // In the work tree's own git folder, where runs from every store will look.
+  if (repository) return join(repository.gitDir, 'pawl', 'workspace.lock');
+  return join(locks, `.workspace-${hash('sha256', path).slice(0, 16)}`);
+}
+
+/** Names the run that took the lock last. */
+function noteFile(file: string): string {
+  return `${file}.run`;
+}
+
+function lastHolder(file: string): string | undefined {
+  return (existsSync(noteFile(file)) && readFileSync(noteFile(file), 'utf8')) || undefined;
+}
+
+/** `check` may refuse the workspace, once it is locked and before the note changes. */
+async function lockWorkspace(
+  dir: string,
+  { path, repository }: Workspace,
+  file: string,
+  check?: () => void,
+): Promise<Lock> {
+  mkdirSync(dirname(file), { recursive: true });
+  const deadline = Date.now() + CLEAN_UP_MS;
+  for (;;) {
+    const lock = await takeLock(file, 100);
+    const last = lastHolder(file) ?? dir;
+    if (lock) {
+      try {
+        await endSurvivors(dir);
+        // The note in a copy of a repository names a run of the original, which may be alive and well.
+        if (last !== dir && existsSync(last)) await tryLocked(last, () => endSurvivors(last), 0);
+        check?.();
+        writeFileSync(noteFile(file), dir);
+        return lock;
+      } catch (error) {
+        lock.release();
+        throw error;
+      }
+    }
+    const owned = last !== dir && isLocked(lockFile(last));
+    if (owned || Date.now() > deadline) {
+      throw problem('workspace-busy', {
+        workspace: repository?.top ?? path,
+        run: owned ? basename(last) : undefined,
+      });
+    }
+  }
+}

@@ -1,0 +1,42 @@
+// The ends of attempts' logs. Secrets were masked when those were written.
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { attemptFolder } from '../../core/render/attempt-folder';
+import { logFile } from '../../store/layout';
+import { errorCode } from '../../system/files';
+import type { Traced } from './attempts';
+
+const TAIL_BYTES = 4096;
+const ROOM = 1024 * 1024;
+
+/** Attempts that did not pass come first, and the latest of each kind, until the room is used up. */
+export function addLogs(dir: string, traced: Traced[]): void {
+  const passed = ({ attempt }: Traced): number => Number(attempt.status === 'passed');
+  let room = ROOM;
+  for (const { attempt, position } of traced.toReversed().sort((a, b) => passed(a) - passed(b))) {
+    if (room <= 0) return;
+    const folder = attemptFolder(dir, attempt.stage, position);
+    attempt.logs = [null, ...attempt.verdicts.map(({ id }) => id)]
+      .map((criterion) => ({ criterion, text: tailOf(logFile(folder, criterion)) }))
+      .filter(({ text }) => text.trim() !== '');
+    for (const { text } of attempt.logs) room -= text.length;
+  }
+}
+
+function tailOf(file: string): string {
+  let fd: number;
+  try {
+    fd = openSync(file, 'r');
+  } catch (error) {
+    // A command that printed nothing has no log.
+    if (errorCode(error) === 'ENOENT') return '';
+    throw error;
+  }
+  try {
+    const start = Math.max(0, fstatSync(fd).size - TAIL_BYTES);
+    const bytes = Buffer.alloc(TAIL_BYTES);
+    const text = bytes.toString('utf8', 0, readSync(fd, bytes, 0, TAIL_BYTES, start));
+    return start === 0 ? text : `…\n${text.slice(text.trimEnd().indexOf('\n') + 1)}`;
+  } finally {
+    closeSync(fd);
+  }
+}

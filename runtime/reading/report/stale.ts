@@ -1,0 +1,56 @@
+// Which passes were judged on files that have changed since.
+import type { State, Worktree } from '../../core/state';
+import type { Checkpoints } from '../../git/checkpoints';
+import { compareAll } from '../../git/diff';
+import { type IsReport, withPresent } from './current-files';
+import type { Baseline, Check } from './shape';
+
+const NAMED_PATHS = 5;
+/** Each comparison can list every file, so past this many trees a report says only that they differ. */
+const MOST_COMPARED = 200;
+
+/** Marks those checks as stale, and gives the files that they were compared with. */
+export async function markDrift(state: State, checks: Check[], isReport: IsReport): Promise<Baseline> {
+  const { coverage, progress } = state;
+  const { tree } = progress.place;
+  if (!coverage || !tree) return { source: 'none', tree: null, reason: null };
+
+  return withPresent(state, { coverage, tree }, isReport, async ({ baseline, store, files }) => {
+    const byTree = new Map<string, Check[]>();
+    const withoutSetup = setupRemover(files);
+    for (const check of checks) {
+      if (check.verdict !== 'passed' || !check.tree) continue;
+      const worktree = progress.byPath.get(check.stage)?.place.worktree;
+      const judged = worktree ? await withoutSetup(worktree, check.tree) : check.tree;
+      if (judged === baseline.tree) continue;
+      byTree
+        .set(judged, byTree.get(judged) ?? [])
+        .get(judged)
+        ?.push(check);
+    }
+    const pairs = [...byTree.keys()].slice(0, MOST_COMPARED).map((from) => ({ from, to: baseline.tree }));
+    const found = await compareAll(store, pairs);
+    for (const [index, stale] of [...byTree.values()].entries()) {
+      const changes = found[index];
+      const paths = (changes ?? []).slice(0, NAMED_PATHS).map(({ path }) => path);
+      for (const check of stale)
+        Object.assign(check, { standing: 'stale', changed: { count: changes?.length ?? null, paths } });
+    }
+    return baseline;
+  });
+}
+
+/** What `isolation.setup` wrote in a worktree is never merged, so the workspace is not expected to have it. */
+function setupRemover(files: Checkpoints): (worktree: Worktree, tree: string) => Promise<string> {
+  const known = new Map<string, string>();
+  // Where that cannot be undone the tree stands as it was judged, which can only overstate what has changed.
+  return async ({ from, origin }, tree) => {
+    if (!from || !origin || from === origin) return tree;
+    const key = `${from} ${origin} ${tree}`;
+    if (!known.has(key) && known.size < MOST_COMPARED) {
+      const merged = await files.merge(origin, from, tree).catch(() => ({ tree }));
+      known.set(key, 'tree' in merged ? merged.tree : tree);
+    }
+    return known.get(key) ?? tree;
+  };
+}

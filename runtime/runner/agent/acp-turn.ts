@@ -1,0 +1,129 @@
+// One turn with an agent that speaks the Agent Client Protocol, from its greeting to the end of its answer.
+
+import type {
+  ClientConnection,
+  RequestPermissionRequest,
+  RequestPermissionResponse,
+} from '@agentclientprotocol/sdk';
+import type { Turn } from '../../core/actions';
+import type { Failure } from '../../core/events';
+import { messageOf } from '../../errors';
+import type { Listener } from '../../owner/acts/world';
+import { bundle } from '../../system/installation';
+import type { Streams } from '../processes/spawn';
+import type { MaskedLog } from '../secrets/masked-log';
+import { explainError, isPassing } from './errors';
+import { Patience } from './idle-timeout';
+import { chooseModel, greet, newSession, oldSession, type Session } from './session';
+import { ToolCalls } from './tool-calls';
+import { Transcript } from './transcript';
+
+/** The agent's last text, why there is none, or why its old conversation could not be continued. */
+export type TurnResult = { reply: string } | { failure: Failure } | { lost: string };
+
+export class Dialogue {
+  /** The first line that was no message of the protocol. */
+  garbage: string | undefined;
+  /** Whether the agent has been given its prompt. What it sends before that is a replay. */
+  working = false;
+  private readonly tools: ToolCalls;
+  private readonly transcript: Transcript;
+  private readonly patience = new Patience(() => this.tools.running);
+
+  constructor(
+    private readonly turn: Turn,
+    private readonly cwd: string,
+    log: MaskedLog,
+    private readonly listener: Listener,
+    mask: (text: string) => string,
+  ) {
+    this.tools = new ToolCalls(cwd, mask);
+    this.transcript = new Transcript(log, this.tools, listener);
+  }
+
+  /** Undefined if the agent hung up, which its exit explains. */
+  async hold({ stdin, stdout }: Streams): Promise<TurnResult | undefined> {
+    const { connect, PROTOCOL_VERSION }: typeof import('./acp') = require(bundle('acp'));
+    const connection = connect(stdin, stdout, {
+      update: ({ update }) => this.working && this.transcript.take(update),
+      permission: (request) => this.permit(request),
+      heard: (line, understood) => {
+        if (understood) this.patience.heard();
+        else this.garbage ??= line;
+      },
+    });
+    try {
+      const session = await this.open(connection, PROTOCOL_VERSION);
+      return 'lost' in session ? session : await this.prompt(connection, session);
+    } catch (error) {
+      return connection.signal.aborted
+        ? undefined
+        : { failure: explainError(this.turn.agent, error, this.working) };
+    } finally {
+      this.transcript.end();
+      connection.close();
+    }
+  }
+
+  private async open({ agent }: ClientConnection, version: number): Promise<Session | { lost: string }> {
+    const { agent: settings, conversation } = this.turn;
+    const can = (await this.patience.wait(greet(agent, version), 'opening')).agentCapabilities ?? {};
+    if (conversation === null)
+      return this.patience.wait(newSession(agent, settings, this.cwd, can), 'opening');
+    try {
+      return await this.patience.wait(oldSession(agent, settings, this.cwd, can, conversation), 'opening');
+    } catch (error) {
+      // A lapsed login or a rate limit is no reason to throw the work away.
+      if (isPassing(error)) throw error;
+      return {
+        lost: `The agent ${settings.name} could not continue its conversation: ${messageOf(error).replace(/\.?$/, '.')}`,
+      };
+    }
+  }
+
+  private async prompt({ agent }: ClientConnection, session: Session): Promise<TurnResult | undefined> {
+    const { agent: settings, message } = this.turn;
+    const { sessionId } = session;
+    if (settings.model !== null)
+      await this.patience.wait(chooseModel(agent, session, settings.model), 'opening');
+    if (!(await this.listener.opened(sessionId))) return undefined;
+    this.working = true;
+    const request = agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text: message }] });
+    const stopReason = (await this.patience.wait(request, 'working'))?.stopReason;
+    if (stopReason === 'refusal') {
+      return {
+        failure: {
+          kind: 'work',
+          message: `The agent ${settings.name} refused the task. Reword the prompt.`,
+          output: this.transcript.reply,
+        },
+      };
+    }
+    if (!stopReason || stopReason === 'cancelled') {
+      return {
+        failure: { kind: 'work', message: `The agent ${settings.name} broke off before it had finished.` },
+      };
+    }
+    // It ran into one of its own limits, so the gate decides.
+    if (stopReason !== 'end_turn') this.transcript.line(`The agent stopped early: ${stopReason}.`);
+    return { reply: this.transcript.reply };
+  }
+
+  private async permit({ toolCall, options }: RequestPermissionRequest): Promise<RequestPermissionResponse> {
+    const call = await this.tools.requested(toolCall);
+    const { permissions } = this.turn.agent;
+    const allowed = await this.listener.permit(
+      this.tools.tool(call),
+      permissions[call.kind ?? 'other'] ?? permissions.other,
+    );
+    // An agent that is being ended must not take silence for a refusal, and go on.
+    if (allowed === undefined) return new Promise(() => {});
+    this.transcript.line(`${allowed ? 'Allowed' : 'Refused'} ${this.tools.title(call)}`);
+    if (!allowed) this.tools.drop(call.toolCallId);
+    // Ids differ between agents. "Always" would outlast this one answer, and is written to an agent's own settings.
+    const option = options.find(({ kind }) => kind === (allowed ? 'allow_once' : 'reject_once'));
+    return {
+      outcome: option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' },
+    };
+  }
+}

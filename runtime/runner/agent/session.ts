@@ -1,0 +1,93 @@
+// Opens an agent's conversation, or takes up an old one.
+import type {
+  ClientContext,
+  InitializeResponse,
+  McpServer,
+  SessionConfigOption,
+} from '@agentclientprotocol/sdk';
+import type { AgentSettings } from '../../core/actions';
+import { AgentFault } from './errors';
+
+export interface Session {
+  sessionId: string;
+  configOptions?: SessionConfigOption[] | null;
+}
+
+type Capabilities = NonNullable<InitializeResponse['agentCapabilities']>;
+
+export async function greet(agent: ClientContext, protocolVersion: number): Promise<InitializeResponse> {
+  // Pawl offers no files or terminals of its own: an agent uses the workspace directly.
+  const response = await agent.request('initialize', { protocolVersion, clientCapabilities: {} });
+  if (response?.protocolVersion === protocolVersion) return response;
+  throw new AgentFault(
+    `speaks version ${response?.protocolVersion} of the protocol, and Pawl speaks ${protocolVersion}. Use another release of it.`,
+  );
+}
+
+export async function newSession(
+  agent: ClientContext,
+  settings: AgentSettings,
+  cwd: string,
+  can: Capabilities,
+): Promise<Session> {
+  const session = await agent.request('session/new', { cwd, mcpServers: mcpServers(settings, can) });
+  if (typeof session?.sessionId !== 'string')
+    throw new AgentFault('opened a conversation with no id. It does not follow the protocol.');
+  return session;
+}
+
+/** Loading replays the whole conversation, so it is the second choice. */
+export async function oldSession(
+  agent: ClientContext,
+  settings: AgentSettings,
+  cwd: string,
+  can: Capabilities,
+  sessionId: string,
+): Promise<Session> {
+  const request = { sessionId, cwd, mcpServers: mcpServers(settings, can) };
+  if (can.sessionCapabilities?.resume) {
+    const resumed = await agent
+      .request('session/resume', request)
+      .catch((error) => (can.loadSession ? undefined : Promise.reject(error)));
+    if (resumed !== undefined) return { ...resumed, sessionId };
+  }
+  if (!can.loadSession) throw new Error('it keeps no conversations');
+  return { ...(await agent.request('session/load', request)), sessionId };
+}
+
+export async function chooseModel(
+  agent: ClientContext,
+  { sessionId, configOptions }: Session,
+  model: string,
+): Promise<void> {
+  const option = configOptions?.find(({ category, type }) => category === 'model' && type === 'select');
+  if (option?.type !== 'select')
+    throw new AgentFault(
+      'offers no choice of model. Remove "model", or choose it in the agent\'s own settings.',
+    );
+  const values = option.options
+    .flatMap((entry) => ('options' in entry ? entry.options : entry))
+    .map(({ value }) => value);
+  try {
+    await agent.request('session/set_config_option', { sessionId, configId: option.id, value: model });
+  } catch {
+    throw new AgentFault(`does not take the model "${model}". It offers ${values.slice(0, 20).join(', ')}.`);
+  }
+}
+
+function mcpServers({ mcp }: AgentSettings, can: Capabilities): McpServer[] {
+  const pairs = (map: Record<string, string>): { name: string; value: string }[] =>
+    Object.entries(map).map(([name, value]) => ({ name, value }));
+  return Object.entries(mcp).map(([name, server]) => {
+    if ('command' in server)
+      return {
+        name,
+        command: server.command[0] ?? '',
+        args: server.command.slice(1),
+        env: pairs(server.env),
+      };
+    if (!can.mcpCapabilities?.http)
+      throw new AgentFault(`takes no MCP server by URL. Give "${name}" a command instead.`);
+    return { type: 'http', name, url: server.url, headers: pairs(server.headers) };
+  });
+}

@@ -1,0 +1,157 @@
+// Starts an agent, gives it one message, and ends it once it has answered.
+
+import { resolve } from 'node:path';
+import type { Job, Turn } from '../../core/actions';
+import type { Failure } from '../../core/events';
+import type { Listener } from '../../owner/acts/world';
+import { agentLogFile } from '../../store/layout';
+import { sleep } from '../../system/timers';
+import { exitedWith, folderOf, type Outcome, type Site } from '../commands';
+import { jobLog, runJob } from '../job';
+import type { Streams } from '../processes/spawn';
+import { MaskedLog } from '../secrets/masked-log';
+import type { TurnResult } from './acp-turn';
+import { Dialogue } from './acp-turn';
+import { cannotStart, explainHangUp, explainLeaving, explainNoise, LONGEST_MESSAGE } from './errors';
+import { opencodeAsking } from './opencode';
+
+/** Time for an agent to save its conversation, since some never leave by themselves. */
+const FAREWELL_MS = 1000;
+
+/** Once the talk is over, however it ended, closes the agent's input, and then has it ended through `over`. */
+export async function seeOff(
+  talk: Promise<unknown>,
+  { stdin }: Streams,
+  over: AbortController,
+): Promise<void> {
+  await Promise.allSettled([talk]);
+  stdin.end();
+  await sleep(FAREWELL_MS, over.signal);
+  over.abort();
+}
+
+const LONGEST_REPLY = 8 * 1024 * 1024;
+
+export interface Setting {
+  /** The criterion whose log has the transcript, or null for the work's. */
+  criterion: string | null;
+  variables?: Record<string, string>;
+  listener: Listener;
+}
+
+/** Undefined if it was stopped before its end. */
+export async function takeTurn(
+  site: Site,
+  turn: Turn,
+  setting: Setting,
+  signal: AbortSignal,
+): Promise<TurnResult | undefined> {
+  const log = jobLog(site, turn.job, setting.criterion);
+  try {
+    const result = await (turn.agent.protocol === 'acp' ? overProtocol : overStdin)(
+      site,
+      turn,
+      setting,
+      log,
+      signal,
+    );
+    if (!result || 'reply' in result) return result;
+    // Cut only once masked, since half a secret would not be found.
+    const shown = (text: string): string => site.secrets.mask(text).slice(0, LONGEST_MESSAGE);
+    if ('lost' in result) return { lost: shown(result.lost) };
+    const { kind, message, output } = result.failure;
+    return {
+      failure: { kind, message: shown(message), output: output && site.secrets.mask(output) },
+    };
+  } finally {
+    log.close();
+  }
+}
+
+async function overProtocol(
+  site: Site,
+  turn: Turn,
+  setting: Setting,
+  log: MaskedLog,
+  signal: AbortSignal,
+): Promise<TurnResult | undefined> {
+  const { job, agent } = turn;
+  const cwd = resolve(folderOf(site, job.worktree), job.cwd);
+  const mask = (text: string): string => site.secrets.mask(text);
+  const unsealed = { ...turn, agent: site.secrets.unseal(agent) };
+  const dialogue = new Dialogue(unsealed, cwd, log, setting.listener, mask);
+  const over = new AbortController();
+  let held: Promise<TurnResult | undefined> | undefined;
+  let answered: TurnResult | undefined;
+  const talk = (streams: Streams): void => {
+    held = dialogue.hold(streams);
+    const noted = held.then((result) => {
+      // An agent that is being ended may still answer, and that says nothing of its work.
+      if (!signal.aborted) answered = result;
+    });
+    void seeOff(noted, streams, over);
+  };
+  const role = {
+    ...setting,
+    variables: {
+      ...setting.variables,
+      ...(agent.preset === 'opencode' && opencodeAsking(environmentOf(site, job))),
+    },
+    talk,
+    log: new MaskedLog(agentLogFile(job.dir), site.secrets.masker(), () => {}),
+  };
+  const outcome = await runJob(site, job, role, AbortSignal.any([signal, over.signal])).finally(() =>
+    over.abort(),
+  );
+  if (signal.aborted) return answered && 'reply' in answered ? answered : undefined;
+  // What it sent just before it left may still be on its way.
+  const result = outcome.exit.kind === 'timed-out' ? undefined : await held;
+  const noise = explainNoise(dialogue.garbage && mask(dialogue.garbage));
+  if (result && !('failure' in result)) return result;
+  const failure = result?.failure ?? explainEnd(turn, outcome, dialogue.working);
+  return {
+    failure: { output: outcome.tail, ...failure, message: failure.message + (dialogue.working ? '' : noise) },
+  };
+}
+
+async function overStdin(
+  site: Site,
+  turn: Turn,
+  setting: Setting,
+  log: MaskedLog,
+  signal: AbortSignal,
+): Promise<TurnResult | undefined> {
+  let reply = '';
+  let read: Promise<unknown> | undefined;
+  const talk = ({ stdin, stdout }: Streams): void => {
+    stdin.end(`${turn.message}\n`);
+    read = new Promise((done) => stdout.on('close', done));
+    stdout.setEncoding('utf8').on('data', (text: string) => {
+      reply = (reply + text).slice(-LONGEST_REPLY);
+      log.write(Buffer.from(text));
+    });
+  };
+  const outcome = await runJob(site, turn.job, { ...setting, talk }, signal);
+  await read;
+  if (outcome.exit.kind === 'cancelled') return undefined;
+  return exitedWith(outcome.exit, 0)
+    ? { reply }
+    : { failure: { output: outcome.tail, ...explainEnd(turn, outcome, true) } };
+}
+
+function environmentOf({ environment, secrets }: Site, { container, env }: Job): Record<string, string> {
+  return { ...(container === null && environment), ...secrets.unseal(env) };
+}
+
+/** For an agent that ended, or was ended, before it had answered. */
+function explainEnd({ agent, job }: Turn, { exit }: Outcome, working: boolean): Failure {
+  if (exit.kind === 'not-started') return cannotStart(agent, exit.message);
+  const how = explainLeaving(agent.name, exit, job.timeoutMs);
+  if (exit.kind === 'timed-out' || agent.protocol === 'stdin') return { kind: 'work', message: how };
+  return working
+    ? { kind: 'work', message: `${how} It had not finished its answer.` }
+    : {
+        kind: 'error',
+        message: explainHangUp(agent, exit),
+      };
+}

@@ -1,0 +1,91 @@
+// Runs a job's command in its image.
+import { join, parse } from 'node:path';
+import type { Job } from '../../core/actions';
+import { PawlError } from '../../errors';
+import { folderOf, type Site } from '../commands';
+import type { Exit, Launch } from '../processes/launcher';
+import { nulByte } from '../processes/start-failure';
+import { newContainer } from './clean-up';
+import { complaintIn } from './engine';
+import { Kit } from './entry-script';
+import { type Engine, findEngine } from './find-engine';
+import { type Mount, mountOption, sharedFolders } from './mounts';
+
+const COMPLAINT_BYTES = 4096;
+
+/** The site as a job in a container has it: none of this machine's variables, and a launcher that goes inside. */
+export function inContainer(site: Site, job: Job, image: string): Pick<Site, 'environment' | 'launcher'> {
+  const given = ['PAWL_RUN_ID', 'PAWL_RUN_DIR', ...job.secrets];
+  return {
+    environment: Object.fromEntries(
+      Object.entries(site.environment).filter(([name]) => given.includes(name)),
+    ),
+    launcher: { run: (request) => runInside(site, job, site.secrets.unseal(image), request) },
+  };
+}
+
+async function runInside(site: Site, job: Job, image: string, request: Launch): Promise<Exit> {
+  const { command, env, cwd } = request;
+  const flaw = nulByte({ argv: 'argv' in command ? command.argv : [], env: { ...env, cwd }, cwd });
+  if (flaw) return { kind: 'not-started', message: flaw };
+  const shared = site.containers;
+  try {
+    shared.engine ??= await findEngine(job.stage);
+  } catch (error) {
+    if (error instanceof PawlError) return { kind: 'not-started', message: error.message };
+    throw error;
+  }
+  const container = newContainer(shared.engine.name);
+  const kit = new Kit(join(job.dir, 'container'));
+  try {
+    const linked = job.worktree === null ? [] : shared.linked;
+    const mounts = [...sharedFolders(folderOf(site, job.worktree), shared.runDir, linked), ...kit.mounts];
+    let said = Buffer.alloc(0);
+    const exit = await site.launcher.run({
+      ...request,
+      command: { argv: runCommand(shared.engine, container.name, mounts, image) },
+      // The job's variables are not the engine's: its PATH, HOME or DOCKER_HOST must not steer that.
+      env: site.environment,
+      cwd: parse(cwd).root,
+      input: kit.entry(request),
+      container,
+      onOutput(chunk) {
+        said = Buffer.concat([said, chunk]).subarray(-COMPLAINT_BYTES);
+        request.onOutput(chunk);
+      },
+    });
+    if (exit.kind !== 'exited' || kit.started) return exit;
+    const cause = complaintIn(said.toString()) || `it exited with code ${exit.code}`;
+    return {
+      kind: 'not-started',
+      message: `${container.engine} did not run it in ${JSON.stringify(image)}: ${cause}.`,
+    };
+  } finally {
+    kit.remove();
+  }
+}
+
+function runCommand(engine: Engine, name: string, mounts: Mount[], image: string): string[] {
+  const user = engine.rootless ? '0:0' : `${process.getuid?.() ?? 0}:${process.getgid?.() ?? 0}`;
+  return [
+    engine.name,
+    'run',
+    `--name=${name}`,
+    '--interactive',
+    // As process 1, the work would not hear a request to end.
+    '--init',
+    // The engine's copy of the output would not be masked.
+    '--log-driver=none',
+    `--user=${user}`,
+    '--userns=host',
+    // Under SELinux, the other way to reach the mounts is to relabel the user's files.
+    '--security-opt=label=disable',
+    ...(engine.podman ? ['--http-proxy=false', '--env-host=false'] : []),
+    ...mounts.map(mountOption),
+    '--workdir=/',
+    '--entrypoint=/bin/sh',
+    '--',
+    image,
+    '-s',
+  ];
+}

@@ -1,0 +1,31 @@
+import type { ActOf } from '../../core/actions';
+import type { Checked, World } from '../../owner/acts/world';
+
+/** Runs a check until its criteria pass, or it has no tries or time left. The last try decides for all of them. */
+export async function poll(
+  act: ActOf<'check'>,
+  world: Pick<World, 'check' | 'sleep'>,
+  now: () => number,
+  signal: AbortSignal,
+): Promise<Checked | undefined> {
+  const { attempts, delayMs, backoff } = act.retry;
+  const deadline = now() + act.leftMs;
+  let { job } = act;
+  for (let tries = 1; ; tries++) {
+    const checked = await world.check({ ...act, job }, signal);
+    const failed = checked?.findings.filter(([, { verdict }]) => verdict === 'failed') ?? [];
+    if (failed.length === 0) return checked;
+    const waitMs = Math.min(delayMs && delayMs * backoff ** (tries - 1), Number.MAX_SAFE_INTEGER);
+    const leftMs = deadline - now() - waitMs;
+    if (tries === attempts || leftMs <= 0) {
+      for (const [, finding] of failed) {
+        if (tries > 1) finding.message += ` It was tried ${tries} times.`;
+        if (tries < attempts) finding.message += ' Its group has no time left for another try.';
+      }
+      return checked;
+    }
+    if (leftMs < (job.timeoutMs ?? Number.POSITIVE_INFINITY)) job = { ...job, timeoutMs: Math.ceil(leftMs) };
+    await world.sleep(waitMs, signal);
+    if (signal.aborted) return undefined;
+  }
+}

@@ -1,0 +1,29 @@
+// Reads the requirements that a stage names, from the files that it works on.
+import { readFileSync, statSync } from 'node:fs';
+import { relative, resolve, sep } from 'node:path';
+import type { Result } from '../../compiler/diagnostic';
+import type { Requirements } from '../../compiler/plan';
+import { namedBy, unknownRef } from '../../compiler/specs/refs';
+import type { ActOf } from '../core/actions';
+import { folderOf, type Site } from './commands';
+
+export async function loadRequirements(
+  site: Site,
+  act: ActOf<'requirements'>,
+): Promise<Result<Requirements>> {
+  const { readRequirementsFile } = await import('../../compiler/specs/file');
+  const folder = folderOf(site, act.worktree);
+  const path = resolve(folder, site.secrets.unseal(act.file));
+  const name = relative(folder, path).replaceAll(sep, '/');
+  const { problem, pinned } = readRequirementsFile(path, name, readRegularFile);
+  if (problem) return { ok: false, message: `${JSON.stringify(act.file)} cannot be used. ${problem}` };
+  const value = site.secrets.seal(pinned);
+  const unknown = act.names.find((each) => namedBy(each, value).length === 0);
+  return unknown === undefined ? { ok: true, value } : { ok: false, message: unknownRef(unknown, value) };
+}
+
+/** A pipe or a device might never end. */
+function readRegularFile(path: string): Buffer {
+  if (!statSync(path).isFile()) throw new Error('it is not a regular file.');
+  return readFileSync(path);
+}

@@ -1,0 +1,34 @@
+// Work that is a command.
+
+import type { ActOf } from '../../core/actions';
+import type { WorkResult } from '../../core/events';
+import { artifactsFolder } from '../../core/render/attempt-folder';
+import type { Answer } from '../../owner/acts/world';
+import { clearArtifacts, syncArtifacts } from '../../store/artifacts';
+import { exitedWith, explainExit, type Site } from '../commands';
+import { runJob } from '../job';
+import { answering } from './callers';
+import { readOutputs } from './outputs';
+
+export async function runProcess(
+  site: Site,
+  { job, outputs, written }: ActOf<'work'>,
+  signal: AbortSignal,
+  answer: Answer,
+): Promise<WorkResult | undefined> {
+  const { secrets } = site;
+  const artifacts = artifactsFolder(job.dir);
+  // Work that starts over must not find what it half made before.
+  if (written === null) clearArtifacts(artifacts);
+  const role = { criterion: null, written: secrets.unseal(written ?? '') };
+  const { exit, tail } = await answering(site, job, answer, (variables) =>
+    runJob(site, job, { ...role, variables }, signal),
+  );
+
+  const values = readOutputs(job, outputs, secrets);
+  if (exit.kind === 'cancelled') return undefined;
+  const failed = (message: string): WorkResult => ({ failure: { kind: 'work', message, output: tail } });
+  if (!exitedWith(exit, 0)) return failed(explainExit('The work', exit, job.timeoutMs));
+  syncArtifacts(artifacts);
+  return values.ok ? { outputs: values.value } : failed(values.message);
+}

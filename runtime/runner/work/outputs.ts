@@ -1,0 +1,95 @@
+// Reads what work wrote to $PAWL_OUTPUT.
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Result } from '../../../compiler/diagnostic';
+import type { Fields, Values } from '../../../compiler/plan';
+import { resolveFields } from '../../../compiler/values/fields';
+import type { Job } from '../../core/actions';
+import { messageOf } from '../../errors';
+import type { Secrets } from '../secrets/secrets';
+
+const LIMIT = 8 * 1024 * 1024;
+
+type Given = { text: Record<string, string> } | { values: Values };
+
+export function outputsFile(job: Job): string {
+  return join(job.dir, 'outputs');
+}
+
+/** Secrets in the values are sealed, and masked in the file, which stays in the store. */
+export function readOutputs(job: Job, fields: Fields, secrets: Secrets): Result<Values> {
+  const text = readText(outputsFile(job));
+  if (text.ok && secrets.any) writeFileSync(outputsFile(job), secrets.mask(text.value));
+  const given = text.ok ? parseOutputs(text.value) : text;
+  if (!given.ok) {
+    // A message may quote only the start of a value, so it is worded from text that has no secret.
+    const masked = text.ok ? parseOutputs(secrets.mask(text.value)) : given;
+    return refuse(`$PAWL_OUTPUT ${(masked.ok ? given : masked).message}`);
+  }
+  const resolved = resolveFields(fields, given.value, 'output');
+  if (resolved.ok) return { ok: true, value: secrets.seal(resolved.value) };
+  const sealed = resolveFields(fields, secrets.seal(given.value), 'output');
+  return refuse(secrets.mask((sealed.ok ? resolved : sealed).messages.join(' ')));
+}
+
+/** What has been written so far. What cannot be read fails the attempt when the work ends. */
+export function readWritten(job: Job): string {
+  const text = readText(outputsFile(job));
+  return text.ok ? text.value : '';
+}
+
+function readText(file: string): Result<string> {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (stats && !stats.isFile()) return refuse('is no longer a file.');
+  if (!stats?.size) return { ok: true, value: '' };
+  if (stats.size > LIMIT) return refuse('is over the limit of 8 MiB. Put large data in $PAWL_ARTIFACTS.');
+  const bytes = readFileSync(file);
+  // Windows PowerShell writes UTF-16.
+  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8';
+  try {
+    return { ok: true, value: new TextDecoder(encoding, { fatal: true }).decode(bytes) };
+  } catch {
+    return refuse('is not UTF-8 text. Put binary data in $PAWL_ARTIFACTS.');
+  }
+}
+
+function parseOutputs(text: string): Result<Given> {
+  if (!text.trimStart().startsWith('{')) return parseLines(text.split('\n'));
+  try {
+    return { ok: true, value: { values: JSON.parse(text) } };
+  } catch (error) {
+    return refuse(`starts as a JSON object, but is not valid JSON: ${messageOf(error)}.`);
+  }
+}
+
+/** `name=value` lines and `name<<END` blocks. As in GitHub Actions, the last value of a name wins. */
+function parseLines(lines: string[]): Result<Given> {
+  const text = new Map<string, string>();
+  for (let index = 0; index < lines.length; index++) {
+    const line = lines[index] ?? '';
+    if (line.trim() === '') continue;
+    const [, name, separator, value = '', carriageReturn] = /^([^=<]+)(=|<<)(.*?)(\r?)$/s.exec(line) ?? [];
+    if (!name) {
+      return refuse(
+        `has ${JSON.stringify(line.slice(0, 80))} on line ${index + 1}. ` +
+          'Write name=value, a name<<END block for several lines, or one JSON object.',
+      );
+    }
+    if (separator === '=') {
+      text.set(name.trim(), value);
+      continue;
+    }
+    let end = index + 1;
+    while (end < lines.length && lines[end] !== value && lines[end] !== `${value}\r`) end++;
+    if (end === lines.length)
+      return refuse(`opens a block on line ${index + 1} that no line "${value}" closes.`);
+    const block = lines.slice(index + 1, end).join('\n');
+    text.set(name.trim(), carriageReturn ? block.replace(/\r$/, '') : block);
+    index = end;
+  }
+  return { ok: true, value: { text: Object.fromEntries(text) } };
+}
+
+function refuse(message: string): { ok: false; message: string } {
+  return { ok: false, message };
+}

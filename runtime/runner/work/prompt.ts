@@ -1,0 +1,40 @@
+// Work that an agent does.
+
+import type { Fields } from '../../../compiler/plan';
+import { resolveFields } from '../../../compiler/values/fields';
+import type { ActOf } from '../../core/actions';
+import type { WorkResult } from '../../core/events';
+import { artifactsFolder } from '../../core/render/attempt-folder';
+import type { Answer, Listener } from '../../owner/acts/world';
+import { syncArtifacts } from '../../store/artifacts';
+import { lastObject } from '../agent/reply-json';
+import { takeTurn } from '../agent/turn';
+import type { Site } from '../commands';
+import { answering } from './callers';
+
+export async function runAgent(
+  site: Site,
+  { turn, outputs }: ActOf<'prompt'>,
+  signal: AbortSignal,
+  answer: Answer,
+  listener: Listener,
+): Promise<WorkResult | { lost: string } | undefined> {
+  const setting = { criterion: null, listener };
+  const result = await answering(site, turn.job, answer, (variables) =>
+    takeTurn(site, turn, { ...setting, variables }, signal),
+  );
+  if (!result || !('reply' in result)) return result;
+  syncArtifacts(artifactsFolder(turn.job.dir));
+  return resultOf(site.secrets.seal(result.reply), outputs);
+}
+
+function resultOf(reply: string, fields: Fields): WorkResult {
+  if (Object.keys(fields).length === 0) return { outputs: {}, reply };
+  const values = lastObject(reply);
+  const resolved = resolveFields(fields, { values: values ?? {} }, 'output');
+  if (resolved.ok) return { outputs: resolved.value, reply };
+  const message = values
+    ? resolved.messages.join(' ')
+    : "The agent's last reply does not end with a JSON object that has its outputs.";
+  return { failure: { kind: 'work', message } };
+}

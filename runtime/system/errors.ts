@@ -1,4 +1,0 @@
-/** The system's name for a failure, such as `ENOENT`. */
-export function errorCode(error: unknown): string | undefined {
-  return (error as NodeJS.ErrnoException | undefined)?.code;
-}
