@@ -1,26 +1,22 @@
 import type * as vscode from 'vscode';
 import type { Targets } from '../server/protocol';
-import { register } from './command';
-import { answer } from './commands/answer';
-import { approve } from './commands/approve';
-import { cancel } from './commands/cancel';
+import { answer, approve, reject, resolve } from './commands/decide';
 import { diff } from './commands/diff';
 import { doctor } from './commands/doctor';
 import { exportRun, load } from './commands/export';
 import { fork } from './commands/fork';
 import { logs } from './commands/logs';
 import { importSpec, newPipeline } from './commands/new';
-import { pause } from './commands/pause';
-import { reject } from './commands/reject';
+import { cancel, pause } from './commands/pause-cancel';
 import { cleanUp, remove } from './commands/remove';
 import { repair } from './commands/repair';
 import { report } from './commands/report';
-import { resolve } from './commands/resolve';
 import { resume, resumeTo } from './commands/resume';
 import { reveal } from './commands/reveal';
 import { rewind } from './commands/rewind';
 import { run, runInWorktree, runTo } from './commands/run';
 import type { Context } from './context';
+import { register } from './register-command';
 
 /** A lens, a row or a notification gives a command its target. From the palette, it must find one. */
 const COMMANDS: { [Id in keyof Targets]?: (context: Context, target?: Targets[Id]) => Promise<void> } = {

@@ -9,7 +9,7 @@ import { Logs } from './logs';
 import { Pipelines } from './pipelines';
 import { registerRequests } from './requests';
 import { Server } from './server';
-import { registerStatus } from './status';
+import { registerStatus } from './status-bar';
 import { registerTests } from './testing/register';
 import { registerTree } from './tree/register';
 

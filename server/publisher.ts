@@ -1,7 +1,6 @@
 // Tells the editor what has changed: diagnostics, and when to ask again for lenses, colours and views.
 import type { Diagnostic } from 'vscode-languageserver';
-import { foundIn, toDiagnostic } from './features/diagnostics';
-import { failures } from './features/failures';
+import { failures, foundIn, toDiagnostic } from './features/diagnostics';
 import { fileOf } from './pipeline';
 import type { News } from './protocol';
 import type { Session } from './session';

@@ -33,12 +33,7 @@ const ALLOWED = {
   'runtime/system/': ['runtime/system/'],
   'runtime/runner/processes/': ['runtime/runner/', ...BASICS],
   'runtime/git/': ['runtime/git/', ...BASICS],
-  'runtime/store/': [
-    'runtime/store/',
-    'runtime/git/',
-    'runtime/core/events',
-    ...BASICS,
-  ],
+  'runtime/store/': ['runtime/store/', 'runtime/git/', 'runtime/core/events', ...BASICS],
   'runtime/reading/': [
     'runtime/reading/',
     'runtime/core/',

@@ -76,7 +76,7 @@ export async function runProgram(context: Context, argv: string[]): Promise<numb
           throw refusal('usage', 'Give either --format or --json, not both.');
         context.prompts = options.prompt !== false;
         enter(program.opts().C ?? []);
-        exit = await (await spec.load()).default(context, this.args, options, COMMANDS);
+        exit = await (await spec.load())(context, this.args, options, COMMANDS);
       });
     }
   }

@@ -9,7 +9,7 @@ export const DECIDING: CommandSpec[] = [
     argument: WAITING_RUN,
     options: [{ flags: '-m, --message <text>', help: 'a comment to record' }, ...DECISION],
     examples: ['pawl approve', "pawl approve -m 'Read the migration' --no-resume"],
-    load: () => import('../commands/approve'),
+    load: async () => (await import('../commands/decide')).approve,
   },
   {
     name: 'reject',
@@ -21,7 +21,7 @@ export const DECIDING: CommandSpec[] = [
       ...DECISION,
     ],
     examples: ["pawl reject -m 'Keep the old column until the next release'"],
-    load: () => import('../commands/reject'),
+    load: async () => (await import('../commands/decide')).reject,
   },
   {
     name: 'answer',
@@ -36,7 +36,7 @@ export const DECIDING: CommandSpec[] = [
       ...DECISION,
     ],
     examples: ['pawl answer -i region=eu -i replicas=3'],
-    load: () => import('../commands/answer'),
+    load: async () => (await import('../commands/decide')).answer,
   },
   {
     name: 'resolve',
@@ -53,6 +53,6 @@ export const DECIDING: CommandSpec[] = [
       ...DECISION,
     ],
     examples: ['pawl resolve --done -i version=1.4.0', 'pawl resolve --redo'],
-    load: () => import('../commands/resolve'),
+    load: async () => (await import('../commands/decide')).resolve,
   },
 ];

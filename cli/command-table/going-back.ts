@@ -9,7 +9,7 @@ export const GOING_BACK: CommandSpec[] = [
     argument: RUN,
     options: [...TARGET, JSON_OUTPUT],
     examples: ['pawl rewind --before implement', 'pawl rewind --to c4'],
-    load: () => import('../commands/rewind'),
+    load: async () => (await import('../commands/rewind')).rewind,
   },
   {
     name: 'fork',
@@ -27,7 +27,7 @@ export const GOING_BACK: CommandSpec[] = [
       JSON_OUTPUT,
     ],
     examples: ['pawl fork --before implement -i model=large', 'pawl fork --to c4 --set plan.risk=low'],
-    load: () => import('../commands/fork'),
+    load: async () => (await import('../commands/fork')).fork,
   },
   {
     name: 'repair',
@@ -35,6 +35,6 @@ export const GOING_BACK: CommandSpec[] = [
     argument: NAMED_RUN,
     options: [JSON_OUTPUT],
     examples: ['pawl repair nightly'],
-    load: () => import('../commands/repair'),
+    load: async () => (await import('../commands/repair')).repair,
   },
 ];

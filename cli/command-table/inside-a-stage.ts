@@ -10,7 +10,7 @@ export const INSIDE_A_STAGE: CommandSpec[] = [
     ],
     options: [{ flags: '--once', help: 'never run it again unless a person says so' }],
     examples: ['pawl step build -- make all', 'id=$(pawl step charge --once -- ./charge.sh 1200)'],
-    load: () => import('../commands/step'),
+    load: async () => (await import('../commands/step')).step,
   },
   {
     name: 'state',
@@ -24,7 +24,7 @@ export const INSIDE_A_STAGE: CommandSpec[] = [
       { flags: '--json', help: 'with get, print { state, position }' },
     ],
     examples: ['pawl state set 3', 'pawl state set - --at after-tools < state.json', 'pawl state get'],
-    load: () => import('../commands/state'),
+    load: async () => (await import('../commands/inside-a-stage')).state,
   },
   {
     name: 'ask',
@@ -35,13 +35,13 @@ export const INSIDE_A_STAGE: CommandSpec[] = [
     ],
     options: [],
     examples: ["region=$(pawl ask region 'Which region?')"],
-    load: () => import('../commands/ask'),
+    load: async () => (await import('../commands/inside-a-stage')).ask,
   },
   {
     name: 'give-up',
     help: 'stop the stage, with no retry',
     options: [{ flags: '-m, --message <text>', help: 'why the work cannot be done', required: true }],
     examples: ["pawl give-up -m 'The spec contradicts itself'"],
-    load: () => import('../commands/give-up'),
+    load: async () => (await import('../commands/inside-a-stage')).giveUp,
   },
 ];

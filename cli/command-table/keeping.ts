@@ -8,7 +8,7 @@ export const KEEPING: CommandSpec[] = [
     argument: [NAMED_RUN, { name: '<file>', help: 'the bundle to write', offers: 'files' }],
     options: [JSON_OUTPUT],
     examples: ['pawl export nightly ../nightly.pawl'],
-    load: () => import('../commands/export'),
+    load: async () => (await import('../commands/export')).exportCommand,
   },
   {
     name: 'load',
@@ -16,7 +16,7 @@ export const KEEPING: CommandSpec[] = [
     argument: { name: '<file>', help: 'a bundle that "pawl export" wrote', offers: 'files' },
     options: [JSON_OUTPUT],
     examples: ['pawl load ../nightly.pawl'],
-    load: () => import('../commands/load'),
+    load: async () => (await import('../commands/load')).load,
   },
   {
     name: 'gc',
@@ -28,6 +28,6 @@ export const KEEPING: CommandSpec[] = [
       JSON_OUTPUT,
     ],
     examples: ['pawl gc --dry-run', 'pawl gc --remove nightly'],
-    load: () => import('../commands/gc'),
+    load: async () => (await import('../commands/gc')).gc,
   },
 ];

@@ -8,7 +8,7 @@ export const LOOKING: CommandSpec[] = [
     help: 'list runs, newest first',
     options: [JSON_OUTPUT],
     examples: ['pawl list'],
-    load: () => import('../commands/list'),
+    load: async () => (await import('../commands/list')).list,
   },
   {
     name: 'status',
@@ -17,7 +17,7 @@ export const LOOKING: CommandSpec[] = [
     argument: RUN,
     options: [JSON_OUTPUT],
     examples: ['pawl status', 'pawl status --json'],
-    load: () => import('../commands/status'),
+    load: async () => (await import('../commands/status')).status,
   },
   {
     name: 'logs',
@@ -30,7 +30,7 @@ export const LOOKING: CommandSpec[] = [
       { flags: '--json', help: 'list the log files as JSON' },
     ],
     examples: ['pawl logs --stage test', 'pawl logs -f'],
-    load: () => import('../commands/logs'),
+    load: async () => (await import('../commands/logs')).logs,
   },
   {
     name: 'history',
@@ -39,7 +39,7 @@ export const LOOKING: CommandSpec[] = [
     argument: RUN,
     options: [JSON_OUTPUT],
     examples: ['pawl history'],
-    load: () => import('../commands/history'),
+    load: async () => (await import('../commands/history')).history,
   },
   {
     name: 'diff',
@@ -51,7 +51,7 @@ export const LOOKING: CommandSpec[] = [
       { flags: '--json', help: 'list the changed files as JSON' },
     ],
     examples: ['pawl diff --stage implement', 'pawl diff my-fork | git apply'],
-    load: () => import('../commands/diff'),
+    load: async () => (await import('../commands/diff')).diff,
   },
   {
     name: 'report',
@@ -63,6 +63,6 @@ export const LOOKING: CommandSpec[] = [
       { flags: '--json', help: 'print what the report is made from' },
     ],
     examples: ['pawl report >> "$GITHUB_STEP_SUMMARY"', 'pawl report --format html -o report.html'],
-    load: () => import('../commands/report'),
+    load: async () => (await import('../commands/report')).report,
   },
 ];

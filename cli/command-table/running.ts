@@ -21,7 +21,7 @@ export const RUNNING: CommandSpec[] = [
       ...RESUMING,
     ],
     examples: ['pawl run', 'pawl run release.pipeline.yaml -i version=1.4.0', 'pawl run --worktree --detach'],
-    load: () => import('../commands/run'),
+    load: async () => (await import('../commands/run')).run,
   },
   {
     name: 'resume',
@@ -30,7 +30,7 @@ export const RUNNING: CommandSpec[] = [
     argument: RUN,
     options: [UNTIL, JOBS, ...RESUMING],
     examples: ['pawl resume', 'pawl resume --accept-changes'],
-    load: () => import('../commands/resume'),
+    load: async () => (await import('../commands/resume')).resume,
   },
   {
     name: 'pause',
@@ -38,7 +38,7 @@ export const RUNNING: CommandSpec[] = [
     argument: RUN,
     options: [JSON_OUTPUT],
     examples: ['pawl pause'],
-    load: () => import('../commands/pause'),
+    load: async () => (await import('../commands/pause-cancel')).pause,
   },
   {
     name: 'cancel',
@@ -47,6 +47,6 @@ export const RUNNING: CommandSpec[] = [
     argument: RUN,
     options: [JSON_OUTPUT],
     examples: ['pawl cancel'],
-    load: () => import('../commands/cancel'),
+    load: async () => (await import('../commands/pause-cancel')).cancel,
   },
 ];

@@ -8,7 +8,7 @@ export const SETTING_UP: CommandSpec[] = [
     argument: FILE,
     options: [JSON_OUTPUT],
     examples: ['pawl doctor', 'pawl doctor release.pipeline.yaml --json'],
-    load: () => import('../commands/doctor'),
+    load: async () => (await import('../commands/doctor')).doctor,
   },
   {
     name: 'lsp',
@@ -18,7 +18,7 @@ export const SETTING_UP: CommandSpec[] = [
       { flags: '--clientProcessId <pid>', help: "end when the editor's process does" },
     ],
     examples: ['pawl lsp --stdio'],
-    load: () => import('../commands/lsp'),
+    load: async () => (await import('../commands/lsp')).lsp,
   },
   {
     name: 'completion',
@@ -32,6 +32,6 @@ export const SETTING_UP: CommandSpec[] = [
       'eval "$(pawl completion bash)"   # in ~/.bashrc',
       'eval "$(pawl completion zsh)"    # in ~/.zshrc, after compinit',
     ],
-    load: () => import('../commands/completion'),
+    load: async () => (await import('../commands/completion')).completion,
   },
 ];

@@ -20,9 +20,9 @@ export interface OptionSpec {
   required?: boolean;
 }
 
-export interface CommandModule {
-  /** Returns the exit code. Each command declares the options that its row in the table gives it. */
-  default(context: Context, args: string[], options: object, table: CommandSpec[]): number | Promise<number>;
+interface Command {
+  /** Returns the exit code. A method, so that each command can narrow `options` to those of its own row. */
+  run(context: Context, args: string[], options: object, table: CommandSpec[]): number | Promise<number>;
 }
 
 export interface CommandSpec {
@@ -33,5 +33,5 @@ export interface CommandSpec {
   argument?: ArgumentSpec | ArgumentSpec[];
   options: OptionSpec[];
   examples: string[];
-  load(): Promise<CommandModule>;
+  load(): Promise<Command['run']>;
 }

@@ -9,7 +9,7 @@ export const WRITING: CommandSpec[] = [
     argument: { name: '[file]', help: 'the file to write (default: pipeline.yaml)', offers: 'files' },
     options: [JSON_OUTPUT],
     examples: ['pawl init', 'pawl init release.pipeline.yaml'],
-    load: () => import('../commands/init'),
+    load: async () => (await import('../commands/init')).init,
   },
   {
     name: 'validate',
@@ -22,7 +22,7 @@ export const WRITING: CommandSpec[] = [
     },
     options: [{ flags: '--strict', help: 'fail on warnings too' }, ...formats('sarif', 'github')],
     examples: ['pawl validate', 'pawl validate . --strict --format github'],
-    load: () => import('../commands/validate'),
+    load: async () => (await import('../commands/validate')).validate,
   },
   {
     name: 'plan',
@@ -31,7 +31,7 @@ export const WRITING: CommandSpec[] = [
     argument: FILE,
     options: formats('mermaid'),
     examples: ['pawl plan', 'pawl plan release.pipeline.yaml --format mermaid'],
-    load: () => import('../commands/plan'),
+    load: async () => (await import('../commands/plan')).plan,
   },
   {
     name: 'check',
@@ -46,7 +46,7 @@ export const WRITING: CommandSpec[] = [
       JSON_OUTPUT,
     ],
     examples: ['pawl check implement', "pawl check 'audit[billing]' nightly.pipeline.yaml"],
-    load: () => import('../commands/check'),
+    load: async () => (await import('../commands/check')).check,
   },
   {
     name: 'requirements',
@@ -54,7 +54,7 @@ export const WRITING: CommandSpec[] = [
     argument: { name: '<file>', help: 'a Kiro requirements.md or a Spec Kit spec.md', offers: 'files' },
     options: [JSON_OUTPUT],
     examples: ['pawl requirements .kiro/specs/payments/requirements.md'],
-    load: () => import('../commands/requirements'),
+    load: async () => (await import('../commands/requirements')).requirements,
   },
   {
     name: 'import',
@@ -82,6 +82,6 @@ export const WRITING: CommandSpec[] = [
       'pawl import .kiro/specs/payments',
       'pawl import specs/001-search --all -o search.pipeline.yaml',
     ],
-    load: () => import('../commands/import'),
+    load: async () => (await import('../commands/import')).importCommand,
   },
 ];

@@ -40,7 +40,7 @@ function closing({ run, criteria }: GateCheck, failures: number): Line {
   ];
 }
 
-export default async function check(
+export async function check(
   context: Context,
   [stage = '', path]: string[],
   flags: { input?: string[] },

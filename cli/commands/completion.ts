@@ -16,7 +16,7 @@ async function candidatesAt(position: Position): Promise<Candidate[]> {
   return lookUp(offer, position).filter(({ word }) => !/[\t\n]/.test(word) && inert(word) === word);
 }
 
-export default async function completion(
+export async function completion(
   context: Context,
   [name = '', ...typed]: string[],
   _options: object,

@@ -2,6 +2,7 @@
 import type { Decision } from '../../runtime/operations/decide';
 import { findRun, findWaitingRun } from '../../runtime/reading/runs';
 import { locateStore } from '../../runtime/store/find-store';
+import { readAssignments } from '../arguments/flags';
 import type { Context } from '../context';
 import { drive } from '../driving/drive';
 import { choicesOf, type ResumeFlags } from '../driving/resume-options';
@@ -40,4 +41,45 @@ export async function decide(
   const move = decisionMove(dir, { request, stage, by, ...decision }, choices, resume);
   const exit = await drive(context, move, choices);
   return resume ? exit : EXIT.ok;
+}
+
+export function approve(
+  context: Context,
+  [id]: string[],
+  flags: DecisionFlags & { message?: string },
+): Promise<number> {
+  return decide(context, runToDecide(id), { kind: 'approve', comment: flags.message }, flags);
+}
+
+export function reject(
+  context: Context,
+  [id]: string[],
+  flags: DecisionFlags & { message: string },
+): Promise<number> {
+  if (flags.message.trim() === '')
+    throw refusal('usage', 'A rejection needs a reason: say with -m what must change.');
+  return decide(context, runToDecide(id), { kind: 'reject', comment: flags.message }, flags);
+}
+
+export function answer(
+  context: Context,
+  [id]: string[],
+  flags: DecisionFlags & { input?: string[] },
+): Promise<number> {
+  const text = readAssignments(flags.input);
+  return decide(context, runToDecide(id), { kind: 'answer', text }, flags);
+}
+
+export function resolve(
+  context: Context,
+  [id]: string[],
+  flags: DecisionFlags & { done?: boolean; redo?: boolean; input?: string[] },
+): Promise<number> {
+  if (flags.done === flags.redo) {
+    throw refusal('usage', 'Give either --done, if the effect happened, or --redo, if it did not.');
+  }
+  if (flags.redo && flags.input?.length)
+    throw refusal('usage', '-i gives the outputs for --done. With --redo, the work does.');
+  const text = readAssignments(flags.input);
+  return decide(context, runToDecide(id), flags.done ? { kind: 'done', text } : { kind: 'redo' }, flags);
 }

@@ -24,7 +24,7 @@ async function show(patch: Readable, out: Output): Promise<void> {
   }
 }
 
-export default async function diff(context: Context, [id]: string[], scope: Scope): Promise<number> {
+export async function diff(context: Context, [id]: string[], scope: Scope): Promise<number> {
   if (scope.stage !== undefined && scope.checkpoint !== undefined)
     throw refusal('usage', 'Give either --stage or --checkpoint, not both.');
   const dir = await settledRun(context, id);

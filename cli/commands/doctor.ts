@@ -28,7 +28,7 @@ function checkLines({ kind, name, status, message }: Check): Line[] {
   ];
 }
 
-export default async function doctor(context: Context, [path]: string[]): Promise<number> {
+export async function doctor(context: Context, [path]: string[]): Promise<number> {
   const pipeline = pipelineIfAny(context, path);
   if (typeof pipeline === 'number') return pipeline;
   const signal = cancelOnSignals(() => process.exit(EXIT.cancelled));

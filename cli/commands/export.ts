@@ -5,7 +5,7 @@ import { EXIT } from '../exit';
 import { bold, WRAP } from '../terminal/line';
 import { size } from '../views/units';
 
-export default async function exportCommand(context: Context, [id, file = '']: string[]): Promise<number> {
+export async function exportCommand(context: Context, [id, file = '']: string[]): Promise<number> {
   const done = await exportRun(namedRun(id), file);
   if (context.json) context.out.json(done);
   else

@@ -24,7 +24,7 @@ function readOutputs(assignments: string[] = []): Record<string, Given> {
   return Object.fromEntries(stages);
 }
 
-export default async function fork(context: Context, [id]: string[], flags: ForkFlags): Promise<number> {
+export async function fork(context: Context, [id]: string[], flags: ForkFlags): Promise<number> {
   const target = targetOf(flags, id);
   const options = {
     id: flags.id,

@@ -7,11 +7,7 @@ import { indent } from '../terminal/line';
 import { count } from '../terminal/safe-text';
 import { size } from '../views/units';
 
-export default async function gc(
-  context: Context,
-  _args: string[],
-  options: CollectOptions,
-): Promise<number> {
+export async function gc(context: Context, _args: string[], options: CollectOptions): Promise<number> {
   const collection = await collect(locateStore(process.cwd()), options);
   const { removed, kept, freedBytes, notes } = collection;
   const runs = count(removed.length, 'run');

@@ -38,7 +38,7 @@ function row(checkpoint: CheckpointSummary): Line[] {
   return [[bold(id)], [dim(ago(time))], [faded ? dim(`${title} (undone)`) : title], changesCell(checkpoint)];
 }
 
-export default async function history(context: Context, [id]: string[]): Promise<number> {
+export async function history(context: Context, [id]: string[]): Promise<number> {
   const found = await readHistory(await settledRun(context, id));
   if (context.json) {
     context.out.json(found);

@@ -20,7 +20,7 @@ interface Options {
   agent?: string;
 }
 
-export default function importCommand(context: Context, [folder = '.']: string[], options: Options): number {
+export function importCommand(context: Context, [folder = '.']: string[], options: Options): number {
   const { all = false, agent = 'claude' } = options;
   if (!isPreset(agent)) {
     const known = quoteAll(Object.keys(PRESETS), 'or');

@@ -8,7 +8,7 @@ import { starterPipeline } from '../pipelines/init-template';
 import { mark } from '../views/marks';
 import { nextLines } from '../views/next-commands';
 
-export default function init(context: Context, [path = '.']: string[]): number {
+export function init(context: Context, [path = '.']: string[]): number {
   const file = /\.ya?ml$/.test(path) ? path : join(path, 'pipeline.yaml');
   const named = (name: string): string[] => (path === '.' ? [] : [name]);
   // Under its other spelling, a second file would leave `pawl run` with a choice.

@@ -22,7 +22,7 @@ function row(run: RunSummary | DamagedRun): Line[] {
   return [[run.id], [word(run.status)], [run.name], [ago(run.started)], stages];
 }
 
-export default function list(context: Context): number {
+export function list(context: Context): number {
   const runs = listRuns(locateStore(process.cwd()));
   if (context.json) context.out.json({ runs });
   else if (runs.length > 0) context.out.print(table([HEADINGS.map((text) => [dim(text)]), ...runs.map(row)]));

@@ -5,7 +5,7 @@ import { PlainProgress } from '../progress/plain';
 import { wayBack } from '../views/next-commands';
 import { printOutcome } from '../views/run';
 
-export default async function load(context: Context, [file = '']: string[]): Promise<number> {
+export async function load(context: Context, [file = '']: string[]): Promise<number> {
   const progress = new PlainProgress(context.human, wayBack(context));
   const run = await loadRun(file, process.cwd(), (event) => progress.show(event));
   progress.rest();

@@ -26,7 +26,7 @@ function requireStage(run: RunSummary, stage: string): void {
   ]);
 }
 
-export default async function logs(
+export async function logs(
   context: Context,
   [id]: string[],
   { stage, follow }: { stage?: string; follow?: boolean },

@@ -4,7 +4,7 @@ import { loadPipeline } from '../pipelines/load';
 import { mermaid } from '../views/mermaid';
 import { planLines } from '../views/plan';
 
-export default function plan(context: Context, [path]: string[], { format }: { format?: string }): number {
+export function plan(context: Context, [path]: string[], { format }: { format?: string }): number {
   const pipeline = loadPipeline(context, path, 'plan');
   if (typeof pipeline === 'number') return pipeline;
   if (context.json) context.out.json(pipeline.plan);

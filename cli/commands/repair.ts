@@ -6,7 +6,7 @@ import { paragraphs } from '../terminal/line';
 import { outcomeLines } from '../views/run';
 import { prose } from '../views/stage';
 
-export default async function repair(context: Context, [id]: string[]): Promise<number> {
+export async function repair(context: Context, [id]: string[]): Promise<number> {
   const { run, cut } = await repairRun(namedRun(id));
   const said = cut
     ? `Cut the journal before line ${cut.line}. What it was is kept in ${context.path(cut.copy)}.\n` +

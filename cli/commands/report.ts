@@ -37,11 +37,7 @@ function ownFile(output: string | undefined): (file: string) => boolean {
   };
 }
 
-export default async function report(
-  context: Context,
-  [id]: string[],
-  { format, output }: Options,
-): Promise<number> {
+export async function report(context: Context, [id]: string[], { format, output }: Options): Promise<number> {
   const found = await readReport(namedRun(id), ownFile(output));
   const text = context.json ? `${inertJson(found)}\n` : await FORMATS[format](found);
   if (output === undefined) {

@@ -24,7 +24,7 @@ function refuseFolder(context: Context, folder: string): never {
   );
 }
 
-export default function requirements(context: Context, [file = '']: string[]): number {
+export function requirements(context: Context, [file = '']: string[]): number {
   if (isFolder(file)) refuseFolder(context, file);
   const name = context.path(file);
   const { report } = loadSpec(file, readFileSync);

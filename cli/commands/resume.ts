@@ -4,7 +4,7 @@ import type { Context } from '../context';
 import { drive } from '../driving/drive';
 import { choicesOf, type ResumeFlags, readJobs, recompile } from '../driving/resume-options';
 
-export default async function resume(
+export async function resume(
   context: Context,
   [id]: string[],
   flags: ResumeFlags & { until?: string; jobs?: string },

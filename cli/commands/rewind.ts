@@ -9,7 +9,7 @@ import type { Line } from '../terminal/line';
 import { nextLines, wayBack } from '../views/next-commands';
 import { outcomeLines } from '../views/run';
 
-export default async function rewind(context: Context, [id]: string[], flags: TargetFlags): Promise<number> {
+export async function rewind(context: Context, [id]: string[], flags: TargetFlags): Promise<number> {
   const target = targetOf(flags, id);
   const dir = await settledRun(context, id);
   let rescue: string | undefined;

@@ -84,7 +84,7 @@ async function start(
   return drive(context, (watch) => move({ ...job, pipeline, subject }, watch), job.choices);
 }
 
-export default async function run(context: Context, [path]: string[], flags: RunFlags): Promise<number> {
+export async function run(context: Context, [path]: string[], flags: RunFlags): Promise<number> {
   if (flags.detach) {
     const { isDetached, serveDetached } = await import('../driving/detach');
     if (isDetached()) return serveDetached();

@@ -25,7 +25,7 @@ function reviews(run: RunSummary): Promise<Line[][]> {
   );
 }
 
-export default async function status(context: Context, [id]: string[]): Promise<number> {
+export async function status(context: Context, [id]: string[]): Promise<number> {
   const { run } = await followSettledRun(context, id);
   if (context.json) {
     context.out.json(run);

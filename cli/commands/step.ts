@@ -17,7 +17,7 @@ import { refusal, reportFailure } from '../failure';
 
 const LIMIT_MIB = 4;
 
-export default async function step(
+export async function step(
   context: Context,
   [name = '', ...argv]: string[],
   { once = false }: { once?: boolean },

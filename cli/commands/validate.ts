@@ -37,7 +37,7 @@ function summary(
   ];
 }
 
-export default function validate(context: Context, paths: string[], { strict, format }: Options): number {
+export function validate(context: Context, paths: string[], { strict, format }: Options): number {
   let selection: Selection;
   try {
     selection = select(context, paths.length > 0 ? paths : ['.']);

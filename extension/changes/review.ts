@@ -1,14 +1,13 @@
 // Shows what a person is asked to approve, with the decision in the editor's title.
 import * as vscode from 'vscode';
 import type { RequestTarget } from '../../server/protocol';
-import { register } from '../command';
-import { approveWithComment } from '../commands/approve';
-import { reject } from '../commands/reject';
+import { approveWithComment, reject } from '../commands/decide';
 import type { Context } from '../context';
 import { button } from '../outcome';
+import { pickTarget } from '../pick-target';
 import { decide, notify } from '../prompts';
+import { register } from '../register-command';
 import { keyOf, waitingIn } from '../requests';
-import { pickTarget } from '../runs';
 import { brief } from '../text';
 import { showChanges } from './show';
 

@@ -1,8 +1,8 @@
 import type { RunTarget } from '../../server/protocol';
 import { showChanges } from '../changes/show';
 import type { Context } from '../context';
+import { pickTarget } from '../pick-target';
 import { notify } from '../prompts';
-import { pickTarget } from '../runs';
 import { brief } from '../text';
 
 const WORDING = { title: 'Show Changes', none: 'No run has changed a file.' };

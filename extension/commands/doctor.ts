@@ -3,9 +3,8 @@ import * as vscode from 'vscode';
 import type { PipelineTarget } from '../../server/protocol';
 import type { Context } from '../context';
 import { saveEdits } from '../files';
-import { pickFolder } from '../folders';
 import { showOutput } from '../outcome';
-import { busy, notify } from '../prompts';
+import { busy, notify, pickFolder } from '../prompts';
 
 const TITLE = 'Doctor';
 

@@ -5,9 +5,8 @@ import type { RunSummary, RunTarget } from '../../server/protocol';
 import { call, onRun } from '../call';
 import type { Context } from '../context';
 import { saveEdits } from '../files';
-import { pickFolder } from '../folders';
-import { decide, notify } from '../prompts';
-import { pickTarget } from '../runs';
+import { pickTarget } from '../pick-target';
+import { decide, notify, pickFolder } from '../prompts';
 
 const WORDING = { title: 'Export Run', none: 'No run is at rest, so there is none to export.' };
 const filters = { 'Pawl run': ['pawl'] };

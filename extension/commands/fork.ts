@@ -3,9 +3,8 @@ import { call, onRun } from '../call';
 import type { Context } from '../context';
 import { askFields } from '../fields';
 import { button, openFolder } from '../outcome';
-import { pickPoint } from '../points';
+import { pickPoint, pickTarget } from '../pick-target';
 import { notify } from '../prompts';
-import { pickTarget } from '../runs';
 
 const WORDING = {
   title: 'Fork Run',

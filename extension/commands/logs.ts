@@ -1,6 +1,6 @@
 import type { RunTarget } from '../../server/protocol';
 import type { Context } from '../context';
-import { pickTarget } from '../runs';
+import { pickTarget } from '../pick-target';
 
 const WORDING = { title: 'Show Logs', none: 'No run has logs yet.' };
 

@@ -6,8 +6,7 @@ import type { Preset } from '../../server/protocol';
 import { call, type Invocation } from '../call';
 import type { Context } from '../context';
 import { saveEdits } from '../files';
-import { pickFolder } from '../folders';
-import { type Buttons, choose, notify, type } from '../prompts';
+import { type Buttons, choose, notify, pickFolder, type } from '../prompts';
 
 const AGENTS: Record<Preset, string> = {
   claude: 'Claude',

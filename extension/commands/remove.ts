@@ -1,8 +1,8 @@
 import type { DamagedTarget, PipelineTarget, RunTarget } from '../../server/protocol';
 import { call } from '../call';
 import type { Context } from '../context';
+import { pickTarget } from '../pick-target';
 import { decide, notify } from '../prompts';
-import { pickTarget } from '../runs';
 import { count } from '../text';
 
 const WORDING = { title: 'Remove Run', none: 'No run is at rest, so there is none to remove.' };

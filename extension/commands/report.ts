@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { RunTarget } from '../../server/protocol';
 import type { Context } from '../context';
+import { pickTarget } from '../pick-target';
 import { busy, type Choice, choose, notify } from '../prompts';
-import { pickTarget } from '../runs';
 
 const WORDING = { title: 'Show Report', none: 'No run has begun, so there is nothing to report.' };
 

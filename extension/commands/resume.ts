@@ -2,8 +2,8 @@ import type { RunTarget, Targets } from '../../server/protocol';
 import type { Context } from '../context';
 import { driveRun } from '../drive';
 import { saveEdits } from '../files';
+import { pickTarget } from '../pick-target';
 import { choose } from '../prompts';
-import { pickTarget } from '../runs';
 
 const WORDING = {
   title: 'Resume Run',

@@ -3,9 +3,8 @@ import { call, onRun } from '../call';
 import type { Context } from '../context';
 import { saveEdits } from '../files';
 import { button } from '../outcome';
-import { pickPoint } from '../points';
+import { pickPoint, pickTarget } from '../pick-target';
 import { decide, notify } from '../prompts';
-import { pickTarget } from '../runs';
 
 const WORDING = {
   title: 'Rewind Run',

@@ -1,7 +1,7 @@
 // The command that shows a graph, its button in a pipeline's editor, and graphs that a reload brings back.
 import * as vscode from 'vscode';
-import { register } from '../command';
 import type { Context } from '../context';
+import { register } from '../register-command';
 import type { Subject } from './messages';
 import { GraphPanel } from './panel';
 

@@ -2,7 +2,7 @@
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import type { Context } from '../context';
-import { pawlCheck } from './process';
+import { pawlCheck } from './pawl-check';
 import { type Result, refuse, report, skip } from './report';
 import type { Gate } from './tree';
 

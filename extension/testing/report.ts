@@ -2,7 +2,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import * as vscode from 'vscode';
 import type { CriterionView } from '../../server/protocol';
-import { locate, mentions } from './places';
+import { locate, mentions } from './output-locations';
 
 export type Result = CriterionView['results'][number];
 

@@ -1,12 +1,12 @@
 // The Runs view. It asks the server only for the rows that are open.
 import * as vscode from 'vscode';
-import { register } from '../command';
 import type { Context } from '../context';
+import { register } from '../register-command';
 import { waitingIn } from '../requests';
 import { count } from '../text';
 import { type More, Pages } from './pages';
+import { pipelineRow } from './pipeline-rows';
 import type { Row } from './row';
-import { pipelineRow } from './runs';
 
 export function registerTree({ server, pipelines }: Context): vscode.Disposable[] {
   const pages = new Pages();

@@ -5,8 +5,8 @@ import type { Declaration, Draft, Written } from '../../compiler/emit/draft';
 import { split } from '../../compiler/expressions/split';
 import type { Type } from '../../compiler/expressions/types';
 import { child, scalar } from '../../compiler/yaml/tree';
-import { type Ending, readEnding, typeOf } from './chain';
 import { functionsOf, typeName } from './functions';
+import { type Ending, readEnding, typeOf } from './partial-expression';
 import type { Suggestion, Value } from './suggestion';
 import { skip } from './tokens';
 

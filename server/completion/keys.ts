@@ -4,8 +4,8 @@ import { EVIDENCE } from '../../compiler/emit/gate';
 import { GROUP_KEYS, WORK } from '../../compiler/emit/work';
 import { allows, itemSchema, resolve, type Schema } from '../../compiler/shape/schema';
 import { child, entries, scalar } from '../../compiler/yaml/tree';
+import { type Frame, type Step, textAt } from './cursor';
 import { modelOf, type Request, schemaAt, stageAt } from './request';
-import { type Frame, type Step, textAt } from './spot';
 import type { Suggestion } from './suggestion';
 
 const WORKS = [...Object.keys(WORK), ...GROUP_KEYS];

@@ -1,8 +1,8 @@
 // Files and folders, one folder at a time.
 import { dirname, resolve } from 'node:path';
 import { CompletionItemKind } from 'vscode-languageserver';
+import { textAt, topOf } from './cursor';
 import type { Request } from './request';
-import { textAt, topOf } from './spot';
 import type { Value } from './suggestion';
 
 /** Paths start from the pipeline's folder or from its workspace. `files` matches the names that fit. */

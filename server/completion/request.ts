@@ -5,7 +5,7 @@ import type { Span } from '../../compiler/files/source';
 import { itemSchema, PIPELINE, type Schema, valueSchema } from '../../compiler/shape/schema';
 import { child, items, type Node } from '../../compiler/yaml/tree';
 import { analyse, type Pipeline } from '../pipeline';
-import type { Scan, Step } from './spot';
+import type { Scan, Step } from './cursor';
 
 export type ListFolder = (folder: string) => { name: string; isFolder: boolean }[];
 

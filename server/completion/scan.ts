@@ -1,6 +1,6 @@
 // Reads YAML by its indentation and brackets alone, since text that is being typed seldom parses.
 import type { Edit } from '../../compiler/yaml/edit';
-import { type Frame, openFrame, type Scan, type Spot, type Token } from './spot';
+import { type Frame, openFrame, type Scan, type Spot, type Token } from './cursor';
 import { colonOf, columnOf, lineEnd, readToken, skip, unquoted } from './tokens';
 
 const GAP = /(?:\s+|#[^\r\n]*|(?<![^\r\n\ufeff])---(?!\S))*/y;

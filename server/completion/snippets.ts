@@ -1,8 +1,8 @@
 // Whole parts of a pipeline. Each is valid with its examples left in.
 import { CompletionItemKind } from 'vscode-languageserver';
+import { type Frame, frameAt, type Step, topOf } from './cursor';
 import { canTake } from './keys';
 import { type Request, schemaAt, written } from './request';
-import { type Frame, frameAt, type Step, topOf } from './spot';
 import { escapeSnippet, type Suggestion } from './suggestion';
 
 const SENTENCE = 'require: The ${1:project} shall ${2:pass its tests}.';

@@ -1,5 +1,5 @@
 // Finds where a scalar ends. Indentation ends one that is left open, where a parser would take the rest of the file.
-import type { Token } from './spot';
+import type { Token } from './cursor';
 
 const QUOTED = { '"': /"[^"\\]*(?:\\[\s\S][^"\\]*)*"/y, "'": /'[^']*(?:''[^']*)*'(?!')/y };
 const FLOW_PLAIN = /(?:\$\{\{(?:[^{}\]\r\n]*\}\})?|[^,[\]{}:#$\r\n]+|\$|:(?![\s,[\]{}]|$)|(?<!\s)#)*/y;

@@ -5,9 +5,9 @@ import type { Declaration } from '../../compiler/emit/draft';
 import { isPreset, PRESETS } from '../../compiler/presets';
 import { itemSchema, type Schema } from '../../compiler/shape/schema';
 import { child, entries, scalar, scalars } from '../../compiler/yaml/tree';
+import type { Step } from './cursor';
 import { pathsFor } from './paths';
 import { modelOf, type Request, schemaAt, stageAt, written } from './request';
-import type { Step } from './spot';
 import type { Suggestion, Value } from './suggestion';
 
 type Source = (request: Request, path: Step[]) => Value[];

@@ -1,7 +1,11 @@
+// The criteria that failed in the latest run, on their own lines.
 import { resolve } from 'node:path';
 import { type Diagnostic, DiagnosticSeverity } from 'vscode-languageserver';
 import type { Diagnostic as Found } from '../../compiler/diagnostic';
-import { type Pipeline, toRange } from '../pipeline';
+import type { Reading } from '../../runtime/reading/detail';
+import { outlineOf } from '../outline';
+import { fileOf, type Pipeline, toRange } from '../pipeline';
+import { resultsOf } from '../runs/results';
 
 const SEVERITIES = {
   error: DiagnosticSeverity.Error,
@@ -20,4 +24,31 @@ export function foundIn(file: string, pipelines: Pipeline[]): Found[] {
 export function toDiagnostic(found: Found): Diagnostic {
   const { severity, code, message } = found;
   return { range: toRange(found), severity: SEVERITIES[severity], source: 'pawl', code, message };
+}
+
+/** Of one criterion's instances and refs. */
+const MOST = 20;
+
+/** They are warnings, since the pipeline itself is sound and can be run. */
+export function failures(pipeline: Pipeline, run: Reading | undefined, file: string): Diagnostic[] {
+  if (!run) return [];
+  return [...outlineOf(pipeline).stages.values()].flatMap((stage) =>
+    resultsOf(run, stage).flatMap((results, index) => {
+      const location = stage.criteria[index]?.location;
+      const failed = results.filter(({ verdict }) => verdict === 'failed' || verdict === 'error');
+      if (!location || failed.length === 0 || fileOf(location.uri) !== file) return [];
+      return failed.slice(0, MOST).map(({ verdict, message, by, ref, advisory, stage: path }) => {
+        const subject = `${ref ? `Criterion ${ref.id}` : 'This criterion'}${path === stage.path ? '' : ` of ${path}`}`;
+        const outcome =
+          by !== null ? `was rejected by ${by}` : verdict === 'error' ? 'could not be checked' : 'failed';
+        return {
+          range: location.range,
+          severity: advisory ? DiagnosticSeverity.Information : DiagnosticSeverity.Warning,
+          source: 'pawl',
+          code: 'failed-criterion',
+          message: `${subject} ${outcome} in run ${run.summary.id}${message ? `: ${message}` : '.'}`,
+        };
+      });
+    }),
+  );
 }

@@ -3,12 +3,11 @@ import type { CodeLens, Command, Location } from 'vscode-languageserver';
 import type { Reading } from '../../runtime/reading/detail';
 import { type OutlinedStage, outlineOf } from '../outline';
 import { fileOf, type Pipeline } from '../pipeline';
-import type { Action, RunCommand } from '../protocol';
+import type { Action, RunCommand, Targets } from '../protocol';
 import { actionsOf, actionsOn, canResume, targetOf } from '../runs/actions';
 import { runLabel, stageLabel, verdictLabel } from '../runs/labels';
 import { foremost, gravest, resultsOf } from '../runs/results';
 import type { Latest } from '../runs/runs';
-import { button, label } from './lens';
 
 /** The rest are in the palette and the Runs view. */
 const UNLISTED: RunCommand[] = ['pawl.fork', 'pawl.export', 'pawl.remove', 'pawl.report'];
@@ -102,4 +101,18 @@ function buttons(actions: Action[]): Command[] {
   return actions
     .filter(({ command }) => !UNLISTED.includes(command))
     .map(({ title, command, target }) => button(title, command, target));
+}
+
+/** A lens does not wrap, and a long one would push the actions beside it out of sight. */
+const WIDTH = 72;
+
+export function button<Id extends keyof Targets>(title: string, command: Id, target: Targets[Id]): Command {
+  return { title, command, arguments: [target] };
+}
+
+/** A lens with no command is shown as text. */
+export function label(text: string, tooltip = text): Command {
+  const characters = [...text.replace(/\s+/g, ' ').trim()];
+  const title = characters.length > WIDTH ? [...characters.slice(0, WIDTH - 1), '…'] : characters;
+  return { title: title.join(''), tooltip, command: '' };
 }

@@ -1,5 +1,7 @@
 // Pipelines and runs, as the editor's trees and status bar show them.
+// What an editor must ask a person before it starts a run.
 import { basename } from 'node:path';
+import { parseField } from '../../compiler/values/fields';
 import type { Reading } from '../../runtime/reading/detail';
 import { writtenPath } from '../../runtime/summary';
 import { outlineOf } from '../outline';
@@ -7,6 +9,8 @@ import type { Pipeline } from '../pipeline';
 import type {
   CheckpointView,
   Course,
+  Field,
+  PipelineInfo,
   PipelineView,
   RunDetail,
   RunView,
@@ -96,4 +100,16 @@ export function stageViews(pipeline: Pipeline, run: Reading | undefined): StageV
       })),
     };
   });
+}
+
+export function pipelineInfo({ plan, diagnostics }: Pipeline): PipelineInfo {
+  if (plan) return { valid: true, name: plan.name, inputs: plan.inputs };
+  const errors = diagnostics.filter(({ severity }) => severity === 'error');
+  const [first = ''] = errors.map(({ line, message }) => `Line ${line}: ${message}`);
+  return { valid: false, errors: errors.length, first };
+}
+
+export function checkField(field: Field, text: string): string | null {
+  const parsed = parseField(field, text);
+  return parsed.ok ? null : parsed.message;
 }

@@ -6,11 +6,10 @@ import type { Json } from '../../compiler/plan';
 import { child } from '../../compiler/yaml/tree';
 import type { Standpoint } from '../../runtime/reading/expression-values';
 import type { Pipeline } from '../pipeline';
-import { cut } from './markup';
+import { isAt, spotOf, touches } from './document';
+import { type Asked, cut, type Said } from './markup';
 import { inExpression, sourceOf } from './mentions';
-import { callersOf, pathOf } from './paths';
-import { isAt, spotOf, touches } from './spot';
-import type { Asked, Said } from './topic';
+import { callersOf, pathOf } from './stage-paths';
 
 /** Shared text is read in several places. */
 interface Use {

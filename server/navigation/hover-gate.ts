@@ -6,13 +6,12 @@ import { outlineOf } from '../outline';
 import type { Pipeline } from '../pipeline';
 import { verdictLabel } from '../runs/labels';
 import { gravest, type Result, resultsOf } from '../runs/results';
-import { cut, type Markup } from './markup';
-import { callersOf, pathOf } from './paths';
-import { sentencesOf } from './places';
+import { fileIn, touches } from './document';
+import { type Asked, cut, type Markup, type Said } from './markup';
 import { refsAt } from './references';
 import { requirementAt, requirementsOf } from './refs';
-import { fileIn, touches } from './spot';
-import type { Asked, Said } from './topic';
+import { sentencesOf } from './schema-values';
+import { callersOf, pathOf } from './stage-paths';
 
 const MOST_SENTENCES = 10;
 const LAST_LINES = 15;

@@ -2,14 +2,13 @@
 import type { Hover, Position } from 'vscode-languageserver';
 import { hasKey, resolve } from '../../compiler/shape/schema';
 import { child, scalar } from '../../compiler/yaml/tree';
+import { documentAt, offsetOf, type Project, rangeOf, spotOf, touches } from './document';
 import { aboutExpression } from './hover-expression';
 import { aboutRef, aboutSentence, aboutVerdict } from './hover-gate';
-import type { Markup } from './markup';
+import type { Asked, Markup, Said } from './markup';
 import type { Named } from './mentions';
-import { placesOf } from './places';
 import { mentionsAt } from './references';
-import { documentAt, offsetOf, type Project, rangeOf, spotOf, touches } from './spot';
-import type { Asked, Said } from './topic';
+import { placesOf } from './schema-values';
 
 const TOPICS = [aboutKey, aboutExpression, aboutName, aboutRef, aboutSentence, aboutVerdict];
 

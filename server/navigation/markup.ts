@@ -1,8 +1,12 @@
 // How a hover is written. A user's text goes in only through `text`, `code` and `block`, so it stays text.
-
+// What each topic of a hover is given, and what it gives.
 import { stripVTControlCharacters } from 'node:util';
 import { MarkupKind } from 'vscode-languageserver';
+import type { Span } from '../../compiler/files/source';
 import { fenceFor } from '../../compiler/reporting/wording';
+import type { Reading } from '../../runtime/reading/detail';
+import type { Pipeline } from '../pipeline';
+import type { Document } from './document';
 
 export interface Markup {
   kind: MarkupKind;
@@ -63,4 +67,18 @@ function printable(text: string): string {
   return stripVTControlCharacters(text)
     .replace(/\r\n?/g, '\n')
     .replace(/[^\P{Cc}\n\t]/gu, '');
+}
+
+export interface Asked {
+  document: Document;
+  offset: number;
+  markup: Markup;
+  /** The latest run. */
+  runOf(pipeline: Pipeline): Reading | undefined;
+}
+
+export interface Said {
+  at?: Span;
+  /** Those that are no text are left out. */
+  paragraphs: (string | false | undefined)[];
 }

@@ -7,7 +7,7 @@ import type { Source, Span } from '../../compiler/files/source';
 import { locate } from '../../compiler/yaml/locate';
 import { child, entries, entry, type Node, type Scalar, scalar, scalars } from '../../compiler/yaml/tree';
 import { once, type Pipeline } from '../pipeline';
-import { type Spot, spotOf } from './spot';
+import { type Spot, spotOf } from './document';
 import { writtenOutputs } from './written-outputs';
 
 export type Kind = 'stage' | 'input' | 'output' | 'agent';

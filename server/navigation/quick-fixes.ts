@@ -7,7 +7,7 @@ import { lineEndingOf } from '../../compiler/yaml/edit';
 import { parse } from '../../compiler/yaml/parse';
 import { foundIn, toDiagnostic } from '../features/diagnostics';
 import { toRange } from '../pipeline';
-import { type Document, documentAt, offsetOf, type Project, rangeOf, spotOf } from './spot';
+import { type Document, documentAt, offsetOf, type Project, rangeOf, spotOf } from './document';
 
 /** All of a long file may be selected. */
 const MOST = 50;

@@ -8,8 +8,6 @@ import {
 } from 'vscode-languageserver';
 import { namedBy } from '../../compiler/specs/refs';
 import type { Pipeline } from '../pipeline';
-import { type Mention, mentionsOf, textOf } from './mentions';
-import { linksOf, type Ref, refsOf, requirementAt, requirementsOf } from './refs';
 import {
   type Document,
   distinct,
@@ -23,7 +21,9 @@ import {
   rangeOf,
   type Spot,
   spotOf,
-} from './spot';
+} from './document';
+import { type Mention, mentionsOf, textOf } from './mentions';
+import { linksOf, type Ref, refsOf, requirementAt, requirementsOf } from './refs';
 
 /** Text that an anchor or a prompt's file shares may name one thing in each place where it is used. */
 export function mentionsAt({ file, pipelines }: Document, offset: number): Mention[] {

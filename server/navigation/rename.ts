@@ -7,10 +7,10 @@ import { resolve as resolveSchema } from '../../compiler/shape/schema';
 import { badText } from '../../compiler/shape/values';
 import { child } from '../../compiler/yaml/tree';
 import type { Pipeline } from '../pipeline';
+import { distinct, documentAt, fileIn, keyOf, offsetOf, type Project, rangeOf, type Spot } from './document';
 import { type Kind, type Mention, mentionsOf } from './mentions';
 import { mentionsAt, pipelinesWith } from './references';
-import { harmOf, lineOf } from './rehearsal';
-import { distinct, documentAt, fileIn, keyOf, offsetOf, type Project, rangeOf, type Spot } from './spot';
+import { harmOf, lineOf } from './rename-check';
 
 export interface Renaming {
   changes: Record<string, TextEdit[]>;

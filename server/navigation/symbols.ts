@@ -4,8 +4,8 @@ import { EVIDENCE } from '../../compiler/emit/gate';
 import { GROUP_KEYS, WORK } from '../../compiler/emit/work';
 import type { Source, Span } from '../../compiler/files/source';
 import { child, entries, entry, head, mappings, type Node, scalar, scalars } from '../../compiler/yaml/tree';
+import { documentAt, type Project, rangeOf, spotOf } from './document';
 import { PLAIN } from './markup';
-import { documentAt, type Project, rangeOf, spotOf } from './spot';
 
 const SECTIONS = { inputs: SymbolKind.Variable, agents: SymbolKind.Object, outputs: SymbolKind.Property };
 

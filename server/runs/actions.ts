@@ -1,7 +1,8 @@
 // What a person can do with a run now. Lenses, views and the palette all ask here, so they agree.
 import type { Reading } from '../../runtime/reading/detail';
 import type { CheckpointKind } from '../../runtime/summary';
-import type { Action, Request, RunCommand, RunSummary, RunTarget, StageSummary } from '../protocol';
+import type { Action, Offer, Request, RunCommand, RunSummary, RunTarget, StageSummary } from '../protocol';
+import type { Listed } from './runs';
 
 type Verb = Omit<Action, 'target'>;
 
@@ -102,4 +103,17 @@ function decisionsOn({ summary, hasFiles }: Reading, request: Request): Action[]
 
 export function targetOf({ id, name, status, pipeline, workspace, dir, started }: RunSummary): RunTarget {
   return { run: { id, name, status, pipeline, workspace, dir, started } };
+}
+
+/** What a command from the palette could apply to. Each history is one pipeline's runs, newest first. */
+export function offers(command: RunCommand, histories: { uri: string; runs: Listed[] }[]): Offer[] {
+  return histories
+    .flatMap(({ uri, runs }) =>
+      runs.flatMap((listed, age) =>
+        (listed.kind === 'run' ? actionsOf(listed.run) : [])
+          .filter((action) => action.command === command)
+          .map(({ target }) => ({ uri, target, latest: age === 0 })),
+      ),
+    )
+    .sort((a, b) => b.target.run.started.localeCompare(a.target.run.started));
 }

@@ -1,10 +1,10 @@
+// VS Code opens no list by itself inside a string, which to it is nearly all of YAML. These characters open one.
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ServerCapabilities } from 'vscode-languageserver';
 import { complete, completePrompt } from '../completion/complete';
 import type { ListFolder } from '../completion/request';
 import { toItems } from '../completion/suggestion';
-import { invites, TRIGGERS } from '../completion/triggers';
 import { fileOf } from '../pipeline';
 import type { Session } from '../session';
 
@@ -52,4 +52,11 @@ function isFolder(path: string): boolean {
   } catch {
     return false;
   }
+}
+
+export const TRIGGERS = [' ', '.', '/', '[', '{', '(', '"', "'", '!', '*'];
+
+/** A space is also typed to indent and between words, where a list would be in the way. */
+export function invites(trigger: string | undefined, text: string, cursor: number): boolean {
+  return trigger !== ' ' || /(?:[-:,[{(&|=<>+?]|\bin) $/.test(text.slice(Math.max(0, cursor - 4), cursor));
 }

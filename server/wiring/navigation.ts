@@ -8,12 +8,12 @@ import {
   ShowMessageNotification,
 } from 'vscode-languageserver';
 import type { Result } from '../../compiler/diagnostic';
-import { colours, LEGEND } from '../navigation/colours';
 import { hover } from '../navigation/hover';
 import { MARKDOWN, PLAIN } from '../navigation/markup';
 import { quickFixes } from '../navigation/quick-fixes';
 import { definition, highlights, links, references } from '../navigation/references';
 import { prepareRename, rename } from '../navigation/rename';
+import { colours, LEGEND } from '../navigation/semantic-tokens';
 import { flatten, symbols } from '../navigation/symbols';
 import type { Session } from '../session';
 

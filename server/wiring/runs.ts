@@ -1,12 +1,11 @@
 // Lenses, and what the extension asks about pipelines and their runs.
 import type { CodeLens, ServerCapabilities } from 'vscode-languageserver';
-import { checkField, pipelineInfo } from '../features/inputs';
 import { lenses } from '../features/lenses';
-import { offers } from '../features/offers';
-import { proofLenses } from '../features/proofs';
-import { pipelineView, runView, stageViews, wholeRun } from '../features/views';
+import { proofLenses } from '../features/requirement-lenses';
+import { checkField, pipelineInfo, pipelineView, runView, stageViews, wholeRun } from '../features/views';
 import { outlineOf, writtenIndex } from '../outline';
 import { fileOf } from '../pipeline';
+import { offers } from '../runs/actions';
 import { answer, type Session } from '../session';
 
 /** Of each pipeline's runs, so many are offered in the palette. */

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { chmodSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { label } from '../../server/features/lens';
+import { label } from '../../server/features/lenses';
 import { pawl, startPawl, until } from '../support/pawl';
 import { folder, repository, Scratch } from '../support/scratch';
 import { SPEC } from '../support/spec';

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { colours, LEGEND } from '../../server/navigation/colours';
 import { hover } from '../../server/navigation/hover';
 import { MARKDOWN } from '../../server/navigation/markup';
 import { quickFixes } from '../../server/navigation/quick-fixes';
 import { definition, highlights, links, references } from '../../server/navigation/references';
 import { prepareRename } from '../../server/navigation/rename';
+import { colours, LEGEND } from '../../server/navigation/semantic-tokens';
 import { symbols } from '../../server/navigation/symbols';
 import { folder } from '../support/scratch';
 import { useServer } from './client';

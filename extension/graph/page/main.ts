@@ -1,9 +1,9 @@
 // The graph's page. VS Code throws it away whenever it is hidden, so all that it shows is in its state.
 import type { FromPage, ToPage } from '../messages';
+import { move } from './arrow-keys';
 import { type Box, boxesOf } from './boxes';
 import { byId, setText } from './dom';
 import { buttonOf, draw } from './draw';
-import { move } from './moves';
 import { magnify, scaleOf, type Zoom } from './zoom';
 
 interface State extends Partial<ToPage> {

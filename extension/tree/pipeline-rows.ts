@@ -4,9 +4,9 @@ import type { DamagedRun, PipelineView, RunView } from '../../server/protocol';
 import { iconOf } from '../icons';
 import type { Server } from '../server';
 import { moment } from '../text';
-import { Inside } from './inside';
 import type { Pages } from './pages';
 import { each, Row } from './row';
+import { Inside } from './run-rows';
 
 const FIRST_RUNS = 10;
 const TO_RUN = ['pawl.run', 'pawl.runTo', 'pawl.runInWorktree', 'pawl.showGraph', 'pawl.doctor'];

@@ -3,9 +3,9 @@ import { basename, resolve } from 'node:path';
 import type { Diagnostic } from '../../compiler/diagnostic';
 import { quote } from '../../compiler/reporting/wording';
 import { analyse, type Pipeline } from '../pipeline';
+import { fileIn, keyOf, type Spot, spotOf } from './document';
 import { mentionsOf } from './mentions';
-import { placesOf } from './places';
-import { fileIn, keyOf, type Spot, spotOf } from './spot';
+import { placesOf } from './schema-values';
 
 /** The keys under which a whole value is a name, or is only shown to people. */
 const HARMLESS = ['id', 'needs', 'agent', 'judge', 'name', 'description'];

@@ -8,7 +8,7 @@ import { outlineOf } from '../outline';
 import { type Pipeline, toRange } from '../pipeline';
 import { verdictLabel } from '../runs/labels';
 import { resultsOf } from '../runs/results';
-import { button, label } from './lens';
+import { button, label } from './lenses';
 
 export interface Prover {
   pipeline: Pipeline;

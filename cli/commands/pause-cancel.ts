@@ -1,3 +1,4 @@
+import { cancelRun } from '../../runtime/operations/cancel';
 import { pauseRun } from '../../runtime/operations/pause';
 import { settledRun } from '../arguments/find-run';
 import type { Context } from '../context';
@@ -7,7 +8,7 @@ import { mark } from '../views/marks';
 import { nextForRun } from '../views/next-commands';
 import { printOutcome } from '../views/run';
 
-export default async function pause(context: Context, [id]: string[]): Promise<number> {
+export async function pause(context: Context, [id]: string[]): Promise<number> {
   const run = await pauseRun(await settledRun(context, id));
   if (run.status !== 'running') {
     printOutcome(context, run);
@@ -19,5 +20,10 @@ export default async function pause(context: Context, [id]: string[]): Promise<n
     ...nextForRun(context, run),
   ]);
   if (context.json) context.out.json(run);
+  return EXIT.ok;
+}
+
+export async function cancel(context: Context, [id]: string[]): Promise<number> {
+  printOutcome(context, await cancelRun(await settledRun(context, id)));
   return EXIT.ok;
 }

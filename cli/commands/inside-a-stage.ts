@@ -19,7 +19,7 @@ function parse(json: string): Json {
   }
 }
 
-export default async function state(
+export async function state(
   context: Context,
   [action, json]: string[],
   { at }: { at?: string },
@@ -35,4 +35,18 @@ export default async function state(
     throw refusal('usage', 'Write "pawl state set JSON [--at POSITION]" or "pawl state get [--json]".');
   }
   return EXIT.ok;
+}
+
+export async function ask(context: Context, [key = '', message = '']: string[]): Promise<number> {
+  context.out.write(`${await new Caller().askText(key, message)}\n`);
+  return EXIT.ok;
+}
+
+export async function giveUp(
+  _context: Context,
+  _args: string[],
+  { message }: { message: string },
+): Promise<number> {
+  await new Caller().call({ type: 'give-up', message });
+  return EXIT.failed;
 }

@@ -8,8 +8,8 @@ import type { Source, Span } from '../../compiler/files/source';
 import { hasKey } from '../../compiler/shape/schema';
 import { inFile } from '../../compiler/specs/markdown-text';
 import { locate } from '../../compiler/yaml/locate';
-import { placesOf, sentencesOf } from './places';
-import { type Document, documentAt, type Project } from './spot';
+import { type Document, documentAt, type Project } from './document';
+import { placesOf, sentencesOf } from './schema-values';
 
 /** Standard types, each of which VS Code maps to a TextMate scope for themes that have no rule for it. */
 const TYPES = [

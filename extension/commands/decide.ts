@@ -1,0 +1,73 @@
+import type { RequestTarget } from '../../server/protocol';
+import type { Context } from '../context';
+import { driveRun } from '../drive';
+import { askFields } from '../fields';
+import { saveEdits } from '../files';
+import { pickTarget } from '../pick-target';
+import { choose, decide, type } from '../prompts';
+
+const APPROVE = { title: 'Approve', none: 'No run is waiting for approval.' };
+
+export async function approve(context: Context, given?: RequestTarget): Promise<void> {
+  // A lens, a row or a notification has shown what is being approved. The palette has not.
+  if (given) return record(context, given, '');
+  const target = await pickTarget(context, 'pawl.approve', APPROVE);
+  if (target) await approveWithComment(context, target);
+}
+
+export async function approveWithComment(context: Context, target: RequestTarget): Promise<void> {
+  const comment = await type({
+    title: `Approve ${target.request.stage} in ${target.run.name}`,
+    prompt: target.request.message,
+    placeHolder: 'Comment (optional)',
+  });
+  if (comment !== undefined) await record(context, target, comment);
+}
+
+async function record(context: Context, target: RequestTarget, comment: string): Promise<void> {
+  if (await saveEdits()) await driveRun(context, 'approve', target, comment.trim() ? ['-m', comment] : []);
+}
+
+const REJECT = { title: 'Reject', none: 'No run is waiting for approval, so there is nothing to reject.' };
+
+export async function reject(context: Context, given?: RequestTarget): Promise<void> {
+  const target = given ?? (await pickTarget(context, 'pawl.reject', REJECT));
+  if (!target) return;
+  const comment = await type({
+    title: `Reject ${target.request.stage} in ${target.run.name}`,
+    prompt: target.request.message,
+    placeHolder: 'What must change',
+    check: (text) => (text.trim() ? null : 'Say what must change: the next attempt gets it as feedback.'),
+  });
+  if (comment !== undefined && (await saveEdits()))
+    await driveRun(context, 'reject', target, ['-m', comment]);
+}
+
+const ANSWER = { title: 'Answer', none: 'No run is waiting for an answer.' };
+
+export async function answer(context: Context, given?: RequestTarget): Promise<void> {
+  const target = given ?? (await pickTarget(context, 'pawl.answer', ANSWER));
+  if (!target) return;
+  const { message, fields = {} } = target.request;
+  // A question with nothing to fill in must still be seen before it is answered.
+  const flags =
+    Object.keys(fields).length > 0
+      ? await askFields(context, message, fields)
+      : await choose<string[]>(message, 'This question has no fields', [{ value: [], label: 'Continue' }]);
+  if (flags && (await saveEdits())) await driveRun(context, 'answer', target, flags);
+}
+
+const RESOLVE = { title: 'Resolve', none: 'No run has an effect in doubt.' };
+const DONE = 'It Happened';
+const REDO = 'Run It Again';
+
+export async function resolve(context: Context, given?: RequestTarget): Promise<void> {
+  const target = given ?? (await pickTarget(context, 'pawl.resolve', RESOLVE));
+  if (!target) return;
+  const { stage, message, fields = {} } = target.request;
+  const choice = await decide(`An effect of ${stage} is in doubt.`, message, [DONE, REDO]);
+  if (!choice) return;
+  const outputs = choice === DONE ? await askFields(context, `Outputs of ${stage}`, fields) : [];
+  if (outputs && (await saveEdits()))
+    await driveRun(context, 'resolve', target, [choice === DONE ? '--done' : '--redo', ...outputs]);
+}
