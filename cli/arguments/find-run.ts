@@ -1,6 +1,6 @@
 import { PawlError } from '../../runtime/errors';
 import { RunFollower } from '../../runtime/reading/follower';
-import { isRewinding, owedRewind } from '../../runtime/reading/rewinds';
+import { isRewinding, pendingRewind } from '../../runtime/reading/rewinds';
 import { findRun } from '../../runtime/reading/runs';
 import { locateStore } from '../../runtime/store/find-store';
 import type { RunSummary } from '../../runtime/summary';
@@ -26,7 +26,7 @@ export async function followSettledRun(
 ): Promise<{ follower: RunFollower; run: RunSummary }> {
   const follower = new RunFollower(namedRun(id));
   const { state, run } = follower.readWhole();
-  if (!owedRewind(state)) return { follower, run };
+  if (!pendingRewind(state)) return { follower, run };
   await settle(context, follower.dir);
   return { follower, run: follower.read() };
 }

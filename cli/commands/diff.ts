@@ -1,5 +1,5 @@
 import type { Readable } from 'node:stream';
-import { readPatch, readRunDiff, type Scope } from '../../runtime/reading/diff';
+import { type DiffScope, readPatch, readRunDiff } from '../../runtime/reading/diff';
 import { settledRun } from '../arguments/find-run';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
@@ -24,7 +24,7 @@ async function show(patch: Readable, out: Output): Promise<void> {
   }
 }
 
-export async function diff(context: Context, [id]: string[], scope: Scope): Promise<number> {
+export async function diff(context: Context, [id]: string[], scope: DiffScope): Promise<number> {
   if (scope.stage !== undefined && scope.checkpoint !== undefined)
     throw refusal('usage', 'Give either --stage or --checkpoint, not both.');
   const dir = await settledRun(context, id);

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { PawlError } from '../../runtime/errors';
-import { examine } from '../../runtime/operations/doctor/doctor';
-import type { Check } from '../../runtime/operations/doctor/scratch';
+import { diagnose } from '../../runtime/operations/doctor/doctor';
+import type { Diagnosis } from '../../runtime/operations/doctor/scratch';
 import type { Context } from '../context';
 import { cancelOnSignals } from '../driving/signals';
 import { EXIT } from '../exit';
@@ -19,7 +19,7 @@ function pipelineIfAny(context: Context, path: string | undefined): Pipeline | n
   }
 }
 
-function checkLines({ kind, name, status, message }: Check): Line[] {
+function checkLines({ kind, name, status, message }: Diagnosis): Line[] {
   const [first = '', ...rest] = linesOf(message);
   const sign = status === 'warning' ? toned('yellow', '!') : mark(status);
   return [
@@ -32,7 +32,7 @@ export async function doctor(context: Context, [path]: string[]): Promise<number
   const pipeline = pipelineIfAny(context, path);
   if (typeof pipeline === 'number') return pipeline;
   const signal = cancelOnSignals(() => process.exit(EXIT.cancelled));
-  const checks = await examine(pipeline, {
+  const checks = await diagnose(pipeline, {
     signal,
     onCheck: (check) => context.json || context.out.print(checkLines(check)),
   });

@@ -1,4 +1,4 @@
-import { type CollectOptions, collect } from '../../runtime/operations/gc/gc';
+import { type CollectOptions, collectGarbage } from '../../runtime/operations/gc/gc';
 import { locateStore } from '../../runtime/store/find-store';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
@@ -8,7 +8,7 @@ import { count } from '../terminal/safe-text';
 import { size } from '../views/units';
 
 export async function gc(context: Context, _args: string[], options: CollectOptions): Promise<number> {
-  const collection = await collect(locateStore(process.cwd()), options);
+  const collection = await collectGarbage(locateStore(process.cwd()), options);
   const { removed, kept, freedBytes, notes } = collection;
   const runs = count(removed.length, 'run');
   const outcome =

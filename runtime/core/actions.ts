@@ -16,7 +16,7 @@ export type Act =
   /** `tip` is null for the head that the run started from. */
   | { type: 'branch'; stage: null; tip: BranchEntry | null }
   | ({ stage: string } /** Of the stage's own place, or of its list's. */ & (
-      | { type: 'snapshot'; of: 'place' | 'outer' }
+      | { type: 'snapshot'; of: 'directory' | 'outerDirectory' }
       /** Makes sure of a worktree. If it has to be built, `changes` are brought into it. */
       | {
           type: 'isolate';
@@ -49,7 +49,7 @@ export type Act =
       | {
           type: 'check';
           job: Job;
-          criteria: Sought[];
+          criteria: CheckedCriterion[];
           /** Null where the exit code decides. A null `path` is $PAWL_REPORT. */
           report: { path: string | null } | null;
           retry: Criterion['retry'];
@@ -62,7 +62,7 @@ export type Act =
 
 export type ActOf<T extends Act['type']> = Extract<Act, { type: T }>;
 
-export interface Sought {
+export interface CheckedCriterion {
   id: string;
   /** Text in the names of the tests that count. */
   match: string | null;

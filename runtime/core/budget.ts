@@ -3,7 +3,7 @@ import { formatDuration } from '../../compiler/values/duration';
 import type { State } from './state';
 
 export function runningMs({ clock }: State, now: number): number {
-  return clock.spentMs + Math.max(0, now - (clock.since ?? now));
+  return clock.elapsedMs + Math.max(0, now - (clock.since ?? now));
 }
 
 /** Null where there is no limit. */

@@ -36,6 +36,6 @@ export function failedChecks(node: StageState): string {
 /** Another attempt would only cost more. */
 export function madeNoProgress(node: StageState): boolean {
   const { attempt, stage } = node;
-  if (stage.work?.kind !== 'prompt' || !attempt?.base || attempt.worked !== attempt.base) return false;
+  if (stage.work?.kind !== 'prompt' || !attempt?.base || attempt.treeAfterWork !== attempt.base) return false;
   return attempt.failedBefore !== '' && attempt.failedBefore === failedChecks(node);
 }

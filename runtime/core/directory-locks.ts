@@ -1,19 +1,22 @@
 // Who may work in a place: any number of readers or one writer, and what is inside them.
 import type { Stage } from '../../compiler/plan';
 import type { Tree } from './events';
-import { ancestorsOf, type Hold, type Place, type StageState } from './state';
+import { ancestorsOf, type Directory, type Hold, type StageState } from './state';
 
-export function newPlace(tree: Tree): Place {
+export function newDirectory(tree: Tree): Directory {
   return { tree, stale: false, holders: new Map(), changes: 0, worktree: null };
 }
 
-export function placeFor({ workspace }: Stage, outer: Place): Place {
+export function directoryFor({ workspace }: Stage, outer: Directory): Directory {
   if (workspace !== 'isolated') return outer;
-  return { ...newPlace(null), worktree: { id: null, from: null, origin: null, built: false, open: false } };
+  return {
+    ...newDirectory(null),
+    worktree: { id: null, from: null, origin: null, built: false, open: false },
+  };
 }
 
 /** What a stage holds of its list's place from its start to its end. */
-export function holdFor({ stage }: StageState): Hold | null {
+export function lockFor({ stage }: StageState): Hold | null {
   const { work, workspace, retry, onFail } = stage;
   if (workspace === 'isolated' || work?.kind === 'for-each' || work?.kind === 'repeat') return null;
   // A restore must not erase what others did meanwhile.
@@ -26,42 +29,46 @@ export function gateReadsFiles({ gate }: Stage): boolean {
 }
 
 /** Without file checkpoints nothing is held back. */
-export function canTake(node: StageState, hold: Hold | null): boolean {
-  const { holders, tree } = node.outer;
+export function canLock(node: StageState, hold: Hold | null): boolean {
+  const { holders, tree } = node.outerDirectory;
   if (hold === null || tree === null) return true;
-  return rivals(node).every((rival) => hold === 'read' && holders.get(rival) === 'read');
+  return otherHolders(node).every((rival) => hold === 'read' && holders.get(rival) === 'read');
 }
 
 /** The holders of the stage's outer place that it is not, and is not inside. */
-export function rivals(node: StageState): StageState[] {
+export function otherHolders(node: StageState): StageState[] {
   const own = [node, ...ancestorsOf(node)];
-  return [...node.outer.holders.keys()].filter((holder) => !own.includes(holder));
+  return [...node.outerDirectory.holders.keys()].filter((holder) => !own.includes(holder));
 }
 
-export function holds(node: StageState): boolean {
-  return node.place.holders.has(node);
+export function holdsLock(node: StageState): boolean {
+  return node.directory.holders.has(node);
 }
 
-export function takeHolds(node: StageState): void {
-  const { place, outer } = node;
+export function takeLocks(node: StageState): void {
+  const { directory, outerDirectory } = node;
   // Going back to its first files would now erase the work of a stage that has passed since.
-  if (place === outer && (node.hold === null || node.released !== outer.changes)) node.base = null;
-  node.hold = holdFor(node);
-  if (node.hold) outer.holders.set(node, node.hold);
-  if (place !== outer) place.holders.set(node, 'write');
+  if (
+    directory === outerDirectory &&
+    (node.hold === null || node.changesAtRelease !== outerDirectory.changes)
+  )
+    node.base = null;
+  node.hold = lockFor(node);
+  if (node.hold) outerDirectory.holders.set(node, node.hold);
+  if (directory !== outerDirectory) directory.holders.set(node, 'write');
 }
 
 /** Ends a hold that was taken only for a while. */
-export function giveBack(node: StageState): void {
-  if (!node.hold) node.outer.holders.delete(node);
+export function releaseTemporaryLock(node: StageState): void {
+  if (!node.hold) node.outerDirectory.holders.delete(node);
 }
 
-export function letGo(node: StageState): void {
-  node.outer.holders.delete(node);
-  node.released = node.outer.changes;
+export function releaseLock(node: StageState): void {
+  node.outerDirectory.holders.delete(node);
+  node.changesAtRelease = node.outerDirectory.changes;
 }
 
 /** A person has had time to edit. That is news for the stage's place, unless another is in the middle of using it. */
 export function markStale(node: StageState): void {
-  if (holds(node) || rivals(node).length === 0) node.place.stale = true;
+  if (holdsLock(node) || otherHolders(node).length === 0) node.directory.stale = true;
 }

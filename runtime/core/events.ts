@@ -65,7 +65,7 @@ export type StageEvent = { stage: string } & (
   | { type: 'instances-listed'; items: Json[] }
   | { type: 'round-added' }
   | { type: 'worktree-planned'; from: Tree }
-  | ({ type: 'worktree-opened' } & Opening)
+  | ({ type: 'worktree-opened' } & WorktreeOpening)
   | { type: 'merge-planned'; from: string; tree: string }
   | { type: 'merge-failed'; conflicts: string[] }
   /** The work committed, in a run that has a worktree of its own. */
@@ -146,7 +146,7 @@ export interface Commit {
  * earlier changes brought over, which are null if they no longer apply. `moved` has, for each tree that a
  * restore may go back to, the one with the same changes to the new files.
  */
-export type Opening =
+export type WorktreeOpening =
   { built: { origin: string; tree: Tree; moved?: Record<string, string> } | null } | { failure: Failure };
 
 export interface Failure {

@@ -1,7 +1,8 @@
 // How two plans differ.
+
 import { isDeepStrictEqual } from 'node:util';
 import type { Plan, Stage } from '../../compiler/plan';
-import { allDefinitions } from '../../compiler/stage-walk';
+import { walkStages } from '../../compiler/stage-walk';
 
 export const same: (a: unknown, b: unknown) => boolean = isDeepStrictEqual;
 
@@ -49,7 +50,7 @@ export function differences(before: Plan, after: Plan): Difference[] {
 /** Each stage without the stages inside it, followed by its instance if it has one. */
 function layersByPath(plan: Plan): Map<string, object[]> {
   const layers = new Map<string, object[]>();
-  for (const { path, stage } of allDefinitions(plan.stages)) {
+  for (const { path, stage } of walkStages(plan.stages)) {
     const work = stage.work && { ...stage.work, stages: null, instance: null };
     layers.set(path, [...(layers.get(path) ?? []), { ...stage, name: null, work }]);
   }

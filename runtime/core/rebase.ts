@@ -1,14 +1,14 @@
 // A worktree that is built again may start from other files. Going back to a tree from before that would
 // count the difference as the stage's work, and its merge would undo what others have done.
 
-import { placeOfRestore } from './decide/restores';
+import { directoryOfRestore } from './decide/restores';
 import type { Tree } from './events';
-import { childrenOf, type Place, type StageState } from './state';
+import { childrenOf, type Directory, type StageState } from './state';
 
 /** The trees that an isolated stage, or one inside it, may yet put its worktree back to. */
 export function treesInUse(node: StageState): string[] {
   const trees = new Set<string>();
-  rebase(node, node.place, (tree) => {
+  rebase(node, node.directory, (tree) => {
     trees.add(tree);
     return tree;
   });
@@ -16,17 +16,17 @@ export function treesInUse(node: StageState): string[] {
 }
 
 /** Replaces each of those trees. */
-export function rebase(node: StageState, place: Place, moved: (tree: string) => string): void {
+export function rebase(node: StageState, place: Directory, moved: (tree: string) => string): void {
   const { attempt, status } = node;
   if (!attempt || status === 'passed') return;
   const move = (tree: Tree): Tree => tree && moved(tree);
   const { restore } = attempt;
-  if (restore && placeOfRestore(node, restore) === place) {
+  if (restore && directoryOfRestore(node, restore) === place) {
     restore.tree = moved(restore.tree);
     if (restore.from) restore.from = moved(restore.from);
   }
-  if (node.place !== place) return;
+  if (node.directory !== place) return;
   node.base = move(node.base);
-  Object.assign(attempt, { base: move(attempt.base), anchor: move(attempt.anchor) });
+  Object.assign(attempt, { base: move(attempt.base), resumeTree: move(attempt.resumeTree) });
   for (const child of childrenOf(node)) rebase(child, place, moved);
 }

@@ -1,7 +1,8 @@
 // The requirements that a run has pinned, and the criteria that a stage's refs come to.
+
 import type { Criterion, Requirements, Stage } from '../../compiler/plan';
 import { expandRefs, namesIn } from '../../compiler/specs/refs';
-import { definitionsIn } from '../../compiler/stage-walk';
+import { innerStages } from '../../compiler/stage-walk';
 import { ancestorsOf, type StageState, type State } from './state';
 
 const expansions = new WeakMap<Requirements, WeakMap<Criterion[], Criterion[]>>();
@@ -28,7 +29,7 @@ export function requirementsFor(node: StageState): Requirements | null {
 
 /** The names that a stage's requirements must have, for itself and for the stages inside it. */
 export function namesWithin(stage: Stage): string[] {
-  const inner = definitionsIn(stage).filter(({ requirements }) => !requirements);
+  const inner = innerStages(stage).filter(({ requirements }) => !requirements);
   return [...new Set([...stage.gate.flatMap(namesIn), ...inner.flatMap(namesWithin)])];
 }
 

@@ -47,9 +47,9 @@ export interface State {
   /** How many stages may work at once. */
   jobs: number;
   /** Null for a run with no branch of its own. */
-  branch: Branch | null;
+  branch: BranchState | null;
   /** Time spent running, and when the present owner's began. */
-  clock: { spentMs: number; since: number | null };
+  clock: { elapsedMs: number; since: number | null };
   usage: Usage;
   progress: Progress;
   /** Every moment there has been, by position, and the one that `progress` stands at. */
@@ -67,7 +67,7 @@ export interface State {
   repaired: boolean;
 }
 
-export interface Branch {
+export interface BranchState {
   /** The user's head when the run started. */
   base: string | null;
   /** The position of the entry that it is known to be at, where 0 is `base`. Null if it may be anywhere. */
@@ -105,7 +105,7 @@ export interface Progress {
   reopened: Set<StageState>;
   instances: number;
   /** The workspace. */
-  place: Place;
+  workspace: Directory;
   /** What the run's branch should hold. Null is the head that the run started from. */
   branch: BranchEntry | null;
   /** A restore of the whole run, which must happen before anything else does. */
@@ -123,7 +123,7 @@ export interface StageList {
   /** By id, or by an instance's label. */
   members: Map<string, StageState>;
   /** By the hold that they need, since the first of each kind answers for all of it. */
-  ready: Record<Hold | 'none', Queue>;
+  ready: Record<Hold | 'none', ReadyQueue>;
   running: Set<StageState>;
   /** The members that have failed for good. No other starts after that. */
   stopped: Set<StageState>;
@@ -131,7 +131,7 @@ export interface StageList {
   remaining: number;
 }
 
-export interface Queue {
+export interface ReadyQueue {
   nodes: StageState[];
   /** Where the first pending one is. */
   head: number;
@@ -140,7 +140,7 @@ export interface Queue {
 export type Hold = 'write' | 'read';
 
 /** A folder that stages work in: the workspace, or an isolated stage's worktree. */
-export interface Place {
+export interface Directory {
   /** Its files, as last saved. */
   tree: Tree;
   /** Whether a person has had time to change them since. */
@@ -148,10 +148,10 @@ export interface Place {
   holders: Map<StageState, Hold>;
   /** How many times a stage that passed has changed it. */
   changes: number;
-  worktree: Worktree | null;
+  worktree: WorktreeState | null;
 }
 
-export interface Worktree {
+export interface WorktreeState {
   /** Null while a new one has yet to be planned. Without `from`, that starts from the latest files. */
   id: number | null;
   /** The checkpoint that it is built from, and its files after set-up, against which its changes are told. */
@@ -181,12 +181,12 @@ export interface StageState {
   /** A round has no item. */
   instance: { item?: Json; index: number } | null;
   /** Where it works, and where its list does. They differ for an isolated stage. */
-  place: Place;
-  outer: Place;
+  directory: Directory;
+  outerDirectory: Directory;
   /** What it holds of `outer` from its start to its end. */
   hold: Hold | null;
   /** The place's `changes` when it let go. */
-  released: number;
+  changesAtRelease: number;
   /** The position of the event by which it left the queue. */
   entry: number | null;
   status: 'pending' | 'running' | 'passed' | 'failed' | 'skipped';
@@ -201,7 +201,7 @@ export interface StageState {
   /** Its latest attempt. */
   attempt: Attempt | null;
   /** How many attempts were made before the present round. */
-  spent: number;
+  earlierAttempts: number;
   failure: Failure | null;
   /** What its failure stops. It is `reported` once the run has come to rest and said so. */
   stop: 'list' | 'run' | 'reported' | null;
@@ -226,19 +226,19 @@ export interface Attempt {
   /** How far an isolated stage is with bringing its changes back. */
   merge: 'done' | { conflicts: string[] } | null;
   /** The files that an interruption goes back to. */
-  anchor: Tree;
+  resumeTree: Tree;
   /** Whether its work has been started, and has been neither ended nor given up for dead. */
   live: boolean;
   /** What the work has saved. Null until its first checkpoint. */
-  inner: Inner | null;
+  savedProgress: SavedProgress | null;
   conversation: Conversation | null;
   /** The files when its work ended. */
-  worked: Tree;
+  treeAfterWork: Tree;
   /** The machine checks that the attempt before it failed, and the failures of judges in any before it. */
   failedBefore: string;
   judged: Map<string, Finding>;
   /** Why the stage's requirements could not be used. */
-  unread: string | null;
+  requirementsError: string | null;
   /** What the probe last said, where that was not "it happened". */
   probed: { found: 'nothing' | 'unknown'; message?: string } | null;
   /** The effects that a person has allowed one more start. */
@@ -248,7 +248,7 @@ export interface Attempt {
   tampered: string[];
   verdicts: Map<string, Finding>;
   /** The files after its last check. */
-  checked: Tree;
+  treeAfterChecks: Tree;
   /** Set when the verdicts may be out of date, because a person has had the files since. */
   recheck: 'approved' | 'reopened' | null;
   request: { shown: Request; about?: string } | null;
@@ -264,7 +264,7 @@ export interface Inside {
   /** Whether the inputs or the items must be evaluated again, after a change of plan. */
   outdated: boolean;
   /** How many rounds were made before the run was last resumed from a failure. */
-  spent: number;
+  earlierRounds: number;
 }
 
 export interface Conversation {
@@ -281,7 +281,7 @@ export interface Conversation {
   cost: number;
 }
 
-export interface Inner {
+export interface SavedProgress {
   steps: Map<string, Json>;
   saved: { state: Json; position: string | null } | null;
   answers: Map<string, Values>;

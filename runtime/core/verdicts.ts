@@ -54,6 +54,6 @@ export function giveVerdict(
   verdict: Finding['verdict'],
   message?: string,
 ): Recording {
-  const { tree } = node.place;
+  const { tree } = node.directory;
   return record({ type: 'verdict-given', stage: node.path, criterion, verdict, message, tree, after: tree });
 }

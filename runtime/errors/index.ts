@@ -4,9 +4,9 @@ import { bundles } from './bundles';
 import { containers } from './containers';
 import { deciding } from './deciding';
 import { forking } from './forking';
-import { naming } from './not-found';
+import { notFound } from './not-found';
 import { resuming } from './resuming';
-import { steering } from './running';
+import { running } from './running';
 import { starting } from './starting';
 import { store } from './store';
 import type { NextCommand, Wording } from './wording';
@@ -32,10 +32,10 @@ const wordings = {
   ...bundles,
   ...deciding,
   ...forking,
-  ...naming,
+  ...notFound,
   ...resuming,
   ...starting,
-  ...steering,
+  ...running,
   ...store,
 };
 

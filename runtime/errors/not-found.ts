@@ -1,7 +1,7 @@
 // A name that fits no run, stage or checkpoint.
 import { didYouMean, refused, seeStatus, type Topic } from './wording';
 
-export const naming = {
+export const notFound = {
   'no-runs': ({ folder }: { folder: string }) =>
     refused(`There is no run in ${folder} yet.`, [{ args: ['run'], purpose: 'start one' }]),
 

@@ -2,7 +2,7 @@
 import type { RunStatus } from '../summary';
 import { refused, seeStatus, type Topic, type Wording } from './wording';
 
-export const steering = {
+export const running = {
   'run-busy': ({ run }: { run: string }): Wording => ({
     kind: 'busy',
     message: `Another process is driving run ${run}.`,

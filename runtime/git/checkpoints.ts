@@ -2,35 +2,35 @@
 import { mkdirSync, realpathSync, rmSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import type { Change } from '../summary';
-import { type Coverage, without } from './coverage';
+import { type Coverage, excludePath } from './coverage';
 import { IndexFile } from './index-file';
 import { mergeChanges } from './merge';
-import { indexFolder, Objects } from './object-store';
+import { indexFolder, ObjectStore } from './object-store';
 import { isWithin, quoted } from './paths';
 import { saveRescue } from './rescue';
 import { applyChanges } from './restore';
-import { failure, GitError } from './run-git';
+import { GitError, gitFailure } from './run-git';
 import { Snapshots } from './snapshots';
-import { compare, patch, plain, requireContent, type Tree, type TreeChange } from './trees';
+import { compare, patch, pathsAndKinds, requireContent, type TreeChange, type TreeId } from './trees';
 
 export { changedSince } from './file-lookup';
-export type { Tree };
+export type { TreeId };
 
 /** Methods may be called at the same time, and fail with a GitError. */
 export interface Checkpoints {
   /** The covered files as they are now. The tree is on disk when this returns. */
-  snapshot(): Promise<Tree>;
-  changes(from: Tree, to: Tree): Promise<Change[]>;
+  snapshot(): Promise<TreeId>;
+  changes(from: TreeId, to: TreeId): Promise<Change[]>;
   /** A unified diff for people. */
-  patch(from: Tree, to: Tree): Promise<string>;
+  patch(from: TreeId, to: TreeId): Promise<string>;
   /** `base`, with each differing path that `pick` accepts as `source` has it. */
-  graft(base: Tree, source: Tree, pick: (path: string) => boolean): Promise<Tree>;
+  withPathsFrom(base: TreeId, source: TreeId, pick: (path: string) => boolean): Promise<TreeId>;
   /** The changes from `base` to `theirs`, applied to `ours`. It touches no file. */
-  merge(base: Tree, ours: Tree, theirs: Tree): Promise<{ tree: Tree } | { conflicts: string[] }>;
+  merge(base: TreeId, ours: TreeId, theirs: TreeId): Promise<{ tree: TreeId } | { conflicts: string[] }>;
   /** Saves every path that restoring `target` would touch, and touches none. `current` is a fresh snapshot. */
-  prepareRestore(current: Tree, target: Tree): Promise<{ rescue: Tree; changes: Change[] }>;
+  prepareRestore(current: TreeId, target: TreeId): Promise<{ rescue: TreeId; changes: Change[] }>;
   /** Makes the files match `target`. After a kill, start again from a snapshot. */
-  restore(rescue: Tree, target: Tree): Promise<void>;
+  restore(rescue: TreeId, target: TreeId): Promise<void>;
 }
 
 export interface CheckpointOptions {
@@ -38,7 +38,7 @@ export interface CheckpointOptions {
   root: string;
   coverage: Coverage;
   /** Descriptors of the locks that the caller holds, the workspace's among them. */
-  hold: number[];
+  lockFds: number[];
   /** Names an index of the caller's own, for one that only reads the workspace and so has not locked it. */
   index?: string;
 }
@@ -60,26 +60,26 @@ export function dropIndex(store: string, name: string): void {
   rmSync(indexFolder({ gitDir: join(store, 'files.git') }, name), { recursive: true, force: true });
 }
 
-async function open({ store, root, coverage, hold, index }: CheckpointOptions): Promise<Checkpoints> {
+async function open({ store, root, coverage, lockFds, index }: CheckpointOptions): Promise<Checkpoints> {
   const ownFolder = storeInside(root, store);
-  const objects = await Objects.open(store, root, hold);
+  const objects = await ObjectStore.open(store, root, lockFds);
   const { git } = objects;
   const folder = indexFolder(objects, index ?? root);
   mkdirSync(folder, { recursive: true });
-  const snapshots = new Snapshots(objects, folder, ownFolder ? without(coverage, ownFolder) : coverage);
+  const snapshots = new Snapshots(objects, folder, ownFolder ? excludePath(coverage, ownFolder) : coverage);
   // Other trees are built apart, so that the kept index never holds an uncovered file.
   const scratch = new IndexFile(objects, join(folder, 'scratch'));
 
   let last: Promise<unknown> = Promise.resolve();
   function inTurn<T>(doing: string, work: () => Promise<T>): Promise<T> {
     const result = last.then(work).catch((error: unknown) => {
-      throw failure(`Cannot ${doing} the files in ${root}`, error);
+      throw gitFailure(`Cannot ${doing} the files in ${root}`, error);
     });
     last = result.catch(() => {});
     return result;
   }
 
-  async function restorable(from: Tree, to: Tree): Promise<TreeChange[]> {
+  async function restorable(from: TreeId, to: TreeId): Promise<TreeChange[]> {
     const changes = await compare(git, from, to);
     const barred = changes.find(
       ({ path }) =>
@@ -91,7 +91,7 @@ async function open({ store, root, coverage, hold, index }: CheckpointOptions): 
     return changes;
   }
 
-  async function changed(base: Tree, changes: TreeChange[]): Promise<Tree> {
+  async function changed(base: TreeId, changes: TreeChange[]): Promise<TreeId> {
     if (changes.length === 0) return base;
     await scratch.load(base);
     await scratch.apply(changes);
@@ -100,9 +100,9 @@ async function open({ store, root, coverage, hold, index }: CheckpointOptions): 
 
   return {
     snapshot: () => inTurn('save', () => snapshots.take()),
-    changes: (from, to) => inTurn('compare', async () => plain(await compare(git, from, to))),
+    changes: (from, to) => inTurn('compare', async () => pathsAndKinds(await compare(git, from, to))),
     patch: (from, to) => inTurn('compare', () => patch(git, from, to)),
-    graft: (base, source, pick) =>
+    withPathsFrom: (base, source, pick) =>
       inTurn('save', async () =>
         changed(
           base,
@@ -118,7 +118,10 @@ async function open({ store, root, coverage, hold, index }: CheckpointOptions): 
       inTurn('restore', async () => {
         const changes = await restorable(current, target);
         const rescue = await saveRescue(scratch, current, changes);
-        return { rescue, changes: plain(rescue === current ? changes : await compare(git, rescue, target)) };
+        return {
+          rescue,
+          changes: pathsAndKinds(rescue === current ? changes : await compare(git, rescue, target)),
+        };
       }),
     restore: (rescue, target) =>
       inTurn('restore', async () => applyChanges(git, await restorable(rescue, target))),
@@ -135,6 +138,6 @@ export async function openCheckpoints(options: CheckpointOptions): Promise<Check
       root: realpathSync.native(options.root),
     });
   } catch (error) {
-    throw failure(`Cannot open the file checkpoints in ${options.store}`, error);
+    throw gitFailure(`Cannot open the file checkpoints in ${options.store}`, error);
   }
 }

@@ -7,7 +7,7 @@ import { joinFields } from './paths';
 import type { Repository } from './repository';
 import { applyChanges } from './restore';
 import { askGit, type Git, gitLine, runGit } from './run-git';
-import { compare, type Tree } from './trees';
+import { compare, type TreeId } from './trees';
 
 export interface Committer {
   store: string;
@@ -15,26 +15,26 @@ export interface Committer {
   /** The workspace's place in the repository. */
   root: string;
   /** Locks for git to hold, in case it outlives its caller. */
-  hold: number[];
+  lockFds: number[];
 }
 
 export interface NewCommit {
   stage: string;
   message: string;
-  from: Tree;
-  to: Tree;
+  from: TreeId;
+  to: TreeId;
   time: number;
 }
 
 const TRAILER = 'Pawl-Stage';
 
-function usersGit({ repository, hold }: Committer): Git {
+function usersGit({ repository, lockFds }: Committer): Git {
   const settings = {
     'core.hooksPath': '/dev/null',
     'core.splitIndex': 'false',
     'core.sparseCheckout': 'false',
   };
-  return { cwd: repository.top, hold, settings: { ...settings, 'core.fsync': 'committed' } };
+  return { cwd: repository.top, lockFds, settings: { ...settings, 'core.fsync': 'committed' } };
 }
 
 export async function findCommit(committer: Committer, name: string): Promise<string | null> {
@@ -70,12 +70,12 @@ async function treeWithChanges(
   parent: string | null,
   { from, to }: NewCommit,
 ): Promise<string> {
-  const { store, repository, root, hold } = committer;
+  const { store, repository, root, lockFds } = committer;
   const scratch = mkdtempSync(join(tmpdir(), 'pawl-commit-'));
   try {
     const [top, folder] = [join(scratch, 'files'), join(scratch, 'files', root)];
     mkdirSync(folder, { recursive: true });
-    const checkpoints = { ...isolatedGit(join(store, 'files.git'), folder), hold };
+    const checkpoints = { ...isolatedGit(join(store, 'files.git'), folder), lockFds };
     const changes = await compare(checkpoints, from, to);
     const written = changes.filter(({ kind }) => kind !== 'deleted');
     await applyChanges(checkpoints, written);

@@ -11,10 +11,10 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { brokenFolder } from './file-lookup';
-import { failure } from './run-git';
+import { gitFailure } from './run-git';
 
 /** A path that the workspace lacks is passed over, since set-up or a stage may be what makes it. */
-export function furnish(
+export function copyIgnored(
   workspace: string,
   worktree: string,
   { link, copy }: { link: string[]; copy: string[] },
@@ -30,7 +30,7 @@ export function furnish(
       if (link.includes(path)) symlinkSync(from, to, statSync(from).isDirectory() ? 'junction' : 'file');
       else cpSync(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
     } catch (error) {
-      throw failure(`Cannot bring ${path} into the worktree ${worktree}`, error);
+      throw gitFailure(`Cannot bring ${path} into the worktree ${worktree}`, error);
     }
   }
 }

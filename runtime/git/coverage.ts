@@ -2,12 +2,12 @@
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join, relative, resolve, sep } from 'node:path';
-import { locate, look } from './file-lookup';
+import { absolutePath, lstatAt } from './file-lookup';
 import { fromAbove, fromBelow, ignoresRoot, parseRules, ruleForPath } from './ignore-rules';
 import { isolatedGit } from './object-store';
 import { decode, encode, isWithin, parentOf, splitFields } from './paths';
 import { findRepository, type Repository } from './repository';
-import { askGit, failure, runGit } from './run-git';
+import { askGit, gitFailure, runGit } from './run-git';
 
 /** Plain JSON with no absolute path, so it holds for a workspace that was moved or cloned. */
 export interface Coverage {
@@ -30,7 +30,7 @@ function readText(file: string | Buffer): string {
 
 /** Git does not follow a `.gitignore` that is a link. */
 function readGitignore(folder: string): string {
-  return look(folder, '.gitignore')?.isFile() ? readText(locate(folder, '.gitignore')) : '';
+  return lstatAt(folder, '.gitignore')?.isFile() ? readText(absolutePath(folder, '.gitignore')) : '';
 }
 
 async function readGlobalExcludes(cwd: string): Promise<string> {
@@ -124,12 +124,12 @@ export async function readCoverage(root: string): Promise<Coverage> {
   try {
     return await read(realpathSync.native(root));
   } catch (error) {
-    throw failure(`Cannot read the ignore rules of ${root}`, error);
+    throw gitFailure(`Cannot read the ignore rules of ${root}`, error);
   }
 }
 
 /** Leaves out a path and all that is in it, even if the user's repository tracks it. */
-export function without(coverage: Coverage, path: string): Coverage {
+export function excludePath(coverage: Coverage, path: string): Coverage {
   const tracked = coverage.tracked.filter((each) => !isWithin(each, path));
   return { ...coverage, ignore: [...coverage.ignore, ruleForPath(path)], tracked };
 }

@@ -7,7 +7,7 @@ import { isolatedGit } from './object-store';
 import { asLines } from './packs';
 import { decode, splitFields } from './paths';
 import { type Git, runGit, streamGit } from './run-git';
-import { compare, KINDS, patch, plain, type Tree } from './trees';
+import { compare, KINDS, patch, pathsAndKinds, type TreeId } from './trees';
 
 export interface Diff {
   changes: Change[];
@@ -15,14 +15,14 @@ export interface Diff {
   patch: string;
 }
 
-export async function readDiff(store: string, from: Tree, to: Tree): Promise<Diff> {
+export async function readDiff(store: string, from: TreeId, to: TreeId): Promise<Diff> {
   const git = gitOf(store);
-  return { changes: plain(await compare(git, from, to)), patch: await patch(git, from, to) };
+  return { changes: pathsAndKinds(await compare(git, from, to)), patch: await patch(git, from, to) };
 }
 
 interface Pair {
-  from: Tree;
-  to: Tree;
+  from: TreeId;
+  to: TreeId;
 }
 
 export interface PatchForm {
@@ -49,7 +49,7 @@ export function streamPatch(
 }
 
 /** Those of the trees that the store still holds. */
-export async function storedTrees(store: string, trees: Tree[]): Promise<Set<Tree>> {
+export async function storedTrees(store: string, trees: TreeId[]): Promise<Set<TreeId>> {
   if (trees.length === 0) return new Set();
   const args = ['cat-file', '--batch-check=%(objectname) %(objecttype)'];
   const output = await runGit(gitOf(store), args, asLines([...new Set(trees)]));
@@ -90,7 +90,7 @@ export interface StoredFile {
 }
 
 /** A link's bytes are its target. */
-export async function storedFile(store: string, tree: Tree, path: string): Promise<StoredFile | null> {
+export async function storedFile(store: string, tree: TreeId, path: string): Promise<StoredFile | null> {
   const git = gitOf(store);
   // A name that is not UTF-8 cannot be an argument, so it is looked for among all.
   const only = Buffer.from(path).toString() === path ? [`:(literal)${path}`] : [];

@@ -4,14 +4,14 @@ import type { Change } from '../summary';
 import { errorCode } from '../system/files';
 import { decode, encode, foldersAbove } from './paths';
 
-export function locate(root: string, path: string): Buffer {
+export function absolutePath(root: string, path: string): Buffer {
   return encode(`${root}/${path}`);
 }
 
 /** What is at a path. Links in the folders above it are followed. */
-export function look(root: string, path: string): Stats | undefined {
+export function lstatAt(root: string, path: string): Stats | undefined {
   try {
-    return lstatSync(locate(root, path), { throwIfNoEntry: false });
+    return lstatSync(absolutePath(root, path), { throwIfNoEntry: false });
   } catch (error) {
     if (errorCode(error) === 'ENOTDIR' || errorCode(error) === 'ELOOP') return undefined;
     throw error;
@@ -20,12 +20,12 @@ export function look(root: string, path: string): Stats | undefined {
 
 /** The outermost folder above a path that is missing, or is a file or a link instead. */
 export function brokenFolder(root: string, path: string): string | undefined {
-  return foldersAbove(path).find((folder) => !look(root, folder)?.isDirectory());
+  return foldersAbove(path).find((folder) => !lstatAt(root, folder)?.isDirectory());
 }
 
 /** What is at a path that is reached through real folders only. */
-export function lookInside(root: string, path: string): Stats | undefined {
-  return brokenFolder(root, path) === undefined ? look(root, path) : undefined;
+export function lstatInside(root: string, path: string): Stats | undefined {
+  return brokenFolder(root, path) === undefined ? lstatAt(root, path) : undefined;
 }
 
 /** Sockets, pipes and devices have no content to keep. */
@@ -34,7 +34,7 @@ export function hasContent(stats: Stats | undefined): boolean {
 }
 
 export function childrenOf(root: string, folder: string): string[] {
-  return readdirSync(locate(root, folder), 'buffer').map((name) => `${folder}/${decode(name)}`);
+  return readdirSync(absolutePath(root, folder), 'buffer').map((name) => `${folder}/${decode(name)}`);
 }
 
 /** The paths that changed on disk after a time. A missing one is judged by its nearest folder. */
@@ -45,7 +45,7 @@ export function changedSince(root: string, changes: Change[], timeMs: number): s
       const broken = brokenFolder(root, path);
       const outward = [broken ?? path, ...foldersAbove(broken ?? path).reverse(), ''];
       for (const candidate of outward) {
-        const stats = look(root, candidate);
+        const stats = lstatAt(root, candidate);
         if (stats) return Math.floor(stats.ctimeMs) > timeMs;
       }
       return true;

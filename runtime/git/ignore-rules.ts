@@ -1,14 +1,14 @@
 // Rewrites the rules of any ignore file so that they mean the same in one list at the workspace root.
 import { globs } from './globs';
 
-interface Rule {
+interface IgnoreRule {
   negated: boolean;
   /** The pattern from the rule's own folder. One that matches at any depth starts with `**`. */
   segments: string[];
   foldersOnly: boolean;
 }
 
-export function parseRules(text: string): Rule[] {
+export function parseRules(text: string): IgnoreRule[] {
   return text
     .replace(/^\ufeff/, '')
     .split(/\r?\n|\r$/)
@@ -22,7 +22,7 @@ export function parseRules(text: string): Rule[] {
     });
 }
 
-function print({ negated, segments, foldersOnly }: Rule): string {
+function print({ negated, segments, foldersOnly }: IgnoreRule): string {
   // Git matches a bare name faster than `/**/name`.
   const bare = segments.length === 2 && segments[0] === '**' && /^[^!#]/.test(segments[1] ?? '');
   return `${negated ? '!' : ''}${bare ? segments[1] : `/${segments.join('/')}`}${foldersOnly ? '/' : ''}`;
@@ -39,7 +39,7 @@ export function ruleForPath(path: string): string {
 }
 
 /** The rules of a folder at or below the root. */
-export function fromBelow(rules: Rule[], folder: string): string[] {
+export function fromBelow(rules: IgnoreRule[], folder: string): string[] {
   const prefix = folder === '' ? [] : literal(folder).split('/');
   return rules.map((rule) => print({ ...rule, segments: [...prefix, ...rule.segments] }));
 }
@@ -62,7 +62,7 @@ function remainders(segments: string[], folders: string[]): string[][] {
 }
 
 /** The rules of a folder above the root; `folders` lead from there down to the root. */
-export function fromAbove(rules: Rule[], folders: string[]): string[] {
+export function fromAbove(rules: IgnoreRule[], folders: string[]): string[] {
   return rules.flatMap((rule) =>
     remainders(rule.segments, folders)
       .filter((segments) => segments.length > 0)
@@ -71,7 +71,7 @@ export function fromAbove(rules: Rule[], folders: string[]): string[] {
 }
 
 /** Whether a rule ignores one of the folders that lead down to the root. */
-export function ignoresRoot(rule: Rule, folders: string[]): boolean {
+export function ignoresRoot(rule: IgnoreRule, folders: string[]): boolean {
   const endsAt = (depth: number): boolean =>
     remainders(rule.segments, folders.slice(0, depth + 1)).some((segments) => segments.length === 0);
   return !rule.negated && folders.some((_, depth) => endsAt(depth));

@@ -1,11 +1,11 @@
 // One git index in Pawl's repository. Only the holder of the workspace lock uses it.
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
-import { hasContent, lookInside } from './file-lookup';
-import type { Objects } from './object-store';
+import { hasContent, lstatInside } from './file-lookup';
+import type { ObjectStore } from './object-store';
 import { joinFields, quoted } from './paths';
 import { type Git, GitError, gitLine, runGit } from './run-git';
-import type { Tree, TreeChange } from './trees';
+import type { TreeChange, TreeId } from './trees';
 
 /** From this many files on, one pack is quicker than a synced file for each. */
 const PACK_FROM = 64;
@@ -28,7 +28,7 @@ export class IndexFile {
   readonly git: Git;
 
   constructor(
-    private readonly objects: Objects,
+    private readonly objects: ObjectStore,
     private readonly file: string,
   ) {
     this.git = { ...objects.git, env: { ...objects.git.env, GIT_INDEX_FILE: file } };
@@ -52,7 +52,7 @@ export class IndexFile {
     return checksum.equals(bytes.subarray(-CHECKSUM_BYTES));
   }
 
-  async load(tree: Tree): Promise<void> {
+  async load(tree: TreeId): Promise<void> {
     this.clear();
     await runGit(this.git, ['read-tree', tree]);
   }
@@ -88,14 +88,14 @@ export class IndexFile {
         throw new GitError(`${quoted(unreadable)} may not be read. Make it readable, or move it elsewhere`);
       // Git gives up on a file that vanishes, shrinks or changes kind while it reads.
       this.unlock();
-      const present = new Set(paths.filter((path) => hasContent(lookInside(git.cwd, path))));
+      const present = new Set(paths.filter((path) => hasContent(lstatInside(git.cwd, path))));
       await this.remove(paths.filter((path) => !present.has(path)));
       await this.addBatch([...present], tries - 1);
     }
   }
 
   /** The tree, with all its objects on disk. */
-  async write(): Promise<Tree> {
+  async write(): Promise<TreeId> {
     const tree = await gitLine(this.git, ['write-tree']);
     await this.objects.sync();
     return tree;

@@ -4,14 +4,14 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { foldersAbove } from './paths';
 import { type Git, GitError, gitLine, runGit } from './run-git';
-import { compare, type Tree, type TreeChange } from './trees';
+import { compare, type TreeChange, type TreeId } from './trees';
 
 /** The changes that bring `theirs` into `ours`, or the paths where they cannot. */
 export async function mergeChanges(
   git: Git,
-  base: Tree,
-  ours: Tree,
-  theirs: Tree,
+  base: TreeId,
+  ours: TreeId,
+  theirs: TreeId,
 ): Promise<{ changes: TreeChange[] } | { conflicts: string[] }> {
   const byPath = (changes: TreeChange[]): Map<string, TreeChange> =>
     new Map(changes.map((each) => [each.path, each]));

@@ -41,10 +41,10 @@ async function sync(path: string): Promise<void> {
 }
 
 /** Builds the repository aside and renames it, so that nobody meets half of one. It is open to its user only. */
-async function create(gitDir: string, hold: number[]): Promise<void> {
+async function create(gitDir: string, lockFds: number[]): Promise<void> {
   const draft = mkdtempSync(`${gitDir}-`);
   try {
-    await runGit({ cwd: draft, env: NO_SETTINGS, hold }, [
+    await runGit({ cwd: draft, env: NO_SETTINGS, lockFds }, [
       'init',
       '--quiet',
       '--bare',
@@ -65,11 +65,11 @@ async function create(gitDir: string, hold: number[]): Promise<void> {
 }
 
 /** Where a workspace's indexes are kept. `root` is a real path. */
-export function indexFolder({ gitDir }: Pick<Objects, 'gitDir'>, root: string): string {
+export function indexFolder({ gitDir }: Pick<ObjectStore, 'gitDir'>, root: string): string {
   return join(gitDir, 'workspaces', hash('sha1', root));
 }
 
-export class Objects {
+export class ObjectStore {
   /** Starts a minute back for what a killed owner wrote; the system has written out anything older. */
   private syncedAt = Date.now() - 60_000;
 
@@ -80,16 +80,16 @@ export class Objects {
     readonly canPack: boolean,
   ) {}
 
-  static async open(store: string, root: string, hold: number[]): Promise<Objects> {
+  static async open(store: string, root: string, lockFds: number[]): Promise<ObjectStore> {
     const gitDir = join(store, 'files.git');
-    if (!existsSync(gitDir)) await create(gitDir, hold);
-    const git = { ...isolatedGit(gitDir, root), hold };
+    if (!existsSync(gitDir)) await create(gitDir, lockFds);
+    const git = { ...isolatedGit(gitDir, root), lockFds };
     const [major = 0, minor = 0] = ((await gitLine(git, ['version'])).match(/\d+/g) ?? []).map(Number);
     const since = (release: number): boolean => major > 2 || minor >= release;
     const durable: Record<string, string> = since(36)
       ? { 'core.fsync': 'objects,pack-metadata', 'core.fsyncMethod': 'fsync' }
       : { 'core.fsyncObjectFiles': 'true' };
-    return new Objects(gitDir, { ...git, settings: { ...git.settings, ...durable } }, since(37));
+    return new ObjectStore(gitDir, { ...git, settings: { ...git.settings, ...durable } }, since(37));
   }
 
   private folders(): string[] {

@@ -2,9 +2,9 @@
 import { readdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
-import type { Objects } from './object-store';
+import type { ObjectStore } from './object-store';
 import { type Git, runGit, streamGit } from './run-git';
-import type { Tree } from './trees';
+import type { TreeId } from './trees';
 
 /** Pawl never reads `.gitmodules`, so a checkpoint may hold one that git would refuse to fetch. */
 const STRICT = `--strict=${['Name', 'Path', 'Symlink', 'Update', 'Url'].map((fault) => `gitmodules${fault}=ignore`)}`;
@@ -14,7 +14,7 @@ export function asLines(ids: string[]): Buffer {
 }
 
 /** The ids that name an object of that type in the repository. */
-export async function present(git: Git, type: 'tree' | 'commit', ids: string[]): Promise<string[]> {
+export async function existingObjects(git: Git, type: 'tree' | 'commit', ids: string[]): Promise<string[]> {
   const output = await runGit(git, ['cat-file', '--batch-check=%(objecttype)'], asLines(ids));
   const types = output.toString().split('\n');
   return ids.filter((_, at) => types[at] === type);
@@ -22,19 +22,19 @@ export async function present(git: Git, type: 'tree' | 'commit', ids: string[]):
 
 /** Streams a pack that holds the trees whole. */
 export function writePack(
-  { git }: Objects,
-  trees: Tree[],
+  { git }: ObjectStore,
+  trees: TreeId[],
   take: (pack: Readable) => Promise<void>,
 ): Promise<void> {
   return streamGit(git, ['pack-objects', '--quiet', '--revs', '--stdout'], asLines(trees), take);
 }
 
-export function packFolder({ gitDir }: Objects): string {
+export function packFolder({ gitDir }: ObjectStore): string {
   return join(gitDir, 'objects', 'pack');
 }
 
 /** Fails unless each object in the pack is sound, has all that it names, and names no path like `..` or `.git`. */
-export async function admitPack(objects: Objects, file: string): Promise<void> {
+export async function verifyPack(objects: ObjectStore, file: string): Promise<void> {
   // Until it has an index git does not see the pack, and would miss the objects in it while checking.
   const pack = join(packFolder(objects), 'incoming.pack');
   renameSync(file, pack);
@@ -45,7 +45,7 @@ export async function admitPack(objects: Objects, file: string): Promise<void> {
   }
 }
 
-export async function movePacks(from: Objects, to: Objects): Promise<void> {
+export async function movePacks(from: ObjectStore, to: ObjectStore): Promise<void> {
   // An index is what makes its pack count, so it goes last.
   for (const entry of readdirSync(packFolder(from)).sort().reverse())
     renameSync(join(packFolder(from), entry), join(packFolder(to), entry));

@@ -3,13 +3,13 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { IndexFile } from './index-file';
-import { indexFolder, type Objects } from './object-store';
-import { asLines, packFolder, present } from './packs';
+import { indexFolder, type ObjectStore } from './object-store';
+import { asLines, existingObjects, packFolder } from './packs';
 import { type Git, runGit } from './run-git';
 
 /** `ids` may name anything. `roots` are the workspaces whose kept indexes are still of use. */
-export async function prune(objects: Objects, ids: string[], roots: string[]): Promise<void> {
-  const trees = await present(objects.git, 'tree', ids);
+export async function prune(objects: ObjectStore, ids: string[], roots: string[]): Promise<void> {
+  const trees = await existingObjects(objects.git, 'tree', ids);
   const needed = new Set(await reach(objects.git, '--stdin', asLines(trees)));
   for (const index of keepIndexes(objects, roots))
     for (const id of await reach(index.git, '--indexed-objects')) needed.add(id);
@@ -26,7 +26,7 @@ async function reach(git: Git, from: string, input?: Buffer): Promise<string[]> 
 }
 
 /** An index is a cache, so any other can go. */
-function keepIndexes(objects: Objects, roots: string[]): IndexFile[] {
+function keepIndexes(objects: ObjectStore, roots: string[]): IndexFile[] {
   const wanted = new Set(roots.map((root) => indexFolder(objects, root)));
   const all = join(objects.gitDir, 'workspaces');
   return (existsSync(all) ? readdirSync(all) : []).flatMap((name) => {
@@ -44,7 +44,7 @@ function pruneLoose(folder: string, needed: Set<string>): void {
   }
 }
 
-async function prunePacks(objects: Objects, needed: Set<string>): Promise<void> {
+async function prunePacks(objects: ObjectStore, needed: Set<string>): Promise<void> {
   const folder = packFolder(objects);
   const mixed = new Map<string, string[]>();
   for (const pack of new Set(
@@ -64,7 +64,7 @@ async function prunePacks(objects: Objects, needed: Set<string>): Promise<void> 
   }
 }
 
-async function contentsOf({ git }: Objects, pack: string): Promise<string[]> {
+async function contentsOf({ git }: ObjectStore, pack: string): Promise<string[]> {
   const listing = await runGit(git, ['show-index'], readFileSync(`${pack}.idx`));
   return listing.toString().match(/\b[0-9a-f]{40}\b/g) ?? [];
 }

@@ -1,7 +1,7 @@
 // The user's repository, which is only ever read.
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { askGit, failure, GitError, runGitSync } from './run-git';
+import { askGit, GitError, gitFailure, runGitSync } from './run-git';
 
 /** Absolute, real paths. */
 export interface Repository {
@@ -32,7 +32,7 @@ export function findRepository(folder: string): Repository | undefined {
   } catch (error) {
     const outside = error instanceof GitError && error.message.includes('not a git repository (or any');
     if (outside) return undefined;
-    throw failure(`Cannot read the git repository that holds ${cwd}`, error);
+    throw gitFailure(`Cannot read the git repository that holds ${cwd}`, error);
   }
   const [inside, up = '', ...lines] = output.slice(0, -1).split('\n');
   if (inside !== 'true') return undefined;

@@ -1,9 +1,9 @@
 // Saving what a restore would destroy, also where checkpoints do not cover it.
-import { brokenFolder, childrenOf, hasContent, look } from './file-lookup';
+import { brokenFolder, childrenOf, hasContent, lstatAt } from './file-lookup';
 import type { IndexFile } from './index-file';
 import { foldersAbove, parentOf, quoted } from './paths';
 import { GitError } from './run-git';
-import { compare, foldersOf, type Tree, type TreeChange } from './trees';
+import { compare, foldersOf, type TreeChange, type TreeId } from './trees';
 
 function repositoryInTheWay(folder: string): GitError {
   return new GitError(
@@ -14,16 +14,16 @@ function repositoryInTheWay(folder: string): GitError {
 /** The files and links at or under a path. */
 function contentAt(root: string, path: string): string[] {
   if (path.endsWith('/.git')) throw repositoryInTheWay(parentOf(path));
-  const stats = look(root, path);
+  const stats = lstatAt(root, path);
   if (stats?.isDirectory()) return childrenOf(root, path).flatMap((child) => contentAt(root, child));
   return hasContent(stats) ? [path] : [];
 }
 
 /** A repository that has taken the place of a folder is not ours to write in. */
-async function refuseRepositories(index: IndexFile, current: Tree, added: string[]): Promise<void> {
+async function refuseRepositories(index: IndexFile, current: TreeId, added: string[]): Promise<void> {
   const root = index.git.cwd;
   const repositories = [...new Set(added.flatMap(foldersAbove))].filter(
-    (folder) => look(root, `${folder}/.git`) && brokenFolder(root, `${folder}/.git`) === undefined,
+    (folder) => lstatAt(root, `${folder}/.git`) && brokenFolder(root, `${folder}/.git`) === undefined,
   );
   if (repositories.length === 0) return;
   const covered = await foldersOf(index.git, current);
@@ -32,7 +32,7 @@ async function refuseRepositories(index: IndexFile, current: Tree, added: string
 }
 
 /** `current`, with the uncovered files that stand where `changes` would put others. */
-export async function saveRescue(index: IndexFile, current: Tree, changes: TreeChange[]): Promise<Tree> {
+export async function saveRescue(index: IndexFile, current: TreeId, changes: TreeChange[]): Promise<TreeId> {
   const root = index.git.cwd;
   const added = changes.filter((change) => change.kind === 'added').map((change) => change.path);
   await refuseRepositories(index, current, added);
@@ -45,7 +45,7 @@ export async function saveRescue(index: IndexFile, current: Tree, changes: TreeC
   const rescue = await index.write();
   // Git passes over a few names, such as `.GIT`, without failing.
   for (const { path } of await compare(index.git, current, rescue)) inTheWay.delete(path);
-  const unsaved = [...inTheWay].find((path) => look(root, path));
+  const unsaved = [...inTheWay].find((path) => lstatAt(root, path));
   if (unsaved !== undefined)
     throw new GitError(
       `${quoted(unsaved)} is in the way, and cannot be saved. Move it elsewhere and try again`,

@@ -15,10 +15,10 @@ import {
 } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { errorCode, rename } from '../system/files';
-import { childrenOf, hasContent, locate, look, lookInside } from './file-lookup';
+import { absolutePath, childrenOf, hasContent, lstatAt, lstatInside } from './file-lookup';
 import { draftOf, foldersAbove, parentOf, quoted } from './paths';
 import { readContents } from './read-blobs';
-import { failure, type Git, GitError } from './run-git';
+import { type Git, GitError, gitFailure } from './run-git';
 import type { TreeChange } from './trees';
 
 const LINK = '120000';
@@ -28,19 +28,19 @@ const PERMISSIONS = 0o7777;
 /** Changes an entry of a folder, which is made writable for that long if it is not. */
 function editing<T>(root: string, path: string, edit: (file: Buffer) => T): T {
   const folder = parentOf(path);
-  const mode = (look(root, folder)?.mode ?? 0o700) & PERMISSIONS;
-  if (mode & 0o200) return edit(locate(root, path));
-  chmodSync(locate(root, folder), mode | 0o200);
+  const mode = (lstatAt(root, folder)?.mode ?? 0o700) & PERMISSIONS;
+  if (mode & 0o200) return edit(absolutePath(root, path));
+  chmodSync(absolutePath(root, folder), mode | 0o200);
   try {
-    return edit(locate(root, path));
+    return edit(absolutePath(root, path));
   } finally {
-    chmodSync(locate(root, folder), mode);
+    chmodSync(absolutePath(root, folder), mode);
   }
 }
 
 /** Deletes a file, and the folders that this empties unless they are `needed` again. */
 function remove(root: string, path: string, needed: Set<string>): void {
-  if (!lookInside(root, path)) return;
+  if (!lstatInside(root, path)) return;
   editing(root, path, unlinkSync);
   for (const folder of foldersAbove(path).reverse()) {
     if (needed.has(folder)) return;
@@ -55,7 +55,7 @@ function remove(root: string, path: string, needed: Set<string>): void {
 
 /** Frees a path of what has no content: empty folders, sockets and pipes. Anything else is not in the rescue. */
 function vacate(root: string, path: string): void {
-  const stats = look(root, path);
+  const stats = lstatAt(root, path);
   if (!stats) return;
   if (hasContent(stats)) throw new GitError(`${quoted(path)} is in the way, and has not been saved`);
   if (stats.isDirectory()) for (const child of childrenOf(root, path)) vacate(root, child);
@@ -64,7 +64,7 @@ function vacate(root: string, path: string): void {
 
 function makeFolders(root: string, path: string): void {
   for (const folder of foldersAbove(path)) {
-    if (look(root, folder)?.isDirectory()) continue;
+    if (lstatAt(root, folder)?.isDirectory()) continue;
     vacate(root, folder);
     editing(root, folder, mkdirSync);
   }
@@ -88,9 +88,9 @@ async function write(root: string, change: TreeChange, content: AsyncIterable<Bu
   const { path, kind, mode } = change;
   makeFolders(root, path);
   if (kind === 'added') vacate(root, path);
-  const old = look(root, path);
+  const old = lstatAt(root, path);
   const draft = draftOf(path);
-  const discard = (): void => look(root, draft) && editing(root, draft, unlinkSync);
+  const discard = (): void => lstatAt(root, draft) && editing(root, draft, unlinkSync);
   discard();
   try {
     if (mode === LINK) {
@@ -106,7 +106,7 @@ async function write(root: string, change: TreeChange, content: AsyncIterable<Bu
         closeSync(descriptor);
       }
     }
-    editing(root, path, (file) => rename(locate(root, draft), file));
+    editing(root, path, (file) => rename(absolutePath(root, draft), file));
   } catch (error) {
     discard();
     throw error;
@@ -117,7 +117,7 @@ async function naming(path: string, step: () => void | Promise<void>): Promise<v
   try {
     await step();
   } catch (error) {
-    throw failure(quoted(path), error);
+    throw gitFailure(quoted(path), error);
   }
 }
 

@@ -22,7 +22,7 @@ export class GitError extends Error {
 }
 
 /** Words any failure as a GitError that begins with what was being done. */
-export function failure(doing: string, error: unknown): GitError {
+export function gitFailure(doing: string, error: unknown): GitError {
   return new GitError(`${doing}: ${error instanceof Error ? error.message : String(error)}`);
 }
 
@@ -35,7 +35,7 @@ export interface Git {
   variables?: Record<string, string>;
   settings?: Record<string, string>;
   /** Lock descriptors to inherit: a git that outlives its owner keeps the workspace locked. */
-  hold?: number[];
+  lockFds?: number[];
   /** A complaint that counts as a failure, though git goes on after it. */
   failOn?: RegExp;
 }
@@ -59,7 +59,7 @@ function commandLine(git: Git, args: string[]): string[] {
 
 function notStarted(git: Git, error: Error): GitError {
   if (!existsSync(git.cwd)) return new GitError(`the folder ${git.cwd} does not exist`);
-  if (errorCode(error) !== 'ENOENT') return failure('git could not be started', error);
+  if (errorCode(error) !== 'ENOENT') return gitFailure('git could not be started', error);
   return new GitError('git was not found. Install it, or add it to PATH');
 }
 
@@ -79,7 +79,7 @@ export async function streamGit<T>(
   const child = spawn('git', commandLine(git, args), {
     cwd: git.cwd,
     env: environment(git),
-    stdio: [input ? 'pipe' : 'ignore', 'pipe', 'pipe', ...(git.hold ?? [])],
+    stdio: [input ? 'pipe' : 'ignore', 'pipe', 'pipe', ...(git.lockFds ?? [])],
     // Ctrl-C goes to the terminal's whole process group, and must cancel the run, not break a checkpoint.
     detached: process.platform !== 'win32',
     windowsHide: true,

@@ -1,14 +1,14 @@
 // Whether two repositories are clones of one another, which is so when they share a commit.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { present } from './packs';
+import { existingObjects } from './packs';
 import { type Repository, readHead } from './repository';
 import { runGit } from './run-git';
 
 const RECENT = 1000;
 
 /** Its first commits, which every whole clone has, and its latest, of which a shallow one may have some. */
-export async function landmarks(repository: Repository | undefined): Promise<string[]> {
+export async function identifyingCommits(repository: Repository | undefined): Promise<string[]> {
   if (!repository || (await readHead(repository)) === null) return [];
   const lists = await Promise.all(
     [[`--max-count=${RECENT}`, '--remotes', '--branches'], ['--max-parents=0']].map((choice) =>
@@ -25,11 +25,14 @@ export function shallowEdge(repository: Repository | undefined): string[] {
 }
 
 /** What had no commit is akin only to what has none. */
-export async function isAkin(repository: Repository | undefined, commits: string[]): Promise<boolean> {
+export async function isSameRepository(
+  repository: Repository | undefined,
+  commits: string[],
+): Promise<boolean> {
   if (!repository) return commits.length === 0;
   if (commits.length === 0) return (await readHead(repository)) === null;
   const git = { cwd: repository.top };
-  if ((await present(git, 'commit', commits)).length > 0) return true;
+  if ((await existingObjects(git, 'commit', commits)).length > 0) return true;
   // A commit at the edge still names the parents that were not fetched.
   const edge = await runGit(git, ['cat-file', '--batch'], Buffer.from(shallowEdge(repository).join('\n')));
   return commits.some((commit) => edge.includes(`\nparent ${commit}\n`));

@@ -3,13 +3,13 @@
 import { existsSync, readFileSync, type Stats, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Coverage } from './coverage';
-import { hasContent, look, lookInside } from './file-lookup';
+import { hasContent, lstatAt, lstatInside } from './file-lookup';
 import { ruleForPath } from './ignore-rules';
 import { IndexFile } from './index-file';
-import type { Objects } from './object-store';
+import type { ObjectStore } from './object-store';
 import { encode, splitFields } from './paths';
 import { GitError, runGit } from './run-git';
-import { parseChanges, type Tree } from './trees';
+import { parseChanges, type TreeId } from './trees';
 
 function second(timeMs: number): number {
   return Math.floor(timeMs / 1000);
@@ -19,7 +19,7 @@ export class Snapshots {
   private readonly index: IndexFile;
   private readonly rulesFile: string;
   /** What the index holds, once that is known to be whole. */
-  private tree: Tree | undefined;
+  private tree: TreeId | undefined;
   private checked = false;
   /**
    * Git compares whole seconds, and rereads a file only if its mtime is recent. So it would miss a
@@ -28,7 +28,7 @@ export class Snapshots {
   private backdated = new Map<string, number>();
 
   constructor(
-    private readonly objects: Objects,
+    private readonly objects: ObjectStore,
     folder: string,
     private readonly coverage: Coverage,
   ) {
@@ -49,7 +49,7 @@ export class Snapshots {
     writeFileSync(this.rulesFile, rules);
   }
 
-  async take(): Promise<Tree> {
+  async take(): Promise<TreeId> {
     try {
       return await this.update();
     } catch (error) {
@@ -65,7 +65,7 @@ export class Snapshots {
     }
   }
 
-  private async update(): Promise<Tree> {
+  private async update(): Promise<TreeId> {
     const started = Date.now();
     const { add, remove } = await this.findChanges();
     if (this.tree && add.size === 0 && remove.length === 0) return this.tree;
@@ -98,21 +98,21 @@ export class Snapshots {
       if (stats && hasContent(stats)) add.set(path, stats);
       return add.has(path);
     };
-    const remove = this.editedInSecret();
-    for (const path of [...remove, ...this.coverage.tracked]) consider(path, lookInside(git.cwd, path));
-    for (const path of others) consider(path, look(git.cwd, path));
+    const remove = this.backdatedEdits();
+    for (const path of [...remove, ...this.coverage.tracked]) consider(path, lstatInside(git.cwd, path));
+    for (const path of others) consider(path, lstatAt(git.cwd, path));
     for (const { path, kind } of known) {
-      if (kind === 'deleted' || !consider(path, look(git.cwd, path))) remove.push(path);
+      if (kind === 'deleted' || !consider(path, lstatAt(git.cwd, path))) remove.push(path);
     }
     return { add, remove };
   }
 
   /** The backdated files that changed again. Git rereads one only after it has left the index. */
-  private editedInSecret(): string[] {
+  private backdatedEdits(): string[] {
     const settled = Date.now() - 2000;
     const edited: string[] = [];
     for (const [path, ctimeMs] of this.backdated) {
-      const changed = look(this.index.git.cwd, path)?.ctimeMs !== ctimeMs;
+      const changed = lstatAt(this.index.git.cwd, path)?.ctimeMs !== ctimeMs;
       if (changed) edited.push(path);
       if (changed || ctimeMs < settled) this.backdated.delete(path);
     }

@@ -4,7 +4,7 @@ import { quoted, splitFields } from './paths';
 import { type Git, GitError, runGit } from './run-git';
 
 /** The id of a git tree in Pawl's repository. */
-export type Tree = string;
+export type TreeId = string;
 
 /** A change with the mode and object that the path has afterwards: all zeros if it is deleted. */
 export interface TreeChange extends Change {
@@ -25,22 +25,22 @@ export function parseChanges(output: Buffer): TreeChange[] {
   return changes;
 }
 
-export async function compare(git: Git, from: Tree, to: Tree): Promise<TreeChange[]> {
+export async function compare(git: Git, from: TreeId, to: TreeId): Promise<TreeChange[]> {
   if (from === to) return [];
   return parseChanges(await runGit(git, ['diff-tree', '-r', '-z', '--end-of-options', from, to, '--']));
 }
 
-export function plain(changes: TreeChange[]): Change[] {
+export function pathsAndKinds(changes: TreeChange[]): Change[] {
   return changes.map(({ path, kind }) => ({ path, kind }));
 }
 
-export async function patch(git: Git, from: Tree, to: Tree): Promise<string> {
+export async function patch(git: Git, from: TreeId, to: TreeId): Promise<string> {
   return (
     await runGit(git, ['diff-tree', '--patch', '--find-renames', '--end-of-options', from, to, '--'])
   ).toString();
 }
 
-export async function foldersOf(git: Git, tree: Tree): Promise<Set<string>> {
+export async function foldersOf(git: Git, tree: TreeId): Promise<Set<string>> {
   return new Set(splitFields(await runGit(git, ['ls-tree', '-r', '-d', '-z', '--name-only', tree])));
 }
 

@@ -13,7 +13,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { syncFolder } from '../system/files';
 import { type Repository, readHead } from './repository';
-import { askGit, failure, type Git, gitLine, runGit } from './run-git';
+import { askGit, type Git, gitFailure, gitLine, runGit } from './run-git';
 
 export interface Worktree {
   path: string;
@@ -29,7 +29,7 @@ export interface Checkout {
   /** Where a new branch or a detached head starts. The user's head stands in for null or a lost commit. */
   commit: string | null;
   /** Locks for git to hold, in case it outlives its caller. */
-  hold: number[];
+  lockFds: number[];
 }
 
 /** Kept beside the folder, out of the work's reach. */
@@ -90,7 +90,7 @@ export async function createWorktree(worktree: Worktree, checkout: Checkout): Pr
     else mkdirSync(path);
     writeNote(path, { owner, ready: true });
   } catch (error) {
-    throw failure(`Cannot make the worktree ${path}`, error);
+    throw gitFailure(`Cannot make the worktree ${path}`, error);
   }
 }
 
@@ -139,8 +139,8 @@ function registration({ commonDir }: Repository, path: string): string {
 }
 
 async function addToRepository(repository: Repository, path: string, checkout: Checkout): Promise<void> {
-  const { branch, commit, hold } = checkout;
-  const git: Git = { cwd: repository.top, hold, settings: { 'core.hooksPath': '/dev/null' } };
+  const { branch, commit, lockFds } = checkout;
+  const git: Git = { cwd: repository.top, lockFds, settings: { 'core.hooksPath': '/dev/null' } };
   const find = (name: string | null): Promise<string | undefined> | undefined =>
     name === null ? undefined : askGit(git, ['rev-parse', '--quiet', '--verify', `${name}^{commit}`]);
   const ref = `refs/heads/${branch}`;

@@ -1,6 +1,6 @@
 import type { Values } from '../../compiler/plan';
 import { nearest } from '../../compiler/reporting/suggest';
-import { allDefinitions } from '../../compiler/stage-walk';
+import { walkStages } from '../../compiler/stage-walk';
 import { resolveFields } from '../../compiler/values/fields';
 import type { StageState, State } from '../core/state';
 import { problem } from '../errors';
@@ -34,7 +34,7 @@ export function checkUntil(state: State, path: string): void {
   if (
     inner &&
     !state.progress.byPath.has(path) &&
-    [...allDefinitions(state.plan.stages)].some((each) => each.path === planned)
+    [...walkStages(state.plan.stages)].some((each) => each.path === planned)
   )
     return;
   const { status, stop } = knownStage(state, path);

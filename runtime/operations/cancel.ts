@@ -1,5 +1,5 @@
 import { problem } from '../errors';
-import { payStopHook } from '../owner/drive-run';
+import { runPendingStopHook } from '../owner/drive-run';
 import type { Recorder } from '../owner/recorder';
 import { ownOrSend } from '../owner/run-lock';
 import type { Observer } from '../progress';
@@ -26,7 +26,7 @@ async function cancelUnowned(recorder: Recorder): Promise<RunSummary> {
   const { state } = recorder;
   const status = state.rest?.status;
   // A resume that was killed in its `start` hook has left the status as it was.
-  await payStopHook(recorder, status === 'failed' ? status : 'cancelled');
+  await runPendingStopHook(recorder, status === 'failed' ? status : 'cancelled');
   if (status === 'passed' || status === 'failed') throw problem('already-ended', { run: state.id, status });
   if (status !== 'cancelled') {
     await endSurvivors(state.dir);

@@ -1,12 +1,13 @@
 // Checks one gate by machine, on the files as they are. It makes no run and changes none.
+
 import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import type { Criterion, Plan, Values } from '../../compiler/plan';
 import { nearest } from '../../compiler/reporting/suggest';
-import { allDefinitions } from '../../compiler/stage-walk';
-import { standIn } from '../core/apply/gate-only';
-import { begin } from '../core/apply/run-events';
+import { walkStages } from '../../compiler/stage-walk';
+import { prepareGateOnly } from '../core/apply/gate-only';
+import { initialState } from '../core/apply/run-events';
 import { checkAct, isCheck } from '../core/decide/command-checks';
 import { expectation } from '../core/decide/gate';
 import { nextInRequirements } from '../core/decide/preconditions';
@@ -67,13 +68,13 @@ export async function checkGate(options: CheckOptions): Promise<GateCheck> {
     const inputs = { ...Object.fromEntries(defaults), ...state.inputs, ...secrets.seal(options.inputs) };
     Object.assign(state, { plan, inputs, missingSecrets: secrets.missing });
 
-    const node = standIn(state, stage);
+    const node = prepareGateOnly(state, stage);
     if (!node) {
-      const paths = new Set([...allDefinitions(plan.stages)].map(({ path }) => path));
+      const paths = new Set([...walkStages(plan.stages)].map(({ path }) => path));
       throw problem('unknown-stage', { stage, near: nearest(writtenPath(stage), paths) });
     }
     if (!node.stage.gate.some(isByMachine)) throw problem('nothing-to-check', { stage });
-    const criteria = await withSite({ ...state, dir }, { workspace, hold: [] }, observer, async (site) => {
+    const criteria = await withSite({ ...state, dir }, { workspace, lockFds: [] }, observer, async (site) => {
       for (const each of [node, ...ancestorsOf(node)].reverse()) await pinRequirements(state, each, site);
       return checkAll(state, node, site, dir, options.signal);
     });
@@ -90,7 +91,7 @@ function isByMachine(criterion: Criterion): boolean {
 function blankState(dir: string, plan: Plan, workspace: string): State {
   const location = { workspace, pipeline: '', sources: [] };
   const nothing = { inputs: {}, coverage: null, head: null, tree: null };
-  return begin(dir, {
+  return initialState(dir, {
     type: 'run-started',
     id: 'check',
     seed: dir,

@@ -1,13 +1,13 @@
 // Records a person's decision, whoever owns the run.
 
 import { problem } from '../errors';
-import { type Decision, requestFor, rule } from '../owner/decisions';
+import { type Decision, decisionEvent, requestFor } from '../owner/decisions';
 import { ownOrSend } from '../owner/run-lock';
 import { Fold } from '../reading/fold';
 import { readRun } from '../reading/runs';
 import { summarize } from '../reading/summarize';
 import type { RunSummary } from '../summary';
-import { type ResumeOptions, takeUp } from './resume';
+import { type ResumeOptions, resumeOwned } from './resume';
 
 export type { Decision };
 
@@ -24,8 +24,8 @@ export async function decideRun(
   const decision = { ...given, request: requestFor(state, given, status).id };
 
   const summary = await ownOrSend(dir, { type: 'decide', decision }, options.observer, async (recorder) => {
-    recorder.record(rule(recorder.state, decision));
-    if (options.resume) return takeUp(recorder, options);
+    recorder.record(decisionEvent(recorder.state, decision));
+    if (options.resume) return resumeOwned(recorder, options);
     recorder.flush();
     return summarize(recorder.state, 'interrupted');
   });

@@ -3,15 +3,15 @@ import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { State } from '../core/state';
 import { problem } from '../errors';
-import { Objects } from '../git/object-store';
-import { present, writePack } from '../git/packs';
-import { landmarks } from '../git/same-repository';
+import { ObjectStore } from '../git/object-store';
+import { existingObjects, writePack } from '../git/packs';
+import { identifyingCommits } from '../git/same-repository';
 import { whileLocked } from '../owner/run-lock';
 import { findWorkspace } from '../owner/workspace-lock';
 import { Fold } from '../reading/fold';
 import type { Manifest } from '../store/bundle/format';
 import { BundleWriter } from '../store/bundle/writer';
-import { shareFiles } from '../store/files-lock';
+import { lockFilesShared } from '../store/files-lock';
 import { storeOfRun } from '../store/layout';
 import { idsNamedBy } from '../store/referenced-objects';
 import { isInside, portable, resolveLocation } from '../store/run-location';
@@ -39,20 +39,20 @@ async function describe({ id, dir, location }: State): Promise<Manifest> {
   const { workspace, pipeline } = resolveLocation(dir, location);
   const { repository } = findWorkspace(workspace);
   const top = repository?.top ?? (isInside(dirname(pipeline), workspace) ? dirname(pipeline) : workspace);
-  return { run: id, commits: await landmarks(repository), workspace: portable(top, workspace) };
+  return { run: id, commits: await identifyingCommits(repository), workspace: portable(top, workspace) };
 }
 
 /** The trees without which a run cannot go on, or go back. */
 export function treesOf({ checkpoints, progress }: State): string[] {
-  return [...checkpoints, progress.place, progress.restore].flatMap((holder) => holder?.tree ?? []);
+  return [...checkpoints, progress.workspace, progress.restore].flatMap((holder) => holder?.tree ?? []);
 }
 
 async function addCheckpoints(bundle: BundleWriter, state: State): Promise<void> {
   const store = storeOfRun(state.dir);
-  const lock = await shareFiles(store);
+  const lock = await lockFilesShared(store);
   try {
-    const objects = await Objects.open(store, store, [lock.fd]);
-    const trees = new Set(await present(objects.git, 'tree', idsNamedBy(state.dir)));
+    const objects = await ObjectStore.open(store, store, [lock.fd]);
+    const trees = new Set(await existingObjects(objects.git, 'tree', idsNamedBy(state.dir)));
     const lost = treesOf(state).find((tree) => !trees.has(tree));
     if (lost)
       throw problem('store-failed', { cause: `The store has lost the files ${lost} of run ${state.id}.` });

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { cpSync, existsSync, lstatSync, rmSync } from 'node:fs';
 import { resolveFields } from '../../compiler/values/fields';
-import { apply, begin } from '../core/apply/run-events';
+import { apply, initialState } from '../core/apply/run-events';
 import type { Event, EventOf, Location, Recorded } from '../core/events';
 import { artifactsFolder, attemptFolder } from '../core/render/attempt-folder';
 import type { State } from '../core/state';
@@ -80,7 +80,7 @@ function replayAs(
   [first, ...rest]: Recorded[],
 ): { state: State; events: Recorded[]; add(event: Event): void } {
   const start = { ...(first as EventOf<'run-started'>), id, location, time: Date.now() };
-  const state = begin(dir, start);
+  const state = initialState(dir, start);
   const events: Recorded[] = [start];
   const keep = (event: Recorded): void => {
     apply(state, event);

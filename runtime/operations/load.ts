@@ -4,18 +4,18 @@ import { join, resolve } from 'node:path';
 import { restoreAct } from '../core/decide/restores';
 import type { Location, Recorded } from '../core/events';
 import { problem, storeError } from '../errors';
-import { look } from '../git/file-lookup';
-import { Objects } from '../git/object-store';
+import { lstatAt } from '../git/file-lookup';
+import { ObjectStore } from '../git/object-store';
 import { movePacks } from '../git/packs';
 import { foldersAbove } from '../git/paths';
-import { isAkin, shallowEdge } from '../git/same-repository';
+import { isSameRepository, shallowEdge } from '../git/same-repository';
 import { restore } from '../owner/acts/restore';
-import { afterLastOwner, recording, whileLocked } from '../owner/run-lock';
-import { type Claim, findWorkspace, withClaim } from '../owner/workspace-lock';
+import { afterLastOwner, whileLocked, withRecorder } from '../owner/run-lock';
+import { findWorkspace, type LockedWorkspace, withWorkspaceLock } from '../owner/workspace-lock';
 import type { Observer } from '../progress';
 import { Fold } from '../reading/fold';
 import { summarize } from '../reading/summarize';
-import { beating } from '../runner/processes/heartbeat';
+import { withHeartbeat } from '../runner/processes/heartbeat';
 import { installRun } from '../store/bundle/install';
 import { BundleReader } from '../store/bundle/reader';
 import { createStore, locateStore, realPath, repositoryAt, type Store } from '../store/find-store';
@@ -24,7 +24,7 @@ import { draftFolder, journalFile, loadedMark, runsFolder } from '../store/layou
 import { describeLocation, portable, workingFolder } from '../store/run-location';
 import type { RunSummary } from '../summary';
 import { checkId } from './new-run';
-import { type Arrival, receive } from './verify-bundle';
+import { type VerifiedBundle, verifyBundle } from './verify-bundle';
 
 interface Destination {
   store: Store;
@@ -43,7 +43,7 @@ export async function loadRun(file: string, folder: string, observer?: Observer)
       return whileLocked(destination.dir, async () => {
         discard();
         try {
-          return await settle(bundle, await receive(bundle, draft), destination, observer);
+          return await install(bundle, await verifyBundle(bundle, draft), destination, observer);
         } finally {
           discard();
         }
@@ -58,19 +58,19 @@ async function findDestination({ file, manifest }: BundleReader, folder: string)
   checkId(manifest.run);
   const repository = repositoryAt(folder);
   const top = repository?.top ?? realPath(folder);
-  if (!(await isAkin(repository, manifest.commits)))
+  if (!(await isSameRepository(repository, manifest.commits)))
     throw problem('foreign-bundle', { file, folder: top, shallow: shallowEdge(repository).length > 0 });
   const blocked = foldersAbove(`${manifest.workspace}/`).find(
-    (path) => look(top, path)?.isDirectory() === false,
+    (path) => lstatAt(top, path)?.isDirectory() === false,
   );
   if (blocked) throw problem('workspace-blocked', { path: join(top, blocked) });
   const store = locateStore(folder);
   return { store, dir: join(runsFolder(store.dir), manifest.run), workspace: join(top, manifest.workspace) };
 }
 
-async function settle(
+async function install(
   { file }: BundleReader,
-  { fold, checkpoints }: Arrival,
+  { fold, checkpoints }: VerifiedBundle,
   destination: Destination,
   observer: Observer | undefined,
 ): Promise<RunSummary> {
@@ -87,17 +87,18 @@ async function settle(
   if (!here) mkdirSync(workspace, { recursive: true });
   // The pipeline's files are left as they are, as in any restore, but a clone that lacks them gets them.
   const sources = [
-    ...old.sources.filter((path) => look(workspace, path)),
+    ...old.sources.filter((path) => lstatAt(workspace, path)),
     portable(workspace, realPath(file)),
   ];
-  return withClaim(dir, findWorkspace(workspace), { coverage, sources }, async (claim) => {
+  return withWorkspaceLock(dir, findWorkspace(workspace), { coverage, sources }, async (locked) => {
     if (continues) {
-      if (checkpoints) await movePacks(checkpoints, await Objects.open(store.dir, workspace, claim.hold));
+      if (checkpoints)
+        await movePacks(checkpoints, await ObjectStore.open(store.dir, workspace, locked.lockFds));
       // Before the run appears, so that it never stands here with the paths that the bundle gave it.
       recordLocation(fold, location);
       installRun(fold.state.dir, dir);
     }
-    return restoreFiles(dir, claim, observer);
+    return restoreFiles(dir, locked, observer);
   });
 }
 
@@ -124,10 +125,15 @@ function recordLocation({ reader, state }: Fold, location: Location): void {
   }
 }
 
-function restoreFiles(dir: string, claim: Claim, observer: Observer | undefined): Promise<RunSummary> {
-  return recording(dir, observer, async (recorder) => {
-    const owed = recorder.state.progress.restore;
-    if (owed) await beating(dir, () => restore(restoreAct(null, owed), { recorder, world: claim }));
+function restoreFiles(
+  dir: string,
+  locked: LockedWorkspace,
+  observer: Observer | undefined,
+): Promise<RunSummary> {
+  return withRecorder(dir, observer, async (recorder) => {
+    const pending = recorder.state.progress.restore;
+    if (pending)
+      await withHeartbeat(dir, () => restore(restoreAct(null, pending), { recorder, world: locked }));
     else recorder.notice('warning', 'This run has no file checkpoints, so the files here stay as they are.');
     recorder.flush();
     return summarize(recorder.state, 'interrupted');

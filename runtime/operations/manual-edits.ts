@@ -6,20 +6,20 @@ import { changedSince } from '../git/checkpoints';
 import { headMovedSince } from '../git/repository';
 import { planRestore } from '../owner/acts/restore';
 import type { Recorder } from '../owner/recorder';
-import type { Claim } from '../owner/workspace-lock';
+import type { LockedWorkspace } from '../owner/workspace-lock';
 import { lastActive } from '../runner/processes/heartbeat';
 
-export async function guardEdits(
+export async function checkManualEdits(
   recorder: Recorder,
-  claim: Claim,
+  locked: LockedWorkspace,
   choice: 'restore' | 'keep' | undefined,
 ): Promise<void> {
   const { state } = recorder;
-  const { workspace, repository } = claim;
-  if (choice === 'restore' || claim.rebuilt) return;
+  const { workspace, repository } = locked;
+  if (choice === 'restore' || locked.rebuilt) return;
   for (const { act, optional } of pendingRestores(state)) {
     if (choice !== 'keep') {
-      const { changes } = await planRestore(claim, act);
+      const { changes } = await planRestore(locked, act);
       if (changes.length === 0) continue;
       const stopped = lastActive(state.dir);
       const paths = changedSince(workspace, changes, stopped);

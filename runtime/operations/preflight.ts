@@ -1,7 +1,8 @@
 // Refuses a run that will need a container engine, and has none.
 // What only a run can check of a plan, because it depends on the workspace.
+
 import type { Plan, Stage } from '../../compiler/plan';
-import { allDefinitions } from '../../compiler/stage-walk';
+import { walkStages } from '../../compiler/stage-walk';
 import type { Progress } from '../core/state';
 import { problem } from '../errors';
 import type { Coverage } from '../git/coverage';
@@ -15,16 +16,16 @@ export async function checkEngine(stages: Stage[], progress?: Progress): Promise
   const finished = (path: string): boolean =>
     FINISHED.includes(progress?.byPath.get(path)?.status ?? '') ||
     (path.includes('/') && finished(path.slice(0, path.lastIndexOf('/'))));
-  const needy = [...allDefinitions(stages)].find(({ path, stage }) => stage.container && !finished(path));
+  const needy = [...walkStages(stages)].find(({ path, stage }) => stage.container && !finished(path));
   if (needy) await findEngine(needy.path);
 }
 
 /** Refuses a plan that asks for what these checkpoints, or the lack of any, cannot give. */
-export function checkFitness(plan: Plan, coverage: Coverage | null): void {
+export function checkCheckpointNeeds(plan: Plan, coverage: Coverage | null): void {
   for (const {
     path: stage,
     stage: { protect, retry, workspace },
-  } of allDefinitions(plan.stages)) {
+  } of walkStages(plan.stages)) {
     if (!coverage && workspace === 'isolated')
       throw problem('needs-checkpoints', { stage, key: 'workspace: isolated' });
     if (!coverage && protect.length > 0) throw problem('needs-checkpoints', { stage, key: 'protect' });

@@ -1,7 +1,7 @@
 // A run keeps its plan, unless a person accepts the one that the pipeline now compiles to.
 
 import type { Plan, Stage } from '../../compiler/plan';
-import { definitionsIn } from '../../compiler/stage-walk';
+import { innerStages } from '../../compiler/stage-walk';
 import { resolveFields } from '../../compiler/values/fields';
 import { differences, same, sameGate, sameWork } from '../core/plan-diff';
 import type { StageList, StageState, State } from '../core/state';
@@ -9,7 +9,7 @@ import { problem } from '../errors';
 import type { Recorder } from '../owner/recorder';
 import { pipelinePath } from '../reading/runs';
 import { portable, resolveLocation } from '../store/run-location';
-import { checkFitness } from './preflight';
+import { checkCheckpointNeeds } from './preflight';
 
 export interface Replan {
   /** Handed in, since the runtime does not know the language. */
@@ -34,7 +34,7 @@ export function replan(recorder: Recorder, options: Replan): boolean {
   const inputs = resolveFields(plan.inputs, { values: Object.fromEntries(kept) }, 'input');
   const causes = [...fixedChanges(state, plan), ...(inputs.ok ? [] : inputs.messages)];
   if (!inputs.ok || causes.length > 0) throw problem('plan-unfit', { run, causes });
-  checkFitness(plan, state.coverage);
+  checkCheckpointNeeds(plan, state.coverage);
 
   const paths = sources.map((source) => portable(workspace, pipelinePath(source)));
   recorder.record({ type: 'plan-changed', plan, inputs: inputs.value, sources: paths });
@@ -54,7 +54,7 @@ function passedUnderOld(list: StageList, stages: Stage[]): StageState[] {
     const stage = byId.get(node.stage.id);
     const inside = node.attempt?.inside;
     if (!stage) return [];
-    if (node.status !== 'passed') return inside ? passedUnderOld(inside.list, definitionsIn(stage)) : [];
+    if (node.status !== 'passed') return inside ? passedUnderOld(inside.list, innerStages(stage)) : [];
     return sameWork(node.stage, stage) && sameGate(node.stage, stage) ? [] : [node];
   });
   return list.parent && list.parent.stage.work?.kind !== 'group' ? found.slice(0, 1) : found;

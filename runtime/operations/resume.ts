@@ -5,18 +5,18 @@ import { same } from '../core/plan-diff';
 import type { State } from '../core/state';
 import { problem } from '../errors';
 import { readHead } from '../git/repository';
-import { drive, payStopHook, type RunOptions } from '../owner/drive-run';
+import { drive, type RunOptions, runPendingStopHook } from '../owner/drive-run';
 import type { Recorder } from '../owner/recorder';
 import { asOwner } from '../owner/run-lock';
-import { sharedWorkspace, withRunClaim } from '../owner/workspace-lock';
+import { sharedWorkspace, withRunWorkspace } from '../owner/workspace-lock';
 import { summarize } from '../reading/summarize';
 import type { RunSummary } from '../summary';
 import { changeInputs, checkUntil, type Given } from './arguments';
 import { inheritEffects } from './inherited-effects';
-import { guardEdits } from './manual-edits';
+import { checkManualEdits } from './manual-edits';
 import { checkEngine, checkSecrets } from './preflight';
 import { type Replan, replan } from './replan';
-import { settleWorkspace } from './rewind';
+import { finishOtherRewind } from './rewind';
 
 export interface ResumeOptions extends RunOptions, Replan {
   /** What to do where a restore would undo changes made after the run stopped. */
@@ -29,14 +29,14 @@ export interface ResumeOptions extends RunOptions, Replan {
 
 /** Returns when the run has come to rest. */
 export function resumeRun(dir: string, options: ResumeOptions): Promise<RunSummary> {
-  return asOwner(dir, options.observer, (recorder) => takeUp(recorder, options));
+  return asOwner(dir, options.observer, (recorder) => resumeOwned(recorder, options));
 }
 
 /** `real` is what touches the workspace and starts processes. A simulation gives its own. */
-export async function takeUp(
+export async function resumeOwned(
   recorder: Recorder,
   options: ResumeOptions,
-  real = { settle, withRunClaim, drive },
+  real = { finishRewinds, withRunWorkspace, drive },
 ): Promise<RunSummary> {
   const { state } = recorder;
   if (options.inputs) checkSameInputs(state, options.inputs);
@@ -46,25 +46,25 @@ export async function takeUp(
   if (options.until !== undefined) checkUntil(state, options.until);
   const idle = state.rest?.status === 'waiting' && !state.rest.decided;
   if (idle && !replanned && options.until === undefined && options.jobs === undefined) {
-    await payStopHook(recorder, 'interrupted');
+    await runPendingStopHook(recorder, 'interrupted');
     return summarize(state, 'interrupted');
   }
   checkSecrets(state.plan);
-  await real.settle(state, options);
+  await real.finishRewinds(state, options);
 
-  return real.withRunClaim(recorder, async (claim) => {
+  return real.withRunWorkspace(recorder, async (locked) => {
     inheritEffects(recorder);
     for (const event of recover(state)) recorder.record(event);
     await checkEngine(state.plan.stages, state.progress);
-    await guardEdits(recorder, claim, options.files);
-    const head = claim.files && claim.repository ? await readHead(claim.repository) : null;
+    await checkManualEdits(recorder, locked, options.files);
+    const head = locked.files && locked.repository ? await readHead(locked.repository) : null;
     recorder.record({ type: 'run-resumed', head });
-    return real.drive(recorder, claim, { ...options, resumed: true });
+    return real.drive(recorder, locked, { ...options, resumed: true });
   });
 }
 
-function settle(state: State, { observer }: RunOptions): Promise<void> {
-  return settleWorkspace(state.dir, sharedWorkspace(state), observer);
+function finishRewinds(state: State, { observer }: RunOptions): Promise<void> {
+  return finishOtherRewind(state.dir, sharedWorkspace(state), observer);
 }
 
 function checkSameInputs(state: State, given: Given): void {

@@ -1,6 +1,6 @@
 // Takes a run's stages and files back together.
 
-import { beforeStage, lineOf } from '../core/apply/timeline';
+import { beforeStage, momentsUpTo } from '../core/apply/timeline';
 import { branchAct } from '../core/decide/commits';
 import { restoreAct } from '../core/decide/restores';
 import type { Event, EventOf } from '../core/events';
@@ -11,16 +11,16 @@ import { type Restoring, restore } from '../owner/acts/restore';
 import type { World } from '../owner/acts/world';
 import type { Recorder } from '../owner/recorder';
 import { openBranch } from '../owner/run-branch';
-import { asOwner, recording, tryLocked } from '../owner/run-lock';
-import { rewindingRun, sharedWorkspace, type Workspace, withRunClaim } from '../owner/workspace-lock';
+import { asOwner, tryLocked, withRecorder } from '../owner/run-lock';
+import { rewindingRun, sharedWorkspace, type Workspace, withRunWorkspace } from '../owner/workspace-lock';
 import type { Observer } from '../progress';
 import { knownCheckpoint } from '../reading/history';
-import { nextStages, owedRewind } from '../reading/rewinds';
+import { nextStages, pendingRewind } from '../reading/rewinds';
 import { summarize } from '../reading/summarize';
-import { beating } from '../runner/processes/heartbeat';
+import { withHeartbeat } from '../runner/processes/heartbeat';
 import type { RunSummary } from '../summary';
 import { knownStage } from './arguments';
-import { guardEdits } from './manual-edits';
+import { checkManualEdits } from './manual-edits';
 
 export type Target = { before: string } | { to: string };
 
@@ -28,10 +28,10 @@ export type Target = { before: string } | { to: string };
 export function rewindRun(dir: string, target: Target, observer?: Observer): Promise<RunSummary> {
   return asOwner(dir, observer, async (recorder) => {
     const event = rewindTo(recorder.state, target);
-    await settleWorkspace(dir, sharedWorkspace(recorder.state), observer);
-    return withRunClaim(recorder, async (claim) => {
-      await beating(dir, () =>
-        rewind(recorder, { ...claim, branch: openBranch(recorder.state, claim) }, event),
+    await finishOtherRewind(dir, sharedWorkspace(recorder.state), observer);
+    return withRunWorkspace(recorder, async (locked) => {
+      await withHeartbeat(dir, () =>
+        rewind(recorder, { ...locked, branch: openBranch(recorder.state, locked) }, event),
       );
       return summarize(recorder.state, 'interrupted');
     });
@@ -88,9 +88,9 @@ async function pauseThere(recorder: Recorder, world: Pick<World, 'branch'>): Pro
 /** Finishes a rewind or a fork that was killed before its files were in place. Any other run is left alone. */
 export async function finishRewind(dir: string, observer?: Observer): Promise<void> {
   await tryLocked(dir, () =>
-    recording(dir, observer, async (recorder) => {
+    withRecorder(dir, observer, async (recorder) => {
       const { state } = recorder;
-      if (!owedRewind(state)) return;
+      if (!pendingRewind(state)) return;
       // The rewind's own rescue has the files from before it, and was never reported.
       const rescue = ownRescue(state);
       await putFilesInPlace(recorder);
@@ -105,7 +105,7 @@ export async function finishRewind(dir: string, observer?: Observer): Promise<vo
 }
 
 /** Finishes another run's rewind in this workspace, so that `dir` does not start from half-restored files. */
-export async function settleWorkspace(
+export async function finishOtherRewind(
   dir: string,
   workspace: Workspace | undefined,
   observer?: Observer,
@@ -122,16 +122,17 @@ export async function settleWorkspace(
 /** Makes the restore that a recorded rewind owes, and leaves the run paused. */
 export function putFilesInPlace(recorder: Recorder): Promise<void> {
   const { state } = recorder;
-  return withRunClaim(recorder, async (claim) => {
-    await guardEdits(recorder, claim, undefined);
-    const owed = owedRewind(state);
-    if (owed) await beating(state.dir, () => restore(restoreAct(null, owed), { recorder, world: claim }));
-    await pauseThere(recorder, { branch: openBranch(state, claim) });
+  return withRunWorkspace(recorder, async (locked) => {
+    await checkManualEdits(recorder, locked, undefined);
+    const pending = pendingRewind(state);
+    if (pending)
+      await withHeartbeat(state.dir, () => restore(restoreAct(null, pending), { recorder, world: locked }));
+    await pauseThere(recorder, { branch: openBranch(state, locked) });
   });
 }
 
 /** The rescue that shares a record with the latest rewind. A fork's has none. */
 function ownRescue({ tip, checkpoints }: State): string | undefined {
-  const rewound = lineOf(tip).findLast(({ event }) => event.type === 'run-rewound');
+  const rewound = momentsUpTo(tip).findLast(({ event }) => event.type === 'run-rewound');
   return checkpoints.findLast(({ kind, at }) => kind === 'rescue' && at + 1 === rewound?.position)?.id;
 }

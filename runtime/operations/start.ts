@@ -3,17 +3,17 @@ import { randomUUID } from 'node:crypto';
 import { dirname, resolve } from 'node:path';
 import type { Plan, Values } from '../../compiler/plan';
 import { resolveFields } from '../../compiler/values/fields';
-import { begin } from '../core/apply/run-events';
-import { markOf } from '../core/decide/once-effects';
+import { initialState } from '../core/apply/run-events';
+import { sealMarkOf } from '../core/decide/once-effects';
 import type { EventOf, Location, Recorded } from '../core/events';
 import { PawlError, problem } from '../errors';
 import { type Checkpoints, dropIndex, openCheckpoints } from '../git/checkpoints';
-import { type Coverage, readCoverage, without } from '../git/coverage';
+import { type Coverage, excludePath, readCoverage } from '../git/coverage';
 import { readHead } from '../git/repository';
 import { drive, type RunOptions } from '../owner/drive-run';
 import { Recorder } from '../owner/recorder';
 import { checkBranchFree, planWorktree } from '../owner/run-worktree';
-import { findWorkspace, type Workspace, withClaim, withRunClaim } from '../owner/workspace-lock';
+import { findWorkspace, type Workspace, withRunWorkspace, withWorkspaceLock } from '../owner/workspace-lock';
 import { pipelinePath } from '../reading/runs';
 import { Secrets } from '../runner/secrets/secrets';
 import { localDisk } from '../store/disk';
@@ -24,8 +24,8 @@ import { describeLocation } from '../store/run-location';
 import type { RunSummary } from '../summary';
 import { checkUntil } from './arguments';
 import { withNewRun } from './new-run';
-import { checkEngine, checkFitness, checkSecrets } from './preflight';
-import { settleWorkspace } from './rewind';
+import { checkCheckpointNeeds, checkEngine, checkSecrets } from './preflight';
+import { finishOtherRewind } from './rewind';
 
 export interface StartOptions extends RunOptions {
   /** The pipeline's file, its plan, and every file that the plan was compiled from. */
@@ -54,10 +54,10 @@ export async function startRun(options: StartOptions): Promise<RunSummary> {
 
   return withNewRun(store, options.id, async (id, dir) => {
     const coverage = await coverageFor(plan, workspace);
-    checkFitness(plan, coverage);
+    checkCheckpointNeeds(plan, coverage);
     if (plan.checkpoint.files === 'commit' && repository) await checkBranchFree(id, repository);
     const seed = randomUUID();
-    const inputs = new Secrets(plan, markOf(seed)).seal(given.value);
+    const inputs = new Secrets(plan, sealMarkOf(seed)).seal(given.value);
     const first = async (files: Checkpoints | null, worktree?: Location['worktree']): Promise<Start> => {
       const head = coverage && repository ? await readHead(repository) : null;
       const tree = (await files?.snapshot()) ?? null;
@@ -76,18 +76,18 @@ export async function startRun(options: StartOptions): Promise<RunSummary> {
     };
 
     if (!options.worktree) {
-      await settleWorkspace(dir, workspace, options.observer);
-      return withClaim(dir, workspace, { coverage, sources: location.sources }, async (claim) =>
-        launch(dir, await first(claim.files), options, (_recorder, body) => body(claim)),
+      await finishOtherRewind(dir, workspace, options.observer);
+      return withWorkspaceLock(dir, workspace, { coverage, sources: location.sources }, async (locked) =>
+        createAndDrive(dir, await first(locked.files), options, (_recorder, body) => body(locked)),
       );
     }
     if (!coverage) throw problem('worktree-without-files');
     // The user's files are only read, so another run may be working among them.
-    const files = await openCheckpoints({ store: store.dir, root: path, coverage, hold: [], index: dir });
+    const files = await openCheckpoints({ store: store.dir, root: path, coverage, lockFds: [], index: dir });
     const event = await first(files, await planWorktree(id, path, repository)).finally(() =>
       dropIndex(store.dir, dir),
     );
-    return launch(dir, event, options, withRunClaim);
+    return createAndDrive(dir, event, options, withRunWorkspace);
   });
 }
 
@@ -100,16 +100,16 @@ async function coverageFor(
 ): Promise<Coverage | null> {
   if (files === 'commit' && !repository) throw problem('needs-repository');
   if (files === 'none' || (files === 'auto' && !repository)) return null;
-  return [...isolation.link, ...isolation.copy].reduce(without, await readCoverage(path));
+  return [...isolation.link, ...isolation.copy].reduce(excludePath, await readCoverage(path));
 }
 
-async function launch(
+async function createAndDrive(
   dir: string,
   event: Start,
   options: RunOptions,
-  claiming: typeof withRunClaim<RunSummary>,
+  withWorkspace: typeof withRunWorkspace<RunSummary>,
 ): Promise<RunSummary> {
-  const state = begin(dir, event);
+  const state = initialState(dir, event);
   if (options.until !== undefined) checkUntil(state, options.until);
   const recorder = new Recorder(
     state,
@@ -118,8 +118,8 @@ async function launch(
     options.observer,
   );
   try {
-    return await claiming(recorder, (claim) =>
-      drive(recorder, claim, { ...options, resumed: false, notices: limits(event) }),
+    return await withWorkspace(recorder, (locked) =>
+      drive(recorder, locked, { ...options, resumed: false, notices: limits(event) }),
     );
   } catch (error) {
     // The run had to exist while its hook ran, so that a kill would leave the `stop` hook owing.

@@ -3,8 +3,8 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { State } from '../core/state';
 import { messageOf, PawlError, problem } from '../errors';
-import { Objects } from '../git/object-store';
-import { admitPack, present } from '../git/packs';
+import { ObjectStore } from '../git/object-store';
+import { existingObjects, verifyPack } from '../git/packs';
 import { GitError } from '../git/run-git';
 import { Fold } from '../reading/fold';
 import { summarize } from '../reading/summarize';
@@ -13,14 +13,14 @@ import type { BundleReader } from '../store/bundle/reader';
 import { treesOf } from './export';
 import { checkId } from './new-run';
 
-export interface Arrival {
+export interface VerifiedBundle {
   fold: Fold;
   /** A repository of their own, which keeps them from the store's until they are wanted. */
-  checkpoints: Objects | undefined;
+  checkpoints: ObjectStore | undefined;
 }
 
 /** Everything is made inside `draft`. */
-export async function receive(bundle: BundleReader, draft: string): Promise<Arrival> {
+export async function verifyBundle(bundle: BundleReader, draft: string): Promise<VerifiedBundle> {
   const dir = join(draft, 'run', bundle.manifest.run);
   const pack = join(draft, 'pack');
   mkdirSync(dir, { recursive: true });
@@ -30,12 +30,12 @@ export async function receive(bundle: BundleReader, draft: string): Promise<Arri
   if (hasPack !== Boolean(state.coverage)) throw bundle.damage('its checkpoints do not fit its journal');
   if (!hasPack) return { fold, checkpoints: undefined };
 
-  const checkpoints = await Objects.open(draft, draft, []);
-  await admitPack(checkpoints, pack).catch((error: unknown) => {
+  const checkpoints = await ObjectStore.open(draft, draft, []);
+  await verifyPack(checkpoints, pack).catch((error: unknown) => {
     throw error instanceof GitError && !error.diskFull ? bundle.damage(error.message) : error;
   });
   const trees = treesOf(state);
-  if ((await present(checkpoints.git, 'tree', trees)).length < trees.length)
+  if ((await existingObjects(checkpoints.git, 'tree', trees)).length < trees.length)
     throw bundle.damage('it lacks the files of a checkpoint');
   return { fold, checkpoints };
 }

@@ -50,7 +50,7 @@ export function requestFor(state: State, decision: Decision, status: RunStatus):
   throw problem('not-waiting', { run, status, wanted: wanted + where, requests: open });
 }
 
-export function rule(state: State, decision: Decision): Event {
+export function decisionEvent(state: State, decision: Decision): Event {
   const request = requestFor(state, decision, state.rest?.status ?? 'running');
   const by = decision.by ?? currentUser();
   return {

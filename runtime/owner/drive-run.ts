@@ -14,14 +14,14 @@ import { withSite, worldOf } from '../runner/local-runner';
 import type { RunStatus, RunSummary } from '../summary';
 import { after } from '../system/timers';
 import { restore } from './acts/restore';
-import { Hooks, owesStopHook } from './hooks';
+import { Hooks, hasPendingStopHook } from './hooks';
 import { answerMessage, type Message } from './mailbox/messages';
 import { serve } from './mailbox/serve';
 import { Owner } from './owner';
 import { announceResumed } from './progress-events';
 import type { Recorder } from './recorder';
-import type { Claim } from './workspace-lock';
-import { withRunClaim } from './workspace-lock';
+import type { LockedWorkspace } from './workspace-lock';
+import { withRunWorkspace } from './workspace-lock';
 
 export interface RunOptions {
   observer?: Observer;
@@ -37,7 +37,7 @@ export interface RunOptions {
   onStarted?: (run: RunSummary) => void;
 }
 
-interface Opening extends RunOptions {
+interface DriveOptions extends RunOptions {
   resumed: boolean;
   notices?: string[];
 }
@@ -45,29 +45,33 @@ interface Opening extends RunOptions {
 const NEVER = new AbortController().signal;
 
 /** Runs the `stop` hook that a killed owner left owing, for a run that is not taken up again. */
-export async function payStopHook(recorder: Recorder, status: RunStatus): Promise<void> {
+export async function runPendingStopHook(recorder: Recorder, status: RunStatus): Promise<void> {
   const { state, observer } = recorder;
-  if (!owesStopHook(state.dir)) return;
-  await withRunClaim(recorder, (claim) =>
-    withSite(state, claim, observer, (site) => new Hooks(state, site).stop(status, NEVER)),
+  if (!hasPendingStopHook(state.dir)) return;
+  await withRunWorkspace(recorder, (locked) =>
+    withSite(state, locked, observer, (site) => new Hooks(state, site).stop(status, NEVER)),
   );
 }
 
-export function drive(recorder: Recorder, claim: Claim, opening: Opening): Promise<RunSummary> {
+export function drive(
+  recorder: Recorder,
+  locked: LockedWorkspace,
+  options: DriveOptions,
+): Promise<RunSummary> {
   const { state, observer } = recorder;
-  return withSite(state, claim, observer, async (site) => {
+  return withSite(state, locked, observer, async (site) => {
     const { missing } = site.secrets;
     if (missing.length + state.missingSecrets.length > 0)
       recorder.record({ type: 'secrets-checked', missing });
-    if (opening.jobs !== undefined) recorder.record({ type: 'jobs-set', jobs: opening.jobs });
-    if (opening.until !== undefined) recorder.record({ type: 'until-set', until: opening.until });
-    observer({ type: 'run-started', run: summarize(state, 'running'), resumed: opening.resumed });
-    for (const message of opening.notices ?? []) observer({ type: 'notice', level: 'info', message });
+    if (options.jobs !== undefined) recorder.record({ type: 'jobs-set', jobs: options.jobs });
+    if (options.until !== undefined) recorder.record({ type: 'until-set', until: options.until });
+    observer({ type: 'run-started', run: summarize(state, 'running'), resumed: options.resumed });
+    for (const message of options.notices ?? []) observer({ type: 'notice', level: 'info', message });
 
     const hooks = new Hooks(state, site);
-    const rest = await own(recorder, claim, site, hooks, opening);
+    const rest = await runLoop(recorder, locked, site, hooks, options);
     // A cancel is what led here, so only a later one may cut the hook short.
-    const signal = opening.signal && !opening.signal.aborted ? opening.signal : NEVER;
+    const signal = options.signal && !options.signal.aborted ? options.signal : NEVER;
     await hooks.stop(typeof rest === 'string' ? 'failed' : rest.status, signal);
     if (typeof rest === 'string') throw problem('start-hook-failed', { cause: rest });
     recorder.record(rest);
@@ -77,15 +81,15 @@ export function drive(recorder: Recorder, claim: Claim, opening: Opening): Promi
 }
 
 /** Gives the event that brings the run to rest, or why its `start` hook refused it. */
-async function own(
+async function runLoop(
   recorder: Recorder,
-  claim: Claim,
+  locked: LockedWorkspace,
   site: Site,
   hooks: Hooks,
   { signal, onStarted, attended }: RunOptions,
 ): Promise<EventOf<'run-rested'> | string> {
   const { state } = recorder;
-  const world = worldOf(state, claim, site);
+  const world = worldOf(state, locked, site);
   const owner = new Owner(recorder, world, attended);
   const cancel = (): void => owner.halt('cancel');
   const alerts: Promise<void>[] = [];
@@ -102,7 +106,7 @@ async function own(
   try {
     if (signal?.aborted) cancel();
     if (left !== null && left <= 0) owner.halt('budget');
-    const refusal = await openRun(recorder, claim, hooks, owner.halted);
+    const refusal = await prepareRun(recorder, locked, hooks, owner.halted);
     if (refusal) return refusal;
     // The last owner may have died before it had told anyone.
     for (const request of openRequests(state)) alerts.push(hooks.waiting(request, owner.halted));
@@ -122,27 +126,27 @@ async function own(
 }
 
 /** Gives why the run cannot go on, if it cannot. */
-export async function openRun(
+export async function prepareRun(
   recorder: Recorder,
-  claim: Claim,
+  locked: LockedWorkspace,
   hooks: Hooks,
   signal: AbortSignal,
 ): Promise<string | undefined> {
   const { dir, location, plan, progress } = recorder.state;
-  const { files, spared } = claim;
+  const { files, excludedFromRestore } = locked;
   const fresh = location.worktree && !isPrepared(location.worktree) ? location.worktree : undefined;
   if (fresh && progress.restore)
-    await restore(restoreAct(null, progress.restore), { recorder, world: claim, quiet: true });
+    await restore(restoreAct(null, progress.restore), { recorder, world: locked, quiet: true });
 
-  const commands = plan.hooks.start || (fresh && plan.isolation.setup) || owesStopHook(dir);
+  const commands = plan.hooks.start || (fresh && plan.isolation.setup) || hasPendingStopHook(dir);
   const before = commands ? await files?.snapshot() : undefined;
-  let refusal = fresh && (await hooks.setUp(claim.workspace, signal));
+  let refusal = fresh && (await hooks.setUp(locked.workspace, signal));
   if (fresh && !refusal && !signal.aborted) markPrepared({ path: fresh.path, owner: dir });
   await hooks.stop('interrupted', signal);
   if (!refusal && !signal.aborted) refusal = await hooks.start(signal);
   if (files && before) {
     // What these write, such as a server's pid, is about now and not about a checkpoint, so restores spare it.
-    for (const { path } of await files.changes(before, await files.snapshot())) spared.add(path);
+    for (const { path } of await files.changes(before, await files.snapshot())) excludedFromRestore.add(path);
   }
   return refusal;
 }

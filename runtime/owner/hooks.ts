@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import type { Result } from '../../compiler/diagnostic';
 import { renderText } from '../../compiler/expressions/evaluate';
 import type { Invocation } from '../core/actions';
-import { render } from '../core/render/job';
+import { renderHook } from '../core/render/job';
 import { runScope } from '../core/render/scope';
 import type { State } from '../core/state';
-import { furnish } from '../git/copy-ignored';
+import { copyIgnored } from '../git/copy-ignored';
 import type { Hook } from '../progress';
 import { exitedWith, explainExit, runLogged, type Site } from '../runner/commands';
 import { MaskedLog } from '../runner/secrets/masked-log';
@@ -18,13 +18,13 @@ import type { Request, RunStatus } from '../summary';
 
 export class Hooks {
   /** Holds the `stop` hook for as long as it is owed, so that it outlasts a kill and a change of plan. */
-  private readonly owed: string;
+  private readonly pending: string;
 
   constructor(
     private readonly state: State,
     private readonly site: Site,
   ) {
-    this.owed = owedFile(state.dir);
+    this.pending = pendingStopFile(state.dir);
   }
 
   /** Gives why the run cannot go on, if the hook fails. */
@@ -32,7 +32,7 @@ export class Hooks {
     const stop = this.prepare('stop');
     if (stop && !stop.ok) return stop.message;
     if (stop) {
-      writeSynced(localDisk, this.owed, Buffer.from(JSON.stringify(stop.value)));
+      writeSynced(localDisk, this.pending, Buffer.from(JSON.stringify(stop.value)));
       localDisk.syncFolder(this.state.dir);
     }
     return this.run('start', this.prepare('start'), {}, signal);
@@ -40,9 +40,9 @@ export class Hooks {
 
   /** Runs the `stop` hook if one is owed. One that is cut short is owed still. */
   async stop(status: RunStatus, signal: AbortSignal): Promise<void> {
-    if (!existsSync(this.owed)) return;
-    this.warn(await this.run('stop', this.readOwed(), { PAWL_STATUS: status }, signal));
-    if (!signal.aborted) rmSync(this.owed, { force: true });
+    if (!existsSync(this.pending)) return;
+    this.warn(await this.run('stop', this.readPending(), { PAWL_STATUS: status }, signal));
+    if (!signal.aborted) rmSync(this.pending, { force: true });
   }
 
   /** Runs the `waiting` hook, unless it has run to its end for this request. */
@@ -59,7 +59,7 @@ export class Hooks {
   /** Does what `isolation` asks to a fresh worktree, whose workspace is `folder`. Gives what went wrong, if anything did. */
   setUp(folder: string, signal: AbortSignal): Promise<string | undefined> {
     const { dir, location, plan } = this.state;
-    furnish(resolveLocation(dir, location).workspace, folder, plan.isolation);
+    copyIgnored(resolveLocation(dir, location).workspace, folder, plan.isolation);
     const setup = this.prepare('setup');
     return this.run(
       'setup',
@@ -78,13 +78,13 @@ export class Hooks {
     const env = Object.fromEntries(
       Object.entries(hooks.env).filter(([, value]) => renderText(value, scope).ok),
     );
-    const rendered = render(command, { env, shell: hooks.shell }, scope);
+    const rendered = renderHook(command, { env, shell: hooks.shell }, scope);
     return rendered.ok ? rendered : { ok: false, message: `The ${hook} hook: ${rendered.message}` };
   }
 
-  private readOwed(): Result<Invocation> | undefined {
+  private readPending(): Result<Invocation> | undefined {
     try {
-      return { ok: true, value: JSON.parse(readFileSync(this.owed, 'utf8')) };
+      return { ok: true, value: JSON.parse(readFileSync(this.pending, 'utf8')) };
     } catch {
       // It was cut short before the `start` hook could run, so there is nothing to undo.
       return undefined;
@@ -118,10 +118,10 @@ export class Hooks {
 }
 
 /** Whether the run's last owner died before its `stop` hook had run. */
-export function owesStopHook(runDir: string): boolean {
-  return existsSync(owedFile(runDir));
+export function hasPendingStopHook(runDir: string): boolean {
+  return existsSync(pendingStopFile(runDir));
 }
 
-function owedFile(runDir: string): string {
+function pendingStopFile(runDir: string): string {
   return join(runDir, 'stop-hook');
 }

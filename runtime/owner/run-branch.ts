@@ -3,31 +3,36 @@
 import { branchOf } from '../core/decide/commits';
 import type { State } from '../core/state';
 import { findCommit, isCheckedOut, isPawlsCommit, makeCommit, resetIndex, setBranch } from '../git/commits';
-import { failure } from '../git/run-git';
+import { gitFailure } from '../git/run-git';
 import { storeOfRun } from '../store/layout';
 import { portable } from '../store/run-location';
 import type { Branch } from './acts/world';
-import type { Claim } from './workspace-lock';
+import type { LockedWorkspace } from './workspace-lock';
 
 /** Outside a repository a worktree is a plain folder, with no branch to move. */
 const NOWHERE: Branch = {
   has: async () => false,
-  commit: () => Promise.reject(failure('Cannot commit', 'the workspace is no longer in a git repository')),
+  commit: () => Promise.reject(gitFailure('Cannot commit', 'the workspace is no longer in a git repository')),
   move: async () => undefined,
   head: async () => null,
 };
 
 export function openBranch(
   { id, dir, branch, location }: State,
-  { repository, workspace, hold }: Claim,
+  { repository, workspace, lockFds }: LockedWorkspace,
 ): Branch | null {
   if (!branch) return null;
   if (!repository) return NOWHERE;
   const name = branchOf(id);
-  const committer = { store: storeOfRun(dir), repository, root: portable(repository.top, workspace), hold };
+  const committer = {
+    store: storeOfRun(dir),
+    repository,
+    root: portable(repository.top, workspace),
+    lockFds,
+  };
   const head = (): Promise<string | null> => findCommit(committer, `refs/heads/${name}`);
   const failing = (error: unknown): Promise<never> =>
-    Promise.reject(failure(`Cannot update the branch ${name}`, error));
+    Promise.reject(gitFailure(`Cannot update the branch ${name}`, error));
 
   /** A branch that a person has taken up is theirs from then on. */
   const obstacle = async (present: string | null): Promise<string | undefined> => {

@@ -17,7 +17,7 @@ import { send } from './mailbox/send';
 import { Recorder } from './recorder';
 
 /** Long enough to outlast a reader's probe of the lock. */
-const PATIENCE_MS = 200;
+const LOCK_WAIT_MS = 200;
 const ANSWER_MS = 30_000;
 
 /** What a journal is opened on. A simulation gives its own. */
@@ -33,11 +33,11 @@ const localHost: Host = { disk: localDisk, now: Date.now, lastActive };
 export async function tryLocked<T>(
   dir: string,
   body: () => Promise<T>,
-  patienceMs = PATIENCE_MS,
+  waitMs = LOCK_WAIT_MS,
 ): Promise<T | undefined> {
   try {
     mkdirSync(dirname(lockFile(dir)), { recursive: true });
-    const lock = await takeLock(lockFile(dir), patienceMs);
+    const lock = await takeLock(lockFile(dir), waitMs);
     if (!lock) return undefined;
     try {
       return await body();
@@ -50,7 +50,7 @@ export async function tryLocked<T>(
 }
 
 /** Opens the journal of a run whose lock is held. What `body` records and does not flush is dropped. */
-export async function recording<T>(
+export async function withRecorder<T>(
   dir: string,
   observer: Observer | undefined,
   body: (recorder: Recorder) => Promise<T>,
@@ -83,7 +83,7 @@ export async function asOwner<T extends object>(
   observer: Observer | undefined,
   body: (recorder: Recorder) => Promise<T>,
 ): Promise<T> {
-  const result = await tryLocked(dir, () => recording(dir, observer, body));
+  const result = await tryLocked(dir, () => withRecorder(dir, observer, body));
   if (!result) throw problem('run-busy', { run: basename(dir) });
   return result;
 }
@@ -99,7 +99,7 @@ export async function ownOrSend<T extends object>(
   const worthWaiting = (): boolean => Date.now() < deadline && isLocked(lockFile(dir));
   // The owner may leave, or a new one arrive, at any point in between.
   while (Date.now() < deadline) {
-    const result = await tryLocked(dir, () => recording(dir, observer, body), 30);
+    const result = await tryLocked(dir, () => withRecorder(dir, observer, body), 30);
     if (result) return result;
     if (await send(dir, message, worthWaiting).catch((error) => Promise.reject(storeError(error, dir))))
       return undefined;

@@ -13,11 +13,11 @@ import {
   newWorktreePath,
   reconnectWorktree,
 } from '../git/worktrees';
-import { beating } from '../runner/processes/heartbeat';
+import { withHeartbeat } from '../runner/processes/heartbeat';
 import { portable } from '../store/run-location';
 import type { Recorder } from './recorder';
 
-type Place = NonNullable<Location['worktree']>;
+type RunWorktree = NonNullable<Location['worktree']>;
 
 export async function checkBranchFree(run: string, repository: Repository): Promise<void> {
   const branch = branchOf(run);
@@ -30,7 +30,7 @@ export async function planWorktree(
   run: string,
   workspace: string,
   repository: Repository | undefined,
-): Promise<Place> {
+): Promise<RunWorktree> {
   if (repository) await checkBranchFree(run, repository);
   return { path: newWorktreePath(run), root: repository ? portable(repository.top, workspace) : '' };
 }
@@ -38,12 +38,12 @@ export async function planWorktree(
 /** Makes sure that the run's worktree is there. Says whether it was built, and so lacks the run's files. */
 export async function provideWorktree(
   recorder: Recorder,
-  place: Place,
+  planned: RunWorktree,
   repository: Repository | undefined,
-  hold: number[],
+  lockFds: number[],
 ): Promise<boolean> {
   const { id, dir, head, location } = recorder.state;
-  const worktree = { path: place.path, owner: dir, repository };
+  const worktree = { path: planned.path, owner: dir, repository };
   const found = inspectWorktree(worktree);
   if (found === 'ready') {
     reconnectWorktree(worktree);
@@ -51,15 +51,15 @@ export async function provideWorktree(
     if (found === 'foreign') {
       forgetWorktree(worktree);
       worktree.path = newWorktreePath(id);
-      recorder.notice('warning', `${place.path} is no longer this run's, so it moves to ${worktree.path}.`);
+      recorder.notice('warning', `${planned.path} is no longer this run's, so it moves to ${worktree.path}.`);
     }
     // On disk first, so that the restore is owed before there is a folder to mistake for the run's files.
-    const replaced = { ...location, worktree: { ...place, path: worktree.path } };
+    const replaced = { ...location, worktree: { ...planned, path: worktree.path } };
     recorder.record({ type: 'workspace-replaced', location: replaced });
     recorder.flush();
-    await beating(dir, () => createWorktree(worktree, { branch: branchOf(id), commit: head, hold }));
+    await withHeartbeat(dir, () => createWorktree(worktree, { branch: branchOf(id), commit: head, lockFds }));
   }
   // No commit need hold the workspace's folder.
-  mkdirSync(join(worktree.path, place.root), { recursive: true });
+  mkdirSync(join(worktree.path, planned.root), { recursive: true });
   return found !== 'ready';
 }

@@ -9,7 +9,7 @@ import type { Coverage } from '../git/coverage';
 import type { Repository } from '../git/repository';
 import { isRewinding } from '../reading/rewinds';
 import { endSurvivors } from '../runner/processes/survivors';
-import { shareFiles } from '../store/files-lock';
+import { lockFilesShared } from '../store/files-lock';
 import { repositoryAt } from '../store/find-store';
 import { lockFile, storeOfRun } from '../store/layout';
 import { isLocked, type Lock, takeLock } from '../store/lock';
@@ -23,15 +23,15 @@ export interface Workspace {
   repository: Repository | undefined;
 }
 
-export interface Claim {
+export interface LockedWorkspace {
   workspace: string;
   /** Null without file checkpoints. */
   files: Checkpoints | null;
   repository: Repository | undefined;
   /** Paths that no restore touches. */
-  spared: Set<string>;
+  excludedFromRestore: Set<string>;
   /** Locks that whatever may outlive the owner must hold too. */
-  hold: number[];
+  lockFds: number[];
   /** Whether the folder has just been made, and so holds nobody's work. */
   rebuilt?: boolean;
 }
@@ -50,26 +50,32 @@ export function sharedWorkspace({ dir, location }: State): Workspace | undefined
 }
 
 /** Takes the workspace of a run that exists. A worktree that is missing is built. */
-export async function withRunClaim<T>(recorder: Recorder, body: (claim: Claim) => Promise<T>): Promise<T> {
+export async function withRunWorkspace<T>(
+  recorder: Recorder,
+  body: (locked: LockedWorkspace) => Promise<T>,
+): Promise<T> {
   const { state } = recorder;
   const { dir, location, coverage } = state;
   const origin = findWorkspace(resolveLocation(dir, location).workspace);
-  if (!location.worktree) return withClaim(dir, origin, { coverage, sources: location.sources }, body);
+  if (!location.worktree)
+    return withWorkspaceLock(dir, origin, { coverage, sources: location.sources }, body);
 
   // A git that a killed owner left building the worktree still holds this lock.
-  const lock = await lockWorkspace(dir, origin, claimFile(dir, origin, false));
+  const lock = await lockWorkspace(dir, origin, workspaceLockFile(dir, origin, false));
   const rebuilt = await provideWorktree(recorder, location.worktree, origin.repository, [lock.fd]).finally(
     lock.release,
   );
   const path = workingFolder(dir, state.location);
   const workspace = { path, repository: origin.repository && repositoryAt(path) };
   // The pipeline is read from the user's workspace, so its copy here is a file like any other.
-  return withClaim(dir, workspace, { coverage, sources: [] }, (claim) => body({ ...claim, rebuilt }));
+  return withWorkspaceLock(dir, workspace, { coverage, sources: [] }, (locked) =>
+    body({ ...locked, rebuilt }),
+  );
 }
 
 /** The other run that last had the workspace, if it has left a rewind unfinished there. */
 export function rewindingRun(dir: string, workspace: Workspace): string | undefined {
-  const file = claimFile(dir, workspace, true);
+  const file = workspaceLockFile(dir, workspace, true);
   const last = lastHolder(file);
   // A copy of a repository has the note of the original, whose runs work elsewhere.
   return last && last !== dir && isRewinding(last, workspace.repository?.top ?? workspace.path)
@@ -78,28 +84,33 @@ export function rewindingRun(dir: string, workspace: Workspace): string | undefi
 }
 
 /** `coverage` is null without file checkpoints. */
-export async function withClaim<T>(
+export async function withWorkspaceLock<T>(
   dir: string,
   workspace: Workspace,
   { coverage, sources }: { coverage: Coverage | null; sources: string[] },
-  body: (claim: Claim) => Promise<T>,
+  body: (locked: LockedWorkspace) => Promise<T>,
 ): Promise<T> {
   const root = workspace.path;
-  const lock = await lockWorkspace(dir, workspace, claimFile(dir, workspace, coverage !== null), () => {
-    const other = rewindingRun(dir, workspace);
-    if (other) throw problem('rewind-unfinished', { run: basename(other), workspace: root });
-  });
+  const lock = await lockWorkspace(
+    dir,
+    workspace,
+    workspaceLockFile(dir, workspace, coverage !== null),
+    () => {
+      const other = rewindingRun(dir, workspace);
+      if (other) throw problem('rewind-unfinished', { run: basename(other), workspace: root });
+    },
+  );
   let shared: Lock | null = null;
   try {
-    shared = coverage && (await shareFiles(storeOfRun(dir)));
-    const hold = shared ? [lock.fd, shared.fd] : [lock.fd];
-    const files = coverage && (await openCheckpoints({ store: storeOfRun(dir), root, coverage, hold }));
+    shared = coverage && (await lockFilesShared(storeOfRun(dir)));
+    const lockFds = shared ? [lock.fd, shared.fd] : [lock.fd];
+    const files = coverage && (await openCheckpoints({ store: storeOfRun(dir), root, coverage, lockFds }));
     return await body({
       workspace: root,
       repository: workspace.repository,
       files,
-      spared: new Set(sources),
-      hold,
+      excludedFromRestore: new Set(sources),
+      lockFds,
     });
   } finally {
     shared?.release();
@@ -107,7 +118,7 @@ export async function withClaim<T>(
   }
 }
 
-function claimFile(dir: string, { path, repository }: Workspace, checkpointed: boolean): string {
+function workspaceLockFile(dir: string, { path, repository }: Workspace, checkpointed: boolean): string {
   const locks = dirname(lockFile(dir));
   // Such a run holds no other back, and only waits for the clean-up after its own last owner.
   if (!checkpointed) return join(locks, `.run-${basename(dir)}`);

@@ -1,11 +1,11 @@
 // All that an editor shows of a run, kept up to date at the cost of what is new.
 import type { Expression, Plan } from '../../compiler/plan';
-import { lineOf } from '../core/apply/timeline';
+import { momentsUpTo } from '../core/apply/timeline';
 import { type Difference, differences } from '../core/plan-diff';
 import { requirementsOf } from '../core/requirements';
 import type { State } from '../core/state';
 import type { RunSummary } from '../summary';
-import { type Sighting, type Standpoint, valuesOf, withoutSeals } from './expression-values';
+import { type ExpressionSite, type SeenValue, valuesOf, withoutSeals } from './expression-values';
 import { RunFollower } from './follower';
 import type { CheckpointSummary } from './history';
 import { AttemptTracer } from './report/attempts';
@@ -19,7 +19,7 @@ export interface RunDetail {
 }
 
 /** A run as it stood when it was last read. */
-export class Reading {
+export class LoadedRun {
   /** It differs between two readings exactly when the run has moved. */
   readonly stamp: string;
 
@@ -47,10 +47,10 @@ export class Reading {
   /** Whether a stage's latest attempt, or else the whole run, is known to have changed a file. */
   changedFiles(stage?: string): boolean {
     const { progress, checkpoints } = this.state;
-    if (stage === undefined) return progress.place.tree !== (checkpoints[0]?.tree ?? null);
+    if (stage === undefined) return progress.workspace.tree !== (checkpoints[0]?.tree ?? null);
     const { attempt, base } = progress.byPath.get(stage) ?? {};
     if (!attempt || !base) return false;
-    return base !== (attempt.work || attempt.ending ? attempt.checked : attempt.anchor);
+    return base !== (attempt.work || attempt.ending ? attempt.treeAfterChecks : attempt.resumeTree);
   }
 
   differencesFrom(plan: Plan): Difference[] {
@@ -61,7 +61,7 @@ export class Reading {
     return found;
   }
 
-  valuesOf(expression: Expression, at: Standpoint, most: number): { seen: Sighting[]; more: number } {
+  valuesOf(expression: Expression, at: ExpressionSite, most: number): { seen: SeenValue[]; more: number } {
     return valuesOf(this.state, expression, at, most);
   }
 
@@ -71,7 +71,7 @@ export class Reading {
 
   detail(): RunDetail {
     const { state } = this;
-    const standing = new Set(lineOf(state.tip).map(({ position }) => position));
+    const standing = new Set(momentsUpTo(state.tip).map(({ position }) => position));
     return {
       attempts: this.tracer.finish(state, this.summary.stages).map(({ attempt }) => attempt),
       checkpoints: state.checkpoints.map(({ id, kind, stage, name, time, at }) => {
@@ -84,7 +84,7 @@ export class Reading {
 const compared = new WeakMap<Plan, { plan: Plan; found: Difference[] }>();
 
 /** Gives a function that reads the run as it is now. */
-export function follow(dir: string): () => Reading {
+export function follow(dir: string): () => LoadedRun {
   let tracer = new AttemptTracer();
   const follower = new RunFollower(dir, () => {
     tracer = new AttemptTracer();
@@ -92,6 +92,6 @@ export function follow(dir: string): () => Reading {
   });
   return () => {
     const { state, run } = follower.readWhole();
-    return new Reading(run, state, tracer);
+    return new LoadedRun(run, state, tracer);
   };
 }

@@ -21,7 +21,7 @@ import { Fold } from './fold';
 import { knownCheckpoint, traceCheckpoints } from './history';
 
 /** With neither, the whole run. */
-export interface Scope {
+export interface DiffScope {
   stage?: string;
   checkpoint?: string;
 }
@@ -39,7 +39,7 @@ interface Span {
   to: Tree;
 }
 
-export async function readRunDiff(dir: string, scope: Scope = {}): Promise<RunDiff> {
+export async function readRunDiff(dir: string, scope: DiffScope = {}): Promise<RunDiff> {
   const { state, from, to } = spanOf(dir, scope);
   const { id } = state;
   if (!from || !to) throw problem('no-file-checkpoints', { run: id, lack: 'there is nothing to compare' });
@@ -69,7 +69,7 @@ export function readRunFile(dir: string, tree: string, path: string): Promise<St
   return storedFile(storeOfRun(dir), tree, path).catch((error) => Promise.reject(storeError(error, dir)));
 }
 
-function spanOf(dir: string, { stage, checkpoint }: Scope): Span {
+function spanOf(dir: string, { stage, checkpoint }: DiffScope): Span {
   if (stage !== undefined) return spanOfStage(dir, stage);
   if (checkpoint !== undefined) {
     const { state, traced } = traceCheckpoints(dir);
@@ -77,7 +77,7 @@ function spanOf(dir: string, { stage, checkpoint }: Scope): Span {
     return { state, from, to: tree };
   }
   const { state } = new Fold(dir);
-  return { state, from: state.checkpoints[0]?.tree ?? null, to: state.progress.place.tree };
+  return { state, from: state.checkpoints[0]?.tree ?? null, to: state.progress.workspace.tree };
 }
 
 /** To where its latest attempt left the files, whatever a restore or a rewind has made of them since. */
@@ -88,8 +88,8 @@ function spanOfStage(dir: string, stage: string): Span {
     if (present?.attempt) node = present;
   });
   if (node?.attempt) {
-    const { work, ending, checked, anchor } = node.attempt;
-    return { state, from: node.base, to: work || ending ? checked : anchor };
+    const { work, ending, treeAfterChecks, resumeTree } = node.attempt;
+    return { state, from: node.base, to: work || ending ? treeAfterChecks : resumeTree };
   }
   const { byPath } = state.progress;
   throw byPath.has(stage)
@@ -101,7 +101,7 @@ function spanOfStage(dir: string, stage: string): Span {
 export async function readReview(dir: string, request: Request): Promise<Diff | null> {
   const node = new Fold(dir).state.progress.byPath.get(request.stage);
   const from = node?.base ?? node?.attempt?.base;
-  const to = node?.attempt?.checked;
+  const to = node?.attempt?.treeAfterChecks;
   if (!from || !to) return null;
   return readDiff(storeOfRun(dir), from, to).catch((error) => Promise.reject(storeError(error, dir)));
 }

@@ -5,7 +5,7 @@ import { gateScope, insideScope, runScope, stageScope } from '../core/render/sco
 import type { State } from '../core/state';
 import { writtenPath } from '../summary';
 
-export interface Standpoint {
+export interface ExpressionSite {
   /** A written path. Null is the top level. */
   stage: string | null;
   /** The stage's own keys, what is read after its work, or the top level of the file that it uses. */
@@ -14,7 +14,7 @@ export interface Standpoint {
   ofInstances: boolean;
 }
 
-export interface Sighting {
+export interface SeenValue {
   /** The path of the stage or instance. */
   stage: string | null;
   value: Json;
@@ -29,9 +29,9 @@ const TIMEOUT_MS = 500;
 export function valuesOf(
   state: State,
   expression: Expression,
-  { stage, sees, ofInstances }: Standpoint,
+  { stage, sees, ofInstances }: ExpressionSite,
   most: number,
-): { seen: Sighting[]; more: number } {
+): { seen: SeenValue[]; more: number } {
   const written = [...state.progress.byPath.values()].filter(({ path }) => writtenPath(path) === stage);
   const instances = written.filter(({ path }) => path.endsWith(']'));
   const nodes =
@@ -45,7 +45,7 @@ export function valuesOf(
           stage: withoutSeals(node.path, state),
           scope: SCOPES[sees](state, node),
         }));
-  const seen: Sighting[] = [];
+  const seen: SeenValue[] = [];
   for (const place of places) {
     const result = evaluate(expression, forShow(place.scope, state), TIMEOUT_MS);
     if (result.ok) seen.push({ stage: place.stage, value: result.value });

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { PLAN_FORMAT } from '../../compiler/plan';
-import { apply, begin } from '../core/apply/run-events';
+import { apply, initialState } from '../core/apply/run-events';
 import type { Recorded } from '../core/events';
 import type { State } from '../core/state';
 import { problem } from '../errors';
@@ -34,7 +34,7 @@ export class Fold {
         const run = basename(this.reader.dir);
         throw problem('newer-plan', { run, format: event.plan.format, known: PLAN_FORMAT });
       }
-      if (event.type === 'run-started' && !this.folded) this.folded = begin(this.reader.dir, event);
+      if (event.type === 'run-started' && !this.folded) this.folded = initialState(this.reader.dir, event);
       else apply(this.state, event);
       this.listener?.(event, this.state);
     });

@@ -1,6 +1,6 @@
 // A run's checkpoints. These fields are the JSON of `pawl history`, so each is a promise.
 
-import { lineOf } from '../core/apply/timeline';
+import { momentsUpTo } from '../core/apply/timeline';
 import type { Recorded, Tree } from '../core/events';
 import type { Checkpoint, State } from '../core/state';
 import { problem, storeError } from '../errors';
@@ -34,29 +34,30 @@ export interface History {
   checkpoints: CheckpointSummary[];
 }
 
-export interface Traced extends Checkpoint {
+export interface TracedCheckpoint extends Checkpoint {
   /** The files that it is compared with. */
   from: Tree;
   next: string[];
 }
 
 /** Folds a run, noting what only the moment of each checkpoint can tell. */
-export function traceCheckpoints(dir: string): { state: State; traced: Traced[] } {
-  const traced: Traced[] = [];
+export function traceCheckpoints(dir: string): { state: State; traced: TracedCheckpoint[] } {
+  const traced: TracedCheckpoint[] = [];
   let last: Tree = null;
   let restoring = false;
   const note = (event: Recorded, state: State): void => {
     // What a restore brought back is not the next checkpoint's doing.
     if (event.type === 'run-rewound' || (event.type === 'restore-finished' && restoring))
-      last = state.progress.place.tree;
+      last = state.progress.workspace.tree;
     if (event.type === 'restore-started' || event.type === 'restore-finished')
       restoring = event.type === 'restore-started';
     for (const checkpoint of state.checkpoints.slice(traced.length)) {
       const { kind, stage, tree, isolated } = checkpoint;
       const node = state.progress.byPath.get(stage ?? '');
       // A merge is told against the workspace, and what happens in a worktree against that worktree's start.
-      const own = isolated !== undefined || (kind === 'stage' && node?.place === state.progress.place);
-      const base = own ? (node?.base ?? node?.place.worktree?.origin) : null;
+      const own =
+        isolated !== undefined || (kind === 'stage' && node?.directory === state.progress.workspace);
+      const base = own ? (node?.base ?? node?.directory.worktree?.origin) : null;
       traced.push({
         ...checkpoint,
         tree: isolated ?? tree,
@@ -71,7 +72,7 @@ export function traceCheckpoints(dir: string): { state: State; traced: Traced[] 
 
 export async function readHistory(dir: string): Promise<History> {
   const { state, traced } = traceCheckpoints(dir);
-  const standing = new Set(lineOf(state.tip).map(({ position }) => position));
+  const standing = new Set(momentsUpTo(state.tip).map(({ position }) => position));
   const pairs = traced.map(({ from, tree }) => (from && tree ? { from, to: tree } : null));
   const changes = await compareAll(storeOfRun(dir), pairs).catch((error) =>
     Promise.reject(storeError(error, dir)),

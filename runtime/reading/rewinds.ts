@@ -4,7 +4,7 @@ import { isInside, workingFolder } from '../store/run-location';
 import { Fold } from './fold';
 
 /** The restore that a rewind or a fork has recorded, and not finished. */
-export function owedRewind({ rest, progress: { restore } }: State): Restore | undefined {
+export function pendingRewind({ rest, progress: { restore } }: State): Restore | undefined {
   return !rest && restore?.cause === 'rewind' ? restore : undefined;
 }
 
@@ -12,7 +12,7 @@ export function owedRewind({ rest, progress: { restore } }: State): Restore | un
 export function isRewinding(dir: string, folder?: string): boolean {
   try {
     const { state } = new Fold(dir);
-    if (!owedRewind(state)) return false;
+    if (!pendingRewind(state)) return false;
     return folder === undefined || isInside(folder, workingFolder(dir, state.location));
   } catch (error) {
     if (error instanceof PawlError) return false;

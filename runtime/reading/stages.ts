@@ -60,7 +60,7 @@ export function summarizeStage(node: StageState, run: RunStatus): StageSummary {
     ...blank(stage, node.path, node.list.parent?.path ?? null),
     status: stageStatus(node, run),
     attempts: attempt?.number ?? 0,
-    maxAttempts: Math.max(node.spent + stage.retry.attempts, attempt?.number ?? 0),
+    maxAttempts: Math.max(node.earlierAttempts + stage.retry.attempts, attempt?.number ?? 0),
     started: started === null ? null : iso(started),
     finished: finished === null ? null : iso(finished),
     reason: (node.failure ?? attempt?.ending?.failure)?.message ?? null,

@@ -2,11 +2,11 @@
 import { resolve } from 'node:path';
 import { formatDuration } from '../../compiler/values/duration';
 import type { Invocation } from '../core/actions';
-import type { Answer } from '../owner/acts/world';
+import type { AnswerCall } from '../owner/acts/world';
 import type { Observer } from '../progress';
 import type { Engine } from './container/find-engine';
 import { layered } from './processes/environment';
-import { describeExit, type Exit, type Launch, type Launcher } from './processes/launcher';
+import { describeExit, type Exit, type Launcher, type LaunchRequest } from './processes/launcher';
 import type { MaskedLog } from './secrets/masked-log';
 import type { Secrets } from './secrets/secrets';
 
@@ -21,7 +21,7 @@ export interface Site {
   secrets: Secrets;
   observer: Observer;
   /** Who answers each running work, by the token that only that work is given. */
-  callers: Map<string, (call: Parameters<Answer>[0]) => ReturnType<Answer>>;
+  callers: Map<string, (call: Parameters<AnswerCall>[0]) => ReturnType<AnswerCall>>;
 }
 
 export interface Outcome {
@@ -36,7 +36,7 @@ export interface Logged {
   timeoutMs: number | null;
   /** It is closed when the command ends. */
   log: MaskedLog;
-  talk?: Launch['talk'];
+  talk?: LaunchRequest['talk'];
 }
 
 /** Runs a command, with its output masked and streamed to its log. */

@@ -18,7 +18,7 @@ import {
 } from '../git/worktrees';
 import type { Worktrees } from '../owner/acts/world';
 import { Hooks } from '../owner/hooks';
-import type { Claim } from '../owner/workspace-lock';
+import type { LockedWorkspace } from '../owner/workspace-lock';
 import { storeOfRun, worktreeNotes } from '../store/layout';
 import { portable } from '../store/run-location';
 import type { Site } from './commands';
@@ -32,14 +32,14 @@ export class IsolatedWorktrees implements Worktrees {
 
   constructor(
     private readonly state: State,
-    private readonly claim: Claim,
+    private readonly locked: LockedWorkspace,
     private readonly site: Site,
   ) {
-    this.root = claim.repository ? portable(claim.repository.top, claim.workspace) : '';
+    this.root = locked.repository ? portable(locked.repository.top, locked.workspace) : '';
   }
 
   async reopen(id: number): Promise<boolean> {
-    const worktree = noted(this.state.dir, id, this.claim.repository);
+    const worktree = noted(this.state.dir, id, this.locked.repository);
     if (!worktree || inspectWorktree(worktree) !== 'ready' || !isPrepared(worktree)) return false;
     reconnectWorktree(worktree);
     await this.enter(id, worktree);
@@ -51,14 +51,14 @@ export class IsolatedWorktrees implements Worktrees {
     signal: AbortSignal,
   ): Promise<'built' | Failure | undefined> {
     const { dir, id: run } = this.state;
-    const { repository, hold } = this.claim;
+    const { repository, lockFds } = this.locked;
     const worktree = await this.inTurn(async () => {
       this.remove(id);
       const fresh = { path: newWorktreePath(`${run}-${id}`), owner: dir, repository };
       // Noted first, so that one which a kill leaves half built is found.
       mkdirSync(worktreeNotes(dir), { recursive: true });
       writeFileSync(join(worktreeNotes(dir), String(id)), fresh.path);
-      await createWorktree(fresh, { branch: null, commit: null, hold });
+      await createWorktree(fresh, { branch: null, commit: null, lockFds });
       return fresh;
     });
     const files = await this.enter(id, worktree);
@@ -69,7 +69,7 @@ export class IsolatedWorktrees implements Worktrees {
   }
 
   markReady(id: number): void {
-    const worktree = noted(this.state.dir, id, this.claim.repository);
+    const worktree = noted(this.state.dir, id, this.locked.repository);
     if (worktree) markPrepared(worktree);
   }
 
@@ -92,7 +92,12 @@ export class IsolatedWorktrees implements Worktrees {
     if (!coverage) throw new Error('An isolated stage needs file checkpoints');
     const root = join(path, this.root);
     mkdirSync(root, { recursive: true });
-    const files = await openCheckpoints({ store: storeOfRun(dir), root, coverage, hold: this.claim.hold });
+    const files = await openCheckpoints({
+      store: storeOfRun(dir),
+      root,
+      coverage,
+      lockFds: this.locked.lockFds,
+    });
     this.open.set(id, files);
     this.site.worktrees.set(id, root);
     return files;
@@ -102,7 +107,7 @@ export class IsolatedWorktrees implements Worktrees {
     const root = this.site.worktrees.get(id);
     if (root) dropIndex(storeOfRun(this.state.dir), root);
     for (const map of [this.open, this.site.worktrees]) map.delete(id);
-    removeNoted(this.state.dir, id, this.claim.repository);
+    removeNoted(this.state.dir, id, this.locked.repository);
   }
 
   private inTurn<T>(work: () => Promise<T>): Promise<T> {
@@ -113,7 +118,7 @@ export class IsolatedWorktrees implements Worktrees {
 }
 
 function unusedWorktrees({ dir, progress }: State): number[] {
-  const used = new Set([...progress.running].map(({ place }) => place.worktree?.id));
+  const used = new Set([...progress.running].map(({ directory }) => directory.worktree?.id));
   return notedIds(dir).filter((id) => !used.has(id));
 }
 

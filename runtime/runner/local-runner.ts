@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { State } from '../core/state';
 import type { World } from '../owner/acts/world';
 import { openBranch } from '../owner/run-branch';
-import type { Claim } from '../owner/workspace-lock';
+import type { LockedWorkspace } from '../owner/workspace-lock';
 import type { Observer } from '../progress';
 import { sleep } from '../system/timers';
 import type { Site } from './commands';
@@ -20,13 +20,13 @@ import { runAgent } from './work/prompt';
 
 export async function withSite<T>(
   state: State,
-  { workspace, hold }: Pick<Claim, 'workspace' | 'hold'>,
+  { workspace, lockFds }: Pick<LockedWorkspace, 'workspace' | 'lockFds'>,
   observer: Observer,
   body: (site: Site) => Promise<T>,
 ): Promise<T> {
   const environment = { ...baseEnvironment(state.dir), PAWL_RUN_ID: state.id, PAWL_RUN_DIR: state.dir };
   const secrets = new Secrets(state.plan, state.mark);
-  const launcher = openLauncher({ dir: state.dir, hold });
+  const launcher = openLauncher({ dir: state.dir, lockFds });
   try {
     return await body({
       launcher,
@@ -46,12 +46,16 @@ export async function withSite<T>(
   }
 }
 
-export function worldOf(state: State, claim: Claim, site: Site): World & { worktrees: IsolatedWorktrees } {
+export function worldOf(
+  state: State,
+  locked: LockedWorkspace,
+  site: Site,
+): World & { worktrees: IsolatedWorktrees } {
   return {
-    files: claim.files,
-    spared: claim.spared,
-    worktrees: new IsolatedWorktrees(state, claim, site),
-    branch: openBranch(state, claim),
+    files: locked.files,
+    excludedFromRestore: locked.excludedFromRestore,
+    worktrees: new IsolatedWorktrees(state, locked, site),
+    branch: openBranch(state, locked),
     work: (act, signal, answer) => runProcess(site, act, signal, answer),
     prompt: (act, signal, answer, listener) => runAgent(site, act, signal, answer, listener),
     judge: (turn, criteria, signal) => askJudge(site, turn, criteria, signal),

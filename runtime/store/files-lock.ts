@@ -16,13 +16,13 @@ function filesLock(store: string): string {
 }
 
 /** Waits for a collection that is under way. */
-export async function shareFiles(store: string): Promise<Lock> {
+export async function lockFilesShared(store: string): Promise<Lock> {
   const lock = await takeLock(filesLock(store), COLLECTION_MS, 'shared');
   if (!lock) throw problem('store-busy', { store });
   return lock;
 }
 
 /** Undefined while checkpoints are in use. */
-export function seizeFiles(store: string): Promise<Lock | undefined> {
+export function lockFilesExclusive(store: string): Promise<Lock | undefined> {
   return takeLock(filesLock(store), 500);
 }

@@ -17,10 +17,10 @@ const RETRY_MS = 20;
 /** Takes the lock, or gives undefined if it stayed busy for that long. A reader's probe holds it for a moment. */
 export async function takeLock(
   file: string,
-  patienceMs: number,
+  waitMs: number,
   mode: LockMode = 'exclusive',
 ): Promise<Lock | undefined> {
-  const deadline = performance.now() + patienceMs;
+  const deadline = performance.now() + waitMs;
   for (;;) {
     const fd = openLocked(file, mode);
     if (fd !== undefined) return held(fd);

@@ -8,7 +8,7 @@ function pause(ms: number): void {
 }
 
 /** Windows refuses some changes for as long as a reader or a virus scanner has the file open. */
-export function patiently(change: () => void, platform = process.platform, wait = pause): void {
+export function retryIfBusy(change: () => void, platform = process.platform, wait = pause): void {
   for (const ms of platform === 'win32' ? PAUSES_MS : []) {
     try {
       change();
@@ -22,7 +22,7 @@ export function patiently(change: () => void, platform = process.platform, wait 
 }
 
 export function rename(from: PathLike, to: PathLike): void {
-  patiently(() => renameSync(from, to));
+  retryIfBusy(() => renameSync(from, to));
 }
 
 /** Windows syncs only a file that is open for writing. */

@@ -2,7 +2,7 @@
 import { resolve } from 'node:path';
 import { type Diagnostic, DiagnosticSeverity } from 'vscode-languageserver';
 import type { Diagnostic as Found } from '../../compiler/diagnostic';
-import type { Reading } from '../../runtime/reading/detail';
+import type { LoadedRun } from '../../runtime/reading/detail';
 import { outlineOf } from '../outline';
 import { fileOf, type Pipeline, toRange } from '../pipeline';
 import { resultsOf } from '../runs/results';
@@ -30,7 +30,7 @@ export function toDiagnostic(found: Found): Diagnostic {
 const MOST = 20;
 
 /** They are warnings, since the pipeline itself is sound and can be run. */
-export function failures(pipeline: Pipeline, run: Reading | undefined, file: string): Diagnostic[] {
+export function failures(pipeline: Pipeline, run: LoadedRun | undefined, file: string): Diagnostic[] {
   if (!run) return [];
   return [...outlineOf(pipeline).stages.values()].flatMap((stage) =>
     resultsOf(run, stage).flatMap((results, index) => {

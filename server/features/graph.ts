@@ -1,7 +1,7 @@
 // A plan's stages as boxes and lines, with how each stands in a run.
 import stringWidth from 'fast-string-width';
 import type { Plan, Stage } from '../../compiler/plan';
-import type { Reading } from '../../runtime/reading/detail';
+import type { LoadedRun } from '../../runtime/reading/detail';
 import { layOut, type Size } from '../../runtime/reading/graph';
 import { type StageSummary, writtenPath } from '../../runtime/summary';
 import { outlineOf } from '../outline';
@@ -26,12 +26,12 @@ const KINDS: Record<GraphStage['kind'], string> = {
   repeat: 'Repeat',
 };
 
-export function graphView(pipeline: Pipeline, plan: Plan, run: Reading | undefined): GraphView {
+export function graphView(pipeline: Pipeline, plan: Plan, run: LoadedRun | undefined): GraphView {
   const layout = layOut(graphStages(pipeline, plan, run), { direction: 'down', measure });
   return { name: plan.name, run: run ? runView(pipeline, run) : null, layout };
 }
 
-function graphStages(pipeline: Pipeline, plan: Plan, run: Reading | undefined): GraphStage[] {
+function graphStages(pipeline: Pipeline, plan: Plan, run: LoadedRun | undefined): GraphStage[] {
   const written = outlineOf(pipeline).stages;
   const summaries = new Map(run?.summary.stages.map((summary) => [summary.id, summary]));
   const requests = new Map(run?.summary.waiting.map((request) => [request.stage, request]));

@@ -1,6 +1,6 @@
 // Over the pipeline, each stage and each criterion: how the latest run stands, and what can be done about it now.
 import type { CodeLens, Command, Location } from 'vscode-languageserver';
-import type { Reading } from '../../runtime/reading/detail';
+import type { LoadedRun } from '../../runtime/reading/detail';
 import { type OutlinedStage, outlineOf } from '../outline';
 import { fileOf, type Pipeline } from '../pipeline';
 import type { Action, RunCommand, Targets } from '../protocol';
@@ -63,7 +63,7 @@ function onPipeline({ uri, plan }: Pipeline, latest: Latest, outdated: boolean):
   return [...commands, ...buttons(actions), button('Graph', 'pawl.showGraph', { uri })];
 }
 
-function inRun(run: Reading, { path }: OutlinedStage, changed: boolean): Command[] {
+function inRun(run: LoadedRun, { path }: OutlinedStage, changed: boolean): Command[] {
   const stage = foremost(run, path);
   if (!stage) return changed ? [label('Not in the latest run')] : [];
   const request = run.summary.waiting.find((each) => each.stage === stage.id);
@@ -80,7 +80,7 @@ function inRun(run: Reading, { path }: OutlinedStage, changed: boolean): Command
 
 function starters(
   { uri }: Pipeline,
-  run: Reading | undefined,
+  run: LoadedRun | undefined,
   { path, criteria }: OutlinedStage,
   isLast: boolean,
 ): Command[] {

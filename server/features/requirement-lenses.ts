@@ -3,7 +3,7 @@ import { dirname, resolve } from 'node:path';
 import type { CodeLens, Command } from 'vscode-languageserver';
 import { type RequirementsFile, readRequirementsFile } from '../../compiler/specs/file';
 import { namedBy } from '../../compiler/specs/refs';
-import type { Reading } from '../../runtime/reading/detail';
+import type { LoadedRun } from '../../runtime/reading/detail';
 import { outlineOf } from '../outline';
 import { type Pipeline, toRange } from '../pipeline';
 import { verdictLabel } from '../runs/labels';
@@ -12,7 +12,7 @@ import { button, label } from './lenses';
 
 export interface Prover {
   pipeline: Pipeline;
-  run: Reading | undefined;
+  run: LoadedRun | undefined;
 }
 
 /** Empty for a file that no pipeline or latest run takes requirements from. */

@@ -2,7 +2,7 @@
 // What an editor must ask a person before it starts a run.
 import { basename } from 'node:path';
 import { parseField } from '../../compiler/values/fields';
-import type { Reading } from '../../runtime/reading/detail';
+import type { LoadedRun } from '../../runtime/reading/detail';
 import { writtenPath } from '../../runtime/summary';
 import { outlineOf } from '../outline';
 import type { Pipeline } from '../pipeline';
@@ -22,13 +22,13 @@ import { actionsOf, commandsAt, commandsOn, targetOf } from '../runs/actions';
 import { inWords, runLabel, stageLabel } from '../runs/labels';
 import { resultsOf, stagesAt } from '../runs/results';
 
-export function pipelineView(pipeline: Pipeline, runs: Reading[]): PipelineView {
+export function pipelineView(pipeline: Pipeline, runs: LoadedRun[]): PipelineView {
   const { uri, plan, file } = pipeline;
   const name = plan?.name ?? runs[0]?.summary.name ?? basename(file);
   return { uri, name, valid: plan !== null, runs: runs.map((run) => runView(pipeline, run)) };
 }
 
-export function runView({ plan }: Pipeline, run: Reading): RunView {
+export function runView({ plan }: Pipeline, run: LoadedRun): RunView {
   const { summary } = run;
   const { reason, updated, waiting } = summary;
   const outdated = plan !== null && run.differencesFrom(plan).length > 0;
@@ -43,7 +43,7 @@ export function runView({ plan }: Pipeline, run: Reading): RunView {
   };
 }
 
-export function wholeRun(pipeline: Pipeline, run: Reading): WholeRun {
+export function wholeRun(pipeline: Pipeline, run: LoadedRun): WholeRun {
   const written = outlineOf(pipeline).stages;
   const stages = run.summary.stages.map((stage) => ({
     ...stage,
@@ -54,7 +54,7 @@ export function wholeRun(pipeline: Pipeline, run: Reading): WholeRun {
   return { ...runView(pipeline, run), stages, attempts, checkpoints: checkpointViews(run, checkpoints) };
 }
 
-export function course(run: Reading): Course {
+export function course(run: LoadedRun): Course {
   const { stages, inputs } = run.summary;
   return {
     stages: stages.map((stage) => standing(run, stage)),
@@ -65,12 +65,12 @@ export function course(run: Reading): Course {
   };
 }
 
-function standing(run: Reading, stage: StageSummary): Course['stages'][number] {
+function standing(run: LoadedRun, stage: StageSummary): Course['stages'][number] {
   const request = run.summary.waiting.find((each) => each.stage === stage.id);
   return { id: stage.id, label: inWords(stageLabel(stage, request)), commands: commandsOn(run, stage) };
 }
 
-function checkpointViews(run: Reading, checkpoints: RunDetail['checkpoints']): CheckpointView[] {
+function checkpointViews(run: LoadedRun, checkpoints: RunDetail['checkpoints']): CheckpointView[] {
   return checkpoints.map((checkpoint) => {
     const { kind, stage, name } = checkpoint;
     const label = {
@@ -84,7 +84,7 @@ function checkpointViews(run: Reading, checkpoints: RunDetail['checkpoints']): C
   });
 }
 
-export function stageViews(pipeline: Pipeline, run: Reading | undefined): StageView[] {
+export function stageViews(pipeline: Pipeline, run: LoadedRun | undefined): StageView[] {
   return [...outlineOf(pipeline).stages.values()].map((stage) => {
     const results = resultsOf(run, stage);
     return {

@@ -4,7 +4,7 @@ import { type Parts, partsOf } from '../../compiler/expressions/parts';
 import { nameOf, type Type } from '../../compiler/expressions/types';
 import type { Json } from '../../compiler/plan';
 import { child } from '../../compiler/yaml/tree';
-import type { Standpoint } from '../../runtime/reading/expression-values';
+import type { ExpressionSite } from '../../runtime/reading/expression-values';
 import type { Pipeline } from '../pipeline';
 import { isAt, spotOf, touches } from './document';
 import { type Asked, cut, type Said } from './markup';
@@ -93,7 +93,7 @@ function show(value: Json): string {
   return cut(typeof value === 'string' ? value : JSON.stringify(value), LONGEST_VALUE);
 }
 
-function standpointOf({ pipeline, draft, written: { stage, list, node, report } }: Use): Standpoint {
+function standpointOf({ pipeline, draft, written: { stage, list, node, report } }: Use): ExpressionSite {
   const caller = callersOf(pipeline).get(draft) ?? null;
   if (!stage) return { stage: caller, sees: 'inside', ofInstances: true };
   const items = child(stage.node, 'for-each');

@@ -1,7 +1,7 @@
 // What a criterion says, and how it fared in the latest run.
 import { parseEars } from '../../compiler/ears/parse';
 import { child, items } from '../../compiler/yaml/tree';
-import type { Reading } from '../../runtime/reading/detail';
+import type { LoadedRun } from '../../runtime/reading/detail';
 import { outlineOf } from '../outline';
 import type { Pipeline } from '../pipeline';
 import { verdictLabel } from '../runs/labels';
@@ -77,7 +77,7 @@ export function aboutVerdict(asked: Asked): Said | undefined {
   return undefined;
 }
 
-function resultsAt({ document, offset }: Asked, pipeline: Pipeline, run: Reading): Result[] {
+function resultsAt({ document, offset }: Asked, pipeline: Pipeline, run: LoadedRun): Result[] {
   const { stages } = outlineOf(pipeline);
   if (document.spec) {
     const { id, text } = requirementAt(document.spec, offset) ?? {};
@@ -98,7 +98,7 @@ function resultsAt({ document, offset }: Asked, pipeline: Pipeline, run: Reading
   return ids.size > 0 ? results.filter(({ ref }) => ref && ids.has(ref.id)) : results;
 }
 
-function describe(results: Result[], run: Reading, markup: Markup): Said | undefined {
+function describe(results: Result[], run: LoadedRun, markup: Markup): Said | undefined {
   const worst = gravest(results);
   const label = verdictLabel(results.map((result) => ({ ...result, message: null })));
   if (!worst || !label) return undefined;

@@ -4,7 +4,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { MarkupKind } from 'vscode-languageserver';
 import type { Span } from '../../compiler/files/source';
 import { fenceFor } from '../../compiler/reporting/wording';
-import type { Reading } from '../../runtime/reading/detail';
+import type { LoadedRun } from '../../runtime/reading/detail';
 import type { Pipeline } from '../pipeline';
 import type { Document } from './document';
 
@@ -74,7 +74,7 @@ export interface Asked {
   offset: number;
   markup: Markup;
   /** The latest run. */
-  runOf(pipeline: Pipeline): Reading | undefined;
+  runOf(pipeline: Pipeline): LoadedRun | undefined;
 }
 
 export interface Said {

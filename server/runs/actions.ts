@@ -1,20 +1,20 @@
 // What a person can do with a run now. Lenses, views and the palette all ask here, so they agree.
-import type { Reading } from '../../runtime/reading/detail';
+import type { LoadedRun } from '../../runtime/reading/detail';
 import type { CheckpointKind } from '../../runtime/summary';
 import type { Action, Offer, Request, RunCommand, RunSummary, RunTarget, StageSummary } from '../protocol';
 import type { Listed } from './runs';
 
 type Verb = Omit<Action, 'target'>;
 
-const isLive = ({ summary }: Reading): boolean => summary.status === 'running';
-const hasBegun = ({ summary }: Reading): boolean => summary.stages.some(({ attempts }) => attempts > 0);
+const isLive = ({ summary }: LoadedRun): boolean => summary.status === 'running';
+const hasBegun = ({ summary }: LoadedRun): boolean => summary.stages.some(({ attempts }) => attempts > 0);
 
 /** A run that waits for a person goes on through their decision. */
-export function canResume({ summary: { status, waiting } }: Reading): boolean {
+export function canResume({ summary: { status, waiting } }: LoadedRun): boolean {
   return status === 'waiting' ? waiting.length === 0 : status !== 'passed' && status !== 'running';
 }
 
-const ON_RUN: (Verb & { applies(run: Reading): boolean })[] = [
+const ON_RUN: (Verb & { applies(run: LoadedRun): boolean })[] = [
   { command: 'pawl.resume', title: 'Resume', applies: canResume },
   { command: 'pawl.pause', title: 'Pause', applies: isLive },
   {
@@ -32,7 +32,7 @@ const ON_RUN: (Verb & { applies(run: Reading): boolean })[] = [
 ];
 
 /** On a stage that has begun. */
-const ON_STAGE: (Verb & { applies(run: Reading, stage: StageSummary): boolean })[] = [
+const ON_STAGE: (Verb & { applies(run: LoadedRun, stage: StageSummary): boolean })[] = [
   {
     command: 'pawl.logs',
     title: 'Logs',
@@ -60,7 +60,7 @@ const ON_REQUEST: Record<Request['kind'], Verb[]> = {
 };
 
 /** Those on what it waits for, and then those on the whole run. */
-export function actionsOf(reading: Reading): Action[] {
+export function actionsOf(reading: LoadedRun): Action[] {
   const target = targetOf(reading.summary);
   return [
     ...reading.summary.waiting.flatMap((request) => decisionsOn(reading, request)),
@@ -72,7 +72,7 @@ export function actionsOf(reading: Reading): Action[] {
   ];
 }
 
-export function actionsOn(reading: Reading, stage: StageSummary): Action[] {
+export function actionsOn(reading: LoadedRun, stage: StageSummary): Action[] {
   const request = reading.summary.waiting.find((each) => each.stage === stage.id);
   const target = { ...targetOf(reading.summary), stage: stage.id };
   const verbs = stage.attempts > 0 ? ON_STAGE.filter(({ applies }) => applies(reading, stage)) : [];
@@ -83,18 +83,18 @@ export function actionsOn(reading: Reading, stage: StageSummary): Action[] {
 }
 
 /** With the one for a stage that has not begun, which a lens words in its own way. */
-export function commandsOn(reading: Reading, stage: StageSummary): RunCommand[] {
+export function commandsOn(reading: LoadedRun, stage: StageSummary): RunCommand[] {
   const commands = actionsOn(reading, stage).map(({ command }) => command);
   return stage.status === 'pending' && canResume(reading) ? [...commands, 'pawl.resumeTo'] : commands;
 }
 
-export function commandsAt(reading: Reading, kind: CheckpointKind): RunCommand[] {
+export function commandsAt(reading: LoadedRun, kind: CheckpointKind): RunCommand[] {
   const commands: RunCommand[] = reading.hasFiles && kind !== 'start' ? ['pawl.diff'] : [];
   if (isLive(reading)) return commands;
   return reading.hasFiles ? [...commands, 'pawl.rewind', 'pawl.fork'] : ['pawl.rewind'];
 }
 
-function decisionsOn({ summary, hasFiles }: Reading, request: Request): Action[] {
+function decisionsOn({ summary, hasFiles }: LoadedRun, request: Request): Action[] {
   const target = { ...targetOf(summary), stage: request.stage, request };
   return ON_REQUEST[request.kind]
     .filter(({ command }) => hasFiles || command !== 'pawl.review')

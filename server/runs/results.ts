@@ -1,5 +1,5 @@
 // A run's stages and verdicts, laid beside the text that they come from.
-import type { Reading } from '../../runtime/reading/detail';
+import type { LoadedRun } from '../../runtime/reading/detail';
 import { type StageStatus, type StageSummary, type Verdict, writtenPath } from '../../runtime/summary';
 import { type OutlinedStage, writtenIndex } from '../outline';
 import type { CriterionView } from '../protocol';
@@ -18,10 +18,10 @@ const URGENCY: StageStatus[] = [
 ];
 const GRAVITY: Verdict[] = ['passed', 'pending', 'failed', 'error'];
 
-const grouped = new WeakMap<Reading, Map<string, StageSummary[]>>();
+const grouped = new WeakMap<LoadedRun, Map<string, StageSummary[]>>();
 
 /** A written stage in a run: itself, and then its instances. */
-export function stagesAt(run: Reading | undefined, path: string): StageSummary[] {
+export function stagesAt(run: LoadedRun | undefined, path: string): StageSummary[] {
   if (!run) return [];
   let byPath = grouped.get(run);
   if (!byPath) {
@@ -36,7 +36,7 @@ export function stagesAt(run: Reading | undefined, path: string): StageSummary[]
 }
 
 /** A stage with instances speaks for them itself, unless one needs a person. Else it is the one that most needs a look. */
-export function foremost(run: Reading, path: string): StageSummary | undefined {
+export function foremost(run: LoadedRun, path: string): StageSummary | undefined {
   const stages = stagesAt(run, path);
   const asking = stages.find(({ id }) => run.summary.waiting.some(({ stage }) => stage === id));
   return (
@@ -47,7 +47,7 @@ export function foremost(run: Reading, path: string): StageSummary | undefined {
 }
 
 /** For each written criterion of the stage, its results in the run. */
-export function resultsOf(run: Reading | undefined, { path, criteria }: OutlinedStage): Result[][] {
+export function resultsOf(run: LoadedRun | undefined, { path, criteria }: OutlinedStage): Result[][] {
   const results = criteria.map((): Result[] => []);
   for (const stage of stagesAt(run, path)) {
     for (const criterion of stage.criteria)

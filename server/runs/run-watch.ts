@@ -1,10 +1,10 @@
 // Follows one run, whoever drives it.
 
 import { messageOf } from '../../runtime/errors';
-import { follow, type Reading } from '../../runtime/reading/detail';
+import { follow, type LoadedRun } from '../../runtime/reading/detail';
 import { FolderWatch } from '../folder-watch';
 
-export type Seen = { kind: 'run'; run: Reading } | { kind: 'damaged'; reason: string };
+export type Seen = { kind: 'run'; run: LoadedRun } | { kind: 'damaged'; reason: string };
 
 /** A burst of records is read once. */
 const SETTLE_MS = 30;
@@ -13,7 +13,7 @@ const POLL_MS = 500;
 
 export class RunWatch {
   seen: Seen;
-  private readonly next: () => Reading;
+  private readonly next: () => LoadedRun;
   private readonly folder = new FolderWatch(() => this.readSoon());
   private settling: NodeJS.Timeout | undefined;
   private polling: NodeJS.Timeout | undefined;

@@ -1,7 +1,7 @@
 // The server's only way to runs. Finding a store starts git, so here is where trust is checked.
 import { dirname, sep } from 'node:path';
 import { messageOf } from '../../runtime/errors';
-import type { Reading } from '../../runtime/reading/detail';
+import type { LoadedRun } from '../../runtime/reading/detail';
 import { pipelinePath } from '../../runtime/reading/runs';
 import { locateStore, storeOfPipeline } from '../../runtime/store/find-store';
 import type { Pipeline } from '../pipeline';
@@ -42,7 +42,7 @@ export class Runs {
   }
 
   /** The latest run, if it can be read. */
-  reading(pipeline: Pipeline): Reading | undefined {
+  reading(pipeline: Pipeline): LoadedRun | undefined {
     const latest = this.latest(pipeline);
     return latest.kind === 'run' ? latest.run : undefined;
   }
@@ -58,7 +58,7 @@ export class Runs {
   }
 
   /** The latest run, and the others that are known to be running or waiting. */
-  current(pipeline: Pipeline): Reading[] {
+  current(pipeline: Pipeline): LoadedRun[] {
     if (['hidden', 'none'].includes(this.latest(pipeline).kind) || !this.homes.has(pipeline.file)) return [];
     const { path, watch } = this.homeOf(pipeline);
     return watch.runsOf(path).flatMap((entry, age) => {
@@ -68,7 +68,7 @@ export class Runs {
     });
   }
 
-  find(pipeline: Pipeline, dir: string): Reading | undefined {
+  find(pipeline: Pipeline, dir: string): LoadedRun | undefined {
     if (!this.reaches(pipeline)) return undefined;
     const { path, watch } = this.homeOf(pipeline);
     const entry = watch.runsOf(path).find((each) => each.dir === dir);

@@ -6,7 +6,7 @@ import fc from 'fast-check';
 import { stringify } from 'yaml';
 import { compile } from '../../compiler/compile';
 import { resolveFields } from '../../compiler/values/fields';
-import { apply, begin } from '../../runtime/core/apply/run-events';
+import { apply, initialState } from '../../runtime/core/apply/run-events';
 import { decide } from '../../runtime/core/decide/decide';
 import planSchema from '../../schema/plan.schema.json';
 import { FILES, pipelines } from './arbitrary';
@@ -38,7 +38,7 @@ function start(plan) {
   );
   const inputs = resolveFields(plan.inputs, { values }, 'input');
   assert.ok(inputs.ok || required.length > 0, inputs.messages?.join());
-  const state = begin('/store/run', {
+  const state = initialState('/store/run', {
     type: 'run-started',
     time: 0,
     id: 'run',

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { follow, type Reading } from '../../runtime/reading/detail';
+import { follow, type LoadedRun } from '../../runtime/reading/detail';
 import { hover } from '../../server/navigation/hover';
 import { MARKDOWN, PLAIN } from '../../server/navigation/markup';
 import { pawl, startPawl } from '../support/pawl';
@@ -69,7 +69,7 @@ stages:
       'lib.yaml': 'inputs: { n: number }\nstages: [{ id: a, if: inputs.n > 1, run: "true" }]',
       'spec.md': SPEC,
     };
-    let run: Reading;
+    let run: LoadedRun;
     const after = (name, word) => said(at(files, name, word), PLAIN, run).replaceAll(run.summary.id, 'R');
 
     before(async () => {

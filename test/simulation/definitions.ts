@@ -1,6 +1,7 @@
 // What the plan says of the stage at a path.
+
 import type { Plan, Stage } from '../../compiler/plan';
-import { allDefinitions } from '../../compiler/stage-walk';
+import { walkStages } from '../../compiler/stage-walk';
 import { ancestorsOf, idOf, isInstance } from './paths';
 
 export class Definitions {
@@ -13,7 +14,7 @@ export class Definitions {
   /** Stages that a new plan has dropped are still known. */
   learn({ stages }: Plan): void {
     // A stage comes before its instance, which has the same id.
-    for (const { stage } of [...allDefinitions(stages)].reverse()) this.byId.set(stage.id, stage);
+    for (const { stage } of [...walkStages(stages)].reverse()) this.byId.set(stage.id, stage);
   }
 
   at(path: string): Stage {

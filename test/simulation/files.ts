@@ -46,7 +46,7 @@ export class FakeFiles implements Checkpoints {
     throw new Error('No act shows a patch');
   }
 
-  async graft(base: string, source: string, pick: (path: string) => boolean): Promise<string> {
+  async withPathsFrom(base: string, source: string, pick: (path: string) => boolean): Promise<string> {
     const picked = (await this.changes(base, source)).filter(({ path }) => pick(path));
     return this.save(withChanges(this.tree(base), picked, this.tree(source)));
   }

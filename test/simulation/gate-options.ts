@@ -1,10 +1,10 @@
 // Gives a scenario's criteria their options, and its stages requirements to read.
-import { allDefinitions } from '../../compiler/stage-walk';
+import { walkStages } from '../../compiler/stage-walk';
 import type { Random } from './random';
 import type { Scenario } from './scenario';
 
 export function addGateOptions({ plan }: Scenario, random: Random): void {
-  for (const { stage } of allDefinitions(plan.stages)) {
+  for (const { stage } of walkStages(plan.stages)) {
     for (const criterion of stage.gate) {
       const { kind } = criterion.evidence;
       if (kind === 'run' && stage.work && random.chance(0.6)) criterion.failsFirst = true;

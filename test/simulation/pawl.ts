@@ -1,16 +1,16 @@
 // Pawl's commands on a simulated machine. Each is one process, which may die at any operation.
 import type { Plan } from '../../compiler/plan';
-import { begin } from '../../runtime/core/apply/run-events';
+import { initialState } from '../../runtime/core/apply/run-events';
 import type { State } from '../../runtime/core/state';
 import { PawlError } from '../../runtime/errors';
 import { recordCancel } from '../../runtime/operations/cancel';
-import { takeUp } from '../../runtime/operations/resume';
+import { resumeOwned } from '../../runtime/operations/resume';
 import { rewind, rewindTo, type Target } from '../../runtime/operations/rewind';
-import { type Decision, rule } from '../../runtime/owner/decisions';
+import { type Decision, decisionEvent } from '../../runtime/owner/decisions';
 import { answerMessage, type Message } from '../../runtime/owner/mailbox/messages';
 import { Owner } from '../../runtime/owner/owner';
 import { Recorder } from '../../runtime/owner/recorder';
-import { recording } from '../../runtime/owner/run-lock';
+import { withRecorder } from '../../runtime/owner/run-lock';
 import type { RunEvent } from '../../runtime/progress';
 import { Fold } from '../../runtime/reading/fold';
 import { summarize } from '../../runtime/reading/summarize';
@@ -84,20 +84,20 @@ export class Pawl {
       const event = { type: 'run-started', ...fixed, plan, location, tree, time: this.now() } as const;
       this.oracle.recorded(event);
       const journal = Journal.create(this.disk, DIR, [event]);
-      return this.drive(this.watch(new Recorder(begin(DIR, event), journal, this.now, this.observer)));
+      return this.drive(this.watch(new Recorder(initialState(DIR, event), journal, this.now, this.observer)));
     });
   }
 
   /** With a plan, it accepts the changes. */
   resume(plan?: Plan) {
     const name = plan ? `resume with ${JSON.stringify(plan.stages)}` : 'resume';
-    return this.asOwner(name, (recorder) => this.takeUp(recorder, plan));
+    return this.asOwner(name, (recorder) => this.resumeOwned(recorder, plan));
   }
 
   decide(decision: Decision, resume: boolean) {
     return this.asOwner(decision.kind, async (recorder) => {
-      recorder.record(rule(recorder.state, decision));
-      if (resume) return this.takeUp(recorder);
+      recorder.record(decisionEvent(recorder.state, decision));
+      if (resume) return this.resumeOwned(recorder);
       recorder.flush();
       return summarize(recorder.state, 'interrupted');
     });
@@ -152,13 +152,13 @@ export class Pawl {
     this.answerLost = this.machine.erred;
   };
 
-  private takeUp(recorder: Recorder, plan?: Plan): Promise<RunSummary> {
+  private resumeOwned(recorder: Recorder, plan?: Plan): Promise<RunSummary> {
     // Telling a person's edits from the run's own goes by real files' times, so the choice is made here.
     const compile = () => ({ plan, sources: [] });
     const options = { plan: plan ? 'accept' : 'pinned', files: 'restore', compile } as const;
-    return takeUp(recorder, options, {
-      settle: async () => {},
-      withRunClaim: (_recorder, body) => body(this.world.forOwner()),
+    return resumeOwned(recorder, options, {
+      finishRewinds: async () => {},
+      withRunWorkspace: (_recorder, body) => body(this.world.forOwner()),
       drive: () => this.drive(recorder),
     });
   }
@@ -188,7 +188,7 @@ export class Pawl {
   private asOwner(name: string, body: (recorder: Recorder) => Promise<RunSummary>) {
     const host = { disk: this.disk, now: this.now, lastActive: () => 0 };
     return this.process(name, () =>
-      recording(DIR, this.observer, (recorder) => body(this.watch(recorder)), host),
+      withRecorder(DIR, this.observer, (recorder) => body(this.watch(recorder)), host),
     );
   }
 

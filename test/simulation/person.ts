@@ -1,6 +1,6 @@
 // Someone who sees a run through to its end. They tell the truth, and may meddle on the way.
 
-import { allDefinitions } from '../../compiler/stage-walk';
+import { walkStages } from '../../compiler/stage-walk';
 import { openRequests } from '../../runtime/core/state';
 import type { Decision } from '../../runtime/owner/decisions';
 import type { Request, RunSummary } from '../../runtime/summary';
@@ -57,13 +57,14 @@ export class Person {
     if (status === 'passed') return false;
     if (status === 'failed') {
       const stopped = [...pawl.state.progress.stopped].flatMap(({ path }) => [path, ...ancestorsOf(path)]);
-      if (stopped.some((path) => pawl.oracle.history.attempts(path) >= pawl.scenario.patience)) return false;
+      if (stopped.some((path) => pawl.oracle.history.attempts(path) >= pawl.scenario.idleTimeout))
+        return false;
     }
     // A rewind may bring back a failure that was seen before.
     for (const stage of stages.filter((each) => each.status === 'failed' && this.seen.has(failureOf(each)))) {
       // A criterion can stop the run from inside a stage that would otherwise be passed over.
       const definition = pawl.oracle.definitions.at(stage.id);
-      const criteria = [...allDefinitions([definition])].flatMap((inner) => inner.stage.gate);
+      const criteria = [...walkStages([definition])].flatMap((inner) => inner.stage.gate);
       if ([definition, ...criteria].some(({ onFail }) => onFail === 'stop'))
         pawl.oracle.grantRound(stage.id, stage.attempts);
     }

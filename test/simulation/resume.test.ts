@@ -7,13 +7,13 @@ import { criterionOf, planOf, stageOf } from './scenario';
 const APPEND = { kind: 'append', file: 'log' };
 
 /** Runs one stage, `a`, whose gate has one criterion. `strike` is called at the last instant of a command. */
-async function stopped({ work = [APPEND], evidence = 'run', from = 1, at = '', strike = undefined }) {
+async function stopped({ work = [APPEND], evidence = 'run', from = 1, at = '', remove = undefined }) {
   const plan = planOf([stageOf('a', { gate: [criterionOf('g', evidence, from)] })]);
   const pawl = new Pawl(
-    { plan, scripts: { a: { work, criteria: { g: { from } } } }, patience: 0, jobs: 4 },
+    { plan, scripts: { a: { work, criteria: { g: { from } } } }, idleTimeout: 0, jobs: 4 },
     new Random(0),
   );
-  pawl.machine.faults = (label) => (label === `exit of ${at} a` ? strike(pawl) : undefined);
+  pawl.machine.faults = (label) => (label === `exit of ${at} a` ? remove(pawl) : undefined);
   await pawl.run();
   pawl.machine.faults = () => undefined;
   pawl.world.commands.length = 0;
@@ -33,31 +33,31 @@ const cancel = (pawl) => pawl.send({ type: 'cancel' });
 
 describe('resuming a simulated run', () => {
   it('restores the files of interrupted work, and does it again', async () => {
-    const pawl = await stopped({ at: 'work', strike: kill });
+    const pawl = await stopped({ at: 'work', remove: kill });
     await assertResume(pawl, ['interrupted', 'passed'], ['work a 1', 'check a 1'], '+1');
   });
 
   it('goes on from a checkpoint inside cancelled work', async () => {
     const work = [{ kind: 'step', name: 's', once: false, before: 1, moves: [APPEND] }, APPEND];
-    const strike = (pawl) => {
+    const remove = (pawl) => {
       pawl.machine.random.chance = () => false;
       cancel(pawl);
     };
-    const pawl = await stopped({ work, at: 'work', strike });
+    const pawl = await stopped({ work, at: 'work', remove });
     await assertResume(pawl, ['cancelled', 'passed'], ['work a 1', 'check a 1'], '+1+1');
   });
 
   it('checks an interrupted gate again, and does not redo the work', async () => {
-    const pawl = await stopped({ at: 'check', strike: kill });
+    const pawl = await stopped({ at: 'check', remove: kill });
     await assertResume(pawl, ['interrupted', 'passed'], ['check a 1'], '+1');
   });
 
   it('checks a gate again whose last check ended as the run was cancelled', async () => {
-    const strike = (pawl) => {
+    const remove = (pawl) => {
       pawl.machine.random.chance = () => true;
       cancel(pawl);
     };
-    const pawl = await stopped({ at: 'check', strike });
+    const pawl = await stopped({ at: 'check', remove });
     pawl.files.write('a/log', 'edited');
     assert.equal((await pawl.resume()).status, 'passed');
     assert.deepEqual(pawl.world.commands, ['check a 1']);

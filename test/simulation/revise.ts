@@ -1,6 +1,7 @@
 // Edits a scenario's plan as a person might while its run is stopped.
+
 import type { Stage } from '../../compiler/plan';
-import { allDefinitions } from '../../compiler/stage-walk';
+import { walkStages } from '../../compiler/stage-walk';
 import { drawStage } from './generate';
 import type { Random } from './random';
 import { criterionOf, type Scenario } from './scenario';
@@ -37,7 +38,7 @@ const edits: ((site: Site) => void)[] = [
 /** The scenario's scripts gain what the new plan needs. */
 export function revise(scenario: Scenario, random: Random): Scenario['plan'] {
   const plan = structuredClone(scenario.plan);
-  const groups = [...allDefinitions(plan.stages)].flatMap(({ stage: { work } }) =>
+  const groups = [...walkStages(plan.stages)].flatMap(({ stage: { work } }) =>
     work?.kind === 'group' ? [work.stages] : [],
   );
   for (let count = 1 + random.below(2); count > 0; count--) {
@@ -53,7 +54,7 @@ export function revise(scenario: Scenario, random: Random): Scenario['plan'] {
 export function renumbers(before: Scenario['plan'], after: Scenario['plan']): boolean {
   const numbered = (plan: Scenario['plan']) =>
     new Map(
-      [...allDefinitions(plan.stages)].flatMap(({ stage: { id, work } }) => {
+      [...walkStages(plan.stages)].flatMap(({ stage: { id, work } }) => {
         const items = work?.kind === 'for-each' && 'items' in work.list ? work.list.items : [];
         return items.some((item) => 'fields' in item || 'items' in item) ? [[id, items.length]] : [];
       }),

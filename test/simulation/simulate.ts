@@ -1,6 +1,6 @@
 // Runs one seed's scenario undisturbed, and then under faults and meddling.
 
-import { allDefinitions } from '../../compiler/stage-walk';
+import { walkStages } from '../../compiler/stage-walk';
 import { difference } from './audit';
 import { type Contents, NOTES } from './files';
 import { generate } from './generate';
@@ -114,7 +114,7 @@ function fitted(fault: Fault, label: string): Fault {
 
 /** `once` work that fails after its effect is found to have happened, if a crash hides the failure. */
 function hidesFailure({ plan, scripts }: Scenario): boolean {
-  return [...allDefinitions(plan.stages)].some(
+  return [...walkStages(plan.stages)].some(
     ({ stage: { id, effect } }) => effect === 'once' && scripts[id].work.at(-1)?.kind === 'fail',
   );
 }

@@ -66,7 +66,7 @@ describe('the simulation', () => {
   const slips = {
     alone: [
       'a writer beside another',
-      ({ progress }, { type }) => type === 'work-started' && progress.place.holders.clear(),
+      ({ progress }, { type }) => type === 'work-started' && progress.workspace.holders.clear(),
     ],
     limits: ['more jobs than were allowed', (state) => (state.jobs = 4)],
     pause: ['a run that stops unasked', (state) => (state.pausing ||= state.length === 9)],

@@ -3,7 +3,7 @@ import { hash } from 'node:crypto';
 import type { Values } from '../../compiler/plan';
 import type { ActOf } from '../../runtime/core/actions';
 import type { WorkResult } from '../../runtime/core/events';
-import type { Answer } from '../../runtime/owner/acts/world';
+import type { AnswerCall } from '../../runtime/owner/acts/world';
 import type { Call } from '../../runtime/runner/calls';
 import type { FakeFiles } from './files';
 import type { Move } from './scenario';
@@ -30,7 +30,7 @@ export class Work {
     private readonly act: ActOf<'work'>,
     private readonly files: FakeFiles,
     private readonly signal: AbortSignal,
-    private readonly answer: Answer,
+    private readonly answer: AnswerCall,
   ) {
     this.stage = act.stage;
     this.attempt = act.job.attempt;

@@ -1,7 +1,7 @@
 // Everything that acts can touch, in memory. It tells the oracle what really happened.
 import type { Values } from '../../compiler/plan';
 import type { ActOf } from '../../runtime/core/actions';
-import type { Answer, World } from '../../runtime/owner/acts/world';
+import type { AnswerCall, World } from '../../runtime/owner/acts/world';
 import { FakeBranch } from './branch';
 import type { FakeFiles } from './files';
 import type { Machine } from './machine';
@@ -30,7 +30,7 @@ export class FakeWorld {
   forOwner(): World {
     return {
       files: this.scenario.plan.checkpoint.files === 'none' ? null : this.files,
-      spared: new Set(),
+      excludedFromRestore: new Set(),
       worktrees: this.oracle.worktrees,
       branch: this.scenario.plan.checkpoint.files === 'commit' ? this.branch : null,
       work: (act, signal, answer) => this.command(act, (files) => this.work(act, files, signal, answer)),
@@ -63,7 +63,7 @@ export class FakeWorld {
     return !signal.aborted || this.machine.random.chance(0.5);
   }
 
-  private async work(act: ActOf<'work'>, files: FakeFiles, signal: AbortSignal, answer: Answer) {
+  private async work(act: ActOf<'work'>, files: FakeFiles, signal: AbortSignal, answer: AnswerCall) {
     this.oracle.workStarted(act.job);
     const result = await new Work(this, act, files, signal, answer).run();
     if (result && !result.failure) this.oracle.witness(act.stage, act.job.attempt, 'work');
@@ -93,7 +93,7 @@ export class FakeWorld {
     if (first) this.oracle.failedFirst.add(`${stage} ${criterion}`);
     if (!failed) this.oracle.witness(stage, job.attempt, criterion);
     const finding = failed ? { verdict: 'failed', message: 'The check exited 1.' } : { verdict: 'passed' };
-    return { findings: [[criterion, finding]], hollow: false };
+    return { findings: [[criterion, finding]], didNotRun: false };
   }
 
   private async command<T>(act: ActOf<'work' | 'probe' | 'check'>, body: (files: FakeFiles) => Promise<T>) {

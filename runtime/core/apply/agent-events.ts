@@ -2,7 +2,7 @@
 
 import { newConversation } from '../conversation';
 import { attemptOf } from '../state';
-import { cutShort } from './attempt-changes';
+import { interruptWork } from './attempt-changes';
 import type { Handlers } from './handlers';
 
 export const agentHandlers = {
@@ -19,8 +19,8 @@ export const agentHandlers = {
 
   'conversation-lost'(node) {
     const attempt = attemptOf(node);
-    Object.assign(attempt, { conversation: null, inner: null, anchor: attempt.base });
-    cutShort(attempt);
+    Object.assign(attempt, { conversation: null, savedProgress: null, resumeTree: attempt.base });
+    interruptWork(attempt);
   },
 
   'permit-used'(node, { about }) {

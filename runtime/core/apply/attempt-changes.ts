@@ -1,7 +1,7 @@
 // The changes to an attempt that several events share.
 
 import { conversationAfter, failedChecks, keepsFiles } from '../conversation';
-import { holds } from '../directory-locks';
+import { holdsLock } from '../directory-locks';
 import type { EventOf, Tree } from '../events';
 import { feedbackFor } from '../render/feedback';
 import { type Attempt, ancestorsOf, attemptOf, type StageState } from '../state';
@@ -9,7 +9,7 @@ import type { Context } from './handlers';
 import { replaceWorktree } from './worktree-events';
 
 export function newAttempt(node: StageState, { progress, position, clock }: Context): Attempt {
-  const { tree } = node.place;
+  const { tree } = node.directory;
   return {
     number: (node.attempt?.number ?? 0) + 1,
     position,
@@ -19,20 +19,20 @@ export function newAttempt(node: StageState, { progress, position, clock }: Cont
     branch: progress.branch,
     inside: null,
     merge: null,
-    anchor: tree,
+    resumeTree: tree,
     live: false,
-    inner: null,
+    savedProgress: null,
     conversation: conversationAfter(node),
-    worked: null,
+    treeAfterWork: null,
     failedBefore: failedChecks(node),
     judged: new Map(node.attempt?.judged),
-    unread: null,
+    requirementsError: null,
     probed: null,
     redo: [],
     work: null,
     tampered: [],
     verdicts: new Map(),
-    checked: tree,
+    treeAfterChecks: tree,
     recheck: null,
     request: null,
     restore: null,
@@ -44,7 +44,7 @@ export function newAttempt(node: StageState, { progress, position, clock }: Cont
 export function reopen(node: StageState, at: EventOf<'stage-reopened'>['at'], clock: number): void {
   // The attempt that a group is in the middle of is the first of its new round.
   for (const group of [...ancestorsOf(node), ...(at === 'inside' ? [node] : [])]) {
-    group.spent = attemptOf(group).number - 1;
+    group.earlierAttempts = attemptOf(group).number - 1;
     attemptOf(group).clock = clock;
   }
   replaceWorktree(node, 'keep');
@@ -53,35 +53,36 @@ export function reopen(node: StageState, at: EventOf<'stage-reopened'>['at'], cl
   if (!attempt) return;
   if (at === 'inside') {
     Object.assign(attempt, { ending: null, work: null });
-    if (attempt.inside) attempt.inside.spent = attempt.inside.list.members.size;
+    if (attempt.inside) attempt.inside.earlierRounds = attempt.inside.list.members.size;
     return;
   }
-  node.spent = attempt.number;
+  node.earlierAttempts = attempt.number;
   if (at === 'gate') Object.assign(attempt, { ending: null, merge: null, recheck: 'reopened' });
   else if (attempt.ending) attempt.ending = { ...attempt.ending, next: 'retry', delayMs: 0 };
 }
 
 /** A command of the attempt was ended early, so what it wrote since the last checkpoint must go. */
-export function cutShort(attempt: Attempt): void {
+export function interruptWork(attempt: Attempt): void {
   attempt.live = false;
-  if (attempt.anchor && !keepsFiles(attempt)) attempt.restore = { cause: 'resume', tree: attempt.anchor };
+  if (attempt.resumeTree && !keepsFiles(attempt))
+    attempt.restore = { cause: 'resume', tree: attempt.resumeTree };
 }
 
 /** A reader that has changed nothing has nothing to undo, and must not undo a person's edits under another reader. */
-export function acceptEdits({ place }: StageState, tree: Tree): void {
-  for (const [reader, hold] of place.holders) {
+export function acceptEdits({ directory }: StageState, tree: Tree): void {
+  for (const [reader, hold] of directory.holders) {
     const { attempt } = reader;
     if (hold !== 'read' || !attempt || attempt.live) continue;
-    if (reader.base === place.tree) reader.base = tree;
-    if (attempt.base === place.tree) attempt.base = tree;
+    if (reader.base === directory.tree) reader.base = tree;
+    if (attempt.base === directory.tree) attempt.base = tree;
   }
 }
 
-export function anchor(node: StageState, tree: Tree): void {
+export function setResumeTree(node: StageState, tree: Tree): void {
   // The first reader to see a person's edits sees them for all.
-  for (const [{ attempt }, hold] of holds(node) && node.place.stale ? node.place.holders : []) {
-    if (hold === 'read' && attempt && !attempt.live) attempt.anchor = tree;
+  for (const [{ attempt }, hold] of holdsLock(node) && node.directory.stale ? node.directory.holders : []) {
+    if (hold === 'read' && attempt && !attempt.live) attempt.resumeTree = tree;
   }
-  if (holds(node)) Object.assign(node.place, { tree, stale: false });
-  if (node.attempt) node.attempt.anchor = tree;
+  if (holdsLock(node)) Object.assign(node.directory, { tree, stale: false });
+  if (node.attempt) node.attempt.resumeTree = tree;
 }

@@ -1,6 +1,7 @@
 // A stage made ready for its gate alone, in a state that is never recorded.
+
 import type { Stage } from '../../../compiler/plan';
-import { definitionsIn } from '../../../compiler/stage-walk';
+import { innerStages } from '../../../compiler/stage-walk';
 import { runningMs } from '../budget';
 import { inputsFor } from '../decide/group';
 import type { StageList, StageState, State } from '../state';
@@ -15,10 +16,10 @@ const STEP = /([^/[]+)(?:\[([^\]]*)\])?/g;
  * The stage at a path, as `state.plan` defines it, with whatever a run has made of it and of those around it.
  * A `for-each` or `repeat` with no label stands for its latest instance. Undefined if the plan has no such stage.
  */
-export function standIn(state: State, path: string): StageState | undefined {
+export function prepareGateOnly(state: State, path: string): StageState | undefined {
   let node: StageState | undefined;
   for (const [, id, label] of path.matchAll(STEP)) {
-    const stage = (node ? definitionsIn(node.stage) : state.plan.stages).find((each) => each.id === id);
+    const stage = (node ? innerStages(node.stage) : state.plan.stages).find((each) => each.id === id);
     if (!stage) return undefined;
     const suffix = node ? `/${id}` : stage.id;
     node = enter(state, node ? insideOf(node).list : state.progress.list, {
@@ -50,11 +51,11 @@ function enter(state: State, list: StageList, member: Member): StageState {
   const { progress } = state;
   const node = list.members.get(member.key) ?? pendingStage(progress, list, member);
   // The present files are the workspace's, also for a stage that works in a worktree.
-  Object.assign(node, { stage: member.stage, place: progress.place, requirements: null });
+  Object.assign(node, { stage: member.stage, directory: progress.workspace, requirements: null });
   // The time that a run spent in a group is not this check's.
   const clock = runningMs(state, state.updated);
   const attempt = node.attempt ?? newAttempt(node, { progress, position: state.length, clock });
-  node.attempt = Object.assign(attempt, { verdicts: new Map(), unread: null, clock });
+  node.attempt = Object.assign(attempt, { verdicts: new Map(), requirementsError: null, clock });
   const { work } = member.stage;
   if (work?.kind === 'group' && work.call) {
     const inputs = inputsFor(state, node, work);

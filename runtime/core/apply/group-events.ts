@@ -1,56 +1,59 @@
 // What the events of groups, instances, worktrees and the branch do.
 
-import { definitionsIn } from '../../../compiler/stage-walk';
-import { giveBack } from '../directory-locks';
+import { innerStages } from '../../../compiler/stage-walk';
+import { releaseTemporaryLock } from '../directory-locks';
 import { instancesOf, roundOf } from '../instances';
 import { attemptOf } from '../state';
 import type { Handlers } from './handlers';
-import { adopt, insideOf } from './plan-change';
+import { insideOf, setMembers } from './plan-change';
 import { append, membersOf, pendingStage } from './stage-list';
 import { noteOpening, worktreeOf } from './worktree-events';
 
-export const constructHandlers = {
+export const groupHandlers = {
   'place-taken'(node, { hold }) {
-    node.outer.holders.set(node, hold);
-    const { attempt, place, outer } = node;
-    if (attempt && place === outer)
-      Object.assign(attempt, { anchor: place.tree, checked: attempt.recheck ? attempt.checked : place.tree });
+    node.outerDirectory.holders.set(node, hold);
+    const { attempt, directory, outerDirectory } = node;
+    if (attempt && directory === outerDirectory)
+      Object.assign(attempt, {
+        resumeTree: directory.tree,
+        treeAfterChecks: attempt.recheck ? attempt.treeAfterChecks : directory.tree,
+      });
   },
 
   'place-saved'(node, { tree }) {
-    Object.assign(node.outer, { tree, stale: false });
+    Object.assign(node.outerDirectory, { tree, stale: false });
   },
 
   'group-entered'(node, { inputs }, { progress }) {
     const inside = Object.assign(insideOf(node), { inputs, outdated: false });
-    adopt(progress, inside.list, membersOf(definitionsIn(node.stage), node));
+    setMembers(progress, inside.list, membersOf(innerStages(node.stage), node));
   },
 
   'instances-listed'(node, { items }, { progress }) {
     const inside = Object.assign(insideOf(node), { outdated: false });
-    adopt(
+    setMembers(
       progress,
       inside.list,
-      definitionsIn(node.stage).flatMap((stage) => instancesOf(stage, items)),
+      innerStages(node.stage).flatMap((stage) => instancesOf(stage, items)),
     );
   },
 
   'round-added'(node, _event, { progress }) {
     const { list } = insideOf(node);
-    for (const stage of definitionsIn(node.stage))
+    for (const stage of innerStages(node.stage))
       append(progress, pendingStage(progress, list, roundOf(stage, list.members.size)));
   },
 
   'worktree-planned'(node, { from }, { position }) {
     Object.assign(worktreeOf(node) ?? {}, { id: position, from });
-    giveBack(node);
+    releaseTemporaryLock(node);
   },
 
   'worktree-opened': noteOpening,
 
   'merge-planned'(node, { from, tree }) {
     attemptOf(node).restore = { cause: 'merge', tree, from };
-    Object.assign(node.outer, { tree: from, stale: false });
+    Object.assign(node.outerDirectory, { tree: from, stale: false });
   },
 
   'merge-failed'(node, { conflicts }) {

@@ -1,13 +1,13 @@
 // What a stage's events leave behind that no rewind takes back.
 
-import { placeOfRestore } from '../decide/restores';
+import { directoryOfRestore } from '../decide/restores';
 import type { RestoreEvent, StageEvent, Tree } from '../events';
 import { gateOf } from '../requirements';
-import { type Checkpoint, type Place, type StageState, type State, stageAt } from '../state';
+import { type Checkpoint, type Directory, type StageState, type State, stageAt } from '../state';
 
 /** Called before the event moves its stage. */
-export function remember(state: State, event: StageEvent | RestoreEvent, position: number): void {
-  rememberBranch(state, event, position);
+export function applyPermanent(state: State, event: StageEvent | RestoreEvent, position: number): void {
+  applyBranch(state, event, position);
   if (event.stage === null) {
     if (event.type === 'restore-started') {
       addCheckpoint(state, {
@@ -21,8 +21,8 @@ export function remember(state: State, event: StageEvent | RestoreEvent, positio
     return;
   }
   const node = stageAt(state.progress, event.stage);
-  rememberCheckpoints(state, node, event, position);
-  rememberEffects(state, node, event);
+  applyCheckpoints(state, node, event, position);
+  applyEffects(state, node, event);
   if (event.type === 'request-decided') {
     const { by, ruling } = event;
     state.decided.set(event.request, { by, ruling, criterion: node.attempt?.request?.shown.criterion });
@@ -36,21 +36,21 @@ export function remember(state: State, event: StageEvent | RestoreEvent, positio
   }
 }
 
-function rememberCheckpoints(
+function applyCheckpoints(
   state: State,
   node: StageState,
   event: StageEvent | RestoreEvent,
   position: number,
 ): void {
-  const { path: stage, place, outer } = node;
+  const { path: stage, directory, outerDirectory } = node;
   const add = (
     kind: Checkpoint['kind'],
     name: string | null,
-    where: Place,
+    where: Directory,
     tree: Tree,
     at = position,
   ): void => {
-    const trees = where.worktree ? { tree: state.progress.place.tree, isolated: tree } : { tree };
+    const trees = where.worktree ? { tree: state.progress.workspace.tree, isolated: tree } : { tree };
     addCheckpoint(state, { kind, stage, name, ...trees, at });
   };
   if (event.type === 'attempt-started') {
@@ -58,17 +58,17 @@ function rememberCheckpoints(
     state.attempts.push({ stage, number, position, gate: gateOf(node) });
     const series = node.stage.work?.kind === 'for-each' || node.stage.work?.kind === 'repeat';
     // Just before the start, so that an attempt made again has a folder of its own.
-    if (!series) add('attempt', String(number), place, place.tree, state.tip.position);
+    if (!series) add('attempt', String(number), directory, directory.tree, state.tip.position);
   } else if (event.type === 'checkpoint-taken') {
-    add('step', event.name, place, event.tree);
+    add('step', event.name, directory, event.tree);
   } else if (event.type === 'stage-finished' && event.status === 'passed') {
-    add('stage', null, outer, outer.tree);
+    add('stage', null, outerDirectory, outerDirectory.tree);
   } else if (event.type === 'restore-started') {
-    add('rescue', event.cause, placeOfRestore(node, event), event.rescue);
+    add('rescue', event.cause, directoryOfRestore(node, event), event.rescue);
   }
 }
 
-function rememberEffects(
+function applyEffects(
   { effects, failedBeforeEffect }: State,
   node: StageState,
   event: StageEvent | RestoreEvent,
@@ -87,7 +87,7 @@ function rememberEffects(
 }
 
 /** In the run's own worktree the work may have committed, so the branch must go back with the files. */
-function rememberBranch(
+function applyBranch(
   { branch, location, progress }: State,
   event: StageEvent | RestoreEvent,
   position: number,
@@ -97,7 +97,7 @@ function rememberBranch(
   if (event.type !== 'restore-finished') return;
   const node = event.stage === null ? null : stageAt(progress, event.stage);
   const cause = node?.attempt?.restore?.cause;
-  if (!node || (node.place === progress.place && cause !== 'protect')) branch.at = null;
+  if (!node || (node.directory === progress.workspace && cause !== 'protect')) branch.at = null;
 }
 
 export function addCheckpoint(state: State, checkpoint: Omit<Checkpoint, 'id' | 'time'>): void {

@@ -1,6 +1,7 @@
 // Fills lists, and puts a new plan in force in them. A stage that passed keeps the definition it passed under.
+
 import type { Criterion, Stage } from '../../../compiler/plan';
-import { definitionsIn } from '../../../compiler/stage-walk';
+import { innerStages } from '../../../compiler/stage-walk';
 import { keepsFiles } from '../conversation';
 import { same, sameGate, sameWork } from '../plan-diff';
 import { gateOf, requirementsFor } from '../requirements';
@@ -18,14 +19,16 @@ import { emptyList, fillList, forget, type Member, membersOf, pendingStage } fro
 
 export function insideOf(node: StageState): Inside {
   const attempt = attemptOf(node);
-  attempt.inside ??= { list: emptyList(node), inputs: null, outdated: false, spent: 0 };
+  attempt.inside ??= { list: emptyList(node), inputs: null, outdated: false, earlierRounds: 0 };
   return attempt.inside;
 }
 
 /** Gives a list these members, keeping the progress of those that it has already. */
-export function adopt(progress: Progress, list: StageList, members: Member[]): void {
+export function setMembers(progress: Progress, list: StageList, members: Member[]): void {
   const before = list.members;
-  const kept = new Set(members.flatMap((member) => carry(progress, before.get(member.key), member) ?? []));
+  const kept = new Set(
+    members.flatMap((member) => carryOver(progress, before.get(member.key), member) ?? []),
+  );
   const fill = (): void => {
     for (const node of before.values()) {
       if (!kept.has(node)) abandon(progress, node);
@@ -55,15 +58,15 @@ function isUnfinished({ status, stop, attempt }: StageState): boolean {
 /** Work that was cut short must not leave half-written files just because nothing will continue it. */
 function abandon(progress: Progress, node: StageState): void {
   for (const child of childrenOf(node)) abandon(progress, child);
-  const { attempt, place, outer } = node;
+  const { attempt, directory, outerDirectory } = node;
   const cutShort = attempt && (attempt.live || attempt.restore?.cause === 'resume' || keepsFiles(attempt));
-  const tree = attempt?.restore?.from ?? (cutShort && place === outer ? attempt.base : null);
-  if (tree && outer === progress.place) progress.restore = { cause: 'resume', tree };
+  const tree = attempt?.restore?.from ?? (cutShort && directory === outerDirectory ? attempt.base : null);
+  if (tree && outerDirectory === progress.workspace) progress.restore = { cause: 'resume', tree };
   forget(progress, node);
 }
 
 /** The stage's state under its new definition. Undefined if it starts afresh. */
-function carry(
+function carryOver(
   progress: Progress,
   node: StageState | undefined,
   { stage, instance }: Member,
@@ -83,7 +86,7 @@ function carry(
   // A failed attempt keeps its verdicts, since they are the next one's feedback.
   if (!attempt.ending && attempt.work) {
     dropVerdicts(attempt, []);
-    if (!attempt.inside && node.place.holders.has(node)) undoWork(attempt);
+    if (!attempt.inside && node.directory.holders.has(node)) undoWork(attempt);
   }
   Object.assign(attempt, { work: null, request: null, recheck: null, conversation: null, judged: new Map() });
   return node;
@@ -114,7 +117,7 @@ function isMerged({ attempt }: StageState): boolean {
 
 /** Whether one's progress means anything for the other. */
 function sameShape(a: Stage, b: Stage): boolean {
-  const nests = definitionsIn(a).length + definitionsIn(b).length > 0;
+  const nests = innerStages(a).length + innerStages(b).length > 0;
   return (
     (a.workspace === 'isolated') === (b.workspace === 'isolated') && (!nests || a.work?.kind === b.work?.kind)
   );
@@ -131,7 +134,7 @@ function changeGate(attempt: Attempt, old: Criterion[], gate: Criterion[]): void
 }
 
 function changeInside(progress: Progress, node: StageState, inside: Inside): void {
-  const stages = definitionsIn(node.stage);
+  const stages = innerStages(node.stage);
   const instances = stages.flatMap((stage) =>
     childrenOf(node).map(({ key, instance, path, identity }) => {
       return {
@@ -143,12 +146,12 @@ function changeInside(progress: Progress, node: StageState, inside: Inside): voi
       };
     }),
   );
-  adopt(progress, inside.list, node.stage.work?.kind === 'group' ? membersOf(stages, node) : instances);
+  setMembers(progress, inside.list, node.stage.work?.kind === 'group' ? membersOf(stages, node) : instances);
   inside.outdated = true;
 }
 
 /** Work that ended under the old plan starts over. Work that was cut short goes on from its checkpoint. */
 function undoWork(attempt: Attempt): void {
-  Object.assign(attempt, { inner: null, tampered: [], anchor: attempt.base });
+  Object.assign(attempt, { savedProgress: null, tampered: [], resumeTree: attempt.base });
   if (attempt.base && !attempt.restore?.from) attempt.restore = { cause: 'resume', tree: attempt.base };
 }

@@ -1,6 +1,6 @@
 // What a person's decision does to the attempt that asked for it.
 
-import { innerOf } from '../decide/steps';
+import { savedProgressOf } from '../decide/steps';
 import type { EventOf } from '../events';
 import { attemptOf, type Progress, type StageState } from '../state';
 
@@ -24,7 +24,7 @@ export function applyRuling(
       const verdict = ruling.kind === 'approve' ? 'passed' : 'failed';
       attempt.verdicts.set(shown.criterion ?? '', {
         verdict,
-        tree: attempt.checked,
+        tree: attempt.treeAfterChecks,
         message: ruling.comment,
         by,
       });
@@ -33,7 +33,7 @@ export function applyRuling(
     }
     case 'answer':
       if (about === undefined) attempt.work = { outputs: ruling.values };
-      else innerOf(attempt).answers.set(about, ruling.values);
+      else savedProgressOf(attempt).answers.set(about, ruling.values);
       break;
     case 'done':
       progress.results.set(about ?? node.identity, ruling.value);

@@ -1,16 +1,16 @@
 // Folds events into a state, in place. It chooses nothing: every choice is in an event.
 import { runningMs } from '../budget';
-import { markOf } from '../decide/once-effects';
+import { sealMarkOf } from '../decide/once-effects';
 import type { Event, EventOf, Movement, Recorded, RunLevelEvent } from '../events';
 import type { Moment, State } from '../state';
 import { openRequests } from '../state';
-import { addCheckpoint, remember } from './permanent-state';
-import { move, replay } from './timeline';
+import { addCheckpoint, applyPermanent } from './permanent-state';
+import { applyToProgress, replay } from './timeline';
 import { worktreeOf } from './worktree-events';
 
 const DEFAULT_JOBS = 4;
 
-export function begin(dir: string, event: Recorded<EventOf<'run-started'>>): State {
+export function initialState(dir: string, event: Recorded<EventOf<'run-started'>>): State {
   const { id, seed, plan, inputs, location, coverage, head, tree, time } = event;
   const hasBranch = plan.checkpoint.files === 'commit' || location.worktree !== undefined;
   const tip: Moment = { position: 0, event, parent: null, plan, clock: 0, tree };
@@ -18,7 +18,7 @@ export function begin(dir: string, event: Recorded<EventOf<'run-started'>>): Sta
     id,
     dir,
     seed,
-    mark: markOf(seed),
+    mark: sealMarkOf(seed),
     missingSecrets: [],
     ancestors: [],
     plan,
@@ -35,7 +35,7 @@ export function begin(dir: string, event: Recorded<EventOf<'run-started'>>): Sta
     until: null,
     jobs: DEFAULT_JOBS,
     branch: hasBranch ? { base: head, at: null, commits: new Map() } : null,
-    clock: { spentMs: 0, since: time },
+    clock: { elapsedMs: 0, since: time },
     usage: {},
     progress: replay(tip),
     moments: new Map([[0, tip]]),
@@ -60,8 +60,8 @@ export function apply(state: State, event: Recorded): void {
     handler(state, event, position);
     return;
   }
-  remember(state, event, position);
-  extend(state, event, position);
+  applyPermanent(state, event, position);
+  addMoment(state, event, position);
   if (event.type === 'stage-finished' && event.pause) state.pausing = true;
   if (event.type === 'stage-finished' && event.pause && event.stage === state.until) state.until = null;
   if (event.type === 'request-decided' && state.rest?.status === 'waiting') {
@@ -83,14 +83,14 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
   'run-resumed'(state, { head, time }) {
     Object.assign(state, { rest: null, halt: null, pausing: false, head });
     state.clock.since = time;
-    state.progress.place.stale = true;
+    state.progress.workspace.stale = true;
     for (const node of state.progress.running) Object.assign(worktreeOf(node) ?? {}, { open: false });
   },
 
   'plan-changed'(state, event, position) {
     Object.assign(state, { plan: event.plan, inputs: event.inputs });
     state.location = { ...state.location, sources: event.sources };
-    extend(state, event, position);
+    addMoment(state, event, position);
   },
 
   'secrets-checked'(state, { missing }) {
@@ -123,7 +123,7 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
     const { status, reason, outputs, time } = event;
     state.rest = { status, reason, outputs };
     stopClock(state, time);
-    if (status === 'failed') extend(state, event, position);
+    if (status === 'failed') addMoment(state, event, position);
   },
 
   'run-rewound'(state, event, position) {
@@ -132,12 +132,12 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
     Object.assign(state, { tip: target, progress: replay(target), rest: null, halt: null, until: null });
     // A kill may have come between a move of the branch and its record.
     if (state.branch) state.branch.at = null;
-    extend(state, event, position);
+    addMoment(state, event, position);
   },
 
   'run-forked'(state, { parent, seed, inputs }) {
     state.ancestors.push(parent);
-    Object.assign(state, { seed, inputs, clock: { spentMs: 0, since: null }, usage: {} });
+    Object.assign(state, { seed, inputs, clock: { elapsedMs: 0, since: null }, usage: {} });
   },
 
   'effects-inherited'(state, { effects }) {
@@ -148,7 +148,7 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
     const { progress } = state;
     state.location = location;
     if (state.branch) state.branch.at = null;
-    if (progress.place.tree) progress.restore ??= { cause: 'load', tree: progress.place.tree };
+    if (progress.workspace.tree) progress.restore ??= { cause: 'load', tree: progress.workspace.tree };
   },
 
   'journal-repaired'(state) {
@@ -157,7 +157,7 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
 };
 
 /** Moves the stages, and keeps the moment for a rewind. */
-function extend(state: State, event: Recorded<Movement>, position: number): void {
+function addMoment(state: State, event: Recorded<Movement>, position: number): void {
   const moment: Moment = {
     position,
     event,
@@ -166,13 +166,13 @@ function extend(state: State, event: Recorded<Movement>, position: number): void
     clock: runningMs(state, event.time),
     tree: null,
   };
-  move(state.progress, moment);
-  moment.tree = state.progress.place.tree;
+  applyToProgress(state.progress, moment);
+  moment.tree = state.progress.workspace.tree;
   state.moments.set(position, moment);
   state.tip = moment;
 }
 
 function stopClock({ clock }: State, time: number): void {
-  clock.spentMs += Math.max(0, time - (clock.since ?? time));
+  clock.elapsedMs += Math.max(0, time - (clock.since ?? time));
   clock.since = null;
 }

@@ -1,27 +1,27 @@
 // What each event does to the stage that it names.
 
 import { keepCheckpoint } from '../decide/steps';
-import { giveBack, holds, markStale } from '../directory-locks';
+import { holdsLock, markStale, releaseTemporaryLock } from '../directory-locks';
 import type { Recorded, StageEvent } from '../events';
 import { gateOf } from '../requirements';
 import { attemptOf, childrenOf, type Moment, type Progress, stageAt } from '../state';
 import { decidedByPeople, dropVerdicts } from '../verdicts';
 import { agentHandlers } from './agent-events';
-import { acceptEdits, anchor, cutShort, newAttempt, reopen } from './attempt-changes';
-import { constructHandlers } from './group-events';
+import { acceptEdits, interruptWork, newAttempt, reopen, setResumeTree } from './attempt-changes';
+import { groupHandlers } from './group-events';
 import type { Handler, Handlers } from './handlers';
-import { premiseHandlers } from './precondition-events';
+import { preconditionHandlers } from './precondition-events';
 import { applyRuling } from './request-events';
-import { finish, forget, requeue, start } from './stage-list';
+import { forget, markFinished, markRunning, requeue } from './stage-list';
 import { replaceWorktree } from './worktree-events';
 
 const handlers: Handlers = {
-  ...constructHandlers,
+  ...groupHandlers,
   ...agentHandlers,
-  ...premiseHandlers,
+  ...preconditionHandlers,
 
   'stage-started'(node, { time }, { progress, position }) {
-    start(progress, node);
+    markRunning(progress, node);
     node.started ??= time;
     node.entry ??= position;
   },
@@ -30,10 +30,14 @@ const handlers: Handlers = {
     const { status, time, commit } = event;
     Object.assign(node, { status, finished: time, entry: node.entry ?? position });
     if (status === 'failed') Object.assign(node, { failure: event.failure, stop: event.stops });
-    if (status === 'passed' && node.outer.holders.has(node) && node.base !== node.outer.tree)
-      node.outer.changes++;
+    if (
+      status === 'passed' &&
+      node.outerDirectory.holders.has(node) &&
+      node.base !== node.outerDirectory.tree
+    )
+      node.outerDirectory.changes++;
     if (commit) progress.branch = { position, time, parent: progress.branch, stage: node.path, ...commit };
-    finish(progress, node);
+    markFinished(progress, node);
   },
 
   'stage-reopened'(node, { at }, { progress, clock }) {
@@ -47,22 +51,27 @@ const handlers: Handlers = {
 
   'attempt-started'(node, _event, context) {
     const { progress } = context;
-    if (!node.attempt || !node.base) Object.assign(node, { base: node.place.tree, branch: progress.branch });
+    if (!node.attempt || !node.base)
+      Object.assign(node, { base: node.directory.tree, branch: progress.branch });
     for (const child of childrenOf(node)) forget(progress, child);
     node.attempt = newAttempt(node, context);
   },
 
   'attempt-resumed'(node) {
-    cutShort(attemptOf(node));
+    interruptWork(attemptOf(node));
     dropVerdicts(attemptOf(node), decidedByPeople(node));
   },
 
   'attempt-failed'(node, { failure, next, delayMs, restore, time }) {
     const attempt = attemptOf(node);
-    Object.assign(attempt, { ending: { failure, next, delayMs, restore, time }, live: false, unread: null });
-    attempt.checked = node.place.tree;
+    Object.assign(attempt, {
+      ending: { failure, next, delayMs, restore, time },
+      live: false,
+      requirementsError: null,
+    });
+    attempt.treeAfterChecks = node.directory.tree;
     attempt.restore = restore ? { cause: next === 'retry' ? 'retry' : 'continue', tree: restore } : null;
-    giveBack(node);
+    releaseTemporaryLock(node);
     if (failure.kind === 'conflict') replaceWorktree(node, 'drop');
   },
 
@@ -86,7 +95,7 @@ const handlers: Handlers = {
   },
 
   'work-suspended'(node) {
-    cutShort(attemptOf(node));
+    interruptWork(attemptOf(node));
   },
 
   'work-finished'(node, event, { progress }) {
@@ -98,10 +107,10 @@ const handlers: Handlers = {
       live: false,
       restore: null,
       request: null,
-      checked: event.tree,
-      worked: event.tree,
+      treeAfterChecks: event.tree,
+      treeAfterWork: event.tree,
     });
-    anchor(node, event.tree);
+    setResumeTree(node, event.tree);
     if (node.stage.effect === 'once' && !event.failure) progress.results.set(node.identity, event.outputs);
     if (node.stage.protect.length > 0 && attempt.base && attempt.base !== event.tree) {
       attempt.restore = { cause: 'protect', tree: attempt.base };
@@ -115,20 +124,20 @@ const handlers: Handlers = {
 
   'checkpoint-taken'(node, event, { progress }) {
     keepCheckpoint(progress, attemptOf(node), event);
-    anchor(node, event.tree);
+    setResumeTree(node, event.tree);
   },
 
   'gate-restarted'(node, { keep }) {
     const attempt = attemptOf(node);
     dropVerdicts(attempt, keep);
-    Object.assign(attempt, { recheck: null, checked: node.place.tree });
+    Object.assign(attempt, { recheck: null, treeAfterChecks: node.directory.tree });
   },
 
   'verdict-given'(node, { criterion, verdict, tree, message, output, tests, after }) {
     const attempt = attemptOf(node);
     attempt.verdicts.set(criterion, { verdict, tree, message, output, tests });
-    attempt.checked = after;
-    if (holds(node)) node.place.tree = after;
+    attempt.treeAfterChecks = after;
+    if (holdsLock(node)) node.directory.tree = after;
     const judged = gateOf(node).find(({ id }) => id === criterion)?.evidence.kind === 'judge';
     if (judged && verdict === 'failed') attempt.judged.set(criterion, { verdict, tree, message, output });
     if (judged && tree && tree !== after) attempt.restore = { cause: 'judge', tree };
@@ -144,12 +153,16 @@ const handlers: Handlers = {
   },
 
   'files-saved'(node, { tree }) {
-    if (holds(node)) acceptEdits(node, tree);
-    anchor(node, tree);
+    if (holdsLock(node)) acceptEdits(node, tree);
+    setResumeTree(node, tree);
   },
 };
 
-export function advance(progress: Progress, event: Recorded<StageEvent>, { position, clock }: Moment): void {
+export function applyToStage(
+  progress: Progress,
+  event: Recorded<StageEvent>,
+  { position, clock }: Moment,
+): void {
   const handler = handlers[event.type] as Handler<StageEvent> | undefined;
   if (!handler) throw new Error(`"${event.type}" is not an event`);
   handler(stageAt(progress, event.stage), event, { progress, position, clock });

@@ -1,7 +1,7 @@
 // The order of stages. Each change costs only the stages that it frees, and nothing recurses along `needs`.
 import type { Stage } from '../../../compiler/plan';
-import { holdFor, letGo, placeFor, takeHolds } from '../directory-locks';
-import { childrenOf, type Progress, type Queue, type StageList, type StageState } from '../state';
+import { directoryFor, lockFor, releaseLock, takeLocks } from '../directory-locks';
+import { childrenOf, type Progress, type ReadyQueue, type StageList, type StageState } from '../state';
 
 /** What a list has at one of its keys. */
 export interface Member extends Pick<StageState, 'key' | 'stage' | 'instance'> {
@@ -11,7 +11,7 @@ export interface Member extends Pick<StageState, 'key' | 'stage' | 'instance'> {
 }
 
 export function emptyList(parent: StageState | null): StageList {
-  const queue = (): Queue => ({ nodes: [], head: 0 });
+  const queue = (): ReadyQueue => ({ nodes: [], head: 0 });
   const ready = { write: queue(), read: queue(), none: queue() };
   return { parent, members: new Map(), ready, running: new Set(), stopped: new Set(), remaining: 0 };
 }
@@ -28,7 +28,7 @@ export function membersOf(stages: Stage[], parent: StageState | null): Member[] 
 export function pendingStage(progress: Progress, list: StageList, member: Member): StageState {
   const { parent } = list;
   const { key, stage, instance, suffix, identity = suffix } = member;
-  const outer = parent?.place ?? progress.place;
+  const outerDirectory = parent?.directory ?? progress.workspace;
   return {
     path: (parent?.path ?? '') + suffix,
     identity: (parent?.identity ?? '') + identity,
@@ -37,10 +37,10 @@ export function pendingStage(progress: Progress, list: StageList, member: Member
     key,
     order: 0,
     instance,
-    place: placeFor(stage, outer),
-    outer,
+    directory: directoryFor(stage, outerDirectory),
+    outerDirectory,
     hold: null,
-    released: 0,
+    changesAtRelease: 0,
     entry: null,
     status: 'pending',
     unmet: 0,
@@ -50,7 +50,7 @@ export function pendingStage(progress: Progress, list: StageList, member: Member
     base: null,
     branch: null,
     attempt: null,
-    spent: 0,
+    earlierAttempts: 0,
     failure: null,
     stop: null,
     overrides: null,
@@ -90,7 +90,7 @@ function add(progress: Progress, node: StageState): void {
 /** Drops a stage, and all inside it, from everything but its own list. */
 export function forget(progress: Progress, node: StageState): void {
   for (const child of childrenOf(node)) forget(progress, child);
-  letGo(node);
+  releaseLock(node);
   if (progress.byPath.delete(node.path) && node.instance) progress.instances--;
   for (const set of [progress.running, progress.stopped, progress.reopened]) set.delete(node);
 }
@@ -102,17 +102,17 @@ export function candidates({ ready }: StageList): StageState[] {
     .sort((a, b) => a.order - b.order);
 }
 
-export function start(progress: Progress, node: StageState): void {
+export function markRunning(progress: Progress, node: StageState): void {
   node.status = 'running';
   leaveQueues(progress, node);
   for (const set of [progress.running, node.list.running]) set.add(node);
-  takeHolds(node);
+  takeLocks(node);
 }
 
 /** Called once the stage's status is final. */
-export function finish(progress: Progress, node: StageState): void {
+export function markFinished(progress: Progress, node: StageState): void {
   leaveQueues(progress, node);
-  letGo(node);
+  releaseLock(node);
   if (node.stop === 'run') progress.stopped.add(node);
   if (node.stop) node.list.stopped.add(node);
   else if (node.unmet === 0) free(node);
@@ -121,7 +121,7 @@ export function finish(progress: Progress, node: StageState): void {
 /** Makes a stage that was running, or had stopped, wait for its turn again, ahead of the rest. It keeps its attempts. */
 export function requeue(progress: Progress, node: StageState): void {
   leaveQueues(progress, node);
-  if (node.status === 'running') letGo(node);
+  if (node.status === 'running') releaseLock(node);
   Object.assign(node, { status: 'pending', finished: null, failure: null, stop: null });
   progress.reopened.add(node);
   if (!node.attempt) Object.assign(node, { started: null, entry: null });
@@ -144,7 +144,7 @@ function leaveQueues(progress: Progress, node: StageState): void {
 function free(first: StageState): void {
   const queue = [first];
   for (const node of queue) {
-    if (node.status === 'pending') node.list.ready[holdFor(node) ?? 'none'].nodes.push(node);
+    if (node.status === 'pending') node.list.ready[lockFor(node) ?? 'none'].nodes.push(node);
     if (node.status === 'pending' || node.status === 'running' || node.stop) continue;
     node.list.remaining--;
     for (const dependent of node.dependents) {

@@ -1,16 +1,16 @@
 // The stages' progress is a fold of one line of moments. A rewind starts a new line from an old moment.
 
-import { advanceRestore, placeOfRestore } from '../decide/restores';
-import { holds, newPlace } from '../directory-locks';
+import { applyRestore, directoryOfRestore } from '../decide/restores';
+import { holdsLock, newDirectory } from '../directory-locks';
 import type { Tree } from '../events';
 import type { Moment, Progress, StageState, State } from '../state';
-import { adopt } from './plan-change';
-import { advance } from './stage-events';
+import { setMembers } from './plan-change';
+import { applyToStage } from './stage-events';
 import { emptyList, membersOf, requeue } from './stage-list';
 import { worktreeOf } from './worktree-events';
 
 /** From the start of the run to that moment. */
-export function lineOf(last: Moment): Moment[] {
+export function momentsUpTo(last: Moment): Moment[] {
   const line: Moment[] = [];
   for (let moment: Moment | null = last; moment; moment = moment.parent) line.push(moment);
   return line.reverse();
@@ -24,33 +24,33 @@ export function replay(last: Moment): Progress {
     stopped: new Set(),
     reopened: new Set(),
     instances: 0,
-    place: newPlace(null),
+    workspace: newDirectory(null),
     branch: null,
     restore: null,
     results: new Map(),
     failedFirst: new Map(),
   };
-  for (const moment of lineOf(last)) move(progress, moment);
+  for (const moment of momentsUpTo(last)) applyToProgress(progress, moment);
   return progress;
 }
 
-export function move(progress: Progress, moment: Moment): void {
+export function applyToProgress(progress: Progress, moment: Moment): void {
   const { event, plan } = moment;
   switch (event.type) {
     case 'run-started':
-      Object.assign(progress.place, {
+      Object.assign(progress.workspace, {
         tree: event.tree,
         stale: plan.hooks.start !== null || plan.isolation.setup !== null,
       });
-      adopt(progress, progress.list, membersOf(plan.stages, null));
+      setMembers(progress, progress.list, membersOf(plan.stages, null));
       break;
     case 'plan-changed':
-      adopt(progress, progress.list, membersOf(plan.stages, null));
+      setMembers(progress, progress.list, membersOf(plan.stages, null));
       break;
     case 'run-rewound':
       // Adopting fills the queue afresh, which would change the order of the stages that are ready.
-      if (plan !== moment.parent?.plan) adopt(progress, progress.list, membersOf(plan.stages, null));
-      land(progress, event.tree, moment);
+      if (plan !== moment.parent?.plan) setMembers(progress, progress.list, membersOf(plan.stages, null));
+      applyRewind(progress, event.tree, moment);
       break;
     case 'run-rested':
       for (const node of progress.stopped) node.stop = 'reported';
@@ -58,25 +58,25 @@ export function move(progress: Progress, moment: Moment): void {
     case 'restore-started':
     case 'restore-finished':
     case 'restore-waived':
-      advanceRestore(progress, event);
+      applyRestore(progress, event);
       break;
     default:
-      advance(progress, event, moment);
+      applyToStage(progress, event, moment);
   }
 }
 
 /** Leaves replayed stages as a rewind finds them: nothing is running, and nobody is being asked. */
-function land(progress: Progress, tree: Tree, moment: Moment): void {
-  progress.place.tree = tree;
+function applyRewind(progress: Progress, tree: Tree, moment: Moment): void {
+  progress.workspace.tree = tree;
   progress.restore = tree ? { cause: 'rewind', tree } : null;
   const last = moment.parent?.event;
   const rescued =
     last?.type === 'restore-started' && last.stage !== null ? progress.byPath.get(last.stage) : undefined;
-  if (rescued && last?.type === 'restore-started') placeOfRestore(rescued, last).tree = last.rescue;
-  for (const node of [...progress.running]) landStage(progress, node, moment);
+  if (rescued && last?.type === 'restore-started') directoryOfRestore(rescued, last).tree = last.rescue;
+  for (const node of [...progress.running]) rewindStage(progress, node, moment);
 }
 
-function landStage(progress: Progress, node: StageState, { clock }: Moment): void {
+function rewindStage(progress: Progress, node: StageState, { clock }: Moment): void {
   const { attempt } = node;
   const worktree = worktreeOf(node);
   // The one on disk has moved on, so another is built from this moment's trees.
@@ -95,7 +95,7 @@ function landStage(progress: Progress, node: StageState, { clock }: Moment): voi
   // What a probe or a person said of an effect was about one start, which may since have been made.
   // An agent's conversation has gone on past this moment.
   Object.assign(attempt, { live: false, probed: null, redo: [], request: null, clock, conversation: null });
-  if (holds(node)) attempt.anchor = node.place.tree;
+  if (holdsLock(node)) attempt.resumeTree = node.directory.tree;
   if (attempt.restore?.cause === 'resume') attempt.restore = null;
   if (attempt.work && !attempt.ending && !attempt.merge && !attempt.restore?.from)
     attempt.recheck = 'reopened';
@@ -109,6 +109,6 @@ export function beforeStage(state: State, node: StageState): { to: number; tree:
   const first = state.checkpoints.find(
     ({ kind, stage, at }) => kind === 'attempt' && stage === node.path && at >= before.position,
   );
-  const held = node.hold && node.place === state.progress.place;
+  const held = node.hold && node.directory === state.progress.workspace;
   return { to: before.position, tree: held && first ? first.tree : before.tree };
 }

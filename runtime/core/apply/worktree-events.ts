@@ -1,25 +1,25 @@
 // What events do to an isolated stage's worktree.
-import type { Opening } from '../events';
+import type { WorktreeOpening } from '../events';
 import { rebase } from '../rebase';
-import type { StageState, Worktree } from '../state';
+import type { StageState, WorktreeState } from '../state';
 
-export function worktreeOf({ place, outer }: StageState): Worktree | null {
-  return place === outer ? null : place.worktree;
+export function worktreeOf({ directory, outerDirectory }: StageState): WorktreeState | null {
+  return directory === outerDirectory ? null : directory.worktree;
 }
 
-export function noteOpening(node: StageState, opening: Opening): void {
-  const { place, attempt } = node;
+export function noteOpening(node: StageState, opening: WorktreeOpening): void {
+  const { directory, attempt } = node;
   const worktree = worktreeOf(node);
   if (!worktree) throw new Error(`Stage "${node.path}" is not isolated`);
   worktree.open = 'failure' in opening ? opening : true;
   if ('failure' in opening) return;
-  place.stale = opening.built === null;
+  directory.stale = opening.built === null;
   if (!opening.built) return;
 
   const { origin, tree, moved } = opening.built;
-  if (origin !== worktree.origin || tree === null) rebase(node, place, (old) => moved?.[old] ?? origin);
+  if (origin !== worktree.origin || tree === null) rebase(node, directory, (old) => moved?.[old] ?? origin);
   Object.assign(worktree, { origin, built: true });
-  place.tree = tree ?? origin;
+  directory.tree = tree ?? origin;
   node.base = origin;
   if (tree !== null || !attempt || attempt.ending) return;
   const message = 'Its changes no longer apply to the files, which have changed since.';

@@ -1,14 +1,14 @@
 // The life of a running stage: attempts that proceed, retry or stop.
 import { type Action, record } from '../actions';
-import { canTake, gateReadsFiles, holds, rivals } from '../directory-locks';
+import { canLock, gateReadsFiles, holdsLock, otherHolders } from '../directory-locks';
 import type { Failure } from '../events';
 import type { Attempt, StageList, StageState, State } from '../state';
-import { some } from '../wording';
+import { listSome } from '../wording';
 import { nextInGate } from './gate';
-import { nextInFailingFirst, nextInRequirements, owedFailures, recallFailures } from './preconditions';
+import { nextInFailingFirst, nextInRequirements, pendingFailsFirst, reuseFailsFirst } from './preconditions';
 import { restoreAct } from './restores';
 import { failAttempt, finishStage, passStage, stopStage } from './retry';
-import { nextInWork, settleEffect } from './work';
+import { beforeOnceEffect, nextInWork } from './work';
 import { mergeBack, openWorktree } from './worktree-and-merge';
 
 /**
@@ -34,10 +34,10 @@ export function nextInStage(state: State, node: StageState): Action | StageList 
   if (opening !== undefined) return opening;
 
   if (working && node.stage.effect === 'once' && !attempt.live) {
-    const recalled = recallFailures(state, node);
+    const recalled = reuseFailsFirst(state, node);
     if (recalled) return recalled;
     const waits = attempt.request || state.pausing;
-    const action = isTimeToSettle(state, node) ? (waits ? null : settleEffect(state, node)) : undefined;
+    const action = isEffectNext(state, node) ? (waits ? null : beforeOnceEffect(state, node)) : undefined;
     if (action !== undefined) return action;
   }
   if (attempt?.restore) return restoreAct(node, attempt.restore);
@@ -48,7 +48,8 @@ export function nextInStage(state: State, node: StageState): Action | StageList 
 
   if (state.pausing && (!attempt || ending || (working && !attempt.live))) return null;
   if (ending?.delayMs) return { type: 'delay', stage, since: ending.time, ms: ending.delayMs };
-  if (node.place.stale && node.place.tree && holds(node)) return { type: 'snapshot', stage, of: 'place' };
+  if (node.directory.stale && node.directory.tree && holdsLock(node))
+    return { type: 'snapshot', stage, of: 'directory' };
   if (!attempt || ending) return record({ type: 'attempt-started', stage });
   if (!working) return nextAfterWork(state, node, attempt);
   const failing = nextInFailingFirst(state, node);
@@ -56,18 +57,18 @@ export function nextInStage(state: State, node: StageState): Action | StageList 
 }
 
 /** A check fails first before a probe can skip the work. But no restore may hide the signs of work that has started. */
-function isTimeToSettle(state: State, node: StageState): boolean {
+function isEffectNext(state: State, node: StageState): boolean {
   return (
-    owedFailures(node).length === 0 || Boolean(node.attempt?.restore && state.effects.has(node.identity))
+    pendingFailsFirst(node).length === 0 || Boolean(node.attempt?.restore && state.effects.has(node.identity))
   );
 }
 
 function nextAfterWork(state: State, node: StageState, attempt: Attempt): Action | null {
   const failure = workFailure(attempt);
   if (failure) return failAttempt(node, failure);
-  if (!holds(node) && gateReadsFiles(node.stage)) {
+  if (!holdsLock(node) && gateReadsFiles(node.stage)) {
     const hold = node.stage.workspace === 'read' ? 'read' : 'write';
-    return canTake(node, hold) ? record({ type: 'place-taken', stage: node.path, hold }) : null;
+    return canLock(node, hold) ? record({ type: 'place-taken', stage: node.path, hold }) : null;
   }
   const action = nextInGate(state, node) ?? mergeBack(node);
   return action === undefined ? passStage(state, node) : action;
@@ -75,15 +76,15 @@ function nextAfterWork(state: State, node: StageState, attempt: Attempt): Action
 
 /** Readers share their files, so they restore one at a time, and none goes on until all have. */
 function awaitsRestore(node: StageState): boolean {
-  if (node.hold !== 'read' || node.outer.tree === null || node.attempt?.live) return false;
-  const owing = rivals(node).filter(({ attempt }) => attempt?.restore);
-  return node.attempt?.restore ? owing.some(({ path }) => path < node.path) : owing.length > 0;
+  if (node.hold !== 'read' || node.outerDirectory.tree === null || node.attempt?.live) return false;
+  const pending = otherHolders(node).filter(({ attempt }) => attempt?.restore);
+  return node.attempt?.restore ? pending.some(({ path }) => path < node.path) : pending.length > 0;
 }
 
 /** Why the attempt's work does not count, if it does not. */
 export function workFailure({ work, tampered }: Attempt): Failure | undefined {
   if (tampered.length === 0) return work?.failure;
-  const message = `The work changed protected files, which were put back: ${some(tampered)}.`;
+  const message = `The work changed protected files, which were put back: ${listSome(tampered)}.`;
   return work?.failure
     ? { ...work.failure, message: `${work.failure.message} ${message}` }
     : { kind: 'protect', message };

@@ -3,7 +3,7 @@
 import type { Result } from '../../../compiler/diagnostic';
 import { renderText, type Scope } from '../../../compiler/expressions/evaluate';
 import type { Criterion, Evidence, Template } from '../../../compiler/plan';
-import type { Action, Sought } from '../actions';
+import type { Action, CheckedCriterion } from '../actions';
 import { same } from '../plan-diff';
 import { prepareJob } from '../render/job';
 import { gateScope } from '../render/scope';
@@ -35,7 +35,7 @@ export function checkAct(
   const scope = gateScope(state, node);
   const path = fill(evidence.kind === 'tests' ? evidence.report : null, scope, 'report');
   if (!path.ok) return error(criterion.id, path.message);
-  const criteria: Sought[] = [];
+  const criteria: CheckedCriterion[] = [];
   for (const { id, evidence: own } of sharing) {
     const match = fill(own.kind === 'tests' ? own.match : null, scope, 'match');
     if (!match.ok) return error(id, match.message);
@@ -51,7 +51,7 @@ export function checkAct(
     retry,
     leftMs: groupTimeLeftMs(state, node.list),
     first,
-    tree: node.place.tree,
+    tree: node.directory.tree,
   };
 }
 

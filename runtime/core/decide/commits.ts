@@ -20,10 +20,11 @@ export function branchAct({ branch, progress }: State): ActOf<'branch'> | undefi
 
 /** The commit for a stage that has passed. It has all that changed since the last one, so that none is left out. */
 export function commitFor(state: State, node: StageState): Result<Commit | undefined> {
-  const { place, branch } = state.progress;
+  const { workspace, branch } = state.progress;
   const from = lastCommitted(branch) ?? state.moments.get(0)?.tree;
-  const to = place.tree;
-  const wrote = place.holders.get(node) === 'write' && (node.attempt?.merge === 'done' || node.base !== to);
+  const to = workspace.tree;
+  const wrote =
+    workspace.holders.get(node) === 'write' && (node.attempt?.merge === 'done' || node.base !== to);
   if (state.plan.checkpoint.files !== 'commit' || !wrote || !from || !to || from === to)
     return { ok: true, value: undefined };
   const { message, name } = node.stage;

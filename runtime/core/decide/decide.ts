@@ -3,7 +3,7 @@ import { evaluateCondition } from '../../../compiler/expressions/evaluate';
 import { type Act, type Recording, record } from '../actions';
 import { candidates } from '../apply/stage-list';
 import { overCost } from '../budget';
-import { canTake, holdFor } from '../directory-locks';
+import { canLock, lockFor } from '../directory-locks';
 import { lackOfSecrets } from '../render/job';
 import { stageScope } from '../render/scope';
 import type { StageList, StageState, State } from '../state';
@@ -12,7 +12,7 @@ import { branchAct } from './commits';
 import { hasRoom } from './inner-stages';
 import { restoreAct } from './restores';
 import { finishStage, stopStage } from './retry';
-import { rest } from './run-outcome';
+import { runOutcome } from './run-outcome';
 
 /** The paths of the stages whose last act has not ended. Null is the run itself. */
 export type Busy = Pick<ReadonlySet<string | null>, 'has' | 'size'>;
@@ -43,7 +43,7 @@ export function decide(state: State, busy: Busy): Recording | Act[] {
   }
   const next = halt || room <= 0 ? undefined : nextToStart(state, open);
   if (next) return enter(state, next);
-  return busy.size + acts.length > 0 ? acts : record({ type: 'run-rested', ...rest(state) });
+  return busy.size + acts.length > 0 ? acts : record({ type: 'run-rested', ...runOutcome(state) });
 }
 
 /** The innermost lists go first, so that what has begun is finished before more is begun. */
@@ -52,7 +52,7 @@ function nextToStart(state: State, open: Set<StageList>): StageState | undefined
   if (state.pausing || stopped.size > 0) return undefined;
   const again = [...reopened].filter(({ list, unmet }) => open.has(list) && unmet === 0);
   const fresh = [...open].reverse().flatMap((list) => (hasRoom(state, list) ? candidates(list) : []));
-  return [...again, ...fresh].find((node) => canTake(node, holdFor(node)));
+  return [...again, ...fresh].find((node) => canLock(node, lockFor(node)));
 }
 
 function enter(state: State, node: StageState): Recording {

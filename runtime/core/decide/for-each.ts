@@ -7,12 +7,12 @@ import { type Action, record } from '../actions';
 import { instancesOf, MOST_INSTANCES, TOO_MANY } from '../instances';
 import { stageScope } from '../render/scope';
 import { attemptOf, childrenOf, type StageList, type StageState, type State } from '../state';
-import { some } from '../wording';
+import { listSome } from '../wording';
 import { outcomeOf } from './inner-stages';
 import { failAttempt } from './retry';
 
 export function nextInForEach(state: State, node: StageState, work: ForEach): Action | StageList {
-  const { path: stage, place } = node;
+  const { path: stage, directory } = node;
   const { inside } = attemptOf(node);
   if (!inside || inside.outdated) {
     const items = listItems(state, node, work);
@@ -23,10 +23,10 @@ export function nextInForEach(state: State, node: StageState, work: ForEach): Ac
   if (outcome !== 'done') return outcome ? failAttempt(node, outcome) : inside.list;
   const instances = childrenOf(node);
   const failed = instances.filter(({ status }) => status === 'failed').map(({ key }) => key);
-  if (failed.length === 0) return record({ type: 'work-finished', stage, outputs: {}, tree: place.tree });
+  if (failed.length === 0) return record({ type: 'work-finished', stage, outputs: {}, tree: directory.tree });
   return failAttempt(node, {
     kind: 'work',
-    message: `${failed.length} of its ${instances.length} instances failed: ${some(failed)}.`,
+    message: `${failed.length} of its ${instances.length} instances failed: ${listSome(failed)}.`,
   });
 }
 

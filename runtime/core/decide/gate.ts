@@ -14,7 +14,7 @@ import { failAttempt } from './retry';
 /** Undefined once every criterion has passed. */
 export function nextInGate(state: State, node: StageState): Action | undefined {
   const { verdicts, recheck } = attemptOf(node);
-  if (recheck) return record({ type: 'gate-restarted', stage: node.path, keep: standing(node) });
+  if (recheck) return record({ type: 'gate-restarted', stage: node.path, keep: verdictsToKeep(node) });
   for (const tier of inTiers(gateOf(node))) {
     const open = tier.filter(({ id }) => !verdicts.has(id));
     const [next] = open;
@@ -23,18 +23,19 @@ export function nextInGate(state: State, node: StageState): Action | undefined {
     if (failure && (!next || failure.kind === 'error' || next.evidence.kind === 'approve')) {
       return failAttempt(node, failure);
     }
-    if (next) return gather(state, node, next, open);
+    if (next) return gatherEvidence(state, node, next, open);
   }
   return undefined;
 }
 
 /** The verdicts that still hold now that a person has had the files. */
-function standing(node: StageState): string[] {
-  const { recheck, checked, verdicts } = attemptOf(node);
-  const same = checked === node.place.tree;
-  if (recheck === 'reopened') return !same ? [] : checked ? lastingVerdicts(node) : decidedByPeople(node);
+function verdictsToKeep(node: StageState): string[] {
+  const { recheck, treeAfterChecks, verdicts } = attemptOf(node);
+  const same = treeAfterChecks === node.directory.tree;
+  if (recheck === 'reopened')
+    return !same ? [] : treeAfterChecks ? lastingVerdicts(node) : decidedByPeople(node);
   // Without file checkpoints nothing shows that the files are the ones that were checked.
-  return same && checked ? [...verdicts.keys()] : decidedByPeople(node);
+  return same && treeAfterChecks ? [...verdicts.keys()] : decidedByPeople(node);
 }
 
 function gateFailure(node: StageState, tier: Criterion[]): Failure | undefined {
@@ -53,12 +54,12 @@ function gateFailure(node: StageState, tier: Criterion[]): Failure | undefined {
   const message = `${subject} ${ids} ${first.by ? `was rejected by ${first.by}` : 'failed'}.`;
   const stopper = failed.find(({ onFail }) => onFail === 'stop');
   // A resume that checks an old attempt again gives a new round, whatever stopped it.
-  if (!stopper || number === node.spent) return { kind: 'gate', message };
+  if (!stopper || number === node.earlierAttempts) return { kind: 'gate', message };
   const why = `${failed.length === 1 ? 'It' : `Criterion ${stopper.id}`} has "on-fail: stop", so nothing is retried.`;
   return { kind: 'gate', message: `${message} ${why}`, final: true };
 }
 
-function gather(state: State, node: StageState, criterion: Criterion, open: Criterion[]): Action {
+function gatherEvidence(state: State, node: StageState, criterion: Criterion, open: Criterion[]): Action {
   const { id, text, evidence } = criterion;
   const stage = node.path;
   const give = (verdict: Finding['verdict'], message?: string): Action =>

@@ -5,14 +5,14 @@ import { renderData } from '../../../compiler/expressions/evaluate';
 import type { Group, Values } from '../../../compiler/plan';
 import { resolveFields } from '../../../compiler/values/fields';
 import { type Action, record } from '../actions';
-import { holds } from '../directory-locks';
+import { holdsLock } from '../directory-locks';
 import { computeOutputs, insideScope, stageScope } from '../render/scope';
 import { attemptOf, type StageList, type StageState, type State } from '../state';
 import { outcomeOf } from './inner-stages';
 import { failAttempt } from './retry';
 
 export function nextInGroup(state: State, node: StageState, group: Group): Action | StageList {
-  const { path: stage, place } = node;
+  const { path: stage, directory } = node;
   const { inside } = attemptOf(node);
   if (!inside || inside.outdated) {
     const inputs = inputsFor(state, node, group);
@@ -21,14 +21,15 @@ export function nextInGroup(state: State, node: StageState, group: Group): Actio
   }
   const outcome = outcomeOf(state, inside.list);
   if (outcome !== 'done') return outcome ? failAttempt(node, outcome) : inside.list;
-  if (place.stale && place.tree && holds(node)) return { type: 'snapshot', stage, of: 'place' };
+  if (directory.stale && directory.tree && holdsLock(node))
+    return { type: 'snapshot', stage, of: 'directory' };
   const fields = Object.entries(node.stage.outputs).map(([name, field]) => [
     name,
     { ...field, value: group.values[name] ?? [] },
   ]);
   const outputs = computeOutputs(Object.fromEntries(fields), insideScope(state, node));
   if (!outputs.ok) return failAttempt(node, { kind: 'error', message: outputs.message });
-  return record({ type: 'work-finished', stage, outputs: outputs.value, tree: place.tree });
+  return record({ type: 'work-finished', stage, outputs: outputs.value, tree: directory.tree });
 }
 
 export function inputsFor(state: State, node: StageState, { call }: Group): Result<Values | null> {

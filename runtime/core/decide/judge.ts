@@ -34,13 +34,13 @@ export function judgeAct(state: State, node: StageState, agent: Agent): Result<A
       criteria: criteria.map(({ id, text }) => ({ id, text })),
       // A stage that is only a gate has no changes, and an empty diff would count against it.
       from: node.stage.work ? (node.base ?? base) : null,
-      tree: node.place.tree,
+      tree: node.directory.tree,
     },
   };
 }
 
 /** A judge that failed these very files is not asked again, or enough tries would pass anything. */
-export function standingFailure({ attempt, place }: StageState, criterion: string): Finding | undefined {
+export function standingFailure({ attempt, directory }: StageState, criterion: string): Finding | undefined {
   const earlier = attempt?.judged.get(criterion);
-  return earlier?.tree && earlier.tree === place.tree ? earlier : undefined;
+  return earlier?.tree && earlier.tree === directory.tree ? earlier : undefined;
 }

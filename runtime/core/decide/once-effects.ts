@@ -26,7 +26,7 @@ export function idempotencyKey(
   return { ok: true, value: deriveKey([state.seed, node.path, attempts, action.command, action.env, items]) };
 }
 
-export function markOf(seed: string): string {
+export function sealMarkOf(seed: string): string {
   return deriveKey([seed]).slice(0, 8);
 }
 
@@ -38,7 +38,7 @@ export function deriveKey(parts: unknown[]): string {
  * What must come before `once` work. It starts again only when its probe finds nothing or a person says
  * so, and keeps the result that it has already given.
  */
-export function courseOfEffect(
+export function nextForEffect(
   state: State,
   node: StageState,
 ): 'run' | 'probe' | 'doubt' | { outputs: Values } {

@@ -3,7 +3,7 @@ import { renderText } from '../../../compiler/expressions/evaluate';
 import type { Criterion } from '../../../compiler/plan';
 import { namedBy, namesIn, unknownRef } from '../../../compiler/specs/refs';
 import { type Action, record } from '../actions';
-import { canTake, holds } from '../directory-locks';
+import { canLock, holdsLock } from '../directory-locks';
 import { same } from '../plan-diff';
 import { stageScope } from '../render/scope';
 import { gateOf, namesWithin, requirementsFor } from '../requirements';
@@ -14,13 +14,13 @@ import { failAttempt } from './retry';
 
 /** Undefined once the stage has the requirements that it needs. */
 export function nextInRequirements(state: State, node: StageState): Action | undefined {
-  const { unread } = attemptOf(node);
-  if (unread !== null) return stop(node, `requirements: ${unread}`);
+  const { requirementsError } = attemptOf(node);
+  if (requirementsError !== null) return stop(node, `requirements: ${requirementsError}`);
   const { requirements: path, gate } = node.stage;
   if (path && !node.requirements) {
     const file = renderText(path, stageScope(state, node));
     if (!file.ok) return stop(node, `requirements: ${file.message}`);
-    const worktree = node.place.worktree?.id ?? null;
+    const worktree = node.directory.worktree?.id ?? null;
     return {
       type: 'requirements',
       stage: node.path,
@@ -41,43 +41,43 @@ export function nextInRequirements(state: State, node: StageState): Action | und
 }
 
 /** The checks that have yet to fail, while the attempt's work has not begun. */
-export function owedFailures(node: StageState): Criterion[] {
+export function pendingFailsFirst(node: StageState): Criterion[] {
   if (!node.stage.gate.some(({ failsFirst }) => failsFirst) || hasBegun(node)) return [];
   return gateOf(node).filter((criterion) => criterion.failsFirst && !hasFailedFirst(node, criterion));
 }
 
 /** After a rewind, what failed before a `once` effect stands as its result does. */
-export function recallFailures(state: State, node: StageState): Action | undefined {
+export function reuseFailsFirst(state: State, node: StageState): Action | undefined {
   const earlier = state.failedBeforeEffect.get(node.identity) ?? [];
-  const recalled = owedFailures(node).filter(({ evidence }) =>
+  const recalled = pendingFailsFirst(node).filter(({ evidence }) =>
     earlier.some((other) => same(other, evidence)),
   );
   const criteria = recalled.map(({ id }) => id);
   return criteria.length > 0
-    ? record({ type: 'failed-first', stage: node.path, criteria, after: node.place.tree })
+    ? record({ type: 'failed-first', stage: node.path, criteria, after: node.directory.tree })
     : undefined;
 }
 
 /** Undefined once they have all failed, and null while the stage waits for its turn. */
 export function nextInFailingFirst(state: State, node: StageState): Action | null | undefined {
-  const owed = owedFailures(node);
-  const [first] = owed;
+  const pending = pendingFailsFirst(node);
+  const [first] = pending;
   if (!first) return undefined;
-  for (const { id } of owed) {
+  for (const { id } of pending) {
     const finding = attemptOf(node).verdicts.get(id);
     if (finding) return stop(node, `Criterion ${id} did not fail first: ${finding.message}`);
   }
-  if (!holds(node)) {
+  if (!holdsLock(node)) {
     const hold = node.stage.workspace === 'read' ? 'read' : 'write';
-    return canTake(node, hold) ? record({ type: 'place-taken', stage: node.path, hold }) : null;
+    return canLock(node, hold) ? record({ type: 'place-taken', stage: node.path, hold }) : null;
   }
-  return checkAct(state, node, first, owed, true);
+  return checkAct(state, node, first, pending, true);
 }
 
 function hasBegun({ attempt }: StageState): boolean {
   if (!attempt) return true;
-  const { work, ending, live, inside, inner, conversation, request } = attempt;
-  return Boolean(work || ending || live || inside || inner || conversation?.prompted || request);
+  const { work, ending, live, inside, savedProgress, conversation, request } = attempt;
+  return Boolean(work || ending || live || inside || savedProgress || conversation?.prompted || request);
 }
 
 function stop(node: StageState, message: string): Action {

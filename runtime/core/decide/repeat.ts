@@ -9,7 +9,7 @@ import { outcomeOf } from './inner-stages';
 import { failAttempt } from './retry';
 
 export function nextInRepeat(state: State, node: StageState, { until, max }: Repeat): Action | StageList {
-  const { path: stage, place } = node;
+  const { path: stage, directory } = node;
   const { inside } = attemptOf(node);
   const another = (): Action =>
     state.progress.instances < MOST_INSTANCES
@@ -29,8 +29,8 @@ export function nextInRepeat(state: State, node: StageState, { until, max }: Rep
   const outputs = readableOutputs(latest);
   const met = evaluateCondition(until, { ...gateScope(state, latest), outputs });
   if (!met.ok) return failAttempt(node, { kind: 'error', message: `until: ${met.message}` });
-  if (met.value) return record({ type: 'work-finished', stage, outputs, tree: place.tree });
-  if (rounds - inside.spent < max) return another();
+  if (met.value) return record({ type: 'work-finished', stage, outputs, tree: directory.tree });
+  if (rounds - inside.earlierRounds < max) return another();
   const message = `"${until.source ?? until.cel}" was still false after ${rounds} ${rounds === 1 ? 'round' : 'rounds'}.`;
   return failAttempt(node, { kind: 'work', message });
 }

@@ -4,7 +4,7 @@ import type { RestoreEvent } from '../events';
 import {
   type Attempt,
   attemptOf,
-  type Place,
+  type Directory,
   type Progress,
   type Restore,
   type StageState,
@@ -12,7 +12,7 @@ import {
   stageAt,
 } from '../state';
 
-export function advanceRestore(progress: Progress, event: RestoreEvent): void {
+export function applyRestore(progress: Progress, event: RestoreEvent): void {
   const node = event.stage === null ? null : stageAt(progress, event.stage);
   const attempt = node && attemptOf(node);
   if (event.type === 'restore-started') {
@@ -25,7 +25,7 @@ export function advanceRestore(progress: Progress, event: RestoreEvent): void {
   (attempt ?? progress).restore = null;
   if (event.type === 'restore-waived') return;
   if (node && attempt && restore) finishRestore(progress, node, attempt, restore, event.tree);
-  else progress.place.tree = event.tree;
+  else progress.workspace.tree = event.tree;
 }
 
 function finishRestore(
@@ -35,22 +35,22 @@ function finishRestore(
   restore: Restore,
   tree: string | null,
 ): void {
-  const place = placeOfRestore(node, restore);
+  const place = directoryOfRestore(node, restore);
   Object.assign(place, { tree, stale: false });
   if (restore.cause === 'merge') attempt.merge = 'done';
-  else attempt.anchor = tree;
-  if (place !== progress.place) return;
+  else attempt.resumeTree = tree;
+  if (place !== progress.workspace) return;
   if (restore.cause === 'retry') progress.branch = attempt.branch;
   if (restore.cause === 'continue') progress.branch = node.branch;
 }
 
 /** A merge is a restore of the outer place, to a tree that has the stage's changes. */
-export function placeOfRestore(node: StageState, { cause }: Pick<Restore, 'cause'>): Place {
-  return cause === 'merge' ? node.outer : node.place;
+export function directoryOfRestore(node: StageState, { cause }: Pick<Restore, 'cause'>): Directory {
+  return cause === 'merge' ? node.outerDirectory : node.directory;
 }
 
 export function restoreAct(node: StageState | null, restore: Restore): ActOf<'restore'> {
-  const worktree = (node && placeOfRestore(node, restore).worktree?.id) ?? null;
+  const worktree = (node && directoryOfRestore(node, restore).worktree?.id) ?? null;
   return {
     type: 'restore',
     stage: node?.path ?? null,
@@ -72,7 +72,7 @@ export function pendingRestores({ progress }: State): { act: ActOf<'restore'>; o
       !restore ||
       restore.cause === 'protect' ||
       restore.cause === 'judge' ||
-      placeOfRestore(node, restore) !== progress.place
+      directoryOfRestore(node, restore) !== progress.workspace
     )
       return [];
     return { act: restoreAct(node, restore), optional: restore.cause === 'resume' && Boolean(work) };

@@ -1,11 +1,11 @@
 // The table of resume: what becomes of each stage that the last owner left unfinished.
 
-import { definitionsIn } from '../../../compiler/stage-walk';
-import { holds } from '../directory-locks';
+import { innerStages } from '../../../compiler/stage-walk';
+import { holdsLock } from '../directory-locks';
 import type { EventOf, StageEvent } from '../events';
 import type { Attempt, StageState, State } from '../state';
 import { workFailure } from './attempt';
-import { owedFailures } from './preconditions';
+import { pendingFailsFirst } from './preconditions';
 
 export function recover({ progress }: State): StageEvent[] {
   // A kill refills no attempts, so a stop that nobody has seen still fails the run.
@@ -30,13 +30,13 @@ function reopening({ attempt, stage }: StageState): EventOf<'stage-reopened'>['a
   if (attempt.ending?.next === 'retry' || attempt.ending?.failure.kind === 'conflict') return 'work';
   // With no work, a new attempt is itself a second look at the gate.
   if (stage.work && attempt.work && !workFailure(attempt)) return 'gate';
-  return definitionsIn(stage).length > 0 ? 'inside' : 'work';
+  return innerStages(stage).length > 0 ? 'inside' : 'work';
 }
 
 /** Whether the gate was under way. A check may have left files half written, or judged ones that have since changed. */
 function wasChecking(node: StageState, attempt: Attempt): boolean {
-  if (owedFailures(node).length > 0) return holds(node) && !attempt.restore;
-  if (!attempt.work || workFailure(attempt) || !holds(node) || isMerging(node)) return false;
+  if (pendingFailsFirst(node).length > 0) return holdsLock(node) && !attempt.restore;
+  if (!attempt.work || workFailure(attempt) || !holdsLock(node) || isMerging(node)) return false;
   if (attempt.ending || attempt.request || attempt.restore || attempt.recheck) return false;
   // A rejection ends the attempt, whatever the checks would now say.
   if ([...attempt.verdicts.values()].some(({ by, verdict }) => by !== undefined && verdict === 'failed'))
@@ -46,5 +46,5 @@ function wasChecking(node: StageState, attempt: Attempt): boolean {
 
 /** An isolated stage takes its list's place only once its gate has passed. */
 function isMerging(node: StageState): boolean {
-  return node.place !== node.outer && node.outer.holders.has(node);
+  return node.directory !== node.outerDirectory && node.outerDirectory.holders.has(node);
 }

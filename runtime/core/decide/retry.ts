@@ -40,21 +40,21 @@ export function failAttempt(node: StageState, given: Failure): Recording {
     given.kind === 'gate' &&
     !given.final &&
     madeNoProgress(node) &&
-    attemptOf(node).number > node.spent &&
+    attemptOf(node).number > node.earlierAttempts &&
     hasAttemptsLeft(node);
   const message = `${given.message} The agent changed no file and failed the same checks as before, so it is not asked again.`;
   const failure: Failure = stuck ? { kind: 'gave-up', message } : given;
-  return record({ type: 'attempt-failed', stage: node.path, failure, ...sequel(node, failure) });
+  return record({ type: 'attempt-failed', stage: node.path, failure, ...retryOrStop(node, failure) });
 }
 
 function hasAttemptsLeft(node: StageState): boolean {
-  return attemptOf(node).number - node.spent < node.stage.retry.attempts;
+  return attemptOf(node).number - node.earlierAttempts < node.stage.retry.attempts;
 }
 
-function sequel(node: StageState, failure: Failure): Omit<Ending, 'failure'> {
+function retryOrStop(node: StageState, failure: Failure): Omit<Ending, 'failure'> {
   const { retry, onFail } = node.stage;
   const attempt = attemptOf(node);
-  const used = attempt.number - node.spent;
+  const used = attempt.number - node.earlierAttempts;
   if (failure.kind === 'error') return { next: 'stop', delayMs: 0, restore: null };
   // A resume checked an old attempt's gate again. The new round builds on the files a person left.
   if (used === 0) return { next: 'retry', delayMs: 0, restore: null };
@@ -64,7 +64,9 @@ function sequel(node: StageState, failure: Failure): Omit<Ending, 'failure'> {
     return { next: onFail, delayMs: 0, restore: onFail === 'continue' && node.hold ? node.base : null };
   }
   const clean =
-    retry.files === 'restore' && (node.hold || node.place !== node.outer) && failure.kind !== 'conflict';
+    retry.files === 'restore' &&
+    (node.hold || node.directory !== node.outerDirectory) &&
+    failure.kind !== 'conflict';
   const delayMs = retry.delayMs && Math.round(retry.delayMs * retry.backoff ** (used - 1));
   return {
     next: 'retry',

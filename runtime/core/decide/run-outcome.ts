@@ -5,7 +5,7 @@ import { computeOutputs, runScope } from '../render/scope';
 import type { State } from '../state';
 import { openRequests } from '../state';
 
-export function rest(state: State): Rest {
+export function runOutcome(state: State): Rest {
   if (state.halt === 'cancel') return { status: 'cancelled' };
   if (state.halt === 'budget') return { status: 'failed', reason: overBudget(state) };
   const [stopped] = state.progress.stopped;

@@ -2,12 +2,19 @@
 import type { Json } from '../../../compiler/plan';
 import type { InnerCheckpoint } from '../events';
 import { patched } from '../json-patch';
-import { type Attempt, attemptOf, type Inner, type Progress, type StageState, type State } from '../state';
+import {
+  type Attempt,
+  attemptOf,
+  type Progress,
+  type SavedProgress,
+  type StageState,
+  type State,
+} from '../state';
 import { deriveKey, hasStarted } from './once-effects';
 
-export function innerOf(attempt: Attempt): Inner {
-  attempt.inner ??= { steps: new Map(), saved: null, answers: new Map(), written: '' };
-  return attempt.inner;
+export function savedProgressOf(attempt: Attempt): SavedProgress {
+  attempt.savedProgress ??= { steps: new Map(), saved: null, answers: new Map(), written: '' };
+  return attempt.savedProgress;
 }
 
 export function keepCheckpoint(
@@ -15,7 +22,7 @@ export function keepCheckpoint(
   attempt: Attempt,
   { name, step, state, written, tools = [], before }: InnerCheckpoint,
 ): void {
-  const inner = innerOf(attempt);
+  const inner = savedProgressOf(attempt);
   if (step) (step.once ? progress.results : inner.steps).set(step.id, step.value);
   if (state) inner.saved = { state: patched(inner.saved?.state, state), position: name };
   attempt.conversation?.finished.push(...tools);
@@ -29,15 +36,15 @@ export function stepId(node: StageState, name: string, action: Json): string {
 }
 
 /** What becomes of a step that the work has come to. A value is the result to replay. */
-export function courseOfStep(
+export function nextForStep(
   state: State,
   node: StageState,
   id: string,
   once: boolean,
 ): 'run' | 'doubt' | { value: Json } {
-  const { inner, redo } = attemptOf(node);
+  const { savedProgress, redo } = attemptOf(node);
   const { results } = state.progress;
-  const value = results.has(id) ? results.get(id) : inner?.steps.get(id);
+  const value = results.has(id) ? results.get(id) : savedProgress?.steps.get(id);
   if (value !== undefined) return { value };
   return once && hasStarted(state, id) && !redo.includes(id) ? 'doubt' : 'run';
 }

@@ -10,7 +10,7 @@ import { stageScope } from '../render/scope';
 import { attemptOf, type StageList, type StageState, type State } from '../state';
 import { nextInForEach } from './for-each';
 import { nextInGroup } from './group';
-import { courseOfEffect, doubtRequest } from './once-effects';
+import { doubtRequest, nextForEffect } from './once-effects';
 import { nextInRepeat } from './repeat';
 import { failAttempt } from './retry';
 
@@ -20,7 +20,7 @@ export function nextInWork(state: State, node: StageState): Action | StageList {
   const stage = node.path;
   switch (work?.kind) {
     case undefined:
-      return record({ type: 'work-finished', stage, outputs: {}, tree: node.place.tree });
+      return record({ type: 'work-finished', stage, outputs: {}, tree: node.directory.tree });
     case 'ask': {
       const message = renderText(work.message, stageScope(state, node));
       if (!message.ok) return failAttempt(node, { kind: 'error', message: `ask: ${message.message}` });
@@ -34,33 +34,33 @@ export function nextInWork(state: State, node: StageState): Action | StageList {
     case 'repeat':
       return nextInRepeat(state, node, work);
     case 'run':
-      return launch(node, commandAct(state, node, work.command));
+      return afterRecordingStart(node, commandAct(state, node, work.command));
     case 'prompt':
-      return launch(node, promptAct(state, node, work));
+      return afterRecordingStart(node, promptAct(state, node, work));
   }
 }
 
 function commandAct(state: State, node: StageState, command: Command): Result<Act> {
   const { outputs, timeoutMs } = node.stage;
   const job = prepareJob(state, node, command, timeoutMs);
-  const written = attemptOf(node).inner?.written ?? null;
+  const written = attemptOf(node).savedProgress?.written ?? null;
   return job.ok
     ? { ok: true, value: { type: 'work', stage: node.path, job: job.value, outputs, written } }
     : job;
 }
 
 /** Nothing runs before its start is on record. */
-function launch(node: StageState, act: Result<Act>): Action {
+function afterRecordingStart(node: StageState, act: Result<Act>): Action {
   if (!act.ok) return failAttempt(node, { kind: 'error', message: act.message });
   return attemptOf(node).live ? act.value : record({ type: 'work-started', stage: node.path });
 }
 
 /** Settles whether `once` work has happened. It comes before any restore, which could hide the signs. */
-export function settleEffect(state: State, node: StageState): Action | undefined {
+export function beforeOnceEffect(state: State, node: StageState): Action | undefined {
   const { path: stage } = node;
   const { probe, outputs, timeoutMs } = node.stage;
   const known = (state.effects.get(node.identity)?.value ?? null) as Values | null;
-  const course = courseOfEffect(state, node);
+  const course = nextForEffect(state, node);
   if (typeof course === 'object') return { type: 'conclude', stage, outputs: course.outputs };
   if (course === 'doubt') {
     const cause = probe ? attemptOf(node).probed?.message : 'It has no probe.';

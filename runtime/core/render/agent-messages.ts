@@ -7,7 +7,7 @@ import type { Attempt, Conversation } from '../state';
 const MOST_TOOLS = 50;
 
 /** For a conversation that starts now. `feedback` is empty where the task already holds it. */
-export function opening(task: string, stage: Stage, feedback: string, resumed: boolean): string {
+export function firstMessage(task: string, stage: Stage, feedback: string, resumed: boolean): string {
   return sections(
     task,
     resumed && 'Part of this work has been done already. Look at the files before you go on.',
@@ -21,16 +21,16 @@ export function opening(task: string, stage: Stage, feedback: string, resumed: b
 }
 
 /** For a conversation that an earlier attempt began. */
-export function retry(task: string, stage: Stage, feedback: string): string {
+export function retryMessage(task: string, stage: Stage, feedback: string): string {
   const told = feedback ? `Your work was not accepted. Mend it: the task is the same.\n\n${feedback}` : task;
   return sections(told, outputsRequest(stage.outputs));
 }
 
 /** For a conversation that was cut short in this attempt. An agent may have lost the last things that it did. */
-export function resumption(
+export function resumeMessage(
   { finished, permits }: Conversation,
   stage: Stage,
-  { inner }: Attempt,
+  { savedProgress }: Attempt,
   whole: string,
 ): string {
   const decided = [...permits.values()].map(({ allowed, tool, comment }) => {
@@ -39,7 +39,7 @@ export function resumption(
       : 'refused this tool call';
     return `A person ${verdict}: ${tool}${comment ? `\nThey said: ${comment}` : ''}`;
   });
-  const answers = [...(inner?.answers.keys() ?? [])].map(
+  const answers = [...(savedProgress?.answers.keys() ?? [])].map(
     (key) => `"pawl ask ${key}" has been answered. Run it again to read the answer.`,
   );
   return sections(
@@ -53,7 +53,7 @@ export function resumption(
   );
 }
 
-export function judging(criteria: Pick<Criterion, 'id' | 'text'>[], patch: string | null): string {
+export function judgeMessage(criteria: Pick<Criterion, 'id' | 'text'>[], patch: string | null): string {
   // Nothing in the diff can pass for an instruction of Pawl's.
   const fence = fenceFor(patch ?? '', 3);
   return sections(

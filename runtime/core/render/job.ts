@@ -11,7 +11,7 @@ import { attemptFolder } from './attempt-folder';
 import { gateScope, stageScope } from './scope';
 
 /** Evaluates many templates, and keeps the first problem. */
-class Filler {
+class Renderer {
   private problem: string | undefined;
 
   text(template: Template, scope: Scope, where: string): string {
@@ -42,7 +42,7 @@ export function prepareJob(
   command: Command,
   timeoutMs: number | null,
 ): Result<Job> {
-  const { stage, path, place } = node;
+  const { stage, path, directory } = node;
   const { number, position, feedback } = attemptOf(node);
   const lack = lackOfSecrets(state, node);
   if (lack) return { ok: false, message: lack };
@@ -66,7 +66,7 @@ export function prepareJob(
     dir: attemptFolder(state.dir, path, position),
     timeoutMs: Number.isFinite(limit) ? limit : null,
     feedback,
-    worktree: place.worktree?.id ?? null,
+    worktree: directory.worktree?.id ?? null,
     secrets: [state.plan, stage, ...ancestorsOf(node).map((outer) => outer.stage)].flatMap(
       ({ secrets }) => secrets,
     ),
@@ -99,11 +99,11 @@ export function renderAgent(
   { command, env, mcp, ...settings }: Agent,
   scope: Scope,
 ): Result<{ argv: string[]; env: Record<string, string>; settings: AgentSettings }> {
-  const filler = new Filler();
+  const renderer = new Renderer();
   const map = (templates: Stage['env']): Record<string, string> =>
-    Object.fromEntries(filler.env(templates, scope));
+    Object.fromEntries(renderer.env(templates, scope));
   const servers = Object.entries(mcp).map(([name, server]) => {
-    const text = (template: Template): string => filler.text(template, scope, `mcp.${name}`);
+    const text = (template: Template): string => renderer.text(template, scope, `mcp.${name}`);
     return [
       name,
       'url' in server
@@ -111,8 +111,8 @@ export function renderAgent(
         : { command: server.command.map(text), env: map(server.env) },
     ];
   });
-  return filler.result({
-    argv: command.map((word) => filler.text(word, scope, 'command')),
+  return renderer.result({
+    argv: command.map((word) => renderer.text(word, scope, 'command')),
     env: map(env),
     settings: { ...settings, mcp: Object.fromEntries(servers) },
   });
@@ -125,18 +125,20 @@ function invoke(
   command: Command,
   fixed: Partial<Scope>,
 ): Result<Invocation & Pick<Job, 'container'>> {
-  const filler = new Filler();
+  const renderer = new Renderer();
   const layers = [node, ...ancestorsOf(node)].map((layer) => ({
     stage: layer.stage,
     scope: Object.assign(stageScope(state, layer), fixed),
   }));
   const nearest = (key: 'cwd' | 'container'): string | null => {
     const layer = layers.find(({ stage }) => stage[key]);
-    return layer?.stage[key] ? filler.text(layer.stage[key], layer.scope, key) : null;
+    return layer?.stage[key] ? renderer.text(layer.stage[key], layer.scope, key) : null;
   };
-  return filler.result({
-    command: filler.command(command, node.stage.shell, { ...gateScope(state, node), ...fixed }),
-    env: Object.fromEntries(layers.toReversed().flatMap(({ stage, scope }) => filler.env(stage.env, scope))),
+  return renderer.result({
+    command: renderer.command(command, node.stage.shell, { ...gateScope(state, node), ...fixed }),
+    env: Object.fromEntries(
+      layers.toReversed().flatMap(({ stage, scope }) => renderer.env(stage.env, scope)),
+    ),
     cwd: nearest('cwd') ?? '.',
     container: nearest('container'),
   });
@@ -150,15 +152,15 @@ export function lackOfSecrets(state: State, { stage }: StageState): string | und
 }
 
 /** A command that belongs to no stage. */
-export function render(
+export function renderHook(
   command: Command,
   { env, shell }: Pick<Stage, 'env' | 'shell'>,
   scope: Scope,
 ): Result<Invocation> {
-  const filler = new Filler();
-  return filler.result({
-    command: filler.command(command, shell, scope),
-    env: Object.fromEntries(filler.env(env, scope)),
+  const renderer = new Renderer();
+  return renderer.result({
+    command: renderer.command(command, shell, scope),
+    env: Object.fromEntries(renderer.env(env, scope)),
     cwd: '.',
   });
 }

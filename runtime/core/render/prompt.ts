@@ -6,7 +6,7 @@ import type { Prompt } from '../../../compiler/plan';
 import type { ActOf } from '../actions';
 import { gateOf } from '../requirements';
 import { attemptOf, type StageState, type State } from '../state';
-import { opening, resumption, retry } from './agent-messages';
+import { firstMessage, resumeMessage, retryMessage } from './agent-messages';
 import { prepareAgent } from './job';
 import { stageScope } from './scope';
 
@@ -18,14 +18,14 @@ export function promptAct(state: State, node: StageState, work: Prompt): Result<
   const task = renderText(work.text, stageScope(state, node));
   if (!task.ok) return { ok: false, message: `prompt: ${task.message}` };
 
-  const { conversation, inner } = attempt;
+  const { conversation, savedProgress } = attempt;
   const feedback = work.readsFeedback ? '' : attempt.feedback;
-  const whole = opening(task.value, { ...stage, gate: gateOf(node) }, feedback, inner !== null);
+  const whole = firstMessage(task.value, { ...stage, gate: gateOf(node) }, feedback, savedProgress !== null);
   const message = !conversation
     ? whole
     : conversation.prompted
-      ? resumption(conversation, stage, attempt, whole)
-      : retry(task.value, stage, feedback);
+      ? resumeMessage(conversation, stage, attempt, whole)
+      : retryMessage(task.value, stage, feedback);
   const turn = { ...prepared.value, message, conversation: conversation?.id ?? null };
   return { ok: true, value: { type: 'prompt', stage: path, turn, outputs: stage.outputs } };
 }

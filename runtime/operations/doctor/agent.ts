@@ -4,33 +4,33 @@ import { join } from 'node:path';
 import type { AgentSettings } from '../../core/actions';
 import { renderAgent } from '../../core/render/job';
 import { cannotStart, explainHangUp, explainNoise, explainOpening } from '../../runner/agent/errors';
-import { Patience } from '../../runner/agent/idle-timeout';
-import { chooseModel, greet, newSession } from '../../runner/agent/session';
-import { seeOff } from '../../runner/agent/turn';
+import { IdleTimeout } from '../../runner/agent/idle-timeout';
+import { chooseModel, initialize, newSession } from '../../runner/agent/session';
+import { endAfterTurn } from '../../runner/agent/turn';
 import type { Streams } from '../../runner/processes/spawn';
-import type { Invocation } from '../../runner/processes/start-failure';
+import type { SpawnRequest } from '../../runner/processes/start-failure';
 import { MaskedLog } from '../../runner/secrets/masked-log';
 import type { Masker } from '../../runner/secrets/masker';
 import { bundle } from '../../system/installation';
 import type { Needs } from './needs';
-import type { Finding } from './scratch';
-import { type Bench, lackOfProgram } from './scratch';
+import type { DiagnosisResult } from './scratch';
+import { lackOfProgram, type Scratch } from './scratch';
 
 const LAST_WORDS = 500;
 
 export async function checkAgent(
   { agent, scope, env, cwd }: Needs['agents'][number],
-  bench: Bench,
+  scratch: Scratch,
   masker: Masker,
-): Promise<Finding> {
+): Promise<DiagnosisResult> {
   const rendered = renderAgent(agent, scope);
   if (!rendered.ok) {
     const message = `It was not checked, since its settings need a value that only a run has. Give that input a default. ${rendered.message}`;
     return { status: 'warning', message };
   }
   const { argv, env: own, settings } = rendered.value;
-  const invocation = { argv, cwd, env: { ...bench.environment, ...env, ...own } };
-  if (settings.protocol === 'acp') return visit(settings, invocation, bench, masker);
+  const invocation = { argv, cwd, env: { ...scratch.environment, ...env, ...own } };
+  if (settings.protocol === 'acp') return visit(settings, invocation, scratch, masker);
   const lack = lackOfProgram(invocation);
   return lack
     ? { status: 'failed', message: cannotStart(settings, lack).message }
@@ -42,14 +42,14 @@ export async function checkAgent(
 
 async function visit(
   settings: AgentSettings,
-  { argv, cwd, env }: Invocation,
-  { launcher, dir, signal }: Bench,
+  { argv, cwd, env }: SpawnRequest,
+  { launcher, dir, signal }: Scratch,
   masker: Masker,
-): Promise<Finding> {
+): Promise<DiagnosisResult> {
   const over = new AbortController();
   const log = new MaskedLog(join(mkdtempSync(join(dir, 'agent-')), 'log'), masker, () => {});
-  let garbage: string | undefined;
-  let held: Promise<Finding | undefined> | undefined;
+  let nonProtocolLine: string | undefined;
+  let held: Promise<DiagnosisResult | undefined> | undefined;
   const exit = await launcher.run({
     command: { argv },
     cwd,
@@ -59,9 +59,9 @@ async function visit(
     onOutput: (chunk) => log.write(chunk),
     talk(streams) {
       held = converse(streams, settings, cwd, (line) => {
-        garbage ??= line;
+        nonProtocolLine ??= line;
       });
-      void seeOff(held, streams, over);
+      void endAfterTurn(held, streams, over);
     },
   });
   over.abort();
@@ -71,7 +71,7 @@ async function visit(
   const found = await held;
   if (found && found.status !== 'failed') return found;
   const cause = found?.message ?? explainHangUp(settings, exit);
-  return { status: 'failed', message: `${cause}${explainNoise(garbage)}${said && `\n${said}`}` };
+  return { status: 'failed', message: `${cause}${explainNoise(nonProtocolLine)}${said && `\n${said}`}` };
 }
 
 /** Undefined if the agent hung up, which its exit explains. */
@@ -80,7 +80,7 @@ async function converse(
   settings: AgentSettings,
   cwd: string,
   noise: (line: string) => void,
-): Promise<Finding | undefined> {
+): Promise<DiagnosisResult | undefined> {
   const { connect, PROTOCOL_VERSION }: typeof import('../../runner/agent/acp') = require(bundle('acp'));
   const connection = connect(stdin, stdout, {
     update() {},
@@ -88,11 +88,13 @@ async function converse(
     heard: (line, understood) => understood || noise(line),
   });
   const { agent } = connection;
-  const patience = new Patience(() => false);
+  const idleTimeout = new IdleTimeout(() => false);
   try {
-    const can = (await patience.wait(greet(agent, PROTOCOL_VERSION), 'opening')).agentCapabilities ?? {};
-    const session = await patience.wait(newSession(agent, settings, cwd, can), 'opening');
-    if (settings.model !== null) await patience.wait(chooseModel(agent, session, settings.model), 'opening');
+    const can =
+      (await idleTimeout.wait(initialize(agent, PROTOCOL_VERSION), 'opening')).agentCapabilities ?? {};
+    const session = await idleTimeout.wait(newSession(agent, settings, cwd, can), 'opening');
+    if (settings.model !== null)
+      await idleTimeout.wait(chooseModel(agent, session, settings.model), 'opening');
     // An agent may save a conversation only once it has a message, so this one would be no fair test.
     const continues = Boolean(can.sessionCapabilities?.resume || can.loadSession);
     return continues

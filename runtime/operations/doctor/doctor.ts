@@ -6,31 +6,31 @@ import { locateStore, type Store, storeOfPipeline } from '../../store/find-store
 import { checkAgent } from './agent';
 import { checkContainers, checkGit, checkLocking, checkShell } from './machine';
 import { needsOf } from './needs';
-import type { Check, Finding } from './scratch';
-import { closeBench, openBench } from './scratch';
+import type { Diagnosis, DiagnosisResult } from './scratch';
+import { closeScratch, openScratch } from './scratch';
 
 interface Options {
   /** Once it is aborted, no more checks are given. */
   signal: AbortSignal;
   /** Gets each check as it ends, since an agent can take a while. */
-  onCheck(check: Check): void;
+  onCheck(check: Diagnosis): void;
 }
 
 /** With no pipeline, it checks what any run from the current folder would need. */
-export async function examine(
+export async function diagnose(
   pipeline: { file: string; plan: Plan } | undefined,
   { signal, onCheck }: Options,
-): Promise<Check[]> {
+): Promise<Diagnosis[]> {
   const plan = pipeline?.plan;
   const workspace = pipeline ? resolve(dirname(pipeline.file), pipeline.plan.root) : resolve();
   const store = (): Store =>
     pipeline ? storeOfPipeline(pipeline.file, pipeline.plan.root) : locateStore(workspace);
   const needs = needsOf(plan, workspace);
   const secrets = plan && new Secrets(plan, 'doctor');
-  const checks: Check[] = [];
+  const checks: Diagnosis[] = [];
   const take = async (
-    kind: Check['kind'],
-    find: () => Promise<Finding>,
+    kind: Diagnosis['kind'],
+    find: () => Promise<DiagnosisResult>,
     name: string = kind,
   ): Promise<void> => {
     const found = signal.aborted ? undefined : await find();
@@ -43,18 +43,18 @@ export async function examine(
   await take('git', () => checkGit(plan, workspace));
   await take('locking', () => checkLocking(store));
   await take('containers', () => checkContainers(needs));
-  const bench = openBench(signal);
-  if (!bench.ok) {
-    await take('shell', async () => ({ status: 'failed', message: bench.message }));
+  const scratch = openScratch(signal);
+  if (!scratch.ok) {
+    await take('shell', async () => ({ status: 'failed', message: scratch.message }));
     return checks;
   }
   try {
-    await take('shell', () => checkShell(needs, bench.value));
+    await take('shell', () => checkShell(needs, scratch.value));
     if (!secrets) return checks;
     for (const use of needs.agents)
-      await take('agent', () => checkAgent(use, bench.value, secrets.masker()), use.agent.name);
+      await take('agent', () => checkAgent(use, scratch.value, secrets.masker()), use.agent.name);
     return checks;
   } finally {
-    closeBench(bench.value);
+    closeScratch(scratch.value);
   }
 }

@@ -11,14 +11,14 @@ import { repositoryAt, type Store } from '../../store/find-store';
 import { isLocked, takeLock } from '../../store/lock';
 import { defaultShell } from '../../system/shells';
 import type { Needs } from './needs';
-import type { Finding } from './scratch';
-import { type Bench, lackOfProgram } from './scratch';
+import type { DiagnosisResult } from './scratch';
+import { lackOfProgram, type Scratch } from './scratch';
 
 /** The store of files is made with `init --object-format`, which this release announced. */
 const OLDEST_GIT = { major: 2, minor: 29 };
-const SHELL_PATIENCE_MS = 30_000;
+const SHELL_TIMEOUT_MS = 30_000;
 
-export async function checkGit(plan: Plan | undefined, workspace: string): Promise<Finding> {
+export async function checkGit(plan: Plan | undefined, workspace: string): Promise<DiagnosisResult> {
   const files = plan?.checkpoint.files ?? 'auto';
   let inRepository: boolean;
   try {
@@ -27,7 +27,7 @@ export async function checkGit(plan: Plan | undefined, workspace: string): Promi
     return failed(error);
   }
   const needed = files === 'auto' ? inRepository : files !== 'none';
-  const unfit = (message: string): Finding =>
+  const unfit = (message: string): DiagnosisResult =>
     needed
       ? { status: 'failed', message }
       : { status: 'warning', message: `${message} Only checkpoints of files need it.` };
@@ -48,7 +48,7 @@ export async function checkGit(plan: Plan | undefined, workspace: string): Promi
 }
 
 /** A store that is not there yet is not made: the nearest folder above it is on the same disk. */
-export async function checkLocking(locate: () => Store): Promise<Finding> {
+export async function checkLocking(locate: () => Store): Promise<DiagnosisResult> {
   let store: string;
   try {
     store = locate().dir;
@@ -78,14 +78,14 @@ export async function checkLocking(locate: () => Store): Promise<Finding> {
   }
 }
 
-export async function checkShell({ shells }: Needs, bench: Bench): Promise<Finding> {
-  const { launcher, environment, dir, signal } = bench;
+export async function checkShell({ shells }: Needs, scratch: Scratch): Promise<DiagnosisResult> {
+  const { launcher, environment, dir, signal } = scratch;
   const [shell] = defaultShell();
   const exit = await launcher.run({
     command: { script: 'exit 0', shell: null },
     cwd: dir,
     env: environment,
-    timeoutMs: SHELL_PATIENCE_MS,
+    timeoutMs: SHELL_TIMEOUT_MS,
     signal,
     onOutput() {},
   });
@@ -103,7 +103,7 @@ export async function checkShell({ shells }: Needs, bench: Bench): Promise<Findi
 }
 
 /** An engine that nothing needs is not woken. */
-export async function checkContainers({ contained }: Needs): Promise<Finding> {
+export async function checkContainers({ contained }: Needs): Promise<DiagnosisResult> {
   if (contained === undefined) return { status: 'skipped', message: 'No stage needs a container engine.' };
   try {
     return { status: 'passed', message: `Containers run with ${(await findEngine(contained)).name}.` };
@@ -112,6 +112,6 @@ export async function checkContainers({ contained }: Needs): Promise<Finding> {
   }
 }
 
-function failed(error: unknown): Finding {
+function failed(error: unknown): DiagnosisResult {
   return { status: 'failed', message: messageOf(error).replace(/\.?$/, '.') };
 }

@@ -1,10 +1,11 @@
 // What a plan will start, as far as that can be told before it runs.
+
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Result } from '../../../compiler/diagnostic';
 import { renderData, renderText, type Scope } from '../../../compiler/expressions/evaluate';
 import type { Agent, Fields, Plan, Stage, Template, Values } from '../../../compiler/plan';
-import { definitionsIn } from '../../../compiler/stage-walk';
+import { innerStages } from '../../../compiler/stage-walk';
 
 /** Where a stage's commands start. */
 export interface Surroundings {
@@ -50,7 +51,7 @@ export function needsOf(plan: Plan | undefined, workspace: string): Needs {
           ...known(group.call.with, (value) => renderData(value, here.scope)),
         }
       : here.scope.inputs;
-    for (const inner of definitionsIn(stage))
+    for (const inner of innerStages(stage))
       visit(inner, group ? `${path}/` : prefix, { ...here, scope: { ...here.scope, inputs } }, contained);
   }
 

@@ -6,10 +6,10 @@ import type { Result } from '../../../compiler/diagnostic';
 import { messageOf } from '../../errors';
 import { baseEnvironment } from '../../runner/processes/environment';
 import { type Launcher, openLauncher } from '../../runner/processes/launcher';
-import { explainStartFailure, type Invocation } from '../../runner/processes/start-failure';
+import { explainStartFailure, type SpawnRequest } from '../../runner/processes/start-failure';
 import { hasProgram } from '../../system/shells';
 
-export interface Bench {
+export interface Scratch {
   launcher: Launcher;
   environment: Record<string, string>;
   /** A folder that is removed at the end. */
@@ -17,7 +17,7 @@ export interface Bench {
   signal: AbortSignal;
 }
 
-export function openBench(signal: AbortSignal): Result<Bench> {
+export function openScratch(signal: AbortSignal): Result<Scratch> {
   let dir: string;
   try {
     dir = mkdtempSync(join(tmpdir(), 'pawl-doctor-'));
@@ -26,16 +26,16 @@ export function openBench(signal: AbortSignal): Result<Bench> {
     return { ok: false, message };
   }
   const environment = baseEnvironment(dir);
-  return { ok: true, value: { launcher: openLauncher({ dir, hold: [] }), environment, dir, signal } };
+  return { ok: true, value: { launcher: openLauncher({ dir, lockFds: [] }), environment, dir, signal } };
 }
 
-export function closeBench({ launcher, dir }: Bench): void {
+export function closeScratch({ launcher, dir }: Scratch): void {
   launcher.close();
   rmSync(dir, { recursive: true, force: true });
 }
 
 /** Why a program would not start, found without starting it. */
-export function lackOfProgram(invocation: Invocation): string | undefined {
+export function lackOfProgram(invocation: SpawnRequest): string | undefined {
   const {
     argv: [program = ''],
     env,
@@ -46,7 +46,7 @@ export function lackOfProgram(invocation: Invocation): string | undefined {
 }
 
 /** What `pawl doctor` found out about one thing. */
-export interface Check {
+export interface Diagnosis {
   kind: 'git' | 'locking' | 'containers' | 'shell' | 'agent';
   /** An agent's name, or else the kind. */
   name: string;
@@ -58,4 +58,4 @@ export interface Check {
   continues?: boolean;
 }
 
-export type Finding = Omit<Check, 'kind' | 'name'>;
+export type DiagnosisResult = Omit<Diagnosis, 'kind' | 'name'>;

@@ -1,7 +1,7 @@
 // Removes finished runs, and frees their checkpoints.
 import { existsSync } from 'node:fs';
 import { PawlError, problem, storeError } from '../../errors';
-import { owesStopHook } from '../../owner/hooks';
+import { hasPendingStopHook } from '../../owner/hooks';
 import { whileLocked } from '../../owner/run-lock';
 import { findRun } from '../../reading/runs';
 import { removeIsolatedWorktrees } from '../../runner/isolated-worktrees';
@@ -10,7 +10,7 @@ import { repositoryAt, type Store } from '../../store/find-store';
 import { lockFile, removeRun, runsFolder } from '../../store/layout';
 import { isLocked } from '../../store/lock';
 import { resolveLocation, workingFolder } from '../../store/run-location';
-import { dependentFork, expired, type StoredRun, stateOf, survey } from './retention';
+import { dependentFork, expired, readStoredRuns, type StoredRun, stateOf } from './retention';
 import { bytesIn, sweepCheckpoints, sweepDrafts } from './sweep';
 import { releaseWorktree } from './worktree';
 
@@ -29,9 +29,9 @@ export interface Collection {
   notes: string[];
 }
 
-export async function collect(store: Store, { dryRun, remove }: CollectOptions): Promise<Collection> {
+export async function collectGarbage(store: Store, { dryRun, remove }: CollectOptions): Promise<Collection> {
   try {
-    const runs = survey(store);
+    const runs = readStoredRuns(store);
     const notes: string[] = [];
     const chosen = remove === undefined ? chooseExpired(runs, notes) : chooseNamed(store, runs, remove);
     const result = (gone: StoredRun[], freedBytes: number | null): Collection => ({
@@ -111,7 +111,7 @@ async function discard(run: StoredRun, remaining: StoredRun[], notes: string[]):
     const worktree = state && (await releaseWorktree(state, workspacesOf(without(remaining, [run]))));
     if (worktree)
       notes.push(`Left the worktree ${worktree} of run ${id}, which may hold work that is nowhere else.`);
-    if (owesStopHook(dir)) notes.push(`The stop hook of run ${id} never ran.`);
+    if (hasPendingStopHook(dir)) notes.push(`The stop hook of run ${id} never ran.`);
     removeRun(dir);
     return run;
   });

@@ -16,7 +16,7 @@ export interface StoredRun extends CatalogEntry {
   state: State | undefined;
 }
 
-export function survey(store: Store): StoredRun[] {
+export function readStoredRuns(store: Store): StoredRun[] {
   return catalog(store).map((entry) => ({ ...entry, state: stateOf(entry.dir) }));
 }
 

@@ -1,10 +1,10 @@
 // Frees what no run needs any more.
 import { existsSync, lstatSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { Objects } from '../../git/object-store';
+import { ObjectStore } from '../../git/object-store';
 import { prune } from '../../git/prune';
 import { tryLocked } from '../../owner/run-lock';
-import { seizeFiles } from '../../store/files-lock';
+import { lockFilesExclusive } from '../../store/files-lock';
 import { realPath, type Store } from '../../store/find-store';
 import { runsFolder } from '../../store/layout';
 import { idsNamedBy } from '../../store/referenced-objects';
@@ -20,7 +20,7 @@ export async function sweepDrafts(store: Store): Promise<void> {
 
 /** False if checkpoints are in use, and so were left alone. `workspaces` are those of the remaining runs. */
 export async function sweepCheckpoints({ dir }: Store, workspaces: string[]): Promise<boolean> {
-  const lock = await seizeFiles(dir);
+  const lock = await lockFilesExclusive(dir);
   if (!lock) return false;
   try {
     for (const name of readdirSync(dir).filter((each) => each.startsWith('files.git-')))
@@ -31,7 +31,7 @@ export async function sweepCheckpoints({ dir }: Store, workspaces: string[]): Pr
       .filter((entry) => !entry.isFile())
       .flatMap(({ name }) => idsNamedBy(join(runsFolder(dir), name)));
     const roots = workspaces.filter((path) => existsSync(path)).map(realPath);
-    await prune(await Objects.open(dir, dir, [lock.fd]), [...new Set(ids)], roots);
+    await prune(await ObjectStore.open(dir, dir, [lock.fd]), [...new Set(ids)], roots);
     return true;
   } finally {
     lock.release();

@@ -5,7 +5,7 @@ import type { State } from '../../core/state';
 import { isWithin, splitFields } from '../../git/paths';
 import { runGit } from '../../git/run-git';
 import { inspectWorktree, removeWorktree } from '../../git/worktrees';
-import { findWorkspace, withClaim } from '../../owner/workspace-lock';
+import { findWorkspace, withWorkspaceLock } from '../../owner/workspace-lock';
 import { repositoryAt } from '../../store/find-store';
 import { idsNamedBy } from '../../store/referenced-objects';
 import { isInside, resolveLocation } from '../../store/run-location';
@@ -40,8 +40,11 @@ async function isSaved({ dir, coverage }: State, path: string, root: string): Pr
     if (!changed.every(covered)) return false;
   }
   if (!coverage || !existsSync(folder)) return false;
-  const tree = await withClaim(dir, findWorkspace(folder), { coverage, sources: [] }, async ({ files }) =>
-    files?.snapshot(),
+  const tree = await withWorkspaceLock(
+    dir,
+    findWorkspace(folder),
+    { coverage, sources: [] },
+    async ({ files }) => files?.snapshot(),
   );
   return idsNamedBy(dir).some((id) => id === tree);
 }

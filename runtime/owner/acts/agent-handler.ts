@@ -1,10 +1,10 @@
 // Keeps what an agent is seen to do: its conversation, its finished tool calls, its cost and its requests.
 import type { Permission } from '../../../compiler/plan';
 import { attemptOf } from '../../core/state';
-import { Desk } from './call-handler';
-import type { Listener, Tool } from './world';
+import { CallHandler } from './call-handler';
+import type { AgentListener, ToolCall } from './world';
 
-export class AgentDesk extends Desk implements Listener {
+export class AgentHandler extends CallHandler implements AgentListener {
   /** Tool calls that have finished since the last checkpoint began. */
   private finished: string[] = [];
   private othersRunning = false;
@@ -32,7 +32,7 @@ export class AgentDesk extends Desk implements Listener {
     });
   }
 
-  spent(total: number): void {
+  costReported(total: number): void {
     this.reportedCost = true;
     void this.inTurn(async () => {
       const before = attemptOf(this.node).conversation?.cost ?? 0;
@@ -42,13 +42,13 @@ export class AgentDesk extends Desk implements Listener {
     });
   }
 
-  permit(tool: Tool, policy: Permission): Promise<boolean | undefined> {
+  permit(tool: ToolCall, policy: Permission): Promise<boolean | undefined> {
     const answer = this.asking.then(() => this.decide(tool, policy));
     this.asking = answer;
     return answer;
   }
 
-  private async decide(tool: Tool, policy: Permission): Promise<boolean | undefined> {
+  private async decide(tool: ToolCall, policy: Permission): Promise<boolean | undefined> {
     if (policy !== 'ask')
       return this.inTurn(async () => (await this.pauseAfterModel(tool)) && policy === 'allow');
     await this.inTurn(() => this.ask(tool));
@@ -60,7 +60,7 @@ export class AgentDesk extends Desk implements Listener {
     });
   }
 
-  private async ask({ signature, description }: Tool): Promise<void> {
+  private async ask({ signature, description }: ToolCall): Promise<void> {
     if (attemptOf(this.node).conversation?.permits.has(signature)) return;
     await this.checkpoint({ name: 'after-model' });
     const request = { kind: 'permission', message: description } as const;
@@ -73,7 +73,7 @@ export class AgentDesk extends Desk implements Listener {
   }
 
   /** The tool call that it paused before must get past that boundary when it is made again. */
-  private async pauseAfterModel({ signature }: Tool): Promise<true> {
+  private async pauseAfterModel({ signature }: ToolCall): Promise<true> {
     if (
       !this.node.stage.pause.includes('after-model') ||
       attemptOf(this.node).conversation?.paused === signature

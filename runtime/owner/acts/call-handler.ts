@@ -2,7 +2,7 @@
 import type { Json } from '../../../compiler/plan';
 import type { Job } from '../../core/actions';
 import { deriveKey, doubtRequest } from '../../core/decide/once-effects';
-import { courseOfStep, stepId } from '../../core/decide/steps';
+import { nextForStep, stepId } from '../../core/decide/steps';
 import type { EventOf, InnerCheckpoint, WorkResult } from '../../core/events';
 import { diff } from '../../core/json-patch';
 import { same } from '../../core/plan-diff';
@@ -19,7 +19,7 @@ type Question = Pick<EventOf<'request-opened'>, 'request' | 'about'>;
 /** Why the desk had the work ended. */
 export type Interruption = { result: WorkResult } | { question?: Question };
 
-export class Desk {
+export class CallHandler {
   private interruption: Interruption | undefined;
   private failure: { error: unknown } | undefined;
   private readonly ending = new AbortController();
@@ -76,7 +76,7 @@ export class Desk {
   private async handle(call: Call, written: string): Promise<Json | undefined> {
     const { recorder } = this.context;
     const stage = this.node.path;
-    const { inner } = attemptOf(this.node);
+    const { savedProgress } = attemptOf(this.node);
     switch (call.type) {
       case 'step-begin':
         return this.beginStep(call);
@@ -90,9 +90,9 @@ export class Desk {
         return this.pauseIfAsked();
       }
       case 'state-get':
-        return inner?.saved ?? null;
+        return savedProgress?.saved ?? null;
       case 'state-set': {
-        const saved = inner?.saved;
+        const saved = savedProgress?.saved;
         // Work that saves what it has just restored must get past the boundary that it paused at.
         const repeated = saved?.position === call.position && same(saved.state, call.state);
         await this.checkpoint({ name: call.position, state: diff(saved?.state, call.state) }, written);
@@ -101,7 +101,7 @@ export class Desk {
         return this.pauseIfAsked();
       }
       case 'ask': {
-        const answer = inner?.answers.get(call.key);
+        const answer = savedProgress?.answers.get(call.key);
         if (answer) return answer;
         await this.checkpoint({ name: call.key }, written);
         const request = { kind: 'question', message: call.message, fields: call.fields } as const;
@@ -120,7 +120,7 @@ export class Desk {
   private beginStep({ name, action, once }: StepCall): Json | undefined {
     const { recorder } = this.context;
     const id = stepId(this.node, name, action);
-    const course = courseOfStep(recorder.state, this.node, id, once);
+    const course = nextForStep(recorder.state, this.node, id, once);
     if (typeof course === 'object') return course;
     if (course === 'doubt') {
       const request = doubtRequest(recorder.state, id, `Step ${name} of ${this.node.path}`, { step: name });
@@ -133,7 +133,7 @@ export class Desk {
 
   protected async checkpoint(saved: InnerCheckpoint, written?: string): Promise<void> {
     const tree = await snapshot(this.context, this.node.path);
-    const changed = written !== undefined && written !== (attemptOf(this.node).inner?.written ?? '');
+    const changed = written !== undefined && written !== (attemptOf(this.node).savedProgress?.written ?? '');
     const stage = this.node.path;
     this.context.recorder.record({
       type: 'checkpoint-taken',

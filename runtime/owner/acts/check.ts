@@ -1,7 +1,7 @@
 import type { ActOf } from '../../core/actions';
 import type { Finding } from '../../core/events';
 import { stageAt } from '../../core/state';
-import { some } from '../../core/wording';
+import { listSome } from '../../core/wording';
 import { poll } from '../../runner/evidence/poll';
 import { aboutCriterion } from '../progress-events';
 import { changedUnderReader, snapshot } from './snapshot';
@@ -18,38 +18,43 @@ export async function check(act: ActOf<'check'>, context: ActContext): Promise<v
   const checked = first ? await world.check(act, signal) : await poll(act, world, recorder.now, signal);
   if (!checked) return;
   const after = await snapshot(context, stage);
-  const meddling = await changedUnderReader(context, node, after);
+  const changedFilesError = await changedUnderReader(context, node, after);
   const changes =
     tree && after && tree !== after
       ? await filesAt(world, act.job.worktree)?.changes(tree, after)
       : undefined;
 
-  const findings = first ? notFailing(checked, meddling) : standing(checked, meddling);
+  const findings = first ? notFailing(checked, changedFilesError) : standing(checked, changedFilesError);
   for (const [criterion, finding] of findings)
     recorder.record({ type: 'verdict-given', stage, criterion, ...finding, tree, after });
   const ids = criteria.map(({ id }) => id);
   if (first && findings.length === 0) recorder.record({ type: 'failed-first', stage, criteria: ids, after });
 
   const changed = changes?.filter(({ kind }) => kind !== 'added').map(({ path }) => path) ?? [];
-  if (changed.length === 0 || meddling || first) return;
+  if (changed.length === 0 || changedFilesError || first) return;
   recorder.notice(
     'warning',
-    `The check of criterion ${some(ids, 5)} in ${stage} changed ${some(changed, 5)}, so the gate did not judge the files that it leaves.`,
+    `The check of criterion ${listSome(ids, 5)} in ${stage} changed ${listSome(changed, 5)}, so the gate did not judge the files that it leaves.`,
   );
 }
 
-function standing({ findings }: Checked, meddling: string | undefined): Checked['findings'] {
+function standing({ findings }: Checked, changedFilesError: string | undefined): Checked['findings'] {
   return findings.map(([id, finding]) => [
     id,
-    meddling && finding.verdict === 'passed' ? { verdict: 'failed', message: meddling } : finding,
+    changedFilesError && finding.verdict === 'passed'
+      ? { verdict: 'failed', message: changedFilesError }
+      : finding,
   ]);
 }
 
 /** Before the work, only a true failure will do. */
-function notFailing({ findings, hollow }: Checked, meddling: string | undefined): Checked['findings'] {
+function notFailing(
+  { findings, didNotRun }: Checked,
+  changedFilesError: string | undefined,
+): Checked['findings'] {
   return findings.flatMap(([id, finding]): [string, Omit<Finding, 'tree'>][] => {
-    if (meddling) return [[id, { verdict: 'error', message: meddling }]];
-    if (hollow || finding.verdict === 'error') return [[id, { ...finding, verdict: 'error' }]];
+    if (changedFilesError) return [[id, { verdict: 'error', message: changedFilesError }]];
+    if (didNotRun || finding.verdict === 'error') return [[id, { ...finding, verdict: 'error' }]];
     return finding.verdict === 'passed'
       ? [[id, { ...finding, verdict: 'failed', message: PROVES_NOTHING }]]
       : [];

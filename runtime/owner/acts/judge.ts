@@ -1,7 +1,7 @@
 import type { ActOf } from '../../core/actions';
-import { judging } from '../../core/render/agent-messages';
+import { judgeMessage } from '../../core/render/agent-messages';
 import { stageAt } from '../../core/state';
-import { some } from '../../core/wording';
+import { listSome } from '../../core/wording';
 import { aboutCriterion } from '../progress-events';
 import { warnUnseenCost } from './prompt';
 import { snapshot } from './snapshot';
@@ -26,7 +26,7 @@ export async function judge(act: ActOf<'judge'>, context: ActContext): Promise<v
       ? `${patch.slice(0, LONGEST_PATCH)}\n[The diff is cut here.]`
       : patch;
 
-  const turn = { job, agent, message: judging(criteria, shown), conversation: null };
+  const turn = { job, agent, message: judgeMessage(criteria, shown), conversation: null };
   const { findings, cost } = await world.judge(
     turn,
     criteria.map(({ id }) => id),
@@ -38,16 +38,16 @@ export async function judge(act: ActOf<'judge'>, context: ActContext): Promise<v
 
   const after = await snapshot(context, stage);
   const changed = files && tree && after ? (await files.changes(tree, after)).map(({ path }) => path) : [];
-  const meddling = {
+  const changedFilesError = {
     verdict: 'error',
-    message: `The judge changed files, which were put back: ${some(changed)}.`,
+    message: `The judge changed files, which were put back: ${listSome(changed)}.`,
   } as const;
   for (const [criterion, finding] of findings) {
     recorder.record({
       type: 'verdict-given',
       stage,
       criterion,
-      ...(changed.length > 0 ? meddling : finding),
+      ...(changed.length > 0 ? changedFilesError : finding),
       tree,
       after,
     });

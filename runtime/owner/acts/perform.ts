@@ -28,7 +28,7 @@ const performers: { [T in Act['type']]: Performer<ActOf<T>> } = {
 
   async snapshot({ stage, of }, context) {
     const tree = await snapshot(context, stage, of);
-    context.recorder.record({ type: of === 'place' ? 'files-saved' : 'place-saved', stage, tree });
+    context.recorder.record({ type: of === 'directory' ? 'files-saved' : 'place-saved', stage, tree });
   },
 
   async delay({ stage, since, ms }, { recorder, world, signal }) {

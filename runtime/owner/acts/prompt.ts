@@ -1,22 +1,27 @@
 import type { ActOf } from '../../core/actions';
 import { attemptOf, stageAt } from '../../core/state';
-import { AgentDesk } from './agent-handler';
-import { finishWork, settleDesk } from './work';
+import { AgentHandler } from './agent-handler';
+import { finishWork, recordInterruption } from './work';
 import type { ActContext } from './world';
 
 /** Has an agent do an attempt's work. */
 export async function prompt(act: ActOf<'prompt'>, context: ActContext): Promise<void> {
   const { recorder, world } = context;
   const { stage, turn } = act;
-  const desk = new AgentDesk(turn.job, context);
-  const result = await world.prompt(act, desk.signal, (call, written) => desk.answer(call, written), desk);
-  if (await settleDesk(stage, desk, context)) return;
+  const handler = new AgentHandler(turn.job, context);
+  const result = await world.prompt(
+    act,
+    handler.signal,
+    (call, written) => handler.answer(call, written),
+    handler,
+  );
+  if (await recordInterruption(stage, handler, context)) return;
 
   if (result && 'lost' in result) {
     recorder.record({ type: 'conversation-lost', stage });
     recorder.notice('warning', `${result.lost} Stage ${stage} starts its attempt afresh.`);
   } else if (result) {
-    if (!desk.reportedCost) warnUnseenCost(turn.agent.name, context);
+    if (!handler.reportedCost) warnUnseenCost(turn.agent.name, context);
     await finishWork(stage, result, context);
   } else if (attemptOf(stageAt(recorder.state.progress, stage)).request) {
     // Nobody was there to decide, so the agent has been ended until somebody has.

@@ -1,6 +1,6 @@
 import { namedBy } from '../../../compiler/specs/refs';
 import type { ActOf } from '../../core/actions';
-import { some } from '../../core/wording';
+import { listSome } from '../../core/wording';
 import type { ActContext } from './world';
 
 /** Pins a stage's requirements, and tells of those that no gate names. */
@@ -17,5 +17,5 @@ export async function readRequirements(
   const named = new Set(names.flatMap((name) => namedBy(name, requirements)));
   const left = requirements.criteria.filter((criterion) => !named.has(criterion)).map(({ id }) => id);
   if (left.length > 0)
-    recorder.notice('warning', `No gate of ${stage} names ${some(left)} of ${requirements.file}.`);
+    recorder.notice('warning', `No gate of ${stage} names ${listSome(left)} of ${requirements.file}.`);
 }

@@ -8,7 +8,7 @@ import type { Change } from '../../summary';
 import type { Recorder } from '../recorder';
 import type { World } from './world';
 
-export type Restoring = Pick<World, 'files' | 'spared'> & Partial<Pick<World, 'worktrees'>>;
+export type Restoring = Pick<World, 'files' | 'excludedFromRestore'> & Partial<Pick<World, 'worktrees'>>;
 
 export interface RestorePlan {
   files: Checkpoints;
@@ -24,7 +24,7 @@ export async function planRestore(world: Restoring, act: ActOf<'restore'>): Prom
   const current = await files.snapshot();
   const reaches = await reach(files, world, act);
   // However narrow the restore, what a killed one left must not pass for anybody's work.
-  const target = await files.graft(current, act.tree, (path) => reaches(path) || isDraft(path));
+  const target = await files.withPathsFrom(current, act.tree, (path) => reaches(path) || isDraft(path));
   if (target === current) return { files, target, rescue: current, changes: [] };
   return { files, target, ...(await files.prepareRestore(current, target)) };
 }
@@ -32,7 +32,7 @@ export async function planRestore(world: Restoring, act: ActOf<'restore'>): Prom
 /** Which paths the restore may touch. */
 async function reach(
   files: Checkpoints,
-  { spared }: Restoring,
+  { excludedFromRestore }: Restoring,
   act: ActOf<'restore'>,
 ): Promise<(path: string) => boolean> {
   if (act.from) {
@@ -40,7 +40,7 @@ async function reach(
     return (path) => merged.has(path);
   }
   const covers = act.cause === 'protect' ? protectedBy(act.protect) : () => true;
-  return (path) => covers(path) && (act.worktree !== null || !spared.has(path));
+  return (path) => covers(path) && (act.worktree !== null || !excludedFromRestore.has(path));
 }
 
 /**

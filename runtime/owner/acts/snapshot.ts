@@ -1,14 +1,14 @@
 // Saves the files that a stage works on.
 import type { Tree } from '../../core/events';
 import { type StageState, stageAt } from '../../core/state';
-import { some } from '../../core/wording';
+import { listSome } from '../../core/wording';
 import { type ActContext, filesAt } from './world';
 
 /** The caller records the tree at once, so that a commit by the work is recorded with it. */
 export async function snapshot(
   { recorder, world }: ActContext,
   stage: string,
-  of: 'place' | 'outer' = 'place',
+  of: 'directory' | 'outerDirectory' = 'directory',
 ): Promise<Tree> {
   const { progress, branch, location, plan } = recorder.state;
   const place = stageAt(progress, stage)[of];
@@ -28,8 +28,8 @@ export async function changedUnderReader(
   node: StageState,
   tree: Tree,
 ): Promise<string | undefined> {
-  const before = node.attempt?.anchor;
+  const before = node.attempt?.resumeTree;
   if (node.stage.workspace !== 'read' || !before || !tree || before === tree) return undefined;
-  const changes = (await filesAt(world, node.place.worktree?.id)?.changes(before, tree)) ?? [];
-  return `Files changed under this stage, which has "workspace: read": ${some(changes.map(({ path }) => path))}.`;
+  const changes = (await filesAt(world, node.directory.worktree?.id)?.changes(before, tree)) ?? [];
+  return `Files changed under this stage, which has "workspace: read": ${listSome(changes.map(({ path }) => path))}.`;
 }

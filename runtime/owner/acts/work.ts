@@ -3,20 +3,27 @@ import type { ActOf } from '../../core/actions';
 import { hasStarted } from '../../core/decide/once-effects';
 import type { WorkResult } from '../../core/events';
 import { stageAt } from '../../core/state';
-import { Desk } from './call-handler';
+import { CallHandler } from './call-handler';
 import { changedUnderReader, snapshot } from './snapshot';
 import type { ActContext } from './world';
 
 export async function work(act: ActOf<'work'>, context: ActContext): Promise<void> {
-  const desk = new Desk(act.job, context);
-  const result = await context.world.work(act, desk.signal, (call, written) => desk.answer(call, written));
-  if (!(await settleDesk(act.stage, desk, context)) && result) await finishWork(act.stage, result, context);
+  const handler = new CallHandler(act.job, context);
+  const result = await context.world.work(act, handler.signal, (call, written) =>
+    handler.answer(call, written),
+  );
+  if (!(await recordInterruption(act.stage, handler, context)) && result)
+    await finishWork(act.stage, result, context);
 }
 
 /** Records why the desk ended the work, and says whether it did. */
-export async function settleDesk(stage: string, desk: Desk, context: ActContext): Promise<boolean> {
+export async function recordInterruption(
+  stage: string,
+  handler: CallHandler,
+  context: ActContext,
+): Promise<boolean> {
   const { recorder } = context;
-  const interruption = await desk.close();
+  const interruption = await handler.close();
   if (!interruption) return false;
   if ('result' in interruption) {
     await finishWork(stage, interruption.result, context);

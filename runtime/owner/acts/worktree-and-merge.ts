@@ -49,7 +49,7 @@ export async function merge(
   { stage, origin, tree }: ActOf<'merge'>,
   { recorder, world }: ActContext,
 ): Promise<void> {
-  const files = filesAt(world, stageAt(recorder.state.progress, stage).outer.worktree?.id);
+  const files = filesAt(world, stageAt(recorder.state.progress, stage).outerDirectory.worktree?.id);
   if (!files) throw new Error('A run without file checkpoints has nothing to merge');
   const from = await files.snapshot();
   const merged = await files.merge(origin, from, tree);

@@ -11,17 +11,17 @@ export interface World {
   /** Null without file checkpoints. */
   files: Checkpoints | null;
   /** Paths that no restore touches: the pipeline's own sources, and what its hooks wrote. */
-  spared: Set<string>;
+  excludedFromRestore: Set<string>;
   worktrees: Worktrees;
   /** Null for a run with no branch of its own. */
   branch: Branch | null;
-  work(act: ActOf<'work'>, signal: AbortSignal, answer: Answer): Promise<WorkResult | undefined>;
+  work(act: ActOf<'work'>, signal: AbortSignal, answer: AnswerCall): Promise<WorkResult | undefined>;
   /** `lost` says why the conversation could not be continued. */
   prompt(
     act: ActOf<'prompt'>,
     signal: AbortSignal,
-    answer: Answer,
-    listener: Listener,
+    answer: AnswerCall,
+    listener: AgentListener,
   ): Promise<WorkResult | { lost: string } | undefined>;
   judge(turn: Turn, criteria: string[], signal: AbortSignal): Promise<Judgement>;
   probe(act: ActOf<'probe'>, signal: AbortSignal): Promise<ProbeResult | undefined>;
@@ -55,20 +55,20 @@ export interface Branch {
  * Answers running work. Undefined means that the work is being ended, and its caller must not go on.
  * `written` is what the work has put in $PAWL_OUTPUT.
  */
-export type Answer = (call: Call, written: string) => Promise<Json | undefined>;
+export type AnswerCall = (call: Call, written: string) => Promise<Json | undefined>;
 
 /** Hears what an agent does. */
-export interface Listener {
+export interface AgentListener {
   /** Called before the agent is given its message, which it must not be if this gives false. */
   opened(conversation: string): Promise<boolean>;
   toolFinished(title: string, othersRunning: boolean): void;
   /** Undefined means that the agent is being ended, and must get no answer. */
-  permit(tool: Tool, policy: Permission): Promise<boolean | undefined>;
+  permit(tool: ToolCall, policy: Permission): Promise<boolean | undefined>;
   /** What the whole conversation has cost, in US dollars. */
-  spent(total: number): void;
+  costReported(total: number): void;
 }
 
-export interface Tool {
+export interface ToolCall {
   /** The same for the same tool with the same content. */
   signature: string;
   description: string;
@@ -78,7 +78,7 @@ export interface Tool {
 export interface Checked {
   findings: [criterion: string, finding: Omit<Finding, 'tree'>][];
   /** The command could not start or left no report, so its failures say nothing about the files. */
-  hollow: boolean;
+  didNotRun: boolean;
 }
 
 /** A judge that was stopped has no findings, and may still have cost something. */

@@ -8,7 +8,7 @@ import { lockFile } from '../../store/layout';
 import { isLocked } from '../../store/lock';
 import { send } from './send';
 
-type Answer = { value: Json } | { ending: true };
+type CallReply = { value: Json } | { ending: true };
 
 /** Work that lost its owner is ended within 5 s. What outlives that was left behind by work that finished. */
 const ORPHAN_MS = 10_000;
@@ -67,7 +67,7 @@ export class Caller {
         const reply = await send(this.dir, message, owned).catch((error) => {
           throw storeError(error, this.dir);
         });
-        const answer = reply?.value as Answer | undefined;
+        const answer = reply?.value as CallReply | undefined;
         if (answer && 'value' in answer) return answer.value;
         ended = answer !== undefined;
       }

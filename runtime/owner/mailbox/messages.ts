@@ -3,7 +3,7 @@ import type { Json } from '../../../compiler/plan';
 import { problem } from '../../errors';
 import type { Call } from '../../runner/calls';
 import type { Site } from '../../runner/commands';
-import { type Decision, rule } from '../decisions';
+import { type Decision, decisionEvent } from '../decisions';
 import type { Owner } from '../owner';
 
 export type Message =
@@ -23,7 +23,7 @@ export async function answerMessage(owner: Owner, site: Site, message: Message):
       owner.accept({ type: 'pause-requested' });
       return null;
     case 'decide':
-      owner.accept(rule(owner.recorder.state, message.decision));
+      owner.accept(decisionEvent(owner.recorder.state, message.decision));
       return null;
     case 'call': {
       const answer = site.callers.get(message.caller);

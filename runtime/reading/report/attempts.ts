@@ -1,13 +1,13 @@
 // The timeline of a run. The state keeps only each stage's latest attempt, so this listens to the fold.
 
-import { lineOf } from '../../core/apply/timeline';
+import { momentsUpTo } from '../../core/apply/timeline';
 import type { Recorded } from '../../core/events';
 import type { StageState, State } from '../../core/state';
 import type { StageSummary } from '../../summary';
 import { iso } from '../stages';
 import type { ReportedAttempt } from './shape';
 
-export interface Traced {
+export interface TracedAttempt {
   attempt: ReportedAttempt;
   /** The positions of its first event, which names its folder, and of its latest. */
   position: number;
@@ -19,8 +19,8 @@ export interface Traced {
 const REOPENING = ['attempt-resumed', 'work-started', 'gate-restarted', 'verdict-given', 'attempt-failed'];
 
 export class AttemptTracer {
-  private readonly all: Traced[] = [];
-  private readonly byPosition = new Map<number, Traced>();
+  private readonly all: TracedAttempt[] = [];
+  private readonly byPosition = new Map<number, TracedAttempt>();
   private clock = 0;
   private runningSince: number | null = null;
 
@@ -46,8 +46,8 @@ export class AttemptTracer {
   };
 
   /** `stages` say what has become of the attempts that have not ended. */
-  finish(state: State, stages: StageSummary[]): Traced[] {
-    const standing = new Set(lineOf(state.tip).map(({ position }) => position));
+  finish(state: State, stages: StageSummary[]): TracedAttempt[] {
+    const standing = new Set(momentsUpTo(state.tip).map(({ position }) => position));
     const statuses = new Map(stages.map(({ id, status }) => [id, status]));
     for (const { attempt, position, latest, ended } of this.all) {
       const present = state.progress.byPath.get(attempt.stage)?.attempt?.position === position;
@@ -76,7 +76,7 @@ export class AttemptTracer {
     };
   }
 
-  private note(traced: Traced, event: Recorded, node: StageState, state: State): void {
+  private note(traced: TracedAttempt, event: Recorded, node: StageState, state: State): void {
     const { attempt } = traced;
     traced.latest = state.length - 1;
     attempt.endMs = this.clock;

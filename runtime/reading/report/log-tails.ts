@@ -3,14 +3,14 @@ import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { attemptFolder } from '../../core/render/attempt-folder';
 import { logFile } from '../../store/layout';
 import { errorCode } from '../../system/files';
-import type { Traced } from './attempts';
+import type { TracedAttempt } from './attempts';
 
 const TAIL_BYTES = 4096;
 const ROOM = 1024 * 1024;
 
 /** Attempts that did not pass come first, and the latest of each kind, until the room is used up. */
-export function addLogs(dir: string, traced: Traced[]): void {
-  const passed = ({ attempt }: Traced): number => Number(attempt.status === 'passed');
+export function addLogs(dir: string, traced: TracedAttempt[]): void {
+  const passed = ({ attempt }: TracedAttempt): number => Number(attempt.status === 'passed');
   let room = ROOM;
   for (const { attempt, position } of traced.toReversed().sort((a, b) => passed(a) - passed(b))) {
     if (room <= 0) return;

@@ -7,7 +7,7 @@ import { addLogs } from './log-tails';
 import { gatherRequirements } from './requirements';
 import type { Report } from './shape';
 import { reportStages } from './stages';
-import { markDrift } from './stale';
+import { markStaleChecks } from './stale';
 
 export function readReport(dir: string, isReport: IsReport = () => false): Promise<Report> {
   return assemble(dir, isReport).catch((error) => Promise.reject(storeError(error, dir)));
@@ -17,7 +17,7 @@ async function assemble(dir: string, isReport: IsReport): Promise<Report> {
   const tracer = new AttemptTracer();
   const { state, run } = new RunFollower(dir, () => tracer.hear).readWhole();
   const { stages, methods } = reportStages(state, run);
-  const files = await markDrift(state, [...methods.keys()], isReport);
+  const files = await markStaleChecks(state, [...methods.keys()], isReport);
   const traced = tracer.finish(state, run.stages);
   addLogs(dir, traced);
   const { id, name, status, reason, started, updated, runningMs, usage, waiting } = run;

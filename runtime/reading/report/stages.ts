@@ -1,7 +1,8 @@
 // Each stage beside its definition, so that a criterion is reported even where the run never came to it.
+
 import type { Command, Criterion, Evidence, Requirements, Stage, Template } from '../../../compiler/plan';
 import { expandRefs } from '../../../compiler/specs/refs';
-import { definitionsIn } from '../../../compiler/stage-walk';
+import { innerStages } from '../../../compiler/stage-walk';
 import { gateOf } from '../../core/requirements';
 import { ancestorsOf, childrenOf, type StageState, type State } from '../../core/state';
 import type { CriterionSummary, RunSummary, StageSummary } from '../../summary';
@@ -10,39 +11,44 @@ import type { Methods } from './requirements';
 import type { Check, ReportedStage, Standing } from './shape';
 
 /** What a stage takes from those that it is in. */
-interface Setting {
+interface Inherited {
   /** All that makes one command another check there: variables, folders, images and items. */
   context: unknown[];
   requirements: Requirements | null;
 }
 
-const OUTERMOST: Setting = { context: [], requirements: null };
+const OUTERMOST: Inherited = { context: [], requirements: null };
 
 export function reportStages(state: State, run: RunSummary): { stages: ReportedStage[]; methods: Methods } {
   const summaries = new Map(run.stages.map((summary) => [summary.id, summary]));
   const stages: ReportedStage[] = [];
   const methods: Methods = new Map();
 
-  function addChecks(stage: Stage, node: StageState | null, setting: Setting, where: Whereabouts): Check[] {
-    const pinned = setting.requirements;
+  function addChecks(
+    stage: Stage,
+    node: StageState | null,
+    inherited: Inherited,
+    where: CheckLocation,
+  ): Check[] {
+    const pinned = inherited.requirements;
     const gate = node ? gateOf(node) : pinned ? expandRefs(stage.gate, pinned).flat() : stage.gate;
     return gate.map((criterion) => {
       const check = checkOf(criterion, node, where);
-      methods.set(check, JSON.stringify([criterion.evidence, setting.context]));
+      methods.set(check, JSON.stringify([criterion.evidence, inherited.context]));
       return check;
     });
   }
 
   /** The criteria of a loop that has no instances, and of all that would be inside them. */
-  function unmade(stage: Stage, outer: Setting, where: Whereabouts): Check[] {
-    return definitionsIn(stage).flatMap((inner) => {
-      const setting = within(outer, inner, null);
+  function unmade(stage: Stage, outer: Inherited, where: CheckLocation): Check[] {
+    return innerStages(stage).flatMap((inner) => {
+      const inherited = within(outer, inner, null);
       const own = stage.work?.kind === 'group' ? { ...where, stage: `${where.stage}/${inner.id}` } : where;
-      return [...unmade(inner, setting, own), ...addChecks(inner, null, setting, own)];
+      return [...unmade(inner, inherited, own), ...addChecks(inner, null, inherited, own)];
     });
   }
 
-  function visit(path: string, stage: Stage, outer: Setting): void {
+  function visit(path: string, stage: Stage, outer: Inherited): void {
     const {
       criteria: _criteria,
       outputs: _outputs,
@@ -50,7 +56,7 @@ export function reportStages(state: State, run: RunSummary): { stages: ReportedS
       ...summary
     } = summaries.get(path) as StageSummary;
     const node = state.progress.byPath.get(path) ?? null;
-    const setting = within(outer, stage, node);
+    const inherited = within(outer, stage, node);
     const failure = node?.failure ?? node?.attempt?.ending?.failure;
     const reported: ReportedStage = {
       ...summary,
@@ -62,29 +68,29 @@ export function reportStages(state: State, run: RunSummary): { stages: ReportedS
     stages.push(reported);
     const where = { stage: path, absence: summary.status === 'skipped' ? 'skipped' : 'not-reached' } as const;
     const children = node ? childrenOf(node) : [];
-    if (node?.attempt?.inside) for (const child of children) visit(child.path, child.stage, setting);
+    if (node?.attempt?.inside) for (const child of children) visit(child.path, child.stage, inherited);
     else if (stage.work?.kind === 'group')
-      for (const inner of stage.work.stages) visit(`${path}/${inner.id}`, inner, setting);
+      for (const inner of stage.work.stages) visit(`${path}/${inner.id}`, inner, inherited);
     if (stage.work?.kind !== 'group' && children.length === 0)
       reported.criteria = unmade(
         stage,
-        setting,
+        inherited,
         summary.status === 'passed' ? { ...where, absence: 'no-instances' } : where,
       );
-    reported.criteria.push(...addChecks(stage, node, setting, where));
+    reported.criteria.push(...addChecks(stage, node, inherited, where));
   }
 
   for (const node of state.progress.list.members.values()) visit(node.path, node.stage, OUTERMOST);
   return { stages, methods };
 }
 
-type Whereabouts = Pick<Check, 'stage' | 'absence'>;
+type CheckLocation = Pick<Check, 'stage' | 'absence'>;
 
 function within(
-  outer: Setting,
+  outer: Inherited,
   { env, cwd, container, requirements }: Stage,
   node: StageState | null,
-): Setting {
+): Inherited {
   const own = [env, cwd, container, node?.instance?.item];
   const plain =
     Object.keys(env).length === 0 && own.slice(1).every((part) => part === null || part === undefined);
@@ -94,10 +100,12 @@ function within(
   };
 }
 
-function checkOf(criterion: Criterion, node: StageState | null, { stage, absence }: Whereabouts): Check {
+function checkOf(criterion: Criterion, node: StageState | null, { stage, absence }: CheckLocation): Check {
   const summary = summarizeCriterion(node, criterion);
   const standing = standingOf(summary, node?.attempt?.request?.shown.criterion === criterion.id);
-  const isolated = (node ? [node, ...ancestorsOf(node)] : []).filter(({ place, outer }) => place !== outer);
+  const isolated = (node ? [node, ...ancestorsOf(node)] : []).filter(
+    ({ directory, outerDirectory }) => directory !== outerDirectory,
+  );
   const merged = isolated.every(({ status }) => status === 'passed') ? 'merged' : 'unmerged';
   return {
     stage,

@@ -1,8 +1,8 @@
 // Which passes were judged on files that have changed since.
-import type { State, Worktree } from '../../core/state';
+import type { State, WorktreeState } from '../../core/state';
 import type { Checkpoints } from '../../git/checkpoints';
 import { compareAll } from '../../git/diff';
-import { type IsReport, withPresent } from './current-files';
+import { type IsReport, withCurrentFiles } from './current-files';
 import type { Baseline, Check } from './shape';
 
 const NAMED_PATHS = 5;
@@ -10,17 +10,17 @@ const NAMED_PATHS = 5;
 const MOST_COMPARED = 200;
 
 /** Marks those checks as stale, and gives the files that they were compared with. */
-export async function markDrift(state: State, checks: Check[], isReport: IsReport): Promise<Baseline> {
+export async function markStaleChecks(state: State, checks: Check[], isReport: IsReport): Promise<Baseline> {
   const { coverage, progress } = state;
-  const { tree } = progress.place;
+  const { tree } = progress.workspace;
   if (!coverage || !tree) return { source: 'none', tree: null, reason: null };
 
-  return withPresent(state, { coverage, tree }, isReport, async ({ baseline, store, files }) => {
+  return withCurrentFiles(state, { coverage, tree }, isReport, async ({ baseline, store, files }) => {
     const byTree = new Map<string, Check[]>();
     const withoutSetup = setupRemover(files);
     for (const check of checks) {
       if (check.verdict !== 'passed' || !check.tree) continue;
-      const worktree = progress.byPath.get(check.stage)?.place.worktree;
+      const worktree = progress.byPath.get(check.stage)?.directory.worktree;
       const judged = worktree ? await withoutSetup(worktree, check.tree) : check.tree;
       if (judged === baseline.tree) continue;
       byTree
@@ -41,7 +41,7 @@ export async function markDrift(state: State, checks: Check[], isReport: IsRepor
 }
 
 /** What `isolation.setup` wrote in a worktree is never merged, so the workspace is not expected to have it. */
-function setupRemover(files: Checkpoints): (worktree: Worktree, tree: string) => Promise<string> {
+function setupRemover(files: Checkpoints): (worktree: WorktreeState, tree: string) => Promise<string> {
   const known = new Map<string, string>();
   // Where that cannot be undone the tree stands as it was judged, which can only overstate what has changed.
   return async ({ from, origin }, tree) => {

@@ -8,33 +8,33 @@ import type {
 import type { Turn } from '../../core/actions';
 import type { Failure } from '../../core/events';
 import { messageOf } from '../../errors';
-import type { Listener } from '../../owner/acts/world';
+import type { AgentListener } from '../../owner/acts/world';
 import { bundle } from '../../system/installation';
 import type { Streams } from '../processes/spawn';
 import type { MaskedLog } from '../secrets/masked-log';
-import { explainError, isPassing } from './errors';
-import { Patience } from './idle-timeout';
-import { chooseModel, greet, newSession, oldSession, type Session } from './session';
+import { explainError, isTransient } from './errors';
+import { IdleTimeout } from './idle-timeout';
+import { chooseModel, initialize, newSession, resumeSession, type Session } from './session';
 import { ToolCalls } from './tool-calls';
 import { Transcript } from './transcript';
 
 /** The agent's last text, why there is none, or why its old conversation could not be continued. */
 export type TurnResult = { reply: string } | { failure: Failure } | { lost: string };
 
-export class Dialogue {
+export class AcpTurn {
   /** The first line that was no message of the protocol. */
-  garbage: string | undefined;
+  nonProtocolLine: string | undefined;
   /** Whether the agent has been given its prompt. What it sends before that is a replay. */
   working = false;
   private readonly tools: ToolCalls;
   private readonly transcript: Transcript;
-  private readonly patience = new Patience(() => this.tools.running);
+  private readonly idleTimeout = new IdleTimeout(() => this.tools.running);
 
   constructor(
     private readonly turn: Turn,
     private readonly cwd: string,
     log: MaskedLog,
-    private readonly listener: Listener,
+    private readonly listener: AgentListener,
     mask: (text: string) => string,
   ) {
     this.tools = new ToolCalls(cwd, mask);
@@ -42,14 +42,14 @@ export class Dialogue {
   }
 
   /** Undefined if the agent hung up, which its exit explains. */
-  async hold({ stdin, stdout }: Streams): Promise<TurnResult | undefined> {
+  async run({ stdin, stdout }: Streams): Promise<TurnResult | undefined> {
     const { connect, PROTOCOL_VERSION }: typeof import('./acp') = require(bundle('acp'));
     const connection = connect(stdin, stdout, {
       update: ({ update }) => this.working && this.transcript.take(update),
       permission: (request) => this.permit(request),
       heard: (line, understood) => {
-        if (understood) this.patience.heard();
-        else this.garbage ??= line;
+        if (understood) this.idleTimeout.heard();
+        else this.nonProtocolLine ??= line;
       },
     });
     try {
@@ -67,14 +67,17 @@ export class Dialogue {
 
   private async open({ agent }: ClientConnection, version: number): Promise<Session | { lost: string }> {
     const { agent: settings, conversation } = this.turn;
-    const can = (await this.patience.wait(greet(agent, version), 'opening')).agentCapabilities ?? {};
+    const can = (await this.idleTimeout.wait(initialize(agent, version), 'opening')).agentCapabilities ?? {};
     if (conversation === null)
-      return this.patience.wait(newSession(agent, settings, this.cwd, can), 'opening');
+      return this.idleTimeout.wait(newSession(agent, settings, this.cwd, can), 'opening');
     try {
-      return await this.patience.wait(oldSession(agent, settings, this.cwd, can, conversation), 'opening');
+      return await this.idleTimeout.wait(
+        resumeSession(agent, settings, this.cwd, can, conversation),
+        'opening',
+      );
     } catch (error) {
       // A lapsed login or a rate limit is no reason to throw the work away.
-      if (isPassing(error)) throw error;
+      if (isTransient(error)) throw error;
       return {
         lost: `The agent ${settings.name} could not continue its conversation: ${messageOf(error).replace(/\.?$/, '.')}`,
       };
@@ -85,11 +88,11 @@ export class Dialogue {
     const { agent: settings, message } = this.turn;
     const { sessionId } = session;
     if (settings.model !== null)
-      await this.patience.wait(chooseModel(agent, session, settings.model), 'opening');
+      await this.idleTimeout.wait(chooseModel(agent, session, settings.model), 'opening');
     if (!(await this.listener.opened(sessionId))) return undefined;
     this.working = true;
     const request = agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text: message }] });
-    const stopReason = (await this.patience.wait(request, 'working'))?.stopReason;
+    const stopReason = (await this.idleTimeout.wait(request, 'working'))?.stopReason;
     if (stopReason === 'refusal') {
       return {
         failure: {

@@ -4,7 +4,7 @@ import * as acp from '@agentclientprotocol/sdk';
 
 const LONGEST_MESSAGE = 64 * 1024 * 1024;
 
-export interface Handlers {
+export interface AcpHandlers {
   update(notification: acp.SessionNotification): void;
   permission(request: acp.RequestPermissionRequest): Promise<acp.RequestPermissionResponse>;
   /** Called for every line, and told whether it was a message of the protocol. */
@@ -13,7 +13,7 @@ export interface Handlers {
 
 export const { PROTOCOL_VERSION } = acp;
 
-export function connect(stdin: Writable, stdout: Readable, handlers: Handlers): acp.ClientConnection {
+export function connect(stdin: Writable, stdout: Readable, handlers: AcpHandlers): acp.ClientConnection {
   const asked = new Set<unknown>();
   const writable = new WritableStream<acp.AnyMessage>({
     write(message) {

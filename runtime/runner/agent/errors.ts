@@ -10,11 +10,11 @@ const AUTH_REQUIRED = -32000;
 export const LONGEST_MESSAGE = 1500;
 
 /** A fault that Pawl itself has found and worded. */
-export class AgentFault extends Error {}
+export class AgentError extends Error {}
 
 /** Whether a login or a wait will mend it. */
-export function isPassing(error: unknown): boolean {
-  return !(error instanceof AgentFault) && (isRateLimit(error) || needsLogin(error));
+export function isTransient(error: unknown): boolean {
+  return !(error instanceof AgentError) && (isRateLimit(error) || needsLogin(error));
 }
 
 export function cannotStart({ name, preset }: AgentSettings, cause: string): Failure {
@@ -65,7 +65,7 @@ export function explainNoise(line: string | undefined): string {
 }
 
 function knownCause({ name, preset }: AgentSettings, error: unknown, inRun: boolean): string | undefined {
-  if (error instanceof AgentFault) return `The agent ${name} ${error.message}`;
+  if (error instanceof AgentError) return `The agent ${name} ${error.message}`;
   const said = saidIn(error);
   if (isRateLimit(error))
     return `The agent ${name} is over its rate limit or quota. Wait, or raise it${inRun ? ', and resume' : ''}. It said: ${said}`;

@@ -1,12 +1,12 @@
 // How long Pawl waits for an agent that says nothing.
 import { formatDuration, parseDuration } from '../../../compiler/values/duration';
 import { after } from '../../system/timers';
-import { AgentFault } from './errors';
+import { AgentError } from './errors';
 
 const OPENING_MS = 60_000;
 const WORKING_MS = 15 * 60_000;
 
-export class Patience {
+export class IdleTimeout {
   private heardAt = performance.now();
 
   /** `excused` says whether the agent has a reason to be silent, such as a tool that is running. */
@@ -31,7 +31,7 @@ export class Patience {
         if (left > 0) disarm = after(left, look);
         else
           reject(
-            new AgentFault(
+            new AgentError(
               `gave no answer for ${formatDuration(limit)}. Check that it works by itself, or allow longer with PAWL_AGENT_PATIENCE.`,
             ),
           );

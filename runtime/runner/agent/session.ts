@@ -6,7 +6,7 @@ import type {
   SessionConfigOption,
 } from '@agentclientprotocol/sdk';
 import type { AgentSettings } from '../../core/actions';
-import { AgentFault } from './errors';
+import { AgentError } from './errors';
 
 export interface Session {
   sessionId: string;
@@ -15,11 +15,11 @@ export interface Session {
 
 type Capabilities = NonNullable<InitializeResponse['agentCapabilities']>;
 
-export async function greet(agent: ClientContext, protocolVersion: number): Promise<InitializeResponse> {
+export async function initialize(agent: ClientContext, protocolVersion: number): Promise<InitializeResponse> {
   // Pawl offers no files or terminals of its own: an agent uses the workspace directly.
   const response = await agent.request('initialize', { protocolVersion, clientCapabilities: {} });
   if (response?.protocolVersion === protocolVersion) return response;
-  throw new AgentFault(
+  throw new AgentError(
     `speaks version ${response?.protocolVersion} of the protocol, and Pawl speaks ${protocolVersion}. Use another release of it.`,
   );
 }
@@ -32,12 +32,12 @@ export async function newSession(
 ): Promise<Session> {
   const session = await agent.request('session/new', { cwd, mcpServers: mcpServers(settings, can) });
   if (typeof session?.sessionId !== 'string')
-    throw new AgentFault('opened a conversation with no id. It does not follow the protocol.');
+    throw new AgentError('opened a conversation with no id. It does not follow the protocol.');
   return session;
 }
 
 /** Loading replays the whole conversation, so it is the second choice. */
-export async function oldSession(
+export async function resumeSession(
   agent: ClientContext,
   settings: AgentSettings,
   cwd: string,
@@ -62,7 +62,7 @@ export async function chooseModel(
 ): Promise<void> {
   const option = configOptions?.find(({ category, type }) => category === 'model' && type === 'select');
   if (option?.type !== 'select')
-    throw new AgentFault(
+    throw new AgentError(
       'offers no choice of model. Remove "model", or choose it in the agent\'s own settings.',
     );
   const values = option.options
@@ -71,7 +71,7 @@ export async function chooseModel(
   try {
     await agent.request('session/set_config_option', { sessionId, configId: option.id, value: model });
   } catch {
-    throw new AgentFault(`does not take the model "${model}". It offers ${values.slice(0, 20).join(', ')}.`);
+    throw new AgentError(`does not take the model "${model}". It offers ${values.slice(0, 20).join(', ')}.`);
   }
 }
 
@@ -87,7 +87,7 @@ function mcpServers({ mcp }: AgentSettings, can: Capabilities): McpServer[] {
         env: pairs(server.env),
       };
     if (!can.mcpCapabilities?.http)
-      throw new AgentFault(`takes no MCP server by URL. Give "${name}" a command instead.`);
+      throw new AgentError(`takes no MCP server by URL. Give "${name}" a command instead.`);
     return { type: 'http', name, url: server.url, headers: pairs(server.headers) };
   });
 }

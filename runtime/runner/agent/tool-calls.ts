@@ -3,7 +3,7 @@ import { hash } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
 import { relative, resolve } from 'node:path';
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
-import type { Tool } from '../../owner/acts/world';
+import type { ToolCall } from '../../owner/acts/world';
 
 const LONGEST_TITLE = 300;
 const LONGEST_DETAIL = 4000;
@@ -79,7 +79,7 @@ export class ToolCalls {
   }
 
   /** A person's answer holds for the same tool with the same content, whatever id the agent gives it next time. */
-  tool(call: ToolCallUpdate): Tool {
+  tool(call: ToolCallUpdate): ToolCall {
     const { kind, name, title, rawInput } = call;
     const diffs = (call.content ?? []).flatMap((part) =>
       part.type === 'diff' ? { path: part.path, text: part.newText } : [],

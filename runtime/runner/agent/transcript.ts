@@ -1,6 +1,6 @@
 // What an agent says and does, as text for people.
 import type { PlanEntry, SessionUpdate } from '@agentclientprotocol/sdk';
-import type { Listener } from '../../owner/acts/world';
+import type { AgentListener } from '../../owner/acts/world';
 import type { MaskedLog } from '../secrets/masked-log';
 import type { ToolCalls } from './tool-calls';
 
@@ -16,7 +16,7 @@ export class Transcript {
   constructor(
     private readonly log: MaskedLog,
     private readonly tools: ToolCalls,
-    private readonly listener: Listener,
+    private readonly listener: AgentListener,
   ) {}
 
   take(update: SessionUpdate): void {
@@ -49,7 +49,7 @@ export class Transcript {
       case 'usage_update': {
         const { cost } = update;
         if (cost?.currency === 'USD' && Number.isFinite(cost.amount) && cost.amount >= 0)
-          this.listener.spent(cost.amount);
+          this.listener.costReported(cost.amount);
         break;
       }
       default:

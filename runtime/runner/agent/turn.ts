@@ -3,7 +3,7 @@
 import { resolve } from 'node:path';
 import type { Job, Turn } from '../../core/actions';
 import type { Failure } from '../../core/events';
-import type { Listener } from '../../owner/acts/world';
+import type { AgentListener } from '../../owner/acts/world';
 import { agentLogFile } from '../../store/layout';
 import { sleep } from '../../system/timers';
 import { exitedWith, folderOf, type Outcome, type Site } from '../commands';
@@ -11,47 +11,47 @@ import { jobLog, runJob } from '../job';
 import type { Streams } from '../processes/spawn';
 import { MaskedLog } from '../secrets/masked-log';
 import type { TurnResult } from './acp-turn';
-import { Dialogue } from './acp-turn';
+import { AcpTurn } from './acp-turn';
 import { cannotStart, explainHangUp, explainLeaving, explainNoise, LONGEST_MESSAGE } from './errors';
 import { opencodeAsking } from './opencode';
 
 /** Time for an agent to save its conversation, since some never leave by themselves. */
-const FAREWELL_MS = 1000;
+const EXIT_GRACE_MS = 1000;
 
 /** Once the talk is over, however it ended, closes the agent's input, and then has it ended through `over`. */
-export async function seeOff(
+export async function endAfterTurn(
   talk: Promise<unknown>,
   { stdin }: Streams,
   over: AbortController,
 ): Promise<void> {
   await Promise.allSettled([talk]);
   stdin.end();
-  await sleep(FAREWELL_MS, over.signal);
+  await sleep(EXIT_GRACE_MS, over.signal);
   over.abort();
 }
 
 const LONGEST_REPLY = 8 * 1024 * 1024;
 
-export interface Setting {
+export interface TurnOptions {
   /** The criterion whose log has the transcript, or null for the work's. */
   criterion: string | null;
   variables?: Record<string, string>;
-  listener: Listener;
+  listener: AgentListener;
 }
 
 /** Undefined if it was stopped before its end. */
 export async function takeTurn(
   site: Site,
   turn: Turn,
-  setting: Setting,
+  options: TurnOptions,
   signal: AbortSignal,
 ): Promise<TurnResult | undefined> {
-  const log = jobLog(site, turn.job, setting.criterion);
+  const log = jobLog(site, turn.job, options.criterion);
   try {
     const result = await (turn.agent.protocol === 'acp' ? overProtocol : overStdin)(
       site,
       turn,
-      setting,
+      options,
       log,
       signal,
     );
@@ -71,7 +71,7 @@ export async function takeTurn(
 async function overProtocol(
   site: Site,
   turn: Turn,
-  setting: Setting,
+  options: TurnOptions,
   log: MaskedLog,
   signal: AbortSignal,
 ): Promise<TurnResult | undefined> {
@@ -79,22 +79,22 @@ async function overProtocol(
   const cwd = resolve(folderOf(site, job.worktree), job.cwd);
   const mask = (text: string): string => site.secrets.mask(text);
   const unsealed = { ...turn, agent: site.secrets.unseal(agent) };
-  const dialogue = new Dialogue(unsealed, cwd, log, setting.listener, mask);
+  const acpTurn = new AcpTurn(unsealed, cwd, log, options.listener, mask);
   const over = new AbortController();
   let held: Promise<TurnResult | undefined> | undefined;
   let answered: TurnResult | undefined;
   const talk = (streams: Streams): void => {
-    held = dialogue.hold(streams);
+    held = acpTurn.run(streams);
     const noted = held.then((result) => {
       // An agent that is being ended may still answer, and that says nothing of its work.
       if (!signal.aborted) answered = result;
     });
-    void seeOff(noted, streams, over);
+    void endAfterTurn(noted, streams, over);
   };
   const role = {
-    ...setting,
+    ...options,
     variables: {
-      ...setting.variables,
+      ...options.variables,
       ...(agent.preset === 'opencode' && opencodeAsking(environmentOf(site, job))),
     },
     talk,
@@ -106,18 +106,18 @@ async function overProtocol(
   if (signal.aborted) return answered && 'reply' in answered ? answered : undefined;
   // What it sent just before it left may still be on its way.
   const result = outcome.exit.kind === 'timed-out' ? undefined : await held;
-  const noise = explainNoise(dialogue.garbage && mask(dialogue.garbage));
+  const noise = explainNoise(acpTurn.nonProtocolLine && mask(acpTurn.nonProtocolLine));
   if (result && !('failure' in result)) return result;
-  const failure = result?.failure ?? explainEnd(turn, outcome, dialogue.working);
+  const failure = result?.failure ?? explainEnd(turn, outcome, acpTurn.working);
   return {
-    failure: { output: outcome.tail, ...failure, message: failure.message + (dialogue.working ? '' : noise) },
+    failure: { output: outcome.tail, ...failure, message: failure.message + (acpTurn.working ? '' : noise) },
   };
 }
 
 async function overStdin(
   site: Site,
   turn: Turn,
-  setting: Setting,
+  options: TurnOptions,
   log: MaskedLog,
   signal: AbortSignal,
 ): Promise<TurnResult | undefined> {
@@ -131,7 +131,7 @@ async function overStdin(
       log.write(Buffer.from(text));
     });
   };
-  const outcome = await runJob(site, turn.job, { ...setting, talk }, signal);
+  const outcome = await runJob(site, turn.job, { ...options, talk }, signal);
   await read;
   if (outcome.exit.kind === 'cancelled') return undefined;
   return exitedWith(outcome.exit, 0)

@@ -8,7 +8,7 @@ export type EngineName = (typeof ENGINES)[number];
 
 export type EngineAnswer = { ok: true; output: string } | { ok: false; cause: string };
 
-const PATIENCE_S = 30;
+const TIMEOUT_S = 30;
 
 export function isEngineName(name: unknown): name is EngineName {
   return ENGINES.some((known) => known === name);
@@ -18,7 +18,7 @@ export function askEngine(engine: EngineName, args: string[]): Promise<EngineAns
   const options = {
     // The folder that Pawl was started in may have gone.
     cwd: parse(process.execPath).root,
-    timeout: PATIENCE_S * 1000,
+    timeout: TIMEOUT_S * 1000,
     killSignal: 'SIGKILL',
     windowsHide: true,
   } as const;
@@ -26,7 +26,7 @@ export function askEngine(engine: EngineName, args: string[]): Promise<EngineAns
     execFile(engine, args, options, (error, output, errors) => {
       if (!error) return resolve({ ok: true, output });
       if (error.code === 'ENOENT') return resolve({ ok: false, cause: 'it is not on the PATH' });
-      if (error.killed) return resolve({ ok: false, cause: `it gave no answer in ${PATIENCE_S} s` });
+      if (error.killed) return resolve({ ok: false, cause: `it gave no answer in ${TIMEOUT_S} s` });
       resolve({ ok: false, cause: complaintIn(errors) || `it ended with ${error.code ?? error.signal}` });
     });
   });

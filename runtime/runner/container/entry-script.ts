@@ -24,7 +24,7 @@ const DEFAULT_SHELL =
   'if command -v bash >/dev/null; then set -- "$(command -v bash)" -eo pipefail; else set -- /bin/sh -e; fi';
 
 /** The files that Pawl brings into one container. */
-export class Kit {
+export class ContainerFiles {
   readonly mounts: Mount[];
 
   constructor(private readonly folder: string) {

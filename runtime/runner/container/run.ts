@@ -3,11 +3,11 @@ import { join, parse } from 'node:path';
 import type { Job } from '../../core/actions';
 import { PawlError } from '../../errors';
 import { folderOf, type Site } from '../commands';
-import type { Exit, Launch } from '../processes/launcher';
+import type { Exit, LaunchRequest } from '../processes/launcher';
 import { nulByte } from '../processes/start-failure';
 import { newContainer } from './clean-up';
 import { complaintIn } from './engine';
-import { Kit } from './entry-script';
+import { ContainerFiles } from './entry-script';
 import { type Engine, findEngine } from './find-engine';
 import { type Mount, mountOption, sharedFolders } from './mounts';
 
@@ -24,7 +24,7 @@ export function inContainer(site: Site, job: Job, image: string): Pick<Site, 'en
   };
 }
 
-async function runInside(site: Site, job: Job, image: string, request: Launch): Promise<Exit> {
+async function runInside(site: Site, job: Job, image: string, request: LaunchRequest): Promise<Exit> {
   const { command, env, cwd } = request;
   const flaw = nulByte({ argv: 'argv' in command ? command.argv : [], env: { ...env, cwd }, cwd });
   if (flaw) return { kind: 'not-started', message: flaw };
@@ -36,10 +36,13 @@ async function runInside(site: Site, job: Job, image: string, request: Launch): 
     throw error;
   }
   const container = newContainer(shared.engine.name);
-  const kit = new Kit(join(job.dir, 'container'));
+  const containerFiles = new ContainerFiles(join(job.dir, 'container'));
   try {
     const linked = job.worktree === null ? [] : shared.linked;
-    const mounts = [...sharedFolders(folderOf(site, job.worktree), shared.runDir, linked), ...kit.mounts];
+    const mounts = [
+      ...sharedFolders(folderOf(site, job.worktree), shared.runDir, linked),
+      ...containerFiles.mounts,
+    ];
     let said = Buffer.alloc(0);
     const exit = await site.launcher.run({
       ...request,
@@ -47,21 +50,21 @@ async function runInside(site: Site, job: Job, image: string, request: Launch): 
       // The job's variables are not the engine's: its PATH, HOME or DOCKER_HOST must not steer that.
       env: site.environment,
       cwd: parse(cwd).root,
-      input: kit.entry(request),
+      input: containerFiles.entry(request),
       container,
       onOutput(chunk) {
         said = Buffer.concat([said, chunk]).subarray(-COMPLAINT_BYTES);
         request.onOutput(chunk);
       },
     });
-    if (exit.kind !== 'exited' || kit.started) return exit;
+    if (exit.kind !== 'exited' || containerFiles.started) return exit;
     const cause = complaintIn(said.toString()) || `it exited with code ${exit.code}`;
     return {
       kind: 'not-started',
       message: `${container.engine} did not run it in ${JSON.stringify(image)}: ${cause}.`,
     };
   } finally {
-    kit.remove();
+    containerFiles.remove();
   }
 }
 

@@ -16,7 +16,7 @@ export async function checkCommand(
   const finding = exitedWith(exit, 0)
     ? ({ verdict: 'passed' } as const)
     : ({ verdict: 'failed', message: explainExit('The check', exit, job.timeoutMs), output: tail } as const);
-  return { findings: criteria.map(({ id }) => [id, { ...finding }]), hollow: neverStarted(exit) };
+  return { findings: criteria.map(({ id }) => [id, { ...finding }]), didNotRun: neverStarted(exit) };
 }
 
 /** A shell exits with 126 or 127 when it cannot start a command. */

@@ -2,7 +2,7 @@
 import type { Json } from '../../../compiler/plan';
 import type { Turn } from '../../core/actions';
 import type { Finding } from '../../core/events';
-import type { Judgement, Listener } from '../../owner/acts/world';
+import type { AgentListener, Judgement } from '../../owner/acts/world';
 import { lastObject } from '../agent/reply-json';
 import { takeTurn } from '../agent/turn';
 import type { Site } from '../commands';
@@ -16,12 +16,12 @@ export async function askJudge(
   signal: AbortSignal,
 ): Promise<Judgement> {
   let cost: number | undefined;
-  const listener: Listener = {
+  const listener: AgentListener = {
     opened: async () => true,
     toolFinished: () => {},
     // Nobody is there to ask.
     permit: async (_tool, policy) => policy === 'allow',
-    spent: (total) => {
+    costReported: (total) => {
       cost = total;
     },
   };

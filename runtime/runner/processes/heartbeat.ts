@@ -40,7 +40,7 @@ function stamp(dir: string, text: string): void {
 }
 
 /** Notes that Pawl is writing files, so that after a kill they are not taken for a person's edits. */
-export async function beating<T>(dir: string, body: () => Promise<T>): Promise<T> {
+export async function withHeartbeat<T>(dir: string, body: () => Promise<T>): Promise<T> {
   const stop = startHeartbeat(dir);
   try {
     return await body();

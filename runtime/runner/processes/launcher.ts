@@ -7,14 +7,14 @@ import { defaultShell, scriptExtension } from '../../system/shells';
 import { noteContainer, removeContainer } from '../container/clean-up';
 import type { Exit } from './exit';
 import { markActive, startHeartbeat } from './heartbeat';
-import { Roster, removeRoster } from './pid-file';
-import { launch, type Supervision } from './spawn';
+import { PidFile, removePidFile } from './pid-file';
+import { type Supervision, spawnAndWait } from './spawn';
 import { ensurePrivateFolder, privateFolderFor, removePrivateFolder } from './temp-folder';
 import { Watchdog } from './watchdog';
 
 export { describeExit, type Exit } from './exit';
 
-export interface Launch extends Supervision {
+export interface LaunchRequest extends Supervision {
   /** A program with its arguments, or a script for `shell`, where null is the default shell. */
   command: { argv: string[] } | { script: string; shell: string[] | null };
   cwd: string;
@@ -23,14 +23,14 @@ export interface Launch extends Supervision {
 
 export interface Launcher {
   /** Resolves when the command has exited or, on a timeout or a cancel, when its whole tree is gone. So is its container. */
-  run(request: Launch): Promise<Exit>;
+  run(request: LaunchRequest): Promise<Exit>;
   /** Call it before releasing the locks. Anything still running is ended as if the owner had died. */
   close(): void;
 }
 
 /** `dir` is the run's folder, and `hold` the descriptors of the locks that its work must not outlive. */
-export function openLauncher({ dir, hold }: { dir: string; hold: number[] }): Launcher {
-  return new ProcessLauncher(resolve(dir), hold);
+export function openLauncher({ dir, lockFds }: { dir: string; lockFds: number[] }): Launcher {
+  return new ProcessLauncher(resolve(dir), lockFds);
 }
 
 class ProcessLauncher implements Launcher {
@@ -38,7 +38,7 @@ class ProcessLauncher implements Launcher {
   private readonly folder = privateFolderFor(this.id);
   private readonly idlePipes: Pipe[] = [];
   private readonly stopHeartbeat: () => void;
-  private roster: Roster | undefined;
+  private pidFile: PidFile | undefined;
   private watchdog: Watchdog | undefined;
   private shell: string[] | undefined;
   private launches = 0;
@@ -47,19 +47,19 @@ class ProcessLauncher implements Launcher {
 
   constructor(
     private readonly dir: string,
-    private readonly hold: number[],
+    private readonly lockFds: number[],
   ) {
     this.stopHeartbeat = startHeartbeat(dir);
   }
 
-  async run(request: Launch): Promise<Exit> {
+  async run(request: LaunchRequest): Promise<Exit> {
     if (this.closed || request.signal.aborted) return { kind: 'cancelled' };
     const { command, cwd, env, container } = request;
     if ('script' in command && command.script.includes('\0')) {
       return { kind: 'not-started', message: 'the script holds a NUL byte. Remove it.' };
     }
-    this.roster ??= new Roster(this.dir, this.folder);
-    if (!this.watchdog?.watching) this.watchdog = new Watchdog(this.dir, this.hold);
+    this.pidFile ??= new PidFile(this.dir, this.folder);
+    if (!this.watchdog?.watching) this.watchdog = new Watchdog(this.dir, this.lockFds);
 
     const number = ++this.launches;
     let argv: string[];
@@ -74,9 +74,9 @@ class ProcessLauncher implements Launcher {
 
     this.running++;
     try {
-      const equipment = { token: `${this.id}_${number}`, pipe, roster: this.roster };
-      if (container) noteContainer(this.dir, { ...container, token: equipment.token });
-      return await launch({ argv, cwd: resolve(cwd), env }, request, equipment).finally(
+      const resources = { token: `${this.id}_${number}`, pipe, pidFile: this.pidFile };
+      if (container) noteContainer(this.dir, { ...container, token: resources.token });
+      return await spawnAndWait({ argv, cwd: resolve(cwd), env }, request, resources).finally(
         () => container && removeContainer(this.dir, container),
       );
     } finally {
@@ -93,16 +93,16 @@ class ProcessLauncher implements Launcher {
     this.closed = true;
     this.stopHeartbeat();
     for (const pipe of this.idlePipes.splice(0)) pipe.close();
-    this.roster?.close();
+    this.pidFile?.close();
     if (this.running > 0) {
       this.watchdog?.wake();
       return;
     }
     markActive(this.dir);
-    if (!this.roster) return;
+    if (!this.pidFile) return;
     removePrivateFolder(this.folder);
     this.watchdog?.dismiss();
-    removeRoster(this.dir);
+    removePidFile(this.dir);
   }
 
   /** Gives the command that runs the script. */

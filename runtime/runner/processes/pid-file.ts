@@ -4,11 +4,11 @@ import { closeSync, openSync, readFileSync, rmSync, statSync, writeFileSync, wri
 import { join } from 'node:path';
 import { errorCode } from '../../system/files';
 import { processes } from '../../system/processes';
-import type { Tree } from './process-tree';
+import type { ProcessTree } from './process-tree';
 
 const LINE_BYTES = 64;
 
-export function rosterFile(dir: string): string {
+export function pidFilePath(dir: string): string {
   return join(dir, 'processes');
 }
 
@@ -18,7 +18,7 @@ function identityOf(dir: string): string {
   return `${dev}:${ino}`;
 }
 
-export class Roster {
+export class PidFile {
   private fd: number | undefined;
   private readonly headerBytes: number;
   private readonly tokens: (string | undefined)[] = [];
@@ -26,12 +26,12 @@ export class Roster {
   constructor(dir: string, privateFolder: string) {
     const header = `${JSON.stringify({ epoch: processes.epoch(), folder: identityOf(dir), privateFolder })}\n`;
     this.headerBytes = Buffer.byteLength(header);
-    writeFileSync(rosterFile(dir), header);
-    this.fd = openSync(rosterFile(dir), 'r+');
+    writeFileSync(pidFilePath(dir), header);
+    this.fd = openSync(pidFilePath(dir), 'r+');
   }
 
   /** Adds a launch, or updates the one with that token. */
-  note({ token, pid, start }: Tree): void {
+  note({ token, pid, start }: ProcessTree): void {
     let line = this.tokens.indexOf(token);
     if (line < 0) line = this.tokens.indexOf(undefined);
     if (line < 0) line = this.tokens.length;
@@ -39,7 +39,7 @@ export class Roster {
     this.tokens[line] = token;
   }
 
-  strike(token: string): void {
+  remove(token: string): void {
     const line = this.tokens.indexOf(token);
     if (line < 0) return;
     this.tokens[line] = undefined;
@@ -59,9 +59,9 @@ export class Roster {
 }
 
 /** What an owner left. Pids from another boot, machine or container say nothing about processes here. */
-export function readRoster(dir: string): { trees: Tree[]; privateFolder?: string } {
+export function readPidFile(dir: string): { trees: ProcessTree[]; privateFolder?: string } {
   try {
-    const [header = '', ...lines] = readFileSync(rosterFile(dir), 'utf8').split('\n');
+    const [header = '', ...lines] = readFileSync(pidFilePath(dir), 'utf8').split('\n');
     const { epoch, folder, privateFolder }: Record<string, unknown> = JSON.parse(header) ?? {};
     if (folder !== identityOf(dir)) return { trees: [] };
     const trees = epoch === processes.epoch() ? lines.flatMap(parseLine) : [];
@@ -73,11 +73,11 @@ export function readRoster(dir: string): { trees: Tree[]; privateFolder?: string
   }
 }
 
-function parseLine(line: string): Tree[] {
+function parseLine(line: string): ProcessTree[] {
   const [, token, pid, start] = /^(\w+) (\d+) (\d+) *$/.exec(line) ?? [];
   return token ? [{ token, pid: Number(pid), start: Number(start) }] : [];
 }
 
-export function removeRoster(dir: string): void {
-  rmSync(rosterFile(dir), { force: true });
+export function removePidFile(dir: string): void {
+  rmSync(pidFilePath(dir), { force: true });
 }

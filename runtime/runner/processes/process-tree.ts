@@ -5,7 +5,7 @@ import { processes } from '../../system/processes';
 import { sleep } from '../../system/timers';
 
 /** What is known of one launch. Before the spawn, `pid` is 0 and `start` is the owner's. */
-export interface Tree {
+export interface ProcessTree {
   token: string;
   pid: number;
   start: number;
@@ -23,7 +23,7 @@ export function marker(token: string): string {
 }
 
 /** Asks the trees to end, and after a grace kills them. Resolves when they are gone, with the number found. */
-export async function endTrees(trees: Tree[], age: Age): Promise<number> {
+export async function endTrees(trees: ProcessTree[], age: Age): Promise<number> {
   const trackers = trees.map((tree) => tracker(tree, age));
   const seen = new Set<string>();
   const outOfReach = new Set<string>();
@@ -66,29 +66,29 @@ function send(entry: ProcessEntry, signal: NodeJS.Signals | 0): boolean {
 /** The table, and the pids in it that are never part of a tree: this process and its ancestors. */
 interface Listing {
   all: ProcessEntry[];
-  spared: Set<number>;
+  ownPids: Set<number>;
 }
 
 function listing(all: ProcessEntry[]): Listing {
   const parents = new Map(all.map((entry) => [entry.pid, entry.parent]));
-  const spared = new Set<number>();
-  for (let pid: number | undefined = process.pid; pid && !spared.has(pid); pid = parents.get(pid)) {
-    spared.add(pid);
+  const ownPids = new Set<number>();
+  for (let pid: number | undefined = process.pid; pid && !ownPids.has(pid); pid = parents.get(pid)) {
+    ownPids.add(pid);
   }
-  return { all, spared };
+  return { all, ownPids };
 }
 
 /** Gives a tree's members in each new listing. It remembers them, since ending a parent cuts the trail. */
-function tracker(tree: Tree, age: Age): (table: Listing) => ProcessEntry[] {
+function tracker(tree: ProcessTree, age: Age): (table: Listing) => ProcessEntry[] {
   const earliest = tree.start - processes.startError;
   const isLeader = (entry: ProcessEntry): boolean =>
     entry.pid === tree.pid && entry.start >= earliest && entry.start <= tree.start;
   let known = new Set<string>();
   let sessions = new Set<number>(age === 'fresh' && tree.pid > 0 ? [tree.pid] : []);
 
-  return ({ all, spared }) => {
+  return ({ all, ownPids }) => {
     if (all.some((entry) => entry.pid === tree.pid && !isLeader(entry))) sessions.delete(tree.pid);
-    const candidates = all.filter((entry) => entry.start >= earliest && !spared.has(entry.pid));
+    const candidates = all.filter((entry) => entry.start >= earliest && !ownPids.has(entry.pid));
     // A server that was running already may be handed the marker by a client. Its session is not the tree's.
     const foreign = new Set(all.filter((entry) => entry.start < earliest).map((entry) => entry.session));
     const members = new Map<number, ProcessEntry>();

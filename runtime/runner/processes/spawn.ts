@@ -10,9 +10,9 @@ import { after, sleep } from '../../system/timers';
 import { type Container, stopContainer } from '../container/clean-up';
 import { layered } from './environment';
 import type { Exit } from './exit';
-import type { Roster } from './pid-file';
-import { endTrees, marker, type Tree } from './process-tree';
-import { explainStartFailure, type Invocation } from './start-failure';
+import type { PidFile } from './pid-file';
+import { endTrees, marker, type ProcessTree } from './process-tree';
+import { explainStartFailure, type SpawnRequest } from './start-failure';
 
 export interface Supervision {
   timeoutMs: number | null;
@@ -32,10 +32,10 @@ export interface Streams {
   stdout: Readable;
 }
 
-interface Equipment {
+interface SpawnResources {
   token: string;
   pipe: Pipe;
-  roster: Roster;
+  pidFile: PidFile;
 }
 
 /** How long a filter such as `> >(tee log)` gets to pass on the last of an exited command's output. */
@@ -44,13 +44,13 @@ const DRAIN_MS = 1000;
 
 const OWNER_START = processes.startOf(process.pid);
 
-export async function launch(
-  invocation: Invocation,
+export async function spawnAndWait(
+  invocation: SpawnRequest,
   supervision: Supervision,
-  { token, pipe, roster }: Equipment,
+  { token, pipe, pidFile }: SpawnResources,
 ): Promise<Exit> {
   // If the owner dies during the spawn, the marker alone leads to the tree.
-  roster.note({ token, pid: 0, start: OWNER_START });
+  pidFile.note({ token, pid: 0, start: OWNER_START });
   try {
     const { cwd } = invocation;
     const { input, talk } = supervision;
@@ -74,17 +74,17 @@ export async function launch(
     if (talk && child.stdin && child.stdout) talk({ stdin: child.stdin, stdout: child.stdout });
     else child.stdin?.end(input);
     const tree = { token, pid: child.pid, start: processes.startOf(child.pid) };
-    return await supervise(child, tree, supervision, { pipe, roster });
+    return await supervise(child, tree, supervision, { pipe, pidFile });
   } finally {
-    roster.strike(token);
+    pidFile.remove(token);
   }
 }
 
 async function supervise(
   child: ChildProcess,
-  tree: Tree,
+  tree: ProcessTree,
   { timeoutMs, signal, onOutput, container, talk }: Supervision,
-  { pipe, roster }: Omit<Equipment, 'token'>,
+  { pipe, pidFile }: Omit<SpawnResources, 'token'>,
 ): Promise<Exit> {
   let settle: (exit: Exit) => void;
   const outcome = new Promise<Exit>((resolve) => {
@@ -101,7 +101,7 @@ async function supervise(
     }
   };
 
-  guarded(() => roster.note(tree));
+  guarded(() => pidFile.note(tree));
   pipe.listen(child, (chunk) => guarded(() => onOutput(chunk)));
   child.on('exit', (code, killedBy) =>
     settle(killedBy ? { kind: 'signalled', signal: killedBy } : { kind: 'exited', code: code ?? 1 }),

@@ -4,7 +4,7 @@ import { basename, resolve } from 'node:path';
 import { errorCode } from '../../system/files';
 import { isExecutable, placesOf } from '../../system/shells';
 
-export interface Invocation {
+export interface SpawnRequest {
   argv: string[];
   cwd: string;
   env: Record<string, string>;
@@ -13,7 +13,7 @@ export interface Invocation {
 const USE_A_FILE = 'Write it to a file in $PAWL_ARTIFACTS and pass the path instead.';
 
 /** Names the cause of a failed spawn, and the fix. */
-export function explainStartFailure(error: unknown, invocation: Invocation): string {
+export function explainStartFailure(error: unknown, invocation: SpawnRequest): string {
   const cause =
     nulByte(invocation) ??
     badFolder(invocation.cwd) ??
@@ -27,7 +27,7 @@ function quote(text: string): string {
   return JSON.stringify(text);
 }
 
-function values({ argv, env }: Invocation): { name: string; value: string }[] {
+function values({ argv, env }: SpawnRequest): { name: string; value: string }[] {
   return [
     ...argv.map((value, index) => ({
       name: index === 0 ? "the program's name" : `argument ${index}`,
@@ -37,12 +37,12 @@ function values({ argv, env }: Invocation): { name: string; value: string }[] {
   ];
 }
 
-export function nulByte(invocation: Invocation): string | undefined {
+export function nulByte(invocation: SpawnRequest): string | undefined {
   const found = values(invocation).find(({ value }) => value.includes('\0'));
   return found && `${found.name} holds a NUL byte, which no program can be given. ${USE_A_FILE}`;
 }
 
-function tooLarge(invocation: Invocation): string {
+function tooLarge(invocation: SpawnRequest): string {
   const largest = values(invocation)
     .map(({ name, value }) => ({ name, bytes: Buffer.byteLength(value) }))
     .reduce((a, b) => (b.bytes > a.bytes ? b : a));
@@ -54,7 +54,7 @@ function badFolder(cwd: string): string | undefined {
   return statSync(cwd).isDirectory() ? undefined : `${quote(cwd)} is not a folder. Correct cwd.`;
 }
 
-function badProgram({ argv, cwd, env }: Invocation, code: string | undefined): string | undefined {
+function badProgram({ argv, cwd, env }: SpawnRequest, code: string | undefined): string | undefined {
   const [program = ''] = argv;
   if (program === '') return "the program's name is empty. Give one as the first item of the list.";
   if (code !== 'ENOENT' && code !== 'EACCES' && code !== 'ENOTDIR') return undefined;

@@ -1,7 +1,7 @@
 import { notedContainers, removeContainer, stopContainer } from '../container/clean-up';
 import { markActive } from './heartbeat';
-import { readRoster, removeRoster } from './pid-file';
-import { type Age, endTrees, type Tree } from './process-tree';
+import { readPidFile, removePidFile } from './pid-file';
+import { type Age, endTrees, type ProcessTree } from './process-tree';
 import { removePrivateFolder } from './temp-folder';
 
 /**
@@ -9,10 +9,10 @@ import { removePrivateFolder } from './temp-folder';
  * Call it with the run's lock held, before opening a launcher. It throws if a container may be left.
  */
 export async function endSurvivors(dir: string, age: Age = 'stale'): Promise<number> {
-  const { trees, privateFolder } = readRoster(dir);
+  const { trees, privateFolder } = readPidFile(dir);
   const containers = notedContainers(dir);
-  const startedOne = (tree: Tree): boolean => containers.some(({ token }) => token === tree.token);
-  const end = async (some: Tree[]): Promise<number> => (some.length > 0 ? endTrees(some, age) : 0);
+  const startedOne = (tree: ProcessTree): boolean => containers.some(({ token }) => token === tree.token);
+  const end = async (some: ProcessTree[]): Promise<number> => (some.length > 0 ? endTrees(some, age) : 0);
   const endContainers = async (): Promise<number> => {
     const running = await Promise.all(containers.map(stopContainer));
     return running.filter(Boolean).length + (await end(trees.filter(startedOne)));
@@ -24,6 +24,6 @@ export async function endSurvivors(dir: string, age: Age = 'stale'): Promise<num
   if (plain + contained > 0) markActive(dir);
   if (privateFolder) removePrivateFolder(privateFolder);
   await Promise.all(containers.map((container) => removeContainer(dir, container)));
-  removeRoster(dir);
+  removePidFile(dir);
   return plain + contained;
 }

@@ -7,7 +7,7 @@ import { bundle } from '../../system/installation';
 import { processes } from '../../system/processes';
 import { SYSTEM_SHELL } from '../../system/shells';
 import { EXACT, stampFile } from './heartbeat';
-import { rosterFile } from './pid-file';
+import { pidFilePath } from './pid-file';
 
 // If no launch is alive when it wakes, the run stopped then, and not when the reaper has finished starting.
 const SCRIPT = `
@@ -24,19 +24,19 @@ shift 2
 [ -z "$idle" ] || printf ${EXACT} > "$stamp"
 exec "$@" $idle`;
 
-const DISMISSAL_PATIENCE_MS = 2000;
+const DISMISS_WAIT_MS = 2000;
 
 export class Watchdog {
   private readonly child: ChildProcess;
 
   /** `hold` are the descriptors of locks, which stay taken until the dead owner's work has ended. */
-  constructor(dir: string, hold: number[]) {
+  constructor(dir: string, lockFds: number[]) {
     const reaper = [bundle('reaper'), dir];
     const args = SYSTEM_SHELL
-      ? ['-c', SCRIPT, 'pawl-watchdog', rosterFile(dir), stampFile(dir), process.execPath, ...reaper]
+      ? ['-c', SCRIPT, 'pawl-watchdog', pidFilePath(dir), stampFile(dir), process.execPath, ...reaper]
       : reaper;
     this.child = spawn(SYSTEM_SHELL ?? process.execPath, args, {
-      stdio: ['pipe', 'ignore', 'ignore', ...hold],
+      stdio: ['pipe', 'ignore', 'ignore', ...lockFds],
       cwd: parse(dir).root,
       // A preload or an inspector that was meant for the owner could keep the reaper from its job.
       env: { ...process.env, NODE_OPTIONS: '', ELECTRON_RUN_AS_NODE: '1' },
@@ -61,7 +61,7 @@ export class Watchdog {
   dismiss(): void {
     const { pid } = this.child;
     if (pid === undefined || !this.child.kill('SIGKILL')) return;
-    const deadline = performance.now() + DISMISSAL_PATIENCE_MS;
+    const deadline = performance.now() + DISMISS_WAIT_MS;
     const neverSet = new Int32Array(new SharedArrayBuffer(4));
     while (processes.isRunning(pid) && performance.now() < deadline) Atomics.wait(neverSet, 0, 0, 0.2);
   }

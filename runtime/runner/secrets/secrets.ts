@@ -1,6 +1,7 @@
 // The values of a run's secrets, which are read from the environment and never stored.
+
 import type { Plan } from '../../../compiler/plan';
-import { allDefinitions } from '../../../compiler/stage-walk';
+import { walkStages } from '../../../compiler/stage-walk';
 import { Masker } from './masker';
 
 /** A line of a longer secret that is shorter than this is too likely to be ordinary text. */
@@ -14,10 +15,7 @@ export class Secrets {
   /** `mark` is the run's own, so that text from outside cannot pose as a seal. */
   constructor(plan: Plan, mark: string, env: NodeJS.ProcessEnv = process.env) {
     const names = [
-      ...new Set([
-        ...plan.secrets,
-        ...[...allDefinitions(plan.stages)].flatMap(({ stage }) => stage.secrets),
-      ]),
+      ...new Set([...plan.secrets, ...[...walkStages(plan.stages)].flatMap(({ stage }) => stage.secrets)]),
     ];
     this.missing = names.filter((name) => !env[name]);
     this.seals = names

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Job } from '../../core/actions';
 import { artifactsFolder } from '../../core/render/attempt-folder';
-import type { Answer } from '../../owner/acts/world';
+import type { AnswerCall } from '../../owner/acts/world';
 import { syncArtifacts } from '../../store/artifacts';
 import type { Call } from '../calls';
 import { checkCall } from '../calls';
@@ -13,7 +13,7 @@ import { readWritten } from './outputs';
 export function answering<T>(
   { secrets, callers }: Site,
   job: Job,
-  answer: Answer,
+  answer: AnswerCall,
   work: (variables: Record<string, string>) => Promise<T>,
 ): Promise<T> {
   const token = randomUUID();

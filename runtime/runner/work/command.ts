@@ -3,7 +3,7 @@
 import type { ActOf } from '../../core/actions';
 import type { WorkResult } from '../../core/events';
 import { artifactsFolder } from '../../core/render/attempt-folder';
-import type { Answer } from '../../owner/acts/world';
+import type { AnswerCall } from '../../owner/acts/world';
 import { clearArtifacts, syncArtifacts } from '../../store/artifacts';
 import { exitedWith, explainExit, type Site } from '../commands';
 import { runJob } from '../job';
@@ -14,7 +14,7 @@ export async function runProcess(
   site: Site,
   { job, outputs, written }: ActOf<'work'>,
   signal: AbortSignal,
-  answer: Answer,
+  answer: AnswerCall,
 ): Promise<WorkResult | undefined> {
   const { secrets } = site;
   const artifacts = artifactsFolder(job.dir);

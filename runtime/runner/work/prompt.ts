@@ -5,7 +5,7 @@ import { resolveFields } from '../../../compiler/values/fields';
 import type { ActOf } from '../../core/actions';
 import type { WorkResult } from '../../core/events';
 import { artifactsFolder } from '../../core/render/attempt-folder';
-import type { Answer, Listener } from '../../owner/acts/world';
+import type { AgentListener, AnswerCall } from '../../owner/acts/world';
 import { syncArtifacts } from '../../store/artifacts';
 import { lastObject } from '../agent/reply-json';
 import { takeTurn } from '../agent/turn';
@@ -16,8 +16,8 @@ export async function runAgent(
   site: Site,
   { turn, outputs }: ActOf<'prompt'>,
   signal: AbortSignal,
-  answer: Answer,
-  listener: Listener,
+  answer: AnswerCall,
+  listener: AgentListener,
 ): Promise<WorkResult | { lost: string } | undefined> {
   const setting = { criterion: null, listener };
   const result = await answering(site, turn.job, answer, (variables) =>

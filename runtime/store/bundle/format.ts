@@ -31,15 +31,15 @@ const IN_ARTIFACTS = /^attempts\/[^/]+\/artifacts\/./s;
  * What of a run travels. The rest is about one machine's processes, or is an attempt's `outputs`, which is
  * masked only once its work has ended.
  */
-const TRAVELS: Record<Entry['kind'], RegExp> = {
+const BUNDLED: Record<Entry['kind'], RegExp> = {
   folder: /^(values|attempts(\/[\w-]+(\/artifacts)?)?)$/,
   file: /^(journal\.jsonl|plan\.json|hook-\w+\.log|values\/\w+\.json|attempts\/[\w-]+\/(?!(outputs|artifacts)$)[\w.-]+)$/,
   link: IN_ARTIFACTS,
 };
 
-export function travels(kind: Entry['kind'], path: string): boolean {
+export function isBundled(kind: Entry['kind'], path: string): boolean {
   return (
-    Object.hasOwn(TRAVELS, kind) && staysInside(path) && (IN_ARTIFACTS.test(path) || TRAVELS[kind].test(path))
+    Object.hasOwn(BUNDLED, kind) && staysInside(path) && (IN_ARTIFACTS.test(path) || BUNDLED[kind].test(path))
   );
 }
 
@@ -62,7 +62,7 @@ export function isManifest(value: unknown): value is Manifest {
 
 export function isEntry(value: unknown): value is Entry {
   const { kind, path, size, target } = Object(value);
-  if (typeof path !== 'string' || !travels(kind, path)) return false;
+  if (typeof path !== 'string' || !isBundled(kind, path)) return false;
   if (kind === 'link') return typeof target === 'string' && /^[^\0]+$/.test(target);
   return kind === 'folder' || (Number.isSafeInteger(size) && size >= 0);
 }

@@ -2,7 +2,7 @@
 
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { childrenOf, locate, look } from '../../git/file-lookup';
+import { absolutePath, childrenOf, lstatAt } from '../../git/file-lookup';
 import { rename, syncFolder } from '../../system/files';
 import { journalFile } from '../layout';
 
@@ -21,15 +21,15 @@ export function installRun(draft: string, dir: string): void {
 }
 
 function moveOver(from: string, to: string, path: string): void {
-  const folders = [from, to].filter((root) => look(root, path)?.isDirectory());
+  const folders = [from, to].filter((root) => lstatAt(root, path)?.isDirectory());
   if (folders.length < 2) {
-    if (folders.length === 1) rmSync(locate(to, path), { recursive: true, force: true });
-    rename(locate(from, path), locate(to, path));
+    if (folders.length === 1) rmSync(absolutePath(to, path), { recursive: true, force: true });
+    rename(absolutePath(from, path), absolutePath(to, path));
     return;
   }
   // The other copy may have done an attempt over, which clears its artifacts.
   for (const child of childrenOf(to, path))
-    if (!look(from, child)) rmSync(locate(to, child), { recursive: true, force: true });
+    if (!lstatAt(from, child)) rmSync(absolutePath(to, child), { recursive: true, force: true });
   for (const child of childrenOf(from, path)) moveOver(from, to, child);
-  syncFolder(locate(to, path));
+  syncFolder(absolutePath(to, path));
 }

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { messageOf, type PawlError, problem } from '../../errors';
-import { locate } from '../../git/file-lookup';
+import { absolutePath } from '../../git/file-lookup';
 import { encode, parentOf, quoted } from '../../git/paths';
 import { errorCode, syncFolder } from '../../system/files';
 import {
@@ -69,14 +69,14 @@ export class BundleReader {
       this.make(dir, entry);
       if (entry.kind === 'folder') folders.add(entry.path);
     }
-    for (const folder of folders) syncFolder(locate(dir, folder));
+    for (const folder of folders) syncFolder(absolutePath(dir, folder));
     if (this.offset === this.end) return false;
     this.copyTo(pack, this.end - this.offset, 0o444);
     return true;
   }
 
   private make(dir: string, entry: Entry): void {
-    const path = locate(dir, entry.path);
+    const path = absolutePath(dir, entry.path);
     try {
       if (entry.kind === 'folder') fs.mkdirSync(path);
       else if (entry.kind === 'link') fs.symlinkSync(encode(entry.target), path);

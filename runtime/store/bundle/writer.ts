@@ -3,7 +3,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { problem, storeError } from '../../errors';
-import { locate, look } from '../../git/file-lookup';
+import { absolutePath, lstatAt } from '../../git/file-lookup';
 import { decode } from '../../git/paths';
 import { syncFolder } from '../../system/files';
 import { localDisk } from '../disk';
@@ -12,9 +12,9 @@ import {
   CHECKPOINTS,
   CHUNK_BYTES,
   type Entry,
+  isBundled,
   type Manifest,
   OPENING,
-  travels,
 } from './format';
 
 export class BundleWriter {
@@ -68,18 +68,18 @@ export class BundleWriter {
   }
 
   private addChildren(dir: string, prefix: string, journalBytes: number): void {
-    for (const name of fs.readdirSync(locate(dir, prefix), 'buffer')) {
+    for (const name of fs.readdirSync(absolutePath(dir, prefix), 'buffer')) {
       const path = prefix + decode(name);
-      const stats = look(dir, path);
-      if (stats?.isDirectory() && travels('folder', path)) {
+      const stats = lstatAt(dir, path);
+      if (stats?.isDirectory() && isBundled('folder', path)) {
         this.line({ kind: 'folder', path });
         this.addChildren(dir, `${path}/`, journalBytes);
-      } else if (stats?.isSymbolicLink() && travels('link', path)) {
-        this.line({ kind: 'link', path, target: decode(fs.readlinkSync(locate(dir, path), 'buffer')) });
-      } else if (stats?.isFile() && travels('file', path)) {
+      } else if (stats?.isSymbolicLink() && isBundled('link', path)) {
+        this.line({ kind: 'link', path, target: decode(fs.readlinkSync(absolutePath(dir, path), 'buffer')) });
+      } else if (stats?.isFile() && isBundled('file', path)) {
         const size = path === 'journal.jsonl' ? journalBytes : stats.size;
         this.line({ kind: 'file', path, size, executable: (stats.mode & 0o100) !== 0 });
-        this.copy(locate(dir, path), size);
+        this.copy(absolutePath(dir, path), size);
       }
     }
   }

@@ -7,7 +7,7 @@ import { folder } from '../../support/scratch';
 async function merged(base, ours, theirs) {
   const dir = folder();
   const coverage = { ignore: [], tracked: [], nested: [] };
-  const files = await openCheckpoints({ store: folder().dir, root: dir.dir, coverage, hold: [] });
+  const files = await openCheckpoints({ store: folder().dir, root: dir.dir, coverage, lockFds: [] });
   const treeAfter = (edit) => {
     for (const name of readdirSync(dir.dir)) rmSync(dir.path(name), { recursive: true });
     edit(dir.write(base));

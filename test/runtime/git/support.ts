@@ -5,9 +5,9 @@ import { readCoverage } from '../../../runtime/git/coverage';
 import { folder, Scratch } from '../../support/scratch';
 
 /** Checkpoints as a run opens them: with a coverage that has been through the journal. */
-export async function open(root, store = folder().dir, hold = []) {
+export async function open(root, store = folder().dir, lockFds = []) {
   const coverage = JSON.parse(JSON.stringify(await readCoverage(root)));
-  const checkpoints = await openCheckpoints({ store, root, coverage, hold });
+  const checkpoints = await openCheckpoints({ store, root, coverage, lockFds });
   const objects = new Scratch(`${store}/files.git`);
   return {
     ...checkpoints,

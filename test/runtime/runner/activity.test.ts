@@ -14,7 +14,7 @@ describe('when a run was last active', () => {
 
   it('keeps ahead of the work while the launcher is open, and is exact once it has closed', async () => {
     const scratch = folder();
-    const launcher = openLauncher({ dir: scratch.dir, hold: [] });
+    const launcher = openLauncher({ dir: scratch.dir, lockFds: [] });
     const first = lastActive(scratch.dir);
     await until(() => lastActive(scratch.dir) > first);
     const byWork = edit(scratch);

@@ -16,7 +16,7 @@ describe('the launcher', () => {
   const run = (work, options) => launchIn(scratch, launcher, work, options);
   beforeEach(() => {
     scratch = folder();
-    launcher = openLauncher({ dir: folder().dir, hold: [] });
+    launcher = openLauncher({ dir: folder().dir, lockFds: [] });
   });
   afterEach(() => {
     delete process.env.TMPDIR;
@@ -172,7 +172,7 @@ describe('the launcher', () => {
 
     it('with its files gone and the lock free at once, whatever work left running', async () => {
       const lock = await takeLock(scratch.path('lock'), 0);
-      const holding = openLauncher({ dir: scratch.dir, hold: [lock.fd] });
+      const holding = openLauncher({ dir: scratch.dir, lockFds: [lock.fd] });
       const { output } = await launchIn(scratch, holding, 'sleep 300 & echo $! > pids; printf %s "$0"');
       holding.close();
       lock.release();
@@ -220,7 +220,7 @@ describe('the launcher', () => {
     it('no temporary folder', async () => {
       launcher.close();
       process.env.TMPDIR = scratch.path('missing');
-      launcher = openLauncher({ dir: scratch.dir, hold: [] });
+      launcher = openLauncher({ dir: scratch.dir, lockFds: [] });
       assert.match((await run('true')).exit.message, /set TMPDIR/);
     });
   });

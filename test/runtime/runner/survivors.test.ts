@@ -3,7 +3,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { lastActive } from '../../../runtime/runner/processes/heartbeat';
-import { Roster } from '../../../runtime/runner/processes/pid-file';
+import { PidFile } from '../../../runtime/runner/processes/pid-file';
 import { endSurvivors } from '../../../runtime/runner/processes/survivors';
 import { isLocked } from '../../../runtime/store/lock';
 import { processes } from '../../../runtime/system/processes';
@@ -19,7 +19,7 @@ const startOwner = script(`
   const [dir, ...scripts] = process.argv.slice(2);
   process.stdin.resume();
   takeLock(dir + '/lock', 0).then(async (lock) => {
-    const launcher = openLauncher({ dir, hold: [lock.fd] });
+    const launcher = openLauncher({ dir, lockFds: [lock.fd] });
     const rest = { cwd: dir, env: process.env, timeoutMs: null, signal: new AbortController().signal, onOutput() {} };
     for (const script of scripts) await launcher.run({ command: { script, shell: null }, ...rest });
     console.log('idle');
@@ -135,9 +135,9 @@ describe('ending survivors', () => {
   };
   const noted = (tree, privateFolder = '') => {
     const scratch = folder();
-    const roster = new Roster(scratch.dir, privateFolder);
-    roster.note({ token: `T${process.pid}`, ...tree });
-    roster.close();
+    const pidFile = new PidFile(scratch.dir, privateFolder);
+    pidFile.note({ token: `T${process.pid}`, ...tree });
+    pidFile.close();
     return scratch;
   };
   const marked = { [`PAWL_TREE_T${process.pid}`]: '1' };

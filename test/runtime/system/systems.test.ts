@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { win32 } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { isDeviceName, patiently } from '../../../runtime/system/files';
+import { isDeviceName, retryIfBusy } from '../../../runtime/system/files';
 import { parseCim, parsePs } from '../../../runtime/system/processes';
 import { shimFiles } from '../../../runtime/system/shells';
 import { windowsStart } from '../../../runtime/system/windows-programs';
@@ -76,7 +76,7 @@ describe('a change to a file that another process has open', () => {
     const change = () => {
       if (++tries <= refusals) throw Object.assign(new Error(code), { code });
     };
-    patiently(change, platform, () => {});
+    retryIfBusy(change, platform, () => {});
     return tries;
   }
 

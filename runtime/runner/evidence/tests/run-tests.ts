@@ -43,7 +43,7 @@ export async function checkTests(
           verdictOn(tests.value, secrets.unseal(match), { folder, tail, mask: (text) => secrets.mask(text) }),
         ];
       }),
-      hollow: !tests.ok,
+      didNotRun: !tests.ok,
     };
   } finally {
     // It is not masked, so it is not kept.

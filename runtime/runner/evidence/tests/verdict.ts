@@ -4,7 +4,7 @@ import { sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import type { Finding } from '../../../core/events';
-import { some } from '../../../core/wording';
+import { listSome } from '../../../core/wording';
 import { MOST_TESTS } from '../../../summary';
 import type { Test } from './test-case';
 
@@ -13,24 +13,24 @@ const DETAIL_LINES = 20;
 const LONGEST_LINE = 400;
 
 /** A file and a line, as stacks and assertion messages write them. */
-const PLACE = /^(?:file:\/\/)?(.+\.[A-Za-z]{1,6}):(\d+)(?::\d+)?:?$/;
-const FOREIGN = /node_modules|site-packages|^node:|^internal\/|\/src\/(?:runtime|testing)\//;
-const FOREIGN_FRAME = /^\s*at .*(?:node_modules|node:|org\.junit\.|java\.base\/|org\.apache\.maven\.)/;
+const FILE_AND_LINE = /^(?:file:\/\/)?(.+\.[A-Za-z]{1,6}):(\d+)(?::\d+)?:?$/;
+const THIRD_PARTY = /node_modules|site-packages|^node:|^internal\/|\/src\/(?:runtime|testing)\//;
+const THIRD_PARTY_FRAME = /^\s*at .*(?:node_modules|node:|org\.junit\.|java\.base\/|org\.apache\.maven\.)/;
 
 const NODE_WRAPPING = /^\s*(?:code: 'ERR_TEST_FAILURE'|failureType: '\w+'),$/;
 
-interface Setting {
+interface VerdictContext {
   /** Where the command ran, and the end of its output. */
   folder: string;
   tail: string;
   mask(text: string): string;
 }
 
-export function verdictOn(all: Test[], match: string | null, setting: Setting): Omit<Finding, 'tree'> {
-  const { mask, tail } = setting;
+export function verdictOn(all: Test[], match: string | null, context: VerdictContext): Omit<Finding, 'tree'> {
+  const { mask, tail } = context;
   const names = (tests: Test[], most: number): string =>
-    some(
-      tests.map((test, index) => (index < most ? JSON.stringify(clean(nameOf(test), setting)) : '')),
+    listSome(
+      tests.map((test, index) => (index < most ? JSON.stringify(clean(nameOf(test), context)) : '')),
       most,
     );
   const matched =
@@ -40,10 +40,10 @@ export function verdictOn(all: Test[], match: string | null, setting: Setting): 
     const message = `No test's name contains ${JSON.stringify(mask(match ?? ''))}. The report has ${names(all, 5)}.`;
     // A file of tests that did not load is reported under another name.
     const broken = all.filter(({ outcome }) => outcome === 'failed');
-    return { verdict: 'failed', message, output: explain(broken, setting) };
+    return { verdict: 'failed', message, output: explain(broken, context) };
   }
 
-  const tests = matched.slice(0, MOST_TESTS).map((test) => clean(nameOf(test), setting));
+  const tests = matched.slice(0, MOST_TESTS).map((test) => clean(nameOf(test), context));
   const [failed = [], skipped = [], unknown = []] = ['failed', 'skipped', 'unknown'].map((kind) =>
     matched.filter(({ outcome }) => outcome === kind),
   );
@@ -60,7 +60,7 @@ export function verdictOn(all: Test[], match: string | null, setting: Setting): 
   return {
     verdict: 'failed',
     message: sentences.filter(Boolean).join(' '),
-    output: explain(failed, setting),
+    output: explain(failed, context),
     tests,
   };
 }
@@ -75,16 +75,16 @@ function nameOf({ title }: Test): string {
 }
 
 /** Each failure's name, place and message. */
-function explain(failed: Test[], setting: Setting): string | undefined {
+function explain(failed: Test[], context: VerdictContext): string | undefined {
   // The report does not say why, but the command may have.
   if (failed.length > 0 && failed.every(({ message, detail, file }) => !message && !detail && !file))
-    return setting.tail;
+    return context.tail;
   const parts = failed.slice(0, MOST_EXPLAINED).map((test) => {
-    const detail = setting
+    const detail = context
       .mask(test.detail)
       .split('\n')
-      .filter((line) => line.trim() && !FOREIGN_FRAME.test(line) && !NODE_WRAPPING.test(line));
-    const message = setting
+      .filter((line) => line.trim() && !THIRD_PARTY_FRAME.test(line) && !NODE_WRAPPING.test(line));
+    const message = context
       .mask(test.message)
       .split('\n')
       .filter((line) => line.trim());
@@ -92,27 +92,27 @@ function explain(failed: Test[], setting: Setting): string | undefined {
     // Node's message is in its detail too, but without the line breaks.
     const told = shown.join('').replace(/\s/g, '');
     const said = message.slice(0, DETAIL_LINES).filter((line) => !told.includes(line.replace(/\s/g, '')));
-    const place = placeOf(test, detail);
+    const location = locationOf(test, detail);
     const lines = [
-      `${nameOf(test)}${place ? ` (${place})` : ''}`,
+      `${nameOf(test)}${location ? ` (${location})` : ''}`,
       ...[...said, ...shown].map((line) => `  ${line}`),
     ];
-    return lines.map((line) => clean(line, setting).trimEnd()).join('\n');
+    return lines.map((line) => clean(line, context).trimEnd()).join('\n');
   });
   if (failed.length > MOST_EXPLAINED) parts.push(`And ${failed.length - MOST_EXPLAINED} more.`);
   return parts.length > 0 ? `${parts.join('\n\n')}\n` : undefined;
 }
 
 /** The line that failed, or else the test's own. */
-function placeOf({ file, line }: Test, detail: string[]): string | undefined {
+function locationOf({ file, line }: Test, detail: string[]): string | undefined {
   for (const word of detail.flatMap((text) => text.slice(0, LONGEST_LINE).split(/[\s()'"]+/))) {
-    const [, path, number] = PLACE.exec(word) ?? [];
-    if (path && !FOREIGN.test(path) && !path.includes('://')) return `${path}:${number}`;
+    const [, path, number] = FILE_AND_LINE.exec(word) ?? [];
+    if (path && !THIRD_PARTY.test(path) && !path.includes('://')) return `${path}:${number}`;
   }
   return file && (line ? `${file}:${line}` : file);
 }
 
-function clean(text: string, { folder, mask }: Setting): string {
+function clean(text: string, { folder, mask }: VerdictContext): string {
   // A URL spells a space or a drive otherwise.
   const url = pathToFileURL(folder);
   const plain = mask(stripVTControlCharacters(text))
