@@ -4,7 +4,7 @@ import { EXIT } from './exit';
 import { indent, type Line, paragraphs, toned, WRAP } from './terminal/line';
 import { linesOf } from './terminal/safe-text';
 import { nextLines } from './views/next-commands';
-import type { Place } from './views/shell-command';
+import type { RunLocation } from './views/shell-command';
 
 /** The command line's own refusal: nothing was changed. */
 export function refusal(code: string, message: string, next: NextCommand[] = []): PawlError {
@@ -20,7 +20,7 @@ function errorLines(message: string): Line[] {
 export function reportFailure(
   context: Context,
   error: unknown,
-  { details, place }: { details?: object; place?: Place } = {},
+  { details, location }: { details?: object; location?: RunLocation } = {},
 ): number {
   const known = error instanceof PawlError;
   const message = known ? error.message : `Pawl met an unexpected error: ${messageOf(error)}`;
@@ -32,7 +32,7 @@ export function reportFailure(
     paragraphs(
       errorLines(message),
       advice === null ? [] : linesOf(advice).map((line) => [line]),
-      known ? nextLines(context, error.next, place) : [],
+      known ? nextLines(context, error.next, location) : [],
     ),
   );
   return known ? EXIT[error.kind] : EXIT.unexpected;

@@ -2,7 +2,7 @@ const MOST_TEXTS = 2000;
 const LONGEST_TEXT = 1000;
 
 /** An editor compiles a file after each key press, when all its texts but one are as before. Never change a result. */
-export function remembering<T extends object>(read: (text: string) => T): (text: string) => T {
+export function memoize<T extends object>(read: (text: string) => T): (text: string) => T {
   const results = new Map<string, T>();
   return (text) => {
     if (text.length > LONGEST_TEXT) return read(text);

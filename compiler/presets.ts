@@ -1,7 +1,7 @@
 // The agents that `use` names.
 import type { Preset } from './plan';
 
-interface Known {
+interface PresetInfo {
   /** Starts it as a server of the Agent Client Protocol. */
   command: string[];
   /** The flag that chooses its model, where the protocol cannot. */
@@ -10,7 +10,7 @@ interface Known {
   login: string;
 }
 
-export const PRESETS: Record<Preset, Known> = {
+export const PRESETS: Record<Preset, PresetInfo> = {
   claude: {
     command: ['claude-agent-acp'],
     install: 'npm install -g @agentclientprotocol/claude-agent-acp',

@@ -3,7 +3,7 @@
 import type { RequestTarget, RunTarget } from '../server/protocol';
 import type { Context } from './context';
 import { showOutput } from './outcome';
-import { type Buttons, busy, decide, notify } from './prompts';
+import { type Buttons, notify, showDialog, withProgress } from './prompts';
 
 export interface Invocation {
   /** What the person is told is at work, such as the pipeline's name. */
@@ -28,7 +28,7 @@ export async function call<Reply extends object>(
   choices: Choices = {},
 ): Promise<{ reply: Reply; output: Buttons } | undefined> {
   const { name, cwd, command, flags = [], subjects, recovery } = invocation;
-  const exit = await busy(
+  const exit = await withProgress(
     `Pawl: ${name}`,
     context.cli.start(cwd, [command, '--json', ...flags, ...Object.values(choices), '--', ...subjects]),
   );
@@ -42,7 +42,7 @@ export async function call<Reply extends object>(
   if (!('error' in reply)) return { reply, output };
 
   const { code, message } = reply.error;
-  const asking = settle(code, message);
+  const asking = askForFlags(code, message);
   if (!asking) return void notify('error', message, output);
   const chosen = await asking;
   return chosen && call(context, invocation, { ...choices, ...chosen });
@@ -96,11 +96,11 @@ const DIALOGS: Record<string, { title: string; buttons: Record<string, Choices> 
 };
 
 /** Null if no flag would help. Otherwise what the person chose, unless they backed out. */
-export function settle(code: string, message: string): Thenable<Choices | undefined> | null {
+export function askForFlags(code: string, message: string): Thenable<Choices | undefined> | null {
   const dialog = DIALOGS[code];
   if (!dialog) return null;
   const { title, buttons } = dialog;
-  return decide(title, message, Object.keys(buttons)).then((button) =>
+  return showDialog(title, message, Object.keys(buttons)).then((button) =>
     button ? buttons[button] : undefined,
   );
 }

@@ -2,14 +2,14 @@
 import type { RequestTarget, RunSummary, RunTarget } from '../server/protocol';
 import { call, type Invocation, onRun } from './call';
 import type { Context } from './context';
-import { announce, button } from './outcome';
+import { button, notifyOutcome } from './outcome';
 
 export async function drive(context: Context, invocation: Invocation): Promise<void> {
   const done = await call<RunSummary>(context, {
     ...invocation,
     recovery: { Resume: button('pawl.resume') },
   });
-  if (done) announce(done.reply, done.output);
+  if (done) notifyOutcome(done.reply, done.output);
 }
 
 export async function driveRun(

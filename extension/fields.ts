@@ -1,7 +1,7 @@
 // Asks a person for a pipeline's inputs or a question's answers.
 import type { Field, Fields } from '../server/protocol';
 import type { Context } from './context';
-import { choose, type } from './prompts';
+import { askText, choose } from './prompts';
 
 /** The command line's `-i` arguments, or nothing if the person backs out. */
 export async function askFields(
@@ -31,7 +31,7 @@ function askField(
   const options = (field.enum ?? (field.type === 'boolean' ? [true, false] : undefined))?.map(asText);
   if (!options) {
     const check = (text: string): Promise<string | null> => server.ask('pawl/checkField', { field, text });
-    return type({ title, prompt, value: preset, placeHolder: field.type, check });
+    return askText({ title, prompt, value: preset, placeHolder: field.type, check });
   }
   return choose(title, prompt, [
     ...(preset === undefined ? [] : [{ value: preset, label: preset, description: 'default' }]),

@@ -4,7 +4,7 @@ import { notify } from './prompts';
 
 const SETTING = 'pawl.files';
 /** The store is in `.git`, and its worktrees hold copies of the workspace. */
-export const PASSED_OVER = '**/{node_modules,.git}/**';
+export const EXCLUDED = '**/{node_modules,.git}/**';
 
 function patterns(scope?: vscode.Uri): string[] {
   const value = vscode.workspace.getConfiguration(undefined, scope).get<unknown>(SETTING);
@@ -61,7 +61,7 @@ export class PipelineFiles implements vscode.Disposable {
   /** Those of the workspace, and any that are open from elsewhere. */
   async find(): Promise<string[]> {
     const onDisk = await Promise.all(
-      inFolders().map((pattern) => vscode.workspace.findFiles(pattern, PASSED_OVER)),
+      inFolders().map((pattern) => vscode.workspace.findFiles(pattern, EXCLUDED)),
     );
     const files = new Set(onDisk.flat().map(String));
     const open = vscode.workspace.textDocuments.filter(isChosen).map(({ uri }) => String(uri));

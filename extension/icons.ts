@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import type { CriterionSummary, RunSummary, StageStatus } from '../server/protocol';
 
-export type Standing = RunSummary['status'] | StageStatus | CriterionSummary['verdict'];
+export type Status = RunSummary['status'] | StageStatus | CriterionSummary['verdict'];
 
 /** The colours are those of the Testing view, which every theme has. */
-export const ICONS: Record<Standing, [icon: string, colour: string]> = {
+export const ICONS: Record<Status, [icon: string, colour: string]> = {
   pending: ['circle-large-outline', 'testing.iconUnset'],
   running: ['loading~spin', 'progressBar.background'],
   waiting: ['bell-dot', 'list.warningForeground'],
@@ -17,7 +17,7 @@ export const ICONS: Record<Standing, [icon: string, colour: string]> = {
   interrupted: ['warning', 'list.warningForeground'],
 };
 
-export function iconOf(standing: Standing): vscode.ThemeIcon {
+export function iconOf(standing: Status): vscode.ThemeIcon {
   const [icon, colour] = ICONS[standing];
   return new vscode.ThemeIcon(icon, new vscode.ThemeColor(colour));
 }

@@ -13,7 +13,7 @@ import { registerStatus } from './status-bar';
 import { registerTests } from './testing/register';
 import { registerTree } from './tree/register';
 
-const SURFACES = [
+const FEATURES = [
   registerCommands,
   registerTree,
   registerStatus,
@@ -43,7 +43,7 @@ export function activate(extension: vscode.ExtensionContext): void {
     context.output,
     context.logs,
     vscode.workspace.onDidGrantWorkspaceTrust(() => context.server.grantTrust()),
-    ...SURFACES.flatMap((register) => register(context)),
+    ...FEATURES.flatMap((register) => register(context)),
   );
 }
 

@@ -5,7 +5,7 @@ import type { RunSummary, Targets } from '../server/protocol';
 import type { Context } from './context';
 import { type Buttons, notify } from './prompts';
 
-export function announce(run: RunSummary, output: Buttons): void {
+export function notifyOutcome(run: RunSummary, output: Buttons): void {
   const { name, status, reason, stages, waiting, branch } = run;
   // Requests have notifications of their own, and the lenses tell of a run that another process drives.
   if (waiting.length > 0 || status === 'running') return;

@@ -3,7 +3,7 @@
 import type { Offer, RequestTarget, RunCommand, RunTarget, Targets } from '../server/protocol';
 import type { Context } from './context';
 import { type Choice, choose, notify } from './prompts';
-import { moment } from './text';
+import { formatTime } from './text';
 
 interface Wording {
   title: string;
@@ -33,7 +33,7 @@ function describe(target: RunTarget | RequestTarget): Omit<Choice<never>, 'value
   const { id, name, status, started } = target.run;
   return {
     label: name,
-    description: `${status} · ${moment(started)} · ${id}`,
+    description: `${status} · ${formatTime(started)} · ${id}`,
     detail: 'request' in target ? `${target.request.stage}: ${target.request.message}` : undefined,
   };
 }
@@ -58,7 +58,7 @@ export async function pickPoint(
 ): Promise<Point | undefined> {
   if (target.stage) return before(target.stage);
   if (target.checkpoint) return at(target.checkpoint);
-  const { stages, checkpoints } = await server.ask('pawl/course', target);
+  const { stages, checkpoints } = await server.ask('pawl/runChoices', target);
   return choose(title, 'Choose where to go back to', [
     ...stages
       .filter(({ commands }) => commands.includes('pawl.rewind'))
@@ -66,7 +66,7 @@ export async function pickPoint(
     ...[...checkpoints].reverse().map(({ id, label, time, undone }) => ({
       value: at(id),
       label,
-      description: `checkpoint ${id} · ${moment(time)}${undone ? ' · undone' : ''}`,
+      description: `checkpoint ${id} · ${formatTime(time)}${undone ? ' · undone' : ''}`,
     })),
   ]);
 }

@@ -1,6 +1,6 @@
 // Every message and question goes through here, so that users' text always stays text.
 import * as vscode from 'vscode';
-import { plain } from './text';
+import { escapeLabel } from './text';
 
 export type Tone = 'info' | 'warning' | 'error';
 export type Buttons = Record<string, () => unknown>;
@@ -13,7 +13,7 @@ const SHOW: Record<Tone, (message: string, ...buttons: string[]) => Thenable<str
 
 /** Does not wait: a notification may stay unanswered for ever. */
 export function notify(tone: Tone, message: string, buttons: Buttons = {}): void {
-  void SHOW[tone](plain(message), ...Object.keys(buttons)).then((title) => title && buttons[title]?.());
+  void SHOW[tone](escapeLabel(message), ...Object.keys(buttons)).then((title) => title && buttons[title]?.());
 }
 
 export interface Choice<Value> {
@@ -30,17 +30,21 @@ export async function choose<Value>(
 ): Promise<Value | undefined> {
   const items = choices.map(({ value, label, description, detail }) => ({
     value,
-    label: plain(label),
-    description: description && plain(description),
-    detail: detail && plain(detail),
+    label: escapeLabel(label),
+    description: description && escapeLabel(description),
+    detail: detail && escapeLabel(detail),
   }));
-  const options = { title: plain(title), placeHolder, matchOnDescription: true, ignoreFocusOut: true };
+  const options = { title: escapeLabel(title), placeHolder, matchOnDescription: true, ignoreFocusOut: true };
   return (await vscode.window.showQuickPick(items, options))?.value;
 }
 
 /** A dialog, for a choice that needs more explaining than a list has room for. */
-export function decide(message: string, detail: string, buttons: string[]): Thenable<string | undefined> {
-  return vscode.window.showWarningMessage(plain(message), { modal: true, detail: plain(detail) }, ...buttons);
+export function showDialog(message: string, detail: string, buttons: string[]): Thenable<string | undefined> {
+  return vscode.window.showWarningMessage(
+    escapeLabel(message),
+    { modal: true, detail: escapeLabel(detail) },
+    ...buttons,
+  );
 }
 
 interface Question {
@@ -53,22 +57,22 @@ interface Question {
   check?: (text: string) => string | null | Promise<string | null>;
 }
 
-export function type({ title, prompt, check, ...rest }: Question): Thenable<string | undefined> {
+export function askText({ title, prompt, check, ...rest }: Question): Thenable<string | undefined> {
   return vscode.window.showInputBox({
     ...rest,
-    title: plain(title),
-    prompt: plain(prompt),
+    title: escapeLabel(title),
+    prompt: escapeLabel(prompt),
     ignoreFocusOut: true,
     async validateInput(text) {
       const problem = await check?.(text);
-      return problem && plain(problem);
+      return problem && escapeLabel(problem);
     },
   });
 }
 
-export function busy<Result>(title: string, work: Promise<Result>): Thenable<Result> {
+export function withProgress<Result>(title: string, work: Promise<Result>): Thenable<Result> {
   return vscode.window.withProgress(
-    { location: vscode.ProgressLocation.Window, title: plain(title) },
+    { location: vscode.ProgressLocation.Window, title: escapeLabel(title) },
     () => work,
   );
 }

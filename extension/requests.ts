@@ -41,7 +41,7 @@ export function registerRequests({ pipelines }: Context): vscode.Disposable[] {
     pipelines.onDidChange(() => {
       const fresh = waitingIn(pipelines).filter((waiting) => !told.has(keyOf(waiting)));
       for (const waiting of fresh) told.add(keyOf(waiting));
-      if (fresh.length <= MOST_AT_ONCE) fresh.forEach(tell);
+      if (fresh.length <= MOST_AT_ONCE) fresh.forEach(notifyRequest);
       else
         notify('info', `${fresh.length} requests are waiting for you.`, {
           'Show Runs': () => vscode.commands.executeCommand('pawl.runs.focus'),
@@ -50,7 +50,7 @@ export function registerRequests({ pipelines }: Context): vscode.Disposable[] {
   ];
 }
 
-function tell({ run, request, actions }: Waiting): void {
+function notifyRequest({ run, request, actions }: Waiting): void {
   const buttons = actions.map(({ title, command, target }) => [title, button(command, target)]);
   notify(
     'info',

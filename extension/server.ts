@@ -1,8 +1,8 @@
 // The language server, from which the extension learns all it knows of pipelines and runs.
 import * as vscode from 'vscode';
 import { LanguageClient, State, TransportKind } from 'vscode-languageclient/node';
-import type { InitializationOptions, News, Notifications, Requests } from '../server/protocol';
-import { plain } from './text';
+import type { InitializationOptions, Notifications, Requests, ServerNotifications } from '../server/protocol';
+import { escapeLabel } from './text';
 
 /** Besides pipelines, those of the files that they use, prompts and requirements, whose unsaved text counts too. */
 const LANGUAGES = ['yaml', 'markdown', 'plaintext', 'prompt', 'instructions'];
@@ -33,14 +33,15 @@ export class Server {
         middleware: {
           async provideCodeLenses(document, token, next) {
             const lenses = await next(document, token);
-            for (const { command } of lenses ?? []) if (command) command.title = plain(command.title);
+            for (const { command } of lenses ?? []) if (command) command.title = escapeLabel(command.title);
             return lenses;
           },
         },
       },
     );
-    this.client.onNotification('pawl/didChange' satisfies keyof News, ({ uris }: News['pawl/didChange']) =>
-      this.changes.fire(uris),
+    this.client.onNotification(
+      'pawl/didChange' satisfies keyof ServerNotifications,
+      ({ uris }: ServerNotifications['pawl/didChange']) => this.changes.fire(uris),
     );
     let starts = 0;
     this.client.onDidChangeState(

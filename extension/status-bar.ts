@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { RunView } from '../server/protocol';
 import type { Context } from './context';
 import { ICONS } from './icons';
-import { brief, plain } from './text';
+import { brief, escapeLabel } from './text';
 
 function urgency({ run, waiting }: RunView): number {
   if (waiting.length > 0) return 2;
@@ -28,7 +28,9 @@ export function registerStatus({ pipelines }: Context): vscode.Disposable[] {
     const text = `${brief(first.run.name, 24)}: ${brief(standing, 40)}${active.length > 0 ? ` (+${active.length})` : ''}`;
     item.text = `$(${icon}) ${text}`;
     item.accessibilityInformation = { label: `Pawl, ${text}` };
-    item.tooltip = [first, ...active].map(({ run, label }) => plain(`${run.name}: ${label}`)).join('\n');
+    item.tooltip = [first, ...active]
+      .map(({ run, label }) => escapeLabel(`${run.name}: ${label}`))
+      .join('\n');
     item.backgroundColor = asks ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
     item.show();
   }

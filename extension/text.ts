@@ -3,7 +3,7 @@
  * `[text](target)` as a link that can run a command. No escape works in all of those places, so an
  * invisible word joiner parts the characters.
  */
-export function plain(text: string): string {
+export function escapeLabel(text: string): string {
   return text.replace(/([$\]])\(/g, '$1\u2060(');
 }
 
@@ -15,7 +15,7 @@ export function brief(text: string, most = 200): string {
       .replace(/\s+/g, ' ')
       .trim(),
   ];
-  return plain(letters.length > most ? `${letters.slice(0, most - 1).join('')}…` : letters.join(''));
+  return escapeLabel(letters.length > most ? `${letters.slice(0, most - 1).join('')}…` : letters.join(''));
 }
 
 export function count(number: number, noun: string): string {
@@ -23,7 +23,7 @@ export function count(number: number, noun: string): string {
 }
 
 /** Never "2 minutes ago", which only a timer could keep true. */
-export function moment(time: string): string {
+export function formatTime(time: string): string {
   return new Date(time).toLocaleString(undefined, {
     month: 'short',
     day: 'numeric',

@@ -34,7 +34,7 @@ export class DiskWatch {
     if (!watched) {
       watched = { watch: new FolderWatch(() => this.lookSoon(folder)), stamps: new Map() };
       this.folders.set(folder, watched);
-      watched.watch.aim(folder);
+      watched.watch.restart(folder);
     }
     return watched;
   }
@@ -46,7 +46,7 @@ export class DiskWatch {
 
   private look(folder: string, watched: Watched): void {
     watched.settling = undefined;
-    watched.watch.aim(folder);
+    watched.watch.restart(folder);
     const stale = [...watched.stamps]
       .filter(([file, stamp]) => stampOf(file) !== stamp)
       .map(([file]) => file);

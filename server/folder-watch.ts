@@ -14,7 +14,7 @@ export class FolderWatch {
    * Starts afresh, on the folder or else its nearest parent. Call it before reading, and again after
    * each change. False if the system refuses, as when it has run out of watches.
    */
-  aim(folder: string): boolean {
+  restart(folder: string): boolean {
     // The old watch ends only once the new one has begun, so that nothing falls between them.
     const old = this.watcher;
     this.watcher = undefined;

@@ -6,7 +6,7 @@ import type { Span } from '../compiler/files/source';
 import type { Evidence } from '../compiler/plan';
 import { child, entry, head, items, type Node, scalar, scalars } from '../compiler/yaml/tree';
 import type { CriterionSummary } from '../runtime/summary';
-import { once, type Pipeline, TOP, toRange, uriOf } from './pipeline';
+import { type Pipeline, perCompilation, TOP, toRange, uriOf } from './pipeline';
 
 /** Each location is on the part's first line. */
 export interface Outline {
@@ -34,7 +34,7 @@ export interface OutlinedCriterion {
   location: Location;
 }
 
-export const outlineOf: (pipeline: Pipeline) => Outline = once(
+export const outlineOf: (pipeline: Pipeline) => Outline = perCompilation(
   ({
     uri,
     model: {

@@ -51,7 +51,7 @@ export function uriOf(file: string): string {
 }
 
 /** Works a thing out once for each compilation. */
-export function once<T>(make: (pipeline: Pipeline) => T): (pipeline: Pipeline) => T {
+export function perCompilation<T>(make: (pipeline: Pipeline) => T): (pipeline: Pipeline) => T {
   const made = new WeakMap<Pipeline, T>();
   return (pipeline) => {
     if (!made.has(pipeline)) made.set(pipeline, make(pipeline));

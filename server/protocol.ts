@@ -40,7 +40,7 @@ export interface Notifications {
 }
 
 /** From the server to an editor that lists pipelines. */
-export interface News {
+export interface ServerNotifications {
   /** These pipelines, or their runs, have changed, come or gone. */
   'pawl/didChange': { uris: string[] };
 }
@@ -70,7 +70,7 @@ export interface Requests {
   /** A folder from which the command line finds this pipeline's runs. */
   'pawl/storeFolder': { params: PipelineTarget; result: string };
   /** What a person chooses among, to take a run back or on. */
-  'pawl/course': { params: RunTarget; result: Course };
+  'pawl/runChoices': { params: RunTarget; result: RunChoices };
   /** What a stage, a checkpoint or the whole run changed, as two trees. */
   'pawl/changes': { params: RunTarget; result: { from: string; to: string; changes: Change[] } };
   /** A file of such a tree, in base64. Null if the tree has none. */
@@ -132,7 +132,7 @@ export interface WholeRun extends RunView, Pick<RunDetail, 'attempts'> {
 
 export type CheckpointView = RunDetail['checkpoints'][number] & { label: string; commands: RunCommand[] };
 
-export interface Course {
+export interface RunChoices {
   stages: Pick<WholeRun['stages'][number], 'id' | 'label' | 'commands'>[];
   checkpoints: CheckpointView[];
   /** Each has the run's own value as its default. */

@@ -2,7 +2,7 @@
 import type { Diagnostic } from 'vscode-languageserver';
 import { failures, foundIn, toDiagnostic } from './features/diagnostics';
 import { fileOf } from './pipeline';
-import type { News } from './protocol';
+import type { ServerNotifications } from './protocol';
 import type { Session } from './session';
 
 /** The edits that arrived during a check are all read in this time, and then checked once. */
@@ -61,7 +61,7 @@ export class Publisher {
     if (edited && client.workspace?.semanticTokens?.refreshSupport)
       this.send(connection.sendRequest('workspace/semanticTokens/refresh'));
     if (this.session.hasCommands)
-      this.send(connection.sendNotification('pawl/didChange' satisfies keyof News, { uris }));
+      this.send(connection.sendNotification('pawl/didChange' satisfies keyof ServerNotifications, { uris }));
   }
 
   private diagnose(uri: string, version: number): void {
@@ -77,7 +77,7 @@ export class Publisher {
   private diagnosticsOf(uri: string): Diagnostic[] | undefined {
     const { workspace, runs } = this.session;
     const file = fileOf(uri);
-    const pipelines = workspace.concerning(uri);
+    const pipelines = workspace.pipelinesFor(uri);
     if (pipelines.length === 0) return undefined;
     return [
       ...foundIn(file, pipelines).map(toDiagnostic),

@@ -23,7 +23,7 @@ export function serve(connection: Connection): void {
   const session: Session = { connection, workspace, runs, client: {}, hasCommands: false };
   const publisher: Publisher = new Publisher(session);
 
-  function hear<Method extends keyof Notifications>(
+  function onNotification<Method extends keyof Notifications>(
     method: Method,
     handler: (params: Notifications[Method]) => void,
   ): void {
@@ -53,8 +53,8 @@ export function serve(connection: Connection): void {
     workspace.close(uri);
     publisher.closed(uri);
   });
-  hear('pawl/setPipelines', ({ uris }) => workspace.list(uris));
-  hear('pawl/didGrantTrust', () => {
+  onNotification('pawl/setPipelines', ({ uris }) => workspace.list(uris));
+  onNotification('pawl/didGrantTrust', () => {
     runs.trusted = true;
     publisher.runsChanged(workspace.all().map(({ file }) => file));
   });

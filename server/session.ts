@@ -16,7 +16,7 @@ export interface Session {
 /** Connects a group of features, and says what the server can do for them. */
 export type Wiring = (session: Session) => ServerCapabilities;
 
-export function answer<Method extends keyof Requests>(
+export function onRequest<Method extends keyof Requests>(
   { connection }: Session,
   method: Method,
   handler: (

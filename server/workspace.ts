@@ -1,7 +1,7 @@
 // The pipelines that the editor knows of. Each is compiled when it is asked for, and again only after a file of it changed.
 import { resolve } from 'node:path';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import { foreignTool } from '../compiler/files/other-tools';
+import { otherToolOf } from '../compiler/files/other-tools';
 import { DiskWatch } from './disk-watch';
 import { analyse, fileOf, type Pipeline, uriOf } from './pipeline';
 
@@ -65,7 +65,7 @@ export class Workspace {
   }
 
   /** The document's own pipeline, if it is one, and then the others that are compiled from it. */
-  concerning(uri: string): Pipeline[] {
+  pipelinesFor(uri: string): Pipeline[] {
     const own = this.pipeline(uri);
     return [...(own ? [own] : []), ...this.readersOf(fileOf(uri))];
   }
@@ -107,7 +107,7 @@ export class Workspace {
     const pipeline = analyse(this.uriOf(file), file, read);
     const text = pipeline.sources.get(file);
     const isOurs =
-      pipeline.plan !== null || (text === undefined ? this.documents.has(file) : !foreignTool(text));
+      pipeline.plan !== null || (text === undefined ? this.documents.has(file) : !otherToolOf(text));
     this.compiled.set(file, { pipeline: isOurs ? pipeline : null, reads });
     return isOurs ? pipeline : null;
   }

@@ -13,29 +13,29 @@ export function namedRun(id: string | undefined): string {
 }
 
 /** The same, once a rewind of it that was cut short has been finished, if that can be done. */
-export async function settledRun(context: Context, id: string | undefined): Promise<string> {
+export async function namedRunAfterRewind(context: Context, id: string | undefined): Promise<string> {
   const dir = namedRun(id);
-  if (isRewinding(dir)) await settle(context, dir);
+  if (isRewinding(dir)) await finishPendingRewind(context, dir);
   return dir;
 }
 
 /** Reads such a run, with one pass over its journal. */
-export async function followSettledRun(
+export async function followNamedRun(
   context: Context,
   id: string | undefined,
 ): Promise<{ follower: RunFollower; run: RunSummary }> {
   const follower = new RunFollower(namedRun(id));
   const { state, run } = follower.readWhole();
   if (!pendingRewind(state)) return { follower, run };
-  await settle(context, follower.dir);
+  await finishPendingRewind(context, follower.dir);
   return { follower, run: follower.read() };
 }
 
-async function settle(context: Context, dir: string): Promise<void> {
+async function finishPendingRewind(context: Context, dir: string): Promise<void> {
   const { finishRewind } = await import('../../runtime/operations/rewind');
   const { PlainProgress } = await import('../progress/plain');
-  const { wayBack } = await import('../views/next-commands');
-  const progress = new PlainProgress(context.err, wayBack(context));
+  const { undoCommand } = await import('../views/next-commands');
+  const progress = new PlainProgress(context.err, undoCommand(context));
   try {
     await finishRewind(dir, (event) => progress.show(event));
   } catch (error) {
@@ -43,5 +43,5 @@ async function settle(context: Context, dir: string): Promise<void> {
     // The command itself may be the way out, as `resume --restore` is.
     progress.show({ type: 'notice', level: 'warning', message: `A rewind is unfinished. ${error.message}` });
   }
-  progress.rest();
+  progress.stop();
 }

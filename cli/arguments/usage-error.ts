@@ -1,6 +1,6 @@
 // Words a mistake in the arguments, with what was probably meant.
 import type { CommanderError } from 'commander';
-import { nearest, surest } from '../../compiler/reporting/suggest';
+import { closestMatch, nearest } from '../../compiler/reporting/suggest';
 import type { PawlError } from '../../runtime/errors';
 import { COMMANDS } from '../command-table/table';
 import { refusal } from '../failure';
@@ -13,7 +13,7 @@ function meantBy(word: string): string[] {
   if (word === 'version') return ['--version'];
   const same = COMMANDS.find(({ synonyms }) => synonyms?.includes(word));
   const names = [...COMMANDS.map(({ name }) => name), 'help'];
-  const best = same?.name ?? surest(word, names);
+  const best = same?.name ?? closestMatch(word, names);
   return best ? [best] : nearest(word, names);
 }
 

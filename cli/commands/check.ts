@@ -23,7 +23,7 @@ function givenInputs(fields: Fields, text: Record<string, string>): Values {
   return inputs.value;
 }
 
-function closing({ run, criteria }: GateCheck, failures: number): Line {
+function summaryLine({ run, criteria }: GateCheck, failures: number): Line {
   const [passed, pending] = ['passed', 'pending'].map(
     (kind) => criteria.filter(({ verdict }) => verdict === kind).length,
   );
@@ -61,6 +61,6 @@ export async function check(
   // Having checked nothing is no success.
   const ok = failures === 0 && !signal.aborted && criteria.some(({ verdict }) => verdict !== 'pending');
   if (context.json) context.out.json({ ok, ...result });
-  else context.out.print([...criteria.flatMap(criterionLines), [], closing(result, failures)]);
+  else context.out.print([...criteria.flatMap(criterionLines), [], summaryLine(result, failures)]);
   return signal.aborted ? EXIT.cancelled : ok ? EXIT.ok : EXIT.failed;
 }

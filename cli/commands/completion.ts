@@ -5,7 +5,7 @@ import { readWords } from '../completion/words';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { refusal } from '../failure';
-import { inert } from '../terminal/safe-text';
+import { escapeControls } from '../terminal/safe-text';
 
 async function candidatesAt(position: Position): Promise<Candidate[]> {
   const { offer } = position;
@@ -13,7 +13,7 @@ async function candidatesAt(position: Position): Promise<Candidate[]> {
   if (offer === 'files' || offer === 'folders') return [];
   const { lookUp } = await import('../completion/lookup');
   // A shell would put a name's control characters on the screen as they are.
-  return lookUp(offer, position).filter(({ word }) => !/[\t\n]/.test(word) && inert(word) === word);
+  return lookUp(offer, position).filter(({ word }) => !/[\t\n]/.test(word) && escapeControls(word) === word);
 }
 
 export async function completion(

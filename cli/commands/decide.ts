@@ -6,7 +6,7 @@ import { readAssignments } from '../arguments/flags';
 import type { Context } from '../context';
 import { drive } from '../driving/drive';
 import { choicesOf, type ResumeFlags } from '../driving/resume-options';
-import { decisionMove } from '../driving/run-action';
+import { decisionAction } from '../driving/run-action';
 import { EXIT } from '../exit';
 import { refusal } from '../failure';
 
@@ -38,8 +38,8 @@ export async function decide(
     );
   }
   context.prompts &&= resume;
-  const move = decisionMove(dir, { request, stage, by, ...decision }, choices, resume);
-  const exit = await drive(context, move, choices);
+  const action = decisionAction(dir, { request, stage, by, ...decision }, choices, resume);
+  const exit = await drive(context, action, choices);
   return resume ? exit : EXIT.ok;
 }
 

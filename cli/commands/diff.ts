@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream';
 import { type DiffScope, readPatch, readRunDiff } from '../../runtime/reading/diff';
-import { settledRun } from '../arguments/find-run';
+import { namedRunAfterRewind } from '../arguments/find-run';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { refusal } from '../failure';
@@ -27,7 +27,7 @@ async function show(patch: Readable, out: Output): Promise<void> {
 export async function diff(context: Context, [id]: string[], scope: DiffScope): Promise<number> {
   if (scope.stage !== undefined && scope.checkpoint !== undefined)
     throw refusal('usage', 'Give either --stage or --checkpoint, not both.');
-  const dir = await settledRun(context, id);
+  const dir = await namedRunAfterRewind(context, id);
   const found = await readRunDiff(dir, scope);
   const { out, err } = context;
   if (context.json) {

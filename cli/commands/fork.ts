@@ -1,6 +1,6 @@
 import type { Given } from '../../runtime/operations/arguments';
 import { forkRun } from '../../runtime/operations/fork';
-import { settledRun } from '../arguments/find-run';
+import { namedRunAfterRewind } from '../arguments/find-run';
 import { readAssignments, type TargetFlags, targetOf } from '../arguments/flags';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
@@ -31,7 +31,7 @@ export async function fork(context: Context, [id]: string[], flags: ForkFlags): 
     inputs: { text: readAssignments(flags.input) },
     outputs: readOutputs(flags.set),
   };
-  const run = await forkRun(await settledRun(context, id), target, options);
+  const run = await forkRun(await namedRunAfterRewind(context, id), target, options);
   context.human.print([
     ['The fork works in this folder, which has no ignored files:'],
     ['  ', run.workspace],

@@ -1,6 +1,6 @@
 import { type CheckpointSummary, readHistory } from '../../runtime/reading/history';
 import type { Change, CheckpointKind } from '../../runtime/summary';
-import { settledRun } from '../arguments/find-run';
+import { namedRunAfterRewind } from '../arguments/find-run';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { table } from '../terminal/layout';
@@ -39,7 +39,7 @@ function row(checkpoint: CheckpointSummary): Line[] {
 }
 
 export async function history(context: Context, [id]: string[]): Promise<number> {
-  const found = await readHistory(await settledRun(context, id));
+  const found = await readHistory(await namedRunAfterRewind(context, id));
   if (context.json) {
     context.out.json(found);
     return EXIT.ok;

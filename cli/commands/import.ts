@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { compile } from '../../compiler/compile';
-import { importSpec, type Nothing } from '../../compiler/import/import';
+import { type ImportFailure, importSpec } from '../../compiler/import/import';
 import { OPTIONAL_INPUT } from '../../compiler/import/write';
 import { isPreset, PRESETS } from '../../compiler/presets';
 import { quote, quoteAll } from '../../compiler/reporting/wording';
@@ -36,13 +36,13 @@ export function importCommand(context: Context, [folder = '.']: string[], option
   const spec = readSpec(context, folder, file);
   const imported = importSpec(spec, { all, agent });
   if ('cause' in imported)
-    throw nothing(
+    throw nothingToImport(
       imported,
       context.path(join(folder, spec.tasks.name)),
-      again(folder, { ...options, all: true }),
+      importArgs(folder, { ...options, all: true }),
     );
   check(imported.text, file);
-  write(context, file, imported.text, (output) => again(folder, { ...options, output }));
+  write(context, file, imported.text, (output) => importArgs(folder, { ...options, output }));
 
   const workspace = context.path(resolve(dirname(file), spec.root));
   context.human.print(
@@ -55,12 +55,12 @@ export function importCommand(context: Context, [folder = '.']: string[], option
   return EXIT.ok;
 }
 
-function again(folder: string, { all, output, agent }: Options): string[] {
+function importArgs(folder: string, { all, output, agent }: Options): string[] {
   const flags = [all && ['--all'], output && ['-o', output], agent && ['--agent', agent]];
   return ['import', folder, ...flags.flatMap((flag) => flag || [])];
 }
 
-function nothing({ cause, unclosed }: Nothing, file: string, withAll: string[]): Error {
+function nothingToImport({ cause, unclosed }: ImportFailure, file: string, withAll: string[]): Error {
   const hidden = unclosed === null ? '' : ` The code block or comment on line ${unclosed} is never closed.`;
   const messages = {
     'no-tasks': `${file} has no tasks. Write each as "- [ ] 1. Title" or "- [ ] T001 Title".`,

@@ -4,7 +4,7 @@ import { messageOf } from '../../runtime/errors';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { refusal } from '../failure';
-import { starterPipeline } from '../pipelines/init-template';
+import { initTemplate } from '../pipelines/init-template';
 import { mark } from '../views/marks';
 import { nextLines } from '../views/next-commands';
 
@@ -21,7 +21,7 @@ export function init(context: Context, [path = '.']: string[]): number {
   }
   try {
     mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, starterPipeline(dirname(file)), { flag: 'wx' });
+    writeFileSync(file, initTemplate(dirname(file)), { flag: 'wx' });
   } catch (error) {
     throw refusal('unwritable-file', `Cannot write ${context.path(file)}: ${messageOf(error)}`);
   }

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { didYouMean } from '../../compiler/reporting/suggest';
 import { type Log, listLogs } from '../../runtime/reading/logs';
 import type { RunSummary } from '../../runtime/summary';
-import { followSettledRun } from '../arguments/find-run';
+import { followNamedRun } from '../arguments/find-run';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { refusal } from '../failure';
@@ -32,7 +32,7 @@ export async function logs(
   { stage, follow }: { stage?: string; follow?: boolean },
 ): Promise<number> {
   if (follow && context.json) throw refusal('usage', 'Give either --follow or --json, not both.');
-  let { follower, run } = await followSettledRun(context, id);
+  let { follower, run } = await followNamedRun(context, id);
   if (stage !== undefined) requireStage(run, stage);
   const chosen = (): Log[] =>
     listLogs(run.dir).filter((log) => stage === undefined || isWithin(log.stage ?? '', stage));

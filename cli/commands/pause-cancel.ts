@@ -1,6 +1,6 @@
 import { cancelRun } from '../../runtime/operations/cancel';
 import { pauseRun } from '../../runtime/operations/pause';
-import { settledRun } from '../arguments/find-run';
+import { namedRunAfterRewind } from '../arguments/find-run';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { bold, WRAP } from '../terminal/line';
@@ -9,7 +9,7 @@ import { nextForRun } from '../views/next-commands';
 import { printOutcome } from '../views/run';
 
 export async function pause(context: Context, [id]: string[]): Promise<number> {
-  const run = await pauseRun(await settledRun(context, id));
+  const run = await pauseRun(await namedRunAfterRewind(context, id));
   if (run.status !== 'running') {
     printOutcome(context, run);
     return EXIT.ok;
@@ -24,6 +24,6 @@ export async function pause(context: Context, [id]: string[]): Promise<number> {
 }
 
 export async function cancel(context: Context, [id]: string[]): Promise<number> {
-  printOutcome(context, await cancelRun(await settledRun(context, id)));
+  printOutcome(context, await cancelRun(await namedRunAfterRewind(context, id)));
   return EXIT.ok;
 }

@@ -7,7 +7,7 @@ import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { refusal } from '../failure';
 import { bold, WRAP } from '../terminal/line';
-import { inertJson } from '../terminal/safe-text';
+import { safeJson } from '../terminal/safe-text';
 
 const FORMATS = {
   markdown: async (report: Report) => (await import('../report/markdown')).markdown(report),
@@ -39,7 +39,7 @@ function ownFile(output: string | undefined): (file: string) => boolean {
 
 export async function report(context: Context, [id]: string[], { format, output }: Options): Promise<number> {
   const found = await readReport(namedRun(id), ownFile(output));
-  const text = context.json ? `${inertJson(found)}\n` : await FORMATS[format](found);
+  const text = context.json ? `${safeJson(found)}\n` : await FORMATS[format](found);
   if (output === undefined) {
     context.out.write(text);
     return EXIT.ok;

@@ -9,7 +9,7 @@ import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { refusal } from '../failure';
 import { isFolder } from '../pipelines/load';
-import { diagnosticLines, tally } from '../views/diagnostics';
+import { countBySeverity, diagnosticLines } from '../views/diagnostics';
 import { mark } from '../views/marks';
 import { requirementLines } from '../views/requirements';
 
@@ -55,7 +55,7 @@ export function requirements(context: Context, [file = '']: string[]): number {
     }));
     context.out.json({ criteria, diagnostics });
   } else {
-    const findings = tally(diagnostics);
+    const findings = countBySeverity(diagnostics);
     const amount = found.length === 1 ? '1 criterion' : `${found.length} criteria`;
     context.out.print([
       ...requirementLines(found),

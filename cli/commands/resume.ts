@@ -1,5 +1,5 @@
 import { resumeRun } from '../../runtime/operations/resume';
-import { settledRun } from '../arguments/find-run';
+import { namedRunAfterRewind } from '../arguments/find-run';
 import type { Context } from '../context';
 import { drive } from '../driving/drive';
 import { choicesOf, type ResumeFlags, readJobs, recompile } from '../driving/resume-options';
@@ -11,10 +11,10 @@ export async function resume(
 ): Promise<number> {
   const choices = choicesOf(flags);
   const jobs = readJobs(flags.jobs);
-  const dir = await settledRun(context, id);
+  const dir = await namedRunAfterRewind(context, id);
   return drive(
     context,
-    (watch) => resumeRun(dir, { compile: recompile, until: flags.until, jobs, ...choices, ...watch }),
+    (options) => resumeRun(dir, { compile: recompile, until: flags.until, jobs, ...choices, ...options }),
     choices,
   );
 }

@@ -1,22 +1,22 @@
 import { rewindRun } from '../../runtime/operations/rewind';
 import type { RunEvent } from '../../runtime/progress';
-import { settledRun } from '../arguments/find-run';
+import { namedRunAfterRewind } from '../arguments/find-run';
 import { type TargetFlags, targetOf } from '../arguments/flags';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { noticeLine, restoreLines } from '../progress/progress';
 import type { Line } from '../terminal/line';
-import { nextLines, wayBack } from '../views/next-commands';
+import { nextLines, undoCommand } from '../views/next-commands';
 import { outcomeLines } from '../views/run';
 
 export async function rewind(context: Context, [id]: string[], flags: TargetFlags): Promise<number> {
   const target = targetOf(flags, id);
-  const dir = await settledRun(context, id);
+  const dir = await namedRunAfterRewind(context, id);
   let rescue: string | undefined;
   const linesFor = (event: RunEvent): Line[] => {
     if (event.type !== 'restored') return event.type === 'notice' ? [noticeLine(event)] : [];
     ({ rescue } = event);
-    if (event.changes.length > 0) return restoreLines(event, wayBack(context));
+    if (event.changes.length > 0) return restoreLines(event, undoCommand(context));
     return nextLines(context, [{ args: ['rewind', event.run, '--to', rescue], purpose: 'undo this rewind' }]);
   };
   const run = await rewindRun(dir, target, (event) => context.human.print(linesFor(event)));

@@ -6,12 +6,12 @@ import { readAssignments } from '../arguments/flags';
 import type { Context } from '../context';
 import { drive } from '../driving/drive';
 import { keepHeapSmallFor } from '../driving/heap-flags';
-import { type Choices, choicesOf, type ResumeFlags, readJobs } from '../driving/resume-options';
-import { existingRun, type Launch, launch } from '../driving/start-or-resume';
+import { choicesOf, type ResumeChoices, type ResumeFlags, readJobs } from '../driving/resume-options';
+import { existingRun, type StartRequest, startOrResume } from '../driving/start-or-resume';
 import { EXIT } from '../exit';
 import { refusal, reportFailure } from '../failure';
 import { loadPipeline, type Pipeline, pipelineFile } from '../pipelines/load';
-import type { Place } from '../views/shell-command';
+import type { RunLocation } from '../views/shell-command';
 
 /** Asks for the missing inputs if nothing else is wrong. Null if the user backs out. */
 async function gatherInputs(
@@ -38,7 +38,7 @@ async function gatherInputs(
 }
 
 /** The pipeline may be in another repository than the one that a suggested command would look in. */
-function placeOf({ file, plan }: Pipeline): Place {
+function locationOf({ file, plan }: Pipeline): RunLocation {
   return {
     dir: storeOfPipeline(file, plan.root).dir,
     pipeline: resolve(file),
@@ -56,7 +56,7 @@ interface RunFlags extends ResumeFlags {
   detach?: boolean;
 }
 
-function checkFlags({ id, continue: continuing }: RunFlags, { files, plan }: Choices): void {
+function checkFlags({ id, continue: continuing }: RunFlags, { files, plan }: ResumeChoices): void {
   if (id !== undefined && continuing) throw refusal('usage', 'Give either --id or --continue, not both.');
   if ((files || plan) && id === undefined && !continuing) {
     throw refusal(
@@ -69,7 +69,7 @@ function checkFlags({ id, continue: continuing }: RunFlags, { files, plan }: Cho
 async function start(
   context: Context,
   pipeline: Pipeline,
-  job: Omit<Launch, 'pipeline' | 'subject'>,
+  job: Omit<StartRequest, 'pipeline' | 'subject'>,
   flags: RunFlags,
 ): Promise<number> {
   const dir = existingRun(pipeline, flags);
@@ -78,10 +78,10 @@ async function start(
     context.out.print([['No run was started.']]);
     return EXIT.cancelled;
   }
-  const move = flags.detach ? (await import('../driving/detach')).launchDetached : launch;
+  const begin = flags.detach ? (await import('../driving/detach')).startDetached : startOrResume;
   context.prompts &&= !flags.detach;
   const subject = dir ? { dir } : { inputs };
-  return drive(context, (watch) => move({ ...job, pipeline, subject }, watch), job.choices);
+  return drive(context, (options) => begin({ ...job, pipeline, subject }, options), job.choices);
 }
 
 export async function run(context: Context, [path]: string[], flags: RunFlags): Promise<number> {
@@ -103,6 +103,6 @@ export async function run(context: Context, [path]: string[], flags: RunFlags): 
   const pipeline = loadPipeline(context, file, 'run');
   if (typeof pipeline === 'number') return pipeline;
   return start(context, pipeline, job, flags).catch((error: unknown) =>
-    reportFailure(context, error, { place: placeOf(pipeline) }),
+    reportFailure(context, error, { location: locationOf(pipeline) }),
   );
 }

@@ -1,5 +1,5 @@
 import type { RunSummary } from '../../runtime/summary';
-import { followSettledRun } from '../arguments/find-run';
+import { followNamedRun } from '../arguments/find-run';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { bold, dim, type Line, paragraphs, WRAP } from '../terminal/line';
@@ -26,7 +26,7 @@ function reviews(run: RunSummary): Promise<Line[][]> {
 }
 
 export async function status(context: Context, [id]: string[]): Promise<number> {
-  const { run } = await followSettledRun(context, id);
+  const { run } = await followNamedRun(context, id);
   if (context.json) {
     context.out.json(run);
     return EXIT.ok;

@@ -4,13 +4,13 @@ import { PawlError } from '../../runtime/errors';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { reportFailure } from '../failure';
-import { check, type Selection, select } from '../pipelines/validate';
+import { type Selection, selectPipelines, validateFiles } from '../pipelines/validate';
 import { dim, type Line, toned, WRAP } from '../terminal/line';
 import { count } from '../terminal/safe-text';
-import { diagnosticLines, tally } from '../views/diagnostics';
+import { countBySeverity, diagnosticLines } from '../views/diagnostics';
 import { annotations } from '../views/github';
 import { mark } from '../views/marks';
-import { topOf } from '../views/repository-path';
+import { repositoryRoot } from '../views/repository-path';
 import { sarif } from '../views/sarif';
 
 interface Options {
@@ -20,19 +20,21 @@ interface Options {
 
 function summary(
   context: Context,
-  { files, foreign }: Selection,
+  { files, ofOtherTools }: Selection,
   diagnostics: Diagnostic[],
   passed: boolean,
 ): Line[] {
   const subject = files.length === 1 ? context.path(files[0] ?? '') : count(files.length, 'pipeline');
-  const found = tally(diagnostics);
+  const found = countBySeverity(diagnostics);
   const onlyWarnings = diagnostics.every(({ severity }) => severity !== 'error');
   const verdict = passed
     ? `${subject} ${files.length === 1 ? 'is' : 'are'} valid${found && `, with ${found}`}.`
     : `${found || 'Scripts went unchecked'} in ${subject}.${onlyWarnings ? ' With --strict, a warning fails.' : ''}`;
-  const tools = listed([...new Set(foreign.values())].sort(), 'and');
+  const tools = listed([...new Set(ofOtherTools.values())].sort(), 'and');
   return [
-    ...(foreign.size > 0 ? [[dim(`Left alone: ${count(foreign.size, 'file')} for ${tools}.`)]] : []),
+    ...(ofOtherTools.size > 0
+      ? [[dim(`Left alone: ${count(ofOtherTools.size, 'file')} for ${tools}.`)]]
+      : []),
     [mark(passed ? 'passed' : 'failed'), ' ', verdict],
   ];
 }
@@ -40,13 +42,13 @@ function summary(
 export function validate(context: Context, paths: string[], { strict, format }: Options): number {
   let selection: Selection;
   try {
-    selection = select(context, paths.length > 0 ? paths : ['.']);
+    selection = selectPipelines(context, paths.length > 0 ? paths : ['.']);
   } catch (error) {
     if (!(error instanceof PawlError && error.code === 'no-pipeline')) throw error;
     reportFailure(context, error);
     return EXIT.failed;
   }
-  const { diagnostics, sources, failure } = check(selection.files);
+  const { diagnostics, sources, failure } = validateFiles(selection.files);
   const passed =
     !(strict && failure) &&
     !diagnostics.some(({ severity }) => severity === 'error' || (strict && severity === 'warning'));
@@ -55,10 +57,10 @@ export function validate(context: Context, paths: string[], { strict, format }: 
   if (failure) err.print([[toned('yellow', 'warning'), ': ', WRAP, failure]]);
   if (context.json) out.json({ diagnostics });
   else if (format === 'sarif') {
-    out.json(sarif(diagnostics, topOf(process.cwd())));
+    out.json(sarif(diagnostics, repositoryRoot(process.cwd())));
     err.print(ending);
   } else {
-    if (format === 'github') out.write(annotations(diagnostics, topOf(process.cwd())));
+    if (format === 'github') out.write(annotations(diagnostics, repositoryRoot(process.cwd())));
     else out.print(diagnosticLines(context, diagnostics, sources));
     out.print(ending);
   }

@@ -7,7 +7,7 @@ import { readRun } from '../../runtime/reading/runs';
 import { locateStore } from '../../runtime/store/find-store';
 import { namedRun } from '../arguments/find-run';
 import { compileFile, isFolder } from '../pipelines/load';
-import { search } from '../pipelines/search';
+import { findPipelines } from '../pipelines/search';
 import type { Candidate, Position } from './position';
 
 function pathsOf(stages: Stage[]): string[] {
@@ -28,7 +28,7 @@ const SOURCES = {
   stages: ([run]) => readRun(namedRun(run)).stages.map(({ id }) => id),
   'planned stages': ([typed = '.']) => {
     const path = fromHome(typed);
-    const files = isFolder(path) ? search(path, { deep: false }) : [path];
+    const files = isFolder(path) ? findPipelines(path, { deep: false }) : [path];
     return files.flatMap((file) => pathsOf(compileFile(file).plan?.stages ?? []));
   },
 } satisfies Record<string, (args: string[]) => string[]>;

@@ -8,18 +8,18 @@ import type { RunEvent } from '../../runtime/progress';
 import type { RunSummary } from '../../runtime/summary';
 import { bundle } from '../../runtime/system/installation';
 import { EXIT, EXIT_OF_STATUS } from '../exit';
-import type { Watch } from './run-action';
+import type { DriveOptions } from './run-action';
 import { cancelOnSignals } from './signals';
-import { type Launch, launch } from './start-or-resume';
+import { type StartRequest, startOrResume } from './start-or-resume';
 
-type Report =
+type ChildMessage =
   | { event: RunEvent }
   | { run: RunSummary }
   | { refusal: Pick<PawlError, 'code' | 'kind' | 'message' | 'next'> }
   | { fault: string };
 
 /** Gives the run as it stands once it has started, or has come to rest without starting. */
-export function launchDetached(job: Launch, { observer, signal }: Watch): Promise<RunSummary> {
+export function startDetached(job: StartRequest, { observer, signal }: DriveOptions): Promise<RunSummary> {
   const child = spawn(process.execPath, [bundle('cli'), 'run', '--detach'], {
     env: { ...process.env, PAWL_DETACHED: '1' },
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
@@ -33,7 +33,7 @@ export function launchDetached(job: Launch, { observer, signal }: Watch): Promis
     child.on('close', (code, by) =>
       reject(new Error(`the detached process ended (${by ?? code}) before the run started`)),
     );
-    child.on('message', (report: Report) => {
+    child.on('message', (report: ChildMessage) => {
       if ('event' in report) observer(report.event);
       else if ('run' in report) resolve(report.run);
       else
@@ -59,10 +59,10 @@ export async function serveDetached(): Promise<number> {
   const [job] = await once(process, 'message');
   let started: RunSummary | undefined;
   // With a callback, a terminal that has gone is no error.
-  const report = (message: Report): Promise<unknown> =>
+  const report = (message: ChildMessage): Promise<unknown> =>
     new Promise((resolve) => (started ? resolve(null) : process.send?.(message, resolve)));
   try {
-    const run = await launch(job, {
+    const run = await startOrResume(job, {
       signal,
       observer: (event) => void report({ event }),
       onStarted(summary) {

@@ -7,23 +7,27 @@ import { EXIT, EXIT_OF_STATUS } from '../exit';
 import { reportFailure } from '../failure';
 import { LiveProgress } from '../progress/live';
 import { PlainProgress } from '../progress/plain';
-import { nextLines, resumeCommand, wayBack } from '../views/next-commands';
+import { nextLines, resumeCommand, undoCommand } from '../views/next-commands';
 import { printOutcome } from '../views/run';
-import { Attendant } from './permission-prompter';
-import type { Choices } from './resume-options';
-import type { Move, Watch } from './run-action';
+import { PermissionPrompter } from './permission-prompter';
+import type { ResumeChoices } from './resume-options';
+import type { DriveOptions, RunAction } from './run-action';
 import { cancelOnSignals } from './signals';
 
-export async function drive(context: Context, first: Move, choices: Choices = {}): Promise<number> {
+export async function drive(
+  context: Context,
+  first: RunAction,
+  choices: ResumeChoices = {},
+): Promise<number> {
   const { human } = context;
   let started: RunSummary | undefined;
   const progress = new (human.terminal ? LiveProgress : PlainProgress)(
     human,
-    wayBack(context, () => started),
+    undoCommand(context, () => started),
   );
 
   const leave = (): never => {
-    progress.rest();
+    progress.stop();
     const next = started ? [resumeCommand(started)] : [];
     human.print([['Left without waiting for the run to stop.'], ...nextLines(context, next, started)]);
     if (context.json)
@@ -31,32 +35,32 @@ export async function drive(context: Context, first: Move, choices: Choices = {}
     process.exit(EXIT.cancelled);
   };
   const signal = cancelOnSignals(leave);
-  const attendant = new Attendant(context, progress, signal);
-  const watch: Watch = {
+  const prompter = new PermissionPrompter(context, progress, signal);
+  const options: DriveOptions = {
     signal,
     attended: context.interactive,
     observer: (event) => {
       if (event.type === 'run-started') started = event.run;
-      attendant.show(event);
+      prompter.show(event);
     },
   };
   const warn = (): void => progress.show({ type: 'notice', level: 'info', message: 'Cancelling the run.' });
-  const make = (move: Move): Promise<RunSummary> => {
-    watch.signal.addEventListener('abort', warn);
-    return move(watch).finally(async () => {
-      await attendant.idle();
-      watch.signal.removeEventListener('abort', warn);
-      progress.rest();
+  const perform = (action: RunAction): Promise<RunSummary> => {
+    options.signal.addEventListener('abort', warn);
+    return action(options).finally(async () => {
+      await prompter.idle();
+      options.signal.removeEventListener('abort', warn);
+      progress.stop();
     });
   };
 
   try {
-    let run = await make(first);
-    while (run.status === 'waiting' && context.interactive && !signal.aborted && !attendant.declined) {
-      const { consult } = await import('../prompts/requests');
-      const next = await consult(context, run, choices, watch.signal);
+    let run = await perform(first);
+    while (run.status === 'waiting' && context.interactive && !signal.aborted && !prompter.declined) {
+      const { askForDecision } = await import('../prompts/requests');
+      const next = await askForDecision(context, run, choices, options.signal);
       if (next === null) break;
-      run = await make(next);
+      run = await perform(next);
     }
     printOutcome(context, run);
     return EXIT_OF_STATUS[run.status];
@@ -64,6 +68,6 @@ export async function drive(context: Context, first: Move, choices: Choices = {}
     // A new run that its `start` hook refused is gone, and cannot be resumed.
     if (started === undefined || !existsSync(started.dir) || !(error instanceof PawlError)) throw error;
     if (error.next.length === 0) error.next.push(resumeCommand(started, 'continue once it is fixed'));
-    return reportFailure(context, error, { place: started });
+    return reportFailure(context, error, { location: started });
   }
 }

@@ -4,13 +4,13 @@ import type { Request, RunSummary } from '../../runtime/summary';
 import type { Context } from '../context';
 import type { Progress } from '../progress/progress';
 
-export class Attendant {
+export class PermissionPrompter {
   /** Whether the person has left a request waiting, and so must not be asked again at once. */
   declined = false;
   private run: RunSummary | undefined;
   private queue: Promise<void> = Promise.resolve();
   /** What happens while a prompt is on the screen. Output is only a passing view, and the log has it. */
-  private held: RunEvent[] | undefined;
+  private buffered: RunEvent[] | undefined;
 
   constructor(
     private readonly context: Context,
@@ -20,8 +20,8 @@ export class Attendant {
 
   show(event: RunEvent): void {
     if (event.type === 'run-started') this.run = event.run;
-    if (!this.held) this.progress.show(event);
-    else if (event.type !== 'output') this.held.push(event);
+    if (!this.buffered) this.progress.show(event);
+    else if (event.type !== 'output') this.buffered.push(event);
     if (event.type === 'request-opened' && event.request.kind === 'permission' && this.context.interactive) {
       this.queue = this.queue.then(() => this.ask(event.request));
     }
@@ -35,28 +35,28 @@ export class Attendant {
   private async ask(request: Request): Promise<void> {
     const { context, run, signal } = this;
     if (!run || this.declined) return;
-    const held: RunEvent[] = [];
-    this.held = held;
+    const buffered: RunEvent[] = [];
+    this.buffered = buffered;
     this.progress.suspend();
     try {
-      const [{ consult }, { pauseRun }] = await Promise.all([
+      const [{ askForDecision }, { pauseRun }] = await Promise.all([
         import('../prompts/requests'),
         import('../../runtime/operations/pause'),
       ]);
-      const move = await consult(context, { ...run, waiting: [request] }, {}, signal, false);
-      this.declined = move === null;
+      const action = await askForDecision(context, { ...run, waiting: [request] }, {}, signal, false);
+      this.declined = action === null;
       // With nobody to answer, the agent is ended and the run comes to rest.
-      await (move
-        ? move({ observer: () => {}, signal, attended: false })
+      await (action
+        ? action({ observer: () => {}, signal, attended: false })
         : signal.aborted || pauseRun(run.dir));
     } catch (error) {
-      held.push({
+      buffered.push({
         type: 'notice',
         level: 'warning',
         message: error instanceof Error ? error.message : String(error),
       });
     }
-    this.held = undefined;
-    for (const event of held) this.progress.show(event);
+    this.buffered = undefined;
+    for (const event of buffered) this.progress.show(event);
   }
 }

@@ -12,12 +12,12 @@ export interface ResumeFlags {
 }
 
 /** What to do about things that changed while the run was at rest. */
-export interface Choices {
+export interface ResumeChoices {
   files?: 'restore' | 'keep';
   plan?: 'pinned' | 'accept';
 }
 
-export function choicesOf({ restore, keepFiles, pinned, acceptChanges }: ResumeFlags): Choices {
+export function choicesOf({ restore, keepFiles, pinned, acceptChanges }: ResumeFlags): ResumeChoices {
   if (restore && keepFiles) throw refusal('usage', 'Give either --restore or --keep-files, not both.');
   if (pinned && acceptChanges) throw refusal('usage', 'Give either --pinned or --accept-changes, not both.');
   return {

@@ -2,16 +2,16 @@ import { PawlError } from '../../runtime/errors';
 import { type Decision, decideRun } from '../../runtime/operations/decide';
 import type { Observer } from '../../runtime/progress';
 import type { RunSummary } from '../../runtime/summary';
-import { type Choices, recompile } from './resume-options';
+import { type ResumeChoices, recompile } from './resume-options';
 
-export interface Watch {
+export interface DriveOptions {
   observer: Observer;
   signal: AbortSignal;
   attended: boolean;
 }
 
 /** Takes a run as far as it can go without a person. */
-export type Move = (watch: Watch) => Promise<RunSummary>;
+export type RunAction = (options: DriveOptions) => Promise<RunSummary>;
 
 /** The command that makes this decision, without the run's id. */
 function commandFor(decision: Decision): [name: string, ...flags: string[]] {
@@ -34,16 +34,23 @@ function commandFor(decision: Decision): [name: string, ...flags: string[]] {
   ];
 }
 
-export function decisionMove(dir: string, decision: Decision, choices: Choices, resume: boolean): Move {
-  return (watch) =>
-    decideRun(dir, decision, { resume, compile: recompile, ...choices, ...watch }).catch((error: unknown) => {
-      // A refused decision was not recorded, so the choice must be offered with it, or it would be typed again.
-      const [name, ...flags] = commandFor(decision);
-      for (const { args } of error instanceof PawlError && error.kind === 'refused' ? error.next : []) {
-        if (args[0] !== 'resume') continue;
-        args[0] = name;
-        args.push(...flags);
-      }
-      throw error;
-    });
+export function decisionAction(
+  dir: string,
+  decision: Decision,
+  choices: ResumeChoices,
+  resume: boolean,
+): RunAction {
+  return (options) =>
+    decideRun(dir, decision, { resume, compile: recompile, ...choices, ...options }).catch(
+      (error: unknown) => {
+        // A refused decision was not recorded, so the choice must be offered with it, or it would be typed again.
+        const [name, ...flags] = commandFor(decision);
+        for (const { args } of error instanceof PawlError && error.kind === 'refused' ? error.next : []) {
+          if (args[0] !== 'resume') continue;
+          args[0] = name;
+          args.push(...flags);
+        }
+        throw error;
+      },
+    );
 }

@@ -1,7 +1,7 @@
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** npm passes on a Ctrl-C that its child has already had, so one that follows at once is the same one. */
-const ECHO_MS = 1000;
+const DUPLICATE_MS = 1000;
 
 /** The signal that cancels a run. A second Ctrl-C calls `leave`, which a run takes as a kill. */
 export function cancelOnSignals(leave: () => never): AbortSignal {
@@ -10,7 +10,7 @@ export function cancelOnSignals(leave: () => never): AbortSignal {
   for (const name of SIGNALS) {
     process.on(name, () => {
       first ??= Date.now();
-      if (name === 'SIGINT' && Date.now() - first > ECHO_MS) leave();
+      if (name === 'SIGINT' && Date.now() - first > DUPLICATE_MS) leave();
       controller.abort();
     });
   }

@@ -7,16 +7,16 @@ import type { RunOptions } from '../../runtime/owner/drive-run';
 import { storeOfPipeline } from '../../runtime/store/find-store';
 import type { RunSummary } from '../../runtime/summary';
 import type { Pipeline } from '../pipelines/load';
-import { type Choices, recompile } from './resume-options';
+import { type ResumeChoices, recompile } from './resume-options';
 
 /** Plain JSON, so that it can be handed to another process. */
-export interface Launch {
+export interface StartRequest {
   pipeline: Pipeline;
   id?: string;
   until?: string;
   jobs?: number;
   worktree?: boolean;
-  choices: Choices;
+  choices: ResumeChoices;
   /** The inputs as they were typed. */
   text: Record<string, string>;
   /** The folder of the run to take up, or the inputs of a new one. */
@@ -31,7 +31,7 @@ export function existingRun(
   return wanted.continue ? runToContinue(storeOfPipeline(file, plan.root), file) : undefined;
 }
 
-export async function launch(job: Launch, options: RunOptions): Promise<RunSummary> {
+export async function startOrResume(job: StartRequest, options: RunOptions): Promise<RunSummary> {
   const { pipeline, id, until, jobs, worktree, choices, text, subject } = job;
   if ('dir' in subject) {
     const { resumeRun } = await import('../../runtime/operations/resume');
@@ -51,6 +51,6 @@ export async function launch(job: Launch, options: RunOptions): Promise<RunSumma
     // Another start with this id was first.
     const dir = error instanceof PawlError && error.code === 'id-taken' && existingRun(pipeline, { id });
     if (!dir) throw error;
-    return launch({ ...job, subject: { dir } }, options);
+    return startOrResume({ ...job, subject: { dir } }, options);
   }
 }

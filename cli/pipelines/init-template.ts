@@ -98,7 +98,7 @@ const WORK = `stages:
     gate:
 `;
 
-export function starterPipeline(folder: string): string {
+export function initTemplate(folder: string): string {
   const commands = projectCommands(folder);
   const gate = Object.entries(SENTENCES).flatMap(([name, sentence]) => {
     const command = commands[name as keyof Commands];

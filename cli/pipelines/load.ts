@@ -12,8 +12,8 @@ import type { Context } from '../context';
 import { refusal, reportFailure } from '../failure';
 import { dim } from '../terminal/line';
 import { count } from '../terminal/safe-text';
-import { diagnosticLines, tally } from '../views/diagnostics';
-import { search } from './search';
+import { countBySeverity, diagnosticLines } from '../views/diagnostics';
+import { findPipelines } from './search';
 
 const MAIN_PIPELINE = /^pipeline\.ya?ml$/i;
 
@@ -40,11 +40,11 @@ export function readSource(path: string): Buffer {
 }
 
 /** `foreign` counts the files that have a pipeline's name, but belong to other tools. */
-export function noPipeline(context: Context, folder: string, { foreign = 0 } = {}): PawlError {
+export function noPipeline(context: Context, folder: string, { ofOtherTools = 0 } = {}): PawlError {
   const path = context.path(folder);
   const place = path === '.' ? 'this folder' : path;
-  if (foreign > 0) {
-    const message = `There is no pipeline for Pawl in ${place}, only ${count(foreign, 'file')} for other tools. Name a file to check it anyway.`;
+  if (ofOtherTools > 0) {
+    const message = `There is no pipeline for Pawl in ${place}, only ${count(ofOtherTools, 'file')} for other tools. Name a file to check it anyway.`;
     return refusal('no-pipeline', message);
   }
   return refusal(
@@ -60,7 +60,7 @@ export function noPipeline(context: Context, folder: string, { foreign = 0 } = {
 }
 
 function onlyPipeline(context: Context, folder: string, command: string): string {
-  const files = search(folder, { deep: false });
+  const files = findPipelines(folder, { deep: false });
   if (files.length === 0) throw noPipeline(context, folder);
   const main = files.filter((file) => MAIN_PIPELINE.test(basename(file)));
   const [file, ...others] = main.length > 0 ? main : files;
@@ -100,12 +100,12 @@ export function loadPipeline(context: Context, path: string | undefined, command
     .filter(({ severity }) => severity !== 'hint')
     .filter((found) => !isInRequirements(found));
   context.err.print(diagnosticLines(context, shown, sources));
-  const aside = tally(diagnostics.filter(isInRequirements));
+  const aside = countBySeverity(diagnostics.filter(isInRequirements));
   if (aside) context.err.print([[dim(`The requirements have ${aside}, which "pawl validate" shows.`)]]);
   if (plan !== null) return { file, plan, sources: [...sources.keys()] };
   const error = refusal(
     'invalid-pipeline',
-    `${context.path(file)} is not a valid pipeline: it has ${tally(shown)}.`,
+    `${context.path(file)} is not a valid pipeline: it has ${countBySeverity(shown)}.`,
   );
   return reportFailure(context, error, { details: { diagnostics } });
 }

@@ -8,7 +8,7 @@ import { refusal } from '../failure';
 const PIPELINE = /(^|\.)pipeline\.ya?ml$/i;
 
 /** A deep search leaves out hidden folders, `node_modules`, links to folders, and what git ignores. */
-export function search(folder: string, { deep }: { deep: boolean }): string[] {
+export function findPipelines(folder: string, { deep }: { deep: boolean }): string[] {
   const ignored = deep ? ignoredIn(folder) : new Set<string>();
   const walk = (parent: string): string[] =>
     readdirSync(parent, { withFileTypes: true }).flatMap((entry) => {

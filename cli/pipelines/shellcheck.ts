@@ -5,11 +5,16 @@ import { tmpdir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 import type { Diagnostic } from '../../compiler/diagnostic';
 import type { Script } from '../../compiler/shell/scripts';
-import { diagnosticsOf, type Finding, fileFor, SHELLCHECK_ARGUMENTS } from '../../compiler/shell/shellcheck';
+import {
+  diagnosticsOf,
+  fileFor,
+  SHELLCHECK_ARGUMENTS,
+  type ShellcheckFinding,
+} from '../../compiler/shell/shellcheck';
 import { messageOf } from '../../runtime/errors';
 import { isExecutable, placesOf } from '../../runtime/system/shells';
 
-const PATIENCE_MS = 20_000;
+const TIMEOUT_MS = 20_000;
 /** So many short names fit the shortest command line, that of Windows. */
 const FILES_PER_CALL = 4000;
 const MOST_OUTPUT = 64 * 1024 * 1024;
@@ -27,12 +32,12 @@ export function findShellcheck(env = process.env): string | undefined {
 }
 
 /** Give it the `scripts` of all compilations at once. Where ShellCheck is not installed, it finds nothing. */
-export function shellcheck(scripts: Script[], { env = process.env, patienceMs = PATIENCE_MS } = {}): Linted {
+export function shellcheck(scripts: Script[], { env = process.env, timeoutMs = TIMEOUT_MS } = {}): Linted {
   const program = scripts.length > 0 && findShellcheck(env);
   if (!program) return { diagnostics: [] };
-  let findings: Map<string, Finding[]>;
+  let findings: Map<string, ShellcheckFinding[]>;
   try {
-    findings = lint(program, [...new Set(scripts.map(fileFor))], env, Date.now() + patienceMs);
+    findings = lint(program, [...new Set(scripts.map(fileFor))], env, Date.now() + timeoutMs);
   } catch (error) {
     return {
       diagnostics: [],
@@ -50,8 +55,8 @@ function lint(
   texts: string[],
   env: NodeJS.ProcessEnv,
   deadline: number,
-): Map<string, Finding[]> {
-  const findings = new Map(texts.map((text): [string, Finding[]] => [text, []]));
+): Map<string, ShellcheckFinding[]> {
+  const findings = new Map(texts.map((text): [string, ShellcheckFinding[]] => [text, []]));
   const folder = mkdtempSync(join(tmpdir(), 'pawl-shellcheck-'));
   try {
     for (const [index, text] of texts.entries()) writeFileSync(join(folder, String(index)), text);
@@ -74,7 +79,7 @@ function lint(
       // It exits 1 when it has findings.
       if (status !== 0 && status !== 1)
         throw new Error(stderr.trim().split('\n')[0] || `it ended with ${status ?? signal}`);
-      for (const finding of JSON.parse(stdout).comments as Finding[])
+      for (const finding of JSON.parse(stdout).comments as ShellcheckFinding[])
         findings.get(texts[Number(finding.file)] ?? '')?.push(finding);
     }
   } finally {

@@ -2,17 +2,17 @@
 import { normalize, resolve } from 'node:path';
 import type { Diagnostic } from '../../compiler/diagnostic';
 import { load } from '../../compiler/files/load';
-import { foreignTool } from '../../compiler/files/other-tools';
-import { silencerIn } from '../../compiler/reporting/ignores';
+import { otherToolOf } from '../../compiler/files/other-tools';
+import { ignoreFinder } from '../../compiler/reporting/ignores';
 import type { Context } from '../context';
 import { compileFile, isFolder, noPipeline, readSource } from './load';
-import { search } from './search';
+import { findPipelines } from './search';
 import { findShellcheck, shellcheck } from './shellcheck';
 
 export interface Selection {
   files: string[];
   /** The files that a search found and left alone, each with the tool that it belongs to. */
-  foreign: Map<string, string>;
+  ofOtherTools: Map<string, string>;
 }
 
 export interface Findings {
@@ -23,26 +23,26 @@ export interface Findings {
 }
 
 /** A file that is named is always checked. Each folder must hold a pipeline. */
-export function select(context: Context, paths: string[]): Selection {
+export function selectPipelines(context: Context, paths: string[]): Selection {
   const files = new Map<string, string>();
-  const foreign = new Map<string, string>();
+  const ofOtherTools = new Map<string, string>();
   const ours = (folder: string): string[] => {
-    const found = search(folder, { deep: true });
+    const found = findPipelines(folder, { deep: true });
     const kept = found.filter((file) => {
-      const tool = foreignTool(load(file, readSource).report.source.text);
-      if (tool) foreign.set(resolve(file), tool);
+      const tool = otherToolOf(load(file, readSource).report.source.text);
+      if (tool) ofOtherTools.set(resolve(file), tool);
       return !tool;
     });
-    if (kept.length === 0) throw noPipeline(context, folder, { foreign: found.length });
+    if (kept.length === 0) throw noPipeline(context, folder, { ofOtherTools: found.length });
     return kept;
   };
   for (const file of paths.flatMap((path) => (isFolder(path) ? ours(path) : normalize(path))))
     if (!files.has(resolve(file))) files.set(resolve(file), file);
-  for (const path of files.keys()) foreign.delete(path);
-  return { files: [...files.values()], foreign };
+  for (const path of files.keys()) ofOtherTools.delete(path);
+  return { files: [...files.values()], ofOtherTools };
 }
 
-export function check(files: string[]): Findings {
+export function validateFiles(files: string[]): Findings {
   const lints = findShellcheck() !== undefined;
   // Only what is needed is kept, and a script holds on to its whole pipeline.
   const compilations = files.map((file) => {
@@ -50,11 +50,11 @@ export function check(files: string[]): Findings {
     return { diagnostics, sources, ignores, scripts: lints ? scripts : [] };
   });
   const linted = shellcheck(compilations.flatMap(({ scripts }) => scripts));
-  const silencer = silencerIn(compilations.flatMap(({ ignores }) => ignores));
+  const findIgnore = ignoreFinder(compilations.flatMap(({ ignores }) => ignores));
   return {
     diagnostics: arranged([
       ...compilations.flatMap(({ diagnostics }) => diagnostics),
-      ...linted.diagnostics.filter((found) => !silencer(found)),
+      ...linted.diagnostics.filter((found) => !findIgnore(found)),
     ]),
     failure: linted.failure,
     sources: new Map(compilations.flatMap(({ sources }) => [...sources])),

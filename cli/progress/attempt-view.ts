@@ -3,7 +3,7 @@ import { bold, dim, indent, type Line, type Span } from '../terminal/line';
 import { mark, word } from '../views/marks';
 import { attemptOf, criterionLine, criterionLines, durationOf, oneLine, reasonLines } from '../views/stage';
 import { elapsed } from '../views/units';
-import { KEPT_TAIL, LIVE_TAIL, Tail } from './output-tail';
+import { KEPT_TAIL, LIVE_TAIL, OutputTail } from './output-tail';
 import { retryText } from './progress';
 
 function heading(symbol: Span, stage: StageSummary, ...facts: string[]): Line {
@@ -12,11 +12,11 @@ function heading(symbol: Span, stage: StageSummary, ...facts: string[]): Line {
 }
 
 /** One attempt as the live display knows it. */
-export class Activity {
+export class AttemptView {
   private readonly started = new Date().toISOString();
   private criteria = new Map<string, CriterionSummary>();
   private checking: string | null = null;
-  private tail = new Tail();
+  private tail = new OutputTail();
   private saved = '';
 
   constructor(private readonly stage: StageSummary) {
@@ -38,7 +38,7 @@ export class Activity {
   startCheck(criterion: CriterionSummary): void {
     this.criteria.set(criterion.id, criterion);
     this.checking = criterion.id;
-    this.tail = new Tail();
+    this.tail = new OutputTail();
     this.saved = '';
   }
 

@@ -1,16 +1,16 @@
 import type { RunEvent } from '../../runtime/progress';
 import type { StageSummary } from '../../runtime/summary';
 import { bold, dim, indent, type Line, toned } from '../terminal/line';
-import { Region } from '../terminal/live-region';
+import { LiveRegion } from '../terminal/live-region';
 import type { Output } from '../terminal/output';
 import { count } from '../terminal/safe-text';
-import type { WayBack } from '../views/next-commands';
+import type { UndoCommand } from '../views/next-commands';
 import { holdsStages, isDone } from '../views/stage';
 import { elapsed, usageText } from '../views/units';
-import { Activity } from './attempt-view';
-import { LIVE_TAIL, Tail } from './output-tail';
+import { AttemptView } from './attempt-view';
+import { LIVE_TAIL, OutputTail } from './output-tail';
 import { noticeLine, type Progress, restoreLines, startLine } from './progress';
-import { Nesting } from './running-groups';
+import { RunningGroups } from './running-groups';
 
 const FRAME_MS = 100;
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
@@ -18,13 +18,13 @@ const TALLEST = 20;
 
 /** Progress for a terminal: what has finished scrolls by, and what is going on is redrawn under it. */
 export class LiveProgress implements Progress {
-  private readonly region: Region;
-  private readonly active = new Map<string, Activity>();
+  private readonly region: LiveRegion;
+  private readonly active = new Map<string, AttemptView>();
   private readonly done = new Set<string>();
   /** The latest hook's output, until a stage starts. */
-  private hook = new Tail();
+  private hook = new OutputTail();
   private spent = '';
-  private readonly nesting = new Nesting();
+  private readonly groups = new RunningGroups();
   /** The stages as they stood when the run was taken up. */
   private stages: StageSummary[] = [];
   private waiting = new Set<string>();
@@ -37,9 +37,9 @@ export class LiveProgress implements Progress {
 
   constructor(
     private readonly output: Output,
-    private readonly wayBack: WayBack,
+    private readonly undoCommand: UndoCommand,
   ) {
-    this.region = new Region(output);
+    this.region = new LiveRegion(output);
     // After Ctrl-Z and `fg`, the shell has written under the last frame.
     process.on('SIGCONT', () => this.region.abandon());
   }
@@ -52,10 +52,10 @@ export class LiveProgress implements Progress {
     ).unref();
   }
 
-  rest(): void {
+  stop(): void {
     this.active.clear();
-    this.nesting.clear();
-    this.hook = new Tail();
+    this.groups.clear();
+    this.hook = new OutputTail();
     this.suspend();
   }
 
@@ -83,9 +83,9 @@ export class LiveProgress implements Progress {
       case 'notice':
         return [noticeLine(event)];
       case 'restored':
-        return restoreLines(event, this.wayBack, event.stage === null ? [] : [bold(event.stage), ': ']);
+        return restoreLines(event, this.undoCommand, event.stage === null ? [] : [bold(event.stage), ': ']);
       case 'hook-started':
-        this.hook = new Tail();
+        this.hook = new OutputTail();
         return [[dim(`Running the ${event.hook} hook`)]];
       case 'hook-output':
         this.hook.add(event.text);
@@ -97,16 +97,16 @@ export class LiveProgress implements Progress {
         this.spent = usageText(event.total);
         return [];
       case 'instances-listed':
-        this.nesting.list(event.stage, event.count);
+        this.groups.list(event.stage, event.count);
         return [];
       case 'request-opened':
         this.waiting.add(event.request.stage);
         return [];
       case 'attempt-started':
-        this.hook = new Tail();
+        this.hook = new OutputTail();
         this.waiting.delete(event.stage.id);
-        if (holdsStages(event.stage)) this.nesting.enter(event.stage, this.stages);
-        else this.active.set(event.stage.id, new Activity(event.stage));
+        if (holdsStages(event.stage)) this.groups.enter(event.stage, this.stages);
+        else this.active.set(event.stage.id, new AttemptView(event.stage));
         return [];
       case 'output':
         this.waiting.delete(event.stage);
@@ -117,7 +117,7 @@ export class LiveProgress implements Progress {
         return [];
       case 'check-started':
         this.waiting.delete(event.stage);
-        this.activityOf(event.stage)?.startCheck(event.criterion);
+        this.viewOf(event.stage)?.startCheck(event.criterion);
         return [];
       case 'verdict':
         this.active.get(event.stage)?.endCheck(event.criterion);
@@ -130,12 +130,12 @@ export class LiveProgress implements Progress {
   }
 
   private finish(stage: StageSummary): Line[] {
-    const activity = this.take(stage);
-    const quiet = isDone(stage) && this.nesting.isAmongMany(stage);
-    this.nesting.finish(stage);
+    const view = this.take(stage);
+    const quiet = isDone(stage) && this.groups.isAmongMany(stage);
+    this.groups.finish(stage);
     this.waiting.delete(stage.id);
     this.tick(stage);
-    return quiet ? [] : activity.finished(stage);
+    return quiet ? [] : view.finished(stage);
   }
 
   private tick(stage: StageSummary): void {
@@ -143,16 +143,16 @@ export class LiveProgress implements Progress {
   }
 
   /** A group has one only while its own gate is checked. */
-  private activityOf(id: string): Activity | undefined {
-    const group = this.active.has(id) ? undefined : this.nesting.stage(id);
-    if (group) this.active.set(id, new Activity(group));
+  private viewOf(id: string): AttemptView | undefined {
+    const group = this.active.has(id) ? undefined : this.groups.stage(id);
+    if (group) this.active.set(id, new AttemptView(group));
     return this.active.get(id);
   }
 
-  private take(stage: StageSummary): Activity {
-    const activity = this.active.get(stage.id) ?? new Activity(stage);
+  private take(stage: StageSummary): AttemptView {
+    const view = this.active.get(stage.id) ?? new AttemptView(stage);
     this.active.delete(stage.id);
-    return activity;
+    return view;
   }
 
   /** The active stages share the height, which is less than the screen's: rows above it cannot be erased. */
@@ -160,9 +160,9 @@ export class LiveProgress implements Progress {
     if (this.started === '') return [];
     const room = Math.max(1, Math.min(TALLEST, this.output.rows - 5));
     const hook = this.hook.last(Math.min(LIVE_TAIL, room >> 1));
-    const groups = this.nesting.rows().slice(0, room >> 2);
+    const groups = this.groups.rows().slice(0, room >> 2);
     const height = room - hook.length - groups.length;
-    const working = [...this.active].filter(([id]) => !this.waiting.has(id)).map(([, activity]) => activity);
+    const working = [...this.active].filter(([id]) => !this.waiting.has(id)).map(([, view]) => view);
     const shown = working.slice(0, height);
     const hidden = working.length - shown.length;
     const spinner = toned('cyan', SPINNER.charAt(Math.floor(Date.now() / FRAME_MS) % SPINNER.length));
@@ -179,7 +179,7 @@ export class LiveProgress implements Progress {
       [],
       ...indent(hook),
       ...groups,
-      ...shown.flatMap((activity) => activity.frame(spinner, Math.floor(height / shown.length))),
+      ...shown.flatMap((view) => view.frame(spinner, Math.floor(height / shown.length))),
       [],
       [dim(facts.join(' · '))],
     ];

@@ -7,7 +7,7 @@ export const KEPT_TAIL = 12;
 const LONGEST_LINE = 1000;
 
 /** The end of a command's output. */
-export class Tail {
+export class OutputTail {
   private readonly splitter = new LineSplitter();
   private lines: string[] = [];
 

@@ -3,7 +3,7 @@ import { dim, indent, type Line } from '../terminal/line';
 import { LineSplitter } from '../terminal/line-splitter';
 import type { Output } from '../terminal/output';
 import { word } from '../views/marks';
-import type { WayBack } from '../views/next-commands';
+import type { UndoCommand } from '../views/next-commands';
 import { attemptOf, durationOf, oneLine, outputLines, reasonLines } from '../views/stage';
 import { noticeLine, type Progress, restoreLines, retryText, startLine } from './progress';
 
@@ -19,7 +19,7 @@ export class PlainProgress implements Progress {
 
   constructor(
     private readonly output: Output,
-    private readonly wayBack: WayBack,
+    private readonly undoCommand: UndoCommand,
   ) {}
 
   show(event: RunEvent): void {
@@ -29,10 +29,10 @@ export class PlainProgress implements Progress {
   }
 
   suspend(): void {
-    this.rest();
+    this.stop();
   }
 
-  rest(): void {
+  stop(): void {
     const unfinished = [...this.splitters.keys()].flatMap((stage) => this.about(stage, []));
     this.output.print(this.printed ? [...unfinished, []] : unfinished);
     this.printed = false;
@@ -45,7 +45,7 @@ export class PlainProgress implements Progress {
       case 'notice':
         return [noticeLine(event)];
       case 'restored': {
-        const lines = restoreLines(event, this.wayBack);
+        const lines = restoreLines(event, this.undoCommand);
         return event.stage === null ? lines : this.about(event.stage, lines);
       }
       case 'output':

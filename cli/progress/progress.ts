@@ -3,13 +3,13 @@ import { formatDuration } from '../../compiler/values/duration';
 import type { RestoreCause, RunEvent } from '../../runtime/progress';
 import { bold, dim, indent, type Line, toned, WRAP } from '../terminal/line';
 import { count } from '../terminal/safe-text';
-import type { WayBack } from '../views/next-commands';
+import type { UndoCommand } from '../views/next-commands';
 import { changeLines, oneLine } from '../views/stage';
 
 export interface Progress {
   show(event: RunEvent): void;
   /** Leaves the screen fit for other text. A later event starts the display again. */
-  rest(): void;
+  stop(): void;
   /** The same, for a run that goes on meanwhile. */
   suspend(): void;
 }
@@ -37,7 +37,7 @@ export function noticeLine({ level, message }: EventOf<'notice'>): Line {
 
 export function restoreLines(
   { run, cause, changes, rescue }: EventOf<'restored'>,
-  wayBack: WayBack,
+  undoCommand: UndoCommand,
   label: Line = [],
 ): Line[] {
   if (changes.length === 0) return [];
@@ -46,7 +46,7 @@ export function restoreLines(
     ...indent([
       ...changeLines(changes),
       [WRAP, dim(`What was there is kept in checkpoint ${rescue}. To get it back:`)],
-      ['  ', toned('cyan', wayBack(run, rescue))],
+      ['  ', toned('cyan', undoCommand(run, rescue))],
     ]),
   ];
 }

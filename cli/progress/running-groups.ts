@@ -3,7 +3,7 @@ import { bold, dim, type Line, toned } from '../terminal/line';
 import { attemptOf } from '../views/stage';
 import { FEW_INSTANCES, hasInstances } from '../views/stage-tree';
 
-interface Open {
+interface RunningGroup {
   stage: StageSummary;
   count: number;
   done: number;
@@ -11,8 +11,8 @@ interface Open {
 }
 
 /** The running stages that hold others, as the live display knows them. */
-export class Nesting {
-  private readonly open = new Map<string, Open>();
+export class RunningGroups {
+  private readonly open = new Map<string, RunningGroup>();
 
   /** `all` are the run's stages, for one that a resume finds half done. */
   enter(stage: StageSummary, all: StageSummary[]): void {
@@ -61,7 +61,7 @@ export class Nesting {
   }
 }
 
-function factsOf({ stage, count, done }: Open): string {
+function factsOf({ stage, count, done }: RunningGroup): string {
   if (stage.kind === 'for-each') return `${done} of ${count} done`;
   return stage.kind === 'repeat' ? `round ${count}` : attemptOf(stage);
 }

@@ -1,7 +1,7 @@
 import { select, text } from '@clack/prompts';
 import type { Field, Fields } from '../../compiler/plan';
 import { parseField } from '../../compiler/values/fields';
-import { inert } from '../terminal/safe-text';
+import { escapeControls } from '../terminal/safe-text';
 import { valueText } from '../views/fields';
 import { oneLine } from '../views/stage';
 
@@ -31,25 +31,25 @@ export function choose(
   signal?: AbortSignal,
   initialValue?: string,
 ): Promise<string | null> {
-  const options = [...labels].map(([value, label]) => ({ value, label: inert(label) }));
+  const options = [...labels].map(([value, label]) => ({ value, label: escapeControls(label) }));
   return prompt(signal, (own) =>
-    select<string>({ message: inert(message), options, initialValue, signal: own }),
+    select<string>({ message: escapeControls(message), options, initialValue, signal: own }),
   );
 }
 
 /** `problem` says what is wrong with an answer, if anything. An empty answer is the `fallback`. */
-export function type(
+export function askText(
   message: string,
   problem: (answer: string) => string | null,
   signal?: AbortSignal,
   fallback = '',
 ): Promise<string | null> {
   const validate = (answer: string | undefined): string | undefined =>
-    inert(problem(answer || fallback) ?? '') || undefined;
+    escapeControls(problem(answer || fallback) ?? '') || undefined;
   return prompt(signal, async (own) => {
     const answer = await text({
-      message: inert(message),
-      placeholder: inert(fallback),
+      message: escapeControls(message),
+      placeholder: escapeControls(fallback),
       validate,
       signal: own,
     });
@@ -66,7 +66,7 @@ function askField(name: string, field: Field, signal?: AbortSignal): Promise<str
     const parsed = parseField(field, answer);
     return parsed.ok ? null : parsed.message;
   };
-  return type(field.type === 'string' ? title : `${title} (${field.type})`, problem, signal, fallback);
+  return askText(field.type === 'string' ? title : `${title} (${field.type})`, problem, signal, fallback);
 }
 
 /** The text of each field, as `-i` would give it. Null if the user backs out. */

@@ -3,13 +3,13 @@ import { readReview } from '../../runtime/reading/diff';
 import { RunFollower } from '../../runtime/reading/follower';
 import type { Request, RunSummary } from '../../runtime/summary';
 import type { Context } from '../context';
-import type { Choices } from '../driving/resume-options';
-import { decisionMove, type Move } from '../driving/run-action';
+import type { ResumeChoices } from '../driving/resume-options';
+import { decisionAction, type RunAction } from '../driving/run-action';
 import { indent, paragraphs } from '../terminal/line';
 import { linesOf } from '../terminal/safe-text';
 import { requestLines, titled } from '../views/run';
 import { changeLines, criterionLines, patchLine, prose } from '../views/stage';
-import { askFields, choose, type } from './inputs';
+import { askFields, askText, choose } from './inputs';
 
 const POLL_MS = 300;
 
@@ -28,13 +28,13 @@ const ASKERS: Record<Request['kind'], Asker> = {
 };
 
 /** Puts a waiting run's first request to the user. Null if they leave it waiting. */
-export async function consult(
+export async function askForDecision(
   context: Context,
   run: RunSummary,
-  choices: Choices,
+  choices: ResumeChoices,
   signal: AbortSignal,
   resume = true,
-): Promise<Move | null> {
+): Promise<RunAction | null> {
   const [request] = run.waiting;
   if (request === undefined) return null;
   const follower = new RunFollower(run.dir);
@@ -53,7 +53,7 @@ export async function consult(
     context.out.print([['That request was settled from somewhere else.'], []]);
     return async () => follower.read();
   }
-  return decision && decisionMove(run.dir, { ...decision, request: request.id }, choices, resume);
+  return decision && decisionAction(run.dir, { ...decision, request: request.id }, choices, resume);
 }
 
 export async function askApproval(
@@ -87,7 +87,7 @@ export async function askApproval(
     if (choice === 'reject') {
       const problem = (answer: string): string | null =>
         answer.trim() ? null : 'A rejection needs a reason.';
-      const comment = await type('What must change?', problem, signal);
+      const comment = await askText('What must change?', problem, signal);
       return comment === null ? null : { kind: 'reject', comment };
     }
     if (choice !== 'diff') return null;
@@ -124,7 +124,7 @@ export async function askPermission(
   );
   const choice = await choose('May the agent do this?', labels, signal);
   if (choice !== 'reject') return choice === 'approve' ? { kind: 'approve' } : null;
-  const comment = await type('What should it do instead?', () => null, signal);
+  const comment = await askText('What should it do instead?', () => null, signal);
   return comment === null ? null : { kind: 'reject', comment };
 }
 

@@ -7,7 +7,7 @@ import { oneLine, screenLines } from './wording';
  * A mention, an issue, a commit, an address, an emoji or mathematics. GitHub finds these after it has
  * rendered the Markdown, so no backslash stops them: only code does.
  */
-const LIVE = /@|#\d|gh-\d|[0-9a-f]{7}|[^\s.]\.\p{L}{2}|\/\/|:[\w+-]+:|\$/iu;
+const AUTOLINKED = /@|#\d|gh-\d|[0-9a-f]{7}|[^\s.]\.\p{L}{2}|\/\/|:[\w+-]+:|\$/iu;
 const SYNTAX = /[\\`*_[\]<>&~#]/g;
 
 export function code(source: string, most?: number): string {
@@ -21,13 +21,13 @@ export function code(source: string, most?: number): string {
 export function text(source: string, most?: number): string {
   return oneLine(source, most)
     .split(' ')
-    .map((word) => (LIVE.test(word) ? live(word) : word.replace(SYNTAX, '\\$&')))
+    .map((word) => (AUTOLINKED.test(word) ? asCode(word) : word.replace(SYNTAX, '\\$&')))
     .join(' ')
     .replace(/^(\d+(?=[.)]( |$))|(?=[-+=|:]))/, '$1\\');
 }
 
 /** The punctuation around a word stays outside its code. */
-function live(word: string): string {
+function asCode(word: string): string {
   const start = word.startsWith('(') ? 1 : 0;
   const end = word.length - (/[).,;]{1,3}$/.exec(word)?.[0].length ?? 0);
   return word.slice(0, start) + code(word.slice(start, end)) + word.slice(end);

@@ -8,13 +8,13 @@ import { block, code, row, text } from './markdown-text';
 import {
   baseline,
   caveats,
+  countByStanding,
   facts,
   labels,
   outcome,
   remarks,
   STANDING_WORDS,
   shortTree,
-  tally,
   UNNAMED,
   waitsFor,
 } from './wording';
@@ -44,7 +44,7 @@ const SIGNS: Record<Standing | RunStatus | StageStatus, string> = {
 
 export function markdown(report: Report): string {
   const { status, reason, requirements } = report;
-  const counts = tally(requirements).map(
+  const counts = countByStanding(requirements).map(
     ([standing, amount]) => `${SIGNS[standing]} ${amount} ${STANDING_WORDS[standing]}`,
   );
   const waiting = report.waiting.map(

@@ -1,5 +1,5 @@
 // HTML and XML from templates in which every value is text unless it is itself such a template.
-import { inert } from '../terminal/safe-text';
+import { escapeControls } from '../terminal/safe-text';
 
 export class Markup {
   constructor(readonly source: string) {}
@@ -18,7 +18,7 @@ function render(content: Content): string {
   if (typeof content === 'number') return String(Math.round(content * 100) / 100);
   return (content || '')
     .split(/\r?\n/)
-    .map(inert)
+    .map(escapeControls)
     .join('\n')
     .replace(FORBIDDEN, '\ufffd')
     .replace(SPECIAL, (sign) => `&#${sign.charCodeAt(0)};`);

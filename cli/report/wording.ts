@@ -7,7 +7,7 @@ import {
   type Standing,
 } from '../../runtime/reading/report/shape';
 import type { Request } from '../../runtime/summary';
-import { count, inert, linesOf, visible } from '../terminal/safe-text';
+import { count, escapeControls, linesOf, visible } from '../terminal/safe-text';
 import { elapsed } from '../views/units';
 import { failuresOf } from './condense';
 
@@ -60,7 +60,7 @@ export function waitsFor({ kind }: Request): string {
 }
 
 /** How many requirements have each standing, from worst to best. */
-export function tally(requirements: Requirement[]): [Standing, number][] {
+export function countByStanding(requirements: Requirement[]): [Standing, number][] {
   return STANDINGS.map((standing): [Standing, number] => [
     standing,
     requirements.filter((each) => each.standing === standing).length,
@@ -137,11 +137,11 @@ function change({ changed, worktree }: Check): string | null {
 
 /** Text on one line, with nothing hidden in it, and no longer than `most` characters. */
 export function oneLine(text: string, most = Number.POSITIVE_INFINITY): string {
-  const characters = [...inert(text.replace(/\s+/g, ' ').trim())];
+  const characters = [...escapeControls(text.replace(/\s+/g, ' ').trim())];
   return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : characters.join('');
 }
 
 /** A program's output as a screen would have shown it. */
 export function screenLines(output: string): string[] {
-  return linesOf(output).map((line) => inert(visible(line)));
+  return linesOf(output).map((line) => escapeControls(visible(line)));
 }

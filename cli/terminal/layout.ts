@@ -1,6 +1,6 @@
 // Fits lines to a terminal's columns, in which a wide character counts twice.
 import { dim, type Line, render, type Span, textOf, WRAP } from './line';
-import { inert, withoutCiCommands } from './safe-text';
+import { escapeControls, withoutCiCommands } from './safe-text';
 
 /** With less room than this beside an indent, the terminal's own wrapping reads better. */
 const NARROWEST_WRAP = 16;
@@ -36,7 +36,7 @@ function withText(span: Span, text: string): Span {
 
 /** The line cut to one row. */
 export function truncate(line: Line, columns: number): Line {
-  const spans = line.map((span) => withText(span, inert(textOf(span)).replaceAll('\t', '  ')));
+  const spans = line.map((span) => withText(span, escapeControls(textOf(span)).replaceAll('\t', '  ')));
   // Rendering may add a space to a line, so what is measured is the result.
   let fitted = spans;
   for (let room = columns - 1; room >= 0 && widthOf(fitted) > columns; room--) {

@@ -1,6 +1,6 @@
 // Views return lines made of spans, and only `render` turns them into text. Since it makes every span
 // inert, no view can forget to.
-import { inert, withoutCiCommands } from './safe-text';
+import { escapeControls, withoutCiCommands } from './safe-text';
 
 const TONES = {
   bold: [1, 22],
@@ -37,14 +37,14 @@ export function paragraphs(...groups: Line[][]): Line[] {
 }
 
 export function render(line: Line, colour: boolean): string {
-  const plain = line.map((span) => inert(textOf(span))).join('');
+  const plain = line.map((span) => escapeControls(textOf(span))).join('');
   const safe = withoutCiCommands(plain);
   if (!colour || safe !== plain) return safe;
   return line
     .map((span) => {
-      if (typeof span === 'string' || span.text === '') return inert(textOf(span));
+      if (typeof span === 'string' || span.text === '') return escapeControls(textOf(span));
       const [on, off] = TONES[span.tone];
-      return `\x1b[${on}m${inert(span.text)}\x1b[${off}m`;
+      return `\x1b[${on}m${escapeControls(span.text)}\x1b[${off}m`;
     })
     .join('');
 }

@@ -12,7 +12,7 @@ const AUTO_WRAP = '\x1b[?7h';
  * The last rows of a terminal, redrawn in place. It leaves no mode set between frames, not even a
  * hidden cursor, because the process may be killed at any instant.
  */
-export class Region {
+export class LiveRegion {
   private widths: number[] = [];
 
   constructor(private readonly output: Output) {}

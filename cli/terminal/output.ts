@@ -1,7 +1,7 @@
 import { wrap } from './layout';
 import { type Line, render } from './line';
-import { inertJson } from './safe-text';
-import { Backlog } from './write-queue';
+import { safeJson } from './safe-text';
+import { WriteQueue } from './write-queue';
 
 /** The reader has gone: a pipe was closed, or a terminal hung up. */
 const READER_GONE = ['EPIPE', 'EIO', 'ECONNRESET'];
@@ -15,7 +15,7 @@ export class Output {
   /** Why output was lost that somebody wanted, as on a full disk. */
   failure: Error | null = null;
   /** A terminal has none, since writing to one waits. */
-  private readonly backlog: Backlog | undefined;
+  private readonly queue: WriteQueue | undefined;
 
   constructor(readonly stream: NodeJS.WriteStream & { fd: number }) {
     const { TERM, NO_COLOR, FORCE_COLOR } = process.env;
@@ -26,12 +26,12 @@ export class Output {
       if (!READER_GONE.includes(error.code ?? '')) this.failure ??= error;
     };
     stream.on('error', fail);
-    this.backlog = stream.isTTY ? undefined : new Backlog(stream.fd, fail);
+    this.queue = stream.isTTY ? undefined : new WriteQueue(stream.fd, fail);
   }
 
   /** How many bytes the reader is behind. */
   get behind(): number {
-    return this.backlog?.bytes ?? 0;
+    return this.queue?.bytes ?? 0;
   }
 
   /** A terminal that nobody has sized reports 0. */
@@ -55,19 +55,19 @@ export class Output {
   }
 
   json(value: unknown): void {
-    this.write(`${inertJson(value)}\n`);
+    this.write(`${safeJson(value)}\n`);
   }
 
   /** For text that is already rendered. */
   write(text: string): void {
     if (this.closed || text === '') return;
-    if (this.backlog) this.backlog.add(text);
+    if (this.queue) this.queue.add(text);
     else this.stream.write(text);
   }
 
   /** Settles when all that was written has been taken, or has failed. */
   async flushed(): Promise<void> {
-    await this.backlog?.emptied();
+    await this.queue?.emptied();
     return new Promise((resolve) => this.stream.write('', () => setImmediate(resolve)));
   }
 }

@@ -14,7 +14,7 @@ function unicodeEscape(character: string): string {
 }
 
 /** Spells out every character that a terminal would act on, so that nothing is hidden either. */
-export function inert(text: string): string {
+export function escapeControls(text: string): string {
   return text.replace(UNSAFE, (character) => (character === '\n' ? '\\n' : unicodeEscape(character)));
 }
 
@@ -38,7 +38,7 @@ export function linesOf(text: string): string[] {
 }
 
 /** JSON that parses to the same value, and is as safe to show as any other line. */
-export function inertJson(value: unknown): string {
+export function safeJson(value: unknown): string {
   return JSON.stringify(value, null, 2)
     .replace(UNSAFE, (character) => (character === '\n' ? character : unicodeEscape(character)))
     .replace(CI_MARKER, unicodeEscape);

@@ -6,18 +6,18 @@ import { errorCode } from '../../runtime/system/files';
 const RETRY_MS = 2;
 const NEVER_SET = new Int32Array(new SharedArrayBuffer(4));
 /** Beyond this many bytes a write waits for the reader. */
-const COMFORTABLE = 1024 * 1024;
+const HIGH_WATER_BYTES = 1024 * 1024;
 /** A reader may hold Pawl up for this long at a stretch, and for this share of the time in all. */
-const PATIENCE_MS = 250;
-const PATIENT_SHARE = 0.5;
+const MAX_BLOCK_MS = 250;
+const MAX_BLOCK_SHARE = 0.5;
 
-export class Backlog {
+export class WriteQueue {
   bytes = 0;
   private readonly pieces: Buffer[] = [];
   private readonly waiting: (() => void)[] = [];
   private retry: NodeJS.Timeout | undefined;
-  private patienceMs = PATIENCE_MS;
-  private earnedAt = 0;
+  private allowanceMs = MAX_BLOCK_MS;
+  private refilledAt = 0;
 
   constructor(
     private readonly fd: number,
@@ -29,7 +29,7 @@ export class Backlog {
     this.pieces.push(piece);
     this.bytes += piece.length;
     this.drain();
-    if (this.bytes > COMFORTABLE) this.waitForReader();
+    if (this.bytes > HIGH_WATER_BYTES) this.waitForReader();
   }
 
   emptied(): Promise<void> {
@@ -38,13 +38,16 @@ export class Backlog {
 
   private waitForReader(): void {
     const started = performance.now();
-    this.patienceMs = Math.min(PATIENCE_MS, this.patienceMs + (started - this.earnedAt) * PATIENT_SHARE);
-    this.earnedAt = started;
-    while (this.bytes > COMFORTABLE && performance.now() - started < this.patienceMs) {
+    this.allowanceMs = Math.min(
+      MAX_BLOCK_MS,
+      this.allowanceMs + (started - this.refilledAt) * MAX_BLOCK_SHARE,
+    );
+    this.refilledAt = started;
+    while (this.bytes > HIGH_WATER_BYTES && performance.now() - started < this.allowanceMs) {
       Atomics.wait(NEVER_SET, 0, 0, 0.05);
       this.drain();
     }
-    this.patienceMs -= performance.now() - started;
+    this.allowanceMs -= performance.now() - started;
   }
 
   private drain(): void {

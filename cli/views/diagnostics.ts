@@ -83,7 +83,7 @@ export function diagnosticLines(
 }
 
 /** Such as "2 errors, 1 warning". Empty if there are none. */
-export function tally(diagnostics: Diagnostic[]): string {
+export function countBySeverity(diagnostics: Diagnostic[]): string {
   return Object.keys(TONES)
     .flatMap((severity) => {
       const amount = diagnostics.filter((diagnostic) => diagnostic.severity === severity).length;

@@ -1,7 +1,7 @@
 // Diagnostics as the workflow commands that GitHub Actions shows as annotations.
 import { resolve } from 'node:path';
 import type { Diagnostic, Severity } from '../../compiler/diagnostic';
-import { inert, linesOf, withoutCiCommands } from '../terminal/safe-text';
+import { escapeControls, linesOf, withoutCiCommands } from '../terminal/safe-text';
 import { pathFrom } from './repository-path';
 
 const COMMANDS: Record<Severity, string> = { error: 'error', warning: 'warning', hint: 'notice' };
@@ -11,7 +11,7 @@ const IN_MESSAGE = /[%\r\n]/g;
 const IN_PROPERTY = /[%\r\n:,]/g;
 
 function encode(text: string, special: RegExp): string {
-  return inert(text.replace(special, encodeURIComponent));
+  return escapeControls(text.replace(special, encodeURIComponent));
 }
 
 function annotation(diagnostic: Diagnostic, top: string): string {

@@ -5,7 +5,7 @@ import { bold } from '../terminal/line';
 import { LineSplitter } from '../terminal/line-splitter';
 import type { Output } from '../terminal/output';
 
-interface Position {
+interface LogCursor {
   log: Log;
   offset: number;
   decoder: StringDecoder;
@@ -14,7 +14,7 @@ interface Position {
 
 /** Prints logs that may still be growing, each under a heading, without holding one in memory. */
 export class LogPrinter {
-  private readonly positions = new Map<string, Position>();
+  private readonly positions = new Map<string, LogCursor>();
   private last: Log | null = null;
 
   constructor(private readonly output: Output) {}
@@ -40,7 +40,7 @@ export class LogPrinter {
     return this.last !== null;
   }
 
-  private async printFrom(position: Position): Promise<void> {
+  private async printFrom(position: LogCursor): Promise<void> {
     for await (const bytes of createReadStream(position.log.file, { start: position.offset })) {
       if (this.output.closed) return;
       position.offset += bytes.length;

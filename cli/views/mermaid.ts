@@ -1,6 +1,6 @@
 // A plan as a Mermaid flowchart: work is a box, a gate is a hexagon, and a way back is a dotted line.
 import type { Plan, Stage } from '../../compiler/plan';
-import { expressionText, templateText, valueText } from './templates';
+import { dataText, expressionText, templateText } from './templates';
 
 const LONGEST_LABEL = 70;
 
@@ -54,7 +54,7 @@ class Chart {
       case 'group':
         return this.frame(heading(stage).join(', '), () => this.list(work.stages));
       case 'for-each':
-        return this.frame([`for each of ${valueText(work.list)}`, ...notes(stage)].join(', '), () =>
+        return this.frame([`for each of ${dataText(work.list)}`, ...notes(stage)].join(', '), () =>
           this.stage(work.instance),
         );
       case 'repeat':

@@ -3,7 +3,7 @@ import type { NextCommand } from '../../runtime/errors';
 import type { Request, RunStatus, RunSummary } from '../../runtime/summary';
 import type { Context } from '../context';
 import { dim, type Line, toned } from '../terminal/line';
-import { commandPrefix, type Place, quote } from './shell-command';
+import { commandPrefix, type RunLocation, shellQuote } from './shell-command';
 import { stoppedStage } from './stage';
 
 const MOST_REQUESTS = 5;
@@ -64,19 +64,22 @@ const FOR_STATUS: Record<RunStatus, (run: RunSummary) => NextCommand[]> = {
 };
 
 /** Writes the command that brings back what a restore replaced. */
-export type WayBack = (run: string, rescue: string) => string;
+export type UndoCommand = (run: string, rescue: string) => string;
 
-export function wayBack(context: Context, place: () => Place | undefined = () => undefined): WayBack {
-  return (run, rescue) => `${commandPrefix(context, place())} rewind ${run} --to ${rescue}`;
+export function undoCommand(
+  context: Context,
+  location: () => RunLocation | undefined = () => undefined,
+): UndoCommand {
+  return (run, rescue) => `${commandPrefix(context, location())} rewind ${run} --to ${rescue}`;
 }
 
 /** Each command has a line to itself, so that the whole line can be copied. */
-export function nextLines(context: Context, next: NextCommand[], run?: Place): Line[] {
+export function nextLines(context: Context, next: NextCommand[], run?: RunLocation): Line[] {
   if (next.length === 0) return [];
   const prefix = commandPrefix(context, run);
   return next.flatMap(({ args, purpose }) => [
     [dim(`To ${purpose}:`)],
-    ['  ', toned('cyan', [prefix, ...args.map(quote)].join(' '))],
+    ['  ', toned('cyan', [prefix, ...args.map(shellQuote)].join(' '))],
   ]);
 }
 

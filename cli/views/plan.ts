@@ -5,9 +5,9 @@ import { bold, dim, indent, type Line, paragraphs, WRAP } from '../terminal/line
 import { count, linesOf } from '../terminal/safe-text';
 import { fieldLines } from './fields';
 import { titled } from './run';
-import { quote } from './shell-command';
+import { shellQuote } from './shell-command';
 import { oneLine, prose } from './stage';
-import { expressionText, templateText, valueText } from './templates';
+import { dataText, expressionText, templateText } from './templates';
 
 type Fact = [key: string, value: Line[]];
 
@@ -19,7 +19,7 @@ const CHECKPOINTS: Record<Plan['checkpoint']['files'], string> = {
 };
 
 function commandText(command: Command): string {
-  return 'script' in command ? command.script : command.argv.map(templateText).map(quote).join(' ');
+  return 'script' in command ? command.script : command.argv.map(templateText).map(shellQuote).join(' ');
 }
 
 function workFacts(work: Work | null): Fact[] {
@@ -39,12 +39,12 @@ function workFacts(work: Work | null): Fact[] {
       return [
         [
           'with',
-          Object.entries(work.call?.with ?? {}).map(([name, value]) => [`${name}=${valueText(value)}`]),
+          Object.entries(work.call?.with ?? {}).map(([name, value]) => [`${name}=${dataText(value)}`]),
         ],
       ];
     case 'for-each':
       return [
-        ['for-each', [[WRAP, valueText(work.list)]]],
+        ['for-each', [[WRAP, dataText(work.list)]]],
         ['parallel', text(work.parallel > 1 ? String(work.parallel) : '')],
       ];
     case 'repeat':
@@ -154,7 +154,7 @@ function stageLines(outer: Stage, above: Stage | undefined, prefix: string): Lin
     ['cwd', text(templateText(stage.cwd ?? []))],
     ['env', Object.entries(stage.env).map(([name, value]) => [`${name}=${templateText(value)}`])],
     ['secrets', text(stage.secrets.join(', '))],
-    ['shell', text(stage.shell?.map(quote).join(' ') ?? '')],
+    ['shell', text(stage.shell?.map(shellQuote).join(' ') ?? '')],
     ...workFacts(stage.work),
     ['effect', text(stage.effect === 'none' ? '' : stage.effect)],
     ['probe', commandLines(stage.probe)],

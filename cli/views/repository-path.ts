@@ -3,7 +3,7 @@ import { dirname, join, relative, resolve, sep } from 'node:path';
 import { isInside } from '../../runtime/store/run-location';
 
 /** The top of the repository that holds a folder, or else that folder. Code hosts name files from there. */
-export function topOf(folder: string): string {
+export function repositoryRoot(folder: string): string {
   for (let place = folder; ; place = dirname(place)) {
     if (existsSync(join(place, '.git'))) return place;
     if (dirname(place) === place) return folder;

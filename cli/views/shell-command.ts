@@ -6,17 +6,17 @@ import { locateStore } from '../../runtime/store/find-store';
 import { isInside } from '../../runtime/store/run-location';
 import type { RunSummary } from '../../runtime/summary';
 import type { Context } from '../context';
-import { inert, withoutCiCommands } from '../terminal/safe-text';
+import { escapeControls, withoutCiCommands } from '../terminal/safe-text';
 
 const WINDOWS = process.platform === 'win32';
 
 /** What tells from which folder a run can be found. `dir` is in its store. */
-export type Place = Pick<RunSummary, 'dir' | 'pipeline' | 'workspace'>;
+export type RunLocation = Pick<RunSummary, 'dir' | 'pipeline' | 'workspace'>;
 
-export function quote(word: string): string {
+export function shellQuote(word: string): string {
   if (WINDOWS) return /^[\w+=:./\\-]+$/.test(word) ? word : `"${word.replaceAll('"', '""')}"`;
   if (/^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word)) return word;
-  if (withoutCiCommands(inert(word)) === word) return `'${word.replaceAll("'", "'\\''")}'`;
+  if (withoutCiCommands(escapeControls(word)) === word) return `'${word.replaceAll("'", "'\\''")}'`;
   // It would be changed on its way to the screen, so it is spelled in bytes.
   const bytes = Buffer.from(word).toString('latin1');
   return `$'${bytes.replace(/[^\w ./-]/g, (byte) => `\\x${Buffer.from(byte, 'latin1').toString('hex')}`)}'`;
@@ -33,8 +33,8 @@ function isOnPath(name: string): boolean {
 function quotePath(path: string): string {
   const home = homedir() + sep;
   return !WINDOWS && isAbsolute(path) && home !== sep && path.startsWith(home)
-    ? `~/${quote(path.slice(home.length))}`
-    : quote(path);
+    ? `~/${shellQuote(path.slice(home.length))}`
+    : shellQuote(path);
 }
 
 /** Someone who has only the extension may have no Node but the editor's own. */
@@ -52,7 +52,7 @@ function program(context: Context): string {
 }
 
 /** The folder from which a command finds the run. With no run, the one in which this command works. */
-function workingFolder(context: Context, run: Place | undefined): string {
+function workingFolder(context: Context, run: RunLocation | undefined): string {
   const here = process.cwd();
   if (!run) return here;
   const findsRun = (folder: string | null): folder is string =>
@@ -61,11 +61,11 @@ function workingFolder(context: Context, run: Place | undefined): string {
 }
 
 /** All that comes before the name of a command. */
-export function commandPrefix(context: Context, run?: Place): string {
+export function commandPrefix(context: Context, run?: RunLocation): string {
   const folder = workingFolder(context, run);
-  const elsewhere = folder === context.shellFolder ? '' : ` -C ${quote(context.path(folder))}`;
+  const elsewhere = folder === context.shellFolder ? '' : ` -C ${shellQuote(context.path(folder))}`;
   // It may have been set for this one command.
   const store =
-    process.env.PAWL_STORE && !WINDOWS ? `PAWL_STORE=${quote(locateStore(process.cwd()).dir)} ` : '';
+    process.env.PAWL_STORE && !WINDOWS ? `PAWL_STORE=${shellQuote(locateStore(process.cwd()).dir)} ` : '';
   return store + program(context) + elsewhere;
 }

@@ -17,7 +17,7 @@ interface Row {
 }
 
 /** Such as "997 passed, 3 failed". */
-export function tally(statuses: StageStatus[]): string {
+export function countByStatus(statuses: StageStatus[]): string {
   const counts = new Map<StageStatus, number>();
   for (const status of statuses) counts.set(status, (counts.get(status) ?? 0) + 1);
   return [...counts].map(([status, count]) => `${count} ${status}`).join(', ');
@@ -52,7 +52,7 @@ export function stageLines(stages: StageSummary[]): Line[] {
       ['  '.repeat(depth), mark(stage.status), ' ', bold(stage.id)],
       [word(stage.status)],
       [dim(durationOf(stage))],
-      [dim(hasInstances(stage) ? tally(inside.map(({ status }) => status)) : attemptOf(stage))],
+      [dim(hasInstances(stage) ? countByStatus(inside.map(({ status }) => status)) : attemptOf(stage))],
     ]),
   );
   return rows.flatMap(({ stage, depth, hidden }, index) => {

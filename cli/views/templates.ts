@@ -11,12 +11,12 @@ export function templateText(template: Template): string {
     .join('');
 }
 
-export function valueText(value: Value): string {
+export function dataText(value: Value): string {
   if ('literal' in value) return String(value.literal);
-  if ('items' in value) return `[${value.items.map(valueText).join(', ')}]`;
+  if ('items' in value) return `[${value.items.map(dataText).join(', ')}]`;
   if ('fields' in value) {
     return `{ ${Object.entries(value.fields)
-      .map(([name, part]) => `${name}: ${valueText(part)}`)
+      .map(([name, part]) => `${name}: ${dataText(part)}`)
       .join(', ')} }`;
   }
   const [only] = value.template;

@@ -1,21 +1,21 @@
 // The part of a sentence after its modal: the response, and perhaps a condition on all of it.
 import { type Clause, isKeyword, parseConditions } from './clauses';
-import { cover, type Token, trim, wordSet } from './tokens';
+import { spanOf, type Token, trim, wordSet } from './tokens';
 
 /** After these a keyword is part of the response: "even if", "only when", "explain how and when". */
 const BINDING = wordSet('even as only and or but except that of about for on to a');
 /** Within what looks like a condition, these show that the response goes on. */
 const RESUMING = wordSet('shall must otherwise else then');
 
-export function parseTail(tokens: Token[], mayEndInCondition: boolean): Clause[] {
+export function parseAfterModal(tokens: Token[], mayEndInCondition: boolean): Clause[] {
   const body = trim(tokens);
   const verb = body[0]?.word === 'not' ? 1 : 0;
   if (!body.slice(verb).some(({ kind, start, end }) => kind !== 'other' || end - start > 1)) return [];
   const split = mayEndInCondition ? body.findIndex((_, index) => opensCondition(body, index, verb)) : -1;
   const [response, rest] = [body.slice(0, split), body.slice(split)];
   if (split < 0 || !isOneStatement(response) || !isCondition(rest))
-    return [{ role: 'response', ...cover(body) }];
-  return [{ role: 'response', ...cover(trim(response)) }, ...parseConditions(rest)];
+    return [{ role: 'response', ...spanOf(body) }];
+  return [{ role: 'response', ...spanOf(trim(response)) }, ...parseConditions(rest)];
 }
 
 /** Verbs whose object may be a question: "shall record when it ends", "shall check if it exists". */

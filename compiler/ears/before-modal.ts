@@ -1,21 +1,21 @@
 // The part of a sentence before its modal: conditions, and then the system.
 import { type Clause, DETERMINERS, isKeyword, parseConditions, roleOf } from './clauses';
-import { cover, type Token, trim, wordSet } from './tokens';
+import { spanOf, type Token, trim, wordSet } from './tokens';
 
 const PREPOSITIONS = wordSet(
   'for in on at with without within under before until unless by across regardless as to otherwise',
 );
 /** After a comma, these go on with what came before it. */
-const GOING_ON = wordSet('and or which who including such except');
+const CONTINUATIONS = wordSet('and or which who including such except');
 
-export function parseHead(all: Token[]): Clause[] {
+export function parseBeforeModal(all: Token[]): Clause[] {
   const tokens = trim(withoutLabel(all));
   const [first] = tokens;
   if (!first) return [];
   const [conditionsEnd, systemStart] = hasLead(first, tokens) ? findSystem(tokens) : [0, 0];
   const system = trim(tokens.slice(systemStart));
   const conditions = parseConditions(tokens.slice(0, conditionsEnd));
-  return system.length > 0 ? [...conditions, { role: 'system', ...cover(system) }] : conditions;
+  return system.length > 0 ? [...conditions, { role: 'system', ...spanOf(system) }] : conditions;
 }
 
 /** "Performance: the cache shall…" */
@@ -47,8 +47,8 @@ function findSystem(tokens: Token[]): [number, number] {
   const passed =
     comma > then + 1 && (isKeyword(after) || !(tokens[then]?.upperCase || DETERMINERS.has(after)));
   if (then > 0 && !passed) return [then, then + 1];
-  const loud = tokens.findLastIndex(({ word, upperCase }) => upperCase && word === 'the');
-  if (loud > Math.max(comma, 1) && tokens[loud - 1]?.word !== 'of') return [loud, loud];
+  const capitals = tokens.findLastIndex(({ word, upperCase }) => upperCase && word === 'the');
+  if (capitals > Math.max(comma, 1) && tokens[capitals - 1]?.word !== 'of') return [capitals, capitals];
   if (comma > 0) return [comma, comma + 1];
   const determiner = tokens.findLastIndex(
     ({ word }, index) => DETERMINERS.has(word) && tokens[index - 1]?.word !== 'of',
@@ -62,7 +62,7 @@ function findComma(tokens: Token[]): number {
   const commas = tokens.flatMap(({ kind }, index) => (kind === 'comma' ? [index] : []));
   const next = (comma: number | undefined): string => (comma ? (tokens[comma + 1]?.word ?? '') : '');
   const last = next(commas.at(-1));
-  if (!GOING_ON.has(last)) return commas.at(-1) ?? -1;
+  if (!CONTINUATIONS.has(last)) return commas.at(-1) ?? -1;
   if (last !== 'and' && last !== 'or') return commas.at(-2) ?? -1;
   let first = commas.slice(0, -1).findLastIndex((comma) => DETERMINERS.has(next(comma)));
   while (first > 0 && DETERMINERS.has(next(commas[first - 1]))) first--;

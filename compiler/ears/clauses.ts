@@ -1,5 +1,5 @@
 import type { Span } from '../files/source';
-import { cover, type Token, trim, wordSet } from './tokens';
+import { spanOf, type Token, trim, wordSet } from './tokens';
 
 export type Keyword = 'where' | 'while' | 'when' | 'if';
 
@@ -58,6 +58,6 @@ function joins(token: Token | undefined): boolean {
 function toCondition(tokens: Token[]): Clause {
   const [keyword, ...rest] = tokens;
   const role = roleOf(keyword?.word ?? '');
-  if (!keyword || !role) return { role: 'scope', ...cover(trim(tokens)) };
-  return { role, keyword, ...cover(trim(rest), keyword.end) };
+  if (!keyword || !role) return { role: 'scope', ...spanOf(trim(tokens)) };
+  return { role, keyword, ...spanOf(trim(rest), keyword.end) };
 }

@@ -7,10 +7,10 @@
 //
 // Commas and "then" are optional, so the parser finds the modal first and works outwards from it.
 
-import { parseTail } from './after-modal';
-import { parseHead } from './before-modal';
+import { parseAfterModal } from './after-modal';
+import { parseBeforeModal } from './before-modal';
 import { type Clause, isKeyword, type Keyword, parseConditions } from './clauses';
-import { cover, foldBrackets, type Token, tokenize, trim, wordSet } from './tokens';
+import { foldBrackets, spanOf, type Token, tokenize, trim, wordSet } from './tokens';
 
 export type Pattern = 'ubiquitous' | 'event' | 'state' | 'optional' | 'unwanted' | 'complex';
 
@@ -38,18 +38,19 @@ export function parseEars(text: string): Sentence {
   const then = words.findIndex((word, index) => word === 'then' && words[index - 1] !== 'and');
   if (opening === 'given' && then > 0 && !words.includes('shall')) {
     const conditions = parseConditions(tokens.slice(words.indexOf('given'), then));
-    const response = cover(trim(tokens.slice(then + 1)), text.length);
+    const response = spanOf(trim(tokens.slice(then + 1)), text.length);
     return { kind: 'scenario', clauses: [...conditions, { role: 'response', ...response }] };
   }
 
   const nearest = isKeyword(opening) ? PATTERNS[opening] : 'ubiquitous';
   const at = findModal(tokens, isKeyword(opening));
   const modal = tokens[at];
-  if (!modal) return isForeign(text) ? { kind: 'unparsed' } : { kind: 'invalid', lacks: 'shall', nearest };
+  if (!modal)
+    return isOtherScript(text) ? { kind: 'unparsed' } : { kind: 'invalid', lacks: 'shall', nearest };
 
-  const head = parseHead(tokens.slice(0, at));
+  const head = parseBeforeModal(tokens.slice(0, at));
   const triggered = head.some(({ role }) => role === 'when' || role === 'if');
-  const tail = parseTail(tokens.slice(at + 1), !triggered);
+  const tail = parseAfterModal(tokens.slice(at + 1), !triggered);
   if (head.some(({ start, end }) => start === end)) return { kind: 'invalid', lacks: 'condition', nearest };
   if (head.at(-1)?.role !== 'system') return { kind: 'invalid', lacks: 'system', nearest };
   if (tail.length === 0) return { kind: 'invalid', lacks: 'response', nearest };
@@ -61,7 +62,7 @@ export function parseEars(text: string): Sentence {
 }
 
 /** Such a sentence may keep WHEN, THEN and long English names, and still say "shall" in its own language. */
-function isForeign(text: string): boolean {
+function isOtherScript(text: string): boolean {
   const letters = text.replace(/`[^`]*`|"[^"]*"/g, '').match(/\p{L}/gu) ?? [];
   return letters.filter((letter) => !/\p{Script=Latin}/u.test(letter)).length * 10 > letters.length;
 }

@@ -4,7 +4,7 @@ import type { Fix } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { type Clause, isKeyword } from './clauses';
 import { type Pattern, parseEars, type Sentence } from './parse';
-import { fromScenario, fromStatement, inOrder, RANKS, withShall } from './rewrite';
+import { fromScenario, fromStatement, RANKS, reorderClauses, withShall } from './rewrite';
 import { tokenize, wordSet } from './tokens';
 
 const FORMS: Record<Pattern, string> = {
@@ -75,7 +75,7 @@ function reviewOrder(text: string, clauses: Clause[]): Finding[] {
           ? 'Move it to the start of the sentence.'
           : 'The order is where, while, then when or if.';
       const message = `The clause ${quote(text.slice(start, end))} is out of order. ${advice}`;
-      return [{ start, end, code: 'ears-order', message, fix: inOrder(text, clauses) }];
+      return [{ start, end, code: 'ears-order', message, fix: reorderClauses(text, clauses) }];
     }
     reached = RANKS[role];
   }

@@ -20,7 +20,7 @@ function onOneLine(text: string): string {
 }
 
 /** A word in the letter case of the one that it replaces. */
-function like(model: string, word: string): string {
+function matchCase(model: string, word: string): string {
   if (model === model.toUpperCase()) return word.toUpperCase();
   return /^\p{Lu}/u.test(model) ? word.charAt(0).toUpperCase() + word.slice(1) : word;
 }
@@ -38,12 +38,12 @@ export function withShall(text: string, modal: Token): Fix | undefined {
     edits: [modal, ...again].map(({ start, end }) => ({
       start,
       end,
-      text: like(text.slice(start, end), shall),
+      text: matchCase(text.slice(start, end), shall),
     })),
   };
 }
 
-export function inOrder(text: string, clauses: Clause[]): Fix | undefined {
+export function reorderClauses(text: string, clauses: Clause[]): Fix | undefined {
   const [first, last] = [clauses[0], clauses.at(-1)];
   const system = clauses.find(({ role }) => role === 'system');
   const response = clauses.find(({ role }) => role === 'response');
@@ -57,9 +57,9 @@ export function inOrder(text: string, clauses: Clause[]): Fix | undefined {
   const conditions = clauses
     .flatMap(({ role, keyword, ...span }) => (keyword && isKeyword(role) ? [{ role, keyword, ...span }] : []))
     .sort((a, b) => RANKS[a.role] - RANKS[b.role]);
-  const loud = /^[A-Z]{2,} /.test(text.slice(start)) && text.includes('SHALL');
+  const capitals = /^[A-Z]{2,} /.test(text.slice(start)) && text.includes('SHALL');
   const cased = (word: string, opens: boolean): string =>
-    loud ? word.toUpperCase() : opens ? like('Aa', word) : word;
+    capitals ? word.toUpperCase() : opens ? matchCase('Aa', word) : word;
   const lead = conditions.map(
     ({ keyword, start, end }, index) => `${cased(keyword.word, index === 0)} ${text.slice(start, end)}, `,
   );
@@ -84,10 +84,10 @@ export function fromScenario(text: string, clauses: Clause[], hasShall: boolean)
   if (!given?.keyword || !outcome) return undefined;
   const state = tokensOf(text, given);
   const stated = isStatement(state);
-  const shall = hasShall ? [] : obliged(text, tokensOf(text, outcome));
+  const shall = hasShall ? [] : shallEdits(text, tokensOf(text, outcome));
   if (!shall || !(stated || isNounPhrase(state))) return undefined;
   const { start, end } = given.keyword;
-  const opening = `${like(text.slice(start, end), 'while')}${stated ? '' : ' there is'}`;
+  const opening = `${matchCase(text.slice(start, end), 'while')}${stated ? '' : ' there is'}`;
   const edits = [{ start, end, text: opening }, ...shall];
   const [comma, then, subject] = tokenize(text).filter(({ start }) => start >= (clauses.at(-2)?.end ?? 0));
   if (!hasShall && comma?.kind === 'comma' && then?.word === 'then' && subject?.kind === 'word')
@@ -105,19 +105,19 @@ export function fromStatement(text: string): Fix | undefined {
   const commas = tokens.flatMap(({ kind }, index) => (kind === 'comma' ? [index] : []));
   const split = then > 0 ? then : commas.length === 1 ? commas[0] : undefined;
   if (conditional && split === undefined) return undefined;
-  const edits = obliged(text, conditional ? tokens.slice((split ?? 0) + 1) : tokens);
+  const edits = shallEdits(text, conditional ? tokens.slice((split ?? 0) + 1) : tokens);
   if (!edits) return undefined;
   const { start, end } = first;
   const written = text.slice(start, end);
   // A capital may be a name's, and a name takes no article.
   if (/^[a-z]+$/.test(written)) {
-    const opening = conditional || hasDeterminer(tokens) ? like('Aa', written) : `The ${written}`;
+    const opening = conditional || hasDeterminer(tokens) ? matchCase('Aa', written) : `The ${written}`;
     edits.unshift({ start, end, text: opening });
   }
   return { title: 'Write it in EARS form', edits };
 }
 
-function obliged(text: string, statement: Token[]): Fix['edits'] | undefined {
+function shallEdits(text: string, statement: Token[]): Fix['edits'] | undefined {
   const verb = findVerb(statement);
   const shall = /^\s*(?:WHEN|WHILE|WHERE|IF|GIVEN|THE) /.test(text) ? 'SHALL' : 'shall';
   return verb && [{ start: verb.start, end: verb.end, text: `${shall} ${verb.infinitive}` }];

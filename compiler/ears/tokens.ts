@@ -88,7 +88,7 @@ function isGlued({ kind, end }: Token, next: Token | undefined): boolean {
   return kind === 'stop' && next?.kind === 'word' && next.start === end;
 }
 
-export function cover(tokens: Token[], orAt = 0): Span {
+export function spanOf(tokens: Token[], orAt = 0): Span {
   return { start: tokens[0]?.start ?? orAt, end: tokens.at(-1)?.end ?? orAt };
 }
 

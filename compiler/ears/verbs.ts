@@ -23,7 +23,7 @@ const AUXILIARIES = new Map([
   ["don't", 'not'],
 ]);
 /** With one of these, a statement has a second clause or another tense, and so no one rewriting. */
-const TANGLED = wordSet(
+const COMPLEX_WORDS = wordSet(
   'that which who whose when while if where unless because but was were had did can cannot could would been',
 );
 const BEFORE_NOUN = wordSet('the a an each every all any no its their of to in on for with by from and or');
@@ -45,7 +45,7 @@ export interface Verb {
 /** Only where exactly one word can be the verb. */
 export function findVerb(tokens: Token[]): Verb | undefined {
   const tangled = ({ word }: Token, index: number): boolean =>
-    TANGLED.has(word) || (tokens[index - 1]?.word === 'and' && word.endsWith('s'));
+    COMPLEX_WORDS.has(word) || (tokens[index - 1]?.word === 'and' && word.endsWith('s'));
   if (tokens.some(tangled) || tokens.some(({ kind }) => kind === 'stop')) return undefined;
   const [verb, other] = tokens.flatMap((_, index) => verbAt(tokens, index) ?? []);
   if (!verb || other) return undefined;
@@ -75,7 +75,7 @@ function mayBeVerb(word: string): boolean {
 /** "a cart with two items", but not "a plugin times out". */
 export function isNounPhrase(tokens: Token[]): boolean {
   const end = tokens.findIndex(
-    ({ word }, index) => index > 0 && (BEFORE_NOUN.has(word) || TANGLED.has(word)),
+    ({ word }, index) => index > 0 && (BEFORE_NOUN.has(word) || COMPLEX_WORDS.has(word)),
   );
   const opens = ['a', 'an', 'no'].includes(tokens[0]?.word ?? '');
   return (
@@ -109,7 +109,7 @@ function isVerbal(word: string): boolean {
 
 /** Whether it says that something is so, rather than only naming it. */
 export function isStatement(tokens: Token[]): boolean {
-  const relative = tokens.findIndex(({ word }) => TANGLED.has(word));
+  const relative = tokens.findIndex(({ word }) => COMPLEX_WORDS.has(word));
   return tokens
     .slice(0, relative < 0 ? undefined : relative)
     .some(({ word }) => AUXILIARIES.has(word) || word === 'am' || word === 'exists' || word === 'contains');

@@ -32,7 +32,7 @@ const PERMISSIONS: Agent['permissions'] = {
 };
 
 /** Stands in where a mistake hides the agent. */
-const NOBODY: Agent = {
+const UNKNOWN_AGENT: Agent = {
   name: '',
   preset: null,
   command: [],
@@ -55,7 +55,7 @@ export function emitAgents(pipeline: Mapping, site: Site): Agents {
   const named = child(defaults, 'agent');
   if (named) agents.fallback = findAgent(named, { ...site, agents });
   else if (agents.byName.size === 1) [agents.fallback] = agents.byName.values();
-  else if (agents.namesUnknown || defaults?.kind === 'broken') agents.fallback = NOBODY;
+  else if (agents.namesUnknown || defaults?.kind === 'broken') agents.fallback = UNKNOWN_AGENT;
   return agents;
 }
 
@@ -76,7 +76,7 @@ export function agentOf(stage: Mapping, at: Span, site: Site): Agent {
         : `This prompt could go to ${quoteAll(agents.byName.keys(), 'or')}. Name one with "agent", here or under "defaults".`;
     report.add('unknown-agent', at, message);
   }
-  return withModel(agent ?? NOBODY, scalar(stage, 'model'), site);
+  return withModel(agent ?? UNKNOWN_AGENT, scalar(stage, 'model'), site);
 }
 
 export function judgeOf(name: Node, site: Site): Agent {
@@ -84,9 +84,9 @@ export function judgeOf(name: Node, site: Site): Agent {
 }
 
 function findAgent(name: Node, { agents: { byName, namesUnknown }, report }: Site): Agent {
-  if (name.kind !== 'scalar') return NOBODY;
+  if (name.kind !== 'scalar') return UNKNOWN_AGENT;
   const agent = byName.get(name.text);
-  if (agent || namesUnknown) return agent ?? NOBODY;
+  if (agent || namesUnknown) return agent ?? UNKNOWN_AGENT;
   const { advice = byName.size > 0 ? `Its agents are ${quoteAll(byName.keys(), 'and')}.` : EXAMPLE, meant } =
     suggest(name.text, () => byName.keys(), report);
   report.add(
@@ -95,7 +95,7 @@ function findAgent(name: Node, { agents: { byName, namesUnknown }, report }: Sit
     `This file has no agent ${quote(name.text)}. ${advice}`,
     changeTo(meant, name, report),
   );
-  return NOBODY;
+  return UNKNOWN_AGENT;
 }
 
 function withModel(agent: Agent, chosen: Scalar | undefined, { report }: Site): Agent {

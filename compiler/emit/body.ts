@@ -4,7 +4,7 @@ import type { Field, Fields, Group, Stage, Template } from '../plan';
 import { quote } from '../reporting/wording';
 import { child, entries, type Mapping, type Node, type Scalar, scalar } from '../yaml/tree';
 import { emitAgents, programsOf } from './agents';
-import type { Context, Site } from './context';
+import type { FileContext, Site } from './context';
 import { declareStages } from './declare';
 import type { Declaration, Draft, StageList } from './draft';
 import { emitFields } from './fields';
@@ -25,20 +25,20 @@ export interface Body {
   stages: Stage[];
   inherited: Inherited;
   sites: Sites;
-  context: Context;
+  context: FileContext;
 }
 
 /** Adds a draft to `drafts` for this file, and one for each use of another. */
 export function emitBody(file: PipelineFile, node: Mapping, drafts: Draft[], caller?: Inherited): Body {
   const { report } = file;
-  const context: Context = {
+  const context: FileContext = {
     file,
     report,
     lists: [],
     references: [],
     expressions: [],
     declared: new Set(),
-    unsound: new Set(),
+    invalidFields: new Set(),
     agents: { byName: new Map(), namesUnknown: true, fallback: undefined },
   };
   const inputs = emitFields(child(node, 'inputs'), context);
@@ -100,7 +100,10 @@ export function emitBody(file: PipelineFile, node: Mapping, drafts: Draft[], cal
     const path = scalar(written, 'uses');
     if (path) emitLiteral(path, 'uses', report);
     const body = used?.shaped && emitBody(used, used.shaped, drafts, inner);
-    const site = { ...sites('work', declaration), unsound: body?.context.unsound ?? context.unsound };
+    const site = {
+      ...sites('work', declaration),
+      invalidFields: body?.context.invalidFields ?? context.invalidFields,
+    };
     const call = { inputs: body?.inputs ?? {}, with: emitWith(written, body?.inputs, site) };
     return { kind: 'group', stages: body?.stages ?? [], values: body?.values ?? {}, call };
   }
@@ -124,7 +127,7 @@ export function emitValues(holder: Node, fields: Fields | undefined, site: Site)
 
 function emitOutput(name: string, written: Scalar, field: Field | undefined, site: Site): Template {
   const { template, type } = emitValue(written, site);
-  const wanted = field && fieldType(field, site.unsound);
+  const wanted = field && fieldType(field, site.invalidFields);
   if (wanted && !fits(type, wanted)) {
     const found = nameOf(type) === nameOf(wanted) ? 'a list of something else' : nameOf(type);
     const message = `The output ${quote(name)} is declared as ${nameOf(wanted)}, but its value is ${found}. Change its "type", or the value.`;

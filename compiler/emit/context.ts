@@ -2,19 +2,19 @@ import type { Names } from '../expressions/context';
 import type { PipelineFile } from '../files/read-files';
 import type { Agent, Field } from '../plan';
 import type { Report } from '../reporting/report';
-import type { Declaration, Reference, StageList, Written } from './draft';
+import type { Declaration, Reference, StageList, WrittenExpression } from './draft';
 
 /** What all parts of one file share while they are emitted. */
-export interface Context {
+export interface FileContext {
   file: PipelineFile;
   report: Report;
   lists: StageList[];
   references: Reference[];
-  expressions: Written[];
+  expressions: WrittenExpression[];
   /** The names of all stages and fields. */
   declared: Set<string>;
   /** Fields with mistakes, whose uses are not checked. */
-  unsound: Set<Field>;
+  invalidFields: Set<Field>;
   agents: Agents;
 }
 
@@ -28,7 +28,7 @@ export interface Agents {
 }
 
 /** A place where expressions stand. */
-export interface Site extends Context {
+export interface Site extends FileContext {
   names: Names;
   stage: Declaration | undefined;
   /** The innermost list whose stages can be named. */

@@ -3,14 +3,14 @@ import type { Fields } from '../plan';
 import { asList, changeTo, suggest } from '../reporting/scalar-fixes';
 import { quote, quoteAll } from '../reporting/wording';
 import { child, items, type Mapping, mappings, type Node, scalar, scalars } from '../yaml/tree';
-import { type Context, findStage } from './context';
+import { type FileContext, findStage } from './context';
 import type { Declaration, StageList } from './draft';
 import { emitFields } from './fields';
 import { declareUsedOutputs } from './uses';
 import { WORK } from './work';
 
 /** Gathers every stage's id, outputs and needs, at any depth, so that any stage can name any other. */
-export function declareStages(node: Node | undefined, context: Context, owner?: Declaration): StageList {
+export function declareStages(node: Node | undefined, context: FileContext, owner?: Declaration): StageList {
   const list: StageList = { owner, members: [], byId: new Map(), idsUnknown: false };
   context.lists.push(list);
   list.members = mappings(node).map((stage) => declare(stage, list, context));
@@ -27,7 +27,7 @@ export function declareStages(node: Node | undefined, context: Context, owner?: 
   return list;
 }
 
-function declare(node: Mapping, list: StageList, context: Context): Declaration {
+function declare(node: Mapping, list: StageList, context: FileContext): Declaration {
   const id = scalar(node, 'id');
   const used = context.file.used.get(scalar(node, 'uses')?.text ?? '')?.file;
   const outputs = declareOutputs(node, used, context);
@@ -50,14 +50,18 @@ function declare(node: Mapping, list: StageList, context: Context): Declaration 
   return declaration;
 }
 
-function declareOutputs(node: Mapping, used: PipelineFile | undefined, context: Context): Fields | undefined {
+function declareOutputs(
+  node: Mapping,
+  used: PipelineFile | undefined,
+  context: FileContext,
+): Fields | undefined {
   if (node.entries.has('uses')) return used && declareUsedOutputs(node, used, context);
   const implied = Object.entries(WORK).find(([key]) => node.entries.has(key))?.[1].outputs;
   const written = emitFields(child(node, 'outputs'), context);
   return written && Object.keys(written).length === 0 ? (implied ?? written) : written;
 }
 
-function resolveNeeds(declaration: Declaration, written: Node, { report }: Context): void {
+function resolveNeeds(declaration: Declaration, written: Node, { report }: FileContext): void {
   const { list } = declaration;
   const seen = new Set<Declaration>();
   declaration.needsUnknown ||= written.kind === 'broken' || scalars(written).length < items(written).length;

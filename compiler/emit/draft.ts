@@ -23,11 +23,11 @@ export interface Draft {
   /** The file's own list comes first. */
   lists: StageList[];
   references: Reference[];
-  expressions: Written[];
+  expressions: WrittenExpression[];
 }
 
 /** An expression where it was written, with all that it could name there. */
-export interface Written {
+export interface WrittenExpression {
   node: Scalar;
   /** Within the scalar's text. */
   body: Span;

@@ -15,7 +15,7 @@ import {
   scalar,
   validKey,
 } from '../yaml/tree';
-import type { Context } from './context';
+import type { FileContext } from './context';
 import { emitLiteral } from './text';
 
 const APPLIES_TO: Record<string, FieldType[]> = {
@@ -25,7 +25,7 @@ const APPLIES_TO: Record<string, FieldType[]> = {
 };
 
 /** Undefined when a mistake hides which fields there are. */
-export function emitFields(node: Node | undefined, context: Context): Fields | undefined {
+export function emitFields(node: Node | undefined, context: FileContext): Fields | undefined {
   const fields = entries(node).map(({ key, value }): [string, Field] => {
     context.declared.add(key.text);
     return [key.text, emitField(value, context)];
@@ -35,8 +35,8 @@ export function emitFields(node: Node | undefined, context: Context): Fields | u
     : Object.fromEntries(fields);
 }
 
-function emitField(node: Node, context: Context): Field {
-  const { report, unsound } = context;
+function emitField(node: Node, context: FileContext): Field {
+  const { report, invalidFields } = context;
   const written = node.kind === 'scalar' ? node : child(node, 'type');
   const field: Field = { type: written?.kind === 'scalar' && isType(written.text) ? written.text : 'string' };
   if (
@@ -44,7 +44,7 @@ function emitField(node: Node, context: Context): Field {
     written?.kind === 'broken' ||
     (node.kind === 'mapping' && isIncomplete(node) && !written)
   ) {
-    unsound.add(field);
+    invalidFields.add(field);
     return markDefault(field);
   }
   const description = scalar(node, 'description');
@@ -55,9 +55,9 @@ function emitField(node: Node, context: Context): Field {
     const fix =
       name === 'enum' ? 'Move it under "items" or "fields".' : `Set "type: ${types[0]}", or remove it.`;
     report.add('no-effect', key, `${quote(name)} has no effect on a field of type ${field.type}. ${fix}`);
-    unsound.add(field);
+    invalidFields.add(field);
   }
-  if (unsound.has(field)) return markDefault(field);
+  if (invalidFields.has(field)) return markDefault(field);
 
   const element = child(node, 'items');
   if (element) field.items = emitField(element, context);
@@ -69,7 +69,7 @@ function emitField(node: Node, context: Context): Field {
   const given = entry(node, 'default')?.value;
   if (!given) return field;
   const parts = [field.items, ...Object.values(field.fields ?? {})];
-  const [value] = parts.some((part) => part && unsound.has(part))
+  const [value] = parts.some((part) => part && invalidFields.has(part))
     ? []
     : emitConstant(given, field, 'default', report);
   return value === undefined ? markDefault(field) : Object.assign(field, { default: value });

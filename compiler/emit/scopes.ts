@@ -4,14 +4,14 @@ import { DYN, fieldsType, type Members, members, STRING, type Type } from '../ex
 import type { Field, Fields } from '../plan';
 import { quote } from '../reporting/wording';
 import { isIncomplete } from '../yaml/tree';
-import { type Context, findStage, listsAround, type Site } from './context';
+import { type FileContext, findStage, listsAround, type Site } from './context';
 import type { Declaration, StageList } from './draft';
 import { isPrompt } from './work';
 
 const BEFORE = ['inputs', 'run', 'stage', 'stages'];
 const DURING = [...BEFORE, 'attempt', 'feedback'];
 
-const SEES = {
+const VISIBLE_NAMES = {
   'pipeline env': ['inputs', 'run', 'stage', 'attempt', 'feedback'],
   'pipeline output': ['inputs', 'run', 'stages'],
   hook: ['inputs', 'run'],
@@ -22,7 +22,7 @@ const SEES = {
   verdict: [...DURING, 'outputs'],
 };
 
-type Kind = keyof typeof SEES;
+type Kind = keyof typeof VISIBLE_NAMES;
 
 /** These are read once the work is done, so in a group they see its own stages. */
 const AFTER_WORK: Kind[] = ['result', 'verdict'];
@@ -48,10 +48,10 @@ const STATUS: Type = { kind: 'string', options: ['passed', 'failed', 'skipped'] 
 
 export type Sites = (kind: Kind, stage?: Declaration) => Site;
 
-export function createSites(context: Context, inputs: Fields | undefined, top: StageList): Sites {
-  const { unsound, declared } = context;
+export function createSites(context: FileContext, inputs: Fields | undefined, top: StageList): Sites {
+  const { invalidFields, declared } = context;
   const shared: Record<string, Type> = {
-    inputs: typeOf('input', inputs, unsound),
+    inputs: typeOf('input', inputs, invalidFields),
     run: members('field', { id: STRING }),
     stage: members('field', { path: STRING }),
     attempt: { kind: 'int' },
@@ -60,9 +60,9 @@ export function createSites(context: Context, inputs: Fields | undefined, top: S
   return (kind, stage) => {
     const list = (AFTER_WORK.includes(kind) ? stage?.inside : undefined) ?? stage?.list ?? top;
     const own = (name: string): Type =>
-      name === 'stages' ? stagesType(list, unsound) : typeOf('output', stage?.outputs, unsound);
+      name === 'stages' ? stagesType(list, invalidFields) : typeOf('output', stage?.outputs, invalidFields);
     const variables = new Map<string, Type>();
-    for (const name of SEES[kind]) variables.set(name, shared[name] ?? own(name));
+    for (const name of VISIBLE_NAMES[kind]) variables.set(name, shared[name] ?? own(name));
     const around = stage ? listsAround(stage.list).flatMap(({ owner }) => owner ?? []) : [];
     if (stage && kind !== 'for-each') around.unshift(stage);
     for (const { instances, item } of around.toReversed()) {
@@ -79,7 +79,7 @@ export function createSites(context: Context, inputs: Fields | undefined, top: S
       references,
       expressions,
       declared,
-      unsound,
+      invalidFields,
       agents,
       stage,
       list,
@@ -89,11 +89,11 @@ export function createSites(context: Context, inputs: Fields | undefined, top: S
   };
 }
 
-function typeOf(noun: string, fields: Fields | undefined, unsound: Set<Field>): Type {
-  return fields ? fieldsType(noun, fields, unsound) : DYN;
+function typeOf(noun: string, fields: Fields | undefined, invalidFields: Set<Field>): Type {
+  return fields ? fieldsType(noun, fields, invalidFields) : DYN;
 }
 
-function stagesType(list: StageList, unsound: Set<Field>): Members {
+function stagesType(list: StageList, invalidFields: Set<Field>): Members {
   return {
     kind: 'members',
     noun: 'stage',
@@ -101,14 +101,14 @@ function stagesType(list: StageList, unsound: Set<Field>): Members {
     names: () => new Set(listsAround(list).flatMap(({ byId }) => [...byId.keys()])),
     get(id) {
       const stage = findStage(list, id);
-      if (stage) return stageType(id, stage, unsound);
+      if (stage) return stageType(id, stage, invalidFields);
       return listsAround(list).some(({ idsUnknown }) => idsUnknown) ? DYN : undefined;
     },
   };
 }
 
-function stageType(id: string, stage: Declaration, unsound: Set<Field>): Members {
-  const declared = typeOf('output', stage.outputs, unsound);
+function stageType(id: string, stage: Declaration, invalidFields: Set<Field>): Members {
+  const declared = typeOf('output', stage.outputs, invalidFields);
   const outputs = { about: { stage: id, outputs: true as const }, ...declared };
   const item: Type = stage.instances === 'repeat' ? { kind: 'double' } : (stage.item ?? DYN);
   const ofInstance = { instanceOf: id, ...declared };

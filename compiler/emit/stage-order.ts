@@ -11,7 +11,7 @@ export function withNested(stage: Stage): Stage[] {
 }
 
 /** Each stage after all that it needs. Those in or behind a cycle are left out. */
-export function inOrder(stages: Declaration[]): Declaration[] {
+export function topologicalOrder(stages: Declaration[]): Declaration[] {
   const waiting = new Map(stages.map((stage) => [stage, stage.needs.length]));
   const dependents = new Map<Declaration, Declaration[]>(stages.map((stage) => [stage, []]));
   for (const stage of stages) for (const { on } of stage.needs) dependents.get(on)?.push(stage);
@@ -36,7 +36,7 @@ export function finishedBefore(
 ): (earlier: Declaration, later: Declaration) => boolean {
   const bits = new Map([...asked].map((stage, index) => [stage, 1n << BigInt(index)]));
   const behind = new Map<Declaration, bigint>();
-  for (const stage of inOrder(stages)) {
+  for (const stage of topologicalOrder(stages)) {
     let finished = stage.needsUnknown ? -1n : 0n;
     for (const { on } of stage.needs) finished |= (behind.get(on) ?? 0n) | (bits.get(on) ?? 0n);
     behind.set(stage, finished);

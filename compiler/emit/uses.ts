@@ -15,13 +15,17 @@ import {
   type Node,
   type Scalar,
 } from '../yaml/tree';
-import type { Context, Site } from './context';
+import type { FileContext, Site } from './context';
 import { asValue, emitData, holdsExpression } from './data';
 import { emitConstant, emitFields } from './fields';
 
 /** The file's outputs. The stage may declare one again, to give it the default that a pipeline's output cannot have. */
-export function declareUsedOutputs(stage: Mapping, used: PipelineFile, context: Context): Fields | undefined {
-  const { report, unsound } = context;
+export function declareUsedOutputs(
+  stage: Mapping,
+  used: PipelineFile,
+  context: FileContext,
+): Fields | undefined {
+  const { report, invalidFields } = context;
   const outputs =
     used.shaped && emitFields(child(used.shaped, 'outputs'), { ...context, report: used.report });
   const again = emitFields(child(stage, 'outputs'), context);
@@ -31,7 +35,7 @@ export function declareUsedOutputs(stage: Mapping, used: PipelineFile, context: 
       findField(outputs, key, child(stage, 'outputs'), 'output', context),
       again[key.text],
     ];
-    if (!theirs || !ours || unsound.has(theirs) || unsound.has(ours)) continue;
+    if (!theirs || !ours || invalidFields.has(theirs) || invalidFields.has(ours)) continue;
     if (!fits(fieldType(theirs), fieldType(ours)))
       report.add(
         'bad-value',
@@ -77,7 +81,7 @@ function emitGiven(
 }
 
 function emitFor(field: Field, node: Node, subject: string, site: Site): Value {
-  if (site.unsound.has(field)) return emitData(node, site).value;
+  if (site.invalidFields.has(field)) return emitData(node, site).value;
   if (!holdsExpression(node))
     return asValue(emitConstant(node, field, 'with', site.report, subject)[0] ?? null);
   const { items, fields } = field;
@@ -85,7 +89,7 @@ function emitFor(field: Field, node: Node, subject: string, site: Site): Value {
     return { items: node.items.map((item) => emitFor(items, item, 'This item', site)) };
   if (node.kind === 'mapping' && fields) return { fields: emitGiven(node, fields, 'field', node, site) };
   const { value, type } = emitData(node, site);
-  const wanted = fieldType(field, site.unsound);
+  const wanted = fieldType(field, site.invalidFields);
   if (!fits(type, wanted)) {
     const found = nameOf(type) === nameOf(wanted) ? 'a list of something else' : nameOf(type);
     const fix =
@@ -110,9 +114,9 @@ function emitFor(field: Field, node: Node, subject: string, site: Site): Value {
 }
 
 /** Why an object would be refused when the stage starts. */
-function flawOf(type: Members, fields: Fields, { unsound }: Site): string | undefined {
+function flawOf(type: Members, fields: Fields, { invalidFields }: Site): string | undefined {
   for (const [name, field] of Object.entries(fields)) {
-    const [given, wanted] = [type.get(name), fieldType(field, unsound)];
+    const [given, wanted] = [type.get(name), fieldType(field, invalidFields)];
     if (!given && field.default === undefined) return `lacks the field ${quote(name)}`;
     if (given && !fits(given, wanted))
       return `has ${nameOf(given)} in ${quote(name)}, which must be ${nameOf(wanted)}`;
@@ -125,7 +129,7 @@ function findField(
   key: Scalar,
   holder: Node | undefined,
   noun: string,
-  { report }: Context,
+  { report }: FileContext,
 ): Field | undefined {
   const name = key.text;
   if (Object.hasOwn(fields, name)) return fields[name];

@@ -5,7 +5,7 @@ import type { Code } from '../codes';
 import type { Span } from '../files/source';
 import { quote, quoteAll } from '../reporting/wording';
 import { checkCall } from './calls';
-import type { Listener, Names, Walk } from './context';
+import type { CheckContext, Listener, Names } from './context';
 import { checkOperator } from './operators';
 import { resultOf } from './overloads';
 import { BOOL, DYN, fits, join, type Members, members, nameOf, type Type } from './types';
@@ -22,7 +22,7 @@ const LITERALS: Partial<Record<string, Type>> = {
   boolean: BOOL,
 };
 
-export class Checker implements Walk {
+export class Checker implements CheckContext {
   readonly source: string;
   readonly listener: Listener;
   readonly selections = new Map<ASTNode, ASTNode | undefined>();

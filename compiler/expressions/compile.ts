@@ -1,6 +1,6 @@
 import type { ASTNode, ParseError } from '@marcbachmann/cel-js';
 import type { Span } from '../files/source';
-import { remembering } from '../memoize';
+import { memoize } from '../memoize';
 import type { Expression } from '../plan';
 import { quote } from '../reporting/wording';
 import { cel, summarize } from './cel';
@@ -15,7 +15,7 @@ export interface Typed {
   type: Type;
 }
 
-const HABITS: [RegExp, string][] = [
+const COMMON_MISTAKES: [RegExp, string][] = [
   [/[=!]==/, 'Compare with == or !=.'],
   [/(?<![=!<>])=(?!=)/, 'Compare with ==.'],
   [/\b(?:and|or|not)\b/, 'Write &&, || and ! for and, or and not.'],
@@ -28,8 +28,8 @@ const OPERATORS = new Map([
   ['or', '||'],
 ]);
 
-const parse = remembering((text) => cel().parse(text));
-const check = remembering((text) => cel().check(text));
+const parse = memoize((text) => cel().parse(text));
+const check = memoize((text) => cel().check(text));
 
 export function compileExpression(source: string, names: Names, listener: Listener): Typed {
   const whole = { start: 0, end: source.length };
@@ -43,7 +43,7 @@ export function compileExpression(source: string, names: Names, listener: Listen
     const { range } = error as Partial<ParseError>;
     const reason = explain(error, source);
     const advice =
-      HABITS.find(([habit]) => habit.test(source))?.[1] ?? 'Write CEL, such as inputs.count > 3.';
+      COMMON_MISTAKES.find(([habit]) => habit.test(source))?.[1] ?? 'Write CEL, such as inputs.count > 3.';
     const at = range && range.start < Math.min(range.end, source.length) ? range : whole;
     const message = `${quote(source)} is not an expression (${reason}). ${advice}`;
     listener.problem('expression-syntax', at, message, operatorFor(source, at));

@@ -36,7 +36,7 @@ export interface Listener {
 }
 
 /** The checker, as the checks of operators and calls see it. */
-export interface Walk {
+export interface CheckContext {
   readonly source: string;
   readonly listener: Listener;
   /** Each `x.name` in the expression, and the `has` that tests it, if any. */

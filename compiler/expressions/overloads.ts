@@ -16,7 +16,7 @@ const SAMPLES = {
   dyn: 'dyn(0)',
 };
 
-const MOST_REMEMBERED = 10_000;
+const MOST_CACHED = 10_000;
 const results = new Map<string, Type | undefined>();
 
 export function sample(type: Type): string {
@@ -28,7 +28,7 @@ export function sample(type: Type): string {
 /** The type of an expression made of samples, or undefined if nothing takes those types. */
 export function resultOf(expression: string): Type | undefined {
   if (!results.has(expression)) {
-    if (results.size >= MOST_REMEMBERED) results.clear();
+    if (results.size >= MOST_CACHED) results.clear();
     const { type } = cel().check(expression);
     results.set(expression, type === undefined ? undefined : fromName(type));
   }

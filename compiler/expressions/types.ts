@@ -39,20 +39,20 @@ export function members(noun: string, types: Record<string, Type>): Members {
 }
 
 /** `unsound` holds the fields with mistakes, whose types are not to be trusted. */
-export function fieldsType(noun: string, fields: Fields, unsound?: Set<Field>): Members {
+export function fieldsType(noun: string, fields: Fields, invalidFields?: Set<Field>): Members {
   return {
     kind: 'members',
     noun,
     names: () => Object.keys(fields),
     get(name) {
       const field = Object.hasOwn(fields, name) ? fields[name] : undefined;
-      return field && fieldType(field, unsound);
+      return field && fieldType(field, invalidFields);
     },
   };
 }
 
-export function fieldType(field: Field, unsound?: Set<Field>): Type {
-  if (unsound?.has(field)) return DYN;
+export function fieldType(field: Field, invalidFields?: Set<Field>): Type {
+  if (invalidFields?.has(field)) return DYN;
   switch (field.type) {
     case 'string':
       return { kind: 'string', options: field.enum };
@@ -61,9 +61,9 @@ export function fieldType(field: Field, unsound?: Set<Field>): Type {
     case 'boolean':
       return BOOL;
     case 'list':
-      return { kind: 'list', element: field.items ? fieldType(field.items, unsound) : DYN };
+      return { kind: 'list', element: field.items ? fieldType(field.items, invalidFields) : DYN };
     case 'object':
-      return field.fields ? fieldsType('field', field.fields, unsound) : { kind: 'map', element: DYN };
+      return field.fields ? fieldsType('field', field.fields, invalidFields) : { kind: 'map', element: DYN };
   }
 }
 

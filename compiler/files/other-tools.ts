@@ -21,7 +21,7 @@ const TOOLS: Record<string, (top: Has, inner: Has, text: string) => boolean> = {
 };
 
 /** The tool that a file plainly belongs to. In doubt there is none, so that a broken pipeline is still checked. */
-export function foreignTool(text: string): string | undefined {
+export function otherToolOf(text: string): string | undefined {
   const [top, inner] = [keysIn(text, TOP_KEY), keysIn(text, INNER_KEY)];
   if (top('stages') && inner('id', 'run', 'prompt', 'gate')) return undefined;
   return Object.entries(TOOLS).find(([, fits]) => fits(top, inner, text))?.[0];

@@ -10,7 +10,7 @@ import { type Mapping, type Node, type Scalar, scalar, weightOf } from '../yaml/
 import { measure, NO_SIZE, type Size } from './expanded-size';
 import { MAX_DEPTH, TOO_DEEP } from './limits';
 import { load, type ReadFile } from './load';
-import { admit } from './version';
+import { checkVersion } from './version';
 
 // A pipeline's file and those that it uses or takes prompts and requirements from. Each is read once, however often it is used.
 
@@ -25,15 +25,15 @@ export interface PipelineFile {
   /** Undefined when it is over a limit. */
   size: Size | undefined;
   /** By the path as written. One that cannot be read, or that closes a cycle, is left out. */
-  used: Named<PipelineFile>;
-  prompts: Named<PromptFile>;
+  used: FilesByPath<PipelineFile>;
+  prompts: FilesByPath<PromptFile>;
   /** Its own, if it names one that can be used. */
   requirements: RequirementsFile | undefined;
   /** How a stage's requirements file stands now. That is no source of the plan, since the run reads it. */
   peek(path: string): RequirementsFile;
 }
 
-type Named<File> = Map<string, { file: File; at: Set<Scalar> }>;
+type FilesByPath<File> = Map<string, { file: File; at: Set<Scalar> }>;
 
 /** Every file, each after those that it uses, so that the one asked for is the last. */
 export function readFiles(
@@ -61,7 +61,7 @@ export function readFiles(
       requirements: undefined,
       peek,
     };
-    if (root && valid && admit(root, report)) {
+    if (root && valid && checkVersion(root, report)) {
       workspace ||= resolve(dirname(path), scalar(root, 'root')?.text ?? '.');
       file.requirements = followRequirements(scalar(root, 'requirements'), report);
       reading.push(resolve(path));
@@ -142,7 +142,7 @@ function pathOf({ text }: Scalar, { source }: Report): string | undefined {
 }
 
 function note<File extends PipelineFile | PromptFile>(
-  named: Named<File>,
+  named: FilesByPath<File>,
   file: File,
   at: Scalar,
   code: Code,

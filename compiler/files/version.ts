@@ -5,7 +5,7 @@ import { type Node, scalar } from '../yaml/tree';
 const LANGUAGE_VERSION = 1;
 
 /** Refuses, with one message, a pipeline that it would be pointless to check. */
-export function admit(root: Node, report: Report): boolean {
+export function checkVersion(root: Node, report: Report): boolean {
   const version = scalar(root, 'version');
   const wanted = parseNumber(version?.text ?? '') ?? LANGUAGE_VERSION;
   if (!version || !Number.isInteger(wanted) || wanted <= LANGUAGE_VERSION) return true;

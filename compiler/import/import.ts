@@ -4,7 +4,7 @@ import type { Preset } from '../plan';
 import { readRequirements } from '../specs/requirements';
 import { readTasks, type Task, type TaskList } from '../specs/tasks';
 import { Criteria } from './criteria';
-import { place, type Unplaced } from './placement';
+import { placeCriteria, type Unplaced } from './placement';
 import { select } from './select';
 import type { Spec } from './spec';
 import { stagesOf } from './stages';
@@ -28,12 +28,15 @@ export interface Imported {
 }
 
 /** Why there is no pipeline to write. */
-export interface Nothing {
+export interface ImportFailure {
   cause: 'no-tasks' | 'all-ticked' | 'too-many-tasks';
   unclosed: number | null;
 }
 
-export function importSpec(spec: Spec, { all, agent }: { all: boolean; agent: Preset }): Imported | Nothing {
+export function importSpec(
+  spec: Spec,
+  { all, agent }: { all: boolean; agent: Preset },
+): Imported | ImportFailure {
   const list = readTasks(spec.tasks.text);
   const { tasks, unclosed } = list;
   if (tasks.length >= MAX_STAGES) return { cause: 'too-many-tasks', unclosed };
@@ -45,7 +48,7 @@ export function importSpec(spec: Spec, { all, agent }: { all: boolean; agent: Pr
 
   const criteria = new Criteria(readRequirements(spec.requirements?.text ?? ''));
   const early = testsFirst(tasks, included);
-  const placement = place(included, criteria, early);
+  const placement = placeCriteria(included, criteria, early);
   const stages = stagesOf({ ...selection, ...placement, ...early, spec, criteria, repeated: repeats(tasks) });
   return {
     text: writePipeline(spec, stages, agent),

@@ -18,7 +18,11 @@ export interface Placement {
   unplaced: Unplaced[];
 }
 
-export function place(included: Task[], criteria: Criteria, { writers, failing }: TestsFirst): Placement {
+export function placeCriteria(
+  included: Task[],
+  criteria: Criteria,
+  { writers, failing }: TestsFirst,
+): Placement {
   const unplaced: Unplaced[] = [];
   const references = referencesByTask(included);
   const last = new Map<Requirement, Task | null>();

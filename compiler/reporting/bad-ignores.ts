@@ -8,11 +8,11 @@ import { quote } from './wording';
 const SEVERITIES = new Map<string, Severity>(Object.entries(CODES));
 
 /** Whether these are found depends on the machine, or on the pipeline that uses the file. */
-const CIRCUMSTANTIAL = new Set(['shellcheck', 'uncovered-requirement', 'unused-policy', 'unused-setup']);
+const CONTEXT_DEPENDENT = new Set(['shellcheck', 'uncovered-requirement', 'unused-policy', 'unused-setup']);
 
 /** Unless the report is `complete`, a comment may be there for a warning that was not looked for. */
 export function reportBadIgnores(report: Report, { complete }: { complete: boolean }): void {
-  for (const ignore of report.idleIgnores()) {
+  for (const ignore of report.unusedIgnores()) {
     const message = faultOf(ignore, report, complete);
     if (!message) continue;
     const edits =
@@ -28,7 +28,7 @@ function faultOf(
 ): string | undefined {
   if (code === '')
     return 'This comment names no code. Write the one to silence, as in "pawl-ignore: ears-vague".';
-  if (CIRCUMSTANTIAL.has(code)) return undefined;
+  if (CONTEXT_DEPENDENT.has(code)) return undefined;
   const severity = SEVERITIES.get(code);
   if (!severity) {
     const advice = report.didYouMean(code, SEVERITIES.keys()) ?? 'Use the code that the warning shows.';

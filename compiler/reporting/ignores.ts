@@ -22,7 +22,7 @@ export function startsWithIgnore(comment: string): boolean {
 }
 
 /** Gives the way to find the comment that silences a diagnostic. None silences an error. */
-export function silencerIn(ignores: Ignore[]): (diagnostic: Diagnostic) => Ignore | undefined {
+export function ignoreFinder(ignores: Ignore[]): (diagnostic: Diagnostic) => Ignore | undefined {
   const byCode = new Map<string, Ignore[]>();
   for (const ignore of ignores) {
     const alike = byCode.get(ignore.code) ?? [];

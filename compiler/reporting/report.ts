@@ -1,7 +1,7 @@
 import { CODES, type Code } from '../codes';
 import type { Diagnostic } from '../diagnostic';
 import type { Source, Span } from '../files/source';
-import { type Ignore, silencerIn } from './ignores';
+import { type Ignore, ignoreFinder } from './ignores';
 import { didYouMean } from './suggest';
 
 /** Without a bound, 10,000 unknown names would each be compared with 10,000 known ones. */
@@ -64,15 +64,15 @@ export class Report {
 
   /** Without those that a comment silences. */
   diagnostics(): Diagnostic[] {
-    const silencer = silencerIn(this.ignores);
+    const findIgnore = ignoreFinder(this.ignores);
     return [...this.#found.values()]
-      .filter((diagnostic) => !silencer(diagnostic))
+      .filter((diagnostic) => !findIgnore(diagnostic))
       .sort((a, b) => a.line - b.line || a.column - b.column);
   }
 
   /** The comments that silence nothing so far. */
-  idleIgnores(): Ignore[] {
-    const used = new Set([...this.#found.values()].map(silencerIn(this.ignores)));
+  unusedIgnores(): Ignore[] {
+    const used = new Set([...this.#found.values()].map(ignoreFinder(this.ignores)));
     return this.ignores.filter((ignore) => !used.has(ignore));
   }
 }

@@ -3,7 +3,7 @@
 import { editText } from '../yaml/edit';
 import type { Scalar } from '../yaml/tree';
 import type { Fix, Report } from './report';
-import { surest } from './suggest';
+import { closestMatch } from './suggest';
 import { quote } from './wording';
 
 export interface Suggestion {
@@ -15,7 +15,7 @@ export interface Suggestion {
 export function suggest(word: string, candidates: () => Iterable<string>, report: Report): Suggestion {
   // The report bounds the comparisons, so it is asked first.
   const advice = report.didYouMean(word, candidates());
-  return advice ? { advice, meant: surest(word, candidates()) } : {};
+  return advice ? { advice, meant: closestMatch(word, candidates()) } : {};
 }
 
 /** Puts other text in place of all of a scalar's. */
@@ -25,7 +25,7 @@ export function changeTo(text: string | undefined, node: Scalar, { source }: Rep
   return { title: `Change to ${quote(text)}`, edits };
 }
 
-export type Mend = (node: Scalar, report: Report) => Fix | undefined;
+export type FixBuilder = (node: Scalar, report: Report) => Fix | undefined;
 
 export function withSlashes(node: Scalar, report: Report): Fix | undefined {
   return changeTo(node.text.replaceAll('\\', '/'), node, report);

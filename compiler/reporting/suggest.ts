@@ -11,7 +11,7 @@ export function nearest(word: string, candidates: Iterable<string>): string[] {
 }
 
 /** The candidate that `word` is a slip for, if one is nearer than all others. */
-export function surest(word: string, candidates: Iterable<string>): string | undefined {
+export function closestMatch(word: string, candidates: Iterable<string>): string | undefined {
   const [best, next] = ranked(word, candidates);
   return best?.score === next?.score ? undefined : best?.candidate;
 }

@@ -1,12 +1,12 @@
 import type { Draft } from '../emit/draft';
 import type { Report } from '../reporting/report';
-import { asList, type Mend, withSlashes } from '../reporting/scalar-fixes';
+import { asList, type FixBuilder, withSlashes } from '../reporting/scalar-fixes';
 import { quote } from '../reporting/wording';
 import { child, scalars } from '../yaml/tree';
 
 const EXEMPTION = /^!(?!\()/;
 
-const FLAWS: [RegExp, string, Mend?][] = [
+const FLAWS: [RegExp, string, FixBuilder?][] = [
   [/^(?:[/\\]|~\/|[A-Za-z]:[/\\])/, 'is absolute. Write it relative to the workspace.'],
   [
     /(?:^|[/\\])\.\.(?:[/\\]|$)/,

@@ -1,11 +1,11 @@
 import type { Draft } from '../emit/draft';
 import { plainPath } from '../emit/policy';
 import type { Report } from '../reporting/report';
-import { asList, type Mend, withSlashes } from '../reporting/scalar-fixes';
+import { asList, type FixBuilder, withSlashes } from '../reporting/scalar-fixes';
 import { quote } from '../reporting/wording';
 import { child, scalars } from '../yaml/tree';
 
-const FLAWS: [RegExp, string, Mend?][] = [
+const FLAWS: [RegExp, string, FixBuilder?][] = [
   [/^(?:[/\\]|~\/|[A-Za-z]:[/\\])/, 'is absolute. Write it relative to the workspace.'],
   [/(?:^|\/)\.\.(?:\/|$)/, 'holds "..". Write it from the workspace down.'],
   [/\\/, 'has a backslash. Write "/" between folders.', withSlashes],

@@ -2,20 +2,20 @@ import type { Draft } from '../emit/draft';
 import { isAlwaysTrue } from '../expressions/constant';
 import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
-import { readCommand } from '../shell/analyse';
+import { analyseCommand } from '../shell/analyse';
 import { commandsOf } from '../shell/commands';
 import { scalar } from '../yaml/tree';
 
 /** The command of `tests` is left alone, since its report decides and not its exit. */
 export function cannotFail(draft: Draft, report: Report): void {
   for (const written of commandsOf(draft)) {
-    const reading = written.role === 'check' ? readCommand(written, report.source) : undefined;
-    const found = reading?.success;
-    if (!reading || !found) continue;
+    const facts = written.role === 'check' ? analyseCommand(written, report.source) : undefined;
+    const found = facts?.success;
+    if (!facts || !found) continue;
     const message = found.hides
       ? 'This hides any failure before it, so the check passes whatever the work did. Remove it. For a check that must not block, write "advisory: true".'
       : 'This check exits 0 whatever the work did, so it proves nothing. Run a command that fails when the criterion does not hold.';
-    report.add('cannot-fail', reading.place(found), message);
+    report.add('cannot-fail', facts.place(found), message);
   }
   if (report.failed) return;
   for (const { node, criterion } of draft.stages.flatMap(({ criteria }) => criteria)) {

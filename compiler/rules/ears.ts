@@ -1,13 +1,13 @@
 import { reviewSentence } from '../ears/review';
 import type { Draft } from '../emit/draft';
-import { remembering } from '../memoize';
+import { memoize } from '../memoize';
 import type { Report } from '../reporting/report';
 import { accidentalComment } from '../yaml/accidental-comment';
 import { editText } from '../yaml/edit';
 import { locate } from '../yaml/locate';
 import { scalar } from '../yaml/tree';
 
-const review = remembering(reviewSentence);
+const review = memoize(reviewSentence);
 
 export function ears({ stages }: Draft, report: Report): void {
   for (const { node } of stages.flatMap(({ criteria }) => criteria)) {

@@ -1,7 +1,7 @@
 import type { Draft, StageDraft } from '../emit/draft';
 import type { Report } from '../reporting/report';
-import { readCommand } from '../shell/analyse';
-import { commandsOf, type Written } from '../shell/commands';
+import { analyseCommand } from '../shell/analyse';
+import { commandsOf, type WrittenCommand } from '../shell/commands';
 import { parseBoolean } from '../values/scalars';
 import { scalar, validKey } from '../yaml/tree';
 
@@ -20,7 +20,7 @@ export function futileRetry(draft: Draft, report: Report): void {
 
 function reasonFor(
   { stage, criteria }: StageDraft,
-  work: Written | undefined,
+  work: WrittenCommand | undefined,
   { source }: Report,
 ): string | undefined {
   const retried = criteria.filter(
@@ -40,8 +40,8 @@ function reasonFor(
   if (stage.work.kind === 'ask') return 'no gate can turn the answer down. Add one, or remove "retry".';
   const mayFailOtherwise =
     stage.timeoutMs !== null || stage.protect.length > 0 || Object.keys(stage.outputs).length > 0;
-  const reading = work && !mayFailOtherwise ? readCommand(work, source) : undefined;
-  return reading?.success?.hides
+  const facts = work && !mayFailOtherwise ? analyseCommand(work, source) : undefined;
+  return facts?.success?.hides
     ? 'the script hides its own failure, so no attempt fails. Let it exit with that failure, or remove "retry".'
     : undefined;
 }

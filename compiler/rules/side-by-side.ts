@@ -1,6 +1,6 @@
 // Stages that nothing orders: they may have to take turns, or be merged with no check of the whole.
 import type { Declaration, Draft, StageDraft, StageList } from '../emit/draft';
-import { finishedBefore, inOrder, withNested } from '../emit/stage-order';
+import { finishedBefore, topologicalOrder, withNested } from '../emit/stage-order';
 import { isProcess } from '../emit/work';
 import type { Span } from '../files/source';
 import type { Stage } from '../plan';
@@ -72,7 +72,7 @@ function unordered(lists: StageList[], stages: StageDraft[]): { at: Span; names:
   const chosen = new Set(stages.map(({ declaration }) => declaration));
   return lists.flatMap(({ members }) => {
     if (!members.some(({ node }) => node.entries.has('needs'))) return [];
-    const ordered = inOrder(members).filter((stage) => chosen.has(stage));
+    const ordered = topologicalOrder(members).filter((stage) => chosen.has(stage));
     const finished = finishedBefore(members, new Set(ordered));
     // If each follows the one before it in this order, they all follow each other.
     const index = ordered.findIndex((stage, at) => at > 0 && !finished(ordered[at - 1] ?? stage, stage));
@@ -90,7 +90,7 @@ function gatedAfter(stages: StageDraft[], lists: StageList[]): Set<Declaration> 
   // A list comes after the one that its group is in.
   for (const { owner, members } of lists) {
     const around = owner && (checked.has(owner) || drafts.get(owner)?.gate.length);
-    for (const declaration of inOrder(members).reverse()) {
+    for (const declaration of topologicalOrder(members).reverse()) {
       if (around) checked.add(declaration);
       const stage = drafts.get(declaration);
       if (checked.has(declaration) || (stage && withNested(stage).some(({ gate }) => gate.length > 0)))

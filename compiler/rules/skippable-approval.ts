@@ -1,5 +1,5 @@
 import type { Declaration, Draft, StageDraft, StageList } from '../emit/draft';
-import { inOrder, withNested } from '../emit/stage-order';
+import { topologicalOrder, withNested } from '../emit/stage-order';
 import type { Stage } from '../plan';
 import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
@@ -17,7 +17,7 @@ export function skippableApproval({ stages, lists: [top] }: Draft, report: Repor
   function follow({ members }: StageList, before: Approval[]): Approval[] {
     const behind = new Map<Declaration, Approval[]>();
     const last = new Set(members);
-    for (const declaration of inOrder(members)) {
+    for (const declaration of topologicalOrder(members)) {
       const draft = drafts.get(declaration);
       if (!draft) continue;
       const { needs, inside } = declaration;

@@ -1,7 +1,7 @@
 import type { Draft } from '../emit/draft';
 import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
-import { readCommand } from '../shell/analyse';
+import { analyseCommand } from '../shell/analyse';
 import { commandsOf } from '../shell/commands';
 import { addEntry } from '../yaml/edit';
 import { entry, isIncomplete } from '../yaml/tree';
@@ -11,17 +11,17 @@ export function undeclaredEffect(draft: Draft, report: Report): void {
   for (const written of commandsOf(draft)) {
     const stage = written.role === 'work' ? written.stage?.node : undefined;
     if (!stage || stage.entries.has('effect') || isIncomplete(stage)) continue;
-    const reading = readCommand(written, report.source);
-    const found = reading?.effect;
-    if (!reading || !found) continue;
-    const line = `effect: ${reading.sendsKey ? 'idempotent' : found.effect}`;
+    const facts = analyseCommand(written, report.source);
+    const found = facts?.effect;
+    if (!facts || !found) continue;
+    const line = `effect: ${facts.sendsKey ? 'idempotent' : found.effect}`;
     const key = entry(stage, 'run')?.key;
     // Work that runs once takes no "retry", and which of the two should go is not ours to say.
     const clashes = line === 'effect: once' && stage.entries.has('retry');
     const edit = key && !clashes ? addEntry(report.source, stage, key, [line]) : undefined;
     report.add(
       'undeclared-effect',
-      reading.place(found),
+      facts.place(found),
       `${quote(found.name)} acts outside the workspace, and a resume or a retry would run it again unasked. Add "effect: once", or "effect: idempotent" if it is safe to repeat. If it changes nothing there, write "effect: none".`,
       edit && { title: `Add ${quote(line)}`, edits: [edit] },
     );

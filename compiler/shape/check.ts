@@ -5,7 +5,7 @@ import { parseBoolean, parseNumber } from '../values/scalars';
 import { entry, head, isEmpty, type Node } from '../yaml/tree';
 import { reportUnknownKey } from './keys';
 import { allows, itemSchema, PIPELINE, resolve, type Schema, valueSchema } from './schema';
-import { markBroken, type Place, Places } from './schema-node';
+import { markBroken, type SchemaNode, SchemaNodes } from './schema-node';
 import { validate } from './validate.generated';
 import { badText, reportValue } from './values';
 
@@ -13,7 +13,7 @@ import { badText, reportValue } from './values';
 export function checkShape(root: Node, report: Report): Node {
   if (validate(toData(root, PIPELINE))) return root;
   const errors = validate.errors as DefinedError[];
-  const places = new Places(root);
+  const places = new SchemaNodes(root);
   // A missing key comes last, since a stray one may explain it.
   const ordered = [
     ...errors.filter((e) => e.keyword !== 'required'),
@@ -26,7 +26,7 @@ export function checkShape(root: Node, report: Report): Node {
   return places.root.node;
 }
 
-function reportError(place: Place, error: DefinedError, report: Report): void {
+function reportError(place: SchemaNode, error: DefinedError, report: Report): void {
   const { node, schema } = place;
   if (error.keyword === 'additionalProperties') {
     reportUnknownKey(place, error.params.additionalProperty, report);

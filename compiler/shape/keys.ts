@@ -1,16 +1,16 @@
 // Keys that the schema does not know where they stand: misplaced, misspelt or from another tool.
 import type { Fix, Report } from '../reporting/report';
 import { changeTo } from '../reporting/scalar-fixes';
-import { nearest, surest } from '../reporting/suggest';
+import { closestMatch, nearest } from '../reporting/suggest';
 import { quote, quoteAll } from '../reporting/wording';
 import { parseBoolean } from '../values/scalars';
 import { removeEntry } from '../yaml/edit';
 import { columnOf, nest, outdent } from '../yaml/indent';
 import { broken, child, type Entry, entries, isEmpty, type Scalar } from '../yaml/tree';
-import { type Home, hasKey, homesOf, PIPELINE, type Schema, valueSchema } from './schema';
-import type { Place } from './schema-node';
+import { hasKey, type KeyLocation, locationsOfKey, PIPELINE, type Schema, valueSchema } from './schema';
+import type { SchemaNode } from './schema-node';
 
-const HABITS = new Map(
+const OTHER_TOOLS_KEYS = new Map(
   Object.entries({
     stages: ['jobs', 'steps', 'tasks'],
     needs: ['depends-on', 'depends_on', 'dependsOn', 'dependencies', 'after'],
@@ -32,13 +32,13 @@ const HABITS = new Map(
 /** Under these, a value means what it did under the other tool's key, so a new name is all that it takes. */
 const SAME_VALUE = ['needs', 'run', 'cwd', 'env', 'parallel', 'container', 'enum', 'attempts'];
 
-export function reportUnknownKey(place: Place, name: string, report: Report): void {
+export function reportUnknownKey(place: SchemaNode, name: string, report: Report): void {
   const { node, schema } = place;
   const found = node.kind === 'mapping' ? node.entries.get(name) : undefined;
   if (node.kind !== 'mapping' || !found) return;
   node.entries.delete(name);
   node.hadUnknownKeys = true;
-  const habit = HABITS.get(name);
+  const habit = OTHER_TOOLS_KEYS.get(name);
   if (!(habit && hasKey(schema, habit)) && reportMisplaced(place, found, report)) return;
 
   const known = Object.keys(schema.properties ?? {});
@@ -47,9 +47,9 @@ export function reportUnknownKey(place: Place, name: string, report: Report): vo
   let fix: Fix | undefined;
   if (meant) {
     advice = `Did you mean ${quote(meant)}?`;
-    const sure = meant === habit ? SAME_VALUE.includes(meant) : meant === surest(name, known);
+    const sure = meant === habit ? SAME_VALUE.includes(meant) : meant === closestMatch(name, known);
     if (sure && !node.entries.has(meant)) fix = changeTo(meant, found.key, report);
-    standIn(place, meant, found.key);
+    addPlaceholder(place, meant, found.key);
   } else if (name === 'required' && hasKey(schema, 'default')) {
     advice = 'Remove it: a field is required unless it has a "default".';
     const isTrue = found.value.kind === 'scalar' && parseBoolean(found.value.text);
@@ -63,11 +63,11 @@ export function reportUnknownKey(place: Place, name: string, report: Report): vo
 }
 
 /** Says where a key of `place` belongs, if any other place takes it. */
-function reportMisplaced(place: Place, { key, value }: Entry, report: Report): boolean {
+function reportMisplaced(place: SchemaNode, { key, value }: Entry, report: Report): boolean {
   const lead = `${quote(key.text)} is not a key of ${describe(place.schema)}.`;
   const owner = ownerAbove(place, key.text);
-  const [below, other] = homesOf(key.text, place.schema);
-  const [elsewhere] = homesOf(key.text, PIPELINE);
+  const [below, other] = locationsOfKey(key.text, place.schema);
+  const [elsewhere] = locationsOfKey(key.text, PIPELINE);
   let advice: string;
   let fix: Fix | undefined;
   if (owner && (!below || below.schema.title === 'field')) {
@@ -85,24 +85,29 @@ function reportMisplaced(place: Place, { key, value }: Entry, report: Report): b
       report.source.text[place.node.start] !== '{'
     )
       fix = nest(report.source, key, value, under);
-    standIn(place, under, key);
+    addPlaceholder(place, under, key);
   } else if (elsewhere && nearest(key.text, Object.keys(place.schema.properties ?? {})).length === 0) {
     advice = `It belongs ${where(elsewhere)}.`;
   } else return false;
-  if (place.node.kind === 'mapping' && !owner) standIn(place, 'id', key);
+  if (place.node.kind === 'mapping' && !owner) addPlaceholder(place, 'id', key);
   report.add('misplaced-key', key, `${lead} ${advice}`, fix);
   return true;
 }
 
 /** The nearest enclosing mapping that takes the key. */
-export function ownerAbove(place: Place, key: string): Place | undefined {
+export function ownerAbove(place: SchemaNode, key: string): SchemaNode | undefined {
   let above = place.parent;
   while (above && !hasKey(above.schema, key)) above = above.parent;
   return above;
 }
 
 /** None where the owner has the key already, or `holder` would be left empty, or an alias stands between the two. */
-export function moveOutFix(holder: Place, { node }: Place, key: Scalar, { source }: Report): Fix | undefined {
+export function moveOutFix(
+  holder: SchemaNode,
+  { node }: SchemaNode,
+  key: Scalar,
+  { source }: Report,
+): Fix | undefined {
   const alone = entries(holder.node).every((each) => each.key === key);
   const inBraces = [holder.node, node].some(({ start }) => source.text[start] === '{');
   if (alone || inBraces || child(node, key.text) || key.start < node.start || key.end > node.end)
@@ -111,8 +116,8 @@ export function moveOutFix(holder: Place, { node }: Place, key: Scalar, { source
 }
 
 /** Advises to move a key out to its owner, and has the rest of the checks assume that it was. */
-export function moveOut(owner: Place, key: Scalar): string {
-  standIn(owner, key.text, key);
+export function moveOut(owner: SchemaNode, key: Scalar): string {
+  addPlaceholder(owner, key.text, key);
   const beside = Object.keys(owner.schema.properties ?? {}).includes('id') ? ', in line with its "id"' : '';
   return owner.parent
     ? `It belongs to the ${owner.schema.title}: indent it less${beside}.`
@@ -120,12 +125,12 @@ export function moveOut(owner: Place, key: Scalar): string {
 }
 
 /** Fills the gap that a stray key left, so that the gap is not reported as a second mistake. */
-function standIn({ node, schema }: Place, name: string, key: Scalar): void {
+function addPlaceholder({ node, schema }: SchemaNode, name: string, key: Scalar): void {
   if (node.kind !== 'mapping' || node.entries.has(name) || !hasKey(schema, name)) return;
   node.entries.set(name, { key, value: broken(key) });
 }
 
-function where({ schema, path }: Home): string {
+function where({ schema, path }: KeyLocation): string {
   const parent = path.at(-1);
   if (!parent) return 'at the top level';
   return parent === schema.title

@@ -2,28 +2,28 @@ import { broken, child, type Node, type Scalar } from '../yaml/tree';
 import { itemSchema, PIPELINE, type Schema, valueSchema } from './schema';
 
 /** A node, with what the schema wants there and the way back to the top. */
-export interface Place {
+export interface SchemaNode {
   node: Node;
   schema: Schema;
   /** Its key, or its index in a list. */
   step: string;
   key: Scalar | undefined;
-  parent: Place | undefined;
+  parent: SchemaNode | undefined;
 }
 
 /**
  * Follows Ajv's paths through a tree. Each place gets its own copy of its node, since what an alias
  * shares may be wrong in one place and right in another.
  */
-export class Places {
-  readonly root: Place;
-  readonly #known = new Map<string, Place>();
+export class SchemaNodes {
+  readonly root: SchemaNode;
+  readonly #known = new Map<string, SchemaNode>();
 
   constructor(root: Node) {
     this.root = { node: copy(root), schema: PIPELINE, step: '', key: undefined, parent: undefined };
   }
 
-  at(pointer: string): Place | undefined {
+  at(pointer: string): SchemaNode | undefined {
     if (pointer === '') return this.root;
     const known = this.#known.get(pointer);
     if (known) return known;
@@ -46,11 +46,11 @@ export class Places {
   }
 }
 
-export function markBroken(place: Place): void {
+export function markBroken(place: SchemaNode): void {
   put(place, broken(place.node));
 }
 
-function put(place: Place, node: Node): void {
+function put(place: SchemaNode, node: Node): void {
   place.node = node;
   const holder = place.parent?.node;
   if (holder?.kind === 'list') holder.items[Number(place.step)] = node;

@@ -43,15 +43,15 @@ export function allows(schema: Schema, type: string): boolean {
 }
 
 /** A place where keys can stand, and the keys that lead there from the top. */
-export interface Home {
+export interface KeyLocation {
   schema: Schema;
   path: string[];
 }
 
 /** Every place that takes a key, searching down from `from`, nearest first. */
-export function homesOf(key: string, from: Schema): Home[] {
+export function locationsOfKey(key: string, from: Schema): KeyLocation[] {
   const seen = new Set([from]);
-  const places: Home[] = [{ schema: from, path: [] }];
+  const places: KeyLocation[] = [{ schema: from, path: [] }];
   for (const { schema, path } of places) {
     for (const [name, property] of Object.entries(schema.properties ?? {})) {
       const value = resolve(property);

@@ -8,7 +8,7 @@ import { parseDuration } from '../values/duration';
 import { isEmpty, type Node } from '../yaml/tree';
 import { moveOut, moveOutFix, ownerAbove } from './keys';
 import { allows, hasKey, itemSchema, type Schema } from './schema';
-import type { Place } from './schema-node';
+import type { SchemaNode } from './schema-node';
 
 /** What other tools call the types. */
 const SYNONYMS = new Map(
@@ -20,7 +20,7 @@ const SYNONYMS = new Map(
   }).flatMap(([ours, theirs]) => theirs.map((name) => [name, ours] as const)),
 );
 
-export function reportValue(place: Place, error: DefinedError, report: Report): void {
+export function reportValue(place: SchemaNode, error: DefinedError, report: Report): void {
   const { node, key, parent } = place;
   // Under `env` or `outputs` any name is a key, so only its value shows that one has slipped in.
   const owner = key && parent && !hasKey(parent.schema, key.text) ? ownerAbove(parent, key.text) : undefined;
@@ -40,7 +40,7 @@ export function reportValue(place: Place, error: DefinedError, report: Report): 
 }
 
 function word(
-  place: Place,
+  place: SchemaNode,
   error: DefinedError,
   report: Report,
 ): [Code, message: string, instead?: string | undefined] {
@@ -102,7 +102,7 @@ export function badText(text: string, { title, description = '' }: Schema): stri
   return `${quote(text)} is not a valid ${title}. ${description.replaceAll('`', '"')}`;
 }
 
-function subjectOf({ key, parent, schema }: Place): string {
+function subjectOf({ key, parent, schema }: SchemaNode): string {
   if (key) return quote(key.text);
   return parent ? `An item of ${quote(parent.step)}` : `A ${schema.title}`;
 }
@@ -124,7 +124,7 @@ function expectation(schema: Schema): string {
   );
 }
 
-function typeAdvice({ node, schema }: Place): string {
+function typeAdvice({ node, schema }: SchemaNode): string {
   if (node.kind === 'scalar' && node.text.includes('${{') && !hasKey(schema, 'value')) {
     return ' An expression cannot stand here.';
   }

@@ -1,12 +1,12 @@
 // Whether a script exits 0 whatever it finds. Where that is not plain, it may fail.
 import type { Span } from '../files/source';
-import type { Simple } from './scan';
+import type { SimpleCommand } from './scan';
 
 const SUCCEEDS = ['true', ':', 'echo', 'printf', '/bin/true', '/usr/bin/true', '/bin/echo'];
 /** They set the scene, so their failure is not what a check is after. */
 const PREPARES = ['cd', 'set', 'export'];
 /** With one of these, the order of the lines does not tell how the script ends. */
-const STEERS = new Set(
+const CONTROL_FLOW = new Set(
   'if for while until case select function { [[ ! exec eval trap source . return'.split(' '),
 );
 
@@ -16,9 +16,9 @@ export interface SureSuccess extends Span {
   hides: boolean;
 }
 
-export function sureSuccess(all: Simple[], stopsAtFailure: boolean): SureSuccess | undefined {
+export function sureSuccess(all: SimpleCommand[], stopsAtFailure: boolean): SureSuccess | undefined {
   const commands = all.filter(({ substituted }) => !substituted);
-  if (commands.some(isBeyondUs)) return undefined;
+  if (commands.some(isTooComplex)) return undefined;
   let strict = stopsAtFailure;
   let found: SureSuccess | undefined;
   let failed = false;
@@ -40,8 +40,8 @@ export function sureSuccess(all: Simple[], stopsAtFailure: boolean): SureSuccess
   return found && (found.hides || !commands.some((command) => nameOf(command) === 'cd')) ? found : undefined;
 }
 
-function chainsOf(commands: Simple[]): Simple[][] {
-  const chains: Simple[][] = [[]];
+function chainsOf(commands: SimpleCommand[]): SimpleCommand[][] {
+  const chains: SimpleCommand[][] = [[]];
   for (const command of commands) {
     chains.at(-1)?.push(command);
     if (command.next === ';') chains.push([]);
@@ -49,21 +49,21 @@ function chainsOf(commands: Simple[]): Simple[][] {
   return chains.filter((chain) => chain.length > 0);
 }
 
-function nameOf({ words }: Simple): string {
+function nameOf({ words }: SimpleCommand): string {
   return words[0]?.text ?? '';
 }
 
-function succeeds(command: Simple): boolean {
+function succeeds(command: SimpleCommand): boolean {
   const name = nameOf(command);
   return (
     !command.redirects && (SUCCEEDS.includes(name) || (name === 'exit' && command.words[1]?.text === '0'))
   );
 }
 
-function isBeyondUs(command: Simple): boolean {
+function isTooComplex(command: SimpleCommand): boolean {
   const [name, texts] = [nameOf(command), command.words.map(({ text }) => text)];
   return (
-    STEERS.has(name) ||
+    CONTROL_FLOW.has(name) ||
     ![';', '&&', '||', '|'].includes(command.next) ||
     (name === 'exit' && !succeeds(command)) ||
     // These end the script at a variable that is not set.

@@ -1,18 +1,18 @@
 // What can be told of a pipeline's command, whether it is a script or a list.
 import { split } from '../expressions/split';
 import type { Source, Span } from '../files/source';
-import { remembering } from '../memoize';
+import { memoize } from '../memoize';
 import { locate } from '../yaml/locate';
 import { type Node, scalars } from '../yaml/tree';
 import { type SureSuccess, sureSuccess } from './always-succeeds';
-import type { Written } from './commands';
+import type { WrittenCommand } from './commands';
 import { dialectOf, stopsAtFailure } from './dialect';
-import { type Outside, outsideEffect } from './effects';
-import { type Simple, scan } from './scan';
+import { type OutsideEffect, outsideEffect } from './effects';
+import { type SimpleCommand, scan } from './scan';
 
-export interface Reading {
+export interface CommandFacts {
   /** The one that can least be repeated. */
-  effect: Outside | undefined;
+  effect: OutsideEffect | undefined;
   sendsKey: boolean;
   success: SureSuccess | undefined;
   /** From a span in one of those to its place in the file. */
@@ -23,23 +23,23 @@ export interface Reading {
 const LONGEST_SCRIPT = 64 * 1024;
 
 /** Several rules read a command, and aliases may repeat it. */
-const readings = { strict: new WeakMap<Node, Reading>(), lax: new WeakMap<Node, Reading>() };
+const cache = { strict: new WeakMap<Node, CommandFacts>(), lax: new WeakMap<Node, CommandFacts>() };
 
-const commandsIn = remembering((script) => scan(script).commands);
+const commandsIn = memoize((script) => scan(script).commands);
 
 /** Undefined for a script in another language or of great length, and for one that holds an expression. */
-export function readCommand({ node, shell }: Written, source: Source): Reading | undefined {
+export function analyseCommand({ node, shell }: WrittenCommand, source: Source): CommandFacts | undefined {
   if (node.kind === 'scalar' && (!dialectOf(shell) || node.text.length > LONGEST_SCRIPT)) return undefined;
   const strict = stopsAtFailure(shell);
-  const known = readings[strict ? 'strict' : 'lax'];
-  const reading = known.get(node) ?? read(node, strict, source);
-  if (reading) known.set(node, reading);
-  return reading;
+  const known = cache[strict ? 'strict' : 'lax'];
+  const facts = known.get(node) ?? read(node, strict, source);
+  if (facts) known.set(node, facts);
+  return facts;
 }
 
-function read(node: Node, strict: boolean, source: Source): Reading | undefined {
+function read(node: Node, strict: boolean, source: Source): CommandFacts | undefined {
   if (node.kind === 'scalar' && split(node.text).some((part) => typeof part !== 'string')) return undefined;
-  const commands: Simple[] =
+  const commands: SimpleCommand[] =
     node.kind === 'scalar'
       ? commandsIn(node.text)
       : [{ words: scalars(node), next: ';', redirects: false, substituted: false }];

@@ -4,7 +4,7 @@ import { emitSettings } from '../emit/settings';
 import { Report } from '../reporting/report';
 import { child, entries, type Mapping, type Node } from '../yaml/tree';
 
-export interface Written {
+export interface WrittenCommand {
   /** A script, or a list. */
   node: Node;
   role: 'work' | 'probe' | 'check' | 'tests' | 'hook';
@@ -16,17 +16,17 @@ export interface Written {
 }
 
 /** Several rules ask, each after the draft is complete. */
-const listed = new WeakMap<Draft, Written[]>();
+const listed = new WeakMap<Draft, WrittenCommand[]>();
 
-export function commandsOf(draft: Draft): readonly Written[] {
+export function commandsOf(draft: Draft): readonly WrittenCommand[] {
   const commands = listed.get(draft) ?? list(draft);
   listed.set(draft, commands);
   return commands;
 }
 
-function list({ node: pipeline, stages, report }: Draft): Written[] {
-  const found: Written[] = [];
-  const add = (node: Node | undefined, rest: Omit<Written, 'node'>): void => {
+function list({ node: pipeline, stages, report }: Draft): WrittenCommand[] {
+  const found: WrittenCommand[] = [];
+  const add = (node: Node | undefined, rest: Omit<WrittenCommand, 'node'>): void => {
     if (node?.kind === 'scalar' || node?.kind === 'list') found.push({ node, ...rest });
   };
   // Mistakes in the defaults have been reported.
@@ -48,7 +48,7 @@ function list({ node: pipeline, stages, report }: Draft): Written[] {
 }
 
 /** The variables that the file sets for a command: its own, those of the groups around it, and secrets. */
-export function variablesOf({ stage }: Written, { node, policy }: Draft): Set<string> {
+export function variablesOf({ stage }: WrittenCommand, { node, policy }: Draft): Set<string> {
   const holders = [node];
   for (let around = stage?.declaration; around; around = around.list.owner) holders.push(around.node);
   return new Set([

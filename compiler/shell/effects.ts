@@ -4,7 +4,7 @@ import type { Span } from '../files/source';
 import type { Word } from './scan';
 
 /** `effect` is the one that suits it: `idempotent` where doing it twice leaves the same state. */
-export interface Outside extends Span {
+export interface OutsideEffect extends Span {
   name: string;
   effect: 'idempotent' | 'once';
 }
@@ -28,7 +28,7 @@ const EFFECTS = new Map(
 );
 
 /** What may stand before a command's own name. */
-const LEADS = new Set(
+const PREFIXES = new Set(
   'if then elif else while until do { ! time sudo env command exec nohup npx timeout'.split(' '),
 );
 const TAKES_VALUE = new Set(
@@ -36,14 +36,14 @@ const TAKES_VALUE = new Set(
     ' ',
   ),
 );
-const REHEARSAL = /^--(?:help$|dry-?run(?!=(?:none|false)$))/;
+const DRY_RUN = /^--(?:help$|dry-?run(?!=(?:none|false)$))/;
 const WRITES = /^(?:POST|PUT|PATCH|DELETE)$/i;
 const SENDS = /^(?:-[dFT]|--(?:data(?:-\w+)?|json|form|upload-file))$/;
 const THIS_MACHINE = /^(?:\w+:\/\/)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?:[:/]|$)/;
 
-export function outsideEffect(words: Word[]): Outside | undefined {
-  const [program, ...rest] = withoutLeads(words);
-  if (!program || rest.some(({ text }) => REHEARSAL.test(text))) return undefined;
+export function outsideEffect(words: Word[]): OutsideEffect | undefined {
+  const [program, ...rest] = withoutPrefixes(words);
+  if (!program || rest.some(({ text }) => DRY_RUN.test(text))) return undefined;
   const tool = basename(program.text);
   if (tool === 'curl') return request(program, rest);
   const verbs = rest.filter(
@@ -62,8 +62,8 @@ export function outsideEffect(words: Word[]): Outside | undefined {
   return undefined;
 }
 
-function withoutLeads(words: Word[]): Word[] {
-  const isName = ({ text }: Word): boolean => !LEADS.has(text) && !/^(?:\w+=|-|\d+[smh]?$)/.test(text);
+function withoutPrefixes(words: Word[]): Word[] {
+  const isName = ({ text }: Word): boolean => !PREFIXES.has(text) && !/^(?:\w+=|-|\d+[smh]?$)/.test(text);
   const command = words.slice(Math.max(0, words.findIndex(isName)));
   const texts = command.map(({ text }) => text);
   const dashes = texts.indexOf('--');
@@ -72,9 +72,14 @@ function withoutLeads(words: Word[]): Word[] {
   return isPlainStep && dashes > 0 ? command.slice(dashes + 1) : command;
 }
 
-function request(curl: Word, rest: Word[]): Outside | undefined {
+function request(curl: Word, rest: Word[]): OutsideEffect | undefined {
   if (rest.some(({ text }) => THIS_MACHINE.test(text) || text === '-G' || text === '--get')) return undefined;
-  const found = (name: string, { end }: Word): Outside => ({ name, effect: 'once', start: curl.start, end });
+  const found = (name: string, { end }: Word): OutsideEffect => ({
+    name,
+    effect: 'once',
+    start: curl.start,
+    end,
+  });
   for (const [index, word] of rest.entries()) {
     const option = /^(?:-[a-zA-Z]{0,8}?X|--request$)/.exec(word.text)?.[0];
     if (!option) continue;

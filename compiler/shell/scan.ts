@@ -8,7 +8,7 @@ export interface Word extends Span {
 }
 
 /** Words up to an operator. Reserved words, such as `if`, are among them. */
-export interface Simple {
+export interface SimpleCommand {
   words: Word[];
   /** The operator after it. A line's end, and the script's, is `;`. */
   next: string;
@@ -21,7 +21,7 @@ export interface Simple {
 export type Quoting = 'none' | 'single' | 'double' | 'document' | 'arithmetic' | 'inert';
 
 export interface Scanned {
-  commands: Simple[];
+  commands: SimpleCommand[];
   /** Each comes before those around it. */
   regions: (Span & { quoting: Quoting })[];
 }
@@ -38,7 +38,7 @@ export function scan(text: string): Scanned {
 }
 
 class Scanner implements Scanned {
-  readonly commands: Simple[] = [];
+  readonly commands: SimpleCommand[] = [];
   readonly regions: Scanned['regions'] = [];
   readonly #text: string;
   #at = 0;
@@ -51,7 +51,7 @@ class Scanner implements Scanned {
 
   /** Reads commands, up to and with `closer`. */
   list(closer: string, depth: number): void {
-    const fresh = (): Simple => ({ words: [], next: ';', redirects: false, substituted: depth > 0 });
+    const fresh = (): SimpleCommand => ({ words: [], next: ';', redirects: false, substituted: depth > 0 });
     let command = fresh();
     let open = 0;
     for (this.#take(BLANKS); this.#at < this.#text.length; this.#take(BLANKS)) {

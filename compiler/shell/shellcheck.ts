@@ -7,7 +7,7 @@ import { locate } from '../yaml/locate';
 import type { Script } from './scripts';
 
 /** Lines and columns count from 1, in code points. */
-interface Place {
+interface CodePointRange {
   line: number;
   column: number;
   endLine: number;
@@ -15,11 +15,11 @@ interface Place {
 }
 
 /** One of the `comments` in ShellCheck's json1 format. */
-export interface Finding extends Place {
+export interface ShellcheckFinding extends CodePointRange {
   file: string;
   code: number;
   message: string;
-  fix?: { replacements: (Place & { replacement: string })[] } | null;
+  fix?: { replacements: (CodePointRange & { replacement: string })[] } | null;
 }
 
 /** A second note on a syntax error, files that it cannot follow from here, and a script's own "#!" line. */
@@ -37,7 +37,7 @@ export function fileFor({ node, dialect, stopsAtFailure }: Script): string {
 }
 
 /** `findings` are those in the script's own file. */
-export function diagnosticsOf(script: Script, findings: Finding[]): Diagnostic[] {
+export function diagnosticsOf(script: Script, findings: ShellcheckFinding[]): Diagnostic[] {
   const { source, node } = script;
   const spanOf = spans(node.text);
   return findings.flatMap((finding) => {
@@ -51,7 +51,7 @@ export function diagnosticsOf(script: Script, findings: Finding[]): Diagnostic[]
   });
 }
 
-function applies({ code }: Finding, text: string, { isSet }: Script): boolean {
+function applies({ code }: ShellcheckFinding, text: string, { isSet }: Script): boolean {
   if (ABOUT_A_VARIABLE.includes(code)) return !isSet(/\w+/.exec(text)?.[0] ?? '');
   // A "$" in single quotes is mostly meant for another language, unless it names a variable of the pipeline.
   if (code === SINGLE_QUOTES) return [...text.matchAll(/\$\{?(\w+)/g)].some(([, name = '']) => isSet(name));
@@ -59,9 +59,9 @@ function applies({ code }: Finding, text: string, { isSet }: Script): boolean {
 }
 
 function fixOf(
-  { code, fix }: Finding,
+  { code, fix }: ShellcheckFinding,
   { source, node }: Script,
-  spanOf: (at: Place) => Span,
+  spanOf: (at: CodePointRange) => Span,
 ): Fix | undefined {
   const edits = (fix?.replacements ?? [])
     .map((each) => ({ ...spanOf(each), text: each.replacement }))
@@ -76,7 +76,7 @@ function fixOf(
   return { title: `Apply ShellCheck's fix for SC${code}`, edits: editText(source, node, edits) };
 }
 
-function spans(text: string): (at: Place) => Span {
+function spans(text: string): (at: CodePointRange) => Span {
   const lines = text.split('\n');
   const starts = [0];
   for (const line of lines) starts.push((starts.at(-1) ?? 0) + line.length + 1);

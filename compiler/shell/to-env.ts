@@ -7,7 +7,7 @@ import { entries, entry, type Mapping, type Node, type Scalar } from '../yaml/tr
 import { type Quoting, scan } from './scan';
 
 /** Setting one of these would change how the shell or other programs behave. */
-const SPOKEN_FOR =
+const RESERVED =
   /^(?:PATH|HOME|USER|SHELL|ENV|LANG|PWD|IFS|TERM|TMPDIR|UID|HOSTNAME|RANDOM|SECONDS|LINES|COLUMNS|GROUPS|REPLY|CI|EDITOR|(?:PAWL|BASH|LD|LC|GIT|NODE)_\w*)$/;
 
 export interface Naming {
@@ -52,7 +52,7 @@ function stemOf(written: string): string {
   const path = /^\$\{\{ ([\w.-]+) \}\}$/.exec(normal(written))?.[1]?.split('.') ?? [];
   const last = (['run', 'stage'].includes(path[0] ?? '') ? path.join('_') : path.at(-1)) ?? '';
   const name = /^[A-Za-z]/.test(last) ? last.replaceAll('-', '_').toUpperCase() : 'VALUE';
-  return SPOKEN_FOR.test(name) ? `THE_${name}` : name;
+  return RESERVED.test(name) ? `THE_${name}` : name;
 }
 
 /** `holder` gets the variable. Undefined where the shell would not expand one, or `env` is written elsewhere. */

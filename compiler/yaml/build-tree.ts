@@ -3,7 +3,7 @@ import { type Alias, isAlias, isMap, isScalar, type ParsedNode, type YAMLMap } f
 import { MAX_DEPTH, MAX_NODES, TOO_DEEP, TOO_MANY_NODES } from '../files/limits';
 import type { Span } from '../files/source';
 import type { Report } from '../reporting/report';
-import { surest } from '../reporting/suggest';
+import { closestMatch } from '../reporting/suggest';
 import { quote } from '../reporting/wording';
 import { quoted } from './edit';
 import { broken, type Entry, isEmpty, items, type Node, type Scalar, weightOf } from './tree';
@@ -118,7 +118,7 @@ export class TreeBuilder {
     } else if (!target) {
       const near = this.#report.didYouMean(name, this.#anchors.keys());
       const advice = near ?? 'If it is text, such as a glob, put it in quotes.';
-      const meant = near && surest(name, this.#anchors.keys());
+      const meant = near && closestMatch(name, this.#anchors.keys());
       const isGlob = !near && /[./*]/.test(name);
       const text = meant ? `*${meant}` : isGlob && quoted(`*${name}`);
       const title = meant ? `Change to ${quote(`*${meant}`)}` : 'Put it in quotes';

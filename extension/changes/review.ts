@@ -5,7 +5,7 @@ import { approveWithComment, reject } from '../commands/decide';
 import type { Context } from '../context';
 import { button } from '../outcome';
 import { pickTarget } from '../pick-target';
-import { decide, notify } from '../prompts';
+import { notify, showDialog } from '../prompts';
 import { register } from '../register-command';
 import { keyOf, waitingIn } from '../requests';
 import { brief } from '../text';
@@ -41,7 +41,7 @@ async function review(context: Context, given?: RequestTarget): Promise<void> {
   // A stage that is only a gate stands for the work before it.
   const changes = own.changes.length > 0 ? own : await context.server.ask('pawl/changes', { run });
   if (changes.changes.length === 0) {
-    const choice = await decide('This run has changed no file.', request.message, ['Approve', 'Reject']);
+    const choice = await showDialog('This run has changed no file.', request.message, ['Approve', 'Reject']);
     if (choice) await button(choice === 'Approve' ? 'pawl.approve' : 'pawl.reject', target)();
     return;
   }

@@ -4,7 +4,7 @@ import { driveRun } from '../drive';
 import { askFields } from '../fields';
 import { saveEdits } from '../files';
 import { pickTarget } from '../pick-target';
-import { choose, decide, type } from '../prompts';
+import { askText, choose, showDialog } from '../prompts';
 
 const APPROVE = { title: 'Approve', none: 'No run is waiting for approval.' };
 
@@ -16,7 +16,7 @@ export async function approve(context: Context, given?: RequestTarget): Promise<
 }
 
 export async function approveWithComment(context: Context, target: RequestTarget): Promise<void> {
-  const comment = await type({
+  const comment = await askText({
     title: `Approve ${target.request.stage} in ${target.run.name}`,
     prompt: target.request.message,
     placeHolder: 'Comment (optional)',
@@ -33,7 +33,7 @@ const REJECT = { title: 'Reject', none: 'No run is waiting for approval, so ther
 export async function reject(context: Context, given?: RequestTarget): Promise<void> {
   const target = given ?? (await pickTarget(context, 'pawl.reject', REJECT));
   if (!target) return;
-  const comment = await type({
+  const comment = await askText({
     title: `Reject ${target.request.stage} in ${target.run.name}`,
     prompt: target.request.message,
     placeHolder: 'What must change',
@@ -65,7 +65,7 @@ export async function resolve(context: Context, given?: RequestTarget): Promise<
   const target = given ?? (await pickTarget(context, 'pawl.resolve', RESOLVE));
   if (!target) return;
   const { stage, message, fields = {} } = target.request;
-  const choice = await decide(`An effect of ${stage} is in doubt.`, message, [DONE, REDO]);
+  const choice = await showDialog(`An effect of ${stage} is in doubt.`, message, [DONE, REDO]);
   if (!choice) return;
   const outputs = choice === DONE ? await askFields(context, `Outputs of ${stage}`, fields) : [];
   if (outputs && (await saveEdits()))

@@ -4,7 +4,7 @@ import type { PipelineTarget } from '../../server/protocol';
 import type { Context } from '../context';
 import { saveEdits } from '../files';
 import { showOutput } from '../outcome';
-import { busy, notify, pickFolder } from '../prompts';
+import { notify, pickFolder, withProgress } from '../prompts';
 
 const TITLE = 'Doctor';
 
@@ -17,7 +17,7 @@ export async function doctor(context: Context, target?: PipelineTarget): Promise
   const file = uri && vscode.Uri.parse(uri).fsPath;
   const cwd = file ? dirname(file) : await pickFolder(TITLE);
   if (!cwd) return;
-  const { code, stdout, stderr } = await busy(
+  const { code, stdout, stderr } = await withProgress(
     'Pawl: Checking this machine',
     cli.start(cwd, ['doctor', ...(file ? [file] : [])]),
   );

@@ -6,7 +6,7 @@ import { call, onRun } from '../call';
 import type { Context } from '../context';
 import { saveEdits } from '../files';
 import { pickTarget } from '../pick-target';
-import { decide, notify, pickFolder } from '../prompts';
+import { notify, pickFolder, showDialog } from '../prompts';
 
 const WORDING = { title: 'Export Run', none: 'No run is at rest, so there is none to export.' };
 const filters = { 'Pawl run': ['pawl'] };
@@ -34,7 +34,7 @@ export async function load(context: Context): Promise<void> {
   if (!file) return;
   const name = basename(file.fsPath);
   const effect = `The run's files replace those in ${cwd}, which are kept in a rescue checkpoint. Nothing is run.`;
-  if (!(await decide(`Load ${name}?`, effect, ['Load'])) || !(await saveEdits())) return;
+  if (!(await showDialog(`Load ${name}?`, effect, ['Load'])) || !(await saveEdits())) return;
   const done = await call<RunSummary>(context, { name, cwd, command: 'load', subjects: [file.fsPath] });
   if (done)
     notify(

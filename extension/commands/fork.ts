@@ -17,7 +17,11 @@ export async function fork(context: Context, given?: RunTarget): Promise<void> {
   const title = `Fork ${target.run.name}`;
   const point = await pickPoint(context, title, target);
   if (!point) return;
-  const inputs = await askFields(context, title, (await context.server.ask('pawl/course', target)).inputs);
+  const inputs = await askFields(
+    context,
+    title,
+    (await context.server.ask('pawl/runChoices', target)).inputs,
+  );
   if (!inputs) return;
   const done = await call<RunSummary>(
     context,

@@ -6,7 +6,7 @@ import type { Preset } from '../../server/protocol';
 import { call, type Invocation } from '../call';
 import type { Context } from '../context';
 import { saveEdits } from '../files';
-import { type Buttons, choose, notify, pickFolder, type } from '../prompts';
+import { askText, type Buttons, choose, notify, pickFolder } from '../prompts';
 
 const AGENTS: Record<Preset, string> = {
   claude: 'Claude',
@@ -71,7 +71,7 @@ async function freeName(title: string, folder: string, usual: string): Promise<s
   const isTaken = (name: string): boolean =>
     ['yaml', 'yml'].some((ending) => existsSync(resolve(folder, name.replace(/ya?ml$/, ending))));
   if (!isTaken(usual)) return resolve(folder, usual);
-  const name = await type({
+  const name = await askText({
     title,
     prompt: `There is already a ${usual}. Name the new file.`,
     value: 'new.pipeline.yaml',

@@ -2,7 +2,7 @@ import type { DamagedTarget, PipelineTarget, RunTarget } from '../../server/prot
 import { call } from '../call';
 import type { Context } from '../context';
 import { pickTarget } from '../pick-target';
-import { decide, notify } from '../prompts';
+import { notify, showDialog } from '../prompts';
 import { count } from '../text';
 
 const WORDING = { title: 'Remove Run', none: 'No run is at rest, so there is none to remove.' };
@@ -24,7 +24,7 @@ export async function remove(context: Context, given?: RunTarget | DamagedTarget
     'run' in target
       ? [target.run.id, await server.ask('pawl/runFolder', target)]
       : [target.id, await server.ask('pawl/storeFolder', target)];
-  if (!(await decide(`Remove run ${id}?`, LOSS, ['Remove']))) return;
+  if (!(await showDialog(`Remove run ${id}?`, LOSS, ['Remove']))) return;
   const done = await collect(context, cwd, ['--remove', id]);
   if (done) notify('info', [`Removed run ${id}.`, ...done.notes].join(' '));
 }
@@ -38,7 +38,7 @@ export async function cleanUp(context: Context, target?: PipelineTarget): Promis
   const { removed } = planned;
   if (removed.length > 0) {
     const named = removed.slice(0, MOST_NAMED).join(', ') + (removed.length > MOST_NAMED ? ', …' : '');
-    if (!(await decide(`Remove ${count(removed.length, 'old run')}?`, `${named}\n\n${LOSS}`, ['Remove'])))
+    if (!(await showDialog(`Remove ${count(removed.length, 'old run')}?`, `${named}\n\n${LOSS}`, ['Remove'])))
       return;
   }
   // With no run to remove, it still frees the checkpoints that none needs.

@@ -1,7 +1,7 @@
 import type { DamagedTarget, RunSummary } from '../../server/protocol';
 import { call } from '../call';
 import type { Context } from '../context';
-import { type Choice, choose, decide, notify } from '../prompts';
+import { type Choice, choose, notify, showDialog } from '../prompts';
 
 /** Of each pipeline's runs, so many are looked at. The Runs view reaches the rest. */
 const SEARCHED = 30;
@@ -11,7 +11,7 @@ const EFFECT =
 
 export async function repair(context: Context, given?: DamagedTarget): Promise<void> {
   const target = given ?? (await pickDamaged(context));
-  if (!target || !(await decide(`Repair run ${target.id}?`, EFFECT, ['Repair']))) return;
+  if (!target || !(await showDialog(`Repair run ${target.id}?`, EFFECT, ['Repair']))) return;
   const { id } = target;
   const cwd = await context.server.ask('pawl/storeFolder', target);
   const done = await call<RunSummary>(context, { name: id, cwd, command: 'repair', subjects: [id] });

@@ -5,7 +5,7 @@ import * as vscode from 'vscode';
 import type { RunTarget } from '../../server/protocol';
 import type { Context } from '../context';
 import { pickTarget } from '../pick-target';
-import { busy, type Choice, choose, notify } from '../prompts';
+import { type Choice, choose, notify, withProgress } from '../prompts';
 
 const WORDING = { title: 'Show Report', none: 'No run has begun, so there is nothing to report.' };
 
@@ -42,7 +42,7 @@ export async function report(context: Context, given?: RunTarget): Promise<void>
 
   const cwd = await context.server.ask('pawl/runFolder', target);
   const args = ['report', '--format', form.format, '--output', file.fsPath, '--', id];
-  const { code, stderr } = await busy(`Pawl: ${name}`, context.cli.start(cwd, args));
+  const { code, stderr } = await withProgress(`Pawl: ${name}`, context.cli.start(cwd, args));
   if (code !== 0) throw new Error(`No report was written. ${stderr.replace(/^error: /, '')}`);
   if (form.saved) notify('info', `Wrote the report to ${file.fsPath}.`);
   else await vscode.commands.executeCommand('markdown.showPreview', file);

@@ -24,7 +24,7 @@ export async function resumeTo(context: Context, given?: RunTarget): Promise<voi
 }
 
 async function pickStage({ server }: Context, target: RunTarget): Promise<string | undefined> {
-  const { stages } = await server.ask('pawl/course', target);
+  const { stages } = await server.ask('pawl/runChoices', target);
   const ahead = stages.filter(({ commands }) => commands.includes('pawl.resumeTo'));
   if (ahead.length === 0)
     throw new Error(`Every stage of run ${target.run.id} has begun. Resume it to its end.`);

@@ -4,7 +4,7 @@ import type { Context } from '../context';
 import { saveEdits } from '../files';
 import { button } from '../outcome';
 import { pickPoint, pickTarget } from '../pick-target';
-import { decide, notify } from '../prompts';
+import { notify, showDialog } from '../prompts';
 
 const WORDING = {
   title: 'Rewind Run',
@@ -20,7 +20,7 @@ export async function rewind(context: Context, given?: RunTarget): Promise<void>
   if (!target) return;
   const { run } = target;
   const point = await pickPoint(context, `Rewind ${run.name}`, target);
-  if (!point || !(await decide(`Rewind ${run.name} to ${point.words}?`, EFFECT, ['Rewind']))) return;
+  if (!point || !(await showDialog(`Rewind ${run.name} to ${point.words}?`, EFFECT, ['Rewind']))) return;
   // What is not saved would be missing from the rescue.
   if (!(await saveEdits())) return;
   const done = await call<RunSummary & { rescue?: string }>(

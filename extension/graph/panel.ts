@@ -23,7 +23,7 @@ export class GraphPanel {
     panel.iconPath = vscode.Uri.joinPath(extension.extensionUri, 'media', 'icon.png');
     panel.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [assets] };
     const subscriptions = [
-      panel.webview.onDidReceiveMessage((message: FromPage) => this.hear(message)),
+      panel.webview.onDidReceiveMessage((message: FromPage) => this.onMessage(message)),
       panel.onDidChangeViewState(() => this.refresh()),
       // A file that is only used by others has no news of its own.
       pipelines.onDidChange(
@@ -43,7 +43,7 @@ export class GraphPanel {
     void this.refresh();
   }
 
-  private async hear(message: FromPage): Promise<void> {
+  private async onMessage(message: FromPage): Promise<void> {
     if (message.type === 'ready') return this.refresh();
     const stages = this.view?.layout.nodes.flatMap((node) =>
       node.kind === 'more' ? node.stages : node.stage,

@@ -11,7 +11,7 @@ export function registerGraph(context: Context): vscode.Disposable[] {
   const { pipelines } = context;
   const graphs = new Map<string, GraphPanel>();
 
-  function adopt(panel: vscode.WebviewPanel, subject: Subject): void {
+  function track(panel: vscode.WebviewPanel, subject: Subject): void {
     const graph = new GraphPanel(context, panel, subject);
     graphs.set(subject.uri, graph);
     panel.onDidDispose(() => graphs.get(subject.uri) === graph && graphs.delete(subject.uri));
@@ -25,7 +25,7 @@ export function registerGraph(context: Context): vscode.Disposable[] {
     const subject = { uri, dir: given?.dir };
     const graph = graphs.get(uri);
     if (graph) graph.show(subject);
-    else adopt(vscode.window.createWebviewPanel(VIEW_TYPE, 'Graph', vscode.ViewColumn.Beside), subject);
+    else track(vscode.window.createWebviewPanel(VIEW_TYPE, 'Graph', vscode.ViewColumn.Beside), subject);
   }
 
   return [
@@ -34,7 +34,7 @@ export function registerGraph(context: Context): vscode.Disposable[] {
       async deserializeWebviewPanel(panel, state: { subject?: Subject } | undefined) {
         if (!state?.subject) return void panel.dispose();
         await pipelines.list();
-        adopt(panel, state.subject);
+        track(panel, state.subject);
       },
     }),
     pipelines.onDidChange(() => {

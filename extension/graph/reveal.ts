@@ -1,14 +1,17 @@
 import * as vscode from 'vscode';
 import type { StageView } from '../../server/protocol';
 
-type Place = StageView['location'];
+type StageLocation = StageView['location'];
 
-export function rangeOf({ range: { start, end } }: Place): vscode.Range {
+export function rangeOf({ range: { start, end } }: StageLocation): vscode.Range {
   return new vscode.Range(start.line, start.character, end.line, end.character);
 }
 
 /** Where the file already shows, and never on top of the graph. */
-export async function revealBeside(place: Place, graph: vscode.ViewColumn | undefined): Promise<void> {
+export async function revealBeside(
+  place: StageLocation,
+  graph: vscode.ViewColumn | undefined,
+): Promise<void> {
   const uri = vscode.Uri.parse(place.uri);
   const showing = vscode.window.visibleTextEditors.find(
     ({ document }) => String(document.uri) === String(uri),

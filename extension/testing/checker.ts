@@ -11,7 +11,7 @@ export type Outcome =
   | { kind: 'refused'; reason: string }
   | { kind: 'nothing' | 'cancelled' };
 
-export class Checker implements vscode.Disposable {
+export class GateChecker implements vscode.Disposable {
   /** Checks share the workspace's files, so they take turns. */
   private queue: Promise<unknown> = Promise.resolve();
   private readonly active = new Set<vscode.CancellationTokenSource>();

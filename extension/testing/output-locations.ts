@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import * as vscode from 'vscode';
-import { PASSED_OVER } from '../files';
+import { EXCLUDED } from '../files';
 
 export interface Mention {
   path: string;
@@ -42,7 +42,7 @@ export async function locate({ path, line }: Mention, folder: string): Promise<v
     vscode.workspace.getWorkspaceFolder(start) ?? start,
     `**/${path.replaceAll('\\', '/')}`,
   );
-  const [only, other] = await vscode.workspace.findFiles(pattern, PASSED_OVER, 2).then(
+  const [only, other] = await vscode.workspace.findFiles(pattern, EXCLUDED, 2).then(
     (found) => found,
     () => [],
   );

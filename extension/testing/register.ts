@@ -5,19 +5,19 @@ import * as vscode from 'vscode';
 import type { StageTarget } from '../../server/protocol';
 import type { Context } from '../context';
 import { saveEdits } from '../files';
-import { busy, choose, notify } from '../prompts';
+import { choose, notify, withProgress } from '../prompts';
 import { isTrusted, register } from '../register-command';
-import { Checker, type Outcome } from './checker';
+import { GateChecker, type Outcome } from './checker';
 import { headline, isFailure } from './report';
-import { Mirror } from './run-results';
-import { type Gate, Tree } from './tree';
+import { RunResults } from './run-results';
+import { type Gate, TestTree } from './tree';
 
 export function registerTests(context: Context): vscode.Disposable[] {
   const { server, pipelines } = context;
   const controller = vscode.tests.createTestController('pawl', 'Pawl');
-  const tree = new Tree(controller);
-  const mirror = new Mirror(controller);
-  const checker = new Checker(context, controller);
+  const tree = new TestTree(controller);
+  const results = new RunResults(controller);
+  const checker = new GateChecker(context, controller);
 
   const stale = new Set<string>();
   let updating: Promise<void> = Promise.resolve();
@@ -35,7 +35,7 @@ export function registerTests(context: Context): vscode.Disposable[] {
       // Half-typed YAML may have no stages to make out, and the tree should not flicker.
       if (stages.length === 0 && pipeline?.valid === false) continue;
       tree.update(uri, pipeline?.name ?? basename(vscode.Uri.parse(uri).fsPath), stages);
-      await mirror.show(uri, tree.gatesOf(uri), pipeline?.runs[0]);
+      await results.show(uri, tree.gatesOf(uri), pipeline?.runs[0]);
     }
   }
 
@@ -61,8 +61,8 @@ export function registerTests(context: Context): vscode.Disposable[] {
     if (!gate) return;
     const { stage } = gate.view;
     const request = new vscode.TestRunRequest(gate.criteria, undefined, profile, false, true);
-    const [outcome] = await busy(`Pawl: checking ${stage}`, checker.check([gate], request));
-    if (outcome) tell(stage, outcome);
+    const [outcome] = await withProgress(`Pawl: checking ${stage}`, checker.check([gate], request));
+    if (outcome) notifyCheckOutcome(stage, outcome);
   }
 
   return [
@@ -83,7 +83,7 @@ function pickGate(gates: Gate[]): Promise<Gate | undefined> {
   return choose('Check Gate', 'Choose a stage', choices);
 }
 
-export function tell(stage: string, outcome: Outcome): void {
+export function notifyCheckOutcome(stage: string, outcome: Outcome): void {
   if (outcome.kind === 'nothing')
     notify('info', `The gate of ${stage} is for a judge or a person, so only a run can check it.`);
   if (outcome.kind === 'refused')

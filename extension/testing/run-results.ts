@@ -1,11 +1,11 @@
 // Shows the verdicts of each pipeline's latest run as test results, whoever started it.
 import * as vscode from 'vscode';
 import type { RunView } from '../../server/protocol';
-import { plain } from '../text';
+import { escapeLabel } from '../text';
 import { isFailure, type Result, report } from './report';
 import type { Gate } from './tree';
 
-export class Mirror {
+export class RunResults {
   private readonly shown = new Map<string, { moment: string; verdicts: string }>();
   /** The criteria that show a verdict of a run. */
   private readonly marked = new WeakSet<vscode.TestItem>();
@@ -45,7 +45,7 @@ export class Mirror {
     const { name, id, workspace } = latest.run;
     const items = [...decided.map(({ item }) => item), ...undone];
     const request = new vscode.TestRunRequest(items, undefined, undefined, false, true);
-    const run = this.controller.createTestRun(request, plain(`${name}, run ${id}`), false);
+    const run = this.controller.createTestRun(request, escapeLabel(`${name}, run ${id}`), false);
     try {
       for (const item of undone) run.skipped(item);
       for (const { item } of decided) this.marked.add(item);

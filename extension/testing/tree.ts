@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import type { CriterionView, StageView } from '../../server/protocol';
 import { rangeOf } from '../graph/reveal';
-import { plain } from '../text';
+import { escapeLabel } from '../text';
 
 export interface Gate {
   /** The pipeline's. */
@@ -13,7 +13,7 @@ export interface Gate {
   criteria: vscode.TestItem[];
 }
 
-export class Tree {
+export class TestTree {
   private readonly gates = new Map<string, Gate[]>();
 
   constructor(private readonly controller: vscode.TestController) {}
@@ -42,7 +42,7 @@ export class Tree {
     };
 
     const root = this.item(this.controller.items, uri, name, uri);
-    root.description = plain(vscode.workspace.asRelativePath(vscode.Uri.parse(uri)));
+    root.description = escapeLabel(vscode.workspace.asRelativePath(vscode.Uri.parse(uri)));
     const children = (inside.get(null) ?? []).flatMap((stage) => build(root, stage));
     if (fill(root, children)) {
       this.controller.items.add(root);
@@ -82,7 +82,7 @@ export class Tree {
     const known = among.get(id);
     const item =
       String(known?.uri) === String(uri) && known ? known : this.controller.createTestItem(id, '', uri);
-    item.label = plain(label.replace(/\s+/g, ' '));
+    item.label = escapeLabel(label.replace(/\s+/g, ' '));
     return item;
   }
 }

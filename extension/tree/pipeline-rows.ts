@@ -3,10 +3,10 @@ import * as vscode from 'vscode';
 import type { DamagedRun, PipelineView, RunView } from '../../server/protocol';
 import { iconOf } from '../icons';
 import type { Server } from '../server';
-import { moment } from '../text';
+import { formatTime } from '../text';
 import type { Pages } from './pages';
 import { each, Row } from './row';
-import { Inside } from './run-rows';
+import { RunRows } from './run-rows';
 
 const FIRST_RUNS = 10;
 const TO_RUN = ['pawl.run', 'pawl.runTo', 'pawl.runInWorktree', 'pawl.showGraph', 'pawl.doctor'];
@@ -71,13 +71,13 @@ function runRow({ server, pages }: Source, uri: string, view: RunView, latest: b
     id,
     kind: 'run',
     label: standing,
-    description: `${moment(run.started)} · ${run.id}`,
+    description: `${formatTime(run.started)} · ${run.id}`,
     notes: [...progress, reason, outdated && 'The pipeline has changed since it started.'],
     icon: iconOf(run.status),
     targets: { ...each(commands, { run }), 'pawl.showGraph': { uri, dir } },
     async children() {
       const whole = await server.ask('pawl/run', { uri, dir });
-      return whole ? new Inside(id, whole, pages).rows() : [];
+      return whole ? new RunRows(id, whole, pages).rows() : [];
     },
     open: latest || waiting.length > 0,
   });

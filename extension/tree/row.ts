@@ -1,6 +1,6 @@
 // One row of the Runs view.
 import * as vscode from 'vscode';
-import { brief, plain } from '../text';
+import { brief, escapeLabel } from '../text';
 
 export interface RowSpec {
   /** The same for as long as the row stands for the same thing, so that it stays open and selected. */
@@ -43,7 +43,9 @@ export class Row extends vscode.TreeItem {
     this.iconPath = icon;
     this.description = description && brief(description);
     const lines = [label, description, ...notes].filter(Boolean).join('\n');
-    this.tooltip = plain(lines.length > MOST_IN_TOOLTIP ? `${lines.slice(0, MOST_IN_TOOLTIP)}…` : lines);
+    this.tooltip = escapeLabel(
+      lines.length > MOST_IN_TOOLTIP ? `${lines.slice(0, MOST_IN_TOOLTIP)}…` : lines,
+    );
     // A screen reader would otherwise read all of the tooltip.
     this.accessibilityInformation = { label: brief([label, description].filter(Boolean).join(', ')) };
     this.contextValue = [kind, ...Object.keys(targets)].join(' ');

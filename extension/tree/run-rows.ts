@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { CheckpointView, CriterionSummary, Request, WholeRun } from '../../server/protocol';
 import { iconOf } from '../icons';
 import { decisionsOn } from '../requests';
-import { moment } from '../text';
+import { formatTime } from '../text';
 import type { Pages } from './pages';
 import { each, Row, type RowSpec } from './row';
 
@@ -21,7 +21,7 @@ function grouped<Item, Key>(items: Item[], keyOf: (item: Item) => Key): Map<Key,
   return groups;
 }
 
-export class Inside {
+export class RunRows {
   private readonly stages: Map<string | null, Stage[]>;
   private readonly attempts: Map<string, Attempt[]>;
 
@@ -138,7 +138,7 @@ export class Inside {
       id: `${this.id}\ncheckpoint ${id}`,
       kind: 'checkpoint',
       label,
-      description: phrase(id, undone && kind !== 'rescue' && 'undone', moment(time)),
+      description: phrase(id, undone && kind !== 'rescue' && 'undone', formatTime(time)),
       icon: new vscode.ThemeIcon(kind === 'rescue' ? 'archive' : 'git-commit'),
       targets: each(commands, target),
       click: commands.includes('pawl.diff') ? ['pawl.diff', target] : undefined,
@@ -177,7 +177,7 @@ function attempt(id: string, one: Attempt, { criteria }: Stage, click: RowSpec['
     kind: 'other',
     label: `Attempt ${number}${reopened ? ', taken up again' : ''}`,
     description: phrase(undone && 'undone', status, reason),
-    notes: [moment(started)],
+    notes: [formatTime(started)],
     icon: iconOf(status),
     click,
     children: verdicts.length > 0 ? children : undefined,

@@ -1,18 +1,18 @@
 // What can be written at a position, in a pipeline or in a file that one takes a prompt from.
 import { resolve } from 'node:path';
 import type { Model } from '../../compiler/compile';
-import type { Written } from '../../compiler/emit/draft';
+import type { WrittenExpression } from '../../compiler/emit/draft';
 import { allows, itemSchema } from '../../compiler/shape/schema';
 import type { Pipeline } from '../pipeline';
 import { type Frame, frameAt, pathTo, type Step } from './cursor';
 import { inExpression, openExpression, type Scope } from './expressions';
 import { keysAt } from './keys';
-import { type ListFolder, mendedModel, modelWith, type Request, schemaAt } from './request';
+import { type ListFolder, modelWith, type Request, repairedModel, schemaAt } from './request';
 import { scan } from './scan';
 import { sentences, snippetsAt } from './snippets';
 import type { Suggestion } from './suggestion';
 import { skip } from './tokens';
-import { placeOf, valuesAt } from './values';
+import { qualifiedKey, valuesAt } from './values';
 
 /** These take an expression without braces. */
 const BARE = [
@@ -30,7 +30,7 @@ const PROBE = '${{ __cursor__ }}';
 export function complete(pipeline: Pipeline, text: string, cursor: number, list: ListFolder): Suggestion[] {
   const scanned = scan(text, cursor);
   if (!scanned) return [];
-  const { role, frame, step, token } = scanned.spot;
+  const { role, frame, step, token } = scanned.caret;
   const start = token.start + (token.style === 'plain' ? 0 : 1);
   const span = { start, end: Math.min(token.end, skip(/[\p{L}\p{N}_./-]*/uy, text, cursor)) };
   const request = { ...scanned, pipeline, text, cursor, list, span, typed: text.slice(start, cursor) };
@@ -69,30 +69,30 @@ export function completePrompt(
   return [];
 }
 
-function expressionAt({ typed, spot: { token } }: Request, path: Step[]): string | undefined {
+function expressionAt({ typed, caret: { token } }: Request, path: Step[]): string | undefined {
   if (typed.includes('${{')) return openExpression(typed);
-  if (typeof path.at(-1) === 'number' || !BARE.includes(placeOf(path))) return undefined;
+  if (typeof path.at(-1) === 'number' || !BARE.includes(qualifiedKey(path))) return undefined;
   if (token.style !== 'block') return typed;
   const header = typed.search(/[\r\n]/);
   return header < 0 ? undefined : typed.slice(header);
 }
 
 function inYamlExpression(request: Request, raw: string): Suggestion[] {
-  const { pipeline, text, cursor, spot } = request;
-  const { style, start } = spot.token;
-  const isHere = ({ node, report }: Written): boolean =>
+  const { pipeline, text, cursor, caret } = request;
+  const { style, start } = caret.token;
+  const isHere = ({ node, report }: WrittenExpression): boolean =>
     node.start === start && report.source.file === pipeline.file;
-  const scope = scopeIn(pipeline.model, isHere) ?? scopeIn(mendedModel(request, `"${PROBE}"`), isProbe);
+  const scope = scopeIn(pipeline.model, isHere) ?? scopeIn(repairedModel(request, `"${PROBE}"`), isProbe);
   const source =
     style === 'double' ? raw.replaceAll('\\"', '"') : style === 'single' ? raw.replaceAll("''", "'") : raw;
   return scope ? inExpression({ text, cursor, source, quote: style === 'single' ? '"' : "'" }, scope) : [];
 }
 
-function isProbe({ node }: Written): boolean {
+function isProbe({ node }: WrittenExpression): boolean {
   return node.text === PROBE;
 }
 
-function scopeIn({ drafts }: Model, fits: (written: Written) => boolean): Scope | undefined {
+function scopeIn({ drafts }: Model, fits: (written: WrittenExpression) => boolean): Scope | undefined {
   for (const draft of drafts) {
     const written = draft.expressions.find(fits);
     if (written) return { draft, written };
@@ -101,7 +101,7 @@ function scopeIn({ drafts }: Model, fits: (written: Written) => boolean): Scope 
 }
 
 function inValue(request: Request, path: Step[]): Suggestion[] {
-  return placeOf(path) === 'criterion require' ? sentences(request) : valuesAt(request, path);
+  return qualifiedKey(path) === 'criterion require' ? sentences(request) : valuesAt(request, path);
 }
 
 /** `held` is what the lines below have put there already. */
@@ -113,22 +113,22 @@ function inBlock(request: Request, path: Step[], held: Frame | undefined): Sugge
 }
 
 function inMapping(request: Request, path: Step[], frame: Frame | undefined): Suggestion[] {
-  const { text, spot } = request;
-  if (!/^(?:\w[\w-]*)?$/.test(text.slice(spot.token.start, spot.token.end))) return [];
+  const { text, caret } = request;
+  if (!/^(?:\w[\w-]*)?$/.test(text.slice(caret.token.start, caret.token.end))) return [];
   const [keys, snippets] = [keysAt(request, path, frame), snippetsAt(request, path, frame)];
   return frame ? [...keys, ...snippets] : [...snippets, ...keys];
 }
 
 /** For a line of a list that lacks its "- ", or the space of it. */
 function newItems(request: Request, path: Step[], frame: Frame | undefined): Suggestion[] {
-  const { typed, spot } = request;
-  if (spot.token.style !== 'plain') return [];
+  const { typed, caret } = request;
+  if (caret.token.style !== 'plain') return [];
   const dash = typed.startsWith('-') ? '-' : '';
-  const token = { ...spot.token, start: spot.token.start + dash.length };
+  const token = { ...caret.token, start: caret.token.start + dash.length };
   const item = {
     ...request,
     typed: typed.slice(dash.length),
-    spot: { ...spot, token, frame: frame ?? spot.frame },
+    caret: { ...caret, token, frame: frame ?? caret.frame },
   };
   return inBlock(item, [...path, Number(frame?.step ?? -1) + 1], undefined).map((each) => ({
     ...each,

@@ -28,7 +28,7 @@ export interface Token extends Span {
   open: boolean;
 }
 
-export interface Spot {
+export interface Caret {
   /**
    * `key` has its colon. `entry` starts a new key or item of the frame. The others are the value at `step`:
    * `inline` after a colon or inside brackets, and `block` after a dash or on a line of its own.
@@ -40,7 +40,7 @@ export interface Spot {
 }
 
 export interface Scan {
-  spot: Spot;
+  caret: Caret;
   /** What would close the quotes and brackets that are open, and take out the other half-typed keys. */
   repairs: Edit[];
 }

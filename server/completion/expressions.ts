@@ -1,7 +1,7 @@
 // Names, functions and the values of enums inside an expression.
 import { CompletionItemKind } from 'vscode-languageserver';
 import { findStage, listsAround } from '../../compiler/emit/context';
-import type { Declaration, Draft, Written } from '../../compiler/emit/draft';
+import type { Declaration, Draft, WrittenExpression } from '../../compiler/emit/draft';
 import { split } from '../../compiler/expressions/split';
 import type { Type } from '../../compiler/expressions/types';
 import { child, scalar } from '../../compiler/yaml/tree';
@@ -12,7 +12,7 @@ import { skip } from './tokens';
 
 export interface Scope {
   draft: Draft;
-  written: Written;
+  written: WrittenExpression;
 }
 
 export interface Typing {
@@ -144,7 +144,7 @@ function describe(
 }
 
 /** The ids of those that the stage or a group around it waits for, and of a group's own once they have all run. */
-function finishedStages({ stage, list }: Written): Set<string> {
+function finishedStages({ stage, list }: WrittenExpression): Set<string> {
   const finished = new Set<Declaration>(stage?.list === list ? [] : list.members);
   const around = stage ? [stage, ...listsAround(stage.list).flatMap(({ owner }) => owner ?? [])] : [];
   for (const { needs } of around) for (const { on } of needs) finished.add(on);

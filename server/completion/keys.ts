@@ -64,7 +64,7 @@ export function canTake({ title = '' }: Schema, frame: Frame | undefined, key: s
 
 /** `frame` is the mapping at `path`, if it has any key yet. */
 export function keysAt(request: Request, path: Step[], frame: Frame | undefined): Suggestion[] {
-  const { span, spot } = request;
+  const { span, caret } = request;
   const schema = schemaAt(path);
   if (!schema) return [];
   const isWith = path.at(-1) === 'with' && schemaAt(path.slice(0, -1))?.title === 'stage';
@@ -77,13 +77,13 @@ export function keysAt(request: Request, path: Step[], frame: Frame | undefined)
       kind: CompletionItemKind.Property,
       span,
       detail: [key.detail, required && 'required'].filter(Boolean).join(', '),
-      text: key.label + (spot.role === 'key' ? '' : spot.frame.flow ? ': ' : after),
-      leadsOn: spot.role !== 'key' && key.leadsOn === true,
+      text: key.label + (caret.role === 'key' ? '' : caret.frame.flow ? ': ' : after),
+      retrigger: caret.role !== 'key' && key.retrigger === true,
     }),
   );
 }
 
-interface Key extends Pick<Suggestion, 'label' | 'detail' | 'docs' | 'quoted' | 'leadsOn'> {
+interface Key extends Pick<Suggestion, 'label' | 'detail' | 'docs' | 'quoted' | 'retrigger'> {
   required: boolean;
   /** The colon, and the way to the value. */
   after: string;
@@ -100,7 +100,7 @@ function schemaKeys({ properties = {}, required = [] }: Schema): Key[] {
       detail: 'default' in property ? `default: ${property.default}` : undefined,
       required: required.includes(label),
       after: value.type === 'object' ? ':\n  ' : opening,
-      leadsOn: item?.title !== 'stage' && !(allows(value, 'object') && value.propertyNames),
+      retrigger: item?.title !== 'stage' && !(allows(value, 'object') && value.propertyNames),
     };
   });
 }
@@ -115,6 +115,6 @@ function inputsOfUsed(request: Request, path: Step[]): Key[] {
       quoted: scalar(value, 'description')?.text,
       required: !child(value, 'default'),
       after: ': ',
-      leadsOn: true,
+      retrigger: true,
     }));
 }

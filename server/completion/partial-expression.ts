@@ -8,7 +8,13 @@ const TOKEN = new RegExp(`${STRING_LITERAL.source}|\\.?\\w+|[=!]=|\\S`, 'g');
 const LOOP = /^\.(?:all|exists|exists_one|filter|map)$/;
 
 const ignore = (): void => {};
-const DEAF: Listener = { problem: ignore, read: ignore, use: ignore, input: ignore, suggest: () => ({}) };
+const SILENT_LISTENER: Listener = {
+  problem: ignore,
+  read: ignore,
+  use: ignore,
+  input: ignore,
+  suggest: () => ({}),
+};
 
 export interface Ending {
   /** With those that the loops around the end bind. */
@@ -66,7 +72,7 @@ export function readEnding(source: string, outer: Names): Ending {
 }
 
 export function typeOf(operand: string, names: Names): Type {
-  return names.variables.get(operand) ?? compileExpression(operand, names, DEAF).type;
+  return names.variables.get(operand) ?? compileExpression(operand, names, SILENT_LISTENER).type;
 }
 
 function elementOf(type: Type): Type {

@@ -10,9 +10,9 @@ export function pathsFor(
   from: 'file' | 'workspace',
   files: RegExp | 'folders',
 ): (request: Request) => Value[] {
-  return ({ pipeline: { file }, spot, typed, list }) => {
+  return ({ pipeline: { file }, caret, typed, list }) => {
     const lead = typed.slice(0, typed.lastIndexOf('/') + 1);
-    const root = from === 'workspace' ? textAt(topOf(spot.frame), 'root') : undefined;
+    const root = from === 'workspace' ? textAt(topOf(caret.frame), 'root') : undefined;
     const folder = resolve(dirname(file), root ?? '.', lead);
     const fitsFile = (name: string): boolean =>
       files !== 'folders' && files.test(name) && (from === 'workspace' || resolve(folder, name) !== file);
@@ -20,11 +20,11 @@ export function pathsFor(
       .filter(({ name, isFolder }) => name !== '.git' && (isFolder || fitsFile(name)))
       .sort((a, b) => Number(a.isFolder) - Number(b.isFolder) || a.name.localeCompare(b.name))
       .map(({ name, isFolder }) => {
-        const leadsOn = isFolder && files !== 'folders';
-        const label = leadsOn ? `${name}/` : name;
+        const retrigger = isFolder && files !== 'folders';
+        const label = retrigger ? `${name}/` : name;
         const kind = isFolder ? CompletionItemKind.Folder : CompletionItemKind.File;
         const text = lead + label.replaceAll('${{', () => '$${{');
-        return { label, kind, text, filter: lead + label, leadsOn };
+        return { label, kind, text, filter: lead + label, retrigger };
       });
   };
 }

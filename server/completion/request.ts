@@ -21,7 +21,7 @@ export interface Request extends Scan {
 }
 
 /** Every position in one word mends to the same text. */
-let last: { pipeline: Pipeline; mended: string; model: Model } | undefined;
+let last: { pipeline: Pipeline; repaired: string; model: Model } | undefined;
 
 export function schemaAt(path: Step[]): Schema | undefined {
   let schema: Schema | undefined = PIPELINE;
@@ -39,25 +39,25 @@ export function modelWith(
 }
 
 /** The pipeline as it would be with all that is half typed finished, and this at the cursor. */
-export function mendedModel({ pipeline, text, spot, repairs }: Request, instead: string): Model {
-  let [mended, at] = ['', 0];
-  for (const edit of [{ ...spot.token, text: instead }, ...repairs].sort((a, b) => a.start - b.start)) {
-    mended += text.slice(at, edit.start) + edit.text;
+export function repairedModel({ pipeline, text, caret, repairs }: Request, instead: string): Model {
+  let [repaired, at] = ['', 0];
+  for (const edit of [{ ...caret.token, text: instead }, ...repairs].sort((a, b) => a.start - b.start)) {
+    repaired += text.slice(at, edit.start) + edit.text;
     at = edit.end;
   }
-  mended += text.slice(at);
-  if (last?.pipeline !== pipeline || last.mended !== mended) {
-    const model = modelWith(pipeline, (path) => (path === pipeline.file ? mended : undefined));
-    last = { pipeline, mended, model };
+  repaired += text.slice(at);
+  if (last?.pipeline !== pipeline || last.repaired !== repaired) {
+    const model = modelWith(pipeline, (path) => (path === pipeline.file ? repaired : undefined));
+    last = { pipeline, repaired, model };
   }
   return last.model;
 }
 
 /** It is compiled again only where it does not parse as it stands. */
 export function modelOf(request: Request): Model {
-  const { pipeline, spot } = request;
+  const { pipeline, caret } = request;
   if (pipeline.model.files[0]?.shaped) return pipeline.model;
-  return mendedModel(request, spot.role === 'key' || spot.frame.flow ? 'x' : '');
+  return repairedModel(request, caret.role === 'key' || caret.frame.flow ? 'x' : '');
 }
 
 /** The innermost stage that a path leads through. */
@@ -72,7 +72,7 @@ export function stageAt({ drafts: [draft] }: Model, path: Step[]): Declaration |
 }
 
 /** A value as it must be written at the cursor for YAML to read it back. */
-export function written({ spot: { token, frame } }: Request, value: string): string {
+export function written({ caret: { token, frame } }: Request, value: string): string {
   if (token.style === 'double') return JSON.stringify(value).slice(1, token.open ? undefined : -1);
   if (token.style === 'single') return value.replaceAll("'", "''") + (token.open ? "'" : '');
   const misread = /^(?:[\s!-$&'*,>?@[\]`{-}%]|-(?!\S))|:(?!\S)|\s#|\s$|\p{Cc}|^$/u.test(value);

@@ -1,6 +1,6 @@
 // Reads YAML by its indentation and brackets alone, since text that is being typed seldom parses.
 import type { Edit } from '../../compiler/yaml/edit';
-import { type Frame, openFrame, type Scan, type Spot, type Token } from './cursor';
+import { type Caret, type Frame, openFrame, type Scan, type Token } from './cursor';
 import { colonOf, columnOf, lineEnd, readToken, skip, unquoted } from './tokens';
 
 const GAP = /(?:\s+|#[^\r\n]*|(?<![^\r\n\ufeff])---(?!\S))*/y;
@@ -12,18 +12,18 @@ const COLON = /[ \t]*:/y;
 /** Undefined in a comment, and wherever else nothing can be written. */
 export function scan(text: string, cursor: number): Scan | undefined {
   // With a letter at the cursor there is a word to find, also on a blank line.
-  const { spot, repairs } = new Scanner(`${text.slice(0, cursor)}x${text.slice(cursor)}`, cursor).read();
+  const { caret, repairs } = new Scanner(`${text.slice(0, cursor)}x${text.slice(cursor)}`, cursor).read();
   const back = (at: number): number => (at > cursor ? at - 1 : at);
   return (
-    spot && {
-      spot: { ...spot, token: { ...spot.token, end: back(spot.token.end) } },
+    caret && {
+      caret: { ...caret, token: { ...caret.token, end: back(caret.token.end) } },
       repairs: repairs.map((edit) => ({ ...edit, start: back(edit.start), end: back(edit.end) })),
     }
   );
 }
 
 class Scanner {
-  spot: Spot | undefined;
+  caret: Caret | undefined;
   readonly repairs: Edit[] = [];
   private frame = openFrame('list', -1, false);
   private at = 0;
@@ -82,14 +82,14 @@ class Scanner {
     if (!this.claim('key', token)) this.frame.values.set(this.frame.step, '');
   }
 
-  private value(role: Spot['role']): void {
+  private value(role: Caret['role']): void {
     const first = this.text.charAt(this.at);
     if ('#\r\n'.includes(first)) return;
     if (first === '[' || first === '{') this.flow();
     else this.scalar(role, readToken(this.text, this.at, this.frame.indent, false));
   }
 
-  private scalar(role: Spot['role'], token: Token): void {
+  private scalar(role: Caret['role'], token: Token): void {
     const { start, end } = token;
     this.at = end;
     if (this.claim(role, token)) return;
@@ -98,9 +98,9 @@ class Scanner {
     else if (token.open) this.repairs.push({ start: end, end, text: this.text.charAt(start) });
   }
 
-  private claim(role: Spot['role'], token: Token): boolean {
+  private claim(role: Caret['role'], token: Token): boolean {
     if (this.cursor < token.start || this.cursor >= token.end) return false;
-    this.spot = { role, frame: this.frame, step: this.frame.step, token };
+    this.caret = { role, frame: this.frame, step: this.frame.step, token };
     return true;
   }
 

@@ -67,8 +67,8 @@ function snippet({ span }: Request, label: string, detail: string, text: string)
 /** For the mapping at `path`. `frame` holds the keys that it has already. */
 export function snippetsAt(request: Request, path: Step[], frame: Frame | undefined): Suggestion[] {
   const schema = schemaAt(path);
-  if (!schema || request.spot.frame.flow || request.spot.role === 'key') return [];
-  const agents = [...(frameAt(topOf(request.spot.frame), 'agents')?.values.keys() ?? [])].map(String);
+  if (!schema || request.caret.frame.flow || request.caret.role === 'key') return [];
+  const agents = [...(frameAt(topOf(request.caret.frame), 'agents')?.values.keys() ?? [])].map(String);
   const agent = agents[0] && escapeSnippet(written(request, agents[0]));
   if (frame) {
     const gate = `gate:\n  - ${SENTENCE}\n    ${EVIDENCE.run[1]}`;
@@ -93,8 +93,8 @@ export function snippetsAt(request: Request, path: Step[], frame: Frame | undefi
 
 /** Only while there is no more than a first word, which a pattern would replace. */
 export function sentences(request: Request): Suggestion[] {
-  const { text, span, spot } = request;
-  const { token, frame } = spot;
+  const { text, span, caret } = request;
+  const { token, frame } = caret;
   if (!/^["']?[a-z]*["']?$/i.test(text.slice(token.start, token.end))) return [];
   const opening = frame.flow && token.style === 'plain' ? '"' : '';
   const closing = token.open ? text.charAt(span.start - 1) : opening;

@@ -26,7 +26,7 @@ export interface Suggestion {
   /** A user's words, which stay text. */
   quoted?: string | undefined;
   /** There is more to choose once it has been taken. */
-  leadsOn?: boolean;
+  retrigger?: boolean;
 }
 
 /** A suggestion for a whole value, before it is quoted and placed. */
@@ -34,7 +34,7 @@ export interface Value extends Omit<Suggestion, 'span' | 'kind'> {
   kind?: CompletionItemKind;
 }
 
-export interface Abilities {
+export interface ClientSupport {
   snippets: boolean;
   markdown: boolean;
   /** It has VS Code's command that opens the list again. */
@@ -54,10 +54,14 @@ function fillSnippet(snippet: string): string {
   );
 }
 
-export function toItems(suggestions: Suggestion[], document: TextDocument, can: Abilities): CompletionItem[] {
+export function toItems(
+  suggestions: Suggestion[],
+  document: TextDocument,
+  can: ClientSupport,
+): CompletionItem[] {
   const width = String(suggestions.length).length;
   return suggestions.map((suggestion, index) => {
-    const { label, kind, span, filter, detail, snippet, leadsOn } = suggestion;
+    const { label, kind, span, filter, detail, snippet, retrigger } = suggestion;
     const range = { start: document.positionAt(span.start), end: document.positionAt(span.end) };
     const asSnippet = snippet === true && can.snippets;
     const text = suggestion.text ?? label;
@@ -73,7 +77,7 @@ export function toItems(suggestions: Suggestion[], document: TextDocument, can: 
     if (asSnippet) item.insertTextFormat = InsertTextFormat.Snippet;
     if (newText.includes('\n'))
       item.insertTextMode = asSnippet ? InsertTextMode.adjustIndentation : InsertTextMode.asIs;
-    if (leadsOn && can.reopens) item.command = REOPEN;
+    if (retrigger && can.reopens) item.command = REOPEN;
     const documentation = documentationOf(suggestion, can.markdown);
     if (documentation)
       item.documentation = can.markdown ? { kind: 'markdown', value: documentation } : documentation;

@@ -42,18 +42,18 @@ const SOURCES: Record<string, Source> = {
 };
 
 /** Such as "stage needs", for the value of that key or an item of it. */
-export function placeOf(path: Step[]): string {
+export function qualifiedKey(path: Step[]): string {
   const at = typeof path.at(-1) === 'number' ? -2 : -1;
   return `${schemaAt(path.slice(0, at))?.title} ${path.at(at)}`;
 }
 
 export function valuesAt(request: Request, path: Step[]): Suggestion[] {
-  const { span, spot, typed } = request;
-  const isInput = placeOf(path.slice(0, -1)) === 'stage with';
-  const source = typed.startsWith('*') ? anchors : isInput ? inputValues : SOURCES[placeOf(path)];
+  const { span, caret, typed } = request;
+  const isInput = qualifiedKey(path.slice(0, -1)) === 'stage with';
+  const source = typed.startsWith('*') ? anchors : isInput ? inputValues : SOURCES[qualifiedKey(path)];
   const schema = schemaAt(path);
   const values = schema ? (source?.(request, path) ?? schemaValues(schema, typed)) : [];
-  const listed = new Set(spot.frame.kind === 'list' ? spot.frame.values.values() : []);
+  const listed = new Set(caret.frame.kind === 'list' ? caret.frame.values.values() : []);
   return values
     .filter(({ label, text }) => !listed.has(text ?? label))
     .map((value) => ({
@@ -78,8 +78,8 @@ function schemaValues(
   }));
 }
 
-function anchors({ text, cursor, spot }: Request): Value[] {
-  if (spot.token.style !== 'plain') return [];
+function anchors({ text, cursor, caret }: Request): Value[] {
+  if (caret.token.style !== 'plain') return [];
   const names = Array.from(text.slice(0, cursor).matchAll(/[:-] +&([\w-]+)/g), ([, name]) => `*${name}`);
   return [...new Set(names)].map((label) => ({ label, kind: CompletionItemKind.Reference }));
 }

@@ -7,7 +7,7 @@ import { type StageSummary, writtenPath } from '../../runtime/summary';
 import { outlineOf } from '../outline';
 import type { Pipeline } from '../pipeline';
 import type { GraphStage, GraphView } from '../protocol';
-import { inWords, stageLabel } from '../runs/labels';
+import { stageLabel, withoutSymbol } from '../runs/labels';
 import { runView } from './views';
 
 /** In pixels, as extension/graph/page/style.css draws a box. */
@@ -50,7 +50,7 @@ function graphStages(pipeline: Pipeline, plan: Plan, run: LoadedRun | undefined)
       kind,
       status: summary?.status ?? 'pending',
       title: isInstance ? id.slice(parent?.length).replace(ANY, 'Each time') : (stage.name ?? stage.id),
-      detail: summary ? inWords(stageLabel(summary, requests.get(id))) : planned(stage, kind),
+      detail: summary ? withoutSymbol(stageLabel(summary, requests.get(id))) : planned(stage, kind),
       gate: gateLabel(stage, summary),
       needs: isInstance ? [] : stage.needs.map((need) => (parent === null ? need : `${parent}/${need}`)),
       location: written.get(writtenPath(id))?.location ?? null,

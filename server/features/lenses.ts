@@ -6,7 +6,7 @@ import { fileOf, type Pipeline } from '../pipeline';
 import type { Action, RunCommand, Targets } from '../protocol';
 import { actionsOf, actionsOn, canResume, targetOf } from '../runs/actions';
 import { runLabel, stageLabel, verdictLabel } from '../runs/labels';
-import { foremost, gravest, resultsOf } from '../runs/results';
+import { representativeStage, resultsOf, worstResult } from '../runs/results';
 import type { Latest } from '../runs/runs';
 
 /** The rest are in the palette and the Runs view. */
@@ -31,10 +31,10 @@ export function lenses(pipeline: Pipeline, latest: Latest, file = pipeline.file)
     ...here.flatMap((stage) => [
       ...row(stage.location, [
         ...(run ? inRun(run, stage, changed.has(stage.path)) : []),
-        ...(pipeline.plan ? starters(pipeline, run, stage, stage.path === last) : []),
+        ...(pipeline.plan ? startButtons(pipeline, run, stage, stage.path === last) : []),
       ]),
       ...resultsOf(run, stage).flatMap((results, index) => {
-        const [text, criterion, worst] = [verdictLabel(results), stage.criteria[index], gravest(results)];
+        const [text, criterion, worst] = [verdictLabel(results), stage.criteria[index], worstResult(results)];
         if (!run || !text || !criterion || !worst) return [];
         const logs = button('Logs', 'pawl.logs', { ...targetOf(run.summary), stage: worst.stage });
         return row(criterion.location, [label(text), ...(worst.output ? [logs] : [])]);
@@ -64,7 +64,7 @@ function onPipeline({ uri, plan }: Pipeline, latest: Latest, outdated: boolean):
 }
 
 function inRun(run: LoadedRun, { path }: OutlinedStage, changed: boolean): Command[] {
-  const stage = foremost(run, path);
+  const stage = representativeStage(run, path);
   if (!stage) return changed ? [label('Not in the latest run')] : [];
   const request = run.summary.waiting.find((each) => each.stage === stage.id);
   // Review shows the same changes.
@@ -78,7 +78,7 @@ function inRun(run: LoadedRun, { path }: OutlinedStage, changed: boolean): Comma
   ];
 }
 
-function starters(
+function startButtons(
   { uri }: Pipeline,
   run: LoadedRun | undefined,
   { path, criteria }: OutlinedStage,
@@ -86,7 +86,7 @@ function starters(
 ): Command[] {
   const status = run?.summary.status;
   if (status === 'running') return [];
-  const stage = run && foremost(run, path);
+  const stage = run && representativeStage(run, path);
   const commands: Command[] = [];
   if (!isLast && (!run || status === 'passed'))
     commands.push(button('Run to here', 'pawl.run', { uri, until: path }));

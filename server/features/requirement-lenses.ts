@@ -10,13 +10,13 @@ import { verdictLabel } from '../runs/labels';
 import { resultsOf } from '../runs/results';
 import { button, label } from './lenses';
 
-export interface Prover {
+export interface PipelineWithRun {
   pipeline: Pipeline;
   run: LoadedRun | undefined;
 }
 
 /** Empty for a file that no pipeline or latest run takes requirements from. */
-export function proofLenses(file: string, provers: Prover[]): CodeLens[] {
+export function requirementLenses(file: string, provers: PipelineWithRun[]): CodeLens[] {
   const named = provers.flatMap((prover) => {
     const spec = specOf(file, prover);
     return spec ? [{ ...prover, spec }] : [];
@@ -35,7 +35,7 @@ export function proofLenses(file: string, provers: Prover[]): CodeLens[] {
   });
 }
 
-function specOf(file: string, { pipeline, run }: Prover): RequirementsFile | undefined {
+function specOf(file: string, { pipeline, run }: PipelineWithRun): RequirementsFile | undefined {
   const compiled = pipeline.model.specs.find(({ report }) => resolve(report.source.file) === file);
   if (compiled) return compiled;
   // A stage's own file is known by its literal path, or from the run that read it.
@@ -50,7 +50,7 @@ function specOf(file: string, { pipeline, run }: Prover): RequirementsFile | und
 }
 
 function* proofsBy(
-  { pipeline, run, spec }: Prover & { spec: RequirementsFile },
+  { pipeline, run, spec }: PipelineWithRun & { spec: RequirementsFile },
   several: boolean,
 ): Generator<[string, Command]> {
   const prefix = several && pipeline.plan ? `${pipeline.plan.name}: ` : '';

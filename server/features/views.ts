@@ -8,10 +8,10 @@ import { outlineOf } from '../outline';
 import type { Pipeline } from '../pipeline';
 import type {
   CheckpointView,
-  Course,
   Field,
   PipelineInfo,
   PipelineView,
+  RunChoices,
   RunDetail,
   RunView,
   StageSummary,
@@ -19,7 +19,7 @@ import type {
   WholeRun,
 } from '../protocol';
 import { actionsOf, commandsAt, commandsOn, targetOf } from '../runs/actions';
-import { inWords, runLabel, stageLabel } from '../runs/labels';
+import { runLabel, stageLabel, withoutSymbol } from '../runs/labels';
 import { resultsOf, stagesAt } from '../runs/results';
 
 export function pipelineView(pipeline: Pipeline, runs: LoadedRun[]): PipelineView {
@@ -34,7 +34,7 @@ export function runView({ plan }: Pipeline, run: LoadedRun): RunView {
   const outdated = plan !== null && run.differencesFrom(plan).length > 0;
   return {
     ...targetOf(summary),
-    label: inWords(runLabel(summary)),
+    label: withoutSymbol(runLabel(summary)),
     reason,
     updated,
     waiting,
@@ -47,17 +47,17 @@ export function wholeRun(pipeline: Pipeline, run: LoadedRun): WholeRun {
   const written = outlineOf(pipeline).stages;
   const stages = run.summary.stages.map((stage) => ({
     ...stage,
-    ...standing(run, stage),
+    ...stageChoice(run, stage),
     location: written.get(writtenPath(stage.id))?.location ?? null,
   }));
   const { attempts, checkpoints } = run.detail();
   return { ...runView(pipeline, run), stages, attempts, checkpoints: checkpointViews(run, checkpoints) };
 }
 
-export function course(run: LoadedRun): Course {
+export function runChoices(run: LoadedRun): RunChoices {
   const { stages, inputs } = run.summary;
   return {
-    stages: stages.map((stage) => standing(run, stage)),
+    stages: stages.map((stage) => stageChoice(run, stage)),
     checkpoints: checkpointViews(run, run.detail().checkpoints),
     inputs: Object.fromEntries(
       Object.entries(run.plan.inputs).map(([name, field]) => [name, { ...field, default: inputs[name] }]),
@@ -65,9 +65,9 @@ export function course(run: LoadedRun): Course {
   };
 }
 
-function standing(run: LoadedRun, stage: StageSummary): Course['stages'][number] {
+function stageChoice(run: LoadedRun, stage: StageSummary): RunChoices['stages'][number] {
   const request = run.summary.waiting.find((each) => each.stage === stage.id);
-  return { id: stage.id, label: inWords(stageLabel(stage, request)), commands: commandsOn(run, stage) };
+  return { id: stage.id, label: withoutSymbol(stageLabel(stage, request)), commands: commandsOn(run, stage) };
 }
 
 function checkpointViews(run: LoadedRun, checkpoints: RunDetail['checkpoints']): CheckpointView[] {

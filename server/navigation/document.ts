@@ -9,10 +9,10 @@ import { fileOf, type Pipeline, toRange } from '../pipeline';
 import type { Workspace } from '../workspace';
 import { specsOf } from './refs';
 
-export type Project = Pick<Workspace, 'all' | 'concerning' | 'uriOf'>;
+export type Project = Pick<Workspace, 'all' | 'pipelinesFor' | 'uriOf'>;
 
 /** A span of some file. */
-export interface Spot extends Span {
+export interface SourceSpan extends Span {
   source: Source;
 }
 
@@ -30,7 +30,7 @@ export interface Document {
 /** Undefined for a file that is no concern of Pawl's. */
 export function documentAt(project: Project, uri: string): Document | undefined {
   const file = fileOf(uri);
-  const pipelines = project.concerning(uri);
+  const pipelines = project.pipelinesFor(uri);
   const isIt = ({ report }: { report: { source: Source } }): boolean => fileIn(report.source) === file;
   const files = pipelines.flatMap(({ model }) => model.files);
   const yaml = files.find(isIt);
@@ -51,11 +51,11 @@ export function fileIn(source: Source): string {
 }
 
 /** The same for one place in every pipeline that is compiled from its file. */
-export function keyOf({ source, start }: Spot): string {
+export function keyOf({ source, start }: SourceSpan): string {
   return `${start} ${fileIn(source)}`;
 }
 
-export function spotOf(source: Source, { start, end }: Span): Spot {
+export function sourceSpan(source: Source, { start, end }: Span): SourceSpan {
   return { source, start, end };
 }
 
@@ -68,21 +68,21 @@ export function touches({ start, end }: Span, offset: number): boolean {
   return start <= offset && offset <= end;
 }
 
-export function isAt(spot: Spot, file: string, offset: number): boolean {
-  return touches(spot, offset) && fileIn(spot.source) === file;
+export function isAt(span: SourceSpan, file: string, offset: number): boolean {
+  return touches(span, offset) && fileIn(span.source) === file;
 }
 
-export function rangeOf(spot: Spot): Range {
-  return toRange(spot.source.range(spot));
+export function rangeOf(span: SourceSpan): Range {
+  return toRange(span.source.range(span));
 }
 
-export function locationOf(project: Project, spot: Spot): Location {
-  return { uri: project.uriOf(fileIn(spot.source)), range: rangeOf(spot) };
+export function locationOf(project: Project, span: SourceSpan): Location {
+  return { uri: project.uriOf(fileIn(span.source)), range: rangeOf(span) };
 }
 
 /** Each place once, by file and then from the top. */
-export function distinct<T extends Spot>(spots: T[]): T[] {
-  return [...new Map(spots.map((spot) => [keyOf(spot), spot])).values()].sort(
+export function distinct<T extends SourceSpan>(spans: T[]): T[] {
+  return [...new Map(spans.map((span) => [keyOf(span), span])).values()].sort(
     (a, b) => fileIn(a.source).localeCompare(fileIn(b.source)) || a.start - b.start,
   );
 }

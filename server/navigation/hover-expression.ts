@@ -1,13 +1,13 @@
 // An expression's type and its value in the latest run: of the name under the pointer, and of the whole.
-import type { Draft, Written } from '../../compiler/emit/draft';
+import type { Draft, WrittenExpression } from '../../compiler/emit/draft';
 import { type Parts, partsOf } from '../../compiler/expressions/parts';
 import { nameOf, type Type } from '../../compiler/expressions/types';
 import type { Json } from '../../compiler/plan';
 import { child } from '../../compiler/yaml/tree';
 import type { ExpressionSite } from '../../runtime/reading/expression-values';
 import type { Pipeline } from '../pipeline';
-import { isAt, spotOf, touches } from './document';
-import { type Asked, cut, type Said } from './markup';
+import { isAt, sourceSpan, touches } from './document';
+import { cut, type HoverRequest, type HoverSection } from './markup';
 import { inExpression, sourceOf } from './mentions';
 import { callersOf, pathOf } from './stage-paths';
 
@@ -15,7 +15,7 @@ import { callersOf, pathOf } from './stage-paths';
 interface Use {
   pipeline: Pipeline;
   draft: Draft;
-  written: Written;
+  written: WrittenExpression;
 }
 
 const MOST_VALUES = 5;
@@ -23,12 +23,12 @@ const MOST_FIELDS = 8;
 const LONGEST_VALUE = 500;
 const LONGEST_SHORT_VALUE = 80;
 
-export function aboutExpression(asked: Asked): Said | undefined {
-  const { document, offset, markup } = asked;
+export function aboutExpression(request: HoverRequest): HoverSection | undefined {
+  const { document, offset, markup } = request;
   const uses = document.pipelines.flatMap((pipeline) =>
     pipeline.model.drafts.flatMap((draft) =>
       draft.expressions
-        .filter(({ node, report }) => isAt(spotOf(report.source, node), document.file, offset))
+        .filter(({ node, report }) => isAt(sourceSpan(report.source, node), document.file, offset))
         .filter((written) => touches(wholeOf(written), offset))
         .map((written) => ({ pipeline, draft, written })),
     ),
@@ -47,20 +47,20 @@ export function aboutExpression(asked: Asked): Said | undefined {
     const free = !whole.parts.some(({ bound, start }) => bound && touches(part.path, start));
     paragraphs.push(
       heading(path, part.type),
-      ...(free ? values(partsOf(path, written.names), uses, asked) : []),
+      ...(free ? values(partsOf(path, written.names), uses, request) : []),
     );
   }
-  if (whole.sound) paragraphs.push(heading(source, whole.type), ...values(whole, uses, asked));
+  if (whole.sound) paragraphs.push(heading(source, whole.type), ...values(whole, uses, request));
   return paragraphs.length > 0
     ? { at: part ? inExpression(written, part) : wholeOf(written), paragraphs }
     : undefined;
 }
 
-function wholeOf(written: Written): ReturnType<typeof inExpression> {
+function wholeOf(written: WrittenExpression): ReturnType<typeof inExpression> {
   return inExpression(written, { start: 0, end: written.body.end - written.body.start });
 }
 
-function values({ expression, sound }: Parts, uses: Use[], { markup, runOf }: Asked): string[] {
+function values({ expression, sound }: Parts, uses: Use[], { markup, runOf }: HoverRequest): string[] {
   const pipeline = sound ? uses.find((use) => runOf(use.pipeline))?.pipeline : undefined;
   const run = pipeline && runOf(pipeline);
   if (!run) return [];

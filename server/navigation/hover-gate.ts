@@ -5,9 +5,9 @@ import type { LoadedRun } from '../../runtime/reading/detail';
 import { outlineOf } from '../outline';
 import type { Pipeline } from '../pipeline';
 import { verdictLabel } from '../runs/labels';
-import { gravest, type Result, resultsOf } from '../runs/results';
+import { type Result, resultsOf, worstResult } from '../runs/results';
 import { fileIn, touches } from './document';
-import { type Asked, cut, type Markup, type Said } from './markup';
+import { cut, type HoverRequest, type HoverSection, type Markup } from './markup';
 import { refsAt } from './references';
 import { requirementAt, requirementsOf } from './refs';
 import { sentencesOf } from './schema-values';
@@ -36,7 +36,7 @@ const ROLES = {
   response: 'Response',
 };
 
-export function aboutRef({ document, offset, markup }: Asked): Said | undefined {
+export function aboutRef({ document, offset, markup }: HoverRequest): HoverSection | undefined {
   const [ref] = refsAt(document, offset);
   const named = ref ? requirementsOf(ref) : [];
   if (!ref || named.length === 0) return undefined;
@@ -52,7 +52,11 @@ export function aboutRef({ document, offset, markup }: Asked): Said | undefined 
   };
 }
 
-export function aboutSentence({ document: { yaml, spec }, offset, markup }: Asked): Said | undefined {
+export function aboutSentence({
+  document: { yaml, spec },
+  offset,
+  markup,
+}: HoverRequest): HoverSection | undefined {
   const requirement = spec && requirementAt(spec, offset);
   const written =
     requirement ?? (yaml && sentencesOf(yaml).find((node) => node.text && touches(node, offset)));
@@ -68,16 +72,16 @@ export function aboutSentence({ document: { yaml, spec }, offset, markup }: Aske
   return { ...at, paragraphs: [`${id ?? ''}${markup.strong(pattern)}`, clauses.join('\n')] };
 }
 
-export function aboutVerdict(asked: Asked): Said | undefined {
-  for (const pipeline of asked.document.pipelines) {
-    const run = asked.runOf(pipeline);
-    const said = run && describe(resultsAt(asked, pipeline, run), run, asked.markup);
-    if (said) return said;
+export function aboutVerdict(request: HoverRequest): HoverSection | undefined {
+  for (const pipeline of request.document.pipelines) {
+    const run = request.runOf(pipeline);
+    const section = run && describe(resultsAt(request, pipeline, run), run, request.markup);
+    if (section) return section;
   }
   return undefined;
 }
 
-function resultsAt({ document, offset }: Asked, pipeline: Pipeline, run: LoadedRun): Result[] {
+function resultsAt({ document, offset }: HoverRequest, pipeline: Pipeline, run: LoadedRun): Result[] {
   const { stages } = outlineOf(pipeline);
   if (document.spec) {
     const { id, text } = requirementAt(document.spec, offset) ?? {};
@@ -98,8 +102,8 @@ function resultsAt({ document, offset }: Asked, pipeline: Pipeline, run: LoadedR
   return ids.size > 0 ? results.filter(({ ref }) => ref && ids.has(ref.id)) : results;
 }
 
-function describe(results: Result[], run: LoadedRun, markup: Markup): Said | undefined {
-  const worst = gravest(results);
+function describe(results: Result[], run: LoadedRun, markup: Markup): HoverSection | undefined {
+  const worst = worstResult(results);
   const label = verdictLabel(results.map((result) => ({ ...result, message: null })));
   if (!worst || !label) return undefined;
   const shown = (text: string): string => markup.text(run.withoutSeals(text));

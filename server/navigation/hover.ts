@@ -2,13 +2,13 @@
 import type { Hover, Position } from 'vscode-languageserver';
 import { hasKey, resolve } from '../../compiler/shape/schema';
 import { child, scalar } from '../../compiler/yaml/tree';
-import { documentAt, offsetOf, type Project, rangeOf, spotOf, touches } from './document';
+import { documentAt, offsetOf, type Project, rangeOf, sourceSpan, touches } from './document';
 import { aboutExpression } from './hover-expression';
 import { aboutRef, aboutSentence, aboutVerdict } from './hover-gate';
-import type { Asked, Markup, Said } from './markup';
+import type { HoverRequest, HoverSection, Markup } from './markup';
 import type { Named } from './mentions';
 import { mentionsAt } from './references';
-import { placesOf } from './schema-values';
+import { schemaValuesOf } from './schema-values';
 
 const TOPICS = [aboutKey, aboutExpression, aboutName, aboutRef, aboutSentence, aboutVerdict];
 
@@ -17,24 +17,24 @@ export function hover(
   uri: string,
   position: Position,
   markup: Markup,
-  runOf: Asked['runOf'],
+  runOf: HoverRequest['runOf'],
 ): Hover | null {
   const document = documentAt(project, uri);
   if (!document) return null;
-  const asked = { document, offset: offsetOf(document.source, position), markup, runOf };
-  const said = TOPICS.flatMap((topic) => topic(asked) ?? []);
-  if (said.length === 0) return null;
-  const value = said.map(({ paragraphs }) => paragraphs.filter(Boolean).join('\n\n')).join(markup.rule);
-  const at = said[0]?.at;
+  const request = { document, offset: offsetOf(document.source, position), markup, runOf };
+  const sections = TOPICS.flatMap((topic) => topic(request) ?? []);
+  if (sections.length === 0) return null;
+  const value = sections.map(({ paragraphs }) => paragraphs.filter(Boolean).join('\n\n')).join(markup.rule);
+  const at = sections[0]?.at;
   return {
     contents: { kind: markup.kind, value },
-    ...(at && { range: rangeOf(spotOf(document.source, at)) }),
+    ...(at && { range: rangeOf(sourceSpan(document.source, at)) }),
   };
 }
 
-function aboutKey({ document: { yaml }, offset, markup }: Asked): Said | undefined {
+function aboutKey({ document: { yaml }, offset, markup }: HoverRequest): HoverSection | undefined {
   const place =
-    yaml && placesOf(yaml).find(({ key, holder }) => touches(key, offset) && hasKey(holder, key.text));
+    yaml && schemaValuesOf(yaml).find(({ key, holder }) => touches(key, offset) && hasKey(holder, key.text));
   const property = place?.holder.properties?.[place.key.text];
   if (!place || !property) return undefined;
   const { description = '', enum: options = [] } = { ...resolve(property), ...property };
@@ -49,7 +49,7 @@ function aboutKey({ document: { yaml }, offset, markup }: Asked): Said | undefin
   };
 }
 
-function aboutName({ document, offset, markup }: Asked): Said | undefined {
+function aboutName({ document, offset, markup }: HoverRequest): HoverSection | undefined {
   const [mention] = mentionsAt(document, offset);
   if (!mention) return undefined;
   const { kind, name, node } = mention.named;

@@ -69,7 +69,7 @@ function printable(text: string): string {
     .replace(/[^\P{Cc}\n\t]/gu, '');
 }
 
-export interface Asked {
+export interface HoverRequest {
   document: Document;
   offset: number;
   markup: Markup;
@@ -77,7 +77,7 @@ export interface Asked {
   runOf(pipeline: Pipeline): LoadedRun | undefined;
 }
 
-export interface Said {
+export interface HoverSection {
   at?: Span;
   /** Those that are no text are left out. */
   paragraphs: (string | false | undefined)[];

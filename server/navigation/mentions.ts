@@ -1,19 +1,19 @@
 // Every place where a pipeline names a stage, an input, an output or an agent, and what it names there.
 
 import { findStage } from '../../compiler/emit/context';
-import type { Declaration, Draft, Written } from '../../compiler/emit/draft';
+import type { Declaration, Draft, WrittenExpression } from '../../compiler/emit/draft';
 import { type Part, partsOf } from '../../compiler/expressions/parts';
 import type { Source, Span } from '../../compiler/files/source';
 import { locate } from '../../compiler/yaml/locate';
 import { child, entries, entry, type Node, type Scalar, scalar, scalars } from '../../compiler/yaml/tree';
-import { once, type Pipeline } from '../pipeline';
-import { type Spot, spotOf } from './document';
+import { type Pipeline, perCompilation } from '../pipeline';
+import { type SourceSpan, sourceSpan } from './document';
 import { writtenOutputs } from './written-outputs';
 
 export type Kind = 'stage' | 'input' | 'output' | 'agent';
 
 /** Its spot is the name where it is declared. */
-export interface Named extends Spot {
+export interface Named extends SourceSpan {
   kind: Kind;
   name: string;
   node: Node;
@@ -21,14 +21,14 @@ export interface Named extends Spot {
   beside: { has(name: string): boolean };
 }
 
-export interface Mention extends Spot {
+export interface Mention extends SourceSpan {
   named: Named;
   /** It is in the script that writes the output. */
   writes?: true;
 }
 
 /** A file that is used several times is gone through once. */
-export const mentionsOf: (pipeline: Pipeline) => Mention[] = once(({ model }) =>
+export const mentionsOf: (pipeline: Pipeline) => Mention[] = perCompilation(({ model }) =>
   [...new Map(model.drafts.map((draft) => [draft.report, draft])).values()].flatMap(mentionsIn),
 );
 
@@ -56,7 +56,7 @@ function mentionsIn(draft: Draft): Mention[] {
     for (const script of [...scalars(child(node, 'run')), ...scalars(child(node, 'probe'))]) {
       for (const { name, ...at } of writtenOutputs(script.text)) {
         const named = outputOf(declaration, name, source);
-        if (named) mentions.push({ ...spotOf(source, locate(source, script, at)), named, writes: true });
+        if (named) mentions.push({ ...sourceSpan(source, locate(source, script, at)), named, writes: true });
       }
     }
   }
@@ -69,16 +69,23 @@ function mentionsIn(draft: Draft): Mention[] {
   return mentions;
 }
 
-export function sourceOf({ node, body }: Written): string {
+export function sourceOf({ node, body }: WrittenExpression): string {
   return node.text.slice(body.start, body.end);
 }
 
 /** Where a part of an expression stands in its file. */
-export function inExpression({ node, body, report: { source } }: Written, { start, end }: Span): Spot {
-  return spotOf(source, locate(source, node, { start: body.start + start, end: body.start + end }));
+export function inExpression(
+  { node, body, report: { source } }: WrittenExpression,
+  { start, end }: Span,
+): SourceSpan {
+  return sourceSpan(source, locate(source, node, { start: body.start + start, end: body.start + end }));
 }
 
-export function namedBy({ of, name }: Part, { list, stage }: Written, draft: Draft): Named | undefined {
+export function namedBy(
+  { of, name }: Part,
+  { list, stage }: WrittenExpression,
+  draft: Draft,
+): Named | undefined {
   const { source } = draft.report;
   if (of?.noun === 'input') return keyIn(draft.node, 'input', name, source);
   if (of?.noun === 'stage') return stageOf(findStage(list, name), source);
@@ -109,6 +116,6 @@ function keyIn(holder: Node | undefined, kind: Kind, name: string, source: Sourc
 }
 
 /** Without its quotes. */
-export function textOf(source: Source, node: Scalar): Spot {
-  return spotOf(source, locate(source, node, { start: 0, end: node.text.trimEnd().length }));
+export function textOf(source: Source, node: Scalar): SourceSpan {
+  return sourceSpan(source, locate(source, node, { start: 0, end: node.text.trimEnd().length }));
 }

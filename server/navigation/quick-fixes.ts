@@ -7,7 +7,7 @@ import { lineEndingOf } from '../../compiler/yaml/edit';
 import { parse } from '../../compiler/yaml/parse';
 import { foundIn, toDiagnostic } from '../features/diagnostics';
 import { toRange } from '../pipeline';
-import { type Document, documentAt, offsetOf, type Project, rangeOf, spotOf } from './document';
+import { type Document, documentAt, offsetOf, type Project, rangeOf, sourceSpan } from './document';
 
 /** All of a long file may be selected. */
 const MOST = 50;
@@ -44,7 +44,7 @@ export function quickFixes(project: Project, uri: string, { start, end }: Range)
 function silence(document: Document, { code, line }: Diagnostic): TextEdit | undefined {
   const { source, yaml, spec, pipelines } = document;
   const insert = (at: number, newText: string): TextEdit => ({
-    range: rangeOf(spotOf(source, { start: at, end: at })),
+    range: rangeOf(sourceSpan(source, { start: at, end: at })),
     newText,
   });
   const comment = pipelines

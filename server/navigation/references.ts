@@ -19,8 +19,8 @@ import {
   offsetOf,
   type Project,
   rangeOf,
-  type Spot,
-  spotOf,
+  type SourceSpan,
+  sourceSpan,
 } from './document';
 import { type Mention, mentionsOf, textOf } from './mentions';
 import { linksOf, type Ref, refsOf, requirementAt, requirementsOf } from './refs';
@@ -35,9 +35,9 @@ export function refsAt({ file, pipelines }: Document, offset: number): Ref[] {
 }
 
 /** Every pipeline that is compiled from a file of these. */
-export function pipelinesWith(project: Project, spots: Spot[]): Pipeline[] {
-  const files = new Set(spots.map(({ source }) => fileIn(source)));
-  return [...new Set([...files].flatMap((file) => project.concerning(project.uriOf(file))))];
+export function pipelinesWith(project: Project, spans: SourceSpan[]): Pipeline[] {
+  const files = new Set(spans.map(({ source }) => fileIn(source)));
+  return [...new Set([...files].flatMap((file) => project.pipelinesFor(project.uriOf(file))))];
 }
 
 export function definition(project: Project, uri: string, position: Position): Location[] | null {
@@ -48,11 +48,11 @@ export function definition(project: Project, uri: string, position: Position): L
   const targets = [
     ...mentionsAt(document, offset).map(({ named }) => named),
     ...refsAt(document, offset).flatMap((ref) =>
-      requirementsOf(ref).map((each) => spotOf(ref.spec.report.source, each)),
+      requirementsOf(ref).map((each) => sourceSpan(ref.spec.report.source, each)),
     ),
-    ...links.map(({ target }) => spotOf(target, { start: 0, end: 0 })),
+    ...links.map(({ target }) => sourceSpan(target, { start: 0, end: 0 })),
   ];
-  return targets.length > 0 ? distinct(targets).map((spot) => locationOf(project, spot)) : null;
+  return targets.length > 0 ? distinct(targets).map((span) => locationOf(project, span)) : null;
 }
 
 export function references(
@@ -64,8 +64,8 @@ export function references(
   const document = documentAt(project, uri);
   const { declarations = [], uses = [] } = document ? usesAt(project, document, position) : {};
   if (declarations.length === 0) return null;
-  return distinct(withDeclaration ? [...declarations, ...uses] : uses).map((spot) =>
-    locationOf(project, spot),
+  return distinct(withDeclaration ? [...declarations, ...uses] : uses).map((span) =>
+    locationOf(project, span),
   );
 }
 
@@ -73,9 +73,9 @@ export function highlights(project: Project, uri: string, position: Position): D
   const document = documentAt(project, uri);
   if (!document || (document.spec && !document.isPrompt)) return null;
   const { declarations, uses } = usesAt(project, document, position);
-  const marked = (spots: Spot[], kind: DocumentHighlightKind): DocumentHighlight[] =>
-    distinct(spots.filter(({ source }) => fileIn(source) === document.file)).map((spot) => ({
-      range: rangeOf(spot),
+  const marked = (spans: SourceSpan[], kind: DocumentHighlightKind): DocumentHighlight[] =>
+    distinct(spans.filter(({ source }) => fileIn(source) === document.file)).map((span) => ({
+      range: rangeOf(span),
       kind,
     }));
   const all = [
@@ -100,7 +100,7 @@ function usesAt(
   project: Project,
   document: Document,
   position: Position,
-): { declarations: Spot[]; uses: Spot[] } {
+): { declarations: SourceSpan[]; uses: SourceSpan[] } {
   const offset = offsetOf(document.source, position);
   const named = mentionsAt(document, offset).map((mention) => mention.named);
   if (named.length > 0) {

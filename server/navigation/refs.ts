@@ -5,7 +5,7 @@ import type { RequirementsFile } from '../../compiler/specs/file';
 import { namedBy } from '../../compiler/specs/refs';
 import type { Requirement } from '../../compiler/specs/requirements';
 import { child, type Scalar, scalar, scalars } from '../../compiler/yaml/tree';
-import { once, type Pipeline } from '../pipeline';
+import { type Pipeline, perCompilation } from '../pipeline';
 
 export interface Ref extends Scalar {
   source: Source;
@@ -23,7 +23,7 @@ interface Found {
   specs: Set<RequirementsFile>;
 }
 
-const find: (pipeline: Pipeline) => Found = once(({ model }) => {
+const find: (pipeline: Pipeline) => Found = perCompilation(({ model }) => {
   const found: Found = { refs: [], links: [], specs: new Set(model.specs) };
   const link = (at: Scalar | undefined, source: Source, file?: { report: { source: Source } }): void => {
     if (at && file) found.links.push({ ...at, source, target: file.report.source });

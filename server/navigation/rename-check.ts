@@ -3,45 +3,48 @@ import { basename, resolve } from 'node:path';
 import type { Diagnostic } from '../../compiler/diagnostic';
 import { quote } from '../../compiler/reporting/wording';
 import { analyse, type Pipeline } from '../pipeline';
-import { fileIn, keyOf, type Spot, spotOf } from './document';
+import { fileIn, keyOf, type SourceSpan, sourceSpan } from './document';
 import { mentionsOf } from './mentions';
-import { placesOf } from './schema-values';
+import { schemaValuesOf } from './schema-values';
 
 /** The keys under which a whole value is a name, or is only shown to people. */
 const HARMLESS = ['id', 'needs', 'agent', 'judge', 'name', 'description'];
 
 /** Why the name cannot be written at these spots, which are in order, if it cannot. */
-export function harmOf(name: string, spots: Spot[], pipelines: Pipeline[]): string | undefined {
-  const byFile = new Map<string, Spot[]>();
-  for (const spot of spots)
-    if (!byFile.get(fileIn(spot.source))?.push(spot)) byFile.set(fileIn(spot.source), [spot]);
+export function renameProblem(name: string, spans: SourceSpan[], pipelines: Pipeline[]): string | undefined {
+  const byFile = new Map<string, SourceSpan[]>();
+  for (const span of spans)
+    if (!byFile.get(fileIn(span.source))?.push(span)) byFile.set(fileIn(span.source), [span]);
   const texts = new Map([...byFile].map(([file, own]) => [file, rewritten(own, name)]));
   for (const before of pipelines) {
     const read: Pipeline['read'] = (path) => texts.get(path) ?? texts.get(resolve(path)) ?? before.read(path);
     const after = analyse(before.uri, before.file, read);
-    const harm = aliased(before, spots) ?? captured(name, before, after) ?? broken(name, before, after);
-    if (harm) return harm;
+    const problem =
+      aliasProblem(before, spans) ??
+      shadowingProblem(name, before, after) ??
+      compileProblem(name, before, after);
+    if (problem) return problem;
   }
   return undefined;
 }
 
-export function lineOf(spot: Spot): string {
-  return `line ${spot.source.range(spot).line} of ${basename(spot.source.file)}`;
+export function lineOf(span: SourceSpan): string {
+  return `line ${span.source.range(span).line} of ${basename(span.source.file)}`;
 }
 
-function rewritten(spots: Spot[], name: string): string {
-  const text = spots[0]?.source.text ?? '';
-  const pieces = spots.map(({ start }, index) => text.slice(spots[index - 1]?.end ?? 0, start) + name);
-  return pieces.join('') + text.slice(spots.at(-1)?.end);
+function rewritten(spans: SourceSpan[], name: string): string {
+  const text = spans[0]?.source.text ?? '';
+  const pieces = spans.map(({ start }, index) => text.slice(spans[index - 1]?.end ?? 0, start) + name);
+  return pieces.join('') + text.slice(spans.at(-1)?.end);
 }
 
 /** As in `id: &name build` with `cwd: *name`. */
-function aliased({ model }: Pipeline, spots: Spot[]): string | undefined {
-  const old = spots[0]?.source.slice(spots[0]);
+function aliasProblem({ model }: Pipeline, spans: SourceSpan[]): string | undefined {
+  const old = spans[0]?.source.slice(spans[0]);
   for (const file of model.files) {
     const { source } = file.report;
-    const own = spots.filter((spot) => fileIn(spot.source) === fileIn(source));
-    const other = placesOf(file).find(
+    const own = spans.filter((span) => fileIn(span.source) === fileIn(source));
+    const other = schemaValuesOf(file).find(
       ({ key, node }) =>
         node.kind === 'scalar' &&
         node.text === old &&
@@ -49,13 +52,13 @@ function aliased({ model }: Pipeline, spots: Spot[]): string | undefined {
         own.some(({ start }) => node.start <= start && start < node.end),
     );
     if (other)
-      return `An alias also makes this name the value of ${quote(other.key.text)} on ${lineOf(spotOf(source, other.key))}. Write that value out first.`;
+      return `An alias also makes this name the value of ${quote(other.key.text)} on ${lineOf(sourceSpan(source, other.key))}. Write that value out first.`;
   }
   return undefined;
 }
 
 /** Mentions keep their order, so each must still name the declaration of the same rank. */
-function captured(name: string, before: Pipeline, after: Pipeline): string | undefined {
+function shadowingProblem(name: string, before: Pipeline, after: Pipeline): string | undefined {
   const [old, now] = [mentionsOf(before), mentionsOf(after)];
   // With more or fewer of them, one was an error or has become one.
   if (old.length !== now.length) return undefined;
@@ -70,7 +73,7 @@ function captured(name: string, before: Pipeline, after: Pipeline): string | und
 }
 
 /** A new name moves no line, so an error is known again by its code and its line. */
-function broken(name: string, before: Pipeline, after: Pipeline): string | undefined {
+function compileProblem(name: string, before: Pipeline, after: Pipeline): string | undefined {
   const stamp = ({ file, line, code }: Diagnostic): string => `${code} ${line} ${file}`;
   const known = new Set(before.diagnostics.map(stamp));
   const fresh = after.diagnostics.filter((each) => each.severity === 'error' && !known.has(stamp(each)));

@@ -7,10 +7,19 @@ import { resolve as resolveSchema } from '../../compiler/shape/schema';
 import { badText } from '../../compiler/shape/values';
 import { child } from '../../compiler/yaml/tree';
 import type { Pipeline } from '../pipeline';
-import { distinct, documentAt, fileIn, keyOf, offsetOf, type Project, rangeOf, type Spot } from './document';
+import {
+  distinct,
+  documentAt,
+  fileIn,
+  keyOf,
+  offsetOf,
+  type Project,
+  rangeOf,
+  type SourceSpan,
+} from './document';
 import { type Kind, type Mention, mentionsOf } from './mentions';
 import { mentionsAt, pipelinesWith } from './references';
-import { harmOf, lineOf } from './rename-check';
+import { lineOf, renameProblem } from './rename-check';
 
 export interface Renaming {
   changes: Record<string, TextEdit[]>;
@@ -40,17 +49,17 @@ export function rename(
   if (!found) return null;
   if (name === found.named.name) return { ok: true, value: { changes: {}, note: undefined } };
   const { mentions, pipelines } = boundTo(project, found);
-  const spots = distinct(mentions);
+  const spans = distinct(mentions);
   const message =
     faultOf(name, mentions) ??
-    hidden(project, found.named.name, spots, pipelines) ??
-    harmOf(name, spots, pipelines);
+    hidden(project, found.named.name, spans, pipelines) ??
+    renameProblem(name, spans, pipelines);
   if (message) return { ok: false, message };
   const changes: Renaming['changes'] = {};
-  for (const spot of spots) {
-    const target = project.uriOf(fileIn(spot.source));
+  for (const span of spans) {
+    const target = project.uriOf(fileIn(span.source));
     changes[target] ??= [];
-    changes[target].push({ range: rangeOf(spot), newText: name });
+    changes[target].push({ range: rangeOf(span), newText: name });
   }
   return { ok: true, value: { changes, note: noteOn(name, mentions, pipelines) } };
 }
@@ -66,11 +75,11 @@ function boundTo(project: Project, first: Mention): { mentions: Mention[]; pipel
   let keys = new Set<string>();
   let pipelines: Pipeline[] = [];
   for (;;) {
-    const spots = mentions.flatMap((mention) => [mention, mention.named]);
-    const grown = new Set(spots.map(keyOf));
+    const spans = mentions.flatMap((mention) => [mention, mention.named]);
+    const grown = new Set(spans.map(keyOf));
     if (grown.size === keys.size) return { mentions, pipelines };
     keys = grown;
-    pipelines = pipelinesWith(project, spots);
+    pipelines = pipelinesWith(project, spans);
     mentions = pipelines
       .flatMap(mentionsOf)
       .filter((each) => grown.has(keyOf(each)) || grown.has(keyOf(each.named)));
@@ -88,8 +97,13 @@ function faultOf(name: string, mentions: Mention[]): string | undefined {
 }
 
 /** A mention in text that cannot be read would keep the old name. */
-function hidden(project: Project, old: string, spots: Spot[], pipelines: Pipeline[]): string | undefined {
-  const names = [...new Set(spots.map(({ source }) => basename(source.file)))];
+function hidden(
+  project: Project,
+  old: string,
+  spans: SourceSpan[],
+  pipelines: Pipeline[],
+): string | undefined {
+  const names = [...new Set(spans.map(({ source }) => basename(source.file)))];
   // A file that is not sound YAML is not known to use any other, so its text must tell.
   const callers = project
     .all()

@@ -3,7 +3,7 @@ import type { PipelineFile } from '../../compiler/files/read-files';
 import { itemSchema, PIPELINE, type Schema, valueSchema } from '../../compiler/shape/schema';
 import type { Node, Scalar } from '../../compiler/yaml/tree';
 
-export interface Place {
+export interface SchemaValue {
   /** An item of a list has the list's key. */
   key: Scalar;
   node: Node;
@@ -14,16 +14,16 @@ export interface Place {
 
 const FREE: Schema = {};
 
-const known = new WeakMap<PipelineFile, Place[]>();
+const known = new WeakMap<PipelineFile, SchemaValue[]>();
 
 /** What an anchor holds is met where its aliases stand, since only there does it have a meaning. */
-export function placesOf(file: PipelineFile): Place[] {
+export function schemaValuesOf(file: PipelineFile): SchemaValue[] {
   const places = known.get(file) ?? [];
   if (known.has(file)) return places;
   known.set(file, places);
   const seen = new Map<Schema, Set<Node>>();
 
-  function visit(node: Node, schema: Schema, place?: Place): void {
+  function visit(node: Node, schema: Schema, place?: SchemaValue): void {
     if (place) places.push(place);
     if (node.kind === 'scalar' || seen.get(schema)?.has(node)) return;
     seen.set(schema, (seen.get(schema) ?? new Set<Node>()).add(node));
@@ -49,7 +49,7 @@ export function placesOf(file: PipelineFile): Place[] {
 
 /** The `require` of each criterion. */
 export function sentencesOf(file: PipelineFile): Scalar[] {
-  return placesOf(file).flatMap(({ key, node, holder }) =>
+  return schemaValuesOf(file).flatMap(({ key, node, holder }) =>
     key.text === 'require' && holder.title === 'criterion' && node.kind === 'scalar' ? [node] : [],
   );
 }

@@ -9,7 +9,7 @@ import { hasKey } from '../../compiler/shape/schema';
 import { inFile } from '../../compiler/specs/markdown-text';
 import { locate } from '../../compiler/yaml/locate';
 import { type Document, documentAt, type Project } from './document';
-import { placesOf, sentencesOf } from './schema-values';
+import { schemaValuesOf, sentencesOf } from './schema-values';
 
 /** Standard types, each of which VS Code maps to a TextMate scope for themes that have no rule for it. */
 const TYPES = [
@@ -39,7 +39,7 @@ const LEXEME = new RegExp(
   'gu',
 );
 
-export function colours(project: Project, uri: string): SemanticTokens | null {
+export function semanticTokens(project: Project, uri: string): SemanticTokens | null {
   const document = documentAt(project, uri);
   return document ? { data: encode(tokensOf(document), document.source) } : null;
 }
@@ -57,7 +57,7 @@ function tokensOf({ source, yaml, spec, isPrompt, pipelines }: Document): Token[
     );
     return [...clauses, ...(isPrompt ? inTemplate(source.text, declared) : [])];
   }
-  const expressions = placesOf(yaml).flatMap(({ key, node, holder, isItem }) => {
+  const expressions = schemaValuesOf(yaml).flatMap(({ key, node, holder, isItem }) => {
     const ours = hasKey(holder, key.text);
     if (node.kind !== 'scalar' || (ours && key.text === 'description')) return [];
     const bare = ours && !isItem && BARE.includes(key.text) && !node.text.includes('${{');

@@ -1,9 +1,9 @@
 // Which stage of a run each part of a pipeline's text stands for.
 import type { Declaration, Draft } from '../../compiler/emit/draft';
-import { once, type Pipeline } from '../pipeline';
+import { type Pipeline, perCompilation } from '../pipeline';
 
 /** For each draft, the path of the stage that uses its file. Null for the pipeline's own. */
-export const callersOf: (pipeline: Pipeline) => Map<Draft, string | null> = once(({ model }) => {
+export const callersOf: (pipeline: Pipeline) => Map<Draft, string | null> = perCompilation(({ model }) => {
   const callers = new Map<Draft, string | null>();
   // Drafts come in the order in which their uses are met, depth first.
   function visit(caller: string | null): void {

@@ -4,7 +4,7 @@ import { EVIDENCE } from '../../compiler/emit/gate';
 import { GROUP_KEYS, WORK } from '../../compiler/emit/work';
 import type { Source, Span } from '../../compiler/files/source';
 import { child, entries, entry, head, mappings, type Node, scalar, scalars } from '../../compiler/yaml/tree';
-import { documentAt, type Project, rangeOf, spotOf } from './document';
+import { documentAt, type Project, rangeOf, sourceSpan } from './document';
 import { PLAIN } from './markup';
 
 const SECTIONS = { inputs: SymbolKind.Variable, agents: SymbolKind.Object, outputs: SymbolKind.Property };
@@ -91,8 +91,10 @@ function symbol(
     name: PLAIN.text(name ?? '') || '(unnamed)',
     detail: PLAIN.text(detail ?? ''),
     kind,
-    range: rangeOf(spotOf(source, whole)),
-    selectionRange: rangeOf(spotOf(source, inside ? selection : { start: whole.start, end: whole.start })),
+    range: rangeOf(sourceSpan(source, whole)),
+    selectionRange: rangeOf(
+      sourceSpan(source, inside ? selection : { start: whole.start, end: whole.start }),
+    ),
     children,
   };
 }

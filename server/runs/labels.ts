@@ -8,7 +8,7 @@ import type {
   StageSummary,
   Verdict,
 } from '../../runtime/summary';
-import { gravest, type Result } from './results';
+import { type Result, worstResult } from './results';
 
 const STATUSES: Record<RunStatus | StageStatus | Verdict, string> = {
   pending: '○ Pending',
@@ -50,7 +50,7 @@ export function stageLabel(stage: StageSummary, request: Request | undefined): s
 
 /** Undefined until one of them has a verdict. */
 export function verdictLabel(results: Result[]): string | undefined {
-  const worst = gravest(results);
+  const worst = worstResult(results);
   if (!worst || results.every(({ verdict }) => verdict === 'pending')) return undefined;
   const { verdict, evidence, by, advisory, message } = worst;
   const passed = results.filter((result) => result.verdict === 'passed').length;
@@ -67,7 +67,7 @@ export function verdictLabel(results: Result[]): string | undefined {
 }
 
 /** Without its symbol, for a view that has icons. */
-export function inWords(label: string): string {
+export function withoutSymbol(label: string): string {
   return label.slice(2);
 }
 

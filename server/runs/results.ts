@@ -16,7 +16,7 @@ const URGENCY: StageStatus[] = [
   'failed',
   'waiting',
 ];
-const GRAVITY: Verdict[] = ['passed', 'pending', 'failed', 'error'];
+const SEVERITY: Verdict[] = ['passed', 'pending', 'failed', 'error'];
 
 const grouped = new WeakMap<LoadedRun, Map<string, StageSummary[]>>();
 
@@ -36,7 +36,7 @@ export function stagesAt(run: LoadedRun | undefined, path: string): StageSummary
 }
 
 /** A stage with instances speaks for them itself, unless one needs a person. Else it is the one that most needs a look. */
-export function foremost(run: LoadedRun, path: string): StageSummary | undefined {
+export function representativeStage(run: LoadedRun, path: string): StageSummary | undefined {
   const stages = stagesAt(run, path);
   const asking = stages.find(({ id }) => run.summary.waiting.some(({ stage }) => stage === id));
   return (
@@ -56,8 +56,8 @@ export function resultsOf(run: LoadedRun | undefined, { path, criteria }: Outlin
   return results;
 }
 
-export function gravest(results: Result[]): Result | undefined {
-  return greatest(results, ({ verdict }) => GRAVITY.indexOf(verdict));
+export function worstResult(results: Result[]): Result | undefined {
+  return greatest(results, ({ verdict }) => SEVERITY.indexOf(verdict));
 }
 
 function greatest<T>(items: T[], rank: (item: T) => number): T | undefined {

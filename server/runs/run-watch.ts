@@ -4,7 +4,7 @@ import { messageOf } from '../../runtime/errors';
 import { follow, type LoadedRun } from '../../runtime/reading/detail';
 import { FolderWatch } from '../folder-watch';
 
-export type Seen = { kind: 'run'; run: LoadedRun } | { kind: 'damaged'; reason: string };
+export type RunOrDamage = { kind: 'run'; run: LoadedRun } | { kind: 'damaged'; reason: string };
 
 /** A burst of records is read once. */
 const SETTLE_MS = 30;
@@ -12,7 +12,7 @@ const SETTLE_MS = 30;
 const POLL_MS = 500;
 
 export class RunWatch {
-  seen: Seen;
+  seen: RunOrDamage;
   private readonly next: () => LoadedRun;
   private readonly folder = new FolderWatch(() => this.readSoon());
   private settling: NodeJS.Timeout | undefined;
@@ -41,9 +41,9 @@ export class RunWatch {
     }, SETTLE_MS);
   }
 
-  private read(): Seen {
-    const watched = this.folder.aim(this.dir);
-    let seen: Seen;
+  private read(): RunOrDamage {
+    const watched = this.folder.restart(this.dir);
+    let seen: RunOrDamage;
     try {
       seen = { kind: 'run', run: this.next() };
     } catch (error) {
@@ -56,6 +56,6 @@ export class RunWatch {
   }
 }
 
-function stampOf(seen: Seen): string {
+function stampOf(seen: RunOrDamage): string {
   return seen.kind === 'run' ? seen.run.stamp : seen.reason;
 }

@@ -6,15 +6,15 @@ import { pipelinePath } from '../../runtime/reading/runs';
 import { locateStore, storeOfPipeline } from '../../runtime/store/find-store';
 import type { Pipeline } from '../pipeline';
 import type { RunTarget } from '../protocol';
-import type { Seen } from './run-watch';
+import type { RunOrDamage } from './run-watch';
 import { StoreWatch } from './store-watch';
 
 /** `hidden` is for a workspace that is not trusted, or a document that is no file. */
-export type Latest = Seen | { kind: 'none' } | { kind: 'hidden' };
+export type Latest = RunOrDamage | { kind: 'none' } | { kind: 'hidden' };
 
-export type Listed = Seen & { id: string; dir: string };
+export type Listed = RunOrDamage & { id: string; dir: string };
 
-interface Home {
+interface PipelineStore {
   /** The pipeline's path as runs know it, and the `root` that its store was found by. */
   path: string;
   root: string;
@@ -27,13 +27,13 @@ const RECENT = 5;
 export class Runs {
   trusted = false;
   private readonly stores = new Map<string, StoreWatch>();
-  private readonly homes = new Map<string, Home>();
+  private readonly byPipeline = new Map<string, PipelineStore>();
 
   /** `changed` is given the files of the pipelines whose runs have changed. */
   constructor(private readonly changed: (files: string[]) => void) {}
 
   latest(pipeline: Pipeline): Latest {
-    if (!this.reaches(pipeline)) return { kind: 'hidden' };
+    if (!this.mayRead(pipeline)) return { kind: 'hidden' };
     try {
       return this.newest(pipeline, 1).runs[0] ?? { kind: 'none' };
     } catch (error) {
@@ -48,8 +48,8 @@ export class Runs {
   }
 
   newest(pipeline: Pipeline, limit: number): { runs: Listed[]; total: number } {
-    if (!this.reaches(pipeline)) return { runs: [], total: 0 };
-    const { path, watch } = this.homeOf(pipeline);
+    if (!this.mayRead(pipeline)) return { runs: [], total: 0 };
+    const { path, watch } = this.storeOf(pipeline);
     const entries = watch.runsOf(path);
     const runs = entries
       .slice(0, limit)
@@ -59,8 +59,9 @@ export class Runs {
 
   /** The latest run, and the others that are known to be running or waiting. */
   current(pipeline: Pipeline): LoadedRun[] {
-    if (['hidden', 'none'].includes(this.latest(pipeline).kind) || !this.homes.has(pipeline.file)) return [];
-    const { path, watch } = this.homeOf(pipeline);
+    if (['hidden', 'none'].includes(this.latest(pipeline).kind) || !this.byPipeline.has(pipeline.file))
+      return [];
+    const { path, watch } = this.storeOf(pipeline);
     return watch.runsOf(path).flatMap((entry, age) => {
       const seen = age < RECENT || watch.isFollowed(entry) ? watch.read(entry) : undefined;
       if (seen?.kind !== 'run') return [];
@@ -69,8 +70,8 @@ export class Runs {
   }
 
   find(pipeline: Pipeline, dir: string): LoadedRun | undefined {
-    if (!this.reaches(pipeline)) return undefined;
-    const { path, watch } = this.homeOf(pipeline);
+    if (!this.mayRead(pipeline)) return undefined;
+    const { path, watch } = this.storeOf(pipeline);
     const entry = watch.runsOf(path).find((each) => each.dir === dir);
     const seen = entry && watch.read(entry);
     return seen?.kind === 'run' ? seen.run : undefined;
@@ -83,15 +84,15 @@ export class Runs {
 
   /** Has the store found again when it is next needed, since a `git init` moves it. */
   relocate({ file, plan }: Pipeline): void {
-    if (plan && this.homes.delete(file)) this.changed([file]);
+    if (plan && this.byPipeline.delete(file)) this.changed([file]);
   }
 
-  private reaches({ uri }: Pipeline): boolean {
+  private mayRead({ uri }: Pipeline): boolean {
     return this.trusted && uri.startsWith('file:');
   }
 
-  private homeOf({ file, plan }: Pipeline): Home {
-    const known = this.homes.get(file);
+  private storeOf({ file, plan }: Pipeline): PipelineStore {
+    const known = this.byPipeline.get(file);
     // A file with errors has no plan to give its `root`, so the last one known stands.
     if (known && (!plan || plan.root === known.root)) return known;
     const root = plan?.root ?? '.';
@@ -99,12 +100,12 @@ export class Runs {
     const watch = this.stores.get(store.dir) ?? new StoreWatch(store, (path) => this.tell(path));
     this.stores.set(store.dir, watch);
     const home = { path: pipelinePath(file), root, watch };
-    this.homes.set(file, home);
+    this.byPipeline.set(file, home);
     return home;
   }
 
   private tell(path: string): void {
-    const files = [...this.homes].filter(([, home]) => home.path === path).map(([file]) => file);
+    const files = [...this.byPipeline].filter(([, home]) => home.path === path).map(([file]) => file);
     if (files.length > 0) this.changed(files);
   }
 }

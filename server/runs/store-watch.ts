@@ -4,7 +4,7 @@ import { type CatalogEntry, catalogEntry, runIds } from '../../runtime/reading/c
 import type { Store } from '../../runtime/store/find-store';
 import { runsFolder } from '../../runtime/store/layout';
 import { FolderWatch } from '../folder-watch';
-import { RunWatch, type Seen } from './run-watch';
+import { type RunOrDamage, RunWatch } from './run-watch';
 
 const SETTLE_MS = 30;
 /** For a system that has run out of watches. */
@@ -34,7 +34,7 @@ export class StoreWatch {
   }
 
   /** It is followed from now on. */
-  read({ id, dir, pipeline = '' }: CatalogEntry): Seen {
+  read({ id, dir, pipeline = '' }: CatalogEntry): RunOrDamage {
     const watch = this.followed.get(id) ?? new RunWatch(dir, () => this.changed(pipeline));
     this.followed.set(id, watch);
     return watch.seen;
@@ -54,7 +54,7 @@ export class StoreWatch {
 
   /** Gives the pipelines that have gained or lost a run. */
   private list(): Set<string> {
-    if (!this.folder.aim(runsFolder(this.store.dir))) this.listSoon(undefined, POLL_MS);
+    if (!this.folder.restart(runsFolder(this.store.dir))) this.listSoon(undefined, POLL_MS);
     const ids = new Set(this.idsNow());
     const changed = new Set<string>();
     for (const entry of this.entries.values()) {

@@ -5,9 +5,9 @@ import { messageOf } from '../../runtime/errors';
 import { follow } from '../../runtime/reading/detail';
 import { readRunDiff, readRunFile } from '../../runtime/reading/diff';
 import { locateStore, storeOfPipeline } from '../../runtime/store/find-store';
-import { course } from '../features/views';
+import { runChoices } from '../features/views';
 import { fileOf } from '../pipeline';
-import { answer, type Session } from '../session';
+import { onRequest, type Session } from '../session';
 
 /** A file travels in one message. */
 const MOST_MIB = 50;
@@ -25,22 +25,22 @@ export function wireChanges(session: Session): ServerCapabilities {
     };
   }
 
-  answer(
+  onRequest(
     session,
-    'pawl/course',
-    trusting(({ run }) => course(follow(run.dir)())),
+    'pawl/runChoices',
+    trusting(({ run }) => runChoices(follow(run.dir)())),
   );
-  answer(
+  onRequest(
     session,
     'pawl/changes',
     trusting(({ run, stage, checkpoint }) => readRunDiff(run.dir, { stage, checkpoint })),
   );
-  answer(
+  onRequest(
     session,
     'pawl/file',
     trusting(({ dir, tree, path }) => content(dir, tree, path)),
   );
-  answer(
+  onRequest(
     session,
     'pawl/storeFolder',
     trusting(({ uri }) => storeFolder(fileOf(uri), session.workspace.pipeline(uri)?.plan?.root)),

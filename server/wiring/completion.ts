@@ -17,7 +17,7 @@ export function wireCompletion({ connection, workspace, client, hasCommands }: S
     const document = workspace.document(file);
     if (!document) return null;
     const [text, cursor] = [document.getText(), document.offsetAt(position)];
-    if (!invites(context?.triggerCharacter, text, cursor)) return null;
+    if (!shouldTrigger(context?.triggerCharacter, text, cursor)) return null;
     const pipeline = workspace.pipeline(uri);
     const suggestions = pipeline
       ? complete(pipeline, text, cursor, listFolder)
@@ -57,6 +57,6 @@ function isFolder(path: string): boolean {
 export const TRIGGERS = [' ', '.', '/', '[', '{', '(', '"', "'", '!', '*'];
 
 /** A space is also typed to indent and between words, where a list would be in the way. */
-export function invites(trigger: string | undefined, text: string, cursor: number): boolean {
+export function shouldTrigger(trigger: string | undefined, text: string, cursor: number): boolean {
   return trigger !== ' ' || /(?:[-:,[{(&|=<>+?]|\bin) $/.test(text.slice(Math.max(0, cursor - 4), cursor));
 }

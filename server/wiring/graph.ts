@@ -1,14 +1,14 @@
 // The graph of a pipeline or of one of its runs.
 import type { ServerCapabilities } from 'vscode-languageserver';
 import type { Plan } from '../../compiler/plan';
-import { answer, type Session } from '../session';
+import { onRequest, type Session } from '../session';
 
 export function wireGraph(session: Session): ServerCapabilities {
   const { workspace, runs } = session;
   /** By file. It stands in while the file has errors. */
   const lastPlans = new Map<string, Plan>();
 
-  answer(session, 'pawl/graph', async ({ uri, dir }) => {
+  onRequest(session, 'pawl/graph', async ({ uri, dir }) => {
     // Dagre is loaded only for an editor that draws a graph.
     const { graphView } = await import('../features/graph');
     const pipeline = workspace.pipeline(uri);

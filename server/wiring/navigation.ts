@@ -13,7 +13,7 @@ import { MARKDOWN, PLAIN } from '../navigation/markup';
 import { quickFixes } from '../navigation/quick-fixes';
 import { definition, highlights, links, references } from '../navigation/references';
 import { prepareRename, rename } from '../navigation/rename';
-import { colours, LEGEND } from '../navigation/semantic-tokens';
+import { LEGEND, semanticTokens } from '../navigation/semantic-tokens';
 import { flatten, symbols } from '../navigation/symbols';
 import type { Session } from '../session';
 
@@ -53,7 +53,7 @@ export function wireNavigation({ connection, workspace, runs, client }: Session)
   });
   // The protocol allows null, which the library's type leaves out.
   connection.onRequest('textDocument/semanticTokens/full', ({ textDocument: { uri } }) =>
-    colours(workspace, uri),
+    semanticTokens(workspace, uri),
   );
   return {
     hoverProvider: true,

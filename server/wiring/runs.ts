@@ -1,12 +1,12 @@
 // Lenses, and what the extension asks about pipelines and their runs.
 import type { CodeLens, ServerCapabilities } from 'vscode-languageserver';
 import { lenses } from '../features/lenses';
-import { proofLenses } from '../features/requirement-lenses';
+import { requirementLenses } from '../features/requirement-lenses';
 import { checkField, pipelineInfo, pipelineView, runView, stageViews, wholeRun } from '../features/views';
 import { outlineOf, writtenIndex } from '../outline';
 import { fileOf } from '../pipeline';
 import { offers } from '../runs/actions';
-import { answer, type Session } from '../session';
+import { onRequest, type Session } from '../session';
 
 /** Of each pipeline's runs, so many are offered in the palette. */
 const OFFERED = 30;
@@ -19,29 +19,29 @@ export function wireRuns(session: Session): ServerCapabilities {
     return session.hasCommands ? all : all.flatMap(asText);
   });
 
-  answer(session, 'pawl/checkField', ({ field, text }) => checkField(field, text));
-  answer(session, 'pawl/runFolder', (target) => runs.folderOf(target));
-  answer(session, 'pawl/pipelines', ({ uris }) => {
+  onRequest(session, 'pawl/checkField', ({ field, text }) => checkField(field, text));
+  onRequest(session, 'pawl/runFolder', (target) => runs.folderOf(target));
+  onRequest(session, 'pawl/pipelines', ({ uris }) => {
     const files = uris && new Set(uris.map(fileOf));
     const asked = workspace.all().filter(({ file }) => files?.has(file) ?? true);
     return asked.map((pipeline) => pipelineView(pipeline, runs.current(pipeline)));
   });
-  answer(session, 'pawl/pipeline', ({ uri }) => {
+  onRequest(session, 'pawl/pipeline', ({ uri }) => {
     const pipeline = workspace.pipeline(uri);
     if (!pipeline) return { valid: false, errors: 1, first: "It is missing, or it is another tool's file." };
     runs.relocate(pipeline);
     return pipelineInfo(pipeline);
   });
-  answer(session, 'pawl/stages', ({ uri }) => {
+  onRequest(session, 'pawl/stages', ({ uri }) => {
     const pipeline = workspace.pipeline(uri);
     return pipeline ? stageViews(pipeline, runs.reading(pipeline)) : [];
   });
-  answer(session, 'pawl/match', ({ uri, stage, criteria }) => {
+  onRequest(session, 'pawl/match', ({ uri, stage, criteria }) => {
     const pipeline = workspace.pipeline(uri);
     const written = (pipeline && outlineOf(pipeline).stages.get(stage)?.criteria) ?? [];
     return criteria.map((criterion) => writtenIndex(written, criterion));
   });
-  answer(session, 'pawl/runs', ({ uri, limit }) => {
+  onRequest(session, 'pawl/runs', ({ uri, limit }) => {
     const pipeline = workspace.pipeline(uri);
     if (!pipeline) return { runs: [], total: 0 };
     const { runs: listed, total } = runs.newest(pipeline, limit);
@@ -50,12 +50,12 @@ export function wireRuns(session: Session): ServerCapabilities {
     );
     return { runs: views, total };
   });
-  answer(session, 'pawl/run', ({ uri, dir }) => {
+  onRequest(session, 'pawl/run', ({ uri, dir }) => {
     const pipeline = workspace.pipeline(uri);
     const run = pipeline && runs.find(pipeline, dir);
     return run ? wholeRun(pipeline, run) : null;
   });
-  answer(session, 'pawl/offers', ({ command }) =>
+  onRequest(session, 'pawl/offers', ({ command }) =>
     offers(
       command,
       workspace.all().map((pipeline) => ({ uri: pipeline.uri, ...runs.newest(pipeline, OFFERED) })),
@@ -68,7 +68,7 @@ function lensesIn({ workspace, runs }: Session, uri: string): CodeLens[] {
   const file = fileOf(uri);
   const own = workspace.pipeline(uri);
   if (!own)
-    return proofLenses(
+    return requirementLenses(
       file,
       workspace.all().map((pipeline) => ({ pipeline, run: runs.reading(pipeline) })),
     );

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { delimiter } from 'node:path';
-import { quote } from '../../cli/views/shell-command';
+import { shellQuote } from '../../cli/views/shell-command';
 import { onPath } from '../support/conda';
 import { CLI, pawl, until } from '../support/pawl';
 import { folder, type Scratch } from '../support/scratch';
@@ -62,7 +62,7 @@ describe('pawl completion', () => {
       if (!hasTerminal || !onPath(command.split(' ')[0])) this.skip();
       const home = folder({
         'bin/pawl': `#!/bin/sh
-[ "$1" != completion ] || exec ${quote(process.execPath)} ${quote(CLI)} "$@"
+[ "$1" != completion ] || exec ${shellQuote(process.execPath)} ${shellQuote(CLI)} "$@"
 (IFS='|'; printf '%s\\n' "$*") >>~/lines`,
         lines: '',
       }).executable('bin/pawl');

@@ -72,7 +72,7 @@ describe('ShellCheck', () => {
   });
 
   it('says so when it hangs or breaks', () => {
-    assert.match(lint(LOOSE, { env: pathWith('exec sleep 60'), patienceMs: 50 }).failure, /too long/);
+    assert.match(lint(LOOSE, { env: pathWith('exec sleep 60'), timeoutMs: 50 }).failure, /too long/);
     assert.match(lint(LOOSE, { env: pathWith('echo "no memory" >&2; exit 251') }).failure, /no memory/);
     assert.match(lint(LOOSE, { env: pathWith('echo hello') }).failure, /not checked/);
   });

@@ -1,7 +1,7 @@
 // Runs `pawl` on a real pseudo-terminal, and reads the screen that a terminal would show.
 import { spawn, spawnSync } from 'node:child_process';
 import { Terminal } from '@xterm/headless';
-import { quote } from '../../cli/views/shell-command';
+import { shellQuote } from '../../cli/views/shell-command';
 import { CLI, until } from '../support/pawl';
 
 export const KEYS = { enter: '\r', down: '\x1b[B', ctrlC: '\x03', ctrlD: '\x04' };
@@ -13,7 +13,7 @@ export const hasTerminal = /util-linux/.test(
 
 export function onTerminal(scratch, args, { cols = 80, rows = 24, env = {} } = {}) {
   const terminal = new Terminal({ cols, rows, allowProposedApi: true });
-  const command = `stty cols ${cols} rows ${rows}; exec ${[process.execPath, CLI, ...args].map(quote).join(' ')}`;
+  const command = `stty cols ${cols} rows ${rows}; exec ${[process.execPath, CLI, ...args].map(shellQuote).join(' ')}`;
   const child = spawn('script', ['--quiet', '--return', '--command', command, '/dev/null'], {
     cwd: scratch.dir,
     env: { ...process.env, CI: '', SHELL: '/bin/sh', TERM: 'xterm-256color', ...env },

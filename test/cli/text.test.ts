@@ -4,8 +4,8 @@ import fc from 'fast-check';
 import { truncate, widthOf, wrap } from '../../cli/terminal/layout';
 import { render, WRAP } from '../../cli/terminal/line';
 import { LineSplitter } from '../../cli/terminal/line-splitter';
-import { inertJson } from '../../cli/terminal/safe-text';
-import { quote } from '../../cli/views/shell-command';
+import { safeJson } from '../../cli/terminal/safe-text';
+import { shellQuote } from '../../cli/views/shell-command';
 
 const PIECES = [
   ...'\x1b\x07\x9b\r\n\t\u202e\u2028 :#[\'"\\$`!~=a日🙂',
@@ -29,8 +29,8 @@ describe('text on its way to a screen', () => {
 
   it('is inert as JSON, and parses to the same value', () => {
     check(text, (value) => {
-      assert.doesNotMatch(inertJson(value), ACTIVE);
-      assert.equal(JSON.parse(inertJson(value)), value);
+      assert.doesNotMatch(safeJson(value), ACTIVE);
+      assert.equal(JSON.parse(safeJson(value)), value);
     });
   });
 
@@ -53,7 +53,7 @@ describe('text on its way to a screen', () => {
 
   it('reaches a program unchanged when it is quoted, shown and pasted', () => {
     const words = fc.sample(text, { seed: 1, numRuns: 300 });
-    const command = render([`printf '%s\\0' ${words.map(quote).join(' ')}`], false);
+    const command = render([`printf '%s\\0' ${words.map(shellQuote).join(' ')}`], false);
     assert.deepEqual(
       execFileSync('bash', ['-c', command], { encoding: 'utf8' }).split('\0').slice(0, -1),
       words,

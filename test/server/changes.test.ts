@@ -40,7 +40,7 @@ describe("server: a run's changes", () => {
     assert.equal(String(await read(to, 'deep/more.txt')), 'more\n');
     assert.deepEqual([await read(to, 'old.txt'), await read(to, 'deep')], [null, null]);
 
-    const { checkpoints } = await client.ask('pawl/course', { run });
+    const { checkpoints } = await client.ask('pawl/runChoices', { run });
     const checkpoint = checkpoints.find(({ label }) => label === 'After more').id;
     for (const scope of [{ stage: 'more' }, { checkpoint }])
       assert.deepEqual((await client.ask('pawl/changes', { run, ...scope })).changes, [
@@ -53,7 +53,7 @@ describe("server: a run's changes", () => {
 
   it('come with the places that it can go back or on to, and its inputs', async () => {
     const client = await open(scratch);
-    const { stages, inputs } = await client.ask('pawl/course', { run });
+    const { stages, inputs } = await client.ask('pawl/runChoices', { run });
     const having = (command) =>
       stages.filter(({ commands }) => commands.includes(command)).map(({ id }) => id);
     assert.deepEqual([having('pawl.rewind'), having('pawl.resumeTo')], [['write', 'more'], ['last']]);
@@ -63,7 +63,7 @@ describe("server: a run's changes", () => {
   it('are not read in a workspace that is not trusted', async () => {
     const client = await open(scratch, { options: { trusted: false } });
     const params = { run, uri: client.uri, dir: run.dir, tree: 'HEAD', path: 'old.txt' };
-    for (const method of ['pawl/changes', 'pawl/file', 'pawl/course', 'pawl/storeFolder'])
+    for (const method of ['pawl/changes', 'pawl/file', 'pawl/runChoices', 'pawl/storeFolder'])
       await assert.rejects(client.ask(method, params), /until you trust/);
   });
 });

@@ -4,7 +4,7 @@ import { MARKDOWN } from '../../server/navigation/markup';
 import { quickFixes } from '../../server/navigation/quick-fixes';
 import { definition, highlights, links, references } from '../../server/navigation/references';
 import { prepareRename } from '../../server/navigation/rename';
-import { colours, LEGEND } from '../../server/navigation/semantic-tokens';
+import { LEGEND, semanticTokens } from '../../server/navigation/semantic-tokens';
 import { symbols } from '../../server/navigation/symbols';
 import { folder } from '../support/scratch';
 import { useServer } from './client';
@@ -23,7 +23,7 @@ function coloured(files) {
   const here = project(files);
   const name = Object.keys(files).find((each) => files[each].includes('$0'));
   const lines = here.files[name].split(/\r?\n/);
-  const { data } = here.ask(colours);
+  const { data } = here.ask(semanticTokens);
   const tokens = [];
   for (let [index, line, start, end] = [0, 0, 0, 0]; index < data.length; index += 5) {
     const [down, right, length, type] = data.slice(index, index + 4);
@@ -167,7 +167,7 @@ describe('server: navigation', () => {
     prepareRename,
     links,
     symbols,
-    colours,
+    semanticTokens,
     fixesAt,
   ];
   const open = useServer();

@@ -4,7 +4,16 @@ import type { Report } from '../../../runtime/reading/report/shape';
 import { count } from '../../terminal/safe-text';
 import { type Failure, failuresOf } from '../condense';
 import { type Content, Markup, markup } from '../markup';
-import { baseline, caveats, facts, labels, outcome, STANDING_WORDS, tally, waitsFor } from '../wording';
+import {
+  baseline,
+  caveats,
+  countByStanding,
+  facts,
+  labels,
+  outcome,
+  STANDING_WORDS,
+  waitsFor,
+} from '../wording';
 import { graph } from './graph';
 import { badge, leftOut, MARKS, output, section } from './parts';
 import { STYLE } from './style';
@@ -41,7 +50,7 @@ ${report.attempts.length > 0 && section('Attempts', timeline(report.attempts))}
 function header(report: Report): Markup {
   const { status, reason, requirements } = report;
   const [sign, tone] = MARKS[status];
-  const counts = tally(requirements).map(([standing, amount]) =>
+  const counts = countByStanding(requirements).map(([standing, amount]) =>
     badge(standing, `${amount} ${STANDING_WORDS[standing]}`),
   );
   return markup`<header>

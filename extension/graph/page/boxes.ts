@@ -21,16 +21,16 @@ export function boxesOf({ nodes }: Layout): Box[] {
   });
 }
 
-type Saying = Omit<Box, 'kind' | 'x' | 'y' | 'width' | 'height'>;
+type BoxText = Omit<Box, 'kind' | 'x' | 'y' | 'width' | 'height'>;
 
-function ofOne({ id, parent, status, title, detail, gate, needs }: GraphStage): Saying {
+function ofOne({ id, parent, status, title, detail, gate, needs }: GraphStage): BoxText {
   const name = id.endsWith(title) ? id : `${title} (${id})`;
   const parts = [`${name}: ${detail}`, gate, needs.length > 0 && `After ${needs.join(', ')}`];
   const label = parts.flatMap((part) => (part ? part.replace(/\.$/, '') : [])).join('. ');
   return { key: id, parent, stage: id, status, lines: { title, detail, gate }, label };
 }
 
-function ofMany(stages: GraphStage[]): Saying {
+function ofMany(stages: GraphStage[]): BoxText {
   const counts = new Map<StageStatus, number>();
   for (const { status } of stages) counts.set(status, (counts.get(status) ?? 0) + 1);
   const detail = [...counts]

@@ -43,11 +43,11 @@ function render(): void {
   resize();
   if (!isFirst) return;
   if (state.scroll) viewport.scrollTo(state.scroll);
-  else buttonOf(foremost()?.key ?? '')?.scrollIntoView({ block: 'center', inline: 'center' });
+  else buttonOf(firstToShow()?.key ?? '')?.scrollIntoView({ block: 'center', inline: 'center' });
 }
 
 /** Where a person would look first. */
-function foremost(): Box | undefined {
+function firstToShow(): Box | undefined {
   const isBusy = ({ status }: Box): boolean => ['failed', 'waiting', 'running'].includes(status);
   return (
     boxes.find((box) => box.kind === 'stage' && isBusy(box)) ?? boxes.find(({ kind }) => kind === 'stage')
@@ -87,7 +87,7 @@ document.addEventListener('keydown', (event) => {
   if (!key.startsWith('Arrow') || !state.view) return;
   event.preventDefault();
   const from = boxAt(target);
-  const to = from ? move(key, from, boxes, state.view.layout.edges) : foremost();
+  const to = from ? move(key, from, boxes, state.view.layout.edges) : firstToShow();
   if (to) buttonOf(to.key)?.focus();
 });
 viewport.addEventListener('click', ({ target }) => {

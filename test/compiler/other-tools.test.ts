@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { foreignTool } from '../../compiler/files/other-tools';
+import { otherToolOf } from '../../compiler/files/other-tools';
 
 describe("another tool's pipeline", () => {
   for (const [tool, text] of [
@@ -15,8 +15,8 @@ describe("another tool's pipeline", () => {
     ['Drone', 'kind: pipeline\nsteps:\n- name: test\n  commands: [make]\n'],
   ]) {
     it(`is known to be for ${tool}`, () => {
-      assert.equal(foreignTool(text), tool);
-      assert.equal(foreignTool(text.replaceAll('\n', '\r\n')), tool);
+      assert.equal(otherToolOf(text), tool);
+      assert.equal(otherToolOf(text.replaceAll('\n', '\r\n')), tool);
     });
   }
 
@@ -28,6 +28,6 @@ describe("another tool's pipeline", () => {
       'jobs:\n  test:\n    run: make\n',
       'stages:\n  - id: a\n    run: |\n      cat <<END\n      stage: x\n      jobs: y\n      END\n',
     ])
-      assert.equal(foreignTool(text), undefined, text);
+      assert.equal(otherToolOf(text), undefined, text);
   });
 });
