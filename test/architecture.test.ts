@@ -10,6 +10,7 @@ const PLAN = [
   'plan',
   'specs/refs',
   'stage-walk',
+  'kinds',
   'diagnostic',
   'values/fields',
   'values/duration',

@@ -1,6 +1,7 @@
 // Each stage beside its definition, so that a criterion is reported even where the run never came to it.
 
-import type { Command, Criterion, Evidence, Requirements, Stage, Template } from '../../../compiler/plan';
+import { sourceOf } from '../../../compiler/kinds';
+import type { Criterion, Requirements, Stage } from '../../../compiler/plan';
 import { expandRefs } from '../../../compiler/specs/refs';
 import { innerStages } from '../../../compiler/stage-walk';
 import { gateOf } from '../../core/requirements';
@@ -121,24 +122,4 @@ function checkOf(criterion: Criterion, node: StageState | null, { stage, absence
 function standingOf({ verdict, advisory }: CriterionSummary, asked: boolean): Standing {
   if (verdict === 'pending') return asked ? 'waiting' : 'no-evidence';
   return verdict !== 'passed' && advisory ? 'advisory-failed' : verdict;
-}
-
-function sourceOf(evidence: Evidence): string | null {
-  switch (evidence.kind) {
-    case 'expect':
-      return evidence.expression.source ?? evidence.expression.cel;
-    case 'run':
-    case 'tests':
-      return commandText(evidence.command);
-    case 'judge':
-      return evidence.agent.name;
-    case 'approve':
-      return null;
-  }
-}
-
-function commandText(command: Command): string {
-  const word = (template: Template): string =>
-    template.map((part) => (typeof part === 'string' ? part : `\${{ ${part.source ?? part.cel} }}`)).join('');
-  return 'script' in command ? command.script.trim() : command.argv.map(word).join(' ');
 }
