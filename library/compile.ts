@@ -4,7 +4,7 @@ import type { Diagnostic } from '../compiler/diagnostic';
 import { MAX_FILE_BYTES } from '../compiler/files/limits';
 import type { Plan } from '../compiler/plan';
 import { demand, shape, words } from '../runtime/errors/argument-rules';
-import { readStart } from '../runtime/system/read-start';
+import { readBytes } from '../runtime/system/read-bytes';
 import { FIND, type FindOptions } from './options';
 
 export interface Compilation {
@@ -26,6 +26,6 @@ export function pathOf(file: string, { cwd = '.' }: FindOptions): string {
 }
 
 export function compileFile(path: string): Compilation & { sources: string[] } {
-  const { plan, diagnostics, sources } = compileText(path, (file) => readStart(file, MAX_FILE_BYTES + 1));
+  const { plan, diagnostics, sources } = compileText(path, (file) => readBytes(file, MAX_FILE_BYTES + 1));
   return { plan, diagnostics, sources: [...sources.keys()] };
 }

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { MAX_FILE_BYTES } from '../compiler/files/limits';
-import { readStart } from '../runtime/system/read-start';
+import { readBytes } from '../runtime/system/read-bytes';
 import { FolderWatch } from './folder-watch';
 
 /** A save may be several writes. */
@@ -26,7 +26,7 @@ export class DiskWatch {
     const stats = statSync(file);
     // A pipe or a device might never end.
     if (!stats.isFile() && !stats.isDirectory()) throw new Error('it is not a regular file.');
-    return readStart(file, Math.min(stats.size, MAX_FILE_BYTES) + 1);
+    return readBytes(file, MAX_FILE_BYTES + 1);
   }
 
   private watch(folder: string): Watched {

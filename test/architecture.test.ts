@@ -15,6 +15,8 @@ const PLAN = [
   'values/fields',
   'values/duration',
   'presets',
+  'files/decode',
+  'files/limits',
   'reporting/suggest',
   'reporting/wording',
   'expressions/evaluate',
@@ -47,14 +49,14 @@ const ALLOWED = {
   'runtime/runner/requirements': ['runtime/', 'compiler/specs/file', ...PLAN],
   'runtime/': ['runtime/', ...PLAN],
   'library/': ['library/', 'compiler/', 'runtime/'],
-  'server/': ['server/', 'compiler/', 'schema/', 'runtime/system/read-start', ...READING],
+  'server/': ['server/', 'compiler/', 'schema/', 'runtime/system/read-bytes', ...READING],
   'cli/': ['cli/', 'compiler/', 'runtime/', 'server/', 'package.json'],
   'extension/': ['extension/', 'server/protocol'],
 };
 
 // Node modules that reach outside the process, which the pure parts must do without.
 const PURE = ['compiler/', 'runtime/core/'];
-const HARMLESS = ['node:path', 'node:util', 'node:crypto', 'node:vm'];
+const HARMLESS = ['node:buffer', 'node:path', 'node:util', 'node:crypto', 'node:vm'];
 
 const files = ['compiler', 'runtime', 'library', 'server', 'cli', 'extension'].flatMap((folder) =>
   readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' })

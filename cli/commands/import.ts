@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { compile } from '../../compiler/compile';
 import { type ImportFailure, importSpec } from '../../compiler/import/import';
@@ -9,6 +9,7 @@ import { messageOf, type NextCommand } from '../../runtime/errors';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { refusal } from '../failure';
+import { readSource } from '../pipelines/load';
 import { readSpec } from '../pipelines/spec-folder';
 import { paragraphs } from '../terminal/line';
 import { importLines } from '../views/import';
@@ -72,7 +73,7 @@ function nothingToImport({ cause, unclosed }: ImportFailure, file: string, withA
 }
 
 function check(text: string, file: string): void {
-  const { diagnostics } = compile(file, (path) => (path === file ? text : readFileSync(path)));
+  const { diagnostics } = compile(file, (path) => (path === file ? text : readSource(path)));
   const error = diagnostics.find(({ severity }) => severity === 'error');
   if (error)
     throw refusal(

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describeSentence } from '../../compiler/ears/describe';
 import { listed } from '../../compiler/reporting/wording';
@@ -8,7 +8,7 @@ import { reviewRequirements } from '../../compiler/specs/review';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { refusal } from '../failure';
-import { isFolder } from '../pipelines/load';
+import { isFolder, readSource } from '../pipelines/load';
 import { countBySeverity, diagnosticLines } from '../views/diagnostics';
 import { mark } from '../views/marks';
 import { requirementLines } from '../views/requirements';
@@ -27,7 +27,7 @@ function refuseFolder(context: Context, folder: string): never {
 export function requirements(context: Context, [file = '']: string[]): number {
   if (isFolder(file)) refuseFolder(context, file);
   const name = context.path(file);
-  const { report } = loadSpec(file, readFileSync);
+  const { report } = loadSpec(file, readSource);
   const { source } = report;
   const problem = report.diagnostics().find(({ severity }) => severity === 'error');
   if (problem)

@@ -6,11 +6,11 @@ import { join } from 'node:path';
 import { problem } from '../../runtime/errors';
 import { Caller } from '../../runtime/owner/mailbox/caller';
 import { explainStartFailure } from '../../runtime/runner/processes/start-failure';
+import { escapeBytes, unescapeBytes } from '../../runtime/system/byte-escapes';
 import { errorCode } from '../../runtime/system/files';
 import { openPipe } from '../../runtime/system/pipes';
 import { startable } from '../../runtime/system/shells';
 import { sleep } from '../../runtime/system/timers';
-import { bytesOf, textOf } from '../bytes';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { refusal, reportFailure } from '../failure';
@@ -35,10 +35,10 @@ export async function step(
       if (ran.fault) throw refusal('not-started', `Step ${name} could not start: ${ran.fault}`);
       if (ran.code !== 0) throw ran;
       if (!ran.output) throw problem('too-large', { what: `The output of step ${name}`, mib: LIMIT_MIB });
-      return textOf(ran.output);
+      return escapeBytes(ran.output);
     });
     // A step that a person resolved has no output.
-    if (!ran && typeof saved === 'string') print(bytesOf(saved));
+    if (!ran && typeof saved === 'string') print(unescapeBytes(saved));
     return EXIT.ok;
   } catch (error) {
     if (!ran) throw error;

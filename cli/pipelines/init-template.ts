@@ -1,6 +1,7 @@
 // A project's own checks, and the pipeline that `pawl init` writes: a gate of them, or else a small example.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { decodeText } from '../../compiler/files/decode';
 
 const SENTENCES = {
   build: 'The project shall build without errors.',
@@ -28,7 +29,7 @@ function commandsFor(has: (name: string) => boolean, program: string): Commands 
 
 function scriptsOf(manifest: string): Record<string, unknown> {
   try {
-    return JSON.parse(manifest.trim()).scripts ?? {};
+    return JSON.parse(manifest).scripts ?? {};
   } catch {
     return {};
   }
@@ -58,7 +59,7 @@ const PROJECTS: Record<string, (text: string, folder: string) => Commands> = {
 function projectCommands(folder: string): Commands {
   const found = Object.entries(PROJECTS)
     .filter(([file]) => existsSync(join(folder, file)))
-    .map(([file, commands]) => commands(readFileSync(join(folder, file), 'utf8'), folder));
+    .map(([file, commands]) => commands(decodeText(readFileSync(join(folder, file))).text, folder));
   return found.find((commands) => Object.keys(commands).length > 0) ?? {};
 }
 

@@ -7,7 +7,7 @@ import { MAX_FILE_BYTES } from '../../compiler/files/limits';
 import { isMarkdown } from '../../compiler/files/load';
 import type { Plan } from '../../compiler/plan';
 import type { PawlError } from '../../runtime/errors';
-import { readStart } from '../../runtime/system/read-start';
+import { readBytes } from '../../runtime/system/read-bytes';
 import type { Context } from '../context';
 import { refusal, reportFailure } from '../failure';
 import { dim } from '../terminal/line';
@@ -33,10 +33,7 @@ export function isFolder(path: string): boolean {
 
 /** One byte past the limit is enough to refuse a file. */
 export function readSource(path: string): Buffer {
-  // Room for the largest file, hundreds of times over, would keep the garbage collector busy.
-  const stats = statSync(path);
-  const start = stats.isFile() && stats.size <= MAX_FILE_BYTES ? readStart(path, stats.size + 1) : undefined;
-  return start?.length === stats.size ? start : readStart(path, MAX_FILE_BYTES + 1);
+  return readBytes(path, MAX_FILE_BYTES + 1);
 }
 
 /** `foreign` counts the files that have a pipeline's name, but belong to other tools. */

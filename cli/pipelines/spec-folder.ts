@@ -1,5 +1,5 @@
 // Reads a spec's folder, and finds the project that it belongs to.
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import type { Spec } from '../../compiler/import/spec';
 import { loadSpec } from '../../compiler/specs/file';
@@ -9,7 +9,7 @@ import { isInside } from '../../runtime/store/run-location';
 import type { Context } from '../context';
 import { refusal } from '../failure';
 import { testCriterion } from './init-template';
-import { isFolder } from './load';
+import { isFolder, readSource } from './load';
 
 const TASKS = 'tasks.md';
 const REQUIREMENTS = ['requirements.md', 'bugfix.md', 'spec.md'];
@@ -92,7 +92,7 @@ function noTasksFile(context: Context, folder: string, names: string[]): Error {
 function readText(context: Context, file: string): string {
   if (isFolder(file))
     throw refusal('unreadable-file', `${context.path(file)} is a folder, and must be a file.`);
-  const { report } = loadSpec(file, readFileSync);
+  const { report } = loadSpec(file, readSource);
   const [fault] = report.diagnostics();
   if (fault) throw refusal(fault.code, `${context.path(file)}:${fault.line}: ${fault.message}`);
   return report.source.text;

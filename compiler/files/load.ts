@@ -1,5 +1,6 @@
 import { markdownComments, readIgnores } from '../reporting/ignores';
 import { Report } from '../reporting/report';
+import { decodeText } from './decode';
 import { MAX_FILE_BYTES } from './limits';
 import { Source } from './source';
 
@@ -38,31 +39,16 @@ export function load(file: string, readFile: ReadFile): { report: Report; found:
   if (Buffer.byteLength(content) > MAX_FILE_BYTES) {
     return refuse('limit', 'This file is larger than the limit of 4 MiB. Split it into several files.');
   }
-  const { text, sound } = typeof content === 'string' ? { text: content, sound: true } : decode(content);
+  const { text, lossy } = typeof content === 'string' ? { text: content, lossy: false } : decodeText(content);
   const report = new Report(new Source(file, text.replace(/^\ufeff/, '')));
-  const damage = report.source.text.search(sound ? /\0/ : /[\0\ufffd]/);
+  const damage = report.source.text.search(lossy ? /[\0\ufffd]/ : /\0/);
   if (damage >= 0) {
     report.add(
       'encoding',
       { start: damage, end: damage + 1 },
-      'This is not UTF-8 or UTF-16 text. Save the file as UTF-8.',
+      'This is not UTF-8 text, or UTF-16 with a byte-order mark. Save the file as UTF-8.',
     );
   }
   if (isMarkdown(file)) report.ignores = readIgnores(report.source, markdownComments(report.source), []);
   return { report, found: true };
-}
-
-function decode(bytes: Uint8Array): { text: string; sound: boolean } {
-  const encoding = encodingOf(bytes);
-  try {
-    return { text: new TextDecoder(encoding, { fatal: true }).decode(bytes), sound: true };
-  } catch {
-    return { text: new TextDecoder(encoding).decode(bytes), sound: false };
-  }
-}
-
-/** By the byte-order mark, or else by the zero byte of an ASCII first character, as YAML specifies. */
-function encodingOf([first, second]: Uint8Array): string {
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return 'utf-16le';
-  return (first === 0xfe && second === 0xff) || first === 0 ? 'utf-16be' : 'utf-8';
 }

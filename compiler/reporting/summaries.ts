@@ -3,7 +3,7 @@ import type { Code } from '../codes';
 /** For each code, what it means and why that matters, in one line of Markdown. */
 export const SUMMARIES: Record<string, string> = {
   'unreadable-file': 'The file is missing, is a folder, or may not be read.',
-  encoding: 'The file is not UTF-8 or UTF-16 text, or holds a NUL character.',
+  encoding: 'The file is neither UTF-8 nor UTF-16 with a byte-order mark, or holds a NUL character.',
   limit: 'The pipeline is over a limit on its size, its depth, or its number of stages or instances.',
   'empty-file': 'A pipeline or a prompt file holds nothing.',
   'yaml-syntax': 'The YAML cannot be read. The rest of the file is checked once that is mended.',

@@ -2,10 +2,11 @@
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join, relative, resolve, sep } from 'node:path';
+import { escapeBytes, unescapeBytes } from '../system/byte-escapes';
 import { absolutePath, lstatAt } from './file-lookup';
 import { fromAbove, fromBelow, ignoresRoot, parseRules, ruleForPath } from './ignore-rules';
 import { isolatedGit } from './object-store';
-import { decode, encode, isWithin, parentOf, splitFields } from './paths';
+import { isWithin, parentOf, splitFields } from './paths';
 import { findRepository, type Repository } from './repository';
 import { askGit, gitFailure, runGit } from './run-git';
 
@@ -22,7 +23,7 @@ export interface Coverage {
 /** Like git, takes a file that cannot be read for an empty one. */
 function readText(file: string | Buffer): string {
   try {
-    return decode(readFileSync(file));
+    return escapeBytes(readFileSync(file));
   } catch {
     return '';
   }
@@ -70,7 +71,7 @@ async function walk(root: string, outerRules: string[]): Promise<string[]> {
   try {
     for (const folder of ['objects', 'refs']) mkdirSync(join(empty, folder));
     writeFileSync(join(empty, 'HEAD'), 'ref: refs/heads/main\n');
-    writeFileSync(join(empty, 'rules'), encode(`${outerRules.join('\n')}\n`));
+    writeFileSync(join(empty, 'rules'), unescapeBytes(`${outerRules.join('\n')}\n`));
     const rules = [
       `--exclude-from=${join(empty, 'rules')}`,
       '--exclude-per-directory=.gitignore',

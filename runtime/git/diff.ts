@@ -3,9 +3,10 @@
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import type { Change } from '../summary';
+import { escapeBytes } from '../system/byte-escapes';
 import { isolatedGit } from './object-store';
 import { asLines } from './packs';
-import { decode, splitFields } from './paths';
+import { splitFields } from './paths';
 import { type Git, runGit, streamGit } from './run-git';
 import { compare, KINDS, patch, pathsAndKinds, type TreeId } from './trees';
 
@@ -69,7 +70,7 @@ export async function compareAll(store: string, pairs: (Pair | null)[]): Promise
   const found = new Map<string, Change[]>();
   if (asked.length > 0) {
     const args = ['diff-tree', '--stdin', '-r', '-z', '--name-status'];
-    const output = decode(await runGit(gitOf(store), args, asLines(asked)));
+    const output = escapeBytes(await runGit(gitOf(store), args, asLines(asked)));
     // Git repeats each line that it reads, and follows it with that pair's changes.
     let changes: Change[] = [];
     for (const [, line, status = '', path = ''] of output.matchAll(

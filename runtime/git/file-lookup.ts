@@ -1,11 +1,12 @@
 // Looking at the files under a root.
 import { lstatSync, readdirSync, type Stats } from 'node:fs';
 import type { Change } from '../summary';
+import { escapeBytes, unescapeBytes } from '../system/byte-escapes';
 import { errorCode } from '../system/files';
-import { decode, encode, foldersAbove } from './paths';
+import { foldersAbove } from './paths';
 
 export function absolutePath(root: string, path: string): Buffer {
-  return encode(`${root}/${path}`);
+  return unescapeBytes(`${root}/${path}`);
 }
 
 /** What is at a path. Links in the folders above it are followed. */
@@ -34,7 +35,7 @@ export function hasContent(stats: Stats | undefined): boolean {
 }
 
 export function childrenOf(root: string, folder: string): string[] {
-  return readdirSync(absolutePath(root, folder), 'buffer').map((name) => `${folder}/${decode(name)}`);
+  return readdirSync(absolutePath(root, folder), 'buffer').map((name) => `${folder}/${escapeBytes(name)}`);
 }
 
 /** The paths that changed on disk after a time. A missing one is judged by its nearest folder. */

@@ -2,12 +2,13 @@
 // changed files are read. It is a cache: whenever it is in doubt, it is thrown away.
 import { existsSync, readFileSync, type Stats, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { unescapeBytes } from '../system/byte-escapes';
 import type { Coverage } from './coverage';
 import { hasContent, lstatAt, lstatInside } from './file-lookup';
 import { ruleForPath } from './ignore-rules';
 import { IndexFile } from './index-file';
 import type { ObjectStore } from './object-store';
-import { encode, splitFields } from './paths';
+import { splitFields } from './paths';
 import { GitError, runGit } from './run-git';
 import { parseChanges, type TreeId } from './trees';
 
@@ -40,7 +41,7 @@ export class Snapshots {
       ...coverage.nested.map(ruleForPath),
       `# ${JSON.stringify(coverage.tracked)}`,
     ];
-    const rules = encode(`${lines.join('\n')}\n`);
+    const rules = unescapeBytes(`${lines.join('\n')}\n`);
     this.index.unlock();
     objects.removeEmpty();
     if (existsSync(this.rulesFile) && rules.equals(readFileSync(this.rulesFile)) && this.index.isSound())

@@ -1,10 +1,12 @@
 // Reads the requirements that a stage names, from the files that it works on.
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
 import type { Result } from '../../compiler/diagnostic';
+import { MAX_FILE_BYTES } from '../../compiler/files/limits';
 import type { Requirements } from '../../compiler/plan';
 import { namedBy, unknownRef } from '../../compiler/specs/refs';
 import type { ActOf } from '../core/actions';
+import { readBytes } from '../system/read-bytes';
 import { folderOf, type Site } from './commands';
 
 export async function loadRequirements(
@@ -25,5 +27,5 @@ export async function loadRequirements(
 /** A pipe or a device might never end. */
 function readRegularFile(path: string): Buffer {
   if (!statSync(path).isFile()) throw new Error('it is not a regular file.');
-  return readFileSync(path);
+  return readBytes(path, MAX_FILE_BYTES + 1);
 }

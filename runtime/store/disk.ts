@@ -2,6 +2,7 @@
 
 import fs from 'node:fs';
 import { rename, syncFolder } from '../system/files';
+import { readBytes } from '../system/read-bytes';
 
 export interface Disk {
   /** The file's bytes from `offset` to its end, or at most `limit` of them. */
@@ -22,21 +23,7 @@ export interface DiskFile {
 }
 
 export const localDisk: Disk = {
-  read(path, offset, limit = Number.POSITIVE_INFINITY) {
-    const fd = fs.openSync(path, 'r');
-    try {
-      const bytes = Buffer.allocUnsafe(Math.max(0, Math.min(limit, fs.fstatSync(fd).size - offset)));
-      let filled = 0;
-      while (filled < bytes.length) {
-        const count = fs.readSync(fd, bytes, filled, bytes.length - filled, offset + filled);
-        if (count === 0) break;
-        filled += count;
-      }
-      return bytes.subarray(0, filled);
-    } finally {
-      fs.closeSync(fd);
-    }
-  },
+  read: (path, offset, limit = Number.POSITIVE_INFINITY) => readBytes(path, limit, offset),
   open(path, mode) {
     // Not append mode, which cannot truncate on Windows.
     const fd = fs.openSync(path, mode === 'create' ? 'w' : 'r+');

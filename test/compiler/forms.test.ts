@@ -13,7 +13,7 @@ const FORMS = {
   CR: (text) => text.replaceAll('\n', '\r'),
   'a byte-order mark': (text) => Buffer.from(`\ufeff${text}`),
   'UTF-16 LE': (text) => Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`, 'utf16le'),
-  'UTF-16 BE without a mark': (text) => Buffer.from(text, 'utf16le').swap16(),
+  'UTF-16 BE': (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
   'trailing spaces': (text) =>
     restyled({
       blockQuote: false,
@@ -39,6 +39,18 @@ describe('a pipeline that is saved another way', () => {
       }
     });
   }
+
+  it('is refused, with the fix, in UTF-16 that has no byte-order mark', () => {
+    for (const bytes of [Buffer.from(work(), 'utf16le'), Buffer.from(work(), 'utf16le').swap16()]) {
+      const [only, ...rest] = compileText(bytes).diagnostics;
+      assert.deepEqual([only.code, rest], ['encoding', []]);
+      assert.match(only.message, /byte-order mark\. Save the file as UTF-8/);
+    }
+  });
+
+  it('may hold a replacement character of its own', () => {
+    assert.equal(planOf(Buffer.from(`name: a\ufffd\n${work()}`)).name, 'a\ufffd');
+  });
 
   it('names a no-break space that stands for a space', () => {
     for (const marked of [

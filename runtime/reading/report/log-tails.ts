@@ -1,8 +1,8 @@
 // The ends of attempts' logs. Secrets were masked when those were written.
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { attemptFolder } from '../../core/render/attempt-folder';
 import { logFile } from '../../store/layout';
-import { errorCode } from '../../system/files';
+import { readBytes } from '../../system/read-bytes';
 import type { TracedAttempt } from './attempts';
 
 const TAIL_BYTES = 4096;
@@ -23,20 +23,10 @@ export function addLogs(dir: string, traced: TracedAttempt[]): void {
 }
 
 function tailOf(file: string): string {
-  let fd: number;
-  try {
-    fd = openSync(file, 'r');
-  } catch (error) {
-    // A command that printed nothing has no log.
-    if (errorCode(error) === 'ENOENT') return '';
-    throw error;
-  }
-  try {
-    const start = Math.max(0, fstatSync(fd).size - TAIL_BYTES);
-    const bytes = Buffer.alloc(TAIL_BYTES);
-    const text = bytes.toString('utf8', 0, readSync(fd, bytes, 0, TAIL_BYTES, start));
-    return start === 0 ? text : `…\n${text.slice(text.trimEnd().indexOf('\n') + 1)}`;
-  } finally {
-    closeSync(fd);
-  }
+  const stats = statSync(file, { throwIfNoEntry: false });
+  // A command that printed nothing has no log.
+  if (!stats) return '';
+  const start = Math.max(0, stats.size - TAIL_BYTES);
+  const text = readBytes(file, TAIL_BYTES, start).toString();
+  return start === 0 ? text : `…\n${text.slice(text.trimEnd().indexOf('\n') + 1)}`;
 }

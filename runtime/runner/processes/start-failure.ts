@@ -1,7 +1,8 @@
 // The system gives one code for many causes (a missing folder and a missing program are both ENOENT), so look.
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { errorCode } from '../../system/files';
+import { readBytes } from '../../system/read-bytes';
 import { isExecutable, placesOf } from '../../system/shells';
 
 export interface SpawnRequest {
@@ -78,7 +79,7 @@ function missingProgram(program: string, cwd: string | undefined): string {
 }
 
 function missingInterpreter(file: string): string | undefined {
-  const [, interpreter] = /^#![ \t]*([^ \t\n]+)/.exec(readFileSync(file).toString('utf8', 0, 256)) ?? [];
+  const [, interpreter] = /^#![ \t]*([^ \t\n]+)/.exec(readBytes(file, 256).toString()) ?? [];
   if (interpreter === undefined) return undefined;
   return interpreter.endsWith('\r')
     ? `${quote(file)} has Windows line endings, which break its first line. Save it with LF endings.`

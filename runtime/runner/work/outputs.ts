@@ -1,11 +1,13 @@
 // Reads what work wrote to $PAWL_OUTPUT.
-import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Result } from '../../../compiler/diagnostic';
+import { decodeText } from '../../../compiler/files/decode';
 import type { Fields, Values } from '../../../compiler/plan';
 import { resolveFields } from '../../../compiler/values/fields';
 import type { Job } from '../../core/actions';
 import { messageOf } from '../../errors';
+import { readBytes } from '../../system/read-bytes';
 import type { Secrets } from '../secrets/secrets';
 
 const LIMIT = 8 * 1024 * 1024;
@@ -43,14 +45,8 @@ function readText(file: string): Result<string> {
   if (stats && !stats.isFile()) return refuse('is no longer a file.');
   if (!stats?.size) return { ok: true, value: '' };
   if (stats.size > LIMIT) return refuse('is over the limit of 8 MiB. Put large data in $PAWL_ARTIFACTS.');
-  const bytes = readFileSync(file);
-  // Windows PowerShell writes UTF-16.
-  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8';
-  try {
-    return { ok: true, value: new TextDecoder(encoding, { fatal: true }).decode(bytes) };
-  } catch {
-    return refuse('is not UTF-8 text. Put binary data in $PAWL_ARTIFACTS.');
-  }
+  const { text, lossy } = decodeText(readBytes(file, LIMIT));
+  return lossy ? refuse('is not UTF-8 text. Put binary data in $PAWL_ARTIFACTS.') : { ok: true, value: text };
 }
 
 function parseOutputs(text: string): Result<Given> {

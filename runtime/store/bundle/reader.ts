@@ -3,7 +3,8 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { messageOf, type PawlError, problem } from '../../errors';
 import { absolutePath } from '../../git/file-lookup';
-import { encode, parentOf, quoted } from '../../git/paths';
+import { parentOf, quoted } from '../../git/paths';
+import { unescapeBytes } from '../../system/byte-escapes';
 import { errorCode, syncFolder } from '../../system/files';
 import {
   BUNDLE_FORMAT,
@@ -79,7 +80,7 @@ export class BundleReader {
     const path = absolutePath(dir, entry.path);
     try {
       if (entry.kind === 'folder') fs.mkdirSync(path);
-      else if (entry.kind === 'link') fs.symlinkSync(encode(entry.target), path);
+      else if (entry.kind === 'link') fs.symlinkSync(unescapeBytes(entry.target), path);
       else this.copyTo(path, entry.size, entry.executable ? 0o777 : 0o666);
     } catch (error) {
       throw errorCode(error) === 'EEXIST' ? this.damage(`it holds ${quoted(entry.path)} twice`) : error;

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { problem, storeError } from '../../errors';
 import { absolutePath, lstatAt } from '../../git/file-lookup';
-import { decode } from '../../git/paths';
+import { escapeBytes } from '../../system/byte-escapes';
 import { syncFolder } from '../../system/files';
 import { localDisk } from '../disk';
 import {
@@ -69,13 +69,17 @@ export class BundleWriter {
 
   private addChildren(dir: string, prefix: string, journalBytes: number): void {
     for (const name of fs.readdirSync(absolutePath(dir, prefix), 'buffer')) {
-      const path = prefix + decode(name);
+      const path = prefix + escapeBytes(name);
       const stats = lstatAt(dir, path);
       if (stats?.isDirectory() && isBundled('folder', path)) {
         this.line({ kind: 'folder', path });
         this.addChildren(dir, `${path}/`, journalBytes);
       } else if (stats?.isSymbolicLink() && isBundled('link', path)) {
-        this.line({ kind: 'link', path, target: decode(fs.readlinkSync(absolutePath(dir, path), 'buffer')) });
+        this.line({
+          kind: 'link',
+          path,
+          target: escapeBytes(fs.readlinkSync(absolutePath(dir, path), 'buffer')),
+        });
       } else if (stats?.isFile() && isBundled('file', path)) {
         const size = path === 'journal.jsonl' ? journalBytes : stats.size;
         this.line({ kind: 'file', path, size, executable: (stats.mode & 0o100) !== 0 });

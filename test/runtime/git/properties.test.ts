@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { chmodSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
-import { decode, encode } from '../../../runtime/git/paths';
+import { escapeBytes, unescapeBytes } from '../../../runtime/system/byte-escapes';
 import { folder } from '../../support/scratch';
 import { onDisk, open } from './support';
 
@@ -33,7 +33,7 @@ describe('for any', () => {
     );
     const property = fc.property(fc.array(piece), (pieces) => {
       const bytes = Buffer.concat(pieces);
-      assert.deepEqual(encode(JSON.parse(JSON.stringify(decode(bytes)))), bytes);
+      assert.deepEqual(unescapeBytes(JSON.parse(JSON.stringify(escapeBytes(bytes)))), bytes);
     });
     fc.assert(property, runs(500));
   });

@@ -1,15 +1,15 @@
 // Reads JUnit XML. It has no standard, so this takes what the common runners write.
-import { closeSync, openSync, readSync } from 'node:fs';
-import { TextDecoder } from 'node:util';
+import { readFileSync } from 'node:fs';
 import { parser as xmlParser } from 'sax';
 import type { Result } from '../../../../compiler/diagnostic';
+import { decodeText } from '../../../../compiler/files/decode';
 import { messageOf } from '../../../errors';
 import { correctForNode, type Signs } from './node-reporter';
 import type { Test } from './test-case';
 
 type Attributes = Record<string, string | undefined>;
 
-const CHUNK_BYTES = 1 << 16;
+const CHUNK_LENGTH = 1 << 16;
 const LONGEST_DETAIL = 8000;
 const OUTCOMES = new Map<string, Test['outcome']>([
   ['failure', 'failed'],
@@ -65,7 +65,9 @@ export function readReport(path: string, commandFailed = false): Result<Test[]> 
   };
 
   try {
-    for (const text of textOf(path)) xml.write(text);
+    const { text } = decodeText(readFileSync(path));
+    // The parser hands on a long text, such as all that a test printed, only between writes.
+    for (let at = 0; at < text.length; at += CHUNK_LENGTH) xml.write(text.slice(at, at + CHUNK_LENGTH));
     xml.close();
   } catch (error) {
     const message = messageOf(error);
@@ -91,19 +93,4 @@ function describe({ name = '', classname, file, line, status, result }: Attribut
     file,
     line,
   };
-}
-
-/** In pieces, since a report holds all that its tests printed. */
-function* textOf(path: string): Generator<string> {
-  const fd = openSync(path, 'r');
-  try {
-    const chunk = Buffer.alloc(CHUNK_BYTES);
-    let decoder: TextDecoder | undefined;
-    for (let size = readSync(fd, chunk); size > 0; size = readSync(fd, chunk)) {
-      decoder ??= new TextDecoder(chunk[0] === 0xff ? 'utf-16le' : chunk[0] === 0xfe ? 'utf-16be' : 'utf-8');
-      yield decoder.decode(chunk.subarray(0, size), { stream: true });
-    }
-  } finally {
-    closeSync(fd);
-  }
 }

@@ -1,10 +1,10 @@
-// Any bytes as a string, and back. Text stays text, so that a secret in it can be found and sealed.
-// Each byte that is not UTF-8 becomes half of a surrogate pair, which no UTF-8 decodes to.
+// Any bytes as a string that survives JSON, and back: for file names, and for a step's output. UTF-8 stays readable,
+// so that a secret in it can be found. Any other byte becomes a lone surrogate, which no UTF-8 decodes to.
 import { isUtf8 } from 'node:buffer';
 
 const ESCAPE = 0xdc00;
 
-export function textOf(bytes: Buffer): string {
+export function escapeBytes(bytes: Buffer): string {
   if (isUtf8(bytes)) return bytes.toString();
   const parts: string[] = [];
   let start = 0;
@@ -20,7 +20,7 @@ export function textOf(bytes: Buffer): string {
   return parts.join('') + bytes.toString('utf8', start);
 }
 
-export function bytesOf(text: string): Buffer {
+export function unescapeBytes(text: string): Buffer {
   const bytes = Buffer.alloc(Buffer.byteLength(text));
   let length = 0;
   for (const [index, part] of text.split(/([\udc80-\udcff])/u).entries()) {
