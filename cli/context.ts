@@ -2,7 +2,7 @@ import { relative, resolve } from 'node:path';
 import { isInside } from '../runtime/store/run-location';
 import { Output } from './terminal/output';
 
-/** Where a command was typed, and where its words go. */
+/** What every command is given: the output streams, the output mode and the user's folder. */
 export class Context {
   readonly out = new Output(process.stdout);
   readonly err = new Output(process.stderr);
@@ -11,12 +11,12 @@ export class Context {
   json = false;
   prompts = true;
 
-  /** Where words for people go, since with `--json` standard output is taken. */
+  /** The stream for messages to people: standard error when `--json` takes standard output. */
   get human(): Output {
     return this.json ? this.err : this.out;
   }
 
-  /** Some CI services give a job a terminal, with nobody at it. */
+  /** Whether prompts can be shown. Never in CI, where a job may have a terminal with nobody at it. */
   get interactive(): boolean {
     const inCi = !['', '0', 'false'].includes(process.env.CI ?? '');
     return this.prompts && !this.json && !inCi && this.out.terminal && process.stdin.isTTY === true;

@@ -11,7 +11,7 @@ export const EXIT = {
   cancelled: 130,
 } as const;
 
-/** The exit of a command that drove a run. It is still `running` when another process took the decision. */
+/** The exit code after driving a run. It is `running` when a decision was handed to the run's live owner. */
 export const EXIT_OF_STATUS: Record<RunStatus, number> = {
   passed: EXIT.ok,
   running: EXIT.ok,

@@ -6,7 +6,7 @@ import { linesOf } from './terminal/safe-text';
 import { nextLines } from './views/next-commands';
 import type { RunLocation } from './views/shell-command';
 
-/** The command line's own refusal: nothing was changed. */
+/** An error for a command that the command line refuses before it changes anything. */
 export function refusal(code: string, message: string, next: NextCommand[] = []): PawlError {
   return new PawlError(code, { kind: 'refused', message, next });
 }

@@ -18,16 +18,16 @@ export interface Compilation {
   diagnostics: Diagnostic[];
   /** Each file that was read, decoded: the pipeline's own, then those that it uses, its prompts and its requirements. */
   sources: Map<string, string>;
-  /** The comments that silence warnings, for findings that are made later. */
+  /** The `pawl-ignore` comments, so that later checks such as ShellCheck can honour them. */
   ignores: Ignore[];
-  /** Those for sh or bash, in every file, for a linter to read. */
+  /** The sh and bash scripts of every file, for ShellCheck. */
   scripts: Script[];
   model: Model;
 }
 
-/** What the plan was made from, for an editor to find its way in. */
+/** The compiler's intermediate data, which the language server navigates. */
 export interface Model {
-  /** The pipeline's own comes first. */
+  /** The main pipeline's file comes first. */
   files: PipelineFile[];
   drafts: Draft[];
   specs: RequirementsFile[];
@@ -43,7 +43,7 @@ export function compile(file: string, read: ReadFile): Compilation {
   for (const each of all) markFailedFiles(each);
   const files = [main, ...all.filter((each) => each !== main), ...prompts, ...specs];
   const failed = files.some(({ report }) => report.failed);
-  // A file that is used is not checked for all that it would be on its own.
+  // Some rules skip a file that another `uses`, so its ignore comments may not be unused after all.
   const used = new Set(all.filter((each) => each !== main).map(({ report }) => report));
   for (const { report } of files) reportBadIgnores(report, { complete: !failed && !used.has(report) });
   return {

@@ -13,7 +13,7 @@ export interface Diagnostic extends Range {
   severity: Severity;
   code: string;
   message: string;
-  /** Only where there is one answer. */
+  /** Present only where there is a single right fix. */
   fix?: { title: string; edits: (Range & { text: string })[] };
 }
 

@@ -77,7 +77,7 @@ export interface Stage {
   onFail: 'stop' | 'continue';
   /** Globs, relative to the workspace. */
   protect: string[];
-  /** The stage's own, beside the pipeline's. */
+  /** The stage's own secrets, in addition to the pipeline's. */
   secrets: string[];
   effect: 'none' | 'idempotent' | 'once';
   probe: Command | null;
@@ -86,7 +86,7 @@ export interface Stage {
   /** Its commit's message. Null is Pawl's own wording. */
   message: Template | null;
   workspace: 'write' | 'read' | 'isolated';
-  /** An image. */
+  /** The container's image. */
   container: Template | null;
   /** A file in the workspace that is read when the stage starts, for its refs and those of the stages inside it. */
   requirements: Template | null;

@@ -2,7 +2,7 @@
 import type { Preset } from './plan';
 
 interface PresetInfo {
-  /** Starts it as a server of the Agent Client Protocol. */
+  /** The command that starts the agent as a server of the Agent Client Protocol. */
   command: string[];
   /** The flag that chooses its model, where the protocol cannot. */
   modelFlag?: string;

@@ -1,19 +1,18 @@
-// Has the command line do one thing, and settles any choice that it needs.
-// Where the command line refuses for want of a flag, the editor offers the choice.
+// Runs one command of the command line. If it refuses for want of a flag, asks the user and runs it again.
 import type { RequestTarget, RunTarget } from '../server/protocol';
 import type { Context } from './context';
 import { showOutput } from './outcome';
 import { type Buttons, notify, showDialog, withProgress } from './prompts';
 
 export interface Invocation {
-  /** What the person is told is at work, such as the pipeline's name. */
+  /** The subject of progress and error messages, such as the pipeline's name. */
   name: string;
   cwd: string;
   command: string;
   flags?: string[];
-  /** Such as a pipeline's file or a run's id. */
+  /** The positional arguments, such as a pipeline's file or a run's id. */
   subjects: string[];
-  /** What to offer if the process dies. */
+  /** The buttons to offer if the process dies. */
   recovery?: Buttons;
 }
 
@@ -21,7 +20,7 @@ interface Refusal {
   error: { code: string; message: string };
 }
 
-/** The command's JSON, and a button for the rest of its output. Nothing if it failed, which the person has been told. */
+/** Returns the command's JSON, and a button for its other output. On failure, notifies and returns undefined. */
 export async function call<Reply extends object>(
   context: Context,
   invocation: Invocation,
@@ -56,7 +55,7 @@ function parse<Reply>(stdout: string): Reply | undefined {
   }
 }
 
-/** A command whose subject is a run, and perhaps one of its requests. */
+/** The invocation of a command on a run, and perhaps on one of its requests. */
 export async function onRun(
   { server }: Context,
   command: string,
@@ -77,7 +76,7 @@ export interface Choices {
 
 const OLD_PLAN: Record<string, Choices> = { 'Keep the Old Plan': { plan: '--pinned' } };
 
-/** By the refusal's code. */
+/** The dialog for each refusal that a flag can resolve, by its code. */
 const DIALOGS: Record<string, { title: string; buttons: Record<string, Choices> }> = {
   'files-changed': {
     title: 'Go on with which files?',
@@ -95,7 +94,7 @@ const DIALOGS: Record<string, { title: string; buttons: Record<string, Choices> 
   },
 };
 
-/** Null if no flag would help. Otherwise what the person chose, unless they backed out. */
+/** Asks which flag to add after a refusal. Null if none would help, and undefined if the user backs out. */
 export function askForFlags(code: string, message: string): Thenable<Choices | undefined> | null {
   const dialog = DIALOGS[code];
   if (!dialog) return null;

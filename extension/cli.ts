@@ -20,7 +20,7 @@ export interface Exit {
 export class Cli {
   constructor(
     private readonly script: string,
-    /** The window's log folder, which VS Code clears of what a closed window left behind. */
+    /** The window's log folder. VS Code cleans it up, even after the window has closed mid-command. */
     private readonly logs: string,
   ) {}
 
@@ -47,7 +47,7 @@ export class Cli {
     }
   }
 
-  /** For a command that only reads, and so may end with the window. */
+  /** Starts an attached process, for a command that only reads and so may end with the window. */
   stream(cwd: string, args: string[]): ChildProcessByStdio<null, Readable, Readable> {
     return spawn(process.execPath, [this.script, ...args], {
       cwd,
@@ -58,13 +58,13 @@ export class Cli {
   }
 }
 
-/** A stage may print without end, and the extension shares its memory with all the others. */
+/** Reads only the end of a file: a stage may print without limit, and all extensions share one heap. */
 async function tail(file: string, bytes: number): Promise<string> {
   const start = Math.max(0, (await stat(file)).size - bytes);
   return `${start > 0 ? '(Earlier output is left out.)\n' : ''}${await text(createReadStream(file, { start }))}`;
 }
 
-/** The editor's own program stands in for Node, and its private variables stay behind. */
+/** Makes VS Code's own binary run as Node, without the VSCODE_ variables. */
 function environment(): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('VSCODE_'));
   return { ...Object.fromEntries(inherited), ELECTRON_RUN_AS_NODE: '1' };

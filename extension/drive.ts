@@ -1,4 +1,4 @@
-// Has the command line move a run on, and says how that ended.
+// Starts or continues a run through the command line, and notifies the user of the outcome.
 import type { RequestTarget, RunSummary, RunTarget } from '../server/protocol';
 import { call, type Invocation, onRun } from './call';
 import type { Context } from './context';

@@ -39,7 +39,7 @@ function askField(
   ]);
 }
 
-/** An input box holds one line. A default that is left as shown is not passed, so it stays exact. */
+/** A default on one line, for an input box. If left unchanged it is not passed, so it keeps its newlines. */
 function shownDefault(field: Field): string | undefined {
   return field.default === undefined ? undefined : asText(field.default).replace(/\r?\n/g, ' ');
 }

@@ -35,7 +35,7 @@ export class PipelineFiles implements vscode.Disposable {
   private readonly subscriptions: vscode.Disposable[];
   private watchers: vscode.Disposable[] = [];
   private found = new Set<string>();
-  /** Those that are pipelines only for as long as they are open. */
+  /** Pipelines that are open in an editor, but not found in the workspace. */
   private onlyOpen = new Set<string>();
 
   constructor(private readonly changed: () => void) {
@@ -58,7 +58,7 @@ export class PipelineFiles implements vscode.Disposable {
     this.watch();
   }
 
-  /** Those of the workspace, and any that are open from elsewhere. */
+  /** The URIs of the workspace's pipelines, and of any that are open from elsewhere. */
   async find(): Promise<string[]> {
     const onDisk = await Promise.all(
       inFolders().map((pattern) => vscode.workspace.findFiles(pattern, EXCLUDED)),
@@ -85,7 +85,7 @@ export class PipelineFiles implements vscode.Disposable {
   }
 }
 
-/** Gives a file that is still unsaved. */
+/** Saves all files, and returns one that is still unsaved, if any. */
 async function saveAll(): Promise<vscode.TextDocument | undefined> {
   await vscode.workspace.saveAll(false);
   return vscode.workspace.textDocuments.find(({ isDirty, uri }) => isDirty && uri.scheme === 'file');
@@ -93,7 +93,7 @@ async function saveAll(): Promise<vscode.TextDocument | undefined> {
 
 /** Stages read the disk, so every edited file is saved first. False if one could not be. */
 export async function saveEdits(): Promise<boolean> {
-  // VS Code starts a save of its own as tests begin, which can cut this one short.
+  // Tried twice: VS Code starts its own save as tests begin, which can cut the first one short.
   const unsaved = (await saveAll()) && (await saveAll());
   if (unsaved)
     notify(

@@ -11,7 +11,7 @@ export class Logs implements vscode.Disposable {
   private channel: vscode.OutputChannel | undefined;
   private shown: (RunTarget & { cwd: string }) | undefined;
   private child: ChildProcess | undefined;
-  /** How far the run had come when its logs were last read. */
+  /** The run's `updated` time when its logs were last read. */
   private updated: string | undefined;
 
   constructor(
@@ -34,7 +34,7 @@ export class Logs implements vscode.Disposable {
     this.channel?.dispose();
   }
 
-  /** A child ends when the run comes to rest, and the run may go on later. */
+  /** Follows the logs again if the run has moved on, since `pawl logs -f` exits whenever the run stops. */
   private catchUp(): void {
     const updated = this.current()?.updated;
     if (this.shown && !this.child && updated && updated !== this.updated) this.follow(this.shown);
@@ -68,7 +68,7 @@ export class Logs implements vscode.Disposable {
       printed = true;
       append(text);
     });
-    // Unless it fails, this is only advice for a terminal, which would push the logs out of view.
+    // Standard error is shown only on failure: otherwise it is advice for a terminal.
     child.stderr.setEncoding('utf8').on('data', (text) => {
       complaint += text;
     });
@@ -78,7 +78,7 @@ export class Logs implements vscode.Disposable {
       if (code !== 0) append(complaint);
       else if (!printed) append('There is no output.\n');
       this.child = undefined;
-      // The run may have gone on again between the child's last look and its end.
+      // The run may have been resumed just before the child exited.
       if (this.current()?.run.status === 'running' && code === 0) this.catchUp();
       else this.updated = this.current()?.updated;
     });

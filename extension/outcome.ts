@@ -1,4 +1,4 @@
-// Tells a person how a run came to rest, with the next step at hand.
+// Notifies the user of a run's outcome, with buttons for the next step.
 import { stripVTControlCharacters } from 'node:util';
 import * as vscode from 'vscode';
 import type { RunSummary, Targets } from '../server/protocol';

@@ -1,5 +1,4 @@
-// Which run, or which of its requests, a command from the palette means.
-// The place in a run that a rewind or a fork goes back to.
+// Asks which run or request a palette command means, and which point a rewind or a fork goes back to.
 import type { Offer, RequestTarget, RunCommand, RunTarget, Targets } from '../server/protocol';
 import type { Context } from './context';
 import { type Choice, choose, notify } from './prompts';
@@ -20,7 +19,7 @@ export async function pickTarget<Command extends RunCommand>(
   const offers = (await server.ask('pawl/offers', { command })) as Offer<Targets[Command]>[];
   const [first] = offers;
   if (!first) return void notify('info', none);
-  // An older run is not the one in the lenses, so it is never taken without asking.
+  // Only the latest run, which the lenses show, is taken without asking.
   if (offers.length === 1 && first.latest) return first.target;
   return choose(
     title,
@@ -50,7 +49,7 @@ const at = (checkpoint: string): Point => ({
   words: `checkpoint ${checkpoint}`,
 });
 
-/** The one that the target names, or else the one that the person chooses. */
+/** The stage or checkpoint that the target names, or else the one that the user chooses. */
 export async function pickPoint(
   { server }: Context,
   title: string,

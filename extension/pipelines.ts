@@ -35,7 +35,7 @@ export class Pipelines implements vscode.Disposable {
     return this.views.get(uri);
   }
 
-  /** Brings the list up to date. Only a workspace that has a pipeline is worth a server. */
+  /** Refreshes the list. The server is not started until the workspace has a pipeline. */
   async list(): Promise<void> {
     const uris = await this.files.find();
     this.listed ||= uris.length > 0;
@@ -44,7 +44,7 @@ export class Pipelines implements vscode.Disposable {
     await this.refresh([...this.views.keys(), ...uris]);
   }
 
-  /** The one in the editor, the only one, or the one that the person chooses. */
+  /** The pipeline in the active editor, the only one, or the one that the user chooses. */
   async pick(title: string): Promise<string | undefined> {
     await this.list();
     const active = vscode.window.activeTextEditor?.document.uri.toString();

@@ -1,4 +1,4 @@
-// Every message and question goes through here, so that users' text always stays text.
+// Every message and question goes through here, so that a pipeline's text is always escaped.
 import * as vscode from 'vscode';
 import { escapeLabel } from './text';
 

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { notify } from './prompts';
 import { Row } from './tree/row';
 
-/** Tells the person, if the workspace is not trusted. */
+/** Whether the workspace is trusted. If not, also tells the user. */
 export function isTrusted(): boolean {
   if (vscode.workspace.isTrusted) return true;
   notify('warning', 'A pipeline runs commands, so Pawl needs you to trust this workspace first.', {
@@ -11,14 +11,14 @@ export function isTrusted(): boolean {
   return false;
 }
 
-/** A command that reports its own failure. Unless it is `harmless`, it does nothing in an untrusted workspace. */
+/** Registers a command that shows its own errors. Unless `harmless`, it needs a trusted workspace. */
 export function register<Target>(
   id: string,
   command: (target?: Target) => unknown,
   { harmless = false } = {},
 ): vscode.Disposable {
   return vscode.commands.registerCommand(id, async (given?: Target | Row) => {
-    // A menu of the Runs view gives its row.
+    // From a menu of the Runs view, the argument is the row.
     const target = given instanceof Row ? (given.targets[id] as Target | undefined) : given;
     try {
       if (harmless || isTrusted()) await command(target);

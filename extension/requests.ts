@@ -30,7 +30,7 @@ export function decisionsOn(request: string, actions: Action[]): Action[] {
   return actions.filter(({ target }) => 'request' in target && target.request.id === request);
 }
 
-/** A run's id can be used again once the run is removed. */
+/** A request's unique key. It has the start time, since a removed run's id can be used again. */
 export function keyOf({ run, request }: RequestTarget): string {
   return JSON.stringify([run.dir, run.started, request.id]);
 }

@@ -4,7 +4,7 @@ import { LanguageClient, State, TransportKind } from 'vscode-languageclient/node
 import type { InitializationOptions, Notifications, Requests, ServerNotifications } from '../server/protocol';
 import { escapeLabel } from './text';
 
-/** Besides pipelines, those of the files that they use, prompts and requirements, whose unsaved text counts too. */
+/** The languages of pipelines, prompts and requirements, whose unsaved text the server must see. */
 const LANGUAGES = ['yaml', 'markdown', 'plaintext', 'prompt', 'instructions'];
 
 export class Server {
@@ -12,7 +12,7 @@ export class Server {
   private readonly changes = new vscode.EventEmitter<string[]>();
   private readonly restarts = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changes.event;
-  /** A server that has crashed and been started again knows nothing. */
+  /** Fires after a crash and restart, when the server must be sent the list of pipelines again. */
   readonly onDidRestart = this.restarts.event;
 
   constructor(module: string) {
@@ -23,7 +23,7 @@ export class Server {
       {
         documentSelector: [
           ...LANGUAGES.map((language) => ({ scheme: 'file', language })),
-          // Another extension may have given these a language of its own.
+          // Another extension may have given YAML files a language of its own.
           { scheme: 'file', pattern: '**/*.{yaml,yml}' },
         ],
         initializationOptions: (): InitializationOptions => ({
@@ -57,7 +57,7 @@ export class Server {
     if (this.client.needsStop()) await this.tell('pawl/didGrantTrust', {});
   }
 
-  /** Starts the server if it has not started. */
+  /** Sends a notification, starting the server first if need be. */
   async tell<Method extends keyof Notifications>(
     method: Method,
     params: Notifications[Method],

@@ -1,4 +1,4 @@
-// The status bar item, which tells of the run that most needs a look.
+// The status bar item, which shows the run that most needs attention.
 import * as vscode from 'vscode';
 import type { RunView } from '../server/protocol';
 import type { Context } from './context';

@@ -7,7 +7,7 @@ export function escapeLabel(text: string): string {
   return text.replace(/([$\]])\(/g, '$1\u2060(');
 }
 
-/** For a row or the status bar, which have one line and little room. */
+/** Shortens and escapes text for a tree row or the status bar. */
 export function brief(text: string, most = 200): string {
   const letters = [
     ...text
@@ -22,7 +22,7 @@ export function count(number: number, noun: string): string {
   return `${number} ${noun}${number === 1 ? '' : 's'}`;
 }
 
-/** Never "2 minutes ago", which only a timer could keep true. */
+/** An absolute time, since "2 minutes ago" would need a timer to stay true. */
 export function formatTime(time: string): string {
   return new Date(time).toLocaleString(undefined, {
     month: 'short',

@@ -4,17 +4,17 @@ import { MAX_FILE_BYTES } from '../compiler/files/limits';
 import { readBytes } from '../runtime/system/read-bytes';
 import { FolderWatch } from './folder-watch';
 
-/** A save may be several writes. */
+/** How long to wait after a change, since a save may be several writes. */
 const SETTLE_MS = 20;
 
 interface Watched {
   watch: FolderWatch;
-  /** How each file stood when it was last read. */
+  /** Each file's inode, size and change time when it was last read. */
   stamps: Map<string, string>;
   settling?: NodeJS.Timeout;
 }
 
-/** Reads files, and tells once when one that was read has changed, come or gone. It asks nothing of the editor. */
+/** Reads files, and calls `changed` once when one that was read changes, appears or is deleted. */
 export class DiskWatch {
   private readonly folders = new Map<string, Watched>();
 

@@ -6,7 +6,7 @@ export class FolderWatch {
   private watcher: FSWatcher | undefined;
 
   constructor(
-    /** It is given the name of the folder's entry that changed, where that is known. */
+    /** Called with the name of the entry that changed, where that is known. */
     private readonly changed: (name?: string) => void,
   ) {}
 
@@ -23,7 +23,7 @@ export class FolderWatch {
       [watched, missing] = [dirname(watched), watched];
     try {
       this.watcher = watch(watched, { persistent: false }, (_, name) => {
-        // A parent such as .git is busy with much that is of no concern here.
+        // While a parent such as .git is watched instead, only changes on the way to the folder count.
         if (!missing) this.changed(name ?? undefined);
         else if (!name || name === basename(missing) || name === basename(watched)) this.changed();
       }).on('error', () => this.changed());

@@ -1,4 +1,4 @@
-// Where a pipeline's stages and criteria stand, as far as that can be made out even of a file with errors.
+// The locations of a pipeline's stages and criteria, even in a file with errors.
 import type { Location } from 'vscode-languageserver';
 import { criterionId, EVIDENCE } from '../compiler/emit/gate';
 import type { PipelineFile } from '../compiler/files/read-files';
@@ -11,7 +11,7 @@ import { type Pipeline, perCompilation, TOP, toRange, uriOf } from './pipeline';
 /** Each location is on the part's first line. */
 export interface Outline {
   top: Location;
-  /** By their paths, each before those inside it. Those of a file that is used are among them. */
+  /** All stages by path, with those of used files. A group comes before its stages. */
   stages: Map<string, OutlinedStage>;
 }
 
@@ -112,7 +112,7 @@ export function writtenIndex(
     );
   };
   const fitting = written.flatMap((each, index) => (fits(each) ? [index] : []));
-  // Of two that say the same, the later has its id or its position in the run's id.
+  // Of two criteria with the same text, take the one whose id or position is in the run's id.
   const own = fitting.find((index) => written[index]?.id === id || (ref && id === `${ref.id}-${index + 1}`));
   return own ?? fitting[0] ?? -1;
 }

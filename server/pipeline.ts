@@ -17,7 +17,7 @@ export function analyse(uri: string, file: string, read: ReadFile, compiler = co
   try {
     return { ...compiler(file, read), uri, file, read };
   } catch (error) {
-    // No diagnostics would read as a clean file, so the failure becomes one.
+    // A compiler crash becomes a diagnostic, since having none would look like a clean file.
     const message = `Pawl failed while checking this file, so it may hold errors. This is a fault in Pawl: ${error}`;
     return {
       uri,
@@ -50,7 +50,7 @@ export function uriOf(file: string): string {
   return /^[a-z][\w+.-]+:/i.test(file) ? file : pathToFileURL(file).href;
 }
 
-/** Works a thing out once for each compilation. */
+/** Memoizes a function for each compilation of a pipeline. */
 export function perCompilation<T>(make: (pipeline: Pipeline) => T): (pipeline: Pipeline) => T {
   const made = new WeakMap<Pipeline, T>();
   return (pipeline) => {

@@ -69,7 +69,7 @@ export interface Requests {
   'pawl/runFolder': { params: RunTarget; result: string };
   /** A folder from which the command line finds this pipeline's runs. */
   'pawl/storeFolder': { params: PipelineTarget; result: string };
-  /** What a person chooses among, to take a run back or on. */
+  /** The stages, checkpoints and inputs to choose from for a resume, a rewind or a fork. */
   'pawl/runChoices': { params: RunTarget; result: RunChoices };
   /** What a stage, a checkpoint or the whole run changed, as two trees. */
   'pawl/changes': { params: RunTarget; result: { from: string; to: string; changes: Change[] } };
@@ -115,7 +115,7 @@ export interface RunView extends RunTarget {
   waiting: Request[];
   /** Whether the pipeline has changed since it started. */
   outdated: boolean;
-  /** Those on the whole run, and on what it waits for. */
+  /** The actions on the whole run, and on its waiting requests. */
   actions: Action[];
 }
 
@@ -214,7 +214,7 @@ export interface RequestTarget extends RunTarget {
 }
 
 export interface Offer<Target = RunTarget> {
-  /** The pipeline's. */
+  /** The pipeline's URI. */
   uri: string;
   target: Target;
   /** Whether the run is its pipeline's latest, which is the one that lenses show. */

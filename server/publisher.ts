@@ -5,7 +5,7 @@ import { fileOf } from './pipeline';
 import type { ServerNotifications } from './protocol';
 import type { Session } from './session';
 
-/** The edits that arrived during a check are all read in this time, and then checked once. */
+/** The delay before a check, so that edits which queued up during the last one are checked together. */
 const WAIT_MS = 2;
 
 export class Publisher {

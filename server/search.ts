@@ -3,7 +3,7 @@ import { type Dirent, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 
 const PIPELINE = /(^|\.)pipeline\.ya?ml$/;
-/** An editor may have been started in a home folder. */
+/** A limit on the search, since an editor may have been started in a home folder. */
 const MOST_FOLDERS = 2000;
 
 export function pipelinesUnder(roots: string[]): string[] {

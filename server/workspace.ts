@@ -13,7 +13,7 @@ interface Compiled {
 }
 
 export class Workspace {
-  /** By their files, since editors spell one URI in several ways. */
+  /** The open documents by file path, since editors spell one URI in several ways. */
   private readonly documents = new Map<string, TextDocument>();
   private listed = new Map<string, string>();
   private readonly compiled = new Map<string, Compiled>();
@@ -50,7 +50,7 @@ export class Workspace {
     return [...this.documents.values()];
   }
 
-  /** The editor's own spelling, where it has given one. */
+  /** A file's URI, in the editor's own spelling where it has given one. */
   uriOf(file: string): string {
     return this.documents.get(file)?.uri ?? this.listed.get(file) ?? uriOf(file);
   }
@@ -70,7 +70,7 @@ export class Workspace {
     return [...(own ? [own] : []), ...this.readersOf(fileOf(uri))];
   }
 
-  /** Whether it is one of `all`. */
+  /** Whether the file is one of the pipelines in `all`. */
   isPipeline(file: string): boolean {
     return this.isChosen(file) && this.compile(file) !== null;
   }

@@ -12,14 +12,14 @@ export function namedRun(id: string | undefined): string {
   return findRun(locateStore(folder), id, folder);
 }
 
-/** The same, once a rewind of it that was cut short has been finished, if that can be done. */
+/** Like `namedRun`, but first finishes an interrupted rewind of the run, if that is possible. */
 export async function namedRunAfterRewind(context: Context, id: string | undefined): Promise<string> {
   const dir = namedRun(id);
   if (isRewinding(dir)) await finishPendingRewind(context, dir);
   return dir;
 }
 
-/** Reads such a run, with one pass over its journal. */
+/** Like `namedRunAfterRewind`, but also reads the run, with one pass over its journal. */
 export async function followNamedRun(
   context: Context,
   id: string | undefined,
@@ -40,7 +40,7 @@ async function finishPendingRewind(context: Context, dir: string): Promise<void>
     await finishRewind(dir, (event) => progress.show(event));
   } catch (error) {
     if (!(error instanceof PawlError)) throw error;
-    // The command itself may be the way out, as `resume --restore` is.
+    // Only a warning: the command being run may be the fix, as `resume --restore` is.
     progress.show({ type: 'notice', level: 'warning', message: `A rewind is unfinished. ${error.message}` });
   }
   progress.stop();

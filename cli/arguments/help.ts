@@ -1,4 +1,4 @@
-// How the help looks. What it says of each command is in the table.
+// The style of `--help`. Each command's own text is in cli/command-table/.
 import type { HelpConfiguration } from 'commander';
 
 export const GETTING_STARTED = `

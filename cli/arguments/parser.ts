@@ -42,7 +42,7 @@ function enter(folders: string[]): void {
   }
 }
 
-/** A mistake in the arguments must be reported as JSON too, and then there are no parsed options to ask. */
+/** Whether JSON was asked for, read from the raw arguments: a usage error leaves no parsed options. */
 function mentionsJson(argv: string[]): boolean {
   return argv.some(
     (word, i) =>

@@ -1,4 +1,4 @@
-// Words a mistake in the arguments, with what was probably meant.
+// Turns Commander's parse errors into refusals that suggest what was meant.
 import type { CommanderError } from 'commander';
 import { closestMatch, nearest } from '../../compiler/reporting/suggest';
 import type { PawlError } from '../../runtime/errors';
@@ -8,7 +8,7 @@ import { sentence } from './help';
 
 const LIST_COMMANDS = { args: ['--help'], purpose: 'list the commands' };
 
-/** The meaning of a word goes before its spelling: `stop` is one letter from `step`, but means `cancel`. */
+/** Synonyms win over spelling: `stop` is one letter from `step`, but means `cancel`. */
 function meantBy(word: string): string[] {
   if (word === 'version') return ['--version'];
   const same = COMMANDS.find(({ synonyms }) => synonyms?.includes(word));

@@ -10,7 +10,7 @@ import { SETTING_UP } from './setting-up';
 import type { CommandSpec } from './types';
 import { WRITING } from './writing';
 
-/** By their headings in the help. */
+/** The commands, by their headings in the help. */
 export const GROUPS: Record<string, CommandSpec[]> = {
   Writing: WRITING,
   Running: RUNNING,

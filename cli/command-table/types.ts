@@ -1,6 +1,6 @@
 import type { Context } from '../context';
 
-/** What a shell offers for a value. `stages` are a run's, and `planned stages` a pipeline's. */
+/** What shell completion offers for a value. `stages` are a run's, and `planned stages` a pipeline's. */
 export type Offer =
   'files' | 'folders' | 'runs' | 'stages' | 'planned stages' | 'presets' | 'commands' | string[];
 
@@ -13,7 +13,7 @@ export interface ArgumentSpec {
 export interface OptionSpec {
   flags: string;
   help: string;
-  /** The first is the default. */
+  /** The first choice is the default. */
   choices?: string[];
   offers?: Offer;
   repeatable?: boolean;
@@ -27,7 +27,7 @@ interface Command {
 
 export interface CommandSpec {
   name: string;
-  /** What other tools call it. These are not accepted, but lead to it. */
+  /** Other tools' names for the command. They are not accepted, only answered with "Did you mean". */
   synonyms?: string[];
   help: string;
   argument?: ArgumentSpec | ArgumentSpec[];

@@ -12,7 +12,7 @@ import { dim, type Line } from '../terminal/line';
 import { count } from '../terminal/safe-text';
 import { criterionLines, oneLine } from '../views/stage';
 
-/** Only those that are given: a gate seldom reads them all. */
+/** Checks only the inputs given with `-i`. None is required, since a gate seldom reads them all. */
 function givenInputs(fields: Fields, text: Record<string, string>): Values {
   const known = Object.keys(text).every((name) => Object.hasOwn(fields, name));
   const given = known
@@ -58,7 +58,7 @@ export async function check(
   const failures = criteria.filter(
     ({ verdict, advisory }) => !advisory && (verdict === 'failed' || verdict === 'error'),
   ).length;
-  // Having checked nothing is no success.
+  // A gate of which no criterion could be checked does not pass.
   const ok = failures === 0 && !signal.aborted && criteria.some(({ verdict }) => verdict !== 'pending');
   if (context.json) context.out.json({ ok, ...result });
   else context.out.print([...criteria.flatMap(criterionLines), [], summaryLine(result, failures)]);

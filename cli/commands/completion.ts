@@ -12,7 +12,7 @@ async function candidatesAt(position: Position): Promise<Candidate[]> {
   if (Array.isArray(offer)) return offer;
   if (offer === 'files' || offer === 'folders') return [];
   const { lookUp } = await import('../completion/lookup');
-  // A shell would put a name's control characters on the screen as they are.
+  // Names with control characters are dropped, since the shell would print them raw.
   return lookUp(offer, position).filter(({ word }) => !/[\t\n]/.test(word) && escapeControls(word) === word);
 }
 
@@ -31,7 +31,7 @@ export async function completion(
   }
   const { words, current } = readWords(line);
   const position = positionOf(table, words.slice(1), current);
-  // The shell lists its own folder, where Pawl will not look after -C.
+  // The shell completes paths from its own folder, which is the wrong one after -C.
   const paths = (position.offer === 'files' || position.offer === 'folders') && position.folders.length === 0;
   const answer = shell.answer(await candidatesAt(position), position.prefix, typed);
   context.out.write(`${[paths ? position.offer : 'words', ...answer].join('\n')}\n`);

@@ -1,4 +1,4 @@
-// What the commands that decide share.
+// `pawl approve`, `reject`, `answer` and `resolve`: decisions on what a run waits for.
 import type { Decision } from '../../runtime/operations/decide';
 import { findRun, findWaitingRun } from '../../runtime/reading/runs';
 import { locateStore } from '../../runtime/store/find-store';

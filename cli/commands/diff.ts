@@ -35,7 +35,7 @@ export async function diff(context: Context, [id]: string[], scope: DiffScope): 
     return EXIT.ok;
   }
   if (id === undefined) err.print([[dim(`Run ${found.id}`)]]);
-  // A dumb terminal is still one that a file's bytes could drive.
+  // Only a pipe gets raw bytes: even with TERM=dumb, a file's escape codes could control the screen.
   const piped = !out.stream.isTTY;
   if (found.changes.length === 0) err.print([['No file was changed.']]);
   else await readPatch(dir, found, piped, (patch) => (piped ? copy : show)(patch, out));

@@ -33,7 +33,7 @@ function changesCell({ tree, changes }: CheckpointSummary): Line {
 function row(checkpoint: CheckpointSummary): Line[] {
   const { id, kind, stage, name, time, undone } = checkpoint;
   const title = TITLES[kind](stage, name);
-  // A rewind's rescue is undone by its nature, and saying so would read as if it were spent.
+  // A rewind's rescue always counts as undone, but labelling it so would suggest that it cannot be restored.
   const faded = undone && !(kind === 'rescue' && name === 'rewind');
   return [[bold(id)], [dim(ago(time))], [faded ? dim(`${title} (undone)`) : title], changesCell(checkpoint)];
 }

@@ -11,7 +11,7 @@ import { nextLines } from '../views/next-commands';
 export function init(context: Context, [path = '.']: string[]): number {
   const file = /\.ya?ml$/.test(path) ? path : join(path, 'pipeline.yaml');
   const named = (name: string): string[] => (path === '.' ? [] : [name]);
-  // Under its other spelling, a second file would leave `pawl run` with a choice.
+  // With both a .yaml and a .yml file, `pawl run` would not know which to take.
   const taken = [file, file.replace(/\.ya?ml$/, '.yaml'), file.replace(/\.ya?ml$/, '.yml')].find(existsSync);
   if (taken !== undefined) {
     throw refusal('file-exists', `${context.path(taken)} already exists, and was left as it is.`, [

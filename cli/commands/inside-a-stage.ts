@@ -1,3 +1,5 @@
+// `pawl state`, `ask` and `give-up`: calls from a stage's script to the owner of its run.
+
 import { text } from 'node:stream/consumers';
 import type { Json } from '../../compiler/plan';
 import { messageOf } from '../../runtime/errors';
@@ -10,7 +12,7 @@ function parse(json: string): Json {
   try {
     return JSON.parse(json.trim());
   } catch (error) {
-    // Node quotes a piece of the text, which may be a piece of a secret.
+    // Only the position is kept: Node's message quotes the text, which may hold a secret.
     const place = /at position \d+/.exec(messageOf(error))?.[0];
     throw refusal(
       'invalid-state',

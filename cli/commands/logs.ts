@@ -12,7 +12,7 @@ import { outcomeLines } from '../views/run';
 
 const POLL_MS = 150;
 
-/** A stage's logs take in those of its stages and instances. */
+/** Whether a path is the stage's, or that of a stage or instance inside it. */
 function isWithin(path: string, stage: string): boolean {
   return path === stage || path.startsWith(`${stage}/`) || path.startsWith(`${stage}[`);
 }
@@ -43,7 +43,7 @@ export async function logs(
 
   if (id === undefined) context.err.print([[dim(`Run ${run.id} of ${run.name}`)]]);
   const printer = new LogPrinter(context.out);
-  // The status is read before the logs, so the last round has all that was written.
+  // The status is read before the logs, so the last pass sees all that was written.
   await printer.printNew(chosen());
   while (follow && run.status === 'running' && !context.out.closed) {
     await sleep(POLL_MS);

@@ -1,6 +1,6 @@
 import { bundle } from '../../runtime/system/installation';
 
-/** The server has a bundle of its own, so that no other command pays for loading it. It ends the process itself. */
+/** The server is a separate bundle, so that no other command loads it. The server ends the process. */
 export function lsp(): Promise<number> {
   require(bundle('server'));
   return new Promise(() => {});

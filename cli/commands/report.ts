@@ -28,7 +28,7 @@ function tryStat(stat: () => Stats): Stats | undefined {
   }
 }
 
-/** Knows the report's own file, also one that the shell has made for `> report.md`. */
+/** A test for whether a file is the report being written, with `-o` or with `> report.md`. */
 function ownFile(output: string | undefined): (file: string) => boolean {
   const own = tryStat(() => (output === undefined ? fstatSync(1) : statSync(output)));
   return (file) => {

@@ -37,7 +37,7 @@ async function gatherInputs(
   return answers && gatherInputs(context, fields, { ...text, ...answers });
 }
 
-/** The pipeline may be in another repository than the one that a suggested command would look in. */
+/** Where the pipeline's runs are stored, which may be in another repository than the current folder's. */
 function locationOf({ file, plan }: Pipeline): RunLocation {
   return {
     dir: storeOfPipeline(file, plan.root).dir,

@@ -22,7 +22,7 @@ export async function step(
   [name = '', ...argv]: string[],
   { once = false }: { once?: boolean },
 ): Promise<number> {
-  // Without it, Pawl would take the command's flags for its own.
+  // Without `--`, Pawl would take the command's flags for its own.
   if (process.argv.at(-argv.length - 1) !== '--')
     throw refusal('usage', 'Put -- between the step and its command: pawl step NAME [--once] -- COMMAND.');
   const print = (bytes: Buffer): void => {
@@ -47,12 +47,10 @@ export async function step(
   }
 }
 
-// Runs a step's command, and keeps its standard output while passing it on.
-
 export interface Captured {
-  /** As a shell would give it. */
+  /** The exit code, as a shell would give it. */
   code: number;
-  /** Null if it was over the limit. */
+  /** Standard output, or null if it was over the limit. */
   output: Buffer | null;
   /** Why the command could not start. */
   fault?: string;
@@ -69,7 +67,7 @@ export async function capture(
   const env = { ...process.env, ...variables } as Record<string, string>;
   const folder = mkdtempSync(join(tmpdir(), 'pawl-step-'));
   const pipe = openPipe(join(folder, 'output'));
-  // At once, so that a kill leaves no litter. The pipe works without its name.
+  // Removed at once, so that a kill leaves nothing behind. An open pipe works without its name.
   rmSync(folder, { recursive: true, force: true });
   const chunks: Buffer[] = [];
   let size = 0;

@@ -1,4 +1,4 @@
-// Finds the names that only the store or a pipeline knows. It writes nothing.
+// Completion candidates that come from the store or a pipeline: runs, stages and presets.
 import { homedir } from 'node:os';
 import type { Stage } from '../../compiler/plan';
 import { PRESETS } from '../../compiler/presets';
@@ -17,7 +17,7 @@ function pathsOf(stages: Stage[]): string[] {
   ]);
 }
 
-/** The shell passes words on as they were typed. */
+/** Expands `~`, which the shell has not done for a line that is being completed. */
 function fromHome(path: string): string {
   return path.replace(/^~(?=\/|$)/, () => homedir());
 }
@@ -38,7 +38,7 @@ export function lookUp(source: keyof typeof SOURCES, { folders, args }: Position
     for (const folder of folders) process.chdir(fromHome(folder));
     return [...new Set(SOURCES[source](args))].map((word) => ({ word }));
   } catch {
-    // The line is half typed. The command itself will say what is wrong with it.
+    // Completion stays silent on errors. Running the command will report them.
     return [];
   }
 }

@@ -1,4 +1,4 @@
-// What may stand at the cursor, going by the table of commands alone.
+// What can be completed at the cursor, worked out from the command table alone.
 import { FOLDER } from '../command-table/shared-options';
 import type { ArgumentSpec, CommandSpec, Offer, OptionSpec } from '../command-table/types';
 

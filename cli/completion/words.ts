@@ -32,7 +32,7 @@ export function readWords(line: string): Typed {
   return { words, current: current ?? '', open };
 }
 
-/** Text as it must be typed after that quote, to stay text. */
+/** Escapes text so that the shell takes it literally inside the open quote. */
 export function escapeIn(open: Quote, text: string): string {
   if (open === "'") return text.replaceAll("'", "'\\''");
   // Between double quotes, a backslash stops history expansion but stays in the word.

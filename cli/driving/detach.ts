@@ -18,7 +18,7 @@ type ChildMessage =
   | { refusal: Pick<PawlError, 'code' | 'kind' | 'message' | 'next'> }
   | { fault: string };
 
-/** Gives the run as it stands once it has started, or has come to rest without starting. */
+/** Resolves once the run has started, or has stopped without starting. */
 export function startDetached(job: StartRequest, { observer, signal }: DriveOptions): Promise<RunSummary> {
   const child = spawn(process.execPath, [bundle('cli'), 'run', '--detach'], {
     env: { ...process.env, PAWL_DETACHED: '1' },
@@ -53,12 +53,12 @@ export function isDetached(): boolean {
   return process.env.PAWL_DETACHED === '1' && process.send !== undefined;
 }
 
-/** The detached process's side. */
+/** Runs in the detached process: takes the request from the parent, and drives the run. */
 export async function serveDetached(): Promise<number> {
   const signal = cancelOnSignals(() => process.exit(EXIT.cancelled));
   const [job] = await once(process, 'message');
   let started: RunSummary | undefined;
-  // With a callback, a terminal that has gone is no error.
+  // With a callback, `send` does not throw when the parent has exited.
   const report = (message: ChildMessage): Promise<unknown> =>
     new Promise((resolve) => (started ? resolve(null) : process.send?.(message, resolve)));
   try {

@@ -1,4 +1,4 @@
-// What every command that moves a run does: show progress, ask when a person is needed, say how it ended.
+// Drives a run for any command: shows progress, prompts when a person is needed, and prints the outcome.
 import { existsSync } from 'node:fs';
 import { PawlError } from '../../runtime/errors';
 import type { RunSummary } from '../../runtime/summary';

@@ -1,27 +1,27 @@
-// A long run is thousands of forks, and each costs more the more memory the owner has. V8's defaults suit a program
-// that computes: a young generation of 32 MiB, and a compiler thread whose scratch memory is never given back.
+// Keeps the heap small for large pipelines. A long run forks thousands of times, and a fork costs more the more
+// memory the process has: by default, a 32 MiB young generation and the optimiser's scratch memory.
 import { statSync } from 'node:fs';
 
-/** Some hundreds of stages. A shorter run would lose more, since new flags void Node's own bytecode. */
+/** Some hundreds of stages. Below this the flags cost more than they save, as they void Node's bytecode cache. */
 const LARGE_PIPELINE_BYTES = 16 * 1024;
-/** That of Node 24. V8 complains aloud of a flag that it has dropped. */
+/** The V8 of Node 24. A newer one may have dropped a flag, and would print a warning. */
 const NEWEST_KNOWN_V8 = 13;
 
-/** `--no-opt` would do as well as the second, but Node 22 cannot undo it. */
+/** `--no-opt` would also turn the optimiser off, but Node 22 cannot turn it on again. */
 const SMALL = '--semi-space-growth-factor=1 --max-optimized-bytecode-size=0';
 const DEFAULTS = '--semi-space-growth-factor=2 --max-optimized-bytecode-size=61440';
 
-/** Call it before the file is compiled, as that is when the heap would grow. */
+/** Must be called before the pipeline is compiled, since that is when the heap would grow. */
 export function keepHeapSmallFor(file: string): void {
   if (Number.parseInt(process.versions.v8, 10) > NEWEST_KNOWN_V8 || sizeOf(file) < LARGE_PIPELINE_BYTES)
     return;
   const { setFlagsFromString }: typeof import('node:v8') = require('node:v8');
   setFlagsFromString(SMALL);
-  // Bytecode that is saved at exit serves only processes with the same flags.
+  // The flags are reset before bytecode is saved at exit, since it serves only processes with the same flags.
   process.prependOnceListener('exit', () => setFlagsFromString(DEFAULTS));
 }
 
-/** Compiling says why a file cannot be read. */
+/** Zero for an unreadable file, which the compiler reports. */
 function sizeOf(file: string): number {
   try {
     return statSync(file).size;

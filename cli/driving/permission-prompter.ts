@@ -1,4 +1,4 @@
-// Puts an agent's requests for permission to the person at the terminal, while the run and the agent go on living.
+// Asks the person at the terminal about an agent's permission requests, while the agent stays alive.
 import type { RunEvent } from '../../runtime/progress';
 import type { Request, RunSummary } from '../../runtime/summary';
 import type { Context } from '../context';
@@ -9,7 +9,7 @@ export class PermissionPrompter {
   declined = false;
   private run: RunSummary | undefined;
   private queue: Promise<void> = Promise.resolve();
-  /** What happens while a prompt is on the screen. Output is only a passing view, and the log has it. */
+  /** Events held back while a prompt is on the screen. Output events are dropped, since the log has them. */
   private buffered: RunEvent[] | undefined;
 
   constructor(
@@ -45,7 +45,7 @@ export class PermissionPrompter {
       ]);
       const action = await askForDecision(context, { ...run, waiting: [request] }, {}, signal, false);
       this.declined = action === null;
-      // With nobody to answer, the agent is ended and the run comes to rest.
+      // If the person leaves the request waiting, pause the run, which ends the agent.
       await (action
         ? action({ observer: () => {}, signal, attended: false })
         : signal.aborted || pauseRun(run.dir));

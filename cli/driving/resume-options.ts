@@ -11,7 +11,7 @@ export interface ResumeFlags {
   acceptChanges?: boolean;
 }
 
-/** What to do about things that changed while the run was at rest. */
+/** What to do if the files or the pipeline changed while the run was stopped. */
 export interface ResumeChoices {
   files?: 'restore' | 'keep';
   plan?: 'pinned' | 'accept';

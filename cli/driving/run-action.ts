@@ -10,7 +10,7 @@ export interface DriveOptions {
   attended: boolean;
 }
 
-/** Takes a run as far as it can go without a person. */
+/** Starts or continues a run, until it ends or needs a person. */
 export type RunAction = (options: DriveOptions) => Promise<RunSummary>;
 
 /** The command that makes this decision, without the run's id. */
@@ -43,7 +43,7 @@ export function decisionAction(
   return (options) =>
     decideRun(dir, decision, { resume, compile: recompile, ...choices, ...options }).catch(
       (error: unknown) => {
-        // A refused decision was not recorded, so the choice must be offered with it, or it would be typed again.
+        // A refused decision is not recorded, so suggest the same decision with the new flag, not `resume`.
         const [name, ...flags] = commandFor(decision);
         for (const { args } of error instanceof PawlError && error.kind === 'refused' ? error.next : []) {
           if (args[0] !== 'resume') continue;

@@ -1,9 +1,9 @@
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-/** npm passes on a Ctrl-C that its child has already had, so one that follows at once is the same one. */
+/** npm forwards a Ctrl-C that its child already got, so a second one within this time is a duplicate. */
 const DUPLICATE_MS = 1000;
 
-/** The signal that cancels a run. A second Ctrl-C calls `leave`, which a run takes as a kill. */
+/** An AbortSignal that fires on Ctrl-C, SIGTERM or SIGHUP. A second Ctrl-C calls `leave`, to exit at once. */
 export function cancelOnSignals(leave: () => never): AbortSignal {
   const controller = new AbortController();
   let first: number | undefined;

@@ -1,4 +1,4 @@
-// What `pawl run` does once its arguments are settled, in this process or in a detached one.
+// The part of `pawl run` after its arguments are read. It runs in this process or in a detached one.
 import type { Values } from '../../compiler/plan';
 import { PawlError } from '../../runtime/errors';
 import { runToContinue, runWithId } from '../../runtime/operations/existing-run';
@@ -19,7 +19,7 @@ export interface StartRequest {
   choices: ResumeChoices;
   /** The inputs as they were typed. */
   text: Record<string, string>;
-  /** The folder of the run to take up, or the inputs of a new one. */
+  /** The folder of the run to resume, or the inputs of a new one. */
   subject: { dir: string } | { inputs: Values };
 }
 
@@ -48,7 +48,7 @@ export async function startOrResume(job: StartRequest, options: RunOptions): Pro
   try {
     return await startRun({ ...pipeline, ...subject, id, until, jobs, worktree, ...options });
   } catch (error) {
-    // Another start with this id was first.
+    // Another process created a run with this id first, so resume that one.
     const dir = error instanceof PawlError && error.code === 'id-taken' && existingRun(pipeline, { id });
     if (!dir) throw error;
     return startOrResume({ ...job, subject: { dir } }, options);

@@ -1,4 +1,4 @@
-// A project's own checks, and the pipeline that `pawl init` writes: a gate of them, or else a small example.
+// The pipeline that `pawl init` writes: a gate of the project's own checks, or else a small example.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeText } from '../../compiler/files/decode';
@@ -44,7 +44,7 @@ function nodeCommands(manifest: string, folder: string): Commands {
   return commandsFor(has, `${manager?.[1] ?? 'npm'} run`);
 }
 
-/** The file that marks each kind of project. The first to give a command wins. */
+/** Each kind of project, by the file that marks it. The first kind that gives any command is used. */
 const PROJECTS: Record<string, (text: string, folder: string) => Commands> = {
   'package.json': nodeCommands,
   'Cargo.toml': () => ({ build: 'cargo build', test: 'cargo test' }),

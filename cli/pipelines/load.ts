@@ -36,7 +36,7 @@ export function readSource(path: string): Buffer {
   return readBytes(path, MAX_FILE_BYTES + 1);
 }
 
-/** `foreign` counts the files that have a pipeline's name, but belong to other tools. */
+/** `ofOtherTools` counts the files that have a pipeline's name, but belong to other tools. */
 export function noPipeline(context: Context, folder: string, { ofOtherTools = 0 } = {}): PawlError {
   const path = context.path(folder);
   const place = path === '.' ? 'this folder' : path;
@@ -69,7 +69,7 @@ function onlyPipeline(context: Context, folder: string, command: string): string
   );
 }
 
-/** A file that cannot be read is a mistake in the command, not in a pipeline. */
+/** Throws a refusal for an unreadable file: that is a mistake in the command, not a diagnostic. */
 export function compileFile(file: string): Compilation {
   const compilation = compile(file, readSource);
   const unreadable = compilation.diagnostics.find(
@@ -79,7 +79,7 @@ export function compileFile(file: string): Compilation {
   return compilation;
 }
 
-/** A spec may have dozens of warnings, which would bury the run. */
+/** Warnings in requirements files are only counted, since dozens of them would bury the run's output. */
 function isInRequirements({ file, severity }: Diagnostic): boolean {
   return severity === 'warning' && isMarkdown(file);
 }

@@ -24,7 +24,7 @@ export function findPipelines(folder: string, { deep }: { deep: boolean }): stri
   }
 }
 
-/** Nothing, where git cannot say. A folder that is itself ignored was asked for by name, and is searched whole. */
+/** The paths in a folder that git ignores. None if git fails, or if the folder itself is ignored. */
 function ignoredIn(folder: string): Set<string> {
   try {
     const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];

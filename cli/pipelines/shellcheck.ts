@@ -15,7 +15,7 @@ import { messageOf } from '../../runtime/errors';
 import { isExecutable, placesOf } from '../../runtime/system/shells';
 
 const TIMEOUT_MS = 20_000;
-/** So many short names fit the shortest command line, that of Windows. */
+/** The names of this many files fit in one command line, even on Windows. */
 const FILES_PER_CALL = 4000;
 const MOST_OUTPUT = 64 * 1024 * 1024;
 
@@ -31,7 +31,7 @@ export function findShellcheck(env = process.env): string | undefined {
     .find((place) => isAbsolute(place) && isExecutable(place));
 }
 
-/** Give it the `scripts` of all compilations at once. Where ShellCheck is not installed, it finds nothing. */
+/** Checks the scripts of all pipelines in one batch. Finds nothing where ShellCheck is not installed. */
 export function shellcheck(scripts: Script[], { env = process.env, timeoutMs = TIMEOUT_MS } = {}): Linted {
   const program = scripts.length > 0 && findShellcheck(env);
   if (!program) return { diagnostics: [] };
@@ -45,7 +45,7 @@ export function shellcheck(scripts: Script[], { env = process.env, timeoutMs = T
     };
   }
   const diagnostics = scripts.flatMap((script) => diagnosticsOf(script, findings.get(fileFor(script)) ?? []));
-  // Two pipelines may use the same file.
+  // Duplicates are dropped, since two pipelines may use the same file.
   return { diagnostics: [...new Map(diagnostics.map((found) => [JSON.stringify(found), found])).values()] };
 }
 
@@ -76,7 +76,7 @@ function lint(
         },
       );
       if (error) throw 'code' in error && error.code === 'ETIMEDOUT' ? new Error('it took too long') : error;
-      // It exits 1 when it has findings.
+      // ShellCheck exits 1 when it has findings.
       if (status !== 0 && status !== 1)
         throw new Error(stderr.trim().split('\n')[0] || `it ended with ${status ?? signal}`);
       for (const finding of JSON.parse(stdout).comments as ShellcheckFinding[])

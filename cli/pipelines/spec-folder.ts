@@ -48,7 +48,7 @@ function from(folder: string, path: string): string {
   return relative(folder, path).split(sep).join('/') || '.';
 }
 
-/** The folder that Kiro or Spec Kit was set up in; else the repository that we are in, or this folder. */
+/** The spec's workspace: where Kiro or Spec Kit was set up, else the current repository, else this folder. */
 function workspaceOf(spec: string): string {
   for (let folder = spec; dirname(folder) !== folder; folder = dirname(folder)) {
     if (basename(folder) === '.kiro') return dirname(folder);

@@ -11,7 +11,7 @@ import { findShellcheck, shellcheck } from './shellcheck';
 
 export interface Selection {
   files: string[];
-  /** The files that a search found and left alone, each with the tool that it belongs to. */
+  /** The files that a search skipped, each with the tool that it belongs to. */
   ofOtherTools: Map<string, string>;
 }
 
@@ -44,7 +44,7 @@ export function selectPipelines(context: Context, paths: string[]): Selection {
 
 export function validateFiles(files: string[]): Findings {
   const lints = findShellcheck() !== undefined;
-  // Only what is needed is kept, and a script holds on to its whole pipeline.
+  // To save memory, scripts are kept only for ShellCheck: each refers to its whole compiled pipeline.
   const compilations = files.map((file) => {
     const { diagnostics, sources, ignores, scripts } = compileFile(file);
     return { diagnostics, sources, ignores, scripts: lints ? scripts : [] };
@@ -61,7 +61,7 @@ export function validateFiles(files: string[]): Findings {
   };
 }
 
-/** File by file, from the top. A finding in a file that several pipelines share is kept once. */
+/** Sorts by file and position, and drops the duplicates from files that several pipelines share. */
 function arranged(diagnostics: Diagnostic[]): Diagnostic[] {
   const byFile = new Map<string, Map<string, Diagnostic>>();
   for (const diagnostic of diagnostics) {

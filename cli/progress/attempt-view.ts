@@ -11,7 +11,7 @@ function heading(symbol: Span, stage: StageSummary, ...facts: string[]): Line {
   return [symbol, ' ', bold(stage.id), dim(known.map((fact) => `  ${fact}`).join(''))];
 }
 
-/** One attempt as the live display knows it. */
+/** The rows of the live display for one attempt. */
 export class AttemptView {
   private readonly started = new Date().toISOString();
   private criteria = new Map<string, CriterionSummary>();
@@ -64,13 +64,13 @@ export class AttemptView {
     ];
   }
 
-  /** What stays on the screen of an attempt that another will follow. */
+  /** The permanent lines for a failed attempt that will be retried. */
   retried(stage: StageSummary, retryInMs: number): Line[] {
     const title = heading(mark('failed'), stage, `${attemptOf(stage)} failed, ${retryText(retryInMs)}`);
     return [title, ...this.details(stage, true)];
   }
 
-  /** What stays on the screen of a stage's last attempt. */
+  /** The permanent lines for a stage's last attempt. */
   finished(stage: StageSummary): Line[] {
     const { status } = stage;
     const facts = status === 'skipped' ? [] : [stage.attempts > 1 ? attemptOf(stage) : '', durationOf(stage)];

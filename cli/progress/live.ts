@@ -25,7 +25,7 @@ export class LiveProgress implements Progress {
   private hook = new OutputTail();
   private spent = '';
   private readonly groups = new RunningGroups();
-  /** The stages as they stood when the run was taken up. */
+  /** The stages as they were when the run was started or resumed. */
   private stages: StageSummary[] = [];
   private waiting = new Set<string>();
   private total = 0;
@@ -67,7 +67,7 @@ export class LiveProgress implements Progress {
     this.region.draw(lines.at(-1)?.length === 0 ? lines : [...lines, []], []);
   }
 
-  /** Takes the event in, and returns the lines that it leaves on the screen for good. */
+  /** Updates the display's state, and returns the permanent lines that the event adds. */
   private apply(event: RunEvent): Line[] {
     switch (event.type) {
       case 'run-started':
@@ -142,7 +142,7 @@ export class LiveProgress implements Progress {
     if (stage.parent === null && isDone(stage)) this.done.add(stage.id);
   }
 
-  /** A group has one only while its own gate is checked. */
+  /** A stage's view. A group gets one only once its own gate is being checked. */
   private viewOf(id: string): AttemptView | undefined {
     const group = this.active.has(id) ? undefined : this.groups.stage(id);
     if (group) this.active.set(id, new AttemptView(group));
@@ -155,7 +155,7 @@ export class LiveProgress implements Progress {
     return view;
   }
 
-  /** The active stages share the height, which is less than the screen's: rows above it cannot be erased. */
+  /** The rows to redraw. They must fit the screen, since rows that have scrolled off cannot be erased. */
   private frame(): Line[] {
     if (this.started === '') return [];
     const room = Math.max(1, Math.min(TALLEST, this.output.rows - 5));
@@ -174,7 +174,7 @@ export class LiveProgress implements Progress {
       ...(this.spent ? [this.spent] : []),
       'Ctrl-C cancels',
     ];
-    // A stray Enter strands the first row, so that one is blank.
+    // The first row is blank, since a stray Enter leaves that row behind on the screen.
     return [
       [],
       ...indent(hook),

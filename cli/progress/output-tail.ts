@@ -22,7 +22,7 @@ export class OutputTail {
   }
 }
 
-/** No screen has room for more, and each frame measures every line. */
+/** Cuts a very long line, which would otherwise be measured again on every frame. */
 function shorten(line: string): string {
   return line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line;
 }

@@ -7,7 +7,7 @@ import type { UndoCommand } from '../views/next-commands';
 import { attemptOf, durationOf, oneLine, outputLines, reasonLines } from '../views/stage';
 import { noticeLine, type Progress, restoreLines, retryText, startLine } from './progress';
 
-/** A reader further behind than this misses output, so that it can neither stall a run nor fill the memory. */
+/** Output is dropped when the reader is this many bytes behind, so it cannot stall a run or fill the memory. */
 const LONGEST_BACKLOG = 8 * 1024 * 1024;
 
 /** Progress for a pipe or a log: whole lines, each of which names its stage. */
@@ -93,7 +93,7 @@ export class PlainProgress implements Progress {
   }
 
   private outputOf(stage: string, text: string): Line[] {
-    // Once behind, the reader must catch up, or every other piece would bring a note.
+    // Dropping goes on until the reader has caught up, or the note about it would be printed again and again.
     if (this.output.behind > (this.overrun.has(stage) ? 0 : LONGEST_BACKLOG)) {
       if (this.overrun.has(stage)) return [];
       this.overrun.add(stage);

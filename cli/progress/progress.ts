@@ -8,9 +8,9 @@ import { changeLines, oneLine } from '../views/stage';
 
 export interface Progress {
   show(event: RunEvent): void;
-  /** Leaves the screen fit for other text. A later event starts the display again. */
+  /** Clears the display so that other text can be printed. A later event starts it again. */
   stop(): void;
-  /** The same, for a run that goes on meanwhile. */
+  /** Like `stop`, but keeps the state of running stages, as the run goes on meanwhile. */
   suspend(): void;
 }
 

@@ -10,11 +10,11 @@ interface RunningGroup {
   failed: number;
 }
 
-/** The running stages that hold others, as the live display knows them. */
+/** The live display's counts for each running group, `for-each` and `repeat`. */
 export class RunningGroups {
   private readonly open = new Map<string, RunningGroup>();
 
-  /** `all` are the run's stages, for one that a resume finds half done. */
+  /** `all` are the run's stages, from which a resumed stage's finished instances are counted. */
   enter(stage: StageSummary, all: StageSummary[]): void {
     const inside = hasInstances(stage) ? all.filter(({ parent }) => parent === stage.id) : [];
     this.open.set(stage.id, { stage, count: inside.length, done: 0, failed: 0 });
@@ -39,7 +39,7 @@ export class RunningGroups {
     if (status === 'failed') open.failed++;
   }
 
-  /** Whether the stage is one of so many that its success is not worth a line. */
+  /** Whether the stage is inside a `for-each` so large that passes are not printed. */
   isAmongMany({ parent }: StageSummary): boolean {
     for (let open = this.open.get(parent ?? ''); open; open = this.open.get(open.stage.parent ?? '')) {
       if (open.stage.kind === 'for-each' && open.count > FEW_INSTANCES) return true;
@@ -47,7 +47,7 @@ export class RunningGroups {
     return false;
   }
 
-  /** A row for each that has something to tell. The stages inside have their paths, which say the rest. */
+  /** A row for each group that has a count or an attempt number to show. */
   rows(): Line[] {
     return [...this.open.values()].flatMap((open) => {
       const facts = factsOf(open);

@@ -7,7 +7,7 @@ import { oneLine } from '../views/stage';
 
 // Questions on a terminal. Each gives null if the user backs out, or if the signal is aborted.
 
-/** The library leaves its listener on the signal, so each prompt gets a signal of its own. */
+/** Clack never removes its listener from a signal, so each prompt gets a signal of its own. */
 async function prompt(
   outer: AbortSignal | undefined,
   ask: (signal: AbortSignal) => Promise<string | symbol>,
@@ -16,7 +16,7 @@ async function prompt(
   const controller = new AbortController();
   const abort = (): void => controller.abort();
   outer?.addEventListener('abort', abort);
-  // Ctrl-D closes the library's reader and settles nothing, which would end the process in silence.
+  // On Ctrl-D Clack's promise never settles, so the process would exit in silence.
   process.once('beforeExit', abort);
   const answer = await ask(controller.signal);
   process.off('beforeExit', abort);

@@ -27,7 +27,7 @@ const ASKERS: Record<Request['kind'], Asker> = {
   'in-doubt': askDoubt,
 };
 
-/** Puts a waiting run's first request to the user. Null if they leave it waiting. */
+/** Asks the user to decide a waiting run's first request. Null if they leave it waiting. */
 export async function askForDecision(
   context: Context,
   run: RunSummary,

@@ -1,4 +1,4 @@
-// Picks what a person should see of a large run.
+// Groups, sorts and filters a report's checks, so that a large run stays readable.
 import {
   type Check,
   type Report,
@@ -8,7 +8,7 @@ import {
 } from '../../runtime/reading/report/shape';
 import { writtenPath } from '../../runtime/summary';
 
-/** Up to this many instances that agree are each shown. */
+/** Instances with the same result are listed one by one up to this many. */
 const FEW = 3;
 
 export interface Failure {
@@ -17,7 +17,7 @@ export interface Failure {
   check: Check | null;
 }
 
-/** One check stands for the many instances in which it went the same way. */
+/** Merges a criterion's checks that had the same result in many instances. `others` counts those merged. */
 export function condense(checks: Check[]): { check: Check; others: number }[] {
   const alike = new Map<string, Check[]>();
   for (const check of checks) {
@@ -44,7 +44,7 @@ export function blocks({ standing }: Check): boolean {
   return standing === 'failed' || standing === 'error';
 }
 
-/** The causes: a stage that failed only because one inside it did is left out. Advisory failures come last. */
+/** The root failures: a group that failed only because a stage in it did is left out. Advisory ones come last. */
 export function failuresOf({ stages }: Report): Failure[] {
   const explained = new Set(stages.filter(({ status }) => status === 'failed').map(({ parent }) => parent));
   const causes = stages.flatMap((stage): Failure[] => {
@@ -60,7 +60,7 @@ export function failuresOf({ stages }: Report): Failure[] {
   return [...causes, ...advice];
 }
 
-/** Requirements by their file. A gate's own sentences have none. */
+/** Requirements grouped by their file, which is null for sentences written in a gate. */
 export function byFile(requirements: Requirement[]): [string | null, Requirement[]][] {
   const files = new Map<string | null, Requirement[]>();
   for (const requirement of requirements) {

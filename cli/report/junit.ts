@@ -12,7 +12,7 @@ interface Case {
   message: string;
   output?: string | null;
   seconds?: number;
-  /** What there is to know of it, whatever its result. */
+  /** Lines for `system-out`, written whatever the result. */
   notes?: string[];
 }
 
@@ -76,7 +76,7 @@ function runCase(report: Report): Case {
   return { name: 'The run', result: results[status], message, notes: [`Run ${report.id}`, baseline(report)] };
 }
 
-/** None where a criterion tells of the failure, which would then count twice. */
+/** The case for the stage itself. None if a criterion failed, or the failure would count twice. */
 function stageCase({ status, reason, error, output, criteria, started, finished }: ReportedStage): Case[] {
   if (status === 'failed' && criteria.some(blocks)) return [];
   const failure = error ? 'error' : 'failure';

@@ -1,11 +1,11 @@
-// Keeps text as text in GitHub's Markdown.
+// Escapes text for GitHub's Markdown.
 import { fenceFor } from '../../compiler/reporting/wording';
 import { withoutCiCommands } from '../terminal/safe-text';
 import { oneLine, screenLines } from './wording';
 
 /**
- * A mention, an issue, a commit, an address, an emoji or mathematics. GitHub finds these after it has
- * rendered the Markdown, so no backslash stops them: only code does.
+ * Mentions, issues, commits, URLs, emoji and maths. GitHub finds these after rendering the Markdown, so a backslash
+ * does not stop them: only a code span does.
  */
 const AUTOLINKED = /@|#\d|gh-\d|[0-9a-f]{7}|[^\s.]\.\p{L}{2}|\/\/|:[\w+-]+:|\$/iu;
 const SYNTAX = /[\\`*_[\]<>&~#]/g;
@@ -17,7 +17,7 @@ export function code(source: string, most?: number): string {
   return line === '' ? '' : `${fence}${pad}${line}${pad}${fence}`;
 }
 
-/** For anywhere in a line, its start included. */
+/** Escapes text for any position in a line, even its start. */
 export function text(source: string, most?: number): string {
   return oneLine(source, most)
     .split(' ')
@@ -26,7 +26,7 @@ export function text(source: string, most?: number): string {
     .replace(/^(\d+(?=[.)]( |$))|(?=[-+=|:]))/, '$1\\');
 }
 
-/** The punctuation around a word stays outside its code. */
+/** Wraps a word in a code span, leaving the punctuation around it outside. */
 function asCode(word: string): string {
   const start = word.startsWith('(') ? 1 : 0;
   const end = word.length - (/[).,;]{1,3}$/.exec(word)?.[0].length ?? 0);

@@ -19,7 +19,7 @@ import {
   waitsFor,
 } from './wording';
 
-/** In bytes. With the opening, these stay under the 65,536 characters that GitHub allows a comment. */
+/** Each section's size limit in bytes. In all they stay under GitHub's 65,536 characters for a comment. */
 const ROOM = { waiting: 3000, failures: 16_000, requirements: 36_000, stages: 5000 };
 const MOST_FAILURES = 10;
 const MOST_CHECKS = 8;
@@ -74,7 +74,7 @@ function section(title: string, blocks: string[]): string[] {
   return blocks.some(Boolean) ? [`### ${title}`, ...blocks] : [];
 }
 
-/** How many of the first parts there is room for. */
+/** How many of the parts, from the first, fit in `room` bytes. */
 function fitting(parts: string[], room: number): number {
   let left = room;
   const over = parts.findIndex((part) => {
@@ -118,7 +118,7 @@ function verdict(standing: Standing): string {
   return `${SIGNS[standing]} ${STANDING_WORDS[standing]}`;
 }
 
-/** Where they do not all fit, the worst are kept. */
+/** The tables of requirements. If not all fit, those with the worst verdicts are kept. */
 function requirementTables(requirements: Requirement[]): string[] {
   const worstFirst = requirements.toSorted(bySeverity);
   const head = (file: string | null): string =>
@@ -167,7 +167,7 @@ function tableHead(...titles: string[]): string {
   return `${row(titles)}\n${row(titles.map(() => '---'))}`;
 }
 
-/** Instances that went well are only counted. */
+/** The table of stages. Instances that passed, were skipped or are pending are only counted. */
 function stageTable(stages: ReportedStage[]): string[] {
   const instances = new Map(
     stages.filter(({ kind }) => kind === 'for-each' || kind === 'repeat').map(({ id }) => [id, 0]),

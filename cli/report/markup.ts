@@ -1,4 +1,4 @@
-// HTML and XML from templates in which every value is text unless it is itself such a template.
+// A template tag for HTML and XML that escapes every value, except nested templates.
 import { escapeControls } from '../terminal/safe-text';
 
 export class Markup {
@@ -7,9 +7,9 @@ export class Markup {
 
 export type Content = Markup | string | number | null | undefined | false | Content[];
 
-/** Syntax, and what a CI runner would take for a command if the report were printed to its log. */
+/** Markup characters, and the `##` and `::` that a CI runner would obey if the report reached its log. */
 const SPECIAL = /[&<>"']|#(?=#)|:(?=:)/g;
-/** XML has no way to write these, even as references. */
+/** Characters that XML cannot hold, even as references. */
 const FORBIDDEN = /[\ufffe\uffff\p{Cs}]/gu;
 
 function render(content: Content): string {

@@ -67,7 +67,7 @@ export function countByStanding(requirements: Requirement[]): [Standing, number]
   ]).filter(([, amount]) => amount > 0);
 }
 
-/** What a reader must know before trusting the passes. */
+/** Sentences that qualify a run's passes, such as "passed on a model's judgement alone". */
 export function caveats(report: Report): string[] {
   const { requirements, status } = report;
   const passes = requirements.filter(({ standing }) => standing === 'passed' || standing === 'stale');
@@ -102,7 +102,7 @@ export function shortTree(tree: string | null): string {
   return tree?.slice(0, 8) ?? '';
 }
 
-/** What kind of evidence it is, and how far it can be trusted. */
+/** A check's tags: its kind of evidence, and how far that can be trusted. */
 export function labels({ evidence, verdict, by, advisory, failedFirst }: Check): string[] {
   const person =
     by === null ? 'needs a person' : `${verdict === 'passed' ? 'approved' : 'rejected'} by ${by}`;
@@ -114,7 +114,7 @@ export function labels({ evidence, verdict, by, advisory, failedFirst }: Check):
   ];
 }
 
-/** A sentence for each thing that there is to say of a verdict. */
+/** The sentences shown under a verdict: its message, its tests, and files changed since. */
 export function remarks(check: Check): string[] {
   const { evidence, verdict, message, by, tests, absence, worktree } = check;
   const lead = by !== null ? 'Comment: ' : evidence === 'judge' && verdict !== 'error' ? 'Reasons: ' : '';

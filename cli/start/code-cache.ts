@@ -9,20 +9,20 @@ const CHECKSUM_BYTES = 4;
 const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
 
 interface Entry {
-  /** The commands that have run. V8 compiles a function only when it is first called. */
+  /** The commands that the bytecode covers. V8 compiles a function only when it is first called. */
   commands: string[];
   bytecode: Buffer;
 }
 
 export class CodeCache {
-  /** V8 trusts what it is given, so the checksum covers the source, the Node and the bytecode itself. */
+  /** V8 does not verify bytecode, so a checksum covers the source, the Node version and the bytecode. */
   private readonly seed: number = 0;
   private readonly name: string = '';
   private readonly own: Entry | undefined;
   private readonly shipped: Entry | undefined;
 
   constructor(source: Buffer, dist: string) {
-    // Node 21 and the first releases of 22 lack it.
+    // Node 21 and early releases of 22 have no `crc32`, and go without a cache.
     if (!crc32) return;
     const { version, versions, platform, arch } = process;
     this.seed = crc32([version, versions.v8, platform, arch].join(), crc32(source));
@@ -89,7 +89,7 @@ function userFolder(): string {
   return join(base, 'pawl', 'bytecode');
 }
 
-/** Under sudo, the home may be that of a user whose code root must not run. */
+/** Refuses another user's cache: under sudo, root must not run bytecode from that user's home. */
 function ownedByUser(path: string): string {
   if (process.geteuid && statSync(path).uid !== process.geteuid()) throw new Error("It is another user's.");
   return path;

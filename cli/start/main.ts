@@ -5,7 +5,7 @@ import { Script } from 'node:vm';
 import { bundle } from '../../runtime/system/installation';
 import { CodeCache } from './code-cache';
 
-/** Each takes milliseconds to load, and many commands import them without calling them. */
+/** Modules that load on first use: each takes milliseconds, and many commands import but never call them. */
 const HEAVY = ['node:child_process', 'node:crypto'];
 
 function requireOnUse(name: string): unknown {

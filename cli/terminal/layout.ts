@@ -16,14 +16,14 @@ export function widthOf(line: Line): number {
   return stringWidth(render(line, false));
 }
 
-/** The rows that a line takes. One with no `WRAP` mark stays whole, so that a command can be copied. */
+/** Wraps a line into rows. A line with no `WRAP` mark stays whole, so that a command can be copied. */
 export function wrap(line: Line, columns: number, colour: boolean): string[] {
   const mark = line.indexOf(WRAP);
   if (mark < 0 || widthOf(line) <= columns) return [render(line, colour)];
   const head = line.slice(0, mark);
   const margin = widthOf(head);
   if (columns - margin < NARROWEST_WRAP) return [render(line, colour)];
-  // Loading it takes about 10 ms, and most commands wrap nothing.
+  // The library takes about 10 ms to load, and most commands wrap nothing.
   const { wrapAnsi }: typeof import('fast-wrap-ansi') = require('fast-wrap-ansi');
   return wrapAnsi(render(line.slice(mark), colour), columns - margin, { hard: true })
     .split('\n')
@@ -37,7 +37,7 @@ function withText(span: Span, text: string): Span {
 /** The line cut to one row. */
 export function truncate(line: Line, columns: number): Line {
   const spans = line.map((span) => withText(span, escapeControls(textOf(span)).replaceAll('\t', '  ')));
-  // Rendering may add a space to a line, so what is measured is the result.
+  // The rendered line is measured again after each cut, since rendering may add a space.
   let fitted = spans;
   for (let room = columns - 1; room >= 0 && widthOf(fitted) > columns; room--) {
     fitted = [...cut(spans, room), dim('…')];

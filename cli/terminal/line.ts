@@ -1,5 +1,5 @@
-// Views return lines made of spans, and only `render` turns them into text. Since it makes every span
-// inert, no view can forget to.
+// Views return lines made of spans, and only `render` turns them into text. It escapes the control characters of
+// every span, so no view can forget to.
 import { escapeControls, withoutCiCommands } from './safe-text';
 
 const TONES = {

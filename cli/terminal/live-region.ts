@@ -3,7 +3,7 @@ import { type Line, render } from './line';
 import type { Output } from './output';
 
 const UP = '\x1b[A';
-/** Row by row: tmux takes an erase from the top row down for a clear, and keeps the screen in its history. */
+/** Rows are erased one by one: tmux treats "erase down" from the top row as a clear, and fills its history. */
 const ERASE_ROW = '\r\x1b[2K';
 const NO_AUTO_WRAP = '\x1b[?7l';
 const AUTO_WRAP = '\x1b[?7h';
@@ -17,10 +17,10 @@ export class LiveRegion {
 
   constructor(private readonly output: Output) {}
 
-  /** Prints `above` for good, and draws `frame` under it in place of the last frame. */
+  /** Prints `above` permanently, and draws `frame` under it in place of the last frame. */
   draw(above: Line[], frame: Line[]): void {
     const { columns, colour } = this.output;
-    // A terminal that has been narrowed has folded the last frame into more rows.
+    // If the terminal was narrowed, the last frame now wraps over more rows.
     const height = this.widths.reduce((sum, width) => sum + Math.max(1, Math.ceil(width / columns)), 0);
     const erase = height === 0 ? '' : ERASE_ROW + (UP + ERASE_ROW).repeat(height);
     const rows = frame.map((line) => truncate(line, columns - 1));

@@ -3,7 +3,7 @@ import { type Line, render } from './line';
 import { safeJson } from './safe-text';
 import { WriteQueue } from './write-queue';
 
-/** The reader has gone: a pipe was closed, or a terminal hung up. */
+/** Write errors that only mean that a pipe was closed or a terminal hung up. */
 const READER_GONE = ['EPIPE', 'EIO', 'ECONNRESET'];
 
 /** Standard output or error. A failed write never throws, since it must not end a run. */
@@ -12,9 +12,9 @@ export class Output {
   readonly terminal: boolean;
   readonly colour: boolean;
   closed = false;
-  /** Why output was lost that somebody wanted, as on a full disk. */
+  /** A write error worth reporting, such as a full disk. */
   failure: Error | null = null;
-  /** A terminal has none, since writing to one waits. */
+  /** Undefined for a terminal, where writes are synchronous. */
   private readonly queue: WriteQueue | undefined;
 
   constructor(readonly stream: NodeJS.WriteStream & { fd: number }) {
@@ -34,7 +34,7 @@ export class Output {
     return this.queue?.bytes ?? 0;
   }
 
-  /** A terminal that nobody has sized reports 0. */
+  /** 80 for a terminal with no size set, which reports 0. */
   get columns(): number {
     return this.stream.columns || 80;
   }

@@ -1,12 +1,12 @@
 // Makes text that Pawl did not write safe to show: it cannot drive a terminal or a CI runner.
 
-/** Controls other than tab, line separators, and the marks that reorder text. */
+/** Control characters other than tab, line separators, and bidirectional overrides. */
 const UNSAFE = /(?!\t)[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the sequences to remove
 const ESCAPE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]PX^_][^\x07\x1b]*(?:\x07|\x1b\\)|[ -/]*[0-~])/g;
 
-/** Azure and TeamCity obey these anywhere in a line, and so does GitHub with its older form. */
+/** The `##[` commands that Azure, TeamCity and GitHub obey anywhere in a line. */
 const CI_MARKER = /#(?=#(?:vso|teamcity)?\[)/gi;
 
 function unicodeEscape(character: string): string {

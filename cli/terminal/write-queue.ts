@@ -1,5 +1,5 @@
-// What a pipe or a file has yet to take. Node's own queue moves only once for each turn of the event loop, in
-// which a stage can print far more, so a reader that kept up would still fall behind.
+// Queues writes to a pipe or a file. Node's own queue drains only once in each turn of the event loop, in which a
+// stage can print far more, so even a fast reader would fall behind.
 import { writeSync } from 'node:fs';
 import { errorCode } from '../../runtime/system/files';
 
@@ -7,7 +7,7 @@ const RETRY_MS = 2;
 const NEVER_SET = new Int32Array(new SharedArrayBuffer(4));
 /** Beyond this many bytes a write waits for the reader. */
 const HIGH_WATER_BYTES = 1024 * 1024;
-/** A reader may hold Pawl up for this long at a stretch, and for this share of the time in all. */
+/** A slow reader may block Pawl for this long at a time, and for this share of the time in all. */
 const MAX_BLOCK_MS = 250;
 const MAX_BLOCK_SHARE = 0.5;
 

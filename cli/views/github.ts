@@ -6,7 +6,7 @@ import { pathFrom } from './repository-path';
 
 const COMMANDS: Record<Severity, string> = { error: 'error', warning: 'warning', hint: 'notice' };
 
-/** The runner decodes these in a message, and these with ":" and "," in a property. It decodes no others. */
+/** The characters that GitHub's runner percent-decodes in a message, and in a property. */
 const IN_MESSAGE = /[%\r\n]/g;
 const IN_PROPERTY = /[%\r\n:,]/g;
 
@@ -20,7 +20,7 @@ function annotation(diagnostic: Diagnostic, top: string): string {
     file: pathFrom(top, file) ?? resolve(file),
     line,
     endLine,
-    // An annotation of several lines may have no columns.
+    // GitHub does not allow columns on an annotation of several lines.
     ...(line === endLine && { col: column, endColumn }),
     title: `pawl ${code}`,
   }).map(([name, value]) => `${name}=${encode(String(value), IN_PROPERTY)}`);

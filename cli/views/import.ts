@@ -1,4 +1,4 @@
-// What an import made, and what it could not place.
+// What `pawl import` prints: what it wrote, and what it left out.
 import type { Imported, Omission } from '../../compiler/import/import';
 import type { Spec } from '../../compiler/import/spec';
 import { listed } from '../../compiler/reporting/wording';
@@ -16,7 +16,7 @@ const HEADINGS: Record<Omission['kind'], string> = {
   unclosed: 'Not read, as a code block or comment is never closed:',
 };
 
-/** The paths are as the user should see them. */
+/** `paths` are already in the form to show. */
 export function importLines(
   { counts, omissions }: Imported,
   spec: Spec,

@@ -1,4 +1,4 @@
-// A plan as a Mermaid flowchart: work is a box, a gate is a hexagon, and a way back is a dotted line.
+// A plan as a Mermaid flowchart: work is a box, a gate is a hexagon, and a retry is a dotted line.
 import type { Plan, Stage } from '../../compiler/plan';
 import { dataText, expressionText, templateText } from './templates';
 

@@ -1,4 +1,4 @@
-// What to type next.
+// The commands suggested after an outcome or an error.
 import type { NextCommand } from '../../runtime/errors';
 import type { Request, RunStatus, RunSummary } from '../../runtime/summary';
 import type { Context } from '../context';

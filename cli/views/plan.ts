@@ -140,7 +140,7 @@ function policyLines({ secrets, budget, keep, hooks, isolation }: Plan): Line[] 
   ]);
 }
 
-/** Only what differs from the defaults is shown. */
+/** A stage of the plan, with only the settings that differ from the defaults. */
 function stageLines(outer: Stage, above: Stage | undefined, prefix: string): Line[] {
   const stage = outer.work && 'instance' in outer.work ? outer.work.instance : outer;
   const needs = outer.needs.join(', ');

@@ -10,7 +10,7 @@ export function repositoryRoot(folder: string): string {
   }
 }
 
-/** With forward slashes. Undefined for a file outside `top`. */
+/** A file's path from `top`, with forward slashes. Undefined for a file outside it. */
 export function pathFrom(top: string, file: string): string | undefined {
   const path = resolve(file);
   return isInside(top, path) ? relative(top, path).replaceAll(sep, '/') : undefined;

@@ -2,7 +2,7 @@ import { parseEars } from '../../compiler/ears/parse';
 import type { Requirement } from '../../compiler/specs/requirements';
 import { bold, dim, type Line, type Tone, toned, WRAP } from '../terminal/line';
 
-/** So that one odd id does not push every sentence to the right. */
+/** The id column's limit, so that one long id does not push every sentence to the right. */
 const WIDEST_ID = 16;
 
 /** The sentence with its keywords and its system picked out, which shows how it was split. */

@@ -10,14 +10,14 @@ import { escapeControls, withoutCiCommands } from '../terminal/safe-text';
 
 const WINDOWS = process.platform === 'win32';
 
-/** What tells from which folder a run can be found. `dir` is in its store. */
+/** What is needed to find a folder from which a command reaches a run. `dir` is in the run's store. */
 export type RunLocation = Pick<RunSummary, 'dir' | 'pipeline' | 'workspace'>;
 
 export function shellQuote(word: string): string {
   if (WINDOWS) return /^[\w+=:./\\-]+$/.test(word) ? word : `"${word.replaceAll('"', '""')}"`;
   if (/^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word)) return word;
   if (withoutCiCommands(escapeControls(word)) === word) return `'${word.replaceAll("'", "'\\''")}'`;
-  // It would be changed on its way to the screen, so it is spelled in bytes.
+  // Printing would escape some of the word's characters, so it is written in bytes, as `$'…'`.
   const bytes = Buffer.from(word).toString('latin1');
   return `$'${bytes.replace(/[^\w ./-]/g, (byte) => `\\x${Buffer.from(byte, 'latin1').toString('hex')}`)}'`;
 }
@@ -29,7 +29,7 @@ function isOnPath(name: string): boolean {
     .some((folder) => folder !== '' && basename(folder) !== '.bin' && existsSync(join(folder, name)));
 }
 
-/** The editor's copy lies deep in the home folder, for which a shell has a short name. */
+/** Shortens a path under the home folder to `~/…`, as that of the extension's copy of Pawl is long. */
 function quotePath(path: string): string {
   const home = homedir() + sep;
   return !WINDOWS && isAbsolute(path) && home !== sep && path.startsWith(home)
@@ -37,7 +37,7 @@ function quotePath(path: string): string {
     : shellQuote(path);
 }
 
-/** Someone who has only the extension may have no Node but the editor's own. */
+/** The command for Node. Someone who has only the extension may have none but the editor's own. */
 function node(): string {
   if (WINDOWS || isOnPath('node')) return 'node';
   return (process.versions.electron ? 'ELECTRON_RUN_AS_NODE=1 ' : '') + quotePath(process.execPath);
@@ -64,7 +64,7 @@ function workingFolder(context: Context, run: RunLocation | undefined): string {
 export function commandPrefix(context: Context, run?: RunLocation): string {
   const folder = workingFolder(context, run);
   const elsewhere = folder === context.shellFolder ? '' : ` -C ${shellQuote(context.path(folder))}`;
-  // It may have been set for this one command.
+  // PAWL_STORE is repeated, since it may have been set for this one command only.
   const store =
     process.env.PAWL_STORE && !WINDOWS ? `PAWL_STORE=${shellQuote(locateStore(process.cwd()).dir)} ` : '';
   return store + program(context) + elsewhere;

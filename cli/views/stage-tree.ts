@@ -37,7 +37,7 @@ function rowsOf(stages: StageSummary[]): Row[] {
     const notable = many
       ? inside.filter(({ status }) => !QUIET.includes(status)).slice(0, FEW_INSTANCES)
       : inside;
-    // Every instance has the same stages, so only those of an unusual one tell anything.
+    // The stages inside an instance are hidden if it passed, was skipped or is pending.
     const shown = instance && QUIET.includes(stage.status) ? [] : notable;
     const row = { stage, depth, inside, hidden: many ? inside.length - shown.length : 0 };
     return [row, ...shown.flatMap((child) => visit(child, depth + 1, hasInstances(stage)))];

@@ -36,12 +36,12 @@ export function isDone({ status }: StageSummary): boolean {
   return status === 'passed' || status === 'skipped';
 }
 
-/** The stage that a failed run stopped at. Earlier failures were carried on from. */
+/** The stage that a failed run stopped at, not an earlier one with `on-fail: continue`. */
 export function stoppedStage({ stages, reason }: RunSummary): StageSummary | undefined {
   return stages.findLast(({ id, status }) => status === 'failed' && reason?.startsWith(`Stage ${id} failed`));
 }
 
-/** Empty for a stage that has, and can have, only one. */
+/** Such as "attempt 2 of 3". Empty for a stage with no retries. */
 export function attemptOf({ attempts, maxAttempts }: StageSummary): string {
   return attempts > 0 && maxAttempts > 1 ? `attempt ${attempts} of ${maxAttempts}` : '';
 }
@@ -79,7 +79,7 @@ function verdictMark({ verdict, advisory }: CriterionSummary): Span {
   return advisory && (verdict === 'failed' || verdict === 'error') ? toned('yellow', '!') : mark(verdict);
 }
 
-/** Its verdict, why it has it, and the end of a failed check's output. Failed tests are named at its start. */
+/** A criterion's verdict and message, and the end of its output (the start for tests, which are named there). */
 export function criterionLines(criterion: CriterionSummary): Line[] {
   const { message, output, tests } = criterion;
   const lines = output?.trim() ? linesOf(output) : [];
@@ -93,7 +93,7 @@ export function failedCriteria({ criteria }: StageSummary): CriterionSummary[] {
   );
 }
 
-/** Why its latest attempt failed, unless a verdict already says so. */
+/** Why the stage's latest attempt failed, unless a verdict already says so. */
 export function reasonLines(stage: StageSummary): Line[] {
   return stage.reason === null || failedCriteria(stage).length > 0 ? [] : prose(stage.reason);
 }

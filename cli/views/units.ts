@@ -26,7 +26,7 @@ export function size(bytes: number): string {
   return `${(bytes / 1000 ** power).toFixed(power === 0 ? 0 : 1)} ${UNITS[power]}`;
 }
 
-/** Empty if nothing was reported. */
+/** Cost and tokens, such as "$0.12, 3,400 tokens". Empty if none were reported. */
 export function usageText({ cost, tokens }: Usage): string {
   const dollars = cost === undefined ? [] : [`$${cost.toFixed(cost > 0 && cost < 0.1 ? 4 : 2)}`];
   const counted =

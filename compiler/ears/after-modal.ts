@@ -2,9 +2,9 @@
 import { type Clause, isKeyword, parseConditions } from './clauses';
 import { spanOf, type Token, trim, wordSet } from './tokens';
 
-/** After these a keyword is part of the response: "even if", "only when", "explain how and when". */
+/** After these words, a keyword is part of the response: "even if", "only when", "explain how and when". */
 const BINDING = wordSet('even as only and or but except that of about for on to a');
-/** Within what looks like a condition, these show that the response goes on. */
+/** Words that show that a seeming condition is really more of the response. */
 const RESUMING = wordSet('shall must otherwise else then');
 
 export function parseAfterModal(tokens: Token[], mayEndInCondition: boolean): Clause[] {
@@ -39,7 +39,7 @@ function isOneStatement(tokens: Token[]): boolean {
   );
 }
 
-/** "when present" qualifies a word, and "when full, dropping the oldest" or "when a and b when c" a part. */
+/** Whether trailing words are a condition on the whole response. "when present" or "when a and b when c" is not. */
 function isCondition(tokens: Token[]): boolean {
   const comma = tokens.findIndex(({ kind }) => kind === 'comma');
   const length = comma < 0 ? tokens.length : comma;

@@ -5,7 +5,7 @@ import { spanOf, type Token, trim, wordSet } from './tokens';
 const PREPOSITIONS = wordSet(
   'for in on at with without within under before until unless by across regardless as to otherwise',
 );
-/** After a comma, these go on with what came before it. */
+/** Words that, after a comma, continue the phrase before it. */
 const CONTINUATIONS = wordSet('and or which who including such except');
 
 export function parseBeforeModal(all: Token[]): Clause[] {
@@ -18,7 +18,7 @@ export function parseBeforeModal(all: Token[]): Clause[] {
   return system.length > 0 ? [...conditions, { role: 'system', ...spanOf(system) }] : conditions;
 }
 
-/** "Performance: the cache shall…" */
+/** Drops a leading label, as in "Performance: the cache shall…". */
 function withoutLabel(tokens: Token[]): Token[] {
   const colon = tokens.findIndex(({ kind }) => kind === 'colon');
   const label = tokens.slice(0, Math.max(0, colon));
@@ -43,7 +43,7 @@ function findSystem(tokens: Token[]): [number, number] {
     ({ word, upperCase }, index) => word === 'then' && (upperCase || tokens[index - 1]?.word !== 'and'),
   );
   const after = trim(tokens.slice(then + 1))[0]?.word ?? '';
-  // "When it opens, then closes, the lid shall…" and "THEN, if it is dark, the lamp shall…" go on past "then".
+  // In "When it opens, then closes, the lid shall…" and "THEN, if dark, it shall…", conditions go on past "then".
   const passed =
     comma > then + 1 && (isKeyword(after) || !(tokens[then]?.upperCase || DETERMINERS.has(after)));
   if (then > 0 && !passed) return [then, then + 1];

@@ -32,7 +32,7 @@ export function roleOf(word: string): Keyword | undefined {
   return isKeyword(word) ? word : SYNONYMS.get(word);
 }
 
-/** Within a clause, a keyword starts the next only after a joining word, or when it is in capitals. */
+/** Splits conditions. A keyword starts a new one only after a comma, "and" or "then", or when in capitals. */
 export function parseConditions(tokens: Token[]): Clause[] {
   const groups: Token[][] = [];
   const given = tokens[0]?.word === 'given';

@@ -28,7 +28,7 @@ const PATTERNS: Record<Keyword, Pattern> = {
   when: 'event',
   if: 'unwanted',
 };
-/** The surest first. */
+/** The modals accepted in place of "shall", in order of preference. */
 const WEAK_MODALS = ["must should mustn't shouldn't", "will won't", 'may'].map(wordSet);
 
 export function parseEars(text: string): Sentence {
@@ -61,13 +61,13 @@ export function parseEars(text: string): Sentence {
   return { kind: 'requirement', pattern, clauses, modal };
 }
 
-/** Such a sentence may keep WHEN, THEN and long English names, and still say "shall" in its own language. */
+/** Whether over a tenth of the letters are not Latin. Such a sentence may still keep WHEN, THEN and English names. */
 function isOtherScript(text: string): boolean {
   const letters = text.replace(/`[^`]*`|"[^"]*"/g, '').match(/\p{L}/gu) ?? [];
   return letters.filter((letter) => !/\p{Script=Latin}/u.test(letter)).length * 10 > letters.length;
 }
 
-/** A condition may hold a modal of its own: "When a job must wait, the queue should…". */
+/** The index of the main modal. A condition may have its own: "When a job must wait, the queue should…". */
 function findModal(tokens: Token[], conditional: boolean): number {
   const shall = tokens.findIndex(({ word }) => word === 'shall');
   if (shall >= 0) return shall;

@@ -82,8 +82,6 @@ function reviewOrder(text: string, clauses: Clause[]): Finding[] {
   return [];
 }
 
-// Finds the words that leave a requirement open, whatever its form.
-
 const VAGUE = wordSet(`
   adequate adequately appropriate appropriately correctly easily efficiently etc gracefully intuitive properly
   quickly reasonable reasonably seamless seamlessly smoothly sufficiently user-friendly`);
@@ -118,7 +116,7 @@ export function reviewWords(text: string): Finding[] {
   });
 }
 
-/** Its span, and those of its fix, are within the sentence. */
+/** A problem in a sentence. Its span, and those of its fix, are offsets within the sentence. */
 export interface Finding extends Span {
   code: Code;
   message: string;

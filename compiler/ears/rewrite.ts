@@ -8,7 +8,7 @@ import { findVerb, hasDeterminer, isNounPhrase, isStatement } from './verbs';
 
 export const RANKS: Record<Keyword, number> = { where: 0, while: 1, when: 2, if: 2 };
 
-/** A condition after one of these may govern a part of the response, or be all that permits it. */
+/** After one of these words in the response, moving a trailing condition could change the meaning. */
 const NARROWING = wordSet('only and or but that to without instead rather');
 
 function tokensOf(text: string, { start, end }: Span): Token[] {
@@ -25,7 +25,7 @@ function matchCase(model: string, word: string): string {
   return /^\p{Lu}/u.test(model) ? word.charAt(0).toUpperCase() + word.slice(1) : word;
 }
 
-/** "may" permits and "shall" obliges, so that choice is the writer's. */
+/** Replaces a weak modal with "shall". Not "may", which permits rather than obliges. */
 export function withShall(text: string, modal: Token): Fix | undefined {
   if (modal.word === 'may') return undefined;
   const again = tokenize(text).filter(
@@ -95,7 +95,7 @@ export function fromScenario(text: string, clauses: Clause[], hasShall: boolean)
   return { title: 'Write it in EARS form', edits };
 }
 
-/** "tests pass", or "When a coin drops, the till counts it". */
+/** Adds "shall" to a plain statement, such as "tests pass" or "When a coin drops, the till counts it". */
 export function fromStatement(text: string): Fix | undefined {
   const tokens = tokensOf(text, { start: 0, end: text.length });
   const [first] = tokens;
@@ -109,7 +109,7 @@ export function fromStatement(text: string): Fix | undefined {
   if (!edits) return undefined;
   const { start, end } = first;
   const written = text.slice(start, end);
-  // A capital may be a name's, and a name takes no article.
+  // Only a lower-case first word is changed: a capitalised one may be a name, which takes no article.
   if (/^[a-z]+$/.test(written)) {
     const opening = conditional || hasDeterminer(tokens) ? matchCase('Aa', written) : `The ${written}`;
     edits.unshift({ start, end, text: opening });

@@ -2,7 +2,7 @@
 import { DETERMINERS } from './clauses';
 import { type Token, wordSet } from './tokens';
 
-/** These can end a statement. Any other verb there is more likely a noun: "the error logs". */
+/** Verbs that can end a statement. Any other verb in last place is more likely a noun: "the error logs". */
 const INTRANSITIVE = wordSet(`
   appear close compile complete continue disappear empty end exist exit expire fail finish load open pass
   persist restart ring stop succeed work`);
@@ -22,7 +22,7 @@ const AUXILIARIES = new Map([
   ["doesn't", 'not'],
   ["don't", 'not'],
 ]);
-/** With one of these, a statement has a second clause or another tense, and so no one rewriting. */
+/** Words that show a second clause or another tense, for which there is no single safe rewrite. */
 const COMPLEX_WORDS = wordSet(
   'that which who whose when while if where unless because but was were had did can cannot could would been',
 );
@@ -38,11 +38,11 @@ const LONGEST_SUBJECT = 4;
 export interface Verb {
   start: number;
   end: number;
-  /** What follows "shall" in its place. */
+  /** The form of the verb that follows "shall". */
   infinitive: string;
 }
 
-/** Only where exactly one word can be the verb. */
+/** Undefined unless exactly one word can be the verb. */
 export function findVerb(tokens: Token[]): Verb | undefined {
   const tangled = ({ word }: Token, index: number): boolean =>
     COMPLEX_WORDS.has(word) || (tokens[index - 1]?.word === 'and' && word.endsWith('s'));
@@ -54,7 +54,7 @@ export function findVerb(tokens: Token[]): Verb | undefined {
   return isSubject(subject) && (marked || !NOUNS_TOO.has(verb.infinitive)) ? verb : undefined;
 }
 
-/** A few words that only name a thing. In more, a verb that is not known here could hide. */
+/** Whether the words are a short noun phrase. A longer one could hide a verb that is not listed here. */
 function isSubject(tokens: Token[]): boolean {
   const first = tokens[0]?.word ?? '';
   const isCommand = first === 'test' || TRANSITIVE.has(first);

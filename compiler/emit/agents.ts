@@ -31,7 +31,7 @@ const PERMISSIONS: Agent['permissions'] = {
   other: 'ask',
 };
 
-/** Stands in where a mistake hides the agent. */
+/** A placeholder for an agent that an error leaves unknown. */
 const UNKNOWN_AGENT: Agent = {
   name: '',
   preset: null,
@@ -64,7 +64,7 @@ export function programsOf(pipeline: Mapping): Node[] {
   return agents.flatMap((agent) => [agent, ...entries(child(agent.value, 'mcp'))]).map(({ value }) => value);
 }
 
-/** The agent of a stage's prompt, which stands at `at`. */
+/** The agent for a stage's prompt. An error is reported at `at`. */
 export function agentOf(stage: Mapping, at: Span, site: Site): Agent {
   const { agents, report } = site;
   const named = child(stage, 'agent');

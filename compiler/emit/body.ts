@@ -18,7 +18,7 @@ import { emitWith } from './uses';
 // The part of a file that is the same whether it is run or used: its inputs, stages and outputs.
 
 export interface Body {
-  /** Undefined when a mistake hides them. */
+  /** Undefined when an error leaves the inputs unknown. */
   inputs: Fields | undefined;
   outputs: Fields;
   values: Record<string, Template>;
@@ -28,7 +28,7 @@ export interface Body {
   context: FileContext;
 }
 
-/** Adds a draft to `drafts` for this file, and one for each use of another. */
+/** Adds a draft to `drafts` for this file, and one for each `uses` in it. */
 export function emitBody(file: PipelineFile, node: Mapping, drafts: Draft[], caller?: Inherited): Body {
   const { report } = file;
   const context: FileContext = {
@@ -64,7 +64,7 @@ export function emitBody(file: PipelineFile, node: Mapping, drafts: Draft[], cal
   function emitList({ members }: StageList, outer: Inherited): Stage[] {
     return members.map((declaration) => {
       const { node: written } = declaration;
-      // It takes its place first, so that a group comes before its stages.
+      // The draft is added before it is filled in, so that a group comes before its stages.
       const entry = {
         declaration,
         node: written,
@@ -113,8 +113,6 @@ export function emitBody(file: PipelineFile, node: Mapping, drafts: Draft[], cal
   const values = emitValues(node, outputs, sites('pipeline output'));
   return { inputs, outputs: outputs ?? {}, values, stages, inherited, sites, context };
 }
-
-// Outputs that an expression gives: a pipeline's and a group's.
 
 export function emitValues(holder: Node, fields: Fields | undefined, site: Site): Record<string, Template> {
   return Object.fromEntries(

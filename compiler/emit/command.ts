@@ -8,7 +8,7 @@ import { child, type Mapping, type Node, type Scalar, scalars } from '../yaml/tr
 import { listsAround, type Site } from './context';
 import { emitTemplate, withoutSlots } from './text';
 
-/** Each fix reads the whole script, so only so many of its expressions get one. */
+/** The most expressions of one script that get a fix, since each fix scans the whole script. */
 const MOST_FIXES = 20;
 
 export function emitCommand(node: Node, site: Site): Command {
@@ -37,7 +37,7 @@ function refuser(node: Scalar, site: Site): (slot: Slot) => void {
   const shell = [...around, child(file.shaped, 'defaults')]
     .map((each) => scalars(child(each, 'shell'))[0])
     .find(Boolean);
-  // A group's "env" is evaluated before its own stages, which its checks can name.
+  // No fix in a group's own checks: they can name its inner stages, which the group's "env" cannot.
   const movable = dialectOf(shell ? shell.text.trim().split(' ') : null) && site.list !== stage?.inside;
   let fixes = 0;
   return (slot) => {

@@ -13,7 +13,7 @@ export interface FileContext {
   expressions: WrittenExpression[];
   /** The names of all stages and fields. */
   declared: Set<string>;
-  /** Fields with mistakes, whose uses are not checked. */
+  /** Fields that have errors. Their uses are not checked, to avoid follow-on errors. */
   invalidFields: Set<Field>;
   agents: Agents;
 }
@@ -21,13 +21,13 @@ export interface FileContext {
 /** A file's own agents. Each still has its `model` apart from its command, since a stage may choose another. */
 export interface Agents {
   byName: Map<string, Agent>;
-  /** A mistake hides some agent's name, so an unknown one may be right. */
+  /** An error leaves some agent's name unknown, so unknown agents are not reported. */
   namesUnknown: boolean;
   /** The agent of a prompt that names none. */
   fallback: Agent | undefined;
 }
 
-/** A place where expressions stand. */
+/** A position where expressions can be written, with the names that are in scope there. */
 export interface Site extends FileContext {
   names: Names;
   stage: Declaration | undefined;
@@ -37,24 +37,22 @@ export interface Site extends FileContext {
   read: Set<string>;
 }
 
-/** A list and those around it, nearest first. */
+/** A list of stages and the lists that enclose it, innermost first. */
 export function listsAround(list: StageList): StageList[] {
   return list.owner ? [list, ...listsAround(list.owner.list)] : [list];
 }
 
-/** The nearest name wins. */
+/** Looks a stage id up in a list, and then in the lists that enclose it. */
 export function findStage(list: StageList, id: string): Declaration | undefined {
   return list.byId.get(id) ?? (list.owner && findStage(list.owner.list, id));
 }
 
-// The inputs that a file's expressions have read, in its own text and in its prompts' files.
-
-/** Stands for all of them: `inputs` is read whole, or a mistake hides what is read. */
+/** In `inputsRead`, stands for every input: `inputs` is read whole, or an error hides what is read. */
 export const EVERY_INPUT = '*';
 
 const reads = new WeakMap<Report, Set<string>>();
 
-/** `report` is that of the file that declares them. */
+/** The inputs that expressions have read so far, by the report of the file that declares them. */
 export function inputsRead(report: Report): Set<string> {
   const read = reads.get(report) ?? new Set();
   reads.set(report, read);

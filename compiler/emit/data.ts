@@ -67,7 +67,7 @@ function scalarType(json: Json): Type {
   return json === null ? DYN : STRING;
 }
 
-/** Objects keep the fields that any of them has, so that a misspelt one is still caught. */
+/** The common type of a list's items. Objects get the union of their fields, so a misspelt one is still caught. */
 function common(types: Type[]): Type {
   if (types.length === 0 || !types.every((type) => type.kind === 'members')) return join(types);
   const fields = new Map<string, Type[]>();

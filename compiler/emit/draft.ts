@@ -1,4 +1,4 @@
-// A pipeline on its way to a plan: each part beside the text that it came from. Rules read this.
+// The compiler's intermediate form, which rules read: each part of the plan beside its YAML node.
 import type { Names } from '../expressions/context';
 import type { Type } from '../expressions/types';
 import type { PipelineFile } from '../files/read-files';
@@ -7,20 +7,20 @@ import type { Criterion, Fields, Plan, Stage } from '../plan';
 import type { Report } from '../reporting/report';
 import type { Mapping, Node, Scalar } from '../yaml/tree';
 
-/** One file. A file that is used has a draft for each use, since each may pass it other settings. */
+/** One pipeline file. A file has a draft for each `uses` of it, since each may pass it other settings. */
 export interface Draft {
   node: Mapping;
   report: Report;
   requirements: PipelineFile['requirements'];
-  /** Another file uses it. */
+  /** Whether this draft is for a `uses` in another file. */
   used: boolean;
-  /** That of the pipeline that is run. */
+  /** The checkpoint mode and secrets of the main pipeline. */
   policy: { files: Plan['checkpoint']['files']; secrets: string[] };
-  /** At any depth, in the order written. They hold stand-ins wherever there were mistakes. */
+  /** All stages at any depth, in the order written, with placeholders wherever there were errors. */
   stages: StageDraft[];
-  /** Each of its `agents` and each of their servers, which have a `command` and an `env`. */
+  /** The nodes of the file's agents and their MCP servers, each of which has a `command` and an `env`. */
   programs: Node[];
-  /** The file's own list comes first. */
+  /** Every list of stages, the top-level one first. */
   lists: StageList[];
   references: Reference[];
   expressions: WrittenExpression[];
@@ -29,22 +29,22 @@ export interface Draft {
 /** An expression where it was written, with all that it could name there. */
 export interface WrittenExpression {
   node: Scalar;
-  /** Within the scalar's text. */
+  /** The expression's span within the scalar's text. */
   body: Span;
   names: Names;
   stage: Declaration | undefined;
   list: StageList;
-  /** That of the file in which it stands, which may be a prompt's. */
+  /** The report of the file that holds the expression, which may be a prompt file. */
   report: Report;
 }
 
 export interface StageList {
-  /** The group that it is the work of. */
+  /** The group that holds this list. Undefined at the top level. */
   owner: Declaration | undefined;
   members: Declaration[];
-  /** Of two with one id, the first. */
+  /** If two stages share an id, this has the first. */
   byId: Map<string, Declaration>;
-  /** A mistake hides some stage's id, so an unknown one may be right. */
+  /** An error leaves some stage's id unknown, so unknown ids are not reported. */
   idsUnknown: boolean;
 }
 
@@ -53,22 +53,22 @@ export interface Declaration {
   node: Mapping;
   id: Scalar | undefined;
   list: StageList;
-  /** Its `stages`, or the file that it `uses`. */
+  /** A group's own `stages`. */
   inside: StageList | undefined;
   used: PipelineFile | undefined;
   instances: 'for-each' | 'repeat' | undefined;
   /** The type of its items, once its `for-each` has been read. */
   item: Type | undefined;
-  /** Undefined when a mistake hides them. */
+  /** Undefined when an error leaves the outputs unknown. */
   outputs: Fields | undefined;
   needs: Need[];
-  /** A mistake hides some of what it needs. */
+  /** An error leaves some of the stage's needs unknown. */
   needsUnknown: boolean;
 }
 
 export interface Need {
   on: Declaration;
-  /** Undefined for the default, the stage above. */
+  /** Where the need is written. Undefined for the implicit need on the stage above. */
   at: Scalar | undefined;
 }
 
@@ -78,24 +78,24 @@ export interface StageDraft {
   /** With `for-each` or `repeat`, `stage` is the instance and `listed` stands for them all. Otherwise they are one. */
   stage: Stage;
   listed: Stage;
-  /** A group around it has `workspace: read`. */
+  /** Whether an enclosing group has `workspace: read`. */
   readOnly: boolean;
-  /** As written: one with a `ref` stands for all that it names. */
+  /** The criteria as written, before each `ref` is expanded. */
   criteria: { node: Mapping; criterion: Criterion }[];
 }
 
 /** An expression's read of a stage. */
 export interface Reference {
-  /** Undefined in the pipeline's own outputs. */
+  /** The stage that reads. Undefined in the pipeline's own outputs. */
   from: Declaration | undefined;
   to: Declaration;
   /** The output that it reads, `true` for all of them, or `false` where it names the stage. */
   output: string | boolean;
-  /** It reads that output in the stage's `results`. */
+  /** Whether the output is read through the stage's `results`. */
   ofInstance: boolean;
-  /** That of the file in which it stands, which may be a prompt's. */
+  /** The report of the file that holds the expression, which may be a prompt file. */
   report: Report;
-  /** Finding the place costs time, which only a diagnostic is worth. */
+  /** A function, since finding the span is slow and only a diagnostic needs it. */
   at(): Span;
 }
 

@@ -24,7 +24,7 @@ const APPLIES_TO: Record<string, FieldType[]> = {
   enum: ['string', 'number', 'boolean'],
 };
 
-/** Undefined when a mistake hides which fields there are. */
+/** Undefined when an error leaves the set of fields unknown. */
 export function emitFields(node: Node | undefined, context: FileContext): Fields | undefined {
   const fields = entries(node).map(({ key, value }): [string, Field] => {
     context.declared.add(key.text);
@@ -75,7 +75,7 @@ function emitField(node: Node, context: FileContext): Field {
   return value === undefined ? markDefault(field) : Object.assign(field, { default: value });
 }
 
-/** After a mistake there will be no plan, and a stand-in keeps a missing default from being a second one. */
+/** Gives an invalid field a placeholder default, so that it does not also cause `missing-default`. */
 function markDefault(field: Field): Field {
   return Object.assign(field, { default: null });
 }
@@ -84,7 +84,7 @@ function isType(text: string): text is FieldType {
   return Object.hasOwn(TYPE_NAMES, text);
 }
 
-/** The value, or none after a mistake. */
+/** A constant of the field's type, as a list of one value, or of none after an error. */
 export function emitConstant(
   node: Node,
   field: Field,
@@ -122,7 +122,7 @@ export function toJson(node: Node, field: Field | undefined, key: string, report
   if (field || node.style !== 'plain') return text;
   if (/^(?:true|false)$/i.test(text)) return text.toLowerCase() === 'true';
   if (/^(?:null|~|)$/i.test(text)) return null;
-  // Text such as 2.10 or 08080 would not come back as it was written.
+  // 2.10 and 08080 stay text, since as numbers they would not be written back the same.
   return String(parseNumber(text)) === text ? (parseNumber(text) ?? text) : text;
 }
 

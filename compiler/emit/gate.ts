@@ -8,7 +8,7 @@ import type { Site } from './context';
 import { emitRetry, emitTimeout } from './settings';
 import { emitCondition, emitLiteral, emitTemplate } from './text';
 
-/** Only a verdict, and not a command, sees the stage's own outputs. */
+/** Only the `verdict` site, for `expect` and `approve`, can read the stage's own outputs. */
 type SiteFor = (kind: 'result' | 'verdict') => Site;
 
 const APPROVAL: Evidence = { kind: 'approve', message: null };

@@ -13,20 +13,20 @@ export interface Inherited {
   defaults: Settings;
   /** The file's variables, less those that an enclosing group sets. */
   env: Record<string, Template>;
-  /** The nearest group's. */
+  /** The shell of the nearest group that sets one. */
   shell: string[] | undefined;
-  /** Beside each stage's own. */
+  /** Added to each stage's own. */
   protect: string[];
   secrets: string[];
   readOnly: boolean;
   pause: Boundary[];
-  /** The commit message, and the one for another file's stages, which cannot see this file's inputs. */
+  /** The commit message for this file's stages, and for those of used files, which cannot read its inputs. */
   message: { here: Template | null; elsewhere: Template | null };
-  /** What refs name. Undefined where there is no requirements file. */
+  /** The requirements file that refs are looked up in, if there is one. */
   requirements: RefSource | undefined;
   /** Whether another file uses this one. */
   used: boolean;
-  /** The run's own, whichever file the stage is in. */
+  /** The main pipeline's policy, whichever file the stage is in. */
   policy: Draft['policy'];
 }
 

@@ -1,4 +1,4 @@
-// `for-each` and `repeat`: a stage that stands in its list for its instances.
+// `for-each` and `repeat`: each compiles to an outer stage that holds the stage of its instances.
 
 import { DYN, fits, nameOf } from '../expressions/types';
 import { MAX_INSTANCES, TOO_MANY_INSTANCES } from '../files/limits';
@@ -15,7 +15,7 @@ import type { Sites } from './scopes';
 import { BARE_STAGE } from './stage';
 import { emitCondition, emitValue } from './text';
 
-/** Comes before the rest of the stage, since it gives `item` its type. */
+/** Emits the `for-each` list. It must run before the rest of the stage, since it gives `item` its type. */
 export function emitItems(declaration: Declaration, sites: Sites): Value | undefined {
   const node = child(declaration.node, 'for-each');
   if (!node) return undefined;
@@ -29,7 +29,7 @@ export function emitItems(declaration: Declaration, sites: Sites): Value | undef
   return value;
 }
 
-/** The stage as its list holds it. `conditionReads` are the names that its `if` reads. */
+/** Splits a stage into its outer stage and its instance. `conditionReads` are the names that its `if` reads. */
 export function withInstances(
   whole: Stage,
   declaration: Declaration,
@@ -72,7 +72,7 @@ function checkItems({ items }: List, report: Report): void {
   }
   const fixed = items.filter((item) => !holdsExpression(item));
   const values = fixed.map((item) => toJson(item, undefined, '', report));
-  // Only a list of scalars names its instances by their items.
+  // Only in a list of scalars do the items name the instances, so only there must they be unique.
   if (items.some(({ kind }) => kind !== 'scalar') || values.includes(null)) return;
   const seen = new Set<string>();
   for (const [index, item] of fixed.entries()) {

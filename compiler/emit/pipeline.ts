@@ -7,7 +7,7 @@ import type { Draft } from './draft';
 import { emitBudget, emitHooks, emitIsolation, emitKeep } from './policy';
 import { emitLiteral } from './text';
 
-/** The plan holds stand-ins wherever there were mistakes. What the rules read is added to `drafts`. */
+/** The plan has placeholders wherever there were errors. The drafts for the rules are added to `drafts`. */
 export function emitPipeline(
   file: PipelineFile,
   node: Mapping,

@@ -1,4 +1,4 @@
-// The keys that say how a run is kept and surrounded, rather than what it does.
+// The keys for a run's policy: checkpoints, isolation, secrets, budget and hooks.
 import type { Boundary, HookName, Hooks, Isolation, Plan, Template } from '../plan';
 import type { Report } from '../reporting/report';
 import { parseNumber } from '../values/scalars';
@@ -10,13 +10,13 @@ import { emitLiteral, emitTemplate } from './text';
 
 const BOUNDARIES: Boundary[] = ['after-stage', 'after-model', 'after-tools'];
 
-/** Undefined where the pipeline or stage does not say. */
+/** `checkpoint.pause` of a pipeline or a stage, if it is set. */
 export function emitPause(holder: Node): Boundary[] | undefined {
   const written = child(child(holder, 'checkpoint'), 'pause');
   return written && BOUNDARIES.filter((boundary) => scalars(written).some(({ text }) => text === boundary));
 }
 
-/** Undefined where the pipeline or stage does not say. */
+/** `checkpoint.message` of a pipeline or a stage, if it is set. */
 export function emitMessage(holder: Node, site: Site): Template | undefined {
   const written = scalar(child(holder, 'checkpoint'), 'message');
   return written && emitTemplate(written, site);
@@ -35,7 +35,7 @@ export function emitIsolation(pipeline: Node, site: Site): Isolation {
   return { link: paths('link'), copy: paths('copy'), setup: setup ? emitCommand(setup, site) : null };
 }
 
-/** `./node_modules/` is `node_modules`. */
+/** Normalises a path: `./node_modules/` becomes `node_modules`. */
 export function plainPath(path: string): string {
   return path
     .split('/')

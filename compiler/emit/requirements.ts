@@ -1,4 +1,4 @@
-// The requirements that a stage's refs name: the pipeline's, which are known now, or a stage's, which the run reads.
+// Resolves refs: against the pipeline's requirements file now, or a stage's own file, which the run reads later.
 
 import type { Criterion, Template } from '../plan';
 import type { Report } from '../reporting/report';
@@ -11,9 +11,9 @@ import type { Declaration } from './draft';
 import { emitLiteral } from './text';
 
 export interface RefSource {
-  /** Undefined when it cannot be read yet, or a mistake hides it. */
+  /** Undefined when the file cannot be read yet, or has an error. */
   file: RequirementsFile | undefined;
-  /** Whether the run reads it, and whether something that runs earlier may write it. */
+  /** `late`: the run reads the file. `mayChange`: an earlier stage or hook may write it first. */
   late: boolean;
   mayChange: boolean;
 }
@@ -67,7 +67,7 @@ function checkRef(name: Scalar, source: RefSource | undefined, report: Report): 
   const named = namedBy(name.text, file.pinned);
   for (const { id } of named) file.named.add(id);
   if (named.length > 0) return;
-  // Looking for near ones costs a pass over the file, which the report's allowance bounds.
+  // Suggestions cost a pass over the file, so they count against the report's limit on comparisons.
   const affordable = report.affords(file.written.length);
   const near = affordable ? nearRefs(name.text, file.pinned) : [];
   const message = affordable

@@ -1,4 +1,4 @@
-// What expressions can name in each place. The runtime's scopes give each of these its value.
+// The names in scope for expressions at each kind of site. The runtime's scopes give them their values.
 
 import { DYN, fieldsType, type Members, members, STRING, type Type } from '../expressions/types';
 import type { Field, Fields } from '../plan';
@@ -24,7 +24,7 @@ const VISIBLE_NAMES = {
 
 type Kind = keyof typeof VISIBLE_NAMES;
 
-/** These are read once the work is done, so in a group they see its own stages. */
+/** Sites that are evaluated after the work, so that in a group they can name its own stages. */
 const AFTER_WORK: Kind[] = ['result', 'verdict'];
 
 const IN_ATTEMPT = 'It exists only during an attempt at a stage, which starts after "if" is read.';
@@ -69,7 +69,7 @@ export function createSites(context: FileContext, inputs: Fields | undefined, to
       if (instances === 'for-each') variables.set('item', item ?? DYN);
       if (instances) variables.set('index', { kind: 'int' });
     }
-    // Spreading the context here would take a tenth of a whole compilation.
+    // Copied field by field: spreading the context here would take a tenth of the compile time.
     const { file, report, lists, references, expressions, agents } = context;
     const [read, names] = [new Set<string>(), { variables, absent: ABSENT, declared }];
     return {

@@ -1,4 +1,4 @@
-// The order of stages. Nothing here recurses along a list, since a plain list is a chain as deep as it is long.
+// The order of stages by `needs`. Nothing recurses along `needs`, since a chain may be 10,000 stages long.
 
 import type { Stage } from '../plan';
 import type { Declaration } from './draft';
@@ -27,8 +27,8 @@ export function topologicalOrder(stages: Declaration[]): Declaration[] {
 }
 
 /**
- * Tells whether one stage has surely finished when another starts, for the given earlier stages.
- * Each stage gets a set of bits, one for each of those. Where a mistake hides the order, it says yes.
+ * Gives a test for whether a stage in `asked` has surely finished when another starts, using a bit for each. Where
+ * an error leaves the order unknown, the answer is yes.
  */
 export function finishedBefore(
   stages: Declaration[],

@@ -14,7 +14,7 @@ import { isGroup, isProcess, WORK } from './work';
 const EFFECTS = ['idempotent', 'once'] as const;
 const WORKSPACES = ['read', 'isolated'] as const;
 
-/** A stage that says nothing and inherits nothing. */
+/** A stage with every setting at its default. */
 export const BARE_STAGE: Stage = {
   id: '',
   name: null,

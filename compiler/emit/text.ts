@@ -29,14 +29,14 @@ export function emitEnv(node: Node | undefined, site: Site): Record<string, Temp
   );
 }
 
-/** An expression, bare or wrapped, or else text with expressions in it. */
+/** An expression, with or without `${{ }}`, or else text with expressions in it. */
 export function emitValue(node: Scalar, site: Site): { template: Template; type: Type } {
   if (node.text.includes('${{')) return typedTemplate({ ...node, text: node.text.trimEnd() }, site);
   const { expression, type } = emitExpression(node, wholeOf(node), site);
   return { template: [expression], type };
 }
 
-/** A boolean expression, bare or wrapped. */
+/** A boolean expression, with or without `${{ }}`. */
 export function emitCondition(node: Scalar, site: Site): Expression {
   const literal = parseBoolean(node.text);
   if (literal !== undefined) return { cel: String(literal) };
@@ -126,14 +126,14 @@ function emitExpression(node: Scalar, body: Span, site: Site): Typed {
   });
 }
 
-/** Brackets keep the order of operations, where there is more than a name. */
+/** The edit that removes a `${{ }}`, adding parentheses unless it holds only a name. */
 function unwrapped({ start, end, body }: Slot, text: string): Edit[] {
   const inner = body ? text.slice(body.start, body.end).replaceAll('\n', ' ') : '';
   return [{ start, end, text: /^[\w.-]*$/.test(inner) ? inner : `(${inner})` }];
 }
 
 function fixOf(title: string, node: Scalar, edits: Edit[], { report, file }: Site): Fix {
-  // Any other report is that of a prompt's file, which is not YAML.
+  // A report other than the file's own is a prompt file's, where edits need no YAML quoting.
   return { title, edits: report === file.report ? editText(report.source, node, edits) : edits };
 }
 

@@ -19,7 +19,7 @@ import type { FileContext, Site } from './context';
 import { asValue, emitData, holdsExpression } from './data';
 import { emitConstant, emitFields } from './fields';
 
-/** The file's outputs. The stage may declare one again, to give it the default that a pipeline's output cannot have. */
+/** The used file's outputs. The stage may declare one again, to give it a default. */
 export function declareUsedOutputs(
   stage: Mapping,
   used: PipelineFile,
@@ -46,7 +46,7 @@ export function declareUsedOutputs(
   return { ...outputs, ...again };
 }
 
-/** `inputs` is undefined when a mistake hides them. */
+/** `inputs` are the used file's, and undefined when an error leaves them unknown. */
 export function emitWith(stage: Mapping, inputs: Fields | undefined, site: Site): Record<string, Value> {
   const node = child(stage, 'with');
   if (!inputs) {
@@ -72,7 +72,7 @@ function emitGiven(
   const missing = Object.keys(fields).filter(
     (name) => fields[name]?.default === undefined && !child(node, name),
   );
-  // A misspelt name is the likely cause of a missing one.
+  // Not reported beside an unknown name, which is likely the missing one misspelt.
   if (missingAt && missing.length > 0 && given.length === entries(node).length) {
     const message = `That file needs the ${noun}${missing.length > 1 ? 's' : ''} ${quoteAll(missing, 'and')}. Give each a value under "with".`;
     site.report.add('missing-key', missingAt, message);

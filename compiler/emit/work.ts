@@ -38,8 +38,6 @@ export const WORK: Record<string, WorkKind> = {
   },
 };
 
-// Work for an agent, written in the pipeline or in a file of its own.
-
 type Wording = Pick<Prompt, 'text' | 'readsFeedback'>;
 
 export function emitPrompt(node: Node, site: Site, stage: Mapping): Prompt {
@@ -52,7 +50,7 @@ export function emitPromptFile(node: Node, site: Site, stage: Mapping): Prompt {
   if (node.kind === 'scalar') emitLiteral(node, 'prompt-file', site.report);
   const file = node.kind === 'scalar' ? site.file.prompts.get(node.text)?.file : undefined;
   const { text, readsFeedback } = emitWording(file?.text, { ...site, report: file?.report ?? site.report });
-  // As in YAML, how a file ends its lines does not change the plan.
+  // Line endings are normalised, as in YAML, so that they do not change the plan.
   const lines = text.map((part) => (typeof part === 'string' ? part.replace(/\r\n?/g, '\n') : part));
   return { kind: 'prompt', text: lines, readsFeedback, agent };
 }

@@ -37,7 +37,7 @@ export function checkCall(node: Call, checker: CheckContext): Type {
   }
 
   const receiverType = receiver && checker.check(receiver);
-  // A misspelt loop is one mistake, so the name that it would bind is not another.
+  // For a misspelt macro such as `mpa(x, …)`, `x` is still bound, to avoid a second error.
   const bound =
     receiver && first?.op === 'id' && rest.length > 0 && !signatures().has(name) ? first.args : undefined;
   const types = args.map((arg) => (bound ? checker.checkWith(bound, DYN, arg) : checker.check(arg)));

@@ -14,7 +14,7 @@ type Access = Extract<ASTNode, { op: '.' | '.?' | '[]' | '[?]' }>;
 
 const TYPE_NAMES = ['int', 'uint', 'double', 'bool', 'string', 'bytes', 'list', 'map', 'null_type', 'type'];
 
-/** By how the parser gives them. The library is asked about the rest. */
+/** The types of common literals, by `typeof` their parsed value. The CEL library is asked about the rest. */
 const LITERALS: Partial<Record<string, Type>> = {
   string: { kind: 'string' },
   bigint: { kind: 'int' },
@@ -190,7 +190,7 @@ export class Checker implements CheckContext {
     return member;
   }
 
-  /** One that looks at a status, or uses `has`, is trusted to pass over the instances that gave no outputs. */
+  /** Whether `results` is read with no `status` or `has` test to skip the instances that gave no outputs. */
   #readsResultsBlindly(): boolean {
     return /\bresults\b/.test(this.source) && !/\.\s*status\b|\bhas\s*\(/.test(this.source);
   }

@@ -52,7 +52,7 @@ export function compileExpression(source: string, names: Names, listener: Listen
   if (checker.failed) return failed;
 
   const plain = masked === source ? source : unmask(checker);
-  // What the library refuses here, it would refuse in the middle of a run.
+  // The CEL library checks it too, since what it refuses would otherwise fail in the middle of a run.
   const { error } = check(plain);
   if (error) {
     const advice = /int.*double|double.*int/.test(error.summary)

@@ -1,4 +1,4 @@
-// What can be told of a checked expression without the values that it reads.
+// Detects expressions that are always true, for the rule `cannot-fail`.
 import type { ASTNode } from '@marcbachmann/cel-js';
 import type { Expression } from '../plan';
 import { cel } from './cel';
@@ -22,12 +22,12 @@ export function isAlwaysTrue({ cel: source }: Expression): boolean {
   try {
     return holds(cel().parse(source).ast);
   } catch {
-    // One that cannot be evaluated does not pass.
+    // An expression that cannot be evaluated is not always true.
     return false;
   }
 }
 
-/** Made of values and operators alone. Calls are left out, since one could take any time. */
+/** Whether a node has only values and operators. Calls do not count, since evaluating one could be slow. */
 function isLiteral(node: ASTNode): boolean {
   if (node.op === 'value') return true;
   if (node.op === '!_' || node.op === '-_') return isLiteral(node.args);

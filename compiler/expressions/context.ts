@@ -7,9 +7,9 @@ import type { Members, Type } from './types';
 /** What an expression can name where it stands. */
 export interface Names {
   variables: Map<string, Type>;
-  /** For each name that exists only elsewhere, the message that says so. */
+  /** The error message for each name that is in scope only elsewhere. */
   absent: Map<string, string>;
-  /** Every declared name, which tells a hyphen from a minus. */
+  /** Every stage and field name, to tell a hyphen in a name from a minus. */
   declared: Set<string>;
 }
 
@@ -23,14 +23,14 @@ export interface StageUse extends Span {
 
 /** Where the checker sends what it finds. Spans are within the expression. */
 export interface Listener {
-  /** `instead` is the text that mends it, in place of all of `at`. */
+  /** `instead` is the fix: text to replace all of `at`. */
   problem(code: Code, at: Span, message: string, instead?: string): void;
-  /** A name of the place is read, and not one that the expression binds itself. */
+  /** Called when a variable is read, unless the expression itself binds it. */
   read(name: string): void;
   use(use: StageUse): void;
-  /** An input is read, or all of them (`true`). */
+  /** Called when an input is read, or all of them (`true`). */
   input(name: string | true): void;
-  /** Hears of each node after those inside it. `bound` marks a name that the expression binds itself. */
+  /** Called for each node, after its children. `bound` marks a name that the expression binds itself. */
   typed?(node: ASTNode, type: Type, bound: boolean): void;
   suggest(word: string, candidates: () => Iterable<string>): Suggestion;
 }
@@ -43,12 +43,12 @@ export interface CheckContext {
   readonly selections: Map<ASTNode, ASTNode | undefined>;
   /** The type of a node whose whole value is used. */
   check(node: ASTNode): Type;
-  /** The same, with one more name in scope. */
+  /** Like `check`, with one more name in scope. */
   checkWith(name: string, type: Type, node: ASTNode): Type;
   /** The type of an object's member, which must be there. */
   member(type: Members, name: string, at: Span): Type;
   requireBoolean(node: ASTNode, type: Type): void;
-  /** Reports a mistake, and gives the type that keeps it from causing others. */
+  /** Reports an error, and returns `dyn`, which causes no follow-on errors. */
   fail(code: Code, at: Span, message: string, instead?: string): Type;
   text(at: Span): string;
 }

@@ -28,7 +28,7 @@ export function evaluate(expression: Expression, scope: Scope, timeoutMs?: numbe
     const program = programs.get(expression) ?? cel().parse(expression.cel);
     programs.set(expression, program);
     const run = (): unknown => program(variables(scope));
-    // A regular expression can backtrack for years, and only a script's timeout can interrupt it.
+    // A regular expression can backtrack for years, and only a `vm` timeout can interrupt it.
     const timeout = timeoutMs ?? (expression.cel.includes('matches') ? MATCH_TIMEOUT_MS : undefined);
     const value = timeout ? runInNewContext('run()', { run }, { timeout }) : run();
     return { ok: true, value: fromCel(value) };
@@ -38,7 +38,7 @@ export function evaluate(expression: Expression, scope: Scope, timeoutMs?: numbe
   }
 }
 
-/** The type checker cannot see into an untyped list or object, and nothing else may pass for false. */
+/** Checks the type again: a value from an untyped list or object must not be taken for false. */
 export function evaluateCondition(expression: Expression, scope: Scope): Result<boolean> {
   const result = evaluate(expression, scope);
   if (!result.ok) return result;
@@ -93,7 +93,7 @@ function variables({ stages, attempt, index, ...values }: Scope): Map<string, un
   });
 }
 
-/** A map that fetches each entry when it is first read. CEL knows maps by their exact class. */
+/** A lazy map. It is a real Map, since the CEL library recognises maps by their exact class. */
 function lookup(fetch: (key: string) => unknown): Map<string, unknown> {
   const fetched = new Map<string, unknown>();
   const get = (key: string): unknown => {

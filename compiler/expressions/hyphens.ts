@@ -33,7 +33,7 @@ export function maskNames(source: string, declared: Set<string>, variables: Iter
       run.length,
     ];
     const known = ends.findLast((end) => declared.has(run.slice(0, end)));
-    // With no declared name to go by, take all that cannot be a subtraction, so that a slip is one mistake.
+    // An undeclared name is taken to run on until a real subtraction, so that a typo gives one error.
     const length =
       ends.find((end) => end >= (known ?? 0) && (end === run.length || isOperand(index + end + 1))) ??
       run.length;

@@ -73,7 +73,7 @@ function checkBinary(node: Extract<ASTNode, { op: BinaryOperator }>, checker: Ch
   );
 }
 
-/** The operation with a literal out of its quotes, if that makes it what the other side is. */
+/** The operation with a literal's quotes removed, if that gives it the other side's type. */
 function unquoted(node: ASTNode, literal: ASTNode, other: Type, checker: CheckContext): string | undefined {
   const bare = checker.text(literal).slice(1, -1);
   const type = resultOf(bare);
@@ -85,7 +85,7 @@ function unquoted(node: ASTNode, literal: ASTNode, other: Type, checker: CheckCo
   );
 }
 
-/** A comparison with a value that can never occur would skip a stage in silence. */
+/** Refuses a comparison with a value outside an enum, which would skip a stage in silence. */
 function checkOption(subject: ASTNode, type: Type, other: ASTNode, checker: CheckContext, lead = ''): void {
   const options = 'options' in type ? type.options : undefined;
   if (!options || other.op !== 'value') return;

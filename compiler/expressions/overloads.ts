@@ -1,4 +1,4 @@
-// Asks the library which operators and functions take which types, by checking a sample call.
+// Asks the CEL library which operators and functions take which types, by checking a sample call.
 import { cel } from './cel';
 import { DYN, type Type } from './types';
 

@@ -1,4 +1,4 @@
-// The names in an expression, each with its type, for an editor. Compiling a pipeline never asks.
+// Lists the names in an expression with their types. Only the language server uses this.
 import type { ASTNode } from '@marcbachmann/cel-js';
 import type { Span } from '../files/source';
 import { compileExpression, type Typed } from './compile';
@@ -8,12 +8,12 @@ import type { Members, Type } from './types';
 /** Its span is the name alone, without quotes. */
 export interface Part extends Span {
   name: string;
-  /** What gives the value: all of `a.b.c` for `c`. */
+  /** The whole path that ends in the name: all of `a.b.c` for `c`. */
   path: Span;
   type: Type;
   /** The object that it is a member of. */
   of: Members | undefined;
-  /** The expression binds it itself, as `map` does. */
+  /** Whether the expression binds the name itself, as `map` does. */
   bound: boolean;
 }
 
@@ -35,7 +35,7 @@ export function partsOf(source: string, names: Names): Parts {
     parts.push({ start, end, name, path, type, of: of?.kind === 'members' ? of : undefined, bound });
   }
 
-  /** Undefined unless it is a string, written without escapes. */
+  /** The span inside a string literal's quotes. Undefined for any other node, or a string with escapes. */
   function inQuotes(node: ASTNode): Span | undefined {
     if (node.op !== 'value' || typeof node.args !== 'string' || node.args === '') return undefined;
     const start = source.lastIndexOf(node.args, node.end - node.args.length - 1);

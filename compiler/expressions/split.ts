@@ -31,7 +31,7 @@ export function split(text: string): (string | Slot)[] {
   return literal ? [...parts, literal] : parts;
 }
 
-/** Braces in strings and maps do not close. If none does, a quote is open, and the parser will say so. */
+/** The offset of the closing `}}`, skipping strings and maps. After an unclosed quote, that of the last `}}`. */
 function findClose(text: string, from: number): number {
   let depth = 0;
   BRACE.lastIndex = from;

@@ -15,13 +15,13 @@ export interface Members {
   noun: string;
   names(): Iterable<string>;
   get(name: string): Type | undefined;
-  /** Set on `stages`, on one stage and on its outputs, whose use has rules of its own. */
+  /** Set on `stages`, on one stage and on its outputs, so that reads of them can be recorded. */
   about?: { stage?: string; outputs?: true } | undefined;
-  /** What `about` was, before the whole value was taken. */
+  /** The former `about` of a value that has been read whole. The language server uses it. */
   takenFrom?: Members['about'];
-  /** Set on the outputs in a stage's `results`: that stage. */
+  /** For the outputs in a stage's `results`: that stage's id. */
   instanceOf?: string;
-  /** For each name that only others of its kind have, the message that says so. */
+  /** The error message for each member that only other kinds of stage have. */
   absent?: Map<string, string>;
 }
 
@@ -38,7 +38,7 @@ export function members(noun: string, types: Record<string, Type>): Members {
   };
 }
 
-/** `unsound` holds the fields with mistakes, whose types are not to be trusted. */
+/** `invalidFields` are the fields with errors, which get the type `dyn`. */
 export function fieldsType(noun: string, fields: Fields, invalidFields?: Set<Field>): Members {
   return {
     kind: 'members',
@@ -113,7 +113,7 @@ export function join(types: Type[]): Type {
   return { kind: first.kind, element: join(types.map((type) => ('element' in type ? type.element : DYN))) };
 }
 
-/** It has the fields that any of them has, so that a misspelt one is still caught. */
+/** An object with the union of the fields, so that a misspelt one is still caught. */
 function joinMembers(types: Members[]): Members {
   return {
     kind: 'members',

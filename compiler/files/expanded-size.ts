@@ -32,7 +32,7 @@ interface Files {
 
 export const NO_SIZE: Size = { stages: 0, nodes: 0, depth: 0 };
 
-/** Undefined when it is over a limit, which has then been reported here or in a file that it uses. */
+/** Undefined when the pipeline is over a limit, which has then been reported. */
 export function measure(
   root: Node,
   report: Report,

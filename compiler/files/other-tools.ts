@@ -5,7 +5,7 @@ const INNER_KEY = /^(?:[ \t]*- +|[ \t]+)["']?([\w-]+)["']?[ \t]*:(?!\S)/gm;
 
 type Has = (...keys: string[]) => boolean;
 
-/** Each asks for two signs, since one alone may be a slip in a pipeline of ours. */
+/** Each test needs two signs, since one alone may be a mistake in a Pawl pipeline. */
 const TOOLS: Record<string, (top: Has, inner: Has, text: string) => boolean> = {
   Tekton: (top, _inner, text) => top('apiVersion') && text.includes('tekton.dev/'),
   Kubernetes: (top) => top('apiVersion') && top('kind'),

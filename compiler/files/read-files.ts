@@ -20,16 +20,16 @@ export interface PipelineFile {
   found: boolean;
   /** As much as could be read. */
   root: Node | undefined;
-  /** The tree that fits the schema. Undefined where a mistake leaves nothing to check. */
+  /** The YAML tree after the schema check. Undefined where an error leaves nothing to check. */
   shaped: Mapping | undefined;
   /** Undefined when it is over a limit. */
   size: Size | undefined;
-  /** By the path as written. One that cannot be read, or that closes a cycle, is left out. */
+  /** The files in `uses`, by path as written. One that cannot be read, or that closes a cycle, is left out. */
   used: FilesByPath<PipelineFile>;
   prompts: FilesByPath<PromptFile>;
-  /** Its own, if it names one that can be used. */
+  /** The file in the top-level `requirements`, if it can be used. */
   requirements: RequirementsFile | undefined;
-  /** How a stage's requirements file stands now. That is no source of the plan, since the run reads it. */
+  /** Reads a stage's requirements file for checking only. It is no source of the plan, as the run reads it. */
   peek(path: string): RequirementsFile;
 }
 
@@ -135,7 +135,7 @@ export function readFiles(
   };
 }
 
-/** Undefined for text that is no path, which is reported with the rest of the stage. */
+/** Undefined for blank text or an expression, which is reported when the stage is emitted. */
 function pathOf({ text }: Scalar, { source }: Report): string | undefined {
   if (text.trim() === '' || text.includes('${{')) return undefined;
   return isAbsolute(text) ? text : join(dirname(source.file), text);
@@ -177,13 +177,11 @@ function spellCycle(paths: string[]): string {
   return `These files use each other in a cycle: ${first} uses ${[...rest, first].join(', which uses ')}. Remove one of those.`;
 }
 
-// The file that a stage's `prompt-file` names.
-
 export interface PromptFile {
   report: Report;
   /** Whether there is any text. */
   found: boolean;
-  /** All of it, as if it were written in a pipeline. Undefined if it cannot be read as text. */
+  /** The whole file as a YAML scalar. Undefined if it cannot be read as text. */
   text: Scalar | undefined;
 }
 

@@ -6,7 +6,7 @@ export interface Span {
   end: number;
 }
 
-/** A file's decoded text, and the way from offsets to lines and columns. */
+/** A file's decoded text, which converts offsets to lines and columns. */
 export class Source {
   readonly file: string;
   readonly text: string;

@@ -4,7 +4,7 @@ import { type Node, scalar } from '../yaml/tree';
 
 const LANGUAGE_VERSION = 1;
 
-/** Refuses, with one message, a pipeline that it would be pointless to check. */
+/** Refuses a pipeline whose `version` is newer than this Pawl's, so that it gets no other errors. */
 export function checkVersion(root: Node, report: Report): boolean {
   const version = scalar(root, 'version');
   const wanted = parseNumber(version?.text ?? '') ?? LANGUAGE_VERSION;

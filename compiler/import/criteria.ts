@@ -1,4 +1,4 @@
-// From what a task wrote to the criteria of the requirements file, and back to the shortest `ref`.
+// Maps a task's references to criteria of the requirements file, and criteria to the shortest `ref`.
 import type { Requirement } from '../specs/requirements';
 
 const ID = String.raw`(?:[A-Z]{1,4}-?)?\d+(?:\.\d+)*[a-z]?`;
@@ -18,7 +18,7 @@ export function looksLikeId(reference: string): boolean {
 export class Criteria {
   /** In the file's order. */
   readonly all: Requirement[];
-  /** Each id and each group's id, folded, with the positions of its criteria. */
+  /** The positions of the criteria that each normalised id or group id names. */
   readonly #named = new Map<string, number[]>();
 
   constructor(all: Requirement[]) {
@@ -46,7 +46,7 @@ export class Criteria {
     return first === undefined || last === undefined ? [] : this.all.slice(first, last + 1);
   }
 
-  /** The shortest way to name exactly these. */
+  /** The shortest list of refs that names exactly the chosen criteria. */
   refs(chosen: Set<Requirement>): string[] {
     if (chosen.size > 1 && chosen.size === this.all.length) return ['all'];
     const isWhole = (group: string): boolean => {
@@ -58,7 +58,7 @@ export class Criteria {
     return [...new Set(names)];
   }
 
-  /** A task may put a prefix on a number that the requirements file gives bare. */
+  /** Also tries the name without a prefix: a task may write `REQ-2` for requirement `2`. */
   #positions(name: string): number[] {
     const folded = fold(name);
     return this.#named.get(folded) ?? this.#named.get(folded.replace(/^(?:req|fr|r)(?=\d)/, '')) ?? [];

@@ -1,4 +1,4 @@
-// A spec's texts in; a pipeline's text, and what could not be placed, out.
+// Turns a spec's texts into a pipeline's text, and lists what had to be left out.
 import { MAX_STAGES } from '../files/limits';
 import type { Preset } from '../plan';
 import { readRequirements } from '../specs/requirements';

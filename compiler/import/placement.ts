@@ -13,7 +13,7 @@ export interface Unplaced {
 
 export interface Placement {
   judged: Map<Task, Set<Requirement>>;
-  /** For the final gate. */
+  /** The criteria that no task proves, which go to the final gate. */
   rest: Set<Requirement>;
   unplaced: Unplaced[];
 }
@@ -35,9 +35,9 @@ export function placeCriteria(
       else
         unplaced.push({ task, kind: looksLikeId(reference) ? 'unknown-reference' : 'free-text', reference });
     }
-    // Skipping a task must lose no proof.
+    // An optional task may be skipped, so no criterion is placed at it.
     if (task.optional) continue;
-    // What a test names cannot hold before its code is there.
+    // A criterion that a test-first task names cannot pass until a later task has written the code.
     const early = writers.has(task);
     for (const criterion of named) last.set(criterion, early ? null : task);
     if (early) waiting = [...new Set([...waiting, ...named])];
@@ -53,7 +53,7 @@ export function placeCriteria(
   return { judged, rest, unplaced };
 }
 
-/** A heading, or a task that has no stage, hands what it names to the last required task under it. */
+/** Each task's references. Those of a heading, or a parent with no stage, go to the last required task under it. */
 function referencesByTask(included: Task[]): Map<Task, string[]> {
   const references = new Map(included.map((task) => [task, referencesOf(task)]));
   const heirs = new Map<Section | Task, Task>();

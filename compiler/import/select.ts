@@ -23,13 +23,13 @@ export function select(tasks: Task[], all: boolean): Selection {
   return selection;
 }
 
-/** Its sub-tasks are all of its work. Optional ones cannot be, since they may be skipped. */
+/** Whether a task's sub-tasks are all of its work. Optional ones do not count, since they may be skipped. */
 function isOnlyATitle(task: Task, children: Task[]): boolean {
   if (task.checkpoint || hasInstructions(task)) return false;
   return children.some(({ optional }) => task.optional || !optional);
 }
 
-/** A checkpoint with no box of its own is left out with the tasks of its phase. */
+/** Whether a task of the checkpoint's phase is included. If none is, an unnumbered checkpoint is left out. */
 function followsWork(checkpoint: Task, before: Task | undefined): boolean {
   return before !== undefined && !before.checkpoint && before.sections[0] === checkpoint.sections[0];
 }

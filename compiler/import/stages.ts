@@ -17,7 +17,7 @@ export interface ImportedStage {
   prompt: string | null;
   /** Whether the project's tests must pass. */
   tested: boolean;
-  /** The sentence that the task was done. */
+  /** The sentence by which a judge checks that the task was done. */
   done: string | null;
   refs: string[];
   approval: string | null;

@@ -16,12 +16,12 @@ export interface TestsFirst {
 export function testsFirst(tasks: Task[], included: Task[]): TestsFirst {
   const writers = writersOf(tasks);
   const isCode = (task: Task): boolean => !writers.has(task) && !task.optional && !task.checkpoint;
-  // A phase ends at its last included task, if it has one.
+  // A phase ends at its last included coding task, or else at its last coding task.
   const code = [...tasks, ...included].filter(isCode);
   const ends = new Set(new Map(code.map((task) => [task.sections[0], task])).values());
   const failing = new Set<Task>();
   let open = false;
-  // Tests that are ticked as written are there too, and fail as long.
+  // Ticked tasks count too: their tests exist, and fail until the code is written.
   for (const task of tasks) {
     open = writers.has(task) || (open && !ends.has(task));
     if (open) failing.add(task);

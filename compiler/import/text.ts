@@ -1,4 +1,4 @@
-// A spec's words, made fit for each place in a pipeline.
+// Escapes and shortens a spec's text for use in a pipeline.
 
 const LONGEST_NAME = 72;
 

@@ -7,10 +7,10 @@ import { quote } from './wording';
 
 const SEVERITIES = new Map<string, Severity>(Object.entries(CODES));
 
-/** Whether these are found depends on the machine, or on the pipeline that uses the file. */
+/** Codes that appear or not depending on the machine or the calling pipeline, so never count as unused. */
 const CONTEXT_DEPENDENT = new Set(['shellcheck', 'uncovered-requirement', 'unused-policy', 'unused-setup']);
 
-/** Unless the report is `complete`, a comment may be there for a warning that was not looked for. */
+/** Unless the checks were `complete`, an unused comment is not reported: its rule may not have run. */
 export function reportBadIgnores(report: Report, { complete }: { complete: boolean }): void {
   for (const ignore of report.unusedIgnores()) {
     const message = faultOf(ignore, report, complete);

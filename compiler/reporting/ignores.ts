@@ -7,9 +7,9 @@ export interface Ignore {
   /** Empty if the comment names none. */
   code: string;
   at: Span;
-  /** What to delete to be rid of it. Undefined if the comment also names another code. */
+  /** The span to delete to remove the comment. Undefined if the comment also names another code. */
   removal: Span | undefined;
-  /** The lines that it covers: one, or all those of a value that has no room for a comment inside. */
+  /** The lines that the comment covers: one, or all those of a multi-line value. */
   firstLine: number;
   lastLine: number;
 }
@@ -21,7 +21,7 @@ export function startsWithIgnore(comment: string): boolean {
   return comment.search(DIRECTIVE) === 0;
 }
 
-/** Gives the way to find the comment that silences a diagnostic. None silences an error. */
+/** Gives a function that finds the comment which silences a diagnostic. Errors are never silenced. */
 export function ignoreFinder(ignores: Ignore[]): (diagnostic: Diagnostic) => Ignore | undefined {
   const byCode = new Map<string, Ignore[]>();
   for (const ignore of ignores) {
@@ -37,7 +37,7 @@ export function ignoreFinder(ignores: Ignore[]): (diagnostic: Diagnostic) => Ign
           ?.find((ignore) => ignore.firstLine <= line && line <= ignore.lastLine && ignore.file === file);
 }
 
-/** `comments` are all of a file's, in order. `values` are the spans of its texts that take several lines. */
+/** `comments` are all of a file's comments, in order. `values` are the spans of its multi-line values. */
 export function readIgnores(source: Source, comments: Span[], values: Span[]): Ignore[] {
   if (!source.text.includes('pawl-ignore')) return [];
   const [lastOf, firstOf] = [new Map<number, number>(), new Map<number, number>()];
@@ -45,7 +45,7 @@ export function readIgnores(source: Source, comments: Span[], values: Span[]): I
     lastOf.set(line, endLine);
     firstOf.set(endLine, line);
   }
-  // From the bottom up, so that a pile of comments all reach the line below the pile.
+  // From the bottom up, so that consecutive comments all apply to the first line below them.
   const targets = new Map<number, number>();
   const found = comments.toReversed().map((comment) => {
     const { line, endLine } = source.range(comment);
@@ -66,7 +66,7 @@ function isAlone(source: Source, { start, end }: Span): boolean {
 function codesIn(source: Source, comment: Span, alone: boolean): Pick<Ignore, 'code' | 'at' | 'removal'>[] {
   const text = source.slice(comment);
   const directive = DIRECTIVE.exec(text);
-  // A line that has been commented out takes its own comment with it.
+  // A directive at the end of a commented-out line is itself commented out.
   if (!directive || (directive.index > 0 && (alone || !text.startsWith('#')))) return [];
   const whole = { start: comment.start + directive.index, end: comment.start + text.trimEnd().length };
   const from = directive.index + directive[0].length;
@@ -89,7 +89,7 @@ function removalOf(source: Source, { start, end }: Span, alone: boolean): Span {
   return { start: first, end: Math.min(last + ending, source.text.length) };
 }
 
-/** The comments of one line each, outside fenced and inline code. */
+/** Markdown's single-line comments, outside fenced and inline code. */
 export function markdownComments({ text }: Source): Span[] {
   const comments: Span[] = [];
   let fence = '';

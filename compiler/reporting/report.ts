@@ -4,7 +4,7 @@ import type { Source, Span } from '../files/source';
 import { type Ignore, ignoreFinder } from './ignores';
 import { didYouMean } from './suggest';
 
-/** Without a bound, 10,000 unknown names would each be compared with 10,000 known ones. */
+/** The limit on comparisons for "Did you mean", or 10,000 unknown names would each meet 10,000 known ones. */
 const COMPARISONS = 200_000;
 
 /** Edits to the file that is reported on. They do not overlap. */
@@ -27,7 +27,7 @@ export class Report {
     this.source = source;
   }
 
-  /** Text that is used through many aliases is still one mistake, so a place has a code only once. */
+  /** Adds a diagnostic, once for each code and span, since aliases may repeat one mistake many times. */
   add(code: Code, at: Span, message: string, fix?: Fix): void {
     const key = `${code} ${at.start} ${at.end}`;
     if (this.#found.has(key)) return;
@@ -56,13 +56,13 @@ export class Report {
     return didYouMean(word, affordable);
   }
 
-  /** Whether this many more comparisons can be made in search of a near miss. */
+  /** Spends comparisons from the limit on suggestions, and tells whether there were enough. */
   affords(comparisons: number): boolean {
     this.#comparisons -= comparisons;
     return this.#comparisons >= 0;
   }
 
-  /** Without those that a comment silences. */
+  /** The diagnostics in order, without those that a comment silences. */
   diagnostics(): Diagnostic[] {
     const findIgnore = ignoreFinder(this.ignores);
     return [...this.#found.values()]

@@ -8,17 +8,17 @@ import { quote } from './wording';
 
 export interface Suggestion {
   advice?: string;
-  /** Only where one candidate is nearer than all others. */
+  /** The candidate to put in a fix. Set only if it is nearer than all others. */
   meant?: string | undefined;
 }
 
 export function suggest(word: string, candidates: () => Iterable<string>, report: Report): Suggestion {
-  // The report bounds the comparisons, so it is asked first.
+  // The report is asked first, since it limits the number of comparisons.
   const advice = report.didYouMean(word, candidates());
   return advice ? { advice, meant: closestMatch(word, candidates()) } : {};
 }
 
-/** Puts other text in place of all of a scalar's. */
+/** A fix that replaces a scalar's whole text. */
 export function changeTo(text: string | undefined, node: Scalar, { source }: Report): Fix | undefined {
   if (text === undefined) return undefined;
   const edits = editText(source, node, [{ start: 0, end: node.text.trimEnd().length, text }]);
@@ -37,7 +37,7 @@ export function asList(node: Scalar, { source }: Report): Fix | undefined {
     .split(node.text.includes(',') ? ',' : ' ')
     .map((word) => word.trim())
     .filter(Boolean);
-  // Without a key before it, it is already an item of a list.
+  // A scalar with no key before it is already an item of a list.
   const lead = source.slice({ start: source.lineAt(node.start).start, end: node.start });
   if (node.style === 'block' || /[{\n]/.test(node.text) || !lead.trimEnd().endsWith(':')) return undefined;
   const text = `[${words.map((word) => (/^\w[\w./*-]*$/.test(word) ? word : JSON.stringify(word))).join(', ')}]`;

@@ -3,14 +3,14 @@ import { quoteAll } from './wording';
 const MOST = 3;
 const LONGEST_WORD = 100;
 
-/** The candidates that `word` may be a slip for, best first. */
+/** The candidates that `word` may be a typo for, best first. */
 export function nearest(word: string, candidates: Iterable<string>): string[] {
   return ranked(word, candidates)
     .slice(0, MOST)
     .map(({ candidate }) => candidate);
 }
 
-/** The candidate that `word` is a slip for, if one is nearer than all others. */
+/** The candidate that `word` is a typo for, if one is nearer than all others. */
 export function closestMatch(word: string, candidates: Iterable<string>): string | undefined {
   const [best, next] = ranked(word, candidates);
   return best?.score === next?.score ? undefined : best?.candidate;

@@ -4,7 +4,7 @@ import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { validKey } from '../yaml/tree';
 
-/** An agent is started on this machine, where it is installed and logged in. */
+/** Refuses a prompt in a `container`: an agent runs on this machine, where it is installed and logged in. */
 export function agentInContainer({ stages }: Draft, report: Report): void {
   for (const { node, stage } of stages) {
     const key = validKey(node, 'container');

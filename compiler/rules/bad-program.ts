@@ -50,7 +50,7 @@ function asWords(list: List, { text, start, end }: Scalar, { source }: Report): 
   return { title: 'Give each argument its own item', edits: [{ start, end, text: words.join(between) }] };
 }
 
-/** The shell's own `[ -f x ]`. */
+/** Quotes a shell test such as `[ -f x ]`, which YAML has read as a list. */
 function asScript({ items, start, end }: List, { source }: Report): Fix | undefined {
   const written = source.slice({ start, end });
   if (items.length > 1 || !/^\[ -.* \]$/.test(written)) return undefined;

@@ -6,7 +6,7 @@ import { analyseCommand } from '../shell/analyse';
 import { commandsOf } from '../shell/commands';
 import { scalar } from '../yaml/tree';
 
-/** The command of `tests` is left alone, since its report decides and not its exit. */
+/** Warns of checks that always pass. `tests` is exempt, since its report decides and not its exit code. */
 export function cannotFail(draft: Draft, report: Report): void {
   for (const written of commandsOf(draft)) {
     const facts = written.role === 'check' ? analyseCommand(written, report.source) : undefined;

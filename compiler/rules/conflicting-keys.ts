@@ -13,7 +13,7 @@ export function conflictingKeys({ stages }: Draft, report: Report): void {
     if (kinds.filter((name) => node.entries.has(name)).length < 2) return;
     const keys = kinds.flatMap((name) => validKey(node, name) ?? []);
     const [first, ...others] = keys.sort((a, b) => a.start - b.start);
-    // A duplicate key shows that a "- " is missing, which is the cause of this too.
+    // A mapping with a duplicate key probably lacks a "- ", which would cause this conflict too.
     if (!first || node.partial) return;
     for (const key of others)
       report.add(

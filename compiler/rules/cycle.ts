@@ -6,11 +6,11 @@ const LONGEST_SPELLING = 20;
 
 interface Step {
   stage: Declaration;
-  /** How many of its needs have been followed. */
+  /** How many of the stage's needs have been followed. */
   followed: number;
 }
 
-/** Stages that wait for each other. Cycles that share a stage are one tangle, and get one message. */
+/** Reports stages that wait for each other. Cycles that share a stage get one message. */
 export function cycle({ stages }: Draft, report: Report): void {
   const visited = new Set<Declaration>();
   for (const { declaration } of stages) {

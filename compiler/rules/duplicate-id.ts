@@ -10,7 +10,7 @@ export function duplicateId({ stages, lists }: Draft, report: Report): void {
     reportRepeats(ids, 'stage', report);
   }
   for (const { criteria } of stages) {
-    // One that takes its id from its refs is given a free one.
+    // A criterion that takes its id from its refs is always given a unique one.
     const named = criteria.filter(({ node }) => node.entries.has('id') || !node.entries.has('ref'));
     const places = named.map(({ node, criterion }): [string, Span] => [
       criterion.id,

@@ -12,7 +12,7 @@ const review = memoize(reviewSentence);
 export function ears({ stages }: Draft, report: Report): void {
   for (const { node } of stages.flatMap(({ criteria }) => criteria)) {
     const sentence = scalar(node, 'require');
-    // Half a sentence is reported as cut, not as ungrammatical.
+    // A sentence cut short by a " #" is reported by `cut-text` instead.
     if (!sentence || node.hadUnknownKeys || accidentalComment(report.source, sentence, 'sentence')) continue;
     for (const finding of review(sentence.text)) {
       const fix = finding.fix && {

@@ -7,7 +7,7 @@ import { head, isIncomplete } from '../yaml/tree';
 export function emptyStage({ stages }: Draft, report: Report): void {
   for (const [index, { node, stage, declaration }] of stages.entries()) {
     if (stage.work || node.entries.has('gate') || isIncomplete(node)) continue;
-    // A stray "- " made its keys the next stage, whose missing id has been reported.
+    // If the next stage has no id, a stray "- " split this one, and that has been reported.
     if (stages[index + 1]?.node.entries.has('id') === false) continue;
     const keys = quoteAll([...Object.keys(WORK), ...GROUP_KEYS, 'gate'], 'or');
     report.add(

@@ -5,7 +5,7 @@ import { commandsOf, type WrittenCommand } from '../shell/commands';
 import { parseBoolean } from '../values/scalars';
 import { scalar, validKey } from '../yaml/tree';
 
-/** A stage's own `retry`, where no failure could go otherwise the second time. */
+/** Warns of a stage's own `retry` where another attempt would end the same way. */
 export function futileRetry(draft: Draft, report: Report): void {
   if (report.failed) return;
   const works = new Map(

@@ -63,7 +63,7 @@ export const RULES: Rule[] = [
   unfinishedStage,
   unusedPolicy,
   writerAmongReaders,
-  // These keep quiet after any error, so they come last.
+  // These rules report nothing after any error, so they come last.
   cannotFail,
   futileRetry,
   takesTurns,

@@ -4,7 +4,7 @@ import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { child, isIncomplete, type Node, scalars } from '../yaml/tree';
 
-/** A boundary inside a stage is reported by its `run` or seen in its agent's protocol, so a pause there needs one. */
+/** Refuses a pause at `after-model` or `after-tools` where no `run` or ACP agent could reach that boundary. */
 export function innerPause({ node, stages, used }: Draft, report: Report): void {
   const refuse = (holder: Node, reason: string): void => {
     for (const boundary of scalars(pauseOf(holder))) {

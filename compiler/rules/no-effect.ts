@@ -17,7 +17,7 @@ export function noEffect({ node, stages, policy, used }: Draft, report: Report):
   const defaultsSound =
     isSound(child(child(node, 'defaults'), 'retry')) && child(node, 'defaults')?.kind !== 'broken';
   const checkpoint = child(node, 'checkpoint');
-  // A file that commits when it is run alone keeps its messages when one that does not commit uses it.
+  // A used file may keep messages for when it is run alone, even if its caller does not commit.
   if (policy.files !== 'commit' && filesOf(node) !== 'commit' && isSound(checkpoint)) {
     const reason = `nothing is committed. Set "checkpoint.files" to "commit"${used ? ' in the pipeline that is run' : ''}, or remove it.`;
     for (const holder of [node, ...stages.map((stage) => stage.node)])
@@ -65,7 +65,7 @@ export function noEffect({ node, stages, policy, used }: Draft, report: Report):
         ['effect', 'probe', 'idempotency-key'],
         'a group runs nothing itself. Move it to the stage that has the effect.',
       );
-      // A mistake may hide what its stages run.
+      // After an error, what the group's stages run is unknown.
       if (report.failed || draft.declaration.used?.report.failed) continue;
     }
     if (!isUnderstood(draft)) continue;
@@ -83,7 +83,7 @@ export function noEffect({ node, stages, policy, used }: Draft, report: Report):
       );
     else if (commands.length === 0) {
       refuse(holder, ['shell'], 'an agent is started with no shell, and the stage has no script. Remove it.');
-      // Beside a prompt, it has an error of its own.
+      // `container` beside a prompt is reported by `agent-in-container`.
       if (!prompts)
         refuse(
           holder,

@@ -7,7 +7,7 @@ export function noSentence({ stages }: Draft, report: Report): void {
   for (const { criteria } of stages) {
     for (const [index, { node }] of criteria.entries()) {
       const [key, above] = [evidenceKey(node), criteria[index - 1]];
-      // Below a criterion with no evidence, the sentence is there and a stray "- " is the mistake.
+      // Below a criterion with no evidence, the mistake is a stray "- ", not a missing sentence.
       if (
         !key ||
         node.entries.has('require') ||

@@ -5,7 +5,7 @@ import { child, isIncomplete, validKey } from '../yaml/tree';
 /** Work that runs once is never retried, and only such work has a probe. */
 export function once({ stages }: Draft, report: Report): void {
   for (const { node, stage } of stages) {
-    // A group takes neither key, which is reported as such.
+    // `no-effect` reports these keys on a group.
     if (stage.work?.kind === 'group') continue;
     const [retry, probe] = [validKey(node, 'retry'), validKey(node, 'probe')];
     if (stage.effect === 'once' && retry) {

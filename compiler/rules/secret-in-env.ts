@@ -4,7 +4,7 @@ import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { child, entries, type Node } from '../yaml/tree';
 
-/** A value from `env` is stored with the plan, and would replace the one that is masked. */
+/** Refuses a secret's name under `env`: that value would be stored with the plan, unmasked. */
 export function secretInEnv({ node, policy, stages, programs }: Draft, report: Report): void {
   const refuse = (holder: Node, isSecret: (name: string) => boolean): void => {
     for (const { key } of entries(child(holder, 'env'))) {

@@ -1,4 +1,4 @@
-// Stages that nothing orders: they may have to take turns, or be merged with no check of the whole.
+// Two rules on stages that do not wait for each other: `takes-turns` and `ungated-merge`.
 import type { Declaration, Draft, StageDraft, StageList } from '../emit/draft';
 import { finishedBefore, topologicalOrder, withNested } from '../emit/stage-order';
 import { isProcess } from '../emit/work';
@@ -13,7 +13,7 @@ const UNCHECKED =
   'each gate judges only its own files, and no gate checks them once merged. Add a stage with a gate after them.';
 
 export function takesTurns({ stages, lists, policy }: Draft, report: Report): void {
-  // Without file checkpoints nothing is held back.
+  // Without file checkpoints, stages do not take turns.
   if (policy.files === 'none' || report.failed) return;
   const writers = stages.filter(({ stage }) => writes(stage));
   for (const { at } of parallelInstances(writers))
@@ -35,7 +35,7 @@ export function takesTurns({ stages, lists, policy }: Draft, report: Report): vo
 }
 
 export function ungatedMerge({ stages, lists, used }: Draft, report: Report): void {
-  // The gate may be the caller's.
+  // A used file is exempt, since the gate may be in its caller.
   if (used || report.failed || !stages.some(({ stage }) => stage.workspace === 'isolated')) return;
   const checked = gatedAfter(stages, lists);
   const open = stages.filter(({ stage, declaration }) => isolates(stage) && !checked.has(declaration));
@@ -45,7 +45,7 @@ export function ungatedMerge({ stages, lists, used }: Draft, report: Report): vo
     report.add('ungated-merge', at, `${names} work side by side, so ${UNCHECKED}`);
 }
 
-/** Whether it runs commands, and all of them with the workspace to itself. */
+/** Whether the stage runs commands, and all of them need the workspace to themselves. */
 function writes(stage: Stage): boolean {
   const parts = withNested(stage);
   const runs = ({ work, gate }: Stage): boolean =>
@@ -74,7 +74,7 @@ function unordered(lists: StageList[], stages: StageDraft[]): { at: Span; names:
     if (!members.some(({ node }) => node.entries.has('needs'))) return [];
     const ordered = topologicalOrder(members).filter((stage) => chosen.has(stage));
     const finished = finishedBefore(members, new Set(ordered));
-    // If each follows the one before it in this order, they all follow each other.
+    // If each stage waits for the one before it in topological order, all are ordered.
     const index = ordered.findIndex((stage, at) => at > 0 && !finished(ordered[at - 1] ?? stage, stage));
     if (index < 0) return [];
     const pair = members.filter((stage) => stage === ordered[index - 1] || stage === ordered[index]);
@@ -87,7 +87,7 @@ function unordered(lists: StageList[], stages: StageDraft[]): { at: Span; names:
 function gatedAfter(stages: StageDraft[], lists: StageList[]): Set<Declaration> {
   const drafts = new Map(stages.map((draft) => [draft.declaration, draft.stage]));
   const checked = new Set<Declaration>();
-  // A list comes after the one that its group is in.
+  // Outer lists come first, so a group is settled before its stages.
   for (const { owner, members } of lists) {
     const around = owner && (checked.has(owner) || drafts.get(owner)?.gate.length);
     for (const declaration of topologicalOrder(members).reverse()) {

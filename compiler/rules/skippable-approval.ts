@@ -9,11 +9,11 @@ import { entry, scalar } from '../yaml/tree';
 /** How many of the nearest approvals are followed, which keeps the rule linear. */
 const FOLLOWED = 8;
 
-/** Stages still run after one that was skipped or passed over, so its approval does not guard them. */
+/** Warns of an effect after an approval that can be skipped or passed over, since later stages still run. */
 export function skippableApproval({ stages, lists: [top] }: Draft, report: Report): void {
   const drafts = new Map(stages.map((draft) => [draft.declaration, draft]));
 
-  /** `before` are the approvals that do not guard the list. Gives those that do not guard what follows it. */
+  /** Given the skippable approvals before a list, warns of its effects, and returns those left after it. */
   function follow({ members }: StageList, before: Approval[]): Approval[] {
     const behind = new Map<Declaration, Approval[]>();
     const last = new Set(members);
@@ -31,7 +31,7 @@ export function skippableApproval({ stages, lists: [top] }: Draft, report: Repor
       const within = inside ? follow(inside, open).filter((approval) => !open.includes(approval)) : [];
       const approves = withNested(draft.stage).some(hasApproval);
       const skippable = approves && (conditionOf(draft) !== undefined || onFail === 'continue');
-      // An approval that nothing gets past guards all that follows it.
+      // An approval that cannot be skipped guards all that follows it.
       const guards = !skippable && (hasApproval({ gate }) || (approves && within.length === 0));
       const own = skippable ? [{ id, onFail, condition: conditionOf(draft), nested: false }] : [];
       const nested = within.map((approval) => ({ ...approval, id: `${id}/${approval.id}`, nested: true }));
@@ -45,7 +45,7 @@ export function skippableApproval({ stages, lists: [top] }: Draft, report: Repor
 
 interface Approval extends Pick<Stage, 'id' | 'onFail'> {
   condition: string | undefined;
-  /** It is inside an earlier group, so its status cannot be named. */
+  /** The approval is inside an earlier group, so an expression cannot read its status. */
   nested: boolean;
 }
 

@@ -8,7 +8,7 @@ const MOST_LISTED = 40;
 /** A criterion that no gate names can be left unbuilt while the run passes. */
 export function uncoveredRequirement({ node, requirements }: Draft, report: Report): void {
   const at = scalar(node, 'requirements');
-  // A mistake may hide the ref that names one.
+  // After an error, a ref that names the criterion may have been lost.
   if (!at || !requirements || report.failed) return;
   const ids = requirements.written.map(({ id }) => id).filter((id) => !requirements.named.has(id));
   if (ids.length === 0) return;

@@ -6,7 +6,7 @@ import { commandsOf } from '../shell/commands';
 import { addEntry } from '../yaml/edit';
 import { entry, isIncomplete } from '../yaml/tree';
 
-/** Work with no `effect` is taken to touch only the workspace, so it is started again without a question. */
+/** Warns of work that acts outside the workspace with no `effect`, as a resume would repeat it unasked. */
 export function undeclaredEffect(draft: Draft, report: Report): void {
   for (const written of commandsOf(draft)) {
     const stage = written.role === 'work' ? written.stage?.node : undefined;
@@ -16,7 +16,7 @@ export function undeclaredEffect(draft: Draft, report: Report): void {
     if (!facts || !found) continue;
     const line = `effect: ${facts.sendsKey ? 'idempotent' : found.effect}`;
     const key = entry(stage, 'run')?.key;
-    // Work that runs once takes no "retry", and which of the two should go is not ours to say.
+    // No fix where "effect: once" would conflict with "retry": the user must choose between them.
     const clashes = line === 'effect: once' && stage.entries.has('retry');
     const edit = key && !clashes ? addEntry(report.source, stage, key, [line]) : undefined;
     report.add(

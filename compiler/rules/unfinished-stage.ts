@@ -5,7 +5,7 @@ import { quote } from '../reporting/wording';
 import { lineEndingOf } from '../yaml/edit';
 import { entry, scalars } from '../yaml/tree';
 
-/** A stage can name only those that it or a group around it waits for, directly or through others. */
+/** An expression may read only stages that its stage, or an enclosing group, waits for. */
 export function unfinishedStage({ stages, references }: Draft, own: Report): void {
   const named = references.filter(({ from, output }) => from && output === false);
   if (named.length === 0) return;
@@ -16,9 +16,9 @@ export function unfinishedStage({ stages, references }: Draft, own: Report): voi
   for (const { from, to, report, at } of named) {
     let beside = from;
     while (beside && beside.list !== to.list) beside = beside.list.owner;
-    // With none beside it, it is one of a group's own stages, read once they have all finished.
+    // With no sibling of the target on the way up, a group is reading its own stages, which have finished.
     if (!beside || (beside !== to && finished(to, beside))) continue;
-    // One in a prompt's file cannot edit the pipeline.
+    // A fix can edit only its own file, so an expression in a prompt file gets none.
     const fix = report === own && to.node.start < beside.node.start ? addNeed(beside, to, report) : undefined;
     report.add('unfinished-stage', at(), explain(to, beside, beside !== from), fix);
   }
@@ -29,7 +29,7 @@ function addNeed({ node }: Declaration, { id }: Declaration, { source }: Report)
   if (!id || !needs || needs.key.start < node.start || needs.value.start < needs.key.end) return undefined;
   const { start, end } = needs.value;
   const names = [...scalars(needs.value), id].map(({ text }) => text);
-  // A list in block style has comments to keep, so it gets one more line.
+  // A block list gets one more line instead of being rewritten, which keeps its comments.
   const lead = source.slice({ start: source.lineAt(start).start, end: start });
   const edit =
     source.text[start] === '-'

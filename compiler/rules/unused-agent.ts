@@ -3,7 +3,7 @@ import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { child, entries } from '../yaml/tree';
 
-/** Agents belong to their file: one that it uses has its own. */
+/** Warns of agents that nothing in this file names. A file in `uses` has agents of its own. */
 export function unusedAgent({ node, stages }: Draft, report: Report): void {
   if (report.failed) return;
   const parts = stages.flatMap(({ stage }) => [stage.work, ...stage.gate.map(({ evidence }) => evidence)]);

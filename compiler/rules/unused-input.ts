@@ -4,7 +4,7 @@ import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { child, entries, items, type Node } from '../yaml/tree';
 
-/** Their expressions are read only when the file is run alone. */
+/** Keys whose expressions are compiled only when the file is run alone, not through `uses`. */
 const FOR_RUNNING_ALONE = ['hooks', 'isolation', 'checkpoint'];
 
 export function unusedInput({ node, used, stages }: Draft, report: Report): void {

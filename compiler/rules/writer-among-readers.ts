@@ -3,7 +3,7 @@ import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { scalar } from '../yaml/tree';
 
-/** Others run beside a group that only reads, so nothing in it may write. */
+/** Refuses a writing stage in a `workspace: read` group, since other stages run beside that group. */
 export function writerAmongReaders({ stages }: Draft, report: Report): void {
   for (const { node, readOnly } of stages) {
     const workspace = scalar(node, 'workspace');

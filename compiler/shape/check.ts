@@ -9,12 +9,12 @@ import { markBroken, type SchemaNode, SchemaNodes } from './schema-node';
 import { validate } from './validate.generated';
 import { badText, reportValue } from './values';
 
-/** Checks a tree against the schema. In the tree that it returns, all that is not broken fits. */
+/** Checks a YAML tree against the schema. Returns a tree in which each invalid node is marked `broken`. */
 export function checkShape(root: Node, report: Report): Node {
   if (validate(toData(root, PIPELINE))) return root;
   const errors = validate.errors as DefinedError[];
   const places = new SchemaNodes(root);
-  // A missing key comes last, since a stray one may explain it.
+  // Missing keys come last, since a misspelt or misplaced key may explain them.
   const ordered = [
     ...errors.filter((e) => e.keyword !== 'required'),
     ...errors.filter((e) => e.keyword === 'required'),

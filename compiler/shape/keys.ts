@@ -1,4 +1,4 @@
-// Keys that the schema does not know where they stand: misplaced, misspelt or from another tool.
+// Reports keys that the schema does not allow: misplaced, misspelt or from another tool.
 import type { Fix, Report } from '../reporting/report';
 import { changeTo } from '../reporting/scalar-fixes';
 import { closestMatch, nearest } from '../reporting/suggest';
@@ -29,7 +29,7 @@ const OTHER_TOOLS_KEYS = new Map(
   }).flatMap(([ours, theirs]) => theirs.map((key) => [key, ours] as const)),
 );
 
-/** Under these, a value means what it did under the other tool's key, so a new name is all that it takes. */
+/** Keys whose value means the same as under the other tool's key, so that renaming is a safe fix. */
 const SAME_VALUE = ['needs', 'run', 'cwd', 'env', 'parallel', 'container', 'enum', 'attempts'];
 
 export function reportUnknownKey(place: SchemaNode, name: string, report: Report): void {
@@ -76,7 +76,7 @@ function reportMisplaced(place: SchemaNode, { key, value }: Entry, report: Repor
   } else if (below?.path[0] && place.schema.title !== 'field' && below.schema.title !== 'field') {
     advice = `It belongs ${where(below)}: move it there.`;
     const [under] = below.path;
-    // An item of a list, or a mapping that needs other keys, would be left half written.
+    // No fix if the key belongs in a list's item, or in a mapping that needs other keys too.
     const whole = valueSchema(place.schema, under) === below.schema && !below.schema.required;
     if (
       whole &&
@@ -101,7 +101,7 @@ export function ownerAbove(place: SchemaNode, key: string): SchemaNode | undefin
   return above;
 }
 
-/** None where the owner has the key already, or `holder` would be left empty, or an alias stands between the two. */
+/** The fix that outdents a key. None if its owner has it already, `holder` would be emptied, or it is aliased. */
 export function moveOutFix(
   holder: SchemaNode,
   { node }: SchemaNode,
@@ -124,7 +124,7 @@ export function moveOut(owner: SchemaNode, key: Scalar): string {
     : 'It belongs at the top level: remove its indentation.';
 }
 
-/** Fills the gap that a stray key left, so that the gap is not reported as a second mistake. */
+/** Adds a broken entry for a misspelt or misplaced key, so that it is not also reported as missing. */
 function addPlaceholder({ node, schema }: SchemaNode, name: string, key: Scalar): void {
   if (node.kind !== 'mapping' || node.entries.has(name) || !hasKey(schema, name)) return;
   node.entries.set(name, { key, value: broken(key) });

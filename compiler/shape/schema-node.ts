@@ -1,19 +1,19 @@
 import { broken, child, type Node, type Scalar } from '../yaml/tree';
 import { itemSchema, PIPELINE, type Schema, valueSchema } from './schema';
 
-/** A node, with what the schema wants there and the way back to the top. */
+/** A YAML node with its schema and its parent. */
 export interface SchemaNode {
   node: Node;
   schema: Schema;
-  /** Its key, or its index in a list. */
+  /** The node's key, or its index in a list. */
   step: string;
   key: Scalar | undefined;
   parent: SchemaNode | undefined;
 }
 
 /**
- * Follows Ajv's paths through a tree. Each place gets its own copy of its node, since what an alias
- * shares may be wrong in one place and right in another.
+ * Resolves Ajv's JSON pointers in a YAML tree. Each gets its own copy of its node, since what an alias shares may be
+ * wrong in one place and right in another.
  */
 export class SchemaNodes {
   readonly root: SchemaNode;

@@ -1,4 +1,4 @@
-// Finds one's way around the pipeline's schema.
+// Lookups in the pipeline's JSON Schema.
 import pipeline from '../../schema/pipeline.schema.json';
 
 export interface Schema {
@@ -42,7 +42,7 @@ export function allows(schema: Schema, type: string): boolean {
   return Array.isArray(schema.type) ? schema.type.includes(type) : schema.type === type;
 }
 
-/** A place where keys can stand, and the keys that lead there from the top. */
+/** A mapping's schema, and the keys that lead to it. */
 export interface KeyLocation {
   schema: Schema;
   path: string[];

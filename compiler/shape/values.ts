@@ -1,4 +1,4 @@
-// Words Ajv's complaints about a value.
+// Turns Ajv's errors about a value into messages.
 import type { DefinedError } from 'ajv';
 import type { Code } from '../codes';
 import type { Report } from '../reporting/report';
@@ -22,7 +22,7 @@ const SYNONYMS = new Map(
 
 export function reportValue(place: SchemaNode, error: DefinedError, report: Report): void {
   const { node, key, parent } = place;
-  // Under `env` or `outputs` any name is a key, so only its value shows that one has slipped in.
+  // Under `env` or `outputs` any key is allowed, so an over-indented key shows only by its wrong value.
   const owner = key && parent && !hasKey(parent.schema, key.text) ? ownerAbove(parent, key.text) : undefined;
   if (key && parent && owner && node.kind !== 'scalar') {
     const fix = moveOutFix(parent, owner, key, report);
@@ -88,14 +88,14 @@ function word(
   }
 }
 
-/** A bare number is taken for seconds, and a unit that is spelt out is cut short. */
+/** The likely duration: `30` is `30s`, and `5 minutes` is `5m`. */
 function asDuration(text: string): string | undefined {
   const [, amount, unit = 's'] =
     /^(\d+(?:\.\d+)?) ?(?:([smhd])(?:ec|econd|in|inute|r|our|ay)?s?)?$/.exec(text) ?? [];
   return Number(amount) > 0 && !text.endsWith('ms') ? `${amount}${unit}` : undefined;
 }
 
-/** For text that does not fit its schema's pattern. */
+/** The message for text that does not match its schema's pattern. */
 export function badText(text: string, { title, description = '' }: Schema): string {
   const duration = title === 'duration' ? parseDuration(text) : undefined;
   if (duration && !duration.ok) return duration.message;

@@ -1,18 +1,18 @@
-// Whether a script exits 0 whatever it finds. Where that is not plain, it may fail.
+// Detects scripts that always exit 0. In any doubt, a script is taken to be able to fail.
 import type { Span } from '../files/source';
 import type { SimpleCommand } from './scan';
 
 const SUCCEEDS = ['true', ':', 'echo', 'printf', '/bin/true', '/usr/bin/true', '/bin/echo'];
-/** They set the scene, so their failure is not what a check is after. */
+/** Setup commands, whose failure is not what a check is testing for. */
 const PREPARES = ['cd', 'set', 'export'];
-/** With one of these, the order of the lines does not tell how the script ends. */
+/** Words that change the flow of control, so that the script's exit code cannot be read off its lines. */
 const CONTROL_FLOW = new Set(
   'if for while until case select function { [[ ! exec eval trap source . return'.split(' '),
 );
 
-/** The words that give a script its exit 0. */
+/** The span of the command that makes a script exit 0. */
 export interface SureSuccess extends Span {
-  /** A command before them could have failed. */
+  /** Whether it hides the failure of an earlier command. */
   hides: boolean;
 }
 
@@ -66,7 +66,7 @@ function isTooComplex(command: SimpleCommand): boolean {
     CONTROL_FLOW.has(name) ||
     ![';', '&&', '||', '|'].includes(command.next) ||
     (name === 'exit' && !succeeds(command)) ||
-    // These end the script at a variable that is not set.
+    // `set -u` and `${x:?}` end the script at an unset variable.
     (name === 'set' && texts.some((text) => text === 'nounset' || hasFlag(text, '-', 'u'))) ||
     texts.some((text) => /\$\{\w+:?\?/.test(text))
   );

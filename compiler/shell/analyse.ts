@@ -1,4 +1,4 @@
-// What can be told of a pipeline's command, whether it is a script or a list.
+// Analyses a pipeline's command, script or list, for outside effects and for sure success.
 import { split } from '../expressions/split';
 import type { Source, Span } from '../files/source';
 import { memoize } from '../memoize';
@@ -11,18 +11,18 @@ import { type OutsideEffect, outsideEffect } from './effects';
 import { type SimpleCommand, scan } from './scan';
 
 export interface CommandFacts {
-  /** The one that can least be repeated. */
+  /** The command's effect outside the workspace. Of several, a `once` effect is preferred. */
   effect: OutsideEffect | undefined;
   sendsKey: boolean;
   success: SureSuccess | undefined;
-  /** From a span in one of those to its place in the file. */
+  /** Converts the span of `effect` or `success` to a span in the file. */
   place(span: Span): Span;
 }
 
-/** Scripts that people write are far shorter, and a longer one would hold up every key press in an editor. */
+/** Longer scripts are not analysed, since that would slow every key press in an editor. */
 const LONGEST_SCRIPT = 64 * 1024;
 
-/** Several rules read a command, and aliases may repeat it. */
+/** Cached, since several rules analyse a command, and aliases may repeat it. */
 const cache = { strict: new WeakMap<Node, CommandFacts>(), lax: new WeakMap<Node, CommandFacts>() };
 
 const commandsIn = memoize((script) => scan(script).commands);

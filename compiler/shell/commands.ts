@@ -11,11 +11,11 @@ export interface WrittenCommand {
   /** Undefined for a hook, and for the setup of a worktree. */
   stage: StageDraft | undefined;
   criterion?: Mapping;
-  /** As in the plan: null is bash. */
+  /** Null is bash, as in the plan. */
   shell: string[] | null;
 }
 
-/** Several rules ask, each after the draft is complete. */
+/** Cached, since several rules list a draft's commands once it is complete. */
 const listed = new WeakMap<Draft, WrittenCommand[]>();
 
 export function commandsOf(draft: Draft): readonly WrittenCommand[] {
@@ -29,7 +29,7 @@ function list({ node: pipeline, stages, report }: Draft): WrittenCommand[] {
   const add = (node: Node | undefined, rest: Omit<WrittenCommand, 'node'>): void => {
     if (node?.kind === 'scalar' || node?.kind === 'list') found.push({ node, ...rest });
   };
-  // Mistakes in the defaults have been reported.
+  // A throwaway report, since errors in the defaults have been reported already.
   const defaults = emitSettings(child(pipeline, 'defaults'), new Report(report.source));
   const hooks = entries(child(pipeline, 'hooks')).map(({ value }) => value);
   for (const hook of [...hooks, child(child(pipeline, 'isolation'), 'setup')])

@@ -1,4 +1,4 @@
-// What a `shell` says of its scripts. As in the plan, null is bash.
+// What a stage's `shell` implies for its scripts. As in the plan, null is bash.
 import { basename } from 'node:path';
 
 export type Dialect = 'bash' | 'sh';

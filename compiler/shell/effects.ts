@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import type { Span } from '../files/source';
 import type { Word } from './scan';
 
-/** `effect` is the one that suits it: `idempotent` where doing it twice leaves the same state. */
+/** `effect` is the value to suggest: `idempotent` where doing it twice leaves the same state. */
 export interface OutsideEffect extends Span {
   name: string;
   effect: 'idempotent' | 'once';
@@ -27,7 +27,7 @@ const EFFECTS = new Map(
   ),
 );
 
-/** What may stand before a command's own name. */
+/** Words that may come before a command's own name. */
 const PREFIXES = new Set(
   'if then elif else while until do { ! time sudo env command exec nohup npx timeout'.split(' '),
 );
@@ -54,7 +54,7 @@ export function outsideEffect(words: Word[]): OutsideEffect | undefined {
     name += ` ${text}`;
     const effect = EFFECTS.get(name);
     if (!effect) continue;
-    // To these two, -n is a dry run, and to git "." is this repository.
+    // For git and cargo, -n is a dry run, and `git push .` pushes to this repository.
     const stays =
       ['git', 'cargo'].includes(tool) && (rest.some((word) => word.text === '-n') || verbs[1]?.text === '.');
     return stays ? undefined : { name, effect, start: program.start, end };

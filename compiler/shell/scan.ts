@@ -3,7 +3,7 @@ import { MAX_DEPTH } from '../files/limits';
 import type { Span } from '../files/source';
 
 export interface Word extends Span {
-  /** Without its quotes. Expansions stay as written. */
+  /** The word without its quotes. Expansions stay as written. */
   text: string;
 }
 
@@ -13,7 +13,7 @@ export interface SimpleCommand {
   /** The operator after it. A line's end, and the script's, is `;`. */
   next: string;
   redirects: boolean;
-  /** It is inside `$( )` or backticks. */
+  /** Whether the command is inside `$( )` or backticks. */
   substituted: boolean;
 }
 
@@ -22,7 +22,7 @@ export type Quoting = 'none' | 'single' | 'double' | 'document' | 'arithmetic' |
 
 export interface Scanned {
   commands: SimpleCommand[];
-  /** Each comes before those around it. */
+  /** Spans by their quoting, inner ones first. */
   regions: (Span & { quoting: Quoting })[];
 }
 
@@ -30,7 +30,7 @@ const OPERATOR = /&&|\|\||;;&?|;&|\|&|[;&|()\n]/y;
 const REDIRECT = /\d?(?:<<<|<<-?|&>>?|[<>]&|>>|>\||<>|[<>])/y;
 const BLANKS = /(?:[ \t\r]|\\\n)*/y;
 
-/** It never refuses: what is left open ends with the script. */
+/** Never fails: an unclosed quote or bracket ends with the script. */
 export function scan(text: string): Scanned {
   const scanner = new Scanner(text);
   scanner.list('', 0);

@@ -15,7 +15,7 @@ export interface Script {
   isSet(name: string): boolean;
 }
 
-/** One that is used through aliases comes once. One that holds an expression has an error, and is left out. */
+/** The sh and bash scripts, each once despite aliases. Those with an expression have an error, and are left out. */
 export function scriptsOf(drafts: Draft[]): Script[] {
   const scripts = new Map<Scalar, Script>();
   for (const draft of drafts) {

@@ -22,28 +22,28 @@ export interface ShellcheckFinding extends CodePointRange {
   fix?: { replacements: (CodePointRange & { replacement: string })[] } | null;
 }
 
-/** A second note on a syntax error, files that it cannot follow from here, and a script's own "#!" line. */
+/** Excluded checks: a second note on a syntax error, sourced files, and a script's own "#!" line. */
 const LEFT_OUT = [1009, 1090, 1091, 1128];
-/** A variable seems unused, misspelt or never set. */
+/** The checks that a variable seems unused, misspelt or never set. */
 const ABOUT_A_VARIABLE = [2034, 2153, 2154];
 const SINGLE_QUOTES = 2016;
 
 /** The files' names go after these. */
 export const SHELLCHECK_ARGUMENTS = ['--norc', '--format=json1', '--severity=info', `--exclude=${LEFT_OUT}`];
 
-/** The script under one more line, which says how it is run. */
+/** The file that ShellCheck reads: the script, under a "#!" line for its shell. */
 export function fileFor({ node, dialect, stopsAtFailure }: Script): string {
   return `#!/bin/${dialect}${stopsAtFailure ? ' -e' : ''}\n${node.text}\n`;
 }
 
-/** `findings` are those in the script's own file. */
+/** Converts ShellCheck's findings in one script to diagnostics in the pipeline. */
 export function diagnosticsOf(script: Script, findings: ShellcheckFinding[]): Diagnostic[] {
   const { source, node } = script;
   const spanOf = spans(node.text);
   return findings.flatMap((finding) => {
     const span = visible(node.text, spanOf(finding));
     if (!applies(finding, node.text.slice(span.start, span.end), script)) return [];
-    // A report takes one diagnostic of a code at a place, and ShellCheck may have several.
+    // A new report for each, since one keeps a single diagnostic for a code and span.
     const report = new Report(source);
     const message = `SC${finding.code}: ${finding.message.replace(/\p{Cc}+/gu, ' ')}`;
     report.add('shellcheck', locate(source, node, span), message, fixOf(finding, script, spanOf));
@@ -66,7 +66,7 @@ function fixOf(
   const edits = (fix?.replacements ?? [])
     .map((each) => ({ ...spanOf(each), text: each.replacement }))
     .sort((a, b) => a.start - b.start);
-  // White space has no sure place in folded text.
+  // No fix that adds a line or touches only white space, which cannot be located in folded YAML.
   const sure = edits.every(({ start, end, text }) =>
     start === end
       ? !text.includes('\n') && node.text.slice(Math.max(0, start - 1), start + 1).trim() !== ''

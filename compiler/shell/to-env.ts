@@ -12,7 +12,7 @@ const RESERVED =
 
 export interface Naming {
   name: string;
-  /** `env` already gives it this value. */
+  /** Whether `env` already sets the variable to this expression. */
   isSet: boolean;
 }
 
@@ -55,7 +55,7 @@ function stemOf(written: string): string {
   return RESERVED.test(name) ? `THE_${name}` : name;
 }
 
-/** `holder` gets the variable. Undefined where the shell would not expand one, or `env` is written elsewhere. */
+/** Adds the variable to `holder`. No fix where the shell would not expand it, or `env` comes from an alias. */
 export function moveToEnv(
   source: Source,
   script: Scalar,
@@ -95,7 +95,7 @@ function useOf(name: string, script: string, { start, end }: Slot): Edit | undef
   return { start: start - Number(opens), end: end + Number(closes), text };
 }
 
-/** The script with letters in place of its expressions, whose own quotes are not the shell's. */
+/** The script with its expressions replaced by letters, so that their quotes do not confuse the scanner. */
 function masked(script: string): string {
   let text = '';
   for (const part of split(script))

@@ -11,7 +11,7 @@ export interface Entry extends PlainText {
   section: Section;
 }
 
-/** The entry that the next line may continue. It is whole once it has its "shall". */
+/** The entry that the next line may continue. `whole` is set once it has a "shall" or "must". */
 interface Open {
   first: Line;
   lines: Line[];
@@ -101,7 +101,7 @@ function headingLevel({ kind, depth }: Line, raw: string, text: string): number 
 
 function continues({ first, whole }: Open, line: Line, text: string, before: string): boolean {
   const deeper = line.depth > first.depth + 1;
-  // A wrapped line may start with "1.5 seconds" or "FR-002 says".
+  // A label starts a new entry, unless the line is only wrapped before "1.5 seconds" or "FR-002 says".
   if (LABEL.test(text) && (line.kind !== 'prose' || !deeper || !line.adjacent || MODAL.test(text)))
     return false;
   if (line.kind !== 'prose') {

@@ -10,7 +10,7 @@ export interface RequirementsFile {
   report: Report;
   /** Whether there is any text. */
   found: boolean;
-  /** With their places in it. */
+  /** The criteria, with their spans in the file. */
   written: Requirement[];
   pinned: Requirements;
   /** Why it cannot be used, if it cannot. */
@@ -22,7 +22,7 @@ export interface RequirementsFile {
 const EMPTY =
   'It holds no acceptance criteria. They are lists under a heading such as "Requirement 1", or lines such as "**FR-001**: …".';
 
-/** `name` is what the plan calls it. */
+/** `name` is the file's path as the plan stores it. */
 export function readRequirementsFile(path: string, name: string, read: ReadFile): RequirementsFile {
   const { report, found } = loadSpec(path, read);
   const written = report.failed ? [] : readRequirements(report.source.text);

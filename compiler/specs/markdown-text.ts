@@ -4,12 +4,12 @@ import type { Line } from './markdown';
 /** Lines of Markdown as one line of plain text. */
 export interface PlainText extends Span {
   text: string;
-  /** From each `at` in the text onwards, it runs as the file does from `start`. */
+  /** Maps the text back to the file: offset `at` of the text is offset `start` of the file. */
   anchors: { at: number; start: number }[];
 }
 
 const WORDS = '[^\\s*_`](?:[^*_`]{0,200}[^\\s*_`])?';
-// Code keeps all that it holds. A star or an underscore inside a name or a glob is no emphasis.
+// Emphasis, escapes and extra space. Code spans, and a star or underscore in a name or glob, are kept.
 const MARKUP = new RegExp(
   [
     '(`[^`]{1,500}`)',
@@ -21,7 +21,7 @@ const MARKUP = new RegExp(
   'g',
 );
 
-/** A nested item goes on after a semicolon, unless the line before ends in a mark of its own. */
+/** Joins lines as plain text. A nested item follows a semicolon, unless the line before ends in punctuation. */
 export function plainText(file: string, lines: Line[]): PlainText {
   const anchors: PlainText['anchors'] = [];
   let text = '';
@@ -66,7 +66,7 @@ export function inFile({ anchors, start: first }: PlainText, { start, end }: Spa
   return { start: offset(start), end: end > start ? offset(end - 1) + 1 : offset(start) };
 }
 
-/** Without its first characters, and the space after them. */
+/** Drops the first `count` characters, and the space after them. */
 export function dropStart(plain: PlainText, count: number): PlainText {
   const length = plain.text.length - plain.text.slice(count).trimStart().length;
   const { start } = inFile(plain, { start: length, end: length });

@@ -13,7 +13,7 @@ export interface Line extends Span {
   adjacent: boolean;
 }
 
-/** White space that is no indent. */
+/** Replaces the text of comments: it is white space, but does not count as indentation. */
 const HIDDEN = '\ufeff';
 const HEADING = /^(#{1,6})(?:\s+|$)/;
 const ITEM = /^(?:(\d{1,9}\\?[.)](?:\s+|$)|\d{1,9}(?:．|\.(?=[A-Z]{2}))\s*)|[-*+•](?:\s+|$))/;

@@ -1,4 +1,4 @@
-// What a `ref` names. The compiler asks for a pipeline's file, and the runtime for a stage's.
+// Resolves refs to criteria: in the compiler for a pipeline's file, and in the runtime for a stage's.
 import type { Criterion, Requirements } from '../plan';
 import { nearest } from '../reporting/suggest';
 import { quote, quoteAll } from '../reporting/wording';
@@ -7,7 +7,7 @@ type Named = Requirements['criteria'];
 
 const indexes = new WeakMap<Requirements, Map<string, Named>>();
 
-/** By each name that a ref can give: a criterion's id, its group's, or `all`. */
+/** The criteria by each name that a ref can give: a criterion's id, its group's, or `all`. */
 function indexOf(requirements: Requirements): Map<string, Named> {
   let index = indexes.get(requirements);
   if (index) return index;
@@ -21,14 +21,14 @@ function indexOf(requirements: Requirements): Map<string, Named> {
   return index;
 }
 
-/** Empty for a name that the file does not have. */
+/** The criteria that a ref names. Empty for a name that the file does not have. */
 export function namedBy(name: string, requirements: Requirements): Named {
   return indexOf(requirements).get(name) ?? [];
 }
 
 export function nearRefs(name: string, requirements: Requirements): string[] {
   const near = nearest(name, indexOf(requirements).keys());
-  // Numbers are all one slip apart, so those of the same requirement are the likelier.
+  // Most numbers are one typo apart, so ids of the same requirement are suggested first.
   const siblings = namedBy(name.replace(/\.[^.]*$/, ''), requirements).map(({ id }) => id);
   return [...new Set([...near.filter((id) => siblings.includes(id)), ...siblings.slice(-2), ...near])].slice(
     0,
@@ -51,7 +51,7 @@ export function namesIn({ ref }: Criterion): string[] {
   return ref && 'names' in ref ? ref.names : [];
 }
 
-/** For each criterion, those that it stands for: one for each that its names name, or else itself. */
+/** Expands each criterion with refs into one criterion for each requirement that they name. */
 export function expandRefs(gate: Criterion[], requirements: Requirements): Criterion[][] {
   const taken = new Set(gate.filter((criterion) => namesIn(criterion).length === 0).map(({ id }) => id));
   return gate.map((criterion, index) => {
@@ -61,7 +61,7 @@ export function expandRefs(gate: Criterion[], requirements: Requirements): Crite
     const named = [...new Set(names.flatMap((name) => namedBy(name, requirements)))];
     return named.map(({ id: ref, text }) => {
       let id = criterion.id === position ? ref : named.length === 1 ? criterion.id : `${criterion.id}-${ref}`;
-      // One requirement may have two kinds of evidence.
+      // Two criteria may name the same requirement, and their ids must differ.
       while (taken.has(id)) id += `-${position}`;
       taken.add(id);
       return { ...criterion, id, text, ref: { file: requirements.file, id: ref } };

@@ -45,7 +45,7 @@ export function readRequirements(text: string): Requirement[] {
   return makeUnique(named.sort((a, b) => a.start - b.start));
 }
 
-/** Numbered items are counted first, so that a remark among them moves no id. */
+/** Gives a group's criteria their ids. Numbered items count first, so that a remark among them moves no id. */
 function name(group: Group | null, entries: Entry[], prefix: string | null): Requirement[] {
   const labelled = entries.filter(
     ({ label, section, text }) => label && (section.requiring || KNOWN_LABEL.test(label) || SHALL.test(text)),
@@ -82,7 +82,7 @@ function choose(group: Group | null, entries: Entry[], hasLabels: boolean): Entr
   const ranks = entries.map((entry) => rank(entry, hasLabels));
   const best = ranks.reduce((a, b) => Math.max(a, b), 1);
   return entries.filter(({ kind, section, text }, index) => {
-    // Outside a group, one list says nothing about the next.
+    // Outside a group, entries are not ranked against each other: any list item may be a criterion.
     if (group ? ranks[index] === best : kind !== 'prose' && ranks[index] !== 0) return true;
     if (kind !== 'prose') return SHALL.test(text);
     if (section.accepting) return ranks[index] === best || SHALL.test(text);

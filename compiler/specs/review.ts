@@ -5,9 +5,9 @@ import { quote } from '../reporting/wording';
 import { inFile } from './markdown-text';
 import type { Requirement } from './requirements';
 
-/** Spec Kit asks for MUST, Given/When/Then and plain outcomes, so under its ids those are no fault. */
+/** Spec Kit's ids. It asks for MUST, Given/When/Then and plain outcomes, so those are no fault there. */
 const SPEC_KIT_ID = /^(?:US|(?:N?FR|SC|AC)-?)\d/;
-/** With more than this many, and most of the file, prose is the file's style and not a slip. */
+/** With more non-EARS criteria than this, and a majority, the file gets one hint instead of a warning each. */
 const FEW = 5;
 
 /** Reports what is weak in a requirements file. Nothing found here is an error. */
@@ -70,7 +70,7 @@ function reviewId(requirement: Requirement, report: Report): void {
   }
 }
 
-/** None if an edit would cut through emphasis, a comment or a list marker. */
+/** Maps a sentence's fix to the file. None if an edit would cut through emphasis, a comment or a list marker. */
 function fixInFile(requirement: Requirement, fix: Fix, { source }: Report): Fix | undefined {
   const edits: Fix['edits'] = [];
   for (const { start, end, text } of fix.edits) {

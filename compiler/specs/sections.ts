@@ -1,4 +1,4 @@
-// What a heading says of the lines below it.
+// Classifies a spec's headings: which hold criteria, which name a requirement, which are out of scope.
 
 /** A requirement or a user story. */
 export interface Group {
@@ -56,7 +56,7 @@ export function openSection(parent: Section, level: number, title: string): Sect
   const topic = title.replace(NUMBERED, '').replace(/^[^\p{L}\d]+/u, '');
   const group = readGroup(title, topic, parent);
   const criteria = !group && CRITERIA.test(topic);
-  // The title of the whole file says "Requirements" of its introduction too.
+  // A title such as "Requirements Document" does not count, since the introduction is under it too.
   const requirements = !group && REQUIREMENTS.test(topic) && (level > 1 || !topic.includes(' '));
   return {
     level,

@@ -24,7 +24,7 @@ export function referencesUnder({ title, notes }: Section): string[] {
   return [...listedIn(notes), ...mentionedIn([title, ...notes])];
 }
 
-/** Whether its details say more than which requirements it serves. */
+/** Whether the task's details say more than which requirements it serves. */
 export function hasInstructions({ details }: Task): boolean {
   return details.split('\n').some((line) => line.trim() !== '' && LABEL.exec(line)?.index !== 0);
 }

@@ -10,7 +10,7 @@ export interface Task {
   details: string;
   done: boolean;
   optional: boolean;
-  /** A place to stop and look, and no work. Spec Kit's have no box, so they are never done. */
+  /** Whether this is a review point, not work. Spec Kit's have no checkbox, so they are never done. */
   checkpoint: boolean;
   parent: Task | null;
   /** The headings above it, outermost first, without the file's title. */
@@ -35,7 +35,7 @@ export interface TaskList {
 const CHECKPOINT =
   /^\W*(?:(?:final|phase|\d+)\s){0,3}checkpoint\W*(?:$|\d|[-–—:(])|^(?:最終|最终)?(?:チェックポイント|检查点)/i;
 const CONTINUES = /^(?:[-*+]\s|[_*]+(?:Requirements?|Validates))/i;
-/** Every task under a heading reads it. */
+/** Headings are cut to this length, since each is scanned again for every task under it. */
 const LONGEST_HEADING = 300;
 
 export function readTasks(text: string): TaskList {

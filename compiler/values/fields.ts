@@ -1,4 +1,4 @@
-// Values against the fields that declare them: inputs, outputs and answers.
+// Checks values against the fields that declare them: inputs, outputs and answers.
 import { isDeepStrictEqual } from 'node:util';
 import type { Result } from '../diagnostic';
 import { MAX_DEPTH } from '../files/limits';

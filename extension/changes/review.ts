@@ -13,7 +13,7 @@ import { showChanges } from './show';
 
 const WORDING = { title: 'Review', none: 'No run is waiting for an approval that has files to review.' };
 
-/** The request of each review, by its title, which is all that VS Code tells of a tab with several files. Tabs outlive a reload. */
+/** The state key for each review tab's request. Tabs outlive a reload, and VS Code exposes only their titles. */
 const OPENED = 'reviews';
 type Opened = Record<string, string>;
 
@@ -38,7 +38,7 @@ async function review(context: Context, given?: RequestTarget): Promise<void> {
     return notify('info', `${run.name} has moved on, and no longer waits for that approval.`);
 
   const own = await context.server.ask('pawl/changes', { run, stage: request.stage });
-  // A stage that is only a gate stands for the work before it.
+  // A stage that changed nothing, such as a bare gate, is reviewed with all the run's changes.
   const changes = own.changes.length > 0 ? own : await context.server.ask('pawl/changes', { run });
   if (changes.changes.length === 0) {
     const choice = await showDialog('This run has changed no file.', request.message, ['Approve', 'Reject']);

@@ -6,7 +6,7 @@ import { storedUri } from './stored-files';
 
 type Changes = Requests['pawl/changes']['result'];
 
-/** The editor for several files reads them all before it shows one. */
+/** The most files for the multi-file diff editor, which reads them all before it shows one. */
 const MOST_AT_ONCE = 300;
 
 /** Opens the diff editor, in a tab whose label starts with `title`. */
@@ -24,7 +24,7 @@ export async function showChanges(title: string, dir: string, { from, to, change
       return [after ?? before, before, after];
     });
     await vscode.commands.executeCommand('vscode.changes', title, rows);
-    // As a preview, it would give way to the next file that is opened.
+    // A preview tab would be replaced by the next file that is opened.
     return vscode.commands.executeCommand('workbench.action.keepEditor');
   }
 

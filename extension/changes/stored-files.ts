@@ -5,7 +5,7 @@ import type { Context } from '../context';
 import type { Server } from '../server';
 
 const SCHEME = 'pawl';
-/** VS Code takes a file for binary if it has a zero among so many bytes. */
+/** VS Code takes a file for binary if it has a zero in this many leading bytes. */
 const SNIFFED = 512;
 
 interface StoredFile {
@@ -13,7 +13,7 @@ interface StoredFile {
   /** Null for the empty side of a file that was added or deleted. */
   tree: string | null;
   path: string;
-  /** The editor for several files drops one that it cannot read as text, so there it is described instead. */
+  /** Set in the multi-file diff editor, which drops binary files, so they are described in text instead. */
   amongOthers?: boolean;
 }
 
@@ -54,7 +54,7 @@ export function registerStoredFiles({ server }: Context): vscode.Disposable[] {
     throw vscode.FileSystemError.NoPermissions(uri);
   };
   const provider: vscode.FileSystemProvider = {
-    // What a tree holds never changes.
+    // A git tree never changes, so there is nothing to watch.
     onDidChangeFile: () => new vscode.Disposable(() => {}),
     watch: () => new vscode.Disposable(() => {}),
     stat(uri) {

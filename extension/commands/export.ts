@@ -15,7 +15,7 @@ export async function exportRun(context: Context, given?: RunTarget): Promise<vo
   const target = given ?? (await pickTarget(context, 'pawl.export', WORDING));
   if (!target) return;
   const { id } = target.run;
-  // Inside the workspace it would count as a change to the run's files.
+  // Not in the workspace, where the bundle would count as a change to the run's files.
   const defaultUri = vscode.Uri.file(join(homedir(), `${id}.pawl`));
   const file = await vscode.window.showSaveDialog({ title: 'Export Run', defaultUri, filters });
   if (

@@ -1,4 +1,4 @@
-// The two ways to a first pipeline.
+// The commands New Pipeline and Import Spec.
 import { existsSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import * as vscode from 'vscode';
@@ -25,7 +25,7 @@ export async function newPipeline(context: Context): Promise<void> {
   if (file) await write(context, file, { name, cwd, command: 'init', subjects: [file] });
 }
 
-/** The Explorer gives a spec's folder, or its tasks. */
+/** From the Explorer's menu, `given` is a spec's folder or its tasks.md. */
 export async function importSpec(context: Context, given?: unknown): Promise<void> {
   const name = 'Import Spec';
   const uri = given instanceof vscode.Uri ? given : await pickSpec(name);
@@ -66,7 +66,7 @@ async function pickSpec(title: string): Promise<vscode.Uri | undefined> {
   return (await vscode.window.showOpenDialog({ title, canSelectFiles: false, canSelectFolders: true }))?.[0];
 }
 
-/** Asks only if the usual name is taken. */
+/** A path for the new file. Asks the user only if the usual name is taken. */
 async function freeName(title: string, folder: string, usual: string): Promise<string | undefined> {
   const isTaken = (name: string): boolean =>
     ['yaml', 'yml'].some((ending) => existsSync(resolve(folder, name.replace(/ya?ml$/, ending))));

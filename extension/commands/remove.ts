@@ -41,7 +41,7 @@ export async function cleanUp(context: Context, target?: PipelineTarget): Promis
     if (!(await showDialog(`Remove ${count(removed.length, 'old run')}?`, `${named}\n\n${LOSS}`, ['Remove'])))
       return;
   }
-  // With no run to remove, it still frees the checkpoints that none needs.
+  // Even with no run to remove, `gc` frees unused checkpoints.
   const done = await collect(context, cwd, []);
   if (done)
     notify(

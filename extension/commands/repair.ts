@@ -3,7 +3,7 @@ import { call } from '../call';
 import type { Context } from '../context';
 import { type Choice, choose, notify, showDialog } from '../prompts';
 
-/** Of each pipeline's runs, so many are looked at. The Runs view reaches the rest. */
+/** How many recent runs of each pipeline are searched for damage. The Runs view reaches the rest. */
 const SEARCHED = 30;
 const EFFECT =
   'Its journal is cut at the last sound record, and a copy is kept. No file in the workspace changes. ' +

@@ -9,7 +9,7 @@ import { type Choice, choose, notify, withProgress } from '../prompts';
 
 const WORDING = { title: 'Show Report', none: 'No run has begun, so there is nothing to report.' };
 
-/** One with no `saved` ending is shown at once. */
+/** `saved` is the file extension to save with. A format without one is previewed instead. */
 const FORMS: Choice<{ format: string; saved?: string }>[] = [
   { value: { format: 'markdown' }, label: 'Show It Here' },
   {

@@ -5,7 +5,7 @@ export async function reveal(location?: Targets['pawl.reveal']): Promise<void> {
   if (!location) return;
   const { start, end } = location.range;
   const uri = vscode.Uri.parse(location.uri);
-  // Where the file is in view already, so that it does not cover what was clicked.
+  // Reuse the column in which the file is visible, so as not to cover what was clicked.
   const shown = vscode.window.visibleTextEditors.find(({ document }) => String(document.uri) === String(uri));
   await vscode.window.showTextDocument(uri, {
     viewColumn: shown?.viewColumn,

@@ -21,7 +21,7 @@ export async function rewind(context: Context, given?: RunTarget): Promise<void>
   const { run } = target;
   const point = await pickPoint(context, `Rewind ${run.name}`, target);
   if (!point || !(await showDialog(`Rewind ${run.name} to ${point.words}?`, EFFECT, ['Rewind']))) return;
-  // What is not saved would be missing from the rescue.
+  // Unsaved edits would be missing from the rescue checkpoint.
   if (!(await saveEdits())) return;
   const done = await call<RunSummary & { rescue?: string }>(
     context,

@@ -5,9 +5,9 @@ export type Subject = Targets['pawl.showGraph'];
 
 export interface ToPage {
   subject: Subject;
-  /** Null leaves the last picture where it is. */
+  /** Null keeps the last graph on the screen. */
   view: GraphView | null;
-  /** Why the picture may not be what the person expects. */
+  /** A note shown above the graph, such as that the pipeline has errors. */
   note: string;
 }
 

@@ -25,7 +25,7 @@ export class GraphPanel {
     const subscriptions = [
       panel.webview.onDidReceiveMessage((message: FromPage) => this.onMessage(message)),
       panel.onDidChangeViewState(() => this.refresh()),
-      // A file that is only used by others has no news of its own.
+      // A file that is not a listed pipeline gets no change events of its own, so any change refreshes it.
       pipelines.onDidChange(
         (uris) => (uris.includes(subject.uri) || !pipelines.get(subject.uri)) && this.refresh(),
       ),
@@ -53,7 +53,7 @@ export class GraphPanel {
     else notify('info', `Stage ${message.stage} cannot be found in the pipeline as it is now.`);
   }
 
-  /** Changes that come while an answer is on its way are asked about once. */
+  /** Redraws the graph. Changes that come during a request lead to a single further request. */
   private async refresh(): Promise<void> {
     this.isStale = true;
     if (this.isAsking) return;

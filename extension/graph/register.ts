@@ -17,7 +17,7 @@ export function registerGraph(context: Context): vscode.Disposable[] {
     panel.onDidDispose(() => graphs.get(subject.uri) === graph && graphs.delete(subject.uri));
   }
 
-  /** The editor's button gives the file. */
+  /** From the editor's title button, `target` is the file's URI. */
   async function show(target?: Subject | vscode.Uri): Promise<void> {
     const given = target instanceof vscode.Uri ? { uri: String(target) } : target;
     const uri = given?.uri ?? (await pipelines.pick('Show Graph'));

@@ -7,7 +7,7 @@ export function rangeOf({ range: { start, end } }: StageLocation): vscode.Range 
   return new vscode.Range(start.line, start.character, end.line, end.character);
 }
 
-/** Where the file already shows, and never on top of the graph. */
+/** Shows a location in the column where its file is visible, or else in any but the graph's. */
 export async function revealBeside(
   place: StageLocation,
   graph: vscode.ViewColumn | undefined,

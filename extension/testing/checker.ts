@@ -103,7 +103,7 @@ export class GateChecker implements vscode.Disposable {
     return results;
   }
 
-  /** Each instance that the latest run made, since one that passes says nothing of the others. Of rounds, only the last. */
+  /** The paths to check: each `for-each` instance of the latest run, and only the last round of a `repeat`. */
   private async instances({ uri, view }: Gate): Promise<string[]> {
     const dir = this.context.pipelines.get(uri)?.runs[0]?.run.dir;
     if (!dir || !view.statuses.some(({ id }) => id.includes('['))) return [view.stage];

@@ -25,13 +25,13 @@ export function mentions(output: string, ofTests: boolean): Mention[] {
       const [first = ''] = text.split('\n', 1);
       const [, path, line] = (ofTests ? TEST : FINDING).exec(first.slice(0, LONGEST_LINE)) ?? [];
       if (!path) return [];
-      // Only the first line shows in the editor, where the reason says more than the place.
+      // The message is moved up to the first line, the only one that the editor shows inline.
       return { path, line: Number(line), text: ofTests ? text.replace(/ \([^()\n]+\)\n +/, ': ') : text };
     })
     .slice(0, MOST);
 }
 
-/** A check may have run in another folder, so a path that is not here is taken if only one file ends in it. */
+/** Resolves a path from `folder`, or else to the only file that ends in it: the check may have run elsewhere. */
 export async function locate({ path, line }: Mention, folder: string): Promise<vscode.Location | undefined> {
   const position = new vscode.Position(Math.max(0, line - 1), 0);
   if (isFile(resolve(folder, path)))

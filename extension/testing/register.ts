@@ -1,5 +1,4 @@
-// Gates as tests, and the command that checks one.
-// What came of `Pawl: Check Gate`, in a sentence.
+// Registers gates as tests, and the command Check Gate.
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { StageTarget } from '../../server/protocol';
@@ -69,7 +68,7 @@ export function registerTests(context: Context): vscode.Disposable[] {
     checker,
     controller,
     register('pawl.check', check),
-    // A file that is only used by others has tests once it has been checked on its own, and no news of its own.
+    // A file that is not a listed pipeline gets no change events of its own, so any change updates its tests.
     pipelines.onDidChange((uris) => update([...uris, ...tree.uris.filter((uri) => !pipelines.get(uri))])),
   ];
 }

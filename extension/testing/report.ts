@@ -6,7 +6,7 @@ import { locate, mentions } from './output-locations';
 
 export type Result = CriterionView['results'][number];
 
-/** Of one criterion's instances and refs. */
+/** The most failures shown for one criterion's instances and refs. */
 const MOST = 20;
 
 const LEFT: Partial<Record<Result['evidence'], string>> = {
@@ -54,7 +54,7 @@ export function skip(
   run.skipped(item);
 }
 
-/** For a gate that could not be checked at all. */
+/** Marks a criterion as errored because its gate could not be checked at all. */
 export function refuse(run: vscode.TestRun, item: vscode.TestItem, reason: string): void {
   print(run, item, `! ${item.label}\n  ${reason}`);
   run.errored(item, messageAt(placeOf(item), reason));
@@ -91,7 +91,7 @@ function messageAt(location: vscode.Location | undefined, text: string): vscode.
   return Object.assign(new vscode.TestMessage(text), { location });
 }
 
-/** The output is a terminal, so nothing that could steer one gets through. */
+/** Writes to the test output without control characters, since that panel is a terminal. */
 function print(run: vscode.TestRun, item: vscode.TestItem, text: string): void {
   const lines = text.split('\n').map((line) => line.replace(/(?!\t)\p{Cc}/gu, ''));
   run.appendOutput(`${lines.join('\r\n')}\r\n`, undefined, item);

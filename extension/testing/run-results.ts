@@ -13,8 +13,8 @@ export class RunResults {
   constructor(private readonly controller: vscode.TestController) {}
 
   /**
-   * Each change is a test run of its own, since within one VS Code never lets a pass replace a failure.
-   * An edit shows nothing again: that would bury a later check under the run's older verdicts.
+   * Each change is a new test run, since within one VS Code never lets a pass replace a failure. An edit does not
+   * show the verdicts again: they would bury the results of a later Check Gate.
    */
   async show(uri: string, gates: Gate[], latest: RunView | undefined): Promise<void> {
     const all = gates.flatMap(({ view, criteria }) =>
@@ -31,7 +31,7 @@ export class RunResults {
       attempts,
       decided.map(({ results }) => results),
     ]);
-    // The stages are asked for after the run, so while it moves they may be ahead of `moment`.
+    // The stages are fetched after the run, so while it is running they may be newer than `moment`.
     const hasMoved = before?.moment !== moment || !isResting;
     if (!hasMoved) return;
     this.shown.set(uri, { moment, verdicts });
@@ -39,7 +39,7 @@ export class RunResults {
 
     const open = all.filter(({ results }) => !isDecided(results)).map(({ item }) => item);
     if (before && open.length > 0) this.controller.invalidateTestResults(open);
-    // An outdated tick is only dimmed, and one that a rewind has undone must go.
+    // VS Code only dims an invalidated result, so those that a rewind undid are marked as skipped.
     const undone = isResting ? open.filter((item) => this.marked.delete(item)) : [];
     if (!latest || decided.length + undone.length === 0) return;
     const { name, id, workspace } = latest.run;

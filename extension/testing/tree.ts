@@ -5,7 +5,7 @@ import { rangeOf } from '../graph/reveal';
 import { escapeLabel } from '../text';
 
 export interface Gate {
-  /** The pipeline's. */
+  /** The pipeline's URI. */
   uri: string;
   view: StageView;
   item: vscode.TestItem;
@@ -26,7 +26,7 @@ export class TestTree {
     return this.gates.get(uri) ?? [];
   }
 
-  /** Items that are still there are kept, and their results with them. */
+  /** Rebuilds a pipeline's items. Existing items are reused, so that they keep their results. */
   update(uri: string, name: string, stages: StageView[]): void {
     const inside = new Map<string | null, StageView[]>();
     for (const stage of stages) if (!inside.get(stage.parent)?.push(stage)) inside.set(stage.parent, [stage]);
@@ -53,7 +53,7 @@ export class TestTree {
     }
   }
 
-  /** A gate is checked whole, so one criterion asks for all of its gate. */
+  /** The gates to check for a request. Selecting one criterion selects its whole gate. */
   select({ include, exclude = [] }: vscode.TestRunRequest): Gate[] {
     const isIn = (items: readonly vscode.TestItem[], item?: vscode.TestItem): boolean =>
       item !== undefined && (items.includes(item) || isIn(items, item.parent));
@@ -62,7 +62,7 @@ export class TestTree {
     return [...this.gates.values()].flat().filter(({ criteria }) => criteria.some(isWanted));
   }
 
-  /** Each goes by what it says, so that a verdict stays with it when others are added or moved. */
+  /** A criterion's id is its text, so that its verdict stays with it when others are added or moved. */
   private criteria(stage: vscode.TestItem, criteria: CriterionView[]): vscode.TestItem[] {
     const seen = new Map<string, number>();
     return criteria.map(({ label, evidence, location }) => {
@@ -87,7 +87,7 @@ export class TestTree {
   }
 }
 
-/** False if there is nothing to put in it. */
+/** Sets an item's children in order. False if there are none. */
 function fill(item: vscode.TestItem, children: vscode.TestItem[]): boolean {
   for (const [index, child] of children.entries()) child.sortText = String(index).padStart(6, '0');
   item.children.replace(children);

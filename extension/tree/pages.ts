@@ -36,7 +36,7 @@ export class Pages {
     ];
   }
 
-  /** Those that stand out are shown even from beyond the page, up to a page of them. */
+  /** A page of rows, plus up to a page of the items beyond it that `standsOut` picks. */
   rows<Item>(
     list: string,
     items: Item[],

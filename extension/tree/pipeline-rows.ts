@@ -50,7 +50,7 @@ async function runRows(source: Source, { uri, runs: current }: PipelineView): Pr
       }),
     ];
   }
-  // One that still runs or waits is shown however old it is.
+  // A run that is running or waiting is shown however old it is.
   const listed = new Set(runs.map((run) => ('damage' in run ? run.dir : run.run.dir)));
   const shown = [...runs, ...current.filter(({ run }) => !listed.has(run.dir))];
   return [

@@ -12,7 +12,7 @@ export function registerTree({ server, pipelines }: Context): vscode.Disposable[
   const pages = new Pages();
   const changes = new vscode.EventEmitter<undefined>();
   const roots = (): Row[] => {
-    // With no rows, the view says why.
+    // With no rows, VS Code shows the view's welcome text, which asks for trust.
     const all = vscode.workspace.isTrusted ? pipelines.all : [];
     return all.map((pipeline) => pipelineRow({ server, pages }, pipeline, all.length === 1));
   };

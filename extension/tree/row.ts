@@ -3,9 +3,9 @@ import * as vscode from 'vscode';
 import { brief, escapeLabel } from '../text';
 
 export interface RowSpec {
-  /** The same for as long as the row stands for the same thing, so that it stays open and selected. */
+  /** Stable across refreshes, so that the row stays expanded and selected. */
   id: string;
-  /** For the manifest's menus, which choose by it what is offered inline. */
+  /** The menus in package.json choose their inline actions by this. */
   kind: 'pipeline' | 'run' | 'request' | 'stage' | 'checkpoint' | 'other';
   label: string;
   icon: vscode.ThemeIcon;

@@ -94,7 +94,7 @@ export class RunRows {
     const target = { run, stage: stage.id };
     const decisions = actions.filter((action) => action.target.stage === stage.id);
     const attempts = this.attempts.get(stage.id) ?? [];
-    // The stage's own row says all there is to say of a single attempt.
+    // A single attempt is not listed, since the stage's own row says the same.
     const history = attempts.length > 1 || attempts[0]?.undone ? attempts : [];
     const source: RowSpec['click'] = stage.location ? ['pawl.reveal', stage.location] : undefined;
     const logs: RowSpec['click'] = stage.commands.includes('pawl.logs') ? ['pawl.logs', target] : undefined;

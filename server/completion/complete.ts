@@ -14,7 +14,7 @@ import type { Suggestion } from './suggestion';
 import { skip } from './tokens';
 import { qualifiedKey, valuesAt } from './values';
 
-/** These take an expression without braces. */
+/** The keys that take an expression without `${{ }}`. */
 const BARE = [
   'stage if',
   'stage for-each',
@@ -104,7 +104,7 @@ function inValue(request: Request, path: Step[]): Suggestion[] {
   return qualifiedKey(path) === 'criterion require' ? sentences(request) : valuesAt(request, path);
 }
 
-/** `held` is what the lines below have put there already. */
+/** `held` is the mapping or list that the lines below already give the value. */
 function inBlock(request: Request, path: Step[], held: Frame | undefined): Suggestion[] {
   const schema = schemaAt(path);
   if (!schema) return [];
@@ -119,7 +119,7 @@ function inMapping(request: Request, path: Step[], frame: Frame | undefined): Su
   return frame ? [...keys, ...snippets] : [...snippets, ...keys];
 }
 
-/** For a line of a list that lacks its "- ", or the space of it. */
+/** Suggestions for a new list item whose "- " is not yet fully typed. */
 function newItems(request: Request, path: Step[], frame: Frame | undefined): Suggestion[] {
   const { typed, caret } = request;
   if (caret.token.style !== 'plain') return [];

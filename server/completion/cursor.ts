@@ -6,25 +6,25 @@ import type { Scalar } from '../../compiler/yaml/tree';
 /** A key, or a position in a list. */
 export type Step = string | number;
 
-/** A mapping or a list, as far as it can be made out. */
+/** A mapping or a list, as far as the scanner could read it. */
 export interface Frame {
   kind: 'mapping' | 'list';
   flow: boolean;
   indent: number;
   /** Undefined for the document, which holds the top mapping as a list would. */
   parent: Frame | undefined;
-  /** Its place in its parent. */
+  /** The frame's key or index in its parent. */
   place: Step;
   /** The key or position that was read last. */
   step: Step;
-  /** All but what is being typed. */
+  /** The frame's entries, except the one being typed. */
   values: Map<Step, string | Frame>;
 }
 
 /** A scalar, with its quotes. */
 export interface Token extends Span {
   style: Scalar['style'];
-  /** Its closing quote is missing. */
+  /** Whether the closing quote is missing. */
   open: boolean;
 }
 
@@ -41,7 +41,7 @@ export interface Caret {
 
 export interface Scan {
   caret: Caret;
-  /** What would close the quotes and brackets that are open, and take out the other half-typed keys. */
+  /** Edits that make the text parse: they close open quotes and brackets, and drop other half-typed keys. */
   repairs: Edit[];
 }
 

@@ -74,7 +74,7 @@ export function inExpression(typing: Typing, scope: Scope): Suggestion[] {
   const member = /\.([\w-]*)$/.exec(tail)?.[1];
   if (member !== undefined) {
     const members = membersOf(before(member.length + 1), scope);
-    // A hyphen that no name goes on from is a minus.
+    // A hyphen that does not continue a member's name is a minus.
     if (!member.includes('-') || members.some(({ label }) => label.startsWith(member)))
       return place(members, member, /\w*(?:-[A-Za-z_]\w*(?![\w.(]))*/y);
   }
@@ -95,7 +95,7 @@ function startsOf({ names }: Ending): Value[] {
   return [...variables, ...functionsOf(), ...constants];
 }
 
-/** Those that neither CEL nor YAML would need escaped. */
+/** The enum values for the right side of a comparison, less those that would need escaping. */
 function optionsOf({ compared, names }: Ending, quote: string): Value[] {
   const type = compared ? typeOf(compared, names) : undefined;
   return (type?.kind === 'string' ? (type.options ?? []) : [])
@@ -143,7 +143,7 @@ function describe(
     : { detail, docs: OF_STAGE.get(name) };
 }
 
-/** The ids of those that the stage or a group around it waits for, and of a group's own once they have all run. */
+/** The ids of the stages that an expression may read: those waited for, and a finished group's own. */
 function finishedStages({ stage, list }: WrittenExpression): Set<string> {
   const finished = new Set<Declaration>(stage?.list === list ? [] : list.members);
   const around = stage ? [stage, ...listsAround(stage.list).flatMap(({ owner }) => owner ?? [])] : [];

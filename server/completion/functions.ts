@@ -4,7 +4,7 @@ import { cel } from '../../compiler/expressions/cel';
 import type { Type } from '../../compiler/expressions/types';
 import type { Value } from './suggestion';
 
-/** The library knows their arguments only as syntax. */
+/** Signatures for CEL's macros, whose arguments the library types only as syntax trees. */
 const MACROS: Record<string, [signature: string, docs: string]> = {
   has: ['has(object.field): boolean', 'Whether the field is there.'],
   all: ['all(x, condition): boolean', 'Whether the condition holds for every element.'],
@@ -35,7 +35,7 @@ function wordFor(name: string): string {
   return WORDS[kind] ?? kind;
 }
 
-/** Those that are called on a value of this type, or with none, on their own. */
+/** The methods of a type, or with no receiver, the global functions. */
 export function functionsOf(receiver?: Type): Value[] {
   const word = receiver && wordFor(receiver.kind);
   const functions = known.get(word) ?? functionsOn(word);

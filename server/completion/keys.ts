@@ -85,7 +85,7 @@ export function keysAt(request: Request, path: Step[], frame: Frame | undefined)
 
 interface Key extends Pick<Suggestion, 'label' | 'detail' | 'docs' | 'quoted' | 'retrigger'> {
   required: boolean;
-  /** The colon, and the way to the value. */
+  /** The text to insert after the key: its colon, and the start of its value. */
   after: string;
 }
 

@@ -1,4 +1,4 @@
-// Reads the start of an expression, which does not parse yet, for the types at its end.
+// Reads a half-typed expression, which does not parse yet, to find the types at the cursor.
 import { compileExpression } from '../../compiler/expressions/compile';
 import type { Listener, Names } from '../../compiler/expressions/context';
 import { maskNames, STRING_LITERAL } from '../../compiler/expressions/hyphens';
@@ -17,7 +17,7 @@ const SILENT_LISTENER: Listener = {
 };
 
 export interface Ending {
-  /** With those that the loops around the end bind. */
+  /** The names in scope, with those that enclosing macros bind. */
   names: Names;
   /** The operand that the text ends with, such as `stages.a.results[0]`. Empty where one is due. */
   operand: string;
@@ -28,9 +28,9 @@ export interface Ending {
 }
 
 interface Bracket {
-  /** Where the operand that it is part of starts. */
+  /** The start of the operand that this bracket is part of. */
   start: number;
-  /** For a loop: what it goes through. */
+  /** For a macro such as `map`: the expression that it iterates over. */
   range: string | undefined;
   names: Names;
 }

@@ -1,4 +1,4 @@
-// Files and folders, one folder at a time.
+// Completes paths, one folder at a time.
 import { dirname, resolve } from 'node:path';
 import { CompletionItemKind } from 'vscode-languageserver';
 import { textAt, topOf } from './cursor';

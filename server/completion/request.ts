@@ -1,4 +1,4 @@
-// One request for completion in a pipeline, as each kind of suggestion is handed it.
+// A completion request, and the helpers that all kinds of suggestion share.
 import type { Model } from '../../compiler/compile';
 import type { Declaration } from '../../compiler/emit/draft';
 import type { Span } from '../../compiler/files/source';
@@ -20,7 +20,7 @@ export interface Request extends Scan {
   typed: string;
 }
 
-/** Every position in one word mends to the same text. */
+/** The last repaired model, cached since every position in one word repairs to the same text. */
 let last: { pipeline: Pipeline; repaired: string; model: Model } | undefined;
 
 export function schemaAt(path: Step[]): Schema | undefined {
@@ -38,7 +38,7 @@ export function modelWith(
   return analyse(uri, file, (path) => changed(path) ?? read(path)).model;
 }
 
-/** The pipeline as it would be with all that is half typed finished, and this at the cursor. */
+/** The model of the pipeline with its half-typed parts repaired, and `instead` at the cursor. */
 export function repairedModel({ pipeline, text, caret, repairs }: Request, instead: string): Model {
   let [repaired, at] = ['', 0];
   for (const edit of [{ ...caret.token, text: instead }, ...repairs].sort((a, b) => a.start - b.start)) {
@@ -53,7 +53,7 @@ export function repairedModel({ pipeline, text, caret, repairs }: Request, inste
   return last.model;
 }
 
-/** It is compiled again only where it does not parse as it stands. */
+/** The pipeline's model. It is compiled again, repaired, only if the text does not parse. */
 export function modelOf(request: Request): Model {
   const { pipeline, caret } = request;
   if (pipeline.model.files[0]?.shaped) return pipeline.model;

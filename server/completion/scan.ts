@@ -11,7 +11,7 @@ const COLON = /[ \t]*:/y;
 
 /** Undefined in a comment, and wherever else nothing can be written. */
 export function scan(text: string, cursor: number): Scan | undefined {
-  // With a letter at the cursor there is a word to find, also on a blank line.
+  // A letter is inserted at the cursor, so that there is always a token there, even on a blank line.
   const { caret, repairs } = new Scanner(`${text.slice(0, cursor)}x${text.slice(cursor)}`, cursor).read();
   const back = (at: number): number => (at > cursor ? at - 1 : at);
   return (

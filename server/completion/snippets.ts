@@ -1,4 +1,4 @@
-// Whole parts of a pipeline. Each is valid with its examples left in.
+// Snippets for whole parts of a pipeline. Each is valid with its placeholders left in.
 import { CompletionItemKind } from 'vscode-languageserver';
 import { type Frame, frameAt, type Step, topOf } from './cursor';
 import { canTake } from './keys';
@@ -91,7 +91,7 @@ export function snippetsAt(request: Request, path: Step[], frame: Frame | undefi
   );
 }
 
-/** Only while there is no more than a first word, which a pattern would replace. */
+/** Snippets for EARS patterns, offered only while the sentence is at most one word. */
 export function sentences(request: Request): Suggestion[] {
   const { text, span, caret } = request;
   const { token, frame } = caret;

@@ -12,7 +12,7 @@ import { columnOf } from './tokens';
 export interface Suggestion {
   label: string;
   kind: CompletionItemKind;
-  /** What it replaces, on the cursor's line. */
+  /** The text to replace, on the cursor's line. */
   span: Span;
   /** By default the label. Its later lines are indented from the start of the span. */
   text?: string;
@@ -21,11 +21,11 @@ export interface Suggestion {
   /** What the typed text is matched against, by default the label. */
   filter?: string;
   detail?: string | undefined;
-  /** Pawl's own words, in Markdown. */
+  /** Pawl's own documentation, in Markdown. */
   docs?: string | undefined;
-  /** A user's words, which stay text. */
+  /** Documentation from the user's files, which is escaped. */
   quoted?: string | undefined;
-  /** There is more to choose once it has been taken. */
+  /** Whether to open the list again once this is accepted. */
   retrigger?: boolean;
 }
 
@@ -37,7 +37,7 @@ export interface Value extends Omit<Suggestion, 'span' | 'kind'> {
 export interface ClientSupport {
   snippets: boolean;
   markdown: boolean;
-  /** It has VS Code's command that opens the list again. */
+  /** Whether the editor has VS Code's command that opens the list again. */
   reopens: boolean;
 }
 
@@ -47,7 +47,7 @@ export function escapeSnippet(text: string): string {
   return text.replace(/[$}\\]/g, '\\$&');
 }
 
-/** Each field becomes its example. */
+/** A snippet as plain text, with each field replaced by its placeholder. */
 function fillSnippet(snippet: string): string {
   return snippet.replace(/\\(.)|\$\d|\$\{\d:((?:[^\\}]|\\.)*)\}/g, (_all, escaped, example = '') =>
     escaped ? escaped : example.replace(/\\(.)/g, '$1'),

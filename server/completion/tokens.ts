@@ -50,7 +50,7 @@ export function readToken(text: string, start: number, indent: number, flow: boo
     if (end > start && (!spansLines || end <= lastLineEnd(text, start, indent, isText)))
       return { start, end, style, open: false };
     const line = text.slice(start, lineEnd(text, start));
-    // The brackets that end the line are not its own, unless they close an expression.
+    // Brackets that end the line are not part of an unclosed string, unless they close an expression.
     let length = line.length;
     while (flow && /[\s\]}]/.test(line.charAt(length - 1)) && !line.endsWith('}}', length)) length--;
     return { start, end: start + length, style, open: true };

@@ -15,7 +15,7 @@ type Source = (request: Request, path: Step[]) => Value[];
 const BOOLEANS = ['true', 'false'];
 const UNITS = { s: 'seconds', m: 'minutes', h: 'hours', d: 'days', ms: 'milliseconds' };
 
-/** By the title of the mapping, and the key. */
+/** The source of each key's values, by `qualifiedKey`. */
 const SOURCES: Record<string, Source> = {
   'stage needs': needs,
   'stage agent': agents,
@@ -99,7 +99,7 @@ function agents(request: Request): Value[] {
   });
 }
 
-/** A stage that waits for this one, directly or through others, would close a cycle. */
+/** The stages that this one can need: not those that wait for it, which would close a cycle. */
 function needs(request: Request, path: Step[]): Value[] {
   const stage = stageAt(modelOf(request), path);
   if (!stage) return [];

@@ -1,4 +1,4 @@
-// The criteria that failed in the latest run, on their own lines.
+// LSP diagnostics: the compiler's findings, and the criteria that failed in the latest run.
 import { resolve } from 'node:path';
 import { type Diagnostic, DiagnosticSeverity } from 'vscode-languageserver';
 import type { Diagnostic as Found } from '../../compiler/diagnostic';
@@ -13,7 +13,7 @@ const SEVERITIES = {
   hint: DiagnosticSeverity.Hint,
 };
 
-/** What these pipelines found in one file, each thing once. */
+/** The diagnostics of these pipelines in one file, without duplicates. */
 export function foundIn(file: string, pipelines: Pipeline[]): Found[] {
   const found = pipelines.flatMap(({ diagnostics }) =>
     diagnostics.filter((each) => each.file === file || resolve(each.file) === file),
@@ -26,10 +26,10 @@ export function toDiagnostic(found: Found): Diagnostic {
   return { range: toRange(found), severity: SEVERITIES[severity], source: 'pawl', code, message };
 }
 
-/** Of one criterion's instances and refs. */
+/** The most failures shown for one criterion's instances and refs. */
 const MOST = 20;
 
-/** They are warnings, since the pipeline itself is sound and can be run. */
+/** The latest run's failed criteria. They are warnings, since the pipeline is valid and can be run. */
 export function failures(pipeline: Pipeline, run: LoadedRun | undefined, file: string): Diagnostic[] {
   if (!run) return [];
   return [...outlineOf(pipeline).stages.values()].flatMap((stage) =>

@@ -13,7 +13,7 @@ import { runView } from './views';
 /** In pixels, as extension/graph/page/style.css draws a box. */
 const BOX = { narrowest: 220, widest: 340, padding: 48, column: 7.6, line: 18, margins: 16 };
 
-/** In the path of the box that stands for instances that have yet to be made. */
+/** The path suffix of the box that stands for instances that do not exist yet. */
 const ANY = '[…]';
 
 const KINDS: Record<GraphStage['kind'], string> = {
@@ -85,7 +85,7 @@ function gateLabel({ gate }: Stage, summary: StageSummary | undefined): string |
   return `Gate: ${passed} of ${verdicts.length} passed${failed > 0 ? `, ${failed} failed` : ''}`;
 }
 
-/** It leaves out all that a run changes, so that boxes stay where they are. */
+/** A box's size. It ignores all that a run changes, so that boxes stay where they are. */
 function measure(stage: GraphStage | null): Size {
   const wanted = BOX.padding + stringWidth(stage?.title ?? '') * BOX.column;
   return {

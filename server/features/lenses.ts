@@ -1,4 +1,4 @@
-// Over the pipeline, each stage and each criterion: how the latest run stands, and what can be done about it now.
+// Code lenses on the pipeline, its stages and its criteria: the latest run's status, and its actions.
 import type { CodeLens, Command, Location } from 'vscode-languageserver';
 import type { LoadedRun } from '../../runtime/reading/detail';
 import { type OutlinedStage, outlineOf } from '../outline';
@@ -9,7 +9,7 @@ import { runLabel, stageLabel, verdictLabel } from '../runs/labels';
 import { representativeStage, resultsOf, worstResult } from '../runs/results';
 import type { Latest } from '../runs/runs';
 
-/** The rest are in the palette and the Runs view. */
+/** Commands that get no lens, and are only in the palette and the Runs view. */
 const UNLISTED: RunCommand[] = ['pawl.fork', 'pawl.export', 'pawl.remove', 'pawl.report'];
 const OLDER = 'The pipeline has changed since this run started. A resume asks which plan to go on with.';
 
@@ -52,7 +52,7 @@ function onPipeline({ uri, plan }: Pipeline, latest: Latest, outdated: boolean):
     commands.push(label(runLabel(run.summary), `Run ${id}${reason ? `: ${reason}` : ''}`));
     if (outdated) commands.push(label('Used an older plan', OLDER));
   }
-  // Errors leave a lens in place, or the text would jump as they come and go.
+  // With errors there is still a lens, or the text would jump as they come and go.
   if (run?.summary.status !== 'running')
     commands.push(
       plan ? button(run ? 'New Run' : 'Run', 'pawl.run', { uri }) : label('Fix the errors to run'),
@@ -67,7 +67,7 @@ function inRun(run: LoadedRun, { path }: OutlinedStage, changed: boolean): Comma
   const stage = representativeStage(run, path);
   if (!stage) return changed ? [label('Not in the latest run')] : [];
   const request = run.summary.waiting.find((each) => each.stage === stage.id);
-  // Review shows the same changes.
+  // Diff is left out beside Review, which shows the same changes.
   const actions = actionsOn(run, stage).filter(
     ({ command }) => !(request?.kind === 'approval' && command === 'pawl.diff'),
   );

@@ -1,4 +1,4 @@
-// Over each criterion of a requirements file: which gates prove it, and their verdicts.
+// Code lenses on the criteria of a requirements file: which gates prove each, and their verdicts.
 import { dirname, resolve } from 'node:path';
 import type { CodeLens, Command } from 'vscode-languageserver';
 import { type RequirementsFile, readRequirementsFile } from '../../compiler/specs/file';

@@ -1,5 +1,4 @@
-// Pipelines and runs, as the editor's trees and status bar show them.
-// What an editor must ask a person before it starts a run.
+// Pipelines and runs, as the extension's trees, status bar and prompts need them.
 import { basename } from 'node:path';
 import { parseField } from '../../compiler/values/fields';
 import type { LoadedRun } from '../../runtime/reading/detail';

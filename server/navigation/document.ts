@@ -1,4 +1,4 @@
-// A document as navigation sees it, and the way between offsets and the editor's positions.
+// A document as navigation sees it, and conversions between offsets and LSP positions.
 import { resolve } from 'node:path';
 import type { Location, Position, Range } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
@@ -20,7 +20,7 @@ export interface SourceSpan extends Span {
 export interface Document {
   file: string;
   source: Source;
-  /** All that are compiled from it, its own first. */
+  /** The pipelines that are compiled from this file, its own first. */
   pipelines: Pipeline[];
   yaml: PipelineFile | undefined;
   spec: RequirementsFile | undefined;
@@ -42,7 +42,7 @@ export function documentAt(project: Project, uri: string): Document | undefined 
 
 const files = new WeakMap<Source, string>();
 
-/** As the workspace names it. A document that is no file goes by its URI. */
+/** A source's absolute path, as the workspace keys it. A document that is no file goes by its URI. */
 export function fileIn(source: Source): string {
   const file =
     files.get(source) ?? (/^[a-z][\w+.-]+:/i.test(source.file) ? source.file : resolve(source.file));
@@ -50,7 +50,7 @@ export function fileIn(source: Source): string {
   return file;
 }
 
-/** The same for one place in every pipeline that is compiled from its file. */
+/** A key for a position in a file, the same in every pipeline that is compiled from that file. */
 export function keyOf({ source, start }: SourceSpan): string {
   return `${start} ${fileIn(source)}`;
 }
@@ -80,7 +80,7 @@ export function locationOf(project: Project, span: SourceSpan): Location {
   return { uri: project.uriOf(fileIn(span.source)), range: rangeOf(span) };
 }
 
-/** Each place once, by file and then from the top. */
+/** Spans without duplicates, sorted by file and position. */
 export function distinct<T extends SourceSpan>(spans: T[]): T[] {
   return [...new Map(spans.map((span) => [keyOf(span), span])).values()].sort(
     (a, b) => fileIn(a.source).localeCompare(fileIn(b.source)) || a.start - b.start,

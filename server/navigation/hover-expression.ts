@@ -11,7 +11,7 @@ import { cut, type HoverRequest, type HoverSection } from './markup';
 import { inExpression, sourceOf } from './mentions';
 import { callersOf, pathOf } from './stage-paths';
 
-/** Shared text is read in several places. */
+/** One use of an expression. Through aliases or `uses`, the same text may have several. */
 interface Use {
   pipeline: Pipeline;
   draft: Draft;
@@ -43,7 +43,7 @@ export function aboutExpression(request: HoverRequest): HoverSection | undefined
   const paragraphs: string[] = [];
   const path = part && source.slice(part.path.start, part.path.end);
   if (part && path && path !== source && (whole.sound || part.type.kind !== 'dyn')) {
-    // Without the loop around it, a bound name would mean nothing, or something else.
+    // A path with a name that a macro binds cannot be evaluated on its own.
     const free = !whole.parts.some(({ bound, start }) => bound && touches(part.path, start));
     paragraphs.push(
       heading(path, part.type),

@@ -1,4 +1,4 @@
-// What a criterion says, and how it fared in the latest run.
+// Hovers for refs, sentences and the latest run's verdicts.
 import { parseEars } from '../../compiler/ears/parse';
 import { child, items } from '../../compiler/yaml/tree';
 import type { LoadedRun } from '../../runtime/reading/detail';

@@ -1,4 +1,4 @@
-// What is said of the thing under the pointer. Each topic speaks if it has something to say there.
+// Builds a hover from the sections of every topic that applies at the position.
 import type { Hover, Position } from 'vscode-languageserver';
 import { hasKey, resolve } from '../../compiler/shape/schema';
 import { child, scalar } from '../../compiler/yaml/tree';

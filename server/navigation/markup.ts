@@ -1,5 +1,5 @@
-// How a hover is written. A user's text goes in only through `text`, `code` and `block`, so it stays text.
-// What each topic of a hover is given, and what it gives.
+// The parts of a hover, and its formats. A user's text goes in only through `text`, `code` and `block`, which escape
+// it.
 import { stripVTControlCharacters } from 'node:util';
 import { MarkupKind } from 'vscode-languageserver';
 import type { Span } from '../../compiler/files/source';
@@ -10,15 +10,15 @@ import type { Document } from './document';
 
 export interface Markup {
   kind: MarkupKind;
-  /** On one line. */
+  /** Escapes text, on one line. */
   text(text: string): string;
   code(text: string): string;
   block(text: string): string;
-  /** Of what is already written in this markup. */
+  /** Makes text bold. It must already be escaped. */
   strong(written: string): string;
-  /** Pawl's own Markdown, which has only `code`. */
+  /** Converts Pawl's own Markdown, whose only markup is code spans. */
   docs(markdown: string): string;
-  /** Between two topics. */
+  /** The separator between two sections. */
   rule: string;
 }
 
@@ -54,7 +54,7 @@ export const MARKDOWN: Markup = {
   rule: '\n\n---\n\n',
 };
 
-/** Never between the halves of an emoji. */
+/** Shortens text, never between the halves of a surrogate pair. */
 export function cut(text: string, most: number): string {
   return text.length > most ? `${text.slice(0, most).replace(/[\ud800-\udbff]$/, '')}…` : text;
 }
@@ -79,6 +79,6 @@ export interface HoverRequest {
 
 export interface HoverSection {
   at?: Span;
-  /** Those that are no text are left out. */
+  /** Entries that are false or undefined are left out. */
   paragraphs: (string | false | undefined)[];
 }

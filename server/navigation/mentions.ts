@@ -12,18 +12,18 @@ import { writtenOutputs } from './written-outputs';
 
 export type Kind = 'stage' | 'input' | 'output' | 'agent';
 
-/** Its spot is the name where it is declared. */
+/** A declared stage, input, output or agent. Its span is the name in its declaration. */
 export interface Named extends SourceSpan {
   kind: Kind;
   name: string;
   node: Node;
-  /** The names that are declared beside it. */
+  /** The other names in the same scope. */
   beside: { has(name: string): boolean };
 }
 
 export interface Mention extends SourceSpan {
   named: Named;
-  /** It is in the script that writes the output. */
+  /** Set if the mention is in a script that writes the output. */
   writes?: true;
 }
 
@@ -115,7 +115,7 @@ function keyIn(holder: Node | undefined, kind: Kind, name: string, source: Sourc
   return { ...textOf(source, found.key), kind, name, node: found.value, beside: all.entries };
 }
 
-/** Without its quotes. */
+/** The span of a scalar's text, without its quotes. */
 export function textOf(source: Source, node: Scalar): SourceSpan {
   return sourceSpan(source, locate(source, node, { start: 0, end: node.text.trimEnd().length }));
 }

@@ -9,7 +9,7 @@ import { foundIn, toDiagnostic } from '../features/diagnostics';
 import { toRange } from '../pipeline';
 import { type Document, documentAt, offsetOf, type Project, rangeOf, sourceSpan } from './document';
 
-/** All of a long file may be selected. */
+/** The most diagnostics to offer fixes for, since all of a long file may be selected. */
 const MOST = 50;
 
 export function quickFixes(project: Project, uri: string, { start, end }: Range): CodeAction[] | null {
@@ -40,7 +40,7 @@ export function quickFixes(project: Project, uri: string, { start, end }: Range)
   return [...fixes, ...silencers];
 }
 
-/** Undefined in a file that has no comments. */
+/** The edit that adds a `pawl-ignore` comment. Undefined in a file that cannot have comments. */
 function silence(document: Document, { code, line }: Diagnostic): TextEdit | undefined {
   const { source, yaml, spec, pipelines } = document;
   const insert = (at: number, newText: string): TextEdit => ({
@@ -55,11 +55,11 @@ function silence(document: Document, { code, line }: Diagnostic): TextEdit | und
   if (comment) return insert(comment.at.start, `${code}, `);
   const own = source.lineAt(offsetOf(source, { line: line - 1, character: 0 }));
   if (!yaml) {
-    // A line of its own would end a list, and in a prompt the agent would be sent the comment.
+    // In Markdown it goes at the line's end, so as not to break a list. Never in a prompt, which the agent reads.
     const end = own.start + source.slice(own).trimEnd().length;
     return spec && isMarkdown(source.file) ? insert(end, ` <!-- pawl-ignore: ${code} -->`) : undefined;
   }
-  // Inside a value of several lines, "#" would be more of its text.
+  // The comment goes above a multi-line value, inside which "#" would be text.
   const value = multilineValuesOf(document).find(({ start, end }) => start < own.start && own.start <= end);
   const first = value ? source.lineAt(value.start) : own;
   const indent = /^ */.exec(source.slice(first))?.[0];

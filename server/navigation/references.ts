@@ -25,7 +25,7 @@ import {
 import { type Mention, mentionsOf, textOf } from './mentions';
 import { linksOf, type Ref, refsOf, requirementAt, requirementsOf } from './refs';
 
-/** Text that an anchor or a prompt's file shares may name one thing in each place where it is used. */
+/** The mentions at an offset. Text shared through an anchor or a prompt file has one for each use. */
 export function mentionsAt({ file, pipelines }: Document, offset: number): Mention[] {
   return pipelines.flatMap(mentionsOf).filter((mention) => isAt(mention, file, offset));
 }
@@ -34,7 +34,7 @@ export function refsAt({ file, pipelines }: Document, offset: number): Ref[] {
   return pipelines.flatMap(refsOf).filter((ref) => isAt(ref, file, offset));
 }
 
-/** Every pipeline that is compiled from a file of these. */
+/** Every pipeline that is compiled from the file of any of these spans. */
 export function pipelinesWith(project: Project, spans: SourceSpan[]): Pipeline[] {
   const files = new Set(spans.map(({ source }) => fileIn(source)));
   return [...new Set([...files].flatMap((file) => project.pipelinesFor(project.uriOf(file))))];
@@ -89,7 +89,7 @@ export function links(project: Project, uri: string): DocumentLink[] | null {
   const document = documentAt(project, uri);
   if (!document?.yaml) return null;
   const own = document.pipelines.flatMap(linksOf).filter(({ source }) => fileIn(source) === document.file);
-  // Of two for one path, `distinct` keeps the later, and the document's own pipeline should decide.
+  // Reversed so that the document's own pipeline wins, since `distinct` keeps the last duplicate.
   return distinct(own.reverse()).map((link) => ({
     range: rangeOf(textOf(link.source, link)),
     target: project.uriOf(fileIn(link.target)),

@@ -55,12 +55,12 @@ export function refsOf(pipeline: Pipeline): Ref[] {
   return find(pipeline).refs;
 }
 
-/** To files that are there. */
+/** The pipeline's links to files that exist. */
 export function linksOf(pipeline: Pipeline): Link[] {
   return find(pipeline).links;
 }
 
-/** Its own, those of the files that it uses, and those that its stages name outright. */
+/** The requirements files of the pipeline, of the files that it uses, and of stages with a literal path. */
 export function specsOf(pipeline: Pipeline): RequirementsFile[] {
   return [...find(pipeline).specs];
 }

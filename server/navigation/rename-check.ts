@@ -1,4 +1,4 @@
-// Tries a new name on copies of the files, since only the compiler knows all that a name can do.
+// Checks that a rename is safe, by compiling renamed copies of the files.
 import { basename, resolve } from 'node:path';
 import type { Diagnostic } from '../../compiler/diagnostic';
 import { quote } from '../../compiler/reporting/wording';
@@ -10,7 +10,7 @@ import { schemaValuesOf } from './schema-values';
 /** The keys under which a whole value is a name, or is only shown to people. */
 const HARMLESS = ['id', 'needs', 'agent', 'judge', 'name', 'description'];
 
-/** Why the name cannot be written at these spots, which are in order, if it cannot. */
+/** Why the name cannot be written at these spans, if it cannot. The spans must be in order. */
 export function renameProblem(name: string, spans: SourceSpan[], pipelines: Pipeline[]): string | undefined {
   const byFile = new Map<string, SourceSpan[]>();
   for (const span of spans)
@@ -38,7 +38,7 @@ function rewritten(spans: SourceSpan[], name: string): string {
   return pieces.join('') + text.slice(spans.at(-1)?.end);
 }
 
-/** As in `id: &name build` with `cwd: *name`. */
+/** Refuses a name that an alias also uses as another value, as in `id: &name build` with `cwd: *name`. */
 function aliasProblem({ model }: Pipeline, spans: SourceSpan[]): string | undefined {
   const old = spans[0]?.source.slice(spans[0]);
   for (const file of model.files) {
@@ -57,10 +57,10 @@ function aliasProblem({ model }: Pipeline, spans: SourceSpan[]): string | undefi
   return undefined;
 }
 
-/** Mentions keep their order, so each must still name the declaration of the same rank. */
+/** Refuses a name that would make a mention refer to another declaration. Mentions are matched by order. */
 function shadowingProblem(name: string, before: Pipeline, after: Pipeline): string | undefined {
   const [old, now] = [mentionsOf(before), mentionsOf(after)];
-  // With more or fewer of them, one was an error or has become one.
+  // If the counts differ, a mention was an error or has become one, so they cannot be matched.
   if (old.length !== now.length) return undefined;
   const [oldRanks, newRanks] = [old, now].map((all) => new Map(all.map((each, rank) => [keyOf(each), rank])));
   for (const [rank, mention] of old.entries()) {
@@ -72,7 +72,7 @@ function shadowingProblem(name: string, before: Pipeline, after: Pipeline): stri
   return undefined;
 }
 
-/** A new name moves no line, so an error is known again by its code and its line. */
+/** Refuses a name that causes a new error. Errors are matched by code and line, as a rename moves no line. */
 function compileProblem(name: string, before: Pipeline, after: Pipeline): string | undefined {
   const stamp = ({ file, line, code }: Diagnostic): string => `${code} ${line} ${file}`;
   const known = new Set(before.diagnostics.map(stamp));

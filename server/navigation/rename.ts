@@ -69,7 +69,7 @@ function mentionAt(project: Project, uri: string, position: Position): Mention |
   return document && mentionsAt(document, offsetOf(document.source, position))[0];
 }
 
-/** All that must change together. Where shared text names two things, both take the new name. */
+/** All the mentions that must change together. Where shared text names two things, both are renamed. */
 function boundTo(project: Project, first: Mention): { mentions: Mention[]; pipelines: Pipeline[] } {
   let mentions = [first];
   let keys = new Set<string>();
@@ -96,7 +96,7 @@ function faultOf(name: string, mentions: Mention[]): string | undefined {
   return undefined;
 }
 
-/** A mention in text that cannot be read would keep the old name. */
+/** Refuses a rename if an error may hide a mention, which would keep the old name. */
 function hidden(
   project: Project,
   old: string,
@@ -104,7 +104,7 @@ function hidden(
   pipelines: Pipeline[],
 ): string | undefined {
   const names = [...new Set(spans.map(({ source }) => basename(source.file)))];
-  // A file that is not sound YAML is not known to use any other, so its text must tell.
+  // The `uses` of a file that does not parse are unknown, so its text is searched instead.
   const callers = project
     .all()
     .flatMap(({ model }) => model.files)
@@ -129,7 +129,7 @@ function hidden(
   );
 }
 
-/** A program writes its outputs by name, out of the compiler's sight. */
+/** A note for the user if a renamed output is written by a program that the rename cannot edit. */
 function noteOn(name: string, mentions: Mention[], pipelines: Pipeline[]): string | undefined {
   const unwritten = new Set(
     mentions.filter(({ named }) => named.kind === 'output').map(({ named }) => named.beside),

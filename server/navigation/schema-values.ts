@@ -1,4 +1,4 @@
-// Each value of a file with what the schema says of it, as far as that can be made out even of a file with errors.
+// Each value of a YAML file with its schema, even in a file with errors.
 import type { PipelineFile } from '../../compiler/files/read-files';
 import { itemSchema, PIPELINE, type Schema, valueSchema } from '../../compiler/shape/schema';
 import type { Node, Scalar } from '../../compiler/yaml/tree';
@@ -8,7 +8,7 @@ export interface SchemaValue {
   key: Scalar;
   node: Node;
   isItem: boolean;
-  /** That of the mapping that has the key. It is empty inside free data. */
+  /** The schema of the mapping that has the key. It is empty inside free-form data. */
   holder: Schema;
 }
 
@@ -16,7 +16,7 @@ const FREE: Schema = {};
 
 const known = new WeakMap<PipelineFile, SchemaValue[]>();
 
-/** What an anchor holds is met where its aliases stand, since only there does it have a meaning. */
+/** An anchor's content is visited at its aliases, since only there does it have a schema. */
 export function schemaValuesOf(file: PipelineFile): SchemaValue[] {
   const places = known.get(file) ?? [];
   if (known.has(file)) return places;

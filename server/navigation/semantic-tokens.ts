@@ -1,4 +1,4 @@
-// Semantic colours for EARS clauses and expressions. They need only the text, so they outlast a mistake.
+// Semantic tokens for EARS clauses and expressions. They need only the text, so they survive errors.
 import type { SemanticTokens, SemanticTokensLegend } from 'vscode-languageserver';
 import { parseEars } from '../../compiler/ears/parse';
 import type { Names } from '../../compiler/expressions/context';
@@ -112,7 +112,7 @@ function inExpression(text: string, from: number, declared: Names['declared']): 
   });
 }
 
-/** In order, none over another and none over the end of a line, as every editor can take them. */
+/** Encodes tokens for LSP: sorted, without overlaps, and split at line ends, so that every editor can take them. */
 function encode(tokens: Token[], source: Source): number[] {
   const data: number[] = [];
   let [done, lastLine, lastColumn] = [0, 1, 1];

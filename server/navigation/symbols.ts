@@ -37,7 +37,7 @@ export function symbols(project: Project, uri: string): DocumentSymbol[] | null 
   );
 }
 
-/** For an editor that takes no tree. */
+/** A flat list, for an editor that does not support nested symbols. */
 export function flatten(tree: DocumentSymbol[], uri: string, containerName = ''): SymbolInformation[] {
   return tree.flatMap(({ name, kind, range, children = [] }) => [
     { name, kind, location: { uri, range }, containerName },
@@ -71,7 +71,7 @@ function criterion(node: Node, source: Source): DocumentSymbol {
   return symbol(source, name, evidence, SymbolKind.Boolean, node, head(node));
 }
 
-/** An alias's value stands above its key. */
+/** The span from a key to the end of its value. An alias's value lies before its key, and is ignored. */
 function through(key: Span, value: Span): Span {
   return { start: key.start, end: Math.max(key.end, value.end) };
 }

@@ -5,7 +5,7 @@ import type { Span } from '../../compiler/files/source';
 const WRITE =
   /(?:\b(?:echo|printf)(?: -\w{1,3})? {1,4}["']?|\\n)([A-Za-z_][\w-]*)(?==|<<)|[{,] {0,4}\\?"([A-Za-z_][\w-]*)(?=\\?" ?:)/g;
 
-/** Only in a line, or a group in braces, that goes to `$PAWL_OUTPUT`: another may write the same name to another file. */
+/** Looks only in lines, or `{ }` groups, that go to `$PAWL_OUTPUT`: others may write the name elsewhere. */
 export function writtenOutputs(script: string): (Span & { name: string })[] {
   if (!script.includes('PAWL_OUTPUT')) return [];
   const found: (Span & { name: string })[] = [];

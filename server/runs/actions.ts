@@ -9,7 +9,7 @@ type Verb = Omit<Action, 'target'>;
 const isLive = ({ summary }: LoadedRun): boolean => summary.status === 'running';
 const hasBegun = ({ summary }: LoadedRun): boolean => summary.stages.some(({ attempts }) => attempts > 0);
 
-/** A run that waits for a person goes on through their decision. */
+/** A run with open requests is continued by deciding them, not by Resume. */
 export function canResume({ summary: { status, waiting } }: LoadedRun): boolean {
   return status === 'waiting' ? waiting.length === 0 : status !== 'passed' && status !== 'running';
 }
@@ -31,7 +31,7 @@ const ON_RUN: (Verb & { applies(run: LoadedRun): boolean })[] = [
   { command: 'pawl.remove', title: 'Remove', applies: (run) => !isLive(run) },
 ];
 
-/** On a stage that has begun. */
+/** The actions on a stage that has begun. */
 const ON_STAGE: (Verb & { applies(run: LoadedRun, stage: StageSummary): boolean })[] = [
   {
     command: 'pawl.logs',
@@ -59,7 +59,7 @@ const ON_REQUEST: Record<Request['kind'], Verb[]> = {
   'in-doubt': [{ command: 'pawl.resolve', title: 'Resolve' }],
 };
 
-/** Those on what it waits for, and then those on the whole run. */
+/** The actions on a run's waiting requests, and then those on the whole run. */
 export function actionsOf(reading: LoadedRun): Action[] {
   const target = targetOf(reading.summary);
   return [
@@ -82,7 +82,7 @@ export function actionsOn(reading: LoadedRun, stage: StageSummary): Action[] {
   ];
 }
 
-/** With the one for a stage that has not begun, which a lens words in its own way. */
+/** The commands on a stage, with `resumeTo` for one that has not begun. */
 export function commandsOn(reading: LoadedRun, stage: StageSummary): RunCommand[] {
   const commands = actionsOn(reading, stage).map(({ command }) => command);
   return stage.status === 'pending' && canResume(reading) ? [...commands, 'pawl.resumeTo'] : commands;

@@ -1,4 +1,4 @@
-// A run's stages and verdicts, laid beside the text that they come from.
+// Matches a run's stages and verdicts to the stages and criteria as written.
 import type { LoadedRun } from '../../runtime/reading/detail';
 import { type StageStatus, type StageSummary, type Verdict, writtenPath } from '../../runtime/summary';
 import { type OutlinedStage, writtenIndex } from '../outline';
@@ -35,7 +35,7 @@ export function stagesAt(run: LoadedRun | undefined, path: string): StageSummary
   return byPath.get(path) ?? [];
 }
 
-/** A stage with instances speaks for them itself, unless one needs a person. Else it is the one that most needs a look. */
+/** The stage whose status a lens shows: one that waits for a person, else the written stage, else the most urgent. */
 export function representativeStage(run: LoadedRun, path: string): StageSummary | undefined {
   const stages = stagesAt(run, path);
   const asking = stages.find(({ id }) => run.summary.waiting.some(({ stage }) => stage === id));

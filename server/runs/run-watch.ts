@@ -6,9 +6,9 @@ import { FolderWatch } from '../folder-watch';
 
 export type RunOrDamage = { kind: 'run'; run: LoadedRun } | { kind: 'damaged'; reason: string };
 
-/** A burst of records is read once. */
+/** The delay before reading, so that a burst of records is read once. */
 const SETTLE_MS = 30;
-/** An owner that is killed with its watchdog writes nothing, so only a look at its lock tells. */
+/** A running run is also polled: an owner killed with its watchdog writes nothing, and only its lock shows it. */
 const POLL_MS = 500;
 
 export class RunWatch {

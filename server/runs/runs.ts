@@ -1,4 +1,4 @@
-// The server's only way to runs. Finding a store starts git, so here is where trust is checked.
+// The server's only access to runs. Finding a store starts git, so workspace trust is checked here.
 import { dirname, sep } from 'node:path';
 import { messageOf } from '../../runtime/errors';
 import type { LoadedRun } from '../../runtime/reading/detail';
@@ -21,7 +21,7 @@ interface PipelineStore {
   watch: StoreWatch;
 }
 
-/** So many of a pipeline's runs are looked at for one that still needs a person. */
+/** How many of a pipeline's newest runs are searched for one that is running or waiting. */
 const RECENT = 5;
 
 export class Runs {
@@ -77,12 +77,12 @@ export class Runs {
     return seen?.kind === 'run' ? seen.run : undefined;
   }
 
-  /** The workspace, unless `root` puts that out of the store's reach. */
+  /** A folder from which the command line finds the run: its workspace, or else its pipeline's folder. */
   folderOf({ run: { workspace, pipeline, dir } }: RunTarget): string {
     return this.trusted && dir.startsWith(locateStore(workspace).dir + sep) ? workspace : dirname(pipeline);
   }
 
-  /** Has the store found again when it is next needed, since a `git init` moves it. */
+  /** Forgets where a pipeline's store is, so that it is looked up again: a `git init` moves it. */
   relocate({ file, plan }: Pipeline): void {
     if (plan && this.byPipeline.delete(file)) this.changed([file]);
   }

@@ -7,7 +7,7 @@ import { FolderWatch } from '../folder-watch';
 import { type RunOrDamage, RunWatch } from './run-watch';
 
 const SETTLE_MS = 30;
-/** For a system that has run out of watches. */
+/** The polling interval on a system that has run out of file watches. */
 const POLL_MS = 1000;
 
 export class StoreWatch {
@@ -33,7 +33,7 @@ export class StoreWatch {
       .sort((a, b) => b.started - a.started);
   }
 
-  /** It is followed from now on. */
+  /** Reads a run, and watches it from now on. */
   read({ id, dir, pipeline = '' }: CatalogEntry): RunOrDamage {
     const watch = this.followed.get(id) ?? new RunWatch(dir, () => this.changed(pipeline));
     this.followed.set(id, watch);

@@ -1,4 +1,4 @@
-// What the extension's commands ask before they show a run's changes, or take it back or on.
+// The extension's requests about a run's changes, and about where it can be resumed, rewound or forked.
 import { dirname, resolve } from 'node:path';
 import { LSPErrorCodes, ResponseError, type ServerCapabilities } from 'vscode-languageserver';
 import { messageOf } from '../../runtime/errors';
@@ -9,11 +9,11 @@ import { runChoices } from '../features/views';
 import { fileOf } from '../pipeline';
 import { onRequest, type Session } from '../session';
 
-/** A file travels in one message. */
+/** The largest file to show, since it is sent in one message. */
 const MOST_MIB = 50;
 
 export function wireChanges(session: Session): ServerCapabilities {
-  /** These start git. A plain error would reach the person with the request's name before it. */
+  /** Wraps a handler that starts git in a trust check. A ResponseError reaches the user without a prefix. */
   function trusting<Params, Result>(handler: (params: Params) => Result | Promise<Result>) {
     return async (params: Params): Promise<Result> => {
       try {

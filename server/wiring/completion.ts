@@ -1,4 +1,4 @@
-// VS Code opens no list by itself inside a string, which to it is nearly all of YAML. These characters open one.
+// Connects completion. VS Code opens no list by itself inside a string, which is most of YAML, hence the triggers.
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ServerCapabilities } from 'vscode-languageserver';

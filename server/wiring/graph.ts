@@ -5,7 +5,7 @@ import { onRequest, type Session } from '../session';
 
 export function wireGraph(session: Session): ServerCapabilities {
   const { workspace, runs } = session;
-  /** By file. It stands in while the file has errors. */
+  /** Each file's last valid plan, which is drawn while the file has errors. */
   const lastPlans = new Map<string, Plan>();
 
   onRequest(session, 'pawl/graph', async ({ uri, dir }) => {
@@ -16,7 +16,7 @@ export function wireGraph(session: Session): ServerCapabilities {
     if (pipeline.plan) lastPlans.set(pipeline.file, pipeline.plan);
     const chosen = dir === undefined ? undefined : runs.find(pipeline, dir);
     const run = chosen ?? runs.reading(pipeline);
-    // Once the latest run is at rest the graph follows the text, which is what a person is then working on.
+    // An active or chosen run is drawn from its own plan. Otherwise the graph follows the text being edited.
     const keepsItsPlan = chosen || run?.summary.status === 'running' || run?.summary.status === 'waiting';
     const plan = (keepsItsPlan ? undefined : lastPlans.get(pipeline.file)) ?? run?.plan;
     return plan ? graphView(pipeline, plan, run) : null;

@@ -8,14 +8,14 @@ import { fileOf } from '../pipeline';
 import { offers } from '../runs/actions';
 import { onRequest, type Session } from '../session';
 
-/** Of each pipeline's runs, so many are offered in the palette. */
+/** How many of each pipeline's runs are offered in the palette. */
 const OFFERED = 30;
 
 export function wireRuns(session: Session): ServerCapabilities {
   const { connection, workspace, runs } = session;
   connection.onCodeLens(({ textDocument: { uri } }) => {
     const all = lensesIn(session, uri);
-    // Another editor has none of the commands, so it is shown only how things stand.
+    // Other editors lack the extension's commands, so they get only the lenses that show status.
     return session.hasCommands ? all : all.flatMap(asText);
   });
 

@@ -13,7 +13,7 @@ import { type Markup, markup } from '../markup';
 import { oneLine } from '../wording';
 import { MARKS } from './parts';
 
-/** A graph that is wider than the page, even a little shrunk, runs down it instead. */
+/** A graph wider than this many pixels is laid out top to bottom instead. */
 const WIDEST = 1300;
 /** Labels are in a monospace font, so that their width is known without a browser. */
 const COLUMN = 7.9;
@@ -86,9 +86,9 @@ function ofMany(stages: ReportedStage[]): Label {
   };
 }
 
-/** It leaves and meets each point in the direction that the graph runs. */
+/** An edge, as a curve that passes each point in the graph's direction. */
 function line({ points }: GraphEdge, across: boolean): Markup {
-  // A straight last stretch gives the arrow's head something to sit on.
+  // The edge ends in a straight piece, so that the arrowhead lines up.
   const back = ({ x, y }: Point): Point => (across ? { x: x - TIP, y } : { x, y: y - TIP });
   const path = [...points.slice(0, -1), ...points.slice(-1).flatMap((end) => [back(end), end])];
   const steps = path.map(({ x, y }, index) => {

@@ -1,4 +1,4 @@
-// A report as one page. It has no script, and its policy lets it load nothing.
+// A report as one HTML page. It has no script, and its content security policy lets it load nothing.
 import { hash } from 'node:crypto';
 import type { Report } from '../../../runtime/reading/report/shape';
 import { count } from '../../terminal/safe-text';

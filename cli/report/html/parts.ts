@@ -7,7 +7,7 @@ import { screenLines } from '../wording';
 
 export type Mark = Standing | RunStatus | StageStatus;
 
-/** Each has a sign as well as a colour. */
+/** Each status has a sign, so that none is told by colour alone. */
 export const MARKS: Record<Mark, [sign: string, tone: 'good' | 'bad' | 'warn' | 'busy' | 'idle']> = {
   passed: ['✓', 'good'],
   failed: ['✗', 'bad'],
@@ -35,7 +35,7 @@ export function section(title: string, ...content: Content[]): Markup {
 }
 
 export function output(text: string | null): Content {
-  // A parser drops the first newline in a `pre`.
+  // HTML drops the first newline in a `pre`, so one is added.
   return text?.trim() && markup`<pre>\n${screenLines(text).join('\n')}</pre>`;
 }
 

@@ -1,4 +1,4 @@
-// The page's only style. Its policy names this text by its hash, so no element can carry a style of its own.
+// The page's only CSS. The content security policy allows it by hash, so inline styles do not work.
 export const STYLE = `
 :root {
   color-scheme: light dark;

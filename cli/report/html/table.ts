@@ -1,4 +1,4 @@
-// From each requirement to its evidence, verdict and tree.
+// The HTML table of requirements, each with its evidence, verdict and git tree.
 import type { Check, Requirement } from '../../../runtime/reading/report/shape';
 import { count } from '../../terminal/safe-text';
 import { byFile, condense } from '../condense';

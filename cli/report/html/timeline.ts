@@ -18,7 +18,7 @@ ${leftOut(attempts.length - kept.size, 'attempt')}`;
 
 function row(attempt: ReportedAttempt, total: number): Markup {
   const { stage, number, status, reopened, undone, startMs, endMs, gateMs } = attempt;
-  // An instant is still given a sliver.
+  // A bar has a minimum width, so that an instant attempt is still visible.
   const span = (from: number, to: number): Markup =>
     markup`x="${(from / total) * 99.5}%" width="${Math.max(0.5, ((to - from) / total) * 99.5)}%"`;
   const notes = [

@@ -10,7 +10,7 @@ export function move(key: string, from: Box, boxes: Box[], edges: Layout['edges'
   const after = (box: Box): Box[] =>
     edges.flatMap(({ from, to }) => (from === box.key && byKey.get(to)) || []);
 
-  // Instances have no edges between them, so there the keys go by place.
+  // Instances have no edges between them, so there the keys go by position.
   const onward = (box: Box | undefined): Box | undefined =>
     box &&
     (nearest(box, after(box)) ??
@@ -48,7 +48,7 @@ export function move(key: string, from: Box, boxes: Box[], edges: Layout['edges'
   }
 }
 
-/** Of two as near, the one that is written first. */
+/** The nearest box. Of two as near, the one that is written first. */
 function nearest(from: Box, boxes: Box[]): Box | undefined {
   const distance = ({ x, y, width }: Box): number =>
     Math.round(Math.hypot(x + width / 2 - from.x - from.width / 2, y - from.y));

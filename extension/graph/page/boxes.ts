@@ -10,7 +10,7 @@ export interface Box extends Pick<Layout['nodes'][number], 'kind' | 'x' | 'y' | 
   stage: string;
   status: StageStatus | 'more';
   lines: Pick<GraphStage, 'title' | 'detail' | 'gate'>;
-  /** All of it as a sentence, for a screen reader and a tooltip. */
+  /** The whole box as a sentence, for a screen reader and a tooltip. */
   label: string;
 }
 

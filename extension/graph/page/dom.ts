@@ -4,7 +4,7 @@ export function byId(id: string): HTMLElement {
   return element;
 }
 
-/** A screen reader says a status again each time that it is set. */
+/** Sets text only if it changed, since a screen reader announces a status each time that it is set. */
 export function setText(element: Element, text: string): void {
   if (element.textContent !== text) element.textContent = text;
 }

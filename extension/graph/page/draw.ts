@@ -15,7 +15,7 @@ const SIGNS: Record<Box['status'], string> = {
   interrupted: 'M8 2l6.5 12h-13zM8 6.5v3M8 11.6v.2',
   more: 'M8 3v10M3 8h10',
 };
-/** The straight stretch that an arrow's head sits on. */
+/** The length of the straight piece under an arrowhead. */
 const TIP = 7;
 
 const drawn = new Map<string, { button: HTMLButtonElement; look: string }>();
@@ -70,9 +70,9 @@ function paint(box: Box): HTMLButtonElement {
   return button;
 }
 
-/** It leaves and meets each point going down. */
+/** An edge's SVG path, which passes each point heading down. */
 function curve(points: Layout['edges'][number]['points']): string {
-  // Between neighbouring rows one sweep is smoother than two.
+  // An edge between neighbouring rows skips its middle point, since one curve is smoother than two.
   const before = points.slice(0, points.length === 3 ? 1 : -1);
   const path = [...before, ...points.slice(-1).flatMap((end) => [{ ...end, y: end.y - TIP }, end])];
   const steps = path.map(({ x, y }, index) => {

@@ -46,7 +46,7 @@ function render(): void {
   else buttonOf(firstToShow()?.key ?? '')?.scrollIntoView({ block: 'center', inline: 'center' });
 }
 
-/** Where a person would look first. */
+/** The box to scroll to: the first failed, waiting or running stage, or else the first stage. */
 function firstToShow(): Box | undefined {
   const isBusy = ({ status }: Box): boolean => ['failed', 'waiting', 'running'].includes(status);
   return (

@@ -16,11 +16,11 @@ export function scaleOf(zoom: Zoom, { width, height }: Layout): number {
   const { offsetWidth, offsetHeight } = byId('viewport');
   const [across, down] = [(offsetWidth - MARGINS) / width, (offsetHeight - MARGINS) / height];
   if (zoom === 'fit') return Math.max(SMALLEST, Math.min(1, across, down));
-  // One that has to be scrolled anyway gains nothing from being short.
+  // A graph too tall to fit readably must be scrolled anyway, so only its width is fitted.
   return Math.max(READABLE, Math.min(1, across, down < READABLE ? 1 : down));
 }
 
-/** What was in the middle stays there. */
+/** Sets the scale, keeping the centre of the view in place. */
 export function magnify(scale: number): void {
   const [viewport, canvas] = [byId('viewport'), byId('canvas')];
   const before = Number(canvas.style.zoom || scale);
