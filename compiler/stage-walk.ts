@@ -1,10 +1,11 @@
 // Walking a plan's stages.
+import { doneBy } from './kinds';
 import type { Stage } from './plan';
 
 /** The definitions directly inside a stage. */
 export function innerStages({ work }: Stage): Stage[] {
-  if (work?.kind === 'group') return work.stages;
-  return work?.kind === 'for-each' || work?.kind === 'repeat' ? [work.instance] : [];
+  if (work && 'stages' in work) return work.stages;
+  return work && 'instance' in work ? [work.instance] : [];
 }
 
 /** Every definition at any depth, with its path less any `[…]`. An instance's comes after its stage's. */
@@ -12,6 +13,11 @@ export function* walkStages(stages: Stage[], prefix = ''): Generator<{ path: str
   for (const stage of stages) {
     const path = prefix + stage.id;
     yield { path, stage };
-    yield* walkStages(innerStages(stage), stage.work?.kind === 'group' ? `${path}/` : prefix);
+    yield* walkStages(innerStages(stage), doneBy(stage) === 'stages' ? `${path}/` : prefix);
   }
+}
+
+/** A stage and all that is inside it. */
+export function withNested(outer: Stage): Stage[] {
+  return Array.from(walkStages([outer]), ({ stage }) => stage);
 }

@@ -1,8 +1,9 @@
 // The locations of a pipeline's stages and criteria, even in a file with errors.
 import type { Location } from 'vscode-languageserver';
-import { criterionId, EVIDENCE } from '../compiler/emit/gate';
+import { criterionId } from '../compiler/emit/gate';
 import type { PipelineFile } from '../compiler/files/read-files';
 import type { Span } from '../compiler/files/source';
+import { EVIDENCE_KEYS } from '../compiler/kinds';
 import type { Evidence } from '../compiler/plan';
 import { child, entry, head, items, type Node, scalar, scalars } from '../compiler/yaml/tree';
 import type { CriterionSummary } from '../runtime/summary';
@@ -84,7 +85,7 @@ function placer({ report: { source } }: PipelineFile, uri: string): (span: Span)
 function describe(node: Node, index: number, location: Location): OutlinedCriterion {
   const sentence = scalar(node, 'require')?.text.replace(/\s+/g, ' ').trim();
   const refs = scalars(child(node, 'ref')).map(({ text }) => text);
-  const evidence = (Object.keys(EVIDENCE).find((key) => child(node, key)) ?? null) as Evidence['kind'] | null;
+  const evidence = EVIDENCE_KEYS.find((key) => child(node, key)) ?? null;
   const written = child(node, evidence ?? '');
   const command = scalars(child(written, 'run') ?? written).map(({ text }) => text.trim());
   const label =

@@ -51,7 +51,7 @@ const ALLOWED = {
   'library/': ['library/', 'compiler/', 'runtime/'],
   'server/': ['server/', 'compiler/', 'schema/', 'runtime/system/read-bytes', ...READING],
   'cli/': ['cli/', 'compiler/', 'runtime/', 'server/', 'package.json'],
-  'extension/': ['extension/', 'server/protocol'],
+  'extension/': ['extension/', 'server/protocol', 'compiler/kinds'],
 };
 
 // Node modules that reach outside the process, which the pure parts must do without.

@@ -1,7 +1,9 @@
 // Completion candidates that come from the store or a pipeline: runs, stages and presets.
 import { homedir } from 'node:os';
+import { doneBy } from '../../compiler/kinds';
 import type { Stage } from '../../compiler/plan';
 import { PRESETS } from '../../compiler/presets';
+import { walkStages } from '../../compiler/stage-walk';
 import { catalog } from '../../runtime/reading/catalog';
 import { readRun } from '../../runtime/reading/runs';
 import { locateStore } from '../../runtime/store/find-store';
@@ -10,11 +12,11 @@ import { compileFile, isFolder } from '../pipelines/load';
 import { findPipelines } from '../pipelines/search';
 import type { Candidate, Position } from './position';
 
+/** A stage inside an instance is left out, since only a run knows its path. */
 function pathsOf(stages: Stage[]): string[] {
-  return stages.flatMap(({ id, work }) => [
-    id,
-    ...pathsOf(work?.kind === 'group' ? work.stages : []).map((path) => `${id}/${path}`),
-  ]);
+  const all = [...walkStages(stages)];
+  const loops = all.filter(({ stage }) => doneBy(stage) === 'instances').map(({ path }) => `${path}/`);
+  return all.map(({ path }) => path).filter((path) => !loops.some((loop) => path.startsWith(loop)));
 }
 
 /** Expands `~`, which the shell has not done for a line that is being completed. */

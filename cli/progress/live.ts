@@ -1,3 +1,4 @@
+import { holdsStages } from '../../compiler/kinds';
 import type { RunEvent } from '../../runtime/progress';
 import type { StageSummary } from '../../runtime/summary';
 import { bold, dim, indent, type Line, toned } from '../terminal/line';
@@ -5,7 +6,7 @@ import { LiveRegion } from '../terminal/live-region';
 import type { Output } from '../terminal/output';
 import { count } from '../terminal/safe-text';
 import type { UndoCommand } from '../views/next-commands';
-import { holdsStages, isDone } from '../views/stage';
+import { isDone } from '../views/stage';
 import { elapsed, usageText } from '../views/units';
 import { AttemptView } from './attempt-view';
 import { LIVE_TAIL, OutputTail } from './output-tail';
@@ -105,7 +106,7 @@ export class LiveProgress implements Progress {
       case 'attempt-started':
         this.hook = new OutputTail();
         this.waiting.delete(event.stage.id);
-        if (holdsStages(event.stage)) this.groups.enter(event.stage, this.stages);
+        if (holdsStages(event.stage.kind)) this.groups.enter(event.stage, this.stages);
         else this.active.set(event.stage.id, new AttemptView(event.stage));
         return [];
       case 'output':

@@ -1,7 +1,8 @@
+import { hasInstances } from '../../compiler/kinds';
 import type { StageSummary } from '../../runtime/summary';
 import { bold, dim, type Line, toned } from '../terminal/line';
 import { attemptOf } from '../views/stage';
-import { FEW_INSTANCES, hasInstances } from '../views/stage-tree';
+import { FEW_INSTANCES } from '../views/stage-tree';
 
 interface RunningGroup {
   stage: StageSummary;
@@ -16,7 +17,7 @@ export class RunningGroups {
 
   /** `all` are the run's stages, from which a resumed stage's finished instances are counted. */
   enter(stage: StageSummary, all: StageSummary[]): void {
-    const inside = hasInstances(stage) ? all.filter(({ parent }) => parent === stage.id) : [];
+    const inside = hasInstances(stage.kind) ? all.filter(({ parent }) => parent === stage.id) : [];
     this.open.set(stage.id, { stage, count: inside.length, done: 0, failed: 0 });
     for (const each of inside.filter(({ finished, status }) => finished !== null && status !== 'pending'))
       this.finish(each);

@@ -1,4 +1,5 @@
 // A report for a pull request or a job summary.
+import { hasInstances } from '../../compiler/kinds';
 import type { Check, Report, ReportedStage, Requirement, Standing } from '../../runtime/reading/report/shape';
 import type { RunStatus, StageStatus } from '../../runtime/summary';
 import { count } from '../terminal/safe-text';
@@ -169,9 +170,7 @@ function tableHead(...titles: string[]): string {
 
 /** The table of stages. Instances that passed, were skipped or are pending are only counted. */
 function stageTable(stages: ReportedStage[]): string[] {
-  const instances = new Map(
-    stages.filter(({ kind }) => kind === 'for-each' || kind === 'repeat').map(({ id }) => [id, 0]),
-  );
+  const instances = new Map(stages.filter(({ kind }) => hasInstances(kind)).map(({ id }) => [id, 0]));
   const hidden = new Set<string | null>();
   const shown = stages.filter(({ id, parent, status }) => {
     const before = instances.get(parent ?? '');

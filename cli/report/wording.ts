@@ -1,4 +1,5 @@
 // The words that every format shares. They are plain text, for each format to escape.
+import { deciderOf } from '../../compiler/kinds';
 import {
   type Check,
   type Report,
@@ -73,7 +74,7 @@ export function caveats(report: Report): string[] {
   const passes = requirements.filter(({ standing }) => standing === 'passed' || standing === 'stale');
   const only = (test: (check: Check) => boolean): number =>
     passes.filter(({ checks }) => checks.every(test)).length;
-  const judged = only(({ evidence }) => evidence === 'judge');
+  const judged = only(({ evidence }) => deciderOf(evidence) === 'agent');
   const failed =
     status === 'passed'
       ? new Set(
@@ -106,9 +107,9 @@ export function shortTree(tree: string | null): string {
 export function labels({ evidence, verdict, by, advisory, failedFirst }: Check): string[] {
   const person =
     by === null ? 'needs a person' : `${verdict === 'passed' ? 'approved' : 'rejected'} by ${by}`;
-  const model = verdict === 'passed' || verdict === 'failed' ? 'model-judged' : 'judge';
+  const model = verdict === 'passed' || verdict === 'failed' ? 'model-judged' : evidence;
   return [
-    { judge: model, approve: person }[evidence as string] ?? evidence,
+    { expression: evidence, command: evidence, agent: model, person }[deciderOf(evidence)],
     ...(advisory ? ['advisory'] : []),
     ...(failedFirst ? ['failed before the work'] : []),
   ];
@@ -117,7 +118,8 @@ export function labels({ evidence, verdict, by, advisory, failedFirst }: Check):
 /** The sentences shown under a verdict: its message, its tests, and files changed since. */
 export function remarks(check: Check): string[] {
   const { evidence, verdict, message, by, tests, absence, worktree } = check;
-  const lead = by !== null ? 'Comment: ' : evidence === 'judge' && verdict !== 'error' ? 'Reasons: ' : '';
+  const lead =
+    by !== null ? 'Comment: ' : deciderOf(evidence) === 'agent' && verdict !== 'error' ? 'Reasons: ' : '';
   return [
     absence && ABSENCES[absence],
     message && `${lead}${message}`,

@@ -1,6 +1,6 @@
 // A plan as a Mermaid flowchart: work is a box, a gate is a hexagon, and a retry is a dotted line.
 import type { Plan, Stage } from '../../compiler/plan';
-import { dataText, expressionText, templateText } from './templates';
+import { dataText, expressionText, templateText } from '../../compiler/plan-text';
 
 const LONGEST_LABEL = 70;
 

@@ -1,4 +1,6 @@
-import type { Command, Criterion, Evidence, Plan, Stage, Work } from '../../compiler/plan';
+import { traitsOf } from '../../compiler/kinds';
+import type { Command, Criterion, Plan, Stage, Work } from '../../compiler/plan';
+import { dataText, expressionText, templateText } from '../../compiler/plan-text';
 import { formatDuration } from '../../compiler/values/duration';
 import { table } from '../terminal/layout';
 import { bold, dim, indent, type Line, paragraphs, WRAP } from '../terminal/line';
@@ -7,7 +9,6 @@ import { fieldLines } from './fields';
 import { titled } from './run';
 import { shellQuote } from './shell-command';
 import { oneLine, prose } from './stage';
-import { dataText, expressionText, templateText } from './templates';
 
 type Fact = [key: string, value: Line[]];
 
@@ -52,24 +53,6 @@ function workFacts(work: Work | null): Fact[] {
   }
 }
 
-function evidenceText(evidence: Evidence): string {
-  switch (evidence.kind) {
-    case 'expect':
-      return expressionText(evidence.expression);
-    case 'run':
-      return commandText(evidence.command);
-    case 'tests':
-      return (
-        commandText(evidence.command) +
-        (evidence.match ? ` (matching "${templateText(evidence.match)}")` : '')
-      );
-    case 'judge':
-      return evidence.agent.name;
-    case 'approve':
-      return evidence.message === null ? 'a person decides' : templateText(evidence.message);
-  }
-}
-
 function criterionLines({
   text: sentence,
   evidence,
@@ -79,7 +62,8 @@ function criterionLines({
   onFail,
   retry,
 }: Criterion): Line[] {
-  const how = oneLine(evidenceText(evidence));
+  const { source, note } = traitsOf(evidence);
+  const how = oneLine((source(evidence, commandText) ?? '') + (note?.(evidence) ?? ''));
   const options = [
     advisory && 'advisory',
     failsFirst && 'fails first',

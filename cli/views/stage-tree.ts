@@ -1,9 +1,10 @@
 // A run's stages as a tree that stays short however many instances it has.
+import { hasInstances, holdsStages } from '../../compiler/kinds';
 import type { StageStatus, StageSummary } from '../../runtime/summary';
 import { table } from '../terminal/layout';
 import { bold, dim, indent, type Line } from '../terminal/line';
 import { mark, word } from './marks';
-import { attemptOf, criterionLines, durationOf, holdsStages, reasonLines } from './stage';
+import { attemptOf, criterionLines, durationOf, reasonLines } from './stage';
 
 /** A stage with more instances than this shows only those that need a look. */
 export const FEW_INSTANCES = 12;
@@ -23,24 +24,20 @@ export function countByStatus(statuses: StageStatus[]): string {
   return [...counts].map(([status, count]) => `${count} ${status}`).join(', ');
 }
 
-export function hasInstances({ kind }: StageSummary): boolean {
-  return kind === 'for-each' || kind === 'repeat';
-}
-
 function rowsOf(stages: StageSummary[]): Row[] {
   const children = new Map<string | null, StageSummary[]>(stages.map(({ id }) => [id, []]));
   children.set(null, []);
   for (const stage of stages) children.get(stage.parent)?.push(stage);
   const visit = (stage: StageSummary, depth: number, instance: boolean): Row[] => {
     const inside = children.get(stage.id) ?? [];
-    const many = hasInstances(stage) && inside.length > FEW_INSTANCES;
+    const many = hasInstances(stage.kind) && inside.length > FEW_INSTANCES;
     const notable = many
       ? inside.filter(({ status }) => !QUIET.includes(status)).slice(0, FEW_INSTANCES)
       : inside;
     // The stages inside an instance are hidden if it passed, was skipped or is pending.
     const shown = instance && QUIET.includes(stage.status) ? [] : notable;
     const row = { stage, depth, inside, hidden: many ? inside.length - shown.length : 0 };
-    return [row, ...shown.flatMap((child) => visit(child, depth + 1, hasInstances(stage)))];
+    return [row, ...shown.flatMap((child) => visit(child, depth + 1, hasInstances(stage.kind)))];
   };
   return (children.get(null) ?? []).flatMap((stage) => visit(stage, 0, false));
 }
@@ -52,12 +49,12 @@ export function stageLines(stages: StageSummary[]): Line[] {
       ['  '.repeat(depth), mark(stage.status), ' ', bold(stage.id)],
       [word(stage.status)],
       [dim(durationOf(stage))],
-      [dim(hasInstances(stage) ? countByStatus(inside.map(({ status }) => status)) : attemptOf(stage))],
+      [dim(hasInstances(stage.kind) ? countByStatus(inside.map(({ status }) => status)) : attemptOf(stage))],
     ]),
   );
   return rows.flatMap(({ stage, depth, hidden }, index) => {
     const judged = stage.criteria.filter(
-      ({ verdict }) => stage.attempts > 0 && (verdict !== 'pending' || !holdsStages(stage)),
+      ({ verdict }) => stage.attempts > 0 && (verdict !== 'pending' || !holdsStages(stage.kind)),
     );
     const note: Line[] = hidden > 0 ? [[dim(`${hidden} are not shown. --json has them all.`)]] : [];
     const details = [...reasonLines(stage), ...judged.flatMap(criterionLines), ...note];

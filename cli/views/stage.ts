@@ -1,3 +1,4 @@
+import { deciderOf } from '../../compiler/kinds';
 import {
   type Change,
   type CriterionSummary,
@@ -28,10 +29,6 @@ export function prose(text: string): Line[] {
   return linesOf(text).map((line) => [WRAP, line]);
 }
 
-export function holdsStages({ kind }: StageSummary): boolean {
-  return kind === 'group' || kind === 'for-each' || kind === 'repeat';
-}
-
 export function isDone({ status }: StageSummary): boolean {
   return status === 'passed' || status === 'skipped';
 }
@@ -57,7 +54,7 @@ export function outputLines(lines: string[]): Line[] {
 export function criterionLine(criterion: CriterionSummary, symbol: Span = verdictMark(criterion)): Line {
   const { evidence, verdict, by, advisory, failedFirst, tests, ref } = criterion;
   const notes = [
-    evidence === 'judge' && verdict !== 'pending' && 'model-judged',
+    deciderOf(evidence) === 'agent' && verdict !== 'pending' && 'model-judged',
     by !== null && `by ${by}`,
     advisory && 'advisory',
     failedFirst &&

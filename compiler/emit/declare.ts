@@ -1,4 +1,5 @@
 import type { PipelineFile } from '../files/read-files';
+import { workDoneBy } from '../kinds';
 import type { Fields } from '../plan';
 import { asList, changeTo, suggest } from '../reporting/scalar-fixes';
 import { quote, quoteAll } from '../reporting/wording';
@@ -37,7 +38,7 @@ function declare(node: Mapping, list: StageList, context: FileContext): Declarat
     list,
     inside: undefined,
     used,
-    instances: (['for-each', 'repeat'] as const).find((key) => node.entries.has(key)),
+    instances: workDoneBy('instances').find((key) => node.entries.has(key)),
     item: undefined,
     outputs: node.partial ? undefined : outputs,
     needs: [],

@@ -3,6 +3,7 @@ import type { Names } from '../expressions/context';
 import type { Type } from '../expressions/types';
 import type { PipelineFile } from '../files/read-files';
 import type { Span } from '../files/source';
+import type { StageKind } from '../kinds';
 import type { Criterion, Fields, Plan, Stage } from '../plan';
 import type { Report } from '../reporting/report';
 import type { Mapping, Node, Scalar } from '../yaml/tree';
@@ -56,7 +57,7 @@ export interface Declaration {
   /** A group's own `stages`. */
   inside: StageList | undefined;
   used: PipelineFile | undefined;
-  instances: 'for-each' | 'repeat' | undefined;
+  instances: StageKind | undefined;
   /** The type of its items, once its `for-each` has been read. */
   item: Type | undefined;
   /** Undefined when an error leaves the outputs unknown. */

@@ -1,3 +1,4 @@
+import { EVIDENCE_KEYS, type EvidenceOf } from '../kinds';
 import type { Criterion, Evidence } from '../plan';
 import type { Report } from '../reporting/report';
 import { parseBoolean } from '../values/scalars';
@@ -11,12 +12,12 @@ import { emitCondition, emitLiteral, emitTemplate } from './text';
 /** Only the `verdict` site, for `expect` and `approve`, can read the stage's own outputs. */
 type SiteFor = (kind: 'result' | 'verdict') => Site;
 
-const APPROVAL: Evidence = { kind: 'approve', message: null };
+const APPROVAL: EvidenceOf<'approve'> = { kind: 'approve', message: null };
 
 const ONE_TRY: Criterion['retry'] = { attempts: 1, delayMs: 1000, backoff: 1 };
 
 /** Each kind of evidence, by its key. */
-export const EVIDENCE: Record<string, (node: Node, site: SiteFor) => Evidence> = {
+const EVIDENCE: { [K in Evidence['kind']]: (node: Node, site: SiteFor) => EvidenceOf<K> } = {
   run: (node, site) => ({ kind: 'run', command: emitCommand(node, site('result')) }),
   tests(node, site) {
     const [command, at] = [child(node, 'run'), site('result')];
@@ -44,8 +45,6 @@ export const EVIDENCE: Record<string, (node: Node, site: SiteFor) => Evidence> =
   },
 };
 
-const KINDS = Object.entries(EVIDENCE);
-
 export function criterionId(node: Node, index: number): string {
   return scalar(node, 'id')?.text ?? String(index + 1);
 }
@@ -57,9 +56,9 @@ export function emitCriterion(
   site: SiteFor,
   report: Report,
 ): Criterion {
-  const [found] = KINDS.flatMap(([key, emit]) => {
+  const [found] = EVIDENCE_KEYS.flatMap((key) => {
     const value = child(node, key);
-    return value ? [{ value, evidence: emit(value, site) }] : [];
+    return value ? [{ value, evidence: EVIDENCE[key](value, site) }] : [];
   });
   const evidence = found?.evidence ?? APPROVAL;
   const sentence = scalar(node, 'require');

@@ -1,14 +1,6 @@
 // The order of stages by `needs`. Nothing recurses along `needs`, since a chain may be 10,000 stages long.
 
-import type { Stage } from '../plan';
 import type { Declaration } from './draft';
-
-/** A stage and all that is inside it, which is never deeper than the limit on nesting. */
-export function withNested(stage: Stage): Stage[] {
-  const { work } = stage;
-  if (work?.kind === 'group') return [stage, ...work.stages.flatMap(withNested)];
-  return work && 'instance' in work ? [stage, ...withNested(work.instance)] : [stage];
-}
 
 /** Each stage after all that it needs. Those in or behind a cycle are left out. */
 export function topologicalOrder(stages: Declaration[]): Declaration[] {

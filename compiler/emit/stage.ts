@@ -1,3 +1,4 @@
+import { DONE_BY, isProcess } from '../kinds';
 import type { Group, Stage, Template } from '../plan';
 import { child, items, scalar } from '../yaml/tree';
 import { emitCommand } from './command';
@@ -9,7 +10,7 @@ import { resolveRefs, stageSource } from './requirements';
 import type { Sites } from './scopes';
 import { emitSettings } from './settings';
 import { emitCondition, emitEnv, emitLiteral, emitTemplate } from './text';
-import { isGroup, isProcess, WORK } from './work';
+import { isGroup, WORK } from './work';
 
 const EFFECTS = ['idempotent', 'once'] as const;
 const WORKSPACES = ['read', 'isolated'] as const;
@@ -84,11 +85,12 @@ export function emitStage(
     env: { ...inherited.env, ...variables },
     cwd: template('cwd'),
     shell: own.shell ?? inherited.shell ?? defaults.shell ?? null,
-    timeoutMs: work?.kind === 'ask' ? null : timeoutMs,
+    timeoutMs: work && DONE_BY[work.kind] === 'person' ? null : timeoutMs,
     outputs: declaration.outputs ?? {},
     retry: { ...BARE_STAGE.retry, ...(work && effect !== 'once' && defaults.retry), ...own.retry },
     onFail: scalar(node, 'on-fail')?.text === 'continue' ? 'continue' : 'stop',
-    protect: isProcess(work) ? union(own.protect ?? defaults.protect ?? [], inherited.protect) : [],
+    protect:
+      work && isProcess(work.kind) ? union(own.protect ?? defaults.protect ?? [], inherited.protect) : [],
     secrets: union(inherited.secrets, emitSecrets(node)).sort(),
     effect,
     probe: probe ? emitCommand(probe, site) : null,

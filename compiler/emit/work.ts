@@ -1,3 +1,4 @@
+import { PROMPT_KEYS } from '../kinds';
 import type { Fields, Prompt, Work } from '../plan';
 import { entry, type Mapping, type Node } from '../yaml/tree';
 import { agentOf } from './agents';
@@ -5,8 +6,10 @@ import { emitCommand } from './command';
 import type { Site } from './context';
 import { emitLiteral, emitTemplate } from './text';
 
+type OwnWork = Exclude<Work, { stages: unknown } | { instance: unknown }>;
+
 interface WorkKind {
-  emit(node: Node, site: Site, stage: Mapping): Work;
+  emit(node: Node, site: Site, stage: Mapping): OwnWork;
   /** The stage's outputs when it declares none. */
   outputs?: Fields;
 }
@@ -19,16 +22,11 @@ export function isGroup(stage: Mapping): boolean {
 }
 
 export function isPrompt(stage: Mapping): boolean {
-  return stage.entries.has('prompt') || stage.entries.has('prompt-file');
-}
-
-/** Whether it starts a process, which may change files and have effects. */
-export function isProcess(work: Work | null): boolean {
-  return work?.kind === 'run' || work?.kind === 'prompt';
+  return PROMPT_KEYS.some((key) => stage.entries.has(key));
 }
 
 /** Each kind of work that a stage does itself, by its key. */
-export const WORK: Record<string, WorkKind> = {
+export const WORK: Record<OwnWork['kind'] | 'prompt-file', WorkKind> = {
   run: { emit: (node, site) => ({ kind: 'run', command: emitCommand(node, site) }) },
   prompt: { emit: emitPrompt },
   'prompt-file': { emit: emitPromptFile },
@@ -37,6 +35,9 @@ export const WORK: Record<string, WorkKind> = {
     outputs: { answer: { type: 'string' } },
   },
 };
+
+/** A stage takes one of these. */
+export const WORK_KEYS = [...Object.keys(WORK), ...GROUP_KEYS];
 
 type Wording = Pick<Prompt, 'text' | 'readsFeedback'>;
 

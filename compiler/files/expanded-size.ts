@@ -1,5 +1,6 @@
 // How large a pipeline is once all that it uses and inherits is written out. Nothing is expanded to find out.
 
+import { evidenceTaking, PROMPT_KEYS } from '../kinds';
 import type { Requirements } from '../plan';
 import type { Report } from '../reporting/report';
 import { namedBy } from '../specs/refs';
@@ -72,8 +73,8 @@ export function measure(
 
 /** The plan writes an agent out for each prompt and each judge. */
 function agentsIn(stage: Node): number {
-  const judges = items(child(stage, 'gate')).filter((criterion) => child(criterion, 'judge'));
-  return judges.length + (weigh(stage, ['prompt', 'prompt-file']) > 0 ? 1 : 0);
+  const judges = items(child(stage, 'gate')).filter(namesAgent);
+  return judges.length + (weigh(stage, PROMPT_KEYS) > 0 ? 1 : 0);
 }
 
 /** The plan writes a criterion out for each requirement that it names. Counting stops once it is past `most`. */
@@ -81,13 +82,17 @@ function weighRefs(stage: Node, requirements: Requirements, agent: number, most:
   let weight = 0;
   for (const criterion of items(child(stage, 'gate'))) {
     const ref = child(criterion, 'ref');
-    const each = criterion.weight - (ref?.weight ?? 0) + (child(criterion, 'judge') ? agent : 0);
+    const each = criterion.weight - (ref?.weight ?? 0) + (namesAgent(criterion) ? agent : 0);
     for (const name of scalars(ref)) {
       for (const { text } of namedBy(name.text, requirements)) weight += each + weightOfText(text);
       if (weight > most) return weight;
     }
   }
   return weight;
+}
+
+function namesAgent(criterion: Node): boolean {
+  return evidenceTaking('agent').some((key) => child(criterion, key));
 }
 
 function weigh(holder: Node | undefined, keys: string[]): number {

@@ -1,14 +1,15 @@
 import type { Draft } from '../emit/draft';
-import { withNested } from '../emit/stage-order';
+import { doneBy } from '../kinds';
 import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
+import { withNested } from '../stage-walk';
 import { validKey } from '../yaml/tree';
 
 /** Refuses a prompt in a `container`: an agent runs on this machine, where it is installed and logged in. */
 export function agentInContainer({ stages }: Draft, report: Report): void {
   for (const { node, stage } of stages) {
     const key = validKey(node, 'container');
-    const prompt = key && withNested(stage).find(({ work }) => work?.kind === 'prompt');
+    const prompt = key && withNested(stage).find((inner) => doneBy(inner) === 'agent');
     if (!key || !prompt) continue;
     const message =
       prompt === stage

@@ -1,25 +1,17 @@
 import type { Draft } from '../emit/draft';
 import type { Fix, Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
+import { commandsOf } from '../shell/commands';
 import { lineEndingOf, quoted } from '../yaml/edit';
-import { child, entries, type List, type Scalar } from '../yaml/tree';
+import { child, type List, type Scalar } from '../yaml/tree';
 
 /** A word that means the same to a shell and to YAML. */
 const WORD = /^-{0,2}[\w./](?:[\w./=@:-]*[\w./=@-])?$/;
 
 /** `run: [npm test]` and `run: [ -f x ]` are lists to YAML, whose first item names no program. */
-export function badProgram({ node: pipeline, stages, programs }: Draft, report: Report): void {
-  const lists = new Set(programs.map((program) => child(program, 'command')));
-  const commands = [
-    ...lists,
-    ...entries(child(pipeline, 'hooks')).map(({ value }) => value),
-    child(child(pipeline, 'isolation'), 'setup'),
-    ...stages.map(({ node }) => child(node, 'probe')),
-    ...stages
-      .flatMap((stage) => [stage, ...stage.criteria])
-      .map(({ node }) => child(child(node, 'tests') ?? node, 'run')),
-  ];
-  for (const command of commands) {
+export function badProgram(draft: Draft, report: Report): void {
+  const lists = new Set(draft.programs.map((program) => child(program, 'command')));
+  for (const command of [...lists, ...commandsOf(draft).map(({ node }) => node)]) {
     const program = command?.kind === 'list' ? command.items[0] : undefined;
     if (
       command?.kind !== 'list' ||

@@ -1,11 +1,9 @@
 import type { Draft } from '../emit/draft';
-import { EVIDENCE } from '../emit/gate';
-import { GROUP_KEYS, WORK } from '../emit/work';
+import { WORK_KEYS } from '../emit/work';
+import { EVIDENCE_KEYS, workDoneBy } from '../kinds';
 import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { type Mapping, validKey } from '../yaml/tree';
-
-const WORK_KEYS = [...Object.keys(WORK), ...GROUP_KEYS];
 
 /** A stage has one kind of work, and a criterion one kind of evidence. */
 export function conflictingKeys({ stages }: Draft, report: Report): void {
@@ -26,7 +24,7 @@ export function conflictingKeys({ stages }: Draft, report: Report): void {
     allowOne(node, WORK_KEYS, 'a stage does one kind of work. Move it to a stage of its own.');
     allowOne(
       node,
-      ['for-each', 'repeat'],
+      workDoneBy('instances'),
       'a stage has one kind of instances. Put one on a group, and the other on a stage inside it.',
     );
     for (const criterion of criteria) {
@@ -37,7 +35,7 @@ export function conflictingKeys({ stages }: Draft, report: Report): void {
       );
       allowOne(
         criterion.node,
-        Object.keys(EVIDENCE),
+        EVIDENCE_KEYS,
         'a criterion has one kind of evidence. Start another criterion for it with "- ".',
       );
     }

@@ -1,7 +1,8 @@
 import type { Draft } from '../emit/draft';
+import { deciderOf, evidenceDecidedBy } from '../kinds';
 import type { Criterion } from '../plan';
 import type { Report } from '../reporting/report';
-import { quote } from '../reporting/wording';
+import { quote, quoteAll } from '../reporting/wording';
 import { child, isIncomplete, type Mapping, type Node, validKey } from '../yaml/tree';
 
 /** A criterion's options that its evidence, its stage or another option leaves without meaning. */
@@ -26,8 +27,8 @@ function checkOptions(node: Mapping, criterion: Criterion, hasWork: boolean, rep
     if (key) report.add(code, key, `${quote(name)} ${verb}: ${reason}`);
   };
   const { evidence, advisory, failsFirst, onFail, retry } = criterion;
-  if (evidence.kind !== 'run' && evidence.kind !== 'tests') {
-    const reason = 'it is for a "run" or "tests" check';
+  if (deciderOf(evidence.kind) !== 'command') {
+    const reason = `it is for a ${quoteAll(evidenceDecidedBy('command'), 'or')} check`;
     refuse('no-effect', node, 'retry', `${reason} that needs time. To redo the work, put it on the stage.`);
     if (failsFirst) refuse('no-effect', node, 'fails-first', `${reason}. Remove it.`);
   } else {
@@ -47,8 +48,8 @@ function checkOptions(node: Mapping, criterion: Criterion, hasWork: boolean, rep
     }
   }
   if (!advisory) return;
-  const stopper =
-    evidence.kind === 'approve' ? 'approve' : onFail === 'stop' ? 'on-fail' : failsFirst && 'fails-first';
+  const stoppingOption = onFail === 'stop' ? 'on-fail' : failsFirst && 'fails-first';
+  const stopper = deciderOf(evidence.kind) === 'person' ? evidence.kind : stoppingOption;
   if (stopper) {
     const reason = `an advisory criterion never holds a stage back, and ${quote(stopper)} does. Remove one.`;
     refuse('conflicting-keys', node, 'advisory', reason);

@@ -1,11 +1,13 @@
 import type { Draft } from '../emit/draft';
+import { evidenceTaking, workDoneBy } from '../kinds';
 import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { accidentalComment } from '../yaml/accidental-comment';
 import { quoted } from '../yaml/edit';
 import { child, entries, type Node } from '../yaml/tree';
 
-const SENTENCES = ['name', 'description', 'prompt', 'ask', 'require', 'approve'];
+const MESSAGES = [...workDoneBy('agent'), ...workDoneBy('person'), ...evidenceTaking('sentence')];
+const SENTENCES = ['name', 'description', 'require', ...MESSAGES];
 
 /** In `require: … issue #42`, YAML takes the end of the sentence for a comment. */
 export function cutText(draft: Draft, report: Report): void {

@@ -1,5 +1,5 @@
 import type { Draft } from '../emit/draft';
-import { GROUP_KEYS, WORK } from '../emit/work';
+import { WORK_KEYS } from '../emit/work';
 import type { Report } from '../reporting/report';
 import { quoteAll } from '../reporting/wording';
 import { head, isIncomplete } from '../yaml/tree';
@@ -9,7 +9,7 @@ export function emptyStage({ stages }: Draft, report: Report): void {
     if (stage.work || node.entries.has('gate') || isIncomplete(node)) continue;
     // If the next stage has no id, a stray "- " split this one, and that has been reported.
     if (stages[index + 1]?.node.entries.has('id') === false) continue;
-    const keys = quoteAll([...Object.keys(WORK), ...GROUP_KEYS, 'gate'], 'or');
+    const keys = quoteAll([...WORK_KEYS, 'gate'], 'or');
     report.add(
       'empty-stage',
       declaration.id ?? head(node),

@@ -1,4 +1,5 @@
 import type { Draft, StageDraft } from '../emit/draft';
+import { doneBy } from '../kinds';
 import type { Report } from '../reporting/report';
 import { analyseCommand } from '../shell/analyse';
 import { commandsOf, type WrittenCommand } from '../shell/commands';
@@ -37,7 +38,7 @@ function reasonFor(
       : 'the stage has no work, and its gate would judge the same values again. Put the work and the gate in one stage or group, and retry that.';
   }
   if (retried.length > 0) return undefined;
-  if (stage.work.kind === 'ask') return 'no gate can turn the answer down. Add one, or remove "retry".';
+  if (doneBy(stage) === 'person') return 'no gate can turn the answer down. Add one, or remove "retry".';
   const mayFailOtherwise =
     stage.timeoutMs !== null || stage.protect.length > 0 || Object.keys(stage.outputs).length > 0;
   const facts = work && !mayFailOtherwise ? analyseCommand(work, source) : undefined;

@@ -1,5 +1,6 @@
 import type { Draft, StageDraft } from '../emit/draft';
 import { isGroup, isPrompt } from '../emit/work';
+import { workDoneBy } from '../kinds';
 import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { child, isIncomplete, type Node, scalars } from '../yaml/tree';
@@ -30,5 +31,5 @@ function pauseOf(holder: Node): Node | undefined {
 
 function mayRun({ node, stage: { work } }: StageDraft): boolean {
   if (work?.kind === 'prompt') return work.agent.protocol === 'acp';
-  return node.entries.has('run') || isGroup(node) || isIncomplete(node);
+  return workDoneBy('command').some((key) => node.entries.has(key)) || isGroup(node) || isIncomplete(node);
 }

@@ -1,10 +1,11 @@
 import type { Draft, StageDraft } from '../emit/draft';
 import { filesOf } from '../emit/policy';
-import { withNested } from '../emit/stage-order';
-import { isProcess, isPrompt } from '../emit/work';
+import { isPrompt } from '../emit/work';
+import { deciderOf, doneBy, isProcess, kindOf, startsProcess } from '../kinds';
 import type { Command } from '../plan';
 import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
+import { withNested } from '../stage-walk';
 import { child, entries, isIncomplete, items, type Node, validKey } from '../yaml/tree';
 
 /** Keys that the schema allows, but that would be ignored where they stand. */
@@ -38,7 +39,7 @@ export function noEffect({ node, stages, policy, used }: Draft, report: Report):
     }
     for (const { node: inner, criterion } of criteria) {
       const { kind } = criterion.evidence;
-      if ((kind !== 'expect' && kind !== 'approve') || !inner.entries.has(kind) || !isSound(inner)) continue;
+      if (startsProcess(kind) || !inner.entries.has(kind) || !isSound(inner)) continue;
       refuse(inner, ['timeout'], 'it limits a command, and this criterion runs none. Remove it.');
     }
     if (!isIncomplete(holder) && !holder.entries.has('for-each'))
@@ -71,10 +72,11 @@ export function noEffect({ node, stages, policy, used }: Draft, report: Report):
     if (!isUnderstood(draft)) continue;
     const commands = commandsOf(draft);
     const nested = withNested(stage);
-    if (!nested.some(({ gate }) => gate.some(({ ref }) => ref && 'names' in ref)))
+    const allCriteria = nested.flatMap(({ gate }) => gate);
+    if (!allCriteria.some(({ ref }) => ref && 'names' in ref))
       refuse(holder, ['requirements'], 'no criterion of the stage has a "ref". Add one, or remove it.');
-    const prompts = nested.some(({ work }) => work?.kind === 'prompt');
-    const judges = nested.some(({ gate }) => gate.some(({ evidence }) => evidence.kind === 'judge'));
+    const prompts = nested.some((inner) => doneBy(inner) === 'agent');
+    const judges = allCriteria.some(({ evidence }) => deciderOf(evidence.kind) === 'agent');
     if (commands.length === 0 && !prompts && !judges)
       refuse(
         holder,
@@ -98,7 +100,7 @@ export function noEffect({ node, stages, policy, used }: Draft, report: Report):
         ['outputs'],
         'the stage has no work to give them. Add "run", "prompt" or "ask", or remove it.',
       );
-    if (nested.some(({ work }) => isProcess(work))) continue;
+    if (nested.map(kindOf).some(isProcess)) continue;
     refuse(
       holder,
       ['protect'],

@@ -1,5 +1,5 @@
 import type { Draft } from '../emit/draft';
-import { EVIDENCE } from '../emit/gate';
+import { EVIDENCE_KEYS, evidenceDecidedBy } from '../kinds';
 import type { Report } from '../reporting/report';
 import { isIncomplete, type Mapping, type Scalar, validKey } from '../yaml/tree';
 
@@ -17,7 +17,7 @@ export function noSentence({ stages }: Draft, report: Report): void {
       )
         continue;
       const fix = 'Add "require: The <system> shall <response>".';
-      if (key.text === 'judge')
+      if (evidenceDecidedBy('agent').some((kind) => kind === key.text))
         report.add('missing-key', key, `A judge rules on a sentence, and this criterion has none. ${fix}`);
       else report.add('no-sentence', key, `This criterion does not say what it proves. ${fix}`);
     }
@@ -25,5 +25,5 @@ export function noSentence({ stages }: Draft, report: Report): void {
 }
 
 function evidenceKey(node: Mapping): Scalar | undefined {
-  return Object.keys(EVIDENCE).flatMap((name) => validKey(node, name) ?? [])[0];
+  return EVIDENCE_KEYS.flatMap((name) => validKey(node, name) ?? [])[0];
 }

@@ -1,7 +1,7 @@
 import type { Draft } from '../emit/draft';
-import { withNested } from '../emit/stage-order';
 import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
+import { withNested } from '../stage-walk';
 import { child, entries, type Node } from '../yaml/tree';
 
 /** Refuses a secret's name under `env`: that value would be stored with the plan, unmasked. */

@@ -1,11 +1,12 @@
 // Two rules on stages that do not wait for each other: `takes-turns` and `ungated-merge`.
 import type { Declaration, Draft, StageDraft, StageList } from '../emit/draft';
-import { finishedBefore, topologicalOrder, withNested } from '../emit/stage-order';
-import { isProcess } from '../emit/work';
+import { finishedBefore, topologicalOrder } from '../emit/stage-order';
 import type { Span } from '../files/source';
+import { holdsStages, isProcess, kindOf } from '../kinds';
 import type { Stage } from '../plan';
 import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
+import { innerStages, withNested } from '../stage-walk';
 import { entry, scalar } from '../yaml/tree';
 
 const ROOM = 'Set "workspace" to "read" where no files change, or else to "isolated".';
@@ -49,15 +50,13 @@ export function ungatedMerge({ stages, lists, used }: Draft, report: Report): vo
 function writes(stage: Stage): boolean {
   const parts = withNested(stage);
   const runs = ({ work, gate }: Stage): boolean =>
-    isProcess(work) || gate.some(({ evidence }) => evidence.kind === 'run');
+    (work !== null && isProcess(work.kind)) || gate.some(({ evidence }) => evidence.kind === 'run');
   return parts.some(runs) && parts.every(({ workspace }) => workspace === 'write');
 }
 
 function isolates(stage: Stage): boolean {
   if (stage.workspace === 'isolated') return true;
-  const { work } = stage;
-  if (work?.kind !== 'group') return work !== null && 'instance' in work && isolates(work.instance);
-  return stage.gate.length === 0 && work.stages.every(isolates);
+  return holdsStages(kindOf(stage)) && stage.gate.length === 0 && innerStages(stage).every(isolates);
 }
 
 function parallelInstances(stages: StageDraft[]): { at: Span }[] {

@@ -1,8 +1,10 @@
 import type { Declaration, Draft, StageDraft, StageList } from '../emit/draft';
-import { topologicalOrder, withNested } from '../emit/stage-order';
+import { topologicalOrder } from '../emit/stage-order';
+import { deciderOf } from '../kinds';
 import type { Stage } from '../plan';
 import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
+import { withNested } from '../stage-walk';
 import { addEntry } from '../yaml/edit';
 import { entry, scalar } from '../yaml/tree';
 
@@ -75,7 +77,7 @@ function warn(
 }
 
 function hasApproval({ gate }: Pick<Stage, 'gate'>): boolean {
-  return gate.some(({ evidence }) => evidence.kind === 'approve');
+  return gate.some(({ evidence }) => deciderOf(evidence.kind) === 'person');
 }
 
 function conditionOf({ stage, listed }: StageDraft): string | undefined {

@@ -1,11 +1,12 @@
 import type { Draft } from '../emit/draft';
+import { EVIDENCE_KEYS } from '../kinds';
 import type { Report } from '../reporting/report';
 import { locate } from '../yaml/locate';
 import { child, entries } from '../yaml/tree';
 
-const GATE =
-  /^[ \t]*(gate):(?:[ \t]*\[|(?:[ \t]+#.*\n)?\s+- +(?:id|require|ref|run|tests|expect|judge|approve):)/dm;
-const FOLDED_GATE = /(?:^|\s)(gate):\s+- +(?:id|require|ref|run|tests|expect|judge|approve):/d;
+const CRITERION = String.raw`\s+- +(?:id|require|ref|${EVIDENCE_KEYS.join('|')}):`;
+const GATE = new RegExp(String.raw`^[ \t]*(gate):(?:[ \t]*\[|(?:[ \t]+#.*\n)?${CRITERION})`, 'dm');
+const FOLDED_GATE = new RegExp(String.raw`(?:^|\s)(gate):${CRITERION}`, 'd');
 
 /** A gate indented under `run: |` is part of the script to YAML, and the stage would have none. */
 export function swallowedGate({ stages }: Draft, report: Report): void {

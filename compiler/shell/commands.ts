@@ -1,6 +1,7 @@
 // Every place in a file where a command is written.
 import type { Draft, StageDraft } from '../emit/draft';
 import { emitSettings } from '../emit/settings';
+import { evidenceTaking, workDoneBy } from '../kinds';
 import { Report } from '../reporting/report';
 import { child, entries, type Mapping, type Node } from '../yaml/tree';
 
@@ -36,12 +37,13 @@ function list({ node: pipeline, stages, report }: Draft): WrittenCommand[] {
     add(hook, { role: 'hook', stage: undefined, shell: defaults.shell ?? null });
   for (const stage of stages) {
     const { shell } = stage.stage;
-    add(child(stage.node, 'run'), { role: 'work', stage, shell });
+    for (const key of workDoneBy('command')) add(child(stage.node, key), { role: 'work', stage, shell });
     add(child(stage.node, 'probe'), { role: 'probe', stage, shell });
     for (const { node: criterion } of stage.criteria) {
-      const tests = child(criterion, 'tests');
-      add(child(criterion, 'run'), { role: 'check', stage, criterion, shell });
-      add(child(tests, 'run') ?? tests, { role: 'tests', stage, criterion, shell });
+      for (const key of evidenceTaking('command')) {
+        const [written, role] = [child(criterion, key), key === 'tests' ? key : 'check'] as const;
+        add(child(written, 'run') ?? written, { role, stage, criterion, shell });
+      }
     }
   }
   return found;

@@ -1,6 +1,7 @@
 // Checks gates on the files as they are, and reports to a test run.
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
+import { hasInstances, isByMachine } from '../../compiler/kinds';
 import type { Context } from '../context';
 import { pawlCheck } from './pawl-check';
 import { type Result, refuse, report, skip } from './report';
@@ -58,7 +59,7 @@ export class GateChecker implements vscode.Disposable {
     if (token.isCancellationRequested) return { kind: 'cancelled' };
     const byMachine = gate.criteria.filter((item, index) => {
       const evidence = gate.view.criteria[index]?.evidence;
-      const isLeft = evidence === 'judge' || evidence === 'approve';
+      const isLeft = evidence && !isByMachine(evidence);
       if (isLeft) skip(run, item, evidence);
       else run.started(item);
       return !isLeft;
@@ -115,7 +116,7 @@ export class GateChecker implements vscode.Disposable {
       if (earlier.has(parent) || (kinds.get(parent ?? '') === 'repeat' && lastInside.get(parent) !== id))
         earlier.add(id);
     }
-    const isLoop = (id: string): boolean => kinds.get(id) === 'for-each' || kinds.get(id) === 'repeat';
+    const isLoop = (id: string): boolean => hasInstances(kinds.get(id) ?? 'gate');
     const paths = view.statuses.map(({ id }) => id).filter((id) => !isLoop(id) && !earlier.has(id));
     return paths.length > 0 ? paths : [view.stage];
   }

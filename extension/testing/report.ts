@@ -1,6 +1,7 @@
 // Verdicts as test results. Messages are plain strings, which VS Code never reads as Markdown.
 import { stripVTControlCharacters } from 'node:util';
 import * as vscode from 'vscode';
+import { type Decider, deciderOf } from '../../compiler/kinds';
 import type { CriterionView } from '../../server/protocol';
 import { locate, mentions } from './output-locations';
 
@@ -9,9 +10,9 @@ export type Result = CriterionView['results'][number];
 /** The most failures shown for one criterion's instances and refs. */
 const MOST = 20;
 
-const LEFT: Partial<Record<Result['evidence'], string>> = {
-  judge: 'A model judges it, and only in a run.',
-  approve: 'A person approves it, and only in a run.',
+const LEFT: Partial<Record<Decider, string>> = {
+  agent: 'A model judges it, and only in a run.',
+  person: 'A person approves it, and only in a run.',
 };
 
 export function isFailure({ verdict }: Result): boolean {
@@ -49,7 +50,7 @@ export function skip(
   print(
     run,
     item,
-    `– ${item.label}\n  Skipped. ${reason ?? (evidence && LEFT[evidence]) ?? 'It was not checked.'}`,
+    `– ${item.label}\n  Skipped. ${reason ?? (evidence && LEFT[deciderOf(evidence)]) ?? 'It was not checked.'}`,
   );
   run.skipped(item);
 }

@@ -1,5 +1,6 @@
 // The rows inside a run: its requests, stages, criteria, attempts and checkpoints.
 import * as vscode from 'vscode';
+import { deciderOf } from '../../compiler/kinds';
 import type { CheckpointView, CriterionSummary, Request, WholeRun } from '../../server/protocol';
 import { iconOf } from '../icons';
 import { decisionsOn } from '../requests';
@@ -154,7 +155,7 @@ function criterion(parent: string, one: Verdict, click: RowSpec['click']): Row {
     label: text || id,
     description: phrase(
       verdict,
-      evidence === 'judge' && 'model-judged',
+      evidence && deciderOf(evidence) === 'agent' && 'model-judged',
       by && `by ${by}`,
       advisory && 'advisory',
       message,

@@ -1,21 +1,27 @@
 // The keys that a mapping can still take.
 import { CompletionItemKind } from 'vscode-languageserver';
-import { EVIDENCE } from '../../compiler/emit/gate';
-import { GROUP_KEYS, WORK } from '../../compiler/emit/work';
+import { GROUP_KEYS, WORK_KEYS } from '../../compiler/emit/work';
+import {
+  deciderOf,
+  EVIDENCE_KEYS,
+  evidenceDecidedBy,
+  PROMPT_KEYS,
+  startsProcess,
+  workDoneBy,
+} from '../../compiler/kinds';
 import { allows, itemSchema, resolve, type Schema } from '../../compiler/shape/schema';
 import { child, entries, scalar } from '../../compiler/yaml/tree';
 import { type Frame, type Step, textAt } from './cursor';
 import { modelOf, type Request, schemaAt, stageAt } from './request';
 import type { Suggestion } from './suggestion';
 
-const WORKS = [...Object.keys(WORK), ...GROUP_KEYS];
-const NOT_PROMPTS = WORKS.filter((key) => !key.startsWith('prompt'));
-const NOT_COMMANDS = ['expect', 'judge', 'approve'];
+const NOT_PROMPTS = WORK_KEYS.filter((key) => !PROMPT_KEYS.includes(key));
+const NOT_COMMANDS = EVIDENCE_KEYS.filter((kind) => deciderOf(kind) !== 'command');
 
 /** By a schema's title: sets of keys of which one may be written. */
 const CHOICES: Record<string, string[][]> = {
-  stage: [WORKS, ['for-each', 'repeat']],
-  criterion: [Object.keys(EVIDENCE), ['require', 'ref']],
+  stage: [WORK_KEYS, workDoneBy('instances')],
+  criterion: [EVIDENCE_KEYS, ['require', 'ref']],
   agent: [['use', 'command']],
   server: [
     ['command', 'url'],
@@ -26,7 +32,7 @@ const CHOICES: Record<string, string[][]> = {
 
 type Applies = (has: (...keys: string[]) => boolean, text: (key: string) => string | undefined) => boolean;
 
-const ownWork: Applies = (has) => !has('ask', ...GROUP_KEYS);
+const ownWork: Applies = (has) => !has(...workDoneBy('person'), ...GROUP_KEYS);
 const overAcp: Applies = (_has, text) => text('protocol') !== 'stdin';
 const FIELD: Record<string, Applies> = {
   items: (_has, text) => text('type') === 'list',
@@ -48,8 +54,9 @@ const APPLIES: Record<string, Record<string, Applies>> = {
   criterion: {
     retry: (has) => !has(...NOT_COMMANDS),
     'fails-first': (has, text) => !has(...NOT_COMMANDS) && text('advisory') !== 'true',
-    timeout: (has) => !has('expect', 'approve'),
-    advisory: (has, text) => !has('approve') && text('on-fail') !== 'stop' && text('fails-first') !== 'true',
+    timeout: (has) => !has(...EVIDENCE_KEYS.filter((kind) => !startsProcess(kind))),
+    advisory: (has, text) =>
+      !has(...evidenceDecidedBy('person')) && text('on-fail') !== 'stop' && text('fails-first') !== 'true',
   },
   agent: { protocol: (has) => !has('use'), model: overAcp, mcp: overAcp, permissions: overAcp },
   field: FIELD,

@@ -1,5 +1,6 @@
 // Snippets for whole parts of a pipeline. Each is valid with its placeholders left in.
 import { CompletionItemKind } from 'vscode-languageserver';
+import { EVIDENCE_KEYS, EVIDENCE_KINDS, evidenceTaking } from '../../compiler/kinds';
 import { type Frame, frameAt, type Step, topOf } from './cursor';
 import { canTake } from './keys';
 import { type Request, schemaAt, written } from './request';
@@ -25,16 +26,6 @@ const STAGES = {
     'A stage with an instance for each item',
     'id: ${1:test}\nfor-each: [${2:api, web}]\nenv:\n  ITEM: \\${{ item }}\nrun: ${3:npm test -w "\\$ITEM"}',
   ],
-} as const;
-
-const EVIDENCE = {
-  run: ['A criterion that a command proves', 'run: ${3:npm test}'],
-  tests: [
-    'A criterion that named tests prove',
-    'tests:\n  run: ${3:node --test --test-reporter=junit --test-reporter-destination="\\$PAWL_REPORT"}\n  match: ${4:part of a name}',
-  ],
-  expect: ['A criterion that an expression proves', 'expect: ${3:attempt < 3}'],
-  approve: ['A criterion that a person approves', 'approve: true'],
 } as const;
 
 function response(field: number): string {
@@ -71,9 +62,10 @@ export function snippetsAt(request: Request, path: Step[], frame: Frame | undefi
   const agents = [...(frameAt(topOf(request.caret.frame), 'agents')?.values.keys() ?? [])].map(String);
   const agent = agents[0] && escapeSnippet(written(request, agents[0]));
   if (frame) {
-    const gate = `gate:\n  - ${SENTENCE}\n    ${EVIDENCE.run[1]}`;
+    const [detail, run] = EVIDENCE_KINDS.run.snippet;
+    const gate = `gate:\n  - ${SENTENCE}\n    ${run}`;
     const lacksGate = schema.title === 'stage' && canTake(schema, frame, 'gate');
-    return lacksGate ? [snippet(request, 'gate with a criterion', EVIDENCE.run[0], gate)] : [];
+    return lacksGate ? [snippet(request, 'gate with a criterion', detail, gate)] : [];
   }
   if (schema.title === 'pipeline') return [snippet(request, 'pipeline', 'A stage and its gate', PIPELINE)];
   if (schema.title === 'stage') {
@@ -85,10 +77,12 @@ export function snippetsAt(request: Request, path: Step[], frame: Frame | undefi
       );
   }
   if (schema.title !== 'criterion') return [];
-  const judge = ['A criterion that an agent judges', `judge: \${3:${agent}}`] as const;
-  return Object.entries({ ...EVIDENCE, ...(agent && { judge }) }).map(([name, [detail, text]]) =>
-    snippet(request, `criterion: ${name}`, detail, `${SENTENCE}\n${text}`),
-  );
+  const judges = evidenceTaking('agent');
+  const kinds = [...EVIDENCE_KEYS.filter((kind) => !judges.includes(kind)), ...(agent ? judges : [])];
+  return kinds.map((kind) => {
+    const [detail, text] = EVIDENCE_KINDS[kind].snippet;
+    return snippet(request, `criterion: ${kind}`, detail, `${SENTENCE}\n${text.split('AGENT').join(agent)}`);
+  });
 }
 
 /** Snippets for EARS patterns, offered only while the sentence is at most one word. */

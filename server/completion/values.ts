@@ -2,6 +2,7 @@
 import { CompletionItemKind } from 'vscode-languageserver';
 import { listsAround } from '../../compiler/emit/context';
 import type { Declaration } from '../../compiler/emit/draft';
+import { evidenceTaking } from '../../compiler/kinds';
 import { isPreset, PRESETS } from '../../compiler/presets';
 import { itemSchema, type Schema } from '../../compiler/shape/schema';
 import { child, entries, scalar, scalars } from '../../compiler/yaml/tree';
@@ -20,7 +21,7 @@ const SOURCES: Record<string, Source> = {
   'stage needs': needs,
   'stage agent': agents,
   'defaults agent': agents,
-  'criterion judge': agents,
+  ...Object.fromEntries(evidenceTaking('agent').map((key) => [`criterion ${key}`, agents])),
   'criterion ref': refs,
   'criterion approve': () => [{ label: 'true' }],
   'agent use': () =>

@@ -1,6 +1,8 @@
 // A plan's stages as boxes and lines, with how each stands in a run.
 import stringWidth from 'fast-string-width';
+import { hasInstances, kindOf } from '../../compiler/kinds';
 import type { Plan, Stage } from '../../compiler/plan';
+import { innerStages } from '../../compiler/stage-walk';
 import type { LoadedRun } from '../../runtime/reading/detail';
 import { layOut, type Size } from '../../runtime/reading/graph';
 import { type StageSummary, writtenPath } from '../../runtime/summary';
@@ -40,10 +42,9 @@ function graphStages(pipeline: Pipeline, plan: Plan, run: LoadedRun | undefined)
     if (id.endsWith(']') && !instances.get(parent)?.push(id)) instances.set(parent, [id]);
 
   function visit(stage: Stage, id: string, parent: string | null): GraphStage[] {
-    const { work } = stage;
     const summary = summaries.get(id);
     const isInstance = id.endsWith(']');
-    const kind = work?.kind ?? 'gate';
+    const kind = kindOf(stage);
     const own: GraphStage = {
       id,
       parent,
@@ -55,12 +56,12 @@ function graphStages(pipeline: Pipeline, plan: Plan, run: LoadedRun | undefined)
       needs: isInstance ? [] : stage.needs.map((need) => (parent === null ? need : `${parent}/${need}`)),
       location: written.get(writtenPath(id))?.location ?? null,
     };
-    if (work?.kind === 'group')
-      return [own, ...work.stages.flatMap((inner) => visit(inner, `${id}/${inner.id}`, id))];
-    if (work?.kind !== 'for-each' && work?.kind !== 'repeat') return [own];
+    const inside = innerStages(stage);
+    if (!hasInstances(kind))
+      return [own, ...inside.flatMap((inner) => visit(inner, `${id}/${inner.id}`, id))];
     // Until a loop has instances, one box stands for them all.
     const paths = instances.get(id) ?? (summary && summary.status !== 'pending' ? [] : [id + ANY]);
-    return [own, ...paths.flatMap((path) => visit(work.instance, path, id))];
+    return [own, ...paths.flatMap((path) => inside.flatMap((instance) => visit(instance, path, id)))];
   }
 
   return plan.stages.flatMap((stage) => visit(stage, stage.id, null));

@@ -1,5 +1,6 @@
 // Code lenses on the pipeline, its stages and its criteria: the latest run's status, and its actions.
 import type { CodeLens, Command, Location } from 'vscode-languageserver';
+import { isByMachine } from '../../compiler/kinds';
 import type { LoadedRun } from '../../runtime/reading/detail';
 import { type OutlinedStage, outlineOf } from '../outline';
 import { fileOf, type Pipeline } from '../pipeline';
@@ -92,7 +93,7 @@ function startButtons(
     commands.push(button('Run to here', 'pawl.run', { uri, until: path }));
   if (!isLast && run && canResume(run) && stage?.status === 'pending')
     commands.push(button('Run to here', 'pawl.resume', { ...targetOf(run.summary), until: stage.id }));
-  if (criteria.some(({ evidence }) => evidence === 'expect' || evidence === 'run' || evidence === 'tests'))
+  if (criteria.some(({ evidence }) => evidence && isByMachine(evidence)))
     commands.push(button('Check gate', 'pawl.check', { uri, stage: path }));
   return commands;
 }

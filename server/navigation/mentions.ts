@@ -4,6 +4,7 @@ import { findStage } from '../../compiler/emit/context';
 import type { Declaration, Draft, WrittenExpression } from '../../compiler/emit/draft';
 import { type Part, partsOf } from '../../compiler/expressions/parts';
 import type { Source, Span } from '../../compiler/files/source';
+import { evidenceTaking } from '../../compiler/kinds';
 import { locate } from '../../compiler/yaml/locate';
 import { child, entries, entry, type Node, type Scalar, scalar, scalars } from '../../compiler/yaml/tree';
 import { type Pipeline, perCompilation } from '../pipeline';
@@ -52,7 +53,8 @@ function mentionsIn(draft: Draft): Mention[] {
     for (const { key } of entries(child(node, 'with')))
       add(key, used && keyIn(used.root, 'input', key.text, used.report.source));
     agent(scalar(node, 'agent'));
-    for (const criterion of criteria) agent(scalar(criterion.node, 'judge'));
+    for (const criterion of criteria)
+      for (const key of evidenceTaking('agent')) agent(scalar(criterion.node, key));
     for (const script of [...scalars(child(node, 'run')), ...scalars(child(node, 'probe'))]) {
       for (const { name, ...at } of writtenOutputs(script.text)) {
         const named = outputOf(declaration, name, source);

@@ -1,6 +1,7 @@
 // Checks that a rename is safe, by compiling renamed copies of the files.
 import { basename, resolve } from 'node:path';
 import type { Diagnostic } from '../../compiler/diagnostic';
+import { evidenceTaking } from '../../compiler/kinds';
 import { quote } from '../../compiler/reporting/wording';
 import { analyse, type Pipeline } from '../pipeline';
 import { fileIn, keyOf, type SourceSpan, sourceSpan } from './document';
@@ -8,7 +9,7 @@ import { mentionsOf } from './mentions';
 import { schemaValuesOf } from './schema-values';
 
 /** The keys under which a whole value is a name, or is only shown to people. */
-const HARMLESS = ['id', 'needs', 'agent', 'judge', 'name', 'description'];
+const HARMLESS = ['id', 'needs', 'agent', 'name', 'description', ...evidenceTaking('agent')];
 
 /** Why the name cannot be written at these spans, if it cannot. The spans must be in order. */
 export function renameProblem(name: string, spans: SourceSpan[], pipelines: Pipeline[]): string | undefined {

@@ -5,6 +5,7 @@ import type { Names } from '../../compiler/expressions/context';
 import { maskNames, STRING_LITERAL } from '../../compiler/expressions/hyphens';
 import { split } from '../../compiler/expressions/split';
 import type { Source, Span } from '../../compiler/files/source';
+import { evidenceTaking } from '../../compiler/kinds';
 import { hasKey } from '../../compiler/shape/schema';
 import { inFile } from '../../compiler/specs/markdown-text';
 import { locate } from '../../compiler/yaml/locate';
@@ -31,7 +32,7 @@ interface Token extends Span {
 }
 
 /** The keys whose expressions need no braces. */
-const BARE = ['if', 'expect', 'for-each', 'value', 'until'];
+const BARE = ['if', 'for-each', 'value', 'until', ...evidenceTaking('expression')];
 const KEYWORDS = ['true', 'false', 'null', 'in'];
 const VARIABLES = ['inputs', 'stages', 'outputs', 'item', 'index', 'attempt'];
 const LEXEME = new RegExp(

@@ -1,8 +1,8 @@
 // The outline of one file: its inputs, agents and outputs, and its stages with their criteria.
 import { type DocumentSymbol, type SymbolInformation, SymbolKind } from 'vscode-languageserver';
-import { EVIDENCE } from '../../compiler/emit/gate';
-import { GROUP_KEYS, WORK } from '../../compiler/emit/work';
+import { GROUP_KEYS, WORK_KEYS } from '../../compiler/emit/work';
 import type { Source, Span } from '../../compiler/files/source';
+import { EVIDENCE_KEYS } from '../../compiler/kinds';
 import { child, entries, entry, head, mappings, type Node, scalar, scalars } from '../../compiler/yaml/tree';
 import { documentAt, type Project, rangeOf, sourceSpan } from './document';
 import { PLAIN } from './markup';
@@ -51,7 +51,7 @@ function stagesIn(holder: Node | undefined, source: Source, seen: Set<Node>): Do
     if (seen.has(node)) return [];
     seen.add(node);
     const id = scalar(node, 'id');
-    const work = [...Object.keys(WORK), ...GROUP_KEYS].find((key) => child(node, key));
+    const work = WORK_KEYS.find((key) => child(node, key));
     const criteria = mappings(child(node, 'gate')).map((each) => criterion(each, source));
     const children = [...stagesIn(node, source, seen), ...criteria];
     const kind = work && GROUP_KEYS.includes(work) ? SymbolKind.Module : SymbolKind.Function;
@@ -63,7 +63,7 @@ function stagesIn(holder: Node | undefined, source: Source, seen: Set<Node>): Do
 
 function criterion(node: Node, source: Source): DocumentSymbol {
   const words = (of: Node | undefined): string[] => scalars(of).map(({ text }) => text);
-  const evidence = Object.keys(EVIDENCE).find((key) => child(node, key));
+  const evidence = EVIDENCE_KEYS.find((key) => child(node, key));
   const [refs, written] = [words(child(node, 'ref')), child(node, evidence ?? '')];
   const name =
     scalar(node, 'require')?.text ??

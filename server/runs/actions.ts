@@ -1,4 +1,5 @@
 // What a person can do with a run now. Lenses, views and the palette all ask here, so they agree.
+import { holdsStages, isProcess, startsProcess } from '../../compiler/kinds';
 import type { LoadedRun } from '../../runtime/reading/detail';
 import type { CheckpointKind } from '../../runtime/summary';
 import type { Action, Offer, Request, RunCommand, RunSummary, RunTarget, StageSummary } from '../protocol';
@@ -37,8 +38,7 @@ const ON_STAGE: (Verb & { applies(run: LoadedRun, stage: StageSummary): boolean 
     command: 'pawl.logs',
     title: 'Logs',
     applies: (_run, { kind, criteria }) =>
-      (kind !== 'ask' && kind !== 'gate') ||
-      criteria.some(({ evidence }) => evidence !== 'expect' && evidence !== 'approve'),
+      isProcess(kind) || holdsStages(kind) || criteria.some(({ evidence }) => startsProcess(evidence)),
   },
   { command: 'pawl.diff', title: 'Diff', applies: (run, { id }) => run.changedFiles(id) },
   { command: 'pawl.rewind', title: 'Rewind to here', applies: (run) => !isLive(run) },

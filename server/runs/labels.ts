@@ -1,4 +1,5 @@
 // A run and its stages in a few words. Plain text, so that any editor can show it.
+import { deciderOf } from '../../compiler/kinds';
 import { formatDuration } from '../../compiler/values/duration';
 import type {
   Request,
@@ -57,7 +58,7 @@ export function verdictLabel(results: Result[]): string | undefined {
   return [
     STATUSES[verdict],
     results.length > 1 && `${passed} of ${results.length} passed`,
-    evidence === 'judge' && 'model-judged',
+    deciderOf(evidence) === 'agent' && 'model-judged',
     by !== null && `by ${by}`,
     advisory && 'advisory',
     verdict !== 'passed' && message,

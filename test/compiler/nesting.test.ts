@@ -3,8 +3,8 @@ import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import Ajv from 'ajv';
 import { compile } from '../../compiler/compile';
-import { withNested } from '../../compiler/emit/stage-order';
 import { renderData, renderValue } from '../../compiler/expressions/evaluate';
+import { withNested } from '../../compiler/stage-walk';
 import planSchema from '../../schema/plan.schema.json';
 import { planOf, SKETCHY } from './support';
 

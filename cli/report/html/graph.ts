@@ -1,5 +1,6 @@
 // The stages as an SVG drawing.
 import stringWidth from 'fast-string-width';
+import { hasInstances } from '../../../compiler/kinds';
 import {
   type GraphEdge,
   type GraphNode,
@@ -27,7 +28,7 @@ function title({ id, parent, name }: ReportedStage): string {
 }
 
 function subtitle({ kind, status, attempts }: ReportedStage): string {
-  const what = kind === 'for-each' || kind === 'repeat' ? `${kind} · ` : '';
+  const what = hasInstances(kind) ? `${kind} · ` : '';
   return `${what}${status}${attempts > 1 ? ` · ${attempts} attempts` : ''}`;
 }
 

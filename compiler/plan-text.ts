@@ -1,5 +1,5 @@
 // A plan's expressions, as a pipeline would write them.
-import type { Expression, Template, Value } from '../../compiler/plan';
+import type { Expression, Template, Value } from './plan';
 
 export function expressionText({ source, cel }: Expression): string {
   return source ?? cel;
