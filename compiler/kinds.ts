@@ -68,8 +68,8 @@ export function evidenceTaking(value: EvidenceTraits<never>['takes']): Evidence[
   return EVIDENCE_KEYS.filter((kind) => EVIDENCE_KINDS[kind].takes === value);
 }
 
-export function evidenceDecidedBy(decider: Decider): Evidence['kind'][] {
-  return EVIDENCE_KEYS.filter((kind) => deciderOf(kind) === decider);
+export function evidenceDecidedBy(...deciders: Decider[]): Evidence['kind'][] {
+  return EVIDENCE_KEYS.filter((kind) => deciders.includes(deciderOf(kind)));
 }
 
 export function deciderOf(kind: Evidence['kind']): Decider {

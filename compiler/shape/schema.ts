@@ -1,5 +1,7 @@
 // Lookups in the pipeline's JSON Schema.
 import pipeline from '../../schema/pipeline.schema.json';
+import type plan from '../../schema/plan.schema.json';
+import type { Evidence, Work } from '../plan';
 
 export interface Schema {
   $ref?: string;
@@ -17,6 +19,12 @@ export interface Schema {
 }
 
 export const PIPELINE: Schema = pipeline;
+
+// These fail to compile until the schemas have every kind. A group is written as `stages` or `uses`.
+type Has<Keys extends string, _ extends Record<Keys, object>> = never;
+type _CriterionKeys = Has<Evidence['kind'], typeof pipeline.definitions.criterion.properties>;
+type _StageKeys = Has<Exclude<Work['kind'], 'group'>, typeof pipeline.definitions.stage.properties>;
+type _PlanDefinitions = Has<Evidence['kind'] | Work['kind'], typeof plan.definitions>;
 
 export function resolve(schema: Schema): Schema {
   return schema.$ref

@@ -1,14 +1,7 @@
 // The keys that a mapping can still take.
 import { CompletionItemKind } from 'vscode-languageserver';
 import { GROUP_KEYS, WORK_KEYS } from '../../compiler/emit/work';
-import {
-  deciderOf,
-  EVIDENCE_KEYS,
-  evidenceDecidedBy,
-  PROMPT_KEYS,
-  startsProcess,
-  workDoneBy,
-} from '../../compiler/kinds';
+import { EVIDENCE_KEYS, evidenceDecidedBy, PROMPT_KEYS, workDoneBy } from '../../compiler/kinds';
 import { allows, itemSchema, resolve, type Schema } from '../../compiler/shape/schema';
 import { child, entries, scalar } from '../../compiler/yaml/tree';
 import { type Frame, type Step, textAt } from './cursor';
@@ -16,7 +9,7 @@ import { modelOf, type Request, schemaAt, stageAt } from './request';
 import type { Suggestion } from './suggestion';
 
 const NOT_PROMPTS = WORK_KEYS.filter((key) => !PROMPT_KEYS.includes(key));
-const NOT_COMMANDS = EVIDENCE_KEYS.filter((kind) => deciderOf(kind) !== 'command');
+const NOT_COMMANDS = evidenceDecidedBy('expression', 'agent', 'person');
 
 /** By a schema's title: sets of keys of which one may be written. */
 const CHOICES: Record<string, string[][]> = {
@@ -54,7 +47,7 @@ const APPLIES: Record<string, Record<string, Applies>> = {
   criterion: {
     retry: (has) => !has(...NOT_COMMANDS),
     'fails-first': (has, text) => !has(...NOT_COMMANDS) && text('advisory') !== 'true',
-    timeout: (has) => !has(...EVIDENCE_KEYS.filter((kind) => !startsProcess(kind))),
+    timeout: (has) => !has(...evidenceDecidedBy('expression', 'person')),
     advisory: (has, text) =>
       !has(...evidenceDecidedBy('person')) && text('on-fail') !== 'stop' && text('fails-first') !== 'true',
   },
