@@ -117,3 +117,10 @@ export interface Change {
 export function writtenPath(path: string): string {
   return path.replace(/\[[^\]]*\]/g, '');
 }
+
+export interface Difference {
+  /** A stage's path, or null for the pipeline itself. */
+  stage: string | null;
+  /** `added`, `removed`, or the keys that changed, as a pipeline spells them. */
+  change: 'added' | 'removed' | string[];
+}

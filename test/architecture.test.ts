@@ -11,6 +11,7 @@ const PLAN = [
   'specs/refs',
   'stage-walk',
   'kinds',
+'plan-defaults',
   'diagnostic',
   'values/fields',
   'values/duration',
@@ -21,37 +22,44 @@ const PLAN = [
   'reporting/wording',
   'expressions/evaluate',
 ].map((name) => `compiler/${name}`);
-const TYPES = ['runtime/summary', 'runtime/progress'];
-const BASICS = [...TYPES, 'runtime/errors', 'runtime/system/'];
-const READING = [
-  'runtime/reading/',
-  'runtime/store/find-store',
-  'runtime/store/layout',
-  'runtime/errors',
-  ...TYPES,
-];
+const inRuntime = (...names: string[]) => names.map((name) => `runtime/${name}`);
+const TYPES = inRuntime('summary', 'progress');
+const READING = [...inRuntime('reading/', 'store/find-store', 'store/layout', 'errors'), ...TYPES];
+
+// The runtime's folders, from the top. Each imports only itself and those after it.
+const LAYERS = inRuntime(
+  'operations/',
+  'owner/',
+  'runner/',
+  'reading/',
+  'store/',
+  'git/',
+  'core/',
+  'errors',
+  'system/',
+);
+const fromLayer = (layer: string) => [...LAYERS.slice(LAYERS.indexOf(layer)), ...TYPES, ...PLAN];
+
+// The core's own folders, and the files beside them that all three share.
+const CORE = [/^runtime\/core\/[\w-]+$/, ...TYPES, ...PLAN];
+
 const ALLOWED = {
   'compiler/': ['compiler/', 'schema/'],
-  'runtime/core/': ['runtime/core/', 'runtime/git/coverage', ...TYPES, ...PLAN],
+  'runtime/core/decide/': [...inRuntime('core/decide/', 'core/render/'), ...CORE],
+  'runtime/core/apply/': [...inRuntime('core/apply/', 'core/render/'), ...CORE],
+  'runtime/core/render/': ['runtime/core/render/', ...CORE],
+  'runtime/core/': CORE,
   'runtime/system/': ['runtime/system/'],
-  'runtime/runner/processes/': ['runtime/runner/', ...BASICS],
-  'runtime/git/': ['runtime/git/', ...BASICS],
-  'runtime/store/': ['runtime/store/', 'runtime/git/', 'runtime/core/events', ...BASICS],
-  'runtime/reading/': [
-    'runtime/reading/',
-    'runtime/core/',
-    'runtime/store/',
-    'runtime/git/',
-    ...BASICS,
-    ...PLAN,
-  ],
   // A stage's requirements may be written during the run.
-  'runtime/runner/requirements': ['runtime/', 'compiler/specs/file', ...PLAN],
-  'runtime/': ['runtime/', ...PLAN],
+  'runtime/runner/requirements': [...fromLayer('runtime/runner/'), 'compiler/specs/file'],
+  ...Object.fromEntries(
+    LAYERS.filter((layer) => !/core|system/.test(layer)).map((layer) => [layer, fromLayer(layer)]),
+  ),
+  'runtime/': [...TYPES, ...PLAN],
   'library/': ['library/', 'compiler/', 'runtime/'],
   'server/': ['server/', 'compiler/', 'schema/', 'runtime/system/read-bytes', ...READING],
   'cli/': ['cli/', 'compiler/', 'runtime/', 'server/', 'package.json'],
-  'extension/': ['extension/', 'server/protocol', 'compiler/kinds'],
+  'extension/': ['extension/', 'server/protocol', 'compiler/kinds', 'runtime/system/queue'],
 };
 
 // Node modules that reach outside the process, which the pure parts must do without.
@@ -86,7 +94,10 @@ describe('the architecture', () => {
     const wrong = files.flatMap((file) => {
       const allowed = Object.entries(ALLOWED).find(([prefix]) => file.startsWith(prefix))[1];
       return importsOf(file)
-        .filter(({ local, target }) => local && !allowed.some((prefix) => target.startsWith(prefix)))
+        .filter(
+          ({ local, target }) =>
+            local && !allowed.some((rule) => rule.test?.(target) ?? target.startsWith(rule)),
+        )
         .map(({ target }) => `${file} imports ${target}`);
     });
     assert.deepEqual(wrong, []);
@@ -106,6 +117,18 @@ describe('the architecture', () => {
         ).map((use) => `${file} uses ${use}`),
       ]);
     assert.deepEqual(wrong, []);
+  });
+
+  it('has no folder in the runtime but its layers', () => {
+    const entries = readdirSync(join(root, 'runtime')).map((name) => `runtime/${name.replace(/\.ts$/, '')}`);
+    assert.deepEqual(entries.sort(), [...LAYERS.map((layer) => layer.replace(/\/$/, '')), ...TYPES].sort());
+  });
+
+  it("changes the core's state only in ways that the type checker follows", () => {
+    const untyped = files
+      .filter((file) => file.startsWith('runtime/core/'))
+      .filter((file) => readFileSync(join(root, file), 'utf8').includes('Object.assign'));
+    assert.deepEqual(untyped, ['runtime/core/update.ts']);
   });
 
   it('prints nothing from the runtime', () => {

@@ -1,6 +1,7 @@
 // Asks the person at the terminal about an agent's permission requests, while the agent stays alive.
 import type { RunEvent } from '../../runtime/progress';
 import type { Request, RunSummary } from '../../runtime/summary';
+import { TaskQueue } from '../../runtime/system/queue';
 import type { Context } from '../context';
 import type { Progress } from '../progress/progress';
 
@@ -8,7 +9,8 @@ export class PermissionPrompter {
   /** Whether the person has left a request waiting, and so must not be asked again at once. */
   declined = false;
   private run: RunSummary | undefined;
-  private queue: Promise<void> = Promise.resolve();
+  private readonly queue = new TaskQueue();
+  private asking: Promise<void> | undefined;
   /** Events held back while a prompt is on the screen. Output events are dropped, since the log has them. */
   private buffered: RunEvent[] | undefined;
 
@@ -23,13 +25,13 @@ export class PermissionPrompter {
     if (!this.buffered) this.progress.show(event);
     else if (event.type !== 'output') this.buffered.push(event);
     if (event.type === 'request-opened' && event.request.kind === 'permission' && this.context.interactive) {
-      this.queue = this.queue.then(() => this.ask(event.request));
+      this.asking = this.queue.run(() => this.ask(event.request));
     }
   }
 
   /** Resolves once no prompt is on the screen. */
-  idle(): Promise<void> {
-    return this.queue;
+  async idle(): Promise<void> {
+    await this.asking;
   }
 
   private async ask(request: Request): Promise<void> {

@@ -1,7 +1,9 @@
 // Checks gates on the files as they are, and reports to a test run.
+
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { hasInstances, isByMachine } from '../../compiler/kinds';
+import { TaskQueue } from '../../runtime/system/queue';
 import type { Context } from '../context';
 import { pawlCheck } from './pawl-check';
 import { type Result, refuse, report, skip } from './report';
@@ -14,7 +16,7 @@ export type Outcome =
 
 export class GateChecker implements vscode.Disposable {
   /** Checks share the workspace's files, so they take turns. */
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly queue = new TaskQueue();
   private readonly active = new Set<vscode.CancellationTokenSource>();
 
   constructor(
@@ -32,12 +34,12 @@ export class GateChecker implements vscode.Disposable {
     const links = [run.token, token].map((each) => each?.onCancellationRequested(() => stop.cancel()));
     this.active.add(stop);
     for (const item of gates.flatMap(({ criteria }) => criteria)) run.enqueued(item);
-    const turn = this.queue.then(async () => {
+    const turn = this.queue.run(async () => {
       const outcomes: Outcome[] = [];
       for (const gate of gates) outcomes.push(await this.checkGate(run, gate, stop.token));
       return outcomes;
     });
-    this.queue = turn.catch(() => {});
+
     try {
       return await turn;
     } finally {

@@ -1,6 +1,7 @@
 // Registers gates as tests, and the command Check Gate.
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
+import { TaskQueue } from '../../runtime/system/queue';
 import type { StageTarget } from '../../server/protocol';
 import type { Context } from '../context';
 import { saveEdits } from '../files';
@@ -19,11 +20,10 @@ export function registerTests(context: Context): vscode.Disposable[] {
   const checker = new GateChecker(context, controller);
 
   const stale = new Set<string>();
-  let updating: Promise<void> = Promise.resolve();
+  const updates = new TaskQueue();
   function update(uris: string[]): Promise<void> {
     for (const uri of uris) stale.add(uri);
-    updating = updating.catch(() => {}).then(drain);
-    return updating;
+    return updates.run(drain);
   }
 
   async function drain(): Promise<void> {

@@ -1,9 +1,20 @@
 // What `decide` can ask for. Every expression in an action has already been evaluated.
-import type { Agent, Criterion, Fields, McpServer, Values } from '../../compiler/plan';
+
+import type { Agent, Command, Criterion, Evidence, Fields, McpServer, Values } from '../../compiler/plan';
 import type { Event, Tree } from './events';
-import type { BranchEntry, Restore } from './state';
+import type { BranchEntry, Restore, StageList, StageState } from './stage-state';
+import type { State } from './state';
 
 export type Action = Recording | Act;
+
+/** The stage can do nothing yet: it waits for a person, for a lock, or for a run that is pausing. */
+export const WAIT = 'wait';
+
+/** A stage's next move. A list means that it is up to the stages inside it. */
+export type Next = Action | StageList | typeof WAIT;
+
+/** One thing that may be due for a stage. Undefined if it is not. */
+export type Step = (state: State, node: StageState) => Next | undefined;
 
 export interface Recording {
   type: 'record';
@@ -15,50 +26,49 @@ export type Act =
   | ({ type: 'restore'; stage: string | null; worktree: number | null; protect: string[] } & Restore)
   /** `tip` is null for the head that the run started from. */
   | { type: 'branch'; stage: null; tip: BranchEntry | null }
-  | ({ stage: string } /** Of the stage's own place, or of its list's. */ & (
-      | { type: 'snapshot'; of: 'directory' | 'outerDirectory' }
-      /** Makes sure of a worktree. If it has to be built, `changes` are brought into it. */
-      | {
-          type: 'isolate';
-          worktree: number;
-          reuse: boolean;
-          from: string;
-          changes: { origin: string; tree: string; earlier: string[] } | null;
-        }
-      | { type: 'merge'; origin: string; tree: string }
-      | { type: 'delay'; since: number; ms: number }
-      /** `written` is what the work had put in $PAWL_OUTPUT at its last checkpoint, and null if it has none. */
-      | { type: 'work'; job: Job; outputs: Fields; written: string | null }
-      | { type: 'prompt'; turn: Turn; outputs: Fields }
-      /** The stage's changes are those `from` one tree to the other. */
-      | {
-          type: 'judge';
-          job: Job;
-          agent: AgentSettings;
-          criteria: { id: string; text: string }[];
-          from: Tree;
-          tree: Tree;
-        }
-      /** `known` are the outputs that the effect gave before, if it was seen to finish. */
-      | { type: 'probe'; job: Job; outputs: Fields; known: Values | null }
-      /** Ends work that needs no doing, with the files as they are. */
-      | { type: 'conclude'; outputs: Values }
-      /** Reads the stage's requirements, in which each of `names` must be. */
-      | { type: 'requirements'; file: string; worktree: number | null; names: string[] }
-      /** Runs a command once for all the criteria that share it. `first` is before the work, when they must fail. */
-      | {
-          type: 'check';
-          job: Job;
-          criteria: CheckedCriterion[];
-          /** Null where the exit code decides. A null `path` is $PAWL_REPORT. */
-          report: { path: string | null } | null;
-          retry: Criterion['retry'];
-          /** How long its groups have left for all its tries. */
-          leftMs: number;
-          first: boolean;
-          tree: Tree;
-        }
-    ));
+  | ({ stage: string } & (OwnerAct | RunnerAct));
+
+type OwnerAct =
+  | { type: 'snapshot'; of: 'directory' | 'outerDirectory' }
+  /** Opens a worktree. If it has to be built, `changes` are brought into it. */
+  | {
+      type: 'isolate';
+      worktree: number;
+      reuse: boolean;
+      from: string;
+      changes: { origin: string; tree: string; earlier: string[] } | null;
+    }
+  | { type: 'merge'; origin: string; tree: string }
+  | { type: 'delay'; since: number; ms: number }
+  /** Ends work that needs no doing, with the files as they are. */
+  | { type: 'conclude'; outputs: Values };
+
+/** These are sent to the runner of the stage's directory, so they name none of the owner's folders. */
+type RunnerAct =
+  /** `written` is what the work had put in $PAWL_OUTPUT at its last checkpoint, and null if it has none. */
+  | { type: 'work'; job: Job; outputs: Fields; written: string | null }
+  | { type: 'prompt'; turn: Turn; outputs: Fields }
+  /** The judge is shown the changes since `from`. */
+  | { type: 'judge'; job: Job; agent: AgentSettings; criteria: { id: string; text: string }[]; from: Tree }
+  /** `known` are the outputs that the effect gave before, if it was seen to finish. */
+  | { type: 'probe'; job: Job; outputs: Fields; known: Values | null }
+  /** Reads the stage's requirements, in which each of `names` must be. */
+  | { type: 'requirements'; file: string; names: string[] }
+  /** Runs a command once for all the criteria that share it. `first` is before the work, when they must fail. */
+  | {
+      type: 'check';
+      job: Job;
+      evidence: CommandEvidence['kind'];
+      criteria: CheckedCriterion[];
+      /** Where tests write their report. Null is $PAWL_REPORT. */
+      report: string | null;
+      retry: Criterion['retry'];
+      /** How long its groups have left for all its tries. */
+      leftMs: number;
+      first: boolean;
+    };
+
+export type CommandEvidence = Extract<Evidence, { command: Command }>;
 
 export type ActOf<T extends Act['type']> = Extract<Act, { type: T }>;
 
@@ -79,12 +89,11 @@ export interface Invocation {
 export interface Job extends Invocation {
   stage: string;
   attempt: number;
-  /** The attempt's folder. */
-  dir: string;
+  /** The position of the attempt's first event, which names its folder of logs and artifacts. */
+  position: number;
   timeoutMs: number | null;
   feedback: string;
-  /** Null for the workspace. */
-  worktree: number | null;
+
   /** An image to run it in. */
   container: string | null;
   /** The names of its secrets, which are all that a container gets of Pawl's own environment. */

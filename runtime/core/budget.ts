@@ -1,5 +1,7 @@
 // A run's limits, which are counted across resumes.
+
 import { formatDuration } from '../../compiler/values/duration';
+import { ancestorsOf, type StageList } from './stage-state';
 import type { State } from './state';
 
 export function runningMs({ clock }: State, now: number): number {
@@ -20,4 +22,13 @@ export function overBudget(state: State): string {
   const { timeMs, cost } = state.plan.budget;
   const [limit, key] = overCost(state) ? [`$${cost}`, 'cost'] : [formatDuration(timeMs ?? 0), 'time'];
   return `The run has used its budget of ${limit}. To go on, raise "budget.${key}" and resume with --accept-changes.`;
+}
+
+/** How long the list's stages have until a group that they are in runs out of time. */
+export function groupTimeLeftMs(state: State, { parent }: StageList): number {
+  const now = runningMs(state, state.updated);
+  const limits = (parent ? [parent, ...ancestorsOf(parent)] : []).flatMap(({ stage, attempt }) =>
+    attempt && stage.timeoutMs !== null ? attempt.clock + stage.timeoutMs - now : [],
+  );
+  return Math.min(...limits);
 }

@@ -1,6 +1,5 @@
 // What a run knows of an agent's conversation. The agent keeps the conversation itself.
-import { gateOf } from './requirements';
-import type { Attempt, Conversation, StageState } from './state';
+import type { Attempt, Conversation, StageState } from './stage-state';
 
 export function newConversation(id: string, cost = 0): Conversation {
   return { id, prompted: false, finished: [], permits: new Map(), paused: null, cost };
@@ -18,24 +17,4 @@ export function conversationAfter({ attempt }: StageState): Conversation | null 
 /** An agent that is cut short keeps its files, since its conversation says that it wrote them. */
 export function keepsFiles({ conversation, work }: Attempt): boolean {
   return !work && conversation?.prompted === true;
-}
-
-/** The criteria that a machine failed, as text that can be compared. */
-export function failedChecks(node: StageState): string {
-  return gateOf(node)
-    .filter(
-      ({ id, evidence, advisory }) =>
-        ['expect', 'run', 'tests'].includes(evidence.kind) &&
-        !advisory &&
-        node.attempt?.verdicts.get(id)?.verdict === 'failed',
-    )
-    .map(({ id }) => id)
-    .join(' ');
-}
-
-/** Another attempt would only cost more. */
-export function madeNoProgress(node: StageState): boolean {
-  const { attempt, stage } = node;
-  if (stage.work?.kind !== 'prompt' || !attempt?.base || attempt.treeAfterWork !== attempt.base) return false;
-  return attempt.failedBefore !== '' && attempt.failedBefore === failedChecks(node);
 }

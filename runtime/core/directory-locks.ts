@@ -1,7 +1,8 @@
 // Who may work in a place: any number of readers or one writer, and what is inside them.
+import { deciderOf, doneBy } from '../../compiler/kinds';
 import type { Stage } from '../../compiler/plan';
 import type { Tree } from './events';
-import { ancestorsOf, type Directory, type Hold, type StageState } from './state';
+import { ancestorsOf, type Directory, type Hold, type StageState } from './stage-state';
 
 export function newDirectory(tree: Tree): Directory {
   return { tree, stale: false, holders: new Map(), changes: 0, worktree: null };
@@ -17,15 +18,15 @@ export function directoryFor({ workspace }: Stage, outer: Directory): Directory 
 
 /** What a stage holds of its list's place from its start to its end. */
 export function lockFor({ stage }: StageState): Hold | null {
-  const { work, workspace, retry, onFail } = stage;
-  if (workspace === 'isolated' || work?.kind === 'for-each' || work?.kind === 'repeat') return null;
+  const { workspace, retry, onFail } = stage;
+  if (workspace === 'isolated' || doneBy(stage) === 'instances') return null;
   // A restore must not erase what others did meanwhile.
-  if (work?.kind === 'group' && retry.files === 'keep' && onFail === 'stop') return null;
-  return work?.kind === 'ask' && !gateReadsFiles(stage) ? null : workspace;
+  if (doneBy(stage) === 'stages' && retry.files === 'keep' && onFail === 'stop') return null;
+  return doneBy(stage) === 'person' && !gateReadsFiles(stage) ? null : workspace;
 }
 
 export function gateReadsFiles({ gate }: Stage): boolean {
-  return gate.some(({ evidence }) => evidence.kind !== 'expect');
+  return gate.some(({ evidence }) => deciderOf(evidence.kind) !== 'expression');
 }
 
 /** Without file checkpoints nothing is held back. */

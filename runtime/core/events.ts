@@ -1,6 +1,5 @@
 // Everything that can happen to a run. The journal stores these as they are, so each is a format.
 import type { Json, Plan, Requirements, Values } from '../../compiler/plan';
-import type { Coverage } from '../git/coverage';
 import type { RestoreCause } from '../progress';
 import type { Request, RunStatus, Usage, Verdict } from '../summary';
 import type { Patch } from './json-patch';
@@ -203,3 +202,13 @@ export type Ruling =
   /** An effect in doubt did happen. `value` is a stage's outputs, or a step's result. */
   | { kind: 'done'; value: Json }
   | { kind: 'redo' };
+
+/** Plain JSON with no absolute path, so it holds for a workspace that was moved or cloned. */
+export interface Coverage {
+  /** Every ignore rule, as lines of one `.gitignore` at the root. */
+  ignore: string[];
+  /** Files that are covered in spite of the rules, because the user's repository tracks them. */
+  tracked: string[];
+  /** Submodules and nested repositories, which are left out. */
+  nested: string[];
+}

@@ -1,7 +1,8 @@
 // How the instances of `for-each` and the rounds of `repeat` are named.
+
 import { hash } from 'node:crypto';
 import type { Json, Stage } from '../../compiler/plan';
-import type { Member } from './apply/stage-list';
+import type { StageState } from './stage-state';
 
 export const MOST_INSTANCES = 100_000;
 export const TOO_MANY = 'A run may have at most 100,000 instances. Split the work over several runs.';
@@ -26,4 +27,11 @@ export function roundOf(stage: Stage, index: number): Member {
 
 function member(key: string, stage: Stage, instance: Member['instance']): Member {
   return { key, suffix: `[${key}]`, stage, instance };
+}
+
+/** What a list has at one of its keys. */
+export interface Member extends Pick<StageState, 'key' | 'stage' | 'instance'> {
+  /** What it adds to its parent's path, and to its parent's identity. */
+  suffix: string;
+  identity?: string;
 }

@@ -3,6 +3,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Plan, Stage } from '../../compiler/plan';
 import { walkStages } from '../../compiler/stage-walk';
+import type { Difference } from '../summary';
 
 export const same: (a: unknown, b: unknown) => boolean = isDeepStrictEqual;
 
@@ -14,13 +15,6 @@ export function sameWork(a: Stage, b: Stage): boolean {
 
 export function sameGate(a: Stage, b: Stage): boolean {
   return same(a.gate, b.gate) && same(a.requirements, b.requirements);
-}
-
-export interface Difference {
-  /** A stage's path, or null for the pipeline itself. */
-  stage: string | null;
-  /** `added`, `removed`, or the keys that changed, as a pipeline spells them. */
-  change: 'added' | 'removed' | string[];
 }
 
 const SPELLING: Record<string, string> = {

@@ -1,9 +1,9 @@
 // A worktree that is built again may start from other files. Going back to a tree from before that would
 // count the difference as the stage's work, and its merge would undo what others have done.
 
-import { directoryOfRestore } from './decide/restores';
 import type { Tree } from './events';
-import { childrenOf, type Directory, type StageState } from './state';
+import { childrenOf, type Directory, directoryOfRestore, type StageState } from './stage-state';
+import { update } from './update';
 
 /** The trees that an isolated stage, or one inside it, may yet put its worktree back to. */
 export function treesInUse(node: StageState): string[] {
@@ -27,6 +27,6 @@ export function rebase(node: StageState, place: Directory, moved: (tree: string)
   }
   if (node.directory !== place) return;
   node.base = move(node.base);
-  Object.assign(attempt, { base: move(attempt.base), resumeTree: move(attempt.resumeTree) });
+  update(attempt, { base: move(attempt.base), resumeTree: move(attempt.resumeTree) });
   for (const child of childrenOf(node)) rebase(child, place, moved);
 }

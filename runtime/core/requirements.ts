@@ -3,7 +3,8 @@
 import type { Criterion, Requirements, Stage } from '../../compiler/plan';
 import { expandRefs, namesIn } from '../../compiler/specs/refs';
 import { innerStages } from '../../compiler/stage-walk';
-import { ancestorsOf, type StageState, type State } from './state';
+import { ancestorsOf, type StageState } from './stage-state';
+import type { State } from './state';
 
 const expansions = new WeakMap<Requirements, WeakMap<Criterion[], Criterion[]>>();
 

@@ -1,29 +1,29 @@
 // Which evidence comes first, and which verdicts outlast a second look at the gate.
-import type { Criterion, Evidence } from '../../compiler/plan';
+import { DECIDERS, deciderOf, isByMachine } from '../../compiler/kinds';
+import type { Criterion } from '../../compiler/plan';
 import { type Recording, record } from './actions';
 import type { Finding } from './events';
 import { same } from './plan-diff';
 import { gateOf } from './requirements';
-import type { Attempt, StageState } from './state';
+import type { Attempt, StageState } from './stage-state';
 
 /** Cheapest first. A tier runs whole, and only if the earlier ones passed. */
-const tiers: Evidence['kind'][][] = [['expect'], ['run', 'tests'], ['judge'], ['approve']];
-
 export function inTiers(gate: Criterion[]): Criterion[][] {
-  return tiers.map((kinds) => gate.filter(({ evidence }) => kinds.includes(evidence.kind)));
+  return DECIDERS.map((decider) => gate.filter(({ evidence }) => deciderOf(evidence.kind) === decider));
 }
 
 /** The criteria that a person decided. A machine's check is simply made again. */
 export function decidedByPeople(node: StageState): string[] {
   return gateOf(node)
-    .filter(({ evidence }) => evidence.kind === 'approve')
+    .filter(({ evidence }) => deciderOf(evidence.kind) === 'person')
     .map(({ id }) => id);
 }
 
 /** Those, and a judge's verdicts, which hold for as long as the files are the same. */
 export function lastingVerdicts(node: StageState): string[] {
   const judged = gateOf(node).filter(
-    ({ id, evidence }) => evidence.kind === 'judge' && node.attempt?.verdicts.get(id)?.verdict !== 'error',
+    ({ id, evidence }) =>
+      deciderOf(evidence.kind) === 'agent' && node.attempt?.verdicts.get(id)?.verdict !== 'error',
   );
   return [...decidedByPeople(node), ...judged.map(({ id }) => id)];
 }
@@ -56,4 +56,15 @@ export function giveVerdict(
 ): Recording {
   const { tree } = node.directory;
   return record({ type: 'verdict-given', stage: node.path, criterion, verdict, message, tree, after: tree });
+}
+
+/** The criteria that a machine failed, as text that can be compared. */
+export function failedChecks(node: StageState): string {
+  return gateOf(node)
+    .filter(
+      ({ id, evidence, advisory }) =>
+        isByMachine(evidence.kind) && !advisory && node.attempt?.verdicts.get(id)?.verdict === 'failed',
+    )
+    .map(({ id }) => id)
+    .join(' ');
 }

@@ -1,5 +1,5 @@
 // What a person must choose before a run goes on.
-import type { Difference } from '../core/plan-diff';
+import type { Difference } from '../summary';
 import { bullets, refused, type Topic } from './wording';
 
 export const resuming = {

@@ -1,8 +1,11 @@
 // The file checkpoints of one workspace.
+
 import { mkdirSync, realpathSync, rmSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
+import type { Coverage } from '../core/events';
 import type { Change } from '../summary';
-import { type Coverage, excludePath } from './coverage';
+import { TaskQueue } from '../system/queue';
+import { excludePath } from './coverage';
 import { IndexFile } from './index-file';
 import { mergeChanges } from './merge';
 import { indexFolder, ObjectStore } from './object-store';
@@ -70,13 +73,12 @@ async function open({ store, root, coverage, lockFds, index }: CheckpointOptions
   // Other trees are built apart, so that the kept index never holds an uncovered file.
   const scratch = new IndexFile(objects, join(folder, 'scratch'));
 
-  let last: Promise<unknown> = Promise.resolve();
+  const queue = new TaskQueue();
+
   function inTurn<T>(doing: string, work: () => Promise<T>): Promise<T> {
-    const result = last.then(work).catch((error: unknown) => {
+    return queue.run(work).catch((error: unknown) => {
       throw gitFailure(`Cannot ${doing} the files in ${root}`, error);
     });
-    last = result.catch(() => {});
-    return result;
   }
 
   async function restorable(from: TreeId, to: TreeId): Promise<TreeChange[]> {

@@ -1,7 +1,9 @@
 // Which files a run's checkpoints cover. It is read once, so that nothing a stage does can change it.
+
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join, relative, resolve, sep } from 'node:path';
+import type { Coverage } from '../core/events';
 import { escapeBytes, unescapeBytes } from '../system/byte-escapes';
 import { absolutePath, lstatAt } from './file-lookup';
 import { fromAbove, fromBelow, ignoresRoot, parseRules, ruleForPath } from './ignore-rules';
@@ -9,16 +11,6 @@ import { isolatedGit } from './object-store';
 import { isWithin, parentOf, splitFields } from './paths';
 import { findRepository, type Repository } from './repository';
 import { askGit, gitFailure, runGit } from './run-git';
-
-/** Plain JSON with no absolute path, so it holds for a workspace that was moved or cloned. */
-export interface Coverage {
-  /** Every ignore rule, as lines of one `.gitignore` at the root. */
-  ignore: string[];
-  /** Files that are covered in spite of the rules, because the user's repository tracks them. */
-  tracked: string[];
-  /** Submodules and nested repositories, which are left out. */
-  nested: string[];
-}
 
 /** Like git, takes a file that cannot be read for an empty one. */
 function readText(file: string | Buffer): string {

@@ -1,9 +1,10 @@
 // Saving the covered files as a tree. An index is kept between snapshots and runs, so that only
 // changed files are read. It is a cache: whenever it is in doubt, it is thrown away.
+
 import { existsSync, readFileSync, type Stats, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Coverage } from '../core/events';
 import { unescapeBytes } from '../system/byte-escapes';
-import type { Coverage } from './coverage';
 import { hasContent, lstatAt, lstatInside } from './file-lookup';
 import { ruleForPath } from './ignore-rules';
 import { IndexFile } from './index-file';

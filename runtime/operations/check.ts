@@ -3,28 +3,28 @@
 import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import type { Criterion, Plan, Values } from '../../compiler/plan';
+import { isByMachine } from '../../compiler/kinds';
+import type { Plan, Values } from '../../compiler/plan';
 import { nearest } from '../../compiler/reporting/suggest';
 import { walkStages } from '../../compiler/stage-walk';
 import { prepareGateOnly } from '../core/apply/gate-only';
 import { initialState } from '../core/apply/run-events';
-import { checkAct, isCheck } from '../core/decide/command-checks';
-import { expectation } from '../core/decide/gate';
-import { nextInRequirements } from '../core/decide/preconditions';
-import { artifactsFolder } from '../core/render/attempt-folder';
+import { decideGateOnly } from '../core/decide/decide';
+import { artifactsFolder, attemptFolder } from '../core/render/attempt-folder';
 import { gateOf } from '../core/requirements';
-import { ancestorsOf, attemptOf, type StageState, type State } from '../core/state';
+import { ancestorsOf, attemptOf, type StageState } from '../core/stage-state';
+import type { State } from '../core/state';
+import { update } from '../core/update';
 import { problem } from '../errors';
+import { Owner } from '../owner/owner';
+import { Recorder } from '../owner/recorder';
 import { findWorkspace } from '../owner/workspace-lock';
 import type { Observer } from '../progress';
 import { Fold } from '../reading/fold';
 import { latestRunOf, pipelinePath } from '../reading/runs';
 import { summarizeCriterion } from '../reading/stages';
-import type { Site } from '../runner/commands';
-import { runCheck } from '../runner/evidence/check';
-import { poll } from '../runner/evidence/poll';
-import { withSite } from '../runner/local-runner';
-import { loadRequirements } from '../runner/requirements';
+import { IsolatedWorktrees } from '../runner/isolated-worktrees';
+import { type LocalRunner, withLocalRunner } from '../runner/local-runner';
 import { Secrets } from '../runner/secrets/secrets';
 import { realPath, storeOfPipeline } from '../store/find-store';
 import { lockFile, runsFolder } from '../store/layout';
@@ -66,26 +66,28 @@ export async function checkGate(options: CheckOptions): Promise<GateCheck> {
       field.default === undefined ? [] : [[name, field.default]],
     );
     const inputs = { ...Object.fromEntries(defaults), ...state.inputs, ...secrets.seal(options.inputs) };
-    Object.assign(state, { plan, inputs, missingSecrets: secrets.missing });
+    update(state, { plan, inputs, missingSecrets: secrets.missing, halt: null });
 
     const node = prepareGateOnly(state, stage);
     if (!node) {
       const paths = new Set([...walkStages(plan.stages)].map(({ path }) => path));
       throw problem('unknown-stage', { stage, near: nearest(writtenPath(stage), paths) });
     }
-    if (!node.stage.gate.some(isByMachine)) throw problem('nothing-to-check', { stage });
-    const criteria = await withSite({ ...state, dir }, { workspace, lockFds: [] }, observer, async (site) => {
-      for (const each of [node, ...ancestorsOf(node)].reverse()) await pinRequirements(state, each, site);
-      return checkAll(state, node, site, dir, options.signal);
-    });
-    return { stage: node.path, run: latest ? state.id : null, criteria };
+    if (!node.stage.gate.some(({ evidence }) => isByMachine(evidence.kind)))
+      throw problem('nothing-to-check', { stage });
+    // The checks get a copy of the artifacts, so that the run's own folder is left as it is.
+    const artifactsIn = (runDir: string): string =>
+      artifactsFolder(attemptFolder(runDir, node.path, attemptOf(node).position));
+    if (existsSync(artifactsIn(state.dir)))
+      cpSync(artifactsIn(state.dir), artifactsIn(dir), { recursive: true });
+    const directory = { workspace, files: null, excludedFromRestore: new Set<string>(), lockFds: [] };
+    await withLocalRunner({ ...state, dir }, directory, observer, (runner) =>
+      driveGate(state, node, runner, options),
+    );
+    return { stage: node.path, run: latest ? state.id : null, criteria: verdictsOf(node) };
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
-}
-
-function isByMachine(criterion: Criterion): boolean {
-  return isCheck(criterion) || criterion.evidence.kind === 'expect';
 }
 
 function blankState(dir: string, plan: Plan, workspace: string): State {
@@ -102,58 +104,36 @@ function blankState(dir: string, plan: Plan, workspace: string): State {
   });
 }
 
-async function pinRequirements(state: State, node: StageState, site: Site): Promise<void> {
-  const act = nextInRequirements(state, node);
-  if (!act) return;
-  const refuse = (cause: string): Error => problem('no-requirements', { stage: node.path, cause });
-  if (act.type !== 'requirements')
-    throw refuse(
-      act.type === 'record' && act.event.type === 'attempt-failed' ? act.event.failure.message : '',
-    );
-  const read = await loadRequirements(site, act);
-  if (!read.ok) throw refuse(read.message);
-  node.requirements = read.value;
-}
-
-async function checkAll(
+/** The loop, the acts and the reducers are a run's. Only the journal is left out. */
+async function driveGate(
   state: State,
   node: StageState,
-  site: Site,
-  dir: string,
-  signal: AbortSignal,
-): Promise<CriterionSummary[]> {
-  const { verdicts, work } = attemptOf(node);
-  const gate = gateOf(node);
-  const unchecked = new Map<string, string | undefined>();
-  const isOpen = ({ id }: Criterion): boolean => !verdicts.has(id) && !unchecked.has(id);
-  const world = { check: runCheck.bind(null, site), sleep };
-  const next = (): Criterion | undefined =>
-    gate.find((criterion) => isByMachine(criterion) && isOpen(criterion));
-  for (let criterion = next(); criterion && !signal.aborted; criterion = next()) {
-    const { id, evidence } = criterion;
-    const action =
-      evidence.kind === 'expect'
-        ? expectation(state, node, id, evidence.expression)
-        : checkAct(state, node, criterion, gate.filter(isOpen), false);
-    if (action.type === 'record' && action.event.type === 'verdict-given') {
-      const { criterion: about, verdict, message } = action.event;
-      if (verdict === 'error' && !work) unchecked.set(about, `It needs values from a run: ${message}`);
-      else verdicts.set(about, { verdict, message, tree: null });
-    } else if (action.type === 'check') {
-      // The run's own folder is left as it is.
-      const artifacts = artifactsFolder(action.job.dir);
-      if (existsSync(artifacts)) cpSync(artifacts, artifactsFolder(dir), { recursive: true });
-      site.observer({
-        type: 'check-started',
-        stage: node.path,
-        criterion: summarizeCriterion(node, criterion),
-      });
-      const checked = await poll({ ...action, job: { ...action.job, dir } }, world, Date.now, signal);
-      for (const [about, finding] of checked?.findings ?? []) verdicts.set(about, { ...finding, tree: null });
-    }
+  workspace: LocalRunner,
+  { observer, signal }: CheckOptions,
+): Promise<void> {
+  const recorder = new Recorder(state, { append() {}, close() {} }, Date.now, observer);
+  const worktrees = new IsolatedWorktrees(
+    state,
+    workspace.commands,
+    { repository: undefined, lockFds: [] },
+    async () => undefined,
+  );
+  const world = { workspace, worktrees, branch: null, sleep };
+  const owner = new Owner(recorder, world, { decide: (_state, busy) => decideGateOnly(state, busy, node) });
+  signal.addEventListener('abort', () => owner.halt('cancel'));
+  if (signal.aborted) owner.halt('cancel');
+  await owner.drive();
+  for (const { path, attempt } of [node, ...ancestorsOf(node)]) {
+    const cause = attempt?.ending?.failure.message.replace(/^requirements: /, '');
+    if (cause) throw problem('no-requirements', { stage: path, cause });
   }
-  return gate.map((criterion) => {
-    const summary = summarizeCriterion(node, criterion);
-    return { ...summary, failedFirst: false, message: unchecked.get(criterion.id) ?? summary.message };
+}
+
+function verdictsOf(node: StageState): CriterionSummary[] {
+  return gateOf(node).map((criterion) => {
+    const summary = { ...summarizeCriterion(node, criterion), failedFirst: false };
+    return summary.verdict === 'error' && !attemptOf(node).work
+      ? { ...summary, verdict: 'pending', message: `It needs values from a run: ${summary.message}` }
+      : summary;
   });
 }

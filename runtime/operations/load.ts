@@ -133,7 +133,7 @@ function restoreFiles(
   return withRecorder(dir, observer, async (recorder) => {
     const pending = recorder.state.progress.restore;
     if (pending)
-      await withHeartbeat(dir, () => restore(restoreAct(null, pending), { recorder, world: locked }));
+      await withHeartbeat(dir, () => restore(restoreAct(null, pending), { recorder, directory: locked }));
     else recorder.notice('warning', 'This run has no file checkpoints, so the files here stay as they are.');
     recorder.flush();
     return summarize(recorder.state, 'interrupted');

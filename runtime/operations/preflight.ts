@@ -3,9 +3,9 @@
 
 import type { Plan, Stage } from '../../compiler/plan';
 import { walkStages } from '../../compiler/stage-walk';
+import type { Coverage } from '../core/events';
 import type { Progress } from '../core/state';
 import { problem } from '../errors';
-import type { Coverage } from '../git/coverage';
 import { protectsInside } from '../git/globs';
 import { findEngine } from '../runner/container/find-engine';
 

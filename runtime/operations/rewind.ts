@@ -7,8 +7,8 @@ import type { Event, EventOf } from '../core/events';
 import type { State } from '../core/state';
 import { PawlError, problem } from '../errors';
 import { moveBranch } from '../owner/acts/branch';
-import { type Restoring, restore } from '../owner/acts/restore';
-import type { World } from '../owner/acts/world';
+import { restore } from '../owner/acts/restore';
+import type { Branch } from '../owner/acts/world';
 import type { Recorder } from '../owner/recorder';
 import { openBranch } from '../owner/run-branch';
 import { asOwner, tryLocked, withRecorder } from '../owner/run-lock';
@@ -18,6 +18,7 @@ import { knownCheckpoint } from '../reading/history';
 import { nextStages, pendingRewind } from '../reading/rewinds';
 import { summarize } from '../reading/summarize';
 import { withHeartbeat } from '../runner/processes/heartbeat';
+import type { DirectoryFiles } from '../runner/runner';
 import type { RunSummary } from '../summary';
 import { knownStage } from './arguments';
 import { checkManualEdits } from './manual-edits';
@@ -30,9 +31,7 @@ export function rewindRun(dir: string, target: Target, observer?: Observer): Pro
     const event = rewindTo(recorder.state, target);
     await finishOtherRewind(dir, sharedWorkspace(recorder.state), observer);
     return withRunWorkspace(recorder, async (locked) => {
-      await withHeartbeat(dir, () =>
-        rewind(recorder, { ...locked, branch: openBranch(recorder.state, locked) }, event),
-      );
+      await withHeartbeat(dir, () => rewind(recorder, locked, openBranch(recorder.state, locked), event));
       return summarize(recorder.state, 'interrupted');
     });
   });
@@ -52,11 +51,12 @@ export function rewindTo(state: State, target: Target): EventOf<'run-rewound'> {
 /** The one record that moves the stages also makes the restore owed, so a kill cannot part the two. */
 export async function rewind(
   recorder: Recorder,
-  world: Restoring & Pick<World, 'branch'>,
+  directory: DirectoryFiles,
+  branch: Branch | null,
   event: EventOf<'run-rewound'>,
 ): Promise<void> {
   if (event.tree) {
-    await restore(restoreAct(null, { cause: 'rewind', tree: event.tree }), { recorder, world }, event);
+    await restore(restoreAct(null, { cause: 'rewind', tree: event.tree }), { recorder, directory }, event);
   } else {
     const rescue: Event = { type: 'restore-started', stage: null, cause: 'rewind', rescue: null, paths: [] };
     for (const each of [rescue, event]) recorder.record(each);
@@ -71,13 +71,13 @@ export async function rewind(
       rescue: ownRescue(recorder.state) ?? '',
     });
   }
-  await pauseThere(recorder, world);
+  await pauseThere(recorder, branch);
 }
 
-async function pauseThere(recorder: Recorder, world: Pick<World, 'branch'>): Promise<void> {
+async function pauseThere(recorder: Recorder, branch: Branch | null): Promise<void> {
   const { state } = recorder;
   const move = branchAct(state);
-  if (move) await moveBranch(move, { recorder, world });
+  if (move) await moveBranch(move, { recorder, world: { branch } });
   const cause = ownRescue(state) ? 'It was rewound.' : `It is a fork of ${state.ancestors.at(-1)}.`;
   const next = nextStages(state);
   const reason = next.length > 0 ? `${cause} It goes on with ${next.join(', ')}.` : cause;
@@ -126,8 +126,10 @@ export function putFilesInPlace(recorder: Recorder): Promise<void> {
     await checkManualEdits(recorder, locked, undefined);
     const pending = pendingRewind(state);
     if (pending)
-      await withHeartbeat(state.dir, () => restore(restoreAct(null, pending), { recorder, world: locked }));
-    await pauseThere(recorder, { branch: openBranch(state, locked) });
+      await withHeartbeat(state.dir, () =>
+        restore(restoreAct(null, pending), { recorder, directory: locked }),
+      );
+    await pauseThere(recorder, openBranch(state, locked));
   });
 }
 

@@ -1,14 +1,15 @@
 // Starts a new run.
+
 import { randomUUID } from 'node:crypto';
 import { dirname, resolve } from 'node:path';
 import type { Plan, Values } from '../../compiler/plan';
 import { resolveFields } from '../../compiler/values/fields';
 import { initialState } from '../core/apply/run-events';
-import { sealMarkOf } from '../core/decide/once-effects';
-import type { EventOf, Location, Recorded } from '../core/events';
+import type { Coverage, EventOf, Location, Recorded } from '../core/events';
+import { sealMarkOf } from '../core/render/idempotency-key';
 import { PawlError, problem } from '../errors';
 import { type Checkpoints, dropIndex, openCheckpoints } from '../git/checkpoints';
-import { type Coverage, excludePath, readCoverage } from '../git/coverage';
+import { excludePath, readCoverage } from '../git/coverage';
 import { readHead } from '../git/repository';
 import { drive, type RunOptions } from '../owner/drive-run';
 import { Recorder } from '../owner/recorder';

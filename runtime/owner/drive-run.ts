@@ -1,5 +1,4 @@
-// One process's time as a run's owner, from its first hook to the run's rest.
-// What comes before a run's first act: its own worktree is made fit to work in, and its hooks run.
+// One process's time as a run's owner: its hooks, its mailbox and its loop, until the run comes to rest.
 
 import { timeLeftMs } from '../core/budget';
 import { restoreAct } from '../core/decide/restores';
@@ -9,10 +8,10 @@ import { problem } from '../errors';
 import { isPrepared, markPrepared } from '../git/worktrees';
 import type { Observer } from '../progress';
 import { summarize } from '../reading/summarize';
-import type { Site } from '../runner/commands';
-import { withSite, worldOf } from '../runner/local-runner';
+import { IsolatedWorktrees } from '../runner/isolated-worktrees';
+import { type LocalRunner, withLocalRunner } from '../runner/local-runner';
 import type { RunStatus, RunSummary } from '../summary';
-import { after } from '../system/timers';
+import { after, sleep } from '../system/timers';
 import { restore } from './acts/restore';
 import { Hooks, hasPendingStopHook } from './hooks';
 import { answerMessage, type Message } from './mailbox/messages';
@@ -20,6 +19,7 @@ import { serve } from './mailbox/serve';
 import { Owner } from './owner';
 import { announceResumed } from './progress-events';
 import type { Recorder } from './recorder';
+import { openBranch } from './run-branch';
 import type { LockedWorkspace } from './workspace-lock';
 import { withRunWorkspace } from './workspace-lock';
 
@@ -49,7 +49,9 @@ export async function runPendingStopHook(recorder: Recorder, status: RunStatus):
   const { state, observer } = recorder;
   if (!hasPendingStopHook(state.dir)) return;
   await withRunWorkspace(recorder, (locked) =>
-    withSite(state, locked, observer, (site) => new Hooks(state, site).stop(status, NEVER)),
+    withLocalRunner(state, locked, observer, ({ commands }) =>
+      new Hooks(state, commands).stop(status, NEVER),
+    ),
   );
 }
 
@@ -59,8 +61,8 @@ export function drive(
   options: DriveOptions,
 ): Promise<RunSummary> {
   const { state, observer } = recorder;
-  return withSite(state, locked, observer, async (site) => {
-    const { missing } = site.secrets;
+  return withLocalRunner(state, locked, observer, async (runner) => {
+    const { missing } = runner.commands.secrets;
     if (missing.length + state.missingSecrets.length > 0)
       recorder.record({ type: 'secrets-checked', missing });
     if (options.jobs !== undefined) recorder.record({ type: 'jobs-set', jobs: options.jobs });
@@ -68,8 +70,8 @@ export function drive(
     observer({ type: 'run-started', run: summarize(state, 'running'), resumed: options.resumed });
     for (const message of options.notices ?? []) observer({ type: 'notice', level: 'info', message });
 
-    const hooks = new Hooks(state, site);
-    const rest = await runLoop(recorder, locked, site, hooks, options);
+    const hooks = new Hooks(state, runner.commands);
+    const rest = await runLoop(recorder, locked, runner, hooks, options);
     // A cancel is what led here, so only a later one may cut the hook short.
     const signal = options.signal && !options.signal.aborted ? options.signal : NEVER;
     await hooks.stop(typeof rest === 'string' ? 'failed' : rest.status, signal);
@@ -84,22 +86,26 @@ export function drive(
 async function runLoop(
   recorder: Recorder,
   locked: LockedWorkspace,
-  site: Site,
+  workspace: LocalRunner,
   hooks: Hooks,
   { signal, onStarted, attended }: RunOptions,
 ): Promise<EventOf<'run-rested'> | string> {
-  const { state } = recorder;
-  const world = worldOf(state, locked, site);
-  const owner = new Owner(recorder, world, attended);
+  const { state, observer } = recorder;
+  const worktrees = new IsolatedWorktrees(state, workspace.commands, locked, (commands, stop) =>
+    new Hooks(state, commands).setUp(stop),
+  );
+  const world = { workspace, worktrees, branch: openBranch(state, locked), sleep };
+  const owner = new Owner(recorder, world, { attended });
   const cancel = (): void => owner.halt('cancel');
   const alerts: Promise<void>[] = [];
   recorder.observer = (event) => {
-    site.observer(event);
+    observer(event);
     if (event.type === 'request-opened') alerts.push(hooks.waiting(event.request, owner.halted));
     // The last sweep, which is awaited, meets any fault that lasts.
-    if (event.type === 'stage-finished' && site.worktrees.size > 0) world.worktrees.sweep().catch(() => {});
+    if (event.type === 'stage-finished' && worktrees.anyOpen) worktrees.sweep().catch(() => {});
   };
-  const stopServing = serve<Message>(state.dir, (message) => answerMessage(owner, site, message));
+  const { callers } = workspace.commands.shared;
+  const stopServing = serve<Message>(state.dir, (message) => answerMessage(owner, callers, message));
   const left = timeLeftMs(state, recorder.now());
   const disarm = left === null ? undefined : after(Math.max(0, left), () => owner.halt('budget'));
   signal?.addEventListener('abort', cancel);
@@ -116,7 +122,7 @@ async function runLoop(
     }
     for (const event of announceResumed(state)) recorder.tell(event);
     const rest = await owner.drive();
-    await world.worktrees.sweep();
+    await worktrees.sweep();
     return rest;
   } finally {
     disarm?.();
@@ -125,8 +131,8 @@ async function runLoop(
   }
 }
 
-/** Gives why the run cannot go on, if it cannot. */
-export async function prepareRun(
+/** Sets up a new worktree, and runs the `start` hook. Gives why the run cannot go on, if it cannot. */
+async function prepareRun(
   recorder: Recorder,
   locked: LockedWorkspace,
   hooks: Hooks,
@@ -136,11 +142,11 @@ export async function prepareRun(
   const { files, excludedFromRestore } = locked;
   const fresh = location.worktree && !isPrepared(location.worktree) ? location.worktree : undefined;
   if (fresh && progress.restore)
-    await restore(restoreAct(null, progress.restore), { recorder, world: locked, quiet: true });
+    await restore(restoreAct(null, progress.restore), { recorder, directory: locked, quiet: true });
 
   const commands = plan.hooks.start || (fresh && plan.isolation.setup) || hasPendingStopHook(dir);
   const before = commands ? await files?.snapshot() : undefined;
-  let refusal = fresh && (await hooks.setUp(locked.workspace, signal));
+  let refusal = fresh && (await hooks.setUp(signal));
   if (fresh && !refusal && !signal.aborted) markPrepared({ path: fresh.path, owner: dir });
   await hooks.stop('interrupted', signal);
   if (!refusal && !signal.aborted) refusal = await hooks.start(signal);

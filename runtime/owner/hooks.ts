@@ -1,4 +1,5 @@
 // The commands around a run's stages.
+
 import { appendFileSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Result } from '../../compiler/diagnostic';
@@ -9,7 +10,8 @@ import { runScope } from '../core/render/scope';
 import type { State } from '../core/state';
 import { copyIgnored } from '../git/copy-ignored';
 import type { Hook } from '../progress';
-import { exitedWith, explainExit, runLogged, type Site } from '../runner/commands';
+import type { Commands } from '../runner/commands';
+import { exitedWith, explainExit } from '../runner/processes/exit';
 import { MaskedLog } from '../runner/secrets/masked-log';
 import { localDisk, writeSynced } from '../store/disk';
 import { hookLogFile } from '../store/layout';
@@ -22,7 +24,7 @@ export class Hooks {
 
   constructor(
     private readonly state: State,
-    private readonly site: Site,
+    private readonly commands: Commands,
   ) {
     this.pending = pendingStopFile(state.dir);
   }
@@ -56,17 +58,11 @@ export class Hooks {
     if (!signal.aborted) appendFileSync(told, `${id}\n`);
   }
 
-  /** Does what `isolation` asks to a fresh worktree, whose workspace is `folder`. Gives what went wrong, if anything did. */
-  setUp(folder: string, signal: AbortSignal): Promise<string | undefined> {
+  /** Does what `isolation` asks to this directory, which is a fresh worktree. Gives what went wrong, if anything did. */
+  setUp(signal: AbortSignal): Promise<string | undefined> {
     const { dir, location, plan } = this.state;
-    copyIgnored(resolveLocation(dir, location).workspace, folder, plan.isolation);
-    const setup = this.prepare('setup');
-    return this.run(
-      'setup',
-      setup?.ok ? { ok: true, value: { ...setup.value, cwd: folder } } : setup,
-      {},
-      signal,
-    );
+    copyIgnored(resolveLocation(dir, location).workspace, this.commands.directory, plan.isolation);
+    return this.run('setup', this.prepare('setup'), {}, signal);
   }
 
   private prepare(hook: Hook): Result<Invocation> | undefined {
@@ -99,21 +95,21 @@ export class Hooks {
     signal: AbortSignal,
   ): Promise<string | undefined> {
     if (!invocation?.ok) return invocation?.message;
-    const { observer } = this.site;
+    const { observer } = this.commands.shared;
     observer({ type: 'hook-started', hook });
     const onText = (text: string): void => observer({ type: 'hook-output', hook, text });
     const logged = {
       variables,
       timeoutMs: null,
-      log: new MaskedLog(hookLogFile(this.state.dir, hook), this.site.secrets.masker(), onText),
+      log: new MaskedLog(hookLogFile(this.state.dir, hook), this.commands.secrets.masker(), onText),
     };
-    const { exit, tail } = await runLogged(this.site, invocation.value, logged, signal);
+    const { exit, tail } = await this.commands.run(invocation.value, logged, signal);
     if (exitedWith(exit, 0) || exit.kind === 'cancelled') return undefined;
     return `${explainExit(`The ${hook} hook`, exit, null)}\n${tail}`.trimEnd();
   }
 
   private warn(message: string | undefined): void {
-    if (message) this.site.observer({ type: 'notice', level: 'warning', message });
+    if (message) this.commands.shared.observer({ type: 'notice', level: 'warning', message });
   }
 }
 

@@ -7,6 +7,13 @@ import { perform } from './acts/perform';
 import type { World } from './acts/world';
 import type { Recorder } from './recorder';
 
+interface OwnerOptions {
+  /** Whether a person is there to decide, so that an agent that asks for permission is worth keeping alive. */
+  attended?: boolean;
+  /** In place of the run's own rules. */
+  decide?: typeof decide;
+}
+
 export class Owner {
   private readonly busy = new Map<string | null, { act: Act; controller: AbortController }>();
   private readonly halting = new AbortController();
@@ -17,8 +24,7 @@ export class Owner {
   constructor(
     readonly recorder: Recorder,
     private readonly world: World,
-    /** Whether a person is there to decide, so that an agent that asks for permission is worth keeping alive. */
-    private readonly attended = false,
+    private readonly options: OwnerOptions = {},
   ) {}
 
   /** Aborted when the run must stop at once. */
@@ -62,7 +68,7 @@ export class Owner {
   private advance(): EventOf<'run-rested'> | undefined {
     const { recorder } = this;
     for (;;) {
-      const next = decide(recorder.state, this.busy);
+      const next = (this.options.decide ?? decide)(recorder.state, this.busy);
       if (!Array.isArray(next) && next.event.type !== 'run-rested') {
         recorder.record(next.event);
         continue;
@@ -85,7 +91,8 @@ export class Owner {
       (stage) => progress.byPath.get(stage ?? '')?.attempt?.request,
     );
     if (halt) this.abortActs();
-    else if (onlyAsking && (!this.attended || pausing || progress.stopped.size > 0)) this.abortActs('prompt');
+    else if (onlyAsking && (!this.options.attended || pausing || progress.stopped.size > 0))
+      this.abortActs('prompt');
     else if (pausing) this.abortActs('delay');
   }
 

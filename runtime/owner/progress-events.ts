@@ -1,7 +1,9 @@
 // Journal events are a stored format, and what observers hear is an interface. This keeps them apart.
+
 import type { Event } from '../core/events';
 import { gateOf } from '../core/requirements';
-import { type StageState, type State, stageAt } from '../core/state';
+import type { StageState } from '../core/stage-state';
+import { type State, stageAt } from '../core/state';
 import type { RunEvent } from '../progress';
 import { summarizeCriterion, summarizeStage } from '../reading/stages';
 

@@ -14,7 +14,7 @@ export class Recorder {
 
   constructor(
     readonly state: State,
-    private readonly journal: Journal<Recorded>,
+    private readonly journal: Pick<Journal<Recorded>, 'append' | 'close'>,
     readonly now: () => number,
     public observer: Observer = () => {},
   ) {}

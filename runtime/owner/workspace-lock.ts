@@ -1,13 +1,15 @@
 // Taking a workspace, so that no other run and no survivor of a dead one works there.
+
 import { hash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import type { Coverage } from '../core/events';
 import type { State } from '../core/state';
 import { problem } from '../errors';
-import { type Checkpoints, openCheckpoints } from '../git/checkpoints';
-import type { Coverage } from '../git/coverage';
+import { openCheckpoints } from '../git/checkpoints';
 import type { Repository } from '../git/repository';
 import { isRewinding } from '../reading/rewinds';
+import type { RunnerOptions } from '../runner/local-runner';
 import { endSurvivors } from '../runner/processes/survivors';
 import { lockFilesShared } from '../store/files-lock';
 import { repositoryAt } from '../store/find-store';
@@ -23,15 +25,8 @@ export interface Workspace {
   repository: Repository | undefined;
 }
 
-export interface LockedWorkspace {
-  workspace: string;
-  /** Null without file checkpoints. */
-  files: Checkpoints | null;
+export interface LockedWorkspace extends RunnerOptions {
   repository: Repository | undefined;
-  /** Paths that no restore touches. */
-  excludedFromRestore: Set<string>;
-  /** Locks that whatever may outlive the owner must hold too. */
-  lockFds: number[];
   /** Whether the folder has just been made, and so holds nobody's work. */
   rebuilt?: boolean;
 }

@@ -1,10 +1,11 @@
 // All that an editor shows of a run, kept up to date at the cost of what is new.
+
 import type { Expression, Plan } from '../../compiler/plan';
 import { momentsUpTo } from '../core/apply/timeline';
-import { type Difference, differences } from '../core/plan-diff';
+import { differences } from '../core/plan-diff';
 import { requirementsOf } from '../core/requirements';
 import type { State } from '../core/state';
-import type { RunSummary } from '../summary';
+import type { Difference, RunSummary } from '../summary';
 import { type ExpressionSite, type SeenValue, valuesOf, withoutSeals } from './expression-values';
 import { RunFollower } from './follower';
 import type { CheckpointSummary } from './history';

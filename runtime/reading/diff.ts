@@ -1,7 +1,9 @@
 // The two sets of files that `pawl diff` compares.
+
 import { nearest } from '../../compiler/reporting/suggest';
 import type { Tree } from '../core/events';
-import type { StageState, State } from '../core/state';
+import type { StageState } from '../core/stage-state';
+import type { State } from '../core/state';
 import { problem, storeError } from '../errors';
 import {
   compareAll,

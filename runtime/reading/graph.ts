@@ -1,5 +1,7 @@
 // Lays out stages as a graph: stages in, boxes and lines out. It knows nothing of how they are drawn.
+
 import { Graph, layout } from '@dagrejs/dagre';
+import { DONE_BY } from '../../compiler/kinds';
 import type { StageSummary } from '../summary';
 import { chooseShown, directNeeds } from './graph-pruning';
 
@@ -53,7 +55,7 @@ export function layOut<S extends GraphStage>(stages: S[], options: LayoutOptions
       ?.push(stage);
 
   function list(members: S[], parent: S | null): Layout<S> {
-    const series = parent?.kind === 'for-each' || parent?.kind === 'repeat';
+    const series = parent !== null && DONE_BY[parent.kind] === 'instances';
     const nested = members.some(({ id }) => inside.has(id));
     const { shown, hidden } = chooseShown(members, series ? (nested ? 'frames' : 'instances') : 'list');
     const parts = shown.map(box);

@@ -1,4 +1,5 @@
-import type { Restore, State } from '../core/state';
+import type { Restore } from '../core/stage-state';
+import type { State } from '../core/state';
 import { PawlError } from '../errors';
 import { isInside, workingFolder } from '../store/run-location';
 import { Fold } from './fold';

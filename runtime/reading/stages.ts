@@ -1,7 +1,9 @@
 // What a reader sees of each stage.
+import { kindOf } from '../../compiler/kinds';
 import type { Criterion, Stage } from '../../compiler/plan';
 import { gateOf } from '../core/requirements';
-import { ancestorsOf, childrenOf, outputsOf, replyOf, type StageState, type State } from '../core/state';
+import { ancestorsOf, childrenOf, outputsOf, replyOf, type StageState } from '../core/stage-state';
+import type { State } from '../core/state';
 import { hasFailedFirst } from '../core/verdicts';
 import type { CriterionSummary, RunStatus, StageStatus, StageSummary } from '../summary';
 
@@ -40,7 +42,7 @@ function blank(stage: Stage, id: string, parent: string | null): StageSummary {
   return {
     id,
     name: stage.name,
-    kind: stage.work?.kind ?? 'gate',
+    kind: kindOf(stage),
     parent,
     status: 'pending',
     attempts: 0,

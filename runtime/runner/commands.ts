@@ -1,27 +1,28 @@
-// Where and how a run's commands are started.
+// Starts commands in one working directory, with the run's environment, and its secrets masked in their logs.
+
 import { resolve } from 'node:path';
-import { formatDuration } from '../../compiler/values/duration';
-import type { Invocation } from '../core/actions';
-import type { AnswerCall } from '../owner/acts/world';
+import type { Invocation, Job } from '../core/actions';
+import { attemptFolder } from '../core/render/attempt-folder';
 import type { Observer } from '../progress';
+import type { Call } from './calls';
 import type { Engine } from './container/find-engine';
 import { layered } from './processes/environment';
-import { describeExit, type Exit, type Launcher, type LaunchRequest } from './processes/launcher';
+import type { Exit, Launcher, LaunchRequest } from './processes/launcher';
+import type { AnswerCall } from './runner';
 import type { MaskedLog } from './secrets/masked-log';
 import type { Secrets } from './secrets/secrets';
 
-export interface Site {
+/** What the directories of one run share. */
+export interface RunResources {
+  runDir: string;
   launcher: Pick<Launcher, 'run'>;
-  workspace: string;
-  /** The workspace's place in each open worktree, by its id. */
-  worktrees: Map<number, string>;
-  /** What jobs in containers share. `linked` is where the links in a worktree lead. */
-  containers: { runDir: string; linked: string[]; engine?: Engine };
   environment: Record<string, string>;
   secrets: Secrets;
   observer: Observer;
   /** Who answers each running work, by the token that only that work is given. */
-  callers: Map<string, (call: Parameters<AnswerCall>[0]) => ReturnType<AnswerCall>>;
+  callers: Map<string, (call: Call) => ReturnType<AnswerCall>>;
+  /** Found when the first job needs a container. */
+  engine?: Engine;
 }
 
 export interface Outcome {
@@ -37,54 +38,53 @@ export interface Logged {
   /** It is closed when the command ends. */
   log: MaskedLog;
   talk?: LaunchRequest['talk'];
+  /** In place of the run's own, for a command in a container. */
+  via?: Pick<RunResources, 'launcher' | 'environment'>;
 }
 
-/** Runs a command, with its output masked and streamed to its log. */
-export async function runLogged(
-  { launcher, workspace, environment, secrets }: Site,
-  invocation: Invocation,
-  { variables, timeoutMs, log, talk }: Logged,
-  signal: AbortSignal,
-): Promise<Outcome> {
-  const { command, env, cwd } = secrets.unseal({
-    command: invocation.command,
-    env: invocation.env,
-    cwd: invocation.cwd,
-  });
-  let exit: Exit;
-  let tail: string;
-  try {
-    exit = await launcher.run({
-      command,
-      cwd: resolve(workspace, cwd),
-      env: layered(environment, env, variables),
-      timeoutMs,
-      signal,
-      talk,
-      onOutput: (chunk) => log.write(chunk),
-    });
-  } finally {
-    tail = log.close();
+export class Commands {
+  readonly secrets: Secrets;
+
+  constructor(
+    readonly shared: RunResources,
+    /** Where a command's `cwd` starts from. */
+    readonly directory: string,
+    /** Where the links in a worktree lead. */
+    readonly linked: string[] = [],
+  ) {
+    this.secrets = shared.secrets;
   }
-  return {
-    exit: exit.kind === 'not-started' ? { ...exit, message: secrets.mask(exit.message) } : exit,
-    tail,
-  };
-}
 
-/** Where a job's `cwd` starts from. */
-export function folderOf({ workspace, worktrees }: Site, worktree: number | null): string {
-  const folder = worktree === null ? workspace : worktrees.get(worktree);
-  if (folder === undefined) throw new Error(`Worktree ${worktree} is not open`);
-  return folder;
-}
+  /** Holds the attempt's logs, outputs and artifacts. */
+  attemptFolder({ stage, position }: Job): string {
+    return attemptFolder(this.shared.runDir, stage, position);
+  }
 
-export function exitedWith(exit: Exit, code: number): boolean {
-  return exit.kind === 'exited' && exit.code === code;
-}
-
-/** A whole sentence on how a command ended. */
-export function explainExit(subject: string, exit: Exit, timeoutMs: number | null): string {
-  const limit = exit.kind === 'timed-out' && timeoutMs !== null ? ` after ${formatDuration(timeoutMs)}` : '';
-  return `${subject} ${describeExit(exit)}${limit}`.replace(/\.?$/, '.');
+  async run(invocation: Invocation, logged: Logged, signal: AbortSignal): Promise<Outcome> {
+    const { variables, timeoutMs, log, talk, via = this.shared } = logged;
+    const { command, env, cwd } = this.secrets.unseal({
+      command: invocation.command,
+      env: invocation.env,
+      cwd: invocation.cwd,
+    });
+    let exit: Exit;
+    let tail: string;
+    try {
+      exit = await via.launcher.run({
+        command,
+        cwd: resolve(this.directory, cwd),
+        env: layered(via.environment, env, variables),
+        timeoutMs,
+        signal,
+        talk,
+        onOutput: (chunk) => log.write(chunk),
+      });
+    } finally {
+      tail = log.close();
+    }
+    return {
+      exit: exit.kind === 'not-started' ? { ...exit, message: this.secrets.mask(exit.message) } : exit,
+      tail,
+    };
+  }
 }

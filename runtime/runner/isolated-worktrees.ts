@@ -1,4 +1,5 @@
 // The worktrees of a run's isolated stages. Each can be built again from its checkpoints, so none is precious.
+
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ActOf } from '../core/actions';
@@ -16,30 +17,34 @@ import {
   removeWorktree,
   type Worktree,
 } from '../git/worktrees';
-import type { Worktrees } from '../owner/acts/world';
-import { Hooks } from '../owner/hooks';
-import type { LockedWorkspace } from '../owner/workspace-lock';
 import { storeOfRun, worktreeNotes } from '../store/layout';
 import { portable } from '../store/run-location';
-import type { Site } from './commands';
+import { TaskQueue } from '../system/queue';
+import { Commands } from './commands';
+import { LocalRunner } from './local-runner';
+import type { Runner, Worktrees } from './runner';
+
+/** Runs `isolation.setup` in a fresh worktree. Gives what went wrong, if anything did. */
+type SetUp = (commands: Commands, signal: AbortSignal) => Promise<string | undefined>;
 
 export class IsolatedWorktrees implements Worktrees {
-  private readonly open = new Map<number, Checkpoints>();
-  /** The workspace's place in each worktree. */
-  private readonly root: string;
+  private readonly runners = new Map<number, LocalRunner>();
   /** Git reads every worktree's entry while it adds one, so they are added and removed one at a time. */
-  private turn: Promise<unknown> = Promise.resolve();
+  private readonly queue = new TaskQueue();
 
   constructor(
     private readonly state: State,
-    private readonly locked: LockedWorkspace,
-    private readonly site: Site,
-  ) {
-    this.root = locked.repository ? portable(locked.repository.top, locked.workspace) : '';
+    private readonly workspace: Commands,
+    private readonly git: { repository: Repository | undefined; lockFds: number[] },
+    private readonly setUp: SetUp,
+  ) {}
+
+  get anyOpen(): boolean {
+    return this.runners.size > 0;
   }
 
   async reopen(id: number): Promise<boolean> {
-    const worktree = noted(this.state.dir, id, this.locked.repository);
+    const worktree = noted(this.state.dir, id, this.git.repository);
     if (!worktree || inspectWorktree(worktree) !== 'ready' || !isPrepared(worktree)) return false;
     reconnectWorktree(worktree);
     await this.enter(id, worktree);
@@ -51,8 +56,8 @@ export class IsolatedWorktrees implements Worktrees {
     signal: AbortSignal,
   ): Promise<'built' | Failure | undefined> {
     const { dir, id: run } = this.state;
-    const { repository, lockFds } = this.locked;
-    const worktree = await this.inTurn(async () => {
+    const { repository, lockFds } = this.git;
+    const worktree = await this.queue.run(async () => {
       this.remove(id);
       const fresh = { path: newWorktreePath(`${run}-${id}`), owner: dir, repository };
       // Noted first, so that one which a kill leaves half built is found.
@@ -61,59 +66,54 @@ export class IsolatedWorktrees implements Worktrees {
       await createWorktree(fresh, { branch: null, commit: null, lockFds });
       return fresh;
     });
-    const files = await this.enter(id, worktree);
+    const { files, commands } = await this.enter(id, worktree);
     await files.restore((await files.prepareRestore(await files.snapshot(), from)).rescue, from);
-    const message = await new Hooks(this.state, this.site).setUp(join(worktree.path, this.root), signal);
+    const message = await this.setUp(commands, signal);
     if (signal.aborted) return undefined;
     return message === undefined ? 'built' : { kind: 'error', message };
   }
 
   markReady(id: number): void {
-    const worktree = noted(this.state.dir, id, this.locked.repository);
+    const worktree = noted(this.state.dir, id, this.git.repository);
     if (worktree) markPrepared(worktree);
   }
 
-  files(id: number): Checkpoints {
-    const files = this.open.get(id);
-    if (!files) throw new Error(`Worktree ${id} is not open`);
-    return files;
+  runner(id: number): Runner {
+    const runner = this.runners.get(id);
+    if (!runner) throw new Error(`Worktree ${id} is not open`);
+    return runner;
   }
 
   /** Removes those that no running stage has. Call it only when the state is on disk. */
   sweep(): Promise<void> {
     const unused = unusedWorktrees(this.state);
-    return this.inTurn(async () => {
+    return this.queue.run(async () => {
       for (const id of unused) this.remove(id);
     });
   }
 
-  private async enter(id: number, { path }: Worktree): Promise<Checkpoints> {
-    const { dir, coverage } = this.state;
+  private async enter(id: number, { path }: Worktree): Promise<{ files: Checkpoints; commands: Commands }> {
+    const { dir, coverage, plan } = this.state;
+    const { repository, lockFds } = this.git;
+    const { shared, directory } = this.workspace;
     if (!coverage) throw new Error('An isolated stage needs file checkpoints');
-    const root = join(path, this.root);
+    const root = join(path, repository ? portable(repository.top, directory) : '');
     mkdirSync(root, { recursive: true });
-    const files = await openCheckpoints({
-      store: storeOfRun(dir),
+    const files = await openCheckpoints({ store: storeOfRun(dir), root, coverage, lockFds });
+    const commands = new Commands(
+      shared,
       root,
-      coverage,
-      lockFds: this.locked.lockFds,
-    });
-    this.open.set(id, files);
-    this.site.worktrees.set(id, root);
-    return files;
+      plan.isolation.link.map((each) => join(directory, each)),
+    );
+    this.runners.set(id, new LocalRunner(commands, files));
+    return { files, commands };
   }
 
   private remove(id: number): void {
-    const root = this.site.worktrees.get(id);
+    const root = this.runners.get(id)?.commands.directory;
     if (root) dropIndex(storeOfRun(this.state.dir), root);
-    for (const map of [this.open, this.site.worktrees]) map.delete(id);
-    removeNoted(this.state.dir, id, this.locked.repository);
-  }
-
-  private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.turn.then(work);
-    this.turn = result.catch(() => {});
-    return result;
+    this.runners.delete(id);
+    removeNoted(this.state.dir, id, this.git.repository);
   }
 }
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Job } from '../core/actions';
 import { artifactsFolder } from '../core/render/attempt-folder';
 import { logFile } from '../store/layout';
-import { folderOf, type Logged, type Outcome, runLogged, type Site } from './commands';
+import type { Commands, Logged, Outcome } from './commands';
 import { inContainer } from './container/run';
 import { MaskedLog } from './secrets/masked-log';
 import { outputsFile } from './work/outputs';
@@ -20,42 +20,32 @@ interface Role {
   talk?: Logged['talk'];
 }
 
-export function jobLog(
-  { secrets, observer }: Site,
-  { dir, stage }: Job,
-  criterion: string | null,
-): MaskedLog {
-  return new MaskedLog(logFile(dir, criterion), secrets.masker(), (text) =>
-    observer({ type: 'output', stage, criterion, text }),
+export function jobLog(commands: Commands, job: Job, criterion: string | null): MaskedLog {
+  return new MaskedLog(logFile(commands.attemptFolder(job), criterion), commands.secrets.masker(), (text) =>
+    commands.shared.observer({ type: 'output', stage: job.stage, criterion, text }),
   );
 }
 
 export function runJob(
-  site: Site,
+  commands: Commands,
   job: Job,
   { criterion, written, ...role }: Role,
   signal: AbortSignal,
 ): Promise<Outcome> {
+  const folder = commands.attemptFolder(job);
   const variables = {
     PAWL_STAGE: job.stage,
     PAWL_ATTEMPT: String(job.attempt),
-    PAWL_OUTPUT: outputsFile(job),
-    PAWL_FEEDBACK: join(job.dir, 'feedback'),
-    PAWL_ARTIFACTS: artifactsFolder(job.dir),
-    PAWL_IDEMPOTENCY_KEY: site.secrets.unseal(job.key),
+    PAWL_OUTPUT: outputsFile(folder),
+    PAWL_FEEDBACK: join(folder, 'feedback'),
+    PAWL_ARTIFACTS: artifactsFolder(folder),
+    PAWL_IDEMPOTENCY_KEY: commands.secrets.unseal(job.key),
     ...role.variables,
   };
   mkdirSync(variables.PAWL_ARTIFACTS, { recursive: true });
   writeFileSync(variables.PAWL_FEEDBACK, job.feedback);
   writeFileSync(variables.PAWL_OUTPUT, written ?? '', { flag: written === undefined ? 'a' : 'w' });
-  return runLogged(
-    {
-      ...site,
-      ...(job.container !== null && inContainer(site, job, job.container)),
-      workspace: folderOf(site, job.worktree),
-    },
-    job,
-    { variables, timeoutMs: job.timeoutMs, log: role.log ?? jobLog(site, job, criterion), talk: role.talk },
-    signal,
-  );
+  const log = role.log ?? jobLog(commands, job, criterion);
+  const via = job.container === null ? undefined : inContainer(commands, job, job.container);
+  return commands.run(job, { variables, timeoutMs: job.timeoutMs, log, talk: role.talk, via }, signal);
 }

@@ -1,67 +1,90 @@
-// Puts together the real processes and files that a run's acts work with.
-import { join } from 'node:path';
+// The runner of a directory on this machine.
+
+import type { ActOf, Job } from '../core/actions';
 import type { State } from '../core/state';
-import type { World } from '../owner/acts/world';
-import { openBranch } from '../owner/run-branch';
-import type { LockedWorkspace } from '../owner/workspace-lock';
+import type { Checkpoints } from '../git/checkpoints';
 import type { Observer } from '../progress';
 import { sleep } from '../system/timers';
-import type { Site } from './commands';
+import { Commands } from './commands';
 import { runCheck } from './evidence/check';
 import { askJudge } from './evidence/judge';
-import { IsolatedWorktrees } from './isolated-worktrees';
+import { poll } from './evidence/poll';
 import { baseEnvironment } from './processes/environment';
 import { openLauncher } from './processes/launcher';
 import { loadRequirements } from './requirements';
+import {
+  type ActStart,
+  type AgentListener,
+  type AnswerCall,
+  type Checked,
+  type DirectoryFiles,
+  type Runner,
+  withTree,
+} from './runner';
 import { Secrets } from './secrets/secrets';
-import { runProcess } from './work/command';
+import { runCommandWork } from './work/command';
 import { runProbe } from './work/probe';
 import { runAgent } from './work/prompt';
 
-export async function withSite<T>(
-  state: State,
-  { workspace, lockFds }: Pick<LockedWorkspace, 'workspace' | 'lockFds'>,
-  observer: Observer,
-  body: (site: Site) => Promise<T>,
-): Promise<T> {
-  const environment = { ...baseEnvironment(state.dir), PAWL_RUN_ID: state.id, PAWL_RUN_DIR: state.dir };
-  const secrets = new Secrets(state.plan, state.mark);
-  const launcher = openLauncher({ dir: state.dir, lockFds });
-  try {
-    return await body({
-      launcher,
-      workspace,
-      environment,
-      secrets,
-      observer,
-      worktrees: new Map(),
-      containers: {
-        runDir: state.dir,
-        linked: state.plan.isolation.link.map((path) => join(workspace, path)),
-      },
-      callers: new Map(),
-    });
-  } finally {
-    launcher.close();
+export class LocalRunner implements Runner {
+  constructor(
+    readonly commands: Commands,
+    readonly files: Checkpoints | null,
+    readonly excludedFromRestore = new Set<string>(),
+  ) {}
+
+  async work(act: ActOf<'work'>, { signal }: ActStart, answer: AnswerCall): ReturnType<Runner['work']> {
+    return withTree(this, await runCommandWork(this.commands, act, signal, answer));
+  }
+
+  async prompt(
+    act: ActOf<'prompt'>,
+    { signal }: ActStart,
+    answer: AnswerCall,
+    listener: AgentListener,
+  ): ReturnType<Runner['prompt']> {
+    return withTree(this, await runAgent(this.commands, act, signal, answer, listener));
+  }
+
+  async probe(act: ActOf<'probe'>, { signal }: ActStart): ReturnType<Runner['probe']> {
+    return withTree(this, await runProbe(this.commands, act, signal));
+  }
+
+  async check(act: ActOf<'check'>, { signal }: ActStart): ReturnType<Runner['check']> {
+    const check = (job: Job): Promise<Checked | undefined> =>
+      runCheck(this.commands, { ...act, job }, signal);
+    return withTree(this, await poll(act, { check, sleep, now: Date.now }, signal));
+  }
+
+  judge(act: ActOf<'judge'>, start: ActStart): ReturnType<Runner['judge']> {
+    return askJudge(this.commands, this.files, act, start);
+  }
+
+  requirements(act: ActOf<'requirements'>): ReturnType<Runner['requirements']> {
+    return loadRequirements(this.commands, act);
   }
 }
 
-export function worldOf(
-  state: State,
-  locked: LockedWorkspace,
-  site: Site,
-): World & { worktrees: IsolatedWorktrees } {
-  return {
-    files: locked.files,
-    excludedFromRestore: locked.excludedFromRestore,
-    worktrees: new IsolatedWorktrees(state, locked, site),
-    branch: openBranch(state, locked),
-    work: (act, signal, answer) => runProcess(site, act, signal, answer),
-    prompt: (act, signal, answer, listener) => runAgent(site, act, signal, answer, listener),
-    judge: (turn, criteria, signal) => askJudge(site, turn, criteria, signal),
-    probe: (act, signal) => runProbe(site, act, signal),
-    check: (act, signal) => runCheck(site, act, signal),
-    requirements: (act) => loadRequirements(site, act),
-    sleep,
-  };
+export interface RunnerOptions extends DirectoryFiles {
+  workspace: string;
+  /** Locks that whatever may outlive this process must hold too. */
+  lockFds: number[];
+}
+
+/** Opens the runner of a run's workspace. None of its processes outlives `body`. */
+export async function withLocalRunner<T>(
+  { id, dir, plan, mark }: Pick<State, 'id' | 'dir' | 'plan' | 'mark'>,
+  { workspace, files, excludedFromRestore, lockFds }: RunnerOptions,
+  observer: Observer,
+  body: (runner: LocalRunner) => Promise<T>,
+): Promise<T> {
+  const environment = { ...baseEnvironment(dir), PAWL_RUN_ID: id, PAWL_RUN_DIR: dir };
+  const secrets = new Secrets(plan, mark);
+  const launcher = openLauncher({ dir, lockFds });
+  const shared = { runDir: dir, launcher, environment, secrets, observer, callers: new Map() };
+  try {
+    return await body(new LocalRunner(new Commands(shared, workspace), files, excludedFromRestore));
+  } finally {
+    launcher.close();
+  }
 }

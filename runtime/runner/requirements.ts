@@ -7,19 +7,19 @@ import type { Requirements } from '../../compiler/plan';
 import { namedBy, unknownRef } from '../../compiler/specs/refs';
 import type { ActOf } from '../core/actions';
 import { readBytes } from '../system/read-bytes';
-import { folderOf, type Site } from './commands';
+import type { Commands } from './commands';
 
 export async function loadRequirements(
-  site: Site,
+  commands: Commands,
   act: ActOf<'requirements'>,
 ): Promise<Result<Requirements>> {
   const { readRequirementsFile } = await import('../../compiler/specs/file');
-  const folder = folderOf(site, act.worktree);
-  const path = resolve(folder, site.secrets.unseal(act.file));
+  const folder = commands.directory;
+  const path = resolve(folder, commands.secrets.unseal(act.file));
   const name = relative(folder, path).replaceAll(sep, '/');
   const { problem, pinned } = readRequirementsFile(path, name, readRegularFile);
   if (problem) return { ok: false, message: `${JSON.stringify(act.file)} cannot be used. ${problem}` };
-  const value = site.secrets.seal(pinned);
+  const value = commands.secrets.seal(pinned);
   const unknown = act.names.find((each) => namedBy(each, value).length === 0);
   return unknown === undefined ? { ok: true, value } : { ok: false, message: unknownRef(unknown, value) };
 }

@@ -78,7 +78,7 @@ export class Pawl {
   run() {
     return this.process('run', async () => {
       const { plan } = this.scenario;
-      const tree = (await this.world.forOwner().files?.snapshot()) ?? null;
+      const tree = (await this.world.forOwner().workspace.files?.snapshot()) ?? null;
       const location = { workspace: '/workspace', pipeline: 'pipeline.yaml', sources: [] };
       const fixed = { id: 'run', seed: 'seed', inputs: {}, coverage: tree && COVERAGE, head: null };
       const event = { type: 'run-started', ...fixed, plan, location, tree, time: this.now() } as const;
@@ -112,7 +112,8 @@ export class Pawl {
 
   rewind(target: Target) {
     return this.asOwner(`rewind ${JSON.stringify(target)}`, async (recorder) => {
-      await rewind(recorder, this.world.forOwner(), rewindTo(recorder.state, target));
+      const { workspace, branch } = this.world.forOwner();
+      await rewind(recorder, workspace, branch, rewindTo(recorder.state, target));
       const summary = summarize(recorder.state, 'interrupted');
       checkRewind(this.oracle, this.oracle.target, summary);
       this.checkBranch();
@@ -158,7 +159,7 @@ export class Pawl {
     const options = { plan: plan ? 'accept' : 'pinned', files: 'restore', compile } as const;
     return resumeOwned(recorder, options, {
       finishRewinds: async () => {},
-      withRunWorkspace: (_recorder, body) => body(this.world.forOwner()),
+      withRunWorkspace: (_recorder, body) => body(this.world.forOwner().workspace),
       drive: () => this.drive(recorder),
     });
   }

@@ -1,10 +1,11 @@
 // Plays a stage's script as its work.
+
 import { hash } from 'node:crypto';
 import type { Values } from '../../compiler/plan';
 import type { ActOf } from '../../runtime/core/actions';
 import type { WorkResult } from '../../runtime/core/events';
-import type { AnswerCall } from '../../runtime/owner/acts/world';
 import type { Call } from '../../runtime/runner/calls';
+import type { AnswerCall } from '../../runtime/runner/runner';
 import type { FakeFiles } from './files';
 import type { Move } from './scenario';
 import type { FakeWorld } from './world';

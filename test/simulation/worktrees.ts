@@ -1,14 +1,13 @@
 // The worktrees of isolated stages, which outlive their owner unless someone clears them away.
 
 import type { ActOf } from '../../runtime/core/actions';
-import type { Worktrees } from '../../runtime/owner/acts/world';
 import { FakeFiles } from './files';
 import type { Machine } from './machine';
 
 /** What set-up writes, which is nobody's work and never the same twice. */
 export const SET_UP = 'set-up';
 
-export class FakeWorktrees implements Worktrees {
+export class FakeWorktrees {
   private readonly onDisk = new Map<number, { stage: string; files: FakeFiles; ready: boolean }>();
   /** Those that the present owner has made sure of, and the latest of them for each stage. */
   private readonly open = new Map<number, FakeFiles>();

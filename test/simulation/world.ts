@@ -1,7 +1,10 @@
 // Everything that acts can touch, in memory. It tells the oracle what really happened.
+
 import type { Values } from '../../compiler/plan';
 import type { ActOf } from '../../runtime/core/actions';
-import type { AnswerCall, World } from '../../runtime/owner/acts/world';
+import type { World } from '../../runtime/owner/acts/world';
+import { poll } from '../../runtime/runner/evidence/poll';
+import { type AnswerCall, type Runner, withTree } from '../../runtime/runner/runner';
 import { FakeBranch } from './branch';
 import type { FakeFiles } from './files';
 import type { Machine } from './machine';
@@ -28,24 +31,47 @@ export class FakeWorld {
 
   /** What an owner is given. */
   forOwner(): World {
+    const { worktrees } = this.oracle;
     return {
-      files: this.scenario.plan.checkpoint.files === 'none' ? null : this.files,
-      excludedFromRestore: new Set(),
-      worktrees: this.oracle.worktrees,
-      branch: this.scenario.plan.checkpoint.files === 'commit' ? this.branch : null,
-      work: (act, signal, answer) => this.command(act, (files) => this.work(act, files, signal, answer)),
-      probe: (act, signal) => this.command(act, () => this.probe(act, signal)),
-      check: (act, signal) => this.command(act, (files) => this.check(act, files, signal)),
-      requirements: async ({ file, stage }) => {
-        await this.machine.turn(`requirements of ${stage}`);
-        return { ok: true, value: { file, criteria: [{ id: '1.1', text: 'It shall work.', group: '1' }] } };
+      workspace: this.runner(this.files),
+      worktrees: {
+        reopen: (id) => worktrees.reopen(id),
+        build: (act, signal) => worktrees.build(act, signal),
+        markReady: (id) => worktrees.markReady(id),
+        runner: (id) => this.runner(worktrees.files(id)),
       },
-      sleep: async (ms, signal) => {
-        await this.machine.turn('sleep');
-        if (!signal.aborted) this.machine.time += ms;
+      branch: this.scenario.plan.checkpoint.files === 'commit' ? this.branch : null,
+      sleep: this.sleep,
+    };
+  }
+
+  runner(files: FakeFiles): Runner {
+    const directory = {
+      files: this.scenario.plan.checkpoint.files === 'none' ? null : files,
+      excludedFromRestore: new Set<string>(),
+    };
+    const { sleep, machine } = this;
+    return {
+      ...directory,
+      work: async (act, { signal }, answer) =>
+        withTree(directory, await this.command(act, files, () => this.work(act, files, signal, answer))),
+      probe: async (act, { signal }) =>
+        withTree(directory, await this.command(act, files, () => this.probe(act, signal))),
+      check: async (act, { signal }) => {
+        const check = (job) => this.command({ ...act, job }, files, () => this.check(act, files, signal));
+        return withTree(directory, await poll(act, { check, sleep, now: () => machine.time }, signal));
+      },
+      requirements: async ({ file, stage }) => {
+        await machine.turn(`requirements of ${stage}`);
+        return { ok: true, value: { file, criteria: [{ id: '1.1', text: 'It shall work.', group: '1' }] } };
       },
     };
   }
+
+  private readonly sleep = async (ms: number, signal: AbortSignal) => {
+    await this.machine.turn('sleep');
+    if (!signal.aborted) this.machine.time += ms;
+  };
 
   script(stage: string): Script {
     return this.scenario.scripts[idOf(stage)];
@@ -96,10 +122,10 @@ export class FakeWorld {
     return { findings: [[criterion, finding]], didNotRun: false };
   }
 
-  private async command<T>(act: ActOf<'work' | 'probe' | 'check'>, body: (files: FakeFiles) => Promise<T>) {
+  private async command<T>(act: ActOf<'work' | 'probe' | 'check'>, files: FakeFiles, body: () => Promise<T>) {
     const { type, stage, job } = act;
     const { oracle, machine } = this;
-    const files = job.worktree === null ? this.files : oracle.worktrees.files(job.worktree);
+
     oracle.crowd.enter(job, files);
     try {
       await machine.turn(`start of ${type} ${stage}`);
@@ -107,7 +133,7 @@ export class FakeWorld {
       this.commands.push(command);
       machine.trace.push(`   ${command}`);
       oracle.commandStarted(job);
-      return await body(files);
+      return await body();
     } finally {
       oracle.crowd.leave(job);
     }

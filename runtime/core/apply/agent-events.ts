@@ -1,7 +1,8 @@
 // What the events of an agent's conversation do.
 
 import { newConversation } from '../conversation';
-import { attemptOf } from '../state';
+import { attemptOf } from '../stage-state';
+import { update } from '../update';
 import { interruptWork } from './attempt-changes';
 import type { Handlers } from './handlers';
 
@@ -19,7 +20,7 @@ export const agentHandlers = {
 
   'conversation-lost'(node) {
     const attempt = attemptOf(node);
-    Object.assign(attempt, { conversation: null, savedProgress: null, resumeTree: attempt.base });
+    update(attempt, { conversation: null, savedProgress: null, resumeTree: attempt.base });
     interruptWork(attempt);
   },
 

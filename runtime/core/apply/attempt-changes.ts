@@ -1,10 +1,14 @@
 // The changes to an attempt that several events share.
 
-import { conversationAfter, failedChecks, keepsFiles } from '../conversation';
+import { conversationAfter, keepsFiles } from '../conversation';
 import { holdsLock } from '../directory-locks';
-import type { EventOf, Tree } from '../events';
+import type { EventOf, InnerCheckpoint, Tree } from '../events';
+import { patched } from '../json-patch';
 import { feedbackFor } from '../render/feedback';
-import { type Attempt, ancestorsOf, attemptOf, type StageState } from '../state';
+import { type Attempt, ancestorsOf, attemptOf, type SavedProgress, type StageState } from '../stage-state';
+import type { Progress } from '../state';
+import { update } from '../update';
+import { failedChecks } from '../verdicts';
 import type { Context } from './handlers';
 import { replaceWorktree } from './worktree-events';
 
@@ -48,16 +52,16 @@ export function reopen(node: StageState, at: EventOf<'stage-reopened'>['at'], cl
     attemptOf(group).clock = clock;
   }
   replaceWorktree(node, 'keep');
-  if (at === 'start') Object.assign(node, { attempt: null, requirements: null });
+  if (at === 'start') update(node, { attempt: null, requirements: null });
   const { attempt } = node;
   if (!attempt) return;
   if (at === 'inside') {
-    Object.assign(attempt, { ending: null, work: null });
+    update(attempt, { ending: null, work: null });
     if (attempt.inside) attempt.inside.earlierRounds = attempt.inside.list.members.size;
     return;
   }
   node.earlierAttempts = attempt.number;
-  if (at === 'gate') Object.assign(attempt, { ending: null, merge: null, recheck: 'reopened' });
+  if (at === 'gate') update(attempt, { ending: null, merge: null, recheck: 'reopened' });
   else if (attempt.ending) attempt.ending = { ...attempt.ending, next: 'retry', delayMs: 0 };
 }
 
@@ -83,6 +87,24 @@ export function setResumeTree(node: StageState, tree: Tree): void {
   for (const [{ attempt }, hold] of holdsLock(node) && node.directory.stale ? node.directory.holders : []) {
     if (hold === 'read' && attempt && !attempt.live) attempt.resumeTree = tree;
   }
-  if (holdsLock(node)) Object.assign(node.directory, { tree, stale: false });
+  if (holdsLock(node)) update(node.directory, { tree, stale: false });
   if (node.attempt) node.attempt.resumeTree = tree;
+}
+
+export function savedProgressOf(attempt: Attempt): SavedProgress {
+  attempt.savedProgress ??= { steps: new Map(), saved: null, answers: new Map(), written: '' };
+  return attempt.savedProgress;
+}
+
+export function keepCheckpoint(
+  progress: Progress,
+  attempt: Attempt,
+  { name, step, state, written, tools = [], before }: InnerCheckpoint,
+): void {
+  const inner = savedProgressOf(attempt);
+  if (step) (step.once ? progress.results : inner.steps).set(step.id, step.value);
+  if (state) inner.saved = { state: patched(inner.saved?.state, state), position: name };
+  attempt.conversation?.finished.push(...tools);
+  if (attempt.conversation && before) attempt.conversation.paused = before;
+  if (written !== undefined) inner.written = written;
 }

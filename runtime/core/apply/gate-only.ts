@@ -1,13 +1,17 @@
-// A stage made ready for its gate alone, in a state that is never recorded.
+// For `pawl check`: moves one stage straight to its gate, in a state that is never stored.
 
 import type { Stage } from '../../../compiler/plan';
 import { innerStages } from '../../../compiler/stage-walk';
 import { runningMs } from '../budget';
-import { inputsFor } from '../decide/group';
-import type { StageList, StageState, State } from '../state';
+import { newDirectory } from '../directory-locks';
+import type { Member } from '../instances';
+import { inputsFor } from '../render/scope';
+import type { StageList, StageState } from '../stage-state';
+import type { State } from '../state';
+import { update } from '../update';
 import { newAttempt } from './attempt-changes';
 import { insideOf } from './plan-change';
-import { type Member, pendingStage } from './stage-list';
+import { pendingStage } from './stage-list';
 
 /** An id, and the label of an instance. */
 const STEP = /([^/[]+)(?:\[([^\]]*)\])?/g;
@@ -17,6 +21,8 @@ const STEP = /([^/[]+)(?:\[([^\]]*)\])?/g;
  * A `for-each` or `repeat` with no label stands for its latest instance. Undefined if the plan has no such stage.
  */
 export function prepareGateOnly(state: State, path: string): StageState | undefined {
+  // The files are checked as they are, so there is no tree to compare with and no worktree.
+  state.progress.workspace = newDirectory(null);
   let node: StageState | undefined;
   for (const [, id, label] of path.matchAll(STEP)) {
     const stage = (node ? innerStages(node.stage) : state.plan.stages).find((each) => each.id === id);
@@ -50,12 +56,14 @@ function instanceOf({ work }: Stage): Stage | undefined {
 function enter(state: State, list: StageList, member: Member): StageState {
   const { progress } = state;
   const node = list.members.get(member.key) ?? pendingStage(progress, list, member);
-  // The present files are the workspace's, also for a stage that works in a worktree.
-  Object.assign(node, { stage: member.stage, directory: progress.workspace, requirements: null });
+  // With no work to come before, `fails-first` is taken as met.
+  const failedFirst = member.stage.gate.map(({ evidence }) => evidence);
+  update(node, { stage: member.stage, directory: progress.workspace, requirements: null, failedFirst });
+  progress.byPath.set(node.path, node);
   // The time that a run spent in a group is not this check's.
   const clock = runningMs(state, state.updated);
   const attempt = node.attempt ?? newAttempt(node, { progress, position: state.length, clock });
-  node.attempt = Object.assign(attempt, { verdicts: new Map(), requirementsError: null, clock });
+  node.attempt = update(attempt, { verdicts: new Map(), requirementsError: null, ending: null, clock });
   const { work } = member.stage;
   if (work?.kind === 'group' && work.call) {
     const inputs = inputsFor(state, node, work);

@@ -3,34 +3,35 @@
 import { innerStages } from '../../../compiler/stage-walk';
 import { releaseTemporaryLock } from '../directory-locks';
 import { instancesOf, roundOf } from '../instances';
-import { attemptOf } from '../state';
+import { attemptOf, worktreeOf } from '../stage-state';
+import { update } from '../update';
 import type { Handlers } from './handlers';
 import { insideOf, setMembers } from './plan-change';
 import { append, membersOf, pendingStage } from './stage-list';
-import { noteOpening, worktreeOf } from './worktree-events';
+import { noteOpening } from './worktree-events';
 
 export const groupHandlers = {
   'place-taken'(node, { hold }) {
     node.outerDirectory.holders.set(node, hold);
     const { attempt, directory, outerDirectory } = node;
     if (attempt && directory === outerDirectory)
-      Object.assign(attempt, {
+      update(attempt, {
         resumeTree: directory.tree,
         treeAfterChecks: attempt.recheck ? attempt.treeAfterChecks : directory.tree,
       });
   },
 
   'place-saved'(node, { tree }) {
-    Object.assign(node.outerDirectory, { tree, stale: false });
+    update(node.outerDirectory, { tree, stale: false });
   },
 
   'group-entered'(node, { inputs }, { progress }) {
-    const inside = Object.assign(insideOf(node), { inputs, outdated: false });
+    const inside = update(insideOf(node), { inputs, outdated: false });
     setMembers(progress, inside.list, membersOf(innerStages(node.stage), node));
   },
 
   'instances-listed'(node, { items }, { progress }) {
-    const inside = Object.assign(insideOf(node), { outdated: false });
+    const inside = update(insideOf(node), { outdated: false });
     setMembers(
       progress,
       inside.list,
@@ -45,7 +46,8 @@ export const groupHandlers = {
   },
 
   'worktree-planned'(node, { from }, { position }) {
-    Object.assign(worktreeOf(node) ?? {}, { id: position, from });
+    const worktree = worktreeOf(node);
+    if (worktree) update(worktree, { id: position, from });
     releaseTemporaryLock(node);
   },
 
@@ -53,7 +55,7 @@ export const groupHandlers = {
 
   'merge-planned'(node, { from, tree }) {
     attemptOf(node).restore = { cause: 'merge', tree, from };
-    Object.assign(node.outerDirectory, { tree: from, stale: false });
+    update(node.outerDirectory, { tree: from, stale: false });
   },
 
   'merge-failed'(node, { conflicts }) {

@@ -1,5 +1,6 @@
 import type { Recorded, StageEvent } from '../events';
-import type { Moment, Progress, StageState } from '../state';
+import type { StageState } from '../stage-state';
+import type { Moment, Progress } from '../state';
 
 export interface Context extends Pick<Moment, 'position' | 'clock'> {
   progress: Progress;

@@ -1,9 +1,10 @@
 // What a stage's events leave behind that no rewind takes back.
 
-import { directoryOfRestore } from '../decide/restores';
+import { doneBy } from '../../../compiler/kinds';
 import type { RestoreEvent, StageEvent, Tree } from '../events';
 import { gateOf } from '../requirements';
-import { type Checkpoint, type Directory, type StageState, type State, stageAt } from '../state';
+import { type Directory, directoryOfRestore, type StageState } from '../stage-state';
+import { type Checkpoint, type State, stageAt } from '../state';
 
 /** Called before the event moves its stage. */
 export function applyPermanent(state: State, event: StageEvent | RestoreEvent, position: number): void {
@@ -56,9 +57,10 @@ function applyCheckpoints(
   if (event.type === 'attempt-started') {
     const number = (node.attempt?.number ?? 0) + 1;
     state.attempts.push({ stage, number, position, gate: gateOf(node) });
-    const series = node.stage.work?.kind === 'for-each' || node.stage.work?.kind === 'repeat';
+
     // Just before the start, so that an attempt made again has a folder of its own.
-    if (!series) add('attempt', String(number), directory, directory.tree, state.tip.position);
+    if (doneBy(node.stage) !== 'instances')
+      add('attempt', String(number), directory, directory.tree, state.tip.position);
   } else if (event.type === 'checkpoint-taken') {
     add('step', event.name, directory, event.tree);
   } else if (event.type === 'stage-finished' && event.status === 'passed') {

@@ -3,6 +3,7 @@
 import type { Criterion, Stage } from '../../../compiler/plan';
 import { innerStages } from '../../../compiler/stage-walk';
 import { keepsFiles } from '../conversation';
+import type { Member } from '../instances';
 import { same, sameGate, sameWork } from '../plan-diff';
 import { gateOf, requirementsFor } from '../requirements';
 import {
@@ -10,12 +11,13 @@ import {
   attemptOf,
   childrenOf,
   type Inside,
-  type Progress,
   type StageList,
   type StageState,
-} from '../state';
+} from '../stage-state';
+import type { Progress } from '../state';
+import { update } from '../update';
 import { dropVerdicts } from '../verdicts';
-import { emptyList, fillList, forget, type Member, membersOf, pendingStage } from './stage-list';
+import { emptyList, fillList, forget, membersOf, pendingStage } from './stage-list';
 
 export function insideOf(node: StageState): Inside {
   const attempt = attemptOf(node);
@@ -88,7 +90,7 @@ function carryOver(
     dropVerdicts(attempt, []);
     if (!attempt.inside && node.directory.holders.has(node)) undoWork(attempt);
   }
-  Object.assign(attempt, { work: null, request: null, recheck: null, conversation: null, judged: new Map() });
+  update(attempt, { work: null, request: null, recheck: null, conversation: null, judged: new Map() });
   return node;
 }
 
@@ -130,7 +132,7 @@ function changeGate(attempt: Attempt, old: Criterion[], gate: Criterion[]): void
     unchanged.map(({ id }) => id),
   );
   attempt.judged.clear();
-  if (attempt.work && !attempt.ending) Object.assign(attempt, { request: null, recheck: 'reopened' });
+  if (attempt.work && !attempt.ending) update(attempt, { request: null, recheck: 'reopened' });
 }
 
 function changeInside(progress: Progress, node: StageState, inside: Inside): void {
@@ -152,6 +154,6 @@ function changeInside(progress: Progress, node: StageState, inside: Inside): voi
 
 /** Work that ended under the old plan starts over. Work that was cut short goes on from its checkpoint. */
 function undoWork(attempt: Attempt): void {
-  Object.assign(attempt, { savedProgress: null, tampered: [], resumeTree: attempt.base });
+  update(attempt, { savedProgress: null, tampered: [], resumeTree: attempt.base });
   if (attempt.base && !attempt.restore?.from) attempt.restore = { cause: 'resume', tree: attempt.base };
 }

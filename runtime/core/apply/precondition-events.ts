@@ -2,7 +2,8 @@
 
 import { holdsLock, releaseTemporaryLock } from '../directory-locks';
 import { gateOf } from '../requirements';
-import { attemptOf } from '../state';
+import { attemptOf } from '../stage-state';
+import { update } from '../update';
 import type { Handlers } from './handlers';
 
 export const preconditionHandlers = {
@@ -20,7 +21,7 @@ export const preconditionHandlers = {
     progress.failedFirst.set(node.identity, node.failedFirst);
     if (holdsLock(node)) node.directory.tree = after;
     // What the check wrote is not the work's doing.
-    Object.assign(attemptOf(node), { base: after, resumeTree: after, treeAfterChecks: after });
+    update(attemptOf(node), { base: after, resumeTree: after, treeAfterChecks: after });
     releaseTemporaryLock(node);
   },
 } satisfies Partial<Handlers>;

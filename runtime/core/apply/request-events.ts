@@ -1,8 +1,9 @@
 // What a person's decision does to the attempt that asked for it.
 
-import { savedProgressOf } from '../decide/steps';
 import type { EventOf } from '../events';
-import { attemptOf, type Progress, type StageState } from '../state';
+import { attemptOf, type StageState } from '../stage-state';
+import type { Progress } from '../state';
+import { savedProgressOf } from './attempt-changes';
 
 export function applyRuling(
   progress: Progress,

@@ -1,12 +1,14 @@
 // Folds events into a state, in place. It chooses nothing: every choice is in an event.
+
 import { runningMs } from '../budget';
-import { sealMarkOf } from '../decide/once-effects';
 import type { Event, EventOf, Movement, Recorded, RunLevelEvent } from '../events';
+import { sealMarkOf } from '../render/idempotency-key';
+import { worktreeOf } from '../stage-state';
 import type { Moment, State } from '../state';
 import { openRequests } from '../state';
+import { update } from '../update';
 import { addCheckpoint, applyPermanent } from './permanent-state';
 import { applyToProgress, replay } from './timeline';
-import { worktreeOf } from './worktree-events';
 
 const DEFAULT_JOBS = 4;
 
@@ -81,14 +83,14 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
   },
 
   'run-resumed'(state, { head, time }) {
-    Object.assign(state, { rest: null, halt: null, pausing: false, head });
+    update(state, { rest: null, halt: null, pausing: false, head });
     state.clock.since = time;
     state.progress.workspace.stale = true;
-    for (const node of state.progress.running) Object.assign(worktreeOf(node) ?? {}, { open: false });
+    for (const worktree of [...state.progress.running].map(worktreeOf)) if (worktree) worktree.open = false;
   },
 
   'plan-changed'(state, event, position) {
-    Object.assign(state, { plan: event.plan, inputs: event.inputs });
+    update(state, { plan: event.plan, inputs: event.inputs });
     state.location = { ...state.location, sources: event.sources };
     addMoment(state, event, position);
   },
@@ -129,7 +131,7 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
   'run-rewound'(state, event, position) {
     const target = state.moments.get(event.to);
     if (!target) throw new Error(`There is no event at ${event.to} to rewind to`);
-    Object.assign(state, { tip: target, progress: replay(target), rest: null, halt: null, until: null });
+    update(state, { tip: target, progress: replay(target), rest: null, halt: null, until: null });
     // A kill may have come between a move of the branch and its record.
     if (state.branch) state.branch.at = null;
     addMoment(state, event, position);
@@ -137,7 +139,7 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
 
   'run-forked'(state, { parent, seed, inputs }) {
     state.ancestors.push(parent);
-    Object.assign(state, { seed, inputs, clock: { elapsedMs: 0, since: null }, usage: {} });
+    update(state, { seed, inputs, clock: { elapsedMs: 0, since: null }, usage: {} });
   },
 
   'effects-inherited'(state, { effects }) {

@@ -1,13 +1,22 @@
 // What each event does to the stage that it names.
 
-import { keepCheckpoint } from '../decide/steps';
+import { deciderOf } from '../../../compiler/kinds';
 import { holdsLock, markStale, releaseTemporaryLock } from '../directory-locks';
 import type { Recorded, StageEvent } from '../events';
 import { gateOf } from '../requirements';
-import { attemptOf, childrenOf, type Moment, type Progress, stageAt } from '../state';
+import { attemptOf, childrenOf } from '../stage-state';
+import { type Moment, type Progress, stageAt } from '../state';
+import { update } from '../update';
 import { decidedByPeople, dropVerdicts } from '../verdicts';
 import { agentHandlers } from './agent-events';
-import { acceptEdits, interruptWork, newAttempt, reopen, setResumeTree } from './attempt-changes';
+import {
+  acceptEdits,
+  interruptWork,
+  keepCheckpoint,
+  newAttempt,
+  reopen,
+  setResumeTree,
+} from './attempt-changes';
 import { groupHandlers } from './group-events';
 import type { Handler, Handlers } from './handlers';
 import { preconditionHandlers } from './precondition-events';
@@ -28,8 +37,8 @@ const handlers: Handlers = {
 
   'stage-finished'(node, event, { progress, position }) {
     const { status, time, commit } = event;
-    Object.assign(node, { status, finished: time, entry: node.entry ?? position });
-    if (status === 'failed') Object.assign(node, { failure: event.failure, stop: event.stops });
+    update(node, { status, finished: time, entry: node.entry ?? position });
+    if (status === 'failed') update(node, { failure: event.failure, stop: event.stops });
     if (
       status === 'passed' &&
       node.outerDirectory.holders.has(node) &&
@@ -51,8 +60,7 @@ const handlers: Handlers = {
 
   'attempt-started'(node, _event, context) {
     const { progress } = context;
-    if (!node.attempt || !node.base)
-      Object.assign(node, { base: node.directory.tree, branch: progress.branch });
+    if (!node.attempt || !node.base) update(node, { base: node.directory.tree, branch: progress.branch });
     for (const child of childrenOf(node)) forget(progress, child);
     node.attempt = newAttempt(node, context);
   },
@@ -64,7 +72,7 @@ const handlers: Handlers = {
 
   'attempt-failed'(node, { failure, next, delayMs, restore, time }) {
     const attempt = attemptOf(node);
-    Object.assign(attempt, {
+    update(attempt, {
       ending: { failure, next, delayMs, restore, time },
       live: false,
       requirementsError: null,
@@ -87,7 +95,7 @@ const handlers: Handlers = {
 
   'work-started'(node) {
     const attempt = attemptOf(node);
-    Object.assign(attempt, {
+    update(attempt, {
       live: true,
       probed: null,
       redo: attempt.redo.filter((id) => id !== node.identity),
@@ -102,7 +110,7 @@ const handlers: Handlers = {
     const attempt = attemptOf(node);
     const work = event.failure ? { failure: event.failure } : { outputs: event.outputs, reply: event.reply };
     // A probe that found the effect also makes the files of the interrupted work stand.
-    Object.assign(attempt, {
+    update(attempt, {
       work,
       live: false,
       restore: null,
@@ -130,7 +138,7 @@ const handlers: Handlers = {
   'gate-restarted'(node, { keep }) {
     const attempt = attemptOf(node);
     dropVerdicts(attempt, keep);
-    Object.assign(attempt, { recheck: null, treeAfterChecks: node.directory.tree });
+    update(attempt, { recheck: null, treeAfterChecks: node.directory.tree });
   },
 
   'verdict-given'(node, { criterion, verdict, tree, message, output, tests, after }) {
@@ -138,7 +146,9 @@ const handlers: Handlers = {
     attempt.verdicts.set(criterion, { verdict, tree, message, output, tests });
     attempt.treeAfterChecks = after;
     if (holdsLock(node)) node.directory.tree = after;
-    const judged = gateOf(node).find(({ id }) => id === criterion)?.evidence.kind === 'judge';
+    const judged = gateOf(node).some(
+      ({ id, evidence }) => id === criterion && deciderOf(evidence.kind) === 'agent',
+    );
     if (judged && verdict === 'failed') attempt.judged.set(criterion, { verdict, tree, message, output });
     if (judged && tree && tree !== after) attempt.restore = { cause: 'judge', tree };
   },

@@ -1,14 +1,11 @@
 // The order of stages. Each change costs only the stages that it frees, and nothing recurses along `needs`.
+
 import type { Stage } from '../../../compiler/plan';
 import { directoryFor, lockFor, releaseLock, takeLocks } from '../directory-locks';
-import { childrenOf, type Progress, type ReadyQueue, type StageList, type StageState } from '../state';
-
-/** What a list has at one of its keys. */
-export interface Member extends Pick<StageState, 'key' | 'stage' | 'instance'> {
-  /** What it adds to its parent's path, and to its parent's identity. */
-  suffix: string;
-  identity?: string;
-}
+import type { Member } from '../instances';
+import { childrenOf, type ReadyQueue, type StageList, type StageState } from '../stage-state';
+import type { Progress } from '../state';
+import { update } from '../update';
 
 export function emptyList(parent: StageState | null): StageList {
   const queue = (): ReadyQueue => ({ nodes: [], head: 0 });
@@ -61,7 +58,7 @@ export function pendingStage(progress: Progress, list: StageList, member: Member
 
 /** Makes these the list's members. They need not be pending. */
 export function fillList(progress: Progress, list: StageList, nodes: StageState[], needs: string[][]): void {
-  Object.assign(list, emptyList(list.parent));
+  update(list, emptyList(list.parent));
   for (const node of nodes) add(progress, node);
   for (const [index, node] of nodes.entries()) {
     node.unmet = needs[index]?.length ?? 0;
@@ -78,7 +75,7 @@ export function append(progress: Progress, node: StageState): void {
 
 function add(progress: Progress, node: StageState): void {
   const { list } = node;
-  Object.assign(node, { order: list.members.size, dependents: [] });
+  update(node, { order: list.members.size, dependents: [] });
   if (node.instance && !progress.byPath.has(node.path)) progress.instances++;
   progress.byPath.set(node.path, node);
   list.members.set(node.key, node);
@@ -93,13 +90,6 @@ export function forget(progress: Progress, node: StageState): void {
   releaseLock(node);
   if (progress.byPath.delete(node.path) && node.instance) progress.instances--;
   for (const set of [progress.running, progress.stopped, progress.reopened]) set.delete(node);
-}
-
-/** The first ready stage for each kind of hold, in the order of the list. */
-export function candidates({ ready }: StageList): StageState[] {
-  return Object.values(ready)
-    .flatMap(({ nodes, head }) => nodes[head] ?? [])
-    .sort((a, b) => a.order - b.order);
 }
 
 export function markRunning(progress: Progress, node: StageState): void {
@@ -122,9 +112,9 @@ export function markFinished(progress: Progress, node: StageState): void {
 export function requeue(progress: Progress, node: StageState): void {
   leaveQueues(progress, node);
   if (node.status === 'running') releaseLock(node);
-  Object.assign(node, { status: 'pending', finished: null, failure: null, stop: null });
+  update(node, { status: 'pending', finished: null, failure: null, stop: null });
   progress.reopened.add(node);
-  if (!node.attempt) Object.assign(node, { started: null, entry: null });
+  if (!node.attempt) update(node, { started: null, entry: null });
   if (node.unmet === 0) free(node);
 }
 

@@ -1,13 +1,14 @@
 // The stages' progress is a fold of one line of moments. A rewind starts a new line from an old moment.
 
-import { applyRestore, directoryOfRestore } from '../decide/restores';
 import { holdsLock, newDirectory } from '../directory-locks';
 import type { Tree } from '../events';
-import type { Moment, Progress, StageState, State } from '../state';
+import { directoryOfRestore, type StageState, worktreeOf } from '../stage-state';
+import type { Moment, Progress, State } from '../state';
+import { update } from '../update';
 import { setMembers } from './plan-change';
+import { applyRestore } from './restore-events';
 import { applyToStage } from './stage-events';
 import { emptyList, membersOf, requeue } from './stage-list';
-import { worktreeOf } from './worktree-events';
 
 /** From the start of the run to that moment. */
 export function momentsUpTo(last: Moment): Moment[] {
@@ -38,7 +39,7 @@ export function applyToProgress(progress: Progress, moment: Moment): void {
   const { event, plan } = moment;
   switch (event.type) {
     case 'run-started':
-      Object.assign(progress.workspace, {
+      update(progress.workspace, {
         tree: event.tree,
         stale: plan.hooks.start !== null || plan.isolation.setup !== null,
       });
@@ -81,20 +82,20 @@ function rewindStage(progress: Progress, node: StageState, { clock }: Moment): v
   const worktree = worktreeOf(node);
   // The one on disk has moved on, so another is built from this moment's trees.
   if (worktree?.id)
-    Object.assign(worktree, {
+    update(worktree, {
       id: null,
       from: worktree.origin ?? worktree.from,
       built: false,
       open: false,
     });
   if (!attempt) {
-    if (worktree) Object.assign(worktree, { id: null, from: null, origin: null });
+    if (worktree) update(worktree, { id: null, from: null, origin: null });
     requeue(progress, node);
     return;
   }
   // What a probe or a person said of an effect was about one start, which may since have been made.
   // An agent's conversation has gone on past this moment.
-  Object.assign(attempt, { live: false, probed: null, redo: [], request: null, clock, conversation: null });
+  update(attempt, { live: false, probed: null, redo: [], request: null, clock, conversation: null });
   if (holdsLock(node)) attempt.resumeTree = node.directory.tree;
   if (attempt.restore?.cause === 'resume') attempt.restore = null;
   if (attempt.work && !attempt.ending && !attempt.merge && !attempt.restore?.from)

@@ -1,11 +1,9 @@
 // What events do to an isolated stage's worktree.
+
 import type { WorktreeOpening } from '../events';
 import { rebase } from '../rebase';
-import type { StageState, WorktreeState } from '../state';
-
-export function worktreeOf({ directory, outerDirectory }: StageState): WorktreeState | null {
-  return directory === outerDirectory ? null : directory.worktree;
-}
+import { type StageState, worktreeOf } from '../stage-state';
+import { update } from '../update';
 
 export function noteOpening(node: StageState, opening: WorktreeOpening): void {
   const { directory, attempt } = node;
@@ -18,7 +16,7 @@ export function noteOpening(node: StageState, opening: WorktreeOpening): void {
 
   const { origin, tree, moved } = opening.built;
   if (origin !== worktree.origin || tree === null) rebase(node, directory, (old) => moved?.[old] ?? origin);
-  Object.assign(worktree, { origin, built: true });
+  update(worktree, { origin, built: true });
   directory.tree = tree ?? origin;
   node.base = origin;
   if (tree !== null || !attempt || attempt.ending) return;
@@ -30,7 +28,7 @@ export function noteOpening(node: StageState, opening: WorktreeOpening): void {
 export function replaceWorktree(node: StageState, changes: 'keep' | 'drop'): void {
   const worktree = worktreeOf(node);
   if (worktree)
-    Object.assign(worktree, {
+    update(worktree, {
       id: null,
       from: null,
       built: false,

@@ -2,19 +2,20 @@
 
 import type { Result } from '../../../compiler/diagnostic';
 import { renderText, type Scope } from '../../../compiler/expressions/evaluate';
-import type { Criterion, Evidence, Template } from '../../../compiler/plan';
-import type { Action, CheckedCriterion } from '../actions';
+import type { Criterion, Template } from '../../../compiler/plan';
+import type { Action, CheckedCriterion, CommandEvidence } from '../actions';
+import { groupTimeLeftMs } from '../budget';
 import { same } from '../plan-diff';
 import { prepareJob } from '../render/job';
 import { gateScope } from '../render/scope';
-import type { StageState, State } from '../state';
+import type { StageState } from '../stage-state';
+import type { State } from '../state';
 import { giveVerdict, longestTimeout } from '../verdicts';
-import { groupTimeLeftMs } from './inner-stages';
 
-type Check = Criterion & { evidence: Extract<Evidence, { kind: 'run' | 'tests' }> };
+type CommandCriterion = Criterion & { evidence: CommandEvidence };
 
-export function isCheck(criterion: Criterion): criterion is Check {
-  return criterion.evidence.kind === 'run' || criterion.evidence.kind === 'tests';
+function hasCommand(criterion: Criterion): criterion is CommandCriterion {
+  return 'command' in criterion.evidence;
 }
 
 /** Runs the criterion's command, also for those of `open` that share it. */
@@ -25,37 +26,37 @@ export function checkAct(
   open: Criterion[],
   first: boolean,
 ): Action {
-  if (!isCheck(criterion)) throw new Error(`Criterion ${criterion.id} has no command`);
+  if (!hasCommand(criterion)) throw new Error(`Criterion ${criterion.id} has no command`);
   const error = (id: string, message: string): Action => giveVerdict(node, id, 'error', message);
   const { evidence, retry } = criterion;
-  const sharing = open.filter(isCheck).filter((other) => same(commandOf(other), commandOf(criterion)));
+  const sharing = open.filter(hasCommand).filter((other) => same(commandOf(other), commandOf(criterion)));
   const job = prepareJob(state, node, evidence.command, longestTimeout(sharing));
   if (!job.ok) return error(criterion.id, job.message);
 
   const scope = gateScope(state, node);
-  const path = fill(evidence.kind === 'tests' ? evidence.report : null, scope, 'report');
+  const path = fill('report' in evidence ? evidence.report : null, scope, 'report');
   if (!path.ok) return error(criterion.id, path.message);
   const criteria: CheckedCriterion[] = [];
   for (const { id, evidence: own } of sharing) {
-    const match = fill(own.kind === 'tests' ? own.match : null, scope, 'match');
+    const match = fill('match' in own ? own.match : null, scope, 'match');
     if (!match.ok) return error(id, match.message);
     criteria.push({ id, match: match.value });
   }
-  const report = evidence.kind === 'tests' ? { path: path.value } : null;
+
   return {
     type: 'check',
     stage: node.path,
     job: job.value,
+    evidence: evidence.kind,
     criteria,
-    report,
+    report: path.value,
     retry,
     leftMs: groupTimeLeftMs(state, node.list),
     first,
-    tree: node.directory.tree,
   };
 }
 
-function commandOf({ evidence, retry }: Check): unknown {
+function commandOf({ evidence, retry }: CommandCriterion): unknown {
   return [{ ...evidence, match: null }, retry];
 }
 

@@ -5,7 +5,8 @@ import { renderText } from '../../../compiler/expressions/evaluate';
 import type { ActOf } from '../actions';
 import type { Commit } from '../events';
 import { gateScope } from '../render/scope';
-import type { BranchEntry, StageState, State } from '../state';
+import type { BranchEntry, StageState } from '../stage-state';
+import type { State } from '../state';
 
 export function branchOf(run: string): string {
   return `pawl/${run}`;

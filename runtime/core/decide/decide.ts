@@ -1,17 +1,20 @@
 // What a run does next.
+
 import { evaluateCondition } from '../../../compiler/expressions/evaluate';
-import { type Act, type Recording, record } from '../actions';
-import { candidates } from '../apply/stage-list';
+import { type Act, type Recording, record, WAIT } from '../actions';
 import { overCost } from '../budget';
 import { canLock, lockFor } from '../directory-locks';
 import { lackOfSecrets } from '../render/job';
 import { stageScope } from '../render/scope';
-import type { StageList, StageState, State } from '../state';
+import { ancestorsOf, type StageList, type StageState } from '../stage-state';
+import type { State } from '../state';
 import { nextInStage } from './attempt';
 import { branchAct } from './commits';
+import { finishStage, stopStage } from './finish-stage';
+import { nextMachineCheck } from './gate';
 import { hasRoom } from './inner-stages';
+import { readRequirements } from './preconditions';
 import { restoreAct } from './restores';
-import { finishStage, stopStage } from './retry';
 import { runOutcome } from './run-outcome';
 
 /** The paths of the stages whose last act has not ended. Null is the run itself. */
@@ -34,8 +37,8 @@ export function decide(state: State, busy: Busy): Recording | Act[] {
     : [...progress.running].filter(({ attempt, path }) => attempt?.live && !busy.has(path));
   let room = state.jobs - busy.size - due.length;
   for (const node of halt ? [] : progress.running) {
-    const action = open.has(node.list) && !busy.has(node.path) ? nextInStage(state, node) : null;
-    if (action === null) continue;
+    const action = open.has(node.list) && !busy.has(node.path) ? nextInStage(state, node) : WAIT;
+    if (action === WAIT) continue;
     if (!('type' in action)) open.add(action);
     else if (action.type === 'record') {
       if (room > 0 || action.event.type !== 'work-started') return action;
@@ -44,6 +47,17 @@ export function decide(state: State, busy: Busy): Recording | Act[] {
   const next = halt || room <= 0 ? undefined : nextToStart(state, open);
   if (next) return enter(state, next);
   return busy.size + acts.length > 0 ? acts : record({ type: 'run-rested', ...runOutcome(state) });
+}
+
+/** In place of `decide`, for `pawl check`: reads the stage's requirements, makes its machine checks, and rests. */
+export function decideGateOnly(state: State, busy: Busy, node: StageState): Recording | Act[] {
+  if (busy.size > 0) return [];
+  const outermostFirst = [node, ...ancestorsOf(node)].reverse();
+  const stopped = state.halt || outermostFirst.some(({ attempt }) => attempt?.ending);
+  const [next] = stopped ? [] : outermostFirst.flatMap((each) => readRequirements(state, each) ?? []);
+  const action = stopped ? undefined : (next ?? nextMachineCheck(state, node));
+  if (!action) return record({ type: 'run-rested', status: 'paused' });
+  return action.type === 'record' ? action : [action];
 }
 
 /** The innermost lists go first, so that what has begun is finished before more is begun. */
@@ -65,4 +79,11 @@ function enter(state: State, node: StageState): Recording {
   return lack
     ? stopStage(state, node, { kind: 'error', message: lack })
     : record({ type: 'stage-started', stage: node.path });
+}
+
+/** The first ready stage for each kind of hold, in the order of the list. */
+function candidates({ ready }: StageList): StageState[] {
+  return Object.values(ready)
+    .flatMap(({ nodes, head }) => nodes[head] ?? [])
+    .sort((a, b) => a.order - b.order);
 }

@@ -1,17 +1,16 @@
-// Checks a gate, one criterion at a time.
-import { evaluateCondition, renderText } from '../../../compiler/expressions/evaluate';
-import type { Criterion, Expression } from '../../../compiler/plan';
-import { type Action, type Recording, record } from '../actions';
-import type { Failure, Finding } from '../events';
-import { gateScope } from '../render/scope';
+// Checks a gate, one criterion at a time, and says when it has failed.
+
+import { deciderOf, isByMachine } from '../../../compiler/kinds';
+import type { Criterion } from '../../../compiler/plan';
+import { type Action, record } from '../actions';
+import type { Failure } from '../events';
 import { gateOf } from '../requirements';
-import { attemptOf, type StageState, type State } from '../state';
-import { decidedByPeople, giveVerdict, hasFailedFirst, inTiers, lastingVerdicts } from '../verdicts';
-import { checkAct } from './command-checks';
-import { judgeAct, standingFailure } from './judge';
+import { attemptOf, type StageState } from '../stage-state';
+import type { State } from '../state';
+import { decidedByPeople, inTiers, lastingVerdicts } from '../verdicts';
+import { gatherEvidence } from './evidence';
 import { failAttempt } from './retry';
 
-/** Undefined once every criterion has passed. */
 export function nextInGate(state: State, node: StageState): Action | undefined {
   const { verdicts, recheck } = attemptOf(node);
   if (recheck) return record({ type: 'gate-restarted', stage: node.path, keep: verdictsToKeep(node) });
@@ -20,12 +19,19 @@ export function nextInGate(state: State, node: StageState): Action | undefined {
     const [next] = open;
     const failure = gateFailure(node, tier);
     // Machine checks all run, so that the feedback is whole. Nobody is asked about work that has failed.
-    if (failure && (!next || failure.kind === 'error' || next.evidence.kind === 'approve')) {
+    if (failure && (!next || failure.kind === 'error' || deciderOf(next.evidence.kind) === 'person')) {
       return failAttempt(node, failure);
     }
     if (next) return gatherEvidence(state, node, next, open);
   }
   return undefined;
+}
+
+/** For `pawl check`: every criterion that a machine decides, whatever became of the others. */
+export function nextMachineCheck(state: State, node: StageState): Action | undefined {
+  const open = gateOf(node).filter(({ id }) => !attemptOf(node).verdicts.has(id));
+  const next = open.find(({ evidence }) => isByMachine(evidence.kind));
+  return next && gatherEvidence(state, node, next, open);
 }
 
 /** The verdicts that still hold now that a person has had the files. */
@@ -57,46 +63,4 @@ function gateFailure(node: StageState, tier: Criterion[]): Failure | undefined {
   if (!stopper || number === node.earlierAttempts) return { kind: 'gate', message };
   const why = `${failed.length === 1 ? 'It' : `Criterion ${stopper.id}`} has "on-fail: stop", so nothing is retried.`;
   return { kind: 'gate', message: `${message} ${why}`, final: true };
-}
-
-function gatherEvidence(state: State, node: StageState, criterion: Criterion, open: Criterion[]): Action {
-  const { id, text, evidence } = criterion;
-  const stage = node.path;
-  const give = (verdict: Finding['verdict'], message?: string): Action =>
-    giveVerdict(node, id, verdict, message);
-  const isProvable = (other: Criterion): boolean => !other.failsFirst || hasFailedFirst(node, other);
-
-  switch (evidence.kind) {
-    case 'expect':
-      return expectation(state, node, id, evidence.expression);
-    case 'run':
-    case 'tests':
-      if (isProvable(criterion)) return checkAct(state, node, criterion, open.filter(isProvable), false);
-      return give(
-        'error',
-        'It must fail first, and was added or changed after the work had begun. Rewind to before the stage.',
-      );
-    case 'judge': {
-      const earlier = standingFailure(node, id);
-      if (earlier) return give('failed', earlier.message);
-      const act = judgeAct(state, node, evidence.agent);
-      return act.ok ? act.value : give('error', act.message);
-    }
-    case 'approve': {
-      const message = renderText(evidence.message ?? [text], gateScope(state, node));
-      if (!message.ok) return give('error', message.message);
-      const request = { kind: 'approval', message: message.value, criterion: id } as const;
-      return record({ type: 'request-opened', stage, request });
-    }
-  }
-}
-
-export function expectation(state: State, node: StageState, id: string, expression: Expression): Recording {
-  const scope = gateScope(state, node);
-  const result = evaluateCondition(expression, scope);
-  if (!result.ok) return giveVerdict(node, id, 'error', result.message);
-  if (result.value === true) return giveVerdict(node, id, 'passed');
-  const outputs = JSON.stringify(scope.outputs);
-  const seen = outputs === '{}' || outputs.length > 500 ? '' : ` The outputs were ${outputs}.`;
-  return giveVerdict(node, id, 'failed', `"${expression.source ?? expression.cel}" is false.${seen}`);
 }

@@ -1,13 +1,11 @@
 // A stage whose work is a list of stages. Each of its attempts runs them all again.
 
-import type { Result } from '../../../compiler/diagnostic';
-import { renderData } from '../../../compiler/expressions/evaluate';
-import type { Group, Values } from '../../../compiler/plan';
-import { resolveFields } from '../../../compiler/values/fields';
+import type { Group } from '../../../compiler/plan';
 import { type Action, record } from '../actions';
-import { holdsLock } from '../directory-locks';
-import { computeOutputs, insideScope, stageScope } from '../render/scope';
-import { attemptOf, type StageList, type StageState, type State } from '../state';
+import { computeOutputs, inputsFor, insideScope } from '../render/scope';
+import { attemptOf, type StageList, type StageState } from '../stage-state';
+import type { State } from '../state';
+import { saveEdits } from './directory';
 import { outcomeOf } from './inner-stages';
 import { failAttempt } from './retry';
 
@@ -21,8 +19,8 @@ export function nextInGroup(state: State, node: StageState, group: Group): Actio
   }
   const outcome = outcomeOf(state, inside.list);
   if (outcome !== 'done') return outcome ? failAttempt(node, outcome) : inside.list;
-  if (directory.stale && directory.tree && holdsLock(node))
-    return { type: 'snapshot', stage, of: 'directory' };
+  const snapshot = saveEdits(state, node);
+  if (snapshot) return snapshot;
   const fields = Object.entries(node.stage.outputs).map(([name, field]) => [
     name,
     { ...field, value: group.values[name] ?? [] },
@@ -30,12 +28,4 @@ export function nextInGroup(state: State, node: StageState, group: Group): Actio
   const outputs = computeOutputs(Object.fromEntries(fields), insideScope(state, node));
   if (!outputs.ok) return failAttempt(node, { kind: 'error', message: outputs.message });
   return record({ type: 'work-finished', stage, outputs: outputs.value, tree: directory.tree });
-}
-
-export function inputsFor(state: State, node: StageState, { call }: Group): Result<Values | null> {
-  if (!call) return { ok: true, value: null };
-  const given = renderData({ fields: call.with }, stageScope(state, node));
-  if (!given.ok) return given;
-  const inputs = resolveFields(call.inputs, { values: given.value as Values }, 'input');
-  return inputs.ok ? inputs : { ok: false, message: inputs.messages.join(' ') };
 }

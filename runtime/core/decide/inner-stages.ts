@@ -1,23 +1,15 @@
 // What all stages that have stages inside them share.
-import { runningMs } from '../budget';
+import { groupTimeLeftMs } from '../budget';
 import type { Failure } from '../events';
 import { feedbackAfter } from '../render/feedback';
-import { ancestorsOf, type StageList, type State } from '../state';
+import type { StageList } from '../stage-state';
+import type { State } from '../state';
 
 /** Whether another of the list's stages may start. */
 export function hasRoom(state: State, list: StageList): boolean {
   const work = list.parent?.stage.work;
   const most = work?.kind === 'for-each' ? work.parallel : Number.POSITIVE_INFINITY;
   return list.stopped.size === 0 && list.running.size < most && groupTimeLeftMs(state, list) > 0;
-}
-
-/** How long the list's stages have until a group that they are in runs out of time. */
-export function groupTimeLeftMs(state: State, { parent }: StageList): number {
-  const now = runningMs(state, state.updated);
-  const limits = (parent ? [parent, ...ancestorsOf(parent)] : []).flatMap(({ stage, attempt }) =>
-    attempt && stage.timeoutMs !== null ? attempt.clock + stage.timeoutMs - now : [],
-  );
-  return Math.min(...limits);
 }
 
 /** Whether a list has come to its end: `done`, a failure for the stage that it is in, or not yet. */

@@ -7,7 +7,8 @@ import type { Finding } from '../events';
 import { same } from '../plan-diff';
 import { prepareAgent } from '../render/job';
 import { gateOf } from '../requirements';
-import { attemptOf, type StageState, type State } from '../state';
+import { attemptOf, type StageState } from '../stage-state';
+import type { State } from '../state';
 import { longestTimeout } from '../verdicts';
 
 /** One call judges all the open criteria that name this agent. */
@@ -34,7 +35,6 @@ export function judgeAct(state: State, node: StageState, agent: Agent): Result<A
       criteria: criteria.map(({ id, text }) => ({ id, text })),
       // A stage that is only a gate has no changes, and an empty diff would count against it.
       from: node.stage.work ? (node.base ?? base) : null,
-      tree: node.directory.tree,
     },
   };
 }

@@ -1,53 +1,61 @@
-// Work that does something outside the workspace's files.
-import { hash } from 'node:crypto';
-import type { Result } from '../../../compiler/diagnostic';
-import { renderText } from '../../../compiler/expressions/evaluate';
-import type { Fields, Values } from '../../../compiler/plan';
+// Whether work or a step with `effect: once` may run: it may have happened already.
+
+import type { Fields, Json, Values } from '../../../compiler/plan';
 import type { Request } from '../../summary';
-import type { Job } from '../actions';
-import { stageScope } from '../render/scope';
-import { ancestorsOf, attemptOf, type Effect, type StageState, type State } from '../state';
+import { type Next, record, WAIT } from '../actions';
+import { prepareJob } from '../render/job';
+import { attemptOf, type StageState } from '../stage-state';
+import type { Effect, State } from '../state';
+import { pendingFailsFirst, reuseFailsFirst } from './preconditions';
+import { failAttempt } from './retry';
 
 export function hasStarted(state: State, effect: string): boolean {
   return state.effects.has(effect) || state.repaired;
 }
 
-/** `action` is the stage's command and variables, rendered as for a first attempt. */
-export function idempotencyKey(
-  state: State,
-  node: StageState,
-  action: Pick<Job, 'command' | 'env'>,
-): Result<string> {
-  const given = node.stage.idempotencyKey;
-  if (given) return renderText(given, stageScope(state, node));
-  const around = ancestorsOf(node);
-  const attempts = around.map(({ attempt }) => attempt?.number);
-  const items = [node, ...around].map(({ instance }) => instance?.item);
-  return { ok: true, value: deriveKey([state.seed, node.path, attempts, action.command, action.env, items]) };
-}
-
-export function sealMarkOf(seed: string): string {
-  return deriveKey([seed]).slice(0, 8);
-}
-
-export function deriveKey(parts: unknown[]): string {
-  return hash('sha256', JSON.stringify(parts)).slice(0, 32);
-}
-
 /**
- * What must come before `once` work. It starts again only when its probe finds nothing or a person says
- * so, and keeps the result that it has already given.
+ * `once` work starts again only when its probe finds nothing or a person says so, and keeps a result that it has
+ * given. This comes before any restore, which could hide the signs that the probe looks for.
  */
-export function nextForEffect(
-  state: State,
-  node: StageState,
-): 'run' | 'probe' | 'doubt' | { outputs: Values } {
-  const { probed, redo } = attemptOf(node);
-  if (redo.includes(node.identity)) return 'run';
-  const outputs = state.progress.results.get(node.identity);
-  if (outputs !== undefined) return { outputs: outputs as Values };
-  if (node.stage.probe && !probed) return 'probe';
-  return probed?.found === 'nothing' || !hasStarted(state, node.identity) ? 'run' : 'doubt';
+export function resolveOnceEffect(state: State, node: StageState): Next | undefined {
+  const { path: stage, identity } = node;
+  const { effect, probe, outputs, timeoutMs } = node.stage;
+  if (effect !== 'once') return undefined;
+  const { probed, redo, request, restore } = attemptOf(node);
+  const reused = reuseFailsFirst(state, node);
+  if (reused) return reused;
+  // A check fails first before a probe can skip the work, unless work has started and a restore is due.
+  if (pendingFailsFirst(node).length > 0 && !(restore && state.effects.has(identity))) return undefined;
+  if (request || state.pausing) return WAIT;
+  if (redo.includes(identity)) return undefined;
+  const result = state.progress.results.get(identity);
+  if (result !== undefined) return { type: 'conclude', stage, outputs: result as Values };
+  const known = (state.effects.get(identity)?.value ?? null) as Values | null;
+  if (probe && !probed) {
+    const job = prepareJob(state, node, probe, timeoutMs);
+    if (!job.ok) return failAttempt(node, { kind: 'error', message: job.message });
+    return { type: 'probe', stage, job: job.value, outputs, known };
+  }
+  if (probed?.found === 'nothing' || !hasStarted(state, identity)) return undefined;
+  const details = {
+    cause: probe ? probed?.message : 'It has no probe.',
+    fields: withDefaults(outputs, known),
+  };
+  return record({
+    type: 'request-opened',
+    stage,
+    request: doubtRequest(state, identity, `Stage ${stage}`, details),
+  });
+}
+
+/** A person who says that the effect happened need not repeat the outputs that it is known to have given. */
+function withDefaults(fields: Fields, known: Values | null): Fields {
+  return Object.fromEntries(
+    Object.entries(fields).map(([name, field]) => [
+      name,
+      known && Object.hasOwn(known, name) ? { ...field, default: known[name] } : field,
+    ]),
+  );
 }
 
 /** Asks a person whether an effect happened. `subject` begins a sentence. */
@@ -72,4 +80,18 @@ function describeHistory(effect: Effect | undefined): string {
   return effect.value === undefined
     ? 'it started before and was not seen to succeed'
     : 'it ran before a rewind or a fork';
+}
+
+/** What becomes of a step that the work has come to. A value is the result to replay. */
+export function nextForStep(
+  state: State,
+  node: StageState,
+  id: string,
+  once: boolean,
+): 'run' | 'doubt' | { value: Json } {
+  const { savedProgress, redo } = attemptOf(node);
+  const { results } = state.progress;
+  const value = results.has(id) ? results.get(id) : savedProgress?.steps.get(id);
+  if (value !== undefined) return { value };
+  return once && hasStarted(state, id) && !redo.includes(id) ? 'doubt' : 'run';
 }

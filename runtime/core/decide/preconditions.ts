@@ -1,31 +1,31 @@
 // What must be settled before a stage's work: its requirements are read, and the checks that must fail first do.
+
 import { renderText } from '../../../compiler/expressions/evaluate';
 import type { Criterion } from '../../../compiler/plan';
 import { namedBy, namesIn, unknownRef } from '../../../compiler/specs/refs';
-import { type Action, record } from '../actions';
-import { canLock, holdsLock } from '../directory-locks';
+import { type Action, type Next, record } from '../actions';
 import { same } from '../plan-diff';
 import { stageScope } from '../render/scope';
 import { gateOf, namesWithin, requirementsFor } from '../requirements';
-import { attemptOf, type StageState, type State } from '../state';
+import { attemptOf, phaseOf, type StageState } from '../stage-state';
+import type { State } from '../state';
 import { hasFailedFirst } from '../verdicts';
 import { checkAct } from './command-checks';
+import { lockForChecks } from './directory';
 import { failAttempt } from './retry';
 
-/** Undefined once the stage has the requirements that it needs. */
-export function nextInRequirements(state: State, node: StageState): Action | undefined {
+export function readRequirements(state: State, node: StageState): Action | undefined {
   const { requirementsError } = attemptOf(node);
   if (requirementsError !== null) return stop(node, `requirements: ${requirementsError}`);
   const { requirements: path, gate } = node.stage;
   if (path && !node.requirements) {
     const file = renderText(path, stageScope(state, node));
     if (!file.ok) return stop(node, `requirements: ${file.message}`);
-    const worktree = node.directory.worktree?.id ?? null;
+
     return {
       type: 'requirements',
       stage: node.path,
       file: file.value,
-      worktree,
       names: namesWithin(node.stage),
     };
   }
@@ -58,8 +58,7 @@ export function reuseFailsFirst(state: State, node: StageState): Action | undefi
     : undefined;
 }
 
-/** Undefined once they have all failed, and null while the stage waits for its turn. */
-export function nextInFailingFirst(state: State, node: StageState): Action | null | undefined {
+export function runFailsFirst(state: State, node: StageState): Next | undefined {
   const pending = pendingFailsFirst(node);
   const [first] = pending;
   if (!first) return undefined;
@@ -67,17 +66,13 @@ export function nextInFailingFirst(state: State, node: StageState): Action | nul
     const finding = attemptOf(node).verdicts.get(id);
     if (finding) return stop(node, `Criterion ${id} did not fail first: ${finding.message}`);
   }
-  if (!holdsLock(node)) {
-    const hold = node.stage.workspace === 'read' ? 'read' : 'write';
-    return canLock(node, hold) ? record({ type: 'place-taken', stage: node.path, hold }) : null;
-  }
-  return checkAct(state, node, first, pending, true);
+  return lockForChecks(node) ?? checkAct(state, node, first, pending, true);
 }
 
-function hasBegun({ attempt }: StageState): boolean {
-  if (!attempt) return true;
-  const { work, ending, live, inside, savedProgress, conversation, request } = attempt;
-  return Boolean(work || ending || live || inside || savedProgress || conversation?.prompted || request);
+function hasBegun(node: StageState): boolean {
+  if (phaseOf(node) !== 'ready') return true;
+  const { inside, savedProgress, conversation, request } = attemptOf(node);
+  return Boolean(inside || savedProgress || conversation?.prompted || request);
 }
 
 function stop(node: StageState, message: string): Action {

@@ -1,10 +1,12 @@
 // A stage that is done in rounds, one after another, until a condition holds.
+
 import { evaluateCondition } from '../../../compiler/expressions/evaluate';
 import type { Repeat } from '../../../compiler/plan';
 import { type Action, record } from '../actions';
 import { MOST_INSTANCES, TOO_MANY } from '../instances';
 import { gateScope, readableOutputs } from '../render/scope';
-import { attemptOf, type StageList, type StageState, type State } from '../state';
+import { attemptOf, type StageList, type StageState } from '../stage-state';
+import type { State } from '../state';
 import { outcomeOf } from './inner-stages';
 import { failAttempt } from './retry';
 

@@ -1,9 +1,11 @@
 // The table of resume: what becomes of each stage that the last owner left unfinished.
 
+import { startsProcess } from '../../../compiler/kinds';
 import { innerStages } from '../../../compiler/stage-walk';
 import { holdsLock } from '../directory-locks';
 import type { EventOf, StageEvent } from '../events';
-import type { Attempt, StageState, State } from '../state';
+import type { Attempt, StageState } from '../stage-state';
+import type { State } from '../state';
 import { workFailure } from './attempt';
 import { pendingFailsFirst } from './preconditions';
 
@@ -41,7 +43,7 @@ function wasChecking(node: StageState, attempt: Attempt): boolean {
   // A rejection ends the attempt, whatever the checks would now say.
   if ([...attempt.verdicts.values()].some(({ by, verdict }) => by !== undefined && verdict === 'failed'))
     return false;
-  return node.stage.gate.some(({ evidence }) => evidence.kind !== 'expect' && evidence.kind !== 'approve');
+  return node.stage.gate.some(({ evidence }) => startsProcess(evidence.kind));
 }
 
 /** An isolated stage takes its list's place only once its gate has passed. */

@@ -1,38 +1,10 @@
-// How attempts and stages end.
+// Whether a failed attempt is retried, after how long, and from which files.
+
+import { doneBy } from '../../../compiler/kinds';
 import { type Recording, record } from '../actions';
-import { madeNoProgress } from '../conversation';
-import type { Commit, Ending, Failure, StageResult } from '../events';
-import { ancestorsOf, attemptOf, type StageState, type State } from '../state';
-import { commitFor } from './commits';
-
-export function passStage(state: State, node: StageState): Recording {
-  const commit = commitFor(state, node);
-  if (!commit.ok)
-    return failAttempt(node, { kind: 'error', message: `checkpoint.message: ${commit.message}` });
-  return finishStage(state, node, { status: 'passed' }, commit.value);
-}
-
-/** A failure fails the run at once, unless a group that the stage is in can still retry or be passed over. */
-export function stopStage(state: State, node: StageState, failure: Failure): Recording {
-  const caught =
-    failure.kind !== 'error' &&
-    !failure.final &&
-    ancestorsOf(node).some((group) => hasAttemptsLeft(group) || group.stage.onFail === 'continue');
-  return finishStage(state, node, { status: 'failed', failure, stops: caught ? 'list' : 'run' });
-}
-
-export function finishStage(state: State, node: StageState, result: StageResult, commit?: Commit): Recording {
-  const stops = result.status === 'failed' && result.stops;
-  const byPolicy = result.status !== 'skipped' && node.stage.pause.includes('after-stage');
-  const pauses = !stops && (byPolicy || node.path === state.until);
-  return record({
-    type: 'stage-finished',
-    stage: node.path,
-    ...result,
-    commit,
-    ...(pauses && { pause: true }),
-  });
-}
+import type { Ending, Failure } from '../events';
+import { attemptOf, type StageState } from '../stage-state';
+import { failedChecks } from '../verdicts';
 
 /** Ends the stage's attempt, and says whether the stage retries, is passed over, or stops. */
 export function failAttempt(node: StageState, given: Failure): Recording {
@@ -47,7 +19,7 @@ export function failAttempt(node: StageState, given: Failure): Recording {
   return record({ type: 'attempt-failed', stage: node.path, failure, ...retryOrStop(node, failure) });
 }
 
-function hasAttemptsLeft(node: StageState): boolean {
+export function hasAttemptsLeft(node: StageState): boolean {
   return attemptOf(node).number - node.earlierAttempts < node.stage.retry.attempts;
 }
 
@@ -73,4 +45,11 @@ function retryOrStop(node: StageState, failure: Failure): Omit<Ending, 'failure'
     delayMs: Math.min(delayMs, Number.MAX_SAFE_INTEGER),
     restore: clean ? attempt.base : null,
   };
+}
+
+/** Another attempt would only cost more. */
+function madeNoProgress(node: StageState): boolean {
+  const { attempt, stage } = node;
+  if (doneBy(stage) !== 'agent' || !attempt?.base || attempt.treeAfterWork !== attempt.base) return false;
+  return attempt.failedBefore !== '' && attempt.failedBefore === failedChecks(node);
 }

@@ -2,15 +2,15 @@
 
 import type { Result } from '../../../compiler/diagnostic';
 import { renderText } from '../../../compiler/expressions/evaluate';
-import type { Command, Fields, Values } from '../../../compiler/plan';
+import type { Command } from '../../../compiler/plan';
 import { type Act, type Action, record } from '../actions';
 import { prepareJob } from '../render/job';
 import { promptAct } from '../render/prompt';
 import { stageScope } from '../render/scope';
-import { attemptOf, type StageList, type StageState, type State } from '../state';
+import { attemptOf, type StageList, type StageState } from '../stage-state';
+import type { State } from '../state';
 import { nextInForEach } from './for-each';
 import { nextInGroup } from './group';
-import { doubtRequest, nextForEffect } from './once-effects';
 import { nextInRepeat } from './repeat';
 import { failAttempt } from './retry';
 
@@ -53,35 +53,4 @@ function commandAct(state: State, node: StageState, command: Command): Result<Ac
 function afterRecordingStart(node: StageState, act: Result<Act>): Action {
   if (!act.ok) return failAttempt(node, { kind: 'error', message: act.message });
   return attemptOf(node).live ? act.value : record({ type: 'work-started', stage: node.path });
-}
-
-/** Settles whether `once` work has happened. It comes before any restore, which could hide the signs. */
-export function beforeOnceEffect(state: State, node: StageState): Action | undefined {
-  const { path: stage } = node;
-  const { probe, outputs, timeoutMs } = node.stage;
-  const known = (state.effects.get(node.identity)?.value ?? null) as Values | null;
-  const course = nextForEffect(state, node);
-  if (typeof course === 'object') return { type: 'conclude', stage, outputs: course.outputs };
-  if (course === 'doubt') {
-    const cause = probe ? attemptOf(node).probed?.message : 'It has no probe.';
-    const request = doubtRequest(state, node.identity, `Stage ${stage}`, {
-      cause,
-      fields: withDefaults(outputs, known),
-    });
-    return record({ type: 'request-opened', stage, request });
-  }
-  if (course === 'run' || !probe) return undefined;
-  const job = prepareJob(state, node, probe, timeoutMs);
-  if (!job.ok) return failAttempt(node, { kind: 'error', message: job.message });
-  return { type: 'probe', stage, job: job.value, outputs, known };
-}
-
-/** A person who says that the effect happened need not repeat the outputs that it is known to have given. */
-function withDefaults(fields: Fields, known: Values | null): Fields {
-  return Object.fromEntries(
-    Object.entries(fields).map(([name, field]) => [
-      name,
-      known && Object.hasOwn(known, name) ? { ...field, default: known[name] } : field,
-    ]),
-  );
 }

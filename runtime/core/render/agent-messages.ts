@@ -2,7 +2,7 @@
 
 import type { Criterion, Field, Fields, Stage, Template } from '../../../compiler/plan';
 import { fenceFor } from '../../../compiler/reporting/wording';
-import type { Attempt, Conversation } from '../state';
+import type { Attempt, Conversation } from '../stage-state';
 
 const MOST_TOOLS = 50;
 

@@ -1,5 +1,5 @@
 import { gateOf } from '../requirements';
-import type { StageState } from '../state';
+import type { StageState } from '../stage-state';
 
 /** What the next attempt is told about the stage's latest one. Empty before the first. */
 export function feedbackAfter(node: StageState, part: 'whole' | 'details' = 'whole'): string {

@@ -4,10 +4,10 @@ import type { Result } from '../../../compiler/diagnostic';
 import { renderText, type Scope } from '../../../compiler/expressions/evaluate';
 import type { Agent, Command, Stage, Template } from '../../../compiler/plan';
 import type { AgentSettings, Invocation, Job, Turn } from '../actions';
-import { groupTimeLeftMs } from '../decide/inner-stages';
-import { idempotencyKey } from '../decide/once-effects';
-import { ancestorsOf, attemptOf, type StageState, type State } from '../state';
-import { attemptFolder } from './attempt-folder';
+import { groupTimeLeftMs } from '../budget';
+import { ancestorsOf, attemptOf, type StageState } from '../stage-state';
+import type { State } from '../state';
+import { idempotencyKey } from './idempotency-key';
 import { gateScope, stageScope } from './scope';
 
 /** Evaluates many templates, and keeps the first problem. */
@@ -42,7 +42,7 @@ export function prepareJob(
   command: Command,
   timeoutMs: number | null,
 ): Result<Job> {
-  const { stage, path, directory } = node;
+  const { stage, path } = node;
   const { number, position, feedback } = attemptOf(node);
   const lack = lackOfSecrets(state, node);
   if (lack) return { ok: false, message: lack };
@@ -63,10 +63,10 @@ export function prepareJob(
     ...invocation.value,
     stage: path,
     attempt: number,
-    dir: attemptFolder(state.dir, path, position),
+    position,
     timeoutMs: Number.isFinite(limit) ? limit : null,
     feedback,
-    worktree: directory.worktree?.id ?? null,
+
     secrets: [state.plan, stage, ...ancestorsOf(node).map((outer) => outer.stage)].flatMap(
       ({ secrets }) => secrets,
     ),
@@ -128,7 +128,7 @@ function invoke(
   const renderer = new Renderer();
   const layers = [node, ...ancestorsOf(node)].map((layer) => ({
     stage: layer.stage,
-    scope: Object.assign(stageScope(state, layer), fixed),
+    scope: { ...stageScope(state, layer), ...fixed },
   }));
   const nearest = (key: 'cwd' | 'container'): string | null => {
     const layer = layers.find(({ stage }) => stage[key]);

@@ -2,18 +2,12 @@
 
 import type { Result } from '../../../compiler/diagnostic';
 import type { Scope } from '../../../compiler/expressions/evaluate';
-import { renderValue } from '../../../compiler/expressions/evaluate';
-import type { ComputedField, Json, Values } from '../../../compiler/plan';
-import { checkField } from '../../../compiler/values/fields';
-import {
-  childrenOf,
-  outputsOf,
-  parentOf,
-  replyOf,
-  type StageList,
-  type StageState,
-  type State,
-} from '../state';
+import { renderData, renderValue } from '../../../compiler/expressions/evaluate';
+import { doneBy } from '../../../compiler/kinds';
+import type { ComputedField, Group, Json, Values } from '../../../compiler/plan';
+import { checkField, resolveFields } from '../../../compiler/values/fields';
+import { childrenOf, outputsOf, parentOf, replyOf, type StageList, type StageState } from '../stage-state';
+import type { State } from '../state';
 import { artifactsFolder, attemptFolder } from './attempt-folder';
 
 export function runScope(state: State): Scope {
@@ -61,7 +55,7 @@ function withList(state: State, around: Scope, { members }: StageList): Scope {
 
 function describe(state: State, node: StageState): ReturnType<Scope['stages']> {
   const kind = node.stage.work?.kind;
-  const instances = kind === 'for-each' || kind === 'repeat' ? childrenOf(node) : undefined;
+  const instances = doneBy(node.stage) === 'instances' ? childrenOf(node) : undefined;
   const last = (kind === 'repeat' && instances?.at(-1)) || node;
   const { attempt, path } = last;
   const results = instances?.map((each) => ({
@@ -97,4 +91,12 @@ export function computeOutputs(fields: Record<string, ComputedField>, scope: Sco
     entries.push([name, checked.value]);
   }
   return { ok: true, value: Object.fromEntries(entries) };
+}
+
+export function inputsFor(state: State, node: StageState, { call }: Group): Result<Values | null> {
+  if (!call) return { ok: true, value: null };
+  const given = renderData({ fields: call.with }, stageScope(state, node));
+  if (!given.ok) return given;
+  const inputs = resolveFields(call.inputs, { values: given.value as Values }, 'input');
+  return inputs.ok ? inputs : { ok: false, message: inputs.messages.join(' ') };
 }

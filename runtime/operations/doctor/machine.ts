@@ -1,11 +1,12 @@
 // Checks of what every run rests on.
+
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { dirname, join, parse } from 'node:path';
 import type { Plan } from '../../../compiler/plan';
 import { messageOf, storeError } from '../../errors';
 import { gitLine } from '../../git/run-git';
-import { exitedWith } from '../../runner/commands';
 import { findEngine } from '../../runner/container/find-engine';
+import { exitedWith } from '../../runner/processes/exit';
 import { describeExit } from '../../runner/processes/launcher';
 import { repositoryAt, type Store } from '../../store/find-store';
 import { isLocked, takeLock } from '../../store/lock';

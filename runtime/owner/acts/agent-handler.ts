@@ -1,15 +1,16 @@
-// Keeps what an agent is seen to do: its conversation, its finished tool calls, its cost and its requests.
+// Records what an agent is seen to do: its conversation, its finished tool calls and its cost.
+
 import type { Permission } from '../../../compiler/plan';
-import { attemptOf } from '../../core/state';
+import { attemptOf } from '../../core/stage-state';
+import type { AgentListener, ToolCall } from '../../runner/runner';
 import { CallHandler } from './call-handler';
-import type { AgentListener, ToolCall } from './world';
+import { ToolPermissions } from './tool-permissions';
 
 export class AgentHandler extends CallHandler implements AgentListener {
   /** Tool calls that have finished since the last checkpoint began. */
   private finished: string[] = [];
   private othersRunning = false;
-  /** Requests are put to a person one at a time. */
-  private asking: Promise<unknown> = Promise.resolve();
+  private readonly permissions = new ToolPermissions(this);
   reportedCost = false;
 
   async opened(id: string): Promise<boolean> {
@@ -43,45 +44,6 @@ export class AgentHandler extends CallHandler implements AgentListener {
   }
 
   permit(tool: ToolCall, policy: Permission): Promise<boolean | undefined> {
-    const answer = this.asking.then(() => this.decide(tool, policy));
-    this.asking = answer;
-    return answer;
-  }
-
-  private async decide(tool: ToolCall, policy: Permission): Promise<boolean | undefined> {
-    if (policy !== 'ask')
-      return this.inTurn(async () => (await this.pauseAfterModel(tool)) && policy === 'allow');
-    await this.inTurn(() => this.ask(tool));
-    while (attemptOf(this.node).request && !this.signal.aborted) await this.context.news(this.signal);
-    return this.inTurn(async () => {
-      const permit = attemptOf(this.node).conversation?.permits.get(tool.signature);
-      this.context.recorder.record({ type: 'permit-used', stage: this.node.path, about: tool.signature });
-      return permit?.allowed === true;
-    });
-  }
-
-  private async ask({ signature, description }: ToolCall): Promise<void> {
-    if (attemptOf(this.node).conversation?.permits.has(signature)) return;
-    await this.checkpoint({ name: 'after-model' });
-    const request = { kind: 'permission', message: description } as const;
-    this.context.recorder.record({
-      type: 'request-opened',
-      stage: this.node.path,
-      request,
-      about: signature,
-    });
-  }
-
-  /** The tool call that it paused before must get past that boundary when it is made again. */
-  private async pauseAfterModel({ signature }: ToolCall): Promise<true> {
-    if (
-      !this.node.stage.pause.includes('after-model') ||
-      attemptOf(this.node).conversation?.paused === signature
-    )
-      return true;
-    await this.checkpoint({ name: 'after-model', before: signature });
-    this.context.recorder.record({ type: 'pause-requested' });
-    this.pauseIfAsked();
-    return true;
+    return this.permissions.decide(tool, policy);
   }
 }

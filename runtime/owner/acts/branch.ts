@@ -1,6 +1,7 @@
 // Puts the run's branch where the state says that it is.
+
 import type { ActOf } from '../../core/actions';
-import type { BranchEntry } from '../../core/state';
+import type { BranchEntry } from '../../core/stage-state';
 import type { Recorder } from '../recorder';
 import type { World } from './world';
 

@@ -1,13 +1,17 @@
 // Answers what running work asks of its owner: steps, saved state, questions and giving up.
+
 import type { Json } from '../../../compiler/plan';
 import type { Job } from '../../core/actions';
-import { deriveKey, doubtRequest } from '../../core/decide/once-effects';
-import { nextForStep, stepId } from '../../core/decide/steps';
+import { doubtRequest, nextForStep } from '../../core/decide/once-effects';
 import type { EventOf, InnerCheckpoint, WorkResult } from '../../core/events';
 import { diff } from '../../core/json-patch';
 import { same } from '../../core/plan-diff';
-import { attemptOf, type StageState, stageAt } from '../../core/state';
+import { deriveKey, stepId } from '../../core/render/idempotency-key';
+import { attemptOf, type StageState } from '../../core/stage-state';
+import { stageAt } from '../../core/state';
 import type { Call, StepCall } from '../../runner/calls';
+import type { AnswerCall } from '../../runner/runner';
+import { TaskQueue } from '../../system/queue';
 import { snapshot } from './snapshot';
 import type { ActContext } from './world';
 
@@ -16,57 +20,53 @@ const WORK_OVER = new DOMException('The work is over.', 'AbortError');
 
 type Question = Pick<EventOf<'request-opened'>, 'request' | 'about'>;
 
-/** Why the desk had the work ended. */
+/** Why the handler had the work ended. */
 export type Interruption = { result: WorkResult } | { question?: Question };
 
 export class CallHandler {
   private interruption: Interruption | undefined;
   private failure: { error: unknown } | undefined;
   private readonly ending = new AbortController();
-  protected readonly node: StageState;
+  readonly node: StageState;
   private readonly openSteps = new Set<string>();
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly queue = new TaskQueue();
 
   constructor(
     private readonly job: Job,
-    protected readonly context: ActContext,
+    readonly context: ActContext,
   ) {
     this.node = stageAt(context.recorder.state.progress, job.stage);
     context.signal.addEventListener('abort', () => this.ending.abort());
     if (context.signal.aborted) this.ending.abort();
   }
 
-  /** Aborted when the work must end, for the run's reasons or the desk's. */
+  /** Aborted when the work must end, for the run's reasons or the handler's. */
   get signal(): AbortSignal {
     return this.ending.signal;
   }
 
-  answer(call: Call, written: string): Promise<Json | undefined> {
-    return this.inTurn(() => this.handle(call, written));
-  }
+  readonly answer: AnswerCall = (call, written) => this.inTurn(() => this.handle(call, written));
 
   /** Things are done one at a time, and answered only once what they recorded is on disk. */
-  protected inTurn<T>(step: () => Promise<T>): Promise<T | undefined> {
-    const answer = this.queue
-      .then(async () => {
+  inTurn<T>(step: () => Promise<T>): Promise<T | undefined> {
+    return this.queue.run(async () => {
+      try {
         // Nothing is saved while the work is being ended, since its other files may be half written.
         const value = this.signal.aborted ? undefined : await step();
         this.context.recorder.flush();
         this.context.wake();
         return this.signal.aborted ? undefined : value;
-      })
-      .catch((error) => {
+      } catch (error) {
         this.failure ??= { error };
         this.ending.abort();
         return undefined;
-      });
-    this.queue = answer;
-    return answer;
+      }
+    });
   }
 
-  /** Waits for the last answer. Gives why the desk ended the work, if it did. */
+  /** Waits for the last answer. Gives why the handler ended the work, if it did. */
   async close(): Promise<Interruption | undefined> {
-    await this.queue;
+    await this.queue.idle();
     // The work is over, so nothing may go on waiting on its behalf.
     this.ending.abort(WORK_OVER);
     if (this.failure) throw this.failure.error;
@@ -131,7 +131,7 @@ export class CallHandler {
     return { key: deriveKey([this.job.key, id]) };
   }
 
-  protected async checkpoint(saved: InnerCheckpoint, written?: string): Promise<void> {
+  async checkpoint(saved: InnerCheckpoint, written?: string): Promise<void> {
     const tree = await snapshot(this.context, this.node.path);
     const changed = written !== undefined && written !== (attemptOf(this.node).savedProgress?.written ?? '');
     const stage = this.node.path;
@@ -145,7 +145,7 @@ export class CallHandler {
   }
 
   /** Not in the middle of another step, which would be cut short. */
-  protected pauseIfAsked(): null | undefined {
+  pauseIfAsked(): null | undefined {
     return this.context.recorder.state.pausing && this.openSteps.size === 0 ? this.end({}) : null;
   }
 

@@ -1,30 +1,28 @@
 import type { ActOf } from '../../core/actions';
 import type { Finding } from '../../core/events';
-import { stageAt } from '../../core/state';
 import { listSome } from '../../core/wording';
-import { poll } from '../../runner/evidence/poll';
+import type { Checked } from '../../runner/runner';
 import { aboutCriterion } from '../progress-events';
-import { changedUnderReader, snapshot } from './snapshot';
-import { type ActContext, type Checked, filesAt } from './world';
+import { changedUnderReader, recordHead } from './snapshot';
+import { type ActContext, targetOf } from './world';
 
 const PROVES_NOTHING = 'It passes before the work, so it proves nothing. Make it test what the work adds.';
 
 /** Gathers the evidence of the criteria that share one command. */
 export async function check(act: ActOf<'check'>, context: ActContext): Promise<void> {
-  const { recorder, world, signal } = context;
-  const { stage, criteria, first, tree } = act;
-  const node = stageAt(recorder.state.progress, stage);
+  const { recorder } = context;
+  const { stage, criteria, first } = act;
+  const { node, runner, start } = targetOf(act, context);
+  const { tree } = start;
   for (const event of aboutCriterion('check-started', node, criteria[0]?.id)) recorder.tell(event);
-  const checked = first ? await world.check(act, signal) : await poll(act, world, recorder.now, signal);
-  if (!checked) return;
-  const after = await snapshot(context, stage);
+  const done = await runner.check(act, start);
+  if (!done) return;
+  const { result: checked, tree: after } = done;
+  await recordHead(context, stage, node.directory);
   const changedFilesError = await changedUnderReader(context, node, after);
-  const changes =
-    tree && after && tree !== after
-      ? await filesAt(world, act.job.worktree)?.changes(tree, after)
-      : undefined;
+  const changes = tree && after && tree !== after ? await runner.files?.changes(tree, after) : undefined;
 
-  const findings = first ? notFailing(checked, changedFilesError) : standing(checked, changedFilesError);
+  const findings = first ? beforeWork(checked, changedFilesError) : afterWork(checked, changedFilesError);
   for (const [criterion, finding] of findings)
     recorder.record({ type: 'verdict-given', stage, criterion, ...finding, tree, after });
   const ids = criteria.map(({ id }) => id);
@@ -38,7 +36,7 @@ export async function check(act: ActOf<'check'>, context: ActContext): Promise<v
   );
 }
 
-function standing({ findings }: Checked, changedFilesError: string | undefined): Checked['findings'] {
+function afterWork({ findings }: Checked, changedFilesError: string | undefined): Checked['findings'] {
   return findings.map(([id, finding]) => [
     id,
     changedFilesError && finding.verdict === 'passed'
@@ -48,7 +46,7 @@ function standing({ findings }: Checked, changedFilesError: string | undefined):
 }
 
 /** Before the work, only a true failure will do. */
-function notFailing(
+function beforeWork(
   { findings, didNotRun }: Checked,
   changedFilesError: string | undefined,
 ): Checked['findings'] {

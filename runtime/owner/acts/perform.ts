@@ -1,14 +1,16 @@
 // Carries out what `decide` asked for, and records what came of it.
+
 import type { Act, ActOf } from '../../core/actions';
 import { moveBranch } from './branch';
 import { check } from './check';
 import { judge } from './judge';
+import { merge } from './merge';
 import { prompt } from './prompt';
-import { readRequirements } from './requirements';
+import { pinRequirements } from './requirements';
 import { restore } from './restore';
 import { snapshot } from './snapshot';
 import { conclude, probe, work } from './work';
-import { isolate, merge } from './worktree-and-merge';
+import { isolate } from './worktree';
 import type { ActContext } from './world';
 
 type Performer<A extends Act> = (act: A, context: ActContext) => Promise<void>;
@@ -20,8 +22,11 @@ const performers: { [T in Act['type']]: Performer<ActOf<T>> } = {
   probe,
   conclude,
   check,
-  requirements: readRequirements,
-  restore,
+  requirements: pinRequirements,
+  restore(act, { recorder, world }) {
+    const directory = act.worktree === null ? world.workspace : world.worktrees.runner(act.worktree);
+    return restore(act, { recorder, directory });
+  },
   isolate,
   merge,
   branch: moveBranch,

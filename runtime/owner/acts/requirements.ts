@@ -2,14 +2,13 @@ import { namedBy } from '../../../compiler/specs/refs';
 import type { ActOf } from '../../core/actions';
 import { listSome } from '../../core/wording';
 import type { ActContext } from './world';
+import { targetOf } from './world';
 
 /** Pins a stage's requirements, and tells of those that no gate names. */
-export async function readRequirements(
-  act: ActOf<'requirements'>,
-  { recorder, world }: ActContext,
-): Promise<void> {
+export async function pinRequirements(act: ActOf<'requirements'>, context: ActContext): Promise<void> {
+  const { recorder } = context;
   const { stage, names } = act;
-  const read = await world.requirements(act);
+  const read = await targetOf(act, context).runner.requirements(act);
   if (!read.ok) return recorder.record({ type: 'requirements-refused', stage, message: read.message });
   const requirements = read.value;
   recorder.record({ type: 'requirements-read', stage, requirements });

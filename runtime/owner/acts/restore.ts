@@ -1,14 +1,13 @@
 // A restore is recorded as an intent, with its rescue, and then as done. Repeating one is harmless.
+
 import type { ActOf } from '../../core/actions';
 import type { Event } from '../../core/events';
 import type { Checkpoints } from '../../git/checkpoints';
 import { protectedBy } from '../../git/globs';
 import { isDraft } from '../../git/paths';
+import type { DirectoryFiles } from '../../runner/runner';
 import type { Change } from '../../summary';
 import type { Recorder } from '../recorder';
-import type { World } from './world';
-
-export type Restoring = Pick<World, 'files' | 'excludedFromRestore'> & Partial<Pick<World, 'worktrees'>>;
 
 export interface RestorePlan {
   files: Checkpoints;
@@ -18,11 +17,11 @@ export interface RestorePlan {
 }
 
 /** Works out what a restore would do to the present files. */
-export async function planRestore(world: Restoring, act: ActOf<'restore'>): Promise<RestorePlan> {
-  const files = act.worktree === null ? world.files : world.worktrees?.files(act.worktree);
+export async function planRestore(directory: DirectoryFiles, act: ActOf<'restore'>): Promise<RestorePlan> {
+  const { files } = directory;
   if (!files) throw new Error('A run without file checkpoints has nothing to restore');
   const current = await files.snapshot();
-  const reaches = await reach(files, world, act);
+  const reaches = await reach(files, directory, act);
   // However narrow the restore, what a killed one left must not pass for anybody's work.
   const target = await files.withPathsFrom(current, act.tree, (path) => reaches(path) || isDraft(path));
   if (target === current) return { files, target, rescue: current, changes: [] };
@@ -32,7 +31,7 @@ export async function planRestore(world: Restoring, act: ActOf<'restore'>): Prom
 /** Which paths the restore may touch. */
 async function reach(
   files: Checkpoints,
-  { excludedFromRestore }: Restoring,
+  { excludedFromRestore }: DirectoryFiles,
   act: ActOf<'restore'>,
 ): Promise<(path: string) => boolean> {
   if (act.from) {
@@ -40,7 +39,7 @@ async function reach(
     return (path) => merged.has(path);
   }
   const covers = act.cause === 'protect' ? protectedBy(act.protect) : () => true;
-  return (path) => covers(path) && (act.worktree !== null || !excludedFromRestore.has(path));
+  return (path) => covers(path) && !excludedFromRestore.has(path);
 }
 
 /**
@@ -49,11 +48,11 @@ async function reach(
  */
 export async function restore(
   act: ActOf<'restore'>,
-  { recorder, world, quiet }: { recorder: Recorder; world: Restoring; quiet?: boolean },
+  { recorder, directory, quiet }: { recorder: Recorder; directory: DirectoryFiles; quiet?: boolean },
   move?: Event,
 ): Promise<void> {
   const { stage, cause } = act;
-  const { files, target, rescue, changes } = await planRestore(world, act);
+  const { files, target, rescue, changes } = await planRestore(directory, act);
   if (rescue === act.from) {
     // A merge into the very files that it was planned on replaces nothing that the journal does not name.
     await files.restore(rescue, target);

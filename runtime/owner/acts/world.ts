@@ -1,43 +1,16 @@
-import type { Result } from '../../../compiler/diagnostic';
-import type { Json, Permission, Requirements } from '../../../compiler/plan';
-import type { ActOf, Turn } from '../../core/actions';
-import type { Commit, EventOf, Failure, Finding, WorkResult } from '../../core/events';
-import type { Checkpoints } from '../../git/checkpoints';
-import type { Call } from '../../runner/calls';
+import type { Commit } from '../../core/events';
+import type { Directory, StageState } from '../../core/stage-state';
+import { stageAt } from '../../core/state';
+import type { ActStart, Runner, Worktrees } from '../../runner/runner';
 import type { Recorder } from '../recorder';
 
-/** All that acts can touch. A command gives undefined when it was stopped before its end. */
+/** All that acts can touch. */
 export interface World {
-  /** Null without file checkpoints. */
-  files: Checkpoints | null;
-  /** Paths that no restore touches: the pipeline's own sources, and what its hooks wrote. */
-  excludedFromRestore: Set<string>;
+  workspace: Runner;
   worktrees: Worktrees;
   /** Null for a run with no branch of its own. */
   branch: Branch | null;
-  work(act: ActOf<'work'>, signal: AbortSignal, answer: AnswerCall): Promise<WorkResult | undefined>;
-  /** `lost` says why the conversation could not be continued. */
-  prompt(
-    act: ActOf<'prompt'>,
-    signal: AbortSignal,
-    answer: AnswerCall,
-    listener: AgentListener,
-  ): Promise<WorkResult | { lost: string } | undefined>;
-  judge(turn: Turn, criteria: string[], signal: AbortSignal): Promise<Judgement>;
-  probe(act: ActOf<'probe'>, signal: AbortSignal): Promise<ProbeResult | undefined>;
-  check(act: ActOf<'check'>, signal: AbortSignal): Promise<Checked | undefined>;
-  requirements(act: ActOf<'requirements'>): Promise<Result<Requirements>>;
   sleep(ms: number, signal: AbortSignal): Promise<void>;
-}
-
-/** The worktrees of isolated stages, by their ids. */
-export interface Worktrees {
-  /** Whether one that was made ready is still there to work in. */
-  reopen(id: number): Promise<boolean>;
-  /** Builds one from nothing, with the files of `act.from`, and runs its set-up. */
-  build(act: ActOf<'isolate'>, signal: AbortSignal): Promise<'built' | Failure | undefined>;
-  markReady(id: number): void;
-  files(id: number): Checkpoints;
 }
 
 /** The run's branch in the user's repository. */
@@ -51,45 +24,6 @@ export interface Branch {
   head(): Promise<string | null>;
 }
 
-/**
- * Answers running work. Undefined means that the work is being ended, and its caller must not go on.
- * `written` is what the work has put in $PAWL_OUTPUT.
- */
-export type AnswerCall = (call: Call, written: string) => Promise<Json | undefined>;
-
-/** Hears what an agent does. */
-export interface AgentListener {
-  /** Called before the agent is given its message, which it must not be if this gives false. */
-  opened(conversation: string): Promise<boolean>;
-  toolFinished(title: string, othersRunning: boolean): void;
-  /** Undefined means that the agent is being ended, and must get no answer. */
-  permit(tool: ToolCall, policy: Permission): Promise<boolean | undefined>;
-  /** What the whole conversation has cost, in US dollars. */
-  costReported(total: number): void;
-}
-
-export interface ToolCall {
-  /** The same for the same tool with the same content. */
-  signature: string;
-  description: string;
-}
-
-/** What one run of a command showed. */
-export interface Checked {
-  findings: [criterion: string, finding: Omit<Finding, 'tree'>][];
-  /** The command could not start or left no report, so its failures say nothing about the files. */
-  didNotRun: boolean;
-}
-
-/** A judge that was stopped has no findings, and may still have cost something. */
-export interface Judgement {
-  findings?: [criterion: string, finding: Omit<Finding, 'tree'>][];
-  cost?: number;
-}
-
-/** A probe that finds the effect gives the work's result. */
-export type ProbeResult = WorkResult | Pick<EventOf<'probe-finished'>, 'found' | 'message'>;
-
 export interface ActContext {
   recorder: Recorder;
   world: World;
@@ -100,9 +34,15 @@ export interface ActContext {
   news(signal: AbortSignal): Promise<void>;
 }
 
-export function filesAt(
-  { files, worktrees }: Pick<World, 'files' | 'worktrees'>,
-  worktree?: number | null,
-): Checkpoints | null {
-  return typeof worktree === 'number' ? worktrees.files(worktree) : files;
+export function runnerOf(world: World, { worktree }: Directory): Runner {
+  return typeof worktree?.id === 'number' ? world.worktrees.runner(worktree.id) : world.workspace;
+}
+
+/** The stage that an act is for, the runner to send it to, and what to send with it. */
+export function targetOf(
+  { stage }: { stage: string },
+  { recorder, world, signal }: ActContext,
+): { node: StageState; runner: Runner; start: ActStart } {
+  const node = stageAt(recorder.state.progress, stage);
+  return { node, runner: runnerOf(world, node.directory), start: { tree: node.directory.tree, signal } };
 }

@@ -1,8 +1,9 @@
 // What other processes can ask of a live owner.
+
 import type { Json } from '../../../compiler/plan';
 import { problem } from '../../errors';
 import type { Call } from '../../runner/calls';
-import type { Site } from '../../runner/commands';
+import type { RunResources } from '../../runner/commands';
 import { type Decision, decisionEvent } from '../decisions';
 import type { Owner } from '../owner';
 
@@ -13,7 +14,11 @@ export type Message =
   /** Answered with `{ value }`, or with `{ ending: true }` if the caller must not go on. */
   | { type: 'call'; caller: string; call: Call };
 
-export async function answerMessage(owner: Owner, site: Site, message: Message): Promise<Json> {
+export async function answerMessage(
+  owner: Owner,
+  callers: RunResources['callers'],
+  message: Message,
+): Promise<Json> {
   switch (message.type) {
     case 'cancel':
       owner.halt('cancel');
@@ -26,7 +31,7 @@ export async function answerMessage(owner: Owner, site: Site, message: Message):
       owner.accept(decisionEvent(owner.recorder.state, message.decision));
       return null;
     case 'call': {
-      const answer = site.callers.get(message.caller);
+      const answer = callers.get(message.caller);
       if (!answer) throw problem('not-in-work');
       const value = await answer(message.call);
       return value === undefined ? { ending: true } : { value };

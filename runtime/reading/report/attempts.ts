@@ -2,7 +2,8 @@
 
 import { momentsUpTo } from '../../core/apply/timeline';
 import type { Recorded } from '../../core/events';
-import type { StageState, State } from '../../core/state';
+import type { StageState } from '../../core/stage-state';
+import type { State } from '../../core/state';
 import type { StageSummary } from '../../summary';
 import { iso } from '../stages';
 import type { ReportedAttempt } from './shape';

@@ -1,11 +1,13 @@
 // The workspace as it is now. It is saved in a scratch store that borrows the run's objects, so
 // the real store gains nothing and no lock is needed.
+
 import { existsSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { Coverage } from '../../core/events';
 import type { State } from '../../core/state';
 import { type Checkpoints, openCheckpoints } from '../../git/checkpoints';
-import { type Coverage, excludePath } from '../../git/coverage';
+import { excludePath } from '../../git/coverage';
 import { GitError } from '../../git/run-git';
 import { storeOfRun } from '../../store/layout';
 import { isInside, portable, workingFolder } from '../../store/run-location';

@@ -1,5 +1,6 @@
 // Which passes were judged on files that have changed since.
-import type { State, WorktreeState } from '../../core/state';
+import type { WorktreeState } from '../../core/stage-state';
+import type { State } from '../../core/state';
 import type { Checkpoints } from '../../git/checkpoints';
 import { compareAll } from '../../git/diff';
 import { type IsReport, withCurrentFiles } from './current-files';

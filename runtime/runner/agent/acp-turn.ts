@@ -8,9 +8,9 @@ import type {
 import type { Turn } from '../../core/actions';
 import type { Failure } from '../../core/events';
 import { messageOf } from '../../errors';
-import type { AgentListener } from '../../owner/acts/world';
 import { bundle } from '../../system/installation';
 import type { Streams } from '../processes/spawn';
+import type { AgentListener } from '../runner';
 import type { MaskedLog } from '../secrets/masked-log';
 import { explainError, isTransient } from './errors';
 import { IdleTimeout } from './idle-timeout';

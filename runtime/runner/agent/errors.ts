@@ -1,9 +1,10 @@
 // Why an agent could not do its turn, with the fix.
+
 import { PRESETS } from '../../../compiler/presets';
 import type { AgentSettings } from '../../core/actions';
 import type { Failure } from '../../core/events';
 import { messageOf } from '../../errors';
-import { explainExit } from '../commands';
+import { explainExit } from '../processes/exit';
 import type { Exit } from '../processes/launcher';
 
 const AUTH_REQUIRED = -32000;

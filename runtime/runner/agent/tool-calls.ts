@@ -1,9 +1,10 @@
 // An agent's tool calls, put together from the updates that mention them.
+
 import { hash } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
 import { relative, resolve } from 'node:path';
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
-import type { ToolCall } from '../../owner/acts/world';
+import type { ToolCall } from '../runner';
 
 const LONGEST_TITLE = 300;
 const LONGEST_DETAIL = 4000;

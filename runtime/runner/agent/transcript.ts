@@ -1,6 +1,7 @@
 // What an agent says and does, as text for people.
+
 import type { PlanEntry, SessionUpdate } from '@agentclientprotocol/sdk';
-import type { AgentListener } from '../../owner/acts/world';
+import type { AgentListener } from '../runner';
 import type { MaskedLog } from '../secrets/masked-log';
 import type { ToolCalls } from './tool-calls';
 

@@ -3,12 +3,13 @@
 import { resolve } from 'node:path';
 import type { Job, Turn } from '../../core/actions';
 import type { Failure } from '../../core/events';
-import type { AgentListener } from '../../owner/acts/world';
 import { agentLogFile } from '../../store/layout';
 import { sleep } from '../../system/timers';
-import { exitedWith, folderOf, type Outcome, type Site } from '../commands';
+import type { Commands, Outcome } from '../commands';
 import { jobLog, runJob } from '../job';
+import { exitedWith } from '../processes/exit';
 import type { Streams } from '../processes/spawn';
+import type { AgentListener } from '../runner';
 import { MaskedLog } from '../secrets/masked-log';
 import type { TurnResult } from './acp-turn';
 import { AcpTurn } from './acp-turn';
@@ -41,15 +42,15 @@ export interface TurnOptions {
 
 /** Undefined if it was stopped before its end. */
 export async function takeTurn(
-  site: Site,
+  commands: Commands,
   turn: Turn,
   options: TurnOptions,
   signal: AbortSignal,
 ): Promise<TurnResult | undefined> {
-  const log = jobLog(site, turn.job, options.criterion);
+  const log = jobLog(commands, turn.job, options.criterion);
   try {
     const result = await (turn.agent.protocol === 'acp' ? overProtocol : overStdin)(
-      site,
+      commands,
       turn,
       options,
       log,
@@ -57,11 +58,11 @@ export async function takeTurn(
     );
     if (!result || 'reply' in result) return result;
     // Cut only once masked, since half a secret would not be found.
-    const shown = (text: string): string => site.secrets.mask(text).slice(0, LONGEST_MESSAGE);
+    const shown = (text: string): string => commands.secrets.mask(text).slice(0, LONGEST_MESSAGE);
     if ('lost' in result) return { lost: shown(result.lost) };
     const { kind, message, output } = result.failure;
     return {
-      failure: { kind, message: shown(message), output: output && site.secrets.mask(output) },
+      failure: { kind, message: shown(message), output: output && commands.secrets.mask(output) },
     };
   } finally {
     log.close();
@@ -69,16 +70,16 @@ export async function takeTurn(
 }
 
 async function overProtocol(
-  site: Site,
+  commands: Commands,
   turn: Turn,
   options: TurnOptions,
   log: MaskedLog,
   signal: AbortSignal,
 ): Promise<TurnResult | undefined> {
   const { job, agent } = turn;
-  const cwd = resolve(folderOf(site, job.worktree), job.cwd);
-  const mask = (text: string): string => site.secrets.mask(text);
-  const unsealed = { ...turn, agent: site.secrets.unseal(agent) };
+  const cwd = resolve(commands.directory, job.cwd);
+  const mask = (text: string): string => commands.secrets.mask(text);
+  const unsealed = { ...turn, agent: commands.secrets.unseal(agent) };
   const acpTurn = new AcpTurn(unsealed, cwd, log, options.listener, mask);
   const over = new AbortController();
   let held: Promise<TurnResult | undefined> | undefined;
@@ -95,12 +96,12 @@ async function overProtocol(
     ...options,
     variables: {
       ...options.variables,
-      ...(agent.preset === 'opencode' && opencodeAsking(environmentOf(site, job))),
+      ...(agent.preset === 'opencode' && opencodeAsking(environmentOf(commands, job))),
     },
     talk,
-    log: new MaskedLog(agentLogFile(job.dir), site.secrets.masker(), () => {}),
+    log: new MaskedLog(agentLogFile(commands.attemptFolder(job)), commands.secrets.masker(), () => {}),
   };
-  const outcome = await runJob(site, job, role, AbortSignal.any([signal, over.signal])).finally(() =>
+  const outcome = await runJob(commands, job, role, AbortSignal.any([signal, over.signal])).finally(() =>
     over.abort(),
   );
   if (signal.aborted) return answered && 'reply' in answered ? answered : undefined;
@@ -115,7 +116,7 @@ async function overProtocol(
 }
 
 async function overStdin(
-  site: Site,
+  commands: Commands,
   turn: Turn,
   options: TurnOptions,
   log: MaskedLog,
@@ -131,7 +132,7 @@ async function overStdin(
       log.write(Buffer.from(text));
     });
   };
-  const outcome = await runJob(site, turn.job, { ...options, talk }, signal);
+  const outcome = await runJob(commands, turn.job, { ...options, talk }, signal);
   await read;
   if (outcome.exit.kind === 'cancelled') return undefined;
   return exitedWith(outcome.exit, 0)
@@ -139,7 +140,10 @@ async function overStdin(
     : { failure: { output: outcome.tail, ...explainEnd(turn, outcome, true) } };
 }
 
-function environmentOf({ environment, secrets }: Site, { container, env }: Job): Record<string, string> {
+function environmentOf(
+  { shared: { environment, secrets } }: Commands,
+  { container, env }: Job,
+): Record<string, string> {
   return { ...(container === null && environment), ...secrets.unseal(env) };
 }
 

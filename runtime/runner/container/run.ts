@@ -1,8 +1,9 @@
 // Runs a job's command in its image.
+
 import { join, parse } from 'node:path';
 import type { Job } from '../../core/actions';
 import { PawlError } from '../../errors';
-import { folderOf, type Site } from '../commands';
+import type { Commands, Logged } from '../commands';
 import type { Exit, LaunchRequest } from '../processes/launcher';
 import { nulByte } from '../processes/start-failure';
 import { newContainer } from './clean-up';
@@ -13,22 +14,22 @@ import { type Mount, mountOption, sharedFolders } from './mounts';
 
 const COMPLAINT_BYTES = 4096;
 
-/** The site as a job in a container has it: none of this machine's variables, and a launcher that goes inside. */
-export function inContainer(site: Site, job: Job, image: string): Pick<Site, 'environment' | 'launcher'> {
+/** A job in a container gets none of this machine's variables, and a launcher that goes inside. */
+export function inContainer(commands: Commands, job: Job, image: string): Logged['via'] {
   const given = ['PAWL_RUN_ID', 'PAWL_RUN_DIR', ...job.secrets];
   return {
     environment: Object.fromEntries(
-      Object.entries(site.environment).filter(([name]) => given.includes(name)),
+      Object.entries(commands.shared.environment).filter(([name]) => given.includes(name)),
     ),
-    launcher: { run: (request) => runInside(site, job, site.secrets.unseal(image), request) },
+    launcher: { run: (request) => runInside(commands, job, commands.secrets.unseal(image), request) },
   };
 }
 
-async function runInside(site: Site, job: Job, image: string, request: LaunchRequest): Promise<Exit> {
+async function runInside(commands: Commands, job: Job, image: string, request: LaunchRequest): Promise<Exit> {
   const { command, env, cwd } = request;
   const flaw = nulByte({ argv: 'argv' in command ? command.argv : [], env: { ...env, cwd }, cwd });
   if (flaw) return { kind: 'not-started', message: flaw };
-  const shared = site.containers;
+  const { shared, directory, linked } = commands;
   try {
     shared.engine ??= await findEngine(job.stage);
   } catch (error) {
@@ -36,19 +37,15 @@ async function runInside(site: Site, job: Job, image: string, request: LaunchReq
     throw error;
   }
   const container = newContainer(shared.engine.name);
-  const containerFiles = new ContainerFiles(join(job.dir, 'container'));
+  const containerFiles = new ContainerFiles(join(commands.attemptFolder(job), 'container'));
   try {
-    const linked = job.worktree === null ? [] : shared.linked;
-    const mounts = [
-      ...sharedFolders(folderOf(site, job.worktree), shared.runDir, linked),
-      ...containerFiles.mounts,
-    ];
+    const mounts = [...sharedFolders(directory, shared.runDir, linked), ...containerFiles.mounts];
     let said = Buffer.alloc(0);
-    const exit = await site.launcher.run({
+    const exit = await commands.shared.launcher.run({
       ...request,
       command: { argv: runCommand(shared.engine, container.name, mounts, image) },
       // The job's variables are not the engine's: its PATH, HOME or DOCKER_HOST must not steer that.
-      env: site.environment,
+      env: commands.shared.environment,
       cwd: parse(cwd).root,
       input: containerFiles.entry(request),
       container,

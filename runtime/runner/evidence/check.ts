@@ -1,14 +1,34 @@
-import type { ActOf } from '../../core/actions';
-import type { Checked } from '../../owner/acts/world';
-import type { Site } from '../commands';
-import { checkCommand } from './exit-code';
+// The kinds of evidence that run a command, and how each one's result is read.
 
-/** Runs a check's command, and reads its exit code or its report. */
-export async function runCheck(
-  site: Site,
-  act: ActOf<'check'>,
+import type { ActOf, CommandEvidence } from '../../core/actions';
+import type { Commands } from '../commands';
+import { runJob } from '../job';
+import { type Exit, exitedWith, explainExit } from '../processes/exit';
+import type { Checked } from '../runner';
+
+type Check = (commands: Commands, act: ActOf<'check'>, signal: AbortSignal) => Promise<Checked | undefined>;
+
+const CHECKS: Record<CommandEvidence['kind'], Check> = {
+  run: checkExitCode,
+  tests: async (...args) => (await import('./tests/run-tests')).checkTests(...args),
+};
+
+export const runCheck: Check = (commands, act, signal) => CHECKS[act.evidence](commands, act, signal);
+
+async function checkExitCode(
+  commands: Commands,
+  { job, criteria }: ActOf<'check'>,
   signal: AbortSignal,
 ): Promise<Checked | undefined> {
-  const gather = act.report ? (await import('./tests/run-tests')).checkTests : checkCommand;
-  return gather(site, act, signal);
+  const { exit, tail } = await runJob(commands, job, { criterion: criteria[0]?.id ?? null }, signal);
+  if (exit.kind === 'cancelled') return undefined;
+  const finding = exitedWith(exit, 0)
+    ? ({ verdict: 'passed' } as const)
+    : ({ verdict: 'failed', message: explainExit('The check', exit, job.timeoutMs), output: tail } as const);
+  return { findings: criteria.map(({ id }) => [id, { ...finding }]), didNotRun: neverStarted(exit) };
+}
+
+/** A shell exits with 126 or 127 when it cannot start a command. */
+function neverStarted(exit: Exit): boolean {
+  return exit.kind === 'not-started' || exitedWith(exit, 126) || exitedWith(exit, 127);
 }

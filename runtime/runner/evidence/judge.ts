@@ -1,20 +1,33 @@
 // Evidence that an agent, with a fresh context and no right to edit, finds that a criterion holds.
+
 import type { Json } from '../../../compiler/plan';
-import type { Turn } from '../../core/actions';
+import type { ActOf } from '../../core/actions';
 import type { Finding } from '../../core/events';
-import type { AgentListener, Judgement } from '../../owner/acts/world';
+import { judgeMessage } from '../../core/render/agent-messages';
+import { listSome } from '../../core/wording';
+import type { Checkpoints } from '../../git/checkpoints';
 import { lastObject } from '../agent/reply-json';
 import { takeTurn } from '../agent/turn';
-import type { Site } from '../commands';
+import type { Commands } from '../commands';
+import type { ActStart, AgentListener, Done, Judgement } from '../runner';
 
 const LONGEST_REASON = 4000;
 
+/** A judge can read the files themselves, so a longer diff is cut. */
+const LONGEST_PATCH = 200_000;
+
 export async function askJudge(
-  site: Site,
-  turn: Turn,
-  criteria: string[],
-  signal: AbortSignal,
-): Promise<Judgement> {
+  commands: Commands,
+  files: Checkpoints | null,
+  { job, agent, criteria, from }: ActOf<'judge'>,
+  { tree, signal }: ActStart,
+): Promise<Done<Judgement>> {
+  const patch = files && from && tree ? await files.patch(from, tree) : null;
+  const shown =
+    patch && patch.length > LONGEST_PATCH
+      ? `${patch.slice(0, LONGEST_PATCH)}\n[The diff is cut here.]`
+      : patch;
+  const turn = { job, agent, message: judgeMessage(criteria, shown), conversation: null };
   let cost: number | undefined;
   const listener: AgentListener = {
     opened: async () => true,
@@ -25,13 +38,21 @@ export async function askJudge(
       cost = total;
     },
   };
-  const result = await takeTurn(site, turn, { criterion: criteria[0] ?? null, listener }, signal);
-  if (!result || 'lost' in result) return { cost };
-  const find = (id: string): Omit<Finding, 'tree'> =>
-    'failure' in result
+  const result = await takeTurn(commands, turn, { criterion: criteria[0]?.id ?? null, listener }, signal);
+  if (!result || 'lost' in result) return { result: { cost }, tree };
+  const after = (await files?.snapshot()) ?? null;
+  const changed = files && tree && after ? (await files.changes(tree, after)).map(({ path }) => path) : [];
+  const find = (id: string): Omit<Finding, 'tree'> => {
+    if (changed.length > 0)
+      return {
+        verdict: 'error',
+        message: `The judge changed files, which were put back: ${listSome(changed)}.`,
+      };
+    return 'failure' in result
       ? { verdict: 'error', message: result.failure.message, output: result.failure.output }
-      : readVerdict(site.secrets.mask(result.reply), id);
-  return { cost, findings: criteria.map((id) => [id, find(id)]) };
+      : readVerdict(commands.secrets.mask(result.reply), id);
+  };
+  return { result: { cost, findings: criteria.map(({ id }) => [id, find(id)]) }, tree: after };
 }
 
 /** Anything but one clear verdict with a reason is an error. */

@@ -1,20 +1,26 @@
-import type { ActOf } from '../../core/actions';
-import type { Checked, World } from '../../owner/acts/world';
+import type { ActOf, Job } from '../../core/actions';
+import type { Checked } from '../runner';
+
+interface Polling {
+  check(job: Job): Promise<Checked | undefined>;
+  sleep(ms: number, signal: AbortSignal): Promise<void>;
+  now(): number;
+}
 
 /** Runs a check until its criteria pass, or it has no tries or time left. The last try decides for all of them. */
 export async function poll(
   act: ActOf<'check'>,
-  world: Pick<World, 'check' | 'sleep'>,
-  now: () => number,
+  { check, sleep, now }: Polling,
   signal: AbortSignal,
 ): Promise<Checked | undefined> {
   const { attempts, delayMs, backoff } = act.retry;
   const deadline = now() + act.leftMs;
   let { job } = act;
   for (let tries = 1; ; tries++) {
-    const checked = await world.check({ ...act, job }, signal);
+    const checked = await check(job);
     const failed = checked?.findings.filter(([, { verdict }]) => verdict === 'failed') ?? [];
-    if (failed.length === 0) return checked;
+    // Before the work, a failure is what is wanted.
+    if (failed.length === 0 || act.first) return checked;
     const waitMs = Math.min(delayMs && delayMs * backoff ** (tries - 1), Number.MAX_SAFE_INTEGER);
     const leftMs = deadline - now() - waitMs;
     if (tries === attempts || leftMs <= 0) {
@@ -25,7 +31,7 @@ export async function poll(
       return checked;
     }
     if (leftMs < (job.timeoutMs ?? Number.POSITIVE_INFINITY)) job = { ...job, timeoutMs: Math.ceil(leftMs) };
-    await world.sleep(waitMs, signal);
+    await sleep(waitMs, signal);
     if (signal.aborted) return undefined;
   }
 }

@@ -1,3 +1,5 @@
+import { formatDuration } from '../../../compiler/values/duration';
+
 /** How a command ended. */
 export type Exit =
   | { kind: 'exited'; code: number }
@@ -20,4 +22,14 @@ export function describeExit(exit: Exit): string {
     case 'not-started':
       return `could not start: ${exit.message}`;
   }
+}
+
+export function exitedWith(exit: Exit, code: number): boolean {
+  return exit.kind === 'exited' && exit.code === code;
+}
+
+/** A whole sentence on how a command ended. */
+export function explainExit(subject: string, exit: Exit, timeoutMs: number | null): string {
+  const limit = exit.kind === 'timed-out' && timeoutMs !== null ? ` after ${formatDuration(timeoutMs)}` : '';
+  return `${subject} ${describeExit(exit)}${limit}`.replace(/\.?$/, '.');
 }

@@ -5,7 +5,6 @@ import type { Result } from '../../../compiler/diagnostic';
 import { decodeText } from '../../../compiler/files/decode';
 import type { Fields, Values } from '../../../compiler/plan';
 import { resolveFields } from '../../../compiler/values/fields';
-import type { Job } from '../../core/actions';
 import { messageOf } from '../../errors';
 import { readBytes } from '../../system/read-bytes';
 import type { Secrets } from '../secrets/secrets';
@@ -14,14 +13,14 @@ const LIMIT = 8 * 1024 * 1024;
 
 type Given = { text: Record<string, string> } | { values: Values };
 
-export function outputsFile(job: Job): string {
-  return join(job.dir, 'outputs');
+export function outputsFile(attemptDir: string): string {
+  return join(attemptDir, 'outputs');
 }
 
 /** Secrets in the values are sealed, and masked in the file, which stays in the store. */
-export function readOutputs(job: Job, fields: Fields, secrets: Secrets): Result<Values> {
-  const text = readText(outputsFile(job));
-  if (text.ok && secrets.any) writeFileSync(outputsFile(job), secrets.mask(text.value));
+export function readOutputs(attemptDir: string, fields: Fields, secrets: Secrets): Result<Values> {
+  const text = readText(outputsFile(attemptDir));
+  if (text.ok && secrets.any) writeFileSync(outputsFile(attemptDir), secrets.mask(text.value));
   const given = text.ok ? parseOutputs(text.value) : text;
   if (!given.ok) {
     // A message may quote only the start of a value, so it is worded from text that has no secret.
@@ -35,8 +34,8 @@ export function readOutputs(job: Job, fields: Fields, secrets: Secrets): Result<
 }
 
 /** What has been written so far. What cannot be read fails the attempt when the work ends. */
-export function readWritten(job: Job): string {
-  const text = readText(outputsFile(job));
+export function readWritten(attemptDir: string): string {
+  const text = readText(outputsFile(attemptDir));
   return text.ok ? text.value : '';
 }
 

@@ -5,27 +5,27 @@ import { resolveFields } from '../../../compiler/values/fields';
 import type { ActOf } from '../../core/actions';
 import type { WorkResult } from '../../core/events';
 import { artifactsFolder } from '../../core/render/attempt-folder';
-import type { AgentListener, AnswerCall } from '../../owner/acts/world';
 import { syncArtifacts } from '../../store/artifacts';
 import { lastObject } from '../agent/reply-json';
 import { takeTurn } from '../agent/turn';
-import type { Site } from '../commands';
+import type { Commands } from '../commands';
+import type { AgentListener, AnswerCall } from '../runner';
 import { answering } from './callers';
 
 export async function runAgent(
-  site: Site,
+  commands: Commands,
   { turn, outputs }: ActOf<'prompt'>,
   signal: AbortSignal,
   answer: AnswerCall,
   listener: AgentListener,
 ): Promise<WorkResult | { lost: string } | undefined> {
   const setting = { criterion: null, listener };
-  const result = await answering(site, turn.job, answer, (variables) =>
-    takeTurn(site, turn, { ...setting, variables }, signal),
+  const result = await answering(commands, turn.job, answer, (variables) =>
+    takeTurn(commands, turn, { ...setting, variables }, signal),
   );
   if (!result || !('reply' in result)) return result;
-  syncArtifacts(artifactsFolder(turn.job.dir));
-  return resultOf(site.secrets.seal(result.reply), outputs);
+  syncArtifacts(artifactsFolder(commands.attemptFolder(turn.job)));
+  return resultOf(commands.secrets.seal(result.reply), outputs);
 }
 
 function resultOf(reply: string, fields: Fields): WorkResult {

@@ -1,25 +1,27 @@
 // Evidence that tests exist and pass, as a JUnit XML report shows.
+
 import { rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Result } from '../../../../compiler/diagnostic';
 import type { ActOf } from '../../../core/actions';
-import type { Checked } from '../../../owner/acts/world';
-import { exitedWith, explainExit, folderOf, type Site } from '../../commands';
+import type { Commands } from '../../commands';
 import { runJob } from '../../job';
+import { exitedWith, explainExit } from '../../processes/exit';
+import type { Checked } from '../../runner';
 import { findReports } from './find-reports';
 import { readReport } from './junit';
 import type { Test } from './test-case';
 import { verdictOn } from './verdict';
 
 export async function checkTests(
-  site: Site,
+  commands: Commands,
   { job, criteria, report }: ActOf<'check'>,
   signal: AbortSignal,
 ): Promise<Checked | undefined> {
-  const { secrets } = site;
-  const own = join(job.dir, 'report.xml');
-  const folder = resolve(folderOf(site, job.worktree), secrets.unseal(job.cwd));
-  const pattern = secrets.unseal(report?.path ?? null);
+  const { secrets } = commands;
+  const own = join(commands.attemptFolder(job), 'report.xml');
+  const folder = resolve(commands.directory, secrets.unseal(job.cwd));
+  const pattern = secrets.unseal(report);
   const find = (): Map<string, string> => findReports(folder, pattern ?? own);
   const discard = (): void => rmSync(own, { recursive: true, force: true });
 
@@ -27,7 +29,7 @@ export async function checkTests(
   const before = find();
   try {
     const role = { criterion: criteria[0]?.id ?? null, variables: { PAWL_REPORT: own } };
-    const { exit, tail } = await runJob(site, job, role, signal);
+    const { exit, tail } = await runJob(commands, job, role, signal);
     if (exit.kind === 'cancelled') return undefined;
     const ended = explainExit('The command', exit, job.timeoutMs);
     // One that was cut short may have reported only the tests that came before a hang.

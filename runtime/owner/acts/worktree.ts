@@ -1,9 +1,9 @@
-// Gives an isolated stage its worktree, and works out how its changes go back.
+// Gives an isolated stage its worktree, with the changes that it has made so far.
+
 import type { ActOf } from '../../core/actions';
 import type { Tree } from '../../core/events';
-import { stageAt } from '../../core/state';
 import type { Checkpoints } from '../../git/checkpoints';
-import { type ActContext, filesAt } from './world';
+import type { ActContext } from './world';
 
 export async function isolate(act: ActOf<'isolate'>, { recorder, world, signal }: ActContext): Promise<void> {
   const { stage, worktree } = act;
@@ -17,7 +17,8 @@ export async function isolate(act: ActOf<'isolate'>, { recorder, world, signal }
     recorder.record({ type: 'worktree-opened', stage, failure: outcome });
     return;
   }
-  const files = world.worktrees.files(worktree);
+  const { files } = world.worktrees.runner(worktree);
+  if (!files) throw new Error('An isolated stage needs file checkpoints');
   // What set-up wrote is not the stage's work, so it is never merged back.
   const origin = await files.snapshot();
   const brought = act.changes ? await bringIn(files, origin, act.changes) : { tree: origin };
@@ -42,20 +43,4 @@ async function bringIn(
   const tree = moved[latest] ?? latest;
   await files.restore((await files.prepareRestore(current, tree)).rescue, tree);
   return { tree, moved };
-}
-
-/** Touches no file: the tree that it records is then restored, which can be finished after a kill. */
-export async function merge(
-  { stage, origin, tree }: ActOf<'merge'>,
-  { recorder, world }: ActContext,
-): Promise<void> {
-  const files = filesAt(world, stageAt(recorder.state.progress, stage).outerDirectory.worktree?.id);
-  if (!files) throw new Error('A run without file checkpoints has nothing to merge');
-  const from = await files.snapshot();
-  const merged = await files.merge(origin, from, tree);
-  recorder.record(
-    'conflicts' in merged
-      ? { type: 'merge-failed', stage, conflicts: merged.conflicts }
-      : { type: 'merge-planned', stage, from, tree: merged.tree },
-  );
 }

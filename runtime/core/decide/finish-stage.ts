@@ -1,0 +1,37 @@
+// How a stage ends, and what its failure stops.
+
+import { type Recording, record } from '../actions';
+import type { Commit, Failure, StageResult } from '../events';
+import { ancestorsOf, type StageState } from '../stage-state';
+import type { State } from '../state';
+import { commitFor } from './commits';
+import { failAttempt, hasAttemptsLeft } from './retry';
+
+export function passStage(state: State, node: StageState): Recording {
+  const commit = commitFor(state, node);
+  if (!commit.ok)
+    return failAttempt(node, { kind: 'error', message: `checkpoint.message: ${commit.message}` });
+  return finishStage(state, node, { status: 'passed' }, commit.value);
+}
+
+/** A failure fails the run at once, unless a group that the stage is in can still retry or be passed over. */
+export function stopStage(state: State, node: StageState, failure: Failure): Recording {
+  const caught =
+    failure.kind !== 'error' &&
+    !failure.final &&
+    ancestorsOf(node).some((group) => hasAttemptsLeft(group) || group.stage.onFail === 'continue');
+  return finishStage(state, node, { status: 'failed', failure, stops: caught ? 'list' : 'run' });
+}
+
+export function finishStage(state: State, node: StageState, result: StageResult, commit?: Commit): Recording {
+  const stops = result.status === 'failed' && result.stops;
+  const byPolicy = result.status !== 'skipped' && node.stage.pause.includes('after-stage');
+  const pauses = !stops && (byPolicy || node.path === state.until);
+  return record({
+    type: 'stage-finished',
+    stage: node.path,
+    ...result,
+    commit,
+    ...(pauses && { pause: true }),
+  });
+}

@@ -1,0 +1,232 @@
+// The state of one stage, of its latest attempt and of the directory that it works in.
+
+import type { Evidence, Json, Requirements, Stage, Values } from '../../compiler/plan';
+import type { RestoreCause } from '../progress';
+import type { Request } from '../summary';
+import type { Ending, Failure, Finding, Tree, WorkResult } from './events';
+
+/** Stages that may need each other, with the counts that spare `decide` from scanning them. */
+export interface StageList {
+  /** The stage that they are in. */
+  parent: StageState | null;
+  /** By id, or by an instance's label. */
+  members: Map<string, StageState>;
+  /** By the hold that they need, since the first of each kind answers for all of it. */
+  ready: Record<Hold | 'none', ReadyQueue>;
+  running: Set<StageState>;
+  /** The members that have failed for good. No other starts after that. */
+  stopped: Set<StageState>;
+  /** How many members are not yet done. */
+  remaining: number;
+}
+
+export interface ReadyQueue {
+  nodes: StageState[];
+  /** Where the first pending one is. */
+  head: number;
+}
+
+export type Hold = 'write' | 'read';
+
+/** A folder that stages work in: the workspace, or an isolated stage's worktree. */
+export interface Directory {
+  /** Its files, as last saved. */
+  tree: Tree;
+  /** Whether a person has had time to change them since. */
+  stale: boolean;
+  holders: Map<StageState, Hold>;
+  /** How many times a stage that passed has changed it. */
+  changes: number;
+  worktree: WorktreeState | null;
+}
+
+export interface WorktreeState {
+  /** Null while a new one has yet to be planned. Without `from`, that starts from the latest files. */
+  id: number | null;
+  /** The checkpoint that it is built from, and its files after set-up, against which its changes are told. */
+  from: Tree;
+  origin: Tree;
+  /** Whether it has ever been built. */
+  built: boolean;
+  /** Whether the present owner has made sure of it, or why it could not. */
+  open: boolean | { failure: Failure };
+}
+
+/** One step of the run's branch: a commit for a stage, or where the work itself left the head. */
+export type BranchEntry = { position: number; time: number; parent: BranchEntry | null } & (
+  | { stage: string; message: string; from: string; to: string }
+  | { head: string }
+);
+
+export interface StageState {
+  path: string;
+  /** Names its effect. It is the path, but for instances that their index would not tell apart after a rewind. */
+  identity: string;
+  stage: Stage;
+  list: StageList;
+  /** Its key and its position in the list. */
+  key: string;
+  order: number;
+  /** A round has no item. */
+  instance: { item?: Json; index: number } | null;
+  /** Where it works, and where its list does. They differ for an isolated stage. */
+  directory: Directory;
+  outerDirectory: Directory;
+  /** What it holds of `outer` from its start to its end. */
+  hold: Hold | null;
+  /** The place's `changes` when it let go. */
+  changesAtRelease: number;
+  /** The position of the event by which it left the queue. */
+  entry: number | null;
+  status: 'pending' | 'running' | 'passed' | 'failed' | 'skipped';
+  /** How many of its needs are not yet done. */
+  unmet: number;
+  dependents: StageState[];
+  started: number | null;
+  finished: number | null;
+  /** The files that its first attempt started from, and the branch then. */
+  base: Tree;
+  branch: BranchEntry | null;
+  /** Its latest attempt. */
+  attempt: Attempt | null;
+  /** How many attempts were made before the present round. */
+  earlierAttempts: number;
+  failure: Failure | null;
+  /** What its failure stops. It is `reported` once the run has come to rest and said so. */
+  stop: 'list' | 'run' | 'reported' | null;
+  /** Outputs that a person set in a fork. */
+  overrides: Values | null;
+  /** Its own file, as it was when the stage started, or the one that it passed under before its group's changed. */
+  requirements: Requirements | null;
+  failedFirst: Evidence[];
+}
+
+export interface Attempt {
+  number: number;
+  position: number;
+  feedback: string;
+  /** The run's running time when it started. */
+  clock: number;
+  /** The files it started from, and the branch then. */
+  base: Tree;
+  branch: BranchEntry | null;
+  /** The stages, instances or rounds that are its work. */
+  inside: Inside | null;
+  /** How far an isolated stage is with bringing its changes back. */
+  merge: 'done' | { conflicts: string[] } | null;
+  /** The files that an interruption goes back to. */
+  resumeTree: Tree;
+  /** Whether its work has been started, and has been neither ended nor given up for dead. */
+  live: boolean;
+  /** What the work has saved. Null until its first checkpoint. */
+  savedProgress: SavedProgress | null;
+  conversation: Conversation | null;
+  /** The files when its work ended. */
+  treeAfterWork: Tree;
+  /** The machine checks that the attempt before it failed, and the failures of judges in any before it. */
+  failedBefore: string;
+  judged: Map<string, Finding>;
+  /** Why the stage's requirements could not be used. */
+  requirementsError: string | null;
+  /** What the probe last said, where that was not "it happened". */
+  probed: { found: 'nothing' | 'unknown'; message?: string } | null;
+  /** The effects that a person has allowed one more start. */
+  redo: string[];
+  work: WorkResult | null;
+  /** The protected paths that the work changed. */
+  tampered: string[];
+  verdicts: Map<string, Finding>;
+  /** The files after its last check. */
+  treeAfterChecks: Tree;
+  /** Set when the verdicts may be out of date, because a person has had the files since. */
+  recheck: 'approved' | 'reopened' | null;
+  request: { shown: Request; about?: string } | null;
+  /** A restore that must happen before anything else does. */
+  restore: Restore | null;
+  ending: (Ending & { time: number }) | null;
+}
+
+export interface Inside {
+  list: StageList;
+  /** The inputs of another pipeline. */
+  inputs: Values | null;
+  /** Whether the inputs or the items must be evaluated again, after a change of plan. */
+  outdated: boolean;
+  /** How many rounds were made before the run was last resumed from a failure. */
+  earlierRounds: number;
+}
+
+export interface Conversation {
+  /** The agent's own name for it. */
+  id: string;
+  /** Whether it has been given this attempt's message. */
+  prompted: boolean;
+  /** This attempt's tool calls that were seen to finish. */
+  finished: string[];
+  /** What people have decided and the agent has yet to use, by the tool call's signature. */
+  permits: Map<string, { allowed: boolean; tool: string; comment?: string }>;
+  /** The signature of the tool call that the run last paused before. */
+  paused: string | null;
+  cost: number;
+}
+
+export interface SavedProgress {
+  steps: Map<string, Json>;
+  saved: { state: Json; position: string | null } | null;
+  answers: Map<string, Values>;
+  written: string;
+}
+
+export interface Restore {
+  cause: RestoreCause;
+  tree: string;
+  /** For a merge: only the paths in which this differs from `tree` are touched. */
+  from?: string;
+}
+
+/** `ready` is before the work, and again once work has been cut short. `checking` ends with any merge. */
+export type Phase = 'unstarted' | 'ready' | 'working' | 'checking' | 'retrying' | 'failed';
+
+export function phaseOf({ attempt }: StageState): Phase {
+  if (!attempt) return 'unstarted';
+  if (attempt.ending) return attempt.ending.next === 'retry' ? 'retrying' : 'failed';
+  if (attempt.work) return 'checking';
+  return attempt.live ? 'working' : 'ready';
+}
+
+export function attemptOf(node: StageState): Attempt {
+  if (!node.attempt) throw new Error(`Stage "${node.path}" has no attempt`);
+  return node.attempt;
+}
+
+export function outputsOf({ attempt, overrides }: StageState): Values {
+  return { ...(attempt?.work && !attempt.work.failure ? attempt.work.outputs : {}), ...overrides };
+}
+
+export function replyOf({ attempt }: StageState): string | null {
+  return attempt?.work && !attempt.work.failure ? (attempt.work.reply ?? null) : null;
+}
+
+export function parentOf(node: StageState): StageState | null {
+  return node.list.parent;
+}
+
+/** The stages that it is in, nearest first. */
+export function ancestorsOf(node: StageState): StageState[] {
+  const ancestors: StageState[] = [];
+  for (let parent = parentOf(node); parent; parent = parentOf(parent)) ancestors.push(parent);
+  return ancestors;
+}
+
+export function childrenOf({ attempt }: StageState): StageState[] {
+  return [...(attempt?.inside?.list.members.values() ?? [])];
+}
+
+/** A merge is a restore of the outer place, to a tree that has the stage's changes. */
+export function directoryOfRestore(node: StageState, { cause }: Pick<Restore, 'cause'>): Directory {
+  return cause === 'merge' ? node.outerDirectory : node.directory;
+}
+
+export function worktreeOf({ directory, outerDirectory }: StageState): WorktreeState | null {
+  return directory === outerDirectory ? null : directory.worktree;
+}

@@ -1,0 +1,99 @@
+// What the owner knows of where work runs. `local-runner.ts` is the real one, and the simulation has its own.
+
+import type { Result } from '../../compiler/diagnostic';
+import type { Json, Permission, Requirements } from '../../compiler/plan';
+import type { ActOf } from '../core/actions';
+import type { EventOf, Failure, Finding, Tree, WorkResult } from '../core/events';
+import type { Checkpoints } from '../git/checkpoints';
+import type { Call } from './calls';
+
+/** Does work and checks in one working directory. It gives undefined for an act that was stopped before its end. */
+export interface Runner extends DirectoryFiles {
+  work(act: ActOf<'work'>, start: ActStart, answer: AnswerCall): Promise<Done<WorkResult> | undefined>;
+  /** `lost` says why the conversation could not be continued. */
+  prompt(
+    act: ActOf<'prompt'>,
+    start: ActStart,
+    answer: AnswerCall,
+    listener: AgentListener,
+  ): Promise<Done<WorkResult | { lost: string }> | undefined>;
+  probe(act: ActOf<'probe'>, start: ActStart): Promise<Done<ProbeResult> | undefined>;
+  check(act: ActOf<'check'>, start: ActStart): Promise<Done<Checked> | undefined>;
+  judge(act: ActOf<'judge'>, start: ActStart): Promise<Done<Judgement>>;
+  requirements(act: ActOf<'requirements'>): Promise<Result<Requirements>>;
+}
+
+export interface DirectoryFiles {
+  /** Null without file checkpoints. */
+  readonly files: Checkpoints | null;
+  /** Paths that no restore touches: the pipeline's own sources, and what its hooks wrote. */
+  readonly excludedFromRestore: Set<string>;
+}
+
+export interface ActStart {
+  /** The directory's files, as last saved. */
+  tree: Tree;
+  signal: AbortSignal;
+}
+
+/** An act's result, and the files that it left. */
+export interface Done<R> {
+  result: R;
+  tree: Tree;
+}
+
+/** The worktrees of isolated stages, by their ids. */
+export interface Worktrees {
+  /** Whether one that was made ready is still there to work in. */
+  reopen(id: number): Promise<boolean>;
+  /** Builds one from nothing, with the files of `act.from`, and runs its set-up. */
+  build(act: ActOf<'isolate'>, signal: AbortSignal): Promise<'built' | Failure | undefined>;
+  markReady(id: number): void;
+  runner(id: number): Runner;
+}
+
+/**
+ * Answers running work. Undefined means that the work is being ended, and its caller must not go on.
+ * `written` is what the work has put in $PAWL_OUTPUT.
+ */
+export type AnswerCall = (call: Call, written: string) => Promise<Json | undefined>;
+
+/** Hears what an agent does. */
+export interface AgentListener {
+  /** Called before the agent is given its message, which it must not be if this gives false. */
+  opened(conversation: string): Promise<boolean>;
+  toolFinished(title: string, othersRunning: boolean): void;
+  /** Undefined means that the agent is being ended, and must get no answer. */
+  permit(tool: ToolCall, policy: Permission): Promise<boolean | undefined>;
+  /** What the whole conversation has cost, in US dollars. */
+  costReported(total: number): void;
+}
+
+export interface ToolCall {
+  /** The same for the same tool with the same content. */
+  signature: string;
+  description: string;
+}
+
+/** What one run of a command showed. */
+export interface Checked {
+  findings: [criterion: string, finding: Omit<Finding, 'tree'>][];
+  /** The command could not start or left no report, so its failures say nothing about the files. */
+  didNotRun: boolean;
+}
+
+/** A judge that was stopped has no findings, and may still have cost something. */
+export interface Judgement {
+  findings?: Checked['findings'];
+  cost?: number;
+}
+
+/** A probe that finds the effect gives the work's result. */
+export type ProbeResult = WorkResult | Pick<EventOf<'probe-finished'>, 'found' | 'message'>;
+
+export async function withTree<R>(
+  { files }: DirectoryFiles,
+  result: R | undefined,
+): Promise<Done<R> | undefined> {
+  return result === undefined ? undefined : { result, tree: (await files?.snapshot()) ?? null };
+}
