@@ -53,6 +53,8 @@ try {
     bundle: true,
     platform: 'node',
     format: 'cjs',
+    // Its build for Node looks up $LOG_TOKENS for each token, which is slow and would print into our output.
+    alias: { yaml: './node_modules/yaml/browser/index.js' },
     target: 'node20.19',
     // Names are kept and lines are short, so that a stack trace can be read.
     minifyWhitespace: true,

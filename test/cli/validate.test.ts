@@ -31,6 +31,12 @@ describe('pawl validate, looking for pipelines', () => {
     );
   });
 
+  it("prints none of the YAML library's debugging output", async () => {
+    const env = { LOG_TOKENS: '1', LOG_STREAM: '1' };
+    const { stdout } = await startPawl(folder({ 'pipeline.yaml': PASSING }), ['validate'], env).done;
+    assert.equal(stdout, '✓ pipeline.yaml is valid.\n');
+  });
+
   it('fails when it finds none', async () => {
     for (const [files, message] of [
       [{}, /no pipeline\.yaml/],
