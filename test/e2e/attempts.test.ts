@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { withTimeLimit } from '../support/pawl';
 import { isAlive, plainProject, project, statuses } from '../support/project';
 
 describe('an attempt', () => {
@@ -111,8 +112,11 @@ stages:
   });
 
   it('ends with its whole tree when it times out', async () => {
-    const p = project('stages: [{ id: slow, timeout: 1s, run: "hold child & wait" }]');
-    assert.match((await p.json(1, 'run')).reason, /timed out after 1s/);
+    const p = await withTimeLimit(async (limit) => {
+      const p = project(`stages: [{ id: slow, timeout: ${limit}, run: "hold child & wait" }]`);
+      assert.match((await p.json(1, 'run')).reason, new RegExp(`timed out after ${limit}`));
+      return p.out.has('child.held') && p;
+    });
     assert.equal(isAlive(await p.held('child')), false);
   });
 

@@ -1,13 +1,17 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { withTimeLimit } from '../support/pawl';
 import { isAlive, project } from '../support/project';
 
 describe('budget.time', () => {
   it('ends the work and fails the run, until it is raised', async () => {
     const pipeline = (time) => `budget: { time: ${time} }\nstages: [{ id: a, run: trace work; hold work }]`;
-    const p = project(pipeline('1s'));
-    assert.match((await p.json(1, 'run')).reason, /budget of 1s/);
+    const p = await withTimeLimit(async (limit) => {
+      const p = project(pipeline(limit));
+      assert.match((await p.json(1, 'run')).reason, new RegExp(`budget of ${limit}`));
+      return p.out.has('work.held') && p;
+    });
     assert.ok(!isAlive(await p.held('work')));
     p.release('work');
     await p.json(1, 'resume');

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { hasTerminal, KEYS, onTerminal } from '../cli/terminal';
+import { withTimeLimit } from '../support/pawl';
 import { project } from '../support/project';
 
 const stage = (...lines) => `stages:\n  - id: ship\n${lines.map((line) => `    ${line}\n`).join('')}`;
@@ -60,18 +61,27 @@ describe('work that runs once', () => {
         assert.equal((await done).code, 130);
       },
     ],
-    'a timeout': ['hold work', (p) => p.json(1, 'run'), 'timeout: 500ms'],
     'a rewind': ['true', (p) => p.json(0, 'run').then(() => p.pawl('rewind', '--before', 'ship'))],
     'a non-zero exit': ['exit 1', (p) => p.json(1, 'run')],
   };
-  for (const [name, [rest, end, ...lines]] of Object.entries(ENDINGS)) {
+  for (const [name, [rest, end]] of Object.entries(ENDINGS)) {
     it(`is in doubt after ${name}, and inherits no retry`, async () => {
-      const p = project(`defaults: { retry: 3 }\n${once(`run: trace work; ${rest}`, ...lines)}`);
+      const p = project(`defaults: { retry: 3 }\n${once(`run: trace work; ${rest}`)}`);
       await end(p);
       assert.deepEqual(waitingFor(await p.json(3, 'resume')), ['ship in-doubt']);
       assert.deepEqual(p.trace, ['work']);
     });
   }
+
+  it('is in doubt after a timeout, and inherits no retry', async () => {
+    const p = await withTimeLimit(async (limit) => {
+      const p = project(`defaults: { retry: 3 }\n${once('run: trace work; hold work', `timeout: ${limit}`)}`);
+      await p.json(1, 'run');
+      return p.out.has('work.held') && p;
+    });
+    assert.deepEqual(waitingFor(await p.json(3, 'resume')), ['ship in-doubt']);
+    assert.deepEqual(p.trace, ['work']);
+  });
 
   it('goes on with the outputs and files that it has after resolve --done', async () => {
     const p = project(

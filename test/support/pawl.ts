@@ -40,9 +40,24 @@ export function pawl(scratch, ...args) {
 
 /** Waits for a condition rather than for a time, and returns its value. */
 export async function until(condition, what = String(condition)) {
-  for (const deadline = Date.now() + 45_000; Date.now() < deadline; await sleep(20)) {
+  const deadline = Date.now() + 45_000;
+  // It looks less often as time goes on, so as not to slow what it waits for.
+  for (let pause = 10; Date.now() < deadline; pause = Math.min(pause * 1.2, 200)) {
     const value = await condition();
     if (value) return value;
+    await sleep(pause);
   }
   throw new Error(`Gave up waiting for ${what}`);
+}
+
+/**
+ * For a time limit that must not fall before the work has reached some point, which a busy machine delays.
+ * `run` gives a value if the work got there, and is otherwise called again with twice the limit.
+ */
+export async function withTimeLimit(run) {
+  for (let seconds = 1; seconds <= 16; seconds *= 2) {
+    const value = await run(`${seconds}s`);
+    if (value) return value;
+  }
+  throw new Error('The work never got far enough within its time limit');
 }
