@@ -3,7 +3,11 @@ import { mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync 
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { writeBytecode } from './bytecode.mjs';
-import './precompile-schema.mjs';
+
+// `.ci/run` builds once, and then runs suites side by side.
+if (process.env.PAWL_TEST_BUILT) process.exit();
+
+await import('./precompile-schema.mjs');
 
 const root = join(import.meta.dirname, '..');
 const dist = join(root, 'dist');

@@ -17,7 +17,7 @@ describe('the Strands example', () => {
   let installed = '';
 
   before(() => {
-    process.env.PATH = `${join(fromConda('nodejs', '22.22.3'), 'bin')}${delimiter}${process.env.PATH}`;
+    process.env.PATH = `${join(fromConda('node-22'), 'bin')}${delimiter}${process.env.PATH}`;
     const p = example('strands');
     const args = [
       'ci',

@@ -19,7 +19,7 @@ describe('installing by the README', () => {
     before(() => {
       bin = install();
     });
-    for (const major of Object.keys(NODES)) {
+    for (const major of NODES) {
       it(`does the main job on Node ${major}`, () => doMainJob(environment(major, bin), major));
     }
   }
@@ -39,7 +39,7 @@ describe('installing by the README', () => {
       typeIn(project, readmeCommands('npm install --save-dev git+URL'), { major: 24, source });
       return project.path('node_modules/.bin');
     });
-    for (const major of Object.keys(NODES)) {
+    for (const major of NODES) {
       describe(`as a library on Node ${major}`, () => {
         itServesAsDependency(() => ({ dir: project.dir, program: join(nodeFolder(major), 'node') }));
       });

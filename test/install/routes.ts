@@ -9,13 +9,12 @@ import { fromConda } from '../support/conda';
 import { folder, Scratch } from '../support/scratch';
 import { NODE_EXTRA_CA_CERTS } from './certificates';
 
-// 22 is the one that the Strands example installs.
-export const NODES = { 20: '20.20.2', 22: '22.22.3', 24: '24.16.0' };
+export const NODES = [20, 22, 24];
 
 const LEFT_OUT = ['.git', '.cache', 'node_modules', 'dist'];
 
 export function nodeFolder(major) {
-  return join(fromConda('nodejs', NODES[major]), 'bin');
+  return join(fromConda(`node-${major}`), 'bin');
 }
 
 /** The lines of the one block, in the README's Install section, that starts with this line. */
@@ -49,7 +48,8 @@ export function freshClone() {
 /** A user's environment: that Node and these folders first, and nothing of the npm script that runs the tests. */
 export function environment(major, ...folders) {
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(npm_(?!config_)|npm_config_(local_prefix|loglevel)$|NODE$|INIT_CWD$)/.test(name),
+    ([name]) =>
+      !/^(npm_(?!config_)|npm_config_(local_prefix|loglevel)$|NODE$|INIT_CWD$|PAWL_TEST_BUILT$)/.test(name),
   );
   const path = process.env.PATH.split(delimiter).filter((entry) => basename(entry) !== '.bin');
   return { ...Object.fromEntries(inherited), PATH: [...folders, nodeFolder(major), ...path].join(delimiter) };

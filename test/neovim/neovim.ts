@@ -62,7 +62,7 @@ describe('Neovim', () => {
   }
 
   before(() => {
-    nvim = join(fromConda('nvim', '0.12.2'), 'bin', 'nvim');
+    nvim = join(fromConda('nvim'), 'bin', 'nvim');
   });
 
   afterEach(async () => {

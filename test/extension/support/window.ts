@@ -19,7 +19,7 @@ export class Window {
   }
 
   close() {
-    return this.page.context().close();
+    return this.page.close();
   }
 
   screenshot(name) {
