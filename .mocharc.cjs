@@ -1,7 +1,7 @@
 const { availableParallelism } = require('node:os');
 
 module.exports = {
-  require: ['tsx/cjs'],
+  require: ['tsx/cjs', './test/support/scratch.ts'],
   spec: ['test/**/*.test.ts'],
   ignore: ['test/agents/**', 'test/containers/**', 'test/extension/**', 'test/install/**'],
   parallel: true,

@@ -13,21 +13,27 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 
-const base = realpathSync(mkdtempSync(join(tmpdir(), 'pawl-test-')));
-process.on('exit', () => rmSync(base, { recursive: true, force: true, maxRetries: 3 }));
+// Mocha's workers inherit the folder, since they are killed too soon to remove one of their own.
+if (!process.env.PAWL_TEST_SCRATCH) {
+  const made = realpathSync(mkdtempSync(join(tmpdir(), 'pawl-test-')));
+  process.on('exit', () => rmSync(made, { recursive: true, force: true, maxRetries: 3 }));
+  process.env.PAWL_TEST_SCRATCH = made;
+}
+const base = process.env.PAWL_TEST_SCRATCH;
 
 // Neither the developer's git settings nor a Pawl run around the tests may reach them.
 for (const name of Object.keys(process.env)) {
   if (/^(GIT_|PAWL_(?!TEST_|TREE_)|NO_COLOR$|FORCE_COLOR$|NODE_EXTRA_CA_CERTS$)/.test(name))
     delete process.env[name];
 }
+const home = mkdtempSync(join(base, 'home-'));
 writeFileSync(
-  join(base, 'gitconfig'),
+  join(home, 'gitconfig'),
   '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n',
 );
-process.env.GIT_CONFIG_GLOBAL = join(base, 'gitconfig');
+process.env.GIT_CONFIG_GLOBAL = join(home, 'gitconfig');
 process.env.GIT_CONFIG_NOSYSTEM = '1';
-process.env.XDG_STATE_HOME = join(base, 'state');
+process.env.XDG_STATE_HOME = join(home, 'state');
 
 export class Scratch {
   constructor(readonly dir) {}
