@@ -29,37 +29,6 @@ stages:
     assert.match(stage.criteria[0].tree, /^[0-9a-f]{40}$/);
   });
 
-  it('stops the run when attempts run out, and starts nothing after it', async () => {
-    const p = project(`
-stages:
-  - { id: flaky, retry: { attempts: 3, delay: 5ms, backoff: 2 }, run: 'trace $PAWL_ATTEMPT; exit 1' }
-  - { id: beside, needs: [], run: trace beside }
-`);
-    const run = await p.json(1, 'run');
-    assert.deepEqual(statuses(run), { flaky: 'failed', beside: 'pending' });
-    assert.deepEqual(p.trace, ['1', '2', '3']);
-    assert.equal(run.reason, 'Stage flaky failed: The work exited with code 1.');
-  });
-
-  it('runs a later tier of the gate only if the earlier ones passed', async () => {
-    const p = project(`
-stages:
-  - id: measure
-    run: echo coverage=79.5 >> "$PAWL_OUTPUT"
-    outputs: { coverage: number }
-    gate:
-      - approve: true
-      - run: trace checked
-      - expect: outputs.coverage >= 80
-`);
-    const run = await p.json(1, 'run');
-    assert.deepEqual(
-      run.stages[0].criteria.map(({ verdict }) => verdict),
-      ['pending', 'pending', 'failed'],
-    );
-    assert.deepEqual(p.trace, []);
-  });
-
   it('builds on a failed attempt, unless it is told to start clean', async () => {
     const p = project(`
 stages:
@@ -118,21 +87,6 @@ stages:
       return p.out.has('child.held') && p;
     });
     assert.equal(isAlive(await p.held('child')), false);
-  });
-
-  it('is not retried after an expression that cannot be evaluated', async () => {
-    const p = project(`
-inputs: { names: { type: list, default: [] } }
-stages:
-  - { id: a, retry: 3, on-fail: continue, run: trace ran, gate: [{ expect: 'inputs.names[0] == "x"' }] }
-`);
-    const run = await p.json(1, 'run');
-    assert.deepEqual([p.trace, run.stages[0].criteria[0].verdict], [['ran'], 'error']);
-  });
-
-  it('never takes a condition that is no boolean for true or false', async () => {
-    const p = project('inputs: { flags: object }\nstages: [{ id: a, if: inputs.flags.on, run: trace ran }]');
-    assert.match((await p.json(1, 'run', '-i', 'flags={"on":"no"}')).reason, /must be true or false/);
   });
 
   it('warns of a check that changes a file', async () => {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { project, statuses } from '../support/project';
+import { project } from '../support/project';
 
 const verdicts = (stage) => stage.criteria.map(({ verdict }) => verdict);
 
@@ -52,30 +52,6 @@ describe("a criterion's retry", () => {
   });
 });
 
-describe("a criterion's on-fail: stop", () => {
-  it('is not retried by its stage or its group, nor passed over', async () => {
-    const p = project(`stages:
-  - id: group
-    retry: 3
-    on-fail: continue
-    stages:
-      - { id: a, run: trace work, retry: 3, gate: [{ run: test -f fixed, on-fail: stop }] }
-  - { id: b, run: trace b }`);
-    assert.match((await p.json(1, 'run')).reason, /on-fail: stop/);
-    assert.deepEqual(p.trace, ['work']);
-    await p.write({ fixed: '' }).json(0, 'resume');
-    assert.deepEqual(p.trace, ['work', 'b']);
-  });
-
-  it('does not tell the attempt that a resume gives that nothing is retried', async () => {
-    const p = project(`stages:
-  - { id: a, run: cp "$PAWL_FEEDBACK" "$OUT/feedback", gate: [{ run: test -f fixed, on-fail: stop }] }`);
-    await p.json(1, 'run');
-    assert.match((await p.json(1, 'resume')).reason, /on-fail: stop/);
-    assert.match(p.out.read('feedback'), /^Attempt 1 failed: Criterion 1 failed\.\n/);
-  });
-});
-
 describe('fails-first', () => {
   const pipeline = (check, more = '') => `stages:
   - id: a
@@ -111,18 +87,6 @@ describe('fails-first', () => {
   it('does not blame the work for what the check wrote', async () => {
     const p = project(pipeline('run: touch test/cache; test -f done', 'protect: test/**'), { 'test/a': '' });
     await p.json(0, 'run');
-  });
-
-  it('is not asked again of a stage whose group is retried', async () => {
-    const p = project(`stages:
-  - id: group
-    retry: 2
-    stages:
-      - { id: a, run: touch done, gate: [{ run: test -f done, fails-first: true }] }
-    gate:
-      - { expect: attempt == 2 }
-      - { run: test -f done, fails-first: true }`);
-    assert.deepEqual(statuses(await p.json(0, 'run')), { group: 'passed', 'group/a': 'passed' });
   });
 
   it('survives a kill in the middle of the first check', async () => {

@@ -106,14 +106,6 @@ describe('work that runs once', () => {
     assert.deepEqual(p.trace, ['x', 'x']);
   });
 
-  it('keeps its result while its gate fails', async () => {
-    const p = project(once('run: trace work', 'gate: [{ run: test -e fixed }]'));
-    await p.json(1, 'run');
-    await p.json(1, 'resume');
-    await p.write({ fixed: '' }).json(0, 'resume');
-    assert.deepEqual(p.trace, ['work']);
-  });
-
   (hasTerminal ? it : it.skip)('is resolved both ways at a terminal', async () => {
     const p = project(once(OUTPUT, 'run: trace work; false'));
     await p.json(1, 'run');

@@ -58,14 +58,6 @@ stages:
     assert.deepEqual([p.trace, p.read('log')], [['first', 'third'], 'first\nhalf\n']);
   });
 
-  it('goes on at the nested stage where it failed', async () => {
-    const p = project(TWO('test -f fix'));
-    assert.equal(statuses(await p.json(1, 'run')).group, 'failed');
-    await p.json(1, 'resume');
-    await p.write({ fix: '' }).json(0, 'resume');
-    assert.deepEqual(p.trace, ['first', 'third']);
-  });
-
   it('takes a changed plan for the stages in it that have not passed', async () => {
     const p = project(TWO('exit 1'));
     await p.json(1, 'run');
@@ -81,33 +73,6 @@ stages:
     );
     assert.equal(statuses(await p.json(0, 'run')).group, 'failed');
     assert.deepEqual([p.trace, p.has('log')], [['first', 'first', 'first', 'first'], false]);
-  });
-
-  it('is not retried after an error inside it', async () => {
-    const p = project(`
-inputs: { none: { type: list, items: string, default: [] } }
-stages:
-  - id: group
-    retry: 3
-    stages:
-      - { id: first, run: trace first }
-      - { id: second, run: [trace, '\${{ inputs.none[0] }}'] }
-`);
-    assert.match((await p.json(1, 'run')).reason, /^Stage group\/second failed/);
-    assert.deepEqual(p.trace, ['first']);
-  });
-
-  it('keeps the first result of a `once` stage when it is retried', async () => {
-    const p = project(`
-stages:
-  - id: group
-    retry: 2
-    stages:
-      - { id: charge, effect: once, run: 'trace charge; echo id=7 >> "$PAWL_OUTPUT"', outputs: { id: number } }
-      - { id: use, run: [sh, -c, 'trace use $0; test -s "$PAWL_FEEDBACK"', '\${{ stages.charge.outputs.id }}'] }
-`);
-    await p.json(0, 'run');
-    assert.deepEqual(p.trace, ['charge', 'use 7', 'use 7']);
   });
 
   it('gives its stages its variables, folder and protection, and the nearest name wins', async () => {

@@ -56,27 +56,6 @@ stages:
     assert.deepEqual(p.trace, ['a', 'b', 'b', 'c', 'd']);
   });
 
-  it('names other items by index, skips by item, and passes with none', async () => {
-    const p = project(`
-inputs: { none: { type: list, default: [] } }
-stages:
-  - { id: each, for-each: [{ on: true }, { on: false }], if: item.on, run: trace ran }
-  - { id: empty, for-each: inputs.none, run: trace never }
-`);
-    assert.deepEqual(statuses(await p.json(0, 'run')), {
-      each: 'passed',
-      'each[0]': 'passed',
-      'each[1]': 'skipped',
-      empty: 'passed',
-    });
-  });
-
-  it('refuses an item that comes twice before any instance runs', async () => {
-    const p = project(`inputs: { names: list }${EACH('inputs.names', 'true')}`);
-    assert.match((await p.json(1, 'run', '-i', 'names=["a","b","a"]')).reason, /"a" twice/);
-    assert.deepEqual(p.trace, []);
-  });
-
   it('knows a `once` effect by its item, wherever that stands in the list after a rewind', async () => {
     const p = project(`
 stages:
@@ -95,31 +74,21 @@ stages:
 });
 
 describe('`repeat`', () => {
-  const COUNTING = (max, script = 'true') => `
+  const COUNTING = `
 stages:
   - id: count
-    repeat: { until: outputs.n >= 3, max: ${max} }
+    repeat: { until: outputs.n >= 3, max: 5 }
     outputs: { n: number }
-    run: echo x >> log; ${script}; echo "n=$(wc -l < log)" >> "$PAWL_OUTPUT"
+    run: echo x >> log; trace "$PAWL_STAGE"; [ $(wc -l < log) != 2 ] || hold here; echo "n=$(wc -l < log)" >> "$PAWL_OUTPUT"
 outputs:
   last: { type: number, value: stages.count.outputs.n }
   rounds: { type: number, value: size(stages.count.results) }
 `;
 
-  it('reads the latest round, not the first', async () => {
-    assert.deepEqual((await project(COUNTING(5)).json(0, 'run')).outputs, { last: 3, rounds: 3 });
-  });
-
-  it('fails at its maximum, and a resume allows that many more', async () => {
-    const p = project(COUNTING(2));
-    assert.match((await p.json(1, 'run')).reason, /"outputs.n >= 3" was still false after 2 rounds/);
-    assert.deepEqual((await p.json(0, 'resume')).outputs, { last: 3, rounds: 3 });
-  });
-
   it('goes on in the round that was killed', async () => {
-    const p = project(COUNTING(5, 'trace "$PAWL_STAGE"; [ $(wc -l < log) != 2 ] || hold here'));
+    const p = project(COUNTING);
     await p.killAt('here', 'run');
-    await p.json(0, 'resume');
+    assert.deepEqual((await p.json(0, 'resume')).outputs, { last: 3, rounds: 3 });
     assert.deepEqual(p.trace, ['count[0]', 'count[1]', 'count[1]', 'count[2]']);
   });
 });

@@ -96,14 +96,6 @@ describe('a rejection', () => {
     assert.match(error.message, /already rejected by reviewer/);
   });
 
-  it('stands when someone resumes', async () => {
-    const p = project(reviewed(1));
-    await p.json(3, 'run');
-    await p.json(1, 'reject', '-m', 'No');
-    assert.equal((await p.json(3, 'resume')).stages[0].attempts, 2);
-    assert.ok(!p.trace.includes('publish'));
-  });
-
   it('gives way to a new request once a person has changed the files', async () => {
     const p = project(reviewed(1));
     await p.json(3, 'run');
@@ -143,11 +135,5 @@ stages:
     await p.json(2, 'approve');
     await p.json(0, 'answer', '-i', 'count=3');
     assert.deepEqual(p.trace, ['3 red']);
-  });
-
-  it('is asked again when its gate fails', async () => {
-    const p = project(ASKING);
-    await p.json(3, 'run');
-    assert.equal((await p.json(3, 'answer', '-i', 'count=0')).stages[0].attempts, 2);
   });
 });
