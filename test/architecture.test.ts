@@ -11,7 +11,7 @@ const PLAN = [
   'specs/refs',
   'stage-walk',
   'kinds',
-'plan-defaults',
+  'plan-defaults',
   'diagnostic',
   'values/fields',
   'values/duration',
