@@ -1,6 +1,8 @@
 // The runs that a release stores. `make` brings one to its status, and `commands` take it from there to its end.
 // A stored run carries all that it needs, so these may change freely between releases.
 
+import { rmSync } from 'node:fs';
+
 const REQUIREMENTS = `### Requirement 1
 
 #### Acceptance Criteria
@@ -53,6 +55,12 @@ const reviewed = {
   ],
   trace: /^\{"method":"session\/load"\npublish 日本語 \w+$/,
 };
+
+/** A worktree lies outside the project, under a path of this machine's. So the run is stored as if it were gone. */
+function dropWorktrees(p) {
+  for (const path of ['.git/worktrees', '.git/pawl/runs/golden/worktrees', '.git/pawl/files.git/workspaces'])
+    rmSync(p.path(path), { recursive: true, force: true });
+}
 
 export const SCENARIOS = {
   passed: {
@@ -142,6 +150,54 @@ stages:
     // Every file was written anew when the store was unpacked, which looks like a person's edit.
     commands: [[0, 'resume', 'golden', '--restore']],
     trace: /^first\ncharge\nstate.*\nstate \{"turn":1\}$/,
+  },
+
+  isolated: {
+    pipeline: `
+checkpoint: { files: commit }
+isolation: { setup: echo built > built }
+stages:
+  - id: part
+    for-each: [left, right]
+    workspace: isolated
+    env: { PART: '\${{ item }}' }
+    run: echo "$PART" > "$PART.txt"
+  - id: join
+    workspace: isolated
+    run: trace join; cat left.txt right.txt > both.txt
+    gate:
+      - { require: Both parts shall be there., run: grep -c t both.txt }
+      - { require: The whole shall read well., approve: Read it. }
+  - { id: last, run: trace last $(cat both.txt) }
+`,
+    async make(p) {
+      await p.json(3, 'run', '--id', 'golden', '--jobs', '1');
+      dropWorktrees(p);
+    },
+    status: 'waiting',
+    commands: [[0, 'approve', 'golden']],
+    trace: /^join\nlast left right$/,
+  },
+
+  'in-doubt': {
+    pipeline: `
+stages:
+  - { id: build, workspace: isolated, run: trace build; echo built > package }
+  - id: publish
+    effect: once
+    run: trace publish "$PAWL_IDEMPOTENCY_KEY"; hold middle
+  - { id: last, run: trace last $(cat package) }
+`,
+    async make(p) {
+      await p.killAt('middle', 'run', '--id', 'golden');
+      dropWorktrees(p);
+    },
+    status: 'interrupted',
+    commands: [
+      [3, 'resume', 'golden', '--restore'],
+      [0, 'resolve', 'golden', '--done'],
+    ],
+    trace: /^build\npublish \w+\nlast built$/,
   },
 
   export: { ...reviewed, exported: true },
