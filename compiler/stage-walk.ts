@@ -1,6 +1,7 @@
 // Walking a plan's stages.
+
 import { doneBy } from './kinds';
-import type { Stage } from './plan';
+import type { Evidence, Stage, Work } from './plan';
 
 /** The definitions directly inside a stage. */
 export function innerStages({ work }: Stage): Stage[] {
@@ -20,4 +21,8 @@ export function* walkStages(stages: Stage[], prefix = ''): Generator<{ path: str
 /** A stage and all that is inside it. */
 export function withNested(outer: Stage): Stage[] {
   return Array.from(walkStages([outer]), ({ stage }) => stage);
+}
+
+export function workAndEvidence({ work, gate }: Stage): (Work | Evidence)[] {
+  return [...(work ? [work] : []), ...gate.map(({ evidence }) => evidence)];
 }

@@ -123,6 +123,8 @@ export interface DamagedRun {
   id: string;
   dir: string;
   damage: string;
+  /** A newer Pawl made it, so there is nothing to repair. */
+  newer: boolean;
 }
 
 export interface WholeRun extends RunView, Pick<RunDetail, 'attempts'> {

@@ -13,7 +13,8 @@ import { ago } from '../views/units';
 const HEADINGS = ['RUN', 'STATUS', 'PIPELINE', 'STARTED', 'STAGES'];
 
 function row(run: RunSummary | DamagedRun): Line[] {
-  if (run.status === 'damaged') return [[run.id], [word(run.status)], [], [], [WRAP, oneLine(run.reason)]];
+  if (run.status === 'damaged')
+    return [[run.id], [run.newer ? 'newer' : word(run.status)], [], [], [WRAP, oneLine(run.reason)]];
   const current = run.stages.findLast(({ status }) => status === run.status && status !== 'passed');
   const stages = [
     `${run.stages.filter(isDone).length}/${run.stages.length}`,

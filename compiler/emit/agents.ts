@@ -2,6 +2,7 @@
 
 import type { Span } from '../files/source';
 import type { Agent, McpServer, Permission, Template, ToolKind } from '../plan';
+import { DEFAULT_AGENT } from '../plan-defaults';
 import { isPreset, PRESETS } from '../presets';
 import { changeTo, suggest } from '../reporting/scalar-fixes';
 import { quote, quoteAll } from '../reporting/wording';
@@ -18,31 +19,6 @@ import {
 import type { Agents, Site } from './context';
 import { emitEnv, emitLiteral, emitTemplate } from './text';
 
-const PERMISSIONS: Agent['permissions'] = {
-  read: 'allow',
-  edit: 'allow',
-  delete: 'ask',
-  move: 'ask',
-  search: 'allow',
-  execute: 'ask',
-  think: 'allow',
-  fetch: 'ask',
-  switch_mode: 'ask',
-  other: 'ask',
-};
-
-/** A placeholder for an agent that an error leaves unknown. */
-const UNKNOWN_AGENT: Agent = {
-  name: '',
-  preset: null,
-  command: [],
-  protocol: 'acp',
-  model: null,
-  env: {},
-  mcp: {},
-  permissions: PERMISSIONS,
-};
-
 const EXAMPLE = 'Declare one at the top level, such as "agents: { coder: { use: claude } }".';
 
 export function emitAgents(pipeline: Mapping, site: Site): Agents {
@@ -55,7 +31,7 @@ export function emitAgents(pipeline: Mapping, site: Site): Agents {
   const named = child(defaults, 'agent');
   if (named) agents.fallback = findAgent(named, { ...site, agents });
   else if (agents.byName.size === 1) [agents.fallback] = agents.byName.values();
-  else if (agents.namesUnknown || defaults?.kind === 'broken') agents.fallback = UNKNOWN_AGENT;
+  else if (agents.namesUnknown || defaults?.kind === 'broken') agents.fallback = DEFAULT_AGENT;
   return agents;
 }
 
@@ -76,7 +52,7 @@ export function agentOf(stage: Mapping, at: Span, site: Site): Agent {
         : `This prompt could go to ${quoteAll(agents.byName.keys(), 'or')}. Name one with "agent", here or under "defaults".`;
     report.add('unknown-agent', at, message);
   }
-  return withModel(agent ?? UNKNOWN_AGENT, scalar(stage, 'model'), site);
+  return withModel(agent ?? DEFAULT_AGENT, scalar(stage, 'model'), site);
 }
 
 export function judgeOf(name: Node, site: Site): Agent {
@@ -84,9 +60,9 @@ export function judgeOf(name: Node, site: Site): Agent {
 }
 
 function findAgent(name: Node, { agents: { byName, namesUnknown }, report }: Site): Agent {
-  if (name.kind !== 'scalar') return UNKNOWN_AGENT;
+  if (name.kind !== 'scalar') return DEFAULT_AGENT;
   const agent = byName.get(name.text);
-  if (agent || namesUnknown) return agent ?? UNKNOWN_AGENT;
+  if (agent || namesUnknown) return agent ?? DEFAULT_AGENT;
   const { advice = byName.size > 0 ? `Its agents are ${quoteAll(byName.keys(), 'and')}.` : EXAMPLE, meant } =
     suggest(name.text, () => byName.keys(), report);
   report.add(
@@ -95,7 +71,7 @@ function findAgent(name: Node, { agents: { byName, namesUnknown }, report }: Sit
     `This file has no agent ${quote(name.text)}. ${advice}`,
     changeTo(meant, name, report),
   );
-  return UNKNOWN_AGENT;
+  return DEFAULT_AGENT;
 }
 
 function withModel(agent: Agent, chosen: Scalar | undefined, { report }: Site): Agent {
@@ -122,7 +98,7 @@ function emitAgent(name: string, node: Node, site: Site): Agent {
     mcp: Object.fromEntries(
       entries(child(node, 'mcp')).map(({ key, value }) => [key.text, emitServer(value, site)]),
     ),
-    permissions: { ...PERMISSIONS, ...Object.fromEntries(written) },
+    permissions: { ...DEFAULT_AGENT.permissions, ...Object.fromEntries(written) },
   };
 }
 

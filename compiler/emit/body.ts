@@ -1,6 +1,7 @@
 import { fieldType, fits, nameOf } from '../expressions/types';
 import type { PipelineFile } from '../files/read-files';
 import type { Field, Fields, Group, Stage, Template } from '../plan';
+import { DEFAULT_STAGE } from '../plan-defaults';
 import { quote } from '../reporting/wording';
 import { child, entries, type Mapping, type Node, type Scalar, scalar } from '../yaml/tree';
 import { emitAgents, programsOf } from './agents';
@@ -11,7 +12,7 @@ import { emitFields } from './fields';
 import { fromFile, type Inherited } from './inherited';
 import { emitItems, withInstances } from './instances';
 import { createSites, type Sites } from './scopes';
-import { BARE_STAGE, emitStage } from './stage';
+import { emitStage } from './stage';
 import { emitLiteral, emitValue } from './text';
 import { emitWith } from './uses';
 
@@ -68,8 +69,8 @@ export function emitBody(file: PipelineFile, node: Mapping, drafts: Draft[], cal
       const entry = {
         declaration,
         node: written,
-        stage: BARE_STAGE,
-        listed: BARE_STAGE,
+        stage: DEFAULT_STAGE,
+        listed: DEFAULT_STAGE,
         criteria: [],
         readOnly: outer.readOnly,
       };

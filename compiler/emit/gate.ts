@@ -1,5 +1,6 @@
 import { EVIDENCE_KEYS, type EvidenceOf } from '../kinds';
 import type { Criterion, Evidence } from '../plan';
+import { DEFAULT_CRITERION } from '../plan-defaults';
 import type { Report } from '../reporting/report';
 import { parseBoolean } from '../values/scalars';
 import { child, type Mapping, type Node, scalar, scalars } from '../yaml/tree';
@@ -13,8 +14,6 @@ import { emitCondition, emitLiteral, emitTemplate } from './text';
 type SiteFor = (kind: 'result' | 'verdict') => Site;
 
 const APPROVAL: EvidenceOf<'approve'> = { kind: 'approve', message: null };
-
-const ONE_TRY: Criterion['retry'] = { attempts: 1, delayMs: 1000, backoff: 1 };
 
 /** Each kind of evidence, by its key. */
 const EVIDENCE: { [K in Evidence['kind']]: (node: Node, site: SiteFor) => EvidenceOf<K> } = {
@@ -75,7 +74,7 @@ export function emitCriterion(
     advisory: flag('advisory'),
     failsFirst: flag('fails-first'),
     onFail: scalar(node, 'on-fail')?.text === 'stop' ? 'stop' : 'retry',
-    retry: { ...ONE_TRY, ...emitRetry(child(node, 'retry'), report) },
+    retry: { ...DEFAULT_CRITERION.retry, ...emitRetry(child(node, 'retry'), report) },
   };
 }
 

@@ -3,6 +3,7 @@
 import { DYN, fits, nameOf } from '../expressions/types';
 import { MAX_INSTANCES, TOO_MANY_INSTANCES } from '../files/limits';
 import type { Stage, Value } from '../plan';
+import { DEFAULT_STAGE } from '../plan-defaults';
 import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { parseNumber } from '../values/scalars';
@@ -12,7 +13,6 @@ import { type Data, emitData, holdsExpression, stored } from './data';
 import type { Declaration } from './draft';
 import { toJson } from './fields';
 import type { Sites } from './scopes';
-import { BARE_STAGE } from './stage';
 import { emitCondition, emitValue } from './text';
 
 /** Emits the `for-each` list. It must run before the rest of the stage, since it gives `item` its type. */
@@ -41,7 +41,7 @@ export function withInstances(
   const forInstance = conditionReads.has('index') || (list !== undefined && conditionReads.has('item'));
   const instance = { ...whole, needs: [], if: forInstance ? whole.if : null };
   const { id, name, needs, onFail } = whole;
-  const outer = { ...BARE_STAGE, id, name, needs, onFail, if: forInstance ? null : whole.if };
+  const outer = { ...DEFAULT_STAGE, id, name, needs, onFail, if: forInstance ? null : whole.if };
   if (list) {
     const work = { kind: 'for-each', list, parallel: count(node, 'parallel'), instance } as const;
     return { listed: { ...outer, work }, stage: instance };

@@ -1,5 +1,6 @@
 import { DONE_BY, isProcess } from '../kinds';
 import type { Group, Stage, Template } from '../plan';
+import { DEFAULT_STAGE } from '../plan-defaults';
 import { child, items, scalar } from '../yaml/tree';
 import { emitCommand } from './command';
 import type { Declaration, StageDraft } from './draft';
@@ -14,33 +15,6 @@ import { isGroup, WORK } from './work';
 
 const EFFECTS = ['idempotent', 'once'] as const;
 const WORKSPACES = ['read', 'isolated'] as const;
-
-/** A stage with every setting at its default. */
-export const BARE_STAGE: Stage = {
-  id: '',
-  name: null,
-  needs: [],
-  if: null,
-  work: null,
-  env: {},
-  cwd: null,
-  shell: null,
-  timeoutMs: null,
-  outputs: {},
-  retry: { attempts: 1, delayMs: 0, backoff: 1, files: 'keep' },
-  onFail: 'stop',
-  protect: [],
-  secrets: [],
-  effect: 'none',
-  probe: null,
-  idempotencyKey: null,
-  pause: [],
-  message: null,
-  workspace: 'write',
-  container: null,
-  requirements: null,
-  gate: [],
-};
 
 /** All of a stage but `for-each` and `repeat`. */
 export function emitStage(
@@ -87,7 +61,7 @@ export function emitStage(
     shell: own.shell ?? inherited.shell ?? defaults.shell ?? null,
     timeoutMs: work && DONE_BY[work.kind] === 'person' ? null : timeoutMs,
     outputs: declaration.outputs ?? {},
-    retry: { ...BARE_STAGE.retry, ...(work && effect !== 'once' && defaults.retry), ...own.retry },
+    retry: { ...DEFAULT_STAGE.retry, ...(work && effect !== 'once' && defaults.retry), ...own.retry },
     onFail: scalar(node, 'on-fail')?.text === 'continue' ? 'continue' : 'stop',
     protect:
       work && isProcess(work.kind) ? union(own.protect ?? defaults.protect ?? [], inherited.protect) : [],

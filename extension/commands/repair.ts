@@ -23,7 +23,7 @@ async function pickDamaged({ server, pipelines }: Context): Promise<DamagedTarge
   const choices: Choice<DamagedTarget>[] = [];
   for (const { uri, name } of pipelines.all) {
     for (const run of (await server.ask('pawl/runs', { uri, limit: SEARCHED })).runs) {
-      if ('damage' in run)
+      if ('damage' in run && !run.newer)
         choices.push({ value: { uri, id: run.id }, label: run.id, description: name, detail: run.damage });
     }
   }

@@ -83,14 +83,14 @@ function runRow({ server, pages }: Source, uri: string, view: RunView, latest: b
   });
 }
 
-function damagedRow(uri: string, { id, dir, damage }: DamagedRun): Row {
+function damagedRow(uri: string, { id, dir, damage, newer }: DamagedRun): Row {
   return new Row({
     id: `${uri}\n${dir}`,
     kind: 'run',
-    label: 'Damaged',
+    label: newer ? 'Made by a newer Pawl' : 'Damaged',
     description: id,
     notes: [damage],
     icon: iconOf('error'),
-    targets: each(['pawl.repair', 'pawl.remove'], { uri, id }),
+    targets: each(newer ? ['pawl.remove'] : ['pawl.repair', 'pawl.remove'], { uri, id }),
   });
 }

@@ -58,3 +58,8 @@ export function storeError(error: unknown, path: string): Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Whether a run could not be read only because a newer Pawl made it. Such a run needs no repair. */
+export function isNewer(error: unknown): boolean {
+  return error instanceof PawlError && error.code.startsWith('newer-');
+}

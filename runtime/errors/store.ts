@@ -2,10 +2,7 @@
 import { refused, type Topic, type Wording } from './wording';
 
 export const store = {
-  'newer-format': ({ run, format, known }: { run: string; format: number; known: number }) =>
-    refused(
-      `Run ${run} is stored in format ${format}, and this Pawl reads up to ${known}. Upgrade Pawl to open it.`,
-    ),
+  'newer-format': (found: Newer) => newer(found),
 
   'damaged-journal': (at: {
     run: string;
@@ -27,10 +24,7 @@ export const store = {
       { args: ['gc', '--remove', run], purpose: 'give the run up' },
     ]),
 
-  'newer-plan': ({ run, format, known }: { run: string; format: number; known: number }) =>
-    refused(
-      `Run ${run} has a plan in format ${format}, and this Pawl reads up to ${known}. Upgrade Pawl to open it.`,
-    ),
+  'newer-plan': (found: Newer) => newer(found),
 
   'needed-by-fork': ({ run, fork }: { run: string; fork: string }) =>
     refused(`Run ${run} records effects that its fork ${fork} must not repeat. Remove that fork first.`),
@@ -47,3 +41,15 @@ export const store = {
 
   'store-failed': ({ cause }: { cause: string }): Wording => ({ kind: 'store', message: cause }),
 } satisfies Topic;
+
+interface Newer {
+  run: string;
+  /** What it has that is unknown here. */
+  what: string;
+}
+
+function newer({ run, what }: Newer): Wording {
+  return refused(
+    `Run ${run} was made by a newer Pawl: it has ${what}, which this one does not know. Upgrade Pawl to open it.`,
+  );
+}

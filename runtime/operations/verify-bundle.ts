@@ -1,8 +1,9 @@
 // Unpacks a bundle beside the runs, and checks all of it before any of it counts.
+
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { State } from '../core/state';
-import { messageOf, PawlError, problem } from '../errors';
+import { isNewer, messageOf, problem } from '../errors';
 import { ObjectStore } from '../git/object-store';
 import { existingObjects, verifyPack } from '../git/packs';
 import { GitError } from '../git/run-git';
@@ -48,8 +49,7 @@ function readJournal(bundle: BundleReader, dir: string): Fold {
     summarize(fold.state, 'interrupted');
     return fold;
   } catch (error) {
-    if (error instanceof PawlError && error.code.startsWith('newer-'))
-      throw problem('newer-bundle', { file: bundle.file });
+    if (isNewer(error)) throw problem('newer-bundle', { file: bundle.file });
     throw bundle.damage(messageOf(error).replaceAll(join(dir, '/'), '').replace(/\.$/, ''));
   }
 }

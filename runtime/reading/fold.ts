@@ -1,7 +1,11 @@
 import { basename } from 'node:path';
+import { DONE_BY, EVIDENCE_KINDS } from '../../compiler/kinds';
 import { PLAN_FORMAT } from '../../compiler/plan';
+import { fillDefaults } from '../../compiler/plan-defaults';
+import { walkStages, workAndEvidence } from '../../compiler/stage-walk';
 import { apply, initialState } from '../core/apply/run-events';
 import type { Recorded } from '../core/events';
+import { EVENT_FORMATS } from '../core/formats';
 import type { State } from '../core/state';
 import { problem } from '../errors';
 import { type Disk, localDisk } from '../store/disk';
@@ -30,13 +34,24 @@ export class Fold {
   /** Reads only the new bytes, and says whether they held anything. */
   catchUp(): boolean {
     return this.reader.read((event) => {
-      if ('plan' in event && event.plan.format > PLAN_FORMAT) {
-        const run = basename(this.reader.dir);
-        throw problem('newer-plan', { run, format: event.plan.format, known: PLAN_FORMAT });
-      }
+      prepare(basename(this.reader.dir), event);
       if (event.type === 'run-started' && !this.folded) this.folded = initialState(this.reader.dir, event);
       else apply(this.state, event);
       this.listener?.(event, this.state);
     });
+  }
+}
+
+/** Refuses an event of a newer Pawl's, and brings an older Pawl's up to date. */
+function prepare(run: string, event: Recorded): void {
+  if (typeof event.type === 'string' && !Object.hasOwn(EVENT_FORMATS, event.type))
+    throw problem('newer-format', { run, what: `the event ${JSON.stringify(event.type)}` });
+  if (!('plan' in event)) return;
+  const { plan } = event;
+  if (plan.format > PLAN_FORMAT) throw problem('newer-plan', { run, what: `plan format ${plan.format}` });
+  fillDefaults(plan);
+  for (const { stage } of walkStages(plan.stages)) {
+    const unknown = workAndEvidence(stage).find(({ kind }) => !(kind in DONE_BY || kind in EVIDENCE_KINDS));
+    if (unknown) throw problem('newer-plan', { run, what: `${JSON.stringify(unknown.kind)} in a stage` });
   }
 }

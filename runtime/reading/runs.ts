@@ -1,7 +1,8 @@
 // Finding and reading runs.
+
 import { basename, dirname, join, resolve } from 'node:path';
 import { nearest } from '../../compiler/reporting/suggest';
-import { PawlError, problem } from '../errors';
+import { isNewer, PawlError, problem } from '../errors';
 import { ownerOfFolder } from '../git/worktrees';
 import { realPath, repositoryAt, type Store } from '../store/find-store';
 import { runsFolder } from '../store/layout';
@@ -15,6 +16,8 @@ export interface DamagedRun {
   dir: string;
   status: 'damaged';
   reason: string;
+  /** A newer Pawl made it, and it needs that one rather than a repair. */
+  newer: boolean;
 }
 
 export function readRun(dir: string): RunSummary {
@@ -78,7 +81,8 @@ function readOrDamaged({ id, dir }: CatalogEntry): RunSummary | DamagedRun {
   try {
     return readRun(dir);
   } catch (error) {
-    if (error instanceof PawlError) return { id, dir, status: 'damaged', reason: error.message };
+    if (error instanceof PawlError)
+      return { id, dir, status: 'damaged', reason: error.message, newer: isNewer(error) };
     throw error;
   }
 }

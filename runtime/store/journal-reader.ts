@@ -1,10 +1,12 @@
 // Reads a journal. Readers never repair: a torn end may be a record that is still being written.
+
 import { basename } from 'node:path';
+import { JOURNAL_FORMAT } from '../core/formats';
 import { messageOf, PawlError, problem } from '../errors';
 import { attach } from './attachments';
 import type { Disk } from './disk';
 import { journalFile } from './layout';
-import { type Cursor, JOURNAL_FORMAT, START, scanRecords } from './records';
+import { type Cursor, START, scanRecords } from './records';
 
 /** A journal that is sound only as far as `sound`. */
 export class Damage extends PawlError {
@@ -32,7 +34,7 @@ export class JournalReader<E extends object> {
     const { records, end } = scanRecords(this.newBytes(), this.cursor);
     for (const { format, events, cursor } of records) {
       if (format !== undefined && format > JOURNAL_FORMAT) {
-        throw problem('newer-format', { run: basename(this.dir), format, known: JOURNAL_FORMAT });
+        throw problem('newer-format', { run: basename(this.dir), what: `journal format ${format}` });
       }
       try {
         for (const event of events.map((stored) => attach(this.disk, this.dir, stored))) consume(event as E);

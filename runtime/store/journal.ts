@@ -1,5 +1,8 @@
 // Writes a journal. Only the holder of the run's lock may.
+
 import { dirname, join } from 'node:path';
+import type { Event } from '../core/events';
+import { formatOf } from '../core/formats';
 import { storeError } from '../errors';
 import { detach } from './attachments';
 import { type Disk, type DiskFile, writeAll, writeSynced } from './disk';
@@ -7,7 +10,7 @@ import type { JournalReader } from './journal-reader';
 import { draftFolder, journalFile } from './layout';
 import { type Cursor, encodeRecord, START } from './records';
 
-export class Journal<E extends object> {
+export class Journal<E extends Event> {
   private file: DiskFile | undefined;
   private failure: Error | undefined;
 
@@ -20,12 +23,12 @@ export class Journal<E extends object> {
   ) {}
 
   /** Makes the run's folder, which appears whole or not at all. */
-  static create<E extends object>(disk: Disk, dir: string, events: E[]): Journal<E> {
+  static create<E extends Event>(disk: Disk, dir: string, events: E[]): Journal<E> {
     try {
       const draft = draftFolder(dir);
       disk.makeFolder(draft);
       const stored = events.map((event, index) => detach(disk, draft, event, index === 0));
-      const { bytes, cursor } = encodeRecord(stored, START);
+      const { bytes, cursor } = encodeRecord(stored, START, formatOf(events));
       writeSynced(disk, journalFile(draft), bytes);
       disk.syncFolder(draft);
       disk.rename(draft, dir);
@@ -37,7 +40,7 @@ export class Journal<E extends object> {
   }
 
   /** Goes on from where a reader ended. Nothing is changed until the first append. */
-  static continue<E extends object>(reader: JournalReader<E>, onTorn: (copy?: string) => void): Journal<E> {
+  static continue<E extends Event>(reader: JournalReader<E>, onTorn: (copy?: string) => void): Journal<E> {
     const { disk, dir, cursor, previous, torn } = reader;
     return new Journal(disk, dir, cursor, (file) => {
       const end = disk.read(journalFile(dir), previous.offset);
@@ -64,7 +67,7 @@ export class Journal<E extends object> {
         this.prepare?.(this.file);
       }
       const stored = events.map((event) => detach(this.disk, this.dir, event, false));
-      const { bytes, cursor } = encodeRecord(stored, this.cursor);
+      const { bytes, cursor } = encodeRecord(stored, this.cursor, formatOf(events));
       writeAll(this.file, bytes, this.cursor.offset);
       this.file.sync();
       this.cursor = cursor;

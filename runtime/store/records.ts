@@ -1,10 +1,9 @@
 // The journal's bytes. A record is one line of JSON that holds the events of one sync:
 //   {"sum":"<16 hex>","prev":"<16 hex>","events":[…]}
-// `sum` covers the rest of the line, and `prev` is the sum of the record before. The first record also
-// has `format`. This envelope is the same in every format, so that a newer one is not taken for damage.
+// `sum` covers the rest of the line, and `prev` is the sum of the record before. The first record, and any whose
+// events need more than format 1, also has `format`. This envelope is the same in every format, so that
+// a newer one is not taken for damage.
 import { hash } from 'node:crypto';
-
-export const JOURNAL_FORMAT = 1;
 
 const OPENING = '{"sum":"';
 const SUM_LENGTH = 16;
@@ -34,8 +33,8 @@ export interface Scan {
   end: 'clean' | 'torn' | 'corrupt';
 }
 
-export function encodeRecord(events: object[], at: Cursor): { bytes: Buffer; cursor: Cursor } {
-  const format = at.lines === 0 ? JOURNAL_FORMAT : undefined;
+export function encodeRecord(events: object[], at: Cursor, needs = 1): { bytes: Buffer; cursor: Cursor } {
+  const format = at.lines === 0 || needs > 1 ? needs : undefined;
   const body = JSON.stringify({ prev: at.sum, format, events }).slice(1);
   const sum = checksum(body);
   const bytes = Buffer.from(`${OPENING}${sum}",${body}\n`);

@@ -1,10 +1,11 @@
 // Follows one run, whoever drives it.
 
-import { messageOf } from '../../runtime/errors';
+import { isNewer, messageOf } from '../../runtime/errors';
 import { follow, type LoadedRun } from '../../runtime/reading/detail';
 import { FolderWatch } from '../folder-watch';
 
-export type RunOrDamage = { kind: 'run'; run: LoadedRun } | { kind: 'damaged'; reason: string };
+export type RunOrDamage =
+  { kind: 'run'; run: LoadedRun } | { kind: 'damaged'; reason: string; newer: boolean };
 
 /** The delay before reading, so that a burst of records is read once. */
 const SETTLE_MS = 30;
@@ -47,7 +48,7 @@ export class RunWatch {
     try {
       seen = { kind: 'run', run: this.next() };
     } catch (error) {
-      seen = { kind: 'damaged', reason: messageOf(error) };
+      seen = { kind: 'damaged', reason: messageOf(error), newer: isNewer(error) };
     }
     clearTimeout(this.polling);
     if (!watched || (seen.kind === 'run' && seen.run.summary.status === 'running'))

@@ -1,6 +1,7 @@
 // The server's only access to runs. Finding a store starts git, so workspace trust is checked here.
+
 import { dirname, sep } from 'node:path';
-import { messageOf } from '../../runtime/errors';
+import { isNewer, messageOf } from '../../runtime/errors';
 import type { LoadedRun } from '../../runtime/reading/detail';
 import { pipelinePath } from '../../runtime/reading/runs';
 import { locateStore, storeOfPipeline } from '../../runtime/store/find-store';
@@ -37,7 +38,7 @@ export class Runs {
     try {
       return this.newest(pipeline, 1).runs[0] ?? { kind: 'none' };
     } catch (error) {
-      return { kind: 'damaged', reason: messageOf(error) };
+      return { kind: 'damaged', reason: messageOf(error), newer: isNewer(error) };
     }
   }
 

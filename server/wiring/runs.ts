@@ -46,7 +46,9 @@ export function wireRuns(session: Session): ServerCapabilities {
     if (!pipeline) return { runs: [], total: 0 };
     const { runs: listed, total } = runs.newest(pipeline, limit);
     const views = listed.map((each) =>
-      each.kind === 'run' ? runView(pipeline, each.run) : { id: each.id, dir: each.dir, damage: each.reason },
+      each.kind === 'run'
+        ? runView(pipeline, each.run)
+        : { id: each.id, dir: each.dir, damage: each.reason, newer: each.newer },
     );
     return { runs: views, total };
   });

@@ -1,6 +1,7 @@
 // A scenario is a plan, with what its commands do and what people think of it.
-import { BARE_STAGE } from '../../compiler/emit/stage';
+
 import type { Criterion, Expression, Plan, Stage } from '../../compiler/plan';
+import { DEFAULT_STAGE } from '../../compiler/plan-defaults';
 
 export interface Scenario {
   plan: Plan;
@@ -69,7 +70,7 @@ export function planOf(stages: Stage[], rest: Partial<Plan> = {}): Plan {
 export function stageOf(id: string, rest: Partial<Stage> = {}): Stage {
   return {
     // A copy, since the generator changes a stage's lists in place.
-    ...structuredClone(BARE_STAGE),
+    ...structuredClone(DEFAULT_STAGE),
     id,
     work: { kind: 'run', command: COMMAND },
     outputs: { value: { ...TEXT, default: 'none' } },

@@ -5,7 +5,7 @@ import { resolve } from 'node:path';
 import type { Result } from '../../../compiler/diagnostic';
 import { renderData, renderText, type Scope } from '../../../compiler/expressions/evaluate';
 import type { Agent, Fields, Plan, Stage, Template, Values } from '../../../compiler/plan';
-import { innerStages } from '../../../compiler/stage-walk';
+import { innerStages, workAndEvidence } from '../../../compiler/stage-walk';
 
 /** Where a stage's commands start. */
 export interface Surroundings {
@@ -29,19 +29,19 @@ export function needsOf(plan: Plan | undefined, workspace: string): Needs {
   const seen = new Set<string>();
 
   function visit(stage: Stage, prefix: string, outer: Surroundings, inContainer: boolean): void {
-    const { work, gate, probe, shell, container } = stage;
+    const { work, probe, shell, container } = stage;
     const path = prefix + stage.id;
     const here = enter(stage, { ...outer, scope: { ...outer.scope, stage: { path } } }, workspace);
-    const parts = [work, ...gate.map(({ evidence }) => evidence)];
+    const parts = workAndEvidence(stage);
     for (const part of parts) {
-      if (!part || !('agent' in part)) continue;
+      if (!('agent' in part)) continue;
       const key = JSON.stringify(part.agent);
       if (!seen.has(key)) needs.agents.push({ ...here, agent: part.agent });
       seen.add(key);
     }
     if (container) needs.contained ??= path;
     const contained = inContainer || container !== null;
-    const commands = [probe, ...parts.map((part) => (part && 'command' in part ? part.command : null))];
+    const commands = [probe, ...parts.map((part) => ('command' in part ? part.command : null))];
     if (shell?.[0] && !contained && commands.some((command) => command && 'script' in command))
       needs.shells.set(shell[0], here);
     const group = work?.kind === 'group' ? work : undefined;

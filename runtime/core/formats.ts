@@ -1,0 +1,69 @@
+// Which Pawl can read an event. A record names the format that its events need, so an older Pawl refuses a
+// run that has gained new events, even one that it began itself, and does not take it for damaged.
+
+/** The newest format that this Pawl reads. */
+export const JOURNAL_FORMAT = 1;
+
+/** The format that brought in each event. */
+export const EVENT_FORMATS: Record<Event['type'], number> = {
+  'run-started': 1,
+  'run-interrupted': 1,
+  'run-resumed': 1,
+  'plan-changed': 1,
+  'secrets-checked': 1,
+  'until-set': 1,
+  'jobs-set': 1,
+  'branch-moved': 1,
+  'pause-requested': 1,
+  'halt-requested': 1,
+  'run-rested': 1,
+  'run-rewound': 1,
+  'run-forked': 1,
+  'effects-inherited': 1,
+  'workspace-replaced': 1,
+  'journal-repaired': 1,
+  'stage-started': 1,
+  'stage-finished': 1,
+  'stage-reopened': 1,
+  'place-taken': 1,
+  'place-saved': 1,
+  'group-entered': 1,
+  'instances-listed': 1,
+  'round-added': 1,
+  'worktree-planned': 1,
+  'worktree-opened': 1,
+  'merge-planned': 1,
+  'merge-failed': 1,
+  'head-moved': 1,
+  'outputs-set': 1,
+  'attempt-started': 1,
+  'attempt-resumed': 1,
+  'attempt-failed': 1,
+  'delay-elapsed': 1,
+  'requirements-read': 1,
+  'requirements-refused': 1,
+  'failed-first': 1,
+  'probe-finished': 1,
+  'work-started': 1,
+  'work-suspended': 1,
+  'work-finished': 1,
+  'step-started': 1,
+  'checkpoint-taken': 1,
+  'usage-reported': 1,
+  'conversation-opened': 1,
+  'conversation-lost': 1,
+  'permit-used': 1,
+  'gate-restarted': 1,
+  'verdict-given': 1,
+  'request-opened': 1,
+  'request-decided': 1,
+  'files-saved': 1,
+  'restore-started': 1,
+  'restore-finished': 1,
+  'restore-waived': 1,
+};
+
+/** A new field that an older Pawl must not overlook raises the format here too. */
+export function formatOf(events: Pick<Event, 'type'>[]): number {
+  return events.reduce((newest, { type }) => Math.max(newest, EVENT_FORMATS[type] ?? 1), 1);
+}
