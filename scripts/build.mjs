@@ -19,8 +19,8 @@ const entryPoints = {
   reaper: 'runtime/runner/processes/reaper.ts',
   acp: 'runtime/runner/agent/acp.ts',
   server: 'server/main.ts',
-  index: 'index.ts',
-  stage: 'stage.ts',
+  index: 'library/index.ts',
+  stage: 'library/stage.ts',
 };
 
 /** ASCII is the quickest to load. What esbuild leaves is in patterns and tagged templates, which take escapes too. */

@@ -67,7 +67,8 @@ try {
     out,
   ];
   execFileSync(process.execPath, [tsc, '-p', root, ...flags], { stdio: 'inherit' });
-  for (const name of ENTRIES) writeFileSync(join(root, 'dist', `${name}.d.ts`), bundle(join(out, name)));
+  for (const name of ENTRIES)
+    writeFileSync(join(root, 'dist', `${name}.d.ts`), bundle(join(out, 'library', name)));
 } finally {
   rmSync(out, { recursive: true, force: true });
 }

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { cancel, compile, decide, list, PawlError, pause, resume, run, status } from '../../index';
+import { cancel, compile, decide, list, PawlError, pause, resume, run, status } from '../../library/index';
 import { project } from '../support/project';
 
 const RELEASE = `

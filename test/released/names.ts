@@ -25,10 +25,14 @@ const EXPRESSIONS =
 
 const found = (text, pattern) => [...text.matchAll(pattern)].map((match) => match[1]);
 
+/** Where files are now that a release had elsewhere. */
+const MOVED = { 'index.ts': 'library/index.ts', 'stage.ts': 'library/stage.ts' };
+
 /** The text of files, and of all the source in folders. */
 function source(...paths) {
   const inside = (path) => readdirSync(join(ROOT, path), { recursive: true }).map((name) => join(path, name));
   return paths
+    .map((path) => MOVED[path] ?? path)
     .flatMap((path) => (path.endsWith('.ts') ? path : inside(path)))
     .filter((path) => path.endsWith('.ts'))
     .map((path) => readFileSync(join(ROOT, path), 'utf8'))

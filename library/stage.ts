@@ -1,12 +1,12 @@
 // `pawl/stage`: what a stage's work can ask of the run that it is in.
-import type { Fields, Json } from './compiler/plan';
-import { watchForEnd } from './library/ending';
-import { writeOutputs } from './library/outputs';
-import { type Answers, type Questions, toFields } from './library/questions';
-import { copyOf } from './library/values';
-import { callback, demand, json, oneOf, optional, shape } from './runtime/errors/argument-rules';
-import { Caller } from './runtime/owner/mailbox/caller';
-import type { Usage } from './runtime/summary';
+import type { Fields, Json } from '../compiler/plan';
+import { callback, demand, json, oneOf, optional, shape } from '../runtime/errors/argument-rules';
+import { Caller } from '../runtime/owner/mailbox/caller';
+import type { Usage } from '../runtime/summary';
+import { watchForEnd } from './ending';
+import { writeOutputs } from './outputs';
+import { type Answers, type Questions, toFields } from './questions';
+import { copyOf } from './values';
 
 export type { Answers, Json, Questions, Usage };
 
