@@ -39,3 +39,9 @@ export function fenceFor(text: string, shortest: number): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
   return '`'.repeat(Math.max(shortest, longest + 1));
 }
+
+/** The first few of a list of paths or names. */
+export function listSome(items: string[], most = 10): string {
+  const more = items.length > most ? ` and ${items.length - most} more` : '';
+  return items.slice(0, most).join(', ') + more;
+}

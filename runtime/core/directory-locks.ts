@@ -1,4 +1,4 @@
-// Who may work in a place: any number of readers or one writer, and what is inside them.
+// Locks between the stages of one run: a directory has many readers or one writer, and the stages inside those.
 import { deciderOf, doneBy } from '../../compiler/kinds';
 import type { Stage } from '../../compiler/plan';
 import type { Tree } from './events';
@@ -16,11 +16,11 @@ export function directoryFor({ workspace }: Stage, outer: Directory): Directory 
   };
 }
 
-/** What a stage holds of its list's place from its start to its end. */
+/** The lock that a stage keeps on its outer directory from its start to its end. */
 export function lockFor({ stage }: StageState): Hold | null {
   const { workspace, retry, onFail } = stage;
   if (workspace === 'isolated' || doneBy(stage) === 'instances') return null;
-  // A restore must not erase what others did meanwhile.
+  // A group that never restores needs no lock. One that may must keep others out, or it would erase their work.
   if (doneBy(stage) === 'stages' && retry.files === 'keep' && onFail === 'stop') return null;
   return doneBy(stage) === 'person' && !gateReadsFiles(stage) ? null : workspace;
 }
@@ -29,14 +29,14 @@ export function gateReadsFiles({ gate }: Stage): boolean {
   return gate.some(({ evidence }) => deciderOf(evidence.kind) !== 'expression');
 }
 
-/** Without file checkpoints nothing is held back. */
+/** Without file checkpoints there is nothing to restore, so every lock is granted. */
 export function canLock(node: StageState, hold: Hold | null): boolean {
   const { holders, tree } = node.outerDirectory;
   if (hold === null || tree === null) return true;
   return otherHolders(node).every((rival) => hold === 'read' && holders.get(rival) === 'read');
 }
 
-/** The holders of the stage's outer place that it is not, and is not inside. */
+/** The stages that have a lock on this one's outer directory, other than itself and its groups. */
 export function otherHolders(node: StageState): StageState[] {
   const own = [node, ...ancestorsOf(node)];
   return [...node.outerDirectory.holders.keys()].filter((holder) => !own.includes(holder));
@@ -48,7 +48,7 @@ export function holdsLock(node: StageState): boolean {
 
 export function takeLocks(node: StageState): void {
   const { directory, outerDirectory } = node;
-  // Going back to its first files would now erase the work of a stage that has passed since.
+  // Forget the stage's starting files if restoring them would erase the work of a stage that has passed since.
   if (
     directory === outerDirectory &&
     (node.hold === null || node.changesAtRelease !== outerDirectory.changes)
@@ -59,7 +59,7 @@ export function takeLocks(node: StageState): void {
   if (directory !== outerDirectory) directory.holders.set(node, 'write');
 }
 
-/** Ends a hold that was taken only for a while. */
+/** Releases a lock that was taken for a gate or a merge, and not for the whole stage. */
 export function releaseTemporaryLock(node: StageState): void {
   if (!node.hold) node.outerDirectory.holders.delete(node);
 }
@@ -69,7 +69,7 @@ export function releaseLock(node: StageState): void {
   node.changesAtRelease = node.outerDirectory.changes;
 }
 
-/** A person has had time to edit. That is news for the stage's place, unless another is in the middle of using it. */
+/** A person may have edited. Marks the directory for a new snapshot, unless another stage is using it. */
 export function markStale(node: StageState): void {
   if (holdsLock(node) || otherHolders(node).length === 0) node.directory.stale = true;
 }

@@ -57,7 +57,7 @@ export type StageEvent = { stage: string } & (
   | { type: 'stage-started' }
   | ({ type: 'stage-finished'; pause?: true; commit?: Commit } & StageResult)
   | { type: 'stage-reopened'; at: 'start' | 'work' | 'inside' | 'gate' }
-  /** It holds the place of its list for a while: to check a group's gate, or to start from it or merge into it. */
+  /** A temporary lock on the stage's outer directory: to check a group's gate, to start a worktree or to merge. */
   | { type: 'place-taken'; hold: 'write' | 'read' }
   | { type: 'place-saved'; tree: Tree }
   | { type: 'group-entered'; inputs: Values | null }
@@ -120,7 +120,7 @@ export interface Location {
   /** The pipeline's file, and every file that it was compiled from, relative to the workspace. */
   pipeline: string;
   sources: string[];
-  /** Where a run with a worktree of its own works instead, and the workspace's place in it. */
+  /** The worktree in which the run works instead, and the workspace's path inside it. */
   worktree?: { path: string; root: string };
 }
 

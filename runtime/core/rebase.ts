@@ -16,17 +16,17 @@ export function treesInUse(node: StageState): string[] {
 }
 
 /** Replaces each of those trees. */
-export function rebase(node: StageState, place: Directory, moved: (tree: string) => string): void {
+export function rebase(node: StageState, directory: Directory, moved: (tree: string) => string): void {
   const { attempt, status } = node;
   if (!attempt || status === 'passed') return;
   const move = (tree: Tree): Tree => tree && moved(tree);
   const { restore } = attempt;
-  if (restore && directoryOfRestore(node, restore) === place) {
+  if (restore && directoryOfRestore(node, restore) === directory) {
     restore.tree = moved(restore.tree);
     if (restore.from) restore.from = moved(restore.from);
   }
-  if (node.directory !== place) return;
+  if (node.directory !== directory) return;
   node.base = move(node.base);
   update(attempt, { base: move(attempt.base), resumeTree: move(attempt.resumeTree) });
-  for (const child of childrenOf(node)) rebase(child, place, moved);
+  for (const child of childrenOf(node)) rebase(child, directory, moved);
 }

@@ -7,11 +7,11 @@ import type { Ending, Failure, Finding, Tree, WorkResult } from './events';
 
 /** Stages that may need each other, with the counts that spare `decide` from scanning them. */
 export interface StageList {
-  /** The stage that they are in. */
+  /** The group or loop that the stages are in. Null at the top level. */
   parent: StageState | null;
   /** By id, or by an instance's label. */
   members: Map<string, StageState>;
-  /** By the hold that they need, since the first of each kind answers for all of it. */
+  /** The stages that may start, by the lock that they need. If the first cannot get it, none behind it can. */
   ready: Record<Hold | 'none', ReadyQueue>;
   running: Set<StageState>;
   /** The members that have failed for good. No other starts after that. */
@@ -30,25 +30,25 @@ export type Hold = 'write' | 'read';
 
 /** A folder that stages work in: the workspace, or an isolated stage's worktree. */
 export interface Directory {
-  /** Its files, as last saved. */
+  /** The directory's files, as last saved. */
   tree: Tree;
-  /** Whether a person has had time to change them since. */
+  /** Whether a person may have edited the files since. */
   stale: boolean;
   holders: Map<StageState, Hold>;
-  /** How many times a stage that passed has changed it. */
+  /** How many stages have changed the directory and passed. */
   changes: number;
   worktree: WorktreeState | null;
 }
 
 export interface WorktreeState {
-  /** Null while a new one has yet to be planned. Without `from`, that starts from the latest files. */
+  /** Null until a new worktree is planned. Without `from`, that starts from the latest files. */
   id: number | null;
-  /** The checkpoint that it is built from, and its files after set-up, against which its changes are told. */
+  /** The checkpoint that the worktree is built from, and its files after set-up, which its changes are measured from. */
   from: Tree;
   origin: Tree;
   /** Whether it has ever been built. */
   built: boolean;
-  /** Whether the present owner has made sure of it, or why it could not. */
+  /** Whether the present owner has opened the worktree, or why it could not. */
   open: boolean | { failure: Failure };
 }
 
@@ -60,7 +60,7 @@ export type BranchEntry = { position: number; time: number; parent: BranchEntry 
 
 export interface StageState {
   path: string;
-  /** Names its effect. It is the path, but for instances that their index would not tell apart after a rewind. */
+  /** Names the stage's effect. It is the path, with an item's hash in place of an index that a rewind could change. */
   identity: string;
   stage: Stage;
   list: StageList;
@@ -69,17 +69,17 @@ export interface StageState {
   order: number;
   /** A round has no item. */
   instance: { item?: Json; index: number } | null;
-  /** Where it works, and where its list does. They differ for an isolated stage. */
+  /** Where the stage works, and where its siblings do. They differ for an isolated stage. */
   directory: Directory;
   outerDirectory: Directory;
-  /** What it holds of `outer` from its start to its end. */
+  /** The lock that the stage keeps on `outerDirectory` from its start to its end. */
   hold: Hold | null;
-  /** The place's `changes` when it let go. */
+  /** The outer directory's `changes` when the stage released its lock. */
   changesAtRelease: number;
-  /** The position of the event by which it left the queue. */
+  /** The position of the event that started or skipped the stage. */
   entry: number | null;
   status: 'pending' | 'running' | 'passed' | 'failed' | 'skipped';
-  /** How many of its needs are not yet done. */
+  /** How many of the stage's `needs` are not yet done. */
   unmet: number;
   dependents: StageState[];
   started: number | null;
@@ -89,14 +89,17 @@ export interface StageState {
   branch: BranchEntry | null;
   /** Its latest attempt. */
   attempt: Attempt | null;
-  /** How many attempts were made before the present round. */
+  /** Attempts that no longer count against `retry`, because a resume has given the stage a new set. */
   earlierAttempts: number;
   failure: Failure | null;
-  /** What its failure stops. It is `reported` once the run has come to rest and said so. */
+  /** What the stage's failure stops. It is `reported` once the run has come to rest and said so. */
   stop: 'list' | 'run' | 'reported' | null;
   /** Outputs that a person set in a fork. */
   overrides: Values | null;
-  /** Its own file, as it was when the stage started, or the one that it passed under before its group's changed. */
+  /**
+   * The stage's requirements file as it was at its start, or the one that it passed under before its group's
+   * changed.
+   */
   requirements: Requirements | null;
   failedFirst: Evidence[];
 }
@@ -114,16 +117,16 @@ export interface Attempt {
   inside: Inside | null;
   /** How far an isolated stage is with bringing its changes back. */
   merge: 'done' | { conflicts: string[] } | null;
-  /** The files that an interruption goes back to. */
+  /** The files that a resume restores if the attempt is interrupted. */
   resumeTree: Tree;
-  /** Whether its work has been started, and has been neither ended nor given up for dead. */
+  /** Whether the work is running, as far as the journal knows. */
   live: boolean;
   /** What the work has saved. Null until its first checkpoint. */
   savedProgress: SavedProgress | null;
   conversation: Conversation | null;
   /** The files when its work ended. */
   treeAfterWork: Tree;
-  /** The machine checks that the attempt before it failed, and the failures of judges in any before it. */
+  /** The machine checks that the previous attempt failed, and what judges failed in any earlier attempt. */
   failedBefore: string;
   judged: Map<string, Finding>;
   /** Why the stage's requirements could not be used. */
@@ -138,7 +141,7 @@ export interface Attempt {
   verdicts: Map<string, Finding>;
   /** The files after its last check. */
   treeAfterChecks: Tree;
-  /** Set when the verdicts may be out of date, because a person has had the files since. */
+  /** Set when the verdicts may be out of date, because a person may have edited the files since. */
   recheck: 'approved' | 'reopened' | null;
   request: { shown: Request; about?: string } | null;
   /** A restore that must happen before anything else does. */
@@ -152,7 +155,7 @@ export interface Inside {
   inputs: Values | null;
   /** Whether the inputs or the items must be evaluated again, after a change of plan. */
   outdated: boolean;
-  /** How many rounds were made before the run was last resumed from a failure. */
+  /** Rounds that no longer count against `max`, because the run was resumed from a failure. */
   earlierRounds: number;
 }
 
@@ -222,7 +225,7 @@ export function childrenOf({ attempt }: StageState): StageState[] {
   return [...(attempt?.inside?.list.members.values() ?? [])];
 }
 
-/** A merge is a restore of the outer place, to a tree that has the stage's changes. */
+/** A merge is a restore of the outer directory, to a tree that has the stage's changes. */
 export function directoryOfRestore(node: StageState, { cause }: Pick<Restore, 'cause'>): Directory {
   return cause === 'merge' ? node.outerDirectory : node.directory;
 }

@@ -11,7 +11,7 @@ export interface State {
   /** The run's folder. It is not in the journal, since a store can move. */
   dir: string;
   seed: string;
-  /** Stands in the seals of secrets. A fork keeps it, since it keeps values that were sealed. */
+  /** Part of the placeholder that stands for a secret in the store. A fork keeps it, with the values that use it. */
   mark: string;
   missingSecrets: string[];
   /** The runs that this one was forked from, oldest first. */
@@ -26,7 +26,7 @@ export interface State {
   updated: number;
   /** How many events there have been. An event's position names what it made. */
   length: number;
-  /** Null from when a process takes up the run until it brings it to rest. `decided` means that it can go on. */
+  /** How the run last came to rest. Null while it runs or is interrupted. `decided` means that it can go on. */
   rest: (Rest & { decided?: true }) | null;
   halt: Halt | null;
   pausing: boolean;
@@ -40,7 +40,7 @@ export interface State {
   clock: { elapsedMs: number; since: number | null };
   usage: Usage;
   progress: Progress;
-  /** Every moment there has been, by position, and the one that `progress` stands at. */
+  /** Every moment there has been, by position, and the latest on the present timeline. */
   moments: Map<number, Moment>;
   tip: Moment;
   checkpoints: Checkpoint[];
@@ -49,16 +49,19 @@ export interface State {
   decided: Map<string, { by: string; ruling: Ruling; criterion?: string }>;
   /** Every `once` effect that has ever started, by its stage's path or its step's id. */
   effects: Map<string, Effect>;
-  /** The checks that failed before each of them. Once it has happened they never will again, so no rewind undoes this. */
+  /**
+   * The `fails-first` checks that failed before each effect. They cannot fail again after it, so a rewind keeps
+   * this.
+   */
   failedBeforeEffect: Map<string, Evidence[]>;
-  /** Whether a repair may have lost some of those. */
+  /** Whether a repair of the journal may have lost the start of an effect. */
   repaired: boolean;
 }
 
 export interface BranchState {
   /** The user's head when the run started. */
   base: string | null;
-  /** The position of the entry that it is known to be at, where 0 is `base`. Null if it may be anywhere. */
+  /** The position of the entry that the branch is known to be at, where 0 is `base`. Null if it may be anywhere. */
   at: number | null;
   /** The commits that have been made, by their entries' positions. */
   commits: Map<number, string>;
@@ -85,11 +88,11 @@ export interface Progress {
   list: StageList;
   /** Every stage, instance and round that exists so far. */
   byPath: Map<string, StageState>;
-  /** At any depth, each after the stage that it is in. */
+  /** The running stages at any depth, each after the stage that it is in. */
   running: Set<StageState>;
-  /** Those whose failure nothing can retry, so that the run must fail. */
+  /** Stages whose failure nothing can retry, so that the run must fail. */
   stopped: Set<StageState>;
-  /** Those that a resume has put back, and that go first. */
+  /** Stages that a resume has put back in the queue. They go first. */
   reopened: Set<StageState>;
   instances: number;
   /** The workspace. */

@@ -19,7 +19,7 @@ export function decidedByPeople(node: StageState): string[] {
     .map(({ id }) => id);
 }
 
-/** Those, and a judge's verdicts, which hold for as long as the files are the same. */
+/** The criteria that a person or a judge decided. Those verdicts are valid while the files are the same. */
 export function lastingVerdicts(node: StageState): string[] {
   const judged = gateOf(node).filter(
     ({ id, evidence }) =>

@@ -12,7 +12,7 @@ import { compare, type TreeId } from './trees';
 export interface Committer {
   store: string;
   repository: Repository;
-  /** The workspace's place in the repository. */
+  /** The workspace's path inside the repository. */
   root: string;
   /** Locks for git to hold, in case it outlives its caller. */
   lockFds: number[];

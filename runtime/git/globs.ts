@@ -1,4 +1,4 @@
-// What a stage's `protect` globs name.
+// Matching paths against globs, such as those of `protect`.
 
 import type picomatch from 'picomatch';
 import { foldersAbove, isWithin } from './paths';

@@ -4,12 +4,15 @@ import { hash } from 'node:crypto';
 import { posix } from 'node:path';
 import { escapeBytes, unescapeBytes } from '../system/byte-escapes';
 
-/** The name is always the same, so the next restore clears up after one that was killed. */
-export function draftOf(path: string): string {
+/**
+ * The temporary file that a restore writes and then renames. Its name is fixed, so the next restore finds one left
+ * by a kill.
+ */
+export function tempFileOf(path: string): string {
   return posix.join(parentOf(path), `.pawl-${hash('sha1', path)}`);
 }
 
-export function isDraft(path: string): boolean {
+export function isTempFile(path: string): boolean {
   return /(^|\/)\.pawl-[0-9a-f]{40}$/.test(path);
 }
 

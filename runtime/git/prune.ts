@@ -56,7 +56,7 @@ async function prunePacks(objects: ObjectStore, needed: Set<string>): Promise<vo
     if (kept.length === 0) removePack(pack);
     else if (kept.length < held.length) mixed.set(pack, kept);
   }
-  // These need room, so they come after all that makes some.
+  // Repacking needs room, so it comes after all that frees some.
   for (const [pack, kept] of mixed) {
     await runGit(objects.git, ['pack-objects', '--quiet', join(folder, 'pack')], asLines(kept));
     await objects.sync();

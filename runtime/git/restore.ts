@@ -16,7 +16,7 @@ import {
 import { buffer } from 'node:stream/consumers';
 import { errorCode, rename } from '../system/files';
 import { absolutePath, childrenOf, hasContent, lstatAt, lstatInside } from './file-lookup';
-import { draftOf, foldersAbove, parentOf, quoted } from './paths';
+import { foldersAbove, parentOf, quoted, tempFileOf } from './paths';
 import { readContents } from './read-blobs';
 import { type Git, GitError, gitFailure } from './run-git';
 import type { TreeChange } from './trees';
@@ -89,7 +89,7 @@ async function write(root: string, change: TreeChange, content: AsyncIterable<Bu
   makeFolders(root, path);
   if (kind === 'added') vacate(root, path);
   const old = lstatAt(root, path);
-  const draft = draftOf(path);
+  const draft = tempFileOf(path);
   const discard = (): void => lstatAt(root, draft) && editing(root, draft, unlinkSync);
   discard();
   try {

@@ -7,7 +7,7 @@ import { runGit } from './run-git';
 
 const RECENT = 1000;
 
-/** Its first commits, which every whole clone has, and its latest, of which a shallow one may have some. */
+/** A repository's first commits, which every whole clone has, and its latest, of which a shallow one may have some. */
 export async function identifyingCommits(repository: Repository | undefined): Promise<string[]> {
   if (!repository || (await readHead(repository)) === null) return [];
   const lists = await Promise.all(
@@ -24,7 +24,7 @@ export function shallowEdge(repository: Repository | undefined): string[] {
   return file && existsSync(file) ? (readFileSync(file, 'utf8').match(/\w+/g) ?? []) : [];
 }
 
-/** What had no commit is akin only to what has none. */
+/** A repository without commits matches only a bundle that was made without any. */
 export async function isSameRepository(
   repository: Repository | undefined,
   commits: string[],

@@ -32,7 +32,7 @@ export interface Checkout {
   lockFds: number[];
 }
 
-/** Kept beside the folder, out of the work's reach. */
+/** What Pawl knows of a worktree. It is kept beside the folder, out of the work's reach. */
 interface Note {
   owner: string;
   ready: boolean;
@@ -79,7 +79,7 @@ export function inspectWorktree(worktree: Worktree): 'ready' | 'missing' | 'fore
   return linked ? 'ready' : 'foreign';
 }
 
-/** Builds it from nothing, so it is also the way on after a kill. */
+/** Builds a worktree from nothing, which also recovers from a kill half way. */
 export async function createWorktree(worktree: Worktree, checkout: Checkout): Promise<void> {
   const { path, owner, repository } = worktree;
   try {
@@ -111,7 +111,7 @@ export function markPrepared({ path, owner }: Pick<Worktree, 'path' | 'owner'>):
   writeNote(path, { owner, ready: true, prepared: true });
 }
 
-/** Its branch stays, and so does a folder that is another run's. */
+/** Removes a worktree, but not its branch, and not a folder that is another run's. */
 export function removeWorktree(worktree: Worktree): void {
   forgetWorktree(worktree);
   if (!isOwn(worktree)) return;
@@ -120,7 +120,7 @@ export function removeWorktree(worktree: Worktree): void {
   for (const each of [path, noteFile(path)]) rmSync(each, { recursive: true, force: true, maxRetries: 3 });
 }
 
-/** Takes it off the repository's list. Git's own commands refuse an entry that a kill left half written. */
+/** Takes a worktree off the repository's list. Git's own commands refuse an entry that a kill left half written. */
 export function forgetWorktree({ path, repository }: Worktree): void {
   if (repository && /-[0-9a-f]{10}$/.test(path))
     rmSync(registration(repository, path), { recursive: true, force: true });

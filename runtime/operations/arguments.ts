@@ -1,3 +1,5 @@
+// Checks the inputs and stages that a person names against the run.
+
 import type { Values } from '../../compiler/plan';
 import { nearest } from '../../compiler/reporting/suggest';
 import { walkStages } from '../../compiler/stage-walk';

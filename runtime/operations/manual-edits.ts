@@ -1,4 +1,4 @@
-// A resume undoes the run's own half-done work without asking, and a person's edits only when told to.
+// Refuses a resume whose restore would undo a person's edits, unless they chose `--restore` or `--keep-files`.
 
 import { pendingRestores } from '../core/decide/restores';
 import { problem } from '../errors';

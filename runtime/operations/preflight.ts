@@ -1,5 +1,4 @@
-// Refuses a run that will need a container engine, and has none.
-// What only a run can check of a plan, because it depends on the workspace.
+// Refuses a plan that this workspace or machine cannot run: for want of checkpoints, secrets or a container engine.
 
 import type { Plan, Stage } from '../../compiler/plan';
 import { walkStages } from '../../compiler/stage-walk';

@@ -37,7 +37,7 @@ function findDamage(dir: string): Damage | undefined {
 
 async function cutAt(dir: string, { sound, message }: Damage): Promise<Repair['cut']> {
   if (sound.lines === 0) throw problem('beyond-repair', { run: basename(dir), damage: message });
-  // They would go on writing in the folders that are set aside.
+  // The last owner's processes would go on writing in the folders that are set aside.
   await endSurvivors(dir);
   const shortened: Disk = {
     ...localDisk,

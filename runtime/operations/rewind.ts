@@ -48,7 +48,7 @@ export function rewindTo(state: State, target: Target): EventOf<'run-rewound'> {
   return { type: 'run-rewound', to: at, tree };
 }
 
-/** The one record that moves the stages also makes the restore owed, so a kill cannot part the two. */
+/** One record both moves the stages and makes the restore pending, so a kill cannot part the two. */
 export async function rewind(
   recorder: Recorder,
   directory: DirectoryFiles,
@@ -114,12 +114,12 @@ export async function finishOtherRewind(
   try {
     if (other) await finishRewind(other, observer);
   } catch (error) {
-    // The claim that follows is refused, and names the run.
+    // Locking the workspace is refused next, with an error that names the run.
     if (!(error instanceof PawlError)) throw error;
   }
 }
 
-/** Makes the restore that a recorded rewind owes, and leaves the run paused. */
+/** Restores the files of a rewind that is already recorded, and leaves the run paused. */
 export function putFilesInPlace(recorder: Recorder): Promise<void> {
   const { state } = recorder;
   return withRunWorkspace(recorder, async (locked) => {
@@ -133,7 +133,7 @@ export function putFilesInPlace(recorder: Recorder): Promise<void> {
   });
 }
 
-/** The rescue that shares a record with the latest rewind. A fork's has none. */
+/** The rescue checkpoint that the latest rewind made. A fork's rewind makes none. */
 function ownRescue({ tip, checkpoints }: State): string | undefined {
   const rewound = momentsUpTo(tip).findLast(({ event }) => event.type === 'run-rewound');
   return checkpoints.findLast(({ kind, at }) => kind === 'rescue' && at + 1 === rewound?.position)?.id;

@@ -123,7 +123,7 @@ async function createAndDrive(
       drive(recorder, locked, { ...options, resumed: false, notices: limits(event) }),
     );
   } catch (error) {
-    // The run had to exist while its hook ran, so that a kill would leave the `stop` hook owing.
+    // The run had to exist while its hook ran, so that a kill would leave the `stop` hook pending.
     // One with a worktree stays, as that is where the cause can be looked into.
     if (error instanceof PawlError && error.code === 'start-hook-failed' && !event.location.worktree)
       removeRun(dir);

@@ -16,7 +16,7 @@ import { checkId } from './new-run';
 
 export interface VerifiedBundle {
   fold: Fold;
-  /** A repository of their own, which keeps them from the store's until they are wanted. */
+  /** The bundle's checkpoints, kept apart from the store's until the load goes ahead. */
   checkpoints: ObjectStore | undefined;
 }
 
@@ -54,7 +54,7 @@ function readJournal(bundle: BundleReader, dir: string): Fold {
   }
 }
 
-/** All in a journal that becomes a path or an argument of git's. The names of stages never do. */
+/** Checks each value of the journal that becomes a path or an argument to git. Stages' names never do. */
 function checkNames(state: State, run: string): void {
   const { id, ancestors, coverage, location } = state;
   if (id !== run) throw new Error('its journal is of another run than its manifest');

@@ -44,7 +44,7 @@ interface DriveOptions extends RunOptions {
 
 const NEVER = new AbortController().signal;
 
-/** Runs the `stop` hook that a killed owner left owing, for a run that is not taken up again. */
+/** Runs the `stop` hook that a killed owner never ran, for a run that is not being resumed. */
 export async function runPendingStopHook(recorder: Recorder, status: RunStatus): Promise<void> {
   const { state, observer } = recorder;
   if (!hasPendingStopHook(state.dir)) return;
@@ -151,7 +151,7 @@ async function prepareRun(
   await hooks.stop('interrupted', signal);
   if (!refusal && !signal.aborted) refusal = await hooks.start(signal);
   if (files && before) {
-    // What these write, such as a server's pid, is about now and not about a checkpoint, so restores spare it.
+    // Restores leave alone what hooks write, such as a server's pid, since it describes the present.
     for (const { path } of await files.changes(before, await files.snapshot())) excludedFromRestore.add(path);
   }
   return refusal;

@@ -19,7 +19,7 @@ import { resolveLocation } from '../store/run-location';
 import type { Request, RunStatus } from '../summary';
 
 export class Hooks {
-  /** Holds the `stop` hook for as long as it is owed, so that it outlasts a kill and a change of plan. */
+  /** The file that keeps the `stop` hook until it has run, so that it outlasts a kill and a change of plan. */
   private readonly pending: string;
 
   constructor(
@@ -40,7 +40,7 @@ export class Hooks {
     return this.run('start', this.prepare('start'), {}, signal);
   }
 
-  /** Runs the `stop` hook if one is owed. One that is cut short is owed still. */
+  /** Runs the `stop` hook if one is pending. A hook that is cut short stays pending. */
   async stop(status: RunStatus, signal: AbortSignal): Promise<void> {
     if (!existsSync(this.pending)) return;
     this.warn(await this.run('stop', this.readPending(), { PAWL_STATUS: status }, signal));

@@ -96,7 +96,7 @@ export class Owner {
     else if (pausing) this.abortActs('delay');
   }
 
-  private news(signal: AbortSignal): Promise<void> {
+  private nextOutsideEvent(signal: AbortSignal): Promise<void> {
     return new Promise((resolve) => {
       const listener = (): void => {
         this.listeners.delete(listener);
@@ -117,7 +117,7 @@ export class Owner {
       world,
       signal: controller.signal,
       wake: () => this.wake(),
-      news: (signal) => this.news(signal),
+      nextOutsideEvent: (signal) => this.nextOutsideEvent(signal),
     })
       .catch((error) => this.fail(error))
       .finally(() => {

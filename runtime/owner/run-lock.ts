@@ -1,5 +1,4 @@
 // Becoming a run's one owner, or reaching the process that is.
-// Working on a run's folder without driving the run.
 import { mkdirSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { Event, Recorded } from '../core/events';
@@ -16,7 +15,7 @@ import type { Message } from './mailbox/messages';
 import { send } from './mailbox/send';
 import { Recorder } from './recorder';
 
-/** Long enough to outlast a reader's probe of the lock. */
+/** How long to wait for the run's lock, which a reader's probe takes for a moment. */
 const LOCK_WAIT_MS = 200;
 const ANSWER_MS = 30_000;
 
@@ -113,7 +112,7 @@ export async function whileLocked<T extends object>(dir: string, body: () => Pro
   return result;
 }
 
-/** The record of an event from outside the run. The time since its last owner is not running time. */
+/** The events that record `event` in a run that nobody drives. The time since its last owner is not running time. */
 export function afterLastOwner(state: State, event: Event): Recorded[] {
   const events: Event[] = state.rest ? [event] : [{ type: 'run-interrupted', at: state.updated }, event];
   return events.map((each) => ({ ...each, time: Date.now() }));

@@ -53,7 +53,7 @@ export async function provideWorktree(
       worktree.path = newWorktreePath(id);
       recorder.notice('warning', `${planned.path} is no longer this run's, so it moves to ${worktree.path}.`);
     }
-    // On disk first, so that the restore is owed before there is a folder to mistake for the run's files.
+    // Recorded first, so that a restore is pending before there is a folder to mistake for the run's files.
     const replaced = { ...location, worktree: { ...planned, path: worktree.path } };
     recorder.record({ type: 'workspace-replaced', location: replaced });
     recorder.flush();

@@ -27,7 +27,7 @@ export interface Workspace {
 
 export interface LockedWorkspace extends RunnerOptions {
   repository: Repository | undefined;
-  /** Whether the folder has just been made, and so holds nobody's work. */
+  /** Whether the worktree has just been built, and so holds nobody's work. */
   rebuilt?: boolean;
 }
 
@@ -115,7 +115,7 @@ export async function withWorkspaceLock<T>(
 
 function workspaceLockFile(dir: string, { path, repository }: Workspace, checkpointed: boolean): string {
   const locks = dirname(lockFile(dir));
-  // Such a run holds no other back, and only waits for the clean-up after its own last owner.
+  // A run without file checkpoints blocks no other, and only waits for its last owner's clean-up.
   if (!checkpointed) return join(locks, `.run-${basename(dir)}`);
   // In the work tree's own git folder, where runs from every store will look.
   if (repository) return join(repository.gitDir, 'pawl', 'workspace.lock');

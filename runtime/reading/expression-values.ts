@@ -22,10 +22,10 @@ export interface SeenValue {
 
 const SCOPES = { own: stageScope, result: gateScope, inside: insideScope };
 const FINISHED = ['passed', 'failed', 'skipped'];
-/** Someone is waiting, with the pointer on the expression. */
+/** Short, since a person is waiting for a hover. */
 const TIMEOUT_MS = 500;
 
-/** Its values in the first `most` places, where it has one, and how many places are left. */
+/** An expression's values in the first `most` instances where it has one, and how many instances are left. */
 export function valuesOf(
   state: State,
   expression: Expression,
@@ -54,7 +54,7 @@ export function valuesOf(
   return { seen, more: Math.max(0, entered.length - most) };
 }
 
-/** Seals go before the expression is read, since it could cut one up or change its case. */
+/** Secrets' placeholders are masked before the expression is evaluated, since it could cut one up or change its case. */
 function forShow({ stages, ...values }: Scope, state: State): Scope {
   const masked = <T>(value: T): T => JSON.parse(withoutSeals(JSON.stringify(value), state));
   return {

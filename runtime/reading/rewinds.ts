@@ -9,7 +9,7 @@ export function pendingRewind({ rest, progress: { restore } }: State): Restore |
   return !rest && restore?.cause === 'rewind' ? restore : undefined;
 }
 
-/** Whether a run owes one, inside that folder if one is given. Damage to it must harm no other run. */
+/** Whether a run has an unfinished rewind, inside `folder` if that is given. A damaged run has none. */
 export function isRewinding(dir: string, folder?: string): boolean {
   try {
     const { state } = new Fold(dir);

@@ -1,5 +1,6 @@
 // What running work can ask of its owner. `pawl/stage` may be another version, so these only ever grow.
-// What a call must look like. Both ends check, so the caller hears early and the journal is safe regardless.
+// Both ends check a call, so that the caller hears early and the journal is safe regardless.
+
 import type { Field, Fields, Json } from '../../compiler/plan';
 import { checkField, TYPE_NAMES } from '../../compiler/values/fields';
 import {

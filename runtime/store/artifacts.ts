@@ -15,7 +15,7 @@ export function syncArtifacts(folder: string): void {
   for (const above of [attempt, dirname(attempt), dirname(dirname(attempt))]) syncFolder(above);
 }
 
-/** Says whether there were any. */
+/** Says whether the folder had any entries. */
 function syncContents(folder: string): boolean {
   const entries = readdirSync(folder, { withFileTypes: true });
   for (const entry of entries) {

@@ -72,7 +72,7 @@ export function interruptWork(attempt: Attempt): void {
     attempt.restore = { cause: 'resume', tree: attempt.resumeTree };
 }
 
-/** A reader that has changed nothing has nothing to undo, and must not undo a person's edits under another reader. */
+/** Moves idle readers' starting files up to a person's edits, so that no restore of theirs undoes those. */
 export function acceptEdits({ directory }: StageState, tree: Tree): void {
   for (const [reader, hold] of directory.holders) {
     const { attempt } = reader;
@@ -83,7 +83,7 @@ export function acceptEdits({ directory }: StageState, tree: Tree): void {
 }
 
 export function setResumeTree(node: StageState, tree: Tree): void {
-  // The first reader to see a person's edits sees them for all.
+  // Readers share one directory, so a snapshot of a person's edits counts for all that are idle.
   for (const [{ attempt }, hold] of holdsLock(node) && node.directory.stale ? node.directory.holders : []) {
     if (hold === 'read' && attempt && !attempt.live) attempt.resumeTree = tree;
   }

@@ -94,7 +94,7 @@ function carryOver(
   return node;
 }
 
-/** A verdict is about a sentence. So the stages inside keep the old ones if they passed, or else lose the verdicts. */
+/** Forgets a group's requirements. Inner stages that passed keep the old ones, and the others lose those verdicts. */
 function dropRequirements(node: StageState): void {
   const pinned = requirementsFor(node);
   const release = (child: StageState): void => {
@@ -112,12 +112,12 @@ function dropRequirements(node: StageState): void {
   node.requirements = null;
 }
 
-/** Its changes have left its worktree, or are leaving it, so it is as good as passed. */
+/** Whether the stage's merge is done or under way, which makes it as good as passed. */
 function isMerged({ attempt }: StageState): boolean {
   return attempt?.ending === null && (attempt.merge === 'done' || attempt.restore?.cause === 'merge');
 }
 
-/** Whether one's progress means anything for the other. */
+/** Whether progress under one definition of a stage can carry over to the other. */
 function sameShape(a: Stage, b: Stage): boolean {
   const nests = innerStages(a).length + innerStages(b).length > 0;
   return (

@@ -28,11 +28,11 @@ function finishRestore(
   restore: Restore,
   tree: string | null,
 ): void {
-  const place = directoryOfRestore(node, restore);
-  update(place, { tree, stale: false });
+  const directory = directoryOfRestore(node, restore);
+  update(directory, { tree, stale: false });
   if (restore.cause === 'merge') attempt.merge = 'done';
   else attempt.resumeTree = tree;
-  if (place !== progress.workspace) return;
+  if (directory !== progress.workspace) return;
   if (restore.cause === 'retry') progress.branch = attempt.branch;
   if (restore.cause === 'continue') progress.branch = node.branch;
 }

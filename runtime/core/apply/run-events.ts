@@ -158,7 +158,7 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
   },
 };
 
-/** Moves the stages, and keeps the moment for a rewind. */
+/** Applies an event to the stages, and keeps it on the timeline for a rewind. */
 function addMoment(state: State, event: Recorded<Movement>, position: number): void {
   const moment: Moment = {
     position,

@@ -49,7 +49,7 @@ export function applyToProgress(progress: Progress, moment: Moment): void {
       setMembers(progress, progress.list, membersOf(plan.stages, null));
       break;
     case 'run-rewound':
-      // Adopting fills the queue afresh, which would change the order of the stages that are ready.
+      // Only for a new plan, since refilling the queue would change the order of the stages that are ready.
       if (plan !== moment.parent?.plan) setMembers(progress, progress.list, membersOf(plan.stages, null));
       applyRewind(progress, event.tree, moment);
       break;
@@ -66,7 +66,7 @@ export function applyToProgress(progress: Progress, moment: Moment): void {
   }
 }
 
-/** Leaves replayed stages as a rewind finds them: nothing is running, and nobody is being asked. */
+/** Makes replayed stages fit to resume after a rewind: nothing is running, and nobody is being asked. */
 function applyRewind(progress: Progress, tree: Tree, moment: Moment): void {
   progress.workspace.tree = tree;
   progress.restore = tree ? { cause: 'rewind', tree } : null;
@@ -80,7 +80,7 @@ function applyRewind(progress: Progress, tree: Tree, moment: Moment): void {
 function rewindStage(progress: Progress, node: StageState, { clock }: Moment): void {
   const { attempt } = node;
   const worktree = worktreeOf(node);
-  // The one on disk has moved on, so another is built from this moment's trees.
+  // The worktree on disk has later files, so another is built from this moment's trees.
   if (worktree?.id)
     update(worktree, {
       id: null,

@@ -1,5 +1,6 @@
 // The life of a running stage: what comes next in each phase of its attempt.
 
+import { listSome } from '../../../compiler/reporting/wording';
 import { type Action, type Next, record, type Step, WAIT } from '../actions';
 import { gateReadsFiles, otherHolders } from '../directory-locks';
 import type { Failure } from '../events';
@@ -12,7 +13,6 @@ import {
   type StageState,
 } from '../stage-state';
 import type { State } from '../state';
-import { listSome } from '../wording';
 import { lockForChecks, saveEdits } from './directory';
 import { finishStage, passStage, stopStage } from './finish-stage';
 import { nextInGate } from './gate';

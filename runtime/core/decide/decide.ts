@@ -31,7 +31,7 @@ export function decide(state: State, busy: Busy): Recording | Act[] {
 
   const acts: Act[] = [];
   const open = new Set([progress.list]);
-  // Work whose start is recorded keeps its turn, or a cancel would leave in doubt an effect that never began.
+  // Work whose start is recorded keeps its job slot, or a cancel would leave in doubt an effect that never began.
   const due = halt
     ? []
     : [...progress.running].filter(({ attempt, path }) => attempt?.live && !busy.has(path));
@@ -81,7 +81,7 @@ function enter(state: State, node: StageState): Recording {
     : record({ type: 'stage-started', stage: node.path });
 }
 
-/** The first ready stage for each kind of hold, in the order of the list. */
+/** The first ready stage for each kind of lock, in the order of the list. */
 function candidates({ ready }: StageList): StageState[] {
   return Object.values(ready)
     .flatMap(({ nodes, head }) => nodes[head] ?? [])

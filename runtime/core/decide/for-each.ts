@@ -3,12 +3,12 @@
 import type { Result } from '../../../compiler/diagnostic';
 import { renderData } from '../../../compiler/expressions/evaluate';
 import type { ForEach, Json } from '../../../compiler/plan';
+import { listSome } from '../../../compiler/reporting/wording';
 import { type Action, record } from '../actions';
 import { instancesOf, MOST_INSTANCES, TOO_MANY } from '../instances';
 import { stageScope } from '../render/scope';
 import { attemptOf, childrenOf, type StageList, type StageState } from '../stage-state';
 import type { State } from '../state';
-import { listSome } from '../wording';
 import { outcomeOf } from './inner-stages';
 import { failAttempt } from './retry';
 

@@ -34,7 +34,7 @@ export function nextMachineCheck(state: State, node: StageState): Action | undef
   return next && gatherEvidence(state, node, next, open);
 }
 
-/** The verdicts that still hold now that a person has had the files. */
+/** The criteria whose verdicts are still valid, now that a person may have edited the files. */
 function verdictsToKeep(node: StageState): string[] {
   const { recheck, treeAfterChecks, verdicts } = attemptOf(node);
   const same = treeAfterChecks === node.directory.tree;

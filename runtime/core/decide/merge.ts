@@ -1,9 +1,9 @@
 // When an isolated stage's changes are merged into the directory around it, and what a conflict does.
 
+import { listSome } from '../../../compiler/reporting/wording';
 import type { Next } from '../actions';
 import { attemptOf, type StageState, worktreeOf } from '../stage-state';
 import type { State } from '../state';
-import { listSome } from '../wording';
 import { lockOrWait } from './directory';
 import { failAttempt } from './retry';
 

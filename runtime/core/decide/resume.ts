@@ -46,7 +46,7 @@ function wasChecking(node: StageState, attempt: Attempt): boolean {
   return node.stage.gate.some(({ evidence }) => startsProcess(evidence.kind));
 }
 
-/** An isolated stage takes its list's place only once its gate has passed. */
+/** An isolated stage locks its outer directory only once its gate has passed. */
 function isMerging(node: StageState): boolean {
   return node.directory !== node.outerDirectory && node.outerDirectory.holders.has(node);
 }

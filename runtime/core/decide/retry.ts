@@ -31,7 +31,7 @@ function retryOrStop(node: StageState, failure: Failure): Omit<Ending, 'failure'
   // A resume checked an old attempt's gate again. The new round builds on the files a person left.
   if (used === 0) return { next: 'retry', delayMs: 0, restore: null };
   if (failure.final) return { next: 'stop', delayMs: 0, restore: null };
-  // Only a stage that has had its place to itself may put it back. A worktree is simply dropped.
+  // Only a stage that had its directory locked may restore it. A worktree is simply dropped.
   if (!hasAttemptsLeft(node) || failure.kind === 'gave-up') {
     return { next: onFail, delayMs: 0, restore: onFail === 'continue' && node.hold ? node.base : null };
   }
@@ -47,7 +47,7 @@ function retryOrStop(node: StageState, failure: Failure): Omit<Ending, 'failure'
   };
 }
 
-/** Another attempt would only cost more. */
+/** Whether an agent changed nothing and failed the same checks again, so that a retry would only cost more. */
 function madeNoProgress(node: StageState): boolean {
   const { attempt, stage } = node;
   if (doneBy(stage) !== 'agent' || !attempt?.base || attempt.treeAfterWork !== attempt.base) return false;

@@ -23,7 +23,7 @@ export function openWorktree(state: State, node: StageState): Next | undefined {
   if (state.pausing) return WAIT;
   const { id, from, origin, built } = worktree;
   if (from === null) return planWorktree(node);
-  // A rewind has said which files it starts from.
+  // After a rewind, the worktree's starting files are already chosen.
   if (id === null) return record({ type: 'worktree-planned', stage, from });
   return {
     type: 'isolate',
@@ -47,7 +47,7 @@ function planWorktree(node: StageState): Next {
   return record({ type: 'worktree-planned', stage, from: settledTree(node) });
 }
 
-/** The outer place's files, less any work in progress that has not passed. */
+/** The outer directory's files, less any work in progress that has not passed. */
 function settledTree(node: StageState): Tree {
   const { outerDirectory } = node;
   return otherHolders(node).find(({ hold, base }) => hold === 'write' && base)?.base ?? outerDirectory.tree;

@@ -1,4 +1,5 @@
-// Starts programs as a run would, with no run: none of them outlives the doctor.
+// What the doctor's checks share: their result, and a launcher in a temporary folder, since there is no run.
+
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

@@ -20,7 +20,7 @@ export class AgentHandler extends CallHandler implements AgentListener {
     return !this.signal.aborted;
   }
 
-  /** Those that finish while a checkpoint is being taken share the next. */
+  /** Tool calls that finish while a checkpoint is being taken share the next one. */
   toolFinished(title: string, othersRunning: boolean): void {
     this.othersRunning = othersRunning;
     if (this.finished.push(title) > 1) return;

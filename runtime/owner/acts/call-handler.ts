@@ -47,7 +47,7 @@ export class CallHandler {
 
   readonly answer: AnswerCall = (call, written) => this.inTurn(() => this.handle(call, written));
 
-  /** Things are done one at a time, and answered only once what they recorded is on disk. */
+  /** Calls are handled one at a time, and answered only once what they recorded is on disk. */
   inTurn<T>(step: () => Promise<T>): Promise<T | undefined> {
     return this.queue.run(async () => {
       try {
@@ -144,7 +144,7 @@ export class CallHandler {
     });
   }
 
-  /** Not in the middle of another step, which would be cut short. */
+  /** Ends the work if the run is pausing, but not while another of its steps is open. */
   pauseIfAsked(): null | undefined {
     return this.context.recorder.state.pausing && this.openSteps.size === 0 ? this.end({}) : null;
   }

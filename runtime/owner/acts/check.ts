@@ -1,6 +1,6 @@
+import { listSome } from '../../../compiler/reporting/wording';
 import type { ActOf } from '../../core/actions';
 import type { Finding } from '../../core/events';
-import { listSome } from '../../core/wording';
 import type { Checked } from '../../runner/runner';
 import { aboutCriterion } from '../progress-events';
 import { changedUnderReader, recordHead } from './snapshot';

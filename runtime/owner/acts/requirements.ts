@@ -1,6 +1,6 @@
+import { listSome } from '../../../compiler/reporting/wording';
 import { namedBy } from '../../../compiler/specs/refs';
 import type { ActOf } from '../../core/actions';
-import { listSome } from '../../core/wording';
 import type { ActContext } from './world';
 import { targetOf } from './world';
 

@@ -4,7 +4,7 @@ import type { ActOf } from '../../core/actions';
 import type { Event } from '../../core/events';
 import type { Checkpoints } from '../../git/checkpoints';
 import { protectedBy } from '../../git/globs';
-import { isDraft } from '../../git/paths';
+import { isTempFile } from '../../git/paths';
 import type { DirectoryFiles } from '../../runner/runner';
 import type { Change } from '../../summary';
 import type { Recorder } from '../recorder';
@@ -23,7 +23,7 @@ export async function planRestore(directory: DirectoryFiles, act: ActOf<'restore
   const current = await files.snapshot();
   const reaches = await reach(files, directory, act);
   // However narrow the restore, what a killed one left must not pass for anybody's work.
-  const target = await files.withPathsFrom(current, act.tree, (path) => reaches(path) || isDraft(path));
+  const target = await files.withPathsFrom(current, act.tree, (path) => reaches(path) || isTempFile(path));
   if (target === current) return { files, target, rescue: current, changes: [] };
   return { files, target, ...(await files.prepareRestore(current, target)) };
 }
@@ -62,7 +62,7 @@ export async function restore(
       stage,
       cause,
       rescue,
-      paths: changes.map(({ path }) => path).filter((path) => !isDraft(path)),
+      paths: changes.map(({ path }) => path).filter((path) => !isTempFile(path)),
     });
     const checkpoint = recorder.state.checkpoints.at(-1)?.id ?? '';
     if (move) recorder.record(move);

@@ -1,9 +1,9 @@
 // Saves the files that a stage works on.
+import { listSome } from '../../../compiler/reporting/wording';
 import type { ActOf } from '../../core/actions';
 import type { Tree } from '../../core/events';
 import type { Directory, StageState } from '../../core/stage-state';
 import { stageAt } from '../../core/state';
-import { listSome } from '../../core/wording';
 import { type ActContext, runnerOf } from './world';
 
 export async function snapshot(

@@ -32,7 +32,7 @@ export class ToolPermissions {
       const request = { kind: 'permission', message: description } as const;
       context.recorder.record({ type: 'request-opened', stage: node.path, request, about });
     });
-    while (attemptOf(node).request && !signal.aborted) await context.news(signal);
+    while (attemptOf(node).request && !signal.aborted) await context.nextOutsideEvent(signal);
     return handler.inTurn(async () => {
       const permit = attemptOf(node).conversation?.permits.get(about);
       context.recorder.record({ type: 'permit-used', stage: node.path, about });

@@ -1,3 +1,5 @@
+// What an act is given to work with. The simulation supplies its own.
+
 import type { Commit } from '../../core/events';
 import type { Directory, StageState } from '../../core/stage-state';
 import { stageAt } from '../../core/state';
@@ -30,8 +32,8 @@ export interface ActContext {
   signal: AbortSignal;
   /** Has the owner look at what the act has recorded so far. */
   wake(): void;
-  /** Resolves when something has come from outside, such as a decision, or the signal is aborted. */
-  news(signal: AbortSignal): Promise<void>;
+  /** Resolves when the owner accepts an event from outside, such as a decision, or the signal is aborted. */
+  nextOutsideEvent(signal: AbortSignal): Promise<void>;
 }
 
 export function runnerOf(world: World, { worktree }: Directory): Runner {

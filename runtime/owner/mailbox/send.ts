@@ -1,6 +1,5 @@
 // How other processes reach a run's owner: files in a folder that only the run's user can open.
 // Unlike a socket, that has no limit on its path and works the same on every system.
-// A sender's end of the mailbox.
 
 import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';

@@ -13,7 +13,7 @@ export const LONGEST_MESSAGE = 1500;
 /** A fault that Pawl itself has found and worded. */
 export class AgentError extends Error {}
 
-/** Whether a login or a wait will mend it. */
+/** Whether a login or a wait will mend the error. */
 export function isTransient(error: unknown): boolean {
   return !(error instanceof AgentError) && (isRateLimit(error) || needsLogin(error));
 }
@@ -39,7 +39,7 @@ export function explainError(settings: AgentSettings, error: unknown, working: b
       };
 }
 
-/** The same outside a run, where there is nothing to resume. */
+/** Like `explainError`, for `pawl doctor`, where there is nothing to resume. */
 export function explainOpening(settings: AgentSettings, error: unknown): string {
   return (
     knownCause(settings, error, false) ??

@@ -1,6 +1,6 @@
 import type { Values } from '../../../compiler/plan';
 
-/** So that a reply full of braces cannot take long. */
+/** Bounds the search, so that a reply full of braces cannot take long. */
 const MOST_TRIES = 200;
 
 /** The last JSON object in an agent's text, fenced or not. */

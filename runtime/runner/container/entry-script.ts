@@ -38,7 +38,7 @@ export class ContainerFiles {
     ];
   }
 
-  /** No exit code can tell this, since the work may end with one of the engine's. */
+  /** Whether the command started. No exit code can tell, since the work may end with one of the engine's. */
   get started(): boolean {
     return existsSync(join(this.folder, 'started'));
   }

@@ -1,10 +1,10 @@
 // Evidence that an agent, with a fresh context and no right to edit, finds that a criterion holds.
 
 import type { Json } from '../../../compiler/plan';
+import { listSome } from '../../../compiler/reporting/wording';
 import type { ActOf } from '../../core/actions';
 import type { Finding } from '../../core/events';
 import { judgeMessage } from '../../core/render/agent-messages';
-import { listSome } from '../../core/wording';
 import type { Checkpoints } from '../../git/checkpoints';
 import { lastObject } from '../agent/reply-json';
 import { takeTurn } from '../agent/turn';

@@ -1,11 +1,11 @@
 // When a run's processes last could have written. The time is a file's own, so it is on the same clock as the
-// files it is compared with. The file is empty after a beat, and says so when the time is exact.
+// files it is compared with. The file is empty after a heartbeat, and says so when the time is exact.
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 export const EXACT = 'stopped';
 const BEAT_MS = 1000;
-/** Covers the time until the next beat was due, and a beat that came late. */
+/** Covers the time until the next heartbeat was due, and one that came late. */
 const SLACK_MS = 3 * BEAT_MS;
 
 export function stampFile(dir: string): string {
@@ -24,7 +24,7 @@ export function markActive(dir: string): void {
   stamp(dir, EXACT);
 }
 
-/** Beats until the returned function is called, for when nothing is left to record the exact end. */
+/** Updates the time each second until the returned function is called, in case nothing is left to record the end. */
 export function startHeartbeat(dir: string): () => void {
   stamp(dir, '');
   const timer = setInterval(stamp, BEAT_MS, dir, '').unref();

@@ -28,7 +28,7 @@ export interface Launcher {
   close(): void;
 }
 
-/** `dir` is the run's folder, and `hold` the descriptors of the locks that its work must not outlive. */
+/** `dir` is the run's folder. `lockFds` are the locks that stay taken until its work has ended. */
 export function openLauncher({ dir, lockFds }: { dir: string; lockFds: number[] }): Launcher {
   return new ProcessLauncher(resolve(dir), lockFds);
 }

@@ -12,7 +12,10 @@ export function pidFilePath(dir: string): string {
   return join(dir, 'processes');
 }
 
-/** The same after a move, and different for a copy, whose roster names the original's live processes. */
+/**
+ * Identifies the run's folder across a move. A copy gets another, since its file names the original's live
+ * processes.
+ */
 function identityOf(dir: string): string {
   const { dev, ino } = statSync(dir, { bigint: true });
   return `${dev}:${ino}`;

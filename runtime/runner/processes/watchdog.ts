@@ -29,7 +29,7 @@ const DISMISS_WAIT_MS = 2000;
 export class Watchdog {
   private readonly child: ChildProcess;
 
-  /** `hold` are the descriptors of locks, which stay taken until the dead owner's work has ended. */
+  /** `lockFds` are locks that stay taken until the dead owner's work has ended. */
   constructor(dir: string, lockFds: number[]) {
     const reaper = [bundle('reaper'), dir];
     const args = SYSTEM_SHELL

@@ -1,4 +1,4 @@
-// Lets running work, and nothing else, call its owner.
+// Gives running work a token with which it, and nothing else, can call its owner.
 
 import { randomUUID } from 'node:crypto';
 import type { Job } from '../../core/actions';

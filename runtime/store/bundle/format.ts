@@ -28,7 +28,7 @@ export const CHECKPOINTS = { kind: 'checkpoints' } as const;
 const IN_ARTIFACTS = /^attempts\/[^/]+\/artifacts\/./s;
 
 /**
- * What of a run travels. The rest is about one machine's processes, or is an attempt's `outputs`, which is
+ * The files of a run that go into a bundle. The rest is about one machine's processes, or is an attempt's `outputs`, which is
  * masked only once its work has ended.
  */
 const BUNDLED: Record<Entry['kind'], RegExp> = {

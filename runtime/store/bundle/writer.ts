@@ -52,7 +52,7 @@ export class BundleWriter {
     }
   }
 
-  /** Adds what travels of a run's folder, with only the journal's sound records. What follows is the pack. */
+  /** Adds the run's portable files, with only the journal's sound records. The pack comes next. */
   addRun(dir: string, journalBytes: number): void {
     this.addChildren(dir, '', journalBytes);
     this.line(CHECKPOINTS);

@@ -3,7 +3,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, linkSync, mkdirSync, rmSync, statSync, symlinkSync, watch } from 'node:fs';
 import { changedSince } from '../../../runtime/git/checkpoints';
-import { draftOf } from '../../../runtime/git/paths';
+import { tempFileOf } from '../../../runtime/git/paths';
 import { planRestore } from '../../../runtime/owner/acts/restore';
 import { folder } from '../../support/scratch';
 import { onDisk, open, roundTrip } from './support';
@@ -21,7 +21,7 @@ describe('a restore', () => {
     const { dir, files, start } = await started({ 'src/a': '1' });
     dir.write({ 'src/a': '2' });
     const tree = await files.snapshot();
-    dir.write({ 'src/a': '1', [draftOf('src/a')]: '' });
+    dir.write({ 'src/a': '1', [tempFileOf('src/a')]: '' });
     const act = { worktree: null, cause: 'merge', from: start, tree };
     assert.equal((await planRestore({ files, spared: new Set() }, act)).target, tree);
   });

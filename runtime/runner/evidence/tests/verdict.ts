@@ -3,8 +3,8 @@
 import { sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
+import { listSome } from '../../../../compiler/reporting/wording';
 import type { Finding } from '../../../core/events';
-import { listSome } from '../../../core/wording';
 import { MOST_TESTS } from '../../../summary';
 import type { Test } from './test-case';
 
