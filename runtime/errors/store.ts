@@ -42,7 +42,7 @@ export const store = {
   'store-failed': ({ cause }: { cause: string }): Wording => ({ kind: 'store', message: cause }),
 } satisfies Topic;
 
-interface Newer {
+export interface Newer {
   run: string;
   /** What it has that is unknown here. */
   what: string;
