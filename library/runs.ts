@@ -2,8 +2,7 @@
 import { resolve } from 'node:path';
 import { problem } from '../runtime/errors';
 import { demand, flag, optional, shape, text } from '../runtime/errors/argument-rules';
-import { cancelRun } from '../runtime/operations/cancel';
-import { pauseRun } from '../runtime/operations/pause';
+import { cancelRun, pauseRun } from '../runtime/operations/pause-and-cancel';
 import { resumeRun } from '../runtime/operations/resume';
 import { startRun } from '../runtime/operations/start';
 import { type DamagedRun, listRuns, readRun } from '../runtime/reading/runs';

@@ -1,5 +1,4 @@
-import { cancelRun } from '../../runtime/operations/cancel';
-import { pauseRun } from '../../runtime/operations/pause';
+import { cancelRun, pauseRun } from '../../runtime/operations/pause-and-cancel';
 import { namedRunAfterRewind } from '../arguments/find-run';
 import type { Context } from '../context';
 import { EXIT } from '../exit';

@@ -43,7 +43,7 @@ export class PermissionPrompter {
     try {
       const [{ askForDecision }, { pauseRun }] = await Promise.all([
         import('../prompts/requests'),
-        import('../../runtime/operations/pause'),
+        import('../../runtime/operations/pause-and-cancel'),
       ]);
       const action = await askForDecision(context, { ...run, waiting: [request] }, {}, signal, false);
       this.declined = action === null;

@@ -11,8 +11,8 @@ import { findWorkspace } from '../owner/workspace-lock';
 import { Fold } from '../reading/fold';
 import type { Manifest } from '../store/bundle/format';
 import { BundleWriter } from '../store/bundle/writer';
-import { lockFilesShared } from '../store/files-lock';
 import { storeOfRun } from '../store/layout';
+import { lockFilesShared } from '../store/lock';
 import { idsNamedBy } from '../store/referenced-objects';
 import { isInside, portable, resolveLocation } from '../store/run-location';
 

@@ -1,13 +1,19 @@
 // Runs one command of an attempt, be it the work, its probe or a check.
+
+import { randomUUID } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Job } from '../core/actions';
 import { artifactsFolder } from '../core/render/attempt-folder';
+import { syncArtifacts } from '../store/artifacts';
 import { logFile } from '../store/layout';
+import type { Call } from './calls';
+import { checkCall } from './calls';
 import type { Commands, Logged, Outcome } from './commands';
 import { inContainer } from './container/run';
+import type { AnswerCall } from './runner';
 import { MaskedLog } from './secrets/masked-log';
-import { outputsFile } from './work/outputs';
+import { outputsFile, readWritten } from './work/outputs';
 
 interface Role {
   /** Null for the work and its probe. */
@@ -48,4 +54,24 @@ export function runJob(
   const log = role.log ?? jobLog(commands, job, criterion);
   const via = job.container === null ? undefined : inContainer(commands, job, job.container);
   return commands.run(job, { variables, timeoutMs: job.timeoutMs, log, talk: role.talk, via }, signal);
+}
+
+/** Gives `work` the variables with which it, and nothing else, can call its owner. */
+export function answering<T>(
+  commands: Commands,
+  job: Job,
+  answer: AnswerCall,
+  work: (variables: Record<string, string>) => Promise<T>,
+): Promise<T> {
+  const { secrets, callers } = commands.shared;
+  const token = randomUUID();
+  callers.set(token, async (call) => {
+    // Checked as it would be stored. A short secret may be part of the word that says what it is.
+    const sealed = { ...secrets.seal(call), type: call?.type } as Call;
+    checkCall(sealed);
+    syncArtifacts(artifactsFolder(commands.attemptFolder(job)));
+    const reply = await answer(sealed, secrets.seal(readWritten(commands.attemptFolder(job))));
+    return reply && secrets.unseal(reply);
+  });
+  return work({ PAWL_CALLER: token }).finally(() => callers.delete(token));
 }

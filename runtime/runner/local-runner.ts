@@ -22,8 +22,7 @@ import {
   withTree,
 } from './runner';
 import { Secrets } from './secrets/secrets';
-import { runCommandWork } from './work/command';
-import { runProbe } from './work/probe';
+import { runCommandWork, runProbe } from './work/command';
 import { runAgent } from './work/prompt';
 
 export class LocalRunner implements Runner {

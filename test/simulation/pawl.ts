@@ -3,7 +3,7 @@ import type { Plan } from '../../compiler/plan';
 import { initialState } from '../../runtime/core/apply/run-events';
 import type { State } from '../../runtime/core/state';
 import { PawlError } from '../../runtime/errors';
-import { recordCancel } from '../../runtime/operations/cancel';
+import { recordCancel } from '../../runtime/operations/pause-and-cancel';
 import { resumeOwned } from '../../runtime/operations/resume';
 import { rewind, rewindTo, type Target } from '../../runtime/operations/rewind';
 import { type Decision, decisionEvent } from '../../runtime/owner/decisions';

@@ -8,7 +8,6 @@ import { attemptOf, childrenOf } from '../stage-state';
 import { type Moment, type Progress, stageAt } from '../state';
 import { update } from '../update';
 import { decidedByPeople, dropVerdicts } from '../verdicts';
-import { agentHandlers } from './agent-events';
 import {
   acceptEdits,
   interruptWork,
@@ -19,15 +18,14 @@ import {
 } from './attempt-changes';
 import { groupHandlers } from './group-events';
 import type { Handler, Handlers } from './handlers';
-import { preconditionHandlers } from './precondition-events';
 import { applyRuling } from './request-events';
 import { forget, markFinished, markRunning, requeue } from './stage-list';
+import { workHandlers } from './work-events';
 import { replaceWorktree } from './worktree-events';
 
 const handlers: Handlers = {
   ...groupHandlers,
-  ...agentHandlers,
-  ...preconditionHandlers,
+  ...workHandlers,
 
   'stage-started'(node, { time }, { progress, position }) {
     markRunning(progress, node);

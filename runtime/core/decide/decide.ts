@@ -1,21 +1,22 @@
-// What a run does next.
+// What a run does next, and how it ends once it can do nothing more.
 
 import { evaluateCondition } from '../../../compiler/expressions/evaluate';
 import { type Act, type Recording, record, WAIT } from '../actions';
-import { overCost } from '../budget';
+import { overBudget, overCost } from '../budget';
 import { canLock, lockFor } from '../directory-locks';
+import type { Rest } from '../events';
 import { lackOfSecrets } from '../render/job';
-import { stageScope } from '../render/scope';
+import { computeOutputs, runScope, stageScope } from '../render/scope';
 import { ancestorsOf, type StageList, type StageState } from '../stage-state';
 import type { State } from '../state';
+import { openRequests } from '../state';
 import { nextInStage } from './attempt';
 import { branchAct } from './commits';
 import { finishStage, stopStage } from './finish-stage';
 import { nextMachineCheck } from './gate';
-import { hasRoom } from './inner-stages';
+import { hasRoom } from './groups-and-loops';
 import { readRequirements } from './preconditions';
 import { restoreAct } from './restores';
-import { runOutcome } from './run-outcome';
 
 /** The paths of the stages whose last act has not ended. Null is the run itself. */
 export type Busy = Pick<ReadonlySet<string | null>, 'has' | 'size'>;
@@ -86,4 +87,18 @@ function candidates({ ready }: StageList): StageState[] {
   return Object.values(ready)
     .flatMap(({ nodes, head }) => nodes[head] ?? [])
     .sort((a, b) => a.order - b.order);
+}
+
+function runOutcome(state: State): Rest {
+  if (state.halt === 'cancel') return { status: 'cancelled' };
+  if (state.halt === 'budget') return { status: 'failed', reason: overBudget(state) };
+  const [stopped] = state.progress.stopped;
+  if (stopped)
+    return { status: 'failed', reason: `Stage ${stopped.path} failed: ${stopped.failure?.message}` };
+  if (openRequests(state).length > 0) return { status: 'waiting' };
+  if (state.progress.list.remaining > 0) return { status: 'paused' };
+  const outputs = computeOutputs(state.plan.outputs, runScope(state));
+  return outputs.ok
+    ? { status: 'passed', outputs: outputs.value }
+    : { status: 'failed', reason: outputs.message };
 }

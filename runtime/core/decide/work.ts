@@ -4,14 +4,12 @@ import type { Result } from '../../../compiler/diagnostic';
 import { renderText } from '../../../compiler/expressions/evaluate';
 import type { Command } from '../../../compiler/plan';
 import { type Act, type Action, record } from '../actions';
+import { promptAct } from '../render/agent-messages';
 import { prepareJob } from '../render/job';
-import { promptAct } from '../render/prompt';
 import { stageScope } from '../render/scope';
 import { attemptOf, type StageList, type StageState } from '../stage-state';
 import type { State } from '../state';
-import { nextInForEach } from './for-each';
-import { nextInGroup } from './group';
-import { nextInRepeat } from './repeat';
+import { nextInForEach, nextInGroup, nextInRepeat } from './groups-and-loops';
 import { failAttempt } from './retry';
 
 /** Starts an attempt's work, or starts it again. */

@@ -1,13 +1,21 @@
 // What Pawl says to an agent.
 
-import type { Criterion, Field, Fields, Stage, Template } from '../../../compiler/plan';
+import type { Result } from '../../../compiler/diagnostic';
+import { renderText } from '../../../compiler/expressions/evaluate';
+import type { Criterion, Field, Fields, Prompt, Stage, Template } from '../../../compiler/plan';
 import { fenceFor } from '../../../compiler/reporting/wording';
+import type { ActOf } from '../actions';
+import { gateOf } from '../requirements';
 import type { Attempt, Conversation } from '../stage-state';
+import { attemptOf, type StageState } from '../stage-state';
+import type { State } from '../state';
+import { prepareAgent } from './job';
+import { stageScope } from './scope';
 
 const MOST_TOOLS = 50;
 
 /** For a conversation that starts now. `feedback` is empty where the task already holds it. */
-export function firstMessage(task: string, stage: Stage, feedback: string, resumed: boolean): string {
+function firstMessage(task: string, stage: Stage, feedback: string, resumed: boolean): string {
   return sections(
     task,
     resumed && 'Part of this work has been done already. Look at the files before you go on.',
@@ -21,13 +29,13 @@ export function firstMessage(task: string, stage: Stage, feedback: string, resum
 }
 
 /** For a conversation that an earlier attempt began. */
-export function retryMessage(task: string, stage: Stage, feedback: string): string {
+function retryMessage(task: string, stage: Stage, feedback: string): string {
   const told = feedback ? `Your work was not accepted. Mend it: the task is the same.\n\n${feedback}` : task;
   return sections(told, outputsRequest(stage.outputs));
 }
 
 /** For a conversation that was cut short in this attempt. An agent may have lost the last things that it did. */
-export function resumeMessage(
+function resumeMessage(
   { finished, permits }: Conversation,
   stage: Stage,
   { savedProgress }: Attempt,
@@ -109,4 +117,24 @@ function list(items: string[]): string {
 
 function sections(...parts: (string | false | null)[]): string {
   return parts.flatMap((part) => (part ? part.trimEnd() : [])).join('\n\n');
+}
+
+export function promptAct(state: State, node: StageState, work: Prompt): Result<ActOf<'prompt'>> {
+  const { stage, path } = node;
+  const attempt = attemptOf(node);
+  const prepared = prepareAgent(state, node, work.agent, stage.timeoutMs);
+  if (!prepared.ok) return prepared;
+  const task = renderText(work.text, stageScope(state, node));
+  if (!task.ok) return { ok: false, message: `prompt: ${task.message}` };
+
+  const { conversation, savedProgress } = attempt;
+  const feedback = work.readsFeedback ? '' : attempt.feedback;
+  const whole = firstMessage(task.value, { ...stage, gate: gateOf(node) }, feedback, savedProgress !== null);
+  const message = !conversation
+    ? whole
+    : conversation.prompted
+      ? resumeMessage(conversation, stage, attempt, whole)
+      : retryMessage(task.value, stage, feedback);
+  const turn = { ...prepared.value, message, conversation: conversation?.id ?? null };
+  return { ok: true, value: { type: 'prompt', stage: path, turn, outputs: stage.outputs } };
 }

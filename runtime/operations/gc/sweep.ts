@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { ObjectStore } from '../../git/object-store';
 import { prune } from '../../git/prune';
 import { tryLocked } from '../../owner/run-lock';
-import { lockFilesExclusive } from '../../store/files-lock';
 import { realPath, type Store } from '../../store/find-store';
 import { runsFolder } from '../../store/layout';
+import { lockFilesExclusive } from '../../store/lock';
 import { idsNamedBy } from '../../store/referenced-objects';
 
 /** The folders of runs that a kill caught while they were being made, loaded or removed. */

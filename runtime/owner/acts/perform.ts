@@ -1,17 +1,17 @@
 // Carries out what `decide` asked for, and records what came of it.
 
+import { listSome } from '../../../compiler/reporting/wording';
+import { namedBy } from '../../../compiler/specs/refs';
 import type { Act, ActOf } from '../../core/actions';
 import { moveBranch } from './branch';
-import { check } from './check';
-import { judge } from './judge';
+import { check, judge } from './check';
 import { merge } from './merge';
-import { prompt } from './prompt';
-import { pinRequirements } from './requirements';
 import { restore } from './restore';
 import { snapshot } from './snapshot';
-import { conclude, probe, work } from './work';
+import { conclude, probe, prompt, work } from './work';
 import { isolate } from './worktree';
 import type { ActContext } from './world';
+import { targetOf } from './world';
 
 type Performer<A extends Act> = (act: A, context: ActContext) => Promise<void>;
 
@@ -45,4 +45,19 @@ const performers: { [T in Act['type']]: Performer<ActOf<T>> } = {
 
 export function perform(act: Act, context: ActContext): Promise<void> {
   return (performers[act.type] as Performer<Act>)(act, context);
+}
+
+/** Pins a stage's requirements, and tells of those that no gate names. */
+async function pinRequirements(act: ActOf<'requirements'>, context: ActContext): Promise<void> {
+  const { recorder } = context;
+  const { stage, names } = act;
+  const read = await targetOf(act, context).runner.requirements(act);
+  if (!read.ok) return recorder.record({ type: 'requirements-refused', stage, message: read.message });
+  const requirements = read.value;
+  recorder.record({ type: 'requirements-read', stage, requirements });
+
+  const named = new Set(names.flatMap((name) => namedBy(name, requirements)));
+  const left = requirements.criteria.filter((criterion) => !named.has(criterion)).map(({ id }) => id);
+  if (left.length > 0)
+    recorder.notice('warning', `No gate of ${stage} names ${listSome(left)} of ${requirements.file}.`);
 }

@@ -1,10 +1,12 @@
-// Does an attempt's work, and settles whether work that runs once has been done.
+// Has a command or an agent do an attempt's work, or a probe look for its effect, and records the result.
 
 import type { ActOf } from '../../core/actions';
 import { hasStarted } from '../../core/decide/once-effects';
 import type { WorkResult } from '../../core/events';
+import { attemptOf } from '../../core/stage-state';
 import { stageAt } from '../../core/state';
 import type { Done } from '../../runner/runner';
+import { AgentHandler } from './agent-handler';
 import { CallHandler } from './call-handler';
 import { changedUnderReader, recordHead } from './snapshot';
 import type { ActContext } from './world';
@@ -19,7 +21,7 @@ export async function work(act: ActOf<'work'>, context: ActContext): Promise<voi
 }
 
 /** Records why the handler ended the work, and says whether it did. */
-export async function recordInterruption(
+async function recordInterruption(
   stage: string,
   handler: CallHandler,
   context: ActContext,
@@ -62,7 +64,7 @@ async function finishWorkAsIs(stage: string, result: WorkResult, context: ActCon
   return finishWork(stage, { result, tree }, context);
 }
 
-export async function finishWork(
+async function finishWork(
   stage: string,
   { result, tree }: Done<WorkResult>,
   context: ActContext,
@@ -79,4 +81,32 @@ export async function finishWork(
     ...(message ? { failure: { kind: 'work', message } } : result),
     tree,
   });
+}
+
+/** Has an agent do an attempt's work. */
+export async function prompt(act: ActOf<'prompt'>, context: ActContext): Promise<void> {
+  const { recorder } = context;
+  const { stage, turn } = act;
+  const { node, runner, start } = targetOf(act, context);
+  const handler = new AgentHandler(turn.job, context);
+  const done = await runner.prompt(act, { ...start, signal: handler.signal }, handler.answer, handler);
+  if (await recordInterruption(stage, handler, context)) return;
+  if (!done) {
+    // Nobody was there to decide, so the agent has been ended until somebody has.
+    if (attemptOf(node).request) recorder.record({ type: 'work-suspended', stage });
+  } else if ('lost' in done.result) {
+    recorder.record({ type: 'conversation-lost', stage });
+    recorder.notice('warning', `${done.result.lost} Stage ${stage} starts its attempt afresh.`);
+  } else {
+    if (!handler.reportedCost) warnUnseenCost(turn.agent.name, context);
+    await finishWork(stage, { result: done.result, tree: done.tree }, context);
+  }
+}
+
+export function warnUnseenCost(agent: string, { recorder }: ActContext): void {
+  if (recorder.state.plan.budget.cost === null) return;
+  recorder.noticeOnce(
+    'warning',
+    `The agent ${agent} reported no cost, so "budget.cost" cannot see what it spends.`,
+  );
 }

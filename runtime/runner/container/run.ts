@@ -8,9 +8,8 @@ import type { Exit, LaunchRequest } from '../processes/launcher';
 import { nulByte } from '../processes/start-failure';
 import { newContainer } from './clean-up';
 import { complaintIn } from './engine';
-import { ContainerFiles } from './entry-script';
 import { type Engine, findEngine } from './find-engine';
-import { type Mount, mountOption, sharedFolders } from './mounts';
+import { ContainerFiles, type Mount, mountOption, sharedFolders } from './set-up';
 
 const COMPLAINT_BYTES = 4096;
 

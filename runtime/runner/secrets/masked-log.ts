@@ -1,5 +1,6 @@
+import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { StringDecoder } from 'node:string_decoder';
-import { LogWriter } from '../../store/log';
+import { stripVTControlCharacters } from 'node:util';
 import type { Masker } from './masker';
 
 /** Output on its way to a log and to whoever is watching, with its secrets masked. */
@@ -30,5 +31,34 @@ export class MaskedLog {
     } finally {
       this.log.close();
     }
+  }
+}
+
+const TAIL_BYTES = 4096;
+
+/** Streams a command's output to its log, and keeps only the end in memory. */
+class LogWriter {
+  private fd: number | undefined;
+  private end = Buffer.alloc(0);
+  private length = 0;
+
+  constructor(private readonly file: string) {}
+
+  write(chunk: Buffer): void {
+    // Appending keeps what the same command printed before an interruption.
+    this.fd ??= openSync(this.file, 'a');
+    writeFileSync(this.fd, chunk);
+    this.length += chunk.length;
+    this.end = Buffer.concat([this.end, chunk.subarray(-TAIL_BYTES)]).subarray(-TAIL_BYTES);
+  }
+
+  /** The end of the output as plain text, from the start of a line where there is one. */
+  tail(): string {
+    const text = stripVTControlCharacters(this.end.toString()).replaceAll('\0', '');
+    return this.length > TAIL_BYTES ? `…\n${text.slice(text.trimEnd().indexOf('\n') + 1)}` : text;
+  }
+
+  close(): void {
+    if (this.fd !== undefined) closeSync(this.fd);
   }
 }

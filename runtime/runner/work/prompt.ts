@@ -9,8 +9,8 @@ import { syncArtifacts } from '../../store/artifacts';
 import { lastObject } from '../agent/reply-json';
 import { takeTurn } from '../agent/turn';
 import type { Commands } from '../commands';
+import { answering } from '../job';
 import type { AgentListener, AnswerCall } from '../runner';
-import { answering } from './callers';
 
 export async function runAgent(
   commands: Commands,

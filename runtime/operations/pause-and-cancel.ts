@@ -1,13 +1,26 @@
+// Stops a run, at its next checkpoint or at once, whoever owns it.
+
 import { problem } from '../errors';
 import { runPendingStopHook } from '../owner/drive-run';
 import type { Recorder } from '../owner/recorder';
 import { ownOrSend } from '../owner/run-lock';
 import type { Observer } from '../progress';
 import { RunFollower } from '../reading/follower';
+import { readRun } from '../reading/runs';
 import { summarize } from '../reading/summarize';
 import { endSurvivors } from '../runner/processes/survivors';
 import type { RunSummary } from '../summary';
 import { sleep } from '../system/timers';
+
+/** Asks the owner to pause at the next checkpoint, and returns without waiting for that. */
+export async function pauseRun(dir: string): Promise<RunSummary> {
+  const summary = await ownOrSend(dir, { type: 'pause' }, undefined, async ({ state }) => {
+    const run = summarize(state, 'interrupted');
+    if (run.status !== 'paused') throw problem('not-running', { run: run.id, status: run.status });
+    return run;
+  });
+  return summary ?? readRun(dir);
+}
 
 /** Returns once the run's processes are gone. */
 export async function cancelRun(dir: string, observer?: Observer): Promise<RunSummary> {

@@ -1,12 +1,35 @@
-// What the events before a stage's work do.
+// What the events around a stage's work do: its preconditions, and an agent's conversation.
 
+import { newConversation } from '../conversation';
 import { holdsLock, releaseTemporaryLock } from '../directory-locks';
 import { gateOf } from '../requirements';
 import { attemptOf } from '../stage-state';
 import { update } from '../update';
+import { interruptWork } from './attempt-changes';
 import type { Handlers } from './handlers';
 
-export const preconditionHandlers = {
+export const workHandlers = {
+  'usage-reported'(node, { total }) {
+    const { conversation } = attemptOf(node);
+    if (conversation && total !== undefined) conversation.cost = total;
+  },
+
+  'conversation-opened'(node, { id }) {
+    const attempt = attemptOf(node);
+    attempt.conversation ??= newConversation(id);
+    attempt.conversation.prompted = true;
+  },
+
+  'conversation-lost'(node) {
+    const attempt = attemptOf(node);
+    update(attempt, { conversation: null, savedProgress: null, resumeTree: attempt.base });
+    interruptWork(attempt);
+  },
+
+  'permit-used'(node, { about }) {
+    attemptOf(node).conversation?.permits.delete(about);
+  },
+
   'requirements-read'(node, { requirements }) {
     node.requirements = requirements;
   },

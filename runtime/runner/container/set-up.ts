@@ -1,11 +1,13 @@
-// How a command starts inside a container. The image's sh reads all of it from its input, so that no value is on
-// a command line, in a file or in the engine's records.
+// What a container is given: its mounts, and the script that starts its command. The image's sh reads that from
+// its input, so that no value is on a command line, in a file or in the engine's records.
+
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import type { Invocation } from '../../core/actions';
+import { repositoryAt } from '../../store/find-store';
+import { lockFile } from '../../store/layout';
 import { bundle } from '../../system/installation';
 import { quoteForSh, scriptExtension } from '../../system/shells';
-import type { Mount } from './mounts';
 
 const KIT = '/.pawl/kit';
 const DIST = '/.pawl/dist';
@@ -74,4 +76,31 @@ export class ContainerFiles {
     writeFileSync(join(this.folder, name), command.script);
     return `${command.shell ? set(command.shell) : DEFAULT_SHELL}\nset -- "$@" ${KIT}/${name}`;
   }
+}
+
+/** A folder keeps its path in the container, so that every path that a command is given works. */
+export interface Mount {
+  source: string;
+  target: string;
+  readonly?: true;
+}
+
+/** `folder` is the workspace, or its place in a worktree. `linked` is where that worktree's links lead. */
+export function sharedFolders(folder: string, runDir: string, linked: string[]): Mount[] {
+  const repository = repositoryAt(folder);
+  // Git needs the whole work tree, and a worktree's `.git` only points into the repository.
+  const forGit = repository ? [repository.top, repository.gitDir, repository.commonDir] : [];
+  // A step looks at the run's lock to see whether its owner lives.
+  const paths = [
+    ...new Set([folder, ...forGit, runDir, dirname(lockFile(runDir)), ...linked.filter(existsSync)]),
+  ];
+  return paths
+    .filter((path) => !paths.some((outer) => path.startsWith(outer + sep)))
+    .map((path) => ({ source: path, target: path }));
+}
+
+/** Both engines read `--mount` as a line of CSV, whereas `--volume` has no way to quote a colon. */
+export function mountOption({ source, target, readonly }: Mount): string {
+  const fields = [`source=${source}`, `target=${target}`].map((field) => `"${field.replaceAll('"', '""')}"`);
+  return `--mount=type=bind,${fields.join(',')}${readonly ? ',readonly' : ''}`;
 }
