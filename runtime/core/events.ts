@@ -133,9 +133,20 @@ export interface Rest {
 export type StageResult =
   { status: 'passed' | 'skipped' } | { status: 'failed'; failure: Failure; stops: 'run' | 'list' | null };
 
-/** The changes from one tree to another, as a commit on the run's branch. */
+/** A stage's changes, as a commit on the run's branch. */
 export interface Commit {
   message: string;
+  from: string;
+  to: string;
+  /**
+   * The parts of the way from `from` to `to` that were the stage's own doing, oldest first. What changed between or
+   * after them was a person's or another stage's. Without them, it all was the stage's.
+   */
+  spans?: Span[];
+}
+
+/** The changes from one tree to another. */
+export interface Span {
   from: string;
   to: string;
 }

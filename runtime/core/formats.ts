@@ -2,7 +2,7 @@
 // run that has gained new events, even one that it began itself, and does not take it for damaged.
 
 /** The newest format that this Pawl reads. */
-export const JOURNAL_FORMAT = 1;
+export const JOURNAL_FORMAT = 2;
 
 /** The format that brought in each event. */
 export const EVENT_FORMATS: Record<Event['type'], number> = {

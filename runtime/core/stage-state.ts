@@ -3,7 +3,7 @@
 import type { Evidence, Json, Requirements, Stage, Values } from '../../compiler/plan';
 import type { RestoreCause } from '../progress';
 import type { Request } from '../summary';
-import type { Ending, Failure, Finding, Tree, WorkResult } from './events';
+import type { Commit, Ending, Failure, Finding, Tree, WorkResult } from './events';
 
 /** Stages that may need each other, with the counts that spare `decide` from scanning them. */
 export interface StageList {
@@ -54,7 +54,7 @@ export interface WorktreeState {
 
 /** One step of the run's branch: a commit for a stage, or where the work itself left the head. */
 export type BranchEntry = { position: number; time: number; parent: BranchEntry | null } & (
-  | { stage: string; message: string; from: string; to: string }
+  | ({ stage: string } & Commit)
   | { head: string }
 );
 

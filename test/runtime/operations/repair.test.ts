@@ -92,7 +92,7 @@ describe('pawl repair', () => {
     writeFileSync(journalOf(dir), rewritten(readFileSync(journalOf(dir)), change));
     assert.equal((await p.json(2, 'repair', id())).error.code, 'newer-plan');
 
-    const body = `"prev":"${'0'.repeat(16)}","format":2,"events":[]}`;
+    const body = `"prev":"${'0'.repeat(16)}","format":99,"events":[]}`;
     writeFileSync(journalOf(dir), `{"sum":"${hash('sha256', body).slice(0, 16)}",${body}\n`);
     assert.equal((await p.json(2, 'repair', id())).error.code, 'newer-format');
   });

@@ -109,7 +109,7 @@ describe('the journal', () => {
 
   it('refuses a newer format, and does not call it damage', () => {
     const { dir, file } = written([UNITS[0]]);
-    const body = `"prev":"${START.sum}","format":2,"records":"anything"}`;
+    const body = `"prev":"${START.sum}","format":99,"records":"anything"}`;
     writeFileSync(file, `{"sum":"${hash('sha256', body).slice(0, 16)}",${body}\n`);
     assert.throws(() => read(dir), { code: 'newer-format', kind: 'refused' });
   });
