@@ -1,5 +1,5 @@
 import { demand, flag, optional, text, variants, words } from '../runtime/errors/argument-rules';
-import { decideRun, type Decision as Typed } from '../runtime/operations/decide';
+import { decideRun, type Decision as Typed } from '../runtime/operations/record-decision';
 import type { RunSummary } from '../runtime/summary';
 import { compileFile } from './compile';
 import { folderOf, RESUME, type ResumeOptions, type RunRef } from './options';

@@ -3,10 +3,10 @@
 import { DECIDING } from './deciding';
 import { GOING_BACK } from './going-back';
 import { INSIDE_A_STAGE } from './inside-a-stage';
-import { KEEPING } from './keeping';
 import { LOOKING } from './looking';
 import { RUNNING } from './running';
 import { SETTING_UP } from './setting-up';
+import { STORAGE } from './storage';
 import type { CommandSpec } from './types';
 import { WRITING } from './writing';
 
@@ -17,7 +17,7 @@ export const GROUPS: Record<string, CommandSpec[]> = {
   Deciding: DECIDING,
   Looking: LOOKING,
   'Going back': GOING_BACK,
-  Keeping: KEEPING,
+  Keeping: STORAGE,
   'Inside a stage': INSIDE_A_STAGE,
   'Setting up': SETTING_UP,
 };

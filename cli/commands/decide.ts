@@ -1,5 +1,5 @@
 // `pawl approve`, `reject`, `answer` and `resolve`: decisions on what a run waits for.
-import type { Decision } from '../../runtime/operations/decide';
+import type { Decision } from '../../runtime/operations/record-decision';
 import { findRun, findWaitingRun } from '../../runtime/reading/runs';
 import { locateStore } from '../../runtime/store/find-store';
 import { readAssignments } from '../arguments/flags';

@@ -1,5 +1,5 @@
 import { PawlError } from '../../runtime/errors';
-import { type Decision, decideRun } from '../../runtime/operations/decide';
+import { type Decision, decideRun } from '../../runtime/operations/record-decision';
 import type { Observer } from '../../runtime/progress';
 import type { RunSummary } from '../../runtime/summary';
 import { type ResumeChoices, recompile } from './resume-options';

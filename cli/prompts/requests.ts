@@ -1,4 +1,4 @@
-import type { Decision } from '../../runtime/operations/decide';
+import type { Decision } from '../../runtime/operations/record-decision';
 import { readReview } from '../../runtime/reading/diff';
 import { RunFollower } from '../../runtime/reading/follower';
 import type { Request, RunSummary } from '../../runtime/summary';

@@ -13,8 +13,8 @@ export const WAIT = 'wait';
 /** A stage's next move. A list means that it is up to the stages inside it. */
 export type Next = Action | StageList | typeof WAIT;
 
-/** One thing that may be due for a stage. Undefined if it is not. */
-export type Step = (state: State, node: StageState) => Next | undefined;
+/** Gives a stage's next move, or undefined if the rule has nothing to do. */
+export type AttemptRule = (state: State, node: StageState) => Next | undefined;
 
 export interface Recording {
   type: 'record';

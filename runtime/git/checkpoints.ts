@@ -5,7 +5,7 @@ import { isAbsolute, join, relative, sep } from 'node:path';
 import type { Coverage } from '../core/events';
 import type { Change } from '../summary';
 import { TaskQueue } from '../system/queue';
-import { excludePath } from './coverage';
+import { excludePath } from './covered-files';
 import { IndexFile } from './index-file';
 import { mergeChanges } from './merge';
 import { indexFolder, ObjectStore } from './object-store';

@@ -31,7 +31,7 @@ async function refuseRepositories(index: IndexFile, current: TreeId, added: stri
   if (foreign !== undefined) throw repositoryInTheWay(foreign);
 }
 
-/** `current`, with the uncovered files that stand where `changes` would put others. */
+/** The rescue tree: `current`, plus any ignored file that lies where the restore will write. */
 export async function saveRescue(index: IndexFile, current: TreeId, changes: TreeChange[]): Promise<TreeId> {
   const root = index.git.cwd;
   const added = changes.filter((change) => change.kind === 'added').map((change) => change.path);

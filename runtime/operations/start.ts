@@ -9,7 +9,7 @@ import type { Coverage, EventOf, Location, Recorded } from '../core/events';
 import { sealMarkOf } from '../core/render/idempotency-key';
 import { PawlError, problem } from '../errors';
 import { type Checkpoints, dropIndex, openCheckpoints } from '../git/checkpoints';
-import { excludePath, readCoverage } from '../git/coverage';
+import { excludePath, readCoverage } from '../git/covered-files';
 import { readHead } from '../git/repository';
 import { drive, type RunOptions } from '../owner/drive-run';
 import { Recorder } from '../owner/recorder';

@@ -3,8 +3,8 @@
 import type { Act } from '../core/actions';
 import { decide } from '../core/decide/decide';
 import type { Event, EventOf, Halt } from '../core/events';
+import type { World } from './acts/act-context';
 import { perform } from './acts/perform';
-import type { World } from './acts/world';
 import type { Recorder } from './recorder';
 
 interface OwnerOptions {

@@ -6,7 +6,7 @@ import { findCommit, isCheckedOut, isPawlsCommit, makeCommit, resetIndex, setBra
 import { gitFailure } from '../git/run-git';
 import { storeOfRun } from '../store/layout';
 import { portable } from '../store/run-location';
-import type { Branch } from './acts/world';
+import type { Branch } from './acts/act-context';
 import type { LockedWorkspace } from './workspace-lock';
 
 /** Outside a repository a worktree is a plain folder, with no branch to move. */

@@ -1,10 +1,10 @@
 // What a reader sees of each stage.
 import { kindOf } from '../../compiler/kinds';
 import type { Criterion, Stage } from '../../compiler/plan';
+import { hasFailedFirst } from '../core/gate-rules';
 import { gateOf } from '../core/requirements';
 import { ancestorsOf, childrenOf, outputsOf, replyOf, type StageState } from '../core/stage-state';
 import type { State } from '../core/state';
-import { hasFailedFirst } from '../core/verdicts';
 import type { CriterionSummary, RunStatus, StageStatus, StageSummary } from '../summary';
 
 /** Each stage, followed by what is inside it. */

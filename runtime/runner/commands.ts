@@ -4,13 +4,13 @@ import { resolve } from 'node:path';
 import type { Invocation, Job } from '../core/actions';
 import { attemptFolder } from '../core/render/attempt-folder';
 import type { Observer } from '../progress';
-import type { Call } from './calls';
 import type { Engine } from './container/find-engine';
 import { layered } from './processes/environment';
 import type { Exit, Launcher, LaunchRequest } from './processes/launcher';
 import type { AnswerCall } from './runner';
 import type { MaskedLog } from './secrets/masked-log';
 import type { Secrets } from './secrets/secrets';
+import type { Call } from './stage-calls';
 
 /** What the directories of one run share. */
 export interface RunResources {

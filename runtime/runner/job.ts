@@ -7,12 +7,12 @@ import type { Job } from '../core/actions';
 import { artifactsFolder } from '../core/render/attempt-folder';
 import { syncArtifacts } from '../store/artifacts';
 import { logFile } from '../store/layout';
-import type { Call } from './calls';
-import { checkCall } from './calls';
 import type { Commands, Logged, Outcome } from './commands';
 import { inContainer } from './container/run';
 import type { AnswerCall } from './runner';
 import { MaskedLog } from './secrets/masked-log';
+import type { Call } from './stage-calls';
+import { checkCall } from './stage-calls';
 import { outputsFile, readWritten } from './work/outputs';
 
 interface Role {

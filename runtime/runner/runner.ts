@@ -1,11 +1,11 @@
 // What the owner knows of where work runs. `local-runner.ts` is the real one, and the simulation has its own.
 
 import type { Result } from '../../compiler/diagnostic';
-import type { Json, Permission, Requirements } from '../../compiler/plan';
+import type { Json, Requirements, ToolKind } from '../../compiler/plan';
 import type { ActOf } from '../core/actions';
 import type { EventOf, Failure, Finding, Tree, WorkResult } from '../core/events';
 import type { Checkpoints } from '../git/checkpoints';
-import type { Call } from './calls';
+import type { Call } from './stage-calls';
 
 /** Does work and checks in one working directory. It gives undefined for an act that was stopped before its end. */
 export interface Runner extends DirectoryFiles {
@@ -64,12 +64,13 @@ export interface AgentListener {
   opened(conversation: string): Promise<boolean>;
   toolFinished(title: string, othersRunning: boolean): void;
   /** Undefined means that the agent is being ended, and must get no answer. */
-  permit(tool: ToolCall, policy: Permission): Promise<boolean | undefined>;
+  permit(tool: ToolCall): Promise<boolean | undefined>;
   /** What the whole conversation has cost, in US dollars. */
   costReported(total: number): void;
 }
 
 export interface ToolCall {
+  kind: ToolKind;
   /** The same for the same tool with the same content. */
   signature: string;
   description: string;

@@ -1,5 +1,5 @@
 // The run's branch, in a repository that may collect the commits that are not on it.
-import type { Branch } from '../../runtime/owner/acts/world';
+import type { Branch } from '../../runtime/owner/acts/act-context';
 import { type Contents, changesBetween, type FakeFiles, withChanges } from './files';
 import type { Machine } from './machine';
 

@@ -2,7 +2,7 @@
 
 import { walkStages } from '../../compiler/stage-walk';
 import { openRequests } from '../../runtime/core/state';
-import type { Decision } from '../../runtime/owner/decisions';
+import type { Decision } from '../../runtime/owner/person-decisions';
 import type { Request, RunSummary } from '../../runtime/summary';
 import { NOTES } from './files';
 import { Breach } from './oracle';

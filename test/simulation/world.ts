@@ -2,7 +2,7 @@
 
 import type { Values } from '../../compiler/plan';
 import type { ActOf } from '../../runtime/core/actions';
-import type { World } from '../../runtime/owner/acts/world';
+import type { World } from '../../runtime/owner/acts/act-context';
 import { poll } from '../../runtime/runner/evidence/poll';
 import { type AnswerCall, type Runner, withTree } from '../../runtime/runner/runner';
 import { FakeBranch } from './branch';

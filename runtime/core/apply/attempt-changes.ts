@@ -3,12 +3,12 @@
 import { conversationAfter, keepsFiles } from '../conversation';
 import { holdsLock } from '../directory-locks';
 import type { EventOf, InnerCheckpoint, Tree } from '../events';
+import { failedChecks } from '../gate-rules';
 import { patched } from '../json-patch';
 import { feedbackFor } from '../render/feedback';
 import { type Attempt, ancestorsOf, attemptOf, type SavedProgress, type StageState } from '../stage-state';
 import type { Progress } from '../state';
 import { update } from '../update';
-import { failedChecks } from '../verdicts';
 import type { Context } from './handlers';
 import { replaceWorktree } from './worktree-events';
 

@@ -3,6 +3,7 @@
 import type { Criterion, Stage } from '../../../compiler/plan';
 import { innerStages } from '../../../compiler/stage-walk';
 import { keepsFiles } from '../conversation';
+import { dropVerdicts } from '../gate-rules';
 import type { Member } from '../instances';
 import { same, sameGate, sameWork } from '../plan-diff';
 import { gateOf, requirementsFor } from '../requirements';
@@ -16,7 +17,6 @@ import {
 } from '../stage-state';
 import type { Progress } from '../state';
 import { update } from '../update';
-import { dropVerdicts } from '../verdicts';
 import { emptyList, fillList, forget, membersOf, pendingStage } from './stage-list';
 
 export function insideOf(node: StageState): Inside {

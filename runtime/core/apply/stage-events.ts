@@ -3,11 +3,11 @@
 import { deciderOf } from '../../../compiler/kinds';
 import { holdsLock, markStale, releaseTemporaryLock } from '../directory-locks';
 import type { Recorded, StageEvent } from '../events';
+import { decidedByPeople, dropVerdicts } from '../gate-rules';
 import { gateOf } from '../requirements';
 import { attemptOf, childrenOf } from '../stage-state';
 import { type Moment, type Progress, stageAt } from '../state';
 import { update } from '../update';
-import { decidedByPeople, dropVerdicts } from '../verdicts';
 import {
   acceptEdits,
   interruptWork,

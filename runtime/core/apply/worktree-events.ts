@@ -1,8 +1,8 @@
 // What events do to an isolated stage's worktree.
 
 import type { WorktreeOpening } from '../events';
-import { rebase } from '../rebase';
 import { type StageState, worktreeOf } from '../stage-state';
+import { replaceStartingTrees } from '../starting-trees';
 import { update } from '../update';
 
 export function noteOpening(node: StageState, opening: WorktreeOpening): void {
@@ -15,7 +15,8 @@ export function noteOpening(node: StageState, opening: WorktreeOpening): void {
   if (!opening.built) return;
 
   const { origin, tree, moved } = opening.built;
-  if (origin !== worktree.origin || tree === null) rebase(node, directory, (old) => moved?.[old] ?? origin);
+  if (origin !== worktree.origin || tree === null)
+    replaceStartingTrees(node, directory, (old) => moved?.[old] ?? origin);
   update(worktree, { origin, built: true });
   directory.tree = tree ?? origin;
   node.base = origin;

@@ -1,7 +1,7 @@
 // The life of a running stage: what comes next in each phase of its attempt.
 
 import { listSome } from '../../../compiler/reporting/wording';
-import { type Action, type Next, record, type Step, WAIT } from '../actions';
+import { type Action, type AttemptRule, type Next, record, WAIT } from '../actions';
 import { gateReadsFiles, otherHolders } from '../directory-locks';
 import type { Failure } from '../events';
 import {
@@ -24,8 +24,8 @@ import { failAttempt } from './retry';
 import { nextInWork } from './work';
 import { openWorktree } from './worktree';
 
-/** The first step that is due decides. With none due, the stage waits. */
-const STEPS: Record<Phase, Step[]> = {
+/** The first rule that gives a move decides. If none does, the stage waits. */
+const RULES: Record<Phase, AttemptRule[]> = {
   unstarted: [awaitOtherReaders, openWorktree, obeyPause, saveEdits, startAttempt],
   ready: [
     awaitOtherReaders,
@@ -68,8 +68,8 @@ const STEPS: Record<Phase, Step[]> = {
 };
 
 export function nextInStage(state: State, node: StageState): Next {
-  for (const step of STEPS[phaseOf(node)]) {
-    const next = step(state, node);
+  for (const rule of RULES[phaseOf(node)]) {
+    const next = rule(state, node);
     if (next) return next;
   }
   return WAIT;
@@ -81,7 +81,7 @@ function awaitOtherReaders(state: State, node: StageState): Next | undefined {
   const restoring = otherHolders(node).filter(({ attempt }) => attempt?.restore);
   if (node.attempt?.restore) return restoring.some(({ path }) => path < node.path) ? WAIT : undefined;
   if (restoring.length === 0) return undefined;
-  // The reader that it waits for may be one of its own stages.
+  // A group must let its inner stages go on, since one of them may be the reader that has to restore.
   const inner = phaseOf(node) === 'ready' ? continueInnerStages(state, node) : undefined;
   return !inner || ('type' in inner && inner.type === 'snapshot') ? WAIT : inner;
 }

@@ -5,12 +5,12 @@ import { renderText, type Scope } from '../../../compiler/expressions/evaluate';
 import type { Criterion, Template } from '../../../compiler/plan';
 import type { Action, CheckedCriterion, CommandEvidence } from '../actions';
 import { groupTimeLeftMs } from '../budget';
+import { giveVerdict, longestTimeout } from '../gate-rules';
 import { same } from '../plan-diff';
 import { prepareJob } from '../render/job';
 import { gateScope } from '../render/scope';
 import type { StageState } from '../stage-state';
 import type { State } from '../state';
-import { giveVerdict, longestTimeout } from '../verdicts';
 
 type CommandCriterion = Criterion & { evidence: CommandEvidence };
 

@@ -4,10 +4,10 @@ import { evaluateCondition, renderText } from '../../../compiler/expressions/eva
 import type { Criterion, Expression } from '../../../compiler/plan';
 import { type Action, type Recording, record } from '../actions';
 import type { Finding } from '../events';
+import { giveVerdict, hasFailedFirst } from '../gate-rules';
 import { gateScope } from '../render/scope';
 import type { StageState } from '../stage-state';
 import type { State } from '../state';
-import { giveVerdict, hasFailedFirst } from '../verdicts';
 import { checkAct } from './command-checks';
 import { judgeAct, standingFailure } from './judge';
 

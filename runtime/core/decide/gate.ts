@@ -4,10 +4,10 @@ import { deciderOf, isByMachine } from '../../../compiler/kinds';
 import type { Criterion } from '../../../compiler/plan';
 import { type Action, record } from '../actions';
 import type { Failure } from '../events';
+import { decidedByPeople, inTiers, lastingVerdicts } from '../gate-rules';
 import { gateOf } from '../requirements';
 import { attemptOf, type StageState } from '../stage-state';
 import type { State } from '../state';
-import { decidedByPeople, inTiers, lastingVerdicts } from '../verdicts';
 import { gatherEvidence } from './evidence';
 import { failAttempt } from './retry';
 

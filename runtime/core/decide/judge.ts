@@ -4,12 +4,12 @@ import type { Result } from '../../../compiler/diagnostic';
 import type { Agent } from '../../../compiler/plan';
 import type { ActOf } from '../actions';
 import type { Finding } from '../events';
+import { longestTimeout } from '../gate-rules';
 import { same } from '../plan-diff';
 import { prepareAgent } from '../render/job';
 import { gateOf } from '../requirements';
 import { attemptOf, type StageState } from '../stage-state';
 import type { State } from '../state';
-import { longestTimeout } from '../verdicts';
 
 /** One call judges all the open criteria that name this agent. */
 export function judgeAct(state: State, node: StageState, agent: Agent): Result<ActOf<'judge'>> {

@@ -24,7 +24,7 @@ export function resolveOnceEffect(state: State, node: StageState): Next | undefi
   const { probed, redo, request, restore } = attemptOf(node);
   const reused = reuseFailsFirst(state, node);
   if (reused) return reused;
-  // A check fails first before a probe can skip the work, unless work has started and a restore is due.
+  // `fails-first` checks run before the probe, since it may skip the work. But a pending restore must not come first.
   if (pendingFailsFirst(node).length > 0 && !(restore && state.effects.has(identity))) return undefined;
   if (request || state.pausing) return WAIT;
   if (redo.includes(identity)) return undefined;
@@ -82,7 +82,7 @@ function describeHistory(effect: Effect | undefined): string {
     : 'it ran before a rewind or a fork';
 }
 
-/** What becomes of a step that the work has come to. A value is the result to replay. */
+/** Whether a `pawl step` runs, is put to a person, or replays the `value` that it gave before. */
 export function nextForStep(
   state: State,
   node: StageState,

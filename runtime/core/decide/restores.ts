@@ -16,8 +16,8 @@ export function restoreAct(node: StageState | null, restore: Restore): ActOf<'re
 }
 
 /**
- * The restores of the workspace that a person may waive, which a protected file's is not. The one before a gate
- * is checked again is optional: it only removes what a check half wrote, and the gate judges whatever it finds.
+ * The pending restores of the workspace that `--keep-files` can skip, which excludes those of `protect` and judges.
+ * One is `optional` if it only removes what an interrupted check wrote: the gate can judge the files either way.
  */
 export function pendingRestores({ progress }: State): { act: ActOf<'restore'>; optional: boolean }[] {
   const whole = progress.restore ? [{ act: restoreAct(null, progress.restore), optional: false }] : [];

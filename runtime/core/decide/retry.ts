@@ -3,8 +3,8 @@
 import { doneBy } from '../../../compiler/kinds';
 import { type Recording, record } from '../actions';
 import type { Ending, Failure } from '../events';
+import { failedChecks } from '../gate-rules';
 import { attemptOf, type StageState } from '../stage-state';
-import { failedChecks } from '../verdicts';
 
 /** Ends the stage's attempt, and says whether the stage retries, is passed over, or stops. */
 export function failAttempt(node: StageState, given: Failure): Recording {
@@ -28,7 +28,7 @@ function retryOrStop(node: StageState, failure: Failure): Omit<Ending, 'failure'
   const attempt = attemptOf(node);
   const used = attempt.number - node.earlierAttempts;
   if (failure.kind === 'error') return { next: 'stop', delayMs: 0, restore: null };
-  // A resume checked an old attempt's gate again. The new round builds on the files a person left.
+  // The attempt is from before a resume, which only checked its gate again. A retry keeps a person's fixes.
   if (used === 0) return { next: 'retry', delayMs: 0, restore: null };
   if (failure.final) return { next: 'stop', delayMs: 0, restore: null };
   // Only a stage that had its directory locked may restore it. A worktree is simply dropped.

@@ -3,8 +3,8 @@
 import { type Next, record, WAIT } from '../actions';
 import { canLock, otherHolders } from '../directory-locks';
 import type { Tree } from '../events';
-import { treesInUse } from '../rebase';
 import { type StageState, worktreeOf } from '../stage-state';
+import { treesInUse } from '../starting-trees';
 import type { State } from '../state';
 import { lockOrWait } from './directory';
 import { stopStage } from './finish-stage';

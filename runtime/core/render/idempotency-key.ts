@@ -23,7 +23,7 @@ export function idempotencyKey(
   return { ok: true, value: deriveKey([state.seed, node.path, attempts, action.command, action.env, items]) };
 }
 
-export function deriveKey(parts: unknown[]): string {
+function deriveKey(parts: unknown[]): string {
   return hash('sha256', JSON.stringify(parts)).slice(0, 32);
 }
 
@@ -34,4 +34,8 @@ export function sealMarkOf(seed: string): string {
 /** A step is known by its name and its action, never by its order. */
 export function stepId(node: StageState, name: string, action: Json): string {
   return `${node.identity}#${deriveKey([name, action])}`;
+}
+
+export function stepKey({ key }: Job, step: string): string {
+  return deriveKey([key, step]);
 }

@@ -1,8 +1,9 @@
 // Records what an agent is seen to do: its conversation, its finished tool calls and its cost.
 
-import type { Permission } from '../../../compiler/plan';
+import type { Turn } from '../../core/actions';
 import { attemptOf } from '../../core/stage-state';
 import type { AgentListener, ToolCall } from '../../runner/runner';
+import type { ActContext } from './act-context';
 import { CallHandler } from './call-handler';
 import { ToolPermissions } from './tool-permissions';
 
@@ -10,8 +11,13 @@ export class AgentHandler extends CallHandler implements AgentListener {
   /** Tool calls that have finished since the last checkpoint began. */
   private finished: string[] = [];
   private othersRunning = false;
-  private readonly permissions = new ToolPermissions(this);
+  private readonly permissions: ToolPermissions;
   reportedCost = false;
+
+  constructor({ job, agent }: Turn, context: ActContext) {
+    super(job, context);
+    this.permissions = new ToolPermissions(agent.permissions, this);
+  }
 
   async opened(id: string): Promise<boolean> {
     await this.inTurn(async () =>
@@ -43,7 +49,7 @@ export class AgentHandler extends CallHandler implements AgentListener {
     });
   }
 
-  permit(tool: ToolCall, policy: Permission): Promise<boolean | undefined> {
-    return this.permissions.decide(tool, policy);
+  permit(tool: ToolCall): Promise<boolean | undefined> {
+    return this.permissions.decide(tool);
   }
 }

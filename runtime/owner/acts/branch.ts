@@ -3,7 +3,7 @@
 import type { ActOf } from '../../core/actions';
 import type { BranchEntry } from '../../core/stage-state';
 import type { Recorder } from '../recorder';
-import type { World } from './world';
+import type { World } from './act-context';
 
 /** A commit is made only from what its entry holds, so making it again after a kill gives the same one. */
 export async function moveBranch(

@@ -6,14 +6,14 @@ import { doubtRequest, nextForStep } from '../../core/decide/once-effects';
 import type { EventOf, InnerCheckpoint, WorkResult } from '../../core/events';
 import { diff } from '../../core/json-patch';
 import { same } from '../../core/plan-diff';
-import { deriveKey, stepId } from '../../core/render/idempotency-key';
+import { stepId, stepKey } from '../../core/render/idempotency-key';
 import { attemptOf, type StageState } from '../../core/stage-state';
 import { stageAt } from '../../core/state';
-import type { Call, StepCall } from '../../runner/calls';
 import type { AnswerCall } from '../../runner/runner';
+import type { Call, StepCall } from '../../runner/stage-calls';
 import { TaskQueue } from '../../system/queue';
+import type { ActContext } from './act-context';
 import { snapshot } from './snapshot';
-import type { ActContext } from './world';
 
 /** Without a reason, each abort would make an error and collect its stack. */
 const WORK_OVER = new DOMException('The work is over.', 'AbortError');
@@ -128,7 +128,7 @@ export class CallHandler {
     }
     if (once) recorder.record({ type: 'step-started', stage: this.node.path, step: id, name });
     this.openSteps.add(id);
-    return { key: deriveKey([this.job.key, id]) };
+    return { key: stepKey(this.job, id) };
   }
 
   async checkpoint(saved: InnerCheckpoint, written?: string): Promise<void> {

@@ -5,9 +5,9 @@ import type { ActOf } from '../../core/actions';
 import type { Finding } from '../../core/events';
 import type { Checked } from '../../runner/runner';
 import { aboutCriterion } from '../progress-events';
+import { type ActContext, targetOf } from './act-context';
 import { changedUnderReader, recordHead } from './snapshot';
 import { warnUnseenCost } from './work';
-import { type ActContext, targetOf } from './world';
 
 const PROVES_NOTHING = 'It passes before the work, so it proves nothing. Make it test what the work adds.';
 

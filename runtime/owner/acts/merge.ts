@@ -1,7 +1,7 @@
 // Works out an isolated stage's merge.
 import type { ActOf } from '../../core/actions';
 import { stageAt } from '../../core/state';
-import { type ActContext, runnerOf } from './world';
+import { type ActContext, runnerOf } from './act-context';
 
 /** Touches no file: the tree that it records is then restored, which can be finished after a kill. */
 export async function merge(

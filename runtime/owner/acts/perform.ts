@@ -3,6 +3,8 @@
 import { listSome } from '../../../compiler/reporting/wording';
 import { namedBy } from '../../../compiler/specs/refs';
 import type { Act, ActOf } from '../../core/actions';
+import type { ActContext } from './act-context';
+import { targetOf } from './act-context';
 import { moveBranch } from './branch';
 import { check, judge } from './check';
 import { merge } from './merge';
@@ -10,8 +12,6 @@ import { restore } from './restore';
 import { snapshot } from './snapshot';
 import { conclude, probe, prompt, work } from './work';
 import { isolate } from './worktree';
-import type { ActContext } from './world';
-import { targetOf } from './world';
 
 type Performer<A extends Act> = (act: A, context: ActContext) => Promise<void>;
 

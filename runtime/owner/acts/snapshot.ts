@@ -4,7 +4,7 @@ import type { ActOf } from '../../core/actions';
 import type { Tree } from '../../core/events';
 import type { Directory, StageState } from '../../core/stage-state';
 import { stageAt } from '../../core/state';
-import { type ActContext, runnerOf } from './world';
+import { type ActContext, runnerOf } from './act-context';
 
 export async function snapshot(
   context: ActContext,

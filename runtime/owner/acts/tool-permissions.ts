@@ -1,6 +1,6 @@
 // Whether an agent may make a tool call: as the pipeline's `permissions` say, or as a person does.
 
-import type { Permission } from '../../../compiler/plan';
+import type { Agent } from '../../../compiler/plan';
 import { attemptOf } from '../../core/stage-state';
 import type { ToolCall } from '../../runner/runner';
 import { TaskQueue } from '../../system/queue';
@@ -10,10 +10,14 @@ export class ToolPermissions {
   /** Requests are put to a person one at a time. */
   private readonly requests = new TaskQueue();
 
-  constructor(private readonly handler: CallHandler) {}
+  constructor(
+    private readonly policies: Agent['permissions'],
+    private readonly handler: CallHandler,
+  ) {}
 
-  /** Undefined if the agent is being ended. */
-  decide(tool: ToolCall, policy: Permission): Promise<boolean | undefined> {
+  /** Whether the call is allowed. There is no answer if the agent is being ended. */
+  decide(tool: ToolCall): Promise<boolean | undefined> {
+    const policy = this.policies[tool.kind];
     return this.requests.run(() => {
       if (policy === 'ask') return this.askPerson(tool);
       return this.handler.inTurn(async () => {

@@ -6,11 +6,11 @@ import type { WorkResult } from '../../core/events';
 import { attemptOf } from '../../core/stage-state';
 import { stageAt } from '../../core/state';
 import type { Done } from '../../runner/runner';
+import type { ActContext } from './act-context';
+import { targetOf } from './act-context';
 import { AgentHandler } from './agent-handler';
 import { CallHandler } from './call-handler';
 import { changedUnderReader, recordHead } from './snapshot';
-import type { ActContext } from './world';
-import { targetOf } from './world';
 
 export async function work(act: ActOf<'work'>, context: ActContext): Promise<void> {
   const { runner, start } = targetOf(act, context);
@@ -88,7 +88,7 @@ export async function prompt(act: ActOf<'prompt'>, context: ActContext): Promise
   const { recorder } = context;
   const { stage, turn } = act;
   const { node, runner, start } = targetOf(act, context);
-  const handler = new AgentHandler(turn.job, context);
+  const handler = new AgentHandler(turn, context);
   const done = await runner.prompt(act, { ...start, signal: handler.signal }, handler.answer, handler);
   if (await recordInterruption(stage, handler, context)) return;
   if (!done) {

@@ -2,8 +2,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Fields, Json, Values } from '../../../compiler/plan';
 import { problem, storeError } from '../../errors';
-import type { Call, SavedState, StepCall } from '../../runner/calls';
-import { checkCall } from '../../runner/calls';
+import type { Call, SavedState, StepCall } from '../../runner/stage-calls';
+import { checkCall } from '../../runner/stage-calls';
 import { lockFile } from '../../store/layout';
 import { isLocked } from '../../store/lock';
 import { send } from './send';

@@ -2,10 +2,10 @@
 
 import type { Json } from '../../../compiler/plan';
 import { problem } from '../../errors';
-import type { Call } from '../../runner/calls';
 import type { RunResources } from '../../runner/commands';
-import { type Decision, decisionEvent } from '../decisions';
+import type { Call } from '../../runner/stage-calls';
 import type { Owner } from '../owner';
+import { type Decision, decisionEvent } from '../person-decisions';
 
 export type Message =
   | { type: 'cancel' }

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import type { Coverage } from '../../core/events';
 import type { State } from '../../core/state';
 import { type Checkpoints, openCheckpoints } from '../../git/checkpoints';
-import { excludePath } from '../../git/coverage';
+import { excludePath } from '../../git/covered-files';
 import { GitError } from '../../git/run-git';
 import { storeOfRun } from '../../store/layout';
 import { isInside, portable, workingFolder } from '../../store/run-location';

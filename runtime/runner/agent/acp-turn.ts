@@ -114,16 +114,12 @@ export class AcpTurn {
 
   private async permit({ toolCall, options }: RequestPermissionRequest): Promise<RequestPermissionResponse> {
     const call = await this.tools.requested(toolCall);
-    const { permissions } = this.turn.agent;
-    const allowed = await this.listener.permit(
-      this.tools.tool(call),
-      permissions[call.kind ?? 'other'] ?? permissions.other,
-    );
+    const allowed = await this.listener.permit(this.tools.tool(call));
     // An agent that is being ended must not take silence for a refusal, and go on.
     if (allowed === undefined) return new Promise(() => {});
     this.transcript.line(`${allowed ? 'Allowed' : 'Refused'} ${this.tools.title(call)}`);
     if (!allowed) this.tools.drop(call.toolCallId);
-    // Ids differ between agents. "Always" would outlast this one answer, and is written to an agent's own settings.
+    // Options are chosen by kind, since each agent has its own ids. "Always" would be saved in the agent's settings.
     const option = options.find(({ kind }) => kind === (allowed ? 'allow_once' : 'reject_once'));
     return {
       outcome: option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' },

@@ -4,6 +4,8 @@ import { hash } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
 import { relative, resolve } from 'node:path';
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
+import type { ToolKind } from '../../../compiler/plan';
+import { DEFAULT_AGENT } from '../../../compiler/plan-defaults';
 import type { ToolCall } from '../runner';
 
 const LONGEST_TITLE = 300;
@@ -105,7 +107,11 @@ export class ToolCalls {
       whole.length > LONGEST_DETAIL
         ? `${whole.slice(0, LONGEST_DETAIL)}\n[${whole.length - LONGEST_DETAIL} more characters]`
         : whole;
-    return { signature, description: `${this.title(call)}\n${shown}`.trimEnd() };
+    return {
+      kind: kind && Object.hasOwn(DEFAULT_AGENT.permissions, kind) ? (kind as ToolKind) : 'other',
+      signature,
+      description: `${this.title(call)}\n${shown}`.trimEnd(),
+    };
   }
 }
 

@@ -33,7 +33,7 @@ export async function askJudge(
     opened: async () => true,
     toolFinished: () => {},
     // Nobody is there to ask.
-    permit: async (_tool, policy) => policy === 'allow',
+    permit: async ({ kind }) => agent.permissions[kind] === 'allow',
     costReported: (total) => {
       cost = total;
     },

@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { apply, initialState } from '../../../runtime/core/apply/run-events';
 import { decide } from '../../../runtime/core/decide/decide';
 import { recover } from '../../../runtime/core/decide/resume';
-import { decisionEvent } from '../../../runtime/owner/decisions';
+import { decisionEvent } from '../../../runtime/owner/person-decisions';
 import { summarize } from '../../../runtime/reading/summarize';
 import { planOf } from '../../compiler/support';
 

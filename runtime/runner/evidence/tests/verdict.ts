@@ -113,7 +113,7 @@ function locationOf({ file, line }: Test, detail: string[]): string | undefined 
 }
 
 function clean(text: string, { folder, mask }: VerdictContext): string {
-  // A URL spells a space or a drive otherwise.
+  // Stacks may give the folder as a file URL, which escapes spaces and drives differently.
   const url = pathToFileURL(folder);
   const plain = mask(stripVTControlCharacters(text))
     .replaceAll(`${url.href}/`, '')

@@ -8,7 +8,7 @@ import { update } from './update';
 /** The trees that an isolated stage, or one inside it, may yet put its worktree back to. */
 export function treesInUse(node: StageState): string[] {
   const trees = new Set<string>();
-  rebase(node, node.directory, (tree) => {
+  replaceStartingTrees(node, node.directory, (tree) => {
     trees.add(tree);
     return tree;
   });
@@ -16,7 +16,11 @@ export function treesInUse(node: StageState): string[] {
 }
 
 /** Replaces each of those trees. */
-export function rebase(node: StageState, directory: Directory, moved: (tree: string) => string): void {
+export function replaceStartingTrees(
+  node: StageState,
+  directory: Directory,
+  moved: (tree: string) => string,
+): void {
   const { attempt, status } = node;
   if (!attempt || status === 'passed') return;
   const move = (tree: Tree): Tree => tree && moved(tree);
@@ -28,5 +32,5 @@ export function rebase(node: StageState, directory: Directory, moved: (tree: str
   if (node.directory !== directory) return;
   node.base = move(node.base);
   update(attempt, { base: move(attempt.base), resumeTree: move(attempt.resumeTree) });
-  for (const child of childrenOf(node)) rebase(child, directory, moved);
+  for (const child of childrenOf(node)) replaceStartingTrees(child, directory, moved);
 }

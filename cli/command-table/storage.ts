@@ -1,7 +1,7 @@
 import { JSON_OUTPUT, NAMED_RUN } from './shared-options';
 import type { CommandSpec } from './types';
 
-export const KEEPING: CommandSpec[] = [
+export const STORAGE: CommandSpec[] = [
   {
     name: 'export',
     help: 'write a run, with its checkpoints, to a file',

@@ -1,7 +1,7 @@
 // Records a person's decision, whoever owns the run.
 
 import { problem } from '../errors';
-import { type Decision, decisionEvent, requestFor } from '../owner/decisions';
+import { type Decision, decisionEvent, requestFor } from '../owner/person-decisions';
 import { ownOrSend } from '../owner/run-lock';
 import { Fold } from '../reading/fold';
 import { readRun } from '../reading/runs';

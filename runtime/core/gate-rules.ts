@@ -28,7 +28,7 @@ export function lastingVerdicts(node: StageState): string[] {
   return [...decidedByPeople(node), ...judged.map(({ id }) => id)];
 }
 
-/** A check is known by its evidence: a change of plan may give its id to one that was never seen to fail. */
+/** Whether a `fails-first` check was seen to fail. It goes by evidence, since a change of plan may reuse an id. */
 export function hasFailedFirst(node: StageState, { failsFirst, evidence }: Criterion): boolean {
   return failsFirst && node.failedFirst.some((other) => same(other, evidence));
 }
