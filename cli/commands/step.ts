@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
 import { constants, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { problem } from '../../runtime/errors';
@@ -9,6 +9,7 @@ import { explainStartFailure } from '../../runtime/runner/processes/start-failur
 import { escapeBytes, unescapeBytes } from '../../runtime/system/byte-escapes';
 import { errorCode } from '../../runtime/system/files';
 import { openPipe } from '../../runtime/system/pipes';
+import { removeFolder } from '../../runtime/system/remove-folder';
 import { startable } from '../../runtime/system/shells';
 import { sleep } from '../../runtime/system/timers';
 import type { Context } from '../context';
@@ -68,7 +69,7 @@ export async function capture(
   const folder = mkdtempSync(join(tmpdir(), 'pawl-step-'));
   const pipe = openPipe(join(folder, 'output'));
   // Removed at once, so that a kill leaves nothing behind. An open pipe works without its name.
-  rmSync(folder, { recursive: true, force: true });
+  removeFolder(folder);
   const chunks: Buffer[] = [];
   let size = 0;
   try {

@@ -29,6 +29,11 @@ export const store = {
   'needed-by-fork': ({ run, fork }: { run: string; fork: string }) =>
     refused(`Run ${run} records effects that its fork ${fork} must not repeat. Remove that fork first.`),
 
+  'being-forked': ({ run }: { run: string }): Wording => ({
+    kind: 'busy',
+    message: `A fork of run ${run} is being made. Try again once that has ended.`,
+  }),
+
   'store-busy': ({ store }: { store: string }): Wording => ({
     kind: 'busy',
     message: `"pawl gc" is still at work in ${store}. Wait until it ends.`,

@@ -1,15 +1,8 @@
 // The ignored paths, such as node_modules and .env, that a fresh worktree is given.
-import {
-  cpSync,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  realpathSync,
-  rmSync,
-  statSync,
-  symlinkSync,
-} from 'node:fs';
+
+import { cpSync, existsSync, lstatSync, mkdirSync, realpathSync, statSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { removeFolder } from '../system/remove-folder';
 import { brokenFolder } from './file-lookup';
 import { gitFailure } from './run-git';
 
@@ -25,7 +18,7 @@ export function copyIgnored(
       // Through a link, the path would be the workspace's own.
       const above = brokenFolder(worktree, path);
       if (above !== undefined && lstatSync(join(worktree, above), { throwIfNoEntry: false })) continue;
-      rmSync(to, { recursive: true, force: true });
+      removeFolder(to);
       mkdirSync(dirname(to), { recursive: true });
       if (link.includes(path)) symlinkSync(from, to, statSync(from).isDirectory() ? 'junction' : 'file');
       else cpSync(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });

@@ -1,4 +1,5 @@
 // Folders of Pawl's own to work in: git worktrees, or plain folders where there is no repository.
+
 import { randomBytes } from 'node:crypto';
 import {
   existsSync,
@@ -12,6 +13,7 @@ import {
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { syncFolder } from '../system/files';
+import { removeFolder } from '../system/remove-folder';
 import { type Repository, readHead } from './repository';
 import { askGit, type Git, gitFailure, gitLine, runGit } from './run-git';
 
@@ -75,7 +77,8 @@ export function inspectWorktree(worktree: Worktree): 'ready' | 'missing' | 'fore
   const { path, repository } = worktree;
   if (!isOwn(worktree)) return 'foreign';
   if (!existsSync(path) || !readNote(path)?.ready) return 'missing';
-  const linked = !repository || [registration(repository, path), join(path, '.git')].every(existsSync);
+  const linked =
+    !repository || [join(registration(repository, path), 'HEAD'), join(path, '.git')].every(existsSync);
   return linked ? 'ready' : 'foreign';
 }
 
@@ -113,17 +116,20 @@ export function markPrepared({ path, owner }: Pick<Worktree, 'path' | 'owner'>):
 
 /** Removes a worktree, but not its branch, and not a folder that is another run's. */
 export function removeWorktree(worktree: Worktree): void {
-  forgetWorktree(worktree);
-  if (!isOwn(worktree)) return;
   const { path, owner } = worktree;
-  if (existsSync(path)) writeNote(path, { owner, ready: false });
-  for (const each of [path, noteFile(path)]) rmSync(each, { recursive: true, force: true, maxRetries: 3 });
+  const own = isOwn(worktree);
+  // First, so that what a kill leaves of it is never taken for a whole one.
+  if (own && existsSync(path)) writeNote(path, { owner, ready: false });
+  forgetWorktree(worktree);
+  if (own) for (const each of [path, `${noteFile(path)}.new`, noteFile(path)]) removeFolder(each);
 }
 
 /** Takes a worktree off the repository's list. Git's own commands refuse an entry that a kill left half written. */
 export function forgetWorktree({ path, repository }: Worktree): void {
-  if (repository && /-[0-9a-f]{10}$/.test(path))
-    rmSync(registration(repository, path), { recursive: true, force: true });
+  if (!repository || !/-[0-9a-f]{10}$/.test(path)) return;
+  // Git passes over an entry that lacks this file.
+  rmSync(join(registration(repository, path), 'gitdir'), { force: true });
+  removeFolder(registration(repository, path));
 }
 
 function isOwn({ path, owner }: Worktree): boolean {

@@ -1,6 +1,6 @@
 // Checks one gate by machine, on the files as they are. It makes no run and changes none.
 
-import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { isByMachine } from '../../compiler/kinds';
@@ -29,6 +29,7 @@ import { Secrets } from '../runner/secrets/secrets';
 import { realPath, storeOfPipeline } from '../store/find-store';
 import { lockFile, runsFolder } from '../store/layout';
 import { type CriterionSummary, writtenPath } from '../summary';
+import { removeFolder } from '../system/remove-folder';
 import { sleep } from '../system/timers';
 import { checkSecrets } from './preflight';
 
@@ -86,7 +87,7 @@ export async function checkGate(options: CheckOptions): Promise<GateCheck> {
     );
     return { stage: node.path, run: latest ? state.id : null, criteria: verdictsOf(node) };
   } finally {
-    rmSync(scratch, { recursive: true, force: true });
+    removeFolder(scratch);
   }
 }
 

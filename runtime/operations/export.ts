@@ -1,4 +1,5 @@
 // Writes a run, with its logs, artifacts and checkpoints, to one file.
+
 import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { State } from '../core/state';
@@ -9,6 +10,7 @@ import { identifyingCommits } from '../git/same-repository';
 import { whileLocked } from '../owner/run-lock';
 import { findWorkspace } from '../owner/workspace-lock';
 import { Fold } from '../reading/fold';
+import { checkStillThere } from '../reading/runs';
 import type { Manifest } from '../store/bundle/format';
 import { BundleWriter } from '../store/bundle/writer';
 import { storeOfRun } from '../store/layout';
@@ -25,6 +27,7 @@ export interface Exported {
 export function exportRun(dir: string, destination: string): Promise<Exported> {
   const file = resolve(destination);
   return whileLocked(dir, async () => {
+    checkStillThere(dir);
     const { state, reader } = new Fold(dir);
     await BundleWriter.write(file, await describe(state), async (bundle) => {
       bundle.addRun(dir, reader.cursor.offset);

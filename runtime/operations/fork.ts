@@ -1,6 +1,7 @@
 // Starts a new run from a point in another's history. The parent is only read.
+
 import { randomUUID } from 'node:crypto';
-import { cpSync, existsSync, lstatSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, lstatSync } from 'node:fs';
 import { resolveFields } from '../../compiler/values/fields';
 import { apply, initialState } from '../core/apply/run-events';
 import type { Event, EventOf, Location, Recorded } from '../core/events';
@@ -13,14 +14,17 @@ import { planWorktree } from '../owner/run-worktree';
 import { findWorkspace } from '../owner/workspace-lock';
 import type { Observer } from '../progress';
 import { Fold } from '../reading/fold';
+import { checkStillThere } from '../reading/runs';
 import { summarize } from '../reading/summarize';
 import { Secrets } from '../runner/secrets/secrets';
 import { syncArtifacts } from '../store/artifacts';
 import { localDisk } from '../store/disk';
 import { Journal } from '../store/journal';
 import { draftFolder, storeOfRun } from '../store/layout';
+import { holding, lockFilesShared, lockRemoval } from '../store/lock';
 import { resolveLocation } from '../store/run-location';
 import type { RunSummary } from '../summary';
+import { removeFolder } from '../system/remove-folder';
 import { changeInputs, type Given, knownStage } from './arguments';
 import { withNewRun } from './new-run';
 import { putFilesInPlace, rewindTo, type Target } from './rewind';
@@ -36,6 +40,21 @@ export interface ForkOptions {
 
 /** Leaves the new run paused, in a worktree of its own. */
 export async function forkRun(dir: string, target: Target, options: ForkOptions = {}): Promise<RunSummary> {
+  const store = storeOfRun(dir);
+  try {
+    // Neither the parent nor a checkpoint may go before the fork has its own record of them.
+    const parent = await lockRemoval(dir, 'shared');
+    if (!parent) throw problem('store-busy', { store });
+    return await holding(parent, async () => {
+      checkStillThere(dir);
+      return holding(await lockFilesShared(store), () => makeFork(dir, target, options));
+    });
+  } catch (error) {
+    throw storeError(error, dir);
+  }
+}
+
+async function makeFork(dir: string, target: Target, options: ForkOptions): Promise<RunSummary> {
   const inherited: Recorded[] = [];
   const { state: parent } = new Fold(dir, localDisk, (event) => inherited.push(event));
   const rewound = rewindTo(parent, target);
@@ -115,7 +134,7 @@ function setOutputs(state: State, path: string, given: Given): Event {
 
 /** Logs and artifacts are copied, so that the fork outlives its parent and cannot write to it. */
 function copyAttempts({ dir, attempts }: State, draft: string): void {
-  rmSync(draft, { recursive: true, force: true });
+  removeFolder(draft);
   const filter = (path: string): boolean => {
     const stats = lstatSync(path, { throwIfNoEntry: false });
     return stats !== undefined && (stats.isFile() || stats.isDirectory() || stats.isSymbolicLink());

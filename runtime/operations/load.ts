@@ -1,5 +1,6 @@
 // Takes a run from a bundle into this store, and its files into this workspace.
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { restoreAct } from '../core/decide/restores';
 import type { Location, Recorded } from '../core/events';
@@ -23,6 +24,7 @@ import { Journal } from '../store/journal';
 import { draftFolder, journalFile, loadedMark, runsFolder } from '../store/layout';
 import { describeLocation, portable, workingFolder } from '../store/run-location';
 import type { RunSummary } from '../summary';
+import { removeFolder } from '../system/remove-folder';
 import { checkId } from './new-run';
 import { type VerifiedBundle, verifyBundle } from './verify-bundle';
 
@@ -38,7 +40,7 @@ export async function loadRun(file: string, folder: string, observer?: Observer)
     return await BundleReader.read(resolve(file), async (bundle) => {
       const destination = await findDestination(bundle, folder);
       const draft = draftFolder(destination.dir);
-      const discard = (): void => rmSync(draft, { recursive: true, force: true });
+      const discard = (): void => removeFolder(draft);
       createStore(destination.store);
       return whileLocked(destination.dir, async () => {
         discard();

@@ -21,6 +21,7 @@ import { localDisk } from '../store/disk';
 import { realPath, storeOfPipeline } from '../store/find-store';
 import { Journal } from '../store/journal';
 import { removeRun } from '../store/layout';
+import { holding, lockFilesShared } from '../store/lock';
 import { describeLocation } from '../store/run-location';
 import type { RunSummary } from '../summary';
 import { checkUntil } from './arguments';
@@ -83,12 +84,22 @@ export async function startRun(options: StartOptions): Promise<RunSummary> {
       );
     }
     if (!coverage) throw problem('worktree-without-files');
-    // The user's files are only read, so another run may be working among them.
-    const files = await openCheckpoints({ store: store.dir, root: path, coverage, lockFds: [], index: dir });
-    const event = await first(files, await planWorktree(id, path, repository)).finally(() =>
-      dropIndex(store.dir, dir),
-    );
-    return createAndDrive(dir, event, options, withRunWorkspace);
+    // Until the journal names the first snapshot, only this lock keeps `gc` from freeing it.
+    const shared = await lockFilesShared(store.dir);
+    return holding(shared, async () => {
+      // The user's files are only read, so another run may be working among them.
+      const files = await openCheckpoints({
+        store: store.dir,
+        root: path,
+        coverage,
+        lockFds: [shared.fd],
+        index: dir,
+      });
+      const event = await first(files, await planWorktree(id, path, repository)).finally(() =>
+        dropIndex(store.dir, dir),
+      );
+      return createAndDrive(dir, event, options, withRunWorkspace);
+    });
   });
 }
 

@@ -5,7 +5,7 @@ import { nearest } from '../../compiler/reporting/suggest';
 import { isNewer, PawlError, problem } from '../errors';
 import { ownerOfFolder } from '../git/worktrees';
 import { realPath, repositoryAt, type Store } from '../store/find-store';
-import { runsFolder } from '../store/layout';
+import { runsFolder, storeOfRun } from '../store/layout';
 import { isInside } from '../store/run-location';
 import type { RunSummary } from '../summary';
 import { type CatalogEntry, catalog, runIds } from './catalog';
@@ -85,4 +85,9 @@ function readOrDamaged({ id, dir }: CatalogEntry): RunSummary | DamagedRun {
       return { id, dir, status: 'damaged', reason: error.message, newer: isNewer(error) };
     throw error;
   }
+}
+
+/** Refuses a run that `gc` has removed since it was found. */
+export function checkStillThere(dir: string): void {
+  findRun({ dir: storeOfRun(dir), home: null }, basename(dir), dir);
 }

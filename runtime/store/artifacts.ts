@@ -1,11 +1,12 @@
 // The files that work keeps in $PAWL_ARTIFACTS.
 
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { errorCode, syncFile, syncFolder } from '../system/files';
+import { removeFolder } from '../system/remove-folder';
 
 export function clearArtifacts(folder: string): void {
-  if (existsSync(folder)) rmSync(folder, { recursive: true, force: true });
+  if (existsSync(folder)) removeFolder(folder);
 }
 
 /** Later stages read them, so they must be on disk before a record says that the work is done. */

@@ -1,6 +1,8 @@
 // Cuts a damaged journal. Until the last rename the run is as damaged as before, and cutting again is harmless.
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { removeFolder } from '../system/remove-folder';
 import { localDisk as disk, writeSynced } from './disk';
 import { damagedFolder, journalFile } from './layout';
 import { type Cursor, encodeRecord } from './records';
@@ -37,7 +39,7 @@ function setAsideAttempts(dir: string, copy: string, length: number): void {
   if (lost.length === 0) return;
   disk.makeFolder(to);
   for (const name of lost) {
-    rmSync(join(to, name), { recursive: true, force: true });
+    removeFolder(join(to, name));
     disk.rename(join(from, name), join(to, name));
   }
   for (const folder of [to, from]) disk.syncFolder(folder);

@@ -1,8 +1,9 @@
 // Where things are in a store.
+
 import { hash } from 'node:crypto';
-import { rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { rename } from '../system/files';
+import { removeFolder } from '../system/remove-folder';
 
 export function runsFolder(storeDir: string): string {
   return join(storeDir, 'runs');
@@ -59,7 +60,7 @@ export function logFile(attemptDir: string, criterion: string | null): string {
 /** The run goes whole or not at all. The caller holds its lock. */
 export function removeRun(dir: string): void {
   const draft = draftFolder(dir);
-  rmSync(draft, { recursive: true, force: true });
+  removeFolder(draft);
   rename(dir, draft);
-  rmSync(draft, { recursive: true, force: true });
+  removeFolder(draft);
 }

@@ -1,11 +1,12 @@
 // A kernel lock on a file that is never deleted. Nothing goes stale: a dead holder's lock is gone with it.
 
 import { closeSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { problem } from '../errors';
 import { errorCode } from '../system/files';
 import { type LockMode, openLocked } from '../system/locking';
 import { sleep } from '../system/timers';
+import { storeOfRun } from './layout';
 
 export { LockError } from '../system/locking';
 
@@ -64,8 +65,12 @@ const COLLECTION_MS = 10 * 60_000;
  * Whoever writes checkpoints shares this lock, and whoever removes them holds it alone.
  */
 function filesLock(store: string): string {
+  return sharableLock(store, '.files');
+}
+
+function sharableLock(store: string, name: string): string {
   mkdirSync(join(store, 'locks'), { recursive: true });
-  const file = join(store, 'locks', '.files');
+  const file = join(store, 'locks', name);
   // On Windows, a file that is locked cannot be opened.
   if (!existsSync(file)) writeFileSync(file, '', { flag: 'a' });
   return file;
@@ -81,4 +86,22 @@ export async function lockFilesShared(store: string): Promise<Lock> {
 /** Undefined while checkpoints are in use. */
 export function lockFilesExclusive(store: string): Promise<Lock | undefined> {
   return takeLock(filesLock(store), 500);
+}
+
+/**
+ * A fork reads a run that it does not own, and shares this lock meanwhile. Whoever removes the run holds it alone.
+ * Undefined if a fork is being made.
+ */
+export function lockRemoval(runDir: string, mode: LockMode): Promise<Lock | undefined> {
+  const file = sharableLock(storeOfRun(runDir), `.removal-${basename(runDir)}`);
+  return takeLock(file, mode === 'shared' ? COLLECTION_MS : 0, mode);
+}
+
+/** Runs `body`, and then releases the lock. */
+export async function holding<T>(lock: Lock, body: () => Promise<T>): Promise<T> {
+  try {
+    return await body();
+  } finally {
+    lock.release();
+  }
 }

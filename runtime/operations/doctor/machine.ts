@@ -1,6 +1,6 @@
 // Checks of what every run rests on.
 
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync } from 'node:fs';
 import { dirname, join, parse } from 'node:path';
 import type { Plan } from '../../../compiler/plan';
 import { messageOf, storeError } from '../../errors';
@@ -10,6 +10,7 @@ import { exitedWith } from '../../runner/processes/exit';
 import { describeExit } from '../../runner/processes/launcher';
 import { repositoryAt, type Store } from '../../store/find-store';
 import { isLocked, takeLock } from '../../store/lock';
+import { removeFolder } from '../../system/remove-folder';
 import { defaultShell } from '../../system/shells';
 import type { Needs } from './needs';
 import type { DiagnosisResult } from './scratch';
@@ -75,7 +76,7 @@ export async function checkLocking(locate: () => Store): Promise<DiagnosisResult
   } catch (error) {
     return failed(storeError(error, store));
   } finally {
-    if (folder) rmSync(folder, { recursive: true, force: true });
+    if (folder) removeFolder(folder);
   }
 }
 

@@ -1,6 +1,6 @@
 // What the doctor's checks share: their result, and a launcher in a temporary folder, since there is no run.
 
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Result } from '../../../compiler/diagnostic';
@@ -8,6 +8,7 @@ import { messageOf } from '../../errors';
 import { baseEnvironment } from '../../runner/processes/environment';
 import { type Launcher, openLauncher } from '../../runner/processes/launcher';
 import { explainStartFailure, type SpawnRequest } from '../../runner/processes/start-failure';
+import { removeFolder } from '../../system/remove-folder';
 import { hasProgram } from '../../system/shells';
 
 export interface Scratch {
@@ -32,7 +33,7 @@ export function openScratch(signal: AbortSignal): Result<Scratch> {
 
 export function closeScratch({ launcher, dir }: Scratch): void {
   launcher.close();
-  rmSync(dir, { recursive: true, force: true });
+  removeFolder(dir);
 }
 
 /** Why a program would not start, found without starting it. */

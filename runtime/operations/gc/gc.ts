@@ -8,9 +8,9 @@ import { removeIsolatedWorktrees } from '../../runner/isolated-worktrees';
 import { endSurvivors } from '../../runner/processes/survivors';
 import { repositoryAt, type Store } from '../../store/find-store';
 import { lockFile, removeRun, runsFolder } from '../../store/layout';
-import { isLocked } from '../../store/lock';
+import { holding, isLocked, lockRemoval } from '../../store/lock';
 import { resolveLocation, workingFolder } from '../../store/run-location';
-import { dependentFork, expired, readStoredRuns, type StoredRun, stateOf } from './retention';
+import { dependentFork, expired, readStoredRuns, runsSince, type StoredRun, stateOf } from './retention';
 import { bytesIn, sweepCheckpoints, sweepDrafts } from './sweep';
 import { releaseWorktree } from './worktree';
 
@@ -49,7 +49,9 @@ export async function collectGarbage(store: Store, { dryRun, remove }: CollectOp
     // Forks go first, since one that cannot go must still find its parent.
     for (const run of chosen) {
       try {
-        await discard(run, without(runs, gone), notes);
+        await whileUnused(run, () =>
+          discard(run, [...without(runs, gone), ...runsSince(store, runs)], notes),
+        );
         gone.push(run);
       } catch (error) {
         if (remove !== undefined || !(error instanceof PawlError)) throw error;
@@ -99,22 +101,29 @@ function checkUnneeded(run: StoredRun, remaining: StoredRun[]): void {
   if (fork) throw problem('needed-by-fork', { run: run.id, fork: fork.id });
 }
 
-async function discard(run: StoredRun, remaining: StoredRun[], notes: string[]): Promise<void> {
-  const { id, dir, state } = run;
-  await whileLocked(dir, async () => {
-    // Another `gc` was first.
-    if (!existsSync(dir)) return run;
-    if (stateOf(dir)?.length !== state?.length) throw problem('run-busy', { run: id });
-    checkUnneeded(run, remaining);
-    await endSurvivors(dir);
-    removeIsolatedWorktrees(dir, state && repositoryAt(resolveLocation(dir, state.location).workspace));
-    const worktree = state && (await releaseWorktree(state, workspacesOf(without(remaining, [run]))));
-    if (worktree)
-      notes.push(`Left the worktree ${worktree} of run ${id}, which may hold work that is nowhere else.`);
-    if (hasPendingStopHook(dir)) notes.push(`The stop hook of run ${id} never ran.`);
-    removeRun(dir);
+/** Runs `body` while the run has no owner, and no fork of it is being made. */
+async function whileUnused(run: StoredRun, body: () => Promise<void>): Promise<void> {
+  await whileLocked(run.dir, async () => {
+    const lock = await lockRemoval(run.dir, 'exclusive');
+    if (!lock) throw problem('being-forked', { run: run.id });
+    await holding(lock, body);
     return run;
   });
+}
+
+async function discard(run: StoredRun, remaining: StoredRun[], notes: string[]): Promise<void> {
+  const { id, dir, state } = run;
+  // Another `gc` was first.
+  if (!existsSync(dir)) return;
+  if (stateOf(dir)?.length !== state?.length) throw problem('run-busy', { run: id });
+  checkUnneeded(run, remaining);
+  await endSurvivors(dir);
+  removeIsolatedWorktrees(dir, state && repositoryAt(resolveLocation(dir, state.location).workspace));
+  const worktree = state && (await releaseWorktree(state, workspacesOf(without(remaining, [run]))));
+  if (worktree)
+    notes.push(`Left the worktree ${worktree} of run ${id}, which may hold work that is nowhere else.`);
+  if (hasPendingStopHook(dir)) notes.push(`The stop hook of run ${id} never ran.`);
+  removeRun(dir);
 }
 
 function workspacesOf(runs: StoredRun[]): string[] {

@@ -1,12 +1,12 @@
 // Which runs `gc` may remove.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import type { Plan } from '../../../compiler/plan';
 import type { State } from '../../core/state';
 import { PawlError } from '../../errors';
 import { type CatalogEntry, catalog } from '../../reading/catalog';
 import { Fold } from '../../reading/fold';
 import type { Store } from '../../store/find-store';
-import { journalFile } from '../../store/layout';
+import { journalFile, runsFolder } from '../../store/layout';
 import { resolveLocation } from '../../store/run-location';
 
 const DEFAULT_KEEP: Plan['keep'] = { runs: 20, ageMs: 30 * 24 * 60 * 60_000 };
@@ -18,6 +18,13 @@ export interface StoredRun extends CatalogEntry {
 
 export function readStoredRuns(store: Store): StoredRun[] {
   return catalog(store).map((entry) => ({ ...entry, state: stateOf(entry.dir) }));
+}
+
+/** The runs that have been made since `known` were read. */
+export function runsSince(store: Store, known: StoredRun[]): StoredRun[] {
+  const ids = new Set(known.map(({ id }) => id));
+  if (readdirSync(runsFolder(store.dir)).every((name) => ids.has(name))) return [];
+  return readStoredRuns(store).filter(({ id }) => !ids.has(id));
 }
 
 export function stateOf(dir: string): State | undefined {

@@ -1,12 +1,13 @@
 // What a container is given: its mounts, and the script that starts its command. The image's sh reads that from
 // its input, so that no value is on a command line, in a file or in the engine's records.
 
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import type { Invocation } from '../../core/actions';
 import { repositoryAt } from '../../store/find-store';
 import { lockFile } from '../../store/layout';
 import { bundle } from '../../system/installation';
+import { removeFolder } from '../../system/remove-folder';
 import { quoteForSh, scriptExtension } from '../../system/shells';
 
 const KIT = '/.pawl/kit';
@@ -66,7 +67,7 @@ export class ContainerFiles {
   }
 
   remove(): void {
-    rmSync(this.folder, { recursive: true, force: true });
+    removeFolder(this.folder);
   }
 
   private setArguments(command: Invocation['command']): string {

@@ -1,10 +1,11 @@
 // The environment that every stage starts from.
 
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import { rename } from '../../system/files';
 import { bundle } from '../../system/installation';
+import { removeFolder } from '../../system/remove-folder';
 import { pathVariable, shimFiles } from '../../system/shells';
 
 /** What the editor set for Pawl's sake, and what an outer run set for the stage that started this one. */
@@ -35,7 +36,7 @@ function shimFolder(dir: string): string {
   if (!folder.includes(delimiter)) return folder;
   // A PATH has no way to quote its own separator.
   const elsewhere = mkdtempSync(join(tmpdir(), 'pawl-bin-'));
-  process.once('exit', () => rmSync(elsewhere, { recursive: true, force: true }));
+  process.once('exit', () => removeFolder(elsewhere));
   return elsewhere;
 }
 

@@ -1,7 +1,9 @@
 // A temporary folder for one launcher's scripts and pipes, where a stage's searches will not meet them.
-import { lstatSync, mkdirSync, rmSync } from 'node:fs';
+
+import { lstatSync, mkdirSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, resolve } from 'node:path';
+import { removeFolder } from '../../system/remove-folder';
 
 export function privateFolderFor(id: string): string {
   return resolve(tmpdir(), `pawl-launcher-${id}`);
@@ -20,7 +22,7 @@ export function ensurePrivateFolder(path: string): void {
 export function removePrivateFolder(path: string): void {
   if (!/^pawl-launcher-[0-9A-F]+$/.test(basename(path))) return;
   try {
-    rmSync(path, { recursive: true, force: true });
+    removeFolder(path);
   } catch {
     // Litter among the temporary files is no reason to stop a run.
   }

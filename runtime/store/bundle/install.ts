@@ -1,9 +1,10 @@
 // Puts an unpacked run in its place.
 
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { absolutePath, childrenOf, lstatAt } from '../../git/file-lookup';
 import { rename, syncFolder } from '../../system/files';
+import { removeFolder } from '../../system/remove-folder';
 import { journalFile } from '../layout';
 
 /** A run that is there already takes the new journal last, so that after a kill it has all that its own names. */
@@ -23,13 +24,12 @@ export function installRun(draft: string, dir: string): void {
 function moveOver(from: string, to: string, path: string): void {
   const folders = [from, to].filter((root) => lstatAt(root, path)?.isDirectory());
   if (folders.length < 2) {
-    if (folders.length === 1) rmSync(absolutePath(to, path), { recursive: true, force: true });
+    if (folders.length === 1) removeFolder(absolutePath(to, path));
     rename(absolutePath(from, path), absolutePath(to, path));
     return;
   }
   // The other copy may have done an attempt over, which clears its artifacts.
-  for (const child of childrenOf(to, path))
-    if (!lstatAt(from, child)) rmSync(absolutePath(to, child), { recursive: true, force: true });
+  for (const child of childrenOf(to, path)) if (!lstatAt(from, child)) removeFolder(absolutePath(to, child));
   for (const child of childrenOf(from, path)) moveOver(from, to, child);
   syncFolder(absolutePath(to, path));
 }

@@ -1,9 +1,9 @@
 // Evidence that tests exist and pass, as a JUnit XML report shows.
 
-import { rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Result } from '../../../../compiler/diagnostic';
 import type { ActOf } from '../../../core/actions';
+import { removeFolder } from '../../../system/remove-folder';
 import type { Commands } from '../../commands';
 import { runJob } from '../../job';
 import { exitedWith, explainExit } from '../../processes/exit';
@@ -23,7 +23,7 @@ export async function checkTests(
   const folder = resolve(commands.directory, secrets.unseal(job.cwd));
   const pattern = secrets.unseal(report);
   const find = (): Map<string, string> => findReports(folder, pattern ?? own);
-  const discard = (): void => rmSync(own, { recursive: true, force: true });
+  const discard = (): void => removeFolder(own);
 
   discard();
   const before = find();
