@@ -17,6 +17,7 @@ export type EventOf<T extends Event['type']> = Extract<Event, { type: T }>;
 export type RunLevelEvent =
   | {
       type: 'run-started';
+      keys?: Keys;
       id: string;
       /** Random. Idempotency keys are derived from it. */
       seed: string;
@@ -30,10 +31,12 @@ export type RunLevelEvent =
     }
   /** Recorded by whoever finds that the owner died, with when it was last seen. */
   | { type: 'run-interrupted'; at: number }
-  | { type: 'run-resumed'; head: string | null }
+  | { type: 'run-resumed'; keys?: Keys; head: string | null }
   | { type: 'plan-changed'; plan: Plan; inputs: Values; sources: string[] }
   /** The stages' secrets that the present owner lacks. */
   | { type: 'secrets-checked'; missing: string[] }
+  /** From here on, only a Pawl that knows the run's scheme of keys may read it. */
+  | { type: 'keys-fixed' }
   | { type: 'until-set'; until: string }
   | { type: 'jobs-set'; jobs: number }
   /** The run's branch is at the entry at `to`. `commits` are the new ones, by their entries' positions. */
@@ -61,7 +64,8 @@ export type StageEvent = { stage: string } & (
   | { type: 'place-taken'; hold: 'write' | 'read' }
   | { type: 'place-saved'; tree: Tree }
   | { type: 'group-entered'; inputs: Values | null }
-  | { type: 'instances-listed'; items: Json[] }
+  /** `identities` name the instances' effects, where the items as written do not. */
+  | { type: 'instances-listed'; items: Json[]; identities?: string[] }
   | { type: 'round-added' }
   | { type: 'worktree-planned'; from: Tree }
   | ({ type: 'worktree-opened' } & WorktreeOpening)
@@ -110,6 +114,14 @@ export type RestoreEvent = { stage: string | null } & (
   | { type: 'restore-finished'; tree: Tree }
   | { type: 'restore-waived' }
 );
+
+/** How an owner derives keys. One that does not say uses scheme 1, and the run keeps to that from then on. */
+export interface Keys {
+  /** Scheme 1 takes actions and items as they are written, and scheme 2 takes their stable form. */
+  scheme: 1 | 2;
+  /** The run's folder under this owner, which outputs may go on naming after a move. */
+  dir: string;
+}
 
 /** Why a run must stop at once. */
 export type Halt = 'cancel' | 'budget';

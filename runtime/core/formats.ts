@@ -11,6 +11,7 @@ export const EVENT_FORMATS: Record<Event['type'], number> = {
   'run-resumed': 1,
   'plan-changed': 1,
   'secrets-checked': 1,
+  'keys-fixed': 2,
   'until-set': 1,
   'jobs-set': 1,
   'branch-moved': 1,
@@ -63,7 +64,14 @@ export const EVENT_FORMATS: Record<Event['type'], number> = {
   'restore-waived': 1,
 };
 
-/** A new field that an older Pawl must not overlook raises the format here too. */
 export function formatOf(events: Pick<Event, 'type'>[]): number {
-  return events.reduce((newest, { type }) => Math.max(newest, EVENT_FORMATS[type] ?? 1), 1);
+  return events.reduce(
+    (newest, event) => Math.max(newest, EVENT_FORMATS[event.type] ?? 1, formatOfFields(event)),
+    1,
+  );
+}
+
+/** A new field that an older Pawl must not overlook raises the format too. */
+function formatOfFields(event: object): number {
+  return 'identities' in event ? 2 : 1;
 }

@@ -2,7 +2,7 @@
 
 import type { Criterion, Evidence, Json, Plan, Values } from '../../compiler/plan';
 import type { CheckpointKind, Request, Usage } from '../summary';
-import type { Coverage, Halt, Location, Movement, Recorded, Rest, Ruling, Tree } from './events';
+import type { Coverage, Halt, Keys, Location, Movement, Recorded, Rest, Ruling, Tree } from './events';
 import type { BranchEntry, Directory, Restore, StageList, StageState } from './stage-state';
 
 /** A rewind replaces `progress`. All else here is about what has really happened, and stays. */
@@ -10,7 +10,11 @@ export interface State {
   id: string;
   /** The run's folder. It is not in the journal, since a store can move. */
   dir: string;
+  /** The folders that it, and the runs that it was forked from, have had. */
+  formerDirs: Set<string>;
   seed: string;
+  keyScheme: Keys['scheme'];
+  keysFixed: boolean;
   /** Part of the placeholder that stands for a secret in the store. A fork keeps it, with the values that use it. */
   mark: string;
   missingSecrets: string[];
@@ -46,6 +50,8 @@ export interface State {
   checkpoints: Checkpoint[];
   /** Every attempt there has been, which is where the logs are. */
   attempts: { stage: string; number: number; position: number; gate: Criterion[] }[];
+  /** The identity of each attempt's stage, by the attempt's position. */
+  attemptIdentities: Map<number, string>;
   decided: Map<string, { by: string; ruling: Ruling; criterion?: string }>;
   /** Every `once` effect that has ever started, by its stage's path or its step's id. */
   effects: Map<string, Effect>;

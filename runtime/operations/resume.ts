@@ -58,7 +58,7 @@ export async function resumeOwned(
     await checkEngine(state.plan.stages, state.progress);
     await checkManualEdits(recorder, locked, options.files);
     const head = locked.files && locked.repository ? await readHead(locked.repository) : null;
-    recorder.record({ type: 'run-resumed', head });
+    recorder.record({ type: 'run-resumed', keys: { scheme: state.keyScheme, dir: state.dir }, head });
     return real.drive(recorder, locked, { ...options, resumed: true });
   });
 }

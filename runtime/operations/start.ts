@@ -67,6 +67,7 @@ export async function startRun(options: StartOptions): Promise<RunSummary> {
         type: 'run-started',
         id,
         seed,
+        keys: { scheme: 2, dir },
         plan,
         inputs,
         location: { ...location, worktree },

@@ -1,8 +1,10 @@
 // One process's time as a run's owner: its hooks, its mailbox and its loop, until the run comes to rest.
 
+import { walkStages } from '../../compiler/stage-walk';
 import { timeLeftMs } from '../core/budget';
 import { restoreAct } from '../core/decide/restores';
 import type { EventOf } from '../core/events';
+import { fixKeys } from '../core/render/idempotency-key';
 import { openRequests } from '../core/state';
 import { problem } from '../errors';
 import { isPrepared, markPrepared } from '../git/worktrees';
@@ -65,6 +67,8 @@ export function drive(
     const { missing } = runner.commands.secrets;
     if (missing.length + state.missingSecrets.length > 0)
       recorder.record({ type: 'secrets-checked', missing });
+    if ([...walkStages(state.plan.stages)].some(({ stage }) => stage.effect !== 'none'))
+      for (const event of fixKeys(state)) recorder.record(event);
     if (options.jobs !== undefined) recorder.record({ type: 'jobs-set', jobs: options.jobs });
     if (options.until !== undefined) recorder.record({ type: 'until-set', until: options.until });
     observer({ type: 'run-started', run: summarize(state, 'running'), resumed: options.resumed });

@@ -30,12 +30,12 @@ export const groupHandlers = {
     setMembers(progress, inside.list, membersOf(innerStages(node.stage), node));
   },
 
-  'instances-listed'(node, { items }, { progress }) {
+  'instances-listed'(node, { items, identities }, { progress }) {
     const inside = update(insideOf(node), { outdated: false });
     setMembers(
       progress,
       inside.list,
-      innerStages(node.stage).flatMap((stage) => instancesOf(stage, items)),
+      innerStages(node.stage).flatMap((stage) => instancesOf(stage, items, identities)),
     );
   },
 

@@ -56,6 +56,7 @@ function applyCheckpoints(
   };
   if (event.type === 'attempt-started') {
     const number = (node.attempt?.number ?? 0) + 1;
+    state.attemptIdentities.set(position, node.identity);
     state.attempts.push({ stage, number, position, gate: gateOf(node) });
 
     // Just before the start, so that an attempt made again has a folder of its own.

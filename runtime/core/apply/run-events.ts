@@ -20,6 +20,9 @@ export function initialState(dir: string, event: Recorded<EventOf<'run-started'>
     id,
     dir,
     seed,
+    formerDirs: new Set(event.keys && [event.keys.dir]),
+    keyScheme: event.keys?.scheme ?? 1,
+    keysFixed: false,
     mark: sealMarkOf(seed),
     missingSecrets: [],
     ancestors: [],
@@ -44,6 +47,7 @@ export function initialState(dir: string, event: Recorded<EventOf<'run-started'>
     tip,
     checkpoints: [],
     attempts: [],
+    attemptIdentities: new Map(),
     decided: new Map(),
     effects: new Map(),
     failedBeforeEffect: new Map(),
@@ -82,7 +86,9 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
     stopClock(state, at);
   },
 
-  'run-resumed'(state, { head, time }) {
+  'run-resumed'(state, { keys, head, time }) {
+    state.keyScheme = keys?.scheme ?? 1;
+    if (keys) state.formerDirs.add(keys.dir);
     update(state, { rest: null, halt: null, pausing: false, head });
     state.clock.since = time;
     state.progress.workspace.stale = true;
@@ -97,6 +103,10 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
 
   'secrets-checked'(state, { missing }) {
     state.missingSecrets = missing;
+  },
+
+  'keys-fixed'(state) {
+    state.keysFixed = true;
   },
 
   'until-set'(state, { until }) {

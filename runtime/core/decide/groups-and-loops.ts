@@ -7,7 +7,8 @@ import { listSome } from '../../../compiler/reporting/wording';
 import { type Action, record } from '../actions';
 import { groupTimeLeftMs } from '../budget';
 import type { Failure } from '../events';
-import { instancesOf, MOST_INSTANCES, TOO_MANY } from '../instances';
+import { identitiesOf, instancesOf, MOST_INSTANCES, TOO_MANY } from '../instances';
+import { same } from '../plan-diff';
 import { feedbackAfter } from '../render/feedback';
 import {
   computeOutputs,
@@ -17,6 +18,7 @@ import {
   readableOutputs,
   stageScope,
 } from '../render/scope';
+import { stableForm } from '../render/stable-form';
 import type { StageList } from '../stage-state';
 import { attemptOf, childrenOf, type StageState } from '../stage-state';
 import type { State } from '../state';
@@ -52,7 +54,12 @@ export function nextInForEach(state: State, node: StageState, work: ForEach): Ac
   if (!inside || inside.outdated) {
     const items = listItems(state, node, work);
     if (!items.ok) return failAttempt(node, { kind: 'error', message: `for-each: ${items.message}` });
-    return record({ type: 'instances-listed', stage, items: items.value });
+    return record({
+      type: 'instances-listed',
+      stage,
+      items: items.value,
+      ...stableIdentities(state, items.value),
+    });
   }
   const outcome = outcomeOf(state, inside.list);
   if (outcome !== 'done') return outcome ? failAttempt(node, outcome) : inside.list;
@@ -63,6 +70,13 @@ export function nextInForEach(state: State, node: StageState, work: ForEach): Ac
     kind: 'work',
     message: `${failed.length} of its ${instances.length} instances failed: ${listSome(failed)}.`,
   });
+}
+
+/** They are recorded only where they differ from those of the items as written. */
+function stableIdentities(state: State, items: Json[]): { identities?: string[] } {
+  if (state.keyScheme === 1) return {};
+  const identities = identitiesOf(items.map((item) => stableForm(state, item)));
+  return same(identities, identitiesOf(items)) ? {} : { identities };
 }
 
 function listItems(state: State, node: StageState, { list, instance }: ForEach): Result<Json[]> {

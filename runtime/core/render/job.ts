@@ -9,14 +9,24 @@ import { ancestorsOf, attemptOf, type StageState } from '../stage-state';
 import type { State } from '../state';
 import { idempotencyKey } from './idempotency-key';
 import { gateScope, stageScope } from './scope';
+import { withSortedKeys } from './stable-form';
 
 /** Evaluates many templates, and keeps the first problem. */
 class Renderer {
   private problem: string | undefined;
 
+  /** `written` is given the text of each expression. */
+  constructor(private readonly written: (text: string) => string = (text) => text) {}
+
   text(template: Template, scope: Scope, where: string): string {
+    return template
+      .map((part) => (typeof part === 'string' ? part : this.expression([part], scope, where)))
+      .join('');
+  }
+
+  private expression(template: Template, scope: Scope, where: string): string {
     const result = renderText(template, scope);
-    if (result.ok) return result.value;
+    if (result.ok) return this.written(result.value);
     this.problem ??= `${where}: ${result.message}`;
     return '';
   }
@@ -49,10 +59,8 @@ export function prepareJob(
   const invocation = invoke(state, node, command, {});
   if (!invocation.ok) return invocation;
   // The key must be the same in every attempt.
-  const action = invoke(state, node, actionOf(stage), {
-    attempt: 1,
-    feedback: '',
-  });
+  const renderer = new Renderer(state.keyScheme === 1 ? undefined : withSortedKeys);
+  const action = invoke(state, node, actionOf(stage), { attempt: 1, feedback: '' }, renderer);
   const key = action.ok ? idempotencyKey(state, node, action.value) : action;
   if (!key.ok) return { ok: false, message: `idempotency-key: ${key.message}` };
   const limit = Math.min(
@@ -124,8 +132,8 @@ function invoke(
   node: StageState,
   command: Command,
   fixed: Partial<Scope>,
+  renderer = new Renderer(),
 ): Result<Invocation & Pick<Job, 'container'>> {
-  const renderer = new Renderer();
   const layers = [node, ...ancestorsOf(node)].map((layer) => ({
     stage: layer.stage,
     scope: { ...stageScope(state, layer), ...fixed },

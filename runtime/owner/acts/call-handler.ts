@@ -6,7 +6,7 @@ import { doubtRequest, nextForStep } from '../../core/decide/once-effects';
 import type { EventOf, InnerCheckpoint, WorkResult } from '../../core/events';
 import { diff } from '../../core/json-patch';
 import { same } from '../../core/plan-diff';
-import { stepId, stepKey } from '../../core/render/idempotency-key';
+import { fixKeys, stepId, stepKey } from '../../core/render/idempotency-key';
 import { attemptOf, type StageState } from '../../core/stage-state';
 import { stageAt } from '../../core/state';
 import type { AnswerCall } from '../../runner/runner';
@@ -81,10 +81,10 @@ export class CallHandler {
       case 'step-begin':
         return this.beginStep(call);
       case 'step-failed':
-        this.openSteps.delete(stepId(this.node, call.name, call.action));
+        this.openSteps.delete(stepId(recorder.state, this.node, call));
         return null;
       case 'step-end': {
-        const id = stepId(this.node, call.name, call.action);
+        const id = stepId(recorder.state, this.node, call);
         this.openSteps.delete(id);
         await this.checkpoint({ name: call.name, step: { id, value: call.value, once: call.once } }, written);
         return this.pauseIfAsked();
@@ -119,7 +119,8 @@ export class CallHandler {
 
   private beginStep({ name, action, once }: StepCall): Json | undefined {
     const { recorder } = this.context;
-    const id = stepId(this.node, name, action);
+    const id = stepId(recorder.state, this.node, { name, action });
+    for (const event of fixKeys(recorder.state)) recorder.record(event);
     const course = nextForStep(recorder.state, this.node, id, once);
     if (typeof course === 'object') return course;
     if (course === 'doubt') {
