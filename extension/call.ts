@@ -82,6 +82,10 @@ const DIALOGS: Record<string, { title: string; buttons: Record<string, Choices> 
     title: 'Go on with which files?',
     buttons: { 'Keep My Files': { files: '--keep-files' }, 'Restore the Checkpoint': { files: '--restore' } },
   },
+  'would-discard': {
+    title: 'Undo these changes too?',
+    buttons: { 'Restore Anyway': { files: '--restore' } },
+  },
   'plan-changed': {
     title: 'Go on with which pipeline?',
     buttons: { 'Use the New Pipeline': { plan: '--accept-changes' }, ...OLD_PLAN },

@@ -1,4 +1,4 @@
-import { JSON_OUTPUT, NAMED_RUN, RUN, TARGET } from './shared-options';
+import { DISCARD, JSON_OUTPUT, NAMED_RUN, RUN, TARGET } from './shared-options';
 import type { CommandSpec } from './types';
 
 export const GOING_BACK: CommandSpec[] = [
@@ -7,7 +7,7 @@ export const GOING_BACK: CommandSpec[] = [
     synonyms: ['undo', 'rollback', 'reset'],
     help: "take a run's stages and files back to a checkpoint",
     argument: RUN,
-    options: [...TARGET, JSON_OUTPUT],
+    options: [...TARGET, DISCARD, JSON_OUTPUT],
     examples: ['pawl rewind --before implement', 'pawl rewind --to c4'],
     load: async () => (await import('../commands/rewind')).rewind,
   },

@@ -70,3 +70,8 @@ export const DECISION: OptionSpec[] = [
   { flags: '--no-resume', help: 'record the decision, and do not continue the run' },
   ...RESUMING,
 ];
+
+export const DISCARD: OptionSpec = {
+  flags: '--restore',
+  help: "restore the files even if that undoes a person's edits",
+};

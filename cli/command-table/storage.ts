@@ -1,4 +1,4 @@
-import { JSON_OUTPUT, NAMED_RUN } from './shared-options';
+import { DISCARD, JSON_OUTPUT, NAMED_RUN } from './shared-options';
 import type { CommandSpec } from './types';
 
 export const STORAGE: CommandSpec[] = [
@@ -14,7 +14,7 @@ export const STORAGE: CommandSpec[] = [
     name: 'load',
     help: 'take in an exported run, and restore its files',
     argument: { name: '<file>', help: 'a bundle that "pawl export" wrote', offers: 'files' },
-    options: [JSON_OUTPUT],
+    options: [DISCARD, JSON_OUTPUT],
     examples: ['pawl load ../nightly.pawl'],
     load: async () => (await import('../commands/load')).load,
   },

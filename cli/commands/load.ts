@@ -5,9 +5,16 @@ import { PlainProgress } from '../progress/plain';
 import { undoCommand } from '../views/next-commands';
 import { printOutcome } from '../views/run';
 
-export async function load(context: Context, [file = '']: string[]): Promise<number> {
+export async function load(
+  context: Context,
+  [file = '']: string[],
+  flags: { restore?: boolean },
+): Promise<number> {
   const progress = new PlainProgress(context.human, undoCommand(context));
-  const run = await loadRun(file, process.cwd(), (event) => progress.show(event));
+  const run = await loadRun(file, process.cwd(), {
+    observer: (event) => progress.show(event),
+    discard: flags.restore,
+  });
   progress.stop();
   printOutcome(context, run);
   return EXIT.ok;

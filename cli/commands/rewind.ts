@@ -9,7 +9,11 @@ import type { Line } from '../terminal/line';
 import { nextLines, undoCommand } from '../views/next-commands';
 import { outcomeLines } from '../views/run';
 
-export async function rewind(context: Context, [id]: string[], flags: TargetFlags): Promise<number> {
+export async function rewind(
+  context: Context,
+  [id]: string[],
+  flags: TargetFlags & { restore?: boolean },
+): Promise<number> {
   const target = targetOf(flags, id);
   const dir = await namedRunAfterRewind(context, id);
   let rescue: string | undefined;
@@ -19,7 +23,10 @@ export async function rewind(context: Context, [id]: string[], flags: TargetFlag
     if (event.changes.length > 0) return restoreLines(event, undoCommand(context));
     return nextLines(context, [{ args: ['rewind', event.run, '--to', rescue], purpose: 'undo this rewind' }]);
   };
-  const run = await rewindRun(dir, target, (event) => context.human.print(linesFor(event)));
+  const run = await rewindRun(dir, target, {
+    observer: (event) => context.human.print(linesFor(event)),
+    discard: flags.restore,
+  });
   context.human.print([[], ...outcomeLines(context, run)]);
   if (context.json) context.out.json({ ...run, rescue });
   return EXIT.ok;

@@ -1,7 +1,7 @@
 // What `decide` can ask for. Every expression in an action has already been evaluated.
 
 import type { Agent, Command, Criterion, Evidence, Fields, McpServer, Values } from '../../compiler/plan';
-import type { Event, Tree } from './events';
+import type { Event, Span, Tree } from './events';
 import type { BranchEntry, Restore, StageList, StageState } from './stage-state';
 import type { State } from './state';
 
@@ -40,8 +40,8 @@ type OwnerAct =
     }
   | { type: 'merge'; origin: string; tree: string }
   | { type: 'delay'; since: number; ms: number }
-  /** Ends work that needs no doing, with the files as they are. */
-  | { type: 'conclude'; outputs: Values };
+  /** Ends `once` work that has been done already. */
+  | { type: 'conclude'; outputs: Values; files: EffectFiles | null };
 
 /** These are sent to the runner of the stage's directory, so they name none of the owner's folders. */
 type RunnerAct =
@@ -51,7 +51,7 @@ type RunnerAct =
   /** The judge is shown the changes since `from`. */
   | { type: 'judge'; job: Job; agent: AgentSettings; criteria: { id: string; text: string }[]; from: Tree }
   /** `known` are the outputs that the effect gave before, if it was seen to finish. */
-  | { type: 'probe'; job: Job; outputs: Fields; known: Values | null }
+  | { type: 'probe'; job: Job; outputs: Fields; known: Values | null; files: EffectFiles | null }
   /** Reads the stage's requirements, in which each of `names` must be. */
   | { type: 'requirements'; file: string; names: string[] }
   /** Runs a command once for all the criteria that share it. `first` is before the work, when they must fail. */
@@ -67,6 +67,11 @@ type RunnerAct =
       leftMs: number;
       first: boolean;
     };
+
+/** Changes to bring back with an effect's result. Where they conflict in a `resolved` path, a person's version stays. */
+export interface EffectFiles extends Span {
+  resolved: string[];
+}
 
 export type CommandEvidence = Extract<Evidence, { command: Command }>;
 

@@ -5,7 +5,17 @@ import type { Tree } from './events';
 import { ancestorsOf, type Directory, type Hold, type StageState } from './stage-state';
 
 export function newDirectory(tree: Tree): Directory {
-  return { tree, stale: false, holders: new Map(), changes: 0, worktree: null };
+  return {
+    tree,
+    stale: false,
+    savedAt: 0,
+    holders: new Map(),
+    author: null,
+    spans: [],
+    effectFiles: new Set(),
+    changes: 0,
+    worktree: null,
+  };
 }
 
 export function directoryFor({ workspace }: Stage, outer: Directory): Directory {
@@ -55,21 +65,47 @@ export function takeLocks(node: StageState): void {
   )
     node.base = null;
   node.hold = lockFor(node);
-  if (node.hold) outerDirectory.holders.set(node, node.hold);
+  if (node.hold) setLock(node, node.hold);
   if (directory !== outerDirectory) directory.holders.set(node, 'write');
 }
 
 /** Releases a lock that was taken for a gate or a merge, and not for the whole stage. */
 export function releaseTemporaryLock(node: StageState): void {
-  if (!node.hold) node.outerDirectory.holders.delete(node);
+  if (!node.hold) setLock(node, null);
 }
 
 export function releaseLock(node: StageState): void {
-  node.outerDirectory.holders.delete(node);
+  setLock(node, null);
   node.changesAtRelease = node.outerDirectory.changes;
 }
 
 /** A person may have edited. Marks the directory for a new snapshot, unless another stage is using it. */
 export function markStale(node: StageState): void {
   if (holdsLock(node) || otherHolders(node).length === 0) node.directory.stale = true;
+}
+
+export function setLock(node: StageState, hold: Hold | null): void {
+  const { holders, tree } = node.outerDirectory;
+  if (hold) holders.set(node, hold);
+  else if (!holders.delete(node)) return;
+  startSpan(node.outerDirectory, tree, tree);
+}
+
+/** Ends the present writer's span at one tree, and starts the next at another. What lies between is no stage's. */
+export function startSpan(directory: Directory, end: Tree, from: Tree): void {
+  const { author, holders } = directory;
+  if (author && end && author.from !== end) directory.spans.push({ ...author, to: end });
+  // Writers lie one inside another, so the last is the one at work.
+  const [writer, hold] = (from && [...holders].at(-1)) || [];
+  directory.author = writer && hold === 'write' && from ? { stage: writer.path, from } : null;
+}
+
+/** Forgets the changes of a stage and of all inside it, once they are committed or undone. */
+export function dropSpans(directory: Directory, { path }: StageState): void {
+  directory.spans = directory.spans.filter(({ stage }) => !isOrIsInside(stage, path));
+}
+
+/** For paths and identities alike. */
+export function isOrIsInside(name: string, outer: string): boolean {
+  return name.startsWith(outer) && /^$|^[/[#]/.test(name.slice(outer.length));
 }

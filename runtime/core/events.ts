@@ -7,7 +7,7 @@ import type { Patch } from './json-patch';
 /** A git tree id. Null where the run has no file checkpoints. */
 export type Tree = string | null;
 
-export type Event = RunLevelEvent | StageEvent | RestoreEvent;
+export type Event = RunLevelEvent | StageEvent | RestoreEvent | EditsEvent;
 
 /** An event as the journal holds it, with milliseconds since 1970. */
 export type Recorded<E extends Event = Event> = E & { time: number };
@@ -86,8 +86,8 @@ export type StageEvent = { stage: string } & (
   | { type: 'work-started' }
   | { type: 'work-suspended' }
   | ({ type: 'work-finished'; tree: Tree } & WorkResult)
-  /** Only a step that runs once is recorded when it starts. */
-  | { type: 'step-started'; step: string; name: string }
+  /** Only a step that runs once is recorded when it starts, with the files that it finds. */
+  | { type: 'step-started'; step: string; name: string; tree?: Tree }
   | ({ type: 'checkpoint-taken'; tree: Tree } & InnerCheckpoint)
   /** `total` is all that an agent's conversation has cost. */
   | { type: 'usage-reported'; usage: Usage; total?: number }
@@ -106,7 +106,10 @@ export type StageEvent = { stage: string } & (
 
 /** The events that a rewind can undo, and that it replays. */
 export type Movement =
-  StageEvent | RestoreEvent | EventOf<'run-started' | 'plan-changed' | 'run-rewound' | 'run-rested'>;
+  | StageEvent
+  | EditsEvent
+  | RestoreEvent
+  | EventOf<'run-started' | 'plan-changed' | 'run-rewound' | 'run-rested'>;
 
 /** `stage` is null for a restore that belongs to the whole run. */
 export type RestoreEvent = { stage: string | null } & (
@@ -121,6 +124,15 @@ export interface Keys {
   scheme: 1 | 2;
   /** The run's folder under this owner, which outputs may go on naming after a move. */
   dir: string;
+}
+
+/** A person has changed `paths`, in the worktree of the isolated `stage` or else in the workspace. */
+export interface EditsEvent extends Span {
+  type: 'edits-found';
+  stage: string | null;
+  paths: string[];
+  /** For each tree that a stage began from, the same with the edits, so that they do not count as its work. */
+  moved: Record<string, string>;
 }
 
 /** Why a run must stop at once. */
@@ -181,6 +193,8 @@ export interface Failure {
   final?: true;
   /** It came before the stage's first work, so a resume starts the stage afresh. */
   early?: true;
+  /** The files of a `once` result could not be brought back. */
+  conflicts?: true;
 }
 
 export type WorkResult = { outputs: Values; reply?: string; failure?: undefined } | { failure: Failure };

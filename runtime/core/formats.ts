@@ -59,6 +59,7 @@ export const EVENT_FORMATS: Record<Event['type'], number> = {
   'request-opened': 1,
   'request-decided': 1,
   'files-saved': 1,
+  'edits-found': 2,
   'restore-started': 1,
   'restore-finished': 1,
   'restore-waived': 1,

@@ -3,7 +3,7 @@
 import type { Evidence, Json, Requirements, Stage, Values } from '../../compiler/plan';
 import type { RestoreCause } from '../progress';
 import type { Request } from '../summary';
-import type { Commit, Ending, Failure, Finding, Tree, WorkResult } from './events';
+import type { Commit, Ending, Failure, Finding, Span, Tree, WorkResult } from './events';
 
 /** Stages that may need each other, with the counts that spare `decide` from scanning them. */
 export interface StageList {
@@ -34,7 +34,15 @@ export interface Directory {
   tree: Tree;
   /** Whether a person may have edited the files since. */
   stale: boolean;
+  /** When those were last known to be the files on disk. */
+  savedAt: number;
   holders: Map<StageState, Hold>;
+  /** The stage whose doing any change now is, and the files when that began. */
+  author: { stage: string; from: string } | null;
+  /** Earlier changes by stages that have yet to pass, oldest first. */
+  spans: (Span & { stage: string })[];
+  /** The `once` effects whose files are here, which a restore can undo though their results stay. */
+  effectFiles: Set<string>;
   /** How many stages have changed the directory and passed. */
   changes: number;
   worktree: WorktreeState | null;

@@ -1,8 +1,9 @@
-// A worktree that is built again may start from other files. Going back to a tree from before that would
-// count the difference as the stage's work, and its merge would undo what others have done.
+// The trees that unfinished stages began from. When files change under a stage, by a person's edits or in a worktree
+// that is built again, these move too. Otherwise the change would count as the stage's work, and a restore undo it.
 
 import type { Tree } from './events';
 import { childrenOf, type Directory, directoryOfRestore, type StageState } from './stage-state';
+import type { Progress } from './state';
 import { update } from './update';
 
 /** The trees that an isolated stage, or one inside it, may yet put its worktree back to. */
@@ -33,4 +34,17 @@ export function replaceStartingTrees(
   node.base = move(node.base);
   update(attempt, { base: move(attempt.base), resumeTree: move(attempt.resumeTree) });
   for (const child of childrenOf(node)) replaceStartingTrees(child, directory, moved);
+}
+
+/** The same for every unfinished stage that works in a directory. */
+export function replaceStartingTreesIn(
+  progress: Progress,
+  directory: Directory,
+  moved: (tree: string) => string,
+): void {
+  const outermost = directory.worktree
+    ? [...directory.holders.keys()].slice(0, 1)
+    : progress.list.members.values();
+  // An isolated stage's changes are measured from its worktree's origin, so edits there are merged with them.
+  for (const node of outermost) replaceStartingTrees(node, directory, moved);
 }

@@ -2,7 +2,18 @@
 
 import type { Criterion, Evidence, Json, Plan, Values } from '../../compiler/plan';
 import type { CheckpointKind, Request, Usage } from '../summary';
-import type { Coverage, Halt, Keys, Location, Movement, Recorded, Rest, Ruling, Tree } from './events';
+import type {
+  Coverage,
+  EventOf,
+  Halt,
+  Keys,
+  Location,
+  Movement,
+  Recorded,
+  Rest,
+  Ruling,
+  Tree,
+} from './events';
 import type { BranchEntry, Directory, Restore, StageList, StageState } from './stage-state';
 
 /** A rewind replaces `progress`. All else here is about what has really happened, and stays. */
@@ -28,6 +39,10 @@ export interface State {
   head: string | null;
   started: number;
   updated: number;
+  /** When the present owner took the run up. */
+  ownedSince: number;
+  /** The decisions that nothing has acted on yet. */
+  newDecisions: EventOf<'request-decided'>[];
   /** How many events there have been. An event's position names what it made. */
   length: number;
   /** How the run last came to rest. Null while it runs or is interrupted. `decided` means that it can go on. */
@@ -87,6 +102,8 @@ export interface Moment {
 export interface Effect {
   /** Its result, if it was seen to finish. */
   value?: Json;
+  /** What it did to the files. A step that has only started has no `to`. */
+  files?: { from: Tree; to?: Tree };
 }
 
 /** How far the stages have come. */
@@ -109,6 +126,8 @@ export interface Progress {
   restore: Restore | null;
   /** The results of the `once` effects that have finished. They stand for any later attempt. */
   results: Map<string, Json>;
+  /** For each stage whose `once` files conflict with the present ones: the paths that a person has edited since. */
+  resolved: Map<string, Set<string>>;
   /** The checks that failed first, by their stages' identities. That stands when a group tries again. */
   failedFirst: Map<string, Evidence[]>;
 }

@@ -2,22 +2,53 @@
 import type { Difference } from '../summary';
 import { bullets, refused, type Topic } from './wording';
 
+export interface FilesChanged {
+  run: string;
+  paths: string[];
+  headMoved: boolean;
+  /** What stands in the way of a decision, if it is one that is refused. */
+  decision?: { stage: string; gone: boolean; discarded: boolean };
+}
+
 export const resuming = {
-  'files-changed': ({ run, paths, headMoved }: { run: string; paths: string[]; headMoved: boolean }) =>
-    refused(
-      [
-        `Run ${run} must put its files back to a checkpoint before it goes on.`,
-        ...(headMoved ? ["But git's head has moved since it stopped."] : []),
-        ...(paths.length > 0 ? [`These files were changed after it stopped:${bullets(paths)}`] : []),
-      ].join(' '),
-      [
-        {
-          args: ['resume', run, '--restore'],
-          purpose: 'put them back, keeping the present files as a rescue',
-        },
-        { args: ['resume', run, '--keep-files'], purpose: 'go on with the files as they are' },
-      ],
-    ),
+  'files-changed': ({ run, paths, headMoved, decision }: FilesChanged) =>
+    decision
+      ? refused(
+          [
+            `The files are no longer those that stage ${decision.stage} of run ${run} asked about.`,
+            ...(decision.gone ? ["The run's changes are gone."] : []),
+            ...(headMoved ? ["Git's head has moved."] : []),
+            ...(decision.discarded ? ['A rejection would put back files that you have edited.'] : []),
+            `These differ:${bullets(paths)}\nPut them back, or repeat the command with --restore to have Pawl do that, keeping the present files as a rescue.`,
+            'To go on with the files as they are, repeat it with --keep-files.',
+          ].join(' '),
+        )
+      : refused(
+          [
+            `Run ${run} must put its files back to a checkpoint before it goes on.`,
+            ...(headMoved ? ["But git's head has moved since it stopped."] : []),
+            ...(paths.length > 0 ? [`These files were changed after it stopped:${bullets(paths)}`] : []),
+          ].join(' '),
+          [
+            {
+              args: ['resume', run, '--restore'],
+              purpose: 'put them back, keeping the present files as a rescue',
+            },
+            { args: ['resume', run, '--keep-files'], purpose: 'go on with the files as they are' },
+          ],
+        ),
+  'would-discard': ({ doing, paths, stage }: { doing: string; paths: string[]; stage: string | null }) => {
+    const where = stage === null ? '' : ` in the worktree of stage ${stage}`;
+    const fix =
+      'Move them elsewhere, or repeat the command with --restore, which keeps the present files as a rescue.';
+    return refused(
+      `${doing} would undo changes that a person or another run made${where}:${bullets(paths)}\n${fix}`,
+    );
+  },
+  'restore-while-running': ({ run }: { run: string }) =>
+    refused(`Run ${run} is running, so --restore cannot put its files back. The decision was not recorded.`, [
+      { args: ['pause', run], purpose: 'stop it, and then decide again' },
+    ]),
 
   'plan-changed': ({ run, changes }: { run: string; changes: Difference[] }) =>
     refused(

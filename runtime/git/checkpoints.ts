@@ -6,6 +6,7 @@ import type { Coverage } from '../core/events';
 import type { Change } from '../summary';
 import { TaskQueue } from '../system/queue';
 import { excludePath } from './covered-files';
+import { statOf, syncPaths } from './file-lookup';
 import { IndexFile } from './index-file';
 import { mergeChanges } from './merge';
 import { indexFolder, ObjectStore } from './object-store';
@@ -16,7 +17,6 @@ import { GitError, gitFailure } from './run-git';
 import { Snapshots } from './snapshots';
 import { compare, patch, pathsAndKinds, requireContent, type TreeChange, type TreeId } from './trees';
 
-export { changedSince } from './file-lookup';
 export type { TreeId };
 
 /** Methods may be called at the same time, and fail with a GitError. */
@@ -32,6 +32,10 @@ export interface Checkpoints {
   merge(base: TreeId, ours: TreeId, theirs: TreeId): Promise<{ tree: TreeId } | { conflicts: string[] }>;
   /** Saves every path that restoring `target` would touch, and touches none. `current` is a fresh snapshot. */
   prepareRestore(current: TreeId, target: TreeId): Promise<{ rescue: TreeId; changes: Change[] }>;
+  /** When a path last changed on disk, which for a missing one is when its nearest folder did. */
+  stat(path: string): { changedAt: number; empty: boolean };
+  /** Puts these paths on disk as they are, so that a power cut cannot take them. */
+  sync(paths: string[]): Promise<void>;
   /** Makes the files match `target`. After a kill, start again from a snapshot. */
   restore(rescue: TreeId, target: TreeId): Promise<void>;
 }
@@ -101,6 +105,8 @@ async function open({ store, root, coverage, lockFds, index }: CheckpointOptions
   }
 
   return {
+    stat: (path) => statOf(root, path),
+    sync: (paths) => syncPaths(root, paths),
     snapshot: () => inTurn('save', () => snapshots.take()),
     changes: (from, to) => inTurn('compare', async () => pathsAndKinds(await compare(git, from, to))),
     patch: (from, to) => inTurn('compare', () => patch(git, from, to)),

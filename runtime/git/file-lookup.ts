@@ -1,8 +1,8 @@
 // Looking at the files under a root.
+
 import { lstatSync, readdirSync, type Stats } from 'node:fs';
-import type { Change } from '../summary';
 import { escapeBytes, unescapeBytes } from '../system/byte-escapes';
-import { errorCode } from '../system/files';
+import { errorCode, syncIfAllowed } from '../system/files';
 import { foldersAbove } from './paths';
 
 export function absolutePath(root: string, path: string): Buffer {
@@ -38,17 +38,25 @@ export function childrenOf(root: string, folder: string): string[] {
   return readdirSync(absolutePath(root, folder), 'buffer').map((name) => `${folder}/${escapeBytes(name)}`);
 }
 
-/** The paths that changed on disk after a time. A missing one is judged by its nearest folder. */
-export function changedSince(root: string, changes: Change[], timeMs: number): string[] {
-  return changes
-    .map((change) => change.path)
-    .filter((path) => {
-      const broken = brokenFolder(root, path);
-      const outward = [broken ?? path, ...foldersAbove(broken ?? path).reverse(), ''];
-      for (const candidate of outward) {
-        const stats = lstatAt(root, candidate);
-        if (stats) return Math.floor(stats.ctimeMs) > timeMs;
-      }
-      return true;
-    });
+export function statOf(root: string, path: string): { changedAt: number; empty: boolean } {
+  const nearest = brokenFolder(root, path) ?? path;
+  const stats = [nearest, ...foldersAbove(nearest).reverse(), ''].reduce<Stats | undefined>(
+    (found, candidate) => found ?? lstatAt(root, candidate),
+    undefined,
+  );
+  const empty = nearest === path && stats?.isFile() === true && stats.size === 0;
+  return { changedAt: Math.floor(stats?.ctimeMs ?? Number.POSITIVE_INFINITY), empty };
+}
+
+/** Syncs files, and the folders that name them or used to. */
+export async function syncPaths(root: string, paths: string[]): Promise<void> {
+  const all = new Set(paths.flatMap((path) => ['', ...foldersAbove(path), path])).values();
+  const worker = async (): Promise<void> => {
+    for (const path of all) {
+      const stats = lstatInside(root, path);
+      if (stats?.isFile() || stats?.isDirectory()) await syncIfAllowed(absolutePath(root, path));
+    }
+  };
+  // Syncs that overlap share one commit of the file system's journal.
+  await Promise.all([worker(), worker(), worker(), worker()]);
 }

@@ -1,7 +1,9 @@
 // The user's repository, which is only ever read.
+
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { askGit, GitError, gitFailure, runGitSync } from './run-git';
+import { splitFields } from './paths';
+import { askGit, GitError, gitFailure, runGit, runGitSync } from './run-git';
 
 /** Absolute, real paths. */
 export interface Repository {
@@ -71,4 +73,16 @@ export async function headMovedSince(
     files.push(join(commonDir, 'reftable/tables.list'));
   }
   return files.some((file) => existsSync(file) && Math.floor(statSync(file).mtimeMs) > timeMs);
+}
+
+/** The files under a folder that are as the head has them, by their paths from that folder. */
+export async function committedFiles(cwd: string): Promise<Set<string>> {
+  if ((await askGit({ cwd }, ['rev-parse', '--quiet', '--verify', 'HEAD'])) === undefined) return new Set();
+  const list = async (...args: string[]): Promise<string[]> => splitFields(await runGit({ cwd }, args));
+  const changed = new Set(
+    await list('diff', '-z', '--name-only', '--no-renames', '--relative', 'HEAD', '--'),
+  );
+  return new Set(
+    (await list('ls-tree', '-r', '-z', '--name-only', 'HEAD')).filter((path) => !changed.has(path)),
+  );
 }

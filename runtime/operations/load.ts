@@ -4,13 +4,16 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { restoreAct } from '../core/decide/restores';
 import type { Location, Recorded } from '../core/events';
+import type { State } from '../core/state';
 import { problem, storeError } from '../errors';
 import { lstatAt } from '../git/file-lookup';
 import { ObjectStore } from '../git/object-store';
 import { movePacks } from '../git/packs';
 import { foldersAbove } from '../git/paths';
+import { committedFiles } from '../git/repository';
 import { isSameRepository, shallowEdge } from '../git/same-repository';
-import { restore } from '../owner/acts/restore';
+import { planRestore, restore } from '../owner/acts/restore';
+import { changedPaths } from '../owner/edits';
 import { afterLastOwner, whileLocked, withRecorder } from '../owner/run-lock';
 import { findWorkspace, type LockedWorkspace, withWorkspaceLock } from '../owner/workspace-lock';
 import type { Observer } from '../progress';
@@ -28,6 +31,12 @@ import { removeFolder } from '../system/remove-folder';
 import { checkId } from './new-run';
 import { type VerifiedBundle, verifyBundle } from './verify-bundle';
 
+interface LoadOptions {
+  observer?: Observer;
+  /** Whether it may undo changes that no commit has. */
+  discard?: boolean;
+}
+
 interface Destination {
   store: Store;
   dir: string;
@@ -35,7 +44,7 @@ interface Destination {
 }
 
 /** `folder` is anywhere in the clone that takes the run. Its status stays as it was, and none of it is run. */
-export async function loadRun(file: string, folder: string, observer?: Observer): Promise<RunSummary> {
+export async function loadRun(file: string, folder: string, options: LoadOptions = {}): Promise<RunSummary> {
   try {
     return await BundleReader.read(resolve(file), async (bundle) => {
       const destination = await findDestination(bundle, folder);
@@ -45,7 +54,7 @@ export async function loadRun(file: string, folder: string, observer?: Observer)
       return whileLocked(destination.dir, async () => {
         discard();
         try {
-          return await install(bundle, await verifyBundle(bundle, draft), destination, observer);
+          return await install(bundle, await verifyBundle(bundle, draft), destination, options);
         } finally {
           discard();
         }
@@ -74,7 +83,7 @@ async function install(
   { file }: BundleReader,
   { fold, checkpoints }: VerifiedBundle,
   destination: Destination,
-  observer: Observer | undefined,
+  { observer, discard }: LoadOptions,
 ): Promise<RunSummary> {
   const { dir, store } = destination;
   const { coverage, location: old } = fold.state;
@@ -96,6 +105,7 @@ async function install(
     if (continues) {
       if (checkpoints)
         await movePacks(checkpoints, await ObjectStore.open(store.dir, workspace, locked.lockFds));
+      if (!discard && !unfinished) await checkLoad(fold.state, here?.state, locked);
       // Before the run appears, so that it never stands here with the paths that the bundle gave it.
       recordLocation(fold, location);
       installRun(fold.state.dir, dir);
@@ -140,4 +150,23 @@ function restoreFiles(
     recorder.flush();
     return summarize(recorder.state, 'interrupted');
   });
+}
+
+/** Refuses to replace changes that are in no commit, and that the run's own copy here did not make. */
+async function checkLoad(
+  { id, progress }: State,
+  here: State | undefined,
+  locked: LockedWorkspace,
+): Promise<void> {
+  const { files, repository, workspace } = locked;
+  const { tree } = progress.workspace;
+  if (!files || !tree) return;
+  const { rescue, changes } = await planRestore(locked, restoreAct(null, { cause: 'load', tree }));
+  const own = here?.progress.workspace.tree;
+  const edited = own && new Set(await changedPaths(files, own, rescue));
+  const committed = repository && (await committedFiles(workspace));
+  const paths = changes
+    .filter(({ path, kind }) => kind !== 'added' && !committed?.has(path) && (!edited || edited.has(path)))
+    .map(({ path }) => path);
+  if (paths.length > 0) throw problem('would-discard', { doing: `Loading run ${id}`, paths, stage: null });
 }

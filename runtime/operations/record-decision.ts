@@ -23,11 +23,16 @@ export async function decideRun(
   // Named now, so that a decision that loses a race cannot land on the next attempt's request.
   const decision = { ...given, request: requestFor(state, given, status).id };
 
-  const summary = await ownOrSend(dir, { type: 'decide', decision }, options.observer, async (recorder) => {
-    recorder.record(decisionEvent(recorder.state, decision));
-    if (options.resume) return resumeOwned(recorder, options);
-    recorder.flush();
-    return summarize(recorder.state, 'interrupted');
-  });
+  const summary = await ownOrSend(
+    dir,
+    { type: 'decide', decision, files: options.files },
+    options.observer,
+    async (recorder) => {
+      recorder.record(decisionEvent(recorder.state, decision));
+      if (options.resume) return resumeOwned(recorder, options);
+      recorder.flush();
+      return summarize(recorder.state, 'interrupted');
+    },
+  );
   return summary ?? readRun(dir);
 }

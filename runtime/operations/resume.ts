@@ -8,19 +8,20 @@ import { readHead } from '../git/repository';
 import { drive, type RunOptions, runPendingStopHook } from '../owner/drive-run';
 import type { Recorder } from '../owner/recorder';
 import { asOwner } from '../owner/run-lock';
+import type { FilesChoice } from '../owner/shown-files';
 import { sharedWorkspace, withRunWorkspace } from '../owner/workspace-lock';
 import { summarize } from '../reading/summarize';
 import type { RunSummary } from '../summary';
 import { changeInputs, checkUntil, type Given } from './arguments';
 import { inheritEffects } from './inherited-effects';
-import { checkManualEdits } from './manual-edits';
+import { checkManualEdits, openStoppedRun } from './manual-edits';
 import { checkEngine, checkSecrets } from './preflight';
 import { type Replan, replan } from './replan';
 import { finishOtherRewind } from './rewind';
 
 export interface ResumeOptions extends RunOptions, Replan {
   /** What to do where a restore would undo changes made after the run stopped. */
-  files?: 'restore' | 'keep';
+  files?: FilesChoice;
   /** Inputs that the caller takes the run to have. It is refused if they differ. */
   inputs?: Given;
   /** Whether the caller takes the run to have a worktree of its own. It is refused if it has none. */
@@ -36,9 +37,10 @@ export function resumeRun(dir: string, options: ResumeOptions): Promise<RunSumma
 export async function resumeOwned(
   recorder: Recorder,
   options: ResumeOptions,
-  real = { finishRewinds, withRunWorkspace, drive },
+  real = { finishRewinds, withRunWorkspace, openStoppedRun, drive },
 ): Promise<RunSummary> {
   const { state } = recorder;
+  const decided = state.newDecisions;
   if (options.inputs) checkSameInputs(state, options.inputs);
   if (options.worktree && !state.location.worktree) throw problem('no-worktree', { run: state.id });
   if (state.rest?.status === 'passed') return summarize(state, 'interrupted');
@@ -56,7 +58,11 @@ export async function resumeOwned(
     inheritEffects(recorder);
     for (const event of recover(state)) recorder.record(event);
     await checkEngine(state.plan.stages, state.progress);
-    await checkManualEdits(recorder, locked, options.files);
+    const decisions = decided.flatMap(({ stage, ruling }) => {
+      const node = state.progress.byPath.get(stage);
+      return node ? { node, kind: ruling.kind } : [];
+    });
+    await checkManualEdits(recorder, await real.openStoppedRun(state, locked), options.files, decisions);
     const head = locked.files && locked.repository ? await readHead(locked.repository) : null;
     recorder.record({ type: 'run-resumed', keys: { scheme: state.keyScheme, dir: state.dir }, head });
     return real.drive(recorder, locked, { ...options, resumed: true });

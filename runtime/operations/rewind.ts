@@ -21,16 +21,21 @@ import { withHeartbeat } from '../runner/processes/heartbeat';
 import type { DirectoryFiles } from '../runner/runner';
 import type { RunSummary } from '../summary';
 import { knownStage } from './arguments';
-import { checkManualEdits } from './manual-edits';
+import { checkManualEdits, checkRewind, openStoppedRun } from './manual-edits';
 
 export type Target = { before: string } | { to: string };
 
-/** Leaves the run paused there. */
-export function rewindRun(dir: string, target: Target, observer?: Observer): Promise<RunSummary> {
+/** Leaves the run paused there. It undoes a person's edits only with `discard`. */
+export function rewindRun(
+  dir: string,
+  target: Target,
+  { observer, discard }: { observer?: Observer; discard?: boolean } = {},
+): Promise<RunSummary> {
   return asOwner(dir, observer, async (recorder) => {
     const event = rewindTo(recorder.state, target);
     await finishOtherRewind(dir, sharedWorkspace(recorder.state), observer);
     return withRunWorkspace(recorder, async (locked) => {
+      if (!discard) await checkRewind(recorder.state, await openStoppedRun(recorder.state, locked), event);
       await withHeartbeat(dir, () => rewind(recorder, locked, openBranch(recorder.state, locked), event));
       return summarize(recorder.state, 'interrupted');
     });
@@ -123,7 +128,7 @@ export async function finishOtherRewind(
 export function putFilesInPlace(recorder: Recorder): Promise<void> {
   const { state } = recorder;
   return withRunWorkspace(recorder, async (locked) => {
-    await checkManualEdits(recorder, locked, undefined);
+    await checkManualEdits(recorder, await openStoppedRun(state, locked), undefined);
     const pending = pendingRewind(state);
     if (pending)
       await withHeartbeat(state.dir, () =>

@@ -5,7 +5,7 @@ import { timeLeftMs } from '../core/budget';
 import { restoreAct } from '../core/decide/restores';
 import type { EventOf } from '../core/events';
 import { fixKeys } from '../core/render/idempotency-key';
-import { openRequests } from '../core/state';
+import { openRequests, type State } from '../core/state';
 import { problem } from '../errors';
 import { isPrepared, markPrepared } from '../git/worktrees';
 import type { Observer } from '../progress';
@@ -13,6 +13,7 @@ import { summarize } from '../reading/summarize';
 import { IsolatedWorktrees } from '../runner/isolated-worktrees';
 import { type LocalRunner, withLocalRunner } from '../runner/local-runner';
 import type { RunStatus, RunSummary } from '../summary';
+import { syncFileSystem } from '../system/files';
 import { after, sleep } from '../system/timers';
 import { restore } from './acts/restore';
 import { Hooks, hasPendingStopHook } from './hooks';
@@ -80,6 +81,7 @@ export function drive(
     const signal = options.signal && !options.signal.aborted ? options.signal : NEVER;
     await hooks.stop(typeof rest === 'string' ? 'failed' : rest.status, signal);
     if (typeof rest === 'string') throw problem('start-hook-failed', { cause: rest });
+    await syncWorkspace(state, locked);
     recorder.record(rest);
     recorder.flush();
     return summarize(state, 'running');
@@ -109,7 +111,9 @@ async function runLoop(
     if (event.type === 'stage-finished' && worktrees.anyOpen) worktrees.sweep().catch(() => {});
   };
   const { callers } = workspace.commands.shared;
-  const stopServing = serve<Message>(state.dir, (message) => answerMessage(owner, callers, message));
+  const stopServing = serve<Message>(state.dir, (message) =>
+    answerMessage({ owner, world, callers, repository: locked.repository }, message),
+  );
   const left = timeLeftMs(state, recorder.now());
   const disarm = left === null ? undefined : after(Math.max(0, left), () => owner.halt('budget'));
   signal?.addEventListener('abort', cancel);
@@ -127,6 +131,7 @@ async function runLoop(
     for (const event of announceResumed(state)) recorder.tell(event);
     const rest = await owner.drive();
     await worktrees.sweep();
+    worktrees.sync();
     return rest;
   } finally {
     disarm?.();
@@ -159,4 +164,14 @@ async function prepareRun(
     for (const { path } of await files.changes(before, await files.snapshot())) excludedFromRestore.add(path);
   }
   return refusal;
+}
+
+/** People use the files of a run that is at rest, so those must outlast a power cut as its record does. */
+async function syncWorkspace(
+  { checkpoints, progress, location }: State,
+  { files, workspace }: LockedWorkspace,
+): Promise<void> {
+  const [start, end] = [checkpoints[0]?.tree, progress.workspace.tree];
+  if (location.worktree) syncFileSystem(workspace);
+  else if (files && start && end) await files.sync((await files.changes(start, end)).map(({ path }) => path));
 }

@@ -19,6 +19,7 @@ export class Owner {
   private readonly halting = new AbortController();
   private failure: { error: unknown } | undefined;
   private readonly listeners = new Set<() => void>();
+  private answering = 0;
   private wake: () => void = () => {};
 
   constructor(
@@ -39,8 +40,8 @@ export class Owner {
   async drive(): Promise<EventOf<'run-rested'>> {
     for (;;) {
       const rest = this.failure ? undefined : this.guard(() => this.advance());
-      if (rest) return rest;
-      if (this.failure && this.busy.size === 0) throw this.failure.error;
+      if (rest && this.answering === 0) return rest;
+      if (this.failure && this.busy.size + this.answering === 0) throw this.failure.error;
       await new Promise<void>((resolve) => {
         this.wake = resolve;
       });
@@ -56,6 +57,17 @@ export class Owner {
     for (const listener of this.listeners) listener();
     this.wake();
     if (this.failure) throw this.failure.error;
+  }
+
+  /** Keeps the run from coming to rest while a message is being looked into. */
+  async whileAnswering(answer: () => Promise<void>): Promise<void> {
+    this.answering++;
+    try {
+      await answer();
+    } finally {
+      this.answering--;
+      this.wake();
+    }
   }
 
   halt(cause: Halt): void {

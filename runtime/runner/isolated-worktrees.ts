@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { join } from 'node:path';
 import type { ActOf } from '../core/actions';
 import type { Failure } from '../core/events';
+import { type StageState, worktreeOf } from '../core/stage-state';
 import type { State } from '../core/state';
 import { type Checkpoints, dropIndex, openCheckpoints } from '../git/checkpoints';
 import type { Repository } from '../git/repository';
@@ -19,6 +20,7 @@ import {
 } from '../git/worktrees';
 import { storeOfRun, worktreeNotes } from '../store/layout';
 import { portable } from '../store/run-location';
+import { syncFileSystem } from '../system/files';
 import { TaskQueue } from '../system/queue';
 import { Commands } from './commands';
 import { LocalRunner } from './local-runner';
@@ -76,6 +78,12 @@ export class IsolatedWorktrees implements Worktrees {
   markReady(id: number): void {
     const worktree = noted(this.state.dir, id, this.git.repository);
     if (worktree) markPrepared(worktree);
+  }
+
+  /** For a run that comes to rest with worktrees. Their ignored files and git's own are in no checkpoint. */
+  sync(): void {
+    const [runner] = this.runners.values();
+    if (runner) syncFileSystem(runner.commands.directory);
   }
 
   runner(id: number): Runner {
@@ -141,4 +149,28 @@ function removeNoted(runDir: string, id: number, repository: Repository | undefi
 /** For a run that nobody is driving. Its lock is held, and none of its processes is left. */
 export function removeIsolatedWorktrees(runDir: string, repository: Repository | undefined): void {
   for (const id of notedIds(runDir)) removeNoted(runDir, id, repository);
+}
+
+/** The files of the worktrees that running stages will go on in. The run's lock and the workspace's are held. */
+export async function openExistingWorktrees(
+  { dir, coverage, progress }: State,
+  {
+    workspace,
+    repository,
+    lockFds,
+  }: { workspace: string; repository: Repository | undefined; lockFds: number[] },
+): Promise<{ node: StageState; files: Checkpoints }[]> {
+  const opened: { node: StageState; files: Checkpoints }[] = [];
+  for (const node of progress.running) {
+    const { id, built } = worktreeOf(node) ?? {};
+    const worktree = built && id ? noted(dir, id, repository) : undefined;
+    if (!worktree || !coverage || inspectWorktree(worktree) !== 'ready' || !isPrepared(worktree)) continue;
+    const root = join(worktree.path, repository ? portable(repository.top, workspace) : '');
+    if (existsSync(root))
+      opened.push({
+        node,
+        files: await openCheckpoints({ store: storeOfRun(dir), root, coverage, lockFds }),
+      });
+  }
+  return opened;
 }

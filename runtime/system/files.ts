@@ -1,5 +1,6 @@
 // The file operations that Windows does otherwise.
-import { closeSync, fsyncSync, openSync, type PathLike, renameSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { closeSync, fsyncSync, openSync, type PathLike, promises, renameSync } from 'node:fs';
 
 const PAUSES_MS = [5, 10, 20, 50, 100, 200, 500, 1000];
 
@@ -54,4 +55,20 @@ export function syncFolder(path: string | Buffer): void {
   } finally {
     closeSync(fd);
   }
+}
+
+/** For the user's files and folders, which may have gone or be closed to us. */
+export async function syncIfAllowed(path: PathLike): Promise<void> {
+  try {
+    const file = await promises.open(path, process.platform === 'win32' ? 'r+' : 'r');
+    await file.sync().finally(() => file.close());
+  } catch (error) {
+    if (['ENOSPC', 'EDQUOT', 'EIO'].includes(errorCode(error) ?? '')) throw error;
+  }
+}
+
+/** Puts on disk all that has been written to the file system of a folder, where the system has a way to. */
+export function syncFileSystem(folder: string): void {
+  if (process.platform !== 'win32')
+    spawnSync('sync', process.platform === 'linux' ? ['-f', folder] : [], { stdio: 'ignore' });
 }

@@ -15,6 +15,7 @@ export class FakeFiles implements Checkpoints {
   /** Hears of each file just before a restore changes it. */
   onRestore: (place: FakeFiles, path: string) => void = () => {};
   readonly trees: Map<string, Contents>;
+  private readonly changedAt = new Map<string, number>();
   private readonly ids: Map<string | Contents, string>;
 
   /** A worktree shares the checkpoints of the `workspace`. */
@@ -29,8 +30,17 @@ export class FakeFiles implements Checkpoints {
 
   /** Undefined removes the file. */
   write(path: string, content: string | undefined): void {
+    this.changedAt.set(path, this.machine.time);
     this.now = { ...this.now, [path]: content };
     if (content === undefined) delete this.now[path];
+  }
+
+  stat(path: string) {
+    return { changedAt: this.changedAt.get(path) ?? 0, empty: this.now[path] === '' };
+  }
+
+  async sync(): Promise<void> {
+    await this.machine.turn('flush files');
   }
 
   async snapshot(): Promise<string> {
@@ -42,8 +52,8 @@ export class FakeFiles implements Checkpoints {
     return changesBetween(this.tree(from), this.tree(to));
   }
 
-  async patch(): Promise<string> {
-    throw new Error('No act shows a patch');
+  async patch(from: string, to: string): Promise<string> {
+    return JSON.stringify(await this.changes(from, to));
   }
 
   async withPathsFrom(base: string, source: string, pick: (path: string) => boolean): Promise<string> {

@@ -92,7 +92,7 @@ function drawScenario(random: Random): Scenario {
   const scenario = {
     plan,
     scripts: {},
-    idleTimeout: random.pick([0, 2, 4, 4]),
+    patience: random.pick([0, 2, 4, 4]),
     jobs: random.pick([1, 2, 2, 4, 4]),
     contended: files !== 'none' && random.chance(0.12),
   };

@@ -62,7 +62,7 @@ export class Oracle {
   private readonly evidence = new Map<string, Contents>();
   private readonly happened = new Set<string>();
   /** The `once` effects that have started, and that no probe or person has since cleared to start again. */
-  private readonly costReported = new Set<string>();
+  private readonly started = new Set<string>();
   private readonly keys = new Map<string, string>();
   /** The last attempt that each stage has been granted. */
   private readonly granted = new Map<string, number>();
@@ -163,12 +163,12 @@ export class Oracle {
   }
 
   effectStarted(effect: string): void {
-    this.require(!this.costReported.has(effect), 'once', `${effect} started again`);
-    this.costReported.add(effect);
+    this.require(!this.started.has(effect), 'once', `${effect} started again`);
+    this.started.add(effect);
   }
 
   effectCleared(effect: string): void {
-    this.costReported.delete(effect);
+    this.started.delete(effect);
   }
 
   effectHappened(effect: string): void {
@@ -228,10 +228,10 @@ export class Oracle {
     const attempt = this.history.attempts(stage);
     const files = this.around(stage);
     const given = (what: string) => this.evidence.get(`${stage} ${this.roundOf(stage)} ${attempt} ${what}`);
-    const treeAfterWork = this.definitions.nests(stage)
+    const worked = this.definitions.nests(stage)
       ? this.isComplete(stage)
       : !work || given('work') || (effect === 'once' && this.happened.has(stage));
-    this.require(treeAfterWork, 'evidence', `the work of ${stage} never succeeded`);
+    this.require(worked, 'evidence', `the work of ${stage} never succeeded`);
     const tampered = protect.length > 0 && files.locked === `changed by ${stage}`;
     this.require(!tampered, 'evidence', `${stage} changed a protected file`);
     const isolated = this.definitions.isIsolated(stage);

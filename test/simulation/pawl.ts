@@ -1,4 +1,5 @@
 // Pawl's commands on a simulated machine. Each is one process, which may die at any operation.
+
 import type { Plan } from '../../compiler/plan';
 import { initialState } from '../../runtime/core/apply/run-events';
 import type { State } from '../../runtime/core/state';
@@ -6,6 +7,7 @@ import { PawlError } from '../../runtime/errors';
 import { recordCancel } from '../../runtime/operations/pause-and-cancel';
 import { resumeOwned } from '../../runtime/operations/resume';
 import { rewind, rewindTo, type Target } from '../../runtime/operations/rewind';
+import { openDirectory } from '../../runtime/owner/edits';
 import { answerMessage, type Message } from '../../runtime/owner/mailbox/messages';
 import { Owner } from '../../runtime/owner/owner';
 import { type Decision, decisionEvent } from '../../runtime/owner/person-decisions';
@@ -52,11 +54,13 @@ export class Pawl {
   state: State | undefined;
   /** Set while a process answers messages. */
   owner: Owner | undefined;
+  /** Whether a decision is on its way to that process. */
+  deciding = false;
   /** Called when the live owner has said that it needs a person. */
   onRequest = () => {};
-  /** Whether an answer that was given in the middle of the news could not be written. The rest is older. */
-  private answerLost = false;
   private recorder: Recorder | undefined;
+  /** When the last process ended. */
+  private stopped = 0;
   /** A reader that follows the journal for as long as the machine is up. */
   private fold: Fold | undefined;
 
@@ -124,14 +128,25 @@ export class Pawl {
   /** Hands a message to the live owner. A sender whose owner fails is told nothing. */
   send(message: Message): void {
     this.machine.trace.push(`>> ${JSON.stringify(message)}`);
-    const { length } = this.oracle.history.instants;
-    const answer = answerMessage(this.owner, undefined, message);
-    // The owner may record more before the answer arrives.
-    const covered = this.oracle.history.instants.length;
-    answer.then(
-      () => covered > length && this.oracle.told(covered),
-      (error) => this.excuse(error),
-    );
+    const { instants } = this.oracle.history;
+    const { length } = instants;
+    const decides = message.type === 'decide';
+    const answer = answerMessage({ owner: this.owner, world: this.world.forOwner() }, message);
+    // The owner may record more before the answer arrives. It looks at the files before it records a decision.
+    const atOnce = instants.length;
+    const covered = () =>
+      decides
+        ? instants.findLastIndex(({ event }) => event.request === message.decision.request) + 1
+        : atOnce;
+    this.deciding ||= decides;
+    answer
+      .then(
+        () => covered() > length && this.oracle.told(covered()),
+        (error) => this.excuse(error),
+      )
+      .finally(() => {
+        if (decides) this.deciding = false;
+      });
   }
 
   /** Cuts the power while no command runs. */
@@ -147,10 +162,9 @@ export class Pawl {
 
   private readonly observer = ({ type }: RunEvent) => {
     if (this.machine.death) return;
-    if (NEWS.includes(type) && !this.answerLost) this.oracle.told();
+    if (NEWS.includes(type)) this.oracle.told();
     if (type !== 'request-opened' || !this.owner) return;
     this.onRequest();
-    this.answerLost = this.machine.erred;
   };
 
   private resumeOwned(recorder: Recorder, plan?: Plan): Promise<RunSummary> {
@@ -160,6 +174,10 @@ export class Pawl {
     return resumeOwned(recorder, options, {
       finishRewinds: async () => {},
       withRunWorkspace: (_recorder, body) => body(this.world.forOwner().workspace),
+      openStoppedRun: async ({ progress }, workspace) => ({
+        directories: [openDirectory(workspace, progress.workspace)].filter(Boolean),
+        stop: { time: this.stopped, unclean: false },
+      }),
       drive: () => this.drive(recorder),
     });
   }
@@ -217,8 +235,9 @@ export class Pawl {
     machine.trace.push(`$ ${name}`);
     const { length } = oracle.history.instants;
     const outcome = await machine.run(main);
+    this.stopped = machine.time++;
     this.owner = undefined;
-    this.answerLost = false;
+    this.deciding = false;
     oracle.worktrees.closeAll();
     if (outcome === 'hung') throw new Breach('rest', `${name} hangs`);
     if ('error' in outcome) this.excuse(outcome.error);

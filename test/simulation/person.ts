@@ -57,8 +57,7 @@ export class Person {
     if (status === 'passed') return false;
     if (status === 'failed') {
       const stopped = [...pawl.state.progress.stopped].flatMap(({ path }) => [path, ...ancestorsOf(path)]);
-      if (stopped.some((path) => pawl.oracle.history.attempts(path) >= pawl.scenario.idleTimeout))
-        return false;
+      if (stopped.some((path) => pawl.oracle.history.attempts(path) >= pawl.scenario.patience)) return false;
     }
     // A rewind may bring back a failure that was seen before.
     for (const stage of stages.filter((each) => each.status === 'failed' && this.seen.has(failureOf(each)))) {
@@ -99,14 +98,15 @@ export class Person {
   /** Reaches a live owner. */
   private interrupt(): void {
     const { pawl } = this;
-    if (!pawl.owner) return;
+    if (!pawl.owner || pawl.deciding) return;
     if (this.random.chance(0.3) && this.answerOwner()) return;
     if (this.whim(0.03)) pawl.send({ type: this.random.pick(['cancel', 'pause']) });
   }
 
   private answerOwner(): boolean {
+    if (this.pawl.deciding) return false;
     const [request] = openRequests(this.pawl.owner.recorder.state);
-    if (request) this.pawl.send({ type: 'decide', decision: this.decision(request) });
+    if (request) this.pawl.send({ type: 'decide', decision: this.decision(request), files: 'keep' });
     return request !== undefined;
   }
 
@@ -118,6 +118,7 @@ export class Person {
     if (choice === 'power') return pawl.losePower();
     if (choice === 'edit') {
       pawl.machine.trace.push('$ edit');
+      pawl.machine.time++;
       pawl.files.write(NOTES, `edit ${this.whims}`);
     } else if (!['passed', 'failed', 'cancelled'].includes(pawl.status().status)) {
       await pawl.cancel();

@@ -10,7 +10,7 @@ const APPEND = { kind: 'append', file: 'log' };
 async function stopped({ work = [APPEND], evidence = 'run', from = 1, at = '', remove = undefined }) {
   const plan = planOf([stageOf('a', { gate: [criterionOf('g', evidence, from)] })]);
   const pawl = new Pawl(
-    { plan, scripts: { a: { work, criteria: { g: { from } } } }, idleTimeout: 0, jobs: 4 },
+    { plan, scripts: { a: { work, criteria: { g: { from } } } }, patience: 0, jobs: 4 },
     new Random(0),
   );
   pawl.machine.faults = (label) => (label === `exit of ${at} a` ? remove(pawl) : undefined);

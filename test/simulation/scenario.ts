@@ -8,7 +8,7 @@ export interface Scenario {
   /** By the stage's id. */
   scripts: Record<string, Script>;
   /** A person resumes a failed run while its failed stage has made fewer attempts than this. */
-  idleTimeout: number;
+  patience: number;
   jobs: number;
   /** Whether stages write one file, so that their order decides the result. */
   contended?: boolean;

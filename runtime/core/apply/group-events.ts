@@ -1,9 +1,10 @@
 // What the events of groups, instances, worktrees and the branch do.
 
 import { innerStages } from '../../../compiler/stage-walk';
-import { releaseTemporaryLock } from '../directory-locks';
+import { releaseTemporaryLock, setLock, startSpan } from '../directory-locks';
+import type { Tree } from '../events';
 import { instancesOf, roundOf } from '../instances';
-import { attemptOf, worktreeOf } from '../stage-state';
+import { attemptOf, type StageState, worktreeOf } from '../stage-state';
 import { update } from '../update';
 import type { Handlers } from './handlers';
 import { insideOf, setMembers } from './plan-change';
@@ -12,7 +13,7 @@ import { noteOpening } from './worktree-events';
 
 export const groupHandlers = {
   'place-taken'(node, { hold }) {
-    node.outerDirectory.holders.set(node, hold);
+    setLock(node, hold);
     const { attempt, directory, outerDirectory } = node;
     if (attempt && directory === outerDirectory)
       update(attempt, {
@@ -21,8 +22,8 @@ export const groupHandlers = {
       });
   },
 
-  'place-saved'(node, { tree }) {
-    update(node.outerDirectory, { tree, stale: false });
+  'place-saved'(node, { tree, time }) {
+    saveOuterDirectory(node, tree, time);
   },
 
   'group-entered'(node, { inputs }, { progress }) {
@@ -53,9 +54,9 @@ export const groupHandlers = {
 
   'worktree-opened': noteOpening,
 
-  'merge-planned'(node, { from, tree }) {
+  'merge-planned'(node, { from, tree, time }) {
     attemptOf(node).restore = { cause: 'merge', tree, from };
-    update(node.outerDirectory, { tree: from, stale: false });
+    saveOuterDirectory(node, from, time);
   },
 
   'merge-failed'(node, { conflicts }) {
@@ -66,3 +67,9 @@ export const groupHandlers = {
     progress.branch = { position, time, parent: progress.branch, head };
   },
 } satisfies Partial<Handlers>;
+
+/** What an isolated stage finds in the directory around it is not its doing. */
+function saveOuterDirectory({ outerDirectory }: StageState, tree: Tree, savedAt: number): void {
+  startSpan(outerDirectory, outerDirectory.tree, tree);
+  update(outerDirectory, { tree, savedAt, stale: false });
+}

@@ -1,9 +1,10 @@
 // What a stage's events leave behind that no rewind takes back.
 
 import { doneBy } from '../../../compiler/kinds';
+import type { Json } from '../../../compiler/plan';
 import type { RestoreEvent, StageEvent, Tree } from '../events';
 import { gateOf } from '../requirements';
-import { type Directory, directoryOfRestore, type StageState } from '../stage-state';
+import { attemptOf, type Directory, directoryOfRestore, type StageState } from '../stage-state';
 import { type Checkpoint, type State, stageAt } from '../state';
 
 /** Called before the event moves its stage. */
@@ -79,13 +80,18 @@ function applyEffects(
   const once = node.stage.effect === 'once';
   if (event.type === 'work-started' && once) effects.set(node.identity, {});
   if (event.type === 'work-started' && once) failedBeforeEffect.set(node.identity, node.failedFirst);
+  // A result that is given again keeps the files of the time that the effect ran.
+  const finish = (id: string, value: Json, from: Tree, to: Tree): void => {
+    effects.set(id, { value, files: { from, to, ...effects.get(id)?.files } });
+  };
   if (event.type === 'work-finished' && once && !event.failure)
-    effects.set(node.identity, { value: event.outputs });
-  if (event.type === 'step-started') effects.set(event.step, {});
+    finish(node.identity, event.outputs, attemptOf(node).base, event.tree);
+  if (event.type === 'step-started') effects.set(event.step, { files: { from: event.tree ?? null } });
   if (event.type === 'checkpoint-taken' && event.step?.once)
-    effects.set(event.step.id, { value: event.step.value });
+    finish(event.step.id, event.step.value, null, event.tree);
   if (event.type === 'request-decided' && event.ruling.kind === 'done') {
-    effects.set(node.attempt?.request?.about ?? node.identity, { value: event.ruling.value });
+    const id = node.attempt?.request?.about ?? node.identity;
+    effects.set(id, { ...effects.get(id), value: event.ruling.value });
   }
 }
 

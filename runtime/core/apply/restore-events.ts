@@ -1,11 +1,13 @@
-// What the events of a restore do. It is pending, then started, then finished, and pending again after a kill.
+// What restores and a person's edits do. A restore is pending, started, finished, and pending again after a kill.
 
-import type { RestoreEvent } from '../events';
+import { dropSpans, isOrIsInside, startSpan } from '../directory-locks';
+import type { EditsEvent, EventOf, Recorded, RestoreEvent, Tree } from '../events';
 import { type Attempt, attemptOf, directoryOfRestore, type Restore, type StageState } from '../stage-state';
+import { replaceStartingTreesIn } from '../starting-trees';
 import { type Progress, stageAt } from '../state';
 import { update } from '../update';
 
-export function applyRestore(progress: Progress, event: RestoreEvent): void {
+export function applyRestore(progress: Progress, event: Recorded<RestoreEvent>): void {
   const node = event.stage === null ? null : stageAt(progress, event.stage);
   const attempt = node && attemptOf(node);
   if (event.type === 'restore-started') {
@@ -17,8 +19,8 @@ export function applyRestore(progress: Progress, event: RestoreEvent): void {
   const { restore } = attempt ?? progress;
   (attempt ?? progress).restore = null;
   if (event.type === 'restore-waived') return;
-  if (node && attempt && restore) finishRestore(progress, node, attempt, restore, event.tree);
-  else progress.workspace.tree = event.tree;
+  if (node && attempt && restore) finishRestore(progress, node, attempt, restore, event);
+  else update(progress.workspace, { tree: event.tree, savedAt: event.time });
 }
 
 function finishRestore(
@@ -26,13 +28,38 @@ function finishRestore(
   node: StageState,
   attempt: Attempt,
   restore: Restore,
-  tree: string | null,
+  { tree, time }: Recorded<EventOf<'restore-finished'>>,
 ): void {
   const directory = directoryOfRestore(node, restore);
-  update(directory, { tree, stale: false });
+  if (restore.cause === 'retry' || restore.cause === 'continue') forgetUndone(node, tree);
+  if (restore.cause === 'merge')
+    for (const effect of node.directory.effectFiles) directory.effectFiles.add(effect);
+  update(directory, { tree, savedAt: time, stale: false });
   if (restore.cause === 'merge') attempt.merge = 'done';
   else attempt.resumeTree = tree;
   if (directory !== progress.workspace) return;
   if (restore.cause === 'retry') progress.branch = attempt.branch;
   if (restore.cause === 'continue') progress.branch = node.branch;
+}
+
+function forgetUndone(node: StageState, tree: Tree): void {
+  const { directory, identity } = node;
+  for (const effect of directory.effectFiles)
+    if (isOrIsInside(effect, identity)) directory.effectFiles.delete(effect);
+  // A group undoes the work of its stages, whose commits go too. Any other stage's own spans cancel out.
+  if (!node.attempt?.inside) return;
+  startSpan(directory, null, tree);
+  dropSpans(directory, node);
+}
+
+export function applyEdits(
+  progress: Progress,
+  { stage, from, to, paths, moved, time }: Recorded<EditsEvent>,
+): void {
+  const directory = stage === null ? progress.workspace : stageAt(progress, stage).directory;
+  replaceStartingTreesIn(progress, directory, (tree) => moved[tree] ?? tree);
+  startSpan(directory, from, to);
+  // Otherwise the files also have what interrupted work left, which is yet to be kept or restored.
+  if (directory.tree === from) update(directory, { tree: to, savedAt: time });
+  for (const resolved of progress.resolved.values()) for (const path of paths) resolved.add(path);
 }

@@ -33,6 +33,8 @@ export function initialState(dir: string, event: Recorded<EventOf<'run-started'>
     head,
     started: time,
     updated: time,
+    ownedSince: time,
+    newDecisions: [],
     length: 1,
     rest: null,
     halt: null,
@@ -66,7 +68,8 @@ export function apply(state: State, event: Recorded): void {
     handler(state, event, position);
     return;
   }
-  applyPermanent(state, event, position);
+  if (event.type !== 'edits-found') applyPermanent(state, event, position);
+  state.newDecisions = event.type === 'request-decided' ? [...state.newDecisions, event] : [];
   addMoment(state, event, position);
   if (event.type === 'stage-finished' && event.pause) state.pausing = true;
   if (event.type === 'stage-finished' && event.pause && event.stage === state.until) state.until = null;
@@ -89,7 +92,7 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
   'run-resumed'(state, { keys, head, time }) {
     state.keyScheme = keys?.scheme ?? 1;
     if (keys) state.formerDirs.add(keys.dir);
-    update(state, { rest: null, halt: null, pausing: false, head });
+    update(state, { rest: null, halt: null, pausing: false, head, ownedSince: time, newDecisions: [] });
     state.clock.since = time;
     state.progress.workspace.stale = true;
     for (const worktree of [...state.progress.running].map(worktreeOf)) if (worktree) worktree.open = false;

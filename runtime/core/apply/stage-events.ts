@@ -1,11 +1,11 @@
 // What each event does to the stage that it names.
 
 import { deciderOf } from '../../../compiler/kinds';
-import { holdsLock, markStale, releaseTemporaryLock } from '../directory-locks';
+import { dropSpans, holdsLock, markStale, releaseTemporaryLock } from '../directory-locks';
 import type { Recorded, StageEvent } from '../events';
 import { decidedByPeople, dropVerdicts } from '../gate-rules';
 import { gateOf } from '../requirements';
-import { attemptOf, childrenOf } from '../stage-state';
+import { attemptOf, childrenOf, worktreeOf } from '../stage-state';
 import { type Moment, type Progress, stageAt } from '../state';
 import { update } from '../update';
 import {
@@ -44,7 +44,10 @@ const handlers: Handlers = {
     )
       node.outerDirectory.changes++;
     if (commit) progress.branch = { position, time, parent: progress.branch, stage: node.path, ...commit };
+    // Nobody has looked at the outer directory for as long as the stage worked elsewhere.
+    if (worktreeOf(node) && node.outerDirectory.holders.size === 0) node.outerDirectory.stale = true;
     markFinished(progress, node);
+    if (!node.stop) dropSpans(node.outerDirectory, node);
   },
 
   'stage-reopened'(node, { at }, { progress, clock }) {
@@ -117,7 +120,14 @@ const handlers: Handlers = {
       treeAfterWork: event.tree,
     });
     setResumeTree(node, event.tree);
-    if (node.stage.effect === 'once' && !event.failure) progress.results.set(node.identity, event.outputs);
+    if (node.stage.effect === 'once' && !event.failure) {
+      progress.results.set(node.identity, event.outputs);
+
+      node.directory.effectFiles.add(node.identity);
+    }
+    if (!event.failure) progress.resolved.delete(node.identity);
+    if (event.failure?.conflicts && !progress.resolved.has(node.identity))
+      progress.resolved.set(node.identity, new Set());
     if (node.stage.protect.length > 0 && attempt.base && attempt.base !== event.tree) {
       attempt.restore = { cause: 'protect', tree: attempt.base };
     }
@@ -130,6 +140,7 @@ const handlers: Handlers = {
 
   'checkpoint-taken'(node, event, { progress }) {
     keepCheckpoint(progress, attemptOf(node), event);
+    if (event.step?.once) node.directory.effectFiles.add(event.step.id);
     setResumeTree(node, event.tree);
   },
 
@@ -166,6 +177,15 @@ const handlers: Handlers = {
   },
 };
 
+const AFTER_SNAPSHOT: StageEvent['type'][] = [
+  'files-saved',
+  'worktree-opened',
+  'failed-first',
+  'checkpoint-taken',
+  'work-finished',
+  'verdict-given',
+];
+
 export function applyToStage(
   progress: Progress,
   event: Recorded<StageEvent>,
@@ -173,5 +193,8 @@ export function applyToStage(
 ): void {
   const handler = handlers[event.type] as Handler<StageEvent> | undefined;
   if (!handler) throw new Error(`"${event.type}" is not an event`);
-  handler(stageAt(progress, event.stage), event, { progress, position, clock });
+  const node = stageAt(progress, event.stage);
+  handler(node, event, { progress, position, clock });
+  if (AFTER_SNAPSHOT.includes(event.type) && holdsLock(node) && !node.directory.stale)
+    node.directory.savedAt = event.time;
 }

@@ -6,7 +6,7 @@ import { directoryOfRestore, type StageState, worktreeOf } from '../stage-state'
 import type { Moment, Progress, State } from '../state';
 import { update } from '../update';
 import { setMembers } from './plan-change';
-import { applyRestore } from './restore-events';
+import { applyEdits, applyRestore } from './restore-events';
 import { applyToStage } from './stage-events';
 import { emptyList, membersOf, requeue } from './stage-list';
 
@@ -29,6 +29,7 @@ export function replay(last: Moment): Progress {
     branch: null,
     restore: null,
     results: new Map(),
+    resolved: new Map(),
     failedFirst: new Map(),
   };
   for (const moment of momentsUpTo(last)) applyToProgress(progress, moment);
@@ -41,6 +42,7 @@ export function applyToProgress(progress: Progress, moment: Moment): void {
     case 'run-started':
       update(progress.workspace, {
         tree: event.tree,
+        savedAt: event.time,
         stale: plan.hooks.start !== null || plan.isolation.setup !== null,
       });
       setMembers(progress, progress.list, membersOf(plan.stages, null));
@@ -60,6 +62,9 @@ export function applyToProgress(progress: Progress, moment: Moment): void {
     case 'restore-finished':
     case 'restore-waived':
       applyRestore(progress, event);
+      break;
+    case 'edits-found':
+      applyEdits(progress, event);
       break;
     default:
       applyToStage(progress, event, moment);

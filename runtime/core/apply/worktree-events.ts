@@ -20,6 +20,7 @@ export function noteOpening(node: StageState, opening: WorktreeOpening): void {
   update(worktree, { origin, built: true });
   directory.tree = tree ?? origin;
   node.base = origin;
+  if (tree === null) directory.effectFiles.clear();
   if (tree !== null || !attempt || attempt.ending) return;
   const message = 'Its changes no longer apply to the files, which have changed since.';
   attempt.work = { failure: { kind: 'conflict', message } };
@@ -28,6 +29,7 @@ export function noteOpening(node: StageState, opening: WorktreeOpening): void {
 /** The stage's next worktree starts from the latest files, with its changes so far or without them. */
 export function replaceWorktree(node: StageState, changes: 'keep' | 'drop'): void {
   const worktree = worktreeOf(node);
+  if (worktree && changes === 'drop') node.directory.effectFiles.clear();
   if (worktree)
     update(worktree, {
       id: null,

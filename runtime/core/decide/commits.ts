@@ -19,18 +19,20 @@ export function branchAct({ branch, progress }: State): ActOf<'branch'> | undefi
   return { type: 'branch', stage: null, tip };
 }
 
-/** The commit for a stage that has passed. It has all that changed since the last one, so that none is left out. */
+/** The commit for a stage that has passed. It has what the stage changed, and nothing that a person or another stage did. */
 export function commitFor(state: State, node: StageState): Result<Commit | undefined> {
   const { workspace, branch } = state.progress;
+  const { author, tree: to } = workspace;
   const from = lastCommitted(branch) ?? state.moments.get(0)?.tree;
-  const to = workspace.tree;
-  const wrote =
-    workspace.holders.get(node) === 'write' && (node.attempt?.merge === 'done' || node.base !== to);
-  if (state.plan.checkpoint.files !== 'commit' || !wrote || !from || !to || from === to)
+  if (state.plan.checkpoint.files !== 'commit' || author?.stage !== node.path || !from || !to)
     return { ok: true, value: undefined };
+  const spans = [...workspace.spans, { ...author, to }]
+    .filter((span) => span.stage === node.path && span.from !== span.to)
+    .map((span) => ({ from: span.from, to: span.to }));
+  if (spans.length === 0) return { ok: true, value: undefined };
   const { message, name } = node.stage;
   const text = renderText(message ?? [name ? `${node.path}: ${name}` : node.path], gateScope(state, node));
-  return text.ok ? { ok: true, value: { message: text.value, from, to } } : text;
+  return text.ok ? { ok: true, value: { message: text.value, from, to, spans } } : text;
 }
 
 function lastCommitted(entry: BranchEntry | null): string | undefined {

@@ -2,9 +2,9 @@
 
 import type { Fields, Json, Values } from '../../../compiler/plan';
 import type { Request } from '../../summary';
-import { type Next, record, WAIT } from '../actions';
+import { type EffectFiles, type Next, record, WAIT } from '../actions';
 import { prepareJob } from '../render/job';
-import { attemptOf, type StageState } from '../stage-state';
+import { ancestorsOf, attemptOf, type StageState } from '../stage-state';
 import type { Effect, State } from '../state';
 import { pendingFailsFirst, reuseFailsFirst } from './preconditions';
 import { failAttempt } from './retry';
@@ -29,12 +29,13 @@ export function resolveOnceEffect(state: State, node: StageState): Next | undefi
   if (request || state.pausing) return WAIT;
   if (redo.includes(identity)) return undefined;
   const result = state.progress.results.get(identity);
-  if (result !== undefined) return { type: 'conclude', stage, outputs: result as Values };
+  const files = missingFiles(state, node, identity);
+  if (result !== undefined) return { type: 'conclude', stage, outputs: result as Values, files };
   const known = (state.effects.get(identity)?.value ?? null) as Values | null;
   if (probe && !probed) {
     const job = prepareJob(state, node, probe, timeoutMs);
     if (!job.ok) return failAttempt(node, { kind: 'error', message: job.message });
-    return { type: 'probe', stage, job: job.value, outputs, known };
+    return { type: 'probe', stage, job: job.value, outputs, known, files };
   }
   if (probed?.found === 'nothing' || !hasStarted(state, identity)) return undefined;
   const details = {
@@ -94,4 +95,15 @@ export function nextForStep(
   const value = results.has(id) ? results.get(id) : savedProgress?.steps.get(id);
   if (value !== undefined) return { value };
   return once && hasStarted(state, id) && !redo.includes(id) ? 'doubt' : 'run';
+}
+
+/** What an effect did to the files, if a restore, a rewind or a dropped worktree has undone that since. */
+export function missingFiles(state: State, node: StageState, effect: string): EffectFiles | null {
+  const { from, to } = state.effects.get(effect)?.files ?? {};
+  const around = [
+    node.directory,
+    ...[node, ...ancestorsOf(node)].map(({ outerDirectory }) => outerDirectory),
+  ];
+  if (!from || !to || from === to || around.some(({ effectFiles }) => effectFiles.has(effect))) return null;
+  return { from, to, resolved: [...(state.progress.resolved.get(node.identity) ?? [])] };
 }

@@ -1,7 +1,14 @@
 // The acts that put files back to a checkpoint.
 
 import type { ActOf } from '../actions';
-import { directoryOfRestore, type Restore, type StageState } from '../stage-state';
+import { keepsFiles } from '../conversation';
+import {
+  ancestorsOf,
+  type Directory,
+  directoryOfRestore,
+  type Restore,
+  type StageState,
+} from '../stage-state';
 import type { State } from '../state';
 
 export function restoreAct(node: StageState | null, restore: Restore): ActOf<'restore'> {
@@ -16,21 +23,38 @@ export function restoreAct(node: StageState | null, restore: Restore): ActOf<'re
 }
 
 /**
- * The pending restores of the workspace that `--keep-files` can skip, which excludes those of `protect` and judges.
+ * The pending restores of a directory that `--keep-files` can skip, which excludes those of `protect` and judges.
  * One is `optional` if it only removes what an interrupted check wrote: the gate can judge the files either way.
  */
-export function pendingRestores({ progress }: State): { act: ActOf<'restore'>; optional: boolean }[] {
-  const whole = progress.restore ? [{ act: restoreAct(null, progress.restore), optional: false }] : [];
+export function pendingRestores(
+  { progress }: State,
+  directory: Directory,
+): { act: ActOf<'restore'>; optional: boolean }[] {
+  const whole = directory === progress.workspace ? progress.restore : null;
   const ofStages = [...progress.running].flatMap((node) => {
     const { restore, work } = node.attempt ?? {};
-    if (
-      !restore ||
-      restore.cause === 'protect' ||
-      restore.cause === 'judge' ||
-      directoryOfRestore(node, restore) !== progress.workspace
-    )
-      return [];
-    return { act: restoreAct(node, restore), optional: restore.cause === 'resume' && Boolean(work) };
+    if (!restore || restore.cause === 'protect' || restore.cause === 'judge') return [];
+    const optional = restore.cause === 'resume' && Boolean(work);
+    return directoryOfRestore(node, restore) === directory
+      ? { act: restoreAct(node, restore), optional }
+      : [];
   });
-  return [...whole, ...ofStages];
+  return [...(whole ? [{ act: restoreAct(null, whole), optional: false }] : []), ...ofStages];
+}
+
+/** Whether the run stopped while something was writing in the directory, so that its last tree is not the whole story. */
+export function stoppedWhileWriting({ progress }: State, directory: Directory): boolean {
+  if (directory === progress.workspace && progress.restore) return true;
+  return [...progress.running].some((node) => {
+    const { attempt } = node;
+    if (attempt?.restore) return directoryOfRestore(node, attempt.restore) === directory;
+    return node.directory === directory && attempt !== null && (attempt.live || keepsFiles(attempt));
+  });
+}
+
+/** Whether a failure of the stage may put files back, by its own settings or those of a group that it is in. */
+export function mayRestore(node: StageState): boolean {
+  return [node, ...ancestorsOf(node)].some(
+    ({ stage }) => stage.retry.files === 'restore' || stage.onFail === 'continue',
+  );
 }

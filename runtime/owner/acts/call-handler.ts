@@ -2,7 +2,7 @@
 
 import type { Json } from '../../../compiler/plan';
 import type { Job } from '../../core/actions';
-import { doubtRequest, nextForStep } from '../../core/decide/once-effects';
+import { doubtRequest, missingFiles, nextForStep } from '../../core/decide/once-effects';
 import type { EventOf, InnerCheckpoint, WorkResult } from '../../core/events';
 import { diff } from '../../core/json-patch';
 import { same } from '../../core/plan-diff';
@@ -13,6 +13,8 @@ import type { AnswerCall } from '../../runner/runner';
 import type { Call, StepCall } from '../../runner/stage-calls';
 import { TaskQueue } from '../../system/queue';
 import type { ActContext } from './act-context';
+import { runnerOf } from './act-context';
+import { withFiles } from './effect-files';
 import { snapshot } from './snapshot';
 
 /** Without a reason, each abort would make an error and collect its stack. */
@@ -117,19 +119,40 @@ export class CallHandler {
     }
   }
 
-  private beginStep({ name, action, once }: StepCall): Json | undefined {
+  private async beginStep({ name, action, once }: StepCall): Promise<Json | undefined> {
     const { recorder } = this.context;
     const id = stepId(recorder.state, this.node, { name, action });
     for (const event of fixKeys(recorder.state)) recorder.record(event);
     const course = nextForStep(recorder.state, this.node, id, once);
-    if (typeof course === 'object') return course;
+    if (typeof course === 'object') {
+      await this.bringBackStep(name, id, course.value);
+      return course;
+    }
     if (course === 'doubt') {
       const request = doubtRequest(recorder.state, id, `Step ${name} of ${this.node.path}`, { step: name });
       return this.end({ question: { request, about: id } });
     }
-    if (once) recorder.record({ type: 'step-started', stage: this.node.path, step: id, name });
+    const stage = this.node.path;
+    if (once)
+      recorder.record({
+        type: 'step-started',
+        stage,
+        step: id,
+        name,
+        tree: await snapshot(this.context, stage),
+      });
     this.openSteps.add(id);
     return { key: stepKey(this.job, id) };
+  }
+
+  private async bringBackStep(name: string, id: string, value: Json): Promise<void> {
+    const { recorder, world } = this.context;
+    const { files } = runnerOf(world, this.node.directory);
+    const missing = missingFiles(recorder.state, this.node, id);
+    if (!files || !missing) return;
+    const result = await withFiles(files, missing, { outputs: {} });
+    if (result.failure) this.end({ result });
+    else await this.checkpoint({ name, step: { id, value, once: true } });
   }
 
   async checkpoint(saved: InnerCheckpoint, written?: string): Promise<void> {

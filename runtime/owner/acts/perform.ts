@@ -3,6 +3,8 @@
 import { listSome } from '../../../compiler/reporting/wording';
 import { namedBy } from '../../../compiler/specs/refs';
 import type { Act, ActOf } from '../../core/actions';
+import { stageAt } from '../../core/state';
+import { recordLiveEdits } from '../edits';
 import type { ActContext } from './act-context';
 import { targetOf } from './act-context';
 import { moveBranch } from './branch';
@@ -33,6 +35,7 @@ const performers: { [T in Act['type']]: Performer<ActOf<T>> } = {
 
   async snapshot({ stage, of }, context) {
     const tree = await snapshot(context, stage, of);
+    await recordLiveEdits(context, stageAt(context.recorder.state.progress, stage)[of], tree);
     context.recorder.record({ type: of === 'directory' ? 'files-saved' : 'place-saved', stage, tree });
   },
 

@@ -10,6 +10,7 @@ import type { ActContext } from './act-context';
 import { targetOf } from './act-context';
 import { AgentHandler } from './agent-handler';
 import { CallHandler } from './call-handler';
+import { withFiles } from './effect-files';
 import { changedUnderReader, recordHead } from './snapshot';
 
 export async function work(act: ActOf<'work'>, context: ActContext): Promise<void> {
@@ -47,6 +48,7 @@ export async function probe(act: ActOf<'probe'>, context: ActContext): Promise<v
   const { result, tree } = done;
   if (!('found' in result)) {
     recorder.notice('info', `The probe of ${stage} found its effect, so the work does not run.`);
+    if (act.files) return finishWorkAsIs(stage, await withFiles(runner.files, act.files, result), context);
     return finishWork(stage, { result, tree }, context);
   }
   recorder.record({ type: 'probe-finished', stage, ...result });
@@ -55,8 +57,9 @@ export async function probe(act: ActOf<'probe'>, context: ActContext): Promise<v
   }
 }
 
-export function conclude({ stage, outputs }: ActOf<'conclude'>, context: ActContext): Promise<void> {
-  return finishWorkAsIs(stage, { outputs }, context);
+export async function conclude(act: ActOf<'conclude'>, context: ActContext): Promise<void> {
+  const { files } = targetOf(act, context).runner;
+  return finishWorkAsIs(act.stage, await withFiles(files, act.files, { outputs: act.outputs }), context);
 }
 
 async function finishWorkAsIs(stage: string, result: WorkResult, context: ActContext): Promise<void> {

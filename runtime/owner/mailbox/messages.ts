@@ -1,24 +1,35 @@
 // What other processes can ask of a live owner.
 
 import type { Json } from '../../../compiler/plan';
+import { stoppedWhileWriting } from '../../core/decide/restores';
+import { holdsLock, otherHolders } from '../../core/directory-locks';
+import { stageAt } from '../../core/state';
 import { problem } from '../../errors';
+import type { Repository } from '../../git/repository';
 import type { RunResources } from '../../runner/commands';
 import type { Call } from '../../runner/stage-calls';
+import { runnerOf, type World } from '../acts/act-context';
+import { findEdits, openDirectory, recordEdits } from '../edits';
 import type { Owner } from '../owner';
-import { type Decision, decisionEvent } from '../person-decisions';
+import { type Decision, decisionEvent, requestFor } from '../person-decisions';
+import { checkShownFiles, describeEdits, type FilesChoice } from '../shown-files';
 
 export type Message =
   | { type: 'cancel' }
   | { type: 'pause' }
-  | { type: 'decide'; decision: Decision }
+  | { type: 'decide'; decision: Decision; files?: FilesChoice }
   /** Answered with `{ value }`, or with `{ ending: true }` if the caller must not go on. */
   | { type: 'call'; caller: string; call: Call };
 
-export async function answerMessage(
-  owner: Owner,
-  callers: RunResources['callers'],
-  message: Message,
-): Promise<Json> {
+interface LiveRun {
+  owner: Owner;
+  world: World;
+  callers: RunResources['callers'];
+  repository: Repository | undefined;
+}
+
+export async function answerMessage(run: LiveRun, message: Message): Promise<Json> {
+  const { owner, callers } = run;
   switch (message.type) {
     case 'cancel':
       owner.halt('cancel');
@@ -28,7 +39,10 @@ export async function answerMessage(
       owner.accept({ type: 'pause-requested' });
       return null;
     case 'decide':
-      owner.accept(decisionEvent(owner.recorder.state, message.decision));
+      await owner.whileAnswering(async () => {
+        await checkFiles(run, message.decision, message.files);
+        owner.accept(decisionEvent(owner.recorder.state, message.decision));
+      });
       return null;
     case 'call': {
       const answer = callers.get(message.caller);
@@ -41,4 +55,30 @@ export async function answerMessage(
         flaw: "The run's owner does not know this message. Upgrade Pawl.",
       });
   }
+}
+
+/** The edits are recorded when the stage goes on. Files that others are working on say nothing about the decision. */
+async function checkFiles(
+  { owner: { recorder }, world, repository }: LiveRun,
+  decision: Decision,
+  choice: FilesChoice,
+): Promise<void> {
+  const { state } = recorder;
+  const node = stageAt(state.progress, requestFor(state, decision, 'running').stage);
+  const { directory } = node;
+  const inUse = stoppedWhileWriting(state, directory) || (!holdsLock(node) && otherHolders(node).length > 0);
+  if (inUse || (directory.worktree && directory.worktree.open !== true)) return;
+  const open = openDirectory(runnerOf(world, directory), directory);
+  if (!open) return;
+  const edits = await findEdits(
+    open,
+    await open.files.snapshot(),
+    (path) => !open.excludedFromRestore.has(path),
+  );
+  if (edits.paths.length === 0) return;
+  if (choice === 'restore') throw problem('restore-while-running', { run: state.id });
+  if (choice === undefined)
+    await checkShownFiles(state, { node, kind: decision.kind }, open, edits, repository);
+  else if (holdsLock(node)) await recordEdits(recorder, open, edits, decision.kind === 'reject');
+  recorder.notice('info', describeEdits(edits));
 }

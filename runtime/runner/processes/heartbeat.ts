@@ -1,6 +1,6 @@
 // When a run's processes last could have written. The time is a file's own, so it is on the same clock as the
 // files it is compared with. The file is empty after a heartbeat, and says so when the time is exact.
-import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 export const EXACT = 'stopped';
@@ -48,4 +48,10 @@ export async function withHeartbeat<T>(dir: string, body: () => Promise<T>): Pro
     stop();
     markActive(dir);
   }
+}
+
+/** `unclean` if nothing saw the run stop, as when the machine itself did. */
+export function lastStop(dir: string): { time: number; unclean: boolean } {
+  const unclean = existsSync(stampFile(dir)) && readFileSync(stampFile(dir), 'utf8') !== EXACT;
+  return { time: lastActive(dir), unclean };
 }

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, linkSync, mkdirSync, rmSync, statSync, symlinkSync, watch } from 'node:fs';
-import { changedSince } from '../../../runtime/git/checkpoints';
+import { statOf } from '../../../runtime/git/file-lookup';
 import { tempFileOf } from '../../../runtime/git/paths';
 import { planRestore } from '../../../runtime/owner/acts/restore';
 import { folder } from '../../support/scratch';
@@ -172,7 +172,7 @@ describe('a restore', () => {
   });
 });
 
-describe('changedSince', () => {
+describe('the time of a path', () => {
   it('judges a file by its own time, and a missing one by its nearest folder', () => {
     const dir = folder({ 'quiet/a': '', 'busy/a': '', 'busy/b': '', 'busy/deep/c': '' });
     const stopped = Math.ceil(statSync(dir.path('busy/deep/c')).ctimeMs);
@@ -180,6 +180,9 @@ describe('changedSince', () => {
     rmSync(dir.path('busy/deep'), { recursive: true });
     const paths = ['quiet/a', 'quiet/never/there', 'busy/a', 'busy/b', 'busy/deep/c'];
     const changes = paths.map((path) => ({ path, kind: 'modified' }));
-    assert.deepEqual(changedSince(dir.dir, changes, stopped), ['busy/b', 'busy/deep/c']);
+    assert.deepEqual(
+      changes.map(({ path }) => path).filter((path) => statOf(dir.dir, path).changedAt > stopped),
+      ['busy/b', 'busy/deep/c'],
+    );
   });
 });

@@ -1,0 +1,57 @@
+// A decision is about the files that a person was shown. It needs a flag once those have become something else.
+
+import { listSome } from '../../compiler/reporting/wording';
+import { mayRestore } from '../core/decide/restores';
+import type { Ruling } from '../core/events';
+import type { StageState } from '../core/stage-state';
+import type { State } from '../core/state';
+import { problem } from '../errors';
+import { headMovedSince, type Repository } from '../git/repository';
+import { changedPaths, type Edits, type OpenDirectory } from './edits';
+
+export type FilesChoice = 'restore' | 'keep' | undefined;
+
+export interface NewDecision {
+  node: StageState;
+  kind: Ruling['kind'];
+}
+
+/** Refuses the decision, unless the edits since the run asked for it are plain ones. */
+export async function checkShownFiles(
+  state: State,
+  { node, kind }: NewDecision,
+  open: OpenDirectory,
+  edits: Edits,
+  repository: Repository | undefined,
+): Promise<void> {
+  const { files, directory, excludedFromRestore } = open;
+  const paths = edits.paths.filter((path) => !excludedFromRestore.has(path));
+  if (paths.length === 0) return;
+  const ownStart = node.directory === directory && node.base !== edits.from ? node.base : null;
+  // A stage that changed nothing asks about the work before it.
+  const start = ownStart ?? directory.worktree?.origin ?? state.checkpoints[0]?.tree ?? edits.from;
+  const work = (await files.changes(start, edits.from)).filter(({ path }) => !excludedFromRestore.has(path));
+  const remaining = new Set(await changedPaths(files, start, edits.to));
+  // A plain `git stash` takes the changes to old files, and leaves the new ones.
+  const toOldFiles = work.filter((change) => change.kind !== 'added');
+  const gone = [work, toOldFiles].some(
+    (some) => some.length > 0 && some.every(({ path }) => !remaining.has(path)),
+  );
+  const headMoved =
+    !directory.worktree &&
+    repository !== undefined &&
+    (await headMovedSince(repository, state.head, directory.savedAt));
+  const edited = new Set(paths);
+  const discarded = kind === 'reject' && mayRestore(node) && work.some(({ path }) => edited.has(path));
+  if (gone || headMoved || discarded)
+    throw problem('files-changed', {
+      run: state.id,
+      paths,
+      headMoved,
+      decision: { stage: node.path, gone, discarded },
+    });
+}
+
+export function describeEdits({ paths }: Edits): string {
+  return `These files were edited while the run waited, and it goes on with them: ${listSome(paths)}.`;
+}
