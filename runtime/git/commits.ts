@@ -1,138 +1,129 @@
-// Commits on a branch of Pawl's own in the user's repository. Their index, head and hooks take no part.
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { isolatedGit } from './object-store';
-import { joinFields } from './paths';
-import type { Repository } from './repository';
-import { applyChanges } from './restore';
+// A stage's commit in the user's repository, and those that keep other people's changes out of it.
+import type { Commit, Span } from '../core/events';
+import { usersGit } from './branches';
+import { type Committer, checkpointsGit, type Files, listFiles, treeWith } from './commit-trees';
+import { committable } from './committable';
 import { askGit, type Git, gitLine, runGit } from './run-git';
-import { compare, type TreeId } from './trees';
+import { compare, type TreeChange } from './trees';
 
-export interface Committer {
-  store: string;
-  repository: Repository;
-  /** The workspace's path inside the repository. */
-  root: string;
-  /** Locks for git to hold, in case it outlives its caller. */
-  lockFds: number[];
-}
-
-export interface NewCommit {
+export interface NewCommit extends Commit {
   stage: string;
-  message: string;
-  from: TreeId;
-  to: TreeId;
   time: number;
 }
 
-const TRAILER = 'Pawl-Stage';
-
-function usersGit({ repository, lockFds }: Committer): Git {
-  const settings = {
-    'core.hooksPath': '/dev/null',
-    'core.splitIndex': 'false',
-    'core.sparseCheckout': 'false',
-  };
-  return { cwd: repository.top, lockFds, settings: { ...settings, 'core.fsync': 'committed' } };
+/** A path as a stage found it, and as it left it. */
+interface Edit {
+  found: TreeChange;
+  left: TreeChange;
 }
 
-export async function findCommit(committer: Committer, name: string): Promise<string | null> {
-  return (
-    (await askGit(usersGit(committer), ['rev-parse', '--quiet', '--verify', `${name}^{commit}`])) ?? null
-  );
-}
-
-/** `parent` with the changes from one checkpoint to another. The same arguments give the same commit. */
+/** `parent` with a stage's changes. The same arguments give the same commit. It moves no branch. */
 export async function makeCommit(
   committer: Committer,
   parent: string | null,
   commit: NewCommit,
-): Promise<string> {
+  warn: (message: string) => void,
+): Promise<string | null> {
   const git = usersGit(committer);
-  const tree = await treeWithChanges(committer, parent, commit);
-  if (parent && tree === (await gitLine(git, ['rev-parse', `${parent}^{tree}`]))) return parent;
   const stage = commit.stage.replace(/\p{Cc}/gu, ' ');
-  const message = `${commit.message.replaceAll('\0', '').trim() || stage}\n\n${TRAILER}: ${stage}\n`;
-  const date = `${Math.floor(commit.time / 1000)} +0000`;
-  const author: Git = {
-    ...git,
-    settings: { ...git.settings, ...(await identity(git)) },
-    variables: { GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date },
-  };
-  const args = ['commit-tree', '--no-gpg-sign', ...(parent ? ['-p', parent] : []), tree];
-  return (await runGit(author, args, Buffer.from(message))).toString().trim();
-}
+  const [first] = commit.spans ?? [];
+  const [all, final, tip, base, author] = await Promise.all([
+    editsOf(checkpointsGit(committer), commit.spans ?? [commit]),
+    listFiles(checkpointsGit(committer), commit.to),
+    listFiles(git, parent, committer.root),
+    parent && gitLine(git, ['rev-parse', `${parent}^{tree}`]),
+    authorAt(git, commit.time),
+  ]);
+  const allowed = await committable(committer, { paths: [...all.keys()], final, tip }, (message) =>
+    warn(`Stage ${stage} ${message}`),
+  );
+  const edits = allowed.flatMap((path) => all.get(path) ?? []);
+  const left = edits.map((edit) => edit.left);
 
-/** The changed files go through the repository's own filters and line endings, as `git add` would take them. */
-async function treeWithChanges(
-  committer: Committer,
-  parent: string | null,
-  { from, to }: NewCommit,
-): Promise<string> {
-  const { store, repository, root, lockFds } = committer;
-  const scratch = mkdtempSync(join(tmpdir(), 'pawl-commit-'));
-  try {
-    const [top, folder] = [join(scratch, 'files'), join(scratch, 'files', root)];
-    mkdirSync(folder, { recursive: true });
-    const checkpoints = { ...isolatedGit(join(store, 'files.git'), folder), lockFds };
-    const changes = await compare(checkpoints, from, to);
-    const written = changes.filter(({ kind }) => kind !== 'deleted');
-    await applyChanges(checkpoints, written);
+  const found = edits.map((edit) => edit.found).filter((change) => !holds(tip, change));
+  const earlier = first ? await uncommitted(committer, base, tip, found, first.from) : [];
+  const before = await treeWith(committer, base, earlier, final);
+  const own = await treeWith(committer, before, left, final);
+  if (own === before) return parent;
+  const later = left
+    .filter((change) => !holds(final, change))
+    .map(({ path }) => final.get(path) ?? gone(path));
+  const after = await treeWith(committer, own, later, final);
 
-    const variables = {
-      GIT_DIR: repository.gitDir,
-      GIT_WORK_TREE: top,
-      GIT_INDEX_FILE: join(scratch, 'index'),
-    };
-    const git = { ...usersGit(committer), cwd: top, variables };
-    const paths = (some: typeof changes): Buffer =>
-      joinFields(some.map(({ path }) => (root ? `${root}/${path}` : path)));
-    await runGit(git, ['read-tree', parent ?? '--empty']);
-    await runGit(
-      git,
-      ['update-index', '--force-remove', '-z', '--stdin'],
-      paths(changes.filter(({ kind }) => kind === 'deleted')),
-    );
-    await runGit(git, ['update-index', '--add', '--replace', '-z', '--stdin'], paths(written));
-    return await gitLine(git, ['write-tree']);
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
+  const steps = [
+    [before, `Changes made before ${stage}\n\nThe stage found these uncommitted, and built on them.`],
+    [own, `${commit.message.replaceAll('\0', '').trim() || stage}\n\nPawl-Stage: ${stage}`],
+    [after, `Changes made after ${stage}\n\nThese were made to the stage's files before it passed.`],
+  ] as const;
+  let [head, headTree] = [parent, base];
+  for (const [tree, message] of steps) {
+    if (!tree || tree === headTree) continue;
+    const args = ['commit-tree', '--no-gpg-sign', ...(head ? ['-p', head] : []), tree];
+    head = (await runGit(author, args, Buffer.from(`${message}\n`))).toString().trim();
+    headTree = tree;
   }
+  return head;
 }
 
-/** The user's own, where they have set one. */
-async function identity(git: Git): Promise<Record<string, string>> {
+/** The paths that the spans changed, but for those that end as they began. */
+async function editsOf(checkpoints: Git, spans: Span[]): Promise<Map<string, Edit>> {
+  const edits = new Map<string, Edit>();
+  for (const { from, to } of spans) {
+    const [forward, back] = await Promise.all([
+      compare(checkpoints, from, to),
+      compare(checkpoints, to, from),
+    ]);
+    const origins = new Map(back.map((change) => [change.path, change]));
+    for (const left of forward) {
+      const found = edits.get(left.path)?.found ?? origins.get(left.path) ?? gone(left.path);
+      edits.set(left.path, { found, left });
+    }
+  }
+  return new Map([...edits].filter(([, { found, left }]) => !isSame(found, left)));
+}
+
+/**
+ * Which of these files git would have called changed in the checkpoint `tree`. Other bytes than the branch's are
+ * not enough, since filters and line endings come between the two.
+ */
+async function uncommitted(
+  committer: Committer,
+  base: string | null,
+  tip: Files,
+  found: TreeChange[],
+  tree: string,
+): Promise<TreeChange[]> {
+  const onBoth = found.filter(({ path, kind }) => kind !== 'deleted' && tip.has(path));
+  if (onBoth.length === 0) return found;
+  const added = await treeWith(committer, base, onBoth, await listFiles(checkpointsGit(committer), tree));
+  const files = await listFiles(usersGit(committer), added, committer.root);
+  return found.filter(
+    ({ path, kind }) => kind === 'deleted' || !tip.has(path) || !holds(tip, files.get(path) ?? gone(path)),
+  );
+}
+
+function gone(path: string): TreeChange {
+  return { path, kind: 'deleted', mode: '', object: '' };
+}
+
+function isSame(one: TreeChange, other: TreeChange): boolean {
+  if (one.kind === 'deleted' || other.kind === 'deleted') return one.kind === other.kind;
+  return one.mode === other.mode && one.object === other.object;
+}
+
+function holds(files: Files, change: TreeChange): boolean {
+  return isSame(files.get(change.path) ?? gone(change.path), change);
+}
+
+/** With the user's own name and address, where they have set them. */
+async function authorAt(git: Git, time: number): Promise<Git> {
   const [name, email] = await Promise.all(
     ['name', 'email'].map((key) => askGit(git, ['config', `user.${key}`])),
   );
-  return { 'user.name': name || 'Pawl', 'user.email': email || 'pawl@localhost' };
-}
-
-/** Null deletes it, for a repository that had no commit. */
-export async function setBranch(committer: Committer, branch: string, commit: string | null): Promise<void> {
-  const ref = `refs/heads/${branch}`;
-  // Only the run's owner writes this ref, so a lock on it is what a killed git left.
-  rmSync(join(committer.repository.commonDir, `${ref}.lock`), { force: true });
-  await runGit(usersGit(committer), [
-    'update-ref',
-    ...(commit ? ['--create-reflog', '-m', 'pawl', ref, commit] : ['-d', ref]),
-  ]);
-}
-
-export async function isPawlsCommit(committer: Committer, commit: string): Promise<boolean> {
-  return (await gitLine(usersGit(committer), ['cat-file', 'commit', commit])).includes(`\n${TRAILER}: `);
-}
-
-/** Whether any work tree of the repository has the branch checked out. */
-export async function isCheckedOut(committer: Committer, branch: string): Promise<boolean> {
-  const list = await gitLine(usersGit(committer), ['worktree', 'list', '--porcelain']);
-  return list.split('\n').includes(`branch refs/heads/${branch}`);
-}
-
-/** For a worktree of Pawl's own, whose branch has moved under it. The files stay. */
-export async function resetIndex(committer: Committer): Promise<void> {
-  const git = usersGit(committer);
-  rmSync(join(committer.repository.gitDir, 'index.lock'), { force: true });
-  await runGit(git, (await findCommit(committer, 'HEAD')) ? ['reset', '--quiet'] : ['read-tree', '--empty']);
+  const date = `${Math.floor(time / 1000)} +0000`;
+  return {
+    ...git,
+    settings: { ...git.settings, 'user.name': name || 'Pawl', 'user.email': email || 'pawl@localhost' },
+    variables: { GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date },
+  };
 }

@@ -2,7 +2,9 @@
 
 import { branchOf } from '../core/decide/commits';
 import type { State } from '../core/state';
-import { findCommit, isCheckedOut, isPawlsCommit, makeCommit, resetIndex, setBranch } from '../git/commits';
+import { findCommit, isCheckedOut, isPawlsCommit, resetIndex, setBranch } from '../git/branches';
+import { makeCommit } from '../git/commits';
+import { isWithin } from '../git/paths';
 import { gitFailure } from '../git/run-git';
 import { storeOfRun } from '../store/layout';
 import { portable } from '../store/run-location';
@@ -18,7 +20,7 @@ const NOWHERE: Branch = {
 };
 
 export function openBranch(
-  { id, dir, branch, location }: State,
+  { id, dir, branch, location, plan }: State,
   { repository, workspace, lockFds }: LockedWorkspace,
 ): Branch | null {
   if (!branch) return null;
@@ -29,6 +31,8 @@ export function openBranch(
     repository,
     root: portable(repository.top, workspace),
     lockFds,
+    isExcluded: (path: string) =>
+      [...plan.isolation.link, ...plan.isolation.copy].some((each) => isWithin(path, each)),
   };
   const head = (): Promise<string | null> => findCommit(committer, `refs/heads/${name}`);
   const failing = (error: unknown): Promise<never> =>
@@ -51,7 +55,7 @@ export function openBranch(
   };
   return {
     has: async (commit) => (await findCommit(committer, commit)) !== null,
-    commit: (parent, change) => makeCommit(committer, parent, change).catch(failing),
+    commit: (parent, change, warn) => makeCommit(committer, parent, change, warn).catch(failing),
     move: (commit) => move(commit).catch(failing),
     head,
   };

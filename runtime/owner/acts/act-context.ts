@@ -19,7 +19,11 @@ export interface World {
 export interface Branch {
   has(commit: string): Promise<boolean>;
   /** Makes `parent` plus the changes from one checkpoint to another, always with the same id. It moves nothing. */
-  commit(parent: string | null, change: Commit & { stage: string; time: number }): Promise<string>;
+  commit(
+    parent: string | null,
+    change: Commit & { stage: string; time: number },
+    warn: (message: string) => void,
+  ): Promise<string | null>;
   /** Gives why it left the branch alone, if it had to. */
   move(commit: string | null): Promise<string | undefined>;
   /** Where the work has left it, in a run whose work may commit to it. */

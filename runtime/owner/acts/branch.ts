@@ -24,8 +24,8 @@ export async function moveBranch(
   head ??= branch.base && !(await git.has(branch.base)) ? recorder.state.head : branch.base;
   const commits: Record<number, string> = {};
   for (const entry of unmade) {
-    head = await git.commit(head, entry);
-    commits[entry.position] = head;
+    head = await git.commit(head, entry, (message) => recorder.notice('warning', message));
+    if (head) commits[entry.position] = head;
   }
   const obstacle = await git.move(head);
   recorder.record({ type: 'branch-moved', to: tip?.position ?? 0, commits });

@@ -1,0 +1,156 @@
+// Takes files from checkpoints into the user's repository as `git add` would, with its filters, modes and line
+// endings. They go by way of a scratch work tree and index, since the real ones may have moved on.
+import { copyFileSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, posix, resolve } from 'node:path';
+import { type HeldRepository, usersGit } from './branches';
+import { lstatAt } from './file-lookup';
+import { isolatedGit } from './object-store';
+import { foldersAbove, joinFields, splitFields } from './paths';
+import { applyChanges } from './restore';
+import { askGit, type Git, gitLine, runGit } from './run-git';
+import type { TreeChange } from './trees';
+
+export interface Committer extends HeldRepository {
+  store: string;
+  /** The workspace's path inside the repository. */
+  root: string;
+  /** Whether no commit may hold a path of the workspace. */
+  isExcluded(path: string): boolean;
+}
+
+/** A tree's files, by their paths in the workspace. */
+export type Files = Map<string, TreeChange>;
+
+export function checkpointsGit({ store, repository, lockFds }: Committer, folder = repository.top): Git {
+  return { ...isolatedGit(join(store, 'files.git'), folder), lockFds };
+}
+
+export function inRepository({ root }: Committer, path: string): string {
+  return root ? `${root}/${path}` : path;
+}
+
+export async function listFiles(git: Git, tree: string | null, root = ''): Promise<Files> {
+  const files: Files = new Map();
+  if (!tree) return files;
+  const prefix = root && `${root}/`;
+  for (const line of splitFields(await runGit(git, ['ls-tree', '-r', '-z', '--full-tree', tree]))) {
+    const tab = line.indexOf('\t');
+    if (!line.startsWith(prefix, tab + 1)) continue;
+    const [mode = '', , object = ''] = line.slice(0, tab).split(' ');
+    const path = line.slice(tab + 1 + prefix.length);
+    files.set(path, { path, kind: 'added', mode, object });
+  }
+  return files;
+}
+
+/** The files of one name, such as `.gitignore`, in the folders that hold these paths. */
+export function filesAbove(files: Files, name: string, paths: string[]): TreeChange[] {
+  const folders = new Set(['', ...paths.flatMap(foldersAbove)]);
+  return [...folders].flatMap((folder) => files.get(posix.join(folder, name)) ?? []);
+}
+
+/** Gives `body` the user's repository with an empty index, and a work tree that has only these files. */
+export async function inScratchTree<T>(
+  committer: Committer,
+  files: TreeChange[],
+  body: (git: Git) => Promise<T>,
+): Promise<T> {
+  const { repository, root } = committer;
+  const scratch = mkdtempSync(join(tmpdir(), 'pawl-commit-'));
+  try {
+    const top = join(scratch, 'files');
+    mkdirSync(join(top, root), { recursive: true });
+    // No checkpoint has the rules of the folders above the workspace.
+    for (const folder of root ? ['', ...foldersAbove(root)] : []) {
+      for (const file of ['.gitignore', '.gitattributes'].map((name) => join(folder, name)))
+        if (lstatAt(repository.top, file)?.isFile())
+          copyFileSync(join(repository.top, file), join(top, file));
+    }
+    if (files.length > 0) await applyChanges(checkpointsGit(committer, join(top, root)), files);
+    const variables = {
+      GIT_DIR: repository.gitDir,
+      GIT_WORK_TREE: top,
+      GIT_INDEX_FILE: join(scratch, 'index'),
+      PAWL_WORK_TREE: repository.top,
+    };
+    const git = usersGit(committer);
+    return await body({
+      ...git,
+      cwd: top,
+      variables,
+      settings: { ...git.settings, ...(await settingsFor(committer)) },
+    });
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+const IN_REAL_TREE = 'cd "$PAWL_WORK_TREE" || exit; GIT_WORK_TREE=$PAWL_WORK_TREE; unset GIT_INDEX_FILE; ';
+/** It needs nothing of the real work tree, and cuts its input short if the file of that name there is small. */
+const GIT_LFS = /\bgit[- ]lfs\b/;
+
+/** Makes the settings that name things in the real work tree mean the same in a scratch one. */
+async function settingsFor(committer: Committer): Promise<Record<string, string>> {
+  const names = '^(filter\\..*\\.(clean|process)|core\\.(excludes|attributes)file)$';
+  const found = await askGit(usersGit(committer), ['config', '-z', '--get-regexp', names]);
+  const entries = (found ?? '').split('\0').map((entry) => entry.split('\n'));
+  const settings: Record<string, string> = {};
+  // The last value of a name counts.
+  for (const [name = '', lines] of new Map(entries.map(([name, ...lines]) => [name, lines]))) {
+    const value = lines.join('\n');
+    if (!value) continue;
+    if (name.startsWith('core.')) {
+      if (!/^[~%]/.test(value)) settings[name] = resolve(committer.repository.top, value);
+      continue;
+    }
+    if (!GIT_LFS.test(value)) settings[name] = IN_REAL_TREE + value;
+    // Otherwise git takes the raw bytes when the filter fails.
+    settings[name.replace(/\w+$/, 'required')] = 'true';
+  }
+  return settings;
+}
+
+/** The tree `base` with these changes, under the `.gitattributes` files that `checkpoint` has. Null is empty. */
+export async function treeWith(
+  committer: Committer,
+  base: string | null,
+  changes: TreeChange[],
+  checkpoint: Files,
+): Promise<string | null> {
+  if (changes.length === 0) return base;
+  const present = new Map(changes.filter(({ kind }) => kind !== 'deleted').map((each) => [each.path, each]));
+  // Two spans can leave a file, and a folder, of one name.
+  const paths = [...present.keys()].filter((path) => !foldersAbove(path).some((each) => present.has(each)));
+  const deleted = changes.map(({ path }) => path).filter((path) => !present.has(path));
+  const attributes = filesAbove(checkpoint, '.gitattributes', paths);
+  const isRule = (path: string): boolean => attributes.some((each) => each.path === path);
+  const written = (some: string[]): TreeChange[] => some.flatMap((path) => present.get(path) ?? []);
+
+  return inScratchTree(
+    committer,
+    [...attributes, ...written(paths.filter((path) => !isRule(path)))],
+    async (git) => {
+      const update = async (some: string[], ...args: string[]): Promise<void> => {
+        const input = joinFields(some.map((path) => inRepository(committer, path)));
+        if (some.length > 0) await runGit(git, ['update-index', ...args, '-z', '--stdin'], input);
+      };
+      await runGit(git, ['read-tree', base ?? '--empty']);
+      await update(deleted, '--force-remove');
+      await update(
+        paths.filter((path) => !isRule(path)),
+        '--add',
+        '--replace',
+      );
+      // Last, since the version to commit may not be the one whose rules hold.
+      const rules = paths.filter(isRule);
+      if (rules.length > 0)
+        await applyChanges(
+          checkpointsGit(committer, join(git.cwd, committer.root)),
+          written(rules).map((each) => ({ ...each, kind: 'modified' })),
+        );
+      await update(rules, '--add', '--replace');
+      return gitLine(git, ['write-tree']);
+    },
+  );
+}
