@@ -8,6 +8,7 @@ import { installOnce } from './cache';
 export const CONDA_PACKAGES = {
   actionlint: ['actionlint', '1.7.12'],
   'code-server': ['code-server', '4.114.0'],
+  git: ['git', '2.56.0'],
   'node-20': ['nodejs', '20.20.2'],
   'node-22': ['nodejs', '22.22.3'],
   'node-24': ['nodejs', '24.16.0'],
