@@ -63,7 +63,7 @@ export async function withRunWorkspace<T>(
   const workspace = { path, repository: origin.repository && repositoryAt(path) };
   // The pipeline is read from the user's workspace, so its copy here is a file like any other.
   return withWorkspaceLock(dir, workspace, { coverage, sources: [] }, (locked) =>
-    body({ ...locked, rebuilt }),
+    body({ ...locked, rebuilt, inWorktree: true }),
   );
 }
 

@@ -7,6 +7,7 @@ import type { Failure } from '../core/events';
 import { type StageState, worktreeOf } from '../core/stage-state';
 import type { State } from '../core/state';
 import { type Checkpoints, dropIndex, openCheckpoints } from '../git/checkpoints';
+import { forWorktree } from '../git/inherited-variables';
 import type { Repository } from '../git/repository';
 import {
   createWorktree,
@@ -109,7 +110,7 @@ export class IsolatedWorktrees implements Worktrees {
     mkdirSync(root, { recursive: true });
     const files = await openCheckpoints({ store: storeOfRun(dir), root, coverage, lockFds });
     const commands = new Commands(
-      shared,
+      { ...shared, environment: forWorktree(shared.environment) },
       root,
       plan.isolation.link.map((each) => join(directory, each)),
     );

@@ -3,6 +3,7 @@
 import type { ActOf, Job } from '../core/actions';
 import type { State } from '../core/state';
 import type { Checkpoints } from '../git/checkpoints';
+import { forWorkspace, forWorktree } from '../git/inherited-variables';
 import type { Observer } from '../progress';
 import { sleep } from '../system/timers';
 import { Commands } from './commands';
@@ -68,16 +69,19 @@ export interface RunnerOptions extends DirectoryFiles {
   workspace: string;
   /** Locks that whatever may outlive this process must hold too. */
   lockFds: number[];
+  /** Whether the workspace is the run's own worktree. */
+  inWorktree?: boolean;
 }
 
 /** Opens the runner of a run's workspace. None of its processes outlives `body`. */
 export async function withLocalRunner<T>(
   { id, dir, plan, mark }: Pick<State, 'id' | 'dir' | 'plan' | 'mark'>,
-  { workspace, files, excludedFromRestore, lockFds }: RunnerOptions,
+  { workspace, files, excludedFromRestore, lockFds, inWorktree }: RunnerOptions,
   observer: Observer,
   body: (runner: LocalRunner) => Promise<T>,
 ): Promise<T> {
-  const environment = { ...baseEnvironment(dir), PAWL_RUN_ID: id, PAWL_RUN_DIR: dir };
+  const base = { ...baseEnvironment(dir), PAWL_RUN_ID: id, PAWL_RUN_DIR: dir };
+  const environment = inWorktree ? forWorktree(base) : forWorkspace(base, workspace);
   const secrets = new Secrets(plan, mark);
   const launcher = openLauncher({ dir, lockFds });
   const shared = { runDir: dir, launcher, environment, secrets, observer, callers: new Map() };

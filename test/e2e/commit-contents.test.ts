@@ -125,7 +125,7 @@ stages: [{ id: a, run: touch a }, { id: b, run: mkdir deps; touch deps/x .env b 
     const p = project(stages);
     await p.pawl('run', '--id', 'r', '--until', 'a');
     p.write({ 'pipeline.yaml': `isolation: { link: [deps/], copy: [./.env] }${stages}` });
-    await p.json(0, 'resume', '--replan');
+    await p.json(0, 'resume', '--accept-changes');
     assert.deepEqual(files(p), ['a', 'b', 'pipeline.yaml']);
   });
 });
