@@ -118,14 +118,13 @@ describe("what a stage's commit holds", () => {
     assert.equal(p.git('log', '--format=%s', 'main..pawl/r'), 's0');
   });
 
-  it('never has a path that isolation links or copies, even one named after the run began', async () => {
-    const stages = `
+  it('never has a path that isolation links or copies, even if the work commits it', async () => {
+    const p = project(`
 checkpoint: { files: commit }
-stages: [{ id: a, run: touch a }, { id: b, run: mkdir deps; touch deps/x .env b }]`;
-    const p = project(stages);
-    await p.pawl('run', '--id', 'r', '--until', 'a');
-    p.write({ 'pipeline.yaml': `isolation: { link: [deps/], copy: [./.env] }${stages}` });
-    await p.json(0, 'resume', '--accept-changes');
-    assert.deepEqual(files(p), ['a', 'b', 'pipeline.yaml']);
+isolation: { link: [deps], copy: [.env] }
+stages: [{ id: a, run: touch a deps/y; echo 2 > .env; git add -A; git commit -qm Own }]`);
+    p.write({ 'deps/x': '', '.env': '1' });
+    await p.json(0, 'run', '--id', 'r', '--worktree');
+    assert.deepEqual(files(p), ['a', 'pipeline.yaml']);
   });
 });
