@@ -105,7 +105,9 @@ async function inspect(
 ): Promise<{ now: string; edits: Edits }> {
   const now = await open.files.snapshot();
   const sound = await withoutLostWrites(state, open, now, stop);
-  const writing = stoppedWhileWriting(state, open.directory);
+  // Interrupted work and the `stop` hook write after the last checkpoint, so only what is later still is a person's.
+  const writing =
+    stoppedWhileWriting(state, open.directory) || (open.stage === null && state.plan.hooks.stop !== null);
   const edits = await findEdits(
     open,
     sound,

@@ -158,6 +158,13 @@ stages:
     assert.equal(p.read('mine'), 'old\n');
   });
 
+  it('do not include what the stop hook wrote', async () => {
+    const p = await waiting(`hooks: { stop: date > stopped }${PUBLISHING}`);
+    await p.json(0, 'rewind', '--before', 'a');
+    await p.json(3, 'resume');
+    assert.match(await refusal(p.write({ mine: 'new' }), 'rewind', '--before', 'a'), /made:\n {2}mine\nMove/);
+  });
+
   it('hold up a rewind from a worktree too, and are merged after an approval', async () => {
     const p = await waiting(
       `stages: [{ id: a, workspace: isolated, run: touch a; trace "$PWD", gate: [${APPROVAL}] }]`,

@@ -58,7 +58,10 @@ describe('an approval', () => {
     const p = project(reviewed(1));
     await p.json(3, 'run');
     p.git('clean', '-f');
-    assert.deepEqual(statuses(await p.json(1, 'approve')), { write: 'failed', publish: 'pending' });
+    assert.deepEqual(statuses(await p.json(1, 'approve', '--keep-files')), {
+      write: 'failed',
+      publish: 'pending',
+    });
   });
 
   it('is not voided by what the recheck writes', async () => {

@@ -20,7 +20,7 @@ describe('pawl rewind', () => {
     const p = project(PICKING);
     await p.json(0, 'run');
     p.write({ mine: 'by hand' });
-    const { stdout } = await p.pawl('rewind', '--before', 'use');
+    const { stdout } = await p.pawl('rewind', '--before', 'use', '--restore');
     assert.ok(!p.has('mine'));
     const undone = async () =>
       (await p.json(0, 'history')).checkpoints.filter((c) => c.undone).map((c) => c.id);

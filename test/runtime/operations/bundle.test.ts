@@ -46,7 +46,7 @@ describe('pawl export and load', () => {
 
   it('takes a waiting run to a fresh clone, where it is approved and finishes', async () => {
     const clone = cloneOf(origin).write({ 'mine.txt': 'mine' });
-    const loaded = await clone.json(0, 'load', file);
+    const loaded = await clone.json(0, 'load', file, '--restore');
     assert.deepEqual([loaded.status, loaded.workspace, loaded.waiting], ['waiting', clone.dir, run.waiting]);
     assert.deepEqual(
       [clone.read('out.txt'), clone.has('old.txt'), clone.has('mine.txt')],
@@ -155,7 +155,8 @@ describe('pawl export and load', () => {
       withStart({ tree: '--output=x' }),
       withStart({ coverage: { ignore: [], nested: [], tracked: ['../x'] } }),
     ];
-    for (const bundle of bundles) await assert.rejects(loadRun(bundle, clone.dir), { kind: 'refused' });
+    for (const bundle of bundles)
+      await assert.rejects(loadRun(bundle, clone.dir, { discard: true }), { kind: 'refused' });
     assert.deepEqual(readdirSync(clone.path('.git/pawl/runs')), []);
     assert.equal(clone.has('.git/pawl/files.git'), false);
 
@@ -163,7 +164,7 @@ describe('pawl export and load', () => {
     const elsewhere = withStart({
       location: { workspace: outside.dir, pipeline: 'pipeline.yaml', sources: [], worktree },
     });
-    assert.equal((await loadRun(elsewhere, clone.dir)).workspace, clone.dir);
+    assert.equal((await loadRun(elsewhere, clone.dir, { discard: true })).workspace, clone.dir);
     assert.equal((await clone.json(0, 'approve')).status, 'passed');
     assert.deepEqual(readdirSync(outside.dir), []);
   });
