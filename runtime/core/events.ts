@@ -246,6 +246,6 @@ export interface Coverage {
   ignore: string[];
   /** Files that are covered in spite of the rules, because the user's repository tracks them. */
   tracked: string[];
-  /** Submodules and nested repositories, which are left out. */
+  /** The submodules and nested repositories of the run's start, which are left out. */
   nested: string[];
 }

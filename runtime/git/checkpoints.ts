@@ -1,6 +1,6 @@
 // The file checkpoints of one workspace.
 
-import { mkdirSync, realpathSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import type { Coverage } from '../core/events';
 import type { Change } from '../summary';
@@ -16,6 +16,7 @@ import { applyChanges } from './restore';
 import { GitError, gitFailure } from './run-git';
 import { Snapshots } from './snapshots';
 import { compare, patch, pathsAndKinds, requireContent, type TreeChange, type TreeId } from './trees';
+import { worktreesFolder } from './worktrees';
 
 export type { TreeId };
 
@@ -54,12 +55,22 @@ export interface CheckpointOptions {
 const OUT_OF_BOUNDS =
   process.platform === 'win32' ? /[\\:]|(^|\/)(\.git|git~1|)[. ]*(\/|$)/i : /(^|\/)(\.git|\.{0,2})(\/|$)/i;
 
-/** The store's path in the workspace, if it lies there. */
-function storeInside(root: string, store: string): string | undefined {
-  const path = relative(root, store).split(sep).join('/');
-  if (path === '')
-    throw new GitError('the store is the workspace itself. Give PAWL_STORE a folder of its own');
+/** A folder's path in the workspace, if it lies there. */
+function pathInside(root: string, folder: string): string | undefined {
+  const path = relative(root, folder).split(sep).join('/');
   return isAbsolute(path) || isWithin(path, '..') ? undefined : path;
+}
+
+function storeInside(root: string, store: string): string | undefined {
+  if (root === store)
+    throw new GitError('the store is the workspace itself. Give PAWL_STORE a folder of its own');
+  return pathInside(root, store);
+}
+
+/** Pawl's worktrees lie in a workspace that holds the home folder, and are no part of its files. */
+function worktreesInside(root: string): string | undefined {
+  const folder = worktreesFolder();
+  return pathInside(root, existsSync(folder) ? realpathSync.native(folder) : folder) || undefined;
 }
 
 /** Removes what is kept between the snapshots of a workspace, or of a named index. */
@@ -73,7 +84,8 @@ async function open({ store, root, coverage, lockFds, index }: CheckpointOptions
   const { git } = objects;
   const folder = indexFolder(objects, index ?? root);
   mkdirSync(folder, { recursive: true });
-  const snapshots = new Snapshots(objects, folder, ownFolder ? excludePath(coverage, ownFolder) : coverage);
+  const pawlFolders = [ownFolder, worktreesInside(root)].filter((path) => path !== undefined);
+  const snapshots = new Snapshots(objects, folder, pawlFolders.reduce(excludePath, coverage));
   // Other trees are built apart, so that the kept index never holds an uncovered file.
   const scratch = new IndexFile(objects, join(folder, 'scratch'));
 

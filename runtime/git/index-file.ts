@@ -1,5 +1,5 @@
 // One git index in Pawl's repository. Only the holder of the workspace lock uses it.
-import { createHash } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { hasContent, lstatInside } from './file-lookup';
 import type { ObjectStore } from './object-store';
@@ -13,6 +13,7 @@ const PACK_FROM = 64;
 const PACK_SIZE = 5000;
 const TRIES = 10;
 const CHECKSUM_BYTES = 20;
+const EMPTY_BLOB = 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391';
 
 /** Git streams big files into a pack, so this calls every file big. */
 function packing(git: Git): Git {
@@ -57,7 +58,16 @@ export class IndexFile {
     await runGit(this.git, ['read-tree', tree]);
   }
 
-  async apply(changes: TreeChange[]): Promise<void> {
+  /** Holds nothing but a file in each folder, under a name that no real file has. */
+  async loadFolders(folders: string[]): Promise<void> {
+    this.clear();
+    const name = randomUUID();
+    await this.apply(
+      folders.map((folder) => ({ path: `${folder}/${name}`, mode: '100644', object: EMPTY_BLOB })),
+    );
+  }
+
+  async apply(changes: Pick<TreeChange, 'path' | 'mode' | 'object'>[]): Promise<void> {
     const lines = changes.map(({ mode, object, path }) => `${mode} ${object}\t${path}`);
     await runGit(this.git, ['update-index', '-z', '--index-info'], joinFields(lines));
   }

@@ -1,9 +1,9 @@
 // Saving what a restore would destroy, also where checkpoints do not cover it.
 import { brokenFolder, childrenOf, hasContent, lstatAt } from './file-lookup';
 import type { IndexFile } from './index-file';
-import { foldersAbove, parentOf, quoted } from './paths';
+import { parentOf, quoted } from './paths';
 import { GitError } from './run-git';
-import { compare, foldersOf, type TreeChange, type TreeId } from './trees';
+import { compare, type TreeChange, type TreeId } from './trees';
 
 function repositoryInTheWay(folder: string): GitError {
   return new GitError(
@@ -19,23 +19,10 @@ function contentAt(root: string, path: string): string[] {
   return hasContent(stats) ? [path] : [];
 }
 
-/** A repository that has taken the place of a folder is not ours to write in. */
-async function refuseRepositories(index: IndexFile, current: TreeId, added: string[]): Promise<void> {
-  const root = index.git.cwd;
-  const repositories = [...new Set(added.flatMap(foldersAbove))].filter(
-    (folder) => lstatAt(root, `${folder}/.git`) && brokenFolder(root, `${folder}/.git`) === undefined,
-  );
-  if (repositories.length === 0) return;
-  const covered = await foldersOf(index.git, current);
-  const foreign = repositories.find((folder) => !covered.has(folder));
-  if (foreign !== undefined) throw repositoryInTheWay(foreign);
-}
-
 /** The rescue tree: `current`, plus any ignored file that lies where the restore will write. */
 export async function saveRescue(index: IndexFile, current: TreeId, changes: TreeChange[]): Promise<TreeId> {
   const root = index.git.cwd;
   const added = changes.filter((change) => change.kind === 'added').map((change) => change.path);
-  await refuseRepositories(index, current, added);
   const inTheWay = new Set(added.flatMap((path) => contentAt(root, brokenFolder(root, path) ?? path)));
   for (const { path, kind } of changes) if (kind === 'deleted') inTheWay.delete(path);
   if (inTheWay.size === 0) return current;

@@ -8,10 +8,13 @@ import { unescapeBytes } from '../system/byte-escapes';
 import { hasContent, lstatAt, lstatInside } from './file-lookup';
 import { ruleForPath } from './ignore-rules';
 import { IndexFile } from './index-file';
+import { NewFiles } from './new-files';
 import type { ObjectStore } from './object-store';
-import { splitFields } from './paths';
 import { GitError, runGit } from './run-git';
 import { parseChanges, type TreeId } from './trees';
+
+const NO_FILE = '000000';
+const REPOSITORY = '160000';
 
 function second(timeMs: number): number {
   return Math.floor(timeMs / 1000);
@@ -19,6 +22,7 @@ function second(timeMs: number): number {
 
 export class Snapshots {
   private readonly index: IndexFile;
+  private readonly newFiles: NewFiles;
   private readonly rulesFile: string;
   /** What the index holds, once that is known to be whole. */
   private tree: TreeId | undefined;
@@ -35,6 +39,7 @@ export class Snapshots {
     private readonly coverage: Coverage,
   ) {
     this.index = new IndexFile(objects, join(folder, 'index'));
+    this.newFiles = new NewFiles(this.index, new IndexFile(objects, join(folder, 'folders')));
     this.rulesFile = join(folder, 'rules');
     // The comment makes this one file stand for the whole coverage that the index was built under.
     const lines = [
@@ -88,13 +93,15 @@ export class Snapshots {
   private async findChanges(): Promise<{ add: Map<string, Stats>; remove: string[] }> {
     const { git } = this.index;
     // `git add` would do this in one process, but always obeys the `.gitignore` files of the moment.
-    const [known, others] = await Promise.all([
-      // It passes over a file that it may not look at, and the index would vouch for the old content.
-      runGit({ ...git, failOn: /^(?!warning).*Permission denied$/m }, ['diff-files', '-z']).then(
-        parseChanges,
-      ),
-      runGit(git, ['ls-files', '-z', '--others', `--exclude-from=${this.rulesFile}`]).then(splitFields),
-    ]);
+    // It passes over a file that it may not look at, and the index would vouch for the old content.
+    const diff = runGit({ ...git, failOn: /^(?!warning).*Permission denied$/m }, ['diff-files', '-z']).then(
+      parseChanges,
+    );
+    const replaced = diff.then((changes) =>
+      changes.filter(({ mode }) => mode === NO_FILE || mode === REPOSITORY).map(({ path }) => path),
+    );
+    const others = await this.newFiles.list([`--exclude-from=${this.rulesFile}`], replaced);
+    const known = await diff;
     const add = new Map<string, Stats>();
     const consider = (path: string, stats: Stats | undefined): boolean => {
       if (stats && hasContent(stats)) add.set(path, stats);

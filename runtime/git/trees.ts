@@ -40,10 +40,6 @@ export async function patch(git: Git, from: TreeId, to: TreeId): Promise<string>
   ).toString();
 }
 
-export async function foldersOf(git: Git, tree: TreeId): Promise<Set<string>> {
-  return new Set(splitFields(await runGit(git, ['ls-tree', '-r', '-d', '-z', '--name-only', tree])));
-}
-
 /** Input for `cat-file`'s batch modes. */
 export function objectList(changes: TreeChange[]): Buffer {
   return Buffer.from(changes.map((change) => `${change.object}\n`).join(''));

@@ -42,7 +42,7 @@ interface Note {
   prepared?: boolean;
 }
 
-function worktreesFolder(): string {
+export function worktreesFolder(): string {
   const state = process.env.XDG_STATE_HOME;
   return join(state && isAbsolute(state) ? state : join(homedir(), '.local', 'state'), 'pawl', 'worktrees');
 }

@@ -129,8 +129,7 @@ describe('a restore is exact', () => {
     const files = await open(repo.dir);
     assert.deepEqual(files.coverage.nested, ['bare [new]', 'cloned', 'lib/sub']);
     const start = await files.snapshot();
-    repo.git('init', '-q', 'later');
-    repo.write({ 'lib/sub/x': '2', 'cloned/x': '2', 'bare [new]/x': '2', 'later/x': '2' });
+    repo.write({ 'lib/sub/x': '2', 'cloned/x': '2', 'bare [new]/x': '2' });
     rmSync(repo.path('bare [new]/.git'), { recursive: true });
     const expected = onDisk(repo.dir);
     repo.write({ a: '2' });

@@ -65,17 +65,14 @@ describe('a restore', () => {
     });
   });
 
-  for (const path of ['lib', 'lib/a']) {
-    it(`touches nothing when a repository stands where ${path} was`, async () => {
-      const { dir, files, start } = await started({ [path]: '1', other: '1' });
-      rmSync(dir.path('lib'), { recursive: true });
-      await files.snapshot();
-      dir.write({ other: '2', 'lib/a': 'theirs' }).git('init', '-q', 'lib');
-      const before = onDisk(dir.dir);
-      await assert.rejects(files.goTo(start), /the git repository "lib" is in the way/);
-      assert.deepEqual(onDisk(dir.dir), before);
-    });
-  }
+  it('touches nothing when a repository stands where a file was', async () => {
+    const { dir, files, start } = await started({ lib: '1', other: '1' });
+    rmSync(dir.path('lib'));
+    dir.write({ other: '2', 'lib/a': 'theirs' }).git('init', '-q', 'lib');
+    const before = onDisk(dir.dir);
+    await assert.rejects(files.goTo(start), /the git repository "lib" is in the way/);
+    assert.deepEqual(onDisk(dir.dir), before);
+  });
 
   it('never writes through a link, soft or hard', async () => {
     const outside = folder({ a: 'theirs', b: 'theirs' });

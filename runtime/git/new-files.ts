@@ -1,0 +1,49 @@
+// Finding the files that an index does not hold yet, also where git would not look by itself.
+
+import { lstatAt } from './file-lookup';
+import type { IndexFile } from './index-file';
+import { foldersAbove, parentOf, splitFields } from './paths';
+import { type Git, runGit } from './run-git';
+
+/** Git lists a repository as its folder with a slash, unless the index has a file in it. */
+function isRepository(path: string): boolean {
+  return path.endsWith('/');
+}
+
+async function listOthers(git: Git, selection: string[]): Promise<string[]> {
+  return splitFields(await runGit(git, ['ls-files', '-z', '--others', ...selection]));
+}
+
+export class NewFiles {
+  constructor(
+    private readonly index: IndexFile,
+    /** Overwritten whenever a repository is looked into. */
+    private readonly scratch: IndexFile,
+  ) {}
+
+  /**
+   * `selection` is arguments of `ls-files`. `replaced` gives the index's files that are files no longer,
+   * since git says nothing of a repository that stands in the place of one.
+   */
+  async list(selection: string[], replaced: Promise<string[]>): Promise<string[]> {
+    const { git } = this.index;
+    const [found, gone] = await Promise.all([listOthers(git, selection), replaced]);
+    const repositories = [
+      ...found.filter(isRepository).map(parentOf),
+      ...gone.filter((path) => lstatAt(git.cwd, `${path}/.git`)),
+    ];
+    return [...found.filter((path) => !isRepository(path)), ...(await this.inside(repositories, selection))];
+  }
+
+  /** The files of some repositories, and of those inside them. Git never lists a `.git`. */
+  private async inside(repositories: string[], selection: string[]): Promise<string[]> {
+    if (repositories.length === 0) return [];
+    await this.scratch.loadFolders(repositories);
+    const wanted = new Set(repositories);
+    const found = (await listOthers(this.scratch.git, selection)).filter((path) =>
+      foldersAbove(path).some((folder) => wanted.has(folder)),
+    );
+    const deeper = await this.inside(found.filter(isRepository).map(parentOf), selection);
+    return [...found.filter((path) => !isRepository(path)), ...deeper];
+  }
+}
