@@ -248,4 +248,6 @@ export interface Coverage {
   tracked: string[];
   /** The submodules and nested repositories of the run's start, which are left out. */
   nested: string[];
+  /** Other users' folders that could not be entered at the run's start. `ignore` has a rule for each. */
+  foreign?: string[];
 }

@@ -16,6 +16,7 @@ import { applyChanges } from './restore';
 import { GitError, gitFailure } from './run-git';
 import { Snapshots } from './snapshots';
 import { compare, patch, pathsAndKinds, requireContent, type TreeChange, type TreeId } from './trees';
+import { UnsavedEdits } from './unsaved-edits';
 import { worktreesFolder } from './worktrees';
 
 export type { TreeId };
@@ -37,7 +38,10 @@ export interface Checkpoints {
   stat(path: string): { changedAt: number; empty: boolean };
   /** Puts these paths on disk as they are, so that a power cut cannot take them. */
   sync(paths: string[]): Promise<void>;
-  /** Makes the files match `target`. After a kill, start again from a snapshot. */
+  /**
+   * Makes the files match `target`, but for any that has changed since `rescue`, for which it fails with UnsavedEdits.
+   * After that, or a kill, start again from a snapshot.
+   */
   restore(rescue: TreeId, target: TreeId): Promise<void>;
 }
 
@@ -143,8 +147,12 @@ async function open({ store, root, coverage, lockFds, index }: CheckpointOptions
           changes: pathsAndKinds(rescue === current ? changes : await compare(git, rescue, target)),
         };
       }),
-    restore: (rescue, target) =>
-      inTurn('restore', async () => applyChanges(git, await restorable(rescue, target))),
+    async restore(rescue, target) {
+      const unsaved = await inTurn('restore', async () =>
+        applyChanges(git, await restorable(rescue, target)),
+      );
+      if (unsaved.length > 0) throw new UnsavedEdits(root, unsaved);
+    },
   };
 }
 

@@ -1,12 +1,21 @@
 // Which files a run's checkpoints cover. It is read once, so that nothing a stage does can change it.
 
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  constants,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join, relative, resolve, sep } from 'node:path';
 import type { Coverage } from '../core/events';
 import { escapeBytes, unescapeBytes } from '../system/byte-escapes';
-import { absolutePath, lstatAt } from './file-lookup';
+import { absolutePath, lstatAt, mayAccess } from './file-lookup';
 import { fromAbove, fromBelow, ignoresRoot, parseRules, ruleForPath } from './ignore-rules';
+import { listOthers } from './new-files';
 import { isolatedGit } from './object-store';
 import { isWithin, parentOf, splitFields } from './paths';
 import { findRepository, type Repository } from './repository';
@@ -57,7 +66,7 @@ async function readOuterRules(root: string, repository: Repository | undefined):
 }
 
 /** What the rules leave, and every `.gitignore` in force. A nested repository ends with a slash. */
-async function walk(root: string, outerRules: string[]): Promise<string[]> {
+async function walk(root: string, outerRules: string[]): ReturnType<typeof listOthers> {
   // Git walks only for a repository. An empty one gives the same answer inside the user's and outside any.
   const empty = mkdtempSync(join(tmpdir(), 'pawl-'));
   try {
@@ -69,7 +78,7 @@ async function walk(root: string, outerRules: string[]): Promise<string[]> {
       '--exclude-per-directory=.gitignore',
       '--exclude=!.gitignore',
     ];
-    return splitFields(await runGit(isolatedGit(empty, root), ['ls-files', '-z', '--others', ...rules]));
+    return await listOthers(isolatedGit(empty, root), rules);
   } finally {
     rmSync(empty, { recursive: true, force: true });
   }
@@ -92,10 +101,16 @@ async function readUserIndex(root: string): Promise<UserIndex> {
   return { files: paths(false), ignored, submodules: paths(true) };
 }
 
+/** Another user's folder, such as `lost+found` or a container's data, which work can neither enter nor open up. */
+function isForeign(root: string, folder: string): boolean {
+  const stats = lstatAt(root, folder);
+  return stats !== undefined && stats.uid !== process.getuid?.() && !mayAccess(root, folder, constants.X_OK);
+}
+
 async function read(root: string): Promise<Coverage> {
   const repository = findRepository(root);
   const outerRules = await readOuterRules(root, repository);
-  const [found, { files, ignored, submodules }] = await Promise.all([
+  const [{ paths: found, unreadable }, { files, ignored, submodules }] = await Promise.all([
     walk(root, outerRules),
     repository ? readUserIndex(root) : NO_INDEX,
   ]);
@@ -110,7 +125,9 @@ async function read(root: string): Promise<Coverage> {
   const nested = [...new Set([...submodules.filter((path) => path !== './'), ...repositories])].sort();
   const trackedInNested = files.filter((path) => repositories.some((folder) => isWithin(path, folder)));
   const tracked = [...new Set([...ignored, ...trackedInNested])].filter((path) => !submodules.includes(path));
-  return { ignore: [...outerRules, ...innerRules], tracked, nested };
+  const coverage = { ignore: [...outerRules, ...innerRules], tracked, nested };
+  const foreign = unreadable.filter((folder) => isForeign(root, folder));
+  return foreign.length > 0 ? { ...foreign.reduce(excludePath, coverage), foreign } : coverage;
 }
 
 export async function readCoverage(root: string): Promise<Coverage> {

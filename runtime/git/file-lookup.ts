@@ -1,12 +1,34 @@
 // Looking at the files under a root.
 
-import { lstatSync, readdirSync, type Stats } from 'node:fs';
+import { accessSync, constants, lstatSync, readdirSync, type Stats } from 'node:fs';
 import { escapeBytes, unescapeBytes } from '../system/byte-escapes';
 import { errorCode, syncIfAllowed } from '../system/files';
-import { foldersAbove } from './paths';
+import { foldersAbove, quoted } from './paths';
+import { GitError } from './run-git';
 
 export function absolutePath(root: string, path: string): Buffer {
   return unescapeBytes(`${root}/${path}`);
+}
+
+/** Files may lie unseen in a folder, so no snapshot can be taken. */
+export class UnreadableFolder extends GitError {
+  /** `path` is the folder, or something in it that could not be reached. */
+  constructor(root: string, path: string) {
+    const folder = foldersAbove(path).find((each) => !mayAccess(root, each, constants.X_OK)) ?? path;
+    super(
+      `the folder ${quoted(folder.replace(/\/$/, ''))} may not be listed or entered, so its files cannot be seen. ` +
+        'Make it readable with "chmod u+rx", or move it elsewhere. To leave it out of new runs, add it to .gitignore',
+    );
+  }
+}
+
+export function mayAccess(root: string, path: string, mode: number): boolean {
+  try {
+    accessSync(absolutePath(root, path), mode);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** What is at a path. Links in the folders above it are followed. */
@@ -15,7 +37,7 @@ export function lstatAt(root: string, path: string): Stats | undefined {
     return lstatSync(absolutePath(root, path), { throwIfNoEntry: false });
   } catch (error) {
     if (errorCode(error) === 'ENOTDIR' || errorCode(error) === 'ELOOP') return undefined;
-    throw error;
+    throw errorCode(error) === 'EACCES' ? new UnreadableFolder(root, path) : error;
   }
 }
 

@@ -1,6 +1,6 @@
 // Finding the files that an index does not hold yet, also where git would not look by itself.
 
-import { lstatAt } from './file-lookup';
+import { lstatAt, UnreadableFolder } from './file-lookup';
 import type { IndexFile } from './index-file';
 import { foldersAbove, parentOf, splitFields } from './paths';
 import { type Git, runGit } from './run-git';
@@ -10,8 +10,19 @@ function isRepository(path: string): boolean {
   return path.endsWith('/');
 }
 
-async function listOthers(git: Git, selection: string[]): Promise<string[]> {
-  return splitFields(await runGit(git, ['ls-files', '-z', '--others', ...selection]));
+/** `unreadable` has the folders that git passed over, with no more than a warning. */
+export async function listOthers(
+  git: Git,
+  selection: string[],
+): Promise<{ paths: string[]; unreadable: string[] }> {
+  const unreadable: string[] = [];
+  const onWarnings = (stderr: string): void => {
+    for (const [, folder = '', cause] of stderr.matchAll(/could not open directory '(.*?)\/?': ([^\n]*)/gs)) {
+      if (cause === 'Permission denied') unreadable.push(folder);
+    }
+  };
+  const output = await runGit({ ...git, onWarnings }, ['ls-files', '-z', '--others', ...selection]);
+  return { paths: splitFields(output), unreadable };
 }
 
 export class NewFiles {
@@ -27,7 +38,7 @@ export class NewFiles {
    */
   async list(selection: string[], replaced: Promise<string[]>): Promise<string[]> {
     const { git } = this.index;
-    const [found, gone] = await Promise.all([listOthers(git, selection), replaced]);
+    const [found, gone] = await Promise.all([this.others(git, selection), replaced]);
     const repositories = [
       ...found.filter(isRepository).map(parentOf),
       ...gone.filter((path) => lstatAt(git.cwd, `${path}/.git`)),
@@ -35,12 +46,19 @@ export class NewFiles {
     return [...found.filter((path) => !isRepository(path)), ...(await this.inside(repositories, selection))];
   }
 
+  private async others(git: Git, selection: string[]): Promise<string[]> {
+    const { paths, unreadable } = await listOthers(git, selection);
+    const [folder] = unreadable;
+    if (folder !== undefined) throw new UnreadableFolder(git.cwd, folder);
+    return paths;
+  }
+
   /** The files of some repositories, and of those inside them. Git never lists a `.git`. */
   private async inside(repositories: string[], selection: string[]): Promise<string[]> {
     if (repositories.length === 0) return [];
     await this.scratch.loadFolders(repositories);
     const wanted = new Set(repositories);
-    const found = (await listOthers(this.scratch.git, selection)).filter((path) =>
+    const found = (await this.others(this.scratch.git, selection)).filter((path) =>
       foldersAbove(path).some((folder) => wanted.has(folder)),
     );
     const deeper = await this.inside(found.filter(isRepository).map(parentOf), selection);

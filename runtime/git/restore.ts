@@ -13,13 +13,16 @@ import {
   unlinkSync,
   writeFileSync,
 } from 'node:fs';
+import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
+import { finished } from 'node:stream/promises';
 import { errorCode, rename } from '../system/files';
 import { absolutePath, childrenOf, hasContent, lstatAt, lstatInside } from './file-lookup';
 import { foldersAbove, parentOf, quoted, tempFileOf } from './paths';
 import { readContents } from './read-blobs';
-import { type Git, GitError, gitFailure } from './run-git';
+import { type Git, gitFailure } from './run-git';
 import type { TreeChange } from './trees';
+import { isSaved } from './unsaved-edits';
 
 const LINK = '120000';
 const EXECUTABLE = '100755';
@@ -38,36 +41,40 @@ function editing<T>(root: string, path: string, edit: (file: Buffer) => T): T {
   }
 }
 
-/** Deletes a file, and the folders that this empties unless they are `needed` again. */
-function remove(root: string, path: string, needed: Set<string>): void {
-  if (!lstatInside(root, path)) return;
+/** Deletes a file, and the folders that this empties unless they are `needed` again. Says whether it was free to. */
+function remove(root: string, { path, oldObject }: TreeChange, needed: Set<string>): boolean {
+  if (!lstatInside(root, path)) return true;
+  if (!isSaved(root, path, oldObject)) return false;
   editing(root, path, unlinkSync);
   for (const folder of foldersAbove(path).reverse()) {
-    if (needed.has(folder)) return;
+    if (needed.has(folder)) break;
     try {
       editing(root, folder, rmdirSync);
     } catch {
       // It holds something, or is a mount point. Either way it stays.
-      return;
+      break;
     }
   }
+  return true;
 }
 
 /** Frees a path of what has no content: empty folders, sockets and pipes. Anything else is not in the rescue. */
-function vacate(root: string, path: string): void {
+function vacate(root: string, path: string): boolean {
   const stats = lstatAt(root, path);
-  if (!stats) return;
-  if (hasContent(stats)) throw new GitError(`${quoted(path)} is in the way, and has not been saved`);
-  if (stats.isDirectory()) for (const child of childrenOf(root, path)) vacate(root, child);
+  if (!stats) return true;
+  if (hasContent(stats) || path.endsWith('/.git')) return false;
+  if (stats.isDirectory() && !childrenOf(root, path).every((child) => vacate(root, child))) return false;
   editing(root, path, stats.isDirectory() ? rmdirSync : unlinkSync);
+  return true;
 }
 
-function makeFolders(root: string, path: string): void {
+function makeFolders(root: string, path: string): boolean {
   for (const folder of foldersAbove(path)) {
     if (lstatAt(root, folder)?.isDirectory()) continue;
-    vacate(root, folder);
+    if (!vacate(root, folder)) return false;
     editing(root, folder, mkdirSync);
   }
+  return true;
 }
 
 /** A tree knows only the executable bit. The rest comes from the file that is replaced. */
@@ -83,11 +90,13 @@ function inherit(descriptor: number, old: Stats, executable: boolean): void {
   fchmodSync(descriptor, Boolean(mode & 0o100) === executable ? mode : flipped);
 }
 
-/** Writes beside the path and renames, so that no link, hard or soft, is written through. */
-async function write(root: string, change: TreeChange, content: AsyncIterable<Buffer>): Promise<void> {
-  const { path, kind, mode } = change;
-  makeFolders(root, path);
-  if (kind === 'added') vacate(root, path);
+/** Writes beside the path and renames, so that no link, hard or soft, is written through. Says whether it was free to. */
+async function write(root: string, change: TreeChange, content: AsyncIterable<Buffer>): Promise<boolean> {
+  const { path, kind, mode, oldObject } = change;
+  if (!makeFolders(root, path) || (kind === 'added' && !vacate(root, path))) {
+    await finished(Readable.from(content).resume());
+    return false;
+  }
   const old = lstatAt(root, path);
   const draft = tempFileOf(path);
   const discard = (): void => lstatAt(root, draft) && editing(root, draft, unlinkSync);
@@ -106,29 +115,35 @@ async function write(root: string, change: TreeChange, content: AsyncIterable<Bu
         closeSync(descriptor);
       }
     }
-    editing(root, path, (file) => rename(absolutePath(root, draft), file));
+    const free = isSaved(root, path, oldObject);
+    if (free) editing(root, path, (file) => rename(absolutePath(root, draft), file));
+    else discard();
+    return free;
   } catch (error) {
     discard();
     throw error;
   }
 }
 
-async function naming(path: string, step: () => void | Promise<void>): Promise<void> {
-  try {
-    await step();
-  } catch (error) {
-    throw gitFailure(quoted(path), error);
-  }
-}
-
-export async function applyChanges(git: Git, changes: TreeChange[]): Promise<void> {
+/** Gives the paths that it left alone, because something was saved there that is not in the rescue. */
+export async function applyChanges(git: Git, changes: TreeChange[]): Promise<string[]> {
   const root = git.cwd;
+  const unsaved: string[] = [];
+  async function apply(path: string, step: () => boolean | Promise<boolean>): Promise<void> {
+    try {
+      if (!(await step())) unsaved.push(path);
+    } catch (error) {
+      throw gitFailure(quoted(path), error);
+    }
+  }
+
   const written = changes.filter((change) => change.kind !== 'deleted');
   const needed = new Set(written.flatMap((change) => foldersAbove(change.path)));
-  for (const { path, kind } of changes) {
-    if (kind === 'deleted') await naming(path, () => remove(root, path, needed));
+  for (const change of changes) {
+    if (change.kind === 'deleted') await apply(change.path, () => remove(root, change, needed));
   }
   await readContents(git, written, (change, content) =>
-    naming(change.path, () => write(root, change, content)),
+    apply(change.path, () => write(root, change, content)),
   );
+  return unsaved;
 }

@@ -36,8 +36,8 @@ export interface Git {
   settings?: Record<string, string>;
   /** Lock descriptors to inherit: a git that outlives its owner keeps the workspace locked. */
   lockFds?: number[];
-  /** A complaint that counts as a failure, though git goes on after it. */
-  failOn?: RegExp;
+  /** Hears the complaints of a git that went on after them, and succeeded. */
+  onWarnings?: (stderr: string) => void;
 }
 
 /** These say where the user's settings are, `safe.directory` among them, and name no repository. */
@@ -88,7 +88,7 @@ export async function streamGit<T>(
   const exited = new Promise<GitError | undefined>((resolve) => {
     child.on('error', (error) => resolve(notStarted(git, error)));
     child.on('close', (status, signal) =>
-      resolve(status === 0 && !git.failOn?.test(stderr) ? undefined : failed(args, stderr, status, signal)),
+      resolve(status === 0 ? undefined : failed(args, stderr, status, signal)),
     );
   });
   const { stdout } = child;
@@ -104,6 +104,7 @@ export async function streamGit<T>(
   const error = await exited;
   if (result.status === 'rejected') throw result.reason;
   if (error) throw error;
+  git.onWarnings?.(stderr);
   return result.value;
 }
 

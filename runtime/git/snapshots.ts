@@ -5,33 +5,26 @@ import { existsSync, readFileSync, type Stats, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Coverage } from '../core/events';
 import { unescapeBytes } from '../system/byte-escapes';
-import { hasContent, lstatAt, lstatInside } from './file-lookup';
+import { hasContent, lstatAt, lstatInside, UnreadableFolder } from './file-lookup';
 import { ruleForPath } from './ignore-rules';
 import { IndexFile } from './index-file';
 import { NewFiles } from './new-files';
 import type { ObjectStore } from './object-store';
+import { RecentFiles } from './recent-files';
 import { GitError, runGit } from './run-git';
 import { parseChanges, type TreeId } from './trees';
 
 const NO_FILE = '000000';
 const REPOSITORY = '160000';
 
-function second(timeMs: number): number {
-  return Math.floor(timeMs / 1000);
-}
-
 export class Snapshots {
   private readonly index: IndexFile;
   private readonly newFiles: NewFiles;
+  private readonly recent: RecentFiles;
   private readonly rulesFile: string;
   /** What the index holds, once that is known to be whole. */
   private tree: TreeId | undefined;
   private checked = false;
-  /**
-   * Git compares whole seconds, and rereads a file only if its mtime is recent. So it would miss a
-   * second edit that keeps the size and an old mtime, as `cp -p` can. These files' exact ctimes tell.
-   */
-  private backdated = new Map<string, number>();
 
   constructor(
     private readonly objects: ObjectStore,
@@ -40,6 +33,7 @@ export class Snapshots {
   ) {
     this.index = new IndexFile(objects, join(folder, 'index'));
     this.newFiles = new NewFiles(this.index, new IndexFile(objects, join(folder, 'folders')));
+    this.recent = new RecentFiles(objects.git.cwd, join(folder, 'recent'));
     this.rulesFile = join(folder, 'rules');
     // The comment makes this one file stand for the whole coverage that the index was built under.
     const lines = [
@@ -50,8 +44,8 @@ export class Snapshots {
     const rules = unescapeBytes(`${lines.join('\n')}\n`);
     this.index.unlock();
     objects.removeEmpty();
-    if (existsSync(this.rulesFile) && rules.equals(readFileSync(this.rulesFile)) && this.index.isSound())
-      return;
+    const sameRules = existsSync(this.rulesFile) && rules.equals(readFileSync(this.rulesFile));
+    if (sameRules && this.index.isSound() && this.recent.load()) return;
     this.index.clear();
     writeFileSync(this.rulesFile, rules);
   }
@@ -60,6 +54,7 @@ export class Snapshots {
     try {
       return await this.update();
     } catch (error) {
+      if (error instanceof UnreadableFolder) throw error;
       this.tree = undefined;
       this.checked = false;
       if (error instanceof GitError && error.diskFull) {
@@ -78,10 +73,8 @@ export class Snapshots {
     if (this.tree && add.size === 0 && remove.length === 0) return this.tree;
     this.tree = undefined;
     await this.index.remove(remove);
+    this.recent.save(remove, add, started);
     await this.index.add([...add.keys()]);
-    for (const [path, { ctimeMs, mtimeMs }] of add) {
-      if (ctimeMs > started - 2000 && second(mtimeMs) < second(ctimeMs)) this.backdated.set(path, ctimeMs);
-    }
     const tree = await this.index.write();
     // Git trusts that the objects of unchanged folders are still there.
     if (!this.checked) await runGit(this.index.git, ['rev-list', '--objects', '--quiet', tree, '--']);
@@ -92,11 +85,13 @@ export class Snapshots {
 
   private async findChanges(): Promise<{ add: Map<string, Stats>; remove: string[] }> {
     const { git } = this.index;
+    // Git passes over a file that it may not look at, and the index would vouch for the old content.
+    const onWarnings = (stderr: string): void => {
+      const path = /^(?!warning)(.*): Permission denied$/m.exec(stderr)?.[1];
+      if (path !== undefined) throw new UnreadableFolder(git.cwd, path);
+    };
     // `git add` would do this in one process, but always obeys the `.gitignore` files of the moment.
-    // It passes over a file that it may not look at, and the index would vouch for the old content.
-    const diff = runGit({ ...git, failOn: /^(?!warning).*Permission denied$/m }, ['diff-files', '-z']).then(
-      parseChanges,
-    );
+    const diff = runGit({ ...git, onWarnings }, ['diff-files', '-z']).then(parseChanges);
     const replaced = diff.then((changes) =>
       changes.filter(({ mode }) => mode === NO_FILE || mode === REPOSITORY).map(({ path }) => path),
     );
@@ -107,24 +102,12 @@ export class Snapshots {
       if (stats && hasContent(stats)) add.set(path, stats);
       return add.has(path);
     };
-    const remove = this.backdatedEdits();
+    const remove = this.recent.edited();
     for (const path of [...remove, ...this.coverage.tracked]) consider(path, lstatInside(git.cwd, path));
     for (const path of others) consider(path, lstatAt(git.cwd, path));
     for (const { path, kind } of known) {
       if (kind === 'deleted' || !consider(path, lstatAt(git.cwd, path))) remove.push(path);
     }
     return { add, remove };
-  }
-
-  /** The backdated files that changed again. Git rereads one only after it has left the index. */
-  private backdatedEdits(): string[] {
-    const settled = Date.now() - 2000;
-    const edited: string[] = [];
-    for (const [path, ctimeMs] of this.backdated) {
-      const changed = lstatAt(this.index.git.cwd, path)?.ctimeMs !== ctimeMs;
-      if (changed) edited.push(path);
-      if (changed || ctimeMs < settled) this.backdated.delete(path);
-    }
-    return edited;
   }
 }

@@ -10,6 +10,8 @@ export type TreeId = string;
 export interface TreeChange extends Change {
   mode: string;
   object: string;
+  /** The object that it had before, where the change comes from a comparison. */
+  oldObject?: string;
 }
 
 export const KINDS: Record<string, Change['kind']> = { A: 'added', D: 'deleted' };
@@ -19,8 +21,8 @@ export function parseChanges(output: Buffer): TreeChange[] {
   const fields = splitFields(output);
   const changes: TreeChange[] = [];
   for (let at = 0; at < fields.length; at += 2) {
-    const [, mode = '', , object = '', status = ''] = fields[at]?.split(' ') ?? [];
-    changes.push({ path: fields[at + 1] ?? '', kind: KINDS[status] ?? 'modified', mode, object });
+    const [, mode = '', oldObject, object = '', status = ''] = fields[at]?.split(' ') ?? [];
+    changes.push({ path: fields[at + 1] ?? '', kind: KINDS[status] ?? 'modified', mode, object, oldObject });
   }
   return changes;
 }

@@ -148,7 +148,13 @@ async function createAndDrive(
 /** What this run's checkpoints do not cover, which is said once. */
 function limits({ plan, coverage }: EventOf<'run-started'>): string[] {
   if (coverage)
-    return coverage.nested.map((nested) => `Checkpoints leave out the nested repository ${nested}.`);
+    return [
+      ...coverage.nested.map((nested) => `Checkpoints leave out the nested repository ${nested}.`),
+      ...(coverage.foreign ?? []).map(
+        (folder) =>
+          `Checkpoints leave out the folder ${folder}, which belongs to another user and may not be entered.`,
+      ),
+    ];
   return plan.checkpoint.files === 'auto'
     ? ['This is not a git repository, so checkpoints hold no files, and a resume restores none.']
     : [];

@@ -1,10 +1,12 @@
 // A restore is recorded as an intent, with its rescue, and then as done. Repeating one is harmless.
 
+import { listSome } from '../../../compiler/reporting/wording';
 import type { ActOf } from '../../core/actions';
 import type { Event } from '../../core/events';
 import type { Checkpoints } from '../../git/checkpoints';
 import { protectedBy } from '../../git/globs';
-import { isTempFile } from '../../git/paths';
+import { foldersAbove, isTempFile } from '../../git/paths';
+import { UnsavedEdits } from '../../git/unsaved-edits';
 import type { DirectoryFiles } from '../../runner/runner';
 import type { Change } from '../../summary';
 import type { Recorder } from '../recorder';
@@ -15,6 +17,15 @@ export interface RestorePlan {
   rescue: string;
   changes: Change[];
 }
+
+interface RestoreContext {
+  recorder: Recorder;
+  directory: DirectoryFiles;
+  quiet?: boolean;
+}
+
+/** How often a restore goes back for files that are saved under it, before it gives up. */
+const PASSES = 5;
 
 /** Works out what a restore would do to the present files. */
 export async function planRestore(directory: DirectoryFiles, act: ActOf<'restore'>): Promise<RestorePlan> {
@@ -46,30 +57,72 @@ async function reach(
  * `move` is an event that must share the intent's record, and so comes after the rescue that can undo it.
  * It is `quiet` in a new worktree, which held nothing that anyone would want back.
  */
-export async function restore(
-  act: ActOf<'restore'>,
-  { recorder, directory, quiet }: { recorder: Recorder; directory: DirectoryFiles; quiet?: boolean },
-  move?: Event,
-): Promise<void> {
-  const { stage, cause } = act;
-  const { files, target, rescue, changes } = await planRestore(directory, act);
-  if (rescue === act.from) {
-    // A merge into the very files that it was planned on replaces nothing that the journal does not name.
-    await files.restore(rescue, target);
-  } else if (changes.length > 0 || move) {
-    recorder.record({
-      type: 'restore-started',
-      stage,
-      cause,
-      rescue,
-      paths: changes.map(({ path }) => path).filter((path) => !isTempFile(path)),
-    });
-    const checkpoint = recorder.state.checkpoints.at(-1)?.id ?? '';
-    if (move) recorder.record(move);
-    recorder.flush();
-    await files.restore(rescue, target);
-    if (!quiet)
-      recorder.tell({ type: 'restored', run: recorder.state.id, stage, cause, changes, rescue: checkpoint });
+export async function restore(act: ActOf<'restore'>, context: RestoreContext, move?: Event): Promise<void> {
+  const first = await planRestore(context.directory, act);
+  let plan = first;
+  for (let pass = 1; ; pass++) {
+    try {
+      await carryOut(act, context, plan, pass === 1 ? move : undefined);
+      break;
+    } catch (error) {
+      if (!(error instanceof UnsavedEdits) || pass === PASSES) throw error;
+      plan = await planRemainder(first, error.paths);
+    }
   }
-  recorder.record({ type: 'restore-finished', stage, tree: target });
+  context.recorder.record({ type: 'restore-finished', stage: act.stage, tree: first.target });
+}
+
+/** Plans again for the paths where a file was saved meanwhile, so that a rescue of their own holds it. */
+async function planRemainder({ files, target }: RestorePlan, paths: string[]): Promise<RestorePlan> {
+  const left = new Set(paths);
+  const above = new Set(paths.flatMap(foldersAbove));
+  const reaches = (path: string): boolean =>
+    left.has(path) || above.has(path) || foldersAbove(path).some((folder) => left.has(folder));
+  const current = await files.snapshot();
+  const rest = await files.withPathsFrom(current, target, reaches);
+  return { files, target: rest, ...(await files.prepareRestore(current, rest)) };
+}
+
+async function carryOut(
+  { stage, cause, from }: ActOf<'restore'>,
+  { recorder, quiet }: RestoreContext,
+  { files, target, rescue, changes }: RestorePlan,
+  move: Event | undefined,
+): Promise<void> {
+  // A merge into the very files that it was planned on replaces nothing that the journal does not name.
+  if (rescue === from) return files.restore(rescue, target);
+  if (changes.length === 0 && !move) return;
+  recorder.record({
+    type: 'restore-started',
+    stage,
+    cause,
+    rescue,
+    paths: changes.map(({ path }) => path).filter((path) => !isTempFile(path)),
+  });
+  const checkpoint = recorder.state.checkpoints.at(-1)?.id ?? '';
+  if (move) recorder.record(move);
+  recorder.flush();
+  const tell = (done: Change[]): void => {
+    if (!quiet)
+      recorder.tell({
+        type: 'restored',
+        run: recorder.state.id,
+        stage,
+        cause,
+        changes: done,
+        rescue: checkpoint,
+      });
+  };
+  try {
+    await files.restore(rescue, target);
+    tell(changes);
+  } catch (error) {
+    if (error instanceof UnsavedEdits) {
+      const left = new Set(error.paths);
+      const done = changes.filter(({ path }) => !left.has(path));
+      if (done.length > 0) tell(done);
+      recorder.notice('warning', `Changed while files were being restored: ${listSome(error.paths)}.`);
+    }
+    throw error;
+  }
 }

@@ -138,7 +138,7 @@ describe('a snapshot', () => {
     const start = await files.snapshot();
     chmodSync(dir.write({ 'shut/a': '2' }).path('shut'), 0);
     await assert
-      .rejects(files.goTo(start), /permission denied.*\/shut\//)
+      .rejects(files.goTo(start), /the folder "shut" may not be listed/)
       .finally(() => chmodSync(dir.path('shut'), 0o755));
     chmodSync(dir.path('shut/a'), 0);
     await assert.rejects(files.snapshot(), /"shut\/a" may not be read/);
