@@ -48,8 +48,8 @@ export type RunLevelEvent =
   | { type: 'run-rewound'; to: number; tree: Tree }
   /** The events before this one are the parent's. */
   | { type: 'run-forked'; parent: string; seed: string; inputs: Values }
-  /** Effects that a run this one was forked from has started since. */
-  | { type: 'effects-inherited'; effects: string[] }
+  /** Effects that `run`, which shares this one's first event, has started. */
+  | { type: 'effects-inherited'; effects: string[]; run?: string }
   /** The run has a new workspace, to which its files must be restored. */
   | { type: 'workspace-replaced'; location: Location }
   /** Records were lost, and any of them may have been the start of an effect. */

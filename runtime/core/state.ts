@@ -100,6 +100,8 @@ export interface Moment {
 }
 
 export interface Effect {
+  /** The other run that started it. */
+  run?: string;
   /** Its result, if it was seen to finish. */
   value?: Json;
   /** What it did to the files. A step that has only started has no `to`. */

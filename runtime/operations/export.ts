@@ -7,7 +7,8 @@ import { problem } from '../errors';
 import { ObjectStore } from '../git/object-store';
 import { existingObjects, writePack } from '../git/packs';
 import { identifyingCommits } from '../git/same-repository';
-import { whileLocked } from '../owner/run-lock';
+import { whileLocked, withRecorder } from '../owner/run-lock';
+import { inheritEffects } from './inherited-effects';
 import { findWorkspace } from '../owner/workspace-lock';
 import { Fold } from '../reading/fold';
 import { checkStillThere } from '../reading/runs';
@@ -28,12 +29,22 @@ export function exportRun(dir: string, destination: string): Promise<Exported> {
   const file = resolve(destination);
   return whileLocked(dir, async () => {
     checkStillThere(dir);
+    await addInheritedEffects(dir);
     const { state, reader } = new Fold(dir);
     await BundleWriter.write(file, await describe(state), async (bundle) => {
       bundle.addRun(dir, reader.cursor.offset);
       if (state.coverage) await addCheckpoints(bundle, state);
     });
     return { id: state.id, file, bytes: statSync(file).size };
+  });
+}
+
+/** Where the bundle is loaded, nothing else can tell what the run's family has done. */
+function addInheritedEffects(dir: string): Promise<void> {
+  return withRecorder(dir, undefined, async (recorder) => {
+    const { length } = recorder.state;
+    inheritEffects(recorder);
+    if (recorder.state.length > length) recorder.flush();
   });
 }
 

@@ -1,30 +1,59 @@
-// A `once` effect counts for a fork also when an ancestor starts it after the fork was made.
+// A `once` effect counts for a whole family: a run, its forks and theirs, whichever of them started it.
+
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { sealMarkOf } from '../core/render/idempotency-key';
+import type { State } from '../core/state';
 import { PawlError } from '../errors';
 import type { Recorder } from '../owner/recorder';
+import { runIds } from '../reading/catalog';
 import { Fold } from '../reading/fold';
+import { localDisk } from '../store/disk';
+import { ANY_EFFECT, EffectClaims } from '../store/effect-claims';
+import { readFirstEvent } from '../store/journal-reader';
+import { storeOfRun } from '../store/layout';
 
+/** Journals count as well as claims, since a run that was loaded, or that an older Pawl drove, has made none. */
 export function inheritEffects(recorder: Recorder): void {
   const { state } = recorder;
-  for (const id of state.ancestors) {
-    const { started, unknown } = effectsOf(join(dirname(state.dir), id), state.mark);
-    const effects = started.filter((effect) => !state.effects.has(effect));
-    if (effects.length > 0) recorder.record({ type: 'effects-inherited', effects });
-    if (unknown && !state.repaired) recorder.record({ type: 'journal-repaired' });
+  const inherit = (run: string, started: string[]): void => {
+    const effects = started.filter((effect) => effect !== ANY_EFFECT && !state.effects.has(effect));
+    if (effects.length > 0) recorder.record({ type: 'effects-inherited', effects, run });
+    if (started.includes(ANY_EFFECT) && !state.repaired) recorder.record({ type: 'journal-repaired' });
+  };
+  for (const id of runIds({ dir: storeOfRun(state.dir), home: null })) {
+    const dir = join(dirname(state.dir), id);
+    if (id !== state.id && (state.ancestors.includes(id) || markOf(dir) === state.mark))
+      inherit(id, effectsIn(dir, state.mark));
+  }
+  // These come last, since `gc` makes them before it removes a journal.
+  for (const { effect, run, seed } of new EffectClaims(state).all()) {
+    if (seed !== state.seed) inherit(run, [effect]);
   }
 }
 
-/** `unknown` is set where damage may hide the start of any effect. */
-function effectsOf(dir: string, mark: string): { started: string[]; unknown: boolean } {
-  const none = { started: [], unknown: false };
-  if (!existsSync(dir)) return none;
+export function startedEffects({ effects, repaired }: State): string[] {
+  return [...effects.keys(), ...(repaired ? [ANY_EFFECT] : [])];
+}
+
+/** A fork's first event is that of its family's first run. */
+function markOf(dir: string): string | undefined {
+  try {
+    return sealMarkOf(Object(readFirstEvent(localDisk, dir)).seed);
+  } catch {
+    // A run that cannot be read must not stop the others. Its claims still count.
+    return undefined;
+  }
+}
+
+function effectsIn(dir: string, mark: string): string[] {
   try {
     const { state } = new Fold(dir);
     // Another run may have been given the id of an ancestor that was removed.
-    return state.mark === mark ? { started: [...state.effects.keys()], unknown: state.repaired } : none;
+    return state.mark === mark ? startedEffects(state) : [];
   } catch (error) {
-    if (error instanceof PawlError) return { started: [], unknown: true };
-    throw error;
+    if (!(error instanceof PawlError)) throw error;
+    // Damage may hide the start of any effect.
+    return existsSync(dir) ? [ANY_EFFECT] : [];
   }
 }

@@ -16,6 +16,7 @@ import type { RunStatus, RunSummary } from '../summary';
 import { syncFileSystem } from '../system/files';
 import { after, sleep } from '../system/timers';
 import { restore } from './acts/restore';
+import { Family } from './family';
 import { Hooks, hasPendingStopHook } from './hooks';
 import { answerMessage, type Message } from './mailbox/messages';
 import { serve } from './mailbox/serve';
@@ -100,7 +101,7 @@ async function runLoop(
   const worktrees = new IsolatedWorktrees(state, workspace.commands, locked, (commands, stop) =>
     new Hooks(state, commands).setUp(stop),
   );
-  const world = { workspace, worktrees, branch: openBranch(state, locked), sleep };
+  const world = { workspace, worktrees, family: new Family(state), branch: openBranch(state, locked), sleep };
   const owner = new Owner(recorder, world, { attended });
   const cancel = (): void => owner.halt('cancel');
   const alerts: Promise<void>[] = [];

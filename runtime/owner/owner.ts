@@ -3,6 +3,7 @@
 import type { Act } from '../core/actions';
 import { decide } from '../core/decide/decide';
 import type { Event, EventOf, Halt } from '../core/events';
+import { stageAt } from '../core/state';
 import type { World } from './acts/act-context';
 import { perform } from './acts/perform';
 import type { Recorder } from './recorder';
@@ -82,7 +83,7 @@ export class Owner {
     for (;;) {
       const next = (this.options.decide ?? decide)(recorder.state, this.busy);
       if (!Array.isArray(next) && next.event.type !== 'run-rested') {
-        recorder.record(next.event);
+        for (const event of this.claimed(next.event)) recorder.record(event);
         continue;
       }
       const { length } = recorder.state;
@@ -94,6 +95,14 @@ export class Owner {
       this.endWaiting();
       return undefined;
     }
+  }
+
+  /** The event itself, unless it starts a `once` effect that another run of the family came to first. */
+  private claimed(event: Event): Event[] {
+    if (event.type !== 'work-started') return [event];
+    const node = stageAt(this.recorder.state.progress, event.stage);
+    const doubts = node.stage.effect === 'once' ? this.world.family?.claim(node, node.identity) : undefined;
+    return doubts?.length ? doubts : [event];
   }
 
   /** Ends the acts that the run no longer has a reason to wait for. */

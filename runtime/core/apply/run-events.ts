@@ -155,8 +155,8 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
     update(state, { seed, inputs, clock: { elapsedMs: 0, since: null }, usage: {} });
   },
 
-  'effects-inherited'(state, { effects }) {
-    for (const effect of effects) state.effects.set(effect, {});
+  'effects-inherited'(state, { effects, run }) {
+    for (const effect of effects) state.effects.set(effect, run ? { run } : {});
   },
 
   'workspace-replaced'(state, { location }) {

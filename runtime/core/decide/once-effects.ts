@@ -78,6 +78,7 @@ export function doubtRequest(
 
 function describeHistory(effect: Effect | undefined): string {
   if (!effect) return 'a repair of the journal may have lost the record of its start';
+  if (effect.run) return `run ${effect.run} has started it`;
   return effect.value === undefined
     ? 'it started before and was not seen to succeed'
     : 'it ran before a rewind or a fork';

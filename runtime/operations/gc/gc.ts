@@ -10,6 +10,8 @@ import { repositoryAt, type Store } from '../../store/find-store';
 import { lockFile, removeRun, runsFolder } from '../../store/layout';
 import { holding, isLocked, lockRemoval } from '../../store/lock';
 import { resolveLocation, workingFolder } from '../../store/run-location';
+import { EffectClaims } from '../../store/effect-claims';
+import { startedEffects } from '../inherited-effects';
 import { dependentFork, expired, readStoredRuns, runsSince, type StoredRun, stateOf } from './retention';
 import { bytesIn, sweepCheckpoints, sweepDrafts } from './sweep';
 import { releaseWorktree } from './worktree';
@@ -123,7 +125,11 @@ async function discard(run: StoredRun, remaining: StoredRun[], notes: string[]):
   if (worktree)
     notes.push(`Left the worktree ${worktree} of run ${id}, which may hold work that is nowhere else.`);
   if (hasPendingStopHook(dir)) notes.push(`The stop hook of run ${id} never ran.`);
+  const claims = state && new EffectClaims(state);
+  const hasFamily = without(remaining, [run]).some((other) => !other.state || other.state.mark === state?.mark);
+  if (state && hasFamily) claims?.keep(id, startedEffects(state));
   removeRun(dir);
+  if (!hasFamily) claims?.remove();
 }
 
 function workspacesOf(runs: StoredRun[]): string[] {

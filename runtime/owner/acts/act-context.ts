@@ -4,6 +4,7 @@ import type { Commit } from '../../core/events';
 import type { Directory, StageState } from '../../core/stage-state';
 import { stageAt } from '../../core/state';
 import type { ActStart, Runner, Worktrees } from '../../runner/runner';
+import type { Family } from '../family';
 import type { Recorder } from '../recorder';
 
 /** All that acts can touch. */
@@ -12,6 +13,8 @@ export interface World {
   worktrees: Worktrees;
   /** Null for a run with no branch of its own. */
   branch: Branch | null;
+  /** Left out where the run can have no fork. */
+  family?: Family;
   sleep(ms: number, signal: AbortSignal): Promise<void>;
 }
 

@@ -123,6 +123,8 @@ export class CallHandler {
     const { recorder } = this.context;
     const id = stepId(recorder.state, this.node, { name, action });
     for (const event of fixKeys(recorder.state)) recorder.record(event);
+    if (once && nextForStep(recorder.state, this.node, id, once) === 'run')
+      for (const event of this.context.world.family?.claim(this.node, id) ?? []) recorder.record(event);
     const course = nextForStep(recorder.state, this.node, id, once);
     if (typeof course === 'object') {
       await this.bringBackStep(name, id, course.value);

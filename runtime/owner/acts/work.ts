@@ -43,6 +43,7 @@ export async function probe(act: ActOf<'probe'>, context: ActContext): Promise<v
   const { recorder } = context;
   const { stage } = act;
   const { node, runner, start } = targetOf(act, context);
+  context.world.family?.beforeProbe(node.identity);
   const done = await runner.probe(act, start);
   if (!done) return;
   const { result, tree } = done;
