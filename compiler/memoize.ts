@@ -17,3 +17,12 @@ export function memoize<T extends object>(read: (text: string) => T): (text: str
     return result;
   };
 }
+
+/** Caches a pure function of an object, for as long as that object lives. */
+export function memoizeWeakly<Key extends object, T>(make: (key: Key) => T): (key: Key) => T {
+  const made = new WeakMap<Key, T>();
+  return (key) => {
+    if (!made.has(key)) made.set(key, make(key));
+    return made.get(key) as T;
+  };
+}

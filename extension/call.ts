@@ -1,5 +1,6 @@
 // Runs one command of the command line. If it refuses for want of a flag, asks the user and runs it again.
 import type { RequestTarget, RunTarget } from '../server/protocol';
+import { parseReply } from './cli';
 import type { Context } from './context';
 import { showOutput } from './outcome';
 import { type Buttons, notify, showDialog, withProgress } from './prompts';
@@ -16,10 +17,6 @@ export interface Invocation {
   recovery?: Buttons;
 }
 
-interface Refusal {
-  error: { code: string; message: string };
-}
-
 /** Returns the command's JSON, and a button for its other output. On failure, notifies and returns undefined. */
 export async function call<Reply extends object>(
   context: Context,
@@ -31,7 +28,7 @@ export async function call<Reply extends object>(
     `Pawl: ${name}`,
     context.cli.start(cwd, [command, '--json', ...flags, ...Object.values(choices), '--', ...subjects]),
   );
-  const reply = parse<Reply | Refusal>(exit.stdout);
+  const reply = parseReply<Reply>(exit.stdout);
   const output = { 'Show Output': () => showOutput(context, exit.stderr) };
 
   if (!reply) {
@@ -45,14 +42,6 @@ export async function call<Reply extends object>(
   if (!asking) return void notify('error', message, output);
   const chosen = await asking;
   return chosen && call(context, invocation, { ...choices, ...chosen });
-}
-
-function parse<Reply>(stdout: string): Reply | undefined {
-  try {
-    return JSON.parse(stdout);
-  } catch {
-    return undefined;
-  }
 }
 
 /** The invocation of a command on a run, and perhaps on one of its requests. */
@@ -95,7 +84,7 @@ const DIALOGS: Record<string, { title: string; buttons: Record<string, Choices> 
 };
 
 /** Asks which flag to add after a refusal. Null if none would help, and undefined if the user backs out. */
-export function askForFlags(code: string, message: string): Thenable<Choices | undefined> | null {
+function askForFlags(code: string, message: string): Thenable<Choices | undefined> | null {
   const dialog = DIALOGS[code];
   if (!dialog) return null;
   const { title, buttons } = dialog;

@@ -69,3 +69,16 @@ function environment(): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('VSCODE_'));
   return { ...Object.fromEntries(inherited), ELECTRON_RUN_AS_NODE: '1' };
 }
+
+interface Refusal {
+  error: { code: string; message: string };
+}
+
+/** What a command printed with `--json`. Undefined if it died first. */
+export function parseReply<Reply>(stdout: string): Reply | Refusal | undefined {
+  try {
+    return JSON.parse(stdout);
+  } catch {
+    return undefined;
+  }
+}

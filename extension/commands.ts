@@ -12,11 +12,12 @@ import { cleanUp, remove } from './commands/remove';
 import { repair } from './commands/repair';
 import { report } from './commands/report';
 import { resume, resumeTo } from './commands/resume';
-import { reveal } from './commands/reveal';
 import { rewind } from './commands/rewind';
 import { run, runInWorktree, runTo } from './commands/run';
 import type { Context } from './context';
+import { type Pickable, pickTarget } from './pick-target';
 import { register } from './register-command';
+import { reveal } from './reveal';
 
 /** A lens, a row or a notification gives a command its target. From the palette, it must find one. */
 const COMMANDS: { [Id in keyof Targets]?: (context: Context, target?: Targets[Id]) => Promise<void> } = {
@@ -25,8 +26,15 @@ const COMMANDS: { [Id in keyof Targets]?: (context: Context, target?: Targets[Id
   'pawl.runInWorktree': runInWorktree,
   'pawl.resume': resume,
   'pawl.resumeTo': resumeTo,
-  'pawl.pause': pause,
   'pawl.approve': approve,
+  'pawl.cleanUp': cleanUp,
+  'pawl.repair': repair,
+  'pawl.doctor': doctor,
+};
+
+/** These are about a run or a request. From the palette, the user picks it first. */
+const ON_RUN: { [Id in Pickable]?: (context: Context, target: Targets[Id]) => Promise<void> } = {
+  'pawl.pause': pause,
   'pawl.reject': reject,
   'pawl.answer': answer,
   'pawl.resolve': resolve,
@@ -38,15 +46,18 @@ const COMMANDS: { [Id in keyof Targets]?: (context: Context, target?: Targets[Id
   'pawl.fork': fork,
   'pawl.export': exportRun,
   'pawl.remove': remove,
-  'pawl.cleanUp': cleanUp,
-  'pawl.repair': repair,
-  'pawl.doctor': doctor,
 };
 
 export function registerCommands(context: Context): vscode.Disposable[] {
   return [
     ...Object.entries(COMMANDS).map(([id, command]) =>
       register<never>(id, (target) => command(context, target)),
+    ),
+    ...Object.entries(ON_RUN).map(([id, command]) =>
+      register(id, async (given) => {
+        const target = given ?? (await pickTarget(context, id as Pickable));
+        if (target) await command(context, target as never);
+      }),
     ),
     register('pawl.newPipeline', () => newPipeline(context)),
     register('pawl.importSpec', (given) => importSpec(context, given)),

@@ -1,4 +1,5 @@
 // Asks a person for a pipeline's inputs or a question's answers.
+import { valueText } from '../compiler/reporting/wording';
 import type { Field, Fields } from '../server/protocol';
 import type { Context } from './context';
 import { askText, choose } from './prompts';
@@ -28,7 +29,7 @@ function askField(
 ): Thenable<string | undefined> {
   const prompt = field.description ? `${name}: ${field.description}` : name;
   const preset = shownDefault(field);
-  const options = (field.enum ?? (field.type === 'boolean' ? [true, false] : undefined))?.map(asText);
+  const options = (field.enum ?? (field.type === 'boolean' ? [true, false] : undefined))?.map(valueText);
   if (!options) {
     const check = (text: string): Promise<string | null> => server.ask('pawl/checkField', { field, text });
     return askText({ title, prompt, value: preset, placeHolder: field.type, check });
@@ -41,9 +42,5 @@ function askField(
 
 /** A default on one line, for an input box. If left unchanged it is not passed, so it keeps its newlines. */
 function shownDefault(field: Field): string | undefined {
-  return field.default === undefined ? undefined : asText(field.default).replace(/\r?\n/g, ' ');
-}
-
-function asText(value: unknown): string {
-  return typeof value === 'string' ? value : JSON.stringify(value);
+  return field.default === undefined ? undefined : valueText(field.default).replace(/\r?\n/g, ' ');
 }

@@ -4,17 +4,32 @@ import type { Context } from './context';
 import { type Choice, choose, notify } from './prompts';
 import { formatTime } from './text';
 
-interface Wording {
-  title: string;
-  /** What to say when the command applies to nothing. */
-  none: string;
-}
+/** The title of each command's picker, and what to say when the command applies to nothing. */
+const WORDINGS = {
+  'pawl.approve': ['Approve', 'No run is waiting for approval.'],
+  'pawl.reject': ['Reject', 'No run is waiting for approval, so there is nothing to reject.'],
+  'pawl.answer': ['Answer', 'No run is waiting for an answer.'],
+  'pawl.resolve': ['Resolve', 'No run has an effect in doubt.'],
+  'pawl.diff': ['Show Changes', 'No run has changed a file.'],
+  'pawl.export': ['Export Run', 'No run is at rest, so there is none to export.'],
+  'pawl.fork': ['Fork Run', 'No run with file checkpoints is at rest, so there is none to fork.'],
+  'pawl.logs': ['Show Logs', 'No run has logs yet.'],
+  'pawl.pause': ['Pause Run', 'No run is running, so there is none to pause.'],
+  'pawl.cancel': ['Cancel Run', 'No run is running or waiting, so there is none to cancel.'],
+  'pawl.remove': ['Remove Run', 'No run is at rest, so there is none to remove.'],
+  'pawl.report': ['Show Report', 'No run has begun, so there is nothing to report.'],
+  'pawl.resume': ['Resume Run', 'No run has stopped short of its end, so there is none to resume.'],
+  'pawl.rewind': ['Rewind Run', 'No run has begun and come to rest, so there is none to rewind.'],
+  'pawl.review': ['Review', 'No run is waiting for an approval that has files to review.'],
+} satisfies Partial<Record<RunCommand, [title: string, none: string]>>;
 
-export async function pickTarget<Command extends RunCommand>(
+export type Pickable = keyof typeof WORDINGS;
+
+export async function pickTarget<Command extends Pickable>(
   { server, pipelines }: Context,
   command: Command,
-  { title, none }: Wording,
 ): Promise<Targets[Command] | undefined> {
+  const [title, none] = WORDINGS[command];
   await pipelines.list();
   const offers = (await server.ask('pawl/offers', { command })) as Offer<Targets[Command]>[];
   const [first] = offers;

@@ -1,3 +1,5 @@
+import { fitText } from '../compiler/reporting/wording';
+
 /**
  * Text for a lens, a notification or a prompt. VS Code reads `$(name)` there as an icon and
  * `[text](target)` as a link that can run a command. No escape works in all of those places, so an
@@ -9,17 +11,8 @@ export function escapeLabel(text: string): string {
 
 /** Shortens and escapes text for a tree row or the status bar. */
 export function brief(text: string, most = 200): string {
-  const letters = [
-    ...text
-      .slice(0, most * 4)
-      .replace(/\s+/g, ' ')
-      .trim(),
-  ];
-  return escapeLabel(letters.length > most ? `${letters.slice(0, most - 1).join('')}…` : letters.join(''));
-}
-
-export function count(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? '' : 's'}`;
+  const start = text.slice(0, most * 4);
+  return escapeLabel(fitText(start.replace(/\s+/g, ' ').trim(), most));
 }
 
 /** An absolute time, since "2 minutes ago" would need a timer to stay true. */

@@ -1,5 +1,6 @@
 // A program's values, as Pawl takes them.
 import type { Json, Values } from '../compiler/plan';
+import { valueText } from '../compiler/reporting/wording';
 import { demand, json, named, optional, type Rule } from '../runtime/errors/argument-rules';
 
 export const VALUES: Rule = named(optional(json));
@@ -17,10 +18,5 @@ export function valuesOf(values: unknown, name: string): Values {
 
 /** Each value as a person would type it after `name=`. */
 export function asText(values: Values): Record<string, string> {
-  return Object.fromEntries(
-    Object.entries(values).map(([name, value]) => [
-      name,
-      typeof value === 'string' ? value : JSON.stringify(value),
-    ]),
-  );
+  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, valueText(value)]));
 }

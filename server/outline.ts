@@ -4,10 +4,11 @@ import { criterionId } from '../compiler/emit/gate';
 import type { PipelineFile } from '../compiler/files/read-files';
 import type { Span } from '../compiler/files/source';
 import { EVIDENCE_KEYS } from '../compiler/kinds';
+import { memoizeWeakly } from '../compiler/memoize';
 import type { Evidence } from '../compiler/plan';
 import { child, entry, head, items, type Node, scalar, scalars } from '../compiler/yaml/tree';
 import type { CriterionSummary } from '../runtime/summary';
-import { type Pipeline, perCompilation, TOP, toRange, uriOf } from './pipeline';
+import { type Pipeline, TOP, toRange, uriOf } from './pipeline';
 
 /** Each location is on the part's first line. */
 export interface Outline {
@@ -35,45 +36,39 @@ export interface OutlinedCriterion {
   location: Location;
 }
 
-export const outlineOf: (pipeline: Pipeline) => Outline = perCompilation(
-  ({
-    uri,
-    model: {
-      files: [main],
-    },
-  }) => {
-    const stages: Outline['stages'] = new Map();
-    if (!main) return { top: { uri, range: toRange(TOP) }, stages };
+export const outlineOf: (pipeline: Pipeline) => Outline = memoizeWeakly(({ uri, model }) => {
+  const [main] = model.files;
+  const stages: Outline['stages'] = new Map();
+  if (!main) return { top: { uri, range: toRange(TOP) }, stages };
 
-    function visit(
-      holder: Node | undefined,
-      file: PipelineFile,
-      parent: string | null,
-      outer = file.requirements?.pinned.file,
-    ): void {
-      const place = placer(file, file === main ? uri : uriOf(file.report.source.file));
-      for (const node of items(child(holder, 'stages'))) {
-        const id = scalar(node, 'id')?.text;
-        const path = parent === null ? id : `${parent}/${id}`;
-        if (!id || !path || stages.has(path)) continue;
-        const criteria = items(child(node, 'gate')).map((each, index) => describe(each, index, place(each)));
-        const requirements = scalar(node, 'requirements')?.text ?? outer;
-        stages.set(path, { path, parent, location: place(node), requirements, criteria });
-        visit(node, file, path, requirements);
-        const used = file.used.get(scalar(node, 'uses')?.text ?? '')?.file;
-        if (used && file.size) visit(used.root, used, path);
-      }
+  function visit(
+    holder: Node | undefined,
+    file: PipelineFile,
+    parent: string | null,
+    outer = file.requirements?.pinned.file,
+  ): void {
+    const place = placer(file, file === main ? uri : uriOf(file.report.source.file));
+    for (const node of items(child(holder, 'stages'))) {
+      const id = scalar(node, 'id')?.text;
+      const path = parent === null ? id : `${parent}/${id}`;
+      if (!id || !path || stages.has(path)) continue;
+      const criteria = items(child(node, 'gate')).map((each, index) => describe(each, index, place(each)));
+      const requirements = scalar(node, 'requirements')?.text ?? outer;
+      stages.set(path, { path, parent, location: place(node), requirements, criteria });
+      visit(node, file, path, requirements);
+      const used = file.used.get(scalar(node, 'uses')?.text ?? '')?.file;
+      if (used && file.size) visit(used.root, used, path);
     }
+  }
 
-    // Over a limit, aliases may stand for more stages than could be walked.
-    if (!main.report.diagnostics().some(({ code }) => code === 'limit')) visit(main.root, main, null);
-    const { root } = main;
-    return {
-      top: placer(main, uri)(entry(root, 'name')?.key ?? (root ? head(root) : { start: 0, end: 0 })),
-      stages,
-    };
-  },
-);
+  // Over a limit, aliases may stand for more stages than could be walked.
+  if (!main.report.diagnostics().some(({ code }) => code === 'limit')) visit(main.root, main, null);
+  const { root } = main;
+  return {
+    top: placer(main, uri)(entry(root, 'name')?.key ?? (root ? head(root) : { start: 0, end: 0 })),
+    stages,
+  };
+});
 
 function placer({ report: { source } }: PipelineFile, uri: string): (span: Span) => Location {
   return ({ start, end }) => ({

@@ -49,12 +49,3 @@ export function fileOf(uri: string): string {
 export function uriOf(file: string): string {
   return /^[a-z][\w+.-]+:/i.test(file) ? file : pathToFileURL(file).href;
 }
-
-/** Memoizes a function for each compilation of a pipeline. */
-export function perCompilation<T>(make: (pipeline: Pipeline) => T): (pipeline: Pipeline) => T {
-  const made = new WeakMap<Pipeline, T>();
-  return (pipeline) => {
-    if (!made.has(pipeline)) made.set(pipeline, make(pipeline));
-    return made.get(pipeline) as T;
-  };
-}

@@ -10,6 +10,7 @@ const PLAN = [
   'plan',
   'specs/refs',
   'stage-walk',
+  'group-by',
   'kinds',
   'plan-defaults',
   'diagnostic',
@@ -59,7 +60,14 @@ const ALLOWED = {
   'library/': ['library/', 'compiler/', 'runtime/'],
   'server/': ['server/', 'compiler/', 'schema/', 'runtime/system/read-bytes', ...READING],
   'cli/': ['cli/', 'compiler/', 'runtime/', 'server/', 'package.json'],
-  'extension/': ['extension/', 'server/protocol', 'compiler/kinds', 'runtime/system/queue'],
+  'extension/': [
+    'extension/',
+    'server/protocol',
+    'compiler/kinds',
+    'compiler/group-by',
+    'compiler/reporting/wording',
+    'runtime/system/queue',
+  ],
 };
 
 // Node modules that reach outside the process, which the pure parts must do without.

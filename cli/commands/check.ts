@@ -1,4 +1,5 @@
 import type { Fields, Values } from '../../compiler/plan';
+import { count } from '../../compiler/reporting/wording';
 import { resolveFields } from '../../compiler/values/fields';
 import { checkGate, type GateCheck } from '../../runtime/operations/check';
 import type { RunEvent } from '../../runtime/progress';
@@ -9,7 +10,6 @@ import { EXIT } from '../exit';
 import { refusal } from '../failure';
 import { loadPipeline } from '../pipelines/load';
 import { dim, type Line } from '../terminal/line';
-import { count } from '../terminal/safe-text';
 import { criterionLines, oneLine } from '../views/stage';
 
 /** Checks only the inputs given with `-i`. None is required, since a gate seldom reads them all. */
@@ -48,7 +48,7 @@ export async function check(
   const pipeline = loadPipeline(context, path, 'plan');
   if (typeof pipeline === 'number') return pipeline;
   const inputs = givenInputs(pipeline.plan.inputs, readAssignments(flags.input));
-  const signal = cancelOnSignals(() => process.exit(EXIT.cancelled));
+  const signal = cancelOnSignals();
   const observer = (event: RunEvent): void => {
     if (event.type === 'check-started' && context.err.terminal)
       context.err.print([[dim(`checking: ${oneLine(event.criterion.text)}`)]]);

@@ -17,13 +17,13 @@ export interface DecisionFlags extends ResumeFlags {
   resume: boolean;
 }
 
-export function runToDecide(id: string | undefined): string {
+function runToDecide(id: string | undefined): string {
   const folder = process.cwd();
   const store = locateStore(folder);
   return id === undefined ? findWaitingRun(store, folder) : findRun(store, id, folder);
 }
 
-export async function decide(
+async function decide(
   context: Context,
   dir: string,
   decision: Decision,

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { count } from '../../compiler/reporting/wording';
 import { PawlError } from '../../runtime/errors';
 import { diagnose } from '../../runtime/operations/doctor/doctor';
 import type { Diagnosis } from '../../runtime/operations/doctor/scratch';
@@ -7,7 +8,7 @@ import { cancelOnSignals } from '../driving/signals';
 import { EXIT } from '../exit';
 import { loadPipeline, type Pipeline } from '../pipelines/load';
 import { bold, indent, type Line, toned, WRAP } from '../terminal/line';
-import { count, linesOf } from '../terminal/safe-text';
+import { linesOf } from '../terminal/safe-text';
 import { mark } from '../views/marks';
 
 function pipelineIfAny(context: Context, path: string | undefined): Pipeline | number | undefined {
@@ -31,7 +32,7 @@ function checkLines({ kind, name, status, message }: Diagnosis): Line[] {
 export async function doctor(context: Context, [path]: string[]): Promise<number> {
   const pipeline = pipelineIfAny(context, path);
   if (typeof pipeline === 'number') return pipeline;
-  const signal = cancelOnSignals(() => process.exit(EXIT.cancelled));
+  const signal = cancelOnSignals();
   const checks = await diagnose(pipeline, {
     signal,
     onCheck: (check) => context.json || context.out.print(checkLines(check)),

@@ -1,10 +1,10 @@
+import { count } from '../../compiler/reporting/wording';
 import { type CollectOptions, collectGarbage } from '../../runtime/operations/gc/gc';
 import { locateStore } from '../../runtime/store/find-store';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { noticeLine } from '../progress/progress';
 import { indent } from '../terminal/line';
-import { count } from '../terminal/safe-text';
 import { size } from '../views/units';
 
 export async function gc(context: Context, _args: string[], options: CollectOptions): Promise<number> {

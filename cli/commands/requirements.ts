@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describeSentence } from '../../compiler/ears/describe';
-import { listed } from '../../compiler/reporting/wording';
+import { count, listed } from '../../compiler/reporting/wording';
 import { loadSpec } from '../../compiler/specs/file';
 import { readRequirements } from '../../compiler/specs/requirements';
 import { reviewRequirements } from '../../compiler/specs/review';
@@ -56,7 +56,7 @@ export function requirements(context: Context, [file = '']: string[]): number {
     context.out.json({ criteria, diagnostics });
   } else {
     const findings = countBySeverity(diagnostics);
-    const amount = found.length === 1 ? '1 criterion' : `${found.length} criteria`;
+    const amount = count(found.length, 'criterion', 'criteria');
     context.out.print([
       ...requirementLines(found),
       ...diagnosticLines(context, diagnostics, new Map([[file, source.text]])),

@@ -47,7 +47,7 @@ export async function step(
   }
 }
 
-export interface Captured {
+interface Captured {
   /** The exit code, as a shell would give it. */
   code: number;
   /** Standard output, or null if it was over the limit. */
@@ -58,7 +58,7 @@ export interface Captured {
 
 const LINGER_MS = 100;
 
-export async function capture(
+async function capture(
   argv: string[],
   variables: Record<string, string>,
   limit: number,

@@ -1,12 +1,11 @@
 import type { Diagnostic } from '../../compiler/diagnostic';
-import { listed } from '../../compiler/reporting/wording';
+import { count, listed } from '../../compiler/reporting/wording';
 import { PawlError } from '../../runtime/errors';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { reportFailure } from '../failure';
 import { type Selection, selectPipelines, validateFiles } from '../pipelines/validate';
 import { dim, type Line, toned, WRAP } from '../terminal/line';
-import { count } from '../terminal/safe-text';
 import { countBySeverity, diagnosticLines } from '../views/diagnostics';
 import { annotations } from '../views/github';
 import { mark } from '../views/marks';

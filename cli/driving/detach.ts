@@ -55,7 +55,7 @@ export function isDetached(): boolean {
 
 /** Runs in the detached process: takes the request from the parent, and drives the run. */
 export async function serveDetached(): Promise<number> {
-  const signal = cancelOnSignals(() => process.exit(EXIT.cancelled));
+  const signal = cancelOnSignals();
   const [job] = await once(process, 'message');
   let started: RunSummary | undefined;
   // With a callback, `send` does not throw when the parent has exited.

@@ -1,4 +1,5 @@
 // Asks the person at the terminal about an agent's permission requests, while the agent stays alive.
+import { messageOf } from '../../runtime/errors';
 import type { RunEvent } from '../../runtime/progress';
 import type { Request, RunSummary } from '../../runtime/summary';
 import { TaskQueue } from '../../runtime/system/queue';
@@ -52,11 +53,7 @@ export class PermissionPrompter {
         ? action({ observer: () => {}, signal, attended: false })
         : signal.aborted || pauseRun(run.dir));
     } catch (error) {
-      buffered.push({
-        type: 'notice',
-        level: 'warning',
-        message: error instanceof Error ? error.message : String(error),
-      });
+      buffered.push({ type: 'notice', level: 'warning', message: messageOf(error) });
     }
     this.buffered = undefined;
     for (const event of buffered) this.progress.show(event);

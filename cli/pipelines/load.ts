@@ -6,12 +6,12 @@ import type { Diagnostic } from '../../compiler/diagnostic';
 import { MAX_FILE_BYTES } from '../../compiler/files/limits';
 import { isMarkdown } from '../../compiler/files/load';
 import type { Plan } from '../../compiler/plan';
+import { count } from '../../compiler/reporting/wording';
 import type { PawlError } from '../../runtime/errors';
 import { readBytes } from '../../runtime/system/read-bytes';
 import type { Context } from '../context';
 import { refusal, reportFailure } from '../failure';
 import { dim } from '../terminal/line';
-import { count } from '../terminal/safe-text';
 import { countBySeverity, diagnosticLines } from '../views/diagnostics';
 import { findPipelines } from './search';
 

@@ -3,6 +3,7 @@ import { normalize, resolve } from 'node:path';
 import type { Diagnostic } from '../../compiler/diagnostic';
 import { load } from '../../compiler/files/load';
 import { otherToolOf } from '../../compiler/files/other-tools';
+import { groupBy } from '../../compiler/group-by';
 import { ignoreFinder } from '../../compiler/reporting/ignores';
 import type { Context } from '../context';
 import { compileFile, isFolder, noPipeline, readSource } from './load';
@@ -63,14 +64,11 @@ export function validateFiles(files: string[]): Findings {
 
 /** Sorts by file and position, and drops the duplicates from files that several pipelines share. */
 function arranged(diagnostics: Diagnostic[]): Diagnostic[] {
-  const byFile = new Map<string, Map<string, Diagnostic>>();
-  for (const diagnostic of diagnostics) {
-    const { file, line, column, endLine, endColumn, code, message } = diagnostic;
-    const path = resolve(file);
-    const found = byFile.get(path) ?? new Map<string, Diagnostic>();
-    byFile.set(path, found.set([line, column, endLine, endColumn, code, message].join(), diagnostic));
-  }
-  return [...byFile.values()].flatMap((found) =>
-    [...found.values()].sort((a, b) => a.line - b.line || a.column - b.column),
+  const stamp = ({ line, column, endLine, endColumn, code, message }: Diagnostic): string =>
+    [line, column, endLine, endColumn, code, message].join();
+  return [...groupBy(diagnostics, ({ file }) => resolve(file)).values()].flatMap((all) =>
+    [...new Map(all.map((found) => [stamp(found), found])).values()].sort(
+      (a, b) => a.line - b.line || a.column - b.column,
+    ),
   );
 }

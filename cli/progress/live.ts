@@ -1,10 +1,10 @@
 import { holdsStages } from '../../compiler/kinds';
+import { count } from '../../compiler/reporting/wording';
 import type { RunEvent } from '../../runtime/progress';
 import type { StageSummary } from '../../runtime/summary';
 import { bold, dim, indent, type Line, toned } from '../terminal/line';
 import { LiveRegion } from '../terminal/live-region';
 import type { Output } from '../terminal/output';
-import { count } from '../terminal/safe-text';
 import type { UndoCommand } from '../views/next-commands';
 import { isDone } from '../views/stage';
 import { elapsed, usageText } from '../views/units';

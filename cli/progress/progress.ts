@@ -1,8 +1,8 @@
 // What the two displays of a run's progress share.
+import { count } from '../../compiler/reporting/wording';
 import { formatDuration } from '../../compiler/values/duration';
 import type { RestoreCause, RunEvent } from '../../runtime/progress';
 import { bold, dim, indent, type Line, toned, WRAP } from '../terminal/line';
-import { count } from '../terminal/safe-text';
 import type { UndoCommand } from '../views/next-commands';
 import { changeLines, oneLine } from '../views/stage';
 

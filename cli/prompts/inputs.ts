@@ -1,8 +1,8 @@
 import { select, text } from '@clack/prompts';
 import type { Field, Fields } from '../../compiler/plan';
+import { valueText } from '../../compiler/reporting/wording';
 import { parseField } from '../../compiler/values/fields';
 import { escapeControls } from '../terminal/safe-text';
-import { valueText } from '../views/fields';
 import { oneLine } from '../views/stage';
 
 // Questions on a terminal. Each gives null if the user backs out, or if the signal is aborted.
@@ -24,14 +24,13 @@ async function prompt(
   return typeof answer === 'symbol' ? null : answer;
 }
 
-/** `labels` maps each value to its text, in order. */
 export function choose(
   message: string,
-  labels: Map<string, string>,
+  labels: [value: string, label: string][],
   signal?: AbortSignal,
   initialValue?: string,
 ): Promise<string | null> {
-  const options = [...labels].map(([value, label]) => ({ value, label: escapeControls(label) }));
+  const options = labels.map(([value, label]) => ({ value, label: escapeControls(label) }));
   return prompt(signal, (own) =>
     select<string>({ message: escapeControls(message), options, initialValue, signal: own }),
   );
@@ -61,7 +60,7 @@ function askField(name: string, field: Field, signal?: AbortSignal): Promise<str
   const title = field.description ? `${name}: ${oneLine(field.description)}` : name;
   const fallback = field.default === undefined ? undefined : valueText(field.default);
   const values = (field.enum ?? (field.type === 'boolean' ? [true, false] : null))?.map(valueText);
-  if (values) return choose(title, new Map(values.map((value) => [value, value])), signal, fallback);
+  if (values) return choose(title, [...new Map(values.map((value) => [value, value]))], signal, fallback);
   const problem = (answer: string): string | null => {
     const parsed = parseField(field, answer);
     return parsed.ok ? null : parsed.message;

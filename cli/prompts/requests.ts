@@ -13,14 +13,14 @@ import { askFields, askText, choose } from './inputs';
 
 const POLL_MS = 300;
 
-type Asker = (
-  context: Context,
-  run: RunSummary,
-  request: Request,
-  signal: AbortSignal,
-) => Promise<Decision | null>;
+interface Asking {
+  context: Context;
+  run: RunSummary;
+  request: Request;
+  signal: AbortSignal;
+}
 
-const ASKERS: Record<Request['kind'], Asker> = {
+const ASKERS: Record<Request['kind'], (asking: Asking) => Promise<Decision | null>> = {
   approval: askApproval,
   question: askQuestion,
   permission: askPermission,
@@ -43,7 +43,8 @@ export async function askForDecision(
   const abort = (): void => controller.abort();
   signal.addEventListener('abort', abort);
   const timer = setInterval(() => isOpen() || abort(), POLL_MS).unref();
-  const decision = await ASKERS[request.kind](context, run, request, controller.signal).finally(() => {
+  const asking = { context, run, request, signal: controller.signal };
+  const decision = await ASKERS[request.kind](asking).finally(() => {
     clearInterval(timer);
     signal.removeEventListener('abort', abort);
   });
@@ -56,12 +57,7 @@ export async function askForDecision(
   return decision && decisionAction(run.dir, { ...decision, request: request.id }, choices, resume);
 }
 
-export async function askApproval(
-  context: Context,
-  run: RunSummary,
-  request: Request,
-  signal: AbortSignal,
-): Promise<Decision | null> {
+async function askApproval({ context, run, request, signal }: Asking): Promise<Decision | null> {
   const review = await readReview(run.dir, request);
   const stage = run.stages.find(({ id }) => id === request.stage);
   const others = stage?.criteria.filter(({ id }) => id !== request.criterion);
@@ -75,14 +71,14 @@ export async function askApproval(
     ),
   );
   // An Enter that was typed while the run worked picks the first choice, which must not be to approve.
-  const labels = new Map([
-    ...(review?.patch ? [['diff', 'Show the diff'] as const] : []),
-    ['later', 'Leave it waiting'],
-    ['approve', 'Approve'],
-    ['reject', 'Reject'],
-  ]);
+  const labels = {
+    ...(review?.patch && { diff: 'Show the diff' }),
+    later: 'Leave it waiting',
+    approve: 'Approve',
+    reject: 'Reject',
+  };
   for (;;) {
-    const choice = await choose('What is your decision?', labels, signal);
+    const choice = await choose('What is your decision?', Object.entries(labels), signal);
     if (choice === 'approve') return { kind: 'approve' };
     if (choice === 'reject') {
       const problem = (answer: string): string | null =>
@@ -95,55 +91,36 @@ export async function askApproval(
   }
 }
 
-export async function askQuestion(
-  context: Context,
-  _run: RunSummary,
-  request: Request,
-  signal: AbortSignal,
-): Promise<Decision | null> {
+async function askQuestion({ context, request, signal }: Asking): Promise<Decision | null> {
   const { fields = {} } = request;
   context.out.print(requestLines({ ...request, fields: {} }));
   if (Object.keys(fields).length === 0) {
-    const labels = new Map(Object.entries({ continue: 'Continue', later: 'Leave it waiting' }));
-    if ((await choose('Ready to go on?', labels, signal)) !== 'continue') return null;
+    const labels = { continue: 'Continue', later: 'Leave it waiting' };
+    if ((await choose('Ready to go on?', Object.entries(labels), signal)) !== 'continue') return null;
   }
   const text = await askFields(fields, signal);
   return text && { kind: 'answer', text };
 }
 
-export async function askPermission(
-  context: Context,
-  _run: RunSummary,
-  request: Request,
-  signal: AbortSignal,
-): Promise<Decision | null> {
+async function askPermission({ context, request, signal }: Asking): Promise<Decision | null> {
   context.out.print(requestLines(request));
   // A stray Enter picks the first choice, which must be the harmless one.
-  const labels = new Map(
-    Object.entries({ later: 'Leave it waiting', approve: 'Allow it once', reject: 'Refuse' }),
-  );
-  const choice = await choose('May the agent do this?', labels, signal);
+  const labels = { later: 'Leave it waiting', approve: 'Allow it once', reject: 'Refuse' };
+  const choice = await choose('May the agent do this?', Object.entries(labels), signal);
   if (choice !== 'reject') return choice === 'approve' ? { kind: 'approve' } : null;
   const comment = await askText('What should it do instead?', () => null, signal);
   return comment === null ? null : { kind: 'reject', comment };
 }
 
-export async function askDoubt(
-  context: Context,
-  _run: RunSummary,
-  request: Request,
-  signal: AbortSignal,
-): Promise<Decision | null> {
+async function askDoubt({ context, request, signal }: Asking): Promise<Decision | null> {
   context.out.print(requestLines({ ...request, fields: {} }));
   // A stray Enter picks the first choice, which must be the harmless one.
-  const labels = new Map(
-    Object.entries({
-      later: 'Leave it waiting',
-      done: 'It happened: go on',
-      redo: 'It did not happen: run it again',
-    }),
-  );
-  const choice = await choose('What happened?', labels, signal);
+  const labels = {
+    later: 'Leave it waiting',
+    done: 'It happened: go on',
+    redo: 'It did not happen: run it again',
+  };
+  const choice = await choose('What happened?', Object.entries(labels), signal);
   if (choice !== 'done') return choice === 'redo' ? { kind: 'redo' } : null;
   const text = await askFields(request.fields ?? {}, signal);
   return text && { kind: 'done', text };

@@ -1,4 +1,5 @@
 // Groups, sorts and filters a report's checks, so that a large run stays readable.
+import { groupBy } from '../../compiler/group-by';
 import {
   type Check,
   type Report,
@@ -19,14 +20,9 @@ export interface Failure {
 
 /** Merges a criterion's checks that had the same result in many instances. `others` counts those merged. */
 export function condense(checks: Check[]): { check: Check; others: number }[] {
-  const alike = new Map<string, Check[]>();
-  for (const check of checks) {
-    const key = JSON.stringify([writtenPath(check.stage), check.id, check.standing, check.by, check.absence]);
-    alike
-      .set(key, alike.get(key) ?? [])
-      .get(key)
-      ?.push(check);
-  }
+  const alike = groupBy(checks, ({ stage, id, standing, by, absence }) =>
+    JSON.stringify([writtenPath(stage), id, standing, by, absence]),
+  );
   return [...alike.values()]
     .flatMap((group) =>
       group.length > FEW
@@ -62,13 +58,5 @@ export function failuresOf({ stages }: Report): Failure[] {
 
 /** Requirements grouped by their file, which is null for sentences written in a gate. */
 export function byFile(requirements: Requirement[]): [string | null, Requirement[]][] {
-  const files = new Map<string | null, Requirement[]>();
-  for (const requirement of requirements) {
-    const file = requirement.ref?.file ?? null;
-    files
-      .set(file, files.get(file) ?? [])
-      .get(file)
-      ?.push(requirement);
-  }
-  return [...files];
+  return [...groupBy(requirements, ({ ref }) => ref?.file ?? null)];
 }

@@ -1,8 +1,8 @@
 // A report for a pull request or a job summary.
 import { hasInstances } from '../../compiler/kinds';
+import { count } from '../../compiler/reporting/wording';
 import type { Check, Report, ReportedStage, Requirement, Standing } from '../../runtime/reading/report/shape';
 import type { RunStatus, StageStatus } from '../../runtime/summary';
-import { count } from '../terminal/safe-text';
 import { elapsed } from '../views/units';
 import { byFile, bySeverity, condense, type Failure, failuresOf } from './condense';
 import { block, code, row, text } from './markdown-text';

@@ -1,5 +1,6 @@
 // The words that every format shares. They are plain text, for each format to escape.
 import { deciderOf } from '../../compiler/kinds';
+import { count, fitText } from '../../compiler/reporting/wording';
 import {
   type Check,
   type Report,
@@ -8,7 +9,7 @@ import {
   type Standing,
 } from '../../runtime/reading/report/shape';
 import type { Request } from '../../runtime/summary';
-import { count, escapeControls, linesOf, visible } from '../terminal/safe-text';
+import { escapeControls, linesOf, visible } from '../terminal/safe-text';
 import { elapsed } from '../views/units';
 import { failuresOf } from './condense';
 
@@ -139,8 +140,7 @@ function change({ changed, worktree }: Check): string | null {
 
 /** Text on one line, with nothing hidden in it, and no longer than `most` characters. */
 export function oneLine(text: string, most = Number.POSITIVE_INFINITY): string {
-  const characters = [...escapeControls(text.replace(/\s+/g, ' ').trim())];
-  return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : characters.join('');
+  return fitText(escapeControls(text.replace(/\s+/g, ' ').trim()), most);
 }
 
 /** A program's output as a screen would have shown it. */

@@ -43,7 +43,3 @@ export function safeJson(value: unknown): string {
     .replace(UNSAFE, (character) => (character === '\n' ? character : unicodeEscape(character)))
     .replace(CI_MARKER, unicodeEscape);
 }
-
-export function count(amount: number, noun: string): string {
-  return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
-}

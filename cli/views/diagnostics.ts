@@ -1,8 +1,9 @@
 import type { Diagnostic } from '../../compiler/diagnostic';
+import { count } from '../../compiler/reporting/wording';
 import type { Context } from '../context';
 import { widthOf } from '../terminal/layout';
 import { bold, dim, type Line, type Tone, toned, WRAP } from '../terminal/line';
-import { count, linesOf } from '../terminal/safe-text';
+import { linesOf } from '../terminal/safe-text';
 
 const TONES: Record<Diagnostic['severity'], Tone> = { error: 'red', warning: 'yellow', hint: 'cyan' };
 

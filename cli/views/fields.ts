@@ -1,14 +1,10 @@
-import type { Field, Fields, Json, Values } from '../../compiler/plan';
+import type { Field, Fields, Values } from '../../compiler/plan';
+import { valueText } from '../../compiler/reporting/wording';
 import { table } from '../terminal/layout';
 import { dim, type Line, WRAP } from '../terminal/line';
 import { oneLine } from './stage';
 
 const LONGEST_VALUE = 200;
-
-/** A value as it is typed after `-i name=`. */
-export function valueText(value: Json): string {
-  return typeof value === 'string' ? value : JSON.stringify(value);
-}
 
 export function valueLines(values: Values): Line[] {
   return table(

@@ -1,9 +1,8 @@
 // What `pawl import` prints: what it wrote, and what it left out.
 import type { Imported, Omission } from '../../compiler/import/import';
 import type { Spec } from '../../compiler/import/spec';
-import { listed } from '../../compiler/reporting/wording';
+import { count, listed } from '../../compiler/reporting/wording';
 import { dim, indent, type Line, paragraphs, toned, WRAP } from '../terminal/line';
-import { count } from '../terminal/safe-text';
 import { mark } from './marks';
 
 const MOST_SHOWN = 8;
@@ -25,7 +24,7 @@ export function importLines(
   const made = [
     count(counts.tasks, 'task') + (counts.optional > 0 ? ` (${counts.optional} optional)` : ''),
     ...(counts.checkpoints > 0 ? [count(counts.checkpoints, 'approval')] : []),
-    `${counts.criteria} ${counts.criteria === 1 ? 'criterion' : 'criteria'}` +
+    count(counts.criteria, 'criterion', 'criteria') +
       (counts.finalGate > 0 ? ` (${counts.finalGate} in the final gate)` : ''),
   ];
   const unproved = spec.requirements

@@ -1,6 +1,7 @@
 // A plan as a Mermaid flowchart: work is a box, a gate is a hexagon, and a retry is a dotted line.
 import type { Plan, Stage } from '../../compiler/plan';
 import { dataText, expressionText, templateText } from '../../compiler/plan-text';
+import { fitText } from '../../compiler/reporting/wording';
 
 const LONGEST_LABEL = 70;
 
@@ -13,10 +14,8 @@ interface Ends {
 /** Anything but letters, digits and plain punctuation is an entity, so no text can become syntax or markup. */
 function label(...lines: string[]): string {
   const safe = lines.filter(Boolean).map((line) => {
-    const characters = [...line.trim().replace(/\s+/g, ' ')];
-    const short =
-      characters.length > LONGEST_LABEL ? [...characters.slice(0, LONGEST_LABEL - 1), '…'] : characters;
-    return short.join('').replace(/[^\p{L}\p{N} .,'…-]/gu, (sign) => `#${sign.codePointAt(0)};`);
+    const short = fitText(line.trim().replace(/\s+/g, ' '), LONGEST_LABEL);
+    return short.replace(/[^\p{L}\p{N} .,'…-]/gu, (sign) => `#${sign.codePointAt(0)};`);
   });
   return `"${safe.join('<br/>')}"`;
 }

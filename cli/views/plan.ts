@@ -1,10 +1,11 @@
 import { traitsOf } from '../../compiler/kinds';
 import type { Command, Criterion, Plan, Stage, Work } from '../../compiler/plan';
 import { dataText, expressionText, templateText } from '../../compiler/plan-text';
+import { count } from '../../compiler/reporting/wording';
 import { formatDuration } from '../../compiler/values/duration';
 import { table } from '../terminal/layout';
 import { bold, dim, indent, type Line, paragraphs, WRAP } from '../terminal/line';
-import { count, linesOf } from '../terminal/safe-text';
+import { linesOf } from '../terminal/safe-text';
 import { fieldLines } from './fields';
 import { titled } from './run';
 import { shellQuote } from './shell-command';

@@ -1,4 +1,5 @@
 // A run as a whole: its stages, and how it stands.
+import { listSome } from '../../compiler/reporting/wording';
 import { isInside } from '../../runtime/store/run-location';
 import type { Request, RunStatus, RunSummary, StageStatus } from '../../runtime/summary';
 import type { Context } from '../context';
@@ -30,8 +31,7 @@ function naming(run: RunSummary, status: StageStatus, lead: string): string {
   const having = run.stages.filter((stage) => stage.status === status);
   const around = new Set(having.map(({ parent }) => parent));
   const ids = having.filter(({ id }) => !around.has(id)).map(({ id }) => id);
-  const more = ids.length > NAMED_STAGES ? ` and ${ids.length - NAMED_STAGES} more` : '';
-  return ids.length === 0 ? '' : `${lead} ${ids.slice(0, NAMED_STAGES).join(', ')}${more}`;
+  return ids.length === 0 ? '' : `${lead} ${listSome(ids, NAMED_STAGES)}`;
 }
 
 const OUTCOMES: Record<RunStatus, (run: RunSummary) => string> = {

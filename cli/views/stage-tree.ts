@@ -1,4 +1,5 @@
 // A run's stages as a tree that stays short however many instances it has.
+import { groupBy } from '../../compiler/group-by';
 import { hasInstances, holdsStages } from '../../compiler/kinds';
 import type { StageStatus, StageSummary } from '../../runtime/summary';
 import { table } from '../terminal/layout';
@@ -18,16 +19,13 @@ interface Row {
 }
 
 /** Such as "997 passed, 3 failed". */
-export function countByStatus(statuses: StageStatus[]): string {
-  const counts = new Map<StageStatus, number>();
-  for (const status of statuses) counts.set(status, (counts.get(status) ?? 0) + 1);
-  return [...counts].map(([status, count]) => `${count} ${status}`).join(', ');
+function countByStatus(stages: StageSummary[]): string {
+  const byStatus = groupBy(stages, ({ status }) => status);
+  return [...byStatus].map(([status, { length }]) => `${length} ${status}`).join(', ');
 }
 
 function rowsOf(stages: StageSummary[]): Row[] {
-  const children = new Map<string | null, StageSummary[]>(stages.map(({ id }) => [id, []]));
-  children.set(null, []);
-  for (const stage of stages) children.get(stage.parent)?.push(stage);
+  const children = groupBy(stages, ({ parent }) => parent);
   const visit = (stage: StageSummary, depth: number, instance: boolean): Row[] => {
     const inside = children.get(stage.id) ?? [];
     const many = hasInstances(stage.kind) && inside.length > FEW_INSTANCES;
@@ -49,7 +47,7 @@ export function stageLines(stages: StageSummary[]): Line[] {
       ['  '.repeat(depth), mark(stage.status), ' ', bold(stage.id)],
       [word(stage.status)],
       [dim(durationOf(stage))],
-      [dim(hasInstances(stage.kind) ? countByStatus(inside.map(({ status }) => status)) : attemptOf(stage))],
+      [dim(hasInstances(stage.kind) ? countByStatus(inside) : attemptOf(stage))],
     ]),
   );
   return rows.flatMap(({ stage, depth, hidden }, index) => {

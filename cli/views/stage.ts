@@ -1,4 +1,5 @@
 import { deciderOf } from '../../compiler/kinds';
+import { count } from '../../compiler/reporting/wording';
 import {
   type Change,
   type CriterionSummary,
@@ -7,7 +8,7 @@ import {
   type StageSummary,
 } from '../../runtime/summary';
 import { dim, indent, type Line, type Span, type Tone, toned, WRAP } from '../terminal/line';
-import { count, linesOf, visible } from '../terminal/safe-text';
+import { linesOf, visible } from '../terminal/safe-text';
 import { mark } from './marks';
 import { elapsed } from './units';
 

@@ -115,7 +115,7 @@ export function emitBody(file: PipelineFile, node: Mapping, drafts: Draft[], cal
   return { inputs, outputs: outputs ?? {}, values, stages, inherited, sites, context };
 }
 
-export function emitValues(holder: Node, fields: Fields | undefined, site: Site): Record<string, Template> {
+function emitValues(holder: Node, fields: Fields | undefined, site: Site): Record<string, Template> {
   return Object.fromEntries(
     entries(child(holder, 'outputs')).map(({ key: { text: name }, value }) => {
       const written = scalar(value, 'value');

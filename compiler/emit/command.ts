@@ -4,8 +4,8 @@ import { quote } from '../reporting/wording';
 import { dialectOf } from '../shell/dialect';
 import { moveToEnv, namer } from '../shell/to-env';
 import { locate } from '../yaml/locate';
-import { child, type Mapping, type Node, type Scalar, scalars } from '../yaml/tree';
-import { listsAround, type Site } from './context';
+import { child, type Node, type Scalar, scalars } from '../yaml/tree';
+import { type Site, withGroups } from './context';
 import { emitTemplate, withoutSlots } from './text';
 
 /** The most expressions of one script that get a fix, since each fix scans the whole script. */
@@ -23,10 +23,7 @@ export function emitCommand(node: Node, site: Site): Command {
 
 function refuser(node: Scalar, site: Site): (slot: Slot) => void {
   const { report, stage, file } = site;
-  const groups = stage ? listsAround(stage.list).flatMap(({ owner }) => owner ?? []) : [];
-  const around: Mapping[] = [stage?.node, ...groups.map((group) => group.node), file.shaped].flatMap(
-    (each) => each ?? [],
-  );
+  const around = [...withGroups(stage).map((each) => each.node), ...(file.shaped ? [file.shaped] : [])];
   const [holder] = around;
   const secrets = around.flatMap((each) => scalars(child(each, 'secrets'))).map(({ text }) => text);
   const taken = new Set([

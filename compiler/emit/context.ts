@@ -1,5 +1,6 @@
 import type { Names } from '../expressions/context';
 import type { PipelineFile } from '../files/read-files';
+import { memoizeWeakly } from '../memoize';
 import type { Agent, Field } from '../plan';
 import type { Report } from '../reporting/report';
 import type { Declaration, Reference, StageList, WrittenExpression } from './draft';
@@ -50,11 +51,10 @@ export function findStage(list: StageList, id: string): Declaration | undefined 
 /** In `inputsRead`, stands for every input: `inputs` is read whole, or an error hides what is read. */
 export const EVERY_INPUT = '*';
 
-const reads = new WeakMap<Report, Set<string>>();
-
 /** The inputs that expressions have read so far, by the report of the file that declares them. */
-export function inputsRead(report: Report): Set<string> {
-  const read = reads.get(report) ?? new Set();
-  reads.set(report, read);
-  return read;
+export const inputsRead = memoizeWeakly<Report, Set<string>>(() => new Set());
+
+/** A stage and the groups that enclose it, innermost first. */
+export function withGroups(stage: Declaration | undefined): Declaration[] {
+  return stage ? [stage, ...withGroups(stage.list.owner)] : [];
 }

@@ -1,5 +1,5 @@
 // YAML data that may hold expressions anywhere: a `for-each` list, and the values of `with`.
-import { split } from '../expressions/split';
+import { slotsIn } from '../expressions/split';
 import { BOOL, DYN, join, members, STRING, type Type } from '../expressions/types';
 import type { Json, Value } from '../plan';
 import { entries, type Node } from '../yaml/tree';
@@ -43,7 +43,7 @@ export function emitData(node: Node, site: Site): Data {
 }
 
 export function holdsExpression(node: Node): boolean {
-  if (node.kind === 'scalar') return split(node.text).some((part) => typeof part !== 'string');
+  if (node.kind === 'scalar') return slotsIn(node.text).length > 0;
   if (node.kind === 'list') return node.items.some(holdsExpression);
   return entries(node).some(({ value }) => holdsExpression(value));
 }

@@ -1,12 +1,11 @@
 // Resolves refs: against the pipeline's requirements file now, or a stage's own file, which the run reads later.
-
 import type { Criterion, Template } from '../plan';
 import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import type { RequirementsFile } from '../specs/file';
 import { expandRefs, namedBy, nearRefs, unknownRef } from '../specs/refs';
 import { child, type Mapping, type Scalar, scalar, scalars } from '../yaml/tree';
-import { listsAround, type Site } from './context';
+import { type Site, withGroups } from './context';
 import type { Declaration } from './draft';
 import { emitLiteral } from './text';
 
@@ -33,7 +32,7 @@ export function stageSource(
 ): RefSource {
   const at = scalar(declaration.node, 'requirements');
   const [literal] = path?.length === 1 ? path : [];
-  const around = [declaration, ...listsAround(declaration.list).flatMap(({ owner }) => owner ?? [])];
+  const around = withGroups(declaration);
   const mayChange =
     used || child(site.file.shaped, 'hooks') !== undefined || around.some(({ needs }) => needs.length > 0);
   const file = typeof literal === 'string' ? site.file.peek(literal) : undefined;

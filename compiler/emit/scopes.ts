@@ -1,10 +1,9 @@
 // The names in scope for expressions at each kind of site. The runtime's scopes give them their values.
-
 import { DYN, fieldsType, type Members, members, STRING, type Type } from '../expressions/types';
 import type { Field, Fields } from '../plan';
 import { quote } from '../reporting/wording';
 import { isIncomplete } from '../yaml/tree';
-import { type FileContext, findStage, listsAround, type Site } from './context';
+import { type FileContext, findStage, listsAround, type Site, withGroups } from './context';
 import type { Declaration, StageList } from './draft';
 import { isPrompt } from './work';
 
@@ -63,29 +62,12 @@ export function createSites(context: FileContext, inputs: Fields | undefined, to
       name === 'stages' ? stagesType(list, invalidFields) : typeOf('output', stage?.outputs, invalidFields);
     const variables = new Map<string, Type>();
     for (const name of VISIBLE_NAMES[kind]) variables.set(name, shared[name] ?? own(name));
-    const around = stage ? listsAround(stage.list).flatMap(({ owner }) => owner ?? []) : [];
-    if (stage && kind !== 'for-each') around.unshift(stage);
+    const around = withGroups(kind === 'for-each' ? stage?.list.owner : stage);
     for (const { instances, item } of around.toReversed()) {
       if (instances === 'for-each') variables.set('item', item ?? DYN);
       if (instances) variables.set('index', { kind: 'int' });
     }
-    // Copied field by field: spreading the context here would take a tenth of the compile time.
-    const { file, report, lists, references, expressions, agents } = context;
-    const [read, names] = [new Set<string>(), { variables, absent: ABSENT, declared }];
-    return {
-      file,
-      report,
-      lists,
-      references,
-      expressions,
-      declared,
-      invalidFields,
-      agents,
-      stage,
-      list,
-      read,
-      names,
-    };
+    return { ...context, stage, list, read: new Set(), names: { variables, absent: ABSENT, declared } };
   };
 }
 

@@ -41,12 +41,12 @@ export const WORK_KEYS = [...Object.keys(WORK), ...GROUP_KEYS];
 
 type Wording = Pick<Prompt, 'text' | 'readsFeedback'>;
 
-export function emitPrompt(node: Node, site: Site, stage: Mapping): Prompt {
+function emitPrompt(node: Node, site: Site, stage: Mapping): Prompt {
   const agent = agentOf(stage, entry(stage, 'prompt')?.key ?? node, site);
   return { kind: 'prompt', ...emitWording(node, site), agent };
 }
 
-export function emitPromptFile(node: Node, site: Site, stage: Mapping): Prompt {
+function emitPromptFile(node: Node, site: Site, stage: Mapping): Prompt {
   const agent = agentOf(stage, entry(stage, 'prompt-file')?.key ?? node, site);
   if (node.kind === 'scalar') emitLiteral(node, 'prompt-file', site.report);
   const file = node.kind === 'scalar' ? site.file.prompts.get(node.text)?.file : undefined;

@@ -1,8 +1,9 @@
 import type { ASTNode, ParseError } from '@marcbachmann/cel-js';
-import type { Span } from '../files/source';
+import { applyEdits, type Span } from '../files/source';
 import { memoize } from '../memoize';
 import type { Expression } from '../plan';
 import { quote } from '../reporting/wording';
+import type { Edit } from '../yaml/edit';
 import { cel, summarize } from './cel';
 import { Checker } from './checker';
 import type { Listener, Names } from './context';
@@ -88,20 +89,11 @@ function explain(error: unknown, source: string): string {
 /** Writes `a.b-c` as `a["b-c"]`, and `has(a.b)`, which cannot take brackets, as `("b" in (a))`. */
 function unmask({ source, selections }: Checker): string {
   const edits = [...selections].flatMap(([selection, has]) => editsFor(source, selection, has));
-  let plain = '';
-  let at = 0;
-  for (const { start, end, text } of edits.sort((a, b) => a.start - b.start)) {
-    plain += source.slice(at, start) + text;
-    at = end;
-  }
-  return plain + source.slice(at);
+  edits.sort((a, b) => a.start - b.start);
+  return applyEdits(source, edits);
 }
 
-function editsFor(
-  source: string,
-  { pos, end }: ASTNode,
-  has: ASTNode | undefined,
-): (Span & { text: string })[] {
+function editsFor(source: string, { pos, end }: ASTNode, has: ASTNode | undefined): Edit[] {
   const name = source.slice(pos, end);
   const start = source.lastIndexOf('.', pos);
   if (!has) return needsMask(name) ? [{ start, end, text: `["${name}"]` }] : [];

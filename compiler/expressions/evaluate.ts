@@ -2,7 +2,7 @@ import { runInNewContext } from 'node:vm';
 import type { ParseResult } from '@marcbachmann/cel-js';
 import type { Result } from '../diagnostic';
 import type { Expression, Json, Template, Value, Values } from '../plan';
-import { quote } from '../reporting/wording';
+import { quote, valueText } from '../reporting/wording';
 import { cel, summarize } from './cel';
 
 export interface Scope {
@@ -78,7 +78,7 @@ export function renderText(template: Template, scope: Scope): Result<string> {
   for (const part of template) {
     const result: Result<Json> = typeof part === 'string' ? { ok: true, value: part } : evaluate(part, scope);
     if (!result.ok) return result;
-    text += typeof result.value === 'string' ? result.value : JSON.stringify(result.value);
+    text += valueText(result.value);
   }
   return { ok: true, value: text };
 }
@@ -104,14 +104,14 @@ function lookup(fetch: (key: string) => unknown): Map<string, unknown> {
 }
 
 /** Objects become maps, since CEL would take a field named `constructor` for the object's class. */
-export function toCel(value: Json | undefined): unknown {
+function toCel(value: Json | undefined): unknown {
   if (Array.isArray(value)) return value.map(toCel);
   if (value === null || typeof value !== 'object') return value;
   return new Map(Object.entries(value).map(([key, inner]) => [key, toCel(inner)]));
 }
 
 /** Throws on a value that JSON cannot hold. */
-export function fromCel(value: unknown): Json {
+function fromCel(value: unknown): Json {
   if (value === null || typeof value === 'string' || typeof value === 'boolean') return value;
   if (typeof value === 'number') {
     if (!Number.isFinite(value)) throw new Error(`the result is ${value}, as after a division by zero`);

@@ -48,3 +48,7 @@ export function trimmed(text: string, { start, end }: Span): Span {
   const first = start + inner.length - inner.trimStart().length;
   return { start: first, end: first + inner.trim().length };
 }
+
+export function slotsIn(text: string): Slot[] {
+  return split(text).filter((part) => typeof part !== 'string');
+}

@@ -185,7 +185,7 @@ export interface PromptFile {
   text: Scalar | undefined;
 }
 
-export function readPromptFile(path: string, read: ReadFile): PromptFile {
+function readPromptFile(path: string, read: ReadFile): PromptFile {
   const { report, found } = load(path, read);
   const { text } = report.source;
   const whole = { start: 0, end: text.length };

@@ -49,3 +49,15 @@ export class Source {
     return [low + 1, offset - (this.#lineStarts[low] ?? 0) + 1];
   }
 }
+
+/** The text with each span replaced. The edits are in order, and do not overlap. */
+export function applyEdits(text: string, edits: (Span & { text: string })[]): string {
+  const pieces = edits.map((edit, index) => text.slice(edits[index - 1]?.end ?? 0, edit.start) + edit.text);
+  return pieces.join('') + text.slice(edits.at(-1)?.end);
+}
+
+/** The text with each span filled with a letter, so that every offset still holds. */
+export function blankOut(text: string, spans: Span[]): string {
+  const edits = spans.map(({ start, end }) => ({ start, end, text: 'x'.repeat(end - start) }));
+  return applyEdits(text, edits);
+}

@@ -1,5 +1,6 @@
 // The stage for each task, and the final gate.
 import { posix } from 'node:path';
+import { groupBy } from '../group-by';
 import { listed } from '../reporting/wording';
 import type { Task } from '../specs/tasks';
 import type { Criteria } from './criteria';
@@ -36,15 +37,14 @@ const LONGEST_TITLE = 100;
 export function stagesOf(sources: Sources): ImportedStage[] {
   const { included, spec, criteria, judged, rest, failing } = sources;
   const uses = new Map<string, number>();
-  const unplaced = new Map<Task, string[]>(sources.unplaced.map(({ task }) => [task, []]));
-  for (const { task, reference } of sources.unplaced) unplaced.get(task)?.push(reference);
+  const unplaced = groupBy(sources.unplaced, ({ task }) => task);
 
   const stages = included.map((task, index): ImportedStage => {
     const before = included[index - 1];
     const id = idOf(task, before, index);
     const use = (uses.get(id) ?? 0) + 1;
     uses.set(id, use);
-    const lost = unplaced.get(task);
+    const lost = unplaced.get(task)?.map(({ reference }) => reference);
     const comments = [...titlesAbove(task, before), ...(lost ? [`Not placed: ${lost.join(', ')}`] : [])];
     const place = placeOf(task, sources);
     return {

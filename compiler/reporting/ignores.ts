@@ -1,6 +1,7 @@
 // Comments that silence a warning or a hint: `# pawl-ignore: CODE`, or `<!-- pawl-ignore: CODE -->` in Markdown.
 import type { Diagnostic } from '../diagnostic';
 import type { Source, Span } from '../files/source';
+import { groupBy } from '../group-by';
 
 export interface Ignore {
   file: string;
@@ -23,12 +24,7 @@ export function startsWithIgnore(comment: string): boolean {
 
 /** Gives a function that finds the comment which silences a diagnostic. Errors are never silenced. */
 export function ignoreFinder(ignores: Ignore[]): (diagnostic: Diagnostic) => Ignore | undefined {
-  const byCode = new Map<string, Ignore[]>();
-  for (const ignore of ignores) {
-    const alike = byCode.get(ignore.code) ?? [];
-    alike.push(ignore);
-    byCode.set(ignore.code, alike);
-  }
+  const byCode = groupBy(ignores, ({ code }) => code);
   return ({ file, line, code, severity }) =>
     severity === 'error' || code === 'bad-ignore'
       ? undefined

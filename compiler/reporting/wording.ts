@@ -5,17 +5,31 @@ const LONGEST_LIST = 20;
 
 /** A user's value inside a message: on one line, cut short, with control characters escaped. */
 export function quote(value: Json): string {
-  const text = JSON.stringify(typeof value === 'string' ? shorten(value) : value);
-  return (typeof value === 'string' ? text : shorten(text)).replace(
+  const text = JSON.stringify(typeof value === 'string' ? shorten(value, LONGEST_QUOTE) : value);
+  return (typeof value === 'string' ? text : shorten(text, LONGEST_QUOTE)).replace(
     /[\u007f-\u009f\u2028\u2029]/g,
     (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 }
 
-function shorten(text: string): string {
-  return text.length > LONGEST_QUOTE
-    ? `${text.slice(0, LONGEST_QUOTE).replace(/[\ud800-\udbff]$/, '')}…`
-    : text;
+/** Cuts text short, never between the halves of a surrogate pair. */
+export function shorten(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most).replace(/[\ud800-\udbff]$/, '')}…` : text;
+}
+
+/** Text of at most `most` characters, with the ellipsis. */
+export function fitText(text: string, most: number): string {
+  const characters = [...text];
+  return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : text;
+}
+
+export function count(amount: number, noun: string, plural = `${noun}s`): string {
+  return `${amount} ${amount === 1 ? noun : plural}`;
+}
+
+/** A value as it is typed after `-i name=`. */
+export function valueText(value: Json): string {
+  return typeof value === 'string' ? value : JSON.stringify(value);
 }
 
 /** `"a", "b" or "c"`. */

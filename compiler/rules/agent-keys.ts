@@ -28,10 +28,8 @@ export function agentKeys({ node, stages }: Draft, report: Report): void {
         refuse(server.value, ['headers'], 'a server with "command" takes no HTTP. Use "env", or remove it.');
     }
   }
-  for (const {
-    node: holder,
-    stage: { work },
-  } of stages) {
+  for (const { node: holder, stage } of stages) {
+    const { work } = stage;
     if (work?.kind === 'prompt' && work.agent.protocol === 'stdin')
       refuse(
         holder,

@@ -5,7 +5,7 @@ import { deciderOf, doneBy, isProcess, kindOf, startsProcess } from '../kinds';
 import type { Command } from '../plan';
 import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
-import { withNested } from '../stage-walk';
+import { withNested, workAndEvidence } from '../stage-walk';
 import { child, entries, isIncomplete, items, type Node, validKey } from '../yaml/tree';
 
 /** Keys that the schema allows, but that would be ignored where they stand. */
@@ -26,6 +26,7 @@ export function noEffect({ node, stages, policy, used }: Draft, report: Report):
   }
   for (const draft of stages) {
     const { node: holder, stage, criteria } = draft;
+    const refuseOwn = (names: string[], reason: string): void => refuse(holder, names, reason);
     const retry = child(holder, 'retry');
     if (isSound(retry) && defaultsSound && stage.effect !== 'once') {
       if (stage.retry.attempts === 1)
@@ -42,27 +43,24 @@ export function noEffect({ node, stages, policy, used }: Draft, report: Report):
       if (startsProcess(kind) || !inner.entries.has(kind) || !isSound(inner)) continue;
       refuse(inner, ['timeout'], 'it limits a command, and this criterion runs none. Remove it.');
     }
-    if (!isIncomplete(holder) && !holder.entries.has('for-each'))
-      refuse(
-        holder,
+    const complete = !isIncomplete(holder);
+    if (complete && !holder.entries.has('for-each'))
+      refuseOwn(
         ['parallel'],
         'it limits the instances of "for-each", and there is none. For stages side by side, use "needs".',
       );
-    if (!isIncomplete(holder) && !holder.entries.has('uses'))
-      refuse(
-        holder,
+    if (complete && !holder.entries.has('uses'))
+      refuseOwn(
         ['with'],
         'it gives inputs to the file in "uses", and there is none. For variables, use "env".',
       );
-    if (!isIncomplete(holder) && !isPrompt(holder))
-      refuse(
-        holder,
+    if (complete && !isPrompt(holder))
+      refuseOwn(
         ['agent', 'model'],
         'it is for the stage\'s own "prompt", and there is none. Add one, or remove it.',
       );
     if (stage.work?.kind === 'group') {
-      refuse(
-        holder,
+      refuseOwn(
         ['effect', 'probe', 'idempotency-key'],
         'a group runs nothing itself. Move it to the stage that has the effect.',
       );
@@ -74,52 +72,39 @@ export function noEffect({ node, stages, policy, used }: Draft, report: Report):
     const nested = withNested(stage);
     const allCriteria = nested.flatMap(({ gate }) => gate);
     if (!allCriteria.some(({ ref }) => ref && 'names' in ref))
-      refuse(holder, ['requirements'], 'no criterion of the stage has a "ref". Add one, or remove it.');
+      refuseOwn(['requirements'], 'no criterion of the stage has a "ref". Add one, or remove it.');
     const prompts = nested.some((inner) => doneBy(inner) === 'agent');
     const judges = allCriteria.some(({ evidence }) => deciderOf(evidence.kind) === 'agent');
     if (commands.length === 0 && !prompts && !judges)
-      refuse(
-        holder,
+      refuseOwn(
         ['env', 'cwd', 'shell', 'timeout', 'secrets', 'idempotency-key', 'container'],
         'the stage runs no command. Remove it.',
       );
     else if (commands.length === 0) {
-      refuse(holder, ['shell'], 'an agent is started with no shell, and the stage has no script. Remove it.');
+      refuseOwn(['shell'], 'an agent is started with no shell, and the stage has no script. Remove it.');
       // `container` beside a prompt is reported by `agent-in-container`.
       if (!prompts)
-        refuse(
-          holder,
-          ['container'],
-          'a judge runs on this machine, and the stage runs no command. Remove it.',
-        );
+        refuseOwn(['container'], 'a judge runs on this machine, and the stage runs no command. Remove it.');
     } else if (!commands.some((command) => 'script' in command))
-      refuse(holder, ['shell'], 'a list runs with no shell. Remove it, or write a script.');
+      refuseOwn(['shell'], 'a list runs with no shell. Remove it, or write a script.');
     if (!stage.work)
-      refuse(
-        holder,
+      refuseOwn(
         ['outputs'],
         'the stage has no work to give them. Add "run", "prompt" or "ask", or remove it.',
       );
     if (nested.map(kindOf).some(isProcess)) continue;
-    refuse(
-      holder,
+    refuseOwn(
       ['protect'],
       'it guards files against the stage\'s own "run" or "prompt", and there is none. Remove it.',
     );
-    refuse(
-      holder,
-      ['effect'],
-      'it describes the stage\'s own "run" or "prompt", and there is none. Remove it.',
-    );
+    refuseOwn(['effect'], 'it describes the stage\'s own "run" or "prompt", and there is none. Remove it.');
   }
 }
 
 function commandsOf({ stage }: StageDraft): Command[] {
-  return withNested(stage).flatMap(({ work, gate, probe }) => [
-    ...[work, ...gate.map(({ evidence }) => evidence)].flatMap((part) =>
-      part && 'command' in part ? [part.command] : [],
-    ),
-    ...(probe ? [probe] : []),
+  return withNested(stage).flatMap((inner) => [
+    ...workAndEvidence(inner).flatMap((part) => ('command' in part ? [part.command] : [])),
+    ...(inner.probe ? [inner.probe] : []),
   ]);
 }
 

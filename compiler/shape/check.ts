@@ -50,7 +50,7 @@ function reportError(place: SchemaNode, error: DefinedError, report: Report): vo
 }
 
 /** The tree as plain data for Ajv. A scalar is its text, unless its place takes only numbers or booleans. */
-export function toData(node: Node, schema: Schema | undefined): unknown {
+function toData(node: Node, schema: Schema | undefined): unknown {
   if (!schema || node.kind === 'broken' || isEmpty(node)) return null;
   if (node.kind === 'scalar') {
     if (schema.type === 'boolean') return parseBoolean(node.text) ?? node.text;

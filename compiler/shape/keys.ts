@@ -138,7 +138,7 @@ function where({ schema, path }: KeyLocation): string {
     : `in ${withArticle(schema.title)}, under ${quote(parent)}`;
 }
 
-export function describe({ title }: Schema): string {
+function describe({ title }: Schema): string {
   return title && ['defaults', 'checkpoint', 'retry', 'repeat', 'isolation', 'permissions'].includes(title)
     ? quote(title)
     : withArticle(title);

@@ -1,5 +1,5 @@
 // Analyses a pipeline's command, script or list, for outside effects and for sure success.
-import { split } from '../expressions/split';
+import { slotsIn } from '../expressions/split';
 import type { Source, Span } from '../files/source';
 import { memoize } from '../memoize';
 import { locate } from '../yaml/locate';
@@ -38,7 +38,7 @@ export function analyseCommand({ node, shell }: WrittenCommand, source: Source):
 }
 
 function read(node: Node, strict: boolean, source: Source): CommandFacts | undefined {
-  if (node.kind === 'scalar' && split(node.text).some((part) => typeof part !== 'string')) return undefined;
+  if (node.kind === 'scalar' && slotsIn(node.text).length > 0) return undefined;
   const commands: SimpleCommand[] =
     node.kind === 'scalar'
       ? commandsIn(node.text)

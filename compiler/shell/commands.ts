@@ -1,7 +1,9 @@
 // Every place in a file where a command is written.
+import { withGroups } from '../emit/context';
 import type { Draft, StageDraft } from '../emit/draft';
 import { emitSettings } from '../emit/settings';
 import { evidenceTaking, workDoneBy } from '../kinds';
+import { memoizeWeakly } from '../memoize';
 import { Report } from '../reporting/report';
 import { child, entries, type Mapping, type Node } from '../yaml/tree';
 
@@ -17,13 +19,7 @@ export interface WrittenCommand {
 }
 
 /** Cached, since several rules list a draft's commands once it is complete. */
-const listed = new WeakMap<Draft, WrittenCommand[]>();
-
-export function commandsOf(draft: Draft): readonly WrittenCommand[] {
-  const commands = listed.get(draft) ?? list(draft);
-  listed.set(draft, commands);
-  return commands;
-}
+export const commandsOf = memoizeWeakly<Draft, readonly WrittenCommand[]>(list);
 
 function list({ node: pipeline, stages, report }: Draft): WrittenCommand[] {
   const found: WrittenCommand[] = [];
@@ -51,8 +47,7 @@ function list({ node: pipeline, stages, report }: Draft): WrittenCommand[] {
 
 /** The variables that the file sets for a command: its own, those of the groups around it, and secrets. */
 export function variablesOf({ stage }: WrittenCommand, { node, policy }: Draft): Set<string> {
-  const holders = [node];
-  for (let around = stage?.declaration; around; around = around.list.owner) holders.push(around.node);
+  const holders = [node, ...withGroups(stage?.declaration).map((around) => around.node)];
   return new Set([
     ...holders.flatMap((holder) => entries(child(holder, 'env'))).map(({ key }) => key.text),
     ...policy.secrets,

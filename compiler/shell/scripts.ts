@@ -1,5 +1,5 @@
 import type { Draft } from '../emit/draft';
-import { split } from '../expressions/split';
+import { slotsIn } from '../expressions/split';
 import type { Source } from '../files/source';
 import type { Scalar } from '../yaml/tree';
 import { commandsOf, variablesOf } from './commands';
@@ -23,7 +23,7 @@ export function scriptsOf(drafts: Draft[]): Script[] {
       const { node, shell } = written;
       const dialect = dialectOf(shell);
       if (node.kind !== 'scalar' || !dialect || scripts.has(node)) continue;
-      if (split(node.text).some((part) => typeof part !== 'string')) continue;
+      if (slotsIn(node.text).length > 0) continue;
       scripts.set(node, {
         source: draft.report.source,
         node,

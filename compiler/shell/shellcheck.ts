@@ -1,5 +1,5 @@
 // What to give ShellCheck, and where in a pipeline its findings belong. The caller runs it.
-import type { Diagnostic } from '../diagnostic';
+import type { Diagnostic, Range } from '../diagnostic';
 import type { Span } from '../files/source';
 import { type Fix, Report } from '../reporting/report';
 import { editText } from '../yaml/edit';
@@ -7,12 +7,7 @@ import { locate } from '../yaml/locate';
 import type { Script } from './scripts';
 
 /** Lines and columns count from 1, in code points. */
-interface CodePointRange {
-  line: number;
-  column: number;
-  endLine: number;
-  endColumn: number;
-}
+type CodePointRange = Range;
 
 /** One of the `comments` in ShellCheck's json1 format. */
 export interface ShellcheckFinding extends CodePointRange {

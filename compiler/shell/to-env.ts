@@ -1,6 +1,6 @@
 // The fix for an expression in a script: it moves to `env`, and the script reads the variable.
-import { type Slot, split } from '../expressions/split';
-import type { Source } from '../files/source';
+import { type Slot, slotsIn } from '../expressions/split';
+import { blankOut, type Source } from '../files/source';
 import type { Fix } from '../reporting/report';
 import { addEntry, type Edit, editText, quoted } from '../yaml/edit';
 import { entries, entry, type Mapping, type Node, type Scalar } from '../yaml/tree';
@@ -82,7 +82,9 @@ function mayBeShared(source: Source, script: Scalar, { start, end }: Mapping): b
 }
 
 function useOf(name: string, script: string, { start, end }: Slot): Edit | undefined {
-  const region = scan(masked(script)).regions.find((each) => each.start <= start && end <= each.end);
+  // Expressions are blanked out, so that their quotes do not confuse the scanner.
+  const { regions } = scan(blankOut(script, slotsIn(script)));
+  const region = regions.find((each) => each.start <= start && end <= each.end);
   const quoting: Quoting = region?.quoting ?? 'none';
   if (script[start - 1] === '\\' && quoting !== 'single') return undefined;
   const bare = /[\w[]/.test(script.charAt(end)) ? `\${${name}}` : `$${name}`;
@@ -93,15 +95,6 @@ function useOf(name: string, script: string, { start, end }: Slot): Edit | undef
   const [opens, closes] = [region.start === start - 1, region.end === end + 1];
   const text = `${opens ? '' : "'"}"$${name}"${closes ? '' : "'"}`;
   return { start: start - Number(opens), end: end + Number(closes), text };
-}
-
-/** The script with its expressions replaced by letters, so that their quotes do not confuse the scanner. */
-function masked(script: string): string {
-  let text = '';
-  for (const part of split(script))
-    if (typeof part !== 'string')
-      text += script.slice(text.length, part.start) + 'x'.repeat(part.end - part.start);
-  return text + script.slice(text.length);
 }
 
 function setVariable(source: Source, holder: Mapping, line: string): Edit[] | undefined {

@@ -1,25 +1,19 @@
 // Resolves refs to criteria: in the compiler for a pipeline's file, and in the runtime for a stage's.
+import { groupBy } from '../group-by';
+import { memoizeWeakly } from '../memoize';
 import type { Criterion, Requirements } from '../plan';
 import { nearest } from '../reporting/suggest';
 import { quote, quoteAll } from '../reporting/wording';
 
 type Named = Requirements['criteria'];
 
-const indexes = new WeakMap<Requirements, Map<string, Named>>();
-
 /** The criteria by each name that a ref can give: a criterion's id, its group's, or `all`. */
-function indexOf(requirements: Requirements): Map<string, Named> {
-  let index = indexes.get(requirements);
-  if (index) return index;
-  index = new Map();
-  for (const criterion of requirements.criteria) {
-    if (criterion.group === null) continue;
-    if (!index.get(criterion.group)?.push(criterion)) index.set(criterion.group, [criterion]);
-  }
-  for (const criterion of requirements.criteria) index.set(criterion.id, [criterion]);
-  indexes.set(requirements, index.set('all', requirements.criteria));
-  return index;
-}
+const indexOf = memoizeWeakly(({ criteria }: Requirements): Map<string, Named> => {
+  const grouped = criteria.filter(({ group }) => group !== null);
+  const index = groupBy(grouped, ({ group }) => String(group));
+  for (const criterion of criteria) index.set(criterion.id, [criterion]);
+  return index.set('all', criteria);
+});
 
 /** The criteria that a ref names. Empty for a name that the file does not have. */
 export function namedBy(name: string, requirements: Requirements): Named {

@@ -1,6 +1,5 @@
 // Edits for fixes, which keep the file's own style and line endings.
-
-import type { Source, Span } from '../files/source';
+import { applyEdits, type Source, type Span } from '../files/source';
 import type { Fix } from '../reporting/report';
 import { locate } from './locate';
 import type { Entry, Mapping, Scalar } from './tree';
@@ -9,13 +8,7 @@ export type Edit = Fix['edits'][number];
 
 /** Changes parts of a scalar's text. The edits have offsets in that text, span no line break, and are in order. */
 export function editText(source: Source, node: Scalar, edits: Edit[]): Edit[] {
-  let edited = '';
-  let at = 0;
-  for (const { start, end, text } of edits) {
-    edited += node.text.slice(at, start) + text;
-    at = end;
-  }
-  edited += node.text.slice(at);
+  const edited = applyEdits(node.text, edits);
   const staysPlain =
     (edited[0] === node.text[0] || /^[\w$./(]/.test(edited)) &&
     !/:(?:\s|$)|\s#/.test(edited) &&

@@ -1,6 +1,5 @@
 // Fixes that change how lines are indented.
-
-import type { Source, Span } from '../files/source';
+import { applyEdits, type Source, type Span } from '../files/source';
 import type { Fix } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { type Edit, lineEndingOf } from './edit';
@@ -26,11 +25,9 @@ export function tabsToSpaces(source: Source, errors: Span[]): Fix | undefined {
     const edits = indents.map(({ 0: indent, index: start }) => {
       return { start, end: start + indent.length, text: indent.replaceAll('\t', ' '.repeat(width)) };
     });
-    const pieces = edits.map(
-      ({ start, text }, index) => source.text.slice(edits[index - 1]?.end ?? 0, start) + text,
-    );
-    const fixed = pieces.join('') + source.text.slice(edits.at(-1)?.end);
-    return parse(fixed).errors.length === 0 ? [{ title: 'Indent with spaces', edits }] : [];
+    return parse(applyEdits(source.text, edits)).errors.length === 0
+      ? [{ title: 'Indent with spaces', edits }]
+      : [];
   });
   return fixes.length === 1 ? fixes[0] : undefined;
 }

@@ -1,7 +1,6 @@
 // Reads a file's YAML into a tree, and reports what is wrong with its syntax or size.
-
 import { MAX_DEPTH, MAX_NODES, TOO_DEEP, TOO_MANY_NODES } from '../files/limits';
-import type { Span } from '../files/source';
+import { blankOut, type Span } from '../files/source';
 import { readIgnores } from '../reporting/ignores';
 import { Report } from '../reporting/report';
 import { TreeBuilder } from './build-tree';
@@ -39,6 +38,7 @@ export function readYaml(report: Report): Result {
   for (let round = 0; round < ROUNDS; round++) {
     const values = reportUnquoted(parsed.errors, reported, report);
     if (values.length === 0) break;
+    // With those values blanked out, the rest can be checked.
     text = blankOut(text, values);
     parsed = parse(text);
   }
@@ -106,11 +106,4 @@ function reportUnquoted(errors: ParseError[], reported: Set<number>, report: Rep
     values.push(found.value);
   }
   return values;
-}
-
-/** Replaces values with harmless text of the same length, so that the rest can be checked. */
-function blankOut(text: string, values: Span[]): string {
-  let result = '';
-  for (const { start, end } of values) result += text.slice(result.length, start) + 'x'.repeat(end - start);
-  return result + text.slice(result.length);
 }

@@ -11,8 +11,6 @@ import { keyOf, waitingIn } from '../requests';
 import { brief } from '../text';
 import { showChanges } from './show';
 
-const WORDING = { title: 'Review', none: 'No run is waiting for an approval that has files to review.' };
-
 /** The state key for each review tab's request. Tabs outlive a reload, and VS Code exposes only their titles. */
 const OPENED = 'reviews';
 type Opened = Record<string, string>;
@@ -29,7 +27,7 @@ function stillWaiting(context: Context, key: string | undefined): RequestTarget 
 }
 
 async function review(context: Context, given?: RequestTarget): Promise<void> {
-  const target = given ?? (await pickTarget(context, 'pawl.review', WORDING));
+  const target = given ?? (await pickTarget(context, 'pawl.review'));
   if (!target) return;
   const { run, request } = target;
   // A lens may know of a request a moment sooner than the list.

@@ -6,12 +6,10 @@ import { saveEdits } from '../files';
 import { pickTarget } from '../pick-target';
 import { askText, choose, showDialog } from '../prompts';
 
-const APPROVE = { title: 'Approve', none: 'No run is waiting for approval.' };
-
 export async function approve(context: Context, given?: RequestTarget): Promise<void> {
   // A lens, a row or a notification has shown what is being approved. The palette has not.
   if (given) return record(context, given, '');
-  const target = await pickTarget(context, 'pawl.approve', APPROVE);
+  const target = await pickTarget(context, 'pawl.approve');
   if (target) await approveWithComment(context, target);
 }
 
@@ -28,11 +26,7 @@ async function record(context: Context, target: RequestTarget, comment: string):
   if (await saveEdits()) await driveRun(context, 'approve', target, comment.trim() ? ['-m', comment] : []);
 }
 
-const REJECT = { title: 'Reject', none: 'No run is waiting for approval, so there is nothing to reject.' };
-
-export async function reject(context: Context, given?: RequestTarget): Promise<void> {
-  const target = given ?? (await pickTarget(context, 'pawl.reject', REJECT));
-  if (!target) return;
+export async function reject(context: Context, target: RequestTarget): Promise<void> {
   const comment = await askText({
     title: `Reject ${target.request.stage} in ${target.run.name}`,
     prompt: target.request.message,
@@ -43,11 +37,7 @@ export async function reject(context: Context, given?: RequestTarget): Promise<v
     await driveRun(context, 'reject', target, ['-m', comment]);
 }
 
-const ANSWER = { title: 'Answer', none: 'No run is waiting for an answer.' };
-
-export async function answer(context: Context, given?: RequestTarget): Promise<void> {
-  const target = given ?? (await pickTarget(context, 'pawl.answer', ANSWER));
-  if (!target) return;
+export async function answer(context: Context, target: RequestTarget): Promise<void> {
   const { message, fields = {} } = target.request;
   // A question with nothing to fill in must still be seen before it is answered.
   const flags =
@@ -57,13 +47,10 @@ export async function answer(context: Context, given?: RequestTarget): Promise<v
   if (flags && (await saveEdits())) await driveRun(context, 'answer', target, flags);
 }
 
-const RESOLVE = { title: 'Resolve', none: 'No run has an effect in doubt.' };
 const DONE = 'It Happened';
 const REDO = 'Run It Again';
 
-export async function resolve(context: Context, given?: RequestTarget): Promise<void> {
-  const target = given ?? (await pickTarget(context, 'pawl.resolve', RESOLVE));
-  if (!target) return;
+export async function resolve(context: Context, target: RequestTarget): Promise<void> {
   const { stage, message, fields = {} } = target.request;
   const choice = await showDialog(`An effect of ${stage} is in doubt.`, message, [DONE, REDO]);
   if (!choice) return;

@@ -1,15 +1,10 @@
 import type { RunTarget } from '../../server/protocol';
 import { showChanges } from '../changes/show';
 import type { Context } from '../context';
-import { pickTarget } from '../pick-target';
 import { notify } from '../prompts';
 import { brief } from '../text';
 
-const WORDING = { title: 'Show Changes', none: 'No run has changed a file.' };
-
-export async function diff(context: Context, given?: RunTarget): Promise<void> {
-  const target = given ?? (await pickTarget(context, 'pawl.diff', WORDING));
-  if (!target) return;
+export async function diff(context: Context, target: RunTarget): Promise<void> {
   const { run, stage, checkpoint } = target;
   const subject = stage ?? (checkpoint ? `checkpoint ${checkpoint}` : run.name);
   const found = await context.server.ask('pawl/changes', target);

@@ -5,15 +5,11 @@ import type { RunSummary, RunTarget } from '../../server/protocol';
 import { call, onRun } from '../call';
 import type { Context } from '../context';
 import { saveEdits } from '../files';
-import { pickTarget } from '../pick-target';
 import { notify, pickFolder, showDialog } from '../prompts';
 
-const WORDING = { title: 'Export Run', none: 'No run is at rest, so there is none to export.' };
 const filters = { 'Pawl run': ['pawl'] };
 
-export async function exportRun(context: Context, given?: RunTarget): Promise<void> {
-  const target = given ?? (await pickTarget(context, 'pawl.export', WORDING));
-  if (!target) return;
+export async function exportRun(context: Context, target: RunTarget): Promise<void> {
   const { id } = target.run;
   // Not in the workspace, where the bundle would count as a change to the run's files.
   const defaultUri = vscode.Uri.file(join(homedir(), `${id}.pawl`));

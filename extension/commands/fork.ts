@@ -3,17 +3,10 @@ import { call, onRun } from '../call';
 import type { Context } from '../context';
 import { askFields } from '../fields';
 import { button, openFolder } from '../outcome';
-import { pickPoint, pickTarget } from '../pick-target';
+import { pickPoint } from '../pick-target';
 import { notify } from '../prompts';
 
-const WORDING = {
-  title: 'Fork Run',
-  none: 'No run with file checkpoints is at rest, so there is none to fork.',
-};
-
-export async function fork(context: Context, given?: RunTarget): Promise<void> {
-  const target = given ?? (await pickTarget(context, 'pawl.fork', WORDING));
-  if (!target) return;
+export async function fork(context: Context, target: RunTarget): Promise<void> {
   const title = `Fork ${target.run.name}`;
   const point = await pickPoint(context, title, target);
   if (!point) return;

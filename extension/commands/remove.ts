@@ -1,11 +1,9 @@
+import { count } from '../../compiler/reporting/wording';
 import type { DamagedTarget, PipelineTarget, RunTarget } from '../../server/protocol';
 import { call } from '../call';
 import type { Context } from '../context';
-import { pickTarget } from '../pick-target';
 import { notify, showDialog } from '../prompts';
-import { count } from '../text';
 
-const WORDING = { title: 'Remove Run', none: 'No run is at rest, so there is none to remove.' };
 const LOSS =
   'Logs, checkpoints and worktrees go with a run, and cannot be brought back. Your own files stay as they are.';
 const MOST_NAMED = 10;
@@ -16,9 +14,7 @@ interface Collection {
   notes: string[];
 }
 
-export async function remove(context: Context, given?: RunTarget | DamagedTarget): Promise<void> {
-  const target = given ?? (await pickTarget(context, 'pawl.remove', WORDING));
-  if (!target) return;
+export async function remove(context: Context, target: RunTarget | DamagedTarget): Promise<void> {
   const { server } = context;
   const [id, cwd] =
     'run' in target

@@ -4,10 +4,7 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { RunTarget } from '../../server/protocol';
 import type { Context } from '../context';
-import { pickTarget } from '../pick-target';
 import { type Choice, choose, notify, withProgress } from '../prompts';
-
-const WORDING = { title: 'Show Report', none: 'No run has begun, so there is nothing to report.' };
 
 /** `saved` is the file extension to save with. A format without one is previewed instead. */
 const FORMS: Choice<{ format: string; saved?: string }>[] = [
@@ -25,9 +22,8 @@ const FORMS: Choice<{ format: string; saved?: string }>[] = [
   { value: { format: 'junit', saved: 'xml' }, label: 'Save as JUnit XML', description: 'for a CI system' },
 ];
 
-export async function report(context: Context, given?: RunTarget): Promise<void> {
-  const target = given ?? (await pickTarget(context, 'pawl.report', WORDING));
-  const form = target && (await choose(`Report of ${target.run.name}`, 'Choose a form', FORMS));
+export async function report(context: Context, target: RunTarget): Promise<void> {
+  const form = await choose(`Report of ${target.run.name}`, 'Choose a form', FORMS);
   if (!form) return;
   const { id, name } = target.run;
   const { logUri } = context.extension;

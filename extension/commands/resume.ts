@@ -5,19 +5,14 @@ import { saveEdits } from '../files';
 import { pickTarget } from '../pick-target';
 import { choose } from '../prompts';
 
-const WORDING = {
-  title: 'Resume Run',
-  none: 'No run has stopped short of its end, so there is none to resume.',
-};
-
 export async function resume(context: Context, given?: Targets['pawl.resume']): Promise<void> {
-  const target = given ?? (await pickTarget(context, 'pawl.resume', WORDING));
+  const target = given ?? (await pickTarget(context, 'pawl.resume'));
   if (target && (await saveEdits()))
     await driveRun(context, 'resume', target, target.until ? ['--until', target.until] : []);
 }
 
 export async function resumeTo(context: Context, given?: RunTarget): Promise<void> {
-  const target = given ?? (await pickTarget(context, 'pawl.resume', WORDING));
+  const target = given ?? (await pickTarget(context, 'pawl.resume'));
   if (!target) return;
   const until = target.stage ?? (await pickStage(context, target));
   if (until) await resume(context, { run: target.run, until });

@@ -3,21 +3,15 @@ import { call, onRun } from '../call';
 import type { Context } from '../context';
 import { saveEdits } from '../files';
 import { button } from '../outcome';
-import { pickPoint, pickTarget } from '../pick-target';
+import { pickPoint } from '../pick-target';
 import { notify, showDialog } from '../prompts';
 
-const WORDING = {
-  title: 'Rewind Run',
-  none: 'No run has begun and come to rest, so there is none to rewind.',
-};
 const EFFECT =
   'Later stages are undone, and the files that checkpoints cover are put back as they were, your own edits too.\n\n' +
   'The present files are kept in a rescue checkpoint. To get them back, choose Undo Rewind afterwards, ' +
   'or rewind to that checkpoint in the Runs view.';
 
-export async function rewind(context: Context, given?: RunTarget): Promise<void> {
-  const target = given ?? (await pickTarget(context, 'pawl.rewind', WORDING));
-  if (!target) return;
+export async function rewind(context: Context, target: RunTarget): Promise<void> {
   const { run } = target;
   const point = await pickPoint(context, `Rewind ${run.name}`, target);
   if (!point || !(await showDialog(`Rewind ${run.name} to ${point.words}?`, EFFECT, ['Rewind']))) return;

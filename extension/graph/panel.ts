@@ -3,9 +3,9 @@ import * as vscode from 'vscode';
 import type { GraphView } from '../../server/protocol';
 import type { Context } from '../context';
 import { notify } from '../prompts';
+import { revealBeside } from '../reveal';
 import { html } from './html';
 import type { FromPage, Subject, ToPage } from './messages';
-import { revealBeside } from './reveal';
 
 export class GraphPanel {
   private view: GraphView | null = null;

@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { CancellationToken } from 'vscode';
 import type { CriterionSummary } from '../../server/protocol';
-import type { Cli } from '../cli';
+import { type Cli, parseReply } from '../cli';
 
 export interface Checked {
   stage: string;
@@ -23,7 +23,7 @@ export async function pawlCheck(
   const cancelling = token.onCancellationRequested(() => child.kill());
   try {
     const [stdout, [code]] = await Promise.all([text(child.stdout), once(child, 'exit')]);
-    const reply = parse(stdout);
+    const reply = parseReply<Checked>(stdout);
     if (!reply)
       throw new Error(
         `The check ${code === null ? 'was killed' : `ended with exit code ${code}`} before it gave a verdict.`,
@@ -32,13 +32,5 @@ export async function pawlCheck(
     return reply;
   } finally {
     cancelling.dispose();
-  }
-}
-
-function parse(stdout: string): Checked | { error: { message: string } } | undefined {
-  try {
-    return JSON.parse(stdout);
-  } catch {
-    return undefined;
   }
 }

@@ -82,7 +82,7 @@ function pickGate(gates: Gate[]): Promise<Gate | undefined> {
   return choose('Check Gate', 'Choose a stage', choices);
 }
 
-export function notifyCheckOutcome(stage: string, outcome: Outcome): void {
+function notifyCheckOutcome(stage: string, outcome: Outcome): void {
   if (outcome.kind === 'nothing')
     notify('info', `The gate of ${stage} is for a judge or a person, so only a run can check it.`);
   if (outcome.kind === 'refused')

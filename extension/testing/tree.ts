@@ -1,7 +1,8 @@
 // Pipelines, their stages that have gates, and their criteria, as the items of the Testing view.
 import * as vscode from 'vscode';
+import { groupBy } from '../../compiler/group-by';
 import type { CriterionView, StageView } from '../../server/protocol';
-import { rangeOf } from '../graph/reveal';
+import { rangeOf } from '../reveal';
 import { escapeLabel } from '../text';
 
 export interface Gate {
@@ -28,8 +29,7 @@ export class TestTree {
 
   /** Rebuilds a pipeline's items. Existing items are reused, so that they keep their results. */
   update(uri: string, name: string, stages: StageView[]): void {
-    const inside = new Map<string | null, StageView[]>();
-    for (const stage of stages) if (!inside.get(stage.parent)?.push(stage)) inside.set(stage.parent, [stage]);
+    const inside = groupBy(stages, ({ parent }) => parent);
     const gates: Gate[] = [];
 
     const build = (parent: vscode.TestItem, view: StageView): vscode.TestItem[] => {

@@ -1,9 +1,9 @@
 // The Runs view. It asks the server only for the rows that are open.
 import * as vscode from 'vscode';
+import { count } from '../../compiler/reporting/wording';
 import type { Context } from '../context';
 import { register } from '../register-command';
 import { waitingIn } from '../requests';
-import { count } from '../text';
 import { type More, Pages } from './pages';
 import { pipelineRow } from './pipeline-rows';
 import type { Row } from './row';

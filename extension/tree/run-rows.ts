@@ -1,5 +1,6 @@
 // The rows inside a run: its requests, stages, criteria, attempts and checkpoints.
 import * as vscode from 'vscode';
+import { groupBy } from '../../compiler/group-by';
 import { deciderOf } from '../../compiler/kinds';
 import type { CheckpointView, CriterionSummary, Request, WholeRun } from '../../server/protocol';
 import { iconOf } from '../icons';
@@ -16,12 +17,6 @@ const needsLook = ({ status }: Stage): boolean =>
   ['failed', 'waiting', 'running', 'interrupted'].includes(status);
 const phrase = (...parts: (string | false | null | undefined)[]): string => parts.filter(Boolean).join(' · ');
 
-function grouped<Item, Key>(items: Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
-  return groups;
-}
-
 export class RunRows {
   private readonly stages: Map<string | null, Stage[]>;
   private readonly attempts: Map<string, Attempt[]>;
@@ -31,8 +26,8 @@ export class RunRows {
     private readonly whole: WholeRun,
     private readonly pages: Pages,
   ) {
-    this.stages = grouped(whole.stages, ({ parent }) => parent);
-    this.attempts = grouped(whole.attempts, ({ stage }) => stage);
+    this.stages = groupBy(whole.stages, ({ parent }) => parent);
+    this.attempts = groupBy(whole.attempts, ({ stage }) => stage);
   }
 
   rows(): Row[] {

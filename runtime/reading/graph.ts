@@ -1,6 +1,6 @@
 // Lays out stages as a graph: stages in, boxes and lines out. It knows nothing of how they are drawn.
-
 import { Graph, layout } from '@dagrejs/dagre';
+import { groupBy } from '../../compiler/group-by';
 import { DONE_BY } from '../../compiler/kinds';
 import type { StageSummary } from '../summary';
 import { chooseShown, directNeeds } from './graph-pruning';
@@ -47,12 +47,7 @@ const GAP = 12;
 const RANK_GAP = { across: 52, down: 36 };
 
 export function layOut<S extends GraphStage>(stages: S[], options: LayoutOptions<S>): Layout<S> {
-  const inside = new Map<string | null, S[]>();
-  for (const stage of stages)
-    inside
-      .set(stage.parent, inside.get(stage.parent) ?? [])
-      .get(stage.parent)
-      ?.push(stage);
+  const inside = groupBy(stages, ({ parent }) => parent);
 
   function list(members: S[], parent: S | null): Layout<S> {
     const series = parent !== null && DONE_BY[parent.kind] === 'instances';

@@ -1,6 +1,6 @@
 // Names, functions and the values of enums inside an expression.
 import { CompletionItemKind } from 'vscode-languageserver';
-import { findStage, listsAround } from '../../compiler/emit/context';
+import { findStage, withGroups } from '../../compiler/emit/context';
 import type { Declaration, Draft, WrittenExpression } from '../../compiler/emit/draft';
 import { split } from '../../compiler/expressions/split';
 import type { Type } from '../../compiler/expressions/types';
@@ -146,8 +146,7 @@ function describe(
 /** The ids of the stages that an expression may read: those waited for, and a finished group's own. */
 function finishedStages({ stage, list }: WrittenExpression): Set<string> {
   const finished = new Set<Declaration>(stage?.list === list ? [] : list.members);
-  const around = stage ? [stage, ...listsAround(stage.list).flatMap(({ owner }) => owner ?? [])] : [];
-  for (const { needs } of around) for (const { on } of needs) finished.add(on);
+  for (const { needs } of withGroups(stage)) for (const { on } of needs) finished.add(on);
   for (const { needs } of finished) for (const { on } of needs) finished.add(on);
   const ids = [...finished].flatMap((each) =>
     each.id && findStage(list, each.id.text) === each ? each.id.text : [],

@@ -1,20 +1,11 @@
 // Reads a half-typed expression, which does not parse yet, to find the types at the cursor.
-import { compileExpression } from '../../compiler/expressions/compile';
-import type { Listener, Names } from '../../compiler/expressions/context';
+import type { Names } from '../../compiler/expressions/context';
 import { maskNames, STRING_LITERAL } from '../../compiler/expressions/hyphens';
+import { partsOf } from '../../compiler/expressions/parts';
 import { DYN, STRING, type Type } from '../../compiler/expressions/types';
 
 const TOKEN = new RegExp(`${STRING_LITERAL.source}|\\.?\\w+|[=!]=|\\S`, 'g');
 const LOOP = /^\.(?:all|exists|exists_one|filter|map)$/;
-
-const ignore = (): void => {};
-const SILENT_LISTENER: Listener = {
-  problem: ignore,
-  read: ignore,
-  use: ignore,
-  input: ignore,
-  suggest: () => ({}),
-};
 
 export interface Ending {
   /** The names in scope, with those that enclosing macros bind. */
@@ -72,7 +63,7 @@ export function readEnding(source: string, outer: Names): Ending {
 }
 
 export function typeOf(operand: string, names: Names): Type {
-  return names.variables.get(operand) ?? compileExpression(operand, names, SILENT_LISTENER).type;
+  return names.variables.get(operand) ?? partsOf(operand, names).type;
 }
 
 function elementOf(type: Type): Type {

@@ -1,7 +1,7 @@
 // A completion request, and the helpers that all kinds of suggestion share.
 import type { Model } from '../../compiler/compile';
 import type { Declaration } from '../../compiler/emit/draft';
-import type { Span } from '../../compiler/files/source';
+import { applyEdits, type Span } from '../../compiler/files/source';
 import { itemSchema, PIPELINE, type Schema, valueSchema } from '../../compiler/shape/schema';
 import { child, items, type Node } from '../../compiler/yaml/tree';
 import { analyse, type Pipeline } from '../pipeline';
@@ -40,12 +40,8 @@ export function modelWith(
 
 /** The model of the pipeline with its half-typed parts repaired, and `instead` at the cursor. */
 export function repairedModel({ pipeline, text, caret, repairs }: Request, instead: string): Model {
-  let [repaired, at] = ['', 0];
-  for (const edit of [{ ...caret.token, text: instead }, ...repairs].sort((a, b) => a.start - b.start)) {
-    repaired += text.slice(at, edit.start) + edit.text;
-    at = edit.end;
-  }
-  repaired += text.slice(at);
+  const edits = [{ ...caret.token, text: instead }, ...repairs].sort((a, b) => a.start - b.start);
+  const repaired = applyEdits(text, edits);
   if (last?.pipeline !== pipeline || last.repaired !== repaired) {
     const model = modelWith(pipeline, (path) => (path === pipeline.file ? repaired : undefined));
     last = { pipeline, repaired, model };

@@ -1,6 +1,6 @@
 // The values that a key can take: those of the schema, and the names that the pipeline declares.
 import { CompletionItemKind } from 'vscode-languageserver';
-import { listsAround } from '../../compiler/emit/context';
+import { withGroups } from '../../compiler/emit/context';
 import type { Declaration } from '../../compiler/emit/draft';
 import { evidenceTaking } from '../../compiler/kinds';
 import { isPreset, PRESETS } from '../../compiler/presets';
@@ -120,8 +120,8 @@ function needs(request: Request, path: Step[]): Value[] {
 function refs(request: Request, path: Step[]): Value[] {
   const model = modelOf(request);
   const [[file], stage] = [model.files, stageAt(model, path)];
-  const around = stage ? [stage, ...listsAround(stage.list).flatMap(({ owner }) => owner ?? [])] : [];
-  const own = around.map(({ node }) => scalar(node, 'requirements')).find(Boolean);
+  const paths = withGroups(stage).map(({ node }) => scalar(node, 'requirements'));
+  const own = paths.find(Boolean);
   const criteria = (own ? file?.peek(own.text) : file?.requirements)?.pinned.criteria ?? [];
   if (criteria.length === 0) return [];
   const groups = new Set(criteria.flatMap(({ group }) => group ?? []));

@@ -2,6 +2,7 @@
 import stringWidth from 'fast-string-width';
 import { hasInstances, kindOf } from '../../compiler/kinds';
 import type { Plan, Stage } from '../../compiler/plan';
+import { count } from '../../compiler/reporting/wording';
 import { innerStages } from '../../compiler/stage-walk';
 import type { LoadedRun } from '../../runtime/reading/detail';
 import { layOut, type Size } from '../../runtime/reading/graph';
@@ -80,7 +81,7 @@ function gateLabel({ gate }: Stage, summary: StageSummary | undefined): string |
   if (gate.length === 0) return null;
   const verdicts = summary?.criteria.map(({ verdict }) => verdict) ?? [];
   if (verdicts.every((verdict) => verdict === 'pending'))
-    return `Gate: ${gate.length} ${gate.length === 1 ? 'criterion' : 'criteria'}`;
+    return `Gate: ${count(gate.length, 'criterion', 'criteria')}`;
   const passed = verdicts.filter((verdict) => verdict === 'passed').length;
   const failed = verdicts.filter((verdict) => verdict === 'failed' || verdict === 'error').length;
   return `Gate: ${passed} of ${verdicts.length} passed${failed > 0 ? `, ${failed} failed` : ''}`;

@@ -1,6 +1,7 @@
 // Code lenses on the pipeline, its stages and its criteria: the latest run's status, and its actions.
 import type { CodeLens, Command, Location } from 'vscode-languageserver';
 import { isByMachine } from '../../compiler/kinds';
+import { fitText } from '../../compiler/reporting/wording';
 import type { LoadedRun } from '../../runtime/reading/detail';
 import { type OutlinedStage, outlineOf } from '../outline';
 import { fileOf, type Pipeline } from '../pipeline';
@@ -113,7 +114,5 @@ export function button<Id extends keyof Targets>(title: string, command: Id, tar
 
 /** A lens with no command is shown as text. */
 export function label(text: string, tooltip = text): Command {
-  const characters = [...text.replace(/\s+/g, ' ').trim()];
-  const title = characters.length > WIDTH ? [...characters.slice(0, WIDTH - 1), '…'] : characters;
-  return { title: title.join(''), tooltip, command: '' };
+  return { title: fitText(text.replace(/\s+/g, ' ').trim(), WIDTH), tooltip, command: '' };
 }

@@ -4,6 +4,7 @@ import type { Location, Position, Range } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import type { PipelineFile } from '../../compiler/files/read-files';
 import type { Source, Span } from '../../compiler/files/source';
+import { memoizeWeakly } from '../../compiler/memoize';
 import type { RequirementsFile } from '../../compiler/specs/file';
 import { fileOf, type Pipeline, toRange } from '../pipeline';
 import type { Workspace } from '../workspace';
@@ -40,15 +41,10 @@ export function documentAt(project: Project, uri: string): Document | undefined 
   return source && { file, source, pipelines, yaml, spec, isPrompt: prompt !== undefined };
 }
 
-const files = new WeakMap<Source, string>();
-
 /** A source's absolute path, as the workspace keys it. A document that is no file goes by its URI. */
-export function fileIn(source: Source): string {
-  const file =
-    files.get(source) ?? (/^[a-z][\w+.-]+:/i.test(source.file) ? source.file : resolve(source.file));
-  files.set(source, file);
-  return file;
-}
+export const fileIn = memoizeWeakly(({ file }: Source) =>
+  /^[a-z][\w+.-]+:/i.test(file) ? file : resolve(file),
+);
 
 /** A key for a position in a file, the same in every pipeline that is compiled from that file. */
 export function keyOf({ source, start }: SourceSpan): string {

@@ -2,12 +2,12 @@
 import type { Draft, WrittenExpression } from '../../compiler/emit/draft';
 import { type Parts, partsOf } from '../../compiler/expressions/parts';
 import { nameOf, type Type } from '../../compiler/expressions/types';
-import type { Json } from '../../compiler/plan';
+import { shorten, valueText } from '../../compiler/reporting/wording';
 import { child } from '../../compiler/yaml/tree';
 import type { ExpressionSite } from '../../runtime/reading/expression-values';
 import type { Pipeline } from '../pipeline';
 import { isAt, sourceSpan, touches } from './document';
-import { cut, type HoverRequest, type HoverSection } from './markup';
+import type { HoverRequest, HoverSection } from './markup';
 import { inExpression, sourceOf } from './mentions';
 import { callersOf, pathOf } from './stage-paths';
 
@@ -77,20 +77,18 @@ function values({ expression, sound }: Parts, uses: Use[], { markup, runOf }: Ho
   if (more === 0 && seen.every(({ value }) => JSON.stringify(value) === short)) {
     // One line of Markdown would fold the spaces in a text.
     const fits = short.length <= LONGEST_SHORT_VALUE && !/\s\s/.test(short);
-    return fits ? [`${lead}: ${markup.code(short)}`] : [`${lead}:`, markup.block(show(first.value))];
+    return fits
+      ? [`${lead}: ${markup.code(short)}`]
+      : [`${lead}:`, markup.block(shorten(valueText(first.value), LONGEST_VALUE))];
   }
   const left = more + Math.max(0, seen.length - MOST_VALUES);
   const lines = seen
     .slice(0, MOST_VALUES)
     .map(
       ({ stage, value }) =>
-        `- ${markup.text(stage ?? '')}: ${markup.code(cut(JSON.stringify(value), LONGEST_SHORT_VALUE))}`,
+        `- ${markup.text(stage ?? '')}: ${markup.code(shorten(JSON.stringify(value), LONGEST_SHORT_VALUE))}`,
     );
   return [`${lead}:`, [...lines, ...(left > 0 ? [`- and ${left} more`] : [])].join('\n')];
-}
-
-function show(value: Json): string {
-  return cut(typeof value === 'string' ? value : JSON.stringify(value), LONGEST_VALUE);
 }
 
 function standpointOf({ pipeline, draft, written: { stage, list, node, report } }: Use): ExpressionSite {

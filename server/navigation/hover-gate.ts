@@ -1,5 +1,6 @@
 // Hovers for refs, sentences and the latest run's verdicts.
 import { parseEars } from '../../compiler/ears/parse';
+import { shorten } from '../../compiler/reporting/wording';
 import { child, items } from '../../compiler/yaml/tree';
 import type { LoadedRun } from '../../runtime/reading/detail';
 import { outlineOf } from '../outline';
@@ -7,7 +8,7 @@ import type { Pipeline } from '../pipeline';
 import { verdictLabel } from '../runs/labels';
 import { type Result, resultsOf, worstResult } from '../runs/results';
 import { fileIn, touches } from './document';
-import { cut, type HoverRequest, type HoverSection, type Markup } from './markup';
+import type { HoverRequest, HoverSection, Markup } from './markup';
 import { refsAt } from './references';
 import { requirementAt, requirementsOf } from './refs';
 import { sentencesOf } from './schema-values';
@@ -111,7 +112,7 @@ function describe(results: Result[], run: LoadedRun, markup: Markup): HoverSecti
     .withoutSeals(worst.output ?? '')
     .trimEnd()
     .split('\n');
-  const output = lines.slice(-LAST_LINES).map((line) => cut(line, LONGEST_OUTPUT_LINE));
+  const output = lines.slice(-LAST_LINES).map((line) => shorten(line, LONGEST_OUTPUT_LINE));
   const single = results.length === 1 || worst.verdict !== 'passed';
   const subject = single ? `, at ${markup.code(run.withoutSeals(worst.stage))}` : '';
   return {

@@ -3,7 +3,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { MarkupKind } from 'vscode-languageserver';
 import type { Span } from '../../compiler/files/source';
-import { fenceFor } from '../../compiler/reporting/wording';
+import { fenceFor, shorten } from '../../compiler/reporting/wording';
 import type { LoadedRun } from '../../runtime/reading/detail';
 import type { Pipeline } from '../pipeline';
 import type { Document } from './document';
@@ -54,13 +54,8 @@ export const MARKDOWN: Markup = {
   rule: '\n\n---\n\n',
 };
 
-/** Shortens text, never between the halves of a surrogate pair. */
-export function cut(text: string, most: number): string {
-  return text.length > most ? `${text.slice(0, most).replace(/[\ud800-\udbff]$/, '')}…` : text;
-}
-
 function oneLine(text: string): string {
-  return cut(printable(text).replace(/\s+/g, ' ').trim(), LONGEST_LINE);
+  return shorten(printable(text).replace(/\s+/g, ' ').trim(), LONGEST_LINE);
 }
 
 function printable(text: string): string {

@@ -1,13 +1,13 @@
 // Every place where a pipeline names a stage, an input, an output or an agent, and what it names there.
-
 import { findStage } from '../../compiler/emit/context';
 import type { Declaration, Draft, WrittenExpression } from '../../compiler/emit/draft';
 import { type Part, partsOf } from '../../compiler/expressions/parts';
 import type { Source, Span } from '../../compiler/files/source';
 import { evidenceTaking } from '../../compiler/kinds';
+import { memoizeWeakly } from '../../compiler/memoize';
 import { locate } from '../../compiler/yaml/locate';
 import { child, entries, entry, type Node, type Scalar, scalar, scalars } from '../../compiler/yaml/tree';
-import { type Pipeline, perCompilation } from '../pipeline';
+import type { Pipeline } from '../pipeline';
 import { type SourceSpan, sourceSpan } from './document';
 import { writtenOutputs } from './written-outputs';
 
@@ -29,7 +29,7 @@ export interface Mention extends SourceSpan {
 }
 
 /** A file that is used several times is gone through once. */
-export const mentionsOf: (pipeline: Pipeline) => Mention[] = perCompilation(({ model }) =>
+export const mentionsOf: (pipeline: Pipeline) => Mention[] = memoizeWeakly(({ model }) =>
   [...new Map(model.drafts.map((draft) => [draft.report, draft])).values()].flatMap(mentionsIn),
 );
 
@@ -83,11 +83,7 @@ export function inExpression(
   return sourceSpan(source, locate(source, node, { start: body.start + start, end: body.start + end }));
 }
 
-export function namedBy(
-  { of, name }: Part,
-  { list, stage }: WrittenExpression,
-  draft: Draft,
-): Named | undefined {
+function namedBy({ of, name }: Part, { list, stage }: WrittenExpression, draft: Draft): Named | undefined {
   const { source } = draft.report;
   if (of?.noun === 'input') return keyIn(draft.node, 'input', name, source);
   if (of?.noun === 'stage') return stageOf(findStage(list, name), source);

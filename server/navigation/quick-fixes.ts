@@ -2,7 +2,7 @@
 import { type CodeAction, CodeActionKind, type Range, type TextEdit } from 'vscode-languageserver';
 import type { Diagnostic } from '../../compiler/diagnostic';
 import { isMarkdown } from '../../compiler/files/load';
-import type { Span } from '../../compiler/files/source';
+import { memoizeWeakly } from '../../compiler/memoize';
 import { lineEndingOf } from '../../compiler/yaml/edit';
 import { parse } from '../../compiler/yaml/parse';
 import { foundIn, toDiagnostic } from '../features/diagnostics';
@@ -60,17 +60,12 @@ function silence(document: Document, { code, line }: Diagnostic): TextEdit | und
     return spec && isMarkdown(source.file) ? insert(end, ` <!-- pawl-ignore: ${code} -->`) : undefined;
   }
   // The comment goes above a multi-line value, inside which "#" would be text.
-  const value = multilineValuesOf(document).find(({ start, end }) => start < own.start && own.start <= end);
+  const value = multilineValuesOf(source).find(({ start, end }) => start < own.start && own.start <= end);
   const first = value ? source.lineAt(value.start) : own;
   const indent = /^ */.exec(source.slice(first))?.[0];
   return insert(first.start, `${indent}# pawl-ignore: ${code}${lineEndingOf(source)}`);
 }
 
-const multilineValues = new WeakMap<Document['source'], Span[]>();
-
-function multilineValuesOf({ source }: Document): Span[] {
-  const found =
-    multilineValues.get(source) ?? parse(source.text.replace(/\r(?!\n)/g, '\n')).layout.multilineValues;
-  multilineValues.set(source, found);
-  return found;
-}
+const multilineValuesOf = memoizeWeakly(
+  ({ text }: Document['source']) => parse(text.replace(/\r(?!\n)/g, '\n')).layout.multilineValues,
+);

@@ -1,11 +1,12 @@
 // Each `ref` with the criteria that it names, and each path with the file that it names.
 import type { Declaration } from '../../compiler/emit/draft';
 import type { Source } from '../../compiler/files/source';
+import { memoizeWeakly } from '../../compiler/memoize';
 import type { RequirementsFile } from '../../compiler/specs/file';
 import { namedBy } from '../../compiler/specs/refs';
 import type { Requirement } from '../../compiler/specs/requirements';
 import { child, type Scalar, scalar, scalars } from '../../compiler/yaml/tree';
-import { type Pipeline, perCompilation } from '../pipeline';
+import type { Pipeline } from '../pipeline';
 
 export interface Ref extends Scalar {
   source: Source;
@@ -23,7 +24,7 @@ interface Found {
   specs: Set<RequirementsFile>;
 }
 
-const find: (pipeline: Pipeline) => Found = perCompilation(({ model }) => {
+const find: (pipeline: Pipeline) => Found = memoizeWeakly(({ model }) => {
   const found: Found = { refs: [], links: [], specs: new Set(model.specs) };
   const link = (at: Scalar | undefined, source: Source, file?: { report: { source: Source } }): void => {
     if (at && file) found.links.push({ ...at, source, target: file.report.source });

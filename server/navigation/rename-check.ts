@@ -1,6 +1,8 @@
 // Checks that a rename is safe, by compiling renamed copies of the files.
 import { basename, resolve } from 'node:path';
 import type { Diagnostic } from '../../compiler/diagnostic';
+import { applyEdits } from '../../compiler/files/source';
+import { groupBy } from '../../compiler/group-by';
 import { evidenceTaking } from '../../compiler/kinds';
 import { quote } from '../../compiler/reporting/wording';
 import { analyse, type Pipeline } from '../pipeline';
@@ -13,9 +15,7 @@ const HARMLESS = ['id', 'needs', 'agent', 'name', 'description', ...evidenceTaki
 
 /** Why the name cannot be written at these spans, if it cannot. The spans must be in order. */
 export function renameProblem(name: string, spans: SourceSpan[], pipelines: Pipeline[]): string | undefined {
-  const byFile = new Map<string, SourceSpan[]>();
-  for (const span of spans)
-    if (!byFile.get(fileIn(span.source))?.push(span)) byFile.set(fileIn(span.source), [span]);
+  const byFile = groupBy(spans, ({ source }) => fileIn(source));
   const texts = new Map([...byFile].map(([file, own]) => [file, rewritten(own, name)]));
   for (const before of pipelines) {
     const read: Pipeline['read'] = (path) => texts.get(path) ?? texts.get(resolve(path)) ?? before.read(path);
@@ -34,9 +34,8 @@ export function lineOf(span: SourceSpan): string {
 }
 
 function rewritten(spans: SourceSpan[], name: string): string {
-  const text = spans[0]?.source.text ?? '';
-  const pieces = spans.map(({ start }, index) => text.slice(spans[index - 1]?.end ?? 0, start) + name);
-  return pieces.join('') + text.slice(spans.at(-1)?.end);
+  const edits = spans.map(({ start, end }) => ({ start, end, text: name }));
+  return applyEdits(spans[0]?.source.text ?? '', edits);
 }
 
 /** Refuses a name that an alias also uses as another value, as in `id: &name build` with `cwd: *name`. */

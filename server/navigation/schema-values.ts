@@ -1,5 +1,6 @@
 // Each value of a YAML file with its schema, even in a file with errors.
 import type { PipelineFile } from '../../compiler/files/read-files';
+import { memoizeWeakly } from '../../compiler/memoize';
 import { itemSchema, PIPELINE, type Schema, valueSchema } from '../../compiler/shape/schema';
 import type { Node, Scalar } from '../../compiler/yaml/tree';
 
@@ -14,13 +15,9 @@ export interface SchemaValue {
 
 const FREE: Schema = {};
 
-const known = new WeakMap<PipelineFile, SchemaValue[]>();
-
 /** An anchor's content is visited at its aliases, since only there does it have a schema. */
-export function schemaValuesOf(file: PipelineFile): SchemaValue[] {
-  const places = known.get(file) ?? [];
-  if (known.has(file)) return places;
-  known.set(file, places);
+export const schemaValuesOf = memoizeWeakly((file: PipelineFile): SchemaValue[] => {
+  const places: SchemaValue[] = [];
   const seen = new Map<Schema, Set<Node>>();
 
   function visit(node: Node, schema: Schema, place?: SchemaValue): void {
@@ -45,7 +42,7 @@ export function schemaValuesOf(file: PipelineFile): SchemaValue[] {
 
   if (file.root) visit(file.root, PIPELINE);
   return places;
-}
+});
 
 /** The `require` of each criterion. */
 export function sentencesOf(file: PipelineFile): Scalar[] {

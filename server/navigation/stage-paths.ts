@@ -1,9 +1,10 @@
 // Which stage of a run each part of a pipeline's text stands for.
 import type { Declaration, Draft } from '../../compiler/emit/draft';
-import { type Pipeline, perCompilation } from '../pipeline';
+import { memoizeWeakly } from '../../compiler/memoize';
+import type { Pipeline } from '../pipeline';
 
 /** For each draft, the path of the stage that uses its file. Null for the pipeline's own. */
-export const callersOf: (pipeline: Pipeline) => Map<Draft, string | null> = perCompilation(({ model }) => {
+export const callersOf: (pipeline: Pipeline) => Map<Draft, string | null> = memoizeWeakly(({ model }) => {
   const callers = new Map<Draft, string | null>();
   // Drafts come in the order in which their uses are met, depth first.
   function visit(caller: string | null): void {

@@ -1,5 +1,6 @@
 // A run and its stages in a few words. Plain text, so that any editor can show it.
 import { deciderOf } from '../../compiler/kinds';
+import { count } from '../../compiler/reporting/wording';
 import { formatDuration } from '../../compiler/values/duration';
 import type {
   Request,
@@ -33,10 +34,9 @@ const WANTED: Record<Request['kind'], string> = {
 
 export function runLabel({ status, stages: all }: RunSummary): string {
   const stages = all.filter(({ parent }) => parent === null);
-  const count = (wanted: StageStatus): number => stages.filter((stage) => stage.status === wanted).length;
+  const passed = stages.filter((stage) => stage.status === 'passed').length;
   const at = status === 'passed' ? undefined : all.findLast((stage) => stage.status === status);
-  const progress = `${count('passed')} of ${stages.length} ${stages.length === 1 ? 'stage' : 'stages'} passed`;
-  return `${STATUSES[status]}${at ? ` at ${at.id}` : ''} · ${progress}`;
+  return `${STATUSES[status]}${at ? ` at ${at.id}` : ''} · ${passed} of ${count(stages.length, 'stage')} passed`;
 }
 
 export function stageLabel(stage: StageSummary, request: Request | undefined): string {

@@ -1,4 +1,6 @@
 // Matches a run's stages and verdicts to the stages and criteria as written.
+import { groupBy } from '../../compiler/group-by';
+import { memoizeWeakly } from '../../compiler/memoize';
 import type { LoadedRun } from '../../runtime/reading/detail';
 import { type StageStatus, type StageSummary, type Verdict, writtenPath } from '../../runtime/summary';
 import { type OutlinedStage, writtenIndex } from '../outline';
@@ -18,21 +20,13 @@ const URGENCY: StageStatus[] = [
 ];
 const SEVERITY: Verdict[] = ['passed', 'pending', 'failed', 'error'];
 
-const grouped = new WeakMap<LoadedRun, Map<string, StageSummary[]>>();
+const byWrittenPath = memoizeWeakly(({ summary }: LoadedRun) =>
+  groupBy(summary.stages, ({ id }) => writtenPath(id)),
+);
 
 /** A written stage in a run: itself, and then its instances. */
 export function stagesAt(run: LoadedRun | undefined, path: string): StageSummary[] {
-  if (!run) return [];
-  let byPath = grouped.get(run);
-  if (!byPath) {
-    byPath = new Map();
-    for (const stage of run.summary.stages) {
-      const written = writtenPath(stage.id);
-      if (!byPath.get(written)?.push(stage)) byPath.set(written, [stage]);
-    }
-    grouped.set(run, byPath);
-  }
-  return byPath.get(path) ?? [];
+  return (run && byWrittenPath(run).get(path)) ?? [];
 }
 
 /** The stage whose status a lens shows: one that waits for a person, else the written stage, else the most urgent. */

@@ -12,38 +12,25 @@ import { onRequest, type Session } from '../session';
 /** The largest file to show, since it is sent in one message. */
 const MOST_MIB = 50;
 
-export function wireChanges(session: Session): ServerCapabilities {
-  /** Wraps a handler that starts git in a trust check. A ResponseError reaches the user without a prefix. */
-  function trusting<Params, Result>(handler: (params: Params) => Result | Promise<Result>) {
-    return async (params: Params): Promise<Result> => {
-      try {
-        if (!session.runs.trusted) throw new Error('Runs are not read until you trust this workspace.');
-        return await handler(params);
-      } catch (error) {
-        throw new ResponseError(LSPErrorCodes.RequestFailed, messageOf(error));
-      }
-    };
-  }
+/** For a request that starts git, and so needs trust. A ResponseError reaches the user without a prefix. */
+const onTrusted: typeof onRequest = (session, method, handler) =>
+  onRequest(session, method, async (params) => {
+    try {
+      if (!session.runs.trusted) throw new Error('Runs are not read until you trust this workspace.');
+      return await handler(params);
+    } catch (error) {
+      throw new ResponseError(LSPErrorCodes.RequestFailed, messageOf(error));
+    }
+  });
 
-  onRequest(
-    session,
-    'pawl/runChoices',
-    trusting(({ run }) => runChoices(follow(run.dir)())),
+export function wireChanges(session: Session): ServerCapabilities {
+  onTrusted(session, 'pawl/runChoices', ({ run }) => runChoices(follow(run.dir)()));
+  onTrusted(session, 'pawl/changes', ({ run, stage, checkpoint }) =>
+    readRunDiff(run.dir, { stage, checkpoint }),
   );
-  onRequest(
-    session,
-    'pawl/changes',
-    trusting(({ run, stage, checkpoint }) => readRunDiff(run.dir, { stage, checkpoint })),
-  );
-  onRequest(
-    session,
-    'pawl/file',
-    trusting(({ dir, tree, path }) => content(dir, tree, path)),
-  );
-  onRequest(
-    session,
-    'pawl/storeFolder',
-    trusting(({ uri }) => storeFolder(fileOf(uri), session.workspace.pipeline(uri)?.plan?.root)),
+  onTrusted(session, 'pawl/file', ({ dir, tree, path }) => content(dir, tree, path));
+  onTrusted(session, 'pawl/storeFolder', ({ uri }) =>
+    storeFolder(fileOf(uri), session.workspace.pipeline(uri)?.plan?.root),
   );
   return {};
 }

@@ -54,9 +54,9 @@ function isFolder(path: string): boolean {
   }
 }
 
-export const TRIGGERS = [' ', '.', '/', '[', '{', '(', '"', "'", '!', '*'];
+const TRIGGERS = [' ', '.', '/', '[', '{', '(', '"', "'", '!', '*'];
 
 /** A space is also typed to indent and between words, where a list would be in the way. */
-export function shouldTrigger(trigger: string | undefined, text: string, cursor: number): boolean {
+function shouldTrigger(trigger: string | undefined, text: string, cursor: number): boolean {
   return trigger !== ' ' || /(?:[-:,[{(&|=<>+?]|\bin) $/.test(text.slice(Math.max(0, cursor - 4), cursor));
 }

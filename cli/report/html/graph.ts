@@ -1,6 +1,8 @@
 // The stages as an SVG drawing.
 import stringWidth from 'fast-string-width';
+import { groupBy } from '../../../compiler/group-by';
 import { hasInstances } from '../../../compiler/kinds';
+import { count } from '../../../compiler/reporting/wording';
 import {
   type GraphEdge,
   type GraphNode,
@@ -9,7 +11,6 @@ import {
   type Size,
 } from '../../../runtime/reading/graph';
 import type { ReportedStage } from '../../../runtime/reading/report/shape';
-import { count } from '../../terminal/safe-text';
 import { type Markup, markup } from '../markup';
 import { oneLine } from '../wording';
 import { MARKS } from './parts';
@@ -72,15 +73,14 @@ function ofOne(stage: ReportedStage): Label {
 }
 
 function ofMany(stages: ReportedStage[]): Label {
-  const counts = new Map<string, number>();
-  for (const { status } of stages) counts.set(status, (counts.get(status) ?? 0) + 1);
-  const parts = [...counts]
+  const byStatus = groupBy(stages, ({ status }) => status);
+  const parts = [...byStatus]
     .sort(([a], [b]) => Number(b === 'failed') - Number(a === 'failed'))
-    .map(([status, amount]) => `${amount} ${status}`);
+    .map(([status, { length }]) => `${length} ${status}`);
   const whole = `${count(stages.length, 'more stage')}: ${parts.join(', ')}`;
   return {
     sign: '+',
-    tone: counts.has('failed') ? 'bad' : 'idle',
+    tone: byStatus.has('failed') ? 'bad' : 'idle',
     first: `${stages.length} more`,
     second: parts[0] ?? '',
     whole,

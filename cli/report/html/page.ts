@@ -1,7 +1,7 @@
 // A report as one HTML page. It has no script, and its content security policy lets it load nothing.
 import { hash } from 'node:crypto';
+import { count } from '../../../compiler/reporting/wording';
 import type { Report } from '../../../runtime/reading/report/shape';
-import { count } from '../../terminal/safe-text';
 import { type Failure, failuresOf } from '../condense';
 import { type Content, Markup, markup } from '../markup';
 import {

@@ -1,7 +1,7 @@
 // The small pieces that the page's sections share.
+import { count } from '../../../compiler/reporting/wording';
 import type { Standing } from '../../../runtime/reading/report/shape';
 import type { RunStatus, StageStatus } from '../../../runtime/summary';
-import { count } from '../../terminal/safe-text';
 import { type Content, type Markup, markup } from '../markup';
 import { screenLines } from '../wording';
 

@@ -1,6 +1,6 @@
 // The HTML table of requirements, each with its evidence, verdict and git tree.
+import { count } from '../../../compiler/reporting/wording';
 import type { Check, Requirement } from '../../../runtime/reading/report/shape';
-import { count } from '../../terminal/safe-text';
 import { byFile, condense } from '../condense';
 import { type Markup, markup } from '../markup';
 import { labels, oneLine, remarks, STANDING_WORDS, shortTree, UNNAMED } from '../wording';

@@ -1,5 +1,4 @@
 // What the doctor's checks share: their result, and a launcher in a temporary folder, since there is no run.
-
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -37,12 +36,8 @@ export function closeScratch({ launcher, dir }: Scratch): void {
 
 /** Why a program would not start, found without starting it. */
 export function lackOfProgram(invocation: SpawnRequest): string | undefined {
-  const {
-    argv: [program = ''],
-    env,
-    cwd,
-  } = invocation;
-  if (hasProgram(program, cwd, env)) return undefined;
+  const { argv, env, cwd } = invocation;
+  if (hasProgram(argv[0] ?? '', cwd, env)) return undefined;
   return explainStartFailure(Object.assign(new Error('it was not found'), { code: 'ENOENT' }), invocation);
 }
 

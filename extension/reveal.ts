@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { StageView } from '../../server/protocol';
+import type { StageView, Targets } from '../server/protocol';
 
 type StageLocation = StageView['location'];
 
@@ -13,13 +13,28 @@ export async function revealBeside(
   graph: vscode.ViewColumn | undefined,
 ): Promise<void> {
   const uri = vscode.Uri.parse(place.uri);
-  const showing = vscode.window.visibleTextEditors.find(
-    ({ document }) => String(document.uri) === String(uri),
-  );
+
   const other = vscode.window.tabGroups.all.find(({ viewColumn }) => viewColumn !== graph);
   const { start } = rangeOf(place);
   await vscode.window.showTextDocument(uri, {
-    viewColumn: showing?.viewColumn ?? other?.viewColumn ?? vscode.ViewColumn.Beside,
+    viewColumn: columnShowing(uri) ?? other?.viewColumn ?? vscode.ViewColumn.Beside,
     selection: new vscode.Range(start, start),
+  });
+}
+
+function columnShowing(uri: vscode.Uri): vscode.ViewColumn | undefined {
+  return vscode.window.visibleTextEditors.find(({ document }) => String(document.uri) === String(uri))
+    ?.viewColumn;
+}
+
+export async function reveal(location?: Targets['pawl.reveal']): Promise<void> {
+  if (!location) return;
+
+  const uri = vscode.Uri.parse(location.uri);
+  // Reuse the column in which the file is visible, so as not to cover what was clicked.
+
+  await vscode.window.showTextDocument(uri, {
+    viewColumn: columnShowing(uri),
+    selection: rangeOf(location),
   });
 }
