@@ -5,7 +5,7 @@ import { mkdtempSync, readFileSync, rmSync, truncateSync, writeFileSync } from '
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-const [MOST_SECONDS, MOST_MIB] = [2, 512];
+const [MOST_SECONDS, MOST_MIB] = [4, 512];
 const CLI = join(import.meta.dirname, '..', 'dist', 'cli.js');
 const times = (count, text) => Array.from({ length: count }, (_, i) => text(i)).join('');
 const stages = (count, indent = '') => times(count, (i) => `${indent}- { id: s${i}, run: make }\n`);

@@ -1,7 +1,7 @@
 // Measures the built command line beside its peers, and prints the figures as Markdown.
 //   node bench/main.mjs [SUITE…] [--rounds N] [--write]
 // A suite is a file in suites/. Its default export takes `{ rounds }`, which is undefined unless it was asked
-// for, and gives `{ title, tables, targets }`, made with measure.mjs.
+// for, and gives `{ title, tables, targets? }`, made with measure.mjs.
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, loadavg, machine, totalmem, type } from 'node:os';
@@ -39,16 +39,15 @@ function setting() {
   ].join('\n');
 }
 
-function section({ title, tables, targets }) {
+function section({ title, tables, targets = [] }) {
   const rows = targets.map(({ what, value, wanted, met }) => [
     what,
     value,
     wanted,
     met ? 'met' : '**missed**',
   ]);
-  return [`### ${title}`, ...tables, table([['Target', 'Measured', 'Wanted', 'Result'], ...rows])].join(
-    '\n\n',
-  );
+  const results = rows.length > 0 ? [table([['Target', 'Measured', 'Wanted', 'Result'], ...rows])] : [];
+  return [`### ${title}`, ...tables, ...results].join('\n\n');
 }
 
 function writePage(figures) {

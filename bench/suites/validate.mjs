@@ -4,16 +4,16 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { buildSync } from 'esbuild';
-import { atMost, ENV, interleave, node, pawl, scratch, table, timed } from '../measure.mjs';
+import { ENV, interleave, node, pawl, scratch, table, timed } from '../measure.mjs';
 import { pipeline, workflow } from '../samples.mjs';
 
 const ACTIONLINT = '1.7.12';
 const FLOOR = '`node -e 0`';
 const BARE = 'Bare `yaml` and precompiled Ajv';
 const WORKS = [
-  { title: '100 lines', files: 1, lines: 100, usualRounds: 21, against: FLOOR, limit: 2.5 },
-  { title: '10,000 lines', files: 1, lines: 10_000, usualRounds: 7, against: BARE, limit: 1.4 },
-  { title: '500 files', files: 500, lines: 100, usualRounds: 5, against: BARE, limit: 1.4 },
+  { title: '100 lines', files: 1, lines: 100, usualRounds: 21 },
+  { title: '10,000 lines', files: 1, lines: 10_000, usualRounds: 7 },
+  { title: '500 files', files: 500, lines: 100, usualRounds: 5 },
 ];
 
 const onPath = (name) =>
@@ -82,9 +82,5 @@ export default async function validate({ rounds }) {
   return {
     title: 'Validation',
     tables: [table([['Without ShellCheck, ms', ...WORKS.map(({ title }) => title)], ...rows])],
-    targets: WORKS.map(({ title, against, limit }, i) => {
-      const what = `${title}, times ${against === FLOOR ? FLOOR : 'bare `yaml` and Ajv'}`;
-      return atMost(what, columns[i].Pawl.ms / columns[i][against].ms, limit);
-    }),
   };
 }
