@@ -3,8 +3,7 @@ import type { Context } from './context';
 import { EXIT } from './exit';
 import { indent, type Line, paragraphs, toned, WRAP } from './terminal/line';
 import { linesOf } from './terminal/safe-text';
-import { nextLines } from './views/next-commands';
-import type { RunLocation } from './views/shell-command';
+import { nextLines, type RunLocation } from './views/next-commands';
 
 /** An error for a command that the command line refuses before it changes anything. */
 export function refusal(code: string, message: string, next: NextCommand[] = []): PawlError {

@@ -7,7 +7,7 @@ import type { Plan } from './plan';
 import { reportBadIgnores } from './reporting/bad-ignores';
 import type { Ignore } from './reporting/ignores';
 import { RULES } from './rules';
-import { type Script, scriptsOf } from './shell/scripts';
+import { type Script, scriptsOf } from './shell/commands';
 import type { RequirementsFile } from './specs/file';
 
 export type { ReadFile };

@@ -1,8 +1,8 @@
 // Runs one command of the command line. If it refuses for want of a flag, asks the user and runs it again.
-import type { RequestTarget, RunTarget } from '../server/protocol';
+import type { RequestTarget, RunSummary, RunTarget } from '../server/protocol';
 import { parseReply } from './cli';
 import type { Context } from './context';
-import { showOutput } from './outcome';
+import { button, notifyOutcome, showOutput } from './outcome';
 import { type Buttons, notify, showDialog, withProgress } from './prompts';
 
 export interface Invocation {
@@ -91,4 +91,22 @@ function askForFlags(code: string, message: string): Thenable<Choices | undefine
   return showDialog(title, message, Object.keys(buttons)).then((button) =>
     button ? buttons[button] : undefined,
   );
+}
+
+/** Starts or continues a run, and notifies the user of the outcome. */
+export async function drive(context: Context, invocation: Invocation): Promise<void> {
+  const done = await call<RunSummary>(context, {
+    ...invocation,
+    recovery: { Resume: button('pawl.resume') },
+  });
+  if (done) notifyOutcome(done.reply, done.output);
+}
+
+export async function driveRun(
+  context: Context,
+  command: string,
+  target: RunTarget | RequestTarget,
+  flags: string[] = [],
+): Promise<void> {
+  return drive(context, await onRun(context, command, target, flags));
 }

@@ -4,7 +4,7 @@ import { registerStoredFiles } from './changes/stored-files';
 import { Cli } from './cli';
 import { registerCommands } from './commands';
 import type { Context } from './context';
-import { registerGraph } from './graph/register';
+import { registerGraph } from './graph/panel';
 import { Logs } from './logs';
 import { Pipelines } from './pipelines';
 import { registerRequests } from './requests';

@@ -15,6 +15,16 @@ export type {
   Verdict,
 } from '../runtime/summary';
 export { type Compilation, compile } from './compile';
-export { type DecideOptions, type Decision, decide } from './decide';
 export type { DriveOptions, FindOptions, ResumeOptions, RunRef } from './options';
-export { cancel, list, pause, type RunOptions, resume, run, status } from './runs';
+export {
+  cancel,
+  type DecideOptions,
+  type Decision,
+  decide,
+  list,
+  pause,
+  type RunOptions,
+  resume,
+  run,
+  status,
+} from './runs';

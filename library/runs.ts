@@ -1,10 +1,12 @@
-// Starting, resuming, stopping and reading runs.
+// Starting, resuming, deciding, stopping and reading runs.
 import { resolve } from 'node:path';
 import { problem } from '../runtime/errors';
-import { demand, flag, optional, shape, text } from '../runtime/errors/argument-rules';
+import { demand, flag, optional, shape, text, variants, words } from '../runtime/errors/argument-rules';
 import { cancelRun, pauseRun } from '../runtime/operations/pause-and-cancel';
+import { decideRun, type Decision as Typed } from '../runtime/operations/record-decision';
 import { resumeRun } from '../runtime/operations/resume';
 import { startRun } from '../runtime/operations/start';
+import type { RunOptions as OwnerOptions } from '../runtime/owner/drive-run';
 import { type DamagedRun, listRuns, readRun } from '../runtime/reading/runs';
 import { locateStore } from '../runtime/store/find-store';
 import type { RunSummary } from '../runtime/summary';
@@ -19,8 +21,7 @@ import {
   type ResumeOptions,
   type RunRef,
 } from './options';
-import { VALUES, valuesOf } from './values';
-import { watched } from './watch';
+import { asText, VALUES, valuesOf } from './values';
 
 export interface RunOptions extends DriveOptions {
   /** JSON values, by name. */
@@ -78,4 +79,82 @@ export async function status(run: RunRef, options: FindOptions = {}): Promise<Ru
 export async function list(options: FindOptions = {}): Promise<(RunSummary | DamagedRun)[]> {
   demand(shape(FIND), options, 'options');
   return listRuns(locateStore(resolve(options.cwd ?? '.')));
+}
+
+/** `done` says that an effect in doubt happened, with its stage's outputs as `values`, and `redo` that it did not. */
+export type Decision = {
+  /** The id of an entry of `waiting`. The decision is refused once that is stale. */
+  request?: string;
+  /** The stage to decide, if several wait. */
+  stage?: string;
+  /** Who decides. By default, the system's user. */
+  by?: string;
+} & (
+  | { kind: 'approve'; comment?: string }
+  | { kind: 'reject'; comment: string }
+  | { kind: 'answer'; values: object }
+  | { kind: 'done'; values?: object }
+  | { kind: 'redo' }
+);
+
+export interface DecideOptions extends ResumeOptions {
+  /** False only records the decision. */
+  resume?: boolean;
+}
+
+const ABOUT = { request: optional(words), stage: optional(words), by: optional(words) };
+
+const DECISION = variants('kind', {
+  approve: { ...ABOUT, comment: optional(text) },
+  reject: { ...ABOUT, comment: words },
+  answer: { ...ABOUT, values: VALUES },
+  done: { ...ABOUT, values: optional(VALUES) },
+  redo: ABOUT,
+});
+
+/** Decides what a run waits for, and continues it unless another owner is doing so. */
+export async function decide(
+  run: RunRef,
+  decision: Decision,
+  options: DecideOptions = {},
+): Promise<RunSummary> {
+  demand(DECISION, decision, 'decision');
+  const dir = folderOf(run, options, { ...RESUME, resume: optional(flag) });
+  const { files, plan, resume = true } = options;
+  return watched(options, (watch) =>
+    decideRun(dir, asTyped(decision), { compile: compileFile, files, plan, resume, ...watch }),
+  );
+}
+
+function asTyped(decision: Decision): Typed {
+  if (decision.kind !== 'answer' && decision.kind !== 'done') return decision;
+  const { values = {}, ...rest } = decision;
+  return { ...rest, text: asText(valuesOf(values, 'decision.values')) };
+}
+
+async function watched(
+  { onEvent, signal, until, jobs }: DriveOptions,
+  move: (options: OwnerOptions) => Promise<RunSummary>,
+): Promise<RunSummary> {
+  const controller = new AbortController();
+  const cancel = (): void => controller.abort();
+  const thrown: unknown[] = [];
+  const observer: OwnerOptions['observer'] = (event) => {
+    try {
+      // An event shares its values with the run's state.
+      if (thrown.length === 0) onEvent?.(structuredClone(event));
+    } catch (error) {
+      thrown.push(error);
+      cancel();
+    }
+  };
+  if (signal?.aborted) cancel();
+  signal?.addEventListener('abort', cancel);
+  try {
+    const summary = await move({ observer, signal: controller.signal, until, jobs });
+    if (thrown.length > 0) throw thrown[0];
+    return summary;
+  } finally {
+    signal?.removeEventListener('abort', cancel);
+  }
 }

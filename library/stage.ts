@@ -1,12 +1,13 @@
 // `pawl/stage`: what a stage's work can ask of the run that it is in.
+import { hash } from 'node:crypto';
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import type { Fields, Json } from '../compiler/plan';
+import { problem } from '../runtime/errors';
 import { callback, demand, json, oneOf, optional, shape } from '../runtime/errors/argument-rules';
 import { Caller } from '../runtime/owner/mailbox/caller';
 import type { Usage } from '../runtime/summary';
-import { watchForEnd } from './ending';
-import { writeOutputs } from './outputs';
 import { type Answers, type Questions, toFields } from './questions';
-import { copyOf } from './values';
+import { asText, copyOf, valuesOf } from './values';
 
 export type { Answers, Json, Questions, Usage };
 
@@ -91,7 +92,40 @@ export async function usage(spent: Usage): Promise<void> {
   await new Caller(signal).call({ type: 'usage', usage: spent });
 }
 
+/** Less than the owner's own grace, after which it kills. */
+const TIDY_MS = 1000;
+
+/** Turns the request to end, which is SIGTERM, into a signal that code can listen to. */
+function watchForEnd(): AbortSignal {
+  const controller = new AbortController();
+  if (!process.env.PAWL_CALLER) return controller.signal;
+  // First in line, so that it can count the listeners that remove themselves.
+  process.prependOnceListener('SIGTERM', () => {
+    // A listener takes away the default, which is to die. A program with one of its own has chosen that.
+    if (process.listenerCount('SIGTERM') === 0) {
+      const die = (): void => void process.kill(process.pid, 'SIGTERM');
+      setTimeout(die, TIDY_MS).unref();
+      process.once('beforeExit', die);
+    }
+    controller.abort();
+  });
+  return controller.signal;
+}
+
 /** Sets outputs of the stage, and keeps those that were set before. */
 export function output(values: object): void {
-  writeOutputs(values);
+  // A shell around the program may write to this file as well.
+  const file = process.env.PAWL_OUTPUT;
+  if (!file) throw problem('not-in-work');
+  const checked = valuesOf(values, 'values');
+  const written = existsSync(file) ? readFileSync(file, 'utf8') : '';
+  if (written.trimStart().startsWith('{')) {
+    writeFileSync(file, JSON.stringify({ ...JSON.parse(written.trim()), ...checked }));
+    return;
+  }
+  const blocks = Object.entries(asText(checked)).map(([name, text]) => {
+    const end = hash('sha256', text).slice(0, 16);
+    return `\n${name}<<${end}\n${text}\n${end}\n`;
+  });
+  appendFileSync(file, blocks.join(''));
 }

@@ -1,11 +1,12 @@
 // Connects the server to an editor. Features know nothing of the connection: each group has a file in wiring/.
+import { type Dirent, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { type Connection, TextDocumentSyncKind, TextDocuments } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { fileOf, uriOf } from './pipeline';
 import type { InitializationOptions, Notifications } from './protocol';
 import { Publisher } from './publisher';
 import { Runs } from './runs/runs';
-import { pipelinesUnder } from './search';
 import type { Session, Wiring } from './session';
 import { wireChanges } from './wiring/changes';
 import { wireCompletion } from './wiring/completion';
@@ -61,4 +62,32 @@ export function serve(connection: Connection): void {
 
   documents.listen(connection);
   connection.listen();
+}
+
+// Finds a folder's pipelines, for an editor that does not list them.
+
+const PIPELINE = /(^|\.)pipeline\.ya?ml$/;
+/** A limit on the search, since an editor may have been started in a home folder. */
+const MOST_FOLDERS = 2000;
+
+function pipelinesUnder(roots: string[]): string[] {
+  const folders = [...roots];
+  const found: string[] = [];
+  for (const folder of folders) {
+    for (const entry of entriesOf(folder)) {
+      const path = join(folder, entry.name);
+      if (!entry.isDirectory() && PIPELINE.test(entry.name)) found.push(path);
+      const passedOver = entry.name === 'node_modules' || entry.name.startsWith('.');
+      if (entry.isDirectory() && !passedOver && folders.length < MOST_FOLDERS) folders.push(path);
+    }
+  }
+  return found;
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
 }

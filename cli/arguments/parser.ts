@@ -1,9 +1,8 @@
 // Turns the table of commands into a parser, and runs the command that the arguments name.
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
-import { FOLDER } from '../command-table/shared-options';
+import { type CommandSpec, FOLDER, type OptionSpec } from '../command-table/shared-options';
 import { COMMANDS, GROUPS } from '../command-table/table';
-import type { CommandSpec, OptionSpec } from '../command-table/types';
 import { type Context, currentFolder } from '../context';
 import { EXIT } from '../exit';
 import { refusal } from '../failure';

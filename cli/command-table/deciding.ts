@@ -1,5 +1,4 @@
-import { DECISION, WAITING_RUN } from './shared-options';
-import type { CommandSpec } from './types';
+import { type CommandSpec, DECISION, WAITING_RUN } from './shared-options';
 
 export const DECIDING: CommandSpec[] = [
   {

@@ -1,4 +1,4 @@
-import type { CommandSpec } from './types';
+import type { CommandSpec } from './shared-options';
 
 export const INSIDE_A_STAGE: CommandSpec[] = [
   {

@@ -1,5 +1,4 @@
-import { JSON_OUTPUT, RUN } from './shared-options';
-import type { CommandSpec } from './types';
+import { type CommandSpec, JSON_OUTPUT, RUN } from './shared-options';
 
 export const LOOKING: CommandSpec[] = [
   {

@@ -1,5 +1,4 @@
-import { FILE, JOBS, JSON_OUTPUT, RESUMING, RUN, UNTIL } from './shared-options';
-import type { CommandSpec } from './types';
+import { type CommandSpec, FILE, JOBS, JSON_OUTPUT, RESUMING, RUN, UNTIL } from './shared-options';
 
 export const RUNNING: CommandSpec[] = [
   {

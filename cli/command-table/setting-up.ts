@@ -1,5 +1,4 @@
-import { FILE, JSON_OUTPUT } from './shared-options';
-import type { CommandSpec } from './types';
+import { type CommandSpec, FILE, JSON_OUTPUT } from './shared-options';
 
 export const SETTING_UP: CommandSpec[] = [
   {

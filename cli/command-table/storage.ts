@@ -1,5 +1,4 @@
-import { JSON_OUTPUT, NAMED_RUN } from './shared-options';
-import type { CommandSpec } from './types';
+import { type CommandSpec, JSON_OUTPUT, NAMED_RUN } from './shared-options';
 
 export const STORAGE: CommandSpec[] = [
   {

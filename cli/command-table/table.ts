@@ -1,13 +1,12 @@
 // Every command, in the order of the help. A command's code is loaded only when it is used.
-
 import { DECIDING } from './deciding';
 import { GOING_BACK } from './going-back';
 import { INSIDE_A_STAGE } from './inside-a-stage';
 import { LOOKING } from './looking';
 import { RUNNING } from './running';
 import { SETTING_UP } from './setting-up';
+import type { CommandSpec } from './shared-options';
 import { STORAGE } from './storage';
-import type { CommandSpec } from './types';
 import { WRITING } from './writing';
 
 /** The commands, by their headings in the help. */

@@ -1,5 +1,4 @@
-import { FILE, formats, JSON_OUTPUT } from './shared-options';
-import type { CommandSpec } from './types';
+import { type CommandSpec, FILE, formats, JSON_OUTPUT } from './shared-options';
 
 export const WRITING: CommandSpec[] = [
   {

@@ -1,7 +1,6 @@
-import type { CommandSpec } from '../command-table/types';
+import type { CommandSpec } from '../command-table/shared-options';
 import { type Candidate, type Position, positionOf } from '../completion/position';
-import { SHELLS } from '../completion/shells';
-import { readWords } from '../completion/words';
+import { readWords, SHELLS } from '../completion/shells';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { refusal } from '../failure';

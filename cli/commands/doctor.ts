@@ -4,12 +4,11 @@ import { PawlError } from '../../runtime/errors';
 import { diagnose } from '../../runtime/operations/doctor/doctor';
 import type { Diagnosis } from '../../runtime/operations/doctor/scratch';
 import type { Context } from '../context';
-import { cancelOnSignals } from '../driving/signals';
-import { EXIT } from '../exit';
+import { cancelOnSignals, EXIT } from '../exit';
 import { loadPipeline, type Pipeline } from '../pipelines/load';
 import { bold, indent, type Line, toned, WRAP } from '../terminal/line';
 import { linesOf } from '../terminal/safe-text';
-import { mark } from '../views/marks';
+import { mark } from '../views/stage';
 
 function pipelineIfAny(context: Context, path: string | undefined): Pipeline | number | undefined {
   try {

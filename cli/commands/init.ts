@@ -5,8 +5,8 @@ import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { refusal } from '../failure';
 import { initTemplate } from '../pipelines/init-template';
-import { mark } from '../views/marks';
 import { nextLines } from '../views/next-commands';
+import { mark } from '../views/stage';
 
 export function init(context: Context, [path = '.']: string[]): number {
   const file = /\.ya?ml$/.test(path) ? path : join(path, 'pipeline.yaml');

@@ -5,9 +5,8 @@ import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { table } from '../terminal/layout';
 import { dim, type Line, WRAP } from '../terminal/line';
-import { word } from '../views/marks';
 import { nextLines } from '../views/next-commands';
-import { isDone, oneLine } from '../views/stage';
+import { isDone, oneLine, word } from '../views/stage';
 import { ago } from '../views/units';
 
 const HEADINGS = ['RUN', 'STATUS', 'PIPELINE', 'STARTED', 'STAGES'];

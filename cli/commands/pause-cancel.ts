@@ -3,9 +3,9 @@ import { namedRunAfterRewind } from '../arguments/find-run';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { bold, WRAP } from '../terminal/line';
-import { mark } from '../views/marks';
 import { nextForRun } from '../views/next-commands';
 import { printOutcome } from '../views/run';
+import { mark } from '../views/stage';
 
 export async function pause(context: Context, [id]: string[]): Promise<number> {
   const run = await pauseRun(await namedRunAfterRewind(context, id));

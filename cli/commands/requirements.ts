@@ -1,17 +1,18 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describeSentence } from '../../compiler/ears/describe';
+import { parseEars } from '../../compiler/ears/parse';
 import { count, listed } from '../../compiler/reporting/wording';
 import { loadSpec } from '../../compiler/specs/file';
-import { readRequirements } from '../../compiler/specs/requirements';
+import { type Requirement, readRequirements } from '../../compiler/specs/requirements';
 import { reviewRequirements } from '../../compiler/specs/review';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { refusal } from '../failure';
 import { isFolder, readSource } from '../pipelines/load';
+import { bold, dim, type Line, type Tone, toned, WRAP } from '../terminal/line';
 import { countBySeverity, diagnosticLines } from '../views/diagnostics';
-import { mark } from '../views/marks';
-import { requirementLines } from '../views/requirements';
+import { mark } from '../views/stage';
 
 const NAMES = ['requirements.md', 'bugfix.md', 'spec.md'];
 
@@ -64,4 +65,40 @@ export function requirements(context: Context, [file = '']: string[]): number {
     ]);
   }
   return EXIT.ok;
+}
+
+/** The id column's limit, so that one long id does not push every sentence to the right. */
+const WIDEST_ID = 16;
+
+/** The sentence with its keywords and its system picked out, which shows how it was split. */
+function sentenceCells(text: string): [pattern: string, words: Line] {
+  const sentence = parseEars(text);
+  if (!('clauses' in sentence)) return ['unparsed', [text]];
+  const marks = sentence.clauses.flatMap((clause): { start: number; end: number; tone: Tone }[] => {
+    if (clause.keyword) return [{ ...clause.keyword, tone: 'cyan' }];
+    if (clause.role === 'system') return [{ ...clause, tone: 'bold' }];
+    return clause.role === 'response' && 'modal' in sentence ? [{ ...sentence.modal, tone: 'cyan' }] : [];
+  });
+  const words = marks.flatMap(({ start, end, tone }, index) => [
+    text.slice(marks[index - 1]?.end ?? 0, start),
+    toned(tone, text.slice(start, end)),
+  ]);
+  return [
+    'pattern' in sentence ? sentence.pattern : 'scenario',
+    [...words, text.slice(marks.at(-1)?.end ?? 0)],
+  ];
+}
+
+/** Each criterion under its group's heading, with a blank line after each group. */
+function requirementLines(requirements: Requirement[]): Line[] {
+  const width = requirements.reduce((widest, { id }) => Math.max(widest, Math.min(id.length, WIDEST_ID)), 0);
+  return requirements.flatMap(({ id, text, group, title }, index): Line[] => {
+    const [pattern, words] = sentenceCells(text);
+    const opens = group !== null && requirements[index - 1]?.group !== group;
+    return [
+      ...(opens ? [[bold(group), ...(title ? ['  ', WRAP, bold(title)] : [])]] : []),
+      ['  ', id.padEnd(width + 2), dim(pattern.padEnd('ubiquitous'.length + 2)), WRAP, ...words],
+      ...(requirements[index + 1]?.group === group ? [] : [[]]),
+    ];
+  });
 }

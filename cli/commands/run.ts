@@ -11,7 +11,7 @@ import { existingRun, type StartRequest, startOrResume } from '../driving/start-
 import { EXIT } from '../exit';
 import { refusal, reportFailure } from '../failure';
 import { loadPipeline, type Pipeline, pipelineFile } from '../pipelines/load';
-import type { RunLocation } from '../views/shell-command';
+import type { RunLocation } from '../views/next-commands';
 
 /** Asks for the missing inputs if nothing else is wrong. Null if the user backs out. */
 async function gatherInputs(

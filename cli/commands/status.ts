@@ -5,8 +5,7 @@ import { EXIT } from '../exit';
 import { bold, dim, type Line, paragraphs, WRAP } from '../terminal/line';
 import { valueLines } from '../views/fields';
 import { outcomeLines, titled } from '../views/run';
-import { changeLines } from '../views/stage';
-import { stageLines } from '../views/stage-tree';
+import { changeLines, stageLines } from '../views/stage';
 import { ago } from '../views/units';
 
 const MOST_REVIEWS = 5;

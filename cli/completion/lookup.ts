@@ -8,8 +8,7 @@ import { catalog } from '../../runtime/reading/catalog';
 import { readRun } from '../../runtime/reading/runs';
 import { locateStore } from '../../runtime/store/find-store';
 import { namedRun } from '../arguments/find-run';
-import { compileFile, isFolder } from '../pipelines/load';
-import { findPipelines } from '../pipelines/search';
+import { compileFile, findPipelines, isFolder } from '../pipelines/load';
 import type { Candidate, Position } from './position';
 
 /** A stage inside an instance is left out, since only a run knows its path. */

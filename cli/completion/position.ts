@@ -1,6 +1,11 @@
 // What can be completed at the cursor, worked out from the command table alone.
-import { FOLDER } from '../command-table/shared-options';
-import type { ArgumentSpec, CommandSpec, Offer, OptionSpec } from '../command-table/types';
+import {
+  type ArgumentSpec,
+  type CommandSpec,
+  FOLDER,
+  type Offer,
+  type OptionSpec,
+} from '../command-table/shared-options';
 
 const HELP_FLAG: OptionSpec = { flags: '-h, --help', help: 'show help' };
 const VERSION_FLAG: OptionSpec = { flags: '-V, --version', help: 'show the version' };

@@ -1,7 +1,6 @@
 // Each shell's script, and the answers that it reads: a line that says `words`, `files` or `folders`, and then a
 // line for each candidate. No script evaluates an answer.
 import type { Candidate } from './position';
-import { escapeIn, readWords } from './words';
 
 interface Shell {
   script: string;
@@ -57,3 +56,45 @@ if [[ $funcstack[1] == _pawl ]]; then _pawl "$@"; else compdef _pawl pawl; fi`,
 };
 
 export const SHELLS = new Map(Object.entries({ bash, zsh }));
+
+// Reads and writes the words of a command line as bash and zsh do. Nothing is ever expanded.
+
+type Quote = '' | '"' | "'";
+
+export interface Typed {
+  /** The words that are finished, without their quotes. */
+  words: string[];
+  /** The word at the cursor, so far. */
+  current: string;
+  /** The quote that is still open in it. */
+  open: Quote;
+}
+
+export function readWords(line: string): Typed {
+  const words: string[] = [];
+  let current: string | null = null;
+  let open: Quote = '';
+  for (let i = 0; i < line.length; i++) {
+    const character = line.charAt(i);
+    if (open === '' && ' \t\n'.includes(character)) {
+      if (current !== null) words.push(current);
+      current = null;
+      continue;
+    }
+    current ??= '';
+    const escapes = open === '' || (open === '"' && '$`"\\'.includes(line.charAt(i + 1)));
+    if (character === '\\' && escapes) current += line.charAt(++i);
+    else if (character === open) open = '';
+    else if (open === '' && (character === '"' || character === "'")) open = character;
+    else current += character;
+  }
+  return { words, current: current ?? '', open };
+}
+
+/** Escapes text so that the shell takes it literally inside the open quote. */
+function escapeIn(open: Quote, text: string): string {
+  if (open === "'") return text.replaceAll("'", "'\\''");
+  // Between double quotes, a backslash stops history expansion but stays in the word.
+  if (open === '"') return text.replace(/[$`"\\]/g, '\\$&').replaceAll('!', '"\\!"');
+  return text.replace(/[^\w%+,./\u0080-\uffff-]/g, '\\$&');
+}

@@ -7,9 +7,8 @@ import { messageOf, PawlError } from '../../runtime/errors';
 import type { RunEvent } from '../../runtime/progress';
 import type { RunSummary } from '../../runtime/summary';
 import { bundle } from '../../runtime/system/installation';
-import { EXIT, EXIT_OF_STATUS } from '../exit';
+import { cancelOnSignals, EXIT, EXIT_OF_STATUS } from '../exit';
 import type { DriveOptions } from './run-action';
-import { cancelOnSignals } from './signals';
 import { type StartRequest, startOrResume } from './start-or-resume';
 
 type ChildMessage =

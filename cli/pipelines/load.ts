@@ -1,5 +1,5 @@
 // Finds and compiles the pipelines that a command is about.
-import { statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type Compilation, compile } from '../../compiler/compile';
 import type { Diagnostic } from '../../compiler/diagnostic';
@@ -7,13 +7,13 @@ import { MAX_FILE_BYTES } from '../../compiler/files/limits';
 import { isMarkdown } from '../../compiler/files/load';
 import type { Plan } from '../../compiler/plan';
 import { count } from '../../compiler/reporting/wording';
-import type { PawlError } from '../../runtime/errors';
+import { messageOf, type PawlError } from '../../runtime/errors';
+import { GitError, runGitSync } from '../../runtime/git/run-git';
 import { readBytes } from '../../runtime/system/read-bytes';
 import type { Context } from '../context';
 import { refusal, reportFailure } from '../failure';
 import { dim } from '../terminal/line';
 import { countBySeverity, diagnosticLines } from '../views/diagnostics';
-import { findPipelines } from './search';
 
 const MAIN_PIPELINE = /^pipeline\.ya?ml$/i;
 
@@ -105,4 +105,35 @@ export function loadPipeline(context: Context, path: string | undefined, command
     `${context.path(file)} is not a valid pipeline: it has ${countBySeverity(shown)}.`,
   );
   return reportFailure(context, error, { details: { diagnostics } });
+}
+
+const PIPELINE = /(^|\.)pipeline\.ya?ml$/i;
+
+/** A deep search leaves out hidden folders, `node_modules`, links to folders, and what git ignores. */
+export function findPipelines(folder: string, { deep }: { deep: boolean }): string[] {
+  const ignored = deep ? ignoredIn(folder) : new Set<string>();
+  const walk = (parent: string): string[] =>
+    readdirSync(parent, { withFileTypes: true }).flatMap((entry) => {
+      const path = join(parent, entry.name);
+      if (ignored.has(path)) return [];
+      if (!entry.isDirectory()) return PIPELINE.test(entry.name) ? [path] : [];
+      return deep && entry.name !== 'node_modules' && !entry.name.startsWith('.') ? walk(path) : [];
+    });
+  try {
+    return walk(folder).sort();
+  } catch (error) {
+    throw refusal('unreadable-file', `Cannot search for pipelines: ${messageOf(error)}`);
+  }
+}
+
+/** The paths in a folder that git ignores. None if git fails, or if the folder itself is ignored. */
+function ignoredIn(folder: string): Set<string> {
+  try {
+    const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
+    const paths = runGitSync({ cwd: folder }, args).split('\0');
+    return new Set(paths.map((path) => join(folder, path.replace(/\/$/, ''))));
+  } catch (error) {
+    if (error instanceof GitError) return new Set();
+    throw error;
+  }
 }

@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 import type { Diagnostic } from '../../compiler/diagnostic';
-import type { Script } from '../../compiler/shell/scripts';
+import type { Script } from '../../compiler/shell/commands';
 import {
   diagnosticsOf,
   fileFor,

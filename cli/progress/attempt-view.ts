@@ -1,9 +1,18 @@
 import type { CriterionSummary, StageSummary } from '../../runtime/summary';
 import { bold, dim, indent, type Line, type Span } from '../terminal/line';
-import { mark, word } from '../views/marks';
-import { attemptOf, criterionLine, criterionLines, durationOf, oneLine, reasonLines } from '../views/stage';
+import { LineSplitter } from '../terminal/line-splitter';
+import {
+  attemptOf,
+  criterionLine,
+  criterionLines,
+  durationOf,
+  mark,
+  oneLine,
+  outputLines,
+  reasonLines,
+  word,
+} from '../views/stage';
 import { elapsed } from '../views/units';
-import { KEPT_TAIL, LIVE_TAIL, OutputTail } from './output-tail';
 import { retryText } from './progress';
 
 function heading(symbol: Span, stage: StageSummary, ...facts: string[]): Line {
@@ -84,4 +93,29 @@ export class AttemptView {
     const work = failed ? [...this.tail.last(KEPT_TAIL), ...reasonLines(stage)] : [];
     return indent([...work, ...judged.flatMap(criterionLines)]);
   }
+}
+
+export const LIVE_TAIL = 6;
+const KEPT_TAIL = 12;
+const LONGEST_LINE = 1000;
+
+/** The end of a command's output. */
+export class OutputTail {
+  private readonly splitter = new LineSplitter();
+  private lines: string[] = [];
+
+  add(text: string): void {
+    this.lines = [...this.lines, ...this.splitter.push(text).slice(-KEPT_TAIL).map(shorten)].slice(
+      -KEPT_TAIL,
+    );
+  }
+
+  last(rows: number): Line[] {
+    return rows > 0 ? outputLines([...this.lines, ...this.splitter.peek().map(shorten)].slice(-rows)) : [];
+  }
+}
+
+/** Cuts a very long line, which would otherwise be measured again on every frame. */
+function shorten(line: string): string {
+  return line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line;
 }

@@ -8,8 +8,7 @@ import type { Output } from '../terminal/output';
 import type { UndoCommand } from '../views/next-commands';
 import { isDone } from '../views/stage';
 import { elapsed, usageText } from '../views/units';
-import { AttemptView } from './attempt-view';
-import { LIVE_TAIL, OutputTail } from './output-tail';
+import { AttemptView, LIVE_TAIL, OutputTail } from './attempt-view';
 import { noticeLine, type Progress, restoreLines, startLine } from './progress';
 import { RunningGroups } from './running-groups';
 

@@ -2,9 +2,8 @@ import type { RunEvent } from '../../runtime/progress';
 import { dim, indent, type Line } from '../terminal/line';
 import { LineSplitter } from '../terminal/line-splitter';
 import type { Output } from '../terminal/output';
-import { word } from '../views/marks';
 import type { UndoCommand } from '../views/next-commands';
-import { attemptOf, durationOf, oneLine, outputLines, reasonLines } from '../views/stage';
+import { attemptOf, durationOf, oneLine, outputLines, reasonLines, word } from '../views/stage';
 import { noticeLine, type Progress, restoreLines, retryText, startLine } from './progress';
 
 /** Output is dropped when the reader is this many bytes behind, so it cannot stall a run or fill the memory. */

@@ -1,8 +1,7 @@
 import { hasInstances } from '../../compiler/kinds';
 import type { StageSummary } from '../../runtime/summary';
 import { bold, dim, type Line, toned } from '../terminal/line';
-import { attemptOf } from '../views/stage';
-import { FEW_INSTANCES } from '../views/stage-tree';
+import { attemptOf, FEW_INSTANCES } from '../views/stage';
 
 interface RunningGroup {
   stage: StageSummary;

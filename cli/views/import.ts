@@ -3,7 +3,7 @@ import type { Imported, Omission } from '../../compiler/import/import';
 import type { Spec } from '../../compiler/import/spec';
 import { count, listed } from '../../compiler/reporting/wording';
 import { dim, indent, type Line, paragraphs, toned, WRAP } from '../terminal/line';
-import { mark } from './marks';
+import { mark } from './stage';
 
 const MOST_SHOWN = 8;
 

@@ -7,8 +7,8 @@ import { table } from '../terminal/layout';
 import { bold, dim, indent, type Line, paragraphs, WRAP } from '../terminal/line';
 import { linesOf } from '../terminal/safe-text';
 import { fieldLines } from './fields';
+import { shellQuote } from './next-commands';
 import { titled } from './run';
-import { shellQuote } from './shell-command';
 import { oneLine, prose } from './stage';
 
 type Fact = [key: string, value: Line[]];

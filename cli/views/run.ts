@@ -5,9 +5,8 @@ import type { Request, RunStatus, RunSummary, StageStatus } from '../../runtime/
 import type { Context } from '../context';
 import { bold, dim, indent, type Line, paragraphs, WRAP } from '../terminal/line';
 import { fieldLines, valueLines } from './fields';
-import { mark } from './marks';
 import { nextForRun } from './next-commands';
-import { criterionLine, failedCriteria, prose, stoppedStage } from './stage';
+import { criterionLine, failedCriteria, mark, prose, stoppedStage } from './stage';
 import { elapsed, usageText } from './units';
 
 const NAMED_STAGES = 5;

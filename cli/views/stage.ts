@@ -1,15 +1,20 @@
-import { deciderOf } from '../../compiler/kinds';
+// Stages and their criteria, as progress and `status` both show them.
+import { groupBy } from '../../compiler/group-by';
+import { deciderOf, hasInstances, holdsStages } from '../../compiler/kinds';
 import { count } from '../../compiler/reporting/wording';
 import {
   type Change,
   type CriterionSummary,
   MOST_TESTS,
+  type RunStatus,
   type RunSummary,
+  type StageStatus,
   type StageSummary,
+  type Verdict,
 } from '../../runtime/summary';
-import { dim, indent, type Line, type Span, type Tone, toned, WRAP } from '../terminal/line';
+import { table } from '../terminal/layout';
+import { bold, dim, indent, type Line, type Span, type Tone, toned, WRAP } from '../terminal/line';
 import { linesOf, visible } from '../terminal/safe-text';
-import { mark } from './marks';
 import { elapsed } from './units';
 
 // A stage and its criteria, as progress and `status` both show them.
@@ -114,4 +119,82 @@ const PATCH_TONES: [start: RegExp, tone: Tone][] = [
 export function patchLine(line: string): Line {
   const tone = PATCH_TONES.find(([start]) => start.test(line))?.[1];
   return [tone ? toned(tone, line) : line];
+}
+
+type State = RunStatus | StageStatus | Verdict | 'damaged';
+
+const MARKS: Record<State, [symbol: string, tone: Tone]> = {
+  passed: ['✓', 'green'],
+  failed: ['✗', 'red'],
+  error: ['!', 'red'],
+  damaged: ['!', 'red'],
+  running: ['▸', 'cyan'],
+  waiting: ['?', 'yellow'],
+  paused: ['‖', 'yellow'],
+  cancelled: ['■', 'yellow'],
+  interrupted: ['■', 'yellow'],
+  pending: ['·', 'dim'],
+  skipped: ['–', 'dim'],
+};
+
+export function mark(state: State): Span {
+  const [symbol, tone] = MARKS[state];
+  return toned(tone, symbol);
+}
+
+export function word(state: State): Span {
+  return toned(MARKS[state][1], state);
+}
+
+/** A stage with more instances than this shows only those that need a look. */
+export const FEW_INSTANCES = 12;
+const QUIET: StageStatus[] = ['passed', 'skipped', 'pending'];
+
+interface Row {
+  stage: StageSummary;
+  depth: number;
+  inside: StageSummary[];
+  hidden: number;
+}
+
+/** Such as "997 passed, 3 failed". */
+function countByStatus(stages: StageSummary[]): string {
+  const byStatus = groupBy(stages, ({ status }) => status);
+  return [...byStatus].map(([status, { length }]) => `${length} ${status}`).join(', ');
+}
+
+function rowsOf(stages: StageSummary[]): Row[] {
+  const children = groupBy(stages, ({ parent }) => parent);
+  const visit = (stage: StageSummary, depth: number, instance: boolean): Row[] => {
+    const inside = children.get(stage.id) ?? [];
+    const many = hasInstances(stage.kind) && inside.length > FEW_INSTANCES;
+    const notable = many
+      ? inside.filter(({ status }) => !QUIET.includes(status)).slice(0, FEW_INSTANCES)
+      : inside;
+    // The stages inside an instance are hidden if it passed, was skipped or is pending.
+    const shown = instance && QUIET.includes(stage.status) ? [] : notable;
+    const row = { stage, depth, inside, hidden: many ? inside.length - shown.length : 0 };
+    return [row, ...shown.flatMap((child) => visit(child, depth + 1, hasInstances(stage.kind)))];
+  };
+  return (children.get(null) ?? []).flatMap((stage) => visit(stage, 0, false));
+}
+
+export function stageLines(stages: StageSummary[]): Line[] {
+  const rows = rowsOf(stages);
+  const headings = table(
+    rows.map(({ stage, depth, inside }) => [
+      ['  '.repeat(depth), mark(stage.status), ' ', bold(stage.id)],
+      [word(stage.status)],
+      [dim(durationOf(stage))],
+      [dim(hasInstances(stage.kind) ? countByStatus(inside) : attemptOf(stage))],
+    ]),
+  );
+  return rows.flatMap(({ stage, depth, hidden }, index) => {
+    const judged = stage.criteria.filter(
+      ({ verdict }) => stage.attempts > 0 && (verdict !== 'pending' || !holdsStages(stage.kind)),
+    );
+    const note: Line[] = hidden > 0 ? [[dim(`${hidden} are not shown. --json has them all.`)]] : [];
+    const details = [...reasonLines(stage), ...judged.flatMap(criterionLines), ...note];
+    return [headings[index] ?? [], ...indent(details).map((line) => ['  '.repeat(depth), ...line])];
+  });
 }

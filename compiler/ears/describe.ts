@@ -1,5 +1,5 @@
-import type { Clause } from './clauses';
 import { type Pattern, parseEars } from './parse';
+import type { Clause } from './tokens';
 
 /** A sentence's clauses as text, each without its keyword. */
 export interface Description {

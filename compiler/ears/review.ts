@@ -2,10 +2,9 @@ import type { Code } from '../codes';
 import type { Span } from '../files/source';
 import type { Fix } from '../reporting/report';
 import { quote } from '../reporting/wording';
-import { type Clause, isKeyword } from './clauses';
 import { type Pattern, parseEars, type Sentence } from './parse';
 import { fromScenario, fromStatement, RANKS, reorderClauses, withShall } from './rewrite';
-import { tokenize, wordSet } from './tokens';
+import { type Clause, isKeyword, tokenize, wordSet } from './tokens';
 
 const FORMS: Record<Pattern, string> = {
   ubiquitous: 'The <system> shall <response>',

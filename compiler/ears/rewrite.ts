@@ -1,9 +1,17 @@
 // Rewrites a sentence into EARS form. Each function gives nothing where it could change the meaning.
-
 import type { Span } from '../files/source';
 import type { Fix } from '../reporting/report';
-import { type Clause, DETERMINERS, isKeyword, type Keyword } from './clauses';
-import { foldBrackets, type Token, tokenize, trim, wordSet } from './tokens';
+import {
+  type Clause,
+  DETERMINERS,
+  foldBrackets,
+  isKeyword,
+  type Keyword,
+  type Token,
+  tokenize,
+  trim,
+  wordSet,
+} from './tokens';
 import { findVerb, hasDeterminer, isNounPhrase, isStatement } from './verbs';
 
 export const RANKS: Record<Keyword, number> = { where: 0, while: 1, when: 2, if: 2 };

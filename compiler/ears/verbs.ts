@@ -1,6 +1,5 @@
 // Finds the verb of a plain statement, so that "shall" can be put before it.
-import { DETERMINERS } from './clauses';
-import { type Token, wordSet } from './tokens';
+import { DETERMINERS, type Token, wordSet } from './tokens';
 
 /** Verbs that can end a statement. Any other verb in last place is more likely a noun: "the error logs". */
 const INTRANSITIVE = wordSet(`

@@ -1,5 +1,4 @@
 // A file's `agents`, and the choice of one for a prompt or a judge.
-
 import type { Span } from '../files/source';
 import type { Agent, McpServer, Permission, Template, ToolKind } from '../plan';
 import { DEFAULT_AGENT } from '../plan-defaults';
@@ -16,7 +15,7 @@ import {
   scalar,
   scalars,
 } from '../yaml/tree';
-import type { Agents, Site } from './context';
+import type { Agents, Site } from './draft';
 import { emitEnv, emitLiteral, emitTemplate } from './text';
 
 const EXAMPLE = 'Declare one at the top level, such as "agents: { coder: { use: claude } }".';

@@ -1,11 +1,11 @@
 import type { Slot } from '../expressions/split';
 import type { Command } from '../plan';
 import { quote } from '../reporting/wording';
-import { dialectOf } from '../shell/dialect';
+import { dialectOf } from '../shell/commands';
 import { moveToEnv, namer } from '../shell/to-env';
 import { locate } from '../yaml/locate';
 import { child, type Node, type Scalar, scalars } from '../yaml/tree';
-import { type Site, withGroups } from './context';
+import { type Site, withGroups } from './draft';
 import { emitTemplate, withoutSlots } from './text';
 
 /** The most expressions of one script that get a fix, since each fix scans the whole script. */

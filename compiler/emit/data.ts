@@ -3,7 +3,7 @@ import { slotsIn } from '../expressions/split';
 import { BOOL, DYN, join, members, STRING, type Type } from '../expressions/types';
 import type { Json, Value } from '../plan';
 import { entries, type Node } from '../yaml/tree';
-import type { Site } from './context';
+import type { Site } from './draft';
 import { toJson } from './fields';
 import { typedTemplate } from './text';
 

@@ -15,7 +15,7 @@ import {
   scalar,
   validKey,
 } from '../yaml/tree';
-import type { FileContext } from './context';
+import type { FileContext } from './draft';
 import { emitLiteral } from './text';
 
 const APPLIES_TO: Record<string, FieldType[]> = {

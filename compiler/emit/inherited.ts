@@ -1,10 +1,9 @@
 // What a stage takes from its file, from the groups around it and from the pipeline that uses its file.
-
 import type { Boundary, Stage, Template } from '../plan';
 import { child, type Mapping } from '../yaml/tree';
 import type { Draft } from './draft';
+import { pipelineSource, type RefSource } from './gate';
 import { emitMessage, emitPause, emitSecrets, filesOf } from './policy';
-import { pipelineSource, type RefSource } from './requirements';
 import type { Sites } from './scopes';
 import { emitSettings, type Settings } from './settings';
 import { emitEnv } from './text';

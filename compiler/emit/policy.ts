@@ -4,7 +4,7 @@ import type { Report } from '../reporting/report';
 import { parseNumber } from '../values/scalars';
 import { child, type Node, scalar, scalars } from '../yaml/tree';
 import { emitCommand } from './command';
-import type { Site } from './context';
+import type { Site } from './draft';
 import { emitDuration } from './settings';
 import { emitLiteral, emitTemplate } from './text';
 

@@ -3,8 +3,15 @@ import { DYN, fieldsType, type Members, members, STRING, type Type } from '../ex
 import type { Field, Fields } from '../plan';
 import { quote } from '../reporting/wording';
 import { isIncomplete } from '../yaml/tree';
-import { type FileContext, findStage, listsAround, type Site, withGroups } from './context';
-import type { Declaration, StageList } from './draft';
+import {
+  type Declaration,
+  type FileContext,
+  findStage,
+  listsAround,
+  type Site,
+  type StageList,
+  withGroups,
+} from './draft';
 import { isPrompt } from './work';
 
 const BEFORE = ['inputs', 'run', 'stage', 'stages'];

@@ -12,7 +12,7 @@ import { parseBoolean } from '../values/scalars';
 import { type Edit, editText } from '../yaml/edit';
 import { locate } from '../yaml/locate';
 import { entries, type Node, type Scalar } from '../yaml/tree';
-import { EVERY_INPUT, findStage, inputsRead, type Site } from './context';
+import { EVERY_INPUT, findStage, inputsRead, type Site } from './draft';
 
 const NOT_JSON = ['bytes', 'uint', 'timestamp', 'duration', 'type'];
 

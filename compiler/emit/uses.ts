@@ -15,8 +15,8 @@ import {
   type Node,
   type Scalar,
 } from '../yaml/tree';
-import type { FileContext, Site } from './context';
 import { asValue, emitData, holdsExpression } from './data';
+import type { FileContext, Site } from './draft';
 import { emitConstant, emitFields } from './fields';
 
 /** The used file's outputs. The stage may declare one again, to give it a default. */

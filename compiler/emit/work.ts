@@ -3,7 +3,7 @@ import type { Fields, Prompt, Work } from '../plan';
 import { entry, type Mapping, type Node } from '../yaml/tree';
 import { agentOf } from './agents';
 import { emitCommand } from './command';
-import type { Site } from './context';
+import type { Site } from './draft';
 import { emitLiteral, emitTemplate } from './text';
 
 type OwnWork = Exclude<Work, { stages: unknown } | { instance: unknown }>;

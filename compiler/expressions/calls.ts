@@ -1,9 +1,8 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
 import { listed, quote } from '../reporting/wording';
 import { cel, summarize } from './cel';
-import type { CheckContext } from './context';
 import { resultOf, sample, signatures } from './overloads';
-import { BOOL, DYN, fits, nameOf, STRING, type Type } from './types';
+import { BOOL, type CheckContext, DYN, fits, nameOf, STRING, type Type } from './types';
 
 type Call = Extract<ASTNode, { op: 'call' | 'rcall' }>;
 

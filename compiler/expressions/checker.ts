@@ -5,10 +5,21 @@ import type { Code } from '../codes';
 import type { Span } from '../files/source';
 import { quote, quoteAll } from '../reporting/wording';
 import { checkCall } from './calls';
-import type { CheckContext, Listener, Names } from './context';
 import { checkOperator } from './operators';
 import { resultOf } from './overloads';
-import { BOOL, DYN, fits, join, type Members, members, nameOf, type Type } from './types';
+import {
+  BOOL,
+  type CheckContext,
+  DYN,
+  fits,
+  join,
+  type Listener,
+  type Members,
+  members,
+  type Names,
+  nameOf,
+  type Type,
+} from './types';
 
 type Access = Extract<ASTNode, { op: '.' | '.?' | '[]' | '[?]' }>;
 

@@ -1,8 +1,7 @@
 import type { ASTNode, BinaryOperator } from '@marcbachmann/cel-js';
 import { quote, quoteAll } from '../reporting/wording';
-import type { CheckContext } from './context';
 import { resultOf, sample } from './overloads';
-import { BOOL, DYN, fits, join, nameOf, STRING, type Type } from './types';
+import { BOOL, type CheckContext, DYN, fits, join, nameOf, STRING, type Type } from './types';
 
 type Operation = Extract<ASTNode, { op: BinaryOperator | '!_' | '-_' | '&&' | '||' | '?:' }>;
 

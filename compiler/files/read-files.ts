@@ -1,3 +1,4 @@
+// A pipeline's file and those that it uses or takes prompts and requirements from. Each is read once, however often it is used.
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { Code } from '../codes';
 import type { Report } from '../reporting/report';
@@ -5,14 +6,12 @@ import { quote } from '../reporting/wording';
 import { checkShape } from '../shape/check';
 import { type RequirementsFile, readRequirementsFile } from '../specs/file';
 import { reviewRequirements } from '../specs/review';
+import { parseNumber } from '../values/scalars';
 import { readYaml } from '../yaml/read';
 import { type Mapping, type Node, type Scalar, scalar, weightOf } from '../yaml/tree';
 import { measure, NO_SIZE, type Size } from './expanded-size';
 import { MAX_DEPTH, TOO_DEEP } from './limits';
 import { load, type ReadFile } from './load';
-import { checkVersion } from './version';
-
-// A pipeline's file and those that it uses or takes prompts and requirements from. Each is read once, however often it is used.
 
 export interface PipelineFile {
   report: Report;
@@ -193,4 +192,16 @@ function readPromptFile(path: string, read: ReadFile): PromptFile {
     report.add('empty-file', whole, "This file is empty. Write the agent's task in it.");
   const node: Scalar = { kind: 'scalar', text, style: 'plain', ...whole, weight: weightOf(text), height: 0 };
   return { report, found, text: report.failed ? undefined : node };
+}
+
+const LANGUAGE_VERSION = 1;
+
+/** Refuses a pipeline whose `version` is newer than this Pawl's, so that it gets no other errors. */
+function checkVersion(root: Node, report: Report): boolean {
+  const version = scalar(root, 'version');
+  const wanted = parseNumber(version?.text ?? '') ?? LANGUAGE_VERSION;
+  if (!version || !Number.isInteger(wanted) || wanted <= LANGUAGE_VERSION) return true;
+  const message = `This pipeline is written in version ${wanted} of the language, and this Pawl knows version ${LANGUAGE_VERSION}. Install a newer Pawl.`;
+  report.add('newer-version', version, message);
+  return false;
 }

@@ -4,12 +4,9 @@ import type { Preset } from '../plan';
 import { readRequirements } from '../specs/requirements';
 import { readTasks, type Task, type TaskList } from '../specs/tasks';
 import { Criteria } from './criteria';
-import { placeCriteria, type Unplaced } from './placement';
-import { select } from './select';
-import type { Spec } from './spec';
+import { placeCriteria, testsFirst, type Unplaced } from './placement';
+import { type Spec, select, short } from './spec';
 import { stagesOf } from './stages';
-import { testsFirst } from './tests-first';
-import { short } from './text';
 import { writePipeline } from './write';
 
 /** Something in tasks.md that the pipeline does not carry. */

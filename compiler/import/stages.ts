@@ -5,9 +5,7 @@ import { listed } from '../reporting/wording';
 import type { Task } from '../specs/tasks';
 import type { Criteria } from './criteria';
 import type { Placement } from './placement';
-import type { Selection } from './select';
-import type { Spec } from './spec';
-import { literal, short } from './text';
+import { literal, type Selection, type Spec, short } from './spec';
 
 export interface ImportedStage {
   id: string;

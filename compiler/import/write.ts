@@ -2,9 +2,8 @@
 import { posix } from 'node:path';
 import { Document, isScalar, type Node, type Pair, type Scalar, type YAMLMap } from 'yaml';
 import type { Preset } from '../plan';
-import type { Spec } from './spec';
+import { globOf, literal, type Spec, short } from './spec';
 import type { ImportedStage } from './stages';
-import { globOf, literal, short } from './text';
 
 export const OPTIONAL_INPUT = 'optional';
 

@@ -2,8 +2,8 @@ import type { Draft } from '../emit/draft';
 import { evidenceTaking, workDoneBy } from '../kinds';
 import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
-import { accidentalComment } from '../yaml/accidental-comment';
 import { quoted } from '../yaml/edit';
+import { accidentalComment } from '../yaml/quoting';
 import { child, entries, type Node } from '../yaml/tree';
 
 const MESSAGES = [...workDoneBy('agent'), ...workDoneBy('person'), ...evidenceTaking('sentence')];

@@ -2,9 +2,9 @@ import { reviewSentence } from '../ears/review';
 import type { Draft } from '../emit/draft';
 import { memoize } from '../memoize';
 import type { Report } from '../reporting/report';
-import { accidentalComment } from '../yaml/accidental-comment';
 import { editText } from '../yaml/edit';
 import { locate } from '../yaml/locate';
+import { accidentalComment } from '../yaml/quoting';
 import { scalar } from '../yaml/tree';
 
 const review = memoize(reviewSentence);

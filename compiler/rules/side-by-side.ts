@@ -1,6 +1,6 @@
 // Two rules on stages that do not wait for each other: `takes-turns` and `ungated-merge`.
+import { finishedBefore, topologicalOrder } from '../emit/declare';
 import type { Declaration, Draft, StageDraft, StageList } from '../emit/draft';
-import { finishedBefore, topologicalOrder } from '../emit/stage-order';
 import type { Span } from '../files/source';
 import { holdsStages, isProcess, kindOf } from '../kinds';
 import type { Stage } from '../plan';

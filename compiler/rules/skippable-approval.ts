@@ -1,5 +1,5 @@
+import { topologicalOrder } from '../emit/declare';
 import type { Declaration, Draft, StageDraft, StageList } from '../emit/draft';
-import { topologicalOrder } from '../emit/stage-order';
 import { deciderOf } from '../kinds';
 import type { Stage } from '../plan';
 import type { Report } from '../reporting/report';

@@ -1,5 +1,5 @@
+import { finishedBefore } from '../emit/declare';
 import type { Declaration, Draft } from '../emit/draft';
-import { finishedBefore } from '../emit/stage-order';
 import type { Fix, Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { lineEndingOf } from '../yaml/edit';

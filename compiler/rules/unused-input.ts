@@ -1,5 +1,4 @@
-import { EVERY_INPUT, inputsRead } from '../emit/context';
-import type { Draft } from '../emit/draft';
+import { type Draft, EVERY_INPUT, inputsRead } from '../emit/draft';
 import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { child, entries, items, type Node } from '../yaml/tree';

@@ -5,8 +5,7 @@ import { memoize } from '../memoize';
 import { locate } from '../yaml/locate';
 import { type Node, scalars } from '../yaml/tree';
 import { type SureSuccess, sureSuccess } from './always-succeeds';
-import type { WrittenCommand } from './commands';
-import { dialectOf, stopsAtFailure } from './dialect';
+import { dialectOf, stopsAtFailure, type WrittenCommand } from './commands';
 import { type OutsideEffect, outsideEffect } from './effects';
 import { type SimpleCommand, scan } from './scan';
 

@@ -1,11 +1,13 @@
-// Every place in a file where a command is written.
-import { withGroups } from '../emit/context';
-import type { Draft, StageDraft } from '../emit/draft';
+// Every place in a file where a command is written, and the shell that runs it.
+import { basename } from 'node:path';
+import { type Draft, type StageDraft, withGroups } from '../emit/draft';
 import { emitSettings } from '../emit/settings';
+import { slotsIn } from '../expressions/split';
+import type { Source } from '../files/source';
 import { evidenceTaking, workDoneBy } from '../kinds';
 import { memoizeWeakly } from '../memoize';
 import { Report } from '../reporting/report';
-import { child, entries, type Mapping, type Node } from '../yaml/tree';
+import { child, entries, type Mapping, type Node, type Scalar } from '../yaml/tree';
 
 export interface WrittenCommand {
   /** A script, or a list. */
@@ -46,11 +48,58 @@ function list({ node: pipeline, stages, report }: Draft): WrittenCommand[] {
 }
 
 /** The variables that the file sets for a command: its own, those of the groups around it, and secrets. */
-export function variablesOf({ stage }: WrittenCommand, { node, policy }: Draft): Set<string> {
+function variablesOf({ stage }: WrittenCommand, { node, policy }: Draft): Set<string> {
   const holders = [node, ...withGroups(stage?.declaration).map((around) => around.node)];
   return new Set([
     ...holders.flatMap((holder) => entries(child(holder, 'env'))).map(({ key }) => key.text),
     ...policy.secrets,
     ...(stage?.stage.secrets ?? []),
   ]);
+}
+
+export type Dialect = 'bash' | 'sh';
+
+/** Undefined for a shell with another language, such as Python or PowerShell. */
+export function dialectOf(shell: string[] | null): Dialect | undefined {
+  const name = basename(shell?.[0] ?? 'bash').replace(/\.exe$/i, '');
+  if (name === 'bash') return 'bash';
+  return ['sh', 'dash', 'ash'].includes(name) ? 'sh' : undefined;
+}
+
+/** Whether the shell is started so that the first command to fail ends the script. */
+export function stopsAtFailure(shell: string[] | null): boolean {
+  return (
+    !shell || shell.slice(1).some((word) => word === 'errexit' || (/^-\w+$/.test(word) && word.includes('e')))
+  );
+}
+
+/** A script for sh or bash, and where it is written. */
+export interface Script {
+  source: Source;
+  node: Scalar;
+  dialect: Dialect;
+  stopsAtFailure: boolean;
+  /** Whether the pipeline or Pawl sets this variable for it. */
+  isSet(name: string): boolean;
+}
+
+/** The sh and bash scripts, each once despite aliases. Those with an expression have an error, and are left out. */
+export function scriptsOf(drafts: Draft[]): Script[] {
+  const scripts = new Map<Scalar, Script>();
+  for (const draft of drafts) {
+    for (const written of commandsOf(draft)) {
+      const { node, shell } = written;
+      const dialect = dialectOf(shell);
+      if (node.kind !== 'scalar' || !dialect || scripts.has(node)) continue;
+      if (slotsIn(node.text).length > 0) continue;
+      scripts.set(node, {
+        source: draft.report.source,
+        node,
+        dialect,
+        stopsAtFailure: stopsAtFailure(shell),
+        isSet: (name) => name.startsWith('PAWL_') || variablesOf(written, draft).has(name),
+      });
+    }
+  }
+  return [...scripts.values()];
 }

@@ -4,7 +4,7 @@ import type { Span } from '../files/source';
 import { type Fix, Report } from '../reporting/report';
 import { editText } from '../yaml/edit';
 import { locate } from '../yaml/locate';
-import type { Script } from './scripts';
+import type { Script } from './commands';
 
 /** Lines and columns count from 1, in code points. */
 type CodePointRange = Range;

@@ -1,7 +1,6 @@
 // Reads the criteria of a Kiro or Spec Kit file.
-import { type Entry, readEntries } from './entries';
-import type { PlainText } from './markdown-text';
-import type { Group } from './sections';
+import { type Entry, type Group, readEntries } from './entries';
+import type { PlainText } from './markdown';
 
 /** One acceptance criterion. Its span is its text in the file. */
 export interface Requirement extends PlainText {

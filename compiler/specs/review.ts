@@ -2,7 +2,7 @@ import { parseEars } from '../ears/parse';
 import { type Finding, reviewForm, reviewWords } from '../ears/review';
 import type { Fix, Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
-import { inFile } from './markdown-text';
+import { inFile } from './markdown';
 import type { Requirement } from './requirements';
 
 /** Spec Kit's ids. It asks for MUST, Given/When/Then and plain outcomes, so those are no fault there. */

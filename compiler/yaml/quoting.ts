@@ -1,11 +1,12 @@
-// Explains a syntax error that comes from a value without quotes, and offers the fix. Other lines are not affected.
+// Mistakes that come from a value without quotes: syntax errors, with their fix, and text that became a comment.
 import { split } from '../expressions/split';
 import type { Source, Span } from '../files/source';
+import { startsWithIgnore } from '../reporting/ignores';
 import type { Fix } from '../reporting/report';
 import { quote } from '../reporting/wording';
-import { type Edit, quoted } from './edit';
-import { endOfBlock } from './indent';
+import { type Edit, endOfBlock, quoted } from './edit';
 import type { ParseError } from './parse';
+import type { Scalar } from './tree';
 
 export interface Unquoted {
   /** From the value's start to the end of its line. */
@@ -115,4 +116,22 @@ function quoteItems(text: string, masked: string): Edit[] {
       const end = start + item.trimEnd().length;
       return { start, end, text: quoted(text.slice(start, end)) };
     });
+}
+
+/** The comment after unquoted text, where it reads like the rest of that text. */
+export function accidentalComment(source: Source, node: Scalar, kind: 'sentence' | 'code'): Span | undefined {
+  if (node.style !== 'plain' || !source.text.startsWith(' #', node.end)) return undefined;
+  const start = node.end + 1;
+  const comment = source.slice({ start, end: source.lineAt(start).end }).trimEnd();
+  const cut = kind === 'code' ? hasOpenQuote(node.text) : continuesSentence(node.text, comment);
+  return cut ? { start, end: start + comment.length } : undefined;
+}
+
+function hasOpenQuote(code: string): boolean {
+  return /["']/.test(code.replace(/\\.|"(?:[^"\\]|\\.)*"|'[^']*'/g, ''));
+}
+
+function continuesSentence(sentence: string, comment: string): boolean {
+  if (/[.?!。]$/.test(sentence) || startsWithIgnore(comment)) return false;
+  return /^#\S|[.?]$|\bshall\b/i.test(comment) || /\b(?:the|an?|of|with|by|to|in|is|and|or)$/i.test(sentence);
 }

@@ -1,6 +1,6 @@
 import type { RequestTarget } from '../../server/protocol';
+import { driveRun } from '../call';
 import type { Context } from '../context';
-import { driveRun } from '../drive';
 import { askFields } from '../fields';
 import { saveEdits } from '../files';
 import { pickTarget } from '../pick-target';

@@ -3,11 +3,12 @@ import * as vscode from 'vscode';
 import type { GraphView } from '../../server/protocol';
 import type { Context } from '../context';
 import { notify } from '../prompts';
+import { register } from '../register-command';
 import { revealBeside } from '../reveal';
 import { html } from './html';
 import type { FromPage, Subject, ToPage } from './messages';
 
-export class GraphPanel {
+class GraphPanel {
   private view: GraphView | null = null;
   private isStale = false;
   private isAsking = false;
@@ -90,4 +91,48 @@ export class GraphPanel {
     if (dir && view.run?.run.dir !== dir) return 'The run that you chose has gone, or cannot be read.';
     return view.run?.outdated ? 'The pipeline has changed since this run started.' : '';
   }
+}
+
+// The command that shows a graph, its button in a pipeline's editor, and graphs that a reload brings back.
+
+const VIEW_TYPE = 'pawl.graph';
+
+export function registerGraph(context: Context): vscode.Disposable[] {
+  const { pipelines } = context;
+  const graphs = new Map<string, GraphPanel>();
+
+  function track(panel: vscode.WebviewPanel, subject: Subject): void {
+    const graph = new GraphPanel(context, panel, subject);
+    graphs.set(subject.uri, graph);
+    panel.onDidDispose(() => graphs.get(subject.uri) === graph && graphs.delete(subject.uri));
+  }
+
+  /** From the editor's title button, `target` is the file's URI. */
+  async function show(target?: Subject | vscode.Uri): Promise<void> {
+    const given = target instanceof vscode.Uri ? { uri: String(target) } : target;
+    const uri = given?.uri ?? (await pipelines.pick('Show Graph'));
+    if (!uri) return;
+    const subject = { uri, dir: given?.dir };
+    const graph = graphs.get(uri);
+    if (graph) graph.show(subject);
+    else track(vscode.window.createWebviewPanel(VIEW_TYPE, 'Graph', vscode.ViewColumn.Beside), subject);
+  }
+
+  return [
+    register('pawl.showGraph', show, { harmless: true }),
+    vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
+      async deserializeWebviewPanel(panel, state: { subject?: Subject } | undefined) {
+        if (!state?.subject) return void panel.dispose();
+        await pipelines.list();
+        track(panel, state.subject);
+      },
+    }),
+    pipelines.onDidChange(() => {
+      // `resourcePath` is spelt one way for a local file, and another for a remote one.
+      const paths = pipelines.all
+        .map(({ uri }) => vscode.Uri.parse(uri))
+        .flatMap(({ path, fsPath }) => [path, fsPath]);
+      void vscode.commands.executeCommand('setContext', 'pawl.graphPaths', paths);
+    }),
+  ];
 }

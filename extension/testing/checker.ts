@@ -1,11 +1,14 @@
 // Checks gates on the files as they are, and reports to a test run.
-
+import { once } from 'node:events';
 import { dirname } from 'node:path';
+import { text } from 'node:stream/consumers';
+import type { CancellationToken } from 'vscode';
 import * as vscode from 'vscode';
 import { hasInstances, isByMachine } from '../../compiler/kinds';
 import { TaskQueue } from '../../runtime/system/queue';
+import type { CriterionSummary } from '../../server/protocol';
+import { type Cli, parseReply } from '../cli';
 import type { Context } from '../context';
-import { pawlCheck } from './pawl-check';
 import { type Result, refuse, report, skip } from './report';
 import type { Gate } from './tree';
 
@@ -121,5 +124,31 @@ export class GateChecker implements vscode.Disposable {
     const isLoop = (id: string): boolean => hasInstances(kinds.get(id) ?? 'gate');
     const paths = view.statuses.map(({ id }) => id).filter((id) => !isLoop(id) && !earlier.has(id));
     return paths.length > 0 ? paths : [view.stage];
+  }
+}
+
+// Runs `pawl check`. Unlike a run it has nothing to resume, so it ends with the window.
+
+interface Checked {
+  stage: string;
+  criteria: CriterionSummary[];
+}
+
+/** Throws the reason why the gate could not be checked. */
+async function pawlCheck(cli: Cli, file: string, stage: string, token: CancellationToken): Promise<Checked> {
+  const child = cli.stream(dirname(file), ['check', '--json', '--', stage, file]);
+  child.stderr.resume();
+  const cancelling = token.onCancellationRequested(() => child.kill());
+  try {
+    const [stdout, [code]] = await Promise.all([text(child.stdout), once(child, 'exit')]);
+    const reply = parseReply<Checked>(stdout);
+    if (!reply)
+      throw new Error(
+        `The check ${code === null ? 'was killed' : `ended with exit code ${code}`} before it gave a verdict.`,
+      );
+    if ('error' in reply) throw new Error(reply.error.message);
+    return reply;
+  } finally {
+    cancelling.dispose();
   }
 }

@@ -4,8 +4,7 @@ import type { DamagedRun, PipelineView, RunView } from '../../server/protocol';
 import { iconOf } from '../icons';
 import type { Server } from '../server';
 import { formatTime } from '../text';
-import type { Pages } from './pages';
-import { each, Row } from './row';
+import { each, type Pages, Row } from './row';
 import { RunRows } from './run-rows';
 
 const FIRST_RUNS = 10;

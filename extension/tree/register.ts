@@ -4,9 +4,8 @@ import { count } from '../../compiler/reporting/wording';
 import type { Context } from '../context';
 import { register } from '../register-command';
 import { waitingIn } from '../requests';
-import { type More, Pages } from './pages';
 import { pipelineRow } from './pipeline-rows';
-import type { Row } from './row';
+import { type More, Pages, type Row } from './row';
 
 export function registerTree({ server, pipelines }: Context): vscode.Disposable[] {
   const pages = new Pages();

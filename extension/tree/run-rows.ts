@@ -6,8 +6,7 @@ import type { CheckpointView, CriterionSummary, Request, WholeRun } from '../../
 import { iconOf } from '../icons';
 import { decisionsOn } from '../requests';
 import { formatTime } from '../text';
-import type { Pages } from './pages';
-import { each, Row, type RowSpec } from './row';
+import { each, type Pages, Row, type RowSpec } from './row';
 
 type Stage = WholeRun['stages'][number];
 type Attempt = WholeRun['attempts'][number];

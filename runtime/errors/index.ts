@@ -1,13 +1,11 @@
 // Every way that the runtime refuses or gives up. The wordings are in this folder, by topic.
-
 import { bundles } from './bundles';
-import { containers } from './containers';
 import { deciding } from './deciding';
 import { forking } from './forking';
 import { notFound } from './not-found';
 import { resuming } from './resuming';
 import { running } from './running';
-import { starting } from './starting';
+import { containers, starting } from './starting';
 import { store } from './store';
 import type { NextCommand, Wording } from './wording';
 

@@ -1,7 +1,6 @@
 import { runningMs } from '../core/budget';
 import { branchOf } from '../core/decide/commits';
-import type { Moment, State } from '../core/state';
-import { openRequests } from '../core/state';
+import { type Moment, openRequests, type State } from '../core/state';
 import { resolveLocation, workingFolder } from '../store/run-location';
 import type { RunSummary } from '../summary';
 import { iso, summarizeStages } from './stages';
@@ -31,7 +30,7 @@ export function summarize(state: State, unrested: 'running' | 'interrupted'): Ru
 }
 
 /** Why a paused run paused. Nothing starts once a run is pausing, so the cause lies after the last start. */
-export function whyPaused({ rest, tip, progress }: State): string {
+function whyPaused({ rest, tip, progress }: State): string {
   if (rest?.decided) return 'A decision was recorded, and the run has not been continued since.';
   for (let moment: Moment | null = tip; moment; moment = moment.parent) {
     const { event } = moment;

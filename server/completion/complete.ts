@@ -8,10 +8,9 @@ import { type Frame, frameAt, pathTo, type Step } from './cursor';
 import { inExpression, openExpression, type Scope } from './expressions';
 import { keysAt } from './keys';
 import { type ListFolder, modelWith, type Request, repairedModel, schemaAt } from './request';
-import { scan } from './scan';
+import { scan, skip } from './scan';
 import { sentences, snippetsAt } from './snippets';
 import type { Suggestion } from './suggestion';
-import { skip } from './tokens';
 import { qualifiedKey, valuesAt } from './values';
 
 /** The keys that take an expression without `${{ }}`. */

@@ -1,14 +1,19 @@
 // Names, functions and the values of enums inside an expression.
 import { CompletionItemKind } from 'vscode-languageserver';
-import { findStage, withGroups } from '../../compiler/emit/context';
-import type { Declaration, Draft, WrittenExpression } from '../../compiler/emit/draft';
+import {
+  type Declaration,
+  type Draft,
+  findStage,
+  type WrittenExpression,
+  withGroups,
+} from '../../compiler/emit/draft';
+import { cel } from '../../compiler/expressions/cel';
 import { split } from '../../compiler/expressions/split';
 import type { Type } from '../../compiler/expressions/types';
 import { child, scalar } from '../../compiler/yaml/tree';
-import { functionsOf, typeName } from './functions';
 import { type Ending, readEnding, typeOf } from './partial-expression';
+import { skip } from './scan';
 import type { Suggestion, Value } from './suggestion';
-import { skip } from './tokens';
 
 export interface Scope {
   draft: Draft;
@@ -152,4 +157,65 @@ function finishedStages({ stage, list }: WrittenExpression): Set<string> {
     each.id && findStage(list, each.id.text) === each ? each.id.text : [],
   );
   return new Set(ids);
+}
+
+// CEL's functions, as the library that evaluates them lists them.
+
+/** Signatures for CEL's macros, whose arguments the library types only as syntax trees. */
+const MACROS: Record<string, [signature: string, docs: string]> = {
+  has: ['has(object.field): boolean', 'Whether the field is there.'],
+  all: ['all(x, condition): boolean', 'Whether the condition holds for every element.'],
+  exists: ['exists(x, condition): boolean', 'Whether the condition holds for any element.'],
+  exists_one: ['exists_one(x, condition): boolean', 'Whether the condition holds for exactly one element.'],
+  filter: ['filter(x, condition): list', 'The elements for which the condition holds.'],
+  map: ['map(x, value): list', 'The value for each element.'],
+};
+
+const WORDS: Record<string, string> = {
+  bool: 'boolean',
+  double: 'number',
+  dyn: 'any',
+  map: 'object',
+  members: 'object',
+};
+
+const known = new Map<string | undefined, Value[]>();
+
+function typeName(type: Type): string {
+  if (type.kind === 'list' && type.element.kind !== 'dyn') return `list of ${typeName(type.element)}`;
+  if ('options' in type && type.options) return type.options.map((each) => JSON.stringify(each)).join(' | ');
+  return type.kind === 'int' ? 'number' : wordFor(type.kind);
+}
+
+function wordFor(name: string): string {
+  const kind = name.replace(/<.*|google\.protobuf\./, '').toLowerCase();
+  return WORDS[kind] ?? kind;
+}
+
+/** The methods of a type, or with no receiver, the global functions. */
+function functionsOf(receiver?: Type): Value[] {
+  const word = receiver && wordFor(receiver.kind);
+  const functions = known.get(word) ?? functionsOn(word);
+  known.set(word, functions);
+  const element = receiver?.kind === 'list' ? receiver.element.kind : 'dyn';
+  const takes: Record<string, string[]> = { sum: ['int', 'double', 'dyn'], join: ['string', 'dyn'] };
+  return functions.filter(({ label }) => takes[label]?.includes(element) ?? true);
+}
+
+function functionsOn(word: string | undefined): Value[] {
+  const ways = new Map<string, string[]>();
+  // A value whose type is not known is most often text or a list.
+  const receivers = word === 'any' ? ['string', 'list'] : [word];
+  for (const { name, receiverType, params, returnType } of cel().getDefinitions().functions) {
+    if (!receivers.includes(receiverType ? wordFor(receiverType) : undefined) || name === 'dyn') continue;
+    const way = `${name}(${params.map(({ type }) => wordFor(type)).join(', ')}): ${wordFor(returnType)}`;
+    ways.set(name, [...new Set([...(ways.get(name) ?? []), way])]);
+  }
+  return [...ways].map(([label, all]) => {
+    const [detail = all[0], docs = all.map((way) => `\`${way}\``).join('\n\n')] = MACROS[label] ?? [];
+    const isLoop = word && Object.hasOwn(MACROS, label);
+    const inside = isLoop ? '${1:x}, $2' : all.every((way) => way.includes('()')) ? '' : '$1';
+    const kind = word ? CompletionItemKind.Method : CompletionItemKind.Function;
+    return { label, kind, detail, docs, text: `${label}(${inside})`, snippet: true };
+  });
 }

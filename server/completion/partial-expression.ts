@@ -1,8 +1,7 @@
 // Reads a half-typed expression, which does not parse yet, to find the types at the cursor.
-import type { Names } from '../../compiler/expressions/context';
-import { maskNames, STRING_LITERAL } from '../../compiler/expressions/hyphens';
-import { partsOf } from '../../compiler/expressions/parts';
-import { DYN, STRING, type Type } from '../../compiler/expressions/types';
+import { partsOf } from '../../compiler/expressions/compile';
+import { maskNames, STRING_LITERAL } from '../../compiler/expressions/split';
+import { DYN, type Names, STRING, type Type } from '../../compiler/expressions/types';
 
 const TOKEN = new RegExp(`${STRING_LITERAL.source}|\\.?\\w+|[=!]=|\\S`, 'g');
 const LOOP = /^\.(?:all|exists|exists_one|filter|map)$/;

@@ -7,7 +7,7 @@ import {
 } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Span } from '../../compiler/files/source';
-import { columnOf } from './tokens';
+import { columnOf } from './scan';
 
 export interface Suggestion {
   label: string;

@@ -1,13 +1,12 @@
 // The values that a key can take: those of the schema, and the names that the pipeline declares.
+import { dirname, resolve } from 'node:path';
 import { CompletionItemKind } from 'vscode-languageserver';
-import { withGroups } from '../../compiler/emit/context';
-import type { Declaration } from '../../compiler/emit/draft';
+import { type Declaration, withGroups } from '../../compiler/emit/draft';
 import { evidenceTaking } from '../../compiler/kinds';
 import { isPreset, PRESETS } from '../../compiler/presets';
 import { itemSchema, type Schema } from '../../compiler/shape/schema';
 import { child, entries, scalar, scalars } from '../../compiler/yaml/tree';
-import type { Step } from './cursor';
-import { pathsFor } from './paths';
+import { type Step, textAt, topOf } from './cursor';
 import { modelOf, type Request, schemaAt, stageAt, written } from './request';
 import type { Suggestion, Value } from './suggestion';
 
@@ -131,4 +130,27 @@ function refs(request: Request, path: Step[]): Value[] {
     ...[...groups].map((label) => ({ label, detail: `Every criterion of requirement ${label}` })),
     { label: 'all', detail: 'Every criterion of the file' },
   ];
+}
+
+// Completes paths, one folder at a time.
+
+/** Paths start from the pipeline's folder or from its workspace. `files` matches the names that fit. */
+function pathsFor(from: 'file' | 'workspace', files: RegExp | 'folders'): (request: Request) => Value[] {
+  return ({ pipeline: { file }, caret, typed, list }) => {
+    const lead = typed.slice(0, typed.lastIndexOf('/') + 1);
+    const root = from === 'workspace' ? textAt(topOf(caret.frame), 'root') : undefined;
+    const folder = resolve(dirname(file), root ?? '.', lead);
+    const fitsFile = (name: string): boolean =>
+      files !== 'folders' && files.test(name) && (from === 'workspace' || resolve(folder, name) !== file);
+    return list(folder)
+      .filter(({ name, isFolder }) => name !== '.git' && (isFolder || fitsFile(name)))
+      .sort((a, b) => Number(a.isFolder) - Number(b.isFolder) || a.name.localeCompare(b.name))
+      .map(({ name, isFolder }) => {
+        const retrigger = isFolder && files !== 'folders';
+        const label = retrigger ? `${name}/` : name;
+        const kind = isFolder ? CompletionItemKind.Folder : CompletionItemKind.File;
+        const text = lead + label.replaceAll('${{', () => '$${{');
+        return { label, kind, text, filter: lead + label, retrigger };
+      });
+  };
 }

@@ -1,10 +1,13 @@
 // Code lenses on the pipeline, its stages and its criteria: the latest run's status, and its actions.
+import { dirname, resolve } from 'node:path';
 import type { CodeLens, Command, Location } from 'vscode-languageserver';
 import { isByMachine } from '../../compiler/kinds';
 import { fitText } from '../../compiler/reporting/wording';
+import { type RequirementsFile, readRequirementsFile } from '../../compiler/specs/file';
+import { namedBy } from '../../compiler/specs/refs';
 import type { LoadedRun } from '../../runtime/reading/detail';
 import { type OutlinedStage, outlineOf } from '../outline';
-import { fileOf, type Pipeline } from '../pipeline';
+import { fileOf, type Pipeline, toRange } from '../pipeline';
 import type { Action, RunCommand, Targets } from '../protocol';
 import { actionsOf, actionsOn, canResume, targetOf } from '../runs/actions';
 import { runLabel, stageLabel, verdictLabel } from '../runs/labels';
@@ -108,11 +111,76 @@ function buttons(actions: Action[]): Command[] {
 /** A lens does not wrap, and a long one would push the actions beside it out of sight. */
 const WIDTH = 72;
 
-export function button<Id extends keyof Targets>(title: string, command: Id, target: Targets[Id]): Command {
+function button<Id extends keyof Targets>(title: string, command: Id, target: Targets[Id]): Command {
   return { title, command, arguments: [target] };
 }
 
 /** A lens with no command is shown as text. */
 export function label(text: string, tooltip = text): Command {
   return { title: fitText(text.replace(/\s+/g, ' ').trim(), WIDTH), tooltip, command: '' };
+}
+
+// Code lenses on the criteria of a requirements file: which gates prove each, and their verdicts.
+
+export interface PipelineWithRun {
+  pipeline: Pipeline;
+  run: LoadedRun | undefined;
+}
+
+/** Empty for a file that no pipeline or latest run takes requirements from. */
+export function requirementLenses(file: string, provers: PipelineWithRun[]): CodeLens[] {
+  const named = provers.flatMap((prover) => {
+    const spec = specOf(file, prover);
+    return spec ? [{ ...prover, spec }] : [];
+  });
+  const [first] = named;
+  if (!first) return [];
+  const proofs = new Map<string, Command[]>();
+  for (const prover of named) {
+    for (const [id, command] of proofsBy(prover, named.length > 1))
+      if (!proofs.get(id)?.push(command)) proofs.set(id, [command]);
+  }
+  const { written, report } = first.spec;
+  return written.flatMap(({ id, start }) => {
+    const range = toRange(report.source.range({ start, end: report.source.lineAt(start).end }));
+    return (proofs.get(id) ?? [label(`${id}: no gate names it`)]).map((command) => ({ range, command }));
+  });
+}
+
+function specOf(file: string, { pipeline, run }: PipelineWithRun): RequirementsFile | undefined {
+  const compiled = pipeline.model.specs.find(({ report }) => resolve(report.source.file) === file);
+  if (compiled) return compiled;
+  // A stage's own file is known by its literal path, or from the run that read it.
+  const workspace = resolve(dirname(pipeline.file), pipeline.plan?.root ?? '.');
+  const late = pipeline.model.drafts.flatMap(({ stages }) =>
+    stages.flatMap(({ stage }) => stage.requirements ?? []),
+  );
+  const name = [...late, ...(run?.requirementsFiles ?? [])].find(
+    (path) => typeof path === 'string' && resolve(workspace, path) === file,
+  );
+  return typeof name === 'string' ? readRequirementsFile(file, name, pipeline.read) : undefined;
+}
+
+function* proofsBy(
+  { pipeline, run, spec }: PipelineWithRun & { spec: RequirementsFile },
+  several: boolean,
+): Generator<[string, Command]> {
+  const prefix = several && pipeline.plan ? `${pipeline.plan.name}: ` : '';
+  for (const stage of outlineOf(pipeline).stages.values()) {
+    const results = resultsOf(run, stage);
+    for (const [index, { refs, evidence, location }] of stage.criteria.entries()) {
+      const own = results[index]?.filter(({ ref }) => ref?.file === spec.pinned.file) ?? [];
+      if (own.length === 0 && stage.requirements !== spec.pinned.file) continue;
+      for (const { id, text } of new Set(refs.flatMap((name) => namedBy(name, spec.pinned)))) {
+        const about = own.filter(({ ref }) => ref?.id === id);
+        const verdict = verdictLabel(about);
+        const stale =
+          verdict && about.some((result) => result.text !== text) ? ', for an older sentence' : '';
+        const { title } = label(
+          `${prefix}${stage.path} (${evidence ?? 'no evidence'})${stale}: ${verdict ?? '○ No verdict'}`,
+        );
+        yield [id, button(title, 'pawl.reveal', location)];
+      }
+    }
+  }
 }

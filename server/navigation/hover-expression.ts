@@ -1,6 +1,6 @@
 // An expression's type and its value in the latest run: of the name under the pointer, and of the whole.
 import type { Draft, WrittenExpression } from '../../compiler/emit/draft';
-import { type Parts, partsOf } from '../../compiler/expressions/parts';
+import { type Parts, partsOf } from '../../compiler/expressions/compile';
 import { nameOf, type Type } from '../../compiler/expressions/types';
 import { shorten, valueText } from '../../compiler/reporting/wording';
 import { child } from '../../compiler/yaml/tree';

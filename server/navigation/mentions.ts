@@ -1,7 +1,6 @@
 // Every place where a pipeline names a stage, an input, an output or an agent, and what it names there.
-import { findStage } from '../../compiler/emit/context';
-import type { Declaration, Draft, WrittenExpression } from '../../compiler/emit/draft';
-import { type Part, partsOf } from '../../compiler/expressions/parts';
+import { type Declaration, type Draft, findStage, type WrittenExpression } from '../../compiler/emit/draft';
+import { type Part, partsOf } from '../../compiler/expressions/compile';
 import type { Source, Span } from '../../compiler/files/source';
 import { evidenceTaking } from '../../compiler/kinds';
 import { memoizeWeakly } from '../../compiler/memoize';
@@ -9,7 +8,6 @@ import { locate } from '../../compiler/yaml/locate';
 import { child, entries, entry, type Node, type Scalar, scalar, scalars } from '../../compiler/yaml/tree';
 import type { Pipeline } from '../pipeline';
 import { type SourceSpan, sourceSpan } from './document';
-import { writtenOutputs } from './written-outputs';
 
 export type Kind = 'stage' | 'input' | 'output' | 'agent';
 
@@ -116,4 +114,28 @@ function keyIn(holder: Node | undefined, kind: Kind, name: string, source: Sourc
 /** The span of a scalar's text, without its quotes. */
 export function textOf(source: Source, node: Scalar): SourceSpan {
   return sourceSpan(source, locate(source, node, { start: 0, end: node.text.trimEnd().length }));
+}
+
+// Where a script plainly writes an output, so that a new name reaches it too.
+
+/** `echo "name=…`, `printf 'a=1\nname=…`, `echo "name<<END` and `{"name": …`. */
+const WRITE =
+  /(?:\b(?:echo|printf)(?: -\w{1,3})? {1,4}["']?|\\n)([A-Za-z_][\w-]*)(?==|<<)|[{,] {0,4}\\?"([A-Za-z_][\w-]*)(?=\\?" ?:)/g;
+
+/** Looks only in lines, or `{ }` groups, that go to `$PAWL_OUTPUT`: others may write the name elsewhere. */
+function writtenOutputs(script: string): (Span & { name: string })[] {
+  if (!script.includes('PAWL_OUTPUT')) return [];
+  const found: (Span & { name: string })[] = [];
+  let grouped = false;
+  for (const { 0: line, index: from } of [...script.matchAll(/[^\n]+/g)].reverse()) {
+    const sends = line.includes('PAWL_OUTPUT');
+    if (sends) grouped = line.trimStart().startsWith('}');
+    else if (line.trimEnd().endsWith('{')) grouped = false;
+    if (!sends && !grouped) continue;
+    for (const { 0: all, 1: bare, 2: quoted, index } of line.matchAll(WRITE)) {
+      const [name, end] = [bare ?? quoted ?? '', from + index + all.length];
+      found.push({ name, start: end - name.length, end });
+    }
+  }
+  return found;
 }

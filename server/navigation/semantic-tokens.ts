@@ -1,13 +1,12 @@
 // Semantic tokens for EARS clauses and expressions. They need only the text, so they survive errors.
 import type { SemanticTokens, SemanticTokensLegend } from 'vscode-languageserver';
 import { parseEars } from '../../compiler/ears/parse';
-import type { Names } from '../../compiler/expressions/context';
-import { maskNames, STRING_LITERAL } from '../../compiler/expressions/hyphens';
-import { split } from '../../compiler/expressions/split';
+import { maskNames, STRING_LITERAL, split } from '../../compiler/expressions/split';
+import type { Names } from '../../compiler/expressions/types';
 import type { Source, Span } from '../../compiler/files/source';
 import { evidenceTaking } from '../../compiler/kinds';
 import { hasKey } from '../../compiler/shape/schema';
-import { inFile } from '../../compiler/specs/markdown-text';
+import { inFile } from '../../compiler/specs/markdown';
 import { locate } from '../../compiler/yaml/locate';
 import { type Document, documentAt, type Project } from './document';
 import { schemaValuesOf, sentencesOf } from './schema-values';

@@ -1,8 +1,7 @@
 // Follows one run, whoever drives it.
-
 import { isNewer, messageOf } from '../../runtime/errors';
 import { follow, type LoadedRun } from '../../runtime/reading/detail';
-import { FolderWatch } from '../folder-watch';
+import { FolderWatch } from '../disk-watch';
 
 export type RunOrDamage =
   { kind: 'run'; run: LoadedRun } | { kind: 'damaged'; reason: string; newer: boolean };

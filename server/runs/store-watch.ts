@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type CatalogEntry, catalogEntry, runIds } from '../../runtime/reading/catalog';
 import type { Store } from '../../runtime/store/find-store';
 import { runsFolder } from '../../runtime/store/layout';
-import { FolderWatch } from '../folder-watch';
+import { FolderWatch } from '../disk-watch';
 import { type RunOrDamage, RunWatch } from './run-watch';
 
 const SETTLE_MS = 30;

@@ -1,7 +1,6 @@
 // Lenses, and what the extension asks about pipelines and their runs.
 import type { CodeLens, ServerCapabilities } from 'vscode-languageserver';
-import { lenses } from '../features/lenses';
-import { requirementLenses } from '../features/requirement-lenses';
+import { lenses, requirementLenses } from '../features/lenses';
 import { checkField, pipelineInfo, pipelineView, runView, stageViews, wholeRun } from '../features/views';
 import { outlineOf, writtenIndex } from '../outline';
 import { fileOf } from '../pipeline';

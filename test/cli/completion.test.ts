@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { delimiter } from 'node:path';
-import { shellQuote } from '../../cli/views/shell-command';
+import { shellQuote } from '../../cli/views/next-commands';
 import { onPath } from '../support/conda';
 import { CLI, pawl, until } from '../support/pawl';
 import { folder, type Scratch } from '../support/scratch';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { COMMANDS, GROUPS } from '../../cli/command-table/table';
-import { readWords } from '../../cli/completion/words';
+import { readWords } from '../../cli/completion/shells';
 import { pawl } from '../support/pawl';
 import { folder } from '../support/scratch';
 

@@ -1,7 +1,7 @@
 // Runs `pawl` on a real pseudo-terminal, and reads the screen that a terminal would show.
 import { spawn, spawnSync } from 'node:child_process';
 import { Terminal } from '@xterm/headless';
-import { shellQuote } from '../../cli/views/shell-command';
+import { shellQuote } from '../../cli/views/next-commands';
 import { CLI, until } from '../support/pawl';
 
 export const KEYS = { enter: '\r', down: '\x1b[B', ctrlC: '\x03', ctrlD: '\x04' };

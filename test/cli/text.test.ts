@@ -5,7 +5,7 @@ import { truncate, widthOf, wrap } from '../../cli/terminal/layout';
 import { render, WRAP } from '../../cli/terminal/line';
 import { LineSplitter } from '../../cli/terminal/line-splitter';
 import { safeJson } from '../../cli/terminal/safe-text';
-import { shellQuote } from '../../cli/views/shell-command';
+import { shellQuote } from '../../cli/views/next-commands';
 
 const PIECES = [
   ...'\x1b\x07\x9b\r\n\t\u202e\u2028 :#[\'"\\$`!~=a日🙂',

@@ -13,7 +13,7 @@ import {
 import type { ReportedStage } from '../../../runtime/reading/report/shape';
 import { type Markup, markup } from '../markup';
 import { oneLine } from '../wording';
-import { MARKS } from './parts';
+import { MARKS } from './sections';
 
 /** A graph wider than this many pixels is laid out top to bottom instead. */
 const WIDEST = 1300;

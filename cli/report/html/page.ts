@@ -15,10 +15,8 @@ import {
   waitsFor,
 } from '../wording';
 import { graph } from './graph';
-import { badge, leftOut, MARKS, output, section } from './parts';
+import { badge, leftOut, MARKS, output, requirementTables, section, sentence, timeline } from './sections';
 import { STYLE } from './style';
-import { requirementTables, sentence } from './table';
-import { timeline } from './timeline';
 
 const MOST_CARDS = 20;
 

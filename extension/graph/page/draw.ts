@@ -1,6 +1,5 @@
-// Draws boxes and edges. A box keeps its element from one picture to the next, and with it the focus.
+// Draws boxes and edges, at a scale. A box keeps its element from one picture to the next, and with it the focus.
 import type { Box, Layout } from './boxes';
-import { byId, shape, span } from './dom';
 
 const RING = 'M8 1.5a6.5 6.5 0 1 0 0 13a6.5 6.5 0 1 0 0-13';
 /** Each status has a shape of its own, so that none is told by colour alone. */
@@ -80,4 +79,54 @@ function curve(points: Layout['edges'][number]['points']): string {
     return last ? `C${last.x} ${(last.y + y) / 2} ${x} ${(last.y + y) / 2} ${x} ${y}` : `M${x} ${y}`;
   });
   return steps.join('');
+}
+
+/** `auto` fits the graph as far as it stays readable, and `fit` however small that makes it. */
+export type Zoom = number | 'auto' | 'fit';
+
+const SMALLEST = 0.05;
+const READABLE = 0.75;
+const LARGEST = 3;
+/** The canvas's margin, on both sides. */
+const MARGINS = 44;
+
+export function scaleOf(zoom: Zoom, { width, height }: Layout): number {
+  if (typeof zoom === 'number') return Math.min(LARGEST, Math.max(SMALLEST, zoom));
+  const { offsetWidth, offsetHeight } = byId('viewport');
+  const [across, down] = [(offsetWidth - MARGINS) / width, (offsetHeight - MARGINS) / height];
+  if (zoom === 'fit') return Math.max(SMALLEST, Math.min(1, across, down));
+  // A graph too tall to fit readably must be scrolled anyway, so only its width is fitted.
+  return Math.max(READABLE, Math.min(1, across, down < READABLE ? 1 : down));
+}
+
+/** Sets the scale, keeping the centre of the view in place. */
+export function magnify(scale: number): void {
+  const [viewport, canvas] = [byId('viewport'), byId('canvas')];
+  const before = Number(canvas.style.zoom || scale);
+  const { scrollLeft, scrollTop, clientWidth, clientHeight } = viewport;
+  canvas.style.zoom = String(scale);
+  if (before === scale) return;
+  const keep = (start: number, size: number): number => ((start + size / 2) * scale) / before - size / 2;
+  viewport.scrollTo(keep(scrollLeft, clientWidth), scrollTop && keep(scrollTop, clientHeight));
+}
+
+export function byId(id: string): HTMLElement {
+  const element = document.getElementById(id);
+  if (!element) throw new Error(`The page has no #${id}.`);
+  return element;
+}
+
+/** Sets text only if it changed, since a screen reader announces a status each time that it is set. */
+export function setText(element: Element, text: string): void {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+function span(className: string, textContent: string): HTMLElement {
+  return Object.assign(document.createElement('span'), { className, textContent });
+}
+
+function shape(tag: 'svg' | 'path', attributes: Record<string, string>): SVGElement {
+  const element = document.createElementNS('http://www.w3.org/2000/svg', tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  return element;
 }

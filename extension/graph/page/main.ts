@@ -2,9 +2,7 @@
 import type { FromPage, ToPage } from '../messages';
 import { move } from './arrow-keys';
 import { type Box, boxesOf } from './boxes';
-import { byId, setText } from './dom';
-import { buttonOf, draw } from './draw';
-import { magnify, scaleOf, type Zoom } from './zoom';
+import { buttonOf, byId, draw, magnify, scaleOf, setText, type Zoom } from './draw';
 
 interface State extends Partial<ToPage> {
   zoom: Zoom;

@@ -1,5 +1,4 @@
 // What a plan will start, as far as that can be told before it runs.
-
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Result } from '../../../compiler/diagnostic';
@@ -8,7 +7,7 @@ import type { Agent, Fields, Plan, Stage, Template, Values } from '../../../comp
 import { innerStages, workAndEvidence } from '../../../compiler/stage-walk';
 
 /** Where a stage's commands start. */
-export interface Surroundings {
+interface Surroundings {
   scope: Scope;
   env: Record<string, string>;
   cwd: string;

@@ -1,13 +1,10 @@
 // A run's report: a fold of its journal, beside its logs and the files as they are now.
 import { storeError } from '../../errors';
 import { RunFollower } from '../follower';
-import { AttemptTracer } from './attempts';
-import type { IsReport } from './current-files';
-import { addLogs } from './log-tails';
-import { gatherRequirements } from './requirements';
+import { AttemptTracer, addLogs } from './attempts';
 import type { Report } from './shape';
-import { reportStages } from './stages';
-import { markStaleChecks } from './stale';
+import { gatherRequirements, reportStages } from './stages';
+import { type IsReport, markStaleChecks } from './stale';
 
 export function readReport(dir: string, isReport: IsReport = () => false): Promise<Report> {
   return assemble(dir, isReport).catch((error) => Promise.reject(storeError(error, dir)));

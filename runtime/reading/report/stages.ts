@@ -1,16 +1,14 @@
 // Each stage beside its definition, so that a criterion is reported even where the run never came to it.
-
 import { sourceOf } from '../../../compiler/kinds';
 import type { Criterion, Requirements, Stage } from '../../../compiler/plan';
 import { expandRefs } from '../../../compiler/specs/refs';
 import { innerStages } from '../../../compiler/stage-walk';
-import { gateOf } from '../../core/requirements';
+import { gateOf, requirementsOf } from '../../core/requirements';
 import { ancestorsOf, childrenOf, type StageState } from '../../core/stage-state';
 import type { State } from '../../core/state';
 import type { CriterionSummary, RunSummary, StageSummary } from '../../summary';
 import { summarizeCriterion } from '../stages';
-import type { Methods } from './requirements';
-import type { Check, ReportedStage, Standing } from './shape';
+import { type Check, type ReportedStage, type Requirement, STANDINGS, type Standing } from './shape';
 
 /** What a stage takes from those that it is in. */
 interface Inherited {
@@ -123,4 +121,38 @@ function checkOf(criterion: Criterion, node: StageState | null, { stage, absence
 function standingOf({ verdict, advisory }: CriterionSummary, asked: boolean): Standing {
   if (verdict === 'pending') return asked ? 'waiting' : 'no-evidence';
   return verdict !== 'passed' && advisory ? 'advisory-failed' : verdict;
+}
+
+// From each requirement to the checks that name it, and what they come to.
+
+/** Checks with one `method` do the same thing, so a pass on the present files stands for an earlier one. */
+export type Methods = Map<Check, string>;
+
+export function gatherRequirements(state: State, methods: Methods): Requirement[] {
+  const found = new Map<string, Requirement>();
+  const entry = (ref: Requirement['ref'], text: string): Requirement => {
+    // A file may have been pinned again with other words, which an earlier verdict says nothing of.
+    const key = JSON.stringify([ref?.file, ref?.id, text]);
+    const requirement = found.get(key) ?? { ref, text, standing: 'no-evidence', checks: [] };
+    found.set(key, requirement);
+    return requirement;
+  };
+  for (const { file, criteria } of requirementsOf(state)) {
+    for (const { id, text } of criteria) entry({ file, id }, text);
+  }
+  for (const check of methods.keys()) entry(check.ref, check.text).checks.push(check);
+  return [...found.values()].map((each) => ({ ...each, standing: overallStanding(each.checks, methods) }));
+}
+
+function overallStanding(checks: Check[], methods: Methods): Standing {
+  const fresh = new Set(
+    checks.filter(({ standing }) => standing === 'passed').map((each) => methods.get(each)),
+  );
+  const standings = new Set(
+    checks
+      .filter((each) => each.standing !== 'stale' || !fresh.has(methods.get(each)))
+      .map((each) => each.standing),
+  );
+  const worst = STANDINGS.find((standing) => standings.has(standing)) ?? 'no-evidence';
+  return worst === 'no-evidence' && standings.size > 1 ? 'partial' : worst;
 }

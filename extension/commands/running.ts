@@ -1,10 +1,12 @@
+// The commands that start, resume and stop a run.
 import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
-import type { PipelineTarget, Targets } from '../../server/protocol';
+import type { PipelineTarget, RunSummary, RunTarget, Targets } from '../../server/protocol';
+import { call, drive, driveRun, onRun } from '../call';
 import type { Context } from '../context';
-import { drive } from '../drive';
 import { askFields } from '../fields';
 import { saveEdits } from '../files';
+import { pickTarget } from '../pick-target';
 import { choose, notify } from '../prompts';
 
 export async function run(context: Context, target?: Targets['pawl.run']): Promise<void> {
@@ -59,4 +61,36 @@ async function start(
     flags: [...flags, ...values],
     subjects,
   });
+}
+
+export async function resume(context: Context, given?: Targets['pawl.resume']): Promise<void> {
+  const target = given ?? (await pickTarget(context, 'pawl.resume'));
+  if (target && (await saveEdits()))
+    await driveRun(context, 'resume', target, target.until ? ['--until', target.until] : []);
+}
+
+export async function resumeTo(context: Context, given?: RunTarget): Promise<void> {
+  const target = given ?? (await pickTarget(context, 'pawl.resume'));
+  if (!target) return;
+  const until = target.stage ?? (await pickStage(context, target));
+  if (until) await resume(context, { run: target.run, until });
+}
+
+async function pickStage({ server }: Context, target: RunTarget): Promise<string | undefined> {
+  const { stages } = await server.ask('pawl/runChoices', target);
+  const ahead = stages.filter(({ commands }) => commands.includes('pawl.resumeTo'));
+  if (ahead.length === 0)
+    throw new Error(`Every stage of run ${target.run.id} has begun. Resume it to its end.`);
+  const choices = ahead.map(({ id }) => ({ value: id, label: id }));
+  return choose(`Resume ${target.run.name}`, 'Choose the stage to pause after', choices);
+}
+
+export async function pause(context: Context, target: RunTarget): Promise<void> {
+  const done = await call<RunSummary>(context, await onRun(context, 'pause', target));
+  if (done?.reply.status === 'running')
+    notify('info', `${done.reply.name} will pause at its next checkpoint.`);
+}
+
+export async function cancel(context: Context, target: RunTarget): Promise<void> {
+  await driveRun(context, 'cancel', target);
 }

@@ -1,11 +1,41 @@
-// Diagnostics as a SARIF 2.1.0 log.
-import { join, sep } from 'node:path';
+// Diagnostics for code hosts: GitHub's annotations, and a SARIF 2.1.0 log.
+import { existsSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { ArtifactLocation, Fix, Log, Message, Region, ReportingDescriptor, Result } from 'sarif';
 import type { Diagnostic, Range, Severity } from '../../compiler/diagnostic';
 import { SUMMARIES } from '../../compiler/reporting/summaries';
 import { version } from '../../package.json';
-import { pathFrom } from './repository-path';
+import { isInside } from '../../runtime/store/run-location';
+import { escapeControls, linesOf, withoutCiCommands } from '../terminal/safe-text';
+
+const COMMANDS: Record<Severity, string> = { error: 'error', warning: 'warning', hint: 'notice' };
+
+/** The characters that GitHub's runner percent-decodes in a message, and in a property. */
+const IN_MESSAGE = /[%\r\n]/g;
+const IN_PROPERTY = /[%\r\n:,]/g;
+
+function encode(text: string, special: RegExp): string {
+  return escapeControls(text.replace(special, encodeURIComponent));
+}
+
+function annotation(diagnostic: Diagnostic, top: string): string {
+  const { file, line, column, endLine, endColumn, severity, code, message, fix } = diagnostic;
+  const properties = Object.entries({
+    file: pathFrom(top, file) ?? resolve(file),
+    line,
+    endLine,
+    // GitHub does not allow columns on an annotation of several lines.
+    ...(line === endLine && { col: column, endColumn }),
+    title: `pawl ${code}`,
+  }).map(([name, value]) => `${name}=${encode(String(value), IN_PROPERTY)}`);
+  const text = [...linesOf(message), ...(fix ? [`Fix: ${fix.title}`] : [])].join('\n');
+  return `::${withoutCiCommands(`${COMMANDS[severity]} ${properties.join(',')}::${encode(text, IN_MESSAGE)}`)}\n`;
+}
+
+export function annotations(diagnostics: Diagnostic[], top: string): string {
+  return diagnostics.map((diagnostic) => annotation(diagnostic, top)).join('');
+}
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
 const BASE = 'SRCROOT';
@@ -75,4 +105,18 @@ export function sarif(diagnostics: Diagnostic[], top: string): Log {
       },
     ],
   };
+}
+
+/** The top of the repository that holds a folder, or else that folder. Code hosts name files from there. */
+export function repositoryRoot(folder: string): string {
+  for (let place = folder; ; place = dirname(place)) {
+    if (existsSync(join(place, '.git'))) return place;
+    if (dirname(place) === place) return folder;
+  }
+}
+
+/** A file's path from `top`, with forward slashes. Undefined for a file outside it. */
+function pathFrom(top: string, file: string): string | undefined {
+  const path = resolve(file);
+  return isInside(top, path) ? relative(top, path).replaceAll(sep, '/') : undefined;
 }
