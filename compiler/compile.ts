@@ -39,7 +39,7 @@ export function compile(file: string, read: ReadFile): Compilation {
   const drafts: Draft[] = [];
   const requirements = specs.map(({ pinned }) => pinned);
   const plan = main.shaped ? emitPipeline(main, main.shaped, drafts, requirements) : null;
-  for (const draft of drafts) for (const rule of RULES) rule(draft, draft.report);
+  for (const draft of drafts) for (const rule of RULES) rule(draft);
   for (const each of all) markFailedFiles(each);
   const files = [main, ...all.filter((each) => each !== main), ...prompts, ...specs];
   const failed = files.some(({ report }) => report.failed);

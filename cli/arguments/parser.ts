@@ -75,7 +75,8 @@ export async function runProgram(context: Context, argv: string[]): Promise<numb
           throw refusal('usage', 'Give either --format or --json, not both.');
         context.prompts = options.prompt !== false;
         enter(program.opts().C ?? []);
-        exit = await (await spec.load())(context, this.args, options, COMMANDS);
+        const command = await spec.load();
+        exit = (await command(context, this.args, options, COMMANDS)) ?? EXIT.ok;
       });
     }
   }

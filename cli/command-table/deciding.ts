@@ -1,4 +1,4 @@
-import { type CommandSpec, DECISION, WAITING_RUN } from './shared-options';
+import { type CommandSpec, DECISION, input, WAITING_RUN } from './shared-options';
 
 export const DECIDING: CommandSpec[] = [
   {
@@ -26,14 +26,7 @@ export const DECIDING: CommandSpec[] = [
     name: 'answer',
     help: "answer a run's question, and continue it",
     argument: WAITING_RUN,
-    options: [
-      {
-        flags: '-i, --input <name=value>',
-        help: 'give a field of the answer (repeatable)',
-        repeatable: true,
-      },
-      ...DECISION,
-    ],
+    options: [input('give a field of the answer (repeatable)'), ...DECISION],
     examples: ['pawl answer -i region=eu -i replicas=3'],
     load: async () => (await import('../commands/decide')).answer,
   },
@@ -44,11 +37,7 @@ export const DECIDING: CommandSpec[] = [
     options: [
       { flags: '--done', help: 'it happened: go on without running it again' },
       { flags: '--redo', help: 'it did not happen: run it again' },
-      {
-        flags: '-i, --input <name=value>',
-        help: "with --done, give one of the stage's outputs (repeatable)",
-        repeatable: true,
-      },
+      input("with --done, give one of the stage's outputs (repeatable)"),
       ...DECISION,
     ],
     examples: ['pawl resolve --done -i version=1.4.0', 'pawl resolve --redo'],

@@ -1,4 +1,4 @@
-import { type CommandSpec, JSON_OUTPUT, NAMED_RUN, RUN, TARGET } from './shared-options';
+import { type CommandSpec, input, JSON_OUTPUT, NAMED_RUN, RUN, TARGET } from './shared-options';
 
 export const GOING_BACK: CommandSpec[] = [
   {
@@ -17,7 +17,7 @@ export const GOING_BACK: CommandSpec[] = [
     options: [
       ...TARGET,
       { flags: '--id <id>', help: 'name the new run' },
-      { flags: '-i, --input <name=value>', help: 'change an input (repeatable)', repeatable: true },
+      input('change an input (repeatable)'),
       {
         flags: '--set <stage.output=value>',
         help: "change a finished stage's output (repeatable)",

@@ -1,4 +1,4 @@
-import { type CommandSpec, FILE, JOBS, JSON_OUTPUT, RESUMING, RUN, UNTIL } from './shared-options';
+import { type CommandSpec, FILE, input, JOBS, JSON_OUTPUT, RESUMING, RUN, UNTIL } from './shared-options';
 
 export const RUNNING: CommandSpec[] = [
   {
@@ -7,7 +7,7 @@ export const RUNNING: CommandSpec[] = [
     help: 'start a new run of a pipeline',
     argument: FILE,
     options: [
-      { flags: '-i, --input <name=value>', help: 'give an input (repeatable)', repeatable: true },
+      input('give an input (repeatable)'),
       { flags: '--id <id>', help: 'name the run; if it exists, resume it' },
       {
         flags: '--continue',

@@ -34,6 +34,10 @@ export function formats(...others: string[]): OptionSpec[] {
   ];
 }
 
+export function input(help: string): OptionSpec {
+  return { flags: '-i, --input <name=value>', help, repeatable: true };
+}
+
 const DRIVING: OptionSpec[] = [
   { flags: '--no-prompt', help: 'ask nothing, even on a terminal' },
   JSON_OUTPUT,
@@ -91,9 +95,13 @@ export interface OptionSpec {
   required?: boolean;
 }
 
+/** The exit code. A command that can only succeed or throw gives none. */
+// biome-ignore lint/suspicious/noConfusingVoidType: it is the result of a function that returns nothing
+type Result = number | void;
+
 interface Command {
-  /** Returns the exit code. A method, so that each command can narrow `options` to those of its own row. */
-  run(context: Context, args: string[], options: object, table: CommandSpec[]): number | Promise<number>;
+  /** A method, so that each command can narrow `options` to those of its own row. */
+  run(context: Context, args: string[], options: object, table: CommandSpec[]): Result | Promise<Result>;
 }
 
 export interface CommandSpec {

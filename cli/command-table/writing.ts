@@ -1,4 +1,4 @@
-import { type CommandSpec, FILE, formats, JSON_OUTPUT } from './shared-options';
+import { type CommandSpec, FILE, formats, input, JSON_OUTPUT } from './shared-options';
 
 export const WRITING: CommandSpec[] = [
   {
@@ -36,14 +36,7 @@ export const WRITING: CommandSpec[] = [
     name: 'check',
     help: "run a gate's machine checks on the files as they are",
     argument: [{ name: '<stage>', help: "the stage's path", offers: 'planned stages' }, FILE],
-    options: [
-      {
-        flags: '-i, --input <name=value>',
-        help: "give an input (default: the latest run's)",
-        repeatable: true,
-      },
-      JSON_OUTPUT,
-    ],
+    options: [input("give an input (default: the latest run's)"), JSON_OUTPUT],
     examples: ['pawl check implement', "pawl check 'audit[billing]' nightly.pipeline.yaml"],
     load: async () => (await import('../commands/check')).check,
   },

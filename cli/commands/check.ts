@@ -9,7 +9,7 @@ import { cancelOnSignals, EXIT } from '../exit';
 import { refusal } from '../failure';
 import { loadPipeline } from '../pipelines/load';
 import { dim, type Line } from '../terminal/line';
-import { criterionLines, oneLine } from '../views/stage';
+import { criterionLines, failedCriteria, oneLine } from '../views/stage';
 
 /** Checks only the inputs given with `-i`. None is required, since a gate seldom reads them all. */
 function givenInputs(fields: Fields, text: Record<string, string>): Values {
@@ -54,9 +54,7 @@ export async function check(
   };
   const result = await checkGate({ ...pipeline, stage, inputs, observer, signal });
   const { criteria } = result;
-  const failures = criteria.filter(
-    ({ verdict, advisory }) => !advisory && (verdict === 'failed' || verdict === 'error'),
-  ).length;
+  const failures = failedCriteria(result).length;
   // A gate of which no criterion could be checked does not pass.
   const ok = failures === 0 && !signal.aborted && criteria.some(({ verdict }) => verdict !== 'pending');
   if (context.json) context.out.json({ ok, ...result });

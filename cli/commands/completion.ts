@@ -2,7 +2,6 @@ import type { CommandSpec } from '../command-table/shared-options';
 import { type Candidate, type Position, positionOf } from '../completion/position';
 import { readWords, SHELLS } from '../completion/shells';
 import type { Context } from '../context';
-import { EXIT } from '../exit';
 import { refusal } from '../failure';
 import { escapeControls } from '../terminal/safe-text';
 
@@ -20,19 +19,15 @@ export async function completion(
   [name = '', ...typed]: string[],
   _options: object,
   table: CommandSpec[],
-): Promise<number> {
+): Promise<void> {
   const shell = SHELLS.get(name);
   if (!shell) throw refusal('usage', `There is no completion for "${name}". Name bash or zsh.`);
   const [line] = typed;
-  if (line === undefined) {
-    context.out.write(`${shell.script}\n`);
-    return EXIT.ok;
-  }
+  if (line === undefined) return context.out.write(`${shell.script}\n`);
   const { words, current } = readWords(line);
   const position = positionOf(table, words.slice(1), current);
   // The shell completes paths from its own folder, which is the wrong one after -C.
   const paths = (position.offer === 'files' || position.offer === 'folders') && position.folders.length === 0;
   const answer = shell.answer(await candidatesAt(position), position.prefix, typed);
   context.out.write(`${[paths ? position.offer : 'words', ...answer].join('\n')}\n`);
-  return EXIT.ok;
 }

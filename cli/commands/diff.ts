@@ -2,7 +2,6 @@ import type { Readable } from 'node:stream';
 import { type DiffScope, readPatch, readRunDiff } from '../../runtime/reading/diff';
 import { namedRunAfterRewind } from '../arguments/find-run';
 import type { Context } from '../context';
-import { EXIT } from '../exit';
 import { refusal } from '../failure';
 import { dim } from '../terminal/line';
 import type { Output } from '../terminal/output';
@@ -24,20 +23,16 @@ async function show(patch: Readable, out: Output): Promise<void> {
   }
 }
 
-export async function diff(context: Context, [id]: string[], scope: DiffScope): Promise<number> {
+export async function diff(context: Context, [id]: string[], scope: DiffScope): Promise<void> {
   if (scope.stage !== undefined && scope.checkpoint !== undefined)
     throw refusal('usage', 'Give either --stage or --checkpoint, not both.');
   const dir = await namedRunAfterRewind(context, id);
   const found = await readRunDiff(dir, scope);
   const { out, err } = context;
-  if (context.json) {
-    out.json(found);
-    return EXIT.ok;
-  }
+  if (context.json) return out.json(found);
   if (id === undefined) err.print([[dim(`Run ${found.id}`)]]);
   // Only a pipe gets raw bytes: even with TERM=dumb, a file's escape codes could control the screen.
   const piped = !out.stream.isTTY;
   if (found.changes.length === 0) err.print([['No file was changed.']]);
   else await readPatch(dir, found, piped, (patch) => (piped ? copy : show)(patch, out));
-  return EXIT.ok;
 }

@@ -1,16 +1,14 @@
 import { exportRun } from '../../runtime/operations/export';
 import { namedRun } from '../arguments/find-run';
 import type { Context } from '../context';
-import { EXIT } from '../exit';
 import { bold, WRAP } from '../terminal/line';
 import { size } from '../views/units';
 
-export async function exportCommand(context: Context, [id, file = '']: string[]): Promise<number> {
+export async function exportCommand(context: Context, [id, file = '']: string[]): Promise<void> {
   const done = await exportRun(namedRun(id), file);
   if (context.json) context.out.json(done);
   else
     context.out.print([
       [WRAP, 'Wrote run ', bold(done.id), ` to ${context.path(done.file)} (${size(done.bytes)}).`],
     ]);
-  return EXIT.ok;
 }

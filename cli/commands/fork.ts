@@ -3,7 +3,6 @@ import { forkRun } from '../../runtime/operations/fork';
 import { namedRunAfterRewind } from '../arguments/find-run';
 import { readAssignments, type TargetFlags, targetOf } from '../arguments/flags';
 import type { Context } from '../context';
-import { EXIT } from '../exit';
 import { refusal } from '../failure';
 import { printOutcome } from '../views/run';
 
@@ -24,7 +23,7 @@ function readOutputs(assignments: string[] = []): Record<string, Given> {
   return Object.fromEntries(stages);
 }
 
-export async function fork(context: Context, [id]: string[], flags: ForkFlags): Promise<number> {
+export async function fork(context: Context, [id]: string[], flags: ForkFlags): Promise<void> {
   const target = targetOf(flags, id);
   const options = {
     id: flags.id,
@@ -38,5 +37,4 @@ export async function fork(context: Context, [id]: string[], flags: ForkFlags): 
     [],
   ]);
   printOutcome(context, run);
-  return EXIT.ok;
 }

@@ -2,12 +2,11 @@ import { count } from '../../compiler/reporting/wording';
 import { type CollectOptions, collectGarbage } from '../../runtime/operations/gc/gc';
 import { locateStore } from '../../runtime/store/find-store';
 import type { Context } from '../context';
-import { EXIT } from '../exit';
 import { noticeLine } from '../progress/progress';
 import { indent } from '../terminal/line';
 import { size } from '../views/units';
 
-export async function gc(context: Context, _args: string[], options: CollectOptions): Promise<number> {
+export async function gc(context: Context, _args: string[], options: CollectOptions): Promise<void> {
   const collection = await collectGarbage(locateStore(process.cwd()), options);
   const { removed, kept, freedBytes, notes } = collection;
   const runs = count(removed.length, 'run');
@@ -22,5 +21,4 @@ export async function gc(context: Context, _args: string[], options: CollectOpti
       ...indent(removed.map((id) => [id])),
       ...notes.map((message) => noticeLine({ type: 'notice', level: 'info', message })),
     ]);
-  return EXIT.ok;
 }

@@ -2,7 +2,6 @@ import { type CheckpointSummary, readHistory } from '../../runtime/reading/histo
 import type { Change, CheckpointKind } from '../../runtime/summary';
 import { namedRunAfterRewind } from '../arguments/find-run';
 import type { Context } from '../context';
-import { EXIT } from '../exit';
 import { table } from '../terminal/layout';
 import { bold, dim, type Line, paragraphs, toned, WRAP } from '../terminal/line';
 import { nextLines } from '../views/next-commands';
@@ -38,12 +37,9 @@ function row(checkpoint: CheckpointSummary): Line[] {
   return [[bold(id)], [dim(ago(time))], [faded ? dim(`${title} (undone)`) : title], changesCell(checkpoint)];
 }
 
-export async function history(context: Context, [id]: string[]): Promise<number> {
+export async function history(context: Context, [id]: string[]): Promise<void> {
   const found = await readHistory(await namedRunAfterRewind(context, id));
-  if (context.json) {
-    context.out.json(found);
-    return EXIT.ok;
-  }
+  if (context.json) return context.out.json(found);
   context.out.print(
     paragraphs(
       [['Checkpoints of run ', bold(found.id)]],
@@ -54,5 +50,4 @@ export async function history(context: Context, [id]: string[]): Promise<number>
       ]),
     ),
   );
-  return EXIT.ok;
 }

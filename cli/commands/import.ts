@@ -7,7 +7,6 @@ import { isPreset, PRESETS } from '../../compiler/presets';
 import { quote, quoteAll } from '../../compiler/reporting/wording';
 import { messageOf, type NextCommand } from '../../runtime/errors';
 import type { Context } from '../context';
-import { EXIT } from '../exit';
 import { refusal } from '../failure';
 import { readSource } from '../pipelines/load';
 import { readSpec } from '../pipelines/spec-folder';
@@ -21,7 +20,7 @@ interface Options {
   agent?: string;
 }
 
-export function importCommand(context: Context, [folder = '.']: string[], options: Options): number {
+export function importCommand(context: Context, [folder = '.']: string[], options: Options): void {
   const { all = false, agent = 'claude' } = options;
   if (!isPreset(agent)) {
     const known = quoteAll(Object.keys(PRESETS), 'or');
@@ -53,7 +52,6 @@ export function importCommand(context: Context, [folder = '.']: string[], option
     ),
   );
   if (context.json) context.out.json({ file, ...imported.counts, omissions: imported.omissions });
-  return EXIT.ok;
 }
 
 function importArgs(folder: string, { all, output, agent }: Options): string[] {

@@ -2,13 +2,12 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf } from '../../runtime/errors';
 import type { Context } from '../context';
-import { EXIT } from '../exit';
 import { refusal } from '../failure';
 import { initTemplate } from '../pipelines/init-template';
 import { nextLines } from '../views/next-commands';
 import { mark } from '../views/stage';
 
-export function init(context: Context, [path = '.']: string[]): number {
+export function init(context: Context, [path = '.']: string[]): void {
   const file = /\.ya?ml$/.test(path) ? path : join(path, 'pipeline.yaml');
   const named = (name: string): string[] => (path === '.' ? [] : [name]);
   // With both a .yaml and a .yml file, `pawl run` would not know which to take.
@@ -31,5 +30,4 @@ export function init(context: Context, [path = '.']: string[]): number {
     ...nextLines(context, [{ args: ['run', ...named(file)], purpose: 'run it' }]),
   ]);
   if (context.json) context.out.json({ file });
-  return EXIT.ok;
 }

@@ -1,5 +1,4 @@
 // `pawl state`, `ask` and `give-up`: calls from a stage's script to the owner of its run.
-
 import { text } from 'node:stream/consumers';
 import type { Json } from '../../compiler/plan';
 import { messageOf } from '../../runtime/errors';
@@ -25,7 +24,7 @@ export async function state(
   context: Context,
   [action, json]: string[],
   { at }: { at?: string },
-): Promise<number> {
+): Promise<void> {
   if (action === 'get' && json === undefined && at === undefined) {
     const saved = await new Caller().restored();
     context.out.write(`${JSON.stringify(context.json ? saved : (saved?.state ?? null))}\n`);
@@ -36,12 +35,10 @@ export async function state(
   } else {
     throw refusal('usage', 'Write "pawl state set JSON [--at POSITION]" or "pawl state get [--json]".');
   }
-  return EXIT.ok;
 }
 
-export async function ask(context: Context, [key = '', message = '']: string[]): Promise<number> {
+export async function ask(context: Context, [key = '', message = '']: string[]): Promise<void> {
   context.out.write(`${await new Caller().askText(key, message)}\n`);
-  return EXIT.ok;
 }
 
 export async function giveUp(

@@ -2,7 +2,6 @@ import { type DamagedRun, listRuns } from '../../runtime/reading/runs';
 import { locateStore } from '../../runtime/store/find-store';
 import type { RunSummary } from '../../runtime/summary';
 import type { Context } from '../context';
-import { EXIT } from '../exit';
 import { table } from '../terminal/layout';
 import { dim, type Line, WRAP } from '../terminal/line';
 import { nextLines } from '../views/next-commands';
@@ -22,7 +21,7 @@ function row(run: RunSummary | DamagedRun): Line[] {
   return [[run.id], [word(run.status)], [run.name], [ago(run.started)], stages];
 }
 
-export function list(context: Context): number {
+export function list(context: Context): void {
   const runs = listRuns(locateStore(process.cwd()));
   if (context.json) context.out.json({ runs });
   else if (runs.length > 0) context.out.print(table([HEADINGS.map((text) => [dim(text)]), ...runs.map(row)]));
@@ -31,5 +30,4 @@ export function list(context: Context): number {
       ['There are no runs yet.'],
       ...nextLines(context, [{ args: ['run'], purpose: 'start one' }]),
     ]);
-  return EXIT.ok;
 }

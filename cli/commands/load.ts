@@ -1,14 +1,12 @@
 import { loadRun } from '../../runtime/operations/load';
 import type { Context } from '../context';
-import { EXIT } from '../exit';
 import { PlainProgress } from '../progress/plain';
 import { undoCommand } from '../views/next-commands';
 import { printOutcome } from '../views/run';
 
-export async function load(context: Context, [file = '']: string[]): Promise<number> {
+export async function load(context: Context, [file = '']: string[]): Promise<void> {
   const progress = new PlainProgress(context.human, undoCommand(context));
   const run = await loadRun(file, process.cwd(), (event) => progress.show(event));
   progress.stop();
   printOutcome(context, run);
-  return EXIT.ok;
 }

@@ -6,7 +6,6 @@ import { type Log, listLogs } from '../../runtime/reading/logs';
 import type { RunSummary } from '../../runtime/summary';
 import { followNamedRun } from '../arguments/find-run';
 import type { Context } from '../context';
-import { EXIT } from '../exit';
 import { refusal } from '../failure';
 import { bold, dim } from '../terminal/line';
 import { LineSplitter } from '../terminal/line-splitter';
@@ -33,16 +32,13 @@ export async function logs(
   context: Context,
   [id]: string[],
   { stage, follow }: { stage?: string; follow?: boolean },
-): Promise<number> {
+): Promise<void> {
   if (follow && context.json) throw refusal('usage', 'Give either --follow or --json, not both.');
   let { follower, run } = await followNamedRun(context, id);
   if (stage !== undefined) requireStage(run, stage);
   const chosen = (): Log[] =>
     listLogs(run.dir).filter((log) => stage === undefined || isWithin(log.stage ?? '', stage));
-  if (context.json) {
-    context.out.json({ id: run.id, logs: chosen() });
-    return EXIT.ok;
-  }
+  if (context.json) return context.out.json({ id: run.id, logs: chosen() });
 
   if (id === undefined) context.err.print([[dim(`Run ${run.id} of ${run.name}`)]]);
   const printer = new LogPrinter(context.out);
@@ -56,7 +52,6 @@ export async function logs(
   if (!printer.finish())
     context.err.print([[`${stage === undefined ? 'The run' : `Stage ${stage}`} has no output.`]]);
   if (follow && !context.out.closed) context.err.print([[], ...outcomeLines(context, run)]);
-  return EXIT.ok;
 }
 
 interface LogCursor {

@@ -1,28 +1,22 @@
 import { cancelRun, pauseRun } from '../../runtime/operations/pause-and-cancel';
 import { namedRunAfterRewind } from '../arguments/find-run';
 import type { Context } from '../context';
-import { EXIT } from '../exit';
 import { bold, WRAP } from '../terminal/line';
 import { nextForRun } from '../views/next-commands';
 import { printOutcome } from '../views/run';
 import { mark } from '../views/stage';
 
-export async function pause(context: Context, [id]: string[]): Promise<number> {
+export async function pause(context: Context, [id]: string[]): Promise<void> {
   const run = await pauseRun(await namedRunAfterRewind(context, id));
-  if (run.status !== 'running') {
-    printOutcome(context, run);
-    return EXIT.ok;
-  }
+  if (run.status !== 'running') return printOutcome(context, run);
   context.human.print([
     [mark('paused'), ' ', WRAP, 'Run ', bold(run.id), ' will pause at its next checkpoint.'],
     [],
     ...nextForRun(context, run),
   ]);
   if (context.json) context.out.json(run);
-  return EXIT.ok;
 }
 
-export async function cancel(context: Context, [id]: string[]): Promise<number> {
+export async function cancel(context: Context, [id]: string[]): Promise<void> {
   printOutcome(context, await cancelRun(await namedRunAfterRewind(context, id)));
-  return EXIT.ok;
 }

@@ -1,12 +1,11 @@
 import { repairRun } from '../../runtime/operations/repair';
 import { namedRun } from '../arguments/find-run';
 import type { Context } from '../context';
-import { EXIT } from '../exit';
 import { paragraphs } from '../terminal/line';
 import { outcomeLines } from '../views/run';
 import { prose } from '../views/stage';
 
-export async function repair(context: Context, [id]: string[]): Promise<number> {
+export async function repair(context: Context, [id]: string[]): Promise<void> {
   const { run, cut } = await repairRun(namedRun(id));
   const said = cut
     ? `Cut the journal before line ${cut.line}. What it was is kept in ${context.path(cut.copy)}.\n` +
@@ -14,5 +13,4 @@ export async function repair(context: Context, [id]: string[]): Promise<number> 
     : 'The journal is sound, so nothing was changed.';
   context.human.print(paragraphs(prose(said), outcomeLines(context, run)));
   if (context.json) context.out.json({ ...run, cut });
-  return EXIT.ok;
 }

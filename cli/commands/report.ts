@@ -4,7 +4,6 @@ import { readReport } from '../../runtime/reading/report/read';
 import type { Report } from '../../runtime/reading/report/shape';
 import { namedRun } from '../arguments/find-run';
 import type { Context } from '../context';
-import { EXIT } from '../exit';
 import { refusal } from '../failure';
 import { bold, WRAP } from '../terminal/line';
 import { safeJson } from '../terminal/safe-text';
@@ -37,13 +36,10 @@ function ownFile(output: string | undefined): (file: string) => boolean {
   };
 }
 
-export async function report(context: Context, [id]: string[], { format, output }: Options): Promise<number> {
+export async function report(context: Context, [id]: string[], { format, output }: Options): Promise<void> {
   const found = await readReport(namedRun(id), ownFile(output));
   const text = context.json ? `${safeJson(found)}\n` : await FORMATS[format](found);
-  if (output === undefined) {
-    context.out.write(text);
-    return EXIT.ok;
-  }
+  if (output === undefined) return context.out.write(text);
   try {
     writeFileSync(output, text);
   } catch (error) {
@@ -51,5 +47,4 @@ export async function report(context: Context, [id]: string[], { format, output 
     throw refusal('unwritable-file', `Cannot write the report: ${messageOf(error)}.\n${advice}`);
   }
   context.err.print([[WRAP, 'Wrote the report of run ', bold(found.id), ` to ${context.path(output)}.`]]);
-  return EXIT.ok;
 }

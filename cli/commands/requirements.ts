@@ -7,7 +7,6 @@ import { loadSpec } from '../../compiler/specs/file';
 import { type Requirement, readRequirements } from '../../compiler/specs/requirements';
 import { reviewRequirements } from '../../compiler/specs/review';
 import type { Context } from '../context';
-import { EXIT } from '../exit';
 import { refusal } from '../failure';
 import { isFolder, readSource } from '../pipelines/load';
 import { bold, dim, type Line, type Tone, toned, WRAP } from '../terminal/line';
@@ -25,7 +24,7 @@ function refuseFolder(context: Context, folder: string): never {
   );
 }
 
-export function requirements(context: Context, [file = '']: string[]): number {
+export function requirements(context: Context, [file = '']: string[]): void {
   if (isFolder(file)) refuseFolder(context, file);
   const name = context.path(file);
   const { report } = loadSpec(file, readSource);
@@ -64,7 +63,6 @@ export function requirements(context: Context, [file = '']: string[]): number {
       [mark('passed'), ` ${name} has ${amount}${findings && `, with ${findings}`}.`],
     ]);
   }
-  return EXIT.ok;
 }
 
 /** The id column's limit, so that one long id does not push every sentence to the right. */

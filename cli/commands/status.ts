@@ -1,7 +1,6 @@
 import type { RunSummary } from '../../runtime/summary';
 import { followNamedRun } from '../arguments/find-run';
 import type { Context } from '../context';
-import { EXIT } from '../exit';
 import { bold, dim, type Line, paragraphs, WRAP } from '../terminal/line';
 import { valueLines } from '../views/fields';
 import { outcomeLines, titled } from '../views/run';
@@ -24,12 +23,9 @@ function reviews(run: RunSummary): Promise<Line[][]> {
   );
 }
 
-export async function status(context: Context, [id]: string[]): Promise<number> {
+export async function status(context: Context, [id]: string[]): Promise<void> {
   const { run } = await followNamedRun(context, id);
-  if (context.json) {
-    context.out.json(run);
-    return EXIT.ok;
-  }
+  if (context.json) return context.out.json(run);
   const facts = ` (${context.path(run.pipeline)}), started ${ago(run.started)}`;
   context.out.print(
     paragraphs(
@@ -40,5 +36,4 @@ export async function status(context: Context, [id]: string[]): Promise<number> 
       outcomeLines(context, run),
     ),
   );
-  return EXIT.ok;
 }

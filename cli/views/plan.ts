@@ -54,15 +54,8 @@ function workFacts(work: Work | null): Fact[] {
   }
 }
 
-function criterionLines({
-  text: sentence,
-  evidence,
-  ref,
-  advisory,
-  failsFirst,
-  onFail,
-  retry,
-}: Criterion): Line[] {
+function criterionLines(criterion: Criterion): Line[] {
+  const { text: sentence, evidence, ref, advisory, failsFirst, onFail, retry } = criterion;
   const { source, note } = traitsOf(evidence);
   const how = oneLine((source(evidence, commandText) ?? '') + (note?.(evidence) ?? ''));
   const options = [

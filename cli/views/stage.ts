@@ -90,7 +90,7 @@ export function criterionLines(criterion: CriterionSummary): Line[] {
   return [criterionLine(criterion), ...indent([...(message ? prose(message) : []), ...outputLines(shown)])];
 }
 
-export function failedCriteria({ criteria }: StageSummary): CriterionSummary[] {
+export function failedCriteria({ criteria }: Pick<StageSummary, 'criteria'>): CriterionSummary[] {
   return criteria.filter(
     ({ verdict, advisory }) => !advisory && (verdict === 'failed' || verdict === 'error'),
   );

@@ -100,7 +100,7 @@ interface Reference {
   at(): Span;
 }
 
-export type Rule = (draft: Draft, report: Report) => void;
+export type Rule = (draft: Draft) => void;
 
 /** What all parts of one file share while they are emitted. */
 export interface FileContext {

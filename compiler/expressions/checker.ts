@@ -34,18 +34,15 @@ const LITERALS: Partial<Record<string, Type>> = {
 };
 
 export class Checker implements CheckContext {
-  readonly source: string;
-  readonly listener: Listener;
   readonly selections = new Map<ASTNode, ASTNode | undefined>();
   failed = false;
-  readonly #names: Names;
   readonly #bound: [string, Type][] = [];
 
-  constructor(source: string, names: Names, listener: Listener) {
-    this.source = source;
-    this.#names = names;
-    this.listener = listener;
-  }
+  constructor(
+    readonly source: string,
+    private readonly names: Names,
+    readonly listener: Listener,
+  ) {}
 
   fail(code: Code, at: Span, message: string, instead?: string): Type {
     this.failed = true;
@@ -118,7 +115,7 @@ export class Checker implements CheckContext {
   }
 
   #variable(at: Span, name: string): Type {
-    const { variables, absent } = this.#names;
+    const { variables, absent } = this.names;
     const bound = this.#bound.findLast(([other]) => other === name)?.[1];
     if (!bound) this.listener.read(name);
     const type = bound ?? variables.get(name);

@@ -8,13 +8,12 @@ export interface Span {
 
 /** A file's decoded text, which converts offsets to lines and columns. */
 export class Source {
-  readonly file: string;
-  readonly text: string;
   readonly #lineStarts = [0];
 
-  constructor(file: string, text: string) {
-    this.file = file;
-    this.text = text;
+  constructor(
+    readonly file: string,
+    readonly text: string,
+  ) {
     // Unlike `matchAll`, this allocates nothing for a line.
     const ending = /\r\n?|\n/g;
     while (ending.test(text)) this.#lineStarts.push(ending.lastIndex);

@@ -16,13 +16,11 @@ export function looksLikeId(reference: string): boolean {
 }
 
 export class Criteria {
-  /** In the file's order. */
-  readonly all: Requirement[];
   /** The positions of the criteria that each normalised id or group id names. */
   readonly #named = new Map<string, number[]>();
 
-  constructor(all: Requirement[]) {
-    this.all = all;
+  /** `all` are in the file's order. */
+  constructor(readonly all: Requirement[]) {
     for (const [position, { id, group }] of all.entries()) {
       for (const name of new Set([id, group ?? id].map(fold))) {
         if (this.#named.has(name)) this.#named.get(name)?.push(position);

@@ -15,7 +15,6 @@ export interface Fix {
 
 /** Collects one file's diagnostics. */
 export class Report {
-  readonly source: Source;
   /** Whether any diagnostic so far is an error. */
   failed = false;
   /** The file's comments that silence a warning. */
@@ -23,9 +22,7 @@ export class Report {
   readonly #found = new Map<string, Diagnostic>();
   #comparisons = COMPARISONS;
 
-  constructor(source: Source) {
-    this.source = source;
-  }
+  constructor(readonly source: Source) {}
 
   /** Adds a diagnostic, once for each code and span, since aliases may repeat one mistake many times. */
   add(code: Code, at: Span, message: string, fix?: Fix): void {

@@ -1,12 +1,11 @@
 import type { Draft } from '../emit/draft';
 import { doneBy } from '../kinds';
-import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { withNested } from '../stage-walk';
 import { validKey } from '../yaml/tree';
 
 /** Refuses a prompt in a `container`: an agent runs on this machine, where it is installed and logged in. */
-export function agentInContainer({ stages }: Draft, report: Report): void {
+export function agentInContainer({ stages, report }: Draft): void {
   for (const { node, stage } of stages) {
     const key = validKey(node, 'container');
     const prompt = key && withNested(stage).find((inner) => doneBy(inner) === 'agent');

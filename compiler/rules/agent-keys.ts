@@ -6,7 +6,7 @@ import { child, type Entry, entries, isIncomplete, type Node, scalar, validKey }
 
 const NO_PROTOCOL = 'is only handed its prompt. Set this in its "command" or its own settings instead.';
 
-export function agentKeys({ node, stages }: Draft, report: Report): void {
+export function agentKeys({ node, stages, report }: Draft): void {
   const refuse = (holder: Node, names: string[], reason: string): void => {
     for (const key of names.flatMap((name) => validKey(holder, name) ?? []))
       report.add('no-effect', key, `${quote(key.text)} has no effect here: ${reason}`);

@@ -1,5 +1,4 @@
 import type { Draft } from '../emit/draft';
-import type { Report } from '../reporting/report';
 import { asList, type FixBuilder, withSlashes } from '../reporting/scalar-fixes';
 import { quote } from '../reporting/wording';
 import { child, scalars } from '../yaml/tree';
@@ -17,7 +16,7 @@ const FLAWS: [RegExp, string, FixBuilder?][] = [
 ];
 
 /** A glob that can match nothing would leave files unprotected in silence. */
-export function badGlob({ node, stages }: Draft, report: Report): void {
+export function badGlob({ node, stages, report }: Draft): void {
   for (const holder of [child(node, 'defaults'), ...stages.map((stage) => stage.node)]) {
     const globs = scalars(child(holder, 'protect'));
     const [first] = globs;

@@ -1,6 +1,5 @@
 import type { Draft } from '../emit/draft';
 import { plainPath } from '../emit/policy';
-import type { Report } from '../reporting/report';
 import { asList, type FixBuilder, withSlashes } from '../reporting/scalar-fixes';
 import { quote } from '../reporting/wording';
 import { child, scalars } from '../yaml/tree';
@@ -16,7 +15,7 @@ const FLAWS: [RegExp, string, FixBuilder?][] = [
 ];
 
 /** What `isolation` brings into a worktree must be one place inside the workspace. */
-export function badPath({ node }: Draft, report: Report): void {
+export function badPath({ node, report }: Draft): void {
   const seen = new Map<string, string>();
   for (const key of ['link', 'copy']) {
     for (const path of scalars(child(child(node, 'isolation'), key))) {

@@ -9,7 +9,8 @@ import { child, type List, type Scalar } from '../yaml/tree';
 const WORD = /^-{0,2}[\w./](?:[\w./=@:-]*[\w./=@-])?$/;
 
 /** `run: [npm test]` and `run: [ -f x ]` are lists to YAML, whose first item names no program. */
-export function badProgram(draft: Draft, report: Report): void {
+export function badProgram(draft: Draft): void {
+  const { report } = draft;
   const lists = new Set(draft.programs.map((program) => child(program, 'command')));
   for (const command of [...lists, ...commandsOf(draft).map(({ node }) => node)]) {
     const program = command?.kind === 'list' ? command.items[0] : undefined;

@@ -2,14 +2,14 @@ import type { ASTNode } from '@marcbachmann/cel-js';
 import type { Draft } from '../emit/draft';
 import { cel } from '../expressions/cel';
 import type { Expression } from '../plan';
-import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { analyseCommand } from '../shell/analyse';
 import { commandsOf } from '../shell/commands';
 import { scalar } from '../yaml/tree';
 
 /** Warns of checks that always pass. `tests` is exempt, since its report decides and not its exit code. */
-export function cannotFail(draft: Draft, report: Report): void {
+export function cannotFail(draft: Draft): void {
+  const { report } = draft;
   for (const written of commandsOf(draft)) {
     const facts = written.role === 'check' ? analyseCommand(written, report.source) : undefined;
     const found = facts?.success;

@@ -1,12 +1,11 @@
 import type { Draft } from '../emit/draft';
 import { WORK_KEYS } from '../emit/work';
 import { EVIDENCE_KEYS, workDoneBy } from '../kinds';
-import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { type Mapping, validKey } from '../yaml/tree';
 
 /** A stage has one kind of work, and a criterion one kind of evidence. */
-export function conflictingKeys({ stages }: Draft, report: Report): void {
+export function conflictingKeys({ stages, report }: Draft): void {
   const allowOne = (node: Mapping, kinds: string[], fix: string): void => {
     if (kinds.filter((name) => node.entries.has(name)).length < 2) return;
     const keys = kinds.flatMap((name) => validKey(node, name) ?? []);

@@ -6,7 +6,7 @@ import { quote, quoteAll } from '../reporting/wording';
 import { child, isIncomplete, type Mapping, type Node, validKey } from '../yaml/tree';
 
 /** A criterion's options that its evidence, its stage or another option leaves without meaning. */
-export function criterionOptions({ stages }: Draft, report: Report): void {
+export function criterionOptions({ stages, report }: Draft): void {
   for (const { node: holder, stage, criteria } of stages) {
     for (const { node, criterion } of criteria) {
       if (isIncomplete(node) || !node.entries.has(criterion.evidence.kind)) continue;

@@ -1,6 +1,5 @@
 import type { Draft } from '../emit/draft';
 import { evidenceTaking, workDoneBy } from '../kinds';
-import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { quoted } from '../yaml/edit';
 import { accidentalComment } from '../yaml/quoting';
@@ -10,7 +9,8 @@ const MESSAGES = [...workDoneBy('agent'), ...workDoneBy('person'), ...evidenceTa
 const SENTENCES = ['name', 'description', 'require', ...MESSAGES];
 
 /** In `require: … issue #42`, YAML takes the end of the sentence for a comment. */
-export function cutText(draft: Draft, report: Report): void {
+export function cutText(draft: Draft): void {
+  const { report } = draft;
   const check = (node: Node | undefined, kind: 'sentence' | 'code'): void => {
     const lost = node?.kind === 'scalar' ? accidentalComment(report.source, node, kind) : undefined;
     if (!lost || node?.kind !== 'scalar') return;

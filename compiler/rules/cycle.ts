@@ -11,7 +11,7 @@ interface Step {
 }
 
 /** Reports stages that wait for each other. Cycles that share a stage get one message. */
-export function cycle({ stages }: Draft, report: Report): void {
+export function cycle({ stages, report }: Draft): void {
   const visited = new Set<Declaration>();
   for (const { declaration } of stages) {
     if (visited.has(declaration)) continue;

@@ -4,7 +4,7 @@ import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { head, scalar } from '../yaml/tree';
 
-export function duplicateId({ stages, lists }: Draft, report: Report): void {
+export function duplicateId({ stages, lists, report }: Draft): void {
   for (const { members } of lists) {
     const ids = members.flatMap(({ id }): [string, Span][] => (id ? [[id.text, id]] : []));
     reportRepeats(ids, 'stage', report);

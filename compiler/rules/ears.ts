@@ -1,7 +1,6 @@
 import { reviewSentence } from '../ears/review';
 import type { Draft } from '../emit/draft';
 import { memoize } from '../memoize';
-import type { Report } from '../reporting/report';
 import { editText } from '../yaml/edit';
 import { locate } from '../yaml/locate';
 import { accidentalComment } from '../yaml/quoting';
@@ -9,7 +8,7 @@ import { scalar } from '../yaml/tree';
 
 const review = memoize(reviewSentence);
 
-export function ears({ stages }: Draft, report: Report): void {
+export function ears({ stages, report }: Draft): void {
   for (const { node } of stages.flatMap(({ criteria }) => criteria)) {
     const sentence = scalar(node, 'require');
     // A sentence cut short by a " #" is reported by `cut-text` instead.

@@ -1,10 +1,9 @@
 import type { Draft } from '../emit/draft';
 import { WORK_KEYS } from '../emit/work';
-import type { Report } from '../reporting/report';
 import { quoteAll } from '../reporting/wording';
 import { head, isIncomplete } from '../yaml/tree';
 
-export function emptyStage({ stages }: Draft, report: Report): void {
+export function emptyStage({ stages, report }: Draft): void {
   for (const [index, { node, stage, declaration }] of stages.entries()) {
     if (stage.work || node.entries.has('gate') || isIncomplete(node)) continue;
     // If the next stage has no id, a stray "- " split this one, and that has been reported.

@@ -7,7 +7,8 @@ import { parseBoolean } from '../values/scalars';
 import { scalar, validKey } from '../yaml/tree';
 
 /** Warns of a stage's own `retry` where another attempt would end the same way. */
-export function futileRetry(draft: Draft, report: Report): void {
+export function futileRetry(draft: Draft): void {
+  const { report } = draft;
   if (report.failed) return;
   const works = new Map(
     commandsOf(draft).flatMap((each) => (each.role === 'work' ? [[each.stage, each]] : [])),

@@ -1,12 +1,11 @@
 import type { Draft, StageDraft } from '../emit/draft';
 import { isGroup, isPrompt } from '../emit/work';
 import { workDoneBy } from '../kinds';
-import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { child, isIncomplete, type Node, scalars } from '../yaml/tree';
 
 /** Refuses a pause at `after-model` or `after-tools` where no `run` or ACP agent could reach that boundary. */
-export function innerPause({ node, stages, used }: Draft, report: Report): void {
+export function innerPause({ node, stages, used, report }: Draft): void {
   const refuse = (holder: Node, reason: string): void => {
     for (const boundary of scalars(pauseOf(holder))) {
       if (boundary.text === 'after-stage') continue;

@@ -1,11 +1,10 @@
 import type { Draft } from '../emit/draft';
-import type { Report } from '../reporting/report';
 import { child, items, scalar, validKey } from '../yaml/tree';
 
 const FIX =
   'needs file checkpoints, but "checkpoint.files" is "none". Set that to "snapshot", or remove this.';
 
-export function needsCheckpoints({ node, policy, stages, used }: Draft, report: Report): void {
+export function needsCheckpoints({ node, policy, stages, used, report }: Draft): void {
   if (policy.files !== 'none') return;
   const fix = used ? FIX.replace('"none"', '"none" in the pipeline that uses this file') : FIX;
   const isolation = validKey(node, 'isolation');

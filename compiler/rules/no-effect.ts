@@ -3,13 +3,12 @@ import { filesOf } from '../emit/policy';
 import { isPrompt } from '../emit/work';
 import { deciderOf, doneBy, isProcess, kindOf, startsProcess } from '../kinds';
 import type { Command } from '../plan';
-import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { withNested, workAndEvidence } from '../stage-walk';
 import { child, entries, isIncomplete, items, type Node, validKey } from '../yaml/tree';
 
 /** Keys that the schema allows, but that would be ignored where they stand. */
-export function noEffect({ node, stages, policy, used }: Draft, report: Report): void {
+export function noEffect({ node, stages, policy, used, report }: Draft): void {
   const refuse = (holder: Node | undefined, names: string[], reason: string): void => {
     for (const key of names.flatMap((name) => validKey(holder, name) ?? [])) {
       report.add('no-effect', key, `${quote(key.text)} has no effect here: ${reason}`);

@@ -1,10 +1,9 @@
 import type { Draft } from '../emit/draft';
 import { EVIDENCE_KEYS } from '../kinds';
-import type { Report } from '../reporting/report';
 import { quoteAll } from '../reporting/wording';
 import { head, isIncomplete } from '../yaml/tree';
 
-export function noEvidence({ stages }: Draft, report: Report): void {
+export function noEvidence({ stages, report }: Draft): void {
   for (const { node: stage, criteria } of stages) {
     for (const { node } of criteria) {
       if (EVIDENCE_KEYS.some((key) => node.entries.has(key)) || isIncomplete(node) || isIncomplete(stage))

@@ -1,9 +1,8 @@
 import type { Draft } from '../emit/draft';
 import { EVIDENCE_KEYS, evidenceDecidedBy } from '../kinds';
-import type { Report } from '../reporting/report';
 import { isIncomplete, type Mapping, type Scalar, validKey } from '../yaml/tree';
 
-export function noSentence({ stages }: Draft, report: Report): void {
+export function noSentence({ stages, report }: Draft): void {
   for (const { criteria } of stages) {
     for (const [index, { node }] of criteria.entries()) {
       const [key, above] = [evidenceKey(node), criteria[index - 1]];

@@ -1,9 +1,8 @@
 import type { Draft } from '../emit/draft';
-import type { Report } from '../reporting/report';
 import { child, isIncomplete, validKey } from '../yaml/tree';
 
 /** Work that runs once is never retried, and only such work has a probe. */
-export function once({ stages }: Draft, report: Report): void {
+export function once({ stages, report }: Draft): void {
   for (const { node, stage } of stages) {
     // `no-effect` reports these keys on a group.
     if (stage.work?.kind === 'group') continue;

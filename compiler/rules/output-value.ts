@@ -1,10 +1,9 @@
 import type { Draft } from '../emit/draft';
-import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { child, entries, isIncomplete, validKey } from '../yaml/tree';
 
 /** A group's outputs are computed, and any other stage's are given by its work. */
-export function outputValue({ stages }: Draft, report: Report): void {
+export function outputValue({ stages, report }: Draft): void {
   for (const { node, declaration } of stages) {
     if (isIncomplete(node)) continue;
     for (const { key, value: field } of entries(child(node, 'outputs'))) {

@@ -1,12 +1,12 @@
 import type { Draft } from '../emit/draft';
-import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { child, entries, scalars } from '../yaml/tree';
 
 const SET_BY_PAWL =
   /^PAWL_(?:RUN_ID|RUN_DIR|STAGE|ATTEMPT|OUTPUT|FEEDBACK|IDEMPOTENCY_KEY|ARTIFACTS|CALLER|STATUS|REQUEST|REQUEST_KIND|MESSAGE|TREE_.*)$/;
 
-export function reservedVariable(draft: Draft, report: Report): void {
+export function reservedVariable(draft: Draft): void {
+  const { report } = draft;
   for (const node of [draft.node, ...draft.stages.map((stage) => stage.node), ...draft.programs]) {
     const names = entries(child(node, 'env')).map(({ key }) => key);
     for (const key of [...names, ...scalars(child(node, 'secrets'))]) {

@@ -1,11 +1,10 @@
 import type { Draft } from '../emit/draft';
-import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { withNested } from '../stage-walk';
 import { child, entries, type Node } from '../yaml/tree';
 
 /** Refuses a secret's name under `env`: that value would be stored with the plan, unmasked. */
-export function secretInEnv({ node, policy, stages, programs }: Draft, report: Report): void {
+export function secretInEnv({ node, policy, stages, programs, report }: Draft): void {
   const refuse = (holder: Node, isSecret: (name: string) => boolean): void => {
     for (const { key } of entries(child(holder, 'env'))) {
       if (!isSecret(key.text)) continue;

@@ -4,7 +4,6 @@ import type { Declaration, Draft, StageDraft, StageList } from '../emit/draft';
 import type { Span } from '../files/source';
 import { holdsStages, isProcess, kindOf } from '../kinds';
 import type { Stage } from '../plan';
-import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { innerStages, withNested } from '../stage-walk';
 import { entry, scalar } from '../yaml/tree';
@@ -13,7 +12,7 @@ const ROOM = 'Set "workspace" to "read" where no files change, or else to "isola
 const UNCHECKED =
   'each gate judges only its own files, and no gate checks them once merged. Add a stage with a gate after them.';
 
-export function takesTurns({ stages, lists, policy }: Draft, report: Report): void {
+export function takesTurns({ stages, lists, policy, report }: Draft): void {
   // Without file checkpoints, stages do not take turns.
   if (policy.files === 'none' || report.failed) return;
   const writers = stages.filter(({ stage }) => writes(stage));
@@ -35,7 +34,7 @@ export function takesTurns({ stages, lists, policy }: Draft, report: Report): vo
     );
 }
 
-export function ungatedMerge({ stages, lists, used }: Draft, report: Report): void {
+export function ungatedMerge({ stages, lists, used, report }: Draft): void {
   // A used file is exempt, since the gate may be in its caller.
   if (used || report.failed || !stages.some(({ stage }) => stage.workspace === 'isolated')) return;
   const checked = gatedAfter(stages, lists);

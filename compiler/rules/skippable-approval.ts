@@ -12,7 +12,7 @@ import { entry, scalar } from '../yaml/tree';
 const FOLLOWED = 8;
 
 /** Warns of an effect after an approval that can be skipped or passed over, since later stages still run. */
-export function skippableApproval({ stages, lists: [top] }: Draft, report: Report): void {
+export function skippableApproval({ stages, lists: [top], report }: Draft): void {
   const drafts = new Map(stages.map((draft) => [draft.declaration, draft]));
 
   /** Given the skippable approvals before a list, warns of its effects, and returns those left after it. */

@@ -1,6 +1,5 @@
 import type { Draft } from '../emit/draft';
 import { EVIDENCE_KEYS } from '../kinds';
-import type { Report } from '../reporting/report';
 import { locate } from '../yaml/locate';
 import { child, entries } from '../yaml/tree';
 
@@ -9,7 +8,7 @@ const GATE = new RegExp(String.raw`^[ \t]*(gate):(?:[ \t]*\[|(?:[ \t]+#.*\n)?${C
 const FOLDED_GATE = new RegExp(String.raw`(?:^|\s)(gate):${CRITERION}`, 'd');
 
 /** A gate indented under `run: |` is part of the script to YAML, and the stage would have none. */
-export function swallowedGate({ stages }: Draft, report: Report): void {
+export function swallowedGate({ stages, report }: Draft): void {
   for (const { node } of stages) {
     if (node.entries.has('gate')) continue;
     for (const { value: text } of [...entries(node), ...entries(child(node, 'env'))]) {

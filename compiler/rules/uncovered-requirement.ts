@@ -1,12 +1,11 @@
 import type { Draft } from '../emit/draft';
-import type { Report } from '../reporting/report';
 import { listed } from '../reporting/wording';
 import { scalar } from '../yaml/tree';
 
 const MOST_LISTED = 40;
 
 /** A criterion that no gate names can be left unbuilt while the run passes. */
-export function uncoveredRequirement({ node, requirements }: Draft, report: Report): void {
+export function uncoveredRequirement({ node, requirements, report }: Draft): void {
   const at = scalar(node, 'requirements');
   // After an error, a ref that names the criterion may have been lost.
   if (!at || !requirements || report.failed) return;

@@ -1,5 +1,4 @@
 import type { Draft } from '../emit/draft';
-import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { analyseCommand } from '../shell/analyse';
 import { commandsOf } from '../shell/commands';
@@ -7,7 +6,8 @@ import { addEntry } from '../yaml/edit';
 import { entry, isIncomplete } from '../yaml/tree';
 
 /** Warns of work that acts outside the workspace with no `effect`, as a resume would repeat it unasked. */
-export function undeclaredEffect(draft: Draft, report: Report): void {
+export function undeclaredEffect(draft: Draft): void {
+  const { report } = draft;
   for (const written of commandsOf(draft)) {
     const stage = written.role === 'work' ? written.stage?.node : undefined;
     if (!stage || stage.entries.has('effect') || isIncomplete(stage)) continue;

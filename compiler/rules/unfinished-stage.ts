@@ -6,7 +6,7 @@ import { lineEndingOf } from '../yaml/edit';
 import { entry, scalars } from '../yaml/tree';
 
 /** An expression may read only stages that its stage, or an enclosing group, waits for. */
-export function unfinishedStage({ stages, references }: Draft, own: Report): void {
+export function unfinishedStage({ stages, references, report: own }: Draft): void {
   const named = references.filter(({ from, output }) => from && output === false);
   if (named.length === 0) return;
   const finished = finishedBefore(

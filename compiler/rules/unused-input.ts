@@ -1,12 +1,11 @@
 import { type Draft, EVERY_INPUT, inputsRead } from '../emit/draft';
-import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { child, entries, items, type Node } from '../yaml/tree';
 
 /** Keys whose expressions are compiled only when the file is run alone, not through `uses`. */
 const FOR_RUNNING_ALONE = ['hooks', 'isolation', 'checkpoint'];
 
-export function unusedInput({ node, used, stages }: Draft, report: Report): void {
+export function unusedInput({ node, used, stages, report }: Draft): void {
   const read = inputsRead(report);
   const hidden = stages.some(({ stage: { work } }) => work?.kind === 'prompt' && work.text.length === 0);
   if (report.failed || hidden || read.has(EVERY_INPUT)) return;

@@ -1,5 +1,4 @@
 import type { Draft } from '../emit/draft';
-import type { Report } from '../reporting/report';
 import { quote, quoteAll } from '../reporting/wording';
 import { scalar } from '../yaml/tree';
 
@@ -17,7 +16,7 @@ const FOR_RUNNING_ALONE = [
 ] as const;
 
 /** A file that is used runs in its caller's workspace, under its caller's policy. */
-export function unusedPolicy({ stages }: Draft, report: Report): void {
+export function unusedPolicy({ stages, report }: Draft): void {
   for (const { node, declaration } of stages) {
     const [path, used] = [scalar(node, 'uses'), declaration.used?.shaped];
     if (!path || !used) continue;

@@ -1,10 +1,9 @@
 import type { Draft } from '../emit/draft';
-import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { scalar } from '../yaml/tree';
 
 /** Refuses a writing stage in a `workspace: read` group, since other stages run beside that group. */
-export function writerAmongReaders({ stages }: Draft, report: Report): void {
+export function writerAmongReaders({ stages, report }: Draft): void {
   for (const { node, readOnly } of stages) {
     const workspace = scalar(node, 'workspace');
     if (!readOnly || !workspace || workspace.text === 'read') continue;

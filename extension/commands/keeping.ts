@@ -16,11 +16,9 @@ export async function exportRun(context: Context, target: RunTarget): Promise<vo
   // Not in the workspace, where the bundle would count as a change to the run's files.
   const defaultUri = vscode.Uri.file(join(homedir(), `${id}.pawl`));
   const file = await vscode.window.showSaveDialog({ title: 'Export Run', defaultUri, filters });
-  if (
-    file &&
-    (await call(context, { ...(await onRun(context, 'export', target)), subjects: [id, file.fsPath] }))
-  )
-    notify('info', `Wrote run ${id} to ${file.fsPath}.`);
+  if (!file) return;
+  const invocation = { ...(await onRun(context, 'export', target)), subjects: [id, file.fsPath] };
+  if (await call(context, invocation)) notify('info', `Wrote run ${id} to ${file.fsPath}.`);
 }
 
 export async function load(context: Context): Promise<void> {
@@ -77,13 +75,9 @@ export async function cleanUp(context: Context, target?: PipelineTarget): Promis
   }
   // Even with no run to remove, `gc` frees unused checkpoints.
   const done = await collect(context, cwd, []);
-  if (done)
-    notify(
-      'info',
-      [`Removed ${count(done.removed.length, 'old run')}, and kept ${done.kept.length}.`, ...done.notes].join(
-        ' ',
-      ),
-    );
+  if (!done) return;
+  const outcome = `Removed ${count(done.removed.length, 'old run')}, and kept ${done.kept.length}.`;
+  notify('info', [outcome, ...done.notes].join(' '));
 }
 
 async function collect(context: Context, cwd: string, flags: string[]): Promise<Collection | undefined> {

@@ -25,18 +25,8 @@ export class Row extends vscode.TreeItem {
   readonly targets: Record<string, unknown>;
   readonly children: RowSpec['children'];
 
-  constructor({
-    id,
-    kind,
-    label,
-    icon,
-    description,
-    notes = [],
-    targets = {},
-    click,
-    children,
-    open,
-  }: RowSpec) {
+  constructor(spec: RowSpec) {
+    const { id, kind, label, icon, description, notes = [], targets = {}, click, children, open } = spec;
     const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
     super(brief(label), children ? (open ? Expanded : Collapsed) : None);
     this.id = id;

@@ -1,5 +1,5 @@
 // Why a run cannot be forked, or its files compared.
-import { refused, seeStatus, type Topic, type Wording } from './wording';
+import { busy, refused, seeStatus, type Topic } from './wording';
 
 export const forking = {
   'no-file-checkpoints': ({ run, lack }: { run: string; lack: string }) =>
@@ -26,12 +26,9 @@ export const forking = {
       `Stage ${stage} has not finished at that point, so the fork will run it and its outputs cannot be set. Fork from after it.`,
     ),
 
-  'rewind-unfinished': ({ run, workspace }: { run: string; workspace: string }): Wording => ({
-    kind: 'busy',
-    message: `A rewind of run ${run} has not finished, so the files in ${workspace} may be half restored.`,
-    next: [
+  'rewind-unfinished': ({ run, workspace }: { run: string; workspace: string }) =>
+    busy(`A rewind of run ${run} has not finished, so the files in ${workspace} may be half restored.`, [
       { args: ['status', run], purpose: 'finish it, or see what is in its way' },
       { args: ['cancel', run], purpose: 'leave the files as they are' },
-    ],
-  }),
+    ]),
 } satisfies Topic;

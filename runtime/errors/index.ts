@@ -61,3 +61,8 @@ export function messageOf(error: unknown): string {
 export function isNewer(error: unknown): boolean {
   return error instanceof PawlError && error.code.startsWith('newer-');
 }
+
+/** For `catch`: throws a failure again, as `storeError` words it. */
+export function asStoreError(path: string): (error: unknown) => Promise<never> {
+  return (error) => Promise.reject(storeError(error, path));
+}

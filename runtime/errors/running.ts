@@ -1,19 +1,19 @@
 // Why a run cannot be driven, paused or stopped now.
 import type { RunStatus } from '../summary';
-import { refused, seeStatus, type Topic, type Wording } from './wording';
+import { busy, refused, seeStatus, type Topic } from './wording';
 
 export const running = {
-  'run-busy': ({ run }: { run: string }): Wording => ({
-    kind: 'busy',
-    message: `Another process is driving run ${run}.`,
-    next: [seeStatus(run), { args: ['cancel', run], purpose: 'stop it' }],
-  }),
+  'run-busy': ({ run }: { run: string }) =>
+    busy(`Another process is driving run ${run}.`, [
+      seeStatus(run),
+      { args: ['cancel', run], purpose: 'stop it' },
+    ]),
 
-  'workspace-busy': ({ workspace, run }: { workspace: string; run?: string }): Wording => ({
-    kind: 'busy',
-    message: `${run ? `Run ${run}` : 'Another run'} is working in ${workspace}. Wait until it comes to rest.`,
-    next: run ? [seeStatus(run), { args: ['cancel', run], purpose: 'stop it' }] : [],
-  }),
+  'workspace-busy': ({ workspace, run }: { workspace: string; run?: string }) =>
+    busy(
+      `${run ? `Run ${run}` : 'Another run'} is working in ${workspace}. Wait until it comes to rest.`,
+      run ? [seeStatus(run), { args: ['cancel', run], purpose: 'stop it' }] : [],
+    ),
 
   'already-finished': ({ run, stage }: { run: string; stage: string }) =>
     refused(`Stage ${stage} of run ${run} has already finished, so the run cannot pause after it.`, [

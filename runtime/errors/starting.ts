@@ -1,5 +1,5 @@
 // Why a run cannot start.
-import { bullets, refused, seeStatus, type Topic, type Wording } from './wording';
+import { bullets, busy, refused, seeStatus, type Topic } from './wording';
 
 export const starting = {
   'invalid-pipeline': ({ file, errors }: { file: string; errors: string[] }) =>
@@ -72,10 +72,9 @@ export const containers = {
   'unknown-engine': ({ name }: { name: string }) =>
     refused(`PAWL_CONTAINER_ENGINE is ${JSON.stringify(name)}. Set it to docker or podman, or unset it.`),
 
-  'container-left': (left: Record<'engine' | 'name' | 'cause' | 'note', string>): Wording => ({
-    kind: 'busy',
-    message:
+  'container-left': (left: Record<'engine' | 'name' | 'cause' | 'note', string>) =>
+    busy(
       `The container ${left.name} may still be at work, and ${left.engine} could not remove it: ${left.cause}.\n` +
-      `Get ${left.engine} working, and try again. If you know that the container is gone, delete ${left.note}.`,
-  }),
+        `Get ${left.engine} working, and try again. If you know that the container is gone, delete ${left.note}.`,
+    ),
 } satisfies Topic;

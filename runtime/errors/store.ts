@@ -1,5 +1,5 @@
 // Damage, and writes that failed.
-import { refused, type Topic, type Wording } from './wording';
+import { busy, refused, type Topic, type Wording } from './wording';
 
 export const store = {
   'newer-format': (found: Newer) => newer(found),
@@ -29,10 +29,8 @@ export const store = {
   'needed-by-fork': ({ run, fork }: { run: string; fork: string }) =>
     refused(`Run ${run} records effects that its fork ${fork} must not repeat. Remove that fork first.`),
 
-  'store-busy': ({ store }: { store: string }): Wording => ({
-    kind: 'busy',
-    message: `"pawl gc" is still at work in ${store}. Wait until it ends.`,
-  }),
+  'store-busy': ({ store }: { store: string }) =>
+    busy(`"pawl gc" is still at work in ${store}. Wait until it ends.`),
 
   'disk-full': ({ path }: { path: string }): Wording => ({
     kind: 'store',

@@ -20,6 +20,10 @@ export function refused(message: string, next?: NextCommand[]): Wording {
   return { kind: 'refused', message, next };
 }
 
+export function busy(message: string, next?: NextCommand[]): Wording {
+  return { kind: 'busy', message, next };
+}
+
 export function didYouMean(near: string[]): string {
   return near.length > 0 ? ` Did you mean ${near.join(' or ')}?` : '';
 }

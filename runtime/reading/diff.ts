@@ -1,10 +1,9 @@
 // The two sets of files that `pawl diff` compares.
-
 import { nearest } from '../../compiler/reporting/suggest';
 import type { Tree } from '../core/events';
 import type { StageState } from '../core/stage-state';
 import type { State } from '../core/state';
-import { problem, storeError } from '../errors';
+import { asStoreError, problem } from '../errors';
 import {
   compareAll,
   type Diff,
@@ -45,9 +44,7 @@ export async function readRunDiff(dir: string, scope: DiffScope = {}): Promise<R
   const { state, from, to } = spanOf(dir, scope);
   const { id } = state;
   if (!from || !to) throw problem('no-file-checkpoints', { run: id, lack: 'there is nothing to compare' });
-  const [changes] = await compareAll(storeOfRun(dir), [{ from, to }]).catch((error) =>
-    Promise.reject(storeError(error, dir)),
-  );
+  const [changes] = await compareAll(storeOfRun(dir), [{ from, to }]).catch(asStoreError(dir));
   if (!changes) throw problem('files-gone', { run: id });
   return { id, from, to, changes };
 }
@@ -61,14 +58,12 @@ export function readPatch(
 ): Promise<void> {
   const { workspace } = resolveLocation(dir, new Fold(dir).state.location);
   const folder = portable(repositoryAt(workspace)?.top ?? workspace, workspace);
-  return streamPatch(storeOfRun(dir), { from, to }, { folder, binary, read }).catch((error) =>
-    Promise.reject(storeError(error, dir)),
-  );
+  return streamPatch(storeOfRun(dir), { from, to }, { folder, binary, read }).catch(asStoreError(dir));
 }
 
 /** A file of one of the trees that a diff names. */
 export function readRunFile(dir: string, tree: string, path: string): Promise<StoredFile | null> {
-  return storedFile(storeOfRun(dir), tree, path).catch((error) => Promise.reject(storeError(error, dir)));
+  return storedFile(storeOfRun(dir), tree, path).catch(asStoreError(dir));
 }
 
 function spanOf(dir: string, { stage, checkpoint }: DiffScope): Span {
@@ -105,5 +100,5 @@ export async function readReview(dir: string, request: Request): Promise<Diff | 
   const from = node?.base ?? node?.attempt?.base;
   const to = node?.attempt?.treeAfterChecks;
   if (!from || !to) return null;
-  return readDiff(storeOfRun(dir), from, to).catch((error) => Promise.reject(storeError(error, dir)));
+  return readDiff(storeOfRun(dir), from, to).catch(asStoreError(dir));
 }

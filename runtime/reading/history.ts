@@ -1,9 +1,8 @@
 // A run's checkpoints. These fields are the JSON of `pawl history`, so each is a promise.
-
 import { momentsUpTo } from '../core/apply/timeline';
 import type { Recorded, Tree } from '../core/events';
 import type { Checkpoint, State } from '../core/state';
-import { problem, storeError } from '../errors';
+import { asStoreError, problem } from '../errors';
 import { compareAll } from '../git/diff';
 import { localDisk } from '../store/disk';
 import { storeOfRun } from '../store/layout';
@@ -74,9 +73,7 @@ export async function readHistory(dir: string): Promise<History> {
   const { state, traced } = traceCheckpoints(dir);
   const standing = new Set(momentsUpTo(state.tip).map(({ position }) => position));
   const pairs = traced.map(({ from, tree }) => (from && tree ? { from, to: tree } : null));
-  const changes = await compareAll(storeOfRun(dir), pairs).catch((error) =>
-    Promise.reject(storeError(error, dir)),
-  );
+  const changes = await compareAll(storeOfRun(dir), pairs).catch(asStoreError(dir));
   const checkpoints = traced.map(({ id, kind, stage, name, time, tree, next, at }, index) => ({
     id,
     kind,

@@ -53,11 +53,8 @@ export function aboutRef({ document, offset, markup }: HoverRequest): HoverSecti
   };
 }
 
-export function aboutSentence({
-  document: { yaml, spec },
-  offset,
-  markup,
-}: HoverRequest): HoverSection | undefined {
+export function aboutSentence({ document, offset, markup }: HoverRequest): HoverSection | undefined {
+  const { yaml, spec } = document;
   const requirement = spec && requirementAt(spec, offset);
   const written =
     requirement ?? (yaml && sentencesOf(yaml).find((node) => node.text && touches(node, offset)));

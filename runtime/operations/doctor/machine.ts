@@ -1,5 +1,4 @@
 // Checks of what every run rests on.
-
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { dirname, join, parse } from 'node:path';
 import type { Plan } from '../../../compiler/plan';
@@ -12,8 +11,7 @@ import { repositoryAt, type Store } from '../../store/find-store';
 import { isLocked, takeLock } from '../../store/lock';
 import { defaultShell } from '../../system/shells';
 import type { Needs } from './needs';
-import type { DiagnosisResult } from './scratch';
-import { lackOfProgram, type Scratch } from './scratch';
+import { type DiagnosisResult, lackOfProgram, type Scratch } from './scratch';
 
 /** The store of files is made with `init --object-format`, which this release announced. */
 const OLDEST_GIT = { major: 2, minor: 29 };
@@ -68,10 +66,7 @@ export async function checkLocking(locate: () => Store): Promise<DiagnosisResult
     } finally {
       lock?.release();
     }
-    return {
-      status: 'failed',
-      message: `Locks do not hold in ${store}. Set PAWL_STORE to a folder on a local disk.`,
-    };
+    return failed(`Locks do not hold in ${store}. Set PAWL_STORE to a folder on a local disk.`);
   } catch (error) {
     return failed(storeError(error, store));
   } finally {
@@ -92,10 +87,9 @@ export async function checkShell({ shells }: Needs, scratch: Scratch): Promise<D
   });
   if (exit.kind === 'not-started') return { status: 'failed', message: `${shell} ${describeExit(exit)}` };
   if (!exitedWith(exit, 0))
-    return {
-      status: 'failed',
-      message: `Given an empty script, ${shell} ${describeExit(exit)}. Mend it, or what BASH_ENV has it read first.`,
-    };
+    return failed(
+      `Given an empty script, ${shell} ${describeExit(exit)}. Mend it, or what BASH_ENV has it read first.`,
+    );
   for (const [program, { env, cwd }] of shells) {
     const lack = lackOfProgram({ argv: [program], env: { ...environment, ...env }, cwd });
     if (lack) return { status: 'failed', message: `A shell that the pipeline names cannot start: ${lack}` };

@@ -1,5 +1,5 @@
 // A run's report: a fold of its journal, beside its logs and the files as they are now.
-import { storeError } from '../../errors';
+import { asStoreError } from '../../errors';
 import { RunFollower } from '../follower';
 import { AttemptTracer, addLogs } from './attempts';
 import type { Report } from './shape';
@@ -7,7 +7,7 @@ import { gatherRequirements, reportStages } from './stages';
 import { type IsReport, markStaleChecks } from './stale';
 
 export function readReport(dir: string, isReport: IsReport = () => false): Promise<Report> {
-  return assemble(dir, isReport).catch((error) => Promise.reject(storeError(error, dir)));
+  return assemble(dir, isReport).catch(asStoreError(dir));
 }
 
 async function assemble(dir: string, isReport: IsReport): Promise<Report> {

@@ -31,10 +31,7 @@ export async function markStaleChecks(state: State, checks: Check[], isReport: I
       const worktree = progress.byPath.get(check.stage)?.directory.worktree;
       const judged = worktree ? await withoutSetup(worktree, check.tree) : check.tree;
       if (judged === baseline.tree) continue;
-      byTree
-        .set(judged, byTree.get(judged) ?? [])
-        .get(judged)
-        ?.push(check);
+      if (!byTree.get(judged)?.push(check)) byTree.set(judged, [check]);
     }
     const pairs = [...byTree.keys()].slice(0, MOST_COMPARED).map((from) => ({ from, to: baseline.tree }));
     const found = await compareAll(store, pairs);
