@@ -1,14 +1,18 @@
+import { basename, dirname, resolve } from 'node:path';
 import type { Diagnostic } from './diagnostic';
+import { emitBody } from './emit/body';
 import type { Draft } from './emit/draft';
-import { emitPipeline } from './emit/pipeline';
+import { emitBudget, emitHooks, emitIsolation, emitKeep } from './emit/policy';
+import { emitLiteral } from './emit/text';
 import type { ReadFile } from './files/load';
 import { markFailedFiles, type PipelineFile, readFiles } from './files/read-files';
-import type { Plan } from './plan';
+import { PLAN_FORMAT, type Plan } from './plan';
 import { reportBadIgnores } from './reporting/bad-ignores';
 import type { Ignore } from './reporting/ignores';
 import { RULES } from './rules';
 import { type Script, scriptsOf } from './shell/commands';
 import type { RequirementsFile } from './specs/file';
+import { type Mapping, scalar } from './yaml/tree';
 
 export type { ReadFile };
 
@@ -56,4 +60,42 @@ export function compile(file: string, read: ReadFile): Compilation {
     scripts: scriptsOf(drafts),
     model: { files: [main, ...all.filter((each) => each !== main)], drafts, specs },
   };
+}
+
+/** The plan has placeholders wherever there were errors. The drafts for the rules are added to `drafts`. */
+function emitPipeline(
+  file: PipelineFile,
+  node: Mapping,
+  drafts: Draft[],
+  requirements: Plan['requirements'],
+): Plan {
+  const { report } = file;
+  const { inputs, outputs, values, stages, inherited, sites } = emitBody(file, node, drafts);
+  const { env, defaults, policy } = inherited;
+  const [name, root] = [scalar(node, 'name'), scalar(node, 'root')];
+  return {
+    format: PLAN_FORMAT,
+    name: name ? emitLiteral(name, 'name', report).trim() : defaultName(report.source.file),
+    description: scalar(node, 'description')?.text.trim() ?? null,
+    root: root ? emitLiteral(root, 'root', report) : '.',
+    inputs: inputs ?? {},
+    outputs: Object.fromEntries(
+      Object.entries(outputs).map(([key, field]) => [key, { ...field, value: values[key] ?? [] }]),
+    ),
+    checkpoint: { files: policy.files },
+    isolation: emitIsolation(node, sites('hook')),
+    keep: emitKeep(node, report),
+    secrets: policy.secrets,
+    budget: emitBudget(node, report),
+    hooks: emitHooks(node, { env, shell: defaults.shell ?? null }, sites('hook')),
+    requirements,
+    stages,
+  };
+}
+
+function defaultName(file: string): string {
+  const stem = basename(file)
+    .replace(/\.ya?ml$/i, '')
+    .replace(/(?:^|\.)pipeline$/i, '');
+  return stem || basename(dirname(resolve(file))) || 'pipeline';
 }

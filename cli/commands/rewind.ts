@@ -3,13 +3,12 @@ import type { RunEvent } from '../../runtime/progress';
 import { namedRunAfterRewind } from '../arguments/find-run';
 import { type TargetFlags, targetOf } from '../arguments/flags';
 import type { Context } from '../context';
-import { EXIT } from '../exit';
 import { noticeLine, restoreLines } from '../progress/progress';
 import type { Line } from '../terminal/line';
 import { nextLines, undoCommand } from '../views/next-commands';
 import { outcomeLines } from '../views/run';
 
-export async function rewind(context: Context, [id]: string[], flags: TargetFlags): Promise<number> {
+export async function rewind(context: Context, [id]: string[], flags: TargetFlags): Promise<void> {
   const target = targetOf(flags, id);
   const dir = await namedRunAfterRewind(context, id);
   let rescue: string | undefined;
@@ -22,5 +21,4 @@ export async function rewind(context: Context, [id]: string[], flags: TargetFlag
   const run = await rewindRun(dir, target, (event) => context.human.print(linesFor(event)));
   context.human.print([[], ...outcomeLines(context, run)]);
   if (context.json) context.out.json({ ...run, rescue });
-  return EXIT.ok;
 }

@@ -9,13 +9,11 @@ import { quote } from '../reporting/wording';
 import { parseNumber } from '../values/scalars';
 import { child, entries, type List, type Mapping, type Node, type Scalar, scalar } from '../yaml/tree';
 import { emitAgents, programsOf } from './agents';
-import { type Data, emitData, holdsExpression, stored } from './data';
 import { declareStages } from './declare';
 import type { Declaration, Draft, FileContext, Site, StageList } from './draft';
-import { emitFields, toJson } from './fields';
-import { fromFile, type Inherited } from './inherited';
+import { type Data, emitData, emitFields, holdsExpression, stored, toJson } from './fields';
 import { createSites, type Sites } from './scopes';
-import { emitStage } from './stage';
+import { emitStage, fromFile, type Inherited } from './stage';
 import { emitCondition, emitLiteral, emitValue } from './text';
 import { emitWith } from './uses';
 

@@ -15,9 +15,8 @@ import {
   type Node,
   type Scalar,
 } from '../yaml/tree';
-import { asValue, emitData, holdsExpression } from './data';
 import type { FileContext, Site } from './draft';
-import { emitConstant, emitFields } from './fields';
+import { asValue, emitConstant, emitData, emitFields, holdsExpression } from './fields';
 
 /** The used file's outputs. The stage may declare one again, to give it a default. */
 export function declareUsedOutputs(

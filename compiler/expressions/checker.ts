@@ -4,8 +4,7 @@ import type { ASTNode } from '@marcbachmann/cel-js';
 import type { Code } from '../codes';
 import type { Span } from '../files/source';
 import { quote, quoteAll } from '../reporting/wording';
-import { checkCall } from './calls';
-import { checkOperator } from './operators';
+import { checkCall, checkOperator } from './operations';
 import { resultOf } from './overloads';
 import {
   BOOL,

@@ -6,8 +6,15 @@ import { quote, quoteAll } from '../reporting/wording';
 import { parseBoolean } from '../values/scalars';
 import { columnOf, nest, outdent, removeEntry } from '../yaml/edit';
 import { broken, child, type Entry, entries, isEmpty, type Scalar } from '../yaml/tree';
-import { hasKey, type KeyLocation, locationsOfKey, PIPELINE, type Schema, valueSchema } from './schema';
-import type { SchemaNode } from './schema-node';
+import {
+  hasKey,
+  type KeyLocation,
+  locationsOfKey,
+  PIPELINE,
+  type Schema,
+  type SchemaNode,
+  valueSchema,
+} from './schema';
 
 const OTHER_TOOLS_KEYS = new Map(
   Object.entries({

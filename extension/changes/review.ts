@@ -9,7 +9,7 @@ import { notify, showDialog } from '../prompts';
 import { register } from '../register-command';
 import { keyOf, waitingIn } from '../requests';
 import { brief } from '../text';
-import { showChanges } from './show';
+import { showChanges } from './stored-files';
 
 /** The state key for each review tab's request. Tabs outlive a reload, and VS Code exposes only their titles. */
 const OPENED = 'reviews';

@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import type { PipelineTarget, RunTarget } from '../../server/protocol';
-import { showChanges } from '../changes/show';
+import { showChanges } from '../changes/stored-files';
 import type { Context } from '../context';
 import { saveEdits } from '../files';
 import { showOutput } from '../outcome';

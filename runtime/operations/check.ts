@@ -1,5 +1,4 @@
 // Checks one gate by machine, on the files as they are. It makes no run and changes none.
-
 import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
@@ -22,7 +21,7 @@ import { findWorkspace } from '../owner/workspace-lock';
 import type { Observer } from '../progress';
 import { Fold } from '../reading/fold';
 import { latestRunOf, pipelinePath } from '../reading/runs';
-import { summarizeCriterion } from '../reading/stages';
+import { summarizeCriterion } from '../reading/summarize';
 import { IsolatedWorktrees } from '../runner/isolated-worktrees';
 import { type LocalRunner, withLocalRunner } from '../runner/local-runner';
 import { Secrets } from '../runner/secrets/secrets';

@@ -2,8 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { PawlError, problem } from '../errors';
-import { catalog } from '../reading/catalog';
-import { pipelinePath, readRun } from '../reading/runs';
+import { catalog, pipelinePath, readRun } from '../reading/runs';
 import type { Store } from '../store/find-store';
 import { runsFolder } from '../store/layout';
 import { checkId } from './new-run';

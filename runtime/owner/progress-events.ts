@@ -1,11 +1,10 @@
 // Journal events are a stored format, and what observers hear is an interface. This keeps them apart.
-
 import type { Event } from '../core/events';
 import { gateOf } from '../core/requirements';
 import type { StageState } from '../core/stage-state';
 import { type State, stageAt } from '../core/state';
 import type { RunEvent } from '../progress';
-import { summarizeCriterion, summarizeStage } from '../reading/stages';
+import { summarizeCriterion, summarizeStage } from '../reading/summarize';
 
 /** What observers hear of an event that has just been applied. */
 export function announce(state: State, event: Event): RunEvent[] {

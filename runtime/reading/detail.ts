@@ -1,5 +1,4 @@
 // All that an editor shows of a run, kept up to date at the cost of what is new.
-
 import type { Expression, Plan } from '../../compiler/plan';
 import { momentsUpTo } from '../core/apply/timeline';
 import { differences } from '../core/plan-diff';
@@ -11,7 +10,7 @@ import { RunFollower } from './follower';
 import type { CheckpointSummary } from './history';
 import { AttemptTracer } from './report/attempts';
 import type { ReportedAttempt } from './report/shape';
-import { iso } from './stages';
+import { iso } from './summarize';
 
 export interface RunDetail {
   /** Oldest first, with those that a rewind has undone. */

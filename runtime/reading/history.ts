@@ -9,7 +9,7 @@ import { storeOfRun } from '../store/layout';
 import type { Change, CheckpointKind } from '../summary';
 import { Fold } from './fold';
 import { nextStages } from './rewinds';
-import { iso } from './stages';
+import { iso } from './summarize';
 
 export interface CheckpointSummary {
   id: string;

@@ -1,14 +1,17 @@
 // Finding and reading runs.
-
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { nearest } from '../../compiler/reporting/suggest';
-import { isNewer, PawlError, problem } from '../errors';
+import type { EventOf, Recorded } from '../core/events';
+import { isNewer, PawlError, problem, storeError } from '../errors';
 import { ownerOfFolder } from '../git/worktrees';
+import { localDisk } from '../store/disk';
 import { realPath, repositoryAt, type Store } from '../store/find-store';
-import { runsFolder } from '../store/layout';
-import { isInside } from '../store/run-location';
+import { readFirstEvent } from '../store/journal-reader';
+import { loadedMark, runsFolder } from '../store/layout';
+import { isInside, resolveLocation } from '../store/run-location';
 import type { RunSummary } from '../summary';
-import { type CatalogEntry, catalog, runIds } from './catalog';
+import { Fold } from './fold';
 import { RunFollower } from './follower';
 
 export interface DamagedRun {
@@ -84,5 +87,46 @@ function readOrDamaged({ id, dir }: CatalogEntry): RunSummary | DamagedRun {
     if (error instanceof PawlError)
       return { id, dir, status: 'damaged', reason: error.message, newer: isNewer(error) };
     throw error;
+  }
+}
+
+// The runs of a store, known from their first events alone unless they were loaded.
+
+export interface CatalogEntry {
+  id: string;
+  dir: string;
+  started: number;
+  /** Unknown where the first record is damaged. */
+  workspace?: string;
+  pipeline?: string;
+}
+
+export function runIds(store: Store): string[] {
+  try {
+    return readdirSync(runsFolder(store.dir), { withFileTypes: true })
+      .filter((entry) => entry.isDirectory() && !entry.name.startsWith('.'))
+      .map(({ name }) => name);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return [];
+    throw storeError(error, store.dir);
+  }
+}
+
+/** Newest first. */
+export function catalog(store: Store): CatalogEntry[] {
+  return runIds(store)
+    .map((id) => catalogEntry(store, id))
+    .sort((a, b) => b.started - a.started);
+}
+
+export function catalogEntry(store: Store, id: string): CatalogEntry {
+  const dir = join(runsFolder(store.dir), id);
+  try {
+    const { time, ...first } = readFirstEvent(localDisk, dir) as Recorded<EventOf<'run-started'>>;
+    const { location } = existsSync(loadedMark(dir)) ? new Fold(dir).state : first;
+    return { id, dir, started: time, ...resolveLocation(dir, location) };
+  } catch {
+    // Reading the run will name the damage. Here it must only not hide the other runs.
+    return { id, dir, started: statSync(dir, { throwIfNoEntry: false })?.birthtimeMs ?? 0 };
   }
 }

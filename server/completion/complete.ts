@@ -6,11 +6,16 @@ import { allows, itemSchema } from '../../compiler/shape/schema';
 import type { Pipeline } from '../pipeline';
 import { type Frame, frameAt, pathTo, type Step } from './cursor';
 import { inExpression, openExpression, type Scope } from './expressions';
-import { keysAt } from './keys';
-import { type ListFolder, modelWith, type Request, repairedModel, schemaAt } from './request';
+import { keysAt, sentences, snippetsAt } from './keys';
+import {
+  type ListFolder,
+  modelWith,
+  type Request,
+  repairedModel,
+  type Suggestion,
+  schemaAt,
+} from './request';
 import { scan, skip } from './scan';
-import { sentences, snippetsAt } from './snippets';
-import type { Suggestion } from './suggestion';
 import { qualifiedKey, valuesAt } from './values';
 
 /** The keys that take an expression without `${{ }}`. */

@@ -12,8 +12,8 @@ import { split } from '../../compiler/expressions/split';
 import type { Type } from '../../compiler/expressions/types';
 import { child, scalar } from '../../compiler/yaml/tree';
 import { type Ending, readEnding, typeOf } from './partial-expression';
+import type { Suggestion, Value } from './request';
 import { skip } from './scan';
-import type { Suggestion, Value } from './suggestion';
 
 export interface Scope {
   draft: Draft;

@@ -7,8 +7,7 @@ import { isPreset, PRESETS } from '../../compiler/presets';
 import { itemSchema, type Schema } from '../../compiler/shape/schema';
 import { child, entries, scalar, scalars } from '../../compiler/yaml/tree';
 import { type Step, textAt, topOf } from './cursor';
-import { modelOf, type Request, schemaAt, stageAt, written } from './request';
-import type { Suggestion, Value } from './suggestion';
+import { modelOf, type Request, type Suggestion, schemaAt, stageAt, type Value, written } from './request';
 
 type Source = (request: Request, path: Step[]) => Value[];
 

@@ -1,6 +1,6 @@
 // The runs of one store. Each is listed once, and only those that someone has asked about are read.
 import { isDeepStrictEqual } from 'node:util';
-import { type CatalogEntry, catalogEntry, runIds } from '../../runtime/reading/catalog';
+import { type CatalogEntry, catalogEntry, runIds } from '../../runtime/reading/runs';
 import type { Store } from '../../runtime/store/find-store';
 import { runsFolder } from '../../runtime/store/layout';
 import { FolderWatch } from '../disk-watch';

@@ -3,8 +3,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ServerCapabilities } from 'vscode-languageserver';
 import { complete, completePrompt } from '../completion/complete';
-import type { ListFolder } from '../completion/request';
-import { toItems } from '../completion/suggestion';
+import { type ListFolder, toItems } from '../completion/request';
 import { fileOf } from '../pipeline';
 import type { Session } from '../session';
 

@@ -1,8 +1,7 @@
 // One run of a scenario, driven through the real command line, and what must hold of it after every command.
 import assert from 'node:assert/strict';
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
-import { catalog } from '../../runtime/reading/catalog';
-import { readRun } from '../../runtime/reading/runs';
+import { catalog, readRun } from '../../runtime/reading/runs';
 import { locateStore } from '../../runtime/store/find-store';
 import { until } from '../support/pawl';
 import { project } from '../support/project';

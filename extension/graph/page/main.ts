@@ -1,7 +1,6 @@
 // The graph's page. VS Code throws it away whenever it is hidden, so all that it shows is in its state.
 import type { FromPage, ToPage } from '../messages';
-import { move } from './arrow-keys';
-import { type Box, boxesOf } from './boxes';
+import { type Box, boxesOf, move } from './boxes';
 import { buttonOf, byId, draw, magnify, scaleOf, setText, type Zoom } from './draw';
 
 interface State extends Partial<ToPage> {

@@ -4,8 +4,7 @@ import { join } from 'node:path';
 import type { AgentSettings } from '../../core/actions';
 import { renderAgent } from '../../core/render/job';
 import { cannotStart, explainHangUp, explainNoise, explainOpening } from '../../runner/agent/errors';
-import { IdleTimeout } from '../../runner/agent/idle-timeout';
-import { chooseModel, initialize, newSession } from '../../runner/agent/session';
+import { chooseModel, IdleTimeout, initialize, newSession } from '../../runner/agent/session';
 import { endAfterTurn } from '../../runner/agent/turn';
 import type { Streams } from '../../runner/processes/spawn';
 import type { SpawnRequest } from '../../runner/processes/start-failure';
@@ -13,8 +12,7 @@ import { MaskedLog } from '../../runner/secrets/masked-log';
 import type { Masker } from '../../runner/secrets/masker';
 import { bundle } from '../../system/installation';
 import type { Needs } from './needs';
-import type { DiagnosisResult } from './scratch';
-import { lackOfProgram, type Scratch } from './scratch';
+import { type DiagnosisResult, lackOfProgram, type Scratch } from './scratch';
 
 const LAST_WORDS = 500;
 

@@ -8,7 +8,7 @@ import type { State } from '../../core/state';
 import { logFile } from '../../store/layout';
 import type { StageSummary } from '../../summary';
 import { readBytes } from '../../system/read-bytes';
-import { iso } from '../stages';
+import { iso } from '../summarize';
 import type { ReportedAttempt } from './shape';
 
 export interface TracedAttempt {

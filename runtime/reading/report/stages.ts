@@ -7,7 +7,7 @@ import { gateOf, requirementsOf } from '../../core/requirements';
 import { ancestorsOf, childrenOf, type StageState } from '../../core/stage-state';
 import type { State } from '../../core/state';
 import type { CriterionSummary, RunSummary, StageSummary } from '../../summary';
-import { summarizeCriterion } from '../stages';
+import { summarizeCriterion } from '../summarize';
 import { type Check, type ReportedStage, type Requirement, STANDINGS, type Standing } from './shape';
 
 /** What a stage takes from those that it is in. */

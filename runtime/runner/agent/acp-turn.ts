@@ -1,5 +1,4 @@
 // One turn with an agent that speaks the Agent Client Protocol, from its greeting to the end of its answer.
-
 import type {
   ClientConnection,
   RequestPermissionRequest,
@@ -13,10 +12,8 @@ import type { Streams } from '../processes/spawn';
 import type { AgentListener } from '../runner';
 import type { MaskedLog } from '../secrets/masked-log';
 import { explainError, isTransient } from './errors';
-import { IdleTimeout } from './idle-timeout';
-import { chooseModel, initialize, newSession, resumeSession, type Session } from './session';
-import { ToolCalls } from './tool-calls';
-import { Transcript } from './transcript';
+import { chooseModel, IdleTimeout, initialize, newSession, resumeSession, type Session } from './session';
+import { ToolCalls, Transcript } from './tool-calls';
 
 /** The agent's last text, why there is none, or why its old conversation could not be continued. */
 export type TurnResult = { reply: string } | { failure: Failure } | { lost: string };

@@ -1,12 +1,12 @@
 // An agent's tool calls, put together from the updates that mention them.
-
 import { hash } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
 import { relative, resolve } from 'node:path';
-import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
+import type { PlanEntry, SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import type { ToolKind } from '../../../compiler/plan';
 import { DEFAULT_AGENT } from '../../../compiler/plan-defaults';
-import type { ToolCall } from '../runner';
+import type { AgentListener, ToolCall } from '../runner';
+import type { MaskedLog } from '../secrets/masked-log';
 
 const LONGEST_TITLE = 300;
 const LONGEST_DETAIL = 4000;
@@ -122,4 +122,78 @@ function isMap(value: unknown): value is object {
 function sortKeys(_key: string, value: unknown): unknown {
   if (!isMap(value)) return value;
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+// What an agent says and does, as text for people.
+
+const LONGEST_REPLY = 8 * 1024 * 1024;
+const STATUS: Record<PlanEntry['status'], string> = { pending: '[ ]', in_progress: '[>]', completed: '[x]' };
+
+export class Transcript {
+  /** The agent's last text. */
+  reply = '';
+  private speaking = false;
+  private midLine = false;
+
+  constructor(
+    private readonly log: MaskedLog,
+    private readonly tools: ToolCalls,
+    private readonly listener: AgentListener,
+  ) {}
+
+  take(update: SessionUpdate): void {
+    switch (update.sessionUpdate) {
+      case 'agent_message_chunk':
+        if (update.content.type === 'text') this.say(update.content.text.toString());
+        break;
+      case 'plan':
+        this.line(
+          [
+            'Plan:',
+            ...update.entries.map(({ status, content }) => `  ${STATUS[status] ?? '[ ]'} ${content}`),
+          ].join('\n'),
+        );
+        break;
+      case 'tool_call':
+      case 'tool_call_update': {
+        const { call, began, ended } = this.tools.note(update);
+        const title = this.tools.title(call);
+        if (began) this.speaking = false;
+        if (began && !ended) this.line(`→ ${title}`);
+        if (ended) this.line(`${call.status === 'failed' ? '✗' : '✓'} ${title}`);
+        if (ended)
+          this.listener.toolFinished(
+            call.status === 'failed' ? `${title}, which failed` : title,
+            this.tools.running,
+          );
+        break;
+      }
+      case 'usage_update': {
+        const { cost } = update;
+        if (cost?.currency === 'USD' && Number.isFinite(cost.amount) && cost.amount >= 0)
+          this.listener.costReported(cost.amount);
+        break;
+      }
+      default:
+    }
+  }
+
+  line(text: string): void {
+    this.end();
+    this.log.write(Buffer.from(`${text}\n`));
+  }
+
+  /** Ends a line that the agent left open. */
+  end(): void {
+    if (this.midLine) this.log.write(Buffer.from('\n'));
+    this.midLine = false;
+  }
+
+  private say(text: string): void {
+    if (text === '') return;
+    this.reply = ((this.speaking ? this.reply : '') + text).slice(-LONGEST_REPLY);
+    this.speaking = true;
+    this.midLine = !text.endsWith('\n');
+    this.log.write(Buffer.from(text));
+  }
 }
