@@ -159,7 +159,7 @@ describe('a snapshot', () => {
 });
 
 describe('two trees', () => {
-  it('give their changes, a patch and a graft', async () => {
+  it('give their changes, a patch, and a tree with paths from each', async () => {
     const dir = folder({ '.gitattributes': '* -diff\n', é: 'old\n', gone: 'x', 'test/a': '1' });
     const files = await open(dir.dir);
     const from = await files.snapshot();
@@ -177,10 +177,10 @@ describe('two trees', () => {
     assert.deepEqual(await files.changes(from, to), [kept[0], ...undone, kept[1]]);
     assert.match(await files.patch(from, to), /--- a\/é\n\+\+\+ b\/é\n@@ -1 \+1 @@\n-old\n\+new\n/);
     assert.deepEqual(
-      await files.changes(from, await files.graft(to, from, (path) => path === 'test/a')),
+      await files.changes(from, await files.withPathsFrom(to, from, (path) => path === 'test/a')),
       kept,
     );
-    assert.equal(await files.graft(to, from, () => true), from);
-    assert.equal(await files.graft(to, from, () => false), to);
+    assert.equal(await files.withPathsFrom(to, from, () => true), from);
+    assert.equal(await files.withPathsFrom(to, from, () => false), to);
   });
 });
