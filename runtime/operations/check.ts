@@ -123,7 +123,7 @@ async function driveGate(
   if (signal.aborted) owner.halt('cancel');
   await owner.drive();
   for (const { path, attempt } of [node, ...ancestorsOf(node)]) {
-    const cause = attempt?.ending?.failure.message.replace(/^requirements: /, '');
+    const cause = attempt?.ending?.failure.message;
     if (cause) throw problem('no-requirements', { stage: path, cause });
   }
 }

@@ -1,7 +1,8 @@
 // The two cases in which `pawl run` takes up a run that exists.
+
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { PawlError, problem } from '../errors';
+import { isNewer, PawlError, problem } from '../errors';
 import { catalog, pipelinePath, readRun } from '../reading/runs';
 import type { Store } from '../store/find-store';
 import { runsFolder } from '../store/layout';
@@ -28,7 +29,8 @@ function canContinue(dir: string): boolean {
     const { status, parent } = readRun(dir);
     return parent === null && (status === 'interrupted' || status === 'paused');
   } catch (error) {
-    if (error instanceof PawlError) return false;
+    // A newer Pawl's run may be the one to continue, and starting another would repeat its effects.
+    if (error instanceof PawlError && !isNewer(error)) return false;
     throw error;
   }
 }

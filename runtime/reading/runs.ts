@@ -47,10 +47,10 @@ export function findRun(store: Store, id: string | undefined, folder: string): s
 
 /** The folder of the only run that needs a person, in the folder's workspace. */
 export function findWaitingRun(store: Store, folder: string): string {
-  const waiting = runsAround(store, folder)
-    .map(readOrDamaged)
-    .filter((run) => run.status !== 'damaged' && run.waiting.length > 0);
-  const [only] = waiting;
+  const runs = runsAround(store, folder).map(readOrDamaged);
+  const waiting = runs.filter((run) => run.status !== 'damaged' && run.waiting.length > 0);
+  // A newer Pawl's run may be the one that waits, which reading it will say.
+  const only = waiting[0] ?? runs.find((run) => 'newer' in run && run.newer);
   if (!only) throw problem('none-waiting');
   if (waiting.length > 1) throw problem('several-waiting', { runs: waiting.map(({ id }) => id) });
   return only.dir;

@@ -43,8 +43,8 @@ function append(dir, event) {
 
 async function assertNewer({ p, id, dir }, what) {
   const before = readFileSync(journalOf(dir));
-  for (const command of ['status', 'resume', 'approve', 'repair']) {
-    const { code, all } = await p.pawl(command, id);
+  for (const args of [['status'], ['resume', id], ['approve'], ['repair', id], ['run', '--continue']]) {
+    const { code, all } = await p.pawl(...args);
     assert.equal(code, 2, all);
     assert.match(all.replace(/\s+/g, ' '), new RegExp(`made by a newer Pawl: it has ${what}`));
     assert.doesNotMatch(all, /damaged|repair/);

@@ -32,7 +32,9 @@ export function readReport(path: string, commandFailed = false): Result<Test[]> 
 
   const xml = xmlParser(true);
   xml.onerror = (error) => {
-    throw new Error(`is not well-formed XML: ${error.message.split('\n')[0]}, on line ${xml.line + 1}.`);
+    throw new Error(
+      `is not well-formed XML: ${error.message.replace(/\.?\n.*/s, '')}, on line ${xml.line + 1}.`,
+    );
   };
   xml.onopentag = ({ name, attributes }) => {
     const values = attributes as Attributes;
