@@ -2,8 +2,8 @@
 import * as vscode from 'vscode';
 import type { RunView } from '../server/protocol';
 import type { Context } from './context';
-import { ICONS } from './icons';
 import { brief, escapeLabel } from './text';
+import { ICONS } from './tree/row';
 
 function urgency({ run, waiting }: RunView): number {
   if (waiting.length > 0) return 2;

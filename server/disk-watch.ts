@@ -1,4 +1,5 @@
-import { existsSync, type FSWatcher, statSync, watch } from 'node:fs';
+// Reads and watches files and folders that may be missing, or may go at any time.
+import { type Dirent, existsSync, type FSWatcher, readdirSync, type Stats, statSync, watch } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { MAX_FILE_BYTES } from '../compiler/files/limits';
 import { readBytes } from '../runtime/system/read-bytes';
@@ -59,11 +60,23 @@ export class DiskWatch {
 }
 
 function stampOf(file: string): string {
+  const stats = statOf(file);
+  return stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : '';
+}
+
+export function statOf(path: string): Stats | undefined {
   try {
-    const { ino, size, ctimeMs } = statSync(file);
-    return `${ino} ${size} ${ctimeMs}`;
+    return statSync(path);
   } catch {
-    return '';
+    return undefined;
+  }
+}
+
+export function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
   }
 }
 

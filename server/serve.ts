@@ -1,8 +1,8 @@
 // Connects the server to an editor. Features know nothing of the connection: each group has a file in wiring/.
-import { type Dirent, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Connection, TextDocumentSyncKind, TextDocuments } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
+import { entriesOf } from './disk-watch';
 import { fileOf, uriOf } from './pipeline';
 import type { InitializationOptions, Notifications } from './protocol';
 import { Publisher } from './publisher';
@@ -82,12 +82,4 @@ function pipelinesUnder(roots: string[]): string[] {
     }
   }
   return found;
-}
-
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
 }

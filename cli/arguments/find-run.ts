@@ -1,7 +1,6 @@
 import { PawlError } from '../../runtime/errors';
-import { RunFollower } from '../../runtime/reading/follower';
 import { isRewinding, pendingRewind } from '../../runtime/reading/rewinds';
-import { findRun } from '../../runtime/reading/runs';
+import { findRun, RunFollower } from '../../runtime/reading/runs';
 import { locateStore } from '../../runtime/store/find-store';
 import type { RunSummary } from '../../runtime/summary';
 import type { Context } from '../context';

@@ -15,6 +15,10 @@ export interface DecisionFlags extends ResumeFlags {
   stage?: string;
   by?: string;
   resume: boolean;
+  message?: string;
+  input?: string[];
+  done?: boolean;
+  redo?: boolean;
 }
 
 function runToDecide(id: string | undefined): string {
@@ -43,38 +47,22 @@ async function decide(
   return resume ? exit : EXIT.ok;
 }
 
-export function approve(
-  context: Context,
-  [id]: string[],
-  flags: DecisionFlags & { message?: string },
-): Promise<number> {
+export function approve(context: Context, [id]: string[], flags: DecisionFlags): Promise<number> {
   return decide(context, runToDecide(id), { kind: 'approve', comment: flags.message }, flags);
 }
 
-export function reject(
-  context: Context,
-  [id]: string[],
-  flags: DecisionFlags & { message: string },
-): Promise<number> {
-  if (flags.message.trim() === '')
+export function reject(context: Context, [id]: string[], flags: DecisionFlags): Promise<number> {
+  if (!flags.message?.trim())
     throw refusal('usage', 'A rejection needs a reason: say with -m what must change.');
   return decide(context, runToDecide(id), { kind: 'reject', comment: flags.message }, flags);
 }
 
-export function answer(
-  context: Context,
-  [id]: string[],
-  flags: DecisionFlags & { input?: string[] },
-): Promise<number> {
+export function answer(context: Context, [id]: string[], flags: DecisionFlags): Promise<number> {
   const text = readAssignments(flags.input);
   return decide(context, runToDecide(id), { kind: 'answer', text }, flags);
 }
 
-export function resolve(
-  context: Context,
-  [id]: string[],
-  flags: DecisionFlags & { done?: boolean; redo?: boolean; input?: string[] },
-): Promise<number> {
+export function resolve(context: Context, [id]: string[], flags: DecisionFlags): Promise<number> {
   if (flags.done === flags.redo) {
     throw refusal('usage', 'Give either --done, if the effect happened, or --redo, if it did not.');
   }

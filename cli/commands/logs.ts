@@ -8,8 +8,8 @@ import { followNamedRun } from '../arguments/find-run';
 import type { Context } from '../context';
 import { refusal } from '../failure';
 import { bold, dim } from '../terminal/line';
-import { LineSplitter } from '../terminal/line-splitter';
 import type { Output } from '../terminal/output';
+import { LineSplitter } from '../terminal/safe-text';
 import { outcomeLines } from '../views/run';
 
 const POLL_MS = 150;

@@ -1,6 +1,6 @@
 import type { CriterionSummary, StageSummary } from '../../runtime/summary';
 import { bold, dim, indent, type Line, type Span } from '../terminal/line';
-import { LineSplitter } from '../terminal/line-splitter';
+import { LineSplitter } from '../terminal/safe-text';
 import {
   attemptOf,
   criterionLine,

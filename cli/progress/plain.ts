@@ -1,7 +1,7 @@
 import type { RunEvent } from '../../runtime/progress';
 import { dim, indent, type Line } from '../terminal/line';
-import { LineSplitter } from '../terminal/line-splitter';
 import type { Output } from '../terminal/output';
+import { LineSplitter } from '../terminal/safe-text';
 import type { UndoCommand } from '../views/next-commands';
 import { attemptOf, durationOf, oneLine, outputLines, reasonLines, word } from '../views/stage';
 import { noticeLine, type Progress, restoreLines, retryText, startLine } from './progress';

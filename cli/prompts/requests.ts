@@ -1,6 +1,6 @@
 import type { Decision } from '../../runtime/operations/record-decision';
 import { readReview } from '../../runtime/reading/diff';
-import { RunFollower } from '../../runtime/reading/follower';
+import { RunFollower } from '../../runtime/reading/runs';
 import type { Request, RunSummary } from '../../runtime/summary';
 import type { Context } from '../context';
 import type { ResumeChoices } from '../driving/resume-options';

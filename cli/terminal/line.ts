@@ -27,8 +27,8 @@ export function textOf(span: Span): string {
   return typeof span === 'string' ? span : span.text;
 }
 
-export function indent(lines: Line[], by = '  '): Line[] {
-  return lines.map((line) => (line.length === 0 ? line : [by, ...line]));
+export function indent(lines: Line[]): Line[] {
+  return lines.map((line) => (line.length === 0 ? line : ['  ', ...line]));
 }
 
 /** Joins the groups that have lines, with a blank line between them. */

@@ -3,8 +3,8 @@ import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { ArtifactLocation, Fix, Log, Message, Region, ReportingDescriptor, Result } from 'sarif';
+import { CODES, type Code } from '../../compiler/codes';
 import type { Diagnostic, Range, Severity } from '../../compiler/diagnostic';
-import { SUMMARIES } from '../../compiler/reporting/summaries';
 import { version } from '../../package.json';
 import { isInside } from '../../runtime/store/run-location';
 import { escapeControls, linesOf, withoutCiCommands } from '../terminal/safe-text';
@@ -66,7 +66,7 @@ function fixOf({ title, edits }: NonNullable<Diagnostic['fix']>, artifactLocatio
 }
 
 function ruleOf({ code, severity }: Diagnostic): ReportingDescriptor {
-  const markdown = (SUMMARIES[code] ?? code).replace(/[{}]/g, '$&$&');
+  const markdown = (CODES[code as Code]?.summary ?? code).replace(/[{}]/g, '$&$&');
   const text = markdown.replaceAll('`', '"');
   return {
     id: code,

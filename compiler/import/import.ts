@@ -6,8 +6,7 @@ import { readTasks, type Task, type TaskList } from '../specs/tasks';
 import { Criteria } from './criteria';
 import { placeCriteria, testsFirst, type Unplaced } from './placement';
 import { type Spec, select, short } from './spec';
-import { stagesOf } from './stages';
-import { writePipeline } from './write';
+import { stagesOf, writePipeline } from './stages';
 
 /** Something in tasks.md that the pipeline does not carry. */
 export interface Omission {

@@ -1,11 +1,10 @@
 // Warns of each `pawl-ignore` comment that does not do what it seems to.
 import { CODES } from '../codes';
-import type { Severity } from '../diagnostic';
 import type { Ignore } from './ignores';
 import type { Report } from './report';
 import { quote } from './wording';
 
-const SEVERITIES = new Map<string, Severity>(Object.entries(CODES));
+const SEVERITIES = new Map(Object.entries(CODES).map(([code, { severity }]) => [code, severity]));
 
 /** Codes that appear or not depending on the machine or the calling pipeline, so never count as unused. */
 const CONTEXT_DEPENDENT = new Set(['shellcheck', 'uncovered-requirement', 'unused-policy', 'unused-setup']);

@@ -28,11 +28,12 @@ export class Report {
   add(code: Code, at: Span, message: string, fix?: Fix): void {
     const key = `${code} ${at.start} ${at.end}`;
     if (this.#found.has(key)) return;
-    this.failed ||= CODES[code] === 'error';
+    const { severity } = CODES[code];
+    this.failed ||= severity === 'error';
     this.#found.set(key, {
       file: this.source.file,
       ...this.source.range(at),
-      severity: CODES[code],
+      severity,
       code,
       message,
       ...(fix && {

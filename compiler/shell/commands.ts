@@ -7,7 +7,7 @@ import type { Source } from '../files/source';
 import { evidenceTaking, workDoneBy } from '../kinds';
 import { memoizeWeakly } from '../memoize';
 import { Report } from '../reporting/report';
-import { child, entries, type Mapping, type Node, type Scalar } from '../yaml/tree';
+import { child, entries, type Node, type Scalar } from '../yaml/tree';
 
 export interface WrittenCommand {
   /** A script, or a list. */
@@ -15,7 +15,6 @@ export interface WrittenCommand {
   role: 'work' | 'probe' | 'check' | 'tests' | 'hook';
   /** Undefined for a hook, and for the setup of a worktree. */
   stage: StageDraft | undefined;
-  criterion?: Mapping;
   /** Null is bash, as in the plan. */
   shell: string[] | null;
 }
@@ -40,7 +39,7 @@ function list({ node: pipeline, stages, report }: Draft): WrittenCommand[] {
     for (const { node: criterion } of stage.criteria) {
       for (const key of evidenceTaking('command')) {
         const [written, role] = [child(criterion, key), key === 'tests' ? key : 'check'] as const;
-        add(child(written, 'run') ?? written, { role, stage, criterion, shell });
+        add(child(written, 'run') ?? written, { role, stage, shell });
       }
     }
   }

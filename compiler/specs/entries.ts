@@ -117,7 +117,6 @@ function continues({ first, whole }: Open, line: Line, text: string, before: str
 export interface Group {
   id: string;
   title: string;
-  story: string | null;
 }
 
 interface Section {
@@ -192,6 +191,5 @@ function readGroup(title: string, topic: string, { requiring, accepting }: Secti
   return {
     id: `${story ? 'US' : ''}${match[1]}`,
     title: match.input.slice(match[0].length).replace(/^[\s:：.–—-]+/, ''),
-    story: null,
   };
 }

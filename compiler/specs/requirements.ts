@@ -1,4 +1,5 @@
 // Reads the criteria of a Kiro or Spec Kit file.
+import { groupBy } from '../group-by';
 import { type Entry, type Group, readEntries } from './entries';
 import type { PlainText } from './markdown';
 
@@ -12,8 +13,6 @@ export interface Requirement extends PlainText {
   group: string | null;
   /** The group's heading, without its number. */
   title: string | null;
-  /** The group's "As a …, I want …". */
-  story: string | null;
   /** The id that it would have, had an earlier criterion not taken it. */
   repeats: string | null;
   /** The number that is written before it, where that is neither its position nor 1. */
@@ -26,22 +25,19 @@ const KNOWN_LABEL = /^(?:N?FR|SC|AC|REQ)(?![A-Z])/;
 const SHALL = /(?<![a-z])shall(?![a-z])/i;
 
 export function readRequirements(text: string): Requirement[] {
-  const byGroup = new Map<Group | null, Entry[]>();
-  for (const entry of readEntries(text)) {
-    const { group, excluded, accepting } = entry.section;
-    if (excluded || entry.text === '') continue;
-    const story = group && !accepting && !entry.label ? STORY.exec(entry.text) : null;
-    if (group && story) group.story = `${group.story ?? ''} ${entry.text.slice(story[0].length)}`;
-    else if (byGroup.has(group)) byGroup.get(group)?.push(entry);
-    else byGroup.set(group, [entry]);
-  }
+  const entries = readEntries(text).filter(
+    (entry) => entry.text !== '' && !entry.section.excluded && !isStory(entry),
+  );
+  const byGroup = groupBy(entries, ({ section }) => section.group);
   // Beside a Requirement 1, a criterion called "1" would give a `ref` two meanings.
   const loose = [...byGroup.keys()].some((group) => /^\d/.test(group?.id ?? '')) ? 'other' : null;
-  const named = [...byGroup].flatMap(([group, entries]) => {
-    if (group?.story) group.story = group.story.trim();
-    return name(group, entries, group?.id ?? loose);
-  });
+  const named = [...byGroup].flatMap(([group, own]) => name(group, own, group?.id ?? loose));
   return makeUnique(named.sort((a, b) => a.start - b.start));
+}
+
+/** Whether it is a group's "As a …, I want …", which is no criterion. */
+function isStory({ section, label, text }: Entry): boolean {
+  return section.group !== null && !section.accepting && !label && STORY.test(text);
 }
 
 /** Gives a group's criteria their ids. Numbered items count first, so that a remark among them moves no id. */
@@ -63,7 +59,6 @@ function name(group: Group | null, entries: Entry[], prefix: string | null): Req
     text,
     group: label ? groupOf(label, group) : prefix,
     title: group?.title || null,
-    story: group?.story ?? null,
     repeats: null,
     misnumbered: label || !group || number === 1 || number === index + 1 ? null : number,
     anchors,

@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { dirname } from 'node:path';
 import { text } from 'node:stream/consumers';
-import type { CancellationToken } from 'vscode';
+
 import * as vscode from 'vscode';
 import { hasInstances, isByMachine } from '../../compiler/kinds';
 import { TaskQueue } from '../../runtime/system/queue';
@@ -135,7 +135,12 @@ interface Checked {
 }
 
 /** Throws the reason why the gate could not be checked. */
-async function pawlCheck(cli: Cli, file: string, stage: string, token: CancellationToken): Promise<Checked> {
+async function pawlCheck(
+  cli: Cli,
+  file: string,
+  stage: string,
+  token: vscode.CancellationToken,
+): Promise<Checked> {
   const child = cli.stream(dirname(file), ['check', '--json', '--', stage, file]);
   child.stderr.resume();
   const cancelling = token.onCancellationRequested(() => child.kill());

@@ -9,7 +9,6 @@ export interface Gate {
   /** The pipeline's URI. */
   uri: string;
   view: StageView;
-  item: vscode.TestItem;
   /** In the order of `view.criteria`. */
   criteria: vscode.TestItem[];
 }
@@ -37,7 +36,7 @@ export class TestTree {
       const item = this.item(parent.children, view.stage, label, view.location.uri);
       const children = (inside.get(view.stage) ?? []).flatMap((child) => build(item, child));
       const criteria = this.criteria(item, view.criteria);
-      if (criteria.length > 0) gates.push({ uri, view, item, criteria });
+      if (criteria.length > 0) gates.push({ uri, view, criteria });
       return fill(item, [...children, ...criteria]) ? [item] : [];
     };
 

@@ -3,12 +3,11 @@ import * as vscode from 'vscode';
 import { count } from '../../compiler/reporting/wording';
 import type { DamagedRun, PipelineView, RunView } from '../../server/protocol';
 import type { Context } from '../context';
-import { iconOf } from '../icons';
 import { register } from '../register-command';
 import { waitingIn } from '../requests';
 import type { Server } from '../server';
 import { formatTime } from '../text';
-import { each, type More, Pages, Row } from './row';
+import { each, iconOf, type More, Pages, Row } from './row';
 import { RunRows } from './run-rows';
 
 export function registerTree({ server, pipelines }: Context): vscode.Disposable[] {

@@ -3,10 +3,9 @@ import * as vscode from 'vscode';
 import { groupBy } from '../../compiler/group-by';
 import { deciderOf } from '../../compiler/kinds';
 import type { CheckpointView, CriterionSummary, Request, WholeRun } from '../../server/protocol';
-import { iconOf } from '../icons';
 import { decisionsOn } from '../requests';
 import { formatTime } from '../text';
-import { each, type Pages, Row, type RowSpec } from './row';
+import { each, iconOf, type Pages, Row, type RowSpec } from './row';
 
 type Stage = WholeRun['stages'][number];
 type Attempt = WholeRun['attempts'][number];

@@ -1,12 +1,10 @@
 // Stops a run, at its next checkpoint or at once, whoever owns it.
-
 import { problem } from '../errors';
 import { runPendingStopHook } from '../owner/drive-run';
 import type { Recorder } from '../owner/recorder';
 import { ownOrSend } from '../owner/run-lock';
 import type { Observer } from '../progress';
-import { RunFollower } from '../reading/follower';
-import { readRun } from '../reading/runs';
+import { RunFollower, readRun } from '../reading/runs';
 import { summarize } from '../reading/summarize';
 import { endSurvivors } from '../runner/processes/survivors';
 import type { RunSummary } from '../summary';

@@ -3,16 +3,18 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { nearest } from '../../compiler/reporting/suggest';
 import type { EventOf, Recorded } from '../core/events';
+import type { State } from '../core/state';
 import { isNewer, PawlError, problem, storeError } from '../errors';
 import { ownerOfFolder } from '../git/worktrees';
 import { localDisk } from '../store/disk';
 import { realPath, repositoryAt, type Store } from '../store/find-store';
 import { readFirstEvent } from '../store/journal-reader';
-import { loadedMark, runsFolder } from '../store/layout';
+import { journalFile, loadedMark, lockFile, runsFolder } from '../store/layout';
+import { isLocked } from '../store/lock';
 import { isInside, resolveLocation } from '../store/run-location';
 import type { RunSummary } from '../summary';
 import { Fold } from './fold';
-import { RunFollower } from './follower';
+import { summarize } from './summarize';
 
 export interface DamagedRun {
   id: string;
@@ -128,5 +130,42 @@ export function catalogEntry(store: Store, id: string): CatalogEntry {
   } catch {
     // Reading the run will name the damage. Here it must only not hide the other runs.
     return { id, dir, started: statSync(dir, { throwIfNoEntry: false })?.birthtimeMs ?? 0 };
+  }
+}
+
+/** Reads a run again and again, at the cost of what is new. */
+export class RunFollower {
+  private fold: Fold | undefined;
+  private inode: number | undefined;
+
+  /** `listen` is asked for a new listener each time that the journal must be read from its start. */
+  constructor(
+    readonly dir: string,
+    private readonly listen?: () => (event: Recorded, state: State) => void,
+  ) {}
+
+  read(): RunSummary {
+    return this.readWhole().run;
+  }
+
+  /** The state is changed in place by the next reading. */
+  readWhole(): { state: State; run: RunSummary } {
+    try {
+      // A repair or a load puts another file in the journal's place.
+      const inode = statSync(journalFile(this.dir), { throwIfNoEntry: false })?.ino;
+      if (inode !== this.inode) this.fold = undefined;
+      this.inode = inode;
+      this.fold?.catchUp();
+      this.fold ??= new Fold(this.dir, localDisk, this.listen?.());
+      for (;;) {
+        const { state } = this.fold;
+        if (state.rest || isLocked(lockFile(this.dir))) return { state, run: summarize(state, 'running') };
+        // The owner may have come to rest and left between the reading and the probe.
+        if (!this.fold.catchUp()) return { state, run: summarize(state, 'interrupted') };
+      }
+    } catch (error) {
+      this.fold = undefined;
+      throw storeError(error, this.dir);
+    }
   }
 }

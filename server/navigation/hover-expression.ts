@@ -4,7 +4,7 @@ import { type Parts, partsOf } from '../../compiler/expressions/compile';
 import { nameOf, type Type } from '../../compiler/expressions/types';
 import { shorten, valueText } from '../../compiler/reporting/wording';
 import { child } from '../../compiler/yaml/tree';
-import type { ExpressionSite } from '../../runtime/reading/expression-values';
+import type { ExpressionSite } from '../../runtime/reading/detail';
 import type { Pipeline } from '../pipeline';
 import { isAt, sourceSpan, touches } from './document';
 import type { HoverRequest, HoverSection } from './markup';

@@ -1,9 +1,9 @@
 // Connects completion. VS Code opens no list by itself inside a string, which is most of YAML, hence the triggers.
-import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ServerCapabilities } from 'vscode-languageserver';
 import { complete, completePrompt } from '../completion/complete';
 import { type ListFolder, toItems } from '../completion/request';
+import { entriesOf, statOf } from '../disk-watch';
 import { fileOf } from '../pipeline';
 import type { Session } from '../session';
 
@@ -34,24 +34,11 @@ export function wireCompletion({ connection, workspace, client, hasCommands }: S
   return { completionProvider: { triggerCharacters: TRIGGERS } };
 }
 
-const listFolder: ListFolder = (folder) => {
-  try {
-    return readdirSync(folder, { withFileTypes: true }).map((entry) => ({
-      name: entry.name,
-      isFolder: entry.isSymbolicLink() ? isFolder(join(folder, entry.name)) : entry.isDirectory(),
-    }));
-  } catch {
-    return [];
-  }
-};
-
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
-}
+const listFolder: ListFolder = (folder) =>
+  entriesOf(folder).map((entry) => ({
+    name: entry.name,
+    isFolder: (entry.isSymbolicLink() ? statOf(join(folder, entry.name)) : entry)?.isDirectory() ?? false,
+  }));
 
 const TRIGGERS = [' ', '.', '/', '[', '{', '(', '"', "'", '!', '*'];
 

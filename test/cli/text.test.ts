@@ -3,8 +3,7 @@ import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { truncate, widthOf, wrap } from '../../cli/terminal/layout';
 import { render, WRAP } from '../../cli/terminal/line';
-import { LineSplitter } from '../../cli/terminal/line-splitter';
-import { safeJson } from '../../cli/terminal/safe-text';
+import { LineSplitter, safeJson } from '../../cli/terminal/safe-text';
 import { shellQuote } from '../../cli/views/next-commands';
 
 const PIECES = [

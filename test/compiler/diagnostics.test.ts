@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CODES } from '../../compiler/codes';
-import { SUMMARIES } from '../../compiler/reporting/summaries';
 import { allFixtures, expectFixture, expectQuiet, HAS_SHELLCHECK } from './catalog';
 import { rulesPage } from './rules-page';
 import { expectMarked } from './support';
@@ -18,12 +17,11 @@ describe('diagnostics', () => {
     }
   }
 
-  it('has a failing fixture, a near miss and a summary for every code', () => {
+  it('has a failing fixture and a near miss for every code', () => {
     const fixtures = allFixtures();
     const codes = Object.keys(CODES).sort();
     const withNearMiss = [...fixtures].filter(([, each]) => each.some(([, , nearMiss]) => nearMiss));
     assert.deepEqual(withNearMiss.map(([code]) => code).sort(), codes);
-    assert.deepEqual(Object.keys(SUMMARIES).sort(), codes);
   });
 
   it('are shown in docs/rules.md as they really are', function () {

@@ -23,15 +23,10 @@ describe('reading a requirements file', () => {
       '3.1 IF a note is torn, wet, or fake, THE Till SHALL return it',
       '3.2 WHEN 硬貨が入るTHEN レジ SHALL 数える',
     ]);
-    const [{ group, title, story, start, end }] = readRequirements(KIRO);
+    const [{ group, title, start, end }] = readRequirements(KIRO);
     assert.deepEqual(
-      [group, title, story, KIRO.slice(start, end)],
-      [
-        '1',
-        'Counting',
-        'As a clerk, I want totals, so that I can go home.',
-        '**WHEN** a coin drops THEN the till SHALL count it',
-      ],
+      [group, title, KIRO.slice(start, end)],
+      ['1', 'Counting', '**WHEN** a coin drops THEN the till SHALL count it'],
     );
   });
 
@@ -177,7 +172,7 @@ describe('reading a requirements file', () => {
           assert.match(sentence, /^\S(.*\S)?$/);
           assert.ok(start < end && end <= text.length);
         }
-        assert.ok(review(text).every(({ code }) => CODES[code] !== 'error'));
+        assert.ok(review(text).every(({ code }) => CODES[code].severity !== 'error'));
       }),
       { seed: 6, numRuns: 2000 },
     );

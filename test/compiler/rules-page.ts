@@ -1,9 +1,8 @@
 // docs/rules.md: each code, with what the compiler really says of its first fixture.
 import { CODES } from '../../compiler/codes';
-import { SUMMARIES } from '../../compiler/reporting/summaries';
 import { allFixtures, diagnose, MAIN, unmark } from './catalog';
 
-const INTRODUCTION = `<!-- Written by "node scripts/docs.mjs" from compiler/reporting/summaries.ts and the fixtures in test/compiler/. -->
+const INTRODUCTION = `<!-- Written by "node scripts/docs.mjs" from compiler/codes.ts and the fixtures in test/compiler/. -->
 <!-- biome-ignore-all format: the examples' lines and columns are those of their messages. -->
 
 # Rules
@@ -29,7 +28,7 @@ function section(code, fixtures) {
   );
   return [
     `### ${code}`,
-    `${capitalized(CODES[code])}. ${SUMMARIES[code]}`,
+    `${capitalized(CODES[code].severity)}. ${CODES[code].summary}`,
     ...shown.flatMap(([name, text]) => [
       ...(name === MAIN ? [] : [`With \`${name}\`:`]),
       fenced(languageOf(name), unmark(text)),
@@ -55,7 +54,7 @@ export function rulesPage() {
   const groups = ['error', 'warning', 'hint'].map((severity) => ({
     title: `${capitalized(severity)}s`,
     codes: Object.keys(CODES)
-      .filter((code) => CODES[code] === severity)
+      .filter((code) => CODES[code].severity === severity)
       .sort(),
   }));
   const parts = [

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { RunFollower } from '../../runtime/reading/follower';
+import { RunFollower } from '../../runtime/reading/runs';
 import { useServer } from '../server/client';
 import { until } from '../support/pawl';
 import { isAlive, Project, project, statuses } from '../support/project';

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { RunFollower } from '../../runtime/reading/follower';
+import { RunFollower } from '../../runtime/reading/runs';
 import { until } from '../support/pawl';
 import { plainProject, project, statuses } from '../support/project';
 

@@ -6,8 +6,7 @@ import { locateStore, type Store, storeOfPipeline } from '../../store/find-store
 import { checkAgent } from './agent';
 import { checkContainers, checkGit, checkLocking, checkShell } from './machine';
 import { needsOf } from './needs';
-import type { Diagnosis, DiagnosisResult } from './scratch';
-import { closeScratch, openScratch } from './scratch';
+import { closeScratch, type Diagnosis, type DiagnosisResult, openScratch } from './scratch';
 
 interface Options {
   /** Once it is aborted, no more checks are given. */

@@ -1,6 +1,6 @@
 // A run's report: a fold of its journal, beside its logs and the files as they are now.
 import { asStoreError } from '../../errors';
-import { RunFollower } from '../follower';
+import { RunFollower } from '../runs';
 import { AttemptTracer, addLogs } from './attempts';
 import type { Report } from './shape';
 import { gatherRequirements, reportStages } from './stages';

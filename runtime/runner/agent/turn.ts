@@ -1,5 +1,4 @@
 // Starts an agent, gives it one message, and ends it once it has answered.
-
 import { resolve } from 'node:path';
 import type { Job, Turn } from '../../core/actions';
 import type { Failure } from '../../core/events';
@@ -11,8 +10,7 @@ import { exitedWith } from '../processes/exit';
 import type { Streams } from '../processes/spawn';
 import type { AgentListener } from '../runner';
 import { MaskedLog } from '../secrets/masked-log';
-import type { TurnResult } from './acp-turn';
-import { AcpTurn } from './acp-turn';
+import { AcpTurn, type TurnResult } from './acp-turn';
 import { cannotStart, explainHangUp, explainLeaving, explainNoise, LONGEST_MESSAGE } from './errors';
 import { opencodeAsking } from './opencode';
 
@@ -154,8 +152,5 @@ function explainEnd({ agent, job }: Turn, { exit }: Outcome, working: boolean): 
   if (exit.kind === 'timed-out' || agent.protocol === 'stdin') return { kind: 'work', message: how };
   return working
     ? { kind: 'work', message: `${how} It had not finished its answer.` }
-    : {
-        kind: 'error',
-        message: explainHangUp(agent, exit),
-      };
+    : { kind: 'error', message: explainHangUp(agent, exit) };
 }

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { hash } from 'node:crypto';
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { RunFollower } from '../../../runtime/reading/follower';
+import { RunFollower } from '../../../runtime/reading/runs';
 import { startPawl } from '../../support/pawl';
 import { type Project, project } from '../../support/project';
 import { folder } from '../../support/scratch';
