@@ -8,9 +8,8 @@ import type { Output } from '../terminal/output';
 import type { UndoCommand } from '../views/next-commands';
 import { isDone } from '../views/stage';
 import { elapsed, usageText } from '../views/units';
-import { AttemptView, LIVE_TAIL, OutputTail } from './attempt-view';
 import { noticeLine, type Progress, restoreLines, startLine } from './progress';
-import { RunningGroups } from './running-groups';
+import { AttemptView, LIVE_TAIL, OutputTail, RunningGroups } from './rows';
 
 const FRAME_MS = 100;
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';

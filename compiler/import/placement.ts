@@ -1,8 +1,7 @@
 // Puts each criterion at the last task that names it.
 import type { Requirement } from '../specs/requirements';
 import type { Section, Task } from '../specs/tasks';
-import { referencesOf, referencesUnder } from '../specs/tasks-references';
-import { type Criteria, looksLikeId } from './criteria';
+import { type Criteria, looksLikeId, referencesOf, referencesUnder } from './criteria';
 
 export interface Unplaced {
   task: Task;

@@ -1,6 +1,6 @@
 // A spec as the import takes it: its files, the tasks that become stages, and its text made fit for a pipeline.
 import type { Task } from '../specs/tasks';
-import { hasInstructions } from '../specs/tasks-references';
+import { hasInstructions } from './criteria';
 
 /** A spec, and the project around it. Paths have forward slashes. */
 export interface Spec {

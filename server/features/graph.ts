@@ -10,7 +10,7 @@ import { type StageSummary, writtenPath } from '../../runtime/summary';
 import { outlineOf } from '../outline';
 import type { Pipeline } from '../pipeline';
 import type { GraphStage, GraphView } from '../protocol';
-import { stageLabel, withoutSymbol } from '../runs/labels';
+import { stageLabel, withoutSymbol } from '../runs/results';
 import { runView } from './views';
 
 /** In pixels, as extension/graph/page/style.css draws a box. */

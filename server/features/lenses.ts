@@ -10,8 +10,14 @@ import { type OutlinedStage, outlineOf } from '../outline';
 import { fileOf, type Pipeline, toRange } from '../pipeline';
 import type { Action, RunCommand, Targets } from '../protocol';
 import { actionsOf, actionsOn, canResume, targetOf } from '../runs/actions';
-import { runLabel, stageLabel, verdictLabel } from '../runs/labels';
-import { representativeStage, resultsOf, worstResult } from '../runs/results';
+import {
+  representativeStage,
+  resultsOf,
+  runLabel,
+  stageLabel,
+  verdictLabel,
+  worstResult,
+} from '../runs/results';
 import type { Latest } from '../runs/runs';
 
 /** Commands that get no lens, and are only in the palette and the Runs view. */

@@ -18,8 +18,7 @@ import type {
   WholeRun,
 } from '../protocol';
 import { actionsOf, commandsAt, commandsOn, targetOf } from '../runs/actions';
-import { runLabel, stageLabel, withoutSymbol } from '../runs/labels';
-import { resultsOf, stagesAt } from '../runs/results';
+import { resultsOf, runLabel, stageLabel, stagesAt, withoutSymbol } from '../runs/results';
 
 export function pipelineView(pipeline: Pipeline, runs: LoadedRun[]): PipelineView {
   const { uri, plan, file } = pipeline;

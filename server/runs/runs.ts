@@ -1,14 +1,15 @@
 // The server's only access to runs. Finding a store starts git, so workspace trust is checked here.
-
 import { dirname, sep } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { isNewer, messageOf } from '../../runtime/errors';
 import type { LoadedRun } from '../../runtime/reading/detail';
-import { pipelinePath } from '../../runtime/reading/runs';
-import { locateStore, storeOfPipeline } from '../../runtime/store/find-store';
+import { type CatalogEntry, catalogEntry, pipelinePath, runIds } from '../../runtime/reading/runs';
+import { locateStore, type Store, storeOfPipeline } from '../../runtime/store/find-store';
+import { runsFolder } from '../../runtime/store/layout';
+import { FolderWatch } from '../disk-watch';
 import type { Pipeline } from '../pipeline';
 import type { RunTarget } from '../protocol';
-import type { RunOrDamage } from './run-watch';
-import { StoreWatch } from './store-watch';
+import { type RunOrDamage, RunWatch } from './run-watch';
 
 /** `hidden` is for a workspace that is not trusted, or a document that is no file. */
 export type Latest = RunOrDamage | { kind: 'none' } | { kind: 'hidden' };
@@ -108,5 +109,87 @@ export class Runs {
   private tell(path: string): void {
     const files = [...this.byPipeline].filter(([, home]) => home.path === path).map(([file]) => file);
     if (files.length > 0) this.changed(files);
+  }
+}
+
+// The runs of one store. Each is listed once, and only those that someone has asked about are read.
+
+const SETTLE_MS = 30;
+/** The polling interval on a system that has run out of file watches. */
+const POLL_MS = 1000;
+
+export class StoreWatch {
+  private readonly entries = new Map<string, CatalogEntry>();
+  private readonly followed = new Map<string, RunWatch>();
+  /** The ids whose folders have come or gone, since a run may be removed and its id used again. */
+  private readonly touched = new Set<string>();
+  private readonly folder = new FolderWatch((name) => this.listSoon(name));
+  private settling: NodeJS.Timeout | undefined;
+
+  /** `changed` is given the file of the pipeline whose run has changed. */
+  constructor(
+    readonly store: Store,
+    private readonly changed: (pipeline: string) => void,
+  ) {
+    this.list();
+  }
+
+  /** Newest first. */
+  runsOf(pipeline: string): CatalogEntry[] {
+    return [...this.entries.values()]
+      .filter((entry) => entry.pipeline === pipeline)
+      .sort((a, b) => b.started - a.started);
+  }
+
+  /** Reads a run, and watches it from now on. */
+  read({ id, dir, pipeline = '' }: CatalogEntry): RunOrDamage {
+    const watch = this.followed.get(id) ?? new RunWatch(dir, () => this.changed(pipeline));
+    this.followed.set(id, watch);
+    return watch.seen;
+  }
+
+  isFollowed({ id }: CatalogEntry): boolean {
+    return this.followed.has(id);
+  }
+
+  private listSoon(name: string | undefined, delayMs = SETTLE_MS): void {
+    if (name !== undefined) this.touched.add(name);
+    this.settling ??= setTimeout(() => {
+      this.settling = undefined;
+      for (const pipeline of this.list()) this.changed(pipeline);
+    }, delayMs).unref();
+  }
+
+  /** Gives the pipelines that have gained or lost a run. */
+  private list(): Set<string> {
+    if (!this.folder.restart(runsFolder(this.store.dir))) this.listSoon(undefined, POLL_MS);
+    const ids = new Set(this.idsNow());
+    const changed = new Set<string>();
+    for (const entry of this.entries.values()) {
+      const { id, pipeline } = entry;
+      if (ids.has(id) && (!this.touched.has(id) || isDeepStrictEqual(catalogEntry(this.store, id), entry)))
+        continue;
+      this.followed.get(id)?.close();
+      this.followed.delete(id);
+      this.entries.delete(id);
+      if (pipeline) changed.add(pipeline);
+    }
+    this.touched.clear();
+    for (const id of ids) {
+      if (this.entries.has(id)) continue;
+      const entry = catalogEntry(this.store, id);
+      this.entries.set(id, entry);
+      if (entry.pipeline) changed.add(entry.pipeline);
+    }
+    return changed;
+  }
+
+  private idsNow(): string[] {
+    try {
+      return runIds(this.store);
+    } catch {
+      // A store that cannot be listed has no run to show. Starting one names the cause.
+      return [];
+    }
   }
 }

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
+import { referencesOf } from '../../compiler/import/criteria';
 import { readTasks } from '../../compiler/specs/tasks';
-import { referencesOf } from '../../compiler/specs/tasks-references';
 
 const tasks = (text) => readTasks(text).tasks;
 const pick = (text, ...keys) => tasks(text).map((task) => keys.map((key) => task[key]));
