@@ -23,8 +23,8 @@ export async function revealBeside(
 }
 
 function columnShowing(uri: vscode.Uri): vscode.ViewColumn | undefined {
-  return vscode.window.visibleTextEditors.find(({ document }) => String(document.uri) === String(uri))
-    ?.viewColumn;
+  const editors = vscode.window.visibleTextEditors;
+  return editors.find(({ document }) => String(document.uri) === String(uri))?.viewColumn;
 }
 
 export async function reveal(location?: Targets['pawl.reveal']): Promise<void> {

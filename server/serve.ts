@@ -8,14 +8,13 @@ import type { InitializationOptions, Notifications } from './protocol';
 import { Publisher } from './publisher';
 import { Runs } from './runs/runs';
 import type { Session, Wiring } from './session';
-import { wireChanges } from './wiring/changes';
 import { wireCompletion } from './wiring/completion';
-import { wireGraph } from './wiring/graph';
 import { wireNavigation } from './wiring/navigation';
 import { wireRuns } from './wiring/runs';
+import { wireViews } from './wiring/views';
 import { Workspace } from './workspace';
 
-const WIRINGS: Wiring[] = [wireCompletion, wireNavigation, wireRuns, wireChanges, wireGraph];
+const WIRINGS: Wiring[] = [wireCompletion, wireNavigation, wireRuns, wireViews];
 
 export function serve(connection: Connection): void {
   const documents = new TextDocuments(TextDocument);

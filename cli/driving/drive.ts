@@ -15,11 +15,7 @@ import { printOutcome } from '../views/run';
 import type { ResumeChoices } from './resume-options';
 import type { DriveOptions, RunAction } from './run-action';
 
-export async function drive(
-  context: Context,
-  first: RunAction,
-  choices: ResumeChoices = {},
-): Promise<number> {
+export async function drive(context: Context, first: RunAction, choices: ResumeChoices): Promise<number> {
   const { human } = context;
   let started: RunSummary | undefined;
   const progress = new (human.terminal ? LiveProgress : PlainProgress)(

@@ -17,8 +17,6 @@ import { bold, dim, indent, type Line, type Span, type Tone, toned, WRAP } from 
 import { linesOf, visible } from '../terminal/safe-text';
 import { elapsed } from './units';
 
-// A stage and its criteria, as progress and `status` both show them.
-
 const OUTPUT_LINES = 12;
 const LISTED_CHANGES = 20;
 export const CHANGE_TONES: Record<Change['kind'], Tone> = {

@@ -28,8 +28,6 @@ export function cannotFail(draft: Draft): void {
   }
 }
 
-// Detects expressions that are always true, for the rule `cannot-fail`.
-
 /** Whether it is plainly true, whatever it reads. */
 function isAlwaysTrue({ cel: source }: Expression): boolean {
   // The commonest case needs no library.

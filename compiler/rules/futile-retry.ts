@@ -3,8 +3,7 @@ import { doneBy } from '../kinds';
 import type { Report } from '../reporting/report';
 import { analyseCommand } from '../shell/analyse';
 import { commandsOf, type WrittenCommand } from '../shell/commands';
-import { parseBoolean } from '../values/scalars';
-import { scalar, validKey } from '../yaml/tree';
+import { validKey } from '../yaml/tree';
 
 /** Warns of a stage's own `retry` where another attempt would end the same way. */
 export function futileRetry(draft: Draft): void {
@@ -25,10 +24,7 @@ function reasonFor(
   work: WrittenCommand | undefined,
   { source }: Report,
 ): string | undefined {
-  const retried = criteria.filter(
-    ({ node }) =>
-      scalar(node, 'on-fail')?.text !== 'stop' && !parseBoolean(scalar(node, 'advisory')?.text ?? ''),
-  );
+  const retried = criteria.filter(({ criterion }) => criterion.onFail !== 'stop' && !criterion.advisory);
   if (!stage.work) {
     const mayChange = retried.some(
       ({ criterion: { evidence } }) =>

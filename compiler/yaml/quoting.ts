@@ -118,7 +118,7 @@ function quoteItems(text: string, masked: string): Edit[] {
     });
 }
 
-/** The comment after unquoted text, where it reads like the rest of that text. */
+/** In unquoted text, " #" starts a comment. This finds one that reads like the rest of the text. */
 export function accidentalComment(source: Source, node: Scalar, kind: 'sentence' | 'code'): Span | undefined {
   if (node.style !== 'plain' || !source.text.startsWith(' #', node.end)) return undefined;
   const start = node.end + 1;

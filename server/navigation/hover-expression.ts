@@ -1,7 +1,8 @@
 // An expression's type and its value in the latest run: of the name under the pointer, and of the whole.
-import type { Draft, WrittenExpression } from '../../compiler/emit/draft';
+import type { Declaration, Draft, WrittenExpression } from '../../compiler/emit/draft';
 import { type Parts, partsOf } from '../../compiler/expressions/compile';
 import { nameOf, type Type } from '../../compiler/expressions/types';
+import { memoizeWeakly } from '../../compiler/memoize';
 import { shorten, valueText } from '../../compiler/reporting/wording';
 import { child } from '../../compiler/yaml/tree';
 import type { ExpressionSite } from '../../runtime/reading/detail';
@@ -9,7 +10,6 @@ import type { Pipeline } from '../pipeline';
 import { isAt, sourceSpan, touches } from './document';
 import type { HoverRequest, HoverSection } from './markup';
 import { inExpression, sourceOf } from './mentions';
-import { callersOf, pathOf } from './stage-paths';
 
 /** One use of an expression. Through aliases or `uses`, the same text may have several. */
 interface Use {
@@ -110,4 +110,26 @@ function describe(type: Type): string {
   if (type.kind === 'list' && type.element.kind !== 'dyn') return `a list, each ${describe(type.element)}`;
   const names = type.kind === 'members' ? [...type.names()] : [];
   return names.length > 0 ? `an object with ${some(names)}` : nameOf(type);
+}
+
+// Which stage of a run each part of a pipeline's text stands for.
+
+/** For each draft, the path of the stage that uses its file. Null for the pipeline's own. */
+export const callersOf: (pipeline: Pipeline) => Map<Draft, string | null> = memoizeWeakly(({ model }) => {
+  const callers = new Map<Draft, string | null>();
+  // Drafts come in the order in which their uses are met, depth first.
+  function visit(caller: string | null): void {
+    const draft = model.drafts[callers.size];
+    if (!draft) return;
+    callers.set(draft, caller);
+    for (const { declaration } of draft.stages)
+      if (declaration.used?.shaped && !declaration.inside) visit(pathOf(declaration, caller));
+  }
+  visit(null);
+  return callers;
+});
+
+export function pathOf({ id, list: { owner } }: Declaration, caller: string | null): string {
+  const outer = owner ? pathOf(owner, caller) : caller;
+  return `${outer === null ? '' : `${outer}/`}${id?.text ?? ''}`;
 }

@@ -9,13 +9,12 @@ import { outlineOf } from '../outline';
 import type { Pipeline } from '../pipeline';
 import { type Result, resultsOf, verdictLabel, worstResult } from '../runs/results';
 import { documentAt, fileIn, offsetOf, type Project, rangeOf, sourceSpan, touches } from './document';
-import { aboutExpression } from './hover-expression';
+import { aboutExpression, callersOf, pathOf } from './hover-expression';
 import type { HoverRequest, HoverSection, Markup } from './markup';
 import type { Named } from './mentions';
 import { mentionsAt, refsAt } from './references';
 import { requirementAt, requirementsOf } from './refs';
 import { schemaValuesOf, sentencesOf } from './schema-values';
-import { callersOf, pathOf } from './stage-paths';
 
 const TOPICS = [aboutKey, aboutExpression, aboutName, aboutRef, aboutSentence, aboutVerdict];
 

@@ -1,6 +1,7 @@
-// The extension's requests about a run's changes, and about where it can be resumed, rewound or forked.
+// The extension's requests about a run's graph and changes, and about where it can be resumed, rewound or forked.
 import { dirname, resolve } from 'node:path';
 import { LSPErrorCodes, ResponseError, type ServerCapabilities } from 'vscode-languageserver';
+import type { Plan } from '../../compiler/plan';
 import { messageOf } from '../../runtime/errors';
 import { follow } from '../../runtime/reading/detail';
 import { readRunDiff, readRunFile } from '../../runtime/reading/diff';
@@ -23,15 +24,33 @@ const onTrusted: typeof onRequest = (session, method, handler) =>
     }
   });
 
-export function wireChanges(session: Session): ServerCapabilities {
+export function wireViews(session: Session): ServerCapabilities {
+  const { workspace, runs } = session;
   onTrusted(session, 'pawl/runChoices', ({ run }) => runChoices(follow(run.dir)()));
   onTrusted(session, 'pawl/changes', ({ run, stage, checkpoint }) =>
     readRunDiff(run.dir, { stage, checkpoint }),
   );
   onTrusted(session, 'pawl/file', ({ dir, tree, path }) => content(dir, tree, path));
   onTrusted(session, 'pawl/storeFolder', ({ uri }) =>
-    storeFolder(fileOf(uri), session.workspace.pipeline(uri)?.plan?.root),
+    storeFolder(fileOf(uri), workspace.pipeline(uri)?.plan?.root),
   );
+
+  /** Each file's last valid plan, which is drawn while the file has errors. */
+  const lastPlans = new Map<string, Plan>();
+
+  onRequest(session, 'pawl/graph', async ({ uri, dir }) => {
+    // Dagre is loaded only for an editor that draws a graph.
+    const { graphView } = await import('../features/graph');
+    const pipeline = workspace.pipeline(uri);
+    if (!pipeline) return null;
+    if (pipeline.plan) lastPlans.set(pipeline.file, pipeline.plan);
+    const chosen = dir === undefined ? undefined : runs.find(pipeline, dir);
+    const run = chosen ?? runs.reading(pipeline);
+    // An active or chosen run is drawn from its own plan. Otherwise the graph follows the text being edited.
+    const keepsItsPlan = chosen || run?.summary.status === 'running' || run?.summary.status === 'waiting';
+    const plan = (keepsItsPlan ? undefined : lastPlans.get(pipeline.file)) ?? run?.plan;
+    return plan ? graphView(pipeline, plan, run) : null;
+  });
   return {};
 }
 
