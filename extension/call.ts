@@ -1,7 +1,8 @@
 // Runs one command of the command line. If it refuses for want of a flag, asks the user and runs it again.
-import type { RequestTarget, RunTarget } from '../server/protocol';
+import type { RequestTarget, RunSummary, RunTarget } from '../server/protocol';
+import { parseReply } from './cli';
 import type { Context } from './context';
-import { showOutput } from './outcome';
+import { button, notifyOutcome, showOutput } from './outcome';
 import { type Buttons, notify, showDialog, withProgress } from './prompts';
 
 export interface Invocation {
@@ -16,10 +17,6 @@ export interface Invocation {
   recovery?: Buttons;
 }
 
-interface Refusal {
-  error: { code: string; message: string };
-}
-
 /** Returns the command's JSON, and a button for its other output. On failure, notifies and returns undefined. */
 export async function call<Reply extends object>(
   context: Context,
@@ -31,7 +28,7 @@ export async function call<Reply extends object>(
     `Pawl: ${name}`,
     context.cli.start(cwd, [command, '--json', ...flags, ...Object.values(choices), '--', ...subjects]),
   );
-  const reply = parse<Reply | Refusal>(exit.stdout);
+  const reply = parseReply<Reply>(exit.stdout);
   const output = { 'Show Output': () => showOutput(context, exit.stderr) };
 
   if (!reply) {
@@ -45,14 +42,6 @@ export async function call<Reply extends object>(
   if (!asking) return void notify('error', message, output);
   const chosen = await asking;
   return chosen && call(context, invocation, { ...choices, ...chosen });
-}
-
-function parse<Reply>(stdout: string): Reply | undefined {
-  try {
-    return JSON.parse(stdout);
-  } catch {
-    return undefined;
-  }
 }
 
 /** The invocation of a command on a run, and perhaps on one of its requests. */
@@ -99,11 +88,29 @@ const DIALOGS: Record<string, { title: string; buttons: Record<string, Choices> 
 };
 
 /** Asks which flag to add after a refusal. Null if none would help, and undefined if the user backs out. */
-export function askForFlags(code: string, message: string): Thenable<Choices | undefined> | null {
+function askForFlags(code: string, message: string): Thenable<Choices | undefined> | null {
   const dialog = DIALOGS[code];
   if (!dialog) return null;
   const { title, buttons } = dialog;
   return showDialog(title, message, Object.keys(buttons)).then((button) =>
     button ? buttons[button] : undefined,
   );
+}
+
+/** Starts or continues a run, and notifies the user of the outcome. */
+export async function drive(context: Context, invocation: Invocation): Promise<void> {
+  const done = await call<RunSummary>(context, {
+    ...invocation,
+    recovery: { Resume: button('pawl.resume') },
+  });
+  if (done) notifyOutcome(done.reply, done.output);
+}
+
+export async function driveRun(
+  context: Context,
+  command: string,
+  target: RunTarget | RequestTarget,
+  flags: string[] = [],
+): Promise<void> {
+  return drive(context, await onRun(context, command, target, flags));
 }

@@ -1,22 +1,15 @@
 import type * as vscode from 'vscode';
 import type { Targets } from '../server/protocol';
 import { answer, approve, reject, resolve } from './commands/decide';
-import { diff } from './commands/diff';
-import { doctor } from './commands/doctor';
-import { exportRun, load } from './commands/export';
-import { fork } from './commands/fork';
-import { logs } from './commands/logs';
+import { fork, repair, rewind } from './commands/going-back';
+import { cleanUp, exportRun, load, remove } from './commands/keeping';
+import { diff, doctor, logs, report } from './commands/looking';
 import { importSpec, newPipeline } from './commands/new';
-import { cancel, pause } from './commands/pause-cancel';
-import { cleanUp, remove } from './commands/remove';
-import { repair } from './commands/repair';
-import { report } from './commands/report';
-import { resume, resumeTo } from './commands/resume';
-import { reveal } from './commands/reveal';
-import { rewind } from './commands/rewind';
-import { run, runInWorktree, runTo } from './commands/run';
+import { cancel, pause, resume, resumeTo, run, runInWorktree, runTo } from './commands/running';
 import type { Context } from './context';
+import { type Pickable, pickTarget } from './pick-target';
 import { register } from './register-command';
+import { reveal } from './reveal';
 
 /** A lens, a row or a notification gives a command its target. From the palette, it must find one. */
 const COMMANDS: { [Id in keyof Targets]?: (context: Context, target?: Targets[Id]) => Promise<void> } = {
@@ -25,8 +18,15 @@ const COMMANDS: { [Id in keyof Targets]?: (context: Context, target?: Targets[Id
   'pawl.runInWorktree': runInWorktree,
   'pawl.resume': resume,
   'pawl.resumeTo': resumeTo,
-  'pawl.pause': pause,
   'pawl.approve': approve,
+  'pawl.cleanUp': cleanUp,
+  'pawl.repair': repair,
+  'pawl.doctor': doctor,
+};
+
+/** These are about a run or a request. From the palette, the user picks it first. */
+const ON_RUN: { [Id in Pickable]?: (context: Context, target: Targets[Id]) => Promise<void> } = {
+  'pawl.pause': pause,
   'pawl.reject': reject,
   'pawl.answer': answer,
   'pawl.resolve': resolve,
@@ -38,15 +38,18 @@ const COMMANDS: { [Id in keyof Targets]?: (context: Context, target?: Targets[Id
   'pawl.fork': fork,
   'pawl.export': exportRun,
   'pawl.remove': remove,
-  'pawl.cleanUp': cleanUp,
-  'pawl.repair': repair,
-  'pawl.doctor': doctor,
 };
 
 export function registerCommands(context: Context): vscode.Disposable[] {
   return [
     ...Object.entries(COMMANDS).map(([id, command]) =>
       register<never>(id, (target) => command(context, target)),
+    ),
+    ...Object.entries(ON_RUN).map(([id, command]) =>
+      register(id, async (given) => {
+        const target = given ?? (await pickTarget(context, id as Pickable));
+        if (target) await command(context, target as never);
+      }),
     ),
     register('pawl.newPipeline', () => newPipeline(context)),
     register('pawl.importSpec', (given) => importSpec(context, given)),

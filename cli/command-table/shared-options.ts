@@ -1,5 +1,5 @@
-// Arguments and options that several commands share.
-import type { ArgumentSpec, OptionSpec } from './types';
+// The shape of a command's row, and the arguments and options that several commands share.
+import type { Context } from '../context';
 
 export const FILE: ArgumentSpec = {
   name: '[file]',
@@ -32,6 +32,10 @@ export function formats(...others: string[]): OptionSpec[] {
     { flags: '--format <format>', help: 'how to print the result', choices: ['pretty', 'json', ...others] },
     { flags: '--json', help: 'the same as --format json' },
   ];
+}
+
+export function input(help: string): OptionSpec {
+  return { flags: '-i, --input <name=value>', help, repeatable: true };
 }
 
 const DRIVING: OptionSpec[] = [
@@ -75,3 +79,43 @@ export const DISCARD: OptionSpec = {
   flags: '--restore',
   help: "restore the files even if that undoes a person's edits",
 };
+
+/** What shell completion offers for a value. `stages` are a run's, and `planned stages` a pipeline's. */
+export type Offer =
+  'files' | 'folders' | 'runs' | 'stages' | 'planned stages' | 'presets' | 'commands' | string[];
+
+export interface ArgumentSpec {
+  name: string;
+  help: string;
+  offers?: Offer;
+}
+
+export interface OptionSpec {
+  flags: string;
+  help: string;
+  /** The first choice is the default. */
+  choices?: string[];
+  offers?: Offer;
+  repeatable?: boolean;
+  required?: boolean;
+}
+
+/** The exit code. A command that can only succeed or throw gives none. */
+// biome-ignore lint/suspicious/noConfusingVoidType: it is the result of a function that returns nothing
+type Result = number | void;
+
+interface Command {
+  /** A method, so that each command can narrow `options` to those of its own row. */
+  run(context: Context, args: string[], options: object, table: CommandSpec[]): Result | Promise<Result>;
+}
+
+export interface CommandSpec {
+  name: string;
+  /** Other tools' names for the command. They are not accepted, only answered with "Did you mean". */
+  synonyms?: string[];
+  help: string;
+  argument?: ArgumentSpec | ArgumentSpec[];
+  options: OptionSpec[];
+  examples: string[];
+  load(): Promise<Command['run']>;
+}

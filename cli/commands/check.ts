@@ -1,16 +1,15 @@
 import type { Fields, Values } from '../../compiler/plan';
+import { count } from '../../compiler/reporting/wording';
 import { resolveFields } from '../../compiler/values/fields';
 import { checkGate, type GateCheck } from '../../runtime/operations/check';
 import type { RunEvent } from '../../runtime/progress';
 import { readAssignments } from '../arguments/flags';
 import type { Context } from '../context';
-import { cancelOnSignals } from '../driving/signals';
-import { EXIT } from '../exit';
+import { cancelOnSignals, EXIT } from '../exit';
 import { refusal } from '../failure';
 import { loadPipeline } from '../pipelines/load';
 import { dim, type Line } from '../terminal/line';
-import { count } from '../terminal/safe-text';
-import { criterionLines, oneLine } from '../views/stage';
+import { criterionLines, failedCriteria, oneLine } from '../views/stage';
 
 /** Checks only the inputs given with `-i`. None is required, since a gate seldom reads them all. */
 function givenInputs(fields: Fields, text: Record<string, string>): Values {
@@ -48,16 +47,14 @@ export async function check(
   const pipeline = loadPipeline(context, path, 'plan');
   if (typeof pipeline === 'number') return pipeline;
   const inputs = givenInputs(pipeline.plan.inputs, readAssignments(flags.input));
-  const signal = cancelOnSignals(() => process.exit(EXIT.cancelled));
+  const signal = cancelOnSignals();
   const observer = (event: RunEvent): void => {
     if (event.type === 'check-started' && context.err.terminal)
       context.err.print([[dim(`checking: ${oneLine(event.criterion.text)}`)]]);
   };
   const result = await checkGate({ ...pipeline, stage, inputs, observer, signal });
   const { criteria } = result;
-  const failures = criteria.filter(
-    ({ verdict, advisory }) => !advisory && (verdict === 'failed' || verdict === 'error'),
-  ).length;
+  const failures = failedCriteria(result).length;
   // A gate of which no criterion could be checked does not pass.
   const ok = failures === 0 && !signal.aborted && criteria.some(({ verdict }) => verdict !== 'pending');
   if (context.json) context.out.json({ ok, ...result });

@@ -1,14 +1,14 @@
 import { resolve } from 'node:path';
+import { count } from '../../compiler/reporting/wording';
 import { PawlError } from '../../runtime/errors';
 import { diagnose } from '../../runtime/operations/doctor/doctor';
 import type { Diagnosis } from '../../runtime/operations/doctor/scratch';
 import type { Context } from '../context';
-import { cancelOnSignals } from '../driving/signals';
-import { EXIT } from '../exit';
+import { cancelOnSignals, EXIT } from '../exit';
 import { loadPipeline, type Pipeline } from '../pipelines/load';
 import { bold, indent, type Line, toned, WRAP } from '../terminal/line';
-import { count, linesOf } from '../terminal/safe-text';
-import { mark } from '../views/marks';
+import { linesOf } from '../terminal/safe-text';
+import { mark } from '../views/stage';
 
 function pipelineIfAny(context: Context, path: string | undefined): Pipeline | number | undefined {
   try {
@@ -31,7 +31,7 @@ function checkLines({ kind, name, status, message }: Diagnosis): Line[] {
 export async function doctor(context: Context, [path]: string[]): Promise<number> {
   const pipeline = pipelineIfAny(context, path);
   if (typeof pipeline === 'number') return pipeline;
-  const signal = cancelOnSignals(() => process.exit(EXIT.cancelled));
+  const signal = cancelOnSignals();
   const checks = await diagnose(pipeline, {
     signal,
     onCheck: (check) => context.json || context.out.print(checkLines(check)),

@@ -1,6 +1,5 @@
 import { loadRun } from '../../runtime/operations/load';
 import type { Context } from '../context';
-import { EXIT } from '../exit';
 import { PlainProgress } from '../progress/plain';
 import { undoCommand } from '../views/next-commands';
 import { printOutcome } from '../views/run';
@@ -9,7 +8,7 @@ export async function load(
   context: Context,
   [file = '']: string[],
   flags: { restore?: boolean },
-): Promise<number> {
+): Promise<void> {
   const progress = new PlainProgress(context.human, undoCommand(context));
   const run = await loadRun(file, process.cwd(), {
     observer: (event) => progress.show(event),
@@ -17,5 +16,4 @@ export async function load(
   });
   progress.stop();
   printOutcome(context, run);
-  return EXIT.ok;
 }

@@ -3,7 +3,6 @@ import type { RunEvent } from '../../runtime/progress';
 import { namedRunAfterRewind } from '../arguments/find-run';
 import { type TargetFlags, targetOf } from '../arguments/flags';
 import type { Context } from '../context';
-import { EXIT } from '../exit';
 import { noticeLine, restoreLines } from '../progress/progress';
 import type { Line } from '../terminal/line';
 import { nextLines, undoCommand } from '../views/next-commands';
@@ -13,7 +12,7 @@ export async function rewind(
   context: Context,
   [id]: string[],
   flags: TargetFlags & { restore?: boolean },
-): Promise<number> {
+): Promise<void> {
   const target = targetOf(flags, id);
   const dir = await namedRunAfterRewind(context, id);
   let rescue: string | undefined;
@@ -29,5 +28,4 @@ export async function rewind(
   });
   context.human.print([[], ...outcomeLines(context, run)]);
   if (context.json) context.out.json({ ...run, rescue });
-  return EXIT.ok;
 }

@@ -4,12 +4,10 @@ import { doneBy } from '../../compiler/kinds';
 import type { Stage } from '../../compiler/plan';
 import { PRESETS } from '../../compiler/presets';
 import { walkStages } from '../../compiler/stage-walk';
-import { catalog } from '../../runtime/reading/catalog';
-import { readRun } from '../../runtime/reading/runs';
+import { catalog, readRun } from '../../runtime/reading/runs';
 import { locateStore } from '../../runtime/store/find-store';
 import { namedRun } from '../arguments/find-run';
-import { compileFile, isFolder } from '../pipelines/load';
-import { findPipelines } from '../pipelines/search';
+import { compileFile, findPipelines, isFolder } from '../pipelines/load';
 import type { Candidate, Position } from './position';
 
 /** A stage inside an instance is left out, since only a run knows its path. */

@@ -7,9 +7,8 @@ import { messageOf, PawlError } from '../../runtime/errors';
 import type { RunEvent } from '../../runtime/progress';
 import type { RunSummary } from '../../runtime/summary';
 import { bundle } from '../../runtime/system/installation';
-import { EXIT, EXIT_OF_STATUS } from '../exit';
+import { cancelOnSignals, EXIT, EXIT_OF_STATUS } from '../exit';
 import type { DriveOptions } from './run-action';
-import { cancelOnSignals } from './signals';
 import { type StartRequest, startOrResume } from './start-or-resume';
 
 type ChildMessage =
@@ -55,7 +54,7 @@ export function isDetached(): boolean {
 
 /** Runs in the detached process: takes the request from the parent, and drives the run. */
 export async function serveDetached(): Promise<number> {
-  const signal = cancelOnSignals(() => process.exit(EXIT.cancelled));
+  const signal = cancelOnSignals();
   const [job] = await once(process, 'message');
   let started: RunSummary | undefined;
   // With a callback, `send` does not throw when the parent has exited.

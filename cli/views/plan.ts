@@ -1,13 +1,14 @@
 import { traitsOf } from '../../compiler/kinds';
 import type { Command, Criterion, Plan, Stage, Work } from '../../compiler/plan';
 import { dataText, expressionText, templateText } from '../../compiler/plan-text';
+import { count } from '../../compiler/reporting/wording';
 import { formatDuration } from '../../compiler/values/duration';
 import { table } from '../terminal/layout';
 import { bold, dim, indent, type Line, paragraphs, WRAP } from '../terminal/line';
-import { count, linesOf } from '../terminal/safe-text';
+import { linesOf } from '../terminal/safe-text';
 import { fieldLines } from './fields';
+import { shellQuote } from './next-commands';
 import { titled } from './run';
-import { shellQuote } from './shell-command';
 import { oneLine, prose } from './stage';
 
 type Fact = [key: string, value: Line[]];
@@ -53,15 +54,8 @@ function workFacts(work: Work | null): Fact[] {
   }
 }
 
-function criterionLines({
-  text: sentence,
-  evidence,
-  ref,
-  advisory,
-  failsFirst,
-  onFail,
-  retry,
-}: Criterion): Line[] {
+function criterionLines(criterion: Criterion): Line[] {
+  const { text: sentence, evidence, ref, advisory, failsFirst, onFail, retry } = criterion;
   const { source, note } = traitsOf(evidence);
   const how = oneLine((source(evidence, commandText) ?? '') + (note?.(evidence) ?? ''));
   const options = [

@@ -4,11 +4,21 @@ import type { ASTNode } from '@marcbachmann/cel-js';
 import type { Code } from '../codes';
 import type { Span } from '../files/source';
 import { quote, quoteAll } from '../reporting/wording';
-import { checkCall } from './calls';
-import type { CheckContext, Listener, Names } from './context';
-import { checkOperator } from './operators';
+import { checkCall, checkOperator } from './operations';
 import { resultOf } from './overloads';
-import { BOOL, DYN, fits, join, type Members, members, nameOf, type Type } from './types';
+import {
+  BOOL,
+  type CheckContext,
+  DYN,
+  fits,
+  join,
+  type Listener,
+  type Members,
+  members,
+  type Names,
+  nameOf,
+  type Type,
+} from './types';
 
 type Access = Extract<ASTNode, { op: '.' | '.?' | '[]' | '[?]' }>;
 
@@ -23,18 +33,15 @@ const LITERALS: Partial<Record<string, Type>> = {
 };
 
 export class Checker implements CheckContext {
-  readonly source: string;
-  readonly listener: Listener;
   readonly selections = new Map<ASTNode, ASTNode | undefined>();
   failed = false;
-  readonly #names: Names;
   readonly #bound: [string, Type][] = [];
 
-  constructor(source: string, names: Names, listener: Listener) {
-    this.source = source;
-    this.#names = names;
-    this.listener = listener;
-  }
+  constructor(
+    readonly source: string,
+    private readonly names: Names,
+    readonly listener: Listener,
+  ) {}
 
   fail(code: Code, at: Span, message: string, instead?: string): Type {
     this.failed = true;
@@ -107,7 +114,7 @@ export class Checker implements CheckContext {
   }
 
   #variable(at: Span, name: string): Type {
-    const { variables, absent } = this.#names;
+    const { variables, absent } = this.names;
     const bound = this.#bound.findLast(([other]) => other === name)?.[1];
     if (!bound) this.listener.read(name);
     const type = bound ?? variables.get(name);

@@ -8,13 +8,12 @@ export interface Span {
 
 /** A file's decoded text, which converts offsets to lines and columns. */
 export class Source {
-  readonly file: string;
-  readonly text: string;
   readonly #lineStarts = [0];
 
-  constructor(file: string, text: string) {
-    this.file = file;
-    this.text = text;
+  constructor(
+    readonly file: string,
+    readonly text: string,
+  ) {
     // Unlike `matchAll`, this allocates nothing for a line.
     const ending = /\r\n?|\n/g;
     while (ending.test(text)) this.#lineStarts.push(ending.lastIndex);
@@ -48,4 +47,16 @@ export class Source {
     }
     return [low + 1, offset - (this.#lineStarts[low] ?? 0) + 1];
   }
+}
+
+/** The text with each span replaced. The edits are in order, and do not overlap. */
+export function applyEdits(text: string, edits: (Span & { text: string })[]): string {
+  const pieces = edits.map((edit, index) => text.slice(edits[index - 1]?.end ?? 0, edit.start) + edit.text);
+  return pieces.join('') + text.slice(edits.at(-1)?.end);
+}
+
+/** The text with each span filled with a letter, so that every offset still holds. */
+export function blankOut(text: string, spans: Span[]): string {
+  const edits = spans.map(({ start, end }) => ({ start, end, text: 'x'.repeat(end - start) }));
+  return applyEdits(text, edits);
 }

@@ -15,7 +15,6 @@ export interface Fix {
 
 /** Collects one file's diagnostics. */
 export class Report {
-  readonly source: Source;
   /** Whether any diagnostic so far is an error. */
   failed = false;
   /** The file's comments that silence a warning. */
@@ -23,19 +22,18 @@ export class Report {
   readonly #found = new Map<string, Diagnostic>();
   #comparisons = COMPARISONS;
 
-  constructor(source: Source) {
-    this.source = source;
-  }
+  constructor(readonly source: Source) {}
 
   /** Adds a diagnostic, once for each code and span, since aliases may repeat one mistake many times. */
   add(code: Code, at: Span, message: string, fix?: Fix): void {
     const key = `${code} ${at.start} ${at.end}`;
     if (this.#found.has(key)) return;
-    this.failed ||= CODES[code] === 'error';
+    const { severity } = CODES[code];
+    this.failed ||= severity === 'error';
     this.#found.set(key, {
       file: this.source.file,
       ...this.source.range(at),
-      severity: CODES[code],
+      severity,
       code,
       message,
       ...(fix && {

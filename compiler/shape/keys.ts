@@ -4,11 +4,17 @@ import { changeTo } from '../reporting/scalar-fixes';
 import { closestMatch, nearest } from '../reporting/suggest';
 import { quote, quoteAll } from '../reporting/wording';
 import { parseBoolean } from '../values/scalars';
-import { removeEntry } from '../yaml/edit';
-import { columnOf, nest, outdent } from '../yaml/indent';
+import { columnOf, nest, outdent, removeEntry } from '../yaml/edit';
 import { broken, child, type Entry, entries, isEmpty, type Scalar } from '../yaml/tree';
-import { hasKey, type KeyLocation, locationsOfKey, PIPELINE, type Schema, valueSchema } from './schema';
-import type { SchemaNode } from './schema-node';
+import {
+  hasKey,
+  type KeyLocation,
+  locationsOfKey,
+  PIPELINE,
+  type Schema,
+  type SchemaNode,
+  valueSchema,
+} from './schema';
 
 const OTHER_TOOLS_KEYS = new Map(
   Object.entries({
@@ -138,7 +144,7 @@ function where({ schema, path }: KeyLocation): string {
     : `in ${withArticle(schema.title)}, under ${quote(parent)}`;
 }
 
-export function describe({ title }: Schema): string {
+function describe({ title }: Schema): string {
   return title && ['defaults', 'checkpoint', 'retry', 'repeat', 'isolation', 'permissions'].includes(title)
     ? quote(title)
     : withArticle(title);

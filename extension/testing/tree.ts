@@ -1,14 +1,14 @@
 // Pipelines, their stages that have gates, and their criteria, as the items of the Testing view.
 import * as vscode from 'vscode';
+import { groupBy } from '../../compiler/group-by';
 import type { CriterionView, StageView } from '../../server/protocol';
-import { rangeOf } from '../graph/reveal';
+import { rangeOf } from '../reveal';
 import { escapeLabel } from '../text';
 
 export interface Gate {
   /** The pipeline's URI. */
   uri: string;
   view: StageView;
-  item: vscode.TestItem;
   /** In the order of `view.criteria`. */
   criteria: vscode.TestItem[];
 }
@@ -28,8 +28,7 @@ export class TestTree {
 
   /** Rebuilds a pipeline's items. Existing items are reused, so that they keep their results. */
   update(uri: string, name: string, stages: StageView[]): void {
-    const inside = new Map<string | null, StageView[]>();
-    for (const stage of stages) if (!inside.get(stage.parent)?.push(stage)) inside.set(stage.parent, [stage]);
+    const inside = groupBy(stages, ({ parent }) => parent);
     const gates: Gate[] = [];
 
     const build = (parent: vscode.TestItem, view: StageView): vscode.TestItem[] => {
@@ -37,7 +36,7 @@ export class TestTree {
       const item = this.item(parent.children, view.stage, label, view.location.uri);
       const children = (inside.get(view.stage) ?? []).flatMap((child) => build(item, child));
       const criteria = this.criteria(item, view.criteria);
-      if (criteria.length > 0) gates.push({ uri, view, item, criteria });
+      if (criteria.length > 0) gates.push({ uri, view, criteria });
       return fill(item, [...children, ...criteria]) ? [item] : [];
     };
 

@@ -1,5 +1,6 @@
 // One row of the Runs view.
 import * as vscode from 'vscode';
+import type { CriterionSummary, RunSummary, StageStatus } from '../../server/protocol';
 import { brief, escapeLabel } from '../text';
 
 export interface RowSpec {
@@ -25,18 +26,8 @@ export class Row extends vscode.TreeItem {
   readonly targets: Record<string, unknown>;
   readonly children: RowSpec['children'];
 
-  constructor({
-    id,
-    kind,
-    label,
-    icon,
-    description,
-    notes = [],
-    targets = {},
-    click,
-    children,
-    open,
-  }: RowSpec) {
+  constructor(spec: RowSpec) {
+    const { id, kind, label, icon, description, notes = [], targets = {}, click, children, open } = spec;
     const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
     super(brief(label), children ? (open ? Expanded : Collapsed) : None);
     this.id = id;
@@ -57,4 +48,75 @@ export class Row extends vscode.TreeItem {
 
 export function each(commands: string[], target: unknown): Record<string, unknown> {
   return Object.fromEntries(commands.map((command) => [command, target]));
+}
+
+// How much of each long list the Runs view shows.
+
+const PAGE = 50;
+
+export interface More {
+  list: string;
+  limit: number;
+}
+
+export class Pages {
+  private readonly limits = new Map<string, number>();
+
+  limit(list: string, first = PAGE): number {
+    return this.limits.get(list) ?? first;
+  }
+
+  extend({ list, limit }: More): void {
+    this.limits.set(list, limit);
+  }
+
+  /** The row that ends a list of which only some are shown. */
+  more(list: string, shown: number, total: number): Row[] {
+    if (shown >= total) return [];
+    const more: More = { list, limit: this.limit(list, shown) + PAGE };
+    return [
+      new Row({
+        id: `${list}\nmore`,
+        kind: 'other',
+        label: 'Show More',
+        description: `${shown} of ${total}`,
+        icon: new vscode.ThemeIcon('ellipsis'),
+        click: ['pawl.runs.more', more],
+      }),
+    ];
+  }
+
+  /** A page of rows, plus up to a page of the items beyond it that `standsOut` picks. */
+  rows<Item>(
+    list: string,
+    items: Item[],
+    row: (item: Item) => Row,
+    standsOut?: (item: Item) => boolean,
+  ): Row[] {
+    const limit = this.limit(list);
+    const beyond = standsOut ? items.slice(limit).filter(standsOut).slice(0, PAGE) : [];
+    const shown = [...items.slice(0, limit), ...beyond];
+    return [...shown.map(row), ...this.more(list, shown.length, items.length)];
+  }
+}
+
+export type Status = RunSummary['status'] | StageStatus | CriterionSummary['verdict'];
+
+/** The colours are those of the Testing view, which every theme has. */
+export const ICONS: Record<Status, [icon: string, colour: string]> = {
+  pending: ['circle-large-outline', 'testing.iconUnset'],
+  running: ['loading~spin', 'progressBar.background'],
+  waiting: ['bell-dot', 'list.warningForeground'],
+  passed: ['pass', 'testing.iconPassed'],
+  failed: ['error', 'testing.iconFailed'],
+  error: ['issues', 'testing.iconErrored'],
+  skipped: ['debug-step-over', 'testing.iconSkipped'],
+  paused: ['debug-pause', 'debugIcon.pauseForeground'],
+  cancelled: ['circle-slash', 'testing.iconSkipped'],
+  interrupted: ['warning', 'list.warningForeground'],
+};
+
+export function iconOf(standing: Status): vscode.ThemeIcon {
+  const [icon, colour] = ICONS[standing];
+  return new vscode.ThemeIcon(icon, new vscode.ThemeColor(colour));
 }

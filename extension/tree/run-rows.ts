@@ -1,12 +1,11 @@
 // The rows inside a run: its requests, stages, criteria, attempts and checkpoints.
 import * as vscode from 'vscode';
+import { groupBy } from '../../compiler/group-by';
 import { deciderOf } from '../../compiler/kinds';
 import type { CheckpointView, CriterionSummary, Request, WholeRun } from '../../server/protocol';
-import { iconOf } from '../icons';
 import { decisionsOn } from '../requests';
 import { formatTime } from '../text';
-import type { Pages } from './pages';
-import { each, Row, type RowSpec } from './row';
+import { each, iconOf, type Pages, Row, type RowSpec } from './row';
 
 type Stage = WholeRun['stages'][number];
 type Attempt = WholeRun['attempts'][number];
@@ -15,12 +14,6 @@ type Verdict = Attempt['verdicts'][number] & Partial<CriterionSummary>;
 const needsLook = ({ status }: Stage): boolean =>
   ['failed', 'waiting', 'running', 'interrupted'].includes(status);
 const phrase = (...parts: (string | false | null | undefined)[]): string => parts.filter(Boolean).join(' · ');
-
-function grouped<Item, Key>(items: Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
-  return groups;
-}
 
 export class RunRows {
   private readonly stages: Map<string | null, Stage[]>;
@@ -31,8 +24,8 @@ export class RunRows {
     private readonly whole: WholeRun,
     private readonly pages: Pages,
   ) {
-    this.stages = grouped(whole.stages, ({ parent }) => parent);
-    this.attempts = grouped(whole.attempts, ({ stage }) => stage);
+    this.stages = groupBy(whole.stages, ({ parent }) => parent);
+    this.attempts = groupBy(whole.attempts, ({ stage }) => stage);
   }
 
   rows(): Row[] {

@@ -1,13 +1,11 @@
 // Every way that the runtime refuses or gives up. The wordings are in this folder, by topic.
-
 import { bundles } from './bundles';
-import { containers } from './containers';
 import { deciding } from './deciding';
 import { forking } from './forking';
 import { notFound } from './not-found';
 import { resuming } from './resuming';
 import { running } from './running';
-import { starting } from './starting';
+import { containers, starting } from './starting';
 import { store } from './store';
 import type { NextCommand, Wording } from './wording';
 
@@ -62,4 +60,9 @@ export function messageOf(error: unknown): string {
 /** Whether a run could not be read only because a newer Pawl made it. Such a run needs no repair. */
 export function isNewer(error: unknown): boolean {
   return error instanceof PawlError && error.code.startsWith('newer-');
+}
+
+/** For `catch`: throws a failure again, as `storeError` words it. */
+export function asStoreError(path: string): (error: unknown) => Promise<never> {
+  return (error) => Promise.reject(storeError(error, path));
 }

@@ -22,7 +22,7 @@ import { findWorkspace } from '../owner/workspace-lock';
 import type { Observer } from '../progress';
 import { Fold } from '../reading/fold';
 import { latestRunOf, pipelinePath } from '../reading/runs';
-import { summarizeCriterion } from '../reading/stages';
+import { summarizeCriterion } from '../reading/summarize';
 import { IsolatedWorktrees } from '../runner/isolated-worktrees';
 import { type LocalRunner, withLocalRunner } from '../runner/local-runner';
 import { Secrets } from '../runner/secrets/secrets';
@@ -125,7 +125,7 @@ async function driveGate(
   if (signal.aborted) owner.halt('cancel');
   await owner.drive();
   for (const { path, attempt } of [node, ...ancestorsOf(node)]) {
-    const cause = attempt?.ending?.failure.message.replace(/^requirements: /, '');
+    const cause = attempt?.ending?.failure.message;
     if (cause) throw problem('no-requirements', { stage: path, cause });
   }
 }

@@ -1,15 +1,20 @@
 // Finding and reading runs.
-
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { nearest } from '../../compiler/reporting/suggest';
-import { isNewer, PawlError, problem } from '../errors';
+import type { EventOf, Recorded } from '../core/events';
+import type { State } from '../core/state';
+import { isNewer, PawlError, problem, storeError } from '../errors';
 import { ownerOfFolder } from '../git/worktrees';
+import { localDisk } from '../store/disk';
 import { realPath, repositoryAt, type Store } from '../store/find-store';
-import { runsFolder, storeOfRun } from '../store/layout';
-import { isInside } from '../store/run-location';
+import { readFirstEvent } from '../store/journal-reader';
+import { journalFile, loadedMark, lockFile, runsFolder, storeOfRun } from '../store/layout';
+import { isLocked } from '../store/lock';
+import { isInside, resolveLocation } from '../store/run-location';
 import type { RunSummary } from '../summary';
-import { type CatalogEntry, catalog, runIds } from './catalog';
-import { RunFollower } from './follower';
+import { Fold } from './fold';
+import { summarize } from './summarize';
 
 export interface DamagedRun {
   id: string;
@@ -44,10 +49,10 @@ export function findRun(store: Store, id: string | undefined, folder: string): s
 
 /** The folder of the only run that needs a person, in the folder's workspace. */
 export function findWaitingRun(store: Store, folder: string): string {
-  const waiting = runsAround(store, folder)
-    .map(readOrDamaged)
-    .filter((run) => run.status !== 'damaged' && run.waiting.length > 0);
-  const [only] = waiting;
+  const runs = runsAround(store, folder).map(readOrDamaged);
+  const waiting = runs.filter((run) => run.status !== 'damaged' && run.waiting.length > 0);
+  // A newer Pawl's run may be the one that waits, which reading it will say.
+  const only = waiting[0] ?? runs.find((run) => 'newer' in run && run.newer);
   if (!only) throw problem('none-waiting');
   if (waiting.length > 1) throw problem('several-waiting', { runs: waiting.map(({ id }) => id) });
   return only.dir;
@@ -90,4 +95,82 @@ function readOrDamaged({ id, dir }: CatalogEntry): RunSummary | DamagedRun {
 /** Refuses a run that `gc` has removed since it was found. */
 export function checkStillThere(dir: string): void {
   findRun({ dir: storeOfRun(dir), home: null }, basename(dir), dir);
+}
+
+// The runs of a store, known from their first events alone unless they were loaded.
+
+export interface CatalogEntry {
+  id: string;
+  dir: string;
+  started: number;
+  /** Unknown where the first record is damaged. */
+  workspace?: string;
+  pipeline?: string;
+}
+
+export function runIds(store: Store): string[] {
+  try {
+    return readdirSync(runsFolder(store.dir), { withFileTypes: true })
+      .filter((entry) => entry.isDirectory() && !entry.name.startsWith('.'))
+      .map(({ name }) => name);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return [];
+    throw storeError(error, store.dir);
+  }
+}
+
+/** Newest first. */
+export function catalog(store: Store): CatalogEntry[] {
+  return runIds(store)
+    .map((id) => catalogEntry(store, id))
+    .sort((a, b) => b.started - a.started);
+}
+
+export function catalogEntry(store: Store, id: string): CatalogEntry {
+  const dir = join(runsFolder(store.dir), id);
+  try {
+    const { time, ...first } = readFirstEvent(localDisk, dir) as Recorded<EventOf<'run-started'>>;
+    const { location } = existsSync(loadedMark(dir)) ? new Fold(dir).state : first;
+    return { id, dir, started: time, ...resolveLocation(dir, location) };
+  } catch {
+    // Reading the run will name the damage. Here it must only not hide the other runs.
+    return { id, dir, started: statSync(dir, { throwIfNoEntry: false })?.birthtimeMs ?? 0 };
+  }
+}
+
+/** Reads a run again and again, at the cost of what is new. */
+export class RunFollower {
+  private fold: Fold | undefined;
+  private inode: number | undefined;
+
+  /** `listen` is asked for a new listener each time that the journal must be read from its start. */
+  constructor(
+    readonly dir: string,
+    private readonly listen?: () => (event: Recorded, state: State) => void,
+  ) {}
+
+  read(): RunSummary {
+    return this.readWhole().run;
+  }
+
+  /** The state is changed in place by the next reading. */
+  readWhole(): { state: State; run: RunSummary } {
+    try {
+      // A repair or a load puts another file in the journal's place.
+      const inode = statSync(journalFile(this.dir), { throwIfNoEntry: false })?.ino;
+      if (inode !== this.inode) this.fold = undefined;
+      this.inode = inode;
+      this.fold?.catchUp();
+      this.fold ??= new Fold(this.dir, localDisk, this.listen?.());
+      for (;;) {
+        const { state } = this.fold;
+        if (state.rest || isLocked(lockFile(this.dir))) return { state, run: summarize(state, 'running') };
+        // The owner may have come to rest and left between the reading and the probe.
+        if (!this.fold.catchUp()) return { state, run: summarize(state, 'interrupted') };
+      }
+    } catch (error) {
+      this.fold = undefined;
+      throw storeError(error, this.dir);
+    }
+  }
 }

@@ -1,15 +1,15 @@
 // An expression's type and its value in the latest run: of the name under the pointer, and of the whole.
-import type { Draft, WrittenExpression } from '../../compiler/emit/draft';
-import { type Parts, partsOf } from '../../compiler/expressions/parts';
+import type { Declaration, Draft, WrittenExpression } from '../../compiler/emit/draft';
+import { type Parts, partsOf } from '../../compiler/expressions/compile';
 import { nameOf, type Type } from '../../compiler/expressions/types';
-import type { Json } from '../../compiler/plan';
+import { memoizeWeakly } from '../../compiler/memoize';
+import { shorten, valueText } from '../../compiler/reporting/wording';
 import { child } from '../../compiler/yaml/tree';
-import type { ExpressionSite } from '../../runtime/reading/expression-values';
+import type { ExpressionSite } from '../../runtime/reading/detail';
 import type { Pipeline } from '../pipeline';
 import { isAt, sourceSpan, touches } from './document';
-import { cut, type HoverRequest, type HoverSection } from './markup';
+import type { HoverRequest, HoverSection } from './markup';
 import { inExpression, sourceOf } from './mentions';
-import { callersOf, pathOf } from './stage-paths';
 
 /** One use of an expression. Through aliases or `uses`, the same text may have several. */
 interface Use {
@@ -77,20 +77,18 @@ function values({ expression, sound }: Parts, uses: Use[], { markup, runOf }: Ho
   if (more === 0 && seen.every(({ value }) => JSON.stringify(value) === short)) {
     // One line of Markdown would fold the spaces in a text.
     const fits = short.length <= LONGEST_SHORT_VALUE && !/\s\s/.test(short);
-    return fits ? [`${lead}: ${markup.code(short)}`] : [`${lead}:`, markup.block(show(first.value))];
+    return fits
+      ? [`${lead}: ${markup.code(short)}`]
+      : [`${lead}:`, markup.block(shorten(valueText(first.value), LONGEST_VALUE))];
   }
   const left = more + Math.max(0, seen.length - MOST_VALUES);
   const lines = seen
     .slice(0, MOST_VALUES)
     .map(
       ({ stage, value }) =>
-        `- ${markup.text(stage ?? '')}: ${markup.code(cut(JSON.stringify(value), LONGEST_SHORT_VALUE))}`,
+        `- ${markup.text(stage ?? '')}: ${markup.code(shorten(JSON.stringify(value), LONGEST_SHORT_VALUE))}`,
     );
   return [`${lead}:`, [...lines, ...(left > 0 ? [`- and ${left} more`] : [])].join('\n')];
-}
-
-function show(value: Json): string {
-  return cut(typeof value === 'string' ? value : JSON.stringify(value), LONGEST_VALUE);
 }
 
 function standpointOf({ pipeline, draft, written: { stage, list, node, report } }: Use): ExpressionSite {
@@ -112,4 +110,26 @@ function describe(type: Type): string {
   if (type.kind === 'list' && type.element.kind !== 'dyn') return `a list, each ${describe(type.element)}`;
   const names = type.kind === 'members' ? [...type.names()] : [];
   return names.length > 0 ? `an object with ${some(names)}` : nameOf(type);
+}
+
+// Which stage of a run each part of a pipeline's text stands for.
+
+/** For each draft, the path of the stage that uses its file. Null for the pipeline's own. */
+export const callersOf: (pipeline: Pipeline) => Map<Draft, string | null> = memoizeWeakly(({ model }) => {
+  const callers = new Map<Draft, string | null>();
+  // Drafts come in the order in which their uses are met, depth first.
+  function visit(caller: string | null): void {
+    const draft = model.drafts[callers.size];
+    if (!draft) return;
+    callers.set(draft, caller);
+    for (const { declaration } of draft.stages)
+      if (declaration.used?.shaped && !declaration.inside) visit(pathOf(declaration, caller));
+  }
+  visit(null);
+  return callers;
+});
+
+export function pathOf({ id, list: { owner } }: Declaration, caller: string | null): string {
+  const outer = owner ? pathOf(owner, caller) : caller;
+  return `${outer === null ? '' : `${outer}/`}${id?.text ?? ''}`;
 }

@@ -1,10 +1,9 @@
 // Connects completion. VS Code opens no list by itself inside a string, which is most of YAML, hence the triggers.
-import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ServerCapabilities } from 'vscode-languageserver';
 import { complete, completePrompt } from '../completion/complete';
-import type { ListFolder } from '../completion/request';
-import { toItems } from '../completion/suggestion';
+import { type ListFolder, toItems } from '../completion/request';
+import { entriesOf, statOf } from '../disk-watch';
 import { fileOf } from '../pipeline';
 import type { Session } from '../session';
 
@@ -35,28 +34,15 @@ export function wireCompletion({ connection, workspace, client, hasCommands }: S
   return { completionProvider: { triggerCharacters: TRIGGERS } };
 }
 
-const listFolder: ListFolder = (folder) => {
-  try {
-    return readdirSync(folder, { withFileTypes: true }).map((entry) => ({
-      name: entry.name,
-      isFolder: entry.isSymbolicLink() ? isFolder(join(folder, entry.name)) : entry.isDirectory(),
-    }));
-  } catch {
-    return [];
-  }
-};
+const listFolder: ListFolder = (folder) =>
+  entriesOf(folder).map((entry) => ({
+    name: entry.name,
+    isFolder: (entry.isSymbolicLink() ? statOf(join(folder, entry.name)) : entry)?.isDirectory() ?? false,
+  }));
 
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
-}
-
-export const TRIGGERS = [' ', '.', '/', '[', '{', '(', '"', "'", '!', '*'];
+const TRIGGERS = [' ', '.', '/', '[', '{', '(', '"', "'", '!', '*'];
 
 /** A space is also typed to indent and between words, where a list would be in the way. */
-export function shouldTrigger(trigger: string | undefined, text: string, cursor: number): boolean {
+function shouldTrigger(trigger: string | undefined, text: string, cursor: number): boolean {
   return trigger !== ' ' || /(?:[-:,[{(&|=<>+?]|\bin) $/.test(text.slice(Math.max(0, cursor - 4), cursor));
 }

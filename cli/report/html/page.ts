@@ -1,7 +1,7 @@
 // A report as one HTML page. It has no script, and its content security policy lets it load nothing.
 import { hash } from 'node:crypto';
+import { count } from '../../../compiler/reporting/wording';
 import type { Report } from '../../../runtime/reading/report/shape';
-import { count } from '../../terminal/safe-text';
 import { type Failure, failuresOf } from '../condense';
 import { type Content, Markup, markup } from '../markup';
 import {
@@ -15,10 +15,8 @@ import {
   waitsFor,
 } from '../wording';
 import { graph } from './graph';
-import { badge, leftOut, MARKS, output, section } from './parts';
+import { badge, leftOut, MARKS, output, requirementTables, section, sentence, timeline } from './sections';
 import { STYLE } from './style';
-import { requirementTables, sentence } from './table';
-import { timeline } from './timeline';
 
 const MOST_CARDS = 20;
 

@@ -1,10 +1,7 @@
 // The graph's page. VS Code throws it away whenever it is hidden, so all that it shows is in its state.
 import type { FromPage, ToPage } from '../messages';
-import { move } from './arrow-keys';
-import { type Box, boxesOf } from './boxes';
-import { byId, setText } from './dom';
-import { buttonOf, draw } from './draw';
-import { magnify, scaleOf, type Zoom } from './zoom';
+import { type Box, boxesOf, move } from './boxes';
+import { buttonOf, byId, draw, magnify, scaleOf, setText, type Zoom } from './draw';
 
 interface State extends Partial<ToPage> {
   zoom: Zoom;
