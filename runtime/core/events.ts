@@ -41,6 +41,8 @@ export type RunLevelEvent =
   | { type: 'jobs-set'; jobs: number }
   /** The run's branch is at the entry at `to`. `commits` are the new ones, by their entries' positions. */
   | { type: 'branch-moved'; to: number; commits: Record<number, string> }
+  /** A person moved the branch of the run's worktree. `head` stands in for every entry up to the position `upTo`. */
+  | { type: 'branch-kept'; head: string; upTo: number }
   | { type: 'pause-requested' }
   | { type: 'halt-requested'; cause: Halt }
   | ({ type: 'run-rested' } & Rest)
@@ -73,6 +75,8 @@ export type StageEvent = { stage: string } & (
   | { type: 'merge-failed'; conflicts: string[] }
   /** The work committed, in a run that has a worktree of its own. */
   | { type: 'head-moved'; head: string }
+  /** The commits and stash entries that the work made. `tip` is where it left the branch of the run's worktree. */
+  | { type: 'git-used'; commits: string[]; stashes: string[]; tip?: string }
   | { type: 'outputs-set'; outputs: Values }
   | { type: 'attempt-started' }
   | { type: 'attempt-resumed' }

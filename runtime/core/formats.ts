@@ -36,6 +36,8 @@ export const EVENT_FORMATS: Record<Event['type'], number> = {
   'merge-planned': 1,
   'merge-failed': 1,
   'head-moved': 1,
+  'git-used': 2,
+  'branch-kept': 2,
   'outputs-set': 1,
   'attempt-started': 1,
   'attempt-resumed': 1,

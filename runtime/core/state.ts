@@ -86,6 +86,10 @@ export interface BranchState {
   at: number | null;
   /** The commits that have been made, by their entries' positions. */
   commits: Map<number, string>;
+  /** In a worktree: where the work or a person last left it, unless Pawl has committed since. */
+  seen?: string;
+  /** In a worktree: where a person last put it. It never goes back past that. */
+  kept?: { head: string; upTo: number };
 }
 
 /** An event that moved the stages, linked to the one before it. Rewinds make these a tree. */

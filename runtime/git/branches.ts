@@ -1,5 +1,5 @@
 // The branches and heads of the user's repository. Their hooks take no part.
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Repository } from './repository';
 import { askGit, type Git, gitLine, runGit } from './run-git';
@@ -23,25 +23,44 @@ export async function findCommit(held: HeldRepository, name: string): Promise<st
   return (await askGit(usersGit(held), ['rev-parse', '--quiet', '--verify', `${name}^{commit}`])) ?? null;
 }
 
-/** Null deletes it, for a repository that had no commit. */
-export async function setBranch(held: HeldRepository, branch: string, commit: string | null): Promise<void> {
+/** What the reflog says of each move that Pawl makes. */
+export const PAWLS_MOVE = 'pawl';
+
+/** Fails if the branch is no longer at `from`. A null `to` deletes it, for a repository that had no commit. */
+export async function setBranch(held: HeldRepository, branch: string, from: string | null, to: string | null): Promise<void> {
   const ref = `refs/heads/${branch}`;
-  // Only the run's owner writes this ref, so a lock on it is what a killed git left.
-  rmSync(join(held.repository.commonDir, `${ref}.lock`), { force: true });
-  await runGit(usersGit(held), [
-    'update-ref',
-    ...(commit ? ['--create-reflog', '-m', 'pawl', ref, commit] : ['-d', ref]),
-  ]);
+  const { commonDir } = held.repository;
+  // Only the run's owner writes this ref, so a lock on it is what a killed git left. A reftable has none.
+  if (existsSync(join(commonDir, `${ref}.lock`))) rmSync(join(commonDir, `${ref}.lock`), { force: true });
+  const move = to ? ['--create-reflog', '-m', PAWLS_MOVE, ref, to] : ['-d', ref];
+  await runGit(usersGit(held), ['update-ref', ...move, from ?? '']);
 }
 
-export async function isPawlsCommit(held: HeldRepository, commit: string): Promise<boolean> {
-  return (await gitLine(usersGit(held), ['cat-file', 'commit', commit])).includes(`\nPawl-Stage: `);
+/** The branch that is checked out, or null for a detached head. */
+export async function currentBranch(held: HeldRepository): Promise<string | null> {
+  const ref = await askGit(usersGit(held), ['symbolic-ref', '--quiet', 'HEAD']);
+  return ref?.replace(/^refs\/heads\//, '') ?? null;
 }
 
-/** Whether any work tree of the repository has the branch checked out. */
-export async function isCheckedOut(held: HeldRepository, branch: string): Promise<boolean> {
+/** For a worktree of Pawl's own. No branch moves, and the files stay. */
+export async function attachHead(held: HeldRepository, branch: string): Promise<void> {
+  await runGit(usersGit(held), ['symbolic-ref', '-m', PAWLS_MOVE, 'HEAD', `refs/heads/${branch}`]);
+}
+
+/** The branches that the repository's work trees have checked out, once for each. */
+export async function checkedOutBranches(held: HeldRepository): Promise<string[]> {
   const list = await gitLine(usersGit(held), ['worktree', 'list', '--porcelain']);
-  return list.split('\n').includes(`branch refs/heads/${branch}`);
+  return list.match(/(?<=^branch refs\/heads\/).*/gm) ?? [];
+}
+
+export async function isAncestor(held: HeldRepository, older: string, newer: string): Promise<boolean> {
+  return (await askGit(usersGit(held), ['merge-base', '--is-ancestor', older, newer])) !== undefined;
+}
+
+export async function branchesWith(held: HeldRepository, commit: string): Promise<string[]> {
+  if (!(await findCommit(held, commit))) return [];
+  const args = ['for-each-ref', '--format=%(refname:lstrip=2)', `--contains=${commit}`, 'refs/heads'];
+  return (await gitLine(usersGit(held), args)).split('\n').filter(Boolean);
 }
 
 /** For a worktree of Pawl's own, whose branch has moved under it. The files stay. */

@@ -6,6 +6,7 @@ import type { State } from '../core/state';
 import { problem } from '../errors';
 import { readHead } from '../git/repository';
 import { drive, type RunOptions, runPendingStopHook } from '../owner/drive-run';
+import { recordInterruptedGitUse } from '../owner/git-watch';
 import type { Recorder } from '../owner/recorder';
 import { asOwner } from '../owner/run-lock';
 import type { FilesChoice } from '../owner/shown-files';
@@ -55,6 +56,7 @@ export async function resumeOwned(
   await real.finishRewinds(state, options);
 
   return real.withRunWorkspace(recorder, async (locked) => {
+    await recordInterruptedGitUse(recorder, locked.repository);
     inheritEffects(recorder);
     for (const event of recover(state)) recorder.record(event);
     await checkEngine(state.plan.stages, state.progress);

@@ -9,6 +9,7 @@ import { PawlError, problem } from '../errors';
 import type { Branch } from '../owner/acts/act-context';
 import { moveBranch } from '../owner/acts/branch';
 import { restore } from '../owner/acts/restore';
+import { recordInterruptedGitUse, warnOfGitUse } from '../owner/git-watch';
 import type { Recorder } from '../owner/recorder';
 import { openBranch } from '../owner/run-branch';
 import { asOwner, tryLocked, withRecorder } from '../owner/run-lock';
@@ -36,7 +37,9 @@ export function rewindRun(
     await finishOtherRewind(dir, sharedWorkspace(recorder.state), observer);
     return withRunWorkspace(recorder, async (locked) => {
       if (!discard) await checkRewind(recorder.state, await openStoppedRun(recorder.state, locked), event);
+      await recordInterruptedGitUse(recorder, locked.repository);
       await withHeartbeat(dir, () => rewind(recorder, locked, openBranch(recorder.state, locked), event));
+      await warnOfGitUse(recorder, locked.repository);
       return summarize(recorder.state, 'interrupted');
     });
   });

@@ -17,6 +17,7 @@ import { syncFileSystem } from '../system/files';
 import { after, sleep } from '../system/timers';
 import { restore } from './acts/restore';
 import { Family } from './family';
+import { GitWatch, warnOfGitUse } from './git-watch';
 import { Hooks, hasPendingStopHook } from './hooks';
 import { answerMessage, type Message } from './mailbox/messages';
 import { serve } from './mailbox/serve';
@@ -101,7 +102,8 @@ async function runLoop(
   const worktrees = new IsolatedWorktrees(state, workspace.commands, locked, (commands, stop) =>
     new Hooks(state, commands).setUp(stop),
   );
-  const world = { workspace, worktrees, family: new Family(state), branch: openBranch(state, locked), sleep };
+  const git = locked.repository && new GitWatch(state, locked.repository, (id) => worktrees.pathOf(id));
+  const world = { workspace, worktrees, family: new Family(state), branch: openBranch(state, locked), git, sleep };
   const owner = new Owner(recorder, world, { attended });
   const cancel = (): void => owner.halt('cancel');
   const alerts: Promise<void>[] = [];
@@ -131,6 +133,7 @@ async function runLoop(
     }
     for (const event of announceResumed(state)) recorder.tell(event);
     const rest = await owner.drive();
+    await warnOfGitUse(recorder, locked.repository);
     await worktrees.sweep();
     worktrees.sync();
     return rest;

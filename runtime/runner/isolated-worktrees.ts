@@ -87,6 +87,10 @@ export class IsolatedWorktrees implements Worktrees {
     if (runner) syncFileSystem(runner.commands.directory);
   }
 
+  pathOf(id: number): string | undefined {
+    return noted(this.state.dir, id, this.git.repository)?.path;
+  }
+
   runner(id: number): Runner {
     const runner = this.runners.get(id);
     if (!runner) throw new Error(`Worktree ${id} is not open`);

@@ -44,6 +44,10 @@ export class FakeBranch implements Branch {
     return this.tip?.id ?? null;
   }
 
+  async movedByOthers(): Promise<null> {
+    return null;
+  }
+
   /** Oldest first. */
   log(): FakeCommit[] {
     const log: FakeCommit[] = [];

@@ -63,6 +63,9 @@ export const groupHandlers = {
     attemptOf(node).merge = { conflicts };
   },
 
+  // It moves no stage, and is kept on the timeline so that a rewind is known to have undone its work.
+  'git-used'() {},
+
   'head-moved'(_node, { head, time }, { progress, position }) {
     progress.branch = { position, time, parent: progress.branch, head };
   },

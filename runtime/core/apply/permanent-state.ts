@@ -6,6 +6,7 @@ import type { RestoreEvent, StageEvent, Tree } from '../events';
 import { gateOf } from '../requirements';
 import { attemptOf, type Directory, directoryOfRestore, type StageState } from '../stage-state';
 import { type Checkpoint, type State, stageAt } from '../state';
+import { update } from '../update';
 
 /** Called before the event moves its stage. */
 export function applyPermanent(state: State, event: StageEvent | RestoreEvent, position: number): void {
@@ -102,7 +103,8 @@ function applyBranch(
   position: number,
 ): void {
   if (!branch || !location.worktree) return;
-  if (event.type === 'head-moved') branch.at = position;
+  if (event.type === 'head-moved') update(branch, { at: position, seen: event.head });
+  if (event.type === 'git-used' && event.tip) branch.seen = event.tip;
   if (event.type !== 'restore-finished') return;
   const node = event.stage === null ? null : stageAt(progress, event.stage);
   const cause = node?.attempt?.restore?.cause;

@@ -124,6 +124,12 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
     if (!branch) throw new Error('The run has no branch');
     branch.at = to;
     for (const [position, commit] of Object.entries(commits)) branch.commits.set(Number(position), commit);
+    if (Object.keys(commits).length > 0) branch.seen = undefined;
+  },
+
+  'branch-kept'({ branch }, { head, upTo }) {
+    if (!branch) throw new Error('The run has no branch');
+    update(branch, { kept: { head, upTo }, seen: head });
   },
 
   'pause-requested'(state) {
@@ -152,6 +158,7 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
 
   'run-forked'(state, { parent, seed, inputs }) {
     state.ancestors.push(parent);
+    if (state.branch) update(state.branch, { kept: undefined, seen: undefined });
     update(state, { seed, inputs, clock: { elapsedMs: 0, since: null }, usage: {} });
   },
 

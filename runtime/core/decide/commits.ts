@@ -19,6 +19,20 @@ export function branchAct({ branch, progress }: State): ActOf<'branch'> | undefi
   return { type: 'branch', stage: null, tip };
 }
 
+/** The newest commit of the present timeline that has been made. */
+export function recordedHead({ branch, progress }: State): string | null {
+  if (!branch) return null;
+  for (
+    let entry = progress.branch;
+    entry && entry.position > (branch.kept?.upTo ?? 0);
+    entry = entry.parent
+  ) {
+    const made = 'head' in entry ? entry.head : branch.commits.get(entry.position);
+    if (made) return made;
+  }
+  return branch.kept?.head ?? branch.base;
+}
+
 /** The commit for a stage that has passed. It has what the stage changed, and nothing that a person or another stage did. */
 export function commitFor(state: State, node: StageState): Result<Commit | undefined> {
   const { workspace, branch } = state.progress;

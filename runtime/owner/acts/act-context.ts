@@ -5,6 +5,7 @@ import type { Directory, StageState } from '../../core/stage-state';
 import { stageAt } from '../../core/state';
 import type { ActStart, Runner, Worktrees } from '../../runner/runner';
 import type { Family } from '../family';
+import type { GitWatch } from '../git-watch';
 import type { Recorder } from '../recorder';
 
 /** All that acts can touch. */
@@ -15,6 +16,8 @@ export interface World {
   branch: Branch | null;
   /** Left out where the run can have no fork. */
   family?: Family;
+  /** Missing outside a repository. */
+  git?: GitWatch;
   sleep(ms: number, signal: AbortSignal): Promise<void>;
 }
 
@@ -30,7 +33,9 @@ export interface Branch {
   /** Gives why it left the branch alone, if it had to. */
   move(commit: string | null): Promise<string | undefined>;
   /** Where the work has left it, in a run whose work may commit to it. */
-  head(): Promise<string | null>;
+  head(warn: (message: string) => void): Promise<string | null>;
+  /** Where it is, if neither Pawl nor the work put it there. */
+  movedByOthers(): Promise<string | null>;
 }
 
 export interface ActContext {

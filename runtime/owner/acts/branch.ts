@@ -1,9 +1,10 @@
 // Puts the run's branch where the state says that it is.
 
 import type { ActOf } from '../../core/actions';
+import { branchOf } from '../../core/decide/commits';
 import type { BranchEntry } from '../../core/stage-state';
 import type { Recorder } from '../recorder';
-import type { World } from './act-context';
+import type { Branch, World } from './act-context';
 
 /** A commit is made only from what its entry holds, so making it again after a kill gives the same one. */
 export async function moveBranch(
@@ -12,13 +13,27 @@ export async function moveBranch(
 ): Promise<void> {
   const { branch } = recorder.state;
   if (!branch || !git) throw new Error('The run has no branch');
+  if (recorder.state.location.worktree) await keepPersonsMove(recorder, git);
+  const { kept } = branch;
   const unmade: Extract<BranchEntry, { stage: string }>[] = [];
   let head: string | null | undefined;
-  for (let entry = tip; entry && head === undefined; entry = entry.parent) {
+  for (
+    let entry = tip;
+    entry && entry.position > (kept?.upTo ?? 0) && head === undefined;
+    entry = entry.parent
+  ) {
     // In another clone, or after git has collected it, a commit that was made is gone.
     const made = 'head' in entry ? entry.head : branch.commits.get(entry.position);
     if (made && (await git.has(made))) head = made;
     else if ('message' in entry) unmade.unshift(entry);
+  }
+  if (kept && head === undefined && (await git.has(kept.head))) {
+    head = kept.head;
+    if (branch.at === null && unmade.length === 0)
+      recorder.noticeOnce(
+        'warning',
+        `The branch ${branchOf(recorder.state.id)} goes back no further than ${head}, which has changes that Pawl did not make. Git shows the restored files as changes to it.`,
+      );
   }
   // A shallow clone may lack the commit that the run started from.
   head ??= branch.base && !(await git.has(branch.base)) ? recorder.state.head : branch.base;
@@ -30,4 +45,22 @@ export async function moveBranch(
   const obstacle = await git.move(head);
   recorder.record({ type: 'branch-moved', to: tip?.position ?? 0, commits });
   if (obstacle) recorder.notice('warning', obstacle);
+}
+
+/** The run's worktree has the files that a person committed there, so the run can go on from their commit. */
+export async function keepPersonsMove(recorder: Recorder, git: Branch): Promise<void> {
+  const head = await git.movedByOthers();
+  if (!head) return;
+  const { id, branch, progress, length } = recorder.state;
+  // A commit that is still to be made goes on top.
+  let upTo = length;
+  for (let entry = progress.branch; entry && 'message' in entry; entry = entry.parent) {
+    if (branch?.commits.has(entry.position)) break;
+    upTo = entry.position - 1;
+  }
+  recorder.record({ type: 'branch-kept', head, upTo });
+  recorder.notice(
+    'warning',
+    `The branch ${branchOf(id)} has changes that Pawl did not make. They are kept, and the run goes on from ${head}.`,
+  );
 }

@@ -11,19 +11,19 @@ import { moveBranch } from './branch';
 import { check, judge } from './check';
 import { merge } from './merge';
 import { restore } from './restore';
-import { snapshot } from './snapshot';
+import { recordGitUse, snapshot } from './snapshot';
 import { conclude, probe, prompt, work } from './work';
 import { isolate } from './worktree';
 
 type Performer<A extends Act> = (act: A, context: ActContext) => Promise<void>;
 
 const performers: { [T in Act['type']]: Performer<ActOf<T>> } = {
-  work,
-  prompt,
-  judge,
-  probe,
+  work: watchingGit(work),
+  prompt: watchingGit(prompt),
+  judge: watchingGit(judge),
+  probe: watchingGit(probe),
   conclude,
-  check,
+  check: watchingGit(check),
   requirements: pinRequirements,
   restore(act, { recorder, world }) {
     const directory = act.worktree === null ? world.workspace : world.worktrees.runner(act.worktree);
@@ -48,6 +48,21 @@ const performers: { [T in Act['type']]: Performer<ActOf<T>> } = {
 
 export function perform(act: Act, context: ActContext): Promise<void> {
   return (performers[act.type] as Performer<Act>)(act, context);
+}
+
+/** For an act that runs the user's commands. One that is cut short may have used git too. */
+function watchingGit<A extends Act & { stage: string }>(performer: Performer<A>): Performer<A> {
+  return async (act, context) => {
+    const { git } = context.world;
+    if (!git) return performer(act, context);
+    await git.begin(act.stage);
+    try {
+      await performer(act, context);
+      await recordGitUse(context, act.stage);
+    } finally {
+      git.end(act.stage);
+    }
+  };
 }
 
 /** Pins a stage's requirements, and tells of those that no gate names. */

@@ -1,10 +1,12 @@
 // Saves the files that a stage works on.
 import { listSome } from '../../../compiler/reporting/wording';
 import type { ActOf } from '../../core/actions';
+import { recordedHead } from '../../core/decide/commits';
 import type { Tree } from '../../core/events';
 import type { Directory, StageState } from '../../core/stage-state';
 import { stageAt } from '../../core/state';
 import { type ActContext, runnerOf } from './act-context';
+import { keepPersonsMove } from './branch';
 
 export async function snapshot(
   context: ActContext,
@@ -23,12 +25,23 @@ export async function recordHead(
   stage: string,
   directory: Directory,
 ): Promise<void> {
-  const { progress, branch, location, plan } = recorder.state;
+  await recordGitUse({ recorder, world }, stage);
+  const { location, plan } = recorder.state;
+  if (!world.branch || !location.worktree || directory.worktree) return;
+  // With no work going on, whoever has moved the branch is a person.
+  if (!world.git?.isWorkspaceBusy) await keepPersonsMove(recorder, world.branch);
   // Under `files: commit` the branch holds Pawl's commits alone, which take in whatever the work committed.
-  if (!branch || !location.worktree || directory.worktree || plan.checkpoint.files === 'commit') return;
-  const head = await world.branch?.head();
-  const known = progress.branch && 'head' in progress.branch ? progress.branch.head : branch.base;
-  if (head && head !== known) recorder.record({ type: 'head-moved', stage, head });
+  if (plan.checkpoint.files === 'commit') return;
+  const head = await world.branch.head((message) => recorder.noticeOnce('warning', message));
+  if (head && head !== recordedHead(recorder.state)) recorder.record({ type: 'head-moved', stage, head });
+}
+
+export async function recordGitUse(
+  { recorder, world }: Pick<ActContext, 'recorder' | 'world'>,
+  stage: string,
+): Promise<void> {
+  const use = await world.git?.look(stage);
+  if (use) recorder.record(use);
 }
 
 /** Why a stage that only reads must fail, if its files are no longer those that it began with. */

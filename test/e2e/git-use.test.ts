@@ -1,0 +1,3 @@
+import { describeGitUse } from '../support/git-use';
+
+describeGitUse();
