@@ -43,6 +43,8 @@ function objectOf(file: Buffer, stats: Stats): string {
 
 /** Whether replacing a path loses nothing, given the object that the rescue has for it. Call it at the last instant. */
 export function isSaved(root: string, path: string, object: string | undefined): boolean {
+  // Only a scratch folder is written without a rescue.
+  if (object === undefined) return true;
   const before = lstatAt(root, path);
   if (!before) return true;
   if (!before.isFile() && !before.isSymbolicLink()) return !before.isDirectory();
