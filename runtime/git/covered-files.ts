@@ -35,7 +35,7 @@ function readGitignore(folder: string): string {
   return lstatAt(folder, '.gitignore')?.isFile() ? readText(absolutePath(folder, '.gitignore')) : '';
 }
 
-async function readGlobalExcludes(cwd: string): Promise<string> {
+export async function readGlobalExcludes(cwd: string): Promise<string> {
   const named = await askGit({ cwd }, ['config', '--path', '--get', 'core.excludesFile']);
   const standard = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git/ignore');
   return readText(resolve(cwd, named ?? standard));

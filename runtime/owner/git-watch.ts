@@ -120,11 +120,11 @@ export class GitWatch {
           );
       }
     }
-    for (const [at, { commit, message }] of (await this.read(STASH)).entries.entries()) {
+    for (const [at, { commit }] of (await this.read(STASH)).entries.entries()) {
       const use = uses.find(({ stashes }) => stashes.includes(commit));
       if (use)
         warnings.push(
-          `Stage ${use.stage} left stash@{${at}} in your stash: ${commit}, ${JSON.stringify(message)}. Pawl never changes the stash.`,
+          `Stage ${use.stage} left stash@{${at}} in your stash: ${commit}. Pawl never changes the stash.`,
         );
     }
     return warnings;

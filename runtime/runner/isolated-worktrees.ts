@@ -114,7 +114,7 @@ export class IsolatedWorktrees implements Worktrees {
     mkdirSync(root, { recursive: true });
     const files = await openCheckpoints({ store: storeOfRun(dir), root, coverage, lockFds });
     const commands = new Commands(
-      { ...shared, environment: forWorktree(shared.environment) },
+      { ...shared, environment: await forWorktree(shared.environment, root, plan.isolation) },
       root,
       plan.isolation.link.map((each) => join(directory, each)),
     );

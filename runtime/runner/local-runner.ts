@@ -81,7 +81,9 @@ export async function withLocalRunner<T>(
   body: (runner: LocalRunner) => Promise<T>,
 ): Promise<T> {
   const base = { ...baseEnvironment(dir), PAWL_RUN_ID: id, PAWL_RUN_DIR: dir };
-  const environment = inWorktree ? forWorktree(base) : forWorkspace(base, workspace);
+  const environment = inWorktree
+    ? await forWorktree(base, workspace, plan.isolation)
+    : forWorkspace(base, workspace);
   const secrets = new Secrets(plan, mark);
   const launcher = openLauncher({ dir, lockFds });
   const shared = { runDir: dir, launcher, environment, secrets, observer, callers: new Map() };

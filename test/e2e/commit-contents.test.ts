@@ -118,13 +118,42 @@ describe("what a stage's commit holds", () => {
     assert.equal(p.git('log', '--format=%s', 'main..pawl/r'), 's0');
   });
 
-  it('never has a path that isolation links or copies, even if the work commits it', async () => {
-    const p = project(`
-checkpoint: { files: commit }
+  for (const kind of ['commit', 'snapshot']) {
+    it(`never has a path that isolation links or copies, with files: ${kind}`, async () => {
+      const add = 'git add -A; git commit -qm Own; trace $(git ls-files)';
+      const p = project(
+        `
+checkpoint: { files: ${kind} }
 isolation: { link: [deps], copy: [.env] }
-stages: [{ id: a, run: touch a deps/y; echo 2 > .env; git add -A; git commit -qm Own }]`);
-    p.write({ 'deps/x': '', '.env': '1' });
-    await p.json(0, 'run', '--id', 'r', '--worktree');
-    assert.deepEqual(files(p), ['a', 'pipeline.yaml']);
+stages:
+  - { id: a, run: 'touch a a.swp deps/y; ${add}' }
+  - { id: b, workspace: isolated, run: 'touch b; ${add}; rm b' }
+  - { id: c, run: 'cd "$OUT"; git init -q other; cd other; touch .env; ${add}' }`,
+        { '.gitignore': 'deps/' },
+      );
+      p.write({ 'deps/x': '', '.env': '1' });
+      p.git('config', 'core.excludesFile', p.out.write({ ignore: '*.swp' }).path('ignore'));
+      await p.json(0, 'run', '--id', 'r', '--worktree');
+      assert.deepEqual(files(p), ['.gitignore', 'a', 'pipeline.yaml']);
+      assert.deepEqual(p.trace, ['.gitignore a pipeline.yaml', '.gitignore a b pipeline.yaml', '.env']);
+    });
+  }
+
+  it("has none of a person's changes, which go before it, after it or nowhere", async () => {
+    const p = project(
+      `
+checkpoint: { files: commit }
+stages: [{ id: a, run: echo stage | tee -a shared >> new, gate: [{ require: It shall do., approve: Does it? }] }]`,
+      { shared: '', theirs: '' },
+    );
+    p.write({ shared: 'person\n', theirs: 'person\n' });
+    await p.json(3, 'run', '--id', 'r');
+    p.write({ new: 'fixed\n', notes: '' });
+    await p.json(0, 'approve');
+    assert.deepEqual(p.git('log', '--reverse', '--name-only', '--format=%s', 'main..pawl/r').split(/\n+/), [
+      ...['Changes made before a', 'shared'],
+      ...['a', 'new', 'shared'],
+      ...['Changes made after a', 'new'],
+    ]);
   });
 });

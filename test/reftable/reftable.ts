@@ -24,7 +24,7 @@ stages: [{ id: a, run: touch a }, { id: b, workspace: isolated, run: touch b }]`
       await p.json(0, 'rewind', 'r', '--before', 'b');
       assert.deepEqual([log(p, 'r'), log(p, 'f')], ['a\nFirst', 'b\na\nFirst']);
 
-      await p.json(0, 'export', 'r', '-o', p.out.path('bundle'));
+      await p.json(0, 'export', 'r', p.out.path('bundle'));
       const clone = new Project(folder().dir);
       clone.git('clone', '-q', p.dir, '.');
       await clone.json(0, 'load', p.out.path('bundle'));
