@@ -11,11 +11,13 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, posix, relative, sep } from 'node:path';
 import { syncFolder } from '../system/files';
 import { removeFolder } from '../system/remove-folder';
+import { isWithin } from './paths';
 import { type Repository, readHead } from './repository';
 import { askGit, type Git, gitFailure, gitLine, runGit } from './run-git';
+import { checkOutSubmodules, reconnectSubmodules } from './submodules';
 
 export interface Worktree {
   path: string;
@@ -30,6 +32,8 @@ export interface Checkout {
   branch: string | null;
   /** Where a new branch or a detached head starts. The user's head stands in for null or a lost commit. */
   commit: string | null;
+  /** The workspace's path in the work tree, and the submodules there that the run's checkpoints leave out. */
+  covered: { root: string; nested: string[] };
   /** Locks for git to hold, in case it outlives its caller. */
   lockFds: number[];
 }
@@ -40,7 +44,11 @@ interface Note {
   ready: boolean;
   /** Whether it has also been given its files and its set-up. */
   prepared?: boolean;
+  /** The submodules that it was given, from its top. */
+  submodules?: string[];
 }
+
+const NO_HOOKS = { 'core.hooksPath': '/dev/null' };
 
 export function worktreesFolder(): string {
   const state = process.env.XDG_STATE_HOME;
@@ -91,7 +99,13 @@ export async function createWorktree(worktree: Worktree, checkout: Checkout): Pr
     writeNote(path, { owner, ready: false });
     if (repository) await addToRepository(repository, path, checkout);
     else mkdirSync(path);
-    writeNote(path, { owner, ready: true });
+    const { root, nested } = checkout.covered;
+    // Where checkpoints have the files of a submodule's folder, they are what the worktree gets.
+    const wanted = (each: string): boolean =>
+      (root !== '' && !isWithin(each, root)) || nested.includes(posix.relative(`/${root}`, `/${each}`));
+    const git = { cwd: path, lockFds: checkout.lockFds, settings: NO_HOOKS };
+    const submodules = repository && (await checkOutSubmodules(repository.top, git, wanted));
+    writeNote(path, { owner, ready: true, submodules });
   } catch (error) {
     throw gitFailure(`Cannot make the worktree ${path}`, error);
   }
@@ -101,8 +115,13 @@ export async function createWorktree(worktree: Worktree, checkout: Checkout): Pr
 export function reconnectWorktree({ path, owner, repository }: Worktree): void {
   const link = repository && `gitdir: ${registration(repository, path).replaceAll(sep, '/')}\n`;
   // `git worktree repair` would also redirect the user's own worktrees.
-  if (link && readFileSync(join(path, '.git'), 'utf8') !== link) replaceFile(join(path, '.git'), link);
+  const old = link && readFileSync(join(path, '.git'), 'utf8');
   const note = readNote(path);
+  if (repository && link && old && old !== link) {
+    const oldCommonDir = dirname(dirname(old.slice('gitdir: '.length)));
+    reconnectSubmodules(path, note?.submodules ?? [], oldCommonDir, repository.commonDir);
+    replaceFile(join(path, '.git'), link);
+  }
   if (note?.owner !== owner) writeNote(path, { ...note, owner, ready: true });
 }
 
@@ -111,7 +130,7 @@ export function isPrepared({ path }: Pick<Worktree, 'path'>): boolean {
 }
 
 export function markPrepared({ path, owner }: Pick<Worktree, 'path' | 'owner'>): void {
-  writeNote(path, { owner, ready: true, prepared: true });
+  writeNote(path, { ...readNote(path), owner, ready: true, prepared: true });
 }
 
 /** Removes a worktree, but not its branch, and not a folder that is another run's. */
@@ -121,7 +140,10 @@ export function removeWorktree(worktree: Worktree): void {
   // First, so that what a kill leaves of it is never taken for a whole one.
   if (own && existsSync(path)) writeNote(path, { owner, ready: false });
   forgetWorktree(worktree);
-  if (own) for (const each of [path, `${noteFile(path)}.new`, noteFile(path)]) removeFolder(each);
+  if (!own) return;
+  removeFolder(path);
+  for (const file of [mirrorsFile(path), noteFile(path)])
+    for (const each of [`${file}.new`, file]) rmSync(each, { force: true });
 }
 
 /** Takes a worktree off the repository's list. Git's own commands refuse an entry that a kill left half written. */
@@ -146,7 +168,7 @@ function registration({ commonDir }: Repository, path: string): string {
 
 async function addToRepository(repository: Repository, path: string, checkout: Checkout): Promise<void> {
   const { branch, commit, lockFds } = checkout;
-  const git: Git = { cwd: repository.top, lockFds, settings: { 'core.hooksPath': '/dev/null' } };
+  const git: Git = { cwd: repository.top, lockFds, settings: NO_HOOKS };
   const find = (name: string | null): Promise<string | undefined> | undefined =>
     name === null ? undefined : askGit(git, ['rev-parse', '--quiet', '--verify', `${name}^{commit}`]);
   const ref = `refs/heads/${branch}`;
@@ -168,6 +190,10 @@ async function emptyCommit(git: Git): Promise<string> {
     settings: { ...git.settings, 'user.name': 'Pawl', 'user.email': 'pawl@localhost' },
   };
   return gitLine(author, ['commit-tree', '--no-gpg-sign', '-m', 'Empty', await gitLine(git, ['mktree'])]);
+}
+
+export function mirrorsFile(path: string): string {
+  return `${path}.mirrors`;
 }
 
 function noteFile(path: string): string {

@@ -125,6 +125,7 @@ async function runLoop(
     if (left !== null && left <= 0) owner.halt('budget');
     const refusal = await prepareRun(recorder, locked, hooks, owner.halted);
     if (refusal) return refusal;
+    worktrees.afterWork(null);
     // The last owner may have died before it had told anyone.
     for (const request of openRequests(state)) alerts.push(hooks.waiting(request, owner.halted));
     if (onStarted && !state.halt) {
@@ -134,6 +135,7 @@ async function runLoop(
     for (const event of announceResumed(state)) recorder.tell(event);
     const rest = await owner.drive();
     await warnOfGitUse(recorder, locked.repository);
+    worktrees.afterWork(null);
     await worktrees.sweep();
     worktrees.sync();
     return rest;

@@ -61,7 +61,10 @@ export class Hooks {
   /** Does what `isolation` asks to this directory, which is a fresh worktree. Gives what went wrong, if anything did. */
   setUp(signal: AbortSignal): Promise<string | undefined> {
     const { dir, location, plan } = this.state;
-    copyIgnored(resolveLocation(dir, location).workspace, this.commands.directory, plan.isolation);
+    const { workspace } = resolveLocation(dir, location);
+    const { said } = this.commands.shared;
+    for (const warning of copyIgnored(workspace, this.commands.directory, plan.isolation))
+      if (said.size < said.add(warning).size) this.warn(warning);
     return this.run('setup', this.prepare('setup'), {}, signal);
   }
 

@@ -42,7 +42,7 @@ export async function provideWorktree(
   repository: Repository | undefined,
   lockFds: number[],
 ): Promise<boolean> {
-  const { id, dir, head, location } = recorder.state;
+  const { id, dir, head, location, coverage } = recorder.state;
   const worktree = { path: planned.path, owner: dir, repository };
   const found = inspectWorktree(worktree);
   if (found === 'ready') {
@@ -57,7 +57,10 @@ export async function provideWorktree(
     const replaced = { ...location, worktree: { ...planned, path: worktree.path } };
     recorder.record({ type: 'workspace-replaced', location: replaced });
     recorder.flush();
-    await withHeartbeat(dir, () => createWorktree(worktree, { branch: branchOf(id), commit: head, lockFds }));
+    const covered = { root: planned.root, nested: coverage?.nested ?? [] };
+    await withHeartbeat(dir, () =>
+      createWorktree(worktree, { branch: branchOf(id), commit: head, covered, lockFds }),
+    );
   }
   // No commit need hold the workspace's folder.
   mkdirSync(join(worktree.path, planned.root), { recursive: true });

@@ -19,6 +19,8 @@ export interface RunResources {
   environment: Record<string, string>;
   secrets: Secrets;
   observer: Observer;
+  /** The warnings that are given only once. */
+  said: Set<string>;
   /** Who answers each running work, by the token that only that work is given. */
   callers: Map<string, (call: Call) => ReturnType<AnswerCall>>;
   /** Found when the first job needs a container. */

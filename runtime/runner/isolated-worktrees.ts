@@ -6,8 +6,10 @@ import type { ActOf } from '../core/actions';
 import type { Failure } from '../core/events';
 import { type StageState, worktreeOf } from '../core/stage-state';
 import type { State } from '../core/state';
+import { messageOf } from '../errors';
 import { type Checkpoints, dropIndex, openCheckpoints } from '../git/checkpoints';
 import { forWorktree } from '../git/inherited-variables';
+import { syncMirrors } from '../git/mirrors';
 import type { Repository } from '../git/repository';
 import {
   createWorktree,
@@ -20,8 +22,8 @@ import {
   type Worktree,
 } from '../git/worktrees';
 import { storeOfRun, worktreeNotes } from '../store/layout';
-import { portable } from '../store/run-location';
 import { syncFileSystem } from '../system/files';
+import { portable, resolveLocation } from '../store/run-location';
 import { TaskQueue } from '../system/queue';
 import { Commands } from './commands';
 import { LocalRunner } from './local-runner';
@@ -46,10 +48,17 @@ export class IsolatedWorktrees implements Worktrees {
     return this.runners.size > 0;
   }
 
+  /** The workspace's path inside a worktree. */
+  private get root(): string {
+    const { repository } = this.git;
+    return repository ? portable(repository.top, this.workspace.directory) : '';
+  }
+
   async reopen(id: number): Promise<boolean> {
     const worktree = noted(this.state.dir, id, this.git.repository);
     if (!worktree || inspectWorktree(worktree) !== 'ready' || !isPrepared(worktree)) return false;
     reconnectWorktree(worktree);
+    this.shareLinks(worktree);
     await this.enter(id, worktree);
     return true;
   }
@@ -66,7 +75,8 @@ export class IsolatedWorktrees implements Worktrees {
       // Noted first, so that one which a kill leaves half built is found.
       mkdirSync(worktreeNotes(dir), { recursive: true });
       writeFileSync(join(worktreeNotes(dir), String(id)), fresh.path);
-      await createWorktree(fresh, { branch: null, commit: null, lockFds });
+      const covered = { root: this.root, nested: this.state.coverage?.nested ?? [] };
+      await createWorktree(fresh, { branch: null, commit: null, covered, lockFds });
       return fresh;
     });
     const { files, commands } = await this.enter(id, worktree);
@@ -91,6 +101,22 @@ export class IsolatedWorktrees implements Worktrees {
     return noted(this.state.dir, id, this.git.repository)?.path;
   }
 
+  afterWork(id: number | null): void {
+    const { dir, location } = this.state;
+    if (this.state.plan.isolation.link.length === 0) return;
+    // The run's own comes last, and so is given what the stage has added.
+    for (const worktree of [id !== null && noted(dir, id, this.git.repository), location.worktree])
+      if (worktree) this.shareLinks(worktree);
+  }
+
+  private shareLinks({ path }: { path: string }): void {
+    try {
+      syncMirrors(resolveLocation(this.state.dir, this.state.location).workspace, path);
+    } catch (error) {
+      this.workspace.shared.observer({ type: 'notice', level: 'warning', message: messageOf(error) });
+    }
+  }
+
   runner(id: number): Runner {
     const runner = this.runners.get(id);
     if (!runner) throw new Error(`Worktree ${id} is not open`);
@@ -107,10 +133,10 @@ export class IsolatedWorktrees implements Worktrees {
 
   private async enter(id: number, { path }: Worktree): Promise<{ files: Checkpoints; commands: Commands }> {
     const { dir, coverage, plan } = this.state;
-    const { repository, lockFds } = this.git;
+    const { lockFds } = this.git;
     const { shared, directory } = this.workspace;
     if (!coverage) throw new Error('An isolated stage needs file checkpoints');
-    const root = join(path, repository ? portable(repository.top, directory) : '');
+    const root = join(path, this.root);
     mkdirSync(root, { recursive: true });
     const files = await openCheckpoints({ store: storeOfRun(dir), root, coverage, lockFds });
     const commands = new Commands(
@@ -123,6 +149,7 @@ export class IsolatedWorktrees implements Worktrees {
   }
 
   private remove(id: number): void {
+    this.afterWork(id);
     const root = this.runners.get(id)?.commands.directory;
     if (root) dropIndex(storeOfRun(this.state.dir), root);
     this.runners.delete(id);

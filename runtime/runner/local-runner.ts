@@ -86,7 +86,15 @@ export async function withLocalRunner<T>(
     : forWorkspace(base, workspace);
   const secrets = new Secrets(plan, mark);
   const launcher = openLauncher({ dir, lockFds });
-  const shared = { runDir: dir, launcher, environment, secrets, observer, callers: new Map() };
+  const shared = {
+    runDir: dir,
+    launcher,
+    environment,
+    secrets,
+    observer,
+    said: new Set<string>(),
+    callers: new Map(),
+  };
   try {
     return await body(new LocalRunner(new Commands(shared, workspace), files, excludedFromRestore));
   } finally {

@@ -50,6 +50,8 @@ export interface Worktrees {
   build(act: ActOf<'isolate'>, signal: AbortSignal): Promise<'built' | Failure | undefined>;
   markReady(id: number): void;
   runner(id: number): Runner;
+  /** Shares what was written in the linked folders of that worktree, and of the run's own. */
+  afterWork(id: number | null): void;
 }
 
 /**

@@ -37,6 +37,7 @@ export class FakeWorld {
       worktrees: {
         reopen: (id) => worktrees.reopen(id),
         build: (act, signal) => worktrees.build(act, signal),
+        afterWork() {},
         markReady: (id) => worktrees.markReady(id),
         runner: (id) => this.runner(worktrees.files(id)),
       },

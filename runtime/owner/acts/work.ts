@@ -75,6 +75,7 @@ async function finishWork(
 ): Promise<void> {
   const { recorder } = context;
   const node = stageAt(recorder.state.progress, stage);
+  context.world.worktrees.afterWork(node.directory.worktree?.id ?? null);
   await recordHead(context, stage, node.directory);
   // Work that is only found to have happened may have ended long ago, and a person has had the files since.
   const message =
