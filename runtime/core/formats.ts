@@ -33,6 +33,7 @@ export const EVENT_FORMATS: Record<Event['type'], number> = {
   'round-added': 1,
   'worktree-planned': 1,
   'worktree-opened': 1,
+  'worktree-rescued': 2,
   'merge-planned': 1,
   'merge-failed': 1,
   'head-moved': 1,

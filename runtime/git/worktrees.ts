@@ -14,6 +14,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, posix, relative, sep } from 'node:path';
 import { syncFolder } from '../system/files';
 import { removeFolder } from '../system/remove-folder';
+import { folderStamp } from './nested-repositories';
 import { isWithin } from './paths';
 import { type Repository, readHead } from './repository';
 import { askGit, type Git, gitFailure, gitLine, runGit } from './run-git';
@@ -44,8 +45,14 @@ interface Note {
   ready: boolean;
   /** Whether it has also been given its files and its set-up. */
   prepared?: boolean;
-  /** The submodules that it was given, from its top. */
-  submodules?: string[];
+  /** The commit that it began at, where the workspace is not its top. */
+  start?: string;
+  /** The stamps of the repositories that it was given, and of what set-up wrote outside the workspace's folder. */
+  repositories?: Record<string, string>;
+  outside?: Record<string, string>;
+  /** The isolated stage that it is for, and its files after set-up. */
+  stage?: string;
+  origin?: string | null;
 }
 
 const NO_HOOKS = { 'core.hooksPath': '/dev/null' };
@@ -105,7 +112,10 @@ export async function createWorktree(worktree: Worktree, checkout: Checkout): Pr
       (root !== '' && !isWithin(each, root)) || nested.includes(posix.relative(`/${root}`, `/${each}`));
     const git = { cwd: path, lockFds: checkout.lockFds, settings: NO_HOOKS };
     const submodules = repository && (await checkOutSubmodules(repository.top, git, wanted));
-    writeNote(path, { owner, ready: true, submodules });
+    const repositories: Record<string, string> = {};
+    for (const each of submodules ?? []) repositories[each] = await folderStamp(path, each);
+    const start = repository && root !== '' ? await readHead({ ...repository, top: path }) : null;
+    writeNote(path, { owner, ready: true, repositories, start: start ?? undefined });
   } catch (error) {
     throw gitFailure(`Cannot make the worktree ${path}`, error);
   }
@@ -119,7 +129,7 @@ export function reconnectWorktree({ path, owner, repository }: Worktree): void {
   const note = readNote(path);
   if (repository && link && old && old !== link) {
     const oldCommonDir = dirname(dirname(old.slice('gitdir: '.length)));
-    reconnectSubmodules(path, note?.submodules ?? [], oldCommonDir, repository.commonDir);
+    reconnectSubmodules(path, Object.keys(note?.repositories ?? {}), oldCommonDir, repository.commonDir);
     replaceFile(join(path, '.git'), link);
   }
   if (note?.owner !== owner) writeNote(path, { ...note, owner, ready: true });
@@ -129,8 +139,16 @@ export function isPrepared({ path }: Pick<Worktree, 'path'>): boolean {
   return readNote(path)?.prepared === true;
 }
 
-export function markPrepared({ path, owner }: Pick<Worktree, 'path' | 'owner'>): void {
-  writeNote(path, { ...readNote(path), owner, ready: true, prepared: true });
+export function markPrepared(
+  { path, owner }: Pick<Worktree, 'path' | 'owner'>,
+  more: Partial<Note> = {},
+): void {
+  updateNote(path, { ...more, owner, ready: true, prepared: true });
+}
+
+/** Whether an isolated stage's worktree is there, is this run's to remove, and got far enough for anyone to work in. */
+export function mayHoldWork(worktree: Worktree): boolean {
+  return isOwn(worktree) && isPrepared(worktree) && existsSync(worktree.path);
 }
 
 /** Removes a worktree, but not its branch, and not a folder that is another run's. */
@@ -200,12 +218,17 @@ function noteFile(path: string): string {
   return `${path}.json`;
 }
 
-function readNote(path: string): Note | undefined {
+export function readNote(path: string): Note | undefined {
   try {
     return JSON.parse(readFileSync(noteFile(path), 'utf8'));
   } catch {
     return undefined;
   }
+}
+
+export function updateNote(path: string, change: Partial<Note>): void {
+  const note = readNote(path);
+  if (note) writeNote(path, { ...note, ...change });
 }
 
 function writeNote(path: string, note: Note): void {

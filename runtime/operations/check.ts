@@ -118,6 +118,7 @@ async function driveGate(
     workspace.commands,
     { repository: undefined, lockFds: [] },
     async () => undefined,
+    () => {},
   );
   const world = { workspace, worktrees, branch: null, sleep };
   const owner = new Owner(recorder, world, { decide: (_state, busy) => decideGateOnly(state, busy, node) });

@@ -13,6 +13,7 @@ import { recordInterruptedGitUse, warnOfGitUse } from '../owner/git-watch';
 import type { Recorder } from '../owner/recorder';
 import { openBranch } from '../owner/run-branch';
 import { asOwner, tryLocked, withRecorder } from '../owner/run-lock';
+import type { LockedWorkspace } from '../owner/workspace-lock';
 import { rewindingRun, sharedWorkspace, type Workspace, withRunWorkspace } from '../owner/workspace-lock';
 import type { Observer } from '../progress';
 import { knownCheckpoint } from '../reading/history';
@@ -20,6 +21,8 @@ import { nextStages, pendingRewind } from '../reading/rewinds';
 import { summarize } from '../reading/summarize';
 import { withHeartbeat } from '../runner/processes/heartbeat';
 import type { DirectoryFiles } from '../runner/runner';
+import { removeOnceSaved, unusedWorktrees } from '../runner/worktree-removal';
+import { portable } from '../store/run-location';
 import type { RunSummary } from '../summary';
 import { knownStage } from './arguments';
 import { checkManualEdits, checkRewind, openStoppedRun } from './manual-edits';
@@ -40,9 +43,25 @@ export function rewindRun(
       await recordInterruptedGitUse(recorder, locked.repository);
       await withHeartbeat(dir, () => rewind(recorder, locked, openBranch(recorder.state, locked), event));
       await warnOfGitUse(recorder, locked.repository);
+      await removeUnusedWorktrees(recorder, locked);
       return summarize(recorder.state, 'interrupted');
     });
   });
+}
+
+/** The rewound stages will get new ones, and what a person has edited in the old ones is saved and named now. */
+async function removeUnusedWorktrees(
+  recorder: Recorder,
+  { workspace, repository, lockFds }: LockedWorkspace,
+): Promise<void> {
+  const { state, observer } = recorder;
+  const root = repository ? portable(repository.top, workspace) : '';
+  const record = (event: Event): void => {
+    recorder.record(event);
+    recorder.flush();
+  };
+  for (const id of unusedWorktrees(state))
+    await removeOnceSaved({ state, repository, root, lockFds, observer, record }, id);
 }
 
 export function rewindTo(state: State, target: Target): EventOf<'run-rewound'> {

@@ -7,11 +7,13 @@ import type { EventOf } from '../core/events';
 import { fixKeys } from '../core/render/idempotency-key';
 import { openRequests, type State } from '../core/state';
 import { problem } from '../errors';
+import { notingSetUp } from '../git/uncovered-work';
 import { isPrepared, markPrepared } from '../git/worktrees';
 import type { Observer } from '../progress';
 import { summarize } from '../reading/summarize';
 import { IsolatedWorktrees } from '../runner/isolated-worktrees';
 import { type LocalRunner, withLocalRunner } from '../runner/local-runner';
+import { viewOf } from '../runner/worktree-notes';
 import type { RunStatus, RunSummary } from '../summary';
 import { syncFileSystem } from '../system/files';
 import { after, sleep } from '../system/timers';
@@ -99,8 +101,12 @@ async function runLoop(
   { signal, onStarted, attended }: RunOptions,
 ): Promise<EventOf<'run-rested'> | string> {
   const { state, observer } = recorder;
-  const worktrees = new IsolatedWorktrees(state, workspace.commands, locked, (commands, stop) =>
-    new Hooks(state, commands).setUp(stop),
+  const worktrees: IsolatedWorktrees = new IsolatedWorktrees(
+    state,
+    workspace.commands,
+    locked,
+    (commands, stop) => new Hooks(state, commands).setUp(stop),
+    (event) => owner.accept(event),
   );
   const git = locked.repository && new GitWatch(state, locked.repository, (id) => worktrees.pathOf(id));
   const world = { workspace, worktrees, family: new Family(state), branch: openBranch(state, locked), git, sleep };
@@ -161,7 +167,12 @@ async function prepareRun(
 
   const commands = plan.hooks.start || (fresh && plan.isolation.setup) || hasPendingStopHook(dir);
   const before = commands ? await files?.snapshot() : undefined;
-  let refusal = fresh && (await hooks.setUp(signal));
+  const setUp = (): Promise<string | undefined> => hooks.setUp(signal);
+  let refusal =
+    fresh &&
+    (await (plan.isolation.setup
+      ? notingSetUp(viewOf(recorder.state, fresh.path, fresh.root), setUp)
+      : setUp()));
   if (fresh && !refusal && !signal.aborted) markPrepared({ path: fresh.path, owner: dir });
   await hooks.stop('interrupted', signal);
   if (!refusal && !signal.aborted) refusal = await hooks.start(signal);

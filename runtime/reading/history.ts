@@ -60,7 +60,7 @@ export function traceCheckpoints(dir: string): { state: State; traced: TracedChe
       traced.push({
         ...checkpoint,
         tree: isolated ?? tree,
-        from: base ?? last ?? tree,
+        from: event.type === 'worktree-rescued' ? event.from : (base ?? last ?? tree),
         next: nextStages(state),
       });
       if (isolated === undefined) last = tree;

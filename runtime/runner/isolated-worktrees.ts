@@ -1,39 +1,47 @@
-// The worktrees of a run's isolated stages. Each can be built again from its checkpoints, so none is precious.
+// The worktrees of a run's isolated stages. Each can be built again from its checkpoints.
 
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ActOf } from '../core/actions';
-import type { Failure } from '../core/events';
+import type { Failure, Tree } from '../core/events';
 import { type StageState, worktreeOf } from '../core/stage-state';
 import type { State } from '../core/state';
+import { stageAt } from '../core/state';
 import { messageOf } from '../errors';
-import { type Checkpoints, dropIndex, openCheckpoints } from '../git/checkpoints';
+import { type Checkpoints, openCheckpoints } from '../git/checkpoints';
 import { forWorktree } from '../git/inherited-variables';
 import { syncMirrors } from '../git/mirrors';
 import type { Repository } from '../git/repository';
+import { notingSetUp, type WorktreeView } from '../git/uncovered-work';
 import {
   createWorktree,
   inspectWorktree,
   isPrepared,
   markPrepared,
+  mayHoldWork,
   newWorktreePath,
+  readNote,
   reconnectWorktree,
-  removeWorktree,
   type Worktree,
 } from '../git/worktrees';
 import { storeOfRun, worktreeNotes } from '../store/layout';
-import { syncFileSystem } from '../system/files';
 import { portable, resolveLocation } from '../store/run-location';
+import { rename, syncFileSystem } from '../system/files';
 import { TaskQueue } from '../system/queue';
+import { carryRepositories, madeIn, whyNotCarried } from './carry-repositories';
 import { Commands } from './commands';
 import { LocalRunner } from './local-runner';
 import type { Runner, Worktrees } from './runner';
+import { noted, notedIds, viewOf } from './worktree-notes';
+import { type Removal, removeOnceSaved, unusedWorktrees } from './worktree-removal';
 
 /** Runs `isolation.setup` in a fresh worktree. Gives what went wrong, if anything did. */
 type SetUp = (commands: Commands, signal: AbortSignal) => Promise<string | undefined>;
 
 export class IsolatedWorktrees implements Worktrees {
   private readonly runners = new Map<number, LocalRunner>();
+  /** Those that had to stay, which one owner says only once. */
+  private readonly kept = new Set<number>();
   /** Git reads every worktree's entry while it adds one, so they are added and removed one at a time. */
   private readonly queue = new TaskQueue();
 
@@ -42,6 +50,7 @@ export class IsolatedWorktrees implements Worktrees {
     private readonly workspace: Commands,
     private readonly git: { repository: Repository | undefined; lockFds: number[] },
     private readonly setUp: SetUp,
+    private readonly record: Removal['record'],
   ) {}
 
   get anyOpen(): boolean {
@@ -70,7 +79,12 @@ export class IsolatedWorktrees implements Worktrees {
     const { dir, id: run } = this.state;
     const { repository, lockFds } = this.git;
     const worktree = await this.queue.run(async () => {
-      this.remove(id);
+      if (!(await this.remove(id))) {
+        // It gives up its id for one that no stage has.
+        const spare = Math.min(0, ...notedIds(dir)) - 1;
+        rename(join(worktreeNotes(dir), String(id)), join(worktreeNotes(dir), String(spare)));
+        this.kept.add(spare);
+      }
       const fresh = { path: newWorktreePath(`${run}-${id}`), owner: dir, repository };
       // Noted first, so that one which a kill leaves half built is found.
       mkdirSync(worktreeNotes(dir), { recursive: true });
@@ -81,14 +95,46 @@ export class IsolatedWorktrees implements Worktrees {
     });
     const { files, commands } = await this.enter(id, worktree);
     await files.restore((await files.prepareRestore(await files.snapshot(), from)).rescue, from);
-    const message = await this.setUp(commands, signal);
+    const setUp = (): Promise<string | undefined> => this.setUp(commands, signal);
+    const view = viewOf(this.state, worktree.path, this.root);
+    const message = await (this.state.plan.isolation.setup ? notingSetUp(view, setUp) : setUp());
     if (signal.aborted) return undefined;
     return message === undefined ? 'built' : { kind: 'error', message };
   }
 
-  markReady(id: number): void {
-    const worktree = noted(this.state.dir, id, this.git.repository);
-    if (worktree) markPrepared(worktree);
+  async markReady({ worktree: id, stage, changes }: ActOf<'isolate'>): Promise<void> {
+    const { dir, progress } = this.state;
+    const worktree = noted(dir, id, this.git.repository);
+    if (!worktree) return;
+    markPrepared(worktree, { stage, origin: worktreeOf(stageAt(progress, stage))?.origin });
+    if (!changes) return;
+    // The stage's earlier changes have been brought over, so the repositories that it made come too.
+    await this.queue.run(async () => {
+      const [earlier] = unusedWorktrees(this.state)
+        .sort((a, b) => b - a)
+        .filter((each) => readNote(this.view(each)?.path ?? '')?.stage === stage);
+      const view = this.view(earlier);
+      if (!view || earlier === undefined) return;
+      const root = join(worktree.path, this.root);
+      const made = (await madeIn(view)).filter((path) => existsSync(join(root, path)));
+      carryRepositories(view, made, root);
+      this.kept.delete(earlier);
+    });
+  }
+
+  async whyNotMerged(node: StageState, tree?: Tree): Promise<string | undefined> {
+    const { worktree } = node.directory;
+    const view = this.view(worktree?.id);
+    if (!view) return undefined;
+    if (tree === undefined) return whyNotCarried(view, this.outerFolder(node));
+    // With no change to its files, no merge will follow.
+    return whyNotCarried(view, worktreeOf(node) && tree === worktree?.origin ? null : undefined);
+  }
+
+  async prepareCarry(node: StageState): Promise<() => void> {
+    const view = this.view(node.directory.worktree?.id);
+    const made = view ? await madeIn(view) : [];
+    return () => view && carryRepositories(view, made, this.outerFolder(node));
   }
 
   /** For a run that comes to rest with worktrees. Their ignored files and git's own are in no checkpoint. */
@@ -127,7 +173,7 @@ export class IsolatedWorktrees implements Worktrees {
   sweep(): Promise<void> {
     const unused = unusedWorktrees(this.state);
     return this.queue.run(async () => {
-      for (const id of unused) this.remove(id);
+      for (const id of unused) if (!this.kept.has(id) && !(await this.remove(id))) this.kept.add(id);
     });
   }
 
@@ -148,39 +194,23 @@ export class IsolatedWorktrees implements Worktrees {
     return { files, commands };
   }
 
-  private remove(id: number): void {
-    this.afterWork(id);
-    const root = this.runners.get(id)?.commands.directory;
-    if (root) dropIndex(storeOfRun(this.state.dir), root);
-    this.runners.delete(id);
-    removeNoted(this.state.dir, id, this.git.repository);
+  private view(id: number | null | undefined): WorktreeView | undefined {
+    const worktree = id ? noted(this.state.dir, id, this.git.repository) : undefined;
+    return worktree && mayHoldWork(worktree) ? viewOf(this.state, worktree.path, this.root) : undefined;
   }
-}
 
-function unusedWorktrees({ dir, progress }: State): number[] {
-  const used = new Set([...progress.running].map(({ directory }) => directory.worktree?.id));
-  return notedIds(dir).filter((id) => !used.has(id));
-}
+  private outerFolder({ outerDirectory: { worktree } }: StageState): string {
+    return this.runners.get(worktree?.id ?? -1)?.commands.directory ?? this.workspace.directory;
+  }
 
-function notedIds(runDir: string): number[] {
-  return existsSync(worktreeNotes(runDir)) ? readdirSync(worktreeNotes(runDir)).map(Number) : [];
-}
-
-function noted(runDir: string, id: number, repository: Repository | undefined): Worktree | undefined {
-  const note = join(worktreeNotes(runDir), String(id));
-  const path = existsSync(note) ? readFileSync(note, 'utf8') : '';
-  return path ? { path, owner: runDir, repository } : undefined;
-}
-
-function removeNoted(runDir: string, id: number, repository: Repository | undefined): void {
-  const worktree = noted(runDir, id, repository);
-  if (worktree) removeWorktree(worktree);
-  rmSync(join(worktreeNotes(runDir), String(id)), { force: true });
-}
-
-/** For a run that nobody is driving. Its lock is held, and none of its processes is left. */
-export function removeIsolatedWorktrees(runDir: string, repository: Repository | undefined): void {
-  for (const id of notedIds(runDir)) removeNoted(runDir, id, repository);
+  private async remove(id: number): Promise<boolean> {
+    const { state, root, record } = this;
+    const { repository, lockFds } = this.git;
+    const files = this.runners.get(id)?.files ?? undefined;
+    this.runners.delete(id);
+    const { observer } = this.workspace.shared;
+    return removeOnceSaved({ state, repository, root, lockFds, observer, record }, id, files);
+  }
 }
 
 /** The files of the worktrees that running stages will go on in. The run's lock and the workspace's are held. */

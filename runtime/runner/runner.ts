@@ -4,6 +4,7 @@ import type { Result } from '../../compiler/diagnostic';
 import type { Json, Requirements, ToolKind } from '../../compiler/plan';
 import type { ActOf } from '../core/actions';
 import type { EventOf, Failure, Finding, Tree, WorkResult } from '../core/events';
+import type { StageState } from '../core/stage-state';
 import type { Checkpoints } from '../git/checkpoints';
 import type { Call } from './stage-calls';
 
@@ -48,10 +49,14 @@ export interface Worktrees {
   reopen(id: number): Promise<boolean>;
   /** Builds one from nothing, with the files of `act.from`, and runs its set-up. */
   build(act: ActOf<'isolate'>, signal: AbortSignal): Promise<'built' | Failure | undefined>;
-  markReady(id: number): void;
+  markReady(act: ActOf<'isolate'>): Promise<void>;
   runner(id: number): Runner;
   /** Shares what was written in the linked folders of that worktree, and of the run's own. */
   afterWork(id: number | null): void;
+  /** Why something in a stage's worktree cannot be merged: now, or given the `tree` that its work has just left. */
+  whyNotMerged(node: StageState, tree?: Tree): Promise<string | undefined>;
+  /** Gives what moves the repositories that an isolated stage has made, to be called once its files are merged. */
+  prepareCarry(node: StageState): Promise<() => void>;
 }
 
 /**

@@ -173,6 +173,12 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
     if (progress.workspace.tree) progress.restore ??= { cause: 'load', tree: progress.workspace.tree };
   },
 
+  'worktree-rescued'(state, { of: stage, tree: isolated }) {
+    const { progress, tip } = state;
+    const { tree } = progress.workspace;
+    addCheckpoint(state, { kind: 'rescue', stage, name: 'worktree', tree, isolated, at: tip.position });
+  },
+
   'journal-repaired'(state) {
     state.repaired = true;
   },

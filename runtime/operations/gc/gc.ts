@@ -4,17 +4,16 @@ import { PawlError, problem, storeError } from '../../errors';
 import { hasPendingStopHook } from '../../owner/hooks';
 import { whileLocked } from '../../owner/run-lock';
 import { findRun } from '../../reading/runs';
-import { removeIsolatedWorktrees } from '../../runner/isolated-worktrees';
 import { endSurvivors } from '../../runner/processes/survivors';
-import { repositoryAt, type Store } from '../../store/find-store';
+import type { Store } from '../../store/find-store';
 import { lockFile, removeRun, runsFolder } from '../../store/layout';
 import { holding, isLocked, lockRemoval } from '../../store/lock';
-import { resolveLocation, workingFolder } from '../../store/run-location';
+import { workingFolder } from '../../store/run-location';
 import { EffectClaims } from '../../store/effect-claims';
 import { startedEffects } from '../inherited-effects';
 import { dependentFork, expired, readStoredRuns, runsSince, type StoredRun, stateOf } from './retention';
 import { bytesIn, sweepCheckpoints, sweepDrafts } from './sweep';
-import { releaseWorktree } from './worktree';
+import { releaseWorktrees } from './worktree';
 
 export interface CollectOptions {
   dryRun?: boolean;
@@ -52,7 +51,7 @@ export async function collectGarbage(store: Store, { dryRun, remove }: CollectOp
     for (const run of chosen) {
       try {
         await whileUnused(run, () =>
-          discard(run, [...without(runs, gone), ...runsSince(store, runs)], notes),
+          discard(run, [...without(runs, gone), ...runsSince(store, runs)], remove !== undefined, notes),
         );
         gone.push(run);
       } catch (error) {
@@ -113,17 +112,19 @@ async function whileUnused(run: StoredRun, body: () => Promise<void>): Promise<v
   });
 }
 
-async function discard(run: StoredRun, remaining: StoredRun[], notes: string[]): Promise<void> {
+async function discard(
+  run: StoredRun,
+  remaining: StoredRun[],
+  named: boolean,
+  notes: string[],
+): Promise<void> {
   const { id, dir, state } = run;
   // Another `gc` was first.
   if (!existsSync(dir)) return;
   if (stateOf(dir)?.length !== state?.length) throw problem('run-busy', { run: id });
   checkUnneeded(run, remaining);
   await endSurvivors(dir);
-  removeIsolatedWorktrees(dir, state && repositoryAt(resolveLocation(dir, state.location).workspace));
-  const worktree = state && (await releaseWorktree(state, workspacesOf(without(remaining, [run]))));
-  if (worktree)
-    notes.push(`Left the worktree ${worktree} of run ${id}, which may hold work that is nowhere else.`);
+  notes.push(...(await releaseWorktrees(run, { named, inUse: workspacesOf(without(remaining, [run])) })));
   if (hasPendingStopHook(dir)) notes.push(`The stop hook of run ${id} never ran.`);
   const claims = state && new EffectClaims(state);
   const hasFamily = without(remaining, [run]).some((other) => !other.state || other.state.mark === state?.mark);

@@ -1,50 +1,137 @@
-// What becomes of a removed run's worktree.
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+// What becomes of a removed run's worktrees. Its checkpoints go with it, so they save nothing.
+import { existsSync, readFileSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import { listSome } from '../../../compiler/reporting/wording';
+import { stoppedWhileWriting } from '../../core/decide/restores';
 import type { State } from '../../core/state';
+import { openCheckpoints } from '../../git/checkpoints';
+import { readLink } from '../../git/copy-entries';
+import { absolutePath, lstatAt } from '../../git/file-lookup';
 import { isWithin, splitFields } from '../../git/paths';
 import { runGit } from '../../git/run-git';
-import { inspectWorktree, removeWorktree } from '../../git/worktrees';
-import { findWorkspace, withWorkspaceLock } from '../../owner/workspace-lock';
+import { isBrought, type WorktreeView } from '../../git/uncovered-work';
+import { inspectWorktree, mayHoldWork, removeWorktree, type Worktree } from '../../git/worktrees';
+import { lastStop } from '../../runner/processes/heartbeat';
+import { noted, notedIds, viewOf } from '../../runner/worktree-notes';
+import { howToRemove, unreadable, whatOnlyItHolds } from '../../runner/worktree-removal';
 import { repositoryAt } from '../../store/find-store';
+import { storeOfRun } from '../../store/layout';
+import { holding, lockFilesShared } from '../../store/lock';
 import { idsNamedBy } from '../../store/referenced-objects';
-import { isInside, resolveLocation } from '../../store/run-location';
+import { isInside, portable, resolveLocation } from '../../store/run-location';
+import type { StoredRun } from './retention';
 
-/** Removes it unless something would be lost, and then gives its path. `inUse` are other runs' workspaces. */
-export async function releaseWorktree(state: State, inUse: string[]): Promise<string | undefined> {
-  const { dir, location } = state;
-  if (!location.worktree) return undefined;
-  const { path, root } = location.worktree;
-  const { workspace } = resolveLocation(dir, location);
-  const worktree = { path, owner: dir, repository: repositoryAt(workspace) };
-  const found = inspectWorktree(worktree);
-  const needed =
-    found === 'foreign' ||
-    (found === 'ready' &&
-      (inUse.some((other) => isInside(path, other)) || !(await isSaved(state, path, root))));
-  if (needed) return path;
-  removeWorktree(worktree);
-  return undefined;
+export interface Release {
+  /** Whether the user named the run, and so has given up its own files. */
+  named: boolean;
+  /** Other runs' workspaces. */
+  inUse: string[];
 }
 
-/** Whether a commit or one of the run's checkpoints has every file as it is now. */
-async function isSaved({ dir, coverage }: State, path: string, root: string): Promise<boolean> {
-  const folder = join(path, root);
-  if (existsSync(join(path, '.git'))) {
-    const status = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all'];
-    const changed = splitFields(await runGit({ cwd: path }, status)).map((line) => line.slice('XY '.length));
-    if (changed.length === 0) return true;
-    // A nested repository is listed as a folder, and a submodule by its name. No checkpoint holds either.
-    const covered = (each: string): boolean =>
-      (folder === path || isWithin(each, root)) && !existsSync(join(path, each, '.git'));
-    if (!changed.every(covered)) return false;
+/** Removes each unless something would be lost. Gives a note for each that it left. */
+export async function releaseWorktrees({ id, dir, state }: StoredRun, release: Release): Promise<string[]> {
+  const workspace = state && resolveLocation(dir, state.location).workspace;
+  const repository = workspace === undefined ? undefined : repositoryAt(workspace);
+  const notes: string[] = [];
+  const settle = async (worktree: Worktree, whyKeep: () => Promise<string | undefined>): Promise<void> => {
+    const reason = await whyKeep().catch(unreadable);
+    if (!reason) removeWorktree(worktree);
+    else
+      notes.push(
+        `Left the worktree ${worktree.path} of run ${id}, since ${reason}. ${howToRemove(worktree)}`,
+      );
+  };
+
+  for (const each of notedIds(dir)) {
+    const worktree = noted(dir, each, repository);
+    const root = repository && workspace ? portable(repository.top, workspace) : '';
+    if (worktree)
+      await settle(worktree, async () => {
+        if (!mayHoldWork(worktree)) return undefined;
+        return state
+          ? whyKeepIsolated(state, viewOf(state, worktree.path, root), each)
+          : 'the run cannot be read';
+      });
   }
-  if (!coverage || !existsSync(folder)) return false;
-  const tree = await withWorkspaceLock(
-    dir,
-    findWorkspace(folder),
-    { coverage, sources: [] },
-    async ({ files }) => files?.snapshot(),
+  if (state?.location.worktree) {
+    const { path, root } = state.location.worktree;
+    const worktree = { path, owner: dir, repository };
+    await settle(worktree, async () => {
+      const found = existsSync(path) ? inspectWorktree(worktree) : 'missing';
+      if (found === 'missing') return undefined;
+      if (found === 'foreign') return "it is another copy's, or git no longer knows it";
+      if (release.inUse.some((other) => isInside(path, other))) return 'another run works in it';
+      return whyKeepOwn(state, viewOf(state, path, root), release.named);
+    });
+  }
+  return notes;
+}
+
+async function whyKeepIsolated(state: State, view: WorktreeView, id: number): Promise<string | undefined> {
+  const reason = await whatOnlyItHolds(view, true);
+  const directory = [...state.progress.running].find((node) => node.directory.worktree?.id === id)?.directory;
+  const writing = directory && stoppedWhileWriting(state, directory) ? directory.tree : null;
+  return (
+    reason ?? ((await hasOwnFiles(state, view, writing)) ? undefined : 'it has edits that are nowhere else')
   );
-  return idsNamedBy(dir).some((id) => id === tree);
+}
+
+async function whyKeepOwn(state: State, view: WorktreeView, named: boolean): Promise<string | undefined> {
+  const reason = await whatOnlyItHolds(view, false);
+  if (reason) return reason;
+  const { workspace } = state.progress;
+  const isOwn = async (): Promise<boolean> =>
+    named && hasOwnFiles(state, view, stoppedWhileWriting(state, workspace) ? workspace.tree : null);
+  if (!existsSync(join(view.path, '.git'))) return (await isOwn()) ? undefined : 'its files are nowhere else';
+
+  const unreachable = [
+    'rev-list',
+    '-1',
+    '--ignore-missing',
+    'HEAD',
+    '--not',
+    '--branches',
+    '--tags',
+    '--remotes',
+  ];
+  if ((await runGit({ cwd: view.path }, unreachable)).length > 0)
+    return 'it has commits that are on no branch';
+  const paths = await uncommittedFiles(view);
+  const covered = paths.every((path) => view.root === '' || isWithin(path, view.root));
+  if (paths.length === 0 || (covered && (await isOwn()))) return undefined;
+  return `it has changes that are in no commit, to ${listSome(paths)}`;
+}
+
+/** Less those that the workspace has too, such as the ones that the run was started with. */
+async function uncommittedFiles(view: WorktreeView): Promise<string[]> {
+  const status = ['status', '--porcelain', '-z', '--no-renames', '-uall', '--ignore-submodules'];
+  const top = resolve(view.workspace, relative(join(view.path, view.root), view.path));
+  return splitFields(await runGit({ cwd: view.path }, status))
+    .map((line) => line.slice('XY '.length))
+    .filter((path) => !isBrought(view, path) && !isSameFile(view.path, top, path));
+}
+
+function isSameFile(first: string, second: string, path: string): boolean {
+  const [a, b] = [lstatAt(first, path), lstatAt(second, path)];
+  if (!a || !b) return a === b;
+  if (a.isSymbolicLink() && b.isSymbolicLink()) return readLink(first, path) === readLink(second, path);
+  if (!a.isFile() || !b.isFile() || a.size !== b.size) return false;
+  return readFileSync(absolutePath(first, path)).equals(readFileSync(absolutePath(second, path)));
+}
+
+/** Whether the files are as the run left them. `writing` is the last checkpoint of work that was cut short there. */
+async function hasOwnFiles({ dir }: State, view: WorktreeView, writing: string | null): Promise<boolean> {
+  const [store, root] = [storeOfRun(dir), join(view.path, view.root)];
+  if (!existsSync(root)) return true;
+  const lock = await lockFilesShared(store);
+  return holding(lock, async () => {
+    const files = await openCheckpoints({ store, root, coverage: view.coverage, lockFds: [lock.fd] });
+    const tree = await files.snapshot();
+    if (idsNamedBy(dir).includes(tree)) return true;
+    const { time } = lastStop(dir);
+    return (
+      writing !== null &&
+      (await files.changes(writing, tree)).every(({ path }) => files.stat(path).changedAt <= time)
+    );
+  });
 }

@@ -1,6 +1,7 @@
 // Works out an isolated stage's merge.
 
 import type { ActOf } from '../../core/actions';
+import { failAttempt } from '../../core/decide/retry';
 import { stageAt } from '../../core/state';
 import { recordLiveEdits } from '../edits';
 import { type ActContext, runnerOf } from './act-context';
@@ -8,7 +9,10 @@ import { type ActContext, runnerOf } from './act-context';
 /** Touches no file: the tree that it records is then restored, which can be finished after a kill. */
 export async function merge({ stage, origin, tree }: ActOf<'merge'>, context: ActContext): Promise<void> {
   const { recorder, world } = context;
-  const { outerDirectory } = stageAt(recorder.state.progress, stage);
+  const node = stageAt(recorder.state.progress, stage);
+  const message = await world.worktrees.whyNotMerged(node);
+  if (message) return recorder.record(failAttempt(node, { kind: 'error', message }).event);
+  const { outerDirectory } = node;
   const { files } = runnerOf(world, outerDirectory);
   if (!files) throw new Error('A run without file checkpoints has nothing to merge');
   const from = await files.snapshot();

@@ -25,9 +25,14 @@ const performers: { [T in Act['type']]: Performer<ActOf<T>> } = {
   conclude,
   check: watchingGit(check),
   requirements: pinRequirements,
-  restore(act, { recorder, world }) {
+  async restore(act, { recorder, world }) {
     const directory = act.worktree === null ? world.workspace : world.worktrees.runner(act.worktree);
-    return restore(act, { recorder, directory });
+    const merging =
+      act.cause === 'merge' && act.stage !== null && stageAt(recorder.state.progress, act.stage);
+    const carry = merging && (await world.worktrees.prepareCarry(merging));
+    await restore(act, { recorder, directory });
+    // Before the restore's end is on disk, so that a resume does both again.
+    if (carry) carry();
   },
   isolate,
   merge,

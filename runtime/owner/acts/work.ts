@@ -76,14 +76,18 @@ async function finishWork(
   const { recorder } = context;
   const node = stageAt(recorder.state.progress, stage);
   context.world.worktrees.afterWork(node.directory.worktree?.id ?? null);
+  const unmerged = result.failure ? undefined : await context.world.worktrees.whyNotMerged(node, tree);
   await recordHead(context, stage, node.directory);
   // Work that is only found to have happened may have ended long ago, and a person has had the files since.
   const message =
     result.failure || !node.attempt?.live ? undefined : await changedUnderReader(context, node, tree);
+  const failure = unmerged
+    ? ({ kind: 'error', message: unmerged } as const)
+    : message && ({ kind: 'work', message } as const);
   recorder.record({
     type: 'work-finished',
     stage,
-    ...(message ? { failure: { kind: 'work', message } } : result),
+    ...(failure ? { failure } : result),
     tree,
   });
 }

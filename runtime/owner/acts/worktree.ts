@@ -25,7 +25,7 @@ export async function isolate(act: ActOf<'isolate'>, { recorder, world, signal }
   recorder.record({ type: 'worktree-opened', stage, built: { origin, ...brought } });
   // Marked last, or one that was built again could be reused with the origin of the one before it.
   recorder.flush();
-  world.worktrees.markReady(worktree);
+  await world.worktrees.markReady(act);
 }
 
 /** The tree is null if the changes conflict with these files. */

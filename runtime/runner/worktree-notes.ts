@@ -1,0 +1,31 @@
+// How a run finds its worktrees again.
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { State } from '../core/state';
+import type { Repository } from '../git/repository';
+import type { WorktreeView } from '../git/uncovered-work';
+import { removeWorktree, type Worktree } from '../git/worktrees';
+import { worktreeNotes } from '../store/layout';
+import { resolveLocation } from '../store/run-location';
+
+export function notedIds(runDir: string): number[] {
+  return existsSync(worktreeNotes(runDir)) ? readdirSync(worktreeNotes(runDir)).map(Number) : [];
+}
+
+export function noted(runDir: string, id: number, repository: Repository | undefined): Worktree | undefined {
+  const note = join(worktreeNotes(runDir), String(id));
+  const path = existsSync(note) ? readFileSync(note, 'utf8') : '';
+  return path ? { path, owner: runDir, repository } : undefined;
+}
+
+export function removeNoted(runDir: string, id: number, repository: Repository | undefined): void {
+  const worktree = noted(runDir, id, repository);
+  if (worktree) removeWorktree(worktree);
+  rmSync(join(worktreeNotes(runDir), String(id)), { force: true });
+}
+
+export function viewOf({ dir, location, coverage, plan }: State, path: string, root: string): WorktreeView {
+  if (!coverage) throw new Error('A worktree needs file checkpoints');
+  const brought = [...plan.isolation.link, ...plan.isolation.copy];
+  return { path, root, workspace: resolveLocation(dir, location).workspace, coverage, brought };
+}
