@@ -1,4 +1,5 @@
 // The ignored paths, such as node_modules and .env, that a fresh worktree is given.
+
 import {
   cpSync,
   existsSync,
@@ -13,8 +14,9 @@ import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { listSome } from '../../compiler/reporting/wording';
 import { removeFolder } from '../system/remove-folder';
 import { copyEntry, entriesUnder, linkTarget, type Pair, wayDown } from './copy-entries';
-import { brokenFolder } from './file-lookup';
-import { hasCounterpart, intoWorktree, makeMirrors } from './mirrors';
+import { brokenFolder, lstatInside } from './file-lookup';
+import { hasCounterpart, intoWorktree, isMirror, makeMirrors } from './mirrors';
+import { foldersAbove } from './paths';
 import { findRepository } from './repository';
 import { gitFailure } from './run-git';
 
@@ -149,4 +151,13 @@ function namesCode(file: string, top: string, brought: Pair[]): boolean {
     .map((text) => resolve(dirname(file), text))
     .map((path) => (existsSync(path) ? realpathSync.native(path) : path))
     .some((path) => wayDown(top, path) !== undefined && !isIn(brought, path));
+}
+
+/** The linked paths that work has replaced with its own, as `npm ci` does, and that are shared no longer. */
+export function replacedLinks(workspace: string, worktree: string, link: string[]): string[] {
+  return link.filter((path) => {
+    const found = existsSync(join(workspace, path)) && lstatInside(worktree, path);
+    const mirrored = [...foldersAbove(path), path].some((each) => isMirror(join(worktree, each)));
+    return found && !found.isSymbolicLink() && !mirrored;
+  });
 }

@@ -1,29 +1,21 @@
 // A mirror stands in for a link to a folder that holds links into the workspace, as a monorepo's node_modules
 // does. Programs follow links before they look for a package, so even third-party ones must lie in the worktree.
 // Its files are hard links, and what either side adds, replaces or deletes is carried to the other.
-import {
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readFileSync,
-  realpathSync,
-  rmdirSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, realpathSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { errorCode, rename } from '../system/files';
 import { type Copying, copyEntry, entriesUnder, type Pair, readLink, retargetBy } from './copy-entries';
 import { absolutePath, lstatAt, lstatInside } from './file-lookup';
-import { foldersAbove } from './paths';
+import { foldersAbove, tempFileOf } from './paths';
 import { gitFailure } from './run-git';
 import { mirrorsFile } from './worktrees';
+
+/** Tells a mirror from a folder that work has put in its place, which is the work's own. No listing here has it. */
+const MARK = tempFileOf('mirror');
 
 interface Mirror {
   /** From the top of the work tree. */
   path: string;
-  /** Tells the folder from one that work has put in its place, which is the work's own. */
-  identity: string;
   /** Each entry, and its stamps in the workspace and the worktree when they last agreed. */
   agreed: [path: string, shared: string, own: string][];
 }
@@ -53,7 +45,8 @@ export function intoWorktree(folder: Pair, tops: Pair): Copying {
 export function makeMirrors(workspace: string, tops: Pair, paths: string[]): void {
   rmSync(mirrorsFile(tops.to), { force: true });
   if (paths.length === 0) return;
-  const mirrors = paths.map((path) => ({ path, identity: identityOf(join(tops.to, path)), agreed: [] }));
+  for (const path of paths) writeFileSync(join(tops.to, path, MARK), '');
+  const mirrors = paths.map((path) => ({ path, agreed: [] }));
   syncAll(workspace, tops.to, { pid: process.pid, up: relative(workspace, tops.from), mirrors });
 }
 
@@ -72,7 +65,7 @@ function syncAll(workspace: string, worktree: string, { pid, up, mirrors }: Mirr
   let changed = pid !== process.pid;
   for (const mirror of mirrors) {
     const [shared, to] = [join(tops.from, mirror.path), join(worktree, mirror.path)];
-    if (identityOf(to) !== mirror.identity) continue;
+    if (!isMirror(to)) continue;
     mkdirSync(shared, { recursive: true });
     const folder = { from: realpathSync.native(shared), to };
     changed = sync(mirror, folder, tops, pid === process.pid) || changed;
@@ -156,7 +149,6 @@ function stampOf(root: string, path: string): string | undefined {
   return stats?.isDirectory() ? 'folder' : undefined;
 }
 
-function identityOf(folder: string): string {
-  const stats = lstatSync(folder, { throwIfNoEntry: false });
-  return stats?.isDirectory() ? `${stats.ino} ${stats.birthtimeMs}` : '';
+export function isMirror(folder: string): boolean {
+  return lstatAt(folder, MARK) !== undefined;
 }

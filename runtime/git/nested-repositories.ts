@@ -1,7 +1,6 @@
 // The submodules and other repositories inside a worktree, whose history no checkpoint holds.
 import { hash } from 'node:crypto';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { unescapeBytes } from '../system/byte-escapes';
 import { errorCode, rename, syncFileSystem } from '../system/files';
@@ -17,10 +16,11 @@ function gitIn(folder: string): Git {
   return { cwd: folder, variables: { GIT_DIR: '.git' } };
 }
 
-/** The repositories under a folder that `rules` do not ignore, each before those inside it. */
-export async function findRepositories(root: string, rules: string[]): Promise<string[]> {
-  // Git lists a repository only where its index has no file in it.
-  const empty = mkdtempSync(join(tmpdir(), 'pawl-'));
+/**
+ * The repositories under a folder that `rules` do not ignore, each before those inside it. Git lists one only where
+ * its index has no file in it, so this keeps a git folder with no index at `empty`.
+ */
+export function findRepositories(root: string, rules: string[], empty: string): Promise<string[]> {
   const under = async (folder: string, ignore: string): Promise<string[]> => {
     const git = isolatedGit(empty, join(root, folder));
     const found: string[] = [];
@@ -32,14 +32,13 @@ export async function findRepositories(root: string, rules: string[]): Promise<s
         );
     return found;
   };
-  try {
-    for (const folder of ['objects', 'refs']) mkdirSync(join(empty, folder));
-    writeFileSync(join(empty, 'HEAD'), 'ref: refs/heads/main\n');
-    writeFileSync(join(empty, 'rules'), unescapeBytes(`${rules.join('\n')}\n`));
-    return await under('', `--exclude-from=${join(empty, 'rules')}`);
-  } finally {
-    removeFolder(empty);
+  for (const folder of ['objects', 'refs']) mkdirSync(join(empty, folder), { recursive: true });
+  for (const [name, text] of Object.entries({ HEAD: 'ref: refs/heads/main', rules: rules.join('\n') })) {
+    const [file, bytes] = [join(empty, name), unescapeBytes(`${text}\n`)];
+    // Another search may be reading it.
+    if (!existsSync(file) || !readFileSync(file).equals(bytes)) writeFileSync(file, bytes);
   }
+  return under('', `--exclude-from=${join(empty, 'rules')}`);
 }
 
 /** Changes when the file at a path does. */

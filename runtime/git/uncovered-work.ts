@@ -5,7 +5,7 @@ import type { Coverage } from '../core/events';
 import { fileStamp, findRepositories, folderStamp, isUpdatedSubmodule } from './nested-repositories';
 import { isWithin, splitFields } from './paths';
 import { runGit } from './run-git';
-import { readNote, updateNote } from './worktrees';
+import { readNote, searchFolder, updateNote } from './worktrees';
 
 /** A worktree, as its run sees it. */
 export interface WorktreeView {
@@ -56,7 +56,7 @@ export async function newRepositories(view: WorktreeView): Promise<string[]> {
   const root = join(view.path, view.root);
   if (!existsSync(root)) return [];
   const known = [...knownRepositories(view).keys()];
-  const found = await findRepositories(root, view.coverage.ignore);
+  const found = await findRepositories(root, view.coverage.ignore, searchFolder(view.path));
   if (view.root !== '' && existsSync(join(root, '.git'))) found.unshift('');
   return found
     .map((path) => fromTop(view, path))

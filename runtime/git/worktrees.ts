@@ -159,7 +159,7 @@ export function removeWorktree(worktree: Worktree): void {
   if (own && existsSync(path)) writeNote(path, { owner, ready: false });
   forgetWorktree(worktree);
   if (!own) return;
-  removeFolder(path);
+  for (const folder of [path, searchFolder(path)]) removeFolder(folder);
   for (const file of [mirrorsFile(path), noteFile(path)])
     for (const each of [`${file}.new`, file]) rmSync(each, { force: true });
 }
@@ -172,7 +172,7 @@ export function forgetWorktree({ path, repository }: Worktree): void {
   removeFolder(registration(repository, path));
 }
 
-function isOwn({ path, owner }: Worktree): boolean {
+export function isOwn({ path, owner }: Worktree): boolean {
   const note = readNote(path);
   if (!note) return !existsSync(path);
   // A run that is no longer where the note says has moved with its repository.
@@ -208,6 +208,11 @@ async function emptyCommit(git: Git): Promise<string> {
     settings: { ...git.settings, 'user.name': 'Pawl', 'user.email': 'pawl@localhost' },
   };
   return gitLine(author, ['commit-tree', '--no-gpg-sign', '-m', 'Empty', await gitLine(git, ['mktree'])]);
+}
+
+/** Where the search for repositories in a worktree keeps its files. */
+export function searchFolder(path: string): string {
+  return `${path}.search`;
 }
 
 export function mirrorsFile(path: string): string {

@@ -9,6 +9,7 @@ import type { State } from '../core/state';
 import { stageAt } from '../core/state';
 import { messageOf } from '../errors';
 import { type Checkpoints, openCheckpoints } from '../git/checkpoints';
+import { replacedLinks } from '../git/copy-ignored';
 import { forWorktree } from '../git/inherited-variables';
 import { syncMirrors } from '../git/mirrors';
 import type { Repository } from '../git/repository';
@@ -156,10 +157,20 @@ export class IsolatedWorktrees implements Worktrees {
   }
 
   private shareLinks({ path }: { path: string }): void {
+    const { dir, location, plan } = this.state;
+    const { workspace } = resolveLocation(dir, location);
+    const { said, observer } = this.workspace.shared;
+    const warn = (message: string): void => {
+      if (said.size < said.add(message).size) observer({ type: 'notice', level: 'warning', message });
+    };
     try {
-      syncMirrors(resolveLocation(this.state.dir, this.state.location).workspace, path);
+      syncMirrors(workspace, path);
+      for (const link of replacedLinks(workspace, join(path, this.root), plan.isolation.link))
+        warn(
+          `${link} in a worktree is no longer the link that "isolation.link" makes. What is written there is not shared, and goes with the worktree.`,
+        );
     } catch (error) {
-      this.workspace.shared.observer({ type: 'notice', level: 'warning', message: messageOf(error) });
+      warn(messageOf(error));
     }
   }
 

@@ -15,7 +15,7 @@ import {
   newRepositories,
   type WorktreeView,
 } from '../git/uncovered-work';
-import { mayHoldWork, readNote, type Worktree } from '../git/worktrees';
+import { inspectWorktree, mayHoldWork, readNote, type Worktree } from '../git/worktrees';
 import type { Observer } from '../progress';
 import { storeOfRun } from '../store/layout';
 import { quoteForSh } from '../system/shells';
@@ -78,8 +78,10 @@ export function unreadable(error: unknown): string {
   return `Pawl cannot tell that all in it is saved (${messageOf(error)})`;
 }
 
-export function howToRemove({ path, repository }: Worktree): string {
-  const command = repository && existsSync(join(path, '.git')) ? 'git worktree remove --force' : 'rm -rf';
+export function howToRemove(worktree: Worktree): string {
+  const { path, repository } = worktree;
+  const command =
+    repository && inspectWorktree(worktree) === 'ready' ? 'git worktree remove --force' : 'rm -rf';
   return `Take what you need from it, and then: ${command} ${quoteForSh(path)}`;
 }
 

@@ -99,7 +99,8 @@ stages:
   - { id: b, gate: [{ approve: Go on? }] }
   - { id: c, run: node -e 'require("third")' }
 `);
-    const { workspace } = await p.json(3, 'run', '--worktree');
+    assert.match((await p.pawl('run', '--worktree')).all, /node_modules in a worktree is no longer the link/);
+    const { workspace } = await p.json(0, 'status');
     rmSync(`${workspace}/node_modules/third`, { recursive: true });
     await p.json(0, 'approve');
     assert.ok(p.has('node_modules/third/index.js') && p.has('node_modules/stale/index.js'));

@@ -10,7 +10,7 @@ import { absolutePath, lstatAt } from '../../git/file-lookup';
 import { isWithin, splitFields } from '../../git/paths';
 import { runGit } from '../../git/run-git';
 import { isBrought, type WorktreeView } from '../../git/uncovered-work';
-import { inspectWorktree, mayHoldWork, removeWorktree, type Worktree } from '../../git/worktrees';
+import { inspectWorktree, isOwn, mayHoldWork, removeWorktree, type Worktree } from '../../git/worktrees';
 import { lastStop } from '../../runner/processes/heartbeat';
 import { noted, notedIds, viewOf } from '../../runner/worktree-notes';
 import { howToRemove, unreadable, whatOnlyItHolds } from '../../runner/worktree-removal';
@@ -56,10 +56,12 @@ export async function releaseWorktrees({ id, dir, state }: StoredRun, release: R
   if (state?.location.worktree) {
     const { path, root } = state.location.worktree;
     const worktree = { path, owner: dir, repository };
+    if (!isOwn(worktree))
+      return [...notes, `Left the worktree ${path}, which is that of another copy of run ${id}.`];
     await settle(worktree, async () => {
       const found = existsSync(path) ? inspectWorktree(worktree) : 'missing';
       if (found === 'missing') return undefined;
-      if (found === 'foreign') return "it is another copy's, or git no longer knows it";
+      if (found === 'foreign') return 'git no longer knows it';
       if (release.inUse.some((other) => isInside(path, other))) return 'another run works in it';
       return whyKeepOwn(state, viewOf(state, path, root), release.named);
     });
@@ -80,9 +82,10 @@ async function whyKeepOwn(state: State, view: WorktreeView, named: boolean): Pro
   const reason = await whatOnlyItHolds(view, false);
   if (reason) return reason;
   const { workspace } = state.progress;
-  const isOwn = async (): Promise<boolean> =>
+  const isGivenUp = async (): Promise<boolean> =>
     named && hasOwnFiles(state, view, stoppedWhileWriting(state, workspace) ? workspace.tree : null);
-  if (!existsSync(join(view.path, '.git'))) return (await isOwn()) ? undefined : 'its files are nowhere else';
+  if (!existsSync(join(view.path, '.git')))
+    return (await isGivenUp()) ? undefined : 'its files are nowhere else';
 
   const unreachable = [
     'rev-list',
@@ -98,7 +101,7 @@ async function whyKeepOwn(state: State, view: WorktreeView, named: boolean): Pro
     return 'it has commits that are on no branch';
   const paths = await uncommittedFiles(view);
   const covered = paths.every((path) => view.root === '' || isWithin(path, view.root));
-  if (paths.length === 0 || (covered && (await isOwn()))) return undefined;
+  if (paths.length === 0 || (covered && (await isGivenUp()))) return undefined;
   return `it has changes that are in no commit, to ${listSome(paths)}`;
 }
 
