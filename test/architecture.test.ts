@@ -16,6 +16,8 @@ const PLAN = [
   'diagnostic',
   'values/fields',
   'values/duration',
+  'values/scalars',
+  'values/sealed-numbers',
   'presets',
   'files/decode',
   'files/limits',

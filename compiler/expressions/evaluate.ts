@@ -3,6 +3,7 @@ import type { ParseResult } from '@marcbachmann/cel-js';
 import type { Result } from '../diagnostic';
 import type { Expression, Json, Template, Value, Values } from '../plan';
 import { quote, valueText } from '../reporting/wording';
+import type { Sealer } from '../values/sealed-numbers';
 import { cel, summarize } from './cel';
 
 export interface Scope {
@@ -14,6 +15,8 @@ export interface Scope {
   outputs?: Values;
   item?: Json;
   index?: number;
+  /** With it, an expression reads a sealed number as the number, and what it gives is sealed again. */
+  sealer?: Sealer;
   stages: (
     id: string,
   ) => { status: string; outputs: Values; artifacts: string; reply: string; results?: Json[] } | undefined;
@@ -24,10 +27,29 @@ const MATCH_TIMEOUT_MS = 5000;
 const programs = new WeakMap<Expression, ParseResult>();
 
 export function evaluate(expression: Expression, scope: Scope, timeoutMs?: number): Result<Json> {
+  return withNumbersOpen(scope, (open) => evaluateOpen(expression, scope, open, timeoutMs));
+}
+
+type Open = (text: string) => Json;
+
+function withNumbersOpen<T>({ sealer }: Scope, body: (open: Open) => Result<T>): Result<T> {
+  let opened = false;
+  const result = body((text) => {
+    const value = sealer?.openNumber(text) ?? text;
+    opened ||= value !== text;
+    return value;
+  });
+  if (!sealer || !opened) return result;
+  return result.ok
+    ? { ok: true, value: sealer.seal(result.value) }
+    : { ok: false, message: sealer.seal(result.message) };
+}
+
+function evaluateOpen(expression: Expression, scope: Scope, open: Open, timeoutMs?: number): Result<Json> {
   try {
     const program = programs.get(expression) ?? cel().parse(expression.cel);
     programs.set(expression, program);
-    const run = (): unknown => program(variables(scope));
+    const run = (): unknown => program(variables(scope, open));
     // A regular expression can backtrack for years, and only a `vm` timeout can interrupt it.
     const timeout = timeoutMs ?? (expression.cel.includes('matches') ? MATCH_TIMEOUT_MS : undefined);
     const value = timeout ? runInNewContext('run()', { run }, { timeout }) : run();
@@ -74,22 +96,28 @@ export function renderData(value: Value, scope: Scope): Result<Json> {
 
 /** Values other than strings are written as JSON. */
 export function renderText(template: Template, scope: Scope): Result<string> {
-  let text = '';
-  for (const part of template) {
-    const result: Result<Json> = typeof part === 'string' ? { ok: true, value: part } : evaluate(part, scope);
-    if (!result.ok) return result;
-    text += valueText(result.value);
-  }
-  return { ok: true, value: text };
+  return withNumbersOpen(scope, (open) => {
+    let text = '';
+    for (const part of template) {
+      const result: Result<Json> =
+        typeof part === 'string' ? { ok: true, value: part } : evaluateOpen(part, scope, open);
+      if (!result.ok) return result;
+      text += valueText(result.value);
+    }
+    return { ok: true, value: text };
+  });
 }
 
-function variables({ stages, attempt, index, ...values }: Scope): Map<string, unknown> {
+function variables(
+  { stages, attempt, index, sealer: _sealer, ...values }: Scope,
+  open: Open,
+): Map<string, unknown> {
   const plain: Record<string, Json | undefined> = values;
   return lookup((name) => {
-    if (name === 'stages') return lookup((id) => toCel(stages(id)));
+    if (name === 'stages') return lookup((id) => toCel(stages(id), open));
     if (name === 'attempt') return attempt === undefined ? undefined : BigInt(attempt);
     if (name === 'index') return index === undefined ? undefined : BigInt(index);
-    return Object.hasOwn(plain, name) ? toCel(plain[name]) : undefined;
+    return Object.hasOwn(plain, name) ? toCel(plain[name], open) : undefined;
   });
 }
 
@@ -104,10 +132,11 @@ function lookup(fetch: (key: string) => unknown): Map<string, unknown> {
 }
 
 /** Objects become maps, since CEL would take a field named `constructor` for the object's class. */
-function toCel(value: Json | undefined): unknown {
-  if (Array.isArray(value)) return value.map(toCel);
+function toCel(value: Json | undefined, open?: Open): unknown {
+  if (open && typeof value === 'string') return open(value);
+  if (Array.isArray(value)) return value.map((item) => toCel(item, open));
   if (value === null || typeof value !== 'object') return value;
-  return new Map(Object.entries(value).map(([key, inner]) => [key, toCel(inner)]));
+  return new Map(Object.entries(value).map(([key, inner]) => [key, toCel(inner, open)]));
 }
 
 /** Throws on a value that JSON cannot hold. */

@@ -1,4 +1,5 @@
 // Checks values against the fields that declare them: inputs, outputs and answers.
+
 import { isDeepStrictEqual } from 'node:util';
 import type { Result } from '../diagnostic';
 import { MAX_DEPTH } from '../files/limits';
@@ -6,6 +7,7 @@ import type { Field, Fields, FieldType, Json, Values } from '../plan';
 import { didYouMean } from '../reporting/suggest';
 import { quote, quoteAll } from '../reporting/wording';
 import { parseBoolean, parseNumber } from './scalars';
+import { readSealedNumber } from './sealed-numbers';
 
 export type Resolved = { ok: true; value: Values } | { ok: false; messages: string[]; missing: string[] };
 
@@ -82,6 +84,7 @@ export function resolveFields(
 }
 
 function conform(field: Field, value: Json, subject: string, path: string): Result<Json> {
+  if (field.type === 'number' && readSealedNumber(value)) return { ok: true, value };
   const place = path ? `${subject}, at ${path},` : subject;
   if (typeOf(value) !== field.type || field.enum?.every((option) => !isDeepStrictEqual(option, value))) {
     return refuse(`${place} must be ${expectation(field)}, but it is ${quote(value)}.`);
@@ -129,6 +132,7 @@ function findFlaw(value: Json, depth: number): string | undefined {
 
 function typeOf(value: Json): string {
   if (value === null) return 'null';
+  if (readSealedNumber(value)) return 'number';
   return Array.isArray(value) ? 'list' : typeof value;
 }
 

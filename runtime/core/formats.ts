@@ -1,5 +1,6 @@
 // Which Pawl can read an event. A record names the format that its events need, so an older Pawl refuses a
 // run that has gained new events, even one that it began itself, and does not take it for damaged.
+import { holdsSealedNumber } from '../../compiler/values/sealed-numbers';
 
 /** The newest format that this Pawl reads. */
 export const JOURNAL_FORMAT = 2;
@@ -77,5 +78,5 @@ export function formatOf(events: Pick<Event, 'type'>[]): number {
 
 /** A new field that an older Pawl must not overlook raises the format too. */
 function formatOfFields(event: object): number {
-  return 'identities' in event ? 2 : 1;
+  return holdsSealedNumber({ ...event, plan: null }) || 'identities' in event ? 2 : 1;
 }

@@ -1,6 +1,7 @@
 // The state of a run: a fold of its journal, and nothing else.
 
 import type { Criterion, Evidence, Json, Plan, Values } from '../../compiler/plan';
+import type { Sealer } from '../../compiler/values/sealed-numbers';
 import type { CheckpointKind, Request, Usage } from '../summary';
 import type {
   Coverage,
@@ -29,6 +30,8 @@ export interface State {
   /** Part of the placeholder that stands for a secret in the store. A fork keeps it, with the values that use it. */
   mark: string;
   missingSecrets: string[];
+  /** Not in the journal: set by the process that runs the commands, which has the secrets. */
+  sealer?: Sealer;
   /** The runs that this one was forked from, oldest first. */
   ancestors: string[];
   plan: Plan;

@@ -67,7 +67,7 @@ export async function checkGate(options: CheckOptions): Promise<GateCheck> {
       field.default === undefined ? [] : [[name, field.default]],
     );
     const inputs = { ...Object.fromEntries(defaults), ...state.inputs, ...secrets.seal(options.inputs) };
-    update(state, { plan, inputs, missingSecrets: secrets.missing, halt: null });
+    update(state, { plan, inputs, missingSecrets: secrets.missing, sealer: secrets, halt: null });
 
     const node = prepareGateOnly(state, stage);
     if (!node) {

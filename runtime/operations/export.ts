@@ -8,7 +8,6 @@ import { ObjectStore } from '../git/object-store';
 import { existingObjects, writePack } from '../git/packs';
 import { identifyingCommits } from '../git/same-repository';
 import { whileLocked, withRecorder } from '../owner/run-lock';
-import { inheritEffects } from './inherited-effects';
 import { findWorkspace } from '../owner/workspace-lock';
 import { Fold } from '../reading/fold';
 import { checkStillThere } from '../reading/runs';
@@ -18,6 +17,8 @@ import { storeOfRun } from '../store/layout';
 import { lockFilesShared } from '../store/lock';
 import { idsNamedBy } from '../store/referenced-objects';
 import { isInside, portable, resolveLocation } from '../store/run-location';
+import { inheritEffects } from './inherited-effects';
+import { clearLeftovers } from './leftovers';
 
 export interface Exported {
   id: string;
@@ -31,6 +32,7 @@ export function exportRun(dir: string, destination: string): Promise<Exported> {
     checkStillThere(dir);
     await addInheritedEffects(dir);
     const { state, reader } = new Fold(dir);
+    await clearLeftovers(state);
     await BundleWriter.write(file, await describe(state), async (bundle) => {
       bundle.addRun(dir, reader.cursor.offset);
       if (state.coverage) await addCheckpoints(bundle, state);

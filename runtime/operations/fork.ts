@@ -2,6 +2,7 @@
 
 import { randomUUID } from 'node:crypto';
 import { cpSync, existsSync, lstatSync } from 'node:fs';
+import { join } from 'node:path';
 import { resolveFields } from '../../compiler/values/fields';
 import { apply, initialState } from '../core/apply/run-events';
 import type { Event, EventOf, Location, Recorded } from '../core/events';
@@ -16,16 +17,18 @@ import type { Observer } from '../progress';
 import { Fold } from '../reading/fold';
 import { checkStillThere } from '../reading/runs';
 import { summarize } from '../reading/summarize';
-import { Secrets } from '../runner/secrets/secrets';
+import { Secrets, secretNames } from '../runner/secrets/secrets';
 import { syncArtifacts } from '../store/artifacts';
 import { localDisk } from '../store/disk';
 import { Journal } from '../store/journal';
 import { draftFolder, storeOfRun } from '../store/layout';
 import { holding, lockFilesShared, lockRemoval } from '../store/lock';
 import { resolveLocation } from '../store/run-location';
+import { RAW_FILES } from '../store/unmasked';
 import type { RunSummary } from '../summary';
 import { removeFolder } from '../system/remove-folder';
 import { changeInputs, type Given, knownStage } from './arguments';
+import { clearLeftoversIfUnowned } from './leftovers';
 import { withNewRun } from './new-run';
 import { putFilesInPlace, rewindTo, type Target } from './rewind';
 
@@ -59,6 +62,7 @@ async function makeFork(dir: string, target: Target, options: ForkOptions): Prom
   const { state: parent } = new Fold(dir, localDisk, (event) => inherited.push(event));
   const rewound = rewindTo(parent, target);
   await checkFiles(parent, rewound);
+  await clearLeftoversIfUnowned(dir, parent);
   const { path, repository } = findWorkspace(resolveLocation(dir, parent.location).workspace);
 
   return withNewRun({ dir: storeOfRun(dir), home: null }, options.id, async (id, forkDir) => {
@@ -133,16 +137,23 @@ function setOutputs(state: State, path: string, given: Given): Event {
 }
 
 /** Logs and artifacts are copied, so that the fork outlives its parent and cannot write to it. */
-function copyAttempts({ dir, attempts }: State, draft: string): void {
+function copyAttempts({ dir, plan, attempts }: State, draft: string): void {
   removeFolder(draft);
   const filter = (path: string): boolean => {
     const stats = lstatSync(path, { throwIfNoEntry: false });
     return stats !== undefined && (stats.isFile() || stats.isDirectory() || stats.isSymbolicLink());
   };
+  const hasSecrets = secretNames(plan).length > 0;
   for (const { stage, position } of attempts) {
     const [from, to] = [attemptFolder(dir, stage, position), attemptFolder(draft, stage, position)];
     if (!existsSync(from)) continue;
-    cpSync(from, to, { recursive: true, verbatimSymlinks: true, filter });
+    // The parent may be at work, and have yet to mask these.
+    const raw = hasSecrets ? Object.values(RAW_FILES).map((name) => join(from, name)) : [];
+    cpSync(from, to, {
+      recursive: true,
+      verbatimSymlinks: true,
+      filter: (path) => !raw.includes(path) && filter(path),
+    });
     syncArtifacts(artifactsFolder(to));
   }
 }

@@ -6,9 +6,9 @@ import { ownOrSend } from '../owner/run-lock';
 import type { Observer } from '../progress';
 import { RunFollower, readRun } from '../reading/runs';
 import { summarize } from '../reading/summarize';
-import { endSurvivors } from '../runner/processes/survivors';
 import type { RunSummary } from '../summary';
 import { sleep } from '../system/timers';
+import { clearLeftovers } from './leftovers';
 
 /** Asks the owner to pause at the next checkpoint, and returns without waiting for that. */
 export async function pauseRun(dir: string): Promise<RunSummary> {
@@ -36,13 +36,11 @@ export async function cancelRun(dir: string, observer?: Observer): Promise<RunSu
 async function cancelUnowned(recorder: Recorder): Promise<RunSummary> {
   const { state } = recorder;
   const status = state.rest?.status;
+  await clearLeftovers(state);
   // A resume that was killed in its `start` hook has left the status as it was.
   await runPendingStopHook(recorder, status === 'failed' ? status : 'cancelled');
   if (status === 'passed' || status === 'failed') throw problem('already-ended', { run: state.id, status });
-  if (status !== 'cancelled') {
-    await endSurvivors(state.dir);
-    recordCancel(recorder);
-  }
+  if (status !== 'cancelled') recordCancel(recorder);
   return summarize(state, 'interrupted');
 }
 

@@ -76,7 +76,9 @@ function finishRewinds(state: State, { observer }: RunOptions): Promise<void> {
 }
 
 function checkSameInputs(state: State, given: Given): void {
-  const { id, inputs } = state;
+  const { id } = state;
+  // An older Pawl left numbers unsealed.
+  const inputs = changeInputs(state);
   const sealed = changeInputs(state, given);
   const names = Object.keys(sealed).filter((name) => !same(sealed[name], inputs[name]));
   if (names.length > 0) throw problem('other-inputs', { run: id, names });

@@ -57,7 +57,7 @@ export async function runPendingStopHook(recorder: Recorder, status: RunStatus):
   if (!hasPendingStopHook(state.dir)) return;
   await withRunWorkspace(recorder, (locked) =>
     withLocalRunner(state, locked, observer, ({ commands }) =>
-      new Hooks(state, commands).stop(status, NEVER),
+      new Hooks({ ...state, sealer: commands.secrets }, commands).stop(status, NEVER),
     ),
   );
 }
@@ -69,6 +69,7 @@ export function drive(
 ): Promise<RunSummary> {
   const { state, observer } = recorder;
   return withLocalRunner(state, locked, observer, async (runner) => {
+    state.sealer = runner.commands.secrets;
     const { missing } = runner.commands.secrets;
     if (missing.length + state.missingSecrets.length > 0)
       recorder.record({ type: 'secrets-checked', missing });

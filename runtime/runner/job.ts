@@ -67,7 +67,9 @@ export function answering<T>(
   const token = randomUUID();
   callers.set(token, async (call) => {
     // Checked as it would be stored. A short secret may be part of the word that says what it is.
-    const sealed = { ...secrets.seal(call), type: call?.type } as Call;
+    const sealed = { ...secrets.sealText(call), type: call?.type } as Call;
+    if (sealed.type === 'step-end' && sealed.value) sealed.value = secrets.seal(sealed.value);
+    if (sealed.type === 'state-set' && sealed.state) sealed.state = secrets.seal(sealed.state);
     checkCall(sealed);
     syncArtifacts(artifactsFolder(commands.attemptFolder(job)));
     const reply = await answer(sealed, secrets.seal(readWritten(commands.attemptFolder(job))));

@@ -24,6 +24,7 @@ import {
 } from './runner';
 import { Secrets } from './secrets/secrets';
 import { runCommandWork, runProbe } from './work/command';
+import { thenMasked } from './work/outputs';
 import { runAgent } from './work/prompt';
 
 export class LocalRunner implements Runner {
@@ -34,7 +35,10 @@ export class LocalRunner implements Runner {
   ) {}
 
   async work(act: ActOf<'work'>, { signal }: ActStart, answer: AnswerCall): ReturnType<Runner['work']> {
-    return withTree(this, await runCommandWork(this.commands, act, signal, answer));
+    return withTree(
+      this,
+      await this.masked(act.job, () => runCommandWork(this.commands, act, signal, answer)),
+    );
   }
 
   async prompt(
@@ -43,25 +47,32 @@ export class LocalRunner implements Runner {
     answer: AnswerCall,
     listener: AgentListener,
   ): ReturnType<Runner['prompt']> {
-    return withTree(this, await runAgent(this.commands, act, signal, answer, listener));
+    return withTree(
+      this,
+      await this.masked(act.turn.job, () => runAgent(this.commands, act, signal, answer, listener)),
+    );
   }
 
   async probe(act: ActOf<'probe'>, { signal }: ActStart): ReturnType<Runner['probe']> {
-    return withTree(this, await runProbe(this.commands, act, signal));
+    return withTree(this, await this.masked(act.job, () => runProbe(this.commands, act, signal)));
   }
 
   async check(act: ActOf<'check'>, { signal }: ActStart): ReturnType<Runner['check']> {
     const check = (job: Job): Promise<Checked | undefined> =>
-      runCheck(this.commands, { ...act, job }, signal);
+      this.masked(job, () => runCheck(this.commands, { ...act, job }, signal));
     return withTree(this, await poll(act, { check, sleep, now: Date.now }, signal));
   }
 
   judge(act: ActOf<'judge'>, start: ActStart): ReturnType<Runner['judge']> {
-    return askJudge(this.commands, this.files, act, start);
+    return this.masked(act.job, () => askJudge(this.commands, this.files, act, start));
   }
 
   requirements(act: ActOf<'requirements'>): ReturnType<Runner['requirements']> {
     return loadRequirements(this.commands, act);
+  }
+
+  private masked<T>(job: Job, body: () => Promise<T>): Promise<T> {
+    return thenMasked(this.commands.attemptFolder(job), this.commands.secrets, body);
   }
 }
 

@@ -19,7 +19,7 @@ export async function loadRequirements(
   const name = relative(folder, path).replaceAll(sep, '/');
   const { problem, pinned } = readRequirementsFile(path, name, readRegularFile);
   if (problem) return { ok: false, message: `${JSON.stringify(act.file)} cannot be used. ${problem}` };
-  const value = commands.secrets.seal(pinned);
+  const value = commands.secrets.sealText(pinned);
   const unknown = act.names.find((each) => namedBy(each, value).length === 0);
   return unknown === undefined ? { ok: true, value } : { ok: false, message: unknownRef(unknown, value) };
 }

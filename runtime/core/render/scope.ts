@@ -11,7 +11,12 @@ import type { State } from '../state';
 import { artifactsFolder, attemptFolder } from './attempt-folder';
 
 export function runScope(state: State): Scope {
-  const outside: Scope = { inputs: state.inputs, run: { id: state.id }, stages: () => undefined };
+  const outside: Scope = {
+    inputs: state.inputs,
+    run: { id: state.id },
+    sealer: state.sealer,
+    stages: () => undefined,
+  };
   return withList(state, outside, state.progress.list);
 }
 
@@ -35,7 +40,7 @@ export function insideScope(state: State, node: StageState): Scope {
   if (!inside || node.stage.work?.kind !== 'group') return scope;
   const { run, stage } = scope;
   const around: Scope = inside.inputs
-    ? { inputs: inside.inputs, run, stage, stages: () => undefined }
+    ? { inputs: inside.inputs, run, stage, sealer: state.sealer, stages: () => undefined }
     : scope;
   return withList(state, around, inside.list);
 }

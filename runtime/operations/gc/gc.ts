@@ -1,16 +1,18 @@
 // Removes finished runs, and frees their checkpoints.
+
 import { existsSync } from 'node:fs';
 import { PawlError, problem, storeError } from '../../errors';
 import { hasPendingStopHook } from '../../owner/hooks';
 import { whileLocked } from '../../owner/run-lock';
 import { findRun } from '../../reading/runs';
 import { endSurvivors } from '../../runner/processes/survivors';
+import { EffectClaims } from '../../store/effect-claims';
 import type { Store } from '../../store/find-store';
 import { lockFile, removeRun, runsFolder } from '../../store/layout';
 import { holding, isLocked, lockRemoval } from '../../store/lock';
 import { workingFolder } from '../../store/run-location';
-import { EffectClaims } from '../../store/effect-claims';
 import { startedEffects } from '../inherited-effects';
+import { clearLeftoversIfUnowned } from '../leftovers';
 import { dependentFork, expired, readStoredRuns, runsSince, type StoredRun, stateOf } from './retention';
 import { bytesIn, sweepCheckpoints, sweepDrafts } from './sweep';
 import { releaseWorktrees } from './worktree';
@@ -46,6 +48,12 @@ export async function collectGarbage(store: Store, { dryRun, remove }: CollectOp
 
     const before = bytesIn(store.dir);
     await sweepDrafts(store);
+    for (const { id, dir, state } of runs) {
+      await clearLeftoversIfUnowned(dir, state).catch((error) => {
+        if (!(error instanceof PawlError)) throw error;
+        notes.push(`Could not clear what a kill left of run ${id}. ${error.message}`);
+      });
+    }
     const gone: StoredRun[] = [];
     // Forks go first, since one that cannot go must still find its parent.
     for (const run of chosen) {
@@ -127,7 +135,9 @@ async function discard(
   notes.push(...(await releaseWorktrees(run, { named, inUse: workspacesOf(without(remaining, [run])) })));
   if (hasPendingStopHook(dir)) notes.push(`The stop hook of run ${id} never ran.`);
   const claims = state && new EffectClaims(state);
-  const hasFamily = without(remaining, [run]).some((other) => !other.state || other.state.mark === state?.mark);
+  const hasFamily = without(remaining, [run]).some(
+    (other) => !other.state || other.state.mark === state?.mark,
+  );
   if (state && hasFamily) claims?.keep(id, startedEffects(state));
   removeRun(dir);
   if (!hasFamily) claims?.remove();

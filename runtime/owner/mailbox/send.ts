@@ -7,16 +7,13 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Json } from '../../../compiler/plan';
 import { PawlError } from '../../errors';
-import { rename } from '../../system/files';
+import { mailboxFolder } from '../../store/unmasked';
+import { errorCode, rename } from '../../system/files';
 
 export type Reply = { value: Json } | { error: Pick<PawlError, 'code' | 'kind' | 'message' | 'next'> };
 
 export const MESSAGE = '.message';
 export const REPLY = '.reply';
-
-export function mailboxFolder(runDir: string): string {
-  return join(runDir, 'control');
-}
 
 /** The file appears whole. */
 export function post(file: string, content: object): void {
@@ -47,14 +44,20 @@ export async function send(
   const folder = mailboxFolder(runDir);
   if (!existsSync(folder)) return undefined;
   const stem = join(folder, randomUUID());
-  post(stem + MESSAGE, message);
   try {
-    let probed = Date.now();
+    post(stem + MESSAGE, message);
+  } catch (error) {
+    // The mailbox was being emptied.
+    if (errorCode(error) === 'ENOENT') return undefined;
+    throw error;
+  }
+  try {
+    let probed = performance.now();
     for (let wait = 1; existsSync(stem + MESSAGE); wait = Math.min(wait * 2, 20)) {
       await sleep(wait);
-      if (Date.now() - probed < PROBE_MS) continue;
+      if (performance.now() - probed < PROBE_MS) continue;
       if (!worthWaiting()) break;
-      probed = Date.now();
+      probed = performance.now();
     }
     const reply = collect<Reply>(stem + REPLY);
     if (reply && 'error' in reply) throw new PawlError(reply.error.code, reply.error);

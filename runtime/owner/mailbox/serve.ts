@@ -1,9 +1,11 @@
 // The owner's end of the mailbox.
+
 import { type FSWatcher, mkdirSync, readdirSync, rmSync, statSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import type { Json } from '../../../compiler/plan';
 import { messageOf, PawlError, problem } from '../../errors';
-import { collect, MESSAGE, mailboxFolder, post, REPLY, type Reply } from './send';
+import { emptyMailbox, mailboxFolder } from '../../store/unmasked';
+import { collect, MESSAGE, post, REPLY, type Reply } from './send';
 
 const POLL_MS = 250;
 /** Linux takes milliseconds to end a process that has watched, which a very short run would feel. */
@@ -57,6 +59,8 @@ export function serve<M>(runDir: string, handle: (message: M) => Promise<Json>):
     watcher?.close();
     clearInterval(timer);
     await Promise.all(answering.values());
+    // Work that was ended in the middle of a call has left it, or its reply.
+    emptyMailbox(runDir);
   };
 }
 

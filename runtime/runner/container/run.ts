@@ -3,6 +3,7 @@
 import { join, parse } from 'node:path';
 import type { Job } from '../../core/actions';
 import { PawlError } from '../../errors';
+import { RAW_FILES } from '../../store/unmasked';
 import type { Commands, Logged } from '../commands';
 import type { Exit, LaunchRequest } from '../processes/launcher';
 import { nulByte } from '../processes/start-failure';
@@ -36,7 +37,7 @@ async function runInside(commands: Commands, job: Job, image: string, request: L
     throw error;
   }
   const container = newContainer(shared.engine.name);
-  const containerFiles = new ContainerFiles(join(commands.attemptFolder(job), 'container'));
+  const containerFiles = new ContainerFiles(join(commands.attemptFolder(job), RAW_FILES.container));
   try {
     const mounts = [...sharedFolders(directory, shared.runDir, linked), ...containerFiles.mounts];
     let said = Buffer.alloc(0);

@@ -1,3 +1,4 @@
+import { removeUnmasked } from '../../store/unmasked';
 import { notedContainers, removeContainer, stopContainer } from '../container/clean-up';
 import { markActive } from './heartbeat';
 import { readPidFile, removePidFile } from './pid-file';
@@ -5,7 +6,8 @@ import { type Age, endTrees, type ProcessTree } from './process-tree';
 import { removePrivateFolder } from './temp-folder';
 
 /**
- * Ends what a dead owner left running, and gives the number of processes and running containers found.
+ * Ends what a dead owner left running, and removes what it had yet to mask. Gives the number of processes and
+ * running containers found.
  * Call it with the run's lock held, before opening a launcher. It throws if a container may be left.
  */
 export async function endSurvivors(dir: string, age: Age = 'stale'): Promise<number> {
@@ -22,6 +24,7 @@ export async function endSurvivors(dir: string, age: Age = 'stale'): Promise<num
     endContainers(),
   ]);
   if (plain + contained > 0) markActive(dir);
+  removeUnmasked(dir);
   if (privateFolder) removePrivateFolder(privateFolder);
   await Promise.all(containers.map((container) => removeContainer(dir, container)));
   removePidFile(dir);

@@ -1,31 +1,52 @@
 // The values of a run's secrets, which are read from the environment and never stored.
 
-import type { Plan } from '../../../compiler/plan';
+import type { Json, Plan } from '../../../compiler/plan';
 import { walkStages } from '../../../compiler/stage-walk';
+import { parseNumber } from '../../../compiler/values/scalars';
+import { readSealedNumber, type Sealer, sealedNumber } from '../../../compiler/values/sealed-numbers';
 import { Masker } from './masker';
 
 /** A line of a longer secret that is shorter than this is too likely to be ordinary text. */
 const SHORTEST_LINE = 8;
+const SHORTEST_NUMBER = 3;
 
-export class Secrets {
+export function secretNames(plan: Plan): string[] {
+  return [
+    ...new Set([...plan.secrets, ...[...walkStages(plan.stages)].flatMap(({ stage }) => stage.secrets)]),
+  ];
+}
+
+export class Secrets implements Sealer {
   /** The secrets that the plan names and the environment lacks. CI systems give those as empty. */
   readonly missing: string[];
   private readonly seals: { value: string; seal: string }[];
+  private readonly sealIn: (text: string) => string;
+  private readonly unsealIn: (text: string) => string;
 
   /** `mark` is the run's own, so that text from outside cannot pose as a seal. */
-  constructor(plan: Plan, mark: string, env: NodeJS.ProcessEnv = process.env) {
-    const names = [
-      ...new Set([...plan.secrets, ...[...walkStages(plan.stages)].flatMap(({ stage }) => stage.secrets)]),
-    ];
+  constructor(
+    plan: Plan,
+    private readonly mark: string,
+    env: NodeJS.ProcessEnv = process.env,
+  ) {
+    const names = secretNames(plan);
     this.missing = names.filter((name) => !env[name]);
     this.seals = names
-      .flatMap((name) =>
-        formsOf(env[name] ?? '').map((value, form) => ({
+      .flatMap((name) => [
+        ...formsOf(env[name] ?? '').map((value, form) => ({
           value,
           seal: `***${name}:${mark}${form || ''}***`,
         })),
-      )
+        { value: asNumber(env[name] ?? ''), seal: `***${name}:${mark}n***` },
+      ])
       .filter(({ value }) => value !== '');
+    // A short secret may be part of a seal, which must stay whole when it is sealed again.
+    const whole = this.any ? [sealedNumber(mark, ''), ...this.seals.map(({ seal }) => seal)] : [];
+    this.sealIn = replacer([
+      ...this.seals.toReversed().map(({ value, seal }): Swap => [value, seal]),
+      ...whole.map((seal): Swap => [seal, seal]),
+    ]);
+    this.unsealIn = replacer(this.seals.map(({ value, seal }) => [seal, value]));
   }
 
   get any(): boolean {
@@ -43,27 +64,56 @@ export class Secrets {
 
   /** For values that later work needs whole: each secret gives way to a seal that `unseal` undoes. */
   seal<T>(value: T): T {
-    return this.swap(
-      value,
-      new Map(this.seals.toReversed().map(({ value: secret, seal }) => [secret, seal])),
-    );
+    return this.swap(value, this.sealIn, (part) => {
+      const sealed = this.sealIn(String(part));
+      if (typeof part === 'string') return sealed;
+      return sealed === String(part) ? part : sealedNumber(this.mark, sealed);
+    });
+  }
+
+  /** For data whose numbers are Pawl's own, and must stay numbers. */
+  sealText<T>(value: T): T {
+    return this.swap(value, this.sealIn, (part) => (typeof part === 'string' ? this.sealIn(part) : part));
   }
 
   unseal<T>(value: T): T {
-    return this.swap(value, new Map(this.seals.map(({ value: secret, seal }) => [seal, secret])));
-  }
-
-  private swap<T>(value: T, swaps: Map<string, string>): T {
-    if (swaps.size === 0) return value;
-    const longestFirst = [...swaps.keys()].sort((a, b) => b.length - a.length);
-    const pattern = new RegExp(longestFirst.map((key) => key.replace(/[^\w]/g, '\\$&')).join('|'), 'g');
-    const inText = (text: string): string => text.replace(pattern, (found) => swaps.get(found) ?? found);
-    return JSON.parse(JSON.stringify(value), (_key, part) => {
-      if (typeof part === 'string') return inText(part);
-      if (typeof part !== 'object' || part === null || Array.isArray(part)) return part;
-      return Object.fromEntries(Object.entries(part).map(([key, inner]) => [inText(key), inner]));
+    return this.swap(value, this.unsealIn, (part) => {
+      const opened = typeof part === 'string' ? this.openNumber(part) : part;
+      return typeof opened === 'string' ? this.unsealIn(opened) : opened;
     });
   }
+
+  openNumber(text: string): string | number {
+    const sealed = readSealedNumber(text);
+    const number = sealed?.mark === this.mark ? Number(this.unsealIn(sealed.digits)) : Number.NaN;
+    return Number.isFinite(number) ? number : text;
+  }
+
+  private swap<T>(value: T, inKey: (key: string) => string, inScalar: (part: string | number) => Json): T {
+    if (!this.any) return value;
+    return JSON.parse(JSON.stringify(value), (_key, part) => {
+      if (typeof part === 'string' || typeof part === 'number') return inScalar(part);
+      if (typeof part !== 'object' || part === null || Array.isArray(part)) return part;
+      return Object.fromEntries(Object.entries(part).map(([key, inner]) => [inKey(key), inner]));
+    });
+  }
+}
+
+type Swap = [from: string, to: string];
+
+/** Of two swaps of one text, the later holds. */
+function replacer(list: Swap[]): (text: string) => string {
+  if (list.length === 0) return (text) => text;
+  const swaps = new Map(list);
+  const longestFirst = [...swaps.keys()].sort((a, b) => b.length - a.length);
+  const pattern = new RegExp(longestFirst.map((key) => key.replace(/[^\w]/g, '\\$&')).join('|'), 'g');
+  return (text) => text.replace(pattern, (found) => swaps.get(found) ?? found);
+}
+
+/** What is left of a secret such as 004711 once it is read as a number, unless that is too short to tell anything. */
+function asNumber(value: string): string {
+  const text = String(parseNumber(value.trim()) ?? '');
+  return text.length >= SHORTEST_NUMBER && text !== value.trim() ? text : '';
 }
 
 /** The shapes in which work tends to pass a value on. A form's place in the list is part of its seal. */

@@ -1,4 +1,5 @@
 // Reads what work wrote to $PAWL_OUTPUT.
+
 import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Result } from '../../../compiler/diagnostic';
@@ -6,6 +7,7 @@ import { decodeText } from '../../../compiler/files/decode';
 import type { Fields, Values } from '../../../compiler/plan';
 import { resolveFields } from '../../../compiler/values/fields';
 import { messageOf } from '../../errors';
+import { noteMasked, noteUnmasked, RAW_FILES, removeRawFiles } from '../../store/unmasked';
 import { readBytes } from '../../system/read-bytes';
 import type { Secrets } from '../secrets/secrets';
 
@@ -14,13 +16,30 @@ const LIMIT = 8 * 1024 * 1024;
 type Given = { text: Record<string, string> } | { values: Values };
 
 export function outputsFile(attemptDir: string): string {
-  return join(attemptDir, 'outputs');
+  return join(attemptDir, RAW_FILES.outputs);
 }
 
-/** Secrets in the values are sealed, and masked in the file, which stays in the store. */
+/** Runs commands of an attempt, and leaves no secret in the files that they wrote for Pawl, even after a kill. */
+export async function thenMasked<T>(
+  attemptDir: string,
+  secrets: Secrets,
+  body: () => Promise<T>,
+): Promise<T> {
+  if (!secrets.any) return body();
+  noteUnmasked(attemptDir, secrets.mask(readWritten(attemptDir)));
+  try {
+    return await body();
+  } finally {
+    const written = readWritten(attemptDir);
+    removeRawFiles(attemptDir);
+    if (written !== '') writeFileSync(outputsFile(attemptDir), secrets.mask(written));
+    noteMasked(attemptDir);
+  }
+}
+
+/** Secrets in the values are sealed. */
 export function readOutputs(attemptDir: string, fields: Fields, secrets: Secrets): Result<Values> {
   const text = readText(outputsFile(attemptDir));
-  if (text.ok && secrets.any) writeFileSync(outputsFile(attemptDir), secrets.mask(text.value));
   const given = text.ok ? parseOutputs(text.value) : text;
   if (!given.ok) {
     // A message may quote only the start of a value, so it is worded from text that has no secret.

@@ -11,6 +11,7 @@ import { takeTurn } from '../agent/turn';
 import type { Commands } from '../commands';
 import { answering } from '../job';
 import type { AgentListener, AnswerCall } from '../runner';
+import type { Secrets } from '../secrets/secrets';
 
 export async function runAgent(
   commands: Commands,
@@ -25,12 +26,15 @@ export async function runAgent(
   );
   if (!result || !('reply' in result)) return result;
   syncArtifacts(artifactsFolder(commands.attemptFolder(turn.job)));
-  return resultOf(commands.secrets.seal(result.reply), outputs);
+  return resultOf(result.reply, outputs, commands.secrets);
 }
 
-function resultOf(reply: string, fields: Fields): WorkResult {
+function resultOf(said: string, fields: Fields, secrets: Secrets): WorkResult {
+  const reply = secrets.seal(said);
   if (Object.keys(fields).length === 0) return { outputs: {}, reply };
-  const values = lastObject(reply);
+  // A seal in place of a number would leave the reply no JSON.
+  const found = lastObject(said);
+  const values = found && secrets.seal(found);
   const resolved = resolveFields(fields, { values: values ?? {} }, 'output');
   if (resolved.ok) return { outputs: resolved.value, reply };
   const message = values

@@ -3,6 +3,7 @@
 import { join, resolve } from 'node:path';
 import type { Result } from '../../../../compiler/diagnostic';
 import type { ActOf } from '../../../core/actions';
+import { RAW_FILES } from '../../../store/unmasked';
 import { removeFolder } from '../../../system/remove-folder';
 import type { Commands } from '../../commands';
 import { runJob } from '../../job';
@@ -19,7 +20,7 @@ export async function checkTests(
   signal: AbortSignal,
 ): Promise<Checked | undefined> {
   const { secrets } = commands;
-  const own = join(commands.attemptFolder(job), 'report.xml');
+  const own = join(commands.attemptFolder(job), RAW_FILES.report);
   const folder = resolve(commands.directory, secrets.unseal(job.cwd));
   const pattern = secrets.unseal(report);
   const find = (): Map<string, string> => findReports(folder, pattern ?? own);
