@@ -43,6 +43,8 @@ export type RunLevelEvent =
   | { type: 'branch-moved'; to: number; commits: Record<number, string> }
   /** A person moved the branch of the run's worktree. `head` stands in for every entry up to the position `upTo`. */
   | { type: 'branch-kept'; head: string; upTo: number }
+  /** The wall clock gained this much, by being set or while the machine slept. It is not running time. */
+  | { type: 'clock-jumped'; ms: number }
   | { type: 'pause-requested' }
   | { type: 'halt-requested'; cause: Halt }
   | ({ type: 'run-rested' } & Rest)

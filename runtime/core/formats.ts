@@ -16,6 +16,7 @@ export const EVENT_FORMATS: Record<Event['type'], number> = {
   'until-set': 1,
   'jobs-set': 1,
   'branch-moved': 1,
+  'clock-jumped': 2,
   'pause-requested': 1,
   'halt-requested': 1,
   'run-rested': 1,

@@ -30,7 +30,7 @@ import { realPath, storeOfPipeline } from '../store/find-store';
 import { lockFile, runsFolder } from '../store/layout';
 import { type CriterionSummary, writtenPath } from '../summary';
 import { removeFolder } from '../system/remove-folder';
-import { sleep } from '../system/timers';
+import { awakeMs, sleep } from '../system/timers';
 import { checkSecrets } from './preflight';
 
 export interface CheckOptions {
@@ -112,7 +112,7 @@ async function driveGate(
   workspace: LocalRunner,
   { observer, signal }: CheckOptions,
 ): Promise<void> {
-  const recorder = new Recorder(state, { append() {}, close() {} }, Date.now, observer);
+  const recorder = new Recorder(state, { append() {}, close() {} }, Date.now, observer, awakeMs);
   const worktrees = new IsolatedWorktrees(
     state,
     workspace.commands,

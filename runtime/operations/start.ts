@@ -24,6 +24,7 @@ import { removeRun } from '../store/layout';
 import { holding, lockFilesShared } from '../store/lock';
 import { describeLocation } from '../store/run-location';
 import type { RunSummary } from '../summary';
+import { awakeMs } from '../system/timers';
 import { checkUntil } from './arguments';
 import { withNewRun } from './new-run';
 import { checkCheckpointNeeds, checkEngine, checkSecrets } from './preflight';
@@ -129,6 +130,7 @@ async function createAndDrive(
     Journal.create<Recorded>(localDisk, dir, [event]),
     Date.now,
     options.observer,
+    awakeMs,
   );
   try {
     return await withWorkspace(recorder, (locked) =>

@@ -49,6 +49,7 @@ interface DriveOptions extends RunOptions {
   notices?: string[];
 }
 
+const CLOCK_CHECK_MS = 500;
 const NEVER = new AbortController().signal;
 
 /** Runs the `stop` hook that a killed owner never ran, for a run that is not being resumed. */
@@ -110,7 +111,14 @@ async function runLoop(
     (event) => owner.accept(event),
   );
   const git = locked.repository && new GitWatch(state, locked.repository, (id) => worktrees.pathOf(id));
-  const world = { workspace, worktrees, family: new Family(state), branch: openBranch(state, locked), git, sleep };
+  const world = {
+    workspace,
+    worktrees,
+    family: new Family(state),
+    branch: openBranch(state, locked),
+    git,
+    sleep,
+  };
   const owner = new Owner(recorder, world, { attended });
   const cancel = (): void => owner.halt('cancel');
   const alerts: Promise<void>[] = [];
@@ -124,6 +132,9 @@ async function runLoop(
   const stopServing = serve<Message>(state.dir, (message) =>
     answerMessage({ owner, world, callers, repository: locked.repository }, message),
   );
+  // Without this, a kill after a jump would be charged for it.
+  const watchingClock = setInterval(() => owner.noteJump(), CLOCK_CHECK_MS).unref();
+  recorder.noteJump();
   const left = timeLeftMs(state, recorder.now());
   const disarm = left === null ? undefined : after(Math.max(0, left), () => owner.halt('budget'));
   signal?.addEventListener('abort', cancel);
@@ -148,6 +159,7 @@ async function runLoop(
     return rest;
   } finally {
     disarm?.();
+    clearInterval(watchingClock);
     await Promise.all([stopServing(), Promise.allSettled(alerts)]);
     signal?.removeEventListener('abort', cancel);
   }

@@ -71,6 +71,10 @@ export class Owner {
     }
   }
 
+  noteJump(): void {
+    this.guard(() => this.recorder.noteJump() && this.recorder.flush());
+  }
+
   halt(cause: Halt): void {
     if (this.recorder.state.halt) return;
     this.recorder.record({ type: 'halt-requested', cause });

@@ -5,23 +5,47 @@ import type { Observer, RunEvent } from '../progress';
 import type { Journal } from '../store/journal';
 import { announce } from './progress-events';
 
+/** A smaller difference between the clocks is left to add up. */
+const JUMP_MS = 1000;
+
 /** Keeps a run's state and its journal in step. Events count at once, and share the next sync. */
 export class Recorder {
   private unwritten: Recorded[] = [];
   private readonly said = new Set<string>();
   private effectStarts = false;
   private untold: RunEvent[] = [];
+  /** How far the wall clock is known to be ahead of `awake`. */
+  private lead: number;
 
   constructor(
     readonly state: State,
     private readonly journal: Pick<Journal<Recorded>, 'append' | 'close'>,
     readonly now: () => number,
     public observer: Observer = () => {},
-  ) {}
+    private readonly awake?: () => number,
+  ) {
+    this.lead = awake ? now() - awake() : 0;
+  }
 
   record(event: Event): void {
+    const time = this.now();
+    this.noteJump(time);
+    this.add(event, time);
+  }
+
+  /** Records a jump of the wall clock that has come since the last look, and says whether one had. */
+  noteJump(time = this.now()): boolean {
+    const ms = this.awake ? Math.round(time - this.awake() - this.lead) : 0;
+    if (Math.abs(ms) < JUMP_MS) return false;
+    this.lead += ms;
+    if (this.state.clock.since === null) return false;
+    this.add({ type: 'clock-jumped', ms }, time);
+    return true;
+  }
+
+  private add(event: Event, time: number): void {
     // After a spread, V8 would give each event a hidden class of its own, and slow all that reads it.
-    const recorded = Object.assign({}, event, { time: this.now() });
+    const recorded = Object.assign({}, event, { time });
     apply(this.state, recorded);
     this.unwritten.push(recorded);
     this.effectStarts ||= startsEffect(this.state, event);

@@ -1,4 +1,5 @@
 // Becoming a run's one owner, or reaching the process that is.
+
 import { mkdirSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { Event, Recorded } from '../core/events';
@@ -11,6 +12,7 @@ import { type Disk, localDisk } from '../store/disk';
 import { Journal } from '../store/journal';
 import { lockFile } from '../store/layout';
 import { isLocked, takeLock } from '../store/lock';
+import { awakeMs } from '../system/timers';
 import type { Message } from './mailbox/messages';
 import { send } from './mailbox/send';
 import { Recorder } from './recorder';
@@ -23,10 +25,11 @@ const ANSWER_MS = 30_000;
 export interface Host {
   disk: Disk;
   now: () => number;
+  awake?: () => number;
   lastActive: (dir: string) => number;
 }
 
-const localHost: Host = { disk: localDisk, now: Date.now, lastActive };
+const localHost: Host = { disk: localDisk, now: Date.now, awake: awakeMs, lastActive };
 
 /** Runs `body` with the run's lock held. Undefined if another process holds it. */
 export async function tryLocked<T>(
@@ -63,7 +66,7 @@ export async function withRecorder<T>(
       `The journal ended in a record that was never finished, which was removed. ${kept}`,
     );
   });
-  const recorder = new Recorder(state, journal, host.now, observer);
+  const recorder = new Recorder(state, journal, host.now, observer, host.awake);
   if (!state.rest) {
     const at = Math.min(host.now(), Math.max(state.updated, Math.floor(host.lastActive(dir))));
     recorder.record({ type: 'run-interrupted', at });
@@ -94,10 +97,10 @@ export async function ownOrSend<T extends object>(
   observer: Observer | undefined,
   body: (recorder: Recorder) => Promise<T>,
 ): Promise<T | undefined> {
-  const deadline = Date.now() + ANSWER_MS;
-  const worthWaiting = (): boolean => Date.now() < deadline && isLocked(lockFile(dir));
+  const deadline = awakeMs() + ANSWER_MS;
+  const worthWaiting = (): boolean => awakeMs() < deadline && isLocked(lockFile(dir));
   // The owner may leave, or a new one arrive, at any point in between.
-  while (Date.now() < deadline) {
+  while (awakeMs() < deadline) {
     const result = await tryLocked(dir, () => withRecorder(dir, observer, body), 30);
     if (result) return result;
     if (await send(dir, message, worthWaiting).catch((error) => Promise.reject(storeError(error, dir))))

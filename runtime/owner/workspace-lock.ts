@@ -15,6 +15,7 @@ import { repositoryAt } from '../store/find-store';
 import { lockFile, storeOfRun } from '../store/layout';
 import { isLocked, type Lock, lockFilesShared, takeLock } from '../store/lock';
 import { resolveLocation, workingFolder } from '../store/run-location';
+import { awakeMs } from '../system/timers';
 import type { Recorder } from './recorder';
 import { tryLocked } from './run-lock';
 import { provideWorktree } from './run-worktree';
@@ -138,7 +139,7 @@ async function lockWorkspace(
   check?: () => void,
 ): Promise<Lock> {
   mkdirSync(dirname(file), { recursive: true });
-  const deadline = Date.now() + CLEAN_UP_MS;
+  const deadline = awakeMs() + CLEAN_UP_MS;
   for (;;) {
     const lock = await takeLock(file, 100);
     const last = lastHolder(file) ?? dir;
@@ -156,7 +157,7 @@ async function lockWorkspace(
       }
     }
     const owned = last !== dir && isLocked(lockFile(last));
-    if (owned || Date.now() > deadline) {
+    if (owned || awakeMs() > deadline) {
       throw problem('workspace-busy', {
         workspace: repository?.top ?? path,
         run: owned ? basename(last) : undefined,

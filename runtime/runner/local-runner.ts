@@ -5,7 +5,7 @@ import type { State } from '../core/state';
 import type { Checkpoints } from '../git/checkpoints';
 import { forWorkspace, forWorktree } from '../git/inherited-variables';
 import type { Observer } from '../progress';
-import { sleep } from '../system/timers';
+import { awakeMs, sleep } from '../system/timers';
 import { Commands } from './commands';
 import { runCheck } from './evidence/check';
 import { askJudge } from './evidence/judge';
@@ -60,7 +60,7 @@ export class LocalRunner implements Runner {
   async check(act: ActOf<'check'>, { signal }: ActStart): ReturnType<Runner['check']> {
     const check = (job: Job): Promise<Checked | undefined> =>
       this.masked(job, () => runCheck(this.commands, { ...act, job }, signal));
-    return withTree(this, await poll(act, { check, sleep, now: Date.now }, signal));
+    return withTree(this, await poll(act, { check, sleep, now: awakeMs }, signal));
   }
 
   judge(act: ActOf<'judge'>, start: ActStart): ReturnType<Runner['judge']> {

@@ -1,16 +1,34 @@
 /** `setTimeout` fires at once when given more than this. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** Calls back after any length of time, unless the returned function is called first. */
+const TICK_MS = 1000;
+/** A process that did not run for this long was asleep. No busy one is that late for a tick. */
+const ASLEEP_MS = 30_000;
+
+let seen: number | undefined;
+let asleep = 0;
+
+/**
+ * A clock that is never set, and that stands still while the machine sleeps. Node's monotonic clock does so on Linux
+ * (CLOCK_MONOTONIC), but runs on under macOS (mach_continuous_time) and Windows (QueryPerformanceCounter).
+ */
+export function awakeMs(): number {
+  const now = performance.now();
+  if (seen === undefined) setInterval(awakeMs, TICK_MS).unref();
+  else if (now - seen > ASLEEP_MS) asleep += now - seen;
+  seen = now;
+  return now - asleep;
+}
+
+/** Calls back after any length of time awake, unless the returned function is called first. */
 export function after(ms: number, callback: () => void): () => void {
-  let timer: NodeJS.Timeout;
-  const wait = (left: number): void => {
-    timer =
-      left > LONGEST_TIMER_MS
-        ? setTimeout(wait, LONGEST_TIMER_MS, left - LONGEST_TIMER_MS)
-        : setTimeout(callback, left);
+  const due = awakeMs() + ms;
+  const look = (): void => {
+    const left = due - awakeMs();
+    if (left > 0) timer = setTimeout(look, Math.min(left, LONGEST_TIMER_MS));
+    else callback();
   };
-  wait(ms);
+  let timer = setTimeout(look, Math.min(ms, LONGEST_TIMER_MS));
   return () => clearTimeout(timer);
 }
 

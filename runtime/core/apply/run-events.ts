@@ -132,6 +132,10 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
     update(branch, { kept: { head, upTo }, seen: head });
   },
 
+  'clock-jumped'({ clock }, { ms }) {
+    if (clock.since !== null) clock.since += ms;
+  },
+
   'pause-requested'(state) {
     state.pausing = true;
   },

@@ -29,6 +29,7 @@ export class AttemptTracer {
   private runningSince: number | null = null;
 
   readonly hear = (event: Recorded, state: State): void => {
+    if (event.type === 'clock-jumped' && this.runningSince !== null) this.runningSince += event.ms;
     this.clock += Math.max(0, state.updated - (this.runningSince ?? state.updated));
     this.runningSince = state.clock.since === null ? null : state.updated;
     const node = 'stage' in event ? state.progress.byPath.get(event.stage ?? '') : undefined;
