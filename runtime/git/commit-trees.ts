@@ -4,11 +4,11 @@ import { copyFileSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, posix, resolve } from 'node:path';
 import { type HeldRepository, usersGit } from './branches';
-import { lstatAt } from './file-lookup';
+import { absolutePath, lstatAt } from './file-lookup';
 import { isolatedGit } from './object-store';
-import { foldersAbove, joinFields, splitFields } from './paths';
+import { foldersAbove, joinFields, parentOf, splitFields } from './paths';
 import { applyChanges } from './restore';
-import { askGit, type Git, gitLine, runGit } from './run-git';
+import { askGit, type Git, GitError, gitLine, runGit } from './run-git';
 import type { TreeChange } from './trees';
 
 export interface Committer extends HeldRepository {
@@ -46,8 +46,11 @@ export async function listFiles(git: Git, tree: string | null, root = ''): Promi
 
 /** The files of one name, such as `.gitignore`, in the folders that hold these paths. */
 export function filesAbove(files: Files, name: string, paths: string[]): TreeChange[] {
-  const folders = new Set(['', ...paths.flatMap(foldersAbove)]);
-  return [...folders].flatMap((folder) => files.get(posix.join(folder, name)) ?? []);
+  return namesAbove(name, paths).flatMap((path) => files.get(path) ?? []);
+}
+
+function namesAbove(name: string, paths: string[]): string[] {
+  return [...new Set(['', ...paths.flatMap(foldersAbove)])].map((folder) => posix.join(folder, name));
 }
 
 /** Gives `body` the user's repository with an empty index, and a work tree that has only these files. */
@@ -111,12 +114,16 @@ async function settingsFor(committer: Committer): Promise<Record<string, string>
   return settings;
 }
 
-/** The tree `base` with these changes, under the `.gitattributes` files that `checkpoint` has. Null is empty. */
+/**
+ * The tree `base` with these changes, under the `.gitattributes` files that `checkpoint` has. Null is empty.
+ * Only beside the `latest` checkpoint do those on disk count.
+ */
 export async function treeWith(
   committer: Committer,
   base: string | null,
   changes: TreeChange[],
   checkpoint: Files,
+  { latest } = { latest: true },
 ): Promise<string | null> {
   if (changes.length === 0) return base;
   const present = new Map(changes.filter(({ kind }) => kind !== 'deleted').map((each) => [each.path, each]));
@@ -124,33 +131,45 @@ export async function treeWith(
   const paths = [...present.keys()].filter((path) => !foldersAbove(path).some((each) => present.has(each)));
   const deleted = changes.map(({ path }) => path).filter((path) => !present.has(path));
   const attributes = filesAbove(checkpoint, '.gitattributes', paths);
-  const isRule = (path: string): boolean => attributes.some((each) => each.path === path);
+  const rules = paths.filter((path) => attributes.some((each) => each.path === path));
+  const others = paths.filter((path) => !rules.includes(path));
   const written = (some: string[]): TreeChange[] => some.flatMap((path) => present.get(path) ?? []);
 
-  return inScratchTree(
-    committer,
-    [...attributes, ...written(paths.filter((path) => !isRule(path)))],
-    async (git) => {
-      const update = async (some: string[], ...args: string[]): Promise<void> => {
-        const input = joinFields(some.map((path) => inRepository(committer, path)));
-        if (some.length > 0) await runGit(git, ['update-index', ...args, '-z', '--stdin'], input);
-      };
-      await runGit(git, ['read-tree', base ?? '--empty']);
-      await update(deleted, '--force-remove');
-      await update(
-        paths.filter((path) => !isRule(path)),
-        '--add',
-        '--replace',
-      );
-      // Last, since the version to commit may not be the one whose rules hold.
-      const rules = paths.filter(isRule);
-      if (rules.length > 0)
-        await applyChanges(
-          checkpointsGit(committer, join(git.cwd, committer.root)),
-          written(rules).map((each) => ({ ...each, kind: 'modified' })),
-        );
-      await update(rules, '--add', '--replace');
-      return gitLine(git, ['write-tree']);
-    },
-  );
+  return inScratchTree(committer, [...attributes, ...written(others)], async (git) => {
+    const update = async (some: string[], ...args: string[]): Promise<void> => {
+      const input = joinFields(some.map((path) => inRepository(committer, path)));
+      if (some.length > 0)
+        await runGit(git, ['update-index', ...args, '-z', '--stdin'], input).catch(asUserWroteIt);
+    };
+    if (latest) copyUncoveredAttributes(committer, git.cwd, others, checkpoint);
+    await runGit(git, ['read-tree', base ?? '--empty']);
+    await update(deleted, '--force-remove');
+    await update(others, '--add', '--replace');
+    // Last, since the version to commit may not be the one whose rules hold.
+    const replacing = written(rules).map((each): TreeChange => ({ ...each, kind: 'modified' }));
+    if (rules.length > 0)
+      await applyChanges(checkpointsGit(committer, join(git.cwd, committer.root)), replacing);
+    await update(rules, '--add', '--replace');
+    return gitLine(git, ['write-tree']);
+  });
+}
+
+/** Git obeys a `.gitattributes` that is ignored, which no checkpoint has. */
+function copyUncoveredAttributes(
+  committer: Committer,
+  top: string,
+  paths: string[],
+  checkpoint: Files,
+): void {
+  const real = committer.repository.top;
+  for (const path of namesAbove('.gitattributes', paths).filter((each) => !checkpoint.has(each))) {
+    const file = inRepository(committer, path);
+    if (lstatAt(real, file)?.isFile() && lstatAt(top, parentOf(file)) && !lstatAt(top, file))
+      copyFileSync(absolutePath(real, file), absolutePath(top, file));
+  }
+}
+
+/** Git quotes the command of a filter that failed. */
+function asUserWroteIt(error: Error): never {
+  throw new GitError(error.message.replaceAll(IN_REAL_TREE, ''));
 }

@@ -95,7 +95,9 @@ async function uncommitted(
 ): Promise<TreeChange[]> {
   const onBoth = found.filter(({ path, kind }) => kind !== 'deleted' && tip.has(path));
   if (onBoth.length === 0) return found;
-  const added = await treeWith(committer, base, onBoth, await listFiles(checkpointsGit(committer), tree));
+  const added = await treeWith(committer, base, onBoth, await listFiles(checkpointsGit(committer), tree), {
+    latest: false,
+  });
   const files = await listFiles(usersGit(committer), added, committer.root);
   return found.filter(
     ({ path, kind }) => kind === 'deleted' || !tip.has(path) || !holds(tip, files.get(path) ?? gone(path)),

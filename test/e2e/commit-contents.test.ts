@@ -84,6 +84,18 @@ describe("what a stage's commit holds", () => {
     assert.equal(p.git('log', '--format=%s', 'main..pawl/r'), 's0');
   });
 
+  it('obeys a .gitattributes that git ignores', async () => {
+    const p = project(committing('echo plain > sub/k.sec'), { '.gitignore': '.gitattributes' });
+    p.write({ 'sub/.gitattributes': '*.sec filter=crypt' }).git(
+      'config',
+      'filter.crypt.clean',
+      'tr a-z n-za-m',
+    );
+    await p.json(0, 'run', '--id', 'r');
+    assertAsGitAdd(p);
+    assert.equal(p.git('show', 'pawl/r:sub/k.sec'), 'cynva');
+  });
+
   for (const kind of ['clean', 'process']) {
     it(`is not made while a ${kind} filter fails, and is once that is mended`, async () => {
       const p = project(committing('echo plain > k.sec'), { '.gitattributes': '*.sec filter=crypt\n' });
@@ -91,6 +103,7 @@ describe("what a stage's commit holds", () => {
       const failed = await p.pawl('run', '--id', 'r');
       assert.notEqual(failed.code, 0);
       assert.match(failed.all, /Cannot update the branch pawl\/r/);
+      assert.doesNotMatch(failed.all, /PAWL_WORK_TREE/);
       assert.equal(files(p).includes('k.sec'), false);
       p.git('config', '--remove-section', 'filter.crypt');
       p.git('config', 'filter.crypt.clean', 'tr a-z n-za-m');
