@@ -38,7 +38,7 @@ export const CODES = {
   'no-sentence': hint('A criterion does not say what it proves, so a report can show only its evidence.'),
   'reserved-variable': error('`env` or `secrets` names a variable that Pawl sets.'),
   'bad-glob': error(
-    'A glob would protect nothing: it is absolute, has `..` or a backslash between folders, is several in one, or is an exception to nothing.',
+    'A glob would match nothing: it is absolute, has `..` or a backslash between folders, is several in one, is an exception to nothing, or names what `checkpoint.exclude` leaves out.',
   ),
   'bad-program': error("A command that is a list does not start with a program's name."),
   'bad-path': error('A path under `isolation` is not one plain path inside the workspace.'),
@@ -49,7 +49,7 @@ export const CODES = {
     'The file in `uses` has `checkpoint`, `isolation` or `budget`, which apply only when it is run alone.',
   ),
   'needs-checkpoints': error(
-    '`protect`, `restore`, `isolated` or `isolation` needs the file checkpoints that `files: none` turns off.',
+    '`protect`, `restore`, `isolated`, `isolation`, `include` or `exclude` needs the file checkpoints that `files: none` turns off.',
   ),
   'skippable-approval': warning(
     'An effect follows an approval that `if` can skip, or that `on-fail: continue` passes over, so it can happen unapproved.',

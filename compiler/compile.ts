@@ -2,7 +2,7 @@ import { basename, dirname, resolve } from 'node:path';
 import type { Diagnostic } from './diagnostic';
 import { emitBody } from './emit/body';
 import type { Draft } from './emit/draft';
-import { emitBudget, emitHooks, emitIsolation, emitKeep } from './emit/policy';
+import { emitBudget, emitGlobs, emitHooks, emitIsolation, emitKeep } from './emit/policy';
 import { emitLiteral } from './emit/text';
 import type { ReadFile } from './files/load';
 import { markFailedFiles, type PipelineFile, readFiles } from './files/read-files';
@@ -82,7 +82,11 @@ function emitPipeline(
     outputs: Object.fromEntries(
       Object.entries(outputs).map(([key, field]) => [key, { ...field, value: values[key] ?? [] }]),
     ),
-    checkpoint: { files: policy.files },
+    checkpoint: {
+      files: policy.files,
+      include: emitGlobs(node, 'include', report),
+      exclude: emitGlobs(node, 'exclude', report),
+    },
     isolation: emitIsolation(node, sites('hook')),
     keep: emitKeep(node, report),
     secrets: policy.secrets,

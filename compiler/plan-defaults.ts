@@ -9,7 +9,7 @@ const DEFAULT_PLAN: Omit<Plan, 'format' | 'name' | 'stages'> = {
   root: '.',
   inputs: {},
   outputs: {},
-  checkpoint: { files: 'auto' },
+  checkpoint: { files: 'auto', include: [], exclude: [] },
   isolation: { link: [], copy: [], setup: null },
   keep: { runs: null, ageMs: null },
   secrets: [],

@@ -15,7 +15,7 @@ export interface Plan {
   inputs: Fields;
   outputs: Record<string, ComputedField>;
   /** `auto` is `snapshot` in a git repository and `none` elsewhere, which only a run can tell. */
-  checkpoint: { files: 'auto' | 'snapshot' | 'commit' | 'none' };
+  checkpoint: { files: 'auto' | 'snapshot' | 'commit' | 'none'; include: string[]; exclude: string[] };
   isolation: Isolation;
   /** What `pawl gc` keeps of finished runs. Null leaves a limit to the command. */
   keep: { runs: number | null; ageMs: number | null };

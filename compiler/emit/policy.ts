@@ -26,6 +26,14 @@ export function filesOf(pipeline: Node): string | undefined {
   return scalar(child(pipeline, 'checkpoint'), 'files')?.text;
 }
 
+export function emitGlobs(pipeline: Node, key: 'include' | 'exclude', report: Report): string[] {
+  return [
+    ...new Set(
+      scalars(child(child(pipeline, 'checkpoint'), key)).map((glob) => emitLiteral(glob, key, report)),
+    ),
+  ];
+}
+
 export function emitIsolation(pipeline: Node, site: Site): Isolation {
   const isolation = child(pipeline, 'isolation');
   const paths = (key: string): string[] => [

@@ -1,7 +1,9 @@
 import type { Draft } from '../emit/draft';
+import { plainPath } from '../emit/policy';
+import type { Report } from '../reporting/report';
 import { asList, type FixBuilder, withSlashes } from '../reporting/scalar-fixes';
 import { quote } from '../reporting/wording';
-import { child, scalars } from '../yaml/tree';
+import { child, type Scalar, scalars } from '../yaml/tree';
 
 const EXEMPTION = /^!(?!\()/;
 
@@ -15,19 +17,47 @@ const FLAWS: [RegExp, string, FixBuilder?][] = [
   [/\n|^[^{(]*, /, 'reads as one glob. Write a list: [a, b].', asList],
 ];
 
-/** A glob that can match nothing would leave files unprotected in silence. */
-export function badGlob({ node, stages, report }: Draft): void {
+/** A glob that can match nothing would leave files unprotected, or unsaved, in silence. */
+export function badGlob({ node, stages, used, report }: Draft): void {
+  const [include = [], exclude = []] = ['include', 'exclude'].map((key) =>
+    scalars(child(child(node, 'checkpoint'), key)),
+  );
+  checkList(include, 'included', report);
+  checkList(exclude, 'excluded', report);
+  const isExcluded = coversAllOf(used ? [] : exclude.map(({ text }) => text));
+  const refuseExcluded = (globs: Scalar[], harm: string): void => {
+    for (const glob of globs.filter(({ text }) => isExcluded(text)))
+      report.add(
+        'bad-glob',
+        glob,
+        `"checkpoint.exclude" leaves out all of ${quote(glob.text)}, so ${harm}. Remove one of the two.`,
+      );
+  };
+  refuseExcluded(include, 'nothing would be included');
   for (const holder of [child(node, 'defaults'), ...stages.map((stage) => stage.node)]) {
     const globs = scalars(child(holder, 'protect'));
-    const [first] = globs;
-    if (first && globs.every(({ text }) => EXEMPTION.test(text))) {
-      const fix = 'Add a glob for what is protected, such as "**".';
-      report.add('bad-glob', first, `${quote(first.text)} is an exception, but to nothing. ${fix}`);
-    }
-    for (const glob of globs) {
-      const flaw = FLAWS.find(([pattern]) => pattern.test(glob.text.replace(EXEMPTION, '')));
-      if (flaw)
-        report.add('bad-glob', glob, `The glob ${quote(glob.text)} ${flaw[1]}`, flaw[2]?.(glob, report));
-    }
+    checkList(globs, 'protected', report);
+    refuseExcluded(globs, 'no change there would be seen');
   }
+}
+
+function checkList(globs: Scalar[], purpose: string, report: Report): void {
+  const [first] = globs;
+  if (first && globs.every(({ text }) => EXEMPTION.test(text))) {
+    const fix = `Add a glob for what is ${purpose}, such as "**".`;
+    report.add('bad-glob', first, `${quote(first.text)} is an exception, but to nothing. ${fix}`);
+  }
+  for (const glob of globs) {
+    const flaw = FLAWS.find(([pattern]) => pattern.test(glob.text.replace(EXEMPTION, '')));
+    if (!flaw) continue;
+    const message = `The glob ${quote(glob.text)} ${flaw[1].replace('protected', purpose)}`;
+    report.add('bad-glob', glob, message, flaw[2]?.(glob, report));
+  }
+}
+
+/** Whether a glob is one of these, or lies in a folder that is. The runtime, which can match globs, finds other cases. */
+function coversAllOf(list: string[]): (glob: string) => boolean {
+  if (list.some((glob) => EXEMPTION.test(glob))) return () => false;
+  const folders = list.map((glob) => plainPath(glob).replace(/\/\*\*$/, ''));
+  return (glob) => folders.some((folder) => `${plainPath(glob)}/`.startsWith(`${folder}/`));
 }

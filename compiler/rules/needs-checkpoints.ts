@@ -1,5 +1,5 @@
 import type { Draft } from '../emit/draft';
-import { child, items, scalar, validKey } from '../yaml/tree';
+import { child, items, scalar, scalars, validKey } from '../yaml/tree';
 
 const FIX =
   'needs file checkpoints, but "checkpoint.files" is "none". Set that to "snapshot", or remove this.';
@@ -9,6 +9,12 @@ export function needsCheckpoints({ node, policy, stages, used, report }: Draft):
   const fix = used ? FIX.replace('"none"', '"none" in the pipeline that uses this file') : FIX;
   const isolation = validKey(node, 'isolation');
   if (isolation && !used) report.add('needs-checkpoints', isolation, `"isolation" ${fix}`);
+  const checkpoint = used ? undefined : child(node, 'checkpoint');
+  for (const name of ['include', 'exclude']) {
+    const key = validKey(checkpoint, name);
+    if (key && scalars(child(checkpoint, name)).length > 0)
+      report.add('needs-checkpoints', key, `"${name}" ${fix}`);
+  }
   for (const holder of [child(node, 'defaults'), ...stages.map((stage) => stage.node)]) {
     const protect = validKey(holder, 'protect');
     if (protect && items(child(holder, 'protect')).length > 0)

@@ -258,4 +258,8 @@ export interface Coverage {
   nested: string[];
   /** Other users' folders that could not be entered at the run's start. `ignore` has a rule for each. */
   foreign?: string[];
+  /** Files that are covered in spite of the rules, by `checkpoint.include`. It does not reach the paths in `except`. */
+  include?: { globs: string[]; except: string[] };
+  /** The globs of `checkpoint.exclude`, which outrank all else. */
+  exclude?: string[];
 }

@@ -1,6 +1,8 @@
 // Which Pawl can read an event. A record names the format that its events need, so an older Pawl refuses a
 // run that has gained new events, even one that it began itself, and does not take it for damaged.
+
 import { holdsSealedNumber } from '../../compiler/values/sealed-numbers';
+import type { Coverage, Event } from './events';
 
 /** The newest format that this Pawl reads. */
 export const JOURNAL_FORMAT = 2;
@@ -79,5 +81,7 @@ export function formatOf(events: Pick<Event, 'type'>[]): number {
 
 /** A new field that an older Pawl must not overlook raises the format too. */
 function formatOfFields(event: object): number {
+  const { coverage } = event as { coverage?: Coverage | null };
+  if (coverage?.include || coverage?.exclude) return 2;
   return holdsSealedNumber({ ...event, plan: null }) || 'identities' in event ? 2 : 1;
 }

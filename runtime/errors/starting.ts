@@ -8,9 +8,9 @@ export const starting = {
   'no-workspace': ({ path }: { path: string }) =>
     refused(`The workspace ${path} is not a folder. Create it, or correct "root" in the pipeline.`),
 
-  'needs-checkpoints': ({ stage, key }: { stage: string; key: string }) =>
+  'needs-checkpoints': ({ stage, key }: { stage?: string; key: string }) =>
     refused(
-      `Stage ${stage} uses "${key}", which needs file checkpoints, and the workspace is not in a git repository. ` +
+      `${stage ? `Stage ${stage}` : 'The pipeline'} uses "${key}", which needs file checkpoints, and the workspace is not in a git repository. ` +
         'Run "git init" there, or set "checkpoint: { files: snapshot }".',
     ),
 
@@ -28,6 +28,17 @@ export const starting = {
     refused(
       `Stage ${stage} protects "${glob}", which is inside the nested repository ${repository}. ` +
         'Checkpoints leave that out, so Pawl could not see a change there. Check it with a criterion instead.',
+    ),
+
+  'protect-excluded': ({ stage, glob }: { stage: string; glob: string }) =>
+    refused(
+      `Stage ${stage} protects "${glob}", which "checkpoint.exclude" leaves out, so Pawl could not see a change there. Remove one of the two.`,
+    ),
+
+  'include-left-out': ({ glob, path }: { glob: string; path: string }) =>
+    refused(
+      `"checkpoint.include" has "${glob}", but no checkpoint can hold ${path}: it is a nested repository, ` +
+        'another user\'s folder, or named under "isolation". Remove the glob.',
     ),
 
   'invalid-values': ({ messages }: { messages: string[] }) => refused(messages.join('\n')),

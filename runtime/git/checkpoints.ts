@@ -8,6 +8,7 @@ import { TaskQueue } from '../system/queue';
 import { excludePath } from './covered-files';
 import { statOf, syncPaths } from './file-lookup';
 import { IndexFile } from './index-file';
+import type { LargeFile } from './large-files';
 import { mergeChanges } from './merge';
 import { indexFolder, ObjectStore } from './object-store';
 import { isWithin, quoted } from './paths';
@@ -25,6 +26,10 @@ export type { TreeId };
 export interface Checkpoints {
   /** The covered files as they are now. The tree is on disk when this returns. */
   snapshot(): Promise<TreeId>;
+  /** The large files that snapshots have saved, and that no call has given before. */
+  takeLargeFiles(): LargeFile[];
+  /** When each file changed that only `checkpoint.exclude` leaves out. The coverage must have such globs. */
+  excludedFiles(): Promise<Map<string, number | undefined>>;
   changes(from: TreeId, to: TreeId): Promise<Change[]>;
   /** A unified diff for people. */
   patch(from: TreeId, to: TreeId): Promise<string>;
@@ -124,6 +129,8 @@ async function open({ store, root, coverage, lockFds, index }: CheckpointOptions
     stat: (path) => statOf(root, path),
     sync: (paths) => syncPaths(root, paths),
     snapshot: () => inTurn('save', () => snapshots.take()),
+    takeLargeFiles: () => snapshots.largeFiles.takeNew(),
+    excludedFiles: () => inTurn('list', () => snapshots.excludedFiles()),
     changes: (from, to) => inTurn('compare', async () => pathsAndKinds(await compare(git, from, to))),
     patch: (from, to) => inTurn('compare', () => patch(git, from, to)),
     withPathsFrom: (base, source, pick) =>
@@ -141,7 +148,7 @@ async function open({ store, root, coverage, lockFds, index }: CheckpointOptions
     prepareRestore: (current, target) =>
       inTurn('restore', async () => {
         const changes = await restorable(current, target);
-        const rescue = await saveRescue(scratch, current, changes);
+        const rescue = await saveRescue(scratch, current, changes, snapshots.isExcluded);
         return {
           rescue,
           changes: pathsAndKinds(rescue === current ? changes : await compare(git, rescue, target)),

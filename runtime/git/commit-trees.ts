@@ -3,6 +3,7 @@
 import { copyFileSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, posix, resolve } from 'node:path';
+import type { Coverage } from '../core/events';
 import { type HeldRepository, usersGit } from './branches';
 import { absolutePath, lstatAt } from './file-lookup';
 import { isolatedGit } from './object-store';
@@ -17,6 +18,7 @@ export interface Committer extends HeldRepository {
   root: string;
   /** Whether no commit may hold a path of the workspace. */
   isExcluded(path: string): boolean;
+  coverage: Coverage | null;
 }
 
 /** A tree's files, by their paths in the workspace. */

@@ -2,6 +2,7 @@
 import { listSome } from '../../compiler/reporting/wording';
 import { usersGit } from './branches';
 import { type Committer, type Files, filesAbove, inRepository, inScratchTree } from './commit-trees';
+import { onlyIncluded } from './covered-files';
 import { lstatAt } from './file-lookup';
 import { foldersAbove, joinFields, splitFields } from './paths';
 import { GitError, runGit } from './run-git';
@@ -34,6 +35,8 @@ export async function committable(
 
   const added = outside.filter((path) => !tip.has(path));
   const ignored = await ignoredAmong(committer, added, final);
+  // Even where a stage has since taken away the rule that ignored it.
+  if (committer.coverage) for (const path of await onlyIncluded(committer.coverage, added)) ignored.add(path);
   const folders = new Set(added.filter((path) => !ignored.has(path)).flatMap(foldersAbove));
   const nested = [...folders].filter((folder) =>
     lstatAt(committer.repository.top, inRepository(committer, `${folder}/.git`)),

@@ -13,11 +13,13 @@ import { homedir, tmpdir } from 'node:os';
 import { join, relative, resolve, sep } from 'node:path';
 import type { Coverage } from '../core/events';
 import { escapeBytes, unescapeBytes } from '../system/byte-escapes';
+import { includedBy } from './chosen-files';
 import { absolutePath, lstatAt, mayAccess } from './file-lookup';
 import { fromAbove, fromBelow, ignoresRoot, parseRules, ruleForPath } from './ignore-rules';
+import { EMPTY_BLOB } from './index-file';
 import { listOthers } from './new-files';
 import { isolatedGit } from './object-store';
-import { isWithin, parentOf, splitFields } from './paths';
+import { isWithin, joinFields, parentOf, splitFields } from './paths';
 import { findRepository, type Repository } from './repository';
 import { askGit, gitFailure, runGit } from './run-git';
 
@@ -65,23 +67,43 @@ async function readOuterRules(root: string, repository: Repository | undefined):
   });
 }
 
-/** What the rules leave, and every `.gitignore` in force. A nested repository ends with a slash. */
-async function walk(root: string, outerRules: string[]): ReturnType<typeof listOthers> {
-  // Git walks only for a repository. An empty one gives the same answer inside the user's and outside any.
+/** Git applies rules only for a repository. An empty one gives the same answer inside the user's and outside any. */
+async function withRules<T>(rules: string[], body: (gitDir: string, file: string) => Promise<T>): Promise<T> {
   const empty = mkdtempSync(join(tmpdir(), 'pawl-'));
   try {
     for (const folder of ['objects', 'refs']) mkdirSync(join(empty, folder));
     writeFileSync(join(empty, 'HEAD'), 'ref: refs/heads/main\n');
-    writeFileSync(join(empty, 'rules'), unescapeBytes(`${outerRules.join('\n')}\n`));
-    const rules = [
-      `--exclude-from=${join(empty, 'rules')}`,
-      '--exclude-per-directory=.gitignore',
-      '--exclude=!.gitignore',
-    ];
-    return await listOthers(isolatedGit(empty, root), rules);
+    writeFileSync(join(empty, 'rules'), unescapeBytes(`${rules.join('\n')}\n`));
+    return await body(empty, join(empty, 'rules'));
   } finally {
     rmSync(empty, { recursive: true, force: true });
   }
+}
+
+/** What the rules leave, and every `.gitignore` in force. A nested repository ends with a slash. */
+function walk(root: string, outerRules: string[]): ReturnType<typeof listOthers> {
+  return withRules(outerRules, (gitDir, file) =>
+    listOthers(isolatedGit(gitDir, root), [
+      `--exclude-from=${file}`,
+      '--exclude-per-directory=.gitignore',
+      '--exclude=!.gitignore',
+    ]),
+  );
+}
+
+/** Those of some paths that are covered only because `checkpoint.include` names them. */
+export async function onlyIncluded(coverage: Coverage, paths: string[]): Promise<Set<string>> {
+  const tracked = new Set(coverage.tracked);
+  const named = paths.filter(includedBy(coverage)).filter((path) => !tracked.has(path));
+  if (named.length === 0) return new Set();
+  return withRules(coverage.ignore, async (gitDir, file) => {
+    const git = isolatedGit(gitDir, gitDir);
+    const entries = named.map((path) => `100644 ${EMPTY_BLOB}\t${path}`);
+    await runGit(git, ['update-index', '-z', '--index-info'], joinFields(entries));
+    return new Set(
+      splitFields(await runGit(git, ['ls-files', '-z', '--cached', '--ignored', `--exclude-from=${file}`])),
+    );
+  });
 }
 
 type UserIndex = Record<'files' | 'ignored' | 'submodules', string[]>;
@@ -141,5 +163,24 @@ export async function readCoverage(root: string): Promise<Coverage> {
 /** Leaves out a path and all that is in it, even if the user's repository tracks it. */
 export function excludePath(coverage: Coverage, path: string): Coverage {
   const tracked = coverage.tracked.filter((each) => !isWithin(each, path));
-  return { ...coverage, ignore: [...coverage.ignore, ruleForPath(path)], tracked };
+  const { include } = coverage;
+  return {
+    ...coverage,
+    ignore: [...coverage.ignore, ruleForPath(path)],
+    tracked,
+    ...(include && { include: { ...include, except: [...include.except, path] } }),
+  };
+}
+
+/** With a pipeline's `checkpoint.include` and `checkpoint.exclude`. */
+export function withGlobs(
+  coverage: Coverage,
+  { include, exclude }: Record<'include' | 'exclude', string[]>,
+): Coverage {
+  const except = [...coverage.nested, ...(coverage.foreign ?? [])];
+  return {
+    ...coverage,
+    ...(include.length > 0 && { include: { globs: include, except } }),
+    ...(exclude.length > 0 && { exclude }),
+  };
 }

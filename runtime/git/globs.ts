@@ -6,6 +6,11 @@ import { foldersAbove, isWithin } from './paths';
 /** `!(…)` is a glob of its own, not an exemption. */
 const EXEMPTION = /^!(?!\()/;
 
+/** The folders and the name of a glob, without its `!`. */
+export function segmentsOf(glob: string): string[] {
+  return tidy(glob).split('/');
+}
+
 function tidy(glob: string): string {
   const segments = glob.replace(EXEMPTION, '').split('/');
   return segments.filter((segment) => segment !== '' && segment !== '.').join('/') || '**';
@@ -40,6 +45,17 @@ export function protectsInside(
     if (repository !== undefined) return { glob, repository };
   }
   return undefined;
+}
+
+/** The first glob of `list` that `others` match as it is written, as `*.db` does `test.db`, and make no exception in. */
+export function coveredGlob(list: string[], others: string[]): string | undefined {
+  const covers = protectedBy(others);
+  const exempt = others.filter((glob) => EXEMPTION.test(glob)).map(tidy);
+  return list.find((glob) => {
+    if (EXEMPTION.test(glob)) return false;
+    const path = tidy(glob).replace(/\/\*\*$/, '');
+    return covers(path) && !exempt.some((each) => isWithin(each, path));
+  });
 }
 
 /** Loaded on first use: most runs match no glob. */

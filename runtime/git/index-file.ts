@@ -13,7 +13,7 @@ const PACK_FROM = 64;
 const PACK_SIZE = 5000;
 const TRIES = 10;
 const CHECKSUM_BYTES = 20;
-const EMPTY_BLOB = 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391';
+export const EMPTY_BLOB = 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391';
 
 /** Git streams big files into a pack, so this calls every file big. */
 function packing(git: Git): Git {

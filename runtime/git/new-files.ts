@@ -30,6 +30,8 @@ export class NewFiles {
     private readonly index: IndexFile,
     /** Overwritten whenever a repository is looked into. */
     private readonly scratch: IndexFile,
+    /** Whether it matters what a folder holds. */
+    private readonly matters: (folder: string) => boolean,
   ) {}
 
   /**
@@ -48,7 +50,7 @@ export class NewFiles {
 
   private async others(git: Git, selection: string[]): Promise<string[]> {
     const { paths, unreadable } = await listOthers(git, selection);
-    const [folder] = unreadable;
+    const folder = unreadable.find(this.matters);
     if (folder !== undefined) throw new UnreadableFolder(git.cwd, folder);
     return paths;
   }

@@ -20,12 +20,22 @@ function contentAt(root: string, path: string): string[] {
 }
 
 /** The rescue tree: `current`, plus any ignored file that lies where the restore will write. */
-export async function saveRescue(index: IndexFile, current: TreeId, changes: TreeChange[]): Promise<TreeId> {
+export async function saveRescue(
+  index: IndexFile,
+  current: TreeId,
+  changes: TreeChange[],
+  isExcluded: (path: string) => boolean,
+): Promise<TreeId> {
   const root = index.git.cwd;
   const added = changes.filter((change) => change.kind === 'added').map((change) => change.path);
   const inTheWay = new Set(added.flatMap((path) => contentAt(root, brokenFolder(root, path) ?? path)));
   for (const { path, kind } of changes) if (kind === 'deleted') inTheWay.delete(path);
   if (inTheWay.size === 0) return current;
+  const excluded = [...inTheWay].find(isExcluded);
+  if (excluded !== undefined)
+    throw new GitError(
+      `${quoted(excluded)} is in the way, and "checkpoint.exclude" names it. Move it elsewhere and try again`,
+    );
 
   await index.load(current);
   await index.add([...inTheWay]);

@@ -5,10 +5,12 @@ import { existsSync, readFileSync, type Stats, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Coverage } from '../core/events';
 import { unescapeBytes } from '../system/byte-escapes';
+import { excludedBy, excludeRules, includedBy, includeRules } from './chosen-files';
 import { hasContent, lstatAt, lstatInside, UnreadableFolder } from './file-lookup';
 import { ruleForPath } from './ignore-rules';
 import { IndexFile } from './index-file';
-import { NewFiles } from './new-files';
+import { LargeFiles } from './large-files';
+import { listOthers, NewFiles } from './new-files';
 import type { ObjectStore } from './object-store';
 import { RecentFiles } from './recent-files';
 import { GitError, runGit } from './run-git';
@@ -17,7 +19,13 @@ import { parseChanges, type TreeId } from './trees';
 const NO_FILE = '000000';
 const REPOSITORY = '160000';
 
+function ruleText(rules: string[]): Buffer {
+  return unescapeBytes(`${rules.join('\n')}\n`);
+}
+
 export class Snapshots {
+  readonly largeFiles: LargeFiles;
+  readonly isExcluded: (path: string) => boolean;
   private readonly index: IndexFile;
   private readonly newFiles: NewFiles;
   private readonly recent: RecentFiles;
@@ -32,16 +40,28 @@ export class Snapshots {
     private readonly coverage: Coverage,
   ) {
     this.index = new IndexFile(objects, join(folder, 'index'));
-    this.newFiles = new NewFiles(this.index, new IndexFile(objects, join(folder, 'folders')));
+    this.isExcluded = excludedBy(coverage);
+    this.newFiles = new NewFiles(
+      this.index,
+      new IndexFile(objects, join(folder, 'folders')),
+      (path) => !this.isExcluded(path),
+    );
     this.recent = new RecentFiles(objects.git.cwd, join(folder, 'recent'));
+    this.largeFiles = new LargeFiles(objects.gitDir);
     this.rulesFile = join(folder, 'rules');
+    const { tracked, include, exclude } = coverage;
     // The comment makes this one file stand for the whole coverage that the index was built under.
-    const lines = [
-      ...coverage.ignore,
-      ...coverage.nested.map(ruleForPath),
-      `# ${JSON.stringify(coverage.tracked)}`,
-    ];
-    const rules = unescapeBytes(`${lines.join('\n')}\n`);
+    const rules = ruleText([
+      ...this.ignoreRules(),
+      ...excludeRules(coverage),
+      `# ${JSON.stringify([tracked, include, exclude])}`,
+    ]);
+    if (include)
+      writeFileSync(
+        `${this.rulesFile}-include`,
+        ruleText([...includeRules(include), ...excludeRules(coverage)]),
+      );
+    if (exclude) writeFileSync(`${this.rulesFile}-ignore`, ruleText(this.ignoreRules()));
     this.index.unlock();
     objects.removeEmpty();
     const sameRules = existsSync(this.rulesFile) && rules.equals(readFileSync(this.rulesFile));
@@ -67,6 +87,18 @@ export class Snapshots {
     }
   }
 
+  /** The ctime of each file that only `checkpoint.exclude` keeps out of snapshots. */
+  async excludedFiles(): Promise<Map<string, number | undefined>> {
+    const { git } = this.index;
+    const { paths } = await listOthers(git, [`--exclude-from=${this.rulesFile}-ignore`]);
+    const excluded = [...paths, ...this.coverage.tracked].filter(this.isExcluded);
+    return new Map(excluded.map((path) => [path, lstatAt(git.cwd, path)?.ctimeMs]));
+  }
+
+  private ignoreRules(): string[] {
+    return [...this.coverage.ignore, ...this.coverage.nested.map(ruleForPath)];
+  }
+
   private async update(): Promise<TreeId> {
     const started = Date.now();
     const { add, remove } = await this.findChanges();
@@ -75,6 +107,7 @@ export class Snapshots {
     await this.index.remove(remove);
     this.recent.save(remove, add, started);
     await this.index.add([...add.keys()]);
+    this.largeFiles.note(add);
     const tree = await this.index.write();
     // Git trusts that the objects of unchanged folders are still there.
     if (!this.checked) await runGit(this.index.git, ['rev-list', '--objects', '--quiet', tree, '--']);
@@ -96,6 +129,9 @@ export class Snapshots {
       changes.filter(({ mode }) => mode === NO_FILE || mode === REPOSITORY).map(({ path }) => path),
     );
     const others = await this.newFiles.list([`--exclude-from=${this.rulesFile}`], replaced);
+    const included = this.coverage.include
+      ? await this.newFiles.list([`--exclude-from=${this.rulesFile}-include`], replaced)
+      : [];
     const known = await diff;
     const add = new Map<string, Stats>();
     const consider = (path: string, stats: Stats | undefined): boolean => {
@@ -103,8 +139,11 @@ export class Snapshots {
       return add.has(path);
     };
     const remove = this.recent.edited();
-    for (const path of [...remove, ...this.coverage.tracked]) consider(path, lstatInside(git.cwd, path));
-    for (const path of others) consider(path, lstatAt(git.cwd, path));
+    const wanted = (path: string): boolean => !this.isExcluded(path);
+    for (const path of [...remove, ...this.coverage.tracked.filter(wanted)])
+      consider(path, lstatInside(git.cwd, path));
+    for (const path of [...others, ...included.filter(includedBy(this.coverage))].filter(wanted))
+      consider(path, lstatAt(git.cwd, path));
     for (const { path, kind } of known) {
       if (kind === 'deleted' || !consider(path, lstatAt(git.cwd, path))) remove.push(path);
     }

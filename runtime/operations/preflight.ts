@@ -5,7 +5,7 @@ import { walkStages } from '../../compiler/stage-walk';
 import type { Coverage } from '../core/events';
 import type { Progress } from '../core/state';
 import { problem } from '../errors';
-import { protectsInside } from '../git/globs';
+import { coveredGlob, protectsInside } from '../git/globs';
 import { findEngine } from '../runner/container/find-engine';
 
 const FINISHED = ['passed', 'skipped', 'failed'];
@@ -21,6 +21,11 @@ export async function checkEngine(stages: Stage[], progress?: Progress): Promise
 
 /** Refuses a plan that asks for what these checkpoints, or the lack of any, cannot give. */
 export function checkCheckpointNeeds(plan: Plan, coverage: Coverage | null): void {
+  const { include, exclude } = plan.checkpoint;
+  if (!coverage && include.length + exclude.length > 0)
+    throw problem('needs-checkpoints', { key: `checkpoint.${include.length > 0 ? 'include' : 'exclude'}` });
+  const unreached = protectsInside(include, coverage?.include?.except ?? []);
+  if (unreached) throw problem('include-left-out', { glob: unreached.glob, path: unreached.repository });
   for (const {
     path: stage,
     stage: { protect, retry, workspace },
@@ -32,6 +37,8 @@ export function checkCheckpointNeeds(plan: Plan, coverage: Coverage | null): voi
       throw problem('needs-checkpoints', { stage, key: 'retry.files: restore' });
     const inside = coverage && protect.length > 0 && protectsInside(protect, coverage.nested);
     if (inside) throw problem('protect-nested', { stage, ...inside });
+    const glob = coveredGlob(protect, exclude);
+    if (glob !== undefined) throw problem('protect-excluded', { stage, glob });
   }
 }
 

@@ -67,11 +67,15 @@ function fixedChanges({ plan: before, coverage }: State, after: Plan): string[] 
   const sameCover = (['link', 'copy'] as const).every((key) =>
     same(before.isolation[key], after.isolation[key]),
   );
+  const sameGlobs = (['include', 'exclude'] as const).every((key) =>
+    same(before.checkpoint[key], after.checkpoint[key]),
+  );
   const sameCommits = (files === 'commit') === (before.checkpoint.files === 'commit');
   const sameFiles = sameCommits && (files === 'auto' || (files === 'none') === !coverage);
   return [
     ...(after.root === before.root ? [] : ['A run cannot change its "root".']),
     ...(sameCover ? [] : ['A run cannot change its "isolation.link" or "isolation.copy".']),
+    ...(sameGlobs ? [] : ['A run cannot change its "checkpoint.include" or "checkpoint.exclude".']),
     ...(sameFiles ? [] : ['A run cannot change its "checkpoint.files".']),
   ];
 }

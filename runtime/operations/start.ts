@@ -9,7 +9,7 @@ import type { Coverage, EventOf, Location, Recorded } from '../core/events';
 import { sealMarkOf } from '../core/render/idempotency-key';
 import { PawlError, problem } from '../errors';
 import { type Checkpoints, dropIndex, openCheckpoints } from '../git/checkpoints';
-import { excludePath, readCoverage } from '../git/covered-files';
+import { excludePath, readCoverage, withGlobs } from '../git/covered-files';
 import { readHead } from '../git/repository';
 import { drive, type RunOptions } from '../owner/drive-run';
 import { Recorder } from '../owner/recorder';
@@ -109,12 +109,16 @@ type Start = Recorded<EventOf<'run-started'>>;
 
 /** Null for a run without file checkpoints. */
 async function coverageFor(
-  { checkpoint: { files }, isolation }: Plan,
+  { checkpoint, isolation }: Plan,
   { path, repository }: Workspace,
 ): Promise<Coverage | null> {
+  const { files } = checkpoint;
   if (files === 'commit' && !repository) throw problem('needs-repository');
   if (files === 'none' || (files === 'auto' && !repository)) return null;
-  return [...isolation.link, ...isolation.copy].reduce(excludePath, await readCoverage(path));
+  return [...isolation.link, ...isolation.copy].reduce(
+    excludePath,
+    withGlobs(await readCoverage(path), checkpoint),
+  );
 }
 
 async function createAndDrive(

@@ -17,6 +17,7 @@ import { viewOf } from '../runner/worktree-notes';
 import type { RunStatus, RunSummary } from '../summary';
 import { syncFileSystem } from '../system/files';
 import { after, sleep } from '../system/timers';
+import { noteLargeFiles } from './acts/file-notes';
 import { restore } from './acts/restore';
 import { Family } from './family';
 import { GitWatch, warnOfGitUse } from './git-watch';
@@ -83,6 +84,7 @@ export function drive(
 
     const hooks = new Hooks(state, runner.commands);
     const rest = await runLoop(recorder, locked, runner, hooks, options);
+    noteLargeFiles(recorder, runner.files);
     // A cancel is what led here, so only a later one may cut the hook short.
     const signal = options.signal && !options.signal.aborted ? options.signal : NEVER;
     await hooks.stop(typeof rest === 'string' ? 'failed' : rest.status, signal);

@@ -40,6 +40,7 @@ export function openBranch(state: State, { repository, workspace, lockFds }: Loc
     repository,
     root: portable(repository.top, workspace),
     lockFds,
+    coverage: state.coverage,
     isExcluded: (path) => [...link, ...copy].some((each) => isWithin(path, each)),
   });
 }
@@ -65,7 +66,9 @@ class RunBranch implements Branch {
   }
 
   move(commit: string | null): Promise<string | undefined> {
-    return (this.state.location.worktree ? this.moveInWorktree(commit) : this.moveAlone(commit)).catch(this.failing);
+    return (this.state.location.worktree ? this.moveInWorktree(commit) : this.moveAlone(commit)).catch(
+      this.failing,
+    );
   }
 
   head(warn: (message: string) => void): Promise<string | null> {
@@ -83,7 +86,8 @@ class RunBranch implements Branch {
   /** Whether Pawl or the run's work put the branch there. A commit cannot tell, since an amend keeps its trailer. */
   private async isOwn(present: string | null): Promise<boolean> {
     const { branch, location, head } = this.state;
-    if (!branch || present === null || present === branch.seen || present === recordedHead(this.state)) return true;
+    if (!branch || present === null || present === branch.seen || present === recordedHead(this.state))
+      return true;
     const log = await readReflog(this.git.repository, this.ref);
     // A kill may have come between a move and its record.
     if (log.find(({ message }) => message === PAWLS_MOVE)?.commit === present) return true;
@@ -101,7 +105,8 @@ class RunBranch implements Branch {
   private async moveAlone(commit: string | null): Promise<string | undefined> {
     const present = await findCommit(this.git, this.ref);
     if (present === commit) return undefined;
-    if ((await checkedOutBranches(this.git)).includes(this.name)) return this.leftAlone('it is checked out', commit);
+    if ((await checkedOutBranches(this.git)).includes(this.name))
+      return this.leftAlone('it is checked out', commit);
     if (!(await this.isOwn(present))) return this.leftAlone('it has changes that Pawl did not make', commit);
     await setBranch(this.git, this.name, present, commit);
     return undefined;
@@ -112,13 +117,16 @@ class RunBranch implements Branch {
     const { git, name } = this;
     const [present, current] = await Promise.all([findCommit(git, this.ref), currentBranch(git)]);
     const away = current !== name;
-    if (away && (await checkedOutBranches(git)).includes(name)) return this.leftAlone('it is checked out', commit);
+    if (away && (await checkedOutBranches(git)).includes(name))
+      return this.leftAlone('it is checked out', commit);
     if (present !== commit) await setBranch(git, name, present, commit);
     const restored = this.state.branch?.at === null;
     const returns = away && restored && (await findCommit(git, 'HEAD')) !== commit;
     if (returns) await attachHead(git, name);
     if (!away || restored) await resetIndex(git);
-    return returns && current ? `The run's worktree is back on ${name}. The branch ${current} was left as it is.` : undefined;
+    return returns && current
+      ? `The run's worktree is back on ${name}. The branch ${current} was left as it is.`
+      : undefined;
   }
 
   /** Brings the branch up to a head that the work took elsewhere, unless that would drop commits made on it. */
@@ -126,7 +134,10 @@ class RunBranch implements Branch {
     const { git, name } = this;
     const [present, head] = await Promise.all([findCommit(git, this.ref), findCommit(git, 'HEAD')]);
     if (!head || head === present) return present;
-    if ((await checkedOutBranches(git)).includes(name) || (present && !(await this.givesWayTo(present, head)))) {
+    if (
+      (await checkedOutBranches(git)).includes(name) ||
+      (present && !(await this.givesWayTo(present, head)))
+    ) {
       const place = (await currentBranch(git)) ?? 'a detached head';
       warn(`The run's worktree is on ${place}, at ${head}. The branch ${name} could not follow it there.`);
       return present;
@@ -138,7 +149,10 @@ class RunBranch implements Branch {
   private async givesWayTo(present: string, head: string): Promise<boolean> {
     const { git, state } = this;
     if (await isAncestor(git, present, head)) return true;
-    const [own, heads] = await Promise.all([readReflog(git.repository, this.ref), readReflog(git.repository, 'HEAD')]);
+    const [own, heads] = await Promise.all([
+      readReflog(git.repository, this.ref),
+      readReflog(git.repository, 'HEAD'),
+    ]);
     const onlyFollowed = !state.branch?.kept && commitsMade(own).length === 0;
     return onlyFollowed && commitsMade(heads).includes(head);
   }

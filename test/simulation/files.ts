@@ -48,6 +48,14 @@ export class FakeFiles implements Checkpoints {
     return this.save(this.now);
   }
 
+  takeLargeFiles() {
+    return [];
+  }
+
+  async excludedFiles(): Promise<never> {
+    throw new Error('No simulated pipeline excludes a file');
+  }
+
   async changes(from: string, to: string): Promise<Change[]> {
     return changesBetween(this.tree(from), this.tree(to));
   }

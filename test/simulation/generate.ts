@@ -88,7 +88,7 @@ function sizeOf(stages: Stage[], scenario: Scenario): number {
 function drawScenario(random: Random): Scenario {
   const files = random.chance(0.1) ? 'none' : random.pick(['snapshot', 'commit'] as const);
   const isolation = { link: [], copy: [], setup: random.chance(0.3) ? COMMAND : null };
-  const plan = planOf([], { checkpoint: { files }, isolation });
+  const plan = planOf([], { checkpoint: { files, include: [], exclude: [] }, isolation });
   const scenario = {
     plan,
     scripts: {},

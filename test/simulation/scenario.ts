@@ -55,7 +55,7 @@ export function planOf(stages: Stage[], rest: Partial<Plan> = {}): Plan {
     root: '.',
     inputs: {},
     outputs: {},
-    checkpoint: { files: 'snapshot' },
+    checkpoint: { files: 'snapshot', include: [], exclude: [] },
     isolation: { link: [], copy: [], setup: null },
     keep: { runs: null, ageMs: null },
     secrets: [],

@@ -9,6 +9,7 @@ import type { ActContext } from './act-context';
 import { targetOf } from './act-context';
 import { moveBranch } from './branch';
 import { check, judge } from './check';
+import { withFileNotes } from './file-notes';
 import { merge } from './merge';
 import { restore } from './restore';
 import { recordGitUse, snapshot } from './snapshot';
@@ -18,8 +19,8 @@ import { isolate } from './worktree';
 type Performer<A extends Act> = (act: A, context: ActContext) => Promise<void>;
 
 const performers: { [T in Act['type']]: Performer<ActOf<T>> } = {
-  work: watchingGit(work),
-  prompt: watchingGit(prompt),
+  work: notingFiles(watchingGit(work)),
+  prompt: notingFiles(watchingGit(prompt)),
   judge: watchingGit(judge),
   probe: watchingGit(probe),
   conclude,
@@ -53,6 +54,10 @@ const performers: { [T in Act['type']]: Performer<ActOf<T>> } = {
 
 export function perform(act: Act, context: ActContext): Promise<void> {
   return (performers[act.type] as Performer<Act>)(act, context);
+}
+
+function notingFiles<A extends Act & { stage: string }>(performer: Performer<A>): Performer<A> {
+  return (act, context) => withFileNotes(act, context, () => performer(act, context));
 }
 
 /** For an act that runs the user's commands. One that is cut short may have used git too. */

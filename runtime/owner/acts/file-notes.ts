@@ -1,0 +1,37 @@
+// Tells a person of files that make checkpoints large, and of excluded ones that an isolated stage will lose.
+
+import { listSome } from '../../../compiler/reporting/wording';
+import type { Checkpoints } from '../../git/checkpoints';
+import type { Recorder } from '../recorder';
+import { type ActContext, targetOf } from './act-context';
+
+export function noteLargeFiles(recorder: Recorder, files: Checkpoints | null): void {
+  for (const { path, bytes } of files?.takeLargeFiles() ?? []) {
+    recorder.notice(
+      'info',
+      `${path} is ${Math.round(bytes / 2 ** 20)} MiB, and checkpoints keep each version of it. To leave it out of new runs, list it under "checkpoint.exclude".`,
+    );
+  }
+}
+
+/** Does a stage's work, and then tells of the files that it left. */
+export async function withFileNotes(
+  act: { stage: string },
+  context: ActContext,
+  work: () => Promise<void>,
+): Promise<void> {
+  const { recorder } = context;
+  const { node, runner } = targetOf(act, context);
+  const { files } = runner;
+  const before =
+    node.directory.worktree && recorder.state.coverage?.exclude && (await files?.excludedFiles());
+  await work();
+  noteLargeFiles(recorder, files);
+  if (!before || !files) return;
+  const written = [...(await files.excludedFiles())].filter(([path, time]) => before.get(path) !== time);
+  if (written.length === 0) return;
+  recorder.noticeOnce(
+    'warning',
+    `Stage ${act.stage} is isolated, so what it wrote under "checkpoint.exclude" is not merged, and is removed with its worktree: ${listSome(written.map(([path]) => path))}. To keep such a file, write it to $PAWL_ARTIFACTS.`,
+  );
+}
