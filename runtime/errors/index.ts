@@ -1,4 +1,5 @@
 // Every way that the runtime refuses or gives up. The wordings are in this folder, by topic.
+import { pathOfError } from '../system/files';
 import { bundles } from './bundles';
 import { deciding } from './deciding';
 import { forking } from './forking';
@@ -47,7 +48,8 @@ export function problem<C extends keyof Wordings>(code: C, ...detail: Parameters
 export function storeError(error: unknown, path: string): Error {
   if (!(error instanceof Error)) return new Error(String(error));
   const { code, syscall, diskFull } = error as NodeJS.ErrnoException & { diskFull?: boolean };
-  if (diskFull || code === 'ENOSPC' || code === 'EDQUOT') return problem('disk-full', { path });
+  if (diskFull || code === 'ENOSPC' || code === 'EDQUOT')
+    return problem('disk-full', { path: pathOfError(error) ?? path });
   if (syscall) return problem('store-failed', { cause: `Pawl cannot use ${path}: ${error.message}` });
   const worded = error.name === 'GitError' || error.name === 'LockError';
   return worded ? problem('store-failed', { cause: error.message }) : error;

@@ -57,7 +57,7 @@ export function copyIgnored(
     bringAll(real, tops, brought);
     return brought.flatMap((each) => warningFor(each, tops, brought));
   } catch (error) {
-    throw gitFailure(`Cannot bring ${listSome(paths)} into the worktree ${worktree}`, error);
+    throw gitFailure(`Cannot bring ${listSome(paths)} into the worktree ${worktree}`, error, worktree);
   }
 }
 

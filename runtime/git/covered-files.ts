@@ -1,18 +1,11 @@
 // Which files a run's checkpoints cover. It is read once, so that nothing a stage does can change it.
 
-import {
-  constants,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { constants, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join, relative, resolve, sep } from 'node:path';
 import type { Coverage } from '../core/events';
 import { escapeBytes, unescapeBytes } from '../system/byte-escapes';
+import { writeNamedFile } from '../system/files';
 import { includedBy } from './chosen-files';
 import { absolutePath, lstatAt, mayAccess } from './file-lookup';
 import { fromAbove, fromBelow, ignoresRoot, parseRules, ruleForPath } from './ignore-rules';
@@ -72,8 +65,8 @@ async function withRules<T>(rules: string[], body: (gitDir: string, file: string
   const empty = mkdtempSync(join(tmpdir(), 'pawl-'));
   try {
     for (const folder of ['objects', 'refs']) mkdirSync(join(empty, folder));
-    writeFileSync(join(empty, 'HEAD'), 'ref: refs/heads/main\n');
-    writeFileSync(join(empty, 'rules'), unescapeBytes(`${rules.join('\n')}\n`));
+    writeNamedFile(join(empty, 'HEAD'), 'ref: refs/heads/main\n');
+    writeNamedFile(join(empty, 'rules'), unescapeBytes(`${rules.join('\n')}\n`));
     return await body(empty, join(empty, 'rules'));
   } finally {
     rmSync(empty, { recursive: true, force: true });

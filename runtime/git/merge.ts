@@ -1,9 +1,10 @@
 // A three-way merge of stored trees, path by path. It follows no renames, so in doubt it reports a conflict.
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { writeNamedFile } from '../system/files';
 import { foldersAbove } from './paths';
-import { type Git, GitError, gitLine, runGit } from './run-git';
+import { type Git, GitError, gitFailure, gitLine, runGit } from './run-git';
 import { compare, type TreeChange, type TreeId } from './trees';
 
 /** The changes that bring `theirs` into `ours`, or the paths where they cannot. */
@@ -62,15 +63,15 @@ async function mergeLines(git: Git, versions: TreeChange[]): Promise<string | un
   try {
     const files = versions.map((_, index) => join(folder, String(index)));
     for (const [index, { object }] of versions.entries()) {
-      writeFileSync(join(folder, String(index)), await runGit(git, ['cat-file', 'blob', object]));
+      writeNamedFile(join(folder, String(index)), await runGit(git, ['cat-file', 'blob', object]));
     }
     try {
-      await runGit(git, ['merge-file', '--quiet', ...files]);
+      await runGit(git, ['merge-file', ...files]);
     } catch (error) {
       // Git exits with the number of conflicts, and with 255 for files that are not text.
       if (error instanceof GitError && !error.diskFull && error.status !== undefined && error.status !== 128)
         return undefined;
-      throw error;
+      throw gitFailure(`In ${folder}`, error, folder);
     }
     return await gitLine(git, ['hash-object', '-w', '--no-filters', join(folder, '0')]);
   } finally {

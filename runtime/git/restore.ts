@@ -133,7 +133,7 @@ export async function applyChanges(git: Git, changes: TreeChange[]): Promise<str
     try {
       if (!(await step())) unsaved.push(path);
     } catch (error) {
-      throw gitFailure(quoted(path), error);
+      throw gitFailure(quoted(path), error, root);
     }
   }
 

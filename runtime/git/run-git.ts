@@ -1,8 +1,9 @@
 // Running git where we mean it to run, whatever the environment says.
 import { spawn, spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
 import type { Readable } from 'node:stream';
-import { errorCode } from '../system/files';
+import { errorCode, isFull, pathOfError } from '../system/files';
 
 /** A failure to read, save or restore files, worded for users. */
 export class GitError extends Error {
@@ -13,6 +14,8 @@ export class GitError extends Error {
     message: string,
     /** Git's exit code, if it ran and exited. */
     readonly status?: number,
+    /** Where it was writing, which tells the disk that is full. */
+    readonly path?: string,
   ) {
     super(message);
     this.diskFull = /No space left on device|quota exceeded|Out of diskspace|\bE(NOSPC|DQUOT)\b/i.test(
@@ -22,8 +25,12 @@ export class GitError extends Error {
 }
 
 /** Words any failure as a GitError that begins with what was being done. */
-export function gitFailure(doing: string, error: unknown): GitError {
-  return new GitError(`${doing}: ${error instanceof Error ? error.message : String(error)}`);
+export function gitFailure(doing: string, error: unknown, writingIn?: string): GitError {
+  return new GitError(
+    `${doing}: ${error instanceof Error ? error.message : String(error)}`,
+    undefined,
+    writingIn ?? pathOfError(error),
+  );
 }
 
 /** Where and how git runs. */
@@ -63,10 +70,25 @@ function notStarted(git: Git, error: Error): GitError {
   return new GitError('git was not found. Install it, or add it to PATH');
 }
 
-function failed(args: string[], stderr: string, status: number | null, signal: string | null): GitError {
+/** Where a git that failed with these words was writing. */
+function writingIn({ cwd, env, variables }: Git, said: string): string {
+  const { GIT_DIR, GIT_INDEX_FILE } = { ...env, ...variables } as Record<string, string | undefined>;
+  return GIT_INDEX_FILE && /index/.test(said) ? dirname(GIT_INDEX_FILE) : (GIT_DIR ?? cwd);
+}
+
+function failed(
+  git: Git,
+  args: string[],
+  stderr: string,
+  status: number | null,
+  signal: string | null,
+): GitError {
   const said = stderr.replace(/^(fatal|error): /gm, '').trim();
   const reason = said || (signal ? `ended by ${signal}` : `exit code ${status}`);
-  return new GitError(`git ${args[0]} failed: ${reason}`, status ?? undefined);
+  const path = writingIn(git, said);
+  // Git does not always say why it could not write.
+  const full = /unable to write/i.test(said) && isFull(path) ? ' (ENOSPC)' : '';
+  return new GitError(`git ${args[0]} failed: ${reason}${full}`, status ?? undefined, path);
 }
 
 /** Runs git and hands its output to `read`. Git has always exited by the time this settles. */
@@ -88,7 +110,7 @@ export async function streamGit<T>(
   const exited = new Promise<GitError | undefined>((resolve) => {
     child.on('error', (error) => resolve(notStarted(git, error)));
     child.on('close', (status, signal) =>
-      resolve(status === 0 ? undefined : failed(args, stderr, status, signal)),
+      resolve(status === 0 ? undefined : failed(git, args, stderr, status, signal)),
     );
   });
   const { stdout } = child;
@@ -145,6 +167,6 @@ export function runGitSync(git: Git, args: string[]): string {
     windowsHide: true,
   });
   if (error) throw notStarted(git, error);
-  if (status !== 0) throw failed(args, stderr, status, signal);
+  if (status !== 0) throw failed(git, args, stderr, status, signal);
   return stdout;
 }

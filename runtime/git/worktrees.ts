@@ -1,18 +1,10 @@
 // Folders of Pawl's own to work in: git worktrees, or plain folders where there is no repository.
 
 import { randomBytes } from 'node:crypto';
-import {
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, posix, relative, sep } from 'node:path';
-import { syncFolder } from '../system/files';
+import { syncFolder, writeNamedFile } from '../system/files';
 import { removeFolder } from '../system/remove-folder';
 import { folderStamp } from './nested-repositories';
 import { isWithin } from './paths';
@@ -241,7 +233,7 @@ function writeNote(path: string, note: Note): void {
 }
 
 function replaceFile(file: string, text: string): void {
-  writeFileSync(`${file}.new`, text, { flush: true });
+  writeNamedFile(`${file}.new`, text, { flush: true });
   renameSync(`${file}.new`, file);
   syncFolder(dirname(file));
 }

@@ -1,7 +1,7 @@
 // Taking a workspace, so that no other run and no survivor of a dead one works there.
 
 import { hash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Coverage } from '../core/events';
 import type { State } from '../core/state';
@@ -15,6 +15,7 @@ import { repositoryAt } from '../store/find-store';
 import { lockFile, storeOfRun } from '../store/layout';
 import { isLocked, type Lock, lockFilesShared, takeLock } from '../store/lock';
 import { resolveLocation, workingFolder } from '../store/run-location';
+import { writeNamedFile } from '../system/files';
 import { awakeMs } from '../system/timers';
 import type { Recorder } from './recorder';
 import { tryLocked } from './run-lock';
@@ -149,7 +150,7 @@ async function lockWorkspace(
         // The note in a copy of a repository names a run of the original, which may be alive and well.
         if (last !== dir && existsSync(last)) await tryLocked(last, () => endSurvivors(last), 0);
         check?.();
-        writeFileSync(noteFile(file), dir);
+        writeNamedFile(noteFile(file), dir);
         return lock;
       } catch (error) {
         lock.release();

@@ -1,6 +1,15 @@
 // The file operations that Windows does otherwise.
 import { spawnSync } from 'node:child_process';
-import { closeSync, fsyncSync, openSync, type PathLike, promises, renameSync } from 'node:fs';
+import {
+  closeSync,
+  fsyncSync,
+  openSync,
+  type PathLike,
+  promises,
+  renameSync,
+  statfsSync,
+  writeFileSync,
+} from 'node:fs';
 
 const PAUSES_MS = [5, 10, 20, 50, 100, 200, 500, 1000];
 
@@ -20,6 +29,31 @@ export function retryIfBusy(change: () => void, platform = process.platform, wai
     }
   }
   change();
+}
+
+/** The path that a failed operation was writing, if the error has one. */
+export function pathOfError(error: unknown): string | undefined {
+  const { dest, path } = (error ?? {}) as { dest?: string; path?: string };
+  return dest ?? path;
+}
+
+/** For a file outside the store. Node's error for a failed write lacks the path, which tells the disk that is full. */
+export function writeNamedFile(path: string, data: string | Buffer, options?: { flush: boolean }): void {
+  try {
+    writeFileSync(path, data, options);
+  } catch (error) {
+    throw Object.assign(error as Error, { path });
+  }
+}
+
+/** Whether the disk that holds a path has next to no room. */
+export function isFull(path: string): boolean {
+  try {
+    const { bavail, bsize } = statfsSync(path);
+    return bavail * bsize < 1 << 20;
+  } catch {
+    return false;
+  }
 }
 
 export function rename(from: PathLike, to: PathLike): void {
