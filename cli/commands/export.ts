@@ -1,3 +1,4 @@
+import { briefNames } from '../../runtime/git/newly-ignored';
 import { exportRun } from '../../runtime/operations/export';
 import { namedRun } from '../arguments/find-run';
 import type { Context } from '../context';
@@ -10,5 +11,9 @@ export async function exportCommand(context: Context, [id, file = '']: string[])
   else
     context.out.print([
       [WRAP, 'Wrote run ', bold(done.id), ` to ${context.path(done.file)} (${size(done.bytes)}).`],
+    ]);
+  if (done.leftOut.length > 0 && !context.json)
+    context.out.print([
+      [WRAP, `It leaves out files that the run has come to ignore: ${briefNames(done.leftOut).join(', ')}.`],
     ]);
 }

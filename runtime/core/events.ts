@@ -54,8 +54,8 @@ export type RunLevelEvent =
   | { type: 'run-forked'; parent: string; seed: string; inputs: Values }
   /** Effects that `run`, which shares this one's first event, has started. */
   | { type: 'effects-inherited'; effects: string[]; run?: string }
-  /** The run has a new workspace, to which its files must be restored. */
-  | { type: 'workspace-replaced'; location: Location }
+  /** The run has a new workspace, to which its files must be restored. With `leftOut`, its trees have stand-ins. */
+  | { type: 'workspace-replaced'; location: Location; leftOut?: true }
   /** The worktree `of` an isolated stage, which began with `from`, is about to go with files that no checkpoint has. */
   | { type: 'worktree-rescued'; of: string | null; from: Tree; tree: string }
   /** Records were lost, and any of them may have been the start of an effect. */

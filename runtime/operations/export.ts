@@ -1,9 +1,10 @@
 // Writes a run, with its logs, artifacts and checkpoints, to one file.
 
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { State } from '../core/state';
 import { problem } from '../errors';
+import { newlyIgnored, withoutPaths } from '../git/leave-out';
 import { ObjectStore } from '../git/object-store';
 import { existingObjects, writePack } from '../git/packs';
 import { identifyingCommits } from '../git/same-repository';
@@ -14,9 +15,10 @@ import { checkStillThere } from '../reading/runs';
 import type { Manifest } from '../store/bundle/format';
 import { BundleWriter } from '../store/bundle/writer';
 import { storeOfRun } from '../store/layout';
-import { lockFilesShared } from '../store/lock';
+import type { LeftOut } from '../store/left-out';
+import { holding, type Lock, lockFilesShared } from '../store/lock';
 import { idsNamedBy } from '../store/referenced-objects';
-import { isInside, portable, resolveLocation } from '../store/run-location';
+import { isInside, portable, resolveLocation, workingFolder } from '../store/run-location';
 import { inheritEffects } from './inherited-effects';
 import { clearLeftovers } from './leftovers';
 
@@ -24,6 +26,8 @@ export interface Exported {
   id: string;
   file: string;
   bytes: number;
+  /** The ignored files that its checkpoints lack. */
+  leftOut: string[];
 }
 
 export function exportRun(dir: string, destination: string): Promise<Exported> {
@@ -31,13 +35,23 @@ export function exportRun(dir: string, destination: string): Promise<Exported> {
   return whileLocked(dir, async () => {
     checkStillThere(dir);
     await addInheritedEffects(dir);
-    const { state, reader } = new Fold(dir);
+    const fold = new Fold(dir);
+    const { state, reader } = fold;
     await clearLeftovers(state);
-    await BundleWriter.write(file, await describe(state), async (bundle) => {
-      bundle.addRun(dir, reader.cursor.offset);
-      if (state.coverage) await addCheckpoints(bundle, state);
-    });
-    return { id: state.id, file, bytes: statSync(file).size };
+    const write = async (checkpoints?: Portable): Promise<Exported> => {
+      const fill = async (bundle: BundleWriter): Promise<void> => {
+        bundle.addRun(dir, reader.cursor.offset);
+        if (!checkpoints) return;
+        await writePack(checkpoints.objects, checkpoints.trees, async (pack) => {
+          for await (const bytes of pack) bundle.bytes(bytes);
+        });
+      };
+      await BundleWriter.write(file, await describe(state), fill, checkpoints?.leftOut);
+      return { id: state.id, file, bytes: statSync(file).size, leftOut: checkpoints?.leftOut?.paths ?? [] };
+    };
+    if (!state.coverage) return write();
+    const lock = await lockFilesShared(storeOfRun(dir));
+    return holding(lock, async () => write(await portableCheckpoints(fold, lock)));
   });
 }
 
@@ -63,19 +77,39 @@ export function treesOf({ checkpoints, progress }: State): string[] {
   return [...checkpoints, progress.workspace, progress.restore].flatMap((holder) => holder?.tree ?? []);
 }
 
-async function addCheckpoints(bundle: BundleWriter, state: State): Promise<void> {
-  const store = storeOfRun(state.dir);
-  const lock = await lockFilesShared(store);
-  try {
-    const objects = await ObjectStore.open(store, store, [lock.fd]);
-    const trees = new Set(await existingObjects(objects.git, 'tree', idsNamedBy(state.dir)));
-    const lost = treesOf(state).find((tree) => !trees.has(tree));
-    if (lost)
-      throw problem('store-failed', { cause: `The store has lost the files ${lost} of run ${state.id}.` });
-    await writePack(objects, [...trees], async (pack) => {
-      for await (const bytes of pack) bundle.bytes(bytes);
-    });
-  } finally {
-    lock.release();
-  }
+interface Portable {
+  objects: ObjectStore;
+  trees: string[];
+  leftOut: LeftOut | undefined;
+}
+
+/** The run's checkpoints without the files that have been ignored since it started. */
+async function portableCheckpoints({ state, leftOut: before }: Fold, lock: Lock): Promise<Portable> {
+  const { dir, location, progress } = state;
+  const store = storeOfRun(dir);
+  const objects = await ObjectStore.open(store, store, [lock.fd]);
+  const named = new Set(idsNamedBy(dir).map((id) => before?.trees[id] ?? id));
+  const stored = new Set(await existingObjects(objects.git, 'tree', [...named]));
+  const lost = treesOf(state).find((tree) => !stored.has(tree));
+  if (lost)
+    throw problem('store-failed', { cause: `The store has lost the files ${lost} of run ${state.id}.` });
+
+  const trees = [...stored];
+  const directories = new Set([
+    progress.workspace,
+    ...[...progress.running].map(({ directory }) => directory),
+  ]);
+  const current = [...directories].flatMap(({ tree }) => tree ?? []);
+  const working = workingFolder(dir, location);
+  const folder = existsSync(working) ? working : resolveLocation(dir, location).workspace;
+  const paths = await newlyIgnored(objects, folder, trees, current);
+  if (paths.length === 0) return { objects, trees, leftOut: before };
+  const replaced = await withoutPaths(objects, trees, paths);
+  const replace = (tree: string): string => replaced[tree] ?? tree;
+  const earlier = Object.entries(before?.trees ?? {}).map(([tree, standIn]) => [tree, replace(standIn)]);
+  const leftOut = {
+    paths: [...new Set([...(before?.paths ?? []), ...paths])].sort(),
+    trees: { ...replaced, ...Object.fromEntries(earlier) },
+  };
+  return { objects, trees: [...new Set(trees.map(replace))], leftOut };
 }

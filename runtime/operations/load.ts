@@ -7,6 +7,7 @@ import type { Location, Recorded } from '../core/events';
 import type { State } from '../core/state';
 import { problem, storeError } from '../errors';
 import { lstatAt } from '../git/file-lookup';
+import { briefNames } from '../git/newly-ignored';
 import { ObjectStore } from '../git/object-store';
 import { movePacks } from '../git/packs';
 import { foldersAbove } from '../git/paths';
@@ -102,6 +103,8 @@ async function install(
     portable(workspace, realPath(file)),
   ];
   return withWorkspaceLock(dir, findWorkspace(workspace), { coverage, sources }, async (locked) => {
+    const leftOut = fold.leftOut?.paths ?? [];
+    for (const path of leftOut) locked.excludedFromRestore.add(path);
     if (continues) {
       if (checkpoints)
         await movePacks(checkpoints, await ObjectStore.open(store.dir, workspace, locked.lockFds));
@@ -110,7 +113,12 @@ async function install(
       recordLocation(fold, location);
       installRun(fold.state.dir, dir);
     }
-    return restoreFiles(dir, locked, observer);
+    const run = await restoreFiles(dir, locked, observer);
+    if (leftOut.length > 0) {
+      const message = `The bundle leaves out ignored files, so the run has only those that were already here: ${briefNames(leftOut).join(', ')}.`;
+      observer?.({ type: 'notice', level: 'warning', message });
+    }
+    return run;
   });
 }
 
@@ -125,11 +133,13 @@ function relocate({ pipeline, sources }: Location, { store, workspace }: Destina
   return describeLocation(store, workspace, within(pipeline), sources.map(within));
 }
 
-function recordLocation({ reader, state }: Fold, location: Location): void {
+function recordLocation({ reader, state, leftOut }: Fold, location: Location): void {
   writeFileSync(loadedMark(state.dir), '');
   const journal = Journal.continue<Recorded>(reader, () => {});
   try {
-    journal.append(afterLastOwner(state, { type: 'workspace-replaced', location }));
+    journal.append(
+      afterLastOwner(state, { type: 'workspace-replaced', location, ...(leftOut && { leftOut: true }) }),
+    );
     // Damage to the last record passes for a torn write, which would bring the old paths back.
     journal.append([]);
   } finally {

@@ -10,10 +10,12 @@ import type { State } from '../core/state';
 import { problem } from '../errors';
 import { type Disk, localDisk } from '../store/disk';
 import { JournalReader } from '../store/journal-reader';
+import { type LeftOut, readLeftOut, withTreesReplaced } from '../store/left-out';
 
 /** A run's state, kept up to date from its journal. */
 export class Fold {
   readonly reader: JournalReader<Recorded>;
+  readonly leftOut: LeftOut | undefined;
   private folded: State | undefined;
 
   /** `listener` hears each event once it has been applied. */
@@ -23,6 +25,7 @@ export class Fold {
     private readonly listener?: (event: Recorded, state: State) => void,
   ) {
     this.reader = new JournalReader(disk, dir);
+    this.leftOut = readLeftOut(dir);
     this.catchUp();
   }
 
@@ -33,7 +36,8 @@ export class Fold {
 
   /** Reads only the new bytes, and says whether they held anything. */
   catchUp(): boolean {
-    return this.reader.read((event) => {
+    return this.reader.read((stored) => {
+      const event = this.leftOut ? withTreesReplaced(stored, this.leftOut) : stored;
       prepare(basename(this.reader.dir), event);
       if (event.type === 'run-started' && !this.folded) this.folded = initialState(this.reader.dir, event);
       else apply(this.state, event);

@@ -6,6 +6,8 @@ import type { ActOf } from '../../core/actions';
 import type { Finding } from '../../core/events';
 import { judgeMessage } from '../../core/render/agent-messages';
 import type { Checkpoints } from '../../git/checkpoints';
+import { briefNames, ignoredIn } from '../../git/newly-ignored';
+import { storeOfRun } from '../../store/layout';
 import { lastObject } from '../agent/reply-json';
 import { takeTurn } from '../agent/turn';
 import type { Commands } from '../commands';
@@ -22,12 +24,18 @@ export async function askJudge(
   { job, agent, criteria, from }: ActOf<'judge'>,
   { tree, signal }: ActStart,
 ): Promise<Done<Judgement>> {
-  const patch = files && from && tree ? await files.patch(from, tree) : null;
+  const { patch, ignored } =
+    files && from && tree ? await changesToShow(commands, files, from, tree) : { patch: null, ignored: [] };
   const shown =
     patch && patch.length > LONGEST_PATCH
       ? `${patch.slice(0, LONGEST_PATCH)}\n[The diff is cut here.]`
       : patch;
-  const turn = { job, agent, message: judgeMessage(criteria, shown), conversation: null };
+  const turn = {
+    job,
+    agent,
+    message: judgeMessage(criteria, shown, briefNames(ignored)),
+    conversation: null,
+  };
   let cost: number | undefined;
   const listener: AgentListener = {
     opened: async () => true,
@@ -53,6 +61,19 @@ export async function askJudge(
       : readVerdict(commands.secrets.mask(result.reply), id);
   };
   return { result: { cost, findings: criteria.map(({ id }) => [id, find(id)]) }, tree: after };
+}
+
+/** An ignored file may hold a secret, so it is only named. */
+async function changesToShow(
+  { shared, directory }: Commands,
+  files: Checkpoints,
+  from: string,
+  to: string,
+): Promise<{ patch: string; ignored: string[] }> {
+  const changed = (await files.changes(from, to)).map(({ path }) => path);
+  const ignored = new Set(await ignoredIn(storeOfRun(shared.runDir), directory, to, changed));
+  const shown = ignored.size > 0 ? await files.withPathsFrom(to, from, (path) => ignored.has(path)) : to;
+  return { patch: await files.patch(from, shown), ignored: [...ignored] };
 }
 
 /** Anything but one clear verdict with a reason is an error. */

@@ -4,7 +4,8 @@
 //   for each entry a line of JSON, and after a file's its bytes
 //   {"kind":"checkpoints"}, and a git pack that runs up to the last line
 //   the SHA-256 of all that, in hex
-export const BUNDLE_FORMAT = 1;
+/** Format 2 may have `left-out.json`. A bundle without it is written as format 1. */
+export const BUNDLE_FORMAT = 2;
 export const OPENING = 'pawl bundle ';
 export const TRAILER_BYTES = 65;
 export const CHUNK_BYTES = 256 * 1024;
@@ -33,7 +34,7 @@ const IN_ARTIFACTS = /^attempts\/[^/]+\/artifacts\/./s;
  */
 const BUNDLED: Record<Entry['kind'], RegExp> = {
   folder: /^(values|attempts(\/[\w-]+(\/artifacts)?)?)$/,
-  file: /^(journal\.jsonl|plan\.json|hook-\w+\.log|values\/\w+\.json|attempts\/[\w-]+\/(?!(outputs|artifacts)$)[\w.-]+)$/,
+  file: /^(journal\.jsonl|plan\.json|left-out\.json|hook-\w+\.log|values\/\w+\.json|attempts\/[\w-]+\/(?!(outputs|artifacts)$)[\w.-]+)$/,
   link: IN_ARTIFACTS,
 };
 

@@ -1,4 +1,5 @@
 // Writes a bundle, which appears whole or not at all.
+
 import { createHash, randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -7,6 +8,7 @@ import { absolutePath, lstatAt } from '../../git/file-lookup';
 import { escapeBytes } from '../../system/byte-escapes';
 import { syncFolder } from '../../system/files';
 import { localDisk } from '../disk';
+import { LEFT_OUT_FILE, type LeftOut } from '../left-out';
 import {
   BUNDLE_FORMAT,
   CHECKPOINTS,
@@ -29,6 +31,7 @@ export class BundleWriter {
     file: string,
     manifest: Manifest,
     fill: (bundle: BundleWriter) => Promise<void>,
+    leftOut?: LeftOut,
   ): Promise<void> {
     const draft = join(dirname(file), `.pawl-bundle-${randomUUID()}`);
     const fd = writing(file, () => {
@@ -37,8 +40,9 @@ export class BundleWriter {
     });
     try {
       const bundle = new BundleWriter(fd, file);
-      bundle.bytes(Buffer.from(`${OPENING}${BUNDLE_FORMAT}\n`));
+      bundle.bytes(Buffer.from(`${OPENING}${leftOut ? BUNDLE_FORMAT : 1}\n`));
       bundle.line(manifest);
+      if (leftOut) bundle.addFile(LEFT_OUT_FILE, Buffer.from(JSON.stringify(leftOut)));
       await fill(bundle);
       writing(file, () => {
         fs.writeFileSync(fd, `${bundle.hash.digest('hex')}\n`);
@@ -67,6 +71,11 @@ export class BundleWriter {
     this.bytes(Buffer.from(`${JSON.stringify(value)}\n`));
   }
 
+  private addFile(path: string, bytes: Buffer): void {
+    this.line({ kind: 'file', path, size: bytes.length, executable: false });
+    this.bytes(bytes);
+  }
+
   private addChildren(dir: string, prefix: string, journalBytes: number): void {
     for (const name of fs.readdirSync(absolutePath(dir, prefix), 'buffer')) {
       const path = prefix + escapeBytes(name);
@@ -80,7 +89,7 @@ export class BundleWriter {
           path,
           target: escapeBytes(fs.readlinkSync(absolutePath(dir, path), 'buffer')),
         });
-      } else if (stats?.isFile() && isBundled('file', path)) {
+      } else if (stats?.isFile() && isBundled('file', path) && path !== LEFT_OUT_FILE) {
         const size = path === 'journal.jsonl' ? journalBytes : stats.size;
         this.line({ kind: 'file', path, size, executable: (stats.mode & 0o100) !== 0 });
         this.copy(absolutePath(dir, path), size);

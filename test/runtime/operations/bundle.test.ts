@@ -105,7 +105,7 @@ describe('pawl export and load', () => {
     const whole = readFileSync(file);
     const flipped = Buffer.from(whole);
     flipped[whole.length >> 1] ^= 1;
-    const bad = folder({ flipped, short: whole.subarray(0, -1), text: 'hello\n', newer: 'pawl bundle 2\n' });
+    const bad = folder({ flipped, short: whole.subarray(0, -1), text: 'hello\n', newer: 'pawl bundle 3\n' });
     const clone = cloneOf(origin);
     const codes = {
       flipped: 'damaged-bundle',
