@@ -1,7 +1,7 @@
 // What `decide` can ask for. Every expression in an action has already been evaluated.
 
 import type { Agent, Command, Criterion, Evidence, Fields, McpServer, Values } from '../../compiler/plan';
-import type { Event, Span, Tree } from './events';
+import type { Coverage, Event, Span, Tree } from './events';
 import type { BranchEntry, Restore, StageList, StageState } from './stage-state';
 import type { State } from './state';
 
@@ -49,7 +49,15 @@ type RunnerAct =
   | { type: 'work'; job: Job; outputs: Fields; written: string | null }
   | { type: 'prompt'; turn: Turn; outputs: Fields }
   /** The judge is shown the changes since `from`. */
-  | { type: 'judge'; job: Job; agent: AgentSettings; criteria: { id: string; text: string }[]; from: Tree }
+  | {
+      type: 'judge';
+      /** Says which files the checkpoints hold only by `checkpoint.include`. */
+      coverage: Coverage | null;
+      job: Job;
+      agent: AgentSettings;
+      criteria: { id: string; text: string }[];
+      from: Tree;
+    }
   /** `known` are the outputs that the effect gave before, if it was seen to finish. */
   | { type: 'probe'; job: Job; outputs: Fields; known: Values | null; files: EffectFiles | null }
   /** Reads the stage's requirements, in which each of `names` must be. */

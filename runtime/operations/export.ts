@@ -4,6 +4,7 @@ import { existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { State } from '../core/state';
 import { problem } from '../errors';
+import { includedBy } from '../git/chosen-files';
 import { newlyIgnored, withoutPaths } from '../git/leave-out';
 import { ObjectStore } from '../git/object-store';
 import { existingObjects, writePack } from '../git/packs';
@@ -102,7 +103,8 @@ async function portableCheckpoints({ state, leftOut: before }: Fold, lock: Lock)
   const current = [...directories].flatMap(({ tree }) => tree ?? []);
   const working = workingFolder(dir, location);
   const folder = existsSync(working) ? working : resolveLocation(dir, location).workspace;
-  const paths = await newlyIgnored(objects, folder, trees, current);
+  const included = state.coverage && includedBy(state.coverage);
+  const paths = (await newlyIgnored(objects, folder, trees, current)).filter((path) => !included?.(path));
   if (paths.length === 0) return { objects, trees, leftOut: before };
   const replaced = await withoutPaths(objects, trees, paths);
   const replace = (tree: string): string => replaced[tree] ?? tree;

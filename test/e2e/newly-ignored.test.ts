@@ -85,6 +85,26 @@ describe('files that a stage has come to ignore', () => {
     assert.doesNotMatch(storedContent(third), /hidden/);
   });
 
+  it('travel if the pipeline includes them, and are still only named to a judge', async () => {
+    const p = judged(`checkpoint: { include: [.env, state.db] }
+stages:
+  - id: a
+    run: sh scaffold.sh; sh ignore.sh; cp .env state.db
+    gate: [{ require: The app shall be tidy., judge: critic }]
+`);
+    p.write({ '.git/info/exclude': 'state.db\n' });
+    await p.json(0, 'run', '--id', 'r');
+    assert.doesNotMatch(prompts(p, 'critic')[0].text, /hidden/);
+    assert.match(prompts(p, 'critic')[0].text, /- "state\.db"/);
+    await p.json(0, 'export', 'r', p.out.path('r.pawl'));
+    const clone = cloneOf(p);
+    await clone.json(0, 'load', p.out.path('r.pawl'));
+    assert.deepEqual(
+      ['.env', 'state.db', 'node_modules'].map((path) => clone.has(path)),
+      [true, true, false],
+    );
+  });
+
   it('travel once the rule has been taken back, in a bundle of the first format', async () => {
     const p = project(`stages:
   - { id: a, run: echo work > app.js; echo '*.js' > .gitignore }

@@ -30,6 +30,7 @@ export function judgeAct(state: State, node: StageState, agent: Agent): Result<A
     value: {
       type: 'judge',
       stage: node.path,
+      coverage: state.coverage,
       job: { ...job, container: null, feedback: '' },
       agent: { ...settings, permissions },
       criteria: criteria.map(({ id, text }) => ({ id, text })),

@@ -3,9 +3,10 @@
 import type { Json } from '../../../compiler/plan';
 import { listSome } from '../../../compiler/reporting/wording';
 import type { ActOf } from '../../core/actions';
-import type { Finding } from '../../core/events';
+import type { Coverage, Finding, Span } from '../../core/events';
 import { judgeMessage } from '../../core/render/agent-messages';
 import type { Checkpoints } from '../../git/checkpoints';
+import { onlyIncluded } from '../../git/covered-files';
 import { briefNames, ignoredIn } from '../../git/newly-ignored';
 import { storeOfRun } from '../../store/layout';
 import { lastObject } from '../agent/reply-json';
@@ -21,11 +22,13 @@ const LONGEST_PATCH = 200_000;
 export async function askJudge(
   commands: Commands,
   files: Checkpoints | null,
-  { job, agent, criteria, from }: ActOf<'judge'>,
+  { job, agent, criteria, from, coverage }: ActOf<'judge'>,
   { tree, signal }: ActStart,
 ): Promise<Done<Judgement>> {
   const { patch, ignored } =
-    files && from && tree ? await changesToShow(commands, files, from, tree) : { patch: null, ignored: [] };
+    files && coverage && from && tree
+      ? await changesToShow(commands, files, coverage, { from, to: tree })
+      : { patch: null, ignored: [] };
   const shown =
     patch && patch.length > LONGEST_PATCH
       ? `${patch.slice(0, LONGEST_PATCH)}\n[The diff is cut here.]`
@@ -67,11 +70,14 @@ export async function askJudge(
 async function changesToShow(
   { shared, directory }: Commands,
   files: Checkpoints,
-  from: string,
-  to: string,
+  coverage: Coverage,
+  { from, to }: Span,
 ): Promise<{ patch: string; ignored: string[] }> {
   const changed = (await files.changes(from, to)).map(({ path }) => path);
-  const ignored = new Set(await ignoredIn(storeOfRun(shared.runDir), directory, to, changed));
+  const ignored = new Set([
+    ...(await ignoredIn(storeOfRun(shared.runDir), directory, to, changed)),
+    ...(await onlyIncluded(coverage, changed)),
+  ]);
   const shown = ignored.size > 0 ? await files.withPathsFrom(to, from, (path) => ignored.has(path)) : to;
   return { patch: await files.patch(from, shown), ignored: [...ignored] };
 }
