@@ -40,7 +40,10 @@ export async function makeCommit(
   const edits = allowed.flatMap((path) => all.get(path) ?? []);
   const left = edits.map((edit) => edit.left);
 
-  const found = edits.map((edit) => edit.found).filter((change) => !holds(tip, change));
+  // Nothing was built on a file that the stage only removed, and it may be one that its owner would never commit.
+  const found = edits.flatMap((edit) =>
+    edit.left.kind === 'deleted' || holds(tip, edit.found) ? [] : edit.found,
+  );
   const earlier = first ? await uncommitted(committer, base, tip, found, first.from) : [];
   const before = await treeWith(committer, base, earlier, final);
   const own = await treeWith(committer, before, left, final);

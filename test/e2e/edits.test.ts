@@ -147,6 +147,12 @@ stages:
     assert.deepEqual(files(), ['a', 'good', 'half']);
   });
 
+  it("stay out of the branch's history when a stage only removes them", async () => {
+    const p = project('checkpoint: { files: commit }\nstages: [{ id: a, run: rm private; touch made }]');
+    await p.write({ private: 'x' }).json(0, 'run', '--id', 'r');
+    assert.equal(p.git('log', '--format=', '--name-only', 'HEAD..pawl/r').trim(), 'made');
+  });
+
   it('hold up a rewind, be they new or made during the run', async () => {
     const p = await waiting();
     p.write({ mine: 'new\n' });

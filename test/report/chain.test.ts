@@ -208,7 +208,7 @@ stages:
     );
     assert.ok(times.at(-1) <= report.runningMs);
 
-    await p.json(0, 'rewind', '--before', 'try');
+    await p.json(0, 'rewind', '--before', 'try', '--restore');
     const rewound = await p.json(0, 'report');
     assert.deepEqual(
       rewound.attempts.map(({ undone }) => undone),
