@@ -139,7 +139,6 @@ describe("gc, of a run's own worktree", () => {
   const cases = {
     result: ['echo a > a', /in no commit, to a/, true],
     committed: ['echo a > a; git add a; git commit -qm A', null],
-    detached: ['git checkout -q --detach; git commit -q --allow-empty -m A', /on no branch/],
     nested: [SCAFFOLD, /history of its repository app/],
     submodule: ['git -C lib commit -q --allow-empty -m A; git commit -qam A', /nested repository lib/],
   };
@@ -158,4 +157,22 @@ describe("gc, of a run's own worktree", () => {
       );
       assert.match(notes.join(), reason ? new RegExp(`${reason.source}.*git worktree remove`) : /^$/);
     });
+
+  it("leaves a person's commit on a detached head, and a file that no checkpoint covers", async () => {
+    const p = project('stages: [{ id: a, run: "true" }]', { '.gitignore': 'notes\n' });
+    const [detached, uncovered] = [
+      await p.json(0, 'run', '--worktree'),
+      await p.json(0, 'run', '--worktree'),
+    ];
+    new Scratch(detached.workspace).git('checkout', '-q', '--detach');
+    new Scratch(detached.workspace).commit();
+    new Scratch(uncovered.workspace).write({ notes: 'mine' }).git('add', '-f', 'notes');
+    for (const [{ id, workspace }, reason] of [
+      [detached, /on no branch/],
+      [uncovered, /in no commit, to notes/],
+    ]) {
+      assert.match((await p.json(0, 'gc', '--remove', id)).notes.join(), reason);
+      assert.ok(existsSync(workspace));
+    }
+  });
 });

@@ -6,10 +6,10 @@ import { stoppedWhileWriting } from '../../core/decide/restores';
 import type { State } from '../../core/state';
 import { openCheckpoints } from '../../git/checkpoints';
 import { readLink } from '../../git/copy-entries';
-import { absolutePath, lstatAt } from '../../git/file-lookup';
-import { isWithin, splitFields } from '../../git/paths';
+import { absolutePath, hasContent, lstatAt } from '../../git/file-lookup';
+import { splitFields } from '../../git/paths';
 import { runGit } from '../../git/run-git';
-import { isBrought, type WorktreeView } from '../../git/uncovered-work';
+import { fromTop, isBrought, type WorktreeView } from '../../git/uncovered-work';
 import { inspectWorktree, isOwn, mayHoldWork, removeWorktree, type Worktree } from '../../git/worktrees';
 import { lastStop } from '../../runner/processes/heartbeat';
 import { noted, notedIds, viewOf } from '../../runner/worktree-notes';
@@ -20,6 +20,8 @@ import { holding, lockFilesShared } from '../../store/lock';
 import { idsNamedBy } from '../../store/referenced-objects';
 import { isInside, portable, resolveLocation } from '../../store/run-location';
 import type { StoredRun } from './retention';
+
+const EMPTY_TREE = '4b825dc642cb6eb9a060e54bf8d69288fbee4904';
 
 export interface Release {
   /** Whether the user named the run, and so has given up its own files. */
@@ -82,8 +84,8 @@ async function whyKeepOwn(state: State, view: WorktreeView, named: boolean): Pro
   const reason = await whatOnlyItHolds(view, false);
   if (reason) return reason;
   const { workspace } = state.progress;
-  const isGivenUp = async (): Promise<boolean> =>
-    named && hasOwnFiles(state, view, stoppedWhileWriting(state, workspace) ? workspace.tree : null);
+  const isGivenUp = async (paths: string[] = []): Promise<boolean> =>
+    named && hasOwnFiles(state, view, stoppedWhileWriting(state, workspace) ? workspace.tree : null, paths);
   if (!existsSync(join(view.path, '.git')))
     return (await isGivenUp()) ? undefined : 'its files are nowhere else';
 
@@ -100,8 +102,7 @@ async function whyKeepOwn(state: State, view: WorktreeView, named: boolean): Pro
   if ((await runGit({ cwd: view.path }, unreachable)).length > 0)
     return 'it has commits that are on no branch';
   const paths = await uncommittedFiles(view);
-  const covered = paths.every((path) => view.root === '' || isWithin(path, view.root));
-  if (paths.length === 0 || (covered && (await isGivenUp()))) return undefined;
+  if (paths.length === 0 || (await isGivenUp(paths))) return undefined;
   return `it has changes that are in no commit, to ${listSome(paths)}`;
 }
 
@@ -122,19 +123,29 @@ function isSameFile(first: string, second: string, path: string): boolean {
   return readFileSync(absolutePath(first, path)).equals(readFileSync(absolutePath(second, path)));
 }
 
-/** Whether the files are as the run left them. `writing` is the last checkpoint of work that was cut short there. */
-async function hasOwnFiles({ dir }: State, view: WorktreeView, writing: string | null): Promise<boolean> {
+/**
+ * Whether the files are as the run left them, which only a checkpoint that covers `paths` can tell.
+ * `writing` is the last checkpoint of work that was cut short there.
+ */
+async function hasOwnFiles(
+  { dir }: State,
+  view: WorktreeView,
+  writing: string | null,
+  paths: string[] = [],
+): Promise<boolean> {
   const [store, root] = [storeOfRun(dir), join(view.path, view.root)];
-  if (!existsSync(root)) return true;
+  if (!existsSync(root)) return paths.length === 0;
   const lock = await lockFilesShared(store);
   return holding(lock, async () => {
     const files = await openCheckpoints({ store, root, coverage: view.coverage, lockFds: [lock.fd] });
     const tree = await files.snapshot();
+    const present = paths.filter((path) => hasContent(lstatAt(view.path, path)));
+    const all = present.length > 0 ? await files.changes(EMPTY_TREE, tree) : [];
+    const covered = new Set(all.map(({ path }) => fromTop(view, path)));
+    if (!present.every((path) => covered.has(path))) return false;
     if (idsNamedBy(dir).includes(tree)) return true;
+    if (writing === null) return false;
     const { time } = lastStop(dir);
-    return (
-      writing !== null &&
-      (await files.changes(writing, tree)).every(({ path }) => files.stat(path).changedAt <= time)
-    );
+    return (await files.changes(writing, tree)).every(({ path }) => files.stat(path).changedAt <= time);
   });
 }
