@@ -15,7 +15,7 @@ export class UnsavedEdits extends GitError {
     readonly paths: string[],
   ) {
     super(
-      `Cannot restore the files in ${root}: ${listSome(paths.map(quoted))} changed during the restore, and stayed as found. Stop what is writing there, and try again`,
+      `Cannot restore the files in ${root}: ${listSome(paths.map(quoted))} ${paths.length > 1 ? 'are in the way, and have' : 'is in the way, and has'} not been saved. Stop what is writing there, or move it elsewhere, and try again`,
     );
   }
 }

@@ -72,7 +72,7 @@ describe('a file that is saved during a restore', () => {
     const p = project('stages: [{id: a, protect: [changed], run: echo new > changed}]', files);
     editWhileRestoring(p, 'echo mine >> changed', { always: true });
     const { error } = await p.json(5, 'run', '--id', 'r');
-    assert.match(error.message, /"changed" changed during the restore/);
+    assert.match(error.message, /"changed" is in the way, and has not been saved/);
     assert.equal(p.read('changed'), `new\n${'mine\n'.repeat(5)}`);
     editWhileRestoring(p, 'true');
     await p.json(1, 'resume', 'r');

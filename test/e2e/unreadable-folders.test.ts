@@ -25,14 +25,15 @@ describe('a folder that may not be listed or entered', () => {
     });
   }
 
-  it('is named in a worktree, and its run can be removed', async () => {
+  it('is named in a worktree, which stays when its run is removed', async () => {
     const p = project(pipeline({ workspace: 'isolated', run: 'mkdir d; echo x > d/f; chmod 0 d' }));
-    assert.match(
-      (await pawl(p, 'run', '--id', 'r')).stderr,
-      /worktrees\/r-.*the folder "d" may not be listed/,
-    );
+    const { stderr } = await pawl(p, 'run', '--id', 'r');
+    const [, worktree] = /files in (\S+): the folder "d" may not be listed/.exec(stderr);
     const { code, all } = await pawl(p, 'gc', '--remove', 'r');
+    chmodSync(`${worktree}/d`, 0o755);
     assert.equal(code, 0, all);
+    assert.ok(all.includes(worktree), all);
+    assert.equal(p.has('.git/pawl/runs/r'), false);
   });
 
   it('is refused at the start, unless it is ignored', async () => {

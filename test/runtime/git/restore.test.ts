@@ -124,7 +124,7 @@ describe('a restore', () => {
     rmSync(dir.path('a'));
     const { rescue } = await files.prepareRestore(await files.snapshot(), start);
     dir.write({ a: 'late' });
-    await assert.rejects(files.restore(rescue, start), /"a" changed during the restore/);
+    await assert.rejects(files.restore(rescue, start), /"a" is in the way, and has not been saved/);
     assert.equal(dir.read('a'), 'late');
   });
 
