@@ -78,7 +78,7 @@ describe('pawl gc', () => {
 
     await p.json(0, 'repair', damaged.id);
     for (const { id } of [failed, damaged]) {
-      await p.json(0, 'rewind', id, '--before', 'end');
+      await p.json(0, 'rewind', id, '--before', 'end', '--restore');
       assert.deepEqual([filesIn(p.dir).big, p.read('f70')], [300_000, '70\n']);
       assert.deepEqual((await p.json(0, 'gc', '--remove', id)).removed, [id]);
     }
