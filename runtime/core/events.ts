@@ -90,7 +90,8 @@ export type StageEvent = { stage: string } & (
   | { type: 'requirements-refused'; message: string }
   /** These checks failed before the work, as they must. `after` is the files that they left. */
   | { type: 'failed-first'; criteria: string[]; after: Tree }
-  | { type: 'probe-finished'; found: 'nothing' | 'unknown'; message?: string }
+  /** A power cut may have emptied the work's `damaged` files, so a person who writes those again makes no edit. */
+  | { type: 'probe-finished'; found: 'nothing' | 'unknown'; message?: string; damaged?: string[] }
   | { type: 'work-started' }
   | { type: 'work-suspended' }
   | ({ type: 'work-finished'; tree: Tree } & WorkResult)

@@ -140,7 +140,7 @@ export interface Attempt {
   /** Why the stage's requirements could not be used. */
   requirementsError: string | null;
   /** What the probe last said, where that was not "it happened". */
-  probed: { found: 'nothing' | 'unknown'; message?: string } | null;
+  probed: { found: 'nothing' | 'unknown'; message?: string; damaged?: string[] } | null;
   /** The effects that a person has allowed one more start. */
   redo: string[];
   work: WorkResult | null;

@@ -3,6 +3,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Repository } from './repository';
 import { askGit, type Git, gitLine, runGit } from './run-git';
+import { syncObjects, syncRefs } from './unsynced';
 
 export interface HeldRepository {
   repository: Repository;
@@ -27,13 +28,20 @@ export async function findCommit(held: HeldRepository, name: string): Promise<st
 export const PAWLS_MOVE = 'pawl';
 
 /** Fails if the branch is no longer at `from`. A null `to` deletes it, for a repository that had no commit. */
-export async function setBranch(held: HeldRepository, branch: string, from: string | null, to: string | null): Promise<void> {
+export async function setBranch(
+  held: HeldRepository,
+  branch: string,
+  from: string | null,
+  to: string | null,
+): Promise<void> {
   const ref = `refs/heads/${branch}`;
   const { commonDir } = held.repository;
   // Only the run's owner writes this ref, so a lock on it is what a killed git left. A reftable has none.
   if (existsSync(join(commonDir, `${ref}.lock`))) rmSync(join(commonDir, `${ref}.lock`), { force: true });
   const move = to ? ['--create-reflog', '-m', PAWLS_MOVE, ref, to] : ['-d', ref];
+  await syncObjects(held.repository);
   await runGit(usersGit(held), ['update-ref', ...move, from ?? '']);
+  await syncRefs(held.repository, branch);
 }
 
 /** The branch that is checked out, or null for a detached head. */

@@ -1,11 +1,13 @@
 // Folders of Pawl's own to work in: git worktrees, or plain folders where there is no repository.
 
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, posix, relative, sep } from 'node:path';
-import { syncFolder, writeNamedFile } from '../system/files';
+import { syncFileSystem, syncFolder, writeNamedFile } from '../system/files';
 import { removeFolder } from '../system/remove-folder';
+import { usersGit } from './branches';
+import { syncPaths } from './file-lookup';
 import { folderStamp } from './nested-repositories';
 import { isWithin } from './paths';
 import { type Repository, readHead } from './repository';
@@ -98,6 +100,7 @@ export async function createWorktree(worktree: Worktree, checkout: Checkout): Pr
     writeNote(path, { owner, ready: false });
     if (repository) await addToRepository(repository, path, checkout);
     else mkdirSync(path);
+    if (repository) await syncGitFiles(repository, path);
     const { root, nested } = checkout.covered;
     // Where checkpoints have the files of a submodule's folder, they are what the worktree gets.
     const wanted = (each: string): boolean =>
@@ -107,6 +110,8 @@ export async function createWorktree(worktree: Worktree, checkout: Checkout): Pr
     const repositories: Record<string, string> = {};
     for (const each of submodules ?? []) repositories[each] = await folderStamp(path, each);
     const start = repository && root !== '' ? await readHead({ ...repository, top: path }) : null;
+    // After a power cut, checkpoints bring back the workspace's files, but not these others.
+    if (repository && (root !== '' || submodules?.length)) for (const each of [path, repository.commonDir]) syncFileSystem(each);
     writeNote(path, { owner, ready: true, repositories, start: start ?? undefined });
   } catch (error) {
     throw gitFailure(`Cannot make the worktree ${path}`, error);
@@ -154,6 +159,8 @@ export function removeWorktree(worktree: Worktree): void {
   for (const folder of [path, searchFolder(path)]) removeFolder(folder);
   for (const file of [mirrorsFile(path), noteFile(path)])
     for (const each of [`${file}.new`, file]) rmSync(each, { force: true });
+  // Or a power cut could bring it back once its run has forgotten it.
+  if (existsSync(dirname(path))) syncFolder(dirname(path));
 }
 
 /** Takes a worktree off the repository's list. Git's own commands refuse an entry that a kill left half written. */
@@ -184,13 +191,23 @@ async function addToRepository(repository: Repository, path: string, checkout: C
   const ref = `refs/heads/${branch}`;
   const standing = await find(branch && ref);
   const start = standing ?? (await find(commit)) ?? (await readHead(repository));
-  if (branch && start && !standing) await runGit(git, ['update-ref', ref, start, '']);
+  if (branch && start && !standing) await runGit(usersGit({ repository, lockFds }), ['update-ref', ref, start, '']);
 
   const head = branch && start ? [path, branch] : ['--detach', path, start ?? (await emptyCommit(git))];
   await runGit(git, ['worktree', 'add', '--quiet', '--no-checkout', ...head]);
   const inside = { ...git, cwd: path };
   if (branch && !start) await runGit(inside, ['symbolic-ref', 'HEAD', ref]);
   else await runGit(inside, ['reset', '--quiet', '--hard', '--no-recurse-submodules']);
+}
+
+/** Git syncs none of these, and one that a power cut has emptied fails git commands in every work tree. */
+async function syncGitFiles(repository: Repository, path: string): Promise<void> {
+  const entry = `worktrees/${basename(path)}`;
+  const names = readdirSync(registration(repository, path), { recursive: true, encoding: 'utf8' });
+  await Promise.all([
+    syncPaths(path, ['.git']),
+    syncPaths(repository.commonDir, names.map((name) => `${entry}/${name.replaceAll(sep, '/')}`)),
+  ]);
 }
 
 /** Before git 2.42 a worktree can only start from a commit. No ref keeps this one. */

@@ -20,14 +20,14 @@ import type { Recorder } from '../owner/recorder';
 import { checkShownFiles, describeEdits, type FilesChoice, type NewDecision } from '../owner/shown-files';
 import type { LockedWorkspace } from '../owner/workspace-lock';
 import { openExistingWorktrees } from '../runner/isolated-worktrees';
-import { lastStop } from '../runner/processes/heartbeat';
-import { withoutLostWrites } from './lost-writes';
+import { lastStop, type Stop } from '../runner/processes/heartbeat';
+import { doubtOnceWork, filesToMend, withoutLostWrites } from './lost-writes';
 
 export interface StoppedRun {
   /** The workspace first, and then the worktrees that stages will go on in. */
   directories: OpenDirectory[];
   repository: Repository | undefined;
-  stop: ReturnType<typeof lastStop>;
+  stop: Stop;
 }
 
 export async function openStoppedRun(state: State, locked: LockedWorkspace): Promise<StoppedRun> {
@@ -67,10 +67,14 @@ export async function checkManualEdits(
     const kept = discards
       ? await findEdits(open, await withoutEdits(open, edits), (path) => edits.paths.includes(path))
       : edits;
+    const doubts = await doubtOnceWork(state, open, now, run.stop);
+    for (const event of doubts) recorder.record(event);
+    // The signs of a power cut go when the run starts again.
+    if (doubts.length > 0) recorder.flush();
     for (const stage of waived) recorder.record({ type: 'restore-waived', stage });
-    // A pending restore takes the files there by itself.
-    if (pendingRestores(state, open.directory).length === 0)
-      await putBack(recorder, open, now, kept.to, now !== edits.to);
+    // A pending restore undoes edits by itself, but not all damage: a merge touches few files, and a probe comes first.
+    const target = pendingRestores(state, open.directory).length === 0 ? kept.to : edits.to;
+    await putBack(recorder, open, now, target, now !== edits.to);
     await recordEdits(recorder, open, kept, choice === 'keep' && own.some(({ kind }) => kind === 'reject'));
     if (own.length > 0 && kept.paths.length > 0) recorder.notice('info', describeEdits(kept));
   }
@@ -108,10 +112,11 @@ async function inspect(
   // Interrupted work and the `stop` hook write after the last checkpoint, so only what is later still is a person's.
   const writing =
     stoppedWhileWriting(state, open.directory) || (open.stage === null && state.plan.hooks.stop !== null);
+  const mended = filesToMend(open);
   const edits = await findEdits(
     open,
     sound,
-    (path) => !writing || open.files.stat(path).changedAt > stop.time,
+    (path) => !mended.has(path) && (!writing || open.files.stat(path).changedAt > stop.time),
   );
   return { now, edits };
 }

@@ -188,7 +188,11 @@ async function prepareRun(
     (await (plan.isolation.setup
       ? notingSetUp(viewOf(recorder.state, fresh.path, fresh.root), setUp)
       : setUp()));
-  if (fresh && !refusal && !signal.aborted) markPrepared({ path: fresh.path, owner: dir });
+  if (fresh && !refusal && !signal.aborted) {
+    // What set-up wrote is in no checkpoint.
+    syncFileSystem(fresh.path);
+    markPrepared({ path: fresh.path, owner: dir });
+  }
   await hooks.stop('interrupted', signal);
   if (!refusal && !signal.aborted) refusal = await hooks.start(signal);
   if (files && before) {

@@ -8,6 +8,7 @@ import { type State, stageAt } from '../core/state';
 import { branchesWith, checkedOutBranches, currentBranch, findCommit } from '../git/branches';
 import { commitsMade, movedAfter, type ReflogEntry, readReflog, STASH, stampOf } from '../git/reflog';
 import type { Repository } from '../git/repository';
+import { syncObjects, syncRefs } from '../git/unsynced';
 import { lastActive } from '../runner/processes/heartbeat';
 import type { Recorder } from './recorder';
 
@@ -65,6 +66,9 @@ export class GitWatch {
     const { repository } = start;
     const [head, stash] = await Promise.all([this.read('HEAD', repository, start.head), this.read(STASH)]);
     if (head.stamp === start.head.stamp && stash.stamp === start.stash.stamp) return undefined;
+    // The stage may pass on the strength of what it has committed.
+    await syncObjects(repository);
+    await syncRefs(repository, (await currentBranch({ repository, lockFds: [] }).catch(() => null)) ?? '');
     this.starts.set(stage, { repository, head, stash });
     const since = (before: Reading, now: Reading): ReflogEntry[] => {
       const old = new Set(before.entries.map(({ commit }) => commit));

@@ -9,6 +9,7 @@ import { problem } from '../errors';
 import { openCheckpoints } from '../git/checkpoints';
 import type { Repository } from '../git/repository';
 import { isRewinding } from '../reading/rewinds';
+import { forgetHalfBuilt } from '../runner/worktree-notes';
 import type { RunnerOptions } from '../runner/local-runner';
 import { endSurvivors } from '../runner/processes/survivors';
 import { repositoryAt } from '../store/find-store';
@@ -17,6 +18,7 @@ import { isLocked, type Lock, lockFilesShared, takeLock } from '../store/lock';
 import { resolveLocation, workingFolder } from '../store/run-location';
 import { writeNamedFile } from '../system/files';
 import { awakeMs } from '../system/timers';
+import { mendGit } from './mend-git';
 import type { Recorder } from './recorder';
 import { tryLocked } from './run-lock';
 import { provideWorktree } from './run-worktree';
@@ -53,8 +55,13 @@ export async function withRunWorkspace<T>(
   const { state } = recorder;
   const { dir, location, coverage } = state;
   const origin = findWorkspace(resolveLocation(dir, location).workspace);
+  const mended = async (locked: LockedWorkspace): Promise<T> => {
+    const { repository, lockFds } = locked;
+    if (repository) await mendGit(recorder, { repository, lockFds });
+    return body(locked);
+  };
   if (!location.worktree)
-    return withWorkspaceLock(dir, origin, { coverage, sources: location.sources }, body);
+    return withWorkspaceLock(dir, origin, { coverage, sources: location.sources }, mended);
 
   // A git that a killed owner left building the worktree still holds this lock.
   const lock = await lockWorkspace(dir, origin, workspaceLockFile(dir, origin, false));
@@ -65,7 +72,7 @@ export async function withRunWorkspace<T>(
   const workspace = { path, repository: origin.repository && repositoryAt(path) };
   // The pipeline is read from the user's workspace, so its copy here is a file like any other.
   return withWorkspaceLock(dir, workspace, { coverage, sources: [] }, (locked) =>
-    body({ ...locked, rebuilt, inWorktree: true }),
+    mended({ ...locked, rebuilt, inWorktree: true }),
   );
 }
 
@@ -147,6 +154,7 @@ async function lockWorkspace(
     if (lock) {
       try {
         await endSurvivors(dir);
+        forgetHalfBuilt(dir, repository);
         // The note in a copy of a repository names a run of the original, which may be alive and well.
         if (last !== dir && existsSync(last)) await tryLocked(last, () => endSurvivors(last), 0);
         check?.();

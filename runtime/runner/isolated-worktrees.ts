@@ -27,7 +27,7 @@ import {
 } from '../git/worktrees';
 import { storeOfRun, worktreeNotes } from '../store/layout';
 import { portable, resolveLocation } from '../store/run-location';
-import { rename, syncFileSystem } from '../system/files';
+import { rename, syncFileSystem, syncFolder } from '../system/files';
 import { TaskQueue } from '../system/queue';
 import { carryRepositories, madeIn, whyNotCarried } from './carry-repositories';
 import { Commands } from './commands';
@@ -89,7 +89,8 @@ export class IsolatedWorktrees implements Worktrees {
       const fresh = { path: newWorktreePath(`${run}-${id}`), owner: dir, repository };
       // Noted first, so that one which a kill leaves half built is found.
       mkdirSync(worktreeNotes(dir), { recursive: true });
-      writeFileSync(join(worktreeNotes(dir), String(id)), fresh.path);
+      writeFileSync(join(worktreeNotes(dir), String(id)), fresh.path, { flush: true });
+      for (const folder of [worktreeNotes(dir), dir]) syncFolder(folder);
       const covered = { root: this.root, nested: this.state.coverage?.nested ?? [] };
       await createWorktree(fresh, { branch: null, commit: null, covered, lockFds });
       return fresh;
@@ -100,6 +101,9 @@ export class IsolatedWorktrees implements Worktrees {
     const view = viewOf(this.state, worktree.path, this.root);
     const message = await (this.state.plan.isolation.setup ? notingSetUp(view, setUp) : setUp());
     if (signal.aborted) return undefined;
+    // What set-up wrote is in no checkpoint.
+    const { setup, copy } = this.state.plan.isolation;
+    if (setup || copy.length > 0) syncFileSystem(worktree.path);
     return message === undefined ? 'built' : { kind: 'error', message };
   }
 

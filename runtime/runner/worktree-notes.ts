@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { State } from '../core/state';
 import type { Repository } from '../git/repository';
 import type { WorktreeView } from '../git/uncovered-work';
-import { removeWorktree, type Worktree } from '../git/worktrees';
+import { forgetWorktree, inspectWorktree, removeWorktree, type Worktree } from '../git/worktrees';
 import { worktreeNotes } from '../store/layout';
 import { resolveLocation } from '../store/run-location';
 
@@ -22,6 +22,21 @@ export function removeNoted(runDir: string, id: number, repository: Repository |
   const worktree = noted(runDir, id, repository);
   if (worktree) removeWorktree(worktree);
   rmSync(join(worktreeNotes(runDir), String(id)), { force: true });
+}
+
+export function notedAs(
+  found: 'ready' | 'missing',
+  runDir: string,
+  repository: Repository | undefined,
+): Worktree[] {
+  return notedIds(runDir)
+    .flatMap((id) => noted(runDir, id, repository) ?? [])
+    .filter((worktree) => inspectWorktree(worktree) === found);
+}
+
+/** Git may fail on the entry of a worktree that was left half built, whichever one it is asked about. */
+export function forgetHalfBuilt(runDir: string, repository: Repository | undefined): void {
+  for (const worktree of notedAs('missing', runDir, repository)) forgetWorktree(worktree);
 }
 
 export function viewOf({ dir, location, coverage, plan }: State, path: string, root: string): WorktreeView {

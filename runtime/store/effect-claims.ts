@@ -40,11 +40,11 @@ export class EffectClaims {
     return readdirSync(this.folder).flatMap((name) => readClaim(join(this.folder, name)) ?? []);
   }
 
-  /** False if another run has taken that number. It is not synced, since the run's journal soon says the same. */
+  /** False if another run has taken that number. It is synced, since an empty one would pass for another run's. */
   add(claim: Claim, number: number): boolean {
     mkdirSync(this.folder, { recursive: true });
     try {
-      writeFileSync(this.file(claim.effect, number), JSON.stringify(claim), { flag: 'wx' });
+      writeFileSync(this.file(claim.effect, number), JSON.stringify(claim), { flag: 'wx', flush: true });
       return true;
     } catch (error) {
       if (errorCode(error) === 'EEXIST') return false;

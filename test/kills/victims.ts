@@ -30,3 +30,23 @@ export function killWithWatchdog(project, child) {
   child.kill('SIGKILL');
   return watchdog !== undefined;
 }
+
+/** Ends all of a project's processes as at one instant: none of them sees another die. */
+export function killEverything(project) {
+  const stopped = new Set<number>();
+  const signal = (pid, name) => {
+    try {
+      process.kill(pid, name);
+    } catch (error) {
+      if (error.code !== 'ESRCH') throw error;
+    }
+  };
+  for (let size = -1; size < stopped.size; ) {
+    size = stopped.size;
+    for (const { pid } of processesOf(project)) {
+      signal(pid, 'SIGSTOP');
+      stopped.add(pid);
+    }
+  }
+  for (const pid of stopped) signal(pid, 'SIGKILL');
+}

@@ -90,8 +90,8 @@ const handlers: Handlers = {
     markStale(node);
   },
 
-  'probe-finished'(node, { found, message }) {
-    attemptOf(node).probed = { found, message };
+  'probe-finished'(node, { found, message, damaged }) {
+    attemptOf(node).probed = { found, message, damaged };
   },
 
   'work-started'(node) {

@@ -39,7 +39,7 @@ export function resolveOnceEffect(state: State, node: StageState): Next | undefi
   }
   if (probed?.found === 'nothing' || !hasStarted(state, identity)) return undefined;
   const details = {
-    cause: probe ? probed?.message : 'It has no probe.',
+    cause: probed?.message ?? 'It has no probe.',
     fields: withDefaults(outputs, known),
   };
   return record({

@@ -48,7 +48,10 @@ export function stoppedWhileWriting({ progress }: State, directory: Directory): 
   return [...progress.running].some((node) => {
     const { attempt } = node;
     if (attempt?.restore) return directoryOfRestore(node, attempt.restore) === directory;
-    return node.directory === directory && attempt !== null && (attempt.live || keepsFiles(attempt));
+    if (node.directory !== directory || !attempt) return false;
+    // A person has said that interrupted `once` work took effect, so what it left is its result.
+    const stands = !attempt.work && progress.results.has(node.identity);
+    return attempt.live || keepsFiles(attempt) || stands;
   });
 }
 

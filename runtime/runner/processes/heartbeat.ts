@@ -1,6 +1,7 @@
 // When a run's processes last could have written. The time is a file's own, so it is on the same clock as the
 // files it is compared with. The file is empty after a heartbeat, and says so when the time is exact.
-import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { promises, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { uptime } from 'node:os';
 import { join } from 'node:path';
 
 export const EXACT = 'stopped';
@@ -26,7 +27,16 @@ export function markActive(dir: string): void {
 
 /** Updates the time each second until the returned function is called, in case nothing is left to record the end. */
 export function startHeartbeat(dir: string): () => void {
-  stamp(dir, '');
+  try {
+    // A file system may hurry the content of a file that is rewritten.
+    rmSync(unsyncedFile(dir), { force: true });
+    writeFileSync(unsyncedFile(dir), 'whole');
+    // Or a power cut would bring back the last owner's stamp, which says that all had stopped.
+    writeFileSync(stampFile(dir), '', { flush: true });
+  } catch {
+    // The journal reports a store that cannot be written, and a full disk must not look like a power cut.
+    promises.rm(unsyncedFile(dir), { force: true }).catch(() => {});
+  }
   const timer = setInterval(stamp, BEAT_MS, dir, '').unref();
   return () => clearInterval(timer);
 }
@@ -50,8 +60,24 @@ export async function withHeartbeat<T>(dir: string, body: () => Promise<T>): Pro
   }
 }
 
-/** `unclean` if nothing saw the run stop, as when the machine itself did. */
-export function lastStop(dir: string): { time: number; unclean: boolean } {
-  const unclean = existsSync(stampFile(dir)) && readFileSync(stampFile(dir), 'utf8') !== EXACT;
-  return { time: lastActive(dir), unclean };
+export interface Stop {
+  time: number;
+  /** Nothing saw the run stop. Either the machine did, or its watchdog was killed too. */
+  unclean: boolean;
+  /** The machine is known to have stopped, so what was not synced may be lost. */
+  powerCut?: boolean;
+}
+
+export function lastStop(dir: string): Stop {
+  const stamp = statSync(stampFile(dir), { throwIfNoEntry: false });
+  const unseen = stamp !== undefined && readFileSync(stampFile(dir), 'utf8') !== EXACT;
+  const powerCut =
+    (unseen && stamp.mtimeMs < Date.now() - uptime() * 1000) ||
+    statSync(unsyncedFile(dir), { throwIfNoEntry: false })?.size === 0;
+  return { time: lastActive(dir), unclean: unseen || powerCut, powerCut };
+}
+
+/** Its name is synced and its content is not, so it comes back empty if recent writes were lost. */
+function unsyncedFile(dir: string): string {
+  return join(dir, 'unsynced');
 }
