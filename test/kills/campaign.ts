@@ -1,32 +1,16 @@
 // Kills runs, resumes and rewinds at random instants, and compares each end with that of an undisturbed run.
 // The seed fixes the choices. Where a kill lands also depends on the machine, so a failure shows its transcript.
 import assert from 'node:assert/strict';
-import { hash } from 'node:crypto';
+import { seeded } from './random';
 import type { Scenario } from './scenarios';
 import { startService } from './service';
+import { Tally } from './tally';
 import { Trial } from './trial';
 
 const KILLS_PER_RUN = 16;
 const REWINDS_PER_RUN = 3;
 
-/** Counts only kills that hit a live process. */
-export class Tally {
-  kills = 0;
-  runs = 0;
-  watchdogs = 0;
-  byCommand: Record<string, number> = {};
-  /** The stage that a kill left unfinished. */
-  byStage: Record<string, number> = {};
-
-  count(command, stage, watchdog) {
-    this.kills++;
-    if (watchdog) this.watchdogs++;
-    this.byCommand[command] = (this.byCommand[command] ?? 0) + 1;
-    this.byStage[stage] = (this.byStage[stage] ?? 0) + 1;
-  }
-}
-
-export async function campaign(scenario: Scenario, kills: number, seed: number, onRun = (_: Tally) => {}) {
+export async function campaign(scenario: Scenario, kills: number, seed: number) {
   const reference = await withTrial(scenario, measure);
   const tally = new Tally();
   while (tally.kills < kills) {
@@ -35,7 +19,6 @@ export async function campaign(scenario: Scenario, kills: number, seed: number, 
       await harass(trial, reference, random, tally, Math.min(kills, tally.kills + KILLS_PER_RUN));
       assert.deepEqual(await trial.result(), reference.result);
     });
-    onRun(tally);
   }
   return tally;
 }
@@ -73,7 +56,11 @@ async function harass(trial: Trial, { startMs, runMs, rewindMs }, random, tally:
     const { killed, watchdog } = await trial.command(args, tally.kills < limit ? kill : undefined);
     if (!killed) continue;
     const stage = trial.run?.stages.find(({ status }) => status === 'interrupted');
-    tally.count(args[0], stage?.id ?? '(none)', watchdog);
+    tally.count({
+      command: args[0],
+      victim: watchdog ? 'watchdog too' : 'owner',
+      stage: stage?.id ?? '(none)',
+    });
     // Most commands follow at once, and race the clean-up. For the rest, it must need no help.
     if (random() < 0.25 && !trial.orphaned) await trial.expectNoSurvivor();
   }
@@ -89,9 +76,4 @@ async function withTrial(scenario: Scenario, body) {
   } finally {
     service.close();
   }
-}
-
-function seeded(seed: string) {
-  let draws = 0;
-  return () => hash('sha256', `${seed} ${draws++}`, 'buffer').readUInt32BE() / 2 ** 32;
 }

@@ -1,11 +1,18 @@
-import { campaign } from './campaign';
+import { whyNoPowerCuts } from './disk';
 import { race } from './races';
-import { SCENARIOS } from './scenarios';
+import { runShare, SHARES } from './shares';
 import { canFindProcesses } from './victims';
 
 (canFindProcesses ? describe : describe.skip)('a run that is killed at random instants', () => {
-  for (const scenario of SCENARIOS) {
-    it(`ends as an undisturbed one does: ${scenario.name}`, () => campaign(scenario, 24, 1)).timeout(240_000);
+  for (const share of SHARES) {
+    it(`keeps its promises: ${share.name}`, async function () {
+      const obstacle = share.cutsPower && whyNoPowerCuts();
+      if (obstacle) {
+        console.log(`Power cuts are left out: ${obstacle}.`);
+        this.skip();
+      }
+      await runShare(share, 5, 1);
+    }).timeout(240_000);
   }
 });
 

@@ -1,9 +1,10 @@
-// npm run kills -- [--kills N] [--seed N] [--races N]
+// npm run kills -- [--kills N] [--seed N] [--only SCENARIO] [--races N]
 import { randomInt } from 'node:crypto';
+import { availableParallelism } from 'node:os';
 import { parseArgs } from 'node:util';
-import { campaign } from './campaign';
+import { whyNoPowerCuts } from './disk';
 import { race } from './races';
-import { SCENARIOS } from './scenarios';
+import { runShare, SHARES } from './shares';
 import { canFindProcesses } from './victims';
 
 function count(name, text) {
@@ -11,20 +12,41 @@ function count(name, text) {
   return Number(text);
 }
 
+function chooseShares(only) {
+  const named = SHARES.filter(({ name }) => only === undefined || name === only);
+  if (named.length === 0)
+    throw new Error(`--only takes one of ${SHARES.map(({ name }) => name).join(', ')}.`);
+  const obstacle = named.some(({ cutsPower }) => cutsPower) && whyNoPowerCuts();
+  if (!obstacle) return named;
+  if (only) throw new Error(`No power cuts can be made: ${obstacle}.`);
+  console.log(`Power cuts are left out: ${obstacle}.`);
+  return named.filter(({ cutsPower }) => !cutsPower);
+}
+
+async function killAll(shares, kills, seed) {
+  const failed = [];
+  const queue = shares.values();
+  const worker = async () => {
+    for (const share of queue) {
+      const outcome = await runShare(share, Math.ceil(kills / shares.length), seed).catch((error) => {
+        failed.push(share.name);
+        return `failed\n${error.message}`;
+      });
+      console.log(`${share.name}, seed ${seed}: ${outcome}`);
+    }
+  };
+  await Promise.all(Array.from({ length: availableParallelism() }, worker));
+  if (failed.length > 0) throw new Error(`These scenarios failed: ${failed.join(', ')}.`);
+}
+
 async function main() {
   const text = { type: 'string' } as const;
-  const { values } = parseArgs({ options: { kills: text, seed: text, races: text } });
+  const { values } = parseArgs({ options: { kills: text, seed: text, only: text, races: text } });
   const races = count('races', values.races ?? '0');
   const kills = count('kills', values.kills ?? (races > 0 ? '0' : '100'));
   const seed = count('seed', values.seed ?? String(randomInt(1e9)));
   if (kills > 0 && !canFindProcesses) throw new Error('--kills needs /proc, to find survivors.');
-  for (const scenario of kills > 0 ? SCENARIOS : []) {
-    const share = Math.ceil(kills / SCENARIOS.length);
-    console.log(`${scenario.name}, seed ${seed}`);
-    console.log(
-      await campaign(scenario, share, seed, (tally) => console.error(`${tally.kills} of ${share} kills`)),
-    );
-  }
+  if (kills > 0) await killAll(chooseShares(values.only), kills, seed);
   if (races === 0) return;
   await race(races);
   console.log(`${races} races had one owner each.`);

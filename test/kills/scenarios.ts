@@ -129,14 +129,14 @@ stages:
 
 export const SCENARIOS: Scenario[] = [
   {
-    name: 'stages in sequence',
+    name: 'sequence',
     pipeline: IN_SEQUENCE,
     files: { notes: 'first\n', obsolete: 'old\n', spec: 'strict\n' },
     effects: ['invite', 'mail', 'publish'],
     unprobed: ['invite', 'mail'],
   },
   {
-    name: 'a parallel isolated for-each',
+    name: 'parallel',
     pipeline: IN_PARALLEL,
     files: { lines: '1\n2\n3\n4\n5\n6\n7\n' },
     effects: ['ship/mail'],

@@ -3,7 +3,8 @@ import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-export const CLI = join(__dirname, '..', '..', 'dist', 'cli.js');
+/** Another build can stand in, to show that a test fails without a fix. */
+export const CLI = process.env.PAWL_TEST_CLI ?? join(__dirname, '..', '..', 'dist', 'cli.js');
 
 export function startPawl(scratch, args, env = {}) {
   return startProgram(process.execPath, [CLI, ...args], scratch, { ...process.env, ...env });
