@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { agentProject } from '../support/agent';
 import { until } from '../support/pawl';
 import { isAlive, project } from '../support/project';
 import { folder } from '../support/scratch';
@@ -115,4 +116,21 @@ outputs:
       assert.ok(holding(p, '"format":2').length > 0);
     });
   }
+});
+
+describe("a number in an agent's outputs", () => {
+  it('is sealed, and reaches the next stage', async () => {
+    const p = agentProject(
+      { coder: { turns: [[{ say: '{ "pin": 918273645 }' }]] } },
+      `secrets: [PIN]
+stages:
+  - { id: a, prompt: Find it., agent: coder, outputs: { pin: number } }
+  - { id: b, if: stages.a.outputs.pin > 5.0, run: [trace, "\${{ stages.a.outputs.pin }}"] }
+`,
+    );
+    p.env.PIN = '918273645';
+    await p.json(0, 'run');
+    assert.deepEqual(p.trace, ['918273645']);
+    assert.deepEqual(holding(p, '918273645'), []);
+  });
 });
