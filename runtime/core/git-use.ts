@@ -1,5 +1,6 @@
 // What became of the work that made commits or stash entries.
 
+import { isOrIsInside } from './directory-locks';
 import type { EventOf, Movement } from './events';
 import type { Moment, State } from './state';
 
@@ -30,7 +31,7 @@ function fateOf(path: string, later: Movement[]): string | undefined {
   let saved = false;
   for (const event of later) {
     const stage = 'stage' in event ? event.stage : null;
-    if (stage === null || passed.has(stage) || !isAtOrInside(path, stage)) continue;
+    if (stage === null || passed.has(stage) || !isOrIsInside(path, stage)) continue;
     if (event.type === 'attempt-failed') failed.add(stage);
     // A resume may yet pass the same attempt.
     if (event.type === 'stage-reopened' && (event.at === 'gate' || event.at === 'inside'))
@@ -41,8 +42,4 @@ function fateOf(path: string, later: Movement[]): string | undefined {
       return 'was interrupted and restored';
   }
   return failed.size > 0 ? 'did not pass' : undefined;
-}
-
-function isAtOrInside(path: string, outer: string): boolean {
-  return path === outer || path.startsWith(`${outer}/`) || path.startsWith(`${outer}[`);
 }

@@ -1,5 +1,6 @@
 // Takes files from checkpoints into the user's repository as `git add` would, with its filters, modes and line
 // endings. They go by way of a scratch work tree and index, since the real ones may have moved on.
+
 import { copyFileSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, posix, resolve } from 'node:path';
@@ -7,10 +8,10 @@ import type { Coverage } from '../core/events';
 import { type HeldRepository, usersGit } from './branches';
 import { absolutePath, lstatAt } from './file-lookup';
 import { isolatedGit } from './object-store';
-import { foldersAbove, joinFields, parentOf, splitFields } from './paths';
+import { foldersAbove, joinFields, parentOf } from './paths';
 import { applyChanges } from './restore';
 import { askGit, type Git, GitError, gitLine, runGit } from './run-git';
-import type { TreeChange } from './trees';
+import type { Files, TreeChange } from './trees';
 
 export interface Committer extends HeldRepository {
   store: string;
@@ -21,29 +22,12 @@ export interface Committer extends HeldRepository {
   coverage: Coverage | null;
 }
 
-/** A tree's files, by their paths in the workspace. */
-export type Files = Map<string, TreeChange>;
-
 export function checkpointsGit({ store, repository, lockFds }: Committer, folder = repository.top): Git {
   return { ...isolatedGit(join(store, 'files.git'), folder), lockFds };
 }
 
 export function inRepository({ root }: Committer, path: string): string {
   return root ? `${root}/${path}` : path;
-}
-
-export async function listFiles(git: Git, tree: string | null, root = ''): Promise<Files> {
-  const files: Files = new Map();
-  if (!tree) return files;
-  const prefix = root && `${root}/`;
-  for (const line of splitFields(await runGit(git, ['ls-tree', '-r', '-z', '--full-tree', tree]))) {
-    const tab = line.indexOf('\t');
-    if (!line.startsWith(prefix, tab + 1)) continue;
-    const [mode = '', , object = ''] = line.slice(0, tab).split(' ');
-    const path = line.slice(tab + 1 + prefix.length);
-    files.set(path, { path, kind: 'added', mode, object });
-  }
-  return files;
 }
 
 /** The files of one name, such as `.gitignore`, in the folders that hold these paths. */

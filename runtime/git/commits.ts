@@ -1,10 +1,11 @@
 // A stage's commit in the user's repository, and those that keep other people's changes out of it.
+
 import type { Commit, Span } from '../core/events';
 import { usersGit } from './branches';
-import { type Committer, checkpointsGit, type Files, listFiles, treeWith } from './commit-trees';
+import { type Committer, checkpointsGit, treeWith } from './commit-trees';
 import { committable } from './committable';
 import { askGit, type Git, gitLine, runGit } from './run-git';
-import { compare, type TreeChange } from './trees';
+import { compare, type Files, listFiles, type TreeChange } from './trees';
 
 export interface NewCommit extends Commit {
   stage: string;

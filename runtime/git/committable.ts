@@ -1,11 +1,14 @@
 // Which of a stage's paths belong in a commit. Checkpoints keep the ignore rules of the run's start, so they hold more.
+
 import { listSome } from '../../compiler/reporting/wording';
 import { usersGit } from './branches';
-import { type Committer, type Files, filesAbove, inRepository, inScratchTree } from './commit-trees';
+import { type Committer, filesAbove, inRepository, inScratchTree } from './commit-trees';
 import { onlyIncluded } from './covered-files';
 import { lstatAt } from './file-lookup';
-import { foldersAbove, joinFields, splitFields } from './paths';
-import { GitError, runGit } from './run-git';
+import { checkIgnore } from './ignore-rules';
+import { foldersAbove, splitFields } from './paths';
+import { runGit } from './run-git';
+import type { Files } from './trees';
 
 interface Candidates {
   paths: string[];
@@ -52,18 +55,10 @@ export async function committable(
 /** Those that the checkpoint's `.gitignore` files or the user's settings ignore, and that the user's index lacks. */
 async function ignoredAmong(committer: Committer, paths: string[], checkpoint: Files): Promise<Set<string>> {
   if (paths.length === 0) return new Set();
-  // The `./` keeps a leading colon from being read as pathspec magic.
-  const named = (path: string): string => `./${inRepository(committer, path)}`;
-  const matched = await inScratchTree(committer, filesAbove(checkpoint, '.gitignore', paths), (git) =>
-    runGit(git, ['check-ignore', '--no-index', '-z', '--stdin'], joinFields(paths.map(named))).then(
-      (output) => new Set(splitFields(output)),
-      (error) =>
-        error instanceof GitError && error.status === 1 ? new Set<string>() : Promise.reject(error),
-    ),
-  );
+  const named = (path: string): string => inRepository(committer, path);
+  const rules = filesAbove(checkpoint, '.gitignore', paths);
+  const matched = await inScratchTree(committer, rules, (git) => checkIgnore(git, paths.map(named)));
   if (matched.size === 0) return matched;
   const tracked = new Set(splitFields(await runGit(usersGit(committer), ['ls-files', '-z'])));
-  return new Set(
-    paths.filter((path) => matched.has(named(path)) && !tracked.has(inRepository(committer, path))),
-  );
+  return new Set(paths.filter((path) => matched.has(named(path)) && !tracked.has(named(path))));
 }

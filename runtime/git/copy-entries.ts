@@ -23,12 +23,12 @@ import { absolutePath, lstatAt } from './file-lookup';
 import { isTempFile, tempFileOf } from './paths';
 
 /** A folder, and the one that stands for it on the other side. */
-export interface Pair {
+export interface FolderPair {
   from: string;
   to: string;
 }
 
-export interface Copying extends Pair {
+export interface Copying extends FolderPair {
   /** What a link leads to from its new place, which is `link`. */
   retarget(target: string, link: string): string;
   /** Whether a file is hard-linked, where the disk allows that. */
@@ -76,7 +76,7 @@ export function linkTarget(root: string, path: string, folders: string[]): strin
 }
 
 /** Moves a target by the first pair that holds it. Any other stays where it is. */
-export function retargetBy(pairs: Pair[], target: string, link: string): string {
+export function retargetBy(pairs: FolderPair[], target: string, link: string): string {
   for (const { from, to } of pairs) {
     const way = wayDown(from, target);
     if (way !== undefined) return relative(dirname(link), join(to, way)) || '.';

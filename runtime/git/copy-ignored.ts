@@ -13,14 +13,14 @@ import {
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { listSome } from '../../compiler/reporting/wording';
 import { removeFolder } from '../system/remove-folder';
-import { copyEntry, entriesUnder, linkTarget, type Pair, wayDown } from './copy-entries';
+import { copyEntry, entriesUnder, type FolderPair, linkTarget, wayDown } from './copy-entries';
 import { brokenFolder, lstatInside } from './file-lookup';
 import { hasCounterpart, intoWorktree, isMirror, makeMirrors } from './mirrors';
 import { foldersAbove } from './paths';
 import { findRepository } from './repository';
 import { gitFailure } from './run-git';
 
-interface Brought extends Pair {
+interface Brought extends FolderPair {
   path: string;
   key: 'link' | 'copy';
   /** Null for a file. */
@@ -67,7 +67,7 @@ function isBlocked(worktree: string, path: string): boolean {
   return above !== undefined && lstatSync(join(worktree, above), { throwIfNoEntry: false }) !== undefined;
 }
 
-function bringAll(workspace: string, tops: Pair, brought: Brought[]): void {
+function bringAll(workspace: string, tops: FolderPair, brought: Brought[]): void {
   // Each is there before any link is moved, since a link in one may lead to another.
   for (const { to } of brought) {
     removeFolder(to);
@@ -92,7 +92,7 @@ function bringAll(workspace: string, tops: Pair, brought: Brought[]): void {
   );
 }
 
-function foldersToMirror(linked: Brought[], tops: Pair): Brought[] {
+function foldersToMirror(linked: Brought[], tops: FolderPair): Brought[] {
   const leadsToCode = (each: Brought): boolean =>
     targetsInWorkspace(each, tops).some((target) => !isIn(linked, target) && hasCounterpart(tops, target));
   if (!linked.some(leadsToCode)) return [];
@@ -104,18 +104,18 @@ function foldersToMirror(linked: Brought[], tops: Pair): Brought[] {
 }
 
 /** Where those links lead that leave the folder for another place in the workspace. */
-function targetsInWorkspace(folder: Brought, tops: Pair): string[] {
+function targetsInWorkspace(folder: Brought, tops: FolderPair): string[] {
   return [...(folder.entries ?? [])]
     .filter(([, entry]) => entry.isSymbolicLink())
     .map(([path]) => linkTarget(folder.from, path, [folder.from, tops.from]))
     .filter((target) => !isIn([folder], target) && wayDown(tops.from, target) !== undefined);
 }
 
-function isIn(folders: Pair[], path: string): boolean {
+function isIn(folders: FolderPair[], path: string): boolean {
   return folders.some(({ from }) => wayDown(from, path) !== undefined);
 }
 
-function warningFor(folder: Brought, tops: Pair, all: Brought[]): string[] {
+function warningFor(folder: Brought, tops: FolderPair, all: Brought[]): string[] {
   const { key, path, from, entries } = folder;
   const lacking = targetsInWorkspace(folder, tops)
     .filter((target) => !hasCounterpart(tops, target))
@@ -144,7 +144,7 @@ function warningFor(folder: Brought, tops: Pair, all: Brought[]): string[] {
 }
 
 /** Whether a file names a folder of the workspace, on a line of its own or in quotes. */
-function namesCode(file: string, top: string, brought: Pair[]): boolean {
+function namesCode(file: string, top: string, brought: FolderPair[]): boolean {
   return readFileSync(file, 'utf8')
     .split(/['"\r\n]/)
     .filter((text) => text.startsWith('..') || text.includes(sep))

@@ -1,5 +1,8 @@
 // Rewrites the rules of any ignore file so that they mean the same in one list at the workspace root.
+
 import { globs } from './globs';
+import { joinFields, splitFields } from './paths';
+import { type Git, GitError, runGit } from './run-git';
 
 interface IgnoreRule {
   negated: boolean;
@@ -75,4 +78,17 @@ export function ignoresRoot(rule: IgnoreRule, folders: string[]): boolean {
   const endsAt = (depth: number): boolean =>
     remainders(rule.segments, folders.slice(0, depth + 1)).some((segments) => segments.length === 0);
   return !rule.negated && folders.some((_, depth) => endsAt(depth));
+}
+
+/** Those of the paths that git's ignore rules match, whether or not they are tracked. */
+export async function checkIgnore(git: Git, paths: string[]): Promise<Set<string>> {
+  try {
+    // The `./` keeps a leading colon from being read as pathspec magic.
+    const asked = joinFields(paths.map((path) => `./${path}`));
+    const output = await runGit(git, ['check-ignore', '--no-index', '-z', '--stdin'], asked);
+    return new Set(splitFields(output).map((path) => path.slice('./'.length)));
+  } catch (error) {
+    if (error instanceof GitError && error.status === 1) return new Set();
+    throw error;
+  }
 }

@@ -5,11 +5,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { removeFolder } from '../system/remove-folder';
 import { IndexFile } from './index-file';
-import { filesOf, ignoredBy, isGitignore, untracked } from './newly-ignored';
+import { ignoredBy, isGitignore, untracked } from './newly-ignored';
 import type { ObjectStore } from './object-store';
 import { asLines } from './packs';
 import { runGit } from './run-git';
-import { parseChanges, type TreeChange, type TreeId } from './trees';
+import { filesOf, parseChanges, type TreeChange, type TreeId } from './trees';
 
 /**
  * A file counts in every tree, also in those from before it was ignored. But one that the run goes on with, in

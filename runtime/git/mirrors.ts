@@ -4,7 +4,7 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { errorCode, rename } from '../system/files';
-import { type Copying, copyEntry, entriesUnder, type Pair, readLink, retargetBy } from './copy-entries';
+import { type Copying, copyEntry, entriesUnder, type FolderPair, readLink, retargetBy } from './copy-entries';
 import { absolutePath, lstatAt, lstatInside } from './file-lookup';
 import { foldersAbove, tempFileOf } from './paths';
 import { gitFailure } from './run-git';
@@ -29,20 +29,20 @@ interface Mirrors {
 }
 
 /** Whether the worktree has the top folder of a path, and so a link to that path can lead to its own files. */
-export function hasCounterpart(tops: Pair, target: string): boolean {
+export function hasCounterpart(tops: FolderPair, target: string): boolean {
   const [first = ''] = relative(tops.from, target).split(/[\\/]/);
   return lstatAt(tops.to, first) !== undefined;
 }
 
 /** How the entries of a folder in the workspace are put in the worktree. */
-export function intoWorktree(folder: Pair, tops: Pair): Copying {
+export function intoWorktree(folder: FolderPair, tops: FolderPair): Copying {
   const retarget = (target: string, link: string): string =>
     retargetBy(hasCounterpart(tops, target) ? [folder, tops] : [folder], target, link);
   return { ...folder, retarget };
 }
 
 /** `paths` start at the top of the work tree, and are empty folders in the worktree. */
-export function makeMirrors(workspace: string, tops: Pair, paths: string[]): void {
+export function makeMirrors(workspace: string, tops: FolderPair, paths: string[]): void {
   rmSync(mirrorsFile(tops.to), { force: true });
   if (paths.length === 0) return;
   for (const path of paths) writeFileSync(join(tops.to, path, MARK), '');
@@ -80,8 +80,8 @@ function syncAll(workspace: string, worktree: string, { pid, up, mirrors }: Mirr
  * Says whether anything had changed. Unless the mirror is `trusted`, a power cut may have dropped or emptied its
  * files, and that must not reach the workspace.
  */
-function sync(mirror: Mirror, folder: Pair, tops: Pair, trusted: boolean): boolean {
-  const reversed = (pair: Pair): Pair => ({ from: pair.to, to: pair.from });
+function sync(mirror: Mirror, folder: FolderPair, tops: FolderPair, trusted: boolean): boolean {
+  const reversed = (pair: FolderPair): FolderPair => ({ from: pair.to, to: pair.from });
   const pull = { ...intoWorktree(folder, tops), share: true };
   const push: Copying = {
     ...reversed(folder),

@@ -1,4 +1,5 @@
 // The submodules and other repositories inside a worktree, whose history no checkpoint holds.
+
 import { hash } from 'node:crypto';
 import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
@@ -7,9 +8,10 @@ import { errorCode, rename, syncFileSystem } from '../system/files';
 import { removeFolder } from '../system/remove-folder';
 import { entriesUnder } from './copy-entries';
 import { hasContent, lstatAt } from './file-lookup';
+import { checkIgnore } from './ignore-rules';
 import { isolatedGit } from './object-store';
-import { joinFields, parentOf, splitFields, tempFileOf } from './paths';
-import { askGit, type Git, GitError, runGit } from './run-git';
+import { parentOf, splitFields, tempFileOf } from './paths';
+import { askGit, type Git, runGit } from './run-git';
 
 /** Git for the repository in this very folder. If that is broken, it must not find the one around it. */
 function gitIn(folder: string): Git {
@@ -89,15 +91,8 @@ async function submodulesOf(folder: string): Promise<string[]> {
 /** A project's build writes such things as `__pycache__` in a submodule, which knows nothing of them. */
 async function ignoredByOuterRules(top: string, repository: string, paths: string[]): Promise<Set<string>> {
   if (paths.length === 0 || !existsSync(join(top, '.git'))) return new Set();
-  try {
-    const asked = joinFields([repository, ...paths].map((path) => `./${path}`));
-    const output = await runGit({ cwd: top }, ['check-ignore', '--no-index', '-z', '--stdin'], asked);
-    const ignored = new Set(splitFields(output).map((path) => path.slice('./'.length)));
-    return ignored.has(repository) ? new Set() : ignored;
-  } catch (error) {
-    if (error instanceof GitError && error.status === 1) return new Set();
-    throw error;
-  }
+  const ignored = await checkIgnore({ cwd: top }, [repository, ...paths]);
+  return ignored.has(repository) ? new Set() : ignored;
 }
 
 /** Whether the repository has no edit, and no commit but those that it fetched or that lead to `known` ones. */

@@ -6,24 +6,18 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { escapeBytes, unescapeBytes } from '../system/byte-escapes';
 import { removeFolder } from '../system/remove-folder';
-import { fromBelow, parseRules } from './ignore-rules';
+import { checkIgnore, fromBelow, parseRules } from './ignore-rules';
 import { isolatedGit } from './object-store';
-import { foldersAbove, joinFields, parentOf, splitFields } from './paths';
+import { foldersAbove, parentOf, splitFields } from './paths';
 import { readContents } from './read-blobs';
 import { findRepository } from './repository';
-import { type Git, GitError, runGit } from './run-git';
+import { type Git, runGit } from './run-git';
 import type { TreeChange, TreeId } from './trees';
+import { filesOf } from './trees';
 
 export function isGitignore({ path, mode }: TreeChange): boolean {
   // Git does not follow one that is a link.
   return mode.startsWith('100') && /(^|\/)\.gitignore$/.test(path);
-}
-
-export async function filesOf(git: Git, tree: TreeId): Promise<TreeChange[]> {
-  return splitFields(await runGit(git, ['ls-tree', '-r', '-z', '--end-of-options', tree])).map((line) => {
-    const [mode = '', , object = ''] = line.split(/\s/, 3);
-    return { path: line.slice(line.indexOf('\t') + 1), kind: 'added', mode, object };
-  });
 }
 
 /** Those of the paths that these stored `.gitignore` files ignore. */
@@ -40,14 +34,7 @@ export async function ignoredBy(git: Git, gitignores: TreeChange[], paths: strin
   const folder = mkdtempSync(join(tmpdir(), 'pawl-'));
   try {
     writeFileSync(join(folder, '.gitignore'), unescapeBytes(`${rules.flat().join('\n')}\n`));
-    // The `./` keeps a leading colon from being read as pathspec magic.
-    const named = joinFields(paths.map((path) => `./${path}`));
-    const scratch = isolatedGit(git.env?.GIT_DIR ?? '', folder);
-    const output = await runGit(scratch, ['check-ignore', '--no-index', '-z', '--stdin'], named);
-    return splitFields(output).map((path) => path.slice('./'.length));
-  } catch (error) {
-    if (error instanceof GitError && error.status === 1) return [];
-    throw error;
+    return [...(await checkIgnore(isolatedGit(git.env?.GIT_DIR ?? '', folder), paths))];
   } finally {
     removeFolder(folder);
   }

@@ -56,3 +56,26 @@ export async function requireContent(git: Git, changes: TreeChange[]): Promise<v
   const lost = written.find((_, at) => types[at] !== 'blob');
   if (lost) throw new GitError(`the store has lost the content of ${quoted(lost.path)}`);
 }
+
+/** A tree's files, by their paths in the workspace. */
+export type Files = Map<string, TreeChange>;
+
+export async function listFiles(git: Git, tree: string | null, root = ''): Promise<Files> {
+  const files: Files = new Map();
+  if (!tree) return files;
+  const prefix = root && `${root}/`;
+  for (const line of splitFields(
+    await runGit(git, ['ls-tree', '-r', '-z', '--full-tree', '--end-of-options', tree]),
+  )) {
+    const tab = line.indexOf('\t');
+    if (!line.startsWith(prefix, tab + 1)) continue;
+    const [mode = '', , object = ''] = line.slice(0, tab).split(' ');
+    const path = line.slice(tab + 1 + prefix.length);
+    files.set(path, { path, kind: 'added', mode, object });
+  }
+  return files;
+}
+
+export async function filesOf(git: Git, tree: TreeId): Promise<TreeChange[]> {
+  return [...(await listFiles(git, tree)).values()];
+}

@@ -15,21 +15,21 @@ import type { Recorder } from './recorder';
 type GitUse = EventOf<'git-used'>;
 
 /** A reflog, and the stamp of its ref from just before it was read. */
-interface Reading {
+interface ReflogRead {
   stamp: string;
   entries: ReflogEntry[];
 }
 
-interface Start {
+interface WatchStart {
   repository: Repository;
-  head: Reading;
-  stash: Reading;
+  head: ReflogRead;
+  stash: ReflogRead;
 }
 
 /** One watch serves all the directories of a run. Where work leaves git alone, it starts no process for a stage. */
 export class GitWatch {
-  private readonly starts = new Map<string, Start>();
-  private readonly latest = new Map<string, Reading>();
+  private readonly starts = new Map<string, WatchStart>();
+  private readonly latest = new Map<string, ReflogRead>();
 
   constructor(
     private readonly state: State,
@@ -70,7 +70,7 @@ export class GitWatch {
     await syncObjects(repository);
     await syncRefs(repository, (await currentBranch({ repository, lockFds: [] }).catch(() => null)) ?? '');
     this.starts.set(stage, { repository, head, stash });
-    const since = (before: Reading, now: Reading): ReflogEntry[] => {
+    const since = (before: ReflogRead, now: ReflogRead): ReflogEntry[] => {
       const old = new Set(before.entries.map(({ commit }) => commit));
       return now.entries.filter(({ commit }) => !old.has(commit));
     };
@@ -145,7 +145,7 @@ export class GitWatch {
     ref: string,
     repository = this.repository,
     known = this.latest.get(ref),
-  ): Promise<Reading> {
+  ): Promise<ReflogRead> {
     const stamp = this.stamp(repository, ref);
     if (known?.stamp === stamp) return known;
     // Work may have broken or removed its repository, which is no reason to lose its result.
