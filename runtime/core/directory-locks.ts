@@ -12,7 +12,7 @@ export function newDirectory(tree: Tree): Directory {
     holders: new Map(),
     author: null,
     spans: [],
-    effectFiles: new Set(),
+    effectFiles: new Map(),
     changes: 0,
     worktree: null,
   };

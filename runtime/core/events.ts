@@ -121,10 +121,13 @@ export type Movement =
   | EventOf<'run-started' | 'plan-changed' | 'run-rewound' | 'run-rested'>;
 
 /** `stage` is null for a restore that belongs to the whole run. */
-export type RestoreEvent = { stage: string | null } & (
-  | { type: 'restore-started'; cause: RestoreCause; rescue: Tree; paths: string[] }
+export type RestoreEvent = {
+  stage: string | null;
+} /** One that was never pending, and only makes the files what the journal says, has its `target`. */ & (
+  | { type: 'restore-started'; cause: RestoreCause; rescue: Tree; paths: string[]; target?: string }
   | { type: 'restore-finished'; tree: Tree }
-  | { type: 'restore-waived' }
+  /** `tree` is the files that were kept, less a person's edits. */
+  | { type: 'restore-waived'; tree?: string }
 );
 
 /** How an owner derives keys. One that does not say uses scheme 1, and the run keeps to that from then on. */

@@ -41,8 +41,8 @@ export interface Directory {
   author: { stage: string; from: string } | null;
   /** Earlier changes by stages that have yet to pass, oldest first. */
   spans: (Span & { stage: string })[];
-  /** The `once` effects whose files are here, which a restore can undo though their results stay. */
-  effectFiles: Set<string>;
+  /** The `once` effects whose files are here, and since which position. A restore undoes those, but no result. */
+  effectFiles: Map<string, number>;
   /** How many stages have changed the directory and passed. */
   changes: number;
   worktree: WorktreeState | null;

@@ -111,8 +111,8 @@ export interface Effect {
   run?: string;
   /** Its result, if it was seen to finish. */
   value?: Json;
-  /** What it did to the files. A step that has only started has no `to`. */
-  files?: { from: Tree; to?: Tree };
+  /** What it did to the files, and the position `at` which it ended. A step that has only started has just `from`. */
+  files?: { from: Tree; to?: Tree; at?: number };
 }
 
 /** How far the stages have come. */

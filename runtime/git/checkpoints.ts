@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import type { Coverage } from '../core/events';
 import type { Change } from '../summary';
+import { syncFileSystem } from '../system/files';
 import { TaskQueue } from '../system/queue';
 import { excludePath } from './covered-files';
 import { statOf, syncPaths } from './file-lookup';
@@ -41,8 +42,8 @@ export interface Checkpoints {
   prepareRestore(current: TreeId, target: TreeId): Promise<{ rescue: TreeId; changes: Change[] }>;
   /** When a path last changed on disk, which for a missing one is when its nearest folder did. */
   stat(path: string): { changedAt: number; empty: boolean };
-  /** Puts these paths on disk as they are, so that a power cut cannot take them. */
-  sync(paths: string[]): Promise<void>;
+  /** Puts these paths on disk as they are, so that a power cut cannot take them. With none, its whole disk. */
+  sync(paths?: string[]): Promise<void>;
   /**
    * Makes the files match `target`, but for any that has changed since `rescue`, for which it fails with UnsavedEdits.
    * After that, or a kill, start again from a snapshot.
@@ -127,7 +128,7 @@ async function open({ store, root, coverage, lockFds, index }: CheckpointOptions
 
   return {
     stat: (path) => statOf(root, path),
-    sync: (paths) => syncPaths(root, paths),
+    sync: async (paths) => (paths ? syncPaths(root, paths) : syncFileSystem(root)),
     snapshot: () => inTurn('save', () => snapshots.take()),
     takeLargeFiles: () => snapshots.largeFiles.takeNew(),
     excludedFiles: () => inTurn('list', () => snapshots.excludedFiles()),

@@ -96,13 +96,14 @@ async function checkFiles({ id: run, dir }: State, { tree }: EventOf<'run-rewoun
 }
 
 /** The parent's events as the fork's own, each at the same position, so that they name the same things. */
-function replayAs(
+export function replayAs(
   dir: string,
   id: string,
   location: Location,
   [first, ...rest]: Recorded[],
+  now = Date.now,
 ): { state: State; events: Recorded[]; add(event: Event): void } {
-  const start = { ...(first as EventOf<'run-started'>), id, location, time: Date.now() };
+  const start = { ...(first as EventOf<'run-started'>), id, location, time: now() };
   const state = initialState(dir, start);
   const events: Recorded[] = [start];
   const keep = (event: Recorded): void => {
@@ -110,7 +111,7 @@ function replayAs(
     events.push(event);
   };
   for (const event of rest) keep(event.type === 'workspace-replaced' ? { ...event, location } : event);
-  return { state, events, add: (event) => keep({ ...event, time: Date.now() }) };
+  return { state, events, add: (event) => keep({ ...event, time: now() }) };
 }
 
 function setOutputs(state: State, path: string, given: Given): Event {

@@ -1,12 +1,13 @@
 // What has become of a run's files while it was stopped: a person's edits are kept, and a power cut's damage undone.
 
+import type { ActOf } from '../core/actions';
 import { momentsUpTo } from '../core/apply/timeline';
 import { pendingRestores, stoppedWhileWriting } from '../core/decide/restores';
 import { holdsLock } from '../core/directory-locks';
 import type { EventOf } from '../core/events';
-import type { State } from '../core/state';
+import type { Moment, State } from '../core/state';
+import { stageAt } from '../core/state';
 import { problem } from '../errors';
-import { headMovedSince, type Repository } from '../git/repository';
 import { planRestore } from '../owner/acts/restore';
 import {
   changedPaths,
@@ -17,7 +18,14 @@ import {
   recordEdits,
 } from '../owner/edits';
 import type { Recorder } from '../owner/recorder';
-import { checkShownFiles, describeEdits, type FilesChoice, type NewDecision } from '../owner/shown-files';
+import {
+  checkShownFiles,
+  describeEdits,
+  type FilesChoice,
+  type HeadMoved,
+  type NewDecision,
+  watchHead,
+} from '../owner/shown-files';
 import type { LockedWorkspace } from '../owner/workspace-lock';
 import { openExistingWorktrees } from '../runner/isolated-worktrees';
 import { lastStop, type Stop } from '../runner/processes/heartbeat';
@@ -26,7 +34,7 @@ import { doubtOnceWork, filesToMend, withoutLostWrites } from './lost-writes';
 export interface StoppedRun {
   /** The workspace first, and then the worktrees that stages will go on in. */
   directories: OpenDirectory[];
-  repository: Repository | undefined;
+  headMovedAfter: HeadMoved;
   stop: Stop;
 }
 
@@ -36,7 +44,7 @@ export async function openStoppedRun(state: State, locked: LockedWorkspace): Pro
     openDirectory({ files, excludedFromRestore: new Set() }, node.directory),
   );
   const directories = [workspace, ...worktrees].filter((open) => open !== undefined);
-  return { directories, repository: locked.repository, stop: lastStop(state.dir) };
+  return { directories, headMovedAfter: watchHead(state, locked.repository), stop: lastStop(state.dir) };
 }
 
 /**
@@ -56,12 +64,14 @@ export async function checkManualEdits(
     const own = decisions.filter(
       ({ node }) => node.directory === open.directory || (!open.directory.worktree && !holdsLock(node)),
     );
+    const writing = stoppedWhileWriting(state, open.directory);
     const waived = await checkRestores(state, run, open, edits, choice);
     for (const decision of choice ? [] : own)
-      await checkShownFiles(state, decision, open, edits, run.repository);
-    found.push({ open, now, edits, own, waived });
+      await checkShownFiles(state, decision, open, edits, run.headMovedAfter);
+    found.push({ open, now, edits, own, waived, writing });
   }
-  for (const { open, now, edits, own, waived } of found) {
+  let mustLast = false;
+  for (const { open, now, edits, own, waived, writing } of found) {
     const discards =
       choice === 'restore' && (own.length > 0 || pendingRestores(state, open.directory).length > 0);
     const kept = discards
@@ -69,36 +79,51 @@ export async function checkManualEdits(
       : edits;
     const doubts = await doubtOnceWork(state, open, now, run.stop);
     for (const event of doubts) recorder.record(event);
-    // The signs of a power cut go when the run starts again.
-    if (doubts.length > 0) recorder.flush();
-    for (const stage of waived) recorder.record({ type: 'restore-waived', stage });
-    // A pending restore undoes edits by itself, but not all damage: a merge touches few files, and a probe comes first.
-    const target = pendingRestores(state, open.directory).length === 0 ? kept.to : edits.to;
-    await putBack(recorder, open, now, target, now !== edits.to);
+    for (const stage of waived) recorder.record({ type: 'restore-waived', stage, tree: kept.from });
     await recordEdits(recorder, open, kept, choice === 'keep' && own.some(({ kind }) => kind === 'reject'));
+    // The signs of a power cut go when the run starts again, as do the times that tell edits from interrupted work.
+    mustLast ||= doubts.length > 0 || ((writing || !state.rest) && edits.paths.length > 0);
+    // A pending restore undoes edits by itself, but not all damage: a merge touches few files, and a probe comes first.
+    const undoesEdits = pendingRestores(state, open.directory).some(
+      ({ act }) => !act.from && !mayBeSkipped(state, act),
+    );
+    const target = undoesEdits ? edits.to : kept.to;
+    await putBack(recorder, open, now, target, now !== edits.to);
     if (own.length > 0 && kept.paths.length > 0) recorder.notice('info', describeEdits(kept));
   }
+  if (mustLast) recorder.flush();
 }
 
-/** Refuses a rewind that would undo a person's edits, be they new or made during the stages that it undoes. */
+/**
+ * Refuses a rewind that would undo a person's edits, be they new or made during the stages that it undoes, unless
+ * they chose to `discard` them.
+ */
 export async function checkRewind(
-  state: State,
+  recorder: Recorder,
   run: StoppedRun,
   { to, tree }: EventOf<'run-rewound'>,
+  discard = false,
 ): Promise<void> {
+  const { state } = recorder;
   const target = new Set(momentsUpTo(state.moments.get(to) ?? state.tip));
   const undone = momentsUpTo(state.tip).flatMap((moment) =>
     moment.event.type === 'edits-found' && !target.has(moment) ? moment.event.paths : [],
   );
+  const found = [];
   for (const open of run.directories) {
     const { edits } = await inspect(state, run, open);
     const edited = new Set([...edits.paths, ...undone]);
     const touched =
       open.stage === null && tree ? await changedPaths(open.files, edits.to, tree) : edits.paths;
     const paths = touched.filter((path) => edited.has(path) && !open.excludedFromRestore.has(path));
-    if (paths.length > 0)
+    if (paths.length > 0 && !discard)
       throw problem('would-discard', { doing: `Rewinding run ${state.id}`, paths, stage: open.stage });
+    if (open.stage === null && (!state.rest || stoppedWhileWriting(state, open.directory)))
+      found.push({ open, edits });
   }
+  // Only their times tell these from interrupted work, and a rewind that is killed early would hide that.
+  for (const { open, edits } of found) await recordEdits(recorder, open, edits);
+  if (found.some(({ edits }) => edits.paths.length > 0)) recorder.flush();
 }
 
 /** The edits lead to the files as they would be with no damage from a power cut. */
@@ -108,7 +133,7 @@ async function inspect(
   open: OpenDirectory,
 ): Promise<{ now: string; edits: Edits }> {
   const now = await open.files.snapshot();
-  const sound = await withoutLostWrites(state, open, now, stop);
+  const sound = await withoutLostWrites(state, open, await withPutBackDone(state, open, now), stop);
   // Interrupted work and the `stop` hook write after the last checkpoint, so only what is later still is a person's.
   const writing =
     stoppedWhileWriting(state, open.directory) || (open.stage === null && state.plan.hooks.stop !== null);
@@ -124,7 +149,7 @@ async function inspect(
 /** Gives the stages whose pending restores are to be skipped. */
 async function checkRestores(
   state: State,
-  { repository, stop }: StoppedRun,
+  { headMovedAfter, stop }: StoppedRun,
   open: OpenDirectory,
   edits: Edits,
   choice: FilesChoice,
@@ -140,16 +165,33 @@ async function checkRestores(
         .filter(
           (path) => edited.has(path) || (act.stage === null && open.files.stat(path).changedAt > stop.time),
         );
-      const headMoved =
-        open.stage === null &&
-        repository !== undefined &&
-        (await headMovedSince(repository, state.head, stop.time));
+      const headMoved = open.stage === null && (await headMovedAfter(stop.time));
       if (paths.length === 0 && !headMoved) continue;
       if (!optional) throw problem('files-changed', { run: state.id, paths, headMoved });
     }
     waived.push(act.stage);
   }
   return waived;
+}
+
+/** The files as they would be if `putBack` had not been cut short. */
+async function withPutBackDone(
+  { tip, ownedSince }: State,
+  { files, stage }: OpenDirectory,
+  now: string,
+): Promise<string> {
+  for (let moment: Moment | null = tip; moment && moment.event.time > ownedSince; moment = moment.parent) {
+    const { event } = moment;
+    if (event.type === 'run-rewound' || (event.type === 'edits-found' && event.stage === stage)) break;
+    if (event.type === 'restore-started' && event.target && event.stage === stage)
+      return files.withPathsFrom(now, event.target, (path) => event.paths.includes(path));
+  }
+  return now;
+}
+
+/** The files of interrupted `once` work stand, if it turns out to have taken effect. */
+function mayBeSkipped({ progress }: State, { stage, cause }: ActOf<'restore'>): boolean {
+  return stage !== null && cause === 'resume' && stageAt(progress, stage).stage.effect === 'once';
 }
 
 function withoutEdits({ files, excludedFromRestore }: OpenDirectory, { from, to }: Edits): Promise<string> {
@@ -167,7 +209,7 @@ async function putBack(
   if (now === target) return;
   const { rescue, changes } = await files.prepareRestore(now, target);
   const paths = changes.map(({ path }) => path);
-  recorder.record({ type: 'restore-started', stage, cause: 'resume', rescue, paths });
+  recorder.record({ type: 'restore-started', stage, cause: 'resume', rescue, paths, target });
   const checkpoint = recorder.state.checkpoints.at(-1)?.id ?? '';
   recorder.flush();
   await files.restore(rescue, target);

@@ -38,7 +38,7 @@ export function resumeRun(dir: string, options: ResumeOptions): Promise<RunSumma
 export async function resumeOwned(
   recorder: Recorder,
   options: ResumeOptions,
-  real = { finishRewinds, withRunWorkspace, openStoppedRun, drive },
+  real = { finishRewinds, withRunWorkspace, inheritEffects, openStoppedRun, drive },
 ): Promise<RunSummary> {
   const { state } = recorder;
   const decided = state.newDecisions;
@@ -57,7 +57,7 @@ export async function resumeOwned(
 
   return real.withRunWorkspace(recorder, async (locked) => {
     await recordInterruptedGitUse(recorder, locked.repository);
-    inheritEffects(recorder);
+    real.inheritEffects(recorder);
     for (const event of recover(state)) recorder.record(event);
     await checkEngine(state.plan.stages, state.progress);
     const decisions = decided.flatMap(({ stage, ruling }) => {

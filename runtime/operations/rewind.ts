@@ -13,6 +13,7 @@ import { recordInterruptedGitUse, warnOfGitUse } from '../owner/git-watch';
 import type { Recorder } from '../owner/recorder';
 import { openBranch } from '../owner/run-branch';
 import { asOwner, tryLocked, withRecorder } from '../owner/run-lock';
+import { syncWorkspace } from '../owner/sync-files';
 import type { LockedWorkspace } from '../owner/workspace-lock';
 import { rewindingRun, sharedWorkspace, type Workspace, withRunWorkspace } from '../owner/workspace-lock';
 import type { Observer } from '../progress';
@@ -39,8 +40,8 @@ export function rewindRun(
     const event = rewindTo(recorder.state, target);
     await finishOtherRewind(dir, sharedWorkspace(recorder.state), observer);
     return withRunWorkspace(recorder, async (locked) => {
-      if (!discard) await checkRewind(recorder.state, await openStoppedRun(recorder.state, locked), event);
       await recordInterruptedGitUse(recorder, locked.repository);
+      await checkRewind(recorder, await openStoppedRun(recorder.state, locked), event, discard);
       await withHeartbeat(dir, () => rewind(recorder, locked, openBranch(recorder.state, locked), event));
       await warnOfGitUse(recorder, locked.repository);
       await removeUnusedWorktrees(recorder, locked);
@@ -98,13 +99,18 @@ export async function rewind(
       rescue: ownRescue(recorder.state) ?? '',
     });
   }
-  await pauseThere(recorder, branch);
+  await pauseThere(recorder, directory, branch);
 }
 
-async function pauseThere(recorder: Recorder, branch: Branch | null): Promise<void> {
+async function pauseThere(
+  recorder: Recorder,
+  { files }: DirectoryFiles,
+  branch: Branch | null,
+): Promise<void> {
   const { state } = recorder;
   const move = branchAct(state);
   if (move) await moveBranch(move, { recorder, world: { branch } });
+  await syncWorkspace(state, files);
   const cause = ownRescue(state) ? 'It was rewound.' : `It is a fork of ${state.ancestors.at(-1)}.`;
   const next = nextStages(state);
   const reason = next.length > 0 ? `${cause} It goes on with ${next.join(', ')}.` : cause;
@@ -151,13 +157,18 @@ export function putFilesInPlace(recorder: Recorder): Promise<void> {
   const { state } = recorder;
   return withRunWorkspace(recorder, async (locked) => {
     await checkManualEdits(recorder, await openStoppedRun(state, locked), undefined);
-    const pending = pendingRewind(state);
-    if (pending)
-      await withHeartbeat(state.dir, () =>
-        restore(restoreAct(null, pending), { recorder, directory: locked }),
-      );
-    await pauseThere(recorder, openBranch(state, locked));
+    await withHeartbeat(state.dir, () => completeRewind(recorder, locked, openBranch(state, locked)));
   });
+}
+
+export async function completeRewind(
+  recorder: Recorder,
+  directory: DirectoryFiles,
+  branch: Branch | null,
+): Promise<void> {
+  const pending = pendingRewind(recorder.state);
+  if (pending) await restore(restoreAct(null, pending), { recorder, directory });
+  await pauseThere(recorder, directory, branch);
 }
 
 /** The rescue checkpoint that the latest rewind made. A fork's rewind makes none. */

@@ -5,7 +5,7 @@ import { timeLeftMs } from '../core/budget';
 import { restoreAct } from '../core/decide/restores';
 import type { EventOf } from '../core/events';
 import { fixKeys } from '../core/render/idempotency-key';
-import { openRequests, type State } from '../core/state';
+import { openRequests } from '../core/state';
 import { problem } from '../errors';
 import { notingSetUp } from '../git/uncovered-work';
 import { isPrepared, markPrepared } from '../git/worktrees';
@@ -28,6 +28,8 @@ import { Owner } from './owner';
 import { announceResumed } from './progress-events';
 import type { Recorder } from './recorder';
 import { openBranch } from './run-branch';
+import { watchHead } from './shown-files';
+import { syncWorkspace } from './sync-files';
 import type { LockedWorkspace } from './workspace-lock';
 import { withRunWorkspace } from './workspace-lock';
 
@@ -89,7 +91,7 @@ export function drive(
     const signal = options.signal && !options.signal.aborted ? options.signal : NEVER;
     await hooks.stop(typeof rest === 'string' ? 'failed' : rest.status, signal);
     if (typeof rest === 'string') throw problem('start-hook-failed', { cause: rest });
-    await syncWorkspace(state, locked);
+    await syncWorkspace(state, locked.files);
     recorder.record(rest);
     recorder.flush();
     return summarize(state, 'running');
@@ -132,7 +134,7 @@ async function runLoop(
   };
   const { callers } = workspace.commands.shared;
   const stopServing = serve<Message>(state.dir, (message) =>
-    answerMessage({ owner, world, callers, repository: locked.repository }, message),
+    answerMessage({ owner, world, callers, headMovedAfter: watchHead(state, locked.repository) }, message),
   );
   // Without this, a kill after a jump would be charged for it.
   const watchingClock = setInterval(() => owner.noteJump(), CLOCK_CHECK_MS).unref();
@@ -200,14 +202,4 @@ async function prepareRun(
     for (const { path } of await files.changes(before, await files.snapshot())) excludedFromRestore.add(path);
   }
   return refusal;
-}
-
-/** People use the files of a run that is at rest, so those must outlast a power cut as its record does. */
-async function syncWorkspace(
-  { checkpoints, progress, location }: State,
-  { files, workspace }: LockedWorkspace,
-): Promise<void> {
-  const [start, end] = [checkpoints[0]?.tree, progress.workspace.tree];
-  if (location.worktree) syncFileSystem(workspace);
-  else if (files && start && end) await files.sync((await files.changes(start, end)).map(({ path }) => path));
 }

@@ -69,6 +69,8 @@ export async function recordEdits(
     const worked = new Set(whole ? [] : await changedPaths(files, tree, edits.from));
     moved[tree] = await files.withPathsFrom(tree, edits.to, (path) => edited.has(path) && !worked.has(path));
   }
+  // Otherwise a power cut could take a recorded edit away, which would look like another edit.
+  await files.sync(edits.paths);
   recorder.record({ type: 'edits-found', stage, ...edits, moved });
 }
 

@@ -11,13 +11,13 @@ import { lockFile } from '../store/layout';
 import { isLocked } from '../store/lock';
 
 export class Family {
-  private readonly claims: EffectClaims;
   /** For each effect, how many of its starts were over when its probe began. The probe speaks only for those. */
   private readonly probed = new Map<string, number>();
 
-  constructor(private readonly state: State) {
-    this.claims = new EffectClaims(state);
-  }
+  constructor(
+    private readonly state: State,
+    private readonly claims: Pick<EffectClaims, 'of' | 'add'> = new EffectClaims(state),
+  ) {}
 
   beforeProbe(effect: string): void {
     const claims = this.claims.of(effect);

@@ -11,6 +11,13 @@ import { changedPaths, type Edits, type OpenDirectory } from './edits';
 
 export type FilesChoice = 'restore' | 'keep' | undefined;
 
+/** Whether git's head has left the one that the run was last taken up at, and moved after a time. */
+export type HeadMoved = (timeMs: number) => Promise<boolean>;
+
+export function watchHead(state: State, repository: Repository | undefined): HeadMoved {
+  return async (timeMs) => repository !== undefined && headMovedSince(repository, state.head, timeMs);
+}
+
 export interface NewDecision {
   node: StageState;
   kind: Ruling['kind'];
@@ -22,7 +29,7 @@ export async function checkShownFiles(
   { node, kind }: NewDecision,
   open: OpenDirectory,
   edits: Edits,
-  repository: Repository | undefined,
+  headMovedAfter: HeadMoved,
 ): Promise<void> {
   const { files, directory, excludedFromRestore } = open;
   const paths = edits.paths.filter((path) => !excludedFromRestore.has(path));
@@ -37,10 +44,7 @@ export async function checkShownFiles(
   const gone = [work, toOldFiles].some(
     (some) => some.length > 0 && some.every(({ path }) => !remaining.has(path)),
   );
-  const headMoved =
-    !directory.worktree &&
-    repository !== undefined &&
-    (await headMovedSince(repository, state.head, directory.savedAt));
+  const headMoved = !directory.worktree && (await headMovedAfter(directory.savedAt));
   const edited = new Set(paths);
   const discarded = kind === 'reject' && mayRestore(node) && work.some(({ path }) => edited.has(path));
   if (gone || headMoved || discarded)

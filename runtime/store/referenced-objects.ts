@@ -6,7 +6,7 @@ import { join } from 'node:path';
 const OBJECT_ID = /(?<![0-9a-f])[0-9a-f]{40}(?![0-9a-f])/g;
 const NO_RECORDS = /^(attempts|control|bin)$|\.log$/;
 
-function idsIn(bytes: Buffer): string[] {
+export function idsIn(bytes: Buffer): string[] {
   return bytes.toString('latin1').match(OBJECT_ID) ?? [];
 }
 

@@ -1,7 +1,8 @@
 // The run's branch, in a repository that may collect the commits that are not on it.
 import type { Branch } from '../../runtime/owner/acts/act-context';
-import { type Contents, changesBetween, type FakeFiles, withChanges } from './files';
-import type { Machine } from './machine';
+import { type Contents, changesBetween } from './files';
+import type { Oracle } from './oracle';
+import type { FakeStore } from './store';
 
 export interface FakeCommit {
   id: string;
@@ -13,31 +14,37 @@ export interface FakeCommit {
 
 export class FakeBranch implements Branch {
   private tip: FakeCommit | undefined;
-  private commits = new Map<string, FakeCommit>();
 
   constructor(
-    private readonly machine: Machine,
-    private readonly files: FakeFiles,
+    private readonly store: FakeStore,
+    private readonly oracle: Oracle,
   ) {}
 
   async has(commit: string): Promise<boolean> {
-    return this.commits.has(commit);
+    return this.store.commits.has(commit);
   }
 
-  async commit(parentId: string | null, { stage, time, from, to }: Parameters<Branch['commit']>[1]) {
-    await this.machine.turn('commit');
+  async commit(parentId: string | null, { stage, time, from, to, spans }: Parameters<Branch['commit']>[1]) {
+    await this.store.machine.turn('commit');
     const parent = this.find(parentId);
-    const [before, after] = [this.files.trees.get(from), this.files.trees.get(to)];
-    const id = `${parentId ?? ''}(${stage} ${time} ${from} ${to})`;
-    const files = withChanges(parent?.files ?? {}, changesBetween(before, after), after);
-    this.commits.set(id, { id, parent, stage, time, files });
+    const { trees } = this.store;
+    const own: Contents = {};
+    for (const span of spans) {
+      const left = trees.get(span.to);
+      for (const { path } of changesBetween(trees.get(span.from), left)) own[path] = left[path];
+    }
+    this.oracle.edits.checkCommit(stage, own);
+    const id = `${parentId ?? ''}(${stage} ${time} ${from.slice(-4)} ${to.slice(-4)})`;
+    const files = { ...parent?.files };
+    for (const path in own) files[path] = trees.get(to)[path];
+    this.store.commits.set(id, { id, parent, stage, time, files });
     return id;
   }
 
   async move(commit: string | null): Promise<undefined> {
-    await this.machine.turn('move branch');
+    await this.store.machine.turn('move branch');
     this.tip = this.find(commit);
-    this.machine.operate('moved branch');
+    this.store.machine.operate('moved branch');
   }
 
   async head(): Promise<string | null> {
@@ -55,12 +62,15 @@ export class FakeBranch implements Branch {
     return log;
   }
 
-  collect(): void {
-    this.commits = new Map(this.log().map((commit) => [commit.id, commit]));
+  /** The work commits all that is in the run's worktree. */
+  commitWork(stage: string, files: Contents): void {
+    const { machine, commits } = this.store;
+    this.tip = { id: `work ${machine.operations}`, parent: this.tip, stage, time: machine.time, files };
+    commits.set(this.tip.id, this.tip);
   }
 
   private find(id: string | null): FakeCommit | undefined {
-    if (id !== null && !this.commits.has(id)) throw new Error(`There is no commit ${id}`);
-    return this.commits.get(id);
+    if (id !== null && !this.store.commits.has(id)) throw new Error(`There is no commit ${id}`);
+    return this.store.commits.get(id);
   }
 }

@@ -146,6 +146,13 @@ export class FakeDisk implements Disk {
     return entry instanceof File ? entry.durable : Buffer.alloc(0);
   }
 
+  /** The bytes of each file in a folder, at any depth. */
+  filesIn(path: string): Buffer[] {
+    const walk = (entry: File | Folder): Buffer[] =>
+      entry instanceof File ? [entry.cached] : [...entry.cached.values()].flatMap(walk);
+    return walk(this.find(namesIn(path)));
+  }
+
   losePower(): void {
     this.root.losePower(this.machine.random);
   }

@@ -1,51 +1,87 @@
-// A workspace and its checkpoints, in memory. A tree is durable once it is named, as a real one is.
+// A directory and its checkpoints, in memory. A power cut may take whatever was written and not synced.
 
 import type { Checkpoints } from '../../runtime/git/checkpoints';
+import { foldersAbove } from '../../runtime/git/paths';
 import type { Change } from '../../runtime/summary';
 import type { Machine } from './machine';
-
-/** The file that a person edits, which no work reads. */
-export const NOTES = 'notes';
+import type { FakeTrees } from './trees';
 
 export type Contents = Record<string, string>;
 
+/** No work reads or writes these. A stage that protects anything protects `guarded`. */
+export const PERSONS_FILES = ['notes', 'mine', 'guarded'];
+export const FIRST_FILES: Contents = { locked: 'original', mine: 'original', guarded: 'original' };
+
+interface Version {
+  content: string | undefined;
+  time: number;
+}
+
 export class FakeFiles implements Checkpoints {
-  /** Replaced on each write, so whoever holds it holds the files of that instant. */
-  now: Contents = { locked: 'original' };
   /** Hears of each file just before a restore changes it. */
   onRestore: (place: FakeFiles, path: string) => void = () => {};
-  readonly trees: Map<string, Contents>;
+  /** For files, and for folders, whose time is that of the last entry to come or go. */
   private readonly changedAt = new Map<string, number>();
-  private readonly ids: Map<string | Contents, string>;
+  /** What each file has held since it was last synced, oldest first. */
+  private readonly unsynced = new Map<string, Version[]>();
 
-  /** A worktree shares the checkpoints of the `workspace`. */
+  /** `now` is replaced on each write, so whoever holds it holds the files of that instant. */
   constructor(
     private readonly machine: Machine,
-    workspace?: FakeFiles,
-  ) {
-    this.trees = workspace?.trees ?? new Map();
-    this.ids = workspace?.ids ?? new Map();
-    if (workspace) this.onRestore = workspace.onRestore;
-  }
+    readonly trees: FakeTrees,
+    public now: Contents = {},
+  ) {}
 
   /** Undefined removes the file. */
-  write(path: string, content: string | undefined): void {
-    this.changedAt.set(path, this.machine.time);
-    this.now = { ...this.now, [path]: content };
-    if (content === undefined) delete this.now[path];
+  write(path: string, content: string | undefined, byRename = false): void {
+    const old = this.now[path];
+    if (old === undefined && content === undefined) return;
+    if (!this.unsynced.has(path)) this.unsynced.set(path, []);
+    this.unsynced.get(path).push({ content: old, time: this.changedAt.get(path) ?? 0 });
+    const { time } = this.machine;
+    if (content !== undefined && (old === undefined || byRename))
+      this.changedAt.set(this.folderOf(path), time);
+    this.set(path, { content, time });
+    if (content === undefined || old === undefined) this.changedAt.set(this.folderOf(path), time);
   }
 
   stat(path: string) {
-    return { changedAt: this.changedAt.get(path) ?? 0, empty: this.now[path] === '' };
+    const changedAt = this.changedAt.get(path in this.now ? path : this.folderOf(path)) ?? 0;
+    return { changedAt, empty: this.now[path] === '' };
   }
 
-  async sync(): Promise<void> {
+  async sync(paths?: string[]): Promise<void> {
     await this.machine.turn('flush files');
+    this.writeBack(paths);
+  }
+
+  /** The whole directory is removed. */
+  clear(): void {
+    this.now = {};
+    this.unsynced.clear();
+  }
+
+  writeBack(paths = [...this.unsynced.keys()]): void {
+    for (const path of paths) this.unsynced.delete(path);
+  }
+
+  /** Each unsynced file stays, is emptied, or is as it was at some earlier time. Gives those that changed. */
+  losePower(): string[] {
+    const { random } = this.machine;
+    const before = this.now;
+    for (const [path, versions] of this.unsynced) {
+      const fate = random.pick(['stays', 'emptied', 'older']);
+      if (fate === 'older') this.set(path, random.pick(versions));
+      if (fate === 'emptied' && path in before)
+        this.set(path, { content: '', time: this.changedAt.get(path) });
+    }
+    this.unsynced.clear();
+    return changesBetween(before, this.now).map(({ path }) => path);
   }
 
   async snapshot(): Promise<string> {
     await this.machine.turn('snapshot');
-    return this.save(this.now);
+    return this.trees.save(this.now);
   }
 
   takeLargeFiles() {
@@ -57,7 +93,7 @@ export class FakeFiles implements Checkpoints {
   }
 
   async changes(from: string, to: string): Promise<Change[]> {
-    return changesBetween(this.tree(from), this.tree(to));
+    return changesBetween(this.trees.get(from), this.trees.get(to));
   }
 
   async patch(from: string, to: string): Promise<string> {
@@ -66,17 +102,19 @@ export class FakeFiles implements Checkpoints {
 
   async withPathsFrom(base: string, source: string, pick: (path: string) => boolean): Promise<string> {
     const picked = (await this.changes(base, source)).filter(({ path }) => pick(path));
-    return this.save(withChanges(this.tree(base), picked, this.tree(source)));
+    return this.trees.save(withChanges(this.trees.get(base), picked, this.trees.get(source)));
   }
 
   async merge(base: string, ours: string, theirs: string) {
     await this.machine.turn('merge');
-    const [was, mine, wanted] = [base, ours, theirs].map((id) => this.tree(id));
+    const [was, mine, wanted] = [base, ours, theirs].map((id) => this.trees.get(id));
     const changes = changesBetween(was, wanted);
     const conflicts = changes
       .map(({ path }) => path)
       .filter((path) => ![was[path], wanted[path]].includes(mine[path]));
-    return conflicts.length > 0 ? { conflicts } : { tree: this.save(withChanges(mine, changes, wanted)) };
+    return conflicts.length > 0
+      ? { conflicts }
+      : { tree: this.trees.save(withChanges(mine, changes, wanted)) };
   }
 
   async prepareRestore(current: string, target: string) {
@@ -88,27 +126,21 @@ export class FakeFiles implements Checkpoints {
     for (const { path } of await this.changes(rescue, target)) {
       await this.machine.turn(`restore ${path}`);
       this.onRestore(this, path);
-      this.write(path, this.tree(target)[path]);
+      this.write(path, this.trees.get(target)[path], true);
     }
     await this.machine.turn('restored');
   }
 
-  private tree(id: string): Contents {
-    const contents = this.trees.get(id);
-    if (!contents) throw new Error(`There is no tree ${id}`);
-    return contents;
+  private set(path: string, { content, time }: Version): void {
+    this.changedAt.set(path, time);
+    this.now = { ...this.now, [path]: content };
+    if (content === undefined) delete this.now[path];
   }
 
-  private save(contents: Contents): string {
-    if (this.ids.has(contents)) return this.ids.get(contents);
-    const text = Object.keys(contents)
-      .sort()
-      .map((path) => `${path}\0${contents[path]}\0`)
-      .join('');
-    const id = this.ids.get(text) ?? `t${this.trees.size}`;
-    this.ids.set(text, id).set(contents, id);
-    this.trees.set(id, contents);
-    return id;
+  /** The nearest folder above a path that exists. */
+  private folderOf(path: string): string {
+    const files = Object.keys(this.now);
+    return foldersAbove(path).findLast((folder) => files.some((file) => file.startsWith(`${folder}/`))) ?? '';
   }
 }
 

@@ -1,5 +1,6 @@
 // Makes a scenario from a seed. Its work is deterministic, and safe to repeat wherever Pawl asks that of it.
 import type { Stage } from '../../compiler/plan';
+import { walkStages } from '../../compiler/stage-walk';
 import { addGateOptions } from './gate-options';
 import { Random } from './random';
 import {
@@ -67,7 +68,25 @@ export function generate(seed: number): Scenario {
     const scenario = drawScenario(random);
     if (sizeOf(scenario.plan.stages, scenario) > limit) continue;
     if (seed % 4 === 0) addGateOptions(scenario, new Random(seed, 9));
+    if (seed % 5 === 1) useWorktree(scenario, new Random(seed, 10));
+    // With `runs: 0`, gc removes a run as soon as it has passed.
+    scenario.plan.keep.runs = seed % 2;
     return scenario;
+  }
+}
+
+/** Under `files: commit` Pawl's commits take the place of the work's, and an effect's commits are not made again. */
+function useWorktree(scenario: Scenario, random: Random): void {
+  const { plan, scripts } = scenario;
+  scenario.worktree = plan.checkpoint.files !== 'none';
+  for (const { stage } of plan.checkpoint.files === 'snapshot' ? walkStages(plan.stages) : []) {
+    const { work } = scripts[stage.id];
+    if (stage.work?.kind !== 'run' || stage.effect === 'once') continue;
+    // Inside a step or a loop, or after the last of them, it is not repeated by work that goes on from a checkpoint.
+    for (const move of work)
+      if ('moves' in move && move.moves.length > 0 && random.chance(0.5)) move.moves.push({ kind: 'commit' });
+    const last = work.findLastIndex(({ kind }) => ['write', 'step', 'loop', 'ask'].includes(kind));
+    if (random.chance(0.7)) work.splice(last + 1, 0, { kind: 'commit' });
   }
 }
 
@@ -262,6 +281,6 @@ function work({ scenario, random, stage, script, setting, files }: Draft): void 
 
 function protect({ random, stage, script, files }: Draft): void {
   if (!files || stage.work?.kind !== 'run') return;
-  stage.protect = ['locked'];
+  stage.protect = ['locked', 'guarded'];
   if (stage.workspace !== 'read') script.work.unshift({ kind: 'tamper', before: luck(random) });
 }

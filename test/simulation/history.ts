@@ -1,7 +1,7 @@
 // The oracle's own account of a run: each event that was recorded, with what was really so at that instant.
 import type { Event } from '../../runtime/core/events';
 import type { Definitions } from './definitions';
-import { type Contents, NOTES } from './files';
+import type { Contents } from './files';
 import { isInside } from './paths';
 
 export interface Standing {
@@ -101,8 +101,7 @@ export class History {
           instant.stages = Object.fromEntries(
             Object.entries(stages).filter(([path]) => !isInside(path, stage)),
           );
-        else if (was.before.files[NOTES] !== instant.files[NOTES])
-          set({ before: { ...was.before, edited: true } });
+        else if (was.before.files !== instant.files) set({ before: { ...was.before, edited: true } });
         set({ status: 'running', attempts: was.attempts + 1, passes: passes.length });
         break;
       case 'attempt-failed': {

@@ -1,14 +1,17 @@
 // Holds a run to its promises. It goes by what the fake world saw and by the plan, never by the core's state.
 import type { Job } from '../../runtime/core/actions';
 import type { Event, EventOf } from '../../runtime/core/events';
+import { idsIn } from '../../runtime/store/referenced-objects';
 import { Crowd } from './crowd';
 import { Definitions } from './definitions';
+import { Edits } from './edits';
 import { type Contents, changesBetween, type FakeFiles, isReport } from './files';
 import { History, type Instant } from './history';
 import { changeIn, checkKept } from './keeping';
-import type { Machine } from './machine';
 import { ancestorsOf, idOf, isInside, parentOf } from './paths';
+import { Results } from './results';
 import type { Scenario } from './scenario';
+import type { FakeStore } from './store';
 import { FakeWorktrees } from './worktrees';
 
 export const PROMISES = {
@@ -30,6 +33,9 @@ export const PROMISES = {
   limits: 'No more stages and instances work at once than were allowed',
   isolation: 'Isolated work reaches the place around it when it passes, and not otherwise',
   kept: 'A restore leaves the files of stages that have passed',
+  whole: 'A stage passes with the files that its work made, and meets no damaged ones',
+  edits: "A person's edits are not undone unasked, blamed on the work or put in its commit",
+  shown: 'A decision is about the files that were shown',
   branch: 'The branch has one commit for each stage that passed and changed files',
 };
 
@@ -52,6 +58,8 @@ export class Oracle {
   raced = false;
   readonly definitions: Definitions;
   readonly worktrees: FakeWorktrees;
+  readonly edits = new Edits(this);
+  readonly results = new Results(this);
   readonly crowd = new Crowd(this);
   /** The checks that have failed before their stage's work. */
   readonly failedFirst = new Set<string>();
@@ -60,22 +68,21 @@ export class Oracle {
   private pauseAsked = false;
   /** The files as they were when each piece of evidence was last given. */
   private readonly evidence = new Map<string, Contents>();
-  private readonly happened = new Set<string>();
-  /** The `once` effects that have started, and that no probe or person has since cleared to start again. */
-  private readonly started = new Set<string>();
+  /** The `once` effects that a person has told this run to start again. */
+  private readonly allowed = new Set<string>();
   private readonly keys = new Map<string, string>();
   /** The last attempt that each stage has been granted. */
   private readonly granted = new Map<string, number>();
 
   constructor(
     readonly scenario: Scenario,
-    private readonly machine: Machine,
+    private readonly store: FakeStore,
     private readonly files: FakeFiles,
     private readonly durableJournal: () => Buffer,
   ) {
     this.definitions = new Definitions(scenario.plan);
     this.history = new History(this.definitions);
-    this.worktrees = new FakeWorktrees(machine, files, scenario.plan.isolation.setup !== null);
+    this.worktrees = new FakeWorktrees(store.machine, files, scenario.plan.isolation.setup !== null);
     files.onRestore = (place, path) => {
       this.crowd.touched(place, path);
       if (place === files && path in files.now) this.replaced(path, files.now[path]);
@@ -93,15 +100,31 @@ export class Oracle {
   fail(promise: Breach['promise'], detail: string): void {
     if (this.breach || this.waived.has(promise)) return;
     this.breach = new Breach(promise, detail);
-    this.machine.trace.push('BREACH');
+    this.store.machine.trace.push('BREACH');
   }
 
   waive(...promises: Breach['promise'][]): void {
     for (const promise of promises) this.waived.add(promise);
   }
 
+  /** A fork knows all that its parent does, but has keys and files of its own. `events` are its copies. */
+  inherit(parent: Oracle, events: Event[]): void {
+    this.history.instants.push(
+      ...parent.history.instants.map((instant, at) => ({ ...instant, event: events[at] })),
+    );
+    for (const name of ['evidence', 'granted'] as const)
+      for (const [key, value] of parent[name]) this[name].set(key, value);
+    for (const name of ['failedFirst', 'waived'] as const)
+      for (const value of parent[name]) this[name].add(value);
+    for (const path of parent.edits.touched) this.edits.touched.add(path);
+    for (const [stage, effect] of parent.results.effects) this.results.effects.set(stage, { ...effect });
+    this.results.excuseUnsaved();
+    this.raced = parent.raced;
+  }
+
   recorded(event: Event): void {
-    this.history.add(event, this.files.now, this.machine.time, this.around, this.target);
+    this.history.add(event, this.files.now, this.store.machine.time, this.around, this.target);
+    this.edits.recorded(event);
     switch (event.type) {
       case 'stage-started':
         this.starting(event.stage);
@@ -121,6 +144,12 @@ export class Oracle {
       case 'restore-finished':
         this.restored(event.stage ?? '');
         break;
+      case 'restore-waived':
+        this.results.excuseHalfDone();
+        break;
+      case 'merge-planned':
+        this.results.checkSound(event.stage, this.worktrees.of(event.stage));
+        break;
       case 'run-resumed':
       case 'run-rewound':
       case 'pause-requested':
@@ -130,6 +159,11 @@ export class Oracle {
         this.require(event.status !== 'paused' || this.pauseAsked, 'pause', 'this one is stuck');
         break;
     }
+  }
+
+  /** The trees that the journal on disk names. */
+  recordedTrees(): Contents[] {
+    return [...new Set(idsIn(this.durableJournal()))].flatMap((id) => this.files.trees.find(id) ?? []);
   }
 
   told(length = this.history.instants.length): void {
@@ -163,16 +197,24 @@ export class Oracle {
   }
 
   effectStarted(effect: string): void {
-    this.require(!this.started.has(effect), 'once', `${effect} started again`);
-    this.started.add(effect);
+    const { started } = this.store;
+    this.require(this.allowed.delete(effect) || !started.has(effect), 'once', `${effect} started again`);
+    started.add(effect);
+    this.results.effects.delete(effect);
   }
 
-  effectCleared(effect: string): void {
-    this.started.delete(effect);
+  effectNotFound(effect: string): void {
+    this.store.started.delete(effect);
+  }
+
+  effectAllowed(effect: string): void {
+    this.allowed.add(effect);
   }
 
   effectHappened(effect: string): void {
-    this.happened.add(effect);
+    if (effect.includes(' ') || this.definitions.at(effect).effect !== 'once') return;
+    const { now: files } = this.worktrees.of(this.definitions.placeOf(effect));
+    this.results.effects.set(effect, { files, at: this.history.instants.length });
   }
 
   /** `what` is `work`, or a criterion's id. */
@@ -205,7 +247,7 @@ export class Oracle {
 
   private failing(stage: string): void {
     if (!this.definitions.isIsolated(stage)) return;
-    const leak = changeIn(stage, this.history.last.stages[stage].found, this.around(stage));
+    const leak = changeIn(this, stage, this.history.last.stages[stage].found, this.around(stage));
     this.require(!leak, 'isolation', `${leak} is there though ${stage} failed`);
   }
 
@@ -230,8 +272,11 @@ export class Oracle {
     const given = (what: string) => this.evidence.get(`${stage} ${this.roundOf(stage)} ${attempt} ${what}`);
     const worked = this.definitions.nests(stage)
       ? this.isComplete(stage)
-      : !work || given('work') || (effect === 'once' && this.happened.has(stage));
+      : !work || given('work') || (effect === 'once' && this.store.effects.has(stage));
     this.require(worked, 'evidence', `the work of ${stage} never succeeded`);
+    this.results.checkPassing(stage, given('work'), files);
+    if (this.definitions.at(stage).workspace !== 'read' && work?.kind === 'run')
+      this.results.checkSound(stage, this.worktrees.of(this.definitions.outerOf(stage)));
     const tampered = protect.length > 0 && files.locked === `changed by ${stage}`;
     this.require(!tampered, 'evidence', `${stage} changed a protected file`);
     const isolated = this.definitions.isIsolated(stage);
@@ -244,8 +289,10 @@ export class Oracle {
       const met = evidence.kind === 'expect' ? attempt >= from : judged;
       this.require(met, 'evidence', `${criterion} of ${stage} was not met`);
       if (evidence.kind !== 'run' || !judged || !this.hasFiles) continue;
+      // A person may edit what has been merged, as they may once it has passed.
       const unseen = changesBetween(judged, files).find(
-        ({ path }) => !isReport(path) && (!isolated || isInside(path, stage)),
+        ({ path }) =>
+          !isReport(path) && (!isolated || (isInside(path, stage) && !this.edits.touched.has(path))),
       );
       if (unseen)
         this.fail('evidence', `${criterion} of ${stage} did not see the last change to ${unseen.path}`);
@@ -270,9 +317,13 @@ export class Oracle {
       if (event.type !== 'restore-started' && event.type !== 'merge-planned') return false;
       const [key, tree] = 'rescue' in event ? ['rescue', event.rescue] : ['from', event.from];
       return (
-        this.files.trees.get(tree)?.[path] === content && this.durableJournal().includes(`"${key}":"${tree}"`)
+        this.files.trees.find(tree)?.[path] === content &&
+        this.durableJournal().includes(`"${key}":"${tree}"`)
       );
     });
-    this.require(saved, 'rescue', `no rescue on disk holds ${path}`);
+    // The files of a `once` result are merged back in, over those that its attempt began with.
+    const known = () =>
+      this.store.effects.size > 0 && this.recordedTrees().some((files) => files[path] === content);
+    this.require(saved || known(), 'rescue', `no rescue on disk holds ${path}`);
   }
 }

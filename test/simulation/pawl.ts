@@ -1,79 +1,43 @@
-// Pawl's commands on a simulated machine. Each is one process, which may die at any operation.
+// Pawl's commands on a simulated run.
 
 import type { Plan } from '../../compiler/plan';
 import { initialState } from '../../runtime/core/apply/run-events';
+import type { Recorded } from '../../runtime/core/events';
 import type { State } from '../../runtime/core/state';
-import { PawlError } from '../../runtime/errors';
+import { replayAs } from '../../runtime/operations/fork';
+import { inheritEffects } from '../../runtime/operations/inherited-effects';
+import {
+  checkManualEdits,
+  checkRewind as checkRewindEdits,
+  type StoppedRun,
+} from '../../runtime/operations/manual-edits';
 import { recordCancel } from '../../runtime/operations/pause-and-cancel';
 import { resumeOwned } from '../../runtime/operations/resume';
-import { rewind, rewindTo, type Target } from '../../runtime/operations/rewind';
+import { completeRewind, rewind, rewindTo, type Target } from '../../runtime/operations/rewind';
 import { openDirectory } from '../../runtime/owner/edits';
+import { Family } from '../../runtime/owner/family';
 import { answerMessage, type Message } from '../../runtime/owner/mailbox/messages';
 import { Owner } from '../../runtime/owner/owner';
 import { type Decision, decisionEvent } from '../../runtime/owner/person-decisions';
 import { Recorder } from '../../runtime/owner/recorder';
 import { withRecorder } from '../../runtime/owner/run-lock';
-import type { RunEvent } from '../../runtime/progress';
+import type { FilesChoice } from '../../runtime/owner/shown-files';
+import { syncWorkspace } from '../../runtime/owner/sync-files';
 import { Fold } from '../../runtime/reading/fold';
 import { summarize } from '../../runtime/reading/summarize';
 import { Journal } from '../../runtime/store/journal';
-import { journalFile } from '../../runtime/store/layout';
 import type { RunSummary } from '../../runtime/summary';
-import { auditEvents, auditLength, auditState } from './audit';
-import { FakeDisk } from './disk';
-import { FakeFiles } from './files';
-import { checkBranch, checkKept, checkRewind } from './keeping';
-import { Machine } from './machine';
-import { Breach, Oracle } from './oracle';
-import type { Random } from './random';
-import type { Scenario } from './scenario';
-import { FakeWorld } from './world';
-
-const RUNS = '/store/runs';
-const DIR = `${RUNS}/run`;
+import { FIRST_FILES } from './files';
+import { checkBranch, checkKept, checkRewind, checkWorksCommits } from './keeping';
+import { Run } from './run';
 
 const COVERAGE = { nested: [] } as State['coverage'];
+const LOCATION = { workspace: '/workspace', pipeline: 'pipeline.yaml', sources: [] };
+const IN_WORKTREE = { ...LOCATION, worktree: { path: '/worktree', root: '' } };
 
-/** What an observer hears that stands for a record. */
-const NEWS = [
-  'attempt-started',
-  'attempt-failed',
-  'checkpoint',
-  'verdict',
-  'request-opened',
-  'stage-finished',
-];
-
-export class Pawl {
-  readonly machine: Machine;
-  readonly disk: FakeDisk;
-  readonly files: FakeFiles;
-  readonly oracle: Oracle;
-  readonly world: FakeWorld;
-  /** The run as the disk has it between commands. Undefined if it has none. */
-  state: State | undefined;
-  /** Set while a process answers messages. */
-  owner: Owner | undefined;
-  /** Whether a decision is on its way to that process. */
-  deciding = false;
-  /** Called when the live owner has said that it needs a person. */
-  onRequest = () => {};
-  private recorder: Recorder | undefined;
-  /** When the last process ended. */
-  private stopped = 0;
-  /** A reader that follows the journal for as long as the machine is up. */
-  private fold: Fold | undefined;
-
-  constructor(
-    readonly scenario: Scenario,
-    random: Random,
-  ) {
-    this.machine = new Machine(random);
-    this.disk = new FakeDisk(this.machine, RUNS);
-    this.files = new FakeFiles(this.machine);
-    this.oracle = new Oracle(scenario, this.machine, this.files, () => this.disk.durable(journalFile(DIR)));
-    this.world = new FakeWorld(scenario, this.machine, this.files, this.oracle);
-  }
+export class Pawl extends Run {
+  /** For a run that works in a worktree of its own. */
+  hasWorktree = false;
 
   status(): RunSummary {
     return summarize(this.state, 'interrupted');
@@ -82,26 +46,55 @@ export class Pawl {
   run() {
     return this.process('run', async () => {
       const { plan } = this.scenario;
-      const tree = (await this.world.forOwner().workspace.files?.snapshot()) ?? null;
-      const location = { workspace: '/workspace', pipeline: 'pipeline.yaml', sources: [] };
+      const tree = (await this.world.runner(this.files).files?.snapshot()) ?? null;
+      const location = this.scenario.worktree ? IN_WORKTREE : LOCATION;
       const fixed = { id: 'run', seed: 'seed', inputs: {}, coverage: tree && COVERAGE, head: null };
       const event = { type: 'run-started', ...fixed, plan, location, tree, time: this.now() } as const;
       this.oracle.recorded(event);
-      const journal = Journal.create(this.disk, DIR, [event]);
-      return this.drive(this.watch(new Recorder(initialState(DIR, event), journal, this.now, this.observer)));
+      const journal = Journal.create(this.disk, this.dir, [event]);
+      const recorder = this.watch(
+        new Recorder(initialState(this.dir, event), journal, this.now, this.observer),
+      );
+      await this.provideWorktree(recorder);
+      return this.drive(recorder);
+    });
+  }
+
+  /** Makes this run a fork of another. A fault may leave it unmade. */
+  forkFrom(parent: Pawl, target: Target) {
+    return this.process(`fork ${JSON.stringify(target)}`, async () => {
+      const { oracle, disk, dir, id, now } = this;
+      const inherited: Recorded[] = [];
+      const { state: original } = new Fold(parent.dir, disk, (event) => inherited.push(event));
+      const { state, events, add } = replayAs(dir, id, IN_WORKTREE, inherited, now);
+      oracle.inherit(parent.oracle, events);
+      for (const event of [
+        { type: 'run-forked', parent: parent.id, seed: id, inputs: {} },
+        rewindTo(original, target),
+      ]) {
+        oracle.recorded(event);
+        add(event);
+      }
+      const recorder = this.watch(new Recorder(state, Journal.create(disk, dir, events), now, this.observer));
+      const rebuilt = await this.provideWorktree(recorder);
+      await checkManualEdits(recorder, this.openStopped(state, rebuilt), undefined);
+      const { workspace, branch } = this.world.forOwner(state);
+      this.stamp.start();
+      await completeRewind(recorder, workspace, branch);
+      return this.rewound(state);
     });
   }
 
   /** With a plan, it accepts the changes. */
-  resume(plan?: Plan) {
+  resume(files?: FilesChoice, plan?: Plan) {
     const name = plan ? `resume with ${JSON.stringify(plan.stages)}` : 'resume';
-    return this.asOwner(name, (recorder) => this.resumeOwned(recorder, plan));
+    return this.asOwner(`${name} ${files ?? ''}`, (recorder) => this.resumeOwned(recorder, files, plan));
   }
 
-  decide(decision: Decision, resume: boolean) {
-    return this.asOwner(decision.kind, async (recorder) => {
+  decide(decision: Decision, resume: boolean, files?: FilesChoice) {
+    return this.asOwner(`${decision.kind} ${files ?? ''}`, async (recorder) => {
       recorder.record(decisionEvent(recorder.state, decision));
-      if (resume) return this.resumeOwned(recorder);
+      if (resume) return this.resumeOwned(recorder, files);
       recorder.flush();
       return summarize(recorder.state, 'interrupted');
     });
@@ -114,14 +107,15 @@ export class Pawl {
     });
   }
 
-  rewind(target: Target) {
-    return this.asOwner(`rewind ${JSON.stringify(target)}`, async (recorder) => {
-      const { workspace, branch } = this.world.forOwner();
-      await rewind(recorder, workspace, branch, rewindTo(recorder.state, target));
-      const summary = summarize(recorder.state, 'interrupted');
-      checkRewind(this.oracle, this.oracle.target, summary);
-      this.checkBranch();
-      return summary;
+  rewind(target: Target, files?: FilesChoice) {
+    return this.asOwner(`rewind ${JSON.stringify(target)} ${files ?? ''}`, async (recorder) => {
+      const { workspace, branch } = this.world.forOwner(recorder.state);
+      const event = rewindTo(recorder.state, target);
+      const rebuilt = await this.provideWorktree(recorder);
+      await checkRewindEdits(recorder, this.openStopped(recorder.state, rebuilt), event, files === 'restore');
+      this.stamp.start();
+      await rewind(recorder, workspace, branch, event);
+      return this.rewound(recorder.state);
     });
   }
 
@@ -131,7 +125,11 @@ export class Pawl {
     const { instants } = this.oracle.history;
     const { length } = instants;
     const decides = message.type === 'decide';
-    const answer = answerMessage({ owner: this.owner, world: this.world.forOwner() }, message);
+    const { owner } = this;
+    const { state } = owner.recorder;
+    const headMovedAfter = this.headMovedAfter(state);
+    if (decides) this.refusal = undefined;
+    const answer = answerMessage({ owner, world: this.world.forOwner(state), headMovedAfter }, message);
     // The owner may record more before the answer arrives. It looks at the files before it records a decision.
     const atOnce = instants.length;
     const covered = () =>
@@ -149,127 +147,95 @@ export class Pawl {
       });
   }
 
-  /** Cuts the power while no command runs. */
-  losePower(): void {
-    this.machine.trace.push('!! power-loss');
-    this.cutPower();
-    this.look();
-    if (this.state) auditEvents(this.oracle, this.disk, DIR);
-    if (this.oracle.breach) throw this.oracle.breach;
+  private resumeOwned(recorder: Recorder, files: FilesChoice, plan?: Plan): Promise<RunSummary> {
+    const { disk, claims, runs } = this.store;
+    const compile = () => ({ plan, sources: [] });
+    return resumeOwned(
+      recorder,
+      { plan: plan ? 'accept' : 'pinned', files, compile },
+      {
+        finishRewinds: async () => {},
+        withRunWorkspace: async (_recorder, body) =>
+          body({ ...this.world.runner(this.files), rebuilt: await this.provideWorktree(recorder) }),
+        inheritEffects: () =>
+          inheritEffects(recorder, { disk, claims, ids: runs.flatMap(({ id, state }) => (state ? id : [])) }),
+        openStoppedRun: async (state, { rebuilt }) => this.openStopped(state, rebuilt),
+        drive: () => this.drive(recorder),
+      },
+    );
   }
 
-  private readonly now = () => this.machine.time;
+  /** Says whether it had to build one. */
+  private async provideWorktree(recorder: Recorder): Promise<boolean> {
+    const { location } = recorder.state;
+    if (!location.worktree || this.hasWorktree) return false;
+    recorder.record({ type: 'workspace-replaced', location });
+    recorder.flush();
+    this.stamp.start();
+    await this.machine.turn('build the worktree');
+    this.files.clear();
+    for (const path in FIRST_FILES) this.files.write(path, FIRST_FILES[path]);
+    this.hasWorktree = true;
+    this.stamp.stop();
+    return true;
+  }
 
-  private readonly observer = ({ type }: RunEvent) => {
-    if (this.machine.death) return;
-    if (NEWS.includes(type)) this.oracle.told();
-    if (type !== 'request-opened' || !this.owner) return;
-    this.onRequest();
-  };
+  private openStopped(state: State, rebuilt: boolean): StoppedRun {
+    const { world, oracle } = this;
+    const directories = [
+      !rebuilt && openDirectory(world.runner(this.files), state.progress.workspace),
+      ...oracle.worktrees
+        .waiting(state)
+        .map(({ node, files }) => openDirectory(world.runner(files), node.directory)),
+    ].filter(Boolean);
+    return { directories, stop: this.stamp.read(), headMovedAfter: this.headMovedAfter(state) };
+  }
 
-  private resumeOwned(recorder: Recorder, plan?: Plan): Promise<RunSummary> {
-    // Telling a person's edits from the run's own goes by real files' times, so the choice is made here.
-    const compile = () => ({ plan, sources: [] });
-    const options = { plan: plan ? 'accept' : 'pinned', files: 'restore', compile } as const;
-    return resumeOwned(recorder, options, {
-      finishRewinds: async () => {},
-      withRunWorkspace: (_recorder, body) => body(this.world.forOwner().workspace),
-      openStoppedRun: async ({ progress }, workspace) => ({
-        directories: [openDirectory(workspace, progress.workspace)].filter(Boolean),
-        stop: { time: this.stopped, unclean: false },
-      }),
-      drive: () => this.drive(recorder),
-    });
+  private headMovedAfter({ ownedSince }: State) {
+    return async (time: number) => this.checkout.headMovedAt > Math.max(time, ownedSince);
   }
 
   private async drive(recorder: Recorder): Promise<RunSummary> {
     const { jobs } = this.scenario;
     if (jobs !== recorder.state.jobs) recorder.record({ type: 'jobs-set', jobs });
-    const owner = new Owner(recorder, this.world.forOwner());
+    this.stamp.start();
+    const { state } = recorder;
+    const world = { ...this.world.forOwner(state), family: new Family(state, this.store.claims) };
+    const owner = new Owner(recorder, world);
     this.owner = owner;
     // Messages are answered while the `start` hook runs, before the first decision.
     await this.machine.turn('start hook');
     const rest = await owner.drive();
     this.owner = undefined;
+    this.oracle.worktrees.sweep(recorder.state);
+    await syncWorkspace(state, world.workspace.files);
     recorder.record(rest);
     recorder.flush();
     if (rest.status !== 'cancelled') {
       checkKept(this.oracle, '', this.files.now, 'kept');
-      this.checkBranch();
+      this.oracle.edits.checkInPlace();
+      this.checkBranch(state);
     }
     return summarize(recorder.state, 'running');
   }
 
-  private checkBranch(): void {
+  private rewound(state: State): RunSummary {
+    const summary = summarize(state, 'interrupted');
+    this.oracle.edits.checkInPlace();
+    checkRewind(this.oracle, this.oracle.target, summary);
+    this.checkBranch(state);
+    return summary;
+  }
+
+  private checkBranch({ location }: State): void {
     if (this.scenario.plan.checkpoint.files === 'commit') checkBranch(this.oracle, this.world.branch.log());
+    else if (location.worktree) checkWorksCommits(this.oracle, this.world.branch.log());
   }
 
   private asOwner(name: string, body: (recorder: Recorder) => Promise<RunSummary>) {
     const host = { disk: this.disk, now: this.now, lastActive: () => 0 };
     return this.process(name, () =>
-      withRecorder(DIR, this.observer, (recorder) => body(this.watch(recorder)), host),
+      withRecorder(this.dir, this.observer, (recorder) => body(this.watch(recorder)), host),
     );
-  }
-
-  /** Lets the oracle see each event as it is recorded. */
-  private watch(recorder: Recorder): Recorder {
-    const { oracle, machine } = this;
-    if (recorder.state.length > oracle.history.instants.length) oracle.recorded({ type: 'run-interrupted' });
-    const record = recorder.record.bind(recorder);
-    recorder.record = (event) => {
-      if (!machine.death) {
-        machine.trace.push(
-          `     ${event.type} ${event.stage ?? ''} ${event.status ?? event.failure?.message ?? ''}`,
-        );
-        oracle.recorded(event);
-      }
-      record(event);
-    };
-    this.recorder = recorder;
-    return recorder;
-  }
-
-  /** Gives what the command printed, or undefined if a fault ended it. Throws if a promise was broken. */
-  private async process(name: string, main: () => Promise<RunSummary>): Promise<RunSummary | undefined> {
-    const { machine, oracle } = this;
-    machine.trace.push(`$ ${name}`);
-    const { length } = oracle.history.instants;
-    const outcome = await machine.run(main);
-    this.stopped = machine.time++;
-    this.owner = undefined;
-    this.deciding = false;
-    oracle.worktrees.closeAll();
-    if (outcome === 'hung') throw new Breach('rest', `${name} hangs`);
-    if ('error' in outcome) this.excuse(outcome.error);
-    const summary = 'value' in outcome && !machine.death ? outcome.value : undefined;
-    if (summary && oracle.history.instants.length > length) oracle.told();
-    if (machine.death === 'power-loss') this.cutPower();
-    this.look();
-    if (summary && this.state) auditState(oracle, this.recorder.state, this.state, length);
-    if (oracle.breach) throw oracle.breach;
-    return summary;
-  }
-
-  /** A command may fail only by dying, or by saying that the store cannot be written. */
-  private excuse(error: unknown): void {
-    const { death, erred } = this.machine;
-    const said = erred && error instanceof PawlError && ['store-failed', 'disk-full'].includes(error.code);
-    if (!death && !said) this.oracle.require(false, 'rest', `it threw ${(error as Error).stack}`);
-  }
-
-  private cutPower(): void {
-    this.disk.losePower();
-    this.fold = undefined;
-  }
-
-  private look(): void {
-    try {
-      if (this.fold) this.fold.catchUp();
-      else if (this.disk.has(DIR)) this.fold = new Fold(DIR, this.disk);
-      this.state = this.fold?.state;
-    } catch (error) {
-      throw this.oracle.breach ?? new Breach('journal', (error as Error).message);
-    }
-    auditLength(this.oracle, this.state?.length ?? 0);
   }
 }

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { Pawl } from './pawl';
 import { Random } from './random';
 import { criterionOf, planOf, stageOf } from './scenario';
+import { FakeStore } from './store';
 
 const APPEND = { kind: 'append', file: 'log' };
 
@@ -11,7 +12,7 @@ async function stopped({ work = [APPEND], evidence = 'run', from = 1, at = '', r
   const plan = planOf([stageOf('a', { gate: [criterionOf('g', evidence, from)] })]);
   const pawl = new Pawl(
     { plan, scripts: { a: { work, criteria: { g: { from } } } }, patience: 0, jobs: 4 },
-    new Random(0),
+    new FakeStore(new Random(0)),
   );
   pawl.machine.faults = (label) => (label === `exit of ${at} a` ? remove(pawl) : undefined);
   await pawl.run();
@@ -26,6 +27,11 @@ async function assertResume(pawl, [before, after], commands, log) {
   assert.equal((await pawl.resume()).status, after);
   assert.deepEqual(pawl.world.commands, commands);
   assert.equal(pawl.files.now['a/log'], log);
+}
+
+function edit({ files, oracle }, content) {
+  files.write('a/log', content);
+  oracle.edits.made(files, 'a/log', content);
 }
 
 const kill = () => 'kill';
@@ -58,14 +64,14 @@ describe('resuming a simulated run', () => {
       cancel(pawl);
     };
     const pawl = await stopped({ at: 'check', remove });
-    pawl.files.write('a/log', 'edited');
+    edit(pawl, 'edited');
     assert.equal((await pawl.resume()).status, 'passed');
     assert.deepEqual(pawl.world.commands, ['check a 1']);
   });
 
   it('keeps a fix after a failed gate, and only checks again', async () => {
     const pawl = await stopped({ from: 2 });
-    pawl.files.write('a/log', 'fixed');
+    edit(pawl, 'fixed');
     pawl.world.script('a').criteria.g.from = 1;
     await assertResume(pawl, ['failed', 'passed'], ['check a 1'], 'fixed');
   });
@@ -79,7 +85,7 @@ describe('resuming a simulated run', () => {
     for (const edits of [false, true]) {
       const pawl = await stopped({ evidence: 'approve' });
       await pawl.decide({ kind: 'reject', comment: 'No.' }, true);
-      if (edits) pawl.files.write('a/log', 'fixed');
+      if (edits) edit(pawl, 'fixed');
       await assertResume(pawl, ['failed', 'waiting'], edits ? [] : ['work a 2'], edits ? 'fixed' : '+1+2');
     }
   });

@@ -12,6 +12,8 @@ export interface Scenario {
   jobs: number;
   /** Whether stages write one file, so that their order decides the result. */
   contended?: boolean;
+  /** Whether it is run with `--worktree`. */
+  worktree?: boolean;
 }
 
 export interface Script {
@@ -30,7 +32,7 @@ export type Move =
   | { kind: 'fail' | 'give-up' | 'tamper'; before: number }
   /** Fails in the first attempt of the group that has put its number in this variable. */
   | { kind: 'fail-group'; variable: string }
-  | { kind: 'contend' }
+  | { kind: 'contend' | 'commit' }
   | { kind: 'step'; name: string; once: boolean; before: number; moves: Move[] }
   | { kind: 'loop'; rounds: number; position: string | null; moves: Move[] }
   | { kind: 'ask'; key: string }

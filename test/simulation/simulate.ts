@@ -2,7 +2,7 @@
 
 import { walkStages } from '../../compiler/stage-walk';
 import { difference } from './audit';
-import { type Contents, NOTES } from './files';
+import { type Contents, PERSONS_FILES } from './files';
 import { generate } from './generate';
 import type { Fault, Faults } from './machine';
 import { Breach } from './oracle';
@@ -11,6 +11,7 @@ import { Pawl } from './pawl';
 import { Person } from './person';
 import { Random } from './random';
 import type { Scenario } from './scenario';
+import { FakeStore } from './store';
 
 const FAULTS: Fault[] = ['kill', 'power-loss', 'error'];
 
@@ -45,13 +46,15 @@ export async function simulate(
   let raced = scenario.contended || hidesFailure(scenario);
   let stream = 0;
   const live = async (faults: Faults, whims: number, haste: number, expected?: Result) => {
-    const pawl = new Pawl(scenario, new Random(seed, ++stream));
+    const pawl = new Pawl(scenario, new FakeStore(new Random(seed, ++stream)));
     pawl.machine.faults = faults;
     const person = new Person(pawl, whims, haste);
     try {
       const { status, outputs, stages } = await person.finish();
-      if (expected) pawl.losePower();
-      const { [NOTES]: _notes, ...files } = pawl.files.now;
+      if (expected) pawl.store.runs[0]?.losePower();
+      const files = Object.fromEntries(
+        Object.entries(pawl.files.now).filter(([path]) => !PERSONS_FILES.includes(path)),
+      );
       const ends = stages.map(({ id, status, attempts, outputs }) => [id, { status, attempts, outputs }]);
       const effects = [...pawl.world.effects.keys()].sort();
       const result = { status, outputs, stages: Object.fromEntries(ends), files, effects };

@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict';
+import { Family } from '../../runtime/owner/family';
 import { Recorder } from '../../runtime/owner/recorder';
 import { Journal } from '../../runtime/store/journal';
+import { FakeDisk } from './disk';
 import { FakeFiles } from './files';
+import { Pawl } from './pawl';
 import { simulate } from './simulate';
 import { FakeWorktrees } from './worktrees';
 
@@ -12,8 +15,9 @@ async function assertCaught(promise, prototype, method, mutate) {
   try {
     for (let seed = 1; seed < 3000; seed++) {
       const failure = await simulate(seed).catch((error) => error);
-      if (failure?.cause?.promise === promise)
-        return assert.match(failure.message, new RegExp(`--from ${seed} --seeds 1`));
+      if (failure?.cause?.promise !== promise) continue;
+      assert.match(failure.message, new RegExp(`--from ${seed} --seeds 1`));
+      return failure.message;
     }
     assert.fail('Every seed passed');
   } finally {
@@ -21,22 +25,14 @@ async function assertCaught(promise, prototype, method, mutate) {
   }
 }
 
+function withCommit(event, spansOf) {
+  return event.commit ? { ...event, commit: { ...event.commit, spans: spansOf(event.commit) } } : event;
+}
+
 describe('the simulation', () => {
   it('holds every promise under faults', async () => {
     const tally = { runs: 0, compared: 0, faults: 0 };
     for (let seed = 0; seed < 200; seed++) await simulate(seed, tally);
-    // An edit between a stage's start and its first attempt, and then a rewind.
-    await simulate(23041);
-    // A worktree is built again, and the record of that is lost.
-    await simulate(51190);
-    // A new plan drops the first of a list of objects, so that a path names another item.
-    await simulate(57893);
-    // A reader fails after a person's edit, while another reads.
-    await simulate(92202);
-    // A check must fail before an effect that has happened, and been rewound.
-    await simulate(16200);
-    // A criterion stops the run from inside a group that has no attempts left.
-    await simulate(61704);
     assert.ok(tally.faults > 300 && tally.compared > 120, JSON.stringify(tally));
   });
 
@@ -85,6 +81,80 @@ describe('the simulation', () => {
           },
       ));
   }
+
+  /** Each changes an event before it is recorded, or drops it. */
+  const misrecordings = [
+    [
+      'edits',
+      'a restore that undoes an edit',
+      (event) => (event.moved ? { ...event, moved: {} } : event),
+      /is gone/,
+    ],
+    [
+      'edits',
+      "an edit in a stage's commit",
+      (event) => withCommit(event, ({ from, to }) => [{ from, to }]),
+      /commit of/,
+    ],
+    [
+      'branch',
+      "a restore that forgets the work's commits",
+      (event) => event.type !== 'head-moved' && event,
+      /by the work/,
+    ],
+  ];
+  for (const [promise, name, change, detail] of misrecordings) {
+    it(`catches ${name}`, async () => {
+      const mutate = (record) =>
+        function (event) {
+          if (change(event)) record.call(this, change(event));
+        };
+      assert.match(await assertCaught(promise, Recorder.prototype, 'record', mutate), detail);
+    });
+  }
+
+  it('catches files that are trusted after a power cut', () =>
+    assertCaught('whole', FakeFiles.prototype, 'stat', () => () => ({ changedAt: Infinity, empty: false })));
+
+  it('catches files that are not synced before a run rests', () =>
+    assertCaught('result', FakeFiles.prototype, 'sync', () => async () => {}));
+
+  it('catches a result that is given again without its files', async () => {
+    const mutate = (record) =>
+      function (event) {
+        record.call(this, event);
+        for (const effect of this.state.effects.values()) effect.files = undefined;
+      };
+    assert.match(await assertCaught('whole', Recorder.prototype, 'record', mutate), /passed with/);
+  });
+
+  it('catches a decision that goes on after a switch of branch', () =>
+    assertCaught('shown', Pawl.prototype, 'headMovedAfter', () => () => async () => false));
+
+  it('catches a fork and its parent that both do an effect', async () => {
+    const { claim } = Family.prototype;
+    Family.prototype.claim = () => [];
+    const mutate = (record) =>
+      function (event) {
+        if (event.type !== 'effects-inherited') record.call(this, event);
+      };
+    await assertCaught('once', Recorder.prototype, 'record', mutate).finally(
+      () => (Family.prototype.claim = claim),
+    );
+  });
+
+  it('catches a gc that frees what a record names', () =>
+    assertCaught(
+      'rescue',
+      FakeDisk.prototype,
+      'filesIn',
+      (filesIn) =>
+        function (path) {
+          return filesIn
+            .call(this, path)
+            .map((bytes) => Buffer.from(`${bytes}`.replace(/"rescue":"\w+"/g, '')));
+        },
+    ));
 
   it("catches a merge that drops others' work", () =>
     assertCaught('kept', FakeFiles.prototype, 'merge', () => async (_base, _ours, tree) => ({ tree })));

@@ -83,6 +83,10 @@ export class Work {
         return;
       case 'contend':
         return files.write('contended', `${files.now.contended ?? ''}+${stage}`);
+      case 'commit':
+        if (this.reads || files !== world.files) return;
+        files.write(`${stage}/commits`, `${files.now[`${stage}/commits`] ?? ''}+`);
+        return world.branch.commitWork(stage, files.now);
       case 'give-up':
         if (attempt < move.before) await this.call({ type: 'give-up', message: 'No.' });
         return;

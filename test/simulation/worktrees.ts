@@ -1,13 +1,17 @@
 // The worktrees of isolated stages, which outlive their owner unless someone clears them away.
 
 import type { ActOf } from '../../runtime/core/actions';
-import { FakeFiles } from './files';
+import { type StageState, worktreeOf } from '../../runtime/core/stage-state';
+import type { State } from '../../runtime/core/state';
+import { type Contents, FakeFiles } from './files';
 import type { Machine } from './machine';
 
 /** What set-up writes, which is nobody's work and never the same twice. */
 export const SET_UP = 'set-up';
 
 export class FakeWorktrees {
+  /** The files of those that Pawl has removed. It saves them first, which only a test with real git can show. */
+  readonly swept: Contents[] = [];
   private readonly onDisk = new Map<number, { stage: string; files: FakeFiles; ready: boolean }>();
   /** Those that the present owner has made sure of, and the latest of them for each stage. */
   private readonly open = new Map<number, FakeFiles>();
@@ -27,11 +31,12 @@ export class FakeWorktrees {
   }
 
   async build({ worktree: id, stage, from }: ActOf<'isolate'>, signal: AbortSignal) {
-    const files = new FakeFiles(this.machine, this.workspace);
+    const files = new FakeFiles(this.machine, this.workspace.trees);
+    files.onRestore = this.workspace.onRestore;
     this.onDisk.set(id, { stage, files, ready: false });
     this.enter(id);
     await this.machine.turn('build');
-    files.now = files.trees.get(from);
+    for (const [path, content] of Object.entries(files.trees.get(from))) files.write(path, content);
     if (this.hasSetUp) files.write(SET_UP, `at ${this.machine.time}`);
     return signal.aborted ? undefined : ('built' as const);
   }
@@ -51,6 +56,35 @@ export class FakeWorktrees {
     return stage ? this.byStage.get(stage) : this.workspace;
   }
 
+  /** Empty for the workspace. */
+  stageOf(place: FakeFiles): string {
+    return [...this.onDisk.values()].find(({ files }) => files === place)?.stage ?? '';
+  }
+
+  all(): FakeFiles[] {
+    return [...this.onDisk.values()].map(({ files }) => files);
+  }
+
+  /** Those that running stages will go on in. */
+  waiting({ progress }: State): { node: StageState; files: FakeFiles }[] {
+    return [...progress.running].flatMap((node) => {
+      const { id, built } = worktreeOf(node) ?? {};
+      const worktree = built && this.onDisk.get(id);
+      return worktree?.ready ? { node, files: worktree.files } : [];
+    });
+  }
+
+  /** A run comes to rest: it removes those that no running stage has, and syncs the others. */
+  sweep({ progress }: State): void {
+    const used = new Set([...progress.running].map(({ directory }) => directory.worktree?.id));
+    for (const [id, { files }] of this.onDisk) {
+      if (!used.has(id)) {
+        this.swept.push(files.now);
+        this.remove(id);
+      } else if (this.open.size > 0) files.writeBack();
+    }
+  }
+
   closeAll(): void {
     this.open.clear();
     this.byStage.clear();
@@ -59,8 +93,13 @@ export class FakeWorktrees {
   /** Removes some of them, and says whether there were any. */
   vanish(): boolean {
     const gone = [...this.onDisk.keys()].filter(() => this.machine.random.chance(0.7));
-    for (const id of gone) this.onDisk.delete(id);
+    for (const id of gone) this.remove(id);
     return gone.length > 0;
+  }
+
+  private remove(id: number): void {
+    this.onDisk.get(id).files.clear();
+    this.onDisk.delete(id);
   }
 
   private enter(id: number): void {

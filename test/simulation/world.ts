@@ -2,6 +2,7 @@
 
 import type { Values } from '../../compiler/plan';
 import type { ActOf } from '../../runtime/core/actions';
+import type { State } from '../../runtime/core/state';
 import type { World } from '../../runtime/owner/acts/act-context';
 import { poll } from '../../runtime/runner/evidence/poll';
 import { type AnswerCall, type Runner, withTree } from '../../runtime/runner/runner';
@@ -11,26 +12,29 @@ import type { Machine } from './machine';
 import type { Oracle } from './oracle';
 import { idOf } from './paths';
 import type { Scenario, Script } from './scenario';
+import type { FakeStore } from './store';
 import { Work } from './work';
 
 export class FakeWorld {
-  /** The outside world: the effects that have happened, with what each gave. No crash or rewind undoes one. */
-  readonly effects = new Map<string, Values>();
+  readonly effects: FakeStore['effects'];
+  readonly machine: Machine;
   /** Each command that has been started. */
   readonly commands: string[] = [];
   readonly branch: FakeBranch;
 
   constructor(
     private readonly scenario: Scenario,
-    readonly machine: Machine,
+    store: FakeStore,
     readonly files: FakeFiles,
     readonly oracle: Oracle,
   ) {
-    this.branch = new FakeBranch(machine, files);
+    this.effects = store.effects;
+    this.machine = store.machine;
+    this.branch = new FakeBranch(store, oracle);
   }
 
   /** What an owner is given. */
-  forOwner(): World {
+  forOwner({ branch }: State): World {
     const { worktrees } = this.oracle;
     return {
       workspace: this.runner(this.files),
@@ -43,7 +47,7 @@ export class FakeWorld {
         prepareCarry: async () => () => {},
         runner: (id) => this.runner(worktrees.files(id)),
       },
-      branch: this.scenario.plan.checkpoint.files === 'commit' ? this.branch : null,
+      branch: branch && this.branch,
       sleep: this.sleep,
     };
   }
@@ -105,7 +109,7 @@ export class FakeWorld {
     if (this.script(stage).blindProbe) return { found: 'unknown', message: 'Its probe exited 1.' } as const;
     const outputs = this.effects.get(stage);
     if (outputs) return { outputs };
-    this.oracle.effectCleared(stage);
+    this.oracle.effectNotFound(stage);
     return { found: 'nothing' } as const;
   }
 
@@ -136,6 +140,8 @@ export class FakeWorld {
       this.commands.push(command);
       machine.trace.push(`   ${command}`);
       oracle.commandStarted(job);
+      // A probe comes before any restore.
+      if (type !== 'probe') oracle.results.checkSound(stage, files);
       return await body();
     } finally {
       oracle.crowd.leave(job);

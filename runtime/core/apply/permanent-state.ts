@@ -25,7 +25,7 @@ export function applyPermanent(state: State, event: StageEvent | RestoreEvent, p
   }
   const node = stageAt(state.progress, event.stage);
   applyCheckpoints(state, node, event, position);
-  applyEffects(state, node, event);
+  applyEffects(state, node, event, position);
   if (event.type === 'request-decided') {
     const { by, ruling } = event;
     state.decided.set(event.request, { by, ruling, criterion: node.attempt?.request?.shown.criterion });
@@ -77,16 +77,20 @@ function applyEffects(
   { effects, failedBeforeEffect }: State,
   node: StageState,
   event: StageEvent | RestoreEvent,
+  at: number,
 ): void {
   const once = node.stage.effect === 'once';
   if (event.type === 'work-started' && once) effects.set(node.identity, {});
   if (event.type === 'work-started' && once) failedBeforeEffect.set(node.identity, node.failedFirst);
   // A result that is given again keeps the files of the time that the effect ran.
   const finish = (id: string, value: Json, from: Tree, to: Tree): void => {
-    effects.set(id, { value, files: { from, to, ...effects.get(id)?.files } });
+    effects.set(id, { value, files: { from, to, at, ...effects.get(id)?.files } });
   };
   if (event.type === 'work-finished' && once && !event.failure)
     finish(node.identity, event.outputs, attemptOf(node).base, event.tree);
+  // Work may fail after its effect, which a probe or a person then finds.
+  if (event.type === 'work-finished' && once && event.failure && attemptOf(node).live)
+    effects.set(node.identity, { files: { from: attemptOf(node).base, to: event.tree, at } });
   if (event.type === 'step-started') effects.set(event.step, { files: { from: event.tree ?? null } });
   if (event.type === 'checkpoint-taken' && event.step?.once)
     finish(event.step.id, event.step.value, null, event.tree);

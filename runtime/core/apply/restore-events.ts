@@ -2,14 +2,14 @@
 
 import { dropSpans, isOrIsInside, startSpan } from '../directory-locks';
 import type { EditsEvent, EventOf, Recorded, RestoreEvent, Tree } from '../events';
-import { type Attempt, attemptOf, directoryOfRestore, type Restore, type StageState } from '../stage-state';
+import { type Attempt, directoryOfRestore, type Restore, type StageState } from '../stage-state';
 import { replaceStartingTreesIn } from '../starting-trees';
 import { type Progress, stageAt } from '../state';
 import { update } from '../update';
 
 export function applyRestore(progress: Progress, event: Recorded<RestoreEvent>): void {
   const node = event.stage === null ? null : stageAt(progress, event.stage);
-  const attempt = node && attemptOf(node);
+  const attempt = node?.attempt;
   if (event.type === 'restore-started') {
     // Known before a file is touched, so that a kill during the restore cannot hide the tampering.
     if (attempt && event.cause === 'protect')
@@ -18,7 +18,11 @@ export function applyRestore(progress: Progress, event: Recorded<RestoreEvent>):
   }
   const { restore } = attempt ?? progress;
   (attempt ?? progress).restore = null;
-  if (event.type === 'restore-waived') return;
+  if (event.type === 'restore-waived') {
+    const directory = node && restore ? directoryOfRestore(node, restore) : progress.workspace;
+    if (event.tree) update(directory, { tree: event.tree, savedAt: event.time });
+    return;
+  }
   if (node && attempt && restore) finishRestore(progress, node, attempt, restore, event);
   else update(progress.workspace, { tree: event.tree, savedAt: event.time });
 }
@@ -33,7 +37,7 @@ function finishRestore(
   const directory = directoryOfRestore(node, restore);
   if (restore.cause === 'retry' || restore.cause === 'continue') forgetUndone(node, tree);
   if (restore.cause === 'merge')
-    for (const effect of node.directory.effectFiles) directory.effectFiles.add(effect);
+    for (const [effect, since] of node.directory.effectFiles) directory.effectFiles.set(effect, since);
   update(directory, { tree, savedAt: time, stale: false });
   if (restore.cause === 'merge') attempt.merge = 'done';
   else attempt.resumeTree = tree;
@@ -44,7 +48,7 @@ function finishRestore(
 
 function forgetUndone(node: StageState, tree: Tree): void {
   const { directory, identity } = node;
-  for (const effect of directory.effectFiles)
+  for (const effect of directory.effectFiles.keys())
     if (isOrIsInside(effect, identity)) directory.effectFiles.delete(effect);
   // A group undoes the work of its stages, whose commits go too. Any other stage's own spans cancel out.
   if (!node.attempt?.inside) return;

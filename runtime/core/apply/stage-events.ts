@@ -107,9 +107,11 @@ const handlers: Handlers = {
     interruptWork(attemptOf(node));
   },
 
-  'work-finished'(node, event, { progress }) {
+  'work-finished'(node, event, { progress, position }) {
     const attempt = attemptOf(node);
     const work = event.failure ? { failure: event.failure } : { outputs: event.outputs, reply: event.reply };
+    if (node.stage.effect === 'once' && (attempt.live || !event.failure))
+      node.directory.effectFiles.set(node.identity, position);
     // A probe that found the effect also makes the files of the interrupted work stand.
     update(attempt, {
       work,
@@ -120,11 +122,7 @@ const handlers: Handlers = {
       treeAfterWork: event.tree,
     });
     setResumeTree(node, event.tree);
-    if (node.stage.effect === 'once' && !event.failure) {
-      progress.results.set(node.identity, event.outputs);
-
-      node.directory.effectFiles.add(node.identity);
-    }
+    if (node.stage.effect === 'once' && !event.failure) progress.results.set(node.identity, event.outputs);
     if (!event.failure) progress.resolved.delete(node.identity);
     if (event.failure?.conflicts && !progress.resolved.has(node.identity))
       progress.resolved.set(node.identity, new Set());
@@ -138,9 +136,9 @@ const handlers: Handlers = {
     attempt.redo = attempt.redo.filter((id) => id !== step);
   },
 
-  'checkpoint-taken'(node, event, { progress }) {
+  'checkpoint-taken'(node, event, { progress, position }) {
     keepCheckpoint(progress, attemptOf(node), event);
-    if (event.step?.once) node.directory.effectFiles.add(event.step.id);
+    if (event.step?.once) node.directory.effectFiles.set(event.step.id, position);
     setResumeTree(node, event.tree);
   },
 

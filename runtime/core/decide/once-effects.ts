@@ -25,7 +25,8 @@ export function resolveOnceEffect(state: State, node: StageState): Next | undefi
   const reused = reuseFailsFirst(state, node);
   if (reused) return reused;
   // `fails-first` checks run before the probe, since it may skip the work. But a pending restore must not come first.
-  if (pendingFailsFirst(node).length > 0 && !(restore && state.effects.has(identity))) return undefined;
+  if (pendingFailsFirst(node).length > 0 && !(restore && state.failedBeforeEffect.has(identity)))
+    return undefined;
   if (request || state.pausing) return WAIT;
   if (redo.includes(identity)) return undefined;
   const result = state.progress.results.get(identity);
@@ -100,11 +101,13 @@ export function nextForStep(
 
 /** What an effect did to the files, if a restore, a rewind or a dropped worktree has undone that since. */
 export function missingFiles(state: State, node: StageState, effect: string): EffectFiles | null {
-  const { from, to } = state.effects.get(effect)?.files ?? {};
+  const { from, to, at = 0 } = state.effects.get(effect)?.files ?? {};
   const around = [
     node.directory,
     ...[node, ...ancestorsOf(node)].map(({ outerDirectory }) => outerDirectory),
   ];
-  if (!from || !to || from === to || around.some(({ effectFiles }) => effectFiles.has(effect))) return null;
+  // After a rewind a directory may have the files of an earlier start.
+  const present = around.some(({ effectFiles }) => (effectFiles.get(effect) ?? -1) >= at);
+  if (!from || !to || from === to || present) return null;
   return { from, to, resolved: [...(state.progress.resolved.get(node.identity) ?? [])] };
 }

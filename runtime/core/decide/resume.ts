@@ -9,11 +9,14 @@ import type { State } from '../state';
 import { workFailure } from './attempt';
 import { pendingFailsFirst } from './preconditions';
 
-export function recover({ progress }: State): StageEvent[] {
+export function recover({ progress, newDecisions }: State): StageEvent[] {
   // A kill refills no attempts, so a stop that nobody has seen still fails the run.
   const seen = [...progress.stopped].filter(({ stop }) => stop === 'reported');
+  // No check has begun since a decision that nothing has acted on.
+  const decided = new Set(newDecisions.map(({ stage }) => stage));
   const cutShort = [...progress.running].filter(
-    (node) => node.attempt && (node.attempt.live || wasChecking(node, node.attempt)),
+    (node) =>
+      node.attempt && (node.attempt.live || (!decided.has(node.path) && wasChecking(node, node.attempt))),
   );
   return [
     ...cutShort.map(({ path }) => ({ type: 'attempt-resumed', stage: path }) as const),

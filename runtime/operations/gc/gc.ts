@@ -36,7 +36,8 @@ export async function collectGarbage(store: Store, { dryRun, remove }: CollectOp
   try {
     const runs = readStoredRuns(store);
     const notes: string[] = [];
-    const chosen = remove === undefined ? chooseExpired(runs, notes) : chooseNamed(store, runs, remove);
+    const chosen =
+      remove === undefined ? chooseExpired(runs, notes, Date.now()) : chooseNamed(store, runs, remove);
     const result = (gone: StoredRun[], freedBytes: number | null): Collection => ({
       removed: gone.map(({ id }) => id),
       kept: without(runs, gone).map(({ id }) => id),
@@ -77,8 +78,8 @@ export async function collectGarbage(store: Store, { dryRun, remove }: CollectOp
   }
 }
 
-function chooseExpired(runs: StoredRun[], notes: string[]): StoredRun[] {
-  let chosen = expired(runs, Date.now());
+export function chooseExpired(runs: StoredRun[], notes: string[], now: number): StoredRun[] {
+  let chosen = expired(runs, now);
   for (;;) {
     const others = without(runs, chosen);
     const needed = chosen.filter((run) => {

@@ -5,14 +5,13 @@ import { stoppedWhileWriting } from '../../core/decide/restores';
 import { holdsLock, otherHolders } from '../../core/directory-locks';
 import { stageAt } from '../../core/state';
 import { problem } from '../../errors';
-import type { Repository } from '../../git/repository';
 import type { RunResources } from '../../runner/commands';
 import type { Call } from '../../runner/stage-calls';
 import { runnerOf, type World } from '../acts/act-context';
 import { findEdits, openDirectory, recordEdits } from '../edits';
 import type { Owner } from '../owner';
 import { type Decision, decisionEvent, requestFor } from '../person-decisions';
-import { checkShownFiles, describeEdits, type FilesChoice } from '../shown-files';
+import { checkShownFiles, describeEdits, type FilesChoice, type HeadMoved } from '../shown-files';
 
 export type Message =
   | { type: 'cancel' }
@@ -25,7 +24,7 @@ interface LiveRun {
   owner: Owner;
   world: World;
   callers: RunResources['callers'];
-  repository: Repository | undefined;
+  headMovedAfter: HeadMoved;
 }
 
 export async function answerMessage(run: LiveRun, message: Message): Promise<Json> {
@@ -57,9 +56,9 @@ export async function answerMessage(run: LiveRun, message: Message): Promise<Jso
   }
 }
 
-/** The edits are recorded when the stage goes on. Files that others are working on say nothing about the decision. */
+/** Edits share the decision's record. Files that others are working on say nothing about the decision. */
 async function checkFiles(
-  { owner: { recorder }, world, repository }: LiveRun,
+  { owner: { recorder }, world, headMovedAfter }: LiveRun,
   decision: Decision,
   choice: FilesChoice,
 ): Promise<void> {
@@ -78,7 +77,8 @@ async function checkFiles(
   if (edits.paths.length === 0) return;
   if (choice === 'restore') throw problem('restore-while-running', { run: state.id });
   if (choice === undefined)
-    await checkShownFiles(state, { node, kind: decision.kind }, open, edits, repository);
-  else if (holdsLock(node)) await recordEdits(recorder, open, edits, decision.kind === 'reject');
+    await checkShownFiles(state, { node, kind: decision.kind }, open, edits, headMovedAfter);
+  if (holdsLock(node))
+    await recordEdits(recorder, open, edits, choice === 'keep' && decision.kind === 'reject');
   recorder.notice('info', describeEdits(edits));
 }
