@@ -19,7 +19,8 @@ async function stopAt(p, names, ...flags) {
 }
 
 function loseWrites(run, ...files) {
-  for (const file of [join(run.dir, 'unsynced'), ...files]) {
+  writeFileSync(join(run.dir, 'unsynced'), '');
+  for (const file of files) {
     chmodSync(file, 0o644);
     truncateSync(file);
   }
