@@ -60,7 +60,7 @@ const stash = {
 
 const branch = {
   id: 'branch',
-  run: `put branch; with-git 'git switch -qc side-$$; git add made/branch; git commit -qm Work made/branch'`,
+  run: `put branch; with-git 'git switch -qc side-$$-$(date +%N); git add made/branch; git commit -qm Work made/branch'`,
 };
 
 const parts = {
@@ -117,6 +117,7 @@ export const SCENARIOS: Scenario[] = [
     checkpoint: commits,
     stages: [build, commit, flaky, review, publish, accepted],
   },
+  { name: 'power-forks', disks: 2, forks: true, checkpoint: { ...commits, keep: { runs: 1 } }, stages: [build, pack] },
 ];
 
 export function filesOf({ stages, checkpoint }: Scenario) {

@@ -79,7 +79,7 @@ export class Trial {
         this.command(args, id, this.killAmong(args[0] === 'rewind' ? RECORDS.short : RECORDS.long)),
         random() < 0.25 && this.workDuring(run),
         // Beside a run that has yet to pass, there is always another that `gc` must keep or may remove.
-        scenario.forks && random() < 0.4 && this.collect(),
+        scenario.forks && !scenario.disks && random() < 0.4 && this.collect(),
       ]);
       asked = code === 2 ? person.answer(args, all) : undefined;
       if (asked) this.tally.note('flag asked for', `${asked[0]} ${asked.at(-1)}`);
@@ -102,10 +102,11 @@ export class Trial {
     const runs = site.runs();
     const parent = runs.at(-1);
     const args = ['fork', parent.id, '--id', id, '--before', pick(random, this.scenario.stages).id];
-    const [{ code, killed }] = await Promise.all([
-      this.command(args, id, random() < 0.5 ? this.killAmong(1) : this.killWithin(this.gcMs)),
-      this.collect(),
-    ]);
+    const forking = this.command(args, id, random() < 0.5 ? this.killAmong(1) : this.killWithin(this.gcMs));
+    // A power cut ends every process, so there the two take turns.
+    if (site.disks.length > 0) await forking.then(() => site.cutPower(random() < 0.7));
+    const [{ code, killed }] = await Promise.all([forking, this.collect()]);
+    if (site.disks.length > 0) await site.cutPower(random() < 0.7);
     const lostRace = code === 2 && !site.run(parent.id);
     if (lostRace) this.tally.note('forks refused', 'gc was first');
     assert.ok(killed || code === 0 || lostRace, 'The fork was refused');
