@@ -28,9 +28,10 @@ export async function mendGit(recorder: Recorder, held: HeldRepository): Promise
     succeeds(git, ['rev-list', '--objects', '--quiet', name, '--not', base, '--']);
 
   const name = branchOf(id);
+  const file = join(commonDir, 'refs', 'heads', name);
+  if (existsSync(`${file}.lock`)) rmSync(`${file}.lock`);
   if (location.worktree && !(await isWhole(held, `refs/heads/${name}`))) {
     const last = branch?.seen && (await isWhole(held, branch.seen)) ? branch.seen : base;
-    const file = join(commonDir, 'refs', 'heads', name);
     // Git refuses to move a ref that it cannot read.
     if (existsSync(file)) rmSync(file);
     await setBranch(held, name, await findCommit(held, `refs/heads/${name}`), last);

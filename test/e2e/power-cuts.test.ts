@@ -94,6 +94,7 @@ stages:
     run: echo new > new; git add new; git commit -qm Work; trace $(git rev-parse HEAD HEAD:new); hold work`);
       const run = await stopAt(p, ['work'], '--worktree');
       loseWrites(run, ...p.trace[0].split(' ').map((id) => objectFile(p, id)));
+      p.write({ '.git/refs/heads/pawl/r.lock': '' });
       await p.json(0, 'resume', 'r');
       assert.equal(p.git('show', 'pawl/r:new'), 'new');
       assert.equal(new Scratch(run.workspace).git('status', '--short'), '');

@@ -136,6 +136,15 @@ describe("changes outside the workspace's folder", () => {
 });
 
 describe("gc, of a run's own worktree", () => {
+  it("does not give up a person's edit that the run went on with", async () => {
+    const p = project('stages: [{ id: a, run: echo a > a }, { id: b, run: echo b > b }]');
+    const { id, workspace } = await p.json(3, 'run', '--worktree', '--until', 'a');
+    const worktree = new Scratch(workspace).write({ mine: 'mine' });
+    await p.json(0, 'resume', id);
+    assert.match((await p.json(0, 'gc', '--remove', id)).notes.join(), /in no commit, to .*mine/);
+    assert.equal(worktree.read('mine'), 'mine');
+  });
+
   const cases = {
     result: ['echo a > a', /in no commit, to a/, true],
     committed: ['echo a > a; git add a; git commit -qm A', null],

@@ -85,7 +85,7 @@ async function whyKeepOwn(state: State, view: WorktreeView, named: boolean): Pro
   if (reason) return reason;
   const { workspace } = state.progress;
   const isGivenUp = async (paths: string[] = []): Promise<boolean> =>
-    named && hasOwnFiles(state, view, stoppedWhileWriting(state, workspace) ? workspace.tree : null, paths);
+    named && !wasEdited(state, view, paths) && hasOwnFiles(state, view, stoppedWhileWriting(state, workspace) ? workspace.tree : null, paths);
   if (!existsSync(join(view.path, '.git')))
     return (await isGivenUp()) ? undefined : 'its files are nowhere else';
 
@@ -104,6 +104,17 @@ async function whyKeepOwn(state: State, view: WorktreeView, named: boolean): Pro
   const paths = await uncommittedFiles(view);
   if (paths.length === 0 || (await isGivenUp(paths))) return undefined;
   return `it has changes that are in no commit, to ${listSome(paths)}`;
+}
+
+/** Whether a person edited any of these while the run had them. A fork's earlier events are its parent's. */
+function wasEdited({ moments, started }: State, view: WorktreeView, paths: string[]): boolean {
+  const uncommitted = new Set(paths);
+  return [...moments.values()].some(
+    ({ event }) =>
+      event.type === 'edits-found' &&
+      event.time >= started &&
+      event.paths.some((path) => uncommitted.has(fromTop(view, path))),
+  );
 }
 
 /** Less those that the workspace has too, such as the ones that the run was started with. */
