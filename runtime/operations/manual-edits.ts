@@ -107,14 +107,15 @@ export async function checkRewind(
   const { state } = recorder;
   const target = new Set(momentsUpTo(state.moments.get(to) ?? state.tip));
   const undone = momentsUpTo(state.tip).flatMap((moment) =>
-    moment.event.type === 'edits-found' && !target.has(moment) ? moment.event.paths : [],
+    moment.event.type === 'edits-found' && !target.has(moment) ? moment.event : [],
   );
   const found = [];
   for (const open of run.directories) {
     const { edits } = await inspect(state, run, open);
-    const edited = new Set([...edits.paths, ...undone]);
+    const earlier = undone.filter(({ stage }) => open.stage === null || stage === open.stage);
+    const edited = new Set([...edits.paths, ...earlier.flatMap(({ paths }) => paths)]);
     const touched =
-      open.stage === null && tree ? await changedPaths(open.files, edits.to, tree) : edits.paths;
+      open.stage === null && tree ? await changedPaths(open.files, edits.to, tree) : [...edited];
     const paths = touched.filter((path) => edited.has(path) && !open.excludedFromRestore.has(path));
     if (paths.length > 0 && !discard)
       throw problem('would-discard', { doing: `Rewinding run ${state.id}`, paths, stage: open.stage });

@@ -108,7 +108,7 @@ async function rescue(
   const { stage = null, origin = state.progress.workspace.tree } = readNote(path) ?? {};
   const node = state.progress.byPath.get(stage ?? '');
   const merged = node?.status === 'passed' && node.directory.tree === tree;
-  if (merged || tree === origin || treesOnShow(state).has(tree)) return;
+  if (merged || tree === origin || treesOnShow(state, stage).has(tree)) return;
   record({ type: 'worktree-rescued', of: stage, from: origin, tree });
   const id = state.checkpoints.at(-1)?.id;
   const message =
@@ -118,9 +118,11 @@ async function rescue(
 }
 
 /** The files that a checkpoint holds, or that are only what work and its checks left. */
-function treesOnShow({ checkpoints, moments }: State): Set<Tree | undefined> {
+function treesOnShow({ checkpoints, moments }: State, stage: string | null): Set<Tree | undefined> {
   const trees = new Set(checkpoints.map(({ isolated }) => isolated));
   for (const { event } of moments.values()) {
+    // From here on, the stage's trees have a person's edits in them too.
+    if (event.type === 'edits-found' && stage !== null && event.stage === stage) break;
     if (event.type === 'work-finished' || event.type === 'restore-finished') trees.add(event.tree);
     else if (event.type === 'failed-first') trees.add(event.after);
     else if (event.type === 'verdict-given' && trees.has(event.tree)) trees.add(event.after);

@@ -135,6 +135,31 @@ describe("changes outside the workspace's folder", () => {
   });
 });
 
+describe("a person's edit in an isolated worktree, which the run has gone on with", () => {
+  it('is named by a rewind, and kept in a checkpoint, also after a kill has restored it', async () => {
+    const p = project(`
+stages:
+  - id: a
+    workspace: isolated
+    run: trace $PWD
+    gate:
+      - run: '[ ! -e mine ] || { touch litter; hold check; rm litter; }'
+      - { require: One shall accept it., approve: true }`);
+    await p.json(3, 'run', '--id', 'r');
+    new Scratch(p.trace[0]).write({ mine: 'mine\n' });
+    await p.killAt('check', 'approve', 'r');
+    p.out.write({ 'bin/hold': '#!/bin/sh\nrm litter; kill -9 $(cat "$OUT/owner"); sleep 60\n' });
+    const { child, done } = p.start('resume', 'r');
+    p.out.write({ owner: String(child.pid) });
+    await done;
+
+    assert.match((await p.json(2, 'rewind', 'r', '--before', 'a')).error.message, /mine/);
+    const { all } = await p.pawl('rewind', 'r', '--before', 'a', '--restore');
+    const [, id] = /pawl diff r --checkpoint (c\d+)/.exec(all) ?? assert.fail(all);
+    assert.match((await p.pawl('diff', 'r', '--checkpoint', id)).stdout, /\+mine/);
+  });
+});
+
 describe("gc, of a run's own worktree", () => {
   it("does not give up a person's edit that the run went on with", async () => {
     const p = project('stages: [{ id: a, run: echo a > a }, { id: b, run: echo b > b }]');
