@@ -82,7 +82,7 @@ export async function checkManualEdits(
     for (const stage of waived) recorder.record({ type: 'restore-waived', stage, tree: kept.from });
     await recordEdits(recorder, open, kept, choice === 'keep' && own.some(({ kind }) => kind === 'reject'));
     // The signs of a power cut go when the run starts again, as do the times that tell edits from interrupted work.
-    mustLast ||= doubts.length > 0 || ((writing || !state.rest) && edits.paths.length > 0);
+    mustLast ||= doubts.length > 0 || ((writing || !state.rest) && hasNewEdits(state));
     // A pending restore undoes edits by itself, but not all damage: a merge touches few files, and a probe comes first.
     const undoesEdits = pendingRestores(state, open.directory).some(
       ({ act }) => !act.from && !mayBeSkipped(state, act),
@@ -124,7 +124,7 @@ export async function checkRewind(
   }
   // Only their times tell these from interrupted work, and a rewind that is killed early would hide that.
   for (const { open, edits } of found) await recordEdits(recorder, open, edits);
-  if (found.some(({ edits }) => edits.paths.length > 0)) recorder.flush();
+  if (found.length > 0 && hasNewEdits(state)) recorder.flush();
 }
 
 /** The edits lead to the files as they would be with no damage from a power cut. */
@@ -134,7 +134,7 @@ async function inspect(
   open: OpenDirectory,
 ): Promise<{ now: string; edits: Edits }> {
   const now = await open.files.snapshot();
-  const sound = await withoutLostWrites(state, open, await withPutBackDone(state, open, now), stop);
+  const sound = await withoutLostWrites(state, open, await withPutBackDone(state, open, now, stop), stop);
   // Interrupted work and the `stop` hook write after the last checkpoint, so only what is later still is a person's.
   const writing =
     stoppedWhileWriting(state, open.directory) || (open.stage === null && state.plan.hooks.stop !== null);
@@ -175,17 +175,35 @@ async function checkRestores(
   return waived;
 }
 
-/** The files as they would be if `putBack` had not been cut short. */
+/** An owner that was killed may have recorded them, and not have synced that. */
+function hasNewEdits(state: State): boolean {
+  return momentsAfter(state, state.ownedSince).some(({ event }) => event.type === 'edits-found');
+}
+
+/** The latest moments, which came after a time. */
+function momentsAfter({ tip }: State, time: number): Moment[] {
+  const moments: Moment[] = [];
+  for (let moment: Moment | null = tip; moment && moment.event.time > time; moment = moment.parent)
+    moments.push(moment);
+  return moments;
+}
+
+/** The files as they would be if `putBack` had not been cut short. It was not, if the run has been active since. */
 async function withPutBackDone(
-  { tip, ownedSince }: State,
+  state: State,
   { files, stage }: OpenDirectory,
   now: string,
+  stop: Stop,
 ): Promise<string> {
-  for (let moment: Moment | null = tip; moment && moment.event.time > ownedSince; moment = moment.parent) {
-    const { event } = moment;
+  for (const { event } of momentsAfter(state, Math.max(state.ownedSince, stop.time))) {
     if (event.type === 'run-rewound' || (event.type === 'edits-found' && event.stage === stage)) break;
-    if (event.type === 'restore-started' && event.target && event.stage === stage)
-      return files.withPathsFrom(now, event.target, (path) => event.paths.includes(path));
+    if (event.type !== 'restore-started' || !event.target || event.stage !== stage) continue;
+    const left = (await files.changes(now, event.target)).filter(({ path, kind }) => {
+      const { changedAt, empty } = files.stat(path);
+      return event.paths.includes(path) && (kind === 'added' || empty || changedAt <= event.time);
+    });
+    const paths = new Set(left.map(({ path }) => path));
+    return files.withPathsFrom(now, event.target, (path) => paths.has(path));
   }
   return now;
 }

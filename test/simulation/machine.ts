@@ -50,6 +50,8 @@ export class Machine {
   async run<T>(main: () => Promise<T>): Promise<{ value: T } | { error: unknown } | 'hung'> {
     this.death = undefined;
     this.erred = false;
+    // Nothing of the last process goes on, such as its answer to a message.
+    this.waiting.length = 0;
     let outcome: { value: T } | { error: unknown } | undefined;
     main().then(
       (value) => (outcome = { value }),

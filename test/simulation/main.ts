@@ -16,7 +16,7 @@ async function main(): Promise<number> {
   const tally = { runs: 0, compared: 0, faults: 0 };
   const started = performance.now();
   let failures = 0;
-  for (let seed = from; seed < from + seeds && failures < Number(process.env.MAXF ?? 10); seed++) {
+  for (let seed = from; seed < from + seeds && failures < 10; seed++) {
     try {
       await simulate(seed, tally);
     } catch (error) {

@@ -1,7 +1,6 @@
 // Holds a run to its promises. It goes by what the fake world saw and by the plan, never by the core's state.
 import type { Job } from '../../runtime/core/actions';
 import type { Event, EventOf } from '../../runtime/core/events';
-import { idsIn } from '../../runtime/store/referenced-objects';
 import { Crowd } from './crowd';
 import { Definitions } from './definitions';
 import { Edits } from './edits';
@@ -147,6 +146,10 @@ export class Oracle {
       case 'restore-waived':
         this.results.excuseHalfDone();
         break;
+      case 'work-started':
+        // From here on the result of `once` work is that of this start.
+        this.results.effects.delete(event.stage);
+        break;
       case 'merge-planned':
         this.results.checkSound(event.stage, this.worktrees.of(event.stage));
         break;
@@ -161,9 +164,16 @@ export class Oracle {
     }
   }
 
-  /** The trees that the journal on disk names. */
+  /** The trees that the run's events name. */
   recordedTrees(): Contents[] {
-    return [...new Set(idsIn(this.durableJournal()))].flatMap((id) => this.files.trees.find(id) ?? []);
+    const named = this.history.instants.flatMap(({ event }) => [
+      event.tree,
+      event.after,
+      event.rescue,
+      event.from,
+      event.to,
+    ]);
+    return [...new Set(named)].flatMap((id) => this.files.trees.find(id) ?? []);
   }
 
   told(length = this.history.instants.length): void {
@@ -200,7 +210,6 @@ export class Oracle {
     const { started } = this.store;
     this.require(this.allowed.delete(effect) || !started.has(effect), 'once', `${effect} started again`);
     started.add(effect);
-    this.results.effects.delete(effect);
   }
 
   effectNotFound(effect: string): void {

@@ -152,6 +152,8 @@ export class Person {
     const restores = [state.progress, ...[...state.progress.running].map(({ attempt }) => attempt)];
     if (restores.some((each) => each?.restore && each.restore.cause !== 'resume'))
       oracle.waive('kept', 'isolation', 'branch', 'whole');
+    // A power cut may have taken the marks of commits that stay.
+    if (state.location.worktree && state.plan.checkpoint.files === 'snapshot') oracle.waive('branch');
     this.comparable = false;
   }
 
@@ -178,6 +180,7 @@ export class Person {
     const effect = step ? `${stage} step ${step}` : stage;
     const outputs = world.effects.get(effect);
     if (outputs && (this.comparable || this.random.chance(0.7))) {
+      if (!step && !oracle.results.effects.has(stage)) oracle.results.excuse(stage);
       return { ...about, kind: 'done', text: outputs as Record<string, string> };
     }
     oracle.effectAllowed(effect);
@@ -298,15 +301,11 @@ export class Person {
     const before = random.chance(0.3) ? random.pick(begun)?.id : undefined;
     const checkpoint = random.pick(pawl.state.checkpoints);
     const target = before ? stages[before].before : oracle.history.checkpoint(checkpoint.id);
-    // A rescue may hold half-done work, an effect is not done again, and without checkpoints no file moves.
+    // A rescue may hold half-done work, a step that failed before its effect does not fail again, and without checkpoints no file moves.
     const failsFirst = (id: string) =>
       world.script(id).work.some((move) => move.kind === 'step' && move.once && move.before > 1);
     const undone = (path: string) => target.stages[path]?.status !== 'passed';
-    const undoesEffect =
-      Object.keys(scenario.scripts).some((id) => failsFirst(id) && undone(id)) ||
-      [...world.effects.keys()].some(
-        (path) => !path.includes(' ') && undone(path) && oracle.definitions.at(path).effect === 'once',
-      );
+    const undoesEffect = Object.keys(scenario.scripts).some((id) => failsFirst(id) && undone(id));
     const filesStay = scenario.plan.checkpoint.files === 'none';
     const rescue = !before && checkpoint.kind === 'rescue';
     if (undoesEffect || filesStay || rescue) this.comparable = false;

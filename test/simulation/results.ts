@@ -13,17 +13,22 @@ export class Results {
 
   /** The files of `once` work that was cut short are in no checkpoint. Says whether there is any such work. */
   excuseUnsaved(): boolean {
-    const { history, edits } = this.oracle;
+    const { history } = this.oracle;
     const unsaved = [...this.effects].filter(
       ([stage, { at }]) =>
         !history.instants
           .slice(at)
           .some(({ event }) => event.type === 'work-finished' && event.stage === stage),
     );
-    for (const [stage] of unsaved)
-      for (const file of ['top', 'log', 'other', 'loop']) edits.touched.add(`${stage}/${file}`);
-    if (unsaved.length > 0) edits.touched.add('contended');
+    for (const [stage] of unsaved) this.excuse(stage);
     return unsaved.length > 0;
+  }
+
+  /** Its effect is taken as done, though this run has no whole record of its files. */
+  excuse(stage: string): void {
+    const { touched } = this.oracle.edits;
+    for (const file of ['top', 'log', 'other', 'loop']) touched.add(`${stage}/${file}`);
+    touched.add('contended');
   }
 
   /** The files of interrupted commands are kept as they are, and those were never sure to be whole. */
