@@ -61,6 +61,12 @@ export async function checkedOutBranches(held: HeldRepository): Promise<string[]
   return list.match(/(?<=^branch refs\/heads\/).*/gm) ?? [];
 }
 
+/** An amend keeps the trailer, but gives the commit another committer's date. */
+export async function isAsPawlMadeIt(held: HeldRepository, commit: string): Promise<boolean> {
+  const text = await gitLine(usersGit(held), ['cat-file', 'commit', commit]);
+  return /^author (.*)\ncommitter \1$/m.test(text) && text.includes('\nPawl-Stage: ');
+}
+
 export async function isAncestor(held: HeldRepository, older: string, newer: string): Promise<boolean> {
   return (await askGit(usersGit(held), ['merge-base', '--is-ancestor', older, newer])) !== undefined;
 }

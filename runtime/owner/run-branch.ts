@@ -8,6 +8,7 @@ import {
   currentBranch,
   findCommit,
   isAncestor,
+  isAsPawlMadeIt,
   PAWLS_MOVE,
   resetIndex,
   setBranch,
@@ -91,6 +92,8 @@ class RunBranch implements Branch {
     const log = await readReflog(this.git.repository, this.ref);
     // A kill may have come between a move and its record.
     if (log.find(({ message }) => message === PAWLS_MOVE)?.commit === present) return true;
+    // Git does not sync a reflog, so a power cut may have kept a move and lost its entry.
+    if (log[0]?.commit !== present && (await isAsPawlMadeIt(this.git, present))) return true;
     if (log.some(({ commit }) => commit !== present)) return false;
     // It has not moved since it was fetched, or since it was made for a new worktree.
     if (location.worktree && log.at(-1)?.message === '') return true;

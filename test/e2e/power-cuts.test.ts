@@ -102,6 +102,17 @@ stages:
     });
   }
 
+  it("leaves the run's branch its own, though the reflog has lost the last move", async () => {
+    const p = project(
+      'checkpoint: { files: commit }\nstages: [{ id: a, run: touch a }, { id: b, run: touch b }]',
+    );
+    await p.json(0, 'run', '--id', 'r');
+    const log = '.git/logs/refs/heads/pawl/r';
+    p.write({ [log]: p.read(log).replace(/.*\n$/, '') });
+    await p.json(0, 'rewind', 'r', '--before', 'a');
+    assert.equal(p.git('rev-parse', 'pawl/r'), p.git('rev-parse', 'HEAD'));
+  });
+
   it("keeps a half-built worktree's entry from failing the others", async () => {
     const p = project(`
 stages:

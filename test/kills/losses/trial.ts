@@ -75,8 +75,11 @@ export class Trial {
       const args =
         asked ??
         (rewinding ? ['rewind', id, '--before', pick(random, passed).id] : run ? person.onward(run) : start);
+      // Where there are forks, they and `gc` are to get most of the kills.
+      const spared = scenario.forks && random() < 0.7;
+      const kill = spared ? undefined : this.killAmong(args[0] === 'rewind' ? RECORDS.short : RECORDS.long);
       const [{ code, all, killed }] = await Promise.all([
-        this.command(args, id, this.killAmong(args[0] === 'rewind' ? RECORDS.short : RECORDS.long)),
+        this.command(args, id, kill),
         random() < 0.25 && this.workDuring(run),
         // Beside a run that has yet to pass, there is always another that `gc` must keep or may remove.
         scenario.forks && !scenario.disks && random() < 0.4 && this.collect(),
