@@ -111,7 +111,7 @@ export async function checkRewind(
   );
   const found = [];
   for (const open of run.directories) {
-    const { edits } = await inspect(state, run, open);
+    const { now, edits } = await inspect(state, run, open);
     const earlier = undone.filter(({ stage }) => open.stage === null || stage === open.stage);
     const edited = new Set([...edits.paths, ...earlier.flatMap(({ paths }) => paths)]);
     const touched =
@@ -119,12 +119,15 @@ export async function checkRewind(
     const paths = touched.filter((path) => edited.has(path) && !open.excludedFromRestore.has(path));
     if (paths.length > 0 && !discard)
       throw problem('would-discard', { doing: `Rewinding run ${state.id}`, paths, stage: open.stage });
-    if (open.stage === null && (!state.rest || stoppedWhileWriting(state, open.directory)))
-      found.push({ open, edits });
+    found.push({ open, now, edits });
   }
-  // Only their times tell these from interrupted work, and a rewind that is killed early would hide that.
-  for (const { open, edits } of found) await recordEdits(recorder, open, edits);
-  if (found.length > 0 && hasNewEdits(state)) recorder.flush();
+  // A rewind that is killed early would hide both the signs of a power cut and the times that tell edits from work.
+  const interrupted = !state.rest || stoppedWhileWriting(state, state.progress.workspace);
+  for (const { open, now, edits } of found) {
+    if (interrupted && open.stage === null) await recordEdits(recorder, open, edits);
+    await putBack(recorder, open, now, edits.to, true);
+  }
+  if (interrupted && hasNewEdits(state)) recorder.flush();
 }
 
 /** The edits lead to the files as they would be with no damage from a power cut. */

@@ -58,7 +58,7 @@ export class Edits {
   checkCommit(stage: string, changes: Contents): void {
     const workspace = this.oracle.worktrees.of('');
     const edit = this.edits.find(
-      ({ place, path, content }) => place === workspace && changes[path] === content,
+      ({ place, path, content, released }) => !released && place === workspace && changes[path] === content,
     );
     this.oracle.require(!edit, 'edits', `"${edit?.content}" is in the commit of ${stage}`);
   }

@@ -53,7 +53,7 @@ export class Oracle {
   breach: Breach | undefined;
   /** Where the rewind that is under way should go. */
   target: Instant | undefined;
-  /** Whether a failure has made the result depend on the order of work. */
+  /** Whether a failure has made the result depend on the order of work, or on a rewind. */
   raced = false;
   readonly definitions: Definitions;
   readonly worktrees: FakeWorktrees;
@@ -136,6 +136,8 @@ export class Oracle {
       }
       case 'attempt-failed':
         this.failing(event.stage);
+        // The files of a `once` result that conflict with the present ones are left to a person.
+        this.raced ||= event.failure.conflicts === true;
         break;
       case 'stage-finished':
         this.finishing(event);

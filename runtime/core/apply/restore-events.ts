@@ -20,6 +20,8 @@ export function applyRestore(progress: Progress, event: Recorded<RestoreEvent>):
   (attempt ?? progress).restore = null;
   if (event.type === 'restore-waived') {
     const directory = node && restore ? directoryOfRestore(node, restore) : progress.workspace;
+    // What a skipped rewind leaves is no stage's doing.
+    if (event.tree && !node) startSpan(directory, directory.tree, event.tree);
     if (event.tree) update(directory, { tree: event.tree, savedAt: event.time });
     return;
   }
