@@ -224,7 +224,7 @@ export class Oracle {
 
   effectHappened(effect: string): void {
     if (effect.includes(' ') || this.definitions.at(effect).effect !== 'once') return;
-    const { now: files } = this.worktrees.of(this.definitions.placeOf(effect));
+    const files = this.worktrees.of(this.definitions.placeOf(effect))?.now;
     this.results.effects.set(effect, { files, at: this.history.instants.length });
   }
 

@@ -301,9 +301,12 @@ export class Person {
     const before = random.chance(0.3) ? random.pick(begun)?.id : undefined;
     const checkpoint = random.pick(pawl.state.checkpoints);
     const target = before ? stages[before].before : oracle.history.checkpoint(checkpoint.id);
-    // A rescue may hold half-done work, a step that failed before its effect does not fail again, and without checkpoints no file moves.
-    const failsFirst = (id: string) =>
-      world.script(id).work.some((move) => move.kind === 'step' && move.once && move.before > 1);
+    // A rescue may hold half-done work, what failed before its effect does not fail again, and without checkpoints no file moves.
+    const failsFirst = (id: string) => {
+      const { work } = world.script(id);
+      const hasEffect = work.some(({ kind }) => kind === 'effect');
+      return work.some((move) => 'before' in move && move.before > 1 && (hasEffect || move.once));
+    };
     const undone = (path: string) => target.stages[path]?.status !== 'passed';
     const undoesEffect = Object.keys(scenario.scripts).some((id) => failsFirst(id) && undone(id));
     const filesStay = scenario.plan.checkpoint.files === 'none';
