@@ -156,6 +156,6 @@ function copyUncoveredAttributes(
 }
 
 /** Git quotes the command of a filter that failed. */
-function asUserWroteIt(error: Error): never {
-  throw new GitError(error.message.replaceAll(IN_REAL_TREE, ''));
+function asUserWroteIt({ message, status, path }: GitError): never {
+  throw new GitError(message.replaceAll(IN_REAL_TREE, ''), status, path);
 }
