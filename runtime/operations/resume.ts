@@ -2,7 +2,7 @@
 
 import { recover } from '../core/decide/resume';
 import { same } from '../core/plan-diff';
-import type { State } from '../core/state';
+import { openRequests, type State } from '../core/state';
 import { problem } from '../errors';
 import { readHead } from '../git/repository';
 import { drive, type RunOptions, runPendingStopHook } from '../owner/drive-run';
@@ -47,7 +47,8 @@ export async function resumeOwned(
   if (state.rest?.status === 'passed') return summarize(state, 'interrupted');
   const replanned = replan(recorder, options);
   if (options.until !== undefined) checkUntil(state, options.until);
-  const idle = state.rest?.status === 'waiting' && !state.rest.decided;
+  // A new plan may have dropped the last request, in a resume that was then killed.
+  const idle = state.rest?.status === 'waiting' && !state.rest.decided && openRequests(state).length > 0;
   if (idle && !replanned && options.until === undefined && options.jobs === undefined) {
     await runPendingStopHook(recorder, 'interrupted');
     return summarize(state, 'interrupted');
