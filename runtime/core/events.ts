@@ -53,7 +53,7 @@ export type RunLevelEvent =
   /** The events before this one are the parent's. */
   | { type: 'run-forked'; parent: string; seed: string; inputs: Values }
   /** Effects that `run`, which shares this one's first event, has started. */
-  | { type: 'effects-inherited'; effects: string[]; run?: string }
+  | { type: 'effects-inherited'; effects: string[]; run?: string; files?: Record<string, Span> }
   /** The run has a new workspace, to which its files must be restored. With `leftOut`, its trees have stand-ins. */
   | { type: 'workspace-replaced'; location: Location; leftOut?: true }
   /** The worktree `of` an isolated stage, which began with `from`, is about to go with files that no checkpoint has. */

@@ -83,5 +83,10 @@ export function formatOf(events: Pick<Event, 'type'>[]): number {
 function formatOfFields(event: object): number {
   const { coverage } = event as { coverage?: Coverage | null };
   if (coverage?.include || coverage?.exclude) return 2;
-  return holdsSealedNumber({ ...event, plan: null }) || 'identities' in event || 'leftOut' in event ? 2 : 1;
+  return holdsSealedNumber({ ...event, plan: null }) ||
+    'identities' in event ||
+    'leftOut' in event ||
+    'target' in event
+    ? 2
+    : 1;
 }

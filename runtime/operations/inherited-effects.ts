@@ -2,6 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import type { Span } from '../core/events';
 import { sealMarkOf } from '../core/render/idempotency-key';
 import type { State } from '../core/state';
 import { PawlError } from '../errors';
@@ -20,6 +21,12 @@ interface Relatives {
   claims: Pick<EffectClaims, 'all'>;
 }
 
+interface RelativeEffects {
+  started: string[];
+  /** What those that finished did to the files, which comes along with their results. */
+  files?: Record<string, Span>;
+}
+
 function localRelatives(state: State): Relatives {
   const ids = runIds({ dir: storeOfRun(state.dir), home: null });
   return { disk: localDisk, ids, claims: new EffectClaims(state) };
@@ -31,9 +38,14 @@ export function inheritEffects(
   { disk, ids, claims } = localRelatives(recorder.state),
 ): void {
   const { state } = recorder;
-  const inherit = (run: string, started: string[]): void => {
-    const effects = started.filter((effect) => effect !== ANY_EFFECT && !state.effects.has(effect));
-    if (effects.length > 0) recorder.record({ type: 'effects-inherited', effects, run });
+  const inherit = (run: string, { started, files = {} }: RelativeEffects): void => {
+    // One that was inherited while it was under way has its files only now.
+    const isNews = (effect: string, known = state.effects.get(effect)): boolean =>
+      !known || (known.run !== undefined && !known.files && effect in files);
+    const effects = started.filter((effect) => effect !== ANY_EFFECT && isNews(effect));
+    const theirs = Object.entries(files).filter(([effect]) => effects.includes(effect));
+    const changed = theirs.length > 0 && { files: Object.fromEntries(theirs) };
+    if (effects.length > 0) recorder.record({ type: 'effects-inherited', effects, run, ...changed });
     if (started.includes(ANY_EFFECT) && !state.repaired) recorder.record({ type: 'journal-repaired' });
   };
   for (const id of ids) {
@@ -43,7 +55,7 @@ export function inheritEffects(
   }
   // These come last, since `gc` makes them before it removes a journal.
   for (const { effect, run, seed } of claims.all()) {
-    if (seed !== state.seed) inherit(run, [effect]);
+    if (seed !== state.seed) inherit(run, { started: [effect] });
   }
 }
 
@@ -61,14 +73,18 @@ function markOf(disk: Disk, dir: string): string | undefined {
   }
 }
 
-function effectsIn(disk: Disk, dir: string, mark: string): string[] {
+function effectsIn(disk: Disk, dir: string, mark: string): RelativeEffects {
   try {
     const { state } = new Fold(dir, disk);
     // Another run may have been given the id of an ancestor that was removed.
-    return state.mark === mark ? startedEffects(state) : [];
+    if (state.mark !== mark) return { started: [] };
+    const spans = [...state.effects].flatMap(([effect, { files }]) =>
+      files?.from && files.to ? [[effect, { from: files.from, to: files.to }]] : [],
+    );
+    return { started: startedEffects(state), files: Object.fromEntries(spans) };
   } catch (error) {
     if (!(error instanceof PawlError)) throw error;
     // Damage may hide the start of any effect.
-    return existsSync(dir) ? [ANY_EFFECT] : [];
+    return { started: existsSync(dir) ? [ANY_EFFECT] : [] };
   }
 }

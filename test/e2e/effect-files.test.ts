@@ -63,6 +63,25 @@ stages:
     });
   }
 
+  it('come from the fork that did it, or are said to be missing once that is gone', async () => {
+    for (const removed of [false, true]) {
+      const p = project(
+        `stages: [{ id: a, run: touch a }, { id: pay, effect: once, run: trace pay; echo 42 > receipt }]`,
+      );
+      await p.json(3, 'run', '--id', 'r', '--until', 'a');
+      await p.json(0, 'fork', 'r', '--to', 'c3', '--id', 'f');
+      await p.json(0, 'resume', 'f');
+      if (removed) await p.json(0, 'gc', '--remove', 'f');
+      await p.json(3, 'resume', 'r');
+      const { code, all } = await p.pawl('resolve', 'r', '--done');
+      assert.deepEqual(
+        [code, p.trace, p.has('receipt'), /no record/.test(all)],
+        [0, ['pay'], !removed, removed],
+        all,
+      );
+    }
+  });
+
   it('keep the stage from passing while they conflict, until a person has settled that', async () => {
     const p = project(
       `

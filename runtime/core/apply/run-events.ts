@@ -166,8 +166,11 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
     update(state, { seed, inputs, clock: { elapsedMs: 0, since: null }, usage: {} });
   },
 
-  'effects-inherited'(state, { effects, run }) {
-    for (const effect of effects) state.effects.set(effect, run ? { run } : {});
+  'effects-inherited'(state, { effects, run, files }, at) {
+    for (const effect of effects) {
+      const span = files?.[effect];
+      state.effects.set(effect, { ...(run && { run }), ...(span && { files: { ...span, at } }) });
+    }
   },
 
   'workspace-replaced'(state, { location }) {

@@ -78,6 +78,12 @@ async function finishWork(
   context.world.worktrees.afterWork(node.directory.worktree?.id ?? null);
   const unmerged = result.failure ? undefined : await context.world.worktrees.whyNotMerged(node, tree);
   await recordHead(context, stage, node.directory);
+  const { run, files } = recorder.state.effects.get(node.identity) ?? {};
+  if (run && !files && tree && !result.failure)
+    recorder.notice(
+      'warning',
+      `Run ${run} did the effect of ${stage}, and Pawl has no record of any files that it wrote. They are not here.`,
+    );
   // Work that is only found to have happened may have ended long ago, and a person has had the files since.
   const message =
     result.failure || !node.attempt?.live ? undefined : await changedUnderReader(context, node, tree);
