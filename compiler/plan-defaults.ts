@@ -2,7 +2,7 @@
 // existed is given that value when it is read, so a new key does not make old runs differ from their pipelines.
 
 import type { Agent, Criterion, Evidence, Plan, Stage, Work } from './plan';
-import { walkStages, workAndEvidence } from './stage-walk';
+import { agentsOf, walkStages, workAndEvidence } from './stage-walk';
 
 const DEFAULT_PLAN: Omit<Plan, 'format' | 'name' | 'stages'> = {
   description: null,
@@ -32,6 +32,7 @@ export const DEFAULT_STAGE: Stage = {
   retry: { attempts: 1, delayMs: 0, backoff: 1, files: 'keep' },
   onFail: 'stop',
   protect: [],
+  guard: { mode: 'warn', judge: null, paths: [], written: false },
   secrets: [],
   effect: 'none',
   probe: null,
@@ -49,6 +50,7 @@ export const DEFAULT_CRITERION: Omit<Criterion, 'id' | 'text' | 'evidence'> = {
   ref: null,
   advisory: false,
   failsFirst: false,
+  recheck: false,
   onFail: 'retry',
   retry: { attempts: 1, delayMs: 1000, backoff: 1 },
 };
@@ -79,7 +81,7 @@ export const DEFAULT_AGENT: Agent = {
 const DEFAULTS_BY_KIND: { [Part in Work | Evidence as Part['kind']]?: Partial<Part> } = {
   group: { values: {}, call: null },
   'for-each': { parallel: 1 },
-  tests: { report: null, match: null },
+  tests: { report: null, match: null, baseline: false },
   approve: { message: null },
 };
 
@@ -90,10 +92,8 @@ export function fillDefaults(plan: Plan): void {
   for (const { stage } of walkStages(plan.stages)) {
     fill(stage, DEFAULT_STAGE);
     for (const criterion of stage.gate) fill(criterion, DEFAULT_CRITERION);
-    for (const part of workAndEvidence(stage)) {
-      fill(part, DEFAULTS_BY_KIND[part.kind] ?? {});
-      if ('agent' in part) fill(part.agent, DEFAULT_AGENT);
-    }
+    for (const part of workAndEvidence(stage)) fill(part, DEFAULTS_BY_KIND[part.kind] ?? {});
+    for (const agent of agentsOf(stage)) fill(agent, DEFAULT_AGENT);
   }
 }
 

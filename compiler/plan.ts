@@ -77,6 +77,7 @@ export interface Stage {
   onFail: 'stop' | 'continue';
   /** Globs, relative to the workspace. */
   protect: string[];
+  guard: Guard;
   /** The stage's own secrets, in addition to the pipeline's. */
   secrets: string[];
   effect: 'none' | 'idempotent' | 'once';
@@ -91,6 +92,16 @@ export interface Stage {
   /** A file in the workspace that is read when the stage starts, for its refs and those of the stages inside it. */
   requirements: Template | null;
   gate: Criterion[];
+}
+
+/** What becomes of a pass that rests on changed checks. */
+export interface Guard {
+  mode: 'ask' | 'judge' | 'fail' | 'warn' | 'off';
+  judge: Agent | null;
+  /** Globs that add to the checks, or with `!` take from them. */
+  paths: string[];
+  /** Whether the pipeline asks for it. A default is dropped where a run has no file checkpoints. */
+  written: boolean;
 }
 
 export type Work =
@@ -176,6 +187,8 @@ export interface Criterion {
   ref: Ref | { names: string[] } | null;
   advisory: boolean;
   failsFirst: boolean;
+  /** Whether a pass is checked again before an effect and at the run's end. `clean` is in a fresh worktree. */
+  recheck: boolean | 'clean';
   onFail: 'retry' | 'stop';
   /** How often its command is tried before it has failed. */
   retry: Omit<Retry, 'files'>;
@@ -190,7 +203,7 @@ export type Evidence =
   | { kind: 'expect'; expression: Expression }
   | { kind: 'run'; command: Command }
   /** `report` is a path or glob from where the command runs. Null is $PAWL_REPORT. */
-  | { kind: 'tests'; command: Command; report: Template | null; match: Template | null }
+  | { kind: 'tests'; command: Command; report: Template | null; match: Template | null; baseline: boolean }
   | { kind: 'judge'; agent: Agent }
   | { kind: 'approve'; message: Template | null };
 

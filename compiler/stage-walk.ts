@@ -1,7 +1,7 @@
 // Walking a plan's stages.
 
 import { doneBy } from './kinds';
-import type { Evidence, Stage, Work } from './plan';
+import type { Agent, Evidence, Stage, Work } from './plan';
 
 /** The definitions directly inside a stage. */
 export function innerStages({ work }: Stage): Stage[] {
@@ -25,4 +25,10 @@ export function withNested(outer: Stage): Stage[] {
 
 export function workAndEvidence({ work, gate }: Stage): (Work | Evidence)[] {
   return [...(work ? [work] : []), ...gate.map(({ evidence }) => evidence)];
+}
+
+/** The agents that a stage itself may start: for its prompt, its criteria and its guard. */
+export function agentsOf(stage: Stage): Agent[] {
+  const agents = workAndEvidence(stage).flatMap((part) => ('agent' in part ? [part.agent] : []));
+  return stage.guard.judge ? [...agents, stage.guard.judge] : agents;
 }

@@ -35,6 +35,19 @@ export interface RunSummary {
   /** In the order of the pipeline, each followed by what is inside it. */
   stages: StageSummary[];
   waiting: Request[];
+  cautions: Caution[];
+}
+
+export type CautionKind =
+  'checks-changed' | 'own-evidence' | 'already-failing' | 'flaky' | 'suppressed' | 'no-change' | 'diff-cut';
+
+/** A reason to trust a pass less. */
+export interface Caution {
+  kind: CautionKind;
+  stage: string;
+  /** Null where it is about the whole stage. */
+  criterion: string | null;
+  message: string;
 }
 
 export interface StageSummary {
@@ -89,7 +102,7 @@ export interface Request {
   /** Never used twice in a run, so a decision cannot land on a later request. */
   id: string;
   stage: string;
-  kind: 'approval' | 'question' | 'permission' | 'in-doubt';
+  kind: 'approval' | 'checks' | 'question' | 'permission' | 'in-doubt';
   message: string;
   /** The criterion that an approval decides. */
   criterion?: string;
@@ -97,6 +110,17 @@ export interface Request {
   fields?: Fields;
   /** The step in doubt, where it is not the whole stage. */
   step?: string;
+  /** For a pass that rests on changed checks. */
+  checks?: ChangedChecks;
+}
+
+export interface ChangedChecks {
+  /** The trees with the accepted checks and with the work's, which differ in nothing else. */
+  from: string;
+  to: string;
+  changes: Change[];
+  /** What fails, or no longer runs, without the change. */
+  failures: { criterion: string; message: string; output: string | null }[];
 }
 
 /** What the work reported that it spent. Cost is in US dollars. */

@@ -22,6 +22,7 @@ interface Asking {
 
 const ASKERS: Record<Request['kind'], (asking: Asking) => Promise<Decision | null>> = {
   approval: askApproval,
+  checks: askApproval,
   question: askQuestion,
   permission: askPermission,
   'in-doubt': askDoubt,

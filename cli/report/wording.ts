@@ -34,6 +34,7 @@ const ABSENCES: Record<NonNullable<Check['absence']>, string> = {
 
 const REQUESTS: Record<Request['kind'], string> = {
   approval: 'an approval',
+  checks: 'a decision on changed checks',
   question: 'an answer',
   permission: 'a permission',
   'in-doubt': 'a ruling on its effect',

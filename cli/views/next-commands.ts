@@ -18,6 +18,10 @@ const FOR_REQUEST: Record<Request['kind'], (target: string[], request: Request) 
     { args: ['approve', ...target], purpose: 'approve and continue' },
     { args: ['reject', ...target, '-m', 'what to change'], purpose: 'reject' },
   ],
+  checks: (target) => [
+    { args: ['approve', ...target], purpose: 'accept the change to the checks, and continue' },
+    { args: ['reject', ...target, '-m', 'why not'], purpose: 'put the checks back, and fail the attempt' },
+  ],
   question: (target, request) => [
     { args: ['answer', ...target, ...valueFlags(request)], purpose: 'answer and continue' },
   ],

@@ -12,6 +12,7 @@ import { elapsed, usageText } from './units';
 const NAMED_STAGES = 5;
 const NEEDS: Record<Request['kind'], string> = {
   approval: 'needs approval',
+  checks: 'changed its checks',
   question: 'asks',
   permission: 'needs permission',
   'in-doubt': 'is in doubt',

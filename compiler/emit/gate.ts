@@ -1,6 +1,6 @@
 // A gate's criteria. Refs are resolved against the pipeline's requirements file now, or a stage's own file, which the
 // run reads later.
-import { EVIDENCE_KEYS, type EvidenceOf } from '../kinds';
+import { deciderOf, EVIDENCE_KEYS, type EvidenceOf } from '../kinds';
 import type { Criterion, Evidence, Template } from '../plan';
 import { DEFAULT_CRITERION } from '../plan-defaults';
 import type { Report } from '../reporting/report';
@@ -31,6 +31,7 @@ const EVIDENCE: { [K in Evidence['kind']]: (node: Node, site: SiteFor) => Eviden
       command: command ? emitCommand(command, at) : { script: '' },
       report: report ? emitTemplate(report, at) : null,
       match: match ? emitTemplate(match, at) : null,
+      baseline: flagOf(node, 'baseline') ?? false,
     };
   },
   expect: (node, site) => ({
@@ -56,7 +57,7 @@ export function criterionId(node: Node, index: number): string {
 export function emitCriterion(
   node: Mapping,
   index: number,
-  timeoutMs: number | null,
+  fallback: Pick<Criterion, 'timeoutMs' | 'recheck'>,
   site: SiteFor,
   report: Report,
 ): Criterion {
@@ -69,18 +70,24 @@ export function emitCriterion(
   const names = scalars(child(node, 'ref')).map((name) => emitLiteral(name, 'ref', report));
   const standIn = (): string =>
     names.length > 0 ? describeRefs(names) : describeEvidence(evidence, found?.value);
-  const flag = (key: string): boolean => parseBoolean(scalar(node, key)?.text ?? '') ?? false;
+  const advisory = flagOf(node, 'advisory') ?? false;
+  const recheck = scalar(node, 'recheck')?.text === 'clean' ? 'clean' : flagOf(node, 'recheck');
   return {
     id: criterionId(node, index),
     text: sentence ? emitLiteral(sentence, 'require', report).replace(/\s+/g, ' ').trim() : standIn(),
     evidence,
-    timeoutMs: emitTimeout(node, report) ?? timeoutMs,
+    timeoutMs: emitTimeout(node, report) ?? fallback.timeoutMs,
     ref: names.length > 0 ? { names } : null,
-    advisory: flag('advisory'),
-    failsFirst: flag('fails-first'),
+    advisory,
+    failsFirst: flagOf(node, 'fails-first') ?? false,
+    recheck: recheck ?? (fallback.recheck && deciderOf(evidence.kind) === 'command' && !advisory),
     onFail: scalar(node, 'on-fail')?.text === 'stop' ? 'stop' : 'retry',
     retry: { ...DEFAULT_CRITERION.retry, ...emitRetry(child(node, 'retry'), report) },
   };
+}
+
+function flagOf(holder: Node, key: string): boolean | undefined {
+  return parseBoolean(scalar(holder, key)?.text ?? '');
 }
 
 function describeRefs(names: string[]): string {

@@ -1,10 +1,12 @@
 import { DONE_BY, isProcess } from '../kinds';
-import type { Boundary, Group, Stage, Template } from '../plan';
+import type { Boundary, Group, Guard, Stage, Template } from '../plan';
 import { DEFAULT_STAGE } from '../plan-defaults';
+import { parseNumber } from '../values/scalars';
 import { child, items, type Mapping, scalar } from '../yaml/tree';
 import { emitCommand } from './command';
 import type { Declaration, Draft, StageDraft } from './draft';
 import { emitCriterion, pipelineSource, type RefSource, resolveRefs, stageSource } from './gate';
+import { emitGuard } from './guard';
 import { emitMessage, emitPause, emitSecrets, filesOf } from './policy';
 import type { Sites } from './scopes';
 import { emitSettings, type Settings } from './settings';
@@ -31,9 +33,12 @@ export function emitStage(
     return value ? [emit(value, site, node)] : [];
   });
   const timeoutMs = own.timeoutMs ?? defaults.timeoutMs ?? null;
+  const effect = EFFECTS.find((kind) => kind === scalar(node, 'effect')?.text) ?? 'none';
+  // What an effect's gate proves is about the world outside, and was true at the time.
+  const fallback = { timeoutMs, recheck: inherited.version > 1 && effect === 'none' };
   const criteria = items(child(node, 'gate')).flatMap((item, index) => {
     if (item.kind !== 'mapping') return [];
-    const criterion = emitCriterion(item, index, timeoutMs, (kind) => sites(kind, declaration), report);
+    const criterion = emitCriterion(item, index, fallback, (kind) => sites(kind, declaration), report);
     return [{ node: item, criterion }];
   });
   const template = (key: string, at = site): Template | null => {
@@ -41,7 +46,6 @@ export function emitStage(
     return written ? emitTemplate(written, at) : null;
   };
   const [name, condition, probe] = [scalar(node, 'name'), scalar(node, 'if'), child(node, 'probe')];
-  const effect = EFFECTS.find((kind) => kind === scalar(node, 'effect')?.text) ?? 'none';
   const workspace = WORKSPACES.find((kind) => kind === scalar(node, 'workspace')?.text) ?? 'write';
   const variables = emitEnv(child(node, 'env'), site);
   const path = template('requirements', sites('condition', declaration));
@@ -63,6 +67,7 @@ export function emitStage(
     onFail: scalar(node, 'on-fail')?.text === 'continue' ? 'continue' : 'stop',
     protect:
       work && isProcess(work.kind) ? union(own.protect ?? defaults.protect ?? [], inherited.protect) : [],
+    guard: emitGuard(node, inherited.guard, site),
     secrets: union(inherited.secrets, emitSecrets(node)).sort(),
     effect,
     probe: probe ? emitCommand(probe, site) : null,
@@ -85,7 +90,10 @@ export function emitStage(
 // What a stage takes from its file, from the groups around it and from the pipeline that uses its file.
 
 export interface Inherited {
+  /** The version of the language that the stage's own file is written in. */
+  version: number;
   defaults: Settings;
+  guard: Guard;
   /** The file's variables, less those that an enclosing group sets. */
   env: Record<string, Template>;
   /** The shell of the nearest group that sets one. */
@@ -111,10 +119,15 @@ export function fromFile(node: Mapping, sites: Sites, caller: Inherited | undefi
   const defaults = emitSettings(child(node, 'defaults'), site.report);
   const env = emitEnv(child(node, 'env'), sites('pipeline env'));
   const requirements = pipelineSource(node, site);
+  const version = parseNumber(scalar(node, 'version')?.text ?? '') ?? 1;
+  const byVersion: Guard = { ...DEFAULT_STAGE.guard, mode: version > 1 ? 'ask' : 'warn' };
+  const guard = emitGuard(child(node, 'defaults'), caller?.guard.written ? caller.guard : byVersion, site);
   if (caller) {
     const { elsewhere } = caller.message;
     return {
       ...caller,
+      version,
+      guard,
       defaults,
       env,
       requirements,
@@ -128,6 +141,8 @@ export function fromFile(node: Mapping, sites: Sites, caller: Inherited | undefi
   const here = emitMessage(node, site) ?? null;
   const files = (['snapshot', 'commit', 'none'] as const).find((mode) => mode === filesOf(node)) ?? 'auto';
   return {
+    version,
+    guard,
     defaults,
     env,
     requirements,
@@ -149,6 +164,7 @@ function fromGroup(outer: Inherited, group: Stage, own: Settings, variables: obj
     env: Object.fromEntries(Object.entries(outer.env).filter(([name]) => !Object.hasOwn(variables, name))),
     shell: own.shell ?? outer.shell,
     protect: union(outer.protect, own.protect ?? []),
+    guard: group.guard,
     secrets: group.secrets,
     readOnly: group.workspace === 'read',
     // A group that asks for a pause after itself does not ask for one after each of its stages.

@@ -194,7 +194,7 @@ function readPromptFile(path: string, read: ReadFile): PromptFile {
   return { report, found, text: report.failed ? undefined : node };
 }
 
-const LANGUAGE_VERSION = 1;
+const LANGUAGE_VERSION = 2;
 
 /** Refuses a pipeline whose `version` is newer than this Pawl's, so that it gets no other errors. */
 function checkVersion(root: Node, report: Report): boolean {

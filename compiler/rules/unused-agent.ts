@@ -1,13 +1,12 @@
 import type { Draft } from '../emit/draft';
 import { quote } from '../reporting/wording';
-import { workAndEvidence } from '../stage-walk';
+import { agentsOf } from '../stage-walk';
 import { child, entries } from '../yaml/tree';
 
 /** Warns of agents that nothing in this file names. A file in `uses` has agents of its own. */
 export function unusedAgent({ node, stages, report }: Draft): void {
   if (report.failed) return;
-  const parts = stages.flatMap(({ stage }) => workAndEvidence(stage));
-  const used = new Set(parts.flatMap((part) => ('agent' in part ? [part.agent.name] : [])));
+  const used = new Set(stages.flatMap(({ stage }) => agentsOf(stage).map(({ name }) => name)));
   const note = stages.some(({ declaration }) => declaration.used)
     ? ' A file in "uses" has agents of its own.'
     : '';

@@ -65,7 +65,7 @@ function reportError(place: SchemaNode, error: DefinedError, report: Report): vo
 function toData(node: Node, schema: Schema | undefined): unknown {
   if (!schema || node.kind === 'broken' || isEmpty(node)) return null;
   if (node.kind === 'scalar') {
-    if (schema.type === 'boolean') return parseBoolean(node.text) ?? node.text;
+    if (schema.type === 'boolean' || schema.enum?.includes(true)) return parseBoolean(node.text) ?? node.text;
     const numeric = !allows(schema, 'string') && (allows(schema, 'integer') || allows(schema, 'number'));
     return numeric ? (parseNumber(node.text) ?? node.text) : node.text;
   }

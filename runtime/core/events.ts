@@ -1,7 +1,7 @@
 // Everything that can happen to a run. The journal stores these as they are, so each is a format.
 import type { Json, Plan, Requirements, Values } from '../../compiler/plan';
 import type { RestoreCause } from '../progress';
-import type { Request, RunStatus, Usage, Verdict } from '../summary';
+import type { Caution, Request, RunStatus, Usage, Verdict } from '../summary';
 import type { Patch } from './json-patch';
 
 /** A git tree id. Null where the run has no file checkpoints. */
@@ -242,6 +242,8 @@ export interface Finding {
   by?: string;
   /** The first of the tests that were matched. */
   tests?: string[];
+  /** Reasons to trust a pass less. */
+  cautions?: Pick<Caution, 'kind' | 'message'>[];
 }
 
 export type Ruling =

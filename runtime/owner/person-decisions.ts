@@ -23,8 +23,8 @@ export type Decision = {
 );
 
 const kinds: Record<Decision['kind'], { decides: Request['kind'][]; wanted: string; done: string }> = {
-  approve: { decides: ['approval', 'permission'], wanted: 'an approval', done: 'approved' },
-  reject: { decides: ['approval', 'permission'], wanted: 'an approval', done: 'rejected' },
+  approve: { decides: ['approval', 'checks', 'permission'], wanted: 'an approval', done: 'approved' },
+  reject: { decides: ['approval', 'checks', 'permission'], wanted: 'an approval', done: 'rejected' },
   answer: { decides: ['question'], wanted: 'an answer', done: 'answered' },
   done: { decides: ['in-doubt'], wanted: 'a ruling on an effect', done: 'resolved' },
   redo: { decides: ['in-doubt'], wanted: 'a ruling on an effect', done: 'resolved' },

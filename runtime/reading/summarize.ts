@@ -2,6 +2,7 @@
 import { kindOf } from '../../compiler/kinds';
 import type { Criterion, Stage } from '../../compiler/plan';
 import { runningMs } from '../core/budget';
+import { cautionsOf } from '../core/cautions';
 import { branchOf } from '../core/decide/commits';
 import { hasFailedFirst } from '../core/gate-rules';
 import { gateOf } from '../core/requirements';
@@ -31,6 +32,7 @@ export function summarize(state: State, unrested: 'running' | 'interrupted'): Ru
     outputs: state.rest?.outputs ?? {},
     stages: summarizeStages(state, status),
     waiting: openRequests(state),
+    cautions: cautionsOf(state),
   };
 }
 

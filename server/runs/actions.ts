@@ -45,12 +45,15 @@ const ON_STAGE: (Verb & { applies(run: LoadedRun, stage: StageSummary): boolean 
   { command: 'pawl.fork', title: 'Fork from here', applies: (run) => run.hasFiles && !isLive(run) },
 ];
 
+const ON_APPROVAL: Verb[] = [
+  { command: 'pawl.review', title: 'Review' },
+  { command: 'pawl.approve', title: 'Approve' },
+  { command: 'pawl.reject', title: 'Reject' },
+];
+
 const ON_REQUEST: Record<Request['kind'], Verb[]> = {
-  approval: [
-    { command: 'pawl.review', title: 'Review' },
-    { command: 'pawl.approve', title: 'Approve' },
-    { command: 'pawl.reject', title: 'Reject' },
-  ],
+  approval: ON_APPROVAL,
+  checks: ON_APPROVAL,
   permission: [
     { command: 'pawl.approve', title: 'Allow' },
     { command: 'pawl.reject', title: 'Refuse' },

@@ -87,6 +87,7 @@ const STATUSES: Record<RunStatus | StageStatus | Verdict, string> = {
 
 const WANTED: Record<Request['kind'], string> = {
   approval: 'approval',
+  checks: 'a decision on changed checks',
   question: 'an answer',
   permission: 'permission',
   'in-doubt': 'a ruling',

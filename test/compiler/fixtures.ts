@@ -65,7 +65,7 @@ export const FIXTURES: Record<string, Fixture[]> = {
     [`x-a: &a [«*a»]\n${work()}`, /its own anchor/],
     [`x-base: &base { run: x }\n${stage('<<: «*bsae»')}`, /"base"/],
   ],
-  'newer-version': [['version: «2»\nnew: thing\n', /newer Pawl/, `version: 1\n${work()}`]],
+  'newer-version': [['version: «3»\nnew: thing\n', /newer Pawl/, `version: 1\n${work()}`]],
   'unknown-key': [
     [stage('«rnu»: make'), /Did you mean "run"/, `x-mine: [1]\n${work()}`],
     ['«steps»:\n  - id: a\n', /Did you mean "stages"/],

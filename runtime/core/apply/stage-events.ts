@@ -148,9 +148,9 @@ const handlers: Handlers = {
     update(attempt, { recheck: null, treeAfterChecks: node.directory.tree });
   },
 
-  'verdict-given'(node, { criterion, verdict, tree, message, output, tests, after }) {
+  'verdict-given'(node, { criterion, verdict, tree, message, output, tests, cautions, after }) {
     const attempt = attemptOf(node);
-    attempt.verdicts.set(criterion, { verdict, tree, message, output, tests });
+    attempt.verdicts.set(criterion, { verdict, tree, message, output, tests, cautions });
     attempt.treeAfterChecks = after;
     if (holdsLock(node)) node.directory.tree = after;
     const judged = gateOf(node).some(

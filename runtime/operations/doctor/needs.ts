@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import type { Result } from '../../../compiler/diagnostic';
 import { renderData, renderText, type Scope } from '../../../compiler/expressions/evaluate';
 import type { Agent, Fields, Plan, Stage, Template, Values } from '../../../compiler/plan';
-import { innerStages, workAndEvidence } from '../../../compiler/stage-walk';
+import { agentsOf, innerStages, workAndEvidence } from '../../../compiler/stage-walk';
 
 /** Where a stage's commands start. */
 interface Surroundings {
@@ -32,10 +32,9 @@ export function needsOf(plan: Plan | undefined, workspace: string): Needs {
     const path = prefix + stage.id;
     const here = enter(stage, { ...outer, scope: { ...outer.scope, stage: { path } } }, workspace);
     const parts = workAndEvidence(stage);
-    for (const part of parts) {
-      if (!('agent' in part)) continue;
-      const key = JSON.stringify(part.agent);
-      if (!seen.has(key)) needs.agents.push({ ...here, agent: part.agent });
+    for (const agent of agentsOf(stage)) {
+      const key = JSON.stringify(agent);
+      if (!seen.has(key)) needs.agents.push({ ...here, agent });
       seen.add(key);
     }
     if (container) needs.contained ??= path;
