@@ -68,7 +68,8 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        script: ["lint:workflows", "test:install", "test:neovim", "test:reftable", "test:strands", "test:vscode"]
+        script:
+          ["lint:workflows", "test:install", "test:neovim", "test:reftable", "test:strands", "test:vscode"]
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:

@@ -111,7 +111,8 @@ export async function createWorktree(worktree: Worktree, checkout: Checkout): Pr
     for (const each of submodules ?? []) repositories[each] = await folderStamp(path, each);
     const start = repository && root !== '' ? await readHead({ ...repository, top: path }) : null;
     // After a power cut, checkpoints bring back the workspace's files, but not these others.
-    if (repository && (root !== '' || submodules?.length)) for (const each of [path, repository.commonDir]) syncFileSystem(each);
+    if (repository && (root !== '' || submodules?.length))
+      for (const each of [path, repository.commonDir]) syncFileSystem(each);
     writeNote(path, { owner, ready: true, repositories, start: start ?? undefined });
   } catch (error) {
     throw gitFailure(`Cannot make the worktree ${path}`, error);
@@ -191,7 +192,8 @@ async function addToRepository(repository: Repository, path: string, checkout: C
   const ref = `refs/heads/${branch}`;
   const standing = await find(branch && ref);
   const start = standing ?? (await find(commit)) ?? (await readHead(repository));
-  if (branch && start && !standing) await runGit(usersGit({ repository, lockFds }), ['update-ref', ref, start, '']);
+  if (branch && start && !standing)
+    await runGit(usersGit({ repository, lockFds }), ['update-ref', ref, start, '']);
 
   const head = branch && start ? [path, branch] : ['--detach', path, start ?? (await emptyCommit(git))];
   await runGit(git, ['worktree', 'add', '--quiet', '--no-checkout', ...head]);
@@ -206,7 +208,10 @@ async function syncGitFiles(repository: Repository, path: string): Promise<void>
   const names = readdirSync(registration(repository, path), { recursive: true, encoding: 'utf8' });
   await Promise.all([
     syncPaths(path, ['.git']),
-    syncPaths(repository.commonDir, names.map((name) => `${entry}/${name.replaceAll(sep, '/')}`)),
+    syncPaths(
+      repository.commonDir,
+      names.map((name) => `${entry}/${name.replaceAll(sep, '/')}`),
+    ),
   ]);
 }
 

@@ -85,7 +85,9 @@ async function whyKeepOwn(state: State, view: WorktreeView, named: boolean): Pro
   if (reason) return reason;
   const { workspace } = state.progress;
   const isGivenUp = async (paths: string[] = []): Promise<boolean> =>
-    named && !wasEdited(state, view, paths) && hasOwnFiles(state, view, stoppedWhileWriting(state, workspace) ? workspace.tree : null, paths);
+    named &&
+    !wasEdited(state, view, paths) &&
+    hasOwnFiles(state, view, stoppedWhileWriting(state, workspace) ? workspace.tree : null, paths);
   if (!existsSync(join(view.path, '.git')))
     return (await isGivenUp()) ? undefined : 'its files are nowhere else';
 

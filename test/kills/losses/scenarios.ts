@@ -117,7 +117,13 @@ export const SCENARIOS: Scenario[] = [
     checkpoint: commits,
     stages: [build, commit, flaky, review, publish, accepted],
   },
-  { name: 'power-forks', disks: 2, forks: true, checkpoint: { ...commits, keep: { runs: 1 } }, stages: [build, pack] },
+  {
+    name: 'power-forks',
+    disks: 2,
+    forks: true,
+    checkpoint: { ...commits, keep: { runs: 1 } },
+    stages: [build, pack],
+  },
 ];
 
 export function filesOf({ stages, checkpoint }: Scenario) {
