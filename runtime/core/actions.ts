@@ -1,7 +1,7 @@
 // What `decide` can ask for. Every expression in an action has already been evaluated.
 
 import type { Agent, Command, Criterion, Evidence, Fields, McpServer, Values } from '../../compiler/plan';
-import type { Coverage, Event, Span, Tree } from './events';
+import type { Coverage, Event, Span, TestList, Tree } from './events';
 import type { BranchEntry, Restore, StageList, StageState } from './stage-state';
 import type { State } from './state';
 
@@ -48,7 +48,7 @@ type RunnerAct =
   /** `written` is what the work had put in $PAWL_OUTPUT at its last checkpoint, and null if it has none. */
   | { type: 'work'; job: Job; outputs: Fields; written: string | null }
   | { type: 'prompt'; turn: Turn; outputs: Fields }
-  /** The judge is shown the changes since `from`. */
+  /** The judge is shown the changes between `from` and `to`. */
   | {
       type: 'judge';
       /** Says which files the checkpoints hold only by `checkpoint.include`. */
@@ -57,6 +57,9 @@ type RunnerAct =
       agent: AgentSettings;
       criteria: { id: string; text: string }[];
       from: Tree;
+      to: Tree;
+      /** What else it must know, such as the task. */
+      context?: string;
     }
   /** `known` are the outputs that the effect gave before, if it was seen to finish. */
   | { type: 'probe'; job: Job; outputs: Fields; known: Values | null; files: EffectFiles | null }
@@ -89,6 +92,8 @@ export interface CheckedCriterion {
   id: string;
   /** Text in the names of the tests that count. */
   match: string | null;
+  /** The tests as they were before the stage's first attempt, where those that failed then are tolerated. */
+  baseline: TestList | null;
 }
 
 export interface Invocation {

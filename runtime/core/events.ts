@@ -246,6 +246,13 @@ export interface Finding {
   cautions?: Pick<Caution, 'kind' | 'message'>[];
 }
 
+/** Every test of a report, by a full name that has no secret and no absolute path. A name may repeat. */
+export interface TestList {
+  passed: string[];
+  failed: string[];
+  skipped: string[];
+}
+
 export type Ruling =
   | { kind: 'approve'; comment?: string }
   | { kind: 'reject'; comment: string }

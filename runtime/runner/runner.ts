@@ -3,7 +3,7 @@
 import type { Result } from '../../compiler/diagnostic';
 import type { Json, Requirements, ToolKind } from '../../compiler/plan';
 import type { ActOf } from '../core/actions';
-import type { EventOf, Failure, Finding, Tree, WorkResult } from '../core/events';
+import type { EventOf, Failure, Finding, TestList, Tree, WorkResult } from '../core/events';
 import type { StageState } from '../core/stage-state';
 import type { Checkpoints } from '../git/checkpoints';
 import type { Call } from './stage-calls';
@@ -88,6 +88,10 @@ export interface Checked {
   findings: [criterion: string, finding: Omit<Finding, 'tree'>][];
   /** The command could not start or left no report, so its failures say nothing about the files. */
   didNotRun: boolean;
+  /** Given whenever a report was read. */
+  tests?: TestList;
+  /** The criteria for which no test matched, or the report held no test. */
+  unmatched?: string[];
 }
 
 /** A judge that was stopped has no findings, and may still have cost something. */

@@ -40,7 +40,7 @@ export function checkAct(
   for (const { id, evidence: own } of sharing) {
     const match = fill('match' in own ? own.match : null, scope, 'match');
     if (!match.ok) return error(id, match.message);
-    criteria.push({ id, match: match.value });
+    criteria.push({ id, match: match.value, baseline: null });
   }
 
   return {

@@ -36,6 +36,7 @@ export function judgeAct(state: State, node: StageState, agent: Agent): Result<A
       criteria: criteria.map(({ id, text }) => ({ id, text })),
       // A stage that is only a gate has no changes, and an empty diff would count against it.
       from: node.stage.work ? (node.base ?? base) : null,
+      to: node.directory.tree,
     },
   };
 }

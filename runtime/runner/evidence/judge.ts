@@ -22,12 +22,12 @@ const LONGEST_PATCH = 200_000;
 export async function askJudge(
   commands: Commands,
   files: Checkpoints | null,
-  { job, agent, criteria, from, coverage }: ActOf<'judge'>,
+  { job, agent, criteria, from, to, context, coverage }: ActOf<'judge'>,
   { tree, signal }: ActStart,
 ): Promise<Done<Judgement>> {
   const { patch, ignored } =
-    files && coverage && from && tree
-      ? await changesToShow(commands, files, coverage, { from, to: tree })
+    files && coverage && from && to
+      ? await changesToShow(commands, files, coverage, { from, to })
       : { patch: null, ignored: [] };
   const shown =
     patch && patch.length > LONGEST_PATCH
@@ -36,7 +36,7 @@ export async function askJudge(
   const turn = {
     job,
     agent,
-    message: judgeMessage(criteria, shown, briefNames(ignored)),
+    message: judgeMessage(criteria, shown, briefNames(ignored), context),
     conversation: null,
   };
   let cost: number | undefined;

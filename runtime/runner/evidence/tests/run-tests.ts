@@ -12,7 +12,7 @@ import type { Checked } from '../../runner';
 import { findReports } from './find-reports';
 import { readReport } from './junit';
 import type { Test } from './test-case';
-import { verdictOn } from './verdict';
+import { listTests, selected, verdictOn } from './verdict';
 
 export async function checkTests(
   commands: Commands,
@@ -38,15 +38,23 @@ export async function checkTests(
       exit.kind === 'exited'
         ? readFresh(find(), before, pattern, ended, !exitedWith(exit, 0))
         : { ok: false, message: ended };
+    if (!tests.ok) {
+      const finding = { verdict: 'failed', message: secrets.mask(tests.message), output: tail } as const;
+      return { findings: criteria.map(({ id }) => [id, { ...finding }]), didNotRun: true };
+    }
+    const context = {
+      folder,
+      directory: commands.directory,
+      tail,
+      mask: (text: string) => secrets.mask(text),
+    };
     return {
-      findings: criteria.map(({ id, match }) => {
-        if (!tests.ok) return [id, { verdict: 'failed', message: secrets.mask(tests.message), output: tail }];
-        return [
-          id,
-          verdictOn(tests.value, secrets.unseal(match), { folder, tail, mask: (text) => secrets.mask(text) }),
-        ];
-      }),
-      didNotRun: !tests.ok,
+      findings: criteria.map(({ id, match }) => [id, verdictOn(tests.value, secrets.unseal(match), context)]),
+      didNotRun: false,
+      tests: listTests(tests.value, context),
+      unmatched: criteria
+        .filter(({ match }) => selected(tests.value, secrets.unseal(match)).length === 0)
+        .map(({ id }) => id),
     };
   } finally {
     // It is not masked, so it is not kept.

@@ -4,7 +4,8 @@ import { sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import { listSome } from '../../../../compiler/reporting/wording';
-import type { Finding } from '../../../core/events';
+import type { Finding, TestList } from '../../../core/events';
+import { matches } from '../../../core/test-names';
 import { MOST_TESTS } from '../../../summary';
 import type { Test } from './test-case';
 
@@ -22,6 +23,8 @@ const NODE_WRAPPING = /^\s*(?:code: 'ERR_TEST_FAILURE'|failureType: '\w+'),$/;
 interface VerdictContext {
   /** Where the command ran, and the end of its output. */
   folder: string;
+  /** The working directory, which holds that folder. */
+  directory?: string;
   tail: string;
   mask(text: string): string;
 }
@@ -33,8 +36,7 @@ export function verdictOn(all: Test[], match: string | null, context: VerdictCon
       tests.map((test, index) => (index < most ? JSON.stringify(clean(nameOf(test), context)) : '')),
       most,
     );
-  const matched =
-    match === null ? all : all.filter(({ title }) => unjointed(title.join(' ')).includes(unjointed(match)));
+  const matched = selected(all, match);
   if (all.length === 0) return { verdict: 'failed', message: 'The report holds no test.', output: tail };
   if (matched.length === 0) {
     const message = `No test's name contains ${JSON.stringify(mask(match ?? ''))}. The report has ${names(all, 5)}.`;
@@ -65,9 +67,16 @@ export function verdictOn(all: Test[], match: string | null, context: VerdictCon
   };
 }
 
-/** Vitest writes " > " between a suite and its test, and Pawl shows " › ". */
-function unjointed(name: string): string {
-  return name.replace(/ [>›] /g, ' ');
+export function selected(all: Test[], match: string | null): Test[] {
+  return all.filter((test) => matches(nameOf(test), match));
+}
+
+/** A test whose outcome is unknown has not passed. */
+export function listTests(all: Test[], context: VerdictContext): TestList {
+  const list: TestList = { passed: [], failed: [], skipped: [] };
+  for (const test of all)
+    list[test.outcome === 'unknown' ? 'failed' : test.outcome].push(portable(nameOf(test), context));
+  return list;
 }
 
 function nameOf({ title }: Test): string {
@@ -112,13 +121,24 @@ function locationOf({ file, line }: Test, detail: string[]): string | undefined 
   return file && (line ? `${file}:${line}` : file);
 }
 
-function clean(text: string, { folder, mask }: VerdictContext): string {
-  // Stacks may give the folder as a file URL, which escapes spaces and drives differently.
-  const url = pathToFileURL(folder);
-  const plain = mask(stripVTControlCharacters(text))
-    .replaceAll(`${url.href}/`, '')
-    .replaceAll(`file://${folder}/`, '')
-    .replaceAll(`${url.pathname}/`, '')
-    .replaceAll(folder + sep, '');
+/** The same in any copy of the directory. */
+function portable(text: string, { folder, directory = folder, mask }: VerdictContext): string {
+  return [folder, directory].reduce(
+    (rest, path) => {
+      // Stacks may give the folder as a file URL, which escapes spaces and drives differently.
+      const url = pathToFileURL(path);
+      return rest
+        .replaceAll(`${url.href}/`, '')
+        .replaceAll(`file://${path}/`, '')
+        .replaceAll(`${url.pathname}/`, '')
+        .replaceAll(path + sep, '')
+        .replaceAll(path, '.');
+    },
+    mask(stripVTControlCharacters(text)),
+  );
+}
+
+function clean(text: string, context: VerdictContext): string {
+  const plain = portable(text, context);
   return plain.length > LONGEST_LINE ? `${plain.slice(0, LONGEST_LINE)}…` : plain;
 }
