@@ -2,7 +2,7 @@
 
 import { randomUUID } from 'node:crypto';
 import { cpSync, existsSync, lstatSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { resolveFields } from '../../compiler/values/fields';
 import { apply, initialState } from '../core/apply/run-events';
 import type { Event, EventOf, Location, Recorded } from '../core/events';
@@ -24,7 +24,7 @@ import { Journal } from '../store/journal';
 import { draftFolder, storeOfRun } from '../store/layout';
 import { holding, lockFilesShared, lockRemoval } from '../store/lock';
 import { resolveLocation } from '../store/run-location';
-import { RAW_FILES } from '../store/unmasked';
+import { isRawFile } from '../store/unmasked';
 import type { RunSummary } from '../summary';
 import { removeFolder } from '../system/remove-folder';
 import { changeInputs, type Given, knownStage } from './arguments';
@@ -149,11 +149,12 @@ function copyAttempts({ dir, plan, attempts }: State, draft: string): void {
     const [from, to] = [attemptFolder(dir, stage, position), attemptFolder(draft, stage, position)];
     if (!existsSync(from)) continue;
     // The parent may be at work, and have yet to mask these.
-    const raw = hasSecrets ? Object.values(RAW_FILES).map((name) => join(from, name)) : [];
+    const isRaw = (path: string): boolean =>
+      hasSecrets && dirname(path) === from && isRawFile(basename(path));
     cpSync(from, to, {
       recursive: true,
       verbatimSymlinks: true,
-      filter: (path) => !raw.includes(path) && filter(path),
+      filter: (path) => !isRaw(path) && filter(path),
     });
     syncArtifacts(artifactsFolder(to));
   }

@@ -1,13 +1,12 @@
 // Clears what a killed owner left in a run that this command does not resume.
 
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { attemptFolder } from '../core/render/attempt-folder';
 import type { State } from '../core/state';
 import { tryLocked } from '../owner/run-lock';
 import { endSurvivors } from '../runner/processes/survivors';
 import { secretNames } from '../runner/secrets/secrets';
-import { hasUnmasked, RAW_FILES, removeRawFiles } from '../store/unmasked';
+import { hasUnmasked, RAW_FILES, rawFilesIn, removeRawFiles } from '../store/unmasked';
 
 /** The caller holds the run's lock. */
 export async function clearLeftovers(state: State): Promise<void> {
@@ -31,9 +30,7 @@ function rawFilesOf({ dir, plan, progress }: State): { folder: string; names: st
   return [...progress.running].flatMap(({ path, attempt }) => {
     if (!attempt) return [];
     const folder = attemptFolder(dir, path, attempt.position);
-    const names = Object.values(RAW_FILES).filter(
-      (name) => (name !== RAW_FILES.outputs || !attempt.work) && existsSync(join(folder, name)),
-    );
+    const names = rawFilesIn(folder).filter((name) => name !== RAW_FILES.outputs || !attempt.work);
     return names.length > 0 ? [{ folder, names }] : [];
   });
 }

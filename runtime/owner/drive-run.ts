@@ -13,6 +13,7 @@ import type { Observer } from '../progress';
 import { summarize } from '../reading/summarize';
 import { IsolatedWorktrees } from '../runner/isolated-worktrees';
 import { type LocalRunner, withLocalRunner } from '../runner/local-runner';
+import { maskLateOutputs } from '../runner/work/outputs';
 import { viewOf } from '../runner/worktree-notes';
 import type { RunStatus, RunSummary } from '../summary';
 import { syncFileSystem } from '../system/files';
@@ -90,6 +91,7 @@ export function drive(
     // A cancel is what led here, so only a later one may cut the hook short.
     const signal = options.signal && !options.signal.aborted ? options.signal : NEVER;
     await hooks.stop(typeof rest === 'string' ? 'failed' : rest.status, signal);
+    await maskLateOutputs(state, runner.commands.secrets);
     if (typeof rest === 'string') throw problem('start-hook-failed', { cause: rest });
     await syncWorkspace(state, locked.files);
     recorder.record(rest);

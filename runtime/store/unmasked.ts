@@ -31,7 +31,16 @@ export function noteMasked(attemptDir: string): void {
   rmSync(noteFile(attemptDir), { force: true });
 }
 
-export function removeRawFiles(attemptDir: string, names = Object.values(RAW_FILES)): void {
+/** So is a file that a command has named after one, as `sed -i.bak` and `> "$PAWL_OUTPUT.tmp"` do. */
+export function isRawFile(name: string): boolean {
+  return Object.values(RAW_FILES).some((raw) => name.startsWith(raw));
+}
+
+export function rawFilesIn(attemptDir: string): string[] {
+  return namesIn(attemptDir).filter(isRawFile);
+}
+
+export function removeRawFiles(attemptDir: string, names = rawFilesIn(attemptDir)): void {
   for (const name of names) removeFolder(join(attemptDir, name));
 }
 

@@ -79,6 +79,40 @@ describe('a secret in the files of running work', () => {
   });
 });
 
+describe('a secret beside the files that Pawl reads', () => {
+  const withSecret = (stages) => {
+    const p = project(`secrets: [TOKEN]\nstages:\n${stages}`);
+    Object.assign(p.env, { TOKEN, XDG_STATE_HOME: folder().dir });
+    return p;
+  };
+
+  it('is left in no copy of them, by a command that ends, a fork or a kill', async () => {
+    const p = withSecret(`  - id: a
+    outputs: { t: string }
+    run: echo "t=$TOKEN" > "$PAWL_OUTPUT"; sed -i.bak s/t=/t=x/ "$PAWL_OUTPUT"
+  - id: b
+    run: echo "$TOKEN" > "$PAWL_OUTPUT.tmp"; hold b
+`);
+    const run = p.start('run', '--id', 'r');
+    await p.held('b');
+    await p.json(0, 'fork', 'r', '--to', 'c1', '--id', 'f');
+    assert.match(holding(p, TOKEN).join(), /^runs.r.attempts.\d+-b.outputs\.tmp$/);
+    run.child.kill('SIGKILL');
+    await until(() => !p.has('.git/pawl/runs/r/processes'));
+    assert.deepEqual(holding(p, TOKEN), []);
+  });
+
+  it('is masked at rest if it was written after its command had ended', async () => {
+    const p = withSecret(`  - id: a
+    run: echo "$PAWL_OUTPUT" > "$OUT/file"
+  - id: b
+    run: echo "late=$TOKEN" >> "$(cat "$OUT/file")"
+`);
+    await p.json(0, 'run');
+    assert.equal(readFileSync(p.out.read('file').trim(), 'utf8'), 'late=***\n');
+  });
+});
+
 describe('a secret that is a number', () => {
   for (const PIN of ['918273645', '00918273645']) {
     it(`is sealed wherever it is stored, and comes back as a number: ${PIN}`, async () => {

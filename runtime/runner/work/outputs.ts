@@ -6,8 +6,10 @@ import type { Result } from '../../../compiler/diagnostic';
 import { decodeText } from '../../../compiler/files/decode';
 import type { Fields, Values } from '../../../compiler/plan';
 import { resolveFields } from '../../../compiler/values/fields';
+import { attemptFolder } from '../../core/render/attempt-folder';
+import type { State } from '../../core/state';
 import { messageOf } from '../../errors';
-import { noteMasked, noteUnmasked, RAW_FILES, removeRawFiles } from '../../store/unmasked';
+import { noteMasked, noteUnmasked, RAW_FILES, rawFilesIn, removeRawFiles } from '../../store/unmasked';
 import { readBytes } from '../../system/read-bytes';
 import type { Secrets } from '../secrets/secrets';
 
@@ -34,6 +36,18 @@ export async function thenMasked<T>(
     removeRawFiles(attemptDir);
     if (written !== '') writeFileSync(outputsFile(attemptDir), secrets.mask(written));
     noteMasked(attemptDir);
+  }
+}
+
+/** Masks what processes that outlived their commands have written since. Call it when no work is running. */
+export async function maskLateOutputs({ dir, attempts }: State, secrets: Secrets): Promise<void> {
+  if (!secrets.any) return;
+  for (const { stage, position } of attempts) {
+    const folder = attemptFolder(dir, stage, position);
+    const text = readText(outputsFile(folder));
+    const clean = text.ok && secrets.mask(text.value) === text.value;
+    if (!clean || rawFilesIn(folder).some((name) => name !== RAW_FILES.outputs))
+      await thenMasked(folder, secrets, async () => {});
   }
 }
 
