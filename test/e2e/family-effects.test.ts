@@ -43,6 +43,14 @@ describe('a once effect in a family of runs', () => {
       assert.deepEqual(readdirSync(p.path('.git/pawl/effects')), []);
     });
 
+    it(`is said to come without its files once the run that did it has gone: a ${kind}`, async () => {
+      const p = await family(pay);
+      await p.json(0, 'resume', 'f');
+      await p.json(0, 'gc', '--remove', 'f');
+      await p.json(3, 'resume', 'r');
+      assert.match((await p.pawl('resolve', 'r', '--done')).all, /Run f did .* no record of any files/);
+    });
+
     it(`is seen by a run that was already under way: a ${kind}`, async () => {
       const p = await family(pay);
       p.out.write({ 'slow-r': '' });

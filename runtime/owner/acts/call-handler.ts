@@ -151,6 +151,12 @@ export class CallHandler {
     const { recorder, world } = this.context;
     const { files } = runnerOf(world, this.node.directory);
     const missing = missingFiles(recorder.state, this.node, id);
+    const effect = recorder.state.effects.get(id);
+    if (files && effect?.run && !effect.files)
+      recorder.noticeOnce(
+        'warning',
+        `Run ${effect.run} did step ${name} of ${this.node.path}, and Pawl has no record of any files that it wrote. They are not here.`,
+      );
     if (!files || !missing) return;
     const result = await withFiles(files, missing, { outputs: {} });
     if (result.failure) this.end({ result });
