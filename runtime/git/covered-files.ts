@@ -87,11 +87,18 @@ function walk(root: string, outerRules: string[]): ReturnType<typeof listOthers>
 /** Those of some paths that are covered only because `checkpoint.include` names them. */
 export async function onlyIncluded(coverage: Coverage, paths: string[]): Promise<Set<string>> {
   const tracked = new Set(coverage.tracked);
-  const named = paths.filter(includedBy(coverage)).filter((path) => !tracked.has(path));
-  if (named.length === 0) return new Set();
+  return ignoredAtStart(
+    coverage,
+    paths.filter(includedBy(coverage)).filter((path) => !tracked.has(path)),
+  );
+}
+
+/** Those of some files that the rules of the run's start ignore. */
+export async function ignoredAtStart(coverage: Coverage, paths: string[]): Promise<Set<string>> {
+  if (paths.length === 0) return new Set();
   return withRules(coverage.ignore, async (gitDir, file) => {
     const git = isolatedGit(gitDir, gitDir);
-    const entries = named.map((path) => `100644 ${EMPTY_BLOB}\t${path}`);
+    const entries = paths.map((path) => `100644 ${EMPTY_BLOB}\t${path}`);
     await runGit(git, ['update-index', '-z', '--index-info'], joinFields(entries));
     return new Set(
       splitFields(await runGit(git, ['ls-files', '-z', '--cached', '--ignored', `--exclude-from=${file}`])),

@@ -44,6 +44,9 @@ interface Note {
   /** The stamps of the repositories that it was given, and of what set-up wrote outside the workspace's folder. */
   repositories?: Record<string, string>;
   outside?: Record<string, string>;
+  /** The stamps of the unignored files that it had before any work, and those that work has written since. */
+  unignored?: Record<string, string>;
+  unmerged?: string[];
   /** The isolated stage that it is for, and its files after set-up. */
   stage?: string;
   origin?: string | null;

@@ -8,8 +8,12 @@ import { type State, stageAt } from '../core/state';
 import { branchesWith, checkedOutBranches, currentBranch, findCommit } from '../git/branches';
 import { commitsMade, movedAfter, type ReflogEntry, readReflog, STASH, stampOf } from '../git/reflog';
 import type { Repository } from '../git/repository';
+import type { TreeId } from '../git/trees';
+import { unignoredFiles } from '../git/unignored';
 import { syncObjects, syncRefs } from '../git/unsynced';
 import { lastActive } from '../runner/processes/heartbeat';
+import { storeOfRun } from '../store/layout';
+import { workingFolder } from '../store/run-location';
 import type { Recorder } from './recorder';
 
 type GitUse = EventOf<'git-used'>;
@@ -106,6 +110,12 @@ export class GitWatch {
       );
     }
     return uses.flatMap((use) => use ?? []);
+  }
+
+  /** The workspace's files that git would commit, but that its checkpoint `tree` leaves out. */
+  unignored(tree: TreeId): Promise<string[]> {
+    const { dir, location } = this.state;
+    return unignoredFiles(this.state, storeOfRun(dir), workingFolder(dir, location), tree);
   }
 
   /** Names the stash entries that work has left, and the commits of work that no longer counts. */

@@ -33,6 +33,7 @@ import { carryRepositories, madeIn, whyNotCarried } from './carry-repositories';
 import { Commands } from './commands';
 import { LocalRunner } from './local-runner';
 import type { Runner, Worktrees } from './runner';
+import { unignoredStamps, whyUnignoredStay } from './unignored-work';
 import { noted, notedIds, viewOf } from './worktree-notes';
 import { type Removal, removeOnceSaved, unusedWorktrees } from './worktree-removal';
 
@@ -111,7 +112,9 @@ export class IsolatedWorktrees implements Worktrees {
     const { dir, progress } = this.state;
     const worktree = noted(dir, id, this.git.repository);
     if (!worktree) return;
-    markPrepared(worktree, { stage, origin: worktreeOf(stageAt(progress, stage))?.origin });
+    const origin = worktreeOf(stageAt(progress, stage))?.origin;
+    const unignored = origin ? await unignoredStamps(this.state, join(worktree.path, this.root), origin) : {};
+    markPrepared(worktree, { stage, origin, unignored });
     if (!changes) return;
     // The stage's earlier changes have been brought over, so the repositories that it made come too.
     await this.queue.run(async () => {
@@ -132,8 +135,9 @@ export class IsolatedWorktrees implements Worktrees {
     const view = this.view(worktree?.id);
     if (!view) return undefined;
     if (tree === undefined) return whyNotCarried(view, this.outerFolder(node));
+    const unignored = tree && (await whyUnignoredStay(this.state, view, tree));
     // With no change to its files, no merge will follow.
-    return whyNotCarried(view, worktreeOf(node) && tree === worktree?.origin ? null : undefined);
+    return unignored || whyNotCarried(view, worktreeOf(node) && tree === worktree?.origin ? null : undefined);
   }
 
   async prepareCarry(node: StageState): Promise<() => void> {

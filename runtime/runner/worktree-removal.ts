@@ -19,6 +19,7 @@ import { inspectWorktree, mayHoldWork, readNote, type Worktree } from '../git/wo
 import type { Observer } from '../progress';
 import { storeOfRun } from '../store/layout';
 import { quoteForSh } from '../system/shells';
+import { unmergedFiles } from './unignored-work';
 import { noted, notedIds, removeNoted, viewOf } from './worktree-notes';
 
 export interface Removal {
@@ -93,6 +94,8 @@ export async function whatOnlyItHolds(view: WorktreeView, outsideToo: boolean): 
   for (const path of await newRepositories(view))
     if (!(await isPlainClone(view.path, path)))
       return `the history of its repository ${path} is nowhere else`;
+  const unmerged = unmergedFiles(view);
+  if (unmerged.length > 0) return `no checkpoint holds ${listSome(unmerged)}`;
   const outside = outsideToo ? await changedOutside(view) : [];
   return outside.length > 0
     ? `it has changes outside the workspace's folder, to ${listSome(outside)}`

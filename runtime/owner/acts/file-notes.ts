@@ -1,7 +1,7 @@
-// Tells a person of files that make checkpoints large, and of excluded ones that an isolated stage will lose.
+// Tells a person of files that make checkpoints large, and of those that a merge or a commit will lack.
 
 import { listSome } from '../../../compiler/reporting/wording';
-import type { Checkpoints } from '../../git/checkpoints';
+import type { Checkpoints, TreeId } from '../../git/checkpoints';
 import type { Recorder } from '../recorder';
 import { type ActContext, targetOf } from './act-context';
 
@@ -12,6 +12,17 @@ export function noteLargeFiles(recorder: Recorder, files: Checkpoints | null): v
       `${path} is ${Math.round(bytes / 2 ** 20)} MiB, and checkpoints keep each version of it. To leave it out of new runs, list it under "checkpoint.exclude".`,
     );
   }
+}
+
+/** For work in the workspace, which has just left `tree`. */
+export async function noteUncommitted({ recorder, world }: ActContext, tree: TreeId): Promise<void> {
+  if (recorder.state.plan.checkpoint.files !== 'commit' || !world.git) return;
+  const paths = await world.git.unignored(tree);
+  if (paths.length === 0) return;
+  recorder.noticeOnce(
+    'warning',
+    `The run's branch lacks ${listSome(paths)}, which git would now commit, since checkpoints keep the ignore rules of the run's start. Commit such files yourself.`,
+  );
 }
 
 /** Does a stage's work, and then tells of the files that it left. */

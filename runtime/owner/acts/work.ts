@@ -11,6 +11,7 @@ import { targetOf } from './act-context';
 import { AgentHandler } from './agent-handler';
 import { CallHandler } from './call-handler';
 import { withFiles } from './effect-files';
+import { noteUncommitted } from './file-notes';
 import { changedUnderReader, recordHead } from './snapshot';
 
 export async function work(act: ActOf<'work'>, context: ActContext): Promise<void> {
@@ -78,6 +79,7 @@ async function finishWork(
   context.world.worktrees.afterWork(node.directory.worktree?.id ?? null);
   const unmerged = result.failure ? undefined : await context.world.worktrees.whyNotMerged(node, tree);
   await recordHead(context, stage, node.directory);
+  if (tree && !result.failure && !node.directory.worktree) await noteUncommitted(context, tree);
   const { run, files } = recorder.state.effects.get(node.identity) ?? {};
   if (run && !files && tree && !result.failure)
     recorder.notice(
