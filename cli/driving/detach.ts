@@ -20,7 +20,7 @@ type ChildMessage =
 /** Resolves once the run has started, or has stopped without starting. */
 export function startDetached(job: StartRequest, { observer, signal }: DriveOptions): Promise<RunSummary> {
   const child = spawn(process.execPath, [bundle('cli'), 'run', '--detach'], {
-    env: { ...process.env, PAWL_DETACHED: '1' },
+    env: { ...lastingEnvironment(), PAWL_DETACHED: '1' },
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     detached: true,
     windowsHide: true,
@@ -46,6 +46,12 @@ export function startDetached(job: StartRequest, { observer, signal }: DriveOpti
     if (child.connected) child.disconnect();
     child.unref();
   });
+}
+
+/** The index that git gives a hook may be a lock file, which is gone once the hook has returned. */
+function lastingEnvironment(): NodeJS.ProcessEnv {
+  const { GIT_INDEX_FILE, ...others } = process.env;
+  return GIT_INDEX_FILE?.endsWith('.lock') ? others : process.env;
 }
 
 export function isDetached(): boolean {

@@ -41,6 +41,21 @@ describe('a run that a pre-commit hook starts', () => {
     }
   }
 
+  it("has the repository's own index once it is detached, since the hook's is soon gone", async () => {
+    const p = project('stages: [{ id: a, run: hold a; trace $(git ls-files) }]', { a: '1' });
+    p.write({
+      '.git/hooks/pre-commit': `#!/bin/sh\nexec "${process.execPath}" "${CLI}" run --detach\n`,
+      a: '2',
+    });
+    p.executable('.git/hooks/pre-commit');
+    const done = await startProgram('git', ['commit', '-am', 'Mine'], p, { ...process.env, ...p.env }).done;
+    assert.equal(done.code, 0, done.all);
+    await p.held('a');
+    p.release('a');
+    await p.pawl('logs', '-f');
+    assert.deepEqual(p.trace, ['a pipeline.yaml']);
+  });
+
   it("keeps that index from the run's own worktree", async () => {
     assert.deepEqual(await commit({ args: ['-a'], flags: '--worktree', linked: true }), {
       trace: ['at sub/', '0'],
