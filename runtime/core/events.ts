@@ -179,6 +179,8 @@ export interface Commit {
    * after them was a person's or another stage's. Without them, it all was the stage's.
    */
   spans?: Span[];
+  /** What a `once` effect changed, and the paths that a person edited to settle its conflicts. */
+  settled?: Span & { paths: string[] };
 }
 
 /** The changes from one tree to another. */

@@ -144,6 +144,8 @@ export interface Attempt {
   /** The effects that a person has allowed one more start. */
   redo: string[];
   work: WorkResult | null;
+  /** The paths that a person edited while the files of its `once` result conflicted. */
+  settled: string[];
   /** The protected paths that the work changed. */
   tampered: string[];
   verdicts: Map<string, Finding>;

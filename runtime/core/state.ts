@@ -109,6 +109,8 @@ export interface Moment {
 export interface Effect {
   /** The other run that started it. */
   run?: string;
+  /** The attempt whose folder has its artifacts. */
+  attempt?: { stage: string; position: number };
   /** Its result, if it was seen to finish. */
   value?: Json;
   /** What it did to the files, and the position `at` which it ended. A step that has only started has just `from`. */

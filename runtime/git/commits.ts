@@ -35,7 +35,9 @@ export async function makeCommit(
     parent && gitLine(git, ['rev-parse', `${parent}^{tree}`]),
     authorAt(git, commit.time),
   ]);
-  const allowed = await committable(committer, { paths: [...all.keys()], final, tip }, (message) =>
+  const settled = await settledPaths(checkpointsGit(committer), commit);
+  const paths = [...new Set([...all.keys(), ...settled])];
+  const allowed = await committable(committer, { paths, final, tip }, (message) =>
     warn(`Stage ${stage} ${message}`),
   );
   const edits = allowed.flatMap((path) => all.get(path) ?? []);
@@ -48,10 +50,11 @@ export async function makeCommit(
   const earlier = first ? await uncommitted(committer, base, tip, found, first.from) : [];
   const before = await treeWith(committer, base, earlier, final);
   const own = await treeWith(committer, before, left, final);
-  if (own === before) return parent;
-  const later = left
-    .filter((change) => !holds(final, change))
-    .map(({ path }) => final.get(path) ?? gone(path));
+  if (own === before && settled.size === 0) return parent;
+  const later = [
+    ...left.filter((change) => !holds(final, change)).map(({ path }) => path),
+    ...allowed.filter((path) => !all.has(path)),
+  ].map((path) => final.get(path) ?? gone(path));
   const after = await treeWith(committer, own, later, final);
 
   const steps = [
@@ -67,6 +70,13 @@ export async function makeCommit(
     headTree = tree;
   }
   return head;
+}
+
+/** The paths in which a person's version stands for the changes of a `once` effect. */
+async function settledPaths(checkpoints: Git, { settled }: Commit): Promise<Set<string>> {
+  if (!settled) return new Set();
+  const changed = new Set((await compare(checkpoints, settled.from, settled.to)).map(({ path }) => path));
+  return new Set(settled.paths.filter((path) => changed.has(path)));
 }
 
 /** The paths that the spans changed, but for those that end as they began. */

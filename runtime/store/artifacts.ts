@@ -1,12 +1,23 @@
 // The files that work keeps in $PAWL_ARTIFACTS.
 
-import { existsSync, readdirSync } from 'node:fs';
+import { cpSync, existsSync, lstatSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { errorCode, syncFile, syncFolder } from '../system/files';
 import { removeFolder } from '../system/remove-folder';
 
 export function clearArtifacts(folder: string): void {
   if (existsSync(folder)) removeFolder(folder);
+}
+
+/** Replaces `to`, which a kill may have left half copied. Sockets and pipes hold nothing to copy. */
+export function copyArtifacts(from: string, to: string): void {
+  const filter = (path: string): boolean => {
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    return stats !== undefined && (stats.isFile() || stats.isDirectory() || stats.isSymbolicLink());
+  };
+  clearArtifacts(to);
+  cpSync(from, to, { recursive: true, verbatimSymlinks: true, filter });
+  syncArtifacts(to);
 }
 
 /** Later stages read them, so they must be on disk before a record says that the work is done. */

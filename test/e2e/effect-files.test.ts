@@ -85,6 +85,7 @@ stages:
   it('keep the stage from passing while they conflict, until a person has settled that', async () => {
     const p = project(
       `
+checkpoint: { files: commit }
 stages:
   - { id: pay, needs: [], workspace: isolated, effect: once, run: trace pay; echo 42 > receipt; echo paid >> log; hold pay }
   - { id: other, needs: [], run: hold other; echo other >> log; touch "$OUT/pay.released" }`,
@@ -99,5 +100,45 @@ stages:
     const run = await p.write({ log: 'start\nother\npaid\n' }).json(0, 'resume');
     assert.deepEqual(statuses(run), { pay: 'passed', other: 'passed' });
     assert.deepEqual([p.trace, p.read('receipt'), p.read('log')], [['pay'], '42\n', 'start\nother\npaid\n']);
+    assert.equal(p.git('show', `pawl/${run.id}:log`), 'start\nother\npaid');
+  });
+});
+
+describe('the artifacts of a once effect', () => {
+  const stages = (probe = '', end = '') => `[
+  { id: a, run: touch a },
+  { id: pay, effect: once, run: 'trace pay; echo 42 > "$PAWL_ARTIFACTS/receipt"; ${end}', ${probe} },
+  { id: file, env: { FROM: "\${{ stages.pay.artifacts }}" }, run: trace $(cat "$FROM/receipt") } ]`;
+
+  it('are there each time that its group is tried', async () => {
+    const p = project(`stages: [{ id: outer, retry: 2, stages: ${stages()}, ${SECOND_TIME} }]`);
+    await p.json(0, 'run');
+    assert.deepEqual(p.trace, ['pay', '42', '42']);
+  });
+
+  it('are there when its probe finds it after a rewind', async () => {
+    const p = project(`stages: ${stages('probe: test -e "$OUT/trace" || exit 10')}`);
+    await p.json(0, 'run');
+    await p.json(0, 'rewind', '--before', 'pay');
+    await p.json(0, 'resume');
+    assert.deepEqual(p.trace, ['pay', '42', '42']);
+  });
+
+  it('are there when a person says that failed work took effect', async () => {
+    const p = project(`stages: ${stages('', 'exit 1')}`);
+    await p.json(1, 'run');
+    await p.json(3, 'resume');
+    await p.json(0, 'resolve', '--done');
+    assert.deepEqual(p.trace, ['pay', '42']);
+  });
+
+  it('come from the fork that did it', async () => {
+    const p = project(`stages: ${stages()}`);
+    await p.json(3, 'run', '--id', 'r', '--until', 'a');
+    await p.json(0, 'fork', 'r', '--to', 'c3', '--id', 'f');
+    await p.json(0, 'resume', 'f');
+    await p.json(3, 'resume', 'r');
+    await p.json(0, 'resolve', 'r', '--done');
+    assert.deepEqual(p.trace, ['pay', '42', '42']);
   });
 });

@@ -34,6 +34,7 @@ export function newAttempt(node: StageState, { progress, position, clock }: Cont
     probed: null,
     redo: [],
     work: null,
+    settled: [],
     tampered: [],
     verdicts: new Map(),
     treeAfterChecks: tree,

@@ -91,6 +91,12 @@ function applyEffects(
   // Work may fail after its effect, which a probe or a person then finds.
   if (event.type === 'work-finished' && once && event.failure && attemptOf(node).live)
     effects.set(node.identity, { files: { from: attemptOf(node).base, to: event.tree, at } });
+  if (once && (event.type === 'work-started' || event.type === 'work-finished')) {
+    const effect = effects.get(node.identity);
+    // A failure to give a result again leaves the artifacts where they were.
+    if (effect && (event.type === 'work-started' || !event.failure || attemptOf(node).live))
+      effect.attempt = { stage: node.path, position: attemptOf(node).position };
+  }
   if (event.type === 'step-started') effects.set(event.step, { files: { from: event.tree ?? null } });
   if (event.type === 'checkpoint-taken' && event.step?.once)
     finish(event.step.id, event.step.value, null, event.tree);

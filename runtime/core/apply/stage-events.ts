@@ -123,6 +123,7 @@ const handlers: Handlers = {
     });
     setResumeTree(node, event.tree);
     if (node.stage.effect === 'once' && !event.failure) progress.results.set(node.identity, event.outputs);
+    attempt.settled = [...(progress.resolved.get(node.identity) ?? [])];
     if (!event.failure) progress.resolved.delete(node.identity);
     if (event.failure?.conflicts && !progress.resolved.has(node.identity))
       progress.resolved.set(node.identity, new Set());

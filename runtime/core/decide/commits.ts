@@ -43,10 +43,18 @@ export function commitFor(state: State, node: StageState): Result<Commit | undef
   const spans = [...workspace.spans, { ...author, to }]
     .filter((span) => span.stage === node.path && span.from !== span.to)
     .map((span) => ({ from: span.from, to: span.to }));
-  if (spans.length === 0) return { ok: true, value: undefined };
+  const settled = settledIn(state, node);
+  if (spans.length === 0 && !settled) return { ok: true, value: undefined };
   const { message, name } = node.stage;
   const text = renderText(message ?? [name ? `${node.path}: ${name}` : node.path], gateScope(state, node));
-  return text.ok ? { ok: true, value: { message: text.value, from, to, spans } } : text;
+  return text.ok
+    ? { ok: true, value: { message: text.value, from, to, spans, ...(settled && { settled }) } }
+    : text;
+}
+
+function settledIn({ effects }: State, { identity, attempt }: StageState): Commit['settled'] {
+  const { from, to } = effects.get(identity)?.files ?? {};
+  return from && to && attempt?.settled.length ? { from, to, paths: attempt.settled } : undefined;
 }
 
 function lastCommitted(entry: BranchEntry | null): string | undefined {

@@ -10,6 +10,7 @@ import type { ActContext } from './act-context';
 import { targetOf } from './act-context';
 import { AgentHandler } from './agent-handler';
 import { CallHandler } from './call-handler';
+import { bringBackArtifacts, dropEarlierArtifacts } from './effect-artifacts';
 import { withFiles } from './effect-files';
 import { noteUncommitted } from './file-notes';
 import { changedUnderReader, recordHead } from './snapshot';
@@ -45,6 +46,8 @@ export async function probe(act: ActOf<'probe'>, context: ActContext): Promise<v
   const { stage } = act;
   const { node, runner, start } = targetOf(act, context);
   context.world.family?.beforeProbe(node.identity);
+  // First, so that the probe can read them and add to them.
+  bringBackArtifacts(recorder.state, node);
   const done = await runner.probe(act, start);
   if (!done) return;
   const { result, tree } = done;
@@ -53,6 +56,7 @@ export async function probe(act: ActOf<'probe'>, context: ActContext): Promise<v
     if (act.files) return finishWorkAsIs(stage, await withFiles(runner.files, act.files, result), context);
     return finishWork(stage, { result, tree }, context);
   }
+  if (result.found === 'nothing') dropEarlierArtifacts(recorder.state, node);
   recorder.record({ type: 'probe-finished', stage, ...result });
   if (result.found === 'unknown' && !hasStarted(recorder.state, node.identity)) {
     recorder.notice('warning', `${result.message} Stage ${stage} has never started, so it starts now.`);
@@ -60,8 +64,13 @@ export async function probe(act: ActOf<'probe'>, context: ActContext): Promise<v
 }
 
 export async function conclude(act: ActOf<'conclude'>, context: ActContext): Promise<void> {
-  const { files } = targetOf(act, context).runner;
-  return finishWorkAsIs(act.stage, await withFiles(files, act.files, { outputs: act.outputs }), context);
+  const { node, runner } = targetOf(act, context);
+  bringBackArtifacts(context.recorder.state, node);
+  return finishWorkAsIs(
+    act.stage,
+    await withFiles(runner.files, act.files, { outputs: act.outputs }),
+    context,
+  );
 }
 
 async function finishWorkAsIs(stage: string, result: WorkResult, context: ActContext): Promise<void> {
