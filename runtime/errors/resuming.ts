@@ -6,26 +6,32 @@ export interface FilesChanged {
   run: string;
   paths: string[];
   headMoved: boolean;
+  /** Whether the changes of finished stages are gone, where no decision is being made about them. */
+  gone?: boolean;
   /** What stands in the way of a decision, if it is one that is refused. */
   decision?: { stage: string; gone: boolean; discarded: boolean };
 }
 
 export const resuming = {
-  'files-changed': ({ run, paths, headMoved, decision }: FilesChanged) =>
+  'files-changed': ({ run, paths, headMoved, gone, decision }: FilesChanged) =>
     decision
       ? refused(
           [
             `The files are no longer those that stage ${decision.stage} of run ${run} asked about.`,
             ...(decision.gone ? ["The run's changes are gone."] : []),
             ...(headMoved ? ["Git's head has moved."] : []),
-            ...(decision.discarded ? ['A rejection would put back files that you have edited.'] : []),
+            ...(decision.discarded
+              ? ['A rejection would put back files that you have edited, or that another run has.']
+              : []),
             `These differ:${bullets(paths)}\nPut them back, or repeat the command with --restore to have Pawl do that, keeping the present files as a rescue.`,
             'To go on with the files as they are, repeat it with --keep-files.',
           ].join(' '),
         )
       : refused(
           [
-            `Run ${run} must put its files back to a checkpoint before it goes on.`,
+            gone
+              ? `Run ${run} will not repeat the work that it has finished, and that work's changes are gone.`
+              : `Run ${run} must put its files back to a checkpoint before it goes on.`,
             ...(headMoved ? ["But git's head has moved since it stopped."] : []),
             ...(paths.length > 0 ? [`These files were changed after it stopped:${bullets(paths)}`] : []),
           ].join(' '),

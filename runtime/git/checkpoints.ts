@@ -17,6 +17,7 @@ import { saveRescue } from './rescue';
 import { applyChanges } from './restore';
 import { GitError, gitFailure } from './run-git';
 import { Snapshots } from './snapshots';
+import { type Since, takenBack } from './taken-back';
 import { compare, patch, pathsAndKinds, requireContent, type TreeChange, type TreeId } from './trees';
 import { UnsavedEdits } from './unsaved-edits';
 import { worktreesFolder } from './worktrees';
@@ -38,6 +39,8 @@ export interface Checkpoints {
   withPathsFrom(base: TreeId, source: TreeId, pick: (path: string) => boolean): Promise<TreeId>;
   /** The changes from `base` to `theirs`, applied to `ours`. It touches no file. */
   merge(base: TreeId, ours: TreeId, theirs: TreeId): Promise<{ tree: TreeId } | { conflicts: string[] }>;
+  /** The paths that git has stashed since then, or that are as an older commit has them. */
+  takenBack(since: Since): Promise<Set<string>>;
   /** Saves every path that restoring `target` would touch, and touches none. `current` is a fresh snapshot. */
   prepareRestore(current: TreeId, target: TreeId): Promise<{ rescue: TreeId; changes: Change[] }>;
   /** When a path last changed on disk, which for a missing one is when its nearest folder did. */
@@ -146,6 +149,7 @@ async function open({ store, root, coverage, lockFds, index }: CheckpointOptions
         const merged = await mergeChanges(git, base, ours, theirs);
         return 'conflicts' in merged ? merged : { tree: await changed(ours, merged.changes) };
       }),
+    takenBack: (since) => inTurn('compare', () => takenBack(root, since)),
     prepareRestore: (current, target) =>
       inTurn('restore', async () => {
         const changes = await restorable(current, target);

@@ -17,6 +17,7 @@ import {
   openDirectory,
   recordEdits,
 } from '../owner/edits';
+import { finishedChangesAreGone } from '../owner/gone-changes';
 import type { Recorder } from '../owner/recorder';
 import {
   checkShownFiles,
@@ -68,12 +69,17 @@ export async function checkManualEdits(
     const waived = await checkRestores(state, run, open, edits, choice);
     for (const decision of choice ? [] : own)
       await checkShownFiles(state, decision, open, edits, run.headMovedAfter);
-    found.push({ open, now, edits, own, waived, writing });
+    const gone = own.length === 0 && choice !== 'keep' && (await finishedChangesAreGone(state, open, edits));
+    if (gone && !choice) {
+      const paths = edits.paths.filter((path) => !open.excludedFromRestore.has(path));
+      throw problem('files-changed', { run: state.id, paths, headMoved: false, gone });
+    }
+    found.push({ open, now, edits, own, waived, writing, gone });
   }
   let mustLast = false;
-  for (const { open, now, edits, own, waived, writing } of found) {
+  for (const { open, now, edits, own, waived, writing, gone } of found) {
     const discards =
-      choice === 'restore' && (own.length > 0 || pendingRestores(state, open.directory).length > 0);
+      choice === 'restore' && (own.length > 0 || gone || pendingRestores(state, open.directory).length > 0);
     const kept = discards
       ? await findEdits(open, await withoutEdits(open, edits), (path) => edits.paths.includes(path))
       : edits;

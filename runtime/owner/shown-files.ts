@@ -8,6 +8,7 @@ import type { State } from '../core/state';
 import { problem } from '../errors';
 import { headMovedSince, type Repository } from '../git/repository';
 import { changedPaths, type Edits, type OpenDirectory } from './edits';
+import { changesAreGone, finishedChangesAreGone } from './gone-changes';
 
 export type FilesChoice = 'restore' | 'keep' | undefined;
 
@@ -37,16 +38,14 @@ export async function checkShownFiles(
   const ownStart = node.directory === directory && node.base !== edits.from ? node.base : null;
   // A stage that changed nothing asks about the work before it.
   const start = ownStart ?? directory.worktree?.origin ?? state.checkpoints[0]?.tree ?? edits.from;
-  const work = (await files.changes(start, edits.from)).filter(({ path }) => !excludedFromRestore.has(path));
-  const remaining = new Set(await changedPaths(files, start, edits.to));
-  // A plain `git stash` takes the changes to old files, and leaves the new ones.
-  const toOldFiles = work.filter((change) => change.kind !== 'added');
-  const gone = [work, toOldFiles].some(
-    (some) => some.length > 0 && some.every(({ path }) => !remaining.has(path)),
-  );
+  const gone =
+    (await changesAreGone(state, open, start, edits)) || (await finishedChangesAreGone(state, open, edits));
   const headMoved = !directory.worktree && (await headMovedAfter(directory.savedAt));
   const edited = new Set(paths);
-  const discarded = kind === 'reject' && mayRestore(node) && work.some(({ path }) => edited.has(path));
+  const discarded =
+    kind === 'reject' &&
+    mayRestore(node) &&
+    (await changedPaths(files, start, edits.from)).some((path) => edited.has(path));
   if (gone || headMoved || discarded)
     throw problem('files-changed', {
       run: state.id,

@@ -44,6 +44,38 @@ describe('a decision about files that have changed', () => {
     });
   }
 
+  const APPENDING = `stages: [{ id: a, run: echo work >> old, gate: [${APPROVAL}] }]`;
+  const LINES = '1\n2\n3\n4\n5\n';
+  for (const [where, mine] of [
+    ['far from', `mine\n${LINES}`],
+    ['beside', `${LINES}mine\n`],
+  ]) {
+    for (const command of ['stash', 'checkout .']) {
+      it(`needs a flag after "git ${command}" took an earlier edit too, ${where} the work`, async () => {
+        const p = project(APPENDING, { old: LINES });
+        await p.write({ old: mine }).json(3, 'run');
+        p.git(...command.split(' '));
+        assert.match(await refusal(p, 'approve'), /changes are gone/);
+      });
+    }
+
+    it(`needs a flag after a stash and a new edit ${where} the work`, async () => {
+      const p = await waiting(APPENDING, { old: LINES });
+      p.git('stash');
+      assert.match(await refusal(p.write({ old: mine }), 'approve'), /changes are gone/);
+      await p.write({ old: `${mine}work\n` }).git('stash', 'drop');
+      await p.json(0, 'approve');
+    });
+  }
+
+  it("needs a flag when an earlier stage's changes are gone", async () => {
+    const p = await waiting(
+      `stages: [{ id: a, run: echo new > old }, { id: b, run: touch b, gate: [${APPROVAL}] }]`,
+    );
+    p.git('stash');
+    assert.match(await refusal(p, 'approve'), /changes are gone/);
+  });
+
   it('goes on with other files when told to', async () => {
     const p = await waiting();
     p.git('stash', '-u');
@@ -91,6 +123,53 @@ describe('a decision about files that have changed', () => {
     assert.match(all.replace(/\s+/g, ' '), /edited while the run waited.*notes, old/);
     assert.deepEqual(p.trace, ['better']);
     await (await waiting()).commit('The work').json(0, 'approve');
+  });
+});
+
+describe('a resume after finished work has been stashed', () => {
+  const FAILING = `
+stages:
+  - { id: a, run: echo new > old }
+  - { id: b, run: 'echo half >> mine; test -e "$OUT/fixed"' }
+  - { id: publish, run: trace $(cat old) }`;
+
+  async function stopped(code, ...args) {
+    const p = project(FAILING, { old: 'old\n', mine: 'old\n' });
+    await p.json(code, 'run', ...args);
+    p.out.write({ fixed: '' });
+    return p;
+  }
+
+  for (const [status, flag, published, ...run] of [
+    ['failed', '--restore', 'new', 1],
+    ['paused', '--keep-files', 'old', 3, '--until', 'a'],
+  ]) {
+    it(`needs a flag for a ${status} run, such as ${flag}`, async () => {
+      const p = await stopped(...run);
+      p.git('stash');
+      assert.match(await refusal(p, 'resume'), /changes are gone/);
+      await p.json(0, 'resume', flag);
+      assert.deepEqual(p.trace, [published]);
+    });
+  }
+
+  it('needs none when only failed work is taken back, or a fix is committed', async () => {
+    const p = await stopped(1);
+    p.git('checkout', 'mine');
+    await p.write({ old: 'better\n' }).commit('Fix').json(0, 'resume');
+    assert.deepEqual(p.trace, ['better']);
+  });
+
+  it('needs one for once work whose gate failed', async () => {
+    const p = project(
+      'stages: [{ id: a, effect: once, run: touch receipt, gate: [{ run: test -e "$OUT/fixed" }] }]',
+    );
+    await p.json(1, 'run');
+    p.git('stash', '-u');
+    p.out.write({ fixed: '' });
+    assert.match(await refusal(p, 'resume'), /changes are gone/);
+    await p.json(0, 'resume', '--restore');
+    assert.ok(p.has('receipt'));
   });
 });
 

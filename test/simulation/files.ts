@@ -96,6 +96,10 @@ export class FakeFiles implements Checkpoints {
     return changesBetween(this.trees.get(from), this.trees.get(to));
   }
 
+  async takenBack(): Promise<Set<string>> {
+    return new Set();
+  }
+
   async patch(from: string, to: string): Promise<string> {
     return JSON.stringify(await this.changes(from, to));
   }
