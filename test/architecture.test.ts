@@ -34,6 +34,7 @@ const LAYERS = inRuntime(
   'operations/',
   'owner/',
   'runner/',
+  'checks/',
   'reading/',
   'store/',
   'git/',
@@ -53,6 +54,7 @@ const ALLOWED = {
   'runtime/core/render/': ['runtime/core/render/', ...CORE],
   'runtime/core/': CORE,
   'runtime/system/': ['runtime/system/'],
+  'runtime/checks/commands': [...fromLayer('runtime/checks/'), 'compiler/shell/scan'],
   // A stage's requirements may be written during the run.
   'runtime/runner/requirements': [...fromLayer('runtime/runner/'), 'compiler/specs/file'],
   ...Object.fromEntries(

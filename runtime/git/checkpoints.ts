@@ -2,7 +2,7 @@
 
 import { existsSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
-import type { Coverage } from '../core/events';
+import type { Coverage, Span } from '../core/events';
 import type { Change } from '../summary';
 import { syncFileSystem } from '../system/files';
 import { TaskQueue } from '../system/queue';
@@ -18,8 +18,17 @@ import { applyChanges } from './restore';
 import { GitError, gitFailure } from './run-git';
 import { Snapshots } from './snapshots';
 import { type Since, takenBack } from './taken-back';
-import { compare, patch, pathsAndKinds, requireContent, type TreeChange, type TreeId } from './trees';
+import {
+  compare,
+  listFiles,
+  patch,
+  pathsAndKinds,
+  requireContent,
+  type TreeChange,
+  type TreeId,
+} from './trees';
 import { UnsavedEdits } from './unsaved-edits';
+import { asChanges, type Difference, differences, readTexts, storeText, type Version } from './versions';
 import { worktreesFolder } from './worktrees';
 
 export type { TreeId };
@@ -37,6 +46,15 @@ export interface Checkpoints {
   patch(from: TreeId, to: TreeId): Promise<string>;
   /** `base`, with each differing path that `pick` accepts as `source` has it. */
   withPathsFrom(base: TreeId, source: TreeId, pick: (path: string) => boolean): Promise<TreeId>;
+  /** What each span changed, with the versions before and after. */
+  differences(spans: Span[]): Promise<Difference[][]>;
+  paths(tree: TreeId): Promise<string[]>;
+  /** Each name is a version's object, or `TREE:PATH`. Undefined for what is missing, no file, or very large. */
+  readTexts(names: string[]): Promise<(string | undefined)[]>;
+  /** Gives the object, for `withVersions`. */
+  storeText(text: string): Promise<string>;
+  /** `base`, with these versions. Undefined takes the path out. */
+  withVersions(base: TreeId, versions: Map<string, Version | undefined>): Promise<TreeId>;
   /** The changes from `base` to `theirs`, applied to `ours`. It touches no file. */
   merge(base: TreeId, ours: TreeId, theirs: TreeId): Promise<{ tree: TreeId } | { conflicts: string[] }>;
   /** The paths that git has stashed since then, or that are as an older commit has them. */
@@ -144,6 +162,11 @@ async function open({ store, root, coverage, lockFds, index }: CheckpointOptions
           (await compare(git, base, source)).filter((change) => pick(change.path)),
         ),
       ),
+    differences: (spans) => inTurn('compare', () => differences(git, spans)),
+    paths: (tree) => inTurn('list', async () => [...(await listFiles(git, tree)).keys()]),
+    readTexts: (names) => inTurn('read', () => readTexts(git, names)),
+    storeText: (text) => inTurn('save', () => storeText(git, text)),
+    withVersions: (base, versions) => inTurn('save', () => changed(base, asChanges(versions))),
     merge: (base, ours, theirs) =>
       inTurn('merge', async () => {
         const merged = await mergeChanges(git, base, ours, theirs);

@@ -5,7 +5,7 @@ import { objectList, type TreeChange } from './trees';
 
 const NEWLINE = 0x0a;
 
-class Reader {
+export class Reader {
   private readonly chunks: AsyncIterator<Buffer>;
   private pending: Buffer = Buffer.alloc(0);
 
@@ -32,8 +32,23 @@ class Reader {
 
   /** One answer of `cat-file --batch`: a line that ends with the size, the bytes and a newline. */
   async *content(): AsyncGenerator<Buffer> {
-    let left = Number((await this.line()).split(' ')[2]);
-    if (Number.isNaN(left)) throw new GitError('the store has lost its content');
+    const size = Number((await this.line()).split(' ')[2]);
+    if (Number.isNaN(size)) throw new GitError('the store has lost its content');
+    yield* this.bytes(size);
+  }
+
+  /** One answer whole, unless it is missing, no file, or larger than `limit`. */
+  async smallFile(limit: number): Promise<Buffer | undefined> {
+    const [, type, size] = /^[0-9a-f]+ (\w+) (\d+)\n$/.exec(await this.line()) ?? [];
+    if (size === undefined) return undefined;
+    const wanted = type === 'blob' && Number(size) <= limit;
+    const chunks: Buffer[] = [];
+    for await (const chunk of this.bytes(Number(size))) if (wanted) chunks.push(chunk);
+    return wanted ? Buffer.concat(chunks) : undefined;
+  }
+
+  private async *bytes(size: number): AsyncGenerator<Buffer> {
+    let left = size;
     while (left > 0) {
       if (this.pending.length === 0) await this.fill();
       const chunk = this.take(left);

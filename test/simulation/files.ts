@@ -109,6 +109,46 @@ export class FakeFiles implements Checkpoints {
     return this.trees.save(withChanges(this.trees.get(base), picked, this.trees.get(source)));
   }
 
+  async differences(spans: { from: string; to: string }[]) {
+    const version = (content?: string) =>
+      content === undefined ? undefined : { mode: '100644', object: `=${content}` };
+    return spans.map((span) => {
+      const [from, to] = [this.trees.get(span.from), this.trees.get(span.to)];
+      return changesBetween(from, to).map(({ path }) => ({
+        path,
+        before: version(from[path]),
+        after: version(to[path]),
+      }));
+    });
+  }
+
+  async paths(tree: string): Promise<string[]> {
+    return Object.keys(this.trees.get(tree));
+  }
+
+  /** An object is `=` and its content. */
+  async readTexts(names: string[]) {
+    return names.map((name) => {
+      const colon = name.indexOf(':');
+      return name.startsWith('=')
+        ? name.slice(1)
+        : this.trees.get(name.slice(0, colon))[name.slice(colon + 1)];
+    });
+  }
+
+  async storeText(text: string): Promise<string> {
+    return `=${text}`;
+  }
+
+  async withVersions(base: string, versions: Map<string, { object: string } | undefined>): Promise<string> {
+    const contents = { ...this.trees.get(base) };
+    for (const [path, version] of versions) {
+      if (version) contents[path] = version.object.slice(1);
+      else delete contents[path];
+    }
+    return this.trees.save(contents);
+  }
+
   async merge(base: string, ours: string, theirs: string) {
     await this.machine.turn('merge');
     const [was, mine, wanted] = [base, ours, theirs].map((id) => this.trees.get(id));

@@ -1,0 +1,211 @@
+// Which files are checks, for each ecosystem. docs/checks.md is written from this table.
+
+/**
+ * A `fixture` is what tests use: data, a snapshot or a helper. A `script` is what a gate can run.
+ * New configuration is a change to the checks, while a new test, fixture or script is not.
+ */
+export type CheckKind = 'test' | 'fixture' | 'script' | 'configuration' | 'instructions';
+
+export type FormatName =
+  'package' | 'vite' | 'pyproject' | 'setup' | 'tox' | 'cargo' | 'rust' | 'maven' | 'gradle' | 'make';
+
+/**
+ * A glob matches at any depth, and one that ends with `/` is a folder. One that starts with `/` matches only in
+ * the workspace's root and in a command's `cwd`.
+ */
+export interface Ecosystem {
+  name: string;
+  tests: string[];
+  fixtures: string[];
+  configuration: string[];
+  /** Files that are configuration only if their text matches. */
+  configurationIf?: { glob: string; text: RegExp; described: string }[];
+  /** Files that are checks only in part. */
+  inPart?: { glob: string; format: FormatName; described: string }[];
+  /** The extensions of source files, and what silences a linter or type checker in them. */
+  sources: string[];
+  suppression?: RegExp;
+}
+
+/** Folders whose source files are tests, and whose other files are fixtures. */
+export const TEST_FOLDERS = ['{test,tests,__tests__,e2e}/', '{integration,unit,acceptance}{-,_}test{,s}/'];
+
+/** Other people's code, and what tools leave behind. */
+export const NEVER_CHECKS = ['{node_modules,site-packages,__pycache__,.pytest_cache}/', '/vendor/'];
+
+/** Product code, in which a folder named `test` is only a package. */
+export const MAIN_SOURCES = ['src/main/'];
+
+export const INSTRUCTIONS = [
+  '{AGENTS,AGENT,CLAUDE,GEMINI,QWEN}{,.local,.override}.md',
+  '.{claude,codex,gemini,agents,cursor,opencode,windsurf,clinerules,roo}/',
+  '.{cursorrules,windsurfrules,clinerules,goosehints,mcp.json,aider.conf.yml}',
+  'opencode.json{,c}',
+  '.kiro/steering/',
+  '.github/copilot-instructions.md',
+  '.github/{instructions,agents,prompts,skills,hooks}/',
+];
+
+export const ECOSYSTEMS: Ecosystem[] = [
+  {
+    name: 'Any',
+    tests: [],
+    fixtures: [
+      '{testdata,test-data,test_data,golden,goldens}/',
+      '/fixtures/',
+      '{test,tests,spec,__tests__,e2e}/**/{fixtures,helpers,support}/',
+      '*.{golden,snap}',
+      '*.approved.*',
+    ],
+    configuration: ['.pre-commit-config.yaml', '.{markdownlint,yamllint}*'],
+    sources: [],
+  },
+  {
+    name: 'JavaScript',
+    tests: [
+      '*{.,-,_}{test,spec}.{,c,m}{j,t}s{,x}',
+      '*.{cy,test-d,e2e}.{j,t}s{,x}',
+      '{test,test-*}.{,c,m}{j,t}s',
+      'spec/**/*Spec.{,m}js',
+    ],
+    fixtures: ['__{snapshots,image_snapshots,fixtures,mocks}__/', '*-snapshots/', '*.snapshot', 'cypress/'],
+    configuration: [
+      '{vitest,jest,playwright,cypress,ava,karma,wdio}{,.*,-*}.{config,conf,setup,workspace}.*',
+      '{setupTests,setup-tests,test-setup,jest-setup,vitest-setup}.*',
+      '{test,tests,__tests__}/{setup,global-setup,globalSetup}.*',
+      '.{mocharc,c8rc,nycrc,taprc}*',
+      '{mocha.opts,jasmine.json,node.config.json,bunfig.toml}',
+      '/__mocks__/',
+      '{ts,js}config{,.*}.json',
+      '{eslint,prettier,stylelint}.config.*',
+      '.{eslint,prettier,stylelint,oxlint}{rc,rc.*,ignore}',
+      '{biome.json,biome.jsonc,eslint-suppressions.json}',
+      '.{npmrc,yarnrc,yarnrc.yml}',
+    ],
+    inPart: [
+      {
+        glob: 'package.json',
+        format: 'package',
+        described: 'scripts, and the settings of runners and linters',
+      },
+      { glob: 'vite.config.*', format: 'vite', described: '`test`' },
+    ],
+    sources: ['js', 'jsx', 'mjs', 'cjs', 'ts', 'tsx', 'mts', 'cts', 'vue', 'svelte', 'astro'],
+    suppression:
+      /(?:\/\/+|\/\*+|<!--)\s*(?:(?:es|ox|style)lint-disable|tslint:disable|eslint\s+[\w@/-]+\s*:\s*\[?["']?(?:off|0)|@ts-(?:ignore|nocheck|expect-error)|biome-ignore|deno-lint-ignore|\$FlowFixMe)/,
+  },
+  {
+    name: 'Python',
+    tests: ['{test_*,*_test,test,tests}.py'],
+    fixtures: ['{test,tests}/**/__init__.py', '*.ambr'],
+    configuration: [
+      '{conftest,sitecustomize,usercustomize,noxfile}.py',
+      '{,.}{pytest.ini,pytest.toml,mypy.ini,ruff.toml,pylintrc}',
+      '{.flake8,.coveragerc,pyrightconfig.json,tox.toml}',
+      '/{pytest,_pytest,unittest,doctest,mypy,ruff,flake8,pylint,tox}{.py,/__init__.py,/__main__.py}',
+    ],
+    configurationIf: [
+      // PyTorch's weights have the same extension.
+      { glob: '*.pth', text: /^[^\0]*$/, described: 'that is text' },
+      {
+        glob: '{test,tests}/**/__init__.py',
+        text: /\bload_tests\b|\b_?exit\(|\bSkipTest\b|\bTestCase\.\w+\s*=/,
+        described: 'that loads, skips or ends the tests',
+      },
+    ],
+    inPart: [
+      { glob: 'pyproject.toml', format: 'pyproject', described: 'the tables of runners and linters' },
+      { glob: 'setup.cfg', format: 'setup', described: 'the sections of runners and linters' },
+      { glob: 'tox.ini', format: 'tox', described: 'all but `deps`' },
+    ],
+    sources: ['py', 'pyi'],
+    suppression:
+      /#\s*(?:(?:(?:ruff|flake8):\s*)?(?:noqa|NOQA)\b|(?:type|pyright|ty|pyrefly):\s*ignore|mypy:\s*(?:ignore-errors|disable-error-code)|pylint:\s*(?:disable|skip-file)|nosec\b)/,
+  },
+  {
+    name: 'Go',
+    tests: ['*_test.go'],
+    fixtures: [],
+    configuration: ['.golangci.*', 'staticcheck.conf'],
+    configurationIf: [
+      {
+        glob: '*_test.go',
+        text: /^func\s+TestMain\s*\(|^func\s+init\s*\(\)\s*\{[^}]*\b(?:os\.Exit|flag\.Set)\(/m,
+        described: 'with `TestMain`',
+      },
+    ],
+    sources: ['go'],
+    suppression: /\/\/\s*(?:nolint\b|lint:(?:file-)?ignore|#nosec\b|revive:disable)/,
+  },
+  {
+    name: 'Rust',
+    tests: ['{tests,test,*_test,*_tests}.rs'],
+    fixtures: [],
+    configuration: ['.cargo/config{,.toml}', '.config/nextest.toml', '{,.}{clippy,rustfmt}.toml'],
+    inPart: [
+      { glob: 'Cargo.toml', format: 'cargo', described: '`[[test]]`, lints, and keys that turn tests off' },
+      { glob: '*.rs', format: 'rust', described: '`#[test]` functions and `#[cfg(test)]` items' },
+    ],
+    sources: ['rs'],
+    suppression: /#!?\[\s*(?:cfg_attr\(.*)?(?:allow|expect)\s*\(/,
+  },
+  {
+    name: 'JVM',
+    tests: ['src/*Test/**/*.{java,kt,scala,groovy}'],
+    fixtures: ['src/{*Test,testFixtures}/'],
+    configuration: [
+      '{junit-platform.properties,testng.xml}',
+      'META-INF/services/org.{junit,testng}.*',
+      '.mvn/{maven,jvm}.config',
+      '{gradlew,mvnw}',
+      '{checkstyle,spotbugs,pmd,detekt}*.{xml,yml}',
+      'config/{checkstyle,spotbugs,pmd,detekt}/',
+    ],
+    inPart: [
+      {
+        glob: 'pom.xml',
+        format: 'maven',
+        described: 'test and lint plugins, and properties such as `skipTests`',
+      },
+      { glob: '*.gradle{,.kts}', format: 'gradle', described: 'test and lint blocks' },
+    ],
+    sources: ['java', 'kt', 'scala', 'groovy'],
+    suppression:
+      /@(?:file:)?Suppress(?:Warnings|FBWarnings|Lint)?\s*\(|@nowarn\b|(?:\/\/|\/\*)\s*(?:NOPMD|NOSONAR|CHECKSTYLE[:. ]\s*OFF|ktlint-disable)/,
+  },
+  {
+    name: 'Ruby',
+    tests: ['{*_spec,*_test,test_*}.rb', 'features/**/*.feature'],
+    fixtures: ['spec/**/*.rb', 'spec/{cassettes,vcr_cassettes}/', 'features/{step_definitions,support}/'],
+    configuration: [
+      '{spec,rails,test}_helper.rb',
+      '.{rspec,rspec-local,simplecov}',
+      '.{rubocop,standard}*.yml',
+      'cucumber.yml',
+    ],
+    configurationIf: [
+      {
+        glob: 'Rakefile',
+        text: /TestTask|RakeTask|\btask\b.*\b(?:test|spec)\b/,
+        described: 'that defines a test task',
+      },
+    ],
+    sources: ['rb', 'rake'],
+    suppression: /#\s*(?:(?:rubocop|standard)\s*:\s*(?:disable|todo)|typed:\s*ignore|steep:ignore)/,
+  },
+  {
+    name: 'Shell',
+    tests: ['*.bats', '{test,test_*,test-*,*_test,*-test,*.test,*_spec}.{sh,bash}'],
+    fixtures: [],
+    configuration: ['{,.}shellcheckrc', '.shellspec', 'setup_suite.bash'],
+    inPart: [
+      {
+        glob: '{Makefile,makefile,GNUmakefile,*.mk}',
+        format: 'make',
+        described: 'targets that test or lint or that a gate names, and their variables',
+      },
+    ],
+    sources: ['sh', 'bash', 'bats'],
+    suppression: /#\s*shellcheck\s+(?:\S+\s+)*?disable=/,
+  },
+];
