@@ -93,6 +93,21 @@ describe('tests as evidence', () => {
       assert.match(criteria[3].message, /holds no test/);
     });
 
+    it('fail for a file that exits before its tests, but not for a helper beside it', async () => {
+      const run = 'node --test --test-reporter=junit --test-reporter-destination="$PAWL_REPORT"';
+      const p = project(gate({ tests: { run } }), {
+        'cart.js': '',
+        'test/helper.js': `${prelude}\nexports.shared = () => {\n  test('shared', () => {});\n};`,
+        'test/cart.js': `${prelude} require('../cart');\ntest('pays', () => {});`,
+        'test/other.js': `${prelude} test('other', () => {});`,
+      });
+      await p.json(0, 'check', 'a');
+      const [{ message, output }] = (await p.write({ 'cart.js': 'process.exit(0)' }).json(1, 'check', 'a'))
+        .criteria;
+      assert.match(message, /1 of 2 tests failed: "test.cart\.js"/);
+      assert.match(output, /ended before any of its tests ran/);
+    });
+
     it("show a long failure's name and place", async () => {
       const p = project(gate(node('long')), {
         'long.js': `${prelude} test('long', () => require('node:assert/strict').deepEqual([...'abcdefghijklmn'], []));`,
@@ -131,6 +146,14 @@ describe('tests as evidence', () => {
       ['passed', 'failed', 'failed'],
     );
     assert.match(criteria[2].message, /timed out/);
+  });
+
+  it('fail with no match where the command failed and no test did', async () => {
+    const run = `${PASSING} > "$PAWL_REPORT"; echo teardown broke; exit 1`;
+    const [all, matched] = (
+      await project(gate({ tests: { run } }, { tests: { run, match: 'a' } })).json(1, 'run')
+    ).stages[0].criteria;
+    assert.deepEqual([all.verdict, all.output, matched.verdict], ['failed', 'teardown broke\n', 'passed']);
   });
 
   it('keep no secret that a report holds', async () => {

@@ -4,11 +4,14 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { findReports } from '../../../runtime/runner/evidence/tests/find-reports';
-import { readReport } from '../../../runtime/runner/evidence/tests/junit';
-import { verdictOn } from '../../../runtime/runner/evidence/tests/verdict';
+import * as junit from '../../../runtime/runner/evidence/tests/junit';
+import * as verdicts from '../../../runtime/runner/evidence/tests/verdict';
 import { folder } from '../../support/scratch';
 
 const SETTING = { folder: '/shop', tail: '', mask: (text) => text };
+const readReport = (path, failed = false) => junit.readReport(path, { failed, folder: '/shop', text: '' });
+const verdictOn = (results, match, setting) =>
+  verdicts.verdictOn(results, { match, baseline: null }, setting);
 const saved = (runner) => join(__dirname, 'reports', `${runner}.xml`);
 const read = (content) => readReport(folder({ 'report.xml': content }).path('report.xml'));
 

@@ -4,8 +4,9 @@ import { parser as xmlParser } from 'sax';
 import type { Result } from '../../../../compiler/diagnostic';
 import { decodeText } from '../../../../compiler/files/decode';
 import { messageOf } from '../../../errors';
-import { correctForNode, type Signs } from './node-reporter';
-import type { Test } from './test-case';
+import { FAILING, isJestHook, markTodos, repeatsLoadFailure, TODO } from './jest-reporter';
+import { correctForNode, type Invoked, type Signs } from './node-reporter';
+import type { Results, Test } from './test-case';
 
 type Attributes = Record<string, string | undefined>;
 
@@ -18,17 +19,26 @@ const OUTCOMES = new Map<string, Test['outcome']>([
 ]);
 /** GoogleTest and CTest mark a test that did not run with an attribute alone. */
 const NOT_RUN = ['notrun', 'skipped', 'disabled', 'suppressed'];
+/** pytest writes a test with no name where one called `pytest.exit`. */
+const ENDED_EARLY = 'The tests were ended in the middle of one, so the rest did not run.';
 
 /** A message goes on from "The report …". */
-export function readReport(path: string, commandFailed = false): Result<Test[]> {
+export function readReport(path: string, invoked: Invoked): Result<Results> {
   const tests: Test[] = [];
   const suites: string[] = [];
-  const signs: Signs = { comments: [], failingSuites: 0, commandFailed };
+  const signs: Signs = { comments: [], failingSuites: 0 };
   let test: Test | undefined;
   let explained: Test | undefined;
   let depth = 0;
   let isJUnit = false;
-  let errors = 0;
+  let isJest = false;
+  let isPlaywright = false;
+  let unexplainedErrors = 0;
+  let fault: string | undefined;
+  let isTodo = false;
+  // Of the present suite: how many more tests it lists than it counts, and those that took no time.
+  let uncounted = 0;
+  let instant: Test[] = [];
 
   const xml = xmlParser(true);
   xml.onerror = (error) => {
@@ -39,14 +49,29 @@ export function readReport(path: string, commandFailed = false): Result<Test[]> 
   xml.onopentag = ({ name, attributes }) => {
     const values = attributes as Attributes;
     const outcome = OUTCOMES.get(name);
-    if (depth === 0) errors = Number(values.errors);
+    if (depth === 0 && name === 'testsuites') unexplainedErrors = Number(values.errors);
+    if (depth === 0) [isJest, isPlaywright] = [values.name === 'jest tests', values.id !== undefined];
+    if (name === 'error') unexplainedErrors--;
+    if (name === 'testsuite') [uncounted, instant] = [-Number(values.tests), []];
     if (depth++ === 0) isJUnit = name === 'testsuites' || name === 'testsuite';
     if (name === 'testsuite') suites.push(values.name ?? '');
     if (name === 'testsuite' && Number(values.failures) > 0) signs.failingSuites++;
     if (name === 'testcase') {
       test = describe(values, suites);
-      tests.push(test);
+      if (Object.keys(values).join() === 'time') fault = ENDED_EARLY;
+      else if (!repeatsLoadFailure(test, tests.at(-1))) tests.push(test);
+      if (!isJestHook(test)) uncounted++;
+      if (values.time === '0') instant.push(test);
     }
+    if (name === 'property' && test?.outcome === 'passed') {
+      // One that passes by failing proves as little as one that is yet to be written.
+      if ([TODO, FAILING].includes(values.name ?? '') || (isPlaywright && values.name === 'fail'))
+        test.outcome = 'skipped';
+      if (values.name === TODO) uncounted--;
+    }
+    // Node runs a todo, and writes its failure too, which fails nothing.
+    if (name === 'failure' && isTodo) return;
+    if (name === 'skipped' && values.type === 'todo') isTodo = true;
     if (!outcome || test?.outcome === 'failed' || (!test && outcome === 'skipped')) return;
     // A suite that could not be set up has an error of its own, outside any test.
     explained = test ?? describe({ name: suites.at(-1) }, suites.slice(0, -1));
@@ -62,7 +87,8 @@ export function readReport(path: string, commandFailed = false): Result<Test[]> 
   xml.onclosetag = (name) => {
     depth--;
     if (name === 'testsuite') suites.pop();
-    if (name === 'testcase') test = undefined;
+    if (name === 'testsuite' && isJest) markTodos(uncounted, instant);
+    if (name === 'testcase') [test, isTodo] = [undefined, false];
     if (OUTCOMES.has(name)) explained = undefined;
   };
 
@@ -76,10 +102,9 @@ export function readReport(path: string, commandFailed = false): Result<Test[]> 
     return { ok: false, message: message.startsWith('is not') ? message : `cannot be read: ${message}` };
   }
   // gotestsum only counts a package that did not build.
-  if (commandFailed && errors > 0 && tests.every(({ outcome }) => outcome !== 'failed'))
-    tests.push({ ...describe({ name: '(error)' }, []), outcome: 'failed' });
+  if (invoked.failed && unexplainedErrors > 0) fault ??= 'The report counts an error outside its tests.';
   return isJUnit
-    ? { ok: true, value: correctForNode(tests, signs) }
+    ? { ok: true, value: { tests: correctForNode(tests, signs, invoked), fault } }
     : { ok: false, message: 'is not JUnit XML: it has no <testsuite>.' };
 }
 

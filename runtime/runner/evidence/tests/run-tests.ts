@@ -1,6 +1,7 @@
 // Evidence that tests exist and pass, as a JUnit XML report shows.
 
-import { join, resolve } from 'node:path';
+import { mkdirSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import type { Result } from '../../../../compiler/diagnostic';
 import type { ActOf } from '../../../core/actions';
 import { RAW_FILES } from '../../../store/unmasked';
@@ -10,8 +11,11 @@ import { runJob } from '../../job';
 import { exitedWith, explainExit } from '../../processes/exit';
 import type { Checked } from '../../runner';
 import { findReports } from './find-reports';
+import { hiddenFailure } from './hidden-failures';
+import { jestVariables } from './jest-reporter';
 import { readReport } from './junit';
-import type { Test } from './test-case';
+import type { Invoked } from './node-reporter';
+import type { Results } from './test-case';
 import { listTests, selected, verdictOn } from './verdict';
 
 export async function checkTests(
@@ -24,24 +28,32 @@ export async function checkTests(
   const folder = resolve(commands.directory, secrets.unseal(job.cwd));
   const pattern = secrets.unseal(report);
   const find = (): Map<string, string> => findReports(folder, pattern ?? own);
-  const discard = (): void => removeFolder(own);
+  const helper = `${own}.cjs`;
+  const discard = (): void => {
+    for (const path of [own, helper]) removeFolder(path);
+  };
 
   discard();
   const before = find();
   try {
-    const role = { criterion: criteria[0]?.id ?? null, variables: { PAWL_REPORT: own } };
+    mkdirSync(dirname(own), { recursive: true });
+    const variables = { ...jestVariables(pattern === null ? helper : null), PAWL_REPORT: own };
+    const role = { criterion: criteria[0]?.id ?? null, variables };
     const { exit, tail } = await runJob(commands, job, role, signal);
     if (exit.kind === 'cancelled') return undefined;
     const ended = explainExit('The command', exit, job.timeoutMs);
+    const invoked = { failed: !exitedWith(exit, 0), folder, text: JSON.stringify(job.command) + tail };
     // One that was cut short may have reported only the tests that came before a hang.
-    const tests: Result<Test[]> =
+    const read: Result<Results> =
       exit.kind === 'exited'
-        ? readFresh(find(), before, pattern, ended, !exitedWith(exit, 0))
+        ? readFresh(find(), before, pattern, ended, invoked)
         : { ok: false, message: ended };
-    if (!tests.ok) {
-      const finding = { verdict: 'failed', message: secrets.mask(tests.message), output: tail } as const;
+    if (!read.ok) {
+      const finding = { verdict: 'failed', message: secrets.mask(read.message), output: tail } as const;
       return { findings: criteria.map(({ id }) => [id, { ...finding }]), didNotRun: true };
     }
+    const { tests } = read.value;
+    const fault = invoked.failed ? hiddenFailure(read.value, ended, tail) : read.value.fault;
     const context = {
       folder,
       directory: commands.directory,
@@ -49,11 +61,14 @@ export async function checkTests(
       mask: (text: string) => secrets.mask(text),
     };
     return {
-      findings: criteria.map(({ id, match }) => [id, verdictOn(tests.value, secrets.unseal(match), context)]),
+      findings: criteria.map(({ id, match, baseline }) => [
+        id,
+        verdictOn({ tests, fault }, { match: secrets.unseal(match), baseline }, context),
+      ]),
       didNotRun: false,
-      tests: listTests(tests.value, context),
+      tests: listTests(tests, context),
       unmatched: criteria
-        .filter(({ match }) => selected(tests.value, secrets.unseal(match)).length === 0)
+        .filter(({ match }) => selected(tests, secrets.unseal(match)).length === 0)
         .map(({ id }) => id),
     };
   } finally {
@@ -68,8 +83,8 @@ function readFresh(
   before: Map<string, string>,
   pattern: string | null,
   ended: string,
-  commandFailed: boolean,
-): Result<Test[]> {
+  invoked: Invoked,
+): Result<Results> {
   const fresh = [...now].filter(([path, stamp]) => before.get(path) !== stamp).map(([path]) => path);
   if (fresh.length === 0) {
     const fault =
@@ -80,15 +95,16 @@ function readFresh(
           : `It wrote no report to ${JSON.stringify(pattern)}.`;
     return { ok: false, message: `${ended} ${fault}` };
   }
-  let tests: Test[] = [];
+  const all: Results = { tests: [] };
   for (const path of fresh) {
-    const read = readReport(path, commandFailed);
+    const read = readReport(path, invoked);
     if (!read.ok)
       return {
         ok: false,
         message: `The report ${pattern === null ? 'in $PAWL_REPORT' : path} ${read.message}`,
       };
-    tests = tests.concat(read.value);
+    all.tests = all.tests.concat(read.value.tests);
+    all.fault ??= read.value.fault;
   }
-  return { ok: true, value: tests };
+  return { ok: true, value: all };
 }

@@ -3,7 +3,7 @@ export interface Test {
   /** Its suites or class, and then its own name. */
   title: string[];
   nested: boolean;
-  /** `unknown` where a suite failed, and the report does not say which. */
+  /** `unknown` where the report shows a pass, and says elsewhere that some such test did not. `message` says why. */
   outcome: 'passed' | 'failed' | 'skipped' | 'unknown';
   message: string;
   /** The start of the failure's text, which is usually a stack. */
@@ -11,4 +11,15 @@ export interface Test {
   /** Where the report says that the test is. */
   file: string | undefined;
   line: string | undefined;
+}
+
+/** What one run of a command says of its tests. */
+export interface Results {
+  tests: Test[];
+  /** A sentence on a failure that belongs to no test. */
+  fault?: string;
+}
+
+export function nameOf({ title }: Test): string {
+  return title.join(' › ');
 }

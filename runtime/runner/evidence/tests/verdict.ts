@@ -4,10 +4,12 @@ import { sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import { listSome } from '../../../../compiler/reporting/wording';
+import type { CheckedCriterion } from '../../../core/actions';
 import type { Finding, TestList } from '../../../core/events';
 import { matches } from '../../../core/test-names';
 import { MOST_TESTS } from '../../../summary';
-import type { Test } from './test-case';
+import { tolerated } from './baseline';
+import { nameOf, type Results, type Test } from './test-case';
 
 const MOST_EXPLAINED = 10;
 const DETAIL_LINES = 20;
@@ -29,58 +31,88 @@ interface VerdictContext {
   mask(text: string): string;
 }
 
-export function verdictOn(all: Test[], match: string | null, context: VerdictContext): Omit<Finding, 'tree'> {
+export function verdictOn(
+  { tests: all, fault }: Results,
+  { match, baseline }: Omit<CheckedCriterion, 'id'>,
+  context: VerdictContext,
+): Omit<Finding, 'tree'> {
   const { mask, tail } = context;
-  const names = (tests: Test[], most: number): string =>
-    listSome(
-      tests.map((test, index) => (index < most ? JSON.stringify(clean(nameOf(test), context)) : '')),
-      most,
-    );
   const matched = selected(all, match);
   if (all.length === 0) return { verdict: 'failed', message: 'The report holds no test.', output: tail };
   if (matched.length === 0) {
-    const message = `No test's name contains ${JSON.stringify(mask(match ?? ''))}. The report has ${names(all, 5)}.`;
-    // A file of tests that did not load is reported under another name.
-    const broken = all.filter(({ outcome }) => outcome === 'failed');
-    return { verdict: 'failed', message, output: explain(broken, context) };
+    const message = `No test's name contains ${JSON.stringify(mask(match ?? ''))}. The report has ${names(all, 5, context)}.`;
+    // A file of tests that did not load is reported under another name, or not at all.
+    return { verdict: 'failed', message, output: explain(having('failed', all), context) ?? (fault && tail) };
   }
 
-  const tests = matched.slice(0, MOST_TESTS).map((test) => clean(nameOf(test), context));
-  const [failed = [], skipped = [], unknown = []] = ['failed', 'skipped', 'unknown'].map((kind) =>
-    matched.filter(({ outcome }) => outcome === kind),
-  );
-  if (matched.every(({ outcome }) => outcome === 'passed')) return { verdict: 'passed', tests };
-  const share = ({ length }: Test[]): string =>
-    matched.length === 1 ? 'The test' : `${length} of ${matched.length} tests`;
+  const named = new Set(match === null ? [] : matched);
+  const others = all.filter((test) => !named.has(test));
+  const excused = baseline
+    ? tolerated(others, baseline, (test) => portable(nameOf(test), context))
+    : new Set<Test>();
+  const counted = baseline ? all.filter((test) => !excused.has(test)) : matched;
+  const outside = match === null || baseline ? fault : undefined;
+  const tests = matched
+    .filter((test) => !excused.has(test))
+    .slice(0, MOST_TESTS)
+    .map((test) => clean(nameOf(test), context));
+
   const sentences = [
-    failed.length > 0 && `${share(failed)} failed: ${names(failed, 3)}.`,
-    skipped.length > 0 &&
-      `${share(skipped)} did not run, and a skipped test proves nothing: ${names(skipped, 3)}.`,
-    unknown.length > 0 &&
-      `A suite failed outside its tests, and Node's report does not say which. It may be that of ${names(unknown, 3)}. Run "node --test" to see.`,
+    ...shortfalls(counted, context),
+    counted.length === 0 &&
+      'No test passed: all of them failed or were skipped, as they were before the work.',
+    outside,
+  ].filter(Boolean);
+  if (sentences.length > 0) {
+    const output = explain(having('failed', counted), context) ?? (outside && tail);
+    return { verdict: 'failed', message: sentences.join(' '), output, tests };
+  }
+  const failing = having('failed', [...excused]);
+  if (failing.length === 0) return { verdict: 'passed', tests };
+  const subject =
+    failing.length === 1 ? '1 test still fails, and' : `${failing.length} tests still fail, and`;
+  const message = `${subject} did not pass before the work either: ${names(failing, MOST_TESTS, context)}.`;
+  return { verdict: 'passed', tests, cautions: [{ kind: 'already-failing', message }] };
+}
+
+/** A sentence for each way in which some of these tests did not pass. */
+function shortfalls(counted: Test[], context: VerdictContext): (string | false)[] {
+  const [failed, skipped, unknown] = [
+    having('failed', counted),
+    having('skipped', counted),
+    having('unknown', counted),
   ];
-  return {
-    verdict: 'failed',
-    message: sentences.filter(Boolean).join(' '),
-    output: explain(failed, context),
-    tests,
-  };
+  const share = ({ length }: Test[]): string =>
+    counted.length === 1 ? 'The test' : `${length} of ${counted.length} tests`;
+  return [
+    failed.length > 0 && `${share(failed)} failed: ${names(failed, 3, context)}.`,
+    skipped.length > 0 &&
+      `${share(skipped)} did not run, and a skipped test proves nothing: ${names(skipped, 3, context)}.`,
+    unknown.length > 0 && `${unknown[0]?.message} That leaves in doubt ${names(unknown, 3, context)}.`,
+  ];
+}
+
+function having(outcome: Test['outcome'], tests: Test[]): Test[] {
+  return tests.filter((test) => test.outcome === outcome);
+}
+
+function names(tests: Test[], most: number, context: VerdictContext): string {
+  return listSome(
+    tests.map((test, index) => (index < most ? JSON.stringify(clean(nameOf(test), context)) : '')),
+    most,
+  );
 }
 
 export function selected(all: Test[], match: string | null): Test[] {
   return all.filter((test) => matches(nameOf(test), match));
 }
 
-/** A test whose outcome is unknown has not passed. */
+/** A test in doubt is listed as the report shows it, so that no baseline excuses it when it does fail. */
 export function listTests(all: Test[], context: VerdictContext): TestList {
   const list: TestList = { passed: [], failed: [], skipped: [] };
   for (const test of all)
-    list[test.outcome === 'unknown' ? 'failed' : test.outcome].push(portable(nameOf(test), context));
+    list[test.outcome === 'unknown' ? 'passed' : test.outcome].push(portable(nameOf(test), context));
   return list;
-}
-
-function nameOf({ title }: Test): string {
-  return title.join(' › ');
 }
 
 /** Each failure's name, place and message. */

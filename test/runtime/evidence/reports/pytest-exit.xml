@@ -1,0 +1,1 @@
+<?xml version="1.0" encoding="utf-8"?><testsuites name="pytest tests"><testsuite name="pytest" errors="0" failures="0" skipped="0" tests="1" time="0.364"><testcase classname="test_zexit" name="test_first" time="0.002" /><testcase time="0.000" /></testsuite></testsuites>
