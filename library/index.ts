@@ -5,6 +5,8 @@ export { PawlError } from '../runtime/errors';
 export type { RunEvent } from '../runtime/progress';
 export type { DamagedRun } from '../runtime/reading/runs';
 export type {
+  Caution,
+  CautionKind,
   CriterionSummary,
   Request,
   RunStatus,

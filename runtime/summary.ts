@@ -50,6 +50,11 @@ export interface Caution {
   message: string;
 }
 
+/** A caution on one line, with its place and kind. */
+export function cautionText({ kind, stage, criterion, message }: Caution): string {
+  return `${stage}${criterion === null ? '' : `, criterion ${criterion}`} (${kind}): ${message}`;
+}
+
 export interface StageSummary {
   /** The stage's path. */
   id: string;

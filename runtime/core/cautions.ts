@@ -1,17 +1,38 @@
 // The reasons to trust a run's passes less. They are read from the state, and so go when their pass does.
 
 import type { Caution } from '../summary';
-import type { StageState } from './stage-state';
+import { ancestorsOf, type StageState } from './stage-state';
 import type { State } from './state';
 
+const NO_CHANGE =
+  'The agent changed no file and gave no output. If it is only to reply, give the stage "workspace: read".';
+
 export function cautionsOf({ progress }: State): Caution[] {
-  return [...progress.byPath.values()].flatMap(cautionsOfStage);
+  return [...progress.byPath.values()].flatMap((node) => {
+    const cautions = cautionsOfStage(node);
+    return cautions.length > 0 && isUndone(node) ? [] : cautions;
+  });
+}
+
+/** Whether a group around the stage has failed, and put the files back. */
+function isUndone(node: StageState): boolean {
+  return ancestorsOf(node).some(({ attempt }) => attempt?.ending?.restore);
+}
+
+/** Whether the stage has passed, or lacks only a person's word. Until then, a failure may take its cautions away. */
+export function isPassedOrAsking({ status, attempt }: StageState): boolean {
+  const kind = attempt?.request?.shown.kind;
+  return status === 'passed' || kind === 'approval' || kind === 'checks';
 }
 
 /** Those of its latest attempt, unless that has failed. */
-export function cautionsOfStage({ path: stage, attempt }: StageState): Caution[] {
+export function cautionsOfStage(node: StageState): Caution[] {
+  const { path: stage, attempt } = node;
   if (!attempt || attempt.ending) return [];
-  return [...attempt.verdicts].flatMap(([criterion, { verdict, cautions = [] }]) =>
+  const found: Caution[] = [...attempt.verdicts].flatMap(([criterion, { verdict, cautions = [] }]) =>
     verdict === 'passed' ? cautions.map(({ kind, message }) => ({ kind, stage, criterion, message })) : [],
   );
+  if (attempt.changedNothing && isPassedOrAsking(node))
+    found.push({ kind: 'no-change', stage, criterion: null, message: NO_CHANGE });
+  return found;
 }

@@ -146,6 +146,8 @@ export interface Attempt {
   work: WorkResult | null;
   /** The paths that a person edited while the files of its `once` result conflicted. */
   settled: string[];
+  /** Whether its agent was to change files, and has changed none and given no output. */
+  changedNothing: boolean;
   /** The protected paths that the work changed. */
   tampered: string[];
   verdicts: Map<string, Finding>;

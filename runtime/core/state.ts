@@ -135,6 +135,10 @@ export interface Progress {
   branch: BranchEntry | null;
   /** A restore of the whole run, which must happen before anything else does. */
   restore: Restore | null;
+  /** The trees on which each check has failed. */
+  failedOn: Map<string, Set<string>>;
+  /** For each agent's stage: the files that its first attempt began with, and whether any attempt changed a file. */
+  agentWork: Map<string, { from: string; changed: boolean }>;
   /** The results of the `once` effects that have finished. They stand for any later attempt. */
   results: Map<string, Json>;
   /** For each stage whose `once` files conflict with the present ones: the paths that a person has edited since. */

@@ -1,10 +1,12 @@
 // Journal events are a stored format, and what observers hear is an interface. This keeps them apart.
+import { cautionsOfStage, isPassedOrAsking } from '../core/cautions';
 import type { Event } from '../core/events';
 import { gateOf } from '../core/requirements';
 import type { StageState } from '../core/stage-state';
 import { type State, stageAt } from '../core/state';
 import type { RunEvent } from '../progress';
 import { summarizeCriterion, summarizeStage } from '../reading/summarize';
+import type { Caution } from '../summary';
 
 /** What observers hear of an event that has just been applied. */
 export function announce(state: State, event: Event): RunEvent[] {
@@ -43,6 +45,12 @@ export function announce(state: State, event: Event): RunEvent[] {
     default:
       return [];
   }
+}
+
+/** The cautions of the event's stage, once no check of its gate can take them away. */
+export function settledCautions({ progress }: State, event: Event): Caution[] {
+  const node = 'stage' in event ? progress.byPath.get(event.stage ?? '') : undefined;
+  return node && isPassedOrAsking(node) ? cautionsOfStage(node) : [];
 }
 
 /** What observers hear of the attempts that a resume takes up. */

@@ -1,9 +1,11 @@
 import { apply } from '../core/apply/run-events';
+import { cautionsOf } from '../core/cautions';
 import type { Event, Recorded } from '../core/events';
 import { type State, stageAt } from '../core/state';
 import type { Observer, RunEvent } from '../progress';
 import type { Journal } from '../store/journal';
-import { announce } from './progress-events';
+import { cautionText } from '../summary';
+import { announce, settledCautions } from './progress-events';
 
 /** A smaller difference between the clocks is left to add up. */
 const JUMP_MS = 1000;
@@ -25,6 +27,8 @@ export class Recorder {
     private readonly awake?: () => number,
   ) {
     this.lead = awake ? now() - awake() : 0;
+    // An earlier owner has warned of these.
+    for (const caution of cautionsOf(state)) this.said.add(cautionText(caution));
   }
 
   record(event: Event): void {
@@ -50,6 +54,10 @@ export class Recorder {
     this.unwritten.push(recorded);
     this.effectStarts ||= startsEffect(this.state, event);
     this.untold.push(...announce(this.state, event));
+    for (const message of settledCautions(this.state, event).map(cautionText)) {
+      if (this.said.size < this.said.add(message).size)
+        this.untold.push({ type: 'notice', level: 'warning', message });
+    }
   }
 
   /** Nobody hears of an event, and nothing acts on it, before this has put it on disk. */

@@ -35,6 +35,7 @@ export function newAttempt(node: StageState, { progress, position, clock }: Cont
     redo: [],
     work: null,
     settled: [],
+    changedNothing: false,
     tampered: [],
     verdicts: new Map(),
     treeAfterChecks: tree,

@@ -16,6 +16,7 @@ import {
   reopen,
   setResumeTree,
 } from './attempt-changes';
+import { noteCautions } from './caution-events';
 import { groupHandlers } from './group-events';
 import type { Handler, Handlers } from './handlers';
 import { applyRuling } from './request-events';
@@ -188,12 +189,13 @@ const AFTER_SNAPSHOT: StageEvent['type'][] = [
 export function applyToStage(
   progress: Progress,
   event: Recorded<StageEvent>,
-  { position, clock }: Moment,
+  { position, clock, plan }: Moment,
 ): void {
   const handler = handlers[event.type] as Handler<StageEvent> | undefined;
   if (!handler) throw new Error(`"${event.type}" is not an event`);
   const node = stageAt(progress, event.stage);
   handler(node, event, { progress, position, clock });
+  noteCautions(progress, node, event, plan);
   if (AFTER_SNAPSHOT.includes(event.type) && holdsLock(node) && !node.directory.stale)
     node.directory.savedAt = event.time;
 }

@@ -28,6 +28,8 @@ export function replay(last: Moment): Progress {
     workspace: newDirectory(null),
     branch: null,
     restore: null,
+    failedOn: new Map(),
+    agentWork: new Map(),
     results: new Map(),
     resolved: new Map(),
     failedFirst: new Map(),

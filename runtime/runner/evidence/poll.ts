@@ -1,3 +1,4 @@
+import { count } from '../../../compiler/reporting/wording';
 import type { ActOf, Job } from '../../core/actions';
 import type { Checked } from '../runner';
 
@@ -16,9 +17,12 @@ export async function poll(
   const { attempts, delayMs, backoff } = act.retry;
   const deadline = now() + act.leftMs;
   let { job } = act;
+  const failures = new Map<string, number>();
   for (let tries = 1; ; tries++) {
     const checked = await check(job);
     const failed = checked?.findings.filter(([, { verdict }]) => verdict === 'failed') ?? [];
+    for (const [id] of failed) failures.set(id, (failures.get(id) ?? 0) + 1);
+    markFlaky(checked, failures);
     // Before the work, a failure is what is wanted.
     if (failed.length === 0 || act.first) return checked;
     const waitMs = Math.min(delayMs && delayMs * backoff ** (tries - 1), Number.MAX_SAFE_INTEGER);
@@ -33,5 +37,15 @@ export async function poll(
     if (leftMs < (job.timeoutMs ?? Number.POSITIVE_INFINITY)) job = { ...job, timeoutMs: Math.ceil(leftMs) };
     await sleep(waitMs, signal);
     if (signal.aborted) return undefined;
+  }
+}
+
+/** `failures` counts each criterion's failed tries. */
+function markFlaky(checked: Checked | undefined, failures: Map<string, number>): void {
+  for (const [id, finding] of checked?.findings ?? []) {
+    const amount = failures.get(id);
+    if (!amount || finding.verdict !== 'passed') continue;
+    const message = `It passed after ${count(amount, 'failed try', 'failed tries')} on the same files.`;
+    finding.cautions = [...(finding.cautions ?? []), { kind: 'flaky', message }];
   }
 }
