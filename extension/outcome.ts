@@ -1,12 +1,13 @@
 // Notifies the user of a run's outcome, with buttons for the next step.
 import { stripVTControlCharacters } from 'node:util';
 import * as vscode from 'vscode';
+import { count } from '../compiler/reporting/wording';
 import type { RunSummary, Targets } from '../server/protocol';
 import type { Context } from './context';
 import { type Buttons, notify } from './prompts';
 
 export function notifyOutcome(run: RunSummary, output: Buttons): void {
-  const { name, status, reason, stages, waiting, branch } = run;
+  const { name, status, reason, stages, waiting, branch, cautions } = run;
   // Requests have notifications of their own, and the lenses tell of a run that another process drives.
   if (waiting.length > 0 || status === 'running') return;
 
@@ -16,9 +17,11 @@ export function notifyOutcome(run: RunSummary, output: Buttons): void {
   } else if (status === 'passed') {
     const failed = stages.filter((stage) => stage.status === 'failed').map(({ id }) => id);
     const though = failed.length > 0 ? `, though ${failed.join(', ')} failed` : '';
+    const [first] = cautions;
+    const qualifier = first ? ` with ${count(cautions.length, 'caution')}` : '';
     notify(
-      'info',
-      `${name} passed${though}.${branch ? ` Its work is on the branch ${branch}.` : ''}`,
+      first || though ? 'warning' : 'info',
+      `${name} passed${qualifier}${though}.${first ? ` At ${first.stage}: ${first.message}` : ''}${branch ? ` Its work is on the branch ${branch}.` : ''}`,
       output,
     );
   } else {

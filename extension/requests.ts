@@ -1,5 +1,6 @@
 // Tells a person of each request once in a window, whoever started the run.
 import * as vscode from 'vscode';
+import { fitText } from '../compiler/reporting/wording';
 import type { Action, RequestTarget } from '../server/protocol';
 import type { Context } from './context';
 import { button } from './outcome';
@@ -11,16 +12,18 @@ const MOST_AT_ONCE = 3;
 
 export interface Waiting extends RequestTarget {
   actions: Action[];
+  cautions: string[];
 }
 
 export function waitingIn(pipelines: Pipelines): Waiting[] {
   return pipelines.all
     .flatMap(({ runs }) => runs)
-    .flatMap(({ run, waiting, actions }) =>
+    .flatMap(({ run, waiting, actions, cautions }) =>
       waiting.map((request) => ({
         run,
         stage: request.stage,
         request,
+        cautions,
         actions: decisionsOn(request.id, actions),
       })),
     );
@@ -50,11 +53,35 @@ export function registerRequests({ pipelines }: Context): vscode.Disposable[] {
   ];
 }
 
-function notifyRequest({ run, request, actions }: Waiting): void {
+const MOST_NOTES = 3;
+
+/** What a person must know before they approve: what fails without a change to the checks, and the run's cautions. */
+export function approvalNotes(pipelines: Pipelines, target: RequestTarget): string[] {
+  const waiting = waitingIn(pipelines).find((each) => keyOf(each) === keyOf(target));
+  return notesOn({ ...target, cautions: waiting?.cautions ?? [] });
+}
+
+function notesOn({ request: { kind, checks }, cautions }: Pick<Waiting, 'request' | 'cautions'>): string[] {
+  if (kind !== 'approval' && kind !== 'checks') return [];
+  const notes = [
+    ...(checks?.failures ?? []).map(
+      ({ criterion, message }) => `Without the change, criterion ${criterion} fails: ${message}`,
+    ),
+    ...cautions.map((caution) => `Caution at ${caution}`),
+  ];
+  const more = notes.length - MOST_NOTES;
+  return [
+    ...notes.slice(0, MOST_NOTES).map((note) => fitText(note, 300)),
+    ...(more > 0 ? [`The report has ${more} more.`] : []),
+  ];
+}
+
+function notifyRequest({ run, request, actions, cautions }: Waiting): void {
   const buttons = actions.map(({ title, command, target }) => [title, button(command, target)]);
+  const notes = notesOn({ request, cautions });
   notify(
-    'info',
-    `${run.name} is waiting at ${request.stage}: ${request.message}`,
+    notes.length > 0 ? 'warning' : 'info',
+    [`${run.name} is waiting at ${request.stage}: ${request.message}`, ...notes].join(' '),
     Object.fromEntries(buttons),
   );
 }

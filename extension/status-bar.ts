@@ -23,7 +23,7 @@ export function registerStatus({ pipelines }: Context): vscode.Disposable[] {
     if (!first) return void item.hide();
     const active = others.filter((run) => urgency(run) > 0);
     const asks = first.waiting.length > 0;
-    const [icon] = ICONS[asks ? 'waiting' : first.run.status];
+    const [icon] = ICONS[asks ? 'waiting' : first.qualified ? 'qualified' : first.run.status];
     const [standing = ''] = first.label.split(' · ');
     const text = `${brief(first.run.name, 24)}: ${brief(standing, 40)}${active.length > 0 ? ` (+${active.length})` : ''}`;
     item.text = `$(${icon}) ${text}`;

@@ -3,7 +3,9 @@ import type { Location } from 'vscode-languageserver';
 import type { Evidence, Field, Fields, Preset } from '../compiler/plan';
 import type { RunDetail } from '../runtime/reading/detail';
 import type { Layout } from '../runtime/reading/graph';
+import type { Review } from '../runtime/reading/review';
 import type {
+  Caution,
   Change,
   CriterionSummary,
   Request,
@@ -13,6 +15,7 @@ import type {
 } from '../runtime/summary';
 
 export type {
+  Caution,
   Change,
   CriterionSummary,
   Field,
@@ -72,7 +75,9 @@ export interface Requests {
   /** The stages, checkpoints and inputs to choose from for a resume, a rewind or a fork. */
   'pawl/runChoices': { params: RunTarget; result: RunChoices };
   /** What a stage, a checkpoint or the whole run changed, as two trees. */
-  'pawl/changes': { params: RunTarget; result: { from: string; to: string; changes: Change[] } };
+  'pawl/changes': { params: RunTarget; result: Pick<Review, 'from' | 'to' | 'changes' | 'ignored'> };
+  /** What a request for approval is about. Null if the run has no file checkpoints. */
+  'pawl/review': { params: RequestTarget; result: Omit<Review, 'patch'> | null };
   /** A file of such a tree, in base64. Null if the tree has none. */
   'pawl/file': { params: { dir: string; tree: string; path: string }; result: string | null };
   /** The graph of a run, by default the latest, or else of the pipeline. Null if there is no plan to draw. */
@@ -104,7 +109,7 @@ export interface CriterionView {
   label: string;
   evidence: Evidence['kind'] | null;
   location: Location;
-  results: (CriterionSummary & { stage: string })[];
+  results: (CriterionSummary & { stage: string; cautions?: Caution[] })[];
 }
 
 export interface RunView extends RunTarget {
@@ -113,6 +118,10 @@ export interface RunView extends RunTarget {
   reason: string | null;
   updated: string;
   waiting: Request[];
+  /** Each on one line. */
+  cautions: string[];
+  /** Whether it passed, but with cautions or failed stages. */
+  qualified: boolean;
   /** Whether the pipeline has changed since it started. */
   outdated: boolean;
   /** The actions on the whole run, and on its waiting requests. */
@@ -128,7 +137,13 @@ export interface DamagedRun {
 }
 
 export interface WholeRun extends RunView, Pick<RunDetail, 'attempts'> {
-  stages: (StageSummary & { label: string; location: Location | null; commands: RunCommand[] })[];
+  stages: (StageSummary & {
+    label: string;
+    location: Location | null;
+    commands: RunCommand[];
+    cautions: Caution[];
+    qualified: boolean;
+  })[];
   checkpoints: CheckpointView[];
 }
 
@@ -150,6 +165,8 @@ export interface GraphView {
 export interface GraphStage extends Pick<StageSummary, 'id' | 'parent' | 'kind' | 'status'> {
   title: string;
   detail: string;
+  /** Whether it passed, but has or holds a caution or a failed stage. */
+  qualified: boolean;
   /** Its gate's size, or the count of its verdicts. */
   gate: string | null;
   needs: string[];

@@ -59,6 +59,7 @@ export const LOOKING: CommandSpec[] = [
     options: [
       { flags: '--format <format>', help: 'how to write it', choices: ['markdown', 'junit', 'html'] },
       { flags: '-o, --output <file>', help: 'write to this file, not to standard output', offers: 'files' },
+      { flags: '--strict', help: 'exit 1 unless all passed on the final files, with no caution' },
       { flags: '--json', help: 'print what the report is made from' },
     ],
     examples: ['pawl report >> "$GITHUB_STEP_SUMMARY"', 'pawl report --format html -o report.html'],

@@ -3,8 +3,9 @@ import { type DiffScope, readPatch, readRunDiff } from '../../runtime/reading/di
 import { namedRunAfterRewind } from '../arguments/find-run';
 import type { Context } from '../context';
 import { refusal } from '../failure';
-import { dim } from '../terminal/line';
+import { dim, WRAP } from '../terminal/line';
 import type { Output } from '../terminal/output';
+import { ignoredText } from '../views/review';
 import { patchLine } from '../views/stage';
 
 async function copy(patch: Readable, out: Output): Promise<void> {
@@ -29,8 +30,10 @@ export async function diff(context: Context, [id]: string[], scope: DiffScope): 
   const dir = await namedRunAfterRewind(context, id);
   const found = await readRunDiff(dir, scope);
   const { out, err } = context;
-  if (context.json) return out.json(found);
+  const { ignored, ...listed } = found;
+  if (context.json) return out.json(listed);
   if (id === undefined) err.print([[dim(`Run ${found.id}`)]]);
+  if (ignored.length > 0) err.print([[WRAP, ignoredText(ignored)]]);
   // Only a pipe gets raw bytes: even with TERM=dumb, a file's escape codes could control the screen.
   const piped = !out.stream.isTTY;
   if (found.changes.length === 0) err.print([['No file was changed.']]);

@@ -1,14 +1,23 @@
+import { count } from '../../compiler/reporting/wording';
+import { passedWith } from '../../runtime/reading/cautions';
 import { type DamagedRun, listRuns } from '../../runtime/reading/runs';
 import { locateStore } from '../../runtime/store/find-store';
 import type { RunSummary } from '../../runtime/summary';
 import type { Context } from '../context';
 import { table } from '../terminal/layout';
-import { dim, type Line, WRAP } from '../terminal/line';
+import { dim, type Line, toned, WRAP } from '../terminal/line';
 import { nextLines } from '../views/next-commands';
 import { isDone, oneLine, word } from '../views/stage';
 import { ago } from '../views/units';
 
 const HEADINGS = ['RUN', 'STATUS', 'PIPELINE', 'STARTED', 'STAGES'];
+
+function statusCell(run: RunSummary): Line {
+  const { status, cautions } = run;
+  const qualifier = passedWith(run);
+  if (qualifier) return [toned('yellow', status + qualifier)];
+  return [word(status), toned('yellow', cautions.length > 0 ? `, ${count(cautions.length, 'caution')}` : '')];
+}
 
 function row(run: RunSummary | DamagedRun): Line[] {
   if (run.status === 'damaged')
@@ -18,7 +27,7 @@ function row(run: RunSummary | DamagedRun): Line[] {
     `${run.stages.filter(isDone).length}/${run.stages.length}`,
     dim(current ? ` at ${current.id}` : ''),
   ];
-  return [[run.id], [word(run.status)], [run.name], [ago(run.started)], stages];
+  return [[run.id], statusCell(run), [run.name], [ago(run.started)], stages];
 }
 
 export function list(context: Context): void {

@@ -4,19 +4,26 @@ import { readReport } from '../../runtime/reading/report/read';
 import type { Report } from '../../runtime/reading/report/shape';
 import { namedRun } from '../arguments/find-run';
 import type { Context } from '../context';
+import { EXIT } from '../exit';
 import { refusal } from '../failure';
-import { bold, WRAP } from '../terminal/line';
+import type { Patches } from '../report/wording';
+import { bold, dim, indent, type Line, WRAP } from '../terminal/line';
 import { safeJson } from '../terminal/safe-text';
 
 const FORMATS = {
-  markdown: async (report: Report) => (await import('../report/markdown')).markdown(report),
-  junit: async (report: Report) => (await import('../report/junit')).junit(report),
-  html: async (report: Report) => (await import('../report/html/page')).page(report),
+  markdown: async (report: Report, patches: Patches) =>
+    (await import('../report/markdown')).markdown(report, patches),
+  junit: async (report: Report, patches: Patches) => (await import('../report/junit')).junit(report, patches),
+  html: async (report: Report, patches: Patches) =>
+    (await import('../report/html/page')).page(report, patches),
 };
+
+const MOST_REASONS = 20;
 
 interface Options {
   format: keyof typeof FORMATS;
   output?: string;
+  strict?: boolean;
 }
 
 function tryStat(stat: () => Stats): Stats | undefined {
@@ -36,10 +43,34 @@ function ownFile(output: string | undefined): (file: string) => boolean {
   };
 }
 
-export async function report(context: Context, [id]: string[], { format, output }: Options): Promise<void> {
-  const found = await readReport(namedRun(id), ownFile(output));
-  const text = context.json ? `${safeJson(found)}\n` : await FORMATS[format](found);
-  if (output === undefined) return context.out.write(text);
+export async function report(context: Context, [id]: string[], options: Options): Promise<number> {
+  const { format, output, strict } = options;
+  const dir = namedRun(id);
+  const found = await readReport(dir, ownFile(output));
+  const text = context.json
+    ? `${safeJson(found)}\n`
+    : await FORMATS[format](found, await readPatches(dir, found));
+  write(context, found, text, output);
+  const reasons = strict ? (await import('../report/strict')).shortfalls(found) : [];
+  if (reasons.length === 0) return EXIT.ok;
+  const more = reasons.length - MOST_REASONS;
+  context.err.print([
+    ['Run ', bold(found.id), ' does not meet --strict:'],
+    ...indent(reasons.slice(0, MOST_REASONS).map((reason): Line => ['- ', WRAP, reason])),
+    ...indent(more > 0 ? [[dim(`and ${more} more, which the report has`)]] : []),
+  ]);
+  return EXIT.failed;
+}
+
+async function readPatches(dir: string, { waiting }: Report): Promise<Patches> {
+  const requests = waiting.filter(({ checks }) => checks);
+  if (requests.length === 0) return new Map();
+  const reviews = await (await import('../views/review')).readReviews(dir, requests);
+  return new Map([...reviews].map(([id, { patch }]) => [id, patch]));
+}
+
+function write(context: Context, found: Report, text: string, output: string | undefined): void {
+  if (output === undefined) return void context.out.write(text);
   try {
     writeFileSync(output, text);
   } catch (error) {

@@ -59,6 +59,10 @@ export async function drive(context: Context, first: RunAction, choices: ResumeC
       if (next === null) break;
       run = await perform(next);
     }
+    const checks = run.waiting.filter(({ kind }) => kind === 'checks');
+    // On a terminal, the prompt has just shown the change.
+    if (checks.length > 0 && !context.interactive)
+      human.print([...(await (await import('../views/review')).reviewLines(context, run, checks)), []]);
     printOutcome(context, run);
     return EXIT_OF_STATUS[run.status];
   } catch (error) {

@@ -1,5 +1,4 @@
 import type { Decision } from '../../runtime/operations/record-decision';
-import { readReview } from '../../runtime/reading/diff';
 import { RunFollower } from '../../runtime/reading/runs';
 import type { Request, RunSummary } from '../../runtime/summary';
 import type { Context } from '../context';
@@ -7,8 +6,10 @@ import type { ResumeChoices } from '../driving/resume-options';
 import { decisionAction, type RunAction } from '../driving/run-action';
 import { indent, paragraphs } from '../terminal/line';
 import { linesOf } from '../terminal/safe-text';
+import { cautionLines } from '../views/cautions';
+import { checksLines, fileLines, readReviews, sinceText } from '../views/review';
 import { requestLines, titled } from '../views/run';
-import { changeLines, criterionLines, patchLine, prose } from '../views/stage';
+import { criterionLines, patchLine, prose } from '../views/stage';
 import { askFields, askText, choose } from './inputs';
 
 const POLL_MS = 300;
@@ -59,24 +60,30 @@ export async function askForDecision(
 }
 
 async function askApproval({ context, run, request, signal }: Asking): Promise<Decision | null> {
-  const review = await readReview(run.dir, request);
+  const review = (await readReviews(run.dir, [request])).get(request.id);
+  const { checks } = request;
   const stage = run.stages.find(({ id }) => id === request.stage);
   const others = stage?.criteria.filter(({ id }) => id !== request.criterion);
-  const changes = review?.changes.length === 0 ? [['None']] : changeLines(review?.changes ?? []);
+  const changes =
+    review &&
+    (checks
+      ? checksLines(context, run, request.stage, checks, review)
+      : titled(`Changed files, ${sinceText(review)}`, fileLines(review)));
   context.out.print(
     paragraphs(
       requestLines(request),
       indent(titled('The agent said', stage?.reply ? prose(stage.reply) : [])),
       indent(titled('Other criteria', others?.flatMap(criterionLines) ?? [])),
-      indent(titled('Changed files', changes)),
+      indent(changes ?? []),
+      indent(titled('Cautions', cautionLines(run.cautions))),
     ),
   );
   // An Enter that was typed while the run worked picks the first choice, which must not be to approve.
   const labels = {
     ...(review?.patch && { diff: 'Show the diff' }),
     later: 'Leave it waiting',
-    approve: 'Approve',
-    reject: 'Reject',
+    approve: checks ? 'Approve the change to the checks' : 'Approve',
+    reject: checks ? 'Reject it, and put the checks back' : 'Reject',
   };
   for (;;) {
     const choice = await choose('What is your decision?', Object.entries(labels), signal);
@@ -84,7 +91,7 @@ async function askApproval({ context, run, request, signal }: Asking): Promise<D
     if (choice === 'reject') {
       const problem = (answer: string): string | null =>
         answer.trim() ? null : 'A rejection needs a reason.';
-      const comment = await askText('What must change?', problem, signal);
+      const comment = await askText(checks ? 'Why not?' : 'What must change?', problem, signal);
       return comment === null ? null : { kind: 'reject', comment };
     }
     if (choice !== 'diff') return null;

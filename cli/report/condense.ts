@@ -1,13 +1,15 @@
 // Groups, sorts and filters a report's checks, so that a large run stays readable.
 import { groupBy } from '../../compiler/group-by';
+import { cautionsByCriterion } from '../../runtime/reading/cautions';
 import {
   type Check,
   type Report,
   type ReportedStage,
   type Requirement,
   STANDINGS,
+  type Standing,
 } from '../../runtime/reading/report/shape';
-import { writtenPath } from '../../runtime/summary';
+import { type Caution, writtenPath } from '../../runtime/summary';
 
 /** Instances with the same result are listed one by one up to this many. */
 const FEW = 3;
@@ -18,18 +20,40 @@ export interface Failure {
   check: Check | null;
 }
 
+export type CautionsOn = (check: Check) => Caution[];
+
+export function cautionsOn({ cautions }: Report): CautionsOn {
+  const find = cautionsByCriterion(cautions);
+  return ({ stage, id, verdict }) => (verdict === 'passed' ? find(stage, id) : []);
+}
+
+/** A standing as it is shown, where a pass with a caution is not a plain pass. */
+export type Shown = Standing | 'qualified';
+
+export function shownAs(standing: Standing, checks: Check[], cautions: CautionsOn): Shown {
+  return standing === 'passed' && checks.some((check) => cautions(check).length > 0) ? 'qualified' : standing;
+}
+
 /** Merges a criterion's checks that had the same result in many instances. `others` counts those merged. */
-export function condense(checks: Check[]): { check: Check; others: number }[] {
-  const alike = groupBy(checks, ({ stage, id, standing, by, absence }) =>
-    JSON.stringify([writtenPath(stage), id, standing, by, absence]),
-  );
+export function condense(checks: Check[], cautions: CautionsOn): { check: Check; others: number }[] {
+  const alike = groupBy(checks, (check) => {
+    const { stage, id, standing, by, absence } = check;
+    return JSON.stringify([
+      writtenPath(stage),
+      id,
+      standing,
+      by,
+      absence,
+      cautions(check).map(({ kind }) => kind),
+    ]);
+  });
   return [...alike.values()]
     .flatMap((group) =>
       group.length > FEW
         ? group.slice(0, 1).map((check) => ({ check, others: group.length - 1 }))
         : group.map((check) => ({ check, others: 0 })),
     )
-    .sort((a, b) => bySeverity(a.check, b.check));
+    .sort((a, b) => bySeverity(a.check, b.check) || cautions(b.check).length - cautions(a.check).length);
 }
 
 export function bySeverity(a: Pick<Check, 'standing'>, b: Pick<Check, 'standing'>): number {

@@ -1,8 +1,23 @@
 // A report as JUnit XML: a suite for each stage, with a case for the stage and one for each criterion.
+import { passedWith } from '../../runtime/reading/cautions';
 import type { Check, Report, ReportedStage, Standing } from '../../runtime/reading/report/shape';
-import { blocks, byFile } from './condense';
+import { type Caution, cautionText, type Request } from '../../runtime/summary';
+import { blocks, byFile, cautionsOn } from './condense';
 import { type Markup, markup } from './markup';
-import { baseline, labels, oneLine, outcome, remarks, STANDING_WORDS, screenLines, UNNAMED } from './wording';
+import {
+  baseline,
+  cautionRemark,
+  changedChecks,
+  failsWithout,
+  labels,
+  oneLine,
+  outcome,
+  type Patches,
+  remarks,
+  STANDING_WORDS,
+  screenLines,
+  UNNAMED,
+} from './wording';
 
 type Result = 'failure' | 'error' | 'skipped' | null;
 
@@ -33,13 +48,23 @@ const RESULTS: Record<Standing, Result> = {
   passed: null,
 };
 
-export function junit(report: Report): string {
+const PATCH_LINES = 200;
+
+export function junit(report: Report, patches: Patches = new Map()): string {
+  const cautions = cautionsOn(report);
   const unnamed = byFile(report.requirements.filter(({ checks }) => checks.length === 0));
   const suites: Suite[] = [
-    { name: report.name, cases: [runCase(report)] },
+    {
+      name: report.name,
+      cases: [
+        runCase(report),
+        ...report.cautions.map(cautionCase),
+        ...report.waiting.flatMap((request) => checksCase(request, patches)),
+      ],
+    },
     ...report.stages.map((stage) => ({
       name: stage.id,
-      cases: [...stageCase(stage), ...stage.criteria.map(checkCase)],
+      cases: [...stageCase(stage), ...stage.criteria.map((check) => checkCase(check, cautions(check)))],
     })),
     ...unnamed.map(([file, requirements]) => ({
       name: file ?? '',
@@ -73,7 +98,29 @@ function runCase(report: Report): Case {
     paused: 'skipped',
   };
   const message = `${outcome(report)}. ${reason ?? ''}`;
-  return { name: 'The run', result: results[status], message, notes: [`Run ${report.id}`, baseline(report)] };
+  const notes = [
+    `Run ${report.id}`,
+    ...(passedWith(report) ? [`${outcome(report)}.`] : []),
+    baseline(report),
+  ];
+  return { name: 'The run', result: results[status], message, notes };
+}
+
+/** JUnit has no warning. A skipped case shows in every viewer, and fails no build. */
+function cautionCase(caution: Caution): Case {
+  return { name: `Caution: ${cautionText(caution)}`, result: 'skipped', message: caution.message };
+}
+
+function checksCase({ id, stage, message, checks }: Request, patches: Patches): Case[] {
+  if (!checks) return [];
+  const patch = screenLines(patches.get(id) ?? '');
+  const notes = [
+    changedChecks(checks),
+    ...checks.failures.flatMap((failure) => [failsWithout(failure), ...screenLines(failure.output ?? '')]),
+    ...patch.slice(0, PATCH_LINES),
+    ...(patch.length > PATCH_LINES ? ['The diff is cut here. "pawl diff" has the rest.'] : []),
+  ];
+  return [{ name: `Changed checks in ${stage}`, result: 'skipped', message, notes }];
 }
 
 /** The case for the stage itself. None if a criterion failed, or the failure would count twice. */
@@ -91,7 +138,7 @@ function stageCase({ status, reason, error, output, criteria, started, finished 
   ];
 }
 
-function checkCase(check: Check): Case {
+function checkCase(check: Check, cautions: Caution[]): Case {
   const { id, text, standing, source, tree, output } = check;
   const verdict = STANDING_WORDS[standing];
   return {
@@ -105,6 +152,7 @@ function checkCase(check: Check): Case {
       `Verdict: ${verdict}`,
       `Evidence: ${labels(check).join(', ')}${source ? `: ${source}` : ''}`,
       ...(tree ? [`Tree: ${tree}`] : []),
+      ...cautions.map(cautionRemark),
       ...remarks(check),
     ],
   };

@@ -38,12 +38,17 @@ export function row(cells: string[]): string {
 }
 
 /** Some lines of a program's output. */
-export function block(output: string, mostLines: number, keep: 'first' | 'last' = 'last'): string {
+export function block(
+  output: string,
+  mostLines: number,
+  keep: 'first' | 'last' = 'last',
+  language = 'text',
+): string {
   const lines = screenLines(output).map((line) =>
     withoutCiCommands(line.length > 300 ? `${[...line].slice(0, 299).join('')}…` : line),
   );
   const cut = keep === 'first' ? [...lines.slice(0, mostLines), '…'] : ['…', ...lines.slice(-mostLines)];
   const body = (lines.length > mostLines ? cut : lines).join('\n');
   const fence = fenceFor(body, 3);
-  return `${fence}text\n${body}\n${fence}`;
+  return `${fence}${language}\n${body}\n${fence}`;
 }

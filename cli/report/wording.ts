@@ -1,19 +1,14 @@
 // The words that every format shares. They are plain text, for each format to escape.
 import { deciderOf } from '../../compiler/kinds';
-import { count, fitText } from '../../compiler/reporting/wording';
-import {
-  type Check,
-  type Report,
-  type Requirement,
-  STANDINGS,
-  type Standing,
-} from '../../runtime/reading/report/shape';
-import type { Request } from '../../runtime/summary';
+import { count, fitText, listSome } from '../../compiler/reporting/wording';
+import { passedWith } from '../../runtime/reading/cautions';
+import { type Check, type Report, STANDINGS } from '../../runtime/reading/report/shape';
+import type { Caution, ChangedChecks, Request } from '../../runtime/summary';
 import { escapeControls, linesOf, visible } from '../terminal/safe-text';
 import { elapsed } from '../views/units';
-import { failuresOf } from './condense';
+import { cautionsOn, failuresOf, type Shown, shownAs } from './condense';
 
-export const STANDING_WORDS: Record<Standing, string> = {
+export const STANDING_WORDS: Record<Shown, string> = {
   error: 'could not be checked',
   failed: 'failed',
   'advisory-failed': 'failed, advisory',
@@ -21,6 +16,7 @@ export const STANDING_WORDS: Record<Standing, string> = {
   'no-evidence': 'no evidence',
   partial: 'partly checked',
   stale: 'passed on older files',
+  qualified: 'passed with a caution',
   passed: 'passed',
 };
 
@@ -40,9 +36,26 @@ const REQUESTS: Record<Request['kind'], string> = {
   'in-doubt': 'a ruling on its effect',
 };
 
-export function outcome({ name, status }: Report): string {
+/** The diff of each waiting change to the checks, by its request's id. */
+export type Patches = Map<string, string>;
+
+export function changedChecks({ changes }: ChangedChecks): string {
+  const named = changes.map(({ path, kind }) => `${path} (${kind})`);
+  return named.length > 0 ? `Changed checks: ${listSome(named)}.` : '';
+}
+
+export function failsWithout({ criterion, message }: ChangedChecks['failures'][number]): string {
+  return `Without that change, criterion ${criterion} fails: ${message}`;
+}
+
+export function cautionRemark({ kind, message }: Caution): string {
+  return `Caution (${kind}): ${message}`;
+}
+
+export function outcome(report: Report): string {
+  const { name, status } = report;
   const verb = { passed: '', failed: '', cancelled: 'was ', interrupted: 'was ' }[status as string] ?? 'is ';
-  return `${name} ${verb}${status}`;
+  return `${name} ${verb}${status}${passedWith(report)}`;
 }
 
 export function facts({ id, started, runningMs, usage }: Report): string[] {
@@ -63,11 +76,14 @@ export function waitsFor({ kind }: Request): string {
 }
 
 /** How many requirements have each standing, from worst to best. */
-export function countByStanding(requirements: Requirement[]): [Standing, number][] {
-  return STANDINGS.map((standing): [Standing, number] => [
-    standing,
-    requirements.filter((each) => each.standing === standing).length,
-  ]).filter(([, amount]) => amount > 0);
+export function countByStanding(report: Report): [Shown, number][] {
+  const cautions = cautionsOn(report);
+  const all = report.requirements.map(({ standing, checks }) => shownAs(standing, checks, cautions));
+  return STANDINGS.flatMap((standing): Shown[] =>
+    standing === 'passed' ? ['qualified', standing] : [standing],
+  )
+    .map((shown): [Shown, number] => [shown, all.filter((each) => each === shown).length])
+    .filter(([, amount]) => amount > 0);
 }
 
 /** Sentences that qualify a run's passes, such as "passed on a model's judgement alone". */

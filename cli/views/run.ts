@@ -1,9 +1,11 @@
 // A run as a whole: its stages, and how it stands.
-import { listSome } from '../../compiler/reporting/wording';
+import { count, listSome } from '../../compiler/reporting/wording';
+import { passedWith } from '../../runtime/reading/cautions';
 import { isInside } from '../../runtime/store/run-location';
 import type { Request, RunStatus, RunSummary, StageStatus } from '../../runtime/summary';
 import type { Context } from '../context';
 import { bold, dim, indent, type Line, paragraphs, WRAP } from '../terminal/line';
+import { cautionLines } from './cautions';
 import { fieldLines, valueLines } from './fields';
 import { nextForRun } from './next-commands';
 import { criterionLine, failedCriteria, mark, prose, stoppedStage } from './stage';
@@ -36,7 +38,7 @@ function naming(run: RunSummary, status: StageStatus, lead: string): string {
 
 const OUTCOMES: Record<RunStatus, (run: RunSummary) => string> = {
   passed: (run) =>
-    `passed in ${elapsed(run.started, run.updated)}${naming(run, 'failed', ', carrying on after the failure of')}.`,
+    `passed in ${elapsed(run.started, run.updated)}${run.cautions.length > 0 ? ` with ${count(run.cautions.length, 'caution')}` : ''}${naming(run, 'failed', ', carrying on after the failure of')}.`,
   failed: () => 'failed.',
   waiting: () => 'is waiting for a person.',
   paused: () => 'is paused.',
@@ -72,8 +74,16 @@ export function outcomeLines(context: Context, run: RunSummary): Line[] {
   return paragraphs(
     titled('Outputs', valueLines(run.outputs)),
     titled('Usage', spent ? [[spent]] : []),
+    titled('Cautions', cautionLines(run.cautions)),
     [
-      [mark(run.status), ' ', WRAP, 'Run ', bold(run.id), ` ${OUTCOMES[run.status](run)}`],
+      [
+        mark(passedWith(run) ? 'qualified' : run.status),
+        ' ',
+        WRAP,
+        'Run ',
+        bold(run.id),
+        ` ${OUTCOMES[run.status](run)}`,
+      ],
       ...indent([...failureLines(run), ...waitingLines(run), ...branchLines(run)]),
     ],
     nextForRun(context, run),

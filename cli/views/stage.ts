@@ -2,6 +2,7 @@
 import { groupBy } from '../../compiler/group-by';
 import { deciderOf, hasInstances, holdsStages } from '../../compiler/kinds';
 import { count } from '../../compiler/reporting/wording';
+import { qualifiedStages } from '../../runtime/reading/cautions';
 import {
   type Change,
   type CriterionSummary,
@@ -82,10 +83,18 @@ function verdictMark({ verdict, advisory }: CriterionSummary): Span {
 
 /** A criterion's verdict and message, and the end of its output (the start for tests, which are named there). */
 export function criterionLines(criterion: CriterionSummary): Line[] {
+  return markedCriterionLines(criterion, verdictMark(criterion));
+}
+
+function markedCriterionLines(criterion: CriterionSummary, symbol: Span): Line[] {
   const { message, output, tests } = criterion;
+  const details = [...(message ? prose(message) : []), ...checkOutputLines(output, tests.length > 0)];
+  return [criterionLine(criterion, symbol), ...indent(details)];
+}
+
+export function checkOutputLines(output: string | null, ofTests: boolean): Line[] {
   const lines = output?.trim() ? linesOf(output) : [];
-  const shown = (tests.length > 0 ? lines.slice(0, OUTPUT_LINES) : lines.slice(-OUTPUT_LINES)).map(visible);
-  return [criterionLine(criterion), ...indent([...(message ? prose(message) : []), ...outputLines(shown)])];
+  return outputLines((ofTests ? lines.slice(0, OUTPUT_LINES) : lines.slice(-OUTPUT_LINES)).map(visible));
 }
 
 export function failedCriteria({ criteria }: Pick<StageSummary, 'criteria'>): CriterionSummary[] {
@@ -119,10 +128,12 @@ export function patchLine(line: string): Line {
   return [tone ? toned(tone, line) : line];
 }
 
-type State = RunStatus | StageStatus | Verdict | 'damaged';
+type State = RunStatus | StageStatus | Verdict | 'damaged' | 'qualified';
 
 const MARKS: Record<State, [symbol: string, tone: Tone]> = {
   passed: ['✓', 'green'],
+  // A pass with cautions or failed stages.
+  qualified: ['!', 'yellow'],
   failed: ['✗', 'red'],
   error: ['!', 'red'],
   damaged: ['!', 'red'],
@@ -161,28 +172,29 @@ function countByStatus(stages: StageSummary[]): string {
   return [...byStatus].map(([status, { length }]) => `${length} ${status}`).join(', ');
 }
 
-function rowsOf(stages: StageSummary[]): Row[] {
+function rowsOf(stages: StageSummary[], qualified: Set<string>): Row[] {
+  const isQuiet = ({ id, status }: StageSummary): boolean => QUIET.includes(status) && !qualified.has(id);
   const children = groupBy(stages, ({ parent }) => parent);
   const visit = (stage: StageSummary, depth: number, instance: boolean): Row[] => {
     const inside = children.get(stage.id) ?? [];
     const many = hasInstances(stage.kind) && inside.length > FEW_INSTANCES;
-    const notable = many
-      ? inside.filter(({ status }) => !QUIET.includes(status)).slice(0, FEW_INSTANCES)
-      : inside;
+    const notable = many ? inside.filter((each) => !isQuiet(each)).slice(0, FEW_INSTANCES) : inside;
     // The stages inside an instance are hidden if it passed, was skipped or is pending.
-    const shown = instance && QUIET.includes(stage.status) ? [] : notable;
+    const shown = instance && isQuiet(stage) ? [] : notable;
     const row = { stage, depth, inside, hidden: many ? inside.length - shown.length : 0 };
     return [row, ...shown.flatMap((child) => visit(child, depth + 1, hasInstances(stage.kind)))];
   };
   return (children.get(null) ?? []).flatMap((stage) => visit(stage, 0, false));
 }
 
-export function stageLines(stages: StageSummary[]): Line[] {
-  const rows = rowsOf(stages);
+export function stageLines(run: RunSummary): Line[] {
+  const qualified = qualifiedStages(run);
+  const cautioned = new Set(run.cautions.map(({ stage, criterion }) => `${stage} ${criterion}`));
+  const rows = rowsOf(run.stages, qualified);
   const headings = table(
     rows.map(({ stage, depth, inside }) => [
-      ['  '.repeat(depth), mark(stage.status), ' ', bold(stage.id)],
-      [word(stage.status)],
+      ['  '.repeat(depth), mark(qualified.has(stage.id) ? 'qualified' : stage.status), ' ', bold(stage.id)],
+      [qualified.has(stage.id) ? toned('yellow', stage.status) : word(stage.status)],
       [dim(durationOf(stage))],
       [dim(hasInstances(stage.kind) ? countByStatus(inside) : attemptOf(stage))],
     ]),
@@ -192,7 +204,12 @@ export function stageLines(stages: StageSummary[]): Line[] {
       ({ verdict }) => stage.attempts > 0 && (verdict !== 'pending' || !holdsStages(stage.kind)),
     );
     const note: Line[] = hidden > 0 ? [[dim(`${hidden} are not shown. --json has them all.`)]] : [];
-    const details = [...reasonLines(stage), ...judged.flatMap(criterionLines), ...note];
+    const verdicts = judged.flatMap((each) =>
+      cautioned.has(`${stage.id} ${each.id}`)
+        ? markedCriterionLines(each, mark('qualified'))
+        : criterionLines(each),
+    );
+    const details = [...reasonLines(stage), ...verdicts, ...note];
     return [headings[index] ?? [], ...indent(details).map((line) => ['  '.repeat(depth), ...line])];
   });
 }

@@ -3,11 +3,11 @@ import * as vscode from 'vscode';
 import type { RequestTarget } from '../../server/protocol';
 import { approveWithComment, reject } from '../commands/decide';
 import type { Context } from '../context';
-import { button } from '../outcome';
+import { button, showOutput } from '../outcome';
 import { pickTarget } from '../pick-target';
 import { notify, showDialog } from '../prompts';
 import { register } from '../register-command';
-import { keyOf, waitingIn } from '../requests';
+import { approvalNotes, keyOf, waitingIn } from '../requests';
 import { brief } from '../text';
 import { showChanges } from './stored-files';
 
@@ -35,16 +35,25 @@ async function review(context: Context, given?: RequestTarget): Promise<void> {
   if (!stillWaiting(context, keyOf(target)))
     return notify('info', `${run.name} has moved on, and no longer waits for that approval.`);
 
-  const own = await context.server.ask('pawl/changes', { run, stage: request.stage });
-  // A stage that changed nothing, such as a bare gate, is reviewed with all the run's changes.
-  const changes = own.changes.length > 0 ? own : await context.server.ask('pawl/changes', { run });
+  const own = await context.server.ask('pawl/review', { run, request });
+  // With nothing new since the last approval, as for a second sign-off, all the run's changes are shown.
+  const isNew = own && (own.changes.length > 0 || own.since === null);
+  const changes = isNew ? own : await context.server.ask('pawl/changes', { run });
+  const notes = approvalNotes(context.pipelines, target);
   if (changes.changes.length === 0) {
-    const choice = await showDialog('This run has changed no file.', request.message, ['Approve', 'Reject']);
+    const headline = request.checks
+      ? 'The change is in none of the files that count as checks.'
+      : 'This run has changed no file.';
+    const choice = await showDialog(headline, [request.message, ...notes].join('\n\n'), [
+      'Approve',
+      'Reject',
+    ]);
     if (choice) await button(choice === 'Approve' ? 'pawl.approve' : 'pawl.reject', target)();
     return;
   }
 
-  const title = `Review ${changes === own ? '' : 'all up to '}${brief(request.stage, 40)} (${run.id}, ${request.id})`;
+  const scope = request.checks ? 'the checks of ' : isNew ? '' : 'all up to ';
+  const title = `Review ${scope}${brief(request.stage, 40)} (${run.id}, ${request.id})`;
   const earlier = tabs().filter(({ label }) => label.startsWith(title));
   await vscode.window.tabGroups.close(earlier);
   const kept = Object.entries(opened(context)).filter(([each]) =>
@@ -54,6 +63,9 @@ async function review(context: Context, given?: RequestTarget): Promise<void> {
     ...Object.fromEntries(kept),
     [title]: keyOf(target),
   });
+  const output = request.checks?.failures.flatMap((failure) => failure.output ?? []).join('\n\n');
+  if (notes.length > 0)
+    notify('warning', notes.join(' '), output ? { 'Show Output': () => showOutput(context, output) } : {});
   await showChanges(title, run.dir, changes);
 }
 

@@ -1,6 +1,6 @@
 // The files of checkpoints, byte for byte, as a file system that cannot be written.
 import { createHash } from 'node:crypto';
-import { posix } from 'node:path';
+import { join, posix } from 'node:path';
 import * as vscode from 'vscode';
 import type { Change, Requests } from '../../server/protocol';
 import type { Context } from '../context';
@@ -18,6 +18,8 @@ interface StoredFile {
   path: string;
   /** Set in the multi-file diff editor, which drops binary files, so they are described in text instead. */
   amongOthers?: boolean;
+  /** A stage has come to ignore the file, so it may hold a secret. */
+  ignored?: boolean;
 }
 
 function storedUri(file: StoredFile): vscode.Uri {
@@ -32,7 +34,9 @@ function fileAt(uri: vscode.Uri): StoredFile {
   return file;
 }
 
-async function read(server: Server, { dir, tree, path }: StoredFile): Promise<Buffer> {
+async function read(server: Server, { dir, tree, path, ignored }: StoredFile): Promise<Buffer> {
+  if (ignored && tree)
+    return Buffer.from(`(This file is ignored, so its content in ${tree.slice(0, 7)} is not shown.)\n`);
   const content = tree === null ? '' : await server.ask('pawl/file', { dir, tree, path });
   if (content === null) throw new Error(`The checkpoint has no file ${path}.`);
   return Buffer.from(content, 'base64');
@@ -82,13 +86,21 @@ export function registerStoredFiles({ server }: Context): vscode.Disposable[] {
   ];
 }
 
-type Changes = Requests['pawl/changes']['result'];
+/** The `edited` paths are shown as they are in `folder`, since no checkpoint has them yet. */
+type Changes = Requests['pawl/changes']['result'] & { edited?: string[]; folder?: string | null };
 
 /** The most files for the multi-file diff editor, which reads them all before it shows one. */
 const MOST_AT_ONCE = 300;
 
 /** Opens the diff editor, in a tab whose label starts with `title`. */
-export async function showChanges(title: string, dir: string, { from, to, changes }: Changes): Promise<void> {
+export async function showChanges(title: string, dir: string, shown: Changes): Promise<void> {
+  const { from, to, changes, folder } = shown;
+  const [ignored, edited] = [new Set(shown.ignored), new Set(shown.edited)];
+  const uriOf = (file: StoredFile, isAfter: boolean): vscode.Uri => {
+    if (ignored.has(file.path)) return storedUri({ ...file, ignored: true });
+    const isOnDisk = isAfter && file.tree !== null && edited.has(file.path);
+    return folder && isOnDisk ? vscode.Uri.file(join(folder, file.path)) : storedUri(file);
+  };
   const trees = ({ kind }: Change): (string | null)[] => [
     kind === 'added' ? null : from,
     kind === 'deleted' ? null : to,
@@ -96,8 +108,8 @@ export async function showChanges(title: string, dir: string, { from, to, change
 
   if (changes.length > 1 && changes.length <= MOST_AT_ONCE) {
     const rows = changes.map((change) => {
-      const [before, after] = trees(change).map((tree) =>
-        tree ? storedUri({ dir, tree, path: change.path, amongOthers: true }) : undefined,
+      const [before, after] = trees(change).map((tree, side) =>
+        tree ? uriOf({ dir, tree, path: change.path, amongOthers: true }, side === 1) : undefined,
       );
       return [after ?? before, before, after];
     });
@@ -113,7 +125,7 @@ export async function showChanges(title: string, dir: string, { from, to, change
       : await choose(title, `Choose one of the ${changes.length} changed files`, choices);
   if (!change) return;
   const { path } = change;
-  const sides = trees(change).map((tree) => storedUri({ dir, tree, path }));
+  const sides = trees(change).map((tree, side) => uriOf({ dir, tree, path }, side === 1));
   await vscode.commands.executeCommand('vscode.diff', ...sides, `${title} ${posix.basename(path)}`, {
     preview: false,
   });

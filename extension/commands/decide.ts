@@ -5,6 +5,7 @@ import { askFields } from '../fields';
 import { saveEdits } from '../files';
 import { pickTarget } from '../pick-target';
 import { askText, choose, showDialog } from '../prompts';
+import { approvalNotes } from '../requests';
 
 export async function approve(context: Context, given?: RequestTarget): Promise<void> {
   // A lens, a row or a notification has shown what is being approved. The palette has not.
@@ -13,10 +14,18 @@ export async function approve(context: Context, given?: RequestTarget): Promise<
   if (target) await approveWithComment(context, target);
 }
 
+function subjectOf({ request: { stage, checks }, run }: RequestTarget): string {
+  return `${checks ? 'the changed checks of ' : ''}${stage} in ${run.name}`;
+}
+
+function promptFor({ pipelines }: Context, target: RequestTarget): string {
+  return [target.request.message, ...approvalNotes(pipelines, target)].join(' ');
+}
+
 export async function approveWithComment(context: Context, target: RequestTarget): Promise<void> {
   const comment = await askText({
-    title: `Approve ${target.request.stage} in ${target.run.name}`,
-    prompt: target.request.message,
+    title: `Approve ${subjectOf(target)}`,
+    prompt: promptFor(context, target),
     placeHolder: 'Comment (optional)',
   });
   if (comment !== undefined) await record(context, target, comment);
@@ -28,8 +37,8 @@ async function record(context: Context, target: RequestTarget, comment: string):
 
 export async function reject(context: Context, target: RequestTarget): Promise<void> {
   const comment = await askText({
-    title: `Reject ${target.request.stage} in ${target.run.name}`,
-    prompt: target.request.message,
+    title: `Reject ${subjectOf(target)}`,
+    prompt: promptFor(context, target),
     placeHolder: 'What must change',
     check: (text) => (text.trim() ? null : 'Say what must change: the next attempt gets it as feedback.'),
   });

@@ -38,7 +38,11 @@ export async function report(
   } else if (pending || results.length === 0) {
     skip(run, item, pending?.evidence, pending?.message);
   } else {
-    print(run, item, `✓ ${item.label}`);
+    const cautions = results
+      .flatMap((result) => result.cautions ?? [])
+      .slice(0, MOST)
+      .map(({ kind, message }) => `\n  Caution (${kind}): ${message}`);
+    print(run, item, `${cautions.length > 0 ? '!' : '✓'} ${item.label}${cautions.join('')}`);
     run.passed(item);
   }
 }

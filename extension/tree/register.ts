@@ -100,7 +100,7 @@ async function runRows(source: Source, { uri, runs: current }: PipelineView): Pr
 }
 
 function runRow({ server, pages }: Source, uri: string, view: RunView, latest: boolean): Row {
-  const { run, label, reason, outdated, actions, waiting } = view;
+  const { run, label, reason, outdated, actions, waiting, cautions, qualified } = view;
   const { dir } = run;
   const id = `${uri}\n${dir}\n${run.started}`;
   const [standing = '', ...progress] = label.split(' · ');
@@ -110,8 +110,8 @@ function runRow({ server, pages }: Source, uri: string, view: RunView, latest: b
     kind: 'run',
     label: standing,
     description: `${formatTime(run.started)} · ${run.id}`,
-    notes: [...progress, reason, outdated && 'The pipeline has changed since it started.'],
-    icon: iconOf(run.status),
+    notes: [...progress, reason, ...cautions, outdated && 'The pipeline has changed since it started.'],
+    icon: iconOf(qualified ? 'qualified' : run.status),
     targets: { ...each(commands, { run }), 'pawl.showGraph': { uri, dir } },
     async children() {
       const whole = await server.ask('pawl/run', { uri, dir });

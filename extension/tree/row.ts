@@ -100,7 +100,7 @@ export class Pages {
   }
 }
 
-export type Status = RunSummary['status'] | StageStatus | CriterionSummary['verdict'];
+export type Status = RunSummary['status'] | StageStatus | CriterionSummary['verdict'] | 'qualified';
 
 /** The colours are those of the Testing view, which every theme has. */
 export const ICONS: Record<Status, [icon: string, colour: string]> = {
@@ -108,6 +108,8 @@ export const ICONS: Record<Status, [icon: string, colour: string]> = {
   running: ['loading~spin', 'progressBar.background'],
   waiting: ['bell-dot', 'list.warningForeground'],
   passed: ['pass', 'testing.iconPassed'],
+  // A pass with cautions or failed stages.
+  qualified: ['warning', 'list.warningForeground'],
   failed: ['error', 'testing.iconFailed'],
   error: ['issues', 'testing.iconErrored'],
   skipped: ['debug-step-over', 'testing.iconSkipped'],

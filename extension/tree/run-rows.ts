@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { groupBy } from '../../compiler/group-by';
 import { deciderOf } from '../../compiler/kinds';
-import type { CheckpointView, CriterionSummary, Request, WholeRun } from '../../server/protocol';
+import type { Caution, CheckpointView, CriterionSummary, Request, WholeRun } from '../../server/protocol';
 import { decisionsOn } from '../requests';
 import { formatTime } from '../text';
 import { each, iconOf, type Pages, Row, type RowSpec } from './row';
@@ -11,8 +11,8 @@ type Stage = WholeRun['stages'][number];
 type Attempt = WholeRun['attempts'][number];
 type Verdict = Attempt['verdicts'][number] & Partial<CriterionSummary>;
 
-const needsLook = ({ status }: Stage): boolean =>
-  ['failed', 'waiting', 'running', 'interrupted'].includes(status);
+const needsLook = ({ status, qualified }: Stage): boolean =>
+  qualified || ['failed', 'waiting', 'running', 'interrupted'].includes(status);
 const phrase = (...parts: (string | false | null | undefined)[]): string => parts.filter(Boolean).join(' · ');
 
 export class RunRows {
@@ -97,7 +97,13 @@ export class RunRows {
       ...this.pages.rows(
         `${id}\ncriteria`,
         stage.criteria,
-        (one) => criterion(id, one, (one.output && logs) || source),
+        (one) =>
+          criterion(
+            id,
+            one,
+            (one.output && logs) || source,
+            stage.cautions.filter(({ criterion }) => criterion === one.id),
+          ),
         ({ verdict }) => verdict === 'failed',
       ),
       ...this.list(`${id}\nattempts`, 'Attempts', 'list-ordered', history, (one, index) =>
@@ -112,9 +118,10 @@ export class RunRows {
       notes: [
         stage.name,
         stage.reason,
+        ...stage.cautions.map(({ message }) => message),
         ...Object.entries(stage.outputs).map(([name, value]) => `${name} = ${JSON.stringify(value)}`),
       ],
-      icon: iconOf(stage.status),
+      icon: iconOf(stage.qualified ? 'qualified' : stage.status),
       targets: {
         ...each(stage.commands, target),
         ...Object.fromEntries(decisions.map((one) => [one.command, one.target])),
@@ -140,7 +147,7 @@ export class RunRows {
   }
 }
 
-function criterion(parent: string, one: Verdict, click: RowSpec['click']): Row {
+function criterion(parent: string, one: Verdict, click: RowSpec['click'], cautions: Caution[] = []): Row {
   const { id, text, verdict, message, by, evidence, advisory, output = null } = one;
   return new Row({
     id: `${parent}\ncriterion ${id}`,
@@ -148,13 +155,14 @@ function criterion(parent: string, one: Verdict, click: RowSpec['click']): Row {
     label: text || id,
     description: phrase(
       verdict,
+      ...cautions.map(({ kind }) => kind),
       evidence && deciderOf(evidence) === 'agent' && 'model-judged',
       by && `by ${by}`,
       advisory && 'advisory',
       message,
     ),
-    notes: [output],
-    icon: iconOf(verdict),
+    notes: [...cautions.map((caution) => caution.message), output],
+    icon: iconOf(cautions.length > 0 ? 'qualified' : verdict),
     click,
   });
 }

@@ -8,18 +8,7 @@ import { isolatedGit } from './object-store';
 import { asLines } from './packs';
 import { splitFields } from './paths';
 import { type Git, runGit, streamGit } from './run-git';
-import { compare, KINDS, patch, pathsAndKinds, type TreeId } from './trees';
-
-export interface Diff {
-  changes: Change[];
-  /** A unified diff for people. */
-  patch: string;
-}
-
-export async function readDiff(store: string, from: TreeId, to: TreeId): Promise<Diff> {
-  const git = gitOf(store);
-  return { changes: pathsAndKinds(await compare(git, from, to)), patch: await patch(git, from, to) };
-}
+import { KINDS, type TreeId } from './trees';
 
 interface Pair {
   from: TreeId;

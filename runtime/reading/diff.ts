@@ -4,22 +4,16 @@ import type { Tree } from '../core/events';
 import type { StageState } from '../core/stage-state';
 import type { State } from '../core/state';
 import { asStoreError, problem } from '../errors';
-import {
-  compareAll,
-  type Diff,
-  type PatchForm,
-  readDiff,
-  type StoredFile,
-  storedFile,
-  streamPatch,
-} from '../git/diff';
+import { compareAll, type PatchForm, type StoredFile, storedFile, streamPatch } from '../git/diff';
 import { localDisk } from '../store/disk';
 import { repositoryAt } from '../store/find-store';
 import { storeOfRun } from '../store/layout';
 import { portable, resolveLocation } from '../store/run-location';
-import type { Change, Request } from '../summary';
+import type { Change } from '../summary';
 import { Fold } from './fold';
 import { knownCheckpoint, traceCheckpoints } from './history';
+import { ignoredAmong } from './ignored';
+import { withScratchStore } from './scratch-store';
 
 /** With neither, the whole run. */
 export interface DiffScope {
@@ -32,6 +26,8 @@ export interface RunDiff {
   from: string;
   to: string;
   changes: Change[];
+  /** The changed files whose content is not to be shown. */
+  ignored: string[];
 }
 
 interface Span {
@@ -46,19 +42,27 @@ export async function readRunDiff(dir: string, scope: DiffScope = {}): Promise<R
   if (!from || !to) throw problem('no-file-checkpoints', { run: id, lack: 'there is nothing to compare' });
   const [changes] = await compareAll(storeOfRun(dir), [{ from, to }]).catch(asStoreError(dir));
   if (!changes) throw problem('files-gone', { run: id });
-  return { id, from, to, changes };
+  const ignored = await ignoredAmong(state, storeOfRun(dir), [to], changes).catch(asStoreError(dir));
+  return { id, from, to, changes, ignored };
 }
 
 /** Its paths start at the top of the repository, as git's own do, or `git apply` would pass over them. */
 export function readPatch(
   dir: string,
-  { from, to }: RunDiff,
+  { from, to, ignored }: RunDiff,
   binary: boolean,
   read: PatchForm['read'],
 ): Promise<void> {
-  const { workspace } = resolveLocation(dir, new Fold(dir).state.location);
+  const { location, coverage } = new Fold(dir).state;
+  const { workspace } = resolveLocation(dir, location);
   const folder = portable(repositoryAt(workspace)?.top ?? workspace, workspace);
-  return streamPatch(storeOfRun(dir), { from, to }, { folder, binary, read }).catch(asStoreError(dir));
+  const form = { folder, binary, read };
+  if (!coverage || ignored.length === 0)
+    return streamPatch(storeOfRun(dir), { from, to }, form).catch(asStoreError(dir));
+  const hidden = new Set(ignored);
+  return withScratchStore(dir, null, coverage, async ({ store, files }) =>
+    streamPatch(store, { from, to: await files.withPathsFrom(to, from, (path) => hidden.has(path)) }, form),
+  ).catch(asStoreError(dir));
 }
 
 /** A file of one of the trees that a diff names. */
@@ -92,13 +96,4 @@ function spanOfStage(dir: string, stage: string): Span {
   throw byPath.has(stage)
     ? problem('no-attempt', { run: state.id, stage })
     : problem('unknown-stage', { stage, near: nearest(stage, byPath.keys()) });
-}
-
-/** What an approver is shown: all that the stage has changed. Null without file checkpoints. */
-export async function readReview(dir: string, request: Request): Promise<Diff | null> {
-  const node = new Fold(dir).state.progress.byPath.get(request.stage);
-  const from = node?.base ?? node?.attempt?.base;
-  const to = node?.attempt?.treeAfterChecks;
-  if (!from || !to) return null;
-  return readDiff(storeOfRun(dir), from, to).catch(asStoreError(dir));
 }

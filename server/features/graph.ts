@@ -10,7 +10,7 @@ import { type StageSummary, writtenPath } from '../../runtime/summary';
 import { outlineOf } from '../outline';
 import type { Pipeline } from '../pipeline';
 import type { GraphStage, GraphView } from '../protocol';
-import { stageLabel, withoutSymbol } from '../runs/results';
+import { isQualified, stageLabel, withoutSymbol } from '../runs/results';
 import { runView } from './views';
 
 /** In pixels, as extension/graph/page/style.css draws a box. */
@@ -52,7 +52,9 @@ function graphStages(pipeline: Pipeline, plan: Plan, run: LoadedRun | undefined)
       kind,
       status: summary?.status ?? 'pending',
       title: isInstance ? id.slice(parent?.length).replace(ANY, 'Each time') : (stage.name ?? stage.id),
-      detail: summary ? withoutSymbol(stageLabel(summary, requests.get(id))) : planned(stage, kind),
+      qualified: run !== undefined && isQualified(run, id),
+      detail:
+        run && summary ? withoutSymbol(stageLabel(run, summary, requests.get(id))) : planned(stage, kind),
       gate: gateLabel(stage, summary),
       needs: isInstance ? [] : stage.needs.map((need) => (parent === null ? need : `${parent}/${need}`)),
       location: written.get(writtenPath(id))?.location ?? null,

@@ -6,6 +6,7 @@ import { fitText } from '../../compiler/reporting/wording';
 import { type RequirementsFile, readRequirementsFile } from '../../compiler/specs/file';
 import { namedBy } from '../../compiler/specs/refs';
 import type { LoadedRun } from '../../runtime/reading/detail';
+import { cautionText } from '../../runtime/summary';
 import { type OutlinedStage, outlineOf } from '../outline';
 import { fileOf, type Pipeline, toRange } from '../pipeline';
 import type { Action, RunCommand, Targets } from '../protocol';
@@ -22,6 +23,7 @@ import type { Latest } from '../runs/runs';
 
 /** Commands that get no lens, and are only in the palette and the Runs view. */
 const UNLISTED: RunCommand[] = ['pawl.fork', 'pawl.export', 'pawl.remove', 'pawl.report'];
+const MOST_CAUTIONS = 10;
 const OLDER = 'The pipeline has changed since this run started. A resume asks which plan to go on with.';
 
 /** `file` is the pipeline's own, or one that it uses. */
@@ -59,8 +61,12 @@ function onPipeline({ uri, plan }: Pipeline, latest: Latest, outdated: boolean):
   const commands: Command[] = [];
   if (latest.kind === 'damaged') commands.push(label(`Cannot read the latest run: ${latest.reason}`));
   if (run) {
-    const { id, reason } = run.summary;
-    commands.push(label(runLabel(run.summary), `Run ${id}${reason ? `: ${reason}` : ''}`));
+    const { id, reason, cautions } = run.summary;
+    const tooltip = [
+      `Run ${id}${reason ? `: ${reason}` : ''}`,
+      ...cautions.slice(0, MOST_CAUTIONS).map(cautionText),
+    ];
+    commands.push(label(runLabel(run.summary), tooltip.join('\n')));
     if (outdated) commands.push(label('Used an older plan', OLDER));
   }
   // With errors there is still a lens, or the text would jump as they come and go.
@@ -83,7 +89,7 @@ function inRun(run: LoadedRun, { path }: OutlinedStage, changed: boolean): Comma
     ({ command }) => !(request?.kind === 'approval' && command === 'pawl.diff'),
   );
   return [
-    label((stage.id === path ? '' : `${stage.id}: `) + stageLabel(stage, request)),
+    label((stage.id === path ? '' : `${stage.id}: `) + stageLabel(run, stage, request)),
     ...(changed ? [label('Changed since', OLDER)] : []),
     ...buttons(actions),
   ];

@@ -1,8 +1,9 @@
 // Pipelines and runs, as the extension's trees, status bar and prompts need them.
 import { basename } from 'node:path';
 import { parseField } from '../../compiler/values/fields';
+import { passedWith } from '../../runtime/reading/cautions';
 import type { LoadedRun } from '../../runtime/reading/detail';
-import { writtenPath } from '../../runtime/summary';
+import { cautionText, writtenPath } from '../../runtime/summary';
 import { outlineOf } from '../outline';
 import type { Pipeline } from '../pipeline';
 import type {
@@ -18,7 +19,15 @@ import type {
   WholeRun,
 } from '../protocol';
 import { actionsOf, commandsAt, commandsOn, targetOf } from '../runs/actions';
-import { resultsOf, runLabel, stageLabel, stagesAt, withoutSymbol } from '../runs/results';
+import {
+  cautionsAt,
+  isQualified,
+  resultsOf,
+  runLabel,
+  stageLabel,
+  stagesAt,
+  withoutSymbol,
+} from '../runs/results';
 
 export function pipelineView(pipeline: Pipeline, runs: LoadedRun[]): PipelineView {
   const { uri, plan, file } = pipeline;
@@ -36,6 +45,8 @@ export function runView({ plan }: Pipeline, run: LoadedRun): RunView {
     reason,
     updated,
     waiting,
+    cautions: summary.cautions.map(cautionText),
+    qualified: passedWith(summary) !== '',
     outdated,
     actions: actionsOf(run),
   };
@@ -46,6 +57,8 @@ export function wholeRun(pipeline: Pipeline, run: LoadedRun): WholeRun {
   const stages = run.summary.stages.map((stage) => ({
     ...stage,
     ...stageChoice(run, stage),
+    cautions: cautionsAt(run, stage.id),
+    qualified: isQualified(run, stage.id),
     location: written.get(writtenPath(stage.id))?.location ?? null,
   }));
   const { attempts, checkpoints } = run.detail();
@@ -65,7 +78,11 @@ export function runChoices(run: LoadedRun): RunChoices {
 
 function stageChoice(run: LoadedRun, stage: StageSummary): RunChoices['stages'][number] {
   const request = run.summary.waiting.find((each) => each.stage === stage.id);
-  return { id: stage.id, label: withoutSymbol(stageLabel(stage, request)), commands: commandsOn(run, stage) };
+  return {
+    id: stage.id,
+    label: withoutSymbol(stageLabel(run, stage, request)),
+    commands: commandsOn(run, stage),
+  };
 }
 
 function checkpointViews(run: LoadedRun, checkpoints: RunDetail['checkpoints']): CheckpointView[] {

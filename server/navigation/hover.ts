@@ -5,6 +5,7 @@ import { shorten } from '../../compiler/reporting/wording';
 import { hasKey, resolve } from '../../compiler/shape/schema';
 import { child, items, scalar } from '../../compiler/yaml/tree';
 import type { LoadedRun } from '../../runtime/reading/detail';
+import { cautionText } from '../../runtime/summary';
 import { outlineOf } from '../outline';
 import type { Pipeline } from '../pipeline';
 import { type Result, resultsOf, verdictLabel, worstResult } from '../runs/results';
@@ -186,6 +187,10 @@ function describe(results: Result[], run: LoadedRun, markup: Markup): HoverSecti
     paragraphs: [
       `${markup.strong(shown(label))} in run ${shown(run.summary.id)}${subject}`,
       single && worst.message !== null && shown(worst.message),
+      ...results
+        .flatMap(({ cautions = [] }) => cautions)
+        .slice(0, MOST_SENTENCES)
+        .map((caution) => shown(`Caution: ${cautionText(caution)}`)),
       output.join('') !== '' &&
         markup.block([...(lines.length > LAST_LINES ? ['…'] : []), ...output].join('\n')),
     ],

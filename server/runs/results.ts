@@ -4,8 +4,10 @@ import { deciderOf } from '../../compiler/kinds';
 import { memoizeWeakly } from '../../compiler/memoize';
 import { count } from '../../compiler/reporting/wording';
 import { formatDuration } from '../../compiler/values/duration';
+import { cautionsByCriterion, passedWith, qualifiedStages } from '../../runtime/reading/cautions';
 import type { LoadedRun } from '../../runtime/reading/detail';
 import {
+  type Caution,
   type Request,
   type RunStatus,
   type RunSummary,
@@ -35,6 +37,19 @@ const byWrittenPath = memoizeWeakly(({ summary }: LoadedRun) =>
   groupBy(summary.stages, ({ id }) => writtenPath(id)),
 );
 
+const byStage = memoizeWeakly(({ summary }: LoadedRun) => groupBy(summary.cautions, ({ stage }) => stage));
+const byCriterion = memoizeWeakly(({ summary }: LoadedRun) => cautionsByCriterion(summary.cautions));
+const qualified = memoizeWeakly(({ summary }: LoadedRun) => qualifiedStages(summary));
+
+export function cautionsAt(run: LoadedRun, stage: string): Caution[] {
+  return byStage(run).get(stage) ?? [];
+}
+
+/** Whether a stage passed, but has or holds a caution or a failed stage. */
+export function isQualified(run: LoadedRun, stage: string): boolean {
+  return qualified(run).has(stage);
+}
+
 /** A written stage in a run: itself, and then its instances. */
 export function stagesAt(run: LoadedRun | undefined, path: string): StageSummary[] {
   return (run && byWrittenPath(run).get(path)) ?? [];
@@ -55,8 +70,11 @@ export function representativeStage(run: LoadedRun, path: string): StageSummary 
 export function resultsOf(run: LoadedRun | undefined, { path, criteria }: OutlinedStage): Result[][] {
   const results = criteria.map((): Result[] => []);
   for (const stage of stagesAt(run, path)) {
-    for (const criterion of stage.criteria)
-      results[writtenIndex(criteria, criterion)]?.push({ ...criterion, stage: stage.id });
+    for (const criterion of stage.criteria) {
+      const cautions = run && criterion.verdict === 'passed' ? byCriterion(run)(stage.id, criterion.id) : [];
+      const result = { ...criterion, stage: stage.id, ...(cautions.length > 0 && { cautions }) };
+      results[writtenIndex(criteria, criterion)]?.push(result);
+    }
   }
   return results;
 }
@@ -85,6 +103,9 @@ const STATUSES: Record<RunStatus | StageStatus | Verdict, string> = {
   interrupted: '▲ Interrupted',
 };
 
+/** For a pass with cautions or failed stages. */
+const QUALIFIED = '! Passed';
+
 const WANTED: Record<Request['kind'], string> = {
   approval: 'approval',
   checks: 'a decision on changed checks',
@@ -93,16 +114,32 @@ const WANTED: Record<Request['kind'], string> = {
   'in-doubt': 'a ruling',
 };
 
-export function runLabel({ status, stages: all }: RunSummary): string {
+export function runLabel(run: RunSummary): string {
+  const { status, stages: all, cautions } = run;
   const stages = all.filter(({ parent }) => parent === null);
   const passed = stages.filter((stage) => stage.status === 'passed').length;
   const at = status === 'passed' ? undefined : all.findLast((stage) => stage.status === status);
-  return `${STATUSES[status]}${at ? ` at ${at.id}` : ''} · ${passed} of ${count(stages.length, 'stage')} passed`;
+  const qualifier = passedWith(run);
+  return [
+    qualifier ? QUALIFIED + qualifier : `${STATUSES[status]}${at ? ` at ${at.id}` : ''}`,
+    `${passed} of ${count(stages.length, 'stage')} passed`,
+    ...(!qualifier && cautions.length > 0 ? [count(cautions.length, 'caution')] : []),
+  ].join(' · ');
 }
 
-export function stageLabel(stage: StageSummary, request: Request | undefined): string {
+/** Such as "caution: flaky, suppressed", in a list that is empty if there are none. */
+function cautionLabel(cautions: Caution[]): string[] {
+  const kinds = [...new Set(cautions.map(({ kind }) => kind))];
+  return kinds.length > 0 ? [`caution: ${kinds.join(', ')}`] : [];
+}
+
+export function stageLabel(run: LoadedRun, stage: StageSummary, request: Request | undefined): string {
   const { status, attempts, maxAttempts, started, finished, reason } = stage;
-  const parts = [request ? `${STATUSES.waiting} for ${WANTED[request.kind]}` : STATUSES[status]];
+  const standing = isQualified(run, stage.id) ? QUALIFIED : STATUSES[status];
+  const parts = [
+    request ? `${STATUSES.waiting} for ${WANTED[request.kind]}` : standing,
+    ...cautionLabel(cautionsAt(run, stage.id)),
+  ];
   if (attempts > 1) parts.push(`attempt ${attempts} of ${maxAttempts}`);
   if (status !== 'skipped' && started && finished) parts.push(elapsed(started, finished));
   if (status === 'failed' && reason && !stage.criteria.some(({ verdict }) => verdict === 'failed'))
@@ -116,8 +153,10 @@ export function verdictLabel(results: Result[]): string | undefined {
   if (!worst || results.every(({ verdict }) => verdict === 'pending')) return undefined;
   const { verdict, evidence, by, advisory, message } = worst;
   const passed = results.filter((result) => result.verdict === 'passed').length;
+  const cautions = results.flatMap((result) => result.cautions ?? []);
   return [
-    STATUSES[verdict],
+    verdict === 'passed' && cautions.length > 0 ? QUALIFIED : STATUSES[verdict],
+    ...cautionLabel(cautions),
     results.length > 1 && `${passed} of ${results.length} passed`,
     deciderOf(evidence) === 'agent' && 'model-judged',
     by !== null && `by ${by}`,

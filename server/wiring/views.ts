@@ -5,6 +5,8 @@ import type { Plan } from '../../compiler/plan';
 import { messageOf } from '../../runtime/errors';
 import { follow } from '../../runtime/reading/detail';
 import { readRunDiff, readRunFile } from '../../runtime/reading/diff';
+import { Fold } from '../../runtime/reading/fold';
+import { readReview } from '../../runtime/reading/review';
 import { locateStore, storeOfPipeline } from '../../runtime/store/find-store';
 import { runChoices } from '../features/views';
 import { fileOf } from '../pipeline';
@@ -30,6 +32,12 @@ export function wireViews(session: Session): ServerCapabilities {
   onTrusted(session, 'pawl/changes', ({ run, stage, checkpoint }) =>
     readRunDiff(run.dir, { stage, checkpoint }),
   );
+  onTrusted(session, 'pawl/review', async ({ run, request }) => {
+    const review = await readReview(new Fold(run.dir).state, request);
+    if (!review) return null;
+    const { patch: _patch, ...files } = review;
+    return files;
+  });
   onTrusted(session, 'pawl/file', ({ dir, tree, path }) => content(dir, tree, path));
   onTrusted(session, 'pawl/storeFolder', ({ uri }) =>
     storeFolder(fileOf(uri), workspace.pipeline(uri)?.plan?.root),

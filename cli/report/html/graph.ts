@@ -39,7 +39,8 @@ function measure(stage: ReportedStage | null): Size {
   return { width: Math.max(stage.id.endsWith(']') ? 124 : 96, Math.ceil(INSET + text + 12)), height: 46 };
 }
 
-export function graph(stages: ReportedStage[]): Markup {
+/** `qualified` are the stages whose pass is not a plain one. */
+export function graph(stages: ReportedStage[], qualified: Set<string>): Markup {
   const across = layOut(stages, { direction: 'across', measure });
   const down = across.width > WIDEST ? layOut(stages, { direction: 'down', measure }) : across;
   const chosen = down.width < across.width ? down : across;
@@ -47,12 +48,13 @@ export function graph(stages: ReportedStage[]): Markup {
   return markup`<div class="graph" tabindex="0" role="group" aria-label="The graph of stages">
 <svg width="${width}" height="${height}" viewBox="-2 -2 ${width} ${height}" class="${width <= WIDEST && 'fits'}">
 <defs><marker id="tip" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="5" markerHeight="5" orient="auto"><path d="M0 0L8 4L0 8z"/></marker></defs>
-${chosen.nodes.map(box)}${chosen.edges.map((edge) => line(edge, chosen === across))}</svg></div>`;
+${chosen.nodes.map((node) => box(node, qualified))}${chosen.edges.map((edge) => line(edge, chosen === across))}</svg></div>`;
 }
 
-function box(node: GraphNode<ReportedStage>): Markup {
+function box(node: GraphNode<ReportedStage>, qualified: Set<string>): Markup {
   const { x, y, width, height } = node;
-  const { sign, tone, first, second, whole } = node.kind === 'more' ? ofMany(node.stages) : ofOne(node.stage);
+  const { sign, tone, first, second, whole } =
+    node.kind === 'more' ? ofMany(node.stages) : ofOne(node.stage, qualified.has(node.stage.id));
   return markup`<g class="${node.kind} ${tone}" transform="translate(${x} ${y})" role="img"><title>${whole}</title>
 <rect width="${width}" height="${height}" rx="8"/><text class="sign" x="16" y="28">${sign}</text>
 <text x="${INSET}" y="20">${first}</text><text class="small" x="${INSET}" y="36">${second}</text></g>\n`;
@@ -60,8 +62,8 @@ function box(node: GraphNode<ReportedStage>): Markup {
 
 type Label = Record<'sign' | 'tone' | 'first' | 'second' | 'whole', string>;
 
-function ofOne(stage: ReportedStage): Label {
-  const [sign, tone] = MARKS[stage.status];
+function ofOne(stage: ReportedStage, isQualified: boolean): Label {
+  const [sign, tone] = MARKS[isQualified ? 'qualified' : stage.status];
   const after = stage.needs.length > 0 ? `, after ${stage.needs.join(', ')}` : '';
   return {
     sign,

@@ -1,17 +1,23 @@
 // A report as one HTML page. It has no script, and its content security policy lets it load nothing.
 import { hash } from 'node:crypto';
-import { count } from '../../../compiler/reporting/wording';
+import { count, fitText } from '../../../compiler/reporting/wording';
+import { passedWith, qualifiedStages } from '../../../runtime/reading/cautions';
 import type { Report } from '../../../runtime/reading/report/shape';
-import { type Failure, failuresOf } from '../condense';
+import type { ChangedChecks } from '../../../runtime/summary';
+import { cautionsOn, type Failure, failuresOf } from '../condense';
 import { type Content, Markup, markup } from '../markup';
 import {
   baseline,
   caveats,
+  changedChecks,
   countByStanding,
   facts,
+  failsWithout,
   labels,
   outcome,
+  type Patches,
   STANDING_WORDS,
+  screenLines,
   waitsFor,
 } from '../wording';
 import { graph } from './graph';
@@ -19,8 +25,10 @@ import { badge, leftOut, MARKS, output, requirementTables, section, sentence, ti
 import { STYLE } from './style';
 
 const MOST_CARDS = 20;
+const PATCH_LINES = 400;
+const PATCH_TONES: Record<string, string> = { '+': 'good', '-': 'bad', '@': 'busy' };
 
-export function page(report: Report): string {
+export function page(report: Report, patches: Patches = new Map()): string {
   const style = `'sha256-${hash('sha256', STYLE, 'base64')}'`;
   const policy = `default-src 'none'; style-src ${style}; base-uri 'none'; form-action 'none'`;
   return markup`<!doctype html>
@@ -35,9 +43,9 @@ export function page(report: Report): string {
 <body>
 ${header(report)}
 <main>
-${waiting(report)}${failures(failuresOf(report))}
-${report.requirements.length > 0 && section('Requirements', markup`<p class="note">${baseline(report)}</p>`, requirementTables(report.requirements))}
-${section('Stages', graph(report.stages))}
+${waiting(report, patches)}${cautions(report)}${failures(failuresOf(report))}
+${report.requirements.length > 0 && section('Requirements', markup`<p class="note">${baseline(report)}</p>`, requirementTables(report.requirements, cautionsOn(report)))}
+${section('Stages', graph(report.stages, qualifiedStages(report)))}
 ${report.attempts.length > 0 && section('Attempts', timeline(report.attempts))}
 </main>
 </body>
@@ -47,8 +55,8 @@ ${report.attempts.length > 0 && section('Attempts', timeline(report.attempts))}
 
 function header(report: Report): Markup {
   const { status, reason, requirements } = report;
-  const [sign, tone] = MARKS[status];
-  const counts = countByStanding(requirements).map(([standing, amount]) =>
+  const [sign, tone] = MARKS[passedWith(report) ? 'qualified' : status];
+  const counts = countByStanding(report).map(([standing, amount]) =>
     badge(standing, `${amount} ${STANDING_WORDS[standing]}`),
   );
   return markup`<header>
@@ -59,12 +67,40 @@ ${counts.length > 0 && markup`<p class="tally"><b>${count(requirements.length, '
 </header>`;
 }
 
-function waiting({ waiting: requests }: Report): Content {
+function waiting({ waiting: requests }: Report, patches: Patches): Content {
   const cards = requests.slice(0, MOST_CARDS).map(
     (request) => markup`<article class="card busy">
-<h3><code>${request.stage}</code> ${waitsFor(request)}</h3><p class="said">${request.message}</p></article>\n`,
+<h3><code>${request.stage}</code> ${waitsFor(request)}</h3><p class="said">${request.message}</p>${request.checks && checksChange(request.checks, patches.get(request.id))}</article>\n`,
   );
   return cards.length > 0 && section('Waiting', cards, leftOut(requests.length - cards.length, 'request'));
+}
+
+function checksChange(checks: ChangedChecks, patch: string | undefined): Content {
+  const lines = patch ? screenLines(patch) : [];
+  const shown = lines
+    .slice(0, PATCH_LINES)
+    .map(
+      (line) =>
+        markup`<span class="${PATCH_TONES[line.charAt(0)] ?? 'idle'}">${fitText(line, 1000)}</span>\n`,
+    );
+  const failed = checks.failures.slice(0, MOST_CARDS);
+  return [
+    markup`<p>${changedChecks(checks)}</p>`,
+    shown.length > 0 && markup`<pre class="patch">${shown}</pre>`,
+    lines.length > shown.length &&
+      markup`<p class="note">The diff is cut here. <code>pawl diff</code> has the rest.</p>`,
+    failed.map((failure) => markup`<p class="said">${failsWithout(failure)}</p>${output(failure.output)}`),
+    leftOut(checks.failures.length - failed.length, 'failure'),
+  ];
+}
+
+function cautions({ cautions: all }: Report): Content {
+  const cards = all.slice(0, MOST_CARDS).map(
+    ({ kind, stage, criterion, message }) => markup`<article class="card warn">
+<h3>${badge('qualified', kind)} ${criterion !== null && markup`Criterion ${criterion} <span class="note">in</span> `}<code>${stage}</code></h3>
+<p class="said">${message}</p></article>\n`,
+  );
+  return cards.length > 0 && section('Cautions', cards, leftOut(all.length - cards.length, 'caution'));
 }
 
 function failures(all: Failure[]): Content {

@@ -1,10 +1,11 @@
 // The sections of the HTML page: the table of requirements, the timeline of attempts, and the pieces that they share.
 import { count } from '../../../compiler/reporting/wording';
-import type { Check, ReportedAttempt, Requirement, Standing } from '../../../runtime/reading/report/shape';
+import type { Check, ReportedAttempt, Requirement } from '../../../runtime/reading/report/shape';
 import type { RunStatus, StageStatus } from '../../../runtime/summary';
-import { byFile, condense } from '../condense';
+import { byFile, type CautionsOn, condense, type Shown, shownAs } from '../condense';
 import { type Content, type Markup, markup } from '../markup';
 import {
+  cautionRemark,
   duration,
   labels,
   oneLine,
@@ -15,11 +16,12 @@ import {
   UNNAMED,
 } from '../wording';
 
-export type Mark = Standing | RunStatus | StageStatus;
+export type Mark = Shown | RunStatus | StageStatus;
 
 /** Each status has a sign, so that none is told by colour alone. */
 export const MARKS: Record<Mark, [sign: string, tone: 'good' | 'bad' | 'warn' | 'busy' | 'idle']> = {
   passed: ['✓', 'good'],
+  qualified: ['!', 'warn'],
   failed: ['✗', 'bad'],
   error: ['!', 'bad'],
   'advisory-failed': ['✗', 'warn'],
@@ -60,33 +62,37 @@ export function sentence({ ref, text }: Pick<Requirement, 'ref' | 'text'>): Mark
   return markup`${ref && markup`<b>${ref.id}</b> `}${text}`;
 }
 
-export function requirementTables(requirements: Requirement[]): Markup[] {
+export function requirementTables(requirements: Requirement[], cautions: CautionsOn): Markup[] {
   return byFile(requirements).map(
     ([file, members]) => markup`<table>
 <caption>From ${file === null ? 'the gates' : markup`<code>${file}</code>`}</caption>
 <thead><tr>${['Requirement', 'Evidence', 'Verdict', 'Tree'].map((title) => markup`<th scope="col">${title}</th>`)}</tr></thead>
-${members.map(rows)}</table>\n`,
+${members.map((each) => rows(each, cautions))}</table>\n`,
   );
 }
 
-function rows(requirement: Requirement): Markup {
-  const { standing } = requirement;
+function rows(requirement: Requirement, cautions: CautionsOn): Markup {
+  const standing = shownAs(requirement.standing, requirement.checks, cautions);
   const whole = badge(standing, STANDING_WORDS[standing]);
-  const checks = condense(requirement.checks).map(({ check, others }) => cells(check, others));
+  const checks = condense(requirement.checks, cautions).map(({ check, others }) =>
+    cells(check, others, cautions),
+  );
   const [first = markup`<td class="note">${UNNAMED}</td><td>${whole}</td><td></td>`, ...rest] = checks;
   return markup`<tbody><tr><th scope="rowgroup" rowspan="${rest.length + 1}">${sentence(requirement)}${
     rest.length > 0 && markup`<p><span class="note">In all:</span> ${whole}</p>`
   }</th>${first}</tr>${rest.map((each) => markup`<tr>${each}</tr>`)}</tbody>\n`;
 }
 
-function cells(check: Check, others: number): Markup {
-  const { evidence, source, stage, standing, tree } = check;
+function cells(check: Check, others: number, cautions: CautionsOn): Markup {
+  const { evidence, source, stage, tree } = check;
+  const standing = shownAs(check.standing, [check], cautions);
+  const notes = [...cautions(check).map(cautionRemark), ...remarks(check)];
   const tags = labels(check).map(
     (label, index) => markup`<span class="tag ${index === 0 && evidence}">${label}</span> `,
   );
   const what = source && markup`<code title="${source}">${oneLine(source, 120)}</code> `;
   const where = markup`<span class="note">in ${stage}${others > 0 && ` and ${count(others, 'other')}`}</span>`;
-  return markup`<td>${tags}${what}${where}${remarks(check).map((remark) => markup`<p class="note said">${remark}</p>`)}</td>
+  return markup`<td>${tags}${what}${where}${notes.map((remark) => markup`<p class="note said">${remark}</p>`)}</td>
 <td>${badge(standing, STANDING_WORDS[standing])}</td><td>${tree && markup`<code title="${tree}">${shortTree(tree)}</code>`}</td>`;
 }
 

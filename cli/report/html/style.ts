@@ -27,6 +27,7 @@ h3 code { font-weight: 700 }
 p { margin: 0.3rem 0 0 }
 code, pre { font: 0.8125rem/1.5 var(--mono) }
 pre { margin: 0.5rem 0 0; padding: 0.6rem 0.8rem; border-radius: 6px; background: var(--panel); white-space: pre-wrap }
+.patch span { color: var(--tone) }
 .note { color: var(--soft); font-size: 0.85rem }
 .said { white-space: pre-line }
 .seal {

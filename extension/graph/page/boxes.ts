@@ -8,7 +8,7 @@ export interface Box extends Pick<Layout['nodes'][number], 'kind' | 'x' | 'y' | 
   parent: string | null;
   /** The stage whose source it leads to. */
   stage: string;
-  status: StageStatus | 'more';
+  status: StageStatus | 'qualified' | 'more';
   lines: Pick<GraphStage, 'title' | 'detail' | 'gate'>;
   /** The whole box as a sentence, for a screen reader and a tooltip. */
   label: string;
@@ -23,11 +23,18 @@ export function boxesOf({ nodes }: Layout): Box[] {
 
 type BoxText = Omit<Box, 'kind' | 'x' | 'y' | 'width' | 'height'>;
 
-function ofOne({ id, parent, status, title, detail, gate, needs }: GraphStage): BoxText {
+function ofOne({ id, parent, status, qualified, title, detail, gate, needs }: GraphStage): BoxText {
   const name = id.endsWith(title) ? id : `${title} (${id})`;
   const parts = [`${name}: ${detail}`, gate, needs.length > 0 && `After ${needs.join(', ')}`];
   const label = parts.flatMap((part) => (part ? part.replace(/\.$/, '') : [])).join('. ');
-  return { key: id, parent, stage: id, status, lines: { title, detail, gate }, label };
+  return {
+    key: id,
+    parent,
+    stage: id,
+    status: qualified ? 'qualified' : status,
+    lines: { title, detail, gate },
+    label,
+  };
 }
 
 function ofMany(stages: GraphStage[]): BoxText {

@@ -8,6 +8,7 @@ const SIGNS: Record<Box['status'], string> = {
   running: 'M8 1.5a6.5 6.5 0 1 1-6.5 6.5',
   waiting: 'M8 1l7 7-7 7-7-7zM8 5v3.5M8 10.8v.2',
   passed: `${RING}M5 8.2l2.2 2.2 3.8-4.4`,
+  qualified: `${RING}M8 4.5v4M8 11.2v.2`,
   failed: `${RING}M5.5 5.5l5 5M10.5 5.5l-5 5`,
   skipped: `${RING}M5 8h6`,
   cancelled: `${RING}M6 6h4v4H6z`,

@@ -42,7 +42,8 @@ function noteVerdict(
   const check = JSON.stringify([historyKey(node), method, outputsRead(node, evidence)]);
   // What a failing check wrote itself, such as a cache or a snapshot, mends no work.
   if (failed) failedOn.set(check, new Set([...(failedOn.get(check) ?? []), tree, after ?? tree]));
-  else if (failedOn.get(check)?.has(tree)) finding.cautions = [...cautions, { kind: 'flaky', message: FLAKY }];
+  else if (failedOn.get(check)?.has(tree))
+    finding.cautions = [...cautions, { kind: 'flaky', message: FLAKY }];
 }
 
 /** The outputs that the evidence or its variables may read. With other values, it is another check. */
@@ -78,7 +79,8 @@ function noteAgentWork(
 function isMeantToWrite(node: StageState, plan: Plan): boolean {
   const { stage } = node;
   if ([node, ...ancestorsOf(node)].some((each) => each.stage.workspace === 'read')) return false;
-  if (stage.effect !== 'none' || JSON.stringify([stage.work, stage.gate]).includes('PAWL_ARTIFACTS')) return false;
+  if (stage.effect !== 'none' || JSON.stringify([stage.work, stage.gate]).includes('PAWL_ARTIFACTS'))
+    return false;
   return !stagesRead(plan).has(writtenPath(node.path).split('/').at(-1) ?? '');
 }
 

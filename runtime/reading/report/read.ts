@@ -17,9 +17,9 @@ async function assemble(dir: string, isReport: IsReport): Promise<Report> {
   const files = await markStaleChecks(state, [...methods.keys()], isReport);
   const traced = tracer.finish(state, run.stages);
   addLogs(dir, traced);
-  const { id, name, status, reason, started, updated, runningMs, usage, waiting } = run;
+  const { id, name, status, reason, started, updated, runningMs, usage, waiting, cautions } = run;
   return {
-    ...{ id, name, status, reason, started, updated, runningMs, usage, waiting },
+    ...{ id, name, status, reason, started, updated, runningMs, usage, waiting, cautions },
     files,
     requirements: gatherRequirements(state, methods),
     stages,

@@ -1,5 +1,13 @@
 // What a report is made from. These fields are the JSON of `pawl report`, so each is a promise.
-import type { CriterionSummary, Request, RunStatus, StageStatus, StageSummary, Usage } from '../../summary';
+import type {
+  Caution,
+  CriterionSummary,
+  Request,
+  RunStatus,
+  StageStatus,
+  StageSummary,
+  Usage,
+} from '../../summary';
 
 export interface Report {
   id: string;
@@ -11,6 +19,7 @@ export interface Report {
   runningMs: number;
   usage: Usage;
   waiting: Request[];
+  cautions: Caution[];
   files: Baseline;
   /** Those of the requirements files first, then the gates' own sentences. */
   requirements: Requirement[];

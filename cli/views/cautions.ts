@@ -1,0 +1,14 @@
+// Cautions in a terminal.
+import { type Caution, cautionText } from '../../runtime/summary';
+import { dim, type Line, toned, WRAP } from '../terminal/line';
+import { oneLine } from './stage';
+
+const MOST_CAUTIONS = 20;
+
+export function cautionLines(cautions: Caution[]): Line[] {
+  const lines = cautions
+    .slice(0, MOST_CAUTIONS)
+    .map((caution): Line => [toned('yellow', '!'), ' ', WRAP, oneLine(cautionText(caution))]);
+  const more = cautions.length - lines.length;
+  return more > 0 ? [...lines, [dim(`and ${more} more, which "status --json" lists`)]] : lines;
+}

@@ -1,0 +1,44 @@
+// What keeps a pass from showing as plain green: cautions, and failed stages that the run went on past.
+import { groupBy } from '../../compiler/group-by';
+import { count } from '../../compiler/reporting/wording';
+import type { Caution, RunSummary, StageSummary } from '../summary';
+
+/** What a summary and a report have in common. */
+interface Outcome extends Pick<RunSummary, 'status' | 'cautions'> {
+  stages: Pick<StageSummary, 'id' | 'parent' | 'status'>[];
+}
+
+/** A group that failed because a stage in it did is left out. */
+export function failedStages({ stages }: Outcome): string[] {
+  const failed = stages.filter(({ status }) => status === 'failed');
+  const around = new Set(failed.map(({ parent }) => parent));
+  return failed.filter(({ id }) => !around.has(id)).map(({ id }) => id);
+}
+
+/** Such as " with 1 failed stage and 2 cautions". Empty for a plain pass, and for a run that has not passed. */
+export function passedWith(run: Outcome): string {
+  if (run.status !== 'passed') return '';
+  const failed = failedStages(run).length;
+  const parts = [
+    failed > 0 && count(failed, 'failed stage'),
+    run.cautions.length > 0 && count(run.cautions.length, 'caution'),
+  ].filter(Boolean);
+  return parts.length > 0 ? ` with ${parts.join(' and ')}` : '';
+}
+
+/** The passed stages that have a caution, or that hold a stage which has one or has failed. */
+export function qualifiedStages(run: Outcome): Set<string> {
+  const byId = new Map(run.stages.map((stage) => [stage.id, stage]));
+  const found = new Set<string>();
+  for (const id of [...run.cautions.map(({ stage }) => stage), ...failedStages(run)]) {
+    for (let stage = byId.get(id); stage; stage = byId.get(stage.parent ?? ''))
+      if (stage.status === 'passed') found.add(stage.id);
+  }
+  return found;
+}
+
+/** Gives the cautions on a criterion's pass: its own, and those about its whole stage. */
+export function cautionsByCriterion(cautions: Caution[]): (stage: string, criterion: string) => Caution[] {
+  const byStage = groupBy(cautions, ({ stage }) => stage);
+  return (stage, id) => byStage.get(stage)?.filter(({ criterion }) => (criterion ?? id) === id) ?? [];
+}

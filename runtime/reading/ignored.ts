@@ -1,0 +1,29 @@
+// The changed files that people are told of by name only. A stage has come to ignore them, so they may hold secrets.
+import { existsSync } from 'node:fs';
+import type { Tree } from '../core/events';
+import type { State } from '../core/state';
+import { onlyIncluded } from '../git/covered-files';
+import { storedTrees } from '../git/diff';
+import { ignoredIn } from '../git/newly-ignored';
+import { resolveLocation, workingFolder } from '../store/run-location';
+import type { Change } from '../summary';
+
+/** A rule counts if one of the `trees` has it, or the run's latest files do, since it often comes after its file. */
+export async function ignoredAmong(
+  { dir, location, coverage, progress }: State,
+  store: string,
+  trees: Tree[],
+  changes: Change[],
+): Promise<string[]> {
+  const paths = changes.map(({ path }) => path);
+  if (!coverage || paths.length === 0) return [];
+  const working = workingFolder(dir, location);
+  const folder = existsSync(working) ? working : resolveLocation(dir, location).workspace;
+  const withRules = [...trees, progress.workspace.tree].filter((tree) => tree !== null);
+  const ignored = new Set<string>();
+  for (const tree of await storedTrees(store, withRules))
+    for (const path of await ignoredIn(store, folder, tree, paths)) ignored.add(path);
+  // The pipeline asks for these by name.
+  const included = await onlyIncluded(coverage, [...ignored]);
+  return paths.filter((path) => ignored.has(path) && !included.has(path));
+}
