@@ -35,19 +35,23 @@ describe('the caution "flaky"', () => {
     assert.deepEqual(found(await p.json(0, 'status')), []);
   });
 
-  it('does not come of mended files, other outputs, another instance or fails-first', async () => {
+  it('does not come of mended files, other outputs or artifacts, another instance or fails-first', async () => {
     const p = project(`stages:
   - { id: mended, run: echo $PAWL_ATTEMPT > n, retry: 2, gate: [{ run: grep 2 n }] }
   - id: outputs
     run: echo n=$PAWL_ATTEMPT >> "$PAWL_OUTPUT"
     outputs: { n: number }
     retry: 2
-    gate: [{ run: 'test \${{ outputs.n }} = 2' }]
+    gate: [{ run: [test, '\${{ outputs.n }}', '=', '2'] }]
+  - id: artifact
+    run: echo $PAWL_ATTEMPT > "$PAWL_ARTIFACTS/n"
+    retry: 2
+    gate: [{ run: grep 2 "$PAWL_ARTIFACTS/n" }]
   - { id: first, run: touch "$OUT/done", gate: [{ run: test -e "$OUT/done", fails-first: true }] }
   - id: each
     for-each: [a, b]
     run: 'true'
-    gate: [{ run: 'test \${{ item }} = b', advisory: true }]
+    gate: [{ run: [test, '\${{ item }}', '=', b], advisory: true }]
 `);
     assert.deepEqual(found(await p.json(0, 'run')), []);
   });
@@ -70,7 +74,7 @@ describe('the caution "no-change"', () => {
   - { id: reader, prompt: Explain it., workspace: read }
   - { id: counter, prompt: Count them., outputs: { n: number } }
   - { id: the-plan, prompt: Plan it. }
-  - { id: use, run: 'echo \${{ stages.the-plan.reply }}' }
+  - { id: use, run: [echo, '\${{ stages.the-plan.reply }}'] }
 `,
     );
     const run = await p.json(0, 'run');

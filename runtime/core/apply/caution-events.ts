@@ -1,7 +1,7 @@
 // What verdicts and agents' work leave behind for the cautions `flaky` and `no-change`.
 
 import { deciderOf } from '../../../compiler/kinds';
-import type { Evidence, Plan } from '../../../compiler/plan';
+import type { Plan } from '../../../compiler/plan';
 import { writtenPath } from '../../summary';
 import type { EventOf, StageEvent } from '../events';
 import { gateOf } from '../requirements';
@@ -37,18 +37,24 @@ function noteVerdict(
   const finding = verdicts.get(id);
   if (!criterion || !finding || deciderOf(criterion.evidence.kind) === 'expression') return;
   const { evidence, text, timeoutMs } = criterion;
-  const { env, cwd, shell, container } = node.stage;
-  const method = [evidence, text, timeoutMs, env, cwd, shell, container];
-  const check = JSON.stringify([historyKey(node), method, outputsRead(node, evidence)]);
+  const settings = [node, ...ancestorsOf(node)].map(({ stage }) => [
+    stage.env,
+    stage.cwd,
+    stage.shell,
+    stage.container,
+  ]);
+  const method = JSON.stringify([evidence, timeoutMs, settings]);
+  const check = JSON.stringify([historyKey(node), text, method, valuesRead(node, method)]);
   // What a failing check wrote itself, such as a cache or a snapshot, mends no work.
   if (failed) failedOn.set(check, new Set([...(failedOn.get(check) ?? []), tree, after ?? tree]));
   else if (failedOn.get(check)?.has(tree))
     finding.cautions = [...cautions, { kind: 'flaky', message: FLAKY }];
 }
 
-/** The outputs that the evidence or its variables may read. With other values, it is another check. */
-function outputsRead(node: StageState, evidence: Evidence): unknown[] {
-  const text = JSON.stringify([evidence, node.stage.env]);
+/** What a check's text says that it reads besides the files. With other values, it is another check. */
+function valuesRead(node: StageState, text: string): unknown[] {
+  // Each attempt has artifacts and a reply of its own.
+  if (/PAWL_ARTIFACTS|\.(artifacts|reply)\b/.test(text)) return [attemptOf(node).position];
   if (!/outputs|PAWL_OUTPUT/.test(text)) return [];
   const lists = [node.attempt?.inside?.list, ...[node, ...ancestorsOf(node)].map(({ list }) => list)];
   const named = [...new Set(text.match(/[\w-]+/g))].flatMap((word) =>
