@@ -39,10 +39,10 @@ describe('the caution "flaky"', () => {
     const p = project(`stages:
   - { id: mended, run: echo $PAWL_ATTEMPT > n, retry: 2, gate: [{ run: grep 2 n }] }
   - id: outputs
-    run: echo n=$PAWL_ATTEMPT >> "$PAWL_OUTPUT"
-    outputs: { n: number }
     retry: 2
-    gate: [{ run: [test, '\${{ outputs.n }}', '=', '2'] }]
+    stages:
+      - { id: count, run: 'trace x; echo n=$(grep -c x "$OUT/trace") >> "$PAWL_OUTPUT"', outputs: { n: number } }
+    gate: [{ run: [test, '\${{ stages.count.outputs.n }}', '=', '2'] }]
   - id: artifact
     run: echo $PAWL_ATTEMPT > "$PAWL_ARTIFACTS/n"
     retry: 2

@@ -55,12 +55,12 @@ function noteVerdict(
 function valuesRead(node: StageState, text: string): unknown[] {
   // Each attempt has artifacts and a reply of its own.
   if (/PAWL_ARTIFACTS|\.(artifacts|reply)\b/.test(text)) return [attemptOf(node).position];
-  if (!/outputs|PAWL_OUTPUT/.test(text)) return [];
+  if (!text.includes('outputs')) return [];
   const lists = [node.attempt?.inside?.list, ...[node, ...ancestorsOf(node)].map(({ list }) => list)];
   const named = [...new Set(text.match(/[\w-]+/g))].flatMap((word) =>
     lists.flatMap((list) => list?.members.get(word) ?? []),
   );
-  return [node, ...named].map(outputsOf);
+  return named.map(outputsOf);
 }
 
 function noteAgentWork(
