@@ -1,6 +1,7 @@
 // The reasons to trust a run's passes less. They are read from the state, and so go when their pass does.
 
 import type { Caution } from '../summary';
+import { changedSourcesCautions } from './changed-sources';
 import { ancestorsOf, type StageState } from './stage-state';
 import type { State } from './state';
 
@@ -8,10 +9,11 @@ const NO_CHANGE =
   'The agent changed no file and gave no output. If it is only to reply, give the stage "workspace: read".';
 
 export function cautionsOf({ progress }: State): Caution[] {
-  return [...progress.byPath.values()].flatMap((node) => {
+  const ofStages = [...progress.byPath.values()].flatMap((node) => {
     const cautions = cautionsOfStage(node);
     return cautions.length > 0 && isUndone(node) ? [] : cautions;
   });
+  return [...ofStages, ...changedSourcesCautions(progress)];
 }
 
 /** Whether a group around the stage has failed, and put the files back. */

@@ -94,6 +94,8 @@ export type StageEvent = { stage: string } & (
   | { type: 'probe-finished'; found: 'nothing' | 'unknown'; message?: string; damaged?: string[] }
   | { type: 'work-started' }
   | { type: 'work-suspended' }
+  /** These sources of the pipeline changed during the stage's work, and were left so. */
+  | { type: 'sources-changed'; paths: string[] }
   | ({ type: 'work-finished'; tree: Tree } & WorkResult)
   /** Only a step that runs once is recorded when it starts, with the files that it finds. */
   | { type: 'step-started'; step: string; name: string; tree?: Tree }

@@ -54,6 +54,7 @@ export const EVENT_FORMATS: Record<Event['type'], number> = {
   'probe-finished': 1,
   'work-started': 1,
   'work-suspended': 1,
+  'sources-changed': 2,
   'work-finished': 1,
   'step-started': 1,
   'checkpoint-taken': 1,

@@ -129,6 +129,10 @@ export interface Progress {
   /** Stages that a resume has put back in the queue. They go first. */
   reopened: Set<StageState>;
   instances: number;
+  /** The files that stages have read their requirements from. */
+  requirementsFiles: Set<string>;
+  /** The pipeline's own sources that changed during each stage's work, by its path. */
+  changedSources: Map<string, string[]>;
   /** The workspace. */
   workspace: Directory;
   /** What the run's branch should hold. Null is the head that the run started from. */

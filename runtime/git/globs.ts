@@ -11,6 +11,14 @@ export function segmentsOf(glob: string): string[] {
   return tidy(glob).split('/');
 }
 
+export function isExemption(glob: string): boolean {
+  return EXEMPTION.test(glob);
+}
+
+export function withoutCatchAll(list: string[]): string[] {
+  return list.filter((glob) => isExemption(glob) || !['**', '**/*', '*'].includes(tidy(glob)));
+}
+
 function tidy(glob: string): string {
   const segments = glob.replace(EXEMPTION, '').split('/');
   return segments.filter((segment) => segment !== '' && segment !== '.').join('/') || '**';

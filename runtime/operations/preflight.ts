@@ -28,11 +28,13 @@ export function checkCheckpointNeeds(plan: Plan, coverage: Coverage | null): voi
   if (unreached) throw problem('include-left-out', { glob: unreached.glob, path: unreached.repository });
   for (const {
     path: stage,
-    stage: { protect, retry, workspace },
+    stage: { guard, protect, retry, workspace },
   } of walkStages(plan.stages)) {
     if (!coverage && workspace === 'isolated')
       throw problem('needs-checkpoints', { stage, key: 'workspace: isolated' });
     if (!coverage && protect.length > 0) throw problem('needs-checkpoints', { stage, key: 'protect' });
+    if (!coverage && guard.written && guard.mode !== 'off')
+      throw problem('needs-checkpoints', { stage, key: 'guard' });
     if (!coverage && retry.files === 'restore')
       throw problem('needs-checkpoints', { stage, key: 'retry.files: restore' });
     const inside = coverage && protect.length > 0 && protectsInside(protect, coverage.nested);

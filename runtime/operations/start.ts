@@ -2,7 +2,9 @@
 
 import { randomUUID } from 'node:crypto';
 import { dirname, resolve } from 'node:path';
+import { deciderOf } from '../../compiler/kinds';
 import type { Plan, Values } from '../../compiler/plan';
+import { walkStages } from '../../compiler/stage-walk';
 import { resolveFields } from '../../compiler/values/fields';
 import { initialState } from '../core/apply/run-events';
 import type { Coverage, EventOf, Location, Recorded } from '../core/events';
@@ -22,10 +24,11 @@ import { realPath, storeOfPipeline } from '../store/find-store';
 import { Journal } from '../store/journal';
 import { removeRun } from '../store/layout';
 import { holding, lockFilesShared } from '../store/lock';
-import { describeLocation } from '../store/run-location';
+import { describeLocation, resolveLocation } from '../store/run-location';
 import type { RunSummary } from '../summary';
 import { awakeMs } from '../system/timers';
 import { checkUntil } from './arguments';
+import { idleGlobWarnings } from './idle-globs';
 import { withNewRun } from './new-run';
 import { checkCheckpointNeeds, checkEngine, checkSecrets } from './preflight';
 import { finishOtherRewind } from './rewind';
@@ -137,9 +140,11 @@ async function createAndDrive(
     awakeMs,
   );
   try {
-    return await withWorkspace(recorder, (locked) =>
-      drive(recorder, locked, { ...options, resumed: false, notices: limits(event) }),
-    );
+    return await withWorkspace(recorder, async (locked) => {
+      const { workspace } = resolveLocation(dir, event.location);
+      const warnings = await idleGlobWarnings(event.plan, locked.files, event.tree, workspace);
+      return drive(recorder, locked, { ...options, resumed: false, notices: limits(event), warnings });
+    });
   } catch (error) {
     // The run had to exist while its hook ran, so that a kill would leave the `stop` hook pending.
     // One with a worktree stays, as that is where the cause can be looked into.
@@ -161,7 +166,13 @@ function limits({ plan, coverage }: EventOf<'run-started'>): string[] {
           `Checkpoints leave out the folder ${folder}, which belongs to another user and may not be entered.`,
       ),
     ];
-  return plan.checkpoint.files === 'auto'
-    ? ['This is not a git repository, so checkpoints hold no files, and a resume restores none.']
-    : [];
+  const guarded = [...walkStages(plan.stages)].some(
+    ({ stage }) =>
+      stage.guard.mode === 'ask' && stage.gate.some(({ evidence }) => deciderOf(evidence.kind) === 'command'),
+  );
+  return [
+    plan.checkpoint.files === 'auto' &&
+      'This is not a git repository, so checkpoints hold no files, and a resume restores none.',
+    guarded && 'The guard is off, as it needs file checkpoints. Work can change its own checks unseen.',
+  ].filter((notice) => notice !== false);
 }

@@ -22,6 +22,7 @@ import { noteLargeFiles } from './acts/file-notes';
 import { restore } from './acts/restore';
 import { Family } from './family';
 import { GitWatch, warnOfGitUse } from './git-watch';
+import { noteHookWrites } from './hook-writes';
 import { Hooks, hasPendingStopHook } from './hooks';
 import { answerMessage, type Message } from './mailbox/messages';
 import { serve } from './mailbox/serve';
@@ -51,6 +52,7 @@ export interface RunOptions {
 interface DriveOptions extends RunOptions {
   resumed: boolean;
   notices?: string[];
+  warnings?: string[];
 }
 
 const CLOCK_CHECK_MS = 500;
@@ -84,6 +86,7 @@ export function drive(
     if (options.until !== undefined) recorder.record({ type: 'until-set', until: options.until });
     observer({ type: 'run-started', run: summarize(state, 'running'), resumed: options.resumed });
     for (const message of options.notices ?? []) observer({ type: 'notice', level: 'info', message });
+    for (const message of options.warnings ?? []) observer({ type: 'notice', level: 'warning', message });
 
     const hooks = new Hooks(state, runner.commands);
     const rest = await runLoop(recorder, locked, runner, hooks, options);
@@ -147,7 +150,7 @@ async function runLoop(
   try {
     if (signal?.aborted) cancel();
     if (left !== null && left <= 0) owner.halt('budget');
-    const refusal = await prepareRun(recorder, locked, hooks, owner.halted);
+    const refusal = await prepareRun(recorder, locked, workspace, hooks, owner.halted);
     if (refusal) return refusal;
     worktrees.afterWork(null);
     // The last owner may have died before it had told anyone.
@@ -175,11 +178,12 @@ async function runLoop(
 async function prepareRun(
   recorder: Recorder,
   locked: LockedWorkspace,
+  workspace: LocalRunner,
   hooks: Hooks,
   signal: AbortSignal,
 ): Promise<string | undefined> {
   const { dir, location, plan, progress } = recorder.state;
-  const { files, excludedFromRestore } = locked;
+  const { files } = locked;
   const fresh = location.worktree && !isPrepared(location.worktree) ? location.worktree : undefined;
   if (fresh && progress.restore)
     await restore(restoreAct(null, progress.restore), { recorder, directory: locked, quiet: true });
@@ -199,9 +203,6 @@ async function prepareRun(
   }
   await hooks.stop('interrupted', signal);
   if (!refusal && !signal.aborted) refusal = await hooks.start(signal);
-  if (files && before) {
-    // Restores leave alone what hooks write, such as a server's pid, since it describes the present.
-    for (const { path } of await files.changes(before, await files.snapshot())) excludedFromRestore.add(path);
-  }
+  if (before) await noteHookWrites(recorder, workspace, before);
   return refusal;
 }

@@ -4,6 +4,7 @@ import { stoppedWhileWriting } from '../core/decide/restores';
 import type { Span, Tree } from '../core/events';
 import type { Directory } from '../core/stage-state';
 import { replaceStartingTreesIn } from '../core/starting-trees';
+import type { State } from '../core/state';
 import type { Checkpoints } from '../git/checkpoints';
 import type { DirectoryFiles } from '../runner/runner';
 import { type ActContext, runnerOf } from './acts/act-context';
@@ -83,10 +84,14 @@ export async function recordLiveEdits(
   const { state } = recorder;
   const open = openDirectory(runnerOf(world, directory), directory);
   if (!open || !now || now === directory.tree || stoppedWhileWriting(state, directory)) return;
-  // Earlier changes were looked at when the run was taken up, and the excluded ones are those of its hooks.
+  // Earlier changes were looked at when the run was taken up.
   const isEdit = (path: string): boolean =>
-    !open.excludedFromRestore.has(path) && open.files.stat(path).changedAt > state.ownedSince;
+    !isHooks(state, open, path) && open.files.stat(path).changedAt > state.ownedSince;
   await recordEdits(recorder, open, await findEdits(open, now, isEdit));
+}
+
+export function isHooks({ location }: State, { excludedFromRestore }: DirectoryFiles, path: string): boolean {
+  return excludedFromRestore.has(path) && !location.sources.includes(path);
 }
 
 export async function changedPaths(files: Checkpoints, from: string, to: string): Promise<string[]> {

@@ -27,8 +27,10 @@ export interface Runner extends DirectoryFiles {
 export interface DirectoryFiles {
   /** Null without file checkpoints. */
   readonly files: Checkpoints | null;
-  /** Paths that no restore touches: the pipeline's own sources, and what its hooks wrote. */
+  /** Paths that only `protect` restores: the pipeline's own sources, and what its hooks wrote. */
   readonly excludedFromRestore: Set<string>;
+  /** Those of them that were not there when the run started. */
+  madeByHooks?: Set<string>;
 }
 
 export interface ActStart {

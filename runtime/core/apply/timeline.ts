@@ -25,6 +25,8 @@ export function replay(last: Moment): Progress {
     stopped: new Set(),
     reopened: new Set(),
     instances: 0,
+    requirementsFiles: new Set(),
+    changedSources: new Map(),
     workspace: newDirectory(null),
     branch: null,
     restore: null,

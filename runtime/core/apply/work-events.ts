@@ -30,8 +30,13 @@ export const workHandlers = {
     attemptOf(node).conversation?.permits.delete(about);
   },
 
-  'requirements-read'(node, { requirements }) {
+  'requirements-read'(node, { requirements }, { progress }) {
     node.requirements = requirements;
+    progress.requirementsFiles.add(requirements.file);
+  },
+
+  'sources-changed'({ path }, { paths }, { progress: { changedSources } }) {
+    changedSources.set(path, [...(changedSources.get(path) ?? []), ...paths]);
   },
 
   'requirements-refused'(node, { message }) {

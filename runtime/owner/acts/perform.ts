@@ -8,6 +8,7 @@ import { recordLiveEdits } from '../edits';
 import type { ActContext } from './act-context';
 import { targetOf } from './act-context';
 import { moveBranch } from './branch';
+import { noteEarlierChanges } from './changed-sources';
 import { check, judge } from './check';
 import { withFileNotes } from './file-notes';
 import { merge } from './merge';
@@ -79,9 +80,11 @@ function watchingGit<A extends Act & { stage: string }>(performer: Performer<A>)
 async function pinRequirements(act: ActOf<'requirements'>, context: ActContext): Promise<void> {
   const { recorder } = context;
   const { stage, names } = act;
-  const read = await targetOf(act, context).runner.requirements(act);
+  const { runner, start } = targetOf(act, context);
+  const read = await runner.requirements(act);
   if (!read.ok) return recorder.record({ type: 'requirements-refused', stage, message: read.message });
   const requirements = read.value;
+  await noteEarlierChanges(recorder, runner.files, start.tree, requirements.file);
   recorder.record({ type: 'requirements-read', stage, requirements });
 
   const named = new Set(names.flatMap((name) => namedBy(name, requirements)));

@@ -9,6 +9,7 @@ import { foldersAbove, isTempFile } from '../../git/paths';
 import { UnsavedEdits } from '../../git/unsaved-edits';
 import type { DirectoryFiles } from '../../runner/runner';
 import type { Change } from '../../summary';
+import { hookLogs } from '../hook-writes';
 import type { Recorder } from '../recorder';
 
 export interface RestorePlan {
@@ -32,7 +33,7 @@ export async function planRestore(directory: DirectoryFiles, act: ActOf<'restore
   const { files } = directory;
   if (!files) throw new Error('A run without file checkpoints has nothing to restore');
   const current = await files.snapshot();
-  const reaches = await reach(files, directory, act);
+  const reaches = await reach(files, directory, act, current);
   // However narrow the restore, what a killed one left must not pass for anybody's work.
   const target = await files.withPathsFrom(current, act.tree, (path) => reaches(path) || isTempFile(path));
   if (target === current) return { files, target, rescue: current, changes: [] };
@@ -42,15 +43,18 @@ export async function planRestore(directory: DirectoryFiles, act: ActOf<'restore
 /** Which paths the restore may touch. */
 async function reach(
   files: Checkpoints,
-  { excludedFromRestore }: DirectoryFiles,
+  { excludedFromRestore, madeByHooks }: DirectoryFiles,
   act: ActOf<'restore'>,
+  current: string,
 ): Promise<(path: string) => boolean> {
   if (act.from) {
     const merged = new Set((await files.changes(act.from, act.tree)).map(({ path }) => path));
     return (path) => merged.has(path);
   }
-  const covers = act.cause === 'protect' ? protectedBy(act.protect) : () => true;
-  return (path) => covers(path) && !excludedFromRestore.has(path);
+  if (act.cause !== 'protect') return (path) => !excludedFromRestore.has(path);
+  const covers = protectedBy(act.protect);
+  const logs = await hookLogs(files, madeByHooks, act.protect, { from: act.tree, to: current });
+  return (path) => covers(path) && !logs.has(path);
 }
 
 /**

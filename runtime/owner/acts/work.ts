@@ -10,17 +10,19 @@ import type { ActContext } from './act-context';
 import { targetOf } from './act-context';
 import { AgentHandler } from './agent-handler';
 import { CallHandler } from './call-handler';
+import { noteChangedSources, type SourcesTouched, watchSources } from './changed-sources';
 import { bringBackArtifacts, dropEarlierArtifacts } from './effect-artifacts';
 import { withFiles } from './effect-files';
 import { noteUncommitted } from './file-notes';
 import { changedUnderReader, recordHead } from './snapshot';
 
 export async function work(act: ActOf<'work'>, context: ActContext): Promise<void> {
-  const { runner, start } = targetOf(act, context);
+  const { node, runner, start } = targetOf(act, context);
+  const touched = watchSources(context.recorder.state, node, runner.files);
   const handler = new CallHandler(act.job, context);
   const done = await runner.work(act, { ...start, signal: handler.signal }, handler.answer);
   if (!(await recordInterruption(act.stage, handler, context)) && done)
-    await finishWork(act.stage, done, context);
+    await finishWork(act.stage, done, context, touched);
 }
 
 /** Records why the handler ended the work, and says whether it did. */
@@ -82,11 +84,13 @@ async function finishWork(
   stage: string,
   { result, tree }: Done<WorkResult>,
   context: ActContext,
+  touched?: SourcesTouched,
 ): Promise<void> {
   const { recorder } = context;
   const node = stageAt(recorder.state.progress, stage);
   context.world.worktrees.afterWork(node.directory.worktree?.id ?? null);
   const unmerged = result.failure ? undefined : await context.world.worktrees.whyNotMerged(node, tree);
+  await noteChangedSources(recorder, node, targetOf({ stage }, context).runner.files, tree, touched);
   await recordHead(context, stage, node.directory);
   if (tree && !result.failure && !node.directory.worktree) await noteUncommitted(context, tree);
   const { run, files } = recorder.state.effects.get(node.identity) ?? {};
@@ -114,6 +118,7 @@ export async function prompt(act: ActOf<'prompt'>, context: ActContext): Promise
   const { recorder } = context;
   const { stage, turn } = act;
   const { node, runner, start } = targetOf(act, context);
+  const touched = watchSources(recorder.state, node, runner.files);
   const handler = new AgentHandler(turn, context);
   const done = await runner.prompt(act, { ...start, signal: handler.signal }, handler.answer, handler);
   if (await recordInterruption(stage, handler, context)) return;
@@ -125,7 +130,7 @@ export async function prompt(act: ActOf<'prompt'>, context: ActContext): Promise
     recorder.notice('warning', `${done.result.lost} Stage ${stage} starts its attempt afresh.`);
   } else {
     if (!handler.reportedCost) warnUnseenCost(turn.agent.name, context);
-    await finishWork(stage, { result: done.result, tree: done.tree }, context);
+    await finishWork(stage, { result: done.result, tree: done.tree }, context, touched);
   }
 }
 

@@ -8,7 +8,7 @@ import { problem } from '../../errors';
 import type { RunResources } from '../../runner/commands';
 import type { Call } from '../../runner/stage-calls';
 import { runnerOf, type World } from '../acts/act-context';
-import { findEdits, openDirectory, recordEdits } from '../edits';
+import { findEdits, isHooks, openDirectory, recordEdits } from '../edits';
 import type { Owner } from '../owner';
 import { type Decision, decisionEvent, requestFor } from '../person-decisions';
 import { checkShownFiles, describeEdits, type FilesChoice, type HeadMoved } from '../shown-files';
@@ -69,11 +69,7 @@ async function checkFiles(
   if (inUse || (directory.worktree && directory.worktree.open !== true)) return;
   const open = openDirectory(runnerOf(world, directory), directory);
   if (!open) return;
-  const edits = await findEdits(
-    open,
-    await open.files.snapshot(),
-    (path) => !open.excludedFromRestore.has(path),
-  );
+  const edits = await findEdits(open, await open.files.snapshot(), (path) => !isHooks(state, open, path));
   if (edits.paths.length === 0) return;
   if (choice === 'restore') throw problem('restore-while-running', { run: state.id });
   if (choice === undefined)

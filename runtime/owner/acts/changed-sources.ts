@@ -1,0 +1,101 @@
+// Finds work that changes the pipeline's own sources. The change stays, since it may be a person's, with a caution.
+
+import { posix } from 'node:path';
+import { isProcess, kindOf } from '../../../compiler/kinds';
+import type { Plan } from '../../../compiler/plan';
+import { walkStages } from '../../../compiler/stage-walk';
+import { describeChangedSources } from '../../core/changed-sources';
+import type { Tree } from '../../core/events';
+import type { StageState } from '../../core/stage-state';
+import type { State } from '../../core/state';
+import type { Checkpoints } from '../../git/checkpoints';
+import { protectedBy } from '../../git/globs';
+import type { Recorder } from '../recorder';
+
+/** Whether a source may have been written since the work began. It spares most stages a call of git. */
+export type SourcesTouched = () => boolean;
+
+const writtenPaths = new WeakMap<Plan, string[]>();
+
+/** The stages' requirements files whose paths hold no expression. */
+function requirementsFiles(plan: Plan): string[] {
+  const paths =
+    writtenPaths.get(plan) ??
+    [...walkStages(plan.stages)].flatMap(({ stage: { requirements } }) =>
+      requirements?.every((part) => typeof part === 'string') ? posix.normalize(requirements.join('')) : [],
+    );
+  writtenPaths.set(plan, paths);
+  return paths;
+}
+
+function sourcesOf({ location, plan, progress }: State): string[] {
+  return [...new Set([...location.sources, ...requirementsFiles(plan), ...progress.requirementsFiles])];
+}
+
+export function watchSources(state: State, node: StageState, files: Checkpoints | null): SourcesTouched {
+  // An earlier part of this attempt may have written one.
+  if (!files || node.attempt?.base !== node.directory.tree) return () => true;
+  const times = (): string =>
+    sourcesOf(state)
+      .map((path) => files.stat(path).changedAt)
+      .join();
+  const before = times();
+  return () => times() !== before;
+}
+
+/** `tree` is the files that the stage's work left. */
+export async function noteChangedSources(
+  recorder: Recorder,
+  node: StageState,
+  files: Checkpoints | null,
+  tree: Tree,
+  touched?: SourcesTouched,
+): Promise<void> {
+  const base = node.attempt?.base;
+  if (!files || !base || !tree || base === tree || touched?.() === false) return;
+  await note(recorder, node, files, { from: base, to: tree }, sourcesOf(recorder.state));
+}
+
+/** For a requirements file whose path is known only now: looks for earlier work that has changed it. */
+export async function noteEarlierChanges(
+  recorder: Recorder,
+  files: Checkpoints | null,
+  tree: Tree,
+  path: string,
+): Promise<void> {
+  const { state } = recorder;
+  const first = state.checkpoints[0]?.tree;
+  if (!files || !first || !tree || first === tree || sourcesOf(state).includes(path)) return;
+  if (!(await files.changes(first, tree)).some((each) => each.path === path && each.kind !== 'added')) return;
+  for (const node of [...state.progress.byPath.values()]) {
+    const [from, to] = [node.base, node.attempt?.treeAfterWork];
+    if (from && to && from !== to && isProcess(kindOf(node.stage)))
+      await note(recorder, node, files, { from, to }, [path]);
+  }
+}
+
+async function note(
+  recorder: Recorder,
+  { path: stage, stage: { guard, protect } }: StageState,
+  files: Checkpoints,
+  { from, to }: { from: string; to: string },
+  sources: string[],
+): Promise<void> {
+  if (guard.mode === 'off') return;
+  const { location, checkpoints, progress } = recorder.state;
+  const known = progress.changedSources.get(stage) ?? [];
+  const isPutBack = protectedBy(protect);
+  const changes = (await files.changes(from, to)).filter(
+    ({ path }) => sources.includes(path) && !known.includes(path) && !isPutBack(path),
+  );
+  if (changes.length === 0) return;
+  const earlier = await files.changes(checkpoints[0]?.tree ?? from, from);
+  const paths = changes.flatMap((change) => {
+    const { kind } = earlier.find(({ path }) => path === change.path) ?? change;
+    // A requirements file that the run first wrote is its work, and no check of it.
+    return kind !== 'added' || location.sources.includes(change.path) ? change.path : [];
+  });
+  if (paths.length === 0) return;
+  recorder.record({ type: 'sources-changed', stage, paths });
+  recorder.notice('warning', `${stage}: ${describeChangedSources(paths)}`);
+}
