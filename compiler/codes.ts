@@ -49,13 +49,16 @@ export const CODES = {
     'The file in `uses` has `checkpoint`, `isolation` or `budget`, which apply only when it is run alone.',
   ),
   'needs-checkpoints': error(
-    '`protect`, `restore`, `isolated`, `isolation`, `include` or `exclude` needs the file checkpoints that `files: none` turns off.',
+    '`protect`, `guard`, `restore`, `isolated`, `isolation`, `include` or `exclude` needs the file checkpoints that `files: none` turns off.',
   ),
   'skippable-approval': warning(
     'An effect follows an approval that `if` can skip, or that `on-fail: continue` passes over, so it can happen unapproved.',
   ),
   'takes-turns': hint('Stages or instances look parallel, but each needs the workspace to itself.'),
   'ungated-merge': hint('Isolated stages run side by side, and no gate checks their merged work.'),
+  'unguarded-tests': hint(
+    "A gate that runs no test accepts an agent's changes to the tests, so a later gate's guard does not see them.",
+  ),
   'expression-syntax': error('An expression cannot be parsed.'),
   'expression-name': error('An expression names an input, output, field or function that is not there.'),
   'expression-type': error('An expression mixes types, or compares with a value that can never occur.'),

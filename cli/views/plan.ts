@@ -55,12 +55,14 @@ function workFacts(work: Work | null): Fact[] {
 }
 
 function criterionLines(criterion: Criterion): Line[] {
-  const { text: sentence, evidence, ref, advisory, failsFirst, onFail, retry } = criterion;
+  const { text: sentence, evidence, ref, advisory, failsFirst, recheck, onFail, retry } = criterion;
   const { source, note } = traitsOf(evidence);
   const how = oneLine((source(evidence, commandText) ?? '') + (note?.(evidence) ?? ''));
   const options = [
     advisory && 'advisory',
     failsFirst && 'fails first',
+    evidence.kind === 'tests' && evidence.baseline && 'tolerates its baseline',
+    recheck && (recheck === 'clean' ? 'rechecked in a clean worktree' : 'rechecked'),
     onFail === 'stop' && 'stops on failure',
     retry.attempts > 1 && `tried up to ${retry.attempts} times`,
   ].filter(Boolean);
@@ -72,6 +74,16 @@ function criterionLines(criterion: Criterion): Line[] {
   ];
   const id = ref && 'id' in ref ? [dim(`${ref.id} `)] : [];
   return oneLine(sentence) === how ? [proof] : [[...id, WRAP, oneLine(sentence)], ...indent([proof])];
+}
+
+/** A default is shown only where there is a command for it to run again. */
+function guardText({ guard: { mode, judge, paths, written }, gate }: Stage): string {
+  if (mode === 'warn' && paths.length === 0) return '';
+  if (!written && !gate.some(({ evidence }) => 'command' in evidence)) return '';
+  return [
+    judge ? `judge: ${judge.name}` : mode,
+    ...(paths.length > 0 ? [`(paths: ${paths.join(', ')})`] : []),
+  ].join(' ');
 }
 
 function retryText({ retry }: Stage): string {
@@ -139,6 +151,7 @@ function stageLines(outer: Stage, above: Stage | undefined, prefix: string): Lin
     ['idempotency-key', text(templateText(stage.idempotencyKey ?? []))],
     ['outputs', fieldLines(stage.outputs)],
     ['protect', text(stage.protect.join(', '))],
+    ['guard', text(guardText(stage))],
     ['timeout', durationLines(stage.timeoutMs)],
     ['retry', text(retryText(stage))],
     ['on-fail', text(stage.onFail === 'stop' ? '' : stage.onFail)],

@@ -6,7 +6,16 @@ import { judgeOf } from './agents';
 import type { Site } from './draft';
 import { emitLiteral } from './text';
 
-const MODES: Guard['mode'][] = ['ask', 'judge', 'fail', 'warn', 'off'];
+/** What each mode does, for the editor. */
+export const GUARD_MODES: Record<Guard['mode'], string> = {
+  ask: 'A pass that rests on changed checks waits for a person.',
+  judge: 'A pass that rests on changed checks is put to the agent in `judge`.',
+  fail: 'A pass that rests on changed checks fails the attempt, and the checks are put back.',
+  warn: 'Nothing runs twice. Any change to existing checks gives the caution `checks-changed`.',
+  off: "Changing the checks is the stage's job, so its changes are accepted.",
+};
+
+const MODES = Object.keys(GUARD_MODES) as Guard['mode'][];
 
 /** Lays the holder's `guard` over the one that it inherits. */
 export function emitGuard(holder: Node | undefined, outer: Guard, site: Site): Guard {

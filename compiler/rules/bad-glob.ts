@@ -37,7 +37,10 @@ export function badGlob({ node, stages, used, report }: Draft): void {
   for (const holder of [child(node, 'defaults'), ...stages.map((stage) => stage.node)]) {
     const globs = scalars(child(holder, 'protect'));
     checkList(globs, 'protected', report);
-    refuseExcluded(globs, 'no change there would be seen');
+    // Exceptions alone are fine here: they take files out of the checks that Pawl knows.
+    const paths = scalars(child(child(holder, 'guard'), 'paths'));
+    checkGlobs(paths, 'guarded', report);
+    refuseExcluded([...globs, ...paths], 'no change there would be seen');
   }
 }
 
@@ -47,6 +50,10 @@ function checkList(globs: Scalar[], purpose: string, report: Report): void {
     const fix = `Add a glob for what is ${purpose}, such as "**".`;
     report.add('bad-glob', first, `${quote(first.text)} is an exception, but to nothing. ${fix}`);
   }
+  checkGlobs(globs, purpose, report);
+}
+
+function checkGlobs(globs: Scalar[], purpose: string, report: Report): void {
   for (const glob of globs) {
     const flaw = FLAWS.find(([pattern]) => pattern.test(glob.text.replace(EXEMPTION, '')));
     if (!flaw) continue;

@@ -13,6 +13,7 @@ import { duplicateId } from './duplicate-id';
 import { ears } from './ears';
 import { emptyStage } from './empty-stage';
 import { futileRetry } from './futile-retry';
+import { baselineWithoutWork, guardKeys } from './guard';
 import { innerPause } from './inner-pause';
 import { missingDefault } from './missing-default';
 import { needsCheckpoints } from './needs-checkpoints';
@@ -29,6 +30,7 @@ import { swallowedGate } from './swallowed-gate';
 import { uncoveredRequirement } from './uncovered-requirement';
 import { undeclaredEffect } from './undeclared-effect';
 import { unfinishedStage } from './unfinished-stage';
+import { unguardedTests } from './unguarded-tests';
 import { unusedAgent } from './unused-agent';
 import { unusedInput } from './unused-input';
 import { unusedPolicy } from './unused-policy';
@@ -40,6 +42,7 @@ export const RULES: Rule[] = [
   badGlob,
   badPath,
   badProgram,
+  baselineWithoutWork,
   conflictingKeys,
   criterionOptions,
   cutText,
@@ -63,12 +66,14 @@ export const RULES: Rule[] = [
   unfinishedStage,
   unusedPolicy,
   writerAmongReaders,
+  guardKeys,
   // These rules report nothing after any error, so they come last.
   cannotFail,
   futileRetry,
   takesTurns,
   uncoveredRequirement,
   ungatedMerge,
+  unguardedTests,
   unusedAgent,
   unusedInput,
 ];

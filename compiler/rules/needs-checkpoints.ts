@@ -1,4 +1,5 @@
 import type { Draft } from '../emit/draft';
+import { writtenMode } from '../emit/guard';
 import { child, items, scalar, scalars, validKey } from '../yaml/tree';
 
 const FIX =
@@ -15,7 +16,14 @@ export function needsCheckpoints({ node, policy, stages, used, report }: Draft):
     if (key && scalars(child(checkpoint, name)).length > 0)
       report.add('needs-checkpoints', key, `"${name}" ${fix}`);
   }
-  for (const holder of [child(node, 'defaults'), ...stages.map((stage) => stage.node)]) {
+  const byDefault = writtenMode(child(child(node, 'defaults'), 'guard'));
+  const guards = [
+    { holder: child(node, 'defaults'), mode: byDefault },
+    ...stages.map(({ node: holder, stage }) => ({ holder, mode: stage.guard.mode })),
+  ];
+  for (const { holder, mode } of guards) {
+    const guard = validKey(holder, 'guard');
+    if (guard && mode !== 'off') report.add('needs-checkpoints', guard, `"guard" ${fix}`);
     const protect = validKey(holder, 'protect');
     if (protect && items(child(holder, 'protect')).length > 0)
       report.add('needs-checkpoints', protect, `"protect" ${fix}`);

@@ -57,6 +57,10 @@ const APPLIES: Record<string, Record<string, Applies>> = {
     advisory: (has, text) =>
       !has(...evidenceDecidedBy('person')) && text('on-fail') !== 'stop' && text('fails-first') !== 'true',
   },
+  guard: {
+    judge: (_has, text) => (text('mode') ?? 'judge') === 'judge',
+    paths: (_has, text) => text('mode') !== 'off',
+  },
   agent: { protocol: (has) => !has('use'), model: overAcp, mcp: overAcp, permissions: overAcp },
   field: FIELD,
   'pipeline output': FIELD,

@@ -2,6 +2,7 @@
 import { dirname, resolve } from 'node:path';
 import { CompletionItemKind } from 'vscode-languageserver';
 import { type Declaration, withGroups } from '../../compiler/emit/draft';
+import { GUARD_MODES } from '../../compiler/emit/guard';
 import { evidenceTaking } from '../../compiler/kinds';
 import { isPreset, PRESETS } from '../../compiler/presets';
 import { itemSchema, type Schema } from '../../compiler/shape/schema';
@@ -20,6 +21,11 @@ const SOURCES: Record<string, Source> = {
   'stage agent': agents,
   'defaults agent': agents,
   ...Object.fromEntries(evidenceTaking('agent').map((key) => [`criterion ${key}`, agents])),
+  'stage guard': guardWords,
+  'defaults guard': guardWords,
+  'guard mode': () => Object.entries(GUARD_MODES).map(([label, docs]) => ({ label, docs })),
+  'guard judge': agents,
+  'guard paths': pathsFor('workspace', /./),
   'criterion ref': refs,
   'criterion approve': () => [{ label: 'true' }],
   'agent use': () =>
@@ -75,6 +81,11 @@ function schemaValues(
     detail: option === schema.default ? 'default' : undefined,
     docs: schema.description,
   }));
+}
+
+/** `judge` is no word of its own, since it needs an agent. */
+function guardWords(): Value[] {
+  return Object.entries(GUARD_MODES).flatMap(([label, docs]) => (label === 'judge' ? [] : { label, docs }));
 }
 
 function anchors({ text, cursor, caret }: Request): Value[] {

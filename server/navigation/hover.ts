@@ -1,6 +1,7 @@
 // Builds a hover from the sections of every topic that applies at the position.
 import type { Hover, Position } from 'vscode-languageserver';
 import { parseEars } from '../../compiler/ears/parse';
+import { GUARD_MODES, writtenMode } from '../../compiler/emit/guard';
 import { shorten } from '../../compiler/reporting/wording';
 import { hasKey, resolve } from '../../compiler/shape/schema';
 import { child, items, scalar } from '../../compiler/yaml/tree';
@@ -17,7 +18,7 @@ import { mentionsAt, refsAt } from './references';
 import { requirementAt, requirementsOf } from './refs';
 import { schemaValuesOf, sentencesOf } from './schema-values';
 
-const TOPICS = [aboutKey, aboutExpression, aboutName, aboutRef, aboutSentence, aboutVerdict];
+const TOPICS = [aboutKey, aboutGuardMode, aboutExpression, aboutName, aboutRef, aboutSentence, aboutVerdict];
 
 export function hover(
   project: Project,
@@ -54,6 +55,17 @@ function aboutKey({ document: { yaml }, offset, markup }: HoverRequest): HoverSe
       unsaid && `One of ${options.map((option) => markup.code(String(option))).join(', ')}.`,
     ],
   };
+}
+
+function aboutGuardMode({ document: { yaml }, offset, markup }: HoverRequest): HoverSection | undefined {
+  const place =
+    yaml && schemaValuesOf(yaml).find(({ node }) => node.kind === 'scalar' && touches(node, offset));
+  if (!place || !hasKey(place.holder, place.key.text)) return undefined;
+  const isMode = place.key.text === 'guard' || (place.holder.title === 'guard' && place.key.text === 'mode');
+  const mode = isMode && writtenMode(place.node);
+  return mode
+    ? { at: place.node, paragraphs: [markup.strong(mode), markup.docs(GUARD_MODES[mode])] }
+    : undefined;
 }
 
 function aboutName({ document, offset, markup }: HoverRequest): HoverSection | undefined {

@@ -43,6 +43,7 @@ function mentionsIn(draft: Draft): Mention[] {
   for (const kind of ['input', 'output', 'agent'] as const)
     for (const { key } of entries(child(top, `${kind}s`))) add(key, keyIn(top, kind, key.text, source));
   agent(scalar(child(top, 'defaults'), 'agent'));
+  agent(scalar(child(child(top, 'defaults'), 'guard'), 'judge'));
   for (const { declaration, node, criteria } of stages) {
     const { id, list, used } = declaration;
     add(id, stageOf(declaration, source));
@@ -51,6 +52,7 @@ function mentionsIn(draft: Draft): Mention[] {
     for (const { key } of entries(child(node, 'with')))
       add(key, used && keyIn(used.root, 'input', key.text, used.report.source));
     agent(scalar(node, 'agent'));
+    agent(scalar(child(node, 'guard'), 'judge'));
     for (const criterion of criteria)
       for (const key of evidenceTaking('agent')) agent(scalar(criterion.node, key));
     for (const script of [...scalars(child(node, 'run')), ...scalars(child(node, 'probe'))]) {

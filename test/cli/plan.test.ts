@@ -36,4 +36,17 @@ stages:
       ],
     );
   });
+
+  it("shows the guard, rechecks and baselines where they are not version 1's defaults", async () => {
+    const stages = (rest) => `stages:\n  - { id: a, run: make, gate: [{ run: make lint }${rest} }\n`;
+    const shown = async (pipeline) => (await pawl(folder({ 'pipeline.yaml': pipeline }), 'plan')).stdout;
+    assert.doesNotMatch(await shown(stages(']')), /guard|recheck/);
+    assert.match(await shown(`version: 2\n${stages(']')}`), /guard +ask\n.*make lint \(rechecked\)/);
+    assert.match(
+      await shown(
+        stages(', { tests: { run: t, baseline: true }, recheck: clean }], guard: { paths: [golden] }'),
+      ),
+      /guard +warn \(paths: golden\).*t \(tolerates its baseline, rechecked in a clean worktree\)/s,
+    );
+  });
 });

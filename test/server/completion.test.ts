@@ -31,7 +31,7 @@ describe('completion of keys', () => {
     ])
       offersAmong(text, ['run', 'needs'], ['inputs', 'require']);
     offers(`${STAGE}    repeat:\n      $0\n      max: 3`, ['until']);
-    offers(`${GATE}      - tests: { run: x, $0 }`, ['report', 'match']);
+    offers(`${GATE}      - tests: { run: x, $0 }`, ['report', 'match', 'baseline']);
   });
 
   it('offers none in comments, scripts, prose, or where the names are free', () => {
