@@ -5,14 +5,10 @@ import type { Caution } from '../summary';
 import type { Progress } from './state';
 
 export function changedSourcesCautions({ changedSources }: Progress): Caution[] {
-  return [...changedSources].map(([stage, paths]) => ({
-    kind: 'checks-changed',
-    stage,
-    criterion: null,
-    message: describeChangedSources(paths),
-  }));
+  return [...changedSources].map(([stage, paths]) => changedSourcesCaution(stage, paths));
 }
 
-export function describeChangedSources(paths: string[]): string {
-  return `The pipeline's own sources changed during the work, and were left so: ${listSome(paths)}. Read the change before you resume or run again.`;
+export function changedSourcesCaution(stage: string, paths: string[]): Caution {
+  const message = `The pipeline's own sources changed during the work, and were left so: ${listSome(paths)}. Read the change before you resume or run again.`;
+  return { kind: 'checks-changed', stage, criterion: null, message };
 }

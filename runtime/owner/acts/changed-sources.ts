@@ -4,12 +4,13 @@ import { posix } from 'node:path';
 import { isProcess, kindOf } from '../../../compiler/kinds';
 import type { Plan } from '../../../compiler/plan';
 import { walkStages } from '../../../compiler/stage-walk';
-import { describeChangedSources } from '../../core/changed-sources';
+import { changedSourcesCaution } from '../../core/changed-sources';
 import type { Tree } from '../../core/events';
 import type { StageState } from '../../core/stage-state';
 import type { State } from '../../core/state';
 import type { Checkpoints } from '../../git/checkpoints';
 import { protectedBy } from '../../git/globs';
+import { cautionText } from '../../summary';
 import type { Recorder } from '../recorder';
 
 /** Whether a source may have been written since the work began. It spares most stages a call of git. */
@@ -97,5 +98,5 @@ async function note(
   });
   if (paths.length === 0) return;
   recorder.record({ type: 'sources-changed', stage, paths });
-  recorder.notice('warning', `${stage}: ${describeChangedSources(paths)}`);
+  recorder.notice('warning', cautionText(changedSourcesCaution(stage, paths)));
 }
