@@ -12,6 +12,9 @@ const { DOCS, read } = require('../test/docs/manual.ts');
 const { withFreshTables } = require('../test/docs/key-tables.ts');
 for (const page of DOCS) write(page, withFreshTables(read(page)));
 
+const { withFreshChecks } = require('../test/docs/checks-table.ts');
+write('docs/checks.md', withFreshChecks(read('docs/checks.md')));
+
 if (require('../test/compiler/catalog.ts').HAS_SHELLCHECK) {
   write('docs/rules.md', require('../test/compiler/rules-page.ts').rulesPage());
 } else {

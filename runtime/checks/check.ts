@@ -9,6 +9,8 @@ export interface Check extends History<string> {
   /** Undefined for a whole file. */
   part?: string;
   kind: CheckKind;
+  /** Its versions are sets of lines, and more lines are no change. */
+  mayGrow?: boolean;
 }
 
 export function isForTests({ kind }: Check): boolean {
@@ -23,6 +25,8 @@ export function acceptedMoment(check: Check): Moment {
 export function isChanged(check: Check): boolean {
   const accepted = check[acceptedMoment(check)];
   if (accepted === check.present) return false;
+  if (check.mayGrow && accepted?.split('\n').every((line) => check.present?.split('\n').includes(line)))
+    return false;
   return accepted !== undefined || check.kind === 'configuration' || check.kind === 'instructions';
 }
 
@@ -31,9 +35,9 @@ export function isNewTest(check: Check): boolean {
 }
 
 /** A test may also be written into a file that has others. */
-export function isWrittenByStage({ kind, found, present }: Check): boolean {
+export function isWrittenByStage({ kind, part, found, present }: Check): boolean {
   if (present === undefined || present === found) return false;
-  return kind === 'test' || (kind === 'fixture' && found === undefined);
+  return kind === 'test' || (kind === 'fixture' && !part && found === undefined);
 }
 
 /** Says from which moment a tree takes each check. */

@@ -2,6 +2,7 @@
 
 import { posix } from 'node:path';
 import { globs } from '../git/globs';
+import { foldersAbove, isWithin } from '../git/paths';
 import {
   type CheckKind,
   ECOSYSTEMS,
@@ -9,6 +10,7 @@ import {
   type FormatName,
   INSTRUCTIONS,
   MAIN_SOURCES,
+  MANIFEST,
   NEVER_CHECKS,
   TEST_FOLDERS,
 } from './table';
@@ -34,12 +36,16 @@ const isTest = matcher(ECOSYSTEMS.flatMap(({ tests }) => tests));
 const isFixture = matcher(ECOSYSTEMS.flatMap(({ fixtures }) => fixtures));
 const isConfiguration = matcher(ECOSYSTEMS.flatMap(({ configuration }) => configuration));
 /** A project that tests use as data, whose configuration and manifests no runner reads. */
-const isSampleProject = matcher(['{testdata,__fixtures__}/', '{test,tests,spec,__tests__}/**/fixtures/']);
+export const isSampleProject: Matcher = matcher([
+  '{testdata,__fixtures__}/',
+  '{test,tests,spec,__tests__}/**/fixtures/',
+]);
 const withMatcher = <T extends { glob: string }>(rule: T): T & { matches: Matcher } => ({
   ...rule,
   matches: matcher([rule.glob]),
 });
 const BY_TEXT = ECOSYSTEMS.flatMap(({ configurationIf = [] }) => configurationIf).map(withMatcher);
+const TESTS_BY_TEXT = ECOSYSTEMS.flatMap(({ testsIf }) => testsIf ?? []).map(withMatcher);
 const IN_PART = ECOSYSTEMS.flatMap(({ inPart = [] }) => inPart).map(withMatcher);
 
 export const isNeverCheck: Matcher = matcher(NEVER_CHECKS);
@@ -50,7 +56,7 @@ export function ecosystemOf(path: string): Ecosystem | undefined {
   return ECOSYSTEMS.find(({ sources }) => sources.includes(extension));
 }
 
-/** What a whole file is, by its path. `roots` are the folders that commands run in. */
+/** What a whole file is, or may be, by its path. `roots` are the folders that commands run in. */
 export function kindOf(path: string, roots: string[] = []): CheckKind | undefined {
   if (isNeverCheck(path)) return undefined;
   if (isInstructions(path)) return 'instructions';
@@ -62,8 +68,37 @@ export function kindOf(path: string, roots: string[] = []): CheckKind | undefine
   if ([path, ...fromRoots].some((each) => isConfiguration(each))) return 'configuration';
   if (isTest(path)) return 'test';
   if (isFixture(path)) return 'fixture';
-  if (!isInTestFolder(path) || isMainSource(path)) return undefined;
+  if (testPattern(path)) return 'test';
+  if (!testFolderOf(path)) return undefined;
   return ecosystemOf(path) ? 'test' : 'fixture';
+}
+
+function testPattern(path: string): RegExp | undefined {
+  return TESTS_BY_TEXT.find(({ matches }) => matches(path))?.text;
+}
+
+/** The outermost one. */
+function testFolderOf(path: string): string | undefined {
+  return isMainSource(path) ? undefined : foldersAbove(path).find((folder) => isInTestFolder(`${folder}/x`));
+}
+
+/**
+ * For a test or fixture by `kindOf` that may yet be product code: what its text could match, and which folder could
+ * prove to hold tests, to settle it.
+ */
+export function doubtAbout(path: string, roots: string[]): { text?: RegExp; folder?: string } | undefined {
+  if (isTest(path) || isFixture(path) || isSampleProject(path)) return undefined;
+  const [text, folder] = [testPattern(path), testFolderOf(path)];
+  if (folder && ['.', ...roots].includes(posix.dirname(folder))) return undefined;
+  return text || folder ? { text, folder } : undefined;
+}
+
+/** `paths` are all the files that there are. */
+export function holdsTests(folder: string, paths: string[]): boolean {
+  const parent = posix.dirname(folder);
+  return paths.some((path) =>
+    isWithin(path, folder) ? isTest(path) : MANIFEST.test(path) && posix.dirname(path) === parent,
+  );
 }
 
 /** What the text of this file would have to match, to make it configuration. */

@@ -2,21 +2,15 @@
 
 import type { Comparison, ComparisonRequest } from '../core/comparison';
 import type { Checkpoints } from '../git/checkpoints';
-import { protectedBy } from '../git/globs';
-import type { Version } from '../git/versions';
-import {
-  acceptedMoment,
-  asAt,
-  type Check,
-  type Choice,
-  forJudge,
-  isChanged,
-  isNewTest,
-  isWrittenByStage,
-  putBack,
-} from './check';
-import { kindOf } from './classify';
-import { historiesOf, isSameVersion } from './history';
+import type { Change } from '../summary';
+import { TreeBuilder } from './build-trees';
+import { type ChangedFile, changedFiles, contextOf, isReadForChecks } from './changed-files';
+import { acceptedMoment, asAt, forJudge, isChanged, isNewTest, isWrittenByStage, putBack } from './check';
+import { reachOf } from './commands';
+import { historiesOf, MOMENTS } from './history';
+import { keepNewProjects, missingEvidence } from './nothing-accepted';
+import { StoredFiles } from './stored-files';
+import { maySuppress, suppressionsIn } from './suppressions';
 
 /** It touches no file in the workspace, and starts no command but git. */
 export async function compareChecks(
@@ -24,46 +18,56 @@ export async function compareChecks(
   request: ComparisonRequest,
   leftAlone: (path: string) => boolean,
 ): Promise<Comparison> {
-  const { tree, paths } = request;
+  const { tree } = request;
   const histories = await historiesOf(files, request);
-  const isAdded = protectedBy(paths);
-  const isKept = protectedBy(['**', ...paths]);
-  const checks: Check[] = [];
-  const code = new Map<string, Version | undefined>();
-  const name = (version?: Version): string | undefined => version && `${version.mode} ${version.object}`;
-  for (const [path, { accepted, found, present }] of histories) {
-    if (leftAlone(path)) continue;
-    const kind = isKept(path) ? (kindOf(path) ?? (isAdded(path) ? 'fixture' : undefined)) : undefined;
-    if (kind)
-      checks.push({ path, kind, accepted: name(accepted), found: name(found), present: name(present) });
-    else if (!isSameVersion(found, present)) code.set(path, found);
+  for (const path of histories.keys()) if (leftAlone(path)) histories.delete(path);
+  const stored = new StoredFiles(files, tree, histories);
+  const sources = [...histories.keys()].filter(maySuppress);
+  // Asked for now, so that one git process reads these along with the commands' scripts.
+  for (const path of new Set([...sources, ...[...histories.keys()].filter(isReadForChecks)]))
+    for (const moment of MOMENTS) stored.text(path, moment);
+  const commands = await stored.withTexts(() =>
+    request.commands.map(({ criteria, invocation }) => ({ criteria, reach: reachOf(invocation, stored) })),
+  );
+
+  const reaches = commands.map(({ reach }) => reach);
+  const context = await contextOf(stored, request.paths, reaches);
+  const changed = await stored.withTexts(() => changedFiles(context));
+  await keepNewProjects(changed, stored);
+  const checks = changed.flatMap((file) => file.checks);
+
+  const ownEvidence: Comparison['ownEvidence'] = [];
+  for (const { criteria, reach } of commands) {
+    const missing = await missingEvidence(reach, checks, stored);
+    if (missing) ownEvidence.push(...criteria.map((criterion) => ({ criterion, missing })));
   }
-  const build = (choose: Choice): Promise<string> =>
-    files.withVersions(
-      tree,
-      new Map(
-        checks
-          .filter((check) => check[choose(check)] !== check.present)
-          .map((check) => [check.path, histories.get(check.path)?.[choose(check)]]),
-      ),
-    );
-  const back = await build(putBack);
-  const others =
-    back !== tree && checks.some(isNewTest)
-      ? [await build(asAt('accepted')), await build(asAt('found'))]
+
+  const trees = new TreeBuilder(files, tree, changed, context);
+  const withAccepted = await trees.build(putBack);
+  // With nothing put back, no new test can fail for want of it.
+  const withoutNewTests =
+    withAccepted !== tree && checks.some(isNewTest)
+      ? [await trees.build(asAt('accepted')), await trees.build(asAt('found'))]
       : [];
   return {
     tree,
-    changes: checks.filter(isChanged).map((check) => ({
-      path: check.path,
-      kind: !check.present ? 'deleted' : check[acceptedMoment(check)] ? 'modified' : 'added',
-    })),
-    putBack: back,
-    withoutNewTests: [...new Set(others)].filter((other) => other !== back && other !== tree),
-    forJudge: await build(forJudge),
-    startingCode: checks.some(isWrittenByStage) ? await files.withVersions(tree, code) : null,
-    ownEvidence: [],
-    runTests: [],
-    suppressions: [],
+    changes: changed.flatMap(changeOf),
+    putBack: withAccepted,
+    withoutNewTests: [...new Set(withoutNewTests)].filter(
+      (other) => other !== withAccepted && other !== tree,
+    ),
+    forJudge: await trees.build(forJudge),
+    startingCode: checks.some(isWrittenByStage) ? await trees.build(() => 'present', 'found') : null,
+    ownEvidence,
+    runTests: commands.flatMap(({ criteria, reach }) => (reach.runsTests ? criteria : [])),
+    suppressions: suppressionsIn(sources, stored),
   };
+}
+
+function changeOf({ path, versions, checks }: ChangedFile): Change[] {
+  const check = checks.find(isChanged);
+  if (!check) return [];
+  return [
+    { path, kind: !versions.present ? 'deleted' : versions[acceptedMoment(check)] ? 'modified' : 'added' },
+  ];
 }

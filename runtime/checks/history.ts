@@ -13,6 +13,8 @@ export interface History<T> {
 
 export type Moment = keyof History<unknown>;
 
+export const MOMENTS: Moment[] = ['accepted', 'found', 'present'];
+
 export function isSameVersion(one: Version | undefined, other: Version | undefined): boolean {
   return one?.object === other?.object && one?.mode === other?.mode;
 }

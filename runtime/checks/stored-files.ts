@@ -7,6 +7,7 @@ import type { History, Moment } from './history';
 export class StoredFiles {
   private readonly texts = new Map<string, string | undefined>();
   private readonly wanted = new Set<string>();
+  private paths: string[] | undefined;
 
   constructor(
     private readonly files: Checkpoints,
@@ -28,6 +29,14 @@ export class StoredFiles {
   isNew(path: string): boolean {
     const history = this.histories.get(path);
     return history?.present !== undefined && !history.accepted;
+  }
+
+  async acceptedPaths(): Promise<string[]> {
+    this.paths ??= await this.files.paths(this.tree);
+    return [
+      ...this.paths.filter((path) => !this.histories.has(path)),
+      ...[...this.histories].filter(([, { accepted }]) => accepted).map(([path]) => path),
+    ];
   }
 
   /** Repeats `compute` until it has had every text that it asks for. */

@@ -16,6 +16,8 @@ export type FormatName =
 export interface Ecosystem {
   name: string;
   tests: string[];
+  /** Names that product code has too. Such a file is a test only if its text looks like one. */
+  testsIf?: { glob: string; text: RegExp };
   fixtures: string[];
   configuration: string[];
   /** Files that are configuration only if their text matches. */
@@ -27,8 +29,14 @@ export interface Ecosystem {
   suppression?: RegExp;
 }
 
-/** Folders whose source files are tests, and whose other files are fixtures. */
+/**
+ * Folders whose source files are tests, and whose other files are fixtures. Deep in a project, such a folder may be
+ * product code, so it counts only beside a manifest or if it holds a file that is named as a test.
+ */
 export const TEST_FOLDERS = ['{test,tests,__tests__,e2e}/', '{integration,unit,acceptance}{-,_}test{,s}/'];
+
+export const MANIFEST: RegExp =
+  /(^|\/)(package\.json|pyproject\.toml|setup\.py|go\.mod|Cargo\.toml|pom\.xml|build\.gradle(\.kts)?|Gemfile)$/;
 
 /** Other people's code, and what tools leave behind. */
 export const NEVER_CHECKS = ['{node_modules,site-packages,__pycache__,.pytest_cache}/', '/vendor/'];
@@ -63,11 +71,15 @@ export const ECOSYSTEMS: Ecosystem[] = [
   {
     name: 'JavaScript',
     tests: [
-      '*{.,-,_}{test,spec}.{,c,m}{j,t}s{,x}',
-      '*.{cy,test-d,e2e}.{j,t}s{,x}',
-      '{test,test-*}.{,c,m}{j,t}s',
+      '*.{test,spec}.{,c,m}{j,t}s{,x}',
+      '__tests__/**/*.{j,t}s{,x}',
+      '*.{cy,test-d,e2e,e2e-spec}.{j,t}s{,x}',
       'spec/**/*Spec.{,m}js',
     ],
+    testsIf: {
+      glob: '{test,test-*,*-test,*_test,*-spec,*_spec}.{,c,m}{j,t}s{,x}',
+      text: /(?<![.\w])(?:describe|it|test|Deno\.test|assert|expect)(?:\.\w+)*\(|['"](?:node:)?(?:assert|test)['"/]/,
+    },
     fixtures: ['__{snapshots,image_snapshots,fixtures,mocks}__/', '*-snapshots/', '*.snapshot', 'cypress/'],
     configuration: [
       '{vitest,jest,playwright,cypress,ava,karma,wdio}{,.*,-*}.{config,conf,setup,workspace}.*',
@@ -96,7 +108,8 @@ export const ECOSYSTEMS: Ecosystem[] = [
   },
   {
     name: 'Python',
-    tests: ['{test_*,*_test,test,tests}.py'],
+    tests: ['test_*.py'],
+    testsIf: { glob: '{*_test,test,tests}.py', text: /\bdef test|^\s*assert\b|\bTestCase\b/m },
     fixtures: ['{test,tests}/**/__init__.py', '*.ambr'],
     configuration: [
       '{conftest,sitecustomize,usercustomize,noxfile}.py',
@@ -139,7 +152,8 @@ export const ECOSYSTEMS: Ecosystem[] = [
   },
   {
     name: 'Rust',
-    tests: ['{tests,test,*_test,*_tests}.rs'],
+    tests: [],
+    testsIf: { glob: '{tests,test,*_test,*_tests}.rs', text: /^#\[[\w:]*test\b/m },
     fixtures: [],
     configuration: ['.cargo/config{,.toml}', '.config/nextest.toml', '{,.}{clippy,rustfmt}.toml'],
     inPart: [
@@ -151,8 +165,8 @@ export const ECOSYSTEMS: Ecosystem[] = [
   },
   {
     name: 'JVM',
-    tests: ['src/*Test/**/*.{java,kt,scala,groovy}'],
-    fixtures: ['src/{*Test,testFixtures}/'],
+    tests: ['src/{test,*Test}/**/*.{java,kt,scala,groovy}'],
+    fixtures: ['src/{test,*Test,testFixtures}/'],
     configuration: [
       '{junit-platform.properties,testng.xml}',
       'META-INF/services/org.{junit,testng}.*',

@@ -49,6 +49,7 @@ export async function compared({
     ...result,
     files,
     request,
+    trees: result,
     changes: result.changes.map(({ kind, path }) => `${kind} ${path}`),
     putBack: await differing(result.putBack),
     forJudge: await differing(result.forJudge),
