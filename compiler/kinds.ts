@@ -94,7 +94,7 @@ export function traitsOf({ kind }: Evidence): EvidenceTraits<Evidence> {
   return EVIDENCE_KINDS[kind];
 }
 
-function commandSource(command: Command): string {
+export function commandSource(command: Command): string {
   return 'script' in command ? command.script.trim() : command.argv.map(templateText).join(' ');
 }
 

@@ -40,6 +40,6 @@ export type RunEvent =
 export type Hook = HookName | 'setup';
 
 export type RestoreCause =
-  'resume' | 'protect' | 'retry' | 'continue' | 'judge' | 'merge' | 'rewind' | 'load';
+  'resume' | 'protect' | 'retry' | 'continue' | 'judge' | 'guard' | 'merge' | 'rewind' | 'load';
 
 export type Observer = (event: RunEvent) => void;

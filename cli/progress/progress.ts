@@ -22,6 +22,7 @@ const CAUSES: Record<RestoreCause, string> = {
   retry: 'for a clean retry',
   continue: 'so that nothing builds on failed work',
   judge: 'that the judge changed',
+  guard: 'for the guard',
   merge: 'to finish a merge',
   rewind: 'to the checkpoint',
   load: 'as the run had them',

@@ -1,6 +1,7 @@
 // Compares a tree's checks with the accepted ones, and builds the trees that the guard checks.
 
-import type { Comparison, ComparisonRequest } from '../core/comparison';
+import type { ComparisonRequest } from '../core/actions';
+import type { Comparison } from '../core/comparison';
 import type { Checkpoints } from '../git/checkpoints';
 import type { Change } from '../summary';
 import { TreeBuilder } from './build-trees';
@@ -53,9 +54,7 @@ export async function compareChecks(
     tree,
     changes: changed.flatMap(changeOf),
     putBack: withAccepted,
-    withoutNewTests: [...new Set(withoutNewTests)].filter(
-      (other) => other !== withAccepted && other !== tree,
-    ),
+    withoutNewTests: [...new Set(withoutNewTests)].filter((other) => other !== tree),
     forJudge: await trees.build(forJudge),
     startingCode: checks.some(isWrittenByStage) ? await trees.build(() => 'present', 'found') : null,
     ownEvidence,

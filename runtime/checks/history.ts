@@ -1,6 +1,6 @@
 // The versions that each path has had since the checks were accepted.
 
-import type { ComparisonRequest } from '../core/comparison';
+import type { ComparisonRequest } from '../core/actions';
 import type { Checkpoints } from '../git/checkpoints';
 import type { Difference, Version } from '../git/versions';
 

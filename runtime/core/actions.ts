@@ -38,6 +38,19 @@ type OwnerAct =
       from: string;
       changes: { origin: string; tree: string; earlier: string[] } | null;
     }
+  /** Runs a check before the work, only to learn which tests there are. */
+  | { type: 'list-tests'; check: ActOf<'check'> }
+  | {
+      type: 'compare';
+      request: ComparisonRequest;
+      /** The files that the stage began with, where a criterion has `fails-first`. */
+      start: Tree;
+      /** The paths that a person has edited since the stage's tests were listed. */
+      edited: string[];
+    }
+  /** Makes the checks with `tree` in place of the files. */
+  | { type: 'second-check'; tree: string; checks: ActOf<'check'>[] }
+  | { type: 'judge-checks'; judge: ActOf<'judge'> }
   | { type: 'merge'; origin: string; tree: string }
   | { type: 'delay'; since: number; ms: number }
   /** Ends `once` work that has been done already. */
@@ -77,6 +90,8 @@ type RunnerAct =
       /** How long its groups have left for all its tries. */
       leftMs: number;
       first: boolean;
+      /** The key under which its tests are recorded. Null if nothing will read them. */
+      listAs: string | null;
     };
 
 /** Changes to bring back with an effect's result. Where they conflict in a `resolved` path, a person's version stays. */
@@ -96,6 +111,18 @@ export interface CheckedCriterion {
   baseline: TestList | null;
 }
 
+export interface ComparisonRequest {
+  /** The files as they are. */
+  tree: string;
+  /** The changes that nothing has accepted yet, oldest first: those of earlier stages, and then this one's. */
+  earlier: Span[];
+  own: Span[];
+  /** The guard's globs. */
+  paths: string[];
+  /** The gate's commands, since the scripts that they name are checks too. */
+  commands: { criteria: string[]; invocation: Invocation }[];
+}
+
 export interface Invocation {
   command: { argv: string[] } | { script: string; shell: string[] | null };
   env: Record<string, string>;
@@ -111,6 +138,8 @@ export interface Job extends Invocation {
   position: number;
   timeoutMs: number | null;
   feedback: string;
+  /** For a run whose result is no verdict: it is logged under this heading, and not shown as it goes. */
+  heading?: string;
 
   /** An image to run it in. */
   container: string | null;

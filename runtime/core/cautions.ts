@@ -2,15 +2,16 @@
 
 import type { Caution } from '../summary';
 import { changedSourcesCautions } from './changed-sources';
+import { guardCautions } from './guard-findings';
 import { ancestorsOf, type StageState } from './stage-state';
-import type { State } from './state';
+import type { Progress, State } from './state';
 
 const NO_CHANGE =
   'The agent changed no file and gave no output. If it is only to reply, give the stage "workspace: read".';
 
 export function cautionsOf({ progress }: State): Caution[] {
   const ofStages = [...progress.byPath.values()].flatMap((node) => {
-    const cautions = cautionsOfStage(node);
+    const cautions = cautionsOfStage(progress, node);
     return cautions.length > 0 && isUndone(node) ? [] : cautions;
   });
   return [...ofStages, ...changedSourcesCautions(progress)];
@@ -28,7 +29,7 @@ export function isPassedOrAsking({ status, attempt }: StageState): boolean {
 }
 
 /** Those of its latest attempt, unless that has failed. */
-export function cautionsOfStage(node: StageState): Caution[] {
+export function cautionsOfStage(progress: Progress, node: StageState): Caution[] {
   const { path: stage, attempt } = node;
   if (!attempt || attempt.ending) return [];
   const found: Caution[] = [...attempt.verdicts].flatMap(([criterion, { verdict, cautions = [] }]) =>
@@ -36,5 +37,5 @@ export function cautionsOfStage(node: StageState): Caution[] {
   );
   if (attempt.changedNothing && isPassedOrAsking(node))
     found.push({ kind: 'no-change', stage, criterion: null, message: NO_CHANGE });
-  return found;
+  return [...found, ...guardCautions(progress, node)];
 }

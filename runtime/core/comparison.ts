@@ -1,20 +1,6 @@
 // How a directory's checks differ from the accepted ones.
 
 import type { Change } from '../summary';
-import type { Invocation } from './actions';
-import type { Span } from './events';
-
-export interface ComparisonRequest {
-  /** The files as they are. */
-  tree: string;
-  /** The changes that nothing has accepted yet, oldest first: those of earlier stages, and then this one's. */
-  earlier: Span[];
-  own: Span[];
-  /** The guard's globs. */
-  paths: string[];
-  /** The gate's commands, since the scripts that they name are checks too. */
-  commands: { criteria: string[]; invocation: Invocation }[];
-}
 
 /** Each tree is `tree` itself where there is nothing to put back. */
 export interface Comparison {
@@ -25,7 +11,7 @@ export interface Comparison {
   putBack: string;
   /**
    * A new test may fail in `putBack` only for want of a new helper or fixture. These trees have no such test, so if
-   * the gate passes on them all, the change to the checks is not why it passed.
+   * the gate passes on them all, the change to the checks is not why it passed. One may be `putBack` itself.
    */
   withoutNewTests: string[];
   /** With the accepted instruction files for agents put back, and nothing else. */

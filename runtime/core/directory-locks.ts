@@ -12,6 +12,7 @@ export function newDirectory(tree: Tree): Directory {
     holders: new Map(),
     author: null,
     spans: [],
+    unaccepted: [],
     effectFiles: new Map(),
     changes: 0,
     worktree: null,
@@ -22,7 +23,7 @@ export function directoryFor({ workspace }: Stage, outer: Directory): Directory 
   if (workspace !== 'isolated') return outer;
   return {
     ...newDirectory(null),
-    worktree: { id: null, from: null, origin: null, built: false, open: false },
+    worktree: { id: null, from: null, origin: null, built: false, open: false, inherited: [] },
   };
 }
 
@@ -44,6 +45,11 @@ export function canLock(node: StageState, hold: Hold | null): boolean {
   const { holders, tree } = node.outerDirectory;
   if (hold === null || tree === null) return true;
   return otherHolders(node).every((rival) => hold === 'read' && holders.get(rival) === 'read');
+}
+
+/** Whether a reader may have its directory to itself. A group that waits for its stages runs nothing meanwhile. */
+export function canLockAlone(node: StageState): boolean {
+  return otherHolders(node).every(({ hold, attempt }) => hold === 'read' && attempt?.inside && !attempt.work);
 }
 
 /** The stages that have a lock on this one's outer directory, other than itself and its groups. */
@@ -94,10 +100,15 @@ export function setLock(node: StageState, hold: Hold | null): void {
 /** Ends the present writer's span at one tree, and starts the next at another. What lies between is no stage's. */
 export function startSpan(directory: Directory, end: Tree, from: Tree): void {
   const { author, holders } = directory;
-  if (author && end && author.from !== end) directory.spans.push({ ...author, to: end });
+  if (author && end) {
+    const { stage } = author;
+    if (author.from !== end) directory.spans.push({ stage, from: author.from, to: end });
+    if (author.acceptedAt !== end) directory.unaccepted.push({ stage, from: author.acceptedAt, to: end });
+  }
   // Writers lie one inside another, so the last is the one at work.
   const [writer, hold] = (from && [...holders].at(-1)) || [];
-  directory.author = writer && hold === 'write' && from ? { stage: writer.path, from } : null;
+  directory.author =
+    writer && hold === 'write' && from ? { stage: writer.path, from, acceptedAt: from } : null;
 }
 
 /** Forgets the changes of a stage and of all inside it, once they are committed or undone. */

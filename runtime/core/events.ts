@@ -2,6 +2,7 @@
 import type { Json, Plan, Requirements, Values } from '../../compiler/plan';
 import type { RestoreCause } from '../progress';
 import type { Caution, Request, RunStatus, Usage, Verdict } from '../summary';
+import type { Comparison } from './comparison';
 import type { Patch } from './json-patch';
 
 /** A git tree id. Null where the run has no file checkpoints. */
@@ -106,6 +107,27 @@ export type StageEvent = { stage: string } & (
   | { type: 'conversation-opened'; id: string }
   | { type: 'conversation-lost' }
   | { type: 'permit-used'; about: string }
+  /** `key` stands for the command as it ran. With `first`, these are the tests that the stage begins with. */
+  | {
+      type: 'tests-listed';
+      criterion: string;
+      key: string;
+      tree: Tree;
+      after: Tree;
+      tests: TestList | null;
+      first?: true;
+    }
+  /** `edited` says that a person has edited a check since the stage's tests were first listed. */
+  | { type: 'checks-compared'; comparison: Comparison; edited?: true }
+  /** A reader gives up its lock, to ask for one under which it may swap files. */
+  | { type: 'place-left' }
+  /** Other files stand in for the work's, which are to be restored before anything else happens. */
+  | { type: 'files-swapped'; tree: string }
+  | { type: 'second-check-finished'; tree: string; results: SecondResult[] }
+  /** What the guard's judge said. */
+  | { type: 'checks-judged'; ruling: Omit<Finding, 'tree'> }
+  /** The attempt fails, once the files are `restore`. */
+  | { type: 'checks-refused'; failure: Failure; restore: string }
   /** Drops every verdict but those of the criteria in `keep`. */
   | { type: 'gate-restarted'; keep: string[] }
   | ({ type: 'verdict-given'; criterion: string; after: Tree } & Finding)
@@ -255,6 +277,15 @@ export interface TestList {
   passed: string[];
   failed: string[];
   skipped: string[];
+}
+
+/** What a criterion's command showed on files that stood in for the work's. */
+export interface SecondResult extends Pick<Finding, 'verdict' | 'message' | 'output'> {
+  criterion: string;
+  /** No test matched. */
+  unmatched?: true;
+  /** Given for the first of the criteria that share a command. */
+  tests?: TestList;
 }
 
 export type Ruling =

@@ -35,7 +35,9 @@ export function hasFailedFirst(node: StageState, { failsFirst, evidence }: Crite
 
 export function dropVerdicts(attempt: Attempt, keep: string[]): void {
   for (const id of attempt.verdicts.keys()) {
-    if (!keep.includes(id)) attempt.verdicts.delete(id);
+    if (keep.includes(id)) continue;
+    attempt.verdicts.delete(id);
+    attempt.guard.comparison = null;
   }
 }
 

@@ -2,8 +2,19 @@
 
 import type { Evidence, Json, Requirements, Stage, Values } from '../../compiler/plan';
 import type { RestoreCause } from '../progress';
-import type { Request } from '../summary';
-import type { Commit, Ending, Failure, Finding, Span, Tree, WorkResult } from './events';
+import type { Caution, Request } from '../summary';
+import type { Comparison } from './comparison';
+import type {
+  Commit,
+  Ending,
+  Failure,
+  Finding,
+  SecondResult,
+  Span,
+  TestList,
+  Tree,
+  WorkResult,
+} from './events';
 
 /** Stages that may need each other, with the counts that spare `decide` from scanning them. */
 export interface StageList {
@@ -37,16 +48,20 @@ export interface Directory {
   /** When those were last known to be the files on disk. */
   savedAt: number;
   holders: Map<StageState, Hold>;
-  /** The stage whose doing any change now is, and the files when that began. */
-  author: { stage: string; from: string } | null;
+  /** The stage whose doing any change now is, the files when that began, and when its checks were last accepted. */
+  author: { stage: string; from: string; acceptedAt: string } | null;
   /** Earlier changes by stages that have yet to pass, oldest first. */
-  spans: (Span & { stage: string })[];
+  spans: StageSpan[];
+  /** Earlier work whose changes to the checks nothing has accepted, oldest first. */
+  unaccepted: StageSpan[];
   /** The `once` effects whose files are here, and since which position. A restore undoes those, but no result. */
   effectFiles: Map<string, number>;
   /** How many stages have changed the directory and passed. */
   changes: number;
   worktree: WorktreeState | null;
 }
+
+export type StageSpan = Span & { stage: string };
 
 export interface WorktreeState {
   /** Null until a new worktree is planned. Without `from`, that starts from the latest files. */
@@ -58,6 +73,8 @@ export interface WorktreeState {
   built: boolean;
   /** Whether the present owner has opened the worktree, or why it could not. */
   open: boolean | { failure: Failure };
+  /** The unaccepted work that it was planned on. */
+  inherited: StageSpan[];
 }
 
 /** One step of the run's branch: a commit for a stage, or where the work itself left the head. */
@@ -110,6 +127,8 @@ export interface StageState {
    */
   requirements: Requirements | null;
   failedFirst: Evidence[];
+  /** The guard's cautions about changes that have since been accepted, which later attempts build on. */
+  guardCautions: Caution[];
 }
 
 export interface Attempt {
@@ -151,6 +170,9 @@ export interface Attempt {
   /** The protected paths that the work changed. */
   tampered: string[];
   verdicts: Map<string, Finding>;
+  /** The tests that its checks reported, by `testCommandOf`. */
+  tests: Map<string, TestList>;
+  guard: GuardProgress;
   /** The files after its last check. */
   treeAfterChecks: Tree;
   /** Set when the verdicts may be out of date, because a person may have edited the files since. */
@@ -159,6 +181,21 @@ export interface Attempt {
   /** A restore that must happen before anything else does. */
   restore: Restore | null;
   ending: (Ending & { time: number }) | null;
+}
+
+export interface GuardProgress {
+  /** Null until the machine checks have passed, and again once they must be made anew. */
+  comparison: Comparison | null;
+  /** By the tree that was checked. */
+  results: Map<string, SecondResult[]>;
+  /** Whether a reader waits for the directory to itself. */
+  needsLock: boolean;
+  /** What a person or the guard's judge said of the changed checks. */
+  ruling: Omit<Finding, 'tree'> | null;
+  /** How the attempt fails, once the accepted checks are back. */
+  refusal: Failure | null;
+  /** Whether changed checks were accepted during this attempt. */
+  accepted: boolean;
 }
 
 export interface Inside {

@@ -13,6 +13,7 @@ import type {
   Recorded,
   Rest,
   Ruling,
+  TestList,
   Tree,
 } from './events';
 import type { BranchEntry, Directory, Restore, StageList, StageState } from './stage-state';
@@ -149,6 +150,21 @@ export interface Progress {
   resolved: Map<string, Set<string>>;
   /** The checks that failed first, by their stages' identities. That stands when a group tries again. */
   failedFirst: Map<string, Evidence[]>;
+  /** The tests that each stage began with, by its identity, which stand in the same way. */
+  startingTests: Map<string, StartingTests>;
+  /** The tests that a command has reported on a tree, so that it need not run there again. */
+  testLists: Map<string, TestList | null>;
+  /** The paths that a person has edited, oldest first. */
+  editedPaths: string[];
+}
+
+export interface StartingTests {
+  /** By `testCommandOf`. Null where the command left no report. */
+  lists: Map<string, TestList | null>;
+  /** The tests that the stage must keep running, where someone has accepted others than it began with. */
+  accepted: Map<string, TestList>;
+  /** How many of the run's `editedPaths` came before. */
+  editsBefore: number;
 }
 
 export interface Checkpoint {

@@ -64,10 +64,16 @@ export async function recordEdits(
     trees.add(tree);
     return tree;
   });
+  // The guard had other files in place of these, so what differs from them is not all the work's.
+  const swapped = new Set(
+    [...directory.holders.keys()].flatMap(({ attempt }) =>
+      attempt?.restore?.cause === 'guard' ? attempt.restore.tree : [],
+    ),
+  );
   const edited = new Set(edits.paths);
   const moved: Record<string, string> = {};
   for (const tree of trees) {
-    const worked = new Set(whole ? [] : await changedPaths(files, tree, edits.from));
+    const worked = new Set(whole || swapped.has(tree) ? [] : await changedPaths(files, tree, edits.from));
     moved[tree] = await files.withPathsFrom(tree, edits.to, (path) => edited.has(path) && !worked.has(path));
   }
   // Otherwise a power cut could take a recorded edit away, which would look like another edit.

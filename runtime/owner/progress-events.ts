@@ -50,7 +50,7 @@ export function announce(state: State, event: Event): RunEvent[] {
 /** The cautions of the event's stage, once no check of its gate can take them away. */
 export function settledCautions({ progress }: State, event: Event): Caution[] {
   const node = 'stage' in event ? progress.byPath.get(event.stage ?? '') : undefined;
-  return node && isPassedOrAsking(node) ? cautionsOfStage(node) : [];
+  return node && isPassedOrAsking(node) ? cautionsOfStage(progress, node) : [];
 }
 
 /** What observers hear of the attempts that a resume takes up. */

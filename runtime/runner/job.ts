@@ -27,9 +27,16 @@ interface Role {
 }
 
 export function jobLog(commands: Commands, job: Job, criterion: string | null): MaskedLog {
-  return new MaskedLog(logFile(commands.attemptFolder(job), criterion), commands.secrets.masker(), (text) =>
-    commands.shared.observer({ type: 'output', stage: job.stage, criterion, text }),
+  const { stage, heading } = job;
+  const log = new MaskedLog(
+    logFile(commands.attemptFolder(job), criterion),
+    commands.secrets.masker(),
+    (text) => {
+      if (heading === undefined) commands.shared.observer({ type: 'output', stage, criterion, text });
+    },
   );
+  if (heading !== undefined) log.write(Buffer.from(`--- ${heading} ---\n`));
+  return log;
 }
 
 export function runJob(

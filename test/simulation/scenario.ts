@@ -95,6 +95,7 @@ export function criterionOf(id: string, kind: Criterion['evidence']['kind'], fro
     ref: null,
     advisory: false,
     failsFirst: false,
+    recheck: false,
     onFail: 'retry',
     retry,
   };

@@ -38,6 +38,15 @@ export function newAttempt(node: StageState, { progress, position, clock }: Cont
     changedNothing: false,
     tampered: [],
     verdicts: new Map(),
+    tests: new Map(),
+    guard: {
+      comparison: null,
+      results: new Map(),
+      needsLock: false,
+      ruling: null,
+      refusal: null,
+      accepted: false,
+    },
     treeAfterChecks: tree,
     recheck: null,
     request: null,
@@ -70,7 +79,8 @@ export function reopen(node: StageState, at: EventOf<'stage-reopened'>['at'], cl
 /** A command of the attempt was ended early, so what it wrote since the last checkpoint must go. */
 export function interruptWork(attempt: Attempt): void {
   attempt.live = false;
-  if (attempt.resumeTree && !keepsFiles(attempt))
+  // The guard's restore undoes that too, and is one that nobody may skip.
+  if (attempt.resumeTree && !keepsFiles(attempt) && attempt.restore?.cause !== 'guard')
     attempt.restore = { cause: 'resume', tree: attempt.resumeTree };
 }
 

@@ -48,7 +48,7 @@ export const groupHandlers = {
 
   'worktree-planned'(node, { from }, { position }) {
     const worktree = worktreeOf(node);
-    if (worktree) update(worktree, { id: position, from });
+    if (worktree) update(worktree, { id: position, from, inherited: [...node.outerDirectory.unaccepted] });
     releaseTemporaryLock(node);
   },
 

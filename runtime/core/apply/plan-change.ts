@@ -62,7 +62,10 @@ function abandon(progress: Progress, node: StageState): void {
   for (const child of childrenOf(node)) abandon(progress, child);
   const { attempt, directory, outerDirectory } = node;
   const cutShort = attempt && (attempt.live || attempt.restore?.cause === 'resume' || keepsFiles(attempt));
-  const tree = attempt?.restore?.from ?? (cutShort && directory === outerDirectory ? attempt.base : null);
+  const swapped =
+    attempt?.restore?.cause === 'guard' && directory === outerDirectory ? attempt.restore.tree : null;
+  const tree =
+    attempt?.restore?.from ?? swapped ?? (cutShort && directory === outerDirectory ? attempt.base : null);
   if (tree && outerDirectory === progress.workspace) progress.restore = { cause: 'resume', tree };
   forget(progress, node);
 }
@@ -82,6 +85,7 @@ function carryOver(
   node.stage = stage;
   if (sameWork(old, stage)) {
     if (!sameGate(old, stage)) changeGate(attempt, gate, gateOf(node));
+    if (!same(old.guard, stage.guard)) changeGuard(attempt);
     return node;
   }
   if (attempt.inside) changeInside(progress, node, attempt.inside);
@@ -133,6 +137,11 @@ function changeGate(attempt: Attempt, old: Criterion[], gate: Criterion[]): void
   );
   attempt.judged.clear();
   if (attempt.work && !attempt.ending) update(attempt, { request: null, recheck: 'reopened' });
+}
+
+function changeGuard(attempt: Attempt): void {
+  attempt.guard.comparison = null;
+  if (attempt.request?.shown.kind === 'checks') update(attempt, { request: null, recheck: 'reopened' });
 }
 
 function changeInside(progress: Progress, node: StageState, inside: Inside): void {

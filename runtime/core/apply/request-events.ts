@@ -1,9 +1,11 @@
 // What a person's decision does to the attempt that asked for it.
 
 import type { EventOf } from '../events';
+import { describeFailures } from '../render/guard-messages';
 import { attemptOf, type StageState } from '../stage-state';
 import type { Progress } from '../state';
 import { savedProgressOf } from './attempt-changes';
+import { ruleOnChecks } from './guard-events';
 
 export function applyRuling(
   progress: Progress,
@@ -23,12 +25,12 @@ export function applyRuling(
         break;
       }
       const verdict = ruling.kind === 'approve' ? 'passed' : 'failed';
-      attempt.verdicts.set(shown.criterion ?? '', {
-        verdict,
-        tree: attempt.treeAfterChecks,
-        message: ruling.comment,
-        by,
-      });
+      const finding = { verdict, message: ruling.comment, by } as const;
+      if (shown.checks)
+        ruleOnChecks(progress, node, { ...finding, output: describeFailures(shown.checks.failures) });
+      else attempt.verdicts.set(shown.criterion ?? '', { ...finding, tree: attempt.treeAfterChecks });
+      // A person may edit before they decide, and a refusal must put back only what is still the work's.
+      if (shown.kind === 'checks' && verdict === 'failed') attempt.guard.comparison = null;
       if (verdict === 'passed') attempt.recheck = 'approved';
       break;
     }

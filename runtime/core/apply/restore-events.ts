@@ -5,6 +5,7 @@ import type { EditsEvent, EventOf, Recorded, RestoreEvent, Tree } from '../event
 import { type Attempt, directoryOfRestore, type Restore, type StageState } from '../stage-state';
 import { replaceStartingTreesIn } from '../starting-trees';
 import { type Progress, stageAt } from '../state';
+import { skipTo } from '../unaccepted';
 import { update } from '../update';
 
 export function applyRestore(progress: Progress, event: Recorded<RestoreEvent>): void {
@@ -37,7 +38,11 @@ function finishRestore(
   { tree, time }: Recorded<EventOf<'restore-finished'>>,
 ): void {
   const directory = directoryOfRestore(node, restore);
-  if (restore.cause === 'retry' || restore.cause === 'continue') forgetUndone(node, tree);
+  if (restore.cause === 'retry' || restore.cause === 'continue') {
+    forgetUndone(node, tree);
+    // Undoing checks that were accepted is no new change to them.
+    if (attempt.guard.accepted) skipTo(directory, tree);
+  }
   if (restore.cause === 'merge')
     for (const [effect, since] of node.directory.effectFiles) directory.effectFiles.set(effect, since);
   update(directory, { tree, savedAt: time, stale: false });
@@ -67,5 +72,6 @@ export function applyEdits(
   startSpan(directory, from, to);
   // Otherwise the files also have what interrupted work left, which is yet to be kept or restored.
   if (directory.tree === from) update(directory, { tree: to, savedAt: time });
+  progress.editedPaths = progress.editedPaths.concat(paths);
   for (const resolved of progress.resolved.values()) for (const path of paths) resolved.add(path);
 }

@@ -7,6 +7,7 @@ import { decidedByPeople, dropVerdicts } from '../gate-rules';
 import { gateOf } from '../requirements';
 import { attemptOf, childrenOf, worktreeOf } from '../stage-state';
 import { type Moment, type Progress, stageAt } from '../state';
+import { settleWork, skipTo } from '../unaccepted';
 import { update } from '../update';
 import {
   acceptEdits,
@@ -18,6 +19,7 @@ import {
 } from './attempt-changes';
 import { noteCautions } from './caution-events';
 import { groupHandlers } from './group-events';
+import { guardHandlers } from './guard-events';
 import type { Handler, Handlers } from './handlers';
 import { applyRuling } from './request-events';
 import { forget, markFinished, markRunning, requeue } from './stage-list';
@@ -27,6 +29,7 @@ import { replaceWorktree } from './worktree-events';
 const handlers: Handlers = {
   ...groupHandlers,
   ...workHandlers,
+  ...guardHandlers,
 
   'stage-started'(node, { time }, { progress, position }) {
     markRunning(progress, node);
@@ -49,6 +52,7 @@ const handlers: Handlers = {
     if (worktreeOf(node) && node.outerDirectory.holders.size === 0) node.outerDirectory.stale = true;
     markFinished(progress, node);
     if (!node.stop) dropSpans(node.outerDirectory, node);
+    if (status === 'passed') settleWork(node);
   },
 
   'stage-reopened'(node, { at }, { progress, clock }) {
@@ -79,6 +83,7 @@ const handlers: Handlers = {
       live: false,
       requirementsError: null,
     });
+    update(attempt.guard, { ruling: null, refusal: null, needsLock: false });
     attempt.treeAfterChecks = node.directory.tree;
     attempt.restore = restore ? { cause: next === 'retry' ? 'retry' : 'continue', tree: restore } : null;
     releaseTemporaryLock(node);
@@ -122,6 +127,7 @@ const handlers: Handlers = {
       treeAfterChecks: event.tree,
       treeAfterWork: event.tree,
     });
+    update(attempt.guard, { comparison: null, ruling: null });
     setResumeTree(node, event.tree);
     if (node.stage.effect === 'once' && !event.failure) progress.results.set(node.identity, event.outputs);
     attempt.settled = [...(progress.resolved.get(node.identity) ?? [])];
@@ -173,6 +179,8 @@ const handlers: Handlers = {
 
   'files-saved'(node, { tree }) {
     if (holdsLock(node)) acceptEdits(node, tree);
+    // What a stage finds before its first attempt is a hook's doing, or a person's.
+    if (holdsLock(node) && !node.attempt) skipTo(node.directory, tree);
     setResumeTree(node, tree);
   },
 };
@@ -181,6 +189,7 @@ const AFTER_SNAPSHOT: StageEvent['type'][] = [
   'files-saved',
   'worktree-opened',
   'failed-first',
+  'tests-listed',
   'checkpoint-taken',
   'work-finished',
   'verdict-given',

@@ -52,6 +52,7 @@ export function pendingStage(progress: Progress, list: StageList, member: Member
     stop: null,
     overrides: null,
     requirements: null,
+    guardCautions: [],
     failedFirst: progress.failedFirst.get((parent?.identity ?? '') + identity) ?? [],
   };
 }

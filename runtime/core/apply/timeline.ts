@@ -35,6 +35,9 @@ export function replay(last: Moment): Progress {
     results: new Map(),
     resolved: new Map(),
     failedFirst: new Map(),
+    startingTests: new Map(),
+    testLists: new Map(),
+    editedPaths: [],
   };
   for (const moment of momentsUpTo(last)) applyToProgress(progress, moment);
   return progress;

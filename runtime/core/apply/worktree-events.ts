@@ -1,5 +1,6 @@
 // What events do to an isolated stage's worktree.
 
+import { startSpan } from '../directory-locks';
 import type { WorktreeOpening } from '../events';
 import { type StageState, worktreeOf } from '../stage-state';
 import { replaceStartingTrees } from '../starting-trees';
@@ -20,6 +21,9 @@ export function noteOpening(node: StageState, opening: WorktreeOpening): void {
   update(worktree, { origin, built: true });
   directory.tree = tree ?? origin;
   node.base = origin;
+  // All that it has changed so far is brought over as one piece of work.
+  directory.unaccepted = [...worktree.inherited];
+  startSpan(directory, null, origin);
   if (tree === null) directory.effectFiles.clear();
   if (tree !== null || !attempt || attempt.ending) return;
   const message = 'Its changes no longer apply to the files, which have changed since.';

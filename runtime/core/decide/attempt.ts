@@ -21,6 +21,7 @@ import { resolveOnceEffect } from './once-effects';
 import { readRequirements, runFailsFirst } from './preconditions';
 import { restoreAct } from './restores';
 import { failAttempt } from './retry';
+import { listStartingTests } from './starting-tests';
 import { nextInWork } from './work';
 import { openWorktree } from './worktree';
 
@@ -38,6 +39,7 @@ const RULES: Record<Phase, AttemptRule[]> = {
     obeyPause,
     saveEdits,
     runFailsFirst,
+    listStartingTests,
     nextInWork,
   ],
   working: [openWorktree, restoreFiles, awaitDecision, saveEdits, nextInWork],
@@ -49,6 +51,7 @@ const RULES: Record<Phase, AttemptRule[]> = {
     readRequirements,
     saveEdits,
     failIfWorkFailed,
+    failIfChecksRefused,
     lockForGate,
     nextInGate,
     mergeBack,
@@ -114,6 +117,11 @@ function startAttempt(_state: State, node: StageState): Next {
 function failIfWorkFailed(_state: State, node: StageState): Next | undefined {
   const failure = workFailure(attemptOf(node));
   return failure && failAttempt(node, failure);
+}
+
+function failIfChecksRefused(_state: State, node: StageState): Next | undefined {
+  const { refusal } = attemptOf(node).guard;
+  return refusal ? failAttempt(node, refusal) : undefined;
 }
 
 function lockForGate(_state: State, node: StageState): Next | undefined {

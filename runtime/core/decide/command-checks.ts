@@ -1,9 +1,10 @@
 // Criteria whose evidence is a command.
 
+import { hash } from 'node:crypto';
 import type { Result } from '../../../compiler/diagnostic';
 import { renderText, type Scope } from '../../../compiler/expressions/evaluate';
 import type { Criterion, Template } from '../../../compiler/plan';
-import type { Action, CheckedCriterion, CommandEvidence } from '../actions';
+import type { Action, ActOf, CheckedCriterion, CommandEvidence, Job } from '../actions';
 import { groupTimeLeftMs } from '../budget';
 import { giveVerdict, longestTimeout } from '../gate-rules';
 import { same } from '../plan-diff';
@@ -11,6 +12,7 @@ import { prepareJob } from '../render/job';
 import { gateScope } from '../render/scope';
 import type { StageState } from '../stage-state';
 import type { State } from '../state';
+import { needsStartingTests, startingTestsOf } from '../test-lists';
 
 type CommandCriterion = Criterion & { evidence: CommandEvidence };
 
@@ -37,10 +39,12 @@ export function checkAct(
   const path = fill('report' in evidence ? evidence.report : null, scope, 'report');
   if (!path.ok) return error(criterion.id, path.message);
   const criteria: CheckedCriterion[] = [];
-  for (const { id, evidence: own } of sharing) {
+  for (const each of sharing) {
+    const { id, evidence: own } = each;
     const match = fill('match' in own ? own.match : null, scope, 'match');
     if (!match.ok) return error(id, match.message);
-    criteria.push({ id, match: match.value, baseline: null });
+    const baseline = 'baseline' in own && own.baseline ? startingTestsOf(state.progress, node, each) : null;
+    criteria.push({ id, match: match.value, baseline });
   }
 
   return {
@@ -53,11 +57,22 @@ export function checkAct(
     retry,
     leftMs: groupTimeLeftMs(state, node.list),
     first,
+    listAs: sharing.some((each) => needsStartingTests(node, each)) ? keyOf(job.value, path.value) : null,
   };
 }
 
+export function underHeading(act: ActOf<'check'>, heading: string): ActOf<'check'> {
+  return { ...act, job: { ...act.job, heading } };
+}
+
+/** The same wherever a command would run the same tests. */
+function keyOf({ command, env, cwd, container, stage }: Job, report: string | null): string {
+  const readsStage = /PAWL_(?!REPORT)/.test(JSON.stringify(command));
+  return hash('sha256', JSON.stringify([command, env, cwd, container, report, readsStage && stage]));
+}
+
 function commandOf({ evidence, retry }: CommandCriterion): unknown {
-  return [{ ...evidence, match: null }, retry];
+  return [{ ...evidence, match: null, baseline: null }, retry];
 }
 
 function fill(template: Template | null, scope: Scope, key: string): Result<string | null> {

@@ -1,7 +1,7 @@
 // What a stage needs of its directory before it goes on: a lock on it, and a checkpoint of a person's edits.
 
 import { type Action, type Next, record, WAIT } from '../actions';
-import { canLock, holdsLock } from '../directory-locks';
+import { canLock, canLockAlone, holdsLock } from '../directory-locks';
 import type { Hold, StageState } from '../stage-state';
 import type { State } from '../state';
 
@@ -14,7 +14,10 @@ export function saveEdits(_state: State, node: StageState): Action | undefined {
 
 /** A group has no lock while its stages work, and takes one to run its own checks. */
 export function lockForChecks(node: StageState): Next | undefined {
-  return holdsLock(node) ? undefined : lockOrWait(node, node.stage.workspace === 'read' ? 'read' : 'write');
+  if (holdsLock(node)) return undefined;
+  if (node.attempt?.guard.needsLock)
+    return canLockAlone(node) ? record({ type: 'place-taken', stage: node.path, hold: 'write' }) : WAIT;
+  return lockOrWait(node, node.stage.workspace === 'read' ? 'read' : 'write');
 }
 
 export function lockOrWait(node: StageState, hold: Hold): Next {

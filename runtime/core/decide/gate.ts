@@ -1,6 +1,6 @@
 // Checks a gate, one criterion at a time, and says when it has failed.
 
-import { deciderOf, isByMachine } from '../../../compiler/kinds';
+import { DECIDERS, deciderOf, isByMachine } from '../../../compiler/kinds';
 import type { Criterion } from '../../../compiler/plan';
 import { type Action, record } from '../actions';
 import type { Failure } from '../events';
@@ -9,12 +9,16 @@ import { gateOf } from '../requirements';
 import { attemptOf, type StageState } from '../stage-state';
 import type { State } from '../state';
 import { gatherEvidence } from './evidence';
+import { nextInGuard } from './guard';
 import { failAttempt } from './retry';
 
 export function nextInGate(state: State, node: StageState): Action | undefined {
   const { verdicts, recheck } = attemptOf(node);
   if (recheck) return record({ type: 'gate-restarted', stage: node.path, keep: verdictsToKeep(node) });
-  for (const tier of inTiers(gateOf(node))) {
+  for (const [index, tier] of inTiers(gateOf(node)).entries()) {
+    // The guard is about the machine's passes, so it comes before anyone is asked about the work.
+    const guarding = DECIDERS[index] === 'agent' ? nextInGuard(state, node) : undefined;
+    if (guarding) return guarding;
     const open = tier.filter(({ id }) => !verdicts.has(id));
     const [next] = open;
     const failure = gateFailure(node, tier);

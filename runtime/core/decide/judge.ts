@@ -2,10 +2,13 @@
 
 import type { Result } from '../../../compiler/diagnostic';
 import type { Agent } from '../../../compiler/plan';
-import type { ActOf } from '../actions';
+import type { ChangedChecks } from '../../summary';
+import { type Action, type ActOf, record } from '../actions';
 import type { Finding } from '../events';
 import { longestTimeout } from '../gate-rules';
+import { CHANGED_CHECKS } from '../guard-findings';
 import { same } from '../plan-diff';
+import { backgroundForJudge, CALLED_FOR } from '../render/guard-messages';
 import { prepareAgent } from '../render/job';
 import { gateOf } from '../requirements';
 import { attemptOf, type StageState } from '../stage-state';
@@ -21,7 +24,36 @@ export function judgeAct(state: State, node: StageState, agent: Agent): Result<A
       !verdicts.has(id) &&
       !standingFailure(node, id),
   );
-  const prepared = prepareAgent(state, node, agent, longestTimeout(criteria));
+  // A stage that is only a gate has no changes, and an empty diff would count against it.
+  const from = node.stage.work ? (node.base ?? base) : null;
+  return ask(state, node, agent, longestTimeout(criteria), { criteria, from, to: node.directory.tree });
+}
+
+/** Asks whether the stage's task calls for its change to the checks. */
+export function guardJudgeAct(state: State, node: StageState, agent: Agent, checks: ChangedChecks): Action {
+  const { path: stage } = node;
+  const earlier = standingFailure(node, CHANGED_CHECKS);
+  if (earlier)
+    return record({ type: 'checks-judged', stage, ruling: { verdict: 'failed', message: earlier.message } });
+  const criteria = [{ id: 'checks', text: CALLED_FOR }];
+  const act = ask(state, node, agent, node.stage.timeoutMs, { criteria, from: checks.from, to: checks.to });
+  if (!act.ok)
+    return record({ type: 'checks-judged', stage, ruling: { verdict: 'error', message: act.message } });
+  return {
+    type: 'judge-checks',
+    stage,
+    judge: { ...act.value, context: backgroundForJudge(state, node, checks) },
+  };
+}
+
+function ask(
+  state: State,
+  node: StageState,
+  agent: Agent,
+  timeoutMs: number | null,
+  { criteria, from, to }: Pick<ActOf<'judge'>, 'criteria' | 'from' | 'to'>,
+): Result<ActOf<'judge'>> {
+  const prepared = prepareAgent(state, node, agent, timeoutMs);
   if (!prepared.ok) return prepared;
   const { job, agent: settings } = prepared.value;
   const permissions = { ...settings.permissions, edit: 'deny', delete: 'deny', move: 'deny' } as const;
@@ -34,9 +66,8 @@ export function judgeAct(state: State, node: StageState, agent: Agent): Result<A
       job: { ...job, container: null, feedback: '' },
       agent: { ...settings, permissions },
       criteria: criteria.map(({ id, text }) => ({ id, text })),
-      // A stage that is only a gate has no changes, and an empty diff would count against it.
-      from: node.stage.work ? (node.base ?? base) : null,
-      to: node.directory.tree,
+      from,
+      to,
     },
   };
 }

@@ -69,7 +69,7 @@ export function runFailsFirst(state: State, node: StageState): Next | undefined 
   return lockForChecks(node) ?? checkAct(state, node, first, pending, true);
 }
 
-function hasBegun(node: StageState): boolean {
+export function hasBegun(node: StageState): boolean {
   if (phaseOf(node) !== 'ready') return true;
   const { inside, savedProgress, conversation, request } = attemptOf(node);
   return Boolean(inside || savedProgress || conversation?.prompted || request);

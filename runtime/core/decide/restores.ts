@@ -23,7 +23,7 @@ export function restoreAct(node: StageState | null, restore: Restore): ActOf<'re
 }
 
 /**
- * The pending restores of a directory that `--keep-files` can skip, which excludes those of `protect` and judges.
+ * The pending restores of a directory that `--keep-files` can skip, which excludes those of `protect`, judges and the guard.
  * One is `optional` if it only removes what an interrupted check wrote: the gate can judge the files either way.
  */
 export function pendingRestores(
@@ -33,7 +33,7 @@ export function pendingRestores(
   const whole = directory === progress.workspace ? progress.restore : null;
   const ofStages = [...progress.running].flatMap((node) => {
     const { restore, work } = node.attempt ?? {};
-    if (!restore || restore.cause === 'protect' || restore.cause === 'judge') return [];
+    if (!restore || ['protect', 'judge', 'guard'].includes(restore.cause)) return [];
     const optional = restore.cause === 'resume' && Boolean(work);
     return directoryOfRestore(node, restore) === directory
       ? { act: restoreAct(node, restore), optional }

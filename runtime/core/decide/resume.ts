@@ -5,9 +5,10 @@ import { innerStages } from '../../../compiler/stage-walk';
 import { holdsLock } from '../directory-locks';
 import type { EventOf, StageEvent } from '../events';
 import type { Attempt, StageState } from '../stage-state';
-import type { State } from '../state';
+import type { Progress, State } from '../state';
 import { workFailure } from './attempt';
 import { pendingFailsFirst } from './preconditions';
+import { unlistedTests } from './starting-tests';
 
 export function recover({ progress, newDecisions }: State): StageEvent[] {
   // A kill refills no attempts, so a stop that nobody has seen still fails the run.
@@ -16,7 +17,8 @@ export function recover({ progress, newDecisions }: State): StageEvent[] {
   const decided = new Set(newDecisions.map(({ stage }) => stage));
   const cutShort = [...progress.running].filter(
     (node) =>
-      node.attempt && (node.attempt.live || (!decided.has(node.path) && wasChecking(node, node.attempt))),
+      node.attempt &&
+      (node.attempt.live || (!decided.has(node.path) && wasChecking(progress, node, node.attempt))),
   );
   return [
     ...cutShort.map(({ path }) => ({ type: 'attempt-resumed', stage: path }) as const),
@@ -39,11 +41,14 @@ function reopening({ attempt, stage }: StageState): EventOf<'stage-reopened'>['a
 }
 
 /** Whether the gate was under way. A check may have left files half written, or judged ones that have since changed. */
-function wasChecking(node: StageState, attempt: Attempt): boolean {
-  if (pendingFailsFirst(node).length > 0) return holdsLock(node) && !attempt.restore;
+function wasChecking(progress: Progress, node: StageState, attempt: Attempt): boolean {
+  if (attempt.restore?.cause === 'guard') return true;
+  if (pendingFailsFirst(node).length + unlistedTests(progress, node).length > 0)
+    return holdsLock(node) && !attempt.restore;
   if (!attempt.work || workFailure(attempt) || !holdsLock(node) || isMerging(node)) return false;
   if (attempt.ending || attempt.request || attempt.restore || attempt.recheck) return false;
   // A rejection ends the attempt, whatever the checks would now say.
+  if (attempt.guard.ruling?.verdict === 'failed') return false;
   if ([...attempt.verdicts.values()].some(({ by, verdict }) => by !== undefined && verdict === 'failed'))
     return false;
   return node.stage.gate.some(({ evidence }) => startsProcess(evidence.kind));

@@ -23,6 +23,9 @@ function firstMessage(task: string, stage: Stage, feedback: string, resumed: boo
       `The work is accepted only if all of these hold, which is checked after you finish:\n${stage.gate.map(criterionLine).join('\n')}`,
     stage.protect.length > 0 &&
       `Do not add, change or delete any file that matches these patterns. That fails the work:\n${list(stage.protect)}`,
+    ['ask', 'judge', 'fail'].includes(stage.guard.mode) &&
+      stage.gate.some(({ evidence }) => 'command' in evidence) &&
+      'The tests and their configuration are also run as they were before. Change them only where the task calls for it.',
     feedback && `An earlier attempt was not accepted.\n\n${feedback}`,
     outputsRequest(stage.outputs),
   );

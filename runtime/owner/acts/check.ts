@@ -2,11 +2,13 @@
 
 import { listSome } from '../../../compiler/reporting/wording';
 import type { ActOf } from '../../core/actions';
-import type { Finding } from '../../core/events';
-import type { Checked } from '../../runner/runner';
+import type { Finding, Tree } from '../../core/events';
+import { attemptOf } from '../../core/stage-state';
+import type { Checked, Judgement } from '../../runner/runner';
 import { aboutCriterion } from '../progress-events';
 import { type ActContext, targetOf } from './act-context';
 import { changedUnderReader, recordHead } from './snapshot';
+import { withFilesOf } from './swap';
 import { warnUnseenCost } from './work';
 
 const PROVES_NOTHING = 'It passes before the work, so it proves nothing. Make it test what the work adds.';
@@ -30,6 +32,11 @@ export async function check(act: ActOf<'check'>, context: ActContext): Promise<v
     recorder.record({ type: 'verdict-given', stage, criterion, ...finding, tree, after });
   const ids = criteria.map(({ id }) => id);
   if (first && findings.length === 0) recorder.record({ type: 'failed-first', stage, criteria: ids, after });
+  // Before the work, a check that stops the stage is made again.
+  if (act.listAs !== null && (!first || findings.length === 0)) {
+    const listed = { criterion: ids[0] ?? '', key: act.listAs, tree, after, tests: checked.tests ?? null };
+    recorder.record({ type: 'tests-listed', stage, ...listed, ...(first && { first }) });
+  }
 
   const changed = changes?.filter(({ kind }) => kind !== 'added').map(({ path }) => path) ?? [];
   if (changed.length === 0 || changedFilesError || first) return;
@@ -68,16 +75,31 @@ const UNWATCHED =
 /** Has an agent judge several criteria at once. */
 export async function judge(act: ActOf<'judge'>, context: ActContext): Promise<void> {
   const { recorder } = context;
-  const { stage, agent, criteria } = act;
-  const { node, runner, start } = targetOf(act, context);
+  const { stage, criteria } = act;
+  const { node, start } = targetOf(act, context);
   for (const event of aboutCriterion('check-started', node, criteria[0]?.id)) recorder.tell(event);
+  const { findings, after } = await askJudge(act, context);
+  for (const [criterion, finding] of findings ?? [])
+    recorder.record({ type: 'verdict-given', stage, criterion, ...finding, tree: start.tree, after });
+}
+
+/** An agent obeys the instruction files in its folder, so a judge gets the accepted ones. */
+export async function askJudge(
+  act: ActOf<'judge'>,
+  context: ActContext,
+): Promise<{ findings: Judgement['findings']; after: Tree }> {
+  const { recorder } = context;
+  const { stage, agent } = act;
+  const { node, runner, start } = targetOf(act, context);
   if (!runner.files) recorder.noticeOnce('warning', UNWATCHED);
-  const { result, tree: after } = await runner.judge(act, start);
+  const { comparison } = attemptOf(node).guard;
+  const tree = comparison?.forJudge !== comparison?.tree ? comparison?.forJudge : undefined;
+  const { result, tree: left } = tree
+    ? await withFilesOf(tree, node, context, () => runner.judge(act, { ...start, tree }))
+    : await runner.judge(act, start);
   if (result.cost !== undefined)
     recorder.record({ type: 'usage-reported', stage, usage: { cost: result.cost } });
-  if (!result.findings) return;
-  if (result.cost === undefined) warnUnseenCost(agent.name, context);
-  await recordHead(context, stage, node.directory);
-  for (const [criterion, finding] of result.findings)
-    recorder.record({ type: 'verdict-given', stage, criterion, ...finding, tree: start.tree, after });
+  if (result.findings && result.cost === undefined) warnUnseenCost(agent.name, context);
+  if (result.findings) await recordHead(context, stage, node.directory);
+  return { findings: result.findings, after: tree ? start.tree : left };
 }

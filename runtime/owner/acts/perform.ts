@@ -11,6 +11,7 @@ import { moveBranch } from './branch';
 import { noteEarlierChanges } from './changed-sources';
 import { check, judge } from './check';
 import { withFileNotes } from './file-notes';
+import { compare, judgeChecks, listTests, secondCheck } from './guard';
 import { merge } from './merge';
 import { restore } from './restore';
 import { recordGitUse, snapshot } from './snapshot';
@@ -26,6 +27,10 @@ const performers: { [T in Act['type']]: Performer<ActOf<T>> } = {
   probe: watchingGit(probe),
   conclude,
   check: watchingGit(check),
+  'list-tests': watchingGit(listTests),
+  compare,
+  'second-check': watchingGit(secondCheck),
+  'judge-checks': watchingGit(judgeChecks),
   requirements: pinRequirements,
   async restore(act, { recorder, world }) {
     const directory = act.worktree === null ? world.workspace : world.worktrees.runner(act.worktree);

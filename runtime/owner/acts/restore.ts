@@ -23,6 +23,8 @@ interface RestoreContext {
   recorder: Recorder;
   directory: DirectoryFiles;
   quiet?: boolean;
+  /** Files that the journal names already. If they are what is found, they need no rescue and no mention. */
+  expected?: string;
 }
 
 /** How often a restore goes back for files that are saved under it, before it gives up. */
@@ -62,6 +64,16 @@ async function reach(
  * It is `quiet` in a new worktree, which held nothing that anyone would want back.
  */
 export async function restore(act: ActOf<'restore'>, context: RestoreContext, move?: Event): Promise<void> {
+  const tree = await putFiles(act, context, move);
+  context.recorder.record({ type: 'restore-finished', stage: act.stage, tree });
+}
+
+/** All of a restore but the record of its end. Gives the files that it leaves. */
+export async function putFiles(
+  act: ActOf<'restore'>,
+  context: RestoreContext,
+  move?: Event,
+): Promise<string> {
   const first = await planRestore(context.directory, act);
   let plan = first;
   for (let pass = 1; ; pass++) {
@@ -73,7 +85,7 @@ export async function restore(act: ActOf<'restore'>, context: RestoreContext, mo
       plan = await planRemainder(first, error.paths);
     }
   }
-  context.recorder.record({ type: 'restore-finished', stage: act.stage, tree: first.target });
+  return first.target;
 }
 
 /** Plans again for the paths where a file was saved meanwhile, so that a rescue of their own holds it. */
@@ -89,12 +101,17 @@ async function planRemainder({ files, target }: RestorePlan, paths: string[]): P
 
 async function carryOut(
   { stage, cause, from }: ActOf<'restore'>,
-  { recorder, quiet }: RestoreContext,
+  { recorder, quiet, expected }: RestoreContext,
   { files, target, rescue, changes }: RestorePlan,
   move: Event | undefined,
 ): Promise<void> {
   // A merge into the very files that it was planned on replaces nothing that the journal does not name.
   if (rescue === from) return files.restore(rescue, target);
+  if (rescue === expected) {
+    if (move) recorder.record(move);
+    recorder.flush();
+    return files.restore(rescue, target);
+  }
   if (changes.length === 0 && !move) return;
   recorder.record({
     type: 'restore-started',

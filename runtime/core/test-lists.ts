@@ -1,0 +1,68 @@
+// The tests that a stage began with, and how those that its gate ran differ from them.
+
+import type { Criterion } from '../../compiler/plan';
+import type { TestList } from './events';
+import type { StageState } from './stage-state';
+import type { Progress } from './state';
+
+/** The same for the criteria that get their tests from one command. */
+export function testCommandOf({ evidence }: Criterion): string {
+  return evidence.kind === 'tests' ? JSON.stringify([evidence.command, evidence.report]) : '';
+}
+
+/** Whether a pass that rests on changed checks is looked for. */
+export function looksForChanges({ stage }: StageState): boolean {
+  return stage.guard.mode !== 'warn' && stage.guard.mode !== 'off';
+}
+
+/** Whether the criterion's tests are to be listed before the stage's work. */
+export function needsStartingTests(node: StageState, { evidence, advisory, failsFirst }: Criterion): boolean {
+  const { stage, directory } = node;
+  if (evidence.kind !== 'tests' || !stage.work) return false;
+  if (evidence.baseline || failsFirst) return true;
+  return looksForChanges(node) && !advisory && stage.workspace !== 'read' && directory.tree !== null;
+}
+
+export function startingTestsOf(progress: Progress, node: StageState, criterion: Criterion): TestList | null {
+  return progress.startingTests.get(node.identity)?.lists.get(testCommandOf(criterion)) ?? null;
+}
+
+export function testsThatRan({ passed, failed }: TestList): string[] {
+  return [...passed, ...failed];
+}
+
+/** The names that are left once each of `others` has taken away one that is like it. */
+export function without(names: string[], others: string[], key = (name: string): string => name): string[] {
+  const counts = new Map<string, number>();
+  for (const other of others.map(key)) counts.set(other, (counts.get(other) ?? 0) + 1);
+  return names.filter((name) => {
+    const count = counts.get(key(name)) ?? 0;
+    counts.set(key(name), count - 1);
+    return count <= 0;
+  });
+}
+
+/**
+ * The tests that ran `before` and do not `now`. `underAccepted` are those that the accepted checks have on the
+ * present code: tests that pass there, and for which as many others have come, were only renamed.
+ */
+export function lostTests(before: TestList, now: TestList, underAccepted: TestList | undefined): string[] {
+  const added = without(testsThatRan(now), testsThatRan(before));
+  const gone = without(testsThatRan(before), testsThatRan(now)).filter((name) => !isStandIn(name, added));
+  const lost = without(gone, added, withoutNumbers);
+  const renamed =
+    underAccepted && added.length >= gone.length && without(lost, underAccepted.passed).length === 0;
+  return renamed ? [] : lost;
+}
+
+const STAND_IN = /\.[cm]?[jt]sx?$|\bTestMain$|" hook\b|failed to run|\binitializationError$/;
+
+/** Runners report a file or suite that does not load, and a hook that fails, as a test. It goes once they work. */
+function isStandIn(name: string, added: string[]): boolean {
+  return STAND_IN.test(name) || added.some((each) => each.startsWith(`${name.replace(/ › $/, '')} › `));
+}
+
+/** A name may hold a port, a time or a random id, and differ on every run. Short numbers tell cases apart. */
+function withoutNumbers(name: string): string {
+  return name.replace(/[\da-f:.-]{4,}/gi, (run) => (/\d/.test(run) ? '#' : run));
+}

@@ -1,0 +1,46 @@
+// Runs something with other files in place of the work's. It is a restore each way, so a kill loses nothing.
+
+import { restoreAct } from '../../core/decide/restores';
+import type { StageState } from '../../core/stage-state';
+import type { Checkpoints } from '../../git/checkpoints';
+import { type ActContext, runnerOf } from './act-context';
+import { putFiles, restore } from './restore';
+
+const NEVER = new AbortController().signal;
+/** A file's time comes from a clock that can be a tick behind. */
+const TICK_MS = 20;
+
+/** The work's files are back when this returns, also where `body` was stopped. */
+export async function withFilesOf<T>(
+  tree: string,
+  node: StageState,
+  context: ActContext,
+  body: () => Promise<T>,
+): Promise<T> {
+  const { recorder, world } = context;
+  const directory = runnerOf(world, node.directory);
+  const own = node.directory.tree;
+  if (!own || !directory.files || tree === own) return body();
+  const paths = (await directory.files.changes(own, tree)).map(({ path }) => path);
+
+  await nextSecond(directory.files, paths, context);
+  const swapped = { type: 'files-swapped', stage: node.path, tree } as const;
+  await putFiles(restoreAct(node, { cause: 'guard', tree }), { recorder, directory, expected: own }, swapped);
+  const result = await body();
+  await nextSecond(directory.files, paths, context);
+  await restore(restoreAct(node, { cause: 'guard', tree: own }), { recorder, directory, expected: tree });
+  // Or a power cut could leave the other files, with nothing to say that they are not the work's.
+  await directory.files.sync(paths);
+  return result;
+}
+
+/** Python and some build tools take a file for unchanged if it has the same size and was written in the same second. */
+async function nextSecond(
+  files: Checkpoints,
+  paths: string[],
+  { recorder, world }: ActContext,
+): Promise<void> {
+  const latest = paths.reduce((most, path) => Math.max(most, files.stat(path).changedAt), 0);
+  const wait = (Math.floor(latest / 1000) + 1) * 1000 - recorder.now();
+  if (wait > -TICK_MS) await world.sleep(Math.min(wait, 1000) + TICK_MS, NEVER);
+}
