@@ -4,13 +4,13 @@ import { posix } from 'node:path';
 import { scan } from '../../compiler/shell/scan';
 import type { Invocation } from '../core/actions';
 import { foldersAbove } from '../git/paths';
+import { isCheckScript, type Place, PRODUCT_FOLDER } from './check-scripts';
 import { ecosystemOf, kindOf } from './classify';
 import { expanded, readMakefile } from './parts/make';
 import { npmScripts } from './parts/package-json';
 import {
   isInterpreter,
   isLinter,
-  isNamedAsCheck,
   isNamedAsTest,
   LOADING_OPTION,
   programOf,
@@ -35,17 +35,6 @@ export interface Reach {
   runsTests: boolean;
 }
 
-interface Place {
-  cwd: string;
-  /** The file that holds the command, unless the pipeline does. */
-  file?: string;
-  /** Whether something reads the command's output, as a check reads that of the program under test. */
-  isObserved?: boolean;
-}
-
-const PRODUCT_FOLDER = /(^|\/)(src|lib|app|cmd|pkg|internal|dist|build)\//;
-const SCRIPT_FOLDER = /(^|\/)(scripts?|tools|hack|\.?ci|\.github|\.pawl)\//;
-const BUILDS = /^(build|setup|install|gen(erate)?|codegen|compile|bundle|migrate|seed)\b/;
 const FOLDER_OPTION = /^(-C|-w|--(prefix|dir|cwd|directory|workspace))$/;
 const OWN_FOLDER = /^\$\(dirname (-- )?"?\$\{?(0|BASH_SOURCE(\[0\])?)\}?"?\)|^\$\{0%\/\*\}/;
 
@@ -56,13 +45,10 @@ export function reachOf({ command, cwd, env }: Invocation, stored: StoredFiles):
   return follower.reach;
 }
 
-/** Tells a script that checks from the program under test, by its name, its place and how it is called. */
-function isCheckScript(path: string, hasArguments: boolean, { file, isObserved }: Place): boolean {
-  const name = posix.basename(path);
-  if (PRODUCT_FOLDER.test(path) && !SCRIPT_FOLDER.test(path)) return false;
-  if (isNamedAsCheck(path.split('/').slice(-2).join('/'))) return true;
-  if (isObserved || (file && (kindOf(file) === 'test' || BUILDS.test(name)))) return false;
-  return SCRIPT_FOLDER.test(path) || (/\.(ba)?sh$/.test(name) && !hasArguments && !/(^|\/)bin\//.test(path));
+function hasCheckCommand(script: string): boolean {
+  return scan(script)
+    .commands.map(({ words }) => unwrapped(words.map(({ text }) => text)))
+    .some((words) => runsTests(words) || isLinter(words));
 }
 
 class Follower {
@@ -100,6 +86,7 @@ class Follower {
     const program = programOf(words);
     this.reach.folders.add(posix.normalize(place.cwd));
     if (runsTests(words)) this.testRunner(words, place);
+    else if (program === 'pre-commit') this.reach.scripts.add('.pre-commit-config.yaml');
     else if (isLinter(words)) this.loadedFiles(words, place);
     else if (/^(npm|pnpm|yarn|bun)$/.test(program)) this.packageManager(words, place);
     else if (/^(npm-run-all2?|run-[sp])$/.test(program) || (program === 'node' && words[1] === '--run'))
@@ -245,13 +232,15 @@ class Follower {
         if (makefile === present) this.reach.newTasks.push(`the target "${target}" of ${file}`);
       }
       waiting.push(...rules.flatMap(({ needs }) => needs));
-      for (const line of rules.flatMap(({ recipe }) => recipe))
-        this.script(
+      const recipe = rules
+        .flatMap((rule) => rule.recipe)
+        .map((line) =>
           expanded(line, makefile)
             .replace(/^[\s@+-]+/, '')
             .replaceAll('$$', '$'),
-          { cwd, file },
         );
+      if (recipe.some(hasCheckCommand)) this.reach.targets.add(target);
+      for (const line of recipe) this.script(line, { cwd, file });
     }
   }
 }

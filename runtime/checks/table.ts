@@ -65,7 +65,7 @@ export const ECOSYSTEMS: Ecosystem[] = [
       '*.{golden,snap}',
       '*.approved.*',
     ],
-    configuration: ['.pre-commit-config.yaml', '.{markdownlint,yamllint}*'],
+    configuration: ['.{markdownlint,yamllint}*'],
     sources: [],
   },
   {

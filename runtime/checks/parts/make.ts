@@ -1,5 +1,6 @@
 // The targets of a Makefile that check, and their variables. The rules that build the product are no checks.
 
+import { groupBy } from '../../../compiler/group-by';
 import { isNamedAsCheck } from '../programs';
 import type { Format } from './format';
 import { type Layout, type RangePart, rangeFormat } from './ranges';
@@ -96,13 +97,13 @@ export function expanded(text: string, makefile: Makefile, depth = 3): string {
   });
 }
 
-function variablesUsed({ value }: Lines, { variables }: Makefile): Set<string> {
+function variablesUsed({ value }: Lines, variables: Map<string, Variable[]>): Set<string> {
   const names = new Set<string>();
   const texts = new Set([value]);
   for (const text of texts) {
     for (const [, name = ''] of text.matchAll(REFERENCE)) {
       names.add(name);
-      for (const variable of variables) if (variable.name === name) texts.add(variable.text);
+      for (const variable of variables.get(name) ?? []) texts.add(variable.text);
     }
   }
   return names;
@@ -118,13 +119,14 @@ function builds({ targets, recipe }: Rule): boolean {
 
 function layoutOf(text: string, named: string[]): Layout {
   const makefile = readMakefile(text);
+  const byName = groupBy(makefile.variables, ({ name }) => name);
   const isCheck = (rule: Rule): boolean =>
     rule.targets.some((target) => isNamedAsCheck(target) && !/[%./]/.test(target)) ||
     (!builds(rule) && rule.targets.some((target) => named.includes(target)));
   const rules = makefile.rules.map((rule) => ({
     rule,
     check: isCheck(rule),
-    uses: variablesUsed(rule, makefile),
+    uses: variablesUsed(rule, byName),
   }));
   const keysOf = (some: typeof rules): string[] =>
     some.flatMap(({ rule }) => rule.targets.map((target) => `${target}:`));

@@ -33,6 +33,7 @@ describe("the scripts of a gate's command", () => {
         'web/check.sh',
         'qa/a.js',
         'my.json',
+        '.pre-commit-config.yaml',
       ].map((path) => [path, '']),
     ),
   };
@@ -61,6 +62,7 @@ describe("the scripts of a gate's command", () => {
     ['npm --prefix web run ok', 'web/check.sh'],
     ['./check.sh', 'web/check.sh', 'web'],
     ['(cd web && sh check.sh); ./run.sh', 'run.sh web/check.sh'],
+    ['pre-commit run -a', '.pre-commit-config.yaml'],
     ['make', 'verify.py web/check.sh'],
     ['npx mocha --config my.json qa/a.js', 'my.json qa/a.js'],
     ['node src/cli.js --version; node src/validate.js; bin/tool', ''],
@@ -75,6 +77,14 @@ describe("the scripts of a gate's command", () => {
       assert.equal((await compare(run, cwd)).changes.map(({ path }) => path).join(' '), expected);
     });
   }
+
+  it('puts back a make target that runs tests for it', async () => {
+    const makefile = (unit, made) => `test: unit made\nunit:\n\tgo test ${unit}\nmade:\n\tcc ${made}\n`;
+    const scene = { start: { Makefile: makefile('a', 'a') }, own: { Makefile: makefile('b', 'b') } };
+    assert.deepEqual((await compared({ ...scene, run: 'make test' })).putBack, {
+      Makefile: makefile('a', 'b'),
+    });
+  });
 
   it('puts back a make target that it names', async () => {
     const scene = {
