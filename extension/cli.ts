@@ -64,10 +64,10 @@ async function tail(file: string, bytes: number): Promise<string> {
   return `${start > 0 ? '(Earlier output is left out.)\n' : ''}${await text(createReadStream(file, { start }))}`;
 }
 
-/** Makes VS Code's own binary run as Node, without the VSCODE_ variables. */
+/** Makes VS Code's own binary run as Node, without the VSCODE_ variables, and lets a decision record where it came from. */
 function environment(): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('VSCODE_'));
-  return { ...Object.fromEntries(inherited), ELECTRON_RUN_AS_NODE: '1' };
+  return { ...Object.fromEntries(inherited), ELECTRON_RUN_AS_NODE: '1', PAWL_FROM_EDITOR: '1' };
 }
 
 interface Refusal {

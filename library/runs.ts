@@ -122,7 +122,11 @@ export async function decide(
   const dir = folderOf(run, options, { ...RESUME, resume: optional(flag) });
   const { files, plan, resume = true } = options;
   return watched(options, (watch) =>
-    decideRun(dir, asTyped(decision), { compile: compileFile, files, plan, resume, ...watch }),
+    decideRun(
+      dir,
+      { ...asTyped(decision), via: 'library' },
+      { compile: compileFile, files, plan, resume, ...watch },
+    ),
   );
 }
 

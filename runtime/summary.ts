@@ -92,6 +92,8 @@ export interface CriterionSummary {
   output: string | null;
   /** Who approved or rejected it. */
   by: string | null;
+  /** Where that decision came from. Null also for one that an older Pawl recorded. */
+  via: Via | null;
   /** The requirement that its sentence is from. The file is relative to the workspace. */
   ref: Ref | null;
   /** Whether its verdict is only reported. */
@@ -101,6 +103,9 @@ export interface CriterionSummary {
   /** The names of the tests that it matched, up to `MOST_TESTS`. */
   tests: string[];
 }
+
+/** `script` is the command line with no terminal. */
+export type Via = 'terminal' | 'editor' | 'script' | 'library';
 
 /** Something that the run needs from a person. */
 export interface Request {

@@ -1,7 +1,8 @@
+import { isatty } from 'node:tty';
 import { PawlError } from '../../runtime/errors';
 import { type Decision, decideRun } from '../../runtime/operations/record-decision';
 import type { Observer } from '../../runtime/progress';
-import type { RunSummary } from '../../runtime/summary';
+import type { RunSummary, Via } from '../../runtime/summary';
 import { type ResumeChoices, recompile } from './resume-options';
 
 export interface DriveOptions {
@@ -34,6 +35,11 @@ function commandFor(decision: Decision): [name: string, ...flags: string[]] {
   ];
 }
 
+function source(): Via {
+  if (process.env.PAWL_FROM_EDITOR) return 'editor';
+  return [0, 1, 2].some(isatty) ? 'terminal' : 'script';
+}
+
 export function decisionAction(
   dir: string,
   decision: Decision,
@@ -41,16 +47,18 @@ export function decisionAction(
   resume: boolean,
 ): RunAction {
   return (options) =>
-    decideRun(dir, decision, { resume, compile: recompile, ...choices, ...options }).catch(
-      (error: unknown) => {
-        // A refused decision is not recorded, so suggest the same decision with the new flag, not `resume`.
-        const [name, ...flags] = commandFor(decision);
-        for (const { args } of error instanceof PawlError && error.kind === 'refused' ? error.next : []) {
-          if (args[0] !== 'resume') continue;
-          args[0] = name;
-          args.push(...flags);
-        }
-        throw error;
-      },
-    );
+    decideRun(
+      dir,
+      { ...decision, via: source() },
+      { resume, compile: recompile, ...choices, ...options },
+    ).catch((error: unknown) => {
+      // A refused decision is not recorded, so suggest the same decision with the new flag, not `resume`.
+      const [name, ...flags] = commandFor(decision);
+      for (const { args } of error instanceof PawlError && error.kind === 'refused' ? error.next : []) {
+        if (args[0] !== 'resume') continue;
+        args[0] = name;
+        args.push(...flags);
+      }
+      throw error;
+    });
 }

@@ -37,12 +37,13 @@ export function shownAs(standing: Standing, checks: Check[], cautions: CautionsO
 /** Merges a criterion's checks that had the same result in many instances. `others` counts those merged. */
 export function condense(checks: Check[], cautions: CautionsOn): { check: Check; others: number }[] {
   const alike = groupBy(checks, (check) => {
-    const { stage, id, standing, by, absence } = check;
+    const { stage, id, standing, by, via, absence } = check;
     return JSON.stringify([
       writtenPath(stage),
       id,
       standing,
       by,
+      via,
       absence,
       cautions(check).map(({ kind }) => kind),
     ]);

@@ -121,13 +121,21 @@ export function shortTree(tree: string | null): string {
   return tree?.slice(0, 8) ?? '';
 }
 
+const SOURCES: Record<NonNullable<Check['via']>, string> = {
+  terminal: 'in a terminal',
+  editor: 'in the editor',
+  script: 'with no terminal',
+  library: 'through the library',
+};
+
 /** A check's tags: its kind of evidence, and how far that can be trusted. */
-export function labels({ evidence, verdict, by, advisory, failedFirst }: Check): string[] {
+export function labels({ evidence, verdict, by, via, advisory, failedFirst }: Check): string[] {
   const person =
     by === null ? 'needs a person' : `${verdict === 'passed' ? 'approved' : 'rejected'} by ${by}`;
   const model = verdict === 'passed' || verdict === 'failed' ? 'model-judged' : evidence;
   return [
     { expression: evidence, command: evidence, agent: model, person }[deciderOf(evidence)],
+    ...(via ? [SOURCES[via]] : []),
     ...(advisory ? ['advisory'] : []),
     ...(failedFirst ? ['failed before the work'] : []),
   ];

@@ -89,6 +89,8 @@ type RunnerAct =
       retry: Criterion['retry'];
       /** How long its groups have left for all its tries. */
       leftMs: number;
+      /** What changed since these files is the work's doing, which may be why a program is missing. */
+      since?: Tree;
       first: boolean;
       /** The key under which its tests are recorded. Null if nothing will read them. */
       listAs: string | null;

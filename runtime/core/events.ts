@@ -1,7 +1,7 @@
 // Everything that can happen to a run. The journal stores these as they are, so each is a format.
 import type { Json, Plan, Requirements, Values } from '../../compiler/plan';
 import type { RestoreCause } from '../progress';
-import type { Caution, Request, RunStatus, Usage, Verdict } from '../summary';
+import type { Caution, Request, RunStatus, Usage, Verdict, Via } from '../summary';
 import type { Comparison } from './comparison';
 import type { Patch } from './json-patch';
 
@@ -133,7 +133,7 @@ export type StageEvent = { stage: string } & (
   | ({ type: 'verdict-given'; criterion: string; after: Tree } & Finding)
   /** `about` is the step in doubt, the key of a question that the work asked, or a tool call's signature. */
   | { type: 'request-opened'; request: Omit<Request, 'id' | 'stage'>; about?: string }
-  | { type: 'request-decided'; request: string; by: string; ruling: Ruling }
+  | { type: 'request-decided'; request: string; by: string; via?: Via; ruling: Ruling }
   | { type: 'files-saved'; tree: Tree }
 );
 
@@ -266,6 +266,7 @@ export interface Finding {
   message?: string;
   output?: string;
   by?: string;
+  via?: Via;
   /** The first of the tests that were matched. */
   tests?: string[];
   /** Reasons to trust a pass less. */

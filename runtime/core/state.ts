@@ -12,7 +12,6 @@ import type {
   Movement,
   Recorded,
   Rest,
-  Ruling,
   TestList,
   Tree,
 } from './events';
@@ -71,7 +70,10 @@ export interface State {
   attempts: { stage: string; number: number; position: number; gate: Criterion[] }[];
   /** The identity of each attempt's stage, by the attempt's position. */
   attemptIdentities: Map<number, string>;
-  decided: Map<string, { by: string; ruling: Ruling; criterion?: string }>;
+  decided: Map<
+    string,
+    Pick<EventOf<'request-decided'>, 'stage' | 'by' | 'via' | 'ruling'> & { criterion?: string }
+  >;
   /** Every `once` effect that has ever started, by its stage's path or its step's id. */
   effects: Map<string, Effect>;
   /**

@@ -28,7 +28,9 @@ export const deciding = {
     refused(`Request ${request} of run ${run} ${fate}, so this decision was not recorded.`, [seeStatus(run)]),
 
   'own-run': ({ run }: { run: string }) =>
-    refused(`A stage of run ${run} cannot decide for that run. A person must, from outside it.`),
+    refused(
+      `A stage of run ${run} cannot decide for that run, nor can anything that it started. A person must, from outside it.`,
+    ),
 } satisfies Topic;
 
 function listRequests(requests: Request[]): string {

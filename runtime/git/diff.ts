@@ -8,7 +8,7 @@ import { isolatedGit } from './object-store';
 import { asLines } from './packs';
 import { splitFields } from './paths';
 import { type Git, runGit, streamGit } from './run-git';
-import { KINDS, type TreeId } from './trees';
+import { KINDS, parseChanges, type TreeChange, type TreeId } from './trees';
 
 interface Pair {
   from: TreeId;
@@ -36,6 +36,22 @@ export function streamPatch(
     undefined,
     read,
   );
+}
+
+/** The files that hold this text more or less often than they did. */
+export async function mentionsChanged(
+  store: string,
+  { from, to }: Pair,
+  text: string,
+): Promise<TreeChange[]> {
+  const args = ['diff-tree', '-r', '-z', `-S${text}`, '--end-of-options', from, to, '--'];
+  return parseChanges(await runGit(gitOf(store), args));
+}
+
+/** The patch of the files that match these globs, even of those that git takes for binary. */
+export async function patchAsText(store: string, { from, to }: Pair, globs: string[]): Promise<string> {
+  const args = ['diff-tree', '-r', '--patch', '--text', '--end-of-options', from, to, '--', ...globs];
+  return (await runGit(gitOf(store), args)).toString();
 }
 
 /** Those of the trees that the store still holds. */

@@ -134,7 +134,7 @@ async function driveGate(
 function verdictsOf(node: StageState): CriterionSummary[] {
   return gateOf(node).map((criterion) => {
     const summary = { ...summarizeCriterion(node, criterion), failedFirst: false };
-    return summary.verdict === 'error' && !attemptOf(node).work
+    return summary.verdict === 'error' && summary.output === null && !attemptOf(node).work
       ? { ...summary, verdict: 'pending', message: `It needs values from a run: ${summary.message}` }
       : summary;
   });

@@ -6,6 +6,8 @@ import { ownOrSend } from '../owner/run-lock';
 import { Fold } from '../reading/fold';
 import { readRun } from '../reading/runs';
 import { summarize } from '../reading/summarize';
+import { descendsFromWork } from '../runner/processes/descent';
+import { realPath } from '../store/find-store';
 import type { RunSummary } from '../summary';
 import { type ResumeOptions, resumeOwned } from './resume';
 
@@ -19,7 +21,7 @@ export async function decideRun(
 ): Promise<RunSummary> {
   const { status } = readRun(dir);
   const { state } = new Fold(dir);
-  if (process.env.PAWL_RUN_ID === state.id) throw problem('own-run', { run: state.id });
+  if (isInside(dir, state.id)) throw problem('own-run', { run: state.id });
   // Named now, so that a decision that loses a race cannot land on the next attempt's request.
   const decision = { ...given, request: requestFor(state, given, status).id };
 
@@ -35,4 +37,10 @@ export async function decideRun(
     },
   );
   return summary ?? readRun(dir);
+}
+
+/** A run in another store may have the same id. */
+function isInside(dir: string, id: string): boolean {
+  const { PAWL_RUN_ID, PAWL_RUN_DIR = dir } = process.env;
+  return (PAWL_RUN_ID === id && realPath(PAWL_RUN_DIR) === realPath(dir)) || descendsFromWork(dir);
 }

@@ -104,6 +104,8 @@ export class Hooks {
     const logged = {
       variables,
       timeoutMs: null,
+      // Set-up runs the work's own manifests and scripts.
+      outsideWork: hook !== 'setup',
       log: new MaskedLog(hookLogFile(this.state.dir, hook), this.commands.secrets.masker(), onText),
     };
     const { exit, tail } = await this.commands.run(invocation.value, logged, signal);

@@ -6,13 +6,14 @@ import type { Event, Ruling } from '../core/events';
 import { openRequests, type State, stageAt } from '../core/state';
 import { problem } from '../errors';
 import { Secrets } from '../runner/secrets/secrets';
-import type { Request, RunStatus } from '../summary';
+import type { Request, RunStatus, Via } from '../summary';
 
 export type Decision = {
   /** The id of the request that it decides. It may be left out when `stage`, or the kind, leaves only one. */
   request?: string;
   stage?: string;
   by?: string;
+  via?: Via;
 } & (
   | { kind: 'approve'; comment?: string }
   | { kind: 'reject'; comment: string }
@@ -58,6 +59,7 @@ export function decisionEvent(state: State, decision: Decision): Event {
     stage: request.stage,
     request: request.id,
     by,
+    via: decision.via,
     ruling: ruling(state, request, decision),
   };
 }

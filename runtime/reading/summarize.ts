@@ -134,6 +134,7 @@ export function summarizeCriterion(node: StageState | null, criterion: Criterion
     message: finding?.message ?? null,
     output: finding?.output ?? null,
     by: finding?.by ?? null,
+    via: finding?.via ?? null,
     ref: ref && 'id' in ref ? ref : null,
     advisory,
     failedFirst: node !== null && hasFailedFirst(node, criterion),

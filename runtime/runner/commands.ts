@@ -40,6 +40,7 @@ export interface Logged {
   /** It is closed when the command ends. */
   log: MaskedLog;
   talk?: LaunchRequest['talk'];
+  outsideWork?: boolean;
   /** In place of the run's own, for a command in a container. */
   via?: Pick<RunResources, 'launcher' | 'environment'>;
 }
@@ -63,7 +64,7 @@ export class Commands {
   }
 
   async run(invocation: Invocation, logged: Logged, signal: AbortSignal): Promise<Outcome> {
-    const { variables, timeoutMs, log, talk, via = this.shared } = logged;
+    const { variables, timeoutMs, log, talk, outsideWork, via = this.shared } = logged;
     const { command, env, cwd } = this.secrets.unseal({
       command: invocation.command,
       env: invocation.env,
@@ -79,6 +80,7 @@ export class Commands {
         timeoutMs,
         signal,
         talk,
+        outsideWork,
         onOutput: (chunk) => log.write(chunk),
       });
     } finally {

@@ -8,7 +8,8 @@ import type { Observer } from '../progress';
 import { awakeMs, sleep } from '../system/timers';
 import { Commands } from './commands';
 import { runCheck } from './evidence/check';
-import { askJudge } from './evidence/judge';
+import { askJudge } from './evidence/judge/ask-judge';
+import { blameMissing } from './evidence/missing-program/blame';
 import { poll } from './evidence/poll';
 import { baseEnvironment } from './processes/environment';
 import { openLauncher } from './processes/launcher';
@@ -57,10 +58,11 @@ export class LocalRunner implements Runner {
     return withTree(this, await this.masked(act.job, () => runProbe(this.commands, act, signal)));
   }
 
-  async check(act: ActOf<'check'>, { signal }: ActStart): ReturnType<Runner['check']> {
+  async check(act: ActOf<'check'>, { tree, signal }: ActStart): ReturnType<Runner['check']> {
     const check = (job: Job): Promise<Checked | undefined> =>
       this.masked(job, () => runCheck(this.commands, { ...act, job }, signal));
-    return withTree(this, await poll(act, { check, sleep, now: awakeMs }, signal));
+    const checked = await poll(act, { check, sleep, now: awakeMs }, signal);
+    return withTree(this, checked && (await blameMissing(this.commands, this.files, act, tree, checked)));
   }
 
   judge(act: ActOf<'judge'>, start: ActStart): ReturnType<Runner['judge']> {

@@ -90,6 +90,8 @@ export interface Checked {
   findings: [criterion: string, finding: Omit<Finding, 'tree'>][];
   /** The command could not start or left no report, so its failures say nothing about the files. */
   didNotRun: boolean;
+  /** A program that the command did not find. Its criteria are errors, unless it is for the work to provide. */
+  missing?: string;
   /** Given whenever a report was read. */
   tests?: TestList;
   /** The criteria for which no test matched, or the report held no test. */

@@ -27,8 +27,14 @@ export function applyPermanent(state: State, event: StageEvent | RestoreEvent, p
   applyCheckpoints(state, node, event, position);
   applyEffects(state, node, event, position);
   if (event.type === 'request-decided') {
-    const { by, ruling } = event;
-    state.decided.set(event.request, { by, ruling, criterion: node.attempt?.request?.shown.criterion });
+    const { stage, by, via, ruling } = event;
+    state.decided.set(event.request, {
+      stage,
+      by,
+      via,
+      ruling,
+      criterion: node.attempt?.request?.shown.criterion,
+    });
   } else if (event.type === 'requirements-read') {
     const attempt = state.attempts.findLast(({ stage }) => stage === node.path);
     if (attempt) attempt.gate = gateOf({ ...node, requirements: event.requirements });

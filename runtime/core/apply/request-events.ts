@@ -10,7 +10,7 @@ import { ruleOnChecks } from './guard-events';
 export function applyRuling(
   progress: Progress,
   node: StageState,
-  { ruling, by }: EventOf<'request-decided'>,
+  { ruling, by, via }: EventOf<'request-decided'>,
 ): void {
   const attempt = attemptOf(node);
   if (!attempt.request) throw new Error(`Stage "${node.path}" has asked for nothing`);
@@ -25,7 +25,7 @@ export function applyRuling(
         break;
       }
       const verdict = ruling.kind === 'approve' ? 'passed' : 'failed';
-      const finding = { verdict, message: ruling.comment, by } as const;
+      const finding = { verdict, message: ruling.comment, by, via } as const;
       if (shown.checks)
         ruleOnChecks(progress, node, { ...finding, output: describeFailures(shown.checks.failures) });
       else attempt.verdicts.set(shown.criterion ?? '', { ...finding, tree: attempt.treeAfterChecks });

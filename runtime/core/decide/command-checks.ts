@@ -10,7 +10,7 @@ import { giveVerdict, longestTimeout } from '../gate-rules';
 import { same } from '../plan-diff';
 import { prepareJob } from '../render/job';
 import { gateScope } from '../render/scope';
-import type { StageState } from '../stage-state';
+import { ancestorsOf, type StageState } from '../stage-state';
 import type { State } from '../state';
 import { needsStartingTests, startingTestsOf } from '../test-lists';
 
@@ -56,6 +56,7 @@ export function checkAct(
     report: path.value,
     retry,
     leftMs: groupTimeLeftMs(state, node.list),
+    since: [node, ...ancestorsOf(node)].findLast(({ base }) => base)?.base,
     first,
     listAs: sharing.some((each) => needsStartingTests(node, each)) ? keyOf(job.value, path.value) : null,
   };

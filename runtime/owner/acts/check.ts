@@ -57,12 +57,13 @@ function afterWork({ findings }: Checked, changedFilesError: string | undefined)
 
 /** Before the work, only a true failure will do. */
 function beforeWork(
-  { findings, didNotRun }: Checked,
+  { findings, didNotRun, missing }: Checked,
   changedFilesError: string | undefined,
 ): Checked['findings'] {
   return findings.flatMap(([id, finding]): [string, Omit<Finding, 'tree'>][] => {
     if (changedFilesError) return [[id, { verdict: 'error', message: changedFilesError }]];
-    if (didNotRun || finding.verdict === 'error') return [[id, { ...finding, verdict: 'error' }]];
+    if ((didNotRun && !missing) || finding.verdict === 'error')
+      return [[id, { ...finding, verdict: 'error' }]];
     return finding.verdict === 'passed'
       ? [[id, { ...finding, verdict: 'failed', message: PROVES_NOTHING }]]
       : [];

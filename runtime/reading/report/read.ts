@@ -24,5 +24,12 @@ async function assemble(dir: string, isReport: IsReport): Promise<Report> {
     requirements: gatherRequirements(state, methods),
     stages,
     attempts: traced.map(({ attempt }) => attempt),
+    decisions: [...state.decided].map(([request, { stage, ruling, by, via }]) => ({
+      request,
+      stage,
+      kind: ruling.kind,
+      by,
+      via: via ?? null,
+    })),
   };
 }

@@ -26,6 +26,16 @@ export interface Report {
   stages: ReportedStage[];
   /** Every attempt there has been, oldest first. */
   attempts: ReportedAttempt[];
+  /** Every decision there has been, oldest first. */
+  decisions: ReportedDecision[];
+}
+
+export interface ReportedDecision {
+  request: string;
+  stage: string;
+  kind: 'approve' | 'reject' | 'answer' | 'done' | 'redo';
+  by: string;
+  via: CriterionSummary['via'];
 }
 
 /** The files that verdicts are compared with. */

@@ -5,22 +5,35 @@ const MOST_TRIES = 200;
 
 /** The last JSON object in an agent's text, fenced or not. */
 export function lastObject(text: string): Values | undefined {
-  let found: Values | undefined;
+  return objectsIn(text).at(-1)?.value;
+}
+
+export interface Written {
+  value: Values;
+  source: string;
+}
+
+/** Every JSON object in it, or none if the last is broken. */
+export function objectsIn(text: string): Written[] {
+  const found: Written[] = [];
+  let broken = false;
   const opening = /\{\s*["}]/g;
   for (let tries = 0, match = opening.exec(text); match && tries < MOST_TRIES; match = opening.exec(text)) {
     const end = closingBrace(text, match.index);
     try {
-      found = JSON.parse(text.slice(match.index, end));
+      const source = text.slice(match.index, end);
+      found.push({ value: JSON.parse(source), source });
+      broken = false;
       opening.lastIndex = end;
     } catch {
       // An earlier object is not the answer if a later one is broken, and nor is a part of the broken one.
-      found = undefined;
+      broken = true;
       tries++;
       if (end <= text.length) opening.lastIndex = end;
-      else return undefined;
+      else return [];
     }
   }
-  return found;
+  return broken ? [] : found;
 }
 
 /** Just past the brace that closes the one at `start`, or past the end. */

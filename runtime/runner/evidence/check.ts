@@ -5,6 +5,7 @@ import type { Commands } from '../commands';
 import { runJob } from '../job';
 import { type Exit, exitedWith, explainExit } from '../processes/exit';
 import type { Checked } from '../runner';
+import { findMissing } from './missing-program/find';
 
 type Check = (commands: Commands, act: ActOf<'check'>, signal: AbortSignal) => Promise<Checked | undefined>;
 
@@ -25,7 +26,11 @@ async function checkExitCode(
   const finding = exitedWith(exit, 0)
     ? ({ verdict: 'passed' } as const)
     : ({ verdict: 'failed', message: explainExit('The check', exit, job.timeoutMs), output: tail } as const);
-  return { findings: criteria.map(({ id }) => [id, { ...finding }]), didNotRun: neverStarted(exit) };
+  return {
+    findings: criteria.map(({ id }) => [id, { ...finding }]),
+    didNotRun: neverStarted(exit),
+    missing: findMissing(exit, tail),
+  };
 }
 
 /** A shell exits with 126 or 127 when it cannot start a command. */

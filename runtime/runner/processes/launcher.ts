@@ -5,6 +5,7 @@ import { join, resolve } from 'node:path';
 import { openPipe, type Pipe } from '../../system/pipes';
 import { defaultShell, scriptExtension } from '../../system/shells';
 import { noteContainer, removeContainer } from '../container/clean-up';
+import { WorkTraces } from './descent';
 import type { Exit } from './exit';
 import { markActive, startHeartbeat } from './heartbeat';
 import { PidFile, removePidFile } from './pid-file';
@@ -19,6 +20,8 @@ export interface LaunchRequest extends Supervision {
   command: { argv: string[] } | { script: string; shell: string[] | null };
   cwd: string;
   env: Record<string, string>;
+  /** It is a hook that the pipeline's author runs around the work, and so gets none of the work's traces. */
+  outsideWork?: boolean;
 }
 
 export interface Launcher {
@@ -39,6 +42,7 @@ class ProcessLauncher implements Launcher {
   private readonly idlePipes: Pipe[] = [];
   private readonly stopHeartbeat: () => void;
   private pidFile: PidFile | undefined;
+  private traces: WorkTraces | undefined;
   private watchdog: Watchdog | undefined;
   private shell: string[] | undefined;
   private launches = 0;
@@ -59,6 +63,7 @@ class ProcessLauncher implements Launcher {
       return { kind: 'not-started', message: 'the script holds a NUL byte. Remove it.' };
     }
     this.pidFile ??= new PidFile(this.dir, this.folder);
+    this.traces ??= new WorkTraces(this.dir);
     if (!this.watchdog?.watching) this.watchdog = new Watchdog(this.dir, this.lockFds);
 
     const number = ++this.launches;
@@ -74,7 +79,8 @@ class ProcessLauncher implements Launcher {
 
     this.running++;
     try {
-      const resources = { token: `${this.id}_${number}`, pipe, pidFile: this.pidFile };
+      const traces = request.outsideWork ? undefined : this.traces;
+      const resources = { token: `${this.id}_${number}`, pipe, pidFile: this.pidFile, traces };
       if (container) noteContainer(this.dir, { ...container, token: resources.token });
       return await spawnAndWait({ argv, cwd: resolve(cwd), env }, request, resources).finally(
         () => container && removeContainer(this.dir, container),
@@ -94,6 +100,7 @@ class ProcessLauncher implements Launcher {
     this.stopHeartbeat();
     for (const pipe of this.idlePipes.splice(0)) pipe.close();
     this.pidFile?.close();
+    this.traces?.close();
     if (this.running > 0) {
       this.watchdog?.wake();
       return;

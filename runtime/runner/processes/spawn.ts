@@ -8,6 +8,7 @@ import { OWN_SESSION, processes } from '../../system/processes';
 import { startable } from '../../system/shells';
 import { after, sleep } from '../../system/timers';
 import { type Container, stopContainer } from '../container/clean-up';
+import type { WorkTraces } from './descent';
 import { layered } from './environment';
 import type { Exit } from './exit';
 import type { PidFile } from './pid-file';
@@ -36,6 +37,7 @@ interface SpawnResources {
   token: string;
   pipe: Pipe;
   pidFile: PidFile;
+  traces?: WorkTraces;
 }
 
 /** How long a filter such as `> >(tee log)` gets to pass on the last of an exited command's output. */
@@ -47,7 +49,7 @@ const OWNER_START = processes.startOf(process.pid);
 export async function spawnAndWait(
   invocation: SpawnRequest,
   supervision: Supervision,
-  { token, pipe, pidFile }: SpawnResources,
+  { token, pipe, pidFile, traces }: SpawnResources,
 ): Promise<Exit> {
   // If the owner dies during the spawn, the marker alone leads to the tree.
   pidFile.note({ token, pid: 0, start: OWNER_START });
@@ -59,11 +61,17 @@ export async function spawnAndWait(
       const { argv, env } = startable(invocation, cwd);
       const marked = layered(env, { PWD: cwd });
       marked[marker(token)] = '1';
+      if (traces) marked[traces.variable] = '1';
       child = spawn(argv[0] ?? '', argv.slice(1), {
         ...OWN_SESSION,
         cwd,
         env: marked,
-        stdio: [input === undefined && !talk ? 'ignore' : 'pipe', talk ? 'pipe' : pipe.stdio, pipe.stdio],
+        stdio: [
+          input === undefined && !talk ? 'ignore' : 'pipe',
+          talk ? 'pipe' : pipe.stdio,
+          pipe.stdio,
+          ...(traces?.stdio ?? []),
+        ],
       });
       if (child.pid === undefined) throw (await once(child, 'error'))[0];
     } catch (error) {
@@ -74,7 +82,7 @@ export async function spawnAndWait(
     if (talk && child.stdin && child.stdout) talk({ stdin: child.stdin, stdout: child.stdout });
     else child.stdin?.end(input);
     const tree = { token, pid: child.pid, start: processes.startOf(child.pid) };
-    return await supervise(child, tree, supervision, { pipe, pidFile });
+    return await supervise(child, tree, supervision, { pipe, pidFile, traces });
   } finally {
     pidFile.remove(token);
   }
@@ -84,7 +92,7 @@ async function supervise(
   child: ChildProcess,
   tree: ProcessTree,
   { timeoutMs, signal, onOutput, container, talk }: Supervision,
-  { pipe, pidFile }: Omit<SpawnResources, 'token'>,
+  { pipe, pidFile, traces }: Omit<SpawnResources, 'token'>,
 ): Promise<Exit> {
   let settle: (exit: Exit) => void;
   const outcome = new Promise<Exit>((resolve) => {
@@ -102,6 +110,7 @@ async function supervise(
   };
 
   guarded(() => pidFile.note(tree));
+  guarded(() => traces?.note(tree));
   pipe.listen(child, (chunk) => guarded(() => onOutput(chunk)));
   child.on('exit', (code, killedBy) =>
     settle(killedBy ? { kind: 'signalled', signal: killedBy } : { kind: 'exited', code: code ?? 1 }),

@@ -10,6 +10,7 @@ import type { Commands } from '../../commands';
 import { runJob } from '../../job';
 import { exitedWith, explainExit } from '../../processes/exit';
 import type { Checked } from '../../runner';
+import { findMissing } from '../missing-program/find';
 import { findReports } from './find-reports';
 import { hiddenFailure } from './hidden-failures';
 import { jestVariables } from './jest-reporter';
@@ -50,7 +51,11 @@ export async function checkTests(
         : { ok: false, message: ended };
     if (!read.ok) {
       const finding = { verdict: 'failed', message: secrets.mask(read.message), output: tail } as const;
-      return { findings: criteria.map(({ id }) => [id, { ...finding }]), didNotRun: true };
+      return {
+        findings: criteria.map(({ id }) => [id, { ...finding }]),
+        didNotRun: true,
+        missing: findMissing(exit, tail),
+      };
     }
     const { tests } = read.value;
     const fault = invoked.failed ? hiddenFailure(read.value, ended, tail) : read.value.fault;
