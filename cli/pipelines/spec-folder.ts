@@ -8,7 +8,7 @@ import { findRepository } from '../../runtime/git/repository';
 import { isInside } from '../../runtime/store/run-location';
 import type { Context } from '../context';
 import { refusal } from '../failure';
-import { testCriterion } from './init-template';
+import { describeProject } from '../projects/project';
 import { isFolder, readSource } from './load';
 
 const TASKS = 'tasks.md';
@@ -39,7 +39,7 @@ export function readSpec(context: Context, folder: string, output: string): Spec
         }
       : null,
     reading: present(READING),
-    tests: testCriterion(workspace),
+    tests: describeProject(workspace).tests,
     protectable: isInside(workspace, resolve(folder)) && findRepository(workspace) !== undefined,
   };
 }

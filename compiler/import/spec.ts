@@ -14,10 +14,20 @@ export interface Spec {
   requirements: { name: string; text: string; path: string } | null;
   /** The names of the other files in the folder that an agent should read. */
   reading: string[];
-  /** The criterion that the project's tests pass. */
-  tests: { require: string; run: string } | null;
+  tests: ProjectTests | null;
   /** Whether `protect` can guard the spec: it lies in the workspace, and that has file checkpoints. */
   protectable: boolean;
+}
+
+export interface ProjectTests {
+  /** The plain command. */
+  run: string;
+  /** The same with a JUnit report, if the runner is known. */
+  runner: { run: string; report?: string } | null;
+  /** A file that skips a test, which `tests` evidence tolerates only with a baseline. */
+  skipsIn: string | null;
+  /** What `isolation` needs for the tests to pass in a fresh worktree, or why nothing is known to do. */
+  clean: { setup: string | null; copy: string[] } | { obstacle: string };
 }
 
 export interface Selection {

@@ -7,6 +7,7 @@ import { listed } from '../reporting/wording';
 import type { Task } from '../specs/tasks';
 import type { Criteria } from './criteria';
 import type { Placement } from './placement';
+import { comment, ISOLATION_COMMENT, isolationOf, testsCriterion } from './project-tests';
 import { globOf, literal, type Selection, type Spec, short } from './spec';
 
 export interface ImportedStage {
@@ -61,7 +62,10 @@ export function stagesOf(sources: Sources): ImportedStage[] {
   });
 
   const tested = spec.tests !== null;
-  if (rest.size === 0 && (!tested || stages.at(-1)?.tested)) return stages;
+  const last = stages.at(-1);
+  // A baseline would tolerate a test that an earlier task left failing.
+  const endsTested = last?.tested && (!spec.tests?.skipsIn || last.prompt === null);
+  if (rest.size === 0 && (!tested || endsTested)) return stages;
   const comments = rest.size > 0 ? ['The criteria that no stage above is certain to prove.'] : [];
   const blank = { optional: false, prompt: null, done: null, approval: null };
   return [
@@ -120,22 +124,38 @@ const COMMENTS: Record<string, string> = {
     'The coder asks you before it runs a command. To let it go ahead, add: permissions: { execute: allow }\n' +
     'The reviewer starts afresh each time, and can change no file.',
   defaults: 'A failed gate goes back to the coder as feedback, for up to three attempts in all.',
+  isolation: ISOLATION_COMMENT,
   'x-tests': "The project's own tests, which the gates below name as *tests.",
 };
 
 export function writePipeline(spec: Spec, stages: ImportedStage[], agent: Preset): string {
   const document = new Document(undefined, { aliasDuplicateObjects: false });
   const flow = (values: string[]): Node => document.createNode(values, { flow: true });
-  const tests = spec.tests && document.createNode({ id: 'tests', ...spec.tests });
+  const tests = spec.tests && testsCriterion(document, spec.tests);
+  // A later task may undo what a judge has passed.
+  const lastWork = stages.findLastIndex(({ prompt }) => prompt !== null);
   const named = stages.some(({ refs }) => refs.length > 0);
-  const files = [spec.requirements?.name ?? [], spec.tasks.name].flat();
+  // A task that names one of the other files may be meant to change it.
+  const unnamed = spec.reading.filter(
+    (name) => !spec.tasks.text.split('\n').some((line) => isTaskNaming(line, name)),
+  );
+  const files = [spec.requirements?.name ?? [], spec.tasks.name, unnamed].flat();
+
+  function testsNode({ prompt }: ImportedStage): Node | null {
+    if (prompt === null && spec.tests?.skipsIn) return testsCriterion(document, spec.tests, true);
+    return tests && document.createAlias(tests, 'tests');
+  }
 
   function stageNode(stage: ImportedStage, index: number): Node {
     const { id, name, optional, prompt, tested, done, refs, approval, comments } = stage;
     const gate = [
-      tested && tests && document.createAlias(tests, 'tests'),
+      tested && testsNode(stage),
       done && { id: 'done', require: done, judge: 'reviewer' },
-      refs.length > 0 && { ref: refs.length === 1 ? refs[0] : flow(refs), judge: 'reviewer' },
+      refs.length > 0 && {
+        ref: refs.length === 1 ? refs[0] : flow(refs),
+        judge: 'reviewer',
+        recheck: index < lastWork || undefined,
+      },
       approval && {
         id: 'approval',
         require: 'The work so far shall pass this checkpoint.',
@@ -154,6 +174,7 @@ export function writePipeline(spec: Spec, stages: ImportedStage[], agent: Preset
 
   const optional = { type: 'boolean', default: false, description: 'Also do the tasks marked as optional' };
   const contents = document.createNode({
+    version: 2,
     name: literal(spec.name),
     root: spec.root === '.' ? undefined : literal(spec.root),
     requirements: spec.requirements && named ? literal(spec.requirements.path) : undefined,
@@ -165,6 +186,7 @@ export function writePipeline(spec: Spec, stages: ImportedStage[], agent: Preset
       timeout: '30m',
       protect: spec.protectable ? files.map((name) => globOf(posix.join(spec.folder, name))) : undefined,
     },
+    isolation: spec.tests ? isolationOf(spec.tests) : undefined,
     'x-tests': tests ?? undefined,
     stages: stages.map(stageNode),
   }) as YAMLMap<Scalar<string>>;
@@ -177,13 +199,13 @@ export function writePipeline(spec: Spec, stages: ImportedStage[], agent: Preset
   return document.toString({ lineWidth: 0, blockQuote: 'literal', flowCollectionPadding: false });
 }
 
+/** A task's line or one of its details, as against the prose at the head of the file. */
+function isTaskNaming(line: string, name: string): boolean {
+  return /^\s*[-*+] /.test(line) && line.includes(name);
+}
+
 /** Sets each block apart, under its comment. */
 function annotate({ key, value }: Pair<Scalar<string>>): void {
   key.spaceBefore = !isScalar(value);
   key.commentBefore = comment(COMMENTS[key.value] ?? '');
-}
-
-/** A spec's words must not pass for a comment that silences a warning. */
-function comment(text: string): string | null {
-  return text ? text.replaceAll('pawl-ignore', 'pawl ignore').replace(/^/gm, ' ') : null;
 }

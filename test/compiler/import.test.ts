@@ -30,7 +30,7 @@ function attempt(tasks, { requirements = KIRO, all = false } = {}) {
     tasks: { name: 'tasks.md', text: tasks },
     requirements: { name: 'requirements.md', text: requirements, path: 'spec/requirements.md' },
     reading: ['design.md'],
-    tests: { require: 'The project shall pass its tests.', run: 'make test' },
+    tests: { run: 'make test', runner: null, skipsIn: null, clean: { setup: null, copy: [] } },
     protectable: true,
   };
   return importSpec(spec, { all, agent: 'gemini' });

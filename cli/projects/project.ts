@@ -1,0 +1,75 @@
+// What Pawl knows of a project: its commands, the strongest evidence for its tests, and how to set up a worktree.
+// It reads files, and runs none of the project's commands.
+import type { ProjectTests } from '../../compiler/import/spec';
+import { ProjectFolder } from './folder';
+import type { Commands, Found, Kind } from './kind';
+import { nodeProject } from './node';
+import { goProject, gradleProject, makeProject, mavenProject, rubyProject, rustProject } from './other-kinds';
+import { pythonProject } from './python';
+
+export interface Project {
+  commands: Commands;
+  tests: ProjectTests | null;
+}
+
+/** The first that gives a test command is used, or else the first that gives any. */
+const KINDS: Kind[] = [
+  nodeProject,
+  rustProject,
+  goProject,
+  pythonProject,
+  mavenProject,
+  gradleProject,
+  rubyProject,
+  makeProject,
+];
+
+/** Ignored names that no test needs: caches, logs, reports, and the files of editors and agents. */
+const UNNEEDED =
+  /^(?:\.(?:DS_Store|idea|vscode|vs|claude|cursor|gemini|codex|aider.*|pawl|cache|tox|nox|hypothesis|coverage.*|\w+_cache)|__pycache__|coverage|htmlcov|te?mp|Thumbs\.db|.*\.(?:log|pyc|swp|bak|orig|iml|md|vsix)|.*~)$/;
+const SETTINGS = /^(?:[\w.-]+\/)*\.(?:env(?:\.[\w.-]+)?|npmrc)$/;
+const COMMENT = /^\s*(?:\/\/|#(?!\[)|\*).*/gm;
+
+export function describeProject(path: string): Project {
+  const folder = new ProjectFolder(path);
+  const kinds = KINDS.flatMap((kind) => kind(folder) ?? []);
+  const found =
+    kinds.find(({ commands }) => commands.test) ??
+    kinds.find(({ commands }) => Object.keys(commands).length > 0);
+  return { commands: found?.commands ?? {}, tests: found ? testsOf(folder, found) : null };
+}
+
+function testsOf(folder: ProjectFolder, found: Found): ProjectTests | null {
+  const { commands, tests, usesBuild } = found;
+  if (!commands.test) return null;
+  const files = folder.files.filter((path) => tests?.files.test(path));
+  // A report with no test in it would fail.
+  const runner = files.length > 0 ? found.runner : undefined;
+  const skipsIn = runner && files.find((path) => tests?.skip.test(folder.read(path).replace(COMMENT, '')));
+  // A baseline taken without the build would tolerate every test.
+  const buildsFirst = usesBuild === 'yes' || (usesBuild && skipsIn);
+  const prefix = buildsFirst ? `${commands.build} && ` : '';
+  return {
+    run: prefix + commands.test,
+    runner: runner ? { ...runner, run: prefix + runner.run } : null,
+    skipsIn: skipsIn ?? null,
+    clean: cleanOf(folder, found, usesBuild && !buildsFirst ? commands.build : undefined),
+  };
+}
+
+function cleanOf(
+  folder: ProjectFolder,
+  { setUp, remade }: Found,
+  build: string | undefined,
+): ProjectTests['clean'] {
+  const leftOut = folder.leftOut();
+  if (!leftOut) return { obstacle: 'this folder is in no git repository' };
+  if ('obstacle' in setUp) return setUp;
+  const needed = leftOut.filter(
+    (path) => !path.split('/').some((name) => UNNEEDED.test(name) || remade?.test(name)),
+  );
+  const unexplained = needed.find((path) => !SETTINGS.test(path));
+  if (unexplained !== undefined)
+    return { obstacle: `a worktree would lack ${unexplained}, which the tests may need` };
+  return { setup: [...setUp.steps, ...(build ? [build] : [])].join(' && ') || null, copy: needed };
+}
