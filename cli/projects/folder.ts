@@ -8,6 +8,7 @@ import { findRepository } from '../../runtime/git/repository';
 const LARGEST_TEXT = 32 * 2 ** 20;
 const MOST_FILES = 100_000;
 const NOT_SOURCE = /^(?:\..*|node_modules|venv|env|target|vendor|__pycache__)$/;
+const NOT_OWN = /\/$|(?:^|\/)(?:node_modules|site-packages|vendor)\//;
 
 export class ProjectFolder {
   readonly path: string;
@@ -43,9 +44,9 @@ export class ProjectFolder {
     }
   }
 
-  /** Those that a fresh worktree would have. */
+  /** The project's own, which a fresh worktree would have. */
   get files(): string[] {
-    this.#files ??= this.#listed('--cached')?.filter((path) => !path.endsWith('/')) ?? this.#walk();
+    this.#files ??= this.#listed('--cached')?.filter((path) => !NOT_OWN.test(path)) ?? this.#walk();
     return this.#files;
   }
 

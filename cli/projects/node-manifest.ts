@@ -5,15 +5,20 @@ type Texts = Record<string, string>;
 
 export interface Manifest {
   name: unknown;
+  /** The paths in `main` and `exports`. */
+  entries: string;
   scripts: Texts;
   dependencies: Texts;
   workspaces: boolean;
 }
 
 export function readManifest(folder: ProjectFolder, path: string): Manifest {
-  const { name, scripts, dependencies, devDependencies, workspaces } = parsed(folder.read(path));
+  const { name, main, exports, scripts, dependencies, devDependencies, workspaces } = parsed(
+    folder.read(path),
+  );
   return {
     name,
+    entries: JSON.stringify([main, exports]),
     // `npm init` writes a test script that only fails.
     scripts: texts(scripts, (script) => !script.includes('no test specified')),
     dependencies: { ...texts(dependencies), ...texts(devDependencies) },

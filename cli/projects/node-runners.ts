@@ -3,14 +3,15 @@ import type { Found, TestRunner } from './kind';
 import type { Manifest } from './node-manifest';
 
 const TEST = '(?:it|test|describe|suite|context|specify)';
-const TITLE = `(?:'[^'\\n]*'|"[^"\\n]*"|\`[^\`]*\`|[\\w.]+)`;
+const TEXT = `(?:'[^'\\n]*'|"[^"\\n]*"|\`[^\`]*\`)`;
+const TITLE = `(?:${TEXT}|[\\w.]+)`;
 const SKIPS = [
   `(?<![\\w.])${TEST}(?:\\.\\w+)*\\.(?:skip|todo|skipIf|runIf|only|fails|failing)\\b`,
   `(?<![\\w.])(?:this|t|ctx)\\.(?:skip|todo)\\(`,
   `(?<![\\w.])x${TEST}\\(`,
   `\\b${TEST}\\(\\s*(?:${TITLE}\\s*,\\s*)?\\{[^}]*\\b(?:skip|todo)\\b(?!: *false)`,
   // With no function, a test is pending.
-  `^\\s*(?:it|test)\\(${TITLE}\\)`,
+  `(?<![\\w.])(?:it|test)\\(${TEXT}\\)`,
 ];
 
 export const NODE_TESTS: NonNullable<Found['tests']> = {

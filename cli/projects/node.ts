@@ -19,6 +19,8 @@ const OUTPUT = 'dist|build|lib|out|esm|cjs|es|types|\\.next|\\.nuxt|\\.output|\\
 const INSTALLED =
   'node_modules|\\.yarn|\\.pnp\\..*|\\.husky|\\.nyc_output|\\.eslintcache|.*\\.tsbuildinfo|.*\\.tgz';
 
+const IMPORT = /\b(?:from|import|require)[ (]*['"]([^'"\n]+)/g;
+
 /** Runs a script in each package of a monorepo that has it. */
 const IN_EACH: Record<string, (task: string) => string> = {
   npm: (task) => `npm run ${task} --workspaces --if-present`,
@@ -62,23 +64,26 @@ function foldersAround({ path, top }: ProjectFolder): ProjectFolder[] {
   return [folder, ...foldersAround(folder)];
 }
 
-function usesBuild(folder: ProjectFolder, { scripts }: Manifest, isMonorepo: boolean): Found['usesBuild'] {
+function usesBuild(
+  folder: ProjectFolder,
+  { name, entries, scripts }: Manifest,
+  isMonorepo: boolean,
+): Found['usesBuild'] {
   const { test = '', pretest = '', build } = scripts;
   const testing = `${pretest} && ${test}`;
   if (/\b(?:npm|pnpm|yarn|bun)\b[^&]* build(?:\s|$)/.test(testing) || (build && testing.includes(build)))
     return undefined;
   const outputs = OUTPUT.split('|').filter(
-    (name) => !folder.files.some((path) => path.startsWith(`${name}/`)),
+    (output) => !folder.files.some((path) => path.startsWith(`${output}/`)),
   );
   const output = new RegExp(`(?:^|\\s|\\./)(?:${outputs.join('|')})(?:[/'"\\s]|$)`);
-  const imports = (path: string): string =>
-    folder
-      .read(path)
-      .match(/['"]\.\.?\/[^'"\n]*['"]/g)
-      ?.join() ?? '';
+  const isBuilt = (from: string): boolean =>
+    output.test(from) ||
+    ((from === name || /^[./]+$/.test(from)) && output.test(entries.replaceAll('"', ' ')));
+  const importsBuilt = (path: string): boolean =>
+    [...folder.read(path).matchAll(IMPORT)].some(([, from = '']) => isBuilt(from));
   const isSeen =
-    output.test(test) ||
-    folder.files.some((path) => NODE_TESTS.files.test(path) && output.test(imports(path)));
+    output.test(test) || folder.files.some((path) => NODE_TESTS.files.test(path) && importsBuilt(path));
   return isSeen || isMonorepo ? 'yes' : 'perhaps';
 }
 
