@@ -22,7 +22,7 @@ const SPEC_KIT = `${story(1)}\n${story(2)}\n## Requirements\n\n${[1, 2, 3]
   .map((n) => `- **FR-00${n}**: System MUST keep ledger ${n}\n`)
   .join('')}`;
 
-function attempt(tasks, { requirements = KIRO, all = false } = {}) {
+function attempt(tasks, { requirements = KIRO, all = false, tests = {} } = {}) {
   const spec = {
     name: 'loans',
     folder: 'spec',
@@ -30,7 +30,7 @@ function attempt(tasks, { requirements = KIRO, all = false } = {}) {
     tasks: { name: 'tasks.md', text: tasks },
     requirements: { name: 'requirements.md', text: requirements, path: 'spec/requirements.md' },
     reading: ['design.md'],
-    tests: { run: 'make test', runner: null, skipsIn: null, clean: { setup: null, copy: [] } },
+    tests: { run: 'make test', runner: null, skipsIn: null, clean: { setup: null, copy: [] }, ...tests },
     protectable: true,
   };
   return importSpec(spec, { all, agent: 'gemini' });
@@ -52,6 +52,28 @@ function imported(tasks, options) {
 const task = (head, references) => `- ${head}\n  - _Requirements: ${references}_\n`;
 
 describe('an import', () => {
+  it('judges a criterion again if later work may undo it, and leaves a file that a task names unprotected', () => {
+    const { plan } = imported(task('[ ] 1. Lend', '1') + task('[ ] 2. Update design.md', '2, 3'));
+    assert.deepEqual(
+      plan.stages.map(({ gate }) => gate.at(-1).recheck),
+      [true, false],
+    );
+    assert.deepEqual(plan.stages[0].protect, ['spec/requirements.md', 'spec/tasks.md']);
+  });
+
+  it('ends on the plain test command where tasks have a baseline', () => {
+    const tests = { runner: { run: 'make junit' }, skipsIn: 'a.js', clean: { setup: 'npm ci', copy: [] } };
+    const { plan } = imported(task('[ ] 1. Lend', 'All'), { tests });
+    assert.deepEqual(
+      plan.stages.map(({ gate: [{ evidence, recheck }] }) => [evidence.kind, evidence.baseline, recheck]),
+      [
+        ['tests', true, 'clean'],
+        ['run', undefined, 'clean'],
+      ],
+    );
+    assert.equal(plan.isolation.setup.script, 'npm ci');
+  });
+
   it('puts each criterion at the last task that names it, and the rest in a final gate', () => {
     const { refs, tested } = imported(task('[ ] 1. Lend', '1.1, 1.2, 2') + task('[ ] 2. Renew', '1.2'));
     assert.deepEqual(refs, { 'task-1': '1.1 2', 'task-2': '1.2', final: '1.3 3' });
@@ -176,7 +198,11 @@ describe('an import', () => {
     const { text, refs } = imported('- [ ] 1. Lend\n', { requirements: '# Later\n' });
     assert.deepEqual(refs, { 'task-1': '' });
     assert.equal(parse(text).requirements, undefined);
-    assert.deepEqual(parse(text).defaults.protect, ['spec/requirements.md', 'spec/tasks.md']);
+    assert.deepEqual(parse(text).defaults.protect, [
+      'spec/requirements.md',
+      'spec/tasks.md',
+      'spec/design.md',
+    ]);
   });
 
   it('says why there is nothing to write', () => {
