@@ -22,6 +22,25 @@ const QUICK = 'name: demo\nstages:\n  - id: build\n    run: "true"\n';
 describe('server: lenses', () => {
   const open = useServer();
 
+  it('show no plain pass for a run with a caution and a failed stage, and nor does a hover', async () => {
+    const scratch = repository({
+      'pipeline.yaml': `name: demo
+stages:
+  - id: build
+    gate:
+      - run: test -e .git/seen || { touch .git/seen; false; }
+        retry: { attempts: 2, delay: 1ms }
+  - { id: lint, run: 'false', on-fail: continue }
+`,
+    });
+    await pawl(scratch, 'run');
+    const client = await open(scratch);
+    await client.shows(TOP, /^! Passed with 1 failed stage and 1 caution · /);
+    for (const line of [3, 5]) assert.match(client.row(line), /^! Passed · caution: flaky/);
+    const at = { textDocument: { uri: client.uri }, position: { line: 4, character: 20 } };
+    assert.match((await client.ask('textDocument/hover', at)).contents.value, /after 1 failed try/);
+  });
+
   it('follow a run from a terminal through a kill, a resume and an approval', async () => {
     const scratch = repository({ 'pipeline.yaml': PIPELINE });
     const client = await open(scratch);
