@@ -189,7 +189,12 @@ function rowsOf(stages: StageSummary[], qualified: Set<string>): Row[] {
 
 export function stageLines(run: RunSummary): Line[] {
   const qualified = qualifiedStages(run);
-  const cautioned = new Set(run.cautions.map(({ stage, criterion }) => `${stage} ${criterion}`));
+  const marks = new Map(
+    run.cautions.map(({ stage, criterion }) => [`${stage} ${criterion}`, mark('qualified')]),
+  );
+  // A pass that rests on changed checks is not one yet.
+  for (const { stage, checks } of run.waiting)
+    for (const { criterion } of checks?.failures ?? []) marks.set(`${stage} ${criterion}`, mark('waiting'));
   const rows = rowsOf(run.stages, qualified);
   const headings = table(
     rows.map(({ stage, depth, inside }) => [
@@ -205,9 +210,7 @@ export function stageLines(run: RunSummary): Line[] {
     );
     const note: Line[] = hidden > 0 ? [[dim(`${hidden} are not shown. --json has them all.`)]] : [];
     const verdicts = judged.flatMap((each) =>
-      cautioned.has(`${stage.id} ${each.id}`)
-        ? markedCriterionLines(each, mark('qualified'))
-        : criterionLines(each),
+      markedCriterionLines(each, marks.get(`${stage.id} ${each.id}`) ?? verdictMark(each)),
     );
     const details = [...reasonLines(stage), ...verdicts, ...note];
     return [headings[index] ?? [], ...indent(details).map((line) => ['  '.repeat(depth), ...line])];

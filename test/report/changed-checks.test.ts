@@ -31,7 +31,7 @@ describe('a request about changed checks', () => {
     for (const { stdout } of [waited, await p.pawl('status')]) {
       assert.match(stdout, /modified +test\/check\.sh.*-echo 'no app.*\+# \\u001b\[2J \*\*\*\n/s);
       assert.match(stdout, /and \d+ more lines\n.*\n.* diff r --stage fix\n/);
-      assert.match(stdout, /What fails without that change\n.*Criterion 1: .*\n +│ no app/);
+      assert.match(stdout, /What fails without that change\n.*Criterion 1: .*│ no app/s);
       assert.doesNotMatch(stdout, /\+# 100\n|\+work|##\[/);
     }
     assert.match((await p.pawl('diff', 'r', '--stage', 'fix')).stdout, /\+# 500\n/);
@@ -49,6 +49,7 @@ describe('a request about changed checks', () => {
       [],
     );
     assert.doesNotMatch(html, /<img/);
+    assert.equal((await p.json(0, 'report')).requirements[0].standing, 'waiting');
     assert.match(JSON.stringify(junitResults(xml)), /Changed checks in fix/);
   });
 

@@ -102,7 +102,9 @@ function within(
 
 function checkOf(criterion: Criterion, node: StageState | null, { stage, absence }: CheckLocation): Check {
   const summary = summarizeCriterion(node, criterion);
-  const standing = standingOf(summary, node?.attempt?.request?.shown.criterion === criterion.id);
+  const request = node?.attempt?.request?.shown;
+  const restsOnChange = request?.checks?.failures.some((failure) => failure.criterion === criterion.id);
+  const standing = restsOnChange ? 'waiting' : standingOf(summary, request?.criterion === criterion.id);
   const isolated = (node ? [node, ...ancestorsOf(node)] : []).filter(
     ({ directory, outerDirectory }) => directory !== outerDirectory,
   );
