@@ -9,6 +9,7 @@ import { cancelOnSignals, EXIT } from '../exit';
 import { refusal } from '../failure';
 import { loadPipeline } from '../pipelines/load';
 import { dim, type Line } from '../terminal/line';
+import { cautionLines } from '../views/cautions';
 import { criterionLines, failedCriteria, oneLine } from '../views/stage';
 
 /** Checks only the inputs given with `-i`. None is required, since a gate seldom reads them all. */
@@ -58,6 +59,12 @@ export async function check(
   // A gate of which no criterion could be checked does not pass.
   const ok = failures === 0 && !signal.aborted && criteria.some(({ verdict }) => verdict !== 'pending');
   if (context.json) context.out.json({ ok, ...result });
-  else context.out.print([...criteria.flatMap(criterionLines), [], summaryLine(result, failures)]);
+  else
+    context.out.print([
+      ...criteria.flatMap(criterionLines),
+      ...cautionLines(result.cautions),
+      [],
+      summaryLine(result, failures),
+    ]);
   return signal.aborted ? EXIT.cancelled : ok ? EXIT.ok : EXIT.failed;
 }

@@ -32,10 +32,14 @@ export function isPassedOrAsking({ status, attempt }: StageState): boolean {
 export function cautionsOfStage(progress: Progress, node: StageState): Caution[] {
   const { path: stage, attempt } = node;
   if (!attempt || attempt.ending) return [];
-  const found: Caution[] = [...attempt.verdicts].flatMap(([criterion, { verdict, cautions = [] }]) =>
-    verdict === 'passed' ? cautions.map(({ kind, message }) => ({ kind, stage, criterion, message })) : [],
-  );
+  const found = cautionsOfVerdicts(node);
   if (attempt.changedNothing && isPassedOrAsking(node))
     found.push({ kind: 'no-change', stage, criterion: null, message: NO_CHANGE });
   return [...found, ...guardCautions(progress, node)];
+}
+
+export function cautionsOfVerdicts({ path: stage, attempt }: StageState): Caution[] {
+  return [...(attempt?.verdicts ?? [])].flatMap(([criterion, { verdict, cautions = [] }]) =>
+    verdict === 'passed' ? cautions.map(({ kind, message }) => ({ kind, stage, criterion, message })) : [],
+  );
 }

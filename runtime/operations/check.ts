@@ -9,6 +9,7 @@ import { nearest } from '../../compiler/reporting/suggest';
 import { walkStages } from '../../compiler/stage-walk';
 import { prepareGateOnly } from '../core/apply/gate-only';
 import { initialState } from '../core/apply/run-events';
+import { cautionsOfVerdicts } from '../core/cautions';
 import { decideGateOnly } from '../core/decide/decide';
 import { artifactsFolder, attemptFolder } from '../core/render/attempt-folder';
 import { gateOf } from '../core/requirements';
@@ -28,7 +29,7 @@ import { type LocalRunner, withLocalRunner } from '../runner/local-runner';
 import { Secrets } from '../runner/secrets/secrets';
 import { realPath, storeOfPipeline } from '../store/find-store';
 import { lockFile, runsFolder } from '../store/layout';
-import { type CriterionSummary, writtenPath } from '../summary';
+import { type Caution, type CriterionSummary, writtenPath } from '../summary';
 import { removeFolder } from '../system/remove-folder';
 import { awakeMs, sleep } from '../system/timers';
 import { checkSecrets } from './preflight';
@@ -49,6 +50,7 @@ export interface GateCheck {
   run: string | null;
   /** One that a judge or a person decides, or that needs what only a run can give, stays `pending`. */
   criteria: CriterionSummary[];
+  cautions: Caution[];
 }
 
 export async function checkGate(options: CheckOptions): Promise<GateCheck> {
@@ -85,7 +87,12 @@ export async function checkGate(options: CheckOptions): Promise<GateCheck> {
     await withLocalRunner({ ...state, dir }, directory, observer, (runner) =>
       driveGate(state, node, runner, options),
     );
-    return { stage: node.path, run: latest ? state.id : null, criteria: verdictsOf(node) };
+    return {
+      stage: node.path,
+      run: latest ? state.id : null,
+      criteria: verdictsOf(node),
+      cautions: cautionsOfVerdicts(node),
+    };
   } finally {
     removeFolder(scratch);
   }

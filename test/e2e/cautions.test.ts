@@ -27,6 +27,12 @@ describe('the caution "flaky"', () => {
       assert.deepEqual(found(run), [['flaky', stage, '1']]);
     });
 
+  it('is shown by "pawl check" too', async () => {
+    const p = project(`stages: [{ id: a, gate: [{ run: ${FLAKY}, ${QUICK} }] }]`);
+    assert.match((await p.pawl('check', 'a')).stdout, /^! a, criterion 1 \(flaky\)/m);
+    assert.deepEqual(found(await p.json(0, 'check', 'a')), []);
+  });
+
   it('comes after a failure before a resume, and goes with a rewind', async () => {
     const p = project(`stages: [{ id: a, run: echo x > x, gate: [{ run: ${FLAKY} }] }]`);
     assert.deepEqual(found(await p.json(1, 'run')), []);
