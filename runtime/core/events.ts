@@ -233,6 +233,14 @@ export interface Failure {
   early?: true;
   /** The files of a `once` result could not be brought back. */
   conflicts?: true;
+  /** On an `error` that passes with time. */
+  limit?: Limit;
+}
+
+/** An agent's rate limit, usage limit or outage. */
+export interface Limit {
+  /** When it ends, in milliseconds since 1970, if the agent said. */
+  until?: number;
 }
 
 export type WorkResult = { outputs: Values; reply?: string; failure?: undefined } | { failure: Failure };

@@ -3,7 +3,7 @@
 import type { Result } from '../../compiler/diagnostic';
 import type { Json, Requirements, ToolKind } from '../../compiler/plan';
 import type { ActOf } from '../core/actions';
-import type { EventOf, Failure, Finding, TestList, Tree, WorkResult } from '../core/events';
+import type { EventOf, Failure, Finding, Limit, TestList, Tree, WorkResult } from '../core/events';
 import type { StageState } from '../core/stage-state';
 import type { Checkpoints } from '../git/checkpoints';
 import type { Call } from './stage-calls';
@@ -102,6 +102,8 @@ export interface Checked {
 export interface Judgement {
   findings?: Checked['findings'];
   cost?: number;
+  /** Given beside findings that are errors, if what kept the judge from answering passes with time. */
+  limit?: Limit;
 }
 
 /** A probe that finds the effect gives the work's result. */

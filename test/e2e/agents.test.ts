@@ -277,7 +277,7 @@ describe('an agent that fails', () => {
       /needs a login/,
       1,
     ],
-    ['is rate limited', failing({ error: { message: '429 Too Many Requests' } }), /rate limit.*Wait/, 1],
+    ['is rate limited', failing({ error: { message: '429 Too Many Requests' } }), /at a rate limit.*429/, 1],
     ['refuses', failing({ stop: 'refusal' }), /refused the task/, 2],
     ['breaks off', failing({ stop: 'cancelled' }), /broke off/, 2],
     ['crashes', failing({ exit: 9 }), /exited with code 9. It had not finished/, 2],

@@ -2,20 +2,22 @@
 
 import { PRESETS } from '../../../compiler/presets';
 import type { AgentSettings } from '../../core/actions';
-import type { Failure } from '../../core/events';
-import { messageOf } from '../../errors';
+import type { Failure, Limit } from '../../core/events';
 import { explainExit } from '../processes/exit';
 import type { Exit } from '../processes/launcher';
+import { causeOf, saidIn } from './causes';
+import { limitEnd } from './limit-end';
 
-const AUTH_REQUIRED = -32000;
+/** EX_TEMPFAIL of sysexits.h. */
+export const LIMIT_EXIT_CODE = 75;
 export const LONGEST_MESSAGE = 1500;
 
 /** A fault that Pawl itself has found and worded. */
 export class AgentError extends Error {}
 
-/** Whether a login or a wait will mend the error. */
+/** Whether a person or a wait will mend the error. */
 export function isTransient(error: unknown): boolean {
-  return !(error instanceof AgentError) && (isRateLimit(error) || needsLogin(error));
+  return !(error instanceof AgentError) && causeOf(error) !== undefined;
 }
 
 export function cannotStart({ name, preset }: AgentSettings, cause: string): Failure {
@@ -28,8 +30,8 @@ export function cannotStart({ name, preset }: AgentSettings, cause: string): Fai
 
 /** For an error that the agent answered with. Only one that it met in the middle of its work is worth a retry. */
 export function explainError(settings: AgentSettings, error: unknown, working: boolean): Failure {
-  const known = knownCause(settings, error, true);
-  if (known) return { kind: 'error', message: known };
+  const known = knownFailure(settings, error, true);
+  if (known) return known;
   const { name } = settings;
   return working
     ? { kind: 'work', message: `The agent ${name} failed: ${saidIn(error)}` }
@@ -42,7 +44,7 @@ export function explainError(settings: AgentSettings, error: unknown, working: b
 /** Like `explainError`, for `pawl doctor`, where there is nothing to resume. */
 export function explainOpening(settings: AgentSettings, error: unknown): string {
   return (
-    knownCause(settings, error, false) ??
+    knownFailure(settings, error, false)?.message ??
     `The agent ${settings.name} could not open a conversation. Check that it works by itself. It said: ${saidIn(error)}`
   ).slice(0, LONGEST_MESSAGE);
 }
@@ -65,31 +67,36 @@ export function explainNoise(line: string | undefined): string {
     : ` It printed ${JSON.stringify(line.slice(0, 200))}, which is not the Agent Client Protocol. For a program that reads a prompt, set "protocol: stdin".`;
 }
 
-function knownCause({ name, preset }: AgentSettings, error: unknown, inRun: boolean): string | undefined {
-  if (error instanceof AgentError) return `The agent ${name} ${error.message}`;
+/** For a `stdin` agent that exited with the code for "try again later". `output` is the end of what it printed. */
+export function explainLimitExit({ name }: AgentSettings, output: string): Failure {
+  const said = output.trim().split('\n').slice(-3).join(' ');
+  return {
+    kind: 'error',
+    message: `The agent ${name} is at a limit: it exited with code ${LIMIT_EXIT_CODE}.${said && ` It said: ${said}`}`,
+    limit: limitIn(said),
+  };
+}
+
+function knownFailure({ name, preset }: AgentSettings, error: unknown, inRun: boolean): Failure | undefined {
+  if (error instanceof AgentError) return { kind: 'error', message: `The agent ${name} ${error.message}` };
+  const cause = causeOf(error);
+  if (!cause) return undefined;
   const said = saidIn(error);
-  if (isRateLimit(error))
-    return `The agent ${name} is over its rate limit or quota. Wait, or raise it${inRun ? ', and resume' : ''}. It said: ${said}`;
-  if (!needsLogin(error)) return undefined;
-  const fix = preset ? PRESETS[preset].login : 'Log in with its own command.';
-  return `The agent ${name} needs a login. ${fix}${inRun ? ' Then resume.' : ''} It said: ${said}`;
+  const resume = inRun ? ' Then resume.' : '';
+  const what = {
+    limit: 'is at a rate limit or a usage limit.',
+    outage: 'got no answer from its model, which is overloaded or out of reach.',
+    billing: `has no credit left. Add some to its account.${resume}`,
+    login: `needs a login. ${preset ? PRESETS[preset].login : 'Log in with its own command.'}${resume}`,
+  }[cause];
+  return {
+    kind: 'error',
+    message: `The agent ${name} ${what} It said: ${said}`,
+    ...((cause === 'limit' || cause === 'outage') && { limit: limitIn(said) }),
+  };
 }
 
-function isRateLimit(error: unknown): boolean {
-  return (
-    (error as { code?: number }).code === 429 ||
-    /\b429\b|rate.?limit|too many requests|quota|resource.exhausted|usage limit/i.test(saidIn(error))
-  );
-}
-
-function needsLogin(error: unknown): boolean {
-  return (
-    (error as { code?: number }).code === AUTH_REQUIRED ||
-    /\b401\b|unauthori[sz]ed|api.?key|authenticat/i.test(saidIn(error))
-  );
-}
-
-function saidIn(error: unknown): string {
-  const { data } = error as { data?: unknown };
-  return [messageOf(error), data && JSON.stringify(data)].filter(Boolean).join(' ');
+function limitIn(said: string): Limit {
+  const until = limitEnd(said, Date.now());
+  return until === undefined ? {} : { until };
 }

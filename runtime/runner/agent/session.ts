@@ -8,7 +8,7 @@ import type {
 import { formatDuration, parseDuration } from '../../../compiler/values/duration';
 import type { AgentSettings } from '../../core/actions';
 import { after, awakeMs } from '../../system/timers';
-import { AgentError } from './errors';
+import { AgentError, isTransient } from './errors';
 
 export interface Session {
   sessionId: string;
@@ -72,7 +72,8 @@ export async function chooseModel(
     .map(({ value }) => value);
   try {
     await agent.request('session/set_config_option', { sessionId, configId: option.id, value: model });
-  } catch {
+  } catch (error) {
+    if (isTransient(error)) throw error;
     throw new AgentError(`does not take the model "${model}". It offers ${values.slice(0, 20).join(', ')}.`);
   }
 }

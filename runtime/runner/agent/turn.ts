@@ -11,7 +11,15 @@ import type { Streams } from '../processes/spawn';
 import type { AgentListener } from '../runner';
 import { MaskedLog } from '../secrets/masked-log';
 import { AcpTurn, type TurnResult } from './acp-turn';
-import { cannotStart, explainHangUp, explainLeaving, explainNoise, LONGEST_MESSAGE } from './errors';
+import {
+  cannotStart,
+  explainHangUp,
+  explainLeaving,
+  explainLimitExit,
+  explainNoise,
+  LIMIT_EXIT_CODE,
+  LONGEST_MESSAGE,
+} from './errors';
 import { opencodeAsking } from './opencode';
 
 /** Time for an agent to save its conversation, since some never leave by themselves. */
@@ -58,9 +66,13 @@ export async function takeTurn(
     // Cut only once masked, since half a secret would not be found.
     const shown = (text: string): string => commands.secrets.mask(text).slice(0, LONGEST_MESSAGE);
     if ('lost' in result) return { lost: shown(result.lost) };
-    const { kind, message, output } = result.failure;
+    const { message, output } = result.failure;
     return {
-      failure: { kind, message: shown(message), output: output && commands.secrets.mask(output) },
+      failure: {
+        ...result.failure,
+        message: shown(message),
+        output: output && commands.secrets.mask(output),
+      },
     };
   } finally {
     log.close();
@@ -146,8 +158,9 @@ function environmentOf(
 }
 
 /** For an agent that ended, or was ended, before it had answered. */
-function explainEnd({ agent, job }: Turn, { exit }: Outcome, working: boolean): Failure {
+function explainEnd({ agent, job }: Turn, { exit, tail }: Outcome, working: boolean): Failure {
   if (exit.kind === 'not-started') return cannotStart(agent, exit.message);
+  if (agent.protocol === 'stdin' && exitedWith(exit, LIMIT_EXIT_CODE)) return explainLimitExit(agent, tail);
   const how = explainLeaving(agent.name, exit, job.timeoutMs);
   if (exit.kind === 'timed-out' || agent.protocol === 'stdin') return { kind: 'work', message: how };
   return working

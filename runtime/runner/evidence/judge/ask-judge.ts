@@ -73,7 +73,8 @@ export async function askJudge(
     );
     return { ...finding, cautions: [{ kind: 'diff-cut', message }] };
   };
-  return { result: { cost, findings: criteria.map(({ id }) => [id, find(id)]) }, tree: after };
+  const limit = 'failure' in result && changed.length === 0 ? result.failure.limit : undefined;
+  return { result: { cost, limit, findings: criteria.map(({ id }) => [id, find(id)]) }, tree: after };
 }
 
 /** An ignored file may hold a secret, so it is only named. */
