@@ -20,6 +20,15 @@ export type RunEvent =
   | { type: 'hook-started'; hook: Hook }
   | { type: 'hook-output'; hook: Hook; text: string }
   | { type: 'verdict'; stage: string; criterion: CriterionSummary }
+  /** A criterion of a stage that has passed is checked again: `before` a stage's effect, or at the run's end. */
+  | {
+      type: 'recheck-started';
+      stage: string;
+      criterion: CriterionSummary;
+      before: string | null;
+      clean: boolean;
+    }
+  | { type: 'rechecked'; stage: string; criterion: CriterionSummary }
   /** `retryInMs` is null when no attempt follows. */
   | { type: 'attempt-failed'; stage: StageSummary; retryInMs: number | null }
   /** A person is needed. Other stages may go on meanwhile. */
@@ -40,6 +49,6 @@ export type RunEvent =
 export type Hook = HookName | 'setup';
 
 export type RestoreCause =
-  'resume' | 'protect' | 'retry' | 'continue' | 'judge' | 'guard' | 'merge' | 'rewind' | 'load';
+  'resume' | 'protect' | 'retry' | 'continue' | 'judge' | 'guard' | 'recheck' | 'merge' | 'rewind' | 'load';
 
 export type Observer = (event: RunEvent) => void;

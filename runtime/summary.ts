@@ -100,6 +100,11 @@ export interface CriterionSummary {
   advisory: boolean;
   /** Whether it was seen to fail before the work. */
   failedFirst: boolean;
+  /**
+   * Set where the verdict is from a later check than its gate's. `clean` is in a fresh worktree. Criteria that share a
+   * command share its run, and `log` is the stage whose log has that.
+   */
+  rechecked: { clean: boolean; log: string } | null;
   /** The names of the tests that it matched, up to `MOST_TESTS`. */
   tests: string[];
 }

@@ -101,7 +101,8 @@ class LogPrinter {
   private print(log: Log, lines: string[]): void {
     if (lines.length === 0) return;
     if (log !== this.last) {
-      const part = log.criterion === null ? '' : `, criterion ${log.criterion}`;
+      const part =
+        log.criterion === null ? '' : `, criterion ${log.criterion}${log.recheck ? ', checked again' : ''}`;
       this.output.print([
         ...(this.last ? [[]] : []),
         [bold(log.hook ? `── ${log.hook} hook` : `── ${log.stage}, attempt ${log.attempt}${part}`)],

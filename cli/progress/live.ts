@@ -9,6 +9,7 @@ import type { UndoCommand } from '../views/next-commands';
 import { isDone } from '../views/stage';
 import { elapsed, usageText } from '../views/units';
 import { noticeLine, type Progress, restoreLines, startLine } from './progress';
+import { RecheckRows } from './rechecks';
 import { AttemptView, LIVE_TAIL, OutputTail, RunningGroups } from './rows';
 
 const FRAME_MS = 100;
@@ -24,6 +25,7 @@ export class LiveProgress implements Progress {
   private hook = new OutputTail();
   private spent = '';
   private readonly groups = new RunningGroups();
+  private readonly rechecks = new RecheckRows();
   /** The stages as they were when the run was started or resumed. */
   private stages: StageSummary[] = [];
   private waiting = new Set<string>();
@@ -54,6 +56,7 @@ export class LiveProgress implements Progress {
   stop(): void {
     this.active.clear();
     this.groups.clear();
+    this.rechecks.clear();
     this.hook = new OutputTail();
     this.suspend();
   }
@@ -103,6 +106,7 @@ export class LiveProgress implements Progress {
         return [];
       case 'attempt-started':
         this.hook = new OutputTail();
+        this.rechecks.restartCount();
         this.waiting.delete(event.stage.id);
         if (holdsStages(event.stage.kind)) this.groups.enter(event.stage, this.stages);
         else this.active.set(event.stage.id, new AttemptView(event.stage));
@@ -110,7 +114,14 @@ export class LiveProgress implements Progress {
       case 'output':
         this.waiting.delete(event.stage);
         this.active.get(event.stage)?.addOutput(event.text);
+        this.rechecks.addOutput(event.stage, event.text);
         return [];
+      case 'recheck-started':
+        this.hook = new OutputTail();
+        this.rechecks.start(event);
+        return [];
+      case 'rechecked':
+        return this.rechecks.finish(event.stage, event.criterion);
       case 'requirements-read':
         this.active.get(event.stage.id)?.setGate(event.stage);
         return [];
@@ -160,11 +171,12 @@ export class LiveProgress implements Progress {
     const room = Math.max(1, Math.min(TALLEST, this.output.rows - 5));
     const hook = this.hook.last(Math.min(LIVE_TAIL, room >> 1));
     const groups = this.groups.rows().slice(0, room >> 2);
-    const height = room - hook.length - groups.length;
+    const spinner = toned('cyan', SPINNER.charAt(Math.floor(Date.now() / FRAME_MS) % SPINNER.length));
+    const rechecks = this.rechecks.rows(spinner, (room - hook.length - groups.length) >> 1);
+    const height = room - hook.length - groups.length - rechecks.length;
     const working = [...this.active].filter(([id]) => !this.waiting.has(id)).map(([, view]) => view);
     const shown = working.slice(0, height);
     const hidden = working.length - shown.length;
-    const spinner = toned('cyan', SPINNER.charAt(Math.floor(Date.now() / FRAME_MS) % SPINNER.length));
     const facts = [
       `${this.done.size} of ${count(this.total, 'stage')} done`,
       ...(hidden > 0 ? [`${hidden} more running`] : []),
@@ -178,6 +190,7 @@ export class LiveProgress implements Progress {
       [],
       ...indent(hook),
       ...groups,
+      ...rechecks,
       ...shown.flatMap((view) => view.frame(spinner, Math.floor(height / shown.length))),
       [],
       [dim(facts.join(' · '))],

@@ -4,7 +4,7 @@ import type { Output } from '../terminal/output';
 import { LineSplitter } from '../terminal/safe-text';
 import type { UndoCommand } from '../views/next-commands';
 import { attemptOf, durationOf, oneLine, outputLines, reasonLines, word } from '../views/stage';
-import { noticeLine, type Progress, restoreLines, retryText, startLine } from './progress';
+import { noticeLine, type Progress, recheckText, restoreLines, retryText, startLine } from './progress';
 
 /** Output is dropped when the reader is this many bytes behind, so it cannot stall a run or fill the memory. */
 const LONGEST_BACKLOG = 8 * 1024 * 1024;
@@ -68,6 +68,9 @@ export class PlainProgress implements Progress {
         return this.about(event.stage.id, [[`read the requirements in ${oneLine(event.file)}`]]);
       case 'check-started':
         return this.about(event.stage, [[`checking: ${oneLine(event.criterion.text)}`]]);
+      case 'recheck-started':
+        return this.about(event.stage, [[`${recheckText(event)}: ${oneLine(event.criterion.text)}`]]);
+      case 'rechecked':
       case 'verdict': {
         const { verdict, text, message, advisory, ref } = event.criterion;
         if (verdict === 'pending')

@@ -23,6 +23,7 @@ const CAUSES: Record<RestoreCause, string> = {
   continue: 'so that nothing builds on failed work',
   judge: 'that the judge changed',
   guard: 'for the guard',
+  recheck: 'that changed during a recheck',
   merge: 'to finish a merge',
   rewind: 'to the checkpoint',
   load: 'as the run had them',
@@ -54,4 +55,8 @@ export function restoreLines(
 
 export function retryText(retryInMs: number): string {
   return retryInMs === 0 ? 'retrying' : `retrying in ${formatDuration(Math.round(retryInMs))}`;
+}
+
+export function recheckText({ before, clean }: EventOf<'recheck-started'>): string {
+  return `checking again${clean ? ' in a fresh worktree' : ''}${before === null ? '' : `, before ${before}`}`;
 }

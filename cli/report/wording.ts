@@ -129,7 +129,7 @@ const SOURCES: Record<NonNullable<Check['via']>, string> = {
 };
 
 /** A check's tags: its kind of evidence, and how far that can be trusted. */
-export function labels({ evidence, verdict, by, via, advisory, failedFirst }: Check): string[] {
+export function labels({ evidence, verdict, by, via, advisory, failedFirst, rechecked }: Check): string[] {
   const person =
     by === null ? 'needs a person' : `${verdict === 'passed' ? 'approved' : 'rejected'} by ${by}`;
   const model = verdict === 'passed' || verdict === 'failed' ? 'model-judged' : evidence;
@@ -138,6 +138,7 @@ export function labels({ evidence, verdict, by, via, advisory, failedFirst }: Ch
     ...(via ? [SOURCES[via]] : []),
     ...(advisory ? ['advisory'] : []),
     ...(failedFirst ? ['failed before the work'] : []),
+    ...(rechecked ? [rechecked.clean ? 'checked again in a fresh worktree' : 'checked again'] : []),
   ];
 }
 

@@ -5,11 +5,11 @@ import { basename, delimiter, dirname, isAbsolute, join, sep } from 'node:path';
 import type { NextCommand } from '../../runtime/errors';
 import { locateStore } from '../../runtime/store/find-store';
 import { isInside } from '../../runtime/store/run-location';
-import type { Request, RunStatus, RunSummary } from '../../runtime/summary';
+import type { Request, RunStatus, RunSummary, Verdict } from '../../runtime/summary';
 import type { Context } from '../context';
 import { dim, type Line, toned } from '../terminal/line';
 import { escapeControls, withoutCiCommands } from '../terminal/safe-text';
-import { stoppedStage } from './stage';
+import { failedRechecks, stoppedStage } from './stage';
 
 const MOST_REQUESTS = 5;
 
@@ -45,6 +45,18 @@ export function resumeCommand(run: RunSummary, purpose = 'continue'): NextComman
   return { args: ['resume', run.id], purpose };
 }
 
+/** A recheck gives no verdict if it cannot run, as when `isolation.setup` fails, whose log is no stage's. */
+function afterRecheck(run: RunSummary, log: string, verdict: Verdict): NextCommand[] {
+  return [
+    { args: ['logs', run.id, ...(verdict === 'failed' ? ['--stage', log] : [])], purpose: 'read the output' },
+    resumeCommand(run, `check again once ${verdict === 'failed' ? 'the files are' : 'it is'} fixed`),
+    {
+      args: ['resume', run.id, '--accept-changes'],
+      purpose: 'go on after changing the pipeline, such as to "recheck: false" where this need not stay true',
+    },
+  ];
+}
+
 const FOR_STATUS: Record<RunStatus, (run: RunSummary) => NextCommand[]> = {
   passed: (run) => [{ args: ['logs', run.id], purpose: 'read its output' }],
   running: (run) => [
@@ -52,6 +64,8 @@ const FOR_STATUS: Record<RunStatus, (run: RunSummary) => NextCommand[]> = {
     { args: ['cancel', run.id], purpose: 'stop it' },
   ],
   failed: (run) => {
+    const [recheck] = failedRechecks(run);
+    if (recheck?.rechecked) return afterRecheck(run, recheck.rechecked.log, recheck.verdict);
     const stage = stoppedStage(run);
     return [
       { args: ['logs', run.id, ...(stage ? ['--stage', stage.id] : [])], purpose: 'read the output' },

@@ -8,7 +8,15 @@ import { bold, dim, indent, type Line, paragraphs, WRAP } from '../terminal/line
 import { cautionLines } from './cautions';
 import { fieldLines, valueLines } from './fields';
 import { nextForRun } from './next-commands';
-import { criterionLine, failedCriteria, mark, prose, stoppedStage } from './stage';
+import {
+  criterionLine,
+  criterionLines,
+  failedCriteria,
+  failedRechecks,
+  mark,
+  prose,
+  stoppedStage,
+} from './stage';
 import { elapsed, usageText } from './units';
 
 const NAMED_STAGES = 5;
@@ -50,7 +58,13 @@ const OUTCOMES: Record<RunStatus, (run: RunSummary) => string> = {
 function failureLines(run: RunSummary): Line[] {
   if (run.reason === null) return [];
   const stage = stoppedStage(run);
-  return [...prose(run.reason), ...(stage ? failedCriteria(stage) : []).map((found) => criterionLine(found))];
+  // Instances that share a command share its verdict too.
+  const rechecks = new Map(failedRechecks(run).map((each) => [`${each.rechecked?.log} ${each.text}`, each]));
+  return [
+    ...prose(run.reason),
+    ...(stage ? failedCriteria(stage) : []).map((found) => criterionLine(found)),
+    ...[...rechecks.values()].slice(0, NAMED_STAGES).flatMap(criterionLines),
+  ];
 }
 
 function waitingLines({ waiting }: RunSummary): Line[] {

@@ -57,11 +57,12 @@ export function outputLines(lines: string[]): Line[] {
 }
 
 export function criterionLine(criterion: CriterionSummary, symbol: Span = verdictMark(criterion)): Line {
-  const { evidence, verdict, by, advisory, failedFirst, tests, ref } = criterion;
+  const { evidence, verdict, by, advisory, failedFirst, tests, ref, rechecked } = criterion;
   const notes = [
     deciderOf(evidence) === 'agent' && verdict !== 'pending' && 'model-judged',
     by !== null && `by ${by}`,
     advisory && 'advisory',
+    rechecked && (rechecked.clean ? 'checked again in a fresh worktree' : 'checked again'),
     failedFirst &&
       (verdict === 'pending' ? 'fails before the work, as it must' : verdict === 'passed' && 'failed first'),
     verdict === 'passed' && tests.length > 0 && tests.length < MOST_TESTS && count(tests.length, 'test'),
@@ -101,6 +102,11 @@ export function failedCriteria({ criteria }: Pick<StageSummary, 'criteria'>): Cr
   return criteria.filter(
     ({ verdict, advisory }) => !advisory && (verdict === 'failed' || verdict === 'error'),
   );
+}
+
+/** The criteria that passed in their stages, and have failed a recheck since. */
+export function failedRechecks({ stages }: RunSummary): CriterionSummary[] {
+  return stages.flatMap(failedCriteria).filter(({ rechecked }) => rechecked !== null);
 }
 
 /** Why the stage's latest attempt failed, unless a verdict already says so. */

@@ -26,8 +26,32 @@ function checkOptions(node: Mapping, criterion: Criterion, hasWork: boolean, rep
     const verb = code === 'no-effect' ? 'has no effect here' : 'cannot stand here';
     if (key) report.add(code, key, `${quote(name)} ${verb}: ${reason}`);
   };
-  const { evidence, advisory, failsFirst, onFail, retry } = criterion;
-  if (deciderOf(evidence.kind) !== 'command') {
+  const { evidence, advisory, failsFirst, onFail, retry, recheck } = criterion;
+  const decider = deciderOf(evidence.kind);
+  if (recheck && decider === 'expression')
+    refuse('no-effect', node, 'recheck', 'an expression reads no file, so it stays true. Remove it.');
+  else if (recheck && decider === 'person')
+    refuse(
+      'no-effect',
+      node,
+      'recheck',
+      'a person is not asked again. Remove it, and put the approval after the last stage that changes files.',
+    );
+  else if (recheck && advisory)
+    refuse(
+      'conflicting-keys',
+      node,
+      'recheck',
+      'a failed recheck fails the run, and an advisory criterion never does. Remove one.',
+    );
+  else if (recheck === 'clean' && decider === 'agent')
+    refuse(
+      'conflicting-keys',
+      node,
+      'recheck',
+      '"clean" is for a command. To ask the judge again, write "recheck: true".',
+    );
+  if (decider !== 'command') {
     const reason = `it is for a ${quoteAll(evidenceDecidedBy('command'), 'or')} check`;
     refuse('no-effect', node, 'retry', `${reason} that needs time. To redo the work, put it on the stage.`);
     if (failsFirst) refuse('no-effect', node, 'fails-first', `${reason}. Remove it.`);
@@ -49,7 +73,7 @@ function checkOptions(node: Mapping, criterion: Criterion, hasWork: boolean, rep
   }
   if (!advisory) return;
   const stoppingOption = onFail === 'stop' ? 'on-fail' : failsFirst && 'fails-first';
-  const stopper = deciderOf(evidence.kind) === 'person' ? evidence.kind : stoppingOption;
+  const stopper = decider === 'person' ? evidence.kind : stoppingOption;
   if (stopper) {
     const reason = `an advisory criterion never holds a stage back, and ${quote(stopper)} does. Remove one.`;
     refuse('conflicting-keys', node, 'advisory', reason);

@@ -29,6 +29,8 @@ export function needsCheckpoints({ node, policy, stages, used, report }: Draft):
       report.add('needs-checkpoints', protect, `"protect" ${fix}`);
     const files = scalar(child(holder, 'retry'), 'files');
     if (files?.text === 'restore') report.add('needs-checkpoints', files, `"files: restore" ${fix}`);
+    for (const recheck of items(child(holder, 'gate')).map((criterion) => scalar(criterion, 'recheck')))
+      if (recheck?.text === 'clean') report.add('needs-checkpoints', recheck, `"recheck: clean" ${fix}`);
     const workspace = scalar(holder, 'workspace');
     if (workspace?.text === 'isolated')
       report.add('needs-checkpoints', workspace, `"workspace: isolated" ${fix}`);

@@ -26,7 +26,16 @@ export type Act =
   | ({ type: 'restore'; stage: string | null; worktree: number | null; protect: string[] } & Restore)
   /** `tip` is null for the head that the run started from. */
   | { type: 'branch'; stage: null; tip: BranchEntry | null }
+  /** Before the effect of `stage`, or at the run's end. Its results are kept under `files`. */
+  | { type: 'recheck'; stage: string | null; tree: Tree; files: string; clean: boolean; steps: RecheckStep[] }
+  | { type: 'save-workspace'; stage: null }
   | ({ stage: string } & (OwnerAct | RunnerAct));
+
+/** One command or judge of a recheck. Its criteria may be of several stages, so each has a `name` in `act`. */
+export interface RecheckStep {
+  act: { stage: string } & Extract<RunnerAct, { type: 'check' | 'judge' }>;
+  criteria: { name: string; stage: string; id: string; key: string; failedBefore: boolean }[];
+}
 
 type OwnerAct =
   | { type: 'snapshot'; of: 'directory' | 'outerDirectory' }
@@ -149,6 +158,8 @@ export interface Job extends Invocation {
   secrets: string[];
   /** The idempotency key. */
   key: string;
+  /** A recheck has a log of its own. */
+  recheck?: boolean;
 }
 
 export interface AgentSettings extends Pick<Agent, 'name' | 'preset' | 'protocol' | 'model' | 'permissions'> {

@@ -3,6 +3,7 @@
 import type { Caution } from '../summary';
 import { changedSourcesCautions } from './changed-sources';
 import { guardCautions } from './guard-findings';
+import { recheckOf } from './proofs';
 import { ancestorsOf, type StageState } from './stage-state';
 import type { Progress, State } from './state';
 
@@ -33,6 +34,12 @@ export function cautionsOfStage(progress: Progress, node: StageState): Caution[]
   const { path: stage, attempt } = node;
   if (!attempt || attempt.ending) return [];
   const found = cautionsOfVerdicts(node);
+  for (const { criterion } of node.proofs?.list ?? []) {
+    const { id } = criterion;
+    for (const { kind, message } of recheckOf(node, id)?.cautions ?? [])
+      if (!found.some((each) => each.kind === kind && each.criterion === id))
+        found.push({ kind, stage, criterion: id, message });
+  }
   if (attempt.changedNothing && isPassedOrAsking(node))
     found.push({ kind: 'no-change', stage, criterion: null, message: NO_CHANGE });
   return [...found, ...guardCautions(progress, node)];

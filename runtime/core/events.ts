@@ -8,7 +8,7 @@ import type { Patch } from './json-patch';
 /** A git tree id. Null where the run has no file checkpoints. */
 export type Tree = string | null;
 
-export type Event = RunLevelEvent | StageEvent | RestoreEvent | EditsEvent;
+export type Event = RunLevelEvent | StageEvent | RestoreEvent | RecheckEvent | EditsEvent;
 
 /** An event as the journal holds it, with milliseconds since 1970. */
 export type Recorded<E extends Event = Event> = E & { time: number };
@@ -65,7 +65,13 @@ export type RunLevelEvent =
 /** An event that moves a stage, named by its path. */
 export type StageEvent = { stage: string } & (
   | { type: 'stage-started' }
-  | ({ type: 'stage-finished'; pause?: true; commit?: Commit } & StageResult)
+  /** `rechecks` has a key for each criterion that is to be checked again, by its id. */
+  | ({
+      type: 'stage-finished';
+      pause?: true;
+      commit?: Commit;
+      rechecks?: Record<string, string>;
+    } & StageResult)
   | { type: 'stage-reopened'; at: 'start' | 'work' | 'inside' | 'gate' }
   /** A temporary lock on the stage's outer directory: to check a group's gate, to start a worktree or to merge. */
   | { type: 'place-taken'; hold: 'write' | 'read' }
@@ -142,6 +148,7 @@ export type Movement =
   | StageEvent
   | EditsEvent
   | RestoreEvent
+  | RecheckEvent
   | EventOf<'run-started' | 'plan-changed' | 'run-rewound' | 'run-rested'>;
 
 /** `stage` is null for a restore that belongs to the whole run. */
@@ -152,6 +159,22 @@ export type RestoreEvent = {
   | { type: 'restore-finished'; tree: Tree }
   /** `tree` is the files that were kept, less a person's edits. */
   | { type: 'restore-waived'; tree?: string }
+);
+
+/** `stage` is the one whose effect waits for the recheck, or null at the run's end. */
+export type RecheckEvent = { stage: string | null } & (
+  | { type: 'workspace-saved'; tree: Tree }
+  | { type: 'recheck-started'; tree: Tree; clean: boolean }
+  /** What one command or judge found in `files`. Its output is in the log of the stage `log`. */
+  | {
+      type: 'recheck-judged';
+      files: string;
+      clean: boolean;
+      log: string;
+      findings: (Finding & { key: string })[];
+    }
+  /** The files are `tree` again, unless a person has `changed` them meanwhile. */
+  | { type: 'recheck-finished'; tree: Tree; changed?: true }
 );
 
 /** How an owner derives keys. One that does not say uses scheme 1, and the run keeps to that from then on. */

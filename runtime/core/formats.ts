@@ -78,6 +78,10 @@ export const EVENT_FORMATS: Record<Event['type'], number> = {
   'restore-started': 1,
   'restore-finished': 1,
   'restore-waived': 1,
+  'workspace-saved': 2,
+  'recheck-started': 2,
+  'recheck-judged': 2,
+  'recheck-finished': 2,
 };
 
 export function formatOf(events: Pick<Event, 'type'>[]): number {
@@ -94,6 +98,7 @@ function formatOfFields(event: object): number {
   return holdsSealedNumber({ ...event, plan: null }) ||
     'identities' in event ||
     'leftOut' in event ||
+    'rechecks' in event ||
     'target' in event
     ? 2
     : 1;

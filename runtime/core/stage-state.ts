@@ -1,6 +1,6 @@
 // The state of one stage, of its latest attempt and of the directory that it works in.
 
-import type { Evidence, Json, Requirements, Stage, Values } from '../../compiler/plan';
+import type { Criterion, Evidence, Json, Requirements, Stage, Values } from '../../compiler/plan';
 import type { RestoreCause } from '../progress';
 import type { Caution, Request } from '../summary';
 import type { Comparison } from './comparison';
@@ -121,6 +121,8 @@ export interface StageState {
   stop: 'list' | 'run' | 'reported' | null;
   /** Outputs that a person set in a fork. */
   overrides: Values | null;
+  /** Set once it has passed, and until a later round takes its place. */
+  proofs: StageProofs | null;
   /**
    * The stage's requirements file as it was at its start, or the one that it passed under before its group's
    * changed.
@@ -228,6 +230,65 @@ export interface SavedProgress {
   answers: Map<string, Values>;
   written: string;
 }
+
+/** What is known of the passes that must stay true. */
+export interface Rechecks {
+  /** By their keys. */
+  checks: Map<string, SharedCheck>;
+  /** When each isolated stage took its files from the directory around it, and when it passed. */
+  worktrees: Map<Directory, WorktreeHistory>;
+  /** The directories in which a recheck is under way, and the effect's stage that it is for. */
+  running: Map<Directory, StageState | null>;
+  /** The stages with an effect whose work has begun, in files that no person has edited since. */
+  begun: Set<StageState>;
+  /** How many rechecks in a row ended on other files than they began on. */
+  disturbed: number;
+}
+
+export interface WorktreeHistory {
+  outer: Directory;
+  plannedAt: number;
+  /** The unfinished stage whose work the worktree was not given. */
+  without: StageState | null;
+  passedAt: number | null;
+}
+
+/** What a stage that has passed leaves to check again. */
+export interface StageProofs {
+  passedAt: number;
+  /** By the criterion's id. Criteria with one key are checked alike, whichever stage they are in. */
+  keys: Record<string, string>;
+  list: Proof[];
+  /** The run's, for a reader that has only the stage. */
+  rechecks: Rechecks;
+}
+
+export interface Proof {
+  node: StageState;
+  criterion: Criterion;
+  check: SharedCheck;
+}
+
+/** What proves one criterion or many. */
+export interface SharedCheck {
+  key: string;
+  inPlace: CheckRecord;
+  clean: CheckRecord;
+  latest: CheckResult | null;
+  /** The position of its latest pass. */
+  passedAt: number;
+  /** A failure that stands until the run is resumed. */
+  failure: { result: CheckResult; files: string; directory: Directory } | null;
+}
+
+export interface CheckRecord {
+  proofs: Set<Proof>;
+  /** By the files that were checked: a tree, or in a run without checkpoints a name for the occasion. */
+  results: Map<string, CheckResult>;
+}
+
+/** `stage` is the one whose log has the output. */
+export type CheckResult = Finding & { clean: boolean; stage: string };
 
 export interface Restore {
   cause: RestoreCause;

@@ -15,7 +15,7 @@ import type {
   TestList,
   Tree,
 } from './events';
-import type { BranchEntry, Directory, Restore, StageList, StageState } from './stage-state';
+import type { BranchEntry, Directory, Rechecks, Restore, StageList, StageState } from './stage-state';
 
 /** A rewind replaces `progress`. All else here is about what has really happened, and stays. */
 export interface State {
@@ -146,6 +146,7 @@ export interface Progress {
   failedOn: Map<string, Set<string>>;
   /** For each agent's stage: the files that its first attempt began with, and whether any attempt changed a file. */
   agentWork: Map<string, { from: string; changed: boolean }>;
+  rechecks: Rechecks;
   /** The results of the `once` effects that have finished. They stand for any later attempt. */
   results: Map<string, Json>;
   /** For each stage whose `once` files conflict with the present ones: the paths that a person has edited since. */

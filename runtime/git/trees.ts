@@ -6,6 +6,8 @@ import { type Git, GitError, runGit } from './run-git';
 /** The id of a git tree in Pawl's repository. */
 export type TreeId = string;
 
+export const EMPTY_TREE = '4b825dc642cb6eb9a060e54bf8d69288fbee4904';
+
 /** A change with the mode and object that the path has afterwards: all zeros if it is deleted. */
 export interface TreeChange extends Change {
   mode: string;

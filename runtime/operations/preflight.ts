@@ -1,7 +1,7 @@
 // Refuses a plan that this workspace or machine cannot run: for want of checkpoints, secrets or a container engine.
 
 import type { Plan, Stage } from '../../compiler/plan';
-import { walkStages } from '../../compiler/stage-walk';
+import { walkStages, withNested } from '../../compiler/stage-walk';
 import type { Coverage } from '../core/events';
 import type { Progress } from '../core/state';
 import { problem } from '../errors';
@@ -10,12 +10,18 @@ import { findEngine } from '../runner/container/find-engine';
 
 const FINISHED = ['passed', 'skipped', 'failed'];
 
+function isRechecked(stage: Stage): boolean {
+  return withNested(stage).some(({ gate }) => gate.some(({ recheck }) => recheck));
+}
+
 /** A run that has begun gives its progress, with the stages that it will try again put back. */
 export async function checkEngine(stages: Stage[], progress?: Progress): Promise<void> {
   const finished = (path: string): boolean =>
     FINISHED.includes(progress?.byPath.get(path)?.status ?? '') ||
     (path.includes('/') && finished(path.slice(0, path.lastIndexOf('/'))));
-  const needy = [...walkStages(stages)].find(({ path, stage }) => stage.container && !finished(path));
+  const needy = [...walkStages(stages)].find(
+    ({ path, stage }) => stage.container && (!finished(path) || isRechecked(stage)),
+  );
   if (needy) await findEngine(needy.path);
 }
 
@@ -28,10 +34,12 @@ export function checkCheckpointNeeds(plan: Plan, coverage: Coverage | null): voi
   if (unreached) throw problem('include-left-out', { glob: unreached.glob, path: unreached.repository });
   for (const {
     path: stage,
-    stage: { guard, protect, retry, workspace },
+    stage: { gate, guard, protect, retry, workspace },
   } of walkStages(plan.stages)) {
     if (!coverage && workspace === 'isolated')
       throw problem('needs-checkpoints', { stage, key: 'workspace: isolated' });
+    if (!coverage && gate.some(({ recheck }) => recheck === 'clean'))
+      throw problem('needs-checkpoints', { stage, key: 'recheck: clean' });
     if (!coverage && protect.length > 0) throw problem('needs-checkpoints', { stage, key: 'protect' });
     if (!coverage && guard.written && guard.mode !== 'off')
       throw problem('needs-checkpoints', { stage, key: 'guard' });

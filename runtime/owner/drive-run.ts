@@ -116,7 +116,7 @@ async function runLoop(
     state,
     workspace.commands,
     locked,
-    (commands, stop) => new Hooks(state, commands).setUp(stop),
+    (commands, isolation, stop) => new Hooks(state, commands).setUp(stop, isolation),
     (event) => owner.accept(event),
   );
   const git = locked.repository && new GitWatch(state, locked.repository, (id) => worktrees.pathOf(id));

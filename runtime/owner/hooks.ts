@@ -59,11 +59,11 @@ export class Hooks {
   }
 
   /** Does what `isolation` asks to this directory, which is a fresh worktree. Gives what went wrong, if anything did. */
-  setUp(signal: AbortSignal): Promise<string | undefined> {
-    const { dir, location, plan } = this.state;
+  setUp(signal: AbortSignal, isolation = this.state.plan.isolation): Promise<string | undefined> {
+    const { dir, location } = this.state;
     const { workspace } = resolveLocation(dir, location);
     const { said } = this.commands.shared;
-    for (const warning of copyIgnored(workspace, this.commands.directory, plan.isolation))
+    for (const warning of copyIgnored(workspace, this.commands.directory, isolation))
       if (said.size < said.add(warning).size) this.warn(warning);
     return this.run('setup', this.prepare('setup'), {}, signal);
   }

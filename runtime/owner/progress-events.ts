@@ -1,6 +1,7 @@
 // Journal events are a stored format, and what observers hear is an interface. This keeps them apart.
+import type { ActOf, RecheckStep } from '../core/actions';
 import { cautionsOfStage, isPassedOrAsking } from '../core/cautions';
-import type { Event } from '../core/events';
+import type { Event, Finding } from '../core/events';
 import { gateOf } from '../core/requirements';
 import type { StageState } from '../core/stage-state';
 import { type State, stageAt } from '../core/state';
@@ -63,4 +64,29 @@ export function announceResumed(state: State): RunEvent[] {
 export function aboutCriterion(type: 'verdict' | 'check-started', node: StageState, id?: string): RunEvent[] {
   const criterion = gateOf(node).find((candidate) => candidate.id === id);
   return criterion ? [{ type, stage: node.path, criterion: summarizeCriterion(node, criterion) }] : [];
+}
+
+/** What observers hear of a step of a recheck: its start, or with `findings` its verdicts. */
+export function aboutRecheck(
+  { progress }: State,
+  { stage: before, clean }: Pick<ActOf<'recheck'>, 'stage' | 'clean'>,
+  { act, criteria }: RecheckStep,
+  findings?: Finding[],
+): RunEvent[] {
+  return criteria.slice(0, findings?.length ?? 1).flatMap(({ stage, id }, at): RunEvent[] => {
+    const node = stageAt(progress, stage);
+    const written = gateOf(node).find((candidate) => candidate.id === id);
+    if (!written) return [];
+    const finding = findings?.[at];
+    const criterion = summarizeCriterion(
+      node,
+      written,
+      finding ? { ...finding, clean, stage: act.stage } : null,
+    );
+    return [
+      finding
+        ? { type: 'rechecked', stage, criterion }
+        : { type: 'recheck-started', stage, criterion, before, clean },
+    ];
+  });
 }

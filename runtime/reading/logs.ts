@@ -11,6 +11,8 @@ export interface Log {
   /** Null for the work's own output. */
   criterion: string | null;
   hook?: Hook;
+  /** The log of every time that the criterion was checked again. */
+  recheck?: true;
   file: string;
 }
 
@@ -23,14 +25,16 @@ export function listLogs(dir: string): Log[] {
     hook,
     file: hookLogFile(dir, hook),
   });
-  const ofStages = new Fold(dir).state.attempts.flatMap(({ stage, number, position, gate }) => {
+  const ofStages: Log[] = new Fold(dir).state.attempts.flatMap(({ stage, number, position, gate }) => {
     const folder = attemptFolder(dir, stage, position);
-    return [null, ...gate.map(({ id }) => id)].map((criterion) => ({
+    const log = (criterion: string | null, recheck = false): Log => ({
       stage,
       attempt: number,
       criterion,
-      file: logFile(folder, criterion),
-    }));
+      ...(recheck && { recheck }),
+      file: logFile(folder, criterion, recheck),
+    });
+    return [log(null), ...gate.map(({ id }) => log(id)), ...gate.map(({ id }) => log(id, true))];
   });
   return [ofHook('setup'), ofHook('start'), ...ofStages, ofHook('waiting'), ofHook('stop')].filter(
     ({ file }) => existsSync(file),

@@ -5,6 +5,7 @@ import { runningMs } from '../core/budget';
 import { cautionsOf } from '../core/cautions';
 import { branchOf } from '../core/decide/commits';
 import { hasFailedFirst } from '../core/gate-rules';
+import { recheckOf } from '../core/proofs';
 import { gateOf } from '../core/requirements';
 import { ancestorsOf, childrenOf, outputsOf, replyOf, type StageState } from '../core/stage-state';
 import { type Moment, openRequests, type State } from '../core/state';
@@ -122,9 +123,13 @@ export function summarizeStage(node: StageState, run: RunStatus): StageSummary {
   };
 }
 
-export function summarizeCriterion(node: StageState | null, criterion: Criterion): CriterionSummary {
+export function summarizeCriterion(
+  node: StageState | null,
+  criterion: Criterion,
+  again = node && recheckOf(node, criterion.id),
+): CriterionSummary {
   const { id, text, evidence, ref, advisory } = criterion;
-  const finding = node?.attempt?.verdicts.get(id);
+  const finding = again ?? node?.attempt?.verdicts.get(id);
   return {
     id,
     text,
@@ -138,6 +143,7 @@ export function summarizeCriterion(node: StageState | null, criterion: Criterion
     ref: ref && 'id' in ref ? ref : null,
     advisory,
     failedFirst: node !== null && hasFailedFirst(node, criterion),
+    rechecked: again ? { clean: again.clean, log: again.stage } : null,
     tests: finding?.tests ?? [],
   };
 }

@@ -10,7 +10,6 @@ import { stageAt } from '../core/state';
 import { messageOf } from '../errors';
 import { type Checkpoints, openCheckpoints } from '../git/checkpoints';
 import { replacedLinks } from '../git/copy-ignored';
-import { forWorktree } from '../git/inherited-variables';
 import { syncMirrors } from '../git/mirrors';
 import type { Repository } from '../git/repository';
 import { notingSetUp, type WorktreeView } from '../git/uncovered-work';
@@ -30,19 +29,17 @@ import { portable, resolveLocation } from '../store/run-location';
 import { rename, syncFileSystem, syncFolder } from '../system/files';
 import { TaskQueue } from '../system/queue';
 import { carryRepositories, madeIn, whyNotCarried } from './carry-repositories';
-import { Commands } from './commands';
+import { enterWorktree, type SetUp, type WorktreeSettings, withCleanWorktree } from './clean-worktree';
+import type { Commands } from './commands';
 import { LocalRunner } from './local-runner';
 import type { Runner, Worktrees } from './runner';
 import { unignoredStamps, whyUnignoredStay } from './unignored-work';
 import { noted, notedIds, viewOf } from './worktree-notes';
 import { type Removal, removeOnceSaved, unusedWorktrees } from './worktree-removal';
 
-/** Runs `isolation.setup` in a fresh worktree. Gives what went wrong, if anything did. */
-type SetUp = (commands: Commands, signal: AbortSignal) => Promise<string | undefined>;
-
 export class IsolatedWorktrees implements Worktrees {
   private readonly runners = new Map<number, LocalRunner>();
-  /** Those that had to stay, which one owner says only once. */
+  /** Those that no sweep removes: a recheck's, and those that had to stay, which one owner says only once. */
   private readonly kept = new Set<number>();
   /** Git reads every worktree's entry while it adds one, so they are added and removed one at a time. */
   private readonly queue = new TaskQueue();
@@ -78,27 +75,10 @@ export class IsolatedWorktrees implements Worktrees {
     { worktree: id, from }: ActOf<'isolate'>,
     signal: AbortSignal,
   ): Promise<'built' | Failure | undefined> {
-    const { dir, id: run } = this.state;
-    const { repository, lockFds } = this.git;
-    const worktree = await this.queue.run(async () => {
-      if (!(await this.remove(id))) {
-        // It gives up its id for one that no stage has.
-        const spare = Math.min(0, ...notedIds(dir)) - 1;
-        rename(join(worktreeNotes(dir), String(id)), join(worktreeNotes(dir), String(spare)));
-        this.kept.add(spare);
-      }
-      const fresh = { path: newWorktreePath(`${run}-${id}`), owner: dir, repository };
-      // Noted first, so that one which a kill leaves half built is found.
-      mkdirSync(worktreeNotes(dir), { recursive: true });
-      writeFileSync(join(worktreeNotes(dir), String(id)), fresh.path, { flush: true });
-      for (const folder of [worktreeNotes(dir), dir]) syncFolder(folder);
-      const covered = { root: this.root, nested: this.state.coverage?.nested ?? [] };
-      await createWorktree(fresh, { branch: null, commit: null, covered, lockFds });
-      return fresh;
-    });
+    const worktree = await this.add(id);
     const { files, commands } = await this.enter(id, worktree);
     await files.restore((await files.prepareRestore(await files.snapshot(), from)).rescue, from);
-    const setUp = (): Promise<string | undefined> => this.setUp(commands, signal);
+    const setUp = (): Promise<string | undefined> => this.setUp(commands, this.state.plan.isolation, signal);
     const view = viewOf(this.state, worktree.path, this.root);
     const message = await (this.state.plan.isolation.setup ? notingSetUp(view, setUp) : setUp());
     if (signal.aborted) return undefined;
@@ -106,6 +86,20 @@ export class IsolatedWorktrees implements Worktrees {
     const { setup, copy } = this.state.plan.isolation;
     if (setup || copy.length > 0) syncFileSystem(worktree.path);
     return message === undefined ? 'built' : { kind: 'error', message };
+  }
+
+  /** It is never marked as prepared, so nothing in it is taken for work to save. */
+  withClean(
+    id: number,
+    tree: string,
+    signal: AbortSignal,
+    use: (runner: Runner) => Promise<void>,
+  ): Promise<string | undefined> {
+    // No stage has it, so a sweep would take it. The next owner's does, after a kill.
+    this.kept.add(id);
+    const add = async (): Promise<string> => (await this.add(id)).path;
+    const remove = (): Promise<boolean> => this.queue.run(() => this.remove(id));
+    return withCleanWorktree({ ...this.settings, setUp: this.setUp, add, remove }, tree, signal, use);
   }
 
   async markReady({ worktree: id, stage, changes }: ActOf<'isolate'>): Promise<void> {
@@ -196,19 +190,43 @@ export class IsolatedWorktrees implements Worktrees {
     });
   }
 
-  private async enter(id: number, { path }: Worktree): Promise<{ files: Checkpoints; commands: Commands }> {
+  private add(id: number): Promise<Worktree> {
+    const { dir, id: run } = this.state;
+    const { repository, lockFds } = this.git;
+    return this.queue.run(async () => {
+      if (!(await this.remove(id))) {
+        // It gives up its id for one that no stage has.
+        const spare = Math.min(0, ...notedIds(dir)) - 1;
+        rename(join(worktreeNotes(dir), String(id)), join(worktreeNotes(dir), String(spare)));
+        this.kept.add(spare);
+      }
+      const fresh = { path: newWorktreePath(`${run}-${id}`), owner: dir, repository };
+      // Noted first, so that one which a kill leaves half built is found.
+      mkdirSync(worktreeNotes(dir), { recursive: true });
+      writeFileSync(join(worktreeNotes(dir), String(id)), fresh.path, { flush: true });
+      for (const folder of [worktreeNotes(dir), dir]) syncFolder(folder);
+      const covered = { root: this.root, nested: this.state.coverage?.nested ?? [] };
+      await createWorktree(fresh, { branch: null, commit: null, covered, lockFds });
+      return fresh;
+    });
+  }
+
+  private get settings(): WorktreeSettings {
     const { dir, coverage, plan } = this.state;
-    const { lockFds } = this.git;
-    const { shared, directory } = this.workspace;
-    if (!coverage) throw new Error('An isolated stage needs file checkpoints');
-    const root = join(path, this.root);
-    mkdirSync(root, { recursive: true });
-    const files = await openCheckpoints({ store: storeOfRun(dir), root, coverage, lockFds });
-    const commands = new Commands(
-      { ...shared, environment: await forWorktree(shared.environment, root, plan.isolation) },
+    if (!coverage) throw new Error('A worktree needs file checkpoints');
+    const { workspace, root, git } = this;
+    return {
+      workspace,
       root,
-      plan.isolation.link.map((each) => join(directory, each)),
-    );
+      store: storeOfRun(dir),
+      coverage,
+      isolation: plan.isolation,
+      lockFds: git.lockFds,
+    };
+  }
+
+  private async enter(id: number, { path }: Worktree): ReturnType<typeof enterWorktree> {
+    const { files, commands } = await enterWorktree(path, this.settings);
     this.runners.set(id, new LocalRunner(commands, files));
     return { files, commands };
   }

@@ -29,7 +29,7 @@ interface Role {
 export function jobLog(commands: Commands, job: Job, criterion: string | null): MaskedLog {
   const { stage, heading } = job;
   const log = new MaskedLog(
-    logFile(commands.attemptFolder(job), criterion),
+    logFile(commands.attemptFolder(job), criterion, job.recheck),
     commands.secrets.masker(),
     (text) => {
       if (heading === undefined) commands.shared.observer({ type: 'output', stage, criterion, text });

@@ -51,6 +51,13 @@ export interface Worktrees {
   reopen(id: number): Promise<boolean>;
   /** Builds one from nothing, with the files of `act.from`, and runs its set-up. */
   build(act: ActOf<'isolate'>, signal: AbortSignal): Promise<'built' | Failure | undefined>;
+  /** Gives `use` a worktree with only what a clone of the tree would have. Gives why its set-up failed, if it did. */
+  withClean(
+    id: number,
+    tree: string,
+    signal: AbortSignal,
+    use: (runner: Runner) => Promise<void>,
+  ): Promise<string | undefined>;
   markReady(act: ActOf<'isolate'>): Promise<void>;
   runner(id: number): Runner;
   /** Shares what was written in the linked folders of that worktree, and of the run's own. */

@@ -51,10 +51,10 @@ export function agentLogFile(attemptDir: string): string {
   return join(attemptDir, 'agent.log');
 }
 
-export function logFile(attemptDir: string, criterion: string | null): string {
+export function logFile(attemptDir: string, criterion: string | null, recheck = false): string {
   if (criterion === null) return join(attemptDir, 'work.log');
   const name = /^[a-z0-9_.-]{1,60}$/.test(criterion) ? criterion : hash('sha256', criterion).slice(0, 16);
-  return join(attemptDir, `check-${name}.log`);
+  return join(attemptDir, `${recheck ? 'recheck' : 'check'}-${name}.log`);
 }
 
 /** The run goes whole or not at all. The caller holds its lock. */

@@ -47,6 +47,13 @@ export const GATE_FIXTURES: Record<string, Fixture[]> = {
       'no',
     ),
     [criterion('approve: true', '«advisory»: true'), /"approve" does/],
+    [criterion('run: make test', 'advisory: true', '«recheck»: true'), /advisory criterion never does/],
+    near(
+      `agents: { critic: { use: claude } }\n${criterion('judge: critic', '«recheck»: clean')}`,
+      /is for a command/,
+      'clean',
+      'true',
+    ),
     withFiles([`requirements: spec.md\n${criterion('«ref»: all', 'run: make test')}`, /takes its sentence/]),
   ],
   'no-effect': [
@@ -57,8 +64,26 @@ export const GATE_FIXTURES: Record<string, Fixture[]> = {
     ],
     [criterion('run: make test', 'retry: { «delay»: 5s }'), /tried once/],
     [criterion('run: make test', 'retry: { attempts: 2, delay: 0s, «backoff»: 2 }'), /no delay to multiply/],
+    [
+      criterion('expect: attempt < 3', '«recheck»: true'),
+      /reads no file/,
+      criterion('run: make test', 'recheck: clean'),
+    ],
+    [
+      criterion('approve: true', '«recheck»: true'),
+      /not asked again/,
+      criterion('approve: true', 'recheck: false'),
+    ],
     [stage('gate: [{ require: It shall pass., run: make test, «fails-first»: true }]'), /no work/],
     withFiles([work('«requirements»: spec.md'), /no criterion of the stage has a "ref"/]),
+  ],
+  'needs-checkpoints': [
+    near(
+      `checkpoint: { files: none }\n${criterion('run: make test', 'recheck: «clean»')}`,
+      /"recheck: clean" needs file/,
+      'clean',
+      'true',
+    ),
   ],
   'wrong-type': [
     near(criterion('run: make test', 'advisory: «maybe»'), /true or false/, 'maybe', 'on'),

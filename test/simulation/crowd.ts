@@ -8,6 +8,8 @@ export class Crowd {
   /** The stages that have a command running, and where. */
   private readonly working = new Map<string, FakeFiles>();
 
+  private readonly rechecking = new Set<FakeFiles>();
+
   constructor(private readonly oracle: Oracle) {}
 
   enter({ stage }: Job, place: FakeFiles): void {
@@ -20,6 +22,7 @@ export class Crowd {
       if (where === place && !(reads(stage) && reads(other)))
         oracle.fail('alone', `${stage} joined ${other}`);
     }
+    oracle.require(!oracle.hasFiles || !this.rechecking.has(place), 'alone', `${stage} joined a recheck`);
     working.set(stage, place);
     oracle.require(working.size <= scenario.jobs, 'limits', `${working.size} stages work at once`);
     const instances = [...working.keys()].flatMap((path) => [path, ...ancestorsOf(path)].filter(isInstance));
@@ -33,6 +36,19 @@ export class Crowd {
 
   leave({ stage }: Job): void {
     this.working.delete(stage);
+  }
+
+  /** A recheck may write, whatever the stage that waits for it may. */
+  async recheck<T>(place: FakeFiles, body: () => Promise<T>): Promise<T> {
+    const { oracle, working, rechecking } = this;
+    const isFree = !rechecking.has(place) && ![...working.values()].includes(place);
+    oracle.require(isFree || !oracle.hasFiles, 'alone', 'a recheck joined other work');
+    rechecking.add(place);
+    try {
+      return await body();
+    } finally {
+      rechecking.delete(place);
+    }
   }
 
   /** A restore or a merge is about to change a file. */

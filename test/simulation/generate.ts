@@ -2,6 +2,7 @@
 import type { Stage } from '../../compiler/plan';
 import { walkStages } from '../../compiler/stage-walk';
 import { addGateOptions } from './gate-options';
+import { addRechecks } from './proven';
 import { Random } from './random';
 import {
   COMMAND,
@@ -68,6 +69,7 @@ export function generate(seed: number): Scenario {
     const scenario = drawScenario(random);
     if (sizeOf(scenario.plan.stages, scenario) > limit) continue;
     if (seed % 4 === 0) addGateOptions(scenario, new Random(seed, 9));
+    if (seed % 3 !== 0) addRechecks(scenario, new Random(seed, 11), seed % 3 === 2);
     if (seed % 5 === 1) useWorktree(scenario, new Random(seed, 10));
     // With `runs: 0`, gc removes a run as soon as it has passed.
     scenario.plan.keep.runs = seed % 2;

@@ -94,7 +94,10 @@ export class History {
         if (!was?.attempts) set({ status: 'running', before: this.last, found: outer(stage) });
         break;
       case 'stage-reopened':
-        set({ status: event.at === 'work' ? 'ending' : 'running' });
+        set({
+          status: event.at === 'work' ? 'ending' : 'running',
+          ...(event.at === 'start' && { attempts: 0 }),
+        });
         break;
       case 'attempt-started':
         if (was.attempts > 0)

@@ -8,6 +8,7 @@ import { type Contents, changesBetween, type FakeFiles, isReport } from './files
 import { History, type Instant } from './history';
 import { changeIn, checkKept } from './keeping';
 import { ancestorsOf, idOf, isInside, parentOf } from './paths';
+import { Proven } from './proven';
 import { Results } from './results';
 import type { Scenario } from './scenario';
 import type { FakeStore } from './store';
@@ -17,6 +18,7 @@ export const PROMISES = {
   result: 'The result is that of a run that was never disturbed',
   passed: 'A stage that passed does not run again',
   evidence: 'Nothing passes without its evidence',
+  proven: 'A rechecked criterion has passed on the files of each effect, and on those that a run passes with',
   attempts: 'An interruption uses up no attempt and refills none',
   once: 'No effect repeats in silence',
   keys: 'An idempotency key is stable, and belongs to one effect',
@@ -59,6 +61,7 @@ export class Oracle {
   readonly worktrees: FakeWorktrees;
   readonly edits = new Edits(this);
   readonly results = new Results(this);
+  readonly proven = new Proven(this);
   readonly crowd = new Crowd(this);
   /** The checks that have failed before their stage's work. */
   readonly failedFirst = new Set<string>();
@@ -118,12 +121,14 @@ export class Oracle {
     for (const path of parent.edits.touched) this.edits.touched.add(path);
     for (const [stage, effect] of parent.results.effects) this.results.effects.set(stage, { ...effect });
     this.results.excuseUnsaved();
+    this.proven.inherit(parent.proven);
     this.raced = parent.raced;
   }
 
   recorded(event: Event): void {
     this.history.add(event, this.files.now, this.store.machine.time, this.around, this.target);
     this.edits.recorded(event);
+    this.proven.recorded(event);
     switch (event.type) {
       case 'stage-started':
         this.starting(event.stage);
@@ -144,6 +149,10 @@ export class Oracle {
         break;
       case 'restore-finished':
         this.restored(event.stage ?? '');
+        break;
+      case 'recheck-judged':
+        // Which effects come before the stage that breaks a criterion depends on the order of work.
+        this.raced ||= event.findings.some(({ verdict }) => verdict !== 'passed');
         break;
       case 'restore-waived':
         this.results.excuseHalfDone();

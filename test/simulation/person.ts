@@ -79,6 +79,11 @@ export class Person {
     const { status, stages, waiting } = pawl.status();
     if (status === 'passed') return false;
     if (status === 'failed') {
+      const { proven } = pawl.oracle;
+      if (/ passed in stage /.test(pawl.status().reason)) {
+        if (this.random.chance(0.3)) return false;
+        proven.mended ||= this.random.chance(0.6);
+      }
       const stopped = [...pawl.state.progress.stopped].flatMap(({ path }) => [path, ...ancestorsOf(path)]);
       if (stopped.some((path) => pawl.oracle.history.attempts(path) >= pawl.scenario.patience)) return false;
     }
@@ -87,7 +92,8 @@ export class Person {
       // A criterion can stop the run from inside a stage that would otherwise be passed over.
       const definition = pawl.oracle.definitions.at(stage.id);
       const criteria = [...walkStages([definition])].flatMap((inner) => inner.stage.gate);
-      if ([definition, ...criteria].some(({ onFail }) => onFail === 'stop'))
+      const stopped = [...pawl.state.progress.stopped].some(({ path }) => path === stage.id);
+      if (stopped || [definition, ...criteria].some(({ onFail }) => onFail === 'stop'))
         pawl.oracle.grantRound(stage.id, stage.attempts);
     }
     if (waiting.length === 0 || this.whim(0.1)) await this.insist((files) => pawl.resume(files));
@@ -271,6 +277,7 @@ export class Person {
     pawl.oracle.waive(
       'passed',
       'evidence',
+      'proven',
       'attempts',
       'keys',
       'rewind',

@@ -14,6 +14,8 @@ export interface Scenario {
   contended?: boolean;
   /** Whether it is run with `--worktree`. */
   worktree?: boolean;
+  /** By a criterion's id: the stage whose files make its command fail a recheck. */
+  brokenBy?: Record<string, string>;
 }
 
 export interface Script {

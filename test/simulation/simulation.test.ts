@@ -64,6 +64,7 @@ describe('the simulation', () => {
       'a writer beside another',
       ({ progress }, { type }) => type === 'work-started' && progress.workspace.holders.clear(),
     ],
+    proven: ['an effect or a pass with no recheck', ({ progress }) => progress.rechecks.checks.clear()],
     limits: ['more jobs than were allowed', (state) => (state.jobs = 4)],
     pause: ['a run that stops unasked', (state) => (state.pausing ||= state.length === 9)],
     branch: ['a stage with no commit', ({ progress }) => (progress.branch = null)],

@@ -41,6 +41,16 @@ export class FakeWorktrees {
     return signal.aborted ? undefined : ('built' as const);
   }
 
+  /** It is no stage's, and nothing that it holds is promised to last. */
+  async withClean(id: number, tree: string, signal: AbortSignal, use: (files: FakeFiles) => Promise<void>) {
+    const files = new FakeFiles(this.machine, this.workspace.trees);
+    await this.machine.turn(`build of clean worktree ${id}`);
+    for (const [path, content] of Object.entries(files.trees.get(tree))) files.write(path, content);
+    if (this.hasSetUp) files.write(SET_UP, `at ${this.machine.time}`);
+    if (!signal.aborted) await use(files);
+    return undefined;
+  }
+
   markReady(id: number): void {
     this.machine.operate('mark ready');
     this.onDisk.get(id).ready = true;

@@ -41,6 +41,8 @@ export class FakeWorld {
       worktrees: {
         reopen: (id) => worktrees.reopen(id),
         build: (act, signal) => worktrees.build(act, signal),
+        withClean: (id, tree, signal, use) =>
+          worktrees.withClean(id, tree, signal, (files) => use(this.runner(files, true))),
         afterWork() {},
         markReady: async (act) => worktrees.markReady(act.worktree),
         whyNotMerged: async () => undefined,
@@ -52,7 +54,7 @@ export class FakeWorld {
     };
   }
 
-  runner(files: FakeFiles): Runner {
+  runner(files: FakeFiles, clean = false): Runner {
     const directory = {
       files: this.scenario.plan.checkpoint.files === 'none' ? null : files,
       excludedFromRestore: new Set<string>(),
@@ -65,7 +67,10 @@ export class FakeWorld {
       probe: async (act, { signal }) =>
         withTree(directory, await this.command(act, files, () => this.probe(act, signal))),
       check: async (act, { signal }) => {
-        const check = (job) => this.command({ ...act, job }, files, () => this.check(act, files, signal));
+        const check = (job) =>
+          job.recheck
+            ? this.oracle.crowd.recheck(files, () => this.recheck(act, files, clean, signal))
+            : this.command({ ...act, job }, files, () => this.check(act, files, signal));
         return withTree(directory, await poll(act, { check, sleep, now: () => machine.time }, signal));
       },
       requirements: async ({ file, stage }) => {
@@ -119,14 +124,36 @@ export class FakeWorld {
     const { from, writes: wants } = this.script(stage).criteria[criterion];
     const writes = wants && this.oracle.definitions.at(stage).workspace !== 'read';
     const report = `${stage}/${criterion}.report`;
+    const found = files.now;
     if (writes) files.write(report, 'half');
     if (!(await this.exits(`check ${stage}`, signal))) return undefined;
     if (writes) files.write(report, `attempt ${job.attempt}`);
     const failed = first || job.attempt < from;
     if (first) this.oracle.failedFirst.add(`${stage} ${criterion}`);
     if (!failed) this.oracle.witness(stage, job.attempt, criterion);
+    if (!failed) this.oracle.proven.gatePassed(job, criterion, found);
     const finding = failed ? { verdict: 'failed', message: 'The check exited 1.' } : { verdict: 'passed' };
     return { findings: [[criterion, finding]], didNotRun: false };
+  }
+
+  private async recheck(act: ActOf<'check'>, files: FakeFiles, clean: boolean, signal: AbortSignal) {
+    const { oracle, machine } = this;
+    const { stage, job, criteria } = act;
+    const [{ id }] = criteria;
+    await machine.turn(`start of recheck ${stage}`);
+    machine.trace.push(`   recheck ${stage} ${id}${clean ? ', clean' : ''}`);
+    // A second try meets what the first wrote.
+    if (!clean && act.retry.attempts === 1) oracle.results.checkSound(stage, files);
+    const found = files.now;
+    const writes = oracle.hasFiles && this.script(stage).criteria[id].writes;
+    if (writes) files.write(`${stage}/${id}.report`, 'half');
+    if (!(await this.exits(`recheck ${stage}`, signal))) return undefined;
+    if (writes) files.write(`${stage}/${id}.report`, `again at ${machine.time}`);
+    const failed = oracle.proven.isBroken(id, found);
+    if (!failed) oracle.proven.passed(job, found, clean);
+    const finding = () =>
+      failed ? { verdict: 'failed', message: 'The check exited 1.' } : { verdict: 'passed' };
+    return { findings: criteria.map((each) => [each.id, finding()]), didNotRun: false };
   }
 
   private async command<T>(act: ActOf<'work' | 'probe' | 'check'>, files: FakeFiles, body: () => Promise<T>) {

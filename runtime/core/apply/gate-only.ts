@@ -59,6 +59,8 @@ function enter(state: State, list: StageList, member: Member): StageState {
   // With no work to come before, `fails-first` is taken as met.
   const failedFirst = member.stage.gate.map(({ evidence }) => evidence);
   update(node, { stage: member.stage, directory: progress.workspace, requirements: null, failedFirst });
+  // What a run's rechecks found must not stand in for this check's verdicts.
+  node.proofs = null;
   progress.byPath.set(node.path, node);
   // The time that a run spent in a group is not this check's.
   const clock = runningMs(state, state.updated);

@@ -2,14 +2,16 @@
 
 import { doneBy } from '../../../compiler/kinds';
 import type { Json } from '../../../compiler/plan';
-import type { RestoreEvent, StageEvent, Tree } from '../events';
+import type { RecheckEvent, RestoreEvent, StageEvent, Tree } from '../events';
 import { gateOf } from '../requirements';
 import { attemptOf, type Directory, directoryOfRestore, type StageState } from '../stage-state';
 import { type Checkpoint, type State, stageAt } from '../state';
 import { update } from '../update';
 
+type EventWithStage = StageEvent | RestoreEvent | RecheckEvent;
+
 /** Called before the event moves its stage. */
-export function applyPermanent(state: State, event: StageEvent | RestoreEvent, position: number): void {
+export function applyPermanent(state: State, event: EventWithStage, position: number): void {
   applyBranch(state, event, position);
   if (event.stage === null) {
     if (event.type === 'restore-started') {
@@ -45,12 +47,7 @@ export function applyPermanent(state: State, event: StageEvent | RestoreEvent, p
   }
 }
 
-function applyCheckpoints(
-  state: State,
-  node: StageState,
-  event: StageEvent | RestoreEvent,
-  position: number,
-): void {
+function applyCheckpoints(state: State, node: StageState, event: EventWithStage, position: number): void {
   const { path: stage, directory, outerDirectory } = node;
   const add = (
     kind: Checkpoint['kind'],
@@ -82,7 +79,7 @@ function applyCheckpoints(
 function applyEffects(
   { effects, failedBeforeEffect }: State,
   node: StageState,
-  event: StageEvent | RestoreEvent,
+  event: EventWithStage,
   at: number,
 ): void {
   const once = node.stage.effect === 'once';
@@ -113,11 +110,7 @@ function applyEffects(
 }
 
 /** In the run's own worktree the work may have committed, so the branch must go back with the files. */
-function applyBranch(
-  { branch, location, progress }: State,
-  event: StageEvent | RestoreEvent,
-  position: number,
-): void {
+function applyBranch({ branch, location, progress }: State, event: EventWithStage, position: number): void {
   if (!branch || !location.worktree) return;
   if (event.type === 'head-moved') update(branch, { at: position, seen: event.head });
   if (event.type === 'git-used' && event.tip) branch.seen = event.tip;

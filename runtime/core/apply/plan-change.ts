@@ -17,6 +17,7 @@ import {
 } from '../stage-state';
 import type { Progress } from '../state';
 import { update } from '../update';
+import { reviseProofs } from './recheck-events';
 import { emptyList, fillList, forget, membersOf, pendingStage } from './stage-list';
 
 export function insideOf(node: StageState): Inside {
@@ -62,8 +63,8 @@ function abandon(progress: Progress, node: StageState): void {
   for (const child of childrenOf(node)) abandon(progress, child);
   const { attempt, directory, outerDirectory } = node;
   const cutShort = attempt && (attempt.live || attempt.restore?.cause === 'resume' || keepsFiles(attempt));
-  const swapped =
-    attempt?.restore?.cause === 'guard' && directory === outerDirectory ? attempt.restore.tree : null;
+  const wasChecking = attempt?.restore?.cause === 'guard' || attempt?.restore?.cause === 'recheck';
+  const swapped = wasChecking && directory === outerDirectory ? attempt.restore?.tree : null;
   const tree =
     attempt?.restore?.from ?? swapped ?? (cutShort && directory === outerDirectory ? attempt.base : null);
   if (tree && outerDirectory === progress.workspace) progress.restore = { cause: 'resume', tree };
@@ -77,6 +78,7 @@ function carryOver(
   { stage, instance }: Member,
 ): StageState | undefined {
   if (!node || !same(node.instance?.item, instance?.item)) return undefined;
+  if (node.status === 'passed') reviseProofs(node, stage);
   if (node.status === 'passed' || isMerged(node) || same(node.stage, stage)) return node;
   const { attempt, stage: old } = node;
   if (!attempt || !isUnfinished(node) || !sameShape(old, stage)) return undefined;

@@ -8,6 +8,7 @@ import type { Moment, State } from '../state';
 import { openRequests } from '../state';
 import { update } from '../update';
 import { addCheckpoint, applyPermanent } from './permanent-state';
+import { reopenRechecks } from './recheck-events';
 import { applyToProgress, replay } from './timeline';
 
 const DEFAULT_JOBS = 4;
@@ -95,6 +96,7 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
     update(state, { rest: null, halt: null, pausing: false, head, ownedSince: time, newDecisions: [] });
     state.clock.since = time;
     state.progress.workspace.stale = true;
+    reopenRechecks(state.progress.rechecks);
     for (const worktree of [...state.progress.running].map(worktreeOf)) if (worktree) worktree.open = false;
   },
 

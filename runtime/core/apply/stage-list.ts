@@ -6,6 +6,7 @@ import type { Member } from '../instances';
 import { childrenOf, type ReadyQueue, type StageList, type StageState } from '../stage-state';
 import type { Progress } from '../state';
 import { update } from '../update';
+import { dropProofs } from './recheck-events';
 
 export function emptyList(parent: StageState | null): StageList {
   const queue = (): ReadyQueue => ({ nodes: [], head: 0 });
@@ -51,6 +52,7 @@ export function pendingStage(progress: Progress, list: StageList, member: Member
     failure: null,
     stop: null,
     overrides: null,
+    proofs: null,
     requirements: null,
     guardCautions: [],
     failedFirst: progress.failedFirst.get((parent?.identity ?? '') + identity) ?? [],
@@ -89,6 +91,7 @@ function add(progress: Progress, node: StageState): void {
 export function forget(progress: Progress, node: StageState): void {
   for (const child of childrenOf(node)) forget(progress, child);
   releaseLock(node);
+  dropProofs(node);
   if (progress.byPath.delete(node.path) && node.instance) progress.instances--;
   for (const set of [progress.running, progress.stopped, progress.reopened]) set.delete(node);
 }

@@ -2,10 +2,12 @@
 
 import { holdsLock, newDirectory } from '../directory-locks';
 import type { Tree } from '../events';
+import { newRechecks } from '../proofs';
 import { directoryOfRestore, type StageState, worktreeOf } from '../stage-state';
 import type { Moment, Progress, State } from '../state';
 import { update } from '../update';
 import { setMembers } from './plan-change';
+import { applyRecheck, noteForRechecks } from './recheck-events';
 import { applyEdits, applyRestore } from './restore-events';
 import { applyToStage } from './stage-events';
 import { emptyList, membersOf, requeue } from './stage-list';
@@ -32,6 +34,7 @@ export function replay(last: Moment): Progress {
     restore: null,
     failedOn: new Map(),
     agentWork: new Map(),
+    rechecks: newRechecks(),
     results: new Map(),
     resolved: new Map(),
     failedFirst: new Map(),
@@ -45,6 +48,7 @@ export function replay(last: Moment): Progress {
 
 export function applyToProgress(progress: Progress, moment: Moment): void {
   const { event, plan } = moment;
+  noteForRechecks(progress, moment);
   switch (event.type) {
     case 'run-started':
       update(progress.workspace, {
@@ -69,6 +73,12 @@ export function applyToProgress(progress: Progress, moment: Moment): void {
     case 'restore-finished':
     case 'restore-waived':
       applyRestore(progress, event);
+      break;
+    case 'workspace-saved':
+    case 'recheck-started':
+    case 'recheck-judged':
+    case 'recheck-finished':
+      applyRecheck(progress, event, moment.position);
       break;
     case 'edits-found':
       applyEdits(progress, event);
@@ -109,7 +119,7 @@ function rewindStage(progress: Progress, node: StageState, { clock }: Moment): v
   // An agent's conversation has gone on past this moment.
   update(attempt, { live: false, probed: null, redo: [], request: null, clock, conversation: null });
   if (holdsLock(node)) attempt.resumeTree = node.directory.tree;
-  if (attempt.restore?.cause === 'resume') attempt.restore = null;
+  if (attempt.restore?.cause === 'resume' || attempt.restore?.cause === 'recheck') attempt.restore = null;
   if (attempt.work && !attempt.ending && !attempt.merge && !attempt.restore?.from)
     attempt.recheck = 'reopened';
 }

@@ -19,6 +19,7 @@ import { nextInGate } from './gate';
 import { mergeBack } from './merge';
 import { resolveOnceEffect } from './once-effects';
 import { readRequirements, runFailsFirst } from './preconditions';
+import { recheckBeforeEffect } from './recheck';
 import { restoreAct } from './restores';
 import { failAttempt } from './retry';
 import { listStartingTests } from './starting-tests';
@@ -40,6 +41,7 @@ const RULES: Record<Phase, AttemptRule[]> = {
     saveEdits,
     runFailsFirst,
     listStartingTests,
+    recheckBeforeEffect,
     nextInWork,
   ],
   working: [openWorktree, restoreFiles, awaitDecision, saveEdits, nextInWork],

@@ -16,6 +16,7 @@ import { finishStage, stopStage } from './finish-stage';
 import { nextMachineCheck } from './gate';
 import { hasRoom } from './groups-and-loops';
 import { readRequirements } from './preconditions';
+import { awaitsRecheck, mayRecheck, recheckAtEnd } from './recheck';
 import { restoreAct } from './restores';
 
 /** The paths of the stages whose last act has not ended. Null is the run itself. */
@@ -38,16 +39,25 @@ export function decide(state: State, busy: Busy): Recording | Act[] {
     : [...progress.running].filter(({ attempt, path }) => attempt?.live && !busy.has(path));
   let room = state.jobs - busy.size - due.length;
   for (const node of halt ? [] : progress.running) {
-    const action = open.has(node.list) && !busy.has(node.path) ? nextInStage(state, node) : WAIT;
+    const isFree = open.has(node.list) && !busy.has(node.path) && !awaitsRecheck(state, node);
+    const action = isFree ? nextInStage(state, node) : WAIT;
     if (action === WAIT) continue;
     if (!('type' in action)) open.add(action);
     else if (action.type === 'record') {
       if (room > 0 || action.event.type !== 'work-started') return action;
+    } else if (action.type === 'recheck') {
+      // Alone, since the readers beside it must know of it before they are given more to do.
+      if (room > 0 && mayRecheck(node, (other) => busy.has(other.path) || due.includes(other)))
+        return [action];
     } else if (node.attempt?.live || room-- > 0) acts.push(action);
   }
   const next = halt || room <= 0 ? undefined : nextToStart(state, open);
   if (next) return enter(state, next);
-  return busy.size + acts.length > 0 ? acts : record({ type: 'run-rested', ...runOutcome(state) });
+  if (busy.size + acts.length > 0) return acts;
+  const outcome = runOutcome(state);
+  const last = outcome.status === 'passed' ? recheckAtEnd(state) : undefined;
+  if (!last) return record({ type: 'run-rested', ...outcome });
+  return last.type === 'record' ? last : [last];
 }
 
 /** In place of `decide`, for `pawl check`: reads the stage's requirements, makes its machine checks, and rests. */

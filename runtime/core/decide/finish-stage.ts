@@ -5,6 +5,7 @@ import type { Commit, Failure, StageResult } from '../events';
 import { ancestorsOf, type StageState } from '../stage-state';
 import type { State } from '../state';
 import { commitFor } from './commits';
+import { recheckKeys } from './recheck-steps';
 import { failAttempt, hasAttemptsLeft } from './retry';
 
 export function passStage(state: State, node: StageState): Recording {
@@ -32,6 +33,7 @@ export function finishStage(state: State, node: StageState, result: StageResult,
     stage: node.path,
     ...result,
     commit,
+    ...(result.status === 'passed' && recheckKeys(state, node)),
     ...(pauses && { pause: true }),
   });
 }

@@ -22,6 +22,8 @@ export function resolveOnceEffect(state: State, node: StageState): Next | undefi
   const { effect, probe, outputs, timeoutMs } = node.stage;
   if (effect !== 'once') return undefined;
   const { probed, redo, request, restore } = attemptOf(node);
+  // What an interrupted recheck wrote is no sign of the effect, and must not stand as its files.
+  if (restore?.cause === 'recheck') return undefined;
   const reused = reuseFailsFirst(state, node);
   if (reused) return reused;
   // `fails-first` checks run before the probe, since it may skip the work. But a pending restore must not come first.

@@ -9,6 +9,7 @@ import { readLink } from '../../git/copy-entries';
 import { absolutePath, hasContent, lstatAt } from '../../git/file-lookup';
 import { splitFields } from '../../git/paths';
 import { runGit } from '../../git/run-git';
+import { EMPTY_TREE } from '../../git/trees';
 import { fromTop, isBrought, type WorktreeView } from '../../git/uncovered-work';
 import { inspectWorktree, isOwn, mayHoldWork, removeWorktree, type Worktree } from '../../git/worktrees';
 import { lastStop } from '../../runner/processes/heartbeat';
@@ -20,8 +21,6 @@ import { holding, lockFilesShared } from '../../store/lock';
 import { idsNamedBy } from '../../store/referenced-objects';
 import { isInside, portable, resolveLocation } from '../../store/run-location';
 import type { StoredRun } from './retention';
-
-const EMPTY_TREE = '4b825dc642cb6eb9a060e54bf8d69288fbee4904';
 
 export interface Release {
   /** Whether the user named the run, and so has given up its own files. */

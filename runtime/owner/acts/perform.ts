@@ -13,6 +13,7 @@ import { check, judge } from './check';
 import { withFileNotes } from './file-notes';
 import { compare, judgeChecks, listTests, secondCheck } from './guard';
 import { merge } from './merge';
+import { recheck, saveWorkspace } from './recheck';
 import { restore } from './restore';
 import { recordGitUse, snapshot } from './snapshot';
 import { conclude, probe, prompt, work } from './work';
@@ -41,6 +42,8 @@ const performers: { [T in Act['type']]: Performer<ActOf<T>> } = {
     // Before the restore's end is on disk, so that a resume does both again.
     if (carry) carry();
   },
+  recheck,
+  'save-workspace': saveWorkspace,
   isolate,
   merge,
   branch: moveBranch,

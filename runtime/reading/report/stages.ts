@@ -115,7 +115,7 @@ function checkOf(criterion: Criterion, node: StageState | null, { stage, absence
     standing,
     source: sourceOf(criterion.evidence),
     absence: standing === 'no-evidence' ? absence : null,
-    worktree: isolated.length > 0 && summary.tree ? merged : null,
+    worktree: isolated.length > 0 && summary.tree && !summary.rechecked ? merged : null,
     changed: null,
   };
 }

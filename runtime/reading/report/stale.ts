@@ -28,7 +28,7 @@ export async function markStaleChecks(state: State, checks: Check[], isReport: I
     const withoutSetup = setupRemover(files);
     for (const check of checks) {
       if (check.verdict !== 'passed' || !check.tree) continue;
-      const worktree = progress.byPath.get(check.stage)?.directory.worktree;
+      const worktree = !check.rechecked && progress.byPath.get(check.stage)?.directory.worktree;
       const judged = worktree ? await withoutSetup(worktree, check.tree) : check.tree;
       if (judged === baseline.tree) continue;
       if (!byTree.get(judged)?.push(check)) byTree.set(judged, [check]);

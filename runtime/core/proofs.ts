@@ -1,0 +1,62 @@
+// The passes that must stay true: which of them a directory's files must meet, and what is known of each.
+
+import {
+  ancestorsOf,
+  type CheckResult,
+  type Directory,
+  type Rechecks,
+  type SharedCheck,
+  type StageState,
+} from './stage-state';
+
+export function newRechecks(): Rechecks {
+  return { checks: new Map(), worktrees: new Map(), running: new Map(), begun: new Set(), disturbed: 0 };
+}
+
+/** Whether the stage has passed, and its work is among the directory's files. */
+export function isWorkIn(node: StageState, directory: Directory): boolean {
+  if (!node.proofs) return false;
+  const { worktrees } = node.proofs.rechecks;
+  const line = [node, ...ancestorsOf(node)];
+  // A loop that fails keeps the work of the instances that passed. A group does not.
+  if (line.some(({ stage, attempt }) => stage.work?.kind === 'group' && attempt?.ending)) return false;
+  let [home, arrivedAt] = [node.directory, node.proofs.passedAt];
+  for (let around = worktrees.get(home); around?.passedAt; around = worktrees.get(home))
+    [home, arrivedAt] = [around.outer, around.passedAt];
+  for (
+    let inner = worktrees.get(directory);
+    inner && home !== directory;
+    inner = worktrees.get(inner.outer)
+  ) {
+    if (inner.outer === home)
+      return arrivedAt < inner.plannedAt && line.every((each) => each !== inner?.without);
+  }
+  return home === directory;
+}
+
+/** A pass in a fresh worktree also serves a criterion that does not ask for one. */
+export function resultOn(
+  { inPlace, clean }: SharedCheck,
+  files: string,
+  wantsClean: boolean,
+): CheckResult | undefined {
+  const fresh = clean.results.get(files);
+  return wantsClean || fresh?.verdict === 'passed' ? fresh : inPlace.results.get(files);
+}
+
+/** What a recheck has found that says more than the gate's own verdict does. */
+export function recheckOf(node: StageState, id: string): CheckResult | undefined {
+  const proof = node.proofs?.list.find(({ criterion }) => criterion.id === id);
+  if (!proof) return undefined;
+  const { check, criterion } = proof;
+  const wantsClean = criterion.recheck === 'clean';
+  const { failure, latest } = check;
+  if (failure?.result.clean === wantsClean && isWorkIn(node, failure.directory)) return failure.result;
+  const workspace = (ancestorsOf(node).at(-1) ?? node).outerDirectory;
+  if (!isWorkIn(node, workspace)) return undefined;
+  const result = workspace.tree ? resultOn(check, workspace.tree, wantsClean) : (latest ?? undefined);
+  const own = node.attempt?.verdicts.get(id);
+  const addsNothing =
+    result?.verdict === 'passed' && !result.clean && result.tree && result.tree === own?.tree;
+  return addsNothing ? undefined : result;
+}

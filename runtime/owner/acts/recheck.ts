@@ -1,0 +1,142 @@
+// Checks again what stages have proven: where the files are, or in a fresh worktree. It leaves the files as they were.
+
+import type { ActOf, RecheckStep } from '../../core/actions';
+import { overCost } from '../../core/budget';
+import { restoreAct } from '../../core/decide/restores';
+import type { Finding, Tree } from '../../core/events';
+import { stageAt } from '../../core/state';
+import type { Checked, Done, Runner } from '../../runner/runner';
+import { changedPaths, recordLiveEdits } from '../edits';
+import { aboutRecheck } from '../progress-events';
+import { type ActContext, runnerOf } from './act-context';
+import { restore } from './restore';
+
+type Recheck = ActOf<'recheck'>;
+
+const FLAKY = 'The same check failed on the same files before the run was resumed.';
+
+export async function recheck(act: Recheck, context: ActContext): Promise<void> {
+  const { recorder, world } = context;
+  const { stage, tree, clean } = act;
+  const directory =
+    stage === null ? recorder.state.progress.workspace : stageAt(recorder.state.progress, stage).directory;
+  const runner = runnerOf(world, directory);
+  recorder.record({ type: 'recheck-started', stage, tree, clean });
+  recorder.flush();
+  // It was started alone. Stages in other directories may now go on.
+  queueMicrotask(context.wake);
+  let changed: string[] = [];
+  if (clean && tree) {
+    await inFreshWorktree(act, tree, context);
+    // Nothing ran here, so any change is a person's, and is yet to be checked.
+    changed = await restorable(runner, tree, (await runner.files?.snapshot()) ?? null);
+  } else {
+    await inPlace(act, runner, context);
+  }
+  recorder.record({ type: 'recheck-finished', stage, tree, ...(changed.length > 0 && { changed: true }) });
+}
+
+/** For the run's end, when a person may have edited the files since the last stage saved them. */
+export async function saveWorkspace(_act: ActOf<'save-workspace'>, context: ActContext): Promise<void> {
+  const { recorder, world } = context;
+  const tree = (await world.workspace.files?.snapshot()) ?? null;
+  await recordLiveEdits(context, recorder.state.progress.workspace, tree);
+  recorder.record({ type: 'workspace-saved', stage: null, tree });
+}
+
+async function inPlace(act: Recheck, runner: Runner, context: ActContext): Promise<void> {
+  const { recorder } = context;
+  const { stage, tree } = act;
+  const node = stage === null ? null : stageAt(recorder.state.progress, stage);
+  await eachStep(act, runner, tree, context, async (after) => {
+    if (!tree || (await restorable(runner, tree, after)).length === 0) return;
+    await restore(restoreAct(node, { cause: 'recheck', tree }), { recorder, directory: runner });
+    // The end of that restore has cleared the one that a kill would need.
+    recorder.record({ type: 'recheck-started', stage, tree, clean: false });
+  });
+}
+
+async function inFreshWorktree(act: Recheck, tree: string, context: ActContext): Promise<void> {
+  const { recorder, world, signal } = context;
+  const failure = await world.worktrees.withClean(recorder.state.length - 1, tree, signal, async (runner) => {
+    const { files } = runner;
+    const origin = (await files?.snapshot()) ?? null;
+    await eachStep(act, runner, origin, context, async (after) => {
+      if (files && origin && after && after !== origin)
+        await files.restore((await files.prepareRestore(after, origin)).rescue, origin);
+    });
+  });
+  if (failure === undefined) return;
+  const [message, ...output] = failure.split('\n');
+  for (const step of act.steps) {
+    const finding = { verdict: 'error', message, output: output.join('\n') } as const;
+    recordFindings(
+      act,
+      step,
+      step.criteria.map(({ name }) => [name, finding]),
+      context,
+    );
+  }
+}
+
+/** Every step starts from `tree`, which `putBack` sees to. A pause or a halt leaves the rest for a resume. */
+async function eachStep(
+  act: Recheck,
+  runner: Runner,
+  tree: Tree,
+  context: ActContext,
+  putBack: (after: Tree) => Promise<void>,
+): Promise<void> {
+  const { recorder, signal } = context;
+  const { state } = recorder;
+  for (const step of act.steps) {
+    if (signal.aborted || state.pausing || (step.act.type === 'judge' && overCost(state))) return;
+    for (const event of aboutRecheck(state, act, step)) recorder.tell(event);
+    recorder.flush();
+    const done = await check(step, runner, tree, context);
+    if (done) recordFindings(act, step, done.result, context);
+    await putBack(done ? done.tree : ((await runner.files?.snapshot()) ?? null));
+  }
+}
+
+async function check(
+  { act }: RecheckStep,
+  runner: Runner,
+  tree: Tree,
+  { recorder, signal }: ActContext,
+): Promise<Done<Checked['findings']> | undefined> {
+  if (act.type === 'check') {
+    const done = await runner.check(act, { tree, signal });
+    return done && { result: done.result.findings, tree: done.tree };
+  }
+  const { result, tree: after } = await runner.judge(act, { tree, signal });
+  if (result.cost !== undefined)
+    recorder.record({ type: 'usage-reported', stage: act.stage, usage: { cost: result.cost } });
+  return result.findings && { result: result.findings, tree: after };
+}
+
+function recordFindings(
+  { stage, tree, files, clean }: Recheck,
+  step: RecheckStep,
+  found: Checked['findings'],
+  { recorder }: ActContext,
+): void {
+  const byName = new Map(found);
+  const findings = step.criteria.map(({ name, key, failedBefore }): Finding & { key: string } => {
+    const finding = byName.get(name);
+    if (!finding) throw new Error(`The check gave no verdict on criterion ${name}`);
+    const flaky = failedBefore && finding.verdict === 'passed';
+    const cautions = flaky && {
+      cautions: [...(finding.cautions ?? []), { kind: 'flaky', message: FLAKY } as const],
+    };
+    return { key, ...finding, ...cautions, tree };
+  });
+  recorder.record({ type: 'recheck-judged', stage, files, clean, log: step.act.stage, findings });
+  for (const event of aboutRecheck(recorder.state, { stage, clean }, step, findings)) recorder.tell(event);
+}
+
+/** The paths that differ, less those that describe the present, such as what a hook's server writes. */
+async function restorable({ files, excludedFromRestore }: Runner, from: string, to: Tree): Promise<string[]> {
+  if (!files || !to || from === to) return [];
+  return (await changedPaths(files, from, to)).filter((path) => !excludedFromRestore.has(path));
+}
