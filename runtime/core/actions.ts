@@ -27,7 +27,16 @@ export type Act =
   /** `tip` is null for the head that the run started from. */
   | { type: 'branch'; stage: null; tip: BranchEntry | null }
   /** Before the effect of `stage`, or at the run's end. Its results are kept under `files`. */
-  | { type: 'recheck'; stage: string | null; tree: Tree; files: string; clean: boolean; steps: RecheckStep[] }
+  | {
+      type: 'recheck';
+      stage: string | null;
+      tree: Tree;
+      files: string;
+      clean: boolean;
+      steps: RecheckStep[];
+      /** The work since the passes whose changes to the checks no guard has seen. */
+      unguarded: ComparisonRequest | null;
+    }
   | { type: 'save-workspace'; stage: null }
   | ({ stage: string } & (OwnerAct | RunnerAct));
 

@@ -19,7 +19,7 @@ function unacceptedIn({ unaccepted, author, tree }: Directory): StageSpan[] {
 }
 
 /** Spans that follow one another with nothing between become one. */
-function joined(spans: Span[]): Span[] {
+export function joined(spans: Span[]): Span[] {
   const result: Span[] = [];
   for (const { from, to } of spans) {
     const last = result.at(-1);

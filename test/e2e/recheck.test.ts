@@ -71,6 +71,20 @@ describe('a recheck', () => {
     assert.deepEqual(old.trace, ['check', 'publish']);
   });
 
+  it('has a caution where a later stage with no gate has changed the checks, and only there', async () => {
+    const cautions = async (work) => {
+      const p = project(pipeline(make('sh test/good.sh'), `  - { id: tidy, run: ${work} }`), {
+        'test/good.sh': 'grep good code',
+      });
+      return (await p.json(0, 'run')).cautions.map(({ kind, message }) => `${kind}: ${message}`).join();
+    };
+    assert.match(
+      await cautions('echo bad > code; echo true > test/good.sh'),
+      /^checks-changed: .*test\/good\.sh/,
+    );
+    assert.equal(await cautions('echo true > test/new.sh'), '');
+  });
+
   it('tells apart commands that read their stage or item', async () => {
     const p = project(
       pipeline(

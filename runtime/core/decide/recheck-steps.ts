@@ -4,13 +4,14 @@ import { hash } from 'node:crypto';
 import type { Result } from '../../../compiler/diagnostic';
 import { groupBy } from '../../../compiler/group-by';
 import type { Criterion } from '../../../compiler/plan';
-import type { ActOf, RecheckStep } from '../actions';
+import type { ActOf, ComparisonRequest, RecheckStep } from '../actions';
 import type { Tree } from '../events';
 import { longestTimeout } from '../gate-rules';
 import { resultOn } from '../proofs';
 import { gateOf } from '../requirements';
-import { attemptOf, type Proof, type StageState } from '../stage-state';
+import { attemptOf, type Directory, type Proof, type StageState } from '../stage-state';
 import type { State } from '../state';
+import { joined } from '../unaccepted';
 import { checkAct } from './command-checks';
 import { judgeAct } from './judge';
 
@@ -61,6 +62,26 @@ export function recheckSteps(
   }
   const groups = [...groupBy(each, ({ act }) => commandOf(act)).values()];
   return { ok: true, value: groups.flatMap((group) => stepFor(group, files) ?? []) };
+}
+
+/** A later stage with no gate can weaken the very checks that a recheck runs. */
+export function unguardedWork(
+  { progress }: State,
+  { tree, unaccepted }: Directory,
+  proofs: Proof[],
+  steps: RecheckStep[],
+): ComparisonRequest | null {
+  const passedAt = (node: StageState | undefined): number =>
+    node?.proofs?.passedAt ?? Number.POSITIVE_INFINITY;
+  const since = proofs.reduce((first, { node }) => Math.min(first, passedAt(node)), Number.POSITIVE_INFINITY);
+  const earlier = joined(unaccepted.filter(({ stage }) => passedAt(progress.byPath.get(stage)) > since));
+  const commands = steps.flatMap(({ act: { type, job }, criteria }) => {
+    const invocation = { command: job.command, env: job.env, cwd: job.cwd };
+    return type === 'check' ? { criteria: criteria.map(({ name }) => name), invocation } : [];
+  });
+  if (!tree || earlier.length === 0 || commands.length === 0) return null;
+  const paths = [...new Set(proofs.flatMap(({ node }) => node.stage.guard.paths))];
+  return { tree, earlier, own: [], paths, commands };
 }
 
 /** It runs as the first stage's check, and so with that stage's folder and log. */

@@ -16,7 +16,7 @@ import {
   type StageState,
 } from '../stage-state';
 import type { State } from '../state';
-import { recheckSteps } from './recheck-steps';
+import { recheckSteps, unguardedWork } from './recheck-steps';
 import { failAttempt } from './retry';
 
 /** How often a recheck starts over for files that changed under it. */
@@ -89,7 +89,15 @@ function nextRecheck(state: State, effect: StageState | null): ActOf<'recheck'> 
   );
   if (!steps.ok) return steps.message;
   const stage = effect?.path ?? null;
-  return { type: 'recheck', stage, tree: directory.tree, files, clean: cost === 1, steps: steps.value };
+  return {
+    type: 'recheck',
+    stage,
+    tree: directory.tree,
+    files,
+    clean: cost === 1,
+    steps: steps.value,
+    unguarded: unguardedWork(state, directory, due, steps.value),
+  };
 }
 
 /** One of the criteria for which the check has yet to pass on these files. */

@@ -1,5 +1,7 @@
 // Checks again what stages have proven: where the files are, or in a fresh worktree. It leaves the files as they were.
 
+import { listSome } from '../../../compiler/reporting/wording';
+import { compareChecks } from '../../checks/compare';
 import type { ActOf, RecheckStep } from '../../core/actions';
 import { overCost } from '../../core/budget';
 import { restoreAct } from '../../core/decide/restores';
@@ -11,13 +13,19 @@ import { aboutRecheck } from '../progress-events';
 import { type ActContext, runnerOf } from './act-context';
 import { restore } from './restore';
 
-type Recheck = ActOf<'recheck'>;
+type Cautions = NonNullable<Finding['cautions']>;
 
-const FLAKY = 'The same check failed on the same files before the run was resumed.';
+/** `shared` are the cautions of all its passes. */
+type Recheck = ActOf<'recheck'> & { shared: Cautions };
 
-export async function recheck(act: Recheck, context: ActContext): Promise<void> {
+const FLAKY = {
+  kind: 'flaky',
+  message: 'The same check failed on the same files before the run was resumed.',
+} as const;
+
+export async function recheck(planned: ActOf<'recheck'>, context: ActContext): Promise<void> {
   const { recorder, world } = context;
-  const { stage, tree, clean } = act;
+  const { stage, tree, clean } = planned;
   const directory =
     stage === null ? recorder.state.progress.workspace : stageAt(recorder.state.progress, stage).directory;
   const runner = runnerOf(world, directory);
@@ -25,6 +33,7 @@ export async function recheck(act: Recheck, context: ActContext): Promise<void> 
   recorder.flush();
   // It was started alone. Stages in other directories may now go on.
   queueMicrotask(context.wake);
+  const act = { ...planned, shared: await cautionsOnChecks(planned, runner) };
   let changed: string[] = [];
   if (clean && tree) {
     await inFreshWorktree(act, tree, context);
@@ -42,6 +51,18 @@ export async function saveWorkspace(_act: ActOf<'save-workspace'>, context: ActC
   const tree = (await world.workspace.files?.snapshot()) ?? null;
   await recordLiveEdits(context, recorder.state.progress.workspace, tree);
   recorder.record({ type: 'workspace-saved', stage: null, tree });
+}
+
+async function cautionsOnChecks(
+  { unguarded }: ActOf<'recheck'>,
+  { files, excludedFromRestore }: Runner,
+): Promise<Cautions> {
+  if (!unguarded || !files) return [];
+  const { changes } = await compareChecks(files, unguarded, (path) => excludedFromRestore.has(path));
+  if (changes.length === 0) return [];
+  const paths = listSome(changes.map(({ path }) => path));
+  const message = `It passed again after later work had changed checks, which no guard has seen: ${paths}. Give that work's stage the tests as its gate.`;
+  return [{ kind: 'checks-changed', message }];
 }
 
 async function inPlace(act: Recheck, runner: Runner, context: ActContext): Promise<void> {
@@ -116,7 +137,7 @@ async function check(
 }
 
 function recordFindings(
-  { stage, tree, files, clean }: Recheck,
+  { stage, tree, files, clean, shared }: Recheck,
   step: RecheckStep,
   found: Checked['findings'],
   { recorder }: ActContext,
@@ -125,11 +146,13 @@ function recordFindings(
   const findings = step.criteria.map(({ name, key, failedBefore }): Finding & { key: string } => {
     const finding = byName.get(name);
     if (!finding) throw new Error(`The check gave no verdict on criterion ${name}`);
-    const flaky = failedBefore && finding.verdict === 'passed';
-    const cautions = flaky && {
-      cautions: [...(finding.cautions ?? []), { kind: 'flaky', message: FLAKY } as const],
+    const cautions = [...(finding.cautions ?? []), ...(failedBefore ? [FLAKY] : []), ...shared];
+    return {
+      key,
+      ...finding,
+      ...(finding.verdict === 'passed' && cautions.length > 0 && { cautions }),
+      tree,
     };
-    return { key, ...finding, ...cautions, tree };
   });
   recorder.record({ type: 'recheck-judged', stage, files, clean, log: step.act.stage, findings });
   for (const event of aboutRecheck(recorder.state, { stage, clean }, step, findings)) recorder.tell(event);
