@@ -50,6 +50,11 @@ export function announce(state: State, event: Event): RunEvent[] {
 
 /** The cautions of the event's stage, once no check of its gate can take them away. */
 export function settledCautions({ progress }: State, event: Event): Caution[] {
+  // A recheck is about the passes of other stages.
+  if (event.type === 'recheck-finished')
+    return [...progress.byPath.values()].flatMap((each) =>
+      each.status === 'passed' ? cautionsOfStage(progress, each) : [],
+    );
   const node = 'stage' in event ? progress.byPath.get(event.stage ?? '') : undefined;
   return node && isPassedOrAsking(node) ? cautionsOfStage(progress, node) : [];
 }

@@ -27,6 +27,15 @@ describe('the caution "flaky"', () => {
       assert.deepEqual(found(run), [['flaky', stage, '1']]);
     });
 
+  it('is warned of when a recheck gives it', async () => {
+    const p = project(`version: 2
+stages:
+  - { id: a, run: touch "$OUT/seen", gate: [{ run: ${FLAKY}, ${QUICK} }] }
+  - { id: b, run: rm "$OUT/seen"; touch b }
+`);
+    assert.equal((await p.pawl('run')).all.match(/^warning: a, criterion 1 \(flaky\)/gm).length, 1);
+  });
+
   it('is shown by "pawl check" too', async () => {
     const p = project(`stages: [{ id: a, gate: [{ run: ${FLAKY}, ${QUICK} }] }]`);
     assert.match((await p.pawl('check', 'a')).stdout, /^! a, criterion 1 \(flaky\)/m);
