@@ -1,3 +1,4 @@
+version: 2
 name: backlog
 description: Has an agent work through BACKLOG.md, one item and one commit at a time.
 

@@ -1,3 +1,4 @@
+version: 2
 name: checkout
 description: Builds payment, and proves each requirement with a test.
 

@@ -1,3 +1,4 @@
+version: 2
 name: docs-audit
 description: Brings each module's page up to date, and reports the modules that need a person.
 

@@ -1,3 +1,4 @@
+version: 2
 name: feature
 description: Has a coding agent take a feature from its spec to a working command.
 

@@ -1,3 +1,4 @@
+version: 2
 name: migration
 description: Rehearses each migration on a scratch PostgreSQL, and records the schema that they lead to.
 
@@ -20,6 +21,8 @@ stages:
         run: |
           lost=$(sh tools/database.sh query "select count(*) from people where concat_ws(' ', given, family) <> name")
           test "$lost" = 0
+        # It reads the column that the next stage drops.
+        recheck: false
       - require: The old column shall be one that no program still reads.
         approve: true
 

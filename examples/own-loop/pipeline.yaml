@@ -1,3 +1,4 @@
+version: 2
 name: own-loop
 description: Writes release notes with a model-and-tools loop of your own.
 

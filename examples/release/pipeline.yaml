@@ -1,3 +1,4 @@
+version: 2
 name: release
 description: Tags a version and pushes it, once, after a person has read the notes.
 

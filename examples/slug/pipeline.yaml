@@ -1,3 +1,4 @@
+version: 2
 name: slug
 description: Takes a feature from its spec to a working command.
 

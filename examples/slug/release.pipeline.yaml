@@ -1,3 +1,4 @@
+version: 2
 name: release
 description: Asks a person for the release note, and for approval of the changelog.
 

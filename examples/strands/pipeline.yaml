@@ -1,3 +1,4 @@
+version: 2
 name: strands
 description: Drafts a reply to a support ticket with a Strands agent.
 

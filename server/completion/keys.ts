@@ -133,7 +133,8 @@ function inputsOfUsed(request: Request, path: Step[]): Key[] {
 
 const SENTENCE = 'require: The ${1:project} shall ${2:pass its tests}.';
 
-const PIPELINE = `name: \${1:my-pipeline}
+const PIPELINE = `version: 2
+name: \${1:my-pipeline}
 
 stages:
   - id: \${2:build}
