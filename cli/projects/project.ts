@@ -29,6 +29,7 @@ const UNNEEDED =
   /^(?:\.(?:DS_Store|idea|vscode|vs|claude|cursor|gemini|codex|aider.*|pawl|cache|tox|nox|hypothesis|coverage.*|\w+_cache)|__pycache__|coverage|htmlcov|te?mp|Thumbs\.db|.*\.(?:log|pyc|swp|bak|orig|iml|md|vsix)|.*~)$/;
 const SETTINGS = /^(?:[\w.-]+\/)*\.(?:env(?:\.[\w.-]+)?|npmrc)$/;
 const COMMENT = /^\s*(?:\/\/|#(?!\[)|\*).*/gm;
+const STRING = /'(?:[^'\\\n]|\\.){0,500}'|"(?:[^"\\\n]|\\.){0,500}"|`[^`\n]{0,500}`/g;
 
 export function describeProject(path: string): Project {
   const folder = new ProjectFolder(path);
@@ -45,7 +46,7 @@ function testsOf(folder: ProjectFolder, found: Found): ProjectTests | null {
   const files = folder.files.filter((path) => tests?.files.test(path));
   // A report with no test in it would fail.
   const runner = files.length > 0 ? found.runner : undefined;
-  const skipsIn = runner && files.find((path) => tests?.skip.test(folder.read(path).replace(COMMENT, '')));
+  const skipsIn = runner && files.find((path) => tests?.skip.test(codeOf(folder.read(path))));
   // A baseline taken without the build would tolerate every test.
   const buildsFirst = usesBuild === 'yes' || (usesBuild && skipsIn);
   const prefix = buildsFirst ? `${commands.build} && ` : '';
@@ -55,6 +56,11 @@ function testsOf(folder: ProjectFolder, found: Found): ProjectTests | null {
     skipsIn: skipsIn ?? null,
     clean: cleanOf(folder, found, usesBuild && !buildsFirst ? commands.build : undefined),
   };
+}
+
+/** Without comment lines, and with each one-line string emptied. */
+function codeOf(text: string): string {
+  return text.replace(COMMENT, '').replace(STRING, "''");
 }
 
 function cleanOf(

@@ -62,7 +62,12 @@ describe('what is known of a project', () => {
     const skipsIn = (text) => testsOf(node('mocha', { 'test/a.js': text })).skipsIn;
     for (const text of ["it.skip('a', f)", "it('a')", 'this.skip()', "test('a', { todo: true }, f)"])
       assert.equal(skipsIn(text), 'test/a.js', text);
-    for (const text of ["// it.skip('a', f)", "it('a', () => find({ skip: 2 }).skip(1))", "/a/.test('a')"])
+    for (const text of [
+      "// it.skip('a', f)",
+      "it('has it.skip(', f)",
+      "it('a', () => find({ skip: 2 }).skip(1))",
+      "/a/.test('a')",
+    ])
       assert.equal(skipsIn(text), null, text);
   });
 
