@@ -93,7 +93,10 @@ export function drive(
     noteLargeFiles(recorder, runner.files);
     // A cancel is what led here, so only a later one may cut the hook short.
     const signal = options.signal && !options.signal.aborted ? options.signal : NEVER;
+    const goesOn = state.plan.hooks.stop && state.progress.running.size > 0;
+    const before = goesOn ? await runner.files?.snapshot() : undefined;
     await hooks.stop(typeof rest === 'string' ? 'failed' : rest.status, signal);
+    if (before) await noteHookWrites(recorder, runner, before);
     await maskLateOutputs(state, runner.commands.secrets);
     if (typeof rest === 'string') throw problem('start-hook-failed', { cause: rest });
     await syncWorkspace(state, locked.files);

@@ -1,4 +1,4 @@
-// What the `start` hook and a worktree's set-up write, which is no stage's work.
+// What the `start` and `stop` hooks and a worktree's set-up write, which is no stage's work.
 
 import { replaceStartingTreesIn } from '../core/starting-trees';
 import type { Checkpoints } from '../git/checkpoints';

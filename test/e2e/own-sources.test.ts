@@ -88,6 +88,14 @@ describe('protect, beside hooks', () => {
     assert.equal(p.read('notes.txt'), p.read('server.pid'));
   });
 
+  it('does not blame the work for what the stop hook writes while it waits', async () => {
+    const stages = [{ id: 'a', run: "pawl ask go 'Go?'", protect: ['**'] }];
+    const p = piped({ hooks: { stop: 'echo stopped >> stop.log' }, stages });
+    await p.json(3, 'run');
+    await p.json(0, 'answer', '-i', 'answer=yes');
+    assert.equal(p.read('stop.log'), 'stopped\nstopped\n');
+  });
+
   it("lets a hook's log grow under a catch-all glob, but not be rewritten", async () => {
     await hooked('echo up > server.log', 'echo request >> server.log', ['**']).json(0, 'run');
     await hooked('echo up > server.log', 'echo other > server.log', ['**']).json(1, 'run');
