@@ -75,6 +75,8 @@ export const DEFAULT_AGENT: Agent = {
     switch_mode: 'ask',
     other: 'ask',
   },
+  waitMs: 0,
+  fallback: null,
 };
 
 /** The optional fields of the kinds of work and evidence that have any. */

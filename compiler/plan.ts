@@ -127,6 +127,10 @@ export interface Agent {
   env: Record<string, Template>;
   mcp: Record<string, McpServer<Template>>;
   permissions: Record<ToolKind, Permission>;
+  /** How long an attempt may wait in all for its limits to pass. */
+  waitMs: number;
+  /** Takes over when this one is at a limit. The chain never comes back to an agent. */
+  fallback: Agent | null;
 }
 
 export type Preset = 'claude' | 'codex' | 'gemini' | 'opencode' | 'copilot' | 'goose' | 'kiro';

@@ -30,5 +30,9 @@ export function workAndEvidence({ work, gate }: Stage): (Work | Evidence)[] {
 /** The agents that a stage itself may start: for its prompt, its criteria and its guard. */
 export function agentsOf(stage: Stage): Agent[] {
   const agents = workAndEvidence(stage).flatMap((part) => ('agent' in part ? [part.agent] : []));
-  return stage.guard.judge ? [...agents, stage.guard.judge] : agents;
+  return (stage.guard.judge ? [...agents, stage.guard.judge] : agents).flatMap(withFallbacks);
+}
+
+export function withFallbacks(agent: Agent): Agent[] {
+  return agent.fallback ? [agent, ...withFallbacks(agent.fallback)] : [agent];
 }

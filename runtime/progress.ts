@@ -31,6 +31,8 @@ export type RunEvent =
   | { type: 'rechecked'; stage: string; criterion: CriterionSummary }
   /** `retryInMs` is null when no attempt follows. */
   | { type: 'attempt-failed'; stage: StageSummary; retryInMs: number | null }
+  /** The stage waits for an agent's limit to pass, as its `limit` says. */
+  | { type: 'limit-awaited'; stage: StageSummary }
   /** A person is needed. Other stages may go on meanwhile. */
   | { type: 'request-opened'; request: Request }
   | { type: 'stage-finished'; stage: StageSummary }

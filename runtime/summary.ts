@@ -73,8 +73,20 @@ export interface StageSummary {
   outputs: Values;
   /** An agent's last text. */
   reply: string | null;
+  /** The limit of an agent that it is waiting out, and when it will try again. */
+  limit: { agent: string; message: string; until: string } | null;
+  /** The agent that took over its latest attempt's work from one at a limit. */
+  fallback: string | null;
+  messages: ToldMessage[];
   /** The verdicts of its latest attempt. */
   criteria: CriterionSummary[];
+}
+
+/** What a person told a stage's agent while it worked. */
+export interface ToldMessage {
+  by: string;
+  message: string;
+  attempt: number;
 }
 
 export const MOST_TESTS = 50;

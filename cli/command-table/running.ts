@@ -11,7 +11,7 @@ export const RUNNING: CommandSpec[] = [
       { flags: '--id <id>', help: 'name the run; if it exists, resume it' },
       {
         flags: '--continue',
-        help: "resume the pipeline's latest interrupted or paused run, if there is one",
+        help: "resume the latest run that was interrupted, paused or stopped by an agent's limit",
       },
       { ...UNTIL, offers: 'planned stages' },
       JOBS,
@@ -30,6 +30,18 @@ export const RUNNING: CommandSpec[] = [
     options: [UNTIL, JOBS, ...RESUMING],
     examples: ['pawl resume', 'pawl resume --accept-changes'],
     load: async () => (await import('../commands/resume')).resume,
+  },
+  {
+    name: 'tell',
+    help: 'give a working agent a message',
+    argument: RUN,
+    options: [
+      { flags: '-m, --message <text>', help: 'what to tell it', required: true },
+      { flags: '--stage <path>', help: 'the stage, if several agents are working', offers: 'stages' },
+      JSON_OUTPUT,
+    ],
+    examples: ["pawl tell -m 'Use the v2 endpoint, not v1'"],
+    load: async () => (await import('../commands/tell')).tell,
   },
   {
     name: 'pause',

@@ -101,6 +101,9 @@ export class LiveProgress implements Progress {
       case 'instances-listed':
         this.groups.list(event.stage, event.count);
         return [];
+      case 'limit-awaited':
+        this.active.get(event.stage.id)?.awaitLimit(event.stage);
+        return [];
       case 'request-opened':
         this.waiting.add(event.request.stage);
         return [];

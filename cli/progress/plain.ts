@@ -3,7 +3,7 @@ import { dim, indent, type Line } from '../terminal/line';
 import type { Output } from '../terminal/output';
 import { LineSplitter } from '../terminal/safe-text';
 import type { UndoCommand } from '../views/next-commands';
-import { attemptOf, durationOf, oneLine, outputLines, reasonLines, word } from '../views/stage';
+import { attemptOf, durationOf, limitLines, oneLine, outputLines, reasonLines, word } from '../views/stage';
 import { noticeLine, type Progress, recheckText, restoreLines, retryText, startLine } from './progress';
 
 /** Output is dropped when the reader is this many bytes behind, so it cannot stall a run or fill the memory. */
@@ -60,6 +60,8 @@ export class PlainProgress implements Progress {
       case 'usage':
       case 'instances-listed':
         return [];
+      case 'limit-awaited':
+        return this.about(event.stage.id, limitLines(event.stage));
       case 'request-opened':
         return this.about(event.request.stage, [[word('waiting'), `: ${oneLine(event.request.message)}`]]);
       case 'attempt-started':

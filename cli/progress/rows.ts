@@ -9,6 +9,7 @@ import {
   criterionLines,
   durationOf,
   FEW_INSTANCES,
+  limitText,
   mark,
   oneLine,
   outputLines,
@@ -30,6 +31,7 @@ export class AttemptView {
   private checking: string | null = null;
   private tail = new OutputTail();
   private saved = '';
+  private limit = '';
 
   constructor(private readonly stage: StageSummary) {
     this.setGate(stage);
@@ -41,6 +43,11 @@ export class AttemptView {
 
   addOutput(text: string): void {
     this.tail.add(text);
+    this.limit = '';
+  }
+
+  awaitLimit(stage: StageSummary): void {
+    this.limit = limitText(stage);
   }
 
   checkpoint(id: string, name: string | null): void {
@@ -52,6 +59,7 @@ export class AttemptView {
     this.checking = criterion.id;
     this.tail = new OutputTail();
     this.saved = '';
+    this.limit = '';
   }
 
   endCheck(criterion: CriterionSummary): void {
@@ -71,7 +79,7 @@ export class AttemptView {
       .map((criterion) => criterionLine(criterion, criterion.id === this.checking ? spinner : undefined));
     rows.splice(current < 0 ? 0 : current - first + 1, 0, ...(current < 0 ? tail : indent(tail)));
     return [
-      heading(spinner, this.stage, attemptOf(this.stage), elapsed(this.started), this.saved),
+      heading(spinner, this.stage, attemptOf(this.stage), elapsed(this.started), this.limit || this.saved),
       ...indent(rows),
     ];
   }

@@ -18,6 +18,7 @@ import {
 } from './condense';
 import { block, code, row, text } from './markdown-text';
 import {
+  agentNotes,
   baseline,
   cautionRemark,
   caveats,
@@ -41,6 +42,7 @@ import {
  * changed checks and cautions take their room from the requirements.
  */
 const ROOM = {
+  notes: 3000,
   waiting: 3000,
   checks: 6000,
   cautions: 4000,
@@ -83,7 +85,11 @@ export function markdown(report: Report, patches: Patches = new Map()): string {
   const cautions = fit(report.cautions.map(cautionItem), ROOM.cautions, 'caution', (kept) => [
     kept.join('\n'),
   ]);
-  const room = ROOM.requirements - Buffer.byteLength([...checks, ...cautions].join('\n\n'));
+  const notes = agentNotes(report).map(({ stage, note }) => `- ${code(stage, 200)}: ${text(note, 600)}`);
+  const room =
+    ROOM.requirements -
+    Math.min(ROOM.notes, Buffer.byteLength(notes.join('\n'))) -
+    Buffer.byteLength([...checks, ...cautions].join('\n\n'));
   const blocks = [
     `## ${SIGNS[passedWith(report) ? 'qualified' : status]} ${text(outcome(report), 200)}`,
     text(reason ?? '', 400),
@@ -95,6 +101,10 @@ export function markdown(report: Report, patches: Patches = new Map()): string {
     ),
     ...section('Changed checks', checks),
     ...section('Cautions', cautions),
+    ...section(
+      'Along the way',
+      fit(notes, ROOM.notes, 'note', (kept) => [kept.join('\n')]),
+    ),
     ...section('Failures', failures(failuresOf(report))),
     ...section(
       'Requirements',

@@ -173,3 +173,16 @@ export function oneLine(text: string, most = Number.POSITIVE_INFINITY): string {
 export function screenLines(output: string): string[] {
   return linesOf(output).map((line) => escapeControls(visible(line)));
 }
+
+/** What befell the stages' agents: a person's messages, a fallback, and a limit that is being waited out. */
+export function agentNotes({ stages }: Report): { stage: string; note: string }[] {
+  return stages.flatMap(({ id: stage, messages, fallback, limit }) =>
+    [
+      ...messages.map(
+        ({ by, message, attempt }) => `In attempt ${attempt}, ${by} told the agent: ${message}`,
+      ),
+      ...(fallback === null ? [] : [`The agent ${fallback} took over at a limit.`]),
+      ...(limit ? [`It is waiting out a limit until ${limit.until}. ${limit.message}`] : []),
+    ].map((note) => ({ stage, note })),
+  );
+}

@@ -114,6 +114,31 @@ export function reasonLines(stage: StageSummary): Line[] {
   return stage.reason === null || failedCriteria(stage).length > 0 ? [] : prose(stage.reason);
 }
 
+/** Such as "waiting out a limit of coder, until 04:00". Empty for a stage that is not. */
+export function limitText({ limit }: StageSummary): string {
+  if (!limit) return '';
+  const until = new Date(limit.until);
+  const sameDay = until.toDateString() === new Date().toDateString();
+  const time = until.toLocaleString('sv-SE', {
+    timeStyle: 'medium',
+    ...(!sameDay && { dateStyle: 'short' }),
+  });
+  return `waiting out a limit of ${limit.agent}, until ${time}`;
+}
+
+export function limitLines(stage: StageSummary): Line[] {
+  return stage.limit ? [[toned('yellow', limitText(stage))], ...indent(prose(stage.limit.message))] : [];
+}
+
+/** What befell the stage's agent, apart from its work. */
+function agentLines(stage: StageSummary): Line[] {
+  return [
+    ...limitLines(stage),
+    ...(stage.fallback === null ? [] : [[dim(`The agent ${stage.fallback} took over at a limit.`)]]),
+    ...stage.messages.map(({ by, message }): Line => [dim(`${by} said: `), WRAP, oneLine(message)]),
+  ];
+}
+
 export function changeLines(changes: Change[]): Line[] {
   const lines = changes
     .slice(0, LISTED_CHANGES)
@@ -218,7 +243,7 @@ export function stageLines(run: RunSummary): Line[] {
     const verdicts = judged.flatMap((each) =>
       markedCriterionLines(each, marks.get(`${stage.id} ${each.id}`) ?? verdictMark(each)),
     );
-    const details = [...reasonLines(stage), ...verdicts, ...note];
+    const details = [...agentLines(stage), ...reasonLines(stage), ...verdicts, ...note];
     return [headings[index] ?? [], ...indent(details).map((line) => ['  '.repeat(depth), ...line])];
   });
 }

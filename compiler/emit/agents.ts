@@ -16,22 +16,46 @@ import {
   scalars,
 } from '../yaml/tree';
 import type { Agents, Site } from './draft';
+import { emitDuration, versionOf } from './settings';
 import { emitEnv, emitLiteral, emitTemplate } from './text';
 
+const DEFAULT_WAIT_MS = 6 * 60 * 60 * 1000;
 const EXAMPLE = 'Declare one at the top level, such as "agents: { coder: { use: claude } }".';
 
 export function emitAgents(pipeline: Mapping, site: Site): Agents {
   const [node, defaults] = [child(pipeline, 'agents'), child(pipeline, 'defaults')];
+  const waitMs = versionOf(pipeline) > 1 ? DEFAULT_WAIT_MS : 0;
   const agents: Agents = {
-    byName: new Map(entries(node).map(({ key, value }) => [key.text, emitAgent(key.text, value, site)])),
+    byName: new Map(
+      entries(node).map(({ key, value }) => [key.text, emitAgent(key.text, value, waitMs, site)]),
+    ),
     namesUnknown: node ? node.kind !== 'mapping' || node.partial : isIncomplete(pipeline),
     fallback: undefined,
   };
+  addFallbacks(node, { ...site, agents });
   const named = child(defaults, 'agent');
   if (named) agents.fallback = findAgent(named, { ...site, agents });
   else if (agents.byName.size === 1) [agents.fallback] = agents.byName.values();
   else if (agents.namesUnknown || defaults?.kind === 'broken') agents.fallback = DEFAULT_AGENT;
   return agents;
+}
+
+/** Two agents may stand in for each other, so each chain ends where it would come back. */
+function addFallbacks(declared: Node | undefined, site: Site): void {
+  const { byName } = site.agents;
+  const next = new Map<string, Agent>();
+  for (const { key, value } of entries(declared)) {
+    const named = scalar(value, 'fallback');
+    if (named?.text === key.text)
+      site.report.add('bad-value', named, 'An agent cannot be its own fallback. Name another, or remove it.');
+    else if (named) next.set(key.text, findAgent(named, site));
+  }
+  const chain = (agent: Agent, seen: string[]): Agent => {
+    const other = next.get(agent.name);
+    if (!other || seen.includes(other.name)) return agent;
+    return { ...agent, fallback: withModel(chain(other, [...seen, other.name]), undefined, site) };
+  };
+  for (const [name, agent] of byName) byName.set(name, chain(agent, [name]));
 }
 
 export function programsOf(pipeline: Mapping): Node[] {
@@ -81,7 +105,7 @@ function withModel(agent: Agent, chosen: Scalar | undefined, { report }: Site): 
     : { ...agent, model };
 }
 
-function emitAgent(name: string, node: Node, site: Site): Agent {
+function emitAgent(name: string, node: Node, waitMs: number, site: Site): Agent {
   const [use, model] = [scalar(node, 'use')?.text ?? '', scalar(node, 'model')];
   const preset = isPreset(use) ? use : null;
   const written = entries(child(node, 'permissions')).flatMap(({ key, value }) =>
@@ -98,6 +122,8 @@ function emitAgent(name: string, node: Node, site: Site): Agent {
       entries(child(node, 'mcp')).map(({ key, value }) => [key.text, emitServer(value, site)]),
     ),
     permissions: { ...DEFAULT_AGENT.permissions, ...Object.fromEntries(written) },
+    waitMs: emitDuration(scalar(node, 'wait'), site.report) ?? waitMs,
+    fallback: null,
   };
 }
 

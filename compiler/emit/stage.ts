@@ -1,7 +1,6 @@
 import { DONE_BY, isProcess } from '../kinds';
 import type { Boundary, Group, Guard, Stage, Template } from '../plan';
 import { DEFAULT_STAGE } from '../plan-defaults';
-import { parseNumber } from '../values/scalars';
 import { child, items, type Mapping, scalar } from '../yaml/tree';
 import { emitCommand } from './command';
 import type { Declaration, Draft, StageDraft } from './draft';
@@ -9,7 +8,7 @@ import { emitCriterion, pipelineSource, type RefSource, resolveRefs, stageSource
 import { emitGuard } from './guard';
 import { emitMessage, emitPause, emitSecrets, filesOf } from './policy';
 import type { Sites } from './scopes';
-import { emitSettings, type Settings } from './settings';
+import { emitSettings, type Settings, versionOf } from './settings';
 import { emitCondition, emitEnv, emitLiteral, emitTemplate } from './text';
 import { isGroup, WORK } from './work';
 
@@ -119,7 +118,7 @@ export function fromFile(node: Mapping, sites: Sites, caller: Inherited | undefi
   const defaults = emitSettings(child(node, 'defaults'), site.report);
   const env = emitEnv(child(node, 'env'), sites('pipeline env'));
   const requirements = pipelineSource(node, site);
-  const version = parseNumber(scalar(node, 'version')?.text ?? '') ?? 1;
+  const version = versionOf(node);
   const byVersion: Guard = { ...DEFAULT_STAGE.guard, mode: version > 1 ? 'ask' : 'warn' };
   const guard = emitGuard(child(node, 'defaults'), caller?.guard.written ? caller.guard : byVersion, site);
   if (caller) {

@@ -70,6 +70,7 @@ type OwnerAct =
   | { type: 'second-check'; tree: string; checks: ActOf<'check'>[] }
   | { type: 'judge-checks'; judge: ActOf<'judge'> }
   | { type: 'merge'; origin: string; tree: string }
+  | { type: 'wait-out'; agent: string; until: number }
   | { type: 'delay'; since: number; ms: number }
   /** Ends `once` work that has been done already. */
   | { type: 'conclude'; outputs: Values; files: EffectFiles | null };

@@ -46,6 +46,8 @@ export type RunLevelEvent =
   | { type: 'branch-kept'; head: string; upTo: number }
   /** The wall clock gained this much, by being set or while the machine slept. It is not running time. */
   | { type: 'clock-jumped'; ms: number }
+  /** The run only waits for limits to pass. Its running time goes on with the next event of a stage. */
+  | { type: 'clock-stopped' }
   | { type: 'pause-requested' }
   | { type: 'halt-requested'; cause: Halt }
   | ({ type: 'run-rested' } & Rest)
@@ -110,8 +112,15 @@ export type StageEvent = { stage: string } & (
   /** `total` is all that an agent's conversation has cost. */
   | { type: 'usage-reported'; usage: Usage; total?: number }
   /** The agent is about to be given this attempt's message. */
-  | { type: 'conversation-opened'; id: string }
+  | { type: 'conversation-opened'; id: string; agent?: string }
   | { type: 'conversation-lost' }
+  /** The agent is not worth trying again before `retryAt`. `tree` is the files that its work left, and null for a judge. */
+  | { type: 'limit-reached'; agent: string; message: string; retryAt: number; delayMs: number; tree: Tree }
+  | { type: 'limit-waited'; agent: string }
+  /** A person's message for the stage's agent. */
+  | { type: 'message-told'; by: string; message: string }
+  /** The agent has been ended, to be started again with that message. */
+  | { type: 'agent-stopped'; tree: Tree }
   | { type: 'permit-used'; about: string }
   /** `key` stands for the command as it ran. With `first`, these are the tests that the stage begins with. */
   | {

@@ -2,7 +2,7 @@
 
 import type { Criterion, Evidence, Json, Requirements, Stage, Values } from '../../compiler/plan';
 import type { RestoreCause } from '../progress';
-import type { Caution, Request } from '../summary';
+import type { Caution, Request, ToldMessage } from '../summary';
 import type { Comparison } from './comparison';
 import type {
   Commit,
@@ -131,6 +131,7 @@ export interface StageState {
   failedFirst: Evidence[];
   /** The guard's cautions about changes that have since been accepted, which later attempts build on. */
   guardCautions: Caution[];
+  messages: ToldMessage[];
 }
 
 export interface Attempt {
@@ -153,6 +154,12 @@ export interface Attempt {
   /** What the work has saved. Null until its first checkpoint. */
   savedProgress: SavedProgress | null;
   conversation: Conversation | null;
+  /** The limits that its agents have run into, by the agents' names. */
+  limits: Map<string, MetLimit>;
+  /** Whether its agent was stopped, by a limit or for a message, and its files were saved as it left them. */
+  stoppedAgent: 'now' | 'earlier' | null;
+  /** Whether a person's message has come since its agent was last started. */
+  untold: boolean;
   /** The files when its work ended. */
   treeAfterWork: Tree;
   /** The machine checks that the previous attempt failed, and what judges failed in any earlier attempt. */
@@ -210,7 +217,20 @@ export interface Inside {
   earlierRounds: number;
 }
 
+/** A limit that an agent has run into. */
+export interface MetLimit {
+  message: string;
+  retryAt: number;
+  /** How often the agent has been at it with no progress between, and how long those waits add up to. */
+  count: number;
+  waitedMs: number;
+  /** Whether the wait is over, so that the agent may be tried. */
+  over: boolean;
+}
+
 export interface Conversation {
+  /** Null in a run from before that was recorded. */
+  agent: string | null;
   /** The agent's own name for it. */
   id: string;
   /** Whether it has been given this attempt's message. */

@@ -58,8 +58,8 @@ export interface State {
   jobs: number;
   /** Null for a run with no branch of its own. */
   branch: BranchState | null;
-  /** Time spent running, and when the present owner's began. */
-  clock: { elapsedMs: number; since: number | null };
+  /** Time spent running, and when the present stretch began. It is `stopped` while the run only waits out limits. */
+  clock: { elapsedMs: number; since: number | null; stopped: boolean };
   usage: Usage;
   progress: Progress;
   /** Every moment there has been, by position, and the latest on the present timeline. */

@@ -2,7 +2,9 @@
 
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { stoppedByLimit } from '../core/decide/limits';
 import { isNewer, PawlError, problem } from '../errors';
+import { Fold } from '../reading/fold';
 import { catalog, pipelinePath, readRun } from '../reading/runs';
 import type { Store } from '../store/find-store';
 import { runsFolder } from '../store/layout';
@@ -18,7 +20,7 @@ export function runWithId(store: Store, id: string, file: string): string | unde
   return dir;
 }
 
-/** The pipeline's latest run that is interrupted or paused. A fork is somebody's experiment, and is left out. */
+/** The pipeline's latest run that is interrupted, paused or stopped by a limit. A fork is somebody's experiment, and is left out. */
 export function runToContinue(store: Store, file: string): string | undefined {
   const path = pipelinePath(file);
   return catalog(store).find(({ dir, pipeline }) => pipeline === path && canContinue(dir))?.dir;
@@ -27,7 +29,10 @@ export function runToContinue(store: Store, file: string): string | undefined {
 function canContinue(dir: string): boolean {
   try {
     const { status, parent } = readRun(dir);
-    return parent === null && (status === 'interrupted' || status === 'paused');
+    if (parent !== null) return false;
+    return status === 'failed'
+      ? stoppedByLimit(new Fold(dir).state)
+      : status === 'interrupted' || status === 'paused';
   } catch (error) {
     // A newer Pawl's run may be the one to continue, and starting another would repeat its effects.
     if (error instanceof PawlError && !isNewer(error)) return false;

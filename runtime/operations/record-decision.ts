@@ -40,7 +40,7 @@ export async function decideRun(
 }
 
 /** A run in another store may have the same id. */
-function isInside(dir: string, id: string): boolean {
+export function isInside(dir: string, id: string): boolean {
   const { PAWL_RUN_ID, PAWL_RUN_DIR = dir } = process.env;
   return (PAWL_RUN_ID === id && realPath(PAWL_RUN_DIR) === realPath(dir)) || descendsFromWork(dir);
 }

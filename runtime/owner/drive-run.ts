@@ -148,7 +148,7 @@ async function runLoop(
   const watchingClock = setInterval(() => owner.noteJump(), CLOCK_CHECK_MS).unref();
   recorder.noteJump();
   const left = timeLeftMs(state, recorder.now());
-  const disarm = left === null ? undefined : after(Math.max(0, left), () => owner.halt('budget'));
+  const disarm = left === null ? undefined : watchBudget(owner, left);
   signal?.addEventListener('abort', cancel);
   try {
     if (signal?.aborted) cancel();
@@ -175,6 +175,17 @@ async function runLoop(
     await Promise.all([stopServing(), Promise.allSettled(alerts)]);
     signal?.removeEventListener('abort', cancel);
   }
+}
+
+/** Halts the run when its time is up. That comes later by any time that it has spent waiting out limits. */
+function watchBudget(owner: Owner, firstMs: number): () => void {
+  const look = (): void => {
+    const left = timeLeftMs(owner.recorder.state, owner.recorder.now()) ?? 0;
+    if (left > 0) disarm = after(left, look);
+    else owner.halt('budget');
+  };
+  let disarm = after(Math.max(0, firstMs), look);
+  return () => disarm();
 }
 
 /** Sets up a new worktree, and runs the `start` hook. Gives why the run cannot go on, if it cannot. */

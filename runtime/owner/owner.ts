@@ -119,6 +119,7 @@ export class Owner {
     else if (onlyAsking && (!this.options.attended || pausing || progress.stopped.size > 0))
       this.abortActs('prompt');
     else if (pausing) this.abortActs('delay');
+    if (pausing || progress.stopped.size > 0) this.abortActs('wait-out');
   }
 
   private nextOutsideEvent(signal: AbortSignal): Promise<void> {

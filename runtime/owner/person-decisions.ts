@@ -88,7 +88,7 @@ function ruling(state: State, request: Request, decision: Decision): Ruling {
   }
 }
 
-function currentUser(): string {
+export function currentUser(): string {
   try {
     return userInfo().username;
   } catch {

@@ -1,7 +1,8 @@
 // Journal events are a stored format, and what observers hear is an interface. This keeps them apart.
 import type { ActOf, RecheckStep } from '../core/actions';
 import { cautionsOfStage, isPassedOrAsking } from '../core/cautions';
-import type { Event, Finding } from '../core/events';
+import type { Event, EventOf, Finding } from '../core/events';
+import { hasLimitedJudge } from '../core/limits';
 import { gateOf } from '../core/requirements';
 import type { StageState } from '../core/stage-state';
 import { type State, stageAt } from '../core/state';
@@ -27,6 +28,16 @@ export function announce(state: State, event: Event): RunEvent[] {
       const retryInMs = event.next === 'retry' ? event.delayMs : null;
       return [{ type: 'attempt-failed', stage: summarizeStage(node, 'running'), retryInMs }];
     }
+    case 'limit-reached':
+      return aboutLimit(node, event);
+    case 'message-told':
+      return [
+        {
+          type: 'notice',
+          level: 'info',
+          message: `${event.by} told the agent of ${node.path}: ${event.message}`,
+        },
+      ];
     case 'stage-finished':
       return [{ type: 'stage-finished', stage: summarizeStage(node, 'running') }];
     case 'checkpoint-taken':
@@ -59,11 +70,27 @@ export function settledCautions({ progress }: State, event: Event): Caution[] {
   return node && isPassedOrAsking(node) ? cautionsOfStage(progress, node) : [];
 }
 
+function aboutLimit(node: StageState, { message }: EventOf<'limit-reached'>): RunEvent[] {
+  const stage = summarizeStage(node, 'running');
+  if (stage.limit) return [{ type: 'limit-awaited', stage }];
+  const { attempt } = node;
+  const next = attempt?.work
+    ? !hasLimitedJudge(node) && 'Its fallback'
+    : stage.fallback && `The agent ${stage.fallback}`;
+  return next
+    ? [{ type: 'notice', level: 'info', message: `${message}\n${next} takes over in ${node.path}.` }]
+    : [];
+}
+
 /** What observers hear of the attempts that a resume takes up. */
 export function announceResumed(state: State): RunEvent[] {
   return [...state.progress.running]
     .filter(({ attempt }) => attempt && !attempt.ending && !attempt.request)
-    .map((node) => ({ type: 'attempt-started', stage: summarizeStage(node, 'running') }));
+    .map((node) => summarizeStage(node, 'running'))
+    .flatMap((stage): RunEvent[] => [
+      { type: 'attempt-started', stage },
+      ...(stage.limit ? [{ type: 'limit-awaited', stage } as const] : []),
+    ]);
 }
 
 export function aboutCriterion(type: 'verdict' | 'check-started', node: StageState, id?: string): RunEvent[] {

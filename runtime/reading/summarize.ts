@@ -5,6 +5,7 @@ import { runningMs } from '../core/budget';
 import { cautionsOf } from '../core/cautions';
 import { branchOf } from '../core/decide/commits';
 import { hasFailedFirst } from '../core/gate-rules';
+import { awaitedLimit, fallbackOf } from '../core/limits';
 import { recheckOf } from '../core/proofs';
 import { gateOf } from '../core/requirements';
 import { ancestorsOf, childrenOf, outputsOf, replyOf, type StageState } from '../core/stage-state';
@@ -103,12 +104,16 @@ function blank(stage: Stage, id: string, parent: string | null): StageSummary {
     reason: null,
     outputs: {},
     reply: null,
+    limit: null,
+    fallback: null,
+    messages: [],
     criteria: stage.gate.map((criterion) => summarizeCriterion(null, criterion)),
   };
 }
 
 export function summarizeStage(node: StageState, run: RunStatus): StageSummary {
   const { stage, attempt, started, finished } = node;
+  const awaited = run === 'running' || run === 'interrupted' ? awaitedLimit(node) : undefined;
   return {
     ...blank(stage, node.path, node.list.parent?.path ?? null),
     status: stageStatus(node, run),
@@ -119,6 +124,11 @@ export function summarizeStage(node: StageState, run: RunStatus): StageSummary {
     reason: (node.failure ?? attempt?.ending?.failure)?.message ?? null,
     outputs: outputsOf(node),
     reply: replyOf(node),
+    limit: awaited
+      ? { agent: awaited.waitFor.name, message: awaited.limit.message, until: iso(awaited.limit.retryAt) }
+      : null,
+    fallback: fallbackOf(node),
+    messages: node.messages,
     criteria: gateOf(node).map((criterion) => summarizeCriterion(node, criterion)),
   };
 }

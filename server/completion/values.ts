@@ -20,6 +20,7 @@ const SOURCES: Record<string, Source> = {
   'stage needs': needs,
   'stage agent': agents,
   'defaults agent': agents,
+  'agent fallback': agents,
   ...Object.fromEntries(evidenceTaking('agent').map((key) => [`criterion ${key}`, agents])),
   'stage guard': guardWords,
   'defaults guard': guardWords,

@@ -43,6 +43,7 @@ function mentionsIn(draft: Draft): Mention[] {
   for (const kind of ['input', 'output', 'agent'] as const)
     for (const { key } of entries(child(top, `${kind}s`))) add(key, keyIn(top, kind, key.text, source));
   agent(scalar(child(top, 'defaults'), 'agent'));
+  for (const { value } of entries(child(top, 'agents'))) agent(scalar(value, 'fallback'));
   agent(scalar(child(child(top, 'defaults'), 'guard'), 'judge'));
   for (const { declaration, node, criteria } of stages) {
     const { id, list, used } = declaration;

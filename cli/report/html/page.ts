@@ -7,6 +7,7 @@ import type { ChangedChecks } from '../../../runtime/summary';
 import { cautionsOn, type Failure, failuresOf } from '../condense';
 import { type Content, Markup, markup } from '../markup';
 import {
+  agentNotes,
   baseline,
   caveats,
   changedChecks,
@@ -43,7 +44,7 @@ export function page(report: Report, patches: Patches = new Map()): string {
 <body>
 ${header(report)}
 <main>
-${waiting(report, patches)}${cautions(report)}${failures(failuresOf(report))}
+${waiting(report, patches)}${cautions(report)}${notes(report)}${failures(failuresOf(report))}
 ${report.requirements.length > 0 && section('Requirements', markup`<p class="note">${baseline(report)}</p>`, requirementTables(report.requirements, cautionsOn(report)))}
 ${section('Stages', graph(report.stages, qualifiedStages(report)))}
 ${report.attempts.length > 0 && section('Attempts', timeline(report.attempts))}
@@ -65,6 +66,17 @@ function header(report: Report): Markup {
 ${[reason, ...caveats(report)].map((line) => line && markup`<p>${line}</p>`)}
 ${counts.length > 0 && markup`<p class="tally"><b>${count(requirements.length, 'requirement')}</b> ${counts}</p>`}
 </header>`;
+}
+
+function notes(report: Report): Content {
+  const cards = agentNotes(report).map(
+    ({ stage, note }) =>
+      markup`<article class="card idle"><h3><code>${stage}</code></h3><p class="said">${note}</p></article>\n`,
+  );
+  return (
+    cards.length > 0 &&
+    section('Along the way', cards.slice(0, MOST_CARDS), leftOut(cards.length - MOST_CARDS, 'note'))
+  );
 }
 
 function waiting({ waiting: requests }: Report, patches: Patches): Content {

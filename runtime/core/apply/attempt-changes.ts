@@ -27,6 +27,9 @@ export function newAttempt(node: StageState, { progress, position, clock }: Cont
     live: false,
     savedProgress: null,
     conversation: conversationAfter(node),
+    limits: new Map(),
+    stoppedAgent: null,
+    untold: false,
     treeAfterWork: null,
     failedBefore: failedChecks(node),
     judged: new Map(node.attempt?.judged),
@@ -66,6 +69,7 @@ export function reopen(node: StageState, at: EventOf<'stage-reopened'>['at'], cl
   if (at === 'start') update(node, { attempt: null, requirements: null });
   const { attempt } = node;
   if (!attempt) return;
+  attempt.limits.clear();
   if (at === 'inside') {
     update(attempt, { ending: null, work: null });
     if (attempt.inside) attempt.inside.earlierRounds = attempt.inside.list.members.size;
@@ -117,6 +121,8 @@ export function keepCheckpoint(
   if (step) (step.once ? progress.results : inner.steps).set(step.id, step.value);
   if (state) inner.saved = { state: patched(inner.saved?.state, state), position: name };
   attempt.conversation?.finished.push(...tools);
+  // An agent that gets work done has been let in again, so its next limit is a new one.
+  if (tools.length > 0) attempt.limits.delete(attempt.conversation?.agent ?? '');
   if (attempt.conversation && before) attempt.conversation.paused = before;
   if (written !== undefined) inner.written = written;
 }

@@ -43,7 +43,7 @@ export function initialState(dir: string, event: Recorded<EventOf<'run-started'>
     until: null,
     jobs: DEFAULT_JOBS,
     branch: hasBranch ? { base: head, at: null, commits: new Map() } : null,
-    clock: { elapsedMs: 0, since: time },
+    clock: { elapsedMs: 0, since: time, stopped: false },
     usage: {},
     progress: replay(tip),
     moments: new Map([[0, tip]]),
@@ -69,6 +69,7 @@ export function apply(state: State, event: Recorded): void {
     handler(state, event, position);
     return;
   }
+  if (state.clock.stopped) update(state.clock, { since: event.time, stopped: false });
   if (event.type !== 'edits-found') applyPermanent(state, event, position);
   state.newDecisions = event.type === 'request-decided' ? [...state.newDecisions, event] : [];
   addMoment(state, event, position);
@@ -94,7 +95,7 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
     state.keyScheme = keys?.scheme ?? 1;
     if (keys) state.formerDirs.add(keys.dir);
     update(state, { rest: null, halt: null, pausing: false, head, ownedSince: time, newDecisions: [] });
-    state.clock.since = time;
+    update(state.clock, { since: time, stopped: false });
     state.progress.workspace.stale = true;
     reopenRechecks(state.progress.rechecks);
     for (const worktree of [...state.progress.running].map(worktreeOf)) if (worktree) worktree.open = false;
@@ -138,6 +139,11 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
     if (clock.since !== null) clock.since += ms;
   },
 
+  'clock-stopped'(state, { time }) {
+    stopClock(state, time);
+    state.clock.stopped = true;
+  },
+
   'pause-requested'(state) {
     state.pausing = true;
   },
@@ -165,7 +171,7 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
   'run-forked'(state, { parent, seed, inputs }) {
     state.ancestors.push(parent);
     if (state.branch) update(state.branch, { kept: undefined, seen: undefined });
-    update(state, { seed, inputs, clock: { elapsedMs: 0, since: null }, usage: {} });
+    update(state, { seed, inputs, clock: { elapsedMs: 0, since: null, stopped: false }, usage: {} });
   },
 
   'effects-inherited'(state, { effects, run, files }, at) {
@@ -211,5 +217,5 @@ function addMoment(state: State, event: Recorded<Movement>, position: number): v
 
 function stopClock({ clock }: State, time: number): void {
   clock.elapsedMs += Math.max(0, time - (clock.since ?? time));
-  clock.since = null;
+  update(clock, { since: null, stopped: false });
 }

@@ -104,6 +104,8 @@ const handlers: Handlers = {
     const attempt = attemptOf(node);
     update(attempt, {
       live: true,
+      untold: false,
+      stoppedAgent: attempt.stoppedAgent && 'earlier',
       probed: null,
       redo: attempt.redo.filter((id) => id !== node.identity),
     });
@@ -192,6 +194,8 @@ const AFTER_SNAPSHOT: StageEvent['type'][] = [
   'tests-listed',
   'checkpoint-taken',
   'work-finished',
+  'limit-reached',
+  'agent-stopped',
   'verdict-given',
 ];
 

@@ -55,6 +55,7 @@ export function pendingStage(progress: Progress, list: StageList, member: Member
     proofs: null,
     requirements: null,
     guardCautions: [],
+    messages: [],
     failedFirst: progress.failedFirst.get((parent?.identity ?? '') + identity) ?? [],
   };
 }

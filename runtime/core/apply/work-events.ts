@@ -1,11 +1,12 @@
 // What the events around a stage's work do: its preconditions, and an agent's conversation.
 
-import { newConversation } from '../conversation';
-import { holdsLock, releaseTemporaryLock } from '../directory-locks';
+import { conversationWith, newConversation } from '../conversation';
+import { holdsLock, markStale, releaseTemporaryLock } from '../directory-locks';
+import type { Tree } from '../events';
 import { gateOf } from '../requirements';
-import { attemptOf } from '../stage-state';
+import { attemptOf, type StageState } from '../stage-state';
 import { update } from '../update';
-import { interruptWork } from './attempt-changes';
+import { interruptWork, savedProgressOf, setResumeTree } from './attempt-changes';
 import type { Handlers } from './handlers';
 
 export const workHandlers = {
@@ -14,16 +15,49 @@ export const workHandlers = {
     if (conversation && total !== undefined) conversation.cost = total;
   },
 
-  'conversation-opened'(node, { id }) {
+  'conversation-opened'(node, { id, agent }) {
     const attempt = attemptOf(node);
-    attempt.conversation ??= newConversation(id);
+    const known = agent === undefined ? attempt.conversation : conversationWith(attempt, agent);
+    attempt.conversation = known ?? newConversation(id, agent ?? null);
     attempt.conversation.prompted = true;
   },
 
   'conversation-lost'(node) {
     const attempt = attemptOf(node);
-    update(attempt, { conversation: null, savedProgress: null, resumeTree: attempt.base });
+    attempt.conversation = null;
+    // Files that were saved when the agent had ended are whole, so a new conversation can build on them.
+    if (!attempt.stoppedAgent) update(attempt, { savedProgress: null, resumeTree: attempt.base });
     interruptWork(attempt);
+  },
+
+  'limit-reached'(node, { agent, message, retryAt, delayMs, tree }) {
+    const attempt = attemptOf(node);
+    const { count = 0, waitedMs = 0 } = attempt.limits.get(agent) ?? {};
+    attempt.limits.set(agent, {
+      message,
+      retryAt,
+      count: count + 1,
+      waitedMs: waitedMs + delayMs,
+      over: false,
+    });
+    if (attempt.live) stopAgent(node, tree);
+  },
+
+  'limit-waited'(node, { agent }) {
+    const limit = attemptOf(node).limits.get(agent);
+    if (limit) limit.over = true;
+    markStale(node);
+    // A person may have edited the files that the checks before a judge passed on.
+    if (attemptOf(node).work) attemptOf(node).recheck ??= 'approved';
+  },
+
+  'message-told'(node, { by, message }) {
+    node.messages = [...node.messages, { by, message, attempt: attemptOf(node).number }];
+    attemptOf(node).untold = true;
+  },
+
+  'agent-stopped'(node, { tree }) {
+    stopAgent(node, tree);
   },
 
   'permit-used'(node, { about }) {
@@ -53,3 +87,9 @@ export const workHandlers = {
     releaseTemporaryLock(node);
   },
 } satisfies Partial<Handlers>;
+
+function stopAgent(node: StageState, tree: Tree): void {
+  const attempt = update(attemptOf(node), { live: false, stoppedAgent: 'now' });
+  if (tree !== attempt.base) savedProgressOf(attempt);
+  setResumeTree(node, tree);
+}

@@ -16,6 +16,7 @@ import type { State } from '../state';
 import { lockForChecks, saveEdits } from './directory';
 import { finishStage, passStage, stopStage } from './finish-stage';
 import { nextInGate } from './gate';
+import { waitOutLimit } from './limits';
 import { mergeBack } from './merge';
 import { resolveOnceEffect } from './once-effects';
 import { readRequirements, runFailsFirst } from './preconditions';
@@ -38,6 +39,7 @@ const RULES: Record<Phase, AttemptRule[]> = {
     readRequirements,
     continueInnerStages,
     obeyPause,
+    waitOutLimit,
     saveEdits,
     runFailsFirst,
     listStartingTests,
@@ -51,6 +53,7 @@ const RULES: Record<Phase, AttemptRule[]> = {
     restoreFiles,
     awaitDecision,
     readRequirements,
+    waitOutLimit,
     saveEdits,
     failIfWorkFailed,
     failIfChecksRefused,

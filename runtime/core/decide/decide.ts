@@ -15,6 +15,7 @@ import { branchAct } from './commits';
 import { finishStage, stopStage } from './finish-stage';
 import { nextMachineCheck } from './gate';
 import { hasRoom } from './groups-and-loops';
+import { stopClockIfOnlyWaiting } from './limits';
 import { readRequirements } from './preconditions';
 import { awaitsRecheck, mayRecheck, recheckAtEnd } from './recheck';
 import { restoreAct } from './restores';
@@ -53,6 +54,8 @@ export function decide(state: State, busy: Busy): Recording | Act[] {
   }
   const next = halt || room <= 0 ? undefined : nextToStart(state, open);
   if (next) return enter(state, next);
+  const stopClock = halt ? undefined : stopClockIfOnlyWaiting(state, busy, acts);
+  if (stopClock) return stopClock;
   if (busy.size + acts.length > 0) return acts;
   const outcome = runOutcome(state);
   const last = outcome.status === 'passed' ? recheckAtEnd(state) : undefined;

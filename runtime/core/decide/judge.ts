@@ -7,6 +7,7 @@ import { type Action, type ActOf, record } from '../actions';
 import type { Finding } from '../events';
 import { longestTimeout } from '../gate-rules';
 import { CHANGED_CHECKS } from '../guard-findings';
+import { courseFor } from '../limits';
 import { same } from '../plan-diff';
 import { backgroundForJudge, CALLED_FOR } from '../render/guard-messages';
 import { prepareAgent } from '../render/job';
@@ -53,7 +54,9 @@ function ask(
   timeoutMs: number | null,
   { criteria, from, to }: Pick<ActOf<'judge'>, 'criteria' | 'from' | 'to'>,
 ): Result<ActOf<'judge'>> {
-  const prepared = prepareAgent(state, node, agent, timeoutMs);
+  const course = courseFor(node, agent);
+  if ('stop' in course) return { ok: false, message: course.stop.message };
+  const prepared = prepareAgent(state, node, 'use' in course ? course.use : course.waitFor, timeoutMs);
   if (!prepared.ok) return prepared;
   const { job, agent: settings } = prepared.value;
   const permissions = { ...settings.permissions, edit: 'deny', delete: 'deny', move: 'deny' } as const;

@@ -51,7 +51,7 @@ export function stoppedWhileWriting({ progress }: State, directory: Directory): 
     if (node.directory !== directory || !attempt) return false;
     // A person has said that interrupted `once` work took effect, so what it left is its result.
     const stands = !attempt.work && progress.results.has(node.identity);
-    return attempt.live || keepsFiles(attempt) || stands;
+    return attempt.live || (keepsFiles(attempt) && attempt.stoppedAgent !== 'now') || stands;
   });
 }
 

@@ -4,13 +4,16 @@ import { startsProcess } from '../../../compiler/kinds';
 import { innerStages } from '../../../compiler/stage-walk';
 import { holdsLock } from '../directory-locks';
 import type { EventOf, StageEvent } from '../events';
+import { awaitedLimit } from '../limits';
 import type { Attempt, StageState } from '../stage-state';
 import type { Progress, State } from '../state';
 import { workFailure } from './attempt';
+import { endWaits } from './limits';
 import { pendingFailsFirst } from './preconditions';
 import { unlistedTests } from './starting-tests';
 
-export function recover({ progress, newDecisions }: State): StageEvent[] {
+export function recover(state: State): StageEvent[] {
+  const { progress, newDecisions } = state;
   // A kill refills no attempts, so a stop that nobody has seen still fails the run.
   const seen = [...progress.stopped].filter(({ stop }) => stop === 'reported');
   // No check has begun since a decision that nothing has acted on.
@@ -22,6 +25,7 @@ export function recover({ progress, newDecisions }: State): StageEvent[] {
   );
   return [
     ...cutShort.map(({ path }) => ({ type: 'attempt-resumed', stage: path }) as const),
+    ...endWaits(state),
     ...seen.flatMap(reopen),
   ];
 }
@@ -47,6 +51,7 @@ function wasChecking(progress: Progress, node: StageState, attempt: Attempt): bo
     return holdsLock(node) && !attempt.restore;
   if (!attempt.work || workFailure(attempt) || !holdsLock(node) || isMerging(node)) return false;
   if (attempt.ending || attempt.request || attempt.restore || attempt.recheck) return false;
+  if (awaitedLimit(node)) return false;
   // A rejection ends the attempt, whatever the checks would now say.
   if (attempt.guard.ruling?.verdict === 'failed') return false;
   if ([...attempt.verdicts.values()].some(({ by, verdict }) => by !== undefined && verdict === 'failed'))

@@ -4,6 +4,7 @@ import { doneBy } from '../../../compiler/kinds';
 import { type Recording, record } from '../actions';
 import type { Ending, Failure } from '../events';
 import { failedChecks } from '../gate-rules';
+import { hasLimitedJudge } from '../limits';
 import { attemptOf, type StageState } from '../stage-state';
 
 /** Ends the stage's attempt, and says whether the stage retries, is passed over, or stops. */
@@ -15,7 +16,10 @@ export function failAttempt(node: StageState, given: Failure): Recording {
     attemptOf(node).number > node.earlierAttempts &&
     hasAttemptsLeft(node);
   const message = `${given.message} The agent changed no file and failed the same checks as before, so it is not asked again.`;
-  const failure: Failure = stuck ? { kind: 'gave-up', message } : given;
+  // A judge's limit comes as a verdict that could not be given.
+  const atLimit =
+    given.kind === 'error' && attemptOf(node).work?.failure === undefined && hasLimitedJudge(node);
+  const failure: Failure = stuck ? { kind: 'gave-up', message } : { ...given, ...(atLimit && { limit: {} }) };
   return record({ type: 'attempt-failed', stage: node.path, failure, ...retryOrStop(node, failure) });
 }
 

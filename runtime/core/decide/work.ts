@@ -4,6 +4,7 @@ import type { Result } from '../../../compiler/diagnostic';
 import { renderText } from '../../../compiler/expressions/evaluate';
 import type { Command } from '../../../compiler/plan';
 import { type Act, type Action, record } from '../actions';
+import { courseFor } from '../limits';
 import { promptAct } from '../render/agent-messages';
 import { prepareJob } from '../render/job';
 import { stageScope } from '../render/scope';
@@ -33,8 +34,14 @@ export function nextInWork(state: State, node: StageState): Action | StageList {
       return nextInRepeat(state, node, work);
     case 'run':
       return afterRecordingStart(node, commandAct(state, node, work.command));
-    case 'prompt':
-      return afterRecordingStart(node, promptAct(state, node, work));
+    case 'prompt': {
+      const course = courseFor(node, work.agent);
+      // The work ends as any failed work does, so that protected files are still put back.
+      if ('stop' in course)
+        return record({ type: 'work-finished', stage, failure: course.stop, tree: node.directory.tree });
+      const agent = 'use' in course ? course.use : course.waitFor;
+      return afterRecordingStart(node, promptAct(state, node, { ...work, agent }));
+    }
   }
 }
 

@@ -5,6 +5,7 @@ import { renderText } from '../../../compiler/expressions/evaluate';
 import type { Criterion, Field, Fields, Prompt, Stage, Template } from '../../../compiler/plan';
 import { fenceFor } from '../../../compiler/reporting/wording';
 import type { ActOf } from '../actions';
+import { conversationWith } from '../conversation';
 import { gateOf } from '../requirements';
 import type { Attempt, Conversation } from '../stage-state';
 import { attemptOf, type StageState } from '../stage-state';
@@ -144,7 +145,8 @@ export function promptAct(state: State, node: StageState, work: Prompt): Result<
   const task = renderText(work.text, stageScope(state, node));
   if (!task.ok) return { ok: false, message: `prompt: ${task.message}` };
 
-  const { conversation, savedProgress } = attempt;
+  const { savedProgress } = attempt;
+  const conversation = conversationWith(attempt, work.agent.name);
   const feedback = work.readsFeedback ? '' : attempt.feedback;
   const whole = firstMessage(task.value, { ...stage, gate: gateOf(node) }, feedback, savedProgress !== null);
   const message = !conversation
@@ -152,6 +154,14 @@ export function promptAct(state: State, node: StageState, work: Prompt): Result<
     : conversation.prompted
       ? resumeMessage(conversation, stage, attempt, whole)
       : retryMessage(task.value, stage, feedback);
-  const turn = { ...prepared.value, message, conversation: conversation?.id ?? null };
+  // Repeated each time, since an agent that is stopped may lose the last thing that it was told.
+  const notes = node.messages.map(
+    (each) => `The person who runs this has a message for you:\n${each.message}`,
+  );
+  const turn = {
+    ...prepared.value,
+    message: sections(message, ...notes),
+    conversation: conversation?.id ?? null,
+  };
   return { ok: true, value: { type: 'prompt', stage: path, turn, outputs: stage.outputs } };
 }

@@ -14,14 +14,31 @@ export class AgentHandler extends CallHandler implements AgentListener {
   private readonly permissions: ToolPermissions;
   reportedCost = false;
 
+  private readonly agent: string;
+
   constructor({ job, agent }: Turn, context: ActContext) {
     super(job, context);
+    this.agent = agent.name;
+    void this.listenForMessages();
     this.permissions = new ToolPermissions(agent.permissions, this);
+  }
+
+  /** The protocol has no way to speak during a turn, so the agent is stopped, and prompted again. */
+  private async listenForMessages(): Promise<void> {
+    while (!this.signal.aborted) {
+      await this.context.nextOutsideEvent(this.signal);
+      if (this.node.attempt?.untold) await this.inTurn(async () => this.pauseIfAsked());
+    }
   }
 
   async opened(id: string): Promise<boolean> {
     await this.inTurn(async () =>
-      this.context.recorder.record({ type: 'conversation-opened', stage: this.node.path, id }),
+      this.context.recorder.record({
+        type: 'conversation-opened',
+        stage: this.node.path,
+        id,
+        agent: this.agent,
+      }),
     );
     return !this.signal.aborted;
   }

@@ -176,9 +176,10 @@ export class CallHandler {
     });
   }
 
-  /** Ends the work if the run is pausing, but not while another of its steps is open. */
+  /** Ends the work if the run is pausing or a message has come, but not while another of its steps is open. */
   pauseIfAsked(): null | undefined {
-    return this.context.recorder.state.pausing && this.openSteps.size === 0 ? this.end({}) : null;
+    const asked = this.context.recorder.state.pausing || this.node.attempt?.untold;
+    return asked && this.openSteps.size === 0 ? this.end({}) : null;
   }
 
   private end(interruption: Interruption): undefined {

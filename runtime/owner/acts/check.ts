@@ -3,6 +3,7 @@
 import { listSome } from '../../../compiler/reporting/wording';
 import type { ActOf } from '../../core/actions';
 import type { Finding, Tree } from '../../core/events';
+import { limitReached } from '../../core/limits';
 import { attemptOf } from '../../core/stage-state';
 import type { Checked, Judgement } from '../../runner/runner';
 import { aboutCriterion } from '../progress-events';
@@ -102,5 +103,10 @@ export async function askJudge(
     recorder.record({ type: 'usage-reported', stage, usage: { cost: result.cost } });
   if (result.findings && result.cost === undefined) warnUnseenCost(agent.name, context);
   if (result.findings) await recordHead(context, stage, node.directory);
-  return { findings: result.findings, after: tree ? start.tree : left };
+  const after = tree ? start.tree : left;
+  const message = result.findings?.[0]?.[1].message;
+  if (!result.limit || !message || after !== start.tree) return { findings: result.findings, after };
+  const failure = { message, limit: result.limit };
+  recorder.record(limitReached(node, agent.name, failure, { now: recorder.now(), tree: null }));
+  return { findings: undefined, after };
 }

@@ -19,6 +19,8 @@ import { recordGitUse, snapshot } from './snapshot';
 import { conclude, probe, prompt, work } from './work';
 import { isolate } from './worktree';
 
+const LOOK_AT_CLOCK_MS = 60_000;
+
 type Performer<A extends Act> = (act: A, context: ActContext) => Promise<void>;
 
 const performers: { [T in Act['type']]: Performer<ActOf<T>> } = {
@@ -52,6 +54,13 @@ const performers: { [T in Act['type']]: Performer<ActOf<T>> } = {
     const tree = await snapshot(context, stage, of);
     await recordLiveEdits(context, stageAt(context.recorder.state.progress, stage)[of], tree);
     context.recorder.record({ type: of === 'directory' ? 'files-saved' : 'place-saved', stage, tree });
+  },
+
+  async 'wait-out'({ stage, agent, until }, { recorder, world, signal }) {
+    // A limit passes by the wall clock, also while the machine sleeps, which no timer counts.
+    while (recorder.now() < until && !signal.aborted)
+      await world.sleep(Math.min(until - recorder.now(), LOOK_AT_CLOCK_MS), signal);
+    if (!signal.aborted) recorder.record({ type: 'limit-waited', stage, agent });
   },
 
   async delay({ stage, since, ms }, { recorder, world, signal }) {

@@ -3,6 +3,7 @@
 import type { ActOf } from '../../core/actions';
 import { hasStarted } from '../../core/decide/once-effects';
 import type { WorkResult } from '../../core/events';
+import { limitReached, presentAgent } from '../../core/limits';
 import { attemptOf } from '../../core/stage-state';
 import { stageAt } from '../../core/state';
 import type { Done } from '../../runner/runner';
@@ -14,7 +15,7 @@ import { noteChangedSources, type SourcesTouched, watchSources } from './changed
 import { bringBackArtifacts, dropEarlierArtifacts } from './effect-artifacts';
 import { withFiles } from './effect-files';
 import { noteUncommitted } from './file-notes';
-import { changedUnderReader, recordHead } from './snapshot';
+import { changedUnderReader, recordHead, snapshot } from './snapshot';
 
 export async function work(act: ActOf<'work'>, context: ActContext): Promise<void> {
   const { node, runner, start } = targetOf(act, context);
@@ -36,6 +37,8 @@ async function recordInterruption(
   if (!interruption) return false;
   if ('result' in interruption) {
     await finishWorkAsIs(stage, interruption.result, context);
+  } else if (handler.node.attempt?.untold && !interruption.question) {
+    recorder.record({ type: 'agent-stopped', stage, tree: await snapshot(context, stage) });
   } else {
     recorder.record({ type: 'work-suspended', stage });
     if (interruption.question) recorder.record({ type: 'request-opened', stage, ...interruption.question });
@@ -105,6 +108,11 @@ async function finishWork(
   const failure = unmerged
     ? ({ kind: 'error', message: unmerged } as const)
     : message && ({ kind: 'work', message } as const);
+  const limited = result.failure?.limit ? presentAgent(node) : undefined;
+  if (limited && result.failure)
+    return recorder.record(limitReached(node, limited.name, result.failure, { now: recorder.now(), tree }));
+  // The message came as the agent was finishing, and must not be lost.
+  if (node.attempt?.untold && !failure) return recorder.record({ type: 'agent-stopped', stage, tree });
   recorder.record({
     type: 'work-finished',
     stage,
@@ -126,8 +134,11 @@ export async function prompt(act: ActOf<'prompt'>, context: ActContext): Promise
     // Nobody was there to decide, so the agent has been ended until somebody has.
     if (attemptOf(node).request) recorder.record({ type: 'work-suspended', stage });
   } else if ('lost' in done.result) {
+    const afresh = attemptOf(node).stoppedAgent
+      ? 'starts a new one, with the files so far'
+      : 'starts its attempt afresh';
     recorder.record({ type: 'conversation-lost', stage });
-    recorder.notice('warning', `${done.result.lost} Stage ${stage} starts its attempt afresh.`);
+    recorder.notice('warning', `${done.result.lost} Stage ${stage} ${afresh}.`);
   } else {
     if (!handler.reportedCost) warnUnseenCost(turn.agent.name, context);
     await finishWork(stage, { result: done.result, tree: done.tree }, context, touched);

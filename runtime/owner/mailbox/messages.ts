@@ -12,10 +12,12 @@ import { findEdits, isHooks, openDirectory, recordEdits } from '../edits';
 import type { Owner } from '../owner';
 import { type Decision, decisionEvent, requestFor } from '../person-decisions';
 import { checkShownFiles, describeEdits, type FilesChoice, type HeadMoved } from '../shown-files';
+import { messageEvent, type Telling } from '../told-messages';
 
 export type Message =
   | { type: 'cancel' }
   | { type: 'pause' }
+  | { type: 'tell'; telling: Telling }
   | { type: 'decide'; decision: Decision; files?: FilesChoice }
   /** Answered with `{ value }`, or with `{ ending: true }` if the caller must not go on. */
   | { type: 'call'; caller: string; call: Call };
@@ -36,6 +38,9 @@ export async function answerMessage(run: LiveRun, message: Message): Promise<Jso
       return null;
     case 'pause':
       owner.accept({ type: 'pause-requested' });
+      return null;
+    case 'tell':
+      owner.accept(messageEvent(owner.recorder.state, message.telling));
       return null;
     case 'decide':
       await owner.whileAnswering(async () => {

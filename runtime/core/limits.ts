@@ -1,0 +1,86 @@
+// What an attempt does when an agent is at a rate limit, a usage limit or an outage: hand over, wait, or stop.
+
+import type { Agent } from '../../compiler/plan';
+import { agentsOf, withFallbacks } from '../../compiler/stage-walk';
+import { formatDuration } from '../../compiler/values/duration';
+import type { EventOf, Failure, Tree } from './events';
+import { attemptOf, type MetLimit, type StageState } from './stage-state';
+
+const FIRST_DELAY_MS = 2000;
+const LONGEST_DELAY_MS = 10 * 60_000;
+
+export type Course = { use: Agent } | { waitFor: Agent; limit: MetLimit } | { stop: Failure };
+
+/** The first agent of the chain that is free, or else the one that will be soonest. */
+export function courseFor({ attempt }: StageState, first: Agent): Course {
+  const limited = [];
+  for (const agent of withFallbacks(first)) {
+    const limit = attempt?.limits.get(agent.name);
+    if (!limit || limit.over) return { use: agent };
+    limited.push({ waitFor: agent, limit });
+  }
+  const [soonest] = limited
+    .filter(({ waitFor, limit }) => limit.waitedMs <= waitFor.waitMs)
+    .sort((a, b) => a.limit.retryAt - b.limit.retryAt);
+  if (soonest) return soonest;
+  const messages = limited.map(({ limit }) => limit.message);
+  const advice =
+    first.waitMs === 0
+      ? 'Resume once that has passed. To have the run wait by itself, set the agent\'s "wait".'
+      : `That outlasts its "wait" of ${formatDuration(first.waitMs)}. Resume once it has passed.`;
+  return { stop: { kind: 'error', message: [...messages, advice].join('\n'), limit: {} } };
+}
+
+/** The agent is tried again at the time that it names, or else after a delay that doubles. */
+export function limitReached(
+  node: StageState,
+  agent: string,
+  { message, limit }: Pick<Failure, 'message' | 'limit'>,
+  { now, tree }: { now: number; tree: Tree },
+): EventOf<'limit-reached'> {
+  const { count = 0, waitedMs = 0 } = attemptOf(node).limits.get(agent) ?? {};
+  const leftMs = (agentsOf(node.stage).find(({ name }) => name === agent)?.waitMs ?? 0) - waitedMs;
+  const growing = Math.min(FIRST_DELAY_MS * 2 ** count, LONGEST_DELAY_MS);
+  // The last try comes when the time for waiting is up.
+  const delayMs = leftMs >= FIRST_DELAY_MS / 2 ? Math.min(growing, leftMs) : growing;
+  const retryAt = Math.max(limit?.until ?? 0, now + delayMs);
+  return { type: 'limit-reached', stage: node.path, agent, message, retryAt, delayMs: retryAt - now, tree };
+}
+
+/** The course of the agent whose turn it is, for a stage that has run into a limit. */
+function presentCourse(node: StageState): Course | undefined {
+  const { attempt, stage, status } = node;
+  if (!attempt || attempt.limits.size === 0 || attempt.ending || status !== 'running') return undefined;
+  if (!attempt.work) return stage.work?.kind === 'prompt' ? courseFor(node, stage.work.agent) : undefined;
+  return coursesOfJudges(node).find((course) => 'waitFor' in course);
+}
+
+/** Whether a judge of the stage is at a limit that will not be waited out. */
+export function hasLimitedJudge(node: StageState): boolean {
+  return coursesOfJudges(node).some((course) => 'stop' in course);
+}
+
+function coursesOfJudges(node: StageState): Course[] {
+  const { gate, guard } = node.stage;
+  const judges = gate.flatMap(({ evidence }) => (evidence.kind === 'judge' ? evidence.agent : []));
+  return [...judges, ...(guard.judge ? [guard.judge] : [])].map((judge) => courseFor(node, judge));
+}
+
+export function awaitedLimit(node: StageState): { waitFor: Agent; limit: MetLimit } | undefined {
+  const course = presentCourse(node);
+  return course && 'waitFor' in course ? course : undefined;
+}
+
+/** The agent that has the stage's work, or did it, if that is not its own. */
+export function fallbackOf(node: StageState): string | null {
+  const { work } = node.stage;
+  const agent = node.attempt?.limits.size ? presentAgent(node) : undefined;
+  return agent && work?.kind === 'prompt' && agent !== work.agent ? agent.name : null;
+}
+
+/** The agent that the stage's work goes to. */
+export function presentAgent(node: StageState): Agent | undefined {
+  const { work } = node.stage;
+  const course = work?.kind === 'prompt' ? courseFor(node, work.agent) : undefined;
+  return course && 'use' in course ? course.use : undefined;
+}

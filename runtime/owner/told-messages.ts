@@ -1,0 +1,31 @@
+// Turns a person's message for an agent into an event, or refuses it.
+
+import { doneBy } from '../../compiler/kinds';
+import type { EventOf } from '../core/events';
+import { phaseOf } from '../core/stage-state';
+import type { State } from '../core/state';
+import { problem } from '../errors';
+import { Secrets } from '../runner/secrets/secrets';
+import { currentUser } from './person-decisions';
+
+export interface Telling {
+  message: string;
+  /** It may be left out while only one agent is working. */
+  stage?: string;
+}
+
+export function messageEvent(state: State, { message, stage }: Telling): EventOf<'message-told'> {
+  const { id: run } = state;
+  if (message.trim() === '')
+    throw problem('invalid-argument', { flaw: 'The message is blank. Give one with -m.' });
+  const working = [...state.progress.running].filter(
+    (node) => doneBy(node.stage) === 'agent' && ['ready', 'working'].includes(phaseOf(node)),
+  );
+  const stages = working.map(({ path }) => path);
+  const [node, other] = working.filter(({ path }) => path === (stage ?? path));
+  if (!node) throw problem('no-working-agent', { run, stage, stages });
+  if (other) throw problem('several-agents', { run, stages });
+  if (node.stage.effect === 'once' && node.attempt?.live) throw problem('tell-once', { stage: node.path });
+  const masked = new Secrets(state.plan, state.mark).mask(message);
+  return { type: 'message-told', stage: node.path, by: currentUser(), message: masked };
+}
