@@ -16,9 +16,15 @@ const TITLES: Record<CheckpointKind, (stage: string | null, name: string | null)
   attempt: (stage, name) => `${stage} began attempt ${name}`,
   step: (stage, name) => `${stage} saved ${name === null ? 'its state' : oneLine(name)}`,
   stage: (stage) => `${stage} passed`,
-  rescue: (stage, name) =>
-    name === 'rewind' ? 'before a rewind' : `before a restore${stage ? ` in ${stage}` : ''} (${name})`,
+  rescue: rescueTitle,
 };
+
+function rescueTitle(stage: string | null, cause: string | null): string {
+  if (cause === 'rewind') return 'before a rewind';
+  if (cause === 'guard') return `before the accepted checks were put back in ${stage}`;
+  if (cause === 'swap') return `the files of the guard's check in ${stage}`;
+  return `before a restore${stage ? ` in ${stage}` : ''} (${cause})`;
+}
 
 function changesCell({ tree, changes }: CheckpointSummary): Line {
   if (changes === null) return tree ? [dim('files not kept')] : [];

@@ -57,7 +57,7 @@ type OwnerAct =
       changes: { origin: string; tree: string; earlier: string[] } | null;
     }
   /** Runs a check before the work, only to learn which tests there are. */
-  | { type: 'list-tests'; check: ActOf<'check'> }
+  | { type: 'list-tests'; check: ActOf<'check'>; edited: string[] }
   | {
       type: 'compare';
       request: ComparisonRequest;

@@ -131,6 +131,7 @@ export type StageEvent = { stage: string } & (
       after: Tree;
       tests: TestList | null;
       first?: true;
+      edited?: true;
     }
   /** `edited` says that a person has edited a check since the stage's tests were first listed. */
   | { type: 'checks-compared'; comparison: Comparison; edited?: true }

@@ -155,6 +155,6 @@ function missingEvidence(
     : undefined;
 }
 
-export function changedPaths({ changes }: Comparison): string {
+export function changedPaths({ changes }: Pick<Comparison, 'changes'>): string {
   return listSome(changes.map(({ path, kind }) => (kind === 'modified' ? path : `${path} (${kind})`)));
 }

@@ -131,6 +131,8 @@ export interface StageState {
   failedFirst: Evidence[];
   /** The guard's cautions about changes that have since been accepted, which later attempts build on. */
   guardCautions: Caution[];
+  /** By criterion, a sentence on each change to the checks that its pass rests on, and that a person approved. */
+  approvedChecks: { criterion: string; note: string }[];
   messages: ToldMessage[];
 }
 
@@ -362,4 +364,10 @@ export function directoryOfRestore(node: StageState, { cause }: Pick<Restore, 'c
 
 export function worktreeOf({ directory, outerDirectory }: StageState): WorktreeState | null {
   return directory === outerDirectory ? null : directory.worktree;
+}
+
+/** The restore that the guard owes: of the work's files after a swap, or of the accepted checks after a refusal. */
+export function guardRestore(attempt: Attempt | null): Restore | undefined {
+  const restore = attempt?.restore;
+  return restore?.cause === 'swap' || restore?.cause === 'guard' ? restore : undefined;
 }

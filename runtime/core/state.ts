@@ -164,8 +164,12 @@ export interface Progress {
 export interface StartingTests {
   /** By `testCommandOf`. Null where the command left no report. */
   lists: Map<string, TestList | null>;
-  /** The tests that the stage must keep running, where someone has accepted others than it began with. */
+  /** The tests that the stage must keep running, where those are no longer the ones that it began with. */
   accepted: Map<string, TestList>;
+  /** The tests as the stage last left them. Absent from the start of its work until its gate has run them. */
+  left: Map<string, TestList>;
+  /** The commands to list again before more work, since a person or another stage may have changed their tests. */
+  outdated: Set<string>;
   /** How many of the run's `editedPaths` came before. */
   editsBefore: number;
 }

@@ -27,6 +27,12 @@ export function startingTestsOf(progress: Progress, node: StageState, criterion:
   return progress.startingTests.get(node.identity)?.lists.get(testCommandOf(criterion)) ?? null;
 }
 
+/** The paths that a person has edited since the stage's tests were listed or accepted. */
+export function editsSinceListing(progress: Progress, { identity }: StageState): string[] {
+  const starting = progress.startingTests.get(identity);
+  return starting ? progress.editedPaths.slice(starting.editsBefore) : [];
+}
+
 export function testsThatRan({ passed, failed }: TestList): string[] {
   return [...passed, ...failed];
 }

@@ -35,6 +35,16 @@ export function acceptChecks(directory: Directory): void {
   skipTo(directory, directory.tree);
 }
 
+/**
+ * No gate shows whether a change to instruction files is sound, so accepting the checks leaves that open. It is kept
+ * as no stage's work.
+ */
+export function keepInstructionsOpen({ attempt, stage }: StageState, directory: Directory): void {
+  const { forJudge, tree } = attempt?.guard.comparison ?? {};
+  if (forJudge && tree && forJudge !== tree && stage.guard.mode !== 'warn')
+    directory.unaccepted.push({ stage: '', from: forJudge, to: tree });
+}
+
 /** What has changed since the present writer's checks were last accepted is not its work. */
 export function skipTo({ author }: Directory, tree: Tree): void {
   if (author && tree) author.acceptedAt = tree;
@@ -51,10 +61,11 @@ export function settleWork(node: StageState): void {
   // An isolated stage's work is in the outer directory as one merge.
   const acceptsOwn =
     stage.guard.mode === 'off' || (worktree !== null && [...left].every((span) => inherited.has(span)));
-  if (!acceptsOwn && !worktree) return;
-  outerDirectory.unaccepted = outerDirectory.unaccepted.filter((span) =>
-    isOrIsInside(span.stage, path) ? !acceptsOwn : left.has(span) || !inherited.has(span),
-  );
+  if (acceptsOwn || worktree)
+    outerDirectory.unaccepted = outerDirectory.unaccepted.filter((span) =>
+      isOrIsInside(span.stage, path) ? !acceptsOwn : left.has(span) || !inherited.has(span),
+    );
+  if (acceptsAll) keepInstructionsOpen(node, outerDirectory);
 }
 
 /**

@@ -44,3 +44,8 @@ export function isWithin(path: string, folder: string): boolean {
 export function quoted(path: string): string {
   return JSON.stringify(path);
 }
+
+/** What Python and its tools rewrite on every run. Many projects have no rule that ignores it. */
+export function isToolCache(path: string): boolean {
+  return /(?:^|\/)(?:__pycache__|\.(?:pytest|mypy|ruff)_cache)\//.test(path);
+}

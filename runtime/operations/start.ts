@@ -16,8 +16,15 @@ import { readHead } from '../git/repository';
 import { drive, type RunOptions } from '../owner/drive-run';
 import { Recorder } from '../owner/recorder';
 import { checkBranchFree, planWorktree } from '../owner/run-worktree';
-import { findWorkspace, type Workspace, withRunWorkspace, withWorkspaceLock } from '../owner/workspace-lock';
+import {
+  findWorkspace,
+  previousRun,
+  type Workspace,
+  withRunWorkspace,
+  withWorkspaceLock,
+} from '../owner/workspace-lock';
 import { pipelinePath } from '../reading/runs';
+import { swappedFilesWarnings } from '../reading/swapped-files';
 import { Secrets } from '../runner/secrets/secrets';
 import { localDisk } from '../store/disk';
 import { realPath, storeOfPipeline } from '../store/find-store';
@@ -84,8 +91,9 @@ export async function startRun(options: StartOptions): Promise<RunSummary> {
 
     if (!options.worktree) {
       await finishOtherRewind(dir, workspace, options.observer);
+      const swapped = swappedFilesWarnings(previousRun(dir, workspace), repository?.top ?? path);
       return withWorkspaceLock(dir, workspace, { coverage, sources: location.sources }, async (locked) =>
-        createAndDrive(dir, await first(locked.files), options, (_recorder, body) => body(locked)),
+        createAndDrive(dir, await first(locked.files), options, (_recorder, body) => body(locked), swapped),
       );
     }
     if (!coverage) throw problem('worktree-without-files');
@@ -129,6 +137,7 @@ async function createAndDrive(
   event: Start,
   options: RunOptions,
   withWorkspace: typeof withRunWorkspace<RunSummary>,
+  swapped: string[] = [],
 ): Promise<RunSummary> {
   const state = initialState(dir, event);
   if (options.until !== undefined) checkUntil(state, options.until);
@@ -142,7 +151,10 @@ async function createAndDrive(
   try {
     return await withWorkspace(recorder, async (locked) => {
       const { workspace } = resolveLocation(dir, event.location);
-      const warnings = await idleGlobWarnings(event.plan, locked.files, event.tree, workspace);
+      const warnings = [
+        ...swapped,
+        ...(await idleGlobWarnings(event.plan, locked.files, event.tree, workspace)),
+      ];
       return drive(recorder, locked, { ...options, resumed: false, notices: limits(event), warnings });
     });
   } catch (error) {

@@ -2,7 +2,7 @@
 
 import { stoppedWhileWriting } from '../core/decide/restores';
 import type { Span, Tree } from '../core/events';
-import type { Directory } from '../core/stage-state';
+import { type Directory, guardRestore } from '../core/stage-state';
 import { replaceStartingTreesIn } from '../core/starting-trees';
 import type { State } from '../core/state';
 import type { Checkpoints } from '../git/checkpoints';
@@ -66,9 +66,7 @@ export async function recordEdits(
   });
   // The guard had other files in place of these, so what differs from them is not all the work's.
   const swapped = new Set(
-    [...directory.holders.keys()].flatMap(({ attempt }) =>
-      attempt?.restore?.cause === 'guard' ? attempt.restore.tree : [],
-    ),
+    [...directory.holders.keys()].flatMap(({ attempt }) => guardRestore(attempt)?.tree ?? []),
   );
   const edited = new Set(edits.paths);
   const moved: Record<string, string> = {};

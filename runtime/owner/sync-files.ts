@@ -11,8 +11,11 @@ export async function syncWorkspace(
   if (!files || !start || !end) return;
   // All of a worktree is new, with git's files and ignored ones.
   if (location.worktree) return files.sync();
-  const paths = new Set((await files.changes(start, end)).map(({ path }) => path));
-  // What a restore has put back is as it was at the start, but may not be on disk.
+  // Step by step, since a file that a later stage changed back is as it was at the start, but may not be on disk.
+  const trees = [start, ...[...moments.values()].flatMap(({ tree }) => tree ?? []), end];
+  const steps = trees.slice(1).map((to, at) => ({ from: trees[at] ?? to, to }));
+  const paths = new Set((await files.differences(steps)).flat().map(({ path }) => path));
+  // A restore also undoes what no checkpoint had.
   for (const { event } of moments.values())
     if (event.type === 'restore-started') for (const path of event.paths) paths.add(path);
   await files.sync([...paths]);

@@ -76,14 +76,17 @@ export async function withRunWorkspace<T>(
   );
 }
 
+/** The run that last had the workspace, unless that is `dir` itself. */
+export function previousRun(dir: string, workspace: Workspace): string | undefined {
+  const last = lastHolder(workspaceLockFile(dir, workspace, true));
+  return last && last !== dir ? last : undefined;
+}
+
 /** The other run that last had the workspace, if it has left a rewind unfinished there. */
 export function rewindingRun(dir: string, workspace: Workspace): string | undefined {
-  const file = workspaceLockFile(dir, workspace, true);
-  const last = lastHolder(file);
+  const last = previousRun(dir, workspace);
   // A copy of a repository has the note of the original, whose runs work elsewhere.
-  return last && last !== dir && isRewinding(last, workspace.repository?.top ?? workspace.path)
-    ? last
-    : undefined;
+  return last && isRewinding(last, workspace.repository?.top ?? workspace.path) ? last : undefined;
 }
 
 /** `coverage` is null without file checkpoints. */

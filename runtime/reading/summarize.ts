@@ -12,6 +12,7 @@ import { ancestorsOf, childrenOf, outputsOf, replyOf, type StageState } from '..
 import { type Moment, openRequests, type State } from '../core/state';
 import { resolveLocation, workingFolder } from '../store/run-location';
 import type { CriterionSummary, RunStatus, RunSummary, StageStatus, StageSummary } from '../summary';
+import { swappedFilesNote } from './swapped-files';
 
 /** `unrested` is the status of a run that has not come to rest, which only its lock can tell. */
 export function summarize(state: State, unrested: 'running' | 'interrupted'): RunSummary {
@@ -20,7 +21,7 @@ export function summarize(state: State, unrested: 'running' | 'interrupted'): Ru
     id: state.id,
     name: state.plan.name,
     status,
-    reason: state.rest?.reason ?? (status === 'paused' ? whyPaused(state) : null),
+    reason: reasonFor(state, status),
     ...resolveLocation(state.dir, state.location),
     workspace: workingFolder(state.dir, state.location),
     dir: state.dir,
@@ -36,6 +37,12 @@ export function summarize(state: State, unrested: 'running' | 'interrupted'): Ru
     waiting: openRequests(state),
     cautions: cautionsOf(state),
   };
+}
+
+function reasonFor(state: State, status: RunStatus): string | null {
+  const reason = state.rest?.reason ?? (status === 'paused' ? whyPaused(state) : null);
+  const swapped = status === 'running' ? undefined : swappedFilesNote(state);
+  return reason && swapped ? `${reason} ${swapped}` : (swapped ?? reason);
 }
 
 /** Why a paused run paused. Nothing starts once a run is pausing, so the cause lies after the last start. */
@@ -140,13 +147,18 @@ export function summarizeCriterion(
 ): CriterionSummary {
   const { id, text, evidence, ref, advisory } = criterion;
   const finding = again ?? node?.attempt?.verdicts.get(id);
+  const approved = finding?.verdict === 'passed' ? (node?.approvedChecks ?? []) : [];
+  const approvals = approved.flatMap(({ criterion: about, note }) => (about === id ? note : []));
   return {
     id,
     text,
     evidence: evidence.kind,
     verdict: finding?.verdict ?? 'pending',
     tree: finding?.tree ?? null,
-    message: finding?.message ?? null,
+    message:
+      approvals.length > 0
+        ? [finding?.message ?? [], ...approvals].flat().join(' ')
+        : (finding?.message ?? null),
     output: finding?.output ?? null,
     by: finding?.by ?? null,
     via: finding?.via ?? null,

@@ -6,7 +6,14 @@ import type { EventOf, InnerCheckpoint, Tree } from '../events';
 import { failedChecks } from '../gate-rules';
 import { patched } from '../json-patch';
 import { feedbackFor } from '../render/feedback';
-import { type Attempt, ancestorsOf, attemptOf, type SavedProgress, type StageState } from '../stage-state';
+import {
+  type Attempt,
+  ancestorsOf,
+  attemptOf,
+  guardRestore,
+  type SavedProgress,
+  type StageState,
+} from '../stage-state';
 import type { Progress } from '../state';
 import { update } from '../update';
 import type { Context } from './handlers';
@@ -84,7 +91,7 @@ export function reopen(node: StageState, at: EventOf<'stage-reopened'>['at'], cl
 export function interruptWork(attempt: Attempt): void {
   attempt.live = false;
   // The guard's restore undoes that too, and is one that nobody may skip.
-  if (attempt.resumeTree && !keepsFiles(attempt) && attempt.restore?.cause !== 'guard')
+  if (attempt.resumeTree && !keepsFiles(attempt) && !guardRestore(attempt))
     attempt.restore = { cause: 'resume', tree: attempt.resumeTree };
 }
 

@@ -5,24 +5,25 @@ import type { Finding } from '../events';
 import { CHANGED_CHECKS, changedPaths, guardCautions } from '../guard-findings';
 import { gateOf } from '../requirements';
 import { attemptOf, type StageState } from '../stage-state';
-import type { Progress, StartingTests } from '../state';
+import type { Progress } from '../state';
 import { testCommandOf } from '../test-lists';
-import { acceptChecks } from '../unaccepted';
+import { acceptChecks, keepInstructionsOpen } from '../unaccepted';
 import { update } from '../update';
 import type { Handlers } from './handlers';
+import { acceptTests, noteStartingTests } from './starting-tests';
 
 export const guardHandlers = {
-  'tests-listed'(node, { criterion, key, tree, after, tests, first }, { progress }) {
+  'tests-listed'(node, { criterion, key, tree, after, tests, first, edited = false }, { progress }) {
     const attempt = attemptOf(node);
     const listed = gateOf(node).find(({ id }) => id === criterion);
     const command = listed ? testCommandOf(listed) : '';
     for (const each of tree && after ? [tree, after] : []) progress.testLists.set(`${key} ${each}`, tests);
     if (!first) {
       if (tests) attempt.tests.set(command, tests);
+      if (tests) progress.startingTests.get(node.identity)?.left.set(command, tests);
       return;
     }
-    const { lists } = startingTests(progress, node);
-    if (!lists.has(command)) lists.set(command, tests);
+    noteStartingTests(progress, node, command, tests, edited);
     if (holdsLock(node)) node.directory.tree = after;
     // What the command wrote is not the work's doing.
     update(attempt, { base: after, resumeTree: after, treeAfterChecks: after });
@@ -42,7 +43,7 @@ export const guardHandlers = {
 
   'files-swapped'(node) {
     const { tree } = node.directory;
-    attemptOf(node).restore = tree ? { cause: 'guard', tree } : null;
+    attemptOf(node).restore = tree ? { cause: 'swap', tree } : null;
   },
 
   'second-check-finished'(node, { tree, results }) {
@@ -83,21 +84,6 @@ export function ruleOnChecks(progress: Progress, node: StageState, ruling: Omit<
   node.guardCautions = guardCautions(progress, node);
   guard.accepted = true;
   acceptChecks(node.directory);
+  keepInstructionsOpen(node, node.directory);
   acceptTests(progress, node);
-}
-
-function acceptTests(progress: Progress, node: StageState): void {
-  const starting = startingTests(progress, node);
-  for (const [command, tests] of attemptOf(node).tests) starting.accepted.set(command, tests);
-  starting.editsBefore = progress.editedPaths.length;
-}
-
-function startingTests(progress: Progress, { identity }: StageState): StartingTests {
-  const known = progress.startingTests.get(identity) ?? {
-    lists: new Map(),
-    accepted: new Map(),
-    editsBefore: progress.editedPaths.length,
-  };
-  progress.startingTests.set(identity, known);
-  return known;
 }

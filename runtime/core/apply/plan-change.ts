@@ -11,6 +11,7 @@ import {
   type Attempt,
   attemptOf,
   childrenOf,
+  guardRestore,
   type Inside,
   type StageList,
   type StageState,
@@ -63,8 +64,8 @@ function abandon(progress: Progress, node: StageState): void {
   for (const child of childrenOf(node)) abandon(progress, child);
   const { attempt, directory, outerDirectory } = node;
   const cutShort = attempt && (attempt.live || attempt.restore?.cause === 'resume' || keepsFiles(attempt));
-  const wasChecking = attempt?.restore?.cause === 'guard' || attempt?.restore?.cause === 'recheck';
-  const swapped = wasChecking && directory === outerDirectory ? attempt.restore?.tree : null;
+  const wasChecking = guardRestore(attempt) || attempt?.restore?.cause === 'recheck';
+  const swapped = wasChecking && directory === outerDirectory ? attempt?.restore?.tree : null;
   const tree =
     attempt?.restore?.from ?? swapped ?? (cutShort && directory === outerDirectory ? attempt.base : null);
   if (tree && outerDirectory === progress.workspace) progress.restore = { cause: 'resume', tree };

@@ -1,7 +1,7 @@
 // What a person's decision does to the attempt that asked for it.
 
 import type { EventOf } from '../events';
-import { describeFailures } from '../render/guard-messages';
+import { approvalNotes, describeFailures } from '../render/guard-messages';
 import { attemptOf, type StageState } from '../stage-state';
 import type { Progress } from '../state';
 import { savedProgressOf } from './attempt-changes';
@@ -29,6 +29,8 @@ export function applyRuling(
       if (shown.checks)
         ruleOnChecks(progress, node, { ...finding, output: describeFailures(shown.checks.failures) });
       else attempt.verdicts.set(shown.criterion ?? '', { ...finding, tree: attempt.treeAfterChecks });
+      if (shown.checks && verdict === 'passed')
+        node.approvedChecks = [...node.approvedChecks, ...approvalNotes(shown.checks, by, ruling.comment)];
       // A person may edit before they decide, and a refusal must put back only what is still the work's.
       if (shown.kind === 'checks' && verdict === 'failed') attempt.guard.comparison = null;
       if (verdict === 'passed') attempt.recheck = 'approved';

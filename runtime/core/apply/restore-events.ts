@@ -7,6 +7,7 @@ import { replaceStartingTreesIn } from '../starting-trees';
 import { type Progress, stageAt } from '../state';
 import { skipTo } from '../unaccepted';
 import { update } from '../update';
+import { forgetLostTests } from './starting-tests';
 
 export function applyRestore(progress: Progress, event: Recorded<RestoreEvent>): void {
   const node = event.stage === null ? null : stageAt(progress, event.stage);
@@ -40,6 +41,7 @@ function finishRestore(
   const directory = directoryOfRestore(node, restore);
   if (restore.cause === 'retry' || restore.cause === 'continue') {
     forgetUndone(node, tree);
+    if (attempt.inside) forgetLostTests(progress, node);
     // Undoing checks that were accepted is no new change to them.
     if (attempt.guard.accepted) skipTo(directory, tree);
   }

@@ -23,6 +23,7 @@ import { guardHandlers } from './guard-events';
 import type { Handler, Handlers } from './handlers';
 import { applyRuling } from './request-events';
 import { forget, markFinished, markRunning, requeue } from './stage-list';
+import { outdateStartingTests } from './starting-tests';
 import { workHandlers } from './work-events';
 import { replaceWorktree } from './worktree-events';
 
@@ -69,6 +70,7 @@ const handlers: Handlers = {
     if (!node.attempt || !node.base) update(node, { base: node.directory.tree, branch: progress.branch });
     for (const child of childrenOf(node)) forget(progress, child);
     node.attempt = newAttempt(node, context);
+    outdateStartingTests(progress, node);
   },
 
   'attempt-resumed'(node) {
@@ -100,8 +102,9 @@ const handlers: Handlers = {
     attemptOf(node).probed = { found, message, damaged };
   },
 
-  'work-started'(node) {
+  'work-started'(node, _event, { progress }) {
     const attempt = attemptOf(node);
+    progress.startingTests.get(node.identity)?.left.clear();
     update(attempt, {
       live: true,
       untold: false,

@@ -56,6 +56,7 @@ export function pendingStage(progress: Progress, list: StageList, member: Member
     requirements: null,
     guardCautions: [],
     messages: [],
+    approvedChecks: [],
     failedFirst: progress.failedFirst.get((parent?.identity ?? '') + identity) ?? [],
   };
 }

@@ -11,7 +11,7 @@ import { describeFailures, questionOnChecks, refusalOfChecks } from '../render/g
 import { gateOf } from '../requirements';
 import { attemptOf, type StageState } from '../stage-state';
 import type { State } from '../state';
-import { looksForChanges } from '../test-lists';
+import { editsSinceListing, looksForChanges } from '../test-lists';
 import { unacceptedWork } from '../unaccepted';
 import { checkAct, underHeading } from './command-checks';
 import { guardJudgeAct } from './judge';
@@ -50,7 +50,7 @@ function compare(state: State, node: StageState): Action | undefined {
       invocation: { command, env, cwd },
     }),
   );
-  const edited = starting ? state.progress.editedPaths.slice(starting.editsBefore) : [];
+  const edited = editsSinceListing(state.progress, node);
   return { type: 'compare', stage, request: { tree, earlier, own, paths, commands }, start, edited };
 }
 

@@ -33,7 +33,7 @@ export function pendingRestores(
   const whole = directory === progress.workspace ? progress.restore : null;
   const ofStages = [...progress.running].flatMap((node) => {
     const { restore, work } = node.attempt ?? {};
-    if (!restore || ['protect', 'judge', 'guard'].includes(restore.cause)) return [];
+    if (!restore || ['protect', 'judge', 'swap', 'guard'].includes(restore.cause)) return [];
     const optional = restore.cause === 'resume' && Boolean(work);
     return directoryOfRestore(node, restore) === directory
       ? { act: restoreAct(node, restore), optional }

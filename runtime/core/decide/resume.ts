@@ -5,7 +5,7 @@ import { innerStages } from '../../../compiler/stage-walk';
 import { holdsLock } from '../directory-locks';
 import type { EventOf, StageEvent } from '../events';
 import { awaitedLimit } from '../limits';
-import type { Attempt, StageState } from '../stage-state';
+import { type Attempt, guardRestore, type StageState } from '../stage-state';
 import type { Progress, State } from '../state';
 import { workFailure } from './attempt';
 import { endWaits } from './limits';
@@ -46,7 +46,7 @@ function reopening({ attempt, stage }: StageState): EventOf<'stage-reopened'>['a
 
 /** Whether the gate was under way. A check may have left files half written, or judged ones that have since changed. */
 function wasChecking(progress: Progress, node: StageState, attempt: Attempt): boolean {
-  if (attempt.restore?.cause === 'guard') return true;
+  if (guardRestore(attempt)) return true;
   if (pendingFailsFirst(node).length + unlistedTests(progress, node).length > 0)
     return holdsLock(node) && !attempt.restore;
   if (!attempt.work || workFailure(attempt) || !holdsLock(node) || isMerging(node)) return false;

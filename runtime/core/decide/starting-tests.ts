@@ -5,15 +5,17 @@ import { type Next, record } from '../actions';
 import { gateOf } from '../requirements';
 import { attemptOf, type StageState } from '../stage-state';
 import type { Progress, State } from '../state';
-import { needsStartingTests, testCommandOf } from '../test-lists';
+import { editsSinceListing, needsStartingTests, testCommandOf } from '../test-lists';
 import { checkAct, underHeading } from './command-checks';
 import { lockForChecks, saveEdits } from './directory';
 import { hasBegun } from './preconditions';
 
 export function unlistedTests(progress: Progress, node: StageState): Criterion[] {
-  if (attemptOf(node).number > 1 || hasBegun(node)) return [];
-  const known = progress.startingTests.get(node.identity)?.lists;
-  return gateOf(node).filter((each) => needsStartingTests(node, each) && !known?.has(testCommandOf(each)));
+  if (hasBegun(node)) return [];
+  const known = progress.startingTests.get(node.identity);
+  const isDue = (command: string): boolean =>
+    known?.lists.has(command) ? known.outdated.has(command) : attemptOf(node).number === 1;
+  return gateOf(node).filter((each) => needsStartingTests(node, each) && isDue(testCommandOf(each)));
 }
 
 export function listStartingTests(state: State, node: StageState): Next | undefined {
@@ -35,11 +37,12 @@ export function listStartingTests(state: State, node: StageState): Next | undefi
   if (check.type !== 'check') return record({ ...listed, key: '', tests: null });
   const key = check.listAs ?? '';
   const tests = state.progress.testLists.get(`${key} ${tree}`);
+  const edited = editsSinceListing(state.progress, node);
   return (
     lockForChecks(node) ??
     saveEdits(state, node) ??
-    (tests === undefined
-      ? { type: 'list-tests', stage, check: underHeading(check, 'Before the work') }
+    (tests === undefined || edited.length > 0
+      ? { type: 'list-tests', stage, check: underHeading(check, 'Before the work'), edited }
       : record({ ...listed, key, tests }))
   );
 }

@@ -30,6 +30,21 @@ export function describeFailures(failures: ChangedChecks['failures']): string {
     .join('\n\n');
 }
 
+/** What the verdicts of a stage say once a person has approved its change to the checks. */
+export function approvalNotes(
+  checks: ChangedChecks,
+  by: string,
+  comment: string | undefined,
+): StageState['approvedChecks'] {
+  const what =
+    checks.from === checks.to ? 'tests that no longer run' : `changed checks (${changedPaths(checks)})`;
+  const note = `The pass rests on ${what}, which ${by} approved${comment ? `: ${comment}` : '.'}`;
+  return [...new Set(checks.failures.map(({ criterion }) => criterion))].map((criterion) => ({
+    criterion,
+    note,
+  }));
+}
+
 /** `ruling` is null where the guard refuses every such pass. */
 export function refusalOfChecks(
   comparison: Comparison,

@@ -5,6 +5,7 @@ import type { ActOf } from '../../core/actions';
 import type { Finding, Tree } from '../../core/events';
 import { limitReached } from '../../core/limits';
 import { attemptOf } from '../../core/stage-state';
+import { isToolCache } from '../../git/paths';
 import type { Checked, Judgement } from '../../runner/runner';
 import { aboutCriterion } from '../progress-events';
 import { type ActContext, targetOf } from './act-context';
@@ -39,7 +40,8 @@ export async function check(act: ActOf<'check'>, context: ActContext): Promise<v
     recorder.record({ type: 'tests-listed', stage, ...listed, ...(first && { first }) });
   }
 
-  const changed = changes?.filter(({ kind }) => kind !== 'added').map(({ path }) => path) ?? [];
+  const changed =
+    changes?.filter(({ kind, path }) => kind !== 'added' && !isToolCache(path)).map(({ path }) => path) ?? [];
   if (changed.length === 0 || changedFilesError || first) return;
   recorder.notice(
     'warning',

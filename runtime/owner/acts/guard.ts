@@ -28,22 +28,26 @@ export async function listTests(act: ActOf<'list-tests'>, context: ActContext): 
   listings.set(recorder.state, running);
   const id = `${key} ${tree ?? stage}`;
   const shared = running.get(id);
+  const known = recorder.state.progress.testLists.get(`${key} ${tree}`);
+  const listed = {
+    type: 'tests-listed',
+    stage,
+    criterion: check.criteria[0]?.id ?? '',
+    key,
+    tree,
+    first: true,
+  } as const;
+  const edited = includesCheck(act.edited, node.stage.guard.paths) || undefined;
+  if (known !== undefined) return recorder.record({ ...listed, after: tree, tests: known, edited });
   if (!shared) running.set(id, runner.check(check, start));
   const done: Done<Checked> | undefined = await running.get(id).finally(() => running.delete(id));
   if (!done) return;
   await recordHead(context, stage, node.directory);
-  const criterion = check.criteria[0]?.id ?? '';
-  const after = shared ? tree : done.tree;
-  recorder.record({
-    type: 'tests-listed',
-    stage,
-    criterion,
-    key,
-    tree,
-    after,
-    tests: done.result.tests ?? null,
-    first: true,
-  });
+  recorder.record({ ...listed, after: shared ? tree : done.tree, tests: done.result.tests ?? null, edited });
+}
+
+function includesCheck(paths: string[], globs: string[]): boolean {
+  return paths.some((path) => kindOf(path) ?? protectedBy(globs)(path));
 }
 
 export async function compare(act: ActOf<'compare'>, context: ActContext): Promise<void> {
@@ -64,7 +68,7 @@ export async function compare(act: ActOf<'compare'>, context: ActContext): Promi
     if (!changes.some(({ path, kind }) => kind === 'added' && kindOf(path) === 'test'))
       comparison.runTests = [];
   }
-  const edited = act.edited.some((path) => kindOf(path) ?? protectedBy(request.paths)(path));
+  const edited = includesCheck(act.edited, request.paths);
   context.recorder.record({ type: 'checks-compared', stage, comparison, ...(edited && { edited }) });
 }
 

@@ -5,7 +5,7 @@ import type { ActOf } from '../../core/actions';
 import type { Event } from '../../core/events';
 import type { Checkpoints } from '../../git/checkpoints';
 import { protectedBy } from '../../git/globs';
-import { foldersAbove, isTempFile } from '../../git/paths';
+import { foldersAbove, isTempFile, isToolCache } from '../../git/paths';
 import { UnsavedEdits } from '../../git/unsaved-edits';
 import type { DirectoryFiles } from '../../runner/runner';
 import type { Change } from '../../summary';
@@ -123,8 +123,10 @@ async function carryOut(
   const checkpoint = recorder.state.checkpoints.at(-1)?.id ?? '';
   if (move) recorder.record(move);
   recorder.flush();
+  const unexpected = expected ? await files.changes(expected, rescue) : undefined;
+  const onlyCaches = unexpected?.every(({ path }) => isToolCache(path));
   const tell = (done: Change[]): void => {
-    if (!quiet)
+    if (!quiet && !onlyCaches)
       recorder.tell({
         type: 'restored',
         run: recorder.state.id,

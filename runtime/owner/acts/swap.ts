@@ -25,10 +25,10 @@ export async function withFilesOf<T>(
 
   await nextSecond(directory.files, paths, context);
   const swapped = { type: 'files-swapped', stage: node.path, tree } as const;
-  await putFiles(restoreAct(node, { cause: 'guard', tree }), { recorder, directory, expected: own }, swapped);
+  await putFiles(restoreAct(node, { cause: 'swap', tree }), { recorder, directory, expected: own }, swapped);
   const result = await body();
   await nextSecond(directory.files, paths, context);
-  await restore(restoreAct(node, { cause: 'guard', tree: own }), { recorder, directory, expected: tree });
+  await restore(restoreAct(node, { cause: 'swap', tree: own }), { recorder, directory, expected: tree });
   // Or a power cut could leave the other files, with nothing to say that they are not the work's.
   await directory.files.sync(paths);
   return result;
