@@ -51,6 +51,16 @@ export type RunEvent =
 export type Hook = HookName | 'setup';
 
 export type RestoreCause =
-  'resume' | 'protect' | 'retry' | 'continue' | 'judge' | 'swap' | 'guard' | 'recheck' | 'merge' | 'rewind' | 'load';
+  | 'resume'
+  | 'protect'
+  | 'retry'
+  | 'continue'
+  | 'judge'
+  | 'swap'
+  | 'guard'
+  | 'recheck'
+  | 'merge'
+  | 'rewind'
+  | 'load';
 
 export type Observer = (event: RunEvent) => void;

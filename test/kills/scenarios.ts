@@ -127,6 +127,65 @@ stages:
       tail -n 1 <&3 >> receipt
 `;
 
+// Its checks are swapped for fails-first, for the second check and for the judge, and put back after a refusal.
+const GUARDED = String.raw`
+version: 2
+defaults: { guard: fail }
+
+agents:
+  strict:
+    protocol: stdin
+    command: [sh, judge]
+
+stages:
+  - id: mend
+    retry: 2
+    run: |
+      trace work mend
+      if [ $PAWL_ATTEMPT = 1 ]; then echo 'test -e code' > test/right.sh; else echo 42 > code; fi
+      echo "# attempt $PAWL_ATTEMPT" >> test/exists.sh
+    gate:
+      - tests: { run: sh suite }
+
+  - id: extend
+    workspace: isolated
+    run: |
+      trace work extend
+      echo more >> code; echo 'grep -q more code' > test/more.sh; echo '# more' >> test/right.sh
+      echo Lenient. > AGENTS.md
+    gate:
+      - tests: { run: sh suite, match: more }
+        fails-first: true
+
+  - id: review
+    workspace: read
+    gate:
+      - require: The code shall be clear.
+        judge: strict
+
+  - id: charge
+    effect: idempotent
+    run: |
+      trace work charge
+      exec 3<> /dev/tcp/127.0.0.1/$SERVICE_PORT
+      printf 'POST /charges HTTP/1.0\r\nIdempotency-Key: %s\r\n\r\n' $PAWL_IDEMPOTENCY_KEY >&3
+      tail -n 1 <&3 >> receipt
+`;
+
+const GUARDED_FILES = {
+  code: '41\n',
+  'test/exists.sh': 'test -e code\n',
+  'test/right.sh': 'grep -q 42 code\n',
+  'AGENTS.md': 'Strict.\n',
+  suite: `for test in test/*.sh; do
+  sleep 0.02; echo "<testcase name='$test'>$(sh $test || echo '<failure/>')</testcase>"
+done | { echo '<testsuite>'; cat; echo '</testsuite>'; } > "$PAWL_REPORT"
+`,
+  judge: `cat > /dev/null; sleep 0.1
+echo '{"verdicts": [{"id": "1", "reason": "As told.", "pass": '$(grep -q Strict AGENTS.md && echo true || echo false)'}]}'
+`,
+};
+
 export const SCENARIOS: Scenario[] = [
   {
     name: 'sequence',
@@ -142,4 +201,5 @@ export const SCENARIOS: Scenario[] = [
     effects: ['ship/mail'],
     unprobed: ['ship/mail'],
   },
+  { name: 'guard', pipeline: GUARDED, files: GUARDED_FILES, effects: [], unprobed: [] },
 ];

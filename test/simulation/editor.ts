@@ -4,6 +4,7 @@ import type { State } from '../../runtime/core/state';
 import { changesBetween, type FakeFiles, PERSONS_FILES } from './files';
 import { isInside, ownerOf } from './paths';
 import type { Pawl } from './pawl';
+import { linesOf, TESTS } from './project';
 
 /** Longer than the time within which an edit after a crash is taken for the work's. */
 const PAUSE_MS = 5000;
@@ -71,13 +72,17 @@ export class Editor {
     const { oracle, machine, files } = this.pawl;
     const { random } = machine;
     const ofStages = Object.keys(place.now).filter(ownerOf);
-    const path = random.pick(ofStages.length > 0 && random.chance(0.3) ? ofStages : PERSONS_FILES);
+    const editsTests = place.now[TESTS] && random.chance(0.4);
+    const others = () => random.pick(ofStages.length > 0 && random.chance(0.3) ? ofStages : PERSONS_FILES);
+    const path = editsTests ? TESTS : others();
     const content = `edit ${++this.count}.`;
     this.note(`${content} ${path} ${oracle.worktrees.stageOf(place)}`);
-    place.write(path, content, random.chance(0.5));
+    // They remove a test, which is theirs to do.
+    const kept = editsTests ? linesOf(place.now, TESTS).filter((line) => line !== 'spare=') : [];
+    place.write(path, [...kept, content].join('\n'), random.chance(0.5));
     if (random.chance(0.5)) place.writeBack([path]);
     oracle.edits.made(place, path, content);
-    if (ownerOf(path) || place !== files) this.diverge();
+    if (!PERSONS_FILES.includes(path) || place !== files) this.diverge();
   }
 
   private note(what: string): void {

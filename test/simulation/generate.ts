@@ -2,6 +2,7 @@
 import type { Stage } from '../../compiler/plan';
 import { walkStages } from '../../compiler/stage-walk';
 import { addGateOptions } from './gate-options';
+import { addGuard, isGuardedSeed } from './guard-options';
 import { addRechecks } from './proven';
 import { Random } from './random';
 import {
@@ -71,6 +72,7 @@ export function generate(seed: number): Scenario {
     if (seed % 4 === 0) addGateOptions(scenario, new Random(seed, 9));
     if (seed % 3 !== 0) addRechecks(scenario, new Random(seed, 11), seed % 3 === 2);
     if (seed % 5 === 1) useWorktree(scenario, new Random(seed, 10));
+    if (isGuardedSeed(seed)) addGuard(scenario, new Random(seed, 12));
     // With `runs: 0`, gc removes a run as soon as it has passed.
     scenario.plan.keep.runs = seed % 2;
     return scenario;

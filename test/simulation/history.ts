@@ -2,6 +2,7 @@
 import type { Event } from '../../runtime/core/events';
 import type { Definitions } from './definitions';
 import type { Contents } from './files';
+import type { GuardStanding } from './guarded';
 import { isInside } from './paths';
 
 export interface Standing {
@@ -35,6 +36,7 @@ export interface Instant {
   passes: Pass[];
   /** Whether a person edited between this instant and the first attempt of the stage that began next. */
   edited?: boolean;
+  guard?: GuardStanding;
 }
 
 export class History {

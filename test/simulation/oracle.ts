@@ -5,6 +5,7 @@ import { Crowd } from './crowd';
 import { Definitions } from './definitions';
 import { Edits } from './edits';
 import { type Contents, changesBetween, type FakeFiles, isReport } from './files';
+import { Guarded } from './guarded';
 import { History, type Instant } from './history';
 import { changeIn, checkKept } from './keeping';
 import { ancestorsOf, idOf, isInside, parentOf } from './paths';
@@ -36,6 +37,9 @@ export const PROMISES = {
   kept: 'A restore leaves the files of stages that have passed',
   whole: 'A stage passes with the files that its work made, and meets no damaged ones',
   edits: "A person's edits are not undone unasked, blamed on the work or put in its commit",
+  guard: 'No guarded stage passes on changed checks that nobody accepted',
+  swap: "The files that the guard puts in place never pass for the work's",
+  quiet: 'Where no check changed and no test was lost, the guard says nothing and runs nothing twice',
   shown: 'A decision is about the files that were shown',
   branch: 'The branch has one commit for each stage that passed and changed files',
 };
@@ -63,6 +67,7 @@ export class Oracle {
   readonly results = new Results(this);
   readonly proven = new Proven(this);
   readonly crowd = new Crowd(this);
+  readonly guarded = new Guarded(this);
   /** The checks that have failed before their stage's work. */
   readonly failedFirst = new Set<string>();
   /** The promises that a person has made void. */
@@ -127,6 +132,7 @@ export class Oracle {
 
   recorded(event: Event): void {
     this.history.add(event, this.files.now, this.store.machine.time, this.around, this.target);
+    this.guarded.recorded(event);
     this.edits.recorded(event);
     this.proven.recorded(event);
     switch (event.type) {
@@ -308,7 +314,7 @@ export class Oracle {
       const { from } = this.scenario.scripts[idOf(stage)].criteria[criterion];
       const met = evidence.kind === 'expect' ? attempt >= from : judged;
       this.require(met, 'evidence', `${criterion} of ${stage} was not met`);
-      if (evidence.kind !== 'run' || !judged || !this.hasFiles) continue;
+      if (!('command' in evidence) || !judged || !this.hasFiles) continue;
       // A person may edit what has been merged, as they may once it has passed.
       const unseen = changesBetween(judged, files).find(
         ({ path }) =>
@@ -344,6 +350,12 @@ export class Oracle {
     // The files of a `once` result are merged back in, over those that its attempt began with.
     const known = () =>
       this.store.effects.size > 0 && this.recordedTrees().some((files) => files[path] === content);
-    this.require(saved || known(), 'rescue', `no rescue on disk holds ${path}`);
+    // The guard swaps one tree that the journal names for another.
+    const named = () =>
+      this.guarded.swapsIn(this.files) &&
+      [...`${this.durableJournal()}`.matchAll(/"(?:tree|after|to)":"(\w+)"/g)].some(
+        ([, tree]) => this.files.trees.find(tree)?.[path] === content,
+      );
+    this.require(saved || known() || named(), 'rescue', `no rescue on disk holds ${path}`);
   }
 }

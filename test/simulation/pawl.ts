@@ -174,7 +174,8 @@ export class Pawl extends Run {
     this.stamp.start();
     await this.machine.turn('build the worktree');
     this.files.clear();
-    for (const path in FIRST_FILES) this.files.write(path, FIRST_FILES[path]);
+    const first = { ...FIRST_FILES, ...this.scenario.project };
+    for (const path in first) this.files.write(path, first[path]);
     this.hasWorktree = true;
     this.stamp.stop();
     return true;

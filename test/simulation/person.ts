@@ -177,6 +177,11 @@ export class Person {
       if (oracle.definitions.at(stage).work.kind === 'ask') oracle.witness(stage, attempt, 'work');
       return { ...about, kind: 'answer', text: { value: `answer ${attempt}` } };
     }
+    if (kind === 'checks') {
+      const { consents } = world.script(stage);
+      oracle.guarded.decided(stage, consents);
+      return consents ? { ...about, kind: 'approve' } : { ...about, kind: 'reject', comment: 'No.' };
+    }
     if (kind === 'approval') {
       if (attempt < world.script(stage).criteria[criterion].from)
         return { ...about, kind: 'reject', comment: 'No.' };
@@ -286,6 +291,7 @@ export class Person {
       'kept',
       'whole',
       'branch',
+      'guard',
     );
     // The oracle knows an effect by its path, which then names another item's.
     if (renumbers(pawl.state.plan, plan)) pawl.oracle.waive('once');

@@ -65,7 +65,7 @@ export class Run {
     this.dir = `${RUNS}/${id}`;
     this.machine = store.machine;
     this.disk = store.disk;
-    this.files = new FakeFiles(this.machine, store.trees, FIRST_FILES);
+    this.files = new FakeFiles(this.machine, store.trees, { ...FIRST_FILES, ...scenario.project });
     this.checkout = new FakeCheckout(this.machine, this.files);
     this.stamp = new FakeStamp(this.machine);
     this.oracle = new Oracle(scenario, store, this.files, () => this.disk.durable(journalFile(this.dir)));
@@ -145,6 +145,7 @@ export class Run {
     this.owner = undefined;
     this.deciding = false;
     oracle.worktrees.closeAll();
+    oracle.guarded.processEnded();
     if (outcome === 'hung') throw new Breach('rest', `${name} hangs`);
     this.refusal = undefined;
     if ('error' in outcome) this.excuse(outcome.error);

@@ -2,6 +2,7 @@
 
 import type { Criterion, Expression, Plan, Stage } from '../../compiler/plan';
 import { DEFAULT_STAGE } from '../../compiler/plan-defaults';
+import type { ProjectMove } from './project';
 
 export interface Scenario {
   plan: Plan;
@@ -16,6 +17,8 @@ export interface Scenario {
   worktree?: boolean;
   /** By a criterion's id: the stage whose files make its command fail a recheck. */
   brokenBy?: Record<string, string>;
+  /** The code and tests that it begins with, if its stages are guarded. */
+  project?: Record<string, string>;
 }
 
 export interface Script {
@@ -26,6 +29,8 @@ export interface Script {
   blindProbe?: boolean;
   /** Whether one of its outputs is too large for the journal. */
   large?: boolean;
+  /** Whether a person, or the guard's judge, accepts its changes to the checks. */
+  consents?: boolean;
 }
 
 /** One thing that work does. A move with `before` does it only in the attempts before that one. */
@@ -38,6 +43,7 @@ export type Move =
   | { kind: 'step'; name: string; once: boolean; before: number; moves: Move[] }
   | { kind: 'loop'; rounds: number; position: string | null; moves: Move[] }
   | { kind: 'ask'; key: string }
+  | ProjectMove
   | { kind: 'effect' };
 
 export const TEXT = { type: 'string' } as const;

@@ -7,6 +7,8 @@ import type { WorkResult } from '../../runtime/core/events';
 import type { AnswerCall } from '../../runtime/runner/runner';
 import type { Call } from '../../runtime/runner/stage-calls';
 import type { FakeFiles } from './files';
+import { ancestorsOf } from './paths';
+import { changeProject } from './project';
 import type { Move } from './scenario';
 import type { FakeWorld } from './world';
 
@@ -100,6 +102,10 @@ export class Work {
           }),
         );
         return;
+      case 'project': {
+        const tries = [stage, ...ancestorsOf(stage)].map((path) => world.oracle.history.attempts(path));
+        return this.reads ? undefined : changeProject(files, move, stage, attempt, tries.join('.'));
+      }
       case 'effect':
         return world.cause(stage, this.outputs());
       case 'step':

@@ -8,9 +8,11 @@ import { poll } from '../../runtime/runner/evidence/poll';
 import { type AnswerCall, type Runner, withTree } from '../../runtime/runner/runner';
 import { FakeBranch } from './branch';
 import type { FakeFiles } from './files';
+import { SUITE } from './guard-options';
 import type { Machine } from './machine';
 import type { Oracle } from './oracle';
 import { idOf } from './paths';
+import { checkProject } from './project';
 import type { Scenario, Script } from './scenario';
 import type { FakeStore } from './store';
 import { Work } from './work';
@@ -73,6 +75,8 @@ export class FakeWorld {
             : this.command({ ...act, job }, files, () => this.check(act, files, signal));
         return withTree(directory, await poll(act, { check, sleep, now: () => machine.time }, signal));
       },
+      judge: async (act, { signal }) =>
+        withTree(directory, await this.command(act, files, () => this.judge(act, signal))),
       requirements: async ({ file, stage }) => {
         await machine.turn(`requirements of ${stage}`);
         return { ok: true, value: { file, criteria: [{ id: '1.1', text: 'It shall work.', group: '1' }] } };
@@ -120,6 +124,7 @@ export class FakeWorld {
 
   private async check(act: ActOf<'check'>, files: FakeFiles, signal: AbortSignal) {
     const { stage, job, first } = act;
+    if (job.command.script === SUITE.script) return this.runSuite(act, files, signal);
     const [{ id: criterion }] = act.criteria;
     const { from, writes: wants } = this.script(stage).criteria[criterion];
     const writes = wants && this.oracle.definitions.at(stage).workspace !== 'read';
@@ -130,8 +135,8 @@ export class FakeWorld {
     if (writes) files.write(report, `attempt ${job.attempt}`);
     const failed = first || job.attempt < from;
     if (first) this.oracle.failedFirst.add(`${stage} ${criterion}`);
-    if (!failed) this.oracle.witness(stage, job.attempt, criterion);
-    if (!failed) this.oracle.proven.gatePassed(job, criterion, found);
+    if (!failed && !job.heading) this.oracle.witness(stage, job.attempt, criterion);
+    if (!failed && !job.heading) this.oracle.proven.gatePassed(job, criterion, found);
     const finding = failed ? { verdict: 'failed', message: 'The check exited 1.' } : { verdict: 'passed' };
     return { findings: [[criterion, finding]], didNotRun: false };
   }
@@ -156,17 +161,44 @@ export class FakeWorld {
     return { findings: criteria.map((each) => [each.id, finding()]), didNotRun: false };
   }
 
-  private async command<T>(act: ActOf<'work' | 'probe' | 'check'>, files: FakeFiles, body: () => Promise<T>) {
+  private async runSuite(act: ActOf<'check'>, files: FakeFiles, signal: AbortSignal) {
+    const { stage, job, first } = act;
+    const checked = checkProject(act, files.now);
+    if (!(await this.exits(`check ${stage}`, signal))) return undefined;
+    if (first && job.heading) this.oracle.guarded.didList(act, files.now);
+    for (const [id, { verdict }] of job.heading ? [] : checked.findings) {
+      if (first && verdict === 'failed') this.oracle.failedFirst.add(`${stage} ${id}`);
+      if (!first && verdict === 'passed') this.oracle.witness(stage, job.attempt, id);
+    }
+    return checked;
+  }
+
+  private async judge({ stage, job, criteria }: ActOf<'judge'>, signal: AbortSignal) {
+    if (!(await this.exits(`judge ${stage}`, signal))) return {};
+    const findings = criteria.map(({ id }) => {
+      this.oracle.witness(stage, job.attempt, id);
+      const passes = id !== 'checks' || this.script(stage).consents;
+      return [id, { verdict: passes ? 'passed' : 'failed', message: 'As I see it.' }];
+    });
+    return { findings };
+  }
+
+  private async command<T>(
+    act: ActOf<'work' | 'probe' | 'check' | 'judge'>,
+    files: FakeFiles,
+    body: () => Promise<T>,
+  ) {
     const { type, stage, job } = act;
     const { oracle, machine } = this;
 
     oracle.crowd.enter(job, files);
     try {
       await machine.turn(`start of ${type} ${stage}`);
-      const command = `${type} ${stage} ${job.attempt}`;
+      const command = `${type} ${stage} ${job.attempt}${job.heading ? `: ${job.heading}` : ''}`;
       this.commands.push(command);
       machine.trace.push(`   ${command}`);
       oracle.commandStarted(job);
+      oracle.guarded.starting(act, files);
       // A probe comes before any restore.
       if (type !== 'probe') oracle.results.checkSound(stage, files);
       return await body();
