@@ -119,7 +119,7 @@ describe('pawl tell', () => {
     const [first, second] = prompts(p);
     assert.equal(second.sessionId, first.sessionId);
     assert.match(second.text, /message for you:\nUse <v2>\./);
-    assert.match((await p.pawl('report', '--format', 'html')).stdout, /told the agent: Use &\S+v2&\./);
+    assert.match((await p.pawl('report', '--format', 'html')).stdout, /told the agent: Use &\S+;v2&\S+;\./);
     assert.match((await p.json(2, 'tell', '-m', 'Late.')).error.message, /No agent is working/);
   });
 
