@@ -2,16 +2,29 @@
 # The step of action.yml. Its inputs come as variables, so that none is ever read as shell.
 set -euo pipefail
 
-validate=(node "$(dirname "$0")/from-source.mjs" validate)
+pawl=(node "$(dirname "$0")/from-source.mjs")
+validate=("${pawl[@]}" validate)
+check=("${pawl[@]}" check --all --format github)
 
-case $INPUT_STRICT in
-  true | True | TRUE) validate+=(--strict) ;;
-  false | False | FALSE) ;;
-  *)
-    echo '::error::The input "strict" must be true or false.'
-    exit 2
-    ;;
-esac
+# is_true NAME VALUE
+is_true() {
+  case $2 in
+    true | True | TRUE) return 0 ;;
+    false | False | FALSE) return 1 ;;
+    *)
+      echo "::error::The input \"$1\" must be true or false."
+      exit 2
+      ;;
+  esac
+}
+
+if is_true strict "$INPUT_STRICT"; then validate+=(--strict); fi
+if is_true clean "$INPUT_CLEAN"; then check+=(--clean); fi
+if [[ -n $INPUT_BASE ]]; then check+=("--base=$INPUT_BASE"); fi
+if ! is_true check "$INPUT_CHECK" && { [[ -n $INPUT_BASE ]] || is_true clean "$INPUT_CLEAN"; }; then
+  echo '::error::The inputs "base" and "clean" need "check: true".'
+  exit 2
+fi
 
 paths=()
 while read -r path; do
@@ -25,3 +38,9 @@ if [[ -n $INPUT_SARIF_FILE ]]; then
   printf '%s\n' "$log" >"$INPUT_SARIF_FILE"
 fi
 "${validate[@]}" --format github -- "${paths[@]:-.}"
+
+if is_true check "$INPUT_CHECK"; then
+  status=0
+  for path in "${paths[@]:-.}"; do "${check[@]}" -- "$path" || status=$?; done
+  exit "$status"
+fi

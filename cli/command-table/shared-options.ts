@@ -82,12 +82,22 @@ export const DISCARD: OptionSpec = {
 
 /** What shell completion offers for a value. `stages` are a run's, and `planned stages` a pipeline's. */
 export type Offer =
-  'files' | 'folders' | 'runs' | 'stages' | 'planned stages' | 'presets' | 'commands' | string[];
+  | 'files'
+  | 'folders'
+  | 'runs'
+  | 'stages'
+  | 'planned stages'
+  | 'revisions'
+  | 'presets'
+  | 'commands'
+  | string[];
 
 export interface ArgumentSpec {
   name: string;
   help: string;
   offers?: Offer;
+  /** A flag that stands in its place. */
+  unless?: string;
 }
 
 export interface OptionSpec {

@@ -35,9 +35,31 @@ export const WRITING: CommandSpec[] = [
   {
     name: 'check',
     help: "run a gate's machine checks on the files as they are",
-    argument: [{ name: '<stage>', help: "the stage's path", offers: 'planned stages' }, FILE],
-    options: [input("give an input (default: the latest run's)"), JSON_OUTPUT],
-    examples: ['pawl check implement', "pawl check 'audit[billing]' nightly.pipeline.yaml"],
+    argument: [
+      {
+        name: '[stage]',
+        help: "the stage's path, unless --all is given",
+        offers: 'planned stages',
+        unless: '--all',
+      },
+      FILE,
+    ],
+    options: [
+      { flags: '--all', help: 'check every gate' },
+      { flags: '--clean', help: 'check in a fresh worktree, without ignored files' },
+      {
+        flags: '--base <rev>',
+        help: 'hold what has changed since this commit to protect and the guard',
+        offers: 'revisions',
+      },
+      input("give an input (default: the latest run's)"),
+      ...formats('github'),
+    ],
+    examples: [
+      'pawl check implement',
+      "pawl check 'audit[billing]' nightly.pipeline.yaml",
+      'pawl check --all --base origin/main',
+    ],
     load: async () => (await import('../commands/check')).check,
   },
   {

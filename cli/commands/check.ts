@@ -1,16 +1,28 @@
+import { appendFileSync } from 'node:fs';
+import { compile } from '../../compiler/compile';
 import type { Fields, Values } from '../../compiler/plan';
-import { count } from '../../compiler/reporting/wording';
 import { resolveFields } from '../../compiler/values/fields';
-import { checkGate, type GateCheck } from '../../runtime/operations/check';
+import { checkGates } from '../../runtime/operations/check/check';
+import { workspaceOf } from '../../runtime/operations/check/check-plan';
+import { type CheckResult, criteriaOf } from '../../runtime/operations/check/result';
 import type { RunEvent } from '../../runtime/progress';
+import { pipelinePath } from '../../runtime/reading/runs';
 import { readAssignments } from '../arguments/flags';
 import type { Context } from '../context';
 import { cancelOnSignals, EXIT } from '../exit';
 import { refusal } from '../failure';
-import { loadPipeline } from '../pipelines/load';
-import { dim, type Line } from '../terminal/line';
-import { cautionLines } from '../views/cautions';
-import { criterionLines, failedCriteria, oneLine } from '../views/stage';
+import { loadPipeline, type Pipeline } from '../pipelines/load';
+import { dim, toned, WRAP } from '../terminal/line';
+import { checkLines } from '../views/check';
+import { oneLine } from '../views/stage';
+
+interface Flags {
+  input?: string[];
+  all?: boolean;
+  clean?: boolean;
+  base?: string;
+  format: string;
+}
 
 /** Checks only the inputs given with `-i`. None is required, since a gate seldom reads them all. */
 function givenInputs(fields: Fields, text: Record<string, string>): Values {
@@ -23,48 +35,46 @@ function givenInputs(fields: Fields, text: Record<string, string>): Values {
   return inputs.value;
 }
 
-function summaryLine({ run, criteria }: GateCheck, failures: number): Line {
-  const [passed, pending] = ['passed', 'pending'].map(
-    (kind) => criteria.filter(({ verdict }) => verdict === kind).length,
-  );
-  const advisory = criteria.length - failures - (passed ?? 0) - (pending ?? 0);
-  const parts = [
-    `${passed} passed`,
-    failures > 0 && `${failures} failed`,
-    advisory > 0 && `${count(advisory, 'advisory check')} failed`,
-    pending && `${pending} left for a run`,
-  ];
-  return [
-    `${parts.filter(Boolean).join(', ')}.`,
-    dim(run ? ` Inputs and outputs are those of run ${run}.` : ''),
-  ];
+function targetOf(args: string[], { all }: Flags): { stage: string | null; path: string | undefined } {
+  const [first, second] = args;
+  if (all && second !== undefined) throw refusal('usage', 'Give either a stage or --all, not both.');
+  if (all) return { stage: null, path: first };
+  if (first !== undefined) return { stage: first, path: second };
+  throw refusal('usage', 'Name a stage, or give --all.', [
+    { args: ['check', '--all'], purpose: 'check every gate' },
+  ]);
 }
 
-export async function check(
-  context: Context,
-  [stage = '', path]: string[],
-  flags: { input?: string[] },
-): Promise<number> {
+export async function check(context: Context, args: string[], flags: Flags): Promise<number> {
+  const { stage, path } = targetOf(args, flags);
   const pipeline = loadPipeline(context, path, 'plan');
   if (typeof pipeline === 'number') return pipeline;
+  const { clean, base } = flags;
   const inputs = givenInputs(pipeline.plan.inputs, readAssignments(flags.input));
   const signal = cancelOnSignals();
   const observer = (event: RunEvent): void => {
     if (event.type === 'check-started' && context.err.terminal)
       context.err.print([[dim(`checking: ${oneLine(event.criterion.text)}`)]]);
+    if (event.type === 'notice' && event.level === 'warning' && (clean || base !== undefined))
+      context.err.print([[toned('yellow', 'warning'), ': ', WRAP, oneLine(event.message)]]);
   };
-  const result = await checkGate({ ...pipeline, stage, inputs, observer, signal });
-  const { criteria } = result;
-  const failures = failedCriteria(result).length;
-  // A gate of which no criterion could be checked does not pass.
-  const ok = failures === 0 && !signal.aborted && criteria.some(({ verdict }) => verdict !== 'pending');
-  if (context.json) context.out.json({ ok, ...result });
-  else
-    context.out.print([
-      ...criteria.flatMap(criterionLines),
-      ...cautionLines(result.cautions),
-      [],
-      summaryLine(result, failures),
-    ]);
+  const result = await checkGates({ ...pipeline, stage, inputs, clean, base, compile, observer, signal });
+  const [only, ...others] = stage === null ? [] : result.gates;
+  const one = others.length === 0 ? only : undefined;
+  const { ok, run, ...rest } = result;
+  if (context.json)
+    context.out.json({ ok, stage: one?.stage ?? stage, run, criteria: criteriaOf(result), ...rest });
+  else context.out.print(checkLines(result, one !== undefined));
+  if (flags.format === 'github' && !signal.aborted) await tellGitHub(context, result, pipeline);
   return signal.aborted ? EXIT.cancelled : ok ? EXIT.ok : EXIT.failed;
+}
+
+async function tellGitHub(context: Context, result: CheckResult, pipeline: Pipeline): Promise<void> {
+  const { checkAnnotations, jobSummary } = await import('../views/check-github');
+  const { repositoryRoot } = await import('../views/code-hosts');
+  const workspace = workspaceOf(pipeline);
+  const place = { file: pipelinePath(pipeline.file), workspace, top: repositoryRoot(workspace) };
+  context.out.write(checkAnnotations(result, place));
+  const summary = process.env.GITHUB_STEP_SUMMARY;
+  if (summary) appendFileSync(summary, jobSummary(result, pipeline.plan.name));
 }

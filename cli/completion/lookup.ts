@@ -1,9 +1,11 @@
 // Completion candidates that come from the store or a pipeline: runs, stages and presets.
+
 import { homedir } from 'node:os';
 import { doneBy } from '../../compiler/kinds';
 import type { Stage } from '../../compiler/plan';
 import { PRESETS } from '../../compiler/presets';
 import { walkStages } from '../../compiler/stage-walk';
+import { runGitSync } from '../../runtime/git/run-git';
 import { catalog, readRun } from '../../runtime/reading/runs';
 import { locateStore } from '../../runtime/store/find-store';
 import { namedRun } from '../arguments/find-run';
@@ -24,6 +26,11 @@ function fromHome(path: string): string {
 
 const SOURCES = {
   presets: () => Object.keys(PRESETS),
+  revisions: () => {
+    const refs = ['refs/heads', 'refs/remotes', 'refs/tags'];
+    const names = runGitSync({ cwd: '.' }, ['for-each-ref', '--format=%(refname:lstrip=2)', ...refs]);
+    return ['HEAD', ...names.split('\n').filter(Boolean)];
+  },
   runs: () => catalog(locateStore(process.cwd())).map(({ id }) => id),
   stages: ([run]) => readRun(namedRun(run)).stages.map(({ id }) => id),
   'planned stages': ([typed = '.']) => {

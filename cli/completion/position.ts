@@ -47,8 +47,8 @@ function optionWithValue(command: Known | undefined, name: string): OptionSpec |
   return optionsOf(command).find((option) => option.flags.endsWith('>') && namesOf(option).includes(name));
 }
 
-function argumentAt({ argument = [] }: Known, index: number): ArgumentSpec | undefined {
-  const all = [argument].flat();
+function argumentAt({ argument = [] }: Known, index: number, words: string[]): ArgumentSpec | undefined {
+  const all = [argument].flat().filter(({ unless }) => !(unless && words.includes(unless)));
   return all[index] ?? all.find(({ name }) => name.includes('...'));
 }
 
@@ -88,6 +88,6 @@ export function positionOf(table: CommandSpec[], words: string[], current: strin
   }
   return {
     ...position,
-    offer: expand(known, command ? argumentAt(command, position.args.length)?.offers : 'commands'),
+    offer: expand(known, command ? argumentAt(command, position.args.length, words)?.offers : 'commands'),
   };
 }

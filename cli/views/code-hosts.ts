@@ -21,16 +21,21 @@ function encode(text: string, special: RegExp): string {
 
 function annotation(diagnostic: Diagnostic, top: string): string {
   const { file, line, column, endLine, endColumn, severity, code, message, fix } = diagnostic;
-  const properties = Object.entries({
-    file: pathFrom(top, file) ?? resolve(file),
-    line,
-    endLine,
-    // GitHub does not allow columns on an annotation of several lines.
-    ...(line === endLine && { col: column, endColumn }),
-    title: `pawl ${code}`,
-  }).map(([name, value]) => `${name}=${encode(String(value), IN_PROPERTY)}`);
   const text = [...linesOf(message), ...(fix ? [`Fix: ${fix.title}`] : [])].join('\n');
-  return `::${withoutCiCommands(`${COMMANDS[severity]} ${properties.join(',')}::${encode(text, IN_MESSAGE)}`)}\n`;
+  // GitHub does not allow columns on an annotation of several lines.
+  const range = { line, endLine, ...(line === endLine && { col: column, endColumn }) };
+  return fileAnnotation(severity, { file, ...range, title: `pawl ${code}`, message: text }, top);
+}
+
+export function fileAnnotation(
+  severity: Severity,
+  { file, message, ...others }: { file: string; title: string; message: string },
+  top: string,
+): string {
+  const properties = Object.entries({ file: pathFrom(top, file) ?? resolve(file), ...others }).map(
+    ([name, value]) => `${name}=${encode(String(value), IN_PROPERTY)}`,
+  );
+  return `::${withoutCiCommands(`${COMMANDS[severity]} ${properties.join(',')}::${encode(message, IN_MESSAGE)}`)}\n`;
 }
 
 export function annotations(diagnostics: Diagnostic[], top: string): string {

@@ -45,7 +45,7 @@ export function cautionsOfStage(progress: Progress, node: StageState): Caution[]
   return [...found, ...guardCautions(progress, node)];
 }
 
-export function cautionsOfVerdicts({ path: stage, attempt }: StageState): Caution[] {
+function cautionsOfVerdicts({ path: stage, attempt }: StageState): Caution[] {
   return [...(attempt?.verdicts ?? [])].flatMap(([criterion, { verdict, cautions = [] }]) =>
     verdict === 'passed' ? cautions.map(({ kind, message }) => ({ kind, stage, criterion, message })) : [],
   );

@@ -3,13 +3,13 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { parse } from 'yaml';
-import { folder, Scratch } from '../support/scratch';
+import { folder, repository, Scratch } from '../support/scratch';
 import { PASSING } from './pipelines';
 
 const root = new Scratch(join(__dirname, '..', '..'));
 const VAGUE = 'stages: [{ id: a, gate: [{ run: make, require: The page shall load properly. }] }]';
 
-function act(scratch, given = {}) {
+function act(scratch, given = {}, more = {}) {
   const { inputs, runs } = parse(root.read('action.yml'));
   const [{ env, run }] = runs.steps;
   const variables = Object.entries(env).map(([variable, expression]) => {
@@ -18,7 +18,7 @@ function act(scratch, given = {}) {
   });
   return spawnSync('bash', ['--noprofile', '--norc', '-eo', 'pipefail', '-c', run], {
     cwd: scratch.dir,
-    env: { ...process.env, GITHUB_ACTION_PATH: root.dir, ...Object.fromEntries(variables) },
+    env: { ...process.env, GITHUB_ACTION_PATH: root.dir, ...Object.fromEntries(variables), ...more },
     encoding: 'utf8',
   });
 }
@@ -37,6 +37,22 @@ describe('the GitHub Action', () => {
     assert.deepEqual([status, scratch.has('x')], [1, false]);
     assert.match(stdout, /1 warning in 2 pipelines/);
     assert.equal(JSON.parse(scratch.read('out/a b.sarif')).runs[0].results[0].ruleId, 'ears-vague');
+  });
+
+  it('holds a change to the gates, with annotations and a job summary', () => {
+    const scratch = repository({
+      'ci/pipeline.yaml':
+        'stages: [{ id: a, run: x, protect: [kept], gate: [{ run: "echo ::stop-commands::x; false" }] }]',
+    }).write({ 'ci/kept': '' });
+    const summary = folder();
+    const given = { paths: 'ci', check: 'true', base: 'HEAD' };
+    const { status, stdout } = act(scratch, given, { GITHUB_STEP_SUMMARY: summary.path('summary.md') });
+    assert.equal(status, 1);
+    assert.match(stdout, /^::error file=ci\/kept,title=pawl protect::.*\n::error file=ci\/pipeline\.yaml,/m);
+    assert.doesNotMatch(stdout, /^\s*::stop-commands/m);
+    assert.match(summary.read('summary.md'), /^## .*: failed\n.*### Refused.*\| a \|/s);
+    assert.deepEqual([act(scratch, { ...given, base: '$(touch x)' }).status, scratch.has('x')], [2, false]);
+    assert.match(act(scratch, { base: 'HEAD' }).stdout, /^::error::.*"check: true"/);
   });
 
   it('fails with no pipeline, or with an input that it cannot read', () => {

@@ -34,6 +34,7 @@ const CASES = [
   ['-C missing status nig\t', '-C', 'missing', 'status', 'nig'],
   ['run --until build/\t', 'run', '--until', 'build/compile'],
   ['check au\t', 'check', 'audit'],
+  ['check --all my\t', 'check', '--all', 'my notes.txt'],
   ['logs nightly --stage audit\\[\t', 'logs', 'nightly', '--stage', `audit[${ODD}]`],
   ["logs --stage 'audit[a b:\t", 'logs', '--stage', `audit[${ODD}]`],
   ['logs --stage "audit[\t', 'logs', '--stage', `audit[${ODD}]`],

@@ -67,7 +67,7 @@ export function underHeading(act: ActOf<'check'>, heading: string): ActOf<'check
 }
 
 /** The same wherever a command would run the same tests. */
-function keyOf({ command, env, cwd, container, stage }: Job, report: string | null): string {
+export function keyOf({ command, env, cwd, container, stage }: Job, report: string | null): string {
   const readsStage = /PAWL_(?!REPORT)/.test(JSON.stringify(command));
   return hash('sha256', JSON.stringify([command, env, cwd, container, report, readsStage && stage]));
 }

@@ -7,16 +7,14 @@ import { canLock, lockFor } from '../directory-locks';
 import type { Rest } from '../events';
 import { lackOfSecrets } from '../render/job';
 import { computeOutputs, runScope, stageScope } from '../render/scope';
-import { ancestorsOf, type StageList, type StageState } from '../stage-state';
+import type { StageList, StageState } from '../stage-state';
 import type { State } from '../state';
 import { openRequests } from '../state';
 import { nextInStage } from './attempt';
 import { branchAct } from './commits';
 import { finishStage, stopStage } from './finish-stage';
-import { nextMachineCheck } from './gate';
 import { hasRoom } from './groups-and-loops';
 import { stopClockIfOnlyWaiting } from './limits';
-import { readRequirements } from './preconditions';
 import { awaitsRecheck, mayRecheck, recheckAtEnd } from './recheck';
 import { restoreAct } from './restores';
 
@@ -61,17 +59,6 @@ export function decide(state: State, busy: Busy): Recording | Act[] {
   const last = outcome.status === 'passed' ? recheckAtEnd(state) : undefined;
   if (!last) return record({ type: 'run-rested', ...outcome });
   return last.type === 'record' ? last : [last];
-}
-
-/** In place of `decide`, for `pawl check`: reads the stage's requirements, makes its machine checks, and rests. */
-export function decideGateOnly(state: State, busy: Busy, node: StageState): Recording | Act[] {
-  if (busy.size > 0) return [];
-  const outermostFirst = [node, ...ancestorsOf(node)].reverse();
-  const stopped = state.halt || outermostFirst.some(({ attempt }) => attempt?.ending);
-  const [next] = stopped ? [] : outermostFirst.flatMap((each) => readRequirements(state, each) ?? []);
-  const action = stopped ? undefined : (next ?? nextMachineCheck(state, node));
-  if (!action) return record({ type: 'run-rested', status: 'paused' });
-  return action.type === 'record' ? action : [action];
 }
 
 /** The innermost lists go first, so that what has begun is finished before more is begun. */

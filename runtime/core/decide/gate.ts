@@ -1,6 +1,6 @@
 // Checks a gate, one criterion at a time, and says when it has failed.
 
-import { DECIDERS, deciderOf, isByMachine } from '../../../compiler/kinds';
+import { DECIDERS, deciderOf } from '../../../compiler/kinds';
 import type { Criterion } from '../../../compiler/plan';
 import { type Action, record } from '../actions';
 import type { Failure } from '../events';
@@ -29,13 +29,6 @@ export function nextInGate(state: State, node: StageState): Action | undefined {
     if (next) return gatherEvidence(state, node, next, open);
   }
   return undefined;
-}
-
-/** For `pawl check`: every criterion that a machine decides, whatever became of the others. */
-export function nextMachineCheck(state: State, node: StageState): Action | undefined {
-  const open = gateOf(node).filter(({ id }) => !attemptOf(node).verdicts.has(id));
-  const next = open.find(({ evidence }) => isByMachine(evidence.kind));
-  return next && gatherEvidence(state, node, next, open);
 }
 
 /** The criteria whose verdicts are still valid, now that a person may have edited the files. */

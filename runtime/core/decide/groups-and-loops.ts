@@ -1,23 +1,16 @@
 // Stages whose work is other stages: a group, a `for-each` and a `repeat`.
 
-import type { Result } from '../../../compiler/diagnostic';
-import { evaluateCondition, renderData } from '../../../compiler/expressions/evaluate';
+import { evaluateCondition } from '../../../compiler/expressions/evaluate';
 import type { ForEach, Group, Json, Repeat } from '../../../compiler/plan';
 import { listSome } from '../../../compiler/reporting/wording';
 import { type Action, record } from '../actions';
 import { groupTimeLeftMs } from '../budget';
 import type { Failure } from '../events';
-import { identitiesOf, instancesOf, MOST_INSTANCES, TOO_MANY } from '../instances';
+import { identitiesOf, MOST_INSTANCES, TOO_MANY } from '../instances';
 import { same } from '../plan-diff';
 import { feedbackAfter } from '../render/feedback';
-import {
-  computeOutputs,
-  gateScope,
-  inputsFor,
-  insideScope,
-  readableOutputs,
-  stageScope,
-} from '../render/scope';
+import { listItems } from '../render/items';
+import { computeOutputs, gateScope, inputsFor, insideScope, readableOutputs } from '../render/scope';
 import { stableForm } from '../render/stable-form';
 import type { StageList } from '../stage-state';
 import { attemptOf, childrenOf, type StageState } from '../stage-state';
@@ -77,23 +70,6 @@ function stableIdentities(state: State, items: Json[]): { identities?: string[] 
   if (state.keyScheme === 1) return {};
   const identities = identitiesOf(items.map((item) => stableForm(state, item)));
   return same(identities, identitiesOf(items)) ? {} : { identities };
-}
-
-function listItems(state: State, node: StageState, { list, instance }: ForEach): Result<Json[]> {
-  const result = renderData(list, stageScope(state, node));
-  if (!result.ok) return result;
-  const items = result.value;
-  if (!Array.isArray(items))
-    return { ok: false, message: `It needs a list, but got ${JSON.stringify(items).slice(0, 80)}.` };
-  if (state.progress.instances - childrenOf(node).length + items.length > MOST_INSTANCES)
-    return { ok: false, message: TOO_MANY };
-  const keys = new Set<string>();
-  const twice = instancesOf(instance, items).find(({ key }) => keys.size === keys.add(key).size);
-  if (!twice) return { ok: true, value: items };
-  return {
-    ok: false,
-    message: `The list has "${twice.key}" twice, and each instance needs a name of its own.`,
-  };
 }
 
 export function nextInRepeat(state: State, node: StageState, { until, max }: Repeat): Action | StageList {

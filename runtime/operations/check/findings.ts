@@ -1,0 +1,155 @@
+// Which criteria `pawl check` leaves out and why, and what its gates come to.
+
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { renderText } from '../../../compiler/expressions/evaluate';
+import { deciderOf, isByMachine } from '../../../compiler/kinds';
+import type { Criterion } from '../../../compiler/plan';
+import { listSome } from '../../../compiler/reporting/wording';
+import { type GateOnly, narrowGate } from '../../core/apply/gate-only';
+import { cautionsOfStage } from '../../core/cautions';
+import { lackOfValues } from '../../core/decide/gate-only';
+import { restsOn } from '../../core/render/guard-messages';
+import { stageScope } from '../../core/render/scope';
+import { gateOf } from '../../core/requirements';
+import { ancestorsOf, attemptOf, type StageState } from '../../core/stage-state';
+import type { State } from '../../core/state';
+import { needsStartingTests, startingTestsOf } from '../../core/test-lists';
+import { problem } from '../../errors';
+import { protectedBy } from '../../git/globs';
+import { summarizeCriterion } from '../../reading/summarize';
+import { type Caution, type CriterionSummary, writtenPath } from '../../summary';
+import type { Findings, Refusal } from './result';
+
+export interface OpenGate extends GateOnly {
+  criteria: Criterion[];
+  /** What stands for the verdict of each criterion that is not checked. */
+  unchecked: Map<string, Unchecked>;
+}
+
+type Unchecked = Pick<CriterionSummary, 'verdict' | 'message'>;
+
+export interface Request {
+  /** Null for every gate. */
+  stage: string | null;
+  workspace: string;
+  /** The paths that differ from the base. */
+  changed: string[];
+}
+
+/** Sets aside the criteria that cannot be checked. The stage's requirements have been read. */
+export function openGate(state: State, gate: GateOnly, request: Request): OpenGate {
+  const { node, left } = gate;
+  const criteria = gateOf(node);
+  const whole = left ? pending(left) : withoutRequirements(state, node, request);
+  const unchecked = new Map<string, Unchecked>();
+  for (const criterion of criteria) {
+    const instead = isByMachine(criterion.evidence.kind)
+      ? (whole ?? withoutValues(state, node, criterion, request))
+      : pending(request.stage === null ? whoDecides(criterion) : null);
+    if (instead) unchecked.set(criterion.id, instead);
+  }
+  narrowGate(
+    node,
+    criteria.filter(({ id }) => !unchecked.has(id)),
+  );
+  return { ...gate, criteria, unchecked };
+}
+
+function pending(message: string | null): Unchecked {
+  return { verdict: 'pending', message };
+}
+
+function whoDecides({ evidence }: Criterion): string {
+  return deciderOf(evidence.kind) === 'agent' ? 'A judge decides it.' : 'A person decides it.';
+}
+
+function withoutValues(
+  state: State,
+  node: StageState,
+  criterion: Criterion,
+  { stage }: Request,
+): Unchecked | undefined {
+  const lack = lackOfValues(state, node, criterion);
+  if (lack) return pending(lack);
+  const { evidence } = criterion;
+  const readsStages = evidence.kind === 'expect' && /\bstages\b/.test(evidence.expression.cel);
+  return stage === null && readsStages && !attemptOf(node).work
+    ? pending('It reads other stages, and no run has come to this one.')
+    : undefined;
+}
+
+function withoutRequirements(state: State, node: StageState, request: Request): Unchecked | undefined {
+  const owner = [node, ...ancestorsOf(node)].find(({ attempt }) => attempt?.ending);
+  const cause = owner?.attempt?.ending?.failure.message;
+  if (!owner || !cause) return undefined;
+  if (request.stage !== null) throw problem('no-requirements', { stage: owner.path, cause });
+  const file = owner.stage.requirements && renderText(owner.stage.requirements, stageScope(state, owner));
+  // An earlier stage may be what writes it. One that the base had was deleted.
+  const isToCome =
+    file &&
+    (!file.ok ||
+      !(
+        existsSync(join(request.workspace, file.value)) ||
+        request.changed.includes(posix.normalize(file.value))
+      ));
+  return { verdict: isToCome ? 'pending' : 'error', message: `Its refs cannot be looked up. ${cause}` };
+}
+
+export function findingsOf(
+  state: State,
+  gates: OpenGate[],
+  { changed, workspace }: Request,
+): Omit<Findings, 'run'> {
+  const nodes = gates.map(({ node }) => node);
+  return {
+    gates: gates
+      .filter(({ criteria }) => criteria.length > 0)
+      .map(({ node, criteria, unchecked }) => ({
+        stage: node.path,
+        ofBase: false,
+        criteria: criteria.map((criterion) => ({
+          ...summarizeCriterion(node, criterion),
+          failedFirst: false,
+          ...unchecked.get(criterion.id),
+        })),
+      })),
+    refusals: [...protectedChanges(gates, changed), ...nodes.flatMap(changedChecks)],
+    cautions: nodes.flatMap((node) => [...cautionsOfStage(state.progress, node), ...unlisted(state, node)]),
+    sources: nodes
+      .flatMap((node) => [node, ...ancestorsOf(node)])
+      .flatMap(({ requirements }) => (requirements ? join(workspace, requirements.file) : [])),
+  };
+}
+
+/** Each path is named once, for the first stage that protects it. */
+function protectedChanges(gates: OpenGate[], changed: string[]): Refusal[] {
+  let rest = changed;
+  return gates.flatMap(({ node, skipped }) => {
+    if (skipped || node.stage.protect.length === 0 || rest.length === 0) return [];
+    const covers = protectedBy(node.stage.protect);
+    const paths = rest.filter(covers);
+    if (paths.length === 0) return [];
+    rest = rest.filter((path) => !covers(path));
+    const message = `Protected files changed: ${listSome(paths)}.`;
+    return { kind: 'protect', stage: writtenPath(node.path), message, paths, failures: [] };
+  });
+}
+
+function changedChecks(node: StageState): Refusal[] {
+  const { request, guard } = attemptOf(node);
+  const checks = request?.shown.checks;
+  if (!checks || !guard.comparison) return [];
+  const paths = checks.changes.map(({ path }) => path);
+  const message = `${restsOn(guard.comparison)}.`;
+  return [{ kind: 'checks', stage: node.path, message, paths, failures: checks.failures }];
+}
+
+function unlisted({ progress }: State, node: StageState): Caution[] {
+  const { verdicts } = attemptOf(node);
+  const message = 'Its command gave no test report at the base, so a test that no longer runs goes unseen.';
+  return gateOf(node)
+    .filter((each) => node.directory.tree !== null && verdicts.get(each.id)?.verdict === 'passed')
+    .filter((each) => needsStartingTests(node, each) && !startingTestsOf(progress, node, each))
+    .map(({ id }) => ({ kind: 'own-evidence', stage: node.path, criterion: id, message }));
+}
