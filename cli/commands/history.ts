@@ -22,7 +22,7 @@ const TITLES: Record<CheckpointKind, (stage: string | null, name: string | null)
 function rescueTitle(stage: string | null, cause: string | null): string {
   if (cause === 'rewind') return 'before a rewind';
   if (cause === 'guard') return `before the accepted checks were put back in ${stage}`;
-  if (cause === 'swap') return `the files of the guard's check in ${stage}`;
+  if (cause === 'swap') return `the files of the guard's check in ${stage ?? 'the last recheck'}`;
   return `before a restore${stage ? ` in ${stage}` : ''} (${cause})`;
 }
 

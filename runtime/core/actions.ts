@@ -35,7 +35,7 @@ export type Act =
       clean: boolean;
       steps: RecheckStep[];
       /** The work since the passes whose changes to the checks no guard has seen. */
-      unguarded: ComparisonRequest | null;
+      unguarded: { request: ComparisonRequest; enforced: boolean } | null;
     }
   | { type: 'save-workspace'; stage: null }
   | ({ stage: string } & (OwnerAct | RunnerAct));

@@ -174,7 +174,8 @@ export type RestoreEvent = {
 /** `stage` is the one whose effect waits for the recheck, or null at the run's end. */
 export type RecheckEvent = { stage: string | null } & (
   | { type: 'workspace-saved'; tree: Tree }
-  | { type: 'recheck-started'; tree: Tree; clean: boolean }
+  /** With `swapped`, the accepted checks are about to stand in for those of `tree`. */
+  | { type: 'recheck-started'; tree: Tree; clean: boolean; swapped?: true }
   /** What one command or judge found in `files`. Its output is in the log of the stage `log`. */
   | {
       type: 'recheck-judged';

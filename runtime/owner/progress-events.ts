@@ -3,6 +3,7 @@ import type { ActOf, RecheckStep } from '../core/actions';
 import { cautionsOfStage, isPassedOrAsking } from '../core/cautions';
 import type { Event, EventOf, Finding } from '../core/events';
 import { hasLimitedJudge } from '../core/limits';
+import { restsOn } from '../core/render/guard-messages';
 import { gateOf } from '../core/requirements';
 import type { StageState } from '../core/stage-state';
 import { type State, stageAt } from '../core/state';
@@ -52,8 +53,14 @@ export function announce(state: State, event: Event): RunEvent[] {
       return aboutCriterion('verdict', node, event.criterion);
     case 'failed-first':
       return event.criteria.flatMap((id) => aboutCriterion('verdict', node, id));
-    case 'request-decided':
-      return aboutCriterion('verdict', node, state.decided.get(event.request)?.criterion);
+    case 'request-decided': {
+      const criterion = state.decided.get(event.request)?.criterion;
+      const { ruling, comparison } = node.attempt?.guard ?? {};
+      if (criterion !== undefined || ruling?.verdict !== 'passed' || !comparison)
+        return aboutCriterion('verdict', node, criterion);
+      const message = `Stage ${node.path}: ${restsOn(comparison)}. That was accepted by ${event.by}.`;
+      return [{ type: 'notice', level: 'warning', message }];
+    }
     default:
       return [];
   }

@@ -10,10 +10,8 @@ export function swappedFilesNote({ id, progress }: State): string | undefined {
   const [node] = [...progress.workspace.holders.keys()].filter(
     ({ attempt, directory }) => attempt?.restore?.cause === 'swap' && directory === progress.workspace,
   );
-  return (
-    node &&
-    `The guard of ${node.path} had other files in place, so some tests or code in the workspace are not the work's. To get the work's back: pawl resume ${id}`
-  );
+  if (!node && progress.restore?.cause !== 'swap') return undefined;
+  return `The guard of ${node?.path ?? 'the last recheck'} had other files in place, so some tests or code in the workspace are not the work's. To get the work's back: pawl resume ${id}`;
 }
 
 /** For another run that starts in the same workspace. A damaged run has nothing to say. */

@@ -71,18 +71,32 @@ describe('a recheck', () => {
     assert.deepEqual(old.trace, ['check', 'publish']);
   });
 
-  it('has a caution where a later stage with no gate has changed the checks, and only there', async () => {
-    const cautions = async (work) => {
-      const p = project(pipeline(make('sh test/good.sh'), `  - { id: tidy, run: ${work} }`), {
+  describe('after a stage with no gate has changed the checks', () => {
+    const CHEAT = 'echo bad > code; echo true > test/good.sh';
+    const after = (work, edit = (text) => text) =>
+      project(edit(pipeline(make('sh test/good.sh'), `  - { id: tidy, run: ${work} }`, PUBLISH)), {
         'test/good.sh': 'grep good code',
       });
-      return (await p.json(0, 'run')).cautions.map(({ kind, message }) => `${kind}: ${message}`).join();
-    };
-    assert.match(
-      await cautions('echo bad > code; echo true > test/good.sh'),
-      /^checks-changed: .*test\/good\.sh/,
-    );
-    assert.equal(await cautions('echo true > test/new.sh'), '');
+
+    for (const recheck of ['true', 'clean'])
+      it(`fails before the effect if the pass rests on that: ${recheck}`, async () => {
+        const p = after(CHEAT, (text) => text.replace("run: 'sh test", `recheck: ${recheck}, $&`));
+        const { stages } = await p.json(1, 'run');
+        assert.match(
+          stages[0].criteria[0].message,
+          /only with checks that later work changed.*test\/good\.sh/,
+        );
+        assert.deepEqual([p.trace, p.read('test/good.sh')], [[], 'true\n']);
+      });
+
+    it('says nothing otherwise', async () => {
+      assert.deepEqual((await after('echo true > test/good.sh').json(0, 'run')).cautions, []);
+    });
+
+    it('only cautions under "guard: warn"', async () => {
+      const { cautions } = await after(CHEAT, (text) => `${text}\ndefaults: { guard: warn }`).json(0, 'run');
+      assert.match(cautions[0].message, /changed checks: test\/good\.sh/);
+    });
   });
 
   it('tells apart commands that read their stage or item', async () => {

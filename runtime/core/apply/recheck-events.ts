@@ -29,7 +29,8 @@ export function applyRecheck(progress: Progress, event: Recorded<RecheckEvent>, 
     case 'recheck-started':
       rechecks.running.set(directory, node);
       // If it is cut short, what its commands wrote must go.
-      if (event.tree && !event.clean) restorer.restore = { cause: 'recheck', tree: event.tree };
+      if (event.tree && !event.clean)
+        restorer.restore = { cause: event.swapped ? 'swap' : 'recheck', tree: event.tree };
       break;
     case 'recheck-judged':
       for (const { key, ...finding } of event.findings) {

@@ -55,7 +55,9 @@ export const listTestsAtBase: GateRule = (state, node) => {
   const check = unlisted
     .map((criterion) => checkAct(state, node, criterion, [criterion], true))
     .find((action) => action.type === 'check');
-  return check && { type: 'list-tests', stage: node.path, check: underHeading(check, 'At the base') };
+  return (
+    check && { type: 'list-tests', stage: node.path, check: underHeading(check, 'At the base'), edited: [] }
+  );
 };
 
 /** The guard's first step, which starts no command and touches no file. */

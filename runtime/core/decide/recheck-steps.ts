@@ -4,13 +4,14 @@ import { hash } from 'node:crypto';
 import type { Result } from '../../../compiler/diagnostic';
 import { groupBy } from '../../../compiler/group-by';
 import type { Criterion } from '../../../compiler/plan';
-import type { ActOf, ComparisonRequest, RecheckStep } from '../actions';
+import type { ActOf, RecheckStep } from '../actions';
 import type { Tree } from '../events';
 import { longestTimeout } from '../gate-rules';
 import { resultOn } from '../proofs';
 import { gateOf } from '../requirements';
 import { attemptOf, type Directory, type Proof, type StageState } from '../stage-state';
 import type { State } from '../state';
+import { looksForChanges } from '../test-lists';
 import { joined } from '../unaccepted';
 import { checkAct } from './command-checks';
 import { judgeAct } from './judge';
@@ -70,7 +71,7 @@ export function unguardedWork(
   { tree, unaccepted }: Directory,
   proofs: Proof[],
   steps: RecheckStep[],
-): ComparisonRequest | null {
+): ActOf<'recheck'>['unguarded'] {
   const passedAt = (node: StageState | undefined): number =>
     node?.proofs?.passedAt ?? Number.POSITIVE_INFINITY;
   const since = proofs.reduce((first, { node }) => Math.min(first, passedAt(node)), Number.POSITIVE_INFINITY);
@@ -81,7 +82,8 @@ export function unguardedWork(
   });
   if (!tree || earlier.length === 0 || commands.length === 0) return null;
   const paths = [...new Set(proofs.flatMap(({ node }) => node.stage.guard.paths))];
-  return { tree, earlier, own: [], paths, commands };
+  const enforced = proofs.some(({ node }) => looksForChanges(node));
+  return { request: { tree, earlier, own: [], paths, commands }, enforced };
 }
 
 /** It runs as the first stage's check, and so with that stage's folder and log. */

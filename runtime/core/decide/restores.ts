@@ -30,7 +30,8 @@ export function pendingRestores(
   { progress }: State,
   directory: Directory,
 ): { act: ActOf<'restore'>; optional: boolean }[] {
-  const whole = directory === progress.workspace ? progress.restore : null;
+  const whole =
+    directory === progress.workspace && progress.restore?.cause !== 'swap' ? progress.restore : null;
   const ofStages = [...progress.running].flatMap((node) => {
     const { restore, work } = node.attempt ?? {};
     if (!restore || ['protect', 'judge', 'swap', 'guard'].includes(restore.cause)) return [];

@@ -1,9 +1,8 @@
 // Checks again what stages have proven: where the files are, or in a fresh worktree. It leaves the files as they were.
 
-import { listSome } from '../../../compiler/reporting/wording';
-import { compareChecks } from '../../checks/compare';
 import type { ActOf, RecheckStep } from '../../core/actions';
 import { overCost } from '../../core/budget';
+import { underHeading } from '../../core/decide/command-checks';
 import { restoreAct } from '../../core/decide/restores';
 import type { Finding, Tree } from '../../core/events';
 import { stageAt } from '../../core/state';
@@ -11,12 +10,20 @@ import type { Checked, Done, Runner } from '../../runner/runner';
 import { changedPaths, recordLiveEdits } from '../edits';
 import { aboutRecheck } from '../progress-events';
 import { type ActContext, runnerOf } from './act-context';
-import { restore } from './restore';
+import { guardFindings, type UnguardedChanges, unguardedChanges } from './recheck-guard';
+import { putFiles, restore } from './restore';
+import { nextSecond } from './swap';
 
-type Cautions = NonNullable<Finding['cautions']>;
+type Recheck = ActOf<'recheck'> & { changedChecks: UnguardedChanges | undefined };
 
-/** `shared` are the cautions of all its passes. */
-type Recheck = ActOf<'recheck'> & { shared: Cautions };
+/** Where the steps run. */
+interface StepFiles {
+  runner: Runner;
+  /** What each step starts from, which `putBack` sees to. */
+  tree: Tree;
+  putBack(after: Tree): Promise<void>;
+  swapIn(tree: string): Promise<void>;
+}
 
 const FLAKY = {
   kind: 'flaky',
@@ -33,7 +40,7 @@ export async function recheck(planned: ActOf<'recheck'>, context: ActContext): P
   recorder.flush();
   // It was started alone. Stages in other directories may now go on.
   queueMicrotask(context.wake);
-  const act = { ...planned, shared: await cautionsOnChecks(planned, runner) };
+  const act = { ...planned, changedChecks: await unguardedChanges(planned, runner) };
   let changed: string[] = [];
   if (clean && tree) {
     await inFreshWorktree(act, tree, context);
@@ -53,27 +60,31 @@ export async function saveWorkspace(_act: ActOf<'save-workspace'>, context: ActC
   recorder.record({ type: 'workspace-saved', stage: null, tree });
 }
 
-async function cautionsOnChecks(
-  { unguarded }: ActOf<'recheck'>,
-  { files, excludedFromRestore }: Runner,
-): Promise<Cautions> {
-  if (!unguarded || !files) return [];
-  const { changes } = await compareChecks(files, unguarded, (path) => excludedFromRestore.has(path));
-  if (changes.length === 0) return [];
-  const paths = listSome(changes.map(({ path }) => path));
-  const message = `It passed again after later work had changed checks, which no guard has seen: ${paths}. Give that work's stage the tests as its gate.`;
-  return [{ kind: 'checks-changed', message }];
-}
-
 async function inPlace(act: Recheck, runner: Runner, context: ActContext): Promise<void> {
   const { recorder } = context;
   const { stage, tree } = act;
   const node = stage === null ? null : stageAt(recorder.state.progress, stage);
-  await eachStep(act, runner, tree, context, async (after) => {
-    if (!tree || (await restorable(runner, tree, after)).length === 0) return;
-    await restore(restoreAct(node, { cause: 'recheck', tree }), { recorder, directory: runner });
-    // The end of that restore has cleared the one that a kill would need.
-    recorder.record({ type: 'recheck-started', stage, tree, clean: false });
+  const started = { type: 'recheck-started', stage, tree, clean: false } as const;
+  let swapped: string | undefined;
+  await eachStep(act, context, {
+    runner,
+    tree,
+    async putBack(after) {
+      if (!tree || (await restorable(runner, tree, after)).length === 0) return;
+      const cause = swapped ? 'swap' : 'recheck';
+      await restore(restoreAct(node, { cause, tree }), { recorder, directory: runner, expected: swapped });
+      if (swapped) await runner.files?.sync(await changedPaths(runner.files, swapped, tree));
+      swapped = undefined;
+      // The end of that restore has cleared the one that a kill would need.
+      recorder.record(started);
+    },
+    async swapIn(other) {
+      const where = { recorder, directory: runner, expected: tree ?? undefined };
+      swapped = await putFiles(restoreAct(node, { cause: 'swap', tree: other }), where, {
+        ...started,
+        swapped: true,
+      });
+    },
   });
 }
 
@@ -82,9 +93,20 @@ async function inFreshWorktree(act: Recheck, tree: string, context: ActContext):
   const failure = await world.worktrees.withClean(recorder.state.length - 1, tree, signal, async (runner) => {
     const { files } = runner;
     const origin = (await files?.snapshot()) ?? null;
-    await eachStep(act, runner, origin, context, async (after) => {
-      if (files && origin && after && after !== origin)
-        await files.restore((await files.prepareRestore(after, origin)).rescue, origin);
+    const put = async (from: Tree, to: Tree): Promise<void> => {
+      if (files && from && to && from !== to)
+        await files.restore((await files.prepareRestore(from, to)).rescue, to);
+    };
+    await eachStep(act, context, {
+      runner,
+      tree: origin,
+      putBack: (after) => put(after, origin),
+      async swapIn(other) {
+        if (!files || !origin) return;
+        // What set-up wrote stays.
+        const paths = new Set(await changedPaths(files, tree, other));
+        await put(origin, await files.withPathsFrom(origin, other, (path) => paths.has(path)));
+      },
     });
   });
   if (failure === undefined) return;
@@ -100,14 +122,9 @@ async function inFreshWorktree(act: Recheck, tree: string, context: ActContext):
   }
 }
 
-/** Every step starts from `tree`, which `putBack` sees to. A pause or a halt leaves the rest for a resume. */
-async function eachStep(
-  act: Recheck,
-  runner: Runner,
-  tree: Tree,
-  context: ActContext,
-  putBack: (after: Tree) => Promise<void>,
-): Promise<void> {
+/** A pause or a halt leaves the rest for a resume. */
+async function eachStep(act: Recheck, context: ActContext, where: StepFiles): Promise<void> {
+  const { runner, tree, putBack } = where;
   const { recorder, signal } = context;
   const { state } = recorder;
   for (const step of act.steps) {
@@ -115,9 +132,36 @@ async function eachStep(
     for (const event of aboutRecheck(state, act, step)) recorder.tell(event);
     recorder.flush();
     const done = await check(step, runner, tree, context);
-    if (done) recordFindings(act, step, done.result, context);
+    const changes = step.act.type === 'check' ? act.changedChecks : undefined;
+    if (done && !changes) recordFindings(act, step, done.result, context);
     await putBack(done ? done.tree : ((await runner.files?.snapshot()) ?? null));
+    if (!done || !changes) continue;
+    const guarded = await guardFindings(done.result, changes, (other) =>
+      checkWith(other, step, changes, where, context),
+    );
+    if (guarded) recordFindings(act, step, guarded, context);
   }
+}
+
+async function checkWith(
+  other: string,
+  { act }: RecheckStep,
+  { comparison }: UnguardedChanges,
+  { runner, putBack, swapIn }: StepFiles,
+  context: ActContext,
+): Promise<Checked['findings'] | undefined> {
+  const { files } = runner;
+  if (!files || act.type !== 'check') return undefined;
+  const paths = await changedPaths(files, comparison.tree, other);
+  await nextSecond(files, paths, context);
+  await swapIn(other);
+  const done = await runner.check(underHeading(act, 'With the accepted checks'), {
+    tree: other,
+    signal: context.signal,
+  });
+  await nextSecond(files, paths, context);
+  await putBack(done?.tree ?? (await files.snapshot()));
+  return done?.result.findings;
 }
 
 async function check(
@@ -137,7 +181,7 @@ async function check(
 }
 
 function recordFindings(
-  { stage, tree, files, clean, shared }: Recheck,
+  { stage, tree, files, clean }: Recheck,
   step: RecheckStep,
   found: Checked['findings'],
   { recorder }: ActContext,
@@ -146,7 +190,7 @@ function recordFindings(
   const findings = step.criteria.map(({ name, key, failedBefore }): Finding & { key: string } => {
     const finding = byName.get(name);
     if (!finding) throw new Error(`The check gave no verdict on criterion ${name}`);
-    const cautions = [...(finding.cautions ?? []), ...(failedBefore ? [FLAKY] : []), ...shared];
+    const cautions = [...(finding.cautions ?? []), ...(failedBefore ? [FLAKY] : [])];
     return {
       key,
       ...finding,

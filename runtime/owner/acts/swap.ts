@@ -35,7 +35,7 @@ export async function withFilesOf<T>(
 }
 
 /** Python and some build tools take a file for unchanged if it has the same size and was written in the same second. */
-async function nextSecond(
+export async function nextSecond(
   files: Checkpoints,
   paths: string[],
   { recorder, world }: ActContext,
