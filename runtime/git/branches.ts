@@ -27,6 +27,12 @@ export async function findCommit(held: HeldRepository, name: string): Promise<st
 /** What the reflog says of each move that Pawl makes. */
 export const PAWLS_MOVE = 'pawl';
 
+/** Only the run's owner writes its branch, so a lock on it is what a killed git left. A reftable has none. */
+export function unlockBranch({ commonDir }: Repository, branch: string): void {
+  const lock = join(commonDir, 'refs', 'heads', `${branch}.lock`);
+  if (existsSync(lock)) rmSync(lock, { force: true });
+}
+
 /** Fails if the branch is no longer at `from`. A null `to` deletes it, for a repository that had no commit. */
 export async function setBranch(
   held: HeldRepository,
@@ -35,9 +41,7 @@ export async function setBranch(
   to: string | null,
 ): Promise<void> {
   const ref = `refs/heads/${branch}`;
-  const { commonDir } = held.repository;
-  // Only the run's owner writes this ref, so a lock on it is what a killed git left. A reftable has none.
-  if (existsSync(join(commonDir, `${ref}.lock`))) rmSync(join(commonDir, `${ref}.lock`), { force: true });
+  unlockBranch(held.repository, branch);
   const move = to ? ['--create-reflog', '-m', PAWLS_MOVE, ref, to] : ['-d', ref];
   await syncObjects(held.repository);
   await runGit(usersGit(held), ['update-ref', ...move, from ?? '']);

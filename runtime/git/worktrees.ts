@@ -6,7 +6,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, posix, relative, sep } from 'node:path';
 import { syncFileSystem, syncFolder, writeNamedFile } from '../system/files';
 import { removeFolder } from '../system/remove-folder';
-import { usersGit } from './branches';
+import { unlockBranch, usersGit } from './branches';
 import { syncPaths } from './file-lookup';
 import { folderStamp } from './nested-repositories';
 import { isWithin } from './paths';
@@ -193,6 +193,7 @@ async function addToRepository(repository: Repository, path: string, checkout: C
   const find = (name: string | null): Promise<string | undefined> | undefined =>
     name === null ? undefined : askGit(git, ['rev-parse', '--quiet', '--verify', `${name}^{commit}`]);
   const ref = `refs/heads/${branch}`;
+  if (branch) unlockBranch(repository, branch);
   const standing = await find(branch && ref);
   const start = standing ?? (await find(commit)) ?? (await readHead(repository));
   if (branch && start && !standing)

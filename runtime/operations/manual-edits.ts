@@ -8,7 +8,7 @@ import type { EventOf } from '../core/events';
 import type { Moment, State } from '../core/state';
 import { stageAt } from '../core/state';
 import { problem } from '../errors';
-import { planRestore } from '../owner/acts/restore';
+import { inPasses, planRestore, restoreAndTell } from '../owner/acts/restore';
 import {
   changedPaths,
   type Edits,
@@ -235,24 +235,22 @@ async function putBack(
   damaged: boolean,
 ): Promise<void> {
   if (now === target) return;
-  const { rescue, changes } = await files.prepareRestore(now, target);
-  const paths = changes.map(({ path }) => path);
-  recorder.record({ type: 'restore-started', stage, cause: 'resume', rescue, paths, target });
-  const checkpoint = recorder.state.checkpoints.at(-1)?.id ?? '';
-  recorder.flush();
-  await files.restore(rescue, target);
-  await files.sync(paths);
   if (damaged)
     recorder.notice(
       'warning',
       'Some files had lost what was written to them, as a power cut can cause. They are put back from the last checkpoint.',
     );
-  recorder.tell({
-    type: 'restored',
-    run: recorder.state.id,
-    stage,
-    cause: 'resume',
-    changes,
-    rescue: checkpoint,
+  const first = { files, target, ...(await files.prepareRestore(now, target)) };
+  await inPasses(first, async (plan) => {
+    const paths = plan.changes.map(({ path }) => path);
+    const { rescue } = plan;
+    recorder.record({ type: 'restore-started', stage, cause: 'resume', rescue, paths, target: plan.target });
+    const { id: run, checkpoints } = recorder.state;
+    const checkpoint = checkpoints.at(-1)?.id ?? '';
+    recorder.flush();
+    // A pass that leaves some files is synced too, since the next one's record names only those.
+    await restoreAndTell(recorder, plan, (changes) =>
+      recorder.tell({ type: 'restored', run, stage, cause: 'resume', changes, rescue: checkpoint }),
+    ).finally(() => files.sync(paths));
   });
 }

@@ -158,6 +158,7 @@ export function putFilesInPlace(recorder: Recorder): Promise<void> {
   return withRunWorkspace(recorder, async (locked) => {
     await checkManualEdits(recorder, await openStoppedRun(state, locked), undefined);
     await withHeartbeat(state.dir, () => completeRewind(recorder, locked, openBranch(state, locked)));
+    await removeUnusedWorktrees(recorder, locked);
   });
 }
 

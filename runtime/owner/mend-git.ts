@@ -8,6 +8,7 @@ import {
   type HeldRepository,
   resetIndex,
   setBranch,
+  unlockBranch,
   usersGit,
 } from '../git/branches';
 import { GitError, runGit } from '../git/run-git';
@@ -29,7 +30,7 @@ export async function mendGit(recorder: Recorder, held: HeldRepository): Promise
 
   const name = branchOf(id);
   const file = join(commonDir, 'refs', 'heads', name);
-  if (existsSync(`${file}.lock`)) rmSync(`${file}.lock`);
+  unlockBranch(held.repository, name);
   if (location.worktree && !(await isWhole(held, `refs/heads/${name}`))) {
     const last = branch?.seen && (await isWhole(held, branch.seen)) ? branch.seen : base;
     // Git refuses to move a ref that it cannot read.

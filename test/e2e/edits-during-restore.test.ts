@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { utimesSync } from 'node:fs';
+import { utimesSync, writeFileSync } from 'node:fs';
 import { open } from '../runtime/git/support';
 import { project } from '../support/project';
 import { folder } from '../support/scratch';
@@ -54,6 +54,19 @@ describe('a file that is saved during a restore', () => {
     });
   }
 
+  it('is rescued from the restore that a decision asks for', async () => {
+    const p = project(
+      `stages: [{id: a, run: '${work}', gate: [{require: It shall do., approve: true}]}]`,
+      files,
+    );
+    await p.json(3, 'run', '--id', 'r');
+    editWhileRestoring(p.write({ changed: 'first\n' }), 'echo second >> changed');
+    const { code, all } = await p.pawl('approve', '--restore');
+    assert.equal(code, 0, all);
+    assert.match(all, /Changed while files were being restored: changed/);
+    assert.deepEqual([p.read('changed'), await rescued(p, 'changed')], ['new\n', 'first\nsecond']);
+  });
+
   it('is rescued from a merge', async () => {
     const p = project('stages: [{id: a, workspace: isolated, run: echo new > changed}]', files);
     editWhileRestoring(p, 'echo mine > changed');
@@ -88,5 +101,22 @@ describe('an edit that keeps the size and the mtime', () => {
       const files = await open(dir.dir, store);
       assert.equal(files.objects.git('show', `${await files.snapshot()}:a`), text);
     }
+  });
+});
+
+describe('an edit in the worktree of a stage that a killed rewind undoes', () => {
+  it('is saved and named by the command that finishes the rewind', async () => {
+    const p = project(
+      `stages:
+  - { id: a, run: echo new > changed }
+  - { id: b, workspace: isolated, run: trace $PWD, gate: [{ require: It shall do., approve: true }] }`,
+      { changed: 'old\n' },
+    );
+    await p.json(3, 'run', '--id', 'r');
+    writeFileSync(`${p.trace[0]}/mine`, 'mine\n');
+    editWhileRestoring(p, 'kill -9 $PPID');
+    assert.equal((await p.pawl('rewind', 'r', '--before', 'a', '--restore')).signal, 'SIGKILL');
+    assert.match((await p.pawl('status', 'r')).all, /worktree of stage b had changes/);
+    assert.equal(await rescued(p, 'mine'), 'mine');
   });
 });

@@ -102,6 +102,19 @@ stages:
     });
   }
 
+  for (const exists of [false, true])
+    it(`builds a worktree despite a lock that was left on its ${exists ? 'old' : 'new'} branch`, async () => {
+      const p = project('stages: [{ id: a, run: touch a }, { id: b, run: touch b }]');
+      const lock = () => p.write({ '.git/refs/heads/pawl/r.lock': '' });
+      if (!exists) lock();
+      const { workspace } = JSON.parse(
+        (await p.pawl('run', '--id', 'r', '--worktree', '--until', 'a', '--json')).stdout,
+      );
+      rmSync(workspace, { recursive: true });
+      if (exists) lock();
+      assert.ok(new Scratch((await p.json(0, 'resume', 'r')).workspace).has('b'));
+    });
+
   it("leaves the run's branch its own, though the reflog has lost the last move", async () => {
     const p = project(
       'checkpoint: { files: commit }\nstages: [{ id: a, run: touch a }, { id: b, run: touch b }]',

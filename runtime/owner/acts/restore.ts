@@ -75,17 +75,24 @@ export async function putFiles(
   move?: Event,
 ): Promise<string> {
   const first = await planRestore(context.directory, act);
+  await inPasses(first, (plan) => carryOut(act, context, plan, plan === first ? move : undefined));
+  return first.target;
+}
+
+/** Carries out a plan, and then a new one for any files that were saved under it. */
+export async function inPasses(
+  first: RestorePlan,
+  carry: (plan: RestorePlan) => Promise<void>,
+): Promise<void> {
   let plan = first;
   for (let pass = 1; ; pass++) {
     try {
-      await carryOut(act, context, plan, pass === 1 ? move : undefined);
-      break;
+      return await carry(plan);
     } catch (error) {
       if (!(error instanceof UnsavedEdits) || pass === PASSES) throw error;
       plan = await planRemainder(first, error.paths);
     }
   }
-  return first.target;
 }
 
 /** Plans again for the paths where a file was saved meanwhile, so that a rescue of their own holds it. */
@@ -102,9 +109,10 @@ async function planRemainder({ files, target }: RestorePlan, paths: string[]): P
 async function carryOut(
   { stage, cause, from }: ActOf<'restore'>,
   { recorder, quiet, expected }: RestoreContext,
-  { files, target, rescue, changes }: RestorePlan,
+  plan: RestorePlan,
   move: Event | undefined,
 ): Promise<void> {
+  const { files, target, rescue, changes } = plan;
   // A merge into the very files that it was planned on replaces nothing that the journal does not name.
   if (rescue === from) return files.restore(rescue, target);
   if (rescue === expected) {
@@ -125,7 +133,7 @@ async function carryOut(
   recorder.flush();
   const unexpected = expected ? await files.changes(expected, rescue) : undefined;
   const onlyCaches = unexpected?.every(({ path }) => isToolCache(path));
-  const tell = (done: Change[]): void => {
+  await restoreAndTell(recorder, plan, (done) => {
     if (!quiet && !onlyCaches)
       recorder.tell({
         type: 'restored',
@@ -135,7 +143,15 @@ async function carryOut(
         changes: done,
         rescue: checkpoint,
       });
-  };
+  });
+}
+
+/** `tell` is given the changes that were made, also where some files had to be left for another pass. */
+export async function restoreAndTell(
+  recorder: Recorder,
+  { files, target, rescue, changes }: RestorePlan,
+  tell: (done: Change[]) => void,
+): Promise<void> {
   try {
     await files.restore(rescue, target);
     tell(changes);
