@@ -118,9 +118,11 @@ export class Oracle {
       .filter(({ mark }) => !this.adopted.has(mark));
   }
 
-  /** It also fails if a checkpoint cannot be read. */
+  /** A checkpoint has the workspace's files, and may have a worktree's. It also fails if one cannot be read. */
   private inCheckpoints({ dir }) {
-    const trees = new Fold(dir).state.checkpoints.flatMap(({ tree }) => tree ?? []);
+    const trees = new Fold(dir).state.checkpoints
+      .flatMap(({ tree, isolated }) => [tree, isolated])
+      .filter(Boolean);
     const { lines, errors } = this.marksIn('.git/pawl/files.git', [...new Set(trees)]);
     assert.equal(errors, '', 'A checkpoint cannot be read');
     return lines;
