@@ -1,7 +1,7 @@
 // A power cut can tear a commit that work was making. Pawl mends its own branch and worktrees, and nothing of the user's.
 import { existsSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { branchOf } from '../core/decide/commits';
+import { branchOf, recordedHead } from '../core/decide/commits';
 import {
   attachHead,
   findCommit,
@@ -32,7 +32,10 @@ export async function mendGit(recorder: Recorder, held: HeldRepository): Promise
   const file = join(commonDir, 'refs', 'heads', name);
   unlockBranch(held.repository, name);
   if (location.worktree && !(await isWhole(held, `refs/heads/${name}`))) {
-    const last = branch?.seen && (await isWhole(held, branch.seen)) ? branch.seen : base;
+    // The journal must know the commit, since a torn reflog cannot show that the move to it was Pawl's.
+    let last = base;
+    for (const known of [recordedHead(recorder.state), branch?.seen])
+      if (known && (await isWhole(held, known))) last = known;
     // Git refuses to move a ref that it cannot read.
     if (existsSync(file)) rmSync(file);
     await setBranch(held, name, await findCommit(held, `refs/heads/${name}`), last);

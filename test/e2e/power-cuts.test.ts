@@ -102,6 +102,20 @@ stages:
     });
   }
 
+  it("takes a torn branch back to the run's last commit, whatever its reflog has lost", async () => {
+    const p = project(`
+checkpoint: { files: commit }
+stages:
+  - { id: build, run: echo app > app }
+  - { id: a, run: echo new > new; git add new; git commit -qm Work; trace $(git rev-parse HEAD); hold work }`);
+    loseWrites(await stopAt(p, ['work'], '--worktree'), objectFile(p, p.trace[0]));
+    const log = '.git/logs/refs/heads/pawl/r';
+    p.write({ [log]: p.read(log).slice(0, -40) });
+    const { code, all } = await p.pawl('resume', 'r');
+    assert.ok(code === 0 && !all.includes('Pawl did not make'), all);
+    assert.equal(p.git('log', '--format=%s', 'HEAD..pawl/r'), 'a\nbuild');
+  });
+
   for (const exists of [false, true])
     it(`builds a worktree despite a lock that was left on its ${exists ? 'old' : 'new'} branch`, async () => {
       const p = project('stages: [{ id: a, run: touch a }, { id: b, run: touch b }]');
