@@ -74,7 +74,8 @@ export type StageEvent = { stage: string } & (
       commit?: Commit;
       rechecks?: Record<string, string>;
     } & StageResult)
-  | { type: 'stage-reopened'; at: 'start' | 'work' | 'inside' | 'gate' }
+  /** `settled` are the conflicts of a `once` effect in which a person has chosen the files as they are. */
+  | { type: 'stage-reopened'; at: 'start' | 'work' | 'inside' | 'gate'; settled?: string[] }
   /** A temporary lock on the stage's outer directory: to check a group's gate, to start a worktree or to merge. */
   | { type: 'place-taken'; hold: 'write' | 'read' }
   | { type: 'place-saved'; tree: Tree }
@@ -105,7 +106,7 @@ export type StageEvent = { stage: string } & (
   | { type: 'work-suspended' }
   /** These sources of the pipeline changed during the stage's work, and were left so. */
   | { type: 'sources-changed'; paths: string[] }
-  | ({ type: 'work-finished'; tree: Tree } & WorkResult)
+  | ({ type: 'work-finished'; tree: Tree; tracking?: Tracking } & WorkResult)
   /** Only a step that runs once is recorded when it starts, with the files that it finds. */
   | { type: 'step-started'; step: string; name: string; tree?: Tree }
   | ({ type: 'checkpoint-taken'; tree: Tree } & InnerCheckpoint)
@@ -239,6 +240,14 @@ export interface Commit {
   spans?: Span[];
   /** What a `once` effect changed, and the paths that a person edited to settle its conflicts. */
   settled?: Span & { paths: string[] };
+  tracking?: Tracking;
+}
+
+/** Where work has made git differ from checkpoints. `tree` has the files that are `added`, which no checkpoint does. */
+export interface Tracking {
+  tree: string;
+  added: string[];
+  removed: string[];
 }
 
 /** The changes from one tree to another. */
@@ -266,7 +275,7 @@ export interface Failure {
   /** It came before the stage's first work, so a resume starts the stage afresh. */
   early?: true;
   /** The files of a `once` result could not be brought back. */
-  conflicts?: true;
+  conflicts?: string[];
   /** On an `error` that passes with time. */
   limit?: Limit;
 }

@@ -104,6 +104,8 @@ function formatOfFields(event: object): number {
     'identities' in event ||
     'leftOut' in event ||
     'rechecks' in event ||
+    'tracking' in event ||
+    'settled' in event ||
     'target' in event
     ? 2
     : 1;

@@ -12,6 +12,7 @@ import type {
   SecondResult,
   Span,
   TestList,
+  Tracking,
   Tree,
   WorkResult,
 } from './events';
@@ -176,6 +177,8 @@ export interface Attempt {
   work: WorkResult | null;
   /** The paths that a person edited while the files of its `once` result conflicted. */
   settled: string[];
+  /** What the stage's work has had git add or forget, for its commit. */
+  tracking: Tracking | null;
   /** Whether its agent was to change files, and has changed none and given no output. */
   changedNothing: boolean;
   /** The protected paths that the work changed. */

@@ -46,6 +46,8 @@ export interface Checkpoints {
   patch(from: TreeId, to: TreeId): Promise<string>;
   /** `base`, with each differing path that `pick` accepts as `source` has it. */
   withPathsFrom(base: TreeId, source: TreeId, pick: (path: string) => boolean): Promise<TreeId>;
+  /** `base`, with these files as they are now, covered or not. */
+  withFilesOnDisk(base: TreeId, paths: string[]): Promise<TreeId>;
   /** What each span changed, with the versions before and after. */
   differences(spans: Span[]): Promise<Difference[][]>;
   paths(tree: TreeId): Promise<string[]>;
@@ -162,6 +164,12 @@ async function open({ store, root, coverage, lockFds, index }: CheckpointOptions
           (await compare(git, base, source)).filter((change) => pick(change.path)),
         ),
       ),
+    withFilesOnDisk: (base, paths) =>
+      inTurn('save', async () => {
+        await scratch.load(base);
+        await scratch.add(paths);
+        return scratch.write();
+      }),
     differences: (spans) => inTurn('compare', () => differences(git, spans)),
     paths: (tree) => inTurn('list', async () => [...(await listFiles(git, tree)).keys()]),
     readTexts: (names) => inTurn('read', () => readTexts(git, names)),

@@ -4,6 +4,7 @@ import type { Commit, Span } from '../core/events';
 import { usersGit } from './branches';
 import { type Committer, checkpointsGit, treeWith } from './commit-trees';
 import { committable } from './committable';
+import { renamedTo } from './renames';
 import { askGit, type Git, gitLine, runGit } from './run-git';
 import { compare, type Files, listFiles, type TreeChange } from './trees';
 
@@ -36,10 +37,14 @@ export async function makeCommit(
     authorAt(git, commit.time),
   ]);
   const settled = await settledPaths(checkpointsGit(committer), commit);
-  const paths = [...new Set([...all.keys(), ...settled])];
-  const allowed = await committable(committer, { paths, final, tip }, (message) =>
-    warn(`Stage ${stage} ${message}`),
+  const warnOfStage = (message: string): void => warn(`Stage ${stage} ${message}`);
+  const missing = [...all].flatMap(([path, { left }]) =>
+    left.kind === 'deleted' || final.has(path) ? [] : path,
   );
+  const renamed = await renamedTo(checkpointsGit(committer), commit, missing, warnOfStage);
+  const untracked = new Set(commit.tracking?.removed);
+  const paths = [...new Set([...all.keys(), ...settled, ...renamed])].filter((path) => !untracked.has(path));
+  const allowed = await committable(committer, { paths, final, tip }, warnOfStage);
   const edits = allowed.flatMap((path) => all.get(path) ?? []);
   const left = edits.map((edit) => edit.left);
 
@@ -49,8 +54,9 @@ export async function makeCommit(
   );
   const earlier = first ? await uncommitted(committer, base, tip, found, first.from) : [];
   const before = await treeWith(committer, base, earlier, final);
-  const own = await treeWith(committer, before, left, final);
-  if (own === before && settled.size === 0) return parent;
+  const tracked = await trackingChanges(checkpointsGit(committer), commit);
+  const own = await treeWith(committer, before, [...left, ...tracked], final);
+  if (own === before && settled.size + renamed.length === 0) return parent;
   const later = [
     ...left.filter((change) => !holds(final, change)).map(({ path }) => path),
     ...allowed.filter((path) => !all.has(path)),
@@ -70,6 +76,12 @@ export async function makeCommit(
     headTree = tree;
   }
   return head;
+}
+
+async function trackingChanges(checkpoints: Git, { tracking }: Commit): Promise<TreeChange[]> {
+  if (!tracking) return [];
+  const files = await listFiles(checkpoints, tracking.tree);
+  return [...tracking.added.flatMap((path) => files.get(path) ?? []), ...tracking.removed.map(gone)];
 }
 
 /** The paths in which a person's version stands for the changes of a `once` effect. */

@@ -59,7 +59,7 @@ export async function resumeOwned(
   return real.withRunWorkspace(recorder, async (locked) => {
     await recordInterruptedGitUse(recorder, locked.repository);
     real.inheritEffects(recorder);
-    for (const event of recover(state)) recorder.record(event);
+    for (const event of recover(state, options.files === 'keep')) recorder.record(event);
     await checkEngine(state.plan.stages, state.progress);
     const decisions = decided.flatMap(({ stage, ruling }) => {
       const node = state.progress.byPath.get(stage);

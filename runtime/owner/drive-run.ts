@@ -20,6 +20,7 @@ import { syncFileSystem } from '../system/files';
 import { after, sleep } from '../system/timers';
 import { noteLargeFiles } from './acts/file-notes';
 import { restore } from './acts/restore';
+import { warnOfDiscardedEdits } from './discarded-edits';
 import { Family } from './family';
 import { GitWatch, warnOfGitUse } from './git-watch';
 import { noteHookWrites } from './hook-writes';
@@ -165,6 +166,7 @@ async function runLoop(
     for (const event of announceResumed(state)) recorder.tell(event);
     const rest = await owner.drive();
     await warnOfGitUse(recorder, locked.repository);
+    await warnOfDiscardedEdits(recorder, locked);
     worktrees.afterWork(null);
     await worktrees.sweep();
     worktrees.sync();

@@ -8,13 +8,10 @@ import { type State, stageAt } from '../core/state';
 import { branchesWith, checkedOutBranches, currentBranch, findCommit } from '../git/branches';
 import { commitsMade, movedAfter, type ReflogEntry, readReflog, STASH, stampOf } from '../git/reflog';
 import type { Repository } from '../git/repository';
-import type { TreeId } from '../git/trees';
-import { unignoredFiles } from '../git/unignored';
 import { syncObjects, syncRefs } from '../git/unsynced';
 import { lastActive } from '../runner/processes/heartbeat';
-import { storeOfRun } from '../store/layout';
-import { workingFolder } from '../store/run-location';
 import type { Recorder } from './recorder';
+import { TrackingWatch } from './tracking-watch';
 
 type GitUse = EventOf<'git-used'>;
 
@@ -32,6 +29,7 @@ interface WatchStart {
 
 /** One watch serves all the directories of a run. Where work leaves git alone, it starts no process for a stage. */
 export class GitWatch {
+  readonly tracking: TrackingWatch;
   private readonly starts = new Map<string, WatchStart>();
   private readonly latest = new Map<string, ReflogRead>();
 
@@ -39,7 +37,9 @@ export class GitWatch {
     private readonly state: State,
     private readonly repository: Repository,
     private readonly pathOfWorktree: (id: number) => string | undefined = () => undefined,
-  ) {}
+  ) {
+    this.tracking = new TrackingWatch(state, repository.top);
+  }
 
   /** Before a stage's command starts. */
   async begin(stage: string): Promise<void> {
@@ -51,12 +51,13 @@ export class GitWatch {
       : this.repository;
     // All that an isolated worktree's head has done was its stage's doing.
     const own = worktree ? { stamp: this.stamp(repository, 'HEAD'), entries: [] } : this.read('HEAD');
-    const [head, stash] = await Promise.all([own, this.read(STASH)]);
+    const [head, stash] = await Promise.all([own, this.read(STASH), this.tracking.begin(stage, repository)]);
     this.starts.set(stage, { repository, head, stash });
   }
 
   end(stage: string): void {
     this.starts.delete(stage);
+    this.tracking.end(stage);
   }
 
   get isWorkspaceBusy(): boolean {
@@ -110,12 +111,6 @@ export class GitWatch {
       );
     }
     return uses.flatMap((use) => use ?? []);
-  }
-
-  /** The workspace's files that git would commit, but that its checkpoint `tree` leaves out. */
-  unignored(tree: TreeId): Promise<string[]> {
-    const { dir, location } = this.state;
-    return unignoredFiles(this.state, storeOfRun(dir), workingFolder(dir, location), tree);
   }
 
   /** Names the stash entries that work has left, and the commits of work that no longer counts. */

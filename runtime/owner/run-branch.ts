@@ -1,5 +1,6 @@
 // The branch `pawl/RUN`, which holds a run's commits or its worktree.
 
+import { momentsUpTo } from '../core/apply/timeline';
 import { branchOf, recordedHead } from '../core/decide/commits';
 import type { State } from '../core/state';
 import {
@@ -18,6 +19,7 @@ import { makeCommit } from '../git/commits';
 import { isWithin } from '../git/paths';
 import { commitsMade, readReflog } from '../git/reflog';
 import { gitFailure } from '../git/run-git';
+import { isRebasing, quitOperations } from '../git/unfinished-operations';
 import { storeOfRun } from '../store/layout';
 import { portable } from '../store/run-location';
 import type { Branch } from './acts/act-context';
@@ -44,6 +46,14 @@ export function openBranch(state: State, { repository, workspace, lockFds }: Loc
     coverage: state.coverage,
     isExcluded: (path) => [...link, ...copy].some((each) => isWithin(path, each)),
   });
+}
+
+/** A stage that passed may have left a rebase for a later one to finish. */
+function lastPassedAt({ tip, progress, started }: State): number {
+  const last = momentsUpTo(tip).findLast(
+    ({ event }) => event.type === 'stage-finished' && progress.byPath.get(event.stage)?.status === 'passed',
+  );
+  return last?.event.time ?? started;
 }
 
 class RunBranch implements Branch {
@@ -124,7 +134,10 @@ class RunBranch implements Branch {
       return this.leftAlone('it is checked out', commit);
     if (present !== commit) await setBranch(git, name, present, commit);
     const restored = this.state.branch?.at === null;
-    const returns = away && restored && (await findCommit(git, 'HEAD')) !== commit;
+    const quit = restored && (await quitOperations(git, lastPassedAt(this.state)));
+    // A rebase that stays needs its detached head, and returns to the branch by itself.
+    const returns =
+      away && restored && !isRebasing(git) && (quit || (await findCommit(git, 'HEAD')) !== commit);
     if (returns) await attachHead(git, name);
     if (!away || restored) await resetIndex(git);
     return returns && current

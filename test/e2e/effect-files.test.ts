@@ -102,6 +102,26 @@ stages:
     assert.deepEqual([p.trace, p.read('receipt'), p.read('log')], [['pay'], '42\n', 'start\nother\npaid\n']);
     assert.equal(p.git('show', `pawl/${run.id}:log`), 'start\nother\npaid');
   });
+
+  for (const work of [
+    'effect: once, run: echo 42 > receipt',
+    "run: pawl step pay --once -- sh -c 'echo 42 > receipt'",
+  ])
+    it(`need no edit where a person says that the conflict is settled: ${work}`, async () => {
+      const p = project(`
+stages:
+  - id: outer
+    retry: { attempts: 2, files: restore }
+    stages: [{ id: pay, ${work} }]
+    gate: [{ require: It shall do., approve: true }]`);
+      await p.json(3, 'run');
+      const { reason } = await p
+        .write({ receipt: '42\nmine\n' })
+        .json(1, 'reject', '-m', 'No', '--keep-files');
+      assert.match(reason, /If they already do, resume with --keep-files/);
+      await p.json(3, 'resume', '--keep-files');
+      assert.equal(p.read('receipt'), '42\nmine\n');
+    });
 });
 
 describe('the artifacts of a once effect', () => {

@@ -96,3 +96,16 @@ describe('pawl fork', () => {
     assert.deepEqual([fork.read('notes'), fork.has('.git')], ['picked\nused\n', false]);
   });
 });
+
+describe('a fork of a paused run', () => {
+  it('can start before the stage that comes next, but no later', async () => {
+    const p = project(
+      'stages: [{ id: a, run: trace a; touch a }, { id: b, run: trace b; test -e a }, { id: c, run: trace c }]',
+    );
+    await p.pawl('run', '--id', 'r', '--until', 'a');
+    assert.match((await p.pawl('fork', 'r', '--before', 'c')).all, /has not reached stage c/);
+    await p.json(0, 'fork', 'r', '--before', 'b', '--id', 'f');
+    await p.json(0, 'resume', 'f');
+    assert.deepEqual(p.trace, ['a', 'b', 'c']);
+  });
+});

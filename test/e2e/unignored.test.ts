@@ -27,15 +27,48 @@ describe('a file that git ignored when the run started, and would now commit', (
     });
 
   for (const flags of [[], ['--worktree']])
-    it(`is named once as missing from the branch: run ${flags}`, async () => {
+    it(`is on the branch, with what later stages do to it: run ${flags}`, async () => {
       const p = withIgnored(
         'checkpoint: { files: commit }',
-        `  - id: a\n    run: ${WAYS['a rule that it removes']}\n  - { id: b, run: echo b > b }\n`,
+        `  - { id: force, run: ${WAYS['a commit']}; touch dist/other }
+  - { id: failed, on-fail: continue, run: touch x.old; git add -f x.old; false }
+  - { id: edit, run: echo more >> dist/keep }
+  - { id: untrack, run: git rm -q --cached local; echo local >> .gitignore; echo secret > local }
+  - { id: release, run: sed -i.old /dist/d .gitignore; echo secret >> local }
+  - { id: remove, run: rm dist/other }\n`,
       );
-      const { code, all } = await p.pawl('run', ...flags);
-      assert.equal(code, 0, all);
-      assert.equal(all.match(/branch lacks dist\/keep,/g)?.length, 1, all);
+      await p
+        .write({ local: '' })
+        .commit()
+        .json(0, 'run', '--id', 'r', ...flags);
+      const log = p.git('log', '-5', '--reverse', '--format=%s', '--name-status', 'pawl/r');
+      assert.equal(
+        log.replace(/\s+/g, ' '),
+        'force A dist/keep edit M dist/keep untrack M .gitignore D local release M .gitignore A dist/other remove D dist/other',
+      );
+      assert.equal(p.git('show', 'pawl/r:dist/keep'), 'source\nmore');
     });
+
+  it("stays off the branch, and is named once, if it is a person's", async () => {
+    const p = withIgnored(
+      'checkpoint: { files: commit }',
+      `  - { id: a, run: ${WAYS['a .gitignore that it deletes']} }\n  - { id: b, run: echo b > b }\n`,
+    );
+    const { all } = await p.write({ 'dist/secret': 'secret' }).pawl('run', '--id', 'r');
+    assert.equal(all.match(/branch lacks dist\/secret,/g)?.length, 1, all);
+    assert.equal(p.git('ls-tree', '-r', '--name-only', 'pawl/r', 'dist'), 'dist/keep');
+  });
+
+  it('is committed as the work left it, after a wait and gc', async () => {
+    const p = withIgnored(
+      'checkpoint: { files: commit }',
+      `  - { id: a, run: ${WAYS['git add --force']}, gate: [{ require: It shall do., approve: true }] }\n`,
+    );
+    await p.json(3, 'run', '--id', 'r');
+    await p.write({ 'dist/keep': '' }).json(0, 'gc');
+    await p.json(0, 'approve');
+    assert.equal(p.git('show', 'pawl/r:dist/keep'), 'source');
+  });
 
   it('is merged if checkpoint.include names it', async () => {
     const p = withIgnored('checkpoint: { include: [dist] }', isolated(WAYS['a rule that it removes']));

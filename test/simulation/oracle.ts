@@ -148,7 +148,7 @@ export class Oracle {
       case 'attempt-failed':
         this.failing(event.stage);
         // The files of a `once` result that conflict with the present ones are left to a person.
-        this.raced ||= event.failure.conflicts === true;
+        this.raced ||= event.failure.conflicts !== undefined;
         break;
       case 'stage-finished':
         this.finishing(event);

@@ -45,6 +45,7 @@ export function newAttempt(node: StageState, { progress, position, clock }: Cont
     redo: [],
     work: null,
     settled: [],
+    tracking: node.attempt?.tracking ?? null,
     changedNothing: false,
     tampered: [],
     verdicts: new Map(),

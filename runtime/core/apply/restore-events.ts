@@ -56,7 +56,9 @@ function finishRestore(
 }
 
 function forgetUndone(node: StageState, tree: Tree): void {
-  const { directory, identity } = node;
+  const { directory, identity, attempt } = node;
+  // No restore reaches the added files, but they are the undone work's all the same.
+  if (attempt?.tracking) attempt.tracking = { ...attempt.tracking, added: [] };
   for (const effect of directory.effectFiles.keys())
     if (isOrIsInside(effect, identity)) directory.effectFiles.delete(effect);
   // A group undoes the work of its stages, whose commits go too. Any other stage's own spans cancel out.

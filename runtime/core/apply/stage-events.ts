@@ -56,7 +56,8 @@ const handlers: Handlers = {
     if (status === 'passed') settleWork(node);
   },
 
-  'stage-reopened'(node, { at }, { progress, clock }) {
+  'stage-reopened'(node, { at, settled = [] }, { progress, clock }) {
+    for (const path of settled) progress.resolved.get(node.identity)?.add(path);
     reopen(node, at, clock);
     requeue(progress, node);
   },
@@ -131,6 +132,7 @@ const handlers: Handlers = {
       request: null,
       treeAfterChecks: event.tree,
       treeAfterWork: event.tree,
+      tracking: event.tracking ?? null,
     });
     update(attempt.guard, { comparison: null, ruling: null });
     setResumeTree(node, event.tree);

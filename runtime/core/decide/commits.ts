@@ -44,11 +44,22 @@ export function commitFor(state: State, node: StageState): Result<Commit | undef
     .filter((span) => span.stage === node.path && span.from !== span.to)
     .map((span) => ({ from: span.from, to: span.to }));
   const settled = settledIn(state, node);
-  if (spans.length === 0 && !settled) return { ok: true, value: undefined };
+  const tracking = node.attempt?.tracking;
+  if (spans.length === 0 && !settled && !tracking) return { ok: true, value: undefined };
   const { message, name } = node.stage;
   const text = renderText(message ?? [name ? `${node.path}: ${name}` : node.path], gateScope(state, node));
   return text.ok
-    ? { ok: true, value: { message: text.value, from, to, spans, ...(settled && { settled }) } }
+    ? {
+        ok: true,
+        value: {
+          message: text.value,
+          from,
+          to,
+          spans,
+          ...(settled && { settled }),
+          ...(tracking && { tracking }),
+        },
+      }
     : text;
 }
 

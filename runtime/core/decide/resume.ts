@@ -12,7 +12,8 @@ import { endWaits } from './limits';
 import { pendingFailsFirst } from './preconditions';
 import { unlistedTests } from './starting-tests';
 
-export function recover(state: State): StageEvent[] {
+/** With `keepFiles`, a person has said that the files hold what they should. */
+export function recover(state: State, keepFiles = false): StageEvent[] {
   const { progress, newDecisions } = state;
   // A kill refills no attempts, so a stop that nobody has seen still fails the run.
   const seen = [...progress.stopped].filter(({ stop }) => stop === 'reported');
@@ -26,14 +27,18 @@ export function recover(state: State): StageEvent[] {
   return [
     ...cutShort.map(({ path }) => ({ type: 'attempt-resumed', stage: path }) as const),
     ...endWaits(state),
-    ...seen.flatMap(reopen),
+    ...seen.flatMap((node) => reopen(node, keepFiles)),
   ];
 }
 
-function reopen(node: StageState): StageEvent[] {
+function reopen(node: StageState, keepFiles: boolean): StageEvent[] {
   const at = reopening(node);
   const within = at === 'inside' ? [...(node.attempt?.inside?.list.stopped ?? [])] : [];
-  return [{ type: 'stage-reopened', stage: node.path, at }, ...within.flatMap(reopen)];
+  const settled = keepFiles && node.attempt?.ending?.failure.conflicts;
+  return [
+    { type: 'stage-reopened', stage: node.path, at, ...(settled && { settled }) },
+    ...within.flatMap((each) => reopen(each, keepFiles)),
+  ];
 }
 
 function reopening({ attempt, stage }: StageState): EventOf<'stage-reopened'>['at'] {

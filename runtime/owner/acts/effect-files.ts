@@ -34,7 +34,7 @@ export async function withFiles(
   const inConflict = await files.withPathsFrom(changes.from, changes.to, (path) => conflicts.includes(path));
   const message =
     `It may run only once, and the changes that it made then conflict with later ones, in ${listSome(conflicts)}. ` +
-    'Edit each of those files in the workspace to hold what it should, and resume.';
+    'Edit each of those files in the workspace to hold what it should, and resume. If they already do, resume with --keep-files.';
   const output = (await files.patch(changes.from, inConflict)).slice(0, LONGEST_PATCH);
-  return { failure: { kind: 'error', message, output, conflicts: true } };
+  return { failure: { kind: 'error', message, output, conflicts } };
 }

@@ -1,7 +1,8 @@
 // Tells a person of files that make checkpoints large, and of those that a merge or a commit will lack.
 
 import { listSome } from '../../../compiler/reporting/wording';
-import type { Checkpoints, TreeId } from '../../git/checkpoints';
+import type { Tracking, Tree } from '../../core/events';
+import type { Checkpoints } from '../../git/checkpoints';
 import type { Recorder } from '../recorder';
 import { type ActContext, targetOf } from './act-context';
 
@@ -14,15 +15,23 @@ export function noteLargeFiles(recorder: Recorder, files: Checkpoints | null): v
   }
 }
 
-/** For work in the workspace, which has just left `tree`. */
-export async function noteUncommitted({ recorder, world }: ActContext, tree: TreeId): Promise<void> {
-  if (recorder.state.plan.checkpoint.files !== 'commit' || !world.git) return;
-  const paths = await world.git.unignored(tree);
-  if (paths.length === 0) return;
-  recorder.noticeOnce(
-    'warning',
-    `The run's branch lacks ${listSome(paths)}, which git would now commit, since checkpoints keep the ignore rules of the run's start. Commit such files yourself.`,
-  );
+/** For work that has just left `tree`. Gives what its commit needs beside the checkpoints, and names what it will lack. */
+export async function findTracking(
+  context: ActContext,
+  stage: string,
+  tree: Tree,
+): Promise<Tracking | undefined> {
+  const { recorder, world } = context;
+  if (recorder.state.plan.checkpoint.files !== 'commit' || !world.git || !tree) return undefined;
+  const { node, runner } = targetOf({ stage }, context);
+  if (!runner.files) return undefined;
+  const { tracking, leftOut } = await world.git.tracking.look(node, runner.files, tree);
+  if (leftOut.length > 0)
+    recorder.noticeOnce(
+      'warning',
+      `The run's branch lacks ${listSome(leftOut)}, which git would now commit, since no stage that passed is known to have written there. Commit such files yourself.`,
+    );
+  return tracking;
 }
 
 /** Does a stage's work, and then tells of the files that it left. */

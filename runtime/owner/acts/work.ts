@@ -14,7 +14,7 @@ import { CallHandler } from './call-handler';
 import { noteChangedSources, type SourcesTouched, watchSources } from './changed-sources';
 import { bringBackArtifacts, dropEarlierArtifacts } from './effect-artifacts';
 import { withFiles } from './effect-files';
-import { noteUncommitted } from './file-notes';
+import { findTracking } from './file-notes';
 import { changedUnderReader, recordHead, snapshot } from './snapshot';
 
 export async function work(act: ActOf<'work'>, context: ActContext): Promise<void> {
@@ -95,7 +95,7 @@ async function finishWork(
   const unmerged = result.failure ? undefined : await context.world.worktrees.whyNotMerged(node, tree);
   await noteChangedSources(recorder, node, targetOf({ stage }, context).runner.files, tree, touched);
   await recordHead(context, stage, node.directory);
-  if (tree && !result.failure && !node.directory.worktree) await noteUncommitted(context, tree);
+  const tracking = await findTracking(context, stage, tree);
   const { run, files } = recorder.state.effects.get(node.identity) ?? {};
   if (run && !files && tree && !result.failure)
     recorder.notice(
@@ -118,6 +118,7 @@ async function finishWork(
     stage,
     ...(failure ? { failure } : result),
     tree,
+    ...(tracking && { tracking }),
   });
 }
 
