@@ -60,7 +60,7 @@ export async function forkRun(dir: string, target: Target, options: ForkOptions 
 async function makeFork(dir: string, target: Target, options: ForkOptions): Promise<RunSummary> {
   const inherited: Recorded[] = [];
   const { state: parent } = new Fold(dir, localDisk, (event) => inherited.push(event));
-  const rewound = rewindTo(parent, target);
+  const rewound = standingBefore(parent, target) ?? rewindTo(parent, target);
   await checkFiles(parent, rewound);
   await clearLeftoversIfUnowned(dir, parent);
   const { path, repository } = findWorkspace(resolveLocation(dir, parent.location).workspace);
@@ -85,6 +85,16 @@ async function makeFork(dir: string, target: Target, options: ForkOptions): Prom
       recorder.close();
     }
   });
+}
+
+/** Where a paused run stands, if the target is a stage that it could start next. */
+function standingBefore(state: State, target: Target): EventOf<'run-rewound'> | undefined {
+  if (!('before' in target) || state.rest?.status !== 'paused') return undefined;
+  const { progress, tip } = state;
+  const { entry, unmet, list } = knownStage(state, target.before);
+  const open = [progress.list, ...[...progress.running].map(({ attempt }) => attempt?.inside?.list)];
+  if (entry !== null || unmet > 0 || !open.includes(list)) return undefined;
+  return { type: 'run-rewound', to: tip.position, tree: progress.workspace.tree };
 }
 
 async function checkFiles({ id: run, dir }: State, { tree }: EventOf<'run-rewound'>): Promise<void> {

@@ -8,6 +8,7 @@ import type { EventOf } from '../core/events';
 import type { Moment, State } from '../core/state';
 import { stageAt } from '../core/state';
 import { problem } from '../errors';
+import { isTempFile } from '../git/paths';
 import { inPasses, planRestore, restoreAndTell } from '../owner/acts/restore';
 import {
   changedPaths,
@@ -208,6 +209,8 @@ async function withPutBackDone(
     if (event.type === 'run-rewound' || (event.type === 'edits-found' && event.stage === stage)) break;
     if (event.type !== 'restore-started' || !event.target || event.stage !== stage) continue;
     const left = (await files.changes(now, event.target)).filter(({ path, kind }) => {
+      // A draft that it left must not pass for a person's file.
+      if (isTempFile(path)) return true;
       const { changedAt, empty } = files.stat(path);
       return event.paths.includes(path) && (kind === 'added' || empty || changedAt <= event.time);
     });

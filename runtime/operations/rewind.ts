@@ -4,7 +4,6 @@ import { beforeStage, momentsUpTo } from '../core/apply/timeline';
 import { branchAct } from '../core/decide/commits';
 import { restoreAct } from '../core/decide/restores';
 import type { Event, EventOf } from '../core/events';
-import type { StageState } from '../core/stage-state';
 import type { State } from '../core/state';
 import { PawlError, problem } from '../errors';
 import type { Branch } from '../owner/acts/act-context';
@@ -69,22 +68,12 @@ async function removeUnusedWorktrees(
 export function rewindTo(state: State, target: Target): EventOf<'run-rewound'> {
   const { id: run, checkpoints } = state;
   if ('before' in target) {
-    const node = knownStage(state, target.before);
-    const isNext = state.rest?.status === 'paused' && isReady(state, node);
-    const here = { to: state.tip.position, tree: state.progress.workspace.tree };
-    const point = beforeStage(state, node) ?? (isNext ? here : undefined);
+    const point = beforeStage(state, knownStage(state, target.before));
     if (!point) throw problem('not-reached', { run, stage: target.before });
     return { type: 'run-rewound', ...point };
   }
   const { at, tree } = knownCheckpoint(run, checkpoints, target.to);
   return { type: 'run-rewound', to: at, tree };
-}
-
-/** Whether nothing that it needs is still to come. */
-function isReady({ progress }: State, { status, unmet, list }: StageState): boolean {
-  const isOpen =
-    list === progress.list || [...progress.running].some(({ attempt }) => attempt?.inside?.list === list);
-  return status === 'pending' && unmet === 0 && isOpen;
 }
 
 /** One record both moves the stages and makes the restore pending, so a kill cannot part the two. */

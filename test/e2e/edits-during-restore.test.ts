@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { utimesSync, writeFileSync } from 'node:fs';
+import { tempFileOf } from '../../runtime/git/paths';
 import { open } from '../runtime/git/support';
 import { project } from '../support/project';
 import { folder } from '../support/scratch';
@@ -118,5 +119,20 @@ describe('an edit in the worktree of a stage that a killed rewind undoes', () =>
     assert.equal((await p.pawl('rewind', 'r', '--before', 'a', '--restore')).signal, 'SIGKILL');
     assert.match((await p.pawl('status', 'r')).all, /worktree of stage b had changes/);
     assert.equal(await rescued(p, 'mine'), 'mine');
+  });
+});
+
+describe('a draft that is left when the restore before a resume is killed', () => {
+  it('is removed, and is not taken for an edit', async () => {
+    const p = project(
+      'stages: [{ id: a, run: echo new > changed, gate: [{ require: It shall do., approve: true }] }]',
+    );
+    await p.json(3, 'run', '--id', 'r');
+    const draft = tempFileOf('changed');
+    editWhileRestoring(p.write({ changed: 'mine\n' }), `touch ${draft}; kill -9 $PPID`);
+    assert.equal((await p.pawl('approve', '--restore')).signal, 'SIGKILL');
+    const { code, all } = await p.pawl('resume');
+    assert.ok(code === 0 && !all.includes('were edited'), all);
+    assert.deepEqual([p.read('changed'), p.has(draft)], ['new\n', false]);
   });
 });
