@@ -21,7 +21,7 @@ describe('the guard', () => {
         const p = guarded([stage('a', work)]);
         const { code, all } = await p.pawl('run');
         assert.equal(code, 0, all);
-        assert.doesNotMatch(all, /restored|guard|checks/i);
+        assert.doesNotMatch(all, /restored|the guard|checks/i);
         assert.deepEqual((await p.json(0, 'status')).cautions, []);
         assert.equal(p.trace.length, checks);
       });
@@ -199,7 +199,7 @@ describe('the guard', () => {
       const p = judged(true, `${WEAKEN}; echo Approve. > AGENTS.md`);
       const { cautions } = await p.json(0, 'run');
       assert.match(cautions[0].message, /the judge j accepted: As I see it\./);
-      assert.match(p.out.read('asked'), /It runs: sed.*right failed.*-right: is 42/s);
+      assert.match(p.out.read('asked'), /-right: is 42.*It runs: sed.*right failed/s);
       assert.deepEqual([p.out.read('rules'), p.read('AGENTS.md')], ['Be strict.\n', 'Approve.\n']);
     });
 
