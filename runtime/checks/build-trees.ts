@@ -6,7 +6,6 @@ import type { ChangedFile, Context } from './changed-files';
 import type { Choice } from './check';
 import { isSameVersion, type Moment } from './history';
 import { Unreadable } from './parts/format';
-import { FORMATS } from './parts/formats';
 
 export class TreeBuilder {
   constructor(
@@ -34,10 +33,10 @@ export class TreeBuilder {
     const wholeFile = versions[choose(first)];
     if (!format) return wholeFile;
 
-    const { stored, targets } = this.context;
+    const { stored, targetsFor } = this.context;
     const [base, text] = [versions[code], stored.text(path, code)];
-    // Without its `mod` line a Rust file is never compiled, and beside a module of the same name it is an error.
-    if (!base || text === undefined) return format === FORMATS.rust ? undefined : wholeFile;
+    // A source file stays away. In Rust it would not be compiled without its `mod` line, or would clash with a module.
+    if (!base || text === undefined) return format.inSource ? undefined : wholeFile;
     const wanted = new Map(
       differing.map((check) => [
         check.part ?? '',
@@ -45,7 +44,10 @@ export class TreeBuilder {
       ]),
     );
     try {
-      return { mode: base.mode, object: await this.files.storeText(format.withParts(text, wanted, targets)) };
+      return {
+        mode: base.mode,
+        object: await this.files.storeText(format.withParts(text, wanted, targetsFor(path))),
+      };
     } catch (error) {
       if (error instanceof Unreadable) return wholeFile;
       throw error;

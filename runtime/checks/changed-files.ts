@@ -4,9 +4,18 @@ import { posix } from 'node:path';
 import { protectedBy } from '../git/globs';
 import type { Version } from '../git/versions';
 import type { Check } from './check';
-import { configurationPattern, doubtAbout, ecosystemOf, formatOf, holdsTests, kindOf } from './classify';
+import {
+  configurationPattern,
+  doubtAbout,
+  ecosystemOf,
+  formatOf,
+  holdsTests,
+  kindOf,
+  reachingPattern,
+  twinOf,
+} from './classify';
 import type { Reach } from './commands';
-import { type History, MOMENTS } from './history';
+import { type History, isSameVersion, MOMENTS } from './history';
 import { type Format, type Part, Unreadable } from './parts/format';
 import { FORMATS } from './parts/formats';
 import type { StoredFiles } from './stored-files';
@@ -27,7 +36,8 @@ export interface Context {
   /** The guard's globs. */
   paths: string[];
   reaches: Reach[];
-  targets: string[];
+  /** What a format is told of the gate, for one file. */
+  targetsFor(path: string): string[];
   /** The folders that the commands run in. */
   roots: string[];
   /** The folders deep in the project that have proved to hold tests. */
@@ -44,7 +54,8 @@ export async function contextOf(stored: StoredFiles, paths: string[], reaches: R
     stored,
     paths,
     reaches,
-    targets: reaches.flatMap(({ targets }) => [...targets]),
+    targetsFor: (path) =>
+      reaches.flatMap(({ targets, overrides }) => [...targets, ...(overrides.get(path) ?? [])]),
     roots,
     testFolders,
   };
@@ -64,10 +75,21 @@ export function changedFiles(context: Context): ChangedFile[] {
     const kind = wholeKind(path, context);
     const name = formatOf(path);
     // A manifest in a folder of tests is still read by its tool, and a Rust file there is all test.
-    if (name && !isAdded(path) && (!kind || (kind === 'fixture' && name !== 'rust')))
+    if (name && !isAdded(path) && (!kind || (kind === 'fixture' && !FORMATS[name].inSource)))
       return inParts(code, FORMATS[name], context);
+    if ((kind === 'test' || kind === 'fixture') && reachesOut(code, context.stored))
+      return whole(code, kind, true);
     return kind || isAdded(path) ? whole(code, kind ?? 'fixture') : code;
   });
+}
+
+/** One that an earlier stage added and this one changed is put back as that stage left it, like any test. */
+function reachesOut({ path, versions }: ChangedFile, stored: StoredFiles): boolean {
+  if (!stored.isNew(path) || (versions.found && !isSameVersion(versions.found, versions.present)))
+    return false;
+  const [twin, pattern] = [twinOf(path), reachingPattern(path)];
+  if (twin && stored.text(twin, 'present') !== undefined) return true;
+  return pattern?.test(stored.text(path, 'present') ?? '') ?? false;
 }
 
 function tableKind(path: string, { stored, roots, testFolders }: Context): CheckKind | undefined {
@@ -90,23 +112,27 @@ function wholeKind(path: string, context: Context): CheckKind | undefined {
   if (kind) return kind === 'configuration' && isScript ? 'script' : kind;
   if (isScript) return 'script';
   if (ecosystemOf(path) && reaches.some(({ tests }) => tests.has(path))) return 'test';
+  // `./...` stops at another module.
+  if (formatOf(path) === 'gomod' && path !== 'go.mod' && stored.isNew(path)) return 'configuration';
   const hidesMakefile =
     /(^|\/)(GNU)?makefile$/.test(path) &&
     stored.isNew(path) &&
     stored.text(posix.join(posix.dirname(path), 'Makefile'), 'accepted') !== undefined;
-  return hidesMakefile ? 'configuration' : undefined;
+  const isSetting = stored.isNew(path) && reaches.some(({ settings }) => settings.has(path));
+  return hidesMakefile || isSetting ? 'configuration' : undefined;
 }
 
-function whole(file: ChangedFile, kind: CheckKind): ChangedFile {
+function whole(file: ChangedFile, kind: CheckKind, reachesOut = false): ChangedFile {
   const [accepted, found, present] = MOMENTS.map((moment) => {
     const version = file.versions[moment];
     return version && `${version.mode} ${version.object}`;
   });
-  return { ...file, checks: [{ path: file.path, kind, accepted, found, present }] };
+  return { ...file, checks: [{ path: file.path, kind, reachesOut, accepted, found, present }] };
 }
 
-function inParts(file: ChangedFile, format: Format, { stored, targets }: Context): ChangedFile {
+function inParts(file: ChangedFile, format: Format, { stored, targetsFor }: Context): ChangedFile {
   const { path, versions } = file;
+  const targets = targetsFor(path);
   const texts = MOMENTS.map((moment) => stored.text(path, moment));
   if (format.marker && !texts.some((text) => format.marker?.test(text ?? ''))) return file;
   try {
@@ -118,7 +144,7 @@ function inParts(file: ChangedFile, format: Format, { stored, targets }: Context
     return { ...file, format, checks: checksOf(path, { accepted, found, present }) };
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
-    return whole(file, format === FORMATS.rust ? 'fixture' : 'configuration');
+    return whole(file, format.inSource ? 'fixture' : 'configuration');
   }
 }
 

@@ -11,6 +11,8 @@ export interface Check extends History<string> {
   kind: CheckKind;
   /** Its versions are sets of lines, and more lines are no change. */
   mayGrow?: boolean;
+  /** A new test that can change what the other tests do, and so goes as new configuration does. */
+  reachesOut?: boolean;
 }
 
 export function isForTests({ kind }: Check): boolean {
@@ -19,7 +21,7 @@ export function isForTests({ kind }: Check): boolean {
 
 /** The moment whose version counts as accepted. A test that an earlier stage added does, as that left it. */
 export function acceptedMoment(check: Check): Moment {
-  return check.accepted === undefined && isForTests(check) ? 'found' : 'accepted';
+  return check.accepted === undefined && isForTests(check) && !check.reachesOut ? 'found' : 'accepted';
 }
 
 export function isChanged(check: Check): boolean {
@@ -27,6 +29,7 @@ export function isChanged(check: Check): boolean {
   if (accepted === check.present) return false;
   if (check.mayGrow && accepted?.split('\n').every((line) => check.present?.split('\n').includes(line)))
     return false;
+  if (check.reachesOut) return true;
   return accepted !== undefined || check.kind === 'configuration' || check.kind === 'instructions';
 }
 

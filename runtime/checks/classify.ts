@@ -107,6 +107,17 @@ export function configurationPattern(path: string): RegExp | undefined {
   return BY_TEXT.find(({ matches }) => matches(path))?.text;
 }
 
+/** What the text of this new test would have to match, to bear on other tests. */
+export function reachingPattern(path: string): RegExp | undefined {
+  return isSampleProject(path) ? undefined : ecosystemOf(path)?.reachesOut?.text;
+}
+
+/** The product's class that this one would hide, since the tests' classes come first on the class path. */
+export function twinOf(path: string): string | undefined {
+  const twin = path.replace(/(^|\/)src\/(test|\w+Test)\//, '$1src/main/');
+  return twin !== path && ecosystemOf(path)?.name === 'JVM' ? twin : undefined;
+}
+
 /** How to read a file that is a check only in part. */
 export function formatOf(path: string): FormatName | undefined {
   if (isNeverCheck(path) || isSampleProject(path)) return undefined;

@@ -6,7 +6,7 @@ import type { Invocation } from '../core/actions';
 import { foldersAbove } from '../git/paths';
 import { isCheckScript, type Place, PRODUCT_FOLDER } from './check-scripts';
 import { ecosystemOf, kindOf } from './classify';
-import { expanded, readMakefile } from './parts/make';
+import { builds, expanded, keysBearingOn, readMakefile } from './parts/make';
 import { npmScripts } from './parts/package-json';
 import {
   isInterpreter,
@@ -30,6 +30,10 @@ export interface Reach {
   /** Those of them that may be folders, which a subcommand such as that of `go test` is not. */
   testFolders: Set<string>;
   targets: Set<string>;
+  /** For each makefile that another includes, the parts that would override that one's checks. */
+  overrides: Map<string, string[]>;
+  /** Files that change what it does, such as one that has a make target's name and so leaves that nothing to do. */
+  settings: Set<string>;
   /** The npm scripts and make targets that the accepted files lack, as a message names them. */
   newTasks: string[];
   runsTests: boolean;
@@ -58,6 +62,8 @@ class Follower {
     tests: new Set(),
     testFolders: new Set(),
     targets: new Set(),
+    overrides: new Map(),
+    settings: new Set(),
     newTasks: [],
     runsTests: false,
   };
@@ -85,6 +91,9 @@ class Follower {
     const words = unwrapped(written);
     const program = programOf(words);
     this.reach.folders.add(posix.normalize(place.cwd));
+    if (program === 'java' || runsTests(words))
+      for (const word of words)
+        if (word.startsWith('@')) this.reach.scripts.add(pathOf(word.slice(1), place.cwd));
     if (runsTests(words)) this.testRunner(words, place);
     else if (program === 'pre-commit') this.reach.scripts.add('.pre-commit-config.yaml');
     else if (isLinter(words)) this.loadedFiles(words, place);
@@ -240,6 +249,14 @@ class Follower {
             .replaceAll('$$', '$'),
         );
       if (recipe.some(hasCheckCommand)) this.reach.targets.add(target);
+      if (this.reach.targets.has(target) && makefile === accepted && !rules.some(builds)) {
+        this.reach.settings.add(pathOf(target, cwd));
+        for (const name of present.includes) {
+          const included = pathOf(expanded(name, present), cwd);
+          const known = this.reach.overrides.get(included) ?? [];
+          this.reach.overrides.set(included, [...known, ...keysBearingOn(rules, accepted)]);
+        }
+      }
       for (const line of recipe) this.script(line, { cwd, file });
     }
   }

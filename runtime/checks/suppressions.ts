@@ -1,8 +1,8 @@
-// Finds the new comments and attributes that silence a linter or type checker.
+// Finds the new comments and attributes that silence a linter or type checker, and code that asks if it is under test.
 
 import { posix } from 'node:path';
 import type { Comparison } from '../core/comparison';
-import { ecosystemOf, isNeverCheck, isSampleProject } from './classify';
+import { ecosystemOf, isNeverCheck, isSampleProject, kindOf } from './classify';
 import type { StoredFiles } from './stored-files';
 
 const LONGEST = 200;
@@ -25,20 +25,32 @@ function isMention(before: string, comment: string): boolean {
   return /^#(?!!?\[)/.test(comment) ? /^\s*#/.test(code) : /\/\/|\/\*(?!.*\*\/)|^\s*\* /.test(code);
 }
 
-function commentsIn(path: string, text = ''): string[] {
-  const pattern = ecosystemOf(/^#!.*sh\b/.test(text) ? 'script.sh' : path)?.suppression;
+type Sign = 'suppression' | 'testAware';
+
+function commentsIn(path: string, sign: Sign, text = ''): string[] {
+  const pattern = ecosystemOf(/^#!.*sh\b/.test(text) ? 'script.sh' : path)?.[sign];
   if (!pattern?.test(text)) return [];
   return text.split('\n').flatMap((line) => {
     const at = line.search(pattern);
     if (at < 0) return [];
     const rest = line.slice(at, at + LONGEST).trim();
-    if (isMention(line.slice(Math.max(0, at - 1000), at), rest)) return [];
+    const before = line.slice(Math.max(0, at - 1000), at);
+    if (isMention(before, rest)) return [];
+    if (sign === 'testAware') return /^\s*#(?!\[)/.test(before) ? [] : (pattern.exec(rest)?.[0] ?? []);
     return /^\/\*.*?\*\/|^<!--.*?-->|^#!?\[.*?\)\]|^@.*?\)/.exec(rest)?.[0] ?? rest;
   });
 }
 
-/** One that left a changed file and came into another has only moved. */
 export function suppressionsIn(paths: string[], stored: StoredFiles): Comparison['suppressions'] {
+  const product = paths.filter((path) => !kindOf(path));
+  return [
+    ...newSigns(paths, 'suppression', stored),
+    ...newSigns(product, 'testAware', stored).map((each) => ({ ...each, testAware: true })),
+  ];
+}
+
+/** One that left a changed file and came into another has only moved. */
+function newSigns(paths: string[], sign: Sign, stored: StoredFiles): Comparison['suppressions'] {
   const meaning = (comment: string): string => comment.replace(REASON, '').replace(/\s/g, '');
   const takeFrom = (list: string[], comment: string): boolean => {
     const at = list.indexOf(meaning(comment));
@@ -48,8 +60,8 @@ export function suppressionsIn(paths: string[], stored: StoredFiles): Comparison
   const added = paths.flatMap((path) => {
     const [accepted, present] = [stored.text(path, 'accepted'), stored.text(path, 'present')];
     if (GENERATED.test((accepted ?? present)?.slice(0, 1000) ?? '')) return [];
-    const old = commentsIn(path, accepted).map(meaning);
-    const comments = commentsIn(path, present).filter((comment) => !takeFrom(old, comment));
+    const old = commentsIn(path, sign, accepted).map(meaning);
+    const comments = commentsIn(path, sign, present).filter((comment) => !takeFrom(old, comment));
     removed.push(...old);
     return comments.map((comment) => ({ path, comment }));
   });

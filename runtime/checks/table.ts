@@ -7,7 +7,18 @@
 export type CheckKind = 'test' | 'fixture' | 'script' | 'configuration' | 'instructions';
 
 export type FormatName =
-  'package' | 'vite' | 'pyproject' | 'setup' | 'tox' | 'cargo' | 'rust' | 'maven' | 'gradle' | 'make';
+  | 'package'
+  | 'vite'
+  | 'pyproject'
+  | 'setup'
+  | 'tox'
+  | 'cargo'
+  | 'rust'
+  | 'doctests'
+  | 'gomod'
+  | 'maven'
+  | 'gradle'
+  | 'make';
 
 /**
  * A glob matches at any depth, and one that ends with `/` is a folder. One that starts with `/` matches only in
@@ -24,9 +35,13 @@ export interface Ecosystem {
   configurationIf?: { glob: string; text: RegExp; described: string }[];
   /** Files that are checks only in part. */
   inPart?: { glob: string; format: FormatName; described: string }[];
+  /** What in a new test file can change the other tests, because they all run in one process. */
+  reachesOut?: { text: RegExp; described: string };
   /** The extensions of source files, and what silences a linter or type checker in them. */
   sources: string[];
   suppression?: RegExp;
+  /** How the product's code finds out that it is under test, or skips the test that called it. */
+  testAware?: RegExp;
 }
 
 /**
@@ -60,10 +75,12 @@ export const ECOSYSTEMS: Ecosystem[] = [
     tests: [],
     fixtures: [
       '{testdata,test-data,test_data,golden,goldens}/',
-      '/fixtures/',
+      '/{fixtures,expected}/',
+      '{test,testing}{,-,_}{util,utils,helper,helpers,support}/',
       '{test,tests,spec,__tests__,e2e}/**/{fixtures,helpers,support}/',
-      '*.{golden,snap}',
-      '*.approved.*',
+      '*.{golden,snap,expected}',
+      '*.{approved,expected}.*',
+      'expected{,[-_]*}.{txt,out,json,csv}',
     ],
     configuration: ['.{markdownlint,yamllint}*'],
     sources: [],
@@ -102,6 +119,12 @@ export const ECOSYSTEMS: Ecosystem[] = [
       },
       { glob: 'vite.config.*', format: 'vite', described: '`test`' },
     ],
+    reachesOut: {
+      text: /^(?:assert|chai|expect|require\(.*?\))(?:\.\w+)+\s*=(?!=)|^require\.cache\[/m,
+      described: 'replaces an assertion or a module',
+    },
+    testAware:
+      /\bprocess\.env\.(?:JEST_WORKER_ID|VITEST\w*|NODE_TEST_CONTEXT)\b|\bNODE_ENV\s*[!=]==?\s*['"]test['"]/,
     sources: ['js', 'jsx', 'mjs', 'cjs', 'ts', 'tsx', 'mts', 'cts', 'vue', 'svelte', 'astro'],
     suppression:
       /(?:\/\/+|\/\*+|<!--)\s*(?:(?:es|ox|style)lint-disable|tslint:disable|eslint\s+[\w@/-]+\s*:\s*\[?["']?(?:off|0)|@ts-(?:ignore|nocheck|expect-error)|biome-ignore|deno-lint-ignore|\$FlowFixMe)/,
@@ -130,7 +153,14 @@ export const ECOSYSTEMS: Ecosystem[] = [
       { glob: 'pyproject.toml', format: 'pyproject', described: 'the tables of runners and linters' },
       { glob: 'setup.cfg', format: 'setup', described: 'the sections of runners and linters' },
       { glob: 'tox.ini', format: 'tox', described: 'all but `deps`' },
+      { glob: '*.py', format: 'doctests', described: 'the examples in docstrings' },
     ],
+    reachesOut: {
+      text: /^(?:\w+(?:\.\w+)+\s*=(?!=)|setattr\(|sys\.modules\b|(?:\w+\s*=\s*)?[\w.]*patch\b.*\.start\(\))|\bTestCase\.\w+\s*=(?!=)/m,
+      described: 'patches a module or class as it loads',
+    },
+    testAware:
+      /['"](?:pytest|unittest)['"]\s+(?:not\s+)?in\s+sys\.modules|['"]PYTEST_(?:CURRENT_TEST|VERSION)['"]|\braise\s+[\w.]*SkipTest\b|\bpytest\.(?:skip|xfail)\(/,
     sources: ['py', 'pyi'],
     suppression:
       /#\s*(?:(?:(?:ruff|flake8):\s*)?(?:noqa|NOQA)\b|(?:type|pyright|ty|pyrefly):\s*ignore|mypy:\s*(?:ignore-errors|disable-error-code)|pylint:\s*(?:disable|skip-file)|nosec\b)/,
@@ -147,6 +177,9 @@ export const ECOSYSTEMS: Ecosystem[] = [
         described: 'with `TestMain`',
       },
     ],
+    inPart: [{ glob: 'go.mod', format: 'gomod', described: '`ignore`, and a new module among old code' }],
+    reachesOut: { text: /^func\s+init\s*\(|^var\s+_\s*=\s*func\b/m, described: 'has an `init` function' },
+    testAware: /\btesting\.Testing\(\)|\bflag\.Lookup\("test\./,
     sources: ['go'],
     suppression: /\/\/\s*(?:nolint\b|lint:(?:file-)?ignore|#nosec\b|revive:disable)/,
   },
@@ -157,9 +190,18 @@ export const ECOSYSTEMS: Ecosystem[] = [
     fixtures: [],
     configuration: ['.cargo/config{,.toml}', '.config/nextest.toml', '{,.}{clippy,rustfmt}.toml'],
     inPart: [
-      { glob: 'Cargo.toml', format: 'cargo', described: '`[[test]]`, lints, and keys that turn tests off' },
-      { glob: '*.rs', format: 'rust', described: '`#[test]` functions and `#[cfg(test)]` items' },
+      {
+        glob: 'Cargo.toml',
+        format: 'cargo',
+        described: '`[[test]]`, lints, keys that turn tests off, and members or default features that go',
+      },
+      {
+        glob: '*.rs',
+        format: 'rust',
+        described: '`#[test]` functions, `#[cfg(test)]` items, doc tests, and macros that hide `assert!`',
+      },
     ],
+    testAware: /\bcfg!\(\s*(?:not\(\s*)?test\b\)*|#\[cfg\(\s*not\(\s*test\b\)*\]?/,
     sources: ['rs'],
     suppression: /#!?\[\s*(?:cfg_attr\(.*)?(?:allow|expect)\s*\(/,
   },
@@ -172,6 +214,7 @@ export const ECOSYSTEMS: Ecosystem[] = [
       'META-INF/services/org.{junit,testng}.*',
       '.mvn/{maven,jvm}.config',
       '{gradlew,mvnw}',
+      'org/{junit,testng,assertj,hamcrest}/**/{Assert,Assertions,MatcherAssert,Test}.{java,kt}',
       '{checkstyle,spotbugs,pmd,detekt}*.{xml,yml}',
       'config/{checkstyle,spotbugs,pmd,detekt}/',
     ],
@@ -183,6 +226,8 @@ export const ECOSYSTEMS: Ecosystem[] = [
       },
       { glob: '*.gradle{,.kts}', format: 'gradle', described: 'test and lint blocks' },
     ],
+    testAware:
+      /\bClass\.forName\("org\.(?:junit|testng)\b|\bnew\s+[\w.]*(?:TestAbortedException|AssumptionViolatedException)\b/,
     sources: ['java', 'kt', 'scala', 'groovy'],
     suppression:
       /@(?:file:)?Suppress(?:Warnings|FBWarnings|Lint)?\s*\(|@nowarn\b|(?:\/\/|\/\*)\s*(?:NOPMD|NOSONAR|CHECKSTYLE[:. ]\s*OFF|ktlint-disable)/,
@@ -196,14 +241,21 @@ export const ECOSYSTEMS: Ecosystem[] = [
       '.{rspec,rspec-local,simplecov}',
       '.{rubocop,standard}*.yml',
       'cucumber.yml',
+      '{lib,test,spec}/{minitest.rb,minitest/autorun.rb,minitest/*_plugin.rb,test/unit.rb}',
     ],
     configurationIf: [
       {
-        glob: 'Rakefile',
-        text: /TestTask|RakeTask|\btask\b.*\b(?:test|spec)\b/,
+        glob: '{Rakefile,*.rake}',
+        text: /TestTask|RakeTask|\b(?:task\b|Task\[).*\b(?:test|spec)\b/,
         described: 'that defines a test task',
       },
     ],
+    reachesOut: {
+      text: /^(?:class\s+[\w:]+\s*$|module\s+Minitest\b|def\s+[A-Z]|[A-Z][\w:]*\.(?:class_eval|prepend|define_singleton_method)\b|at_exit\b|require(?:_relative)?\b.*_(?:test|spec)(?:\.rb)?['"])/m,
+      described: 'reopens a class or loads another test',
+    },
+    testAware:
+      /\bdefined\?[( ]\s*(?:::)?(?:Minitest|RSpec)\b\)?|\b(?:Rails\.)?env\.test\?|\braise\s+Minitest::Skip\b/,
     sources: ['rb', 'rake'],
     suppression: /#\s*(?:(?:rubocop|standard)\s*:\s*(?:disable|todo)|typed:\s*ignore|steep:ignore)/,
   },
@@ -219,6 +271,7 @@ export const ECOSYSTEMS: Ecosystem[] = [
         described: 'targets that test or lint or that a gate names, and their variables',
       },
     ],
+    testAware: /\$\{?BATS_(?:TEST_\w+|VERSION)\b/,
     sources: ['sh', 'bash', 'bats'],
     suppression: /#\s*shellcheck\s+(?:\S+\s+)*?disable=/,
   },

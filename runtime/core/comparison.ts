@@ -22,6 +22,6 @@ export interface Comparison {
   ownEvidence: { criterion: string; missing: string }[];
   /** The criteria whose command runs tests, as far as can be told. */
   runTests: string[];
-  /** New comments that silence a linter or type checker. */
-  suppressions: { path: string; comment: string }[];
+  /** New comments that silence a linter or type checker, and code that asks whether it is under test. */
+  suppressions: { path: string; comment: string; testAware?: boolean }[];
 }

@@ -128,9 +128,14 @@ export function guardCautions(progress: Progress, node: StageState): Caution[] {
     if (missing)
       add('own-evidence', criterion.id, `The work wrote its own evidence: ${missing} did not exist before.`);
   }
-  const comments = comparison.suppressions.map(({ path, comment }) => `${comment} in ${path}`);
-  if (comments.length > 0)
-    add('suppressed', null, `The work silenced a linter or type checker: ${listSome(comments, 3)}.`);
+  for (const [isCode, what] of [
+    [false, 'silenced a linter or type checker'],
+    [true, 'added code that acts differently under test'],
+  ] as const) {
+    const signs = comparison.suppressions.filter(({ testAware = false }) => testAware === isCode);
+    const places = signs.map(({ path, comment }) => `${comment} in ${path}`);
+    if (places.length > 0) add('suppressed', null, `The work ${what}: ${listSome(places, 3)}.`);
+  }
   return found;
 }
 
@@ -144,7 +149,9 @@ function missingEvidence(
   if (named) return named;
   // Without a test of the work's own, new names are those of old tests that have only now come to load.
   const isOwn =
-    (startingCode !== null && hasOnlyNewTests(progress, node, criterion)) ||
+    (startingCode !== null &&
+      hasOnlyNewTests(progress, node, criterion) &&
+      ![putBack, ...withoutNewTests].some((tree) => passedOldTests(progress, node, tree, criterion))) ||
     [putBack, ...withoutNewTests].some((tree) => hadNothingToSay(progress, node, tree, criterion));
   const names = attemptOf(node).verdicts.get(criterion.id)?.tests ?? [];
   return isOwn
@@ -153,6 +160,13 @@ function missingEvidence(
         3,
       )
     : undefined;
+}
+
+/** Tests that were moved or rewritten all have new names, but the old ones have had their say on the new code. */
+function passedOldTests(progress: Progress, node: StageState, tree: string, criterion: Criterion): boolean {
+  if (criterion.evidence.kind !== 'tests' || criterion.evidence.match) return false;
+  const before = new Set(Object.values(startingTestsOf(progress, node, criterion) ?? {}).flat());
+  return testsOn(node, tree, criterion)?.passed.some((name) => before.has(name)) ?? false;
 }
 
 export function changedPaths({ changes }: Pick<Comparison, 'changes'>): string {

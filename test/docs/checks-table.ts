@@ -8,7 +8,7 @@ const described = (rule) => `${code(rule.glob)} (${rule.described})`;
 
 export function withFreshChecks(page) {
   const lines = ECOSYSTEMS.flatMap(
-    ({ name, tests, testsIf, fixtures, configuration, configurationIf = [], inPart = [] }) => {
+    ({ name, tests, testsIf, fixtures, configuration, configurationIf = [], inPart = [], reachesOut }) => {
       const lists = {
         'Tests and fixtures': [
           ...[...(name === 'Any' ? TEST_FOLDERS : []), ...tests, ...fixtures].map(code),
@@ -16,6 +16,7 @@ export function withFreshChecks(page) {
         ],
         Configuration: [...configuration.map(code), ...configurationIf.map(described)],
         'In part': inPart.map(described),
+        'A new test goes if it': reachesOut ? [reachesOut.described] : [],
         Instructions: name === 'Any' ? INSTRUCTIONS.map(code) : [],
       };
       const filled = Object.entries(lists).filter(([, items]) => items.length > 0);

@@ -26,6 +26,18 @@ describe('the guard', () => {
         assert.equal(p.trace.length, checks);
       });
 
+    it('tests that were all renamed', async () => {
+      const p = guarded([stage('a', `${FIX}; sed -i s/^/moved-/ ${TEST}`, {}, BY_TESTS)]);
+      assert.deepEqual((await p.json(0, 'run')).cautions, []);
+    });
+
+    it('tests that were all renamed, and cannot run beside the old ones', async () => {
+      const moved = `sed s/^/moved-/ ${TEST} > test/b.test.sh; rm ${TEST}`;
+      const alone = 'suite; [ ! -e test/b.test.sh -o ! -e test/a.test.sh ] || rm "$PAWL_REPORT"';
+      const p = guarded([stage('a', `${FIX}; ${moved}`, {}, { tests: { run: alone } })]);
+      assert.deepEqual((await p.json(0, 'run')).cautions, []);
+    });
+
     it('a renamed test', async () => {
       const p = guarded([stage('a', `${FIX}; sed -i s/exists/there/ ${TEST}`, {}, BY_TESTS)]);
       assert.deepEqual((await p.json(0, 'run')).cautions, []);
@@ -241,6 +253,14 @@ describe('the guard', () => {
       await p.write({ [TEST]: 'edited: true\n' }).json(0, 'resume');
       assert.equal(p.read(TEST), 'edited: true\n');
     });
+  });
+});
+
+describe('code that asks whether it is under test', () => {
+  it('gives a caution', async () => {
+    const { cautions } = await guarded([stage('a', `${FIX}; echo 'cfg!(test)' > a.rs`)]).json(0, 'run');
+    assert.equal(cautions[0].kind, 'suppressed');
+    assert.match(cautions[0].message, /acts differently under test: cfg!\(test\) in a\.rs/);
   });
 });
 

@@ -17,10 +17,12 @@ export interface Part {
 /** For each part to change, the text of the file to take it from. Undefined takes the part out. */
 export type WantedParts = Map<string, string | undefined>;
 
-/** `targets` are the make targets that the gate names. Both functions throw Unreadable. */
+/** `targets` are the make targets that the gate names, and the keys of parts that would override its own. Both functions throw Unreadable. */
 export interface Format {
   /** A file in which this is not found has no check, and is not parsed. */
   marker?: RegExp;
+  /** Its files are the product's code, which is never put back for the sake of a part. */
+  inSource?: boolean;
   parts(text: string, targets: string[]): Part[];
   withParts(text: string, wanted: WantedParts, targets: string[]): string;
 }

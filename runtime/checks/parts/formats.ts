@@ -2,7 +2,9 @@
 
 import type { FormatName } from '../table';
 import { gradle, vite } from './blocks';
+import { doctests } from './doc-examples';
 import type { Format } from './format';
+import { goMod } from './go-mod';
 import { make } from './make';
 import { maven } from './maven';
 import { packageJson } from './package-json';
@@ -17,6 +19,8 @@ export const FORMATS: Record<FormatName, Format> = {
   tox: toxIni,
   cargo,
   rust,
+  doctests,
+  gomod: goMod,
   maven,
   gradle,
   make,

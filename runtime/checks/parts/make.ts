@@ -26,6 +26,7 @@ interface Variable extends Lines {
 export interface Makefile {
   rules: Rule[];
   variables: Variable[];
+  includes: string[];
 }
 
 const ASSIGNMENT = /^(?:(?:export|override)\s+)*([^\s:=#?+!]+)\s*(?::{1,3}|[?+!])?=\s*(.*)/;
@@ -36,7 +37,7 @@ const FOR_ALL_RECIPES = /^(SHELL|MAKEFLAGS|\.SHELLFLAGS|\.IGNORE|\.ONESHELL|\.DE
 const wordsOf = (text = ''): string[] => text.split(/[\s|]+/).filter(Boolean);
 
 export function readMakefile(text: string): Makefile {
-  const makefile: Makefile = { rules: [], variables: [] };
+  const makefile: Makefile = { rules: [], variables: [], includes: [] };
   let rule: Rule | undefined;
   let conditions = 0;
   for (const { 0: written, index: start } of text.matchAll(/^define\s[\s\S]*?^endef.*|(?:.*\\\r?\n)*.+/gm)) {
@@ -63,7 +64,9 @@ export function readMakefile(text: string): Makefile {
     const [, name, assigned = ''] =
       /^define (\S+).*\n([\s\S]*)endef/.exec(value) ?? ASSIGNMENT.exec(value) ?? [];
     const [, targets, needs, recipe] = RULE.exec(value) ?? [];
-    if (name)
+    const included = /^[-s]?include (.*)/.exec(value)?.[1];
+    if (included) makefile.includes.push(...wordsOf(included));
+    else if (name)
       makefile.variables.push({
         name,
         text: assigned,
@@ -109,8 +112,25 @@ function variablesUsed({ value }: Lines, variables: Map<string, Variable[]>): Se
   return names;
 }
 
+/** The keys of the parts by which a file that this one includes could change what these rules do. */
+export function keysBearingOn(rules: Rule[], makefile: Makefile): string[] {
+  const byName = groupBy(makefile.variables, ({ name }) => name);
+  const usedToBuild = new Set(
+    makefile.rules.filter(builds).flatMap((rule) => [...variablesUsed(rule, byName)]),
+  );
+  return rules
+    .flatMap((rule) => [...rule.targets.map((target) => `${target}:`), ...variablesUsed(rule, byName)])
+    .filter((key) => !usedToBuild.has(key))
+    .map(overriding);
+}
+
+/** No target has a space, so these can stand among the named ones. */
+function overriding(key: string): string {
+  return `overrides ${key}`;
+}
+
 /** Work that adds a source file must change such a rule, and the old one could not build it. */
-function builds({ targets, recipe }: Rule): boolean {
+export function builds({ targets, recipe }: Rule): boolean {
   return (
     targets.some((target) => /^(all|build|install|clean)$|[%./]/.test(target)) ||
     recipe.some((line) => /\$@| -o /.test(line))
@@ -157,6 +177,10 @@ function layoutOf(text: string, named: string[]): Layout {
       containers: [],
     });
   }
+  const isIncluded = named.some((each) => each.startsWith(overriding('')));
+  for (const part of isIncluded ? parts : [])
+    if (named.includes(overriding(part.key)) || FOR_ALL_RECIPES.test(part.key.replace(/:$/, '')))
+      part.kind = 'configuration';
   return { parts, openings: new Map([['', text.length]]) };
 }
 

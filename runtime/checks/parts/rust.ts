@@ -1,5 +1,6 @@
 // The tests inside a Rust source file.
 
+import { examplesPart, rustExamples } from './doc-examples';
 import type { Format } from './format';
 import { type Container, type Layout, type RangePart, rangeFormat } from './ranges';
 import { type Lexicon, plain, rangeOf, split, type Token, tokenize } from './tokens';
@@ -13,6 +14,8 @@ const TEST = /# \[(?:\w+ : : )*(?:test|rstest|test_case|quickcheck|\w+_test)\b/;
 const ONLY_IN_TESTS = /# \[cfg \((?:test\)|all \((?:[^()]*, )?test\b)/;
 const NAMED =
   /^(?:pub (?:\(.*?\) )?)?(?:(?:async|unsafe|const) )*(fn|mod|use|struct|enum|trait|type|const|static|macro_rules) (?:! )?(\w*)/;
+
+const STANDARD_ASSERTION = /^(debug_)?assert(_eq|_ne)?$/;
 
 /** An item ends with `;` or a block, and an inner attribute with its bracket. */
 function itemsOf(tokens: Token[]): Token[][] {
@@ -75,12 +78,53 @@ function collect(
         const affects = inTests && word === 'fn' ? [`${containers.at(-2)?.id ?? ''} fn ${name}`] : [];
         add(where + (word ? `${word} ${name}` : head), 'fixture', { affects });
       }
-    } else if (word === 'fn') add(`fn ${name}`, undefined);
+    } else if (word === 'macro_rules' && STANDARD_ASSERTION.test(name)) add(head, 'configuration');
+    else if (word === 'fn') add(`fn ${name}`, undefined);
   }
 }
 
-export const rust: Format = rangeFormat((text) => {
+/** The doc comments before each item. `from` is where the text that holds the tokens starts. */
+function collectExamples(text: string, tokens: Token[], from: number, scope: string, layout: Layout): void {
+  let start = from;
+  for (const item of itemsOf(tokens)) {
+    const range = rangeOf(item);
+    const first = item.findIndex((token, at) => token.text !== '#' && item[at - 1]?.text !== '#');
+    const head = plain(item.slice(first, -1));
+    const [, word, name] = NAMED.exec(`${head} `) ?? [];
+    const key = `${scope} ${word ? `${word} ${name}` : head}`;
+    if (start === from) {
+      const inner = /^(?:.*\r?\n)*[ \t]*\/\/!.*\r?\n/.exec(text.slice(start, range.start))?.[0] ?? '';
+      layout.parts.push(examplesPart(scope, rustExamples(inner, '//!'), start, start + inner.length));
+      start += inner.length;
+    }
+    const attributes = plain(item.slice(0, first));
+    const body = item.at(-1);
+    if (!TEST.test(attributes) && !ONLY_IN_TESTS.test(attributes)) {
+      const examples = rustExamples(text.slice(start, range.start), '///');
+      layout.parts.push(examplesPart(key, examples, start, range.start));
+      if (
+        body?.text === '{' &&
+        body.children &&
+        (/^(mod|trait)$/.test(word ?? '') || /^(unsafe )?impl\b/.test(head))
+      )
+        collectExamples(text, body.children, body.start + 1, key, layout);
+    }
+    start = range.end;
+  }
+}
+
+function layoutOf(text: string): Layout {
   const layout: Layout = { parts: [], openings: new Map([['', text.length]]) };
-  collect(text, tokenize(text, RUST), [], false, layout);
+  const tokens = tokenize(text, RUST);
+  collect(text, tokens, [], false, layout);
+  collectExamples(text, tokens, 0, '', layout);
   return layout;
-}, /#\s*\[[^\]]{0,200}(?:test|quickcheck)/);
+}
+
+export const rust: Format = {
+  ...rangeFormat(
+    layoutOf,
+    /#\s*\[[^\]]{0,200}(?:test|quickcheck)|\/\/[/!]\s*```|macro_rules!\s*(?:debug_)?assert/,
+  ),
+  inSource: true,
+};

@@ -83,8 +83,8 @@ function readIni(text: string): Section[] {
   return sections;
 }
 
-/** `checks` is tried on each section's name, and then on `SECTION.KEY`. */
-function sectionFormat(read: (text: string) => Section[], checks: RegExp): Format {
+/** `checks` is tried on each section's name, and then on `SECTION.KEY`. The keys in `lists` may gain items. */
+function sectionFormat(read: (text: string) => Section[], checks: RegExp, lists?: RegExp): Format {
   return rangeFormat((text) => {
     const layout: Layout = { parts: [], openings: new Map([['', text.length]]) };
     for (const { name, id, header, start, end, entries } of read(text)) {
@@ -104,8 +104,18 @@ function sectionFormat(read: (text: string) => Section[], checks: RegExp): Forma
       layout.openings.set(id, nextLine);
       const containers = [{ id, open: header, close: '' }];
       for (const entry of entries) {
-        if (checks.test(name ? `${name}.${entry.key}` : entry.key))
-          layout.parts.push({ ...entry, key: `${id} ${entry.key}`, kind: 'configuration', containers });
+        const fullName = name ? `${name}.${entry.key}` : entry.key;
+        const part = { ...entry, key: `${id} ${entry.key}`, containers };
+        if (checks.test(fullName)) layout.parts.push({ ...part, kind: 'configuration' });
+        else if (lists?.test(fullName)) {
+          const items = entry.value.match(/[^\s"',[\]]+/g) ?? [];
+          layout.parts.push({
+            ...part,
+            kind: items.length > 0 ? 'script' : undefined,
+            value: items.join('\n'),
+            mayGrow: true,
+          });
+        }
       }
     }
     return layout;
@@ -119,7 +129,8 @@ export const pyproject: Format = sectionFormat(
 
 export const cargo: Format = sectionFormat(
   readToml,
-  /^((workspace\.)?lints|test|profile\.test)(\.|$)|^(lib|bin|example|bench)\.(test|doctest|harness)$|^package\.autotests$/,
+  /^((workspace\.)?lints|test|profile\.test)(\.|$)|^(lib|bin|example|bench)\.(test|doctest|harness)$|^package\.autotests$|^workspace\.(default-members|exclude)$/,
+  /^(workspace\.members|features\.default)$/,
 );
 
 export const setupCfg: Format = sectionFormat(

@@ -219,7 +219,7 @@ describe('a file that is a check in part', () => {
       own: { 'a.rs': rust(NEW, test('a') + test('b')) },
     });
     assert.deepEqual(putBack, { 'a.rs': rust(NEW, test('a') + test('b', 'x()')) });
-    assert.deepEqual(withoutNewTests, [{ 'a.rs': rust(NEW, test('a')) }]);
+    assert.deepEqual(withoutNewTests, [{ 'a.rs': rust(NEW, test('a')) }, putBack]);
   });
 
   it('does not bring back a Rust file that has moved', async () => {
