@@ -78,6 +78,8 @@ export interface StageSummary {
   /** The agent that took over its latest attempt's work from one at a limit. */
   fallback: string | null;
   messages: ToldMessage[];
+  /** What all its attempts, their judges and the stages inside it have spent, even where a rewind undid them. */
+  usage: Usage;
   /** The verdicts of its latest attempt. */
   criteria: CriterionSummary[];
 }

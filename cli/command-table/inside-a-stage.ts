@@ -38,6 +38,16 @@ export const INSIDE_A_STAGE: CommandSpec[] = [
     load: async () => (await import('../commands/inside-a-stage')).ask,
   },
   {
+    name: 'usage',
+    help: 'add to what the stage has spent',
+    options: [
+      { flags: '--cost <dollars>', help: 'in US dollars, which budget.cost counts' },
+      { flags: '--tokens <count>', help: "a model's tokens, in and out" },
+    ],
+    examples: ['pawl usage --cost 0.42 --tokens 18300'],
+    load: async () => (await import('../commands/inside-a-stage')).usage,
+  },
+  {
     name: 'give-up',
     help: 'stop the stage, with no retry',
     options: [{ flags: '-m, --message <text>', help: 'why the work cannot be done', required: true }],

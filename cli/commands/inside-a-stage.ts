@@ -1,6 +1,8 @@
-// `pawl state`, `ask` and `give-up`: calls from a stage's script to the owner of its run.
+// `pawl state`, `ask`, `usage` and `give-up`: calls from a stage's script to the owner of its run.
 import { text } from 'node:stream/consumers';
 import type { Json } from '../../compiler/plan';
+import { quote } from '../../compiler/reporting/wording';
+import { parseNumber } from '../../compiler/values/scalars';
 import { messageOf } from '../../runtime/errors';
 import { Caller } from '../../runtime/owner/mailbox/caller';
 import type { Context } from '../context';
@@ -39,6 +41,30 @@ export async function state(
 
 export async function ask(context: Context, [key = '', message = '']: string[]): Promise<void> {
   context.out.write(`${await new Caller().askText(key, message)}\n`);
+}
+
+export async function usage(
+  _context: Context,
+  _args: string[],
+  { cost, tokens }: { cost?: string; tokens?: string },
+): Promise<void> {
+  if (cost === undefined && tokens === undefined)
+    throw refusal('usage', 'Say what was spent, with --cost, --tokens or both.');
+  const spent = {
+    ...(cost !== undefined && {
+      cost: amount(cost, Number.isFinite, '--cost takes a number of US dollars from 0, such as 0.42'),
+    }),
+    ...(tokens !== undefined && {
+      tokens: amount(tokens, Number.isSafeInteger, '--tokens takes a whole number from 0'),
+    }),
+  };
+  await new Caller().call({ type: 'usage', usage: spent });
+}
+
+function amount(given: string, fits: (value: number) => boolean, rule: string): number {
+  const value = parseNumber(given.trim()) ?? -1;
+  if (value < 0 || !fits(value)) throw refusal('usage', `${rule}, not ${quote(given)}.`);
+  return value;
 }
 
 export async function giveUp(

@@ -85,3 +85,8 @@ export function failuresOf({ stages }: Report): Failure[] {
 export function byFile(requirements: Requirement[]): [string | null, Requirement[]][] {
   return [...groupBy(requirements, ({ ref }) => ref?.file ?? null)];
 }
+
+/** The stages that reported a cost or tokens. */
+export function spenders({ stages }: Report): ReportedStage[] {
+  return stages.filter(({ usage }) => usage.cost !== undefined || usage.tokens !== undefined);
+}

@@ -2,7 +2,7 @@
 import { passedWith } from '../../runtime/reading/cautions';
 import type { Check, Report, ReportedStage, Standing } from '../../runtime/reading/report/shape';
 import { type Caution, cautionText, type Request } from '../../runtime/summary';
-import { blocks, byFile, cautionsOn } from './condense';
+import { blocks, byFile, cautionsOn, spenders } from './condense';
 import { type Markup, markup } from './markup';
 import {
   baseline,
@@ -16,6 +16,7 @@ import {
   remarks,
   STANDING_WORDS,
   screenLines,
+  spent,
   UNNAMED,
 } from './wording';
 
@@ -100,6 +101,8 @@ function runCase(report: Report): Case {
   const message = `${outcome(report)}. ${reason ?? ''}`;
   const notes = [
     `Run ${report.id}`,
+    ...(spent(report.usage) ? [`It spent ${spent(report.usage)}.`] : []),
+    ...spenders(report).map(({ id, usage }) => `Stage ${id} spent ${spent(usage)}.`),
     ...(passedWith(report) ? [`${outcome(report)}.`] : []),
     baseline(report),
   ];

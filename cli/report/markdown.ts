@@ -33,6 +33,7 @@ import {
   STANDING_WORDS,
   screenLines,
   shortTree,
+  spent,
   UNNAMED,
   waitsFor,
 } from './wording';
@@ -263,7 +264,8 @@ function stageTable(report: Report): string[] {
     if (quiet) hidden.add(id);
     return !quiet;
   });
-  const rows = shown.map(({ id, name, kind, status, attempts, started, finished }) => {
+  const hasUsage = spent(report.usage) !== '';
+  const rows = shown.map(({ id, name, kind, status, attempts, started, finished, usage }) => {
     const inside = instances.get(id);
     return row([
       [
@@ -276,9 +278,10 @@ function stageTable(report: Report): string[] {
       `${SIGNS[qualified.has(id) ? 'qualified' : status]} ${status}`,
       attempts > 0 ? String(attempts) : '',
       started && finished ? elapsed(started, finished) : '',
+      ...(hasUsage ? [spent(usage)] : []),
     ]);
   });
   return fit(rows, ROOM.stages, 'stage', (kept) => [
-    [tableHead('Stage', 'Status', 'Attempts', 'Took'), ...kept].join('\n'),
+    [tableHead('Stage', 'Status', 'Attempts', 'Took', ...(hasUsage ? ['Spent'] : [])), ...kept].join('\n'),
   ]);
 }

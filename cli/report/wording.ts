@@ -3,9 +3,9 @@ import { deciderOf } from '../../compiler/kinds';
 import { count, fitText, listSome } from '../../compiler/reporting/wording';
 import { passedWith } from '../../runtime/reading/cautions';
 import { type Check, type Report, STANDINGS } from '../../runtime/reading/report/shape';
-import type { Caution, ChangedChecks, Request } from '../../runtime/summary';
+import type { Caution, ChangedChecks, Request, Usage } from '../../runtime/summary';
 import { escapeControls, linesOf, visible } from '../terminal/safe-text';
-import { elapsed } from '../views/units';
+import { elapsed, usageText } from '../views/units';
 import { cautionsOn, failuresOf, type Shown, shownAs } from './condense';
 
 export const STANDING_WORDS: Record<Shown, string> = {
@@ -63,8 +63,13 @@ export function facts({ id, started, runningMs, usage }: Report): string[] {
     `Run ${id}`,
     `started ${started.slice(0, 16).replace('T', ' ')} UTC`,
     `ran for ${duration(runningMs)}`,
-    ...(usage.cost === undefined ? [] : [`cost ${usage.cost.toFixed(2)} USD`]),
+    ...(spent(usage) ? [`${usage.cost === undefined ? 'used' : 'cost'} ${spent(usage)}`] : []),
   ];
+}
+
+/** Such as "0.12 USD, 3,400 tokens". It has no dollar sign, since GitHub takes a pair of those for maths. */
+export function spent(usage: Usage): string {
+  return usageText(usage).replace(/^\$([\d.]+)/, '$1 USD');
 }
 
 export function duration(ms: number): string {

@@ -16,7 +16,7 @@ import {
 import { table } from '../terminal/layout';
 import { bold, dim, indent, type Line, type Span, type Tone, toned, WRAP } from '../terminal/line';
 import { linesOf, visible } from '../terminal/safe-text';
-import { elapsed } from './units';
+import { elapsed, usageText } from './units';
 
 const OUTPUT_LINES = 12;
 const LISTED_CHANGES = 20;
@@ -233,6 +233,7 @@ export function stageLines(run: RunSummary): Line[] {
       [qualified.has(stage.id) ? toned('yellow', stage.status) : word(stage.status)],
       [dim(durationOf(stage))],
       [dim(hasInstances(stage.kind) ? countByStatus(inside) : attemptOf(stage))],
+      [dim(usageText(stage.usage))],
     ]),
   );
   return rows.flatMap(({ stage, depth, hidden }, index) => {

@@ -61,6 +61,8 @@ export interface State {
   /** Time spent running, and when the present stretch began. It is `stopped` while the run only waits out limits. */
   clock: { elapsedMs: number; since: number | null; stopped: boolean };
   usage: Usage;
+  /** By path, with that of the stages inside. No rewind takes it back. */
+  stageUsage: Map<string, Usage>;
   progress: Progress;
   /** Every moment there has been, by position, and the latest on the present timeline. */
   moments: Map<number, Moment>;

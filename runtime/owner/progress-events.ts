@@ -17,9 +17,11 @@ export function announce(state: State, event: Event): RunEvent[] {
   const node = stageAt(state.progress, event.stage);
   switch (event.type) {
     case 'attempt-started':
-      return [{ type: 'attempt-started', stage: summarizeStage(node, 'running') }];
+      return [{ type: 'attempt-started', stage: summarizeStage(state, node, 'running') }];
     case 'requirements-read':
-      return [{ type: event.type, stage: summarizeStage(node, 'running'), file: event.requirements.file }];
+      return [
+        { type: event.type, stage: summarizeStage(state, node, 'running'), file: event.requirements.file },
+      ];
     case 'instances-listed':
     case 'round-added': {
       const count = node.attempt?.inside?.list.members.size ?? 0;
@@ -27,10 +29,10 @@ export function announce(state: State, event: Event): RunEvent[] {
     }
     case 'attempt-failed': {
       const retryInMs = event.next === 'retry' ? event.delayMs : null;
-      return [{ type: 'attempt-failed', stage: summarizeStage(node, 'running'), retryInMs }];
+      return [{ type: 'attempt-failed', stage: summarizeStage(state, node, 'running'), retryInMs }];
     }
     case 'limit-reached':
-      return aboutLimit(node, event);
+      return aboutLimit(state, node, event);
     case 'message-told':
       return [
         {
@@ -40,7 +42,7 @@ export function announce(state: State, event: Event): RunEvent[] {
         },
       ];
     case 'stage-finished':
-      return [{ type: 'stage-finished', stage: summarizeStage(node, 'running') }];
+      return [{ type: 'stage-finished', stage: summarizeStage(state, node, 'running') }];
     case 'checkpoint-taken':
       return [
         { type: 'checkpoint', stage: node.path, id: state.checkpoints.at(-1)?.id ?? '', name: event.name },
@@ -77,8 +79,8 @@ export function settledCautions({ progress }: State, event: Event): Caution[] {
   return node && isPassedOrAsking(node) ? cautionsOfStage(progress, node) : [];
 }
 
-function aboutLimit(node: StageState, { message }: EventOf<'limit-reached'>): RunEvent[] {
-  const stage = summarizeStage(node, 'running');
+function aboutLimit(state: State, node: StageState, { message }: EventOf<'limit-reached'>): RunEvent[] {
+  const stage = summarizeStage(state, node, 'running');
   if (stage.limit) return [{ type: 'limit-awaited', stage }];
   const { attempt } = node;
   const next = attempt?.work
@@ -93,7 +95,7 @@ function aboutLimit(node: StageState, { message }: EventOf<'limit-reached'>): Ru
 export function announceResumed(state: State): RunEvent[] {
   return [...state.progress.running]
     .filter(({ attempt }) => attempt && !attempt.ending && !attempt.request)
-    .map((node) => summarizeStage(node, 'running'))
+    .map((node) => summarizeStage(state, node, 'running'))
     .flatMap((stage): RunEvent[] => [
       { type: 'attempt-started', stage },
       ...(stage.limit ? [{ type: 'limit-awaited', stage } as const] : []),

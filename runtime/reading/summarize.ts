@@ -78,26 +78,26 @@ function summarizeStages(state: State, run: RunStatus): StageSummary[] {
     derived.set(group, 'failed');
 
   const visit = (node: StageState): StageSummary[] => {
-    const summary = summarizeStage(node, state.halt && run === 'failed' ? 'cancelled' : run);
+    const summary = summarizeStage(state, node, state.halt && run === 'failed' ? 'cancelled' : run);
     summary.status = derived.get(node) ?? summary.status;
     return [
       summary,
-      ...(node.attempt?.inside ? childrenOf(node).flatMap(visit) : unreached(node.stage, summary)),
+      ...(node.attempt?.inside ? childrenOf(node).flatMap(visit) : unreached(state, node.stage, summary)),
     ];
   };
   return [...list.members.values()].flatMap(visit);
 }
 
 /** The stages of a group that has not been entered. */
-function unreached({ work }: Stage, parent: StageSummary): StageSummary[] {
+function unreached(state: State, { work }: Stage, parent: StageSummary): StageSummary[] {
   return (work?.kind === 'group' ? work.stages : []).flatMap((stage) => {
-    const summary = blank(stage, `${parent.id}/${stage.id}`, parent.id);
+    const summary = blank(state, stage, `${parent.id}/${stage.id}`, parent.id);
     if (parent.status === 'skipped') summary.status = 'skipped';
-    return [summary, ...unreached(stage, summary)];
+    return [summary, ...unreached(state, stage, summary)];
   });
 }
 
-function blank(stage: Stage, id: string, parent: string | null): StageSummary {
+function blank({ stageUsage }: State, stage: Stage, id: string, parent: string | null): StageSummary {
   return {
     id,
     name: stage.name,
@@ -114,15 +114,16 @@ function blank(stage: Stage, id: string, parent: string | null): StageSummary {
     limit: null,
     fallback: null,
     messages: [],
+    usage: { ...stageUsage.get(id) },
     criteria: stage.gate.map((criterion) => summarizeCriterion(null, criterion)),
   };
 }
 
-export function summarizeStage(node: StageState, run: RunStatus): StageSummary {
+export function summarizeStage(state: State, node: StageState, run: RunStatus): StageSummary {
   const { stage, attempt, started, finished } = node;
   const awaited = run === 'running' || run === 'interrupted' ? awaitedLimit(node) : undefined;
   return {
-    ...blank(stage, node.path, node.list.parent?.path ?? null),
+    ...blank(state, stage, node.path, node.list.parent?.path ?? null),
     status: stageStatus(node, run),
     attempts: attempt?.number ?? 0,
     maxAttempts: Math.max(node.earlierAttempts + stage.retry.attempts, attempt?.number ?? 0),

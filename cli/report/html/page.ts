@@ -4,7 +4,7 @@ import { count, fitText } from '../../../compiler/reporting/wording';
 import { passedWith, qualifiedStages } from '../../../runtime/reading/cautions';
 import type { Report } from '../../../runtime/reading/report/shape';
 import type { ChangedChecks } from '../../../runtime/summary';
-import { cautionsOn, type Failure, failuresOf } from '../condense';
+import { cautionsOn, type Failure, failuresOf, spenders } from '../condense';
 import { type Content, Markup, markup } from '../markup';
 import {
   agentNotes,
@@ -22,7 +22,17 @@ import {
   waitsFor,
 } from '../wording';
 import { graph } from './graph';
-import { badge, leftOut, MARKS, output, requirementTables, section, sentence, timeline } from './sections';
+import {
+  badge,
+  leftOut,
+  MARKS,
+  output,
+  requirementTables,
+  section,
+  sentence,
+  spending,
+  timeline,
+} from './sections';
 import { STYLE } from './style';
 
 const MOST_CARDS = 20;
@@ -47,7 +57,7 @@ ${header(report)}
 ${waiting(report, patches)}${cautions(report)}${notes(report)}${failures(failuresOf(report))}
 ${report.requirements.length > 0 && section('Requirements', markup`<p class="note">${baseline(report)}</p>`, requirementTables(report.requirements, cautionsOn(report)))}
 ${section('Stages', graph(report.stages, qualifiedStages(report)))}
-${report.attempts.length > 0 && section('Attempts', timeline(report.attempts))}
+${spenders(report).length > 0 && section('Cost', spending(spenders(report)))}${report.attempts.length > 0 && section('Attempts', timeline(report.attempts))}
 </main>
 </body>
 </html>

@@ -1,6 +1,11 @@
 // The sections of the HTML page: the table of requirements, the timeline of attempts, and the pieces that they share.
 import { count } from '../../../compiler/reporting/wording';
-import type { Check, ReportedAttempt, Requirement } from '../../../runtime/reading/report/shape';
+import type {
+  Check,
+  ReportedAttempt,
+  ReportedStage,
+  Requirement,
+} from '../../../runtime/reading/report/shape';
 import type { RunStatus, StageStatus } from '../../../runtime/summary';
 import { byFile, type CautionsOn, condense, type Shown, shownAs } from '../condense';
 import { type Content, type Markup, markup } from '../markup';
@@ -13,6 +18,7 @@ import {
   STANDING_WORDS,
   screenLines,
   shortTree,
+  spent,
   UNNAMED,
 } from '../wording';
 
@@ -97,6 +103,20 @@ function cells(check: Check, others: number, cautions: CautionsOn): Markup {
 }
 
 const MOST_ROWS = 200;
+
+export function spending(stages: ReportedStage[]): Markup {
+  const lines = stages
+    .slice(0, MOST_ROWS)
+    .map(
+      ({ id, usage }) =>
+        markup`<tbody><tr><th scope="row"><code>${id}</code></th><td>${spent(usage)}</td></tr></tbody>\n`,
+    );
+  return markup`<table>
+<caption>A stage counts all its attempts and judges, and the stages inside it</caption>
+<thead><tr><th scope="col">Stage</th><th scope="col">Spent</th></tr></thead>
+${lines}</table>
+${leftOut(stages.length - lines.length, 'stage')}`;
+}
 
 export function timeline(attempts: ReportedAttempt[]): Markup {
   const total = attempts.reduce((most, { endMs }) => Math.max(most, endMs), 1);

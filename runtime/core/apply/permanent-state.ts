@@ -2,9 +2,10 @@
 
 import { doneBy } from '../../../compiler/kinds';
 import type { Json } from '../../../compiler/plan';
+import type { Usage } from '../../summary';
 import type { RecheckEvent, RestoreEvent, StageEvent, Tree } from '../events';
 import { gateOf } from '../requirements';
-import { attemptOf, type Directory, directoryOfRestore, type StageState } from '../stage-state';
+import { ancestorsOf, attemptOf, type Directory, directoryOfRestore, type StageState } from '../stage-state';
 import { type Checkpoint, type State, stageAt } from '../state';
 import { update } from '../update';
 
@@ -41,10 +42,18 @@ export function applyPermanent(state: State, event: EventWithStage, position: nu
     const attempt = state.attempts.findLast(({ stage }) => stage === node.path);
     if (attempt) attempt.gate = gateOf({ ...node, requirements: event.requirements });
   } else if (event.type === 'usage-reported') {
-    const { cost, tokens } = event.usage;
-    if (cost !== undefined) state.usage.cost = (state.usage.cost ?? 0) + cost;
-    if (tokens !== undefined) state.usage.tokens = (state.usage.tokens ?? 0) + tokens;
+    state.usage = added(state.usage, event.usage);
+    for (const { path } of [node, ...ancestorsOf(node)])
+      state.stageUsage.set(path, added(state.stageUsage.get(path) ?? {}, event.usage));
   }
+}
+
+function added(before: Usage, { cost, tokens }: Usage): Usage {
+  return {
+    ...before,
+    ...(cost !== undefined && { cost: (before.cost ?? 0) + cost }),
+    ...(tokens !== undefined && { tokens: (before.tokens ?? 0) + tokens }),
+  };
 }
 
 function applyCheckpoints(state: State, node: StageState, event: EventWithStage, position: number): void {

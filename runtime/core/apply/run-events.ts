@@ -45,6 +45,7 @@ export function initialState(dir: string, event: Recorded<EventOf<'run-started'>
     branch: hasBranch ? { base: head, at: null, commits: new Map() } : null,
     clock: { elapsedMs: 0, since: time, stopped: false },
     usage: {},
+    stageUsage: new Map(),
     progress: replay(tip),
     moments: new Map([[0, tip]]),
     tip,
@@ -172,6 +173,7 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
     state.ancestors.push(parent);
     if (state.branch) update(state.branch, { kept: undefined, seen: undefined });
     update(state, { seed, inputs, clock: { elapsedMs: 0, since: null, stopped: false }, usage: {} });
+    state.stageUsage.clear();
   },
 
   'effects-inherited'(state, { effects, run, files }, at) {
