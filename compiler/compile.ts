@@ -2,7 +2,7 @@ import { basename, dirname, resolve } from 'node:path';
 import type { Diagnostic } from './diagnostic';
 import { emitBody } from './emit/body';
 import type { Draft } from './emit/draft';
-import { emitBudget, emitGlobs, emitHooks, emitIsolation, emitKeep } from './emit/policy';
+import { emitBudget, emitGlobs, emitHooks, emitIsolation, emitKeep, wantsWorktree } from './emit/policy';
 import { emitLiteral } from './emit/text';
 import type { ReadFile } from './files/load';
 import { markFailedFiles, type PipelineFile, readFiles } from './files/read-files';
@@ -78,6 +78,7 @@ function emitPipeline(
     name: name ? emitLiteral(name, 'name', report).trim() : defaultName(report.source.file),
     description: scalar(node, 'description')?.text.trim() ?? null,
     root: root ? emitLiteral(root, 'root', report) : '.',
+    worktree: wantsWorktree(node),
     inputs: inputs ?? {},
     outputs: Object.fromEntries(
       Object.entries(outputs).map(([key, field]) => [key, { ...field, value: values[key] ?? [] }]),

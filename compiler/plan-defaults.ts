@@ -7,6 +7,7 @@ import { agentsOf, walkStages, workAndEvidence } from './stage-walk';
 const DEFAULT_PLAN: Omit<Plan, 'format' | 'name' | 'stages'> = {
   description: null,
   root: '.',
+  worktree: false,
   inputs: {},
   outputs: {},
   checkpoint: { files: 'auto', include: [], exclude: [] },

@@ -12,6 +12,8 @@ export interface Plan {
   description: string | null;
   /** The workspace, relative to the pipeline's folder. */
   root: string;
+  /** Whether a new run works in a worktree of its own, unless it is told otherwise. */
+  worktree: boolean;
   inputs: Fields;
   outputs: Record<string, ComputedField>;
   /** `auto` is `snapshot` in a git repository and `none` elsewhere, which only a run can tell. */

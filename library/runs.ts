@@ -28,7 +28,7 @@ export interface RunOptions extends DriveOptions {
   inputs?: object;
   /** The run's id. By default, a new one is made. */
   id?: string;
-  /** Works in a worktree of its own, on the branch `pawl/RUN`. */
+  /** Works in a worktree of its own, on the branch `pawl/RUN`. By default, the pipeline's `worktree`. */
   worktree?: boolean;
 }
 

@@ -28,6 +28,8 @@ export interface RunSummary {
   usage: Usage;
   /** The branch that holds its commits or its worktree. */
   branch: string | null;
+  /** Where that branch began: the person's workspace, the branch that was checked out there, and its commit. */
+  base: { workspace: string; branch: string | null; commit: string | null } | null;
   /** The run that it was forked from. */
   parent: string | null;
   inputs: Values;

@@ -16,6 +16,7 @@ export const RUNNING: CommandSpec[] = [
       { ...UNTIL, offers: 'planned stages' },
       JOBS,
       { flags: '--worktree', help: 'work in a worktree on the branch pawl/RUN, and leave your files alone' },
+      { flags: '--no-worktree', help: 'work in your own files, though the pipeline has "worktree: true"' },
       { flags: '--detach', help: 'return once the run has started, and leave it running' },
       ...RESUMING,
     ],

@@ -13,8 +13,15 @@ export const STORAGE: CommandSpec[] = [
     name: 'load',
     help: 'take in an exported run, and restore its files',
     argument: { name: '<file>', help: 'a bundle that "pawl export" wrote', offers: 'files' },
-    options: [DISCARD, JSON_OUTPUT],
-    examples: ['pawl load ../nightly.pawl'],
+    options: [
+      {
+        flags: '--worktree',
+        help: 'load it into a worktree on the branch pawl/RUN, and leave your files alone',
+      },
+      DISCARD,
+      JSON_OUTPUT,
+    ],
+    examples: ['pawl load ../nightly.pawl', 'pawl load ../nightly.pawl --worktree'],
     load: async () => (await import('../commands/load')).load,
   },
   {

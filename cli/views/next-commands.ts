@@ -100,10 +100,13 @@ export function undoCommand(
 export function nextLines(context: Context, next: NextCommand[], run?: RunLocation): Line[] {
   if (next.length === 0) return [];
   const prefix = commandPrefix(context, run);
-  return next.flatMap(({ args, purpose }) => [
-    [dim(`To ${purpose}:`)],
-    ['  ', toned('cyan', [prefix, ...args.map(shellQuote)].join(' '))],
-  ]);
+  return next.flatMap(({ args, purpose }) =>
+    commandLines(purpose, [prefix, ...args.map(shellQuote)].join(' ')),
+  );
+}
+
+export function commandLines(purpose: string, ...commands: string[]): Line[] {
+  return [[dim(`To ${purpose}:`)], ...commands.map((command): Line => ['  ', toned('cyan', command)])];
 }
 
 export function nextForRun(context: Context, run: RunSummary): Line[] {
@@ -125,7 +128,7 @@ export function shellQuote(word: string): string {
 }
 
 /** npm puts `node_modules/.bin` on the PATH of its scripts, but the user's shell does not have it. */
-function isOnPath(name: string): boolean {
+export function isOnPath(name: string): boolean {
   return (process.env.PATH ?? '')
     .split(delimiter)
     .some((folder) => folder !== '' && basename(folder) !== '.bin' && existsSync(join(folder, name)));
@@ -163,7 +166,7 @@ function workingFolder(context: Context, run: RunLocation | undefined): string {
 }
 
 /** All that comes before the name of a command. */
-function commandPrefix(context: Context, run?: RunLocation): string {
+export function commandPrefix(context: Context, run?: RunLocation): string {
   const folder = workingFolder(context, run);
   const elsewhere = folder === context.shellFolder ? '' : ` -C ${shellQuote(context.path(folder))}`;
   // PAWL_STORE is repeated, since it may have been set for this one command only.

@@ -1,10 +1,10 @@
 // A run as a whole: its stages, and how it stands.
 import { count, listSome } from '../../compiler/reporting/wording';
 import { passedWith } from '../../runtime/reading/cautions';
-import { isInside } from '../../runtime/store/run-location';
 import type { Request, RunStatus, RunSummary, StageStatus } from '../../runtime/summary';
 import type { Context } from '../context';
 import { bold, dim, indent, type Line, paragraphs, WRAP } from '../terminal/line';
+import { branchCommands } from './branch-commands';
 import { cautionLines } from './cautions';
 import { fieldLines, valueLines } from './fields';
 import { nextForRun } from './next-commands';
@@ -75,11 +75,14 @@ function waitingLines({ waiting }: RunSummary): Line[] {
   ];
 }
 
-function branchLines({ branch, workspace, pipeline }: RunSummary): Line[] {
-  const apart = !isInside(workspace, pipeline);
-  return branch === null
-    ? []
-    : [[dim('Its branch is '), branch], ...(apart ? [[dim('Its files are in '), workspace]] : [])];
+function branchLines({ branch, workspace, base, status }: RunSummary): Line[] {
+  if (branch === null) return [];
+  if (base?.workspace === workspace) return [[dim('Its branch is '), branch]];
+  const unfinished = status === 'passed' ? '' : ', which gets the result once the run passes';
+  return [
+    [dim('Its branch is '), branch, dim(unfinished)],
+    [dim('Its files are in '), workspace],
+  ];
 }
 
 /** The last lines about a run: how it stands, why, and what to type next. */
@@ -100,7 +103,7 @@ export function outcomeLines(context: Context, run: RunSummary): Line[] {
       ],
       ...indent([...failureLines(run), ...waitingLines(run), ...branchLines(run)]),
     ],
-    nextForRun(context, run),
+    [...nextForRun(context, run), ...branchCommands(context, run)],
   );
 }
 

@@ -1,7 +1,7 @@
 // The keys for a run's policy: checkpoints, isolation, secrets, budget and hooks.
 import type { Boundary, HookName, Hooks, Isolation, Plan, Template } from '../plan';
 import type { Report } from '../reporting/report';
-import { parseNumber } from '../values/scalars';
+import { parseBoolean, parseNumber } from '../values/scalars';
 import { child, type Node, scalar, scalars } from '../yaml/tree';
 import { emitCommand } from './command';
 import type { Site } from './draft';
@@ -24,6 +24,10 @@ export function emitMessage(holder: Node, site: Site): Template | undefined {
 
 export function filesOf(pipeline: Node): string | undefined {
   return scalar(child(pipeline, 'checkpoint'), 'files')?.text;
+}
+
+export function wantsWorktree(pipeline: Node): boolean {
+  return parseBoolean(scalar(pipeline, 'worktree')?.text ?? '') ?? false;
 }
 
 export function emitGlobs(pipeline: Node, key: 'include' | 'exclude', report: Report): string[] {

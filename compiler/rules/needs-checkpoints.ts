@@ -1,5 +1,6 @@
 import type { Draft } from '../emit/draft';
 import { writtenMode } from '../emit/guard';
+import { wantsWorktree } from '../emit/policy';
 import { child, items, scalar, scalars, validKey } from '../yaml/tree';
 
 const FIX =
@@ -10,6 +11,9 @@ export function needsCheckpoints({ node, policy, stages, used, report }: Draft):
   const fix = used ? FIX.replace('"none"', '"none" in the pipeline that uses this file') : FIX;
   const isolation = validKey(node, 'isolation');
   if (isolation && !used) report.add('needs-checkpoints', isolation, `"isolation" ${fix}`);
+  const worktree = validKey(node, 'worktree');
+  if (worktree && !used && wantsWorktree(node))
+    report.add('needs-checkpoints', worktree, `"worktree" ${fix}`);
   const checkpoint = used ? undefined : child(node, 'checkpoint');
   for (const name of ['include', 'exclude']) {
     const key = validKey(checkpoint, name);

@@ -10,7 +10,7 @@ const FOR_RUNNING_ALONE = [
   },
   {
     code: 'unused-policy',
-    keys: ['checkpoint', 'isolation', 'budget'],
+    keys: ['checkpoint', 'isolation', 'budget', 'worktree'],
     fix: "Here its stages follow this pipeline's.",
   },
 ] as const;

@@ -28,6 +28,8 @@ export type RunLevelEvent =
       /** The ignore rules that hold for the whole run. Null without file checkpoints. */
       coverage: Coverage | null;
       head: string | null;
+      /** The branch that was checked out, for a run that has a branch of its own. */
+      baseBranch?: string;
       tree: Tree;
     }
   /** Recorded by whoever finds that the owner died, with when it was last seen. */
@@ -44,6 +46,8 @@ export type RunLevelEvent =
   | { type: 'branch-moved'; to: number; commits: Record<number, string> }
   /** A person moved the branch of the run's worktree. `head` stands in for every entry up to the position `upTo`. */
   | { type: 'branch-kept'; head: string; upTo: number }
+  /** The run is about to pass with these files, which the branch of its worktree is to hold. */
+  | { type: 'result-reached'; commit: Commit }
   /** The wall clock gained this much, by being set or while the machine slept. It is not running time. */
   | { type: 'clock-jumped'; ms: number }
   /** The run only waits for limits to pass. Its running time goes on with the next event of a stage. */
@@ -160,7 +164,7 @@ export type Movement =
   | EditsEvent
   | RestoreEvent
   | RecheckEvent
-  | EventOf<'run-started' | 'plan-changed' | 'run-rewound' | 'run-rested'>;
+  | EventOf<'run-started' | 'plan-changed' | 'run-rewound' | 'result-reached' | 'run-rested'>;
 
 /** `stage` is null for a restore that belongs to the whole run. */
 export type RestoreEvent = {

@@ -43,6 +43,7 @@ export const EVENT_FORMATS: Record<Event['type'], number> = {
   'head-moved': 1,
   'git-used': 2,
   'branch-kept': 2,
+  'result-reached': 2,
   'outputs-set': 1,
   'attempt-started': 1,
   'attempt-resumed': 1,

@@ -25,10 +25,10 @@ const SPELLING: Record<string, string> = {
   message: 'checkpoint.message',
 };
 
-/** Names, descriptions and what to keep afterwards are no change of plan. */
+/** Names, descriptions, where new runs work and what to keep afterwards are no change of plan. */
 export function differences(before: Plan, after: Plan): Difference[] {
   const found: Difference[] = [];
-  const top = changedKeys(before, after, ['name', 'description', 'keep', 'stages']);
+  const top = changedKeys(before, after, ['name', 'description', 'worktree', 'keep', 'stages']);
   if (top.length > 0) found.push({ stage: null, change: top });
   const old = layersByPath(before);
   for (const [path, layers] of layersByPath(after)) {

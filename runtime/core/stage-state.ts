@@ -78,9 +78,9 @@ export interface WorktreeState {
   inherited: StageSpan[];
 }
 
-/** One step of the run's branch: a commit for a stage, or where the work itself left the head. */
+/** One step of the run's branch: a commit for a stage or, with no stage, for the run's result, or where the work itself left the head. */
 export type BranchEntry = { position: number; time: number; parent: BranchEntry | null } & (
-  | ({ stage: string } & Commit)
+  | ({ stage: string | null } & Commit)
   | { head: string }
 );
 

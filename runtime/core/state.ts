@@ -201,3 +201,7 @@ export function openRequests(state: State): Request[] {
   if (state.halt) return [];
   return [...state.progress.running].flatMap((node) => node.attempt?.request?.shown ?? []);
 }
+
+export function startOf({ moments }: State): EventOf<'run-started'> {
+  return moments.get(0)?.event as EventOf<'run-started'>;
+}

@@ -24,6 +24,21 @@ export const starting = {
       '--worktree needs file checkpoints, which give the worktree its files. Run in a git repository, without "checkpoint.files: none".',
     ),
 
+  'worktree-without-commit': ({
+    inRepository,
+    askedBy,
+  }: {
+    inRepository: boolean;
+    askedBy: 'key' | 'load';
+  }) =>
+    refused(
+      `${askedBy === 'key' ? '"worktree: true"' : '--worktree'} needs a commit to branch from, and this ` +
+        (inRepository
+          ? 'branch has none yet. Commit your files'
+          : 'is not a git repository. Run "git init" and commit your files') +
+        `, or ${askedBy === 'key' ? 'add --no-worktree' : 'leave out --worktree'} to work in this folder.`,
+    ),
+
   'protect-nested': ({ stage, glob, repository }: { stage: string; glob: string; repository: string }) =>
     refused(
       `Stage ${stage} protects "${glob}", which is inside the nested repository ${repository}. ` +
@@ -63,6 +78,11 @@ export const starting = {
 
   'no-worktree': ({ run }: { run: string }) =>
     refused(`Run ${run} was started without --worktree, and works in your own files.`, [
+      { args: ['resume', run], purpose: 'go on with it there' },
+    ]),
+
+  'has-worktree': ({ run }: { run: string }) =>
+    refused(`Run ${run} was started in a worktree, and stays there.`, [
       { args: ['resume', run], purpose: 'go on with it there' },
     ]),
 

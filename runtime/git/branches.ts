@@ -68,7 +68,7 @@ export async function checkedOutBranches(held: HeldRepository): Promise<string[]
 /** An amend keeps the trailer, but gives the commit another committer's date. */
 export async function isAsPawlMadeIt(held: HeldRepository, commit: string): Promise<boolean> {
   const text = await gitLine(usersGit(held), ['cat-file', 'commit', commit]);
-  return /^author (.*)\ncommitter \1$/m.test(text) && text.includes('\nPawl-Stage: ');
+  return /^author (.*)\ncommitter \1$/m.test(text) && /^Pawl-(?:Stage|Run): /m.test(text);
 }
 
 export async function isAncestor(held: HeldRepository, older: string, newer: string): Promise<boolean> {

@@ -130,7 +130,7 @@ async function uncommitted(
   );
 }
 
-function gone(path: string): TreeChange {
+export function gone(path: string): TreeChange {
   return { path, kind: 'deleted', mode: '', object: '' };
 }
 
@@ -139,12 +139,12 @@ function isSame(one: TreeChange, other: TreeChange): boolean {
   return one.mode === other.mode && one.object === other.object;
 }
 
-function holds(files: Files, change: TreeChange): boolean {
+export function holds(files: Files, change: TreeChange): boolean {
   return isSame(files.get(change.path) ?? gone(change.path), change);
 }
 
 /** With the user's own name and address, where they have set them. */
-async function authorAt(git: Git, time: number): Promise<Git> {
+export async function authorAt(git: Git, time: number): Promise<Git> {
   const [name, email] = await Promise.all(
     ['name', 'email'].map((key) => askGit(git, ['config', `user.${key}`])),
   );

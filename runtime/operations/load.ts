@@ -2,6 +2,7 @@
 
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { branchAct, reachResult } from '../core/decide/commits';
 import { restoreAct } from '../core/decide/restores';
 import type { Location, Recorded } from '../core/events';
 import type { State } from '../core/state';
@@ -13,10 +14,19 @@ import { movePacks } from '../git/packs';
 import { foldersAbove } from '../git/paths';
 import { committedFiles } from '../git/repository';
 import { isSameRepository, shallowEdge } from '../git/same-repository';
+import { moveBranch } from '../owner/acts/branch';
 import { planRestore, restore } from '../owner/acts/restore';
 import { changedPaths } from '../owner/edits';
+import type { Recorder } from '../owner/recorder';
+import { openBranch } from '../owner/run-branch';
 import { afterLastOwner, whileLocked, withRecorder } from '../owner/run-lock';
-import { findWorkspace, type LockedWorkspace, withWorkspaceLock } from '../owner/workspace-lock';
+import { checkHasCommit, planWorktree } from '../owner/run-worktree';
+import {
+  findWorkspace,
+  type LockedWorkspace,
+  withRunWorkspace,
+  withWorkspaceLock,
+} from '../owner/workspace-lock';
 import type { Observer } from '../progress';
 import { Fold } from '../reading/fold';
 import { summarize } from '../reading/summarize';
@@ -26,6 +36,7 @@ import { BundleReader } from '../store/bundle/reader';
 import { createStore, locateStore, realPath, repositoryAt, type Store } from '../store/find-store';
 import { Journal } from '../store/journal';
 import { draftFolder, journalFile, loadedMark, runsFolder } from '../store/layout';
+import { holding, lockFilesShared } from '../store/lock';
 import { describeLocation, portable, workingFolder } from '../store/run-location';
 import type { RunSummary } from '../summary';
 import { removeFolder } from '../system/remove-folder';
@@ -36,6 +47,8 @@ interface LoadOptions {
   observer?: Observer;
   /** Whether it may undo changes that no commit has. */
   discard?: boolean;
+  /** Puts the files in a worktree of the run's own. */
+  worktree?: boolean;
 }
 
 interface Destination {
@@ -84,17 +97,21 @@ async function install(
   { file }: BundleReader,
   { fold, checkpoints }: VerifiedBundle,
   destination: Destination,
-  { observer, discard }: LoadOptions,
+  { observer, discard, worktree }: LoadOptions,
 ): Promise<RunSummary> {
   const { dir, store } = destination;
   const { coverage, location: old } = fold.state;
   const here = existsSync(dir) ? new Fold(dir) : undefined;
   const continues = !here || startsWith(fold, here);
   // A load that was killed before the files were in place is finished by the same command.
-  const unfinished = here?.state.progress.restore?.cause === 'load' && startsWith(here, fold);
+  const unfinished = here !== undefined && isLoading(here.state) && startsWith(here, fold);
   if (!continues && !unfinished) throw problem('bundle-diverges', { run: fold.state.id, file });
 
   const location = here ? { ...here.state.location, sources: old.sources } : relocate(old, destination);
+  if (worktree && here && !location.worktree) throw problem('no-worktree', { run: fold.state.id });
+  if (worktree && !here) await installInWorktree({ fold, checkpoints }, destination, location);
+  if (here ? location.worktree && !continues : worktree)
+    return warnOfLeftOut(fold, await fillWorktree(fold, dir, observer), observer);
   const workspace = workingFolder(dir, location);
   if (!here) mkdirSync(workspace, { recursive: true });
   // The pipeline's files are left as they are, as in any restore, but a clone that lacks them gets them.
@@ -113,13 +130,43 @@ async function install(
       recordLocation(fold, location);
       installRun(fold.state.dir, dir);
     }
-    const run = await restoreFiles(dir, locked, observer);
-    if (leftOut.length > 0) {
-      const message = `The bundle leaves out ignored files, so the run has only those that were already here: ${briefNames(leftOut).join(', ')}.`;
-      observer?.({ type: 'notice', level: 'warning', message });
-    }
-    return run;
+    const run = await withRecorder(dir, observer, (recorder) => restoreFiles(recorder, locked));
+    return warnOfLeftOut(fold, run, observer);
   });
+}
+
+/** The person's files are not read, so another run may be working among them. */
+async function installInWorktree(
+  { fold, checkpoints }: Pick<VerifiedBundle, 'fold' | 'checkpoints'>,
+  { dir, store, workspace }: Destination,
+  location: Location,
+): Promise<void> {
+  if (!fold.state.coverage)
+    throw problem('no-file-checkpoints', {
+      run: fold.state.id,
+      lack: 'a worktree would have none of its files',
+    });
+  const { path, repository } = findWorkspace(workspace);
+  await checkHasCommit(repository, 'load');
+  const worktree = await planWorktree(fold.state.id, path, repository);
+  const shared = await lockFilesShared(store.dir);
+  await holding(shared, async () => {
+    if (checkpoints) await movePacks(checkpoints, await ObjectStore.open(store.dir, path, [shared.fd]));
+    recordLocation(fold, { ...location, worktree });
+    installRun(fold.state.dir, dir);
+  });
+}
+
+function warnOfLeftOut({ leftOut }: Fold, run: RunSummary, observer: Observer | undefined): RunSummary {
+  if (leftOut?.paths.length) {
+    const message = `The bundle leaves out ignored files, so the run has only those that were already here: ${briefNames(leftOut.paths).join(', ')}.`;
+    observer?.({ type: 'notice', level: 'warning', message });
+  }
+  return run;
+}
+
+function isLoading({ progress, location, branch }: State): boolean {
+  return progress.restore?.cause === 'load' || (location.worktree !== undefined && branch?.at === null);
 }
 
 function startsWith(whole: Fold, start: Fold): boolean {
@@ -147,19 +194,31 @@ function recordLocation({ reader, state, leftOut }: Fold, location: Location): v
   }
 }
 
-function restoreFiles(
-  dir: string,
-  locked: LockedWorkspace,
-  observer: Observer | undefined,
-): Promise<RunSummary> {
-  return withRecorder(dir, observer, async (recorder) => {
-    const pending = recorder.state.progress.restore;
-    if (pending)
-      await withHeartbeat(dir, () => restore(restoreAct(null, pending), { recorder, directory: locked }));
-    else recorder.notice('warning', 'This run has no file checkpoints, so the files here stay as they are.');
-    recorder.flush();
-    return summarize(recorder.state, 'interrupted');
-  });
+function fillWorktree({ leftOut }: Fold, dir: string, observer: Observer | undefined): Promise<RunSummary> {
+  // A new worktree held nothing that anyone would want back.
+  const quiet: Observer = (event) => (event.type === 'restored' ? undefined : observer?.(event));
+  return withRecorder(dir, quiet, (recorder) =>
+    withRunWorkspace(recorder, (locked) => {
+      for (const path of leftOut?.paths ?? []) locked.excludedFromRestore.add(path);
+      return restoreFiles(recorder, locked);
+    }),
+  );
+}
+
+async function restoreFiles(recorder: Recorder, locked: LockedWorkspace): Promise<RunSummary> {
+  const { state } = recorder;
+  const pending = state.progress.restore;
+  if (pending)
+    await withHeartbeat(state.dir, () => restore(restoreAct(null, pending), { recorder, directory: locked }));
+  else if (!state.coverage)
+    recorder.notice('warning', 'This run has no file checkpoints, so the files here stay as they are.');
+  // No resume would make the branch of a run that has passed.
+  const result = state.rest?.status === 'passed' && reachResult(state);
+  if (result) recorder.record(result.event);
+  const move = state.location.worktree && branchAct(state);
+  if (move) await moveBranch(move, { recorder, world: { branch: openBranch(state, locked) } });
+  recorder.flush();
+  return summarize(state, 'interrupted');
 }
 
 /** Refuses to replace changes that are in no commit, and that the run's own copy here did not make. */

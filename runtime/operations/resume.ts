@@ -44,6 +44,7 @@ export async function resumeOwned(
   const decided = state.newDecisions;
   if (options.inputs) checkSameInputs(state, options.inputs);
   if (options.worktree && !state.location.worktree) throw problem('no-worktree', { run: state.id });
+  if (options.worktree === false && state.location.worktree) throw problem('has-worktree', { run: state.id });
   if (state.rest?.status === 'passed') return summarize(state, 'interrupted');
   const replanned = replan(recorder, options);
   if (options.until !== undefined) checkUntil(state, options.until);

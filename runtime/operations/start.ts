@@ -10,12 +10,13 @@ import { initialState } from '../core/apply/run-events';
 import type { Coverage, EventOf, Location, Recorded } from '../core/events';
 import { sealMarkOf } from '../core/render/idempotency-key';
 import { PawlError, problem } from '../errors';
+import { currentBranch } from '../git/branches';
 import { type Checkpoints, dropIndex, openCheckpoints } from '../git/checkpoints';
 import { excludePath, readCoverage, withGlobs } from '../git/covered-files';
 import { readHead } from '../git/repository';
 import { drive, type RunOptions } from '../owner/drive-run';
 import { Recorder } from '../owner/recorder';
-import { checkBranchFree, planWorktree } from '../owner/run-worktree';
+import { checkBranchFree, checkHasCommit, planWorktree } from '../owner/run-worktree';
 import {
   findWorkspace,
   previousRun,
@@ -48,7 +49,7 @@ export interface StartOptions extends RunOptions {
   inputs: Values;
   /** No run may have it yet. */
   id?: string;
-  /** Works in a worktree of its own, on the branch `pawl/RUN`, starting from the files as they are now. */
+  /** Works in a worktree of its own, on the branch `pawl/RUN`, starting from the files as they are now. By default, as the plan says. */
   worktree?: boolean;
 }
 
@@ -64,6 +65,9 @@ export async function startRun(options: StartOptions): Promise<RunSummary> {
   const { path, repository } = workspace;
   const store = storeOfPipeline(pipeline, plan.root, repository);
   const location = describeLocation(store, path, pipeline, options.sources.map(pipelinePath));
+  const inWorktree = options.worktree ?? plan.worktree;
+  // The flag also takes a plain folder, and a branch with no commit. The key is there for a branch to merge.
+  if (inWorktree && !options.worktree) await checkHasCommit(repository, 'key');
 
   return withNewRun(store, options.id, async (id, dir) => {
     const coverage = await coverageFor(plan, workspace);
@@ -73,6 +77,8 @@ export async function startRun(options: StartOptions): Promise<RunSummary> {
     const inputs = new Secrets(plan, sealMarkOf(seed)).seal(given.value);
     const first = async (files: Checkpoints | null, worktree?: Location['worktree']): Promise<Start> => {
       const head = coverage && repository ? await readHead(repository) : null;
+      const hasBranch = repository && (inWorktree || plan.checkpoint.files === 'commit');
+      const baseBranch = hasBranch && (await currentBranch({ repository, lockFds: [] }));
       const tree = (await files?.snapshot()) ?? null;
       return {
         type: 'run-started',
@@ -84,12 +90,13 @@ export async function startRun(options: StartOptions): Promise<RunSummary> {
         location: { ...location, worktree },
         coverage,
         head,
+        ...(baseBranch && { baseBranch }),
         tree,
         time: Date.now(),
       };
     };
 
-    if (!options.worktree) {
+    if (!inWorktree) {
       await finishOtherRewind(dir, workspace, options.observer);
       const swapped = swappedFilesWarnings(previousRun(dir, workspace), repository?.top ?? path);
       return withWorkspaceLock(dir, workspace, { coverage, sources: location.sources }, async (locked) =>

@@ -18,6 +18,7 @@ import type { Committer } from '../git/commit-trees';
 import { makeCommit } from '../git/commits';
 import { isWithin } from '../git/paths';
 import { commitsMade, readReflog } from '../git/reflog';
+import { commitResult } from '../git/result-commit';
 import { gitFailure } from '../git/run-git';
 import { isRebasing, quitOperations } from '../git/unfinished-operations';
 import { storeOfRun } from '../store/layout';
@@ -29,6 +30,7 @@ import type { LockedWorkspace } from './workspace-lock';
 const NOWHERE: Branch = {
   has: async () => false,
   commit: () => Promise.reject(gitFailure('Cannot commit', 'the workspace is no longer in a git repository')),
+  commitResult: async () => null,
   move: async () => undefined,
   head: async () => null,
   movedByOthers: async () => null,
@@ -74,6 +76,10 @@ class RunBranch implements Branch {
 
   commit(...[parent, change, warn]: Parameters<Branch['commit']>): Promise<string | null> {
     return makeCommit(this.git, parent, change, warn).catch(this.failing);
+  }
+
+  commitResult(...[parent, result, warn]: Parameters<Branch['commitResult']>): Promise<string | null> {
+    return commitResult(this.git, parent, result, warn).catch(this.failing);
   }
 
   move(commit: string | null): Promise<string | undefined> {

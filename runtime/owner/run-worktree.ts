@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { branchOf } from '../core/decide/commits';
 import type { Location } from '../core/events';
 import { problem } from '../errors';
-import type { Repository } from '../git/repository';
+import { type Repository, readHead } from '../git/repository';
 import {
   branchInTheWay,
   createWorktree,
@@ -23,6 +23,14 @@ export async function checkBranchFree(run: string, repository: Repository): Prom
   const branch = branchOf(run);
   const existing = await branchInTheWay(repository, branch);
   if (existing) throw problem('branch-taken', { branch, existing });
+}
+
+export async function checkHasCommit(
+  repository: Repository | undefined,
+  askedBy: 'key' | 'load',
+): Promise<void> {
+  if (!repository || !(await readHead(repository)))
+    throw problem('worktree-without-commit', { inRepository: repository !== undefined, askedBy });
 }
 
 /** Where a new run will work. Whoever first takes that workspace builds it. */

@@ -9,7 +9,7 @@ import { awaitedLimit, fallbackOf } from '../core/limits';
 import { recheckOf } from '../core/proofs';
 import { gateOf } from '../core/requirements';
 import { ancestorsOf, childrenOf, outputsOf, replyOf, type StageState } from '../core/stage-state';
-import { type Moment, openRequests, type State } from '../core/state';
+import { type Moment, openRequests, type State, startOf } from '../core/state';
 import { resolveLocation, workingFolder } from '../store/run-location';
 import type { CriterionSummary, RunStatus, RunSummary, StageStatus, StageSummary } from '../summary';
 import { swappedFilesNote } from './swapped-files';
@@ -30,6 +30,11 @@ export function summarize(state: State, unrested: 'running' | 'interrupted'): Ru
     runningMs: runningMs(state, state.updated),
     usage: { ...state.usage },
     branch: state.branch && branchOf(state.id),
+    base: state.branch && {
+      workspace: resolveLocation(state.dir, state.location).workspace,
+      branch: startOf(state).baseBranch ?? null,
+      commit: state.branch.base,
+    },
     parent: state.ancestors.at(-1) ?? null,
     inputs: state.inputs,
     outputs: state.rest?.outputs ?? {},

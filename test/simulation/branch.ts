@@ -7,7 +7,8 @@ import type { FakeStore } from './store';
 export interface FakeCommit {
   id: string;
   parent: FakeCommit | undefined;
-  stage: string;
+  /** Null for the commit of the run's result. */
+  stage: string | null;
   time: number;
   files: Contents;
 }
@@ -38,6 +39,14 @@ export class FakeBranch implements Branch {
     const files = { ...parent?.files };
     for (const path in own) files[path] = trees.get(to)[path];
     this.store.commits.set(id, { id, parent, stage, time, files });
+    return id;
+  }
+
+  async commitResult(parentId: string | null, { time, to }: Parameters<Branch['commitResult']>[1]) {
+    await this.store.machine.turn('commit');
+    const id = `${parentId ?? ''}(result ${time} ${to.slice(-4)})`;
+    const files = this.store.trees.get(to);
+    this.store.commits.set(id, { id, parent: this.find(parentId), stage: null, time, files });
     return id;
   }
 

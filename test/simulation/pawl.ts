@@ -228,9 +228,13 @@ export class Pawl extends Run {
     return summary;
   }
 
-  private checkBranch({ location }: State): void {
-    if (this.scenario.plan.checkpoint.files === 'commit') checkBranch(this.oracle, this.world.branch.log());
-    else if (location.worktree) checkWorksCommits(this.oracle, this.world.branch.log());
+  private checkBranch({ location, rest }: State): void {
+    const log = this.world.branch.log();
+    const byStages = log.filter(({ stage }) => stage !== null);
+    if (this.scenario.plan.checkpoint.files === 'commit') checkBranch(this.oracle, byStages);
+    else if (location.worktree) checkWorksCommits(this.oracle, byStages);
+    if (location.worktree && rest?.status === 'passed')
+      checkKept(this.oracle, '', log.at(-1)?.files ?? {}, 'branch');
   }
 
   private asOwner(name: string, body: (recorder: Recorder) => Promise<RunSummary>) {

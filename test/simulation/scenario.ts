@@ -63,6 +63,7 @@ export function planOf(stages: Stage[], rest: Partial<Plan> = {}): Plan {
     name: 'simulated',
     description: null,
     root: '.',
+    worktree: false,
     inputs: {},
     outputs: {},
     checkpoint: { files: 'snapshot', include: [], exclude: [] },

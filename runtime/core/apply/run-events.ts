@@ -5,7 +5,7 @@ import type { Event, EventOf, Movement, Recorded, RunLevelEvent } from '../event
 import { sealMarkOf } from '../render/idempotency-key';
 import { worktreeOf } from '../stage-state';
 import type { Moment, State } from '../state';
-import { openRequests } from '../state';
+import { openRequests, startOf } from '../state';
 import { update } from '../update';
 import { addCheckpoint, applyPermanent } from './permanent-state';
 import { reopenRechecks } from './recheck-events';
@@ -136,6 +136,8 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
     update(branch, { kept: { head, upTo }, seen: head });
   },
 
+  'result-reached': addMoment,
+
   'clock-jumped'({ clock }, { ms }) {
     if (clock.since !== null) clock.since += ms;
   },
@@ -186,6 +188,7 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
   'workspace-replaced'(state, { location }) {
     const { progress } = state;
     state.location = location;
+    if (location.worktree) state.branch ??= { base: startOf(state).head, at: null, commits: new Map() };
     if (state.branch) state.branch.at = null;
     if (progress.workspace.tree) progress.restore ??= { cause: 'load', tree: progress.workspace.tree };
   },

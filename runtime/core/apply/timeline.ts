@@ -66,6 +66,15 @@ export function applyToProgress(progress: Progress, moment: Moment): void {
       if (plan !== moment.parent?.plan) setMembers(progress, progress.list, membersOf(plan.stages, null));
       applyRewind(progress, event.tree, moment);
       break;
+    case 'result-reached':
+      progress.branch = {
+        position: moment.position,
+        time: event.time,
+        parent: progress.branch,
+        stage: null,
+        ...event.commit,
+      };
+      break;
     case 'run-rested':
       for (const node of progress.stopped) node.stop = 'reported';
       break;

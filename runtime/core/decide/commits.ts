@@ -2,11 +2,11 @@
 
 import type { Result } from '../../../compiler/diagnostic';
 import { renderText } from '../../../compiler/expressions/evaluate';
-import type { ActOf } from '../actions';
+import { type ActOf, type Recording, record } from '../actions';
 import type { Commit } from '../events';
 import { gateScope } from '../render/scope';
 import type { BranchEntry, StageState } from '../stage-state';
-import type { State } from '../state';
+import { type State, startOf } from '../state';
 
 export function branchOf(run: string): string {
   return `pawl/${run}`;
@@ -61,6 +61,18 @@ export function commitFor(state: State, node: StageState): Result<Commit | undef
         },
       }
     : text;
+}
+
+/** The last step of a worktree run that passes, once its files are saved. Undefined if its branch has had it. */
+export function reachResult(state: State): Recording | undefined {
+  const { id, plan, location, progress } = state;
+  const [from, to, tip] = [startOf(state).tree, progress.workspace.tree, progress.branch];
+  if (!location.worktree || !from || !to) return undefined;
+  if (tip ? 'stage' in tip && tip.stage === null && tip.to === to : from === to) return undefined;
+  const subject =
+    plan.checkpoint.files === 'commit' ? `Changes made outside the stages of ${plan.name}` : plan.name;
+  const message = `${subject}\n\nThe run passed with these files.\n\nPawl-Run: ${id}`;
+  return record({ type: 'result-reached', commit: { message, from, to } });
 }
 
 function settledIn({ effects }: State, { identity, attempt }: StageState): Commit['settled'] {

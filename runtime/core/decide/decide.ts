@@ -11,7 +11,7 @@ import type { StageList, StageState } from '../stage-state';
 import type { State } from '../state';
 import { openRequests } from '../state';
 import { nextInStage } from './attempt';
-import { branchAct } from './commits';
+import { branchAct, reachResult } from './commits';
 import { finishStage, stopStage } from './finish-stage';
 import { hasRoom } from './groups-and-loops';
 import { stopClockIfOnlyWaiting } from './limits';
@@ -56,9 +56,16 @@ export function decide(state: State, busy: Busy): Recording | Act[] {
   if (stopClock) return stopClock;
   if (busy.size + acts.length > 0) return acts;
   const outcome = runOutcome(state);
-  const last = outcome.status === 'passed' ? recheckAtEnd(state) : undefined;
+  const last = outcome.status === 'passed' ? (recheckAtEnd(state) ?? commitResult(state)) : undefined;
   if (!last) return record({ type: 'run-rested', ...outcome });
   return last.type === 'record' ? last : [last];
+}
+
+function commitResult(state: State): Recording | Act | undefined {
+  const { stale, tree } = state.progress.workspace;
+  return state.location.worktree && stale && tree
+    ? { type: 'save-workspace', stage: null }
+    : reachResult(state);
 }
 
 /** The innermost lists go first, so that what has begun is finished before more is begun. */

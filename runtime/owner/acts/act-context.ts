@@ -30,6 +30,12 @@ export interface Branch {
     change: Commit & { stage: string; time: number },
     warn: (message: string) => void,
   ): Promise<string | null>;
+  /** Makes `parent` plus all that it lacks of the run's last files, or gives `parent`. The run's commits follow `since`. */
+  commitResult(
+    parent: string | null,
+    result: Commit & { since: string | null; time: number },
+    warn: (message: string) => void,
+  ): Promise<string | null>;
   /** Gives why it left the branch alone, if it had to. */
   move(commit: string | null): Promise<string | undefined>;
   /** Where the work has left it, in a run whose work may commit to it. */

@@ -15,7 +15,7 @@ export async function moveBranch(
   if (!branch || !git) throw new Error('The run has no branch');
   if (recorder.state.location.worktree) await keepPersonsMove(recorder, git);
   const { kept } = branch;
-  const unmade: Extract<BranchEntry, { stage: string }>[] = [];
+  const unmade: Extract<BranchEntry, { message: string }>[] = [];
   let head: string | null | undefined;
   for (
     let entry = tip;
@@ -36,15 +36,24 @@ export async function moveBranch(
       );
   }
   // A shallow clone may lack the commit that the run started from.
-  head ??= branch.base && !(await git.has(branch.base)) ? recorder.state.head : branch.base;
+  head ??= branch.base && !(await git.has(branch.base)) ? await headHere(recorder, git) : branch.base;
   const commits: Record<number, string> = {};
+  const warn = (message: string): void => recorder.notice('warning', message);
   for (const entry of unmade) {
-    head = await git.commit(head, entry, (message) => recorder.notice('warning', message));
+    const { stage } = entry;
+    head = await (stage === null
+      ? git.commitResult(head, { ...entry, since: kept?.head ?? branch.base }, warn)
+      : git.commit(head, { ...entry, stage }, warn));
     if (head) commits[entry.position] = head;
   }
   const obstacle = await git.move(head);
   recorder.record({ type: 'branch-moved', to: tip?.position ?? 0, commits });
   if (obstacle) recorder.notice('warning', obstacle);
+}
+
+/** Until a loaded run is resumed, the head that it knows is another clone's. */
+async function headHere({ state: { head, location } }: Recorder, git: Branch): Promise<string | null> {
+  return head && location.worktree && !(await git.has(head)) ? git.head(() => {}) : head;
 }
 
 /** The run's worktree has the files that a person committed there, so the run can go on from their commit. */

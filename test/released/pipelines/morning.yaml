@@ -1,0 +1,5 @@
+version: 2
+worktree: true
+stages:
+  - id: build
+    run: make
