@@ -57,12 +57,16 @@ export const LOOKING: CommandSpec[] = [
     help: 'show each requirement with its evidence and verdict',
     argument: RUN,
     options: [
-      { flags: '--format <format>', help: 'how to write it', choices: ['markdown', 'junit', 'html'] },
+      { flags: '--format <format>', help: 'how to write it', choices: ['markdown', 'junit', 'html', 'pr'] },
       { flags: '-o, --output <file>', help: 'write to this file, not to standard output', offers: 'files' },
       { flags: '--strict', help: 'exit 1 unless all passed on the final files, with no caution' },
       { flags: '--json', help: 'print what the report is made from' },
     ],
-    examples: ['pawl report >> "$GITHUB_STEP_SUMMARY"', 'pawl report --format html -o report.html'],
+    examples: [
+      'pawl report >> "$GITHUB_STEP_SUMMARY"',
+      'pawl report --format html -o report.html',
+      'pawl report --format pr > description.md',
+    ],
     load: async () => (await import('../commands/report')).report,
   },
 ];

@@ -16,6 +16,8 @@ const FORMATS = {
   junit: async (report: Report, patches: Patches) => (await import('../report/junit')).junit(report, patches),
   html: async (report: Report, patches: Patches) =>
     (await import('../report/html/page')).page(report, patches),
+  pr: async (_report: Report, _patches: Patches, dir: string) =>
+    (await import('../report/pr/description')).pullRequest(dir),
 };
 
 const MOST_REASONS = 20;
@@ -49,7 +51,7 @@ export async function report(context: Context, [id]: string[], options: Options)
   const found = await readReport(dir, ownFile(output));
   const text = context.json
     ? `${safeJson(found)}\n`
-    : await FORMATS[format](found, await readPatches(dir, found));
+    : await FORMATS[format](found, await readPatches(dir, found), dir);
   write(context, found, text, output);
   const reasons = strict ? (await import('../report/strict')).shortfalls(found) : [];
   if (reasons.length === 0) return EXIT.ok;

@@ -1,6 +1,8 @@
-// Escapes text for GitHub's Markdown.
+// Escapes text for GitHub's Markdown, and has the pieces that the formats written in it share.
 import { fenceFor } from '../../compiler/reporting/wording';
+import type { RunStatus, StageStatus } from '../../runtime/summary';
 import { withoutCiCommands } from '../terminal/safe-text';
+import type { Shown } from './condense';
 import { oneLine, screenLines } from './wording';
 
 /**
@@ -8,7 +10,28 @@ import { oneLine, screenLines } from './wording';
  * does not stop them: only a code span does.
  */
 const AUTOLINKED = /@|#\d|gh-\d|[0-9a-f]{7}|[^\s.]\.\p{L}{2}|\/\/|:[\w+-]+:|\$/iu;
+const BOLD = /(?<=^|\s)\*\*(\w[^*\n]*)\*\*(?=[\s.,:;]|$)/g;
+/** A code span counts only between spaces, so that its backticks never touch those of the next word. */
+const CODE_OR_WORD = /(\(?)`([^`\s][^`]*)`([).,;:!?]{0,3})(?= |$)|\S+/g;
 const SYNTAX = /[\\`*_[\]<>&~#]/g;
+
+export const SIGNS: Record<Shown | RunStatus | StageStatus, string> = {
+  passed: '✅',
+  qualified: '⚠️',
+  failed: '❌',
+  error: '❗',
+  'advisory-failed': '⚠️',
+  stale: '⚠️',
+  partial: '⚠️',
+  'no-evidence': '⚪',
+  waiting: '⏳',
+  running: '⏳',
+  paused: '⏸️',
+  cancelled: '⛔',
+  interrupted: '⛔',
+  pending: '⚪',
+  skipped: '➖',
+};
 
 export function code(source: string, most?: number): string {
   const line = withoutCiCommands(oneLine(source, most));
@@ -19,11 +42,25 @@ export function code(source: string, most?: number): string {
 
 /** Escapes text for any position in a line, even its start. */
 export function text(source: string, most?: number): string {
-  return oneLine(source, most)
-    .split(' ')
-    .map((word) => (AUTOLINKED.test(word) ? asCode(word) : word.replace(SYNTAX, '\\$&')))
-    .join(' ')
-    .replace(/^(\d+(?=[.)]( |$))|(?=[-+=|:]))/, '$1\\');
+  return atLineStart(oneLine(source, most).split(' ').map(escapeWord).join(' '));
+}
+
+/** The same for words that were written as Markdown. What stands in backticks is code, and bold type is dropped. */
+export function prose(source: string, most?: number): string {
+  const plain = oneLine(source.replace(BOLD, '$1'), most);
+  return atLineStart(
+    plain.replace(CODE_OR_WORD, (word, before, inside, after) =>
+      inside ? before + code(inside) + after : escapeWord(word),
+    ),
+  );
+}
+
+function escapeWord(word: string): string {
+  return AUTOLINKED.test(word) ? asCode(word) : word.replace(SYNTAX, '\\$&');
+}
+
+function atLineStart(line: string): string {
+  return line.replace(/^(\d+(?=[.)]( |$))|(?=[-+=|:]))/, '$1\\');
 }
 
 /** Wraps a word in a code span, leaving the punctuation around it outside. */
@@ -35,6 +72,20 @@ function asCode(word: string): string {
 
 export function row(cells: string[]): string {
   return `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
+}
+
+export function tableHead(...titles: string[]): string {
+  return `${row(titles)}\n${row(titles.map(() => '---'))}`;
+}
+
+/** How many of the parts, from the first, fit in `room` bytes. */
+export function fitting(parts: string[], room: number): number {
+  let left = room;
+  const over = parts.findIndex((part) => {
+    left -= Buffer.byteLength(part) + 2;
+    return left < 0;
+  });
+  return over < 0 ? parts.length : over;
 }
 
 /** Some lines of a program's output. */

@@ -1,9 +1,9 @@
-// A report for a pull request or a job summary.
+// A report for a comment or a job summary.
 import { hasInstances } from '../../compiler/kinds';
 import { count } from '../../compiler/reporting/wording';
 import { passedWith, qualifiedStages } from '../../runtime/reading/cautions';
 import type { Check, Report, Requirement } from '../../runtime/reading/report/shape';
-import type { Caution, Request, RunStatus, StageStatus } from '../../runtime/summary';
+import type { Caution, Request } from '../../runtime/summary';
 import { elapsed } from '../views/units';
 import {
   byFile,
@@ -16,7 +16,7 @@ import {
   type Shown,
   shownAs,
 } from './condense';
-import { block, code, row, text } from './markdown-text';
+import { block, code, fitting, row, SIGNS, tableHead, text } from './markdown-text';
 import {
   agentNotes,
   baseline,
@@ -55,24 +55,6 @@ const MOST_FAILURES = 10;
 const MOST_CHECKS = 8;
 const OUTPUT_LINES = 25;
 const PATCH_LINES = 60;
-
-const SIGNS: Record<Shown | RunStatus | StageStatus, string> = {
-  passed: '✅',
-  qualified: '⚠️',
-  failed: '❌',
-  error: '❗',
-  'advisory-failed': '⚠️',
-  stale: '⚠️',
-  partial: '⚠️',
-  'no-evidence': '⚪',
-  waiting: '⏳',
-  running: '⏳',
-  paused: '⏸️',
-  cancelled: '⛔',
-  interrupted: '⛔',
-  pending: '⚪',
-  skipped: '➖',
-};
 
 export function markdown(report: Report, patches: Patches = new Map()): string {
   const { status, reason, requirements } = report;
@@ -119,16 +101,6 @@ export function markdown(report: Report, patches: Patches = new Map()): string {
 
 function section(title: string, blocks: string[]): string[] {
   return blocks.some(Boolean) ? [`### ${title}`, ...blocks] : [];
-}
-
-/** How many of the parts, from the first, fit in `room` bytes. */
-function fitting(parts: string[], room: number): number {
-  let left = room;
-  const over = parts.findIndex((part) => {
-    left -= Buffer.byteLength(part) + 2;
-    return left < 0;
-  });
-  return over < 0 ? parts.length : over;
 }
 
 function leftOut(amount: number, noun: string): string {
@@ -243,10 +215,6 @@ function evidence(check: Check, others: number, cautions: CautionsOn): string {
   const where = `${code(check.stage, 120)}${others > 0 ? ` and ${count(others, 'other')}` : ''}`;
   const notes = [...cautions(check).map(cautionRemark), ...remarks(check)];
   return [`${what} in ${where}`, ...notes.map((remark) => text(remark, 300))].join(' · ');
-}
-
-function tableHead(...titles: string[]): string {
-  return `${row(titles)}\n${row(titles.map(() => '---'))}`;
 }
 
 /** The table of stages. Instances that passed, were skipped or are pending are only counted. */

@@ -108,6 +108,6 @@ export async function storedFile(store: string, tree: TreeId, path: string): Pro
     : null;
 }
 
-function gitOf(store: string): Git {
+export function gitOf(store: string): Git {
   return isolatedGit(join(store, 'files.git'), store);
 }

@@ -161,7 +161,7 @@ function forShow({ stages, ...values }: Scope, state: State): Scope {
   };
 }
 
-function withoutSeals(text: string, { mark }: State): string {
+export function withoutSeals(text: string, { mark }: State): string {
   return text.replace(/\*{3}[\w.-]+:([\w-]+)\*{3}/g, (seal, tail: string) =>
     tail.startsWith(mark) ? '***' : seal,
   );

@@ -1,0 +1,137 @@
+// What a reviewer must not miss: what failed or is unfinished, cautions, and checks that were changed.
+import { groupBy } from '../../../compiler/group-by';
+import { holdsStages } from '../../../compiler/kinds';
+import { count } from '../../../compiler/reporting/wording';
+import { failedStages } from '../../../runtime/reading/cautions';
+import type { Proposal } from '../../../runtime/reading/report/proposal';
+import type { Report } from '../../../runtime/reading/report/shape';
+import { type RunStatus, writtenPath } from '../../../runtime/summary';
+import { type Failure, failuresOf } from '../condense';
+import { block, prose, text } from '../markdown-text';
+import { waitsFor } from '../wording';
+import { folded, places, within } from './parts';
+
+const ROOM = { unfinished: 6000, outputs: 4000, cautions: 5000 };
+const MOST_OUTPUTS = 3;
+const OUTPUT_LINES = 12;
+
+const STATUSES: Record<Exclude<RunStatus, 'passed'>, string> = {
+  failed: 'failed',
+  waiting: 'is waiting for a person',
+  paused: 'is paused',
+  running: 'is still going',
+  cancelled: 'was cancelled',
+  interrupted: 'was interrupted',
+};
+
+/** An alert for the top. Empty unless the work is incomplete, or the description no longer fits the branch. */
+export function warning({ report, result }: Proposal): string {
+  const failed = failedStages(report).length;
+  const lines = [
+    report.status !== 'passed'
+      ? `This is not finished: the run that makes it ${STATUSES[report.status]}.`
+      : failed > 0 && `This is not complete: ${count(failed, 'stage')} failed, as “Not done” explains.`,
+    result?.moved &&
+      'The branch has moved since the run. Only what the run committed is described and was checked.',
+  ].filter(Boolean);
+  return lines.length > 0 ? `> [!WARNING]\n> ${lines.join(' ')}` : '';
+}
+
+export function notDone(proposal: Proposal): string[] {
+  const { report } = proposal;
+  const failures = failuresOf(report).filter(({ check }) => !check?.advisory);
+  const groups = [
+    ...groupBy(
+      failures,
+      (failure) => `${writtenPath(failure.stage.id)}\n${failureText(proposal, failure)}`,
+    ).values(),
+  ] as [Failure, ...Failure[]][];
+  const idsOf = (group: Failure[]): string[] => group.map(({ stage }) => stage.id);
+  const items = [
+    ...(report.reason && failures.length === 0 && report.status === 'failed'
+      ? [prose(report.reason, 400)]
+      : []),
+    ...groups.map((group) => `${places(idsOf(group), 40)} ${failureText(proposal, group[0])}`),
+    ...report.waiting.map((request) => `${places([request.stage])} ${waitsFor(request)}.`),
+    ...unfinished(report),
+  ];
+  const outputs = groups.slice(0, MOST_OUTPUTS).flatMap(([{ stage, check }]) => {
+    const { output } = check ?? stage;
+    const keep = check?.evidence === 'tests' ? 'first' : 'last';
+    return output?.trim() ? `${places([stage.id])}:\n\n${block(output, OUTPUT_LINES, keep)}` : [];
+  });
+  return [
+    within(
+      items.map((item) => `- ${item}`),
+      ROOM.unfinished,
+      'item',
+    ),
+    outputs.length > 0 ? folded('Output', within(outputs, ROOM.outputs, 'output', '\n\n')) : '',
+  ];
+}
+
+function failureText({ work }: Proposal, { stage, check }: Failure): string {
+  const tries = stage.attempts > 1 && !check?.rechecked ? ` after ${stage.attempts} attempts` : '';
+  const lead = check?.rechecked ? 'passed, but no longer meets' : `failed${tries}${check ? ' on' : '.'}`;
+  return [
+    check ? `${lead} “${prose(check.text, 300)}”` : lead,
+    prose((check ? check.message : stage.reason) ?? '', 300),
+    work[stage.id]?.leftOut && 'That work is left out.',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function unfinished({ stages, waiting }: Report): string[] {
+  const asking = new Set(waiting.map(({ stage }) => stage));
+  const parents = new Set(stages.map(({ parent }) => parent));
+  const byId = new Map(stages.map((stage) => [stage.id, stage]));
+  // What follows a failure in its own group is explained by that.
+  const open = stages.filter(
+    ({ id, kind, status, parent }) =>
+      !['passed', 'failed', 'skipped'].includes(status) &&
+      !asking.has(id) &&
+      !(holdsStages(kind) && parents.has(id)) &&
+      !(parent?.endsWith(']') && byId.get(parent)?.status === 'failed'),
+  );
+  return [...groupBy(open, ({ attempts }) => (attempts > 0 ? 'Not finished' : 'Not started'))].map(
+    ([words, some]) =>
+      `${words}: ${places(
+        some.map(({ id }) => id),
+        20,
+      )}.`,
+  );
+}
+
+export function forReview({ report, work }: Proposal): string[] {
+  const notes = [
+    ...report.stages.flatMap(({ id, status }) =>
+      status === 'passed' && !work[id]?.leftOut
+        ? (work[id]?.acceptedChecks ?? []).map((note) => ({ stage: id, note: prose(note, 500) }))
+        : [],
+    ),
+    // The advice that follows the finding is for whoever writes the pipeline.
+    ...report.cautions.map(({ stage, kind, message }) => ({
+      stage,
+      note: kind === 'no-change' ? 'The agent changed no file.' : prose(message, 500),
+    })),
+    ...failuresOf(report).flatMap(({ stage, check }) =>
+      check?.advisory
+        ? {
+            stage: stage.id,
+            note: `An advisory check failed: “${prose(check.text, 300)}” ${prose(check.message ?? '', 300)}`,
+          }
+        : [],
+    ),
+    ...report.stages.flatMap(({ id, messages }) =>
+      messages.map(({ by, message }) => ({
+        stage: id,
+        note: `${text(by, 80)} told the agent: “${prose(message, 300)}”`,
+      })),
+    ),
+  ];
+  const items = [...groupBy(notes, ({ note }) => note)].map(
+    ([note, alike]) => `- ${places([...new Set(alike.map(({ stage }) => stage))])}: ${note}`,
+  );
+  return [within(items, ROOM.cautions, 'note')];
+}
