@@ -44,12 +44,14 @@ export const CODES = {
   'bad-path': error('A path under `isolation` is not one plain path inside the workspace.'),
   'bad-uses': error('The file in `uses` cannot be read, or has an error.'),
   'bad-prompt-file': error('The file in `prompt-file` cannot be read, or has an error.'),
-  'unused-setup': warning('The file in `uses` has `root` or `hooks`, which apply only when it is run alone.'),
+  'unused-setup': warning(
+    'The file in `uses` has `root`, `hooks` or `env-file`, which apply only when it is run alone.',
+  ),
   'unused-policy': hint(
-    'The file in `uses` has `checkpoint`, `isolation` or `budget`, which apply only when it is run alone.',
+    'The file in `uses` has `checkpoint`, `isolation`, `budget` or `worktree`, which apply only when it is run alone.',
   ),
   'needs-checkpoints': error(
-    '`protect`, `guard`, `restore`, `isolated`, `isolation`, `include` or `exclude` needs the file checkpoints that `files: none` turns off.',
+    '`protect`, `guard`, `restore`, `isolated`, `isolation`, `worktree`, `include` or `exclude` needs the file checkpoints that `files: none` turns off.',
   ),
   'skippable-approval': warning(
     'An effect follows an approval that `if` can skip, or that `on-fail: continue` passes over, so it can happen unapproved.',
@@ -78,6 +80,9 @@ export const CODES = {
   ),
   'bad-ignore': warning('A comment that should silence a warning does not.'),
   'unused-input': warning('No expression reads an input, so giving it changes nothing.'),
+  'unexpanded-variable': warning(
+    'A value under `env` has a `$NAME` that is meant to be expanded, but it is passed on as text.',
+  ),
   'unused-agent': warning('No prompt and no judge goes to an agent.'),
   'cannot-fail': warning('A check passes whatever the work did, so it proves nothing.'),
   'futile-retry': warning('Another attempt would end as the first did, so `retry` only costs time.'),

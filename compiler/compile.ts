@@ -12,7 +12,7 @@ import type { Ignore } from './reporting/ignores';
 import { RULES } from './rules';
 import { type Script, scriptsOf } from './shell/commands';
 import type { RequirementsFile } from './specs/file';
-import { type Mapping, scalar } from './yaml/tree';
+import { child, type Mapping, scalar, scalars } from './yaml/tree';
 
 export type { ReadFile };
 
@@ -90,6 +90,7 @@ function emitPipeline(
     },
     isolation: emitIsolation(node, sites('hook')),
     keep: emitKeep(node, report),
+    envFiles: scalars(child(node, 'env-file')).map((path) => emitLiteral(path, 'env-file', report)),
     secrets: policy.secrets,
     budget: emitBudget(node, report),
     hooks: emitHooks(node, { env, shell: defaults.shell ?? null }, sites('hook')),

@@ -13,6 +13,7 @@ const DEFAULT_PLAN: Omit<Plan, 'format' | 'name' | 'stages'> = {
   checkpoint: { files: 'auto', include: [], exclude: [] },
   isolation: { link: [], copy: [], setup: null },
   keep: { runs: null, ageMs: null },
+  envFiles: [],
   secrets: [],
   budget: { timeMs: null, cost: null },
   hooks: { start: null, stop: null, waiting: null, env: {}, shell: null },

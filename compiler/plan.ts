@@ -21,6 +21,8 @@ export interface Plan {
   isolation: Isolation;
   /** What `pawl gc` keeps of finished runs. Null leaves a limit to the command. */
   keep: { runs: number | null; ageMs: number | null };
+  /** Dotenv files, relative to the pipeline's folder. Their values are no part of the plan. */
+  envFiles: string[];
   /** Names of environment variables. */
   secrets: string[];
   /** `cost` is in US dollars. */

@@ -3,7 +3,7 @@ import { count, fitText, listSome } from '../../compiler/reporting/wording';
 import { briefNames } from '../../runtime/git/newly-ignored';
 import { Fold } from '../../runtime/reading/fold';
 import { type Review, readReview } from '../../runtime/reading/review';
-import { Secrets } from '../../runtime/runner/secrets/secrets';
+import { secretsOf } from '../../runtime/runner/secrets/env-files';
 import type { ChangedChecks, Request, RunSummary } from '../../runtime/summary';
 import type { Context } from '../context';
 import { dim, indent, type Line, paragraphs, WRAP } from '../terminal/line';
@@ -23,7 +23,7 @@ export async function readReviews(dir: string, requests: Request[]): Promise<Map
   const asked = requests.filter(({ kind }) => kind === 'approval' || kind === 'checks');
   if (asked.length === 0) return reviews;
   const { state } = new Fold(dir);
-  const secrets = new Secrets(state.plan, state.mark);
+  const secrets = secretsOf(state);
   for (const request of asked.slice(0, MOST_REVIEWS)) {
     const review = await readReview(state, request);
     if (review) reviews.set(request.id, { ...review, patch: secrets.mask(review.patch) });

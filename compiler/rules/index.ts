@@ -29,6 +29,7 @@ import { skippableApproval } from './skippable-approval';
 import { swallowedGate } from './swallowed-gate';
 import { uncoveredRequirement } from './uncovered-requirement';
 import { undeclaredEffect } from './undeclared-effect';
+import { unexpandedVariable } from './unexpanded-variable';
 import { unfinishedStage } from './unfinished-stage';
 import { unguardedTests } from './unguarded-tests';
 import { unusedAgent } from './unused-agent';
@@ -63,6 +64,7 @@ export const RULES: Rule[] = [
   skippableApproval,
   swallowedGate,
   undeclaredEffect,
+  unexpandedVariable,
   unfinishedStage,
   unusedPolicy,
   writerAmongReaders,

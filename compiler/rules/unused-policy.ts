@@ -5,7 +5,7 @@ import { scalar } from '../yaml/tree';
 const FOR_RUNNING_ALONE = [
   {
     code: 'unused-setup',
-    keys: ['root', 'hooks'],
+    keys: ['root', 'hooks', 'env-file'],
     fix: "Its stages run in this pipeline's workspace, between this pipeline's hooks: set up here what they need.",
   },
   {

@@ -19,6 +19,7 @@ export function sameGate(a: Stage, b: Stage): boolean {
 
 const SPELLING: Record<string, string> = {
   timeoutMs: 'timeout',
+  envFiles: 'env-file',
   onFail: 'on-fail',
   idempotencyKey: 'idempotency-key',
   pause: 'checkpoint.pause',

@@ -53,13 +53,18 @@ export const starting = {
   'include-left-out': ({ glob, path }: { glob: string; path: string }) =>
     refused(
       `"checkpoint.include" has "${glob}", but no checkpoint can hold ${path}: it is a nested repository, ` +
-        'another user\'s folder, or named under "isolation". Remove the glob.',
+        'another user\'s folder, or named under "isolation" or "env-file". Remove the glob.',
     ),
 
   'invalid-values': ({ messages }: { messages: string[] }) => refused(messages.join('\n')),
 
-  'missing-secrets': ({ names }: { names: string[] }) =>
-    refused(`The pipeline needs these secrets, which are not set in the environment:${bullets(names)}`),
+  'missing-secrets': ({ names, files }: { names: string[]; files: string[] }) =>
+    refused(
+      `The pipeline needs these secrets, which are not set in ${['the environment', ...files].join(' or ')}:${bullets(names)}`,
+    ),
+
+  'bad-env-file': ({ flaws }: { flaws: string[] }) =>
+    refused(`The pipeline's "env-file" cannot be used:${bullets(flaws)}`),
 
   'start-hook-failed': ({ cause }: { cause: string }) => refused(`No stage was started. ${cause}`),
 

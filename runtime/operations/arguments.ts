@@ -7,7 +7,7 @@ import { resolveFields } from '../../compiler/values/fields';
 import type { StageState } from '../core/stage-state';
 import type { State } from '../core/state';
 import { problem } from '../errors';
-import { Secrets } from '../runner/secrets/secrets';
+import { secretsOf } from '../runner/secrets/env-files';
 import { writtenPath } from '../summary';
 
 /** Values as they are, or as `text` that is read by its field's type. */
@@ -17,10 +17,11 @@ export interface Given {
 }
 
 /** The run's inputs as they would be stored, with those given in place of its own. */
-export function changeInputs({ plan, mark, inputs }: State, { values, text }: Given = {}): Values {
+export function changeInputs(state: State, { values, text }: Given = {}): Values {
+  const { plan, inputs } = state;
   const resolved = resolveFields(plan.inputs, { values: { ...inputs, ...values }, text }, 'input');
   if (!resolved.ok) throw problem('invalid-values', resolved);
-  return new Secrets(plan, mark).seal(resolved.value);
+  return secretsOf(state).seal(resolved.value);
 }
 
 /** The stage that a person named. */

@@ -17,7 +17,8 @@ import type { Observer } from '../progress';
 import { Fold } from '../reading/fold';
 import { checkStillThere } from '../reading/runs';
 import { summarize } from '../reading/summarize';
-import { Secrets, secretNames } from '../runner/secrets/secrets';
+import { secretsOf } from '../runner/secrets/env-files';
+import { secretNames } from '../runner/secrets/secrets';
 import { syncArtifacts } from '../store/artifacts';
 import { localDisk } from '../store/disk';
 import { Journal } from '../store/journal';
@@ -143,7 +144,7 @@ function setOutputs(state: State, path: string, given: Given): Event {
   return {
     type: 'outputs-set',
     stage: path,
-    outputs: new Secrets(state.plan, state.mark).seal(resolved.value),
+    outputs: secretsOf(state).seal(resolved.value),
   };
 }
 

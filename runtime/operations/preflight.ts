@@ -7,6 +7,7 @@ import type { Progress } from '../core/state';
 import { problem } from '../errors';
 import { coveredGlob, protectsInside } from '../git/globs';
 import { findEngine } from '../runner/container/find-engine';
+import type { EnvFiles } from '../runner/secrets/env-files';
 
 const FINISHED = ['passed', 'skipped', 'failed'];
 
@@ -52,7 +53,8 @@ export function checkCheckpointNeeds(plan: Plan, coverage: Coverage | null): voi
   }
 }
 
-export function checkSecrets({ secrets }: Plan): void {
-  const names = secrets.filter((name) => !process.env[name]);
-  if (names.length > 0) throw problem('missing-secrets', { names });
+export function checkSecrets({ secrets, envFiles }: Plan, { env, flaws }: EnvFiles): void {
+  if (flaws.length > 0) throw problem('bad-env-file', { flaws });
+  const names = secrets.filter((name) => !env[name]);
+  if (names.length > 0) throw problem('missing-secrets', { names, files: envFiles });
 }

@@ -12,6 +12,7 @@ import { asOwner } from '../owner/run-lock';
 import type { FilesChoice } from '../owner/shown-files';
 import { sharedWorkspace, withRunWorkspace } from '../owner/workspace-lock';
 import { summarize } from '../reading/summarize';
+import { envFilesOf } from '../runner/secrets/env-files';
 import type { RunSummary } from '../summary';
 import { changeInputs, checkUntil, type Given } from './arguments';
 import { inheritEffects } from './inherited-effects';
@@ -54,7 +55,7 @@ export async function resumeOwned(
     await runPendingStopHook(recorder, 'interrupted');
     return summarize(state, 'interrupted');
   }
-  checkSecrets(state.plan);
+  checkSecrets(state.plan, envFilesOf(state));
   await real.finishRewinds(state, options);
 
   return real.withRunWorkspace(recorder, async (locked) => {

@@ -13,7 +13,7 @@ import { PawlError, problem } from '../errors';
 import { currentBranch } from '../git/branches';
 import { type Checkpoints, dropIndex, openCheckpoints } from '../git/checkpoints';
 import { excludePath, readCoverage, withGlobs } from '../git/covered-files';
-import { readHead } from '../git/repository';
+import { committedFiles, readHead } from '../git/repository';
 import { drive, type RunOptions } from '../owner/drive-run';
 import { Recorder } from '../owner/recorder';
 import { checkBranchFree, checkHasCommit, planWorktree } from '../owner/run-worktree';
@@ -26,13 +26,14 @@ import {
 } from '../owner/workspace-lock';
 import { pipelinePath } from '../reading/runs';
 import { swappedFilesWarnings } from '../reading/swapped-files';
+import { envFilePaths, readEnvFiles } from '../runner/secrets/env-files';
 import { Secrets } from '../runner/secrets/secrets';
 import { localDisk } from '../store/disk';
 import { realPath, storeOfPipeline } from '../store/find-store';
 import { Journal } from '../store/journal';
 import { removeRun } from '../store/layout';
 import { holding, lockFilesShared } from '../store/lock';
-import { describeLocation, resolveLocation } from '../store/run-location';
+import { describeLocation, isInside, portable, resolveLocation } from '../store/run-location';
 import type { RunSummary } from '../summary';
 import { awakeMs } from '../system/timers';
 import { checkUntil } from './arguments';
@@ -58,9 +59,10 @@ export async function startRun(options: StartOptions): Promise<RunSummary> {
   const { plan } = options;
   const given = resolveFields(plan.inputs, { values: options.inputs }, 'input');
   if (!given.ok) throw problem('invalid-values', given);
-  checkSecrets(plan);
-  await checkEngine(plan.stages);
   const pipeline = pipelinePath(options.file);
+  const envFiles = readEnvFiles(plan, pipeline);
+  checkSecrets(plan, envFiles);
+  await checkEngine(plan.stages);
   const workspace = findWorkspace(realPath(resolve(dirname(pipeline), plan.root)));
   const { path, repository } = workspace;
   const store = storeOfPipeline(pipeline, plan.root, repository);
@@ -70,11 +72,11 @@ export async function startRun(options: StartOptions): Promise<RunSummary> {
   if (inWorktree && !options.worktree) await checkHasCommit(repository, 'key');
 
   return withNewRun(store, options.id, async (id, dir) => {
-    const coverage = await coverageFor(plan, workspace);
+    const coverage = await coverageFor(plan, workspace, envFilePaths(plan, pipeline));
     checkCheckpointNeeds(plan, coverage);
     if (plan.checkpoint.files === 'commit' && repository) await checkBranchFree(id, repository);
     const seed = randomUUID();
-    const inputs = new Secrets(plan, sealMarkOf(seed)).seal(given.value);
+    const inputs = new Secrets(plan, sealMarkOf(seed), envFiles.env).seal(given.value);
     const first = async (files: Checkpoints | null, worktree?: Location['worktree']): Promise<Start> => {
       const head = coverage && repository ? await readHead(repository) : null;
       const hasBranch = repository && (inWorktree || plan.checkpoint.files === 'commit');
@@ -129,11 +131,16 @@ type Start = Recorded<EventOf<'run-started'>>;
 async function coverageFor(
   { checkpoint, isolation }: Plan,
   { path, repository }: Workspace,
+  envFiles: string[],
 ): Promise<Coverage | null> {
   const { files } = checkpoint;
   if (files === 'commit' && !repository) throw problem('needs-repository');
   if (files === 'none' || (files === 'auto' && !repository)) return null;
-  return [...isolation.link, ...isolation.copy].reduce(
+  // An env file's values are never stored, even where nobody has told git to ignore it.
+  const inside = envFiles.flatMap((file) => [file, realPath(file)]).filter((file) => isInside(path, file));
+  const committed = repository && inside.length > 0 ? await committedFiles(path) : undefined;
+  const unsaved = new Set(inside.map((file) => portable(path, file)).filter((file) => !committed?.has(file)));
+  return [...isolation.link, ...isolation.copy, ...unsaved].reduce(
     excludePath,
     withGlobs(await readCoverage(path), checkpoint),
   );

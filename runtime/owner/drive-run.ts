@@ -96,7 +96,9 @@ export function drive(
     const signal = options.signal && !options.signal.aborted ? options.signal : NEVER;
     const goesOn = state.plan.hooks.stop && state.progress.running.size > 0;
     const before = goesOn ? await runner.files?.snapshot() : undefined;
-    await hooks.stop(typeof rest === 'string' ? 'failed' : rest.status, signal);
+    const { status, reason } =
+      typeof rest === 'string' ? ({ status: 'failed', reason: rest } as const) : rest;
+    await hooks.stop(status, signal, status === 'failed' ? reason : '');
     if (before) await noteHookWrites(recorder, runner, before);
     await maskLateOutputs(state, runner.commands.secrets);
     if (typeof rest === 'string') throw problem('start-hook-failed', { cause: rest });

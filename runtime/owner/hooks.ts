@@ -7,6 +7,7 @@ import { renderText } from '../../compiler/expressions/evaluate';
 import type { Invocation } from '../core/actions';
 import { renderHook } from '../core/render/job';
 import { runScope } from '../core/render/scope';
+import { childrenOf } from '../core/stage-state';
 import type { State } from '../core/state';
 import { copyIgnored } from '../git/copy-ignored';
 import type { Hook } from '../progress';
@@ -17,6 +18,8 @@ import { localDisk, writeSynced } from '../store/disk';
 import { hookLogFile } from '../store/layout';
 import { resolveLocation } from '../store/run-location';
 import type { Request, RunStatus } from '../summary';
+
+const LONGEST_MESSAGE = 8000;
 
 export class Hooks {
   /** The file that keeps the `stop` hook until it has run, so that it outlasts a kill and a change of plan. */
@@ -41,9 +44,15 @@ export class Hooks {
   }
 
   /** Runs the `stop` hook if one is pending. A hook that is cut short stays pending. */
-  async stop(status: RunStatus, signal: AbortSignal): Promise<void> {
+  async stop(status: RunStatus, signal: AbortSignal, reason = ''): Promise<void> {
     if (!existsSync(this.pending)) return;
-    this.warn(await this.run('stop', this.readPending(), { PAWL_STATUS: status }, signal));
+    const variables = {
+      PAWL_STATUS: status,
+      PAWL_STAGE: (reason && failedStage(this.state)) ?? '',
+      // No program starts with a variable that is very long, or holds a NUL.
+      PAWL_MESSAGE: reason.replaceAll('\0', '').slice(0, LONGEST_MESSAGE),
+    };
+    this.warn(await this.run('stop', this.readPending(), variables, signal));
     if (!signal.aborted) rmSync(this.pending, { force: true });
   }
 
@@ -116,6 +125,16 @@ export class Hooks {
   private warn(message: string | undefined): void {
     if (message) this.commands.shared.observer({ type: 'notice', level: 'warning', message });
   }
+}
+
+/** The innermost stage that stopped the run, or else one whose criterion failed when it was checked again. */
+function failedStage({ progress, halt }: State): string | undefined {
+  if (halt) return undefined;
+  let [node] = progress.stopped;
+  for (let inner = node; inner; inner = childrenOf(inner).find(({ stop }) => stop)) node = inner;
+  const check = [...progress.rechecks.checks.values()].find(({ failure }) => failure);
+  const [proof] = check ? [...check.inPlace.proofs, ...check.clean.proofs] : [];
+  return (node ?? proof?.node)?.path;
 }
 
 /** Whether the run's last owner died before its `stop` hook had run. */

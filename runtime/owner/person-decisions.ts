@@ -5,7 +5,7 @@ import { resolveFields } from '../../compiler/values/fields';
 import type { Event, Ruling } from '../core/events';
 import { openRequests, type State, stageAt } from '../core/state';
 import { problem } from '../errors';
-import { Secrets } from '../runner/secrets/secrets';
+import { secretsOf } from '../runner/secrets/env-files';
 import type { Request, RunStatus, Via } from '../summary';
 
 export type Decision = {
@@ -65,7 +65,7 @@ export function decisionEvent(state: State, decision: Decision): Event {
 }
 
 function ruling(state: State, request: Request, decision: Decision): Ruling {
-  const secrets = new Secrets(state.plan, state.mark);
+  const secrets = secretsOf(state);
   const values = (text: Record<string, string>, noun: 'answer' | 'output'): Values => {
     const resolved = resolveFields(request.fields ?? {}, { text }, noun);
     if (!resolved.ok) throw problem('invalid-values', resolved);

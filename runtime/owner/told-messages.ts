@@ -5,7 +5,7 @@ import type { EventOf } from '../core/events';
 import { phaseOf } from '../core/stage-state';
 import type { State } from '../core/state';
 import { problem } from '../errors';
-import { Secrets } from '../runner/secrets/secrets';
+import { secretsOf } from '../runner/secrets/env-files';
 import { currentUser } from './person-decisions';
 
 export interface Telling {
@@ -26,6 +26,6 @@ export function messageEvent(state: State, { message, stage }: Telling): EventOf
   if (!node) throw problem('no-working-agent', { run, stage, stages });
   if (other) throw problem('several-agents', { run, stages });
   if (node.stage.effect === 'once' && node.attempt?.live) throw problem('tell-once', { stage: node.path });
-  const masked = new Secrets(state.plan, state.mark).mask(message);
+  const masked = secretsOf(state).mask(message);
   return { type: 'message-told', stage: node.path, by: currentUser(), message: masked };
 }

@@ -17,6 +17,8 @@ export interface RunResources {
   runDir: string;
   launcher: Pick<Launcher, 'run'>;
   environment: Record<string, string>;
+  /** The names in `environment` that only `env-file` gives, and all those in it that are no secrets. */
+  envFiles: { given: string[]; open: string[] };
   secrets: Secrets;
   observer: Observer;
   /** The warnings that are given only once. */

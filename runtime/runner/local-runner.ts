@@ -1,5 +1,6 @@
 // The runner of a directory on this machine.
 
+import { listSome } from '../../compiler/reporting/wording';
 import type { ActOf, Job } from '../core/actions';
 import type { State } from '../core/state';
 import type { Checkpoints } from '../git/checkpoints';
@@ -23,7 +24,8 @@ import {
   type Runner,
   withTree,
 } from './runner';
-import { Secrets } from './secrets/secrets';
+import { envFilesOf } from './secrets/env-files';
+import { Secrets, secretNames } from './secrets/secrets';
 import { runCommandWork, runProbe } from './work/command';
 import { thenMasked } from './work/outputs';
 import { runAgent } from './work/prompt';
@@ -88,21 +90,32 @@ export interface RunnerOptions extends DirectoryFiles {
 
 /** Opens the runner of a run's workspace. None of its processes outlives `body`. */
 export async function withLocalRunner<T>(
-  { id, dir, plan, mark }: Pick<State, 'id' | 'dir' | 'plan' | 'mark'>,
+  { id, dir, plan, mark, location }: Pick<State, 'id' | 'dir' | 'plan' | 'mark' | 'location'>,
   { workspace, files, excludedFromRestore, lockFds, inWorktree }: RunnerOptions,
   observer: Observer,
   body: (runner: LocalRunner) => Promise<T>,
 ): Promise<T> {
-  const base = { ...baseEnvironment(dir), PAWL_RUN_ID: id, PAWL_RUN_DIR: dir };
+  const envFiles = envFilesOf({ plan, dir, location });
+  for (const message of envFiles.flaws) observer({ type: 'notice', level: 'warning', message });
+  if (envFiles.overridden.length > 0) {
+    const message = `The environment overrides "env-file" for ${listSome(envFiles.overridden)}.`;
+    observer({ type: 'notice', level: 'info', message });
+  }
+  const base = { ...baseEnvironment(dir), ...envFiles.given, PAWL_RUN_ID: id, PAWL_RUN_DIR: dir };
   const environment = inWorktree
     ? await forWorktree(base, workspace, plan.isolation)
     : forWorkspace(base, workspace);
-  const secrets = new Secrets(plan, mark);
+  const secrets = new Secrets(plan, mark, envFiles.env);
+  const named = secretNames(plan);
   const launcher = openLauncher({ dir, lockFds });
   const shared = {
     runDir: dir,
     launcher,
     environment,
+    envFiles: {
+      given: Object.keys(envFiles.given),
+      open: envFiles.names.filter((name) => !named.includes(name)),
+    },
     secrets,
     observer,
     said: new Set<string>(),

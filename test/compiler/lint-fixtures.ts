@@ -39,6 +39,25 @@ export const LINT_FIXTURES: Record<string, Fixture[]> = {
     [TICKET + work(), /"ticket"/, TICKET + work('cwd: ${{ inputs[run.id] }}')],
     [uses('fix.yaml', 'with: { ticket: A-1 }'), /"ticket"/, undefined, { 'fix.yaml': TICKET + work() }],
   ],
+  'unexpanded-variable': [
+    [
+      `env:\n  PATH: ./tools:«$PATH»\n${work()}`,
+      /export PATH=".\/tools:\$PATH"/,
+      stage('run: PATH="./tools:$PATH" make'),
+    ],
+    near(work('env:', '  CACHE: «${HOME}»/cache'), /not expanded/, '${HOME}', '.'),
+    near(work('env:', '  CI: «$CI»'), /Remove it/, '$CI', 'yes'),
+    near(
+      work('secrets: [KEY]', 'env:', '  AUTH: Bearer «$KEY»'),
+      /export AUTH/,
+      'Bearer $KEY',
+      'US$5 or $USD',
+    ),
+    near(work('env:', '  HASH: «$DB_HASH»'), /HASH/, '$DB_HASH', '$2b$10$N9qo8uLOickgx2ZMRZoMye'),
+    near(work('env:', '  LOG: «${LEVEL}»'), /LOG/, 'LOG:', 'LOG_FORMAT:'),
+    near(work('env:', '  LATER: «$HOME»/x'), /LATER/, '$HOME', 'ls $HOME'),
+    near(stage('run: echo "$DIR"', 'env:', '  DIR: «$HOME»'), /DIR/, 'echo', 'eval echo'),
+  ],
   'unused-agent': [
     [BOTH + stage('prompt: Fix it.', 'agent: coder'), /"critic"/, CODER + stage('prompt: Fix it.')],
     [

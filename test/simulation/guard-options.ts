@@ -27,6 +27,8 @@ const JUDGE = {
   env: {},
   mcp: {},
   permissions: Object.fromEntries(TOOL_KINDS.map((kind) => [kind, 'allow'])),
+  waitMs: 0,
+  fallback: null,
 };
 const MODES = ['ask', 'ask', 'ask', 'judge', 'judge', 'fail', 'fail', 'warn', 'off'] as const;
 

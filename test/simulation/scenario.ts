@@ -64,6 +64,7 @@ export function planOf(stages: Stage[], rest: Partial<Plan> = {}): Plan {
     description: null,
     root: '.',
     worktree: false,
+    envFiles: [],
     inputs: {},
     outputs: {},
     checkpoint: { files: 'snapshot', include: [], exclude: [] },

@@ -32,6 +32,7 @@ import { Fold } from '../../reading/fold';
 import { latestRunOf, pipelinePath } from '../../reading/runs';
 import { IsolatedWorktrees } from '../../runner/isolated-worktrees';
 import { type LocalRunner, withLocalRunner } from '../../runner/local-runner';
+import { readEnvFiles } from '../../runner/secrets/env-files';
 import { Secrets } from '../../runner/secrets/secrets';
 import { realPath, storeOfPipeline } from '../../store/find-store';
 import { lockFile, runsFolder } from '../../store/layout';
@@ -55,13 +56,14 @@ export async function checkPlan(
   store: string,
 ): Promise<Findings> {
   const { plan, observer, clean = false } = options;
-  checkSecrets(plan);
   const pipeline = pipelinePath(options.file);
+  const envFiles = readEnvFiles(plan, pipeline);
+  checkSecrets(plan, envFiles);
   const { path: workspace, repository } = findWorkspace(workspaceOf(options));
   const latest = latestRunOf(storeOfPipeline(pipeline, plan.root, repository), pipeline);
   const dir = join(runsFolder(store), 'check');
   for (const folder of [dir, dirname(lockFile(dir))]) mkdirSync(folder, { recursive: true });
-  const state = stateFor(latest ? new Fold(latest).state : blankState(dir, options), options);
+  const state = stateFor(latest ? new Fold(latest).state : blankState(dir, options), options, envFiles.env);
   const gates = gatesFor(state, options);
   const reached = gates.filter(({ left }) => !left).map(({ node }) => node);
   for (const node of reached) copyArtifacts(node, state.dir, dir);
@@ -74,43 +76,50 @@ export async function checkPlan(
     excludedFromRestore: new Set<string>(),
     lockFds: [],
   };
-  return withLocalRunner({ ...state, dir }, directory, observer, async (inPlace) => {
-    const drive = driver(state, inPlace, options);
-    const withRefs = reached.filter(({ stage }) =>
-      stage.gate.some(({ evidence }) => isByMachine(evidence.kind)),
-    );
-    await drive(inPlace, withRefs, readAllRequirements);
-    const changed = change ? (await saved.files.changes(change.from, change.to)).map(({ path }) => path) : [];
-    const request = { stage: options.stage, workspace, changed };
-    const open = gates.map((gate) => openGate(state, gate, request));
-    const nodes = open.map(({ node }) => node).filter(({ stage }) => stage.gate.length > 0);
-    // A run's own list is of other files than the base's.
-    if (change) state.progress.startingTests.clear();
-    if (change) for (const node of nodes) takeAsWork(node, change);
-    await drive(inPlace, nodes, compareOnly);
+  return withLocalRunner(
+    { ...state, dir, location: { workspace, pipeline, sources: [] } },
+    directory,
+    observer,
+    async (inPlace) => {
+      const drive = driver(state, inPlace, options);
+      const withRefs = reached.filter(({ stage }) =>
+        stage.gate.some(({ evidence }) => isByMachine(evidence.kind)),
+      );
+      await drive(inPlace, withRefs, readAllRequirements);
+      const changed = change
+        ? (await saved.files.changes(change.from, change.to)).map(({ path }) => path)
+        : [];
+      const request = { stage: options.stage, workspace, changed };
+      const open = gates.map((gate) => openGate(state, gate, request));
+      const nodes = open.map(({ node }) => node).filter(({ stage }) => stage.gate.length > 0);
+      // A run's own list is of other files than the base's.
+      if (change) state.progress.startingTests.clear();
+      if (change) for (const node of nodes) takeAsWork(node, change);
+      await drive(inPlace, nodes, compareOnly);
 
-    const checkWith = async (runner: LocalRunner, worktree?: ScratchWorktree): Promise<void> => {
-      const sharing = new SharingRunner(runner.commands, change ? runner.files : null);
-      if (change && nodes.some((node) => listTestsAtBase(state, node))) {
-        const list = (): Promise<void> => drive(sharing, nodes, listTestsAtBase);
-        for (const { directory } of nodes) directory.tree = change.from;
-        await (worktree ? worktree.atBase(list) : list());
-        for (const { directory } of nodes) directory.tree = change.to;
-        if (worktree) sharing.forget();
-      }
-      sharing.expect(nodes.flatMap((node) => plannedChecks(state, node)));
-      await drive(sharing, nodes, nextMachineCheck);
-      await drive(sharing, nodes, nextGuardStep);
-    };
-    // A change beside the workspace may also be why a test fails, or no longer runs.
-    const differs = base !== null && base.changed.size + base.added.size + changed.length > 0;
-    const elsewhere = clean || (differs && nodes.some((node) => needsOtherFiles(state, node)));
-    if (saved && elsewhere && nodes.length > 0 && !state.halt) {
-      const source = { state: { ...state, dir }, commands: inPlace.commands, repository, saved, base };
-      await withScratchWorktree(source, options, (worktree) => checkWith(worktree.runner, worktree));
-    } else await checkWith(inPlace);
-    return { run: latest ? state.id : null, ...findingsOf(state, open, request) };
-  });
+      const checkWith = async (runner: LocalRunner, worktree?: ScratchWorktree): Promise<void> => {
+        const sharing = new SharingRunner(runner.commands, change ? runner.files : null);
+        if (change && nodes.some((node) => listTestsAtBase(state, node))) {
+          const list = (): Promise<void> => drive(sharing, nodes, listTestsAtBase);
+          for (const { directory } of nodes) directory.tree = change.from;
+          await (worktree ? worktree.atBase(list) : list());
+          for (const { directory } of nodes) directory.tree = change.to;
+          if (worktree) sharing.forget();
+        }
+        sharing.expect(nodes.flatMap((node) => plannedChecks(state, node)));
+        await drive(sharing, nodes, nextMachineCheck);
+        await drive(sharing, nodes, nextGuardStep);
+      };
+      // A change beside the workspace may also be why a test fails, or no longer runs.
+      const differs = base !== null && base.changed.size + base.added.size + changed.length > 0;
+      const elsewhere = clean || (differs && nodes.some((node) => needsOtherFiles(state, node)));
+      if (saved && elsewhere && nodes.length > 0 && !state.halt) {
+        const source = { state: { ...state, dir }, commands: inPlace.commands, repository, saved, base };
+        await withScratchWorktree(source, options, (worktree) => checkWith(worktree.runner, worktree));
+      } else await checkWith(inPlace);
+      return { run: latest ? state.id : null, ...findingsOf(state, open, request) };
+    },
+  );
 }
 
 function blankState(dir: string, options: CheckOptions): State {
@@ -125,8 +134,8 @@ function blankState(dir: string, options: CheckOptions): State {
   });
 }
 
-function stateFor(state: State, { plan, inputs: given }: CheckOptions): State {
-  const secrets = new Secrets(plan, state.mark);
+function stateFor(state: State, { plan, inputs: given }: CheckOptions, env: NodeJS.ProcessEnv): State {
+  const secrets = new Secrets(plan, state.mark, env);
   const defaults = Object.entries(plan.inputs).flatMap(([name, field]) =>
     field.default === undefined ? [] : [[name, field.default]],
   );

@@ -1,6 +1,9 @@
 // Whether this machine has what a pipeline needs. It makes no run and no store.
 import { dirname, resolve } from 'node:path';
 import type { Plan } from '../../../compiler/plan';
+import { count } from '../../../compiler/reporting/wording';
+import { pipelinePath } from '../../reading/runs';
+import { type EnvFiles, readEnvFiles } from '../../runner/secrets/env-files';
 import { Secrets } from '../../runner/secrets/secrets';
 import { locateStore, type Store, storeOfPipeline } from '../../store/find-store';
 import { checkAgent } from './agent';
@@ -25,7 +28,8 @@ export async function diagnose(
   const store = (): Store =>
     pipeline ? storeOfPipeline(pipeline.file, pipeline.plan.root) : locateStore(workspace);
   const needs = needsOf(plan, workspace);
-  const secrets = plan && new Secrets(plan, 'doctor');
+  const envFiles = pipeline && readEnvFiles(pipeline.plan, pipelinePath(pipeline.file));
+  const secrets = plan && new Secrets(plan, 'doctor', envFiles?.env);
   const checks: Diagnosis[] = [];
   const take = async (
     kind: Diagnosis['kind'],
@@ -42,7 +46,8 @@ export async function diagnose(
   await take('git', () => checkGit(plan, workspace));
   await take('locking', () => checkLocking(store));
   await take('containers', () => checkContainers(needs));
-  const scratch = openScratch(signal);
+  if (envFiles && plan?.envFiles.length) await take('env-file', async () => checkEnvFiles(envFiles));
+  const scratch = openScratch(signal, envFiles?.given);
   if (!scratch.ok) {
     await take('shell', async () => ({ status: 'failed', message: scratch.message }));
     return checks;
@@ -56,4 +61,10 @@ export async function diagnose(
   } finally {
     closeScratch(scratch.value);
   }
+}
+
+function checkEnvFiles({ names, flaws }: EnvFiles): DiagnosisResult {
+  return flaws.length > 0
+    ? { status: 'failed', message: flaws.join('\n') }
+    : { status: 'passed', message: `It sets ${count(names.length, 'variable')}.` };
 }

@@ -19,7 +19,7 @@ export interface Scratch {
   signal: AbortSignal;
 }
 
-export function openScratch(signal: AbortSignal): Result<Scratch> {
+export function openScratch(signal: AbortSignal, variables: Record<string, string> = {}): Result<Scratch> {
   let dir: string;
   try {
     dir = mkdtempSync(join(tmpdir(), 'pawl-doctor-'));
@@ -27,7 +27,7 @@ export function openScratch(signal: AbortSignal): Result<Scratch> {
     const message = `Temporary files cannot be written (${messageOf(error)}). Make room, or set TMPDIR to another folder.`;
     return { ok: false, message };
   }
-  const environment = baseEnvironment(dir);
+  const environment = { ...baseEnvironment(dir), ...variables };
   return { ok: true, value: { launcher: openLauncher({ dir, lockFds: [] }), environment, dir, signal } };
 }
 
@@ -45,7 +45,7 @@ export function lackOfProgram(invocation: SpawnRequest): string | undefined {
 
 /** What `pawl doctor` found out about one thing. */
 export interface Diagnosis {
-  kind: 'git' | 'locking' | 'containers' | 'shell' | 'agent';
+  kind: 'git' | 'locking' | 'containers' | 'env-file' | 'shell' | 'agent';
   /** An agent's name, or else the kind. */
   name: string;
   /** Only `failed` would hold up a run. */

@@ -16,7 +16,8 @@ const COMPLAINT_BYTES = 4096;
 
 /** A job in a container gets none of this machine's variables, and a launcher that goes inside. */
 export function inContainer(commands: Commands, job: Job, image: string): Logged['via'] {
-  const given = ['PAWL_RUN_ID', 'PAWL_RUN_DIR', ...job.secrets];
+  const fromFiles = commands.shared.envFiles.open.filter((name) => name !== 'PATH');
+  const given = ['PAWL_RUN_ID', 'PAWL_RUN_DIR', ...fromFiles, ...job.secrets];
   return {
     environment: Object.fromEntries(
       Object.entries(commands.shared.environment).filter(([name]) => given.includes(name)),
@@ -45,7 +46,9 @@ async function runInside(commands: Commands, job: Job, image: string, request: L
       ...request,
       command: { argv: runCommand(shared.engine, container.name, mounts, image) },
       // The job's variables are not the engine's: its PATH, HOME or DOCKER_HOST must not steer that.
-      env: commands.shared.environment,
+      env: Object.fromEntries(
+        Object.entries(shared.environment).filter(([name]) => !shared.envFiles.given.includes(name)),
+      ),
       cwd: parse(cwd).root,
       input: containerFiles.entry(request),
       container,

@@ -1,0 +1,4 @@
+env-file: [.env, .env.local]
+stages:
+  - id: build
+    run: make
