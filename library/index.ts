@@ -17,7 +17,7 @@ export type {
   Verdict,
 } from '../runtime/summary';
 export { type Compilation, compile } from './compile';
-export type { DriveOptions, FindOptions, ResumeOptions, RunRef } from './options';
+export type { DriveOptions, FindOptions, RedoOptions, ResumeOptions, RunRef } from './options';
 export {
   cancel,
   type DecideOptions,

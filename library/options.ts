@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import {
   callback,
   demand,
+  flag,
   oneOf,
   optional,
   type Rule,
@@ -41,6 +42,15 @@ export interface ResumeOptions extends DriveOptions {
   plan?: 'pinned' | 'accept';
 }
 
+export interface RedoOptions extends ResumeOptions {
+  /** The paths of stages and instances to do again, followed by those that need them. */
+  redo?: string[];
+  /** Redoes each stage and instance that failed under `on-fail: continue`. */
+  failed?: boolean;
+  /** A note for the feedback of the next attempts. */
+  message?: string;
+}
+
 export const FIND: Record<keyof FindOptions, Rule> = { cwd: optional(words) };
 
 export const DRIVE: Record<keyof DriveOptions, Rule> = {
@@ -55,6 +65,18 @@ export const RESUME: Record<keyof ResumeOptions, Rule> = {
   ...DRIVE,
   files: optional(oneOf('restore', 'keep')),
   plan: optional(oneOf('pinned', 'accept')),
+};
+
+export const REDO: Record<keyof RedoOptions, Rule> = {
+  ...RESUME,
+  redo: optional(
+    ruleOf(
+      "a list of at least one stage's path",
+      (value) => Array.isArray(value) && value.length > 0 && value.every((path) => typeof path === 'string'),
+    ),
+  ),
+  failed: optional(flag),
+  message: optional(words),
 };
 
 const RUN_REF = ruleOf("a run's id or summary", (value) => {

@@ -17,7 +17,9 @@ import {
   FIND,
   type FindOptions,
   folderOf,
+  REDO,
   RESUME,
+  type RedoOptions,
   type ResumeOptions,
   type RunRef,
 } from './options';
@@ -54,10 +56,12 @@ export async function run(file: string, options: RunOptions = {}): Promise<RunSu
 }
 
 /** Continues a run from where it stopped, until it comes to rest. */
-export async function resume(run: RunRef, options: ResumeOptions = {}): Promise<RunSummary> {
-  const dir = folderOf(run, options, RESUME);
-  const { files, plan } = options;
-  return watched(options, (watch) => resumeRun(dir, { compile: compileFile, files, plan, ...watch }));
+export async function resume(run: RunRef, options: RedoOptions = {}): Promise<RunSummary> {
+  const dir = folderOf(run, options, REDO);
+  const { files, plan, redo, failed, message } = options;
+  return watched(options, (watch) =>
+    resumeRun(dir, { compile: compileFile, files, plan, redo, failed, message, ...watch }),
+  );
 }
 
 /** Asks a run to pause at its next checkpoint, and does not wait for that. */

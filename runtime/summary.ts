@@ -41,7 +41,14 @@ export interface RunSummary {
 }
 
 export type CautionKind =
-  'checks-changed' | 'own-evidence' | 'already-failing' | 'flaky' | 'suppressed' | 'no-change' | 'diff-cut';
+  | 'checks-changed'
+  | 'own-evidence'
+  | 'already-failing'
+  | 'flaky'
+  | 'suppressed'
+  | 'no-change'
+  | 'diff-cut'
+  | 'effect-kept';
 
 /** A reason to trust a pass less. */
 export interface Caution {
@@ -86,11 +93,12 @@ export interface StageSummary {
   criteria: CriterionSummary[];
 }
 
-/** What a person told a stage's agent while it worked. */
+/** What a person told a stage's agent while it worked, or with `note` gave the stage at a resume. */
 export interface ToldMessage {
   by: string;
   message: string;
   attempt: number;
+  note?: true;
 }
 
 export const MOST_TESTS = 50;

@@ -28,8 +28,20 @@ export const RUNNING: CommandSpec[] = [
     synonyms: ['continue', 'retry'],
     help: 'continue a run from where it stopped',
     argument: RUN,
-    options: [UNTIL, JOBS, ...RESUMING],
-    examples: ['pawl resume', 'pawl resume --accept-changes'],
+    options: [
+      {
+        flags: '--redo <stage>',
+        help: 'do this stage again, and then those that need it (repeatable)',
+        repeatable: true,
+        offers: 'stages',
+      },
+      { flags: '--failed', help: 'redo each stage and instance that failed under "on-fail: continue"' },
+      { flags: '-m, --message <text>', help: "add a note to the next attempts' feedback" },
+      UNTIL,
+      JOBS,
+      ...RESUMING,
+    ],
+    examples: ['pawl resume', 'pawl resume --accept-changes', "pawl resume --failed -m 'Keep the old names'"],
     load: async () => (await import('../commands/resume')).resume,
   },
   {

@@ -6,7 +6,7 @@ import { truncate, widthOf } from '../terminal/layout';
 import { bold, dim, indent, type Line, render, toned } from '../terminal/line';
 import type { Output } from '../terminal/output';
 import type { UndoCommand } from '../views/next-commands';
-import { isDone } from '../views/stage';
+import { isDone, limitText } from '../views/stage';
 import { elapsed, usageText } from '../views/units';
 import { noticeLine, type Progress, restoreLines, startLine } from './progress';
 import { RecheckRows } from './rechecks';
@@ -103,7 +103,8 @@ export class LiveProgress implements Progress {
         return [];
       case 'limit-awaited':
         this.active.get(event.stage.id)?.awaitLimit(event.stage);
-        return [];
+        // The judge of a recheck works for a stage that has passed, and so has no row.
+        return event.stage.status === 'passed' ? [[`${event.stage.id} is ${limitText(event.stage)}`]] : [];
       case 'request-opened':
         this.waiting.add(event.request.stage);
         return [];

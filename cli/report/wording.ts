@@ -183,8 +183,10 @@ export function screenLines(output: string): string[] {
 export function agentNotes({ stages }: Report): { stage: string; note: string }[] {
   return stages.flatMap(({ id: stage, messages, fallback, limit }) =>
     [
-      ...messages.map(
-        ({ by, message, attempt }) => `In attempt ${attempt}, ${by} told the agent: ${message}`,
+      ...messages.map(({ by, message, attempt, note }) =>
+        note
+          ? `For attempt ${attempt}, ${by} gave a note: ${message}`
+          : `In attempt ${attempt}, ${by} told the agent: ${message}`,
       ),
       ...(fallback === null ? [] : [`The agent ${fallback} took over at a limit.`]),
       ...(limit ? [`It is waiting out a limit until ${limit.until}. ${limit.message}`] : []),

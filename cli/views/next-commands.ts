@@ -3,9 +3,10 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join, sep } from 'node:path';
 import type { NextCommand } from '../../runtime/errors';
+import { failedStages } from '../../runtime/reading/cautions';
 import { locateStore } from '../../runtime/store/find-store';
 import { isInside } from '../../runtime/store/run-location';
-import type { Request, RunStatus, RunSummary, Verdict } from '../../runtime/summary';
+import type { Request, RunStatus, RunSummary, StageSummary, Verdict } from '../../runtime/summary';
 import type { Context } from '../context';
 import { dim, type Line, toned } from '../terminal/line';
 import { escapeControls, withoutCiCommands } from '../terminal/safe-text';
@@ -57,8 +58,25 @@ function afterRecheck(run: RunSummary, log: string, verdict: Verdict): NextComma
   ];
 }
 
+/** A loop that has come to its end with failed instances, and did not stop the run, was passed over. */
+function hasFailedInstances({ stages }: RunSummary, stopped: StageSummary | undefined): boolean {
+  return stages.some(
+    ({ id, kind, status, finished }) =>
+      kind === 'for-each' &&
+      status === 'failed' &&
+      finished !== null &&
+      id !== stopped?.id &&
+      !id.startsWith(`${stopped?.id}/`),
+  );
+}
+
 const FOR_STATUS: Record<RunStatus, (run: RunSummary) => NextCommand[]> = {
-  passed: (run) => [{ args: ['logs', run.id], purpose: 'read its output' }],
+  passed: (run) => [
+    { args: ['logs', run.id], purpose: 'read its output' },
+    ...(failedStages(run).length > 0
+      ? [{ args: ['resume', run.id, '--failed'], purpose: 'redo only what failed' }]
+      : []),
+  ],
   running: (run) => [
     { args: ['logs', run.id, '-f'], purpose: 'follow it' },
     { args: ['cancel', run.id], purpose: 'stop it' },
@@ -70,6 +88,9 @@ const FOR_STATUS: Record<RunStatus, (run: RunSummary) => NextCommand[]> = {
     return [
       { args: ['logs', run.id, ...(stage ? ['--stage', stage.id] : [])], purpose: 'read the output' },
       resumeCommand(run, 'continue once it is fixed'),
+      ...(hasFailedInstances(run, stage)
+        ? [{ args: ['resume', run.id, '--failed'], purpose: 'redo the instances that failed, too' }]
+        : []),
     ];
   },
   waiting: (run) =>

@@ -26,6 +26,8 @@ export type Act =
   | ({ type: 'restore'; stage: string | null; worktree: number | null; protect: string[] } & Restore)
   /** `tip` is null for the head that the run started from. */
   | { type: 'branch'; stage: null; tip: BranchEntry | null }
+  /** With `recheck`, the limit is that of a judge which the effect of `stage`, or the run's end, waits for. */
+  | { type: 'wait-out'; stage: string | null; agent: string; until: number; recheck?: true }
   /** Before the effect of `stage`, or at the run's end. Its results are kept under `files`. */
   | {
       type: 'recheck';
@@ -44,6 +46,8 @@ export type Act =
 export interface RecheckStep {
   act: { stage: string } & Extract<RunnerAct, { type: 'check' | 'judge' }>;
   criteria: { name: string; stage: string; id: string; key: string; failedBefore: boolean }[];
+  /** The `wait` of its judge. */
+  waitMs?: number;
 }
 
 type OwnerAct =
@@ -70,7 +74,6 @@ type OwnerAct =
   | { type: 'second-check'; tree: string; checks: ActOf<'check'>[] }
   | { type: 'judge-checks'; judge: ActOf<'judge'> }
   | { type: 'merge'; origin: string; tree: string }
-  | { type: 'wait-out'; agent: string; until: number }
   | { type: 'delay'; since: number; ms: number }
   /** Ends `once` work that has been done already. */
   | { type: 'conclude'; outputs: Values; files: EffectFiles | null };

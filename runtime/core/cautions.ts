@@ -10,6 +10,12 @@ import type { Progress, State } from './state';
 const NO_CHANGE =
   'The agent changed no file and gave no output. If it is only to reply, give the stage "workspace: read".';
 
+function effectKept({ stage, path }: StageState): string {
+  return stage.effect === 'once'
+    ? `Its effect may happen only once, so its result is from before the redo, and has none of the new work. To be asked whether to repeat it, redo ${path} itself.`
+    : 'Its steps that may run only once were not repeated, so their results are from before the redo, and have none of the new work.';
+}
+
 export function cautionsOf({ progress }: State): Caution[] {
   const ofStages = [...progress.byPath.values()].flatMap((node) => {
     const cautions = cautionsOfStage(progress, node);
@@ -42,6 +48,8 @@ export function cautionsOfStage(progress: Progress, node: StageState): Caution[]
   }
   if (attempt.changedNothing && isPassedOrAsking(node))
     found.push({ kind: 'no-change', stage, criterion: null, message: NO_CHANGE });
+  if (node.redone?.keepsEffect && attempt.work)
+    found.push({ kind: 'effect-kept', stage, criterion: null, message: effectKept(node) });
   return [...found, ...guardCautions(progress, node)];
 }
 

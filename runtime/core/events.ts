@@ -8,7 +8,8 @@ import type { Patch } from './json-patch';
 /** A git tree id. Null where the run has no file checkpoints. */
 export type Tree = string | null;
 
-export type Event = RunLevelEvent | StageEvent | RestoreEvent | RecheckEvent | EditsEvent;
+export type Event =
+  RunLevelEvent | StageEvent | RestoreEvent | RecheckEvent | EditsEvent | RedoEvent | NoteEvent;
 
 /** An event as the journal holds it, with milliseconds since 1970. */
 export type Recorded<E extends Event = Event> = E & { time: number };
@@ -162,6 +163,8 @@ export type StageEvent = { stage: string } & (
 export type Movement =
   | StageEvent
   | EditsEvent
+  | RedoEvent
+  | NoteEvent
   | RestoreEvent
   | RecheckEvent
   | EventOf<'run-started' | 'plan-changed' | 'run-rewound' | 'result-reached' | 'run-rested'>;
@@ -189,6 +192,9 @@ export type RecheckEvent = { stage: string | null } & (
       log: string;
       findings: (Finding & { key: string })[];
     }
+  /** The judge of a criterion of the stage `log` is not worth trying again before `retryAt`. */
+  | { type: 'recheck-limited'; log: string; agent: string; message: string; retryAt: number; delayMs: number }
+  | { type: 'recheck-waited'; agent: string }
   /** The files are `tree` again, unless a person has `changed` them meanwhile. */
   | { type: 'recheck-finished'; tree: Tree; changed?: true }
 );
@@ -210,6 +216,30 @@ export interface EditsEvent extends Span {
   moved: Record<string, string>;
 }
 
+/** A person has stages done again. Each list holds paths. */
+export interface RedoEvent {
+  type: 'redo-ordered';
+  stage: null;
+  /** Those that were asked for, and those that need them. They start again, with all that is inside them. */
+  stages: string[];
+  dependents: string[];
+  /** The stages that those are in, outermost first. They keep the rest of their stages, and end again. */
+  around: string[];
+  /** The `once` effects whose results no longer stand, so that a probe or a person must say what becomes of them. */
+  effects: string[];
+  /** The stages that were cut short, and the files that their directories go back to. */
+  undone: { stage: string; tree: string }[];
+}
+
+/** A person's note, for the feedback of these stages and of all inside them. */
+export interface NoteEvent {
+  type: 'note-given';
+  stage: null;
+  stages: string[];
+  by: string;
+  message: string;
+}
+
 /** Why a run must stop at once. */
 export type Halt = 'cancel' | 'budget';
 
@@ -227,6 +257,8 @@ export interface Rest {
   status: Exclude<RunStatus, 'running' | 'interrupted'>;
   reason?: string;
   outputs?: Values;
+  /** It failed because the judge of a recheck is at a limit. */
+  limit?: true;
 }
 
 export type StageResult =

@@ -66,6 +66,8 @@ export const EVENT_FORMATS: Record<Event['type'], number> = {
   'limit-waited': 2,
   'message-told': 2,
   'agent-stopped': 2,
+  'redo-ordered': 2,
+  'note-given': 2,
   'clock-stopped': 2,
   'permit-used': 1,
   'tests-listed': 2,
@@ -88,6 +90,8 @@ export const EVENT_FORMATS: Record<Event['type'], number> = {
   'recheck-started': 2,
   'recheck-judged': 2,
   'recheck-finished': 2,
+  'recheck-limited': 2,
+  'recheck-waited': 2,
 };
 
 export function formatOf(events: Pick<Event, 'type'>[]): number {

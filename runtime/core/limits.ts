@@ -4,18 +4,25 @@ import type { Agent } from '../../compiler/plan';
 import { agentsOf, withFallbacks } from '../../compiler/stage-walk';
 import { formatDuration } from '../../compiler/values/duration';
 import type { EventOf, Failure, Tree } from './events';
-import { attemptOf, type MetLimit, type StageState } from './stage-state';
+import { attemptOf, type MetLimit, type StageProofs, type StageState } from './stage-state';
 
 const FIRST_DELAY_MS = 2000;
 const LONGEST_DELAY_MS = 10 * 60_000;
 
 export type Course = { use: Agent } | { waitFor: Agent; limit: MetLimit } | { stop: Failure };
 
-/** The first agent of the chain that is free, or else the one that will be soonest. */
+type Limits = ReadonlyMap<string, MetLimit>;
+type Reached = Pick<EventOf<'limit-reached'>, 'agent' | 'message' | 'retryAt' | 'delayMs'>;
+
 export function courseFor({ attempt }: StageState, first: Agent): Course {
+  return courseUnder(attempt?.limits, first);
+}
+
+/** The first agent of the chain that is free, or else the one that will be soonest. */
+export function courseUnder(limits: Limits | undefined, first: Agent): Course {
   const limited = [];
   for (const agent of withFallbacks(first)) {
-    const limit = attempt?.limits.get(agent.name);
+    const limit = limits?.get(agent.name);
     if (!limit || limit.over) return { use: agent };
     limited.push({ waitFor: agent, limit });
   }
@@ -31,28 +38,53 @@ export function courseFor({ attempt }: StageState, first: Agent): Course {
   return { stop: { kind: 'error', message: [...messages, advice].join('\n'), limit: {} } };
 }
 
-/** The agent is tried again at the time that it names, or else after a delay that doubles. */
 export function limitReached(
   node: StageState,
   agent: string,
-  { message, limit }: Pick<Failure, 'message' | 'limit'>,
+  failure: Pick<Failure, 'message' | 'limit'>,
   { now, tree }: { now: number; tree: Tree },
 ): EventOf<'limit-reached'> {
-  const { count = 0, waitedMs = 0 } = attemptOf(node).limits.get(agent) ?? {};
-  const leftMs = (agentsOf(node.stage).find(({ name }) => name === agent)?.waitMs ?? 0) - waitedMs;
+  const waitMs = agentsOf(node.stage).find(({ name }) => name === agent)?.waitMs ?? 0;
+  const reached = nextTry(attemptOf(node).limits, { name: agent, waitMs }, failure, now);
+  return { type: 'limit-reached', stage: node.path, ...reached, tree };
+}
+
+/** The agent is tried again at the time that it names, or else after a delay that doubles. */
+export function nextTry(
+  limits: Limits,
+  { name: agent, waitMs }: Pick<Agent, 'name' | 'waitMs'>,
+  { message, limit }: Pick<Failure, 'message' | 'limit'>,
+  now: number,
+): Reached {
+  const { count = 0, waitedMs = 0 } = limits.get(agent) ?? {};
+  const leftMs = waitMs - waitedMs;
   const growing = Math.min(FIRST_DELAY_MS * 2 ** count, LONGEST_DELAY_MS);
   // The last try comes when the time for waiting is up.
   const delayMs = leftMs >= FIRST_DELAY_MS / 2 ? Math.min(growing, leftMs) : growing;
   const retryAt = Math.max(limit?.until ?? 0, now + delayMs);
-  return { type: 'limit-reached', stage: node.path, agent, message, retryAt, delayMs: retryAt - now, tree };
+  return { agent, message, retryAt, delayMs: retryAt - now };
+}
+
+export function limitAfter(limits: Limits, { agent, message, retryAt, delayMs }: Reached): MetLimit {
+  const { count = 0, waitedMs = 0 } = limits.get(agent) ?? {};
+  return { message, retryAt, count: count + 1, waitedMs: waitedMs + delayMs, over: false };
 }
 
 /** The course of the agent whose turn it is, for a stage that has run into a limit. */
 function presentCourse(node: StageState): Course | undefined {
   const { attempt, stage, status } = node;
+  if (node.proofs?.rechecks.limits.size)
+    return coursesOfRechecks(node, node.proofs).find((course) => 'waitFor' in course);
   if (!attempt || attempt.limits.size === 0 || attempt.ending || status !== 'running') return undefined;
   if (!attempt.work) return stage.work?.kind === 'prompt' ? courseFor(node, stage.work.agent) : undefined;
   return coursesOfJudges(node).find((course) => 'waitFor' in course);
+}
+
+function coursesOfRechecks({ path }: StageState, { list, rechecks: { limits } }: StageProofs): Course[] {
+  if (![...limits.values()].some(({ stage }) => stage === path)) return [];
+  return list.flatMap(({ criterion: { evidence } }) =>
+    evidence.kind === 'judge' ? courseUnder(limits, evidence.agent) : [],
+  );
 }
 
 /** Whether a judge of the stage is at a limit that will not be waited out. */

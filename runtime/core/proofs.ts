@@ -10,7 +10,14 @@ import {
 } from './stage-state';
 
 export function newRechecks(): Rechecks {
-  return { checks: new Map(), worktrees: new Map(), running: new Map(), begun: new Set(), disturbed: 0 };
+  return {
+    checks: new Map(),
+    worktrees: new Map(),
+    running: new Map(),
+    begun: new Set(),
+    disturbed: 0,
+    limits: new Map(),
+  };
 }
 
 /** Whether the stage has passed, and its work is among the directory's files. */

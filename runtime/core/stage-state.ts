@@ -135,6 +135,24 @@ export interface StageState {
   /** By criterion, a sentence on each change to the checks that its pass rests on, and that a person approved. */
   approvedChecks: { criterion: string; note: string }[];
   messages: ToldMessage[];
+  redone: Redone | null;
+}
+
+/** What a stage that is redone takes with it from the last time. */
+export interface Redone extends Pick<StageState, 'overrides' | 'requirements' | 'approvedChecks'> {
+  /** Its attempts are numbered on from here. */
+  attempts: number;
+  feedback: string;
+  judged: Attempt['judged'];
+  /** Whether its earlier work is still among the files, and the guard's cautions about that. */
+  hasWork: boolean;
+  cautions: Caution[];
+  /** The tests that it began with when it passed. */
+  passedWith: Map<string, TestList | null> | null;
+  /** Whether a `once` effect of it stands from before the work that is redone. */
+  keepsEffect: boolean;
+  /** Its worktree, if that has changes which were neither merged nor given up. */
+  directory: Directory | null;
 }
 
 export interface Attempt {
@@ -146,6 +164,8 @@ export interface Attempt {
   /** The files it started from, and the branch then. */
   base: Tree;
   branch: BranchEntry | null;
+  /** Set if it had ended before a redo inside it. While that is `due`, its starting files are still the old ones. */
+  reentered: 'due' | 'done' | null;
   /** The stages, instances or rounds that are its work. */
   inside: Inside | null;
   /** How far an isolated stage is with bringing its changes back. */
@@ -268,6 +288,8 @@ export interface Rechecks {
   begun: Set<StageState>;
   /** How many rechecks in a row ended on other files than they began on. */
   disturbed: number;
+  /** The limits that judges have run into, by their names, and the stage whose criterion each was judging. */
+  limits: Map<string, MetLimit & { stage: string }>;
 }
 
 export interface WorktreeHistory {
@@ -335,6 +357,15 @@ export function phaseOf({ attempt }: StageState): Phase {
 export function attemptOf(node: StageState): Attempt {
   if (!node.attempt) throw new Error(`Stage "${node.path}" has no attempt`);
   return node.attempt;
+}
+
+export function nextAttemptNumber({ attempt, redone }: StageState): number {
+  return (attempt?.number ?? redone?.attempts ?? 0) + 1;
+}
+
+/** Whether the stage is in its first attempt, or the first since it was redone. */
+export function isFirstAttempt(node: StageState): boolean {
+  return attemptOf(node).number === (node.redone?.attempts ?? 0) + 1;
 }
 
 export function outputsOf({ attempt, overrides }: StageState): Values {

@@ -2,7 +2,7 @@
 
 import type { Criterion, Evidence, Json, Plan, Values } from '../../compiler/plan';
 import type { Sealer } from '../../compiler/values/sealed-numbers';
-import type { CheckpointKind, Request, Usage } from '../summary';
+import type { CheckpointKind, Request, ToldMessage, Usage } from '../summary';
 import type {
   Coverage,
   EventOf,
@@ -15,7 +15,7 @@ import type {
   TestList,
   Tree,
 } from './events';
-import type { BranchEntry, Directory, Rechecks, Restore, StageList, StageState } from './stage-state';
+import type { BranchEntry, Directory, Rechecks, Redone, Restore, StageList, StageState } from './stage-state';
 
 /** A rewind replaces `progress`. All else here is about what has really happened, and stays. */
 export interface State {
@@ -159,6 +159,10 @@ export interface Progress {
   startingTests: Map<string, StartingTests>;
   /** The tests that a command has reported on a tree, so that it need not run there again. */
   testLists: Map<string, TestList | null>;
+  /** What people have told each stage, by its identity, which stands when it starts again. */
+  messages: Map<string, ToldMessage[]>;
+  /** By their identities, the stages that are to be redone and have yet to start. */
+  redone: Map<string, Redone>;
   /** The paths that a person has edited, oldest first. */
   editedPaths: string[];
 }

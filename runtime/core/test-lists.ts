@@ -72,3 +72,10 @@ function isStandIn(name: string, added: string[]): boolean {
 function withoutNumbers(name: string): string {
   return name.replace(/[\da-f:.-]{4,}/gi, (run) => (/\d/.test(run) ? '#' : run));
 }
+
+/** A stage that is redone after a pass is excused only the failures that it was excused then. */
+export function sinceItsPass(now: TestList, then: TestList | null | undefined): TestList {
+  if (then === undefined) return now;
+  const broken = without(now.failed, then?.failed ?? []);
+  return { ...now, passed: [...now.passed, ...broken], failed: without(now.failed, broken) };
+}

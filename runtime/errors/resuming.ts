@@ -1,6 +1,6 @@
 // What a person must choose before a run goes on.
 import type { Difference } from '../summary';
-import { bullets, refused, type Topic } from './wording';
+import { bullets, refused, seeStatus, type Topic } from './wording';
 
 export interface FilesChanged {
   run: string;
@@ -55,6 +55,34 @@ export const resuming = {
     refused(`Run ${run} is running, so --restore cannot put its files back. The decision was not recorded.`, [
       { args: ['pause', run], purpose: 'stop it, and then decide again' },
     ]),
+
+  'nothing-failed': ({ run, stopped }: { run: string; stopped?: string }) =>
+    refused(
+      `No stage of run ${run} failed under "on-fail: continue", so --failed has nothing to redo.`,
+      stopped
+        ? [{ args: ['resume', run], purpose: `try ${stopped} again, which stopped the run` }]
+        : [seeStatus(run)],
+    ),
+
+  'nothing-to-redo': ({ run, stage, skipped }: { run: string; stage: string; skipped: boolean }) =>
+    refused(
+      skipped
+        ? `Stage ${stage} of run ${run} was skipped by its "if", so it has no work to redo. Redo a stage that it needs, and its "if" is looked at again.`
+        : `Run ${run} has not started stage ${stage}, so there is nothing to redo.`,
+      [seeStatus(run)],
+    ),
+
+  'redo-too-early': ({ run, stage, inDoubt }: { run: string; stage: string; inDoubt: boolean }) =>
+    refused(
+      `Stage ${stage} of run ${run} would have to start again, but ${inDoubt ? 'its effect is in doubt' : 'it was stopped while its files were being moved'}. Settle that first, and then redo it.`,
+      [{ args: ['resume', run, '--until', stage], purpose: 'settle it' }],
+    ),
+
+  'no-attempt-to-come': ({ run }: { run: string }) =>
+    refused(
+      `No command or agent of run ${run} is about to make an attempt, so nothing would read the note. Give it with --redo or --failed for a stage that has such work, or with "pawl reject" where the run waits for approval.`,
+      [seeStatus(run)],
+    ),
 
   'plan-changed': ({ run, changes }: { run: string; changes: Difference[] }) =>
     refused(

@@ -18,10 +18,11 @@ import { changeInputs, checkUntil, type Given } from './arguments';
 import { inheritEffects } from './inherited-effects';
 import { checkManualEdits, openStoppedRun } from './manual-edits';
 import { checkEngine, checkSecrets } from './preflight';
+import { giveNote, orderRedo, type Redoing, warnOfUnreadNote } from './redo';
 import { type Replan, replan } from './replan';
 import { finishOtherRewind } from './rewind';
 
-export interface ResumeOptions extends RunOptions, Replan {
+export interface ResumeOptions extends RunOptions, Replan, Redoing {
   /** What to do where a restore would undo changes made after the run stopped. */
   files?: FilesChoice;
   /** Inputs that the caller takes the run to have. It is refused if they differ. */
@@ -46,12 +47,17 @@ export async function resumeOwned(
   if (options.inputs) checkSameInputs(state, options.inputs);
   if (options.worktree && !state.location.worktree) throw problem('no-worktree', { run: state.id });
   if (options.worktree === false && state.location.worktree) throw problem('has-worktree', { run: state.id });
+  const { message } = options;
+  // Before a new plan, which would start a loop that has failed afresh, with the instances that passed.
+  const redone = orderRedo(recorder, options);
+  if (state.rest?.status === 'passed' && message !== undefined)
+    throw problem('no-attempt-to-come', { run: state.id });
   if (state.rest?.status === 'passed') return summarize(state, 'interrupted');
   const replanned = replan(recorder, options);
   if (options.until !== undefined) checkUntil(state, options.until);
   // A new plan may have dropped the last request, in a resume that was then killed.
   const idle = state.rest?.status === 'waiting' && !state.rest.decided && openRequests(state).length > 0;
-  if (idle && !replanned && options.until === undefined && options.jobs === undefined) {
+  if (idle && !replanned && [options.until, options.jobs, message].every((each) => each === undefined)) {
     await runPendingStopHook(recorder, 'interrupted');
     return summarize(state, 'interrupted');
   }
@@ -61,16 +67,20 @@ export async function resumeOwned(
   return real.withRunWorkspace(recorder, async (locked) => {
     await recordInterruptedGitUse(recorder, locked.repository);
     real.inheritEffects(recorder);
-    for (const event of recover(state, options.files === 'keep')) recorder.record(event);
+    const given = { keepFiles: options.files === 'keep', note: message !== undefined && !redone };
+    for (const event of recover(state, given)) recorder.record(event);
+    const noted = message === undefined ? [] : giveNote(recorder, message, redone);
     await checkEngine(state.plan.stages, state.progress);
     const decisions = decided.flatMap(({ stage, ruling }) => {
       const node = state.progress.byPath.get(stage);
-      return node ? { node, kind: ruling.kind } : [];
+      return node?.attempt ? { node, kind: ruling.kind } : [];
     });
     await checkManualEdits(recorder, await real.openStoppedRun(state, locked), options.files, decisions);
     const head = locked.files && locked.repository ? await readHead(locked.repository) : null;
     recorder.record({ type: 'run-resumed', keys: { scheme: state.keyScheme, dir: state.dir }, head });
-    return real.drive(recorder, locked, { ...options, resumed: true });
+    const run = await real.drive(recorder, locked, { ...options, resumed: true });
+    warnOfUnreadNote(recorder, noted);
+    return run;
   });
 }
 

@@ -13,6 +13,7 @@ import type { Caution } from '../summary';
 
 /** What observers hear of an event that has just been applied. */
 export function announce(state: State, event: Event): RunEvent[] {
+  if (event.type === 'recheck-limited') return aboutRecheckLimit(state, event);
   if (!('stage' in event) || event.stage === null) return [];
   const node = stageAt(state.progress, event.stage);
   switch (event.type) {
@@ -89,6 +90,11 @@ function aboutLimit(state: State, node: StageState, { message }: EventOf<'limit-
   return next
     ? [{ type: 'notice', level: 'info', message: `${message}\n${next} takes over in ${node.path}.` }]
     : [];
+}
+
+function aboutRecheckLimit({ progress }: State, { log, message }: EventOf<'recheck-limited'>): RunEvent[] {
+  const stage = summarizeStage(stageAt(progress, log), 'running');
+  return [stage.limit ? { type: 'limit-awaited', stage } : { type: 'notice', level: 'info', message }];
 }
 
 /** What observers hear of the attempts that a resume takes up. */

@@ -16,8 +16,7 @@ export interface Telling {
 
 export function messageEvent(state: State, { message, stage }: Telling): EventOf<'message-told'> {
   const { id: run } = state;
-  if (message.trim() === '')
-    throw problem('invalid-argument', { flaw: 'The message is blank. Give one with -m.' });
+  const signed = signedMessage(state, message);
   const working = [...state.progress.running].filter(
     (node) => doneBy(node.stage) === 'agent' && ['ready', 'working'].includes(phaseOf(node)),
   );
@@ -26,6 +25,12 @@ export function messageEvent(state: State, { message, stage }: Telling): EventOf
   if (!node) throw problem('no-working-agent', { run, stage, stages });
   if (other) throw problem('several-agents', { run, stages });
   if (node.stage.effect === 'once' && node.attempt?.live) throw problem('tell-once', { stage: node.path });
-  const masked = secretsOf(state).mask(message);
-  return { type: 'message-told', stage: node.path, by: currentUser(), message: masked };
+  return { type: 'message-told', stage: node.path, ...signed };
+}
+
+/** A person's words as the journal may hold them. */
+export function signedMessage(state: State, message: string): { by: string; message: string } {
+  if (message.trim() === '')
+    throw problem('invalid-argument', { flaw: 'The message is blank. Give one with -m.' });
+  return { by: currentUser(), message: secretsOf(state).mask(message) };
 }

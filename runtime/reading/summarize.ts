@@ -130,7 +130,7 @@ export function summarizeStage(state: State, node: StageState, run: RunStatus): 
   return {
     ...blank(state, stage, node.path, node.list.parent?.path ?? null),
     status: stageStatus(node, run),
-    attempts: attempt?.number ?? 0,
+    attempts: attempt?.number ?? node.redone?.attempts ?? 0,
     maxAttempts: Math.max(node.earlierAttempts + stage.retry.attempts, attempt?.number ?? 0),
     started: started === null ? null : iso(started),
     finished: finished === null ? null : iso(finished),

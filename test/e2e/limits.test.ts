@@ -107,6 +107,52 @@ describe("an agent's limit", () => {
   });
 });
 
+describe("a judge's limit in a recheck", () => {
+  // It is at its limit on its second call, which is the recheck.
+  function rechecked(keys, last = {}) {
+    const verdict = JSON.stringify({ verdicts: [{ id: '1', pass: true, reason: 'Fine.' }] });
+    const judge = (name) => ({
+      protocol: 'stdin',
+      command: [
+        'sh',
+        '-c',
+        `cat > /dev/null; trace ${name}; [ "$(wc -l < "$OUT/trace")" -ne 2 ] || exit 75; echo '${verdict}'`,
+      ],
+    });
+    const stages = [
+      { id: 'a', run: 'touch a', gate: [{ require: 'It shall do.', judge: 'one', recheck: true }] },
+      { id: 'b', run: 'touch b' },
+      { id: 'c', run: 'true', ...last },
+    ];
+    return project(
+      JSON.stringify({ agents: { one: { ...judge('one'), ...keys }, two: judge('two') }, stages }),
+    );
+  }
+
+  it('goes to the fallback', async () => {
+    const p = rechecked({ fallback: 'two' });
+    await p.json(0, 'run');
+    assert.deepEqual(p.trace, ['one', 'one', 'two']);
+  });
+
+  for (const [when, last] of [
+    ["at the run's end", {}],
+    ['before an effect', { effect: 'once' }],
+  ]) {
+    it(`is waited out ${when}, with no running time`, async () => {
+      const run = await rechecked({ wait: '1m' }, last).json(0, 'run');
+      assert.ok(Date.parse(run.updated) - Date.parse(run.started) - run.runningMs >= 1000);
+    });
+
+    it(`stops the run ${when}, and --continue resumes that`, async () => {
+      const p = rechecked({}, last);
+      const { id, reason } = await p.json(1, 'run');
+      assert.match(reason, /could not be checked again.*"wait"/s);
+      assert.equal((await p.json(0, 'run', '--continue')).id, id);
+    });
+  }
+});
+
 describe('pawl tell', () => {
   it('prompts the same conversation again, in the same attempt', async () => {
     const coder = { turns: [[{ run: 'echo half > half; hold working' }], [{ say: 'Done.' }]] };

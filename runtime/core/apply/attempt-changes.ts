@@ -1,5 +1,6 @@
 // The changes to an attempt that several events share.
 
+import type { ToldMessage } from '../../summary';
 import { conversationAfter, keepsFiles } from '../conversation';
 import { holdsLock } from '../directory-locks';
 import type { EventOf, InnerCheckpoint, Tree } from '../events';
@@ -10,7 +11,9 @@ import {
   type Attempt,
   ancestorsOf,
   attemptOf,
+  type GuardProgress,
   guardRestore,
+  nextAttemptNumber,
   type SavedProgress,
   type StageState,
 } from '../stage-state';
@@ -22,12 +25,13 @@ import { replaceWorktree } from './worktree-events';
 export function newAttempt(node: StageState, { progress, position, clock }: Context): Attempt {
   const { tree } = node.directory;
   return {
-    number: (node.attempt?.number ?? 0) + 1,
+    number: nextAttemptNumber(node),
     position,
     feedback: feedbackFor(node),
     clock,
     base: tree,
     branch: progress.branch,
+    reentered: null,
     inside: null,
     merge: null,
     resumeTree: tree,
@@ -39,7 +43,7 @@ export function newAttempt(node: StageState, { progress, position, clock }: Cont
     untold: false,
     treeAfterWork: null,
     failedBefore: failedChecks(node),
-    judged: new Map(node.attempt?.judged),
+    judged: new Map((node.attempt ?? node.redone)?.judged),
     requirementsError: null,
     probed: null,
     redo: [],
@@ -50,20 +54,29 @@ export function newAttempt(node: StageState, { progress, position, clock }: Cont
     tampered: [],
     verdicts: new Map(),
     tests: new Map(),
-    guard: {
-      comparison: null,
-      results: new Map(),
-      needsLock: false,
-      ruling: null,
-      refusal: null,
-      accepted: false,
-    },
+    guard: newGuardProgress(),
     treeAfterChecks: tree,
     recheck: null,
     request: null,
     restore: null,
     ending: null,
   };
+}
+
+export function newGuardProgress(): GuardProgress {
+  return {
+    comparison: null,
+    results: new Map(),
+    needsLock: false,
+    ruling: null,
+    refusal: null,
+    accepted: false,
+  };
+}
+
+export function addMessage(progress: Progress, node: StageState, message: ToldMessage): void {
+  node.messages = [...node.messages, message];
+  progress.messages.set(node.identity, node.messages);
 }
 
 /** Gives the stage, and each group that it is in, a new round of attempts. */

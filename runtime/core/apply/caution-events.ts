@@ -18,7 +18,7 @@ export function noteCautions(progress: Progress, node: StageState, event: StageE
 }
 
 /** Names a stage across its groups' attempts and a `repeat`'s rounds. Instances of a `for-each` differ. */
-function historyKey(node: StageState): string {
+export function historyKey(node: StageState): string {
   const instances = [node, ...ancestorsOf(node)].filter(({ instance }) => instance?.item !== undefined);
   return JSON.stringify([writtenPath(node.path), ...instances.map(({ key }) => key)]);
 }

@@ -5,7 +5,14 @@ import type { Json } from '../../../compiler/plan';
 import type { Usage } from '../../summary';
 import type { RecheckEvent, RestoreEvent, StageEvent, Tree } from '../events';
 import { gateOf } from '../requirements';
-import { ancestorsOf, attemptOf, type Directory, directoryOfRestore, type StageState } from '../stage-state';
+import {
+  ancestorsOf,
+  attemptOf,
+  type Directory,
+  directoryOfRestore,
+  nextAttemptNumber,
+  type StageState,
+} from '../stage-state';
 import { type Checkpoint, type State, stageAt } from '../state';
 import { update } from '../update';
 
@@ -69,7 +76,7 @@ function applyCheckpoints(state: State, node: StageState, event: EventWithStage,
     addCheckpoint(state, { kind, stage, name, ...trees, at });
   };
   if (event.type === 'attempt-started') {
-    const number = (node.attempt?.number ?? 0) + 1;
+    const number = nextAttemptNumber(node);
     state.attemptIdentities.set(position, node.identity);
     state.attempts.push({ stage, number, position, gate: gateOf(node) });
 

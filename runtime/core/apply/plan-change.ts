@@ -148,20 +148,20 @@ function changeGuard(attempt: Attempt): void {
 }
 
 function changeInside(progress: Progress, node: StageState, inside: Inside): void {
-  const stages = innerStages(node.stage);
-  const instances = stages.flatMap((stage) =>
-    childrenOf(node).map(({ key, instance, path, identity }) => {
-      return {
-        key,
-        instance,
-        stage,
-        suffix: path.slice(node.path.length),
-        identity: identity.slice(node.identity.length),
-      };
-    }),
-  );
-  setMembers(progress, inside.list, node.stage.work?.kind === 'group' ? membersOf(stages, node) : instances);
+  setMembers(progress, inside.list, presentMembers(node));
   inside.outdated = true;
+}
+
+/** What is inside the stage, under its present definition. */
+export function presentMembers(node: StageState): Member[] {
+  const stages = innerStages(node.stage);
+  if (node.stage.work?.kind === 'group') return membersOf(stages, node);
+  return stages.flatMap((stage) => childrenOf(node).map((child) => ({ ...memberOf(child), stage })));
+}
+
+export function memberOf({ key, instance, stage, path, identity, list: { parent } }: StageState): Member {
+  const suffix = path.slice(parent?.path.length);
+  return { key, instance, stage, suffix, identity: identity.slice(parent?.identity.length) };
 }
 
 /** Work that ended under the old plan starts over. Work that was cut short goes on from its checkpoint. */

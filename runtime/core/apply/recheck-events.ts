@@ -2,8 +2,9 @@
 
 import type { Criterion, Stage } from '../../../compiler/plan';
 import { innerStages } from '../../../compiler/stage-walk';
-import { otherHolders } from '../directory-locks';
+import { markStale, otherHolders } from '../directory-locks';
 import type { RecheckEvent, Recorded } from '../events';
+import { limitAfter } from '../limits';
 import { same } from '../plan-diff';
 import { gateOf } from '../requirements';
 import {
@@ -42,6 +43,17 @@ export function applyRecheck(progress: Progress, event: Recorded<RecheckEvent>, 
         else check.failure = { result, files: event.files, directory };
       }
       break;
+    case 'recheck-limited':
+      rechecks.limits.set(event.agent, { ...limitAfter(rechecks.limits, event), stage: event.log });
+      break;
+    case 'recheck-waited': {
+      const limit = rechecks.limits.get(event.agent);
+      if (limit) limit.over = true;
+      // A person may have edited the files meanwhile.
+      if (node) markStale(node);
+      else directory.stale = true;
+      break;
+    }
     case 'recheck-finished':
       rechecks.running.delete(directory);
       rechecks.disturbed = event.changed ? rechecks.disturbed + 1 : 0;
@@ -56,10 +68,16 @@ export function applyRecheck(progress: Progress, event: Recorded<RecheckEvent>, 
 export function noteForRechecks(progress: Progress, { event, position }: Moment): void {
   const { rechecks } = progress;
   if (event.type === 'run-rewound') reopenRechecks(rechecks);
+  if (event.type === 'run-rewound') rechecks.limits.clear();
   if (event.type === 'edits-found' || event.type === 'restore-waived') rechecks.begun.clear();
   const node = 'stage' in event ? progress.byPath.get(event.stage ?? '') : undefined;
   if (!node) return;
-  if (event.type === 'work-started' && node.stage.effect !== 'none') rechecks.begun.add(node);
+  if (event.type === 'work-started' && node.stage.effect !== 'none') {
+    rechecks.begun.add(node);
+    // The next recheck starts with its own judges again, and with all of their `wait`.
+    for (const [agent, { over, retryAt }] of rechecks.limits)
+      if (over || retryAt <= event.time) rechecks.limits.delete(agent);
+  }
   if (event.type === 'stage-finished') rechecks.begun.delete(node);
   if (event.type === 'round-added') dropProofsWithin(lastRoundOf(node));
   // After a rewind a worktree is planned again, from the files that it had.

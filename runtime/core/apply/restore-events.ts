@@ -55,12 +55,16 @@ function finishRestore(
   if (restore.cause === 'continue') progress.branch = node.branch;
 }
 
-function forgetUndone(node: StageState, tree: Tree): void {
-  const { directory, identity, attempt } = node;
-  // No restore reaches the added files, but they are the undone work's all the same.
-  if (attempt?.tracking) attempt.tracking = { ...attempt.tracking, added: [] };
+export function forgetEffectFiles({ directory, identity }: StageState): void {
   for (const effect of directory.effectFiles.keys())
     if (isOrIsInside(effect, identity)) directory.effectFiles.delete(effect);
+}
+
+function forgetUndone(node: StageState, tree: Tree): void {
+  const { directory, attempt } = node;
+  // No restore reaches the added files, but they are the undone work's all the same.
+  if (attempt?.tracking) attempt.tracking = { ...attempt.tracking, added: [] };
+  forgetEffectFiles(node);
   // A group undoes the work of its stages, whose commits go too. Any other stage's own spans cancel out.
   if (!node.attempt?.inside) return;
   startSpan(directory, null, tree);

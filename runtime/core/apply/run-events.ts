@@ -70,15 +70,23 @@ export function apply(state: State, event: Recorded): void {
     handler(state, event, position);
     return;
   }
+  if (event.type === 'redo-ordered' || event.type === 'note-given') {
+    addMoment(state, event, position);
+    // A kill may come before the run is resumed, and must not leave it passed with work to do.
+    if (state.rest && state.rest.status !== 'cancelled') awaitResume(state);
+    return;
+  }
   if (state.clock.stopped) update(state.clock, { since: event.time, stopped: false });
   if (event.type !== 'edits-found') applyPermanent(state, event, position);
   state.newDecisions = event.type === 'request-decided' ? [...state.newDecisions, event] : [];
   addMoment(state, event, position);
   if (event.type === 'stage-finished' && event.pause) state.pausing = true;
   if (event.type === 'stage-finished' && event.pause && event.stage === state.until) state.until = null;
-  if (event.type === 'request-decided' && state.rest?.status === 'waiting') {
-    state.rest = { status: openRequests(state).length > 0 ? 'waiting' : 'paused', decided: true };
-  }
+  if (event.type === 'request-decided' && state.rest?.status === 'waiting') awaitResume(state);
+}
+
+function awaitResume(state: State): void {
+  state.rest = { status: openRequests(state).length > 0 ? 'waiting' : 'paused', decided: true };
 }
 
 type Handler<E extends Event> = (state: State, event: Recorded<E>, position: number) => void;
@@ -95,6 +103,8 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
   'run-resumed'(state, { keys, head, time }) {
     state.keyScheme = keys?.scheme ?? 1;
     if (keys) state.formerDirs.add(keys.dir);
+    // A wait outlasts a kill. After any other stop, the limit may have been lifted.
+    if (state.rest) state.progress.rechecks.limits.clear();
     update(state, { rest: null, halt: null, pausing: false, head, ownedSince: time, newDecisions: [] });
     update(state.clock, { since: time, stopped: false });
     state.progress.workspace.stale = true;
@@ -156,8 +166,8 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
   },
 
   'run-rested'(state, event, position) {
-    const { status, reason, outputs, time } = event;
-    state.rest = { status, reason, outputs };
+    const { status, reason, outputs, limit, time } = event;
+    state.rest = { status, reason, outputs, limit };
     stopClock(state, time);
     if (status === 'failed') addMoment(state, event, position);
   },

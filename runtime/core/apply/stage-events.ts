@@ -36,6 +36,12 @@ const handlers: Handlers = {
     markRunning(progress, node);
     node.started ??= time;
     node.entry ??= position;
+    const { attempt, directory } = node;
+    if (attempt?.reentered !== 'due') return;
+    // A restore of its own must not undo what other stages have done since it ended.
+    const start = { base: directory.tree, branch: progress.branch };
+    update(node, start);
+    update(attempt, { ...start, resumeTree: directory.tree, reentered: 'done' });
   },
 
   'stage-finished'(node, event, { progress, position }) {
@@ -71,6 +77,7 @@ const handlers: Handlers = {
     if (!node.attempt || !node.base) update(node, { base: node.directory.tree, branch: progress.branch });
     for (const child of childrenOf(node)) forget(progress, child);
     node.attempt = newAttempt(node, context);
+    progress.redone.delete(node.identity);
     outdateStartingTests(progress, node);
   },
 
@@ -187,7 +194,7 @@ const handlers: Handlers = {
   'files-saved'(node, { tree }) {
     if (holdsLock(node)) acceptEdits(node, tree);
     // What a stage finds before its first attempt is a hook's doing, or a person's.
-    if (holdsLock(node) && !node.attempt) skipTo(node.directory, tree);
+    if (holdsLock(node) && !node.attempt && !node.redone?.directory) skipTo(node.directory, tree);
     setResumeTree(node, tree);
   },
 };

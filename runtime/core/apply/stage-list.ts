@@ -27,15 +27,17 @@ export function pendingStage(progress: Progress, list: StageList, member: Member
   const { parent } = list;
   const { key, stage, instance, suffix, identity = suffix } = member;
   const outerDirectory = parent?.directory ?? progress.workspace;
+  const name = (parent?.identity ?? '') + identity;
+  const redone = progress.redone.get(name) ?? null;
   return {
     path: (parent?.path ?? '') + suffix,
-    identity: (parent?.identity ?? '') + identity,
+    identity: name,
     stage,
     list,
     key,
     order: 0,
     instance,
-    directory: directoryFor(stage, outerDirectory),
+    directory: (stage.workspace === 'isolated' && redone?.directory) || directoryFor(stage, outerDirectory),
     outerDirectory,
     hold: null,
     changesAtRelease: 0,
@@ -48,16 +50,17 @@ export function pendingStage(progress: Progress, list: StageList, member: Member
     base: null,
     branch: null,
     attempt: null,
-    earlierAttempts: 0,
+    earlierAttempts: redone?.attempts ?? 0,
     failure: null,
     stop: null,
-    overrides: null,
+    overrides: redone?.overrides ?? null,
     proofs: null,
-    requirements: null,
-    guardCautions: [],
-    messages: [],
-    approvedChecks: [],
-    failedFirst: progress.failedFirst.get((parent?.identity ?? '') + identity) ?? [],
+    requirements: (stage.requirements && redone?.requirements) ?? null,
+    guardCautions: redone?.cautions ?? [],
+    messages: progress.messages.get(name) ?? [],
+    redone,
+    approvedChecks: redone?.approvedChecks ?? [],
+    failedFirst: progress.failedFirst.get(name) ?? [],
   };
 }
 
@@ -122,6 +125,12 @@ export function requeue(progress: Progress, node: StageState): void {
   progress.reopened.add(node);
   if (!node.attempt) update(node, { started: null, entry: null });
   if (node.unmet === 0) free(node);
+}
+
+/** Makes a stage that is not running wait for its turn like any other. Its list must be filled again. */
+export function withdraw(progress: Progress, node: StageState): void {
+  leaveQueues(progress, node);
+  update(node, { status: 'pending', finished: null, failure: null, stop: null });
 }
 
 function leaveQueues(progress: Progress, node: StageState): void {

@@ -2,9 +2,9 @@
 
 import { isOrIsInside } from '../directory-locks';
 import type { TestList } from '../events';
-import { attemptOf, type StageState } from '../stage-state';
+import { attemptOf, isFirstAttempt, type StageState } from '../stage-state';
 import type { Progress, StartingTests } from '../state';
-import { testsThatRan, without } from '../test-lists';
+import { sinceItsPass, testsThatRan, without } from '../test-lists';
 
 function startingTests(progress: Progress, { identity }: StageState): StartingTests {
   const known = progress.startingTests.get(identity) ?? {
@@ -28,7 +28,8 @@ export function noteStartingTests(
 ): void {
   const starting = startingTests(progress, node);
   const { lists, accepted, left, outdated } = starting;
-  if (!lists.has(command)) lists.set(command, tests);
+  if (!lists.has(command))
+    lists.set(command, tests && sinceItsPass(tests, node.redone?.passedWith?.get(command)));
   if (!outdated.delete(command)) return;
   if (outdated.size === 0) starting.editsBefore = progress.editedPaths.length;
   const kept = keptTests(starting, command);
@@ -45,7 +46,7 @@ export function noteStartingTests(
 /** For an attempt that has just begun. A first one that has been listed before is in a later attempt of its group. */
 export function outdateStartingTests(progress: Progress, node: StageState): void {
   const starting = progress.startingTests.get(node.identity);
-  if (starting && (attemptOf(node).number === 1 || starting.editsBefore < progress.editedPaths.length))
+  if (starting && (isFirstAttempt(node) || starting.editsBefore < progress.editedPaths.length))
     starting.outdated = new Set(starting.lists.keys());
 }
 

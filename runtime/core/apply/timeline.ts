@@ -8,6 +8,7 @@ import type { Moment, Progress, State } from '../state';
 import { update } from '../update';
 import { setMembers } from './plan-change';
 import { applyRecheck, noteForRechecks } from './recheck-events';
+import { applyNote, applyRedo } from './redo-events';
 import { applyEdits, applyRestore } from './restore-events';
 import { applyToStage } from './stage-events';
 import { emptyList, membersOf, requeue } from './stage-list';
@@ -40,6 +41,8 @@ export function replay(last: Moment): Progress {
     failedFirst: new Map(),
     startingTests: new Map(),
     testLists: new Map(),
+    messages: new Map(),
+    redone: new Map(),
     editedPaths: [],
   };
   for (const moment of momentsUpTo(last)) applyToProgress(progress, moment);
@@ -86,8 +89,16 @@ export function applyToProgress(progress: Progress, moment: Moment): void {
     case 'workspace-saved':
     case 'recheck-started':
     case 'recheck-judged':
+    case 'recheck-limited':
+    case 'recheck-waited':
     case 'recheck-finished':
       applyRecheck(progress, event, moment.position);
+      break;
+    case 'redo-ordered':
+      applyRedo(progress, event, moment);
+      break;
+    case 'note-given':
+      applyNote(progress, event);
       break;
     case 'edits-found':
       applyEdits(progress, event);

@@ -3,10 +3,11 @@
 import { conversationWith, newConversation } from '../conversation';
 import { holdsLock, markStale, releaseTemporaryLock } from '../directory-locks';
 import type { Tree } from '../events';
+import { limitAfter } from '../limits';
 import { gateOf } from '../requirements';
 import { attemptOf, type StageState } from '../stage-state';
 import { update } from '../update';
-import { interruptWork, savedProgressOf, setResumeTree } from './attempt-changes';
+import { addMessage, interruptWork, savedProgressOf, setResumeTree } from './attempt-changes';
 import type { Handlers } from './handlers';
 
 export const workHandlers = {
@@ -30,17 +31,10 @@ export const workHandlers = {
     interruptWork(attempt);
   },
 
-  'limit-reached'(node, { agent, message, retryAt, delayMs, tree }) {
-    const attempt = attemptOf(node);
-    const { count = 0, waitedMs = 0 } = attempt.limits.get(agent) ?? {};
-    attempt.limits.set(agent, {
-      message,
-      retryAt,
-      count: count + 1,
-      waitedMs: waitedMs + delayMs,
-      over: false,
-    });
-    if (attempt.live) stopAgent(node, tree);
+  'limit-reached'(node, event) {
+    const { limits, live } = attemptOf(node);
+    limits.set(event.agent, limitAfter(limits, event));
+    if (live) stopAgent(node, event.tree);
   },
 
   'limit-waited'(node, { agent }) {
@@ -51,8 +45,8 @@ export const workHandlers = {
     if (attemptOf(node).work) attemptOf(node).recheck ??= 'approved';
   },
 
-  'message-told'(node, { by, message }) {
-    node.messages = [...node.messages, { by, message, attempt: attemptOf(node).number }];
+  'message-told'(node, { by, message }, { progress }) {
+    addMessage(progress, node, { by, message, attempt: attemptOf(node).number });
     attemptOf(node).untold = true;
   },
 

@@ -17,7 +17,7 @@ import type { State } from '../state';
 
 /** One call judges all the open criteria that name this agent. */
 export function judgeAct(state: State, node: StageState, agent: Agent): Result<ActOf<'judge'>> {
-  const { verdicts, base } = attemptOf(node);
+  const { verdicts, base, reentered } = attemptOf(node);
   const criteria = gateOf(node).filter(
     ({ id, evidence }) =>
       evidence.kind === 'judge' &&
@@ -26,7 +26,8 @@ export function judgeAct(state: State, node: StageState, agent: Agent): Result<A
       !standingFailure(node, id),
   );
   // A stage that is only a gate has no changes, and an empty diff would count against it.
-  const from = node.stage.work ? (node.base ?? base) : null;
+  // So would a part of them, which is all that a redo has.
+  const from = node.stage.work && !node.redone?.hasWork && !reentered ? (node.base ?? base) : null;
   return ask(state, node, agent, longestTimeout(criteria), { criteria, from, to: node.directory.tree });
 }
 

@@ -5,6 +5,7 @@ import type { StageEvent } from '../events';
 import { awaitedLimit } from '../limits';
 import type { StageState } from '../stage-state';
 import type { State } from '../state';
+import { awaitsLimitedRecheck } from './recheck';
 
 export function waitOutLimit(state: State, node: StageState): Next | undefined {
   const awaited = awaitedLimit(node);
@@ -16,14 +17,16 @@ export function waitOutLimit(state: State, node: StageState): Next | undefined {
 
 /** `busy` are the stages that have an act going on. */
 export function stopClockIfOnlyWaiting(
-  { clock, progress }: State,
+  state: State,
   busy: Pick<ReadonlySet<string | null>, 'has' | 'size'>,
   starting: Act[],
 ): Recording | undefined {
+  const { clock, progress } = state;
   if (clock.stopped || busy.size + starting.length === 0) return undefined;
   if (starting.some(({ type }) => type !== 'wait-out')) return undefined;
   let waiting = 0;
-  for (const node of progress.running) if (busy.has(node.path) && awaitedLimit(node)) waiting++;
+  for (const node of progress.running)
+    if (busy.has(node.path) && (awaitedLimit(node) || awaitsLimitedRecheck(state, node))) waiting++;
   return waiting === busy.size ? record({ type: 'clock-stopped' }) : undefined;
 }
 
@@ -37,5 +40,6 @@ export function endWaits({ rest, progress }: State): StageEvent[] {
 
 /** Whether nothing but agents' limits made the run fail. */
 export function stoppedByLimit({ rest, progress: { stopped } }: State): boolean {
+  if (rest?.limit) return true;
   return rest?.status === 'failed' && stopped.size > 0 && [...stopped].every(({ failure }) => failure?.limit);
 }

@@ -43,6 +43,7 @@ export function resolveOnceEffect(state: State, node: StageState): Next | undefi
   if (probed?.found === 'nothing' || !hasStarted(state, identity)) return undefined;
   const details = {
     cause: probed?.message ?? 'It has no probe.',
+    redone: node.redone !== null,
     fields: withDefaults(outputs, known),
   };
   return record({
@@ -67,9 +68,9 @@ export function doubtRequest(
   state: State,
   effect: string,
   subject: string,
-  extra: { cause?: string; fields?: Fields; step?: string },
+  extra: { cause?: string; fields?: Fields; step?: string; redone?: boolean },
 ): Omit<Request, 'id' | 'stage'> {
-  const history = describeHistory(state.effects.get(effect));
+  const history = describeHistory(state.effects.get(effect), extra.redone);
   const message = [`${subject} may run only once, and ${history}.`, extra.cause, 'Did it take effect?'];
   return {
     kind: 'in-doubt',
@@ -79,12 +80,12 @@ export function doubtRequest(
   };
 }
 
-function describeHistory(effect: Effect | undefined): string {
+function describeHistory(effect: Effect | undefined, redone = false): string {
   if (!effect) return 'a repair of the journal may have lost the record of its start';
   if (effect.run) return `run ${effect.run} has started it`;
   return effect.value === undefined
     ? 'it started before and was not seen to succeed'
-    : 'it ran before a rewind or a fork';
+    : `it ran before ${redone ? 'this redo' : 'a rewind or a fork'}`;
 }
 
 /** Whether a `pawl step` runs, is put to a person, or replays the `value` that it gave before. */

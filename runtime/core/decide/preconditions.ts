@@ -8,7 +8,7 @@ import { hasFailedFirst } from '../gate-rules';
 import { same } from '../plan-diff';
 import { stageScope } from '../render/scope';
 import { gateOf, namesWithin, requirementsFor } from '../requirements';
-import { attemptOf, phaseOf, type StageState } from '../stage-state';
+import { attemptOf, isFirstAttempt, phaseOf, type StageState } from '../stage-state';
 import type { State } from '../state';
 import { checkAct } from './command-checks';
 import { lockForChecks } from './directory';
@@ -76,6 +76,6 @@ export function hasBegun(node: StageState): boolean {
 }
 
 function stop(node: StageState, message: string): Action {
-  const early = attemptOf(node).number === 1 && !hasBegun(node);
+  const early = isFirstAttempt(node) && !hasBegun(node);
   return failAttempt(node, { kind: 'error', message, ...(early && { early }) });
 }

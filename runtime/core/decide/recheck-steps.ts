@@ -4,6 +4,7 @@ import { hash } from 'node:crypto';
 import type { Result } from '../../../compiler/diagnostic';
 import { groupBy } from '../../../compiler/group-by';
 import type { Criterion } from '../../../compiler/plan';
+import { withFallbacks } from '../../../compiler/stage-walk';
 import type { ActOf, RecheckStep } from '../actions';
 import type { Tree } from '../events';
 import { longestTimeout } from '../gate-rules';
@@ -102,14 +103,34 @@ function stepFor(group: { proof: Proof; act: Check }[], files: string): RecheckS
   const job = { ...first.job, timeoutMs, recheck: true };
   const shared = group.map(({ act }, at) => ({ ...act.criteria[0], id: criteria[at]?.name }));
   const limit = first.type === 'check' && { leftMs: Number.POSITIVE_INFINITY };
-  return { act: { ...first, ...limit, job, criteria: shared } as Check, criteria };
+  return {
+    act: { ...first, ...limit, job, criteria: shared } as Check,
+    criteria,
+    waitMs: waitOf(first, group),
+  };
+}
+
+function waitOf(act: Check, group: { proof: Proof }[]): number | undefined {
+  const agents = group.flatMap(
+    ({
+      proof: {
+        criterion: { evidence },
+      },
+    }) => (evidence.kind === 'judge' ? withFallbacks(evidence.agent) : []),
+  );
+  return agents.find(({ name }) => act.type === 'judge' && name === act.agent.name)?.waitMs;
 }
 
 function actFor(state: State, node: StageState, criterion: Criterion): Result<Check> {
   const { evidence } = criterion;
   if (evidence.kind === 'judge') {
     // A judge is asked about the criteria that have no verdict.
-    const attempt = { ...attemptOf(node), verdicts: new Map(), judged: new Map() };
+    const attempt = {
+      ...attemptOf(node),
+      verdicts: new Map(),
+      judged: new Map(),
+      limits: state.progress.rechecks.limits,
+    };
     return judgeAct(state, { ...node, attempt, stage: { ...node.stage, gate: [criterion] } }, evidence.agent);
   }
   const action = checkAct(state, node, criterion, [criterion], false);

@@ -9,35 +9,44 @@ import { type Attempt, guardRestore, type StageState } from '../stage-state';
 import type { Progress, State } from '../state';
 import { workFailure } from './attempt';
 import { endWaits } from './limits';
+import { readsNotes } from './notes';
 import { pendingFailsFirst } from './preconditions';
 import { unlistedTests } from './starting-tests';
 
-/** With `keepFiles`, a person has said that the files hold what they should. */
-export function recover(state: State, keepFiles = false): StageEvent[] {
-  const { progress, newDecisions } = state;
+interface Given {
+  /** A person has said that the files hold what they should. */
+  keepFiles?: boolean;
+  /** They have a note, so a stage that failed at its gate works again, or nobody might read it. */
+  note?: boolean;
+}
+
+export function recover(state: State, given: Given = {}): StageEvent[] {
+  const { progress } = state;
   // A kill refills no attempts, so a stop that nobody has seen still fails the run.
   const seen = [...progress.stopped].filter(({ stop }) => stop === 'reported');
-  // No check has begun since a decision that nothing has acted on.
-  const decided = new Set(newDecisions.map(({ stage }) => stage));
-  const cutShort = [...progress.running].filter(
-    (node) =>
-      node.attempt &&
-      (node.attempt.live || (!decided.has(node.path) && wasChecking(progress, node, node.attempt))),
-  );
+  const cutShort = [...progress.running].filter((node) => isCutShort(state, node));
   return [
     ...cutShort.map(({ path }) => ({ type: 'attempt-resumed', stage: path }) as const),
     ...endWaits(state),
-    ...seen.flatMap((node) => reopen(node, keepFiles)),
+    ...seen.flatMap((node) => reopen(progress, node, given)),
   ];
 }
 
-function reopen(node: StageState, keepFiles: boolean): StageEvent[] {
-  const at = reopening(node);
+export function isCutShort({ progress, newDecisions }: State, node: StageState): boolean {
+  const { attempt, path } = node;
+  // No check has begun since a decision that nothing has acted on.
+  const decided = newDecisions.some(({ stage }) => stage === path);
+  return attempt !== null && (attempt.live || (!decided && wasChecking(progress, node, attempt)));
+}
+
+export function reopen(progress: Progress, node: StageState, given: Given = {}): StageEvent[] {
+  const usual = reopening(node);
+  const at = usual === 'gate' && given.note && readsNotes(progress, node) ? 'work' : usual;
   const within = at === 'inside' ? [...(node.attempt?.inside?.list.stopped ?? [])] : [];
-  const settled = keepFiles && node.attempt?.ending?.failure.conflicts;
+  const settled = given.keepFiles && node.attempt?.ending?.failure.conflicts;
   return [
     { type: 'stage-reopened', stage: node.path, at, ...(settled && { settled }) },
-    ...within.flatMap((each) => reopen(each, keepFiles)),
+    ...within.flatMap((each) => reopen(progress, each, given)),
   ];
 }
 

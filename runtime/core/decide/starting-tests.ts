@@ -3,7 +3,7 @@
 import type { Criterion } from '../../../compiler/plan';
 import { type Next, record } from '../actions';
 import { gateOf } from '../requirements';
-import { attemptOf, type StageState } from '../stage-state';
+import { isFirstAttempt, type StageState } from '../stage-state';
 import type { Progress, State } from '../state';
 import { editsSinceListing, needsStartingTests, testCommandOf } from '../test-lists';
 import { checkAct, underHeading } from './command-checks';
@@ -14,7 +14,7 @@ export function unlistedTests(progress: Progress, node: StageState): Criterion[]
   if (hasBegun(node)) return [];
   const known = progress.startingTests.get(node.identity);
   const isDue = (command: string): boolean =>
-    known?.lists.has(command) ? known.outdated.has(command) : attemptOf(node).number === 1;
+    known?.lists.has(command) ? known.outdated.has(command) : isFirstAttempt(node);
   return gateOf(node).filter((each) => needsStartingTests(node, each) && isDue(testCommandOf(each)));
 }
 

@@ -10,6 +10,7 @@ import { gateOf } from '../requirements';
 import type { Attempt, Conversation } from '../stage-state';
 import { attemptOf, type StageState } from '../stage-state';
 import type { State } from '../state';
+import { messagesFor } from './feedback';
 import { prepareAgent } from './job';
 import { stageScope } from './scope';
 
@@ -148,14 +149,15 @@ export function promptAct(state: State, node: StageState, work: Prompt): Result<
   const { savedProgress } = attempt;
   const conversation = conversationWith(attempt, work.agent.name);
   const feedback = work.readsFeedback ? '' : attempt.feedback;
-  const whole = firstMessage(task.value, { ...stage, gate: gateOf(node) }, feedback, savedProgress !== null);
+  const begun = savedProgress !== null || node.redone?.hasWork === true;
+  const whole = firstMessage(task.value, { ...stage, gate: gateOf(node) }, feedback, begun);
   const message = !conversation
     ? whole
     : conversation.prompted
       ? resumeMessage(conversation, stage, attempt, whole)
       : retryMessage(task.value, stage, feedback);
   // Repeated each time, since an agent that is stopped may lose the last thing that it was told.
-  const notes = node.messages.map(
+  const notes = messagesFor(node).map(
     (each) => `The person who runs this has a message for you:\n${each.message}`,
   );
   const turn = {

@@ -1,5 +1,6 @@
+import type { ToldMessage } from '../../summary';
 import { gateOf } from '../requirements';
-import type { StageState } from '../stage-state';
+import { ancestorsOf, type StageState } from '../stage-state';
 
 /** What the next attempt is told about the stage's latest one. Empty before the first. */
 export function feedbackAfter(node: StageState, part: 'whole' | 'details' = 'whole'): string {
@@ -21,5 +22,19 @@ export function feedbackAfter(node: StageState, part: 'whole' | 'details' = 'who
 
 /** A stage inside a group is told why the group's last attempt failed, and then why its own did. */
 export function feedbackFor(node: StageState): string {
-  return [node.list.parent?.attempt?.feedback, feedbackAfter(node)].filter(Boolean).join('\n');
+  const own = node.attempt ? feedbackAfter(node) : node.redone?.feedback;
+  return [node.list.parent?.attempt?.feedback, own].filter(Boolean).join('\n');
+}
+
+/** What people have told the stage, or the stages that it is in. */
+export function messagesFor(node: StageState): ToldMessage[] {
+  return [...ancestorsOf(node).reverse(), node].flatMap(({ messages }) => messages);
+}
+
+/** The present attempt's feedback, as commands and expressions read it. An agent gets notes as it gets messages. */
+export function feedbackWithNotes(node: StageState): string {
+  const notes = messagesFor(node).flatMap(({ by, message, note }) =>
+    note ? `A note from ${by}: ${message}\n` : [],
+  );
+  return [node.attempt?.feedback, ...notes].filter(Boolean).join('\n');
 }

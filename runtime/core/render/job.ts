@@ -7,6 +7,7 @@ import type { AgentSettings, Invocation, Job, Turn } from '../actions';
 import { groupTimeLeftMs } from '../budget';
 import { ancestorsOf, attemptOf, type StageState } from '../stage-state';
 import type { State } from '../state';
+import { feedbackWithNotes } from './feedback';
 import { idempotencyKey } from './idempotency-key';
 import { gateScope, stageScope } from './scope';
 import { withSortedKeys } from './stable-form';
@@ -53,7 +54,7 @@ export function prepareJob(
   timeoutMs: number | null,
 ): Result<Job> {
   const { stage, path } = node;
-  const { number, position, feedback } = attemptOf(node);
+  const { number, position } = attemptOf(node);
   const lack = lackOfSecrets(state, node);
   if (lack) return { ok: false, message: lack };
   const invocation = invoke(state, node, command, {});
@@ -73,8 +74,7 @@ export function prepareJob(
     attempt: number,
     position,
     timeoutMs: Number.isFinite(limit) ? limit : null,
-    feedback,
-
+    feedback: feedbackWithNotes(node),
     secrets: [state.plan, stage, ...ancestorsOf(node).map((outer) => outer.stage)].flatMap(
       ({ secrets }) => secrets,
     ),

@@ -9,6 +9,7 @@ import { checkField, resolveFields } from '../../../compiler/values/fields';
 import { childrenOf, outputsOf, parentOf, replyOf, type StageList, type StageState } from '../stage-state';
 import type { State } from '../state';
 import { artifactsFolder, attemptFolder } from './attempt-folder';
+import { feedbackWithNotes } from './feedback';
 
 export function runScope(state: State): Scope {
   const outside: Scope = {
@@ -28,7 +29,7 @@ export function stageScope(state: State, node: StageState): Scope {
     ...node.instance,
     stage: { path: node.path },
     attempt: node.attempt?.number,
-    feedback: node.attempt?.feedback,
+    feedback: node.attempt ? feedbackWithNotes(node) : undefined,
     outputs: outputsOf(node),
   };
 }

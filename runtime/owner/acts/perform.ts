@@ -56,11 +56,16 @@ const performers: { [T in Act['type']]: Performer<ActOf<T>> } = {
     context.recorder.record({ type: of === 'directory' ? 'files-saved' : 'place-saved', stage, tree });
   },
 
-  async 'wait-out'({ stage, agent, until }, { recorder, world, signal }) {
+  async 'wait-out'({ stage, agent, until, recheck }, { recorder, world, signal }) {
     // A limit passes by the wall clock, also while the machine sleeps, which no timer counts.
     while (recorder.now() < until && !signal.aborted)
       await world.sleep(Math.min(until - recorder.now(), LOOK_AT_CLOCK_MS), signal);
-    if (!signal.aborted) recorder.record({ type: 'limit-waited', stage, agent });
+    if (signal.aborted) return;
+    recorder.record(
+      recheck || stage === null
+        ? { type: 'recheck-waited', stage, agent }
+        : { type: 'limit-waited', stage, agent },
+    );
   },
 
   async delay({ stage, since, ms }, { recorder, world, signal }) {

@@ -4,7 +4,8 @@ import type { ActOf, RecheckStep } from '../../core/actions';
 import { overCost } from '../../core/budget';
 import { underHeading } from '../../core/decide/command-checks';
 import { restoreAct } from '../../core/decide/restores';
-import type { Finding, Tree } from '../../core/events';
+import type { Finding, Limit, Tree } from '../../core/events';
+import { nextTry } from '../../core/limits';
 import { stageAt } from '../../core/state';
 import type { Checked, Done, Runner } from '../../runner/runner';
 import { changedPaths, recordLiveEdits } from '../edits';
@@ -24,6 +25,8 @@ interface StepFiles {
   putBack(after: Tree): Promise<void>;
   swapIn(tree: string): Promise<void>;
 }
+
+type StepResult = Done<Checked['findings']> & { limit?: Limit };
 
 const FLAKY = {
   kind: 'flaky',
@@ -133,8 +136,11 @@ async function eachStep(act: Recheck, context: ActContext, where: StepFiles): Pr
     recorder.flush();
     const done = await check(step, runner, tree, context);
     const changes = step.act.type === 'check' ? act.changedChecks : undefined;
-    if (done && !changes) recordFindings(act, step, done.result, context);
+    const limited = done && reachedLimit(act, step, done, context);
+    if (done && !changes && !limited) recordFindings(act, step, done.result, context);
     await putBack(done ? done.tree : ((await runner.files?.snapshot()) ?? null));
+    // The steps that are left were planned for the same judges.
+    if (limited) return;
     if (!done || !changes) continue;
     const guarded = await guardFindings(done.result, changes, (other) =>
       checkWith(other, step, changes, where, context),
@@ -164,12 +170,31 @@ async function checkWith(
   return done?.result.findings;
 }
 
+/** Records a judge's limit in place of its findings, and says whether it met one. */
+function reachedLimit(
+  { stage }: Recheck,
+  { act, waitMs = 0 }: RecheckStep,
+  { result, limit }: StepResult,
+  { recorder }: ActContext,
+): boolean {
+  const message = result[0]?.[1].message;
+  if (!limit || !message || act.type !== 'judge') return false;
+  const reached = nextTry(
+    recorder.state.progress.rechecks.limits,
+    { name: act.agent.name, waitMs },
+    { message, limit },
+    recorder.now(),
+  );
+  recorder.record({ type: 'recheck-limited', stage, log: act.stage, ...reached });
+  return true;
+}
+
 async function check(
   { act }: RecheckStep,
   runner: Runner,
   tree: Tree,
   { recorder, signal }: ActContext,
-): Promise<Done<Checked['findings']> | undefined> {
+): Promise<StepResult | undefined> {
   if (act.type === 'check') {
     const done = await runner.check(act, { tree, signal });
     return done && { result: done.result.findings, tree: done.tree };
@@ -177,7 +202,7 @@ async function check(
   const { result, tree: after } = await runner.judge(act, { tree, signal });
   if (result.cost !== undefined)
     recorder.record({ type: 'usage-reported', stage: act.stage, usage: { cost: result.cost } });
-  return result.findings && { result: result.findings, tree: after };
+  return result.findings && { result: result.findings, tree: after, limit: result.limit };
 }
 
 function recordFindings(
