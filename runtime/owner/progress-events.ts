@@ -92,8 +92,8 @@ function aboutLimit(state: State, node: StageState, { message }: EventOf<'limit-
     : [];
 }
 
-function aboutRecheckLimit({ progress }: State, { log, message }: EventOf<'recheck-limited'>): RunEvent[] {
-  const stage = summarizeStage(stageAt(progress, log), 'running');
+function aboutRecheckLimit(state: State, { log, message }: EventOf<'recheck-limited'>): RunEvent[] {
+  const stage = summarizeStage(state, stageAt(state.progress, log), 'running');
   return [stage.limit ? { type: 'limit-awaited', stage } : { type: 'notice', level: 'info', message }];
 }
 

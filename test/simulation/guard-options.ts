@@ -18,7 +18,7 @@ const TOOL_KINDS = [
   'switch_mode',
   'other',
 ];
-const JUDGE = {
+export const JUDGE = {
   name: 'judge',
   preset: null,
   command: [['judge']],

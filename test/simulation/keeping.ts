@@ -79,7 +79,9 @@ function changedFiles(oracle: Oracle, pass: { stage: string; found: Contents; le
 export function checkRewind(oracle: Oracle, target: Instant, { stages }: RunSummary): void {
   for (const { id, status, attempts } of stages) {
     const was = target.stages[id];
-    const agrees = (status === 'passed') === (was?.status === 'passed') && attempts === (was?.attempts ?? 0);
+    const agrees =
+      (status === 'passed') === (was?.status === 'passed') &&
+      (attempts === (was?.attempts ?? 0) || (!was && attempts === target.night?.owed[id]?.attempts));
     oracle.require(agrees, 'rewind', `${id} is ${status} after ${attempts} attempts`);
   }
   for (const path in target.stages) {

@@ -1,7 +1,10 @@
 // npm run simulate -- --seeds N [--from N]
 import { parseArgs } from 'node:util';
 import { generate } from './generate';
+import { simulateNight } from './night';
 import { SeedFailure, simulate } from './simulate';
+
+const NIGHT = ['limit-reached', 'recheck-limited', 'message-told', 'note-given', 'redo-ordered'];
 
 async function main(): Promise<number> {
   const options = {
@@ -14,11 +17,13 @@ async function main(): Promise<number> {
     throw new Error('--seeds and --from take whole numbers, and --seeds at least 1.');
   }
   const tally = { runs: 0, compared: 0, faults: 0 };
+  const events = {};
   const started = performance.now();
   let failures = 0;
   for (let seed = from; seed < from + seeds && failures < 10; seed++) {
     try {
       await simulate(seed, tally);
+      await simulateNight(seed, events);
     } catch (error) {
       if (!(error instanceof SeedFailure)) throw error;
       failures++;
@@ -30,7 +35,8 @@ async function main(): Promise<number> {
   const each = ((performance.now() - started) / seeds).toFixed(1);
   console.log(
     `Every promise held for ${seeds} seeds from ${from}: ${tally.runs} runs, ${tally.faults} faults, ` +
-      `${tally.compared} results compared, ${each} ms a seed.`,
+      `${tally.compared} results compared, ${each} ms a seed.\nTheir nights had ` +
+      NIGHT.map((type) => `${events[type] ?? 0} ${type}`).join(', '),
   );
   return 0;
 }

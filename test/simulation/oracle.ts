@@ -41,6 +41,9 @@ export const PROMISES = {
   swap: "The files that the guard puts in place never pass for the work's",
   quiet: 'Where no check changed and no test was lost, the guard says nothing and runs nothing twice',
   shown: 'A decision is about the files that were shown',
+  waits: "An agent's limit is waited out, with no attempt and no running time",
+  heard: 'A message or a note reaches the work that it is for',
+  redo: 'A redo takes up what was asked for and what needs it, and keeps the rest',
   branch: 'The branch has one commit for each stage that passed and changed files',
 };
 

@@ -12,6 +12,7 @@ import {
   type StoppedRun,
 } from '../../runtime/operations/manual-edits';
 import { recordCancel } from '../../runtime/operations/pause-and-cancel';
+import type { Redoing } from '../../runtime/operations/redo';
 import { resumeOwned } from '../../runtime/operations/resume';
 import { completeRewind, rewind, rewindTo, type Target } from '../../runtime/operations/rewind';
 import { openDirectory } from '../../runtime/owner/edits';
@@ -86,9 +87,13 @@ export class Pawl extends Run {
   }
 
   /** With a plan, it accepts the changes. */
-  resume(files?: FilesChoice, plan?: Plan) {
-    const name = plan ? `resume with ${JSON.stringify(plan.stages)}` : 'resume';
-    return this.asOwner(`${name} ${files ?? ''}`, (recorder) => this.resumeOwned(recorder, files, plan));
+  resume(files?: FilesChoice, plan?: Plan, asked?: Redoing) {
+    const name = plan
+      ? `resume with ${JSON.stringify(plan.stages)}`
+      : `resume${asked ? ` ${JSON.stringify(asked)}` : ''}`;
+    return this.asOwner(`${name} ${files ?? ''}`, (recorder) =>
+      this.resumeOwned(recorder, files, plan, asked),
+    );
   }
 
   decide(decision: Decision, resume: boolean, files?: FilesChoice) {
@@ -147,12 +152,17 @@ export class Pawl extends Run {
       });
   }
 
-  private resumeOwned(recorder: Recorder, files: FilesChoice, plan?: Plan): Promise<RunSummary> {
+  private resumeOwned(
+    recorder: Recorder,
+    files: FilesChoice,
+    plan?: Plan,
+    asked?: Redoing,
+  ): Promise<RunSummary> {
     const { disk, claims, runs } = this.store;
     const compile = () => ({ plan, sources: [] });
     return resumeOwned(
       recorder,
-      { plan: plan ? 'accept' : 'pinned', files, compile },
+      { plan: plan ? 'accept' : 'pinned', files, compile, ...asked },
       {
         finishRewinds: async () => {},
         withRunWorkspace: async (_recorder, body) =>

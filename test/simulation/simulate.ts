@@ -100,7 +100,7 @@ function settled(result: Result, other: Result): object {
 }
 
 /** A few faults anywhere, each likely to be followed by another during its recovery. */
-function storm(random: Random, operations: number): Faults {
+export function storm(random: Random, operations: number): Faults {
   let left = random.below(7);
   let next = random.below(operations);
   return (label, index) => {

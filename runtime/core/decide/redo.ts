@@ -44,8 +44,8 @@ function widened(node: StageState): StageState {
 }
 
 function startsOver(node: StageState): boolean {
-  const { ending, tampered } = attemptOf(node);
-  if (tampered.length > 0 || ending?.next === 'retry' || ending?.failure.kind === 'conflict') return true;
+  const { ending } = attemptOf(node);
+  if (ending?.next === 'retry' || ending?.failure.kind === 'conflict') return true;
   // A loop that fails keeps the work of the instances that passed. A group does not.
   if (ending?.next === 'continue' && node.stage.work?.kind === 'group') return true;
   // What an earlier round proved has lapsed.

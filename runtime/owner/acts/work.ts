@@ -112,7 +112,10 @@ async function finishWork(
   if (limited && result.failure)
     return recorder.record(limitReached(node, limited.name, result.failure, { now: recorder.now(), tree }));
   // The message came as the agent was finishing, and must not be lost.
-  if (node.attempt?.untold && !failure) return recorder.record({ type: 'agent-stopped', stage, tree });
+  const { untold, live } = attemptOf(node);
+  if (untold && live && !failure) return recorder.record({ type: 'agent-stopped', stage, tree });
+  if (untold && !live)
+    recorder.notice('warning', `The effect of ${stage} has happened, so its agent does not get the message.`);
   recorder.record({
     type: 'work-finished',
     stage,
