@@ -13,7 +13,7 @@ import {
   newWorktreePath,
   reconnectWorktree,
 } from '../git/worktrees';
-import { withHeartbeat } from '../runner/processes/heartbeat';
+import { lastStop, withHeartbeat } from '../runner/processes/heartbeat';
 import { portable } from '../store/run-location';
 import type { Recorder } from './recorder';
 
@@ -66,9 +66,10 @@ export async function provideWorktree(
     recorder.record({ type: 'workspace-replaced', location: replaced });
     recorder.flush();
     const covered = { root: planned.root, nested: coverage?.nested ?? [] };
-    await withHeartbeat(dir, () =>
-      createWorktree(worktree, { branch: branchOf(id), commit: head, covered, lockFds }),
-    );
+    const build = (): Promise<unknown> =>
+      createWorktree(worktree, { branch: branchOf(id), commit: head, covered, lockFds });
+    // A heartbeat would wipe the signs of a power cut, before the stages' worktrees have been looked at.
+    await (lastStop(dir).unclean ? build() : withHeartbeat(dir, build));
   }
   // No commit need hold the workspace's folder.
   mkdirSync(join(worktree.path, planned.root), { recursive: true });

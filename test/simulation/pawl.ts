@@ -181,7 +181,7 @@ export class Pawl extends Run {
     if (!location.worktree || this.hasWorktree) return false;
     recorder.record({ type: 'workspace-replaced', location });
     recorder.flush();
-    this.stamp.start();
+    if (!this.stamp.read().unclean) this.stamp.start();
     await this.machine.turn('build the worktree');
     this.files.clear();
     const first = { ...FIRST_FILES, ...this.scenario.project };
