@@ -7,7 +7,7 @@ const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', '
 /** A time of day that has only just gone by means today, and not tomorrow. */
 const JUST_PAST_MS = 15 * MINUTE;
 
-const LEAD = String.raw`(?:reset(?:s|ting)?|again|retry(?:ing)?|until|regain access|available)`;
+const LEAD = '(?:reset(?:s|ting)?|again|retry(?:ing)?|until|regain access|available)';
 const PART = String.raw`(\d+(?:\.\d+)?) ?(milliseconds?|ms|days?|d|hours?|hrs?|h|minutes?|mins?|m|seconds?|secs?|s)(?![a-z])`;
 const SPAN = new RegExp(
   String.raw`(?:${LEAD} (?:in|after)|retry.?(?:delay|after))\W{1,6}((?:${PART}(?:,? (?:and )?)?)+)`,
@@ -20,7 +20,7 @@ const DATE = new RegExp(
   'i',
 );
 const CLOCK = new RegExp(
-  String.raw`${LEAD} (?:at |on )?` +
+  `${LEAD} (?:at |on )?` +
     String.raw`(?:(?:(?<iso>\d{4}-\d\d-\d\d)|(?<month>${MONTHS.join('|')})[a-z]* (?<day>\d\d?)(?:st|nd|rd|th)?(?:,? (?<year>\d{4}))?),? (?:at )?)?` +
     String.raw`(?<hour>\d\d?)(?=:\d\d| ?[ap]m\b)(?::(?<minute>\d\d))?(?::\d\d)? ?(?<half>[ap]m)?` +
     String.raw`(?: ?\((?<zone>[^)]+)\)| ?\b(?<short>UTC|GMT|[ECMP][SD]?T|CES?T)\b)?`,

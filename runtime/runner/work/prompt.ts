@@ -6,7 +6,7 @@ import type { ActOf } from '../../core/actions';
 import type { WorkResult } from '../../core/events';
 import { artifactsFolder } from '../../core/render/attempt-folder';
 import { syncArtifacts } from '../../store/artifacts';
-import { lastObject } from '../agent/reply-json';
+import { outputsIn } from '../agent/reply-json';
 import { takeTurn } from '../agent/turn';
 import type { Commands } from '../commands';
 import { answering } from '../job';
@@ -33,7 +33,7 @@ function resultOf(said: string, fields: Fields, secrets: Secrets): WorkResult {
   const reply = secrets.seal(said);
   if (Object.keys(fields).length === 0) return { outputs: {}, reply };
   // A seal in place of a number would leave the reply no JSON.
-  const found = lastObject(said);
+  const found = outputsIn(said, fields);
   const values = found && secrets.seal(found);
   const resolved = resolveFields(fields, { values: values ?? {} }, 'output');
   if (resolved.ok) return { outputs: resolved.value, reply };
