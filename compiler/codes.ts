@@ -84,6 +84,7 @@ export const CODES = {
     'A value under `env` has a `$NAME` that is meant to be expanded, but it is passed on as text.',
   ),
   'unused-agent': warning('No prompt and no judge goes to an agent.'),
+  'unheld-permission': warning('An agent can do what its `permissions` deny, or leave to a person.'),
   'cannot-fail': warning('A check passes whatever the work did, so it proves nothing.'),
   'futile-retry': warning('Another attempt would end as the first did, so `retry` only costs time.'),
   'undeclared-effect': warning(

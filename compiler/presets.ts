@@ -8,18 +8,31 @@ interface PresetInfo {
   modelFlag?: string;
   install: string;
   login: string;
+  /** Why it does not obey an entry of `permissions`, by that entry as it is written. */
+  unheld?: Record<string, string>;
 }
+
+const CODEX_READS = 'Codex reads and searches any file without asking. Remove this, or use another agent.';
 
 export const PRESETS: Record<Preset, PresetInfo> = {
   claude: {
     command: ['claude-agent-acp'],
     install: 'npm install -g @agentclientprotocol/claude-agent-acp',
-    login: 'Log in with "claude", or set ANTHROPIC_API_KEY.',
+    login: 'Run "claude-agent-acp --cli auth login", or set ANTHROPIC_API_KEY.',
   },
   codex: {
     command: ['codex-acp'],
     install: 'npm install -g @agentclientprotocol/codex-acp',
-    login: 'Run "codex login", or set OPENAI_API_KEY.',
+    login:
+      'Run "codex-acp cli login". A key in OPENAI_API_KEY is not enough: pipe it to "codex-acp cli login --with-api-key".',
+    unheld: {
+      'read: ask': CODEX_READS,
+      'read: deny': CODEX_READS,
+      'search: ask': CODEX_READS,
+      'search: deny': CODEX_READS,
+      'execute: deny':
+        'Codex still runs commands, in a sandbox where they cannot write or use the network. If that is too much, use another agent.',
+    },
   },
   gemini: {
     command: ['gemini', '--acp'],

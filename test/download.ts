@@ -3,4 +3,4 @@ import { install } from './agents/support/install';
 import { CONDA_PACKAGES, fromConda } from './support/conda';
 
 for (const program of Object.keys(CONDA_PACKAGES)) fromConda(program);
-install('gemini');
+for (const agent of ['gemini', 'claude', 'codex']) install(agent);

@@ -32,6 +32,7 @@ import { undeclaredEffect } from './undeclared-effect';
 import { unexpandedVariable } from './unexpanded-variable';
 import { unfinishedStage } from './unfinished-stage';
 import { unguardedTests } from './unguarded-tests';
+import { unheldPermission } from './unheld-permission';
 import { unusedAgent } from './unused-agent';
 import { unusedInput } from './unused-input';
 import { unusedPolicy } from './unused-policy';
@@ -77,5 +78,6 @@ export const RULES: Rule[] = [
   ungatedMerge,
   unguardedTests,
   unusedAgent,
+  unheldPermission,
   unusedInput,
 ];

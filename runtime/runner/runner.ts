@@ -83,6 +83,8 @@ export interface AgentListener {
   permit(tool: ToolCall): Promise<boolean | undefined>;
   /** What the whole conversation has cost, in US dollars. */
   costReported(total: number): void;
+  /** What one prompt has used. */
+  tokensReported(count: number): void;
 }
 
 export interface ToolCall {
@@ -109,6 +111,7 @@ export interface Checked {
 export interface Judgement {
   findings?: Checked['findings'];
   cost?: number;
+  tokens?: number;
   /** Given beside findings that are errors, if what kept the judge from answering passes with time. */
   limit?: Limit;
 }

@@ -51,6 +51,17 @@ describe(`${agent.name} as a stage`, () => {
     assert.match(requests[2].history, /riddle.*You were interrupted/);
   });
 
+  it('keeps its conversation when it is told something in the middle of a command', async () => {
+    const p = project(pipeline('permissions: { execute: allow }'));
+    const requests = await scripted(p, [write('answer', '42\n'), shell('hold working'), say('Done.')]);
+    const { done } = p.start('run', '--json');
+    await p.held('working');
+    await p.json(0, 'tell', '-m', 'Stop waiting.');
+    const { code, json, all } = await done;
+    assert.deepEqual([code, json.stages[0].attempts, requests.length], [0, 1, 3], all);
+    assert.match(requests[2].history, /riddle.*hold working.*Stop waiting/);
+  });
+
   it('waits for a permission with no owner, and then runs that call once', async () => {
     const p = project(pipeline());
     const call = shell('trace ran; echo 42 > answer');

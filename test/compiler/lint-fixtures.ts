@@ -6,6 +6,8 @@ const check = (...lines: string[]) =>
 const TICKET = 'inputs:\n  «ticket»: string\n';
 const CODER = 'agents:\n  coder: { use: claude }\n';
 const BOTH = `${CODER}  «critic»: { use: codex }\n`;
+const permitted = (use: string, permissions: string) =>
+  `agents:\n  coder: { use: ${use}, permissions: { ${permissions} } }\n${stage('prompt: Fix it.')}`;
 const plain = (marked: string) => marked.replace(/[«»]/g, '');
 const uses = (path: string, ...lines: string[]) => stage(`uses: ${path}`, ...lines);
 const nested = (depth: number) => `x-deep: ${'['.repeat(depth)}${']'.repeat(depth)}\n${work()}`;
@@ -57,6 +59,15 @@ export const LINT_FIXTURES: Record<string, Fixture[]> = {
     near(work('env:', '  LOG: «${LEVEL}»'), /LOG/, 'LOG:', 'LOG_FORMAT:'),
     near(work('env:', '  LATER: «$HOME»/x'), /LATER/, '$HOME', 'ls $HOME'),
     near(stage('run: echo "$DIR"', 'env:', '  DIR: «$HOME»'), /DIR/, 'echo', 'eval echo'),
+  ],
+  'unheld-permission': [
+    [permitted('codex', '«read»: deny'), /Codex reads/, permitted('claude', 'read: deny')],
+    [permitted('codex', '«execute»: deny'), /sandbox/, permitted('codex', 'edit: deny')],
+    [
+      permitted('claude', 'execute: allow, «delete»: deny'),
+      /a command can delete/,
+      permitted('claude', 'delete: deny'),
+    ],
   ],
   'unused-agent': [
     [BOTH + stage('prompt: Fix it.', 'agent: coder'), /"critic"/, CODER + stage('prompt: Fix it.')],

@@ -3,18 +3,28 @@ import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import type { AgentSettings } from '../../core/actions';
 import { renderAgent } from '../../core/render/job';
-import { cannotStart, explainHangUp, explainNoise, explainOpening } from '../../runner/agent/errors';
-import { chooseModel, IdleTimeout, initialize, newSession } from '../../runner/agent/session';
+import {
+  cannotStart,
+  explainHangUp,
+  explainLogin,
+  explainNoise,
+  explainOpening,
+} from '../../runner/agent/errors';
+import { profileOf } from '../../runner/agent/profiles';
+import { configure, IdleTimeout, initialize, newSession } from '../../runner/agent/session';
 import { endAfterTurn } from '../../runner/agent/turn';
 import type { Streams } from '../../runner/processes/spawn';
 import type { SpawnRequest } from '../../runner/processes/start-failure';
 import { MaskedLog } from '../../runner/secrets/masked-log';
 import type { Masker } from '../../runner/secrets/masker';
 import { bundle } from '../../system/installation';
+import { sleep } from '../../system/timers';
 import type { Needs } from './needs';
 import { type DiagnosisResult, lackOfProgram, type Scratch } from './scratch';
 
 const LAST_WORDS = 500;
+/** An agent that cannot tell whether it has a login says nothing. */
+const LOGIN_NOTICE_MS = 6000;
 
 export async function checkAgent(
   { agent, scope, env, cwd }: Needs['agents'][number],
@@ -51,7 +61,7 @@ async function visit(
   const exit = await launcher.run({
     command: { argv },
     cwd,
-    env,
+    env: { ...env, ...profileOf(settings).variables?.(env, settings.permissions) },
     timeoutMs: null,
     signal: AbortSignal.any([signal, over.signal]),
     onOutput: (chunk) => log.write(chunk),
@@ -80,8 +90,16 @@ async function converse(
   noise: (line: string) => void,
 ): Promise<DiagnosisResult | undefined> {
   const { connect, PROTOCOL_VERSION }: typeof import('../../runner/agent/acp') = require(bundle('acp'));
+  const { loginNotice } = profileOf(settings);
+  const noticed = new AbortController();
+  let needsLogin = false;
   const connection = connect(stdin, stdout, {
     update() {},
+    extension(method, params) {
+      if (!loginNotice || method !== loginNotice.method) return;
+      needsLogin = loginNotice.isMissing(params);
+      noticed.abort();
+    },
     permission: async () => ({ outcome: { outcome: 'cancelled' } }),
     heard: (line, understood) => understood || noise(line),
   });
@@ -90,9 +108,10 @@ async function converse(
   try {
     const can =
       (await idleTimeout.wait(initialize(agent, PROTOCOL_VERSION), 'opening')).agentCapabilities ?? {};
-    const session = await idleTimeout.wait(newSession(agent, settings, cwd, can), 'opening');
-    if (settings.model !== null)
-      await idleTimeout.wait(chooseModel(agent, session, settings.model), 'opening');
+    const session = await idleTimeout.wait(newSession(agent, settings, { cwd }, can), 'opening');
+    await idleTimeout.wait(configure(agent, settings, session), 'opening');
+    if (loginNotice) await sleep(LOGIN_NOTICE_MS, AbortSignal.any([noticed.signal, connection.signal]));
+    if (needsLogin) return { status: 'failed', message: explainLogin(settings) };
     // An agent may save a conversation only once it has a message, so this one would be no fair test.
     const continues = Boolean(can.sessionCapabilities?.resume || can.loadSession);
     return continues

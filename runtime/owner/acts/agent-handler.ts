@@ -66,6 +66,12 @@ export class AgentHandler extends CallHandler implements AgentListener {
     });
   }
 
+  tokensReported(tokens: number): void {
+    void this.inTurn(async () =>
+      this.context.recorder.record({ type: 'usage-reported', stage: this.node.path, usage: { tokens } }),
+    );
+  }
+
   permit(tool: ToolCall): Promise<boolean | undefined> {
     return this.permissions.decide(tool);
   }

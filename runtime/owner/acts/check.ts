@@ -101,8 +101,9 @@ export async function askJudge(
   const { result, tree: left } = tree
     ? await withFilesOf(tree, node, context, () => runner.judge(act, { ...start, tree }))
     : await runner.judge(act, start);
-  if (result.cost !== undefined)
-    recorder.record({ type: 'usage-reported', stage, usage: { cost: result.cost } });
+  const { cost, tokens } = result;
+  if (cost !== undefined || tokens !== undefined)
+    recorder.record({ type: 'usage-reported', stage, usage: { cost, tokens } });
   if (result.findings && result.cost === undefined) warnUnseenCost(agent.name, context);
   if (result.findings) await recordHead(context, stage, node.directory);
   const after = tree ? start.tree : left;

@@ -1,8 +1,11 @@
 // One turn with an agent that speaks the Agent Client Protocol, from its greeting to the end of its answer.
 import type {
   ClientConnection,
+  ClientContext,
   RequestPermissionRequest,
   RequestPermissionResponse,
+  SessionUpdate,
+  StopReason,
 } from '@agentclientprotocol/sdk';
 import type { Turn } from '../../core/actions';
 import type { Failure } from '../../core/events';
@@ -12,8 +15,22 @@ import type { Streams } from '../processes/spawn';
 import type { AgentListener } from '../runner';
 import type { MaskedLog } from '../secrets/masked-log';
 import { explainError, isTransient } from './errors';
-import { chooseModel, IdleTimeout, initialize, newSession, resumeSession, type Session } from './session';
-import { ToolCalls, Transcript } from './tool-calls';
+import { profileOf } from './profiles';
+import type { ErrorWatch } from './profiles/profile';
+import {
+  configure,
+  type Folders,
+  IdleTimeout,
+  initialize,
+  newSession,
+  resumeSession,
+  type Session,
+} from './session';
+import { ToolCalls } from './tool-calls';
+import { Transcript } from './transcript';
+
+/** How often one turn is taken up again after a refusal has ended it. */
+const MOST_REFUSALS = 20;
 
 /** The agent's last text, why there is none, or why its old conversation could not be continued. */
 export type TurnResult = { reply: string } | { failure: Failure } | { lost: string };
@@ -23,18 +40,21 @@ export class AcpTurn {
   nonProtocolLine: string | undefined;
   /** Whether the agent has been given its prompt. What it sends before that is a replay. */
   working = false;
+  /** The titles of the calls that were refused since the last prompt. */
+  private refused: string[] = [];
+  private errorWatch: ErrorWatch | undefined;
   private readonly tools: ToolCalls;
   private readonly transcript: Transcript;
   private readonly idleTimeout = new IdleTimeout(() => this.tools.running);
 
   constructor(
     private readonly turn: Turn,
-    private readonly cwd: string,
+    private readonly folders: Folders,
     log: MaskedLog,
     private readonly listener: AgentListener,
     mask: (text: string) => string,
   ) {
-    this.tools = new ToolCalls(cwd, mask);
+    this.tools = new ToolCalls(turn.agent, folders.cwd, mask);
     this.transcript = new Transcript(log, this.tools, listener);
   }
 
@@ -42,7 +62,7 @@ export class AcpTurn {
   async run({ stdin, stdout }: Streams): Promise<TurnResult | undefined> {
     const { connect, PROTOCOL_VERSION }: typeof import('./acp') = require(bundle('acp'));
     const connection = connect(stdin, stdout, {
-      update: ({ update }) => this.working && this.transcript.take(update),
+      update: ({ update }) => this.working && this.take(update),
       permission: (request) => this.permit(request),
       heard: (line, understood) => {
         if (understood) this.idleTimeout.heard();
@@ -66,15 +86,15 @@ export class AcpTurn {
     const { agent: settings, conversation } = this.turn;
     const can = (await this.idleTimeout.wait(initialize(agent, version), 'opening')).agentCapabilities ?? {};
     if (conversation === null)
-      return this.idleTimeout.wait(newSession(agent, settings, this.cwd, can), 'opening');
+      return this.idleTimeout.wait(newSession(agent, settings, this.folders, can), 'opening');
     try {
       return await this.idleTimeout.wait(
-        resumeSession(agent, settings, this.cwd, can, conversation),
+        resumeSession(agent, settings, this.folders, can, conversation),
         'opening',
       );
     } catch (error) {
       // A lapsed login or a rate limit is no reason to throw the work away.
-      if (isTransient(error)) throw error;
+      if (isTransient(settings, error)) throw error;
       return {
         lost: `The agent ${settings.name} could not continue its conversation: ${messageOf(error).replace(/\.?$/, '.')}`,
       };
@@ -84,12 +104,18 @@ export class AcpTurn {
   private async prompt({ agent }: ClientConnection, session: Session): Promise<TurnResult | undefined> {
     const { agent: settings, message } = this.turn;
     const { sessionId } = session;
-    if (settings.model !== null)
-      await this.idleTimeout.wait(chooseModel(agent, session, settings.model), 'opening');
+    await this.idleTimeout.wait(configure(agent, settings, session), 'opening');
     if (!(await this.listener.opened(sessionId))) return undefined;
     this.working = true;
-    const request = agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text: message }] });
-    const stopReason = (await this.idleTimeout.wait(request, 'working'))?.stopReason;
+    let stopReason = await this.send(agent, sessionId, message);
+    // Some agents take a refusal as the end of their turn.
+    for (let count = 0; stopReason === 'cancelled' && this.refused.length > 0; count++) {
+      if (count === MOST_REFUSALS) {
+        const message = `The agent ${settings.name} kept asking for what "permissions" refuses: ${this.refused.at(-1)}`;
+        return { failure: { kind: 'work', message } };
+      }
+      stopReason = await this.send(agent, sessionId, afterRefusal(this.refused));
+    }
     if (stopReason === 'refusal') {
       return {
         failure: {
@@ -109,17 +135,44 @@ export class AcpTurn {
     return { reply: this.transcript.reply };
   }
 
+  private async send(agent: ClientContext, sessionId: string, text: string): Promise<StopReason | undefined> {
+    this.refused = [];
+    this.errorWatch = profileOf(this.turn.agent).watchForError?.();
+    const request = agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text }] });
+    const response = await this.idleTimeout.wait(request, 'working');
+    // It is still a draft in the protocol.
+    const tokens = (response as { usage?: { totalTokens?: number } } | null)?.usage?.totalTokens ?? 0;
+    if (Number.isSafeInteger(tokens) && tokens > 0) this.listener.tokensReported(tokens);
+    const error = this.errorWatch?.error();
+    if (error) throw error;
+    return response?.stopReason;
+  }
+
+  private take(update: SessionUpdate): void {
+    this.errorWatch?.take(update);
+    this.transcript.take(update);
+  }
+
   private async permit({ toolCall, options }: RequestPermissionRequest): Promise<RequestPermissionResponse> {
     const call = await this.tools.requested(toolCall);
     const allowed = await this.listener.permit(this.tools.tool(call));
     // An agent that is being ended must not take silence for a refusal, and go on.
     if (allowed === undefined) return new Promise(() => {});
     this.transcript.line(`${allowed ? 'Allowed' : 'Refused'} ${this.tools.title(call)}`);
-    if (!allowed) this.tools.drop(call.toolCallId);
+    if (allowed) await profileOf(this.turn.agent).prepareCall?.(call);
+    else {
+      this.tools.drop(call.toolCallId);
+      this.refused.push(this.tools.title(call));
+    }
     // Options are chosen by kind, since each agent has its own ids. "Always" would be saved in the agent's settings.
     const option = options.find(({ kind }) => kind === (allowed ? 'allow_once' : 'reject_once'));
     return {
       outcome: option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' },
     };
   }
+}
+
+function afterRefusal(titles: string[]): string {
+  const list = titles.map((title) => `- ${title}`).join('\n');
+  return `Permission was refused for:\n${list}\n\nDo not try that again. Go on with the task without it, and end with the reply that it asks for.`;
 }

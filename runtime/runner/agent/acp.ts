@@ -7,6 +7,8 @@ const LONGEST_MESSAGE = 64 * 1024 * 1024;
 export interface AcpHandlers {
   update(notification: acp.SessionNotification): void;
   permission(request: acp.RequestPermissionRequest): Promise<acp.RequestPermissionResponse>;
+  /** A notification that is not in the protocol. */
+  extension?(method: unknown, params: unknown): void;
   /** Called for every line, and told whether it was a message of the protocol. */
   heard(line: string, understood: boolean): void;
 }
@@ -31,6 +33,7 @@ export function connect(stdin: Writable, stdout: Readable, handlers: AcpHandlers
       handlers.heard(line, message !== undefined);
       if (routed) yield message as acp.AnyMessage;
       else if (message?.method === acp.methods.client.session.update) update(message.params, line);
+      else if (message) handlers.extension?.(message.method, message.params);
     }
   }
   function update(params: unknown, line: string): void {

@@ -2,7 +2,7 @@
 import { messageOf } from '../../errors';
 
 /** The first two pass with time, and a person must mend the others. */
-export type Cause = 'limit' | 'outage' | 'billing' | 'login';
+export type Cause = 'limit' | 'outage' | 'billing' | 'login' | 'account';
 
 const AUTH_REQUIRED = -32000;
 

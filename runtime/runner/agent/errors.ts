@@ -5,8 +5,9 @@ import type { AgentSettings } from '../../core/actions';
 import type { Failure, Limit } from '../../core/events';
 import { explainExit } from '../processes/exit';
 import type { Exit } from '../processes/launcher';
-import { causeOf, saidIn } from './causes';
+import { type Cause, causeOf, saidIn } from './causes';
 import { limitEnd } from './limit-end';
+import { profileOf } from './profiles';
 
 /** EX_TEMPFAIL of sysexits.h. */
 export const LIMIT_EXIT_CODE = 75;
@@ -16,8 +17,8 @@ export const LONGEST_MESSAGE = 1500;
 export class AgentError extends Error {}
 
 /** Whether a person or a wait will mend the error. */
-export function isTransient(error: unknown): boolean {
-  return !(error instanceof AgentError) && causeOf(error) !== undefined;
+export function isTransient(settings: AgentSettings, error: unknown): boolean {
+  return !(error instanceof AgentError) && causeFor(settings, error) !== undefined;
 }
 
 export function cannotStart({ name, preset }: AgentSettings, cause: string): Failure {
@@ -77,21 +78,31 @@ export function explainLimitExit({ name }: AgentSettings, output: string): Failu
   };
 }
 
-function knownFailure({ name, preset }: AgentSettings, error: unknown, inRun: boolean): Failure | undefined {
+export function explainLogin({ name, preset }: AgentSettings): string {
+  return `The agent ${name} needs a login. ${preset ? PRESETS[preset].login : 'Log in with its own command.'}`;
+}
+
+function causeFor(settings: AgentSettings, error: unknown): Cause | undefined {
+  return profileOf(settings).causeOf?.(error) ?? causeOf(error);
+}
+
+function knownFailure(settings: AgentSettings, error: unknown, inRun: boolean): Failure | undefined {
+  const { name } = settings;
   if (error instanceof AgentError) return { kind: 'error', message: `The agent ${name} ${error.message}` };
-  const cause = causeOf(error);
+  const cause = causeFor(settings, error);
   if (!cause) return undefined;
   const said = saidIn(error);
   const resume = inRun ? ' Then resume.' : '';
   const what = {
-    limit: 'is at a rate limit or a usage limit.',
-    outage: 'got no answer from its model, which is overloaded or out of reach.',
-    billing: `has no credit left. Add some to its account.${resume}`,
-    login: `needs a login. ${preset ? PRESETS[preset].login : 'Log in with its own command.'}${resume}`,
+    limit: `The agent ${name} is at a rate limit or a usage limit.`,
+    outage: `The agent ${name} got no answer from its model, which is overloaded or out of reach.`,
+    billing: `The agent ${name} has no credit left. Add some to its account.${resume}`,
+    account: `The agent ${name} may not use its model. Check its account and the model's name.${resume}`,
+    login: `${explainLogin(settings)}${resume}`,
   }[cause];
   return {
     kind: 'error',
-    message: `The agent ${name} ${what} It said: ${said}`,
+    message: `${what} It said: ${said}`,
     ...((cause === 'limit' || cause === 'outage') && { limit: limitIn(said) }),
   };
 }

@@ -3,16 +3,25 @@ import type {
   ClientContext,
   InitializeResponse,
   McpServer,
+  NewSessionRequest,
   SessionConfigOption,
 } from '@agentclientprotocol/sdk';
 import { formatDuration, parseDuration } from '../../../compiler/values/duration';
 import type { AgentSettings } from '../../core/actions';
 import { after, awakeMs } from '../../system/timers';
+import { saidIn } from './causes';
 import { AgentError, isTransient } from './errors';
+import { profileOf } from './profiles';
 
 export interface Session {
   sessionId: string;
   configOptions?: SessionConfigOption[] | null;
+}
+
+/** Where an agent works. `doctor` has no artifacts. */
+export interface Folders {
+  cwd: string;
+  artifacts?: string;
 }
 
 type Capabilities = NonNullable<InitializeResponse['agentCapabilities']>;
@@ -29,10 +38,10 @@ export async function initialize(agent: ClientContext, protocolVersion: number):
 export async function newSession(
   agent: ClientContext,
   settings: AgentSettings,
-  cwd: string,
+  folders: Folders,
   can: Capabilities,
 ): Promise<Session> {
-  const session = await agent.request('session/new', { cwd, mcpServers: mcpServers(settings, can) });
+  const session = await agent.request('session/new', sessionRequest(settings, folders, can));
   if (typeof session?.sessionId !== 'string')
     throw new AgentError('opened a conversation with no id. It does not follow the protocol.');
   return session;
@@ -42,11 +51,11 @@ export async function newSession(
 export async function resumeSession(
   agent: ClientContext,
   settings: AgentSettings,
-  cwd: string,
+  folders: Folders,
   can: Capabilities,
   sessionId: string,
 ): Promise<Session> {
-  const request = { sessionId, cwd, mcpServers: mcpServers(settings, can) };
+  const request = { sessionId, ...sessionRequest(settings, folders, can) };
   if (can.sessionCapabilities?.resume) {
     const resumed = await agent
       .request('session/resume', request)
@@ -57,8 +66,32 @@ export async function resumeSession(
   return { ...(await agent.request('session/load', request)), sessionId };
 }
 
-export async function chooseModel(
+/** The model comes first, since a change of model may change the mode. */
+export async function configure(
   agent: ClientContext,
+  settings: AgentSettings,
+  session: Session,
+): Promise<void> {
+  if (settings.model !== null) await chooseModel(agent, settings, session, settings.model);
+  const mode = profileOf(settings).mode?.(settings.permissions);
+  if (mode === undefined) return;
+  try {
+    await agent.request('session/set_config_option', {
+      sessionId: session.sessionId,
+      configId: 'mode',
+      value: mode,
+    });
+  } catch (error) {
+    if (isTransient(settings, error)) throw error;
+    throw new AgentError(
+      `does not take the mode "${mode}", without which "permissions" would not hold. Use another release of it. It said: ${saidIn(error)}`,
+    );
+  }
+}
+
+async function chooseModel(
+  agent: ClientContext,
+  settings: AgentSettings,
   { sessionId, configOptions }: Session,
   model: string,
 ): Promise<void> {
@@ -73,9 +106,23 @@ export async function chooseModel(
   try {
     await agent.request('session/set_config_option', { sessionId, configId: option.id, value: model });
   } catch (error) {
-    if (isTransient(error)) throw error;
+    if (isTransient(settings, error)) throw error;
     throw new AgentError(`does not take the model "${model}". It offers ${values.slice(0, 20).join(', ')}.`);
   }
+}
+
+function sessionRequest(
+  settings: AgentSettings,
+  { cwd, artifacts }: Folders,
+  can: Capabilities,
+): NewSessionRequest {
+  const { sandboxed, sessionMeta } = profileOf(settings);
+  return {
+    cwd,
+    mcpServers: mcpServers(settings, can),
+    ...(sandboxed && artifacts && { additionalDirectories: [artifacts] }),
+    ...(sessionMeta && { _meta: sessionMeta(settings.permissions) }),
+  };
 }
 
 function mcpServers({ mcp }: AgentSettings, can: Capabilities): McpServer[] {

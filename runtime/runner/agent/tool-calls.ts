@@ -2,11 +2,12 @@
 import { hash } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
 import { relative, resolve } from 'node:path';
-import type { PlanEntry, SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
-import type { ToolKind } from '../../../compiler/plan';
+import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
+import type { Permission, ToolKind } from '../../../compiler/plan';
 import { DEFAULT_AGENT } from '../../../compiler/plan-defaults';
-import type { AgentListener, ToolCall } from '../runner';
-import type { MaskedLog } from '../secrets/masked-log';
+import type { AgentSettings } from '../../core/actions';
+import type { ToolCall } from '../runner';
+import { profileOf } from './profiles';
 
 const LONGEST_TITLE = 300;
 const LONGEST_DETAIL = 4000;
@@ -19,6 +20,7 @@ export class ToolCalls {
 
   /** Text is masked before it is cut or reflowed, since a secret would not be found afterwards. */
   constructor(
+    private readonly agent: AgentSettings,
     private readonly folder: string,
     private readonly mask: (text: string) => string,
   ) {}
@@ -83,7 +85,7 @@ export class ToolCalls {
 
   /** A person's answer holds for the same tool with the same content, whatever id the agent gives it next time. */
   tool(call: ToolCallUpdate): ToolCall {
-    const { kind, name, title, rawInput } = call;
+    const { kind, name, title } = call;
     const diffs = (call.content ?? []).flatMap((part) =>
       part.type === 'diff' ? { path: part.path, text: part.newText } : [],
     );
@@ -91,7 +93,7 @@ export class ToolCalls {
     const words = (call.content ?? []).flatMap((part) =>
       part.type === 'content' && part.content.type === 'text' ? part.content.text : [],
     );
-    const raw = JSON.stringify(rawInput ?? {}, sortKeys);
+    const raw = JSON.stringify(this.withoutFreeText(call) ?? {}, sortKeys);
     const input = raw === '{}' ? words.join('\n') : raw;
     const paths = (call.locations ?? []).map(({ path }) => path);
     const signature = hash('sha256', JSON.stringify([kind, name, title, input, diffs, paths])).slice(0, 32);
@@ -108,10 +110,26 @@ export class ToolCalls {
         ? `${whole.slice(0, LONGEST_DETAIL)}\n[${whole.length - LONGEST_DETAIL} more characters]`
         : whole;
     return {
-      kind: kind && Object.hasOwn(DEFAULT_AGENT.permissions, kind) ? (kind as ToolKind) : 'other',
+      kind: this.strictestKind(call),
       signature,
       description: `${this.title(call)}\n${shown}`.trimEnd(),
     };
+  }
+
+  /** A person decides on the command, and not on what the model says of it. */
+  private withoutFreeText({ kind, rawInput }: ToolCallUpdate): unknown {
+    const { freeText = [] } = profileOf(this.agent);
+    if (kind !== 'execute' || !isMap(rawInput)) return rawInput;
+    return Object.fromEntries(Object.entries(rawInput).filter(([key]) => !freeText.includes(key)));
+  }
+
+  private strictestKind(call: ToolCallUpdate): ToolKind {
+    const own =
+      call.kind && Object.hasOwn(DEFAULT_AGENT.permissions, call.kind) ? (call.kind as ToolKind) : 'other';
+    const kinds = [own, ...(profileOf(this.agent).otherKinds?.(call) ?? [])];
+    const withAnswer = (answer: Permission): ToolKind | undefined =>
+      kinds.find((kind) => this.agent.permissions[kind] === answer);
+    return withAnswer('deny') ?? withAnswer('ask') ?? own;
   }
 }
 
@@ -122,78 +140,4 @@ function isMap(value: unknown): value is object {
 function sortKeys(_key: string, value: unknown): unknown {
   if (!isMap(value)) return value;
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
-}
-
-// What an agent says and does, as text for people.
-
-const LONGEST_REPLY = 8 * 1024 * 1024;
-const STATUS: Record<PlanEntry['status'], string> = { pending: '[ ]', in_progress: '[>]', completed: '[x]' };
-
-export class Transcript {
-  /** The agent's last text. */
-  reply = '';
-  private speaking = false;
-  private midLine = false;
-
-  constructor(
-    private readonly log: MaskedLog,
-    private readonly tools: ToolCalls,
-    private readonly listener: AgentListener,
-  ) {}
-
-  take(update: SessionUpdate): void {
-    switch (update.sessionUpdate) {
-      case 'agent_message_chunk':
-        if (update.content.type === 'text') this.say(update.content.text.toString());
-        break;
-      case 'plan':
-        this.line(
-          [
-            'Plan:',
-            ...update.entries.map(({ status, content }) => `  ${STATUS[status] ?? '[ ]'} ${content}`),
-          ].join('\n'),
-        );
-        break;
-      case 'tool_call':
-      case 'tool_call_update': {
-        const { call, began, ended } = this.tools.note(update);
-        const title = this.tools.title(call);
-        if (began) this.speaking = false;
-        if (began && !ended) this.line(`→ ${title}`);
-        if (ended) this.line(`${call.status === 'failed' ? '✗' : '✓'} ${title}`);
-        if (ended)
-          this.listener.toolFinished(
-            call.status === 'failed' ? `${title}, which failed` : title,
-            this.tools.running,
-          );
-        break;
-      }
-      case 'usage_update': {
-        const { cost } = update;
-        if (cost?.currency === 'USD' && Number.isFinite(cost.amount) && cost.amount >= 0)
-          this.listener.costReported(cost.amount);
-        break;
-      }
-      default:
-    }
-  }
-
-  line(text: string): void {
-    this.end();
-    this.log.write(Buffer.from(`${text}\n`));
-  }
-
-  /** Ends a line that the agent left open. */
-  end(): void {
-    if (this.midLine) this.log.write(Buffer.from('\n'));
-    this.midLine = false;
-  }
-
-  private say(text: string): void {
-    if (text === '') return;
-    this.reply = ((this.speaking ? this.reply : '') + text).slice(-LONGEST_REPLY);
-    this.speaking = true;
-    this.midLine = !text.endsWith('\n');
-    this.log.write(Buffer.from(text));
-  }
 }

@@ -2,6 +2,7 @@
 import { resolve } from 'node:path';
 import type { Job, Turn } from '../../core/actions';
 import type { Failure } from '../../core/events';
+import { artifactsFolder } from '../../core/render/attempt-folder';
 import { agentLogFile } from '../../store/layout';
 import { sleep } from '../../system/timers';
 import type { Commands, Outcome } from '../commands';
@@ -20,7 +21,7 @@ import {
   LIMIT_EXIT_CODE,
   LONGEST_MESSAGE,
 } from './errors';
-import { opencodeAsking } from './opencode';
+import { profileOf } from './profiles';
 
 /** Time for an agent to save its conversation, since some never leave by themselves. */
 const EXIT_GRACE_MS = 1000;
@@ -88,9 +89,10 @@ async function overProtocol(
 ): Promise<TurnResult | undefined> {
   const { job, agent } = turn;
   const cwd = resolve(commands.directory, job.cwd);
+  const artifacts = artifactsFolder(commands.attemptFolder(job));
   const mask = (text: string): string => commands.secrets.mask(text);
   const unsealed = { ...turn, agent: commands.secrets.unseal(agent) };
-  const acpTurn = new AcpTurn(unsealed, cwd, log, options.listener, mask);
+  const acpTurn = new AcpTurn(unsealed, { cwd, artifacts }, log, options.listener, mask);
   const over = new AbortController();
   let held: Promise<TurnResult | undefined> | undefined;
   let answered: TurnResult | undefined;
@@ -106,7 +108,7 @@ async function overProtocol(
     ...options,
     variables: {
       ...options.variables,
-      ...(agent.preset === 'opencode' && opencodeAsking(environmentOf(commands, job))),
+      ...profileOf(agent).variables?.(environmentOf(commands, job), agent.permissions),
     },
     talk,
     log: new MaskedLog(agentLogFile(commands.attemptFolder(job)), commands.secrets.masker(), () => {}),
@@ -145,6 +147,8 @@ async function overStdin(
   const outcome = await runJob(commands, turn.job, { ...options, talk }, signal);
   await read;
   if (outcome.exit.kind === 'cancelled') return undefined;
+  if (exitedWith(outcome.exit, LIMIT_EXIT_CODE))
+    return { failure: explainLimitExit(turn.agent, outcome.tail.trim() || commands.secrets.mask(reply)) };
   return exitedWith(outcome.exit, 0)
     ? { reply }
     : { failure: { output: outcome.tail, ...explainEnd(turn, outcome, true) } };
@@ -158,9 +162,8 @@ function environmentOf(
 }
 
 /** For an agent that ended, or was ended, before it had answered. */
-function explainEnd({ agent, job }: Turn, { exit, tail }: Outcome, working: boolean): Failure {
+function explainEnd({ agent, job }: Turn, { exit }: Outcome, working: boolean): Failure {
   if (exit.kind === 'not-started') return cannotStart(agent, exit.message);
-  if (agent.protocol === 'stdin' && exitedWith(exit, LIMIT_EXIT_CODE)) return explainLimitExit(agent, tail);
   const how = explainLeaving(agent.name, exit, job.timeoutMs);
   if (exit.kind === 'timed-out' || agent.protocol === 'stdin') return { kind: 'work', message: how };
   return working

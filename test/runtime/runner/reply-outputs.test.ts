@@ -10,7 +10,11 @@ describe("the outputs in an agent's reply", () => {
     ['something else is broken', '{"ready": true}\nIt was {"host": ...} before.', { ready: true }],
     ['a draft comes first', '{"ready": true}, or rather {"ready": false}. Bye.', { ready: false }],
     ['a wrong value follows a draft', '{"ready": true}, or {"ready": "no"}. Bye.', { ready: 'no' }],
-    ['it ends with a key too many', '{"ready": true}\n{"ready": false, "why": 1}\n```', { ready: false, why: 1 }],
+    [
+      'it ends with a key too many',
+      '{"ready": true}\n{"ready": false, "why": 1}\n```',
+      { ready: false, why: 1 },
+    ],
     ['it is broken after a draft', '{"ready": true}, or rather {"ready": fal', undefined],
     ['it is only inside a broken object', '{"a": {"ready": true}, oops}', undefined],
     ['none has its keys', '{"redy": true}', { redy: true }],

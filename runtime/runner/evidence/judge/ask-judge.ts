@@ -9,6 +9,7 @@ import { onlyIncluded } from '../../../git/covered-files';
 import { patchAsText } from '../../../git/diff';
 import { briefNames, ignoredIn } from '../../../git/newly-ignored';
 import { storeOfRun } from '../../../store/layout';
+import { profileOf } from '../../agent/profiles';
 import { takeTurn } from '../../agent/turn';
 import type { Commands } from '../../commands';
 import type { ActStart, AgentListener, Done, Judgement } from '../../runner';
@@ -26,13 +27,17 @@ interface Changes {
 export async function askJudge(
   commands: Commands,
   files: Checkpoints | null,
-  { job, agent, criteria, from, to, context, coverage }: ActOf<'judge'>,
+  { job, agent: settings, criteria, from, to, context, coverage }: ActOf<'judge'>,
   { tree, signal }: ActStart,
 ): Promise<Done<Judgement>> {
   const { shown, whole, cut, ignored } =
     files && coverage && from && to
       ? await changesToShow(commands, files, coverage, { from, to })
       : { shown: null, whole: '', cut: [], ignored: [] };
+  const agent = {
+    ...settings,
+    permissions: { ...settings.permissions, ...profileOf(settings).judgePermissions },
+  };
   const turn = {
     job,
     agent,
@@ -40,6 +45,7 @@ export async function askJudge(
     conversation: null,
   };
   let cost: number | undefined;
+  let tokens: number | undefined;
   const listener: AgentListener = {
     opened: async () => true,
     toolFinished: () => {},
@@ -48,9 +54,12 @@ export async function askJudge(
     costReported: (total) => {
       cost = total;
     },
+    tokensReported: (count) => {
+      tokens = (tokens ?? 0) + count;
+    },
   };
   const result = await takeTurn(commands, turn, { criterion: criteria[0]?.id ?? null, listener }, signal);
-  if (!result || 'lost' in result) return { result: { cost }, tree };
+  if (!result || 'lost' in result) return { result: { cost, tokens }, tree };
   const after = (await files?.snapshot()) ?? null;
   const changed = files && tree && after ? (await files.changes(tree, after)).map(({ path }) => path) : [];
   const { secrets } = commands;
@@ -74,7 +83,7 @@ export async function askJudge(
     return { ...finding, cautions: [{ kind: 'diff-cut', message }] };
   };
   const limit = 'failure' in result && changed.length === 0 ? result.failure.limit : undefined;
-  return { result: { cost, limit, findings: criteria.map(({ id }) => [id, find(id)]) }, tree: after };
+  return { result: { cost, tokens, limit, findings: criteria.map(({ id }) => [id, find(id)]) }, tree: after };
 }
 
 /** An ignored file may hold a secret, so it is only named. */

@@ -1,4 +1,7 @@
 // opencode edits and runs commands without asking, which would leave `permissions` with nothing to decide.
+import type { Profile } from './profile';
+
+export const opencode: Profile = { variables: asking, freeText: ['description'] };
 
 /** Patterns, so that none replaces a rule that the user wrote under the tool's own name. */
 const RULES = {
@@ -15,7 +18,7 @@ const RULES = {
  * Its last matching rule wins, and it reads this variable after the user's files. But it puts the rules that `tools`
  * also names first, so these lie under all of the user's.
  */
-export function opencodeAsking(env: Record<string, string>): Record<string, string> {
+function asking(env: Record<string, string>): Record<string, string> {
   try {
     const own = JSON.parse(env.OPENCODE_CONFIG_CONTENT || '{}');
     const tools = { ...Object.fromEntries(Object.keys(RULES).map((name) => [name, true])), ...own.tools };
