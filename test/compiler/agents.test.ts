@@ -49,6 +49,8 @@ ${stage('prompt: Fix it.')}`);
         preset: null,
         command: [['my-agent'], [{ cel: 'run.id' }]],
         protocol: 'acp',
+        waitMs: 0,
+        fallback: null,
         model: 'small',
         env: { PORT: ['080'] },
         mcp: {
