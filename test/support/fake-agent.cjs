@@ -85,6 +85,7 @@ if (faults.lingers) setInterval(() => {}, 1000);
 createInterface({ input: process.stdin }).on('line', async (line) => {
   const { id, method, params, result } = JSON.parse(line);
   if (!method) return waiting.get(id)(result);
+  if (method === 'session/cancel') return;
   appendFileSync(`${stem}.heard`, `${JSON.stringify({ method, ...params })}\n`);
   if (faults[method] === 'silence') return;
   try {

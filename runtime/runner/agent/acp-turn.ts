@@ -42,6 +42,7 @@ export class AcpTurn {
   working = false;
   /** The titles of the calls that were refused since the last prompt. */
   private refused: string[] = [];
+  private sessionId: string | undefined;
   private errorWatch: ErrorWatch | undefined;
   private readonly tools: ToolCalls;
   private readonly transcript: Transcript;
@@ -59,7 +60,7 @@ export class AcpTurn {
   }
 
   /** Undefined if the agent hung up, which its exit explains. */
-  async run({ stdin, stdout }: Streams): Promise<TurnResult | undefined> {
+  async run({ stdin, stdout }: Streams, signal: AbortSignal): Promise<TurnResult | undefined> {
     const { connect, PROTOCOL_VERSION }: typeof import('./acp') = require(bundle('acp'));
     const connection = connect(stdin, stdout, {
       update: ({ update }) => this.working && this.take(update),
@@ -69,6 +70,13 @@ export class AcpTurn {
         else this.nonProtocolLine ??= line;
       },
     });
+    // An agent that outlives its tools would go on to its next step. The SDK would send this too late.
+    const cancel = (): void => {
+      this.refused = [];
+      const message = { jsonrpc: '2.0', method: 'session/cancel', params: { sessionId: this.sessionId } };
+      if (this.working && stdin.writable) stdin.write(`${JSON.stringify(message)}\n`);
+    };
+    signal.addEventListener('abort', cancel);
     try {
       const session = await this.open(connection, PROTOCOL_VERSION);
       return 'lost' in session ? session : await this.prompt(connection, session);
@@ -77,6 +85,7 @@ export class AcpTurn {
         ? undefined
         : { failure: explainError(this.turn.agent, error, this.working) };
     } finally {
+      signal.removeEventListener('abort', cancel);
       this.transcript.end();
       connection.close();
     }
@@ -106,6 +115,7 @@ export class AcpTurn {
     const { sessionId } = session;
     await this.idleTimeout.wait(configure(agent, settings, session), 'opening');
     if (!(await this.listener.opened(sessionId))) return undefined;
+    this.sessionId = sessionId;
     this.working = true;
     let stopReason = await this.send(agent, sessionId, message);
     // Some agents take a refusal as the end of their turn.

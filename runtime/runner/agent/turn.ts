@@ -97,7 +97,7 @@ async function overProtocol(
   let held: Promise<TurnResult | undefined> | undefined;
   let answered: TurnResult | undefined;
   const talk = (streams: Streams): void => {
-    held = acpTurn.run(streams);
+    held = acpTurn.run(streams, signal);
     const noted = held.then((result) => {
       // An agent that is being ended may still answer, and that says nothing of its work.
       if (!signal.aborted) answered = result;
