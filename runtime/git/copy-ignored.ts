@@ -1,22 +1,14 @@
 // The ignored paths, such as node_modules and .env, that a fresh worktree is given.
 
-import {
-  cpSync,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readFileSync,
-  realpathSync,
-  statSync,
-  symlinkSync,
-} from 'node:fs';
-import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { cpSync, existsSync, lstatSync, mkdirSync, realpathSync, statSync, symlinkSync } from 'node:fs';
+import { basename, join, relative, resolve } from 'node:path';
 import { listSome } from '../../compiler/reporting/wording';
 import { removeFolder } from '../system/remove-folder';
 import { copyEntry, entriesUnder, type FolderPair, linkTarget, wayDown } from './copy-entries';
 import { brokenFolder, lstatInside } from './file-lookup';
 import { hasCounterpart, intoWorktree, isMirror, makeMirrors } from './mirrors';
 import { foldersAbove } from './paths';
+import { environmentsOnPath, namesCode, retargetVirtualEnv } from './python-installs';
 import { findRepository } from './repository';
 import { gitFailure } from './run-git';
 
@@ -83,6 +75,7 @@ function bringAll(workspace: string, tops: FolderPair, brought: Brought[]): void
     else {
       const copying = intoWorktree(each, tops);
       for (const path of entriesUnder(from, 'fail').keys()) copyEntry(copying, path, [tops.from]);
+      retargetVirtualEnv(to, tops);
     }
   }
   makeMirrors(
@@ -120,20 +113,26 @@ function warningFor(folder: Brought, tops: FolderPair, all: Brought[]): string[]
   const lacking = targetsInWorkspace(folder, tops)
     .filter((target) => !hasCounterpart(tops, target))
     .map((target) => relative(tops.from, target));
+  // An activated environment is found by its own path, and not in the worktree.
+  const isActivated = environmentsOnPath(process.env).includes(from);
+  const used = key === 'copy' && !isActivated ? folder.to : from;
+  const own = [tops.to, ...all.map((each) => each.from)];
   const installs = [...(entries ?? [])]
     .filter(([name, entry]) =>
       entry.isFile()
-        ? EDITABLE.test(name) && namesCode(join(from, name), tops.from, all)
+        ? EDITABLE.test(name) && namesCode(join(used, name), tops.from, own)
         : INJECTED.test(name),
     )
     .map(([name]) => basename(name));
   const warning = (cause: string, fix: string): string =>
-    `${path} ("isolation.${key}") ${cause}, so checks in a worktree may test the workspace's code and not their own. ${fix}`;
+    `${path} (${key === 'copy' ? 'copied' : '"isolation.link"'}) ${cause}, so checks in a worktree may test the workspace's code and not their own. ${fix}`;
   return [
     installs.length > 0 &&
       warning(
         `holds an install of the workspace's own code (${listSome(installs)})`,
-        'Leave it out there, and install with "isolation.setup".',
+        isActivated
+          ? 'Deactivate it, and have the commands name its programs by their paths.'
+          : 'Leave it out there, and install with "isolation.setup".',
       ),
     lacking.length > 0 &&
       warning(
@@ -141,16 +140,6 @@ function warningFor(folder: Brought, tops: FolderPair, all: Brought[]): string[]
         'Add that to "isolation.copy", or to "isolation.link" if it is meant to be shared.',
       ),
   ].filter((text) => text !== false);
-}
-
-/** Whether a file names a folder of the workspace, on a line of its own or in quotes. */
-function namesCode(file: string, top: string, brought: FolderPair[]): boolean {
-  return readFileSync(file, 'utf8')
-    .split(/['"\r\n]/)
-    .filter((text) => text.startsWith('..') || text.includes(sep))
-    .map((text) => resolve(dirname(file), text))
-    .map((path) => (existsSync(path) ? realpathSync.native(path) : path))
-    .some((path) => wayDown(top, path) !== undefined && !isIn(brought, path));
 }
 
 /** The linked paths that work has replaced with its own, as `npm ci` does, and that are shared no longer. */
