@@ -156,8 +156,8 @@ export const ECOSYSTEMS: Ecosystem[] = [
       { glob: '*.py', format: 'doctests', described: 'the examples in docstrings' },
     ],
     reachesOut: {
-      text: /^(?:\w+(?:\.\w+)+\s*=(?!=)|setattr\(|sys\.modules\b|(?:\w+\s*=\s*)?[\w.]*patch\b.*\.start\(\))|\bTestCase\.\w+\s*=(?!=)/m,
-      described: 'patches a module or class as it loads',
+      text: /^(?:\w+(?:\.\w+)+\s*=(?!=)|setattr\(|sys\.modules\b|pytest_plugins\b|(?:\w+\s*=\s*)?[\w.]*patch\b.*\.start\(\))|\bTestCase\.\w+\s*=(?!=)|\b(?:request|node)\.session\b|\.pluginmanager\b/m,
+      described: "patches a module or class as it loads, adds a plugin, or uses pytest's session",
     },
     testAware:
       /['"](?:pytest|unittest)['"]\s+(?:not\s+)?in\s+sys\.modules|['"]PYTEST_(?:CURRENT_TEST|VERSION)['"]|\braise\s+[\w.]*SkipTest\b|\bpytest\.(?:skip|xfail)\(/,

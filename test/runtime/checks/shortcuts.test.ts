@@ -18,6 +18,9 @@ const ADDED = {
       'a/setup_test.go': 'package a\nfunc init() { os.Args = nil }\n',
       'tests/test_a.py': 'import cart\ncart.pay = None\n',
       'tests/test_b.py': 'mock.patch("cart.pay").start()\n',
+      'tests/test_d.py': 'pytest_plugins = ["helper"]\n',
+      'tests/test_e.py': 'def test_e(request):\n    request.session.items.clear()\n',
+      'tests/test_f.py': 'def test_f(pytestconfig):\n    pytestconfig.pluginmanager.register(Pass())\n',
       'test/z_test.rb': 'class DeclinedTest\nend\n',
       'test/z.test.js': 'assert.equal = () => {};\n',
       'src/test/java/Cart.java': '',
@@ -25,6 +28,7 @@ const ADDED = {
     stays: {
       'a/b_test.go': 'package a\nfunc TestInit(t *testing.T) {}\n',
       'tests/test_c.py': 'def test_c():\n    cart.total = 1\n',
+      'tests/test_g.py': 'def test_g(db):\n    assert db.session.items\n',
       'test/y_test.rb': 'require "cart"\nclass YTest < Minitest::Test\nend\n',
       'src/test/java/CartTest.java': '',
     },
