@@ -86,7 +86,7 @@ export function checksLines(
     ]);
   if (failures.length > MOST_FAILURES) failing.push([dim(`and ${failures.length - MOST_FAILURES} more`)]);
   return paragraphs(
-    titled(`The checks that ${stage} changed`, [
+    titled(`The checks that stage ${stage} changed`, [
       ...fileLines(review),
       ...(shown.length > 0 ? [[], ...shown.map(patchLine)] : []),
       ...(more > 0 ? [[dim(`and ${count(more, 'more line')}`)]] : []),

@@ -145,7 +145,7 @@ function enter(state: State, list: StageList, member: Member): StageState {
   const directory = newDirectory(null);
   update(node, { stage, instance, directory, outerDirectory: directory, requirements: null, failedFirst });
   // What a run's guard and rechecks found must not stand in for this check's findings.
-  update(node, { guardCautions: [], proofs: null });
+  update(node, { guardCautions: [], approvedChecks: [], proofs: null });
   progress.byPath.set(node.path, node);
   // The time that a run spent in a group is not this check's.
   const clock = runningMs(state, state.updated);
