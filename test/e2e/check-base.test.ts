@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { wayToPresentCode } from '../../runtime/operations/check/baseline';
 import { until } from '../support/pawl';
 import { isAlive, Project, project } from '../support/project';
 import { folder } from '../support/scratch';
@@ -13,6 +14,7 @@ done
 echo '</testsuite>' >> report.tmp; mv report.tmp "\${PAWL_REPORT:-deps/report}"; exit $status`;
 const expects = (value) => `test "$(cat src/value)" = ${value}`;
 const TESTS = '{ tests: { run: sh deps/runner } }';
+const BASELINE = '{ tests: { run: sh deps/runner, baseline: true } }';
 const pipeline = (keys = '', criterion = TESTS) =>
   `version: 2\nstages:\n  - id: build\n    run: trace work\n    gate: [${criterion}]\n    ${keys}\n`;
 
@@ -73,10 +75,52 @@ describe('pawl check --base', () => {
   });
 
   it('tolerates only what failed at the base', async () => {
-    const text = pipeline('', '{ tests: { run: sh deps/runner, baseline: true } }');
-    const p = library(text, { 'tests/broken.test.sh': 'false' });
+    const p = library(`${pipeline('', BASELINE)}isolation: { copy: [deps] }\n`, {
+      'tests/broken.test.sh': 'false',
+    });
     assert.deepEqual(kinds((await check(p.write({ 'src/more': '' }), 0)).cautions), ['already-failing']);
     await check(p.write({ 'src/value': '2' }), 1);
+  });
+
+  describe('with a baseline, where the tests read a build', () => {
+    const built = (isolation, value) =>
+      library(`${pipeline('', BASELINE)}isolation: { copy: [deps], ${isolation} }\n`, {
+        '.gitignore': 'deps/\ndist/\n',
+        'tests/value.test.sh': 'test "$(cat dist/value)" = 1',
+        'tests/broken.test.sh': 'false',
+      }).write({ 'src/value': value, 'dist/value': value, 'src/more': '' });
+    const message = async (p, ...args) => (await check(p, 1, ...args)).criteria[0].message;
+
+    it("tolerates nothing beside today's build", async () => {
+      assert.match(await message(built('', '2')), /"value".*Nothing .* is tolerated.* today's dist.*--clean/);
+    });
+
+    it('sets the base up by itself under --clean', async () => {
+      const setup = 'setup: cp -r src dist';
+      assert.match(await message(built(setup, '2'), '--clean'), /^1 of 2 tests failed: "value"\.$/);
+      assert.deepEqual(kinds((await check(built(setup, '1'), 0, '--clean')).cautions), ['already-failing']);
+    });
+
+    it('tolerates nothing where the base cannot be set up', async () => {
+      const p = built('setup: cp -r src dist && test -f src/more', '2');
+      assert.match(await message(p, '--clean'), /"value".*"isolation.setup" failed there/);
+    });
+  });
+
+  it("has a copied virtual environment import the base's code, and doubts one on the PATH", async () => {
+    const p = library(pipeline('', BASELINE), {
+      '.gitignore': 'venv/\ndeps/cache\n',
+      'deps/runner': RUNNER,
+      'tests/value.test.sh': 'test "$(cat "$(cat venv/lib/python3/site-packages/app.pth)/value")" = 1',
+      'tests/broken.test.sh': 'false',
+    }).write({ 'venv/pyvenv.cfg': '', 'venv/bin/activate': '', 'src/more': '' });
+    p.write({ 'venv/lib/python3/site-packages/app.pth': `${p.path('src')}\n` });
+    assert.deepEqual(kinds((await check(p, 0)).cautions), ['already-failing']);
+    p.write({ 'src/value': '2' });
+    assert.match((await check(p, 1)).criteria[0].message, /^1 of 2 tests failed: "value"\.$/);
+    const environment = { PATH: p.path('venv/bin') };
+    const doubt = wayToPresentCode({ from: p.dir, to: p.dir, paths: [], named: [], environment });
+    assert.match(doubt, /imported the present code through .*venv/);
   });
 
   it("holds a change to the base's pipeline too", async () => {

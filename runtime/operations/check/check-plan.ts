@@ -23,7 +23,7 @@ import { artifactsFolder, attemptFolder } from '../../core/render/attempt-folder
 import { attemptOf, type StageState } from '../../core/stage-state';
 import type { State } from '../../core/state';
 import { update } from '../../core/update';
-import { problem } from '../../errors';
+import { PawlError, problem } from '../../errors';
 import type { BaseCommit } from '../../git/base-commit';
 import { Owner } from '../../owner/owner';
 import { Recorder } from '../../owner/recorder';
@@ -39,10 +39,11 @@ import { lockFile, runsFolder } from '../../store/layout';
 import { writtenPath } from '../../summary';
 import { awakeMs, sleep } from '../../system/timers';
 import { checkSecrets } from '../preflight';
+import { hasBaseline, withholdBaselines } from './baseline';
 import { findingsOf, openGate } from './findings';
 import type { CheckOptions, Findings } from './result';
 import { readOnly, saveFiles } from './saved-files';
-import { type ScratchWorktree, withScratchWorktree } from './scratch-worktree';
+import { type ScratchWorktree, type Source, withScratchWorktree } from './scratch-worktree';
 import { SharingRunner } from './sharing-runner';
 
 export function workspaceOf({ file, plan }: Pick<CheckOptions, 'file' | 'plan'>): string {
@@ -97,29 +98,58 @@ export async function checkPlan(
       if (change) for (const node of nodes) takeAsWork(node, change);
       await drive(inPlace, nodes, compareOnly);
 
+      const listAtBase = async (runner: SharingRunner): Promise<void> => {
+        if (!change) return;
+        for (const { directory } of nodes) directory.tree = change.from;
+        await drive(runner, nodes, listTestsAtBase);
+        for (const { directory } of nodes) directory.tree = change.to;
+      };
       const checkWith = async (runner: LocalRunner, worktree?: ScratchWorktree): Promise<void> => {
         const sharing = new SharingRunner(runner.commands, change ? runner.files : null);
         if (change && nodes.some((node) => listTestsAtBase(state, node))) {
-          const list = (): Promise<void> => drive(sharing, nodes, listTestsAtBase);
-          for (const { directory } of nodes) directory.tree = change.from;
-          await (worktree ? worktree.atBase(list) : list());
-          for (const { directory } of nodes) directory.tree = change.to;
+          await (worktree ? worktree.atBase(() => listAtBase(sharing)) : listAtBase(sharing));
           if (worktree) sharing.forget();
         }
+        const explain = differs && worktree?.doubt && withholdBaselines(state, nodes, worktree.doubt);
         sharing.expect(nodes.flatMap((node) => plannedChecks(state, node)));
         await drive(sharing, nodes, nextMachineCheck);
         await drive(sharing, nodes, nextGuardStep);
+        if (explain) explain();
       };
       // A change beside the workspace may also be why a test fails, or no longer runs.
       const differs = base !== null && base.changed.size + base.added.size + changed.length > 0;
       const elsewhere = clean || (differs && nodes.some((node) => needsOtherFiles(state, node)));
       if (saved && elsewhere && nodes.length > 0 && !state.halt) {
         const source = { state: { ...state, dir }, commands: inPlace.commands, repository, saved, base };
-        await withScratchWorktree(source, options, (worktree) => checkWith(worktree.runner, worktree));
+        const needsOwn = clean && differs && nodes.some(({ stage }) => stage.gate.some(hasBaseline));
+        const failure = needsOwn ? await inBaseWorktree(source, options, listAtBase) : undefined;
+        await withScratchWorktree(source, options, (worktree) =>
+          checkWith(worktree.runner, { ...worktree, doubt: failure ?? worktree.doubt }),
+        );
       } else await checkWith(inPlace);
       return { run: latest ? state.id : null, ...findingsOf(state, open, request) };
     },
   );
+}
+
+/** What set-up builds must be of the base's code too. Gives why the base could not be set up. */
+async function inBaseWorktree(
+  source: Source,
+  options: CheckOptions,
+  use: (runner: SharingRunner) => Promise<void>,
+): Promise<string | undefined> {
+  try {
+    await withScratchWorktree(
+      source,
+      options,
+      ({ runner }) => use(new SharingRunner(runner.commands, runner.files)),
+      'base',
+    );
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof PawlError && error.code === 'check-setup-failed')) throw error;
+    return '"isolation.setup" failed there. Make it work on both commits.';
+  }
 }
 
 function blankState(dir: string, options: CheckOptions): State {

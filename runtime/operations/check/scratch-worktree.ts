@@ -2,7 +2,6 @@
 
 import { mkdirSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { listSome } from '../../../compiler/reporting/wording';
 import type { State } from '../../core/state';
 import { problem } from '../../errors';
 import { type BaseCommit, ignoredPaths } from '../../git/base-commit';
@@ -19,6 +18,7 @@ import { LocalRunner } from '../../runner/local-runner';
 import { realPath } from '../../store/find-store';
 import { isInside, portable } from '../../store/run-location';
 import { sleep } from '../../system/timers';
+import { wayToPresentCode } from './baseline';
 import type { CheckOptions } from './result';
 import { type LeftOut, type SavedFiles, saveFiles } from './saved-files';
 import { withWorktreePath } from './worktree-paths';
@@ -27,9 +27,11 @@ export interface ScratchWorktree {
   runner: LocalRunner;
   /** Runs something with the base's files in place of the present ones. */
   atBase(body: () => Promise<void>): Promise<void>;
+  /** Why a command may run the present code even there. */
+  doubt: string | undefined;
 }
 
-interface Source {
+export interface Source {
   /** Its `dir` is the check's own. */
   state: State;
   /** The workspace's. */
@@ -46,6 +48,7 @@ export function withScratchWorktree(
   source: Source,
   { plan, clean, signal }: CheckOptions,
   use: (worktree: ScratchWorktree) => Promise<void>,
+  side: 'present' | 'base' = 'present',
 ): Promise<void> {
   const { state, commands: workspace, repository, saved, base } = source;
   const { store, coverage } = saved;
@@ -77,7 +80,7 @@ export function withScratchWorktree(
       );
       mkdirSync(join(path, root), { recursive: true });
     };
-    await putWhole(whole.present);
+    await putWhole(whole[side]);
 
     const atBase = async (body: () => Promise<void>): Promise<void> => {
       await sleep(SECOND_MS - (Date.now() % 1000), signal);
@@ -87,10 +90,20 @@ export function withScratchWorktree(
       await putWhole(whole.present);
     };
     const settings = { workspace, root, store, coverage, isolation: plan.isolation, lockFds: [] };
+    const doubtOf = (paths: string[]): string | undefined =>
+      base
+        ? wayToPresentCode({
+            from: top,
+            to: path,
+            paths,
+            named: [...isolation.link, ...isolation.copy],
+            environment: workspace.shared.environment,
+          })
+        : undefined;
     if (!clean) {
       const { files, commands } = await enterWorktree(path, settings);
-      await bringIgnored(source, { from: top, to: path }, isolation);
-      return use({ runner: new LocalRunner(commands, files), atBase });
+      const paths = await bringIgnored(source, { from: top, to: path }, isolation);
+      return use({ runner: new LocalRunner(commands, files), atBase, doubt: doubtOf(paths) });
     }
 
     const location = { ...state.location, workspace: workspace.directory };
@@ -100,8 +113,8 @@ export function withScratchWorktree(
       return new Hooks({ ...state, location }, commands).setUp(stop, unlinked);
     };
     const steps = { setUp, add: async () => path, remove: async () => {} };
-    const cause = await withCleanWorktree({ ...settings, ...steps }, saved.present, signal, ({ files }) =>
-      use({ runner: new LocalRunner(fresh, files), atBase }),
+    const cause = await withCleanWorktree({ ...settings, ...steps }, saved[side], signal, ({ files }) =>
+      use({ runner: new LocalRunner(fresh, files), atBase, doubt: doubtOf(isolation.copy) }),
     );
     if (cause !== undefined) throw problem('check-setup-failed', { cause });
   });
@@ -114,12 +127,13 @@ async function put(files: Checkpoints, tree: string): Promise<void> {
 /**
  * They are copied, unless `isolation.link` says that they may be shared. Through a link, a build of the base or of
  * the accepted checks would land in the workspace. A monorepo's links to its own packages lead to the worktree's.
+ * Gives the paths that the worktree got.
  */
 async function bringIgnored(
-  { state, commands, saved }: Source,
+  { commands, saved }: Source,
   { from: top, to: path }: FolderPair,
   { link, copy: named }: LeftOut['isolation'],
-): Promise<void> {
+): Promise<string[]> {
   const isCopied = (each: string): boolean => {
     const stats = statSync(join(top, each), { throwIfNoEntry: false });
     if (!(stats?.isFile() || stats?.isDirectory()) || link.some((shared) => isWithin(each, shared)))
@@ -129,13 +143,6 @@ async function bringIgnored(
   };
   const copy = [...new Set([...(await ignoredPaths(top)).filter(isCopied), ...named])];
   const warnings = copyIgnored(top, path, { link, copy });
-  const hasBaseline = [...state.progress.byPath.values()].some(({ stage }) =>
-    stage.gate.some(({ evidence }) => 'baseline' in evidence && evidence.baseline),
-  );
-  const others = [...copy, ...link].filter((each) => posix.basename(each) !== 'node_modules');
-  if (hasBaseline && others.length > 0)
-    warnings.push(
-      `The baseline is taken with today's ignored files: ${listSome(others)}. If they hold a build of the present code, a test that it broke seems to have failed before. "--clean" leaves them out.`,
-    );
   for (const message of warnings) commands.shared.observer({ type: 'notice', level: 'warning', message });
+  return [...copy, ...link];
 }
