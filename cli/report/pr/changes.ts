@@ -53,7 +53,7 @@ function entry(
     ) || code(writtenPath(first.id), 120);
   if (!loop) return `- ${title}`;
   if (loop.kind === 'repeat') return `- ${title}, in ${count(stages.length, 'round')}`;
-  const amount = stages.length < of ? `${stages.length} of ${of}` : of === 1 ? '1' : `all ${of}`;
+  const amount = stages.length < of ? `${stages.length} of ${of}` : of > 2 ? `all ${of}` : String(of);
   const items = stages.map(({ id }) => itemsOf(id));
   return `- ${title} (${amount}): ${codeList(items, MOST_ITEMS)}`;
 }

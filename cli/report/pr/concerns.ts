@@ -37,25 +37,30 @@ export function warning({ report, result }: Proposal): string {
   return lines.length > 0 ? `> [!WARNING]\n> ${lines.join(' ')}` : '';
 }
 
+/** All that one stage failed on. */
+type StageFailures = [Failure, ...Failure[]];
+
 export function notDone(proposal: Proposal): string[] {
   const { report } = proposal;
   const failures = failuresOf(report).filter(({ check }) => !check?.advisory);
+  const byStage = [...groupBy(failures, ({ stage }) => stage).values()] as StageFailures[];
   const groups = [
-    ...groupBy(
-      failures,
-      (failure) => `${writtenPath(failure.stage.id)}\n${failureText(proposal, failure)}`,
-    ).values(),
-  ] as [Failure, ...Failure[]][];
-  const idsOf = (group: Failure[]): string[] => group.map(({ stage }) => stage.id);
+    ...groupBy(byStage, (own) => `${writtenPath(own[0].stage.id)}\n${failureText(proposal, own)}`).values(),
+  ] as [StageFailures, ...StageFailures[]][];
+  const isUnexplained = report.status === 'failed' && failures.length === 0;
   const items = [
-    ...(report.reason && failures.length === 0 && report.status === 'failed'
-      ? [prose(report.reason, 400)]
-      : []),
-    ...groups.map((group) => `${places(idsOf(group), 40)} ${failureText(proposal, group[0])}`),
+    ...(isUnexplained && report.reason ? [prose(report.reason, 400)] : []),
+    ...groups.map(
+      (alike) =>
+        `${places(
+          alike.map(([{ stage }]) => stage.id),
+          40,
+        )} ${failureText(proposal, alike[0])}`,
+    ),
     ...report.waiting.map((request) => `${places([request.stage])} ${waitsFor(request)}.`),
     ...unfinished(report),
   ];
-  const outputs = groups.slice(0, MOST_OUTPUTS).flatMap(([{ stage, check }]) => {
+  const outputs = groups.slice(0, MOST_OUTPUTS).flatMap(([[{ stage, check }]]) => {
     const { output } = check ?? stage;
     const keep = check?.evidence === 'tests' ? 'first' : 'last';
     return output?.trim() ? `${places([stage.id])}:\n\n${block(output, OUTPUT_LINES, keep)}` : [];
@@ -70,11 +75,15 @@ export function notDone(proposal: Proposal): string[] {
   ];
 }
 
-function failureText({ work }: Proposal, { stage, check }: Failure): string {
-  const tries = stage.attempts > 1 && !check?.rechecked ? ` after ${stage.attempts} attempts` : '';
+function failureText({ work }: Proposal, own: StageFailures): string {
+  const [{ stage, check }] = own;
+  const tries = stage.attempts > 1 ? ` after ${stage.attempts} attempts` : '';
   const lead = check?.rechecked ? 'passed, but no longer meets' : `failed${tries}${check ? ' on' : '.'}`;
+  const more = own.length > 1 ? ` and ${count(own.length - 1, 'more requirement')}.` : '';
+  const sentence = check && `“${prose(more ? check.text.replace(/\.$/, '') : check.text, 300)}”${more}`;
   return [
-    check ? `${lead} “${prose(check.text, 300)}”` : lead,
+    lead,
+    sentence,
     prose((check ? check.message : stage.reason) ?? '', 300),
     work[stage.id]?.leftOut && 'That work is left out.',
   ]
