@@ -6,8 +6,15 @@ export const WRITING: CommandSpec[] = [
     synonyms: ['new', 'create'],
     help: 'write a first pipeline for this project',
     argument: { name: '[file]', help: 'the file to write (default: pipeline.yaml)', offers: 'files' },
-    options: [JSON_OUTPUT],
-    examples: ['pawl init', 'pawl init release.pipeline.yaml'],
+    options: [
+      {
+        flags: '--template <job>',
+        help: 'start from a job for an agent: feature, bugfix or modules',
+        offers: ['feature', 'bugfix', 'modules'],
+      },
+      JSON_OUTPUT,
+    ],
+    examples: ['pawl init', 'pawl init --template bugfix', 'pawl init release.pipeline.yaml'],
     load: async () => (await import('../commands/init')).init,
   },
   {

@@ -6,7 +6,7 @@ import {
   isolationOf,
   testsCriterion,
 } from '../../compiler/import/project-tests';
-import { describeProject } from '../projects/project';
+import type { Project } from '../projects/project';
 
 const SENTENCES = [
   ['build', 'The project shall build without errors.'],
@@ -45,16 +45,20 @@ const WORK = `stages:
     gate:
 `;
 
-export function initTemplate(folder: string): string {
-  const { commands, tests } = describeProject(folder);
-  const gate = [
+/** A criterion for each of the project's own checks. A stage with no work can have no baseline, and so asks for `plain` ones. */
+export function projectCriteria(document: Document, { commands, tests }: Project, plain = false): object[] {
+  return [
     ...SENTENCES.flatMap(([task, sentence]) =>
       commands[task] ? { require: sentence, run: commands[task] } : [],
     ),
-    ...(tests ? [testsCriterion(new Document(), tests)] : []),
+    ...(tests ? [testsCriterion(document, tests, plain)] : []),
   ];
+}
+
+export function initTemplate(project: Project): string {
+  const gate = projectCriteria(new Document(), project);
   if (gate.length === 0) return `${HEADER}\n${EXAMPLE}`;
-  const isolation = tests && isolationOf(tests);
+  const isolation = isolationOf({ tests: project.tests, branching: null });
   const top = new Document({ isolation });
   commentOn(top.contents as YAMLMap, 'isolation', ISOLATION_COMMENT);
   const criteria = yamlOf(new Document(gate)).replace(/^(?=.)/gm, '      ');

@@ -1,14 +1,14 @@
 // Reads a spec's folder, and finds the project that it belongs to.
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import type { Spec } from '../../compiler/import/spec';
+import type { Branching, Spec } from '../../compiler/import/spec';
 import { loadSpec } from '../../compiler/specs/file';
 import { messageOf } from '../../runtime/errors';
 import { findRepository } from '../../runtime/git/repository';
 import { isInside } from '../../runtime/store/run-location';
 import type { Context } from '../context';
 import { refusal } from '../failure';
-import { describeProject } from '../projects/project';
+import { describeProject, type Project } from '../projects/project';
 import { isFolder, readSource } from './load';
 
 const TASKS = 'tasks.md';
@@ -26,6 +26,8 @@ export function readSpec(context: Context, folder: string, output: string): Spec
   const [requirements] = present(REQUIREMENTS);
   const workspace = workspaceOf(resolve(folder));
   const text = (name: string): string => readText(context, join(folder, name));
+  const project = describeProject(workspace);
+  const specFiles = [tasks, requirements ?? []].flat().map((name) => from(workspace, join(folder, name)));
   return {
     name: basename(resolve(folder)),
     folder: from(workspace, folder),
@@ -39,9 +41,16 @@ export function readSpec(context: Context, folder: string, output: string): Spec
         }
       : null,
     reading: present(READING),
-    tests: describeProject(workspace).tests,
+    tests: project.tests,
     protectable: isInside(workspace, resolve(folder)) && findRepository(workspace) !== undefined,
+    branching: branchingFor(project, specFiles),
   };
+}
+
+/** The agent must find the spec where it works. */
+function branchingFor({ branching, files }: Project, specFiles: string[]): Branching {
+  const missing = specFiles.find((path) => !files.includes(path));
+  return branching && missing ? { obstacle: `a worktree would lack ${missing}` } : branching;
 }
 
 function from(folder: string, path: string): string {

@@ -25,6 +25,11 @@ export class ProjectFolder {
     return existsSync(join(this.path, name));
   }
 
+  hasCommit(): boolean {
+    const args = ['rev-parse', '--quiet', '--verify', 'HEAD'];
+    return this.top !== undefined && spawnSync('git', args, { cwd: this.top }).status === 0;
+  }
+
   /** Empty for what is missing or cannot be read. */
   read(name: string): string {
     const path = join(this.path, name);

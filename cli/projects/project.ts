@@ -1,8 +1,9 @@
 // What Pawl knows of a project: its commands, the strongest evidence for its tests, and how to set up a worktree.
 // It reads files, and runs none of the project's commands.
-import type { ProjectTests } from '../../compiler/import/spec';
+import type { Branching, FreshWorktree, ProjectTests } from '../../compiler/import/spec';
 import { ProjectFolder } from './folder';
 import type { Commands, Found, Kind } from './kind';
+import { modulesOf } from './modules';
 import { nodeProject } from './node';
 import { goProject, gradleProject, makeProject, mavenProject, rubyProject, rustProject } from './other-kinds';
 import { pythonProject } from './python';
@@ -10,6 +11,11 @@ import { pythonProject } from './python';
 export interface Project {
   commands: Commands;
   tests: ProjectTests | null;
+  inGit: boolean;
+  branching: Branching;
+  modules: string[];
+  /** The files that a fresh worktree would have. */
+  files: string[];
 }
 
 /** The first that gives a test command is used, or else the first that gives any. */
@@ -37,7 +43,17 @@ export function describeProject(path: string): Project {
   const found =
     kinds.find(({ commands }) => commands.test) ??
     kinds.find(({ commands }) => Object.keys(commands).length > 0);
-  return { commands: found?.commands ?? {}, tests: found ? testsOf(folder, found) : null };
+  const tests = found ? testsOf(folder, found) : null;
+  const clean = (): FreshWorktree =>
+    tests?.clean ?? (found ? cleanOf(folder, found, undefined) : { setup: null, copy: [] });
+  return {
+    commands: found?.commands ?? {},
+    tests,
+    inGit: folder.top !== undefined,
+    branching: folder.hasCommit() ? clean() : null,
+    modules: modulesOf(folder),
+    files: folder.files,
+  };
 }
 
 function testsOf(folder: ProjectFolder, found: Found): ProjectTests | null {
@@ -63,11 +79,7 @@ function codeOf(text: string): string {
   return text.replace(COMMENT, '').replace(STRING, "''");
 }
 
-function cleanOf(
-  folder: ProjectFolder,
-  { setUp, remade }: Found,
-  build: string | undefined,
-): ProjectTests['clean'] {
+function cleanOf(folder: ProjectFolder, { setUp, remade }: Found, build: string | undefined): FreshWorktree {
   const leftOut = folder.leftOut();
   if (!leftOut) return { obstacle: 'this folder is in no git repository' };
   if ('obstacle' in setUp) return setUp;

@@ -1,11 +1,13 @@
 // A project's own tests, as the pipelines that Pawl writes check them.
 import type { Document, Scalar, YAMLMap } from 'yaml';
-import { type ProjectTests, short } from './spec';
+import { type ProjectTests, type Spec, short } from './spec';
 
 export const ISOLATION_COMMENT = 'Prepares a fresh worktree, which has no ignored files.';
 
-export function isolationOf({ clean }: ProjectTests): object | undefined {
-  if ('obstacle' in clean || (!clean.setup && clean.copy.length === 0)) return undefined;
+/** It serves a clean recheck of the tests, and the run's own worktree. */
+export function isolationOf({ tests, branching }: Pick<Spec, 'tests' | 'branching'>): object | undefined {
+  const clean = tests?.clean ?? branching;
+  if (!clean || 'obstacle' in clean || (!clean.setup && clean.copy.length === 0)) return undefined;
   return { copy: clean.copy.length > 0 ? clean.copy : undefined, setup: clean.setup ?? undefined };
 }
 

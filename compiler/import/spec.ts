@@ -17,6 +17,7 @@ export interface Spec {
   tests: ProjectTests | null;
   /** Whether `protect` can guard the spec: it lies in the workspace, and that has file checkpoints. */
   protectable: boolean;
+  branching: Branching;
 }
 
 export interface ProjectTests {
@@ -26,9 +27,14 @@ export interface ProjectTests {
   runner: { run: string; report?: string } | null;
   /** A file that skips a test, which `tests` evidence tolerates only with a baseline. */
   skipsIn: string | null;
-  /** What `isolation` needs for the tests to pass in a fresh worktree, or why nothing is known to do. */
-  clean: { setup: string | null; copy: string[] } | { obstacle: string };
+  clean: FreshWorktree;
 }
+
+/** What `isolation` needs for the checks to pass in a fresh worktree, or why nothing is known to do. */
+export type FreshWorktree = { setup: string | null; copy: string[] } | { obstacle: string };
+
+/** Null where no branch can be made: outside git, or before the first commit. */
+export type Branching = FreshWorktree | null;
 
 export interface Selection {
   included: Task[];

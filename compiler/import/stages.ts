@@ -5,6 +5,7 @@ import { groupBy } from '../group-by';
 import type { Preset } from '../plan';
 import { listed } from '../reporting/wording';
 import type { Task } from '../specs/tasks';
+import { branchKeys, unattendedComment } from './agent-work';
 import type { Criteria } from './criteria';
 import type { Placement } from './placement';
 import { comment, ISOLATION_COMMENT, isolationOf, testsCriterion } from './project-tests';
@@ -119,10 +120,11 @@ function textOf(task: Task): string {
 
 export const OPTIONAL_INPUT = 'optional';
 
+/** A task is judged again on the final files, where a later one may rightly have replaced its stub or passed its test. */
+const LATER_TASKS = ', apart from what a later task has since had to change.';
+
 const COMMENTS: Record<string, string> = {
-  agents:
-    'The coder asks you before it runs a command. To let it go ahead, add: permissions: { execute: allow }\n' +
-    'The reviewer starts afresh each time, and can change no file.',
+  agents: `The reviewer starts afresh each time, and can change no file.\n${unattendedComment('reviewer')}`,
   defaults: 'A failed gate goes back to the coder as feedback, for up to three attempts in all.',
   isolation: ISOLATION_COMMENT,
   'x-tests': "The project's own tests, which the gates below name as *tests.",
@@ -150,7 +152,12 @@ export function writePipeline(spec: Spec, stages: ImportedStage[], agent: Preset
     const { id, name, optional, prompt, tested, done, refs, approval, comments } = stage;
     const gate = [
       tested && testsNode(stage),
-      done && { id: 'done', require: done, judge: 'reviewer' },
+      done && {
+        id: 'done',
+        require: index < lastWork ? done.replace(/\.$/, LATER_TASKS) : done,
+        judge: 'reviewer',
+        recheck: index < lastWork || undefined,
+      },
       refs.length > 0 && {
         ref: refs.length === 1 ? refs[0] : flow(refs),
         judge: 'reviewer',
@@ -172,6 +179,7 @@ export function writePipeline(spec: Spec, stages: ImportedStage[], agent: Preset
     return Object.assign(node, { spaceBefore: index > 0, commentBefore: comment(comments.join('\n')) });
   }
 
+  const branch = branchKeys(spec.branching);
   const optional = { type: 'boolean', default: false, description: 'Also do the tasks marked as optional' };
   const contents = document.createNode({
     version: 2,
@@ -179,6 +187,7 @@ export function writePipeline(spec: Spec, stages: ImportedStage[], agent: Preset
     root: spec.root === '.' ? undefined : literal(spec.root),
     requirements: spec.requirements && named ? literal(spec.requirements.path) : undefined,
     inputs: stages.some((stage) => stage.optional) ? { [OPTIONAL_INPUT]: optional } : undefined,
+    ...branch.keys,
     agents: { coder: { use: agent }, reviewer: { use: agent } },
     defaults: {
       agent: 'coder',
@@ -186,11 +195,11 @@ export function writePipeline(spec: Spec, stages: ImportedStage[], agent: Preset
       timeout: '30m',
       protect: spec.protectable ? files.map((name) => globOf(posix.join(spec.folder, name))) : undefined,
     },
-    isolation: spec.tests ? isolationOf(spec.tests) : undefined,
+    isolation: isolationOf(spec),
     'x-tests': tests ?? undefined,
     stages: stages.map(stageNode),
   }) as YAMLMap<Scalar<string>>;
-  for (const pair of contents.items) annotate(pair);
+  for (const pair of contents.items) annotate(pair, { ...COMMENTS, ...branch.comments });
   document.contents = contents;
   document.commentBefore = comment(
     `Imported from ${short(spec.folder, Infinity)}. It is yours to edit: nothing writes it again.\n` +
@@ -205,7 +214,7 @@ function isTaskNaming(line: string, name: string): boolean {
 }
 
 /** Sets each block apart, under its comment. */
-function annotate({ key, value }: Pair<Scalar<string>>): void {
-  key.spaceBefore = !isScalar(value);
-  key.commentBefore = comment(COMMENTS[key.value] ?? '');
+function annotate({ key, value }: Pair<Scalar<string>>, comments: Record<string, string>): void {
+  key.spaceBefore = !isScalar(value) || key.value in comments;
+  key.commentBefore = comment(comments[key.value] ?? '');
 }

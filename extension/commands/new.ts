@@ -18,11 +18,19 @@ const AGENTS: Record<Preset, string> = {
   kiro: 'Kiro CLI',
 };
 
+const JOBS = [
+  { value: [], label: 'Work of your own', description: "gated by the project's checks" },
+  { value: ['--template', 'feature'], label: 'A feature', description: 'from an idea to a pull request' },
+  { value: ['--template', 'bugfix'], label: 'A bug fix', description: 'with the test first' },
+  { value: ['--template', 'modules'], label: 'One change across many modules' },
+];
+
 export async function newPipeline(context: Context): Promise<void> {
   const name = 'New Pipeline';
   const cwd = await pickFolder(name);
   const file = cwd && (await freeName(name, cwd, 'pipeline.yaml'));
-  if (file) await write(context, file, { name, cwd, command: 'init', subjects: [file] });
+  const flags = file && (await choose(name, 'Choose what the pipeline is for', JOBS));
+  if (flags) await write(context, file, { name, cwd, command: 'init', flags, subjects: [file] });
 }
 
 /** From the Explorer's menu, `given` is a spec's folder or its tasks.md. */

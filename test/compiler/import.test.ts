@@ -32,6 +32,7 @@ function attempt(tasks, { requirements = KIRO, all = false, tests = {} } = {}) {
     reading: ['design.md'],
     tests: { run: 'make test', runner: null, skipsIn: null, clean: { setup: null, copy: [] }, ...tests },
     protectable: true,
+    branching: { setup: null, copy: [] },
   };
   return importSpec(spec, { all, agent: 'gemini' });
 }
@@ -56,6 +57,10 @@ describe('an import', () => {
     const { plan } = imported(task('[ ] 1. Lend', '1') + task('[ ] 2. Update design.md', '2, 3'));
     assert.deepEqual(
       plan.stages.map(({ gate }) => gate.at(-1).recheck),
+      [true, false],
+    );
+    assert.deepEqual(
+      plan.stages.map(({ gate }) => gate.find(({ id }) => id === 'done').recheck),
       [true, false],
     );
     assert.deepEqual(plan.stages[0].protect, ['spec/requirements.md', 'spec/tasks.md']);

@@ -67,11 +67,38 @@ describe('pawl import', () => {
       'checkpoint-3': 'passed',
       final: 'passed',
     });
-    assert.deepEqual([run.stages[0].attempts, p.has('slip'), p.read(`${spec}/tasks.md`)], [2, true, TASKS]);
+    assert.deepEqual([run.stages[0].attempts, p.has('slip'), p.read(`${spec}/tasks.md`)], [2, false, TASKS]);
+    assert.equal(p.git('diff', '--name-only', 'HEAD', run.branch).trim(), 'slip');
     const [work, , judging, final] = prompts(p).map(({ text }) => text);
     assert.match(work, /Write \$\{\{ name \}\} on each/);
     assert.match(judging, /1\.1: WHEN a book is lent/);
     assert.match(final, /1\.2: THE desk SHALL keep a ledger/);
+  });
+
+  it('judges earlier tasks again on the final files, so that an honest run meets --strict', async () => {
+    const tasks =
+      '- [ ] 1. Print slips\n  - _Requirements: 1.1_\n- [ ] 2. Keep a ledger\n  - _Requirements: 1.2_\n';
+    for (const kept of [true, false]) {
+      const p = withSpec({ [`${SPEC}/tasks.md`]: tasks });
+      script(p, [
+        [{ run: 'touch slip' }],
+        verdicts({ done: true, 1.1: true }),
+        [{ run: 'touch ledger' }],
+        verdicts({ done: true, 1.2: true }),
+        verdicts({ done: kept, 1.1: true }),
+      ]);
+      await p.json(0, 'import', SPEC);
+      await p.json(kept ? 0 : 1, 'run', FILE);
+      await p.json(kept ? 0 : 1, 'report', '--strict');
+    }
+  });
+
+  it('asks for no worktree that would lack the spec', async () => {
+    const p = withSpec({ '.gitignore': '.kiro\n' });
+    await p.json(0, 'import', SPEC);
+    const { worktree, checkpoint } = parse(p.read(FILE));
+    assert.deepEqual([worktree, checkpoint], [undefined, { files: 'commit' }]);
+    assert.match(p.read(FILE), /a worktree would lack \.kiro/);
   });
 
   it('says what it made, what it left and what to type', async () => {

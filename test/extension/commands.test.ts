@@ -23,6 +23,7 @@ describe('the commands', () => {
     await window.showRuns();
     await window.sees('.sidebar .welcome-view', /no pipeline yet/);
     await window.page.locator('.sidebar .welcome-view').getByRole('button', { name: 'New Pipeline' }).click();
+    await window.pick('Work of your own');
     await window.tab(/^pipeline\.yaml/);
     await window.row(/^Run Pipeline/);
 
@@ -32,7 +33,9 @@ describe('the commands', () => {
     await window.palette('Pawl: New Pipeline');
     await window.reply(/already a pipeline\.yaml/, 'second');
     await window.reply(/End the name with/, '-second.pipeline.yaml');
+    await window.pick('A bug fix');
     await window.tab(/^-second\.pipeline\.yaml/);
+    assert.match(scratch.read('-second.pipeline.yaml'), /name: bugfix/);
 
     await window.palette('Pawl: Import Spec…');
     await window.pick('other');

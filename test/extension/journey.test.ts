@@ -106,6 +106,7 @@ describe('a whole job', () => {
 
     await window.showRuns();
     await page.locator('.welcome-view-content').getByRole('button', { name: 'New Pipeline' }).click();
+    await window.pick('Work of your own');
     await window.lens(/^Run \| Graph$/);
     await picture('new');
 
