@@ -79,8 +79,10 @@ export interface Stage {
   outputs: Fields;
   retry: Retry;
   onFail: 'stop' | 'continue';
-  /** Globs, relative to the workspace. */
+  /** Globs, relative to the workspace. One with expressions is as it was written. */
   protect: string[];
+  /** What those stand for, kept by the stage or the group for which they are evaluated. */
+  protectTemplates?: Record<string, Template>;
   guard: Guard;
   /** The stage's own secrets, in addition to the pipeline's. */
   secrets: string[];
@@ -117,7 +119,17 @@ export interface Prompt {
   text: Template;
   /** Whether the text holds `feedback` itself. If not, Pawl adds it. */
   readsFeedback: boolean;
+  /** With a `choice`, the first that it may be. */
   agent: Agent;
+  choice?: AgentChoice;
+}
+
+/** For a prompt whose `agent` or `model` has expressions, which are evaluated for each attempt. */
+export interface AgentChoice {
+  name: Template;
+  model: Template | null;
+  /** Those that the name may come out as. */
+  agents: Agent[];
 }
 
 /** Written out in full wherever it is used, with its preset's settings and the stage's `model` filled in. */

@@ -1,5 +1,5 @@
 // The agents that `use` names.
-import type { Preset } from './plan';
+import type { Agent, Preset } from './plan';
 
 interface PresetInfo {
   /** The command that starts the agent as a server of the Agent Client Protocol. */
@@ -56,4 +56,12 @@ export const PRESETS: Record<Preset, PresetInfo> = {
 
 export function isPreset(name: string): name is Preset {
   return Object.hasOwn(PRESETS, name);
+}
+
+/** A preset with a flag for the model takes it there, in place of any that it had. */
+export function usingModel(agent: Agent, model: string | null): Agent {
+  const flag = agent.preset && PRESETS[agent.preset].modelFlag;
+  if (!flag || model === null) return { ...agent, model };
+  const command = agent.command.at(-2)?.[0] === flag ? agent.command.slice(0, -2) : agent.command;
+  return { ...agent, command: [...command, [flag], [model]], model: null };
 }

@@ -1,7 +1,7 @@
 // Walking a plan's stages.
 
 import { doneBy } from './kinds';
-import type { Agent, Evidence, Stage, Work } from './plan';
+import type { Agent, Evidence, Prompt, Stage, Work } from './plan';
 
 /** The definitions directly inside a stage. */
 export function innerStages({ work }: Stage): Stage[] {
@@ -29,8 +29,14 @@ export function workAndEvidence({ work, gate }: Stage): (Work | Evidence)[] {
 
 /** The agents that a stage itself may start: for its prompt, its criteria and its guard. */
 export function agentsOf(stage: Stage): Agent[] {
-  const agents = workAndEvidence(stage).flatMap((part) => ('agent' in part ? [part.agent] : []));
+  const agents = workAndEvidence(stage).flatMap((part) =>
+    part.kind === 'prompt' ? possibleAgents(part) : 'agent' in part ? [part.agent] : [],
+  );
   return (stage.guard.judge ? [...agents, stage.guard.judge] : agents).flatMap(withFallbacks);
+}
+
+export function possibleAgents({ agent, choice }: Prompt): Agent[] {
+  return choice?.agents ?? [agent];
 }
 
 export function withFallbacks(agent: Agent): Agent[] {

@@ -34,7 +34,7 @@ function workFacts(work: Work | null): Fact[] {
       return [['ask', text(templateText(work.message))]];
     case 'prompt':
       return [
-        ['agent', text(work.agent.name)],
+        ['agent', text(work.choice ? templateText(work.choice.name) : work.agent.name)],
         ['prompt', text(templateText(work.text))],
       ];
     case 'group':

@@ -2,7 +2,7 @@
 import type { Span } from '../files/source';
 import type { Agent, McpServer, Permission, Template, ToolKind } from '../plan';
 import { DEFAULT_AGENT } from '../plan-defaults';
-import { isPreset, PRESETS } from '../presets';
+import { isPreset, PRESETS, usingModel } from '../presets';
 import { changeTo, suggest } from '../reporting/scalar-fixes';
 import { quote, quoteAll } from '../reporting/wording';
 import {
@@ -63,7 +63,7 @@ export function programsOf(pipeline: Mapping): Node[] {
   return agents.flatMap((agent) => [agent, ...entries(child(agent.value, 'mcp'))]).map(({ value }) => value);
 }
 
-/** The agent for a stage's prompt. An error is reported at `at`. */
+/** The agent that a stage's prompt names, or has by default. An error is reported at `at`. */
 export function agentOf(stage: Mapping, at: Span, site: Site): Agent {
   const { agents, report } = site;
   const named = child(stage, 'agent');
@@ -75,14 +75,14 @@ export function agentOf(stage: Mapping, at: Span, site: Site): Agent {
         : `This prompt could go to ${quoteAll(agents.byName.keys(), 'or')}. Name one with "agent", here or under "defaults".`;
     report.add('unknown-agent', at, message);
   }
-  return withModel(agent ?? DEFAULT_AGENT, scalar(stage, 'model'), site);
+  return agent ?? DEFAULT_AGENT;
 }
 
 export function judgeOf(name: Node, site: Site): Agent {
   return withModel(findAgent(name, site), undefined, site);
 }
 
-function findAgent(name: Node, { agents: { byName, namesUnknown }, report }: Site): Agent {
+export function findAgent(name: Node, { agents: { byName, namesUnknown }, report }: Site): Agent {
   if (name.kind !== 'scalar') return DEFAULT_AGENT;
   const agent = byName.get(name.text);
   if (agent || namesUnknown) return agent ?? DEFAULT_AGENT;
@@ -97,12 +97,8 @@ function findAgent(name: Node, { agents: { byName, namesUnknown }, report }: Sit
   return DEFAULT_AGENT;
 }
 
-function withModel(agent: Agent, chosen: Scalar | undefined, { report }: Site): Agent {
-  const model = chosen ? emitLiteral(chosen, 'model', report).trim() : agent.model;
-  const flag = agent.preset && PRESETS[agent.preset].modelFlag;
-  return flag && model !== null
-    ? { ...agent, command: [...agent.command, [flag], [model]], model: null }
-    : { ...agent, model };
+export function withModel(agent: Agent, chosen: Scalar | undefined, { report }: Site): Agent {
+  return usingModel(agent, chosen ? emitLiteral(chosen, 'model', report).trim() : agent.model);
 }
 
 function emitAgent(name: string, node: Node, waitMs: number, site: Site): Agent {

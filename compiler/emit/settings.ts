@@ -1,11 +1,13 @@
 // The keys that a stage can inherit from `defaults`.
 
-import type { Retry } from '../plan';
+import { fits, nameOf, STRING } from '../expressions/types';
+import type { Retry, Template } from '../plan';
 import type { Report } from '../reporting/report';
 import { parseDuration } from '../values/duration';
 import { parseNumber } from '../values/scalars';
 import { child, type Node, type Scalar, scalar, scalars } from '../yaml/tree';
-import { emitLiteral } from './text';
+import type { Site } from './draft';
+import { emitLiteral, hasExpression, typedTemplate } from './text';
 
 /** Undefined where the key is not written. */
 export interface Settings {
@@ -13,6 +15,7 @@ export interface Settings {
   timeoutMs: number | undefined;
   shell: string[] | undefined;
   protect: string[] | undefined;
+  protectTemplates: Record<string, Template>;
 }
 
 const SHELLS = new Map([
@@ -20,14 +23,33 @@ const SHELLS = new Map([
   ['sh', ['sh', '-e']],
 ]);
 
-export function emitSettings(node: Node | undefined, report: Report): Settings {
+export function emitSettings(node: Node | undefined, site: Site): Settings {
+  const { report } = site;
   const [shell, protect] = [child(node, 'shell'), child(node, 'protect')];
   return {
     retry: emitRetry(child(node, 'retry'), report),
     timeoutMs: emitTimeout(node, report),
     shell: shell && emitShell(shell, report),
-    protect: protect && scalars(protect).map((glob) => emitLiteral(glob, 'protect', report)),
+    protect:
+      protect &&
+      scalars(protect).map((glob) =>
+        hasExpression(glob) ? glob.text : emitLiteral(glob, 'protect', report),
+      ),
+    protectTemplates: Object.fromEntries(
+      scalars(protect)
+        .filter(hasExpression)
+        .map((glob) => [glob.text, emitGlob(glob, site)]),
+    ),
   };
+}
+
+function emitGlob(node: Scalar, site: Site): Template {
+  const { template, type } = typedTemplate(node, site);
+  if (!fits(type, STRING) && !['int', 'double'].includes(type.kind)) {
+    const message = `An expression in "protect" gives a path, but this is ${nameOf(type)}. Write one glob for each path.`;
+    site.report.add('expression-type', node, message);
+  }
+  return template;
 }
 
 /** The version of the language that a file is written in. */
@@ -66,6 +88,11 @@ export function emitRetry(node: Node | undefined, report: Report): Partial<Retry
     ...(backoff !== undefined && { backoff }),
     ...((files === 'keep' || files === 'restore') && { files }),
   };
+}
+
+export function defaultShell(defaults: Node | undefined, report: Report): string[] | undefined {
+  const shell = child(defaults, 'shell');
+  return shell && emitShell(shell, report);
 }
 
 function emitShell(node: Node, report: Report): string[] {

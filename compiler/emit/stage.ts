@@ -26,7 +26,7 @@ export function emitStage(
   const { defaults } = inherited;
   const [site, conditionSite] = [sites('work', declaration), sites('condition', declaration)];
   const { report } = site;
-  const own = emitSettings(node, report);
+  const own = emitSettings(node, site);
   const [work = null] = Object.entries(WORK).flatMap(([key, { emit }]) => {
     const value = child(node, key);
     return value ? [emit(value, site, node)] : [];
@@ -78,6 +78,10 @@ export function emitStage(
     requirements: path,
     gate: resolveRefs(criteria, requirements, report),
   };
+  // The stages of a used file get this one's defaults, but cannot read its inputs.
+  const takesDefaults = node.entries.has('uses') || (stage.protect.length > 0 && !own.protect);
+  const templates = { ...(takesDefaults && defaults.protectTemplates), ...own.protectTemplates };
+  if (Object.keys(templates).length > 0) stage.protectTemplates = templates;
   if (isGroup(node)) {
     const group = emitGroup({ ...fromGroup(inherited, stage, own, variables), requirements });
     stage.work ??= group;
@@ -115,7 +119,7 @@ export interface Inherited {
 /** `caller` is what the stage with `uses` passes on. */
 export function fromFile(node: Mapping, sites: Sites, caller: Inherited | undefined): Inherited {
   const site = sites('pipeline env');
-  const defaults = emitSettings(child(node, 'defaults'), site.report);
+  const defaults = emitSettings(child(node, 'defaults'), sites('pipeline env'));
   const env = emitEnv(child(node, 'env'), sites('pipeline env'));
   const requirements = pipelineSource(node, site);
   const version = versionOf(node);

@@ -64,6 +64,10 @@ export function emitLiteral(node: Scalar, key: string, report: Report): string {
   });
 }
 
+export function hasExpression({ text }: Scalar): boolean {
+  return split(text).some((part) => typeof part !== 'string');
+}
+
 export function withoutSlots(node: Scalar, refuse: (slot: Slot) => void): string {
   let text = '';
   for (const part of split(node.text)) {

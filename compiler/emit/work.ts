@@ -1,7 +1,7 @@
 import { PROMPT_KEYS } from '../kinds';
 import type { Fields, Prompt, Work } from '../plan';
 import { entry, type Mapping, type Node } from '../yaml/tree';
-import { agentOf } from './agents';
+import { emitAgentChoice } from './agent-choice';
 import { emitCommand } from './command';
 import type { Site } from './draft';
 import { emitLiteral, emitTemplate } from './text';
@@ -42,18 +42,18 @@ export const WORK_KEYS = [...Object.keys(WORK), ...GROUP_KEYS];
 type Wording = Pick<Prompt, 'text' | 'readsFeedback'>;
 
 function emitPrompt(node: Node, site: Site, stage: Mapping): Prompt {
-  const agent = agentOf(stage, entry(stage, 'prompt')?.key ?? node, site);
-  return { kind: 'prompt', ...emitWording(node, site), agent };
+  const agent = emitAgentChoice(stage, entry(stage, 'prompt')?.key ?? node, site);
+  return { kind: 'prompt', ...emitWording(node, site), ...agent };
 }
 
 function emitPromptFile(node: Node, site: Site, stage: Mapping): Prompt {
-  const agent = agentOf(stage, entry(stage, 'prompt-file')?.key ?? node, site);
+  const agent = emitAgentChoice(stage, entry(stage, 'prompt-file')?.key ?? node, site);
   if (node.kind === 'scalar') emitLiteral(node, 'prompt-file', site.report);
   const file = node.kind === 'scalar' ? site.file.prompts.get(node.text)?.file : undefined;
   const { text, readsFeedback } = emitWording(file?.text, { ...site, report: file?.report ?? site.report });
   // Line endings are normalised, as in YAML, so that they do not change the plan.
   const lines = text.map((part) => (typeof part === 'string' ? part.replace(/\r\n?/g, '\n') : part));
-  return { kind: 'prompt', text: lines, readsFeedback, agent };
+  return { kind: 'prompt', text: lines, readsFeedback, ...agent };
 }
 
 function emitWording(node: Node | undefined, site: Site): Wording {

@@ -2,6 +2,7 @@
 import type { Draft } from '../emit/draft';
 import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
+import { possibleAgents } from '../stage-walk';
 import { child, type Entry, entries, isIncomplete, type Node, scalar, validKey } from '../yaml/tree';
 
 const NO_PROTOCOL = 'is only handed its prompt. Set this in its "command" or its own settings instead.';
@@ -30,7 +31,7 @@ export function agentKeys({ node, stages, report }: Draft): void {
   }
   for (const { node: holder, stage } of stages) {
     const { work } = stage;
-    if (work?.kind === 'prompt' && work.agent.protocol === 'stdin')
+    if (work?.kind === 'prompt' && possibleAgents(work).every(({ protocol }) => protocol === 'stdin'))
       refuse(
         holder,
         ['model'],

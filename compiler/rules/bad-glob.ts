@@ -1,5 +1,6 @@
 import type { Draft } from '../emit/draft';
 import { plainPath } from '../emit/policy';
+import { hasExpression, withoutSlots } from '../emit/text';
 import type { Report } from '../reporting/report';
 import { asList, type FixBuilder, withSlashes } from '../reporting/scalar-fixes';
 import { quote } from '../reporting/wording';
@@ -55,10 +56,10 @@ function checkList(globs: Scalar[], purpose: string, report: Report): void {
 
 function checkGlobs(globs: Scalar[], purpose: string, report: Report): void {
   for (const glob of globs) {
-    const flaw = FLAWS.find(([pattern]) => pattern.test(glob.text.replace(EXEMPTION, '')));
+    const flaw = FLAWS.find(([pattern]) => pattern.test(withoutSlots(glob, () => {}).replace(EXEMPTION, '')));
     if (!flaw) continue;
     const message = `The glob ${quote(glob.text)} ${flaw[1].replace('protected', purpose)}`;
-    report.add('bad-glob', glob, message, flaw[2]?.(glob, report));
+    report.add('bad-glob', glob, message, hasExpression(glob) ? undefined : flaw[2]?.(glob, report));
   }
 }
 

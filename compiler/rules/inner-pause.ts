@@ -2,6 +2,7 @@ import type { Draft, StageDraft } from '../emit/draft';
 import { isGroup, isPrompt } from '../emit/work';
 import { workDoneBy } from '../kinds';
 import { quote } from '../reporting/wording';
+import { possibleAgents } from '../stage-walk';
 import { child, isIncomplete, type Node, scalars } from '../yaml/tree';
 
 /** Refuses a pause at `after-model` or `after-tools` where no `run` or ACP agent could reach that boundary. */
@@ -29,6 +30,6 @@ function pauseOf(holder: Node): Node | undefined {
 }
 
 function mayRun({ node, stage: { work } }: StageDraft): boolean {
-  if (work?.kind === 'prompt') return work.agent.protocol === 'acp';
+  if (work?.kind === 'prompt') return possibleAgents(work).some(({ protocol }) => protocol === 'acp');
   return workDoneBy('command').some((key) => node.entries.has(key)) || isGroup(node) || isIncomplete(node);
 }

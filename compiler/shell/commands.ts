@@ -1,7 +1,7 @@
 // Every place in a file where a command is written, and the shell that runs it.
 import { basename } from 'node:path';
 import { type Draft, type StageDraft, withGroups } from '../emit/draft';
-import { emitSettings } from '../emit/settings';
+import { defaultShell } from '../emit/settings';
 import { slotsIn } from '../expressions/split';
 import type { Source } from '../files/source';
 import { evidenceTaking, workDoneBy } from '../kinds';
@@ -28,10 +28,10 @@ function list({ node: pipeline, stages, report }: Draft): WrittenCommand[] {
     if (node?.kind === 'scalar' || node?.kind === 'list') found.push({ node, ...rest });
   };
   // A throwaway report, since errors in the defaults have been reported already.
-  const defaults = emitSettings(child(pipeline, 'defaults'), new Report(report.source));
+  const byDefault = defaultShell(child(pipeline, 'defaults'), new Report(report.source));
   const hooks = entries(child(pipeline, 'hooks')).map(({ value }) => value);
   for (const hook of [...hooks, child(child(pipeline, 'isolation'), 'setup')])
-    add(hook, { role: 'hook', stage: undefined, shell: defaults.shell ?? null });
+    add(hook, { role: 'hook', stage: undefined, shell: byDefault ?? null });
   for (const stage of stages) {
     const { shell } = stage.stage;
     for (const key of workDoneBy('command')) add(child(stage.node, key), { role: 'work', stage, shell });

@@ -99,6 +99,7 @@ export type StageEvent = { stage: string } & (
   | { type: 'outputs-set'; outputs: Values }
   | { type: 'attempt-started' }
   | { type: 'attempt-resumed' }
+  | { type: 'settings-chosen'; chosen: Chosen }
   | ({ type: 'attempt-failed' } & Ending)
   | { type: 'delay-elapsed' }
   | { type: 'requirements-read'; requirements: Requirements }
@@ -263,6 +264,13 @@ export interface Rest {
 
 export type StageResult =
   { status: 'passed' | 'skipped' } | { status: 'failed'; failure: Failure; stops: 'run' | 'list' | null };
+
+/** What the expressions in a stage's `agent`, `model` and `protect` gave for an attempt. */
+export interface Chosen {
+  agent?: string;
+  model?: string;
+  protect?: string[];
+}
 
 /** A stage's changes, as a commit on the run's branch. */
 export interface Commit {

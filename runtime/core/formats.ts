@@ -47,6 +47,7 @@ export const EVENT_FORMATS: Record<Event['type'], number> = {
   'outputs-set': 1,
   'attempt-started': 1,
   'attempt-resumed': 1,
+  'settings-chosen': 2,
   'attempt-failed': 1,
   'delay-elapsed': 1,
   'requirements-read': 1,

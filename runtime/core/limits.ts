@@ -3,6 +3,7 @@
 import type { Agent } from '../../compiler/plan';
 import { agentsOf, withFallbacks } from '../../compiler/stage-walk';
 import { formatDuration } from '../../compiler/values/duration';
+import { agentFor } from './chosen';
 import type { EventOf, Failure, Tree } from './events';
 import { attemptOf, type MetLimit, type StageProofs, type StageState } from './stage-state';
 
@@ -76,7 +77,8 @@ function presentCourse(node: StageState): Course | undefined {
   if (node.proofs?.rechecks.limits.size)
     return coursesOfRechecks(node, node.proofs).find((course) => 'waitFor' in course);
   if (!attempt || attempt.limits.size === 0 || attempt.ending || status !== 'running') return undefined;
-  if (!attempt.work) return stage.work?.kind === 'prompt' ? courseFor(node, stage.work.agent) : undefined;
+  if (!attempt.work)
+    return stage.work?.kind === 'prompt' ? courseFor(node, agentFor(node, stage.work)) : undefined;
   return coursesOfJudges(node).find((course) => 'waitFor' in course);
 }
 
@@ -107,12 +109,12 @@ export function awaitedLimit(node: StageState): { waitFor: Agent; limit: MetLimi
 export function fallbackOf(node: StageState): string | null {
   const { work } = node.stage;
   const agent = node.attempt?.limits.size ? presentAgent(node) : undefined;
-  return agent && work?.kind === 'prompt' && agent !== work.agent ? agent.name : null;
+  return agent && work?.kind === 'prompt' && agent.name !== agentFor(node, work).name ? agent.name : null;
 }
 
 /** The agent that the stage's work goes to. */
 export function presentAgent(node: StageState): Agent | undefined {
   const { work } = node.stage;
-  const course = work?.kind === 'prompt' ? courseFor(node, work.agent) : undefined;
+  const course = work?.kind === 'prompt' ? courseFor(node, agentFor(node, work)) : undefined;
   return course && 'use' in course ? course.use : undefined;
 }

@@ -5,6 +5,7 @@ import type { RestoreCause } from '../progress';
 import type { Caution, Request, ToldMessage } from '../summary';
 import type { Comparison } from './comparison';
 import type {
+  Chosen,
   Commit,
   Ending,
   Failure,
@@ -201,6 +202,7 @@ export interface Attempt {
   tracking: Tracking | null;
   /** Whether its agent was to change files, and has changed none and given no output. */
   changedNothing: boolean;
+  chosen: Chosen;
   /** The protected paths that the work changed. */
   tampered: string[];
   verdicts: Map<string, Finding>;

@@ -17,7 +17,11 @@ export async function idleGlobWarnings(
   tree: string | null,
   workspace: string,
 ): Promise<string[]> {
-  const globs = new Set([...walkStages(plan.stages)].flatMap(({ stage }) => stage.protect));
+  const stages = Array.from(walkStages(plan.stages), ({ stage }) => stage);
+  const globs = new Set(stages.flatMap(({ protect }) => protect));
+  // What an expression will give is not known yet.
+  for (const written of stages.flatMap(({ protectTemplates = {} }) => Object.keys(protectTemplates)))
+    globs.delete(written);
   if (!files || !tree || globs.size === 0) return [];
   const paths = await files.paths(tree);
   return [...globs].flatMap((glob) => {

@@ -1,6 +1,7 @@
 // Every place where a pipeline names a stage, an input, an output or an agent, and what it names there.
 import { type Declaration, type Draft, findStage, type WrittenExpression } from '../../compiler/emit/draft';
 import { type Part, partsOf } from '../../compiler/expressions/compile';
+import { resultsOf } from '../../compiler/expressions/results';
 import type { Source, Span } from '../../compiler/files/source';
 import { evidenceTaking } from '../../compiler/kinds';
 import { memoizeWeakly } from '../../compiler/memoize';
@@ -63,7 +64,13 @@ function mentionsIn(draft: Draft): Mention[] {
       }
     }
   }
+  const choices = new Set(stages.map(({ node }) => scalar(node, 'agent')?.start));
   for (const written of expressions) {
+    const isChoice = written.report === report && choices.has(written.node.start);
+    for (const { text, ...span } of isChoice ? resultsOf(sourceOf(written), written.names).written : []) {
+      const named = keyIn(top, 'agent', text, source);
+      if (named) mentions.push({ ...inExpression(written, span), named });
+    }
     for (const part of partsOf(sourceOf(written), written.names).parts) {
       const named = namedBy(part, written, draft);
       if (named) mentions.push({ ...inExpression(written, part), named });

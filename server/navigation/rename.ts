@@ -2,6 +2,7 @@
 import { basename, resolve } from 'node:path';
 import type { Position, Range, TextEdit } from 'vscode-languageserver';
 import type { Diagnostic, Result } from '../../compiler/diagnostic';
+import { resultsOf } from '../../compiler/expressions/results';
 import { applyEdits } from '../../compiler/files/source';
 import { groupBy } from '../../compiler/group-by';
 import { evidenceTaking } from '../../compiler/kinds';
@@ -21,7 +22,7 @@ import {
   type SourceSpan,
   sourceSpan,
 } from './document';
-import { type Kind, type Mention, mentionsOf } from './mentions';
+import { type Kind, type Mention, mentionsOf, sourceOf } from './mentions';
 import { mentionsAt, pipelinesWith } from './references';
 import { schemaValuesOf } from './schema-values';
 
@@ -65,7 +66,10 @@ export function rename(
     changes[target] ??= [];
     changes[target].push({ range: rangeOf(span), newText: name });
   }
-  return { ok: true, value: { changes, note: noteOn(name, mentions, pipelines) } };
+  return {
+    ok: true,
+    value: { changes, note: noteOn(name, mentions, pipelines) ?? noteOnChoice(found, name, pipelines) },
+  };
 }
 
 function mentionAt(project: Project, uri: string, position: Position): Mention | undefined {
@@ -148,6 +152,24 @@ function noteOn(name: string, mentions: Mention[], pipelines: Pipeline[]): strin
   return (
     stage &&
     `The command of ${quote(stage.stage.id)} must now write its output as ${quote(name)}. Change that by hand.`
+  );
+}
+
+/** A note for the user if a value that the rename cannot edit, such as an input, may name the agent. */
+function noteOnChoice({ named }: Mention, name: string, pipelines: Pipeline[]): string | undefined {
+  const drafts = named.kind === 'agent' ? pipelines.flatMap(({ model }) => model.drafts) : [];
+  const open = drafts
+    .filter(({ report }) => fileIn(report.source) === fileIn(named.source))
+    .flatMap(({ expressions }) => expressions)
+    .find(
+      (each) =>
+        each.stage &&
+        child(each.stage.node, 'agent')?.start === each.node.start &&
+        !(each.node.text.trim().startsWith('${{') && resultsOf(sourceOf(each), each.names).complete),
+    );
+  return (
+    open &&
+    `The agent of ${quote(open.stage?.id?.text ?? '')} comes from an expression, which must now give ${quote(name)} for this one. Change its values by hand.`
   );
 }
 

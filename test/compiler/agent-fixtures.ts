@@ -27,6 +27,18 @@ export const AGENT_FIXTURES: Record<string, Fixture[]> = {
       'nobody',
       'coder',
     ),
+    near(
+      TWO + prompt(`agent: "\${{ attempt > 1 ? '«critc»' : 'coder' }}"`),
+      /Did you mean "critic"/,
+      'critc',
+      'critic',
+    ),
+    near(
+      `inputs: { who: { type: string, enum: [coder, other] } }\n${TWO}${prompt('agent: «${{ inputs.who }}»')}`,
+      /can come out as "other"/,
+      'other',
+      'critic',
+    ),
     near(ONE + work(judged('«constructor»')), /no agent "constructor"/, 'constructor', 'coder'),
   ],
   'conflicting-keys': [
@@ -93,7 +105,7 @@ export const AGENT_FIXTURES: Record<string, Fixture[]> = {
     near(agent('command: [x, "${{ «item» }}"]'), /cannot be read here/, 'item', 'run.id'),
   ],
   'expression-not-allowed': [
-    [ONE + prompt('model: «${{ run.id }}»'), /"model" is fixed/],
+    [agent('use: claude, model: "«${{ run.id }}»"'), /"model" is fixed/],
     [ONE + stage('prompt-file: «${{ run.id }}».md'), /"prompt-file" is fixed/],
   ],
   'cut-text': [near(ONE + stage('prompt: Fix issue «#42»'), /comment/, '#', '')],

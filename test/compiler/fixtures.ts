@@ -322,7 +322,7 @@ export const FIXTURES: Record<string, Fixture[]> = {
       stage('run: [echo, "${{ run.id }}"]'),
     ],
   ],
-  'expression-not-allowed': [near(work('protect: «${{ run.id }}»/a'), /fixed before a run/, '$', '$$$$')],
+  'expression-not-allowed': [near(work('name: «${{ run.id }}»/a'), /fixed before a run/, '$', '$$$$')],
   'unfinished-stage': [
     [
       second([], 'needs: []', 'if: stages.«a».status == "passed"'),

@@ -8,6 +8,20 @@ const NAMES =
   );
 
 describe('server: rename', () => {
+  it("changes an agent's name where an expression gives it, and says where it cannot", () => {
+    const text = `inputs: { who: string }
+agents: { cheap: { use: claude }, strong: { use: codex } }
+stages:
+  - { id: a, prompt: Go., agent: "\${{ attempt > 1 ? 'strong' : 'cheap' }}" }
+  - { id: b, prompt: Go., agent: "\${{ inputs.who }}" }
+`;
+    const before = project({ [MAIN]: text });
+    const position = before.documents[MAIN].positionAt(text.indexOf('strong'));
+    const { value } = rename(before.workspace, before.uriOf(MAIN), position, 'best');
+    assert.equal(before.edited(value.changes)[MAIN], text.replaceAll('strong', 'best'));
+    assert.match(value.note, /The agent of "b" comes from an expression/);
+  });
+
   for (const [ending, files] of Object.entries({ LF: TANGLE, CRLF: withCrlf(TANGLE) })) {
     it(`changes every mention, from any of them, and leaves a clean pipeline (${ending})`, () => {
       const before = project(files);

@@ -28,6 +28,7 @@ export function newAttempt(node: StageState, { progress, position, clock }: Cont
     number: nextAttemptNumber(node),
     position,
     feedback: feedbackFor(node),
+    chosen: {},
     clock,
     base: tree,
     branch: progress.branch,

@@ -81,6 +81,10 @@ const handlers: Handlers = {
     outdateStartingTests(progress, node);
   },
 
+  'settings-chosen'(node, { chosen }) {
+    attemptOf(node).chosen = chosen;
+  },
+
   'attempt-resumed'(node) {
     interruptWork(attemptOf(node));
     dropVerdicts(attemptOf(node), decidedByPeople(node));

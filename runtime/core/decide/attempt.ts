@@ -13,6 +13,7 @@ import {
   type StageState,
 } from '../stage-state';
 import type { State } from '../state';
+import { chooseSettings } from './choose';
 import { lockForChecks, saveEdits } from './directory';
 import { finishStage, passStage, stopStage } from './finish-stage';
 import { nextInGate } from './gate';
@@ -33,6 +34,7 @@ const RULES: Record<Phase, AttemptRule[]> = {
   ready: [
     awaitOtherReaders,
     openWorktree,
+    chooseSettings,
     resolveOnceEffect,
     restoreFiles,
     awaitDecision,

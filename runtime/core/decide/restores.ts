@@ -1,6 +1,7 @@
 // The acts that put files back to a checkpoint.
 
 import type { ActOf } from '../actions';
+import { protectOf } from '../chosen';
 import { keepsFiles } from '../conversation';
 import {
   ancestorsOf,
@@ -17,7 +18,7 @@ export function restoreAct(node: StageState | null, restore: Restore): ActOf<'re
     type: 'restore',
     stage: node?.path ?? null,
     worktree,
-    protect: node?.stage.protect ?? [],
+    protect: node ? protectOf(node) : [],
     ...restore,
   };
 }

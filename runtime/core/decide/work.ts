@@ -4,6 +4,7 @@ import type { Result } from '../../../compiler/diagnostic';
 import { renderText } from '../../../compiler/expressions/evaluate';
 import type { Command } from '../../../compiler/plan';
 import { type Act, type Action, record } from '../actions';
+import { agentFor } from '../chosen';
 import { courseFor } from '../limits';
 import { promptAct } from '../render/agent-messages';
 import { prepareJob } from '../render/job';
@@ -35,7 +36,7 @@ export function nextInWork(state: State, node: StageState): Action | StageList {
     case 'run':
       return afterRecordingStart(node, commandAct(state, node, work.command));
     case 'prompt': {
-      const course = courseFor(node, work.agent);
+      const course = courseFor(node, agentFor(node, work));
       // The work ends as any failed work does, so that protected files are still put back.
       if ('stop' in course)
         return record({ type: 'work-finished', stage, failure: course.stop, tree: node.directory.tree });

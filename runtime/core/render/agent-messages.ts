@@ -5,6 +5,7 @@ import { renderText } from '../../../compiler/expressions/evaluate';
 import type { Criterion, Field, Fields, Prompt, Stage, Template } from '../../../compiler/plan';
 import { fenceFor } from '../../../compiler/reporting/wording';
 import type { ActOf } from '../actions';
+import { protectOf } from '../chosen';
 import { conversationWith } from '../conversation';
 import { gateOf } from '../requirements';
 import type { Attempt, Conversation } from '../stage-state';
@@ -150,7 +151,12 @@ export function promptAct(state: State, node: StageState, work: Prompt): Result<
   const conversation = conversationWith(attempt, work.agent.name);
   const feedback = work.readsFeedback ? '' : attempt.feedback;
   const begun = savedProgress !== null || node.redone?.hasWork === true;
-  const whole = firstMessage(task.value, { ...stage, gate: gateOf(node) }, feedback, begun);
+  const whole = firstMessage(
+    task.value,
+    { ...stage, gate: gateOf(node), protect: protectOf(node) },
+    feedback,
+    begun,
+  );
   const message = !conversation
     ? whole
     : conversation.prompted

@@ -10,13 +10,14 @@ import { type GateOnly, narrowGate } from '../../core/apply/gate-only';
 import { cautionsOfStage } from '../../core/cautions';
 import { lackOfValues } from '../../core/decide/gate-only';
 import { restsOn } from '../../core/render/guard-messages';
+import { renderProtect } from '../../core/render/protect';
 import { stageScope } from '../../core/render/scope';
 import { gateOf } from '../../core/requirements';
 import { ancestorsOf, attemptOf, type StageState } from '../../core/stage-state';
 import type { State } from '../../core/state';
 import { needsStartingTests, startingTestsOf } from '../../core/test-lists';
 import { problem } from '../../errors';
-import { protectedBy } from '../../git/globs';
+import { isExemption, protectedBy } from '../../git/globs';
 import { summarizeCriterion } from '../../reading/summarize';
 import { type Caution, type CriterionSummary, writtenPath } from '../../summary';
 import type { Findings, Refusal } from './result';
@@ -114,7 +115,7 @@ export function findingsOf(
           ...unchecked.get(criterion.id),
         })),
       })),
-    refusals: [...protectedChanges(gates, changed), ...nodes.flatMap(changedChecks)],
+    refusals: [...protectedChanges(state, gates, changed), ...nodes.flatMap(changedChecks)],
     cautions: nodes.flatMap((node) => [...cautionsOfStage(state.progress, node), ...unlisted(state, node)]),
     sources: nodes
       .flatMap((node) => [node, ...ancestorsOf(node)])
@@ -122,12 +123,24 @@ export function findingsOf(
   };
 }
 
+/** Where only a run has the values, what is protected whatever they are. */
+function knownGlobs(state: State, node: StageState): string[] {
+  const rendered = renderProtect(state, node);
+  if (rendered?.ok) return rendered.value;
+  return node.stage.protect.map((glob) => (isExemption(glob) ? glob.replace(/[^/!]*\$\{\{.*/s, '**') : glob));
+}
+
 /** Each path is named once, for the first stage that protects it. */
-function protectedChanges(gates: OpenGate[], changed: string[]): Refusal[] {
+function protectedChanges(state: State, gates: OpenGate[], changed: string[]): Refusal[] {
   let rest = changed;
   return gates.flatMap(({ node, skipped }) => {
     if (skipped || node.stage.protect.length === 0 || rest.length === 0) return [];
-    const covers = protectedBy(node.stage.protect);
+    // The change is that of all the instances, so each may have made its part of it.
+    const kin = renderProtect(state, node)
+      ? gates.filter((other) => !other.skipped && writtenPath(other.node.path) === writtenPath(node.path))
+      : [{ node }];
+    const matchers = kin.map((each) => protectedBy(knownGlobs(state, each.node)));
+    const covers = (path: string): boolean => matchers.every((matches) => matches(path));
     const paths = rest.filter(covers);
     if (paths.length === 0) return [];
     rest = rest.filter((path) => !covers(path));

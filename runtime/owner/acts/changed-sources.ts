@@ -5,6 +5,7 @@ import { isProcess, kindOf } from '../../../compiler/kinds';
 import type { Plan } from '../../../compiler/plan';
 import { walkStages } from '../../../compiler/stage-walk';
 import { changedSourcesCaution } from '../../core/changed-sources';
+import { protectOf } from '../../core/chosen';
 import type { Tree } from '../../core/events';
 import type { StageState } from '../../core/stage-state';
 import type { State } from '../../core/state';
@@ -77,15 +78,16 @@ export async function noteEarlierChanges(
 
 async function note(
   recorder: Recorder,
-  { path: stage, stage: { guard, protect } }: StageState,
+  node: StageState,
   files: Checkpoints,
   { from, to }: { from: string; to: string },
   sources: string[],
 ): Promise<void> {
-  if (guard.mode === 'off') return;
+  const stage = node.path;
+  if (node.stage.guard.mode === 'off') return;
   const { location, checkpoints, progress } = recorder.state;
   const known = progress.changedSources.get(stage) ?? [];
-  const isPutBack = protectedBy(protect);
+  const isPutBack = protectedBy(protectOf(node));
   const changes = (await files.changes(from, to)).filter(
     ({ path }) => sources.includes(path) && !known.includes(path) && !isPutBack(path),
   );
