@@ -18,6 +18,7 @@ const PLAN = [
   'values/duration',
   'values/scalars',
   'values/sealed-numbers',
+  'values/variables',
   'presets',
   'files/decode',
   'files/limits',

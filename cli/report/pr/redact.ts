@@ -4,7 +4,7 @@ import { join, parse } from 'node:path';
 import type { State } from '../../../runtime/core/state';
 import { worktreesFolder } from '../../../runtime/git/worktrees';
 import { withoutSeals } from '../../../runtime/reading/detail';
-import { Secrets } from '../../../runtime/runner/secrets/secrets';
+import { secretsOf } from '../../../runtime/runner/secrets/env-files';
 import { realPath, repositoryAt } from '../../../runtime/store/find-store';
 import { storeOfRun } from '../../../runtime/store/layout';
 import { resolveLocation } from '../../../runtime/store/run-location';
@@ -17,7 +17,7 @@ const SLASH = String.raw`[/\\]`;
 
 /** It must come before any text is cut short, since half a secret is not recognised. */
 export function redacted<T>(value: T, state: State): T {
-  const secrets = new Secrets(state.plan, state.mark);
+  const secrets = secretsOf(state);
   const withoutPaths = pathRemover(state);
   const clean = (text: string): string => withoutPaths(secrets.mask(withoutSeals(text, state)));
   return JSON.parse(JSON.stringify(value), function (this: object, key, part) {

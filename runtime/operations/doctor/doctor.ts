@@ -29,7 +29,7 @@ export async function diagnose(
     pipeline ? storeOfPipeline(pipeline.file, pipeline.plan.root) : locateStore(workspace);
   const needs = needsOf(plan, workspace);
   const envFiles = pipeline && readEnvFiles(pipeline.plan, pipelinePath(pipeline.file));
-  const secrets = plan && new Secrets(plan, 'doctor', envFiles?.env);
+  const secrets = plan && envFiles && new Secrets(plan, 'doctor', envFiles.env);
   const checks: Diagnosis[] = [];
   const take = async (
     kind: Diagnosis['kind'],

@@ -27,7 +27,7 @@ export class Secrets implements Sealer {
   constructor(
     plan: Plan,
     private readonly mark: string,
-    env: NodeJS.ProcessEnv = process.env,
+    env: NodeJS.ProcessEnv,
   ) {
     const names = secretNames(plan);
     this.missing = names.filter((name) => !env[name]);
