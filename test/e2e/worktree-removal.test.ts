@@ -162,21 +162,33 @@ stages:
 
 describe("gc, of a run's own worktree", () => {
   it("does not give up a person's edit that the run went on with", async () => {
-    const p = project('stages: [{ id: a, run: echo a > a }, { id: b, run: echo b > b }]');
+    const p = project('stages: [{ id: a, run: echo a > a }, { id: b, run: echo b > b; false }]');
     const { id, workspace } = await p.json(3, 'run', '--worktree', '--until', 'a');
     const worktree = new Scratch(workspace).write({ mine: 'mine' });
-    await p.json(0, 'resume', id);
+    await p.json(1, 'resume', id);
     assert.match((await p.json(0, 'gc', '--remove', id)).notes.join(), /in no commit, to .*mine/);
     assert.equal(worktree.read('mine'), 'mine');
   });
 
+  it("leaves a passed run's result, and a person's edit to it, on the branch", async () => {
+    const p = project('stages: [{ id: a, run: echo a > a }, { id: b, run: echo b > b }]');
+    const { id, workspace, branch } = await p.json(3, 'run', '--worktree', '--until', 'a');
+    new Scratch(workspace).write({ mine: 'mine' });
+    await p.json(0, 'resume', id);
+    await p.json(0, 'gc', '--remove', id);
+    assert.deepEqual(
+      [existsSync(workspace), p.git('diff', '--name-only', 'HEAD', branch)],
+      [false, 'a\nb\nmine'],
+    );
+  });
+
   const cases = {
-    result: ['echo a > a', /in no commit, to a/, true],
+    result: ['echo a > a', null],
     committed: ['echo a > a; git add a; git commit -qm A', null],
     nested: [SCAFFOLD, /history of its repository app/],
     submodule: ['git -C lib commit -q --allow-empty -m A; git commit -qam A', /nested repository lib/],
   };
-  for (const [name, [run, reason, givenUp]] of Object.entries(cases))
+  for (const [name, [run, reason]] of Object.entries(cases))
     it(`leaves only what would be nowhere else: ${name}`, async () => {
       const p = withSubmodule(
         `checkpoint: { keep: { runs: 0 } }\nisolation: { link: [deps] }\nstages: [{ id: a, run: '${run}' }]`,
@@ -187,7 +199,7 @@ describe("gc, of a run's own worktree", () => {
       const { notes, removed } = await p.json(0, 'gc');
       assert.deepEqual(
         [removed, existsSync(expired.workspace), existsSync(named.workspace)],
-        [[expired.id], reason !== null, reason !== null && !givenUp],
+        [[expired.id], reason !== null, reason !== null],
       );
       assert.match(notes.join(), reason ? new RegExp(`${reason.source}.*git worktree remove`) : /^$/);
     });

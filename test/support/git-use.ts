@@ -119,7 +119,7 @@ export function describeGitUse() {
         ]),
       );
       assert.match(await says(p, 0, 'run', '--id', 'r', '--worktree'), /is on pages.*could not follow/);
-      assert.equal(subjects(p), 'a');
+      assert.deepEqual([subjects(p, 'pawl/r~'), p.git('diff', 'pages', 'pawl/r')], ['a', '']);
     });
 
     for (const workspace of ['write', 'isolated']) {

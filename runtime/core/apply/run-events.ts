@@ -138,7 +138,8 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
     if (!branch) throw new Error('The run has no branch');
     branch.at = to;
     for (const [position, commit] of Object.entries(commits)) branch.commits.set(Number(position), commit);
-    if (Object.keys(commits).length > 0) branch.seen = undefined;
+    // An entry with nothing to commit leaves the branch where the work put it.
+    if (Object.values(commits).some((commit) => commit !== branch.seen)) branch.seen = undefined;
   },
 
   'branch-kept'({ branch }, { head, upTo }) {
