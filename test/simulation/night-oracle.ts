@@ -34,6 +34,7 @@ export class NightOracle {
       const rested = oracle.history.last?.event.type === 'run-rested' || Boolean(pawl.state?.rest);
       recorded(event);
       oracle.history.last.night = before?.night ?? { messages: [], owed: {}, barred: {} };
+      if (event.type === 'attempt-started') this.checkNewAttempt(event.stage, before);
       this.recorded(event, rested);
       tally[event.type] = (tally[event.type] ?? 0) + 1;
     };
@@ -127,6 +128,13 @@ export class NightOracle {
         this.checkReach(event);
         return this.takeUp(event);
     }
+  }
+
+  /** Neither a limit nor a message nor a redo inside it costs a stage an attempt. */
+  private checkNewAttempt(stage: string, { stages }: Instant): void {
+    const { status, attempts } = stages[stage];
+    const isDue = attempts === 0 || status !== 'running' || this.night.owed[stage];
+    this.pawl.oracle.require(isDue, 'redo', `${stage} began another attempt, though none had failed`);
   }
 
   private setStanding(stage: string, change: object): void {

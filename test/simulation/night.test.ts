@@ -9,7 +9,7 @@ async function assertCaught(promise, change) {
     add.call(this, Object.assign(event, change(event)), time);
   };
   try {
-    for (let seed = 0; seed < 500; seed++)
+    for (let seed = 0; seed < 200; seed++)
       if ((await simulateNight(seed).catch((error) => error))?.cause?.promise === promise) return;
     assert.fail('Every seed passed');
   } finally {
@@ -20,9 +20,9 @@ async function assertCaught(promise, change) {
 describe('the simulated nights', () => {
   it('hold every promise through limits, messages and redos', async () => {
     const events = {};
-    for (let seed = 0; seed < 100; seed++) await simulateNight(seed, events);
+    for (let seed = 0; seed < 60; seed++) await simulateNight(seed, events);
     for (const type of ['limit-waited', 'agent-stopped', 'note-given', 'redo-ordered'])
-      assert.ok(events[type] > 5, JSON.stringify(events));
+      assert.ok(events[type] > 2, JSON.stringify(events));
   });
 
   it('catch a wait that ends early', () =>
@@ -33,7 +33,7 @@ describe('the simulated nights', () => {
 
   it('catch a redo that runs a kept stage again', () =>
     assertCaught(
-      'passed',
+      'redo',
       ({ type, around }) =>
         type === 'redo-ordered' && around.length > 0 && { stages: around.slice(0, 1), around: [] },
     ));

@@ -355,7 +355,9 @@ export class Oracle {
       this.store.effects.size > 0 && this.recordedTrees().some((files) => files[path] === content);
     // The guard swaps one tree that the journal names for another.
     const named = () =>
-      this.guarded.swapsIn(this.files) &&
+      (this.guarded.swapsIn(this.files) ||
+        this.history.instants.findLast(({ event }) => event.type.startsWith('recheck-') && !event.findings)
+          ?.event.swapped) &&
       [...`${this.durableJournal()}`.matchAll(/"(?:tree|after|to)":"(\w+)"/g)].some(
         ([, tree]) => this.files.trees.find(tree)?.[path] === content,
       );

@@ -1,6 +1,7 @@
 // What a redo and a person's note do to the stages.
 
 import type { Plan } from '../../../compiler/plan';
+import { innerStages } from '../../../compiler/stage-walk';
 import { releaseTemporaryLock } from '../directory-locks';
 import type { EventOf, RedoEvent } from '../events';
 import { dropVerdicts } from '../gate-rules';
@@ -91,7 +92,7 @@ function remember(progress: Progress, node: StageState, withResults: Set<string>
   if (undone && !earlier?.hasWork) progress.agentWork.delete(historyKey(node));
   const redone: Redone = {
     // The keys of a group's stages hold the number of its attempt, and must not change.
-    attempts: attempt ? attempt.number - Number(attempt.inside !== null) : node.earlierAttempts,
+    attempts: attempt ? attempt.number - Number(innerStages(node.stage).length > 0) : node.earlierAttempts,
     feedback: attempt ? feedbackAfter(node) : (earlier?.feedback ?? ''),
     judged: attempt?.judged ?? earlier?.judged ?? new Map(),
     hasWork: Boolean(earlier?.hasWork || (attempt && !undone)),
