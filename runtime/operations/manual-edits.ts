@@ -148,13 +148,27 @@ async function inspect(
   // Interrupted work and the `stop` hook write after the last checkpoint, so only what is later still is a person's.
   const writing =
     stoppedWhileWriting(state, open.directory) || (open.stage === null && state.plan.hooks.stop !== null);
-  const mended = filesToMend(open);
+  const mended = new Set([...filesToMend(open), ...(await swappedOut(state, open, sound))]);
   const edits = await findEdits(
     open,
     sound,
     (path) => !mended.has(path) && (!writing || open.files.stat(path).changedAt > stop.time),
   );
   return { now, edits };
+}
+
+/** The files that an interrupted swap may have removed. They have their folder's time, which any edit there moves. */
+async function swappedOut(
+  { progress }: State,
+  { files, directory }: OpenDirectory,
+  now: string,
+): Promise<string[]> {
+  const restorers = [...directory.holders.keys()].map(({ attempt }) => attempt);
+  const all = directory === progress.workspace ? [progress, ...restorers] : restorers;
+  if (!directory.tree || !all.some((each) => each?.restore?.cause === 'swap')) return [];
+  return (await files.changes(directory.tree, now)).flatMap(({ path, kind }) =>
+    kind === 'deleted' ? path : [],
+  );
 }
 
 /** Gives the stages whose pending restores are to be skipped. */

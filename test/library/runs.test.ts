@@ -25,6 +25,16 @@ describe('the library', () => {
     assert.deepEqual(await list({ cwd }), []);
   });
 
+  it('redoes stages, with a note', async () => {
+    const { dir: cwd } = project(
+      `stages: [{ id: a, run: 'grep Hurry "$PAWL_FEEDBACK"', on-fail: continue }]`,
+    );
+    const first = await run('pipeline.yaml', { cwd });
+    await assert.rejects(resume(first, { redo: 'a' }), /options.redo must be a list/);
+    assert.equal((await resume(first, { failed: true, message: 'Hurry.' })).stages[0].status, 'passed');
+    assert.equal((await resume(first, { redo: ['a'] })).stages[0].attempts, 3);
+  });
+
   it('runs, decides, resumes and reads, with events', async () => {
     const { dir: cwd } = project(RELEASE);
     const events = [];
