@@ -46,6 +46,18 @@ stages:
     assert.equal(statSync(project.path('sub/seen')).uid, process.getuid());
   });
 
+  it("passes an env file's variables, but not to the engine, and no other stage's secret", async () => {
+    const project = podman.project(
+      `env-file: .env
+stages:
+  - { id: a, container: plain, secrets: [OWN], run: 'echo "$CONTAINER_HOST $OWN \${OTHER-none}" > seen' }
+  - { id: b, secrets: [OTHER], run: 'true' }`,
+      { '.env': 'CONTAINER_HOST=nonsense\nOWN=own-secret\nOTHER=other-secret\n' },
+    );
+    await project.json(0, 'run');
+    assert.equal(project.read('seen'), 'nonsense own-secret none\n');
+  });
+
   it('passes what is declared byte for byte, and nothing else', async () => {
     const value = ` a'b"c\\ $(touch x) \`y\` é\r\n\u0001\n# }\n\n`;
     const project = podman.project(`
