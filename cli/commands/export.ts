@@ -1,4 +1,4 @@
-import { briefNames } from '../../runtime/git/newly-ignored';
+import { briefNames } from '../../runtime/git/coverage/newly-ignored';
 import { exportRun } from '../../runtime/operations/export';
 import { namedRun } from '../arguments/find-run';
 import type { Context } from '../context';

@@ -5,7 +5,7 @@ import { doneBy } from '../../compiler/kinds';
 import type { Stage } from '../../compiler/plan';
 import { PRESETS } from '../../compiler/presets';
 import { walkStages } from '../../compiler/stage-walk';
-import { runGitSync } from '../../runtime/git/run-git';
+import { runGitSync } from '../../runtime/git/plumbing/run-git';
 import { catalog, readRun } from '../../runtime/reading/runs';
 import { locateStore } from '../../runtime/store/find-store';
 import { namedRun } from '../arguments/find-run';

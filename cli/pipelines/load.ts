@@ -8,7 +8,7 @@ import { isMarkdown } from '../../compiler/files/load';
 import type { Plan } from '../../compiler/plan';
 import { count } from '../../compiler/reporting/wording';
 import { messageOf, type PawlError } from '../../runtime/errors';
-import { GitError, runGitSync } from '../../runtime/git/run-git';
+import { GitError, runGitSync } from '../../runtime/git/plumbing/run-git';
 import { readBytes } from '../../runtime/system/read-bytes';
 import type { Context } from '../context';
 import { refusal, reportFailure } from '../failure';

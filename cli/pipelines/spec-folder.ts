@@ -4,7 +4,7 @@ import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import type { Branching, Spec } from '../../compiler/import/spec';
 import { loadSpec } from '../../compiler/specs/file';
 import { messageOf } from '../../runtime/errors';
-import { findRepository } from '../../runtime/git/repository';
+import { findRepository } from '../../runtime/git/repository/repository';
 import { isInside } from '../../runtime/store/run-location';
 import type { Context } from '../context';
 import { refusal } from '../failure';

@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { type Dirent, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { decodeText } from '../../compiler/files/decode';
-import { findRepository } from '../../runtime/git/repository';
+import { findRepository } from '../../runtime/git/repository/repository';
 
 const LARGEST_TEXT = 32 * 2 ** 20;
 const MOST_FILES = 100_000;

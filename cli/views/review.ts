@@ -1,6 +1,6 @@
 // What a person is asked to approve: the work since the last approval, or a change to the checks.
 import { count, fitText, listSome } from '../../compiler/reporting/wording';
-import { briefNames } from '../../runtime/git/newly-ignored';
+import { briefNames } from '../../runtime/git/coverage/newly-ignored';
 import { Fold } from '../../runtime/reading/fold';
 import { type Review, readReview } from '../../runtime/reading/review';
 import { secretsOf } from '../../runtime/runner/secrets/env-files';

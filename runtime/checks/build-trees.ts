@@ -1,7 +1,7 @@
 // Builds trees in which each check has the version of a chosen moment.
 
-import type { Checkpoints } from '../git/checkpoints';
-import type { Version } from '../git/versions';
+import type { Checkpoints } from '../git/checkpoints/checkpoints';
+import type { Version } from '../git/checkpoints/versions';
 import type { ChangedFile, Context } from './changed-files';
 import type { Choice } from './check';
 import { isSameVersion, type Moment } from './history';

@@ -1,8 +1,8 @@
 // Takes the changed files apart into checks, and the code beside them.
 
 import { posix } from 'node:path';
-import { protectedBy } from '../git/globs';
-import type { Version } from '../git/versions';
+import type { Version } from '../git/checkpoints/versions';
+import { protectedBy } from '../git/plumbing/globs';
 import type { Check } from './check';
 import {
   configurationPattern,

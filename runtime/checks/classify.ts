@@ -1,8 +1,8 @@
 // Looks a path up in the table of checks.
 
 import { posix } from 'node:path';
-import { globs } from '../git/globs';
-import { foldersAbove, isWithin } from '../git/paths';
+import { globs } from '../git/plumbing/globs';
+import { foldersAbove, isWithin } from '../git/plumbing/paths';
 import {
   type CheckKind,
   ECOSYSTEMS,

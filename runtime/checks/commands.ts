@@ -3,7 +3,7 @@
 import { posix } from 'node:path';
 import { scan } from '../../compiler/shell/scan';
 import type { Invocation } from '../core/actions';
-import { foldersAbove } from '../git/paths';
+import { foldersAbove } from '../git/plumbing/paths';
 import { isCheckScript, type Place, PRODUCT_FOLDER } from './check-scripts';
 import { ecosystemOf, kindOf } from './classify';
 import { builds, expanded, keysBearingOn, readMakefile } from './parts/make';

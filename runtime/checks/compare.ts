@@ -2,7 +2,7 @@
 
 import type { ComparisonRequest } from '../core/actions';
 import type { Comparison } from '../core/comparison';
-import type { Checkpoints } from '../git/checkpoints';
+import type { Checkpoints } from '../git/checkpoints/checkpoints';
 import type { Change } from '../summary';
 import { TreeBuilder } from './build-trees';
 import { type ChangedFile, changedFiles, contextOf, isReadForChecks } from './changed-files';

@@ -1,8 +1,8 @@
 // The versions that each path has had since the checks were accepted.
 
 import type { ComparisonRequest } from '../core/actions';
-import type { Checkpoints } from '../git/checkpoints';
-import type { Difference, Version } from '../git/versions';
+import type { Checkpoints } from '../git/checkpoints/checkpoints';
+import type { Difference, Version } from '../git/checkpoints/versions';
 
 /** Something as it was accepted, as this stage found it, and as it is. Undefined where it did not exist. */
 export interface History<T> {

@@ -1,7 +1,7 @@
 // Finds where the accepted checks have nothing to say: criteria whose evidence is new, and new projects.
 
 import { posix } from 'node:path';
-import { isWithin } from '../git/paths';
+import { isWithin } from '../git/plumbing/paths';
 import type { ChangedFile } from './changed-files';
 import { acceptedMoment, type Check } from './check';
 import { ecosystemOf, formatOf, kindOf } from './classify';

@@ -1,7 +1,7 @@
 // The text of stored files, for code that cannot wait: it notes what was asked for, and reads that in one go.
 
-import type { Checkpoints } from '../git/checkpoints';
-import type { Version } from '../git/versions';
+import type { Checkpoints } from '../git/checkpoints/checkpoints';
+import type { Version } from '../git/checkpoints/versions';
 import type { History, Moment } from './history';
 
 export class StoredFiles {

@@ -9,7 +9,7 @@ import type { Event, EventOf, Location, Recorded } from '../core/events';
 import { artifactsFolder, attemptFolder } from '../core/render/attempt-folder';
 import type { State } from '../core/state';
 import { problem, storeError } from '../errors';
-import { storedTrees } from '../git/diff';
+import { storedTrees } from '../git/checkpoints/diff';
 import { Recorder } from '../owner/recorder';
 import { planWorktree } from '../owner/run-worktree';
 import { findWorkspace } from '../owner/workspace-lock';

@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import type { Plan } from '../../compiler/plan';
 import { quote } from '../../compiler/reporting/wording';
 import { walkStages } from '../../compiler/stage-walk';
-import type { Checkpoints } from '../git/checkpoints';
-import { isExemption, protectedBy, segmentsOf } from '../git/globs';
+import type { Checkpoints } from '../git/checkpoints/checkpoints';
+import { isExemption, protectedBy, segmentsOf } from '../git/plumbing/globs';
 
 /** How many ignored files are looked at. It decides only the wording. */
 const MOST_ENTRIES = 20_000;

@@ -8,7 +8,7 @@ import type { EventOf } from '../core/events';
 import type { Moment, State } from '../core/state';
 import { stageAt } from '../core/state';
 import { problem } from '../errors';
-import { isTempFile } from '../git/paths';
+import { isTempFile } from '../git/plumbing/paths';
 import { inPasses, planRestore, restoreAndTell } from '../owner/acts/restore';
 import {
   changedPaths,

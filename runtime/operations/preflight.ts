@@ -5,7 +5,7 @@ import { walkStages, withNested } from '../../compiler/stage-walk';
 import type { Coverage } from '../core/events';
 import type { Progress } from '../core/state';
 import { problem } from '../errors';
-import { coveredGlob, protectsInside } from '../git/globs';
+import { coveredGlob, protectsInside } from '../git/plumbing/globs';
 import { findEngine } from '../runner/container/find-engine';
 import type { EnvFiles } from '../runner/secrets/env-files';
 

@@ -4,7 +4,7 @@ import { recover } from '../core/decide/resume';
 import { same } from '../core/plan-diff';
 import { openRequests, type State } from '../core/state';
 import { problem } from '../errors';
-import { readHead } from '../git/repository';
+import { readHead } from '../git/repository/repository';
 import { drive, type RunOptions, runPendingStopHook } from '../owner/drive-run';
 import { recordInterruptedGitUse } from '../owner/git-watch';
 import type { Recorder } from '../owner/recorder';

@@ -5,7 +5,7 @@ import type { Span, Tree } from '../core/events';
 import { type Directory, guardRestore } from '../core/stage-state';
 import { replaceStartingTreesIn } from '../core/starting-trees';
 import type { State } from '../core/state';
-import type { Checkpoints } from '../git/checkpoints';
+import type { Checkpoints } from '../git/checkpoints/checkpoints';
 import type { DirectoryFiles } from '../runner/runner';
 import { type ActContext, runnerOf } from './acts/act-context';
 import type { Recorder } from './recorder';

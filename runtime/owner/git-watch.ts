@@ -5,10 +5,17 @@ import { branchOf } from '../core/decide/commits';
 import type { EventOf } from '../core/events';
 import { gitUses, undoneGitUses } from '../core/git-use';
 import { type State, stageAt } from '../core/state';
-import { branchesWith, checkedOutBranches, currentBranch, findCommit } from '../git/branches';
-import { commitsMade, movedAfter, type ReflogEntry, readReflog, STASH, stampOf } from '../git/reflog';
-import type { Repository } from '../git/repository';
-import { syncObjects, syncRefs } from '../git/unsynced';
+import { branchesWith, checkedOutBranches, currentBranch, findCommit } from '../git/repository/branches';
+import {
+  commitsMade,
+  movedAfter,
+  type ReflogEntry,
+  readReflog,
+  STASH,
+  stampOf,
+} from '../git/repository/reflog';
+import type { Repository } from '../git/repository/repository';
+import { syncObjects, syncRefs } from '../git/repository/unsynced';
 import { lastActive } from '../runner/processes/heartbeat';
 import type { Recorder } from './recorder';
 import { TrackingWatch } from './tracking-watch';

@@ -1,8 +1,8 @@
 // What the `start` and `stop` hooks and a worktree's set-up write, which is no stage's work.
 
 import { replaceStartingTreesIn } from '../core/starting-trees';
-import type { Checkpoints } from '../git/checkpoints';
-import { protectedBy, withoutCatchAll } from '../git/globs';
+import type { Checkpoints } from '../git/checkpoints/checkpoints';
+import { protectedBy, withoutCatchAll } from '../git/plumbing/globs';
 import type { DirectoryFiles } from '../runner/runner';
 import { changedPaths } from './edits';
 import type { Recorder } from './recorder';

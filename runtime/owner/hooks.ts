@@ -9,7 +9,7 @@ import { renderHook } from '../core/render/job';
 import { runScope } from '../core/render/scope';
 import { childrenOf } from '../core/stage-state';
 import type { State } from '../core/state';
-import { copyIgnored } from '../git/copy-ignored';
+import { copyIgnored } from '../git/worktrees/copy-ignored';
 import type { Hook } from '../progress';
 import type { Commands } from '../runner/commands';
 import { exitedWith, explainExit } from '../runner/processes/exit';

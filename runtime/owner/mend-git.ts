@@ -2,6 +2,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { branchOf, recordedHead } from '../core/decide/commits';
+import { GitError, runGit } from '../git/plumbing/run-git';
 import {
   attachHead,
   findCommit,
@@ -10,9 +11,8 @@ import {
   setBranch,
   unlockBranch,
   usersGit,
-} from '../git/branches';
-import { GitError, runGit } from '../git/run-git';
-import { removeEmptyObjects } from '../git/unsynced';
+} from '../git/repository/branches';
+import { removeEmptyObjects } from '../git/repository/unsynced';
 import { lastStop } from '../runner/processes/heartbeat';
 import { notedAs } from '../runner/worktree-notes';
 import type { Recorder } from './recorder';

@@ -3,6 +3,11 @@
 import { momentsUpTo } from '../core/apply/timeline';
 import { branchOf, recordedHead } from '../core/decide/commits';
 import type { State } from '../core/state';
+import type { Committer } from '../git/commits/commit-trees';
+import { makeCommit } from '../git/commits/commits';
+import { commitResult } from '../git/commits/result-commit';
+import { isWithin } from '../git/plumbing/paths';
+import { gitFailure } from '../git/plumbing/run-git';
 import {
   attachHead,
   checkedOutBranches,
@@ -13,14 +18,9 @@ import {
   PAWLS_MOVE,
   resetIndex,
   setBranch,
-} from '../git/branches';
-import type { Committer } from '../git/commit-trees';
-import { makeCommit } from '../git/commits';
-import { isWithin } from '../git/paths';
-import { commitsMade, readReflog } from '../git/reflog';
-import { commitResult } from '../git/result-commit';
-import { gitFailure } from '../git/run-git';
-import { isRebasing, quitOperations } from '../git/unfinished-operations';
+} from '../git/repository/branches';
+import { commitsMade, readReflog } from '../git/repository/reflog';
+import { isRebasing, quitOperations } from '../git/repository/unfinished-operations';
 import { storeOfRun } from '../store/layout';
 import { portable } from '../store/run-location';
 import type { Branch } from './acts/act-context';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { branchOf } from '../core/decide/commits';
 import type { Location } from '../core/events';
 import { problem } from '../errors';
-import { type Repository, readHead } from '../git/repository';
+import { type Repository, readHead } from '../git/repository/repository';
 import {
   branchInTheWay,
   createWorktree,
@@ -12,7 +12,7 @@ import {
   inspectWorktree,
   newWorktreePath,
   reconnectWorktree,
-} from '../git/worktrees';
+} from '../git/worktrees/worktrees';
 import { lastStop, withHeartbeat } from '../runner/processes/heartbeat';
 import { portable } from '../store/run-location';
 import type { Recorder } from './recorder';

@@ -6,7 +6,7 @@ import type { Ruling } from '../core/events';
 import type { StageState } from '../core/stage-state';
 import type { State } from '../core/state';
 import { problem } from '../errors';
-import { headMovedSince, type Repository } from '../git/repository';
+import { headMovedSince, type Repository } from '../git/repository/repository';
 import { changedPaths, type Edits, type OpenDirectory } from './edits';
 import { changesAreGone, finishedChangesAreGone } from './gone-changes';
 

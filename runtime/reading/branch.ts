@@ -1,6 +1,6 @@
 // How the branch of a run's worktree stands beside the branch that the run started from, as git has them now.
 
-import { GitError, runGitSync } from '../git/run-git';
+import { GitError, runGitSync } from '../git/plumbing/run-git';
 import type { RunSummary } from '../summary';
 
 export interface BranchStanding {

@@ -4,7 +4,13 @@ import type { Tree } from '../core/events';
 import type { StageState } from '../core/stage-state';
 import type { State } from '../core/state';
 import { asStoreError, problem } from '../errors';
-import { compareAll, type PatchForm, type StoredFile, storedFile, streamPatch } from '../git/diff';
+import {
+  compareAll,
+  type PatchForm,
+  type StoredFile,
+  storedFile,
+  streamPatch,
+} from '../git/checkpoints/diff';
 import { localDisk } from '../store/disk';
 import { repositoryAt } from '../store/find-store';
 import { storeOfRun } from '../store/layout';

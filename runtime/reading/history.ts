@@ -3,7 +3,7 @@ import { momentsUpTo } from '../core/apply/timeline';
 import type { Recorded, Tree } from '../core/events';
 import type { Checkpoint, State } from '../core/state';
 import { asStoreError, problem } from '../errors';
-import { compareAll } from '../git/diff';
+import { compareAll } from '../git/checkpoints/diff';
 import { localDisk } from '../store/disk';
 import { storeOfRun } from '../store/layout';
 import type { Change, CheckpointKind } from '../summary';

@@ -2,9 +2,9 @@
 import { existsSync } from 'node:fs';
 import type { Tree } from '../core/events';
 import type { State } from '../core/state';
-import { onlyIncluded } from '../git/covered-files';
-import { storedTrees } from '../git/diff';
-import { ignoredIn } from '../git/newly-ignored';
+import { storedTrees } from '../git/checkpoints/diff';
+import { onlyIncluded } from '../git/coverage/covered-files';
+import { ignoredIn } from '../git/coverage/newly-ignored';
 import { resolveLocation, workingFolder } from '../store/run-location';
 import type { Change } from '../summary';
 

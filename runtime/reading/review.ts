@@ -6,7 +6,7 @@ import { gateOf } from '../core/requirements';
 import { ancestorsOf, type Directory, type StageState, worktreeOf } from '../core/stage-state';
 import type { Moment, State } from '../core/state';
 import { asStoreError } from '../errors';
-import { GitError } from '../git/run-git';
+import { GitError } from '../git/plumbing/run-git';
 import { repositoryAt } from '../store/find-store';
 import { worktreeNotes } from '../store/layout';
 import { portable, resolveLocation, workingFolder } from '../store/run-location';

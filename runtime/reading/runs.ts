@@ -5,7 +5,7 @@ import { nearest } from '../../compiler/reporting/suggest';
 import type { EventOf, Recorded } from '../core/events';
 import type { State } from '../core/state';
 import { isNewer, PawlError, problem, storeError } from '../errors';
-import { ownerOfFolder } from '../git/worktrees';
+import { ownerOfFolder } from '../git/worktrees/worktrees';
 import { localDisk } from '../store/disk';
 import { realPath, repositoryAt, type Store } from '../store/find-store';
 import { readFirstEvent } from '../store/journal-reader';

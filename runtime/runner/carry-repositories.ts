@@ -2,9 +2,9 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { listSome } from '../../compiler/reporting/wording';
-import { brokenFolder, lstatAt } from '../git/file-lookup';
-import { moveRepository } from '../git/nested-repositories';
-import { changedRepositories, newRepositories, type WorktreeView } from '../git/uncovered-work';
+import { brokenFolder, lstatAt } from '../git/plumbing/file-lookup';
+import { moveRepository } from '../git/worktrees/nested-repositories';
+import { changedRepositories, newRepositories, type WorktreeView } from '../git/worktrees/uncovered-work';
 
 /**
  * Why the stage must fail, if it must. `outer` is where its files will be merged, and is null if it has changed none.

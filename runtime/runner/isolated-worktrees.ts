@@ -8,11 +8,11 @@ import { type StageState, worktreeOf } from '../core/stage-state';
 import type { State } from '../core/state';
 import { stageAt } from '../core/state';
 import { messageOf } from '../errors';
-import { type Checkpoints, openCheckpoints } from '../git/checkpoints';
-import { replacedLinks } from '../git/copy-ignored';
-import { syncMirrors } from '../git/mirrors';
-import type { Repository } from '../git/repository';
-import { notingSetUp, type WorktreeView } from '../git/uncovered-work';
+import { type Checkpoints, openCheckpoints } from '../git/checkpoints/checkpoints';
+import type { Repository } from '../git/repository/repository';
+import { replacedLinks } from '../git/worktrees/copy-ignored';
+import { syncMirrors } from '../git/worktrees/mirrors';
+import { notingSetUp, type WorktreeView } from '../git/worktrees/uncovered-work';
 import {
   createWorktree,
   inspectWorktree,
@@ -23,7 +23,7 @@ import {
   readNote,
   reconnectWorktree,
   type Worktree,
-} from '../git/worktrees';
+} from '../git/worktrees/worktrees';
 import { storeOfRun, worktreeNotes } from '../store/layout';
 import { portable, resolveLocation } from '../store/run-location';
 import { rename, syncFileSystem, syncFolder } from '../system/files';

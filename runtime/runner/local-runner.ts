@@ -3,8 +3,8 @@
 import { listSome } from '../../compiler/reporting/wording';
 import type { ActOf, Job } from '../core/actions';
 import type { State } from '../core/state';
-import type { Checkpoints } from '../git/checkpoints';
-import { forWorkspace, forWorktree } from '../git/inherited-variables';
+import type { Checkpoints } from '../git/checkpoints/checkpoints';
+import { forWorkspace, forWorktree } from '../git/repository/inherited-variables';
 import type { Observer } from '../progress';
 import { awakeMs, sleep } from '../system/timers';
 import { Commands } from './commands';

@@ -5,7 +5,7 @@ import type { Json, Requirements, ToolKind } from '../../compiler/plan';
 import type { ActOf } from '../core/actions';
 import type { EventOf, Failure, Finding, Limit, TestList, Tree, WorkResult } from '../core/events';
 import type { StageState } from '../core/stage-state';
-import type { Checkpoints } from '../git/checkpoints';
+import type { Checkpoints } from '../git/checkpoints/checkpoints';
 import type { Call } from './stage-calls';
 
 /** Does work and checks in one working directory. It gives undefined for an act that was stopped before its end. */

@@ -2,11 +2,11 @@
 import { join } from 'node:path';
 import { listSome } from '../../compiler/reporting/wording';
 import type { State } from '../core/state';
-import { fileStamp } from '../git/nested-repositories';
-import type { TreeId } from '../git/trees';
-import type { WorktreeView } from '../git/uncovered-work';
-import { unignoredFiles } from '../git/unignored';
-import { readNote, updateNote } from '../git/worktrees';
+import { unignoredFiles } from '../git/coverage/unignored';
+import type { TreeId } from '../git/plumbing/trees';
+import { fileStamp } from '../git/worktrees/nested-repositories';
+import type { WorktreeView } from '../git/worktrees/uncovered-work';
+import { readNote, updateNote } from '../git/worktrees/worktrees';
 import { storeOfRun } from '../store/layout';
 
 export async function unignoredStamps(

@@ -2,9 +2,9 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { State } from '../core/state';
-import type { Repository } from '../git/repository';
-import type { WorktreeView } from '../git/uncovered-work';
-import { forgetWorktree, inspectWorktree, removeWorktree, type Worktree } from '../git/worktrees';
+import type { Repository } from '../git/repository/repository';
+import type { WorktreeView } from '../git/worktrees/uncovered-work';
+import { forgetWorktree, inspectWorktree, removeWorktree, type Worktree } from '../git/worktrees/worktrees';
 import { worktreeNotes } from '../store/layout';
 import { resolveLocation } from '../store/run-location';
 

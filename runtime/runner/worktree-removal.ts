@@ -5,17 +5,17 @@ import { listSome } from '../../compiler/reporting/wording';
 import type { EventOf, Tree } from '../core/events';
 import type { State } from '../core/state';
 import { messageOf } from '../errors';
-import { type Checkpoints, dropIndex, openCheckpoints } from '../git/checkpoints';
-import { syncMirrors } from '../git/mirrors';
-import { isPlainClone } from '../git/nested-repositories';
-import type { Repository } from '../git/repository';
+import { type Checkpoints, dropIndex, openCheckpoints } from '../git/checkpoints/checkpoints';
+import type { Repository } from '../git/repository/repository';
+import { syncMirrors } from '../git/worktrees/mirrors';
+import { isPlainClone } from '../git/worktrees/nested-repositories';
 import {
   changedOutside,
   changedRepositories,
   newRepositories,
   type WorktreeView,
-} from '../git/uncovered-work';
-import { inspectWorktree, mayHoldWork, readNote, type Worktree } from '../git/worktrees';
+} from '../git/worktrees/uncovered-work';
+import { inspectWorktree, mayHoldWork, readNote, type Worktree } from '../git/worktrees/worktrees';
 import type { Observer } from '../progress';
 import { storeOfRun } from '../store/layout';
 import { quoteForSh } from '../system/shells';

@@ -2,8 +2,8 @@
 import { existsSync, mkdirSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { storeError } from '../errors';
-import { findRepository, type Repository } from '../git/repository';
-import { ownerOfFolder } from '../git/worktrees';
+import { findRepository, type Repository } from '../git/repository/repository';
+import { ownerOfFolder } from '../git/worktrees/worktrees';
 import { syncFolder } from '../system/files';
 import { runsFolder, storeOfRun } from './layout';
 

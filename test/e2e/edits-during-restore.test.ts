@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { utimesSync, writeFileSync } from 'node:fs';
-import { tempFileOf } from '../../runtime/git/paths';
+import { tempFileOf } from '../../runtime/git/plumbing/paths';
 import { open } from '../runtime/git/support';
 import { project } from '../support/project';
 import { folder } from '../support/scratch';

@@ -1,7 +1,7 @@
 // A directory and its checkpoints, in memory. A power cut may take whatever was written and not synced.
 
-import type { Checkpoints } from '../../runtime/git/checkpoints';
-import { foldersAbove } from '../../runtime/git/paths';
+import type { Checkpoints } from '../../runtime/git/checkpoints/checkpoints';
+import { foldersAbove } from '../../runtime/git/plumbing/paths';
 import type { Change } from '../../runtime/summary';
 import type { Machine } from './machine';
 import type { FakeTrees } from './trees';

@@ -2,7 +2,7 @@
 import { groupBy } from '../../../compiler/group-by';
 import { hasInstances, isProcess } from '../../../compiler/kinds';
 import { count } from '../../../compiler/reporting/wording';
-import type { FileStat } from '../../../runtime/git/diffstat';
+import type { FileStat } from '../../../runtime/git/checkpoints/diffstat';
 import type { Proposal } from '../../../runtime/reading/report/proposal';
 import type { ReportedStage } from '../../../runtime/reading/report/shape';
 import { writtenPath } from '../../../runtime/summary';

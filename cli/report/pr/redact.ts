@@ -2,7 +2,7 @@
 import { homedir, tmpdir } from 'node:os';
 import { join, parse } from 'node:path';
 import type { State } from '../../../runtime/core/state';
-import { worktreesFolder } from '../../../runtime/git/worktrees';
+import { worktreesFolder } from '../../../runtime/git/worktrees/worktrees';
 import { withoutSeals } from '../../../runtime/reading/detail';
 import { secretsOf } from '../../../runtime/runner/secrets/env-files';
 import { realPath, repositoryAt } from '../../../runtime/store/find-store';

@@ -8,7 +8,7 @@ import { gateOf } from '../../core/requirements';
 import { attemptOf, type StageState } from '../../core/stage-state';
 import type { State } from '../../core/state';
 import { testCommandOf } from '../../core/test-lists';
-import { environmentsOnPath, installsFrom, isVirtualEnv } from '../../git/python-installs';
+import { environmentsOnPath, installsFrom, isVirtualEnv } from '../../git/worktrees/python-installs';
 import { realPath } from '../../store/find-store';
 import { isInside } from '../../store/run-location';
 

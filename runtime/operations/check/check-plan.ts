@@ -24,7 +24,7 @@ import { attemptOf, type StageState } from '../../core/stage-state';
 import type { State } from '../../core/state';
 import { update } from '../../core/update';
 import { PawlError, problem } from '../../errors';
-import type { BaseCommit } from '../../git/base-commit';
+import type { BaseCommit } from '../../git/repository/base-commit';
 import { Owner } from '../../owner/owner';
 import { Recorder } from '../../owner/recorder';
 import { findWorkspace } from '../../owner/workspace-lock';

@@ -17,7 +17,7 @@ import { ancestorsOf, attemptOf, type StageState } from '../../core/stage-state'
 import type { State } from '../../core/state';
 import { needsStartingTests, startingTestsOf } from '../../core/test-lists';
 import { problem } from '../../errors';
-import { isExemption, protectedBy } from '../../git/globs';
+import { isExemption, protectedBy } from '../../git/plumbing/globs';
 import { summarizeCriterion } from '../../reading/summarize';
 import { type Caution, type CriterionSummary, writtenPath } from '../../summary';
 import type { Findings, Refusal } from './result';

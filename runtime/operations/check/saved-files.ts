@@ -4,9 +4,9 @@ import { mkdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { Plan } from '../../../compiler/plan';
 import type { Coverage } from '../../core/events';
-import { type BaseCommit, differsFromBase } from '../../git/base-commit';
-import { type Checkpoints, openCheckpoints } from '../../git/checkpoints';
-import { excludePath, readCoverage, withGlobs } from '../../git/covered-files';
+import { type Checkpoints, openCheckpoints } from '../../git/checkpoints/checkpoints';
+import { excludePath, readCoverage, withGlobs } from '../../git/coverage/covered-files';
+import { type BaseCommit, differsFromBase } from '../../git/repository/base-commit';
 import { portable } from '../../store/run-location';
 
 export interface SavedFiles {

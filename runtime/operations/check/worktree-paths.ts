@@ -2,8 +2,8 @@
 
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { Repository } from '../../git/repository';
-import { forgetWorktree, newWorktreePath, type Worktree } from '../../git/worktrees';
+import type { Repository } from '../../git/repository/repository';
+import { forgetWorktree, newWorktreePath, type Worktree } from '../../git/worktrees/worktrees';
 import { storeOfRun } from '../../store/layout';
 import { holding, isLocked, takeLock } from '../../store/lock';
 import { removeFolder } from '../../system/remove-folder';

@@ -4,7 +4,7 @@ import { existsSync, mkdtempSync } from 'node:fs';
 import { dirname, join, parse } from 'node:path';
 import type { Plan } from '../../../compiler/plan';
 import { messageOf, storeError } from '../../errors';
-import { gitLine } from '../../git/run-git';
+import { gitLine } from '../../git/plumbing/run-git';
 import { findEngine } from '../../runner/container/find-engine';
 import { exitedWith } from '../../runner/processes/exit';
 import { describeExit } from '../../runner/processes/launcher';

@@ -2,8 +2,8 @@
 
 import { existsSync, lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { ObjectStore } from '../../git/object-store';
-import { prune } from '../../git/prune';
+import { ObjectStore } from '../../git/plumbing/object-store';
+import { prune } from '../../git/plumbing/prune';
 import { tryLocked } from '../../owner/run-lock';
 import { realPath, type Store } from '../../store/find-store';
 import { runsFolder } from '../../store/layout';

@@ -4,14 +4,20 @@ import { join, relative, resolve } from 'node:path';
 import { listSome } from '../../../compiler/reporting/wording';
 import { stoppedWhileWriting } from '../../core/decide/restores';
 import type { State } from '../../core/state';
-import { openCheckpoints } from '../../git/checkpoints';
-import { readLink } from '../../git/copy-entries';
-import { absolutePath, hasContent, lstatAt } from '../../git/file-lookup';
-import { splitFields } from '../../git/paths';
-import { runGit } from '../../git/run-git';
-import { EMPTY_TREE } from '../../git/trees';
-import { fromTop, isBrought, type WorktreeView } from '../../git/uncovered-work';
-import { inspectWorktree, isOwn, mayHoldWork, removeWorktree, type Worktree } from '../../git/worktrees';
+import { openCheckpoints } from '../../git/checkpoints/checkpoints';
+import { absolutePath, hasContent, lstatAt } from '../../git/plumbing/file-lookup';
+import { splitFields } from '../../git/plumbing/paths';
+import { runGit } from '../../git/plumbing/run-git';
+import { EMPTY_TREE } from '../../git/plumbing/trees';
+import { readLink } from '../../git/worktrees/copy-entries';
+import { fromTop, isBrought, type WorktreeView } from '../../git/worktrees/uncovered-work';
+import {
+  inspectWorktree,
+  isOwn,
+  mayHoldWork,
+  removeWorktree,
+  type Worktree,
+} from '../../git/worktrees/worktrees';
 import { lastStop } from '../../runner/processes/heartbeat';
 import { noted, notedIds, viewOf } from '../../runner/worktree-notes';
 import { howToRemove, unreadable, whatOnlyItHolds } from '../../runner/worktree-removal';

@@ -9,8 +9,8 @@ import { protectOf } from '../../core/chosen';
 import type { Tree } from '../../core/events';
 import type { StageState } from '../../core/stage-state';
 import type { State } from '../../core/state';
-import type { Checkpoints } from '../../git/checkpoints';
-import { protectedBy } from '../../git/globs';
+import type { Checkpoints } from '../../git/checkpoints/checkpoints';
+import { protectedBy } from '../../git/plumbing/globs';
 import { cautionText } from '../../summary';
 import type { Recorder } from '../recorder';
 

@@ -5,7 +5,7 @@ import type { ActOf } from '../../core/actions';
 import type { Finding, Tree } from '../../core/events';
 import { limitReached } from '../../core/limits';
 import { attemptOf } from '../../core/stage-state';
-import { isToolCache } from '../../git/paths';
+import { isToolCache } from '../../git/plumbing/paths';
 import type { Checked, Judgement } from '../../runner/runner';
 import { aboutCriterion } from '../progress-events';
 import { type ActContext, targetOf } from './act-context';

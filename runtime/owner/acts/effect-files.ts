@@ -3,8 +3,8 @@
 import { listSome } from '../../../compiler/reporting/wording';
 import type { EffectFiles } from '../../core/actions';
 import type { WorkResult } from '../../core/events';
-import type { Checkpoints } from '../../git/checkpoints';
-import { isWithin } from '../../git/paths';
+import type { Checkpoints } from '../../git/checkpoints/checkpoints';
+import { isWithin } from '../../git/plumbing/paths';
 
 const LONGEST_PATCH = 4000;
 

@@ -2,7 +2,7 @@
 
 import { listSome } from '../../../compiler/reporting/wording';
 import type { Tracking, Tree } from '../../core/events';
-import type { Checkpoints } from '../../git/checkpoints';
+import type { Checkpoints } from '../../git/checkpoints/checkpoints';
 import type { Recorder } from '../recorder';
 import { type ActContext, targetOf } from './act-context';
 

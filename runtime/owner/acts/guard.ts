@@ -7,7 +7,7 @@ import { restoreAct } from '../../core/decide/restores';
 import type { SecondResult } from '../../core/events';
 import { same } from '../../core/plan-diff';
 import type { State } from '../../core/state';
-import { protectedBy } from '../../git/globs';
+import { protectedBy } from '../../git/plumbing/globs';
 import type { Checked, Done } from '../../runner/runner';
 import { type ActContext, targetOf } from './act-context';
 import { askJudge } from './check';

@@ -3,10 +3,10 @@
 import { listSome } from '../../../compiler/reporting/wording';
 import type { ActOf } from '../../core/actions';
 import type { Event } from '../../core/events';
-import type { Checkpoints } from '../../git/checkpoints';
-import { protectedBy } from '../../git/globs';
-import { foldersAbove, isTempFile, isToolCache } from '../../git/paths';
-import { UnsavedEdits } from '../../git/unsaved-edits';
+import type { Checkpoints } from '../../git/checkpoints/checkpoints';
+import { UnsavedEdits } from '../../git/checkpoints/unsaved-edits';
+import { protectedBy } from '../../git/plumbing/globs';
+import { foldersAbove, isTempFile, isToolCache } from '../../git/plumbing/paths';
 import type { DirectoryFiles } from '../../runner/runner';
 import type { Change } from '../../summary';
 import { hookLogs } from '../hook-writes';

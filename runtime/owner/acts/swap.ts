@@ -2,7 +2,7 @@
 
 import { restoreAct } from '../../core/decide/restores';
 import type { StageState } from '../../core/stage-state';
-import type { Checkpoints } from '../../git/checkpoints';
+import type { Checkpoints } from '../../git/checkpoints/checkpoints';
 import { type ActContext, runnerOf } from './act-context';
 import { putFiles, restore } from './restore';
 

@@ -2,7 +2,7 @@
 
 import type { ActOf } from '../../core/actions';
 import type { Tree } from '../../core/events';
-import type { Checkpoints } from '../../git/checkpoints';
+import type { Checkpoints } from '../../git/checkpoints/checkpoints';
 import type { ActContext } from './act-context';
 
 export async function isolate(act: ActOf<'isolate'>, { recorder, world, signal }: ActContext): Promise<void> {

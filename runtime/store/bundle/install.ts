@@ -2,7 +2,7 @@
 
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { absolutePath, childrenOf, lstatAt } from '../../git/file-lookup';
+import { absolutePath, childrenOf, lstatAt } from '../../git/plumbing/file-lookup';
 import { rename, syncFolder } from '../../system/files';
 import { removeFolder } from '../../system/remove-folder';
 import { journalFile } from '../layout';

@@ -2,8 +2,8 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { messageOf, type PawlError, problem } from '../../errors';
-import { absolutePath } from '../../git/file-lookup';
-import { parentOf, quoted } from '../../git/paths';
+import { absolutePath } from '../../git/plumbing/file-lookup';
+import { parentOf, quoted } from '../../git/plumbing/paths';
 import { unescapeBytes } from '../../system/byte-escapes';
 import { errorCode, syncFolder } from '../../system/files';
 import {

@@ -4,7 +4,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { problem, storeError } from '../../errors';
-import { absolutePath, lstatAt } from '../../git/file-lookup';
+import { absolutePath, lstatAt } from '../../git/plumbing/file-lookup';
 import { escapeBytes } from '../../system/byte-escapes';
 import { syncFolder } from '../../system/files';
 import { localDisk } from '../disk';

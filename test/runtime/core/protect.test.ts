@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { renderGlob } from '../../../runtime/core/render/protect';
-import { protectedBy } from '../../../runtime/git/globs';
+import { protectedBy } from '../../../runtime/git/plumbing/globs';
 
 const render = (before, item, after) =>
   renderGlob('glob', [before, { cel: 'item' }, after], {

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
-import { openCheckpoints } from '../../../runtime/git/checkpoints';
-import { makeCommit } from '../../../runtime/git/commits';
-import { readCoverage } from '../../../runtime/git/covered-files';
-import { findRepository } from '../../../runtime/git/repository';
+import { openCheckpoints } from '../../../runtime/git/checkpoints/checkpoints';
+import { makeCommit } from '../../../runtime/git/commits/commits';
+import { readCoverage } from '../../../runtime/git/coverage/covered-files';
+import { findRepository } from '../../../runtime/git/repository/repository';
 import { folder, repository } from '../../support/scratch';
 
 /** `save` writes files, removing those that are null, and gives the checkpoint. */

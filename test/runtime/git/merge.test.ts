@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { chmodSync, readdirSync, rmSync, statSync } from 'node:fs';
-import { openCheckpoints } from '../../../runtime/git/checkpoints';
+import { openCheckpoints } from '../../../runtime/git/checkpoints/checkpoints';
 import { folder } from '../../support/scratch';
 
 /** Merges two edits of `base`, and gives the conflicts or a folder that holds the result. */

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { protectedBy, protectsInside } from '../../../runtime/git/globs';
+import { protectedBy, protectsInside } from '../../../runtime/git/plumbing/globs';
 
 describe('protect', () => {
   const cases = [

@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { chmodSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { copyIgnored } from '../../../runtime/git/copy-ignored';
-import { installsFrom } from '../../../runtime/git/python-installs';
+import { copyIgnored } from '../../../runtime/git/worktrees/copy-ignored';
+import { installsFrom } from '../../../runtime/git/worktrees/python-installs';
 import { folder } from '../../support/scratch';
 
 const SITE = 'venv/lib/python3/site-packages';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { chownSync, mkdirSync, symlinkSync } from 'node:fs';
-import { findRepository, headMovedSince, readHead } from '../../../runtime/git/repository';
+import { findRepository, headMovedSince, readHead } from '../../../runtime/git/repository/repository';
 import { folder, repository } from '../../support/scratch';
 import { withEnv } from './support';
 

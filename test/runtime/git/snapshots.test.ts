@@ -11,7 +11,7 @@ import {
   utimesSync,
   writeFileSync,
 } from 'node:fs';
-import { GitError } from '../../../runtime/git/run-git';
+import { GitError } from '../../../runtime/git/plumbing/run-git';
 import { folder, repository } from '../../support/scratch';
 import { onDisk, open, roundTrip, withEnv } from './support';
 

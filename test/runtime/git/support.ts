@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
-import { openCheckpoints } from '../../../runtime/git/checkpoints';
-import { readCoverage } from '../../../runtime/git/covered-files';
+import { openCheckpoints } from '../../../runtime/git/checkpoints/checkpoints';
+import { readCoverage } from '../../../runtime/git/coverage/covered-files';
 import { folder, Scratch } from '../../support/scratch';
 
 /** Checkpoints as a run opens them: with a coverage that has been through the journal. */

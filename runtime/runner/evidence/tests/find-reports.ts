@@ -1,7 +1,7 @@
 // Finds test reports, and tells one that was written again from one that was left over.
 import { type BigIntStats, type Dirent, readdirSync, statSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
-import { globs } from '../../../git/globs';
+import { globs } from '../../../git/plumbing/globs';
 
 /** Unless a pattern names them, these are too large to search and hold no report of the project's. */
 const PASSED_OVER = ['node_modules', '.git'];

@@ -1,0 +1,47 @@
+// The files that changed just before they were saved. Git compares times in whole seconds, so it can miss another
+// edit in that second which keeps the size, as `cp -p` can. Their exact ctimes tell, and are kept for the next process.
+
+import { readFileSync, type Stats, writeFileSync } from 'node:fs';
+import { lstatAt } from '../plumbing/file-lookup';
+
+/** After this long, any further edit gives a file a ctime in a later second. */
+const SETTLED_MS = 2000;
+
+export class RecentFiles {
+  private ctimes = new Map<string, number>();
+
+  constructor(
+    private readonly root: string,
+    private readonly file: string,
+  ) {}
+
+  /** Says whether the list could be read. Without it, the index cannot be trusted. */
+  load(): boolean {
+    try {
+      this.ctimes = new Map(JSON.parse(readFileSync(this.file, 'utf8')));
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  /** Those that have changed again. Git rereads one only after it has left the index. */
+  edited(): string[] {
+    const settled = Date.now() - SETTLED_MS;
+    const edited: string[] = [];
+    for (const [path, ctimeMs] of this.ctimes) {
+      if (lstatAt(this.root, path)?.ctimeMs !== ctimeMs) edited.push(path);
+      else if (ctimeMs < settled) this.ctimes.delete(path);
+    }
+    return edited;
+  }
+
+  /** Call it once `removed` have left the index and before `added` enter it, so that a kill hides no edit. */
+  save(removed: string[], added: Map<string, Stats>, lookedAt: number): void {
+    for (const path of removed) this.ctimes.delete(path);
+    for (const [path, { ctimeMs }] of added) {
+      if (ctimeMs > lookedAt - SETTLED_MS) this.ctimes.set(path, ctimeMs);
+    }
+    writeFileSync(this.file, JSON.stringify([...this.ctimes]));
+  }
+}
