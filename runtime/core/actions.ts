@@ -1,8 +1,10 @@
 // What `decide` can ask for. Every expression in an action has already been evaluated.
 
 import type { Agent, Command, Criterion, Evidence, Fields, McpServer, Values } from '../../compiler/plan';
-import type { Coverage, Event, Span, TestList, Tree } from './events';
-import type { BranchEntry, Restore, StageList, StageState } from './stage-state';
+import type { Restore } from './attempt-parts';
+import type { Coverage, Span, TestList, Tree } from './event-fields';
+import type { Event } from './events';
+import type { BranchEntry, StageList, StageState } from './stage-state';
 import type { State } from './state';
 
 export type Action = Recording | Act;

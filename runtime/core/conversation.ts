@@ -1,5 +1,7 @@
 // What a run knows of an agent's conversation. The agent keeps the conversation itself.
-import type { Attempt, Conversation, StageState } from './stage-state';
+
+import type { Conversation } from './attempt-parts';
+import type { Attempt, StageState } from './stage-state';
 
 export function newConversation(id: string, agent: string | null, cost = 0): Conversation {
   return { id, agent, prompted: false, finished: [], permits: new Map(), paused: null, cost };

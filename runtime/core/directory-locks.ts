@@ -1,7 +1,7 @@
 // Locks between the stages of one run: a directory has many readers or one writer, and the stages inside those.
 import { deciderOf, doneBy } from '../../compiler/kinds';
 import type { Stage } from '../../compiler/plan';
-import type { Tree } from './events';
+import type { Tree } from './event-fields';
 import { ancestorsOf, type Directory, type Hold, type StageState } from './stage-state';
 
 export function newDirectory(tree: Tree): Directory {

@@ -2,7 +2,8 @@
 // run that has gained new events, even one that it began itself, and does not take it for damaged.
 
 import { holdsSealedNumber } from '../../compiler/values/sealed-numbers';
-import type { Coverage, Event } from './events';
+import type { Coverage } from './event-fields';
+import type { Event } from './events';
 
 /** The newest format that this Pawl reads. */
 export const JOURNAL_FORMAT = 2;

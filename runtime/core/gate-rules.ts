@@ -2,7 +2,7 @@
 import { DECIDERS, deciderOf, isByMachine } from '../../compiler/kinds';
 import type { Criterion } from '../../compiler/plan';
 import { type Recording, record } from './actions';
-import type { Finding } from './events';
+import type { Finding } from './event-fields';
 import { same } from './plan-diff';
 import { gateOf } from './requirements';
 import type { Attempt, StageState } from './stage-state';

@@ -4,7 +4,7 @@ import type { Criterion } from '../../compiler/plan';
 import { listSome } from '../../compiler/reporting/wording';
 import type { Caution, ChangedChecks } from '../summary';
 import type { Comparison } from './comparison';
-import type { SecondResult } from './events';
+import type { SecondResult } from './event-fields';
 import { gateOf } from './requirements';
 import { attemptOf, type StageState } from './stage-state';
 import type { Progress } from './state';

@@ -3,9 +3,11 @@
 import type { Agent } from '../../compiler/plan';
 import { agentsOf, withFallbacks } from '../../compiler/stage-walk';
 import { formatDuration } from '../../compiler/values/duration';
+import type { MetLimit } from './attempt-parts';
 import { agentFor } from './chosen';
-import type { EventOf, Failure, Tree } from './events';
-import { attemptOf, type MetLimit, type StageProofs, type StageState } from './stage-state';
+import type { Failure, Tree } from './event-fields';
+import type { EventOf } from './events';
+import { attemptOf, type StageProofs, type StageState } from './stage-state';
 
 const FIRST_DELAY_MS = 2000;
 const LONGEST_DELAY_MS = 10 * 60_000;

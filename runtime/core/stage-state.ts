@@ -1,22 +1,20 @@
 // The state of one stage, of its latest attempt and of the directory that it works in.
 
 import type { Criterion, Evidence, Json, Requirements, Stage, Values } from '../../compiler/plan';
-import type { RestoreCause } from '../progress';
 import type { Caution, Request, ToldMessage } from '../summary';
-import type { Comparison } from './comparison';
+import type { Conversation, GuardProgress, MetLimit, Restore, SavedProgress } from './attempt-parts';
 import type {
   Chosen,
   Commit,
   Ending,
   Failure,
   Finding,
-  SecondResult,
   Span,
   TestList,
   Tracking,
   Tree,
   WorkResult,
-} from './events';
+} from './event-fields';
 
 /** Stages that may need each other, with the counts that spare `decide` from scanning them. */
 export interface StageList {
@@ -212,26 +210,11 @@ export interface Attempt {
   /** The files after its last check. */
   treeAfterChecks: Tree;
   /** Set when the verdicts may be out of date, because a person may have edited the files since. */
-  recheck: 'approved' | 'reopened' | null;
+  staleVerdicts: 'approved' | 'reopened' | null;
   request: { shown: Request; about?: string } | null;
   /** A restore that must happen before anything else does. */
   restore: Restore | null;
   ending: (Ending & { time: number }) | null;
-}
-
-export interface GuardProgress {
-  /** Null until the machine checks have passed, and again once they must be made anew. */
-  comparison: Comparison | null;
-  /** By the tree that was checked. */
-  results: Map<string, SecondResult[]>;
-  /** Whether a reader waits for the directory to itself. */
-  needsLock: boolean;
-  /** What a person or the guard's judge said of the changed checks. */
-  ruling: Omit<Finding, 'tree'> | null;
-  /** How the attempt fails, once the accepted checks are back. */
-  refusal: Failure | null;
-  /** Whether changed checks were accepted during this attempt. */
-  accepted: boolean;
 }
 
 export interface Inside {
@@ -242,40 +225,6 @@ export interface Inside {
   outdated: boolean;
   /** Rounds that no longer count against `max`, because the run was resumed from a failure. */
   earlierRounds: number;
-}
-
-/** A limit that an agent has run into. */
-export interface MetLimit {
-  message: string;
-  retryAt: number;
-  /** How often the agent has been at it with no progress between, and how long those waits add up to. */
-  count: number;
-  waitedMs: number;
-  /** Whether the wait is over, so that the agent may be tried. */
-  over: boolean;
-}
-
-export interface Conversation {
-  /** Null in a run from before that was recorded. */
-  agent: string | null;
-  /** The agent's own name for it. */
-  id: string;
-  /** Whether it has been given this attempt's message. */
-  prompted: boolean;
-  /** This attempt's tool calls that were seen to finish. */
-  finished: string[];
-  /** What people have decided and the agent has yet to use, by the tool call's signature. */
-  permits: Map<string, { allowed: boolean; tool: string; comment?: string }>;
-  /** The signature of the tool call that the run last paused before. */
-  paused: string | null;
-  cost: number;
-}
-
-export interface SavedProgress {
-  steps: Map<string, Json>;
-  saved: { state: Json; position: string | null } | null;
-  answers: Map<string, Values>;
-  written: string;
 }
 
 /** What is known of the passes that must stay true. */
@@ -338,13 +287,6 @@ export interface CheckRecord {
 
 /** `stage` is the one whose log has the output. */
 export type CheckResult = Finding & { clean: boolean; stage: string };
-
-export interface Restore {
-  cause: RestoreCause;
-  tree: string;
-  /** For a merge: only the paths in which this differs from `tree` are touched. */
-  from?: string;
-}
 
 /** `ready` is before the work, and again once work has been cut short. `checking` ends with any merge. */
 export type Phase = 'unstarted' | 'ready' | 'working' | 'checking' | 'retrying' | 'failed';

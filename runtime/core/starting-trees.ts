@@ -1,7 +1,7 @@
 // The trees that unfinished stages began from. When files change under a stage, by a person's edits or in a worktree
 // that is built again, these move too. Otherwise the change would count as the stage's work, and a restore undo it.
 
-import type { Tree } from './events';
+import type { Tree } from './event-fields';
 import { childrenOf, type Directory, directoryOfRestore, type StageState } from './stage-state';
 import type { Progress } from './state';
 import { update } from './update';

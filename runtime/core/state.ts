@@ -3,19 +3,10 @@
 import type { Criterion, Evidence, Json, Plan, Values } from '../../compiler/plan';
 import type { Sealer } from '../../compiler/values/sealed-numbers';
 import type { CheckpointKind, Request, ToldMessage, Usage } from '../summary';
-import type {
-  Coverage,
-  EventOf,
-  Halt,
-  Keys,
-  Location,
-  Movement,
-  Recorded,
-  Rest,
-  TestList,
-  Tree,
-} from './events';
-import type { BranchEntry, Directory, Rechecks, Redone, Restore, StageList, StageState } from './stage-state';
+import type { Restore } from './attempt-parts';
+import type { Coverage, Halt, Keys, Location, Rest, TestList, Tree } from './event-fields';
+import type { EventOf, Movement, Recorded } from './events';
+import type { BranchEntry, Directory, Rechecks, Redone, StageList, StageState } from './stage-state';
 
 /** A rewind replaces `progress`. All else here is about what has really happened, and stays. */
 export interface State {

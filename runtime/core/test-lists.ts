@@ -1,7 +1,7 @@
 // The tests that a stage began with, and how those that its gate ran differ from them.
 
 import type { Criterion } from '../../compiler/plan';
-import type { TestList } from './events';
+import type { TestList } from './event-fields';
 import type { StageState } from './stage-state';
 import type { Progress } from './state';
 

@@ -2,7 +2,7 @@
 // work undone, so a person's edits, which are no stage's work, are accepted as they are made.
 
 import { isOrIsInside } from './directory-locks';
-import type { Span, Tree } from './events';
+import type { Span, Tree } from './event-fields';
 import { type Directory, type StageSpan, type StageState, worktreeOf } from './stage-state';
 
 /** What the stage's guard must look at: the work of earlier stages, and then its own. */

@@ -2,7 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Span } from '../core/events';
+import type { Span } from '../core/event-fields';
 import { sealMarkOf } from '../core/render/idempotency-key';
 import type { State } from '../core/state';
 import { PawlError } from '../errors';

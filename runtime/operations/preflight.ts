@@ -2,7 +2,7 @@
 
 import type { Plan, Stage } from '../../compiler/plan';
 import { walkStages, withNested } from '../../compiler/stage-walk';
-import type { Coverage } from '../core/events';
+import type { Coverage } from '../core/event-fields';
 import type { Progress } from '../core/state';
 import { problem } from '../errors';
 import { coveredGlob, protectsInside } from '../git/plumbing/globs';

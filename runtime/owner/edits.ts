@@ -1,7 +1,7 @@
 // A person's edits to the files of a run. They are recorded, so that they never count as a stage's work.
 
 import { stoppedWhileWriting } from '../core/decide/restores';
-import type { Span, Tree } from '../core/events';
+import type { Span, Tree } from '../core/event-fields';
 import { type Directory, guardRestore } from '../core/stage-state';
 import { replaceStartingTreesIn } from '../core/starting-trees';
 import type { State } from '../core/state';

@@ -2,7 +2,8 @@
 
 import type { Act } from '../core/actions';
 import { decide } from '../core/decide/decide';
-import type { Event, EventOf, Halt } from '../core/events';
+import type { Halt } from '../core/event-fields';
+import type { Event, EventOf } from '../core/events';
 import { stageAt } from '../core/state';
 import type { World } from './acts/act-context';
 import { perform } from './acts/perform';

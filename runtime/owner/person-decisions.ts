@@ -2,7 +2,8 @@
 import { userInfo } from 'node:os';
 import type { Values } from '../../compiler/plan';
 import { resolveFields } from '../../compiler/values/fields';
-import type { Event, Ruling } from '../core/events';
+import type { Ruling } from '../core/event-fields';
+import type { Event } from '../core/events';
 import { openRequests, type State, stageAt } from '../core/state';
 import { problem } from '../errors';
 import { secretsOf } from '../runner/secrets/env-files';

@@ -1,7 +1,8 @@
 // Journal events are a stored format, and what observers hear is an interface. This keeps them apart.
 import type { ActOf, RecheckStep } from '../core/actions';
 import { cautionsOfStage, isPassedOrAsking } from '../core/cautions';
-import type { Event, EventOf, Finding } from '../core/events';
+import type { Finding } from '../core/event-fields';
+import type { Event, EventOf } from '../core/events';
 import { hasLimitedJudge } from '../core/limits';
 import { restsOn } from '../core/render/guard-messages';
 import { gateOf } from '../core/requirements';

@@ -2,7 +2,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { branchOf } from '../core/decide/commits';
-import type { Location } from '../core/events';
+import type { Location } from '../core/event-fields';
 import { problem } from '../errors';
 import { type Repository, readHead } from '../git/repository/repository';
 import {

@@ -2,7 +2,7 @@
 
 import { listSome } from '../../compiler/reporting/wording';
 import { mayRestore } from '../core/decide/restores';
-import type { Ruling } from '../core/events';
+import type { Ruling } from '../core/event-fields';
 import type { StageState } from '../core/stage-state';
 import type { State } from '../core/state';
 import { problem } from '../errors';

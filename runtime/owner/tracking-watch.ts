@@ -1,7 +1,7 @@
 // Notices work that changes which files git would commit: with `git add --force`, `git rm --cached` or an ignore
 // rule that it removes. Checkpoints keep the rules of the run's start, so the run's branch cannot go by them alone.
 import { join, relative } from 'node:path';
-import type { Tracking } from '../core/events';
+import type { Tracking } from '../core/event-fields';
 import type { StageState } from '../core/stage-state';
 import type { State } from '../core/state';
 import type { Checkpoints, TreeId } from '../git/checkpoints/checkpoints';

@@ -3,7 +3,7 @@
 import { hash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { Coverage } from '../core/events';
+import type { Coverage } from '../core/event-fields';
 import type { State } from '../core/state';
 import { problem } from '../errors';
 import { openCheckpoints } from '../git/checkpoints/checkpoints';

@@ -1,6 +1,6 @@
 // The two sets of files that `pawl diff` compares.
 import { nearest } from '../../compiler/reporting/suggest';
-import type { Tree } from '../core/events';
+import type { Tree } from '../core/event-fields';
 import type { StageState } from '../core/stage-state';
 import type { State } from '../core/state';
 import { asStoreError, problem } from '../errors';

@@ -1,6 +1,7 @@
 // A run's checkpoints. These fields are the JSON of `pawl history`, so each is a promise.
 import { momentsUpTo } from '../core/apply/timeline';
-import type { Recorded, Tree } from '../core/events';
+import type { Tree } from '../core/event-fields';
+import type { Recorded } from '../core/events';
 import type { Checkpoint, State } from '../core/state';
 import { asStoreError, problem } from '../errors';
 import { compareAll } from '../git/checkpoints/diff';

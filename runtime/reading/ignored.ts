@@ -1,6 +1,6 @@
 // The changed files that people are told of by name only. A stage has come to ignore them, so they may hold secrets.
 import { existsSync } from 'node:fs';
-import type { Tree } from '../core/events';
+import type { Tree } from '../core/event-fields';
 import type { State } from '../core/state';
 import { storedTrees } from '../git/checkpoints/diff';
 import { onlyIncluded } from '../git/coverage/covered-files';

@@ -1,7 +1,7 @@
 // What a person is shown before they approve work, or a change to its checks.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Tree } from '../core/events';
+import type { Tree } from '../core/event-fields';
 import { gateOf } from '../core/requirements';
 import { ancestorsOf, type Directory, type StageState, worktreeOf } from '../core/stage-state';
 import type { Moment, State } from '../core/state';

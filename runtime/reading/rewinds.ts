@@ -1,4 +1,4 @@
-import type { Restore } from '../core/stage-state';
+import type { Restore } from '../core/attempt-parts';
 import type { State } from '../core/state';
 import { PawlError } from '../errors';
 import { isInside, workingFolder } from '../store/run-location';

@@ -2,7 +2,7 @@
 import { existsSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Coverage } from '../core/events';
+import type { Coverage } from '../core/event-fields';
 import { type Checkpoints, openCheckpoints } from '../git/checkpoints/checkpoints';
 import { excludePath } from '../git/coverage/covered-files';
 import { storeOfRun } from '../store/layout';

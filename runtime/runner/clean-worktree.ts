@@ -3,7 +3,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Plan } from '../../compiler/plan';
-import type { Coverage } from '../core/events';
+import type { Coverage } from '../core/event-fields';
 import { type Checkpoints, openCheckpoints } from '../git/checkpoints/checkpoints';
 import { onlyIncluded } from '../git/coverage/covered-files';
 import { ignoredIn } from '../git/coverage/newly-ignored';

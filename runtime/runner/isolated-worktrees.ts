@@ -3,7 +3,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ActOf } from '../core/actions';
-import type { Failure, Tree } from '../core/events';
+import type { Failure, Tree } from '../core/event-fields';
 import { type StageState, worktreeOf } from '../core/stage-state';
 import type { State } from '../core/state';
 import { stageAt } from '../core/state';

@@ -3,7 +3,8 @@
 import type { Result } from '../../compiler/diagnostic';
 import type { Json, Requirements, ToolKind } from '../../compiler/plan';
 import type { ActOf } from '../core/actions';
-import type { EventOf, Failure, Finding, Limit, TestList, Tree, WorkResult } from '../core/events';
+import type { Failure, Finding, Limit, TestList, Tree, WorkResult } from '../core/event-fields';
+import type { EventOf } from '../core/events';
 import type { StageState } from '../core/stage-state';
 import type { Checkpoints } from '../git/checkpoints/checkpoints';
 import type { Call } from './stage-calls';

@@ -2,7 +2,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { listSome } from '../../compiler/reporting/wording';
-import type { EventOf, Tree } from '../core/events';
+import type { Tree } from '../core/event-fields';
+import type { EventOf } from '../core/events';
 import type { State } from '../core/state';
 import { messageOf } from '../errors';
 import { type Checkpoints, dropIndex, openCheckpoints } from '../git/checkpoints/checkpoints';

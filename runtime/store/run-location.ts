@@ -1,6 +1,6 @@
 // A run's paths, stored so that they still hold after its repository is moved.
 import { isAbsolute, relative, resolve, sep } from 'node:path';
-import type { Location } from '../core/events';
+import type { Location } from '../core/event-fields';
 import type { Store } from './find-store';
 import { storeOfRun } from './layout';
 

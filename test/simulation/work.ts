@@ -3,7 +3,7 @@
 import { hash } from 'node:crypto';
 import type { Values } from '../../compiler/plan';
 import type { ActOf } from '../../runtime/core/actions';
-import type { WorkResult } from '../../runtime/core/events';
+import type { WorkResult } from '../../runtime/core/event-fields';
 import type { AnswerCall } from '../../runtime/runner/runner';
 import type { Call } from '../../runtime/runner/stage-calls';
 import type { FakeFiles } from './files';

@@ -1,9 +1,11 @@
 // The changes to an attempt that several events share.
 
 import type { ToldMessage } from '../../summary';
+import type { GuardProgress, SavedProgress } from '../attempt-parts';
 import { conversationAfter, keepsFiles } from '../conversation';
 import { holdsLock } from '../directory-locks';
-import type { EventOf, InnerCheckpoint, Tree } from '../events';
+import type { InnerCheckpoint, Tree } from '../event-fields';
+import type { EventOf } from '../events';
 import { failedChecks } from '../gate-rules';
 import { patched } from '../json-patch';
 import { feedbackFor } from '../render/feedback';
@@ -11,10 +13,8 @@ import {
   type Attempt,
   ancestorsOf,
   attemptOf,
-  type GuardProgress,
   guardRestore,
   nextAttemptNumber,
-  type SavedProgress,
   type StageState,
 } from '../stage-state';
 import type { Progress } from '../state';
@@ -57,7 +57,7 @@ export function newAttempt(node: StageState, { progress, position, clock }: Cont
     tests: new Map(),
     guard: newGuardProgress(),
     treeAfterChecks: tree,
-    recheck: null,
+    staleVerdicts: null,
     request: null,
     restore: null,
     ending: null,
@@ -98,7 +98,7 @@ export function reopen(node: StageState, at: EventOf<'stage-reopened'>['at'], cl
     return;
   }
   node.earlierAttempts = attempt.number;
-  if (at === 'gate') update(attempt, { ending: null, merge: null, recheck: 'reopened' });
+  if (at === 'gate') update(attempt, { ending: null, merge: null, staleVerdicts: 'reopened' });
   else if (attempt.ending) attempt.ending = { ...attempt.ending, next: 'retry', delayMs: 0 };
 }
 

@@ -5,7 +5,7 @@ import type { Criterion, Stage } from '../../../compiler/plan';
 import { innerStages } from '../../../compiler/stage-walk';
 import { runningMs } from '../budget';
 import { newDirectory } from '../directory-locks';
-import type { Span } from '../events';
+import type { Span } from '../event-fields';
 import { instancesOf, type Member, roundOf } from '../instances';
 import { listItems } from '../render/items';
 import { inputsFor, stageScope } from '../render/scope';

@@ -2,7 +2,7 @@
 
 import { innerStages } from '../../../compiler/stage-walk';
 import { releaseTemporaryLock, setLock, startSpan } from '../directory-locks';
-import type { Tree } from '../events';
+import type { Tree } from '../event-fields';
 import { instancesOf, roundOf } from '../instances';
 import { attemptOf, type StageState, worktreeOf } from '../stage-state';
 import { update } from '../update';
@@ -18,7 +18,7 @@ export const groupHandlers = {
     if (attempt && directory === outerDirectory)
       update(attempt, {
         resumeTree: directory.tree,
-        treeAfterChecks: attempt.recheck ? attempt.treeAfterChecks : directory.tree,
+        treeAfterChecks: attempt.staleVerdicts ? attempt.treeAfterChecks : directory.tree,
       });
   },
 

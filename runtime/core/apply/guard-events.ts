@@ -1,7 +1,7 @@
 // What the guard's events do.
 
 import { holdsLock, releaseTemporaryLock, setLock } from '../directory-locks';
-import type { Finding } from '../events';
+import type { Finding } from '../event-fields';
 import { CHANGED_CHECKS, changedPaths, guardCautions } from '../guard-findings';
 import { gateOf } from '../requirements';
 import { attemptOf, type StageState } from '../stage-state';

@@ -3,7 +3,8 @@
 import { doneBy } from '../../../compiler/kinds';
 import type { Json } from '../../../compiler/plan';
 import type { Usage } from '../../summary';
-import type { RecheckEvent, RestoreEvent, StageEvent, Tree } from '../events';
+import type { Tree } from '../event-fields';
+import type { RecheckEvent, RestoreEvent, StageEvent } from '../events';
 import { gateOf } from '../requirements';
 import {
   ancestorsOf,

@@ -97,7 +97,7 @@ function carryOver(
     dropVerdicts(attempt, []);
     if (!attempt.inside && node.directory.holders.has(node)) undoWork(attempt);
   }
-  update(attempt, { work: null, request: null, recheck: null, conversation: null, judged: new Map() });
+  update(attempt, { work: null, request: null, staleVerdicts: null, conversation: null, judged: new Map() });
   return node;
 }
 
@@ -139,12 +139,12 @@ function changeGate(attempt: Attempt, old: Criterion[], gate: Criterion[]): void
     unchanged.map(({ id }) => id),
   );
   attempt.judged.clear();
-  if (attempt.work && !attempt.ending) update(attempt, { request: null, recheck: 'reopened' });
+  if (attempt.work && !attempt.ending) update(attempt, { request: null, staleVerdicts: 'reopened' });
 }
 
 function changeGuard(attempt: Attempt): void {
   attempt.guard.comparison = null;
-  if (attempt.request?.shown.kind === 'checks') update(attempt, { request: null, recheck: 'reopened' });
+  if (attempt.request?.shown.kind === 'checks') update(attempt, { request: null, staleVerdicts: 'reopened' });
 }
 
 function changeInside(progress: Progress, node: StageState, inside: Inside): void {

@@ -127,7 +127,7 @@ function reenter(progress: Progress, node: StageState, clock: number): void {
   node.earlierAttempts = attempt.number - 1;
   dropProofs(node);
   dropVerdicts(attempt, []);
-  update(attempt, { clock, work: null, ending: null, merge: null, request: null, recheck: null });
+  update(attempt, { clock, work: null, ending: null, merge: null, request: null, staleVerdicts: null });
   update(attempt, { guard: newGuardProgress(), tests: new Map(), limits: new Map() });
   if (attempt.inside) attempt.inside.earlierRounds = attempt.inside.list.members.size - 1;
   releaseTemporaryLock(node);

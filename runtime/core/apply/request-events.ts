@@ -33,7 +33,7 @@ export function applyRuling(
         node.approvedChecks = [...node.approvedChecks, ...approvalNotes(shown.checks, by, ruling.comment)];
       // A person may edit before they decide, and a refusal must put back only what is still the work's.
       if (shown.kind === 'checks' && verdict === 'failed') attempt.guard.comparison = null;
-      if (verdict === 'passed') attempt.recheck = 'approved';
+      if (verdict === 'passed') attempt.staleVerdicts = 'approved';
       break;
     }
     case 'answer':

@@ -1,8 +1,10 @@
 // What restores and a person's edits do. A restore is pending, started, finished, and pending again after a kill.
 
+import type { Restore } from '../attempt-parts';
 import { dropSpans, isOrIsInside, startSpan } from '../directory-locks';
-import type { EditsEvent, EventOf, Recorded, RestoreEvent, Tree } from '../events';
-import { type Attempt, directoryOfRestore, type Restore, type StageState } from '../stage-state';
+import type { Tree } from '../event-fields';
+import type { EditsEvent, EventOf, Recorded, RestoreEvent } from '../events';
+import { type Attempt, directoryOfRestore, type StageState } from '../stage-state';
 import { replaceStartingTreesIn } from '../starting-trees';
 import { type Progress, stageAt } from '../state';
 import { skipTo } from '../unaccepted';

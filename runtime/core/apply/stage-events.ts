@@ -171,7 +171,7 @@ const handlers: Handlers = {
   'gate-restarted'(node, { keep }) {
     const attempt = attemptOf(node);
     dropVerdicts(attempt, keep);
-    update(attempt, { recheck: null, treeAfterChecks: node.directory.tree });
+    update(attempt, { staleVerdicts: null, treeAfterChecks: node.directory.tree });
   },
 
   'verdict-given'(node, { criterion, verdict, tree, message, output, tests, cautions, after }) {

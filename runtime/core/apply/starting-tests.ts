@@ -1,7 +1,7 @@
 // Keeps up the tests that a stage must keep running. What others add or remove counts, and what it loses does not.
 
 import { isOrIsInside } from '../directory-locks';
-import type { TestList } from '../events';
+import type { TestList } from '../event-fields';
 import { attemptOf, isFirstAttempt, type StageState } from '../stage-state';
 import type { Progress, StartingTests } from '../state';
 import { sinceItsPass, testsThatRan, without } from '../test-lists';

@@ -1,7 +1,7 @@
 // The stages' progress is a fold of one line of moments. A rewind starts a new line from an old moment.
 
 import { holdsLock, newDirectory } from '../directory-locks';
-import type { Tree } from '../events';
+import type { Tree } from '../event-fields';
 import { newRechecks } from '../proofs';
 import { directoryOfRestore, type StageState, worktreeOf } from '../stage-state';
 import type { Moment, Progress, State } from '../state';
@@ -141,7 +141,7 @@ function rewindStage(progress: Progress, node: StageState, { clock }: Moment): v
   if (holdsLock(node)) attempt.resumeTree = node.directory.tree;
   if (attempt.restore?.cause === 'resume' || attempt.restore?.cause === 'recheck') attempt.restore = null;
   if (attempt.work && !attempt.ending && !attempt.merge && !attempt.restore?.from)
-    attempt.recheck = 'reopened';
+    attempt.staleVerdicts = 'reopened';
 }
 
 /** Where the run stood, and its files, just before the stage began. */

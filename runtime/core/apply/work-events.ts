@@ -2,7 +2,7 @@
 
 import { conversationWith, newConversation } from '../conversation';
 import { holdsLock, markStale, releaseTemporaryLock } from '../directory-locks';
-import type { Tree } from '../events';
+import type { Tree } from '../event-fields';
 import { limitAfter } from '../limits';
 import { gateOf } from '../requirements';
 import { attemptOf, type StageState } from '../stage-state';
@@ -42,7 +42,7 @@ export const workHandlers = {
     if (limit) limit.over = true;
     markStale(node);
     // A person may have edited the files that the checks before a judge passed on.
-    if (attemptOf(node).work) attemptOf(node).recheck ??= 'approved';
+    if (attemptOf(node).work) attemptOf(node).staleVerdicts ??= 'approved';
   },
 
   'message-told'(node, { by, message }, { progress }) {

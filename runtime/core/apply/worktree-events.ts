@@ -1,7 +1,7 @@
 // What events do to an isolated stage's worktree.
 
 import { startSpan } from '../directory-locks';
-import type { WorktreeOpening } from '../events';
+import type { WorktreeOpening } from '../event-fields';
 import { type StageState, worktreeOf } from '../stage-state';
 import { replaceStartingTrees } from '../starting-trees';
 import { update } from '../update';

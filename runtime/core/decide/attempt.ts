@@ -3,7 +3,7 @@
 import { listSome } from '../../../compiler/reporting/wording';
 import { type Action, type AttemptRule, type Next, record, WAIT } from '../actions';
 import { gateReadsFiles, otherHolders } from '../directory-locks';
-import type { Failure } from '../events';
+import type { Failure } from '../event-fields';
 import {
   type Attempt,
   attemptOf,

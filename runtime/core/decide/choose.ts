@@ -5,7 +5,7 @@ import { renderText } from '../../../compiler/expressions/evaluate';
 import type { AgentChoice } from '../../../compiler/plan';
 import { quote, quoteAll } from '../../../compiler/reporting/wording';
 import { type Next, record } from '../actions';
-import type { Chosen } from '../events';
+import type { Chosen } from '../event-fields';
 import { same } from '../plan-diff';
 import { renderProtect } from '../render/protect';
 import { stageScope } from '../render/scope';

@@ -3,7 +3,7 @@
 import type { Result } from '../../../compiler/diagnostic';
 import { renderText } from '../../../compiler/expressions/evaluate';
 import { type ActOf, type Recording, record } from '../actions';
-import type { Commit } from '../events';
+import type { Commit } from '../event-fields';
 import { gateScope } from '../render/scope';
 import type { BranchEntry, StageState } from '../stage-state';
 import { type State, startOf } from '../state';

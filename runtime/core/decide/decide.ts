@@ -4,7 +4,7 @@ import { evaluateCondition } from '../../../compiler/expressions/evaluate';
 import { type Act, type Recording, record, WAIT } from '../actions';
 import { overBudget, overCost } from '../budget';
 import { canLock, lockFor } from '../directory-locks';
-import type { Rest } from '../events';
+import type { Rest } from '../event-fields';
 import { lackOfSecrets } from '../render/job';
 import { computeOutputs, runScope, stageScope } from '../render/scope';
 import type { StageList, StageState } from '../stage-state';

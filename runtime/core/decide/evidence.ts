@@ -3,7 +3,7 @@
 import { evaluateCondition, renderText } from '../../../compiler/expressions/evaluate';
 import type { Criterion, Expression } from '../../../compiler/plan';
 import { type Action, type Recording, record } from '../actions';
-import type { Finding } from '../events';
+import type { Finding } from '../event-fields';
 import { giveVerdict, hasFailedFirst } from '../gate-rules';
 import { gateScope } from '../render/scope';
 import type { StageState } from '../stage-state';

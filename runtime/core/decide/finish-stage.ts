@@ -1,7 +1,7 @@
 // How a stage ends, and what its failure stops.
 
 import { type Recording, record } from '../actions';
-import type { Commit, Failure, StageResult } from '../events';
+import type { Commit, Failure, StageResult } from '../event-fields';
 import { ancestorsOf, type StageState } from '../stage-state';
 import type { State } from '../state';
 import { commitFor } from './commits';

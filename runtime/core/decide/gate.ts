@@ -3,7 +3,7 @@
 import { DECIDERS, deciderOf } from '../../../compiler/kinds';
 import type { Criterion } from '../../../compiler/plan';
 import { type Action, record } from '../actions';
-import type { Failure } from '../events';
+import type { Failure } from '../event-fields';
 import { decidedByPeople, inTiers, lastingVerdicts } from '../gate-rules';
 import { gateOf } from '../requirements';
 import { attemptOf, type StageState } from '../stage-state';
@@ -13,8 +13,8 @@ import { nextInGuard } from './guard';
 import { failAttempt } from './retry';
 
 export function nextInGate(state: State, node: StageState): Action | undefined {
-  const { verdicts, recheck } = attemptOf(node);
-  if (recheck) return record({ type: 'gate-restarted', stage: node.path, keep: verdictsToKeep(node) });
+  const { verdicts, staleVerdicts } = attemptOf(node);
+  if (staleVerdicts) return record({ type: 'gate-restarted', stage: node.path, keep: verdictsToKeep(node) });
   for (const [index, tier] of inTiers(gateOf(node)).entries()) {
     // The guard is about the machine's passes, so it comes before anyone is asked about the work.
     const guarding = DECIDERS[index] === 'agent' ? nextInGuard(state, node) : undefined;
@@ -33,9 +33,9 @@ export function nextInGate(state: State, node: StageState): Action | undefined {
 
 /** The criteria whose verdicts are still valid, now that a person may have edited the files. */
 function verdictsToKeep(node: StageState): string[] {
-  const { recheck, treeAfterChecks, verdicts } = attemptOf(node);
+  const { staleVerdicts, treeAfterChecks, verdicts } = attemptOf(node);
   const same = treeAfterChecks === node.directory.tree;
-  if (recheck === 'reopened')
+  if (staleVerdicts === 'reopened')
     return !same ? [] : treeAfterChecks ? lastingVerdicts(node) : decidedByPeople(node);
   // Without file checkpoints nothing shows that the files are the ones that were checked.
   return same && treeAfterChecks ? [...verdicts.keys()] : decidedByPeople(node);

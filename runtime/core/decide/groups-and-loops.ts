@@ -5,7 +5,7 @@ import type { ForEach, Group, Json, Repeat } from '../../../compiler/plan';
 import { listSome } from '../../../compiler/reporting/wording';
 import { type Action, record } from '../actions';
 import { groupTimeLeftMs } from '../budget';
-import type { Failure } from '../events';
+import type { Failure } from '../event-fields';
 import { identitiesOf, MOST_INSTANCES, TOO_MANY } from '../instances';
 import { same } from '../plan-diff';
 import { feedbackAfter } from '../render/feedback';

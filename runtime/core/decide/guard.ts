@@ -4,7 +4,7 @@ import { deciderOf } from '../../../compiler/kinds';
 import type { Criterion } from '../../../compiler/plan';
 import { type Action, type ActOf, record } from '../actions';
 import type { Comparison } from '../comparison';
-import type { Failure } from '../events';
+import type { Failure } from '../event-fields';
 import { giveVerdict } from '../gate-rules';
 import { failsOn, failuresWithoutChange, guardedCriteria, matchedTests, resultOn } from '../guard-findings';
 import { describeFailures, questionOnChecks, refusalOfChecks } from '../render/guard-messages';

@@ -4,7 +4,7 @@ import type { Result } from '../../../compiler/diagnostic';
 import type { Agent } from '../../../compiler/plan';
 import type { ChangedChecks } from '../../summary';
 import { type Action, type ActOf, record } from '../actions';
-import type { Finding } from '../events';
+import type { Finding } from '../event-fields';
 import { longestTimeout } from '../gate-rules';
 import { CHANGED_CHECKS } from '../guard-findings';
 import { courseFor } from '../limits';

@@ -6,7 +6,7 @@ import { groupBy } from '../../../compiler/group-by';
 import type { Criterion } from '../../../compiler/plan';
 import { withFallbacks } from '../../../compiler/stage-walk';
 import type { ActOf, RecheckStep } from '../actions';
-import type { Tree } from '../events';
+import type { Tree } from '../event-fields';
 import { longestTimeout } from '../gate-rules';
 import { resultOn } from '../proofs';
 import { gateOf } from '../requirements';

@@ -4,7 +4,7 @@ import { deciderOf } from '../../../compiler/kinds';
 import { type ActOf, type Next, type Recording, record, WAIT } from '../actions';
 import { overCost } from '../budget';
 import { holdsLock } from '../directory-locks';
-import type { Failure } from '../events';
+import type { Failure } from '../event-fields';
 import { courseUnder } from '../limits';
 import { isWorkIn, resultOn } from '../proofs';
 import { FILES_KEEP_CHANGING, recheckFailure } from '../render/recheck-failure';

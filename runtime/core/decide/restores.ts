@@ -1,15 +1,10 @@
 // The acts that put files back to a checkpoint.
 
 import type { ActOf } from '../actions';
+import type { Restore } from '../attempt-parts';
 import { protectOf } from '../chosen';
 import { keepsFiles } from '../conversation';
-import {
-  ancestorsOf,
-  type Directory,
-  directoryOfRestore,
-  type Restore,
-  type StageState,
-} from '../stage-state';
+import { ancestorsOf, type Directory, directoryOfRestore, type StageState } from '../stage-state';
 import type { State } from '../state';
 
 export function restoreAct(node: StageState | null, restore: Restore): ActOf<'restore'> {

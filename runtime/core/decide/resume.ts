@@ -64,7 +64,7 @@ function wasChecking(progress: Progress, node: StageState, attempt: Attempt): bo
   if (pendingFailsFirst(node).length + unlistedTests(progress, node).length > 0)
     return holdsLock(node) && !attempt.restore;
   if (!attempt.work || workFailure(attempt) || !holdsLock(node) || isMerging(node)) return false;
-  if (attempt.ending || attempt.request || attempt.restore || attempt.recheck) return false;
+  if (attempt.ending || attempt.request || attempt.restore || attempt.staleVerdicts) return false;
   if (awaitedLimit(node)) return false;
   // A rejection ends the attempt, whatever the checks would now say.
   if (attempt.guard.ruling?.verdict === 'failed') return false;

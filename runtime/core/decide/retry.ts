@@ -2,7 +2,7 @@
 
 import { doneBy } from '../../../compiler/kinds';
 import { type Recording, record } from '../actions';
-import type { Ending, Failure } from '../events';
+import type { Ending, Failure } from '../event-fields';
 import { failedChecks } from '../gate-rules';
 import { hasLimitedJudge } from '../limits';
 import { attemptOf, type StageState } from '../stage-state';

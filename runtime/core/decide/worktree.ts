@@ -2,7 +2,7 @@
 
 import { type Next, record, WAIT } from '../actions';
 import { canLock, otherHolders } from '../directory-locks';
-import type { Tree } from '../events';
+import type { Tree } from '../event-fields';
 import { type StageState, worktreeOf } from '../stage-state';
 import { treesInUse } from '../starting-trees';
 import type { State } from '../state';

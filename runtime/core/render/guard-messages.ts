@@ -3,11 +3,12 @@
 import { renderText } from '../../../compiler/expressions/evaluate';
 import { commandSource } from '../../../compiler/kinds';
 import type { ChangedChecks } from '../../summary';
+import type { GuardProgress } from '../attempt-parts';
 import type { Comparison } from '../comparison';
-import type { Failure } from '../events';
+import type { Failure } from '../event-fields';
 import { changedPaths } from '../guard-findings';
 import { gateOf } from '../requirements';
-import type { GuardProgress, StageState } from '../stage-state';
+import type { StageState } from '../stage-state';
 import type { State } from '../state';
 import { stageScope } from './scope';
 

@@ -2,7 +2,7 @@
 
 import { existsSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
-import type { Coverage, Span } from '../../core/events';
+import type { Coverage, Span } from '../../core/event-fields';
 import type { Change } from '../../summary';
 import { syncFileSystem } from '../../system/files';
 import { TaskQueue } from '../../system/queue';

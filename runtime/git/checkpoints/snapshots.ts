@@ -3,7 +3,7 @@
 
 import { existsSync, readFileSync, type Stats, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Coverage } from '../../core/events';
+import type { Coverage } from '../../core/event-fields';
 import { unescapeBytes } from '../../system/byte-escapes';
 import { excludedBy, excludeRules, includedBy, includeRules } from '../coverage/chosen-files';
 import { ruleForPath } from '../coverage/ignore-rules';

@@ -1,5 +1,5 @@
 // Single versions of stored files: comparing, reading and storing them, in one git process for many.
-import type { Span } from '../../core/events';
+import type { Span } from '../../core/event-fields';
 import { escapeBytes, unescapeBytes } from '../../system/byte-escapes';
 import { Reader } from '../plumbing/read-blobs';
 import { type Git, GitError, runGit, streamGit } from '../plumbing/run-git';

@@ -4,7 +4,7 @@
 import { copyFileSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, posix, resolve } from 'node:path';
-import type { Coverage } from '../../core/events';
+import type { Coverage } from '../../core/event-fields';
 import { applyChanges } from '../checkpoints/restore';
 import { absolutePath, lstatAt } from '../plumbing/file-lookup';
 import { isolatedGit } from '../plumbing/object-store';

@@ -1,6 +1,6 @@
 // A stage's commit in the user's repository, and those that keep other people's changes out of it.
 
-import type { Commit, Span } from '../../core/events';
+import type { Commit, Span } from '../../core/event-fields';
 import { askGit, type Git, gitLine, runGit } from '../plumbing/run-git';
 import { compare, type Files, listFiles, type TreeChange } from '../plumbing/trees';
 import { usersGit } from '../repository/branches';

@@ -1,6 +1,6 @@
 // Where a person has moved a stage's files to, before it passed. A commit would otherwise have only their removal.
 import { listSome } from '../../../compiler/reporting/wording';
-import type { Commit } from '../../core/events';
+import type { Commit } from '../../core/event-fields';
 import { splitFields } from '../plumbing/paths';
 import { type Git, runGit } from '../plumbing/run-git';
 

@@ -1,6 +1,6 @@
 // The commit that makes the branch of a run's worktree hold the files with which the run passed.
 
-import type { Commit } from '../../core/events';
+import type { Commit } from '../../core/event-fields';
 import { lstatAt } from '../plumbing/file-lookup';
 import { gitLine, runGit } from '../plumbing/run-git';
 import { compare, listFiles } from '../plumbing/trees';

@@ -1,7 +1,7 @@
 // What `checkpoint.include` and `checkpoint.exclude` cover. The globs decide, and rules made from them keep git from
 // walking folders where they decide nothing.
 
-import type { Coverage } from '../../core/events';
+import type { Coverage } from '../../core/event-fields';
 import { protectedBy, segmentsOf } from '../plumbing/globs';
 import { isWithin } from '../plumbing/paths';
 import { ruleForPath } from './ignore-rules';

@@ -3,7 +3,7 @@
 import { constants, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join, relative, resolve, sep } from 'node:path';
-import type { Coverage } from '../../core/events';
+import type { Coverage } from '../../core/event-fields';
 import { escapeBytes, unescapeBytes } from '../../system/byte-escapes';
 import { writeNamedFile } from '../../system/files';
 import { absolutePath, lstatAt, mayAccess } from '../plumbing/file-lookup';

@@ -2,7 +2,7 @@
 // start. Work makes one when it takes a rule out of a `.gitignore`, or uses `git add --force`.
 
 import { join } from 'node:path';
-import type { Coverage } from '../../core/events';
+import type { Coverage } from '../../core/event-fields';
 import type { State } from '../../core/state';
 import { hasContent, lstatAt } from '../plumbing/file-lookup';
 import { isolatedGit } from '../plumbing/object-store';

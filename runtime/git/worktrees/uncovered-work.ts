@@ -1,7 +1,7 @@
 // What has been done in a worktree that checkpoints do not cover, and so would go with it.
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import type { Coverage } from '../../core/events';
+import type { Coverage } from '../../core/event-fields';
 import { isWithin, splitFields } from '../plumbing/paths';
 import { runGit } from '../plumbing/run-git';
 import { fileStamp, findRepositories, folderStamp, isUpdatedSubmodule } from './nested-repositories';

@@ -3,7 +3,7 @@
 import { mkdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { Plan } from '../../../compiler/plan';
-import type { Coverage } from '../../core/events';
+import type { Coverage } from '../../core/event-fields';
 import { type Checkpoints, openCheckpoints } from '../../git/checkpoints/checkpoints';
 import { excludePath, readCoverage, withGlobs } from '../../git/coverage/covered-files';
 import { type BaseCommit, differsFromBase } from '../../git/repository/base-commit';

@@ -1,6 +1,6 @@
 // What an act is given to work with. The simulation supplies its own.
 
-import type { Commit } from '../../core/events';
+import type { Commit } from '../../core/event-fields';
 import type { Directory, StageState } from '../../core/stage-state';
 import { stageAt } from '../../core/state';
 import type { ActStart, Runner, Worktrees } from '../../runner/runner';

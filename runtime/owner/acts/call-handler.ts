@@ -3,7 +3,8 @@
 import type { Json } from '../../../compiler/plan';
 import type { Job } from '../../core/actions';
 import { doubtRequest, missingFiles, nextForStep } from '../../core/decide/once-effects';
-import type { EventOf, InnerCheckpoint, WorkResult } from '../../core/events';
+import type { InnerCheckpoint, WorkResult } from '../../core/event-fields';
+import type { EventOf } from '../../core/events';
 import { diff } from '../../core/json-patch';
 import { same } from '../../core/plan-diff';
 import { fixKeys, stepId, stepKey } from '../../core/render/idempotency-key';

@@ -6,7 +6,7 @@ import type { Plan } from '../../../compiler/plan';
 import { walkStages } from '../../../compiler/stage-walk';
 import { changedSourcesCaution } from '../../core/changed-sources';
 import { protectOf } from '../../core/chosen';
-import type { Tree } from '../../core/events';
+import type { Tree } from '../../core/event-fields';
 import type { StageState } from '../../core/stage-state';
 import type { State } from '../../core/state';
 import type { Checkpoints } from '../../git/checkpoints/checkpoints';

@@ -2,7 +2,7 @@
 
 import { listSome } from '../../../compiler/reporting/wording';
 import type { ActOf } from '../../core/actions';
-import type { Finding, Tree } from '../../core/events';
+import type { Finding, Tree } from '../../core/event-fields';
 import { limitReached } from '../../core/limits';
 import { attemptOf } from '../../core/stage-state';
 import { isToolCache } from '../../git/plumbing/paths';

@@ -2,7 +2,7 @@
 
 import { listSome } from '../../../compiler/reporting/wording';
 import type { EffectFiles } from '../../core/actions';
-import type { WorkResult } from '../../core/events';
+import type { WorkResult } from '../../core/event-fields';
 import type { Checkpoints } from '../../git/checkpoints/checkpoints';
 import { isWithin } from '../../git/plumbing/paths';
 

@@ -1,7 +1,7 @@
 // Tells a person of files that make checkpoints large, and of those that a merge or a commit will lack.
 
 import { listSome } from '../../../compiler/reporting/wording';
-import type { Tracking, Tree } from '../../core/events';
+import type { Tracking, Tree } from '../../core/event-fields';
 import type { Checkpoints } from '../../git/checkpoints/checkpoints';
 import type { Recorder } from '../recorder';
 import { type ActContext, targetOf } from './act-context';

@@ -4,7 +4,7 @@ import { kindOf } from '../../checks/classify';
 import { compareChecks } from '../../checks/compare';
 import type { ActOf } from '../../core/actions';
 import { restoreAct } from '../../core/decide/restores';
-import type { SecondResult } from '../../core/events';
+import type { SecondResult } from '../../core/event-fields';
 import { same } from '../../core/plan-diff';
 import type { State } from '../../core/state';
 import { protectedBy } from '../../git/plumbing/globs';

@@ -4,7 +4,7 @@ import type { ActOf, RecheckStep } from '../../core/actions';
 import { overCost } from '../../core/budget';
 import { underHeading } from '../../core/decide/command-checks';
 import { restoreAct } from '../../core/decide/restores';
-import type { Finding, Limit, Tree } from '../../core/events';
+import type { Finding, Limit, Tree } from '../../core/event-fields';
 import { nextTry } from '../../core/limits';
 import { stageAt } from '../../core/state';
 import type { Checked, Done, Runner } from '../../runner/runner';

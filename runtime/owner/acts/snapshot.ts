@@ -2,7 +2,7 @@
 import { listSome } from '../../../compiler/reporting/wording';
 import type { ActOf } from '../../core/actions';
 import { recordedHead } from '../../core/decide/commits';
-import type { Tree } from '../../core/events';
+import type { Tree } from '../../core/event-fields';
 import type { Directory, StageState } from '../../core/stage-state';
 import { stageAt } from '../../core/state';
 import { type ActContext, runnerOf } from './act-context';

@@ -2,7 +2,7 @@
 
 import type { ActOf } from '../../core/actions';
 import { hasStarted } from '../../core/decide/once-effects';
-import type { WorkResult } from '../../core/events';
+import type { WorkResult } from '../../core/event-fields';
 import { limitReached, presentAgent } from '../../core/limits';
 import { attemptOf } from '../../core/stage-state';
 import { stageAt } from '../../core/state';

@@ -1,7 +1,7 @@
 // Gives an isolated stage its worktree, with the changes that it has made so far.
 
 import type { ActOf } from '../../core/actions';
-import type { Tree } from '../../core/events';
+import type { Tree } from '../../core/event-fields';
 import type { Checkpoints } from '../../git/checkpoints/checkpoints';
 import type { ActContext } from './act-context';
 

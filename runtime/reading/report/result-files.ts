@@ -2,7 +2,8 @@
 import { isProcess, kindOf } from '../../../compiler/kinds';
 import { momentsUpTo } from '../../core/apply/timeline';
 import { branchOf, recordedHead } from '../../core/decide/commits';
-import type { Recorded, Span } from '../../core/events';
+import type { Span } from '../../core/event-fields';
+import type { Recorded } from '../../core/events';
 import type { State } from '../../core/state';
 import { compareAll, gitOf, storedTrees } from '../../git/checkpoints/diff';
 import { diffstat, type FileStat } from '../../git/checkpoints/diffstat';

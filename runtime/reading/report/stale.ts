@@ -2,7 +2,7 @@
 import { existsSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Coverage } from '../../core/events';
+import type { Coverage } from '../../core/event-fields';
 import type { WorktreeState } from '../../core/stage-state';
 import type { State } from '../../core/state';
 import { type Checkpoints, openCheckpoints } from '../../git/checkpoints/checkpoints';

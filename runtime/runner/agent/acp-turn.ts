@@ -8,7 +8,7 @@ import type {
   StopReason,
 } from '@agentclientprotocol/sdk';
 import type { Turn } from '../../core/actions';
-import type { Failure } from '../../core/events';
+import type { Failure } from '../../core/event-fields';
 import { messageOf } from '../../errors';
 import { bundle } from '../../system/installation';
 import type { Streams } from '../processes/spawn';

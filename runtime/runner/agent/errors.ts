@@ -2,7 +2,7 @@
 
 import { PRESETS } from '../../../compiler/presets';
 import type { AgentSettings } from '../../core/actions';
-import type { Failure, Limit } from '../../core/events';
+import type { Failure, Limit } from '../../core/event-fields';
 import { explainExit } from '../processes/exit';
 import type { Exit } from '../processes/launcher';
 import { type Cause, causeOf, saidIn } from './causes';

@@ -1,7 +1,7 @@
 // Starts an agent, gives it one message, and ends it once it has answered.
 import { resolve } from 'node:path';
 import type { Job, Turn } from '../../core/actions';
-import type { Failure } from '../../core/events';
+import type { Failure } from '../../core/event-fields';
 import { artifactsFolder } from '../../core/render/attempt-folder';
 import { agentLogFile } from '../../store/layout';
 import { sleep } from '../../system/timers';

@@ -1,7 +1,7 @@
 // Work that is a command, and the probe that asks whether a `once` effect happened.
 
 import type { ActOf } from '../../core/actions';
-import type { WorkResult } from '../../core/events';
+import type { WorkResult } from '../../core/event-fields';
 import { artifactsFolder } from '../../core/render/attempt-folder';
 import { clearArtifacts, syncArtifacts } from '../../store/artifacts';
 import type { Commands } from '../commands';

@@ -3,7 +3,7 @@
 import type { Fields } from '../../../compiler/plan';
 import { resolveFields } from '../../../compiler/values/fields';
 import type { ActOf } from '../../core/actions';
-import type { WorkResult } from '../../core/events';
+import type { WorkResult } from '../../core/event-fields';
 import { artifactsFolder } from '../../core/render/attempt-folder';
 import { syncArtifacts } from '../../store/artifacts';
 import { outputsIn } from '../agent/reply-json';

@@ -2,7 +2,7 @@
 
 import { listSome } from '../../../../compiler/reporting/wording';
 import type { ActOf } from '../../../core/actions';
-import type { Coverage, Finding, Span } from '../../../core/events';
+import type { Coverage, Finding, Span } from '../../../core/event-fields';
 import { judgeMessage } from '../../../core/render/agent-messages';
 import type { Checkpoints } from '../../../git/checkpoints/checkpoints';
 import { patchAsText } from '../../../git/checkpoints/diff';

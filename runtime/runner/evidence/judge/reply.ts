@@ -1,6 +1,6 @@
 // Reads a judge's verdicts. Its reply may quote what it was shown, which the work wrote.
 import type { Json, Values } from '../../../../compiler/plan';
-import type { Finding } from '../../../core/events';
+import type { Finding } from '../../../core/event-fields';
 import { objectsIn, type Written } from '../../agent/reply-json';
 
 const LONGEST_REASON = 4000;

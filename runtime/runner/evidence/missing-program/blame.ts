@@ -3,7 +3,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, isAbsolute, parse, relative, resolve } from 'node:path';
 import type { ActOf, Job } from '../../../core/actions';
-import type { Tree } from '../../../core/events';
+import type { Tree } from '../../../core/event-fields';
 import type { Checkpoints } from '../../../git/checkpoints/checkpoints';
 import { mentionsChanged } from '../../../git/checkpoints/diff';
 import { storeOfRun } from '../../../store/layout';

@@ -1,5 +1,5 @@
 // Which tests that do not pass are tolerated, because they did not pass before the work either.
-import type { TestList } from '../../../core/events';
+import type { TestList } from '../../../core/event-fields';
 import type { Test } from './test-case';
 
 /** A name excuses as many tests as had it then. So a file that did not load excuses none of the tests in it. */

@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import { listSome } from '../../../../compiler/reporting/wording';
 import type { CheckedCriterion } from '../../../core/actions';
-import type { Finding, TestList } from '../../../core/events';
+import type { Finding, TestList } from '../../../core/event-fields';
 import { matches } from '../../../core/test-names';
 import { MOST_TESTS } from '../../../summary';
 import { tolerated } from './baseline';
