@@ -20,7 +20,10 @@ export function runWithId(store: Store, id: string, file: string): string | unde
   return dir;
 }
 
-/** The pipeline's latest run that is interrupted, paused or stopped by a limit. A fork is somebody's experiment, and is left out. */
+/**
+ * The pipeline's latest run that is interrupted, paused or stopped by a limit. A fork is somebody's experiment, and is left out.
+ * One that is running counts, so that its lock refuses the command: a second run beside it would repeat its work and effects.
+ */
 export function runToContinue(store: Store, file: string): string | undefined {
   const path = pipelinePath(file);
   return catalog(store).find(({ dir, pipeline }) => pipeline === path && canContinue(dir))?.dir;
@@ -32,7 +35,7 @@ function canContinue(dir: string): boolean {
     if (parent !== null) return false;
     return status === 'failed'
       ? stoppedByLimit(new Fold(dir).state)
-      : status === 'interrupted' || status === 'paused';
+      : ['interrupted', 'paused', 'running'].includes(status);
   } catch (error) {
     // A newer Pawl's run may be the one to continue, and starting another would repeat its effects.
     if (error instanceof PawlError && !isNewer(error)) return false;
