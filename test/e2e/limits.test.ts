@@ -41,6 +41,16 @@ describe("an agent's limit", () => {
     assert.equal((await p.json(0, 'run', '--continue')).id, id);
   });
 
+  it('leaves the feedback as it was, when it stops the run', async () => {
+    const one = agent('one', '[ $PAWL_ATTEMPT != 2 ] || exit 75');
+    const stages = [{ id: 'a', prompt: 'Do it.', retry: 2, gate: [{ run: '[ $(wc -l < begun) -gt 1 ]' }] }];
+    const p = limited({ one: 0 }, { agents: { one }, stages });
+    await p.json(1, 'run');
+    await p.json(0, 'resume');
+    assert.match(p.out.read('one.asked'), /Attempt 1 failed.*Criterion 1/s);
+    assert.doesNotMatch(p.out.read('one.asked'), /limit/);
+  });
+
   it('is the only failure that --continue resumes', async () => {
     const p = limited({ one: 0 }, { agents: { one: agent('one', 'false') } });
     assert.notEqual((await p.json(1, 'run')).id, (await p.json(1, 'run', '--continue')).id);

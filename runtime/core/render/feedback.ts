@@ -22,6 +22,8 @@ export function feedbackAfter(node: StageState, part: 'whole' | 'details' = 'who
 
 /** A stage inside a group is told why the group's last attempt failed, and then why its own did. */
 export function feedbackFor(node: StageState): string {
+  // A limit says nothing of the work, so what that attempt was told still stands.
+  if (node.attempt?.ending?.failure.limit && node.attempt.verdicts.size === 0) return node.attempt.feedback;
   const own = node.attempt ? feedbackAfter(node) : node.redone?.feedback;
   return [node.list.parent?.attempt?.feedback, own].filter(Boolean).join('\n');
 }
