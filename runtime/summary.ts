@@ -64,6 +64,11 @@ export function cautionText({ kind, stage, criterion, message }: Caution): strin
   return `${stage}${criterion === null ? '' : `, criterion ${criterion}`} (${kind}): ${message}`;
 }
 
+/** Equal for cautions that differ only in the instance or round. */
+export function cautionKey(caution: Caution): string {
+  return cautionText({ ...caution, stage: writtenPath(caution.stage) });
+}
+
 export interface StageSummary {
   /** The stage's path. */
   id: string;

@@ -1,5 +1,4 @@
-import { count } from '../../compiler/reporting/wording';
-import { passedWith } from '../../runtime/reading/cautions';
+import { cautionCount, passedWith } from '../../runtime/reading/cautions';
 import { type DamagedRun, listRuns } from '../../runtime/reading/runs';
 import { locateStore } from '../../runtime/store/find-store';
 import type { RunSummary } from '../../runtime/summary';
@@ -16,7 +15,7 @@ function statusCell(run: RunSummary): Line {
   const { status, cautions } = run;
   const qualifier = passedWith(run);
   if (qualifier) return [toned('yellow', status + qualifier)];
-  return [word(status), toned('yellow', cautions.length > 0 ? `, ${count(cautions.length, 'caution')}` : '')];
+  return [word(status), toned('yellow', cautions.length > 0 ? `, ${cautionCount(cautions)}` : '')];
 }
 
 function row(run: RunSummary | DamagedRun): Line[] {

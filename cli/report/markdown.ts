@@ -1,7 +1,7 @@
 // A report for a comment or a job summary.
 import { hasInstances } from '../../compiler/kinds';
 import { count } from '../../compiler/reporting/wording';
-import { passedWith, qualifiedStages } from '../../runtime/reading/cautions';
+import { foldedCautions, passedWith, qualifiedStages } from '../../runtime/reading/cautions';
 import type { Check, Report, Requirement } from '../../runtime/reading/report/shape';
 import type { Caution, Request } from '../../runtime/summary';
 import { elapsed } from '../views/units';
@@ -65,7 +65,7 @@ export function markdown(report: Report, patches: Patches = new Map()): string {
     (request) => `- ${code(request.stage, 200)} ${waitsFor(request)}: ${text(request.message, 300)}`,
   );
   const checks = changedChecksBlocks(report.waiting, patches);
-  const cautions = fit(report.cautions.map(cautionItem), ROOM.cautions, 'caution', (kept) => [
+  const cautions = fit(foldedCautions(report.cautions).map(cautionItem), ROOM.cautions, 'caution', (kept) => [
     kept.join('\n'),
   ]);
   const notes = agentNotes(report).map(({ stage, note }) => `- ${code(stage, 200)}: ${text(note, 600)}`);

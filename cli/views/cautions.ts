@@ -1,11 +1,13 @@
 // Cautions in a terminal.
+import { foldedCautions } from '../../runtime/reading/cautions';
 import { type Caution, cautionText } from '../../runtime/summary';
 import { dim, type Line, toned, WRAP } from '../terminal/line';
 import { oneLine } from './stage';
 
 const MOST_CAUTIONS = 20;
 
-export function cautionLines(cautions: Caution[]): Line[] {
+export function cautionLines(all: Caution[]): Line[] {
+  const cautions = foldedCautions(all);
   const lines = cautions
     .slice(0, MOST_CAUTIONS)
     .map((caution): Line => [toned('yellow', '!'), ' ', WRAP, oneLine(cautionText(caution))]);

@@ -1,6 +1,6 @@
 // A run as a whole: its stages, and how it stands.
-import { count, listSome } from '../../compiler/reporting/wording';
-import { passedWith } from '../../runtime/reading/cautions';
+import { listSome } from '../../compiler/reporting/wording';
+import { cautionCount, passedWith } from '../../runtime/reading/cautions';
 import type { Request, RunStatus, RunSummary, StageStatus } from '../../runtime/summary';
 import type { Context } from '../context';
 import { bold, dim, indent, type Line, paragraphs, WRAP } from '../terminal/line';
@@ -46,7 +46,7 @@ function naming(run: RunSummary, status: StageStatus, lead: string): string {
 
 const OUTCOMES: Record<RunStatus, (run: RunSummary) => string> = {
   passed: (run) =>
-    `passed in ${elapsed(run.started, run.updated)}${run.cautions.length > 0 ? ` with ${count(run.cautions.length, 'caution')}` : ''}${naming(run, 'failed', ', carrying on after the failure of')}.`,
+    `passed in ${elapsed(run.started, run.updated)}${run.cautions.length > 0 ? ` with ${cautionCount(run.cautions)}` : ''}${naming(run, 'failed', ', carrying on after the failure of')}.`,
   failed: () => 'failed.',
   waiting: () => 'is waiting for a person.',
   paused: () => 'is paused.',

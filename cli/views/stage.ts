@@ -2,7 +2,7 @@
 import { groupBy } from '../../compiler/group-by';
 import { deciderOf, hasInstances, holdsStages } from '../../compiler/kinds';
 import { count } from '../../compiler/reporting/wording';
-import { qualifiedStages } from '../../runtime/reading/cautions';
+import { qualifiedStages, rareCautions } from '../../runtime/reading/cautions';
 import {
   type Change,
   type CriterionSummary,
@@ -203,13 +203,24 @@ function countByStatus(stages: StageSummary[]): string {
   return [...byStatus].map(([status, { length }]) => `${length} ${status}`).join(', ');
 }
 
-function rowsOf(stages: StageSummary[], qualified: Set<string>): Row[] {
+/** The instances that need a look, in their own order. Where there are too many, a pass is the first to go. */
+function mostNotable(instances: StageSummary[]): StageSummary[] {
+  const passesLast = instances.toSorted((a, b) => Number(isDone(a)) - Number(isDone(b)));
+  const kept = new Set(passesLast.slice(0, FEW_INSTANCES));
+  return instances.filter((each) => kept.has(each));
+}
+
+function rowsOf(run: RunSummary, qualified: Set<string>): Row[] {
+  const { stages } = run;
+  const unusual = qualifiedStages({ ...run, cautions: rareCautions(run.cautions) });
+  const standsOut = ({ id, status, messages }: StageSummary): boolean =>
+    !QUIET.includes(status) || unusual.has(id) || messages.length > 0;
   const isQuiet = ({ id, status }: StageSummary): boolean => QUIET.includes(status) && !qualified.has(id);
   const children = groupBy(stages, ({ parent }) => parent);
   const visit = (stage: StageSummary, depth: number, instance: boolean): Row[] => {
     const inside = children.get(stage.id) ?? [];
     const many = hasInstances(stage.kind) && inside.length > FEW_INSTANCES;
-    const notable = many ? inside.filter((each) => !isQuiet(each)).slice(0, FEW_INSTANCES) : inside;
+    const notable = many ? mostNotable(inside.filter(standsOut)) : inside;
     // The stages inside an instance are hidden if it passed, was skipped or is pending.
     const shown = instance && isQuiet(stage) ? [] : notable;
     const row = { stage, depth, inside, hidden: many ? inside.length - shown.length : 0 };
@@ -226,7 +237,7 @@ export function stageLines(run: RunSummary): Line[] {
   // A pass that rests on changed checks is not one yet.
   for (const { stage, checks } of run.waiting)
     for (const { criterion } of checks?.failures ?? []) marks.set(`${stage} ${criterion}`, mark('waiting'));
-  const rows = rowsOf(run.stages, qualified);
+  const rows = rowsOf(run, qualified);
   const headings = table(
     rows.map(({ stage, depth, inside }) => [
       ['  '.repeat(depth), mark(qualified.has(stage.id) ? 'qualified' : stage.status), ' ', bold(stage.id)],

@@ -89,7 +89,7 @@ function aboutLimit(state: State, node: StageState, { message }: EventOf<'limit-
     ? !hasLimitedJudge(node) && 'Its fallback'
     : stage.fallback && `The agent ${stage.fallback}`;
   return next
-    ? [{ type: 'notice', level: 'info', message: `${message}\n${next} takes over in ${node.path}.` }]
+    ? [{ type: 'notice', level: 'info', message: `${next} takes over in ${node.path}.\n${message}` }]
     : [];
 }
 

@@ -4,7 +4,7 @@ import type { Event, Recorded } from '../core/events';
 import { type State, stageAt } from '../core/state';
 import type { Observer, RunEvent } from '../progress';
 import type { Journal } from '../store/journal';
-import { cautionText } from '../summary';
+import { cautionKey, cautionText } from '../summary';
 import { announce, settledCautions } from './progress-events';
 
 /** A smaller difference between the clocks is left to add up. */
@@ -28,7 +28,7 @@ export class Recorder {
   ) {
     this.lead = awake ? now() - awake() : 0;
     // An earlier owner has warned of these.
-    for (const caution of cautionsOf(state)) this.said.add(cautionText(caution));
+    for (const caution of cautionsOf(state)) this.said.add(cautionKey(caution));
   }
 
   record(event: Event): void {
@@ -54,9 +54,9 @@ export class Recorder {
     this.unwritten.push(recorded);
     this.effectStarts ||= startsEffect(this.state, event);
     this.untold.push(...announce(this.state, event));
-    for (const message of settledCautions(this.state, event).map(cautionText)) {
-      if (this.said.size < this.said.add(message).size)
-        this.untold.push({ type: 'notice', level: 'warning', message });
+    for (const caution of settledCautions(this.state, event)) {
+      if (this.said.size < this.said.add(cautionKey(caution)).size)
+        this.untold.push({ type: 'notice', level: 'warning', message: cautionText(caution) });
     }
   }
 

@@ -1,7 +1,9 @@
 // What keeps a pass from showing as plain green: cautions, and failed stages that the run went on past.
 import { groupBy } from '../../compiler/group-by';
-import { count } from '../../compiler/reporting/wording';
-import type { Caution, RunSummary, StageSummary } from '../summary';
+import { count, listSome } from '../../compiler/reporting/wording';
+import { type Caution, cautionKey, type RunSummary, type StageSummary } from '../summary';
+
+const NAMED_INSTANCES = 3;
 
 /** What a summary and a report have in common. */
 interface Outcome extends Pick<RunSummary, 'status' | 'cautions'> {
@@ -15,13 +17,31 @@ export function failedStages({ stages }: Outcome): string[] {
   return failed.filter(({ id }) => !around.has(id)).map(({ id }) => id);
 }
 
+/** A caution that instances or rounds of a stage share is given once, with a list of them as its `stage`. */
+export function foldedCautions(cautions: Caution[]): Caution[] {
+  return [...groupBy(cautions, cautionKey).values()].map((alike) => ({
+    ...(alike[0] as Caution),
+    stage: listSome([...new Set(alike.map(({ stage }) => stage))], NAMED_INSTANCES),
+  }));
+}
+
+/** Those that few enough instances share for each to be worth a look. */
+export function rareCautions(cautions: Caution[]): Caution[] {
+  return [...groupBy(cautions, cautionKey).values()].filter(({ length }) => length <= NAMED_INSTANCES).flat();
+}
+
+/** Such as "2 cautions". */
+export function cautionCount(cautions: Caution[]): string {
+  return count(new Set(cautions.map(cautionKey)).size, 'caution');
+}
+
 /** Such as " with 1 failed stage and 2 cautions". Empty for a plain pass, and for a run that has not passed. */
 export function passedWith(run: Outcome): string {
   if (run.status !== 'passed') return '';
   const failed = failedStages(run).length;
   const parts = [
     failed > 0 && count(failed, 'failed stage'),
-    run.cautions.length > 0 && count(run.cautions.length, 'caution'),
+    run.cautions.length > 0 && cautionCount(run.cautions),
   ].filter(Boolean);
   return parts.length > 0 ? ` with ${parts.join(' and ')}` : '';
 }

@@ -1,7 +1,7 @@
 // Pipelines and runs, as the extension's trees, status bar and prompts need them.
 import { basename } from 'node:path';
 import { parseField } from '../../compiler/values/fields';
-import { passedWith } from '../../runtime/reading/cautions';
+import { foldedCautions, passedWith } from '../../runtime/reading/cautions';
 import type { LoadedRun } from '../../runtime/reading/detail';
 import { cautionText, writtenPath } from '../../runtime/summary';
 import { outlineOf } from '../outline';
@@ -45,7 +45,7 @@ export function runView({ plan }: Pipeline, run: LoadedRun): RunView {
     reason,
     updated,
     waiting,
-    cautions: summary.cautions.map(cautionText),
+    cautions: foldedCautions(summary.cautions).map(cautionText),
     qualified: passedWith(summary) !== '',
     outdated,
     actions: actionsOf(run),

@@ -4,7 +4,12 @@ import { deciderOf } from '../../compiler/kinds';
 import { memoizeWeakly } from '../../compiler/memoize';
 import { count } from '../../compiler/reporting/wording';
 import { formatDuration } from '../../compiler/values/duration';
-import { cautionsByCriterion, passedWith, qualifiedStages } from '../../runtime/reading/cautions';
+import {
+  cautionCount,
+  cautionsByCriterion,
+  passedWith,
+  qualifiedStages,
+} from '../../runtime/reading/cautions';
 import type { LoadedRun } from '../../runtime/reading/detail';
 import {
   type Caution,
@@ -123,7 +128,7 @@ export function runLabel(run: RunSummary): string {
   return [
     qualifier ? QUALIFIED + qualifier : `${STATUSES[status]}${at ? ` at ${at.id}` : ''}`,
     `${passed} of ${count(stages.length, 'stage')} passed`,
-    ...(!qualifier && cautions.length > 0 ? [count(cautions.length, 'caution')] : []),
+    ...(!qualifier && cautions.length > 0 ? [cautionCount(cautions)] : []),
   ].join(' · ');
 }
 

@@ -1,7 +1,7 @@
 // A report as one HTML page. It has no script, and its content security policy lets it load nothing.
 import { hash } from 'node:crypto';
 import { count, fitText } from '../../../compiler/reporting/wording';
-import { passedWith, qualifiedStages } from '../../../runtime/reading/cautions';
+import { foldedCautions, passedWith, qualifiedStages } from '../../../runtime/reading/cautions';
 import type { Report } from '../../../runtime/reading/report/shape';
 import type { ChangedChecks } from '../../../runtime/summary';
 import { cautionsOn, type Failure, failuresOf, spenders } from '../condense';
@@ -116,7 +116,8 @@ function checksChange(checks: ChangedChecks, patch: string | undefined): Content
   ];
 }
 
-function cautions({ cautions: all }: Report): Content {
+function cautions(report: Report): Content {
+  const all = foldedCautions(report.cautions);
   const cards = all.slice(0, MOST_CARDS).map(
     ({ kind, stage, criterion, message }) => markup`<article class="card warn">
 <h3>${badge('qualified', kind)} ${criterion !== null && markup`Criterion ${criterion} <span class="note">in</span> `}<code>${stage}</code></h3>

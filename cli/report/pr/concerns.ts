@@ -5,7 +5,7 @@ import { count } from '../../../compiler/reporting/wording';
 import { failedStages } from '../../../runtime/reading/cautions';
 import type { Proposal } from '../../../runtime/reading/report/proposal';
 import type { Report } from '../../../runtime/reading/report/shape';
-import { type RunStatus, writtenPath } from '../../../runtime/summary';
+import { type Caution, type RunStatus, writtenPath } from '../../../runtime/summary';
 import { type Failure, failuresOf } from '../condense';
 import { block, prose, text } from '../markdown-text';
 import { waitsFor } from '../wording';
@@ -112,6 +112,14 @@ function unfinished({ stages, waiting }: Report): string[] {
   );
 }
 
+/** A caution for a reviewer, without its advice to whoever runs the pipeline. */
+function cautionNote({ kind, message }: Caution): string {
+  if (kind === 'no-change') return 'The agent changed no file.';
+  if (kind === 'effect-kept')
+    return 'Its effect happened once, before some of this work was redone, and was not repeated.';
+  return `${kind === 'flaky' ? 'A check is flaky. ' : ''}${prose(message, 500)}`;
+}
+
 export function forReview({ report, work }: Proposal): string[] {
   const notes = [
     ...report.stages.flatMap(({ id, status }) =>
@@ -119,10 +127,10 @@ export function forReview({ report, work }: Proposal): string[] {
         ? (work[id]?.acceptedChecks ?? []).map((note) => ({ stage: id, note: prose(note, 500) }))
         : [],
     ),
-    // The advice that follows the finding is for whoever writes the pipeline.
-    ...report.cautions.map(({ stage, kind, message }) => ({
-      stage,
-      note: kind === 'no-change' ? 'The agent changed no file.' : prose(message, 500),
+    ...report.cautions.map((caution) => ({
+      // A test that was failing before is not any one instance's doing.
+      stage: caution.kind === 'already-failing' ? writtenPath(caution.stage) : caution.stage,
+      note: cautionNote(caution),
     })),
     ...failuresOf(report).flatMap(({ stage, check }) =>
       check?.advisory

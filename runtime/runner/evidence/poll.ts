@@ -8,6 +8,13 @@ interface Polling {
   now(): number;
 }
 
+/** A criterion's failed tries. */
+interface Failures {
+  amount: number;
+  /** Which tests failed in the last of them. */
+  tests: string | undefined;
+}
+
 /** Runs a check until its criteria pass, or it has no tries or time left. The last try decides for all of them. */
 export async function poll(
   act: ActOf<'check'>,
@@ -17,11 +24,12 @@ export async function poll(
   const { attempts, delayMs, backoff } = act.retry;
   const deadline = now() + act.leftMs;
   let { job } = act;
-  const failures = new Map<string, number>();
+  const failures = new Map<string, Failures>();
   for (let tries = 1; ; tries++) {
     const checked = await check(job);
     const failed = checked?.findings.filter(([, { verdict }]) => verdict === 'failed') ?? [];
-    for (const [id] of failed) failures.set(id, (failures.get(id) ?? 0) + 1);
+    for (const [id, { tests, message }] of failed)
+      failures.set(id, { amount: (failures.get(id)?.amount ?? 0) + 1, tests: tests && message });
     markFlaky(checked, failures);
     // Before the work, a failure is what is wanted.
     if (failed.length === 0 || act.first) return checked;
@@ -29,7 +37,7 @@ export async function poll(
     const leftMs = deadline - now() - waitMs;
     if (tries === attempts || leftMs <= 0) {
       for (const [, finding] of failed) {
-        if (tries > 1) finding.message += ` It was tried ${tries} times.`;
+        if (tries > 1) finding.message += ` The check was tried ${tries} times.`;
         if (tries < attempts) finding.message += ' Its group has no time left for another try.';
       }
       return checked;
@@ -40,12 +48,11 @@ export async function poll(
   }
 }
 
-/** `failures` counts each criterion's failed tries. */
-function markFlaky(checked: Checked | undefined, failures: Map<string, number>): void {
+function markFlaky(checked: Checked | undefined, failures: Map<string, Failures>): void {
   for (const [id, finding] of checked?.findings ?? []) {
-    const amount = failures.get(id);
+    const { amount, tests } = failures.get(id) ?? {};
     if (!amount || finding.verdict !== 'passed') continue;
-    const message = `It passed after ${count(amount, 'failed try', 'failed tries')} on the same files.`;
+    const message = `It passed after ${count(amount, 'failed try', 'failed tries')} on the same files.${tests ? ` Before that: ${tests}` : ''}`;
     finding.cautions = [...(finding.cautions ?? []), { kind: 'flaky', message }];
   }
 }
