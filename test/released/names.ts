@@ -16,7 +16,7 @@ const ROOT = join(__dirname, '..', '..');
 const LIST = join(__dirname, 'names.txt');
 
 /** Pawl's own processes pass these to each other. */
-const PRIVATE_VARIABLE = /^PAWL_(CALLER|DETACHED|FROM_EDITOR|RUN_DIR|TREE_)$/;
+const PRIVATE_VARIABLE = /^PAWL_(CALLER|DETACHED|RUN_DIR|TREE_)$/;
 
 const EXPRESSIONS =
   `inputs item index attempt feedback outputs run.id stage.path stages.a.status stages.a.outputs
