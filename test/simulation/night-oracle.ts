@@ -95,11 +95,14 @@ export class NightOracle {
       case 'run-resumed':
         return this.change({ barred: rested ? {} : barred });
       case 'attempt-started':
-      case 'stage-reopened':
+      case 'stage-reopened': {
+        // A stage that is reopened at its start goes back to where the redo put it, not to before its first attempt.
+        const due = event.at === 'start' ? oracle.history.last.stages[stage].redone : owed[stage];
         return this.change({
-          owed: event.type === 'attempt-started' ? { ...owed, [stage]: undefined } : owed,
+          owed: { ...owed, [stage]: event.type === 'attempt-started' ? undefined : (due ?? owed[stage]) },
           barred: Object.fromEntries(Object.entries(barred).filter(([key]) => !key.startsWith(`${stage} `))),
         });
+      }
       case 'attempt-failed':
         this.setStanding(stage, { hasFailed: true });
         return oracle.require(
@@ -122,7 +125,11 @@ export class NightOracle {
       case 'stage-started': {
         if (!owed[stage]) return;
         const { attempts, failed } = owed[stage];
-        return this.setStanding(stage, { attempts, failedIn: failed ? attempts : undefined });
+        return this.setStanding(stage, {
+          attempts,
+          failedIn: failed ? attempts : undefined,
+          redone: owed[stage],
+        });
       }
       case 'redo-ordered':
         this.checkReach(event);
@@ -204,7 +211,8 @@ export class NightOracle {
         this.setStanding(path, { status: 'running', merging: false, undoes: undefined });
       if (!isTaken(path)) continue;
       const nests = oracle.definitions.nests(path);
-      owed[path] = {
+      // One that has made no attempt since an earlier redo still goes on from the same.
+      owed[path] ??= {
         attempts: attempts - Number(nests && attempts > 0),
         failed: !nests && status === 'failed' && attempts > 0,
       };
