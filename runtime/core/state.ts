@@ -6,6 +6,7 @@ import type { CheckpointKind, Request, ToldMessage, Usage } from '../summary';
 import type { Restore } from './attempt-parts';
 import type { Coverage, Halt, Keys, Location, Rest, TestList, Tree } from './event-fields';
 import type { EventOf, Movement, Recorded } from './events';
+import type { KnownEdits } from './known-edits';
 import type { BranchEntry, Directory, Rechecks, Redone, StageList, StageState } from './stage-state';
 
 /** A rewind replaces `progress`. All else here is about what has really happened, and stays. */
@@ -154,8 +155,7 @@ export interface Progress {
   messages: Map<string, ToldMessage[]>;
   /** By their identities, the stages that are to be redone and have yet to start. */
   redone: Map<string, Redone>;
-  /** The paths that a person has edited, oldest first. */
-  editedPaths: string[];
+  edits: KnownEdits;
 }
 
 export interface StartingTests {
@@ -167,7 +167,7 @@ export interface StartingTests {
   left: Map<string, TestList>;
   /** The commands to list again before more work, since a person or another stage may have changed their tests. */
   outdated: Set<string>;
-  /** How many of the run's `editedPaths` came before. */
+  /** How many arrivals of a person's edits came before. */
   editsBefore: number;
 }
 

@@ -2,6 +2,7 @@
 
 import type { Criterion } from '../../compiler/plan';
 import type { TestList } from './event-fields';
+import { editedSince } from './known-edits';
 import type { StageState } from './stage-state';
 import type { Progress } from './state';
 
@@ -27,10 +28,10 @@ export function startingTestsOf(progress: Progress, node: StageState, criterion:
   return progress.startingTests.get(node.identity)?.lists.get(testCommandOf(criterion)) ?? null;
 }
 
-/** The paths that a person has edited since the stage's tests were listed or accepted. */
-export function editsSinceListing(progress: Progress, { identity }: StageState): string[] {
-  const starting = progress.startingTests.get(identity);
-  return starting ? progress.editedPaths.slice(starting.editsBefore) : [];
+/** The paths that a person has edited in the stage's files since its tests were listed or accepted. */
+export function editsSinceListing(progress: Progress, node: StageState): string[] {
+  const starting = progress.startingTests.get(node.identity);
+  return starting ? editedSince(progress.edits, node, starting.editsBefore) : [];
 }
 
 export function testsThatRan({ passed, failed }: TestList): string[] {

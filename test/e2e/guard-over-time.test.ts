@@ -34,6 +34,38 @@ describe('the tests that a stage must keep running', () => {
     const [{ checks }] = (await p.write({ [TEST]: 'mine: true\nright: is 42\n' }).json(3, 'resume')).waiting;
     assert.match(checks.failures[0].message, /no longer does: "right"/);
   });
+
+  describe('in a worktree', () => {
+    const isolated = { workspace: 'isolated' };
+    const ask = { id: 'ask', gate: [{ approve: 'Go on?' }] };
+    const group = (...stages) => ({ id: 'g', ...isolated, gate: stage('', '', {}, BY_TESTS).gate, stages });
+
+    it('are not excused by an edit that is only in the workspace', async () => {
+      const p = guarded([group({ id: 'a', run: `${FIX}; touch src/stop` }, ask)]);
+      await p.json(3, 'run');
+      const [{ checks }] = (await p.write({ 'test/b.test.sh': 'mine: true\n' }).json(3, 'approve')).waiting;
+      assert.match(checks.failures[0].message, /no longer does: "right"/);
+    });
+
+    it('lose one that a person removed, once a conflict has brought that edit in', async () => {
+      const a = stage('a', `${FIX}; echo 'more: true' >> ${TEST}`, { ...isolated, retry: 2 }, BY_TESTS);
+      const p = guarded([{ ...a, gate: [...a.gate, { approve: 'Good?' }] }]);
+      await p.json(3, 'run');
+      const { waiting } = await p.write({ [TEST]: 'exists: test -e src/answer\n' }).json(3, 'approve');
+      assert.equal(waiting[0].kind, 'approval');
+      await p.json(0, 'approve');
+      assert.equal(p.read(TEST), 'exists: test -e src/answer\nmore: true\n');
+    });
+
+    it('lose one that another stage removed, once a conflict has brought that change in', async () => {
+      const a = stage('a', `${FIX}; echo 'more: true' >> ${TEST}`, { ...isolated, retry: 2 }, BY_TESTS);
+      const b = { id: 'b', needs: ['ask'], guard: 'off', run: `sed -i /right/d ${TEST}` };
+      const p = guarded([{ ...a, gate: [...a.gate, { approve: 'Good?' }] }, { ...ask, needs: [] }, b]);
+      await p.json(3, 'run');
+      await p.json(3, 'approve', '--stage', 'ask');
+      assert.equal((await p.json(3, 'approve')).waiting[0].kind, 'approval');
+    });
+  });
 });
 
 describe('a change to instruction files', () => {

@@ -4,11 +4,13 @@ import { innerStages } from '../../../compiler/stage-walk';
 import { releaseTemporaryLock, setLock, startSpan } from '../directory-locks';
 import type { Tree } from '../event-fields';
 import { instancesOf, roundOf } from '../instances';
+import { carryEdits } from '../known-edits';
 import { attemptOf, type StageState, worktreeOf } from '../stage-state';
 import { update } from '../update';
 import type { Handlers } from './handlers';
 import { insideOf, setMembers } from './plan-change';
 import { append, membersOf, pendingStage } from './stage-list';
+import { outdateTestsInside } from './starting-tests';
 import { noteOpening } from './worktree-events';
 
 export const groupHandlers = {
@@ -46,8 +48,13 @@ export const groupHandlers = {
       append(progress, pendingStage(progress, list, roundOf(stage, list.members.size)));
   },
 
-  'worktree-planned'(node, { from }, { position }) {
+  'worktree-planned'(node, { from }, { progress, position }) {
     const worktree = worktreeOf(node);
+    // After a rewind, it is made from the same files as before.
+    if (worktree?.from === null) {
+      carryEdits(progress.edits, node, 'in');
+      if (node.attempt) outdateTestsInside(progress, node);
+    }
     if (worktree) update(worktree, { id: position, from, inherited: [...node.outerDirectory.unaccepted] });
     releaseTemporaryLock(node);
   },

@@ -4,6 +4,7 @@ import type { Restore } from '../attempt-parts';
 import { dropSpans, isOrIsInside, startSpan } from '../directory-locks';
 import type { Tree } from '../event-fields';
 import type { EditsEvent, EventOf, Recorded, RestoreEvent } from '../events';
+import { noteEdit } from '../known-edits';
 import { type Attempt, directoryOfRestore, type StageState } from '../stage-state';
 import { replaceStartingTreesIn } from '../starting-trees';
 import { type Progress, stageAt } from '../state';
@@ -77,11 +78,12 @@ export function applyEdits(
   progress: Progress,
   { stage, from, to, paths, moved, time }: Recorded<EditsEvent>,
 ): void {
-  const directory = stage === null ? progress.workspace : stageAt(progress, stage).directory;
+  const node = stage === null ? null : stageAt(progress, stage);
+  const directory = node?.directory ?? progress.workspace;
   replaceStartingTreesIn(progress, directory, (tree) => moved[tree] ?? tree);
   startSpan(directory, from, to);
   // Otherwise the files also have what interrupted work left, which is yet to be kept or restored.
   if (directory.tree === from) update(directory, { tree: to, savedAt: time });
-  progress.editedPaths = progress.editedPaths.concat(paths);
+  noteEdit(progress.edits, node, paths);
   for (const resolved of progress.resolved.values()) for (const path of paths) resolved.add(path);
 }

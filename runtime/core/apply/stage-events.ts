@@ -4,6 +4,7 @@ import { deciderOf } from '../../../compiler/kinds';
 import { dropSpans, holdsLock, markStale, releaseTemporaryLock } from '../directory-locks';
 import type { Recorded, StageEvent } from '../events';
 import { decidedByPeople, dropVerdicts } from '../gate-rules';
+import { carryEdits } from '../known-edits';
 import { gateOf } from '../requirements';
 import { attemptOf, childrenOf, worktreeOf } from '../stage-state';
 import { type Moment, type Progress, stageAt } from '../state';
@@ -23,7 +24,7 @@ import { guardHandlers } from './guard-events';
 import type { Handler, Handlers } from './handlers';
 import { applyRuling } from './request-events';
 import { forget, markFinished, markRunning, requeue } from './stage-list';
-import { outdateStartingTests } from './starting-tests';
+import { forgetLostTests, outdateStartingTests } from './starting-tests';
 import { workHandlers } from './work-events';
 import { replaceWorktree } from './worktree-events';
 
@@ -60,6 +61,7 @@ const handlers: Handlers = {
     markFinished(progress, node);
     if (!node.stop) dropSpans(node.outerDirectory, node);
     if (status === 'passed') settleWork(node);
+    if (status === 'passed' && worktreeOf(node)) carryEdits(progress.edits, node, 'out');
   },
 
   'stage-reopened'(node, { at, settled = [] }, { progress, clock }) {
@@ -90,7 +92,7 @@ const handlers: Handlers = {
     dropVerdicts(attemptOf(node), decidedByPeople(node));
   },
 
-  'attempt-failed'(node, { failure, next, delayMs, restore, time }) {
+  'attempt-failed'(node, { failure, next, delayMs, restore, time }, { progress }) {
     const attempt = attemptOf(node);
     update(attempt, {
       ending: { failure, next, delayMs, restore, time },
@@ -101,7 +103,9 @@ const handlers: Handlers = {
     attempt.treeAfterChecks = node.directory.tree;
     attempt.restore = restore ? { cause: next === 'retry' ? 'retry' : 'continue', tree: restore } : null;
     releaseTemporaryLock(node);
-    if (failure.kind === 'conflict') replaceWorktree(node, 'drop');
+    if (failure.kind !== 'conflict' || !worktreeOf(node)) return;
+    replaceWorktree(node, 'drop');
+    forgetLostTests(progress, node);
   },
 
   'delay-elapsed'(node) {

@@ -4,7 +4,7 @@ import { isOrIsInside } from '../directory-locks';
 import type { TestList } from '../event-fields';
 import { attemptOf, isFirstAttempt, type StageState } from '../stage-state';
 import type { Progress, StartingTests } from '../state';
-import { sinceItsPass, testsThatRan, without } from '../test-lists';
+import { editsSinceListing, sinceItsPass, testsThatRan, without } from '../test-lists';
 
 function startingTests(progress: Progress, { identity }: StageState): StartingTests {
   const known = progress.startingTests.get(identity) ?? {
@@ -12,7 +12,7 @@ function startingTests(progress: Progress, { identity }: StageState): StartingTe
     accepted: new Map(),
     left: new Map(),
     outdated: new Set(),
-    editsBefore: progress.editedPaths.length,
+    editsBefore: progress.edits.arrivals,
   };
   progress.startingTests.set(identity, known);
   return known;
@@ -31,7 +31,7 @@ export function noteStartingTests(
   if (!lists.has(command))
     lists.set(command, tests && sinceItsPass(tests, node.redone?.passedWith?.get(command)));
   if (!outdated.delete(command)) return;
-  if (outdated.size === 0) starting.editsBefore = progress.editedPaths.length;
+  if (outdated.size === 0) starting.editsBefore = progress.edits.arrivals;
   const kept = keptTests(starting, command);
   const last = left.get(command);
   if (!kept || !tests || !(last || edited)) return;
@@ -46,11 +46,17 @@ export function noteStartingTests(
 /** For an attempt that has just begun. A first one that has been listed before is in a later attempt of its group. */
 export function outdateStartingTests(progress: Progress, node: StageState): void {
   const starting = progress.startingTests.get(node.identity);
-  if (starting && (isFirstAttempt(node) || starting.editsBefore < progress.editedPaths.length))
+  if (starting && (isFirstAttempt(node) || editsSinceListing(progress, node).length > 0))
     starting.outdated = new Set(starting.lists.keys());
 }
 
-/** A restore has undone the work of the stage and of those inside it, and with that whatever they had lost. */
+/** The stage gets a new worktree, with whatever others have done to the tests since it got the last. */
+export function outdateTestsInside(progress: Progress, node: StageState): void {
+  for (const [identity, starting] of progress.startingTests)
+    if (isOrIsInside(identity, node.identity)) starting.outdated = new Set(starting.lists.keys());
+}
+
+/** A restore or a conflict has undone the work of the stage and of those inside it, and with that whatever they had lost. */
 export function forgetLostTests(progress: Progress, node: StageState): void {
   for (const [identity, starting] of progress.startingTests)
     for (const command of isOrIsInside(identity, node.identity) ? starting.lists.keys() : []) {
@@ -66,7 +72,7 @@ export function acceptTests(progress: Progress, node: StageState): void {
     const kept = testsThatRan(keptTests(starting, command) ?? listOf([]));
     starting.accepted.set(command, listOf(without(kept, without(kept, testsThatRan(tests)))));
   }
-  starting.editsBefore = progress.editedPaths.length;
+  starting.editsBefore = progress.edits.arrivals;
 }
 
 function keptTests({ accepted, lists }: StartingTests, command: string): TestList | null | undefined {

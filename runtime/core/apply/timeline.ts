@@ -43,7 +43,7 @@ export function replay(last: Moment): Progress {
     testLists: new Map(),
     messages: new Map(),
     redone: new Map(),
-    editedPaths: [],
+    edits: { arrivals: 0, byDirectory: new Map() },
   };
   for (const moment of momentsUpTo(last)) applyToProgress(progress, moment);
   return progress;
