@@ -17,6 +17,8 @@ export interface Standing {
   passes?: number;
   undoes?: number;
   merging?: boolean;
+  /** The commands that its gate had run when it passed, by stage and criterion. */
+  commands?: Map<string, string>;
 }
 
 export interface Pass {

@@ -63,6 +63,8 @@ export class Proven {
   recorded(event: Event): void {
     const { definitions, history } = this.oracle;
     if (event.type === 'run-resumed') this.owners++;
+    // A rewind brings back a pass whose commands are not the latest that the stage ran.
+    if (event.type === 'stage-finished') history.last.stages[event.stage].commands = new Map(this.commands);
     if (event.type === 'run-rested' && event.status === 'passed') this.require('', 'the run passed');
     if (event.type !== 'work-started' || definitions.at(event.stage).effect === 'none') return;
     // Work that goes on is not asked to have kept the criteria true half way, unless a person has edited since.
@@ -86,11 +88,11 @@ export class Proven {
     const { oracle } = this;
     const { definitions, history, worktrees } = oracle;
     const files = this.nameOf(worktrees.of(definitions.placeOf(effect)).now);
-    for (const [stage, { status }] of Object.entries(history.last.stages)) {
+    for (const [stage, { status, commands }] of Object.entries(history.last.stages)) {
       if (status !== 'passed' || !this.counts(stage) || !this.reaches(stage, effect)) continue;
       for (const { id, recheck } of definitions.at(stage).gate) {
         const passed = (clean: boolean) =>
-          this.passes.has(`${this.commands.get(`${stage} ${id}`)} ${clean} ${files}`);
+          this.passes.has(`${commands.get(`${stage} ${id}`)} ${clean} ${files}`);
         const holds = !recheck || passed(true) || (recheck === true && passed(false));
         oracle.require(holds, 'proven', `${what} though ${id} of ${stage} had not`);
       }

@@ -126,6 +126,8 @@ export class Run {
         machine.trace.push(
           `     ${event.type} ${event.stage ?? ''} ${event.status ?? event.failure?.message ?? ''}`,
         );
+        // A fault may have kept a new plan from being stored.
+        if (event.type === 'run-resumed') oracle.definitions.learn(recorder.state.plan);
         oracle.recorded(event);
       }
       record(event);
