@@ -24,6 +24,8 @@ const slips = [
       const node = progress.byPath.get(stage);
       if (type === 'attempt-resumed' && node.attempt.restore?.cause === 'swap') node.attempt.restore = null;
     },
+    // Few kills land in a swap, so the search starts near a seed that has one.
+    2480,
   ],
 ];
 
@@ -33,13 +35,13 @@ describe('the simulation of the guard', () => {
     Recorder.prototype.record = record;
   });
 
-  for (const [promise, name, change, slip] of slips)
+  for (const [promise, name, change, slip, from = 1] of slips)
     it(`catches ${name}`, async () => {
       Recorder.prototype.record = function (event) {
         record.call(this, change(event));
         slip?.(this.state, event);
       };
-      for (let seed = 1; seed < 3000; seed++) {
+      for (let seed = from; seed < from + 3000; seed++) {
         const failure = isGuardedSeed(seed) && (await simulate(seed).catch((error) => error));
         if (failure?.cause?.promise === promise) return;
       }

@@ -67,7 +67,13 @@ describe('the simulation', () => {
     proven: ['an effect or a pass with no recheck', ({ progress }) => progress.rechecks.checks.clear()],
     limits: ['more jobs than were allowed', (state) => (state.jobs = 4)],
     pause: ['a run that stops unasked', (state) => (state.pausing ||= state.length === 9)],
-    branch: ['a stage with no commit', ({ progress }) => (progress.branch = null)],
+    branch: [
+      'a stage with no commit',
+      ({ progress }) => {
+        // Without the commit of its result, a run would never end.
+        if (progress.branch?.stage !== null) progress.branch = null;
+      },
+    ],
   };
   for (const [promise, [name, slip]] of Object.entries(slips)) {
     it(`catches ${name}`, () =>
