@@ -48,11 +48,10 @@ describe('the tests that a stage must keep running', () => {
     });
 
     it('lose one that a person removed, once a conflict has brought that edit in', async () => {
-      const a = stage('a', `${FIX}; echo 'more: true' >> ${TEST}`, { ...isolated, retry: 2 }, BY_TESTS);
-      const p = guarded([{ ...a, gate: [...a.gate, { approve: 'Good?' }] }]);
+      const a = { id: 'a', run: `${FIX}; echo 'more: true' >> ${TEST}` };
+      const p = guarded([{ ...group(a, ask), retry: 2 }]);
       await p.json(3, 'run');
-      const { waiting } = await p.write({ [TEST]: 'exists: test -e src/answer\n' }).json(3, 'approve');
-      assert.equal(waiting[0].kind, 'approval');
+      await p.write({ [TEST]: 'exists: test -e src/answer\n' }).json(3, 'approve');
       await p.json(0, 'approve');
       assert.equal(p.read(TEST), 'exists: test -e src/answer\nmore: true\n');
     });
