@@ -148,6 +148,7 @@ stages:
     await window.palette('Pawl: Load Exported Run…');
     await window.choosePath(/Load Exported Run/, outside.path('new.pawl'));
     await window.dialog(/Load new\.pawl\?/, 'Load');
+    await window.dialog(/Undo these changes too\?/, 'Restore Anyway');
     await window.notification(/^Loaded run new of kept/);
     assert.equal(scratch.read('built.txt'), 'new\n');
 
