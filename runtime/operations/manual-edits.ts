@@ -3,8 +3,10 @@
 import type { ActOf } from '../core/actions';
 import { momentsUpTo } from '../core/apply/timeline';
 import { pendingRestores, stoppedWhileWriting } from '../core/decide/restores';
+import { isCutShort } from '../core/decide/resume';
 import { holdsLock } from '../core/directory-locks';
 import type { EventOf } from '../core/events';
+import type { Directory } from '../core/stage-state';
 import type { Moment, State } from '../core/state';
 import { stageAt } from '../core/state';
 import { problem } from '../errors';
@@ -129,7 +131,7 @@ export async function checkRewind(
     found.push({ open, now, edits });
   }
   // A rewind that is killed early would hide both the signs of a power cut and the times that tell edits from work.
-  const interrupted = !state.rest || stoppedWhileWriting(state, state.progress.workspace);
+  const interrupted = !state.rest || wasWriting(state, state.progress.workspace);
   for (const { open, now, edits } of found) {
     if (interrupted && open.stage === null) await recordEdits(recorder, open, edits);
     await putBack(recorder, open, now, edits.to, true);
@@ -147,7 +149,7 @@ async function inspect(
   const sound = await withoutLostWrites(state, open, await withPutBackDone(state, open, now, stop), stop);
   // Interrupted work and the `stop` hook write after the last checkpoint, so only what is later still is a person's.
   const writing =
-    stoppedWhileWriting(state, open.directory) || (open.stage === null && state.plan.hooks.stop !== null);
+    wasWriting(state, open.directory) || (open.stage === null && state.plan.hooks.stop !== null);
   const mended = new Set([...filesToMend(open), ...(await swappedOut(state, open, sound))]);
   const edits = await findEdits(
     open,
@@ -155,6 +157,14 @@ async function inspect(
     (path) => !mended.has(path) && (!writing || open.files.stat(path).changedAt > stop.time),
   );
   return { now, edits };
+}
+
+/** Only a resume records that a check was cut short, and a rewind must not take what that wrote for a person's. */
+function wasWriting(state: State, directory: Directory): boolean {
+  return (
+    stoppedWhileWriting(state, directory) ||
+    [...state.progress.running].some((node) => node.directory === directory && isCutShort(state, node))
+  );
 }
 
 /** The files that an interrupted swap may have removed. They have their folder's time, which any edit there moves. */

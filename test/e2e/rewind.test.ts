@@ -32,6 +32,19 @@ describe('pawl rewind', () => {
     assert.deepEqual(p.trace, ['pick', 'use']);
   });
 
+  it("tells what a killed check wrote from a person's edits", async () => {
+    const p = project(
+      'stages:\n  - id: a\n    run: "true"\n    gate:\n      - run: echo half > report; hold check\n',
+    );
+    await p.killAt('check', 'run');
+    const { all } = await p.write({ mine: 'by hand' }).pawl('rewind', '--before', 'a');
+    assert.match(all, /would\s+undo.*mine/s);
+    assert.doesNotMatch(all, /report/);
+    rmSync(p.path('mine'));
+    await p.json(0, 'rewind', '--before', 'a');
+    assert.ok(!p.has('report'));
+  });
+
   it('gives a failed run back as failed work that a resume tries again', async () => {
     const p = project('name: t\nstages:\n  - id: a\n    run: trace a; echo x >> file; test -e "$OUT/ok"\n');
     await p.json(1, 'run');
