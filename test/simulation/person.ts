@@ -125,7 +125,8 @@ export class Person {
     }
     const { length } = pawl.state;
     await command();
-    oracle.require(pawl.state.length === length, 'shown', `${request.stage} went on after a ${how}`);
+    // A power cut may take the end of the journal, if its sync had failed.
+    oracle.require(pawl.state.length <= length, 'shown', `${request.stage} went on after a ${how}`);
     const way = pawl.refusal ? random.pick(['pop', 'restore', 'keep']) : 'pop';
     if (way === 'restore') {
       oracle.edits.release();
