@@ -67,6 +67,24 @@ describe('the tests that a stage must keep running', () => {
   });
 });
 
+describe('the baseline of `once` work', () => {
+  const baseline = { tests: { run: 'suite', baseline: true } };
+  const probe = 'test -e "$OUT/sent"';
+
+  for (const [what, work, code] of [
+    ['excuses a test that failed before it', 'true', 0],
+    ['excuses no test that it broke', 'rm src/answer', 1],
+  ])
+    it(`${what}, when a rewind is followed by its earlier result`, async () => {
+      const run = `${work}; trace sent; touch "$OUT/sent"`;
+      const p = guarded([stage('a', run, { effect: 'once', probe }, baseline)]);
+      await p.json(code, 'run');
+      await p.json(0, 'rewind', '--before', 'a');
+      await p.json(code, 'resume');
+      assert.equal(p.trace.filter((line) => line === 'sent').length, 1);
+    });
+});
+
 describe('a change to instruction files', () => {
   const reply = JSON.stringify({ verdicts: [{ id: '1', pass: true, reason: 'Fine.' }] });
   const command = ['sh', '-c', `cat > /dev/null; cat AGENTS.md > "$OUT/rules"; echo '${reply}'`];

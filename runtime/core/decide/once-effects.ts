@@ -8,6 +8,7 @@ import { ancestorsOf, attemptOf, type StageState } from '../stage-state';
 import type { Effect, State } from '../state';
 import { pendingFailsFirst, reuseFailsFirst } from './preconditions';
 import { failAttempt } from './retry';
+import { unlistedTests } from './starting-tests';
 
 export function hasStarted(state: State, effect: string): boolean {
   return state.effects.has(effect) || state.repaired;
@@ -31,6 +32,8 @@ export function resolveOnceEffect(state: State, node: StageState): Next | undefi
     return undefined;
   if (request || state.pausing) return WAIT;
   if (redo.includes(identity)) return undefined;
+  // A `baseline` is needed even if the work is skipped. Only checkpoints make sure that the files are without that work.
+  if (!restore && node.directory.tree && unlistedTests(state.progress, node).length > 0) return undefined;
   const result = state.progress.results.get(identity);
   const files = missingFiles(state, node, identity);
   if (result !== undefined) return { type: 'conclude', stage, outputs: result as Values, files };
