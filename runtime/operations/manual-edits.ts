@@ -5,7 +5,7 @@ import { momentsUpTo } from '../core/apply/timeline';
 import { pendingRestores, stoppedWhileWriting } from '../core/decide/restores';
 import { isCutShort } from '../core/decide/resume';
 import { holdsLock } from '../core/directory-locks';
-import type { EventOf } from '../core/events';
+import type { Event, EventOf } from '../core/events';
 import type { Directory } from '../core/stage-state';
 import type { Moment, State } from '../core/state';
 import { stageAt } from '../core/state';
@@ -79,7 +79,8 @@ export async function checkManualEdits(
     }
     found.push({ open, now, edits, own, waived, writing, gone });
   }
-  let mustLast = false;
+  // Damaged files may be left to the restore that these bring, which must not be lost with the signs of the damage.
+  let mustLast = run.stop.unclean && hasNew(state, 'redo-ordered', 'plan-changed');
   for (const { open, now, edits, own, waived, writing, gone } of found) {
     const discards =
       choice === 'restore' && (own.length > 0 || gone || pendingRestores(state, open.directory).length > 0);
@@ -91,7 +92,7 @@ export async function checkManualEdits(
     for (const stage of waived) recorder.record({ type: 'restore-waived', stage, tree: kept.from });
     await recordEdits(recorder, open, kept, choice === 'keep' && own.some(({ kind }) => kind === 'reject'));
     // The signs of a power cut go when the run starts again, as do the times that tell edits from interrupted work.
-    mustLast ||= doubts.length > 0 || ((writing || !state.rest) && hasNewEdits(state));
+    mustLast ||= doubts.length > 0 || ((writing || !state.rest) && hasNew(state, 'edits-found'));
     // A pending restore undoes edits by itself, but not all damage: a merge touches few files, and a probe comes first.
     const undoesEdits = pendingRestores(state, open.directory).some(
       ({ act }) => !act.from && !mayBeSkipped(state, act),
@@ -136,7 +137,7 @@ export async function checkRewind(
     if (interrupted && open.stage === null) await recordEdits(recorder, open, edits);
     await putBack(recorder, open, now, edits.to, true);
   }
-  if (interrupted && hasNewEdits(state)) recorder.flush();
+  if (interrupted && hasNew(state, 'edits-found')) recorder.flush();
 }
 
 /** The edits lead to the files as they would be with no damage from a power cut. */
@@ -209,9 +210,9 @@ async function checkRestores(
   return waived;
 }
 
-/** An owner that was killed may have recorded them, and not have synced that. */
-function hasNewEdits(state: State): boolean {
-  return momentsAfter(state, state.ownedSince).some(({ event }) => event.type === 'edits-found');
+/** An owner that was killed may have recorded such an event, and not have synced that. */
+function hasNew(state: State, ...types: Event['type'][]): boolean {
+  return momentsAfter(state, state.ownedSince).some(({ event }) => types.includes(event.type));
 }
 
 /** The latest moments, which came after a time. */

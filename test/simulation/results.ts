@@ -51,15 +51,15 @@ export class Results {
     this.powerWasCut = this.oracle.hasFiles;
   }
 
-  /** Nothing in a simulation writes an empty file, but a power cut. */
-  checkSound(stage: string, place: FakeFiles | undefined): void {
+  /** Nothing in a simulation writes an empty file, but a power cut. `older` files may lack what has passed since. */
+  checkSound(stage: string, place: FakeFiles | undefined, older = false): void {
     const { oracle } = this;
     if (!this.powerWasCut || !place) return;
     for (const path in place.now) {
       if (place.now[path] === '' && !oracle.edits.touched.has(path))
         oracle.fail('whole', `${stage} met an emptied ${path}`);
     }
-    checkKept(oracle, oracle.worktrees.stageOf(place), place.now, 'whole');
+    if (!older) checkKept(oracle, oracle.worktrees.stageOf(place), place.now, 'whole');
   }
 
   /** `made` is the files as the attempt's work left them, if it ran. */

@@ -200,7 +200,7 @@ export class FakeWorld {
       oracle.commandStarted(job);
       oracle.guarded.starting(act, files);
       // A probe comes before any restore.
-      if (type !== 'probe') oracle.results.checkSound(stage, files);
+      if (type !== 'probe') oracle.results.checkSound(stage, files, job.heading?.startsWith('On the code'));
       return await body();
     } finally {
       oracle.crowd.leave(job);
