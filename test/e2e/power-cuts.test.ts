@@ -49,6 +49,18 @@ stages:
     assert.deepEqual(p.trace, ['effect']);
   });
 
+  it('keeps a redo that was to undo its damage, though that resume is killed as it starts', async () => {
+    const p = project(`
+hooks: { start: 'if [ -e "$OUT/again" ]; then hold hook; fi' }
+stages:
+  - { id: a, run: echo whole > file; hold work }`);
+    const run = await stopAt(p, ['work']);
+    loseWrites(run, p.path('file'));
+    p.out.write({ again: '' });
+    await p.killAt('hook', 'resume', '--redo', 'a');
+    assert.match(readFileSync(join(run.dir, 'journal.jsonl'), 'utf8'), /"redo-ordered"/);
+  });
+
   it('is known by a stamp from before the machine started, though the files are only missing', async () => {
     const p = publishing();
     const { dir } = await stopAt(p, ['work']);
