@@ -35,6 +35,13 @@ describe('the tests that a stage must keep running', () => {
     assert.match(checks.failures[0].message, /no longer does: "right"/);
   });
 
+  it('lose one that a person removed before they rejected the work', async () => {
+    const p = guarded([stage('a', WEAKEN, {}, BY_TESTS)]);
+    await p.json(3, 'run');
+    await p.write({ [TEST]: 'right: is 41\n' }).json(1, 'reject', '-m', 'No.');
+    await p.json(0, 'resume');
+  });
+
   describe('in a worktree', () => {
     const isolated = { workspace: 'isolated' };
     const ask = { id: 'ask', gate: [{ approve: 'Go on?' }] };

@@ -50,7 +50,8 @@ function compare(state: State, node: StageState): Action | undefined {
       invocation: { command, env, cwd },
     }),
   );
-  const edited = editsSinceListing(state.progress, node);
+  // Tests that ran before an edit do not show what it removed.
+  const edited = attempt?.treeAfterChecks === tree ? editsSinceListing(state.progress, node) : [];
   return { type: 'compare', stage, request: { tree, earlier, own, paths, commands }, start, edited };
 }
 
