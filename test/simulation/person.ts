@@ -193,6 +193,10 @@ export class Person {
     const outputs = world.effects.get(effect);
     if (outputs && (this.comparable || this.random.chance(0.7))) {
       if (!step && !oracle.results.effects.has(stage)) oracle.results.excuse(stage);
+      // The step would fail in this attempt, had a later one in another run not made it happen.
+      const { work } = world.script(stage);
+      if (work.some((move) => move.kind === 'step' && move.name === step && attempt < move.before))
+        this.comparable = false;
       return { ...about, kind: 'done', text: outputs as Record<string, string> };
     }
     oracle.effectAllowed(effect);
