@@ -64,7 +64,7 @@ export async function checkManualEdits(
   const { state } = recorder;
   const found = [];
   for (const open of run.directories) {
-    const { now, edits } = await inspect(state, run, open);
+    const { now, edits } = await inspect(state, run, open, stoppedWhileWriting);
     const own = decisions.filter(
       ({ node }) => node.directory === open.directory || (!open.directory.worktree && !holdsLock(node)),
     );
@@ -121,7 +121,7 @@ export async function checkRewind(
   );
   const found = [];
   for (const open of run.directories) {
-    const { now, edits } = await inspect(state, run, open);
+    const { now, edits } = await inspect(state, run, open, wasWriting);
     const earlier = undone.filter(({ stage }) => open.stage === null || stage === open.stage);
     const edited = new Set([...edits.paths, ...earlier.flatMap(({ paths }) => paths)]);
     const touched =
@@ -145,12 +145,12 @@ async function inspect(
   state: State,
   { stop }: StoppedRun,
   open: OpenDirectory,
+  wasInUse: typeof wasWriting,
 ): Promise<{ now: string; edits: Edits }> {
   const now = await open.files.snapshot();
   const sound = await withoutLostWrites(state, open, await withPutBackDone(state, open, now, stop), stop);
   // Interrupted work and the `stop` hook write after the last checkpoint, so only what is later still is a person's.
-  const writing =
-    wasWriting(state, open.directory) || (open.stage === null && state.plan.hooks.stop !== null);
+  const writing = wasInUse(state, open.directory) || (open.stage === null && state.plan.hooks.stop !== null);
   const mended = new Set([...filesToMend(open), ...(await swappedOut(state, open, sound))]);
   const edits = await findEdits(
     open,

@@ -30,6 +30,10 @@ function withCommit(event, spansOf) {
 }
 
 describe('the simulation', () => {
+  it('keeps an edit that was made before an answer, when the owner is then killed', async () => {
+    for (const seed of [2307, 2700]) await simulate(seed);
+  });
+
   it('holds every promise under faults', async () => {
     const tally = { runs: 0, compared: 0, faults: 0 };
     for (let seed = 0; seed < 200; seed++) await simulate(seed, tally);
