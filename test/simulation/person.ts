@@ -332,10 +332,10 @@ export class Person {
     if (undoesEffect || filesStay || rescue) this.comparable = false;
     if (filesStay || rescue) this.pawl.oracle.waive('kept', 'isolation', 'branch', 'whole');
     if (rescue) this.pawl.oracle.waive('edits');
-    // Checks that a power cut destroyed have changed, though no mark shows it.
+    // Checks that a power cut destroyed have changed, though no mark shows it and no swap did it.
     const rescued = rescue && pawl.files.trees.find(target.event.rescue);
     if (rescued && Object.keys(scenario.project ?? {}).some((path) => !rescued[path]))
-      this.pawl.oracle.waive('quiet');
+      this.pawl.oracle.waive('quiet', 'swap');
     this.pawl.oracle.target = target;
     return before ? { before } : { to: checkpoint.id };
   }
