@@ -34,6 +34,8 @@ describe('the simulation', () => {
     for (const seed of [2307, 2700]) await simulate(seed);
   });
 
+  it("keeps an edit of a test that was made between a judge's refusal and its restore", () => simulate(7034));
+
   it('holds every promise under faults', async () => {
     const tally = { runs: 0, compared: 0, faults: 0 };
     for (let seed = 0; seed < 200; seed++) await simulate(seed, tally);

@@ -4,7 +4,7 @@ import { holdsLock, releaseTemporaryLock, setLock } from '../directory-locks';
 import type { Finding } from '../event-fields';
 import { CHANGED_CHECKS, changedPaths, guardCautions } from '../guard-findings';
 import { gateOf } from '../requirements';
-import { attemptOf, type StageState } from '../stage-state';
+import { type Attempt, attemptOf, type StageState } from '../stage-state';
 import type { Progress } from '../state';
 import { testCommandOf } from '../test-lists';
 import { acceptChecks, keepInstructionsOpen } from '../unaccepted';
@@ -86,4 +86,17 @@ export function ruleOnChecks(progress: Progress, node: StageState, ruling: Omit<
   acceptChecks(node.directory);
   keepInstructionsOpen(node, node.directory);
   acceptTests(progress, node);
+}
+
+/**
+ * After a person's edit, a refusal that has yet to put checks back would undo the edit too. So the checks are compared
+ * again. A judge's refusal was of other files, and the whole gate is checked again.
+ */
+export function reconsiderRefusal(attempt: Attempt): void {
+  const { guard } = attempt;
+  if (guard.ruling?.verdict !== 'failed' || guard.refusal) return;
+  guard.comparison = null;
+  if (guard.ruling.by) return;
+  guard.ruling = null;
+  attempt.staleVerdicts = 'reopened';
 }

@@ -10,6 +10,7 @@ import { replaceStartingTreesIn } from '../starting-trees';
 import { type Progress, stageAt } from '../state';
 import { skipTo } from '../unaccepted';
 import { update } from '../update';
+import { reconsiderRefusal } from './guard-events';
 import { forgetLostTests } from './starting-tests';
 
 export function applyRestore(progress: Progress, event: Recorded<RestoreEvent>): void {
@@ -85,5 +86,6 @@ export function applyEdits(
   // Otherwise the files also have what interrupted work left, which is yet to be kept or restored.
   if (directory.tree === from) update(directory, { tree: to, savedAt: time });
   noteEdit(progress.edits, node, paths);
+  for (const { attempt } of directory.holders.keys()) if (attempt) reconsiderRefusal(attempt);
   for (const resolved of progress.resolved.values()) for (const path of paths) resolved.add(path);
 }
