@@ -25,7 +25,7 @@ const EMPTY =
 /** `name` is the file's path as the plan stores it. */
 export function readRequirementsFile(path: string, name: string, read: ReadFile): RequirementsFile {
   const { report, found } = loadSpec(path, read);
-  const written = report.failed ? [] : readRequirements(report.source.text);
+  const written = report.failed ? [] : readRequirements(report.source.text, { legacy: true });
   return {
     report,
     found,

@@ -1,47 +1,46 @@
 // Reads the criteria of a Kiro or Spec Kit file.
 import { groupBy } from '../group-by';
-import { type Entry, type Group, readEntries } from './entries';
-import type { PlainText } from './markdown';
+import { type Entry, readEntries } from './entries';
+import { makeUnique } from './ids';
+import { readOutline } from './outline';
+import { type Reading, type Requirement, requirement, type SpecFile } from './reading';
+import { type Group, isUserStory } from './sections';
+import { findUnread } from './unread';
 
-/** One acceptance criterion. Its span is its text in the file. */
-export interface Requirement extends PlainText {
-  /** Unique in its file: `2.1`, `FR-001`. */
-  id: string;
-  /** On one line, without Markdown's emphasis. */
-  text: string;
-  /** The id of the requirement or user story that it belongs to, by which a `ref` names all of its criteria. */
-  group: string | null;
-  /** The group's heading, without its number. */
-  title: string | null;
-  /** The id that it would have, had an earlier criterion not taken it. */
-  repeats: string | null;
-  /** The number that is written before it, where that is neither its position nor 1. */
-  misnumbered: number | null;
-}
+export type { Requirement };
 
-const STORY =
-  /^(?:user story|objective|ユーザーストーリー|目的|用户故事) ?[:：] ?|^(?=As an? |I want |So that )/i;
 const KNOWN_LABEL = /^(?:N?FR|SC|AC|REQ)(?![A-Z])/;
 const SHALL = /(?<![a-z])shall(?![a-z])/i;
+const SCENARIO = /^Given\b.*\bThen\b/i;
+/** Spec Kit's ids. It asks for MUST, Given/When/Then and plain outcomes, so those are no fault there. */
+const SPEC_KIT_ID = /^(?:US|(?:N?FR|SC|AC)-?)\d/;
+const ADVICE =
+  'To demand it, list it with a requirement\'s acceptance criteria, or label it, as in "- **FR-010**: …".';
 
-export function readRequirements(text: string): Requirement[] {
-  const entries = readEntries(text).filter(
+export function readNumberedSpec({ text }: SpecFile): Reading {
+  const criteria = readRequirements(text);
+  return { criteria, unread: findUnread(text, readOutline(text), criteria, ADVICE) };
+}
+
+/** With `legacy`, it reads no more than release 0.1.0 did, which version 1 pipelines rely on. */
+export function readRequirements(text: string, { legacy = false } = {}): Requirement[] {
+  const entries = readEntries(text, { legacy }).filter(
     (entry) => entry.text !== '' && !entry.section.excluded && !isStory(entry),
   );
   const byGroup = groupBy(entries, ({ section }) => section.group);
   // Beside a Requirement 1, a criterion called "1" would give a `ref` two meanings.
   const loose = [...byGroup.keys()].some((group) => /^\d/.test(group?.id ?? '')) ? 'other' : null;
-  const named = [...byGroup].flatMap(([group, own]) => name(group, own, group?.id ?? loose));
+  const named = [...byGroup].flatMap(([group, own]) => name(group, own, group?.id ?? loose, legacy));
   return makeUnique(named.sort((a, b) => a.start - b.start));
 }
 
 /** Whether it is a group's "As a …, I want …", which is no criterion. */
 function isStory({ section, label, text }: Entry): boolean {
-  return section.group !== null && !section.accepting && !label && STORY.test(text);
+  return section.group !== null && !section.accepting && !label && isUserStory(text);
 }
 
 /** Gives a group's criteria their ids. Numbered items count first, so that a remark among them moves no id. */
-function name(group: Group | null, entries: Entry[], prefix: string | null): Requirement[] {
+function name(group: Group | null, entries: Entry[], prefix: string | null, legacy: boolean): Requirement[] {
   const labelled = entries.filter(
     ({ label, section, text }) => label && (section.requiring || KNOWN_LABEL.test(label) || SHALL.test(text)),
   );
@@ -50,21 +49,23 @@ function name(group: Group | null, entries: Entry[], prefix: string | null): Req
     entries.filter(({ label }) => !label),
     labelled.length > 0,
   );
-  const counted = [
+  const counted = new Set([
     ...chosen.filter(({ kind }) => kind === 'numbered'),
-    ...chosen.filter(({ kind }) => kind !== 'numbered'),
-  ];
-  return [...counted, ...labelled].map(({ label, number, text, anchors, start, end }, index) => ({
-    id: label ?? (prefix ? `${prefix}.${index + 1}` : `${index + 1}`),
-    text,
-    group: label ? groupOf(label, group) : prefix,
-    title: group?.title || null,
-    repeats: null,
-    misnumbered: label || !group || number === 1 || number === index + 1 ? null : number,
-    anchors,
-    start,
-    end,
-  }));
+    ...chosen,
+    // These come last, so that they move no id.
+    ...entries.filter(({ label, text }) => !legacy && group && !label && SCENARIO.test(text)),
+  ]);
+  return [...counted, ...labelled].map((entry, index) => {
+    const { label, number } = entry;
+    const id = label ?? (prefix ? `${prefix}.${index + 1}` : `${index + 1}`);
+    return requirement(entry, {
+      id,
+      group: label ? groupOf(label, group) : prefix,
+      title: group?.title || null,
+      form: SPEC_KIT_ID.test(id) ? 'any' : 'ears',
+      misnumbered: label || !group || number === 1 || number === index + 1 ? null : number,
+    });
+  });
 }
 
 function groupOf(label: string, around: Group | null): string | null {
@@ -89,16 +90,4 @@ function rank({ kind, section, text }: Entry, hasLabels: boolean): number {
   if (section.accepting) return kind === 'numbered' ? 5 : 4;
   if (hasLabels || (!section.group && section.holds !== 'requirements')) return 0;
   return kind === 'numbered' ? 2 : 1;
-}
-
-function makeUnique(requirements: Requirement[]): Requirement[] {
-  const written = new Set(requirements.map(({ id }) => id));
-  const seen = new Map<string, number>();
-  return requirements.map((requirement) => {
-    const { id } = requirement;
-    let count = (seen.get(id) ?? 0) + 1;
-    while (count > 1 && written.has(`${id}-${count}`)) count++;
-    seen.set(id, count);
-    return count === 1 ? requirement : { ...requirement, id: `${id}-${count}`, repeats: id };
-  });
 }

@@ -3,10 +3,8 @@ import { type Finding, reviewForm, reviewWords } from '../ears/review';
 import type { Fix, Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { inFile } from './markdown';
-import type { Requirement } from './requirements';
+import type { Requirement } from './reading';
 
-/** Spec Kit's ids. It asks for MUST, Given/When/Then and plain outcomes, so those are no fault there. */
-const SPEC_KIT_ID = /^(?:US|(?:N?FR|SC|AC)-?)\d/;
 /** With more non-EARS criteria than this, and a majority, the file gets one hint instead of a warning each. */
 const FEW = 5;
 
@@ -23,16 +21,17 @@ export function reviewRequirements(requirements: Requirement[], report: Report):
   const prose: Requirement[] = [];
   let judged = 0;
   for (const requirement of requirements) {
-    const { id, text } = requirement;
+    const { form, text } = requirement;
     reviewId(requirement, report);
     for (const finding of reviewWords(text)) add(requirement, finding);
+    if (form === 'scenario') continue;
     const sentence = parseEars(text);
     const saysShall =
       sentence.kind === 'invalid'
         ? sentence.lacks !== 'shall'
         : sentence.kind === 'requirement' && sentence.modal.word === 'shall';
     if (sentence.kind === 'unparsed') foreign.push(requirement);
-    else if (!SPEC_KIT_ID.test(id) || (sentence.kind === 'requirement' && saysShall)) {
+    else if (form === 'ears' || (sentence.kind === 'requirement' && saysShall)) {
       judged++;
       if (saysShall) for (const finding of reviewForm(text, sentence)) add(requirement, finding);
       else prose.push(requirement);
