@@ -6,6 +6,7 @@ import { registerCommands } from './commands';
 import type { Context } from './context';
 import { registerGraph } from './graph/panel';
 import { Logs } from './logs';
+import { registerMcp } from './mcp/register';
 import { Pipelines } from './pipelines';
 import { registerRequests } from './requests';
 import { Server } from './server';
@@ -22,6 +23,7 @@ const FEATURES = [
   registerReview,
   registerTests,
   registerGraph,
+  registerMcp,
 ];
 
 let server: Server | undefined;

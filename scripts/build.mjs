@@ -19,6 +19,7 @@ const entryPoints = {
   reaper: 'runtime/runner/processes/reaper.ts',
   acp: 'runtime/runner/agent/acp.ts',
   server: 'server/main.ts',
+  mcp: 'cli/mcp/main.ts',
   index: 'library/index.ts',
   stage: 'library/stage.ts',
 };

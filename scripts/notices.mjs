@@ -7,6 +7,9 @@ const NOTICE = /^(third-?party-?)?notices?\b/i;
 const PACKAGE_FOLDER = /^(?:.*\/)?node_modules\/(?:@[^/]+\/)?[^/]+/;
 const RULE = '='.repeat(80);
 
+/** Packages that are built into another, whose manifest does not depend on them. They are installed for their licences. */
+const BUILT_IN = { '@modelcontextprotocol/server': ['ajv', 'ajv-formats', 'content-type'] };
+
 function readText(file) {
   return readFileSync(file, 'utf8').replace(/\r\n?/g, '\n').trim();
 }
@@ -30,7 +33,8 @@ function packageFolders(root, outputs) {
   );
   // A package may ship with its dependencies built in, as dagre does, and then no metafile names them.
   for (const folder of folders) {
-    for (const name of Object.keys(manifestOf(folder).dependencies ?? {}))
+    const manifest = manifestOf(folder);
+    for (const name of [...Object.keys(manifest.dependencies ?? {}), ...(BUILT_IN[manifest.name] ?? [])])
       folders.add(dependencyFolder(folder, name));
   }
   return [...folders];

@@ -21,7 +21,12 @@ const ASSETS = [
 ];
 
 /** The package's bundles, without the libraries. Its bytecode is for another V8 than the editor's. */
-const BUNDLES = ['cli', 'commands', 'reaper', 'acp', 'server'].map((name) => `dist/${name}.js`);
+const BUNDLES = ['cli', 'commands', 'reaper', 'acp', 'server', 'mcp'].map((name) => `dist/${name}.js`);
+
+/** The manual, for `pawl docs`. */
+const PAGES = readdirSync(join(root, 'docs'))
+  .filter((name) => name.endsWith('.md'))
+  .map((name) => `docs/${name}`);
 
 /** Lists are joined and maps are merged, so that several parts can add to one menu. */
 function merge(whole, part) {
@@ -35,7 +40,7 @@ function merge(whole, part) {
 const manifest = read('extension/package.json');
 manifest.version = read('package.json').version;
 manifest.icon = 'media/icon.png';
-manifest.files = [...manifest.files, 'NOTICES.txt', ...ASSETS];
+manifest.files = [...manifest.files, 'NOTICES.txt', ...ASSETS, ...PAGES];
 manifest.contributes = readdirSync(join(root, 'extension'))
   .map((folder) => join('extension', folder, 'contributes.json'))
   .filter((file) => existsSync(join(root, file)))
@@ -43,7 +48,7 @@ manifest.contributes = readdirSync(join(root, 'extension'))
   .reduce(merge, manifest.contributes);
 
 rmSync(staging, { recursive: true, force: true });
-for (const name of ['LICENSE', ...BUNDLES]) cpSync(join(root, name), join(staging, name));
+for (const name of ['LICENSE', ...BUNDLES, ...PAGES]) cpSync(join(root, name), join(staging, name));
 for (const name of ASSETS) cpSync(join(root, 'extension', name), join(staging, name));
 writeFileSync(join(staging, 'package.json'), JSON.stringify(manifest, null, 2));
 

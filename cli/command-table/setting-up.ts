@@ -20,6 +20,22 @@ export const SETTING_UP: CommandSpec[] = [
     load: async () => (await import('../commands/lsp')).lsp,
   },
   {
+    name: 'mcp',
+    help: 'be the MCP server of an agent in a chat',
+    options: [],
+    examples: ['pawl mcp'],
+    load: async () => (await import('../commands/mcp')).mcp,
+  },
+  {
+    name: 'docs',
+    synonyms: ['manual', 'man'],
+    help: 'print a page of the manual, or list the pages',
+    argument: { name: '[page]', help: "the page's name", offers: 'pages' },
+    options: [],
+    examples: ['pawl docs', 'pawl docs gates | less'],
+    load: async () => (await import('../commands/docs')).docs,
+  },
+  {
     name: 'completion',
     help: 'print the script that completes commands in a shell',
     argument: [

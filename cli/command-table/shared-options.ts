@@ -89,6 +89,7 @@ export type Offer =
   | 'planned stages'
   | 'revisions'
   | 'presets'
+  | 'pages'
   | 'commands'
   | string[];
 

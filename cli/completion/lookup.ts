@@ -1,4 +1,4 @@
-// Completion candidates that come from the store or a pipeline: runs, stages and presets.
+// Completion candidates that come from the store, a pipeline or the manual: runs, stages, presets and pages.
 
 import { homedir } from 'node:os';
 import { doneBy } from '../../compiler/kinds';
@@ -9,6 +9,7 @@ import { runGitSync } from '../../runtime/git/plumbing/run-git';
 import { catalog, readRun } from '../../runtime/reading/runs';
 import { locateStore } from '../../runtime/store/find-store';
 import { namedRun } from '../arguments/find-run';
+import { pageNames } from '../manual';
 import { compileFile, findPipelines, isFolder } from '../pipelines/load';
 import type { Candidate, Position } from './position';
 
@@ -25,6 +26,7 @@ function fromHome(path: string): string {
 }
 
 const SOURCES = {
+  pages: pageNames,
   presets: () => Object.keys(PRESETS),
   revisions: () => {
     const refs = ['refs/heads', 'refs/remotes', 'refs/tags'];

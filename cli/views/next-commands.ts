@@ -70,6 +70,14 @@ function hasFailedInstances({ stages }: RunSummary, stopped: StageSummary | unde
   );
 }
 
+function decisionCommands({ id, waiting }: RunSummary): NextCommand[] {
+  return waiting
+    .slice(0, MOST_REQUESTS)
+    .flatMap((request) =>
+      FOR_REQUEST[request.kind](waiting.length > 1 ? [id, '--request', request.id] : [id], request),
+    );
+}
+
 const FOR_STATUS: Record<RunStatus, (run: RunSummary) => NextCommand[]> = {
   passed: (run) => [
     { args: ['logs', run.id], purpose: 'read its output' },
@@ -78,6 +86,7 @@ const FOR_STATUS: Record<RunStatus, (run: RunSummary) => NextCommand[]> = {
       : []),
   ],
   running: (run) => [
+    ...decisionCommands(run),
     { args: ['logs', run.id, '-f'], purpose: 'follow it' },
     { args: ['cancel', run.id], purpose: 'stop it' },
   ],
@@ -93,15 +102,7 @@ const FOR_STATUS: Record<RunStatus, (run: RunSummary) => NextCommand[]> = {
         : []),
     ];
   },
-  waiting: (run) =>
-    run.waiting
-      .slice(0, MOST_REQUESTS)
-      .flatMap((request) =>
-        FOR_REQUEST[request.kind](
-          run.waiting.length > 1 ? [run.id, '--request', request.id] : [run.id],
-          request,
-        ),
-      ),
+  waiting: decisionCommands,
   paused: (run) => [resumeCommand(run)],
   cancelled: (run) => [resumeCommand(run)],
   interrupted: (run) => [resumeCommand(run)],

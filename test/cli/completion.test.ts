@@ -26,6 +26,7 @@ const CASES = [
   ['report --format h\t', 'report', '--format', 'html'],
   ['validate --format=s\t', 'validate', '--format=sarif'],
   ['import --agent gem\t', 'import', '--agent', 'gemini'],
+  ['docs dura\t', 'docs', 'durability'],
   ['run -i a=b my\t', 'run', '-i', 'a=b', 'my notes.txt'],
   ['report --output=my\t', 'report', '--output=my notes.txt'],
   ['status nig\t', 'status', 'nightly'],

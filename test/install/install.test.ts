@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
+import { DOCS } from '../docs/manual';
 import { consumer, itServesAsDependency } from '../library/consumer';
 import { folder, type Scratch } from '../support/scratch';
 import { doMainJob } from './main-job';
@@ -67,8 +68,10 @@ describe('installing by the README', () => {
         'dist/extension.js',
         'dist/graph/main.js',
         'dist/graph/style.css',
+        'dist/mcp.js',
         'dist/reaper.js',
         'dist/server.js',
+        ...[...DOCS].sort(),
         'media/icon.png',
         'media/pawl.svg',
         'package.json',
@@ -83,6 +86,13 @@ describe('installing by the README', () => {
         'extension.vsixmanifest',
         ...files.map((file) => `extension/${file}`),
       ]);
+    });
+
+    it('has a command line that prints the manual', () => {
+      const unpacked = source.path('.cache/unpacked');
+      unzip('-q', '-d', unpacked);
+      const cli = `${unpacked}/extension/dist/cli.js`;
+      assert.match(execFileSync(process.execPath, [cli, 'docs', 'gates'], { encoding: 'utf8' }), /^# Gates/);
     });
 
     it("has the package's version, and the licences of both its own bundles and the command line's", () => {

@@ -65,6 +65,10 @@ export function itServesAsDependency(given) {
     });
   }
 
+  it('prints its manual', () => {
+    assert.match(node('node_modules/pawl/dist/cli.js', 'docs', 'gates').stdout, /^# Gates/);
+  });
+
   it('gives its schema to import and to require', () => {
     assert.equal(node('schema.mjs').stdout, "[ 'stages' ] [ 'stages' ]\n");
   });

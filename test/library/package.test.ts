@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
+import { DOCS } from '../docs/manual';
 import type { Project } from '../support/project';
 import { consumer, itServesAsDependency } from './consumer';
 import { ROOT } from './support';
@@ -42,10 +43,12 @@ describe('the package', () => {
       'dist/commands.js',
       'dist/index.d.ts',
       'dist/index.js',
+      'dist/mcp.js',
       'dist/reaper.js',
       'dist/server.js',
       'dist/stage.d.ts',
       'dist/stage.js',
+      ...[...DOCS].sort(),
       'package.json',
       'schema/pipeline.schema.json',
       'schema/plan.schema.json',
@@ -54,9 +57,22 @@ describe('the package', () => {
 
   it('has the licences of what it bundles, and of nothing that only builds it', () => {
     const notices = p.read('node_modules/pawl/dist/NOTICES.txt');
-    for (const name of ['yaml', 'commander', 'zod', '@dagrejs/graphlib'])
+    for (const name of [
+      'yaml',
+      'commander',
+      'zod',
+      '@dagrejs/graphlib',
+      '@modelcontextprotocol/server',
+      'ajv-formats',
+    ])
       assert.ok(notices.includes(`=\n${name} `), name);
     assert.doesNotMatch(notices, /^(esbuild|mocha|vscode-languageclient) \d/m);
+  });
+
+  it('keeps the MCP SDK out of the other commands', () => {
+    const holds = (name) =>
+      p.read(`node_modules/pawl/dist/${name}.js`).includes('notifications/tools/list_changed');
+    assert.deepEqual(['mcp', 'commands', 'cli'].map(holds), [true, false, false]);
   });
 
   it('keeps the compiler out of pawl/stage', () => {
