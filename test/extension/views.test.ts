@@ -75,6 +75,7 @@ stages:
     await window.tab(/^pipeline\.yaml/);
     await window.row(/^build, Waiting for approval · attempt 3/);
     await window.clickInline(/^Waiting at build/, 'Show Logs');
+    await window.output(/Try 3/);
     await until(() => followersOf(id).length === 0);
     await window.clickInline(/^Are the .* notes/, 'Review');
     await window.titleButton('Approve').click();

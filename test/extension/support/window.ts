@@ -149,7 +149,8 @@ export class Window {
     await until(async () => {
       await row.hover();
       if (!(await button.isVisible())) return false;
-      return button.evaluate((element) => element.click() ?? true);
+      // A refresh may have replaced the button since it was found, and a click on the old one does nothing.
+      return button.evaluate((element) => element.isConnected && (element.click() ?? true));
     }, `the button ${name}`);
   }
 
