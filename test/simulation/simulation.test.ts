@@ -36,6 +36,8 @@ describe('the simulation', () => {
 
   it("keeps an edit of a test that was made between a judge's refusal and its restore", () => simulate(7034));
 
+  it('keeps the changes of a redone isolated stage through a rewind to its start', () => simulate(12031));
+
   it('holds every promise under faults', async () => {
     const tally = { runs: 0, compared: 0, faults: 0 };
     for (let seed = 0; seed < 200; seed++) await simulate(seed, tally);

@@ -12,6 +12,7 @@ import { applyNote, applyRedo } from './redo-events';
 import { applyEdits, applyRestore } from './restore-events';
 import { applyToStage } from './stage-events';
 import { emptyList, membersOf, requeue } from './stage-list';
+import { replaceWorktree } from './worktree-events';
 
 /** From the start of the run to that moment. */
 export function momentsUpTo(last: Moment): Moment[] {
@@ -131,7 +132,8 @@ function rewindStage(progress: Progress, node: StageState, { clock }: Moment): v
       open: false,
     });
   if (!attempt) {
-    if (worktree) update(worktree, { id: null, from: null, origin: null });
+    // A stage that is being done again already had changes at that moment.
+    replaceWorktree(node, node.redone?.directory ? 'keep' : 'drop');
     requeue(progress, node);
     return;
   }
