@@ -70,7 +70,7 @@ export const CODES = {
   'missing-default': error(
     'An expression reads an output of a stage that may be skipped or fail, and so give none.',
   ),
-  'bad-requirements': error('The file in `requirements` cannot be read, or holds no criteria.'),
+  'bad-requirements': error('A file or folder in `requirements` cannot be read, or holds no criteria.'),
   'unknown-ref': error('A `ref` names no criterion of the requirements file.'),
   'unwritten-ref': warning(
     'A `ref` names a criterion that is not yet in a requirements file which the run may still write.',
@@ -102,6 +102,7 @@ export const CODES = {
   'ears-unparsed': hint('A sentence is in another script, and is kept as written.'),
   'ears-form': warning('A criterion of a requirements file is in no EARS pattern.'),
   'ears-style': hint('Most criteria of a requirements file have no `shall`, so their form is not checked.'),
+  'unread-criterion': hint('Text in a requirements file looks like a criterion, and was not read as one.'),
   'unclear-id': warning(
     'A criterion of a requirements file repeats an id, or its number is not its position.',
   ),

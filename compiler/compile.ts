@@ -4,17 +4,18 @@ import { emitBody } from './emit/body';
 import type { Draft } from './emit/draft';
 import { emitBudget, emitGlobs, emitHooks, emitIsolation, emitKeep, wantsWorktree } from './emit/policy';
 import { emitLiteral } from './emit/text';
-import type { ReadFile } from './files/load';
+import type { ListFolder, ReadFile } from './files/load';
 import { markFailedFiles, type PipelineFile, readFiles } from './files/read-files';
 import { PLAN_FORMAT, type Plan } from './plan';
 import { reportBadIgnores } from './reporting/bad-ignores';
 import type { Ignore } from './reporting/ignores';
 import { RULES } from './rules';
 import { type Script, scriptsOf } from './shell/commands';
-import type { RequirementsFile } from './specs/file';
+import type { RequirementsSet } from './specs/file';
+import { byFile } from './specs/refs';
 import { child, type Mapping, scalar, scalars } from './yaml/tree';
 
-export type { ReadFile };
+export type { ListFolder, ReadFile };
 
 export interface Compilation {
   /** Null if any diagnostic is an error. */
@@ -34,18 +35,19 @@ export interface Model {
   /** The main pipeline's file comes first. */
   files: PipelineFile[];
   drafts: Draft[];
-  specs: RequirementsFile[];
+  specs: RequirementsSet[];
 }
 
-/** Checks a pipeline and emits its plan. Bad input gives diagnostics, never an exception. */
-export function compile(file: string, read: ReadFile): Compilation {
-  const { main, all, prompts, specs } = readFiles(file, read);
+/** Checks a pipeline and emits its plan. Bad input gives diagnostics, never an exception. Without `list`, no path is a folder. */
+export function compile(file: string, read: ReadFile, list: ListFolder = () => undefined): Compilation {
+  const { main, all, prompts, specs } = readFiles(file, read, list);
   const drafts: Draft[] = [];
-  const requirements = specs.map(({ pinned }) => pinned);
+  const requirements = specs.flatMap(({ pinned }) => byFile(pinned));
+  const specFiles = new Map(specs.flatMap(({ files }) => files).map((each) => [each.report, each]));
   const plan = main.shaped ? emitPipeline(main, main.shaped, drafts, requirements) : null;
   for (const draft of drafts) for (const rule of RULES) rule(draft);
   for (const each of all) markFailedFiles(each);
-  const files = [main, ...all.filter((each) => each !== main), ...prompts, ...specs];
+  const files = [main, ...all.filter((each) => each !== main), ...prompts, ...specFiles.values()];
   const failed = files.some(({ report }) => report.failed);
   // Some rules skip a file that another `uses`, so its ignore comments may not be unused after all.
   const used = new Set(all.filter((each) => each !== main).map(({ report }) => report));

@@ -33,13 +33,27 @@ export interface Plan {
   stages: Stage[];
 }
 
-/** What a requirements file held when it was read. */
+/** What the files of one `requirements` key held when they were read. Paths are relative to the workspace. */
 export interface Requirements {
-  /** Relative to the workspace. */
+  /** For several paths, all of them with commas between. */
   file: string;
-  /** `group` is the requirement or user story that a criterion belongs to. */
-  criteria: { id: string; text: string; group: string | null }[];
+  /** Where `file` is not one file: those that were read, and the folders that were searched for them. */
+  files?: string[];
+  folders?: string[];
+  criteria: {
+    id: string;
+    text: string;
+    /** The requirement or user story that it belongs to. */
+    group: string | null;
+    /** Which of `files` it is in. */
+    file?: string;
+    /** Other names by which a ref finds it. */
+    aliases?: string[];
+  }[];
 }
+
+/** A bare template is the one path of a version 1 pipeline, whose file is read as release 0.1.0 read it. */
+export type StageRequirements = Template | { paths: Template[] };
 
 /** How a fresh worktree is prepared. Paths are relative to the workspace. */
 export interface Isolation {
@@ -95,8 +109,8 @@ export interface Stage {
   workspace: 'write' | 'read' | 'isolated';
   /** The container's image. */
   container: Template | null;
-  /** A file in the workspace that is read when the stage starts, for its refs and those of the stages inside it. */
-  requirements: Template | null;
+  /** Files in the workspace that are read when the stage starts, for its refs and those of the stages inside it. */
+  requirements: StageRequirements | null;
   gate: Criterion[];
 }
 

@@ -25,6 +25,7 @@ export class Server {
           ...LANGUAGES.map((language) => ({ scheme: 'file', language })),
           // Another extension may have given YAML files a language of its own.
           { scheme: 'file', pattern: '**/*.{yaml,yml}' },
+          { scheme: 'file', pattern: '**/*prd.json' },
         ],
         initializationOptions: (): InitializationOptions => ({
           trusted: vscode.workspace.isTrusted,

@@ -4,6 +4,7 @@ import type { Diagnostic } from '../compiler/diagnostic';
 import { MAX_FILE_BYTES } from '../compiler/files/limits';
 import type { Plan } from '../compiler/plan';
 import { demand, shape, words } from '../runtime/errors/argument-rules';
+import { listFolder } from '../runtime/system/list-folder';
 import { readBytes } from '../runtime/system/read-bytes';
 import { FIND, type FindOptions } from './options';
 
@@ -26,6 +27,10 @@ export function pathOf(file: string, { cwd = '.' }: FindOptions): string {
 }
 
 export function compileFile(path: string): Compilation & { sources: string[] } {
-  const { plan, diagnostics, sources } = compileText(path, (file) => readBytes(file, MAX_FILE_BYTES + 1));
+  const { plan, diagnostics, sources } = compileText(
+    path,
+    (file) => readBytes(file, MAX_FILE_BYTES + 1),
+    listFolder,
+  );
   return { plan, diagnostics, sources: [...sources.keys()] };
 }

@@ -1,7 +1,9 @@
 // Reads and watches files and folders that may be missing, or may go at any time.
+
 import { type Dirent, existsSync, type FSWatcher, readdirSync, type Stats, statSync, watch } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { MAX_FILE_BYTES } from '../compiler/files/limits';
+import { listFolder } from '../runtime/system/list-folder';
 import { readBytes } from '../runtime/system/read-bytes';
 
 /** How long to wait after a change, since a save may be several writes. */
@@ -27,6 +29,13 @@ export class DiskWatch {
     // A pipe or a device might never end.
     if (!stats.isFile() && !stats.isDirectory()) throw new Error('it is not a regular file.');
     return readBytes(file, MAX_FILE_BYTES + 1);
+  }
+
+  /** A folder changes when it gains or loses an entry. Undefined for a path that is no folder. */
+  list(folder: string): ReturnType<typeof listFolder> {
+    if (!statOf(folder)?.isDirectory()) return undefined;
+    this.watch(folder).stamps.set(folder, stampOf(folder));
+    return listFolder(folder);
   }
 
   private watch(folder: string): Watched {
@@ -61,6 +70,7 @@ export class DiskWatch {
 
 function stampOf(file: string): string {
   const stats = statOf(file);
+  if (stats?.isDirectory()) return JSON.stringify([stats.ino, listFolder(file)]);
   return stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : '';
 }
 

@@ -1,11 +1,13 @@
 // The locations of a pipeline's stages and criteria, even in a file with errors.
+
 import type { Location } from 'vscode-languageserver';
-import { criterionId } from '../compiler/emit/gate';
-import type { PipelineFile } from '../compiler/files/read-files';
+import { criterionId, stageRequirements } from '../compiler/emit/gate';
+import { type PipelineFile, versionOf } from '../compiler/files/read-files';
 import type { Span } from '../compiler/files/source';
 import { EVIDENCE_KEYS } from '../compiler/kinds';
 import { memoizeWeakly } from '../compiler/memoize';
 import type { Evidence } from '../compiler/plan';
+import type { RequirementsSet } from '../compiler/specs/file';
 import { child, entry, head, items, type Node, scalar, scalars } from '../compiler/yaml/tree';
 import type { CriterionSummary } from '../runtime/summary';
 import { type Pipeline, TOP, toRange, uriOf } from './pipeline';
@@ -21,8 +23,8 @@ export interface OutlinedStage {
   path: string;
   parent: string | null;
   location: Location;
-  /** The file that its refs name, as the plan has it: the nearest stage's, or else its own pipeline's. */
-  requirements: string | undefined;
+  /** The files that its refs name: the nearest stage's, or else its own pipeline's. */
+  requirements: RequirementsSet | undefined;
   criteria: OutlinedCriterion[];
 }
 
@@ -36,6 +38,11 @@ export interface OutlinedCriterion {
   location: Location;
 }
 
+/** A stage's own requirements, even in a file with errors. A path with an expression finds no file. */
+export function stageSpec(file: PipelineFile, stage: Node): RequirementsSet | undefined {
+  return file.peek(stageRequirements(stage, versionOf(file.root), ({ text }) => [text]));
+}
+
 export const outlineOf: (pipeline: Pipeline) => Outline = memoizeWeakly(({ uri, model }) => {
   const [main] = model.files;
   const stages: Outline['stages'] = new Map();
@@ -45,7 +52,7 @@ export const outlineOf: (pipeline: Pipeline) => Outline = memoizeWeakly(({ uri, 
     holder: Node | undefined,
     file: PipelineFile,
     parent: string | null,
-    outer = file.requirements?.pinned.file,
+    outer: RequirementsSet | undefined,
   ): void {
     const place = placer(file, file === main ? uri : uriOf(file.report.source.file));
     for (const node of items(child(holder, 'stages'))) {
@@ -53,16 +60,17 @@ export const outlineOf: (pipeline: Pipeline) => Outline = memoizeWeakly(({ uri, 
       const path = parent === null ? id : `${parent}/${id}`;
       if (!id || !path || stages.has(path)) continue;
       const criteria = items(child(node, 'gate')).map((each, index) => describe(each, index, place(each)));
-      const requirements = scalar(node, 'requirements')?.text ?? outer;
+      const requirements = child(node, 'requirements') ? stageSpec(file, node) : outer;
       stages.set(path, { path, parent, location: place(node), requirements, criteria });
       visit(node, file, path, requirements);
       const used = file.used.get(scalar(node, 'uses')?.text ?? '')?.file;
-      if (used && file.size) visit(used.root, used, path);
+      if (used && file.size) visit(used.root, used, path, used.requirements);
     }
   }
 
   // Over a limit, aliases may stand for more stages than could be walked.
-  if (!main.report.diagnostics().some(({ code }) => code === 'limit')) visit(main.root, main, null);
+  if (!main.report.diagnostics().some(({ code }) => code === 'limit'))
+    visit(main.root, main, null, main.requirements);
   const { root } = main;
   return {
     top: placer(main, uri)(entry(root, 'name')?.key ?? (root ? head(root) : { start: 0, end: 0 })),

@@ -1,21 +1,30 @@
 // A document as every feature receives it: compiled, or with the reason why it could not be.
+
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Range } from 'vscode-languageserver';
-import { type Compilation, compile, type ReadFile } from '../compiler/compile';
+import { type Compilation, compile, type ListFolder, type ReadFile } from '../compiler/compile';
 import type { Range as SourceRange } from '../compiler/diagnostic';
+import { listFolder } from '../runtime/system/list-folder';
 
 export interface Pipeline extends Compilation {
   uri: string;
   file: string;
   /** Reads any file as it was compiled: from the editor where it is open, and else from the disk. */
   read: ReadFile;
+  list: ListFolder;
 }
 
 export const TOP = { line: 1, column: 1, endLine: 2, endColumn: 1 };
 
-export function analyse(uri: string, file: string, read: ReadFile, compiler = compile): Pipeline {
+export function analyse(
+  uri: string,
+  file: string,
+  read: ReadFile,
+  compiler = compile,
+  list: ListFolder = listFolder,
+): Pipeline {
   try {
-    return { ...compiler(file, read), uri, file, read };
+    return { ...compiler(file, read, list), uri, file, read, list };
   } catch (error) {
     // A compiler crash becomes a diagnostic, since having none would look like a clean file.
     const message = `Pawl failed while checking this file, so it may hold errors. This is a fault in Pawl: ${error}`;
@@ -23,6 +32,7 @@ export function analyse(uri: string, file: string, read: ReadFile, compiler = co
       uri,
       file,
       read,
+      list,
       plan: null,
       diagnostics: [{ file, ...TOP, severity: 'error', code: 'internal-error', message }],
       sources: new Map(),

@@ -1,6 +1,8 @@
 // The pipelines that the editor knows of. Each is compiled when it is asked for, and again only after a file of it changed.
+
 import { resolve } from 'node:path';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
+import { compile, type ListFolder } from '../compiler/compile';
 import { otherToolOf } from '../compiler/files/other-tools';
 import { DiskWatch } from './disk-watch';
 import { analyse, fileOf, type Pipeline, uriOf } from './pipeline';
@@ -8,7 +10,7 @@ import { analyse, fileOf, type Pipeline, uriOf } from './pipeline';
 interface Compiled {
   /** Null for another tool's file, and for one that is not there. */
   pipeline: Pipeline | null;
-  /** Every file that was looked for, found or not. */
+  /** Every file and folder that was looked for, found or not. */
   reads: Set<string>;
 }
 
@@ -104,7 +106,11 @@ export class Workspace {
       reads.add(whole);
       return this.read(whole);
     };
-    const pipeline = analyse(this.uriOf(file), file, read);
+    const list: ListFolder = (path) => {
+      reads.add(resolve(path));
+      return this.disk.list(resolve(path));
+    };
+    const pipeline = analyse(this.uriOf(file), file, read, compile, list);
     const text = pipeline.sources.get(file);
     const isOurs =
       pipeline.plan !== null || (text === undefined ? this.documents.has(file) : !otherToolOf(text));

@@ -63,7 +63,14 @@ const ALLOWED = {
   ),
   'runtime/': [...TYPES, ...PLAN],
   'library/': ['library/', 'compiler/', 'runtime/'],
-  'server/': ['server/', 'compiler/', 'schema/', 'runtime/system/read-bytes', ...READING],
+  'server/': [
+    'server/',
+    'compiler/',
+    'schema/',
+    'runtime/system/read-bytes',
+    'runtime/system/list-folder',
+    ...READING,
+  ],
   'cli/': ['cli/', 'compiler/', 'runtime/', 'server/', 'package.json'],
   'extension/': [
     'extension/',

@@ -72,9 +72,12 @@ export const WRITING: CommandSpec[] = [
   {
     name: 'requirements',
     help: "list and lint a requirements file's criteria",
-    argument: { name: '<file>', help: 'a Kiro requirements.md or a Spec Kit spec.md', offers: 'files' },
+    argument: { name: '<file>', help: 'a file of criteria, or a folder of them', offers: 'files' },
     options: [JSON_OUTPUT],
-    examples: ['pawl requirements .kiro/specs/payments/requirements.md'],
+    examples: [
+      'pawl requirements .kiro/specs/payments/requirements.md',
+      'pawl requirements openspec/changes/add-refunds',
+    ],
     load: async () => (await import('../commands/requirements')).requirements,
   },
   {

@@ -7,6 +7,7 @@ import { OPTIONAL_INPUT } from '../../compiler/import/stages';
 import { isPreset, PRESETS } from '../../compiler/presets';
 import { count, listed, quote, quoteAll } from '../../compiler/reporting/wording';
 import { messageOf, type NextCommand } from '../../runtime/errors';
+import { listFolder } from '../../runtime/system/list-folder';
 import type { Context } from '../context';
 import { refusal } from '../failure';
 import { readSource } from '../pipelines/load';
@@ -72,7 +73,7 @@ function nothingToImport({ cause, unclosed }: ImportFailure, file: string, withA
 }
 
 function check(text: string, file: string): void {
-  const { diagnostics } = compile(file, (path) => (path === file ? text : readSource(path)));
+  const { diagnostics } = compile(file, (path) => (path === file ? text : readSource(path)), listFolder);
   const error = diagnostics.find(({ severity }) => severity === 'error');
   if (error)
     throw refusal(

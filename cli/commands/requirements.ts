@@ -1,68 +1,87 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { relative, sep } from 'node:path';
 import { describeSentence } from '../../compiler/ears/describe';
 import { parseEars } from '../../compiler/ears/parse';
-import { count, listed } from '../../compiler/reporting/wording';
-import { loadSpec } from '../../compiler/specs/file';
-import { type Requirement, readRequirements } from '../../compiler/specs/requirements';
-import { reviewRequirements } from '../../compiler/specs/review';
+import { count } from '../../compiler/reporting/wording';
+import {
+  describeUnread,
+  loadSpec,
+  type RequirementsSet,
+  readRequirementsSet,
+} from '../../compiler/specs/file';
+import type { Requirement } from '../../compiler/specs/reading';
+import { readRequirements } from '../../compiler/specs/requirements';
+import { reviewFile } from '../../compiler/specs/review';
+import { listFolder } from '../../runtime/system/list-folder';
 import type { Context } from '../context';
 import { refusal } from '../failure';
-import { isFolder, readSource } from '../pipelines/load';
+import { readSource } from '../pipelines/load';
 import { bold, dim, type Line, type Tone, toned, WRAP } from '../terminal/line';
 import { countBySeverity, diagnosticLines } from '../views/diagnostics';
 import { mark } from '../views/stage';
 
-const NAMES = ['requirements.md', 'bugfix.md', 'spec.md'];
-
-function refuseFolder(context: Context, folder: string): never {
-  const inside = NAMES.map((name) => join(folder, name)).filter(existsSync);
-  throw refusal(
-    'unreadable-file',
-    `${context.path(folder)} is a folder. Name a spec's ${listed(NAMES, 'or')}.`,
-    inside.map((file) => ({ args: ['requirements', file], purpose: 'list its criteria' })),
-  );
-}
-
-export function requirements(context: Context, [file = '']: string[]): void {
-  if (isFolder(file)) refuseFolder(context, file);
-  const name = context.path(file);
-  const { report } = loadSpec(file, readSource);
-  const { source } = report;
-  const problem = report.diagnostics().find(({ severity }) => severity === 'error');
-  if (problem)
-    throw refusal(
-      problem.code,
-      `${name}${problem.code === 'encoding' ? `:${problem.line}` : ''}: ${problem.message}`,
-    );
-
-  const found = readRequirements(source.text);
-  if (found.length === 0) {
-    throw refusal(
-      'no-criteria',
-      `${name} ${source.text.trim() ? 'has no criteria' : 'is empty'}. List criteria under a heading such as "### Requirement 1" or "## Acceptance Criteria", or label each, as in "- **FR-001**: …".`,
-    );
-  }
-  reviewRequirements(found, report);
-  const diagnostics = report.diagnostics();
+export function requirements(context: Context, [path = '']: string[]): void {
+  const name = context.path(path);
+  const access = { open: (file: string) => loadSpec(file, readSource), list: listFolder };
+  const set = readRequirementsSet([{ path, name: relative('.', path).replaceAll(sep, '/') }], access, false);
+  refuseUnusable(context, name, set);
+  const { files, written } = set;
+  for (const file of files) reviewFile(file);
+  const diagnostics = files.flatMap(({ report }) => report.diagnostics());
   if (context.json) {
-    const criteria = found.map(({ id, group, text, start, end }) => ({
+    const criteria = written.map(({ id, group, text, source, start, end }) => ({
       id,
       group,
+      file: source.file,
       line: source.range({ start, end }).line,
       text,
       ...describeSentence(text),
     }));
     context.out.json({ criteria, diagnostics });
-  } else {
-    const findings = countBySeverity(diagnostics);
-    const amount = count(found.length, 'criterion', 'criteria');
-    context.out.print([
-      ...requirementLines(found),
-      ...diagnosticLines(context, diagnostics, new Map([[file, source.text]])),
-      [mark('passed'), ` ${name} has ${amount}${findings && `, with ${findings}`}.`],
-    ]);
+    return;
   }
+  const findings = countBySeverity(diagnostics);
+  const amount = count(written.length, 'criterion', 'criteria');
+  const sources = new Map(files.map(({ report: { source } }) => [source.file, source.text]));
+  context.out.print([
+    ...files.flatMap(({ report, written }): Line[] => [
+      ...(set.pinned.files
+        ? [
+            [dim(`${context.path(report.source.file)}: ${count(written.length, 'criterion', 'criteria')}`)],
+            [],
+          ]
+        : []),
+      ...requirementLines(written),
+    ]),
+    ...diagnosticLines(context, diagnostics, sources),
+    ...(differsInVersion1(set)
+      ? [[dim('These ids need "version: 2". A version 1 pipeline reads this file as it always did.')]]
+      : []),
+    [mark('passed'), ` ${name} has ${amount}${findings && `, with ${findings}`}.`],
+  ]);
+}
+
+function refuseUnusable(context: Context, name: string, { files, problem }: RequirementsSet): void {
+  const fault = files
+    .flatMap(({ report }) => report.diagnostics())
+    .find(({ severity }) => severity === 'error');
+  if (fault) {
+    const line = fault.code === 'encoding' ? `:${fault.line}` : '';
+    throw refusal(fault.code, `${context.path(fault.file)}${line}: ${fault.message}`);
+  }
+  if (!problem) return;
+  if (problem.cause !== 'empty') throw refusal('unreadable-file', `${name}: ${problem.message}`);
+  const state = files.some(({ report }) => report.source.text.trim()) ? 'has no criteria' : 'is empty';
+  throw refusal(
+    'no-criteria',
+    `${name} ${state}. List criteria under a heading such as "### Requirement 1" or "## Acceptance Criteria", or label each, as in "- **FR-001**: …".${describeUnread(files.flatMap(({ unread }) => unread))}`,
+  );
+}
+
+function differsInVersion1({ pinned, files: [file], written }: RequirementsSet): boolean {
+  if (pinned.files || !file) return false;
+  const older = readRequirements(file.report.source.text, { legacy: true });
+  const ids = (criteria: Requirement[]): string => criteria.map(({ id }) => id).join();
+  return older.length > 0 && ids(older) !== ids(written);
 }
 
 /** The id column's limit, so that one long id does not push every sentence to the right. */
@@ -90,12 +109,13 @@ function sentenceCells(text: string): [pattern: string, words: Line] {
 /** Each criterion under its group's heading, with a blank line after each group. */
 function requirementLines(requirements: Requirement[]): Line[] {
   const width = requirements.reduce((widest, { id }) => Math.max(widest, Math.min(id.length, WIDEST_ID)), 0);
-  return requirements.flatMap(({ id, text, group, title }, index): Line[] => {
-    const [pattern, words] = sentenceCells(text);
+  return requirements.flatMap(({ id, text, group, title, form }, index): Line[] => {
+    const [parsed, words] = sentenceCells(text);
+    const pattern = form === 'scenario' && parsed === 'unparsed' ? 'scenario' : parsed;
     const opens = group !== null && requirements[index - 1]?.group !== group;
     return [
       ...(opens ? [[bold(group), ...(title ? ['  ', WRAP, bold(title)] : [])]] : []),
-      ['  ', id.padEnd(width + 2), dim(pattern.padEnd('ubiquitous'.length + 2)), WRAP, ...words],
+      ['  ', `${id.padEnd(width)}  `, dim(pattern.padEnd('ubiquitous'.length + 2)), WRAP, ...words],
       ...(requirements[index + 1]?.group === group ? [] : [[]]),
     ];
   });

@@ -1,6 +1,8 @@
 // The flags that `resume` and the decisions share.
+
 import { compile } from '../../compiler/compile';
 import type { Plan } from '../../compiler/plan';
+import { listFolder } from '../../runtime/system/list-folder';
 import { refusal } from '../failure';
 import { readSource } from '../pipelines/load';
 
@@ -28,7 +30,7 @@ export function choicesOf({ restore, keepFiles, pinned, acceptChanges }: ResumeF
 
 /** Lets the runtime see whether a run's pipeline has changed. */
 export function recompile(file: string): { plan: Plan | null; sources: string[] } {
-  const { plan, sources } = compile(file, readSource);
+  const { plan, sources } = compile(file, readSource, listFolder);
   return { plan, sources: [...sources.keys()] };
 }
 

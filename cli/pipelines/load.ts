@@ -1,4 +1,5 @@
 // Finds and compiles the pipelines that a command is about.
+
 import { readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type Compilation, compile } from '../../compiler/compile';
@@ -9,6 +10,7 @@ import type { Plan } from '../../compiler/plan';
 import { count } from '../../compiler/reporting/wording';
 import { messageOf, type PawlError } from '../../runtime/errors';
 import { GitError, runGitSync } from '../../runtime/git/plumbing/run-git';
+import { listFolder } from '../../runtime/system/list-folder';
 import { readBytes } from '../../runtime/system/read-bytes';
 import type { Context } from '../context';
 import { refusal, reportFailure } from '../failure';
@@ -71,7 +73,7 @@ function onlyPipeline(context: Context, folder: string, command: string): string
 
 /** Throws a refusal for an unreadable file: that is a mistake in the command, not a diagnostic. */
 export function compileFile(file: string): Compilation {
-  const compilation = compile(file, readSource);
+  const compilation = compile(file, readSource, listFolder);
   const unreadable = compilation.diagnostics.find(
     (found) => found.code === 'unreadable-file' && found.file === file,
   );
@@ -81,7 +83,7 @@ export function compileFile(file: string): Compilation {
 
 /** Warnings in requirements files are only counted, since dozens of them would bury the run's output. */
 function isInRequirements({ file, severity }: Diagnostic): boolean {
-  return severity === 'warning' && isMarkdown(file);
+  return severity === 'warning' && (isMarkdown(file) || /prd\.json$/i.test(file));
 }
 
 /** The file that was named, or the only pipeline in a folder. */

@@ -1,4 +1,5 @@
 // A file's `agents`, and the choice of one for a prompt or a judge.
+import { versionOf } from '../files/read-files';
 import type { Span } from '../files/source';
 import type { Agent, McpServer, Permission, Template, ToolKind } from '../plan';
 import { DEFAULT_AGENT } from '../plan-defaults';
@@ -16,7 +17,7 @@ import {
   scalars,
 } from '../yaml/tree';
 import type { Agents, Site } from './draft';
-import { emitDuration, versionOf } from './settings';
+import { emitDuration } from './settings';
 import { emitEnv, emitLiteral, emitTemplate } from './text';
 
 const DEFAULT_WAIT_MS = 6 * 60 * 60 * 1000;

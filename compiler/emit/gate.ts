@@ -1,11 +1,11 @@
 // A gate's criteria. Refs are resolved against the pipeline's requirements file now, or a stage's own file, which the
 // run reads later.
 import { deciderOf, EVIDENCE_KEYS, type EvidenceOf } from '../kinds';
-import type { Criterion, Evidence, Template } from '../plan';
+import type { Criterion, Evidence, StageRequirements, Template } from '../plan';
 import { DEFAULT_CRITERION } from '../plan-defaults';
 import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
-import type { RequirementsFile } from '../specs/file';
+import { describeUnread, type RequirementsSet } from '../specs/file';
 import { expandRefs, namedBy, nearRefs, unknownRef } from '../specs/refs';
 import { parseBoolean } from '../values/scalars';
 import { child, type Mapping, type Node, type Scalar, scalar, scalars } from '../yaml/tree';
@@ -107,8 +107,8 @@ function describeEvidence(evidence: Evidence, written: Node | undefined): string
 }
 
 export interface RefSource {
-  /** Undefined when the file cannot be read yet, or has an error. */
-  file: RequirementsFile | undefined;
+  /** Undefined when the files cannot be read yet, or have an error. */
+  file: RequirementsSet | undefined;
   /** `late`: the run reads the file. `mayChange`: an earlier stage or hook may write it first. */
   late: boolean;
   mayChange: boolean;
@@ -116,25 +116,36 @@ export interface RefSource {
 
 /** Undefined for a pipeline that names no file. */
 export function pipelineSource(node: Mapping, { file, report }: Site): RefSource | undefined {
-  const path = scalar(node, 'requirements');
-  if (path) emitLiteral(path, 'requirements', report);
+  for (const path of scalars(child(node, 'requirements'))) emitLiteral(path, 'requirements', report);
   return child(node, 'requirements') && { file: file.requirements, late: false, mayChange: false };
+}
+
+export function stageRequirements(
+  stage: Node,
+  version: number,
+  emit: (path: Scalar) => Template,
+): StageRequirements | null {
+  const node = child(stage, 'requirements');
+  if (!node) return null;
+  return node.kind === 'scalar' && version === 1 ? emit(node) : { paths: scalars(node).map(emit) };
 }
 
 export function stageSource(
   declaration: Declaration,
-  path: Template | null,
+  paths: StageRequirements | null,
   site: Site,
   used: boolean,
 ): RefSource {
-  const at = scalar(declaration.node, 'requirements');
-  const [literal] = path?.length === 1 ? path : [];
   const around = withGroups(declaration);
   const mayChange =
     used || child(site.file.shaped, 'hooks') !== undefined || around.some(({ needs }) => needs.length > 0);
-  const file = typeof literal === 'string' ? site.file.peek(literal) : undefined;
+  const file = site.file.peek(paths);
+  const at = scalars(child(declaration.node, 'requirements'))[file?.problem?.at ?? 0];
+  const unread = describeUnread(file?.files.flatMap(({ unread }) => unread) ?? []).trim();
+  if (at && unread && !file?.problem)
+    site.report.add('unread-criterion', at, `${unread}${file?.newer ? ' "version: 2" may read more.' : ''}`);
   if (at && file?.problem && !mayChange) {
-    const message = `${quote(at.text)} cannot be used, and no stage before this one could write it. ${file.problem} It is relative to the workspace.`;
+    const message = `${quote(at.text)} cannot be used, and no stage before this one could write it. ${file.problem.message} It is relative to the workspace.`;
     site.report.add('bad-requirements', at, message);
   }
   return { file: file?.problem ? undefined : file, late: true, mayChange };
@@ -163,6 +174,11 @@ function checkRef(name: Scalar, source: RefSource | undefined, report: Report): 
   const named = namedBy(name.text, file.pinned);
   for (const { id } of named) file.named.add(id);
   if (named.length > 0) return;
+  if (file.newer && namedBy(name.text, file.newer).length > 0) {
+    const message = `${quote(file.pinned.file)} has ${quote(name.text)} only in version 2 of the language. Write "version: 2" at the top of this file.`;
+    report.add(mayChange ? 'unwritten-ref' : 'unknown-ref', name, message);
+    return;
+  }
   // Suggestions cost a pass over the file, so they count against the report's limit on comparisons.
   const affordable = report.affords(file.written.length);
   const near = affordable ? nearRefs(name.text, file.pinned) : [];

@@ -52,11 +52,6 @@ function emitGlob(node: Scalar, site: Site): Template {
   return template;
 }
 
-/** The version of the language that a file is written in. */
-export function versionOf(pipeline: Node): number {
-  return parseNumber(scalar(pipeline, 'version')?.text ?? '') ?? 1;
-}
-
 export function emitTimeout(holder: Node | undefined, report: Report): number | undefined {
   const node = scalar(holder, 'timeout');
   const ms = emitDuration(node, report);

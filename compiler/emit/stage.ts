@@ -1,14 +1,22 @@
+import { versionOf } from '../files/read-files';
 import { DONE_BY, isProcess } from '../kinds';
 import type { Boundary, Group, Guard, Stage, Template } from '../plan';
 import { DEFAULT_STAGE } from '../plan-defaults';
 import { child, items, type Mapping, scalar } from '../yaml/tree';
 import { emitCommand } from './command';
 import type { Declaration, Draft, StageDraft } from './draft';
-import { emitCriterion, pipelineSource, type RefSource, resolveRefs, stageSource } from './gate';
+import {
+  emitCriterion,
+  pipelineSource,
+  type RefSource,
+  resolveRefs,
+  stageRequirements,
+  stageSource,
+} from './gate';
 import { emitGuard } from './guard';
 import { emitMessage, emitPause, emitSecrets, filesOf } from './policy';
 import type { Sites } from './scopes';
-import { emitSettings, type Settings, versionOf } from './settings';
+import { emitSettings, type Settings } from './settings';
 import { emitCondition, emitEnv, emitLiteral, emitTemplate } from './text';
 import { isGroup, WORK } from './work';
 
@@ -47,9 +55,11 @@ export function emitStage(
   const [name, condition, probe] = [scalar(node, 'name'), scalar(node, 'if'), child(node, 'probe')];
   const workspace = WORKSPACES.find((kind) => kind === scalar(node, 'workspace')?.text) ?? 'write';
   const variables = emitEnv(child(node, 'env'), site);
-  const path = template('requirements', sites('condition', declaration));
+  const paths = stageRequirements(node, inherited.version, (path) =>
+    emitTemplate(path, sites('condition', declaration)),
+  );
   const requirements = child(node, 'requirements')
-    ? stageSource(declaration, path, site, inherited.used)
+    ? stageSource(declaration, paths, site, inherited.used)
     : inherited.requirements;
   const stage: Stage = {
     id: declaration.id?.text ?? '',
@@ -75,7 +85,7 @@ export function emitStage(
     message: emitMessage(node, sites('verdict', declaration)) ?? inherited.message.here,
     workspace: inherited.readOnly ? 'read' : workspace,
     container: template('container'),
-    requirements: path,
+    requirements: paths,
     gate: resolveRefs(criteria, requirements, report),
   };
   // The stages of a used file get this one's defaults, but cannot read its inputs.

@@ -7,6 +7,9 @@ import { Source } from './source';
 /** Throws as `fs.readFileSync` does. */
 export type ReadFile = (path: string) => Uint8Array | string;
 
+/** A folder's entries. Undefined for a path that is no folder, or cannot be read. */
+export type ListFolder = (path: string) => { name: string; isFolder: boolean }[] | undefined;
+
 const REASONS: Record<string, string> = {
   ENOENT: 'There is no such file. Check the path.',
   ENOTDIR: 'There is no such file. Check the path.',

@@ -1,17 +1,20 @@
 // A pipeline's file and those that it uses or takes prompts and requirements from. Each is read once, however often it is used.
+
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { Code } from '../codes';
+import type { StageRequirements } from '../plan';
 import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { checkShape } from '../shape/check';
-import { type RequirementsFile, readRequirementsFile } from '../specs/file';
-import { reviewRequirements } from '../specs/review';
+import { loadSpec, type RequirementsSet, readRequirementsSet, type SpecAccess } from '../specs/file';
+import { pathsOf } from '../specs/refs';
+import { reviewFile } from '../specs/review';
 import { parseNumber } from '../values/scalars';
 import { readYaml } from '../yaml/read';
-import { type Mapping, type Node, type Scalar, scalar, weightOf } from '../yaml/tree';
+import { child, type Mapping, type Node, type Scalar, scalar, scalars, weightOf } from '../yaml/tree';
 import { measure, NO_SIZE, type Size } from './expanded-size';
 import { MAX_DEPTH, TOO_DEEP } from './limits';
-import { load, type ReadFile } from './load';
+import { type ListFolder, load, type ReadFile } from './load';
 
 export interface PipelineFile {
   report: Report;
@@ -26,10 +29,13 @@ export interface PipelineFile {
   /** The files in `uses`, by path as written. One that cannot be read, or that closes a cycle, is left out. */
   used: FilesByPath<PipelineFile>;
   prompts: FilesByPath<PromptFile>;
-  /** The file in the top-level `requirements`, if it can be used. */
-  requirements: RequirementsFile | undefined;
-  /** Reads a stage's requirements file for checking only. It is no source of the plan, as the run reads it. */
-  peek(path: string): RequirementsFile;
+  /** The files in the top-level `requirements`, if they can be used. */
+  requirements: RequirementsSet | undefined;
+  /**
+   * Reads a stage's requirements for checking only. They are no source of the plan, as the run reads them.
+   * Undefined if a path holds an expression.
+   */
+  peek(requirements: StageRequirements | null): RequirementsSet | undefined;
 }
 
 type FilesByPath<File> = Map<string, { file: File; at: Set<Scalar> }>;
@@ -38,11 +44,13 @@ type FilesByPath<File> = Map<string, { file: File; at: Set<Scalar> }>;
 export function readFiles(
   name: string,
   read: ReadFile,
-): { main: PipelineFile; all: PipelineFile[]; prompts: PromptFile[]; specs: RequirementsFile[] } {
+  list: ListFolder,
+): { main: PipelineFile; all: PipelineFile[]; prompts: PromptFile[]; specs: RequirementsSet[] } {
   const done = new Map<string, PipelineFile>();
   const prompts = new Map<string, PromptFile>();
-  const specs = new Map<string, RequirementsFile>();
-  const peeked = new Map<string, RequirementsFile>();
+  const specs = new Map<string, RequirementsSet>();
+  const peeked = new Map<string, RequirementsSet>();
+  const specFiles = new Map<string, ReturnType<SpecAccess['open']>>();
   const reading: string[] = [];
   let workspace = '';
 
@@ -62,7 +70,7 @@ export function readFiles(
     };
     if (root && valid && checkVersion(root, report)) {
       workspace ||= resolve(dirname(path), scalar(root, 'root')?.text ?? '.');
-      file.requirements = followRequirements(scalar(root, 'requirements'), report);
+      file.requirements = followRequirements(root, report);
       reading.push(resolve(path));
       file.size = measure(root, report, {
         sizeOf: (at) => follow(file, at),
@@ -104,25 +112,51 @@ export function readFiles(
     return file.text?.weight ?? 0;
   }
 
-  function followRequirements(at: Scalar | undefined, report: Report): RequirementsFile | undefined {
-    const path = at && pathOf(at, report);
-    if (!path) return undefined;
-    let file = specs.get(resolve(path));
-    if (!file) {
-      file = readRequirementsFile(path, relative(workspace, path).replaceAll(sep, '/'), read);
-      if (!file.problem) reviewRequirements(file.written, file.report);
-      specs.set(resolve(path), file);
+  function followRequirements(root: Node, report: Report): RequirementsSet | undefined {
+    const node = child(root, 'requirements');
+    const written = scalars(node);
+    const paths = written.flatMap((at) => pathOf(at, report) ?? []);
+    if (paths.length === 0 || paths.length < written.length) return undefined;
+    const legacy = node?.kind === 'scalar' && versionOf(root) === 1;
+    const set = readSet(specs, paths, openSpec, legacy);
+    if (!set.problem) {
+      for (const file of set.files) reviewFile(file);
+      return set;
     }
-    if (!file.problem) return file;
-    const where = file.found ? '' : " It is relative to this file's folder.";
-    report.add('bad-requirements', at, `${quote(at.text)} cannot be used. ${file.problem}${where}`);
+    const { at, message, cause } = set.problem;
+    const path = written[at] as Scalar;
+    const where = cause !== 'missing' ? '' : " It is relative to this file's folder.";
+    report.add('bad-requirements', path, `${quote(path.text)} cannot be used. ${message}${where}`);
     return undefined;
   }
 
-  function peek(path: string): RequirementsFile {
-    const file = peeked.get(path) ?? readRequirementsFile(resolve(workspace, path), path, read);
-    peeked.set(path, file);
+  /** A file that several pipelines name has one report. */
+  function openSpec(path: string): ReturnType<SpecAccess['open']> {
+    const file = specFiles.get(resolve(path)) ?? loadSpec(path, read);
+    specFiles.set(resolve(path), file);
     return file;
+  }
+
+  function peek(requirements: StageRequirements | null): RequirementsSet | undefined {
+    const templates = pathsOf(requirements);
+    const paths = templates.flatMap(([path, more]) =>
+      typeof path === 'string' && !more ? resolve(workspace, path) : [],
+    );
+    if (paths.length === 0 || paths.length < templates.length) return undefined;
+    return readSet(peeked, paths, (path) => loadSpec(path, read), Array.isArray(requirements));
+  }
+
+  function readSet(
+    known: typeof specs,
+    paths: string[],
+    open: SpecAccess['open'],
+    legacy: boolean,
+  ): RequirementsSet {
+    const named = paths.map((path) => ({ path, name: relative(workspace, path).replaceAll(sep, '/') }));
+    const key = JSON.stringify([legacy, ...named.map(({ name }) => name)]);
+    const set = known.get(key) ?? readRequirementsSet(named, { open, list }, legacy);
+    known.set(key, set);
+    return set;
   }
 
   const main = open(name);
@@ -195,6 +229,11 @@ function readPromptFile(path: string, read: ReadFile): PromptFile {
 }
 
 const LANGUAGE_VERSION = 2;
+
+/** The version of the language that a file is written in. */
+export function versionOf(pipeline: Node | undefined): number {
+  return parseNumber(scalar(pipeline, 'version')?.text ?? '') ?? 1;
+}
 
 /** Refuses a pipeline whose `version` is newer than this Pawl's, so that it gets no other errors. */
 function checkVersion(root: Node, report: Report): boolean {

@@ -13,6 +13,8 @@ export interface SpecCriteria {
   unread: FileUnread[];
   /** The files that are not valid in their format. */
   problems: { file: string; message: string }[];
+  /** The files that change another spec or are changed by one, and so may rightly have no criteria left. */
+  changes: string[];
 }
 
 /** Ids depend on the files' names, so give each its path from the workspace, as `requirements` does. */
@@ -25,6 +27,7 @@ export function readCriteria(files: SpecFile[]): SpecCriteria {
   const replaced = new Set(
     read.flatMap(({ prefix, replaces = [] }) => replaces.map((group) => `${prefix}.${group}`)),
   );
+  const changed = new Set(read.filter(({ replaces }) => replaces).map(({ prefix }) => prefix));
   const criteria = read.flatMap(({ file, prefix, criteria, replaces }) =>
     criteria
       .filter(({ group }) => replaces || !replaced.has(`${prefix}.${group}`))
@@ -34,6 +37,7 @@ export function readCriteria(files: SpecFile[]): SpecCriteria {
     criteria: makeUnique(criteria),
     unread: read.flatMap(({ file, unread }) => withLines(file, unread)),
     problems: read.flatMap(({ file, problem }) => (problem ? { file: file.name, message: problem } : [])),
+    changes: read.filter(({ prefix }) => changed.has(prefix)).map(({ file }) => file.name),
   };
 }
 

@@ -4,7 +4,7 @@ import { slug, slugsFor } from './ids';
 import { dropStart, type PlainText, plainText, withoutHidden } from './markdown';
 import { type Block, blocksOf, type OutlineLine, readOutline } from './outline';
 import { type Reading, type Requirement, requirement, type SpecFile } from './reading';
-import { isCriteriaHeading } from './sections';
+import { isCriteriaHeading, namesGroup } from './sections';
 import { findUnread } from './unread';
 
 // OpenSpec takes a heading with no space after its marks, which Markdown does not.
@@ -21,6 +21,8 @@ export function isOpenSpec({ text }: SpecFile): boolean {
   const headings = [...withoutHidden(text).matchAll(/^ {0,3}#{2,4}(?!#)(.*)/gm)].map(([, title = '']) =>
     title.trim(),
   );
+  // Some Spec Kit specs end with changes in OpenSpec's form, and keep their stories and labels.
+  if (headings.some(namesGroup)) return false;
   const has = (pattern: RegExp): boolean => headings.some((title) => pattern.test(title));
   if (has(REQUIREMENT)) return has(DELTA) || has(SCENARIO) || !headings.some(isCriteriaHeading);
   return headings.some((title) => DELTA.test(title) && /^[A-Z]{5}/.test(title));

@@ -1,16 +1,20 @@
 // Resolves refs to criteria: in the compiler for a pipeline's file, and in the runtime for a stage's.
 import { groupBy } from '../group-by';
 import { memoizeWeakly } from '../memoize';
-import type { Criterion, Requirements } from '../plan';
+import type { Criterion, Requirements, StageRequirements, Template } from '../plan';
 import { nearest } from '../reporting/suggest';
 import { quote, quoteAll } from '../reporting/wording';
 
 type Named = Requirements['criteria'];
 
-/** The criteria by each name that a ref can give: a criterion's id, its group's, or `all`. */
+/** The criteria by each name that a ref can give: a criterion's id, its group's, an alias, or `all`. */
 const indexOf = memoizeWeakly(({ criteria }: Requirements): Map<string, Named> => {
   const grouped = criteria.filter(({ group }) => group !== null);
-  const index = groupBy(grouped, ({ group }) => String(group));
+  const index = new Map<string, Named>();
+  for (const criterion of criteria)
+    for (const alias of criterion.aliases ?? [])
+      if (!index.get(alias)?.push(criterion)) index.set(alias, [criterion]);
+  for (const [group, own] of groupBy(grouped, ({ group }) => String(group))) index.set(group, own);
   for (const criterion of criteria) index.set(criterion.id, [criterion]);
   return index.set('all', criteria);
 });
@@ -53,12 +57,36 @@ export function expandRefs(gate: Criterion[], requirements: Requirements): Crite
     if (names.length === 0) return [criterion];
     const position = String(index + 1);
     const named = [...new Set(names.flatMap((name) => namedBy(name, requirements)))];
-    return named.map(({ id: ref, text }) => {
+    return named.map(({ id: ref, text, file = requirements.file }) => {
       let id = criterion.id === position ? ref : named.length === 1 ? criterion.id : `${criterion.id}-${ref}`;
       // Two criteria may name the same requirement, and their ids must differ.
       while (taken.has(id)) id += `-${position}`;
       taken.add(id);
-      return { ...criterion, id, text, ref: { file: requirements.file, id: ref } };
+      return { ...criterion, id, text, ref: { file, id: ref } };
     });
   });
+}
+
+export function pathsOf(requirements: StageRequirements | null): Template[] {
+  return Array.isArray(requirements) ? [requirements] : (requirements?.paths ?? []);
+}
+
+export function filesOf({ file, files }: Requirements): string[] {
+  return files ?? [file];
+}
+
+/** Whether a file that is gone may have held criteria, since it was in a folder that is named. */
+export function mayHaveBeenIn({ folders = [] }: Requirements, path: string): boolean {
+  return (
+    /(?:\.md|\.markdown|prd\.json)$/i.test(path) &&
+    folders.some((folder) => folder === '' || path.startsWith(`${folder}/`))
+  );
+}
+
+/** The criteria under the file that each is in, as plans and reports list them. */
+export function byFile({ file: named, criteria }: Requirements): Requirements[] {
+  return [...groupBy(criteria, ({ file }) => file ?? named)].map(([file, own]) => ({
+    file,
+    criteria: own.map(({ id, text, group }) => ({ id, text, group })),
+  }));
 }

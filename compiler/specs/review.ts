@@ -2,6 +2,7 @@ import { parseEars } from '../ears/parse';
 import { type Finding, reviewForm, reviewWords } from '../ears/review';
 import type { Fix, Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
+import type { RequirementsFile } from './file';
 import { inFile } from './markdown';
 import type { Requirement } from './reading';
 
@@ -9,6 +10,12 @@ import type { Requirement } from './reading';
 const FEW = 5;
 
 /** Reports what is weak in a requirements file. Nothing found here is an error. */
+export function reviewFile({ written, unread, report }: RequirementsFile): void {
+  reviewRequirements(written, report);
+  for (const each of unread)
+    report.add('unread-criterion', each, `This looks like a criterion, and was not read. ${each.advice}`);
+}
+
 export function reviewRequirements(requirements: Requirement[], report: Report): void {
   const add = (requirement: Requirement, { code, message, fix, ...span }: Finding): void =>
     report.add(
@@ -61,7 +68,7 @@ export function reviewRequirements(requirements: Requirement[], report: Report):
 function reviewId(requirement: Requirement, report: Report): void {
   const { id, repeats, misnumbered } = requirement;
   if (repeats !== null) {
-    const message = `An earlier criterion has the id ${quote(repeats)}, so this one is ${quote(id)}. Give it, or its requirement, a number of its own.`;
+    const message = `An earlier criterion has the id ${quote(repeats)}, so this one is ${quote(id)}. Give it, or its requirement, a number or name of its own.`;
     report.add('unclear-id', requirement, message);
   } else if (misnumbered !== null) {
     const message = `This criterion is numbered ${misnumbered}, but an id goes by position, so it is ${quote(id)}. Number the list in order.`;

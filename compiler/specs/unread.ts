@@ -16,7 +16,8 @@ const STEP = /^\*\*(?:given|when|then)\*\*/i;
 const LABELLED = /^[[|]? ?(?:\p{Lu}{1,8}-){1,3}\d{1,6}[.\d]*[\] ]*[:：|]|^(?:N?FR|SC|AC|REQ)-?\d{1,6}\b/u;
 const EDGE_CASES =
   /^[^\p{L}]*(?:edge[- ]cases?|casos? (?:l[íi]mite|extremos?|de borda|borde)|cas limites|randfälle|grenzfälle|граничные|エッジケース|境界|边界|边缘|邊界|엣지|예외 ?상황)/iu;
-const LONGEST_LINE = 2000;
+// Only this much of a line is searched, since a heading is searched again for each line under it.
+const [LONGEST_LINE, LONGEST_HEADING] = [2000, 100];
 
 /** `accounted` is the criteria, and whatever else the format has a meaning for. */
 export function findUnread(
@@ -25,14 +26,12 @@ export function findUnread(
   accounted: Span[],
   advice: string,
 ): Unread[] {
-  const spans = accounted.toSorted((a, b) => a.start - b.start);
+  const isAccounted = overlapTest(accounted);
   const found: Unread[] = [];
-  let next = 0;
   let open: { unread: Unread; first: OutlineLine } | undefined;
   for (const line of lines) {
-    while ((spans[next]?.end ?? Infinity) <= line.start) next++;
     const { start, end } = line;
-    if (line.code || (spans[next]?.start ?? Infinity) < end) open = undefined;
+    if (line.code || isAccounted(line)) open = undefined;
     else if (open && continues(open.first, line)) {
       Object.assign(open.unread, { end, text: `${open.unread.text} ${line.text}` });
     } else if (looksLikeCriterion(line, file.slice(start, end))) {
@@ -43,6 +42,16 @@ export function findUnread(
   return [...found, ...unclosed(text)];
 }
 
+/** Tells whether a span overlaps any of these. It must be asked in the file's order. */
+export function overlapTest(spans: Span[]): (span: Span) => boolean {
+  const sorted = spans.toSorted((a, b) => a.start - b.start);
+  let next = 0;
+  return ({ start, end }) => {
+    while ((sorted[next]?.end ?? Infinity) <= start) next++;
+    return (sorted[next]?.start ?? Infinity) < end;
+  };
+}
+
 function continues(first: OutlineLine, line: OutlineLine): boolean {
   if (first.kind === 'heading' || line.kind === 'heading' || line.box) return false;
   if (line.kind === 'prose') return line.adjacent;
@@ -51,11 +60,12 @@ function continues(first: OutlineLine, line: OutlineLine): boolean {
 
 function looksLikeCriterion({ kind, box, headings, text: whole }: OutlineLine, raw: string): boolean {
   const text = whole.slice(0, LONGEST_LINE);
-  if (text === '' || isUserStory(text) || headings.some((each) => isExcludedHeading(each.text))) return false;
+  const titles = headings.map((each) => each.text.slice(0, LONGEST_HEADING));
+  if (text === '' || isUserStory(text) || titles.some(isExcludedHeading)) return false;
   if (kind === 'heading') return /^(?:Scenario|Requirement)[:：]/i.test(text) || SHALL.test(text);
   if (box || SHALL.test(text) || SCENARIO.test(text) || STEP.test(raw) || LABELLED.test(text)) return true;
   if (kind === 'prose') return false;
-  const above = headings.at(-1)?.text ?? '';
+  const above = titles.at(-1) ?? '';
   if (EDGE_CASES.test(above)) return !/^[^?？]*[?？]$/.test(text);
   return MUST.test(text) || (kind !== 'row' && isCriteriaHeading(above) && !raw.endsWith('**'));
 }

@@ -101,7 +101,7 @@ type RunnerAct =
   /** `known` are the outputs that the effect gave before, if it was seen to finish. */
   | { type: 'probe'; job: Job; outputs: Fields; known: Values | null; files: EffectFiles | null }
   /** Reads the stage's requirements, in which each of `names` must be. */
-  | { type: 'requirements'; file: string; names: string[] }
+  | { type: 'requirements'; paths: string[]; legacy: boolean; names: string[] }
   /** Runs a command once for all the criteria that share it. `first` is before the work, when they must fail. */
   | {
       type: 'check';

@@ -1,7 +1,7 @@
 // The requirements that a run has pinned, and the criteria that a stage's refs come to.
 
 import type { Criterion, Requirements, Stage } from '../../compiler/plan';
-import { expandRefs, namesIn } from '../../compiler/specs/refs';
+import { byFile, expandRefs, namesIn } from '../../compiler/specs/refs';
 import { innerStages } from '../../compiler/stage-walk';
 import { ancestorsOf, type StageState } from './stage-state';
 import type { State } from './state';
@@ -38,7 +38,7 @@ export function namesWithin(stage: Stage): string[] {
 export function requirementsOf({ plan, progress }: State): Requirements[] {
   const pinned = [...progress.byPath.values()].flatMap(({ requirements }) => requirements ?? []);
   const files = new Map<string, Map<string, Requirements['criteria'][number]>>();
-  for (const { file, criteria } of [...plan.requirements, ...pinned]) {
+  for (const { file, criteria } of [...plan.requirements, ...pinned.flatMap(byFile)]) {
     const byId = files.get(file) ?? new Map();
     for (const criterion of criteria) byId.set(criterion.id, criterion);
     files.set(file, byId);

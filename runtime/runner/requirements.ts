@@ -1,27 +1,38 @@
 // Reads the requirements that a stage names, from the files that it works on.
+
 import { statSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
 import type { Result } from '../../compiler/diagnostic';
 import { MAX_FILE_BYTES } from '../../compiler/files/limits';
-import type { Requirements } from '../../compiler/plan';
 import { namedBy, unknownRef } from '../../compiler/specs/refs';
 import type { ActOf } from '../core/actions';
+import { listFolder } from '../system/list-folder';
 import { readBytes } from '../system/read-bytes';
 import type { Commands } from './commands';
+import type { ReadRequirements } from './runner';
 
 export async function loadRequirements(
   commands: Commands,
   act: ActOf<'requirements'>,
-): Promise<Result<Requirements>> {
-  const { readRequirementsFile } = await import('../../compiler/specs/file');
+): Promise<Result<ReadRequirements>> {
+  const { describeUnread, loadSpec, readRequirementsSet } = await import('../../compiler/specs/file');
   const folder = commands.directory;
-  const path = resolve(folder, commands.secrets.unseal(act.file));
-  const name = relative(folder, path).replaceAll(sep, '/');
-  const { problem, pinned } = readRequirementsFile(path, name, readRegularFile);
-  if (problem) return { ok: false, message: `${JSON.stringify(act.file)} cannot be used. ${problem}` };
-  const value = commands.secrets.sealText(pinned);
-  const unknown = act.names.find((each) => namedBy(each, value).length === 0);
-  return unknown === undefined ? { ok: true, value } : { ok: false, message: unknownRef(unknown, value) };
+  const paths = act.paths.map((written) => {
+    const path = resolve(folder, commands.secrets.unseal(written));
+    return { path, name: relative(folder, path).replaceAll(sep, '/') };
+  });
+  const access = { open: (path: string) => loadSpec(path, readRegularFile), list: listFolder };
+  const { problem, pinned, files } = readRequirementsSet(paths, access, act.legacy);
+  if (problem) {
+    const message = `${JSON.stringify(act.paths[problem.at])} cannot be used. ${commands.secrets.sealText(problem.message)}`;
+    return { ok: false, message };
+  }
+  const unread = describeUnread(files.flatMap((file) => file.unread)).trim();
+  const value = commands.secrets.sealText({ requirements: pinned, unread });
+  const unknown = act.names.find((each) => namedBy(each, value.requirements).length === 0);
+  return unknown === undefined
+    ? { ok: true, value }
+    : { ok: false, message: unknownRef(unknown, value.requirements) };
 }
 
 /** A pipe or a device might never end. */

@@ -22,7 +22,7 @@ export interface Runner extends DirectoryFiles {
   probe(act: ActOf<'probe'>, start: ActStart): Promise<Done<ProbeResult> | undefined>;
   check(act: ActOf<'check'>, start: ActStart): Promise<Done<Checked> | undefined>;
   judge(act: ActOf<'judge'>, start: ActStart): Promise<Done<Judgement>>;
-  requirements(act: ActOf<'requirements'>): Promise<Result<Requirements>>;
+  requirements(act: ActOf<'requirements'>): Promise<Result<ReadRequirements>>;
 }
 
 export interface DirectoryFiles {
@@ -125,4 +125,10 @@ export async function withTree<R>(
   result: R | undefined,
 ): Promise<Done<R> | undefined> {
   return result === undefined ? undefined : { result, tree: (await files?.snapshot()) ?? null };
+}
+
+export interface ReadRequirements {
+  requirements: Requirements;
+  /** Says which lines look like criteria and were not read. Empty if none do. */
+  unread: string;
 }

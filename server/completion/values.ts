@@ -1,17 +1,21 @@
 // The values that a key can take: those of the schema, and the names that the pipeline declares.
+
 import { dirname, resolve } from 'node:path';
 import { CompletionItemKind } from 'vscode-languageserver';
 import { type Declaration, withGroups } from '../../compiler/emit/draft';
 import { GUARD_MODES } from '../../compiler/emit/guard';
+import { groupBy } from '../../compiler/group-by';
 import { evidenceTaking } from '../../compiler/kinds';
 import { isPreset, PRESETS } from '../../compiler/presets';
 import { itemSchema, type Schema } from '../../compiler/shape/schema';
 import { child, entries, scalar, scalars } from '../../compiler/yaml/tree';
+import { stageSpec } from '../outline';
 import { type Step, textAt, topOf } from './cursor';
 import { modelOf, type Request, type Suggestion, schemaAt, stageAt, type Value, written } from './request';
 
 type Source = (request: Request, path: Step[]) => Value[];
 
+const SPEC_FILES = /\.(?:md|markdown)$|prd\.json$/i;
 const BOOLEANS = ['true', 'false'];
 const UNITS = { s: 'seconds', m: 'minutes', h: 'hours', d: 'days', ms: 'milliseconds' };
 
@@ -36,10 +40,10 @@ const SOURCES: Record<string, Source> = {
       quoted: login,
     })),
   'pipeline root': pathsFor('file', 'folders'),
-  'pipeline requirements': pathsFor('file', /\.(?:md|markdown)$/i),
+  'pipeline requirements': pathsFor('file', SPEC_FILES),
   'stage uses': pathsFor('file', /\.ya?ml$/i),
   'stage prompt-file': pathsFor('file', /./),
-  'stage requirements': pathsFor('workspace', /\.(?:md|markdown)$/i),
+  'stage requirements': pathsFor('workspace', SPEC_FILES),
   'stage cwd': pathsFor('workspace', 'folders'),
   'stage protect': pathsFor('workspace', /./),
   'defaults protect': pathsFor('workspace', /./),
@@ -130,16 +134,23 @@ function needs(request: Request, path: Step[]): Value[] {
 function refs(request: Request, path: Step[]): Value[] {
   const model = modelOf(request);
   const [[file], stage] = [model.files, stageAt(model, path)];
-  const paths = withGroups(stage).map(({ node }) => scalar(node, 'requirements'));
-  const own = paths.find(Boolean);
-  const criteria = (own ? file?.peek(own.text) : file?.requirements)?.pinned.criteria ?? [];
+  const own = withGroups(stage).find(({ node }) => child(node, 'requirements'));
+  const criteria = (file && own ? stageSpec(file, own.node) : file?.requirements)?.written ?? [];
   if (criteria.length === 0) return [];
   const groups = new Set(criteria.flatMap(({ group }) => group ?? []));
+  const aliased = criteria.flatMap(({ aliases, file, text }) =>
+    aliases.map((alias) => ({ alias, file, text })),
+  );
+  const aliases = groupBy(aliased, ({ alias }) => alias);
   const kind = CompletionItemKind.Reference;
   return [
     ...criteria.map(({ id, text }) => ({ label: id, kind, detail: text, quoted: text })),
     ...[...groups].map((label) => ({ label, detail: `Every criterion of requirement ${label}` })),
-    { label: 'all', detail: 'Every criterion of the file' },
+    ...[...aliases].map(([label, own]) => ({
+      label,
+      detail: own.length > 1 ? `${own.length} criteria of ${own[0]?.file}` : own[0]?.text,
+    })),
+    { label: 'all', detail: 'Every criterion' },
   ];
 }
 

@@ -1,12 +1,20 @@
 // Code lenses on the pipeline, its stages and its criteria: the latest run's status, and its actions.
+
 import { dirname, resolve } from 'node:path';
 import type { CodeLens, Command, Location } from 'vscode-languageserver';
+import { versionOf } from '../../compiler/files/read-files';
 import { isByMachine } from '../../compiler/kinds';
 import { fitText } from '../../compiler/reporting/wording';
-import { type RequirementsFile, readRequirementsFile } from '../../compiler/specs/file';
+import {
+  loadSpec,
+  type RequirementsFile,
+  type RequirementsSet,
+  readRequirementsSet,
+} from '../../compiler/specs/file';
 import { namedBy } from '../../compiler/specs/refs';
 import type { LoadedRun } from '../../runtime/reading/detail';
 import { cautionText } from '../../runtime/summary';
+import { specsOf } from '../navigation/refs';
 import { type OutlinedStage, outlineOf } from '../outline';
 import { fileOf, type Pipeline, toRange } from '../pipeline';
 import type { Action, RunCommand, Targets } from '../protocol';
@@ -141,57 +149,61 @@ export interface PipelineWithRun {
 
 /** Empty for a file that no pipeline or latest run takes requirements from. */
 export function requirementLenses(file: string, provers: PipelineWithRun[]): CodeLens[] {
+  const isIt = ({ report }: RequirementsFile): boolean => resolve(report.source.file) === file;
   const named = provers.flatMap((prover) => {
-    const spec = specOf(file, prover);
-    return spec ? [{ ...prover, spec }] : [];
+    const compiled = specsOf(prover.pipeline).filter(({ files }) => files.some(isIt));
+    const sets = compiled.length > 0 ? compiled : readByRun(file, prover);
+    return sets.flatMap((set) => set.files.filter(isIt).map((spec) => ({ ...prover, set, spec })));
   });
   const [first] = named;
   if (!first) return [];
-  const proofs = new Map<string, Command[]>();
+  const several = new Set(named.map(({ pipeline }) => pipeline)).size > 1;
+  // By position, since a criterion's id depends on the files that it is read with.
+  const proofs = new Map<number, Command[]>();
   for (const prover of named) {
-    for (const [id, command] of proofsBy(prover, named.length > 1))
-      if (!proofs.get(id)?.push(command)) proofs.set(id, [command]);
+    for (const [start, command] of proofsBy(prover, several))
+      if (!proofs.get(start)?.push(command)) proofs.set(start, [command]);
   }
   const { written, report } = first.spec;
   return written.flatMap(({ id, start }) => {
     const range = toRange(report.source.range({ start, end: report.source.lineAt(start).end }));
-    return (proofs.get(id) ?? [label(`${id}: no gate names it`)]).map((command) => ({ range, command }));
+    return (proofs.get(start) ?? [label(`${id}: no gate names it`)]).map((command) => ({ range, command }));
   });
 }
 
-function specOf(file: string, { pipeline, run }: PipelineWithRun): RequirementsFile | undefined {
-  const compiled = pipeline.model.specs.find(({ report }) => resolve(report.source.file) === file);
-  if (compiled) return compiled;
-  // A stage's own file is known by its literal path, or from the run that read it.
+/** A stage's file whose path holds an expression is known from the run that read it. */
+function readByRun(path: string, { pipeline, run }: PipelineWithRun): RequirementsSet[] {
   const workspace = resolve(dirname(pipeline.file), pipeline.plan?.root ?? '.');
-  const late = pipeline.model.drafts.flatMap(({ stages }) =>
-    stages.flatMap(({ stage }) => stage.requirements ?? []),
-  );
-  const name = [...late, ...(run?.requirementsFiles ?? [])].find(
-    (path) => typeof path === 'string' && resolve(workspace, path) === file,
-  );
-  return typeof name === 'string' ? readRequirementsFile(file, name, pipeline.read) : undefined;
+  const name = [...(run?.requirementsFiles ?? [])].find((each) => resolve(workspace, each) === path);
+  if (name === undefined) return [];
+  const access = { open: (file: string) => loadSpec(file, pipeline.read), list: pipeline.list };
+  return [readRequirementsSet([{ path, name }], access, versionOf(pipeline.model.files[0]?.root) === 1)];
 }
 
 function* proofsBy(
-  { pipeline, run, spec }: PipelineWithRun & { spec: RequirementsFile },
+  { pipeline, run, set, spec }: PipelineWithRun & { set: RequirementsSet; spec: RequirementsFile },
   several: boolean,
-): Generator<[string, Command]> {
+): Generator<[number, Command]> {
   const prefix = several && pipeline.plan ? `${pipeline.plan.name}: ` : '';
   for (const stage of outlineOf(pipeline).stages.values()) {
     const results = resultsOf(run, stage);
     for (const [index, { refs, evidence, location }] of stage.criteria.entries()) {
-      const own = results[index]?.filter(({ ref }) => ref?.file === spec.pinned.file) ?? [];
-      if (own.length === 0 && stage.requirements !== spec.pinned.file) continue;
-      for (const { id, text } of new Set(refs.flatMap((name) => namedBy(name, spec.pinned)))) {
-        const about = own.filter(({ ref }) => ref?.id === id);
+      const own = results[index]?.filter(({ ref }) => ref?.file === spec.name) ?? [];
+      const isOwnSet = stage.requirements === set;
+      // Another set that has the file gives this stage's lenses.
+      if (!isOwnSet && (own.length === 0 || stage.requirements?.files.some(({ name }) => name === spec.name)))
+        continue;
+      const ids = new Set(refs.flatMap((name) => namedBy(name, set.pinned)).map(({ id }) => id));
+      for (const { id, text, start } of spec.written) {
+        const about = own.filter((result) => result.ref?.id === id || (!isOwnSet && result.text === text));
+        if (!ids.has(id) && (isOwnSet || about.length === 0)) continue;
         const verdict = verdictLabel(about);
         const stale =
           verdict && about.some((result) => result.text !== text) ? ', for an older sentence' : '';
         const { title } = label(
           `${prefix}${stage.path} (${evidence ?? 'no evidence'})${stale}: ${verdict ?? '○ No verdict'}`,
         );
-        yield [id, button(title, 'pawl.reveal', location)];
+        yield [start, button(title, 'pawl.reveal', location)];
       }
     }
   }

@@ -35,7 +35,10 @@ export function documentAt(project: Project, uri: string): Document | undefined 
   const isIt = ({ report }: { report: { source: Source } }): boolean => fileIn(report.source) === file;
   const files = pipelines.flatMap(({ model }) => model.files);
   const yaml = files.find(isIt);
-  const spec = pipelines.flatMap(specsOf).find(isIt);
+  const spec = pipelines
+    .flatMap(specsOf)
+    .flatMap((each) => each.files)
+    .find(isIt);
   const prompt = files.flatMap(({ prompts }) => [...prompts.values()].map((each) => each.file)).find(isIt);
   const source = (yaml ?? spec ?? prompt)?.report.source;
   return source && { file, source, pipelines, yaml, spec, isPrompt: prompt !== undefined };

@@ -1,8 +1,9 @@
 // Builds a hover from the sections of every topic that applies at the position.
+
 import type { Hover, Position } from 'vscode-languageserver';
 import { parseEars } from '../../compiler/ears/parse';
 import { GUARD_MODES, writtenMode } from '../../compiler/emit/guard';
-import { shorten } from '../../compiler/reporting/wording';
+import { listSome, shorten } from '../../compiler/reporting/wording';
 import { hasKey, resolve } from '../../compiler/shape/schema';
 import { child, items, scalar } from '../../compiler/yaml/tree';
 import type { LoadedRun } from '../../runtime/reading/detail';
@@ -131,7 +132,7 @@ function aboutRef({ document, offset, markup }: HoverRequest): HoverSection | un
       ...named
         .slice(0, MOST_SENTENCES)
         .map(({ id, text }) => `${markup.strong(markup.text(id))} ${markup.text(text)}`),
-      `${left > 0 ? `And ${left} more in` : 'From'} ${markup.code(ref.spec.pinned.file)}`,
+      `${left > 0 ? `And ${left} more in` : 'From'} ${listSome([...new Set(named.map(({ file }) => markup.code(file)))])}`,
     ],
   };
 }
@@ -145,6 +146,7 @@ function aboutSentence({ document, offset, markup }: HoverRequest): HoverSection
   const sentence = parseEars(written.text);
   const id = requirement && `${markup.strong(markup.text(requirement.id))} · `;
   const at = touches(written, offset) ? { at: written } : {};
+  if (requirement?.form === 'scenario') return { ...at, paragraphs: [`${id}Scenario`] };
   if (!('clauses' in sentence)) return id ? { ...at, paragraphs: [`${id}In no EARS pattern`] } : undefined;
   const pattern = sentence.kind === 'scenario' ? 'Given, when, then scenario' : PATTERNS[sentence.pattern];
   const clauses = sentence.clauses.map(

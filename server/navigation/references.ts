@@ -6,7 +6,6 @@ import {
   type Location,
   type Position,
 } from 'vscode-languageserver';
-import { namedBy } from '../../compiler/specs/refs';
 import type { Pipeline } from '../pipeline';
 import {
   type Document,
@@ -48,7 +47,7 @@ export function definition(project: Project, uri: string, position: Position): L
   const targets = [
     ...mentionsAt(document, offset).map(({ named }) => named),
     ...refsAt(document, offset).flatMap((ref) =>
-      requirementsOf(ref).map((each) => sourceSpan(ref.spec.report.source, each)),
+      requirementsOf(ref).map((each) => sourceSpan(each.source, each)),
     ),
     ...links.map(({ target }) => sourceSpan(target, { start: 0, end: 0 })),
   ];
@@ -110,16 +109,10 @@ function usesAt(
     return { declarations: named, uses };
   }
   const here = document.spec && requirementAt(document.spec, offset);
-  const criteria = here
-    ? [{ ...here, source: document.source }]
-    : refsAt(document, offset).flatMap((ref) =>
-        requirementsOf(ref).map((each) => ({ ...each, source: ref.spec.report.source })),
-      );
-  const keys = new Set(criteria.map(({ id, source }) => `${id} ${fileIn(source)}`));
+  const criteria = here ? [here] : refsAt(document, offset).flatMap(requirementsOf);
+  const keys = new Set(criteria.map(keyOf));
   const uses = pipelinesWith(project, criteria)
     .flatMap(refsOf)
-    .filter(({ text, spec }) =>
-      namedBy(text, spec.pinned).some(({ id }) => keys.has(`${id} ${fileIn(spec.report.source)}`)),
-    );
+    .filter((ref) => requirementsOf(ref).some((each) => keys.has(keyOf(each))));
   return { declarations: criteria, uses: uses.map((ref) => textOf(ref.source, ref)) };
 }

@@ -2,15 +2,14 @@
 import type { Declaration } from '../../compiler/emit/draft';
 import type { Source } from '../../compiler/files/source';
 import { memoizeWeakly } from '../../compiler/memoize';
-import type { RequirementsFile } from '../../compiler/specs/file';
+import type { RequirementsFile, RequirementsSet, WrittenCriterion } from '../../compiler/specs/file';
 import { namedBy } from '../../compiler/specs/refs';
-import type { Requirement } from '../../compiler/specs/requirements';
-import { child, type Scalar, scalar, scalars } from '../../compiler/yaml/tree';
+import { child, type Node, type Scalar, scalars } from '../../compiler/yaml/tree';
 import type { Pipeline } from '../pipeline';
 
 export interface Ref extends Scalar {
   source: Source;
-  spec: RequirementsFile;
+  spec: RequirementsSet;
 }
 
 export interface Link extends Scalar {
@@ -21,7 +20,7 @@ export interface Link extends Scalar {
 interface Found {
   refs: Ref[];
   links: Link[];
-  specs: Set<RequirementsFile>;
+  specs: Set<RequirementsSet>;
 }
 
 const find: (pipeline: Pipeline) => Found = memoizeWeakly(({ model }) => {
@@ -29,18 +28,21 @@ const find: (pipeline: Pipeline) => Found = memoizeWeakly(({ model }) => {
   const link = (at: Scalar | undefined, source: Source, file?: { report: { source: Source } }): void => {
     if (at && file) found.links.push({ ...at, source, target: file.report.source });
   };
+  const linkSpec = (holder: Node | undefined, source: Source, spec: RequirementsSet | undefined): void => {
+    for (const [index, at] of scalars(child(holder, 'requirements')).entries())
+      if (spec?.byPath[index]?.found) link(at, source, spec.byPath[index]);
+  };
   for (const { root, report, used, prompts, requirements } of model.files) {
-    link(scalar(root, 'requirements'), report.source, requirements);
+    linkSpec(root, report.source, requirements);
     for (const { file, at } of [...used.values(), ...prompts.values()])
       for (const path of at) link(path, report.source, file);
   }
   for (const { stages, report, requirements } of model.drafts) {
     const { source } = report;
-    const specs = new Map<Declaration | undefined, RequirementsFile | undefined>([[undefined, requirements]]);
+    const specs = new Map<Declaration | undefined, RequirementsSet | undefined>([[undefined, requirements]]);
     for (const { declaration, node, stage, criteria } of stages) {
-      const [path, more] = stage.requirements ?? [];
-      const own = typeof path === 'string' && !more ? model.files[0]?.peek(path) : undefined;
-      if (own?.found) link(scalar(node, 'requirements'), source, own);
+      const own = model.files[0]?.peek(stage.requirements);
+      linkSpec(node, source, own);
       const spec = stage.requirements ? own : specs.get(declaration.list.owner);
       specs.set(declaration, spec);
       if (!spec || spec.problem) continue;
@@ -62,11 +64,11 @@ export function linksOf(pipeline: Pipeline): Link[] {
 }
 
 /** The requirements files of the pipeline, of the files that it uses, and of stages with a literal path. */
-export function specsOf(pipeline: Pipeline): RequirementsFile[] {
+export function specsOf(pipeline: Pipeline): RequirementsSet[] {
   return [...find(pipeline).specs];
 }
 
-export function requirementsOf({ text, spec }: Ref): Requirement[] {
+export function requirementsOf({ text, spec }: Ref): WrittenCriterion[] {
   const ids = new Set(namedBy(text, spec.pinned).map(({ id }) => id));
   return spec.written.filter(({ id }) => ids.has(id));
 }
@@ -75,7 +77,7 @@ export function requirementsOf({ text, spec }: Ref): Requirement[] {
 export function requirementAt(
   { written, report }: RequirementsFile,
   offset: number,
-): Requirement | undefined {
+): WrittenCriterion | undefined {
   const line = report.source.lineAt(offset);
   return written.findLast(({ start, end }) => start <= line.end && line.start <= end);
 }

@@ -26,6 +26,7 @@ describe('pawl requirements', () => {
     assert.deepEqual(clauses, {
       id: '2.1',
       group: '2',
+      file: 'r.md',
       line: 3,
       pattern: 'complex',
       scope: null,
@@ -58,21 +59,24 @@ describe('pawl requirements', () => {
       Object.keys(files).map((name) => pawl(scratch, 'requirements', name, '--json')),
     );
     assert.equal(clean.json.criteria.length, 10);
-    for (const { json } of others) assert.deepEqual(json, clean.json);
+    const read = ({ json }) => JSON.stringify(json, (key, value) => (key === 'file' ? undefined : value));
+    for (const other of others) assert.deepEqual(read(other), read(clean));
   });
 
   for (const [file, code, cause] of [
     ['gone.md', 'unreadable-file', /no such file/],
-    ['spec', 'unreadable-file', /is a folder.* requirements spec.spec\.md/s],
+    ['spec', 'unreadable-file', /folder has no requirements\.md/],
+    ['prd.json', 'unreadable-file', /not valid JSON/],
     ['empty.md', 'no-criteria', /is empty/],
-    ['tasks.md', 'no-criteria', /has no criteria/],
+    ['notes.md', 'no-criteria', /has no criteria.*not read at notes\.md:3/s],
     ['latin.md', 'encoding', /latin\.md:2: .*UTF-8/],
   ]) {
     it(`refuses ${file} with the cause`, async () => {
       const scratch = folder({
-        'spec/spec.md': SPEC_KIT,
+        'spec/notes.txt': SPEC_KIT,
+        'prd.json': '{ "userStories": [',
         'empty.md': '\n',
-        'tasks.md': '# Plan\n\n- [ ] 1. Count\n  - [ ] 1.1 Add coins\n  - _Requirements: 1.1_\n',
+        'notes.md': '## Plan\n\n- The till must count\n',
         'latin.md': Buffer.from('## Requirement 1\n1. The café shall open', 'latin1'),
       });
       const result = await pawl(scratch, 'requirements', file, '--json');

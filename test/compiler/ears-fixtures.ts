@@ -55,6 +55,13 @@ export const REQUIREMENTS_FILE_FIXTURES: Record<string, Fixture[]> = {
       list(...PROSE.map((text, index) => `- **FR-00${index}**: ${text}`)),
     ),
   ],
+  'unread-criterion': [
+    inFile(
+      `${list('1. THE Till SHALL ring')}\n## Edge Cases\n\n- «A torn note is refused»\n`,
+      /looks like a criterion/,
+      `${list('1. THE Till SHALL ring')}\n## Edge Cases\n\n- What if a note is torn?\n`,
+    ),
+  ],
   'unclear-id': [
     inFile(
       list('1. THE Till SHALL ring', '3. «THE Till SHALL open»'),

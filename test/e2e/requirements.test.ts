@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
+import { rmSync } from 'node:fs';
 import { agentProject, prompts } from '../support/agent';
 import { project } from '../support/project';
-import { SPEC } from '../support/spec';
+import { DOOR, SPEC } from '../support/spec';
 
 const rows = (stage) => stage.criteria.map(({ id, verdict, ref }) => `${id} ${verdict} ${ref?.file}`);
 
@@ -91,4 +92,63 @@ describe("a stage's requirements", () => {
     await p.write({ 'spec.md': SPEC }).json(0, 'run');
     assert.match(prompts(p, 'coder')[0].text, /- 1\.1: WHEN a book is scanned/);
   });
+});
+
+describe('requirements in several files', () => {
+  const FILES = { 'change/specs/door/spec.md': DOOR, 'change/specs/gate/spec.md': DOOR, 'desk.md': SPEC };
+  const gate = "gate: [{ ref: [door.opening, gate.opening.夜間の来客, desk.1.1], run: 'true' }]";
+
+  for (const [place, pipeline] of [
+    ['the pipeline', `requirements: [change, desk.md]\nstages: [{ id: a, ${gate} }]`],
+    ['a stage', `stages: [{ id: a, requirements: [change, desk.md], ${gate} }]`],
+  ]) {
+    it(`of ${place} are each reported under their own file`, async () => {
+      const p = project(pipeline, FILES);
+      assert.deepEqual(rows((await p.json(0, 'run')).stages[0]), [
+        'door.opening.requirement passed change/specs/door/spec.md',
+        'door.opening.a-guest-rings passed change/specs/door/spec.md',
+        'door.opening.夜間の来客 passed change/specs/door/spec.md',
+        'gate.opening.夜間の来客 passed change/specs/gate/spec.md',
+        'desk.1.1 passed desk.md',
+      ]);
+      const { requirements } = await p.json(0, 'report');
+      assert.deepEqual([...new Set(requirements.map(({ ref }) => ref.file))], Object.keys(FILES));
+      assert.equal(requirements.length, 18);
+    });
+  }
+
+  for (const work of ['rm -r change/specs/gate', 'echo more >> change/specs/gate/spec.md']) {
+    it(`caution against earlier work that does "${work}"`, async () => {
+      const later = "{ id: b, requirements: change, gate: [{ ref: all, run: 'true' }] }";
+      const p = project(`stages: [{ id: a, run: ${work} }, ${later}]`, FILES);
+      const { cautions } = await p.json(0, 'run');
+      assert.deepEqual(
+        cautions.map(({ kind, stage }) => `${kind} ${stage}`),
+        ['checks-changed a'],
+      );
+    });
+  }
+
+  it("are the base's too in `check --base`, when a file of the folder has been deleted", async () => {
+    const p = project("requirements: change\nstages: [{ id: a, gate: [{ ref: all, run: 'true' }] }]", FILES);
+    rmSync(p.path('change/specs/gate'), { recursive: true });
+    const { all } = await p.pawl('check', '--all', '--base', 'HEAD');
+    assert.match(all, /own sources changed:\s+change\/specs\/gate\/spec\.md/);
+  });
+
+  for (const [version, ids] of [
+    [1, ['1']],
+    [2, ['opening.requirement', 'opening.a-guest-rings', 'opening.夜間の来客']],
+  ]) {
+    it(`are read by a stage as version ${version} reads one file`, async () => {
+      const stages = "stages: [{ id: a, requirements: spec.md, gate: [{ ref: all, run: 'true' }] }]";
+      const p = project(`version: ${version}\n${stages}`, { 'spec.md': DOOR });
+      const { all } = await p.pawl('run');
+      assert.equal(/not read at spec\.md:7, spec\.md:12/.test(all), version === 1, all);
+      assert.deepEqual(
+        (await p.json(0, 'status')).stages[0].criteria.map(({ id }) => id),
+        ids,
+      );
+    });
+  }
 });

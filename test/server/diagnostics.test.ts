@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
+import { rmSync } from 'node:fs';
 import { analyse } from '../../server/pipeline';
 import { pawl, until } from '../support/pawl';
 import { folder } from '../support/scratch';
-import { SPEC } from '../support/spec';
+import { DOOR, SPEC } from '../support/spec';
 import { useServer } from './client';
 
 const CLEAN = 'stages:\n  - id: build\n    run: make\n';
@@ -67,6 +68,38 @@ describe('server: diagnostics', () => {
       await until(() => client.codes().includes(code));
     });
   }
+
+  it('follow a folder of specs as it gains and loses a file, whose criteria can be found', async () => {
+    const pipeline =
+      'requirements: change\nstages: [{ id: a, gate: [{ ref: [gate.opening, door], run: make }] }]';
+    const scratch = folder({ 'pipeline.yaml': pipeline, 'change/specs/door/spec.md': DOOR });
+    const client = await open(scratch);
+    await until(() => client.codes()?.includes('unknown-ref'));
+    scratch.write({ 'change/specs/gate/spec.md': `${DOOR}\n## Notes\n\nThe gate SHALL creak.\n` });
+    await until(() => client.codes().length === 0);
+    const spec = await client.open('change/specs/gate/spec.md');
+    await until(() => client.codes(spec)?.includes('unread-criterion'));
+
+    const at = { textDocument: { uri: client.uri }, position: { line: 1, character: 35 } };
+    const places = await client.ask('textDocument/definition', at);
+    assert.deepEqual(
+      places.map((each) => [each.targetUri ?? each.uri, (each.targetRange ?? each.range).start.line]),
+      [4, 6, 11].map((line) => [spec, line]),
+    );
+    assert.match((await client.ask('textDocument/hover', at)).contents.value, /latch lifts.*specs\/gate/s);
+    const offered = await client.ask('textDocument/completion', at);
+    const labels = (offered.items ?? offered).map(({ label }) => label);
+    for (const label of ['gate', 'gate.opening', 'door.opening.a-guest-rings'])
+      assert.ok(labels.includes(label), label);
+    const lenses = await client.ask('textDocument/codeLens', { textDocument: { uri: spec } });
+    assert.deepEqual(
+      lenses.map(({ command }) => command.title.startsWith('a (run)')),
+      [true, true, true],
+    );
+
+    rmSync(scratch.path('change/specs/gate'), { recursive: true });
+    await until(() => client.codes().includes('unknown-ref'));
+  });
 
   it('are shown in a requirements file, and in no other document', async () => {
     const pipeline = 'requirements: spec.md\nstages: [{ id: a, gate: [{ ref: all, run: make }] }]';

@@ -77,9 +77,10 @@ export class FakeWorld {
       },
       judge: async (act, { signal }) =>
         withTree(directory, await this.command(act, files, () => this.judge(act, signal))),
-      requirements: async ({ file, stage }) => {
+      requirements: async ({ paths: [file], stage }) => {
         await machine.turn(`requirements of ${stage}`);
-        return { ok: true, value: { file, criteria: [{ id: '1.1', text: 'It shall work.', group: '1' }] } };
+        const requirements = { file, criteria: [{ id: '1.1', text: 'It shall work.', group: '1' }] };
+        return { ok: true, value: { requirements, unread: '' } };
       },
     };
   }

@@ -13,3 +13,21 @@ export const SPEC = `# Requirements
 #### Acceptance Criteria
 
 ${Array.from({ length: 10 }, (_, n) => `${n + 1}. THE Ledger SHALL keep column ${n + 1}\n`).join('')}`;
+
+/** An OpenSpec change to one capability. */
+export const DOOR = `## ADDED Requirements
+
+### Requirement: Opening
+
+The door SHALL open for a guest.
+
+#### Scenario: A guest rings
+
+- **WHEN** a guest rings
+- **THEN** the latch lifts
+
+#### Scenario: 夜間の来客
+
+- **WHEN** 夜に鐘が鳴る
+- **THEN** 灯りがつく
+`;

@@ -1,5 +1,6 @@
 // What the events around a stage's work do: its preconditions, and an agent's conversation.
 
+import { filesOf } from '../../../compiler/specs/refs';
 import { conversationWith, newConversation } from '../conversation';
 import { holdsLock, markStale, releaseTemporaryLock } from '../directory-locks';
 import type { Tree } from '../event-fields';
@@ -60,7 +61,7 @@ export const workHandlers = {
 
   'requirements-read'(node, { requirements }, { progress }) {
     node.requirements = requirements;
-    progress.requirementsFiles.add(requirements.file);
+    for (const file of filesOf(requirements)) progress.requirementsFiles.add(file);
   },
 
   'sources-changed'({ path }, { paths }, { progress: { changedSources } }) {

@@ -2,7 +2,7 @@
 
 import { renderText } from '../../../compiler/expressions/evaluate';
 import type { Criterion } from '../../../compiler/plan';
-import { namedBy, namesIn, unknownRef } from '../../../compiler/specs/refs';
+import { namedBy, namesIn, pathsOf, unknownRef } from '../../../compiler/specs/refs';
 import { type Action, type Next, record } from '../actions';
 import { hasFailedFirst } from '../gate-rules';
 import { same } from '../plan-diff';
@@ -17,15 +17,19 @@ import { failAttempt } from './retry';
 export function readRequirements(state: State, node: StageState): Action | undefined {
   const { requirementsError } = attemptOf(node);
   if (requirementsError !== null) return stop(node, `requirements: ${requirementsError}`);
-  const { requirements: path, gate } = node.stage;
-  if (path && !node.requirements) {
-    const file = renderText(path, stageScope(state, node));
-    if (!file.ok) return stop(node, `requirements: ${file.message}`);
-
+  const { requirements, gate } = node.stage;
+  if (requirements && !node.requirements) {
+    const paths: string[] = [];
+    for (const template of pathsOf(requirements)) {
+      const path = renderText(template, stageScope(state, node));
+      if (!path.ok) return stop(node, `requirements: ${path.message}`);
+      paths.push(path.value);
+    }
     return {
       type: 'requirements',
       stage: node.path,
-      file: file.value,
+      paths,
+      legacy: Array.isArray(requirements),
       names: namesWithin(node.stage),
     };
   }

@@ -2,6 +2,7 @@
 
 import { mkdirSync, readlinkSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { listFolder } from '../../system/list-folder';
 import { foldersAbove, joinFields, splitFields } from '../plumbing/paths';
 import { askGit, type Git, gitLine, runGit } from '../plumbing/run-git';
 import { wayDown } from '../worktrees/copy-entries';
@@ -86,6 +87,17 @@ export function fileAtBase(base: BaseCommit, file: string, links = 0): string {
   if (link === undefined) return placeOf(path);
   const target = resolve(dirname(join(base.top, link)), readlinkSync(placeOf(link)));
   return fileAtBase(base, target + path.slice(link.length), links + 1);
+}
+
+/** A folder's entries, less those that the work tree has added and with those that it has deleted. */
+export function folderAtBase(base: BaseCommit, folder: string): ReturnType<typeof listFolder> {
+  const path = folder === base.top ? '' : wayDown(base.top, folder)?.replaceAll('\\', '/');
+  if (path === undefined) return listFolder(folder);
+  const isAdded = (name: string): boolean => base.added.has(path ? `${path}/${name}` : name);
+  const [present, changed] = [listFolder(folder), listFolder(join(base.folder, path))];
+  if (!present && !changed) return undefined;
+  const entries = [...(present ?? []).filter(({ name }) => !isAdded(name)), ...(changed ?? [])];
+  return [...new Map(entries.map((entry) => [entry.name, entry])).values()];
 }
 
 /** The ignored files and folders of a work tree, none of them inside another. */

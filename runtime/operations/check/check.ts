@@ -7,7 +7,13 @@ import { MAX_FILE_BYTES } from '../../../compiler/files/limits';
 import { listSome } from '../../../compiler/reporting/wording';
 import { same } from '../../core/plan-diff';
 import { PawlError, problem } from '../../errors';
-import { type BaseCommit, fileAtBase, findMergeBase, readBaseCommit } from '../../git/repository/base-commit';
+import {
+  type BaseCommit,
+  fileAtBase,
+  findMergeBase,
+  folderAtBase,
+  readBaseCommit,
+} from '../../git/repository/base-commit';
 import { findRepository } from '../../git/repository/repository';
 import { pipelinePath } from '../../reading/runs';
 import { realPath } from '../../store/find-store';
@@ -77,7 +83,9 @@ async function withBasePipeline(
         );
   }
   const read = (path: string): Buffer => readBytes(fileAtBase(base, resolve(path)), MAX_FILE_BYTES + 1);
-  const { plan, diagnostics, sources } = options.compile(file, read);
+  const { plan, diagnostics, sources } = options.compile(file, read, (path) =>
+    folderAtBase(base, resolve(path)),
+  );
   if (!plan) {
     const cause = diagnostics.find(({ severity }) => severity === 'error')?.message;
     return refuse(`The base's ${named(file)} is not valid, so its gates cannot be checked: ${cause}`);

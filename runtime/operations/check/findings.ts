@@ -6,6 +6,7 @@ import { renderText } from '../../../compiler/expressions/evaluate';
 import { deciderOf, isByMachine } from '../../../compiler/kinds';
 import type { Criterion } from '../../../compiler/plan';
 import { listSome } from '../../../compiler/reporting/wording';
+import { filesOf, mayHaveBeenIn, pathsOf } from '../../../compiler/specs/refs';
 import { type GateOnly, narrowGate } from '../../core/apply/gate-only';
 import { cautionsOfStage } from '../../core/cautions';
 import { lackOfValues } from '../../core/decide/gate-only';
@@ -85,15 +86,12 @@ function withoutRequirements(state: State, node: StageState, request: Request): 
   const cause = owner?.attempt?.ending?.failure.message;
   if (!owner || !cause) return undefined;
   if (request.stage !== null) throw problem('no-requirements', { stage: owner.path, cause });
-  const file = owner.stage.requirements && renderText(owner.stage.requirements, stageScope(state, owner));
-  // An earlier stage may be what writes it. One that the base had was deleted.
-  const isToCome =
-    file &&
-    (!file.ok ||
-      !(
-        existsSync(join(request.workspace, file.value)) ||
-        request.changed.includes(posix.normalize(file.value))
-      ));
+  // An earlier stage may be what writes one. One that the base had was deleted.
+  const wasDeleted = (path: string): boolean =>
+    request.changed.some((each) => `${each}/`.startsWith(posix.join(path, '/')));
+  const paths = pathsOf(owner.stage.requirements).map((path) => renderText(path, stageScope(state, owner)));
+  const missing = paths.filter((path) => !path.ok || !existsSync(join(request.workspace, path.value)));
+  const isToCome = missing.length > 0 && !missing.some((path) => path.ok && wasDeleted(path.value));
   return { verdict: isToCome ? 'pending' : 'error', message: `Its refs cannot be looked up. ${cause}` };
 }
 
@@ -119,7 +117,12 @@ export function findingsOf(
     cautions: nodes.flatMap((node) => [...cautionsOfStage(state.progress, node), ...unlisted(state, node)]),
     sources: nodes
       .flatMap((node) => [node, ...ancestorsOf(node)])
-      .flatMap(({ requirements }) => (requirements ? join(workspace, requirements.file) : [])),
+      .flatMap(({ requirements }) => requirements ?? [])
+      .flatMap((each) => [
+        ...filesOf(each),
+        ...changed.filter((path) => mayHaveBeenIn(each, path) && !existsSync(join(workspace, path))),
+      ])
+      .map((path) => join(workspace, path)),
   };
 }
 

@@ -4,6 +4,7 @@ import type { Diagnostic } from '../../../compiler/diagnostic';
 import type { Plan, Values } from '../../../compiler/plan';
 import type { Observer } from '../../progress';
 import type { Caution, ChangedChecks, CriterionSummary } from '../../summary';
+import type { listFolder } from '../../system/list-folder';
 
 export interface CheckOptions {
   /** The pipeline's file, its plan, and every file that the plan was compiled from. */
@@ -22,6 +23,7 @@ export interface CheckOptions {
   compile(
     file: string,
     read: (path: string) => Buffer,
+    list: typeof listFolder,
   ): { plan: Plan | null; diagnostics: Diagnostic[]; sources: Map<string, string> };
   observer: Observer;
   signal: AbortSignal;

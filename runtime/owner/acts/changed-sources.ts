@@ -2,7 +2,8 @@
 
 import { posix } from 'node:path';
 import { isProcess, kindOf } from '../../../compiler/kinds';
-import type { Plan } from '../../../compiler/plan';
+import type { Plan, Requirements } from '../../../compiler/plan';
+import { filesOf, mayHaveBeenIn, pathsOf } from '../../../compiler/specs/refs';
 import { walkStages } from '../../../compiler/stage-walk';
 import { changedSourcesCaution } from '../../core/changed-sources';
 import { protectOf } from '../../core/chosen';
@@ -24,7 +25,9 @@ function requirementsFiles(plan: Plan): string[] {
   const paths =
     writtenPaths.get(plan) ??
     [...walkStages(plan.stages)].flatMap(({ stage: { requirements } }) =>
-      requirements?.every((part) => typeof part === 'string') ? posix.normalize(requirements.join('')) : [],
+      pathsOf(requirements).flatMap((path) =>
+        path.every((part) => typeof part === 'string') ? posix.normalize(path.join('')) : [],
+      ),
     );
   writtenPaths.set(plan, paths);
   return paths;
@@ -58,21 +61,28 @@ export async function noteChangedSources(
   await note(recorder, node, files, { from: base, to: tree }, sourcesOf(recorder.state));
 }
 
-/** For a requirements file whose path is known only now: looks for earlier work that has changed it. */
+/** For requirements files whose paths are known only now: looks for earlier work that has changed or deleted one. */
 export async function noteEarlierChanges(
   recorder: Recorder,
   files: Checkpoints | null,
   tree: Tree,
-  path: string,
+  requirements: Requirements,
 ): Promise<void> {
   const { state } = recorder;
   const first = state.checkpoints[0]?.tree;
-  if (!files || !first || !tree || first === tree || sourcesOf(state).includes(path)) return;
-  if (!(await files.changes(first, tree)).some((each) => each.path === path && each.kind !== 'added')) return;
+  const unwatched = filesOf(requirements).filter((path) => !sourcesOf(state).includes(path));
+  if (!files || !first || !tree || first === tree) return;
+  if (unwatched.length === 0 && !requirements.folders?.length) return;
+  const paths = (await files.changes(first, tree))
+    .filter(({ path, kind }) =>
+      kind === 'deleted' ? mayHaveBeenIn(requirements, path) : kind !== 'added' && unwatched.includes(path),
+    )
+    .map(({ path }) => path);
+  if (paths.length === 0) return;
   for (const node of [...state.progress.byPath.values()]) {
     const [from, to] = [node.base, node.attempt?.treeAfterWork];
     if (from && to && from !== to && isProcess(kindOf(node.stage)))
-      await note(recorder, node, files, { from, to }, [path]);
+      await note(recorder, node, files, { from, to }, paths);
   }
 }
 

@@ -105,9 +105,10 @@ async function pinRequirements(act: ActOf<'requirements'>, context: ActContext):
   const { runner, start } = targetOf(act, context);
   const read = await runner.requirements(act);
   if (!read.ok) return recorder.record({ type: 'requirements-refused', stage, message: read.message });
-  const requirements = read.value;
-  await noteEarlierChanges(recorder, runner.files, start.tree, requirements.file);
+  const { requirements, unread } = read.value;
+  await noteEarlierChanges(recorder, runner.files, start.tree, requirements);
   recorder.record({ type: 'requirements-read', stage, requirements });
+  if (unread) recorder.notice('warning', unread);
 
   const named = new Set(names.flatMap((name) => namedBy(name, requirements)));
   const left = requirements.criteria.filter((criterion) => !named.has(criterion)).map(({ id }) => id);
