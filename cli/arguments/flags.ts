@@ -1,3 +1,5 @@
+import type { Fields, Values } from '../../compiler/plan';
+import { resolveFields } from '../../compiler/values/fields';
 import type { Target } from '../../runtime/operations/rewind';
 import { refusal } from '../failure';
 
@@ -17,6 +19,18 @@ export function readAssignments(
     values.set(name, assignment.slice(equals + 1));
   }
   return Object.fromEntries(values);
+}
+
+/** Checks only the inputs given with `-i`. None is required, since a gate seldom reads them all. */
+export function givenInputs(fields: Fields, assignments: string[] | undefined): Values {
+  const text = readAssignments(assignments);
+  const known = Object.keys(text).every((name) => Object.hasOwn(fields, name));
+  const given = known
+    ? Object.fromEntries(Object.entries(fields).filter(([name]) => Object.hasOwn(text, name)))
+    : fields;
+  const inputs = resolveFields(given, { text }, 'input');
+  if (!inputs.ok) throw refusal('invalid-input', inputs.messages.join('\n'));
+  return inputs.value;
 }
 
 export interface TargetFlags {

@@ -1,3 +1,4 @@
+import { CHAT_AGENTS } from '../chat/agents';
 import { type CommandSpec, FILE, JSON_OUTPUT } from './shared-options';
 
 export const SETTING_UP: CommandSpec[] = [
@@ -8,6 +9,14 @@ export const SETTING_UP: CommandSpec[] = [
     options: [JSON_OUTPUT],
     examples: ['pawl doctor', 'pawl doctor release.pipeline.yaml --json'],
     load: async () => (await import('../commands/doctor')).doctor,
+  },
+  {
+    name: 'setup',
+    help: "add Pawl's hook, server and skill to an agent's project files",
+    argument: { name: '<agent>', help: 'claude, codex, gemini or copilot', offers: Object.keys(CHAT_AGENTS) },
+    options: [JSON_OUTPUT],
+    examples: ['pawl setup claude'],
+    load: async () => (await import('../commands/setup')).setup,
   },
   {
     name: 'lsp',

@@ -59,6 +59,7 @@ export const WRITING: CommandSpec[] = [
         help: 'hold what has changed since this commit to protect and the guard',
         offers: 'revisions',
       },
+      { flags: '--hook', help: "be an agent's stop hook: keep it working while a gate fails" },
       input("give an input (default: the latest run's)"),
       ...formats('github'),
     ],

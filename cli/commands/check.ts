@@ -1,13 +1,11 @@
 import { appendFileSync } from 'node:fs';
 import { compile } from '../../compiler/compile';
-import type { Fields, Values } from '../../compiler/plan';
-import { resolveFields } from '../../compiler/values/fields';
 import { checkGates } from '../../runtime/operations/check/check';
 import { workspaceOf } from '../../runtime/operations/check/check-plan';
 import { type CheckResult, criteriaOf } from '../../runtime/operations/check/result';
 import type { RunEvent } from '../../runtime/progress';
 import { pipelinePath } from '../../runtime/reading/runs';
-import { readAssignments } from '../arguments/flags';
+import { givenInputs } from '../arguments/flags';
 import type { Context } from '../context';
 import { cancelOnSignals, EXIT } from '../exit';
 import { refusal } from '../failure';
@@ -21,24 +19,14 @@ interface Flags {
   all?: boolean;
   clean?: boolean;
   base?: string;
+  hook?: boolean;
   format: string;
 }
 
-/** Checks only the inputs given with `-i`. None is required, since a gate seldom reads them all. */
-function givenInputs(fields: Fields, text: Record<string, string>): Values {
-  const known = Object.keys(text).every((name) => Object.hasOwn(fields, name));
-  const given = known
-    ? Object.fromEntries(Object.entries(fields).filter(([name]) => Object.hasOwn(text, name)))
-    : fields;
-  const inputs = resolveFields(given, { text }, 'input');
-  if (!inputs.ok) throw refusal('invalid-input', inputs.messages.join('\n'));
-  return inputs.value;
-}
-
-function targetOf(args: string[], { all }: Flags): { stage: string | null; path: string | undefined } {
+function targetOf(args: string[], { all, hook }: Flags): { stage: string | null; path: string | undefined } {
   const [first, second] = args;
   if (all && second !== undefined) throw refusal('usage', 'Give either a stage or --all, not both.');
-  if (all) return { stage: null, path: first };
+  if (all || (hook && first === undefined)) return { stage: null, path: first };
   if (first !== undefined) return { stage: first, path: second };
   throw refusal('usage', 'Name a stage, or give --all.', [
     { args: ['check', '--all'], purpose: 'check every gate' },
@@ -47,10 +35,14 @@ function targetOf(args: string[], { all }: Flags): { stage: string | null; path:
 
 export async function check(context: Context, args: string[], flags: Flags): Promise<number> {
   const { stage, path } = targetOf(args, flags);
+  const { clean, base, input } = flags;
+  if (flags.hook) {
+    if (flags.format === 'github') throw refusal('usage', 'Give either --hook or --format, not both.');
+    return (await import('../chat/hook/hook')).hook(context, { stage, path, input, clean, base });
+  }
   const pipeline = loadPipeline(context, path, 'plan');
   if (typeof pipeline === 'number') return pipeline;
-  const { clean, base } = flags;
-  const inputs = givenInputs(pipeline.plan.inputs, readAssignments(flags.input));
+  const inputs = givenInputs(pipeline.plan.inputs, input);
   const signal = cancelOnSignals();
   const observer = (event: RunEvent): void => {
     if (event.type === 'check-started' && context.err.terminal)

@@ -58,11 +58,16 @@ export function noPipeline(context: Context, folder: string, { ofOtherTools = 0 
   );
 }
 
+/** Those of a folder's pipelines that a command with no file may mean. */
+export function defaultPipelines(files: string[]): string[] {
+  const main = files.filter((file) => MAIN_PIPELINE.test(basename(file)));
+  return main.length > 0 ? main : files;
+}
+
 function onlyPipeline(context: Context, folder: string, command: string): string {
   const files = findPipelines(folder, { deep: false });
   if (files.length === 0) throw noPipeline(context, folder);
-  const main = files.filter((file) => MAIN_PIPELINE.test(basename(file)));
-  const [file, ...others] = main.length > 0 ? main : files;
+  const [file, ...others] = defaultPipelines(files);
   if (file !== undefined && others.length === 0) return file;
   throw refusal(
     'several-pipelines',
@@ -109,7 +114,9 @@ export function loadPipeline(context: Context, path: string | undefined, command
   return reportFailure(context, error, { details: { diagnostics } });
 }
 
-const PIPELINE = /(^|\.)pipeline\.ya?ml$/i;
+export function isPipelineName(name: string): boolean {
+  return /(^|\.)pipeline\.ya?ml$/i.test(name);
+}
 
 /** A deep search leaves out hidden folders, `node_modules`, links to folders, and what git ignores. */
 export function findPipelines(folder: string, { deep }: { deep: boolean }): string[] {
@@ -118,7 +125,7 @@ export function findPipelines(folder: string, { deep }: { deep: boolean }): stri
     readdirSync(parent, { withFileTypes: true }).flatMap((entry) => {
       const path = join(parent, entry.name);
       if (ignored.has(path)) return [];
-      if (!entry.isDirectory()) return PIPELINE.test(entry.name) ? [path] : [];
+      if (!entry.isDirectory()) return isPipelineName(entry.name) ? [path] : [];
       return deep && entry.name !== 'node_modules' && !entry.name.startsWith('.') ? walk(path) : [];
     });
   try {

@@ -45,7 +45,7 @@ export function refusalText({ stage, message }: Refusal): string {
   return stage === null ? message : `${stage}: ${message}`;
 }
 
-function refusalLines(refusal: Refusal, { gates }: CheckResult): Line[] {
+export function refusalLines(refusal: Refusal, { gates }: CheckResult): Line[] {
   const criteria = gates.filter(({ stage }) => stage === refusal.stage).flatMap((gate) => gate.criteria);
   const failures = refusal.failures.flatMap(({ criterion, message, output }): Line[] => [
     [WRAP, `Criterion ${criterion}: ${oneLine(message)}`],

@@ -13,7 +13,7 @@ import type { RunnerOptions } from '../runner/local-runner';
 import { endSurvivors } from '../runner/processes/survivors';
 import { forgetHalfBuilt } from '../runner/worktree-notes';
 import { repositoryAt } from '../store/find-store';
-import { lockFile, storeOfRun } from '../store/layout';
+import { lockFile, runsFolder, storeOfRun } from '../store/layout';
 import { isLocked, type Lock, lockFilesShared, takeLock } from '../store/lock';
 import { resolveLocation, workingFolder } from '../store/run-location';
 import { writeNamedFile } from '../system/files';
@@ -80,6 +80,11 @@ export async function withRunWorkspace<T>(
 export function previousRun(dir: string, workspace: Workspace): string | undefined {
   const last = lastHolder(workspaceLockFile(dir, workspace, true));
   return last && last !== dir ? last : undefined;
+}
+
+/** Whether a run with file checkpoints is working there now. */
+export function isWorkspaceBusy(store: string, workspace: Workspace): boolean {
+  return isLocked(workspaceLockFile(join(runsFolder(store), 'any'), workspace, true));
 }
 
 /** The other run that last had the workspace, if it has left a rewind unfinished there. */
