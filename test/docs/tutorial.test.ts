@@ -1,4 +1,4 @@
-// Follows the tutorial on a terminal: saves its files, makes its edits, types its commands and reads the screen.
+// Follows each guide on a terminal: saves its files, makes its edits, types its commands and reads the screen.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
@@ -34,8 +34,9 @@ class Reader {
 
   async type(command) {
     const [, name, value, args] = /^(?:(\w+)=(\S+) )?pawl (.*)/.exec(command) ?? [];
+    const PATH = `${this.bin.dir}${delimiter}${process.env.PATH}`;
     if (args) {
-      const env = { PATH: `${this.bin.dir}${delimiter}${process.env.PATH}`, ...(name && { [name]: value }) };
+      const env = { PATH, ...(name && { [name]: value }) };
       const session = onTerminal(this.here, args.split(' '), { cols: 120, env });
       this.code = await session.exit;
       return session.text();
@@ -43,6 +44,7 @@ class Reader {
     const script = `(exit ${this.code}); ${command} && pwd >&2`;
     const { status, stdout, stderr } = spawnSync('sh', ['-c', script], {
       cwd: this.here.dir,
+      env: { ...process.env, PATH },
       encoding: 'utf8',
     });
     assert.equal(status, 0, stderr);
@@ -81,11 +83,13 @@ function fits([first, ...rest], screen) {
   );
 }
 
-(hasTerminal ? describe : describe.skip)('the tutorial', () => {
-  it('shows what a reader who follows it sees', async () => {
-    const blocks = blocksOf('docs/tutorial.md');
-    assert.ok(blocks.some(({ language }) => language === 'console'));
-    const reader = new Reader();
-    for (const block of blocks) await reader.follow(block);
-  }).timeout(180_000);
-});
+for (const page of ['docs/tutorial.md', 'docs/chat.md']) {
+  (hasTerminal ? describe : describe.skip)(page, () => {
+    it('shows what a reader who follows it sees', async () => {
+      const blocks = blocksOf(page);
+      assert.ok(blocks.some(({ language }) => language === 'console'));
+      const reader = new Reader();
+      for (const block of blocks) await reader.follow(block);
+    }).timeout(180_000);
+  });
+}

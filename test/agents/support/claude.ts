@@ -15,6 +15,21 @@ export const claude = {
     CLAUDE_CODE_MAX_RETRIES: '0',
   }),
 
+  chat: (prompt, _project, modules) => [
+    join(modules, `@anthropic-ai/claude-agent-sdk-linux-${process.arch}`, 'claude'),
+    ...[
+      '--allowedTools',
+      'Bash',
+      '--permission-mode',
+      'default',
+      '--output-format',
+      'stream-json',
+      '--verbose',
+      '-p',
+      prompt,
+    ],
+  ],
+
   read(url, { model, messages, tools }) {
     if (url.includes('count_tokens') || !tools?.length) return undefined;
     const since = messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1);

@@ -24,6 +24,17 @@ export const codex = {
 
   env: () => ({ OPENAI_API_KEY: 'sk-invented', NO_BROWSER: '1' }),
 
+  /** The flags stand for the person who trusts the project and its hooks. */
+  chat: (prompt) => [
+    'codex',
+    'exec',
+    '--trust',
+    '--dangerously-bypass-hook-trust',
+    '-s',
+    'danger-full-access',
+    prompt,
+  ],
+
   read(_url, { model, input, text, tools }) {
     if (text?.format) return undefined;
     const { content, output } = input.at(-1);

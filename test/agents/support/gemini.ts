@@ -22,13 +22,17 @@ export const gemini = {
     GEMINI_TELEMETRY_ENABLED: 'false',
   }),
 
-  read(url, { contents }) {
+  chat: (prompt) => ['gemini', '--yolo', '-p', prompt],
+
+  read(url, { contents, systemInstruction }) {
     const [, model] = /models\/(.*):streamGenerateContent/.exec(url) ?? [];
     const prompt = contents
       .at(-1)
       .parts.map(({ text }) => text)
       .join('\n');
-    return model && { model, prompt, history: JSON.stringify(contents) };
+    return (
+      model && { model, prompt, history: JSON.stringify(contents), system: JSON.stringify(systemInstruction) }
+    );
   },
 
   events({ text, tool, path, content, command, cwd }) {
