@@ -212,6 +212,18 @@ describe('check --hook', () => {
     await run.done;
   });
 
+  it('does not take a pass for one of files that changed while it ran', async () => {
+    const p = greeter(PIPELINE.replace('sh test.sh', 'sh test.sh && hold check'), { 'greet.sh': MENDED });
+    const c = chat(p);
+    await c.prompt();
+    const first = c.stop();
+    await p.held('check');
+    p.write({ 'greet.sh': 'echo Hi\n' }).release('check');
+    assert.deepEqual(await first, {});
+    await c.prompt();
+    refused(await c.stop(), /Ada is not named/);
+  });
+
   it('says at the next prompt that a check was cut short', async () => {
     const p = greeter(PIPELINE.replace('sh test.sh', 'hold check'));
     const c = chat(p);

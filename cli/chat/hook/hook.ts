@@ -118,8 +118,9 @@ async function checkStop(
   const head = await headOf(chat);
   const since = unacceptedSince(last, turn, turn?.head ?? head, continued);
   const base = request.base ?? (repository ? await commitBuiltOn(repository, since, head) : null);
-  const before = last || turn ? await filesOf(chat) : undefined;
-  const unchanged = last !== undefined && last.files === before && last.base === base;
+  // With neither, the folder may have no pipeline and any size.
+  const before = last || turn ? await filesOf(chat) : null;
+  const unchanged = last !== undefined && last.files !== null && last.files === before && last.base === base;
   const remember = (found: Pick<Stop, 'files' | 'failure' | 'refused'>): void =>
     chat.stop.write({ turn: turn?.id ?? null, since, base, head: head.commit, ...found });
   // Straight after a refusal the checks run again, since the agent may have mended ignored files.
@@ -130,9 +131,9 @@ async function checkStop(
 
   const verdict = await verdictOf(context, request, { folder, repository, base });
   if (verdict.kind === 'cancelled') return undefined;
-  // The checks may write files of their own, which are no change by the agent.
-  const files = await filesOf(chat);
   const failure = verdict.kind === 'failed' ? verdict.summary : null;
+  // What failing checks write is no change by the agent. A pass must not vouch for edits made while it ran.
+  const files = failure === null ? before : await filesOf(chat);
   remember({ files, failure, refused: failure !== null && !unchanged });
   if (verdict.kind === 'passed') return { notice: verdict.notice };
   if (unchanged) return { notice: stillFailing(verdict.summary) };

@@ -25,9 +25,9 @@ export interface Stop {
   /** The work since this position is what was held to the gates. `base` is the commit that it was built on. */
   since: HeadPosition;
   base: string | null;
-  /** The head's commit, and the fingerprint of the files, after the check. */
+  /** The head's commit, and the fingerprint of the files that were checked, if that is known. */
   head: string | null;
-  files: string;
+  files: string | null;
   /** What failed, in a line. */
   failure: string | null;
   refused: boolean;

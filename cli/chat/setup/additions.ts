@@ -17,7 +17,7 @@ function texts(value: unknown): string[] {
 function syntaxRemarks({ title, readsComments }: ChatAgent, file: ProjectFile): string[] {
   const { comments, commas } = new JsonEditor(file).extensions;
   const found = commas ? 'a trailing comma' : comments && !readsComments ? 'comments' : null;
-  return found ? [`${file.name} has ${found}, so ${title} may not read it.`] : [];
+  return found ? [`${file.name} has ${found}. Until it is plain JSON, ${title} may ignore all of it.`] : [];
 }
 
 export function addHook(agent: ChatAgent, file: ProjectFile, program: string[]): string[] {
