@@ -84,7 +84,7 @@ function differsInVersion1({ pinned, files: [file], written }: RequirementsSet):
   return older.length > 0 && ids(older) !== ids(written);
 }
 
-/** The id column's limit, so that one long id does not push every sentence to the right. */
+/** A longer id gets a line of its own, so that it does not push its sentence to the right. */
 const WIDEST_ID = 16;
 
 /** The sentence with its keywords and its system picked out, which shows how it was split. */
@@ -108,14 +108,24 @@ function sentenceCells(text: string): [pattern: string, words: Line] {
 
 /** Each criterion under its group's heading, with a blank line after each group. */
 function requirementLines(requirements: Requirement[]): Line[] {
-  const width = requirements.reduce((widest, { id }) => Math.max(widest, Math.min(id.length, WIDEST_ID)), 0);
+  const width = requirements.reduce(
+    (widest, { id }) => Math.max(widest, id.length > WIDEST_ID ? 0 : id.length),
+    0,
+  );
   return requirements.flatMap(({ id, text, group, title, form }, index): Line[] => {
     const [parsed, words] = sentenceCells(text);
     const pattern = form === 'scenario' && parsed === 'unparsed' ? 'scenario' : parsed;
     const opens = group !== null && requirements[index - 1]?.group !== group;
     return [
       ...(opens ? [[bold(group), ...(title ? ['  ', WRAP, bold(title)] : [])]] : []),
-      ['  ', `${id.padEnd(width)}  `, dim(pattern.padEnd('ubiquitous'.length + 2)), WRAP, ...words],
+      ...(id.length > width ? [['  ', id]] : []),
+      [
+        '  ',
+        (id.length > width ? '' : id).padEnd(width + 2),
+        dim(pattern.padEnd('ubiquitous'.length + 2)),
+        WRAP,
+        ...words,
+      ],
       ...(requirements[index + 1]?.group === group ? [] : [[]]),
     ];
   });

@@ -17,7 +17,7 @@ export function readRalph({ text }: SpecFile): Reading {
   try {
     stories = JSON.parse(text)?.userStories;
   } catch (error) {
-    return { ...reading, problem: `It is not valid JSON: ${(error as Error).message}.` };
+    return { ...reading, problem: `It is not valid JSON: ${oneLine((error as Error).message)}.` };
   }
   if (!Array.isArray(stories)) return { ...reading, problem: `It has no user stories. ${SHAPE}` };
 

@@ -65,9 +65,8 @@ function looksLikeCriterion({ kind, box, headings, text: whole }: OutlineLine, r
   if (kind === 'heading') return /^(?:Scenario|Requirement)[:：]/i.test(text) || SHALL.test(text);
   if (box || SHALL.test(text) || SCENARIO.test(text) || STEP.test(raw) || LABELLED.test(text)) return true;
   if (kind === 'prose') return false;
-  const above = titles.at(-1) ?? '';
-  if (EDGE_CASES.test(above)) return !/^[^?？]*[?？]$/.test(text);
-  return MUST.test(text) || (kind !== 'row' && isCriteriaHeading(above) && !raw.endsWith('**'));
+  if (EDGE_CASES.test(titles.at(-1) ?? '')) return !/^[^?？]*[?？]$/.test(text);
+  return MUST.test(text) || (kind !== 'row' && titles.some(isCriteriaHeading) && !raw.endsWith('**'));
 }
 
 /** A code block or comment that never ends hides every criterion below it. */

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { KIRO, SPEC_KIT } from '../compiler/spec-samples';
 import { pawl } from '../support/pawl';
 import { folder } from '../support/scratch';
+import { DOOR } from '../support/spec';
 
 const WEAK = `### Requirement 2: Paper
 
@@ -40,6 +41,12 @@ describe('pawl requirements', () => {
       json.diagnostics.map(({ file, line, code }) => [file, line, code]),
       [['r.md', 4, 'ears-modal']],
     );
+  });
+
+  it('lists a folder file by file, with a long id over its sentence', async () => {
+    const { stdout } = await pawl(folder({ 'change/specs/door/spec.md': DOOR }), 'requirements', 'change');
+    assert.match(stdout, /^change.specs.door.spec\.md: 3 criteria\n/);
+    assert.match(stdout, /\n {2}door\.opening\.a-guest-rings\n {4}scenario +A guest rings; WHEN/);
   });
 
   it('reads a file however it was saved', async () => {

@@ -80,6 +80,14 @@ describe('a BMAD story', () => {
     });
   }
 
+  it('lists an item of its criteria that is in another form than the rest', () => {
+    const { unread } = read(story('1. It opens\n\n### Speed\n\n- It is quick'));
+    assert.deepEqual(
+      unread.map(({ text }) => text),
+      ['It is quick'],
+    );
+  });
+
   it('in an epic keeps its criteria apart from the next', () => {
     const each = (number) => `### Story 1.${number}: Door\n\n**Acceptance Criteria:**\n\n${steps('')}\n`;
     assert.deepEqual(ids({ 'epics.md': `## Epic 1: House\n${each(1)}${each(2)}` }), ['US1.1.1', 'US1.2.1']);
