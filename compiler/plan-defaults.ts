@@ -34,6 +34,7 @@ export const DEFAULT_STAGE: Stage = {
   retry: { attempts: 1, delayMs: 0, backoff: 1, files: 'keep' },
   onFail: 'stop',
   protect: [],
+  ticks: {},
   guard: { mode: 'warn', judge: null, paths: [], written: false },
   secrets: [],
   effect: 'none',

@@ -97,6 +97,8 @@ export interface Stage {
   protect: string[];
   /** What those stand for, kept by the stage or the group for which they are evaluated. */
   protectTemplates?: Record<string, Template>;
+  /** The names of the boxes that its pass ticks, by their file's path in the workspace. */
+  ticks: Record<string, string[]>;
   guard: Guard;
   /** The stage's own secrets, in addition to the pipeline's. */
   secrets: string[];

@@ -60,6 +60,7 @@ export type RestoreCause =
   | 'guard'
   | 'recheck'
   | 'merge'
+  | 'tick'
   | 'rewind'
   | 'load';
 

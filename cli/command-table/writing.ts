@@ -83,11 +83,11 @@ export const WRITING: CommandSpec[] = [
   },
   {
     name: 'import',
-    help: 'turn a Kiro or Spec Kit spec into a pipeline',
+    help: 'turn a spec or a checklist into a pipeline',
     argument: {
-      name: '<spec-folder>',
-      help: 'the folder with the requirements and tasks',
-      offers: 'folders',
+      name: '<spec>',
+      help: "a spec's folder, a Markdown checklist, a BMAD story or a prd.json",
+      offers: 'files',
     },
     options: [
       { flags: '--all', help: 'keep the tasks that are ticked as done' },
@@ -105,6 +105,7 @@ export const WRITING: CommandSpec[] = [
     ],
     examples: [
       'pawl import .kiro/specs/payments',
+      'pawl import openspec/changes/add-search',
       'pawl import specs/001-search --all -o search.pipeline.yaml',
     ],
     load: async () => (await import('../commands/import')).importCommand,

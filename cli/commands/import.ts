@@ -1,9 +1,9 @@
 import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { dirname, posix, resolve } from 'node:path';
 import { compile } from '../../compiler/compile';
 import { type Imported, type ImportFailure, importSpec, type Omission } from '../../compiler/import/import';
+import { OPTIONAL_INPUT } from '../../compiler/import/pipeline-text';
 import type { Spec } from '../../compiler/import/spec';
-import { OPTIONAL_INPUT } from '../../compiler/import/stages';
 import { isPreset, PRESETS } from '../../compiler/presets';
 import { count, listed, quote, quoteAll } from '../../compiler/reporting/wording';
 import { messageOf, type NextCommand } from '../../runtime/errors';
@@ -11,7 +11,7 @@ import { listFolder } from '../../runtime/system/list-folder';
 import type { Context } from '../context';
 import { refusal } from '../failure';
 import { readSource } from '../pipelines/load';
-import { readSpec } from '../pipelines/spec-folder';
+import { readSpec, specName } from '../pipelines/spec-folder';
 import { dim, indent, type Line, paragraphs, toned, WRAP } from '../terminal/line';
 import { nextLines } from '../views/next-commands';
 import { mark } from '../views/stage';
@@ -28,7 +28,7 @@ export function importCommand(context: Context, [folder = '.']: string[], option
     const known = quoteAll(Object.keys(PRESETS), 'or');
     throw refusal('unknown-agent', `There is no agent ${quote(agent)}. Give --agent one of ${known}.`);
   }
-  const name = basename(resolve(folder));
+  const name = specName(folder);
   const file = options.output ?? `${name}.pipeline.yaml`;
   if (!/\.ya?ml$/.test(file))
     throw refusal(
@@ -40,7 +40,7 @@ export function importCommand(context: Context, [folder = '.']: string[], option
   if ('cause' in imported)
     throw nothingToImport(
       imported,
-      context.path(join(folder, spec.tasks.name)),
+      context.path(resolve(dirname(file), spec.root, spec.tasks.name)),
       importArgs(folder, { ...options, all: true }),
     );
   check(imported.text, file);
@@ -64,7 +64,7 @@ function importArgs(folder: string, { all, output, agent }: Options): string[] {
 function nothingToImport({ cause, unclosed }: ImportFailure, file: string, withAll: string[]): Error {
   const hidden = unclosed === null ? '' : ` The code block or comment on line ${unclosed} is never closed.`;
   const messages = {
-    'no-tasks': `${file} has no tasks. Write each as "- [ ] 1. Title" or "- [ ] T001 Title".`,
+    'no-tasks': `${file} has no tasks. ${file.endsWith('.json') ? 'List them under "userStories".' : 'Write each as "- [ ] Title".'}`,
     'all-ticked': `Every task in ${file} is ticked as done. Untick those that are still to do, or keep them all.`,
     'too-many-tasks': `${file} has more tasks than the limit of 10,000 stages. Split the spec.`,
   };
@@ -124,6 +124,10 @@ const HEADINGS: Record<Omission['kind'], string> = {
   ticked: 'Left out, as they are ticked (--all keeps them):',
   'unknown-reference': 'Not placed, as the requirements have no such id:',
   'free-text': 'Not placed, as they are words and no id:',
+  'unread-reference': 'Not placed, as they name a requirement in a form that is not read:',
+  'unread-criterion': 'Not judged, as they look like criteria and were not read:',
+  'optional-criterion': `Judged only with -i ${OPTIONAL_INPUT}=true, as only optional tasks name them:`,
+  ordering: 'Not followed, though they speak of the order of tasks:',
   checkbox: 'Left out, as these checkboxes belong to no numbered task:',
   unclosed: 'Not read, as a code block or comment is never closed:',
 };
@@ -136,39 +140,55 @@ function importLines(
 ): Line[] {
   const made = [
     count(counts.tasks, 'task') + (counts.optional > 0 ? ` (${counts.optional} optional)` : ''),
-    ...(counts.checkpoints > 0 ? [count(counts.checkpoints, 'approval')] : []),
-    count(counts.criteria, 'criterion', 'criteria') +
-      (counts.finalGate > 0 ? ` (${counts.finalGate} in the final gate)` : ''),
+    ...(counts.checkpoints > 0 ? [count(counts.checkpoints, 'checkpoint')] : []),
+    count(counts.criteria, 'criterion', 'criteria'),
   ];
-  const unproved = spec.requirements
-    ? `${spec.requirements.name} has no criteria that Pawl can read`
-    : 'The spec has no requirements.md, bugfix.md or spec.md';
+  const unproved =
+    spec.criteria.length > 0
+      ? `Pawl can read no criteria in ${listed(
+          spec.criteria.map(({ name }) => posix.relative(spec.folder, name)),
+          'or',
+        )}`
+      : 'The spec has no file of criteria';
   const remarks = [
     paths.workspace !== '.' && `Its stages work in ${paths.workspace}.`,
     counts.criteria === 0 && `${unproved}, so a judge checks only that each task was done.`,
     spec.tests
       ? `Its gates run "${spec.tests.run}" beside a judge.`
       : 'No test command was found, so only a judge checks the work. Add yours to the gates.',
+    counts.parallel > 0 && `${count(counts.parallel, 'stage')} work beside others, each in a worktree.`,
+    counts.checkpoints > 0 &&
+      'The run does not wait at a checkpoint: it asks for your approval once, at the end.',
+    !spec.tickable &&
+      `No box will be ticked, as git does not see ${posix.basename(spec.tasks.name)} in the workspace.`,
   ];
   return paragraphs(
     [
-      [mark('passed'), ' ', WRAP, `Wrote ${paths.file}, with ${listed(made, 'and')}.`],
+      [
+        mark('passed'),
+        ' ',
+        WRAP,
+        `Wrote ${paths.file}, with ${listed(made, 'and')}, in ${count(counts.stages, 'stage')}.`,
+      ],
       ...indent(remarks.flatMap((remark) => (remark ? [[WRAP, remark]] : []))),
     ],
     ...Object.entries(HEADINGS).map(([kind, heading]) =>
       omissionLines(
         heading,
         omissions.filter((omission) => omission.kind === kind),
-        spec.tasks.name,
+        spec.folder,
       ),
     ),
   );
 }
 
-function omissionLines(heading: string, omissions: Omission[], file: string): Line[] {
+function omissionLines(heading: string, omissions: Omission[], folder: string): Line[] {
   if (omissions.length === 0) return [];
   const shown = omissions.slice(0, MOST_SHOWN);
-  const places = shown.map(({ line, task }) => `${file}:${line}${task === null ? '' : `, task ${task}`}`);
+  const places = shown.map(
+    ({ file, line, task }) =>
+      `${posix.relative(folder, file)}:${line}${task === null ? '' : `, task ${task}`}`,
+  );
   const width = Math.max(...places.map((place) => place.length));
   const more = omissions.length - shown.length;
   return [

@@ -26,6 +26,7 @@ const CAUSES: Record<RestoreCause, string> = {
   guard: 'to the accepted checks',
   recheck: 'that changed during a recheck',
   merge: 'to finish a merge',
+  tick: 'to tick the boxes of a stage that passed',
   rewind: 'to the checkpoint',
   load: 'as the run had them',
 };

@@ -151,6 +151,7 @@ function stageLines(outer: Stage, above: Stage | undefined, prefix: string): Lin
     ['idempotency-key', text(templateText(stage.idempotencyKey ?? []))],
     ['outputs', fieldLines(stage.outputs)],
     ['protect', text(stage.protect.join(', '))],
+    ['ticks', Object.entries(stage.ticks).map(([file, boxes]) => [`${file}: ${boxes.join(', ')}`])],
     ['guard', text(guardText(stage))],
     ['timeout', durationLines(stage.timeoutMs)],
     ['retry', text(retryText(stage))],

@@ -1,8 +1,8 @@
 // The keys for a run's policy: checkpoints, isolation, secrets, budget and hooks.
-import type { Boundary, HookName, Hooks, Isolation, Plan, Template } from '../plan';
+import type { Boundary, HookName, Hooks, Isolation, Plan, Stage, Template } from '../plan';
 import type { Report } from '../reporting/report';
 import { parseBoolean, parseNumber } from '../values/scalars';
-import { child, type Node, scalar, scalars } from '../yaml/tree';
+import { child, entries, type Node, scalar, scalars } from '../yaml/tree';
 import { emitCommand } from './command';
 import type { Site } from './draft';
 import { emitDuration } from './settings';
@@ -53,6 +53,15 @@ export function plainPath(path: string): string {
     .split('/')
     .filter((part) => part !== '' && part !== '.')
     .join('/');
+}
+
+export function emitTicks(stage: Node, report: Report): Stage['ticks'] {
+  return Object.fromEntries(
+    entries(child(stage, 'ticks')).map(({ key, value }) => [
+      plainPath(emitLiteral(key, 'ticks', report)),
+      scalars(value).map((name) => emitLiteral(name, 'ticks', report)),
+    ]),
+  );
 }
 
 export function emitSecrets(holder: Node): string[] {

@@ -2,6 +2,7 @@ import { versionOf } from '../files/read-files';
 import { DONE_BY, isProcess } from '../kinds';
 import type { Boundary, Group, Guard, Stage, Template } from '../plan';
 import { DEFAULT_STAGE } from '../plan-defaults';
+import { globOf } from '../values/globs';
 import { child, items, type Mapping, scalar } from '../yaml/tree';
 import { emitCommand } from './command';
 import type { Declaration, Draft, StageDraft } from './draft';
@@ -14,7 +15,7 @@ import {
   stageSource,
 } from './gate';
 import { emitGuard } from './guard';
-import { emitMessage, emitPause, emitSecrets, filesOf } from './policy';
+import { emitMessage, emitPause, emitSecrets, emitTicks, filesOf } from './policy';
 import type { Sites } from './scopes';
 import { emitSettings, type Settings } from './settings';
 import { emitCondition, emitEnv, emitLiteral, emitTemplate } from './text';
@@ -61,6 +62,8 @@ export function emitStage(
   const requirements = child(node, 'requirements')
     ? stageSource(declaration, paths, site, inherited.used)
     : inherited.requirements;
+  const protect = union(own.protect ?? defaults.protect ?? [], inherited.protect);
+  const ticks = emitTicks(node, report);
   const stage: Stage = {
     id: declaration.id?.text ?? '',
     name: name ? emitLiteral(name, 'name', report).trim() : null,
@@ -74,8 +77,8 @@ export function emitStage(
     outputs: declaration.outputs ?? {},
     retry: { ...DEFAULT_STAGE.retry, ...(work && effect !== 'once' && defaults.retry), ...own.retry },
     onFail: scalar(node, 'on-fail')?.text === 'continue' ? 'continue' : 'stop',
-    protect:
-      work && isProcess(work.kind) ? union(own.protect ?? defaults.protect ?? [], inherited.protect) : [],
+    protect: work && isProcess(work.kind) ? union(protect, Object.keys(ticks).map(globOf)) : [],
+    ticks,
     guard: emitGuard(node, inherited.guard, site),
     secrets: union(inherited.secrets, emitSecrets(node)).sort(),
     effect,

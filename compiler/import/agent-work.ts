@@ -1,11 +1,13 @@
 // What the pipelines that Pawl writes for agents share: where the work goes, and how to leave it unattended.
 import { type Branching, short } from './spec';
 
-export function unattendedComment(judge: string): string {
-  return `As it stands, the run stops to ask you before a command, and about a pass that rests on changed tests.
+/** `judge` is the agent to suggest for the guard, or null if there is none to suggest. */
+export function unattendedComment(judge: string | null): string {
+  const about = judge === null ? '' : ', and about a pass that rests on changed tests';
+  const guard = judge === null ? '' : `\n  to defaults    guard: { judge: ${judge} }   (needs git)`;
+  return `As it stands, the run stops to ask you before a command${about}.
 To let it run unattended, with its commands running as you, add:
-  to the coder   permissions: { execute: allow, delete: allow, move: allow, fetch: allow, other: allow }
-  to defaults    guard: { judge: ${judge} }   (needs git)
+  to the coder   permissions: { execute: allow, delete: allow, move: allow, fetch: allow, other: allow }${guard}
 An agent waits out a rate limit or an outage for up to 6h. To change that, add to it:
   wait: 12h
   fallback: NAME   (another agent of this list, which takes over at once)`;

@@ -1,9 +1,9 @@
 // Maps a task's references to criteria of the requirements file, and criteria to the shortest `ref`.
-import type { Requirement } from '../specs/requirements';
-import type { Section, Task } from '../specs/tasks';
+import type { Requirement } from '../specs/reading';
 
 const ID = String.raw`(?:[A-Z]{1,4}-?)?\d+(?:\.\d+)*[a-z]?`;
-const WORD = /\b(?:requirements?|reqs?\.?)\s+|要件\s*|需求\s*/gi;
+const WORD =
+  /\b(?:requirements?|reqs?\.?|requisitos?|exigences?|anforderung(?:en)?)\s+|要件\s*|需求\s*|#(?=\d)/gi;
 const SINGLE = new RegExp(`^${ID}$`);
 const RANGE = new RegExp(String.raw`^(${ID})\s?(?:[-–—~〜]|\.\.\.?|to|through)\s?(${ID})$`);
 const ALL =
@@ -16,14 +16,18 @@ export function looksLikeId(reference: string): boolean {
   return SINGLE.test(bare) || RANGE.test(bare);
 }
 
+export function meansAll(reference: string): boolean {
+  return ALL.test(reference);
+}
+
 export class Criteria {
   /** The positions of the criteria that each normalised id or group id names. */
   readonly #named = new Map<string, number[]>();
 
   /** `all` are in the file's order. */
   constructor(readonly all: Requirement[]) {
-    for (const [position, { id, group }] of all.entries()) {
-      for (const name of new Set([id, group ?? id].map(fold))) {
+    for (const [position, { id, group, aliases }] of all.entries()) {
+      for (const name of new Set([id, group ?? id, ...aliases].map(fold))) {
         if (this.#named.has(name)) this.#named.get(name)?.push(position);
         else this.#named.set(name, [position]);
       }
@@ -57,62 +61,14 @@ export class Criteria {
     return [...new Set(names)];
   }
 
-  /** Also tries the name without a prefix: a task may write `REQ-2` for requirement `2`. */
+  /** Also tries the name without a prefix: a task may write `REQ-2` for requirement `2`, or `2` for `AC2`. */
   #positions(name: string): number[] {
     const folded = fold(name);
-    return this.#named.get(folded) ?? this.#named.get(folded.replace(/^(?:req|fr|r)(?=\d)/, '')) ?? [];
+    const bare = folded.replace(/^(?:req|fr|r|ac)(?=\d)/, '');
+    return this.#named.get(folded) ?? this.#named.get(bare) ?? this.#named.get(`ac${folded}`) ?? [];
   }
 }
 
 function fold(id: string): string {
   return id.toLowerCase().replace(/(?<=[a-z])[- ]?0*(?=\d)/, '');
-}
-
-// Finds where a task names requirements.
-
-const LABEL =
-  /(?:^\s*(?:[-*+]\s+)?[_*]{0,3}|\s[_*(]{1,3})(?:Validates(?:\sRequirements?)?|Requirements?|要件|需求)[_*]{0,3}\s?[:：]/i;
-const STORY = /\[US-?(\d+)\]/gi;
-const STORY_HEADING = /\bUser Story (\d+)/gi;
-const MENTION =
-  /\b(?:N?FR|SC)-\d+(?:\.\d+)?[a-z]?\b(?:\s?(?:[-–—~]|\.\.\.?|to|through)\s?(?:N?FR|SC)-\d+(?:\.\d+)?)?/g;
-
-/** What a task names, as written: ids, ranges, "All" or free text. */
-export function referencesOf({ number, title, details, sections }: Task): string[] {
-  const lines = [title, ...details.split('\n')];
-  if (!number?.startsWith('T')) return listedIn(lines);
-  // In Spec Kit a task has a story's tag, or stands in its phase, and names `FR-001` in passing.
-  const tags = [...title.matchAll(STORY)];
-  const stories =
-    tags.length > 0 ? tags : sections.flatMap((each) => [...each.title.matchAll(STORY_HEADING)]);
-  return [...stories.map(([, story]) => `US${story}`), ...listedIn(lines), ...mentionedIn(lines)];
-}
-
-/** What a heading and its notes name, for all the tasks under it. */
-export function referencesUnder({ title, notes }: Section): string[] {
-  return [...listedIn(notes), ...mentionedIn([title, ...notes])];
-}
-
-/** Whether the task's details say more than which requirements it serves. */
-export function hasInstructions({ details }: Task): boolean {
-  return details.split('\n').some((line) => line.trim() !== '' && LABEL.exec(line)?.index !== 0);
-}
-
-function mentionedIn(lines: string[]): string[] {
-  return lines.flatMap((line) => line.match(MENTION) ?? []);
-}
-
-/** The items of `_Requirements: 4.1, 7_` and `**Validates: Requirements 4.1**`. */
-function listedIn(lines: string[]): string[] {
-  return lines.flatMap((line) => {
-    const label = LABEL.exec(line);
-    if (!label) return [];
-    const list = line.slice(label.index + label[0].length).replace(/[_*`]/g, '');
-    // A remark in brackets may hold commas of its own.
-    return list
-      .replace(/[(（][^()（）]*[)）]/g, '')
-      .split(/[,;、，]|(?<=\d)\s(?:and|&)\s/)
-      .map((item) => item.trim().replace(/^and\s|[.)]$/g, ''))
-      .filter(Boolean);
-  });
 }

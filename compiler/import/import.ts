@@ -1,16 +1,33 @@
 // Turns a spec's texts into a pipeline's text, and lists what had to be left out.
 import { MAX_STAGES } from '../files/limits';
+import { Source } from '../files/source';
 import type { Preset } from '../plan';
-import { readRequirements } from '../specs/requirements';
+import { type FileCriterion, readCriteria } from '../specs/criteria';
+import { formatOf } from '../specs/formats';
 import { readTasks, type Task, type TaskList } from '../specs/tasks';
 import { Criteria } from './criteria';
-import { placeCriteria, testsFirst, type Unplaced } from './placement';
+import { orderTasks } from './order';
+import { partsOf } from './parts';
+import { writePipeline } from './pipeline-text';
+import { placeCriteria, type Unplaced } from './placement';
+import { unreadReferences } from './references';
 import { type Spec, select, short } from './spec';
-import { stagesOf, writePipeline } from './stages';
+import { stagesOf } from './stages';
+import { testsFirst } from './tests-first';
 
-/** Something in tasks.md that the pipeline does not carry. */
+/** Something in the spec that the pipeline does not carry. */
 export interface Omission {
-  kind: Unplaced['kind'] | 'ticked' | 'checkbox' | 'unclosed';
+  kind:
+    | Unplaced['kind']
+    | 'ticked'
+    | 'checkbox'
+    | 'unclosed'
+    | 'unread-reference'
+    | 'unread-criterion'
+    | 'optional-criterion'
+    | 'ordering';
+  /** From the workspace. */
+  file: string;
   line: number;
   /** The task's number, if it has one. */
   task: string | null;
@@ -19,7 +36,10 @@ export interface Omission {
 
 export interface Imported {
   text: string;
-  counts: { tasks: number; optional: number; checkpoints: number; criteria: number; finalGate: number };
+  counts: Record<
+    'tasks' | 'optional' | 'checkpoints' | 'criteria' | 'finalGate' | 'stages' | 'parallel',
+    number
+  >;
   omissions: Omission[];
 }
 
@@ -29,12 +49,15 @@ export interface ImportFailure {
   unclosed: number | null;
 }
 
+const LONGEST_OMISSION = 120;
+
 export function importSpec(
   spec: Spec,
   { all, agent }: { all: boolean; agent: Preset },
 ): Imported | ImportFailure {
-  const list = readTasks(spec.tasks.text);
-  const { tasks, unclosed } = list;
+  const read = readCriteria(spec.criteria);
+  const list = tasksOf(spec, read.criteria);
+  const { tasks, unclosed, graph } = list;
   if (tasks.length >= MAX_STAGES) return { cause: 'too-many-tasks', unclosed };
   const selection = select(tasks, all);
   const { included, ticked } = selection;
@@ -42,10 +65,48 @@ export function importSpec(
   if (work.length === 0)
     return { cause: ticked.some(({ checkpoint }) => !checkpoint) ? 'all-ticked' : 'no-tasks', unclosed };
 
-  const criteria = new Criteria(readRequirements(spec.requirements?.text ?? ''));
-  const early = testsFirst(tasks, included);
-  const placement = placeCriteria(included, criteria, early);
-  const stages = stagesOf({ ...selection, ...placement, ...early, spec, criteria, repeated: repeats(tasks) });
+  const criteria = new Criteria(read.criteria);
+  const { waves, unfollowed } = orderTasks(tasks, included, graph, obstacleToIsolation(spec));
+  const selected = new Set([...included, ...ticked]);
+  const early = testsFirst(
+    graph ? [...ticked, ...waves.flat()] : tasks.filter((task) => selected.has(task)),
+    waves,
+  );
+  const placement = placeCriteria(selection, waves, criteria, early);
+  const sources = { ...selection, ...placement, ...early, spec, criteria, repeated: repeats(tasks) };
+  const stages = stagesOf(partsOf(waves, tasks), sources);
+
+  const omission = (
+    kind: Omission['kind'],
+    line: number,
+    task: Task | null,
+    text: string,
+    file = spec.tasks.name,
+  ): Omission => ({
+    kind,
+    file,
+    line,
+    task: task?.number ?? null,
+    text: short(text, LONGEST_OMISSION),
+  });
+  const inTasks = new Set(tasks.flatMap(({ lines }) => lines.map(({ line }) => line)));
+  const omissions = [
+    ...ticked.map((task) => omission('ticked', task.line, task, task.title)),
+    ...placement.unplaced.map(({ kind, task, reference }) => omission(kind, task.line, task, reference)),
+    ...[...new Set(included.flatMap((task) => [task.parent ?? [], task].flat()))].flatMap((task) =>
+      unreadReferences(task).map(({ line, text }) => omission('unread-reference', line, task, text)),
+    ),
+    ...[...placement.optional].map(([{ id, text }, task]) =>
+      omission('optional-criterion', task.line, task, `${id} ${text}`),
+    ),
+    ...read.unread
+      .filter(({ file, line }) => file !== spec.tasks.name || !inTasks.has(line))
+      .map(({ file, line, text }) => omission('unread-criterion', line, null, text, file)),
+    ...unfollowed.map(({ line, task, text }) => omission('ordering', line, task, text)),
+    ...list.unreadOrder.map(({ line, text }) => omission('ordering', line, null, text)),
+    ...list.strays.map(({ line, title }) => omission('checkbox', line, null, title)),
+    ...(unclosed === null ? [] : [omission('unclosed', unclosed, null, 'the rest of the file')]),
+  ];
   return {
     text: writePipeline(spec, stages, agent),
     counts: {
@@ -53,28 +114,36 @@ export function importSpec(
       optional: work.filter(({ optional }) => optional).length,
       checkpoints: included.length - work.length,
       criteria: criteria.all.length,
-      finalGate: placement.rest.size,
+      finalGate: criteria.all.length - placement.optional.size,
+      stages: stages.length,
+      parallel: stages.filter(({ isolated }) => isolated).length,
     },
-    omissions: omissionsOf(list, ticked, placement.unplaced),
+    omissions: omissions.sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line),
   };
+}
+
+function tasksOf({ tasks: file, criteria: [first = file] }: Spec, criteria: FileCriterion[]): TaskList {
+  const format = formatOf(first);
+  // Kiro and Spec Kit have one form of tasks.md, whatever form the criteria beside it take.
+  if (first.name !== file.name) return format.name === 'openspec' ? format.tasks(file) : readTasks(file.text);
+  // In one file, criteria may have boxes too.
+  const list = format.tasks(file);
+  const source = new Source(file.name, file.text);
+  const lines = new Set(format.name === 'ralph' ? [] : criteria.map((each) => source.range(each).line));
+  const tasks = list.tasks.filter(({ line }) => !lines.has(line));
+  return {
+    ...list,
+    tasks: tasks.length > 0 ? tasks : list.tasks,
+    strays: list.strays.filter(({ line }) => !lines.has(line)),
+  };
+}
+
+function obstacleToIsolation({ branching, inGit }: Spec): string | null {
+  if (!branching) return inGit ? 'the repository has no commit' : 'a worktree needs git';
+  return 'obstacle' in branching ? branching.obstacle : null;
 }
 
 function repeats(tasks: Task[]): Set<string | null> {
   const last = new Map(tasks.map((task) => [task.number, task]));
   return new Set(tasks.filter((task) => last.get(task.number) !== task).map(({ number }) => number));
-}
-
-function omissionsOf({ strays, unclosed }: TaskList, ticked: Task[], unplaced: Unplaced[]): Omission[] {
-  const omission = (kind: Omission['kind'], line: number, task: string | null, text: string): Omission => ({
-    kind,
-    line,
-    task,
-    text: short(text),
-  });
-  return [
-    ...ticked.map(({ line, number, title }) => omission('ticked', line, number, title)),
-    ...unplaced.map(({ kind, task, reference }) => omission(kind, task.line, task.number, reference)),
-    ...strays.map(({ line, title }) => omission('checkbox', line, null, title)),
-    ...(unclosed === null ? [] : [omission('unclosed', unclosed, null, 'the rest of the file')]),
-  ].sort((a, b) => a.line - b.line);
 }

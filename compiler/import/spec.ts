@@ -1,6 +1,7 @@
 // A spec as the import takes it: its files, the tasks that become stages, and its text made fit for a pipeline.
+import type { SpecFile } from '../specs/reading';
 import type { Task } from '../specs/tasks';
-import { hasInstructions } from './criteria';
+import { hasInstructions } from './references';
 
 /** A spec, and the project around it. Paths have forward slashes. */
 export interface Spec {
@@ -9,14 +10,21 @@ export interface Spec {
   folder: string;
   /** The workspace, from the pipeline's folder. */
   root: string;
-  tasks: { name: string; text: string };
-  /** `path` is from the pipeline's folder. */
-  requirements: { name: string; text: string; path: string } | null;
-  /** The names of the other files in the folder that an agent should read. */
+  /** Files are named from the workspace. */
+  tasks: SpecFile;
+  /** The files with its criteria, of which the tasks' file may be one. */
+  criteria: SpecFile[];
+  /** What `requirements` names for those, from the pipeline's folder. */
+  requirements: string | null;
+  /** The files and folders that an agent should read, from the spec's folder. */
   reading: string[];
   tests: ProjectTests | null;
+  /** Whether the workspace has file checkpoints. */
+  inGit: boolean;
   /** Whether `protect` can guard the spec: it lies in the workspace, and that has file checkpoints. */
   protectable: boolean;
+  /** Whether those checkpoints have the tasks' file, so that its boxes can be ticked. */
+  tickable: boolean;
   branching: Branching;
 }
 
@@ -78,7 +86,7 @@ export function literal(text: string): string {
 /** A title on one line, without Markdown's marks or Spec Kit's tags, and cut at a word. */
 export function short(title: string, longest = LONGEST_NAME): string {
   const plain = title
-    .replace(/\[(?:P|US-?\d+)\]|\*\*|`/g, '')
+    .replace(/\[(?:P|US-?\d+)\]|\(P\)|\*\*|`/g, '')
     .replace(/[\s\p{Cc}\ufffe\uffff]+/gu, ' ')
     .trim();
   const letters = [...plain];
@@ -86,12 +94,4 @@ export function short(title: string, longest = LONGEST_NAME): string {
   const cut = letters.slice(0, longest).join('');
   const space = cut.lastIndexOf(' ');
   return `${(space > longest / 3 ? cut.slice(0, space) : cut).replace(/[,:;.]$/, '')}…`;
-}
-
-/** A glob that matches one path. */
-export function globOf(path: string): string {
-  return path
-    .replace(/[\\\n]/g, '?')
-    .replace(/[*[\]{}()!+@|$]/g, '\\$&')
-    .replaceAll(', ', '[,] ');
 }

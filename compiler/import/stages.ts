@@ -1,29 +1,34 @@
-// The stage for each task, and the final gate.
-import { posix } from 'node:path';
-import { Document, isScalar, type Node, type Pair, type Scalar, type YAMLMap } from 'yaml';
+// The stages for a spec's tasks, and the final gate.
 import { groupBy } from '../group-by';
-import type { Preset } from '../plan';
 import { listed } from '../reporting/wording';
+import { readBoxes } from '../specs/boxes';
+import type { Requirement } from '../specs/reading';
 import type { Task } from '../specs/tasks';
-import { branchKeys, unattendedComment } from './agent-work';
 import type { Criteria } from './criteria';
+import { boxesByStage, type Ending, type Part } from './parts';
 import type { Placement } from './placement';
-import { comment, ISOLATION_COMMENT, isolationOf, testsCriterion } from './project-tests';
-import { globOf, literal, type Selection, type Spec, short } from './spec';
+import { literal, type Selection, type Spec, short } from './spec';
 
 export interface ImportedStage {
   id: string;
   name: string;
   /** Lines of a comment above it. */
   comments: string[];
+  /** Null for a stage that needs only the one above it. */
+  needs: string[] | null;
+  isolated: boolean;
   optional: boolean;
+  /** How long its tasks may take. */
+  minutes: number;
   prompt: string | null;
   /** Whether the project's tests must pass. */
   tested: boolean;
-  /** The sentence by which a judge checks that the task was done. */
-  done: string | null;
+  /** The sentences by which a judge checks that each task was done. */
+  done: { id: string; text: string }[];
   refs: string[];
   approval: string | null;
+  /** The names of the boxes that its pass ticks. */
+  boxes: string[];
 }
 
 interface Sources extends Selection, Placement {
@@ -35,75 +40,175 @@ interface Sources extends Selection, Placement {
 }
 
 const LONGEST_TITLE = 100;
+const MINUTES_A_TASK = 10;
+const BLANK = {
+  comments: [],
+  needs: null,
+  isolated: false,
+  optional: false,
+  minutes: 0,
+  prompt: null,
+  tested: false,
+  done: [],
+  refs: [],
+  approval: null,
+  boxes: [],
+};
 
-export function stagesOf(sources: Sources): ImportedStage[] {
-  const { included, spec, criteria, judged, rest, failing } = sources;
-  const uses = new Map<string, number>();
+/** `staged` has the stages of each wave. */
+export function stagesOf(staged: Part[][], sources: Sources): ImportedStage[] {
+  const { spec } = sources;
+  const names = groupBy(readBoxes(spec.tasks.name, spec.tasks.text), ({ line }) => line);
+  const lines = boxesByStage(staged);
+  const boxesOf = (stage: Part | Ending): string[] =>
+    (lines.get(stage) ?? [])
+      .toSorted((a, b) => a - b)
+      .flatMap((line) => names.get(line)?.shift()?.name ?? []);
   const unplaced = groupBy(sources.unplaced, ({ task }) => task);
-
-  const stages = included.map((task, index): ImportedStage => {
-    const before = included[index - 1];
-    const id = idOf(task, before, index);
-    const use = (uses.get(id) ?? 0) + 1;
-    uses.set(id, use);
-    const lost = unplaced.get(task)?.map(({ reference }) => reference);
-    const comments = [...titlesAbove(task, before), ...(lost ? [`Not placed: ${lost.join(', ')}`] : [])];
-    const place = placeOf(task, sources);
-    return {
-      id: use === 1 ? id : `${id}_${use}`,
-      name: literal(short(task.title)),
-      comments: comments.map((comment) => short(comment, LONGEST_TITLE)),
-      optional: task.optional,
-      prompt: task.checkpoint ? null : literal(promptOf(task, place, sources)),
-      tested: spec.tests !== null && !failing.has(task),
-      done: task.checkpoint ? null : literal(`The work shall complete ${place}.`),
-      refs: criteria.refs(judged.get(task) ?? new Set()),
-      approval: task.checkpoint ? literal(textOf(task)) : null,
-    };
+  const uses = new Map<string, number>();
+  const waves: ImportedStage[][] = [];
+  let before: Task | undefined;
+  let position = 0;
+  for (const wave of staged) {
+    const stages = wave.map((part): ImportedStage => {
+      const id = idOf(part, before, ++position);
+      const use = (uses.get(id) ?? 0) + 1;
+      uses.set(id, use);
+      const lost = part.flatMap((task) => unplaced.get(task) ?? []).map(({ reference }) => reference);
+      const comments = [
+        ...titlesAbove(part, before),
+        ...(lost.length > 0 ? [`Not placed: ${lost.join(', ')}`] : []),
+      ];
+      before = part.at(-1);
+      return {
+        ...stageOf(part, sources),
+        id: use === 1 ? id : `${id}_${use}`,
+        comments: comments.map((comment) => short(comment, LONGEST_TITLE)),
+        isolated: wave.length > 1,
+        boxes: boxesOf(part),
+      };
+    });
+    // A checkpoint may have nothing to check until its approval.
+    const checked = stages.filter(({ prompt, tested, refs }) => prompt !== null || tested || refs.length > 0);
+    if (checked.length > 0) waves.push(checked);
+  }
+  const all = [...waves, ...endingOf(waves.at(-1) ?? [], sources, boxesOf).map((stage) => [stage])];
+  return all.flatMap((wave, at) => {
+    const earlier = all[at - 1] ?? [];
+    const needs = wave.length > 1 || earlier.length > 1 ? earlier.map(({ id }) => id) : null;
+    return wave.map((stage) => ({ ...stage, needs }));
   });
-
-  const tested = spec.tests !== null;
-  const last = stages.at(-1);
-  // A baseline would tolerate a test that an earlier task left failing.
-  const endsTested = last?.tested && (!spec.tests?.skipsIn || last.prompt === null);
-  if (rest.size === 0 && (!tested || endsTested)) return stages;
-  const comments = rest.size > 0 ? ['The criteria that no stage above is certain to prove.'] : [];
-  const blank = { optional: false, prompt: null, done: null, approval: null };
-  return [
-    ...stages,
-    { ...blank, id: 'final', name: 'Final gate', comments, tested, refs: criteria.refs(rest) },
-  ];
 }
 
-function idOf({ number, checkpoint }: Task, before: Task | undefined, index: number): string {
-  const dashed = (text: string): string => text.replaceAll('.', '-');
+function stageOf(part: Part, sources: Sources): Omit<ImportedStage, 'id'> {
+  const { spec, criteria, judged, failing } = sources;
+  const [first] = part;
+  const work = first.checkpoint ? [] : part;
+  return {
+    ...BLANK,
+    name: literal(short(part.length > 1 ? (first.sections.at(-1)?.title ?? '') : first.title)),
+    optional: first.optional,
+    minutes: work.length * MINUTES_A_TASK,
+    prompt: first.checkpoint ? null : literal(promptOf(part, sources)),
+    tested: spec.tests !== null && !failing.has(part.at(-1) ?? first),
+    done: work.map((task, at) => ({
+      id: part.length > 1 ? `done-${at + 1}` : 'done',
+      text: literal(`The work shall complete ${placeOf(task, sources)} of \`${spec.tasks.name}\`.`),
+    })),
+    refs: criteria.refs(new Set(part.flatMap((task) => [...(judged.get(task) ?? [])]))),
+  };
+}
+
+/** The gates that judge the final files. `last` is the wave before them. */
+function endingOf(
+  last: ImportedStage[],
+  sources: Sources,
+  boxesOf: (stage: Ending) => string[],
+): ImportedStage[] {
+  const { spec, criteria, optional, included } = sources;
+  const refs = (wanted: boolean): string[] =>
+    criteria.refs(new Set(criteria.all.filter((each: Requirement) => optional.has(each) === wanted)));
+  const tested = spec.tests !== null;
+  const together = [{ id: 'done', text: 'The work of the tasks shall fit together.' }];
+  const checkpoints = included.filter(({ checkpoint }) => checkpoint);
+  const extra = {
+    ...BLANK,
+    id: 'final-optional',
+    name: 'Optional criteria',
+    optional: true,
+    refs: refs(true),
+    boxes: boxesOf('final-optional'),
+  };
+  const final = {
+    ...BLANK,
+    id: 'final',
+    name: 'Final gate',
+    comments: ['It judges the final files, on which any later task may have undone an earlier one.'],
+    tested,
+    refs: refs(false),
+    approval: checkpoints.length > 0 ? literal(checkpoints.map(textOf).join('\n')) : null,
+    boxes: boxesOf('final'),
+  };
+  const [only, beside] = last;
+  // A baseline would tolerate a test that an earlier task left failing.
+  const endsTested =
+    !tested || (only?.tested && !only.optional && (!spec.tests?.skipsIn || only.prompt === null));
+  const isNeeded = final.refs.length + final.boxes.length > 0 || final.approval || beside || !endsTested;
+  return [...(extra.refs.length + extra.boxes.length > 0 ? [extra] : []), ...(isNeeded ? [final] : [])].map(
+    (stage) =>
+      stage.tested || stage.refs.length > 0 || stage.approval ? stage : { ...stage, done: together },
+  );
+}
+
+function idOf(
+  [{ number, checkpoint, sections }, ...others]: Part,
+  before: Task | undefined,
+  position: number,
+): string {
+  const dashed = (text: string): string => text.replace(/[^A-Za-z0-9]+/g, '-').slice(0, 40);
+  if (others.length > 0 && !number?.startsWith('T'))
+    return `part-${dashed(sections.at(-1)?.number ?? String(position))}`;
   if (number === null && checkpoint)
     return before?.number ? `checkpoint-after-${dashed(before.number)}` : 'checkpoint';
-  if (number?.startsWith('T')) return number;
-  return `${checkpoint ? 'checkpoint' : 'task'}-${dashed(number ?? String(index + 1))}`;
+  if (number && /^[A-Z]+-?\d/.test(number))
+    return dashed([number, ...others.slice(-1).map((last) => last.number ?? 'on')].join('-'));
+  return `${checkpoint ? 'checkpoint' : 'task'}-${dashed(number ?? String(position))}`;
 }
 
 /** The phase and the parent task that begin here. */
-function titlesAbove({ sections: [phase], parent }: Task, before: Task | undefined): string[] {
+function titlesAbove([{ sections, parent }, ...others]: Part, before: Task | undefined): string[] {
+  const [phase] = sections;
+  const isItsName = others.length > 0 && sections.length === 1;
   const newPhase =
-    phase && phase !== before?.sections[0] && !/^(?:\w+ )?tasks?(?: list)?$/i.test(phase.title);
+    phase && phase !== before?.sections[0] && !/^(?:\w+ )?tasks?(?: list| \/ subtasks)?$/i.test(phase.title);
   const newParent = parent && parent !== before && parent !== before?.parent;
-  return [...(newPhase ? [phase.title] : []), ...(newParent ? [headOf(parent)] : [])];
+  return [...(newPhase && !isItsName ? [phase.title] : []), ...(newParent ? [headOf(parent)] : [])];
 }
 
-function placeOf({ number, line }: Task, { spec, repeated }: Sources): string {
-  const task = number === null || repeated.has(number) ? `the task on line ${line}` : `task ${number}`;
-  return `${task} of \`${posix.join(spec.folder, spec.tasks.name)}\``;
+function placeOf({ number, line }: Task, { repeated }: Sources): string {
+  return number === null || repeated.has(number) ? `the task on line ${line}` : `task ${number}`;
 }
 
-function promptOf(task: Task, place: string, { spec, children }: Sources): string {
-  const reading = [...(spec.requirements ? [spec.requirements.name] : []), ...spec.reading];
-  const hasChildren = (children.get(task)?.length ?? 0) > 0;
+function promptOf(part: Part, sources: Sources): string {
+  const { spec, children } = sources;
+  const [first] = part;
+  const what = part.length > 1 ? `these ${part.length} tasks` : placeOf(first, sources);
+  const own = new Set(part);
+  const hasChildren = part.some((task) => children.get(task)?.some((child) => !own.has(child)));
+  const texts = part.map((task, at) => {
+    const { parent } = task;
+    const isNew = parent && !own.has(parent) && parent !== part[at - 1]?.parent;
+    return `${isNew && part.length > 1 ? `Of ${headOf(parent)}\n` : ''}${task.number === null && part.length > 1 ? '- ' : ''}${textOf(task)}`;
+  });
+  const above = part.length > 1 ? first.sections.at(-1)?.title : first.parent && headOf(first.parent);
   return [
-    `Do ${place}, and no other task.${hasChildren ? ' Leave its numbered sub-tasks.' : ''}\n`,
-    reading.length > 0 ? `First read ${listed(reading, 'and')} in the same folder.\n` : '',
-    task.parent ? `It is a part of: ${short(headOf(task.parent), LONGEST_TITLE)}\n` : '',
-    `\n${textOf(task)}`,
+    `Do ${what} of \`${spec.tasks.name}\`, and no other task.${hasChildren ? ' Leave its other numbered sub-tasks.' : ''}\n`,
+    spec.reading.length > 0
+      ? `First read ${listed(spec.reading, 'and')} in the same folder.\n`
+      : 'First read that file.\n',
+    spec.tickable ? 'Leave the spec as it is. Pawl marks a task as done when it passes.\n' : '',
+    above ? `It is a part of: ${short(above, LONGEST_TITLE)}\n` : '',
+    `\n${texts.join('')}`,
   ].join('');
 }
 
@@ -114,107 +219,4 @@ function headOf({ number, title }: Task): string {
 function textOf(task: Task): string {
   const head = task.checkpoint ? task.title || 'Checkpoint' : headOf(task);
   return `${[head, task.details].join('\n').trimEnd()}\n`;
-}
-
-// Writes an imported pipeline as YAML. The library does all quoting, so a spec's text cannot become syntax.
-
-export const OPTIONAL_INPUT = 'optional';
-
-/** A task is judged again on the final files, where a later one may rightly have replaced its stub or passed its test. */
-const LATER_TASKS = ', apart from what a later task has since had to change.';
-
-const COMMENTS: Record<string, string> = {
-  agents: `The reviewer starts afresh each time, and can change no file.\n${unattendedComment('reviewer')}`,
-  defaults: 'A failed gate goes back to the coder as feedback, for up to three attempts in all.',
-  isolation: ISOLATION_COMMENT,
-  'x-tests': "The project's own tests, which the gates below name as *tests.",
-};
-
-export function writePipeline(spec: Spec, stages: ImportedStage[], agent: Preset): string {
-  const document = new Document(undefined, { aliasDuplicateObjects: false });
-  const flow = (values: string[]): Node => document.createNode(values, { flow: true });
-  const tests = spec.tests && testsCriterion(document, spec.tests);
-  // A later task may undo what a judge has passed.
-  const lastWork = stages.findLastIndex(({ prompt }) => prompt !== null);
-  const named = stages.some(({ refs }) => refs.length > 0);
-  // A task that names one of the other files may be meant to change it.
-  const unnamed = spec.reading.filter(
-    (name) => !spec.tasks.text.split('\n').some((line) => isTaskNaming(line, name)),
-  );
-  const files = [spec.requirements?.name ?? [], spec.tasks.name, unnamed].flat();
-
-  function testsNode({ prompt }: ImportedStage): Node | null {
-    if (prompt === null && spec.tests?.skipsIn) return testsCriterion(document, spec.tests, true);
-    return tests && document.createAlias(tests, 'tests');
-  }
-
-  function stageNode(stage: ImportedStage, index: number): Node {
-    const { id, name, optional, prompt, tested, done, refs, approval, comments } = stage;
-    const gate = [
-      tested && testsNode(stage),
-      done && {
-        id: 'done',
-        require: index < lastWork ? done.replace(/\.$/, LATER_TASKS) : done,
-        judge: 'reviewer',
-        recheck: index < lastWork || undefined,
-      },
-      refs.length > 0 && {
-        ref: refs.length === 1 ? refs[0] : flow(refs),
-        judge: 'reviewer',
-        recheck: index < lastWork || undefined,
-      },
-      approval && {
-        id: 'approval',
-        require: 'The work so far shall pass this checkpoint.',
-        approve: approval,
-      },
-    ];
-    const node = document.createNode({
-      id,
-      name: name || undefined,
-      if: optional ? `inputs.${OPTIONAL_INPUT}` : undefined,
-      prompt: prompt ?? undefined,
-      gate: gate.filter(Boolean),
-    });
-    return Object.assign(node, { spaceBefore: index > 0, commentBefore: comment(comments.join('\n')) });
-  }
-
-  const branch = branchKeys(spec.branching);
-  const optional = { type: 'boolean', default: false, description: 'Also do the tasks marked as optional' };
-  const contents = document.createNode({
-    version: 2,
-    name: literal(spec.name),
-    root: spec.root === '.' ? undefined : literal(spec.root),
-    requirements: spec.requirements && named ? literal(spec.requirements.path) : undefined,
-    inputs: stages.some((stage) => stage.optional) ? { [OPTIONAL_INPUT]: optional } : undefined,
-    ...branch.keys,
-    agents: { coder: { use: agent }, reviewer: { use: agent } },
-    defaults: {
-      agent: 'coder',
-      retry: 3,
-      timeout: '30m',
-      protect: spec.protectable ? files.map((name) => globOf(posix.join(spec.folder, name))) : undefined,
-    },
-    isolation: isolationOf(spec),
-    'x-tests': tests ?? undefined,
-    stages: stages.map(stageNode),
-  }) as YAMLMap<Scalar<string>>;
-  for (const pair of contents.items) annotate(pair, { ...COMMENTS, ...branch.comments });
-  document.contents = contents;
-  document.commentBefore = comment(
-    `Imported from ${short(spec.folder, Infinity)}. It is yours to edit: nothing writes it again.\n` +
-      'A judge gives a model\'s opinion. Where a test can prove a criterion, replace "judge" with "tests".',
-  );
-  return document.toString({ lineWidth: 0, blockQuote: 'literal', flowCollectionPadding: false });
-}
-
-/** A task's line or one of its details, as against the prose at the head of the file. */
-function isTaskNaming(line: string, name: string): boolean {
-  return /^\s*[-*+] /.test(line) && line.includes(name);
-}
-
-/** Sets each block apart, under its comment. */
-function annotate({ key, value }: Pair<Scalar<string>>, comments: Record<string, string>): void {
-  key.spaceBefore = !isScalar(value) || key.value in comments;
-  key.commentBefore = comment(comments[key.value] ?? '');
 }

@@ -19,6 +19,8 @@ export class Report {
   failed = false;
   /** The file's comments that silence a warning. */
   ignores: Ignore[] = [];
+  /** The warnings that are only hints in this file. */
+  hints: Code[] = [];
   readonly #found = new Map<string, Diagnostic>();
   #comparisons = COMPARISONS;
 
@@ -28,7 +30,7 @@ export class Report {
   add(code: Code, at: Span, message: string, fix?: Fix): void {
     const key = `${code} ${at.start} ${at.end}`;
     if (this.#found.has(key)) return;
-    const { severity } = CODES[code];
+    const severity = this.hints.includes(code) ? 'hint' : CODES[code].severity;
     this.failed ||= severity === 'error';
     this.#found.set(key, {
       file: this.source.file,

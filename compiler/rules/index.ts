@@ -2,7 +2,7 @@ import type { Rule } from '../emit/draft';
 import { agentInContainer } from './agent-in-container';
 import { agentKeys } from './agent-keys';
 import { badGlob } from './bad-glob';
-import { badPath } from './bad-path';
+import { badPath, badTicksPath } from './bad-path';
 import { badProgram } from './bad-program';
 import { cannotFail } from './cannot-fail';
 import { conflictingKeys } from './conflicting-keys';
@@ -44,6 +44,7 @@ export const RULES: Rule[] = [
   badGlob,
   badPath,
   badProgram,
+  badTicksPath,
   baselineWithoutWork,
   conflictingKeys,
   criterionOptions,

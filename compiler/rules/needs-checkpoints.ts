@@ -31,6 +31,8 @@ export function needsCheckpoints({ node, policy, stages, used, report }: Draft):
     const protect = validKey(holder, 'protect');
     if (protect && items(child(holder, 'protect')).length > 0)
       report.add('needs-checkpoints', protect, `"protect" ${fix}`);
+    const ticks = validKey(holder, 'ticks');
+    if (ticks) report.add('needs-checkpoints', ticks, `"ticks" ${fix}`);
     const files = scalar(child(holder, 'retry'), 'files');
     if (files?.text === 'restore') report.add('needs-checkpoints', files, `"files: restore" ${fix}`);
     for (const recheck of items(child(holder, 'gate')).map((criterion) => scalar(criterion, 'recheck')))

@@ -42,6 +42,13 @@ export function noEffect({ node, stages, policy, used, report }: Draft): void {
       if (startsProcess(kind) || !inner.entries.has(kind) || !isSound(inner)) continue;
       refuse(inner, ['timeout'], 'it limits a command, and this criterion runs none. Remove it.');
     }
+    if (used || draft.declaration.list.owner || draft.listed !== stage || stage.work?.kind === 'group')
+      refuseOwn(
+        ['ticks'],
+        'only a top-level stage of the pipeline that is run ticks boxes, and no group or loop. Move it to a later stage, or remove it.',
+      );
+    else if (stage.workspace === 'read')
+      refuseOwn(['ticks'], 'a stage with "workspace: read" changes no file. Remove one of the two.');
     const complete = !isIncomplete(holder);
     if (complete && !holder.entries.has('for-each'))
       refuseOwn(

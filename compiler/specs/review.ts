@@ -4,6 +4,7 @@ import type { Fix, Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import type { RequirementsFile } from './file';
 import { inFile } from './markdown';
+import { isOpenSpec } from './openspec';
 import type { Requirement } from './reading';
 
 /** With more non-EARS criteria than this, and a majority, the file gets one hint instead of a warning each. */
@@ -11,6 +12,9 @@ const FEW = 5;
 
 /** Reports what is weak in a requirements file. Nothing found here is an error. */
 export function reviewFile({ written, unread, report }: RequirementsFile): void {
+  // OpenSpec does not ask for EARS, so advice on its style must not fail `validate --strict`.
+  if (isOpenSpec({ name: report.source.file, text: report.source.text }))
+    report.hints = ['ears-order', 'ears-vague'];
   reviewRequirements(written, report);
   for (const each of unread)
     report.add('unread-criterion', each, `This looks like a criterion, and was not read. ${each.advice}`);

@@ -1,4 +1,7 @@
-// Reads the tasks of a Kiro or Spec Kit tasks.md.
+// Reads the tasks of a Markdown checklist, such as a tasks.md.
+import type { SpecFile } from './reading';
+import { type BoxLine, type Heading, readTaskLines, type TaskLine } from './task-lines';
+import { type Ordering, readOrdering } from './task-order';
 
 export interface Task {
   /** As written: `2.1`, `T012`. Numbers may repeat. */
@@ -7,6 +10,12 @@ export interface Task {
   title: string;
   /** The lines under the title, without their common indentation or any sub-task. */
   details: string;
+  /** The title and the details, each with its line's number. */
+  lines: { line: number; text: string }[];
+  /** The lines of its own box, and of those among its details. */
+  boxes: number[];
+  /** The criteria that are its own by the file's structure, and not by its words. */
+  owns?: string;
   done: boolean;
   optional: boolean;
   /** Whether this is a review point, not work. Spec Kit's have no checkbox, so they are never done. */
@@ -18,11 +27,12 @@ export interface Task {
 
 export interface Section {
   title: string;
+  number: string | null;
   /** The lines under the heading that belong to no task. */
   notes: string[];
 }
 
-export interface TaskList {
+export interface TaskList extends Ordering {
   /** In the file's order, sub-tasks included. */
   tasks: Task[];
   /** Checkboxes that are neither a task nor a part of one, such as a list of things to review. */
@@ -31,16 +41,27 @@ export interface TaskList {
   unclosed: number | null;
 }
 
-const CHECKPOINT =
-  /^\W*(?:(?:final|phase|\d+)\s){0,3}checkpoint\W*(?:$|\d|[-–—:(])|^(?:最終|最终)?(?:チェックポイント|检查点)/i;
+/** Which boxes start a task. Any other box is a step of the task above it, or else a stray. */
+export type TaskStarts = (lines: TaskLine[]) => Set<TaskLine>;
+
+const CHECKPOINT_WORD =
+  'checkpoint|punto de (?:control|verificación)|ponto de (?:controle|verificação)|point de contrôle|kontrollpunkt';
+const CHECKPOINT = new RegExp(
+  String.raw`^\W*(?:(?:final|phase|\d+)\s){0,3}(?:${CHECKPOINT_WORD})(?:\s(?:final|intermedio|akhir))?\W*(?:$|\d|[-–—:(])` +
+    '|^(?:最終|最终|최종 ?)?(?:チェックポイント|检查点|체크포인트)',
+  'i',
+);
+/** A box in a form that is not read: quoted, in no list, drawn, or with a word for its mark. */
+const LIKE_A_BOX =
+  /^(?:>[>\s]*(?:[-*+]\s+)?\[[ xX]\]|\[[ xX]\]\s|(?:[-*+]\s+)?[☐☑☒]|[-*+]\s+\[\w{1,12}\]\s+(?:T\d|\d+\.))/;
 const CONTINUES = /^(?:[-*+]\s|[_*]+(?:Requirements?|Validates))/i;
 /** Headings are cut to this length, since each is scanned again for every task under it. */
 const LONGEST_HEADING = 300;
 
-export function readTasks(text: string): TaskList {
-  const { lines, unclosed } = readLines(text);
+export function readTasks(text: string, startsOf: TaskStarts = numberedStarts): TaskList {
+  const { lines, unclosed } = readTaskLines(text);
   const starts = startsOf(lines);
-  const list: TaskList = { tasks: [], strays: [], unclosed };
+  const list: Pick<TaskList, 'tasks' | 'strays'> = { tasks: [], strays: [] };
   const numbered = new Map<string, Task>();
   let headings: { level: number; section: Section }[] = [];
   let nesting: { indent: number; task: Task }[] = [];
@@ -72,6 +93,8 @@ export function readTasks(text: string): TaskList {
         line: line.line,
         title,
         details: '',
+        lines: [],
+        boxes: [],
         ...flags,
         parent: null,
         sections,
@@ -79,16 +102,18 @@ export function readTasks(text: string): TaskList {
     } else if (line.kind === 'heading' && line.level > 1)
       headings.push({
         level: line.level,
-        section: { title: line.text.slice(0, LONGEST_HEADING), notes: [] },
+        section: { title: line.text.slice(0, LONGEST_HEADING), number: line.number, notes: [] },
       });
     else if (line.kind === 'box') list.strays.push({ line: line.line, title: line.title });
+    else if (line.kind === 'text' && LIKE_A_BOX.test(line.raw.trim()))
+      list.strays.push({ line: line.line, title: line.raw });
     else if (line.kind === 'text') sections.at(-1)?.notes.push(line.raw);
   }
-  return list;
+  return { ...list, unclosed, ...readOrdering(lines, new Set(list.tasks.map(({ line }) => line))) };
 }
 
 /** Tasks are the numbered boxes. With none, the numbered headings over boxes; or else the outermost boxes. */
-function startsOf(lines: TaskLine[]): Set<TaskLine> {
+function numberedStarts(lines: TaskLine[]): Set<TaskLine> {
   const boxes = lines.filter((line) => line.kind === 'box');
   const numbered = boxes.filter(({ number }) => number !== null);
   if (numbered.length > 0) return new Set(numbered);
@@ -98,9 +123,32 @@ function startsOf(lines: TaskLine[]): Set<TaskLine> {
     if (line.kind === 'heading') above = line;
     else if (line.kind === 'box' && above?.number) headings.add(above);
   }
-  if (headings.size > 0) return headings;
-  const margin = boxes.reduce((least, { indent }) => Math.min(least, indent), Infinity);
-  return new Set(boxes.filter(({ indent }) => indent < margin + 2));
+  return headings.size > 0 ? headings : outermostBoxes(lines);
+}
+
+/** The boxes that are inside no other. */
+export function outermostBoxes(lines: TaskLine[]): Set<TaskLine> {
+  const starts = new Set<TaskLine>();
+  let margin = Infinity;
+  for (const line of lines) {
+    const isItem = line.kind === 'box' || (line.kind === 'text' && /^\s*(?:[-*+]|\d+[.)])\s/.test(line.raw));
+    if (line.kind === 'heading' || (isItem && line.indent < margin + 2)) margin = Infinity;
+    if (line.kind !== 'box' || line.indent >= margin + 2) continue;
+    starts.add(line);
+    margin = line.indent;
+  }
+  return starts;
+}
+
+/** For a file in which every box is work: a box that is in no numbered task is a task too. */
+export function readEveryBox({ text }: SpecFile): TaskList {
+  const list = readTasks(text);
+  const strays = new Set(list.strays.map(({ line }) => line));
+  if (strays.size === 0) return list;
+  return readTasks(text, (lines) => {
+    const loose = outermostBoxes(lines.filter(({ kind, line }) => kind !== 'box' || strays.has(line)));
+    return new Set([...numberedStarts(lines), ...loose]);
+  });
 }
 
 function bodyOf(lines: TaskLine[], start: number, starts: Set<TaskLine>): TaskLine[] {
@@ -126,7 +174,7 @@ function paragraphAfter(lines: TaskLine[], start: number): string[] {
   return lines.slice(start + 1, end).map(({ raw }) => raw.trim());
 }
 
-function taskOf(head: Box | Heading, body: TaskLine[], parent: Task | null, sections: Section[]): Task {
+function taskOf(head: BoxLine | Heading, body: TaskLine[], parent: Task | null, sections: Section[]): Task {
   const margin = body.reduce((least, { raw, indent }) => (raw ? Math.min(least, indent) : least), Infinity);
   const details = body.map(({ raw }) => raw.slice(margin)).join('\n');
   return {
@@ -134,99 +182,12 @@ function taskOf(head: Box | Heading, body: TaskLine[], parent: Task | null, sect
     line: head.line,
     title: head.title,
     details: details.replace(/^\n+/, '').trimEnd(),
+    lines: [{ line: head.line, text: head.title }, ...body.map(({ line, raw }) => ({ line, text: raw }))],
+    boxes: [head, ...body].flatMap(({ kind, line }) => (kind === 'box' ? line : [])),
     done: head.kind === 'box' ? head.ticked : body.every((line) => line.kind !== 'box' || line.ticked),
     optional: head.optional || parent?.optional === true,
     checkpoint: CHECKPOINT.test(head.title.slice(0, 80)),
     parent,
     sections,
   };
-}
-
-// Says what each line of a tasks.md is.
-
-interface Common {
-  /** From 1. */
-  line: number;
-  /** The whole line, with its indentation as spaces. */
-  raw: string;
-  indent: number;
-}
-
-/** What follows a checkbox or a heading's marks. */
-interface Label {
-  /** `2.1` or `T012`. */
-  number: string | null;
-  title: string;
-  optional: boolean;
-}
-
-type Box = Common & Label & { kind: 'box'; ticked: boolean };
-type Heading = Common & Label & { kind: 'heading'; level: number; text: string };
-type TaskLine =
-  | Box
-  | Heading
-  | (Common & { kind: 'checkpoint'; title: string })
-  | (Common & { kind: 'blank' | 'rule' | 'text' | 'code' });
-
-const BOX = /^(?:[-*+]|(\d+)[.)]|#{1,6})\s+\[([ xX✓✔~/-]?)\](?![([])(\\?\*(?!\*))?\s*/;
-const HEADING = /^(#{1,6})\s+/;
-const CHECKPOINT_LINE = /^\*\*Checkpoint(?:\*\*\s?[:：]|[:：]\*\*)\s*/i;
-const RULE = /^(?:-{3,}|\*{3,}|_{3,})$/;
-const FENCE = /^(?:`{3,}(?=[^`]*$)|~{3,})/;
-const NUMBER =
-  /^(\*\*)?(?:[Tt]ask\s)?(T-?\d+[a-z]?|\d{1,4}(?:\.\d{1,4}){1,8}[a-z]?|\d{1,4}[a-z]?(?=[.):*\\]|\s[^a-z]))[.):]?(\*\*|\\?\*)?[.:]?(?:\s+|$)/;
-const OPTIONAL = /^\(optional\)|\(optional\)$/i;
-
-/**
- * At most two blank lines in a row are kept.
- * `unclosed` is the line of a code block or comment that hides the rest of the file.
- */
-function readLines(text: string): { lines: TaskLine[]; unclosed: number | null } {
-  const lines: TaskLine[] = [];
-  let hidden: { line: number; ends: (content: string) => boolean } | undefined;
-  for (const [index, written] of text.split(/\r\n?|\n/).entries()) {
-    const content = written.trim();
-    if (content === '' && lines.at(-1)?.raw === '' && lines.at(-2)?.raw === '') continue;
-    const margin = written.slice(0, written.length - written.trimStart().length);
-    const indent = content ? margin.replaceAll('\t', '    ').length : 0;
-    const common = { line: index + 1, raw: ' '.repeat(indent) + content, indent };
-    const ends = hidden?.ends ?? opening(content);
-    lines.push(ends ? { ...common, kind: 'code' } : classify(content, common));
-    if (hidden) hidden = hidden.ends(content) ? undefined : hidden;
-    else if (ends) hidden = { line: common.line, ends };
-  }
-  return { lines, unclosed: hidden?.line ?? null };
-}
-
-/** For a line that opens a code block or a comment, the test of the line that ends it. */
-function opening(content: string): ((later: string) => boolean) | undefined {
-  const fence = FENCE.exec(content)?.[0];
-  if (fence) return (later) => later.startsWith(fence) && /^[`~]+$/.test(later);
-  if (content.startsWith('<!--') && !content.includes('-->')) return (later) => later.includes('-->');
-  return undefined;
-}
-
-function classify(content: string, common: Common): TaskLine {
-  const box = BOX.exec(content);
-  if (box) {
-    const [marks, position = null, tick = '', star] = box;
-    const { number, title, optional } = labelOf(content.slice(marks.length));
-    const label = { number: number ?? position, title, optional: optional || star !== undefined };
-    return { ...common, ...label, kind: 'box', ticked: /[xX✓✔]/.test(tick) };
-  }
-  const heading = HEADING.exec(content);
-  if (heading) {
-    const text = content.slice(heading[0].length);
-    return { ...common, ...labelOf(text), kind: 'heading', level: heading[1]?.length ?? 1, text };
-  }
-  if (CHECKPOINT_LINE.test(content))
-    return { ...common, kind: 'checkpoint', title: content.replace(CHECKPOINT_LINE, '') };
-  return { ...common, kind: content === '' ? 'blank' : RULE.test(content) ? 'rule' : 'text' };
-}
-
-function labelOf(text: string): Label {
-  const [marks = '', bold, number = null, closing] = NUMBER.exec(text) ?? [];
-  const rest = text.slice(marks.length);
-  const title = bold && closing !== '**' ? rest.replace('**', '') : rest;
-  return { number, title, optional: (closing !== undefined && closing !== '**') || OPTIONAL.test(title) };
 }

@@ -33,7 +33,7 @@ export async function newPipeline(context: Context): Promise<void> {
   if (flags) await write(context, file, { name, cwd, command: 'init', flags, subjects: [file] });
 }
 
-/** From the Explorer's menu, `given` is a spec's folder or its tasks.md. */
+/** From the Explorer's menu, `given` is a spec's folder or a file of tasks. */
 export async function importSpec(context: Context, given?: unknown): Promise<void> {
   const name = 'Import Spec';
   const uri = given instanceof vscode.Uri ? given : await pickSpec(name);
@@ -43,7 +43,8 @@ export async function importSpec(context: Context, given?: unknown): Promise<voi
   if (!cwd) return;
   const agents = Object.entries(AGENTS).map(([value, label]) => ({ value, label }));
   const agent = await choose(name, 'Choose the agent that works and judges', agents);
-  const file = agent && (await freeName(name, cwd, `${basename(spec)}.pipeline.yaml`));
+  const file =
+    agent && (await freeName(name, cwd, `${basename(spec).replace(/\.(?:md|json)$/i, '')}.pipeline.yaml`));
   if (!file || !(await saveEdits())) return;
   const flags = ['--agent', agent, '--output', file];
   const output = await write(context, file, { name, cwd, command: 'import', flags, subjects: [spec] });
@@ -55,23 +56,29 @@ export async function importSpec(context: Context, given?: unknown): Promise<voi
     );
 }
 
+/** Kiro, Spec Kit and OpenSpec, then Ralph, then where BMAD puts its stories. */
+const SPECS = '{**/tasks.md,**/prd.json,**/stories/*.md,**/implementation-artifacts/[0-9]*.md}';
+
 async function pickSpec(title: string): Promise<vscode.Uri | undefined> {
-  const found = await vscode.workspace.findFiles('**/tasks.md', '**/node_modules/**');
+  const found = await vscode.workspace.findFiles(SPECS, '{**/node_modules/**,**/changes/archive/**}');
   const specs = found
-    .map((tasks) => vscode.Uri.joinPath(tasks, '..'))
+    .map((file) => (basename(file.fsPath) === 'tasks.md' ? vscode.Uri.joinPath(file, '..') : file))
     .map((value) => ({
       value,
       label: basename(value.fsPath),
       description: vscode.workspace.asRelativePath(value),
     }))
     .sort((a, b) => a.description.localeCompare(b.description));
-  const chosen = await choose<vscode.Uri | null>(
+  const chosen = await choose<vscode.Uri | 'folder' | 'file'>(
     title,
-    'Choose a Kiro or Spec Kit spec: a folder with a tasks.md',
-    [...specs, { value: null, label: 'Another Folder…' }],
+    'Choose a spec: a folder with a tasks.md, or a file of tasks',
+    [...specs, { value: 'folder', label: 'Another Folder…' }, { value: 'file', label: 'Another File…' }],
   );
-  if (chosen !== null) return chosen;
-  return (await vscode.window.showOpenDialog({ title, canSelectFiles: false, canSelectFolders: true }))?.[0];
+  if (typeof chosen !== 'string') return chosen;
+  const canSelectFiles = chosen === 'file';
+  return (
+    await vscode.window.showOpenDialog({ title, canSelectFiles, canSelectFolders: !canSelectFiles })
+  )?.[0];
 }
 
 /** A path for the new file. Asks the user only if the usual name is taken. */

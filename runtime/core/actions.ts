@@ -1,6 +1,15 @@
 // What `decide` can ask for. Every expression in an action has already been evaluated.
 
-import type { Agent, Command, Criterion, Evidence, Fields, McpServer, Values } from '../../compiler/plan';
+import type {
+  Agent,
+  Command,
+  Criterion,
+  Evidence,
+  Fields,
+  McpServer,
+  Stage,
+  Values,
+} from '../../compiler/plan';
 import type { Restore } from './attempt-parts';
 import type { Coverage, Span, TestList, Tree } from './event-fields';
 import type { Event } from './events';
@@ -42,6 +51,7 @@ export type Act =
       unguarded: { request: ComparisonRequest; enforced: boolean } | null;
     }
   | { type: 'save-workspace'; stage: null }
+  | { type: 'untick'; stage: null; boxes: Stage['ticks'][] }
   | ({ stage: string } & (OwnerAct | RunnerAct));
 
 /** One command or judge of a recheck. Its criteria may be of several stages, so each has a `name` in `act`. */
@@ -76,6 +86,8 @@ type OwnerAct =
   | { type: 'second-check'; tree: string; checks: ActOf<'check'>[] }
   | { type: 'judge-checks'; judge: ActOf<'judge'> }
   | { type: 'merge'; origin: string; tree: string }
+  /** Works out the workspace with the stage's boxes ticked, and passes the stage. */
+  | { type: 'tick' }
   | { type: 'delay'; since: number; ms: number }
   /** Ends `once` work that has been done already. */
   | { type: 'conclude'; outputs: Values; files: EffectFiles | null };

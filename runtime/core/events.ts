@@ -28,7 +28,7 @@ import type {
 } from './event-fields';
 
 export type Event =
-  RunLevelEvent | StageEvent | RestoreEvent | RecheckEvent | EditsEvent | RedoEvent | NoteEvent;
+  RunLevelEvent | StageEvent | RestoreEvent | RecheckEvent | EditsEvent | RedoEvent | UntickEvent | NoteEvent;
 
 /** An event as the journal holds it, with milliseconds since 1970. */
 export type Recorded<E extends Event = Event> = E & { time: number };
@@ -97,6 +97,8 @@ export type StageEvent = { stage: string } & (
       pause?: true;
       commit?: Commit;
       rechecks?: Record<string, string>;
+      /** The workspace without and with the stage's ticks. A restore then writes them. */
+      ticks?: Span;
     } & StageResult)
   /** `settled` are the conflicts of a `once` effect in which a person has chosen the files as they are. */
   | { type: 'stage-reopened'; at: 'start' | 'work' | 'inside' | 'gate'; settled?: string[] }
@@ -184,6 +186,7 @@ export type Movement =
   | StageEvent
   | EditsEvent
   | RedoEvent
+  | UntickEvent
   | NoteEvent
   | RestoreEvent
   | RecheckEvent
@@ -241,6 +244,12 @@ export interface RedoEvent {
   effects: string[];
   /** The stages that were cut short, and the files that their directories go back to. */
   undone: { stage: string; tree: string }[];
+}
+
+/** The boxes of the stages that are done again are no longer ticked. */
+export interface UntickEvent {
+  type: 'ticks-cleared';
+  stage: null;
 }
 
 /** A person's note, for the feedback of these stages and of all inside them. */

@@ -69,6 +69,7 @@ export const EVENT_FORMATS: Record<Event['type'], number> = {
   'message-told': 2,
   'agent-stopped': 2,
   'redo-ordered': 2,
+  'ticks-cleared': 2,
   'note-given': 2,
   'clock-stopped': 2,
   'permit-used': 1,
@@ -111,6 +112,7 @@ function formatOfFields(event: object): number {
     'identities' in event ||
     'leftOut' in event ||
     'rechecks' in event ||
+    'ticks' in event ||
     'tracking' in event ||
     'settled' in event ||
     'target' in event

@@ -1,5 +1,6 @@
 // The passes that must stay true: which of them a directory's files must meet, and what is known of each.
 
+import type { Tree } from './event-fields';
 import {
   ancestorsOf,
   type CheckResult,
@@ -12,12 +13,18 @@ import {
 export function newRechecks(): Rechecks {
   return {
     checks: new Map(),
+    beforeTicks: new Map(),
     worktrees: new Map(),
     running: new Map(),
     begun: new Set(),
     disturbed: 0,
     limits: new Map(),
   };
+}
+
+/** The tree that stands for these files in all that is known of checks. Pawl's ticks do not make files others. */
+export function beforeTicks<T extends Tree>(rechecks: Rechecks, tree: T): T | string {
+  return (tree && rechecks.beforeTicks.get(tree)) ?? tree;
 }
 
 /** Whether the stage has passed, and its work is among the directory's files. */
@@ -61,7 +68,8 @@ export function recheckOf(node: StageState, id: string): CheckResult | undefined
   if (failure?.result.clean === wantsClean && isWorkIn(node, failure.directory)) return failure.result;
   const workspace = (ancestorsOf(node).at(-1) ?? node).outerDirectory;
   if (!isWorkIn(node, workspace)) return undefined;
-  const result = workspace.tree ? resultOn(check, workspace.tree, wantsClean) : (latest ?? undefined);
+  const files = node.proofs && beforeTicks(node.proofs.rechecks, workspace.tree);
+  const result = files ? resultOn(check, files, wantsClean) : (latest ?? undefined);
   const own = node.attempt?.verdicts.get(id);
   const addsNothing =
     result?.verdict === 'passed' && !result.clean && result.tree && result.tree === own?.tree;

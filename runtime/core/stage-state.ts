@@ -231,6 +231,8 @@ export interface Inside {
 export interface Rechecks {
   /** By their keys. */
   checks: Map<string, SharedCheck>;
+  /** For each tree that Pawl made by ticking boxes, the tree that was checked. */
+  beforeTicks: Map<string, string>;
   /** When each isolated stage took its files from the directory around it, and when it passed. */
   worktrees: Map<Directory, WorktreeHistory>;
   /** The directories in which a recheck is under way, and the effect's stage that it is for. */

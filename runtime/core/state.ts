@@ -1,6 +1,6 @@
 // The state of a run: a fold of its journal, and nothing else.
 
-import type { Criterion, Evidence, Json, Plan, Values } from '../../compiler/plan';
+import type { Criterion, Evidence, Json, Plan, Stage, Values } from '../../compiler/plan';
 import type { Sealer } from '../../compiler/values/sealed-numbers';
 import type { CheckpointKind, Request, ToldMessage, Usage } from '../summary';
 import type { Restore } from './attempt-parts';
@@ -151,6 +151,8 @@ export interface Progress {
   startingTests: Map<string, StartingTests>;
   /** The tests that a command has reported on a tree, so that it need not run there again. */
   testLists: Map<string, TestList | null>;
+  /** The boxes of the stages that had passed and are to be done again, until those are cleared. */
+  staleTicks: Stage['ticks'][];
   /** What people have told each stage, by its identity, which stands when it starts again. */
   messages: Map<string, ToldMessage[]>;
   /** By their identities, the stages that are to be redone and have yet to start. */

@@ -1,10 +1,21 @@
 // The tests that a stage began with, and how those that its gate ran differ from them.
 
 import type { Criterion } from '../../compiler/plan';
-import type { TestList } from './event-fields';
+import type { TestList, Tree } from './event-fields';
 import { editedSince } from './known-edits';
+import { beforeTicks } from './proofs';
 import type { StageState } from './stage-state';
 import type { Progress } from './state';
+
+/** What a command listed when it last ran on these files. Undefined if it has not. */
+export function knownTests(
+  { testLists, rechecks }: Progress,
+  key: string,
+  tree: Tree,
+): TestList | null | undefined {
+  const own = `${key} ${tree}`;
+  return testLists.get(testLists.has(own) ? own : `${key} ${beforeTicks(rechecks, tree)}`);
+}
 
 /** The same for the criteria that get their tests from one command. */
 export function testCommandOf({ evidence }: Criterion): string {

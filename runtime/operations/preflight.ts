@@ -35,12 +35,14 @@ export function checkCheckpointNeeds(plan: Plan, coverage: Coverage | null): voi
   if (unreached) throw problem('include-left-out', { glob: unreached.glob, path: unreached.repository });
   for (const {
     path: stage,
-    stage: { gate, guard, protect, retry, workspace },
+    stage: { gate, guard, protect, retry, ticks, workspace },
   } of walkStages(plan.stages)) {
     if (!coverage && workspace === 'isolated')
       throw problem('needs-checkpoints', { stage, key: 'workspace: isolated' });
     if (!coverage && gate.some(({ recheck }) => recheck === 'clean'))
       throw problem('needs-checkpoints', { stage, key: 'recheck: clean' });
+    if (!coverage && Object.keys(ticks).length > 0)
+      throw problem('needs-checkpoints', { stage, key: 'ticks' });
     if (!coverage && protect.length > 0) throw problem('needs-checkpoints', { stage, key: 'protect' });
     if (!coverage && guard.written && guard.mode !== 'off')
       throw problem('needs-checkpoints', { stage, key: 'guard' });

@@ -10,6 +10,7 @@ import { initialState } from '../core/apply/run-events';
 import type { Coverage, Location } from '../core/event-fields';
 import type { EventOf, Recorded } from '../core/events';
 import { sealMarkOf } from '../core/render/idempotency-key';
+import { untickedSources } from '../core/ticks';
 import { PawlError, problem } from '../errors';
 import { type Checkpoints, dropIndex, openCheckpoints } from '../git/checkpoints/checkpoints';
 import { excludePath, readCoverage, withGlobs } from '../git/coverage/covered-files';
@@ -102,8 +103,12 @@ export async function startRun(options: StartOptions): Promise<RunSummary> {
     if (!inWorktree) {
       await finishOtherRewind(dir, workspace, options.observer);
       const swapped = swappedFilesWarnings(previousRun(dir, workspace), repository?.top ?? path);
-      return withWorkspaceLock(dir, workspace, { coverage, sources: location.sources }, async (locked) =>
-        createAndDrive(dir, await first(locked.files), options, (_recorder, body) => body(locked), swapped),
+      return withWorkspaceLock(
+        dir,
+        workspace,
+        { coverage, sources: untickedSources(options.plan, location.sources) },
+        async (locked) =>
+          createAndDrive(dir, await first(locked.files), options, (_recorder, body) => body(locked), swapped),
       );
     }
     if (!coverage) throw problem('worktree-without-files');

@@ -5,6 +5,7 @@ import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Coverage } from '../core/event-fields';
 import type { State } from '../core/state';
+import { untickedSources } from '../core/ticks';
 import { problem } from '../errors';
 import { openCheckpoints } from '../git/checkpoints/checkpoints';
 import type { Repository } from '../git/repository/repository';
@@ -61,7 +62,12 @@ export async function withRunWorkspace<T>(
     return body(locked);
   };
   if (!location.worktree)
-    return withWorkspaceLock(dir, origin, { coverage, sources: location.sources }, mended);
+    return withWorkspaceLock(
+      dir,
+      origin,
+      { coverage, sources: untickedSources(recorder.state.plan, location.sources) },
+      mended,
+    );
 
   // A git that a killed owner left building the worktree still holds this lock.
   const lock = await lockWorkspace(dir, origin, workspaceLockFile(dir, origin, false));

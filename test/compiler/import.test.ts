@@ -22,17 +22,21 @@ const SPEC_KIT = `${story(1)}\n${story(2)}\n## Requirements\n\n${[1, 2, 3]
   .map((n) => `- **FR-00${n}**: System MUST keep ledger ${n}\n`)
   .join('')}`;
 
-function attempt(tasks, { requirements = KIRO, all = false, tests = {} } = {}) {
+function attempt(tasks, { requirements = KIRO, all = false, tests = {}, ...own } = {}) {
   const spec = {
     name: 'loans',
     folder: 'spec',
     root: '.',
-    tasks: { name: 'tasks.md', text: tasks },
-    requirements: { name: 'requirements.md', text: requirements, path: 'spec/requirements.md' },
-    reading: ['design.md'],
+    tasks: { name: 'spec/tasks.md', text: tasks },
+    criteria: [{ name: 'spec/requirements.md', text: requirements }],
+    requirements: 'spec/requirements.md',
+    reading: ['requirements.md', 'design.md'],
+    inGit: true,
+    tickable: true,
     tests: { run: 'make test', runner: null, skipsIn: null, clean: { setup: null, copy: [] }, ...tests },
     protectable: true,
     branching: { setup: null, copy: [] },
+    ...own,
   };
   return importSpec(spec, { all, agent: 'gemini' });
 }
@@ -53,16 +57,13 @@ function imported(tasks, options) {
 const task = (head, references) => `- ${head}\n  - _Requirements: ${references}_\n`;
 
 describe('an import', () => {
-  it('judges a criterion again if later work may undo it, and leaves a file that a task names unprotected', () => {
+  it('judges a task again if later work may undo it, and leaves a file that a task names unprotected', () => {
     const { plan } = imported(task('[ ] 1. Lend', '1') + task('[ ] 2. Update design.md', '2, 3'));
     assert.deepEqual(
-      plan.stages.map(({ gate }) => gate.at(-1).recheck),
-      [true, false],
+      plan.stages.map(({ gate }) => gate.find(({ id }) => id === 'done')?.recheck),
+      [true, false, undefined],
     );
-    assert.deepEqual(
-      plan.stages.map(({ gate }) => gate.find(({ id }) => id === 'done').recheck),
-      [true, false],
-    );
+    assert.equal(plan.stages[0].guard.judge.name, 'reviewer');
     assert.deepEqual(plan.stages[0].protect, ['spec/requirements.md', 'spec/tasks.md']);
   });
 
@@ -79,9 +80,9 @@ describe('an import', () => {
     assert.equal(plan.isolation.setup.script, 'npm ci');
   });
 
-  it('puts each criterion at the last task that names it, and the rest in a final gate', () => {
+  it('puts each criterion at the last task that names it, and all in the final gate', () => {
     const { refs, tested } = imported(task('[ ] 1. Lend', '1.1, 1.2, 2') + task('[ ] 2. Renew', '1.2'));
-    assert.deepEqual(refs, { 'task-1': '1.1 2', 'task-2': '1.2', final: '1.3 3' });
+    assert.deepEqual(refs, { 'task-1': '1.1 2', 'task-2': '1.2', final: 'all' });
     assert.deepEqual(tested, ['task-1', 'task-2', 'final']);
   });
 
@@ -105,6 +106,7 @@ describe('an import', () => {
       stages[0].prompt,
       'Do task 2.1 of `spec/tasks.md`, and no other task.\n' +
         'First read requirements.md and design.md in the same folder.\n' +
+        'Leave the spec as it is. Pawl marks a task as done when it passes.\n' +
         'It is a part of: 2. Desk\n\n2.1 Lend a `book`\n- Print: a slip # now\n',
     );
     assert.match(text, /# 2\. Desk\n {2}- id: task-2-1\n.*\n {4}prompt: \|\n/);
@@ -113,18 +115,20 @@ describe('an import', () => {
   it('leaves out ticked tasks, but still has their criteria judged', () => {
     const tasks = task('[ ] 1. Lend', '1') + task('[x] 2. Renew', '1.1, 2');
     const { refs, omissions } = imported(tasks);
-    assert.deepEqual(refs, { 'task-1': '1', final: '2 3' });
-    assert.deepEqual(omissions, [{ kind: 'ticked', line: 3, task: '2', text: 'Renew' }]);
+    assert.deepEqual(refs, { 'task-1': '1', final: 'all' });
+    assert.deepEqual(omissions, [
+      { kind: 'ticked', file: 'spec/tasks.md', line: 3, task: '2', text: 'Renew' },
+    ]);
     assert.deepEqual(imported(tasks, { all: true }).refs, {
       'task-1': '1.2 1.3',
       'task-2': '1.1 2',
-      final: '3',
+      final: 'all',
     });
   });
 
-  it('puts optional tasks behind an input, and no criterion behind that', () => {
+  it('puts optional tasks behind an input, with the criteria that only they name', () => {
     const { refs, stages, inputs } = imported(task('[ ] 1. Lend', '1') + task('[ ]* 1.1 Test', '1, 2'));
-    assert.deepEqual(refs, { 'task-1': '1', 'task-1-1': '', final: '2 3' });
+    assert.deepEqual(refs, { 'task-1': '1', 'task-1-1': '', 'final-optional': '2', final: '1 3' });
     assert.deepEqual(
       [stages[0].if, stages[1].if, inputs.optional.default],
       [undefined, 'inputs.optional', false],
@@ -133,16 +137,21 @@ describe('an import', () => {
 
   it('hands what a title or a heading names to the last required task under it', () => {
     const tasks = `## Desk\n_Requirements: 2_\n\n${task('[ ] 1. Lend', '1')}- [ ] 1.1 A\n- [ ] 1.2 B\n- [ ]* 1.3 C\n`;
-    assert.deepEqual(imported(tasks).refs, { 'task-1-1': '', 'task-1-2': '1 2', 'task-1-3': '', final: '3' });
+    assert.deepEqual(imported(tasks).refs, {
+      'task-1-1': '',
+      'task-1-2': '1 2',
+      'task-1-3': '',
+      final: 'all',
+    });
   });
 
-  it('makes a checkpoint an approval, with no work', () => {
-    const [, { id, prompt, gate }] = imported(
+  it('tests at a checkpoint, and leaves its approval and its box to the final gate', () => {
+    const [, { id, prompt, gate, ticks }, final] = imported(
       '- [ ] 1. Lend\n- [ ] 2. Checkpoint - Look\n  - Lend one\n',
     ).stages;
     assert.deepEqual(
-      [id, prompt, gate[1].approve],
-      ['checkpoint-2', undefined, 'Checkpoint - Look\n- Lend one\n'],
+      [id, prompt, gate.length, ticks, final.gate.at(-1).approve, final.ticks],
+      ['checkpoint-2', undefined, 1, undefined, 'Checkpoint - Look\n- Lend one\n', { 'spec/tasks.md': '2' }],
     );
   });
 
@@ -174,13 +183,12 @@ describe('an import', () => {
     const { refs, tested } = imported(tasks, { requirements: SPEC_KIT });
     assert.deepEqual(refs, {
       T002: '',
-      T003: 'FR-002',
-      T004: 'US1 FR-001',
+      'T003-T004': 'FR-002 US1 FR-001',
       'checkpoint-after-T004': '',
       T005: '',
-      final: 'US2 FR-003',
+      final: 'all',
     });
-    assert.deepEqual(tested, ['T004', 'checkpoint-after-T004', 'T005', 'final']);
+    assert.deepEqual(tested, ['T003-T004', 'checkpoint-after-T004', 'T005', 'final']);
   });
 
   it('says what it could not place', () => {
@@ -267,9 +275,129 @@ describe('an import', () => {
       const words = () => `${Array.from({ length: 5 }, () => random.pick(pieces)).join('')}z`;
       const [title, detail] = [`A${words()}`, `- ${words()}`];
       const tasks = `## ${words()}\n- [ ] 1. ${title}\n  ${detail}\n- [ ] 2. Checkpoint - ${title}\n${task(`[ ] 3. ${words()}`, words())}`;
-      const [first, checkpoint] = imported(tasks).plan.stages;
+      const [first, , , final] = imported(tasks).plan.stages;
       assert.ok(first.work.text[0].endsWith(`\n1. ${title}\n${detail}\n`), `seed ${seed}`);
-      assert.deepEqual(checkpoint.gate[1].evidence.message, [`Checkpoint - ${title}\n`], `seed ${seed}`);
+      assert.deepEqual(final.gate.at(-1).evidence.message, [`Checkpoint - ${title}\n`], `seed ${seed}`);
     }
+  });
+});
+
+describe('the stages of an import', () => {
+  const ids = ({ stages }) => stages.map(({ id }) => id);
+  const needs = ({ plan }) =>
+    plan.stages.map(({ id, needs, workspace }) => `${id}${workspace === 'isolated' ? '*' : ''}<${needs}`);
+  const boxes = ({ plan }) => plan.stages.map(({ ticks }) => Object.values(ticks).join());
+  const left = ({ omissions }) => omissions.map(({ kind, line }) => `${line} ${kind}`);
+
+  it('are one for each heading of one-line tasks, each of which is judged and ticked', () => {
+    const sizes = [7, 6, 6, 7, 6, 6];
+    const lines = (size, n) =>
+      Array.from({ length: size }, (_, m) => `- [ ] ${n}.${m + 1} Shelve\n  a book\n`);
+    const result = imported(
+      sizes.map((size, n) => `## ${n + 1}. Aisle\n${lines(size, n + 1).join('')}`).join(''),
+    );
+    assert.deepEqual(ids(result), [...sizes.map((_, n) => `part-${n + 1}`), 'final']);
+    assert.deepEqual(
+      result.stages.slice(0, 6).map(({ gate, ticks }) => [gate.length - 1, ticks['spec/tasks.md'].length]),
+      sizes.map((size) => [size, size]),
+    );
+    assert.deepEqual(ids(imported('## Tasks\n- [ ] A\n- [ ] B\n')), ['task-1', 'task-2', 'final']);
+  });
+
+  for (const words of [
+    'Add tests (RED)',
+    'RED: cover the slip',
+    'Add a failing test for the slip',
+    'Test the slip\n  - **EXPECTED OUTCOME**: Test FAILS',
+    'Write the tests, and confirm that they fail',
+    'Write a test that fails',
+    'Cover the slip. The tests should initially fail',
+    'Reproduce it (expected to fail)',
+    'Escribir pruebas que deben fallar',
+    'テストを書き、失敗することを確認する',
+    '编写失败的测试',
+  ])
+    it(`do not ask for passing tests after ${JSON.stringify(words)}`, () =>
+      assert.deepEqual(imported(`- [ ] 1. ${words}\n- [ ] 2. Lend\n`).tested, ['task-2', 'final']));
+
+  for (const words of [
+    'Fix the failing tests',
+    'Test that a loan fails when it is late',
+    'Paint it red',
+    'Ensure all tests pass',
+  ])
+    it(`ask for passing tests after "${words}"`, () =>
+      assert.equal(imported(`- [ ] 1. ${words}\n- [ ] 2. Lend\n`).tested[0], 'task-1'));
+
+  it('ask for passing tests again once every red step has had its green one', () => {
+    const tasks = ['A (RED)', 'B (RED)', 'A (GREEN)', 'B (GREEN)', 'Tidy'].map(
+      (title, n) => `- [ ] ${n + 1}. ${title}\n`,
+    );
+    assert.deepEqual(imported(tasks.join('')).tested, ['task-4', 'task-5', 'final']);
+  });
+
+  it('make no criterion optional that an optional task names only as one of all', () =>
+    assert.equal(imported(`- [ ] 1. Lend\n${task('[ ]* 2. Test', 'All')}`).refs.final, 'all'));
+
+  it('run side by side where tasks are marked, unless they share a file or need each other', () => {
+    const tasks = ['Start', '[P] src/a.js', '[P] src/b.js', '[P] Tidy src/b.js', '[P] C (depends on T004)'];
+    const text = tasks.map((title, n) => `- [ ] T00${n + 1} ${title} (FR-001)\n`).join('');
+    assert.deepEqual(needs(imported(text, { requirements: SPEC_KIT })), [
+      ...['T001<', 'T002*<T001', 'T003*<T001', 'T004<T002,T003', 'T005<T004', 'final<T005'],
+    ]);
+    const alone = imported(text, { requirements: SPEC_KIT, branching: { obstacle: 'it is ignored' } });
+    assert.deepEqual([alone.counts.parallel, left(alone)], [0, ['2 ordering']]);
+  });
+
+  it('follow a graph, and leave to the final gate what two stages of one wave share', () => {
+    const tasks = `- [ ] 1. Desk\n${task('[ ] 1.1 A', '1.1, 1.2')}${task('[ ] 1.2 B', '1.2')}- [ ] 2. Checkpoint final\n- [ ] 3. C\n`;
+    const graph = { waves: [['3'], { tasks: ['1.1', '1.2', '9'] }] };
+    const result = imported(`${tasks}## Task Dependency Graph\n~~~json\n${JSON.stringify(graph)}\n~~~\n`);
+    assert.deepEqual(needs(result), [
+      ...[
+        'task-3<',
+        'task-1-1*<task-3',
+        'task-1-2*<task-3',
+        'checkpoint-2<task-1-1,task-1-2',
+        'final<checkpoint-2',
+      ],
+    ]);
+    assert.deepEqual([result.refs['task-1-1'], result.refs['task-1-2']], ['1.1', '']);
+    assert.deepEqual(boxes(result), ['3', '1.1', '1.2', '', '1,2']);
+    assert.deepEqual(left(result), ['9 ordering']);
+  });
+
+  it("tick a parent's box with its last required sub-task", () =>
+    assert.deepEqual(
+      boxes(imported('- [ ] 1. Desk\n- [ ] 1.1 A\n  - [ ] step\n- [ ] 1.2 B\n- [ ]* 1.3 C\n')),
+      [...['1.1,step', '1,1.2', '1.3', '']],
+    ));
+
+  it('list the references, orderings and boxes that were not read', () => {
+    const tasks = `- [ ] 1. Lend
+  - _Erfüllt: 1.1, 1.2_
+  - _Depends on: 2_
+- [ ] 2. Renew
+  - _Cumple: Requisito 2_
+  - See Requirement 3
+## Orden y dependencias
+> - [ ] 3. Quoted
+~~~
+{ "waves": [1,] }
+~~~
+## Execution order
+`;
+    const result = imported(tasks);
+    assert.equal(result.refs['task-2'], '2');
+    assert.deepEqual(left(result), [
+      ...[
+        '2 unread-reference',
+        '3 ordering',
+        '6 unread-reference',
+        '8 checkbox',
+        '9 ordering',
+        '12 ordering',
+      ],
+    ]);
   });
 });

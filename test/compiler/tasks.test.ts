@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { referencesOf } from '../../compiler/import/criteria';
+import { referencesOf } from '../../compiler/import/references';
 import { readTasks } from '../../compiler/specs/tasks';
 
 const tasks = (text) => readTasks(text).tasks;
@@ -13,6 +13,9 @@ describe('the reader of tasks.md', () => {
     ['- [-] 3 Lend', '3', 'Lend', false, false],
     ['- [x] **T001** Lend', 'T001', 'Lend', true, false],
     ['- [ ] **1.2 Lend**', '1.2', 'Lend', false, false],
+    ['-\u00a0[\u00a0]\u00a01.\u00a0Lend', '1', 'Lend', false, false],
+    ['- [ x ] 1. Lend', '1', 'Lend', true, false],
+    ['- [?] 1. Lend', '1', 'Lend', false, false],
     ['- [ ] Task 4: Lend', '4', 'Lend', false, false],
     ['7. [ ] Lend', '7', 'Lend', false, false],
     ['### [x] 2. Lend', '2', 'Lend', true, false],
@@ -99,6 +102,8 @@ describe('the reader of tasks.md', () => {
     ['- [ ] 1. A\n  - **Validates: Requirements 4.1-4.3**', ['Requirements 4.1-4.3']],
     ['- [ ] 1. A _Requirements: 2_\n  - **Requirements**: 3、4', ['2', '3', '4']],
     ['- [ ] 1. A\n  - Install the requirements: pip, tox', []],
+    ['- [ ] Task 1: A (AC: #1, 3) today', ['#1', '3']],
+    ['- [ ] Task 1: A (AC1, AC 2)', ['AC1', 'AC2']],
     ['- [ ] T1 [US2] A (FR-001–FR-003, SC-002)', ['US2', 'FR-001–FR-003', 'SC-002']],
     ['## Phase 3: User Story 1\n- [ ] T1 A', ['US1']],
   ])

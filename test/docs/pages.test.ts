@@ -5,7 +5,7 @@ import { compile } from '../../compiler/compile';
 import { PRESETS } from '../../compiler/presets';
 import { PIPELINE } from '../../compiler/shape/schema';
 import { pawl } from '../support/pawl';
-import { folder } from '../support/scratch';
+import { repository } from '../support/scratch';
 import { mappingOf, shownIn, withFreshTables } from './key-tables';
 import { anchorsOf, blocksOf, DOCS, EXAMPLES, exists, linksOf, PAGES, read } from './manual';
 
@@ -92,7 +92,7 @@ function checkPreCommit({ text }) {
 }
 
 async function checkImportedStage({ text }) {
-  const project = folder({
+  const project = repository({
     'package.json': '{ "scripts": { "test": "node --test" } }',
     '.kiro/specs/loans/tasks.md': blocksOf('docs/import.md').find(({ language }) => language === 'markdown')
       .text,

@@ -55,7 +55,8 @@ describe('pawl import', () => {
       [{ run: `echo done >> '${spec}/tasks.md'` }],
       [{ run: 'touch slip' }],
       verdicts({ done: true, 1.1: true }),
-      verdicts({ 1.2: true }),
+      verdicts({ 1.1: true, 1.2: true }),
+      verdicts({ done: true }),
     ]);
     await p.json(0, 'import', spec, '-o', 'ci/deep/loans.yaml');
     const waiting = await p.json(3, 'run', 'ci/deep/loans.yaml');
@@ -68,7 +69,7 @@ describe('pawl import', () => {
       final: 'passed',
     });
     assert.deepEqual([run.stages[0].attempts, p.has('slip'), p.read(`${spec}/tasks.md`)], [2, false, TASKS]);
-    assert.equal(p.git('diff', '--name-only', 'HEAD', run.branch).trim(), 'slip');
+    assert.equal(p.git('diff', '--name-only', 'HEAD', run.branch).trim(), `${spec}/tasks.md\nslip`);
     const [work, , judging, final] = prompts(p).map(({ text }) => text);
     assert.match(work, /Write \$\{\{ name \}\} on each/);
     assert.match(judging, /1\.1: WHEN a book is lent/);
@@ -85,12 +86,98 @@ describe('pawl import', () => {
         verdicts({ done: true, 1.1: true }),
         [{ run: 'touch ledger' }],
         verdicts({ done: true, 1.2: true }),
-        verdicts({ done: kept, 1.1: true }),
+        verdicts({ 1.1: true, 1.2: true }),
+        verdicts({ done: kept }),
       ]);
       await p.json(0, 'import', SPEC);
       await p.json(kept ? 0 : 1, 'run', FILE);
       await p.json(kept ? 0 : 1, 'report', '--strict');
     }
+  });
+
+  it('takes an OpenSpec change through an honest night, to ticked boxes and --strict', async () => {
+    const change = 'openspec/changes/add-slips';
+    const tasks =
+      '## 1. Desk\n- [ ] 1.1 Print slips\n- [ ] 1.2 Date them\n## 2. Review\n- [ ] 2.1 Checkpoint\n## 3. Ledger\n- [ ] 3.1 Keep one\n';
+    const p = new Project(
+      repository({
+        Makefile: 'test:\n\ttest -f slip\n',
+        [`${change}/proposal.md`]: '## Why\nReaders forget.\n',
+        [`${change}/tasks.md`]: tasks,
+        [`${change}/specs/desk/spec.md`]:
+          '## ADDED Requirements\n### Requirement: Slips\nThe desk SHALL print slips properly when asked.\n#### Scenario: Loan\n- **WHEN** a book is lent\n- **THEN** a slip has its date\n',
+      }).dir,
+    );
+    const done = verdicts({ 'done-1': true, 'done-2': true });
+    p.out.write({ ticked: tasks.replace('[ ]', '[x]') });
+    script(p, [
+      [{ run: `touch slip; cp "$OUT/ticked" ${change}/tasks.md` }],
+      done,
+      [{ run: 'touch ledger' }],
+      verdicts({ done: true }),
+      verdicts({ 'desk.slips.requirement': true, 'desk.slips.loan': true }),
+      done,
+    ]);
+    await p.json(0, 'import', change);
+    await p.json(0, 'validate', '--strict', 'add-slips.pipeline.yaml');
+    await p.json(3, 'run', 'add-slips.pipeline.yaml');
+    const run = await p.json(0, 'approve');
+    await p.json(0, 'report', '--strict');
+    assert.deepEqual(
+      run.stages.map(({ attempts }) => attempts),
+      [1, 1, 1, 1],
+    );
+    assert.equal(p.git('show', `${run.branch}:${change}/tasks.md`), tasks.replaceAll('[ ]', '[x]').trimEnd());
+    assert.match(prompts(p)[0].text, /First read specs and proposal\.md/);
+    assert.match(prompts(p)[4].text, /a slip has its date/);
+  });
+
+  it('passes no story of a prd.json for an agent that only says so, and sets "passes" for one that works', async () => {
+    const story = (id, priority) => ({
+      id,
+      title: 'Lend',
+      acceptanceCriteria: ['A slip prints'],
+      priority,
+      passes: false,
+    });
+    const prd = JSON.stringify({ userStories: [story('US-001', 2), story('US-002', 1)] }, null, 2);
+    const p = new Project(repository({ 'prd.json': prd }).dir);
+    p.out.write({ ticked: prd.replaceAll('false', 'true') });
+    const claim = [{ run: 'cp "$OUT/ticked" prd.json' }];
+    const judged = (pass) => verdicts({ done: pass, 'US-002.1': pass });
+    script(p, [claim, judged(false), claim, claim, [{ run: 'touch slip' }], judged(true)]);
+    await p.json(0, 'import', 'prd.json');
+    const failed = await p.json(1, 'run', 'prd.pipeline.yaml', '--no-worktree');
+    assert.deepEqual([statuses(failed)['US-002'], p.read('prd.json')], ['failed', prd]);
+
+    await p.pawl('resume', '--until', 'US-002');
+    assert.deepEqual(
+      JSON.parse(p.read('prd.json')).userStories.map(({ passes }) => passes),
+      [false, true],
+    );
+    await p.json(0, 'rewind', '--before', 'US-002');
+    assert.equal(p.read('prd.json'), prd);
+  });
+
+  it('takes a BMAD story, and any checklist', async () => {
+    const p = withSpec({
+      'story.md':
+        '# Story 1.2: Lend\n## Acceptance Criteria\n1. A slip prints\n2. It has a date\n## Tasks / Subtasks\n- [ ] Task 1: Print (AC: #1)\n  - [ ] Subtask 1.1: Lay out\n- [ ] Date it (AC: 2)\n## Dev Notes\n- [ ] Ask\n',
+      'todo.md': '- [ ] Sweep\n  - [ ] Stairs\n- [ ] 2. Dust\n- [x] Lock up\n',
+    });
+    const imported = async (name) => {
+      const { omissions } = await p.json(0, 'import', `${name}.md`);
+      const { stages } = parse(p.read(`${name}.pipeline.yaml`));
+      const each = stages.map(({ gate, ticks }) => `${gate.at(-1).ref ?? ''}|${ticks?.[`${name}.md`] ?? ''}`);
+      return [...each, ...omissions.map(({ kind, line }) => `${line} ${kind}`)];
+    };
+    assert.deepEqual(await imported('story'), [
+      'US1.2.1|1,1.1',
+      'US1.2.2|Date it (AC: 2)',
+      'all|',
+      '10 checkbox',
+    ]);
+    assert.deepEqual(await imported('todo'), ['|Sweep,Stairs', '|2', '4 ticked']);
   });
 
   it('asks for no worktree that would lack the spec', async () => {
@@ -106,8 +193,9 @@ describe('pawl import', () => {
     assert.equal(code, 0);
     assert.equal(
       stdout.replace(/^ {2}node .*cli\.js'? /gm, '  pawl '),
-      `✓ Wrote ${FILE}, with 2 tasks (1 optional), 1 approval and 2 criteria (1 in the final gate).
+      `✓ Wrote ${FILE}, with 2 tasks (1 optional), 1 checkpoint and 2 criteria, in 3 stages.
   No test command was found, so only a judge checks the work. Add yours to the gates.
+  The run does not wait at a checkpoint: it asks for your approval once, at the end.
 
 Left out, as they are ticked (--all keeps them):
   tasks.md:1, task 1  Open the desk
@@ -152,8 +240,8 @@ To run the optional tasks too:
   });
 
   for (const [cause, args, tasks, message] of [
-    ['a missing folder', ['nowhere'], TASKS, /There is no folder nowhere/],
-    ['a file', [`${SPEC}/tasks.md`], TASKS, /is a file.* import \.kiro\/specs\/loans\n/s],
+    ['a missing folder', ['nowhere'], TASKS, /There is no folder or file nowhere/],
+    ['a file with no tasks', [`${SPEC}/requirements.md`], TASKS, /requirements\.md has no tasks/],
     ['the folder of all specs', ['.kiro/specs'], TASKS, /no tasks\.md.* import \.kiro\/specs\/loans\n/s],
     ['an unknown agent', [SPEC, '--agent', 'clod'], TASKS, /no agent "clod".*"claude"/],
     ['a folder as the output', [SPEC, '-o', 'out'], TASKS, /-o names a YAML file/],

@@ -87,7 +87,7 @@ function applyCheckpoints(state: State, node: StageState, event: EventWithStage,
   } else if (event.type === 'checkpoint-taken') {
     add('step', event.name, directory, event.tree);
   } else if (event.type === 'stage-finished' && event.status === 'passed') {
-    add('stage', null, outerDirectory, outerDirectory.tree);
+    add('stage', null, outerDirectory, event.ticks?.to ?? outerDirectory.tree);
   } else if (event.type === 'restore-started') {
     add('rescue', event.cause, directoryOfRestore(node, event), event.rescue);
   }

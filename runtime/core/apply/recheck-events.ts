@@ -6,6 +6,7 @@ import { markStale, otherHolders } from '../directory-locks';
 import type { RecheckEvent, Recorded } from '../events';
 import { limitAfter } from '../limits';
 import { same } from '../plan-diff';
+import { beforeTicks } from '../proofs';
 import { gateOf } from '../requirements';
 import {
   childrenOf,
@@ -166,7 +167,12 @@ function addProofs(
     (recheck === 'clean' ? check.clean : check.inPlace).proofs.add(proof);
     // The gate's own run counts, unless a recheck has had a later word. Its cautions stay with its own stage.
     if (!unchanged || !finding.tree || check.passedAt > passedAt) continue;
-    check.inPlace.results.set(finding.tree, { ...finding, cautions: [], clean: false, stage: node.path });
+    check.inPlace.results.set(beforeTicks(rechecks, finding.tree), {
+      ...finding,
+      cautions: [],
+      clean: false,
+      stage: node.path,
+    });
     check.passedAt = passedAt;
   }
 }

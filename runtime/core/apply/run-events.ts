@@ -77,7 +77,7 @@ export function apply(state: State, event: Recorded): void {
     return;
   }
   if (state.clock.stopped) update(state.clock, { since: event.time, stopped: false });
-  if (event.type !== 'edits-found') applyPermanent(state, event, position);
+  if (event.type !== 'edits-found' && event.type !== 'ticks-cleared') applyPermanent(state, event, position);
   state.newDecisions = event.type === 'request-decided' ? [...state.newDecisions, event] : [];
   addMoment(state, event, position);
   if (event.type === 'stage-finished' && event.pause) state.pausing = true;

@@ -8,6 +8,7 @@ import { carryEdits } from '../known-edits';
 import { gateOf } from '../requirements';
 import { attemptOf, childrenOf, worktreeOf } from '../stage-state';
 import { type Moment, type Progress, stageAt } from '../state';
+import { applyTicks } from '../ticks';
 import { settleWork, skipTo } from '../unaccepted';
 import { update } from '../update';
 import {
@@ -48,6 +49,7 @@ const handlers: Handlers = {
   'stage-finished'(node, event, { progress, position }) {
     const { status, time, commit } = event;
     update(node, { status, finished: time, entry: node.entry ?? position });
+    if (event.ticks) applyTicks(progress, event.ticks);
     if (status === 'failed') update(node, { failure: event.failure, stop: event.stops });
     if (
       status === 'passed' &&

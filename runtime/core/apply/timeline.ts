@@ -5,6 +5,7 @@ import type { Tree } from '../event-fields';
 import { newRechecks } from '../proofs';
 import { directoryOfRestore, type StageState, worktreeOf } from '../stage-state';
 import type { Moment, Progress, State } from '../state';
+import { noteStaleTicks } from '../ticks';
 import { update } from '../update';
 import { setMembers } from './plan-change';
 import { applyRecheck, noteForRechecks } from './recheck-events';
@@ -42,6 +43,7 @@ export function replay(last: Moment): Progress {
     failedFirst: new Map(),
     startingTests: new Map(),
     testLists: new Map(),
+    staleTicks: [],
     messages: new Map(),
     redone: new Map(),
     edits: { arrivals: 0, byDirectory: new Map() },
@@ -96,7 +98,11 @@ export function applyToProgress(progress: Progress, moment: Moment): void {
       applyRecheck(progress, event, moment.position);
       break;
     case 'redo-ordered':
+      noteStaleTicks(progress, event);
       applyRedo(progress, event, moment);
+      break;
+    case 'ticks-cleared':
+      progress.staleTicks = [];
       break;
     case 'note-given':
       applyNote(progress, event);

@@ -25,6 +25,7 @@ import { recheckBeforeEffect } from './recheck';
 import { restoreAct } from './restores';
 import { failAttempt } from './retry';
 import { listStartingTests } from './starting-tests';
+import { passWithTicks } from './ticks';
 import { nextInWork } from './work';
 import { openWorktree } from './worktree';
 
@@ -62,6 +63,7 @@ const RULES: Record<Phase, AttemptRule[]> = {
     lockForGate,
     nextInGate,
     mergeBack,
+    passWithTicks,
     passStage,
   ],
   retrying: [

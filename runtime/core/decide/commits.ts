@@ -34,9 +34,10 @@ export function recordedHead({ branch, progress }: State): string | null {
 }
 
 /** The commit for a stage that has passed. It has what the stage changed, and nothing that a person or another stage did. */
-export function commitFor(state: State, node: StageState): Result<Commit | undefined> {
+export function commitFor(state: State, node: StageState, ticked?: string): Result<Commit | undefined> {
   const { workspace, branch } = state.progress;
-  const { author, tree: to } = workspace;
+  const { author } = workspace;
+  const to = ticked ?? workspace.tree;
   const from = lastCommitted(branch) ?? state.moments.get(0)?.tree;
   if (state.plan.checkpoint.files !== 'commit' || author?.stage !== node.path || !from || !to)
     return { ok: true, value: undefined };

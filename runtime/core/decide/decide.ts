@@ -17,6 +17,7 @@ import { hasRoom } from './groups-and-loops';
 import { stopClockIfOnlyWaiting } from './limits';
 import { awaitsRecheck, mayRecheck, recheckAtEnd } from './recheck';
 import { restoreAct } from './restores';
+import { untickAct } from './ticks';
 
 /** The paths of the stages whose last act has not ended. Null is the run itself. */
 export type Busy = Pick<ReadonlySet<string | null>, 'has' | 'size'>;
@@ -27,7 +28,8 @@ export function decide(state: State, busy: Busy): Recording | Act[] {
   if (state.rest || busy.has(null)) return [];
   if (!halt && progress.list.remaining > 0 && overCost(state))
     return record({ type: 'halt-requested', cause: 'budget' });
-  const own = progress.restore && !halt ? restoreAct(null, progress.restore) : branchAct(state);
+  const own =
+    progress.restore && !halt ? restoreAct(null, progress.restore) : (branchAct(state) ?? untickAct(state));
   if (own) return [own];
 
   const acts: Act[] = [];

@@ -1,18 +1,18 @@
 // How a stage ends, and what its failure stops.
 
 import { type Recording, record } from '../actions';
-import type { Commit, Failure, StageResult } from '../event-fields';
+import type { Commit, Failure, Span, StageResult } from '../event-fields';
 import { ancestorsOf, type StageState } from '../stage-state';
 import type { State } from '../state';
 import { commitFor } from './commits';
 import { recheckKeys } from './recheck-steps';
 import { failAttempt, hasAttemptsLeft } from './retry';
 
-export function passStage(state: State, node: StageState): Recording {
-  const commit = commitFor(state, node);
+export function passStage(state: State, node: StageState, ticks?: Span): Recording {
+  const commit = commitFor(state, node, ticks?.to);
   if (!commit.ok)
     return failAttempt(node, { kind: 'error', message: `checkpoint.message: ${commit.message}` });
-  return finishStage(state, node, { status: 'passed' }, commit.value);
+  return finishStage(state, node, { status: 'passed' }, { commit: commit.value, ticks });
 }
 
 /** A failure fails the run at once, unless a group that the stage is in can still retry or be passed over. */
@@ -24,7 +24,12 @@ export function stopStage(state: State, node: StageState, failure: Failure): Rec
   return finishStage(state, node, { status: 'failed', failure, stops: caught ? 'list' : 'run' });
 }
 
-export function finishStage(state: State, node: StageState, result: StageResult, commit?: Commit): Recording {
+export function finishStage(
+  state: State,
+  node: StageState,
+  result: StageResult,
+  { commit, ticks }: { commit?: Commit; ticks?: Span } = {},
+): Recording {
   const stops = result.status === 'failed' && result.stops;
   const byPolicy = result.status !== 'skipped' && node.stage.pause.includes('after-stage');
   const pauses = !stops && (byPolicy || node.path === state.until);
@@ -33,6 +38,7 @@ export function finishStage(state: State, node: StageState, result: StageResult,
     stage: node.path,
     ...result,
     commit,
+    ...(ticks && { ticks }),
     ...(result.status === 'passed' && recheckKeys(state, node)),
     ...(pauses && { pause: true }),
   });

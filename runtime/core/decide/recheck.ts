@@ -6,7 +6,7 @@ import { overCost } from '../budget';
 import { holdsLock } from '../directory-locks';
 import type { Failure } from '../event-fields';
 import { courseUnder } from '../limits';
-import { isWorkIn, resultOn } from '../proofs';
+import { beforeTicks, isWorkIn, resultOn } from '../proofs';
 import { FILES_KEEP_CHANGING, recheckFailure } from '../render/recheck-failure';
 import {
   ancestorsOf,
@@ -93,7 +93,8 @@ function nextRecheck(
   const { rechecks, workspace } = state.progress;
   const directory = effect?.directory ?? workspace;
   // Without checkpoints nothing shows that the files are the same, so a result serves only the occasion that it was for.
-  const files = directory.tree ?? `${effect?.attempt?.position ?? 'end'}@${state.ownedSince}`;
+  const files =
+    beforeTicks(rechecks, directory.tree) ?? `${effect?.attempt?.position ?? 'end'}@${state.ownedSince}`;
   const due = [...rechecks.checks.values()].flatMap((check) => dueProof(check, directory, files) ?? []);
   if (due.length === 0) return undefined;
 

@@ -5,7 +5,7 @@ import { type Next, record } from '../actions';
 import { gateOf } from '../requirements';
 import { isFirstAttempt, type StageState } from '../stage-state';
 import type { Progress, State } from '../state';
-import { editsSinceListing, needsStartingTests, testCommandOf } from '../test-lists';
+import { editsSinceListing, knownTests, needsStartingTests, testCommandOf } from '../test-lists';
 import { checkAct, underHeading } from './command-checks';
 import { lockForChecks, saveEdits } from './directory';
 import { hasBegun } from './preconditions';
@@ -36,7 +36,7 @@ export function listStartingTests(state: State, node: StageState): Next | undefi
   // A command that reads what the work gives cannot run before it.
   if (check.type !== 'check') return record({ ...listed, key: '', tests: null });
   const key = check.listAs ?? '';
-  const tests = state.progress.testLists.get(`${key} ${tree}`);
+  const tests = knownTests(state.progress, key, tree);
   const edited = editsSinceListing(state.progress, node);
   return (
     lockForChecks(node) ??

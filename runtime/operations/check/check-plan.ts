@@ -22,11 +22,14 @@ import {
 import { artifactsFolder, attemptFolder } from '../../core/render/attempt-folder';
 import { attemptOf, type StageState } from '../../core/stage-state';
 import type { State } from '../../core/state';
+import { tickedFiles } from '../../core/ticks';
 import { update } from '../../core/update';
 import { PawlError, problem } from '../../errors';
 import type { BaseCommit } from '../../git/repository/base-commit';
+import { changedPaths } from '../../owner/edits';
 import { Owner } from '../../owner/owner';
 import { Recorder } from '../../owner/recorder';
+import { changedOnlyInTicks } from '../../owner/ticked-trees';
 import { findWorkspace } from '../../owner/workspace-lock';
 import { Fold } from '../../reading/fold';
 import { latestRunOf, pipelinePath } from '../../reading/runs';
@@ -87,9 +90,9 @@ export async function checkPlan(
         stage.gate.some(({ evidence }) => isByMachine(evidence.kind)),
       );
       await drive(inPlace, withRefs, readAllRequirements);
-      const changed = change
-        ? (await saved.files.changes(change.from, change.to)).map(({ path }) => path)
-        : [];
+      const paths = change ? await changedPaths(saved.files, change.from, change.to) : [];
+      const ticked = change ? await changedOnlyInTicks(saved.files, change, tickedFiles(plan)) : [];
+      const changed = paths.filter((path) => !ticked.includes(path));
       const request = { stage: options.stage, workspace, changed };
       const open = gates.map((gate) => openGate(state, gate, request));
       const nodes = open.map(({ node }) => node).filter(({ stage }) => stage.gate.length > 0);

@@ -7,6 +7,7 @@ import { restoreAct } from '../../core/decide/restores';
 import type { SecondResult } from '../../core/event-fields';
 import { same } from '../../core/plan-diff';
 import type { State } from '../../core/state';
+import { knownTests } from '../../core/test-lists';
 import { protectedBy } from '../../git/plumbing/globs';
 import type { Checked, Done } from '../../runner/runner';
 import { type ActContext, targetOf } from './act-context';
@@ -28,7 +29,7 @@ export async function listTests(act: ActOf<'list-tests'>, context: ActContext): 
   listings.set(recorder.state, running);
   const id = `${key} ${tree ?? stage}`;
   const shared = running.get(id);
-  const known = recorder.state.progress.testLists.get(`${key} ${tree}`);
+  const known = knownTests(recorder.state.progress, key, tree);
   const listed = {
     type: 'tests-listed',
     stage,

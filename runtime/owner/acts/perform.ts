@@ -16,6 +16,7 @@ import { merge } from './merge';
 import { recheck, saveWorkspace } from './recheck';
 import { restore } from './restore';
 import { recordGitUse, snapshot } from './snapshot';
+import { tick, untick } from './ticks';
 import { conclude, probe, prompt, work } from './work';
 import { isolate } from './worktree';
 
@@ -48,6 +49,8 @@ const performers: { [T in Act['type']]: Performer<ActOf<T>> } = {
   'save-workspace': saveWorkspace,
   isolate,
   merge,
+  tick,
+  untick,
   branch: moveBranch,
 
   async snapshot({ stage, of }, context) {

@@ -16,6 +16,7 @@ import { bringBackArtifacts, dropEarlierArtifacts } from './effect-artifacts';
 import { withFiles } from './effect-files';
 import { findTracking } from './file-notes';
 import { changedUnderReader, recordHead, snapshot } from './snapshot';
+import { takeBackTicks } from './ticks';
 
 export async function work(act: ActOf<'work'>, context: ActContext): Promise<void> {
   const { node, runner, start } = targetOf(act, context);
@@ -85,12 +86,13 @@ async function finishWorkAsIs(stage: string, result: WorkResult, context: ActCon
 
 async function finishWork(
   stage: string,
-  { result, tree }: Done<WorkResult>,
+  { result, tree: left }: Done<WorkResult>,
   context: ActContext,
   touched?: SourcesTouched,
 ): Promise<void> {
   const { recorder } = context;
   const node = stageAt(recorder.state.progress, stage);
+  const tree = await takeBackTicks(context, node, left);
   context.world.worktrees.afterWork(node.directory.worktree?.id ?? null);
   const unmerged = result.failure ? undefined : await context.world.worktrees.whyNotMerged(node, tree);
   await noteChangedSources(recorder, node, targetOf({ stage }, context).runner.files, tree, touched);

@@ -1,6 +1,7 @@
 // Which passes were judged on files that have changed since.
 import { join } from 'node:path';
 import type { Coverage } from '../../core/event-fields';
+import { beforeTicks } from '../../core/proofs';
 import type { WorktreeState } from '../../core/stage-state';
 import type { State } from '../../core/state';
 import type { Checkpoints } from '../../git/checkpoints/checkpoints';
@@ -27,7 +28,7 @@ export async function markStaleChecks(state: State, checks: Check[], isReport: I
       if (check.verdict !== 'passed' || !check.tree) continue;
       const worktree = !check.rechecked && progress.byPath.get(check.stage)?.directory.worktree;
       const judged = worktree ? await withoutSetup(worktree, check.tree) : check.tree;
-      if (judged === baseline.tree) continue;
+      if (beforeTicks(progress.rechecks, judged) === beforeTicks(progress.rechecks, baseline.tree)) continue;
       if (!byTree.get(judged)?.push(check)) byTree.set(judged, [check]);
     }
     const pairs = [...byTree.keys()].slice(0, MOST_COMPARED).map((from) => ({ from, to: baseline.tree }));
