@@ -13,6 +13,7 @@ export const CONDA_PACKAGES = {
   'node-22': ['nodejs', '22.22.3'],
   'node-24': ['nodejs', '24.16.0'],
   nvim: ['nvim', '0.12.2'],
+  temporal: ['temporalio-cli', '1.7.0'],
 };
 
 export function onPath(...names) {
