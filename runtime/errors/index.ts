@@ -4,6 +4,7 @@ import { bundles } from './bundles';
 import { deciding } from './deciding';
 import { forking } from './forking';
 import { notFound } from './not-found';
+import { remotes } from './remotes';
 import { resuming } from './resuming';
 import { running } from './running';
 import { containers, starting } from './starting';
@@ -32,6 +33,7 @@ const wordings = {
   ...deciding,
   ...forking,
   ...notFound,
+  ...remotes,
   ...resuming,
   ...starting,
   ...running,

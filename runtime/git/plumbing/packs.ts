@@ -7,7 +7,10 @@ import { type Git, runGit, streamGit } from './run-git';
 import type { TreeId } from './trees';
 
 /** Pawl never reads `.gitmodules`, so a checkpoint may hold one that git would refuse to fetch. */
-const STRICT = `--strict=${['Name', 'Path', 'Symlink', 'Update', 'Url'].map((fault) => `gitmodules${fault}=ignore`)}`;
+export const TOLERATED_FAULTS = ['Name', 'Path', 'Symlink', 'Update', 'Url'].map(
+  (fault) => `gitmodules${fault}`,
+);
+const STRICT = `--strict=${TOLERATED_FAULTS.map((fault) => `${fault}=ignore`)}`;
 
 export function asLines(ids: string[]): Buffer {
   return Buffer.from(ids.map((id) => `${id}\n`).join(''));

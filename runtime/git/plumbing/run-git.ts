@@ -95,7 +95,7 @@ function failed(
 export async function streamGit<T>(
   git: Git,
   args: string[],
-  input: Buffer | undefined,
+  input: Buffer | Readable | undefined,
   read: (output: Readable) => Promise<T>,
 ): Promise<T> {
   const child = spawn('git', commandLine(git, args), {
@@ -119,11 +119,22 @@ export async function streamGit<T>(
     stderr += text;
   });
   // A git that stops reading explains itself when it exits.
-  child.stdin?.on('error', () => {}).end(input);
+  const stdin = child.stdin?.on('error', () => {});
+  let unread: Error | undefined;
+  if (!input || Buffer.isBuffer(input)) stdin?.end(input);
+  else if (stdin)
+    input
+      .on('error', (error) => {
+        unread = error;
+        stdin.end();
+      })
+      .pipe(stdin);
 
   const [result] = await Promise.allSettled([read(stdout)]);
   stdout.destroy();
   const error = await exited;
+  if (input && !Buffer.isBuffer(input)) input.destroy();
+  if (unread) throw unread;
   if (result.status === 'rejected') throw result.reason;
   if (error) throw error;
   git.onWarnings?.(stderr);
@@ -139,7 +150,7 @@ function collect(output: Readable): Promise<Buffer> {
   });
 }
 
-export function runGit(git: Git, args: string[], input?: Buffer): Promise<Buffer> {
+export function runGit(git: Git, args: string[], input?: Buffer | Readable): Promise<Buffer> {
   return streamGit(git, args, input, collect);
 }
 
