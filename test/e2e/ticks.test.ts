@@ -94,6 +94,25 @@ describe('ticks', () => {
     assert.equal(p.read('tasks.md'), ticked(1));
   });
 
+  it('show only the stages that passed after real kills in a gate and in the work', async () => {
+    const p = withTasks(
+      [
+        { run: 'touch a' },
+        { run: `touch b; ${TICK_ALL}`, gate: check('hold gate') },
+        { run: `${TICK_ALL}; hold work`, gate: check('test -f "$OUT/mended"') },
+      ],
+      'checkpoint: { files: commit }',
+    );
+    await p.killAt('gate', 'run');
+    assert.equal(p.read('tasks.md'), ticked(1));
+    await p.killAt('work', 'resume');
+    await p.json(1, 'resume');
+    assert.equal(p.read('tasks.md'), ticked(1, 2));
+    p.out.write({ mended: '' });
+    await p.json(0, 'resume');
+    assert.equal(p.read('tasks.md'), ticked(1, 2, 3));
+  });
+
   it("keep a file's encoding and mode, and warn of a box that is not there", async () => {
     const utf16 = (text) => Buffer.from(`\ufeff${text}本`, 'utf16le');
     const p = withTasks([{ run: 'true', ticks: { 'tasks.md': [2, 9] } }], '', utf16(TASKS));
