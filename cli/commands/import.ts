@@ -134,7 +134,7 @@ const HEADINGS: Record<Omission['kind'], string> = {
 
 /** `paths` are already in the form to show. */
 function importLines(
-  { counts, omissions }: Imported,
+  { counts, omissions, wholeFiles }: Imported,
   spec: Spec,
   paths: { file: string; workspace: string },
 ): Line[] {
@@ -143,16 +143,14 @@ function importLines(
     ...(counts.checkpoints > 0 ? [count(counts.checkpoints, 'checkpoint')] : []),
     count(counts.criteria, 'criterion', 'criteria'),
   ];
+  const whole = wholeFiles.map((name) => posix.relative(spec.folder, name));
   const unproved =
-    spec.criteria.length > 0
-      ? `Pawl can read no criteria in ${listed(
-          spec.criteria.map(({ name }) => posix.relative(spec.folder, name)),
-          'or',
-        )}`
-      : 'The spec has no file of criteria';
+    spec.criteria.length > 0 ? 'The spec demands no criteria' : 'The spec has no file of criteria';
   const remarks = [
     paths.workspace !== '.' && `Its stages work in ${paths.workspace}.`,
-    counts.criteria === 0 && `${unproved}, so a judge checks only that each task was done.`,
+    whole.length > 0 &&
+      `Pawl can read no criteria in ${listed(whole, 'or')}, so a judge checks the final files against the whole text.`,
+    counts.criteria + whole.length === 0 && `${unproved}, so a judge checks only that each task was done.`,
     spec.tests
       ? `Its gates run "${spec.tests.run}" beside a judge.`
       : 'No test command was found, so only a judge checks the work. Add yours to the gates.',

@@ -3,7 +3,7 @@ import type { Requirement } from '../specs/reading';
 
 const ID = String.raw`(?:[A-Z]{1,4}-?)?\d+(?:\.\d+)*[a-z]?`;
 const WORD =
-  /\b(?:requirements?|reqs?\.?|requisitos?|exigences?|anforderung(?:en)?)\s+|要件\s*|需求\s*|#(?=\d)/gi;
+  /\b(?:requirements?|reqs?\.?|requisitos?|exigences?|anforderung(?:en)?)\s+|要件\s*|需求\s*|요구사항\s*|#(?=\d)/gi;
 const SINGLE = new RegExp(`^${ID}$`);
 const RANGE = new RegExp(String.raw`^(${ID})\s?(?:[-–—~〜]|\.\.\.?|to|through)\s?(${ID})$`);
 const ALL =

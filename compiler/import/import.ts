@@ -4,8 +4,9 @@ import { Source } from '../files/source';
 import type { Preset } from '../plan';
 import { type FileCriterion, readCriteria } from '../specs/criteria';
 import { formatOf } from '../specs/formats';
-import { readTasks, type Task, type TaskList } from '../specs/tasks';
+import { linesOf, readTasks, type Task, type TaskList } from '../specs/tasks';
 import { Criteria } from './criteria';
+import { unreadBesideTasks, unreadFiles } from './left-out';
 import { orderTasks } from './order';
 import { partsOf } from './parts';
 import { writePipeline } from './pipeline-text';
@@ -40,6 +41,8 @@ export interface Imported {
     'tasks' | 'optional' | 'checkpoints' | 'criteria' | 'finalGate' | 'stages' | 'parallel',
     number
   >;
+  /** The files with no criteria that can be read, which the final gate judges whole. */
+  wholeFiles: string[];
   omissions: Omission[];
 }
 
@@ -73,7 +76,16 @@ export function importSpec(
     waves,
   );
   const placement = placeCriteria(selection, waves, criteria, early);
-  const sources = { ...selection, ...placement, ...early, spec, criteria, repeated: repeats(tasks) };
+  const wholeFiles = unreadFiles(spec.criteria, read);
+  const sources = {
+    ...selection,
+    ...placement,
+    ...early,
+    spec,
+    criteria,
+    wholeFiles,
+    repeated: repeats(tasks),
+  };
   const stages = stagesOf(partsOf(waves, tasks), sources);
 
   const omission = (
@@ -89,9 +101,16 @@ export function importSpec(
     task: task?.number ?? null,
     text: short(text, LONGEST_OMISSION),
   });
-  const inTasks = new Set(tasks.flatMap(({ lines }) => lines.map(({ line }) => line)));
+  const inTasks = linesOf(tasks);
+  const hasCriteria = spec.criteria.some(({ name }) => name === spec.tasks.name);
+  const unread = [...read.unread, ...(hasCriteria ? [] : unreadBesideTasks(spec.tasks, list))];
   const omissions = [
     ...ticked.map((task) => omission('ticked', task.line, task, task.title)),
+    ...ticked.flatMap((task) =>
+      task.openBoxes.map(({ line, title }) =>
+        omission('ticked', line, task, `not ticked, but in a task that is: ${title}`),
+      ),
+    ),
     ...placement.unplaced.map(({ kind, task, reference }) => omission(kind, task.line, task, reference)),
     ...[...new Set(included.flatMap((task) => [task.parent ?? [], task].flat()))].flatMap((task) =>
       unreadReferences(task).map(({ line, text }) => omission('unread-reference', line, task, text)),
@@ -99,7 +118,7 @@ export function importSpec(
     ...[...placement.optional].map(([{ id, text }, task]) =>
       omission('optional-criterion', task.line, task, `${id} ${text}`),
     ),
-    ...read.unread
+    ...unread
       .filter(({ file, line }) => file !== spec.tasks.name || !inTasks.has(line))
       .map(({ file, line, text }) => omission('unread-criterion', line, null, text, file)),
     ...unfollowed.map(({ line, task, text }) => omission('ordering', line, task, text)),
@@ -118,6 +137,7 @@ export function importSpec(
       stages: stages.length,
       parallel: stages.filter(({ isolated }) => isolated).length,
     },
+    wholeFiles,
     omissions: omissions.sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line),
   };
 }

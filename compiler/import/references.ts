@@ -4,8 +4,10 @@ import type { Section, Task } from '../specs/tasks';
 
 const LABEL_WORD =
   'Validates(?:\\sRequirements?)?|Requirements?|ACs?|Requisitos?|Requerimientos?|Cumple|Valida|Exigences?|Anforderungen|Требования|要件|需求|요구사항';
+/** These have other meanings too, so they count only before an id. */
+const LABEL_BEFORE_ID = String.raw`(?:CAs?|検証|验证|검증)(?=[_*]{0,3}\s?[:：][_*\s]{0,4}(?:(?:要件|需求|요구사항)\s?)?#?\d[\d.]{0,20}(?:[,、，)_*–-]|$))`;
 const LABEL = new RegExp(
-  String.raw`(?:^\s*(?:[-*+]\s+)?[_*]{0,3}|\s[_*(]{1,3})(?:${LABEL_WORD})[_*]{0,3}\s?[:：]`,
+  String.raw`(?:^\s*(?:[-*+]\s+)?[_*]{0,3}|\s[_*(]{1,3})(?:${LABEL_WORD}|${LABEL_BEFORE_ID})[_*]{0,3}\s?[:：]`,
   'i',
 );
 /** BMAD's `(AC1, AC2)` and `(AC #1)`, which have no colon. */
@@ -13,6 +15,8 @@ const BRACKETED = /\((ACs?[ #-]{0,2}\d[^()]{0,200})\)/;
 /** A requirement's number in passing, or any label over a list of ids. */
 const LIKE_A_REFERENCE =
   /(?:\b(?:requirements?|reqs?|requisitos?|exigences?|anforderung|AC)|要件|需求|요구사항)[ .#-]{0,2}\d|\bN?FR-\d|[^\s\d][_*]{0,3}[:：][_* ]{0,4}\d{1,4}\.\d{1,4}(?:[,、 –-]{1,3}\d{1,4}(?:\.\d{1,4})?){0,50}[_*]{0,3}$/i;
+/** A short label in capitals over numbers, as a translation of BMAD's `(AC: 1, 2)` is. */
+const LIKE_BRACKETED = /[(（]\p{Lu}{2,3}\s?[:：]\s?#?\d[\d\s,、#–-]{0,100}[)）]/u;
 const STORY = /\[US-?(\d+)\]/gi;
 const STORY_HEADING = /\bUser Story (\d+)/gi;
 const MENTION =
@@ -46,7 +50,10 @@ export function unreadReferences({ number, lines, owns }: Task): Task['lines'] {
     listedIn([text]).length > 0 || (number?.startsWith('T') === true && mentionedIn([text]).length > 0);
   if (owns !== undefined) return [];
   return lines.filter(
-    ({ text }) => LIKE_A_REFERENCE.test(text) && !isRead(text) && dependenciesIn(text).length === 0,
+    ({ text }) =>
+      (LIKE_A_REFERENCE.test(text) || LIKE_BRACKETED.test(text)) &&
+      !isRead(text) &&
+      dependenciesIn(text).length === 0,
   );
 }
 

@@ -34,6 +34,8 @@ export interface ImportedStage {
 interface Sources extends Selection, Placement {
   spec: Spec;
   criteria: Criteria;
+  /** The files of criteria in which none can be read, so that a judge must read each whole. */
+  wholeFiles: string[];
   failing: Set<Task>;
   /** The numbers that several tasks have. */
   repeated: Set<string | null>;
@@ -125,7 +127,7 @@ function endingOf(
   sources: Sources,
   boxesOf: (stage: Ending) => string[],
 ): ImportedStage[] {
-  const { spec, criteria, optional, included } = sources;
+  const { spec, criteria, optional, included, wholeFiles } = sources;
   const refs = (wanted: boolean): string[] =>
     criteria.refs(new Set(criteria.all.filter((each: Requirement) => optional.has(each) === wanted)));
   const tested = spec.tests !== null;
@@ -145,6 +147,10 @@ function endingOf(
     name: 'Final gate',
     comments: ['It judges the final files, on which any later task may have undone an earlier one.'],
     tested,
+    done: wholeFiles.map((name, at) => ({
+      id: wholeFiles.length > 1 ? `spec-${at + 1}` : 'spec',
+      text: literal(`The work shall meet every requirement in \`${name}\`.`),
+    })),
     refs: refs(false),
     approval: checkpoints.length > 0 ? literal(checkpoints.map(textOf).join('\n')) : null,
     boxes: boxesOf('final'),
@@ -153,10 +159,13 @@ function endingOf(
   // A baseline would tolerate a test that an earlier task left failing.
   const endsTested =
     !tested || (only?.tested && !only.optional && (!spec.tests?.skipsIn || only.prompt === null));
-  const isNeeded = final.refs.length + final.boxes.length > 0 || final.approval || beside || !endsTested;
+  const isNeeded =
+    final.refs.length + final.done.length + final.boxes.length > 0 || final.approval || beside || !endsTested;
   return [...(extra.refs.length + extra.boxes.length > 0 ? [extra] : []), ...(isNeeded ? [final] : [])].map(
     (stage) =>
-      stage.tested || stage.refs.length > 0 || stage.approval ? stage : { ...stage, done: together },
+      stage.tested || stage.refs.length + stage.done.length > 0 || stage.approval
+        ? stage
+        : { ...stage, done: together },
   );
 }
 

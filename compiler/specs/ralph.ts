@@ -4,6 +4,8 @@ import { slug } from './ids';
 import { type Reading, requirement, type SpecFile } from './reading';
 
 const KEY = 'acceptanceCriteria';
+/** Other keys under which a story says what must hold. */
+const LIKE_CRITERIA = /criteri|accept|test|verif|valid|require|scenario|done/i;
 const SAFE_ID = /^[A-Za-z0-9][\w.-]{0,59}$/;
 const SHAPE = `A prd.json has a list "userStories", each with an "id" and a list of sentences "${KEY}".`;
 
@@ -27,10 +29,19 @@ export function readRalph({ text }: SpecFile): Reading {
     const { id, title, [KEY]: written } = Object(story);
     const name = typeof id === 'string' || typeof id === 'number' ? String(id) : `US${index + 1}`;
     const group = SAFE_ID.test(name) ? name : slug(name);
+    const others = Object.entries(Object(story)).filter(
+      ([key, value]) => key !== KEY && LIKE_CRITERIA.test(key) && [value].flat().some(isText),
+    );
     const list = find(written === undefined ? name : KEY);
     const sentences: unknown[] = [written ?? []].flat();
     if (sentences.length === 0)
       reading.unread.push({ ...list, text: name, advice: `This story has no criteria. ${SHAPE}` });
+    for (const [key] of others)
+      reading.unread.push({
+        ...list,
+        text: `"${oneLine(key)}" of ${name}`,
+        advice: `Only "${KEY}" is read, and not "${oneLine(key)}".`,
+      });
     for (const [position, sentence] of sentences.entries()) {
       if (typeof sentence !== 'string' || sentence.trim() === '') {
         const advice = `Criterion ${position + 1} of this list is no sentence. ${SHAPE}`;
@@ -48,6 +59,10 @@ export function readRalph({ text }: SpecFile): Reading {
     }
   }
   return reading;
+}
+
+function isText(value: unknown): boolean {
+  return Boolean(value) && (typeof value === 'string' || typeof value === 'object');
 }
 
 function oneLine(text: string): string {

@@ -57,6 +57,7 @@ function taskOf({ id, line, passes, fields }: Story, hasCriteria: boolean): Task
     details: details.join('\n'),
     lines: [],
     boxes: [line],
+    openBoxes: [],
     ...(hasCriteria && { owns: id }),
     done: passes,
     optional: false,

@@ -9,7 +9,7 @@ export interface Ordering {
 }
 
 const ABOUT_ORDER =
-  /depend[eê]nc|dépendance|abhängig|execution order|order of|parallel|paralel|\bwaves?\b|зависимост|依存|依赖|並列|并行|의존/i;
+  /depend[eê]nc|dépendance|abhängig|execution order|critical path|order of|parallel|paralel|\bwaves?\b|зависимост|依存|依赖|並列|并行|의존/i;
 const TASK_ID = String.raw`(?:T-?\d+[a-z]?|\d{1,4}(?:\.\d{1,4}){0,8})`;
 const IDS = String.raw`(?:tasks?\s)?${TASK_ID}(?:(?:[,、–-]\s?|,?\s(?:and|&)\s)(?:task\s)?${TASK_ID}){0,50}(?![a-z\d%])`;
 const DEPENDS = new RegExp(
@@ -17,12 +17,19 @@ const DEPENDS = new RegExp(
   'gi',
 );
 
+/** An order in prose or in a table. */
+const STATES_ORDER = /\bdepends on\b|\bblocked by\b|^[-*\s]*dependencies\**:(?![*\s]*(?:none|$))/i;
+
+export function isAboutOrder(heading: string): boolean {
+  return ABOUT_ORDER.test(heading.slice(0, 300));
+}
+
 /** The numbers of the tasks that a line says must come first. A range gives its two ends. */
 export function dependenciesIn(text: string): string[] {
   return [...text.matchAll(DEPENDS)].flatMap(([, list = '']) => list.match(new RegExp(TASK_ID, 'g')) ?? []);
 }
 
-/** `taskLines` are the lines on which tasks start. */
+/** `taskLines` are the lines that belong to tasks. */
 export function readOrdering(lines: TaskLine[], taskLines: Set<number>): Ordering {
   const ordering: Ordering = { graph: null, unreadOrder: [] };
   /** The heading about order that the line is under. One over tasks or over the graph is not listed. */
@@ -31,9 +38,11 @@ export function readOrdering(lines: TaskLine[], taskLines: Set<number>): Orderin
     const { line } = each;
     if (each.kind === 'heading' && each.level <= (heading?.level ?? 6)) {
       if (heading) ordering.unreadOrder.push({ line: heading.line, text: heading.text });
-      heading = each.level > 1 && ABOUT_ORDER.test(each.text) ? each : undefined;
+      heading = each.level > 1 && isAboutOrder(each.text) ? each : undefined;
     }
     if (taskLines.has(line)) heading = undefined;
+    else if (!heading && each.kind === 'text' && STATES_ORDER.test(each.raw.slice(0, 500)))
+      ordering.unreadOrder.push({ line, text: each.raw });
     const block = each.kind === 'code' && lines[at - 1]?.kind !== 'code' ? blockAt(lines, at) : '';
     if (!block.includes('"waves"')) continue;
     const waves = ordering.graph ? undefined : wavesIn(block);

@@ -12,8 +12,10 @@ export interface Task {
   details: string;
   /** The title and the details, each with its line's number. */
   lines: { line: number; text: string }[];
-  /** The lines of its own box, and of those among its details. */
+  /** The lines of its own box, and of those among its details that its work must complete. */
   boxes: number[];
+  /** The boxes among its details that are not ticked. */
+  openBoxes: { line: number; title: string }[];
   /** The criteria that are its own by the file's structure, and not by its words. */
   owns?: string;
   done: boolean;
@@ -95,6 +97,7 @@ export function readTasks(text: string, startsOf: TaskStarts = numberedStarts): 
         details: '',
         lines: [],
         boxes: [],
+        openBoxes: [],
         ...flags,
         parent: null,
         sections,
@@ -109,7 +112,14 @@ export function readTasks(text: string, startsOf: TaskStarts = numberedStarts): 
       list.strays.push({ line: line.line, title: line.raw });
     else if (line.kind === 'text') sections.at(-1)?.notes.push(line.raw);
   }
-  return { ...list, unclosed, ...readOrdering(lines, new Set(list.tasks.map(({ line }) => line))) };
+  return { ...list, unclosed, ...readOrdering(lines, linesOf(list.tasks)) };
+}
+
+/** The lines of Markdown that tasks take up. A story in JSON has none. */
+export function linesOf(tasks: Task[]): Set<number> {
+  return new Set(
+    tasks.flatMap((task) => (task.checkpoint ? [task, ...task.lines] : task.lines).map(({ line }) => line)),
+  );
 }
 
 /** Tasks are the numbered boxes. With none, the numbered headings over boxes; or else the outermost boxes. */
@@ -177,13 +187,18 @@ function paragraphAfter(lines: TaskLine[], start: number): string[] {
 function taskOf(head: BoxLine | Heading, body: TaskLine[], parent: Task | null, sections: Section[]): Task {
   const margin = body.reduce((least, { raw, indent }) => (raw ? Math.min(least, indent) : least), Infinity);
   const details = body.map(({ raw }) => raw.slice(margin)).join('\n');
+  // A step that may be skipped is not shown to be done by the task's pass.
+  const required = body.flatMap((line) =>
+    line.kind === 'box' && (head.optional || !line.optional) ? line : [],
+  );
   return {
     number: head.number,
     line: head.line,
     title: head.title,
     details: details.replace(/^\n+/, '').trimEnd(),
     lines: [{ line: head.line, text: head.title }, ...body.map(({ line, raw }) => ({ line, text: raw }))],
-    boxes: [head, ...body].flatMap(({ kind, line }) => (kind === 'box' ? line : [])),
+    boxes: [...(head.kind === 'box' ? [head] : []), ...required].map(({ line }) => line),
+    openBoxes: required.filter(({ ticked }) => !ticked).map(({ line, title }) => ({ line, title })),
     done: head.kind === 'box' ? head.ticked : body.every((line) => line.kind !== 'box' || line.ticked),
     optional: head.optional || parent?.optional === true,
     checkpoint: CHECKPOINT.test(head.title.slice(0, 80)),

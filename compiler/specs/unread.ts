@@ -4,6 +4,7 @@ import { withoutHidden } from './markdown';
 import type { Outline, OutlineLine } from './outline';
 import type { Unread } from './reading';
 import { isCriteriaHeading, isExcludedHeading, isUserStory } from './sections';
+import { findUnreadLists } from './unread-lists';
 
 const SHALL =
   /(?<![A-Za-z])(?:[Ss]hall|SHALL|MUST|DEBE(?:RÁ)?N?|DEVE(?:RÁ|M)?|DOI(?:VEN)?T|MUSS|SOLL|ДОЛЖ)(?![A-Za-z])/;
@@ -39,7 +40,9 @@ export function findUnread(
       found.push(open.unread);
     } else open = undefined;
   }
-  return [...found, ...unclosed(text)];
+  const isTaken = overlapTest([...accounted, ...found]);
+  const lists = findUnreadLists(lines, (line) => isTaken(line) || isUnderEdgeCases(line), advice);
+  return [...[...found, ...lists].sort((a, b) => a.start - b.start), ...unclosed(text)];
 }
 
 /** Tells whether a span overlaps any of these. It must be asked in the file's order. */
@@ -58,14 +61,19 @@ function continues(first: OutlineLine, line: OutlineLine): boolean {
   return line.depth > first.depth + 1 || /^(?:THEN|AND|Then|And)\b/.test(line.text);
 }
 
-function looksLikeCriterion({ kind, box, headings, text: whole }: OutlineLine, raw: string): boolean {
+function isUnderEdgeCases({ headings }: OutlineLine): boolean {
+  return EDGE_CASES.test(headings.at(-1)?.text.slice(0, LONGEST_HEADING) ?? '');
+}
+
+function looksLikeCriterion(line: OutlineLine, raw: string): boolean {
+  const { kind, box, headings, text: whole } = line;
   const text = whole.slice(0, LONGEST_LINE);
   const titles = headings.map((each) => each.text.slice(0, LONGEST_HEADING));
   if (text === '' || isUserStory(text) || titles.some(isExcludedHeading)) return false;
   if (kind === 'heading') return /^(?:Scenario|Requirement)[:：]/i.test(text) || SHALL.test(text);
   if (box || SHALL.test(text) || SCENARIO.test(text) || STEP.test(raw) || LABELLED.test(text)) return true;
   if (kind === 'prose') return false;
-  if (EDGE_CASES.test(titles.at(-1) ?? '')) return !/^[^?？]*[?？]$/.test(text);
+  if (isUnderEdgeCases(line)) return !/^[^?？]*[?？]$/.test(text);
   return MUST.test(text) || (kind !== 'row' && titles.some(isCriteriaHeading) && !raw.endsWith('**'));
 }
 

@@ -401,3 +401,91 @@ describe('the stages of an import', () => {
     ]);
   });
 });
+
+describe('what an import leaves out', () => {
+  const listed = (result, kind) => result.omissions.filter((each) => each.kind === kind);
+  const lines = (result, kind) => listed(result, kind).map(({ line }) => line);
+  const alone = { criteria: [], requirements: null };
+
+  it('lists a plain list beside the tasks once, unless it is background', () => {
+    const tasks = [
+      '## 1. Desk\n- [ ] 1.1 Lend\n  - Stamp it\n',
+      '### Sign-off\n- A slip comes out\n  - with a date\n- The drawer shuts\n',
+      '### Notes page\n- Shows each loan\n',
+      '## Review notes\n- We talked it over\n',
+      '## Parallel work\n- None yet\n',
+      '## Rules\nThe desk SHALL close at six.\n',
+    ].join('');
+    for (const options of [{}, alone]) {
+      const result = imported(tasks, options);
+      assert.deepEqual(lines(result, 'unread-criterion'), [5, 9, 15]);
+      assert.match(listed(result, 'unread-criterion')[0].text, /"Sign-off" that starts: A slip comes out/);
+    }
+  });
+
+  it('lists a plain list under an unknown heading of the requirements, and moves no id', () => {
+    const requirements = `${KIRO}\n## Rajoitukset\n\n- Kuitti on lyhyt\n- Ovi on auki\n\n## Assumptions\n\n- One desk\n`;
+    const result = imported('- [ ] 1. Lend\n', { requirements });
+    assert.deepEqual(
+      [result.counts.criteria, ...listed(result, 'unread-criterion').map(({ text }) => text)],
+      [9, 'the list under "Rajoitukset" that starts: Kuitti on lyhyt'],
+    );
+  });
+
+  it('has a file with no criteria that it can read judged whole, but not one that only removes', () => {
+    const gate = (requirements) => imported('- [ ] 1. Lend\n', { requirements }).stages.at(-1).gate.at(-1);
+    for (const text of [
+      '# Desk\n\nWHEN a book is lent THEN print a slip\n',
+      '## ADDED Requirements\n### Slips\nIt SHALL print.\n',
+    ])
+      assert.deepEqual(gate(text), {
+        id: 'spec',
+        require: 'The work shall meet every requirement in `spec/requirements.md`.',
+        judge: 'reviewer',
+      });
+    assert.equal(gate('## REMOVED Requirements\n### Requirement: Fines\n').id, 'done');
+  });
+
+  it('reads translated labels before ids, and lists one that it does not know', () => {
+    const result = imported(
+      '- [ ] 1. Emprestar (CA: 1.1, 1.2)\n- [ ] 2. 貸す\n  - **検証: 要件 2.1**\n' +
+        '- [ ] 3. Leihen (AK: 3)\n- [ ] 4. Sign\n  - CA: 2 roots are trusted\n  - 検証: 手で行う\n',
+    );
+    assert.deepEqual([result.refs['task-1'], result.refs['task-2']], ['1.1 1.2', '2.1']);
+    assert.deepEqual(
+      result.omissions.map(({ kind, line }) => [kind, line]),
+      [['unread-reference', 4]],
+    );
+  });
+
+  it('lists an order that is stated outside the tasks', () => {
+    const tasks =
+      '## Critical path\n2 then 1\n## Desk\n**Dependencies**: None\n- [ ] 1. Lend\n## Door\n**Depends on**: Desk\n- [ ] 2. Open\n';
+    assert.deepEqual(lines(imported(tasks), 'ordering'), [1, 7]);
+  });
+
+  it('lists an open box in a ticked task, and ticks no optional step with its task', () => {
+    const result = imported(
+      '- [x] Lend\n  - [x] Stamp\n  - [ ] File\n- [ ] Renew\n  - [ ] Ask\n  - [ ]* Smile\n',
+      alone,
+    );
+    assert.deepEqual(lines(result, 'ticked'), [1, 3]);
+    assert.deepEqual(result.stages[0].ticks, { 'spec/tasks.md': ['Renew', 'Ask'] });
+  });
+
+  it("lists a story's other keys that say what must hold, and a story with no criteria", () => {
+    const story = {
+      id: 'A-1',
+      acceptanceCriteria: ['It lends'],
+      testCases: ['It renews'],
+      tested: true,
+      notes: 'Soon',
+    };
+    const file = { name: 'prd.json', text: JSON.stringify({ userStories: [story, { id: 'A-2' }] }) };
+    const { omissions } = attempt('', { tasks: file, criteria: [file] });
+    assert.deepEqual(
+      omissions.map(({ text }) => text),
+      ['"testCases" of A-1', 'A-2'],
+    );
+  });
+});
