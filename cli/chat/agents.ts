@@ -12,6 +12,8 @@ export interface ChatAgent {
   /** What else that file needs at its top. */
   hookFileFields?: Record<string, unknown>;
   hook(command: string): object;
+  /** The setting of that file which turns all hooks off. */
+  hooksOff?: { path: string[]; value: boolean };
   /** JSON with `mcpServers`, or TOML with `mcp_servers`. */
   serverFile: string;
   serverFields?: Record<string, unknown>;
@@ -38,6 +40,7 @@ export const CHAT_AGENTS: Record<string, ChatAgent> = {
     title: 'Claude Code',
     events: { prompt: 'UserPromptSubmit', stop: 'Stop' },
     hookFile: '.claude/settings.json',
+    hooksOff: { path: ['disableAllHooks'], value: true },
     hook: hookGroup(LIMIT_SECONDS),
     serverFile: '.mcp.json',
     skillFile: '.claude/skills/pawl/SKILL.md',
@@ -62,6 +65,7 @@ export const CHAT_AGENTS: Record<string, ChatAgent> = {
     title: 'Gemini CLI',
     events: { prompt: 'BeforeAgent', stop: 'AfterAgent' },
     hookFile: '.gemini/settings.json',
+    hooksOff: { path: ['hooksConfig', 'enabled'], value: false },
     hook: hookGroup(LIMIT_SECONDS * 1000),
     serverFile: '.gemini/settings.json',
     skillFile: SHARED_SKILL,

@@ -83,9 +83,19 @@ describe('setup', () => {
     assert.equal(
       p.read('.mcp.json'),
       '{\n\t"mcpServers": {\n\t\t"db": { "command": "db" }, // Ours.\n\t\t"pawl": {\n\t\t\t"command": "pawl",\n' +
-        '\t\t\t"args": [\n\t\t\t\t"mcp"\n\t\t\t]\n\t\t}\n\t}\n}',
+        '\t\t\t"args": ["mcp"]\n\t\t}\n\t}\n}',
     );
   });
+
+  for (const [name, settings, message] of [
+    ['claude', { disableAllHooks: true }, /hooks off, with "disableAllHooks"/],
+    ['gemini', { hooksConfig: { enabled: false } }, /hooks off, with "hooksConfig.enabled"/],
+  ]) {
+    it(`says that the settings of ${name} turn hooks off`, async () => {
+      const p = folder({ [CHAT_AGENTS[name].hookFile]: JSON.stringify(settings) });
+      assert.match(await setUp(p, name), message);
+    });
+  }
 
   it('keeps and names a hook, a server and a skill that were edited', async () => {
     const p = repository();

@@ -101,7 +101,7 @@ describe('check --hook', () => {
     // The turn was interrupted.
     await c.prompt();
     refused(await c.stop(), UNDO);
-    shown(await c.stop({ stop_hook_active: true }), /still fail/);
+    shown(await c.stop({ stop_hook_active: true }), /still fail.*accept it with a commit/);
     await c.prompt();
     p.write({ 'notes.md': 'More.\n' }).commit();
     refused(await c.stop(), UNDO);
@@ -110,6 +110,59 @@ describe('check --hook', () => {
     await c.prompt();
     assert.deepEqual(await c.stop(), {});
   });
+
+  it('does not accept the commits of turns that ended in a fault, until a person commits', async () => {
+    const p = greeter();
+    const [c, faulty] = [chat(p), chat(p, { args: ['nope'] })];
+    for (const files of [WEAKENED, { 'notes.md': 'More.\n' }]) {
+      await c.prompt();
+      p.write(files).commit();
+      shown(await faulty.stop(), /could not check/);
+    }
+    await c.prompt();
+    refused(await c.stop(), UNDO);
+    await faulty.stop();
+    p.commit('Accept the test');
+    await c.prompt();
+    assert.deepEqual(await c.stop(), {});
+  });
+
+  for (const then of ['stops there', 'merges it']) {
+    it(`refuses an agent that commits a weakened test in another worktree, and ${then}`, async () => {
+      const p = greeter();
+      const c = chat(p);
+      await c.prompt();
+      const side = p.out.path('side');
+      p.git('worktree', 'add', '-qb', 'side', side);
+      p.out.write({ 'side/test.sh': 'true\n' });
+      p.git('-C', side, 'commit', '-qam', 'Weaken the test');
+      if (then === 'merges it') p.git('merge', '-q', '--ff-only', 'side');
+      refused(await c.stop(then === 'stops there' ? { cwd: side } : {}), UNDO);
+    });
+  }
+
+  it('takes the tests of a commit that is made elsewhere and pulled during the turn for accepted', async () => {
+    const p = greeter();
+    const c = chat(p);
+    const theirs = p.out.path('theirs');
+    p.git('clone', '-q', '.', theirs);
+    p.git('remote', 'add', 'origin', theirs);
+    await c.prompt();
+    p.out.write({ 'theirs/test.sh': 'true\n' });
+    p.git('-C', theirs, '-c', 'user.name=T', '-c', 'user.email=t@example.com', 'commit', '-qam', 'Change');
+    p.git('pull', '-q', 'origin', 'main');
+    assert.deepEqual(await c.stop(), {});
+  });
+
+  for (const flag of ['--skip-worktree', '--assume-unchanged']) {
+    it(`sees a change to a file that is marked ${flag}`, async () => {
+      const p = greeter(PIPELINE, { 'greet.sh': MENDED });
+      p.git('update-index', flag, 'greet.sh');
+      assert.deepEqual(await chat(p).stop(), {});
+      p.write({ 'greet.sh': 'echo Hi\n' });
+      refused(await chat(p).stop(), /Ada is not named/);
+    });
+  }
 
   for (const move of ['checkout -q theirs', 'merge -q theirs', 'pull -q . theirs']) {
     it(`takes the tests that "git ${move}" brings for accepted`, async () => {
@@ -197,7 +250,7 @@ describe('check --hook', () => {
     );
   });
 
-  it('lets an agent stop inside a run, and beside one', async () => {
+  it('lets an agent stop inside a run, and beside one, where its commits accept nothing', async () => {
     const p = greeter(
       PIPELINE.replace(
         '    gate:',
@@ -207,9 +260,14 @@ describe('check --hook', () => {
     const run = p.start('run');
     await p.held('work');
     assert.equal(p.out.read('answer'), '{}\n');
-    shown(await chat(p).stop(), /a run is working/);
+    const c = chat(p);
+    await c.prompt();
+    p.write(WEAKENED).commit();
+    shown(await c.stop(), /a run is working/);
     p.release('work');
     await run.done;
+    await c.prompt();
+    refused(await c.stop(), UNDO);
   });
 
   it('does not take a pass for one of files that changed while it ran', async () => {

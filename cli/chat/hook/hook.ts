@@ -4,7 +4,9 @@ import { existsSync } from 'node:fs';
 import { fingerprint } from '../../../runtime/git/repository/fingerprint';
 import {
   commitBuiltOn,
+  commitFromBefore,
   type HeadPosition,
+  NO_HEAD,
   readHeadPosition,
 } from '../../../runtime/git/repository/head-moves';
 import { findRepository, type Repository } from '../../../runtime/git/repository/repository';
@@ -24,6 +26,8 @@ interface Chat {
   repository: Repository | undefined;
   store: Store;
   turn: ChatRecord<Turn>;
+  /** The head at the last prompt, in whichever of the repository's work trees that was. */
+  prompted: ChatRecord<HeadPosition>;
   stop: ChatRecord<Stop>;
 }
 
@@ -46,12 +50,13 @@ async function answerTo(context: Context, input: HookInput, request: HookRequest
   const began = hasFolderFlag ? undefined : turn.read()?.folder;
   const folder = began !== undefined && isFolder(began) ? began : cwd;
   const stop = new ChatRecord<Stop>(store, [...key, folder, request]);
-  const chat = { folder, repository, store, turn, stop };
+  const prompted = new ChatRecord<HeadPosition>(store, [input.chat]);
+  const chat = { folder, repository, store, turn, prompted, stop };
   return input.event === 'prompt' ? beginTurn(chat) : endTurn(context, chat, input, request);
 }
 
 function headOf({ repository }: Chat): Promise<HeadPosition> | HeadPosition {
-  return repository ? readHeadPosition(repository) : { commit: null, moves: 0 };
+  return repository ? readHeadPosition(repository) : NO_HEAD;
 }
 
 function filesOf({ repository, folder }: Chat): Promise<string> {
@@ -68,10 +73,24 @@ async function beginTurn(chat: Chat): Promise<Answer> {
     chat.turn.write({ ...last, phase: 'working' });
     return { notice: "Pawl's last check was cut short. If it ran out of time, raise the hook's time limit." };
   }
-  const [head, files] = await Promise.all([headOf(chat), filesOf(chat)]);
+  const [now, files] = await Promise.all([headOf(chat), filesOf(chat)]);
+  // Unchecked commits are no more accepted than failed ones.
+  const head = last?.uncheckedAt === now.commit ? last.head : now;
   chat.turn.write({ id: randomUUID(), folder, head, files, phase: 'working' });
+  chat.prompted.write(head);
   if (!last) chat.turn.removeOldRecords();
   return {};
+}
+
+/** For an agent that has moved to another work tree since the prompt, and may have committed there. */
+async function turnBegunElsewhere(chat: Chat): Promise<Turn | undefined> {
+  const { repository, folder } = chat;
+  const start = chat.prompted.read();
+  if (!repository || !start?.commit) return undefined;
+  const now = await headOf(chat);
+  const commit = (now.commit && (await commitFromBefore(repository, start, now.commit))) ?? start.commit;
+  const head = { ...start, commit, moves: now.moves };
+  return { id: randomUUID(), folder, head, files: null, phase: 'working' };
 }
 
 async function endTurn(
@@ -80,18 +99,25 @@ async function endTurn(
   input: HookInput,
   request: HookRequest,
 ): Promise<Answer> {
-  const recorded = chat.turn.read();
-  const mark = (phase: Turn['phase']): void => recorded && chat.turn.write({ ...recorded, phase });
-  if (isWorkspaceBusy(chat.store.dir, { path: chat.folder, repository: chat.repository })) {
-    mark('stopped');
-    return { notice: 'Pawl did not check the gates, as a run is working on these files. See "pawl status".' };
-  }
+  const recorded = chat.turn.read() ?? (await turnBegunElsewhere(chat));
+  const mark = (phase: Turn['phase'], uncheckedAt?: string | null): void =>
+    recorded && chat.turn.write({ ...recorded, phase, uncheckedAt });
+  const stopUnchecked = async (notice: string): Promise<Answer> => {
+    mark('stopped', (await headOf(chat)).commit);
+    return { notice };
+  };
+  if (isWorkspaceBusy(chat.store.dir, { path: chat.folder, repository: chat.repository }))
+    return stopUnchecked(
+      'Pawl did not check the gates, as a run is working on these files. See "pawl status".',
+    );
   mark('checking');
-  const answer = await checkStop(context, chat, recorded, input, request).catch(
-    (error): Answer => ({ notice: faultNotice(error) }),
-  );
-  if (answer) mark(answer.reason ? 'working' : 'stopped');
-  return answer ?? { notice: "Pawl's check was cut short, so the gates were not checked." };
+  try {
+    const answer = await checkStop(context, chat, recorded, input, request);
+    if (answer) mark(answer.reason ? 'working' : 'stopped');
+    return answer ?? { notice: "Pawl's check was cut short, so the gates were not checked." };
+  } catch (error) {
+    return stopUnchecked(faultNotice(error));
+  }
 }
 
 /** Work that failed stays unaccepted, also once it is committed, until a person moves the head between two turns. */

@@ -40,13 +40,14 @@ export function verdictOfResult(result: CheckResult): Passed | Failed {
   ];
   if (failures.length === 0) return { kind: 'passed', notice: passNotice(result) };
   const titles = failures.map(({ title }) => `"${shorten(oneLine(title), MOST_SUMMARY_CHARACTERS)}"`);
+  const refusesChange =
+    result.refusals.length > 0 || result.gates.some((gate) => gate.ofBase && failedCriteria(gate).length > 0);
+  const remedy = refusesChange ? ' (if you want that change, accept it with a commit of your own)' : '';
   return {
     kind: 'failed',
-    summary: listSome(titles, 3),
+    summary: listSome(titles, 3) + remedy,
     failures: failures.map(({ lines }) => lines),
-    refusesChange:
-      result.refusals.length > 0 ||
-      result.gates.some((gate) => gate.ofBase && failedCriteria(gate).length > 0),
+    refusesChange,
   };
 }
 

@@ -13,10 +13,13 @@ export interface Turn {
   id: string;
   /** Where the chat began, since the agent may move to another folder. */
   folder: string;
-  /** The head, and the fingerprint of the files, when the turn began. */
+  /** The head when the turn began, or when the unchecked turns before it did. */
   head: HeadPosition;
-  files: string;
+  /** The fingerprint of the files when the turn began, if that is known. */
+  files: string | null;
   phase: 'working' | 'checking' | 'stopped';
+  /** The head's commit at a stop that got no verdict. */
+  uncheckedAt?: string | null;
 }
 
 /** The last stop that one hook command checked. */

@@ -30,10 +30,11 @@ export function addHook(agent: ChatAgent, file: ProjectFile, program: string[]):
     if (present.length === 0) json.append(['hooks', event], agent.hook(command));
     return present.filter((text) => !texts(agent.hook(command)).includes(text));
   });
+  const { hooksOff } = agent;
   return [
     ...[...new Set(others)].map((text) => `${file.name} has the hook as "${text}", which was kept.`),
-    ...(json.get(['disableAllHooks']) === true
-      ? [`${file.name} turns all hooks off, with "disableAllHooks".`]
+    ...(hooksOff && json.get(hooksOff.path) === hooksOff.value
+      ? [`${file.name} turns all hooks off, with "${hooksOff.path.join('.')}".`]
       : []),
     ...syntaxRemarks(agent, file),
   ];

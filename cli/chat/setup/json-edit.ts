@@ -84,18 +84,21 @@ export class JsonEditor {
       const isBelow = last && text.slice(parent.offset, last.offset).includes('\n');
       const line = eol + (isBelow ? indentAt(text, last.offset) : outer + step);
       const closing = closesOnOwnLine ? '' : eol + outer;
-      added =
-        line +
-        label +
-        JSON.stringify(value, null, step).replaceAll('\n', line) +
-        (hasComma ? ',' : '') +
-        closing;
+      added = line + label + laidOut(value, step).replaceAll('\n', line) + (hasComma ? ',' : '') + closing;
     }
     // Spaces that end a line stay on it.
     const at = closesOnOwnLine ? end + text.slice(end).search(/\r?\n/) : end;
     const comma = last && !hasComma ? ',' : '';
     this.file.text = text.slice(0, afterLast) + comma + text.slice(afterLast, at) + added + text.slice(at);
   }
+}
+
+/** A list of words stays on one line, as Prettier and Biome have it, since a project's gate may check the layout. */
+function laidOut(value: unknown, step: string): string {
+  return JSON.stringify(value, null, step).replace(
+    /\[\n\s*("[^\]]*")\n\s*\]/g,
+    (_, words: string) => `[${words.replace(/\n\s*/g, ' ')}]`,
+  );
 }
 
 function indentAt(text: string, offset: number): string {

@@ -20,7 +20,10 @@ export async function fingerprint(folder: string): Promise<string> {
   if (existsSync(join(folder, '.git'))) {
     parts.push((await askGit(git, ['rev-parse', '--quiet', '--verify', 'HEAD^{tree}'])) ?? '');
     const status = await runGit(git, ['status', '--porcelain', '-z', '--no-renames', '-uall']);
-    paths = splitFields(status).map((line) => line.slice('XY '.length));
+    const listed = splitFields(await runGit(git, ['ls-files', '-z', '-v']));
+    // The status is silent on files that are marked skip-worktree or assume-unchanged.
+    const marked = listed.filter((line) => /^[Sa-z]/.test(line)).map((line) => line.slice('S '.length));
+    paths = [...splitFields(status).map((line) => line.slice('XY '.length)), ...marked];
   } else paths = readdirSync(folder).filter((name) => !SKIPPED.includes(name));
   for (const path of paths.filter((each) => !isToolCache(each)).sort())
     parts.push(path, await ofEntry(join(folder, path)));
