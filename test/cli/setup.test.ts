@@ -87,13 +87,17 @@ describe('setup', () => {
     );
   });
 
-  for (const [name, settings, message] of [
-    ['claude', { disableAllHooks: true }, /hooks off, with "disableAllHooks"/],
-    ['gemini', { hooksConfig: { enabled: false } }, /hooks off, with "hooksConfig.enabled"/],
+  for (const [name, files, message] of [
+    ['claude', { '.claude/settings.json': '{"disableAllHooks":true}' }, /hooks off, with "disableAllHooks"/],
+    ['codex', { '.codex/config.toml': '[features]\nhooks = false\n' }, /hooks off, with "features.hooks"/],
+    [
+      'gemini',
+      { '.gemini/settings.json': '{"hooksConfig":{"enabled":false}}' },
+      /hooks off, with "hooksConfig.enabled"/,
+    ],
   ]) {
     it(`says that the settings of ${name} turn hooks off`, async () => {
-      const p = folder({ [CHAT_AGENTS[name].hookFile]: JSON.stringify(settings) });
-      assert.match(await setUp(p, name), message);
+      assert.match(await setUp(folder(files), name), message);
     });
   }
 

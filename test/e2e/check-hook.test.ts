@@ -242,6 +242,14 @@ describe('check --hook', () => {
     });
   }
 
+  it('names ignored configuration that the turn wrote, beside a pass', async () => {
+    const p = greeter(PIPELINE, { '.gitignore': 'conftest.py\nbuilt\n' });
+    const c = chat(p);
+    await c.prompt();
+    p.write({ 'greet.sh': MENDED, 'conftest.py': '', built: '' });
+    shown(await c.stop(), /ignored configuration.*: conftest\.py\.$/);
+  });
+
   it('shows a pass that proves less than it seems', async () => {
     shown(await chat(greeter(PIPELINE.replace('version: 2', '')).write(WEAKENED)).stop(), /checks-changed/);
     shown(

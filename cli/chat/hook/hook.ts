@@ -16,6 +16,7 @@ import type { Context } from '../../context';
 import { refusal } from '../../failure';
 import { findPipelines, isFolder } from '../../pipelines/load';
 import { type Answer, faultNotice, printAnswer } from './answer';
+import { ignoredChecksNotice } from './ignored-checks';
 import { type HookInput, readHookInput } from './input';
 import { refusalReason, stillFailing } from './reasons';
 import { ChatRecord, type Stop, type Turn } from './records';
@@ -155,13 +156,14 @@ async function checkStop(
     return last.failure ? { notice: stillFailing(last.failure) } : {};
   }
 
+  const ignored = repository && !request.clean ? await ignoredChecksNotice(repository, since) : undefined;
   const verdict = await verdictOf(context, request, { folder, repository, base });
   if (verdict.kind === 'cancelled') return undefined;
   const failure = verdict.kind === 'failed' ? verdict.summary : null;
   // What failing checks write is no change by the agent. A pass must not vouch for edits made while it ran.
   const files = failure === null ? before : await filesOf(chat);
   remember({ files, failure, refused: failure !== null && !unchanged });
-  if (verdict.kind === 'passed') return { notice: verdict.notice };
+  if (verdict.kind === 'passed') return { notice: [ignored, verdict.notice].filter(Boolean).join(' ') };
   if (unchanged) return { notice: stillFailing(verdict.summary) };
   return { reason: refusalReason(verdict, !continued && turn !== undefined && turn.files === before) };
 }

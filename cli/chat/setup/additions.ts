@@ -47,8 +47,16 @@ export function addServer(agent: ChatAgent, file: ProjectFile, [command, ...args
   const isOther = present !== undefined && !texts(server).every((word) => texts(present).includes(word));
   return [
     ...(isOther ? [`${file.name} has another server named "${SERVER}", which was kept.`] : []),
-    ...(isToml ? [] : syntaxRemarks(agent, file)),
+    ...(isToml ? featureRemarks(file) : syntaxRemarks(agent, file)),
   ];
+}
+
+/** Codex has the switch for its hooks in the file of its servers. */
+function featureRemarks(file: ProjectFile): string[] {
+  const { features } = parse(file.text, { integersAsBigInt: 'asNeeded' }) as {
+    features?: { hooks?: unknown };
+  };
+  return features?.hooks === false ? [`${file.name} turns all hooks off, with "features.hooks".`] : [];
 }
 
 /** Gives the server of that name that was there, if any. */
