@@ -97,7 +97,7 @@ export class Oracle {
       this.site.project.git('fsck', '--connectivity-only', '--no-reflogs', '--no-dangling');
   }
 
-  /** Once every run is removed, the only worktrees are some that a person has worked in. */
+  /** Once every run is removed, the only worktrees are some that a person has worked in, or that `gc` kept for their edit. */
   checkNoLitter() {
     const { project } = this.site;
     const home = join(project.env.XDG_STATE_HOME, 'pawl', 'worktrees');
@@ -105,8 +105,17 @@ export class Oracle {
       existsSync(each) ? readdirSync(each) : [],
     );
     const edited = [...this.written.values()].filter(({ mark }) => mark.startsWith('mark-person'));
+    // A fork has the notes as they were, which no commit has, and nor has the workspace after another edit.
+    const hasOlderNotes = (name) =>
+      edited.filter(({ folder, file }) => folder === project.dir && file === 'notes').length > 1 &&
+      new RegExp(`Left the worktree \\S+/${name} .* in no commit, to notes\\.`).test(
+        this.site.transcript.join('\n'),
+      );
     const litter = names.filter(
-      (name) => !name.includes('.') && !edited.some(({ folder }) => folder === join(home, name)),
+      (name) =>
+        !name.includes('.') &&
+        !edited.some(({ folder }) => folder === join(home, name)) &&
+        !hasOlderNotes(name),
     );
     assert.deepEqual(litter, [], 'Worktrees were left behind');
   }

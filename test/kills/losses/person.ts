@@ -19,9 +19,9 @@ export class Person {
   ) {}
 
   /** Their editor and their git sync what they write. What those lose in a power cut is not Pawl's doing. */
-  async work(folder: string, { inPlace = false, commit = false }) {
+  async work(folder: string, { inPlace = false, commit = false, tracked = 'notes' }) {
     const mark = `mark-person-${++this.edits}`;
-    const file = this.random() < 0.4 ? 'notes' : `person-${this.edits}`;
+    const file = this.random() < 0.4 ? tracked : `person-${this.edits}`;
     appendFileSync(join(folder, file), `${mark}\n`, { flush: true });
     syncFolder(folder);
     this.oracle.add({ mark, folder, file, inPlace });

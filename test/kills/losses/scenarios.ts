@@ -138,6 +138,7 @@ export function filesOf({ stages, checkpoint }: Scenario) {
     '.gitignore': '*.ignored\n',
     source: WHOLE,
     notes: 'first\n',
+    remarks: 'first\n',
   };
 }
 

@@ -162,7 +162,8 @@ export class Trial {
     // Soon after a stop that nothing saw, an edit is taken for the work's. One in a stage's worktree is merged.
     const inPlace = folder !== waiting && !this.orphaned && (!run || lastActive(run.dir) < Date.now() - 15);
     const commit = random() < 0.4;
-    await this.person.work(folder, { inPlace, commit });
+    // An edit of the same file in both folders would rightly fail the merge.
+    await this.person.work(folder, { inPlace, commit, tracked: folder === waiting ? 'remarks' : 'notes' });
     this.tally.note('person', `${commit ? 'commits' : 'edits'} between commands`);
   }
 
