@@ -10,6 +10,11 @@ export class Context {
   readonly shellFolder = currentFolder();
   json = false;
   prompts = true;
+  /** From `--remote` or PAWL_REMOTE, for a command that takes the flag. It may hold a password. */
+  remote: string | undefined;
+  takeOver = false;
+  /** What a suggested command needs in order to find runs where this one did. */
+  remoteFlags: (command: string) => string[] = () => [];
 
   /** The stream for messages to people: standard error when `--json` takes standard output. */
   get human(): Output {

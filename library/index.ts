@@ -8,6 +8,7 @@ export type {
   Caution,
   CautionKind,
   CriterionSummary,
+  RemoteSummary,
   Request,
   RunStatus,
   RunSummary,

@@ -1,4 +1,5 @@
 // The options that the library's functions share, and their checks.
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import {
   callback,
@@ -11,10 +12,12 @@ import {
   shape,
   words,
 } from '../runtime/errors/argument-rules';
+import { findWithRemote, namedRemote } from '../runtime/operations/sharing/find';
 import type { RunEvent } from '../runtime/progress';
-import { findRun } from '../runtime/reading/runs';
+import { findRun, readRun } from '../runtime/reading/runs';
 import { locateStore } from '../runtime/store/find-store';
 import { storeOfRun } from '../runtime/store/layout';
+import { readView } from '../runtime/store/shared/note';
 
 /** A run's id, or its summary, which leads to it from any folder. */
 export type RunRef = string | { id: string; dir: string };
@@ -22,6 +25,8 @@ export type RunRef = string | { id: string; dir: string };
 export interface FindOptions {
   /** The folder to work as if started in. By default, the process's own. */
   cwd?: string;
+  /** The git remote that shares runs: a name or a URL. By default, `PAWL_REMOTE`. */
+  remote?: string;
 }
 
 export interface DriveOptions extends FindOptions {
@@ -40,6 +45,8 @@ export interface ResumeOptions extends DriveOptions {
   files?: 'restore' | 'keep';
   /** Needed if the pipeline has changed. */
   plan?: 'pinned' | 'accept';
+  /** Needed if the run was last seen running on another machine. */
+  takeOver?: boolean;
 }
 
 export interface RedoOptions extends ResumeOptions {
@@ -51,7 +58,7 @@ export interface RedoOptions extends ResumeOptions {
   message?: string;
 }
 
-export const FIND: Record<keyof FindOptions, Rule> = { cwd: optional(words) };
+export const FIND: Record<keyof FindOptions, Rule> = { cwd: optional(words), remote: optional(words) };
 
 export const DRIVE: Record<keyof DriveOptions, Rule> = {
   ...FIND,
@@ -65,6 +72,7 @@ export const RESUME: Record<keyof ResumeOptions, Rule> = {
   ...DRIVE,
   files: optional(oneOf('restore', 'keep')),
   plan: optional(oneOf('pinned', 'accept')),
+  takeOver: optional(flag),
 };
 
 export const REDO: Record<keyof RedoOptions, Rule> = {
@@ -84,12 +92,27 @@ const RUN_REF = ruleOf("a run's id or summary", (value) => {
   return typeof value === 'string' || (typeof id === 'string' && typeof dir === 'string');
 });
 
-/** Checks a call's arguments, and gives the folder of its run. */
-export function folderOf(run: RunRef, options: FindOptions, rules: Record<string, Rule>): string {
+export function remoteOf({ remote, cwd = '.' }: FindOptions): string | undefined {
+  return namedRemote(remote, resolve(cwd));
+}
+
+/** Checks a call's arguments, and gives the folder of its run. That is its view, if a remote has more of it. */
+export async function folderOf(
+  run: RunRef,
+  options: FindOptions,
+  rules: Record<string, Rule>,
+): Promise<string> {
   demand(RUN_REF, run, 'run');
   demand(shape(rules), options, 'options');
   const cwd = resolve(options.cwd ?? '.');
-  return typeof run === 'string'
-    ? findRun(locateStore(cwd), run, cwd)
-    : findRun({ dir: storeOfRun(resolve(cwd, run.dir)), home: null }, run.id, cwd);
+  const id = typeof run === 'string' ? run : run.id;
+  const dir = typeof run === 'string' ? undefined : resolve(cwd, run.dir);
+  const view = dir === undefined ? undefined : readView(dir);
+  const store = dir === undefined ? locateStore(cwd) : { dir: storeOfRun(dir), home: null };
+  const remote = remoteOf(options) ?? view?.remote;
+  // A summary leads to its own clone, whose remotes are the ones that count.
+  const folder =
+    view?.top ??
+    (dir !== undefined && remote !== undefined && existsSync(dir) ? readRun(dir).workspace : cwd);
+  return findWithRemote(store, { remote, folder, id }, (found) => findRun(found, id, cwd));
 }

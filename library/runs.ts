@@ -1,13 +1,15 @@
 // Starting, resuming, deciding, stopping and reading runs.
+
 import { resolve } from 'node:path';
 import { problem } from '../runtime/errors';
 import { demand, flag, optional, shape, text, variants, words } from '../runtime/errors/argument-rules';
 import { cancelRun, pauseRun } from '../runtime/operations/pause-and-cancel';
 import { decideRun, type Decision as Typed } from '../runtime/operations/record-decision';
 import { resumeRun } from '../runtime/operations/resume';
+import { listWithRemote } from '../runtime/operations/sharing/find';
 import { startRun } from '../runtime/operations/start';
 import type { RunOptions as OwnerOptions } from '../runtime/owner/drive-run';
-import { type DamagedRun, listRuns, readRun } from '../runtime/reading/runs';
+import { type DamagedRun, readRun } from '../runtime/reading/runs';
 import { locateStore } from '../runtime/store/find-store';
 import type { RunSummary } from '../runtime/summary';
 import { compileFile, pathOf } from './compile';
@@ -22,6 +24,7 @@ import {
   type RedoOptions,
   type ResumeOptions,
   type RunRef,
+  remoteOf,
 } from './options';
 import { asText, VALUES, valuesOf } from './values';
 
@@ -57,7 +60,7 @@ export async function run(file: string, options: RunOptions = {}): Promise<RunSu
 
 /** Continues a run from where it stopped, until it comes to rest. */
 export async function resume(run: RunRef, options: RedoOptions = {}): Promise<RunSummary> {
-  const dir = folderOf(run, options, REDO);
+  const dir = await folderOf(run, options, REDO);
   const { files, plan, redo, failed, message } = options;
   return watched(options, (watch) =>
     resumeRun(dir, { compile: compileFile, files, plan, redo, failed, message, ...watch }),
@@ -66,23 +69,24 @@ export async function resume(run: RunRef, options: RedoOptions = {}): Promise<Ru
 
 /** Asks a run to pause at its next checkpoint, and does not wait for that. */
 export async function pause(run: RunRef, options: FindOptions = {}): Promise<RunSummary> {
-  return pauseRun(folderOf(run, options, FIND));
+  return pauseRun(await folderOf(run, options, FIND), remoteOf(options));
 }
 
 /** Stops a run, whoever owns it, and waits until its processes are gone. */
 export async function cancel(run: RunRef, options: FindOptions = {}): Promise<RunSummary> {
-  return cancelRun(folderOf(run, options, FIND));
+  return cancelRun(await folderOf(run, options, FIND), undefined, remoteOf(options));
 }
 
 /** Reads a run as it stands. */
 export async function status(run: RunRef, options: FindOptions = {}): Promise<RunSummary> {
-  return readRun(folderOf(run, options, FIND));
+  return readRun(await folderOf(run, options, FIND));
 }
 
 /** Reads the runs in the store, newest first. */
 export async function list(options: FindOptions = {}): Promise<(RunSummary | DamagedRun)[]> {
   demand(shape(FIND), options, 'options');
-  return listRuns(locateStore(resolve(options.cwd ?? '.')));
+  const folder = resolve(options.cwd ?? '.');
+  return listWithRemote(locateStore(folder), { remote: remoteOf(options), folder });
 }
 
 /** `done` says that an effect in doubt happened, with its stage's outputs as `values`, and `redo` that it did not. */
@@ -123,7 +127,7 @@ export async function decide(
   options: DecideOptions = {},
 ): Promise<RunSummary> {
   demand(DECISION, decision, 'decision');
-  const dir = folderOf(run, options, { ...RESUME, resume: optional(flag) });
+  const dir = await folderOf(run, options, { ...RESUME, resume: optional(flag) });
   const { files, plan, resume = true } = options;
   return watched(options, (watch) =>
     decideRun(
@@ -141,9 +145,10 @@ function asTyped(decision: Decision): Typed {
 }
 
 async function watched(
-  { onEvent, signal, until, jobs }: DriveOptions,
+  options: ResumeOptions,
   move: (options: OwnerOptions) => Promise<RunSummary>,
 ): Promise<RunSummary> {
+  const { onEvent, signal, until, jobs, takeOver } = options;
   const controller = new AbortController();
   const cancel = (): void => controller.abort();
   const thrown: unknown[] = [];
@@ -159,7 +164,14 @@ async function watched(
   if (signal?.aborted) cancel();
   signal?.addEventListener('abort', cancel);
   try {
-    const summary = await move({ observer, signal: controller.signal, until, jobs });
+    const summary = await move({
+      observer,
+      signal: controller.signal,
+      until,
+      jobs,
+      takeOver,
+      remote: remoteOf(options),
+    });
     if (thrown.length > 0) throw thrown[0];
     return summary;
   } finally {

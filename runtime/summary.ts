@@ -38,6 +38,18 @@ export interface RunSummary {
   stages: StageSummary[];
   waiting: Request[];
   cautions: Caution[];
+  /** Only for a run that is shared. */
+  remote?: RemoteSummary;
+}
+
+export interface RemoteSummary {
+  /** A name or a URL, with no password. */
+  name: string;
+  /** Who pushed last, and when. Null before the first push. */
+  machine: string | null;
+  pushed: string | null;
+  /** Why the remote lacks the latest of the run. Effects wait meanwhile. */
+  problem: string | null;
 }
 
 export type CautionKind =

@@ -1,9 +1,12 @@
 import { PawlError } from '../../runtime/errors';
+import { findWithRemote } from '../../runtime/operations/sharing/find';
 import { isRewinding, pendingRewind } from '../../runtime/reading/rewinds';
 import { findRun, RunFollower } from '../../runtime/reading/runs';
-import { locateStore } from '../../runtime/store/find-store';
+import { locateStore, type Store } from '../../runtime/store/find-store';
+import { isView } from '../../runtime/store/layout';
 import type { RunSummary } from '../../runtime/summary';
 import type { Context } from '../context';
+import { toned, WRAP } from '../terminal/line';
 
 /** The folder of the run that a command names, or else of the latest in this workspace. */
 export function namedRun(id: string | undefined): string {
@@ -11,10 +14,27 @@ export function namedRun(id: string | undefined): string {
   return findRun(locateStore(folder), id, folder);
 }
 
-/** Like `namedRun`, but first finishes an interrupted rewind of the run, if that is possible. */
+/** What `find` finds in the store and, if one was named, in the remote. Only the run `id` is fetched, if it is given. */
+export function findShared<T>(
+  context: Context,
+  id: string | undefined,
+  find: (store: Store) => T,
+  { folder = process.cwd(), store = locateStore(folder) }: { folder?: string; store?: Store } = {},
+): Promise<T> {
+  const warn = (message: string): void =>
+    context.err.print([[toned('yellow', 'warning'), ': ', WRAP, message]]);
+  return findWithRemote(store, { remote: context.remote, folder, id, warn }, find);
+}
+
+/** Like `namedRun`, but gives the run's view if a remote has more of it. */
+export function namedSharedRun(context: Context, id: string | undefined): Promise<string> {
+  return findShared(context, id, (store) => findRun(store, id, process.cwd()));
+}
+
+/** Like `namedSharedRun`, but first finishes an interrupted rewind of the run, if that is possible. */
 export async function namedRunAfterRewind(context: Context, id: string | undefined): Promise<string> {
-  const dir = namedRun(id);
-  if (isRewinding(dir)) await finishPendingRewind(context, dir);
+  const dir = await namedSharedRun(context, id);
+  if (!isView(dir) && isRewinding(dir)) await finishPendingRewind(context, dir);
   return dir;
 }
 
@@ -23,9 +43,9 @@ export async function followNamedRun(
   context: Context,
   id: string | undefined,
 ): Promise<{ follower: RunFollower; run: RunSummary }> {
-  const follower = new RunFollower(namedRun(id));
+  const follower = new RunFollower(await namedSharedRun(context, id));
   const { state, run } = follower.readWhole();
-  if (!pendingRewind(state)) return { follower, run };
+  if (isView(follower.dir) || !pendingRewind(state)) return { follower, run };
   await finishPendingRewind(context, follower.dir);
   return { follower, run: follower.read() };
 }

@@ -1,12 +1,14 @@
 // Turns the table of commands into a parser, and runs the command that the arguments name.
+
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
-import { type CommandSpec, FOLDER, type OptionSpec } from '../command-table/shared-options';
+import { type CommandSpec, FOLDER, type OptionSpec, REMOTE } from '../command-table/shared-options';
 import { COMMANDS, GROUPS } from '../command-table/table';
 import { type Context, currentFolder } from '../context';
 import { EXIT } from '../exit';
 import { refusal } from '../failure';
 import { GETTING_STARTED, HELP_STYLE } from './help';
+import { readRemoteFlags } from './remote';
 
 function createOption({ flags, help, choices, repeatable, required }: OptionSpec): Option {
   const option = new Option(flags, required ? `${help} (required)` : help).makeOptionMandatory(
@@ -75,6 +77,7 @@ export async function runProgram(context: Context, argv: string[]): Promise<numb
           throw refusal('usage', 'Give either --format or --json, not both.');
         context.prompts = options.prompt !== false;
         enter(program.opts().C ?? []);
+        if (spec.options.includes(REMOTE)) readRemoteFlags(context, options, COMMANDS);
         const command = await spec.load();
         exit = (await command(context, this.args, options, COMMANDS)) ?? EXIT.ok;
       });

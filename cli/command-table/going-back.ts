@@ -1,4 +1,14 @@
-import { type CommandSpec, DISCARD, input, JSON_OUTPUT, NAMED_RUN, RUN, TARGET } from './shared-options';
+import {
+  type CommandSpec,
+  DISCARD,
+  input,
+  JSON_OUTPUT,
+  NAMED_RUN,
+  REMOTE,
+  RUN,
+  TAKE_OVER,
+  TARGET,
+} from './shared-options';
 
 export const GOING_BACK: CommandSpec[] = [
   {
@@ -6,7 +16,7 @@ export const GOING_BACK: CommandSpec[] = [
     synonyms: ['undo', 'rollback', 'reset'],
     help: "take a run's stages and files back to a checkpoint",
     argument: RUN,
-    options: [...TARGET, DISCARD, JSON_OUTPUT],
+    options: [...TARGET, DISCARD, REMOTE, TAKE_OVER, JSON_OUTPUT],
     examples: ['pawl rewind --before implement', 'pawl rewind --to c4'],
     load: async () => (await import('../commands/rewind')).rewind,
   },
@@ -23,6 +33,7 @@ export const GOING_BACK: CommandSpec[] = [
         help: "change a finished stage's output (repeatable)",
         repeatable: true,
       },
+      REMOTE,
       JSON_OUTPUT,
     ],
     examples: ['pawl fork --before implement -i model=large', 'pawl fork --to c4 --set plan.risk=low'],

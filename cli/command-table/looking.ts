@@ -1,11 +1,11 @@
-import { type CommandSpec, JSON_OUTPUT, RUN } from './shared-options';
+import { type CommandSpec, JSON_OUTPUT, REMOTE, RUN } from './shared-options';
 
 export const LOOKING: CommandSpec[] = [
   {
     name: 'list',
     synonyms: ['ls', 'ps', 'runs'],
     help: 'list runs, newest first',
-    options: [JSON_OUTPUT],
+    options: [REMOTE, JSON_OUTPUT],
     examples: ['pawl list'],
     load: async () => (await import('../commands/list')).list,
   },
@@ -14,7 +14,7 @@ export const LOOKING: CommandSpec[] = [
     synonyms: ['show', 'info'],
     help: "show a run's stages, verdicts and what to do next",
     argument: RUN,
-    options: [JSON_OUTPUT],
+    options: [REMOTE, JSON_OUTPUT],
     examples: ['pawl status', 'pawl status --json'],
     load: async () => (await import('../commands/status')).status,
   },
@@ -26,6 +26,7 @@ export const LOOKING: CommandSpec[] = [
     options: [
       { flags: '--stage <path>', help: 'only this stage', offers: 'stages' },
       { flags: '-f, --follow', help: 'keep printing until the run comes to rest' },
+      REMOTE,
       { flags: '--json', help: 'list the log files as JSON' },
     ],
     examples: ['pawl logs --stage test', 'pawl logs -f'],
@@ -36,7 +37,7 @@ export const LOOKING: CommandSpec[] = [
     synonyms: ['checkpoints'],
     help: "list a run's checkpoints, and what each changed",
     argument: RUN,
-    options: [JSON_OUTPUT],
+    options: [REMOTE, JSON_OUTPUT],
     examples: ['pawl history'],
     load: async () => (await import('../commands/history')).history,
   },
@@ -47,6 +48,7 @@ export const LOOKING: CommandSpec[] = [
     options: [
       { flags: '--stage <path>', help: "only this stage's changes", offers: 'stages' },
       { flags: '--checkpoint <id>', help: "only this checkpoint's changes" },
+      REMOTE,
       { flags: '--json', help: 'list the changed files as JSON' },
     ],
     examples: ['pawl diff --stage implement', 'pawl diff my-fork | git apply'],
@@ -60,6 +62,7 @@ export const LOOKING: CommandSpec[] = [
       { flags: '--format <format>', help: 'how to write it', choices: ['markdown', 'junit', 'html', 'pr'] },
       { flags: '-o, --output <file>', help: 'write to this file, not to standard output', offers: 'files' },
       { flags: '--strict', help: 'exit 1 unless all passed on the final files, with no caution' },
+      REMOTE,
       { flags: '--json', help: 'print what the report is made from' },
     ],
     examples: [

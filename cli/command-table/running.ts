@@ -1,4 +1,14 @@
-import { type CommandSpec, FILE, input, JOBS, JSON_OUTPUT, RESUMING, RUN, UNTIL } from './shared-options';
+import {
+  type CommandSpec,
+  FILE,
+  input,
+  JOBS,
+  JSON_OUTPUT,
+  REMOTE,
+  RESUMING,
+  RUN,
+  UNTIL,
+} from './shared-options';
 
 export const RUNNING: CommandSpec[] = [
   {
@@ -51,6 +61,7 @@ export const RUNNING: CommandSpec[] = [
     options: [
       { flags: '-m, --message <text>', help: 'what to tell it', required: true },
       { flags: '--stage <path>', help: 'the stage, if several agents are working', offers: 'stages' },
+      REMOTE,
       JSON_OUTPUT,
     ],
     examples: ["pawl tell -m 'Use the v2 endpoint, not v1'"],
@@ -60,7 +71,7 @@ export const RUNNING: CommandSpec[] = [
     name: 'pause',
     help: 'ask a run to stop at its next checkpoint',
     argument: RUN,
-    options: [JSON_OUTPUT],
+    options: [REMOTE, JSON_OUTPUT],
     examples: ['pawl pause'],
     load: async () => (await import('../commands/pause-cancel')).pause,
   },
@@ -69,7 +80,7 @@ export const RUNNING: CommandSpec[] = [
     synonyms: ['stop', 'kill', 'abort'],
     help: 'stop a run and its processes',
     argument: RUN,
-    options: [JSON_OUTPUT],
+    options: [REMOTE, JSON_OUTPUT],
     examples: ['pawl cancel'],
     load: async () => (await import('../commands/pause-cancel')).cancel,
   },

@@ -1,12 +1,12 @@
 import { CHAT_AGENTS } from '../chat/agents';
-import { type CommandSpec, FILE, JSON_OUTPUT } from './shared-options';
+import { type CommandSpec, FILE, JSON_OUTPUT, REMOTE } from './shared-options';
 
 export const SETTING_UP: CommandSpec[] = [
   {
     name: 'doctor',
     help: 'check that git, locks, containers, shells and agents work',
     argument: FILE,
-    options: [JSON_OUTPUT],
+    options: [REMOTE, JSON_OUTPUT],
     examples: ['pawl doctor', 'pawl doctor release.pipeline.yaml --json'],
     load: async () => (await import('../commands/doctor')).doctor,
   },

@@ -38,6 +38,16 @@ export function input(help: string): OptionSpec {
   return { flags: '-i, --input <name=value>', help, repeatable: true };
 }
 
+export const REMOTE: OptionSpec = {
+  flags: '--remote <name-or-url>',
+  help: 'the git remote that shares runs (default: $PAWL_REMOTE)',
+};
+
+export const TAKE_OVER: OptionSpec = {
+  flags: '--take-over',
+  help: 'even if the run was last seen running on another machine',
+};
+
 const DRIVING: OptionSpec[] = [
   { flags: '--no-prompt', help: 'ask nothing, even on a terminal' },
   JSON_OUTPUT,
@@ -48,6 +58,8 @@ export const RESUMING: OptionSpec[] = [
   { flags: '--keep-files', help: 'if files changed since the run stopped, keep them' },
   { flags: '--pinned', help: "if the pipeline changed, keep to the run's own plan" },
   { flags: '--accept-changes', help: 'if the pipeline changed, use it for the stages that are left' },
+  REMOTE,
+  TAKE_OVER,
   ...DRIVING,
 ];
 

@@ -1,4 +1,4 @@
-import { type CommandSpec, DISCARD, JSON_OUTPUT, NAMED_RUN } from './shared-options';
+import { type CommandSpec, DISCARD, JSON_OUTPUT, NAMED_RUN, TAKE_OVER } from './shared-options';
 
 export const STORAGE: CommandSpec[] = [
   {
@@ -31,6 +31,8 @@ export const STORAGE: CommandSpec[] = [
     options: [
       { flags: '--dry-run', help: 'say which runs would go, and change nothing' },
       { flags: '--remove <run>', help: 'remove only this run, even if it is unfinished', offers: 'runs' },
+      { flags: '--remote [name-or-url]', help: 'with --remove, remove it from this git remote too' },
+      TAKE_OVER,
       JSON_OUTPUT,
     ],
     examples: ['pawl gc --dry-run', 'pawl gc --remove nightly'],

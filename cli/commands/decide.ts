@@ -1,7 +1,7 @@
 // `pawl approve`, `reject`, `answer` and `resolve`: decisions on what a run waits for.
 import type { Decision } from '../../runtime/operations/record-decision';
 import { findRun, findWaitingRun } from '../../runtime/reading/runs';
-import { locateStore } from '../../runtime/store/find-store';
+import { findShared } from '../arguments/find-run';
 import { readAssignments } from '../arguments/flags';
 import type { Context } from '../context';
 import { drive } from '../driving/drive';
@@ -21,24 +21,26 @@ export interface DecisionFlags extends ResumeFlags {
   redo?: boolean;
 }
 
-function runToDecide(id: string | undefined): string {
+function runToDecide(context: Context, id: string | undefined): Promise<string> {
   const folder = process.cwd();
-  const store = locateStore(folder);
-  return id === undefined ? findWaitingRun(store, folder) : findRun(store, id, folder);
+  return findShared(context, id, (store) =>
+    id === undefined ? findWaitingRun(store, folder) : findRun(store, id, folder),
+  );
 }
 
 async function decide(
   context: Context,
-  dir: string,
+  id: string | undefined,
   decision: Decision,
   flags: DecisionFlags,
 ): Promise<number> {
   const { request, stage, by, resume } = flags;
+  const dir = await runToDecide(context, id);
   const choices = choicesOf(flags);
-  if (!resume && (choices.files || choices.plan)) {
+  if (!resume && (choices.files || choices.plan || context.takeOver)) {
     throw refusal(
       'usage',
-      'With --no-resume the run does not go on. Give --restore, --keep-files, --pinned or --accept-changes to "pawl resume" instead.',
+      'With --no-resume the run does not go on. Give --restore, --keep-files, --pinned, --accept-changes or --take-over to "pawl resume" instead.',
     );
   }
   context.prompts &&= resume;
@@ -48,18 +50,18 @@ async function decide(
 }
 
 export function approve(context: Context, [id]: string[], flags: DecisionFlags): Promise<number> {
-  return decide(context, runToDecide(id), { kind: 'approve', comment: flags.message }, flags);
+  return decide(context, id, { kind: 'approve', comment: flags.message }, flags);
 }
 
 export function reject(context: Context, [id]: string[], flags: DecisionFlags): Promise<number> {
   if (!flags.message?.trim())
     throw refusal('usage', 'A rejection needs a reason: say with -m what must change.');
-  return decide(context, runToDecide(id), { kind: 'reject', comment: flags.message }, flags);
+  return decide(context, id, { kind: 'reject', comment: flags.message }, flags);
 }
 
 export function answer(context: Context, [id]: string[], flags: DecisionFlags): Promise<number> {
   const text = readAssignments(flags.input);
-  return decide(context, runToDecide(id), { kind: 'answer', text }, flags);
+  return decide(context, id, { kind: 'answer', text }, flags);
 }
 
 export function resolve(context: Context, [id]: string[], flags: DecisionFlags): Promise<number> {
@@ -69,5 +71,5 @@ export function resolve(context: Context, [id]: string[], flags: DecisionFlags):
   if (flags.redo && flags.input?.length)
     throw refusal('usage', '-i gives the outputs for --done. With --redo, the work does.');
   const text = readAssignments(flags.input);
-  return decide(context, runToDecide(id), flags.done ? { kind: 'done', text } : { kind: 'redo' }, flags);
+  return decide(context, id, flags.done ? { kind: 'done', text } : { kind: 'redo' }, flags);
 }

@@ -34,6 +34,7 @@ export async function doctor(context: Context, [path]: string[]): Promise<number
   const signal = cancelOnSignals();
   const checks = await diagnose(pipeline, {
     signal,
+    remote: context.remote,
     onCheck: (check) => context.json || context.out.print(checkLines(check)),
   });
   const failures = checks.filter(({ status }) => status === 'failed').length;

@@ -27,6 +27,7 @@ export async function fork(context: Context, [id]: string[], flags: ForkFlags): 
   const target = targetOf(flags, id);
   const options = {
     id: flags.id,
+    remote: context.remote,
     inputs: { text: readAssignments(flags.input) },
     outputs: readOutputs(flags.set),
   };

@@ -1,5 +1,6 @@
+import { listWithRemote } from '../../runtime/operations/sharing/find';
 import { cautionCount, passedWith } from '../../runtime/reading/cautions';
-import { type DamagedRun, listRuns } from '../../runtime/reading/runs';
+import type { DamagedRun } from '../../runtime/reading/runs';
 import { locateStore } from '../../runtime/store/find-store';
 import type { RunSummary } from '../../runtime/summary';
 import type { Context } from '../context';
@@ -29,8 +30,9 @@ function row(run: RunSummary | DamagedRun): Line[] {
   return [[run.id], statusCell(run), [run.name], [ago(run.started)], stages];
 }
 
-export function list(context: Context): void {
-  const runs = listRuns(locateStore(process.cwd()));
+export async function list(context: Context): Promise<void> {
+  const folder = process.cwd();
+  const runs = await listWithRemote(locateStore(folder), { remote: context.remote, folder });
   if (context.json) context.out.json({ runs });
   else if (runs.length > 0) context.out.print(table([HEADINGS.map((text) => [dim(text)]), ...runs.map(row)]));
   else

@@ -3,8 +3,10 @@ import { StringDecoder } from 'node:string_decoder';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { didYouMean } from '../../compiler/reporting/suggest';
 import { type Log, listLogs } from '../../runtime/reading/logs';
+import { RunFollower } from '../../runtime/reading/runs';
+import { isView } from '../../runtime/store/layout';
 import type { RunSummary } from '../../runtime/summary';
-import { followNamedRun } from '../arguments/find-run';
+import { followNamedRun, namedSharedRun } from '../arguments/find-run';
 import type { Context } from '../context';
 import { refusal } from '../failure';
 import { bold, dim } from '../terminal/line';
@@ -13,6 +15,8 @@ import { LineSplitter } from '../terminal/safe-text';
 import { outcomeLines } from '../views/run';
 
 const POLL_MS = 150;
+/** The logs of a run that is elsewhere grow only with its pushes. */
+const FETCH_MS = 3000;
 
 /** Whether a path is the stage's, or that of a stage or instance inside it. */
 function isWithin(path: string, stage: string): boolean {
@@ -45,7 +49,8 @@ export async function logs(
   // The status is read before the logs, so the last pass sees all that was written.
   await printer.printNew(chosen());
   while (follow && run.status === 'running' && !context.out.closed) {
-    await sleep(POLL_MS);
+    await sleep(isView(follower.dir) ? FETCH_MS : POLL_MS);
+    if (isView(follower.dir)) follower = new RunFollower(await namedSharedRun(context, run.id));
     run = follower.read();
     await printer.printNew(chosen());
   }

@@ -7,7 +7,7 @@ import { printOutcome } from '../views/run';
 import { mark } from '../views/stage';
 
 export async function pause(context: Context, [id]: string[]): Promise<void> {
-  const run = await pauseRun(await namedRunAfterRewind(context, id));
+  const run = await pauseRun(await namedRunAfterRewind(context, id), context.remote);
   if (run.status !== 'running') return printOutcome(context, run);
   context.human.print([
     [mark('paused'), ' ', WRAP, 'Run ', bold(run.id), ' will pause at its next checkpoint.'],
@@ -18,5 +18,5 @@ export async function pause(context: Context, [id]: string[]): Promise<void> {
 }
 
 export async function cancel(context: Context, [id]: string[]): Promise<void> {
-  printOutcome(context, await cancelRun(await namedRunAfterRewind(context, id)));
+  printOutcome(context, await cancelRun(await namedRunAfterRewind(context, id), undefined, context.remote));
 }

@@ -2,7 +2,7 @@ import { fstatSync, lstatSync, type Stats, statSync, writeFileSync } from 'node:
 import { messageOf } from '../../runtime/errors';
 import { readReport } from '../../runtime/reading/report/read';
 import type { Report } from '../../runtime/reading/report/shape';
-import { namedRun } from '../arguments/find-run';
+import { namedSharedRun } from '../arguments/find-run';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { refusal } from '../failure';
@@ -47,7 +47,7 @@ function ownFile(output: string | undefined): (file: string) => boolean {
 
 export async function report(context: Context, [id]: string[], options: Options): Promise<number> {
   const { format, output, strict } = options;
-  const dir = namedRun(id);
+  const dir = await namedSharedRun(context, id);
   const found = await readReport(dir, ownFile(output));
   const text = context.json
     ? `${safeJson(found)}\n`

@@ -25,6 +25,8 @@ export async function rewind(
   const run = await rewindRun(dir, target, {
     observer: (event) => context.human.print(linesFor(event)),
     discard: flags.restore,
+    remote: context.remote,
+    takeOver: context.takeOver,
   });
   context.human.print([[], ...outcomeLines(context, run)]);
   if (context.json) context.out.json({ ...run, rescue });

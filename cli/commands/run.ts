@@ -1,7 +1,8 @@
 import { dirname, resolve } from 'node:path';
 import type { Fields, Values } from '../../compiler/plan';
 import { resolveFields } from '../../compiler/values/fields';
-import { storeOfPipeline } from '../../runtime/store/find-store';
+import { type Store, storeOfPipeline } from '../../runtime/store/find-store';
+import { findShared } from '../arguments/find-run';
 import { readAssignments } from '../arguments/flags';
 import type { Context } from '../context';
 import { drive } from '../driving/drive';
@@ -54,16 +55,40 @@ interface RunFlags extends ResumeFlags {
   jobs?: string;
   worktree?: boolean;
   detach?: boolean;
+  takeOver?: boolean;
 }
 
-function checkFlags({ id, continue: continuing }: RunFlags, { files, plan }: ResumeChoices): void {
+function checkFlags({ id, continue: continuing, takeOver }: RunFlags, { files, plan }: ResumeChoices): void {
   if (id !== undefined && continuing) throw refusal('usage', 'Give either --id or --continue, not both.');
-  if ((files || plan) && id === undefined && !continuing) {
+  if ((files || plan || takeOver) && id === undefined && !continuing) {
     throw refusal(
       'usage',
-      '--restore, --keep-files, --pinned and --accept-changes are for a run that is resumed, so they need --id or --continue.',
+      '--restore, --keep-files, --pinned, --accept-changes and --take-over are for a run that is resumed, so they need --id or --continue.',
     );
   }
+}
+
+/**
+ * With the remote out of reach, a new run may take an id, since its first push will show whether that was free.
+ * But `--continue` starts none, as it could not tell that it repeats another.
+ */
+async function runToResume(
+  context: Context,
+  pipeline: Pipeline,
+  flags: RunFlags,
+): Promise<string | undefined> {
+  if (flags.id === undefined && !flags.continue) return undefined;
+  const folder = resolve(dirname(pipeline.file), pipeline.plan.root);
+  const find = (store: Store): { dir?: string } | undefined => {
+    const found = existingRun(pipeline, flags, store);
+    return found === undefined && flags.continue ? undefined : { dir: found };
+  };
+  return (
+    await findShared(context, flags.id, find, {
+      folder,
+      store: storeOfPipeline(pipeline.file, pipeline.plan.root),
+    })
+  )?.dir;
 }
 
 async function start(
@@ -72,7 +97,7 @@ async function start(
   job: Omit<StartRequest, 'pipeline' | 'subject'>,
   flags: RunFlags,
 ): Promise<number> {
-  const dir = existingRun(pipeline, flags);
+  const dir = await runToResume(context, pipeline, flags);
   const inputs = dir ? {} : await gatherInputs(context, pipeline.plan.inputs, job.text);
   if (inputs === null) {
     context.out.print([['No run was started.']]);

@@ -9,7 +9,7 @@ export async function tell(
   [id]: string[],
   flags: { message: string; stage?: string },
 ): Promise<void> {
-  const { run, stage } = await tellAgent(await namedRunAfterRewind(context, id), flags);
+  const { run, stage } = await tellAgent(await namedRunAfterRewind(context, id), flags, context.remote);
   const isWorking = run.status === 'running' && !run.stages.find((each) => each.id === stage)?.limit;
   context.human.print([
     [

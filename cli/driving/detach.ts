@@ -18,7 +18,10 @@ type ChildMessage =
   | { fault: string };
 
 /** Resolves once the run has started, or has stopped without starting. */
-export function startDetached(job: StartRequest, { observer, signal }: DriveOptions): Promise<RunSummary> {
+export function startDetached(
+  job: StartRequest,
+  { observer, signal, remote, takeOver }: DriveOptions,
+): Promise<RunSummary> {
   const child = spawn(process.execPath, [bundle('cli'), 'run', '--detach'], {
     env: { ...lastingEnvironment(), PAWL_DETACHED: '1' },
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
@@ -40,7 +43,7 @@ export function startDetached(job: StartRequest, { observer, signal }: DriveOpti
           'fault' in report ? new Error(report.fault) : new PawlError(report.refusal.code, report.refusal),
         );
     });
-    child.send(job);
+    child.send({ job, sharing: { remote, takeOver } });
   }).finally(() => {
     signal.removeEventListener('abort', cancel);
     if (child.connected) child.disconnect();
@@ -61,13 +64,14 @@ export function isDetached(): boolean {
 /** Runs in the detached process: takes the request from the parent, and drives the run. */
 export async function serveDetached(): Promise<number> {
   const signal = cancelOnSignals();
-  const [job] = await once(process, 'message');
+  const [{ job, sharing }] = await once(process, 'message');
   let started: RunSummary | undefined;
   // With a callback, `send` does not throw when the parent has exited.
   const report = (message: ChildMessage): Promise<unknown> =>
     new Promise((resolve) => (started ? resolve(null) : process.send?.(message, resolve)));
   try {
     const run = await startOrResume(job, {
+      ...sharing,
       signal,
       observer: (event) => void report({ event }),
       onStarted(summary) {

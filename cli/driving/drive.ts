@@ -36,6 +36,8 @@ export async function drive(context: Context, first: RunAction, choices: ResumeC
   const options: DriveOptions = {
     signal,
     attended: context.interactive,
+    remote: context.remote,
+    takeOver: context.takeOver,
     observer: (event) => {
       if (event.type === 'run-started') started = event.run;
       prompter.show(event);
@@ -57,6 +59,8 @@ export async function drive(context: Context, first: RunAction, choices: ResumeC
       const { askForDecision } = await import('../prompts/requests');
       const next = await askForDecision(context, run, choices, options.signal);
       if (next === null) break;
+      // Whoever has taken the run since is not the owner that the flag was about.
+      options.takeOver = false;
       run = await perform(next);
     }
     const checks = run.waiting.filter(({ kind }) => kind === 'checks');

@@ -1,11 +1,12 @@
 import { isatty } from 'node:tty';
 import { PawlError } from '../../runtime/errors';
 import { type Decision, decideRun } from '../../runtime/operations/record-decision';
+import type { Sharing } from '../../runtime/owner/drive-run';
 import type { Observer } from '../../runtime/progress';
 import type { RunSummary, Via } from '../../runtime/summary';
 import { type ResumeChoices, recompile } from './resume-options';
 
-export interface DriveOptions {
+export interface DriveOptions extends Sharing {
   observer: Observer;
   signal: AbortSignal;
   attended: boolean;

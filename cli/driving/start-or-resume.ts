@@ -26,9 +26,10 @@ export interface StartRequest {
 export function existingRun(
   { file, plan }: Pipeline,
   wanted: { id?: string; continue?: boolean },
+  store = storeOfPipeline(file, plan.root),
 ): string | undefined {
-  if (wanted.id !== undefined) return runWithId(storeOfPipeline(file, plan.root), wanted.id, file);
-  return wanted.continue ? runToContinue(storeOfPipeline(file, plan.root), file) : undefined;
+  if (wanted.id !== undefined) return runWithId(store, wanted.id, file);
+  return wanted.continue ? runToContinue(store, file) : undefined;
 }
 
 export async function startOrResume(job: StartRequest, options: RunOptions): Promise<RunSummary> {

@@ -122,9 +122,10 @@ export function undoCommand(
 export function nextLines(context: Context, next: NextCommand[], run?: RunLocation): Line[] {
   if (next.length === 0) return [];
   const prefix = commandPrefix(context, run);
-  return next.flatMap(({ args, purpose }) =>
-    commandLines(purpose, [prefix, ...args.map(shellQuote)].join(' ')),
-  );
+  return next.flatMap(({ args, purpose }) => {
+    const remote = args.includes('--remote') ? [] : context.remoteFlags(args[0] ?? '');
+    return commandLines(purpose, [prefix, ...[...args, ...remote].map(shellQuote)].join(' '));
+  });
 }
 
 export function commandLines(purpose: string, ...commands: string[]): Line[] {

@@ -1,9 +1,11 @@
 // A run as a whole: its stages, and how it stands.
+
 import { listSome } from '../../compiler/reporting/wording';
 import { cautionCount, passedWith } from '../../runtime/reading/cautions';
+import { isView } from '../../runtime/store/layout';
 import type { Request, RunStatus, RunSummary, StageStatus } from '../../runtime/summary';
 import type { Context } from '../context';
-import { bold, dim, indent, type Line, paragraphs, WRAP } from '../terminal/line';
+import { bold, dim, indent, type Line, paragraphs, toned, WRAP } from '../terminal/line';
 import { branchCommands } from './branch-commands';
 import { cautionLines } from './cautions';
 import { fieldLines, valueLines } from './fields';
@@ -17,7 +19,7 @@ import {
   prose,
   stoppedStage,
 } from './stage';
-import { elapsed, usageText } from './units';
+import { ago, elapsed, usageText } from './units';
 
 const NAMED_STAGES = 5;
 const NEEDS: Record<Request['kind'], string> = {
@@ -75,13 +77,26 @@ function waitingLines({ waiting }: RunSummary): Line[] {
   ];
 }
 
-function branchLines({ branch, workspace, base, status }: RunSummary): Line[] {
-  if (branch === null) return [];
+function branchLines({ branch, workspace, base, status, dir }: RunSummary): Line[] {
+  // A run's branch is made in each clone that takes the run up.
+  if (branch === null || isView(dir)) return [];
   if (base?.workspace === workspace) return [[dim('Its branch is '), branch]];
   const unfinished = status === 'passed' ? '' : ', which gets the result once the run passes';
   return [
     [dim('Its branch is '), branch, dim(unfinished)],
     [dim('Its files are in '), workspace],
+  ];
+}
+
+function remoteLines({ remote }: RunSummary): Line[] {
+  if (!remote) return [];
+  const { name, machine, pushed, problem } = remote;
+  const last = pushed ? `, where ${machine} last pushed it ${ago(pushed)}` : ', and has yet to be pushed';
+  return [
+    [WRAP, dim('It is shared through '), name, dim(last)],
+    ...(problem
+      ? [[WRAP, toned('yellow', `The remote is behind, and effects wait for it. ${problem}`)] satisfies Line]
+      : []),
   ];
 }
 
@@ -101,9 +116,9 @@ export function outcomeLines(context: Context, run: RunSummary): Line[] {
         bold(run.id),
         ` ${OUTCOMES[run.status](run)}`,
       ],
-      ...indent([...failureLines(run), ...waitingLines(run), ...branchLines(run)]),
+      ...indent([...failureLines(run), ...waitingLines(run), ...branchLines(run), ...remoteLines(run)]),
     ],
-    [...nextForRun(context, run), ...branchCommands(context, run)],
+    [...nextForRun(context, run), ...(isView(run.dir) ? [] : branchCommands(context, run))],
   );
 }
 

@@ -63,6 +63,8 @@ export interface RecheckStep {
 }
 
 type OwnerAct =
+  /** Waits until the run's remote is up to date, before the start of an effect is recorded. */
+  | { type: 'push' }
   | { type: 'snapshot'; of: 'directory' | 'outerDirectory' }
   /** Opens a worktree. If it has to be built, `changes` are brought into it. */
   | {

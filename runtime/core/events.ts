@@ -85,6 +85,8 @@ export type RunLevelEvent =
   | { type: 'workspace-replaced'; location: Location; leftOut?: true }
   /** The worktree `of` an isolated stage, which began with `from`, is about to go with files that no checkpoint has. */
   | { type: 'worktree-rescued'; of: string | null; from: Tree; tree: string }
+  /** From here on, no effect starts before this remote knows of it. It holds no password. */
+  | { type: 'run-shared'; remote: string }
   /** Records were lost, and any of them may have been the start of an effect. */
   | { type: 'journal-repaired' };
 

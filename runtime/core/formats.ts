@@ -27,6 +27,7 @@ export const EVENT_FORMATS: Record<Event['type'], number> = {
   'run-forked': 1,
   'effects-inherited': 1,
   'workspace-replaced': 1,
+  'run-shared': 2,
   'journal-repaired': 1,
   'stage-started': 1,
   'stage-finished': 1,

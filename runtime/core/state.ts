@@ -30,6 +30,8 @@ export interface State {
   inputs: Values;
   location: Location;
   coverage: Coverage | null;
+  /** The git remote through which it is shared. */
+  remote: string | null;
   /** The user's git head when the run was last taken up. */
   head: string | null;
   started: number;

@@ -38,4 +38,29 @@ export const remotes = {
     busy(`Run ${run} stops here, and starts no further effect: ${cause}.`, [
       { ...seeStatus(run), args: ['status', run, '--remote', remote] },
     ]),
+
+  'running-elsewhere': ({ run, machine, time }: { run: string; machine: string; time: number }) =>
+    busy(
+      `Run ${run} was last seen running on ${machine}, at ${new Date(time).toISOString()}. If that process is gone, resume or remove the run with --take-over.`,
+      [seeStatus(run), { args: ['resume', run, '--take-over'], purpose: 'go on here from its last push' }],
+    ),
+
+  'not-in-remote': ({ run, remote }: { run: string; remote: string }) =>
+    refused(
+      `Run ${run} was shared, but ${remote} does not have it. It was removed there, or is in another remote, where it may have gone on.`,
+      [{ args: ['resume', run, '--take-over'], purpose: 'push this copy there, if no other goes on' }],
+    ),
+
+  'other-shared-run': ({ run, remote }: { run: string; remote: string }) =>
+    refused(`The run "${run}" here is not the one of that id in ${remote}, or went on apart from it.`, [
+      { args: ['gc', '--remove', run], purpose: 'give up the one that is here' },
+    ]),
+
+  'worktree-in-the-way': ({ run, why }: { run: string; why: string }) =>
+    refused(`Run ${run} went on elsewhere, and a worktree of its copy here is in the way. ${why}`),
+
+  'damaged-shared-run': ({ run, remote, cause }: { run: string; remote: string; cause: string }) =>
+    refused(`Run ${run} in ${remote} is damaged, so none of it was used: ${cause}.`, [
+      { args: ['gc', '--remove', run, '--remote', remote], purpose: 'give it up, there and here' },
+    ]),
 } satisfies Topic;

@@ -1,19 +1,17 @@
 // The two cases in which `pawl run` takes up a run that exists.
 
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { stoppedByLimit } from '../core/decide/limits';
 import { isNewer, PawlError, problem } from '../errors';
 import { Fold } from '../reading/fold';
-import { catalog, pipelinePath, readRun } from '../reading/runs';
+import { catalog, pipelinePath, readRun, runFolder } from '../reading/runs';
 import type { Store } from '../store/find-store';
-import { runsFolder } from '../store/layout';
 import { checkId } from './new-run';
 
 /** The folder of the run with this id, if there is one. It must be a run of this pipeline. */
 export function runWithId(store: Store, id: string, file: string): string | undefined {
   checkId(id);
-  const dir = join(runsFolder(store.dir), id);
+  const dir = runFolder(store, id);
   if (!existsSync(dir)) return undefined;
   const { pipeline } = readRun(dir);
   if (pipeline !== pipelinePath(file)) throw problem('other-pipeline', { run: id, file: pipeline });

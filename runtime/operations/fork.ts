@@ -12,6 +12,7 @@ import type { State } from '../core/state';
 import { problem, storeError } from '../errors';
 import { storedTrees } from '../git/checkpoints/diff';
 import { Recorder } from '../owner/recorder';
+import { asOwner } from '../owner/run-lock';
 import { planWorktree } from '../owner/run-worktree';
 import { findWorkspace } from '../owner/workspace-lock';
 import type { Observer } from '../progress';
@@ -23,9 +24,10 @@ import { secretNames } from '../runner/secrets/secrets';
 import { syncArtifacts } from '../store/artifacts';
 import { localDisk } from '../store/disk';
 import { Journal } from '../store/journal';
-import { draftFolder, storeOfRun } from '../store/layout';
+import { draftFolder, isView, storeOfRun } from '../store/layout';
 import { holding, lockFilesShared, lockRemoval } from '../store/lock';
 import { resolveLocation } from '../store/run-location';
+import { readView } from '../store/shared/note';
 import { isRawFile } from '../store/unmasked';
 import type { RunSummary } from '../summary';
 import { removeFolder } from '../system/remove-folder';
@@ -33,6 +35,7 @@ import { changeInputs, type Given, knownStage } from './arguments';
 import { clearLeftoversIfUnowned } from './leftovers';
 import { withNewRun } from './new-run';
 import { putFilesInPlace, rewindTo, type Target } from './rewind';
+import { opener } from './sharing/opener';
 
 export interface ForkOptions {
   id?: string;
@@ -41,6 +44,8 @@ export interface ForkOptions {
   /** Outputs that differ from those of a finished stage, by its path. */
   outputs?: Record<string, Given>;
   observer?: Observer;
+  /** Shares the fork. That of a shared run is shared without this. */
+  remote?: string;
 }
 
 /** Leaves the new run paused, in a worktree of its own. */
@@ -50,10 +55,13 @@ export async function forkRun(dir: string, target: Target, options: ForkOptions 
     // Neither the parent nor a checkpoint may go before the fork has its own record of them.
     const parent = await lockRemoval(dir, 'shared');
     if (!parent) throw problem('store-busy', { store });
-    return await holding(parent, async () => {
+    const fork = await holding(parent, async () => {
       checkStillThere(dir);
       return holding(await lockFilesShared(store), () => makeFork(dir, target, options));
     });
+    const remote = options.remote ?? readView(dir)?.remote ?? fork.remote?.name;
+    if (remote === undefined) return fork;
+    return await asOwner(fork.dir, options.observer, async () => fork, opener(fork.dir, { remote }));
   } catch (error) {
     throw storeError(error, dir);
   }
@@ -64,7 +72,7 @@ async function makeFork(dir: string, target: Target, options: ForkOptions): Prom
   const { state: parent } = new Fold(dir, localDisk, (event) => inherited.push(event));
   const rewound = standingBefore(parent, target) ?? rewindTo(parent, target);
   await checkFiles(parent, rewound);
-  await clearLeftoversIfUnowned(dir, parent);
+  if (!isView(dir)) await clearLeftoversIfUnowned(dir, parent);
   const { path, repository } = findWorkspace(resolveLocation(dir, parent.location).workspace);
 
   return withNewRun({ dir: storeOfRun(dir), home: null }, options.id, async (id, forkDir) => {

@@ -52,6 +52,14 @@ interface LoadOptions {
   worktree?: boolean;
 }
 
+interface Installing extends LoadOptions {
+  /** Lets the run replace a copy that it does not continue. It is called once nothing can refuse that. */
+  replace?: (locked: LockedWorkspace) => Promise<void>;
+}
+
+/** A bundle, or a remote. */
+type Source = Pick<BundleReader, 'file' | 'manifest'>;
+
 interface Destination {
   store: Store;
   dir: string;
@@ -80,7 +88,7 @@ export async function loadRun(file: string, folder: string, options: LoadOptions
   }
 }
 
-async function findDestination({ file, manifest }: BundleReader, folder: string): Promise<Destination> {
+export async function findDestination({ file, manifest }: Source, folder: string): Promise<Destination> {
   checkId(manifest.run);
   const repository = repositoryAt(folder);
   const top = repository?.top ?? realPath(folder);
@@ -94,18 +102,18 @@ async function findDestination({ file, manifest }: BundleReader, folder: string)
   return { store, dir: join(runsFolder(store.dir), manifest.run), workspace: join(top, manifest.workspace) };
 }
 
-async function install(
-  { file }: BundleReader,
+export async function install(
+  { file }: Source,
   { fold, checkpoints }: VerifiedBundle,
   destination: Destination,
-  { observer, discard, worktree }: LoadOptions,
+  { observer, discard, worktree, replace }: Installing,
 ): Promise<RunSummary> {
   const { dir, store } = destination;
   const { coverage, location: old } = fold.state;
   const here = existsSync(dir) ? new Fold(dir) : undefined;
-  const continues = !here || startsWith(fold, here);
+  const continues = !here || replace !== undefined || startsWith(fold, here);
   // A load that was killed before the files were in place is finished by the same command.
-  const unfinished = here !== undefined && isLoading(here.state) && startsWith(here, fold);
+  const unfinished = here !== undefined && !replace && isLoading(here.state) && startsWith(here, fold);
   if (!continues && !unfinished) throw problem('bundle-diverges', { run: fold.state.id, file });
 
   const location = here ? { ...here.state.location, sources: old.sources } : relocate(old, destination);
@@ -118,7 +126,7 @@ async function install(
   // The pipeline's files are left as they are, as in any restore, but a clone that lacks them gets them.
   const sources = [
     ...old.sources.filter((path) => lstatAt(workspace, path)),
-    portable(workspace, realPath(file)),
+    ...(replace ? [] : [portable(workspace, realPath(file))]),
   ];
   return withWorkspaceLock(dir, findWorkspace(workspace), { coverage, sources }, async (locked) => {
     const leftOut = fold.leftOut?.paths ?? [];
@@ -127,6 +135,7 @@ async function install(
       if (checkpoints)
         await movePacks(checkpoints, await ObjectStore.open(store.dir, workspace, locked.lockFds));
       if (!discard && !unfinished) await checkLoad(fold.state, here?.state, locked);
+      await replace?.(locked);
       // Before the run appears, so that it never stands here with the paths that the bundle gave it.
       recordLocation(fold, location);
       installRun(fold.state.dir, dir);
@@ -160,7 +169,7 @@ async function installInWorktree(
 
 function warnOfLeftOut({ leftOut }: Fold, run: RunSummary, observer: Observer | undefined): RunSummary {
   if (leftOut?.paths.length) {
-    const message = `The bundle leaves out ignored files, so the run has only those that were already here: ${briefNames(leftOut.paths).join(', ')}.`;
+    const message = `${run.remote ? 'What was shared' : 'The bundle'} leaves out ignored files, so the run has only those that were already here: ${briefNames(leftOut.paths).join(', ')}.`;
     observer?.({ type: 'notice', level: 'warning', message });
   }
   return run;
@@ -170,13 +179,16 @@ function isLoading({ progress, location, branch }: State): boolean {
   return progress.restore?.cause === 'load' || (location.worktree !== undefined && branch?.at === null);
 }
 
-function startsWith(whole: Fold, start: Fold): boolean {
+export function startsWith(whole: Fold, start: Fold): boolean {
   const bytesOf = ({ state }: Fold): Buffer =>
     readFileSync(journalFile(state.dir)).subarray(0, start.reader.cursor.offset);
   return bytesOf(whole).equals(bytesOf(start));
 }
 
-function relocate({ pipeline, sources }: Location, { store, workspace }: Destination): Location {
+export function relocate(
+  { pipeline, sources }: Location,
+  { store, workspace }: Omit<Destination, 'dir'>,
+): Location {
   const within = (path: string): string => resolve(workspace, path);
   return describeLocation(store, workspace, within(pipeline), sources.map(within));
 }

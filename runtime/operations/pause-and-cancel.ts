@@ -1,4 +1,5 @@
 // Stops a run, at its next checkpoint or at once, whoever owns it.
+
 import { problem } from '../errors';
 import { runPendingStopHook } from '../owner/drive-run';
 import type { Recorder } from '../owner/recorder';
@@ -6,25 +7,37 @@ import { ownOrSend } from '../owner/run-lock';
 import type { Observer } from '../progress';
 import { RunFollower, readRun } from '../reading/runs';
 import { summarize } from '../reading/summarize';
+import { ownFolder } from '../store/layout';
 import type { RunSummary } from '../summary';
 import { sleep } from '../system/timers';
 import { clearLeftovers } from './leftovers';
+import { opener } from './sharing/opener';
 
 /** Asks the owner to pause at the next checkpoint, and returns without waiting for that. */
-export async function pauseRun(dir: string): Promise<RunSummary> {
-  const summary = await ownOrSend(dir, { type: 'pause' }, undefined, async ({ state }) => {
+export async function pauseRun(found: string, remote?: string): Promise<RunSummary> {
+  const dir = ownFolder(found);
+  const unowned = async ({ state }: Recorder): Promise<RunSummary> => {
     const run = summarize(state, 'interrupted');
     if (run.status !== 'paused') throw problem('not-running', { run: run.id, status: run.status });
     return run;
-  });
+  };
+  const summary = await ownOrSend(
+    dir,
+    { type: 'pause' },
+    undefined,
+    unowned,
+    opener(found, { remote, leavesFiles: true }),
+  );
   return summary ?? readRun(dir);
 }
 
 /** Returns once the run's processes are gone. */
-export async function cancelRun(dir: string, observer?: Observer): Promise<RunSummary> {
+export async function cancelRun(found: string, observer?: Observer, remote?: string): Promise<RunSummary> {
+  const dir = ownFolder(found);
+  const open = opener(found, { remote, leavesFiles: true });
   const follower = new RunFollower(dir);
   for (;;) {
-    const summary = await ownOrSend(dir, { type: 'cancel' }, observer, cancelUnowned);
+    const summary = await ownOrSend(dir, { type: 'cancel' }, observer, cancelUnowned, open);
     if (summary) return summary;
     let run = follower.read();
     for (; run.status === 'running'; run = follower.read()) await sleep(25);

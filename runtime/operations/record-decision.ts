@@ -8,8 +8,10 @@ import { readRun } from '../reading/runs';
 import { summarize } from '../reading/summarize';
 import { descendsFromWork } from '../runner/processes/descent';
 import { realPath } from '../store/find-store';
+import { ownFolder } from '../store/layout';
 import type { RunSummary } from '../summary';
 import { type ResumeOptions, resumeOwned } from './resume';
+import { opener } from './sharing/opener';
 
 export type { Decision };
 
@@ -21,12 +23,12 @@ export async function decideRun(
 ): Promise<RunSummary> {
   const { status } = readRun(dir);
   const { state } = new Fold(dir);
-  if (isInside(dir, state.id)) throw problem('own-run', { run: state.id });
+  if (isInside(ownFolder(dir), state.id)) throw problem('own-run', { run: state.id });
   // Named now, so that a decision that loses a race cannot land on the next attempt's request.
   const decision = { ...given, request: requestFor(state, given, status).id };
 
   const summary = await ownOrSend(
-    dir,
+    ownFolder(dir),
     { type: 'decide', decision, files: options.files },
     options.observer,
     async (recorder) => {
@@ -35,8 +37,9 @@ export async function decideRun(
       recorder.flush();
       return summarize(recorder.state, 'interrupted');
     },
+    opener(dir, { ...options, decision, leavesFiles: !options.resume, discard: options.files === 'restore' }),
   );
-  return summary ?? readRun(dir);
+  return summary ?? readRun(ownFolder(dir));
 }
 
 /** A run in another store may have the same id. */

@@ -13,6 +13,7 @@ import type { FilesChoice } from '../owner/shown-files';
 import { sharedWorkspace, withRunWorkspace } from '../owner/workspace-lock';
 import { summarize } from '../reading/summarize';
 import { envFilesOf } from '../runner/secrets/env-files';
+import { ownFolder } from '../store/layout';
 import type { RunSummary } from '../summary';
 import { changeInputs, checkUntil, type Given } from './arguments';
 import { inheritEffects } from './inherited-effects';
@@ -21,6 +22,7 @@ import { checkEngine, checkSecrets } from './preflight';
 import { giveNote, orderRedo, type Redoing, warnOfUnreadNote } from './redo';
 import { type Replan, replan } from './replan';
 import { finishOtherRewind } from './rewind';
+import { opener } from './sharing/opener';
 
 export interface ResumeOptions extends RunOptions, Replan, Redoing {
   /** What to do where a restore would undo changes made after the run stopped. */
@@ -33,7 +35,8 @@ export interface ResumeOptions extends RunOptions, Replan, Redoing {
 
 /** Returns when the run has come to rest. */
 export function resumeRun(dir: string, options: ResumeOptions): Promise<RunSummary> {
-  return asOwner(dir, options.observer, (recorder) => resumeOwned(recorder, options));
+  const open = opener(dir, { ...options, discard: options.files === 'restore' });
+  return asOwner(ownFolder(dir), options.observer, (recorder) => resumeOwned(recorder, options), open);
 }
 
 /** `real` is what touches the workspace and starts processes. A simulation gives its own. */

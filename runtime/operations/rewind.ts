@@ -9,6 +9,7 @@ import { PawlError, problem } from '../errors';
 import type { Branch } from '../owner/acts/act-context';
 import { moveBranch } from '../owner/acts/branch';
 import { restore } from '../owner/acts/restore';
+import type { Sharing } from '../owner/drive-run';
 import { recordInterruptedGitUse, warnOfGitUse } from '../owner/git-watch';
 import type { Recorder } from '../owner/recorder';
 import { openBranch } from '../owner/run-branch';
@@ -23,20 +24,24 @@ import { summarize } from '../reading/summarize';
 import { withHeartbeat } from '../runner/processes/heartbeat';
 import type { DirectoryFiles } from '../runner/runner';
 import { removeOnceSaved, unusedWorktrees } from '../runner/worktree-removal';
+import { ownFolder } from '../store/layout';
 import { portable } from '../store/run-location';
 import type { RunSummary } from '../summary';
 import { knownStage } from './arguments';
 import { checkManualEdits, checkRewind, openStoppedRun } from './manual-edits';
+import { opener } from './sharing/opener';
 
 export type Target = { before: string } | { to: string };
 
 /** Leaves the run paused there. It undoes a person's edits only with `discard`. */
 export function rewindRun(
-  dir: string,
+  found: string,
   target: Target,
-  { observer, discard }: { observer?: Observer; discard?: boolean } = {},
+  options: Sharing & { observer?: Observer; discard?: boolean } = {},
 ): Promise<RunSummary> {
-  return asOwner(dir, observer, async (recorder) => {
+  const { observer, discard } = options;
+  const dir = ownFolder(found);
+  const goBack = async (recorder: Recorder): Promise<RunSummary> => {
     const event = rewindTo(recorder.state, target);
     await finishOtherRewind(dir, sharedWorkspace(recorder.state), observer);
     return withRunWorkspace(recorder, async (locked) => {
@@ -47,7 +52,8 @@ export function rewindRun(
       await removeUnusedWorktrees(recorder, locked);
       return summarize(recorder.state, 'interrupted');
     });
-  });
+  };
+  return asOwner(dir, observer, goBack, opener(found, options));
 }
 
 /** The rewound stages will get new ones, and what a person has edited in the old ones is saved and named now. */

@@ -6,7 +6,7 @@ import { deciderOf } from '../../compiler/kinds';
 import type { Plan, Values } from '../../compiler/plan';
 import { walkStages } from '../../compiler/stage-walk';
 import { resolveFields } from '../../compiler/values/fields';
-import { initialState } from '../core/apply/run-events';
+import { apply, initialState } from '../core/apply/run-events';
 import type { Coverage, Location } from '../core/event-fields';
 import type { EventOf, Recorded } from '../core/events';
 import { sealMarkOf } from '../core/render/idempotency-key';
@@ -33,7 +33,7 @@ import { Secrets } from '../runner/secrets/secrets';
 import { localDisk } from '../store/disk';
 import { realPath, storeOfPipeline } from '../store/find-store';
 import { Journal } from '../store/journal';
-import { removeRun } from '../store/layout';
+import { removeRun, storeOfRun } from '../store/layout';
 import { holding, lockFilesShared } from '../store/lock';
 import { describeLocation, isInside, portable, resolveLocation } from '../store/run-location';
 import type { RunSummary } from '../summary';
@@ -159,24 +159,52 @@ async function createAndDrive(
   withWorkspace: typeof withRunWorkspace<RunSummary>,
   swapped: string[] = [],
 ): Promise<RunSummary> {
-  const state = initialState(dir, event);
-  if (options.until !== undefined) checkUntil(state, options.until);
-  const recorder = new Recorder(
-    state,
-    Journal.create<Recorded>(localDisk, dir, [event]),
-    Date.now,
-    options.observer,
-    awakeMs,
-  );
-  try {
-    return await withWorkspace(recorder, async (locked) => {
-      const { workspace } = resolveLocation(dir, event.location);
+  const { workspace } = resolveLocation(dir, event.location);
+  const go = (recorder: Recorder): Promise<RunSummary> =>
+    withWorkspace(recorder, async (locked) => {
       const warnings = [
         ...swapped,
         ...(await idleGlobWarnings(event.plan, locked.files, event.tree, workspace)),
       ];
       return drive(recorder, locked, { ...options, resumed: false, notices: limits(event), warnings });
     });
+  if (options.remote === undefined) return withNewJournal(dir, event, [], options, go);
+
+  const [{ withRemote }, { startShared }] = await Promise.all([
+    import('./sharing/connect'),
+    import('./sharing/start'),
+  ]);
+  return withRemote(storeOfRun(dir), options.remote, workspace, (remote) =>
+    withNewJournal(
+      dir,
+      event,
+      [{ type: 'run-shared', remote: remote.name, time: event.time }],
+      options,
+      (recorder) => startShared(recorder, remote, options.signal, () => go(recorder)),
+    ),
+  );
+}
+
+/** `more` are in the first record too, so that the run never exists without them. */
+async function withNewJournal(
+  dir: string,
+  event: Start,
+  more: Recorded[],
+  options: RunOptions,
+  body: (recorder: Recorder) => Promise<RunSummary>,
+): Promise<RunSummary> {
+  const state = initialState(dir, event);
+  for (const each of more) apply(state, each);
+  if (options.until !== undefined) checkUntil(state, options.until);
+  const recorder = new Recorder(
+    state,
+    Journal.create<Recorded>(localDisk, dir, [event, ...more]),
+    Date.now,
+    options.observer,
+    awakeMs,
+  );
+  try {
+    return await body(recorder);
   } catch (error) {
     // The run had to exist while its hook ran, so that a kill would leave the `stop` hook pending.
     // One with a worktree stays, as that is where the cause can be looked into.

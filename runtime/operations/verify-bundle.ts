@@ -11,7 +11,7 @@ import { Fold } from '../reading/fold';
 import { summarize } from '../reading/summarize';
 import { staysInside } from '../store/bundle/format';
 import type { BundleReader } from '../store/bundle/reader';
-import { treesOf } from './export';
+import { treesOf } from '../store/portable-checkpoints';
 import { checkId } from './new-run';
 
 export interface VerifiedBundle {
@@ -26,7 +26,7 @@ export async function verifyBundle(bundle: BundleReader, draft: string): Promise
   const pack = join(draft, 'pack');
   mkdirSync(dir, { recursive: true });
   const hasPack = bundle.unpack(dir, pack);
-  const fold = readJournal(bundle, dir);
+  const fold = readJournal(bundle, dir, () => problem('newer-bundle', { file: bundle.file }));
   const { state } = fold;
   if (hasPack !== Boolean(state.coverage)) throw bundle.damage('its checkpoints do not fit its journal');
   if (!hasPack) return { fold, checkpoints: undefined };
@@ -35,13 +35,31 @@ export async function verifyBundle(bundle: BundleReader, draft: string): Promise
   await verifyPack(checkpoints, pack).catch((error: unknown) => {
     throw error instanceof GitError && !error.diskFull ? bundle.damage(error.message) : error;
   });
-  const trees = treesOf(state);
-  if ((await existingObjects(checkpoints.git, 'tree', trees)).length < trees.length)
-    throw bundle.damage('it lacks the files of a checkpoint');
+  await checkTrees(bundle, state, checkpoints);
   return { fold, checkpoints };
 }
 
-function readJournal(bundle: BundleReader, dir: string): Fold {
+/** For a run from a remote, whose checkpoints were checked as they were fetched into `objects`. */
+export async function verifyFetched(
+  bundle: BundleReader,
+  draft: string,
+  objects: ObjectStore,
+): Promise<Fold> {
+  const dir = join(draft, 'run', bundle.manifest.run);
+  mkdirSync(dir, { recursive: true });
+  if (bundle.unpack(dir, join(draft, 'pack'))) throw bundle.damage('its files do not fit their sizes');
+  const fold = readJournal(bundle, dir, (error) => error);
+  await checkTrees(bundle, fold.state, objects);
+  return fold;
+}
+
+async function checkTrees(bundle: BundleReader, state: State, { git }: ObjectStore): Promise<void> {
+  const trees = treesOf(state);
+  if ((await existingObjects(git, 'tree', trees)).length < trees.length)
+    throw bundle.damage('it lacks the files of a checkpoint');
+}
+
+function readJournal(bundle: BundleReader, dir: string, asNewer: (error: unknown) => unknown): Fold {
   try {
     const fold = new Fold(dir);
     if (fold.reader.torn) throw new Error('its journal ends in half a record');
@@ -49,7 +67,7 @@ function readJournal(bundle: BundleReader, dir: string): Fold {
     summarize(fold.state, 'interrupted');
     return fold;
   } catch (error) {
-    if (isNewer(error)) throw problem('newer-bundle', { file: bundle.file });
+    if (isNewer(error)) throw asNewer(error);
     throw bundle.damage(messageOf(error).replaceAll(join(dir, '/'), '').replace(/\.$/, ''));
   }
 }

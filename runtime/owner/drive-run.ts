@@ -1,15 +1,16 @@
 // One process's time as a run's owner: its hooks, its mailbox and its loop, until the run comes to rest.
 
+import type { Json } from '../../compiler/plan';
 import { walkStages } from '../../compiler/stage-walk';
 import { timeLeftMs } from '../core/budget';
 import { restoreAct } from '../core/decide/restores';
 import type { EventOf } from '../core/events';
 import { fixKeys } from '../core/render/idempotency-key';
 import { openRequests } from '../core/state';
-import { problem } from '../errors';
+import { PawlError, problem } from '../errors';
 import { notingSetUp } from '../git/worktrees/uncovered-work';
 import { isPrepared, markPrepared } from '../git/worktrees/worktrees';
-import type { Observer } from '../progress';
+import type { Observer, RunEvent } from '../progress';
 import { summarize } from '../reading/summarize';
 import { IsolatedWorktrees } from '../runner/isolated-worktrees';
 import { type LocalRunner, withLocalRunner } from '../runner/local-runner';
@@ -36,7 +37,14 @@ import { syncWorkspace } from './sync-files';
 import type { LockedWorkspace } from './workspace-lock';
 import { withRunWorkspace } from './workspace-lock';
 
-export interface RunOptions {
+export interface Sharing {
+  /** A git remote's name or URL. A run that has been shared keeps to its remote without this. */
+  remote?: string;
+  /** Goes on with a run that was last seen running on another machine. */
+  takeOver?: boolean;
+}
+
+export interface RunOptions extends Sharing {
   observer?: Observer;
   /** Aborting it cancels the run. */
   signal?: AbortSignal;
@@ -57,6 +65,13 @@ interface DriveOptions extends RunOptions {
 }
 
 const CLOCK_CHECK_MS = 500;
+const PUSHED_AFTER: RunEvent['type'][] = [
+  'stage-finished',
+  'attempt-failed',
+  'checkpoint',
+  'request-opened',
+  'limit-awaited',
+];
 const NEVER = new AbortController().signal;
 
 /** Runs the `stop` hook that a killed owner never ran, for a run that is not being resumed. */
@@ -89,8 +104,13 @@ export function drive(
     for (const message of options.notices ?? []) observer({ type: 'notice', level: 'info', message });
     for (const message of options.warnings ?? []) observer({ type: 'notice', level: 'warning', message });
 
+    await recorder.share?.start(options.signal);
     const hooks = new Hooks(state, runner.commands);
-    const rest = await runLoop(recorder, locked, runner, hooks, options);
+    const rest = await runLoop(recorder, locked, runner, hooks, options).catch(async (error: unknown) => {
+      // The run goes on elsewhere, so no resume here would run the hook.
+      if (error instanceof PawlError && error.code === 'swap-lost') await hooks.stop('interrupted', NEVER);
+      throw error;
+    });
     noteLargeFiles(recorder, runner.files);
     // A cancel is what led here, so only a later one may cut the hook short.
     const signal = options.signal && !options.signal.aborted ? options.signal : NEVER;
@@ -139,14 +159,17 @@ async function runLoop(
   const alerts: Promise<void>[] = [];
   recorder.observer = (event) => {
     observer(event);
+    if (PUSHED_AFTER.includes(event.type)) recorder.share?.pushSoon();
     if (event.type === 'request-opened') alerts.push(hooks.waiting(event.request, owner.halted));
     // The last sweep, which is awaited, meets any fault that lasts.
     if (event.type === 'stage-finished' && worktrees.anyOpen) worktrees.sweep().catch(() => {});
   };
   const { callers } = workspace.commands.shared;
-  const stopServing = serve<Message>(state.dir, (message) =>
-    answerMessage({ owner, world, callers, headMovedAfter: watchHead(state, locked.repository) }, message),
-  );
+  const answer = (message: Message): Promise<Json> =>
+    answerMessage({ owner, world, callers, headMovedAfter: watchHead(state, locked.repository) }, message);
+  const stopServing = serve<Message>(state.dir, answer);
+  if (recorder.share) recorder.share.onFailure = (error) => owner.fail(error);
+  const stopWatching = recorder.share?.watchDecisions((decision) => answer({ type: 'decide', decision }));
   // Without this, a kill after a jump would be charged for it.
   const watchingClock = setInterval(() => owner.noteJump(), CLOCK_CHECK_MS).unref();
   recorder.noteJump();
@@ -166,6 +189,7 @@ async function runLoop(
       onStarted(summarize(state, 'running'));
     }
     for (const event of announceResumed(state)) recorder.tell(event);
+    recorder.share?.pushSoon();
     const rest = await owner.drive();
     await warnOfGitUse(recorder, locked.repository);
     await warnOfDiscardedEdits(recorder, locked);
@@ -176,7 +200,7 @@ async function runLoop(
   } finally {
     disarm?.();
     clearInterval(watchingClock);
-    await Promise.all([stopServing(), Promise.allSettled(alerts)]);
+    await Promise.all([stopServing(), stopWatching?.(), Promise.allSettled(alerts)]);
     signal?.removeEventListener('abort', cancel);
   }
 }

@@ -48,7 +48,8 @@ export class Family {
     return events;
   }
 
-  private mayBeUnderWay({ effect, run, seed }: Claim): boolean {
+  private mayBeUnderWay({ effect, run, seed, elsewhere }: Claim): boolean {
+    if (elsewhere) return true;
     if (seed === null) return run === '';
     const dir = join(dirname(this.state.dir), run);
     try {

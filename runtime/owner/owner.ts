@@ -88,6 +88,7 @@ export class Owner {
     for (;;) {
       const next = (this.options.decide ?? decide)(recorder.state, this.busy);
       if (!Array.isArray(next) && next.event.type !== 'run-rested') {
+        if (this.pushesFirst(next.event)) continue;
         for (const event of this.claimed(next.event)) recorder.record(event);
         continue;
       }
@@ -100,6 +101,17 @@ export class Owner {
       this.endWaiting();
       return undefined;
     }
+  }
+
+  /** Whether the event starts an effect, and is put off until a `push` act has brought the remote up to date. */
+  private pushesFirst(event: Event): boolean {
+    const { recorder } = this;
+    if (!recorder.share || event.type !== 'work-started') return false;
+    if (stageAt(recorder.state.progress, event.stage).stage.effect === 'none') return false;
+    if (recorder.share.readyStages.delete(event.stage)) return false;
+    recorder.flush();
+    this.start({ type: 'push', stage: event.stage });
+    return true;
   }
 
   /** The event itself, unless it starts a `once` effect that another run of the family came to first. */
@@ -121,6 +133,7 @@ export class Owner {
       this.abortActs('prompt');
     else if (pausing) this.abortActs('delay');
     if (pausing || progress.stopped.size > 0) this.abortActs('wait-out');
+    if (pausing) this.abortActs('push');
   }
 
   private nextOutsideEvent(signal: AbortSignal): Promise<void> {
@@ -162,9 +175,11 @@ export class Owner {
     }
   }
 
-  private fail(error: unknown): void {
+  /** Ends the run's work, and has `drive` throw the error. */
+  fail(error: unknown): void {
     this.failure ??= { error };
     this.abortActs();
+    this.wake();
   }
 
   private abortActs(only?: Act['type']): void {

@@ -6,12 +6,15 @@ import type { Observer, RunEvent } from '../progress';
 import type { Journal } from '../store/journal';
 import { cautionKey, cautionText } from '../summary';
 import { announce, settledCautions } from './progress-events';
+import type { Share } from './sharing/share';
 
 /** A smaller difference between the clocks is left to add up. */
 const JUMP_MS = 1000;
 
 /** Keeps a run's state and its journal in step. Events count at once, and share the next sync. */
 export class Recorder {
+  /** Set for a run that is shared through a remote. */
+  share: Share | undefined;
   private unwritten: Recorded[] = [];
   private readonly said = new Set<string>();
   private effectStarts = false;

@@ -80,12 +80,20 @@ export async function withRecorder<T>(
   }
 }
 
+/** Opens a run whose lock is held, as `withRecorder` does. */
+export type Opener<T> = (
+  dir: string,
+  observer: Observer | undefined,
+  body: (recorder: Recorder) => Promise<T>,
+) => Promise<T>;
+
 export async function asOwner<T extends object>(
   dir: string,
   observer: Observer | undefined,
   body: (recorder: Recorder) => Promise<T>,
+  open: Opener<T> = withRecorder,
 ): Promise<T> {
-  const result = await tryLocked(dir, () => withRecorder(dir, observer, body));
+  const result = await tryLocked(dir, () => open(dir, observer, body));
   if (!result) throw problem('run-busy', { run: basename(dir) });
   return result;
 }
@@ -96,12 +104,13 @@ export async function ownOrSend<T extends object>(
   message: Message,
   observer: Observer | undefined,
   body: (recorder: Recorder) => Promise<T>,
+  open: Opener<T> = withRecorder,
 ): Promise<T | undefined> {
   const deadline = awakeMs() + ANSWER_MS;
   const worthWaiting = (): boolean => awakeMs() < deadline && isLocked(lockFile(dir));
   // The owner may leave, or a new one arrive, at any point in between.
   while (awakeMs() < deadline) {
-    const result = await tryLocked(dir, () => withRecorder(dir, observer, body), 30);
+    const result = await tryLocked(dir, () => open(dir, observer, body), 30);
     if (result) return result;
     if (await send(dir, message, worthWaiting).catch((error) => Promise.reject(storeError(error, dir))))
       return undefined;

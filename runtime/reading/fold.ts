@@ -11,11 +11,13 @@ import { problem } from '../errors';
 import { type Disk, localDisk } from '../store/disk';
 import { JournalReader } from '../store/journal-reader';
 import { type LeftOut, readLeftOut, withTreesReplaced } from '../store/left-out';
+import { readView, type View } from '../store/shared/note';
 
 /** A run's state, kept up to date from its journal. */
 export class Fold {
   readonly reader: JournalReader<Recorded>;
   readonly leftOut: LeftOut | undefined;
+  readonly view: View | undefined;
   private folded: State | undefined;
 
   /** `listener` hears each event once it has been applied. */
@@ -26,6 +28,7 @@ export class Fold {
   ) {
     this.reader = new JournalReader(disk, dir);
     this.leftOut = readLeftOut(dir);
+    this.view = readView(dir);
     this.catchUp();
   }
 
@@ -36,13 +39,16 @@ export class Fold {
 
   /** Reads only the new bytes, and says whether they held anything. */
   catchUp(): boolean {
-    return this.reader.read((stored) => {
+    const any = this.reader.read((stored) => {
       const event = this.leftOut ? withTreesReplaced(stored, this.leftOut) : stored;
       prepare(basename(this.reader.dir), event);
       if (event.type === 'run-started' && !this.folded) this.folded = initialState(this.reader.dir, event);
       else apply(this.state, event);
       this.listener?.(event, this.state);
     });
+    // The journal's paths are another machine's.
+    if (this.view) this.state.location = this.view.location;
+    return any;
   }
 }
 

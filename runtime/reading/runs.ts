@@ -9,7 +9,15 @@ import { ownerOfFolder } from '../git/worktrees/worktrees';
 import { localDisk } from '../store/disk';
 import { realPath, repositoryAt, type Store } from '../store/find-store';
 import { readFirstEvent } from '../store/journal-reader';
-import { journalFile, loadedMark, lockFile, runsFolder, storeOfRun } from '../store/layout';
+import {
+  isView,
+  journalFile,
+  loadedMark,
+  lockFile,
+  runsFolder,
+  storeOfRun,
+  viewsFolder,
+} from '../store/layout';
 import { isLocked } from '../store/lock';
 import { isInside, resolveLocation } from '../store/run-location';
 import type { RunSummary } from '../summary';
@@ -41,8 +49,8 @@ export function findRun(store: Store, id: string | undefined, folder: string): s
     if (!latest) throw problem('no-runs', { folder });
     return latest.dir;
   }
-  const ids = runIds(store);
-  if (ids.includes(id)) return join(runsFolder(store.dir), id);
+  const ids = idsWithViews(store);
+  if (ids.includes(id)) return runFolder(store, id);
   const near = new Set([...ids.filter((other) => id.length > 1 && other.includes(id)), ...nearest(id, ids)]);
   throw problem('unknown-run', { id, near: [...near].slice(0, 3) });
 }
@@ -94,6 +102,7 @@ function readOrDamaged({ id, dir }: CatalogEntry): RunSummary | DamagedRun {
 
 /** Refuses a run that `gc` has removed since it was found. */
 export function checkStillThere(dir: string): void {
+  if (isView(dir) && existsSync(dir)) return;
   findRun({ dir: storeOfRun(dir), home: null }, basename(dir), dir);
 }
 
@@ -119,15 +128,23 @@ export function runIds(store: Store): string[] {
   }
 }
 
+function idsWithViews(store: Store): string[] {
+  return [...new Set([...runIds(store), ...(store.views ?? [])])];
+}
+
+export function runFolder({ dir, views }: Store, id: string): string {
+  return join(views?.has(id) ? viewsFolder(dir) : runsFolder(dir), id);
+}
+
 /** Newest first. */
 export function catalog(store: Store): CatalogEntry[] {
-  return runIds(store)
+  return idsWithViews(store)
     .map((id) => catalogEntry(store, id))
     .sort((a, b) => b.started - a.started);
 }
 
 export function catalogEntry(store: Store, id: string): CatalogEntry {
-  const dir = join(runsFolder(store.dir), id);
+  const dir = runFolder(store, id);
   try {
     const { time, ...first } = readFirstEvent(localDisk, dir) as Recorded<EventOf<'run-started'>>;
     const { location } = existsSync(loadedMark(dir)) ? new Fold(dir).state : first;
@@ -163,8 +180,9 @@ export class RunFollower {
       this.fold?.catchUp();
       this.fold ??= new Fold(this.dir, localDisk, this.listen?.());
       for (;;) {
-        const { state } = this.fold;
-        if (state.rest || isLocked(lockFile(this.dir))) return { state, run: summarize(state, 'running') };
+        const { state, view } = this.fold;
+        if (state.rest || (view ? view.running : isLocked(lockFile(this.dir))))
+          return { state, run: summarize(state, 'running') };
         // The owner may have come to rest and left between the reading and the probe.
         if (!this.fold.catchUp()) return { state, run: summarize(state, 'interrupted') };
       }

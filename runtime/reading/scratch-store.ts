@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import type { Coverage } from '../core/event-fields';
 import { type Checkpoints, openCheckpoints } from '../git/checkpoints/checkpoints';
 import { excludePath } from '../git/coverage/covered-files';
-import { storeOfRun } from '../store/layout';
+import { isView, storeOfRun } from '../store/layout';
 import { isInside, portable } from '../store/run-location';
 import { removeFolder } from '../system/remove-folder';
 
@@ -25,7 +25,9 @@ export async function withScratchStore<T>(
   const real = realpathSync.native(storeOfRun(runDir));
   const store = realpathSync.native(mkdtempSync(join(tmpdir(), 'pawl-scratch-')));
   try {
-    const root = folder !== null && existsSync(folder) ? realpathSync.native(folder) : null;
+    // This clone's files are not those of a run that is only seen through a remote.
+    const root =
+      folder !== null && !isView(runDir) && existsSync(folder) ? realpathSync.native(folder) : null;
     const coverage = root && isInside(root, real) ? excludePath(covered, portable(root, real)) : covered;
     const files = await openCheckpoints({ store, root: root ?? real, coverage, lockFds: [] });
     writeFileSync(join(store, 'files.git/objects/info/alternates'), `${join(real, 'files.git/objects')}\n`);

@@ -1,4 +1,5 @@
 // What a reader sees of a run, and of each of its stages.
+
 import { kindOf } from '../../compiler/kinds';
 import type { Criterion, Stage } from '../../compiler/plan';
 import { runningMs } from '../core/budget';
@@ -11,7 +12,15 @@ import { gateOf } from '../core/requirements';
 import { ancestorsOf, childrenOf, outputsOf, replyOf, type StageState } from '../core/stage-state';
 import { type Moment, openRequests, type State, startOf } from '../core/state';
 import { resolveLocation, workingFolder } from '../store/run-location';
-import type { CriterionSummary, RunStatus, RunSummary, StageStatus, StageSummary } from '../summary';
+import { readRemoteNote } from '../store/shared/note';
+import type {
+  CriterionSummary,
+  RemoteSummary,
+  RunStatus,
+  RunSummary,
+  StageStatus,
+  StageSummary,
+} from '../summary';
 import { swappedFilesNote } from './swapped-files';
 
 /** `unrested` is the status of a run that has not come to rest, which only its lock can tell. */
@@ -41,6 +50,17 @@ export function summarize(state: State, unrested: 'running' | 'interrupted'): Ru
     stages: summarizeStages(state, status),
     waiting: openRequests(state),
     cautions: cautionsOf(state),
+    ...(state.remote !== null && { remote: summarizeRemote(state.dir, state.remote) }),
+  };
+}
+
+export function summarizeRemote(dir: string, name: string): RemoteSummary {
+  const { push, problem = null, view } = readRemoteNote(dir) ?? {};
+  return {
+    name: view?.remote ?? name,
+    machine: push?.machine ?? null,
+    pushed: push ? iso(push.time) : null,
+    problem,
   };
 }
 

@@ -14,6 +14,8 @@ export interface Claim {
   run: string;
   /** Tells the run from a later one with its id. Null once the run is being removed. */
   seed: string | null;
+  /** Made on another machine, so that nothing here can tell whether the effect is still under way. */
+  elsewhere?: true;
 }
 
 /** In place of an effect, for a run that may have started any. */
@@ -52,13 +54,16 @@ export class EffectClaims {
     }
   }
 
+  /** Adds the claim whatever came before it, and gives its number. */
+  append(claim: Claim): number {
+    let number = this.of(claim.effect).length;
+    while (!this.add(claim, number)) number++;
+    return number;
+  }
+
   /** Puts a run's effects on disk, before its journal is removed. */
   keep(run: string, effects: string[]): void {
-    for (const effect of effects) {
-      let number = this.of(effect).length;
-      while (!this.add({ effect, run, seed: null }, number)) number++;
-      syncFile(this.file(effect, number));
-    }
+    for (const effect of effects) syncFile(this.file(effect, this.append({ effect, run, seed: null })));
     if (effects.length === 0) return;
     for (const folder of [this.folder, dirname(this.folder), dirname(dirname(this.folder))])
       syncFolder(folder);

@@ -11,6 +11,8 @@ export interface Store {
   dir: string;
   /** The folder that the store moves with. Null for one that PAWL_STORE names. */
   home: string | null;
+  /** The ids of the runs that are to be read from their views, since a remote has more of them. */
+  views?: ReadonlySet<string>;
 }
 
 /** The store that commands use from this folder. */

@@ -13,6 +13,20 @@ export function storeOfRun(runDir: string): string {
   return dirname(dirname(runDir));
 }
 
+/** A view is a copy of a run as a remote has it, only to be read. It has the same layout, and any command may replace it. */
+export function viewsFolder(storeDir: string): string {
+  return join(storeDir, 'views');
+}
+
+export function isView(dir: string): boolean {
+  return dirname(dir) === viewsFolder(storeOfRun(dir));
+}
+
+/** The folder that the run of a view has, or would have, as this store's own. */
+export function ownFolder(dir: string): string {
+  return isView(dir) ? join(runsFolder(storeOfRun(dir)), basename(dir)) : dir;
+}
+
 /** Where a run's folder is made. No id starts with a dot. */
 export function draftFolder(runDir: string): string {
   return join(dirname(runDir), `.${basename(runDir)}`);

@@ -97,6 +97,13 @@ export function lockRemoval(runDir: string, mode: LockMode): Promise<Lock | unde
   return takeLock(file, mode === 'shared' ? COLLECTION_MS : 0, mode);
 }
 
+/** Whoever writes a run's view holds this. */
+export async function lockView(dir: string): Promise<Lock> {
+  const lock = await takeLock(sharableLock(storeOfRun(dir), `.view-${basename(dir)}`), COLLECTION_MS);
+  if (!lock) throw problem('run-busy', { run: basename(dir) });
+  return lock;
+}
+
 /** Runs `body`, and then releases the lock. */
 export async function holding<T>(lock: Lock, body: () => Promise<T>): Promise<T> {
   try {

@@ -1,7 +1,9 @@
-// npm run kills -- [--kills N] [--seed N] [--only SCENARIO] [--races N]
+// npm run kills -- [--kills N] [--seed N] [--only SCENARIO] [--races N] [--clone-races N]
+
 import { randomInt } from 'node:crypto';
 import { availableParallelism } from 'node:os';
 import { parseArgs } from 'node:util';
+import { raceClones } from './clone-races';
 import { whyNoPowerCuts } from './disk';
 import { race } from './races';
 import { runShare, SHARES } from './shares';
@@ -41,12 +43,17 @@ async function killAll(shares, kills, seed) {
 
 async function main() {
   const text = { type: 'string' } as const;
-  const { values } = parseArgs({ options: { kills: text, seed: text, only: text, races: text } });
+  const { values } = parseArgs({
+    options: { kills: text, seed: text, only: text, races: text, 'clone-races': text },
+  });
   const races = count('races', values.races ?? '0');
-  const kills = count('kills', values.kills ?? (races > 0 ? '0' : '100'));
+  const cloneRaces = count('clone-races', values['clone-races'] ?? '0');
+  const kills = count('kills', values.kills ?? (races + cloneRaces > 0 ? '0' : '100'));
   const seed = count('seed', values.seed ?? String(randomInt(1e9)));
   if (kills > 0 && !canFindProcesses) throw new Error('--kills needs /proc, to find survivors.');
   if (kills > 0) await killAll(chooseShares(values.only), kills, seed);
+  if (cloneRaces > 0)
+    console.log(`${cloneRaces} races between clones had one effect each:`, await raceClones(cloneRaces));
   if (races === 0) return;
   await race(races);
   console.log(`${races} races had one owner each.`);

@@ -31,6 +31,7 @@ export function initialState(dir: string, event: Recorded<EventOf<'run-started'>
     inputs,
     location,
     coverage,
+    remote: null,
     head,
     started: time,
     updated: time,
@@ -208,6 +209,10 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
     const { progress, tip } = state;
     const { tree } = progress.workspace;
     addCheckpoint(state, { kind: 'rescue', stage, name: 'worktree', tree, isolated, at: tip.position });
+  },
+
+  'run-shared'(state, { remote }) {
+    state.remote = remote;
   },
 
   'journal-repaired'(state) {

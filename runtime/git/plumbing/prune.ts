@@ -10,7 +10,9 @@ import { type Git, runGit } from './run-git';
 /** `ids` may name anything. `roots` are the workspaces whose kept indexes are still of use. */
 export async function prune(objects: ObjectStore, ids: string[], roots: string[]): Promise<void> {
   const trees = await existingObjects(objects.git, 'tree', ids);
-  const needed = new Set(await reach(objects.git, '--stdin', asLines(trees)));
+  // A shared run names its latest push, on which the next one builds.
+  const commits = await existingObjects(objects.git, 'commit', ids);
+  const needed = new Set(await reach(objects.git, '--stdin', asLines([...trees, ...commits])));
   for (const index of keepIndexes(objects, roots))
     for (const id of await reach(index.git, '--indexed-objects')) needed.add(id);
 

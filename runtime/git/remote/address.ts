@@ -5,6 +5,7 @@ import { resolve } from 'node:path';
 import { problem } from '../../errors';
 import { type Git, runGit } from '../plumbing/run-git';
 import { findRepository, type Repository } from '../repository/repository';
+import { passwordsIn, withoutPasswords } from './passwords';
 
 export type Setting = [name: string, value: string];
 
@@ -26,7 +27,6 @@ export const ALIAS = 'pawl-shared-store';
 
 const TRANSPORT = /^((credential|http|url|ssh|protocol)\.|core\.(sshcommand|gitproxy)$)/;
 const OF_A_REMOTE = ['url', 'pushurl', 'proxy', 'proxyauthmethod', 'uploadpack', 'receivepack', 'vcs'];
-const USER_INFO = /\b([a-z][a-z0-9+.-]*:\/\/)(\S*)@/gi;
 
 /** `folder` is in the person's repository, if there is one. `gitDir` is Pawl's own. */
 export async function resolveAddress(given: string, folder: string, gitDir: string): Promise<Address> {
@@ -84,15 +84,4 @@ function without(settings: Setting[], others: Setting[]): Setting[] {
     if (at >= 0) left.splice(at, 1);
   }
   return left;
-}
-
-/** Over HTTP the user's name goes too, since that is where a token is often put. */
-export function withoutPasswords(text: string): string {
-  return text.replace(USER_INFO, (_all, scheme: string, user: string) =>
-    /ssh/i.test(scheme) ? `${scheme}${user.split(':')[0]}@` : scheme,
-  );
-}
-
-function passwordsIn(url: string): string[] {
-  return [...url.matchAll(USER_INFO)].flatMap(([, , user = '']) => /:(.+)/.exec(user)?.[1] ?? []);
 }

@@ -6,7 +6,8 @@ import { type PawlError, problem } from '../../errors';
 import { OWN_SESSION } from '../../system/processes';
 import { after } from '../../system/timers';
 import { GitError, gitFailure } from '../plumbing/run-git';
-import { type Address, ALIAS, type Setting, withoutPasswords } from './address';
+import { type Address, ALIAS, type Setting } from './address';
+import { withoutPasswords } from './passwords';
 
 export interface Patience {
   /** Aborting it ends git, and the call rejects with the signal's reason. */

@@ -51,6 +51,11 @@ export function isRemoteFailure(error: unknown): error is PawlError {
   return error instanceof PawlError && error.code.startsWith('remote-');
 }
 
+/** Whether the remote gave no answer, which may pass with no help. */
+export function isOutOfReach(error: unknown): error is PawlError {
+  return isRemoteFailure(error) && error.kind === 'store';
+}
+
 /** Each call fails with `remote-unreachable`, `remote-hangs`, `remote-needs-password`, `remote-refused` or `remote-damaged`. */
 export class Remote {
   private constructor(

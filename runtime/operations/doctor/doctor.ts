@@ -1,4 +1,5 @@
 // Whether this machine has what a pipeline needs. It makes no run and no store.
+
 import { dirname, resolve } from 'node:path';
 import type { Plan } from '../../../compiler/plan';
 import { count } from '../../../compiler/reporting/wording';
@@ -9,6 +10,7 @@ import { locateStore, type Store, storeOfPipeline } from '../../store/find-store
 import { checkAgent } from './agent';
 import { checkContainers, checkGit, checkLocking, checkShell } from './machine';
 import { needsOf } from './needs';
+import { checkRemote } from './remote';
 import { closeScratch, type Diagnosis, type DiagnosisResult, openScratch } from './scratch';
 
 interface Options {
@@ -16,12 +18,13 @@ interface Options {
   signal: AbortSignal;
   /** Gets each check as it ends, since an agent can take a while. */
   onCheck(check: Diagnosis): void;
+  remote?: string;
 }
 
 /** With no pipeline, it checks what any run from the current folder would need. */
 export async function diagnose(
   pipeline: { file: string; plan: Plan } | undefined,
-  { signal, onCheck }: Options,
+  { signal, onCheck, remote }: Options,
 ): Promise<Diagnosis[]> {
   const plan = pipeline?.plan;
   const workspace = pipeline ? resolve(dirname(pipeline.file), pipeline.plan.root) : resolve();
@@ -54,6 +57,7 @@ export async function diagnose(
   }
   try {
     await take('shell', () => checkShell(needs, scratch.value));
+    if (remote !== undefined) await take('remote', () => checkRemote(remote, workspace, scratch.value));
     if (!secrets) return checks;
     for (const use of needs.agents)
       await take('agent', () => checkAgent(use, scratch.value, secrets.masker()), use.agent.name);

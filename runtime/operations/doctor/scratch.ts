@@ -45,7 +45,7 @@ export function lackOfProgram(invocation: SpawnRequest): string | undefined {
 
 /** What `pawl doctor` found out about one thing. */
 export interface Diagnosis {
-  kind: 'git' | 'locking' | 'containers' | 'env-file' | 'shell' | 'agent';
+  kind: 'git' | 'locking' | 'containers' | 'env-file' | 'remote' | 'shell' | 'agent';
   /** An agent's name, or else the kind. */
   name: string;
   /** Only `failed` would hold up a run. */

@@ -6,7 +6,7 @@ import { ObjectStore } from '../../git/plumbing/object-store';
 import { prune } from '../../git/plumbing/prune';
 import { tryLocked } from '../../owner/run-lock';
 import { realPath, type Store } from '../../store/find-store';
-import { runsFolder } from '../../store/layout';
+import { runsFolder, viewsFolder } from '../../store/layout';
 import { lockFilesExclusive } from '../../store/lock';
 import { idsNamedBy } from '../../store/referenced-objects';
 import { removeFolder } from '../../system/remove-folder';
@@ -27,6 +27,7 @@ export async function sweepCheckpoints({ dir }: Store, workspaces: string[]): Pr
   try {
     for (const name of readdirSync(dir).filter((each) => each.startsWith('files.git-')))
       removeFolder(join(dir, name));
+    removeFolder(viewsFolder(dir));
     if (!existsSync(join(dir, 'files.git'))) return true;
     // Read under the lock, since a run may have come and gone while the others were removed.
     const ids = readdirSync(runsFolder(dir), { withFileTypes: true })

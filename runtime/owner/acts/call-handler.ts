@@ -13,6 +13,7 @@ import { stageAt } from '../../core/state';
 import type { AnswerCall } from '../../runner/runner';
 import type { Call, StepCall } from '../../runner/stage-calls';
 import { TaskQueue } from '../../system/queue';
+import type { Share } from '../sharing/share';
 import type { ActContext } from './act-context';
 import { runnerOf } from './act-context';
 import { withFiles } from './effect-files';
@@ -30,6 +31,7 @@ export class CallHandler {
   private interruption: Interruption | undefined;
   private failure: { error: unknown } | undefined;
   private readonly ending = new AbortController();
+  private readonly closing = new AbortController();
   readonly node: StageState;
   private readonly openSteps = new Set<string>();
   private readonly queue = new TaskQueue();
@@ -69,6 +71,7 @@ export class CallHandler {
 
   /** Waits for the last answer. Gives why the handler ended the work, if it did. */
   async close(): Promise<Interruption | undefined> {
+    this.closing.abort(WORK_OVER);
     await this.queue.idle();
     // The work is over, so nothing may go on waiting on its behalf.
     this.ending.abort(WORK_OVER);
@@ -124,8 +127,10 @@ export class CallHandler {
     const { recorder } = this.context;
     const id = stepId(recorder.state, this.node, { name, action });
     for (const event of fixKeys(recorder.state)) recorder.record(event);
-    if (once && nextForStep(recorder.state, this.node, id, once) === 'run')
+    if (once && nextForStep(recorder.state, this.node, id, once) === 'run') {
+      if (recorder.share && !(await this.awaitRemote(recorder.share, 'beforeEffect', id))) return undefined;
       for (const event of this.context.world.family?.claim(this.node, id) ?? []) recorder.record(event);
+    }
     const course = nextForStep(recorder.state, this.node, id, once);
     if (typeof course === 'object') {
       await this.bringBackStep(name, id, course.value);
@@ -144,8 +149,16 @@ export class CallHandler {
         name,
         tree: await snapshot(this.context, stage),
       });
+    if (once && recorder.share && !(await this.awaitRemote(recorder.share, 'claimEffect', id)))
+      return undefined;
     this.openSteps.add(id);
     return { key: stepKey(this.job, id) };
+  }
+
+  /** False if the work has ended meanwhile, as by its timeout. */
+  private awaitRemote(share: Share, until: 'beforeEffect' | 'claimEffect', step: string): Promise<boolean> {
+    this.context.recorder.flush();
+    return share[until](step, AbortSignal.any([this.signal, this.closing.signal]));
   }
 
   private async bringBackStep(name: string, id: string, value: Json): Promise<void> {

@@ -13,6 +13,7 @@ import { check, judge } from './check';
 import { withFileNotes } from './file-notes';
 import { compare, judgeChecks, listTests, secondCheck } from './guard';
 import { merge } from './merge';
+import { afterClaim, push } from './push';
 import { recheck, saveWorkspace } from './recheck';
 import { restore } from './restore';
 import { recordGitUse, snapshot } from './snapshot';
@@ -25,11 +26,12 @@ const LOOK_AT_CLOCK_MS = 60_000;
 type Performer<A extends Act> = (act: A, context: ActContext) => Promise<void>;
 
 const performers: { [T in Act['type']]: Performer<ActOf<T>> } = {
-  work: notingFiles(watchingGit(work)),
-  prompt: notingFiles(watchingGit(prompt)),
+  work: afterClaim(notingFiles(watchingGit(work))),
+  prompt: afterClaim(notingFiles(watchingGit(prompt))),
   judge: watchingGit(judge),
   probe: watchingGit(probe),
   conclude,
+  push,
   check: watchingGit(check),
   'list-tests': watchingGit(listTests),
   compare,

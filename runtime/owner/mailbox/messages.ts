@@ -47,6 +47,7 @@ export async function answerMessage(run: LiveRun, message: Message): Promise<Jso
         await checkFiles(run, message.decision, message.files);
         owner.accept(decisionEvent(owner.recorder.state, message.decision));
       });
+      owner.recorder.share?.pushSoon();
       return null;
     case 'call': {
       const answer = callers.get(message.caller);

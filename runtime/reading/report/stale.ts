@@ -1,4 +1,5 @@
 // Which passes were judged on files that have changed since.
+
 import { join } from 'node:path';
 import type { Coverage } from '../../core/event-fields';
 import { beforeTicks } from '../../core/proofs';
@@ -7,6 +8,7 @@ import type { State } from '../../core/state';
 import type { Checkpoints } from '../../git/checkpoints/checkpoints';
 import { compareAll } from '../../git/checkpoints/diff';
 import { GitError } from '../../git/plumbing/run-git';
+import { isView } from '../../store/layout';
 import { workingFolder } from '../../store/run-location';
 import { withScratchStore } from '../scratch-store';
 import type { Baseline, Check } from './shape';
@@ -82,7 +84,12 @@ function withCurrentFiles<T>(
       tree: run.tree,
       reason,
     });
-    if (!root) return use({ store, files, baseline: fallBack(`The ${source} is gone.`) });
+    if (!root)
+      return use({
+        store,
+        files,
+        baseline: fallBack(`The ${source} is ${isView(dir) ? 'in another clone' : 'gone'}.`),
+      });
     const baseline = await look(files, run.tree, (path) => isReport(join(root, path))).then(
       (tree): CurrentFiles['baseline'] => ({ source, tree, reason: null }),
       (error) => (error instanceof GitError ? fallBack(`${error.message}.`) : Promise.reject(error)),

@@ -28,10 +28,14 @@ export class BundleReader {
   private offset = 0;
 
   /** `use` is called only for a bundle that matches its checksum. */
-  static async read<T>(file: string, use: (bundle: BundleReader) => Promise<T>): Promise<T> {
+  static async read<T>(
+    file: string,
+    use: (bundle: BundleReader) => Promise<T>,
+    damage = (cause: string): PawlError => problem('damaged-bundle', { file, cause }),
+  ): Promise<T> {
     const fd = openFile(file);
     try {
-      return await use(new BundleReader(fd, file));
+      return await use(new BundleReader(fd, file, damage));
     } finally {
       fs.closeSync(fd);
     }
@@ -40,6 +44,7 @@ export class BundleReader {
   private constructor(
     private readonly fd: number,
     readonly file: string,
+    readonly damage: (cause: string) => PawlError,
   ) {
     this.end = fs.fstatSync(fd).size - TRAILER_BYTES;
     const [opening, format] = new RegExp(`^${OPENING}(\\d+)\n`).exec(this.peek(0, 32).toString()) ?? [];
@@ -54,10 +59,6 @@ export class BundleReader {
     const manifest = this.line();
     if (!isManifest(manifest)) throw this.damage('its manifest is not valid');
     this.manifest = manifest;
-  }
-
-  damage(cause: string): PawlError {
-    return problem('damaged-bundle', { file: this.file, cause });
   }
 
   /** Writes the run's files into an empty folder, and its pack to a file. Says whether it has a pack. */

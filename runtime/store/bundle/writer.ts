@@ -4,20 +4,12 @@ import { createHash, randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { problem, storeError } from '../../errors';
-import { absolutePath, lstatAt } from '../../git/plumbing/file-lookup';
-import { escapeBytes } from '../../system/byte-escapes';
+import { absolutePath } from '../../git/plumbing/file-lookup';
 import { syncFolder } from '../../system/files';
 import { localDisk } from '../disk';
 import { LEFT_OUT_FILE, type LeftOut } from '../left-out';
-import {
-  BUNDLE_FORMAT,
-  CHECKPOINTS,
-  CHUNK_BYTES,
-  type Entry,
-  isBundled,
-  type Manifest,
-  OPENING,
-} from './format';
+import { runEntries } from './entries';
+import { BUNDLE_FORMAT, CHECKPOINTS, CHUNK_BYTES, type Entry, type Manifest, OPENING } from './format';
 
 export class BundleWriter {
   private readonly hash = createHash('sha256');
@@ -58,7 +50,11 @@ export class BundleWriter {
 
   /** Adds the run's portable files, with only the journal's sound records. The pack comes next. */
   addRun(dir: string, journalBytes: number): void {
-    this.addChildren(dir, '', journalBytes);
+    for (const entry of runEntries(dir)) {
+      if (entry.kind === 'file' && entry.path === 'journal.jsonl') entry.size = journalBytes;
+      this.line(entry);
+      if (entry.kind === 'file') this.copy(absolutePath(dir, entry.path), entry.size);
+    }
     this.line(CHECKPOINTS);
   }
 
@@ -67,34 +63,13 @@ export class BundleWriter {
     writing(this.file, () => fs.writeFileSync(this.fd, bytes));
   }
 
-  private line(value: Manifest | Entry | typeof CHECKPOINTS): void {
+  line(value: Manifest | Entry | typeof CHECKPOINTS): void {
     this.bytes(Buffer.from(`${JSON.stringify(value)}\n`));
   }
 
   private addFile(path: string, bytes: Buffer): void {
     this.line({ kind: 'file', path, size: bytes.length, executable: false });
     this.bytes(bytes);
-  }
-
-  private addChildren(dir: string, prefix: string, journalBytes: number): void {
-    for (const name of fs.readdirSync(absolutePath(dir, prefix), 'buffer')) {
-      const path = prefix + escapeBytes(name);
-      const stats = lstatAt(dir, path);
-      if (stats?.isDirectory() && isBundled('folder', path)) {
-        this.line({ kind: 'folder', path });
-        this.addChildren(dir, `${path}/`, journalBytes);
-      } else if (stats?.isSymbolicLink() && isBundled('link', path)) {
-        this.line({
-          kind: 'link',
-          path,
-          target: escapeBytes(fs.readlinkSync(absolutePath(dir, path), 'buffer')),
-        });
-      } else if (stats?.isFile() && isBundled('file', path) && path !== LEFT_OUT_FILE) {
-        const size = path === 'journal.jsonl' ? journalBytes : stats.size;
-        this.line({ kind: 'file', path, size, executable: (stats.mode & 0o100) !== 0 });
-        this.copy(absolutePath(dir, path), size);
-      }
-    }
   }
 
   private copy(file: Buffer, size: number): void {

@@ -1,0 +1,232 @@
+// A run that is shared through a git remote, as other clones see it and take it up.
+import assert from 'node:assert/strict';
+import { readdirSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { everyObject, gitOverHttp } from '../support/git-server';
+import { until } from '../support/pawl';
+import { project, statuses } from '../support/project';
+import { ORIGIN, sharedProject } from '../support/shared';
+
+const REVIEWED = `
+stages:
+  - id: build
+    run: echo built > out.txt; echo building; mkdir -p "$PAWL_ARTIFACTS/.git"; echo kept > "$PAWL_ARTIFACTS/.git/a b"; trace build
+    gate: [{ run: test -s out.txt }, { approve: Ship it? }]
+  - id: ship
+    effect: once
+    run: trace ship $(cat out.txt)
+`;
+
+describe('a shared run', () => {
+  it('is read and decided from another clone, whose files stay as they are, and goes on at home', async () => {
+    const { home, clone, remote } = await sharedProject(REVIEWED);
+    await home.json(3, 'run', '--id', 'r', ...ORIGIN);
+    const laptop = clone().write({ 'out.txt': 'mine' });
+    const [listed] = (await laptop.json(0, 'list', ...ORIGIN)).runs;
+    assert.deepEqual([listed.id, listed.status, listed.workspace], ['r', 'waiting', laptop.dir]);
+    assert.deepEqual(
+      { ...listed.remote, pushed: 0 },
+      { name: 'origin', machine: hostname(), pushed: 0, problem: null },
+    );
+    assert.match((await laptop.pawl('status', ...ORIGIN)).stdout, /out\.txt.*approve r --remote origin/s);
+    assert.match((await laptop.pawl('logs', 'r', ...ORIGIN)).stdout, /building/);
+    assert.match((await laptop.pawl('diff', 'r', ...ORIGIN)).stdout, /^\+built$/m);
+    assert.equal((await laptop.json(0, 'history', ...ORIGIN)).checkpoints.length, 2);
+    assert.equal((await laptop.json(0, 'report', ...ORIGIN)).files.source, 'checkpoint');
+
+    const before = remote.bare.git('rev-parse', 'refs/pawl/runs/r');
+    assert.equal((await laptop.json(0, 'approve', '--no-resume', '--by', 'ada', ...ORIGIN)).status, 'paused');
+    assert.equal(remote.bare.git('rev-parse', 'refs/pawl/runs/r'), before);
+    assert.equal((await home.json(2, 'reject', 'r', '-m', 'No')).error.code, 'stale-request');
+    assert.deepEqual([laptop.git('status', '--short'), laptop.read('out.txt')], ['?? out.txt', 'mine']);
+    assert.deepEqual((await laptop.json(0, 'list')).runs, []);
+
+    const run = await home.json(0, 'resume', 'r');
+    assert.deepEqual([run.stages[0].criteria[1].by, home.trace], ['ada', ['build', 'ship built']]);
+    assert.equal((await laptop.json(0, 'status', 'r', ...ORIGIN)).status, 'passed');
+    assert.doesNotMatch(clone().git('for-each-ref'), /pawl/);
+    remote.bare.git('fsck', '--strict');
+  });
+
+  it('goes on in another clone, replaces no uncommitted file unasked, and comes back', async () => {
+    const { home, clone } = await sharedProject(`${REVIEWED}  - { id: last, run: echo done >> out.txt }`);
+    await home.json(3, 'run', '--id', 'r', ...ORIGIN);
+    const laptop = clone('--depth=1').write({ 'out.txt': 'mine' });
+    assert.equal((await laptop.json(2, 'resume', 'r', ...ORIGIN)).error.code, 'would-discard');
+    assert.equal(laptop.read('out.txt'), 'mine');
+    await laptop.json(0, 'approve', '--no-resume', ...ORIGIN);
+    const { dir } = await laptop.json(3, 'run', '--continue', '--restore', '--until', 'ship', ...ORIGIN);
+    const [attempt] = readdirSync(`${dir}/attempts`).filter((name) => name.endsWith('build'));
+    assert.equal(laptop.read(`.git/pawl/runs/r/attempts/${attempt}/artifacts/.git/a b`), 'kept\n');
+
+    await home.json(0, 'gc');
+    await home.json(0, 'resume', 'r');
+    assert.deepEqual([home.trace, home.read('out.txt')], [['build', 'ship built'], 'built\ndone\n']);
+  });
+
+  it('has a live owner pick up a decision from another clone', async () => {
+    const { home, clone, pushed } = await sharedProject(`
+stages:
+  - { id: slow, needs: [], workspace: read, run: hold slow }
+  - { id: ask, needs: [], workspace: read, ask: Where?, outputs: { region: string } }
+  - { id: use, needs: [ask], workspace: read, effect: once, run: 'trace "$R"', env: { R: '\${{ stages.ask.outputs.region }}' } }
+`);
+    const owner = home.start('run', '--id', 'r', ...ORIGIN);
+    await until(() => pushed('r').includes('request-opened'));
+    const laptop = clone();
+    assert.equal((await laptop.json(0, 'answer', '-i', 'region=eu', ...ORIGIN)).status, 'running');
+    for (const command of ['resume', 'cancel', 'pause']) {
+      const { error } = await laptop.json(4, command, 'r', ...ORIGIN);
+      assert.match(error.message, new RegExp(`running on ${hostname()}, at 2\\d{3}-`));
+    }
+    await until(() => home.trace.length > 0);
+    const follower = laptop.start('logs', 'r', '-f', ...ORIGIN);
+    home.release('slow');
+    assert.deepEqual([(await owner.done).code, home.trace], [0, ['eu']]);
+    assert.match((await follower.done).stderr, /Run r passed/);
+  });
+
+  it('keeps its worktree, in a worktree of the other clone', async () => {
+    const { home, clone } = await sharedProject(REVIEWED);
+    await home.json(3, 'run', '--id', 'r', '--worktree', ...ORIGIN);
+    const laptop = clone().write({ 'out.txt': 'mine' });
+    await laptop.json(0, 'approve', ...ORIGIN);
+    assert.deepEqual([laptop.git('show', 'pawl/r:out.txt'), laptop.read('out.txt')], ['built', 'mine']);
+    await home.json(0, 'resume', 'r');
+    assert.equal(home.git('show', 'pawl/r:out.txt'), 'built');
+  });
+
+  it('takes no stale worktree for the work of an isolated stage that went on elsewhere', async () => {
+    const { home, clone } = await sharedProject(`
+stages:
+  - id: a
+    workspace: isolated
+    retry: 2
+    run: echo $PAWL_ATTEMPT > n
+    gate: [{ approve: Good? }]
+`);
+    await home.json(3, 'run', '--id', 'r', ...ORIGIN);
+    await clone().json(3, 'reject', '-m', 'Again', ...ORIGIN);
+    await home.json(0, 'approve', ...ORIGIN);
+    assert.equal(home.read('n'), '2\n');
+  });
+
+  it('is cancelled and removed from a clone that never had it', async () => {
+    const { home, clone, remote } = await sharedProject(REVIEWED);
+    await home.json(3, 'run', '--id', 'r', '--until', 'ship', ...ORIGIN);
+    const laptop = clone();
+    assert.equal((await laptop.json(0, 'cancel', 'r', ...ORIGIN)).status, 'cancelled');
+    assert.equal(laptop.git('status', '--short'), '');
+    await home.json(3, 'resume', 'r');
+    await home.json(0, 'approve', '--no-resume');
+    await home.json(0, 'resume', 'r');
+    remote.bare.git('update-ref', 'refs/pawl/work/r/7', 'main');
+    assert.deepEqual((await laptop.json(0, 'gc', '--remove', 'r', ...ORIGIN)).removed, ['r']);
+    assert.equal(remote.bare.git('for-each-ref', 'refs/pawl'), '');
+    assert.equal((await home.json(2, 'resume', 'r', '--redo', 'ship')).error.code, 'not-in-remote');
+    await home.json(0, 'resume', 'r', '--take-over');
+    await home.json(0, 'gc', '--remove', 'r', '--remote');
+    assert.deepEqual(
+      [remote.bare.git('for-each-ref', 'refs/pawl'), (await home.json(0, 'list')).runs],
+      ['', []],
+    );
+  });
+
+  it('is refused when what the remote holds is not a run, which harms no other', async () => {
+    const { home, clone, remote } = await sharedProject(REVIEWED);
+    await home.json(3, 'run', '--id', 'r', ...ORIGIN);
+    remote.bare.git('update-ref', 'refs/pawl/runs/code', 'main');
+    remote.bare.git('update-ref', 'refs/pawl/runs/renamed', 'refs/pawl/runs/r');
+    const laptop = clone();
+    const { runs } = await laptop.json(0, 'list', ...ORIGIN);
+    assert.deepEqual(statuses({ stages: runs }), { r: 'waiting', code: 'damaged', renamed: 'damaged' });
+    assert.equal((await laptop.json(2, 'resume', 'renamed', ...ORIGIN)).error.code, 'damaged-shared-run');
+    await laptop.json(0, 'gc', '--remove', 'code', ...ORIGIN);
+  });
+
+  it('puts no secret and no newly ignored file in any object of the remote', async () => {
+    const secret = 'hunter2-7f3a9c';
+    const { home, clone, remote, pushed } = await sharedProject(`
+secrets: [TOKEN]
+inputs: { key: string }
+stages:
+  - id: configure
+    outputs: { token: string }
+    run: echo "$TOKEN" | tee .env; echo .env > .gitignore; echo "token=$TOKEN" >> "$PAWL_OUTPUT"
+  - id: live
+    run: |
+      echo "$TOKEN"; echo "x=$TOKEN" >> "$PAWL_OUTPUT"; cp "$PAWL_OUTPUT" "$PAWL_OUTPUT.bak"
+      pawl step pay --once -- true; hold live; : > "$PAWL_OUTPUT"
+    gate: [{ approve: Good? }]
+`);
+    Object.assign(home.env, { TOKEN: secret });
+    const owner = home.start('run', '--id', 'r', '-i', `key=${secret}`, ...ORIGIN);
+    await home.held('live');
+    assert.match(pushed('r'), /step-started/);
+    home.release('live');
+    assert.equal((await owner.done).code, 3);
+    const laptop = clone();
+    assert.match((await laptop.pawl('logs', ...ORIGIN)).stdout, /\*\*\*/);
+    await home.json(0, 'approve', '--no-resume', '-m', `Used ${secret}`);
+    await home.json(0, 'resume');
+    const objects = everyObject(remote.bare);
+    assert.deepEqual([objects.includes('"token"'), objects.includes(secret)], [true, false]);
+  });
+
+  it('lets go of a file that was pushed before it was ignored, and says so', async () => {
+    const { home, remote } = await sharedProject(`
+stages:
+  - { id: a, run: printf "KEY=%s" $((6 * 7007)) > .env }
+  - { id: b, run: echo .env > .gitignore }
+`);
+    await home.json(3, 'run', '--until', 'a', ...ORIGIN);
+    assert.match((await home.pawl('resume')).stdout, /before they were ignored: \.env/);
+    remote.bare.git('gc', '-q', '--prune=now');
+    assert.equal(everyObject(remote.bare).includes('KEY=42042'), false);
+  });
+
+  it("keeps a URL's password out of the journal, the remote and all messages", async () => {
+    const { url, bare } = await gitOverHttp('ada:open-sesame');
+    const home = project(REVIEWED);
+    const given = (password) => ['--remote', url.replace('//', `//ada:${password}@`)];
+    const wrong = await home.pawl('run', '--id', 'r', ...given('wrong-sesame'));
+    assert.deepEqual([wrong.code, home.trace, (await home.json(0, 'list')).runs], [2, [], []]);
+    const right = await home.pawl('run', '--id', 'r', ...given('open-sesame'));
+    const without = await home.pawl('approve');
+    assert.deepEqual([right.code, without.code, home.trace], [3, 2, ['build']]);
+    assert.match(wrong.all, /wants a password/);
+    for (const text of [
+      wrong.all,
+      right.all,
+      without.all,
+      everyObject(bare),
+      home.read('.git/pawl/runs/r/journal.jsonl'),
+    ])
+      assert.doesNotMatch(text, /sesame/);
+  });
+
+  it('costs a push what is new', async () => {
+    const { home, remote } = await sharedProject(`
+stages:
+  - { id: big, run: 'head -c 1500000 /dev/urandom | base64; head -c 500000 /dev/urandom > data' }
+  - { id: small, run: echo more >> data; echo said }
+`);
+    await home.json(3, 'run', '--until', 'big', ...ORIGIN);
+    const first = remote.received;
+    await home.json(0, 'resume');
+    const second = remote.received - first;
+    assert.ok(first > 2_000_000 && second < 15_000, `${first} and ${second} bytes`);
+  });
+
+  it('has its remote checked by doctor, which leaves no ref', async () => {
+    const { home, remote } = await sharedProject(REVIEWED);
+    const check = async (code) =>
+      (await home.json(code, 'doctor', ...ORIGIN)).checks.find(({ kind }) => kind === 'remote');
+    assert.equal((await check(0)).status, 'passed');
+    assert.deepEqual([remote.bare.git('for-each-ref', 'refs/pawl'), home.has('.git/pawl')], ['', false]);
+    remote.bare
+      .write({ 'hooks/pre-receive': '#!/bin/sh\necho Read only; exit 1' })
+      .executable('hooks/pre-receive');
+    assert.match((await check(1)).message, /refused: .*Read only/);
+  });
+});
