@@ -99,7 +99,9 @@ export class Remote {
       if (!answer.ok) throw failureOf(this.address, answer);
       await this.objects.sync();
       const git = { ...this.objects.git, env: { ...this.objects.git.env, ...this.variables(gitDir) } };
-      const listing = await runGit(git, ['for-each-ref', '--format=%(objectname)%09%(refname)', ...patterns]);
+      // Here a `*` would not match a slash, as it does in a fetch.
+      const names = patterns.map((pattern) => pattern.replace(/\*$/, ''));
+      const listing = await runGit(git, ['for-each-ref', '--format=%(objectname)%09%(refname)', ...names]);
       return parseRefs(listing.toString(), 'refs/');
     });
   }

@@ -28,7 +28,7 @@ describe('a git remote', () => {
     assert.equal(await a.remote.push(REF, first, null), 'pushed');
     assert.equal(await a.remote.push(REF, first, null), 'pushed');
     assert.equal(await b.remote.push(REF, await b.commit('other'), null), 'lost');
-    assert.deepEqual(await b.remote.fetch(['refs/pawl/runs/*']), new Map([[REF, first]]));
+    assert.deepEqual(await b.remote.fetch(['refs/pawl/*']), new Map([[REF, first]]));
     const second = await b.commit('two', first);
     assert.equal(await b.remote.push(REF, second, first), 'pushed');
     assert.equal(await a.remote.push(REF, await a.commit('late', first), first), 'lost');
