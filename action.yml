@@ -1,5 +1,5 @@
-name: Validate Pawl pipelines
-description: Checks pipelines, and shows each finding on the pull request. It can also hold the pull request to their gates.
+name: Pawl
+description: Checks pipelines, and shows each finding on the pull request. It can also hold the pull request to their gates, or run a pipeline.
 
 inputs:
   paths:
@@ -20,11 +20,35 @@ inputs:
   clean:
     description: With check, "true" to check in a fresh worktree.
     default: "false"
+  run:
+    description: '"true" to run the pipeline that paths names.'
+    default: "false"
+  inputs:
+    description: With run, the pipeline's inputs, one NAME=VALUE on each line.
+    default: ""
+  id:
+    description: With run, the run's id. A run that has it already is resumed.
+    default: ""
+  remote:
+    description: With run, the git remote that shares the run, such as origin.
+    default: ""
+  take-over:
+    description: With id and remote, "true" to go on with a run that an earlier job left running.
+    default: "false"
+
+outputs:
+  id:
+    description: With run, the run's id.
+    value: ${{ steps.pawl.outputs.id }}
+  status:
+    description: With run, how it came to rest, such as passed or waiting.
+    value: ${{ steps.pawl.outputs.status }}
 
 runs:
   using: composite
   steps:
-    - name: Validate
+    - name: Pawl
+      id: pawl
       shell: bash
       env:
         INPUT_PATHS: ${{ inputs.paths }}
@@ -33,4 +57,9 @@ runs:
         INPUT_CHECK: ${{ inputs.check }}
         INPUT_BASE: ${{ inputs.base }}
         INPUT_CLEAN: ${{ inputs.clean }}
-      run: bash "$GITHUB_ACTION_PATH/scripts/action.sh"
+        INPUT_RUN: ${{ inputs.run }}
+        INPUT_INPUTS: ${{ inputs.inputs }}
+        INPUT_ID: ${{ inputs.id }}
+        INPUT_REMOTE: ${{ inputs.remote }}
+        INPUT_TAKE_OVER: ${{ inputs.take-over }}
+      run: exec bash "$GITHUB_ACTION_PATH/scripts/action.sh"

@@ -1,4 +1,5 @@
 // The options that the library's functions share, and their checks.
+
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import {
@@ -12,7 +13,8 @@ import {
   shape,
   words,
 } from '../runtime/errors/argument-rules';
-import { findWithRemote, namedRemote } from '../runtime/operations/sharing/find';
+import { namedRemote } from '../runtime/git/remote/named-remote';
+import { findWithRemote } from '../runtime/operations/sharing/find';
 import type { RunEvent } from '../runtime/progress';
 import { findRun, readRun } from '../runtime/reading/runs';
 import { locateStore } from '../runtime/store/find-store';

@@ -1,6 +1,7 @@
 // `--remote` and `--take-over`, which many commands take.
+
+import { namedRemote } from '../../runtime/git/remote/named-remote';
 import { withoutPasswords } from '../../runtime/git/remote/passwords';
-import { namedRemote } from '../../runtime/operations/sharing/find';
 import { type CommandSpec, REMOTE } from '../command-table/shared-options';
 import type { Context } from '../context';
 

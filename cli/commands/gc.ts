@@ -1,6 +1,6 @@
 import { count } from '../../compiler/reporting/wording';
+import { namedRemote } from '../../runtime/git/remote/named-remote';
 import { type Collection, type CollectOptions, collectGarbage } from '../../runtime/operations/gc/gc';
-import { namedRemote } from '../../runtime/operations/sharing/find';
 import { locateStore } from '../../runtime/store/find-store';
 import type { Context } from '../context';
 import { refusal } from '../failure';

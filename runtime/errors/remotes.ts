@@ -45,6 +45,12 @@ export const remotes = {
       [seeStatus(run), { args: ['resume', run, '--take-over'], purpose: 'go on here from its last push' }],
     ),
 
+  'moved-on': ({ run, remote }: { run: string; remote: string }) =>
+    refused(
+      `Run ${run} has moved on in ${remote} since this clone had it, so the decision was not recorded.`,
+      [{ args: ['status', run, '--remote', remote], purpose: 'see what it waits for now' }],
+    ),
+
   'not-in-remote': ({ run, remote }: { run: string; remote: string }) =>
     refused(
       `Run ${run} was shared, but ${remote} does not have it. It was removed there, or is in another remote, where it may have gone on.`,

@@ -1,8 +1,10 @@
 // Runs the GitHub Action's step as the runner would, and the pre-commit hook's entry.
+
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { parse } from 'yaml';
+import { actionStep } from '../support/action';
 import { folder, repository, Scratch } from '../support/scratch';
 import { PASSING } from './pipelines';
 
@@ -10,17 +12,8 @@ const root = new Scratch(join(__dirname, '..', '..'));
 const VAGUE = 'stages: [{ id: a, gate: [{ run: make, require: The page shall load properly. }] }]';
 
 function act(scratch, given = {}, more = {}) {
-  const { inputs, runs } = parse(root.read('action.yml'));
-  const [{ env, run }] = runs.steps;
-  const variables = Object.entries(env).map(([variable, expression]) => {
-    const [, name] = /^\$\{\{ inputs\.(\S+) \}\}$/.exec(expression);
-    return [variable, given[name] ?? inputs[name].default];
-  });
-  return spawnSync('bash', ['--noprofile', '--norc', '-eo', 'pipefail', '-c', run], {
-    cwd: scratch.dir,
-    env: { ...process.env, GITHUB_ACTION_PATH: root.dir, ...Object.fromEntries(variables), ...more },
-    encoding: 'utf8',
-  });
+  const { args, env } = actionStep(given);
+  return spawnSync('bash', args, { cwd: scratch.dir, env: { ...env, ...more }, encoding: 'utf8' });
 }
 
 describe('the GitHub Action', () => {
@@ -53,6 +46,17 @@ describe('the GitHub Action', () => {
     assert.match(summary.read('summary.md'), /^## .*: failed\n.*### Refused.*\| a \|/s);
     assert.deepEqual([act(scratch, { ...given, base: '$(touch x)' }).status, scratch.has('x')], [2, false]);
     assert.match(act(scratch, { base: 'HEAD' }).stdout, /^::error::.*"check: true"/);
+  });
+
+  it('runs a pipeline with its inputs as text, and fails if a run that waits would be lost', () => {
+    const scratch = repository({
+      'pipeline.yaml':
+        'inputs: { a: string }\nstages: [{ id: a, run: printenv A > a, env: { A: "${{ inputs.a }}" }, gate: [{ approve: Good? }] }]',
+    });
+    const { status, stdout } = act(scratch, { run: 'true', inputs: 'a=$(touch x) b\r\n' });
+    assert.deepEqual([status, scratch.read('a'), scratch.has('x')], [3, '$(touch x) b\n', false]);
+    assert.match(stdout, /^::error::Run .* is waiting, but no remote has/m);
+    assert.match(act(scratch, { remote: 'origin' }).stdout, /^::error::.*"run: true"/);
   });
 
   it('fails with no pipeline, or with an input that it cannot read', () => {

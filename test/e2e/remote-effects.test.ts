@@ -50,9 +50,11 @@ describe("a shared run's effects", () => {
       await until(() => home.has('made'));
       await until(async () => (await home.json(0, 'status')).stages[1].status === 'running');
       assert.match((await home.pawl('status')).stdout, /effects wait.*out of reach/s);
-      await home.json(0, 'cancel');
+      remote.mode = 'silent';
+      await home.json(0, 'cancel', ...ORIGIN);
       assert.deepEqual([(await owner.done).code, home.trace], [130, []]);
 
+      remote.mode = 'down';
       const again = home.start('resume');
       await until(async () => (await home.json(0, 'status')).status === 'running');
       assert.deepEqual(home.trace, []);

@@ -107,6 +107,7 @@ stages:
 `);
     await home.json(3, 'run', '--id', 'r', ...ORIGIN);
     await clone().json(3, 'reject', '-m', 'Again', ...ORIGIN);
+    assert.equal((await home.json(2, 'approve')).error.code, 'moved-on');
     await home.json(0, 'approve', ...ORIGIN);
     assert.equal(home.read('n'), '2\n');
   });
@@ -216,6 +217,21 @@ stages:
     await home.json(0, 'resume');
     const second = remote.received - first;
     assert.ok(first > 2_000_000 && second < 15_000, `${first} and ${second} bytes`);
+  });
+
+  it('is started, read and decided through the library', async () => {
+    const { decide, list, run, status } = require('../../dist/index.js');
+    const { home, clone } = await sharedProject(
+      'stages: [{ id: a, run: echo a > a, gate: [{ approve: Good? }] }]',
+    );
+    const { id } = await run('pipeline.yaml', { cwd: home.dir, remote: 'origin' });
+    const laptop = clone();
+    const [seen] = await list({ cwd: laptop.dir, remote: 'origin' });
+    assert.deepEqual(
+      [seen.id, (await decide(seen, { kind: 'approve' })).status, laptop.read('a')],
+      [id, 'passed', 'a\n'],
+    );
+    assert.equal((await status(id, { cwd: home.dir, remote: 'origin' })).status, 'passed');
   });
 
   it('has its remote checked by doctor, which leaves no ref', async () => {

@@ -78,6 +78,8 @@ export class ObjectStore {
     readonly git: Git,
     /** Whether `update-index` can write many files as one pack, with one sync. */
     readonly canPack: boolean,
+    /** Whether git takes settings from variables, which is how it is told of a remote. */
+    readonly canShare: boolean,
   ) {}
 
   static async open(store: string, root: string, lockFds: number[]): Promise<ObjectStore> {
@@ -89,7 +91,12 @@ export class ObjectStore {
     const durable: Record<string, string> = since(36)
       ? { 'core.fsync': 'objects,pack-metadata', 'core.fsyncMethod': 'fsync' }
       : { 'core.fsyncObjectFiles': 'true' };
-    return new ObjectStore(gitDir, { ...git, settings: { ...git.settings, ...durable } }, since(37));
+    return new ObjectStore(
+      gitDir,
+      { ...git, settings: { ...git.settings, ...durable } },
+      since(37),
+      since(31),
+    );
   }
 
   private folders(): string[] {

@@ -3,7 +3,7 @@
 
 import { copyFileSync, existsSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { PawlError } from '../../errors';
+import { PawlError, problem } from '../../errors';
 import { removeFolder } from '../../system/remove-folder';
 import { sleep } from '../../system/timers';
 import type { ObjectStore } from '../plumbing/object-store';
@@ -65,6 +65,8 @@ export class Remote {
 
   /** `given` is a name in the repository that holds `folder`, a URL or a path. Nothing is sent yet. */
   static async open(given: string, folder: string, objects: ObjectStore): Promise<Remote> {
+    if (!objects.canShare)
+      throw problem('invalid-argument', { flaw: 'A remote needs git 2.31 or later. Upgrade git.' });
     return new Remote(await resolveAddress(given, folder, objects.gitDir), objects);
   }
 

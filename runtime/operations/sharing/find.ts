@@ -1,17 +1,13 @@
 // Finding runs when a remote may have been named.
 
-import { basename, resolve } from 'node:path';
-import { isNewer, messageOf, PawlError } from '../../errors';
+import { basename } from 'node:path';
+import { isNewer, PawlError } from '../../errors';
 import { type DamagedRun, listRuns } from '../../reading/runs';
 import type { Store } from '../../store/find-store';
+import { lockFile } from '../../store/layout';
+import { isLocked } from '../../store/lock';
 import type { RunSummary } from '../../summary';
 import type { Looking } from './views';
-
-/** The remote that was given, or else PAWL_REMOTE. A relative path is taken from `folder`. */
-export function namedRemote(given: string | undefined, folder: string): string | undefined {
-  const remote = given ?? (process.env.PAWL_REMOTE || undefined);
-  return remote !== undefined && /^\.\.?([/\\]|$)/.test(remote) ? resolve(folder, remote) : remote;
-}
 
 export interface Finding extends Omit<Looking, 'remote' | 'onUnreadable'> {
   remote: string | undefined;
@@ -31,11 +27,10 @@ export async function listWithRemote(
   return [...listRuns(await storeWithViews(store, { ...finding, remote, onUnreadable })), ...damaged];
 }
 
-async function withRemoteRuns(store: Store, finding: Finding): Promise<Store> {
-  const { remote, id, warn } = finding;
-  if (remote === undefined) return store;
+async function withRemoteRuns(store: Store, finding: Finding & { remote: string }): Promise<Store> {
+  const { id, warn } = finding;
   const onUnreadable = id === undefined && warn ? ({ message }: PawlError): void => warn(message) : undefined;
-  return (await import('./views')).storeWithViews(store, { ...finding, remote, onUnreadable });
+  return (await import('./views')).storeWithViews(store, { ...finding, onUnreadable });
 }
 
 /** What `find` finds among them all. With the remote out of reach, what it finds in the store alone is given with a warning. */
@@ -44,13 +39,16 @@ export async function findWithRemote<T>(
   finding: Finding,
   find: (store: Store) => T,
 ): Promise<T> {
+  if (finding.remote === undefined) return find(store);
+  const local = unlessRefused(() => find(store));
+  // A run that is live here can be read and cancelled at once, even while its remote hangs.
+  if (typeof local === 'string' && isLocked(lockFile(local))) return local;
   try {
-    return find(await withRemoteRuns(store, finding));
+    return find(await withRemoteRuns(store, { ...finding, remote: finding.remote }));
   } catch (error) {
     const { isOutOfReach } = await import('../../git/remote/remote');
-    const local = isOutOfReach(error) ? unlessRefused(() => find(store)) : undefined;
-    if (local === undefined) throw error;
-    finding.warn?.(`${messageOf(error)} Only what this clone has is known.`);
+    if (local === undefined || !isOutOfReach(error)) throw error;
+    finding.warn?.(`${error.message} Only what this clone has is known.`);
     return local;
   }
 }

@@ -1,6 +1,7 @@
 // How a command that changes a run opens it, when the run may be shared. A run that is not loads none of the rest.
 
 import { type Opener, withRecorder } from '../../owner/run-lock';
+import { isView } from '../../store/layout';
 import { readView } from '../../store/shared/note';
 import type { RunSummary } from '../../summary';
 import type { Opening } from './take-up';
@@ -14,6 +15,6 @@ export function opener(found: string, options: Opening): Opener<RunSummary> {
       (await withRecorder(dir, observer, async (recorder) => recorder.state.remote ?? body(recorder)));
     if (typeof result !== 'string') return result;
     const { openShared } = await import('./take-up');
-    return openShared(dir, { ...options, remote: result, observer }, body);
+    return openShared(dir, { ...options, remote: result, observer, fromView: isView(found) }, body);
   };
 }

@@ -39,6 +39,8 @@ export interface Opening extends Sharing {
 interface Options extends Opening {
   remote: string;
   observer: Observer | undefined;
+  /** Whether the command chose what to do from the remote's copy. */
+  fromView: boolean;
 }
 
 export function openShared(dir: string, options: Options, body: Body): Promise<RunSummary> {
@@ -81,7 +83,11 @@ export function openShared(dir: string, options: Options, body: Body): Promise<R
     const isCurrent = here !== undefined && holdsAllOf(dir, pushed);
     const elsewhere = pushed.running && (!isCurrent || isRunningElsewhere(dir, pushed));
     const there: There = { remote, store: storeAt(dir, folder), folder, pushed, refs };
-    if (decision && (leavesFiles || (elsewhere && !takeOver)))
+    // A request that was never pushed may have the id of another one in the remote.
+    if (decision && !isCurrent && !options.fromView)
+      throw problem('moved-on', { run: id, remote: remote.name });
+    const isAhead = isCurrent && !elsewhere && here.reader.cursor.sum !== pushed.journal.sum;
+    if (decision && (elsewhere ? !takeOver : leavesFiles && !isAhead))
       return decideThere(there, decision, isCurrent && !elsewhere ? dir : undefined);
     if (elsewhere && !takeOver) throw problem('running-elsewhere', { ...pushed, run: id });
     if (!isCurrent && leavesFiles) return recordThere(there, options.observer, body);
