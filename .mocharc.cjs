@@ -3,7 +3,7 @@ const { availableParallelism } = require('node:os');
 module.exports = {
   require: ['tsx/cjs', './test/support/scratch.ts'],
   spec: ['test/**/*.test.ts'],
-  ignore: ['test/agents/**', 'test/containers/**', 'test/extension/**', 'test/install/**'],
+  ignore: ['test/agents/**', 'test/containers/**', 'test/extension/**', 'test/install/**', 'test/workers/**'],
   parallel: true,
   // Tests often wait for a process or the disk, so one for each core would leave cores idle.
   jobs: availableParallelism() + 2,

@@ -26,6 +26,9 @@ export const CODES = {
   'conflicting-keys': error(
     'Keys exclude each other: two kinds of work, instances or evidence, a writer in a `read` group, `retry` on `once` work, a secret under `env`, a prompt in a `container`, or two ways to reach an agent.',
   ),
+  'not-on-a-worker': error(
+    'A stage with `runs-on` asks for what cannot hold on a worker: `effect: once`, a workspace that is shared, an isolated stage inside it, or `isolation.link` or `copy`.',
+  ),
   'no-effect': error('A key would be ignored where it stands.'),
   'duplicate-id': error('Two stages, criteria or items of one list have the same name.'),
   'unknown-stage': error('`needs` or an expression names a stage that is not there.'),
@@ -51,7 +54,7 @@ export const CODES = {
     'The file in `uses` has `checkpoint`, `isolation`, `budget` or `worktree`, which apply only when it is run alone.',
   ),
   'needs-checkpoints': error(
-    '`protect`, `guard`, `restore`, `isolated`, `isolation`, `worktree`, `include` or `exclude` needs the file checkpoints that `files: none` turns off.',
+    '`protect`, `guard`, `restore`, `isolated`, `runs-on`, `isolation`, `worktree`, `include` or `exclude` needs the file checkpoints that `files: none` turns off.',
   ),
   'skippable-approval': warning(
     'An effect follows an approval that `if` can skip, or that `on-fail: continue` passes over, so it can happen unapproved.',

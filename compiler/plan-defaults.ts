@@ -43,6 +43,7 @@ export const DEFAULT_STAGE: Stage = {
   pause: [],
   message: null,
   workspace: 'write',
+  runsOn: null,
   container: null,
   requirements: null,
   gate: [],

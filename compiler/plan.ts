@@ -109,6 +109,8 @@ export interface Stage {
   /** Its commit's message. Null is Pawl's own wording. */
   message: Template | null;
   workspace: 'write' | 'read' | 'isolated';
+  /** The queue whose workers do its work and checks, and those of the stages inside it. Such a stage is isolated. */
+  runsOn: string | null;
   /** The container's image. */
   container: Template | null;
   /** Files in the workspace that are read when the stage starts, for its refs and those of the stages inside it. */

@@ -33,6 +33,8 @@ export type RunEvent =
   | { type: 'attempt-failed'; stage: StageSummary; retryInMs: number | null }
   /** The stage waits for an agent's limit to pass, as its `limit` says. */
   | { type: 'limit-awaited'; stage: StageSummary }
+  /** The stage has begun to wait for a worker, or has been given one, as its `worker` says. */
+  | { type: 'worker-changed'; stage: StageSummary }
   /** A person is needed. Other stages may go on meanwhile. */
   | { type: 'request-opened'; request: Request }
   | { type: 'stage-finished'; stage: StageSummary }

@@ -103,11 +103,19 @@ export interface StageSummary {
   limit: { agent: string; message: string; until: string } | null;
   /** The agent that took over its latest attempt's work from one at a limit. */
   fallback: string | null;
+  /** Where its latest attempt runs or ran, if not on this machine. `name` is null while it waits for a worker. */
+  worker: { queue: string; name: string | null } | null;
   messages: ToldMessage[];
   /** What all its attempts, their judges and the stages inside it have spent, even where a rewind undid them. */
   usage: Usage;
   /** The verdicts of its latest attempt. */
   criteria: CriterionSummary[];
+}
+
+/** Such as "on 412@build-3". Empty for a stage on this machine, and for one whose wait has been stopped. */
+export function workerText({ worker, status }: StageSummary): string {
+  if (worker?.name) return `on ${worker.name}`;
+  return worker && status === 'running' ? `waiting for a worker of ${worker.queue}` : '';
 }
 
 /** What a person told a stage's agent while it worked, or with `note` gave the stage at a resume. */

@@ -55,6 +55,17 @@ export const RUNNING: CommandSpec[] = [
     load: async () => (await import('../commands/resume')).resume,
   },
   {
+    name: 'worker',
+    help: 'do the stages that have "runs-on", for any run',
+    options: [
+      { flags: '--queue <queue>', help: 'the queue that "runs-on" names', required: true },
+      { flags: '--jobs <n>', help: 'how many stages it works on at once (default: 1)' },
+      REMOTE,
+    ],
+    examples: ['pawl worker --queue linux --jobs 2 --remote git@example.com:team/runs.git'],
+    load: async () => (await import('../commands/worker')).worker,
+  },
+  {
     name: 'tell',
     help: 'give a working agent a message',
     argument: RUN,

@@ -23,7 +23,7 @@ function checkLines({ kind, name, status, message }: Diagnosis): Line[] {
   const [first = '', ...rest] = linesOf(message);
   const sign = status === 'warning' ? toned('yellow', '!') : mark(status);
   return [
-    [sign, ' ', bold(kind === 'agent' ? `agent ${name}` : name), ': ', WRAP, first],
+    [sign, ' ', bold(kind === 'agent' || kind === 'queue' ? `${kind} ${name}` : name), ': ', WRAP, first],
     ...indent(rest.map((line) => [WRAP, line])),
   ];
 }

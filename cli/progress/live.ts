@@ -29,6 +29,7 @@ export class LiveProgress implements Progress {
   /** The stages as they were when the run was started or resumed. */
   private stages: StageSummary[] = [];
   private waiting = new Set<string>();
+  private readonly withoutWorker = new Set<string>();
   private total = 0;
   private started = '';
   private announced = false;
@@ -55,6 +56,7 @@ export class LiveProgress implements Progress {
 
   stop(): void {
     this.active.clear();
+    this.withoutWorker.clear();
     this.groups.clear();
     this.rechecks.clear();
     this.hook = new OutputTail();
@@ -105,6 +107,11 @@ export class LiveProgress implements Progress {
         this.active.get(event.stage.id)?.awaitLimit(event.stage);
         // The judge of a recheck works for a stage that has passed, and so has no row.
         return event.stage.status === 'passed' ? [[`${event.stage.id} is ${limitText(event.stage)}`]] : [];
+      case 'worker-changed':
+        this.active.get(event.stage.id)?.setWorker(event.stage);
+        if (event.stage.worker?.name) this.withoutWorker.delete(event.stage.id);
+        else this.withoutWorker.add(event.stage.id);
+        return [];
       case 'request-opened':
         this.waiting.add(event.request.stage);
         return [];
@@ -148,6 +155,7 @@ export class LiveProgress implements Progress {
     const quiet = isDone(stage) && this.groups.isAmongMany(stage);
     this.groups.finish(stage);
     this.waiting.delete(stage.id);
+    this.withoutWorker.delete(stage.id);
     this.tick(stage);
     return quiet ? [] : view.finished(stage);
   }
@@ -185,6 +193,7 @@ export class LiveProgress implements Progress {
       `${this.done.size} of ${count(this.total, 'stage')} done`,
       ...(hidden > 0 ? [`${hidden} more running`] : []),
       ...(this.waiting.size > 0 ? [`${this.waiting.size} waiting for a person`] : []),
+      ...(this.withoutWorker.size > 0 ? [`${this.withoutWorker.size} waiting for a worker`] : []),
       elapsed(this.started),
       ...(this.spent ? [this.spent] : []),
       'Ctrl-C cancels',

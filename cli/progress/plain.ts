@@ -1,4 +1,5 @@
 import type { RunEvent } from '../../runtime/progress';
+import { workerText } from '../../runtime/summary';
 import { dim, indent, type Line } from '../terminal/line';
 import type { Output } from '../terminal/output';
 import { LineSplitter } from '../terminal/safe-text';
@@ -62,6 +63,8 @@ export class PlainProgress implements Progress {
         return [];
       case 'limit-awaited':
         return this.about(event.stage.id, limitLines(event.stage));
+      case 'worker-changed':
+        return this.about(event.stage.id, [[workerText(event.stage)]]);
       case 'request-opened':
         return this.about(event.request.stage, [[word('waiting'), `: ${oneLine(event.request.message)}`]]);
       case 'attempt-started':

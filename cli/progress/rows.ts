@@ -1,6 +1,6 @@
 // The rows of the live display: for an attempt, and for a group that is running.
 import { hasInstances } from '../../compiler/kinds';
-import type { CriterionSummary, StageSummary } from '../../runtime/summary';
+import { type CriterionSummary, type StageSummary, workerText } from '../../runtime/summary';
 import { bold, dim, indent, type Line, type Span, toned } from '../terminal/line';
 import { LineSplitter } from '../terminal/safe-text';
 import {
@@ -32,9 +32,15 @@ export class AttemptView {
   private tail = new OutputTail();
   private saved = '';
   private limit = '';
+  private worker = '';
 
   constructor(private readonly stage: StageSummary) {
     this.setGate(stage);
+    this.setWorker(stage);
+  }
+
+  setWorker(stage: StageSummary): void {
+    this.worker = workerText(stage);
   }
 
   setGate({ criteria }: StageSummary): void {
@@ -79,7 +85,14 @@ export class AttemptView {
       .map((criterion) => criterionLine(criterion, criterion.id === this.checking ? spinner : undefined));
     rows.splice(current < 0 ? 0 : current - first + 1, 0, ...(current < 0 ? tail : indent(tail)));
     return [
-      heading(spinner, this.stage, attemptOf(this.stage), elapsed(this.started), this.limit || this.saved),
+      heading(
+        spinner,
+        this.stage,
+        attemptOf(this.stage),
+        elapsed(this.started),
+        this.worker,
+        this.limit || this.saved,
+      ),
       ...indent(rows),
     ];
   }
@@ -93,7 +106,10 @@ export class AttemptView {
   /** The permanent lines for a stage's last attempt. */
   finished(stage: StageSummary): Line[] {
     const { status } = stage;
-    const facts = status === 'skipped' ? [] : [stage.attempts > 1 ? attemptOf(stage) : '', durationOf(stage)];
+    const facts =
+      status === 'skipped'
+        ? []
+        : [stage.attempts > 1 ? attemptOf(stage) : '', durationOf(stage), workerText(stage)];
     const title = heading(mark(status), stage, ...facts);
     const ordinary = status === 'passed' || status === 'failed';
     return [ordinary ? title : [...title, '  ', word(status)], ...this.details(stage, status === 'failed')];

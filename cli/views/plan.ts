@@ -140,6 +140,7 @@ function stageLines(outer: Stage, above: Stage | undefined, prefix: string): Lin
     ['if', text(condition ? expressionText(condition) : '')],
     ...(stage === outer ? [] : workFacts(outer.work)),
     ['workspace', text(stage.workspace === 'write' ? '' : stage.workspace)],
+    ['runs-on', text(stage.runsOn ?? '')],
     ['container', text(templateText(stage.container ?? []))],
     ['cwd', text(templateText(stage.cwd ?? []))],
     ['env', Object.entries(stage.env).map(([name, value]) => [`${name}=${templateText(value)}`])],

@@ -12,6 +12,7 @@ import {
   type StageStatus,
   type StageSummary,
   type Verdict,
+  workerText,
 } from '../../runtime/summary';
 import { table } from '../terminal/layout';
 import { bold, dim, indent, type Line, type Span, type Tone, toned, WRAP } from '../terminal/line';
@@ -245,6 +246,7 @@ export function stageLines(run: RunSummary): Line[] {
       [dim(durationOf(stage))],
       [dim(hasInstances(stage.kind) ? countByStatus(inside) : attemptOf(stage))],
       [dim(usageText(stage.usage))],
+      [dim(workerText(stage))],
     ]),
   );
   return rows.flatMap(({ stage, depth, hidden }, index) => {

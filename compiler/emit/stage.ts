@@ -54,7 +54,10 @@ export function emitStage(
     return written ? emitTemplate(written, at) : null;
   };
   const [name, condition, probe] = [scalar(node, 'name'), scalar(node, 'if'), child(node, 'probe')];
-  const workspace = WORKSPACES.find((kind) => kind === scalar(node, 'workspace')?.text) ?? 'write';
+  const queue = scalar(node, 'runs-on');
+  const workspace = queue
+    ? 'isolated'
+    : (WORKSPACES.find((kind) => kind === scalar(node, 'workspace')?.text) ?? 'write');
   const variables = emitEnv(child(node, 'env'), site);
   const paths = stageRequirements(node, inherited.version, (path) =>
     emitTemplate(path, sites('condition', declaration)),
@@ -87,6 +90,7 @@ export function emitStage(
     pause: emitPause(node) ?? inherited.pause,
     message: emitMessage(node, sites('verdict', declaration)) ?? inherited.message.here,
     workspace: inherited.readOnly ? 'read' : workspace,
+    runsOn: queue?.text ?? null,
     container: template('container'),
     requirements: paths,
     gate: resolveRefs(criteria, requirements, report),

@@ -23,6 +23,7 @@ import { noSentence } from './no-sentence';
 import { once } from './once';
 import { outputValue } from './output-value';
 import { reservedVariable } from './reserved-variable';
+import { runsOn } from './runs-on';
 import { secretInEnv } from './secret-in-env';
 import { takesTurns, ungatedMerge } from './side-by-side';
 import { skippableApproval } from './skippable-approval';
@@ -62,6 +63,7 @@ export const RULES: Rule[] = [
   once,
   outputValue,
   reservedVariable,
+  runsOn,
   secretInEnv,
   skippableApproval,
   swallowedGate,

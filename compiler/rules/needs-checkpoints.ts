@@ -37,6 +37,8 @@ export function needsCheckpoints({ node, policy, stages, used, report }: Draft):
     if (files?.text === 'restore') report.add('needs-checkpoints', files, `"files: restore" ${fix}`);
     for (const recheck of items(child(holder, 'gate')).map((criterion) => scalar(criterion, 'recheck')))
       if (recheck?.text === 'clean') report.add('needs-checkpoints', recheck, `"recheck: clean" ${fix}`);
+    const queue = validKey(holder, 'runs-on');
+    if (queue) report.add('needs-checkpoints', queue, `"runs-on" ${fix}`);
     const workspace = scalar(holder, 'workspace');
     if (workspace?.text === 'isolated')
       report.add('needs-checkpoints', workspace, `"workspace: isolated" ${fix}`);

@@ -83,7 +83,7 @@ export function noEffect({ node, stages, policy, used, report }: Draft): void {
     const judges = allCriteria.some(({ evidence }) => deciderOf(evidence.kind) === 'agent');
     if (commands.length === 0 && !prompts && !judges)
       refuseOwn(
-        ['env', 'cwd', 'shell', 'timeout', 'secrets', 'idempotency-key', 'container'],
+        ['env', 'cwd', 'shell', 'timeout', 'secrets', 'idempotency-key', 'runs-on', 'container'],
         'the stage runs no command. Remove it.',
       );
     else if (commands.length === 0) {

@@ -23,7 +23,7 @@ export function directoryFor({ workspace }: Stage, outer: Directory): Directory 
   if (workspace !== 'isolated') return outer;
   return {
     ...newDirectory(null),
-    worktree: { id: null, from: null, origin: null, built: false, open: false, inherited: [] },
+    worktree: { id: null, from: null, origin: null, built: false, open: false, inherited: [], worker: null },
   };
 }
 

@@ -113,6 +113,12 @@ export type StageEvent = { stage: string } & (
   | { type: 'round-added' }
   | { type: 'worktree-planned'; from: Tree }
   | ({ type: 'worktree-opened' } & WorktreeOpening)
+  /** The stage's worktree waits for a worker of its queue. `session` is random, and names the worktree there. */
+  | { type: 'worker-awaited'; session: string; queue: string }
+  /** `address` is the worker's own task queue. */
+  | { type: 'worker-assigned'; name: string; address: string }
+  /** The worktree is gone with its worker. With `restart`, the stage's attempt starts again. */
+  | { type: 'worker-lost'; session: string; restart: boolean }
   | { type: 'merge-planned'; from: string; tree: string }
   | { type: 'merge-failed'; conflicts: string[] }
   /** The work committed, in a run that has a worktree of its own. */

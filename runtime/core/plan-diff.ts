@@ -21,6 +21,7 @@ const SPELLING: Record<string, string> = {
   timeoutMs: 'timeout',
   envFiles: 'env-file',
   onFail: 'on-fail',
+  runsOn: 'runs-on',
   idempotencyKey: 'idempotency-key',
   pause: 'checkpoint.pause',
   message: 'checkpoint.message',

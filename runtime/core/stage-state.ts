@@ -75,6 +75,15 @@ export interface WorktreeState {
   open: boolean | { failure: Failure };
   /** The unaccepted work that it was planned on. */
   inherited: StageSpan[];
+  /** Null for one on this machine. */
+  worker: WorkerState | null;
+}
+
+export interface WorkerState {
+  session: string;
+  queue: string;
+  /** Null while it waits for a worker. */
+  assigned: { name: string; address: string } | null;
 }
 
 /** One step of the run's branch: a commit for a stage or, with no stage, for the run's result, or where the work itself left the head. */

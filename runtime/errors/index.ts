@@ -10,6 +10,7 @@ import { running } from './running';
 import { containers, starting } from './starting';
 import { store } from './store';
 import type { NextCommand, Wording } from './wording';
+import { workers } from './workers';
 
 export type { NextCommand };
 
@@ -38,6 +39,7 @@ const wordings = {
   ...starting,
   ...running,
   ...store,
+  ...workers,
 };
 
 type Wordings = typeof wordings;

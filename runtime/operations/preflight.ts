@@ -1,4 +1,5 @@
-// Refuses a plan that this workspace or machine cannot run: for want of checkpoints, secrets or a container engine.
+// Refuses a plan that this workspace or machine cannot run: for want of checkpoints, secrets, a container engine
+// or the means to reach workers.
 
 import type { Plan, Stage } from '../../compiler/plan';
 import { walkStages, withNested } from '../../compiler/stage-walk';
@@ -8,6 +9,13 @@ import { problem } from '../errors';
 import { coveredGlob, protectsInside } from '../git/plumbing/globs';
 import { findEngine } from '../runner/container/find-engine';
 import type { EnvFiles } from '../runner/secrets/env-files';
+import {
+  isTemporalSet,
+  loadClientPackage,
+  queuedStages,
+  readTemporalSettings,
+  stagesOnWorkers,
+} from '../runner/temporal/settings';
 
 const FINISHED = ['passed', 'skipped', 'failed'];
 
@@ -20,10 +28,20 @@ export async function checkEngine(stages: Stage[], progress?: Progress): Promise
   const finished = (path: string): boolean =>
     FINISHED.includes(progress?.byPath.get(path)?.status ?? '') ||
     (path.includes('/') && finished(path.slice(0, path.lastIndexOf('/'))));
+  const elsewhere = stagesOnWorkers(stages);
   const needy = [...walkStages(stages)].find(
-    ({ path, stage }) => stage.container && (!finished(path) || isRechecked(stage)),
+    ({ path, stage }) => stage.container && !elsewhere.has(stage) && (!finished(path) || isRechecked(stage)),
   );
   if (needy) await findEngine(needy.path);
+}
+
+/** With Temporal set, a plan with `runs-on` needs its packages and a remote. */
+export async function checkWorkers({ stages }: Plan, remote: string | undefined): Promise<void> {
+  const [queued] = isTemporalSet() ? queuedStages(stages) : [];
+  if (!queued) return;
+  if (remote === undefined) throw problem('workers-need-remote', { stage: queued.path });
+  loadClientPackage();
+  await readTemporalSettings();
 }
 
 /** Refuses a plan that asks for what these checkpoints, or the lack of any, cannot give. */
@@ -35,10 +53,10 @@ export function checkCheckpointNeeds(plan: Plan, coverage: Coverage | null): voi
   if (unreached) throw problem('include-left-out', { glob: unreached.glob, path: unreached.repository });
   for (const {
     path: stage,
-    stage: { gate, guard, protect, retry, ticks, workspace },
+    stage: { gate, guard, protect, retry, runsOn, ticks, workspace },
   } of walkStages(plan.stages)) {
     if (!coverage && workspace === 'isolated')
-      throw problem('needs-checkpoints', { stage, key: 'workspace: isolated' });
+      throw problem('needs-checkpoints', { stage, key: runsOn === null ? 'workspace: isolated' : 'runs-on' });
     if (!coverage && gate.some(({ recheck }) => recheck === 'clean'))
       throw problem('needs-checkpoints', { stage, key: 'recheck: clean' });
     if (!coverage && Object.keys(ticks).length > 0)

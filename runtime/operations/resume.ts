@@ -18,7 +18,7 @@ import type { RunSummary } from '../summary';
 import { changeInputs, checkUntil, type Given } from './arguments';
 import { inheritEffects } from './inherited-effects';
 import { checkManualEdits, openStoppedRun } from './manual-edits';
-import { checkEngine, checkSecrets } from './preflight';
+import { checkEngine, checkSecrets, checkWorkers } from './preflight';
 import { giveNote, orderRedo, type Redoing, warnOfUnreadNote } from './redo';
 import { type Replan, replan } from './replan';
 import { finishOtherRewind } from './rewind';
@@ -65,6 +65,7 @@ export async function resumeOwned(
     return summarize(state, 'interrupted');
   }
   checkSecrets(state.plan, envFilesOf(state));
+  await checkWorkers(state.plan, recorder.share?.remote.name);
   await real.finishRewinds(state, options);
 
   return real.withRunWorkspace(recorder, async (locked) => {

@@ -41,7 +41,7 @@ import { awakeMs } from '../system/timers';
 import { checkUntil } from './arguments';
 import { idleGlobWarnings } from './idle-globs';
 import { withNewRun } from './new-run';
-import { checkCheckpointNeeds, checkEngine, checkSecrets } from './preflight';
+import { checkCheckpointNeeds, checkEngine, checkSecrets, checkWorkers } from './preflight';
 import { finishOtherRewind } from './rewind';
 
 export interface StartOptions extends RunOptions {
@@ -65,6 +65,7 @@ export async function startRun(options: StartOptions): Promise<RunSummary> {
   const envFiles = readEnvFiles(plan, pipeline);
   checkSecrets(plan, envFiles);
   await checkEngine(plan.stages);
+  await checkWorkers(plan, options.remote);
   const workspace = findWorkspace(realPath(resolve(dirname(pipeline), plan.root)));
   const { path, repository } = workspace;
   const store = storeOfPipeline(pipeline, plan.root, repository);

@@ -34,6 +34,7 @@ import type { Recorder } from './recorder';
 import { openBranch } from './run-branch';
 import { watchHead } from './shown-files';
 import { syncWorkspace } from './sync-files';
+import { neededHere, openWorkers } from './workers/open-workers';
 import type { LockedWorkspace } from './workspace-lock';
 import { withRunWorkspace } from './workspace-lock';
 
@@ -71,6 +72,7 @@ const PUSHED_AFTER: RunEvent['type'][] = [
   'checkpoint',
   'request-opened',
   'limit-awaited',
+  'worker-changed',
 ];
 const NEVER = new AbortController().signal;
 
@@ -93,7 +95,7 @@ export function drive(
   const { state, observer } = recorder;
   return withLocalRunner(state, locked, observer, async (runner) => {
     state.sealer = runner.commands.secrets;
-    const { missing } = runner.commands.secrets;
+    const missing = neededHere(state, runner.commands.secrets.missing);
     if (missing.length + state.missingSecrets.length > 0)
       recorder.record({ type: 'secrets-checked', missing });
     if ([...walkStages(state.plan.stages)].some(({ stage }) => stage.effect !== 'none'))
@@ -146,9 +148,11 @@ async function runLoop(
     (event) => owner.accept(event),
   );
   const git = locked.repository && new GitWatch(state, locked.repository, (id) => worktrees.pathOf(id));
+  const workers = await openWorkers(recorder, locked, worktrees);
   const world = {
     workspace,
-    worktrees,
+    worktrees: workers ?? worktrees,
+    workers,
     family: new Family(state),
     branch: openBranch(state, locked),
     git,
@@ -161,6 +165,7 @@ async function runLoop(
     observer(event);
     if (PUSHED_AFTER.includes(event.type)) recorder.share?.pushSoon();
     if (event.type === 'request-opened') alerts.push(hooks.waiting(event.request, owner.halted));
+    if (event.type === 'stage-finished') workers?.sweep();
     // The last sweep, which is awaited, meets any fault that lasts.
     if (event.type === 'stage-finished' && worktrees.anyOpen) worktrees.sweep().catch(() => {});
   };
@@ -196,11 +201,12 @@ async function runLoop(
     worktrees.afterWork(null);
     await worktrees.sweep();
     worktrees.sync();
+    await workers?.tidy();
     return rest;
   } finally {
     disarm?.();
     clearInterval(watchingClock);
-    await Promise.all([stopServing(), stopWatching?.(), Promise.allSettled(alerts)]);
+    await Promise.all([stopServing(), stopWatching?.(), Promise.allSettled(alerts), workers?.close()]);
     signal?.removeEventListener('abort', cancel);
   }
 }

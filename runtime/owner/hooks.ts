@@ -34,13 +34,13 @@ export class Hooks {
 
   /** Gives why the run cannot go on, if the hook fails. */
   async start(signal: AbortSignal): Promise<string | undefined> {
-    const stop = this.prepare('stop');
+    const stop = prepareHook(this.state, 'stop');
     if (stop && !stop.ok) return stop.message;
     if (stop) {
       writeSynced(localDisk, this.pending, Buffer.from(JSON.stringify(stop.value)));
       localDisk.syncFolder(this.state.dir);
     }
-    return this.run('start', this.prepare('start'), {}, signal);
+    return this.run('start', prepareHook(this.state, 'start'), {}, signal);
   }
 
   /** Runs the `stop` hook if one is pending. A hook that is cut short stays pending. */
@@ -63,7 +63,7 @@ export class Hooks {
     const told = join(this.state.dir, 'waiting-hook');
     if (existsSync(told) && readFileSync(told, 'utf8').split('\n').includes(id)) return;
     const variables = { PAWL_STAGE: stage, PAWL_REQUEST: id, PAWL_REQUEST_KIND: kind, PAWL_MESSAGE: message };
-    this.warn(await this.run('waiting', this.prepare('waiting'), variables, signal));
+    this.warn(await this.run('waiting', prepareHook(this.state, 'waiting'), variables, signal));
     if (!signal.aborted) appendFileSync(told, `${id}\n`);
   }
 
@@ -74,20 +74,7 @@ export class Hooks {
     const { said } = this.commands.shared;
     for (const warning of copyIgnored(workspace, this.commands.directory, isolation))
       if (said.size < said.add(warning).size) this.warn(warning);
-    return this.run('setup', this.prepare('setup'), {}, signal);
-  }
-
-  private prepare(hook: Hook): Result<Invocation> | undefined {
-    const { hooks, isolation } = this.state.plan;
-    const command = hook === 'setup' ? isolation.setup : hooks[hook];
-    if (!command) return undefined;
-    const scope = runScope(this.state);
-    // A variable that reads `stage` or `attempt` has no value out here.
-    const env = Object.fromEntries(
-      Object.entries(hooks.env).filter(([, value]) => renderText(value, scope).ok),
-    );
-    const rendered = renderHook(command, { env, shell: hooks.shell }, scope);
-    return rendered.ok ? rendered : { ok: false, message: `The ${hook} hook: ${rendered.message}` };
+    return this.run('setup', prepareHook(this.state, 'setup'), {}, signal);
   }
 
   private readPending(): Result<Invocation> | undefined {
@@ -107,24 +94,49 @@ export class Hooks {
     signal: AbortSignal,
   ): Promise<string | undefined> {
     if (!invocation?.ok) return invocation?.message;
-    const { observer } = this.commands.shared;
-    observer({ type: 'hook-started', hook });
-    const onText = (text: string): void => observer({ type: 'hook-output', hook, text });
-    const logged = {
-      variables,
-      timeoutMs: null,
-      // Set-up runs the work's own manifests and scripts.
-      outsideWork: hook !== 'setup',
-      log: new MaskedLog(hookLogFile(this.state.dir, hook), this.commands.secrets.masker(), onText),
-    };
-    const { exit, tail } = await this.commands.run(invocation.value, logged, signal);
-    if (exitedWith(exit, 0) || exit.kind === 'cancelled') return undefined;
-    return `${explainExit(`The ${hook} hook`, exit, null)}\n${tail}`.trimEnd();
+    return runHook(this.commands, hook, invocation.value, variables, signal);
   }
 
   private warn(message: string | undefined): void {
     if (message) this.commands.shared.observer({ type: 'notice', level: 'warning', message });
   }
+}
+
+/** Undefined if the pipeline has no such command. */
+export function prepareHook(state: State, hook: Hook): Result<Invocation> | undefined {
+  const { hooks, isolation } = state.plan;
+  const command = hook === 'setup' ? isolation.setup : hooks[hook];
+  if (!command) return undefined;
+  const scope = runScope(state);
+  // A variable that reads `stage` or `attempt` has no value out here.
+  const env = Object.fromEntries(
+    Object.entries(hooks.env).filter(([, value]) => renderText(value, scope).ok),
+  );
+  const rendered = renderHook(command, { env, shell: hooks.shell }, scope);
+  return rendered.ok ? rendered : { ok: false, message: `The ${hook} hook: ${rendered.message}` };
+}
+
+/** Gives what went wrong, if anything did. */
+export async function runHook(
+  commands: Commands,
+  hook: Hook,
+  invocation: Invocation,
+  variables: Record<string, string>,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  const { observer, runDir } = commands.shared;
+  observer({ type: 'hook-started', hook });
+  const onText = (text: string): void => observer({ type: 'hook-output', hook, text });
+  const logged = {
+    variables,
+    timeoutMs: null,
+    // Set-up runs the work's own manifests and scripts.
+    outsideWork: hook !== 'setup',
+    log: new MaskedLog(hookLogFile(runDir, hook), commands.secrets.masker(), onText),
+  };
+  const { exit, tail } = await commands.run(invocation, logged, signal);
+  if (exitedWith(exit, 0) || exit.kind === 'cancelled') return undefined;
+  return `${explainExit(`The ${hook} hook`, exit, null)}\n${tail}`.trimEnd();
 }
 
 /** The innermost stage that stopped the run, or else one whose criterion failed when it was checked again. */

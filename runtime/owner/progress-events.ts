@@ -35,6 +35,9 @@ export function announce(state: State, event: Event): RunEvent[] {
     }
     case 'limit-reached':
       return aboutLimit(state, node, event);
+    case 'worker-awaited':
+    case 'worker-assigned':
+      return [{ type: 'worker-changed', stage: summarizeStage(state, node, 'running') }];
     case 'message-told':
       return [
         {

@@ -138,6 +138,7 @@ function blank({ stageUsage }: State, stage: Stage, id: string, parent: string |
     reply: null,
     limit: null,
     fallback: null,
+    worker: null,
     messages: [],
     usage: { ...stageUsage.get(id) },
     criteria: stage.gate.map((criterion) => summarizeCriterion(null, criterion)),
@@ -161,9 +162,18 @@ export function summarizeStage(state: State, node: StageState, run: RunStatus): 
       ? { agent: awaited.waitFor.name, message: awaited.limit.message, until: iso(awaited.limit.retryAt) }
       : null,
     fallback: fallbackOf(node),
+    worker: workerOf(node),
     messages: node.messages,
     criteria: gateOf(node).map((criterion) => summarizeCriterion(node, criterion)),
   };
+}
+
+function workerOf({ directory, status }: StageState): StageSummary['worker'] {
+  const worker = directory.worktree?.worker;
+  if (!worker || status === 'skipped' || status === 'pending') return null;
+  return worker.assigned || status === 'running'
+    ? { queue: worker.queue, name: worker.assigned?.name ?? null }
+    : null;
 }
 
 export function summarizeCriterion(

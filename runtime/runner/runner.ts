@@ -22,7 +22,7 @@ export interface Runner extends DirectoryFiles {
   probe(act: ActOf<'probe'>, start: ActStart): Promise<Done<ProbeResult> | undefined>;
   check(act: ActOf<'check'>, start: ActStart): Promise<Done<Checked> | undefined>;
   judge(act: ActOf<'judge'>, start: ActStart): Promise<Done<Judgement>>;
-  requirements(act: ActOf<'requirements'>): Promise<Result<ReadRequirements>>;
+  requirements(act: ActOf<'requirements'>, start: ActStart): Promise<Result<ReadRequirements> | undefined>;
 }
 
 export interface DirectoryFiles {

@@ -19,6 +19,7 @@ import {
   type StageStatus,
   type StageSummary,
   type Verdict,
+  workerText,
   writtenPath,
 } from '../../runtime/summary';
 import { type OutlinedStage, writtenIndex } from '../outline';
@@ -138,6 +139,14 @@ function cautionLabel(cautions: Caution[]): string[] {
   return kinds.length > 0 ? [`caution: ${kinds.join(', ')}`] : [];
 }
 
+/** A loop that is running counts its instances that wait for a worker. */
+function workerLabel({ summary }: LoadedRun, stage: StageSummary): string[] {
+  const own = workerText(stage);
+  if (own || stage.status !== 'running') return own ? [own] : [];
+  const waiting = summary.stages.filter(({ parent, worker }) => parent === stage.id && worker?.name === null);
+  return waiting.length > 0 ? [`${waiting.length} waiting for a worker`] : [];
+}
+
 export function stageLabel(run: LoadedRun, stage: StageSummary, request: Request | undefined): string {
   const { status, attempts, maxAttempts, started, finished, reason } = stage;
   const standing = isQualified(run, stage.id) ? QUALIFIED : STATUSES[status];
@@ -146,6 +155,7 @@ export function stageLabel(run: LoadedRun, stage: StageSummary, request: Request
     ...cautionLabel(cautionsAt(run, stage.id)),
   ];
   if (attempts > 1) parts.push(`attempt ${attempts} of ${maxAttempts}`);
+  parts.push(...workerLabel(run, stage));
   if (status !== 'skipped' && started && finished) parts.push(elapsed(started, finished));
   if (status === 'failed' && reason && !stage.criteria.some(({ verdict }) => verdict === 'failed'))
     parts.push(reason);

@@ -34,10 +34,20 @@ export const NESTING_FIXTURES: Record<string, Fixture[]> = {
       'K',
     ),
   ],
+  'not-on-a-worker': [
+    near(work('runs-on: pool', 'effect: «once»'), /starts again on another/, 'once', 'idempotent'),
+    near(work('runs-on: pool', 'workspace: «read»'), /is isolated/, 'read', 'isolated'),
+    [list('id: g, workspace: read, stages: [{ id: x, run: make, «runs-on»: pool }]'), /inside a group/],
+    [list('id: g, «runs-on»: pool, stages: [{ id: x, run: make, effect: once }]'), /"x", which has/],
+    [list('id: g, «runs-on»: pool, stages: [{ id: x, run: make, runs-on: gpu }]'), /one worktree/],
+    [`isolation: { «link»: node_modules }\n${work('runs-on: pool')}`, /do not travel/],
+    [`isolation: { «copy»: .env }\n${work('runs-on: pool')}`, /do not travel/],
+  ],
   'no-effect': [
     near(work('«parallel»: 1'), /"for-each"/, 'run:', 'for-each: [a]\n    run:'),
     [work('«with»: { a: b }'), /"uses"/],
     near(stage('ask: Why?', '«container»: node'), /no command/, 'ask', 'run'),
+    near(stage('ask: Why?', '«runs-on»: pool'), /no command/, 'ask', 'run'),
     near(list('id: g, «container»: node, stages: [{ id: x, ask: Why }]'), /no command/, 'ask', 'run'),
     near(
       `checkpoint: { files: snapshot, «message»: Done }\n${work()}`,

@@ -23,6 +23,7 @@ const MORE = {
   'stages.repeat': 'workflows.md#instances-and-rounds',
   'stages.outputs': '#fields',
   'stages.workspace': 'workflows.md#who-works-when',
+  'stages.runs-on': 'workers.md',
   'stages.container': 'containers.md',
   'stages.requirements': 'gates.md#refs',
   'stages.secrets': '#secrets',

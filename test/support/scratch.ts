@@ -23,7 +23,7 @@ const base = process.env.PAWL_TEST_SCRATCH;
 
 // Neither the developer's git settings nor a Pawl run around the tests may reach them.
 for (const name of Object.keys(process.env)) {
-  if (/^(GIT_|PAWL_(?!TEST_|TREE_)|NO_COLOR$|FORCE_COLOR$|NODE_EXTRA_CA_CERTS$)/.test(name))
+  if (/^(GIT_|TEMPORAL_|PAWL_(?!TEST_|TREE_)|NO_COLOR$|FORCE_COLOR$|NODE_EXTRA_CA_CERTS$)/.test(name))
     delete process.env[name];
 }
 const home = mkdtempSync(join(base, 'home-'));

@@ -128,7 +128,9 @@ function isMerged({ attempt }: StageState): boolean {
 function sameShape(a: Stage, b: Stage): boolean {
   const nests = innerStages(a).length + innerStages(b).length > 0;
   return (
-    (a.workspace === 'isolated') === (b.workspace === 'isolated') && (!nests || a.work?.kind === b.work?.kind)
+    (a.workspace === 'isolated') === (b.workspace === 'isolated') &&
+    a.runsOn === b.runsOn &&
+    (!nests || a.work?.kind === b.work?.kind)
   );
 }
 

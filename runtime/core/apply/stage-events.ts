@@ -27,12 +27,14 @@ import { applyRuling } from './request-events';
 import { forget, markFinished, markRunning, requeue } from './stage-list';
 import { forgetLostTests, outdateStartingTests } from './starting-tests';
 import { workHandlers } from './work-events';
+import { workerHandlers } from './worker-events';
 import { replaceWorktree } from './worktree-events';
 
 const handlers: Handlers = {
   ...groupHandlers,
   ...workHandlers,
   ...guardHandlers,
+  ...workerHandlers,
 
   'stage-started'(node, { time }, { progress, position }) {
     markRunning(progress, node);

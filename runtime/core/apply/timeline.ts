@@ -136,6 +136,7 @@ function rewindStage(progress: Progress, node: StageState, { clock }: Moment): v
       from: worktree.origin ?? worktree.from,
       built: false,
       open: false,
+      worker: null,
     });
   if (!attempt) {
     // A stage that is being done again already had changes at that moment.

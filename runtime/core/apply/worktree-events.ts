@@ -40,6 +40,7 @@ export function replaceWorktree(node: StageState, changes: 'keep' | 'drop'): voi
       from: null,
       built: false,
       open: false,
+      worker: null,
       origin: changes === 'keep' ? worktree.origin : null,
     });
 }

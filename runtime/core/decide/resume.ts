@@ -24,7 +24,10 @@ export function recover(state: State, given: Given = {}): StageEvent[] {
   const { progress } = state;
   // A kill refills no attempts, so a stop that nobody has seen still fails the run.
   const seen = [...progress.stopped].filter(({ stop }) => stop === 'reported');
-  const cutShort = [...progress.running].filter((node) => isCutShort(state, node));
+  // A worker has gone on without the owner, which takes up what it did.
+  const cutShort = [...progress.running].filter(
+    (node) => !node.directory.worktree?.worker && isCutShort(state, node),
+  );
   return [
     ...cutShort.map(({ path }) => ({ type: 'attempt-resumed', stage: path }) as const),
     ...endWaits(state),

@@ -2,8 +2,8 @@
 // start. Work makes one when it takes a rule out of a `.gitignore`, or uses `git add --force`.
 
 import { join } from 'node:path';
+import type { Plan } from '../../../compiler/plan';
 import type { Coverage } from '../../core/event-fields';
-import type { State } from '../../core/state';
 import { hasContent, lstatAt } from '../plumbing/file-lookup';
 import { isolatedGit } from '../plumbing/object-store';
 import { isWithin, parentOf, splitFields } from '../plumbing/paths';
@@ -13,9 +13,16 @@ import { findRepository } from '../repository/repository';
 import { excludedBy, includedBy } from './chosen-files';
 import { ignoredAtStart } from './covered-files';
 
+/** What is needed of a run's state. Its first checkpoint has the files that it started with. */
+interface Run {
+  coverage: Coverage | null;
+  checkpoints: { tree: TreeId | null }[];
+  plan: Pick<Plan, 'isolation'>;
+}
+
 /** `folder` is the workspace, or its place in a worktree, and `tree` is its latest checkpoint. */
 export async function unignoredFiles(
-  state: State,
+  state: Run,
   store: string,
   folder: string,
   tree: TreeId,

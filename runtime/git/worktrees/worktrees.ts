@@ -254,6 +254,11 @@ export function updateNote(path: string, change: Partial<Note>): void {
   if (note) writeNote(path, { ...note, ...change });
 }
 
+/** For a plain folder that other work has used, and that has been cleared. */
+export function resetNote(path: string, owner: string): void {
+  writeNote(path, { owner, ready: true });
+}
+
 function writeNote(path: string, note: Note): void {
   replaceFile(noteFile(path), JSON.stringify(note));
 }

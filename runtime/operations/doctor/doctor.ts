@@ -12,6 +12,7 @@ import { checkContainers, checkGit, checkLocking, checkShell } from './machine';
 import { needsOf } from './needs';
 import { checkRemote } from './remote';
 import { closeScratch, type Diagnosis, type DiagnosisResult, openScratch } from './scratch';
+import { workerChecks } from './workers';
 
 interface Options {
   /** Once it is aborted, no more checks are given. */
@@ -50,6 +51,7 @@ export async function diagnose(
   await take('locking', () => checkLocking(store));
   await take('containers', () => checkContainers(needs));
   if (envFiles && plan?.envFiles.length) await take('env-file', async () => checkEnvFiles(envFiles));
+  for (const { kind, name, find } of workerChecks(plan)) await take(kind, find, name);
   const scratch = openScratch(signal, envFiles?.given);
   if (!scratch.ok) {
     await take('shell', async () => ({ status: 'failed', message: scratch.message }));

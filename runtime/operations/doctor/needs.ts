@@ -1,10 +1,11 @@
-// What a plan will start, as far as that can be told before it runs.
+// What a plan will start on this machine, as far as that can be told before it runs.
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Result } from '../../../compiler/diagnostic';
 import { renderData, renderText, type Scope } from '../../../compiler/expressions/evaluate';
 import type { Agent, Fields, Plan, Stage, Template, Values } from '../../../compiler/plan';
 import { agentsOf, innerStages, workAndEvidence } from '../../../compiler/stage-walk';
+import { stagesOnWorkers } from '../../runner/temporal/settings';
 
 /** Where a stage's commands start. */
 interface Surroundings {
@@ -26,8 +27,10 @@ export function needsOf(plan: Plan | undefined, workspace: string): Needs {
   const needs: Needs = { agents: [], shells: new Map(), contained: undefined };
   if (!plan) return needs;
   const seen = new Set<string>();
+  const elsewhere = stagesOnWorkers(plan.stages);
 
   function visit(stage: Stage, prefix: string, outer: Surroundings, inContainer: boolean): void {
+    if (elsewhere.has(stage)) return;
     const { work, probe, shell, container } = stage;
     const path = prefix + stage.id;
     const here = enter(stage, { ...outer, scope: { ...outer.scope, stage: { path } } }, workspace);

@@ -45,8 +45,8 @@ export function lackOfProgram(invocation: SpawnRequest): string | undefined {
 
 /** What `pawl doctor` found out about one thing. */
 export interface Diagnosis {
-  kind: 'git' | 'locking' | 'containers' | 'env-file' | 'remote' | 'shell' | 'agent';
-  /** An agent's name, or else the kind. */
+  kind: 'git' | 'locking' | 'containers' | 'env-file' | 'remote' | 'temporal' | 'queue' | 'shell' | 'agent';
+  /** An agent's or a queue's name, or else the kind. */
   name: string;
   /** Only `failed` would hold up a run. */
   status: 'passed' | 'warning' | 'failed' | 'skipped';

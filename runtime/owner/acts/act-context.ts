@@ -18,7 +18,18 @@ export interface World {
   family?: Family;
   /** Missing outside a repository. */
   git?: GitWatch;
+  /** Missing where every stage runs on this machine. */
+  workers?: Workers;
   sleep(ms: number, signal: AbortSignal): Promise<void>;
+}
+
+/** What acts need to know of the stages that run on workers, beyond their worktrees. */
+export interface Workers {
+  has(stage: string): boolean;
+  /** Records that the stage's worker was lost or its act cut short there, if either happened. */
+  afterAct(stage: string | null): void;
+  /** Checks the stage's criteria again on a worker of its queue. Undefined for a stage of this machine. */
+  forRecheck(stage: string): Pick<Runner, 'check' | 'judge'> | undefined;
 }
 
 /** The run's branch in the user's repository. */

@@ -81,7 +81,9 @@ const performers: { [T in Act['type']]: Performer<ActOf<T>> } = {
 };
 
 export function perform(act: Act, context: ActContext): Promise<void> {
-  return (performers[act.type] as Performer<Act>)(act, context);
+  const { workers } = context.world;
+  const done = (performers[act.type] as Performer<Act>)(act, context);
+  return workers ? done.then(() => workers.afterAct(act.stage)) : done;
 }
 
 function notingFiles<A extends Act & { stage: string }>(performer: Performer<A>): Performer<A> {
@@ -91,8 +93,8 @@ function notingFiles<A extends Act & { stage: string }>(performer: Performer<A>)
 /** For an act that runs the user's commands. One that is cut short may have used git too. */
 function watchingGit<A extends Act & { stage: string }>(performer: Performer<A>): Performer<A> {
   return async (act, context) => {
-    const { git } = context.world;
-    if (!git) return performer(act, context);
+    const { git, workers } = context.world;
+    if (!git || workers?.has(act.stage)) return performer(act, context);
     await git.begin(act.stage);
     try {
       await performer(act, context);
@@ -108,7 +110,8 @@ async function pinRequirements(act: ActOf<'requirements'>, context: ActContext):
   const { recorder } = context;
   const { stage, names } = act;
   const { runner, start } = targetOf(act, context);
-  const read = await runner.requirements(act);
+  const read = await runner.requirements(act, start);
+  if (!read) return;
   if (!read.ok) return recorder.record({ type: 'requirements-refused', stage, message: read.message });
   const { requirements, unread } = read.value;
   await noteEarlierChanges(recorder, runner.files, start.tree, requirements);

@@ -161,7 +161,8 @@ async function checkWith(
   const paths = await changedPaths(files, comparison.tree, other);
   await nextSecond(files, paths, context);
   await swapIn(other);
-  const done = await runner.check(underHeading(act, 'With the accepted checks'), {
+  const checker = context.world.workers?.forRecheck(act.stage) ?? runner;
+  const done = await checker.check(underHeading(act, 'With the accepted checks'), {
     tree: other,
     signal: context.signal,
   });
@@ -191,10 +192,11 @@ function reachedLimit(
 
 async function check(
   { act }: RecheckStep,
-  runner: Runner,
+  here: Runner,
   tree: Tree,
-  { recorder, signal }: ActContext,
+  { recorder, world, signal }: ActContext,
 ): Promise<StepResult | undefined> {
+  const runner = world.workers?.forRecheck(act.stage) ?? here;
   if (act.type === 'check') {
     const done = await runner.check(act, { tree, signal });
     return done && { result: done.result.findings, tree: done.tree };

@@ -5,7 +5,7 @@ import { closeSync, existsSync, openSync, readFileSync, realpathSync, statSync, 
 import { join } from 'node:path';
 import type { ProcessEntry } from '../../system/process-table';
 import { processes } from '../../system/processes';
-import { marker, type ProcessTree } from './process-tree';
+import { endTrees, marker, type ProcessTree } from './process-tree';
 
 /** Above the descriptors that scripts use, and below those that shells take for themselves. */
 const TRACE_FD = 37;
@@ -14,9 +14,19 @@ function sessionsFile(dir: string): string {
   return join(dir, 'work-sessions');
 }
 
-function variableOf(dir: string): string {
+function tokenOf(dir: string): string {
   const hash = createHash('sha256').update(realpathSync.native(dir)).digest('hex');
-  return marker(`RUN_${hash.slice(0, 20).toUpperCase()}`);
+  return `RUN_${hash.slice(0, 20).toUpperCase()}`;
+}
+
+function variableOf(dir: string): string {
+  return marker(tokenOf(dir));
+}
+
+/** Ends what finished work has left running, for a directory that other work is about to be given. */
+export async function endBackgroundWork(dir: string): Promise<void> {
+  const [start] = existsSync(sessionsFile(dir)) ? readLaunches(sessionsFile(dir)).values() : [];
+  if (start !== undefined) await endTrees([{ token: tokenOf(dir), pid: 0, start }], 'stale');
 }
 
 /** Leaves the traces on what a run starts. They outlast its owner, as a process in the background may. */

@@ -10,7 +10,7 @@ import { Masker } from './masker';
 const SHORTEST_LINE = 8;
 const SHORTEST_NUMBER = 3;
 
-export function secretNames(plan: Plan): string[] {
+export function secretNames(plan: Pick<Plan, 'secrets' | 'stages'>): string[] {
   return [
     ...new Set([...plan.secrets, ...[...walkStages(plan.stages)].flatMap(({ stage }) => stage.secrets)]),
   ];
@@ -19,13 +19,13 @@ export function secretNames(plan: Plan): string[] {
 export class Secrets implements Sealer {
   /** The secrets that the plan names and the environment lacks. CI systems give those as empty. */
   readonly missing: string[];
-  private readonly seals: { value: string; seal: string }[];
+  private readonly seals: { name: string; value: string; seal: string }[];
   private readonly sealIn: (text: string) => string;
   private readonly unsealIn: (text: string) => string;
 
   /** `mark` is the run's own, so that text from outside cannot pose as a seal. */
   constructor(
-    plan: Plan,
+    plan: Pick<Plan, 'secrets' | 'stages'>,
     private readonly mark: string,
     env: NodeJS.ProcessEnv,
   ) {
@@ -34,10 +34,11 @@ export class Secrets implements Sealer {
     this.seals = names
       .flatMap((name) => [
         ...formsOf(env[name] ?? '').map((value, form) => ({
+          name,
           value,
           seal: `***${name}:${mark}${form || ''}***`,
         })),
-        { value: asNumber(env[name] ?? ''), seal: `***${name}:${mark}n***` },
+        { name, value: asNumber(env[name] ?? ''), seal: `***${name}:${mark}n***` },
       ])
       .filter(({ value }) => value !== '');
     // A short secret may be part of a seal, which must stay whole when it is sealed again.
@@ -60,6 +61,11 @@ export class Secrets implements Sealer {
 
   mask(text: string): string {
     return this.any ? this.masker().push(Buffer.from(text), true).toString() : text;
+  }
+
+  /** The secret whose value is in the bytes. A short one is too likely to be ordinary text. */
+  nameIn(bytes: Buffer): string | undefined {
+    return this.seals.find(({ value }) => value.length >= SHORTEST_LINE && bytes.includes(value))?.name;
   }
 
   /** For values that later work needs whole: each secret gives way to a seal that `unseal` undoes. */

@@ -1,0 +1,5 @@
+version: 2
+stages:
+  - id: build
+    runs-on: linux
+    run: make
