@@ -226,9 +226,10 @@ async function restoreFiles(recorder: Recorder, locked: LockedWorkspace): Promis
   else if (!state.coverage)
     recorder.notice('warning', 'This run has no file checkpoints, so the files here stay as they are.');
   // No resume would make the branch of a run that has passed.
-  const result = state.rest?.status === 'passed' && reachResult(state);
+  const passed = state.rest?.status === 'passed';
+  const result = passed && reachResult(state);
   if (result) recorder.record(result.event);
-  const move = state.location.worktree && branchAct(state);
+  const move = (state.location.worktree || (passed && state.remote)) && branchAct(state);
   if (move) await moveBranch(move, { recorder, world: { branch: openBranch(state, locked) } });
   recorder.flush();
   return summarize(state, 'interrupted');

@@ -49,11 +49,11 @@ describe('the nightly in CI', () => {
 
       const first = job('first');
       await source.held('soak');
+      await until(() =>
+        bare.git('grep', '-h', '"events"', 'refs/pawl/runs/nightly-7').includes('stage-finished'),
+      );
       if (ending === 'interrupted') first.child.kill('SIGINT');
       else {
-        await until(() =>
-          bare.git('grep', '-h', '"events"', 'refs/pawl/runs/nightly-7').includes('stage-finished'),
-        );
         // The step's one child is Pawl.
         const owner = execFileSync('pgrep', ['-P', String(first.child.pid)], { encoding: 'utf8' });
         process.kill(Number(owner), 'SIGKILL');

@@ -49,7 +49,9 @@ describe('a shared run', () => {
   });
 
   it('goes on in another clone, replaces no uncommitted file unasked, and comes back', async () => {
-    const { home, clone } = await sharedProject(`${REVIEWED}  - { id: last, run: echo done >> out.txt }`);
+    const { home, clone } = await sharedProject(
+      `checkpoint: { files: commit }${REVIEWED}  - { id: last, run: echo done >> out.txt }`,
+    );
     await home.json(3, 'run', '--id', 'r', ...ORIGIN);
     const laptop = clone('--depth=1').write({ 'out.txt': 'mine' });
     assert.equal((await laptop.json(2, 'resume', 'r', ...ORIGIN)).error.code, 'would-discard');
@@ -62,6 +64,8 @@ describe('a shared run', () => {
     await home.json(0, 'gc');
     await home.json(0, 'resume', 'r');
     assert.deepEqual([home.trace, home.read('out.txt')], [['build', 'ship built'], 'built\ndone\n']);
+    await laptop.json(0, 'resume', 'r');
+    assert.equal(laptop.git('show', 'pawl/r:out.txt'), 'built\ndone');
   });
 
   it('has a live owner pick up a decision from another clone', async () => {
@@ -110,6 +114,17 @@ stages:
     assert.equal((await home.json(2, 'approve')).error.code, 'moved-on');
     await home.json(0, 'approve', ...ORIGIN);
     assert.equal(home.read('n'), '2\n');
+  });
+
+  it('is not made of a private run by a cancel, but is by a resume', async () => {
+    const { home, pushed } = await sharedProject(REVIEWED);
+    await home.json(3, 'run', '--id', 'r');
+    home.env.PAWL_REMOTE = 'origin';
+    await home.json(0, 'cancel');
+    assert.equal(pushed('r'), '');
+    await home.json(3, 'resume');
+    await home.json(0, 'gc', '--remove', 'r');
+    assert.match(pushed('r'), /run-shared/);
   });
 
   it('is cancelled and removed from a clone that never had it', async () => {

@@ -50,6 +50,9 @@ export function openShared(dir: string, options: Options, body: Body): Promise<R
     ? resolveLocation(dir, here.state.location).workspace
     : readView(join(viewsFolder(storeOfRun(dir)), id))?.top;
   if (folder === undefined) throw problem('unknown-run', { id, near: [] });
+  // A cancel, say, is no reason to publish a run that has been private so far.
+  if (options.leavesFiles && !options.fromView && here?.state.remote === null)
+    return withRecorder(dir, options.observer, body);
 
   return withRemote(storeOfRun(dir), options.remote, folder, async (remote) => {
     const { signal, leavesFiles, takeOver, decision } = options;
