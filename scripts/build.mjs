@@ -60,8 +60,6 @@ try {
     format: 'cjs',
     // Its build for Node looks up $LOG_TOKENS for each token, which is slow and would print into our output.
     alias: { yaml: './node_modules/yaml/browser/index.js' },
-    // Optional peers, with a native part.
-    external: ['@temporalio/client', '@temporalio/worker', '@temporalio/activity'],
     target: 'node20.19',
     // Names are kept and lines are short, so that a stack trace can be read.
     minifyWhitespace: true,

@@ -1,7 +1,7 @@
 // Why a git remote could not be used, or a run that is shared through one was not taken up.
 import { busy, refused, seeStatus, type Topic, type Wording } from './wording';
 
-interface Said {
+export interface Said {
   remote: string;
   /** Git's own words. */
   said: string;

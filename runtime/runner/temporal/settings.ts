@@ -1,5 +1,6 @@
 // Whether stages go to workers, and how to reach Temporal. Its packages are optional, and loaded only from here.
 
+import { createRequire } from 'node:module';
 import type * as ActivityPackage from '@temporalio/activity';
 import type * as ClientPackage from '@temporalio/client';
 import type { ClientConnectConfig } from '@temporalio/envconfig';
@@ -8,6 +9,7 @@ import type { Stage } from '../../../compiler/plan';
 import { walkStages, withNested } from '../../../compiler/stage-walk';
 import { messageOf, problem } from '../../errors';
 import { errorCode } from '../../system/files';
+import { bundle } from '../../system/installation';
 
 export interface TemporalSettings {
   namespace: string;
@@ -53,22 +55,21 @@ export async function readTemporalSettings(): Promise<TemporalSettings> {
 }
 
 export function loadClientPackage(): typeof ClientPackage {
-  return load(['client'], () => require('@temporalio/client'));
+  return load('client', ['client']);
 }
 
 export function loadWorkerPackages(): { worker: typeof WorkerPackage; activity: typeof ActivityPackage } {
-  return load(['client', 'worker', 'activity'], () => ({
-    worker: require('@temporalio/worker'),
-    activity: require('@temporalio/activity'),
-  }));
+  const all = ['client', 'worker', 'activity'];
+  return { worker: load('worker', all), activity: load('activity', all) };
 }
 
-function load<T>(names: string[], get: () => T): T {
+/** No bundler follows this, be it Pawl's or that of a program which uses the library. */
+function load<T>(name: string, needed: string[]): T {
   try {
-    return get();
+    return createRequire(bundle('cli'))(`@temporalio/${name}`);
   } catch (error) {
     if (errorCode(error) !== 'MODULE_NOT_FOUND') throw error;
-    const install = `npm install ${names.map((name) => `@temporalio/${name}@^1.28`).join(' ')}`;
+    const install = `npm install ${needed.map((each) => `@temporalio/${each}@^1.28`).join(' ')}`;
     throw problem('temporal-not-installed', { install });
   }
 }
