@@ -7,8 +7,7 @@ export const workers = {
       `Workers need Temporal's packages, which Pawl does not bring. Install them where Pawl is installed (with --global if it is):\n  ${install}`,
     ),
 
-  'temporal-not-set': () =>
-    refused('A worker needs a Temporal server. Set TEMPORAL_ADDRESS to its HOST:PORT.'),
+  'temporal-not-set': () => refused('Workers need a Temporal server. Set TEMPORAL_ADDRESS to its HOST:PORT.'),
 
   'temporal-settings': ({ cause }: { cause: string }) =>
     refused(`Temporal's settings cannot be used: ${cause}`),

@@ -4,6 +4,7 @@ import { problem } from '../errors';
 import { runPendingStopHook } from '../owner/drive-run';
 import type { Recorder } from '../owner/recorder';
 import { ownOrSend } from '../owner/run-lock';
+import { endOrphanedWork } from '../owner/workers/orphaned-work';
 import type { Observer } from '../progress';
 import { RunFollower, readRun } from '../reading/runs';
 import { summarize } from '../reading/summarize';
@@ -50,6 +51,7 @@ async function cancelUnowned(recorder: Recorder): Promise<RunSummary> {
   const { state } = recorder;
   const status = state.rest?.status;
   await clearLeftovers(state);
+  await endOrphanedWork(recorder);
   // A resume that was killed in its `start` hook has left the status as it was.
   await runPendingStopHook(recorder, status === 'failed' ? status : 'cancelled');
   if (status === 'passed' || status === 'failed') throw problem('already-ended', { run: state.id, status });

@@ -1,5 +1,8 @@
 // What people do to a run that is on workers, and to a worker.
 import assert from 'node:assert/strict';
+import { rmSync } from 'node:fs';
+import { onTerminal } from '../cli/terminal';
+import { useServer } from '../server/client';
 import { agentProject, prompts } from '../support/agent';
 import { until } from '../support/pawl';
 import { usePool } from '../support/pool';
@@ -7,6 +10,7 @@ import { isAlive, project, statuses } from '../support/project';
 
 describe('a run on workers', () => {
   const pool = usePool();
+  const openEditor = useServer();
 
   it('shows that it waits for a worker, pauses meanwhile, is cancelled there, and does the work anew after a rewind', async () => {
     const queue = pool.newQueue();
@@ -34,6 +38,76 @@ describe('a run on workers', () => {
     await p.pawl('rewind', '--before', 'a');
     await p.json(0, 'resume');
     assert.deepEqual([p.trace.length, p.read('made')], [3, 'x\n']);
+  });
+
+  it('is shown in the editor and on a terminal, and is cancelled after its owner was killed', async () => {
+    const queue = pool.newQueue();
+    const p = pool.connect(project(`stages:\n  - id: a\n    runs-on: ${queue}\n    run: hold work\n`));
+    const terminal = onTerminal(p, ['run'], { env: p.env });
+    await terminal.shows(/1 waiting for a worker/);
+    const editor = await openEditor(p);
+    await editor.shows(2, new RegExp(`waiting for a worker of ${queue}`));
+    const { name } = await pool.startWorker(p, queue);
+    await terminal.shows(new RegExp(` a .* on ${name}`));
+    await editor.shows(2, new RegExp(`on ${name}`));
+    await p.held('work');
+    await p.pawl('cancel');
+    await terminal.exit;
+
+    rmSync(p.out.path('work.held'), { force: true });
+    const owner = p.start('resume');
+    const pid = await p.held('work');
+    owner.child.kill('SIGKILL');
+    await owner.done;
+    assert.equal((await p.json(0, 'cancel')).status, 'cancelled');
+    assert.equal(isAlive(pid), false);
+  });
+
+  it('asks a judge again that a cancel had stopped', async () => {
+    const queue = pool.newQueue();
+    const verdicts = '{"verdicts": [{"id": "1", "pass": true, "reason": "Fine."}]}';
+    const judge = {
+      protocol: 'stdin',
+      command: ['sh', '-c', `cat >/dev/null; trace judge; hold judge; echo '${verdicts}'`],
+    };
+    const p = pool.connect(
+      project(`
+agents: ${JSON.stringify({ judge })}
+stages: [{ id: a, runs-on: ${queue}, run: trace work, gate: [{ require: It shall be fine., judge: judge }] }]
+`),
+    );
+    await pool.startWorker(p, queue);
+    const run = p.start('run');
+    await p.held('judge');
+    await p.pawl('cancel');
+    await run.done;
+    p.release('judge');
+    await p.json(0, 'resume');
+    assert.deepEqual(p.trace, ['work', 'judge', 'judge']);
+  });
+
+  it('waits out a limit, and reads requirements there', async () => {
+    const queue = pool.newQueue();
+    const script = 'cat >/dev/null; test -e seen || { touch seen; echo "Try again in 1 second"; exit 75; }';
+    const p = pool.connect(
+      project(
+        `
+agents: { coder: ${JSON.stringify({ protocol: 'stdin', command: ['sh', '-c', script], wait: '1h' })} }
+stages:
+  - id: a
+    runs-on: ${queue}
+    prompt: Do it
+    requirements: spec.md
+    gate: [{ ref: '1.1', run: test -e seen }]
+`,
+        { 'spec.md': '### Requirement 1\n\n1. The desk shall ring.\n' },
+      ),
+    );
+    await pool.startWorker(p, queue);
+    const { code, all, json } = await p.pawl('run', '--json');
+    assert.equal(code, 0, all);
+    assert.match(all, /waiting out a limit of coder/);
+    assert.deepEqual([json.stages[0].attempts, json.stages[0].criteria[0].text], [1, 'The desk shall ring.']);
   });
 
   it('tells an agent something, and has its fallback take over at a limit', async () => {

@@ -24,35 +24,90 @@ stages:
   const printed = ({ output }, pattern) =>
     until(() => pattern.test(output.stdout + output.stderr), String(pattern));
 
-  it('start the attempt again after a kill during its gate and a cut during its work, and use none up', async () => {
-    const [killedQueue, cutQueue] = [pool.newQueue(), pool.newQueue()];
-    const killing = heldStage(killedQueue, { check: 'hold "$WORKER";' });
-    const cutting = heldStage(cutQueue, { work: 'hold "$WORKER"' });
-    const killed = await pool.startWorker(killing, killedQueue);
-    const cut = await pool.startWorker(cutting, cutQueue);
-    const runs = [killing.start('run', '--json'), cutting.start('run', '--json')];
-    const [check, work] = [await killing.held(killed.label), await cutting.held(cut.label)];
-    killed.child.kill('SIGKILL');
-    cut.child.kill('SIGSTOP');
-    const second = await pool.startWorker(killing, killedQueue);
-    const third = await pool.startWorker(cutting, cutQueue);
-    await until(() => !isAlive(check), "the killed worker's check to be ended");
-    killing.release(second.label);
+  describe('start the attempt again on another, and use none up,', () => {
+    const faults = {
+      'after a kill during its gate': {
+        held: { check: 'hold "$WORKER";' },
+        async cause({ child }, pid) {
+          child.kill('SIGKILL');
+          await until(() => !isAlive(pid), "the killed worker's check to be ended");
+        },
+      },
+      'where the first comes back, and ends its work': {
+        held: { work: 'hold "$WORKER"' },
+        cause: ({ child }) => child.kill('SIGSTOP'),
+        async meanwhile({ child }, pid) {
+          child.kill('SIGCONT');
+          await until(() => !isAlive(pid), 'the worker that came back to end its work');
+        },
+      },
+      'where the first comes back with a late result': {
+        held: { work: 'hold "$WORKER"' },
+        async cause({ child, label }, pid, p) {
+          child.kill('SIGSTOP');
+          p.release(label);
+          await until(() => !isAlive(pid), 'the work to end');
+        },
+        async meanwhile({ child, done }) {
+          child.kill('SIGCONT');
+          child.kill('SIGTERM');
+          await done;
+        },
+      },
+    };
 
-    await cutting.held(third.label);
-    cut.child.kill('SIGCONT');
-    await until(() => !isAlive(work), 'the worker that came back to end its work');
-    cutting.release(third.label);
-    const [first, other] = await Promise.all(runs.map(({ done }) => done));
-    for (const [result, p, worker] of [
-      [first, killing, second],
-      [other, cutting, third],
-    ]) {
-      assert.equal(result.code, 0, result.all);
-      assert.match(result.stderr, /has lost its worker .* Its attempt starts again/);
-      assert.deepEqual([result.json.stages[0].attempts, result.json.stages[0].worker.name], [1, worker.name]);
-      assert.equal(p.read('made'), `${worker.label}\n`);
+    async function suffer({ held, cause, meanwhile }) {
+      const queue = pool.newQueue();
+      const p = heldStage(queue, held);
+      const first = await pool.startWorker(p, queue);
+      const run = p.start('run', '--json');
+      const pid = await p.held(first.label);
+      await cause(first, pid, p);
+      const second = await pool.startWorker(p, queue);
+      await p.held(second.label);
+      await meanwhile?.(first, pid);
+      p.release(second.label);
+      return { p, second, result: await run.done };
     }
+
+    // Side by side, since each waits for Temporal to miss its worker.
+    let outcomes = [];
+    before(async () => {
+      outcomes = await Promise.all(Object.values(faults).map(suffer));
+    });
+
+    Object.keys(faults).forEach((name, at) => {
+      it(name, () => {
+        const { p, second, result } = outcomes[at];
+        assert.equal(result.code, 0, result.all);
+        assert.match(result.stderr, /has lost its worker .* Its attempt starts again/);
+        const [{ attempts, worker }] = result.json.stages;
+        assert.deepEqual([attempts, worker.name, p.read('made')], [1, second.name, `${second.label}\n`]);
+      });
+    });
+  });
+
+  it('keep the artifacts of work whose new worktree is cancelled during its set-up', async () => {
+    const queue = pool.newQueue();
+    const p = pool.connect(
+      project(`
+isolation: { setup: 'test ! -e "$OUT/slow" || hold set-up' }
+stages:
+  - id: a
+    runs-on: ${queue}
+    run: echo kept > "$PAWL_ARTIFACTS/note"
+    gate: [{ require: The note shall be there., run: 'test -e "$OUT/slow" && grep kept "$PAWL_ARTIFACTS/note"' }]
+`),
+    );
+    await pool.startWorker(p, queue);
+    await p.json(1, 'run');
+    p.out.write({ slow: '' });
+    const cancelled = p.start('resume');
+    await p.held('set-up');
+    await p.pawl('cancel');
+    await cancelled.done;
+    p.release('set-up');
+    assert.equal((await p.json(0, 'resume')).stages[0].attempts, 1);
   });
 
   it('have a resume take up work that is done and a check that is running', async () => {

@@ -1,5 +1,5 @@
 // Moving checkpoints between stores, as git packs.
-import { readdirSync, renameSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import type { ObjectStore } from './object-store';
@@ -11,6 +11,9 @@ export const TOLERATED_FAULTS = ['Name', 'Path', 'Symlink', 'Update', 'Url'].map
   (fault) => `gitmodules${fault}`,
 );
 const STRICT = `--strict=${TOLERATED_FAULTS.map((fault) => `${fault}=ignore`)}`;
+
+const MOST_SMALL_PACKS = 100;
+const SMALL_BYTES = 8 * 1024 * 1024;
 
 export function asLines(ids: string[]): Buffer {
   return Buffer.from(ids.map((id) => `${id}\n`).join(''));
@@ -53,4 +56,39 @@ export async function movePacks(from: ObjectStore, to: ObjectStore): Promise<voi
   for (const entry of readdirSync(packFolder(from)).sort().reverse())
     renameSync(join(packFolder(from), entry), join(packFolder(to), entry));
   await to.sync();
+}
+
+/** `pack` is a path without its ending. */
+export async function contentsOf({ git }: ObjectStore, pack: string): Promise<string[]> {
+  const listing = await runGit(git, ['show-index'], readFileSync(`${pack}.idx`));
+  return listing.toString().match(/\b[0-9a-f]{40}\b/g) ?? [];
+}
+
+export function removePack(pack: string): void {
+  for (const part of ['idx', 'rev', 'pack']) rmSync(`${pack}.${part}`, { force: true });
+}
+
+/** Each fetch leaves a pack, and git slows with their number. Others may use the store meanwhile. */
+export async function joinSmallPacks(objects: ObjectStore): Promise<void> {
+  const folder = packFolder(objects);
+  const names = new Set(readdirSync(folder));
+  if (names.size < MOST_SMALL_PACKS) return;
+  const small = [...names]
+    .flatMap((name) => /^(pack-\w+)\.idx$/.exec(name)?.[1] ?? [])
+    // A fetch that is under way has marked its pack.
+    .filter((name) => !names.has(`${name}.keep`))
+    .map((name) => join(folder, name))
+    .filter(
+      (pack) => (statSync(`${pack}.pack`, { throwIfNoEntry: false })?.size ?? SMALL_BYTES) < SMALL_BYTES,
+    );
+  if (small.length < MOST_SMALL_PACKS) return;
+  const ids = new Set<string>();
+  for (const pack of small) for (const id of await contentsOf(objects, pack)) ids.add(id);
+  const name = await runGit(
+    objects.git,
+    ['pack-objects', '--quiet', join(folder, 'pack')],
+    asLines([...ids]),
+  );
+  await objects.sync();
+  for (const pack of small) if (!pack.endsWith(name.toString().trim())) removePack(pack);
 }

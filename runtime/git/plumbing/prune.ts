@@ -1,10 +1,10 @@
 // Frees the objects that no checkpoint needs. Git's own collection goes by refs, which checkpoints have none of,
 // and first needs room for a copy of everything. The caller makes sure that nobody is taking a snapshot.
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { IndexFile } from './index-file';
 import { indexFolder, type ObjectStore } from './object-store';
-import { asLines, existingObjects, packFolder } from './packs';
+import { asLines, contentsOf, existingObjects, packFolder, removePack } from './packs';
 import { type Git, runGit } from './run-git';
 
 /** `ids` may name anything. `roots` are the workspaces whose kept indexes are still of use. */
@@ -64,13 +64,4 @@ async function prunePacks(objects: ObjectStore, needed: Set<string>): Promise<vo
     await objects.sync();
     removePack(pack);
   }
-}
-
-async function contentsOf({ git }: ObjectStore, pack: string): Promise<string[]> {
-  const listing = await runGit(git, ['show-index'], readFileSync(`${pack}.idx`));
-  return listing.toString().match(/\b[0-9a-f]{40}\b/g) ?? [];
-}
-
-function removePack(pack: string): void {
-  for (const part of ['idx', 'rev', 'pack']) rmSync(`${pack}.${part}`, { force: true });
 }

@@ -31,7 +31,7 @@ export interface Surroundings {
   /** Sends a message on the session's ref, with the trees that it names. */
   send(message: unknown, trees: Record<string, string | null | undefined>, waiting: Waiting): Promise<Parcel>;
   /** Resolves once the session has a slot. */
-  wake(signal: AbortSignal): Promise<void>;
+  wake(signal: AbortSignal, onWait: () => void): Promise<void>;
   heartbeat(progress: Progress): void;
   /** Aborted when the work must end, and when nothing may be sent any more. */
   stopped: AbortSignal;
@@ -66,7 +66,7 @@ export class RunningAct {
       signal,
       heartbeat: around.heartbeat,
       pack: (call) => this.pack(call),
-      resume: () => around.wake(signal),
+      resume: () => this.wake(),
       fail: (error) => this.broken.abort(error),
     });
     const onWait = (cause: string | undefined): void => {
@@ -86,7 +86,9 @@ export class RunningAct {
         : { outcome: { failed: secrets.mask(messageOf(error)) } };
     });
     await this.outbox.finish();
-    return this.report(order, site, secrets, done);
+    return this.report(order, site, secrets, done).catch((error) =>
+      Promise.reject(new Error(secrets.mask(messageOf(error)))),
+    );
   }
 
   /** An answer that names the owner's folders names this machine's. */
@@ -99,7 +101,7 @@ export class RunningAct {
     const act = this.inward(order.act);
     const missing = missingSecrets(order, secrets);
     if (missing.length > 0) throw problem('worker-lacks-secret', { names: missing });
-    await this.around.wake(signal);
+    await this.wake();
     const ready = await site.prepare(order, secrets, outbox.observe, signal);
     if (typeof ready !== 'object') return { outcome: ready === undefined ? undefined : { failed: ready } };
     const { runner, files, leftBehind } = ready;
@@ -110,16 +112,18 @@ export class RunningAct {
     // A judge that was stopped has not looked at the files.
     const tree = (!signal.aborted && done?.tree) || (await files.snapshot());
     site.tree = tree;
-    if (
-      !done ||
-      (act.type === 'judge' && !(done.result as { findings?: unknown }).findings && signal.aborted)
-    )
-      return { tree };
+    if (!done) return { tree };
     if (act.type !== 'work' && act.type !== 'prompt') return { outcome: { result: done.result }, tree };
     for (const message of await leftBehind.warnings(act.stage))
       outbox.post({ type: 'notice', level: 'warning', message: secrets.mask(message) });
     const unmerged = await leftBehind.whyNotMerged(tree);
     return { outcome: { result: done.result }, tree, unmerged: unmerged && secrets.mask(unmerged) };
+  }
+
+  private wake(): Promise<void> {
+    const who = this.context?.order.act ? `Stage ${this.context.order.act.stage}` : 'A stage';
+    const message = `${who} waits for a free slot on the worker that has its worktree.`;
+    return this.around.wake(this.signal, () => this.outbox.post({ type: 'notice', level: 'info', message }));
   }
 
   private async run(runner: Runner, act: WorkerAct, start: ActStart): Promise<Done<unknown> | undefined> {

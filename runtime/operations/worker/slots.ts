@@ -22,7 +22,8 @@ export class Slots {
   }
 
   /** For a session that gave its slot up, and has work again. */
-  async take(signal: AbortSignal): Promise<void> {
+  async take(signal: AbortSignal, onWait: () => void): Promise<void> {
+    if (this.taken >= this.jobs) onWait();
     this.waiting++;
     try {
       await this.when(

@@ -71,7 +71,7 @@ export class WorkerSession {
       stopped,
       abandoned,
       send: (message, trees, waiting) => this.send(message, trees, waiting),
-      wake: (signal) => this.wake(signal),
+      wake: (signal, onWait) => this.wake(signal, onWait),
     });
     const done = this.fetchAndPerform(act, id, parcel);
     this.acts.set(id, { act, replace: () => replaced.abort(), done: done.catch(() => {}) });
@@ -123,9 +123,9 @@ export class WorkerSession {
     return act.perform(order, this.site);
   }
 
-  private wake(signal: AbortSignal): Promise<void> {
+  private wake(signal: AbortSignal, onWait: () => void): Promise<void> {
     return this.waking.run(async () => {
-      if (!this.hasSlot) await this.slots.take(signal);
+      if (!this.hasSlot) await this.slots.take(signal, onWait);
       this.hasSlot = true;
       this.busyAt = performance.now();
     });

@@ -31,6 +31,8 @@ export interface WorkerOptions {
 
 /** A stage that has had nothing to do for this long waits for a person, a limit or its owner, and frees its slot. */
 const IDLE_MS = 5000;
+/** A draining worker exits once its slots are free, which loses the attempt of an owner that was only slow. */
+const DRAINING_IDLE_MS = 20_000;
 const KEPT_MS = 24 * 3_600_000;
 const LOOK_MS = 200;
 
@@ -102,7 +104,7 @@ class Sessions {
         'warning',
         `Temporal has given up an act of run ${input.run}, so its processes are ended.`,
       );
-      this.close(input.session);
+      void this.close(input.session);
     });
     return session.perform(input.parcel, context);
   };
@@ -111,7 +113,7 @@ class Sessions {
     const refusal = this.refusal(input);
     if (refusal) return refusal;
     const { telling } = input;
-    if (telling.type === 'close') this.close(input.session);
+    if (telling.type === 'close') await this.close(input.session);
     else await this.open.get(input.session)?.answer(telling.activity, telling.number, telling.answer);
     return {};
   };
@@ -119,18 +121,18 @@ class Sessions {
   review(): void {
     for (const [id, session] of this.open) {
       const idleMs = session.idleMs();
-      if (idleMs > KEPT_MS) this.close(id);
-      else if (idleMs > IDLE_MS) session.giveUpSlot();
+      if (idleMs > KEPT_MS) void this.close(id);
+      else if (idleMs > (this.options.drain.aborted ? DRAINING_IDLE_MS : IDLE_MS)) session.giveUpSlot();
     }
   }
 
   async closeAll(): Promise<void> {
     this.accepting = false;
-    for (const id of this.open.keys()) this.close(id);
+    for (const id of this.open.keys()) void this.close(id);
     await Promise.all(this.closing);
   }
 
-  private close(id: string): void {
+  private close(id: string): Promise<void> | undefined {
     const closed = this.open
       .get(id)
       ?.close()
@@ -138,6 +140,7 @@ class Sessions {
       .finally(() => closed && this.closing.delete(closed));
     this.open.delete(id);
     if (closed) this.closing.add(closed);
+    return closed;
   }
 
   private refusal(input: Partial<Envelope> | undefined): Failed | undefined {

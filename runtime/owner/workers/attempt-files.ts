@@ -68,14 +68,15 @@ export class AttemptFiles {
   }
 
   /** It takes only this attempt's files, whatever else the tree has. Doing it again changes nothing. */
-  async receive(objects: ObjectStore, { folders, logSizes, outcome }: Report): Promise<void> {
+  async receive(objects: ObjectStore, { folders, logSizes, tree }: Report): Promise<void> {
     const { job, dir } = this;
     // Where `gc` finds what a kill leaves.
     const arrived = mkdtempSync(`${objects.gitDir}-`);
     try {
       if (folders) await writeFiles(objects, folders, arrived);
       for (const path of this.logsIn(arrived)) await this.addToLog(arrived, path, logSizes[path]);
-      if (!job || job.recheck || (outcome && 'failed' in outcome)) return;
+      // With no tree, the worker may never have been given the artifacts that are here.
+      if (!job || job.recheck || !tree) return;
       const artifacts = `${attemptPath(job)}/artifacts`;
       const outputs = `${attemptPath(job)}/${RAW_FILES.outputs}`;
       clearArtifacts(join(dir, artifacts));

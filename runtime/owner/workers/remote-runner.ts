@@ -66,7 +66,10 @@ export class RemoteRunner implements Runner {
   async judge(act: ActOf<'judge'>, start: ActStart): ReturnType<Runner['judge']> {
     if (act.job.recheck) return this.rechecker.judge(act, start);
     const done = await this.send<Judgement>(act, start, (message) => failedCheck(act, message));
-    return done ?? { result: {}, tree: start.tree };
+    if (done && (done.result.findings || start.signal.aborted)) return done;
+    // An earlier owner stopped it, and has recorded what it cost.
+    if (done) this.interruptions.set(act.stage, 'stopped');
+    return { result: {}, tree: start.tree };
   }
 
   async requirements(act: ActOf<'requirements'>, start: ActStart): ReturnType<Runner['requirements']> {

@@ -1,32 +1,24 @@
 // A worktree on a worker, as its owner sees it: a tree, and a session that is claimed when an act needs one.
 
 import { randomUUID } from 'node:crypto';
-import { join, sep } from 'node:path';
 import type { Json } from '../../../compiler/plan';
-import type { Job } from '../../core/actions';
 import type { StageEvent } from '../../core/events';
 import type { WorkerState } from '../../core/stage-state';
 import { startOf } from '../../core/state';
-import { PawlError, problem } from '../../errors';
+import { PawlError } from '../../errors';
 import type { Checkpoints } from '../../git/checkpoints/checkpoints';
-import { EMPTY_TREE } from '../../git/plumbing/trees';
-import { secretsOf } from '../../runner/secrets/env-files';
-import { secretNames } from '../../runner/secrets/secrets';
-import { attemptPath, filesAt, findSecret, readablePaths, saveFiles } from '../../runner/temporal/folders';
-import { attemptsToken, withReplaced } from '../../runner/temporal/parcels';
 import {
   type Failed,
   jobOf,
-  type Order,
   type OwnerCall,
   type Report,
   type WorkerAct,
 } from '../../runner/temporal/protocol';
 import { TaskQueue } from '../../system/queue';
 import { after } from '../../system/timers';
-import { prepareHook } from '../hooks';
 import type { Recorder } from '../recorder';
 import { AttemptFiles } from './attempt-files';
+import { foldersNamedBy, makeOrder, withOwnPaths, withoutOwnPaths } from './order';
 import { claim, type Link, Session } from './session';
 import { WorktreeTree } from './tree-files';
 
@@ -143,11 +135,9 @@ export class RemoteWorktree {
 
   private async send(session: Session, act: WorkerAct | null, sending: Sending): Promise<Outcome> {
     const { recorder, refs, run } = this.pool;
-    const { dir, mark } = recorder.state;
+    const { state } = recorder;
     const { name, signal, answer } = sending;
-    const job = jobOf(act);
-    const files = new AttemptFiles(recorder, job);
-    const here = <T>(value: T): T => withReplaced(value, [attemptsToken(mark)], join(dir, 'attempts'));
+    const files = new AttemptFiles(recorder, jobOf(act));
     const take = (tree: string | null | undefined): void => {
       if (!tree) return;
       session.has.add(tree);
@@ -157,7 +147,14 @@ export class RemoteWorktree {
       {
         name,
         summary: `${run} ${act?.stage ?? this.placement.stage}: ${act?.type ?? 'set-up'}`,
-        order: async () => ({ ...(await this.order(session, act, sending)), logSizes: files.logSizes() }),
+        order: async () => {
+          const { from, record } = this.placement;
+          const start = { from, tree: act && record ? this.tree.current : null, keep: sending.keep ?? false };
+          return {
+            ...(await makeOrder(this.pool, session.has, act, start, signal)),
+            logSizes: files.logSizes(),
+          };
+        },
         hear(progress) {
           files.show(progress);
           if (progress.waiting)
@@ -168,7 +165,8 @@ export class RemoteWorktree {
         },
         answer: async ({ call, tree }) => {
           take(tree);
-          if (call.type !== 'notice') return here(await answer?.(here(call)));
+          if (call.type !== 'notice')
+            return withoutOwnPaths(state, await answer?.(withOwnPaths(state, call)));
           recorder.noticeOnce(call.level, call.message);
           return null;
         },
@@ -186,73 +184,9 @@ export class RemoteWorktree {
     if ('failed' in report) return onWorker(report);
     await files.receive(refs.remote.objects, report);
     take(report.tree);
-    if (job) session.has.add(attemptPath(job));
+    if (report.tree) for (const folder of foldersNamedBy(state, act)) session.has.add(folder);
     this.unmerged = report.unmerged;
     const { outcome } = report;
-    return outcome ? ('failed' in outcome ? onWorker(outcome) : here(outcome)) : 'stopped';
-  }
-
-  private async order(
-    session: Session,
-    given: WorkerAct | null,
-    { signal, keep = false }: Sending,
-  ): Promise<Omit<Order, 'logSizes'>> {
-    const { recorder, refs, inRepository } = this.pool;
-    const { state } = recorder;
-    const { plan, mark, coverage, dir, formerDirs } = state;
-    const { from } = this.placement;
-    const start = startOf(state).tree;
-    if (!coverage || !start) throw new Error('A worktree needs file checkpoints');
-    const setUp = prepareHook(state, 'setup');
-    if (setUp && !setUp.ok) throw problem('cannot-send', { cause: setUp.message });
-    const attempts = [dir, ...formerDirs].map((each) => join(each, 'attempts'));
-    const act = withReplaced(given, attempts, attemptsToken(mark));
-    const tree = this.tree.current;
-    const read = act?.type === 'judge' ? [act.from, act.to] : act?.type === 'check' ? [act.since] : [];
-    const needed = [start, from, ...read, tree].flatMap((each) =>
-      each && !session.has.has(each) ? each : [],
-    );
-    await refs.share(needed, signal);
-    return {
-      worktree: {
-        mark,
-        secrets: secretNames(plan),
-        coverage,
-        start,
-        inRepository,
-        from,
-        setUp: setUp?.value ?? null,
-        setUpSecrets: plan.secrets,
-      },
-      act,
-      tree: act && this.placement.record ? tree : null,
-      keep,
-      folders: await this.foldersFor(session, act, jobOf(act)),
-    };
-  }
-
-  /** The attempt's own folder, and those that the act names, as `stages.ID.artifacts` does. */
-  private async foldersFor(
-    session: Session,
-    act: WorkerAct | null,
-    job: Job | undefined,
-  ): Promise<string | null> {
-    const { recorder, refs } = this.pool;
-    const { state } = recorder;
-    const named = JSON.stringify(act)
-      .split(JSON.stringify(attemptsToken(state.mark) + sep).slice(1, -1))
-      .slice(1)
-      .flatMap((rest) => /^\d+-[\w-]*/.exec(rest)?.map((name) => `attempts/${name}`) ?? []);
-    const lacking = [...new Set([...(job ? [attemptPath(job)] : []), ...named])].filter(
-      (each) => !session.has.has(each),
-    );
-    const { files, leftOut } = filesAt(state.dir, lacking.flatMap(readablePaths));
-    for (const path of leftOut)
-      recorder.noticeOnce('warning', `${join(state.dir, path)} cannot travel to a worker.`);
-    const { objects } = refs.remote;
-    const tree = await saveFiles(objects, state.dir, files);
-    const cause = await findSecret(objects, secretsOf(state), EMPTY_TREE, tree);
-    if (cause) throw problem('cannot-send', { cause });
-    return tree;
+    return outcome ? ('failed' in outcome ? onWorker(outcome) : withOwnPaths(state, outcome)) : 'stopped';
   }
 }

@@ -48,7 +48,7 @@ const GRACE_MS = SILENCE_MS + 5000;
 const BRIEF_GRACE_MS = 2000;
 const AGAIN_MS = 100;
 
-function envelope({ run }: Link, session: string): Envelope {
+function envelope({ run }: Pick<Link, 'run'>, session: string): Envelope {
   return { format: WORKER_FORMAT, run, session };
 }
 
@@ -113,6 +113,19 @@ export function claim(
   });
 }
 
+/** Has the worker end the session's processes and free its worktree. Gives the activity's id, and does not wait for it. */
+export async function closeSession(
+  link: Omit<Link, 'refs'>,
+  session: string,
+  { address }: Assigned,
+  signal: AbortSignal,
+): Promise<string> {
+  const id = `${session}-close`;
+  const input = { ...envelope(link, session), telling: { type: 'close' } satisfies Telling };
+  await link.temporal.start({ type: ACTIVITIES.tell, id, queue: address, input, queuedMs: CLAIM_MS }, signal);
+  return id;
+}
+
 export class Session {
   /** The trees and the attempts' folders that the worker is known to have. */
   readonly has = new Set<string>();
@@ -157,13 +170,6 @@ export class Session {
       broken.signal.throwIfAborted();
       return report;
     });
-  }
-
-  /** Has the worker free the worktree. It does so by itself in time, so nothing waits to see that it did. */
-  close(signal: AbortSignal): Promise<void> {
-    const activity = { type: ACTIVITIES.tell, id: `${this.id}-close`, queue: this.worker.address };
-    const input = { ...envelope(this.link, this.id), telling: { type: 'close' } satisfies Telling };
-    return this.link.temporal.start({ ...activity, input, queuedMs: CLAIM_MS }, signal);
   }
 
   private async open<T>(parcel: Parcel, signal: AbortSignal): Promise<T> {

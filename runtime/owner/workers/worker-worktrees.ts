@@ -14,7 +14,7 @@ import type { Workers } from '../acts/act-context';
 import type { Recorder } from '../recorder';
 import { KEEPS_LOSING, MOST_LOSSES, RemoteRunner, rechecker } from './remote-runner';
 import { type Pool, RemoteWorktree } from './remote-worktree';
-import type { Session } from './session';
+import { closeSession, type Session } from './session';
 import { WorkRefs } from './work-refs';
 
 interface Equipment {
@@ -46,7 +46,7 @@ export class WorkerWorktrees implements Worktrees, Workers {
   ) {
     const { id: run } = recorder.state;
     const refs = new WorkRefs(remote, run, (message) => recorder.notice('warning', message));
-    const close = (session: Session): void => this.closeSession(session);
+    const close = (session: Session): void => this.endSession(session);
     this.local = local;
     this.pool = { run, temporal, refs, recorder, store, inRepository, pausing: this.pausing.signal, close };
     this.looking = setInterval(() => recorder.state.pausing && this.pausing.abort(), LOOK_MS).unref();
@@ -200,8 +200,8 @@ export class WorkerWorktrees implements Worktrees, Workers {
     return this.runners.get(directory.worktree?.id ?? -1);
   }
 
-  private closeSession(session: Session): void {
-    this.inBackground(session.close(this.ending.signal));
+  private endSession(session: Session): void {
+    this.inBackground(closeSession(this.pool, session.id, session.worker, this.ending.signal));
     const over = this.over.add(session.id);
     if (over.size < TIDY_AFTER) return;
     this.over = new Set();
@@ -209,7 +209,7 @@ export class WorkerWorktrees implements Worktrees, Workers {
   }
 
   /** For tidying, whose failure the next act meets too. */
-  private inBackground(task: Promise<void>): void {
+  private inBackground(task: Promise<unknown>): void {
     const settled = task.catch(() => {}).finally(() => this.background.delete(settled));
     this.background.add(settled);
   }

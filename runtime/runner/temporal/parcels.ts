@@ -1,6 +1,7 @@
 // Sends messages and trees between an owner and its workers, as commits under refs/pawl/work/RUN/ of the remote.
 
 import { problem } from '../../errors';
+import { joinSmallPacks } from '../../git/plumbing/packs';
 import { runGit } from '../../git/plumbing/run-git';
 import { type Carried, makeCommit } from '../../git/remote/make-commit';
 import { isOutOfReach, type Remote } from '../../git/remote/remote';
@@ -54,10 +55,21 @@ export async function openParcel<T>(
   if (!/^refs\/pawl\/work\/[\w./-]+$/.test(ref) || !/^[0-9a-f]{40}$/.test(commit))
     throw problem('invalid-argument', { flaw: `${JSON.stringify(ref)} is no ref of a worker's.` });
   const found = await waitingOut(() => remote.fetch([ref], have, { signal: waiting.signal }), waiting);
+  await joinPacks(remote);
   if (found.size === 0) throw problem('parcel-missing', { remote: remote.name, ref });
   return JSON.parse(
     (await runGit(remote.objects.git, ['cat-file', 'blob', `${commit}:${MESSAGE}`])).toString(),
   );
+}
+
+const joining = new WeakSet<Remote>();
+
+/** Only one caller waits for it. A join that fails, as when another process was first, has lost nothing. */
+async function joinPacks(remote: Remote): Promise<void> {
+  if (joining.has(remote)) return;
+  joining.add(remote);
+  await joinSmallPacks(remote.objects).catch(() => {});
+  joining.delete(remote);
 }
 
 export async function inlineIfSmall<T>(value: T, send: () => Promise<Parcel>): Promise<Sent<T>> {

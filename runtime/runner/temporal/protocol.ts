@@ -76,7 +76,7 @@ export interface WorktreeOrder {
 export interface Report extends Progress {
   /** What the runner gave. Left out if the act was stopped before its end. */
   outcome?: { result: unknown } | Failed;
-  /** Null if the files cannot travel. */
+  /** Null if the worktree was not made ready, or its files cannot travel. */
   tree: string | null;
   /** Why the files cannot be merged, if they cannot. */
   unmerged?: string;
