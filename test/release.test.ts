@@ -45,7 +45,11 @@ describe('the release', () => {
   it('is installed from no registry or marketplace', () => {
     const fetching =
       /\b(npx|bunx|dlx|(npm|pnpm|yarn|bun) (i|install|add|exec))( -[\w-]+)* pawl(?![\w./-])|--install-extension pawl\.pawl/g;
-    assert.deepEqual(found(fetching), []);
+    // With that flag, npx runs only the project's own copy.
+    assert.deepEqual(
+      found(fetching).filter(({ text }) => !text.includes('--no-install')),
+      [],
+    );
   });
 
   it('has a workflow that names only scripts which exist', () => {
