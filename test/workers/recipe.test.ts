@@ -28,6 +28,7 @@ describe('the recipe for a pool of workers', () => {
     assert.equal(code, 0, all);
     assert.equal(project.read('parser.txt'), 'parser is built\n');
     assert.equal(all.match(/build\[\w+\] +passed .* on \d+@/g).length, 3, all);
+    assert.doesNotMatch(all, /No workflows registered/);
     assert.match(all, /queue linux: 2 workers asked for work/);
     assert.equal(all.match(/Finishing the stages in hand/g).length, 2);
   });

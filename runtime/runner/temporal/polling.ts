@@ -32,6 +32,7 @@ export class TemporalWorker {
     const { Runtime, DefaultLogger } = this.sdk.worker;
     const saidAt = new Map<string, number>();
     const logger = new DefaultLogger('WARN', ({ message }) => {
+      if (message.startsWith('No workflows registered')) return;
       // An outage gives the same line for every try.
       const line = `Temporal: ${message.replace(/\d+/g, 'N').split('\n')[0]}`;
       if (performance.now() < (saidAt.get(line) ?? 0)) return;
