@@ -72,6 +72,11 @@ export class Commands {
       env: invocation.env,
       cwd: invocation.cwd,
     });
+    const missing = this.secrets.missingIn([command, env, cwd]);
+    if (missing) {
+      const message = `it is given a value that holds the secret ${missing}, which is not set here. Set it in the environment, and resume.`;
+      return { exit: { kind: 'not-started', message }, tail: log.close() };
+    }
     let exit: Exit;
     let tail: string;
     try {

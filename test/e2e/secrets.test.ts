@@ -24,6 +24,22 @@ function assertNoLeak(p, ...results) {
 }
 
 describe('secrets', () => {
+  it('never reach a command as a placeholder, where the process lacks one that an output holds', async () => {
+    const p = project(`stages:
+  - { id: a, secrets: [TOKEN], outputs: { url: string }, run: 'echo "url=x/$TOKEN" > "$PAWL_OUTPUT"' }
+  - { id: b, env: { URL: '\${{ stages.a.outputs.url }}' }, run: trace "$URL" }
+`);
+    p.env.TOKEN = TOKEN;
+    await p.json(3, 'run', '--until', 'a');
+    p.env.TOKEN = '';
+    const { code, all } = await p.pawl('resume');
+    assert.deepEqual([code, p.trace], [1, []]);
+    assert.match(all, /holds the secret TOKEN, which is not set here/);
+    p.env.TOKEN = TOKEN;
+    await p.json(0, 'resume');
+    assert.deepEqual(p.trace, [`x/${TOKEN}`]);
+  });
+
   it('are masked in progress, logs and feedback, also split across reads or lines', async () => {
     const p = withSecrets(`hooks: { start: echo "hook $TOKEN" }
 stages:

@@ -89,6 +89,11 @@ export class Secrets implements Sealer {
     });
   }
 
+  /** A missing secret whose seal is in the value. Another process sealed it, and this one cannot undo that. */
+  missingIn(value: unknown): string | undefined {
+    return this.missing.find((name) => JSON.stringify(value).includes(`***${name}:${this.mark}`));
+  }
+
   openNumber(text: string): string | number {
     const sealed = readSealedNumber(text);
     const number = sealed?.mark === this.mark ? Number(this.unsealIn(sealed.digits)) : Number.NaN;
