@@ -33,6 +33,8 @@ export class TemporalWorker {
     const saidAt = new Map<string, number>();
     const logger = new DefaultLogger('WARN', ({ message }) => {
       if (message.startsWith('No workflows registered')) return;
+      // Pawl has only activities, so this is no news.
+      if (message.startsWith('No workflows registered')) return;
       // An outage gives the same line for every try.
       const line = `Temporal: ${message.replace(/\d+/g, 'N').split('\n')[0]}`;
       if (performance.now() < (saidAt.get(line) ?? 0)) return;
