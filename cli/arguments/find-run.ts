@@ -1,5 +1,6 @@
+import { basename } from 'node:path';
 import { PawlError } from '../../runtime/errors';
-import { findWithRemote } from '../../runtime/operations/sharing/find';
+import { findWithRemote, unlessRefused } from '../../runtime/operations/sharing/find';
 import { isRewinding, pendingRewind } from '../../runtime/reading/rewinds';
 import { findRun, RunFollower } from '../../runtime/reading/runs';
 import { locateStore, type Store } from '../../runtime/store/find-store';
@@ -36,6 +37,12 @@ export async function namedRunAfterRewind(context: Context, id: string | undefin
   const dir = await namedSharedRun(context, id);
   if (!isView(dir) && isRewinding(dir)) await finishPendingRewind(context, dir);
   return dir;
+}
+
+/** For a command that changes a run. With no id, a run that this clone has comes before a teammate's later one. */
+export function runToChange(context: Context, id: string | undefined): Promise<string> {
+  const own = id === undefined && context.remote !== undefined && unlessRefused(() => namedRun(undefined));
+  return namedRunAfterRewind(context, own ? basename(own) : id);
 }
 
 /** Like `namedRunAfterRewind`, but also reads the run, with one pass over its journal. */

@@ -1,5 +1,5 @@
 import { cancelRun, pauseRun } from '../../runtime/operations/pause-and-cancel';
-import { namedRunAfterRewind } from '../arguments/find-run';
+import { runToChange } from '../arguments/find-run';
 import type { Context } from '../context';
 import { bold, WRAP } from '../terminal/line';
 import { nextForRun } from '../views/next-commands';
@@ -7,7 +7,7 @@ import { printOutcome } from '../views/run';
 import { mark } from '../views/stage';
 
 export async function pause(context: Context, [id]: string[]): Promise<void> {
-  const run = await pauseRun(await namedRunAfterRewind(context, id), context.remote);
+  const run = await pauseRun(await runToChange(context, id), context.remote);
   if (run.status !== 'running') return printOutcome(context, run);
   context.human.print([
     [mark('paused'), ' ', WRAP, 'Run ', bold(run.id), ' will pause at its next checkpoint.'],
@@ -18,5 +18,5 @@ export async function pause(context: Context, [id]: string[]): Promise<void> {
 }
 
 export async function cancel(context: Context, [id]: string[]): Promise<void> {
-  printOutcome(context, await cancelRun(await namedRunAfterRewind(context, id), undefined, context.remote));
+  printOutcome(context, await cancelRun(await runToChange(context, id), undefined, context.remote));
 }

@@ -1,7 +1,7 @@
 import { PawlError } from '../../runtime/errors';
 import type { Redoing } from '../../runtime/operations/redo';
 import { resumeRun } from '../../runtime/operations/resume';
-import { namedRunAfterRewind } from '../arguments/find-run';
+import { runToChange } from '../arguments/find-run';
 import type { Context } from '../context';
 import { drive } from '../driving/drive';
 import { choicesOf, type ResumeFlags, readJobs, recompile } from '../driving/resume-options';
@@ -16,7 +16,7 @@ export async function resume(
   const { until, redo, failed, message } = flags;
   const choices = choicesOf(flags);
   const asked = { until, jobs: readJobs(flags.jobs), redo, failed, message, ...choices };
-  const dir = await namedRunAfterRewind(context, id);
+  const dir = await runToChange(context, id);
   return drive(
     context,
     (options) =>

@@ -1,6 +1,6 @@
 import { rewindRun } from '../../runtime/operations/rewind';
 import type { RunEvent } from '../../runtime/progress';
-import { namedRunAfterRewind } from '../arguments/find-run';
+import { runToChange } from '../arguments/find-run';
 import { type TargetFlags, targetOf } from '../arguments/flags';
 import type { Context } from '../context';
 import { noticeLine, restoreLines } from '../progress/progress';
@@ -14,7 +14,7 @@ export async function rewind(
   flags: TargetFlags & { restore?: boolean },
 ): Promise<void> {
   const target = targetOf(flags, id);
-  const dir = await namedRunAfterRewind(context, id);
+  const dir = await runToChange(context, id);
   let rescue: string | undefined;
   const linesFor = (event: RunEvent): Line[] => {
     if (event.type !== 'restored') return event.type === 'notice' ? [noticeLine(event)] : [];

@@ -1,5 +1,5 @@
 import { tellAgent } from '../../runtime/operations/tell';
-import { namedRunAfterRewind } from '../arguments/find-run';
+import { runToChange } from '../arguments/find-run';
 import type { Context } from '../context';
 import { bold, WRAP } from '../terminal/line';
 import { nextForRun } from '../views/next-commands';
@@ -9,7 +9,7 @@ export async function tell(
   [id]: string[],
   flags: { message: string; stage?: string },
 ): Promise<void> {
-  const { run, stage } = await tellAgent(await namedRunAfterRewind(context, id), flags, context.remote);
+  const { run, stage } = await tellAgent(await runToChange(context, id), flags, context.remote);
   const isWorking = run.status === 'running' && !run.stages.find((each) => each.id === stage)?.limit;
   context.human.print([
     [

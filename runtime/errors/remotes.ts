@@ -1,10 +1,19 @@
 // Why a git remote could not be used, or a run that is shared through one was not taken up.
-import { busy, refused, seeStatus, type Topic, type Wording } from './wording';
+import { bullets, busy, refused, seeStatus, type Topic, type Wording } from './wording';
 
 export interface Said {
   remote: string;
   /** Git's own words. */
   said: string;
+}
+
+interface Conflict {
+  run: string;
+  stage: string;
+  remote: string;
+  /** Each says what was decided, and by whom. */
+  recorded: string;
+  sent: string;
 }
 
 export const remotes = {
@@ -38,6 +47,15 @@ export const remotes = {
     busy(`Run ${run} stops here, and starts no further effect: ${cause}.`, [
       { ...seeStatus(run), args: ['status', run, '--remote', remote] },
     ]),
+
+  'conflicting-decisions': ({ run, stage, remote, recorded, sent }: Conflict) =>
+    busy(
+      `Run ${run} starts no further effect, since stage ${stage} was decided in two ways:${bullets([`The run has: ${recorded}`, `Left in ${remote}: ${sent}`])}`,
+      [
+        { args: ['rewind', run, '--before', stage, '--take-over'], purpose: 'do the stage and decide again' },
+        { args: ['resume', run, '--take-over'], purpose: 'go on with the decision that the run has' },
+      ],
+    ),
 
   'running-elsewhere': ({ run, machine, time }: { run: string; machine: string; time: number }) =>
     busy(

@@ -43,12 +43,25 @@ export const resuming = {
             { args: ['resume', run, '--keep-files'], purpose: 'go on with the files as they are' },
           ],
         ),
-  'would-discard': ({ doing, paths, stage }: { doing: string; paths: string[]; stage: string | null }) => {
+  'would-discard': ({
+    doing,
+    paths,
+    stage,
+    deciding,
+  }: {
+    doing: string;
+    paths: string[];
+    stage: string | null;
+    deciding?: boolean;
+  }) => {
     const where = stage === null ? '' : ` in the worktree of stage ${stage}`;
     const fix =
       'Move them elsewhere, or repeat the command with --restore, which keeps the present files as a rescue.';
+    const alone = deciding
+      ? '\nThe decision was not recorded. With --no-resume it is, and no file here is touched.'
+      : '';
     return refused(
-      `${doing} would undo changes that a person or another run made${where}:${bullets(paths)}\n${fix}`,
+      `${doing} would undo changes that a person or another run made${where}:${bullets(paths)}\n${fix}${alone}`,
     );
   },
   'restore-while-running': ({ run }: { run: string }) =>

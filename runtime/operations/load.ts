@@ -53,6 +53,8 @@ interface LoadOptions {
 }
 
 interface Installing extends LoadOptions {
+  /** The run is taken up for a decision, which needs none of its files. */
+  deciding?: boolean;
   /** Lets the run replace a copy that it does not continue. It is called once nothing can refuse that. */
   replace?: (locked: LockedWorkspace) => Promise<void>;
 }
@@ -106,7 +108,7 @@ export async function install(
   { file }: Source,
   { fold, checkpoints }: VerifiedBundle,
   destination: Destination,
-  { observer, discard, worktree, replace }: Installing,
+  { observer, discard, worktree, replace, deciding }: Installing,
 ): Promise<RunSummary> {
   const { dir, store } = destination;
   const { coverage, location: old } = fold.state;
@@ -134,7 +136,7 @@ export async function install(
     if (continues) {
       if (checkpoints)
         await movePacks(checkpoints, await ObjectStore.open(store.dir, workspace, locked.lockFds));
-      if (!discard && !unfinished) await checkLoad(fold.state, here?.state, locked);
+      if (!discard && !unfinished) await checkLoad(fold.state, here?.state, locked, deciding);
       await replace?.(locked);
       // Before the run appears, so that it never stands here with the paths that the bundle gave it.
       recordLocation(fold, location);
@@ -240,6 +242,7 @@ async function checkLoad(
   { id, progress }: State,
   here: State | undefined,
   locked: LockedWorkspace,
+  deciding: boolean | undefined,
 ): Promise<void> {
   const { files, repository, workspace } = locked;
   const { tree } = progress.workspace;
@@ -251,5 +254,6 @@ async function checkLoad(
   const paths = changes
     .filter(({ path, kind }) => kind !== 'added' && !committed?.has(path) && (!edited || edited.has(path)))
     .map(({ path }) => path);
-  if (paths.length > 0) throw problem('would-discard', { doing: `Loading run ${id}`, paths, stage: null });
+  if (paths.length > 0)
+    throw problem('would-discard', { doing: `Loading run ${id}`, paths, stage: null, deciding });
 }

@@ -109,8 +109,9 @@ export function drive(
     await recorder.share?.start(options.signal);
     const hooks = new Hooks(state, runner.commands);
     const rest = await runLoop(recorder, locked, runner, hooks, options).catch(async (error: unknown) => {
-      // The run goes on elsewhere, so no resume here would run the hook.
-      if (error instanceof PawlError && error.code === 'swap-lost') await hooks.stop('interrupted', NEVER);
+      // The run goes on elsewhere or is refused, so no resume here would run the hook.
+      if (error instanceof PawlError && ['swap-lost', 'conflicting-decisions'].includes(error.code))
+        await hooks.stop('interrupted', NEVER);
       throw error;
     });
     noteLargeFiles(recorder, runner.files);

@@ -122,5 +122,44 @@ describe("a shared run's effects", () => {
     assert.deepEqual(home.trace, ['pay']);
   });
 
+  describe('after a rejection in the remote, and an approval while it was out of reach,', () => {
+    async function decidedTwice(last) {
+      const shared = await sharedProject(`stages: [{ id: a, gate: [{ approve: Good? }] }, ${last}]`);
+      await shared.home.json(3, 'run', '--id', 'r', ...ORIGIN);
+      await shared.clone().json(0, 'reject', '--no-resume', '--by', 'ada', '-m', 'Not yet', ...ORIGIN);
+      shared.remote.mode = 'down';
+      return shared;
+    }
+    const CONFLICT = /decided in two ways.*approve, by .*reject, by ada: "Not yet"/s;
+
+    for (const [kind, last] of Object.entries({ ...EFFECTS, end: '{ id: pay, run: hold end }' })) {
+      it(`stop the owner at the ${kind}`, async () => {
+        const { home, remote } = await decidedTwice(last);
+        const owner = home.start('approve');
+        await until(async () => (await home.json(0, 'status')).stages[1].status === 'running');
+        remote.mode = 'up';
+        if (kind === 'end') await until(async () => !(await home.json(0, 'status')).remote.problem);
+        home.release('end');
+        const { code, all } = await owner.done;
+        assert.deepEqual([code, home.trace], [4, []], all);
+        assert.match(all, CONFLICT);
+      });
+    }
+
+    it('wait until a person overrules one', async () => {
+      const { home, remote } = await decidedTwice(EFFECTS.stage);
+      await home.json(0, 'approve', '--no-resume');
+      remote.mode = 'up';
+      assert.match((await home.json(4, 'resume')).error.message, CONFLICT);
+      await home.json(0, 'cancel');
+      await home.json(4, 'resume');
+      await home.json(0, 'rewind', 'r', '--before', 'a', '--take-over');
+      await home.json(3, 'resume');
+      assert.deepEqual(home.trace, []);
+      await home.json(0, 'approve');
+      assert.deepEqual(home.trace, ['pay']);
+    });
+  });
+
   it('happen once when two clones race to resume', () => raceClones(3));
 });

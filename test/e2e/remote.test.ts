@@ -55,6 +55,8 @@ describe('a shared run', () => {
     await home.json(3, 'run', '--id', 'r', ...ORIGIN);
     const laptop = clone('--depth=1').write({ 'out.txt': 'mine' });
     assert.equal((await laptop.json(2, 'resume', 'r', ...ORIGIN)).error.code, 'would-discard');
+    const { error } = await laptop.json(2, 'approve', ...ORIGIN);
+    assert.match(error.message, /not recorded\. With --no-resume/);
     assert.equal(laptop.read('out.txt'), 'mine');
     await laptop.json(0, 'approve', '--no-resume', ...ORIGIN);
     const { dir } = await laptop.json(3, 'run', '--continue', '--restore', '--until', 'ship', ...ORIGIN);
@@ -88,6 +90,14 @@ stages:
     home.release('slow');
     assert.deepEqual([(await owner.done).code, home.trace], [0, ['eu']]);
     assert.match((await follower.done).stderr, /Run r passed/);
+  });
+
+  it("is not what a command with no id changes in a teammate's clone that has a run of its own", async () => {
+    const { home, clone } = await sharedProject(REVIEWED);
+    await home.json(3, 'run', '--id', 'mine', ...ORIGIN);
+    await clone().json(3, 'run', '--id', 'theirs', ...ORIGIN);
+    assert.equal((await home.json(0, 'cancel', ...ORIGIN)).id, 'mine');
+    assert.equal((await home.json(3, 'resume', ...ORIGIN)).id, 'mine');
   });
 
   it('keeps its worktree, in a worktree of the other clone', async () => {

@@ -26,7 +26,7 @@ import { withUnpacked } from './views';
 export function bringHere(
   { remote, store, folder, pushed }: There,
   dir: string,
-  { observer, discard }: { observer: Observer | undefined; discard?: boolean },
+  { observer, discard, deciding }: { observer: Observer | undefined; discard?: boolean; deciding?: boolean },
 ): Promise<void> {
   return withUnpacked(remote, pushed, draftFolder(dir), async (fold, manifest) => {
     const here = existsSync(dir) ? new Fold(dir) : undefined;
@@ -46,7 +46,7 @@ export function bringHere(
       source,
       { fold, checkpoints: undefined },
       { store, dir, workspace },
-      { observer, discard, worktree, replace },
+      { observer, discard, deciding, worktree, replace },
     );
   });
 }

@@ -7,7 +7,14 @@ import type { Refs, Remote } from '../../git/remote/remote';
 import { currentUser, type Decision, decisionEvent } from '../../owner/person-decisions';
 import type { Recorder } from '../../owner/recorder';
 import { withRecorder } from '../../owner/run-lock';
-import { isRecorded, type SentDecision, sendDecision, takeDecisions } from '../../owner/sharing/decisions';
+import {
+  isRecorded,
+  refOf,
+  type SentDecision,
+  sendDecision,
+  takeDecisions,
+  withdraw,
+} from '../../owner/sharing/decisions';
 import { Pusher } from '../../owner/sharing/pusher';
 import type { Observer } from '../../progress';
 import { Fold } from '../../reading/fold';
@@ -42,7 +49,7 @@ export async function decideThere(
   const { state } = own ? new Fold(own) : await withView(remote, there, pushed, there.refs, foldOf);
   const decision = withoutSecrets(state, { ...given, by: given.by ?? currentUser() });
   decisionEvent(state, decision);
-  await sendDecision(remote, state, decision);
+  const outcome = await sendDecision(remote, state, decision);
 
   // Another person, or the owner, may have been first.
   const refs = await fetchRuns(remote, pushed.id);
@@ -51,6 +58,10 @@ export async function decideThere(
   const confirm = async (dir: string): Promise<RunSummary> => {
     const { state: now } = new Fold(dir);
     if (!isRecorded(now, decision)) {
+      const ref = refOf(now, decision.request);
+      const sent = refs.get(ref);
+      // Its sender hears that it came too late, so it must not stop the run as a conflict.
+      if (outcome === 'pushed' && sent) await withdraw(remote, [{ ref, commit: sent }], {});
       decisionEvent(now, decision);
       throw problem('stale-request', {
         run: now.id,

@@ -53,7 +53,7 @@ export async function findWithRemote<T>(
   }
 }
 
-function unlessRefused<T>(find: () => T): T | undefined {
+export function unlessRefused<T>(find: () => T): T | undefined {
   try {
     return find();
   } catch (error) {

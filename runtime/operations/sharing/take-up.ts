@@ -2,13 +2,14 @@
 
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import type { State } from '../../core/state';
 import { PawlError, problem } from '../../errors';
 import { isOutOfReach, isRemoteFailure, type Refs, type Remote } from '../../git/remote/remote';
 import type { Sharing } from '../../owner/drive-run';
 import { type Decision, decisionEvent } from '../../owner/person-decisions';
 import type { Recorder } from '../../owner/recorder';
 import { withRecorder } from '../../owner/run-lock';
-import { takeDecisions, withdraw } from '../../owner/sharing/decisions';
+import { findConflict, takeDecisions, withdraw } from '../../owner/sharing/decisions';
 import { Share } from '../../owner/sharing/share';
 import type { Observer } from '../../progress';
 import { Fold } from '../../reading/fold';
@@ -96,7 +97,7 @@ export function openShared(dir: string, options: Options, body: Body): Promise<R
     if (!isCurrent && leavesFiles) return recordThere(there, options.observer, body);
 
     if (isCurrent && elsewhere) distrustProbes(dir, here.state);
-    if (!isCurrent) await bringHere(there, dir, options);
+    if (!isCurrent) await bringHere(there, dir, { ...options, deciding: decision !== undefined });
     notePush(dir, pushed);
     return ownHere(remote, dir, refs, options, body, pushed);
   });
@@ -121,7 +122,7 @@ function ownHere(
   remote: Remote,
   dir: string,
   fetched: Refs | PawlError,
-  { observer, signal }: Options,
+  { observer, signal, takeOver, leavesFiles }: Options,
   body: Body,
   pushed?: PushedRun,
 ): Promise<RunSummary> {
@@ -132,7 +133,11 @@ function ownHere(
     if (state.remote !== remote.name) recorder.record({ type: 'run-shared', remote: remote.name });
     if (!(fetched instanceof PawlError)) {
       const record = (decision: Decision): void => recorder.record(decisionEvent(state, decision));
-      const refused = await takeDecisions(remote, state, fetched, record);
+      const all = await takeDecisions(remote, state, fetched, record);
+      // A conflict stays in the remote until a person overrules it. It keeps nobody from cancelling.
+      const refused = all.filter(({ conflict }) => takeOver || !conflict);
+      const conflict = all.find((each) => !refused.includes(each))?.conflict;
+      if (conflict && !leavesFiles) throw conflict;
       for (const { why } of refused) observer?.({ type: 'notice', level: 'warning', message: why });
       await withdraw(remote, refused, { signal });
     }
@@ -165,5 +170,16 @@ export async function whileShared(
     throw error;
   }
   await share.close({ push: share.started || isNews(), signal });
-  return { ...run, remote: summarizeRemote(state.dir, remote.name) };
+  const shared = summarizeRemote(state.dir, remote.name);
+  if (share.started && !shared?.problem && run.status === 'passed')
+    await refuseConflict(remote, state, signal);
+  return { ...run, remote: shared };
+}
+
+/** No later resume would tell of it. */
+async function refuseConflict(remote: Remote, state: State, signal: AbortSignal | undefined): Promise<void> {
+  const conflict = await findConflict(remote, state, { signal }).catch((error: unknown) => {
+    if (!isRemoteFailure(error) && !signal?.aborted) throw error;
+  });
+  if (conflict) throw conflict;
 }

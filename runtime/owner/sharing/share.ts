@@ -9,7 +9,7 @@ import { readRemoteNote, writeRemoteNote } from '../../store/shared/note';
 import { TaskQueue } from '../../system/queue';
 import { sleep } from '../../system/timers';
 import { SharedClaims } from './claims';
-import { type SentDecision, takeDecisions, withdraw } from './decisions';
+import { findConflict, type SentDecision, takeDecisions, withdraw } from './decisions';
 import { Pusher } from './pusher';
 
 /** Between pushes that nothing waits for, so that many short stages share one. */
@@ -89,7 +89,11 @@ export class Share {
    */
   async beforeEffect(once: string | null, signal: AbortSignal): Promise<boolean> {
     if (!(await this.pushed(signal))) return false;
-    return once === null || this.untilDone(signal, (patience) => this.claims.learn(once, patience));
+    return this.untilDone(signal, async (patience) => {
+      const conflict = await findConflict(this.remote, this.state, patience);
+      if (conflict) throw conflict;
+      if (once !== null) await this.claims.learn(once, patience);
+    });
   }
 
   /** Call it once the effect's start is on disk. The effect may go ahead only if this gives true. */
@@ -106,6 +110,7 @@ export class Share {
       if (openRequests(state).length === 0) return;
       const refs = await remote.fetch([`${decisionRefs(state.id)}*`], [], patience);
       const refused = await takeDecisions(remote, state, refs, take);
+      for (const { conflict } of refused) if (conflict) throw conflict;
       for (const { why } of refused) this.warnOnce(why);
       await withdraw(remote, refused, patience);
     };
