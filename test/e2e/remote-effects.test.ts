@@ -146,6 +146,16 @@ describe("a shared run's effects", () => {
       });
     }
 
+    it('are not overruled by a job that takes the run over', async () => {
+      const { home, remote, clone } = await decidedTwice(EFFECTS.stage);
+      await home.json(0, 'approve', '--no-resume');
+      remote.mode = 'up';
+      await home.json(0, 'cancel');
+      const { error } = await clone().json(4, 'resume', 'r', '--take-over', ...ORIGIN);
+      assert.match(error.message, CONFLICT);
+      assert.deepEqual(home.trace, []);
+    });
+
     it('wait until a person overrules one', async () => {
       const { home, remote } = await decidedTwice(EFFECTS.stage);
       await home.json(0, 'approve', '--no-resume');

@@ -99,7 +99,8 @@ export function openShared(dir: string, options: Options, body: Body): Promise<R
     if (isCurrent && elsewhere) distrustProbes(dir, here.state);
     if (!isCurrent) await bringHere(there, dir, { ...options, deciding: decision !== undefined });
     notePush(dir, pushed);
-    return ownHere(remote, dir, refs, options, body, pushed);
+    // A clone that is only now getting the run has not been shown a conflict, so its flag overrules none.
+    return ownHere(remote, dir, refs, { ...options, takeOver: takeOver && isCurrent }, body, pushed);
   });
 }
 
