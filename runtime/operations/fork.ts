@@ -27,6 +27,7 @@ import { Journal } from '../store/journal';
 import { draftFolder, isView, storeOfRun } from '../store/layout';
 import { holding, lockFilesShared, lockRemoval } from '../store/lock';
 import { resolveLocation } from '../store/run-location';
+import { inheritHeldBack } from '../store/shared/held-back';
 import { readView } from '../store/shared/note';
 import { isRawFile } from '../store/unmasked';
 import type { RunSummary } from '../summary';
@@ -84,6 +85,7 @@ async function makeFork(dir: string, target: Target, options: ForkOptions): Prom
     for (const [stage, given] of Object.entries(options.outputs ?? {})) add(setOutputs(state, stage, given));
 
     copyAttempts(parent, draftFolder(forkDir));
+    inheritHeldBack(dir, draftFolder(forkDir));
     const recorder = new Recorder(state, Journal.create(localDisk, forkDir, events), Date.now, (event) => {
       // A new worktree held nothing that anyone would want back.
       if (event.type !== 'restored') options.observer?.(event);

@@ -13,6 +13,7 @@ import { lstatAt } from '../git/plumbing/file-lookup';
 import { ObjectStore } from '../git/plumbing/object-store';
 import { movePacks } from '../git/plumbing/packs';
 import { foldersAbove } from '../git/plumbing/paths';
+import { EMPTY_TREE } from '../git/plumbing/trees';
 import { committedFiles } from '../git/repository/repository';
 import { isSameRepository, shallowEdge } from '../git/repository/same-repository';
 import { moveBranch } from '../owner/acts/branch';
@@ -37,6 +38,7 @@ import { BundleReader } from '../store/bundle/reader';
 import { createStore, locateStore, realPath, repositoryAt, type Store } from '../store/find-store';
 import { Journal } from '../store/journal';
 import { draftFolder, journalFile, loadedMark, runsFolder } from '../store/layout';
+import { lackOfSecretFiles } from '../store/left-out';
 import { holding, lockFilesShared } from '../store/lock';
 import { describeLocation, portable, workingFolder } from '../store/run-location';
 import type { RunSummary } from '../summary';
@@ -131,11 +133,10 @@ export async function install(
     ...(replace ? [] : [portable(workspace, realPath(file))]),
   ];
   return withWorkspaceLock(dir, findWorkspace(workspace), { coverage, sources }, async (locked) => {
-    const leftOut = fold.leftOut?.paths ?? [];
-    for (const path of leftOut) locked.excludedFromRestore.add(path);
+    if (continues && checkpoints)
+      await movePacks(checkpoints, await ObjectStore.open(store.dir, workspace, locked.lockFds));
+    await keepLeftOut(fold, locked);
     if (continues) {
-      if (checkpoints)
-        await movePacks(checkpoints, await ObjectStore.open(store.dir, workspace, locked.lockFds));
       if (!discard && !unfinished) await checkLoad(fold.state, here?.state, locked, deciding);
       await replace?.(locked);
       // Before the run appears, so that it never stands here with the paths that the bundle gave it.
@@ -169,7 +170,22 @@ async function installInWorktree(
   });
 }
 
+/** What is here under a left-out name stays. A file that no longer holds a secret's value has come with the rest. */
+async function keepLeftOut(
+  { leftOut, state }: Fold,
+  { files, excludedFromRestore }: LockedWorkspace,
+): Promise<void> {
+  const { tree } = state.progress.workspace;
+  const lacking = new Set(leftOut?.secretFiles);
+  if (lacking.size > 0 && files && tree)
+    for (const { path } of await files.changes(EMPTY_TREE, tree)) lacking.delete(path);
+  for (const path of [...(leftOut?.paths ?? []), ...lacking]) excludedFromRestore.add(path);
+}
+
 function warnOfLeftOut({ leftOut }: Fold, run: RunSummary, observer: Observer | undefined): RunSummary {
+  // A shared run says this whenever it goes on.
+  const lack = !run.remote && lackOfSecretFiles(leftOut);
+  if (lack) observer?.({ type: 'notice', level: 'warning', message: lack });
   if (leftOut?.paths.length) {
     const message = `${run.remote ? 'What was shared' : 'The bundle'} leaves out ignored files, so the run has only those that were already here: ${briefNames(leftOut.paths).join(', ')}.`;
     observer?.({ type: 'notice', level: 'warning', message });
@@ -209,12 +225,12 @@ function recordLocation({ reader, state, leftOut }: Fold, location: Location): v
   }
 }
 
-function fillWorktree({ leftOut }: Fold, dir: string, observer: Observer | undefined): Promise<RunSummary> {
+function fillWorktree(fold: Fold, dir: string, observer: Observer | undefined): Promise<RunSummary> {
   // A new worktree held nothing that anyone would want back.
   const quiet: Observer = (event) => (event.type === 'restored' ? undefined : observer?.(event));
   return withRecorder(dir, quiet, (recorder) =>
-    withRunWorkspace(recorder, (locked) => {
-      for (const path of leftOut?.paths ?? []) locked.excludedFromRestore.add(path);
+    withRunWorkspace(recorder, async (locked) => {
+      await keepLeftOut(fold, locked);
       return restoreFiles(recorder, locked);
     }),
   );

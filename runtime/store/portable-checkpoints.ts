@@ -31,7 +31,7 @@ export async function portableCheckpoints(
   ids: string[],
   standIns = new Map<string, string>(),
 ): Promise<Portable> {
-  const { dir, location, progress } = state;
+  const { progress } = state;
   const named = new Set(ids.map((id) => before?.trees[id] ?? id));
   const stored = new Set(await existingObjects(objects.git, 'tree', [...named]));
   const lost = treesOf(state).find((tree) => !stored.has(tree));
@@ -45,21 +45,42 @@ export async function portableCheckpoints(
     ...[...progress.running].map(({ directory }) => directory),
   ]);
   const current = [...directories].flatMap(({ tree }) => tree ?? []);
-  const working = workingFolder(dir, location);
-  const folder = existsSync(working) ? working : resolveLocation(dir, location).workspace;
-  const included = state.coverage && includedBy(state.coverage);
-  const paths = (await newlyIgnored(objects, folder, trees, current)).filter((path) => !included?.(path));
+  const paths = await ignoredSinceStart(objects, state, trees, current);
   if (paths.length === 0) return { objects, trees, latest, leftOut: before };
 
   const key = hash('sha1', JSON.stringify(paths.toSorted()));
   const fresh = trees.filter((tree) => !standIns.has(key + tree));
   const made = await withoutPaths(objects, fresh, paths);
   for (const tree of fresh) standIns.set(key + tree, made[tree] ?? tree);
-  const replace = (tree: string): string => standIns.get(key + tree) ?? tree;
+  const whole = { objects, trees, latest, leftOut: before };
+  return withStandIns(whole, (tree) => standIns.get(key + tree) ?? tree, { paths });
+}
+
+/** The files of the trees that the run has come to ignore. `current` are the trees that it goes on with. */
+export async function ignoredSinceStart(
+  objects: ObjectStore,
+  { dir, location, coverage }: State,
+  trees: string[],
+  current: string[],
+): Promise<string[]> {
+  const working = workingFolder(dir, location);
+  const folder = existsSync(working) ? working : resolveLocation(dir, location).workspace;
+  const included = coverage && includedBy(coverage);
+  return (await newlyIgnored(objects, folder, trees, current)).filter((path) => !included?.(path));
+}
+
+/** The last argument names what the stand-ins lack. */
+export function withStandIns(
+  { objects, trees, latest, leftOut: before }: Portable,
+  replace: (tree: string) => string,
+  { paths = [], secretFiles = [] }: Partial<LeftOut>,
+): Portable {
   const replaced = trees.filter((tree) => replace(tree) !== tree).map((tree) => [tree, replace(tree)]);
   const earlier = Object.entries(before?.trees ?? {}).map(([tree, standIn]) => [tree, replace(standIn)]);
+  const held = [...new Set([...(before?.secretFiles ?? []), ...secretFiles])].sort();
   const leftOut = {
     paths: [...new Set([...(before?.paths ?? []), ...paths])].sort(),
+    ...(held.length > 0 && { secretFiles: held }),
     trees: Object.fromEntries([...replaced, ...earlier]),
   };
   return { objects, trees: [...new Set(trees.map(replace))], latest: latest && replace(latest), leftOut };

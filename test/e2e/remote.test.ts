@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { hostname } from 'node:os';
+import { PIECE_BYTES } from '../../runtime/store/shared/format';
 import { everyObject, gitOverHttp } from '../support/git-server';
 import { until } from '../support/pawl';
 import { project, statuses } from '../support/project';
@@ -197,6 +198,68 @@ stages:
     await home.json(0, 'resume');
     const objects = everyObject(remote.bare);
     assert.deepEqual([objects.includes('"token"'), objects.includes(secret)], [true, false]);
+  });
+
+  it("leaves out files and artifacts that hold a secret's value, and tells both clones", async () => {
+    const [secret, published] = ['hunter2-7f3a9c', 'in-a-commit-already'];
+    const { home, clone, remote } = await sharedProject(
+      `
+secrets: [TOKEN, KNOWN]
+stages:
+  - id: write
+    run: |
+      echo "$TOKEN" | tee config > mended; echo more >> known; ln -s "$TOKEN" "$PAWL_ARTIFACTS/link"
+      { head -c ${PIECE_BYTES - 7} /dev/zero; echo "$TOKEN"; } > "$PAWL_ARTIFACTS/across"
+      printf %.12s "$TOKEN" > "$PAWL_ARTIFACTS/half"; echo plain-$((6 * 7)) > "$PAWL_ARTIFACTS/plain"
+  - { id: mend, run: echo clean > mended, gate: [{ approve: Good? }] }
+  - { id: last, run: echo done > last, gate: [{ approve: Sure? }] }
+`,
+      { known: `${published}\n` },
+    );
+    const secrets = { TOKEN: secret, KNOWN: published };
+    Object.assign(home.write({ first: secret }).env, secrets);
+    const { stdout } = await home.pawl('run', '--id', 'r', ...ORIGIN);
+    for (const name of ['first', 'config', 'across', 'half', 'link'])
+      assert.match(stdout.replace(/\s+/g, ' '), new RegExp(`does not get [^.]*${name}[^.]* secret TOKEN`));
+
+    // Neither of these has the secrets, and the fork pushes every checkpoint again.
+    Object.assign(home.env, { TOKEN: '', KNOWN: '' });
+    await home.json(0, 'approve', '--no-resume');
+    assert.match((await home.pawl('fork', 'r', '--before', 'mend', '--id', 'f')).all, /does not get/);
+    const laptop = clone();
+    Object.assign(laptop.env, secrets);
+    const there = await laptop.pawl('resume', 'r', ...ORIGIN);
+    assert.match(there.stdout.replace(/\s+/g, ' '), /came without these.*across.*config, first/);
+    assert.deepEqual([laptop.read('mended'), laptop.read('known')], ['clean\n', `${published}\nmore\n`]);
+
+    Object.assign(home.env, secrets);
+    await home.pawl('resume', 'r', '--restore');
+    assert.deepEqual([home.read('last'), home.read('config')], ['done\n', `${secret}\n`]);
+    const { dir } = await home.json(0, 'status', 'r');
+    assert.ok(readdirSync(dir, { recursive: true }).some((path) => path.endsWith('artifacts/half')));
+    const objects = everyObject(remote.bare);
+    assert.deepEqual(
+      ['plain-42', secret.slice(0, 7), secret.slice(7)].map((text) => objects.includes(text)),
+      [true, false, false],
+    );
+  });
+
+  it('holds back what a killed owner left from a command that lacks its secret', async () => {
+    const secret = 'hunter2-7f3a9c';
+    const { home, remote, pushed } = await sharedProject(`
+secrets: [TOKEN]
+stages:
+  - { id: a, run: 'echo "$TOKEN" | tee config > "$PAWL_ARTIFACTS/dump"; hold a' }
+`);
+    Object.assign(home.env, { TOKEN: secret });
+    const owner = home.start('run', '--id', 'r', ...ORIGIN);
+    await home.held('a');
+    owner.child.kill('SIGKILL');
+    await owner.done;
+    Object.assign(home.env, { TOKEN: '' });
+    await home.pawl('cancel');
+    assert.match(pushed('r'), /cancel/);
+    assert.equal(everyObject(remote.bare).includes(secret), false);
   });
 
   it('lets go of a file that was pushed before it was ignored, and says so', async () => {

@@ -78,6 +78,28 @@ stages:
     }
   });
 
+  it("is sent no newly ignored file, and no file of the owner's that holds a value", async () => {
+    const queue = pool.newQueue();
+    const secret = `s${randomBytes(12).toString('hex')}`;
+    const p = pool.connect(
+      project(`
+secrets: [TOKEN]
+stages:
+  - { id: configure, run: 'rm first; echo KEY=$((6 * 7007)) > .env; echo .env > .gitignore' }
+  - { id: without, runs-on: ${queue}, run: 'test ! -e .env && echo built > out', gate: [{ run: test -s out }] }
+  - { id: write, run: 'echo "$TOKEN" > config' }
+  - { id: refused, runs-on: ${queue}, run: trace ran }
+`),
+    );
+    Object.assign(p.write({ first: secret }).env, { TOKEN: secret });
+    await pool.startWorker(p, queue, { env: { TOKEN: secret } });
+    const { reason } = await p.json(1, 'run');
+    assert.match(reason, /refused.*cannot be sent to a worker\. config holds the value of the secret TOKEN/);
+    assert.deepEqual([p.read('.env'), p.read('out'), p.trace], ['KEY=42042\n', 'built\n', []]);
+    const objects = everyObject(pool.remote.bare);
+    assert.deepEqual([objects.includes(secret), objects.includes('KEY=42042')], [false, false]);
+  });
+
   it("says which secret it lacks, and gets none of the owner's variables", async () => {
     const queue = pool.newQueue();
     const p = pool.connect(

@@ -3,6 +3,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { basename, join } from 'node:path';
+import { groupBy } from '../../../compiler/group-by';
 import { type PawlError, problem } from '../../errors';
 import { briefNames } from '../../git/coverage/newly-ignored';
 import { existingObjects } from '../../git/plumbing/packs';
@@ -14,12 +15,14 @@ import { Fold } from '../../reading/fold';
 import type { Manifest } from '../../store/bundle/format';
 import { manifestOf } from '../../store/bundle/manifest';
 import { journalFile, storeOfRun } from '../../store/layout';
-import { type Portable, portableCheckpoints } from '../../store/portable-checkpoints';
+import { type Portable, portableCheckpoints, withStandIns } from '../../store/portable-checkpoints';
 import { idsIn, idsNamedBy } from '../../store/referenced-objects';
 import { PUSH_FORMAT, type Push, runRef, storeIdentity } from '../../store/shared/format';
+import type { Finding, SeenFile } from '../../store/shared/held-back';
 import { readRemoteNote, writeRemoteNote } from '../../store/shared/note';
 import { holdsAllOf, type PushedRun, readJsonLines, readPush } from '../../store/shared/reader';
 import { type Contents, noContents, runContent } from '../../store/shared/writer';
+import type { SecretFiles } from './secret-files';
 
 interface Packed {
   commit: string;
@@ -36,12 +39,16 @@ export class Pusher {
   private pushed: Packed | undefined;
   /** The commits that may have arrived without an answer. */
   private readonly sent = new Set<string>();
+  /** The files that have been said to be held back. */
+  private readonly named = new Set<string>();
   private unanswered: Packed | undefined;
 
   constructor(
     private readonly remote: Remote,
     private readonly dir: string,
     private readonly warn: (message: string) => void,
+    /** Left out for a view, all of whose files came from the remote. */
+    private readonly secretFiles?: SecretFiles,
   ) {
     this.head = readRemoteNote(dir)?.push?.commit ?? null;
   }
@@ -50,7 +57,7 @@ export class Pusher {
   async push(running: boolean, patience: Patience): Promise<void> {
     const ref = runRef(basename(this.dir));
     for (;;) {
-      const packed = await this.pack(running);
+      const packed = await this.pack(running, patience);
       const { commit, push } = packed;
       this.sent.add(commit);
       this.unanswered = packed;
@@ -82,7 +89,7 @@ export class Pusher {
     return problem('swap-lost', { run: basename(this.dir), remote, cause });
   }
 
-  private async pack(running: boolean): Promise<Packed> {
+  private async pack(running: boolean, patience: Patience): Promise<Packed> {
     const { dir, remote, unanswered } = this;
     this.fold ??= new Fold(dir);
     this.fold.catchUp();
@@ -93,23 +100,53 @@ export class Pusher {
     const from = { machine: hostname(), store: storeIdentity(storeOfRun(dir)), time: Date.now() };
     const { seed, mark } = state;
     const push: Push = { format: PUSH_FORMAT, ...from, running, seed, mark, journal: { offset, sum } };
-    const checkpoints = state.coverage
+    const portable = state.coverage
       ? await portableCheckpoints(
           remote.objects,
           { state, leftOut },
           idsInRecords(dir, offset),
           this.standIns,
         )
-      : undefined;
+      : { objects: remote.objects, trees: [], latest: null, leftOut };
+    const { checkpoints, artifacts } = await this.withoutSecrets(portable, running, patience);
     const parent = await this.parentFor(checkpoints);
     this.manifest ??= await this.manifestOf(this.fold);
     const before = parent && this.pushed?.commit === parent ? this.pushed.contents : undefined;
     const onUnreadable = (path: string): void =>
       this.warn(`${join(dir, path)} may not be read, so the remote lacks it.`);
     const contents = noContents();
-    const run = { dir, push, manifest: this.manifest, checkpoints, onUnreadable };
+    const run = { dir, push, manifest: this.manifest, checkpoints, artifacts, onUnreadable };
     const content = runContent(run, before ?? noContents(), contents);
     return { commit: await makeCommit(remote.objects, parent, content, { afresh: !before }), push, contents };
+  }
+
+  private async withoutSecrets(
+    portable: Portable,
+    running: boolean,
+    patience: Patience,
+  ): Promise<{ checkpoints: Portable; artifacts?: Record<string, SeenFile> }> {
+    const files = this.secretFiles;
+    if (!files?.any) return { checkpoints: portable };
+    const inTrees = (await files.inTrees(portable.trees, patience)).flat();
+    const artifacts = await files.inArtifacts(patience);
+    files.noteLookedAt(running);
+    const held: (Finding & { path: string })[] = [
+      ...inTrees,
+      ...Object.entries(artifacts).flatMap(([path, { found }]) => (found ? { ...found, path } : [])),
+    ];
+    if (held.length === 0) return { checkpoints: portable, artifacts };
+
+    const secretFiles: string[] = [];
+    for (const group of groupBy(held, ({ secret, unsure }) => `${secret} ${unsure}`).values()) {
+      const paths = [...new Set(group.map(({ path }) => files.nameOf(path)))];
+      secretFiles.push(...paths);
+      const news = paths.filter((path) => this.named.size < this.named.add(path).size);
+      if (group[0] && news.length > 0) this.warn(heldBackWarning(this.remote.name, news, group[0]));
+    }
+    const standIns = new Map<string, string>();
+    for (const tree of portable.trees) standIns.set(tree, await files.standIn(tree));
+    const checkpoints = withStandIns(portable, (tree) => standIns.get(tree) ?? tree, { secretFiles });
+    return { checkpoints, artifacts };
   }
 
   /** A view has no workspace of its own to describe. */
@@ -128,11 +165,18 @@ export class Pusher {
     const listing = await runGit(git, ['ls-tree', '--full-tree', head, 'trees/']);
     if (!idsIn(listing).some((tree) => tree in leftOut.trees)) return head;
     this.warn(
-      `Some of these were pushed to ${this.remote.name} before they were ignored: ${briefNames(leftOut.paths).join(', ')}. ` +
+      `Some of these were pushed to ${this.remote.name} before they were ${leftOut.secretFiles ? 'left out' : 'ignored'}: ${briefNames([...leftOut.paths, ...(leftOut.secretFiles ?? [])]).join(', ')}. ` +
         'They are left out from now on, but the remote keeps what it got until it collects its garbage. Change any secret in them.',
     );
     return null;
   }
+}
+
+function heldBackWarning(remote: string, paths: string[], { secret, unsure }: Finding): string {
+  const names = briefNames(paths).join(', ');
+  return unsure
+    ? `${remote} does not get ${names}, which may hold the value of the secret ${secret}. Resume here with ${secret} set, so that Pawl can look.`
+    : `${remote} does not get ${names}, where the value of the secret ${secret} is. Another clone will lack that. Have work read $${secret} where it needs it, or write it to an ignored file.`;
 }
 
 /** Not those of records that a repair or a take-over has put aside. */

@@ -4,6 +4,7 @@ import { openRequests, type State } from '../../core/state';
 import type { PawlError } from '../../errors';
 import type { Patience } from '../../git/remote/network-git';
 import { isOutOfReach, isRemoteFailure, type Remote } from '../../git/remote/remote';
+import { lackOfSecretFiles, readLeftOut } from '../../store/left-out';
 import { decisionRefs } from '../../store/shared/format';
 import { readRemoteNote, writeRemoteNote } from '../../store/shared/note';
 import { TaskQueue } from '../../system/queue';
@@ -11,6 +12,7 @@ import { sleep } from '../../system/timers';
 import { SharedClaims } from './claims';
 import { findConflict, type SentDecision, takeDecisions, withdraw } from './decisions';
 import { Pusher } from './pusher';
+import { SecretFiles } from './secret-files';
 
 /** Between pushes that nothing waits for, so that many short stages share one. */
 const GAP_MS = 1000;
@@ -29,6 +31,7 @@ export class Share {
   started = false;
   /** The stages for which `beforeEffect` is done, so that their start may be recorded. */
   readonly readyStages = new Set<string>();
+  readonly secretFiles: SecretFiles;
   private failure: { error: unknown } | undefined;
   private problem: string | undefined;
   /** Whether anything was asked for since the latest push began, and whether a task is seeing to that. */
@@ -46,13 +49,17 @@ export class Share {
     private readonly state: State,
     private readonly notify: Notify,
   ) {
-    this.pusher = new Pusher(remote, state.dir, (message) => this.warnOnce(message));
+    this.secretFiles = new SecretFiles(remote, state);
+    this.pusher = new Pusher(remote, state.dir, (message) => this.warnOnce(message), this.secretFiles);
     this.claims = new SharedClaims(remote, state);
   }
 
   /** Takes the run in the remote. Only one that is out of reach lets the run start without that. */
   async start(signal?: AbortSignal): Promise<void> {
     if (this.started) return;
+    this.secretFiles.noteRunning();
+    const lack = lackOfSecretFiles(readLeftOut(this.state.dir));
+    if (lack) this.warnOnce(lack);
     try {
       // A remote that has just failed to answer is not waited for twice.
       if (!this.problem) await this.push({ signal });

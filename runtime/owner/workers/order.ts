@@ -1,7 +1,7 @@
 // What a worker is sent with an act: how to make its worktree, and the trees and artifacts that it lacks.
 
 import { join, sep } from 'node:path';
-import { type State, startOf } from '../../core/state';
+import type { State } from '../../core/state';
 import { problem } from '../../errors';
 import { EMPTY_TREE } from '../../git/plumbing/trees';
 import { secretsOf } from '../../runner/secrets/env-files';
@@ -11,6 +11,7 @@ import { attemptsToken, withReplaced } from '../../runner/temporal/parcels';
 import { jobOf, type Order, type WorkerAct } from '../../runner/temporal/protocol';
 import { prepareHook } from '../hooks';
 import type { Recorder } from '../recorder';
+import type { SentTrees } from './sent-trees';
 import type { WorkRefs } from './work-refs';
 
 interface Sender {
@@ -23,17 +24,19 @@ interface Sender {
 export async function makeOrder(
   sender: Sender,
   has: Set<string>,
-  act: WorkerAct | null,
-  { from, tree, keep }: Pick<Order, 'tree' | 'keep'> & { from: string },
+  given: WorkerAct | null,
+  { trees, tree: own, keep }: Pick<Order, 'tree' | 'keep'> & { trees: SentTrees },
   signal: AbortSignal,
 ): Promise<Omit<Order, 'logSizes'>> {
   const { recorder, refs, inRepository } = sender;
   const { state } = recorder;
   const { plan, mark, coverage } = state;
-  const start = startOf(state).tree;
-  if (!coverage || !start) throw new Error('A worktree needs file checkpoints');
+  if (!coverage) throw new Error('A worktree needs file checkpoints');
   const setUp = prepareHook(state, 'setup');
   if (setUp && !setUp.ok) throw problem('cannot-send', { cause: setUp.message });
+  const { start, from } = await trees.first(signal);
+  const tree = own && (await trees.toWorkIn(own, signal));
+  const act = given && (await withSentTrees(given, trees, signal));
   const read = act?.type === 'judge' ? [act.from, act.to] : act?.type === 'check' ? [act.since] : [];
   await refs.share(
     [start, from, ...read, tree].flatMap((each) => (each && !has.has(each) ? each : [])),
@@ -50,6 +53,14 @@ export async function makeOrder(
       foldersNamedBy(state, act).filter((each) => !has.has(each)),
     ),
   };
+}
+
+async function withSentTrees(act: WorkerAct, trees: SentTrees, signal: AbortSignal): Promise<WorkerAct> {
+  if (act.type === 'check' && act.since)
+    return { ...act, since: await trees.toCompareWith(act.since, signal) };
+  if (act.type !== 'judge') return act;
+  const from = act.from && (await trees.toCompareWith(act.from, signal));
+  return { ...act, from, to: act.to && (await trees.toWorkIn(act.to, signal)) };
 }
 
 export function withoutOwnPaths<T>({ dir, formerDirs, mark }: State, value: T): T {

@@ -4,7 +4,6 @@ import { randomUUID } from 'node:crypto';
 import type { Json } from '../../../compiler/plan';
 import type { StageEvent } from '../../core/events';
 import type { WorkerState } from '../../core/stage-state';
-import { startOf } from '../../core/state';
 import { PawlError } from '../../errors';
 import type { Checkpoints } from '../../git/checkpoints/checkpoints';
 import {
@@ -19,6 +18,7 @@ import { after } from '../../system/timers';
 import type { Recorder } from '../recorder';
 import { AttemptFiles } from './attempt-files';
 import { foldersNamedBy, makeOrder, withOwnPaths, withoutOwnPaths } from './order';
+import { SentTrees } from './sent-trees';
 import { claim, type Link, Session } from './session';
 import { WorktreeTree } from './tree-files';
 
@@ -61,6 +61,7 @@ export class RemoteWorktree {
   unmerged: string | undefined;
   private session: Session | undefined;
   private awaited: WorkerState | undefined;
+  private readonly trees: SentTrees;
   private readonly claims = new TaskQueue();
 
   /** `known` is what the journal says of its worker. */
@@ -71,6 +72,7 @@ export class RemoteWorktree {
     known?: WorkerState | null,
   ) {
     this.tree = new WorktreeTree(tree, pool.store);
+    this.trees = new SentTrees(pool, placement.from);
     if (known?.assigned) this.session = new Session(pool, known.session, known.assigned, true);
     else this.awaited = known ?? undefined;
   }
@@ -110,14 +112,15 @@ export class RemoteWorktree {
 
   private async claim(signal: AbortSignal): Promise<Session | Failed> {
     const { pool } = this;
-    const { stage, queue, from, record } = this.placement;
+    const { stage, queue, record } = this.placement;
+    const { start, from } = await this.trees.first(signal);
     if (!this.awaited) {
       this.awaited = { session: randomUUID(), queue, assigned: null };
       record?.({ type: 'worker-awaited', stage, session: this.awaited.session, queue });
     }
     const { awaited } = this;
     // First, so that no worker is kept waiting for the files.
-    await pool.refs.share([startOf(pool.recorder.state).tree ?? from, from], signal);
+    await pool.refs.share([start, from], signal);
     const disarm = after(SAY_WAITING_MS, () =>
       pool.recorder.noticeOnce(
         'info',
@@ -138,18 +141,21 @@ export class RemoteWorktree {
     const { state } = recorder;
     const { name, signal, answer } = sending;
     const files = new AttemptFiles(recorder, jobOf(act));
-    const take = (tree: string | null | undefined): void => {
-      if (!tree) return;
-      session.has.add(tree);
-      this.tree.set(tree);
+    const take = async (tree: string | null | undefined): Promise<void> => {
+      if (tree) session.has.add(tree);
+      this.tree.set((await this.trees.received(tree)) ?? this.tree.current);
     };
     const report = await session.perform(
       {
         name,
         summary: `${run} ${act?.stage ?? this.placement.stage}: ${act?.type ?? 'set-up'}`,
         order: async () => {
-          const { from, record } = this.placement;
-          const start = { from, tree: act && record ? this.tree.current : null, keep: sending.keep ?? false };
+          const { record } = this.placement;
+          const start = {
+            trees: this.trees,
+            tree: act && record ? this.tree.current : null,
+            keep: sending.keep ?? false,
+          };
           return {
             ...(await makeOrder(this.pool, session.has, act, start, signal)),
             logSizes: files.logSizes(),
@@ -164,7 +170,7 @@ export class RemoteWorktree {
             );
         },
         answer: async ({ call, tree }) => {
-          take(tree);
+          await take(tree);
           if (call.type !== 'notice')
             return withoutOwnPaths(state, await answer?.(withOwnPaths(state, call)));
           recorder.noticeOnce(call.level, call.message);
@@ -183,7 +189,7 @@ export class RemoteWorktree {
     });
     if ('failed' in report) return onWorker(report);
     await files.receive(refs.remote.objects, report);
-    take(report.tree);
+    await take(report.tree);
     if (report.tree) for (const folder of foldersNamedBy(state, act)) session.has.add(folder);
     this.unmerged = report.unmerged;
     const { outcome } = report;

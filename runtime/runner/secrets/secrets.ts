@@ -65,7 +65,16 @@ export class Secrets implements Sealer {
 
   /** The secret whose value is in the bytes. A short one is too likely to be ordinary text. */
   nameIn(bytes: Buffer): string | undefined {
-    return this.seals.find(({ value }) => value.length >= SHORTEST_LINE && bytes.includes(value))?.name;
+    return this.valuesIn(bytes, false)[0]?.name;
+  }
+
+  /** With `isEnd`, also a value whose start the bytes end with, as those of a half-written file may. */
+  valuesIn(bytes: Buffer, isEnd: boolean): { name: string; value: string }[] {
+    return this.seals.filter(
+      ({ value }) =>
+        value.length >= SHORTEST_LINE &&
+        (bytes.includes(value) || (isEnd && endsInside(bytes, Buffer.from(value)))),
+    );
   }
 
   /** For values that later work needs whole: each secret gives way to a seal that `unseal` undoes. */
@@ -108,6 +117,13 @@ export class Secrets implements Sealer {
       return Object.fromEntries(Object.entries(part).map(([key, inner]) => [inKey(key), inner]));
     });
   }
+}
+
+function endsInside(bytes: Buffer, value: Buffer): boolean {
+  const [end, start] = [bytes.subarray(-value.length), value.subarray(0, SHORTEST_LINE)];
+  for (let at = end.indexOf(start); at >= 0; at = end.indexOf(start, at + 1))
+    if (end.subarray(at).equals(value.subarray(0, end.length - at))) return true;
+  return false;
 }
 
 type Swap = [from: string, to: string];

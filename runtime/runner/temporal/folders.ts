@@ -16,7 +16,7 @@ import { RAW_FILES } from '../../store/unmasked';
 import type { Secrets } from '../secrets/secrets';
 
 /** No secret is expected to be longer. */
-const OVERLAP_BYTES = 64 * 1024;
+export const OVERLAP_BYTES = 64 * 1024;
 
 /** The files and links at or under these paths. Git can hold none that is in a folder named `.git`. */
 export function filesAt(root: string, paths: string[]): { files: string[]; leftOut: string[] } {

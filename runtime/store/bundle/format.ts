@@ -26,7 +26,7 @@ export type Entry =
 
 export const CHECKPOINTS = { kind: 'checkpoints' } as const;
 
-const IN_ARTIFACTS = /^attempts\/[^/]+\/artifacts\/./s;
+export const IN_ARTIFACTS = /^attempts\/[^/]+\/artifacts\/./s;
 
 /**
  * The files of a run that go into a bundle. The rest is about one machine's processes, or is an attempt's `outputs`, which is

@@ -6,6 +6,7 @@ import { absolutePath, childrenOf, lstatAt } from '../../git/plumbing/file-looku
 import { rename, syncFolder } from '../../system/files';
 import { removeFolder } from '../../system/remove-folder';
 import { journalFile } from '../layout';
+import { readHeldBack } from '../shared/held-back';
 
 /** A run that is there already takes the new journal last, so that after a kill it has all that its own names. */
 export function installRun(draft: string, dir: string): void {
@@ -15,13 +16,17 @@ export function installRun(draft: string, dir: string): void {
     syncFolder(dirname(dir));
     return;
   }
-  for (const name of readdirSync(draft)) if (name !== 'journal.jsonl') moveOver(draft, dir, name);
+  // The other copy lacks these only because they were never sent.
+  const held = new Set(
+    Object.entries(readHeldBack(dir).artifacts).flatMap(([path, { found }]) => (found ? path : [])),
+  );
+  for (const name of readdirSync(draft)) if (name !== 'journal.jsonl') moveOver(draft, dir, name, held);
   syncFolder(dir);
   rename(journalFile(draft), journalFile(dir));
   syncFolder(dir);
 }
 
-function moveOver(from: string, to: string, path: string): void {
+function moveOver(from: string, to: string, path: string, held: Set<string>): void {
   const folders = [from, to].filter((root) => lstatAt(root, path)?.isDirectory());
   if (folders.length < 2) {
     if (folders.length === 1) removeFolder(absolutePath(to, path));
@@ -29,7 +34,8 @@ function moveOver(from: string, to: string, path: string): void {
     return;
   }
   // The other copy may have done an attempt over, which clears its artifacts.
-  for (const child of childrenOf(to, path)) if (!lstatAt(from, child)) removeFolder(absolutePath(to, child));
-  for (const child of childrenOf(from, path)) moveOver(from, to, child);
+  for (const child of childrenOf(to, path))
+    if (!lstatAt(from, child) && !held.has(child)) removeFolder(absolutePath(to, child));
+  for (const child of childrenOf(from, path)) moveOver(from, to, child, held);
   syncFolder(absolutePath(to, path));
 }

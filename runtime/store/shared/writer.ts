@@ -1,17 +1,18 @@
 // Turns a run's folder and checkpoints into the content of a commit, giving only what its parent lacks.
 
 import { hash } from 'node:crypto';
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync, type Stats } from 'node:fs';
 import { basename } from 'node:path';
 import { absolutePath } from '../../git/plumbing/file-lookup';
 import type { Carried } from '../../git/remote/make-commit';
 import { errorCode } from '../../system/files';
 import { runEntries } from '../bundle/entries';
-import type { Entry, Manifest } from '../bundle/format';
+import { type Entry, IN_ARTIFACTS, type Manifest } from '../bundle/format';
 import { LEFT_OUT_FILE } from '../left-out';
 import type { Portable } from '../portable-checkpoints';
 import { isRawFile } from '../unmasked';
 import { contentFolder, PIECE_BYTES, type Push } from './format';
+import type { SeenFile } from './held-back';
 
 /** What a commit holds. */
 export interface Contents {
@@ -29,6 +30,8 @@ export interface RunToPush {
   push: Push;
   manifest: Manifest;
   checkpoints: Portable | undefined;
+  /** For a run with secrets: no artifact is sent but as it was looked at, and found to hold none. */
+  artifacts: Record<string, SeenFile> | undefined;
   /** Hears of a file that is left out because it may not be read. */
   onUnreadable(path: string): void;
 }
@@ -48,6 +51,8 @@ export function* runContent(run: RunToPush, before: Contents, after: Contents): 
   for (const entry of runEntries(dir)) {
     // Work that is under way has yet to have these masked.
     if (/^attempts\/[^/]+\/[^/]+$/.test(entry.path) && isRawFile(basename(entry.path))) continue;
+    const seen = run.artifacts?.[entry.path];
+    if (run.artifacts && IN_ARTIFACTS.test(entry.path) && (!seen || seen.found)) continue;
     if (entry.kind !== 'file') entries.push(entry);
     else {
       yield* fileContent(run, entry.path, before, after);
@@ -82,17 +87,32 @@ function* fileContent(run: RunToPush, path: string, before: Contents, after: Con
   try {
     const stats = fstatSync(fd);
     const size = path === 'journal.jsonl' ? run.push.journal.offset : stats.size;
-    // File times are coarse, so a file that has only just changed could do so again unseen.
-    const stamp = Date.now() - stats.ctimeMs < 2000 ? '' : `${stats.ino} ${stats.ctimeMs} ${size}`;
+    const seen = run.artifacts?.[path];
+    const stamp = seen?.stamp ?? stampOf(stats, size);
+    const pieces = seen ? piecesAsSeen(fd, seen) : readPieces(fd, size);
     const known = before.files.get(path);
     if (stamp && known?.stamp === stamp) after.files.set(path, known);
-    else yield* newPieces(path, stamp, readPieces(fd, size), before, after);
+    else yield* newPieces(path, stamp, pieces, before, after);
   } finally {
     closeSync(fd);
   }
 }
 
-function* readPieces(fd: number, size: number): Generator<Buffer> {
+/** Empty for a file that has only just changed: file times are coarse, so it could do so again unseen. */
+export function stampOf({ ino, ctimeMs }: Stats, size: number): string {
+  return Date.now() - ctimeMs < 2000 ? '' : `${ino} ${ctimeMs} ${size}`;
+}
+
+/** What work has written since then goes with the next push. */
+function* piecesAsSeen(fd: number, { size, pieces }: SeenFile): Generator<Buffer> {
+  let at = 0;
+  for (const piece of readPieces(fd, size)) {
+    if (hash('sha1', piece) !== pieces[at++]) return;
+    yield piece;
+  }
+}
+
+export function* readPieces(fd: number, size: number): Generator<Buffer> {
   for (let offset = 0; offset < size; offset += PIECE_BYTES) {
     const piece = Buffer.allocUnsafe(Math.min(PIECE_BYTES, size - offset));
     const count = readSync(fd, piece, 0, piece.length, offset);
