@@ -1,9 +1,11 @@
 import type { Given } from '../../runtime/operations/arguments';
 import { forkRun } from '../../runtime/operations/fork';
+import type { RunEvent } from '../../runtime/progress';
 import { namedRunAfterRewind } from '../arguments/find-run';
 import { readAssignments, type TargetFlags, targetOf } from '../arguments/flags';
 import type { Context } from '../context';
 import { refusal } from '../failure';
+import { noticeLine } from '../progress/progress';
 import { printOutcome } from '../views/run';
 
 interface ForkFlags extends TargetFlags {
@@ -30,6 +32,9 @@ export async function fork(context: Context, [id]: string[], flags: ForkFlags): 
     remote: context.remote,
     inputs: { text: readAssignments(flags.input) },
     outputs: readOutputs(flags.set),
+    observer(event: RunEvent): void {
+      if (event.type === 'notice' && event.level === 'warning') context.human.print([noticeLine(event)]);
+    },
   };
   const run = await forkRun(await namedRunAfterRewind(context, id), target, options);
   context.human.print([
