@@ -114,7 +114,7 @@ stages:
     const queue = pool.newQueue();
     const p = heldStage(queue, { work: 'echo early; hold work; echo late', check: 'hold check;' });
     const { label } = await pool.startWorker(p, queue);
-    const reports = () => pool.remote.bare.git('for-each-ref', 'refs/pawl/work/*/*/reports');
+    const reports = () => pool.remote.bare.git('for-each-ref', 'refs/pawl/work');
     const first = p.start('run');
     await p.held('work');
     await printed(first, /early/);
@@ -157,5 +157,58 @@ stages:
     assert.equal(code, 0, all);
     assert.match(all, /answers again/);
     assert.match(p.read('made'), /^worker-\d+\n$/);
+  });
+
+  it('leave no ref for a result that arrives after the run has ended', async () => {
+    const queue = pool.newQueue();
+    const p = heldStage(queue, { work: 'hold "$WORKER"' });
+    const late = await pool.startWorker(p, queue);
+    const run = p.start('run', '--id', 'late');
+    await p.held(late.label);
+    let [deliver, arrived] = [undefined, false];
+    pool.remote.beforePush = (ref) =>
+      ref.startsWith('refs/pawl/work/late/') && !deliver && new Promise((resolve) => (deliver = resolve));
+    p.release(late.label);
+    await until(() => deliver, 'the result to be on its way');
+    late.child.kill('SIGSTOP');
+    const other = await pool.startWorker(p, queue);
+    p.release(other.label);
+    const { code, all } = await run.done;
+    assert.equal(code, 0, all);
+
+    pool.remote.dropsAnswer = () => (arrived = true);
+    deliver();
+    await until(() => arrived, 'the remote to answer the push');
+    Object.assign(pool.remote, { beforePush: null, dropsAnswer: null });
+    assert.equal(pool.remote.bare.git('for-each-ref', 'refs/pawl/work/late'), '');
+    assert.equal(p.read('made'), `${other.label}\n`);
+  });
+
+  it('have a resume clear the remote and the worker of a run that passed with both out of reach', async () => {
+    const queue = pool.newQueue();
+    const p = pool.connect(
+      project(`
+stages:
+  - id: build
+    runs-on: ${queue}
+    run: hold server >/dev/null 2>&1 &
+    gate: [{ require: The build shall look right., approve: true }]
+`),
+    );
+    const refs = () => pool.remote.bare.git('for-each-ref', 'refs/pawl/work/away');
+    await pool.startWorker(p, queue);
+    await p.json(3, 'run', '--id', 'away');
+    const server = await p.held('server');
+    pool.remote.mode = 'down';
+    await pool.temporal.kill();
+    const approved = await p.pawl('approve').finally(() => pool.temporal.start());
+    assert.equal(approved.code, 0, approved.all);
+    assert.match(approved.all, /the next resume here/);
+    assert.ok(refs() !== '' && isAlive(server));
+
+    pool.remote.mode = 'up';
+    await p.json(0, 'resume', 'away');
+    assert.equal(refs(), '');
+    await until(() => !isAlive(server), 'the worker to end what the stage left', 120_000);
   });
 });

@@ -2,9 +2,9 @@
 
 import type { Json } from '../../../compiler/plan';
 import { messageOf } from '../../errors';
+import { isRemoteFailure } from '../../git/remote/remote';
 import { packParcel, type Waiting, waitingOut } from '../../runner/temporal/parcels';
 import type { ActOutput, Envelope, Order, Parcel, Progress, Sent } from '../../runner/temporal/protocol';
-import { workRefs } from '../../store/shared/format';
 import { TaskQueue } from '../../system/queue';
 import { after } from '../../system/timers';
 import type { Home } from './home';
@@ -21,6 +21,7 @@ export interface ActivityContext {
 
 /** How long an act that was cancelled goes on trying to report. Its owner has stopped waiting by then. */
 const REPORTING_MS = 60_000;
+const LONGEST_LOOK_PAUSE_MS = 10 * 60_000;
 
 export class WorkerSession {
   /** By the activity's id. */
@@ -34,16 +35,17 @@ export class WorkerSession {
   private site: Site | undefined;
   private hasSlot = true;
   private busyAt = performance.now();
-  /** Where its ref is, and what the first commit there builds on. */
-  private tip: string | null = null;
-  private base: string | null = null;
+  private nextLookAt = 0;
+  /** The ref of its first order, which its own messages move on. */
+  private tip: Parcel | undefined;
 
-  /** The caller has taken its slot. */
+  /** The caller has taken its slot. `over` must close it, and is called once its ref is no longer its own. */
   constructor(
     private readonly home: Home,
     private readonly slots: Slots,
     private readonly envelope: Envelope,
     private readonly say: (message: string) => void,
+    private readonly over: () => void,
   ) {}
 
   /** For how long it has had no act, or only acts that wait for their owner. */
@@ -55,6 +57,20 @@ export class WorkerSession {
   giveUpSlot(): void {
     if (this.hasSlot) this.slots.give();
     this.hasSlot = false;
+  }
+
+  /** For an idle one, whose owner may have ended with no way to say so. It asks less often as time goes on. */
+  async lookForEnd(idleMs: number): Promise<void> {
+    const { tip, closing } = this;
+    if (!tip || performance.now() < this.nextLookAt) return;
+    this.nextLookAt = Number.POSITIVE_INFINITY;
+    try {
+      if (!(await this.home.remote.list(tip.ref, { signal: closing.signal })).has(tip.ref)) this.over();
+    } catch (error) {
+      if (!isRemoteFailure(error) && !closing.signal.aborted) throw error;
+    } finally {
+      this.nextLookAt = performance.now() + Math.min(idleMs, LONGEST_LOOK_PAUSE_MS);
+    }
   }
 
   async perform(parcel: Parcel, { id, heartbeat, cancelled }: ActivityContext): Promise<ActOutput> {
@@ -109,7 +125,7 @@ export class WorkerSession {
   private async fetchAndPerform(act: RunningAct, id: string, parcel: Parcel): Promise<Parcel> {
     const { run, session } = this.envelope;
     const order = await this.home.open<Order>(parcel, act.waiting);
-    this.base ??= parcel.commit;
+    this.tip ??= parcel;
     const stage = order.act?.stage ?? '';
     // A stage has one act at a time, so an earlier one is a dead owner's.
     const earlier = [...this.acts.values()].filter((other) => other.stage === stage);
@@ -131,24 +147,25 @@ export class WorkerSession {
     });
   }
 
-  /** Only this session writes its ref, so a late report can take no other's place. */
+  /** It only moves a ref that the owner made for this session. So a late report takes no other's place, and makes no ref. */
   private send(
     message: unknown,
     trees: Record<string, string | null | undefined>,
     waiting: Waiting,
   ): Promise<Parcel> {
     const { remote } = this.home;
-    const ref = `${workRefs(this.envelope.run)}${this.envelope.session}/reports`;
     const { signal } = waiting;
     return this.sending.run(async () => {
-      const commit = await packParcel(remote, this.tip ?? this.base, message, trees);
-      if ((await waitingOut(() => remote.push(ref, commit, this.tip, { signal }), waiting)) === 'lost') {
+      if (!this.tip) throw new Error('A session sends nothing before its first order');
+      const { ref, commit: parent } = this.tip;
+      const commit = await packParcel(remote, parent, message, trees);
+      if ((await waitingOut(() => remote.push(ref, commit, parent, { signal }), waiting)) === 'lost') {
         // The owner has removed the ref, or a push that was given up has arrived after all.
-        this.closing.abort();
+        this.over();
         signal.throwIfAborted();
       }
-      this.tip = commit;
-      return { ref, commit };
+      this.tip = { ref, commit };
+      return this.tip;
     });
   }
 }

@@ -88,10 +88,9 @@ class Sessions {
     if (refusal) return { failed: `The worker ${this.self.name} refuses it. ${refusal.failed}` };
     if (this.open.has(input.session)) return this.self;
     if (drain.aborted || !this.accepting || !this.slots.tryTake()) return { full: true };
-    this.open.set(
-      input.session,
-      new WorkerSession(this.home, this.slots, input, (message) => say('info', message)),
-    );
+    const tell = (message: string): void => say('info', message);
+    const over = (): void => void this.close(input.session);
+    this.open.set(input.session, new WorkerSession(this.home, this.slots, input, tell, over));
     return this.self;
   };
 
@@ -123,6 +122,8 @@ class Sessions {
       const idleMs = session.idleMs();
       if (idleMs > KEPT_MS) void this.close(id);
       else if (idleMs > (this.options.drain.aborted ? DRAINING_IDLE_MS : IDLE_MS)) session.giveUpSlot();
+      if (idleMs > IDLE_MS)
+        session.lookForEnd(idleMs).catch((error) => this.options.say('warning', messageOf(error)));
     }
   }
 

@@ -4,14 +4,16 @@ import { openRequests, type State } from '../../core/state';
 import type { PawlError } from '../../errors';
 import type { Patience } from '../../git/remote/network-git';
 import { isOutOfReach, isRemoteFailure, type Remote } from '../../git/remote/remote';
+import { queuedStages } from '../../runner/temporal/settings';
 import { lackOfSecretFiles, readLeftOut } from '../../store/left-out';
-import { decisionRefs } from '../../store/shared/format';
+import { decisionRefs, workRefs } from '../../store/shared/format';
 import { readRemoteNote, writeRemoteNote } from '../../store/shared/note';
 import { TaskQueue } from '../../system/queue';
 import { sleep } from '../../system/timers';
 import { SharedClaims } from './claims';
 import { findConflict, type SentDecision, takeDecisions, withdraw } from './decisions';
 import { Pusher } from './pusher';
+import { removeWorkRefs } from './remove-work-refs';
 import { SecretFiles } from './secret-files';
 
 /** Between pushes that nothing waits for, so that many short stages share one. */
@@ -135,25 +137,34 @@ export class Share {
   async close({ push, signal }: { push: boolean; signal?: AbortSignal }): Promise<void> {
     this.closing.abort();
     await Promise.all([...this.background, this.pushes.idle()]);
-    if (!push) return;
-    if (this.failure) throw this.failure.error;
-    const hurried = this.state.halt === 'cancel' || this.problem !== undefined;
+    if (push && this.failure) throw this.failure.error;
+    const { id, halt, rest, plan } = this.state;
+    const hurried = halt === 'cancel' || this.problem !== undefined;
     // A cancel may be what led here, so only a later one gives up the push.
     const patience = {
       signal: signal?.aborted ? undefined : signal,
       ...(hurried && { silenceMs: HALTED_SILENCE_MS }),
     };
-    try {
-      await this.pusher.push(false, patience);
-    } catch (error) {
+    const causeOf = (error: unknown): string => {
       if (!isRemoteFailure(error) && !patience.signal?.aborted) throw error;
-      const why = isRemoteFailure(error) ? error.message : 'The push was cancelled.';
+      return isRemoteFailure(error) ? error.message : 'The push was cancelled.';
+    };
+    try {
+      if (push) await this.pusher.push(false, patience);
+    } catch (error) {
+      const why = causeOf(error);
       this.writeProblem(why);
+      this.notify('warning', `${why} It lacks the latest of run ${id}, which the next resume here pushes.`);
+      return;
+    }
+    // A run that has passed comes to no later rest, at which what its workers left would go.
+    if (rest?.status !== 'passed' || queuedStages(plan.stages).length === 0) return;
+    await removeWorkRefs(this.remote, id, () => true, patience.signal).catch((error) =>
       this.notify(
         'warning',
-        `${why} It lacks the latest of run ${this.state.id}, which the next resume here pushes.`,
-      );
-    }
+        `${causeOf(error)} It may still have ${workRefs(id)}, which the next resume here removes.`,
+      ),
+    );
   }
 
   noteProblem({ message }: PawlError): void {

@@ -1,5 +1,6 @@
 // The owner's side of refs/pawl/work/RUN/. `files` is a line of commits with every tree that an act has needed, so
-// that a worker fetches only what is new. Each message has a ref of its own, on top of that line.
+// that a worker fetches only what is new. Each message has a ref of its own, on top of that line. A worker's
+// messages go on the ref of its session's first one.
 
 import { randomBytes } from 'node:crypto';
 import { makeCommit } from '../../git/remote/make-commit';
@@ -8,8 +9,6 @@ import { openParcel, packParcel, type Waiting, waitingOut } from '../../runner/t
 import type { Parcel } from '../../runner/temporal/protocol';
 import { workRefs } from '../../store/shared/format';
 import { TaskQueue } from '../../system/queue';
-
-const TIDYING_SILENCE_MS = 10_000;
 
 export class WorkRefs {
   private readonly prefix: string;
@@ -47,14 +46,6 @@ export class WorkRefs {
 
   open<T>(parcel: Parcel, have: string[], signal: AbortSignal): Promise<T> {
     return openParcel(this.remote, parcel, [...have, ...(this.tip ? [this.tip] : [])], this.waiting(signal));
-  }
-
-  /** Removes the refs of the sessions that `isOver` accepts. It is asked about `files` too. */
-  async remove(isOver: (session: string) => boolean): Promise<void> {
-    const patience = { silenceMs: TIDYING_SILENCE_MS };
-    const refs = [...(await this.remote.list(this.prefix, patience))];
-    const over = refs.filter(([ref]) => isOver(ref.slice(this.prefix.length).replace(/\/.*/, '')));
-    await this.remote.remove(new Map(over), patience);
   }
 
   private async append(tree: string, signal: AbortSignal): Promise<void> {

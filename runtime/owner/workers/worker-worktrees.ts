@@ -12,6 +12,7 @@ import type { Runner, Worktrees } from '../../runner/runner';
 import { TemporalClient } from '../../runner/temporal/client';
 import type { Workers } from '../acts/act-context';
 import type { Recorder } from '../recorder';
+import { removeWorkRefs } from '../sharing/remove-work-refs';
 import { KEEPS_LOSING, MOST_LOSSES, RemoteRunner, rechecker } from './remote-runner';
 import { type Pool, RemoteWorktree } from './remote-worktree';
 import { closeSession, type Session } from './session';
@@ -164,10 +165,8 @@ export class WorkerWorktrees implements Worktrees, Workers {
     const kept = [...this.recorder.state.progress.running].flatMap(
       (node) => worktreeOf(node)?.worker?.session ?? [],
     );
-    // What cannot be removed now goes at the next rest, or with the run.
-    await this.pool.refs
-      .remove((name) => kept.length === 0 || ![...kept, 'files'].includes(name))
-      .catch(() => {});
+    // What cannot be removed now goes at the next rest, or after a passed run's last push.
+    await this.removeRefs((name) => kept.length === 0 || ![...kept, 'files'].includes(name)).catch(() => {});
   }
 
   async close(): Promise<void> {
@@ -205,7 +204,11 @@ export class WorkerWorktrees implements Worktrees, Workers {
     const over = this.over.add(session.id);
     if (over.size < TIDY_AFTER) return;
     this.over = new Set();
-    this.inBackground(this.pool.refs.remove((name) => over.has(name)));
+    this.inBackground(this.removeRefs((name) => over.has(name)));
+  }
+
+  private removeRefs(isOver: (session: string) => boolean): Promise<void> {
+    return removeWorkRefs(this.pool.refs.remote, this.pool.run, isOver);
   }
 
   /** For tidying, whose failure the next act meets too. */
