@@ -5,6 +5,8 @@ export class Tally {
   /** Counts by topic, such as the command that was killed. They show what a campaign has reached. */
   topics: Record<string, Record<string, number>> = {};
 
+  constructor(private readonly counted = 'kills') {}
+
   count(facts: Record<string, string>) {
     this.kills++;
     for (const [topic, name] of Object.entries(facts)) this.note(topic, name);
@@ -20,6 +22,6 @@ export class Tally {
       const sorted = Object.entries(counts).sort(([, a], [, b]) => b - a);
       return `  ${topic}: ${sorted.map(([name, count]) => `${name} ${count}`).join(', ')}`;
     });
-    return [`${this.kills} kills held, in ${this.runs} trials`, ...lines].join('\n');
+    return [`${this.kills} ${this.counted} held, in ${this.runs} trials`, ...lines].join('\n');
   }
 }

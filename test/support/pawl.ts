@@ -40,8 +40,8 @@ export function pawl(scratch, ...args) {
 }
 
 /** Waits for a condition rather than for a time, and returns its value. */
-export async function until(condition, what = String(condition)) {
-  const deadline = Date.now() + 45_000;
+export async function until(condition, what = String(condition), patienceMs = 45_000) {
+  const deadline = Date.now() + patienceMs;
   // It looks less often as time goes on, so as not to slow what it waits for.
   for (let pause = 10; Date.now() < deadline; pause = Math.min(pause * 1.2, 200)) {
     const value = await condition();

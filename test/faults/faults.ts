@@ -1,0 +1,72 @@
+// The faults. Each strikes at once, and resolves when what it took away is back.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { pick } from '../kills/random';
+
+const wait = (random, least, most) => sleep((least + random() * (most - least)) * 1000);
+
+/** A worker is lost after 15 s of silence, and most cuts outlast that. */
+const waitOutCut = (random) => (random() < 0.8 ? wait(random, 17, 22) : wait(random, 2, 16));
+
+export const FAULTS = [
+  {
+    name: 'a killed worker',
+    target: 'worker',
+    async strike({ service, random, say }) {
+      const whole = random() < 0.5;
+      say(whole ? 'with all its processes' : 'alone');
+      const killed = service.kill();
+      if (whole) service.host.killAll();
+      await killed;
+      await wait(random, 0, 4);
+      await service.start();
+    },
+  },
+  {
+    name: 'a killed owner',
+    target: 'owner',
+    async strike({ service, random }) {
+      await service.kill();
+      // After 5 s a worker gives the stage's slot to another.
+      await wait(random, 0, 8);
+      service.start();
+    },
+  },
+  {
+    name: 'a restarted Temporal',
+    target: 'temporal',
+    async strike({ service, random }) {
+      await service.kill();
+      await (random() < 0.25 ? wait(random, 12, 18) : wait(random, 0, 4));
+      await service.start();
+    },
+  },
+  {
+    name: 'a cut-off worker',
+    target: 'worker',
+    async strike({ service: { host }, cluster, random, say }) {
+      const temporal = cluster.temporal.host;
+      // A worker that reaches Temporal first learns that it is lost, and sends nothing.
+      const way = pick(random, ['whole', 'remote first', 'remote first', 'Temporal only']);
+      say(way);
+      if (way !== 'Temporal only') host.cut();
+      if (way !== 'whole') host.cutFrom(temporal);
+      await waitOutCut(random);
+      host.reconnect();
+      if (way === 'remote first') await wait(random, 5, 8);
+      if (way !== 'whole') host.reconnectTo(temporal);
+    },
+  },
+  {
+    name: 'an unreachable remote',
+    target: 'remote',
+    async strike({ service, random, say }) {
+      const silent = random() < 0.5;
+      say(silent ? 'silent' : 'killed');
+      if (silent) service.host.cut();
+      else await Promise.all([service.kill(), service.host.killAll()]);
+      await (random() < 0.25 ? wait(random, 15, 20) : wait(random, 1, 8));
+      if (silent) service.host.reconnect();
+      else await service.start();
+    },
+  },
+];
