@@ -1,11 +1,9 @@
 // The faults. Each strikes at once, and resolves when what it took away is back.
+import { rmSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pick } from '../kills/random';
 
 const wait = (random, least, most) => sleep((least + random() * (most - least)) * 1000);
-
-/** A worker is lost after 15 s of silence, and most cuts outlast that. */
-const waitOutCut = (random) => (random() < 0.8 ? wait(random, 17, 22) : wait(random, 2, 16));
 
 export const FAULTS = [
   {
@@ -43,16 +41,26 @@ export const FAULTS = [
   {
     name: 'a cut-off worker',
     target: 'worker',
-    async strike({ service: { host }, cluster, random, say }) {
+    needsCommand: true,
+    async strike({ service: { host }, cluster, random, say, lost }) {
       const temporal = cluster.temporal.host;
-      // A worker that reaches Temporal first learns that it is lost, and sends nothing.
-      const way = pick(random, ['whole', 'remote first', 'remote first', 'Temporal only']);
+      const way = pick(random, ['whole', 'from Temporal', 'late', 'late', 'late']);
+      const hold = cluster.out.path(`${host.label}.held`);
       say(way);
-      if (way !== 'Temporal only') host.cut();
+      if (way !== 'from Temporal') host.cut();
       if (way !== 'whole') host.cutFrom(temporal);
-      await waitOutCut(random);
-      host.reconnect();
-      if (way === 'remote first') await wait(random, 5, 8);
+      if (way === 'late') {
+        // A worker sends nothing once it knows that it is lost. So its command ends just after the owner has given
+        // it up, and the remote comes back before Temporal does.
+        writeFileSync(hold, '');
+        await lost(25_000);
+        host.reconnect();
+        rmSync(hold);
+        await wait(random, 2, 5);
+      } else {
+        await (random() < 0.7 ? wait(random, 17, 25) : wait(random, 2, 16));
+        host.reconnect();
+      }
       if (way !== 'whole') host.reconnectTo(temporal);
     },
   },

@@ -3,11 +3,15 @@ import { project } from '../support/project';
 
 export const QUEUE = 'pool';
 
-// On a worker, the folder that stands in for the run's is named by the session.
+// On a worker, the folder that stands in for the run's is named by the session. A fault may hold a pause.
 const TRACE = `
 id="by-$$-$(date +%s%N)"
 trace() {
   echo "$1 $id $kind $PAWL_STAGE $PAWL_ATTEMPT \${PAWL_RUN_DIR##*/} \${WORKER:-owner} $$ $(date +%s%3N)" >> "$OUT/$PAWL_RUN_ID"
+}
+pause() {
+  sleep "$1"
+  while [ -e "$OUT/$WORKER.held" ]; do sleep 0.2; done
 }
 trace start
 `;
@@ -16,7 +20,7 @@ trace start
 const WORK = `kind=work ${TRACE}
 echo "$id begins" >> "$FILE"
 [ -z "$STEP" ] || pawl step note -- sh -c 'echo "$0 steps" >> "$FILE"' "$id" || exit
-sleep "$(cat seconds)"
+pause "$(cat seconds)"
 echo "$id ends" >> "$FILE"
 echo "$id" | tee ignored "$PAWL_ARTIFACTS/by"
 echo "by=$id" > "$PAWL_OUTPUT"
@@ -24,7 +28,7 @@ trace end
 `;
 
 const CHECK = `kind=check ${TRACE}
-sleep 0.3
+pause 0.5
 trace end
 [ "$(tail -n 1 "$FILE")" = "$(cat ignored) ends" ] && [ "$PAWL_ATTEMPT" -ge "\${PASSES_AT:-1}" ]
 `;

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pick, seeded } from '../kills/random';
 import { journalOf } from '../support/journal';
-import { CLI } from '../support/pawl';
+import { CLI, until } from '../support/pawl';
 import { isAlive } from '../support/project';
 import { folder } from '../support/scratch';
 import { executionsOf, faultsProject } from './pipeline';
@@ -111,13 +111,14 @@ export class Trial {
     return this.failure !== undefined || (!this.away.has(this.owner) && (exitCode ?? signalCode) !== null);
   }
 
-  private async strikeAfter(events, { name, target, strike }, random) {
+  private async strikeAfter(events, { name, target, needsCommand, strike }, random) {
     const { cluster, away } = this;
     while (!this.isOver && this.events.length < events) await sleep(200);
     // Most of a run's time is spent around its commands, so half of the faults wait for one.
-    const wantsCommand = random() < 0.5;
+    const wantsCommand = needsCommand || random() < 0.5;
+    await sleep(random() * 1500);
     while (wantsCommand && !this.isOver && this.inFlight(cluster.workers) !== RUNNING) await sleep(200);
-    await sleep(random() * 1200);
+    await sleep(random() * 400);
     const all = { worker: cluster.workers, owner: [this.owner] }[target] ?? [cluster[target]];
     while (!this.isOver && all.every((each) => away.has(each))) await sleep(random() * 4000);
     if (this.isOver) return;
@@ -138,7 +139,10 @@ export class Trial {
     this.faults.push(fault);
     away.add(service);
     say(`hits ${fault.hit}`);
-    await strike({ service, cluster, random, say });
+    const isLost = () =>
+      sessionsOf(this.events).some(({ pid, lost }) => pid === fault.pid && lost > fault.from);
+    const lost = (mostMs) => until(isLost, 'a loss', mostMs).catch(() => {});
+    await strike({ service, cluster, random, say, lost });
     say('over');
     fault.to = Date.now();
     away.delete(service);
