@@ -7,7 +7,7 @@ export interface Said {
   said: string;
 }
 
-interface Conflict {
+export interface Conflict {
   run: string;
   stage: string;
   remote: string;
