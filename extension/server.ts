@@ -2,6 +2,7 @@
 import * as vscode from 'vscode';
 import { LanguageClient, State, TransportKind } from 'vscode-languageclient/node';
 import type { InitializationOptions, Notifications, Requests, ServerNotifications } from '../server/protocol';
+import { LensRefresh } from './lens-refresh';
 import { escapeLabel } from './text';
 
 /** The languages of pipelines, prompts and requirements, whose unsaved text the server must see. */
@@ -9,6 +10,7 @@ const LANGUAGES = ['yaml', 'markdown', 'plaintext', 'prompt', 'instructions'];
 
 export class Server {
   private readonly client: LanguageClient;
+  private readonly listeners: vscode.Disposable;
   private readonly changes = new vscode.EventEmitter<string[]>();
   private readonly restarts = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changes.event;
@@ -16,6 +18,18 @@ export class Server {
   readonly onDidRestart = this.restarts.event;
 
   constructor(module: string) {
+    const lensRefresh = new LensRefresh((document) =>
+      this.client
+        .getFeature('textDocument/codeLens')
+        .getProvider(document)
+        ?.onDidChangeCodeLensEmitter.fire(),
+    );
+    const expectLenses = (): void => lensRefresh.expect();
+    this.listeners = vscode.Disposable.from(
+      lensRefresh,
+      this.onDidChange(expectLenses),
+      vscode.window.onDidChangeVisibleTextEditors(expectLenses),
+    );
     this.client = new LanguageClient(
       'pawl',
       'Pawl Language Server',
@@ -33,6 +47,7 @@ export class Server {
         }),
         middleware: {
           async provideCodeLenses(document, token, next) {
+            lensRefresh.asked(document);
             const lenses = await next(document, token);
             for (const { command } of lenses ?? []) if (command) command.title = escapeLabel(command.title);
             return lenses;
@@ -51,6 +66,7 @@ export class Server {
   }
 
   async stop(): Promise<void> {
+    this.listeners.dispose();
     if (this.client.isRunning()) await this.client.stop();
   }
 
