@@ -37,6 +37,7 @@ export interface Omission {
 
 export interface Imported {
   text: string;
+  /** `finalGate` counts the criteria that no task's stage judges. */
   counts: Record<
     'tasks' | 'optional' | 'checkpoints' | 'criteria' | 'finalGate' | 'stages' | 'parallel',
     number
@@ -133,7 +134,8 @@ export function importSpec(
       optional: work.filter(({ optional }) => optional).length,
       checkpoints: included.length - work.length,
       criteria: criteria.all.length,
-      finalGate: criteria.all.length - placement.optional.size,
+      finalGate:
+        criteria.all.length - [...placement.judged.values()].reduce((sum, { size }) => sum + size, 0),
       stages: stages.length,
       parallel: stages.filter(({ isolated }) => isolated).length,
     },

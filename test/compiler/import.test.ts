@@ -86,6 +86,13 @@ describe('an import', () => {
     assert.deepEqual(tested, ['task-1', 'task-2', 'final']);
   });
 
+  it('counts in "finalGate" only the criteria that no task judges, as release 0.1.0 did', () => {
+    const left = (tasks) => imported(tasks).counts.finalGate;
+    assert.equal(left(task('[ ] 1. Lend', '1.1, 1.2, 2') + task('[ ] 2. Renew', '1.2')), 4);
+    assert.equal(left(task('[ ] 1. Lend', '1, 2') + task('[ ]* 2. Renew', '3.1')), 3);
+    assert.equal(left(task('[ ] 1. Lend', 'All')), 0);
+  });
+
   for (const [references, expected] of [
     ['1.2-2.1', '1.2 1.3 2.1'],
     ['2.1 – 2', '2.1 2.2'],
