@@ -1,7 +1,8 @@
 // A run's limits, which are counted across resumes.
 
 import { formatDuration } from '../../compiler/values/duration';
-import { ancestorsOf, type StageList } from './stage-state';
+import { ancestorsOf } from './stage-queries';
+import type { StageList } from './stage-state';
 import type { State } from './state';
 
 export function runningMs({ clock }: State, now: number): number {

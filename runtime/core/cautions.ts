@@ -4,7 +4,8 @@ import type { Caution } from '../summary';
 import { changedSourcesCautions } from './changed-sources';
 import { guardCautions } from './guard-findings';
 import { recheckOf } from './proofs';
-import { ancestorsOf, type StageState } from './stage-state';
+import { ancestorsOf } from './stage-queries';
+import type { StageState } from './stage-state';
 import type { Progress, State } from './state';
 
 const NO_CHANGE =

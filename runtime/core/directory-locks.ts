@@ -2,7 +2,8 @@
 import { deciderOf, doneBy } from '../../compiler/kinds';
 import type { Stage } from '../../compiler/plan';
 import type { Tree } from './event-fields';
-import { ancestorsOf, type Directory, type Hold, type StageState } from './stage-state';
+import { ancestorsOf } from './stage-queries';
+import type { Directory, Hold, StageState } from './stage-state';
 
 export function newDirectory(tree: Tree): Directory {
   return {

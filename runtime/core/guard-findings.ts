@@ -6,7 +6,8 @@ import type { Caution, ChangedChecks } from '../summary';
 import type { Comparison } from './comparison';
 import type { SecondResult } from './event-fields';
 import { gateOf } from './requirements';
-import { attemptOf, type StageState } from './stage-state';
+import { attemptOf } from './stage-queries';
+import type { StageState } from './stage-state';
 import type { Progress } from './state';
 import { looksForChanges, lostTests, startingTestsOf, testCommandOf, without } from './test-lists';
 

@@ -1,6 +1,7 @@
 // Which of a person's edits have reached which directory. An edit says nothing about the tests of any other.
 
-import { ancestorsOf, parentOf, type StageState, worktreeOf } from './stage-state';
+import { ancestorsOf, parentOf, worktreeOf } from './stage-queries';
+import type { StageState } from './stage-state';
 
 export interface KnownEdits {
   /** How often an edit has reached a directory. */

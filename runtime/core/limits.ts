@@ -7,7 +7,8 @@ import type { MetLimit } from './attempt-parts';
 import { agentFor } from './chosen';
 import type { Failure, Tree } from './event-fields';
 import type { EventOf } from './events';
-import { attemptOf, type StageProofs, type StageState } from './stage-state';
+import { attemptOf } from './stage-queries';
+import type { StageProofs, StageState } from './stage-state';
 
 const FIRST_DELAY_MS = 2000;
 const LONGEST_DELAY_MS = 10 * 60_000;

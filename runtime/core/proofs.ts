@@ -1,14 +1,8 @@
 // The passes that must stay true: which of them a directory's files must meet, and what is known of each.
 
 import type { Tree } from './event-fields';
-import {
-  ancestorsOf,
-  type CheckResult,
-  type Directory,
-  type Rechecks,
-  type SharedCheck,
-  type StageState,
-} from './stage-state';
+import { ancestorsOf } from './stage-queries';
+import type { CheckResult, Directory, Rechecks, SharedCheck, StageState } from './stage-state';
 
 export function newRechecks(): Rechecks {
   return {

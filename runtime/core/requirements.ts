@@ -3,7 +3,8 @@
 import type { Criterion, Requirements, Stage } from '../../compiler/plan';
 import { byFile, expandRefs, namesIn } from '../../compiler/specs/refs';
 import { innerStages } from '../../compiler/stage-walk';
-import { ancestorsOf, type StageState } from './stage-state';
+import { ancestorsOf } from './stage-queries';
+import type { StageState } from './stage-state';
 import type { State } from './state';
 
 const expansions = new WeakMap<Requirements, WeakMap<Criterion[], Criterion[]>>();

@@ -2,7 +2,8 @@
 // that is built again, these move too. Otherwise the change would count as the stage's work, and a restore undo it.
 
 import type { Tree } from './event-fields';
-import { childrenOf, type Directory, directoryOfRestore, type StageState } from './stage-state';
+import { childrenOf, directoryOfRestore } from './stage-queries';
+import type { Directory, StageState } from './stage-state';
 import type { Progress } from './state';
 import { update } from './update';
 

@@ -3,7 +3,8 @@
 
 import { isOrIsInside } from './directory-locks';
 import type { Span, Tree } from './event-fields';
-import { type Directory, type StageSpan, type StageState, worktreeOf } from './stage-state';
+import { worktreeOf } from './stage-queries';
+import type { Directory, StageSpan, StageState } from './stage-state';
 
 /** What the stage's guard must look at: the work of earlier stages, and then its own. */
 export function unacceptedWork({ directory, path }: StageState): { earlier: Span[]; own: Span[] } {

@@ -2,7 +2,8 @@
 
 import { stoppedWhileWriting } from '../core/decide/restores';
 import type { Span, Tree } from '../core/event-fields';
-import { type Directory, guardRestore } from '../core/stage-state';
+import { guardRestore } from '../core/stage-queries';
+import type { Directory } from '../core/stage-state';
 import { replaceStartingTreesIn } from '../core/starting-trees';
 import type { State } from '../core/state';
 import type { Checkpoints } from '../git/checkpoints/checkpoints';

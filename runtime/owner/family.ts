@@ -2,7 +2,8 @@
 
 import { dirname, join } from 'node:path';
 import type { Event } from '../core/events';
-import { attemptOf, type StageState } from '../core/stage-state';
+import { attemptOf } from '../core/stage-queries';
+import type { StageState } from '../core/stage-state';
 import type { State } from '../core/state';
 import { PawlError } from '../errors';
 import { Fold } from '../reading/fold';

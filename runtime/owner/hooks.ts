@@ -7,7 +7,7 @@ import { renderText } from '../../compiler/expressions/evaluate';
 import type { Invocation } from '../core/actions';
 import { renderHook } from '../core/render/job';
 import { runScope } from '../core/render/scope';
-import { childrenOf } from '../core/stage-state';
+import { childrenOf } from '../core/stage-queries';
 import type { State } from '../core/state';
 import { copyIgnored } from '../git/worktrees/copy-ignored';
 import type { Hook } from '../progress';

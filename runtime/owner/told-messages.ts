@@ -2,7 +2,7 @@
 
 import { doneBy } from '../../compiler/kinds';
 import type { EventOf } from '../core/events';
-import { phaseOf } from '../core/stage-state';
+import { phaseOf } from '../core/stage-queries';
 import type { State } from '../core/state';
 import { problem } from '../errors';
 import { secretsOf } from '../runner/secrets/env-files';

@@ -1,7 +1,8 @@
 // The worktrees of isolated stages, which outlive their owner unless someone clears them away.
 
 import type { ActOf } from '../../runtime/core/actions';
-import { type StageState, worktreeOf } from '../../runtime/core/stage-state';
+import { worktreeOf } from '../../runtime/core/stage-queries';
+import type { StageState } from '../../runtime/core/stage-state';
 import type { State } from '../../runtime/core/state';
 import { type Contents, FakeFiles } from './files';
 import type { Machine } from './machine';

@@ -9,14 +9,8 @@ import type { EventOf } from '../events';
 import { failedChecks } from '../gate-rules';
 import { patched } from '../json-patch';
 import { feedbackFor } from '../render/feedback';
-import {
-  type Attempt,
-  ancestorsOf,
-  attemptOf,
-  guardRestore,
-  nextAttemptNumber,
-  type StageState,
-} from '../stage-state';
+import { ancestorsOf, attemptOf, guardRestore, nextAttemptNumber } from '../stage-queries';
+import type { Attempt, StageState } from '../stage-state';
 import type { Progress } from '../state';
 import { update } from '../update';
 import type { Context } from './handlers';

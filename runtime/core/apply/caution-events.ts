@@ -5,7 +5,8 @@ import type { Plan } from '../../../compiler/plan';
 import { writtenPath } from '../../summary';
 import type { EventOf, StageEvent } from '../events';
 import { gateOf } from '../requirements';
-import { ancestorsOf, attemptOf, outputsOf, type StageState } from '../stage-state';
+import { ancestorsOf, attemptOf, outputsOf } from '../stage-queries';
+import type { StageState } from '../stage-state';
 import type { Progress } from '../state';
 
 const FLAKY = 'It passed, but had failed earlier on the same files.';

@@ -6,14 +6,8 @@ import type { Usage } from '../../summary';
 import type { Tree } from '../event-fields';
 import type { RecheckEvent, RestoreEvent, StageEvent } from '../events';
 import { gateOf } from '../requirements';
-import {
-  ancestorsOf,
-  attemptOf,
-  type Directory,
-  directoryOfRestore,
-  nextAttemptNumber,
-  type StageState,
-} from '../stage-state';
+import { ancestorsOf, attemptOf, directoryOfRestore, nextAttemptNumber } from '../stage-queries';
+import type { Directory, StageState } from '../stage-state';
 import { type Checkpoint, type State, stageAt } from '../state';
 import { update } from '../update';
 

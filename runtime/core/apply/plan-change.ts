@@ -7,15 +7,8 @@ import { dropVerdicts } from '../gate-rules';
 import type { Member } from '../instances';
 import { same, sameGate, sameWork } from '../plan-diff';
 import { gateOf, requirementsFor } from '../requirements';
-import {
-  type Attempt,
-  attemptOf,
-  childrenOf,
-  guardRestore,
-  type Inside,
-  type StageList,
-  type StageState,
-} from '../stage-state';
+import { attemptOf, childrenOf, guardRestore } from '../stage-queries';
+import type { Attempt, Inside, StageList, StageState } from '../stage-state';
 import type { Progress } from '../state';
 import { update } from '../update';
 import { reviseProofs } from './recheck-events';

@@ -8,14 +8,8 @@ import { limitAfter } from '../limits';
 import { same } from '../plan-diff';
 import { beforeTicks } from '../proofs';
 import { gateOf } from '../requirements';
-import {
-  childrenOf,
-  type Rechecks,
-  type SharedCheck,
-  type StageProofs,
-  type StageState,
-  worktreeOf,
-} from '../stage-state';
+import { childrenOf, worktreeOf } from '../stage-queries';
+import type { Rechecks, SharedCheck, StageProofs, StageState } from '../stage-state';
 import { type Moment, type Progress, stageAt } from '../state';
 import { update } from '../update';
 

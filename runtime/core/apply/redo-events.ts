@@ -7,15 +7,8 @@ import type { EventOf, RedoEvent } from '../events';
 import { dropVerdicts } from '../gate-rules';
 import { guardCautions } from '../guard-findings';
 import { feedbackAfter } from '../render/feedback';
-import {
-  ancestorsOf,
-  attemptOf,
-  childrenOf,
-  type Redone,
-  type StageList,
-  type StageState,
-  worktreeOf,
-} from '../stage-state';
+import { ancestorsOf, attemptOf, childrenOf, worktreeOf } from '../stage-queries';
+import type { Redone, StageList, StageState } from '../stage-state';
 import { type Moment, type Progress, stageAt } from '../state';
 import { update } from '../update';
 import { addMessage, newGuardProgress } from './attempt-changes';

@@ -2,7 +2,8 @@
 
 import type { EventOf } from '../events';
 import { approvalNotes, describeFailures } from '../render/guard-messages';
-import { attemptOf, type StageState } from '../stage-state';
+import { attemptOf } from '../stage-queries';
+import type { StageState } from '../stage-state';
 import type { Progress } from '../state';
 import { savedProgressOf } from './attempt-changes';
 import { ruleOnChecks } from './guard-events';

@@ -3,7 +3,7 @@
 import { runningMs } from '../budget';
 import type { Event, EventOf, Movement, Recorded, RunLevelEvent } from '../events';
 import { sealMarkOf } from '../render/idempotency-key';
-import { worktreeOf } from '../stage-state';
+import { worktreeOf } from '../stage-queries';
 import type { Moment, State } from '../state';
 import { openRequests, startOf } from '../state';
 import { update } from '../update';

@@ -6,7 +6,7 @@ import type { Recorded, StageEvent } from '../events';
 import { decidedByPeople, dropVerdicts } from '../gate-rules';
 import { carryEdits } from '../known-edits';
 import { gateOf } from '../requirements';
-import { attemptOf, childrenOf, worktreeOf } from '../stage-state';
+import { attemptOf, childrenOf, worktreeOf } from '../stage-queries';
 import { type Moment, type Progress, stageAt } from '../state';
 import { applyTicks } from '../ticks';
 import { settleWork, skipTo } from '../unaccepted';

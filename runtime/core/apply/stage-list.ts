@@ -3,7 +3,8 @@
 import type { Stage } from '../../../compiler/plan';
 import { directoryFor, lockFor, releaseLock, takeLocks } from '../directory-locks';
 import type { Member } from '../instances';
-import { childrenOf, type ReadyQueue, type StageList, type StageState } from '../stage-state';
+import { childrenOf } from '../stage-queries';
+import type { ReadyQueue, StageList, StageState } from '../stage-state';
 import type { Progress } from '../state';
 import { update } from '../update';
 import { dropProofs } from './recheck-events';

@@ -2,7 +2,8 @@
 
 import { isOrIsInside } from '../directory-locks';
 import type { TestList } from '../event-fields';
-import { attemptOf, isFirstAttempt, type StageState } from '../stage-state';
+import { attemptOf, isFirstAttempt } from '../stage-queries';
+import type { StageState } from '../stage-state';
 import type { Progress, StartingTests } from '../state';
 import { editsSinceListing, sinceItsPass, testsThatRan, without } from '../test-lists';
 

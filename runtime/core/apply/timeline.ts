@@ -3,7 +3,8 @@
 import { holdsLock, newDirectory } from '../directory-locks';
 import type { Tree } from '../event-fields';
 import { newRechecks } from '../proofs';
-import { directoryOfRestore, type StageState, worktreeOf } from '../stage-state';
+import { directoryOfRestore, worktreeOf } from '../stage-queries';
+import type { StageState } from '../stage-state';
 import type { Moment, Progress, State } from '../state';
 import { noteStaleTicks } from '../ticks';
 import { update } from '../update';

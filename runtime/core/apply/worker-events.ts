@@ -2,7 +2,8 @@
 
 import { doneBy } from '../../../compiler/kinds';
 import { decidedByPeople, dropVerdicts } from '../gate-rules';
-import { attemptOf, type StageState } from '../stage-state';
+import { attemptOf } from '../stage-queries';
+import type { StageState } from '../stage-state';
 import { update } from '../update';
 import { interruptWork, newGuardProgress, savedProgressOf } from './attempt-changes';
 import type { Handlers } from './handlers';

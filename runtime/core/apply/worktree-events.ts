@@ -2,7 +2,8 @@
 
 import { startSpan } from '../directory-locks';
 import type { WorktreeOpening } from '../event-fields';
-import { type StageState, worktreeOf } from '../stage-state';
+import { worktreeOf } from '../stage-queries';
+import type { StageState } from '../stage-state';
 import { replaceStartingTrees } from '../starting-trees';
 import { update } from '../update';
 

@@ -4,14 +4,8 @@ import { listSome } from '../../../compiler/reporting/wording';
 import { type Action, type AttemptRule, type Next, record, WAIT } from '../actions';
 import { gateReadsFiles, otherHolders } from '../directory-locks';
 import type { Failure } from '../event-fields';
-import {
-  type Attempt,
-  attemptOf,
-  type Phase,
-  phaseOf,
-  type StageList,
-  type StageState,
-} from '../stage-state';
+import { attemptOf, type Phase, phaseOf } from '../stage-queries';
+import type { Attempt, StageList, StageState } from '../stage-state';
 import type { State } from '../state';
 import { chooseSettings } from './choose';
 import { lockForChecks, saveEdits } from './directory';

@@ -9,7 +9,8 @@ import type { Chosen } from '../event-fields';
 import { same } from '../plan-diff';
 import { renderProtect } from '../render/protect';
 import { stageScope } from '../render/scope';
-import { attemptOf, type StageState } from '../stage-state';
+import { attemptOf } from '../stage-queries';
+import type { StageState } from '../stage-state';
 import type { State } from '../state';
 import { failAttempt } from './retry';
 

@@ -10,7 +10,8 @@ import { giveVerdict, longestTimeout } from '../gate-rules';
 import { same } from '../plan-diff';
 import { prepareJob } from '../render/job';
 import { gateScope } from '../render/scope';
-import { ancestorsOf, type StageState } from '../stage-state';
+import { ancestorsOf } from '../stage-queries';
+import type { StageState } from '../stage-state';
 import type { State } from '../state';
 import { needsStartingTests, startingTestsOf } from '../test-lists';
 

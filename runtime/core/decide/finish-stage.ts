@@ -2,7 +2,8 @@
 
 import { type Recording, record } from '../actions';
 import type { Commit, Failure, Span, StageResult } from '../event-fields';
-import { ancestorsOf, type StageState } from '../stage-state';
+import { ancestorsOf } from '../stage-queries';
+import type { StageState } from '../stage-state';
 import type { State } from '../state';
 import { commitFor } from './commits';
 import { recheckKeys } from './recheck-steps';

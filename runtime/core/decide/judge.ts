@@ -12,7 +12,8 @@ import { same } from '../plan-diff';
 import { backgroundForJudge, CALLED_FOR } from '../render/guard-messages';
 import { prepareAgent } from '../render/job';
 import { gateOf } from '../requirements';
-import { attemptOf, type StageState } from '../stage-state';
+import { attemptOf } from '../stage-queries';
+import type { StageState } from '../stage-state';
 import type { State } from '../state';
 
 /** One call judges all the open criteria that name this agent. */

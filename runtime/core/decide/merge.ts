@@ -2,7 +2,8 @@
 
 import { listSome } from '../../../compiler/reporting/wording';
 import type { Next } from '../actions';
-import { attemptOf, type StageState, worktreeOf } from '../stage-state';
+import { attemptOf, worktreeOf } from '../stage-queries';
+import type { StageState } from '../stage-state';
 import type { State } from '../state';
 import { lockOrWait } from './directory';
 import { failAttempt } from './retry';

@@ -2,7 +2,8 @@
 
 import type { Stage } from '../../../compiler/plan';
 import { innerStages } from '../../../compiler/stage-walk';
-import { phaseOf, type StageState } from '../stage-state';
+import { phaseOf } from '../stage-queries';
+import type { StageState } from '../stage-state';
 import type { Progress } from '../state';
 
 /** Whether an attempt of the stage would start a command or an agent, which alone read feedback. */

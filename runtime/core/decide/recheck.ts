@@ -8,17 +8,8 @@ import type { Failure } from '../event-fields';
 import { courseUnder } from '../limits';
 import { beforeTicks, isWorkIn, resultOn } from '../proofs';
 import { FILES_KEEP_CHANGING, recheckFailure } from '../render/recheck-failure';
-import {
-  ancestorsOf,
-  attemptOf,
-  type CheckResult,
-  type Directory,
-  isFirstAttempt,
-  type Proof,
-  phaseOf,
-  type SharedCheck,
-  type StageState,
-} from '../stage-state';
+import { ancestorsOf, attemptOf, isFirstAttempt, phaseOf } from '../stage-queries';
+import type { CheckResult, Directory, Proof, SharedCheck, StageState } from '../stage-state';
 import type { State } from '../state';
 import { recheckSteps, unguardedWork } from './recheck-steps';
 import { failAttempt } from './retry';

@@ -1,7 +1,8 @@
 // Which stages a redo takes up: those named, those that need them, and those that they are in.
 
 import type { RedoEvent, StageEvent } from '../events';
-import { ancestorsOf, attemptOf, childrenOf, parentOf, phaseOf, type StageState } from '../stage-state';
+import { ancestorsOf, attemptOf, childrenOf, parentOf, phaseOf } from '../stage-queries';
+import type { StageState } from '../stage-state';
 import type { State } from '../state';
 import { hasStarted } from './once-effects';
 import { isCutShort, reopen } from './resume';

@@ -4,7 +4,8 @@ import type { ActOf } from '../actions';
 import type { Restore } from '../attempt-parts';
 import { protectOf } from '../chosen';
 import { keepsFiles } from '../conversation';
-import { ancestorsOf, type Directory, directoryOfRestore, type StageState } from '../stage-state';
+import { ancestorsOf, directoryOfRestore } from '../stage-queries';
+import type { Directory, StageState } from '../stage-state';
 import type { State } from '../state';
 
 export function restoreAct(node: StageState | null, restore: Restore): ActOf<'restore'> {

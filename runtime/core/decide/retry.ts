@@ -5,7 +5,8 @@ import { type Recording, record } from '../actions';
 import type { Ending, Failure } from '../event-fields';
 import { failedChecks } from '../gate-rules';
 import { hasLimitedJudge } from '../limits';
-import { attemptOf, type StageState } from '../stage-state';
+import { attemptOf } from '../stage-queries';
+import type { StageState } from '../stage-state';
 
 /** Ends the stage's attempt, and says whether the stage retries, is passed over, or stops. */
 export function failAttempt(node: StageState, given: Failure): Recording {

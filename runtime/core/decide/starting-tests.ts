@@ -3,7 +3,8 @@
 import type { Criterion } from '../../../compiler/plan';
 import { type Next, record } from '../actions';
 import { gateOf } from '../requirements';
-import { isFirstAttempt, type StageState } from '../stage-state';
+import { isFirstAttempt } from '../stage-queries';
+import type { StageState } from '../stage-state';
 import type { Progress, State } from '../state';
 import { editsSinceListing, knownTests, needsStartingTests, testCommandOf } from '../test-lists';
 import { checkAct, underHeading } from './command-checks';

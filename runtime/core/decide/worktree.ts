@@ -3,7 +3,8 @@
 import { type Next, record, WAIT } from '../actions';
 import { canLock, otherHolders } from '../directory-locks';
 import type { Tree } from '../event-fields';
-import { type StageState, worktreeOf } from '../stage-state';
+import { worktreeOf } from '../stage-queries';
+import type { StageState } from '../stage-state';
 import { treesInUse } from '../starting-trees';
 import type { State } from '../state';
 import { lockOrWait } from './directory';

@@ -1,6 +1,7 @@
 import type { ToldMessage } from '../../summary';
 import { gateOf } from '../requirements';
-import { ancestorsOf, type StageState } from '../stage-state';
+import { ancestorsOf } from '../stage-queries';
+import type { StageState } from '../stage-state';
 
 /** What the next attempt is told about the stage's latest one. Empty before the first. */
 export function feedbackAfter(node: StageState, part: 'whole' | 'details' = 'whole'): string {

@@ -4,7 +4,8 @@ import type { Result } from '../../../compiler/diagnostic';
 import { renderData } from '../../../compiler/expressions/evaluate';
 import type { ForEach, Json } from '../../../compiler/plan';
 import { instancesOf, MOST_INSTANCES, TOO_MANY } from '../instances';
-import { childrenOf, type StageState } from '../stage-state';
+import { childrenOf } from '../stage-queries';
+import type { StageState } from '../stage-state';
 import type { State } from '../state';
 import { stageScope } from './scope';
 

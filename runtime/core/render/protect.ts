@@ -4,7 +4,8 @@ import type { Result } from '../../../compiler/diagnostic';
 import { evaluate, type Scope } from '../../../compiler/expressions/evaluate';
 import type { Template } from '../../../compiler/plan';
 import { quote } from '../../../compiler/reporting/wording';
-import { ancestorsOf, type StageState } from '../stage-state';
+import { ancestorsOf } from '../stage-queries';
+import type { StageState } from '../stage-state';
 import type { State } from '../state';
 import { stageScope } from './scope';
 

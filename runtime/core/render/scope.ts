@@ -6,7 +6,8 @@ import { renderData, renderValue } from '../../../compiler/expressions/evaluate'
 import { doneBy } from '../../../compiler/kinds';
 import type { ComputedField, Group, Json, Values } from '../../../compiler/plan';
 import { checkField, resolveFields } from '../../../compiler/values/fields';
-import { childrenOf, outputsOf, parentOf, replyOf, type StageList, type StageState } from '../stage-state';
+import { childrenOf, outputsOf, parentOf, replyOf } from '../stage-queries';
+import type { StageList, StageState } from '../stage-state';
 import type { State } from '../state';
 import { artifactsFolder, attemptFolder } from './attempt-folder';
 import { feedbackWithNotes } from './feedback';

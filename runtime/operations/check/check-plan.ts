@@ -20,7 +20,8 @@ import {
   readAllRequirements,
 } from '../../core/decide/gate-only';
 import { artifactsFolder, attemptFolder } from '../../core/render/attempt-folder';
-import { attemptOf, type StageState } from '../../core/stage-state';
+import { attemptOf } from '../../core/stage-queries';
+import type { StageState } from '../../core/stage-state';
 import type { State } from '../../core/state';
 import { tickedFiles } from '../../core/ticks';
 import { update } from '../../core/update';

@@ -1,7 +1,7 @@
 // Records what an agent is seen to do: its conversation, its finished tool calls and its cost.
 
 import type { Turn } from '../../core/actions';
-import { attemptOf } from '../../core/stage-state';
+import { attemptOf } from '../../core/stage-queries';
 import type { AgentListener, ToolCall } from '../../runner/runner';
 import type { ActContext } from './act-context';
 import { CallHandler } from './call-handler';

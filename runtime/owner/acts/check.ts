@@ -4,7 +4,7 @@ import { listSome } from '../../../compiler/reporting/wording';
 import type { ActOf } from '../../core/actions';
 import type { Finding, Tree } from '../../core/event-fields';
 import { limitReached } from '../../core/limits';
-import { attemptOf } from '../../core/stage-state';
+import { attemptOf } from '../../core/stage-queries';
 import { isToolCache } from '../../git/plumbing/paths';
 import type { Checked, Judgement } from '../../runner/runner';
 import { aboutCriterion } from '../progress-events';

@@ -3,7 +3,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { artifactsFolder, attemptFolder } from '../../core/render/attempt-folder';
-import { attemptOf, type StageState } from '../../core/stage-state';
+import { attemptOf } from '../../core/stage-queries';
+import type { StageState } from '../../core/stage-state';
 import type { State } from '../../core/state';
 import { PawlError } from '../../errors';
 import { Fold } from '../../reading/fold';

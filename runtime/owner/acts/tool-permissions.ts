@@ -1,7 +1,7 @@
 // Whether an agent may make a tool call: as the pipeline's `permissions` say, or as a person does.
 
 import type { Agent } from '../../../compiler/plan';
-import { attemptOf } from '../../core/stage-state';
+import { attemptOf } from '../../core/stage-queries';
 import type { ToolCall } from '../../runner/runner';
 import { TaskQueue } from '../../system/queue';
 import type { CallHandler } from './call-handler';

@@ -4,7 +4,7 @@ import type { ActOf } from '../../core/actions';
 import { hasStarted } from '../../core/decide/once-effects';
 import type { WorkResult } from '../../core/event-fields';
 import { limitReached, presentAgent } from '../../core/limits';
-import { attemptOf } from '../../core/stage-state';
+import { attemptOf } from '../../core/stage-queries';
 import { stageAt } from '../../core/state';
 import type { Done } from '../../runner/runner';
 import type { ActContext } from './act-context';

@@ -4,7 +4,7 @@ import type { Json } from '../../../compiler/plan';
 import type { ActOf } from '../../core/actions';
 import { keepsFiles } from '../../core/conversation';
 import type { WorkResult } from '../../core/event-fields';
-import { attemptOf } from '../../core/stage-state';
+import { attemptOf } from '../../core/stage-queries';
 import { stageAt } from '../../core/state';
 import type { Checkpoints } from '../../git/checkpoints/checkpoints';
 import type {
