@@ -1,4 +1,4 @@
-// A new user's whole job. With PAWL_TEST_SCREENSHOTS=1, each step leaves a picture in each theme in .cache/screenshots.
+// A new user's whole job.
 import assert from 'node:assert/strict';
 import { until } from '../support/pawl';
 import { repository } from '../support/scratch';
@@ -57,27 +57,7 @@ describe('a whole job', () => {
     const { page } = window;
     const { keyboard } = page;
     await page.setViewportSize({ width: 1280, height: 780 });
-    let steps = 0;
-    async function picture(name) {
-      if (!process.env.PAWL_TEST_SCREENSHOTS) return;
-      steps++;
-      for (const [theme, kind] of steps % 2
-        ? [
-            ['Light', 'vs'],
-            ['Dark', 'vs-dark'],
-          ]
-        : [
-            ['Dark', 'vs-dark'],
-            ['Light', 'vs'],
-          ]) {
-        scratch.write({
-          '.vscode/settings.json': JSON.stringify({ 'workbench.colorTheme': `Default ${theme} Modern` }),
-        });
-        await page.locator(`.monaco-workbench.${kind}`).waitFor();
-        await page.waitForTimeout(1500);
-        await window.screenshot(`job ${steps} ${name} ${theme}`);
-      }
-    }
+    const picture = (name) => window.picture(`job ${name}`);
     async function goTo(line, column) {
       await keyboard.press('Control+G');
       await window.input.fill(`:${line}:${column}`);

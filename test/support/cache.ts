@@ -3,9 +3,11 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 
+export const CACHE_HOME = process.env.XDG_CACHE_HOME || join(homedir(), '.cache');
+
 /** Gives the program's folder. `install` fills it, and gives its installer's result. */
 export function installOnce(name, version, install) {
-  const prefix = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'pawl', `${name}-${version}`);
+  const prefix = join(CACHE_HOME, 'pawl', `${name}-${version}`);
   // Written last, so that an install that was cut short is done again.
   const stamp = join(prefix, '.installed');
   if (existsSync(stamp)) return prefix;

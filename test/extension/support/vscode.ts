@@ -114,7 +114,7 @@ export function useVSCode({ askForTrust = false } = {}) {
 
   return async (scratch, file = 'pipeline.yaml') => {
     const page = await shared.browser.newPage();
-    const window = new Window(page, join(ROOT, '.cache', 'screenshots'));
+    const window = new Window(page, scratch, join(ROOT, '.cache', 'screenshots'));
     windows.push(window);
     // VS Code keeps its layout, its history and the folders that it trusts in the browser.
     const devtools = await shared.browser.newCDPSession(page);

@@ -8,6 +8,7 @@ const readable = (text) => text.replaceAll('\u00a0', ' ').replaceAll('\u2060', '
 export class Window {
   constructor(
     readonly page,
+    readonly scratch,
     readonly screenshots,
   ) {
     page.setDefaultTimeout(90_000);
@@ -24,6 +25,18 @@ export class Window {
 
   screenshot(name) {
     return this.page.screenshot({ path: join(this.screenshots, `${name.replace(/\W+/g, '-')}.png`) });
+  }
+
+  /** With PAWL_TEST_SCREENSHOTS=1, leaves a screenshot in each theme. The folder must ignore `.vscode/`. */
+  async picture(name) {
+    if (!process.env.PAWL_TEST_SCREENSHOTS) return;
+    for (const [theme, kind] of Object.entries({ Light: 'vs', Dark: 'vs-dark' })) {
+      const settings = { 'workbench.colorTheme': `Default ${theme} Modern` };
+      this.scratch.write({ '.vscode/settings.json': JSON.stringify(settings) });
+      await this.page.locator(`.monaco-workbench.${kind}`).waitFor();
+      await this.page.waitForTimeout(1500);
+      await this.screenshot(`${name} ${theme}`);
+    }
   }
 
   /** Types at the end of the file, and does not save. */
