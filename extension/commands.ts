@@ -1,5 +1,7 @@
 import type * as vscode from 'vscode';
 import type { Targets } from '../server/protocol';
+import { copyDescription, openWorktree, showRun } from './branch/commands';
+import { merge } from './branch/merge';
 import { answer, approve, reject, resolve } from './commands/decide';
 import { fork, repair, rewind } from './commands/going-back';
 import { cleanUp, exportRun, load, remove } from './commands/keeping';
@@ -22,6 +24,7 @@ const COMMANDS: { [Id in keyof Targets]?: (context: Context, target?: Targets[Id
   'pawl.cleanUp': cleanUp,
   'pawl.repair': repair,
   'pawl.doctor': doctor,
+  'pawl.showRun': showRun,
 };
 
 /** These are about a run or a request. From the palette, the user picks it first. */
@@ -36,6 +39,9 @@ const ON_RUN: { [Id in Pickable]?: (context: Context, target: Targets[Id]) => Pr
   'pawl.report': report,
   'pawl.rewind': rewind,
   'pawl.fork': fork,
+  'pawl.merge': merge,
+  'pawl.openWorktree': openWorktree,
+  'pawl.copyDescription': copyDescription,
   'pawl.export': exportRun,
   'pawl.remove': remove,
 };

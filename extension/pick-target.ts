@@ -2,7 +2,7 @@
 import type { Offer, RequestTarget, RunCommand, RunTarget, Targets } from '../server/protocol';
 import type { Context } from './context';
 import { type Choice, choose, notify } from './prompts';
-import { formatTime } from './text';
+import { formatTime, placeText } from './text';
 
 /** The title of each command's picker, and what to say when the command applies to nothing. */
 const WORDINGS = {
@@ -14,6 +14,12 @@ const WORDINGS = {
   'pawl.export': ['Export Run', 'No run is at rest, so there is none to export.'],
   'pawl.fork': ['Fork Run', 'No run with file checkpoints is at rest, so there is none to fork.'],
   'pawl.logs': ['Show Logs', 'No run has logs yet.'],
+  'pawl.merge': ['Merge Branch', 'No run has a branch that is still to be merged.'],
+  'pawl.openWorktree': ['Open Worktree', 'No run has a worktree.'],
+  'pawl.copyDescription': [
+    'Copy Description',
+    'No run has begun and come to rest, so there is none to describe.',
+  ],
   'pawl.pause': ['Pause Run', 'No run is running, so there is none to pause.'],
   'pawl.cancel': ['Cancel Run', 'No run is running or waiting, so there is none to cancel.'],
   'pawl.remove': ['Remove Run', 'No run is at rest, so there is none to remove.'],
@@ -47,7 +53,7 @@ function describe(target: RunTarget | RequestTarget): Omit<Choice<never>, 'value
   const { id, name, status, started } = target.run;
   return {
     label: name,
-    description: `${status} · ${formatTime(started)} · ${id}`,
+    description: `${status} · ${formatTime(started)} · ${id} · ${placeText(target.run)}`,
     detail: 'request' in target ? `${target.request.stage}: ${target.request.message}` : undefined,
   };
 }

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import type { RunView } from '../server/protocol';
 import type { Context } from './context';
-import { brief, escapeLabel } from './text';
+import { brief, escapeLabel, placeText } from './text';
 import { ICONS } from './tree/row';
 
 function urgency({ run, waiting }: RunView): number {
@@ -25,11 +25,12 @@ export function registerStatus({ pipelines }: Context): vscode.Disposable[] {
     const asks = first.waiting.length > 0;
     const [icon] = ICONS[asks ? 'waiting' : first.qualified ? 'qualified' : first.run.status];
     const [standing = ''] = first.label.split(' · ');
-    const text = `${brief(first.run.name, 24)}: ${brief(standing, 40)}${active.length > 0 ? ` (+${active.length})` : ''}`;
+    const place = first.run.place ? ` · ${brief(first.run.place.short, 24)}` : '';
+    const text = `${brief(first.run.name, 24)}: ${brief(standing, 40)}${place}${active.length > 0 ? ` (+${active.length})` : ''}`;
     item.text = `$(${icon}) ${text}`;
     item.accessibilityInformation = { label: `Pawl, ${text}` };
     item.tooltip = [first, ...active]
-      .map(({ run, label }) => escapeLabel(`${run.name}: ${label}`))
+      .map(({ run, label }) => escapeLabel(`${run.name}: ${label} · ${placeText(run)}`))
       .join('\n');
     item.backgroundColor = asks ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
     item.show();

@@ -1,4 +1,5 @@
 import { fitText } from '../compiler/reporting/wording';
+import type { RunTarget } from '../server/protocol';
 
 /**
  * Text for a lens, a notification or a prompt. VS Code reads `$(name)` there as an icon and
@@ -23,4 +24,9 @@ export function formatTime(time: string): string {
     hour: 'numeric',
     minute: '2-digit',
   });
+}
+
+/** Where a run works. */
+export function placeText({ place }: RunTarget['run']): string {
+  return place?.text ?? 'in this folder';
 }

@@ -15,6 +15,8 @@ import { type Pipeline, TOP, toRange, uriOf } from './pipeline';
 /** Each location is on the part's first line. */
 export interface Outline {
   top: Location;
+  /** The key `stages`. */
+  list: Location;
   /** All stages by path, with those of used files. A group comes before its stages. */
   stages: Map<string, OutlinedStage>;
 }
@@ -46,7 +48,8 @@ export function stageSpec(file: PipelineFile, stage: Node): RequirementsSet | un
 export const outlineOf: (pipeline: Pipeline) => Outline = memoizeWeakly(({ uri, model }) => {
   const [main] = model.files;
   const stages: Outline['stages'] = new Map();
-  if (!main) return { top: { uri, range: toRange(TOP) }, stages };
+  const start = { uri, range: toRange(TOP) };
+  if (!main) return { top: start, list: start, stages };
 
   function visit(
     holder: Node | undefined,
@@ -72,10 +75,9 @@ export const outlineOf: (pipeline: Pipeline) => Outline = memoizeWeakly(({ uri, 
   if (!main.report.diagnostics().some(({ code }) => code === 'limit'))
     visit(main.root, main, null, main.requirements);
   const { root } = main;
-  return {
-    top: placer(main, uri)(entry(root, 'name')?.key ?? (root ? head(root) : { start: 0, end: 0 })),
-    stages,
-  };
+  const keyOf = (name: string): Location =>
+    placer(main, uri)(entry(root, name)?.key ?? (root ? head(root) : { start: 0, end: 0 }));
+  return { top: keyOf('name'), list: keyOf('stages'), stages };
 });
 
 function placer({ report: { source } }: PipelineFile, uri: string): (span: Span) => Location {

@@ -3,6 +3,8 @@ import type { Location } from 'vscode-languageserver';
 import type { Evidence, Field, Fields, Preset } from '../compiler/plan';
 import type { RunDetail } from '../runtime/reading/detail';
 import type { Layout } from '../runtime/reading/graph';
+import type { MergePlan, NoMerge } from '../runtime/reading/merge-plan';
+import type { Place } from '../runtime/reading/place';
 import type { Review } from '../runtime/reading/review';
 import type {
   Caution,
@@ -20,6 +22,8 @@ export type {
   CriterionSummary,
   Field,
   Fields,
+  MergePlan,
+  Place,
   Preset,
   Request,
   RunDetail,
@@ -40,6 +44,8 @@ export interface Notifications {
   'pawl/didGrantTrust': Record<string, never>;
   /** All the files that the editor takes for pipelines. The server leaves out those of other tools. */
   'pawl/setPipelines': { uris: string[] };
+  /** The editor has merged a run's branch. */
+  'pawl/didMoveBranches': Record<string, never>;
 }
 
 /** From the server to an editor that lists pipelines. */
@@ -78,6 +84,8 @@ export interface Requests {
   'pawl/changes': { params: RunTarget; result: Pick<Review, 'from' | 'to' | 'changes' | 'ignored'> };
   /** What a request for approval is about. Null if the run has no file checkpoints. */
   'pawl/review': { params: RequestTarget; result: Omit<Review, 'patch'> | null };
+  /** What merging the run's branch would do now, or why it cannot be done. */
+  'pawl/mergePlan': { params: RunTarget; result: MergePlan | NoMerge };
   /** A file of such a tree, in base64. Null if the tree has none. */
   'pawl/file': { params: { dir: string; tree: string; path: string }; result: string | null };
   /** The graph of a run, by default the latest, or else of the pipeline. Null if there is no plan to draw. */
@@ -90,8 +98,10 @@ export type PipelineInfo =
 export interface PipelineView extends PipelineTarget {
   name: string;
   valid: boolean;
-  /** Its latest run, and any other that is known to be running or waiting. Newest first. */
+  /** Its newest run, the one in `here`, and any other that is known to be running or waiting. Newest first. */
   runs: RunView[];
+  /** The folder of the latest run on the files that it is among, which is the one that lenses follow. */
+  here: string | null;
 }
 
 export interface StageView {
@@ -193,6 +203,10 @@ export interface Targets {
   'pawl.rewind': RunTarget;
   'pawl.fork': RunTarget;
   'pawl.report': RunTarget;
+  'pawl.merge': RunTarget;
+  'pawl.openWorktree': RunTarget;
+  'pawl.copyDescription': RunTarget;
+  'pawl.showRun': RunTarget;
   'pawl.export': RunTarget;
   'pawl.remove': RunTarget;
   'pawl.review': RequestTarget;
@@ -223,7 +237,10 @@ export interface DamagedTarget extends PipelineTarget {
 }
 
 export interface RunTarget {
-  run: Pick<RunSummary, 'id' | 'name' | 'status' | 'pipeline' | 'workspace' | 'dir' | 'started'>;
+  run: Pick<RunSummary, 'id' | 'name' | 'status' | 'pipeline' | 'workspace' | 'dir' | 'started'> & {
+    /** Absent for a run in its pipeline's own folder. */
+    place?: Place;
+  };
   stage?: string;
   checkpoint?: string;
 }

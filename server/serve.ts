@@ -54,6 +54,7 @@ export function serve(connection: Connection): void {
     publisher.closed(uri);
   });
   onNotification('pawl/setPipelines', ({ uris }) => workspace.list(uris));
+  onNotification('pawl/didMoveBranches', () => runs.branchesMoved());
   onNotification('pawl/didGrantTrust', () => {
     runs.trusted = true;
     publisher.runsChanged(workspace.all().map(({ file }) => file));

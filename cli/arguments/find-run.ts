@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import { PawlError } from '../../runtime/errors';
-import { findWithRemote, unlessRefused } from '../../runtime/operations/sharing/find';
+import { findWithRemote } from '../../runtime/operations/sharing/find';
 import { isRewinding, pendingRewind } from '../../runtime/reading/rewinds';
-import { findRun, RunFollower } from '../../runtime/reading/runs';
+import { findRun, RunFollower, unlessRefused } from '../../runtime/reading/runs';
 import { locateStore, type Store } from '../../runtime/store/find-store';
 import { isView } from '../../runtime/store/layout';
 import type { RunSummary } from '../../runtime/summary';

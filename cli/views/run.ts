@@ -1,6 +1,7 @@
 // A run as a whole: its stages, and how it stands.
 
 import { listSome } from '../../compiler/reporting/wording';
+import { hasGitBranch } from '../../runtime/reading/branch';
 import { cautionCount, passedWith } from '../../runtime/reading/cautions';
 import { isView } from '../../runtime/store/layout';
 import type { Request, RunStatus, RunSummary, StageStatus } from '../../runtime/summary';
@@ -77,15 +78,14 @@ function waitingLines({ waiting }: RunSummary): Line[] {
   ];
 }
 
-function branchLines({ branch, workspace, base, status, dir }: RunSummary): Line[] {
+function branchLines(run: RunSummary): Line[] {
+  const { branch, workspace, base, status, dir } = run;
   // A run's branch is made in each clone that takes the run up.
   if (branch === null || isView(dir)) return [];
   if (base?.workspace === workspace) return [[dim('Its branch is '), branch]];
   const unfinished = status === 'passed' ? '' : ', which gets the result once the run passes';
-  return [
-    [dim('Its branch is '), branch, dim(unfinished)],
-    [dim('Its files are in '), workspace],
-  ];
+  const files: Line = [dim('Its files are in '), workspace];
+  return hasGitBranch(run) ? [[dim('Its branch is '), branch, dim(unfinished)], files] : [files];
 }
 
 function remoteLines({ remote }: RunSummary): Line[] {

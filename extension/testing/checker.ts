@@ -111,7 +111,7 @@ export class GateChecker implements vscode.Disposable {
 
   /** The paths to check: each `for-each` instance of the latest run, and only the last round of a `repeat`. */
   private async instances({ uri, view }: Gate): Promise<string[]> {
-    const dir = this.context.pipelines.get(uri)?.runs[0]?.run.dir;
+    const dir = this.context.pipelines.get(uri)?.here;
     if (!dir || !view.statuses.some(({ id }) => id.includes('['))) return [view.stage];
     const stages = (await this.context.server.ask('pawl/run', { uri, dir }))?.stages ?? [];
     const kinds = new Map(stages.map(({ id, kind }) => [id, kind]));

@@ -34,7 +34,11 @@ export function registerTests(context: Context): vscode.Disposable[] {
       // Half-typed YAML may have no stages to make out, and the tree should not flicker.
       if (stages.length === 0 && pipeline?.valid === false) continue;
       tree.update(uri, pipeline?.name ?? basename(vscode.Uri.parse(uri).fsPath), stages);
-      await results.show(uri, tree.gatesOf(uri), pipeline?.runs[0]);
+      await results.show(
+        uri,
+        tree.gatesOf(uri),
+        pipeline?.runs.find(({ run }) => run.dir === pipeline.here),
+      );
     }
   }
 

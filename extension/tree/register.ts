@@ -6,7 +6,7 @@ import type { Context } from '../context';
 import { register } from '../register-command';
 import { waitingIn } from '../requests';
 import type { Server } from '../server';
-import { formatTime } from '../text';
+import { formatTime, placeText } from '../text';
 import { each, iconOf, type More, Pages, Row } from './row';
 import { RunRows } from './run-rows';
 
@@ -109,7 +109,10 @@ function runRow({ server, pages }: Source, uri: string, view: RunView, latest: b
     id,
     kind: 'run',
     label: standing,
-    description: `${formatTime(run.started)} · ${run.id}`,
+    // A narrow view cuts the end, so a place that is not this folder is also given first.
+    description: [run.place?.short, formatTime(run.started), run.id, placeText(run)]
+      .filter(Boolean)
+      .join(' · '),
     notes: [...progress, reason, ...cautions, outdated && 'The pipeline has changed since it started.'],
     icon: iconOf(qualified ? 'qualified' : run.status),
     targets: { ...each(commands, { run }), 'pawl.showGraph': { uri, dir } },

@@ -1,6 +1,7 @@
 // How the branch of a run's worktree stands beside the branch that the run started from, as git has them now.
 
 import { GitError, runGitSync } from '../git/plumbing/run-git';
+import { repositoryAt } from '../store/find-store';
 import type { RunSummary } from '../summary';
 
 export interface BranchStanding {
@@ -45,8 +46,13 @@ export function readBranchStanding({ branch, base, workspace }: RunSummary): Bra
   };
 }
 
+/** A worktree outside any repository is a plain folder, whose branch is only a name. */
+export function hasGitBranch({ base }: RunSummary): boolean {
+  return base !== null && (base.commit !== null || repositoryAt(base.workspace) !== undefined);
+}
+
 /** Git answers no by failing, as it does where the checkout is gone. */
-function askSync(cwd: string, args: string[]): string | undefined {
+export function askSync(cwd: string, args: string[]): string | undefined {
   try {
     return runGitSync({ cwd }, args).replace(/\n$/, '');
   } catch (error) {

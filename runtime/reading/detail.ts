@@ -8,6 +8,7 @@ import { requirementsOf } from '../core/requirements';
 import type { State } from '../core/state';
 import { type Difference, type RunSummary, writtenPath } from '../summary';
 import type { CheckpointSummary } from './history';
+import { type Place, placeOf } from './place';
 import { AttemptTracer } from './report/attempts';
 import type { ReportedAttempt } from './report/shape';
 import { RunFollower } from './runs';
@@ -25,11 +26,11 @@ export class LoadedRun {
   readonly stamp: string;
 
   constructor(
-    readonly summary: RunSummary,
+    readonly summary: RunSummary & { place?: Place },
     private readonly state: State,
     private readonly tracer: AttemptTracer,
   ) {
-    this.stamp = `${state.started} ${state.length} ${summary.status}`;
+    this.stamp = `${state.started} ${state.length} ${summary.status} ${JSON.stringify(summary.place)}`;
   }
 
   get plan(): Plan {
@@ -93,7 +94,7 @@ export function follow(dir: string): () => LoadedRun {
   });
   return () => {
     const { state, run } = follower.readWhole();
-    return new LoadedRun(run, state, tracer);
+    return new LoadedRun({ ...run, place: placeOf(state, run) }, state, tracer);
   };
 }
 

@@ -5,6 +5,7 @@ import { nearest } from '../../compiler/reporting/suggest';
 import type { EventOf, Recorded } from '../core/events';
 import type { State } from '../core/state';
 import { isNewer, PawlError, problem, storeError } from '../errors';
+import { isLinkedWorktree } from '../git/repository/repository';
 import { ownerOfFolder } from '../git/worktrees/worktrees';
 import { localDisk } from '../store/disk';
 import { realPath, repositoryAt, type Store } from '../store/find-store';
@@ -66,9 +67,11 @@ export function findWaitingRun(store: Store, folder: string): string {
   return only.dir;
 }
 
+/** The latest run on the files that the pipeline is among or, failing that, its latest in a worktree. */
 export function latestRunOf(store: Store, file: string): string | undefined {
   const path = pipelinePath(file);
-  return catalog(store).find(({ pipeline }) => pipeline === path)?.dir;
+  const runs = catalog(store).filter(({ pipeline }) => pipeline === path);
+  return (runs.find(({ inWorktree }) => !inWorktree) ?? runs[0])?.dir;
 }
 
 /** A pipeline's path as runs know it. A linked file works in the folder of the link. */
@@ -81,13 +84,23 @@ function runsAround(store: Store, folder: string): CatalogEntry[] {
   const here = realPath(folder);
   const all = catalog(store);
   const owner = ownerOfFolder(here);
+  // In a run's worktree, a later run of the checkout is not the one that is meant, even if it is damaged.
+  const started = all.filter(({ dir, workspace }) => dir === owner || (workspace && holds(workspace, here)));
+  if (started.some(({ dir }) => dir === owner)) return started;
   const own = all.filter(
-    ({ dir, workspace, pipeline }) =>
-      dir === owner || !workspace || !pipeline || isInside(workspace, here) || dirname(pipeline) === here,
+    ({ workspace, pipeline }) =>
+      !workspace || !pipeline || holds(workspace, here) || dirname(pipeline) === here,
   );
   if (own.length > 0) return own;
   const top = repositoryAt(here)?.top ?? here;
-  return all.filter(({ workspace }) => workspace && isInside(top, workspace));
+  return all.filter(({ workspace }) => workspace && holds(top, workspace));
+}
+
+/** Whether a folder is inside another, and not in a git worktree that lies within that. */
+function holds(outer: string, folder: string): boolean {
+  if (!isInside(outer, folder)) return false;
+  for (let at = folder; at.length > outer.length; at = dirname(at)) if (isLinkedWorktree(at)) return false;
+  return true;
 }
 
 function readOrDamaged({ id, dir }: CatalogEntry): RunSummary | DamagedRun {
@@ -96,6 +109,15 @@ function readOrDamaged({ id, dir }: CatalogEntry): RunSummary | DamagedRun {
   } catch (error) {
     if (error instanceof PawlError)
       return { id, dir, status: 'damaged', reason: error.message, newer: isNewer(error) };
+    throw error;
+  }
+}
+
+export function unlessRefused<T>(find: () => T): T | undefined {
+  try {
+    return find();
+  } catch (error) {
+    if (error instanceof PawlError) return undefined;
     throw error;
   }
 }
@@ -115,6 +137,7 @@ export interface CatalogEntry {
   /** Unknown where the first record is damaged. */
   workspace?: string;
   pipeline?: string;
+  inWorktree?: boolean;
 }
 
 export function runIds(store: Store): string[] {
@@ -148,7 +171,8 @@ export function catalogEntry(store: Store, id: string): CatalogEntry {
   try {
     const { time, ...first } = readFirstEvent(localDisk, dir) as Recorded<EventOf<'run-started'>>;
     const { location } = existsSync(loadedMark(dir)) ? new Fold(dir).state : first;
-    return { id, dir, started: time, ...resolveLocation(dir, location) };
+    const inWorktree = location.worktree !== undefined;
+    return { id, dir, started: time, ...resolveLocation(dir, location), inWorktree };
   } catch {
     // Reading the run will name the damage. Here it must only not hide the other runs.
     return { id, dir, started: statSync(dir, { throwIfNoEntry: false })?.birthtimeMs ?? 0 };

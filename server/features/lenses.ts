@@ -31,6 +31,8 @@ import type { Latest } from '../runs/runs';
 
 /** Commands that get no lens, and are only in the palette and the Runs view. */
 const UNLISTED: RunCommand[] = ['pawl.fork', 'pawl.export', 'pawl.remove', 'pawl.report'];
+/** Commands whose lenses are with those of the run's place. */
+const BY_PLACE: RunCommand[] = ['pawl.merge', 'pawl.openWorktree', 'pawl.copyDescription'];
 const MOST_CAUTIONS = 10;
 const OLDER = 'The pipeline has changed since this run started. A resume asks which plan to go on with.';
 
@@ -124,14 +126,14 @@ function startButtons(
 
 function buttons(actions: Action[]): Command[] {
   return actions
-    .filter(({ command }) => !UNLISTED.includes(command))
+    .filter(({ command }) => !UNLISTED.includes(command) && !BY_PLACE.includes(command))
     .map(({ title, command, target }) => button(title, command, target));
 }
 
 /** A lens does not wrap, and a long one would push the actions beside it out of sight. */
 const WIDTH = 72;
 
-function button<Id extends keyof Targets>(title: string, command: Id, target: Targets[Id]): Command {
+export function button<Id extends keyof Targets>(title: string, command: Id, target: Targets[Id]): Command {
   return { title, command, arguments: [target] };
 }
 

@@ -29,10 +29,11 @@ import {
   withoutSymbol,
 } from '../runs/results';
 
-export function pipelineView(pipeline: Pipeline, runs: LoadedRun[]): PipelineView {
+export function pipelineView(pipeline: Pipeline, runs: LoadedRun[], latest?: LoadedRun): PipelineView {
   const { uri, plan, file } = pipeline;
   const name = plan?.name ?? runs[0]?.summary.name ?? basename(file);
-  return { uri, name, valid: plan !== null, runs: runs.map((run) => runView(pipeline, run)) };
+  const here = latest?.summary.dir ?? null;
+  return { uri, name, valid: plan !== null, runs: runs.map((run) => runView(pipeline, run)), here };
 }
 
 export function runView({ plan }: Pipeline, run: LoadedRun): RunView {

@@ -2,7 +2,7 @@
 import { holdsStages, isProcess, startsProcess } from '../../compiler/kinds';
 import type { LoadedRun } from '../../runtime/reading/detail';
 import type { CheckpointKind } from '../../runtime/summary';
-import type { Action, Offer, Request, RunCommand, RunSummary, RunTarget, StageSummary } from '../protocol';
+import type { Action, Offer, Request, RunCommand, RunTarget, StageSummary } from '../protocol';
 import type { Listed } from './runs';
 
 type Verb = Omit<Action, 'target'>;
@@ -28,6 +28,21 @@ const ON_RUN: (Verb & { applies(run: LoadedRun): boolean })[] = [
   { command: 'pawl.report', title: 'Report', applies: hasBegun },
   { command: 'pawl.rewind', title: 'Rewind', applies: (run) => hasBegun(run) && !isLive(run) },
   { command: 'pawl.fork', title: 'Fork', applies: (run) => hasBegun(run) && run.hasFiles && !isLive(run) },
+  {
+    command: 'pawl.merge',
+    title: 'Merge Branch',
+    applies: ({ summary }) => summary.place?.merge?.state === 'unmerged',
+  },
+  {
+    command: 'pawl.openWorktree',
+    title: 'Open Worktree',
+    applies: ({ summary }) => summary.place?.kind === 'worktree',
+  },
+  {
+    command: 'pawl.copyDescription',
+    title: 'Copy Description',
+    applies: (run) => hasBegun(run) && !isLive(run),
+  },
   { command: 'pawl.export', title: 'Export', applies: (run) => !isLive(run) },
   { command: 'pawl.remove', title: 'Remove', applies: (run) => !isLive(run) },
 ];
@@ -104,18 +119,27 @@ function decisionsOn({ summary, hasFiles }: LoadedRun, request: Request): Action
     .map((verb) => ({ ...verb, target }));
 }
 
-export function targetOf({ id, name, status, pipeline, workspace, dir, started }: RunSummary): RunTarget {
-  return { run: { id, name, status, pipeline, workspace, dir, started } };
+export function targetOf(summary: LoadedRun['summary']): RunTarget {
+  const { id, name, status, pipeline, workspace, dir, started, place } = summary;
+  return { run: { id, name, status, pipeline, workspace, dir, started, place } };
 }
 
-/** What a command from the palette could apply to. Each history is one pipeline's runs, newest first. */
-export function offers(command: RunCommand, histories: { uri: string; runs: Listed[] }[]): Offer[] {
+interface History {
+  uri: string;
+  /** Newest first. */
+  runs: Listed[];
+  /** The folder of the latest run on the pipeline's own files. */
+  here: string | undefined;
+}
+
+/** What a command from the palette could apply to. */
+export function offers(command: RunCommand, histories: History[]): Offer[] {
   return histories
-    .flatMap(({ uri, runs }) =>
-      runs.flatMap((listed, age) =>
+    .flatMap(({ uri, runs, here = runs[0]?.dir }) =>
+      runs.flatMap((listed) =>
         (listed.kind === 'run' ? actionsOf(listed.run) : [])
           .filter((action) => action.command === command)
-          .map(({ target }) => ({ uri, target, latest: age === 0 })),
+          .map(({ target }) => ({ uri, target, latest: listed.dir === here })),
       ),
     )
     .sort((a, b) => b.target.run.started.localeCompare(a.target.run.started));

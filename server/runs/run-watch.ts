@@ -32,7 +32,7 @@ export class RunWatch {
     this.folder.close();
   }
 
-  private readSoon(): void {
+  readSoon(): void {
     this.settling ??= setTimeout(() => {
       this.settling = undefined;
       const before = stampOf(this.seen);

@@ -1,15 +1,15 @@
 // The server's only access to runs. Finding a store starts git, so workspace trust is checked here.
+import { existsSync } from 'node:fs';
 import { dirname, sep } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { isNewer, messageOf } from '../../runtime/errors';
 import type { LoadedRun } from '../../runtime/reading/detail';
-import { type CatalogEntry, catalogEntry, pipelinePath, runIds } from '../../runtime/reading/runs';
+import { type PipelineCopy, pipelineCopyAt } from '../../runtime/reading/place';
+import { type CatalogEntry, pipelinePath } from '../../runtime/reading/runs';
 import { locateStore, type Store, storeOfPipeline } from '../../runtime/store/find-store';
-import { runsFolder } from '../../runtime/store/layout';
-import { FolderWatch } from '../disk-watch';
 import type { Pipeline } from '../pipeline';
 import type { RunTarget } from '../protocol';
-import { type RunOrDamage, RunWatch } from './run-watch';
+import type { RunOrDamage } from './run-watch';
+import { StoreWatch } from './store-watch';
 
 /** `hidden` is for a workspace that is not trusted, or a document that is no file. */
 export type Latest = RunOrDamage | { kind: 'none' } | { kind: 'hidden' };
@@ -21,6 +21,15 @@ interface PipelineStore {
   path: string;
   root: string;
   watch: StoreWatch;
+  /** Set where the file lies in the worktree of one of its runs. */
+  copy?: PipelineCopy;
+}
+
+interface Found {
+  entry: CatalogEntry;
+  watch: StoreWatch;
+  /** Whether the run works on the files that the pipeline is among. */
+  here: boolean;
 }
 
 /** How many of a pipeline's newest runs are searched for one that is running or waiting. */
@@ -34,10 +43,12 @@ export class Runs {
   /** `changed` is given the files of the pipelines whose runs have changed. */
   constructor(private readonly changed: (files: string[]) => void) {}
 
+  /** The latest run on the files that the pipeline is among. */
   latest(pipeline: Pipeline): Latest {
     if (!this.mayRead(pipeline)) return { kind: 'hidden' };
     try {
-      return this.newest(pipeline, 1).runs[0] ?? { kind: 'none' };
+      const found = this.runsOf(pipeline).find(({ here }) => here);
+      return found ? read(found) : { kind: 'none' };
     } catch (error) {
       return { kind: 'damaged', reason: messageOf(error), newer: isNewer(error) };
     }
@@ -51,37 +62,60 @@ export class Runs {
 
   newest(pipeline: Pipeline, limit: number): { runs: Listed[]; total: number } {
     if (!this.mayRead(pipeline)) return { runs: [], total: 0 };
-    const { path, watch } = this.storeOf(pipeline);
-    const entries = watch.runsOf(path);
-    const runs = entries
-      .slice(0, limit)
-      .map((entry) => ({ ...watch.read(entry), id: entry.id, dir: entry.dir }));
-    return { runs, total: entries.length };
+    const all = this.runsOf(pipeline);
+    return { runs: all.slice(0, limit).map(read), total: all.length };
   }
 
-  /** The latest run, and the others that are known to be running or waiting. */
+  /** The newest run, the latest on these files, and the others that are known to be running or waiting. */
   current(pipeline: Pipeline): LoadedRun[] {
-    if (['hidden', 'none'].includes(this.latest(pipeline).kind) || !this.byPipeline.has(pipeline.file))
-      return [];
-    const { path, watch } = this.storeOf(pipeline);
-    return watch.runsOf(path).flatMap((entry, age) => {
-      const seen = age < RECENT || watch.isFollowed(entry) ? watch.read(entry) : undefined;
-      if (seen?.kind !== 'run') return [];
-      return age === 0 || ['running', 'waiting'].includes(seen.run.summary.status) ? [seen.run] : [];
+    if (this.latest(pipeline).kind === 'hidden' || !this.byPipeline.has(pipeline.file)) return [];
+    const all = this.runsOf(pipeline);
+    const latest = all.find(({ here }) => here);
+    return all.flatMap((found, age) => {
+      const always = age === 0 || found === latest;
+      const seen = always || age < RECENT || found.watch.isFollowed(found.entry) ? read(found) : undefined;
+      return seen?.kind === 'run' && (always || isActive(seen.run)) ? [seen.run] : [];
     });
+  }
+
+  /** The run on other files that most needs a look: an active one, the newest of all, or a recent one to merge. */
+  elsewhere(pipeline: Pipeline): LoadedRun | undefined {
+    const current = this.current(pipeline);
+    if (current.length === 0) return undefined;
+    const all = this.runsOf(pipeline);
+    const others = all.slice(0, RECENT).flatMap((found) => {
+      const seen = found.here ? undefined : read(found);
+      return seen?.kind === 'run' ? [seen.run] : [];
+    });
+    const latest = this.reading(pipeline);
+    return (
+      current.find((run) => run !== latest && run.summary.place && isActive(run)) ??
+      others.find(({ summary }) => summary.dir === all[0]?.entry.dir) ??
+      others.find(({ summary }) => summary.status === 'passed' && summary.place?.merge?.state === 'unmerged')
+    );
+  }
+
+  /** The file that a pipeline is a copy of, if it lies in the worktree of one of its runs. */
+  originalOf({ file }: Pipeline): string | undefined {
+    return this.byPipeline.get(file)?.copy?.original;
   }
 
   find(pipeline: Pipeline, dir: string): LoadedRun | undefined {
     if (!this.mayRead(pipeline)) return undefined;
-    const { path, watch } = this.storeOf(pipeline);
-    const entry = watch.runsOf(path).find((each) => each.dir === dir);
-    const seen = entry && watch.read(entry);
+    const found = this.runsOf(pipeline).find(({ entry }) => entry.dir === dir);
+    const seen = found && read(found);
     return seen?.kind === 'run' ? seen.run : undefined;
+  }
+
+  branchesMoved(): void {
+    for (const watch of this.stores.values()) watch.branchesMoved();
   }
 
   /** A folder from which the command line finds the run: its workspace, or else its pipeline's folder. */
   folderOf({ run: { workspace, pipeline, dir } }: RunTarget): string {
-    return this.trusted && dir.startsWith(locateStore(workspace).dir + sep) ? workspace : dirname(pipeline);
+    const leadsThere =
+      this.trusted && existsSync(workspace) && dir.startsWith(locateStore(workspace).dir + sep);
+    return leadsThere ? workspace : dirname(pipeline);
   }
 
   /** Forgets where a pipeline's store is, so that it is looked up again: a `git init` moves it. */
@@ -93,103 +127,45 @@ export class Runs {
     return this.trusted && uri.startsWith('file:');
   }
 
+  /** Newest first. */
+  private runsOf(pipeline: Pipeline): Found[] {
+    const { path, watch, copy } = this.storeOf(pipeline);
+    const own = watch.runsOf(path).map((entry) => ({ entry, watch, here: !entry.inWorktree }));
+    if (!copy) return own;
+    const home = this.watchOf({ dir: copy.store, home: null });
+    const entry = home.runsOf(copy.original).find(({ dir }) => dir === copy.run);
+    return entry ? [...own, { entry, watch: home, here: true }] : own;
+  }
+
+  private watchOf(store: Store): StoreWatch {
+    const watch = this.stores.get(store.dir) ?? new StoreWatch(store, (path) => this.tell(path));
+    this.stores.set(store.dir, watch);
+    return watch;
+  }
+
   private storeOf({ file, plan }: Pipeline): PipelineStore {
     const known = this.byPipeline.get(file);
     // A file with errors has no plan to give its `root`, so the last one known stands.
     if (known && (!plan || plan.root === known.root)) return known;
     const root = plan?.root ?? '.';
-    const store = storeOfPipeline(file, root);
-    const watch = this.stores.get(store.dir) ?? new StoreWatch(store, (path) => this.tell(path));
-    this.stores.set(store.dir, watch);
-    const home = { path: pipelinePath(file), root, watch };
+    const path = pipelinePath(file);
+    const home = { path, root, watch: this.watchOf(storeOfPipeline(file, root)), copy: pipelineCopyAt(path) };
     this.byPipeline.set(file, home);
     return home;
   }
 
   private tell(path: string): void {
-    const files = [...this.byPipeline].filter(([, home]) => home.path === path).map(([file]) => file);
+    const files = [...this.byPipeline]
+      .filter(([, home]) => home.path === path || home.copy?.original === path)
+      .map(([file]) => file);
     if (files.length > 0) this.changed(files);
   }
 }
 
-// The runs of one store. Each is listed once, and only those that someone has asked about are read.
+function read({ entry, watch }: Found): Listed {
+  return { ...watch.read(entry), id: entry.id, dir: entry.dir };
+}
 
-const SETTLE_MS = 30;
-/** The polling interval on a system that has run out of file watches. */
-const POLL_MS = 1000;
-
-export class StoreWatch {
-  private readonly entries = new Map<string, CatalogEntry>();
-  private readonly followed = new Map<string, RunWatch>();
-  /** The ids whose folders have come or gone, since a run may be removed and its id used again. */
-  private readonly touched = new Set<string>();
-  private readonly folder = new FolderWatch((name) => this.listSoon(name));
-  private settling: NodeJS.Timeout | undefined;
-
-  /** `changed` is given the file of the pipeline whose run has changed. */
-  constructor(
-    readonly store: Store,
-    private readonly changed: (pipeline: string) => void,
-  ) {
-    this.list();
-  }
-
-  /** Newest first. */
-  runsOf(pipeline: string): CatalogEntry[] {
-    return [...this.entries.values()]
-      .filter((entry) => entry.pipeline === pipeline)
-      .sort((a, b) => b.started - a.started);
-  }
-
-  /** Reads a run, and watches it from now on. */
-  read({ id, dir, pipeline = '' }: CatalogEntry): RunOrDamage {
-    const watch = this.followed.get(id) ?? new RunWatch(dir, () => this.changed(pipeline));
-    this.followed.set(id, watch);
-    return watch.seen;
-  }
-
-  isFollowed({ id }: CatalogEntry): boolean {
-    return this.followed.has(id);
-  }
-
-  private listSoon(name: string | undefined, delayMs = SETTLE_MS): void {
-    if (name !== undefined) this.touched.add(name);
-    this.settling ??= setTimeout(() => {
-      this.settling = undefined;
-      for (const pipeline of this.list()) this.changed(pipeline);
-    }, delayMs).unref();
-  }
-
-  /** Gives the pipelines that have gained or lost a run. */
-  private list(): Set<string> {
-    if (!this.folder.restart(runsFolder(this.store.dir))) this.listSoon(undefined, POLL_MS);
-    const ids = new Set(this.idsNow());
-    const changed = new Set<string>();
-    for (const entry of this.entries.values()) {
-      const { id, pipeline } = entry;
-      if (ids.has(id) && (!this.touched.has(id) || isDeepStrictEqual(catalogEntry(this.store, id), entry)))
-        continue;
-      this.followed.get(id)?.close();
-      this.followed.delete(id);
-      this.entries.delete(id);
-      if (pipeline) changed.add(pipeline);
-    }
-    this.touched.clear();
-    for (const id of ids) {
-      if (this.entries.has(id)) continue;
-      const entry = catalogEntry(this.store, id);
-      this.entries.set(id, entry);
-      if (entry.pipeline) changed.add(entry.pipeline);
-    }
-    return changed;
-  }
-
-  private idsNow(): string[] {
-    try {
-      return runIds(this.store);
-    } catch {
-      // A store that cannot be listed has no run to show. Starting one names the cause.
-      return [];
-    }
-  }
+function isActive({ summary: { status } }: LoadedRun): boolean {
+  return status === 'running' || status === 'waiting';
 }

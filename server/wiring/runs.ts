@@ -1,6 +1,7 @@
 // Lenses, and what the extension asks about pipelines and their runs.
 import type { CodeLens, ServerCapabilities } from 'vscode-languageserver';
 import { lenses, requirementLenses } from '../features/lenses';
+import { withPlaceLenses } from '../features/place-lenses';
 import { checkField, pipelineInfo, pipelineView, runView, stageViews, wholeRun } from '../features/views';
 import { outlineOf, writtenIndex } from '../outline';
 import { fileOf } from '../pipeline';
@@ -23,7 +24,7 @@ export function wireRuns(session: Session): ServerCapabilities {
   onRequest(session, 'pawl/pipelines', ({ uris }) => {
     const files = uris && new Set(uris.map(fileOf));
     const asked = workspace.all().filter(({ file }) => files?.has(file) ?? true);
-    return asked.map((pipeline) => pipelineView(pipeline, runs.current(pipeline)));
+    return asked.map((pipeline) => pipelineView(pipeline, runs.current(pipeline), runs.reading(pipeline)));
   });
   onRequest(session, 'pawl/pipeline', ({ uri }) => {
     const pipeline = workspace.pipeline(uri);
@@ -59,7 +60,11 @@ export function wireRuns(session: Session): ServerCapabilities {
   onRequest(session, 'pawl/offers', ({ command }) =>
     offers(
       command,
-      workspace.all().map((pipeline) => ({ uri: pipeline.uri, ...runs.newest(pipeline, OFFERED) })),
+      workspace.all().map((pipeline) => ({
+        uri: pipeline.uri,
+        here: runs.reading(pipeline)?.summary.dir,
+        ...runs.newest(pipeline, OFFERED),
+      })),
     ),
   );
   return { codeLensProvider: {} };
@@ -77,10 +82,10 @@ function lensesIn({ workspace, runs }: Session, uri: string): CodeLens[] {
   // A file that has only been run as part of another shows that run.
   const caller =
     latest.kind === 'none' ? workspace.readersOf(file).find((other) => runs.reading(other)) : undefined;
-  return caller ? lenses(caller, runs.latest(caller), file) : lenses(own, latest);
+  return caller ? lenses(caller, runs.latest(caller), file) : withPlaceLenses(lenses(own, latest), own, runs);
 }
 
 function asText({ range, command }: CodeLens): CodeLens[] {
-  if (command?.command !== '' && command?.command !== 'pawl.reveal') return [];
+  if (!command || !['', 'pawl.reveal', 'pawl.showRun'].includes(command.command)) return [];
   return [{ range, command: { title: command.title, command: '' } }];
 }

@@ -6,6 +6,7 @@ import { messageOf } from '../../runtime/errors';
 import { follow } from '../../runtime/reading/detail';
 import { readRunDiff, readRunFile } from '../../runtime/reading/diff';
 import { Fold } from '../../runtime/reading/fold';
+import { readMergePlan } from '../../runtime/reading/merge-plan';
 import { readReview } from '../../runtime/reading/review';
 import { locateStore, storeOfPipeline } from '../../runtime/store/find-store';
 import { runChoices } from '../features/views';
@@ -38,6 +39,7 @@ export function wireViews(session: Session): ServerCapabilities {
     const { patch: _patch, ...files } = review;
     return files;
   });
+  onTrusted(session, 'pawl/mergePlan', ({ run }) => readMergePlan(follow(run.dir)()));
   onTrusted(session, 'pawl/file', ({ dir, tree, path }) => content(dir, tree, path));
   onTrusted(session, 'pawl/storeFolder', ({ uri }) =>
     storeFolder(fileOf(uri), workspace.pipeline(uri)?.plan?.root),

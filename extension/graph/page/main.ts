@@ -33,7 +33,7 @@ function render(): void {
   const { name, run, layout } = view;
   const isFirst = boxes.length === 0;
   setText(byId('name'), name);
-  setText(byId('run'), run ? `run ${run.run.id}` : '');
+  setText(byId('run'), run ? `run ${run.run.id}${run.run.place ? ` · ${run.run.place.text}` : ''}` : '');
   setText(byId('status'), run?.label ?? 'The plan');
   boxes = boxesOf(layout);
   draw(layout, boxes);

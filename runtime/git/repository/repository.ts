@@ -1,6 +1,6 @@
 // The user's repository, which is only ever read.
 
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { splitFields } from '../plumbing/paths';
 import { askGit, GitError, gitFailure, runGit, runGitSync } from '../plumbing/run-git';
@@ -15,6 +15,13 @@ export interface Repository {
 
 function hasGitAbove(folder: string): boolean {
   return existsSync(join(folder, '.git')) || (dirname(folder) !== folder && hasGitAbove(dirname(folder)));
+}
+
+/** Whether `git worktree add` made this folder. A submodule's `.git` is a file too, but leads elsewhere. */
+export function isLinkedWorktree(folder: string): boolean {
+  const link = join(folder, '.git');
+  if (!existsSync(link) || !statSync(link).isFile()) return false;
+  return /[/\\]worktrees[/\\][^/\\]+$/.test(readFileSync(link, 'utf8'));
 }
 
 /** The repository whose work tree holds a folder. */

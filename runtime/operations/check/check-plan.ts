@@ -33,6 +33,7 @@ import { Recorder } from '../../owner/recorder';
 import { changedOnlyInTicks } from '../../owner/ticked-trees';
 import { findWorkspace } from '../../owner/workspace-lock';
 import { Fold } from '../../reading/fold';
+import { pipelineCopyAt } from '../../reading/place';
 import { latestRunOf, pipelinePath } from '../../reading/runs';
 import { IsolatedWorktrees } from '../../runner/isolated-worktrees';
 import { type LocalRunner, withLocalRunner } from '../../runner/local-runner';
@@ -65,7 +66,8 @@ export async function checkPlan(
   const envFiles = readEnvFiles(plan, pipeline);
   checkSecrets(plan, envFiles);
   const { path: workspace, repository } = findWorkspace(workspaceOf(options));
-  const latest = latestRunOf(storeOfPipeline(pipeline, plan.root, repository), pipeline);
+  const latest =
+    pipelineCopyAt(pipeline)?.run ?? latestRunOf(storeOfPipeline(pipeline, plan.root, repository), pipeline);
   const dir = join(runsFolder(store), 'check');
   for (const folder of [dir, dirname(lockFile(dir))]) mkdirSync(folder, { recursive: true });
   const state = stateFor(latest ? new Fold(latest).state : blankState(dir, options), options, envFiles.env);

@@ -1,8 +1,8 @@
 // Finding runs when a remote may have been named.
 
 import { basename } from 'node:path';
-import { isNewer, PawlError } from '../../errors';
-import { type DamagedRun, listRuns } from '../../reading/runs';
+import { isNewer, type PawlError } from '../../errors';
+import { type DamagedRun, listRuns, unlessRefused } from '../../reading/runs';
 import type { Store } from '../../store/find-store';
 import { lockFile } from '../../store/layout';
 import { isLocked } from '../../store/lock';
@@ -50,14 +50,5 @@ export async function findWithRemote<T>(
     if (local === undefined || !isOutOfReach(error)) throw error;
     finding.warn?.(`${error.message} Only what this clone has is known.`);
     return local;
-  }
-}
-
-export function unlessRefused<T>(find: () => T): T | undefined {
-  try {
-    return find();
-  } catch (error) {
-    if (error instanceof PawlError) return undefined;
-    throw error;
   }
 }

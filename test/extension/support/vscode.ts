@@ -41,6 +41,9 @@ async function startServer(flags) {
   const env = {
     PATH: process.env.PATH,
     HOME: home.dir,
+    // The worktrees and the git identity that the tests' own commands have.
+    XDG_STATE_HOME: process.env.XDG_STATE_HOME,
+    GIT_CONFIG_GLOBAL: process.env.GIT_CONFIG_GLOBAL,
     EXTENSIONS_GALLERY: '{}',
     // Each window starts an extension host, which need not be compiled again.
     NODE_COMPILE_CACHE: home.path('bytecode'),
