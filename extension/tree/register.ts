@@ -110,7 +110,7 @@ function runRow({ server, pages }: Source, uri: string, view: RunView, latest: b
     kind: 'run',
     label: standing,
     // A narrow view cuts the end, so a place that is not this folder is also given first.
-    description: [run.place?.short, formatTime(run.started), run.id, placeText(run)]
+    description: [run.place?.short, formatTime(run.started), placeText(run), run.id]
       .filter(Boolean)
       .join(' · '),
     notes: [...progress, reason, ...cautions, outdated && 'The pipeline has changed since it started.'],
