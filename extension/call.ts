@@ -1,9 +1,14 @@
 // Runs one command of the command line. If it refuses for want of a flag, asks the user and runs it again.
+import { realpathSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import type { RequestTarget, RunSummary, RunTarget } from '../server/protocol';
 import { parseReply } from './cli';
 import type { Context } from './context';
-import { button, notifyOutcome, showOutput } from './outcome';
+import type { Driver } from './notices/told';
+import { aboutRun } from './notices/wording';
+import { button, hasEnded, notifyOutcome, showOutput } from './outcome';
 import { type Buttons, notify, showDialog, withProgress } from './prompts';
+import { formatTime } from './text';
 
 export interface Invocation {
   /** The subject of progress and error messages, such as the pipeline's name. */
@@ -13,8 +18,10 @@ export interface Invocation {
   flags?: string[];
   /** The positional arguments, such as a pipeline's file or a run's id. */
   subjects: string[];
-  /** The buttons to offer if the process dies. */
-  recovery?: Buttons;
+  /** The run that it is about, which every message then names. */
+  run?: RunTarget['run'];
+  /** Tells of the process's death, in place of the plain notification. */
+  died?: (message: string, output: Buttons) => Promise<void>;
 }
 
 /** Returns the command's JSON, and a button for its other output. On failure, notifies and returns undefined. */
@@ -23,7 +30,8 @@ export async function call<Reply extends object>(
   invocation: Invocation,
   choices: Choices = {},
 ): Promise<{ reply: Reply; output: Buttons } | undefined> {
-  const { name, cwd, command, flags = [], subjects, recovery } = invocation;
+  const { name, cwd, command, flags = [], subjects, run, died } = invocation;
+  const named = (message: string): string => (run ? aboutRun(run, message) : message);
   const exit = await withProgress(
     `Pawl: ${name}`,
     context.cli.start(cwd, [command, '--json', ...flags, ...Object.values(choices), '--', ...subjects]),
@@ -33,13 +41,14 @@ export async function call<Reply extends object>(
 
   if (!reply) {
     const how = exit.code === null ? 'was killed' : `ended unexpectedly, with exit code ${exit.code}`;
-    return void notify('warning', `${name}: Pawl's process ${how}.`, { ...recovery, ...output });
+    const message = `${name}: Pawl's process ${how}.`;
+    return void (await (died ? died(message, output) : notify('warning', named(message), output)));
   }
   if (!('error' in reply)) return { reply, output };
 
   const { code, message } = reply.error;
   const asking = askForFlags(code, message);
-  if (!asking) return void notify('error', message, output);
+  if (!asking) return void notify('error', named(message), output);
   const chosen = await asking;
   return chosen && call(context, invocation, { ...choices, ...chosen });
 }
@@ -54,7 +63,7 @@ export async function onRun(
   const { id, name } = target.run;
   const cwd = await server.ask('pawl/runFolder', target);
   const request = 'request' in target ? ['--request', target.request.id] : [];
-  return { name, cwd, command, flags: [...request, ...flags], subjects: [id] };
+  return { name, cwd, command, flags: [...request, ...flags], subjects: [id], run: target.run };
 }
 
 export interface Choices {
@@ -97,13 +106,37 @@ function askForFlags(code: string, message: string): Thenable<Choices | undefine
   );
 }
 
-/** Starts or continues a run, and notifies the user of the outcome. */
+/** Continues a run, or starts one in its pipeline's folder, and notifies the user of the outcome. */
 export async function drive(context: Context, invocation: Invocation): Promise<void> {
-  const done = await call<RunSummary>(context, {
-    ...invocation,
-    recovery: { Resume: button('pawl.resume') },
-  });
-  if (done) notifyOutcome(done.reply, done.output);
+  const { server, told } = context;
+  const { run, cwd, subjects } = invocation;
+  const driver: Driver = run
+    ? { run }
+    : {
+        starts: {
+          pipeline: join(realpathSync(cwd), basename(subjects[0] ?? '')),
+          since: new Date().toISOString(),
+        },
+      };
+
+  async function died(message: string, output: Buttons): Promise<void> {
+    const standing = driver.run && (await server.ask('pawl/standing', { run: driver.run }));
+    if (!standing) return notify('warning', message, output);
+    const { summary: run, takenUp } = standing;
+    told.add({ ...run, status: 'interrupted' }, takenUp);
+    notify('warning', aboutRun(run, message), { Resume: button('pawl.resume', { run }), ...output });
+  }
+
+  told.drivers.add(driver);
+  try {
+    const done = await call<RunSummary>(context, { ...invocation, died });
+    const standing = done && hasEnded(done.reply) && (await server.ask('pawl/standing', { run: done.reply }));
+    // A run that is cancelled ends two commands: the one that drove it, and Cancel.
+    if (standing && told.add(done.reply, standing.takenUp))
+      notifyOutcome(done.reply, done.output, standing.commands);
+  } finally {
+    told.drivers.delete(driver);
+  }
 }
 
 export async function driveRun(
@@ -112,5 +145,18 @@ export async function driveRun(
   target: RunTarget | RequestTarget,
   flags: string[] = [],
 ): Promise<void> {
-  return drive(context, await onRun(context, command, target, flags));
+  if (command === 'cancel' || (await mayGoOn(context, target)))
+    await drive(context, await onRun(context, command, target, flags));
+}
+
+/** Asks first if another run has worked on the same files since this one stopped. */
+async function mayGoOn({ server }: Context, { run }: RunTarget): Promise<boolean> {
+  const newer = (await server.ask('pawl/superseder', { run }))?.run;
+  if (!newer) return true;
+  const detail =
+    `Run ${newer.id} of ${newer.name}, started ${formatTime(newer.started)}, has worked in the same folder since. ` +
+    `If run ${run.id} goes on, it may write over that newer work.`;
+  return (
+    (await showDialog(`Go on with run ${run.id}, over newer files?`, detail, ['Go On Anyway'])) !== undefined
+  );
 }

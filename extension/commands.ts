@@ -9,9 +9,11 @@ import { diff, doctor, logs, report } from './commands/looking';
 import { importSpec, newPipeline } from './commands/new';
 import { cancel, pause, resume, resumeTo, run, runInWorktree, runTo } from './commands/running';
 import type { Context } from './context';
+import { singleClicks } from './notices/single-clicks';
 import { type Pickable, pickTarget } from './pick-target';
 import { register } from './register-command';
 import { reveal } from './reveal';
+import { redo, redoFailed, tell } from './steering/commands';
 
 /** A lens, a row or a notification gives a command its target. From the palette, it must find one. */
 const COMMANDS: { [Id in keyof Targets]?: (context: Context, target?: Targets[Id]) => Promise<void> } = {
@@ -34,6 +36,9 @@ const ON_RUN: { [Id in Pickable]?: (context: Context, target: Targets[Id]) => Pr
   'pawl.answer': answer,
   'pawl.resolve': resolve,
   'pawl.cancel': cancel,
+  'pawl.tell': tell,
+  'pawl.redo': redo,
+  'pawl.redoFailed': redoFailed,
   'pawl.logs': logs,
   'pawl.diff': diff,
   'pawl.report': report,
@@ -47,19 +52,20 @@ const ON_RUN: { [Id in Pickable]?: (context: Context, target: Targets[Id]) => Pr
 };
 
 export function registerCommands(context: Context): vscode.Disposable[] {
+  const registerOnce = singleClicks(context);
   return [
     ...Object.entries(COMMANDS).map(([id, command]) =>
-      register<never>(id, (target) => command(context, target)),
+      registerOnce<never>(id, (target) => command(context, target)),
     ),
     ...Object.entries(ON_RUN).map(([id, command]) =>
-      register(id, async (given) => {
+      registerOnce(id, async (given) => {
         const target = given ?? (await pickTarget(context, id as Pickable));
         if (target) await command(context, target as never);
       }),
     ),
-    register('pawl.newPipeline', () => newPipeline(context)),
+    registerOnce('pawl.newPipeline', () => newPipeline(context)),
     register('pawl.importSpec', (given) => importSpec(context, given)),
-    register('pawl.load', () => load(context)),
+    registerOnce('pawl.load', () => load(context)),
     register('pawl.reveal', reveal, { harmless: true }),
   ];
 }

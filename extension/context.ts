@@ -1,6 +1,7 @@
 import type { ExtensionContext, OutputChannel } from 'vscode';
 import type { Cli } from './cli';
 import type { Logs } from './logs';
+import type { Told } from './notices/told';
 import type { Pipelines } from './pipelines';
 import type { Server } from './server';
 
@@ -12,4 +13,5 @@ export interface Context {
   cli: Cli;
   output: OutputChannel;
   logs: Logs;
+  told: Told;
 }

@@ -7,6 +7,9 @@ import type { Context } from './context';
 import { registerGraph } from './graph/panel';
 import { Logs } from './logs';
 import { registerMcp } from './mcp/register';
+import { registerEndings } from './notices/endings';
+import { registerOldButtons } from './notices/old-buttons';
+import { Told } from './notices/told';
 import { Pipelines } from './pipelines';
 import { registerRequests } from './requests';
 import { Server } from './server';
@@ -19,6 +22,8 @@ const FEATURES = [
   registerTree,
   registerStatus,
   registerRequests,
+  registerEndings,
+  registerOldButtons,
   registerStoredFiles,
   registerReview,
   registerTests,
@@ -38,12 +43,14 @@ export function activate(extension: vscode.ExtensionContext): void {
     pipelines,
     cli,
     logs: new Logs(cli, pipelines),
+    told: new Told(extension.workspaceState),
     output: vscode.window.createOutputChannel('Pawl'),
   };
   extension.subscriptions.push(
     context.pipelines,
     context.output,
     context.logs,
+    context.told,
     vscode.workspace.onDidGrantWorkspaceTrust(() => context.server.grantTrust()),
     ...FEATURES.flatMap((register) => register(context)),
   );

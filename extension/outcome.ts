@@ -1,31 +1,28 @@
 // Notifies the user of a run's outcome, with buttons for the next step.
 import { stripVTControlCharacters } from 'node:util';
 import * as vscode from 'vscode';
-import { count } from '../compiler/reporting/wording';
-import type { RunSummary, Targets } from '../server/protocol';
+import type { RunCommand, RunSummary, RunTarget, Targets } from '../server/protocol';
 import type { Context } from './context';
+import { aboutRun, failureText, passText, stopText } from './notices/wording';
 import { type Buttons, notify } from './prompts';
 
-export function notifyOutcome(run: RunSummary, output: Buttons): void {
-  const { name, status, reason, stages, waiting, branch, cautions } = run;
-  // Requests have notifications of their own, and the lenses tell of a run that another process drives.
-  if (waiting.length > 0 || status === 'running') return;
+/** Requests have notifications of their own, and the lenses tell of a run that is running. */
+export function hasEnded({ status, waiting }: RunSummary): boolean {
+  return status !== 'running' && (waiting.length === 0 || status === 'failed');
+}
 
-  const resume = { Resume: button('pawl.resume', { run }) };
-  if (status === 'failed') {
-    notify('error', `${name} failed${reason ? `: ${reason}` : '.'}`, { ...output, ...resume });
-  } else if (status === 'passed') {
-    const failed = stages.filter((stage) => stage.status === 'failed').map(({ id }) => id);
-    const though = failed.length > 0 ? `, though ${failed.join(', ')} failed` : '';
-    const [first] = cautions;
-    const qualifier = first ? ` with ${count(cautions.length, 'caution')}` : '';
-    notify(
-      first || though ? 'warning' : 'info',
-      `${name} passed${qualifier}${though}.${first ? ` At ${first.stage}: ${first.message}` : ''}${branch ? ` Its work is on the branch ${branch}.` : ''}`,
-      output,
-    );
+/** `commands` are those that apply to the run now. */
+export function notifyOutcome(run: RunSummary, output: Buttons, commands: RunCommand[]): void {
+  const offer = (title: string, command: 'pawl.resume' | 'pawl.redoFailed'): Buttons =>
+    commands.includes(command) ? { [title]: button(command, { run }) } : {};
+  const next = { ...offer('Resume', 'pawl.resume'), ...offer('Redo Failed', 'pawl.redoFailed') };
+  if (run.status === 'failed') {
+    notify('error', aboutRun(run, failureText(run)), { ...output, ...next });
+  } else if (run.status === 'passed') {
+    const isPlain = run.cautions.length === 0 && run.stages.every(({ status }) => status !== 'failed');
+    notify(isPlain ? 'info' : 'warning', aboutRun(run, passText(run)), { ...next, ...output });
   } else {
-    notify('info', `${name} is ${status}.`, resume);
+    notify(run.status === 'interrupted' ? 'warning' : 'info', aboutRun(run, stopText(run)), next);
   }
 }
 
@@ -34,8 +31,21 @@ export function showOutput({ output }: Context, text: string): void {
   output.show(true);
 }
 
-export function button<Id extends keyof Targets>(id: Id, target?: Targets[Id]): () => unknown {
-  return () => vscode.commands.executeCommand(id, target);
+/** The command through which a notification's button acts on a run. */
+export const PRESS = 'pawl.notification.press';
+
+export interface Press {
+  command: keyof Targets;
+  target: RunTarget;
+  /** When the button was made. */
+  shown: number;
+}
+
+/** A notification's button. Make it just before the notification, since it refuses a run that has moved on. */
+export function button<Id extends keyof Targets>(command: Id, target: Targets[Id]): () => unknown {
+  if (!('run' in target)) return () => vscode.commands.executeCommand(command, target);
+  const press: Press = { command, target, shown: Date.now() };
+  return () => vscode.commands.executeCommand(PRESS, press);
 }
 
 export function openFolder(path: string): () => unknown {

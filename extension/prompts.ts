@@ -11,9 +11,27 @@ const SHOW: Record<Tone, (message: string, ...buttons: string[]) => Thenable<str
   error: vscode.window.showErrorMessage,
 };
 
+/** VS Code shows no more toasts than this at once. */
+export const MOST_AT_ONCE = 3;
+
+let answers = 0;
+
+/** How many questions and notifications have been answered or closed. No double click spans one. */
+export function answersGiven(): number {
+  return answers;
+}
+
+async function counted<Answer>(asking: Thenable<Answer>): Promise<Answer> {
+  const answer = await asking;
+  answers++;
+  return answer;
+}
+
 /** Does not wait: a notification may stay unanswered for ever. */
 export function notify(tone: Tone, message: string, buttons: Buttons = {}): void {
-  void SHOW[tone](escapeLabel(message), ...Object.keys(buttons)).then((title) => title && buttons[title]?.());
+  void counted(SHOW[tone](escapeLabel(message), ...Object.keys(buttons))).then(
+    (title) => title && buttons[title]?.(),
+  );
 }
 
 export interface Choice<Value> {
@@ -35,15 +53,17 @@ export async function choose<Value>(
     detail: detail && escapeLabel(detail),
   }));
   const options = { title: escapeLabel(title), placeHolder, matchOnDescription: true, ignoreFocusOut: true };
-  return (await vscode.window.showQuickPick(items, options))?.value;
+  return (await counted(vscode.window.showQuickPick(items, options)))?.value;
 }
 
 /** A dialog, for a choice that needs more explaining than a list has room for. */
 export function showDialog(message: string, detail: string, buttons: string[]): Thenable<string | undefined> {
-  return vscode.window.showWarningMessage(
-    escapeLabel(message),
-    { modal: true, detail: escapeLabel(detail) },
-    ...buttons,
+  return counted(
+    vscode.window.showWarningMessage(
+      escapeLabel(message),
+      { modal: true, detail: escapeLabel(detail) },
+      ...buttons,
+    ),
   );
 }
 
@@ -58,16 +78,18 @@ interface Question {
 }
 
 export function askText({ title, prompt, check, ...rest }: Question): Thenable<string | undefined> {
-  return vscode.window.showInputBox({
-    ...rest,
-    title: escapeLabel(title),
-    prompt: escapeLabel(prompt),
-    ignoreFocusOut: true,
-    async validateInput(text) {
-      const problem = await check?.(text);
-      return problem && escapeLabel(problem);
-    },
-  });
+  return counted(
+    vscode.window.showInputBox({
+      ...rest,
+      title: escapeLabel(title),
+      prompt: escapeLabel(prompt),
+      ignoreFocusOut: true,
+      async validateInput(text) {
+        const problem = await check?.(text);
+        return problem && escapeLabel(problem);
+      },
+    }),
+  );
 }
 
 export function withProgress<Result>(title: string, work: Promise<Result>): Thenable<Result> {

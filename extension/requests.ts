@@ -3,12 +3,10 @@ import * as vscode from 'vscode';
 import { fitText } from '../compiler/reporting/wording';
 import type { Action, RequestTarget } from '../server/protocol';
 import type { Context } from './context';
+import { aboutRun } from './notices/wording';
 import { button } from './outcome';
 import type { Pipelines } from './pipelines';
-import { notify } from './prompts';
-
-/** VS Code shows no more toasts than this at once. */
-const MOST_AT_ONCE = 3;
+import { MOST_AT_ONCE, notify } from './prompts';
 
 export interface Waiting extends RequestTarget {
   actions: Action[];
@@ -81,7 +79,7 @@ function notifyRequest({ run, request, actions, cautions }: Waiting): void {
   const notes = notesOn({ request, cautions });
   notify(
     notes.length > 0 ? 'warning' : 'info',
-    [`${run.name} is waiting at ${request.stage}: ${request.message}`, ...notes].join(' '),
+    aboutRun(run, [`${run.name} is waiting at ${request.stage}: ${request.message}`, ...notes].join(' ')),
     Object.fromEntries(buttons),
   );
 }

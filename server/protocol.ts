@@ -74,6 +74,10 @@ export interface Requests {
   'pawl/checkField': { params: { field: Field; text: string }; result: string | null };
   /** What the command applies to now among the runs of all pipelines, newest first. */
   'pawl/offers': { params: { command: RunCommand }; result: Offer[] };
+  /** How the run stands at this moment. Null if it has gone, or cannot be read. */
+  'pawl/standing': { params: RunTarget; result: Standing | null };
+  /** Another run of its pipeline that has worked in this one's folder since it stopped, if there is one. */
+  'pawl/superseder': { params: RunTarget; result: RunTarget | null };
   /** A folder from which the command line finds this run. */
   'pawl/runFolder': { params: RunTarget; result: string };
   /** A folder from which the command line finds this pipeline's runs. */
@@ -138,6 +142,17 @@ export interface RunView extends RunTarget {
   actions: Action[];
 }
 
+export interface Standing {
+  summary: RunSummary;
+  label: string;
+  /** When it was last started, resumed or rewound, in milliseconds since 1970. */
+  takenUp: number;
+  /** Whether a rewind or a fork has put it where it is. */
+  rewound: boolean;
+  /** Those that apply to the whole run, or to its requests. */
+  commands: RunCommand[];
+}
+
 export interface DamagedRun {
   id: string;
   dir: string;
@@ -160,7 +175,12 @@ export interface WholeRun extends RunView, Pick<RunDetail, 'attempts'> {
 export type CheckpointView = RunDetail['checkpoints'][number] & { label: string; commands: RunCommand[] };
 
 export interface RunChoices {
-  stages: Pick<WholeRun['stages'][number], 'id' | 'label' | 'commands'>[];
+  stages: (Pick<WholeRun['stages'][number], 'id' | 'label' | 'commands'> & {
+    /** Whether it failed and the run went on, so that Redo Failed takes it up. */
+    passedOver: boolean;
+    /** Whether a redo of it has a command or an agent to read a note. */
+    readsNotes: boolean;
+  })[];
   checkpoints: CheckpointView[];
   /** Each has the run's own value as its default. */
   inputs: Fields;
@@ -198,6 +218,9 @@ export interface Targets {
   'pawl.resumeTo': RunTarget;
   'pawl.pause': RunTarget;
   'pawl.cancel': RunTarget;
+  'pawl.tell': RunTarget;
+  'pawl.redo': RunTarget;
+  'pawl.redoFailed': RunTarget;
   'pawl.logs': RunTarget;
   'pawl.diff': RunTarget;
   'pawl.rewind': RunTarget;

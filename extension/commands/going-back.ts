@@ -4,6 +4,7 @@ import { call, onRun } from '../call';
 import type { Context } from '../context';
 import { askFields } from '../fields';
 import { saveEdits } from '../files';
+import { aboutRun } from '../notices/wording';
 import { button, openFolder } from '../outcome';
 import { pickPoint } from '../pick-target';
 import { type Choice, choose, notify, showDialog } from '../prompts';
@@ -28,7 +29,10 @@ export async function rewind(context: Context, target: RunTarget): Promise<void>
   const { rescue } = done.reply;
   notify(
     'info',
-    `${run.name} is back at ${point.words}.${rescue ? ` Checkpoint ${rescue} has what was replaced.` : ''}`,
+    aboutRun(
+      run,
+      `${run.name} is back at ${point.words}.${rescue ? ` Checkpoint ${rescue} has what was replaced.` : ''}`,
+    ),
     {
       Resume: button('pawl.resume', { run }),
       ...(rescue && { 'Undo Rewind': button('pawl.rewind', { run, checkpoint: rescue }) }),

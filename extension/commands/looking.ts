@@ -7,6 +7,7 @@ import type { PipelineTarget, RunTarget } from '../../server/protocol';
 import { showChanges } from '../changes/stored-files';
 import type { Context } from '../context';
 import { saveEdits } from '../files';
+import { aboutRun } from '../notices/wording';
 import { showOutput } from '../outcome';
 import { type Choice, choose, notify, pickFolder, withProgress } from '../prompts';
 import { brief } from '../text';
@@ -19,7 +20,7 @@ export async function diff(context: Context, target: RunTarget): Promise<void> {
   const { run, stage, checkpoint } = target;
   const subject = stage ?? (checkpoint ? `checkpoint ${checkpoint}` : run.name);
   const found = await context.server.ask('pawl/changes', target);
-  if (found.changes.length === 0) return notify('info', `No file was changed by ${subject}.`);
+  if (found.changes.length === 0) return notify('info', aboutRun(run, `No file was changed by ${subject}.`));
   await showChanges(`Changes of ${brief(subject, 40)} (${run.id})`, run.dir, found);
 }
 
@@ -57,7 +58,7 @@ export async function report(context: Context, target: RunTarget): Promise<void>
   const args = ['report', '--format', form.format, '--output', file.fsPath, '--', id];
   const { code, stderr } = await withProgress(`Pawl: ${name}`, context.cli.start(cwd, args));
   if (code !== 0) throw new Error(`No report was written. ${stderr.replace(/^error: /, '')}`);
-  if (form.saved) notify('info', `Wrote the report to ${file.fsPath}.`);
+  if (form.saved) notify('info', `Wrote the report of run ${id} to ${file.fsPath}.`);
   else await vscode.commands.executeCommand('markdown.showPreview', file);
 }
 

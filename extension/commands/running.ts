@@ -6,6 +6,7 @@ import { call, drive, driveRun, onRun } from '../call';
 import type { Context } from '../context';
 import { askFields } from '../fields';
 import { saveEdits } from '../files';
+import { aboutRun } from '../notices/wording';
 import { pickTarget } from '../pick-target';
 import { choose, notify } from '../prompts';
 
@@ -88,7 +89,7 @@ async function pickStage({ server }: Context, target: RunTarget): Promise<string
 export async function pause(context: Context, target: RunTarget): Promise<void> {
   const done = await call<RunSummary>(context, await onRun(context, 'pause', target));
   if (done?.reply.status === 'running')
-    notify('info', `${done.reply.name} will pause at its next checkpoint.`);
+    notify('info', aboutRun(done.reply, `${done.reply.name} will pause at its next checkpoint.`));
 }
 
 export async function cancel(context: Context, target: RunTarget): Promise<void> {

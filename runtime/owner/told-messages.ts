@@ -1,8 +1,7 @@
 // Turns a person's message for an agent into an event, or refuses it.
 
-import { doneBy } from '../../compiler/kinds';
+import { hasWorkingAgent, isMidEffect } from '../core/decide/notes';
 import type { EventOf } from '../core/events';
-import { phaseOf } from '../core/stage-queries';
 import type { State } from '../core/state';
 import { problem } from '../errors';
 import { secretsOf } from '../runner/secrets/env-files';
@@ -17,14 +16,12 @@ export interface Telling {
 export function messageEvent(state: State, { message, stage }: Telling): EventOf<'message-told'> {
   const { id: run } = state;
   const signed = signedMessage(state, message);
-  const working = [...state.progress.running].filter(
-    (node) => doneBy(node.stage) === 'agent' && ['ready', 'working'].includes(phaseOf(node)),
-  );
+  const working = [...state.progress.running].filter(hasWorkingAgent);
   const stages = working.map(({ path }) => path);
   const [node, other] = working.filter(({ path }) => path === (stage ?? path));
   if (!node) throw problem('no-working-agent', { run, stage, stages });
   if (other) throw problem('several-agents', { run, stages });
-  if (node.stage.effect === 'once' && node.attempt?.live) throw problem('tell-once', { stage: node.path });
+  if (isMidEffect(node)) throw problem('tell-once', { stage: node.path });
   return { type: 'message-told', stage: node.path, ...signed };
 }
 

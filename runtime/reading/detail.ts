@@ -2,6 +2,8 @@
 import { evaluate, type Scope } from '../../compiler/expressions/evaluate';
 import type { Expression, Json, Plan } from '../../compiler/plan';
 import { momentsUpTo } from '../core/apply/timeline';
+import { hasWorkingAgent, isMidEffect, works } from '../core/decide/notes';
+import { passedOver } from '../core/decide/redo';
 import { differences } from '../core/plan-diff';
 import { gateScope, insideScope, runScope, stageScope } from '../core/render/scope';
 import { requirementsOf } from '../core/requirements';
@@ -44,6 +46,35 @@ export class LoadedRun {
   /** The requirements files that it has pinned, relative to its workspace. */
   get requirementsFiles(): string[] {
     return requirementsOf(this.state).map(({ file }) => file);
+  }
+
+  /** When it was last started, resumed or rewound, and whether that was a rewind or a fork. */
+  lastTakenUp(): { takenUp: number; rewound: boolean } {
+    const { moments, ownedSince } = this.state;
+    const rewind =
+      [...moments.values()].findLast(({ event }) => event.type === 'run-rewound')?.event.time ?? 0;
+    return { takenUp: Math.max(rewind, ownedSince), rewound: rewind > ownedSince };
+  }
+
+  /** When it last moved a stage. A cancel or a message to a run at rest does not count. */
+  get lastWorked(): number {
+    return Math.max(this.state.tip.event.time, this.state.ownedSince);
+  }
+
+  /** The stages that failed, and that the run went on past. */
+  get passedOver(): string[] {
+    return passedOver(this.state).map(({ path }) => path);
+  }
+
+  /** Whether the stage has an agent at work that may be stopped for a message. */
+  takesMessage(stage: string): boolean {
+    const node = this.state.progress.byPath.get(stage);
+    return node !== undefined && hasWorkingAgent(node) && !isMidEffect(node);
+  }
+
+  readsNotes(stage: string): boolean {
+    const node = this.state.progress.byPath.get(stage);
+    return node !== undefined && works(node.stage);
   }
 
   /** Whether a stage's latest attempt, or else the whole run, is known to have changed a file. */

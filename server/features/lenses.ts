@@ -33,6 +33,8 @@ import type { Latest } from '../runs/runs';
 const UNLISTED: RunCommand[] = ['pawl.fork', 'pawl.export', 'pawl.remove', 'pawl.report'];
 /** Commands whose lenses are with those of the run's place. */
 const BY_PLACE: RunCommand[] = ['pawl.merge', 'pawl.openWorktree', 'pawl.copyDescription'];
+/** Commands whose lens is on the stage that they are about. */
+const BY_STAGE: RunCommand[] = ['pawl.rewind', 'pawl.redo', 'pawl.tell'];
 const MOST_CAUTIONS = 10;
 const OLDER = 'The pipeline has changed since this run started. A resume asks which plan to go on with.';
 
@@ -85,7 +87,7 @@ function onPipeline({ uri, plan }: Pipeline, latest: Latest, outdated: boolean):
       plan ? button(run ? 'New Run' : 'Run', 'pawl.run', { uri }) : label('Fix the errors to run'),
     );
   const actions = run
-    ? actionsOf(run).filter(({ command, target }) => !target.stage && command !== 'pawl.rewind')
+    ? actionsOf(run).filter(({ command, target }) => !target.stage && !BY_STAGE.includes(command))
     : [];
   return [...commands, ...buttons(actions), button('Graph', 'pawl.showGraph', { uri })];
 }

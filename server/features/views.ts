@@ -68,8 +68,13 @@ export function wholeRun(pipeline: Pipeline, run: LoadedRun): WholeRun {
 
 export function runChoices(run: LoadedRun): RunChoices {
   const { stages, inputs } = run.summary;
+  const passedOver = new Set(run.passedOver);
   return {
-    stages: stages.map((stage) => stageChoice(run, stage)),
+    stages: stages.map((stage) => ({
+      ...stageChoice(run, stage),
+      passedOver: passedOver.has(stage.id),
+      readsNotes: run.readsNotes(stage.id),
+    })),
     checkpoints: checkpointViews(run, run.detail().checkpoints),
     inputs: Object.fromEntries(
       Object.entries(run.plan.inputs).map(([name, field]) => [name, { ...field, default: inputs[name] }]),
@@ -77,7 +82,10 @@ export function runChoices(run: LoadedRun): RunChoices {
   };
 }
 
-function stageChoice(run: LoadedRun, stage: StageSummary): RunChoices['stages'][number] {
+function stageChoice(
+  run: LoadedRun,
+  stage: StageSummary,
+): Pick<WholeRun['stages'][number], 'id' | 'label' | 'commands'> {
   const request = run.summary.waiting.find((each) => each.stage === stage.id);
   return {
     id: stage.id,

@@ -15,8 +15,36 @@ export function canResume({ summary: { status, waiting } }: LoadedRun): boolean 
   return status === 'waiting' ? waiting.length === 0 : status !== 'passed' && status !== 'running';
 }
 
+/** A stage that has come to an end can be done again, unless the run must first settle an effect. */
+function canRedo(run: LoadedRun, { status }: StageSummary): boolean {
+  return isSettled(run) && (status === 'passed' || status === 'failed');
+}
+
+function isSettled(run: LoadedRun): boolean {
+  return !isLive(run) && run.summary.waiting.every(({ kind }) => kind !== 'in-doubt');
+}
+
+function canTell(run: LoadedRun, { id }: StageSummary): boolean {
+  return isLive(run) && run.takesMessage(id);
+}
+
 const ON_RUN: (Verb & { applies(run: LoadedRun): boolean })[] = [
   { command: 'pawl.resume', title: 'Resume', applies: canResume },
+  {
+    command: 'pawl.redoFailed',
+    title: 'Redo Failed',
+    applies: (run) => isSettled(run) && run.passedOver.length > 0,
+  },
+  {
+    command: 'pawl.redo',
+    title: 'Redo Stage',
+    applies: (run) => run.summary.stages.some((each) => canRedo(run, each)),
+  },
+  {
+    command: 'pawl.tell',
+    title: 'Tell Agent',
+    applies: (run) => run.summary.stages.some((each) => canTell(run, each)),
+  },
   { command: 'pawl.pause', title: 'Pause', applies: isLive },
   {
     command: 'pawl.cancel',
@@ -49,6 +77,7 @@ const ON_RUN: (Verb & { applies(run: LoadedRun): boolean })[] = [
 
 /** The actions on a stage that has begun. */
 const ON_STAGE: (Verb & { applies(run: LoadedRun, stage: StageSummary): boolean })[] = [
+  { command: 'pawl.tell', title: 'Tell agent', applies: canTell },
   {
     command: 'pawl.logs',
     title: 'Logs',
@@ -56,6 +85,7 @@ const ON_STAGE: (Verb & { applies(run: LoadedRun, stage: StageSummary): boolean 
       isProcess(kind) || holdsStages(kind) || criteria.some(({ evidence }) => startsProcess(evidence)),
   },
   { command: 'pawl.diff', title: 'Diff', applies: (run, { id }) => run.changedFiles(id) },
+  { command: 'pawl.redo', title: 'Redo', applies: canRedo },
   { command: 'pawl.rewind', title: 'Rewind to here', applies: (run) => !isLive(run) },
   { command: 'pawl.fork', title: 'Fork from here', applies: (run) => run.hasFiles && !isLive(run) },
 ];

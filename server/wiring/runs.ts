@@ -6,6 +6,7 @@ import { checkField, pipelineInfo, pipelineView, runView, stageViews, wholeRun }
 import { outlineOf, writtenIndex } from '../outline';
 import { fileOf } from '../pipeline';
 import { offers } from '../runs/actions';
+import { standingOf, supersederOf } from '../runs/standing';
 import { onRequest, type Session } from '../session';
 
 /** How many of each pipeline's runs are offered in the palette. */
@@ -56,6 +57,14 @@ export function wireRuns(session: Session): ServerCapabilities {
     const pipeline = workspace.pipeline(uri);
     const run = pipeline && runs.find(pipeline, dir);
     return run ? wholeRun(pipeline, run) : null;
+  });
+  onRequest(session, 'pawl/standing', (target) => (runs.trusted ? standingOf(target) : null));
+  onRequest(session, 'pawl/superseder', ({ run: { dir } }) => {
+    for (const pipeline of workspace.all()) {
+      const run = runs.find(pipeline, dir);
+      if (run) return supersederOf(run, runs.newest(pipeline, OFFERED).runs);
+    }
+    return null;
   });
   onRequest(session, 'pawl/offers', ({ command }) =>
     offers(

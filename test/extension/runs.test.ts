@@ -56,10 +56,10 @@ stages:
     await window.palette('Pawl: Approve');
     await window.reply(/Are the notes complete\?/, 'Looks right');
     await window.lens(/^✓ Passed · 3 of 3 stages passed/);
-    await window.notification(/^release passed\.$/, 'Show Output');
+    await window.notification(/^release passed\. \(run \S+\)$/, 'Show Output');
     await window.output(/passed/);
     await window.notification(/^release is waiting at review: /, 'Approve');
-    await window.notification(/^Request .* of run /);
+    await window.notification(/^Run .* of release has moved on .* Now: Passed/);
 
     assert.deepEqual([scratch.read('prepared.txt'), scratch.read('built.txt')], ['once\n', 'half\nwhole\n']);
     assert.equal((await status(scratch)).stages[2].criteria[0].message, 'Looks right');
@@ -180,7 +180,7 @@ stages:
     });
     const window = await open(scratch);
     await window.clickLens('Run');
-    await window.notification(/^broken failed: /);
+    await window.notification(/^broken failed at build: /);
     await window.clickLens('Logs');
     await window.output(/no such target/);
 

@@ -83,7 +83,10 @@ stages:
 
     await client.edit(text.replace('stages:', 'bogus: 1\nstages:'));
     await client.fetchLenses();
-    assert.match(client.row(BUILD + 1), /^✗ Failed · attempt 2 of 2 · .*7.* \| Logs \| Rewind to here$/);
+    assert.match(
+      client.row(BUILD + 1),
+      /^✗ Failed · attempt 2 of 2 · .*7.* \| Logs \| Redo \| Rewind to here$/,
+    );
     assert.match(client.row(TOP), /passed \| Fix the errors to run \| Resume/);
   });
 
@@ -156,7 +159,7 @@ stages:
     const scratch = repository({ 'pipeline.yaml': text });
     await pawl(scratch, 'run');
     const client = await open(scratch);
-    assert.match(client.row(2), /^✗ Failed · \S+ \| Logs \| Diff \| Rewind to here \| Check gate$/);
+    assert.match(client.row(2), /^✗ Failed · \S+ \| Logs \| Diff \| Redo \| Rewind to here \| Check gate$/);
     assert.deepEqual(
       [5, 6, 7, 8].map((line) => client.row(line)),
       ['✓ Passed', '✗ Failed · The check exited with code 1. | Logs', '○ Pending | Run to here', '○ Pending'],

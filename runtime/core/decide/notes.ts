@@ -1,17 +1,31 @@
-// Which stages get the note that a person gives with a resume.
+// Which stages get a person's message, or the note that they give with a resume.
 
+import { doneBy } from '../../../compiler/kinds';
 import type { Stage } from '../../../compiler/plan';
 import { innerStages } from '../../../compiler/stage-walk';
 import { phaseOf } from '../stage-queries';
 import type { StageState } from '../stage-state';
 import type { Progress } from '../state';
 
+export function hasWorkingAgent(node: StageState): boolean {
+  return (
+    node.status === 'running' &&
+    doneBy(node.stage) === 'agent' &&
+    ['ready', 'working'].includes(phaseOf(node))
+  );
+}
+
+/** To stop such work for a message would leave its effect in doubt. */
+export function isMidEffect({ stage, attempt }: StageState): boolean {
+  return stage.effect === 'once' && Boolean(attempt?.live);
+}
+
 /** Whether an attempt of the stage would start a command or an agent, which alone read feedback. */
 export function readsNotes({ results }: Progress, { stage, identity }: StageState): boolean {
   return works(stage) && !results.has(identity);
 }
 
-function works(stage: Stage): boolean {
+export function works(stage: Stage): boolean {
   return stage.work?.kind === 'run' || stage.work?.kind === 'prompt' || innerStages(stage).some(works);
 }
 

@@ -1,0 +1,81 @@
+// What a notification says of a run.
+import { count, fitText, listSome } from '../../compiler/reporting/wording';
+import type { CriterionSummary, RunSummary, StageSummary } from '../../server/protocol';
+
+/** VS Code cuts a notification at 1,000 characters, which would cut off the run's id. */
+const MOST = 900;
+const MOST_IN_PART = 240;
+
+/** Ends a message with its run's id, unless it has that already. */
+export function aboutRun({ id }: Pick<RunSummary, 'id'>, message: string): string {
+  const text = fitText(message, MOST);
+  const names = text.split(/\b(?:run|fork) /i).some((rest, index) => index > 0 && startsWithId(rest, id));
+  return names ? text : `${text} (run ${id})`;
+}
+
+function startsWithId(text: string, id: string): boolean {
+  return text.startsWith(id) && !/^[._-]?\w/.test(text.slice(id.length));
+}
+
+export function failureText({ name, reason, stages }: RunSummary): string {
+  const opening = ({ id }: StageSummary): string => `Stage ${id} failed: `;
+  const stopped = stages.findLast((stage) => stage.status === 'failed' && reason?.startsWith(opening(stage)));
+  const stage = stopped ?? stages.find((each) => unmet(each).some(({ rechecked }) => rechecked));
+  if (!stage || !reason) return `${name} failed${reason ? `: ${reason}` : '.'}`;
+
+  // A group fails with the stage inside it that has the verdicts.
+  const inside = stages.filter(({ id }) => id.startsWith(`${stage.id}/`) || id.startsWith(`${stage.id}[`));
+  const judged = [stage, ...inside.filter(({ status }) => status === 'failed')].find(
+    (each) => unmet(each)[0],
+  );
+  const [first, ...others] = judged ? unmet(judged) : [];
+  const why = stopped ? reason.slice(opening(stopped).length) : reason;
+  if (!judged || !first) return `${name} failed at ${stage.id}: ${why}`;
+  return [
+    `${name} failed at ${judged.id}: ${verdictText(first)}`,
+    others.length > 0 && `${others.length} more of its criteria did not pass.`,
+    // A reason that only lists the criteria says nothing more.
+    !/^Criteri(on|a) .*?(failed\.|rejected by .*\.|could not be checked: .*)$/s.test(why) && why,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function unmet({ criteria }: StageSummary): CriterionSummary[] {
+  return criteria.filter(({ verdict, advisory }) => !advisory && ['failed', 'error'].includes(verdict));
+}
+
+function verdictText({ id, text, verdict, message, output, by }: CriterionSummary): string {
+  const fit = (part: string): string => fitText(part.trim(), MOST_IN_PART);
+  const lastLine = output?.trim().split('\n').at(-1);
+  const fate = verdict === 'error' ? 'could not be checked' : by ? `was rejected by ${by}` : 'is not met';
+  return [
+    `${text ? `"${fit(text)}"` : `Criterion ${id}`} ${fate}.`,
+    message && fit(message),
+    // The last line of a check that says nothing else is usually its complaint.
+    lastLine && message?.startsWith('The check exited') && `Its output ends: ${fit(lastLine)}`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export function passText({ name, stages, cautions, branch }: RunSummary): string {
+  const failed = stages.filter(({ status }) => status === 'failed');
+  const around = new Set(failed.map(({ parent }) => parent));
+  const innermost = failed.map(({ id }) => id).filter((id) => !around.has(id));
+  const [first] = cautions;
+  return [
+    `${name} passed`,
+    first && ` with ${count(cautions.length, 'caution')}`,
+    innermost.length > 0 && `, though ${listSome(innermost)} failed`,
+    '.',
+    first && ` At ${first.stage}: ${fitText(first.message, 2 * MOST_IN_PART)}`,
+    branch && ` Its work is on the branch ${branch}.`,
+  ]
+    .filter(Boolean)
+    .join('');
+}
+
+export function stopText({ name, status, reason }: RunSummary): string {
+  return `${name} is ${status}.${reason ? ` ${reason}` : ''}`;
+}
