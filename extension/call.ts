@@ -1,6 +1,7 @@
 // Runs one command of the command line. If it refuses for want of a flag, asks the user and runs it again.
 import { realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import * as vscode from 'vscode';
 import type { RequestTarget, RunSummary, RunTarget } from '../server/protocol';
 import { parseReply } from './cli';
 import type { Context } from './context';
@@ -18,6 +19,8 @@ export interface Invocation {
   flags?: string[];
   /** The positional arguments, such as a pipeline's file or a run's id. */
   subjects: string[];
+  /** What to do about a refusal, by its code, in place of showing it. */
+  refusals?: Record<string, () => void>;
   /** The run that it is about, which every message then names. */
   run?: RunTarget['run'];
   /** Tells of the process's death, in place of the plain notification. */
@@ -29,7 +32,7 @@ export async function call<Reply extends object>(
   context: Context,
   invocation: Invocation,
   choices: Choices = {},
-): Promise<{ reply: Reply; output: Buttons } | undefined> {
+): Promise<{ reply: Reply; output: Buttons; stderr: string } | undefined> {
   const { name, cwd, command, flags = [], subjects, run, died } = invocation;
   const named = (message: string): string => (run ? aboutRun(run, message) : message);
   const exit = await withProgress(
@@ -44,9 +47,11 @@ export async function call<Reply extends object>(
     const message = `${name}: Pawl's process ${how}.`;
     return void (await (died ? died(message, output) : notify('warning', named(message), output)));
   }
-  if (!('error' in reply)) return { reply, output };
+  if (!('error' in reply)) return { reply, output, stderr: exit.stderr };
 
   const { code, message } = reply.error;
+  const handle = invocation.refusals?.[code];
+  if (handle) return void handle();
   const asking = askForFlags(code, message);
   if (!asking) return void notify('error', named(message), output);
   const chosen = await asking;
@@ -62,7 +67,8 @@ export async function onRun(
 ): Promise<Invocation> {
   const { id, name } = target.run;
   const cwd = await server.ask('pawl/runFolder', target);
-  const request = 'request' in target ? ['--request', target.request.id] : [];
+  const request =
+    'request' in target ? ['--request', [target.request.id, target.reviewed ?? []].flat().join('@')] : [];
   return { name, cwd, command, flags: [...request, ...flags], subjects: [id], run: target.run };
 }
 
@@ -106,6 +112,9 @@ function askForFlags(code: string, message: string): Thenable<Choices | undefine
   );
 }
 
+/** Fires when a command of this window has driven a run as far as it goes, with what the command printed. */
+export const driven = new vscode.EventEmitter<RunTarget & { stderr: string }>();
+
 /** Continues a run, or starts one in its pipeline's folder, and notifies the user of the outcome. */
 export async function drive(context: Context, invocation: Invocation): Promise<void> {
   const { server, told } = context;
@@ -130,6 +139,7 @@ export async function drive(context: Context, invocation: Invocation): Promise<v
   told.drivers.add(driver);
   try {
     const done = await call<RunSummary>(context, { ...invocation, died });
+    if (done) driven.fire({ run: done.reply, stderr: done.stderr });
     const standing = done && hasEnded(done.reply) && (await server.ask('pawl/standing', { run: done.reply }));
     // A run that is cancelled ends two commands: the one that drove it, and Cancel.
     if (standing && told.add(done.reply, standing.takenUp))
@@ -144,9 +154,10 @@ export async function driveRun(
   command: string,
   target: RunTarget | RequestTarget,
   flags: string[] = [],
+  refusals?: Invocation['refusals'],
 ): Promise<void> {
   if (command === 'cancel' || (await mayGoOn(context, target)))
-    await drive(context, await onRun(context, command, target, flags));
+    await drive(context, { ...(await onRun(context, command, target, flags)), refusals });
 }
 
 /** Asks first if another run has worked on the same files since this one stopped. */

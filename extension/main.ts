@@ -12,6 +12,7 @@ import { registerOldButtons } from './notices/old-buttons';
 import { Told } from './notices/told';
 import { Pipelines } from './pipelines';
 import { registerRequests } from './requests';
+import { registerRestores } from './restores/register';
 import { Server } from './server';
 import { registerStatus } from './status-bar';
 import { registerTests } from './testing/register';
@@ -26,6 +27,7 @@ const FEATURES = [
   registerOldButtons,
   registerStoredFiles,
   registerReview,
+  registerRestores,
   registerTests,
   registerGraph,
   registerMcp,

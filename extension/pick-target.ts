@@ -10,7 +10,7 @@ const WORDINGS = {
   'pawl.reject': ['Reject', 'No run is waiting for approval, so there is nothing to reject.'],
   'pawl.answer': ['Answer', 'No run is waiting for an answer.'],
   'pawl.resolve': ['Resolve', 'No run has an effect in doubt.'],
-  'pawl.diff': ['Show Changes', 'No run has changed a file.'],
+  'pawl.diff': ['Show Changes', 'No run has changes to show. Only a run with file checkpoints keeps them.'],
   'pawl.export': ['Export Run', 'No run is at rest, so there is none to export.'],
   'pawl.fork': ['Fork Run', 'No run with file checkpoints is at rest, so there is none to fork.'],
   'pawl.logs': ['Show Logs', 'No run has logs yet.'],

@@ -5,6 +5,7 @@ import type { RunDetail } from '../runtime/reading/detail';
 import type { Layout } from '../runtime/reading/graph';
 import type { MergePlan, NoMerge } from '../runtime/reading/merge-plan';
 import type { Place } from '../runtime/reading/place';
+import type { Restored, Undoing } from '../runtime/reading/restores';
 import type { Review } from '../runtime/reading/review';
 import type {
   Caution,
@@ -26,10 +27,12 @@ export type {
   Place,
   Preset,
   Request,
+  Restored,
   RunDetail,
   RunSummary,
   StageStatus,
   StageSummary,
+  Undoing,
 };
 
 export interface InitializationOptions {
@@ -87,17 +90,33 @@ export interface Requests {
   /** What a stage, a checkpoint or the whole run changed, as two trees. */
   'pawl/changes': { params: RunTarget; result: Pick<Review, 'from' | 'to' | 'changes' | 'ignored'> };
   /** What a request for approval is about. Null if the run has no file checkpoints. */
-  'pawl/review': { params: RequestTarget; result: Omit<Review, 'patch'> | null };
   /** What merging the run's branch would do now, or why it cannot be done. */
   'pawl/mergePlan': { params: RunTarget; result: MergePlan | NoMerge };
-  /** A file of such a tree, in base64. Null if the tree has none. */
-  'pawl/file': { params: { dir: string; tree: string; path: string }; result: string | null };
+  'pawl/review': { params: RequestTarget & { seen?: SeenFiles }; result: ReviewView | null };
+  /** A file of such a tree, or with `folder` the one on disk there, in base64. Null if there is none. */
+  'pawl/file': {
+    params: { dir: string; tree: string; path: string; folder?: string };
+    result: string | null;
+  };
+  /** The run's restores after a time. */
+  'pawl/restores': { params: RunTarget & { after: number }; result: Restored[] };
+  /** What would undo the restore that made this rescue checkpoint. */
+  'pawl/undoing': { params: Targets['pawl.undoRestore']; result: Undoing };
   /** The graph of a run, by default the latest, or else of the pipeline. Null if there is no plan to draw. */
   'pawl/graph': { params: PipelineTarget & { dir?: string }; result: GraphView | null };
 }
 
 export type PipelineInfo =
   { valid: true; name: string; inputs: Fields } | { valid: false; errors: number; first: string };
+
+export interface ReviewView extends Omit<Review, 'patch'> {
+  /** Whether it is of the whole run, since nothing is new after the last approval. */
+  whole: boolean;
+  /** Plain text on edits, on what fails without a change to the checks, and on cautions. Empty if there are none. */
+  notes: string;
+}
+
+export type SeenFiles = Pick<Review, 'now' | 'versions'>;
 
 export interface PipelineView extends PipelineTarget {
   name: string;
@@ -136,6 +155,8 @@ export interface RunView extends RunTarget {
   cautions: string[];
   /** Whether it passed, but with cautions or failed stages. */
   qualified: boolean;
+  /** When it last restored files, in milliseconds since 1970. */
+  restored: number | null;
   /** Whether the pipeline has changed since it started. */
   outdated: boolean;
   /** The actions on the whole run, and on its waiting requests. */
@@ -182,6 +203,8 @@ export interface RunChoices {
     readsNotes: boolean;
   })[];
   checkpoints: CheckpointView[];
+  /** Whether its checkpoints have files. */
+  hasFiles: boolean;
   /** Each has the run's own value as its default. */
   inputs: Fields;
 }
@@ -224,6 +247,7 @@ export interface Targets {
   'pawl.logs': RunTarget;
   'pawl.diff': RunTarget;
   'pawl.rewind': RunTarget;
+  'pawl.undoRestore': RunTarget & { checkpoint: string };
   'pawl.fork': RunTarget;
   'pawl.report': RunTarget;
   'pawl.merge': RunTarget;
@@ -270,6 +294,8 @@ export interface RunTarget {
 
 export interface RequestTarget extends RunTarget {
   request: Request;
+  /** The files that an approval is of, as `--request` takes them. */
+  reviewed?: string;
 }
 
 export interface Offer<Target = RunTarget> {

@@ -33,6 +33,7 @@ async function decide(
   id: string | undefined,
   decision: Decision,
   flags: DecisionFlags,
+  reviewed?: string,
 ): Promise<number> {
   const { request, stage, by, resume } = flags;
   const dir = await runToDecide(context, id);
@@ -44,13 +45,16 @@ async function decide(
     );
   }
   context.prompts &&= resume;
-  const action = decisionAction(dir, { request, stage, by, ...decision }, choices, resume);
+  const action = decisionAction(dir, { request, stage, by, ...decision }, choices, resume, reviewed);
   const exit = await drive(context, action, choices);
   return resume ? exit : EXIT.ok;
 }
 
 export function approve(context: Context, [id]: string[], flags: DecisionFlags): Promise<number> {
-  return decide(context, id, { kind: 'approve', comment: flags.message }, flags);
+  const [, request = flags.request, reviewed] = /^(.+)@(.+)$/.exec(flags.request ?? '') ?? [];
+  if (reviewed && !flags.resume)
+    throw refusal('usage', 'With --no-resume the files are not looked at. Give --request without "@".');
+  return decide(context, id, { kind: 'approve', comment: flags.message }, { ...flags, request }, reviewed);
 }
 
 export function reject(context: Context, [id]: string[], flags: DecisionFlags): Promise<number> {

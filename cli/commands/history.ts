@@ -46,13 +46,19 @@ function row(checkpoint: CheckpointSummary): Line[] {
 export async function history(context: Context, [id]: string[]): Promise<void> {
   const found = await readHistory(await namedRunAfterRewind(context, id));
   if (context.json) return context.out.json(found);
+  const hasFiles = found.checkpoints.some(({ tree }) => tree !== null);
   context.out.print(
     paragraphs(
       [['Checkpoints of run ', bold(found.id)]],
       table(found.checkpoints.map(row)),
       nextLines(context, [
-        { args: ['diff', found.id, '--checkpoint', 'ID'], purpose: 'see what one changed' },
-        { args: ['rewind', found.id, '--to', 'ID'], purpose: 'go back to one' },
+        ...(hasFiles
+          ? [{ args: ['diff', found.id, '--checkpoint', 'ID'], purpose: 'see what one changed' }]
+          : []),
+        {
+          args: ['rewind', found.id, '--to', 'ID'],
+          purpose: hasFiles ? 'go back to one' : 'take only the stages back to one',
+        },
       ]),
     ),
   );

@@ -2,6 +2,7 @@ import { isatty } from 'node:tty';
 import { PawlError } from '../../runtime/errors';
 import { type Decision, decideRun } from '../../runtime/operations/record-decision';
 import type { Sharing } from '../../runtime/owner/drive-run';
+import type { Reviewed } from '../../runtime/owner/shown-files';
 import type { Observer } from '../../runtime/progress';
 import type { RunSummary, Via } from '../../runtime/summary';
 import { type ResumeChoices, recompile } from './resume-options';
@@ -46,15 +47,20 @@ export function decisionAction(
   decision: Decision,
   choices: ResumeChoices,
   resume: boolean,
+  reviewed?: Reviewed,
 ): RunAction {
+  const { request } = decision;
+  const approved = request && reviewed ? { request, reviewed } : undefined;
   return (options) =>
     decideRun(
       dir,
       { ...decision, via: source() },
-      { resume, compile: recompile, ...choices, ...options },
+      { resume, compile: recompile, approved, ...choices, ...options },
     ).catch((error: unknown) => {
       // A refused decision is not recorded, so suggest the same decision with the new flag, not `resume`.
-      const [name, ...flags] = commandFor(decision);
+      const [name, ...flags] = commandFor(
+        approved ? { ...decision, request: `${request}@${reviewed}` } : decision,
+      );
       for (const { args } of error instanceof PawlError && error.kind === 'refused' ? error.next : []) {
         if (args[0] !== 'resume') continue;
         args[0] = name;

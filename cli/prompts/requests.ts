@@ -1,4 +1,5 @@
 import type { Decision } from '../../runtime/operations/record-decision';
+import type { Review } from '../../runtime/reading/review';
 import { RunFollower } from '../../runtime/reading/runs';
 import type { Request, RunSummary } from '../../runtime/summary';
 import type { Context } from '../context';
@@ -59,8 +60,25 @@ export async function askForDecision(
   return decision && decisionAction(run.dir, { ...decision, request: request.id }, choices, resume);
 }
 
-async function askApproval({ context, run, request, signal }: Asking): Promise<Decision | null> {
-  const review = (await readReviews(run.dir, [request])).get(request.id);
+/** An approval is of the files that were shown, so it is asked for again if they have changed meanwhile. */
+async function askApproval(asking: Asking): Promise<Decision | null> {
+  const { context, run, request } = asking;
+  const read = async (): Promise<Review | undefined> =>
+    (await readReviews(run.dir, [request])).get(request.id);
+  for (let review = await read(); ; ) {
+    const decision = await askAbout(asking, review);
+    if (decision?.kind !== 'approve') return decision;
+    const shown = review?.now;
+    review = await read();
+    if (review?.now === shown) return decision;
+    context.out.print([[], ['The files have changed since they were shown, so nothing was approved.'], []]);
+  }
+}
+
+async function askAbout(
+  { context, run, request, signal }: Asking,
+  review: Review | undefined,
+): Promise<Decision | null> {
   const { checks } = request;
   const stage = run.stages.find(({ id }) => id === request.stage);
   const others = stage?.criteria.filter(({ id }) => id !== request.criterion);

@@ -3,12 +3,14 @@ import * as vscode from 'vscode';
 import type { RequestTarget } from '../../server/protocol';
 import { approveWithComment, reject } from '../commands/decide';
 import type { Context } from '../context';
-import { button, showOutput } from '../outcome';
+import { saveEdits } from '../files';
+import { button } from '../outcome';
 import { pickTarget } from '../pick-target';
 import { notify, showDialog } from '../prompts';
 import { register } from '../register-command';
-import { approvalNotes, keyOf, waitingIn } from '../requests';
+import { keyOf, waitingIn } from '../requests';
 import { brief } from '../text';
+import { noteSeen, seenFiles } from './seen';
 import { showChanges } from './stored-files';
 
 /** The state key for each review tab's request. Tabs outlive a reload, and VS Code exposes only their titles. */
@@ -35,27 +37,24 @@ async function review(context: Context, given?: RequestTarget): Promise<void> {
   if (!stillWaiting(context, keyOf(target)))
     return notify('info', `${run.name} has moved on, and no longer waits for that approval.`);
 
-  const own = await context.server.ask('pawl/review', { run, request });
-  // With nothing new since the last approval, as for a second sign-off, all the run's changes are shown.
-  const isNew = own && (own.changes.length > 0 || own.since === null);
-  const changes = isNew ? own : await context.server.ask('pawl/changes', { run });
-  const notes = approvalNotes(context.pipelines, target);
-  if (changes.changes.length === 0) {
+  // Approve would save them, and pass them on.
+  if (!(await saveEdits())) return;
+  const shown = await context.server.ask('pawl/review', { run, request, seen: seenFiles(context, target) });
+  if (!shown) return notify('info', `Run ${run.id} has no file checkpoints, so it has no files to review.`);
+  const { changes, whole, notes, folder, edited, now } = shown;
+  if (changes.length === 0) {
     const headline = request.checks
       ? 'The change is in none of the files that count as checks.'
-      : 'This run has changed no file.';
-    const choice = await showDialog(headline, [request.message, ...notes].join('\n\n'), [
-      'Approve',
-      'Reject',
-    ]);
-    if (choice) await button(choice === 'Approve' ? 'pawl.approve' : 'pawl.reject', target)();
+      : 'The files are as they were when the run started.';
+    await noteSeen(context, target, shown);
+    const choice = await showDialog(headline, notes || request.message, ['Approve', 'Reject']);
+    if (choice) void button(choice === 'Approve' ? 'pawl.approve' : 'pawl.reject', target)();
     return;
   }
 
-  const scope = request.checks ? 'the checks of ' : isNew ? '' : 'all up to ';
+  const scope = request.checks ? 'the checks of ' : whole ? 'all up to ' : '';
   const title = `Review ${scope}${brief(request.stage, 40)} (${run.id}, ${request.id})`;
-  const earlier = tabs().filter(({ label }) => label.startsWith(title));
-  await vscode.window.tabGroups.close(earlier);
+  await vscode.window.tabGroups.close(tabs().filter((tab) => keyIn(context, tab) === keyOf(target)));
   const kept = Object.entries(opened(context)).filter(([each]) =>
     tabs().some(({ label }) => label.startsWith(each)),
   );
@@ -63,10 +62,8 @@ async function review(context: Context, given?: RequestTarget): Promise<void> {
     ...Object.fromEntries(kept),
     [title]: keyOf(target),
   });
-  const output = request.checks?.failures.flatMap((failure) => failure.output ?? []).join('\n\n');
-  if (notes.length > 0)
-    notify('warning', notes.join(' '), output ? { 'Show Output': () => showOutput(context, output) } : {});
-  await showChanges(title, run.dir, changes);
+  const after = folder === null ? undefined : { folder, paths: edited, version: now };
+  if (await showChanges(title, run.dir, { ...shown, after })) await noteSeen(context, target, shown);
 }
 
 export function registerReview(context: Context): vscode.Disposable[] {

@@ -1,6 +1,6 @@
 // The files of checkpoints, byte for byte, as a file system that cannot be written.
 import { createHash } from 'node:crypto';
-import { join, posix } from 'node:path';
+import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import type { Change, Requests } from '../../server/protocol';
 import type { Context } from '../context';
@@ -16,6 +16,10 @@ interface StoredFile {
   /** Null for the empty side of a file that was added or deleted. */
   tree: string | null;
   path: string;
+  /** Where to read it from, if not from the tree. */
+  folder?: string;
+  /** The content of a page that is no file. */
+  text?: string;
   /** Set in the multi-file diff editor, which drops binary files, so they are described in text instead. */
   amongOthers?: boolean;
   /** A stage has come to ignore the file, so it may hold a secret. */
@@ -34,11 +38,12 @@ function fileAt(uri: vscode.Uri): StoredFile {
   return file;
 }
 
-async function read(server: Server, { dir, tree, path, ignored }: StoredFile): Promise<Buffer> {
+async function read(server: Server, { dir, tree, path, folder, text, ignored }: StoredFile): Promise<Buffer> {
+  if (text) return Buffer.from(text);
   if (ignored && tree)
     return Buffer.from(`(This file is ignored, so its content in ${tree.slice(0, 7)} is not shown.)\n`);
-  const content = tree === null ? '' : await server.ask('pawl/file', { dir, tree, path });
-  if (content === null) throw new Error(`The checkpoint has no file ${path}.`);
+  const content = tree === null ? '' : await server.ask('pawl/file', { dir, tree, path, folder });
+  if (content === null) throw new Error(folder ? `${path} is gone.` : `The checkpoint has no file ${path}.`);
   return Buffer.from(content, 'base64');
 }
 
@@ -86,47 +91,75 @@ export function registerStoredFiles({ server }: Context): vscode.Disposable[] {
   ];
 }
 
-/** The `edited` paths are shown as they are in `folder`, since no checkpoint has them yet. */
-type Changes = Requests['pawl/changes']['result'] & { edited?: string[]; folder?: string | null };
+/** Paths that are shown as they are in a folder, since no checkpoint has them. */
+interface OnDisk {
+  folder: string;
+  paths: string[];
+  /** Differs whenever their content does, so that VS Code shows no copy of an older one. */
+  version: string;
+}
+
+interface Shown extends Pick<Requests['pawl/changes']['result'], 'from' | 'to' | 'changes'> {
+  ignored?: string[];
+  before?: OnDisk;
+  after?: OnDisk;
+  /** Text to show above the files. */
+  notes?: string;
+}
 
 /** The most files for the multi-file diff editor, which reads them all before it shows one. */
 const MOST_AT_ONCE = 300;
+const NOTES = 'Read this first (not a file)';
 
-/** Opens the diff editor, in a tab whose label starts with `title`. */
-export async function showChanges(title: string, dir: string, shown: Changes): Promise<void> {
-  const { from, to, changes, folder } = shown;
-  const [ignored, edited] = [new Set(shown.ignored), new Set(shown.edited)];
-  const uriOf = (file: StoredFile, isAfter: boolean): vscode.Uri => {
-    if (ignored.has(file.path)) return storedUri({ ...file, ignored: true });
-    const isOnDisk = isAfter && file.tree !== null && edited.has(file.path);
-    return folder && isOnDisk ? vscode.Uri.file(join(folder, file.path)) : storedUri(file);
+/** Opens the diff editor, in a tab whose label starts with `title`. False if the person chose nothing to see. */
+export async function showChanges(title: string, dir: string, shown: Shown): Promise<boolean> {
+  const { from, to, before, after, notes } = shown;
+  const changes = await fewEnough(title, shown.changes);
+  const [first] = changes;
+  if (!first) return false;
+  const amongOthers = changes.length > 1 || Boolean(notes);
+  const ignored = new Set(shown.ignored);
+  const sideOf = (tree: string, disk: OnDisk | undefined) => {
+    const onDisk = new Set(disk?.paths);
+    return (path: string, exists: boolean): vscode.Uri => {
+      const place = disk && onDisk.has(path) ? { tree: disk.version, folder: disk.folder } : { tree };
+      return storedUri({
+        dir,
+        path,
+        amongOthers,
+        ignored: ignored.has(path),
+        ...(exists ? place : { tree: null }),
+      });
+    };
   };
-  const trees = ({ kind }: Change): (string | null)[] => [
-    kind === 'added' ? null : from,
-    kind === 'deleted' ? null : to,
-  ];
+  const [left, right] = [sideOf(from, before), sideOf(to, after)];
 
-  if (changes.length > 1 && changes.length <= MOST_AT_ONCE) {
-    const rows = changes.map((change) => {
-      const [before, after] = trees(change).map((tree, side) =>
-        tree ? uriOf({ dir, tree, path: change.path, amongOthers: true }, side === 1) : undefined,
-      );
-      return [after ?? before, before, after];
+  if (!amongOthers) {
+    const { path, kind } = first;
+    const sides = [left(path, kind !== 'added'), right(path, kind !== 'deleted')];
+    await vscode.commands.executeCommand('vscode.diff', ...sides, `${title} ${posix.basename(path)}`, {
+      preview: false,
     });
-    await vscode.commands.executeCommand('vscode.changes', title, rows);
-    // A preview tab would be replaced by the next file that is opened.
-    return vscode.commands.executeCommand('workbench.action.keepEditor');
+    return true;
   }
+  const pairs = changes.map(({ path, kind }) => [
+    kind === 'added' ? undefined : left(path, true),
+    kind === 'deleted' ? undefined : right(path, true),
+  ]);
+  if (notes) pairs.unshift([undefined, storedUri({ dir, tree: null, path: NOTES, text: notes })]);
+  const rows = pairs.map(([old, present]) => [present ?? old, old, present]);
+  await vscode.commands.executeCommand('vscode.changes', title, rows);
+  // A preview tab would be replaced by the next file that is opened.
+  await vscode.commands.executeCommand('workbench.action.keepEditor');
+  return true;
+}
 
-  const choices = changes.map((value) => ({ value, label: value.path, description: value.kind }));
-  const change =
-    changes.length === 1
-      ? changes[0]
-      : await choose(title, `Choose one of the ${changes.length} changed files`, choices);
-  if (!change) return;
-  const { path } = change;
-  const sides = trees(change).map((tree, side) => uriOf({ dir, tree, path }, side === 1));
-  await vscode.commands.executeCommand('vscode.diff', ...sides, `${title} ${posix.basename(path)}`, {
-    preview: false,
-  });
+async function fewEnough(title: string, changes: Change[]): Promise<Change[]> {
+  if (changes.length <= MOST_AT_ONCE) return changes;
+  const choices = changes.map((change) => ({
+    value: [change],
+    label: change.path,
+    description: change.kind,
+  }));
+  return (await choose(title, `Choose one of the ${changes.length} changed files`, choices)) ?? [];
 }

@@ -1,15 +1,20 @@
 import type { RequestTarget } from '../../server/protocol';
 import { driveRun } from '../call';
+import { seenFiles } from '../changes/seen';
 import type { Context } from '../context';
 import { askFields } from '../fields';
 import { saveEdits } from '../files';
+import { button } from '../outcome';
 import { pickTarget } from '../pick-target';
-import { askText, choose, showDialog } from '../prompts';
-import { approvalNotes } from '../requests';
+import { askText, choose, notify, showDialog } from '../prompts';
+import { approvalNotes, keyOf } from '../requests';
+
+/** The comments of approvals that were refused, by request, so that none has to be typed again. */
+const unsent = new Map<string, string>();
 
 export async function approve(context: Context, given?: RequestTarget): Promise<void> {
   // A lens, a row or a notification has shown what is being approved. The palette has not.
-  if (given) return record(context, given, '');
+  if (given) return record(context, given, unsent.get(keyOf(given)) ?? '');
   const target = await pickTarget(context, 'pawl.approve');
   if (target) await approveWithComment(context, target);
 }
@@ -27,12 +32,25 @@ export async function approveWithComment(context: Context, target: RequestTarget
     title: `Approve ${subjectOf(target)}`,
     prompt: promptFor(context, target),
     placeHolder: 'Comment (optional)',
+    value: unsent.get(keyOf(target)),
   });
   if (comment !== undefined) await record(context, target, comment);
 }
 
+/** The run refuses it unless its files are those of the last review or, with no review, have not been edited. */
 async function record(context: Context, target: RequestTarget, comment: string): Promise<void> {
-  if (await saveEdits()) await driveRun(context, 'approve', target, comment.trim() ? ['-m', comment] : []);
+  const seen = seenFiles(context, target);
+  const reviewed = target.request.kind === 'permission' ? undefined : (seen?.now ?? 'unedited');
+  function showAgain(): void {
+    unsent.set(keyOf(target), comment);
+    const why = seen ? 'have changed since your review' : 'were edited while it waited';
+    const review = button('pawl.review', target);
+    notify('warning', `Nothing was approved in run ${target.run.id}: files ${why}.`, { Review: review });
+    void review();
+  }
+  const flags = comment.trim() ? ['-m', comment] : [];
+  if (await saveEdits())
+    await driveRun(context, 'approve', { ...target, reviewed }, flags, { 'files-unseen': showAgain });
 }
 
 export async function reject(context: Context, target: RequestTarget): Promise<void> {

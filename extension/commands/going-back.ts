@@ -1,4 +1,5 @@
 // The commands that take a run back: Rewind, Fork and Repair.
+import { listSome } from '../../compiler/reporting/wording';
 import type { DamagedTarget, RunSummary, RunTarget } from '../../server/protocol';
 import { call, onRun } from '../call';
 import type { Context } from '../context';
@@ -13,31 +14,33 @@ const REWIND_EFFECT =
   'Later stages are undone, and the files that checkpoints cover are put back as they were, your own edits too.\n\n' +
   'The present files are kept in a rescue checkpoint. To get them back, choose Undo Rewind afterwards, ' +
   'or rewind to that checkpoint in the Runs view.';
+const ONLY_STAGES = 'Only the stages move. This run has no file checkpoints, so your files stay as they are.';
 
 export async function rewind(context: Context, target: RunTarget): Promise<void> {
   const { run } = target;
   const point = await pickPoint(context, `Rewind ${run.name}`, target);
-  if (!point || !(await showDialog(`Rewind ${run.name} to ${point.words}?`, REWIND_EFFECT, ['Rewind'])))
-    return;
+  if (!point) return;
+  const { hasFiles } = await context.server.ask('pawl/runChoices', target);
+  const effect = hasFiles ? REWIND_EFFECT : ONLY_STAGES;
+  if (!(await showDialog(`Rewind ${run.name} to ${point.words}?`, effect, ['Rewind']))) return;
   // Unsaved edits would be missing from the rescue checkpoint.
   if (!(await saveEdits())) return;
+  const after = Date.now();
   const done = await call<RunSummary & { rescue?: string }>(
     context,
     await onRun(context, 'rewind', { run }, point.flags),
   );
   if (!done) return;
   const { rescue } = done.reply;
-  notify(
-    'info',
-    aboutRun(
-      run,
-      `${run.name} is back at ${point.words}.${rescue ? ` Checkpoint ${rescue} has what was replaced.` : ''}`,
-    ),
-    {
-      Resume: button('pawl.resume', { run }),
-      ...(rescue && { 'Undo Rewind': button('pawl.rewind', { run, checkpoint: rescue }) }),
-    },
-  );
+  const paths = (await context.server.ask('pawl/restores', { run, after })).flatMap((each) => each.paths);
+  const files =
+    paths.length > 0
+      ? `It restored ${listSome([...new Set(paths)], 5)}. Checkpoint ${rescue} has what was replaced.`
+      : 'Only the stages moved, and no file was changed.';
+  notify('info', aboutRun(run, `${run.name} is back at ${point.words}. ${files}`), {
+    Resume: button('pawl.resume', { run }),
+    ...(rescue && { 'Undo Rewind': button('pawl.rewind', { run, checkpoint: rescue }) }),
+  });
 }
 
 export async function fork(context: Context, target: RunTarget): Promise<void> {

@@ -29,7 +29,7 @@ export async function load(context: Context): Promise<void> {
     (await vscode.window.showOpenDialog({ title, filters: { ...filters, 'All files': ['*'] } })) ?? [];
   if (!file) return;
   const name = basename(file.fsPath);
-  const effect = `The run's files replace those in ${cwd}, which are kept in a rescue checkpoint. Nothing is run.`;
+  const effect = `If the run has file checkpoints, its files replace those in ${cwd}, which are kept in a rescue checkpoint. Nothing is run.`;
   if (!(await showDialog(`Load ${name}?`, effect, ['Load'])) || !(await saveEdits())) return;
   const done = await call<RunSummary>(context, { name, cwd, command: 'load', subjects: [file.fsPath] });
   if (done)

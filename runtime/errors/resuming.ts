@@ -43,6 +43,13 @@ export const resuming = {
             { args: ['resume', run, '--keep-files'], purpose: 'go on with the files as they are' },
           ],
         ),
+  'files-unseen': ({ run, stage, edited }: { run: string; stage: string; edited: string[] }) =>
+    refused(
+      `The files of stage ${stage} of run ${run} are not those that were reviewed, so nothing was approved.${
+        edited.length > 0 ? ` Edited while the run waited:${bullets(edited)}` : ''
+      }`,
+      [{ args: ['status', run], purpose: 'see the files as they are now' }],
+    ),
   'would-discard': ({
     doing,
     paths,

@@ -23,6 +23,7 @@ import {
 import { finishedChangesAreGone } from '../owner/gone-changes';
 import type { Recorder } from '../owner/recorder';
 import {
+  checkReviewed,
   checkShownFiles,
   describeEdits,
   type FilesChoice,
@@ -68,6 +69,9 @@ export async function checkManualEdits(
     const own = decisions.filter(
       ({ node }) => node.directory === open.directory || (!open.directory.worktree && !holdsLock(node)),
     );
+    for (const { node, reviewed } of own)
+      if (reviewed && node.directory === open.directory)
+        await checkReviewed(state, node, open, now, reviewed);
     const writing = stoppedWhileWriting(state, open.directory);
     const waived = await checkRestores(state, run, open, edits, choice);
     for (const decision of choice ? [] : own)

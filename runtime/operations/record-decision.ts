@@ -29,7 +29,7 @@ export async function decideRun(
 
   const summary = await ownOrSend(
     ownFolder(dir),
-    { type: 'decide', decision, files: options.files },
+    { type: 'decide', decision, files: options.files, reviewed: options.approved?.reviewed },
     options.observer,
     async (recorder) => {
       recorder.record(decisionEvent(recorder.state, decision));

@@ -9,7 +9,7 @@ import { drive, type RunOptions, runPendingStopHook } from '../owner/drive-run';
 import { recordInterruptedGitUse } from '../owner/git-watch';
 import type { Recorder } from '../owner/recorder';
 import { asOwner } from '../owner/run-lock';
-import type { FilesChoice } from '../owner/shown-files';
+import type { FilesChoice, Reviewed } from '../owner/shown-files';
 import { sharedWorkspace, withRunWorkspace } from '../owner/workspace-lock';
 import { summarize } from '../reading/summarize';
 import { envFilesOf } from '../runner/secrets/env-files';
@@ -27,6 +27,8 @@ import { opener } from './sharing/opener';
 export interface ResumeOptions extends RunOptions, Replan, Redoing {
   /** What to do where a restore would undo changes made after the run stopped. */
   files?: FilesChoice;
+  /** The files that the approval of this request is of. It is refused if they have changed. */
+  approved?: { request: string; reviewed: Reviewed };
   /** Inputs that the caller takes the run to have. It is refused if they differ. */
   inputs?: Given;
   /** Whether the caller takes the run to have a worktree of its own. It is refused if it has none. */
@@ -75,9 +77,10 @@ export async function resumeOwned(
     for (const event of recover(state, given)) recorder.record(event);
     const noted = message === undefined ? [] : giveNote(recorder, message, redone);
     await checkEngine(state.plan.stages, state.progress);
-    const decisions = decided.flatMap(({ stage, ruling }) => {
+    const decisions = decided.flatMap(({ stage, request, ruling }) => {
       const node = state.progress.byPath.get(stage);
-      return node?.attempt ? { node, kind: ruling.kind } : [];
+      const reviewed = request === options.approved?.request ? options.approved.reviewed : undefined;
+      return node?.attempt ? { node, kind: ruling.kind, reviewed } : [];
     });
     await checkManualEdits(recorder, await real.openStoppedRun(state, locked), options.files, decisions);
     const head = locked.files && locked.repository ? await readHead(locked.repository) : null;

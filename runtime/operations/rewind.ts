@@ -94,7 +94,10 @@ export async function rewind(
   } else {
     const rescue: Event = { type: 'restore-started', stage: null, cause: 'rewind', rescue: null, paths: [] };
     for (const each of [rescue, event]) recorder.record(each);
-    recorder.notice('warning', 'This run has no file checkpoints, so its files stay as they are.');
+    recorder.notice(
+      'warning',
+      'This run has no file checkpoints, so only its stages move. Its files stay as they are.',
+    );
     const { id: run } = recorder.state;
     recorder.tell({
       type: 'restored',

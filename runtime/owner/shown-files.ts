@@ -22,6 +22,23 @@ export function watchHead(state: State, repository: Repository | undefined): Hea
 export interface NewDecision {
   node: StageState;
   kind: Ruling['kind'];
+  reviewed?: Reviewed;
+}
+
+/** The files that an approval is of: a review's tree, or `unedited` for those that the run last saved. */
+export type Reviewed = string;
+
+/** Refuses an approval of other files than `now`, which is the snapshot that the run would go on with. */
+export async function checkReviewed(
+  state: State,
+  node: StageState,
+  { files, directory }: OpenDirectory,
+  now: string,
+  reviewed: Reviewed,
+): Promise<void> {
+  if (now === (reviewed === 'unedited' ? directory.tree : reviewed)) return;
+  const edited = await changedPaths(files, directory.tree ?? now, now);
+  throw problem('files-unseen', { run: state.id, stage: node.path, edited });
 }
 
 /** Refuses the decision, unless the edits since the run asked for it are plain ones. */

@@ -43,6 +43,10 @@ export class LoadedRun {
     return this.state.coverage !== null;
   }
 
+  get lastRestored(): number | null {
+    return this.state.checkpoints.findLast(({ kind }) => kind === 'rescue')?.time ?? null;
+  }
+
   /** The requirements files that it has pinned, relative to its workspace. */
   get requirementsFiles(): string[] {
     return requirementsOf(this.state).map(({ file }) => file);

@@ -1,4 +1,6 @@
 // The two sets of files that `pawl diff` compares.
+import { lstat, readFile, readlink } from 'node:fs/promises';
+import { join } from 'node:path';
 import { nearest } from '../../compiler/reporting/suggest';
 import type { Tree } from '../core/event-fields';
 import type { StageState } from '../core/stage-state';
@@ -16,6 +18,7 @@ import { repositoryAt } from '../store/find-store';
 import { storeOfRun } from '../store/layout';
 import { portable, resolveLocation } from '../store/run-location';
 import type { Change } from '../summary';
+import { unescapeBytes } from '../system/byte-escapes';
 import { Fold } from './fold';
 import { knownCheckpoint, traceCheckpoints } from './history';
 import { ignoredAmong } from './ignored';
@@ -74,6 +77,14 @@ export function readPatch(
 /** A file of one of the trees that a diff names. */
 export function readRunFile(dir: string, tree: string, path: string): Promise<StoredFile | null> {
   return storedFile(storeOfRun(dir), tree, path).catch(asStoreError(dir));
+}
+
+/** A file as a tree would have it, for an edit that no tree has yet. */
+export async function fileOnDisk(folder: string, path: string): Promise<StoredFile | null> {
+  const file = unescapeBytes(join(folder, path));
+  const stats = await lstat(file).catch(() => null);
+  if (stats?.isSymbolicLink()) return { size: stats.size, read: () => readlink(file, 'buffer') };
+  return stats?.isFile() ? { size: stats.size, read: () => readFile(file) } : null;
 }
 
 function spanOf(dir: string, { stage, checkpoint }: DiffScope): Span {

@@ -26,20 +26,26 @@ export interface Review {
   /** The paths that were edited while the run waited, and the folder that has them. */
   edited: string[];
   folder: string | null;
+  /** What each edited path holds, as a text that differs exactly when the file does. */
+  versions: Record<string, string>;
+  /** The tree of all the files that an approval would pass on. It is not stored if any were edited. */
+  now: string;
   /** The stage whose approval the changes start from. Null for the run's start, and for changed checks. */
   since: string | null;
   /** The stage whose own diff has all of a change to the checks, if that of the whole run is not needed. */
   stage: string | null;
 }
 
-/** Null without file checkpoints, and for a request that is not about files. */
-export async function readReview(state: State, request: Request): Promise<Review | null> {
+type Edits = Pick<Review, 'edited' | 'folder' | 'versions' | 'now'>;
+
+/** Null without file checkpoints, and for a request that is not about files. `whole` looks past earlier approvals. */
+export async function readReview(state: State, request: Request, whole = false): Promise<Review | null> {
   const { dir, coverage, progress } = state;
   const node = progress.byPath.get(request.stage);
   const { kind, checks } = request;
   if (!coverage || !node || (kind !== 'approval' && !checks)) return null;
-  return withScratchStore(dir, checks ? null : folderOf(state, node.directory), coverage, (scratch) =>
-    checks ? reviewChecks(state, node, checks, scratch) : reviewWork(state, node, scratch),
+  return withScratchStore(dir, folderOf(state, node.directory), coverage, (scratch) =>
+    checks ? reviewChecks(state, node, checks, scratch) : reviewWork(state, node, scratch, whole),
   ).catch(asStoreError(dir));
 }
 
@@ -49,34 +55,50 @@ async function reviewChecks(
   { from, to }: ChangedChecks,
   scratch: ScratchStore,
 ): Promise<Review> {
-  const shown = await compare(state, scratch, from, to);
+  const edits = await editsSince(node.directory.tree ?? to, scratch);
+  const edited = new Set(edits.edited);
+  const withEdits = await scratch.files.withPathsFrom(to, edits.now, (path) => edited.has(path));
+  const shown = await compare(state, scratch, from, withEdits);
   const { base, attempt } = node;
   const own =
     base && attempt?.treeAfterChecks ? await scratch.files.changes(base, attempt.treeAfterChecks) : [];
   const paths = new Set(own.map(({ path }) => path));
   const stage = shown.changes.every(({ path }) => paths.has(path)) ? node.path : null;
-  return { from, to, ...shown, edited: [], folder: null, since: null, stage };
+  return { from, to, ...shown, ...edits, since: null, stage };
 }
 
-async function reviewWork(state: State, node: StageState, scratch: ScratchStore): Promise<Review | null> {
-  const { files, root } = scratch;
-  const last = lastApproval(state, node);
+async function reviewWork(
+  state: State,
+  node: StageState,
+  scratch: ScratchStore,
+  whole: boolean,
+): Promise<Review | null> {
+  const last = whole ? undefined : lastApproval(state, node);
   const from = last?.tree ?? state.checkpoints[0]?.tree;
   const to = node.directory.tree;
   if (!from || !to) return null;
-  // Files that cannot be read now stop the decision too, which says why.
-  const now = root
-    ? await files.snapshot().catch((error) => (error instanceof GitError ? to : Promise.reject(error)))
-    : to;
-  const edited = (await files.changes(to, now)).map(({ path }) => path);
-  const setUp = await writtenBySetup(node, scratch, now);
+  const edits = await editsSince(to, scratch);
+  const setUp = await writtenBySetup(node, scratch, edits.now);
   const shown = await compare(
     state,
     scratch,
     from,
-    await files.withPathsFrom(now, from, (path) => setUp.has(path)),
+    await scratch.files.withPathsFrom(edits.now, from, (path) => setUp.has(path)),
   );
-  return { from, to, ...shown, edited, folder: root, since: last?.stage ?? null, stage: null };
+  return { from, to, ...shown, ...edits, since: last?.stage ?? null, stage: null };
+}
+
+async function editsSince(saved: string, { files, root }: ScratchStore): Promise<Edits> {
+  // Files that cannot be read now stop the decision too, which says why.
+  const now = root
+    ? await files.snapshot().catch((error) => (error instanceof GitError ? saved : Promise.reject(error)))
+    : saved;
+  const [found = []] = await files.differences([{ from: saved, to: now }]);
+  const versions = found.map(({ path, after }) => [
+    path,
+    after ? `${after.mode} ${after.object}` : 'deleted',
+  ]);
+  return { edited: found.map(({ path }) => path), versions: Object.fromEntries(versions), folder: root, now };
 }
 
 async function compare(
@@ -130,7 +152,7 @@ function lastApproval({ tip, progress }: State, node: StageState): { stage: stri
 }
 
 /** Where a directory's files are on disk. */
-function folderOf({ dir, location }: State, { worktree }: Directory): string | null {
+export function folderOf({ dir, location }: State, { worktree }: Directory): string | null {
   if (!worktree) return workingFolder(dir, location);
   const note = join(worktreeNotes(dir), String(worktree.id));
   const path = existsSync(note) ? readFileSync(note, 'utf8') : '';

@@ -48,6 +48,7 @@ export function runView({ plan }: Pipeline, run: LoadedRun): RunView {
     waiting,
     cautions: foldedCautions(summary.cautions).map(cautionText),
     qualified: passedWith(summary) !== '',
+    restored: run.lastRestored,
     outdated,
     actions: actionsOf(run),
   };
@@ -76,6 +77,7 @@ export function runChoices(run: LoadedRun): RunChoices {
       readsNotes: run.readsNotes(stage.id),
     })),
     checkpoints: checkpointViews(run, run.detail().checkpoints),
+    hasFiles: run.hasFiles,
     inputs: Object.fromEntries(
       Object.entries(run.plan.inputs).map(([name, field]) => [name, { ...field, default: inputs[name] }]),
     ),
@@ -102,9 +104,9 @@ function checkpointViews(run: LoadedRun, checkpoints: RunDetail['checkpoints']):
       stage: `After ${stage}`,
       step: `After ${name === null ? 'a saved state' : `step ${name}`} of ${stage}`,
       attempt: `Before attempt ${name} of ${stage}`,
-      rescue: `Rescued from a ${name === 'rewind' ? 'rewind' : 'restore'}`,
+      rescue: run.hasFiles ? `Rescued from a ${name === 'rewind' ? 'rewind' : 'restore'}` : 'Before a rewind',
     }[kind];
-    return { ...checkpoint, label, commands: commandsAt(run, kind) };
+    return { ...checkpoint, label, commands: commandsAt(run, checkpoint) };
   });
 }
 

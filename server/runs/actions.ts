@@ -1,8 +1,7 @@
 // What a person can do with a run now. Lenses, views and the palette all ask here, so they agree.
 import { holdsStages, isProcess, startsProcess } from '../../compiler/kinds';
 import type { LoadedRun } from '../../runtime/reading/detail';
-import type { CheckpointKind } from '../../runtime/summary';
-import type { Action, Offer, Request, RunCommand, RunTarget, StageSummary } from '../protocol';
+import type { Action, Offer, Request, RunCommand, RunDetail, RunTarget, StageSummary } from '../protocol';
 import type { Listed } from './runs';
 
 type Verb = Omit<Action, 'target'>;
@@ -136,8 +135,13 @@ export function commandsOn(reading: LoadedRun, stage: StageSummary): RunCommand[
   return stage.status === 'pending' && canResume(reading) ? [...commands, 'pawl.resumeTo'] : commands;
 }
 
-export function commandsAt(reading: LoadedRun, kind: CheckpointKind): RunCommand[] {
+export function commandsAt(
+  reading: LoadedRun,
+  { kind, name }: RunDetail['checkpoints'][number],
+): RunCommand[] {
   const commands: RunCommand[] = reading.hasFiles && kind !== 'start' ? ['pawl.diff'] : [];
+  // A rewind is undone by another, and a removed worktree has no place for its files.
+  if (kind === 'rescue' && name !== 'rewind' && name !== 'worktree') commands.push('pawl.undoRestore');
   if (isLive(reading)) return commands;
   return reading.hasFiles ? [...commands, 'pawl.rewind', 'pawl.fork'] : ['pawl.rewind'];
 }

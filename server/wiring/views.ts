@@ -4,13 +4,14 @@ import { LSPErrorCodes, ResponseError, type ServerCapabilities } from 'vscode-la
 import type { Plan } from '../../compiler/plan';
 import { messageOf } from '../../runtime/errors';
 import { follow } from '../../runtime/reading/detail';
-import { readRunDiff, readRunFile } from '../../runtime/reading/diff';
-import { Fold } from '../../runtime/reading/fold';
+import { fileOnDisk, readRunDiff, readRunFile } from '../../runtime/reading/diff';
 import { readMergePlan } from '../../runtime/reading/merge-plan';
-import { readReview } from '../../runtime/reading/review';
+import { planUndo, readRestores } from '../../runtime/reading/restores';
 import { locateStore, storeOfPipeline } from '../../runtime/store/find-store';
+import { reviewView } from '../features/review';
 import { runChoices } from '../features/views';
 import { fileOf } from '../pipeline';
+import type { Requests } from '../protocol';
 import { onRequest, type Session } from '../session';
 
 /** The largest file to show, since it is sent in one message. */
@@ -33,14 +34,11 @@ export function wireViews(session: Session): ServerCapabilities {
   onTrusted(session, 'pawl/changes', ({ run, stage, checkpoint }) =>
     readRunDiff(run.dir, { stage, checkpoint }),
   );
-  onTrusted(session, 'pawl/review', async ({ run, request }) => {
-    const review = await readReview(new Fold(run.dir).state, request);
-    if (!review) return null;
-    const { patch: _patch, ...files } = review;
-    return files;
-  });
   onTrusted(session, 'pawl/mergePlan', ({ run }) => readMergePlan(follow(run.dir)()));
-  onTrusted(session, 'pawl/file', ({ dir, tree, path }) => content(dir, tree, path));
+  onTrusted(session, 'pawl/review', reviewView);
+  onTrusted(session, 'pawl/file', content);
+  onTrusted(session, 'pawl/restores', ({ run, after }) => readRestores(run.dir, after));
+  onTrusted(session, 'pawl/undoing', ({ run, checkpoint }) => planUndo(run.dir, checkpoint));
   onTrusted(session, 'pawl/storeFolder', ({ uri }) =>
     storeFolder(fileOf(uri), workspace.pipeline(uri)?.plan?.root),
   );
@@ -64,8 +62,8 @@ export function wireViews(session: Session): ServerCapabilities {
   return {};
 }
 
-async function content(dir: string, tree: string, path: string): Promise<string | null> {
-  const file = await readRunFile(dir, tree, path);
+async function content({ dir, tree, path, folder }: Requests['pawl/file']['params']): Promise<string | null> {
+  const file = await (folder ? fileOnDisk(folder, path) : readRunFile(dir, tree, path));
   if (file && file.size > MOST_MIB * 1024 * 1024)
     throw new Error(`${path} is over ${MOST_MIB} MiB, which is too large to show. Use "pawl diff".`);
   return file && (await file.read()).toString('base64');

@@ -52,6 +52,20 @@ stages:
     assert.deepEqual((await review(p)).slice(1), ['added a', 'added b']);
   });
 
+  it('is shown again at the prompt, if a file changes before they approve', async function () {
+    if (!hasTerminal) this.skip();
+    const p = project('stages:\n  - { id: a, run: echo a > a, gate: [{ approve: Good? }] }\n');
+    const session = onTerminal(p, ['run'], { rows: 60 });
+    const approve = () => session.type(KEYS.down + KEYS.down + KEYS.enter);
+    await session.shows(/Show the diff/);
+    p.write({ late: 'unseen\n' });
+    approve();
+    await session.shows(/nothing was approved.*Edited while the run waited: late.*Show the diff/s);
+    approve();
+    await session.shows(/Run \S+ passed/);
+    await session.exit;
+  });
+
   describe('of a file that a stage has come to ignore', () => {
     let p = null;
     before(async () => {

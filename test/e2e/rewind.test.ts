@@ -126,7 +126,10 @@ describe('pawl rewind', () => {
     const p = plainProject(PICKING);
     await p.json(0, 'run');
     assert.equal((await p.json(2, 'fork', '--to', 'c1')).error.code, 'no-file-checkpoints');
-    assert.match((await p.pawl('rewind', '--before', 'use')).stdout, /files stay as they are[\s\S]*--to c6/);
+    assert.match(
+      (await p.pawl('rewind', '--before', 'use')).stdout,
+      /only its stages move. Its files stay as they are[\s\S]*--to c6/,
+    );
     assert.ok(p.has('used'));
     assert.equal((await p.json(2, 'rewind', '--before', 'use')).error.code, 'not-reached');
     assert.match((await p.json(2, 'rewind', '--to', '3')).error.message, /Did you mean c3/);

@@ -24,7 +24,8 @@ stages:
     scratch.write({ 'app.txt': 'Edited meanwhile\n' });
     const window = await open(scratch);
     await window.notification(/waiting at ask: Is it tidy\? Caution at build.*flaky/, 'Review');
-    await window.tab(/^Review ask .*3 files/);
+    await window.tab(/^Review ask /);
+    await window.sees('.multiDiffEditor', /Cautions:.*flaky/s);
     await window.sees('.multiDiffEditor', /Edited.meanwhile/);
     await window.sees('.multiDiffEditor', /This.file.is.ignored/);
     await window.titleButton('Approve').click();

@@ -104,7 +104,7 @@ stages:
 
     await window.clickInline(/^build/, 'Rewind Run…');
     await window.dialog(/just before build\?.*rescue checkpoint/s, 'Rewind');
-    await window.notification(/^release is back at just before build/);
+    await window.notification(/^release is back at just before build\. It restored notes\.md, shipped\.txt/);
     assert.deepEqual([scratch.read('notes.md'), scratch.has('shipped.txt')], ['Old notes\n', false]);
     await window.notification(/^release is back at/, 'Undo Rewind');
     await window.dialog(/to checkpoint c\d+\?/, 'Rewind');

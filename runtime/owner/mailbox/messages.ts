@@ -11,14 +11,21 @@ import { runnerOf, type World } from '../acts/act-context';
 import { findEdits, isHooks, openDirectory, recordEdits } from '../edits';
 import type { Owner } from '../owner';
 import { type Decision, decisionEvent, requestFor } from '../person-decisions';
-import { checkShownFiles, describeEdits, type FilesChoice, type HeadMoved } from '../shown-files';
+import {
+  checkReviewed,
+  checkShownFiles,
+  describeEdits,
+  type FilesChoice,
+  type HeadMoved,
+  type Reviewed,
+} from '../shown-files';
 import { messageEvent, type Telling } from '../told-messages';
 
 export type Message =
   | { type: 'cancel' }
   | { type: 'pause' }
   | { type: 'tell'; telling: Telling }
-  | { type: 'decide'; decision: Decision; files?: FilesChoice }
+  | { type: 'decide'; decision: Decision; files?: FilesChoice; reviewed?: Reviewed }
   /** Answered with `{ value }`, or with `{ ending: true }` if the caller must not go on. */
   | { type: 'call'; caller: string; call: Call };
 
@@ -44,7 +51,7 @@ export async function answerMessage(run: LiveRun, message: Message): Promise<Jso
       return null;
     case 'decide':
       await owner.whileAnswering(async () => {
-        await checkFiles(run, message.decision, message.files);
+        await checkFiles(run, message);
         owner.accept(decisionEvent(owner.recorder.state, message.decision));
       });
       owner.recorder.share?.pushSoon();
@@ -65,17 +72,21 @@ export async function answerMessage(run: LiveRun, message: Message): Promise<Jso
 /** Edits share the decision's record. Files that others are working on say nothing about the decision. */
 async function checkFiles(
   { owner: { recorder }, world, headMovedAfter }: LiveRun,
-  decision: Decision,
-  choice: FilesChoice,
+  { decision, files: choice, reviewed }: Extract<Message, { type: 'decide' }>,
 ): Promise<void> {
   const { state } = recorder;
   const node = stageAt(state.progress, requestFor(state, decision, 'running').stage);
   const { directory } = node;
-  const inUse = stoppedWhileWriting(state, directory) || (!holdsLock(node) && otherHolders(node).length > 0);
-  if (inUse || (directory.worktree && directory.worktree.open !== true)) return;
+  if (stoppedWhileWriting(state, directory) || (directory.worktree && directory.worktree.open !== true))
+    return;
+  const heldByOthers = !holdsLock(node) && otherHolders(node).length > 0;
+  if (heldByOthers && !reviewed) return;
   const open = openDirectory(runnerOf(world, directory), directory);
   if (!open) return;
-  const edits = await findEdits(open, await open.files.snapshot(), (path) => !isHooks(state, open, path));
+  const now = await open.files.snapshot();
+  if (reviewed) await checkReviewed(state, node, open, now, reviewed);
+  if (heldByOthers) return;
+  const edits = await findEdits(open, now, (path) => !isHooks(state, open, path));
   if (edits.paths.length === 0) return;
   if (choice === 'restore') throw problem('restore-while-running', { run: state.id });
   if (choice === undefined)

@@ -24,7 +24,7 @@ export function held() {
     /** The nearest ancestor of the work that is Pawl's command line. */
     async owner() {
       let ancestor = await until(() => signals.has('pid') && signals.read('pid').trim());
-      while (!/dist\/cli\.js (run|resume) /.test(ps('args', ancestor))) ancestor = parentOf(ancestor);
+      while (!/dist\/cli\.js (run|resume|reject) /.test(ps('args', ancestor))) ancestor = parentOf(ancestor);
       return Number(ancestor);
     },
   };
