@@ -15,11 +15,18 @@ export const CODES = {
     'YAML would misread an unquoted value, such as one that holds `: ` or starts with `!`.',
   ),
   'cut-text': warning('A ` #` seems to cut unquoted text short, since YAML reads the rest as a comment.'),
+  'joined-lines': warning(
+    'A script of several lines has no `|`, so YAML joins its commands into one, and the later ones never run.',
+  ),
+  'unclear-lines': hint('YAML joins the lines of a script, which may or may not be meant as one command.'),
   'duplicate-key': error('A key is set twice, so one of its values would be lost.'),
   'bad-alias': error('An alias or a merge has no anchor that it can use.'),
   'newer-version': error('The pipeline is written in a version of the language that needs a newer Pawl.'),
   'unknown-key': error('A key does not exist, so it would be ignored.'),
   'misplaced-key': error('A key belongs somewhere else, most often at another indent.'),
+  'missed-indent': warning(
+    'A key is not indented under the one that it is meant for, and means something else where it stands.',
+  ),
   'missing-key': error('A key that is required is not there.'),
   'wrong-type': error('A value is of the wrong kind, such as a list where a mapping belongs.'),
   'bad-value': error('A value is not one that its key allows.'),
@@ -69,6 +76,9 @@ export const CODES = {
   'expression-type': error('An expression mixes types, or compares with a value that can never occur.'),
   'expression-in-script': error('An expression stands in a script, where its value could run as a command.'),
   'expression-not-allowed': error('An expression stands where none is evaluated.'),
+  'not-an-expression': warning(
+    'Text such as `{{ inputs.x }}` or `${ inputs.x }` lacks the `${{ }}` of an expression, so it never gets its value.',
+  ),
   'unfinished-stage': error('An expression reads a stage that may not have finished.'),
   'missing-default': error(
     'An expression reads an output of a stage that may be skipped or fail, and so give none.',
@@ -85,6 +95,9 @@ export const CODES = {
   'unused-input': warning('No expression reads an input, so giving it changes nothing.'),
   'unexpanded-variable': warning(
     'A value under `env` has a `$NAME` that is meant to be expanded, but it is passed on as text.',
+  ),
+  'unset-variable': warning(
+    'A command reads a `PAWL_` variable that is misspelt, or that Pawl does not set or expand there.',
   ),
   'unused-agent': warning('No prompt and no judge goes to an agent.'),
   'unheld-permission': warning('An agent can do what its `permissions` deny, or leave to a person.'),

@@ -10,13 +10,14 @@ import { locate } from '../yaml/locate';
 import { type Mapping, type Scalar, scalar } from '../yaml/tree';
 import { agentOf, findAgent, withModel } from './agents';
 import type { Site } from './draft';
-import { hasExpression, typedTemplate } from './text';
+import { hasExpression, noteText, typedTemplate } from './text';
 
 /** An error about the lack of an agent is reported at `at`. */
 export function emitAgentChoice(stage: Mapping, at: Span, site: Site): Pick<Prompt, 'agent' | 'choice'> {
   const [named, model] = [scalar(stage, 'agent'), scalar(stage, 'model')];
   const computed =
     named && hasExpression(named) ? { node: named, ...emitName(named, 'agent', site) } : undefined;
+  noteText(model, site);
   const fixedModel = model && !hasExpression(model) ? model : undefined;
   const possible = computed ? agentsFor(computed.node, computed.type, site) : [agentOf(stage, at, site)];
   const agents = possible.map((each) => withModel(each, fixedModel, site));

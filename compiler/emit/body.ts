@@ -37,6 +37,7 @@ export function emitBody(file: PipelineFile, node: Mapping, drafts: Draft[], cal
     lists: [],
     references: [],
     expressions: [],
+    texts: [],
     declared: new Set(),
     invalidFields: new Set(),
     agents: { byName: new Map(), namesUnknown: true, fallback: undefined },
@@ -46,7 +47,7 @@ export function emitBody(file: PipelineFile, node: Mapping, drafts: Draft[], cal
   const sites = createSites(context, inputs, top);
   context.agents = emitAgents(node, sites('pipeline env'));
   const inherited = fromFile(node, sites, caller);
-  const { lists, references, expressions } = context;
+  const { lists, references, expressions, texts } = context;
   const draft: Draft = {
     node,
     report,
@@ -58,6 +59,7 @@ export function emitBody(file: PipelineFile, node: Mapping, drafts: Draft[], cal
     lists,
     references,
     expressions,
+    texts,
   };
   drafts.push(draft);
 

@@ -1,5 +1,6 @@
+import { halfClosedAt, inBraces } from '../expressions/lookalikes';
 import { type Slot, slotsIn } from '../expressions/split';
-import { blankOut, type Source } from '../files/source';
+import { blankOut, type Source, type Span } from '../files/source';
 import type { Command } from '../plan';
 import type { Fix } from '../reporting/report';
 import { quote } from '../reporting/wording';
@@ -9,22 +10,41 @@ import { addEntry, type Edit, editText, quoted } from '../yaml/edit';
 import { locate } from '../yaml/locate';
 import { child, entries, entry, type Mapping, type Node, type Scalar, scalars } from '../yaml/tree';
 import { type Site, withGroups } from './draft';
-import { emitTemplate, withoutSlots } from './text';
+import { emitTemplate, noteText, withoutSlots } from './text';
 
 /** The most expressions of one script that get a fix, since each fix scans the whole script. */
 const MOST_FIXES = 20;
 
 export function emitCommand(node: Node, site: Site): Command {
   if (node.kind !== 'scalar') return { argv: scalars(node).map((word) => emitTemplate(word, site)) };
-  let refuse: ((slot: Slot) => void) | undefined;
+  noteText(node, site, true);
+  let move: Mover | undefined;
   const script = withoutSlots(node, (slot) => {
-    refuse ??= refuser(node, site);
-    refuse(slot);
+    move ??= envMover(node, site);
+    refuse(node, slot, move, site);
   });
   return { script };
 }
 
-function refuser(node: Scalar, site: Site): (slot: Slot) => void {
+function refuse(node: Scalar, slot: Slot, move: Mover, { report }: Site): void {
+  const half = halfClosedAt(node.text, slot.start);
+  const at = locate(report.source, node, half ?? slot);
+  if (!slot.body && !half) {
+    const message =
+      'A script cannot hold "${{". Pass values through "env", or write "$${{" for the characters themselves.';
+    report.add('expression-in-script', at, message);
+    return;
+  }
+  const written = half ? inBraces(half.body) : node.text.slice(slot.start, slot.end);
+  const { advice, fix } = move(half ?? slot, written, 'it');
+  const message = `${quote(written)} would become shell text, where a value could run as a command. ${advice}`;
+  report.add('expression-in-script', at, message, fix);
+}
+
+/** Says how a script can get `expression` at a span of its text, by way of `env`. The advice calls it `subject`. */
+type Mover = (at: Span, expression: string, subject?: string) => { advice: string; fix: Fix | undefined };
+
+export function envMover(node: Scalar, site: Site): Mover {
   const { report, stage, file } = site;
   const around = [...withGroups(stage).map((each) => each.node), ...(file.shaped ? [file.shaped] : [])];
   const [holder] = around;
@@ -40,25 +60,14 @@ function refuser(node: Scalar, site: Site): (slot: Slot) => void {
   // No fix in a group's own checks: they can name its inner stages, which the group's "env" cannot.
   const movable = dialectOf(shell ? shell.text.trim().split(' ') : null) && site.list !== stage?.inside;
   let fixes = 0;
-  return (slot) => {
-    const at = locate(report.source, node, slot);
-    if (!slot.body) {
-      const message =
-        'A script cannot hold "${{". Pass values through "env", or write "$${{" for the characters themselves.';
-      report.add('expression-in-script', at, message);
-      return;
-    }
-    const written = node.text.slice(slot.start, slot.end);
-    const naming = nameFor(written);
-    const advice = naming.isSet ? 'Write' : `Set ${naming.name} to it under "env", and write`;
-    report.add(
-      'expression-in-script',
-      at,
-      `${quote(written)} would become shell text, where a value could run as a command. ${advice} "$${naming.name}" here.`,
-      holder && movable && fixes++ < MOST_FIXES
-        ? moveToEnv(report.source, node, slot, naming, holder)
-        : undefined,
-    );
+  return (at, expression, subject = expression) => {
+    const naming = nameFor(expression);
+    const advice = naming.isSet ? 'Write' : `Set ${naming.name} to ${subject} under "env", and write`;
+    const offered = holder && movable && fixes++ < MOST_FIXES;
+    return {
+      advice: `${advice} "$${naming.name}" here.`,
+      fix: offered ? moveToEnv(report.source, node, { ...at, expression }, naming, holder) : undefined,
+    };
   };
 }
 
@@ -117,15 +126,13 @@ function stemOf(written: string): string {
 function moveToEnv(
   source: Source,
   script: Scalar,
-  slot: Slot,
+  slot: Span & { expression: string },
   { name, isSet }: Naming,
   holder: Mapping,
 ): Fix | undefined {
   if (mayBeShared(source, script, holder)) return undefined;
   const use = useOf(name, script.text, slot);
-  const setting = isSet
-    ? []
-    : setVariable(source, holder, `${name}: ${quoted(script.text.slice(slot.start, slot.end))}`);
+  const setting = isSet ? [] : setVariable(source, holder, `${name}: ${quoted(slot.expression)}`);
   if (!use || !setting) return undefined;
   const edits = [...setting, ...editText(source, script, [use])].sort((a, b) => a.start - b.start);
   return { title: isSet ? `Read it from $${name}` : `Move it to "env" as ${name}`, edits };
@@ -139,9 +146,9 @@ function mayBeShared(source: Source, script: Scalar, { start, end }: Mapping): b
   );
 }
 
-function useOf(name: string, script: string, { start, end }: Slot): Edit | undefined {
+function useOf(name: string, script: string, { start, end }: Span): Edit | undefined {
   // Expressions are blanked out, so that their quotes do not confuse the scanner.
-  const { regions } = scan(blankOut(script, slotsIn(script)));
+  const { regions } = scan(blankOut(blankOut(script, slotsIn(script)), [{ start, end }]));
   const region = regions.find((each) => each.start <= start && end <= each.end);
   const quoting: Quoting = region?.quoting ?? 'none';
   if (script[start - 1] === '\\' && quoting !== 'single') return undefined;

@@ -25,6 +25,14 @@ export interface Draft {
   lists: StageList[];
   references: Reference[];
   expressions: WrittenExpression[];
+  texts: WrittenText[];
+}
+
+/** A script, or text that can hold expressions, in which something may be meant as one. */
+export interface WrittenText {
+  node: Scalar;
+  site: Site;
+  isScript: boolean;
 }
 
 /** An expression where it was written, with all that it could name there. */
@@ -109,6 +117,7 @@ export interface FileContext {
   lists: StageList[];
   references: Reference[];
   expressions: WrittenExpression[];
+  texts: WrittenText[];
   /** The names of all stages and fields. */
   declared: Set<string>;
   /** Fields that have errors. Their uses are not checked, to avoid follow-on errors. */

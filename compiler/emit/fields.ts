@@ -18,7 +18,7 @@ import {
   validKey,
 } from '../yaml/tree';
 import type { FileContext, Site } from './draft';
-import { emitLiteral, typedTemplate } from './text';
+import { emitLiteral, noteText, typedTemplate } from './text';
 
 const APPLIES_TO: Record<string, FieldType[]> = {
   items: ['list'],
@@ -162,6 +162,7 @@ export function emitData(node: Node, site: Site): Data {
         const { template, type } = typedTemplate(node, site);
         return { value: { template }, type: stored(type) };
       }
+      noteText(node, site);
       const json = toJson(node, undefined, '', site.report);
       return { value: asValue(json), type: scalarType(json) };
     }

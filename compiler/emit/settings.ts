@@ -7,7 +7,7 @@ import { parseDuration } from '../values/duration';
 import { parseNumber } from '../values/scalars';
 import { child, type Node, type Scalar, scalar, scalars } from '../yaml/tree';
 import type { Site } from './draft';
-import { emitLiteral, hasExpression, typedTemplate } from './text';
+import { emitLiteral, hasExpression, noteText, typedTemplate } from './text';
 
 /** Undefined where the key is not written. */
 export interface Settings {
@@ -26,6 +26,7 @@ const SHELLS = new Map([
 export function emitSettings(node: Node | undefined, site: Site): Settings {
   const { report } = site;
   const [shell, protect] = [child(node, 'shell'), child(node, 'protect')];
+  for (const glob of scalars(protect)) noteText(glob, site);
   return {
     retry: emitRetry(child(node, 'retry'), report),
     timeoutMs: emitTimeout(node, report),

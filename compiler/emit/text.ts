@@ -1,6 +1,7 @@
 // Scalars as expressions, templates and literal text.
 import { notBoolean } from '../expressions/checker';
 import { compileExpression, type Typed } from '../expressions/compile';
+import { halfClosedAt, inBraces, lookalikesIn, mayHoldLookalike } from '../expressions/lookalikes';
 import { type Slot, split, trimmed } from '../expressions/split';
 import { BOOL, DYN, fits, nameOf, STRING, type Type } from '../expressions/types';
 import type { Span } from '../files/source';
@@ -77,8 +78,14 @@ export function withoutSlots(node: Scalar, refuse: (slot: Slot) => void): string
   return text;
 }
 
+/** Keeps text for the rule that looks for expressions with the wrong braces. */
+export function noteText(node: Node | undefined, site: Site, isScript = false): void {
+  if (node?.kind === 'scalar' && mayHoldLookalike(node.text)) site.texts.push({ node, site, isScript });
+}
+
 export function typedTemplate(node: Scalar, site: Site): { template: Template; type: Type } {
   let type = STRING;
+  noteText(node, site);
   const parts = split(node.text);
   const template = parts.map((part) => {
     if (typeof part === 'string') return part;
@@ -94,6 +101,8 @@ export function typedTemplate(node: Scalar, site: Site): { template: Template; t
 }
 
 function emitSlot(node: Scalar, slot: Slot, site: Site): Typed {
+  const half = halfClosedAt(node.text, slot.start);
+  if (half) return misbraced(node, half, inBraces(half.body), site);
   if (slot.body && slot.body.start < slot.body.end) return emitExpression(node, slot.body, site);
   const message = slot.body
     ? 'There is no expression between these braces. Write one, or "$${{" for the characters themselves.'
@@ -102,7 +111,34 @@ function emitSlot(node: Scalar, slot: Slot, site: Site): Typed {
   return { expression: { cel: '' }, type: DYN };
 }
 
+function misbraced(node: Scalar, { start, end }: Span, text: string, site: Site): Typed {
+  site.report.add(
+    'expression-syntax',
+    locate(site.report.source, node, { start, end }),
+    `${quote(node.text.slice(start, end))} has the wrong braces. Write ${text}.`,
+    fixOf(`Change to ${quote(text)}`, node, [{ start, end, text }], site),
+  );
+  inputsRead(site.file.report).add(EVERY_INPUT);
+  return { expression: { cel: '' }, type: DYN };
+}
+
 function emitExpression(node: Scalar, body: Span, site: Site): Typed {
+  const [slip] = mayHoldLookalike(node.text) ? lookalikesIn(node.text) : [];
+  // In CEL's own quotes it is only text. Beside more of an expression, it needs no braces at all.
+  if (
+    slip &&
+    !/["']/.test(node.text.slice(0, slip.start)) &&
+    body.start <= slip.start &&
+    slip.end <= body.end
+  ) {
+    const isWhole = slip.start === body.start && slip.end === body.end;
+    return misbraced(
+      node,
+      slip,
+      isWhole ? inBraces(slip.body) : slip.body.includes(' ') ? `(${slip.body})` : slip.body,
+      site,
+    );
+  }
   const { report, names, stage, list } = site;
   site.expressions.push({ node, body, names, stage, list, report });
   const place = ({ start, end }: Span): Span =>
@@ -136,7 +172,7 @@ function unwrapped({ start, end, body }: Slot, text: string): Edit[] {
   return [{ start, end, text: /^[\w.-]*$/.test(inner) ? inner : `(${inner})` }];
 }
 
-function fixOf(title: string, node: Scalar, edits: Edit[], { report, file }: Site): Fix {
+export function fixOf(title: string, node: Scalar, edits: Edit[], { report, file }: Site): Fix {
   // A report other than the file's own is a prompt file's, where edits need no YAML quoting.
   return { title, edits: report === file.report ? editText(report.source, node, edits) : edits };
 }

@@ -14,9 +14,11 @@ import {
   type Mapping,
   type Node,
   type Scalar,
+  scalars,
 } from '../yaml/tree';
 import type { FileContext, Site } from './draft';
 import { asValue, emitConstant, emitData, emitFields, holdsExpression } from './fields';
+import { noteText } from './text';
 
 /** The used file's outputs. The stage may declare one again, to give it a default. */
 export function declareUsedOutputs(
@@ -81,8 +83,10 @@ function emitGiven(
 
 function emitFor(field: Field, node: Node, subject: string, site: Site): Value {
   if (site.invalidFields.has(field)) return emitData(node, site).value;
-  if (!holdsExpression(node))
+  if (!holdsExpression(node)) {
+    for (const text of [...scalars(node), ...entries(node).map(({ value }) => value)]) noteText(text, site);
     return asValue(emitConstant(node, field, 'with', site.report, subject)[0] ?? null);
+  }
   const { items, fields } = field;
   if (node.kind === 'list' && items)
     return { items: node.items.map((item) => emitFor(items, item, 'This item', site)) };

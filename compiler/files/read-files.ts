@@ -6,6 +6,7 @@ import type { StageRequirements } from '../plan';
 import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { checkShape } from '../shape/check';
+import { mendIndents } from '../shape/missed-indent';
 import { loadSpec, type RequirementsSet, readRequirementsSet, type SpecAccess } from '../specs/file';
 import { pathsOf } from '../specs/refs';
 import { reviewFile } from '../specs/review';
@@ -56,7 +57,7 @@ export function readFiles(
 
   function open(path: string): PipelineFile {
     const { report, found } = load(path, read);
-    const { root, valid } = report.failed ? { root: undefined, valid: false } : readYaml(report);
+    const { root, valid } = report.failed ? { root: undefined, valid: false } : readYaml(report, mendIndents);
     const file: PipelineFile = {
       report,
       found,

@@ -22,6 +22,7 @@ export class Report {
   /** The warnings that are only hints in this file. */
   hints: Code[] = [];
   readonly #found = new Map<string, Diagnostic>();
+  readonly #starts = new Map<Code, number[]>();
   #comparisons = COMPARISONS;
 
   constructor(readonly source: Source) {}
@@ -32,6 +33,9 @@ export class Report {
     if (this.#found.has(key)) return;
     const severity = this.hints.includes(code) ? 'hint' : CODES[code].severity;
     this.failed ||= severity === 'error';
+    const starts = this.#starts.get(code) ?? [];
+    starts.push(at.start);
+    this.#starts.set(code, starts);
     this.#found.set(key, {
       file: this.source.file,
       ...this.source.range(at),
@@ -45,6 +49,11 @@ export class Report {
         },
       }),
     });
+  }
+
+  /** Whether a diagnostic with this code starts inside the span. */
+  has(code: Code, { start, end }: Span): boolean {
+    return this.#starts.get(code)?.some((at) => start <= at && at < end) ?? false;
   }
 
   didYouMean(word: string, candidates: Iterable<string>): string | undefined {

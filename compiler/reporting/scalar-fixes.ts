@@ -15,7 +15,11 @@ export interface Suggestion {
 export function suggest(word: string, candidates: () => Iterable<string>, report: Report): Suggestion {
   // The report is asked first, since it limits the number of comparisons.
   const advice = report.didYouMean(word, candidates());
-  return advice ? { advice, meant: closestMatch(word, candidates()) } : {};
+  if (!advice) return {};
+  const meant = closestMatch(word, candidates());
+  // In "build, test" or "reviewer reads the diff", a name is only the start, and a fix would drop the rest.
+  const saysMore = meant !== undefined && /[\s,]/.test(word.trim()) && word.trim().length > meant.length + 1;
+  return { advice, meant: saysMore ? undefined : meant };
 }
 
 /** A fix that replaces a scalar's whole text. */

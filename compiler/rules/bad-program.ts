@@ -2,8 +2,9 @@ import type { Draft } from '../emit/draft';
 import type { Fix, Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { commandsOf } from '../shell/commands';
+import { startsACommand } from '../shell/line-ends';
 import { lineEndingOf, quoted } from '../yaml/edit';
-import { child, type List, type Scalar } from '../yaml/tree';
+import { child, type List, type Scalar, scalars } from '../yaml/tree';
 
 /** A word that means the same to a shell and to YAML. */
 const WORD = /^-{0,2}[\w./](?:[\w./=@:-]*[\w./=@-])?$/;
@@ -30,14 +31,48 @@ export function badProgram(draft: Draft): void {
       'bad-program',
       program,
       `A list is one program and its arguments, and ${quote(program.text)} is not a program's name. ${fix}`,
-      asWords(command, program, report) ?? (lists.has(command) ? undefined : asScript(command, report)),
+      lists.has(command)
+        ? asWords(command, program, report)
+        : (asLines(command, report) ?? asWords(command, program, report) ?? asScript(command, report)),
     );
   }
 }
 
+/** Whether a later item is a command too, as in the `script` lists of other tools. */
+function holdsCommands({ items }: List): boolean {
+  return items.slice(1).some((item) => item.kind === 'scalar' && startsACommand(item.text));
+}
+
+function asLines(list: List, { source }: Report): Fix | undefined {
+  const lines = scalars(list).map(({ text }) => text);
+  const written = source.slice(list);
+  const isSimple =
+    lines.length === written.split(/\r\n?|\n/).length && !/[#&*]\S|\s#/.test(written.replaceAll('&&', ''));
+  const before = source.text.slice(0, list.start).trimEnd();
+  if (
+    !holdsCommands(list) ||
+    !written.startsWith('-') ||
+    !isSimple ||
+    !/^[ -]*\w+:$/.test(before.slice(source.lineAt(before.length).start))
+  )
+    return undefined;
+  const column = source.slice(source.lineAt(before.length)).search(/\w/) + 2;
+  const text = lines.map((line) => lineEndingOf(source) + ' '.repeat(column) + line).join('');
+  return {
+    title: 'Write the commands as a script',
+    edits: [{ start: before.length, end: list.end, text: ` |${text}` }],
+  };
+}
+
 function asWords(list: List, { text, start, end }: Scalar, { source }: Report): Fix | undefined {
   const words = text.trim().split(/\s+/);
-  if (text.startsWith('-') || start < list.start || !words.every((word) => WORD.test(word))) return undefined;
+  if (
+    holdsCommands(list) ||
+    text.startsWith('-') ||
+    start < list.start ||
+    !words.every((word) => WORD.test(word))
+  )
+    return undefined;
   const indent = ' '.repeat(list.start - source.lineAt(list.start).start);
   const between = source.text[list.start] === '[' ? ', ' : `${lineEndingOf(source)}${indent}- `;
   return { title: 'Give each argument its own item', edits: [{ start, end, text: words.join(between) }] };

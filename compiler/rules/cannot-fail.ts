@@ -13,7 +13,8 @@ export function cannotFail(draft: Draft): void {
   for (const written of commandsOf(draft)) {
     const facts = written.role === 'check' ? analyseCommand(written, report.source) : undefined;
     const found = facts?.success;
-    if (!facts || !found) continue;
+    // Lines that were joined are the cause, and have their own fix.
+    if (!facts || !found || report.has('joined-lines', written.node)) continue;
     const message = found.hides
       ? 'This hides any failure before it, so the check passes whatever the work did. Remove it. For a check that must not block, write "advisory: true".'
       : 'This check exits 0 whatever the work did, so it proves nothing. Run a command that fails when the criterion does not hold.';

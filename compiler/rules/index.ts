@@ -15,11 +15,13 @@ import { emptyStage } from './empty-stage';
 import { futileRetry } from './futile-retry';
 import { baselineWithoutWork, guardKeys } from './guard';
 import { innerPause } from './inner-pause';
+import { joinedLines } from './joined-lines';
 import { missingDefault } from './missing-default';
 import { needsCheckpoints } from './needs-checkpoints';
 import { noEffect } from './no-effect';
 import { noEvidence } from './no-evidence';
 import { noSentence } from './no-sentence';
+import { notAnExpression } from './not-an-expression';
 import { once } from './once';
 import { outputValue } from './output-value';
 import { reservedVariable } from './reserved-variable';
@@ -34,6 +36,7 @@ import { unexpandedVariable } from './unexpanded-variable';
 import { unfinishedStage } from './unfinished-stage';
 import { unguardedTests } from './unguarded-tests';
 import { unheldPermission } from './unheld-permission';
+import { unsetVariable } from './unset-variable';
 import { unusedAgent } from './unused-agent';
 import { unusedInput } from './unused-input';
 import { unusedPolicy } from './unused-policy';
@@ -55,11 +58,13 @@ export const RULES: Rule[] = [
   ears,
   emptyStage,
   innerPause,
+  joinedLines,
   missingDefault,
   needsCheckpoints,
   noEffect,
   noEvidence,
   noSentence,
+  notAnExpression,
   once,
   outputValue,
   reservedVariable,
@@ -70,6 +75,7 @@ export const RULES: Rule[] = [
   undeclaredEffect,
   unexpandedVariable,
   unfinishedStage,
+  unsetVariable,
   unusedPolicy,
   writerAmongReaders,
   guardKeys,

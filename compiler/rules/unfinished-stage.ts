@@ -29,12 +29,13 @@ function addNeed({ node }: Declaration, { id }: Declaration, { source }: Report)
   if (!id || !needs || needs.key.start < node.start || needs.value.start < needs.key.end) return undefined;
   const { start, end } = needs.value;
   const names = [...scalars(needs.value), id].map(({ text }) => text);
-  // A block list gets one more line instead of being rewritten, which keeps its comments.
+  // A list gets one more item instead of being rewritten, which keeps its comments.
   const lead = source.slice({ start: source.lineAt(start).start, end: start });
-  const edit =
-    source.text[start] === '-'
-      ? { start, end: start, text: `- ${id.text}${lineEndingOf(source)}${lead}` }
-      : { start, end, text: `[${names.join(', ')}]` };
+  const last = needs.value.kind === 'list' ? needs.value.items.at(-1) : undefined;
+  let edit = { start, end, text: `[${names.join(', ')}]` };
+  if (source.text[start] === '-')
+    edit = { start, end: start, text: `- ${id.text}${lineEndingOf(source)}${lead}` };
+  else if (last && last.start > start) edit = { start: last.end, end: last.end, text: `, ${id.text}` };
   return { title: `Add ${quote(id.text)} to "needs"`, edits: [edit] };
 }
 

@@ -11,7 +11,7 @@ export function unusedInput({ node, used, stages, report }: Draft): void {
   if (report.failed || hidden || read.has(EVERY_INPUT)) return;
   if (used && FOR_RUNNING_ALONE.some((key) => mentionsInputs(child(node, key)))) return;
   for (const { key } of entries(child(node, 'inputs'))) {
-    if (read.has(key.text)) continue;
+    if (read.has(key.text) || report.has('missed-indent', key)) continue;
     const message = `Nothing reads the input ${quote(key.text)}. Read it as \${{ inputs.${key.text} }}, under "env" if it is for a script, or remove it.`;
     report.add('unused-input', key, message);
   }

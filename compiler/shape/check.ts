@@ -19,6 +19,7 @@ import {
   SchemaNodes,
   valueSchema,
 } from './schema';
+import { isValueForType, reportValueForType, SYNONYMS } from './type-names';
 import { validate } from './validate.generated';
 
 /** Checks a YAML tree against the schema. Returns a tree in which each invalid node is marked `broken`. */
@@ -77,16 +78,6 @@ function toData(node: Node, schema: Schema | undefined): unknown {
 
 // Turns Ajv's errors about a value into messages.
 
-/** What other tools call the types. */
-const SYNONYMS = new Map(
-  Object.entries({
-    number: ['int', 'integer', 'float'],
-    list: ['array'],
-    object: ['map', 'dict'],
-    string: ['text'],
-  }).flatMap(([ours, theirs]) => theirs.map((name) => [name, ours] as const)),
-);
-
 function reportValue(place: SchemaNode, error: DefinedError, report: Report): void {
   const { node, key, parent } = place;
   // Under `env` or `outputs` any key is allowed, so an over-indented key shows only by its wrong value.
@@ -102,7 +93,9 @@ function reportValue(place: SchemaNode, error: DefinedError, report: Report): vo
     return;
   }
   const [code, message, instead] = word(place, error, report);
-  if (node.kind === 'scalar') report.add(code, node, message, changeTo(instead, node, report));
+  if (node.kind === 'scalar' && key && isValueForType(place, node))
+    reportValueForType(key, node, parent?.step === 'inputs', report);
+  else if (node.kind === 'scalar') report.add(code, node, message, changeTo(instead, node, report));
   else report.add(code, key ?? node, message);
 }
 

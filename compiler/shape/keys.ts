@@ -16,7 +16,7 @@ import {
   valueSchema,
 } from './schema';
 
-const OTHER_TOOLS_KEYS = new Map(
+export const OTHER_TOOLS_KEYS = new Map(
   Object.entries({
     stages: ['jobs', 'steps', 'tasks'],
     needs: ['depends-on', 'depends_on', 'dependsOn', 'dependencies', 'after'],

@@ -7,7 +7,7 @@ import type { Source } from '../files/source';
 import { evidenceTaking, workDoneBy } from '../kinds';
 import { memoizeWeakly } from '../memoize';
 import { Report } from '../reporting/report';
-import { child, entries, type Node, type Scalar } from '../yaml/tree';
+import { child, entries, type Node, type Scalar, scalars } from '../yaml/tree';
 
 export interface WrittenCommand {
   /** A script, or a list. */
@@ -47,7 +47,7 @@ function list({ node: pipeline, stages, report }: Draft): WrittenCommand[] {
 }
 
 /** The variables that the file sets for a command: its own, those of the groups around it, and secrets. */
-function variablesOf({ stage }: WrittenCommand, { node, policy }: Draft): Set<string> {
+export function variablesOf({ stage }: WrittenCommand, { node, policy }: Draft): Set<string> {
   const holders = [node, ...withGroups(stage?.declaration).map((around) => around.node)];
   return new Set([
     ...holders.flatMap((holder) => entries(child(holder, 'env'))).map(({ key }) => key.text),
@@ -63,6 +63,14 @@ export function dialectOf(shell: string[] | null): Dialect | undefined {
   const name = basename(shell?.[0] ?? 'bash').replace(/\.exe$/i, '');
   if (name === 'bash') return 'bash';
   return ['sh', 'dash', 'ash'].includes(name) ? 'sh' : undefined;
+}
+
+/** The script in a list such as `[sh, -c, SCRIPT]`, also behind a program that starts the shell. */
+export function scriptInList(node: Node | undefined): Scalar | undefined {
+  const words = node?.kind === 'list' ? scalars(node) : [];
+  const shell = words.findIndex(({ text }) => dialectOf([text]));
+  const flag = words.findIndex(({ text }, index) => index > shell && /^-[a-z]*c$/.test(text));
+  return shell < 0 || flag < 0 ? undefined : words[flag + 1];
 }
 
 /** Whether the shell is started so that the first command to fail ends the script. */

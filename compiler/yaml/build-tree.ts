@@ -6,6 +6,8 @@ import type { Report } from '../reporting/report';
 import { closestMatch } from '../reporting/suggest';
 import { quote } from '../reporting/wording';
 import { quoted } from './edit';
+import { isInBrackets } from './folds';
+import { inDoubleBraces } from './quoting';
 import { broken, type Entry, isEmpty, items, type Node, type Scalar, weightOf } from './tree';
 
 const STYLES: Record<string, Scalar['style']> = {
@@ -68,9 +70,7 @@ export class TreeBuilder {
       const key = this.build(pair.key, depth + 1);
       const value = pair.value ? this.build(pair.value, depth + 1) : this.#scalar('', 'plain', key);
       if (key.kind !== 'scalar') {
-        const message =
-          'A key must be text. To write an expression, use "${{ }}"; to write braces or brackets, put the value in quotes.';
-        if (key.kind !== 'broken') this.#report.add('needs-quotes', key, message);
+        if (key.kind !== 'broken') this.#refuseKey(key, at);
         return broken(at);
       }
       const earlier = entries.get(key.text);
@@ -104,6 +104,18 @@ export class TreeBuilder {
     const children: Node[] = [];
     for (const { key, value } of entries.values()) children.push(key, value);
     return { kind: 'mapping', entries, partial, ...this.#measure(children, at) };
+  }
+
+  #refuseKey(key: Node, mapping: Span): void {
+    const { source } = this.#report;
+    if (/^\{\{.*\}\}$/.test(source.slice(mapping))) {
+      const { message, fix } = inDoubleBraces(source, mapping, isInBrackets(source, mapping));
+      this.#report.add('needs-quotes', mapping, message, fix);
+    } else {
+      const message =
+        'A key must be text. To write an expression, use "${{ }}"; to write braces or brackets, put the value in quotes.';
+      this.#report.add('needs-quotes', key, message);
+    }
   }
 
   #resolve({ source: name }: Alias, at: Span, depth: number): Node {

@@ -16,8 +16,18 @@ export function editText(source: Source, node: Scalar, edits: Edit[]): Edit[] {
     !/:(?:\s|$)|\s#/.test(edited) &&
     !edits.some(({ text }) => /[,[\]{}]/.test(text));
   if (node.style === 'plain' && !staysPlain)
-    return [{ start: node.start, end: node.end, text: quoted(edited) }];
+    return [{ start: node.start, end: node.end, text: inQuotes(source, node, edits) }];
   return edits.map((edit) => ({ ...spanInFile(source, node, edit), text: escaped(edit.text, node.style) }));
+}
+
+/** An unquoted scalar after the edits, in quotes. Single quotes fold lines as no quotes do, so its lines stay. */
+function inQuotes(source: Source, node: Scalar, edits: Edit[]): string {
+  if (node.end <= source.lineAt(node.start).end) return quoted(applyEdits(node.text, edits));
+  const inFile = edits.map((edit) => {
+    const { start, end } = spanInFile(source, node, edit);
+    return { start: start - node.start, end: end - node.start, text: edit.text };
+  });
+  return `'${escaped(applyEdits(source.slice(node), inFile), 'single')}'`;
 }
 
 function spanInFile(source: Source, node: Scalar, { start, end }: Span): Span {
@@ -81,6 +91,8 @@ export function removeEntry(source: Source, node: Mapping, { key, value }: Entry
   const line = source.lineAt(key.start);
   const alone = source.slice({ start: line.start, end: key.start }).trim() === '' && value.end <= line.end;
   if (!alone || (key.start === node.start && value.end === node.end)) return undefined;
+  const comment = source.slice({ start: value.end, end: line.end }).indexOf('#');
+  if (comment >= 0) return { start: key.start, end: value.end + comment, text: '' };
   const ending = source.text.startsWith('\r\n', line.end) ? 2 : 1;
   return { start: line.start, end: Math.min(line.end + ending, source.text.length), text: '' };
 }
@@ -129,6 +141,15 @@ export function outdent(source: Source, key: Span, column: number): Fix | undefi
           { start: end, end, text: ending + text },
         ];
   return { title: `Move ${quote(source.slice(key))} out`, edits };
+}
+
+/** Moves right each line that starts inside a span, unless it is blank. */
+export function indent(source: Source, { start, end }: Span, by: number): Edit[] {
+  const from = Math.max(0, start - 1);
+  return Array.from(source.slice({ start: from, end }).matchAll(/[\r\n](?= *\S)/g), ({ index }) => {
+    const at = from + index + 1;
+    return { start: at, end: at, text: ' '.repeat(by) };
+  });
 }
 
 /** Puts an entry of one line under a new key. */

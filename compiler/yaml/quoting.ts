@@ -1,6 +1,7 @@
 // Mistakes that come from a value without quotes: syntax errors, with their fix, and text that became a comment.
+import { inBraces, lookalikesIn } from '../expressions/lookalikes';
 import { split } from '../expressions/split';
-import type { Source, Span } from '../files/source';
+import { applyEdits, type Source, type Span } from '../files/source';
 import { startsWithIgnore } from '../reporting/ignores';
 import type { Fix } from '../reporting/report';
 import { quote } from '../reporting/wording';
@@ -71,6 +72,14 @@ export function findUnquoted(source: Source, error: ParseError): Unquoted | unde
       'YAML ends this value at its closing quote, but more follows. Put the whole value in the other kind of quotes.',
     );
   }
+  if (text.startsWith('{{')) {
+    const end = text.replace(/\s+#.*/, '').length;
+    const { message, fix } = inDoubleBraces(source, { start: value.start, end: value.start + end }, false);
+    return {
+      ...found(message, 0, end),
+      fix: endOfBlock(source, line.end, column) === line.end ? fix : undefined,
+    };
+  }
   if (first === '[' || first === '{') {
     const open = masked.indexOf('${{');
     if (open >= 0 && /[\]}]\s*(?:#.*)?$/.test(masked)) {
@@ -86,6 +95,32 @@ export function findUnquoted(source: Source, error: ParseError): Unquoted | unde
   const colon = text.replace(/ #.*/, '').search(/:(?:\s|$)/);
   if (colon < 0 || /^[|>]/.test(text)) return undefined;
   return found(`YAML reads the ": " in ${quote(text)} as the end of a key. ${FIX}`, colon, colon + 1);
+}
+
+/** For an unquoted value that starts with `{{`: either an expression without its `$`, or another tool's template. */
+export function inDoubleBraces(source: Source, at: Span, inBrackets: boolean): { message: string; fix: Fix } {
+  const written = source.slice(at);
+  const slips = lookalikesIn(written);
+  const lead = 'YAML reads a value that starts with "{{" as a mapping.';
+  const fix = (title: string, text: string): Fix => ({
+    title,
+    edits: [{ start: at.start, end: at.end, text }],
+  });
+  const [first] = slips;
+  if (first?.start !== 0) return { message: `${lead} ${FIX}`, fix: fix('Put it in quotes', quoted(written)) };
+  const meant = applyEdits(
+    written,
+    slips.map((slip) => ({ ...slip, text: inBraces(slip.body) })),
+  );
+  const key = source.slice({ start: source.lineAt(at.start).start, end: at.start });
+  // A script holds no expression, so a whole command is handed to a shell as an argument.
+  const isCommand = first.end === written.length && /\b(?:run|probe|setup|start|stop|waiting): +$/.test(key);
+  const isPlain = !inBrackets && !/:(?:\s|$)/.test(meant);
+  const text = isCommand ? `[bash, -c, ${quoted(meant)}]` : isPlain ? meant : quoted(meant);
+  return {
+    message: `${lead} An expression starts with "$": write ${isCommand ? text : inBraces(first.body)}.`,
+    fix: fix(isCommand ? 'Run its value as a command' : 'Write it as an expression', text),
+  };
 }
 
 /** `masked` is the text with its quoted parts blanked out. A value that ends in a comma may be in a list, so it gets no fix. */

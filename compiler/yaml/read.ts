@@ -1,4 +1,5 @@
 // Reads a file's YAML into a tree, and reports what is wrong with its syntax or size.
+import type { ParsedNode } from 'yaml';
 import { MAX_DEPTH, MAX_NODES, TOO_DEEP, TOO_MANY_NODES } from '../files/limits';
 import { blankOut, type Source, type Span } from '../files/source';
 import { readIgnores } from '../reporting/ignores';
@@ -23,7 +24,8 @@ const ROUNDS = 3;
 /** A shorter text is parsed in a second or two whatever it holds, so it needs no size check first. */
 const LONG_TEXT = 256 * 1024;
 
-export function readYaml(report: Report): Result {
+/** `mend` may rearrange a document that has no syntax error, before it becomes a tree. */
+export function readYaml(report: Report, mend: (root: ParsedNode, report: Report) => void): Result {
   const { source } = report;
   const reported = new Set<number>();
   // The library does not end a line at a lone carriage return, as YAML and editors do.
@@ -57,6 +59,7 @@ export function readYaml(report: Report): Result {
     return { root: undefined, valid: false };
   }
   report.ignores = readIgnores(source, parsed.layout.comments, parsed.layout.multilineValues);
+  mend(parsed.document.contents, report);
   const builder = new TreeBuilder(report, reported);
   const root = builder.build(parsed.document.contents);
   if (root.weight > MAX_NODES) builder.refuse(head(root), TOO_MANY_NODES);

@@ -88,6 +88,33 @@ describe('fixes', () => {
       `inputs:\n  a:\n    required: true\n    type: string\n${work()}`,
       `inputs:\n  a:\n    type: string\n${work()}`,
     ],
+    [
+      `inputs:\n  a:\n    required: true # by law\n    type: string\n${work()}`,
+      `inputs:\n  a:\n    # by law\n    type: string\n${work()}`,
+    ],
+    [
+      `inputs: { a: staging, b: lint, c: 3, d: true, e: stirng, f: int }\n${work()}`,
+      `inputs: { a: { default: staging }, b: { default: lint }, c: { type: number, default: 3 }, d: { type: boolean, default: true }, e: string, f: number }\n${work()}`,
+    ],
+    [stage('run:', '- npm ci', '- npm test'), stage('run: |', '  npm ci', '  npm test')],
+    [
+      `${work()}  - { id: b, run: x, needs: [] }\n  - id: c\n    ask: \${{ stages.b.status }}\n    needs: [ # first\n      a ]\n`,
+      `${work()}  - { id: b, run: x, needs: [] }\n  - id: c\n    ask: \${{ stages.b.status }}\n    needs: [ # first\n      a, b ]\n`,
+    ],
+    [stage("ask: It's {{ run.id }},", '  so go on?'), stage("ask: 'It''s ${{ run.id }},", "  so go on?'")],
+    [
+      stage(`run: echo '{"a":\${run.id}}' {{ attempt }}`),
+      stage(
+        'env:',
+        '  ATTEMPT: "${{ attempt }}"',
+        '  RUN_ID: "${{ run.id }}"',
+        `run: echo '{"a":'"$RUN_ID"'}' "$ATTEMPT"`,
+      ),
+    ],
+    [
+      work('gate:', '  - run: |', '      t $PAWL_REPORT', '    timeout: 1m'),
+      work('gate:', '  - tests:', '      run: |', '        t $PAWL_REPORT', '    timeout: 1m'),
+    ],
   ])
     it(`turn ${JSON.stringify(before)} into what was meant`, () => assert.equal(fixed(before), after));
 
@@ -108,6 +135,13 @@ describe('fixes', () => {
     ['only a shell could split the words', stage('run: [make && make test]')],
     ['the owner has the misplaced key already', work('cwd: a', 'retry:', '  attempts: 2', '  cwd: b')],
     ['a tab could stand for several indents', `${work('retry:', '  attempts: 2')}\tdelay: 1s\n`],
+    [
+      'a name is only the start of the value',
+      `${work()}  - { id: build, run: x }\n  - { id: c, run: x, needs: "build, tset" }\n`,
+    ],
+    ['a word is only the start of the value', work('effect: once for each release')],
+    ["an output's value is near a type's name", work('outputs: { a: staging }')],
+    ['the items of a list are commands', stage('run: [npm ci, npm test]')],
     ['the key is already there', work('rnu: again')],
     ['the value would have to change too', work('continue-on-error: true')],
     ['"once" would clash with "retry"', stage('run: npm publish', 'retry: 2')],
