@@ -17,6 +17,7 @@ import { Server } from './server';
 import { registerStatus } from './status-bar';
 import { registerTests } from './testing/register';
 import { registerTree } from './tree/register';
+import { registerTyping } from './typing/register';
 
 const FEATURES = [
   registerCommands,
@@ -31,6 +32,7 @@ const FEATURES = [
   registerTests,
   registerGraph,
   registerMcp,
+  registerTyping,
 ];
 
 let server: Server | undefined;

@@ -8,6 +8,14 @@ import { escapeLabel } from './text';
 /** The languages of pipelines, prompts and requirements, whose unsaved text the server must see. */
 const LANGUAGES = ['yaml', 'markdown', 'plaintext', 'prompt', 'instructions'];
 
+/** What the server suggests at a position. Where it has nothing, VS Code offers the file's own words. */
+export interface Suggestions {
+  document: vscode.TextDocument;
+  position: vscode.Position;
+  triggerKind: vscode.CompletionTriggerKind;
+  items: vscode.CompletionItem[];
+}
+
 export class Server {
   private readonly client: LanguageClient;
   private readonly listeners: vscode.Disposable;
@@ -16,6 +24,8 @@ export class Server {
   readonly onDidChange = this.changes.event;
   /** Fires after a crash and restart, when the server must be sent the list of pipelines again. */
   readonly onDidRestart = this.restarts.event;
+  /** A list of suggestions shows only once this has ended. */
+  beforeSuggesting: ((suggestions: Suggestions) => Promise<void>) | undefined;
 
   constructor(module: string) {
     const lensRefresh = new LensRefresh((document) =>
@@ -46,6 +56,13 @@ export class Server {
           listsPipelines: true,
         }),
         middleware: {
+          provideCompletionItem: async (document, position, context, token, next) => {
+            const answer = await next(document, position, context, token);
+            const items = Array.isArray(answer) ? answer : (answer?.items ?? []);
+            if (!token.isCancellationRequested)
+              await this.beforeSuggesting?.({ document, position, triggerKind: context.triggerKind, items });
+            return answer;
+          },
           async provideCodeLenses(document, token, next) {
             lensRefresh.asked(document);
             const lenses = await next(document, token);
@@ -63,6 +80,10 @@ export class Server {
     this.client.onDidChangeState(
       ({ newState }) => newState === State.Running && starts++ > 0 && this.restarts.fire(),
     );
+  }
+
+  get isRunning(): boolean {
+    return this.client.isRunning();
   }
 
   async stop(): Promise<void> {

@@ -60,6 +60,8 @@ export interface ServerNotifications {
 export interface Requests {
   /** Every pipeline, or those of `uris` that still are one. */
   'pawl/pipelines': { params: { uris?: string[] }; result: PipelineView[] };
+  /** Whether a file is edited as a pipeline: it is listed as one, or one uses it. */
+  'pawl/isPipeline': { params: { uri: string }; result: boolean };
   /** What a run of this pipeline needs. */
   'pawl/pipeline': { params: PipelineTarget; result: PipelineInfo };
   /** Its stages as they are written, also in the files that it uses, each before those inside it. */

@@ -5,9 +5,11 @@ import { complete, completePrompt } from '../completion/complete';
 import { type ListFolder, toItems } from '../completion/request';
 import { entriesOf, statOf } from '../disk-watch';
 import { fileOf } from '../pipeline';
-import type { Session } from '../session';
+import { onRequest, type Session } from '../session';
 
-export function wireCompletion({ connection, workspace, client, hasCommands }: Session): ServerCapabilities {
+export function wireCompletion(session: Session): ServerCapabilities {
+  const { connection, workspace, client, hasCommands } = session;
+  onRequest(session, 'pawl/isPipeline', ({ uri }) => workspace.pipeline(uri) !== undefined);
   const { snippetSupport = false, documentationFormat } =
     client.textDocument?.completion?.completionItem ?? {};
   const markdown = documentationFormat?.includes('markdown') ?? false;
