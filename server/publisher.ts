@@ -1,6 +1,6 @@
 // Tells the editor what has changed: diagnostics, and when to ask again for lenses, colours and views.
-import type { Diagnostic } from 'vscode-languageserver';
-import { failures, foundIn, toDiagnostic } from './features/diagnostics';
+import type { Diagnostic, PublishDiagnosticsParams } from 'vscode-languageserver';
+import { errorsByFile, failures, foundIn, toDiagnostic } from './features/diagnostics';
 import { fileOf } from './pipeline';
 import type { ServerNotifications } from './protocol';
 import type { Session } from './session';
@@ -10,8 +10,8 @@ const WAIT_MS = 2;
 
 export class Publisher {
   private changed = new Set<string>();
-  /** What each open document was last sent. */
-  private readonly sent = new Map<string, string>();
+  /** What was last sent for each file. */
+  private readonly sent = new Map<string, { uri: string; stamp: string }>();
   /** The URIs of the pipelines that the editor has been told of, by their files. */
   private readonly told = new Map<string, string>();
   private timer: NodeJS.Timeout | undefined;
@@ -32,10 +32,6 @@ export class Publisher {
     this.timer ??= setTimeout(() => this.publish());
   }
 
-  closed(uri: string): void {
-    if (this.sent.delete(uri)) this.send(this.session.connection.sendDiagnostics({ uri, diagnostics: [] }));
-  }
-
   private publish(): void {
     const { connection, workspace, client } = this.session;
     const { changed: files, edited } = this;
@@ -47,6 +43,7 @@ export class Publisher {
     const isChanged = ({ uri }: { uri: string }): boolean => files.has(fileOf(uri));
     for (const { uri, version } of opened.filter(isChanged)) this.diagnose(uri, version);
     for (const { uri, version } of opened.filter((each) => !isChanged(each))) this.diagnose(uri, version);
+    if (edited) this.diagnoseClosed();
 
     const ours = [...files].filter((file) => this.told.has(file) || workspace.isPipeline(file));
     if (ours.length === 0) return;
@@ -67,11 +64,27 @@ export class Publisher {
   private diagnose(uri: string, version: number): void {
     const diagnostics = this.diagnosticsOf(uri);
     // A document that is no concern of Pawl's is sent nothing.
-    if (!diagnostics && !this.sent.has(uri)) return;
-    const stamp = `${version} ${JSON.stringify(diagnostics)}`;
-    if (this.sent.get(uri) === stamp) return;
-    this.sent.set(uri, stamp);
-    this.send(this.session.connection.sendDiagnostics({ uri, version, diagnostics: diagnostics ?? [] }));
+    if (diagnostics || this.sent.has(fileOf(uri)))
+      this.sendIfNew({ uri, version, diagnostics: diagnostics ?? [] });
+  }
+
+  /** A closed file shows its errors, since an edit to another file can cause them. Its warnings wait until it is opened. */
+  private diagnoseClosed(): void {
+    const { workspace } = this.session;
+    const errors = errorsByFile(workspace.all().filter(({ uri }) => uri.startsWith('file:')));
+    for (const file of new Set([...this.sent.keys(), ...errors.keys()])) {
+      if (workspace.document(file)) continue;
+      const uri = this.sent.get(file)?.uri ?? workspace.uriOf(file);
+      this.sendIfNew({ uri, diagnostics: (errors.get(file) ?? []).map(toDiagnostic) });
+      if (!errors.has(file)) this.sent.delete(file);
+    }
+  }
+
+  private sendIfNew(params: PublishDiagnosticsParams): void {
+    const [file, stamp] = [fileOf(params.uri), JSON.stringify(params)];
+    if (this.sent.get(file)?.stamp === stamp) return;
+    this.sent.set(file, { uri: params.uri, stamp });
+    this.send(this.session.connection.sendDiagnostics(params));
   }
 
   private diagnosticsOf(uri: string): Diagnostic[] | undefined {

@@ -49,10 +49,7 @@ export function serve(connection: Connection): void {
     const pipeline = workspace.pipeline(document.uri);
     if (pipeline) runs.relocate(pipeline);
   });
-  documents.onDidClose(({ document: { uri } }) => {
-    workspace.close(uri);
-    publisher.closed(uri);
-  });
+  documents.onDidClose(({ document }) => workspace.close(document.uri));
   onNotification('pawl/setPipelines', ({ uris }) => workspace.list(uris));
   onNotification('pawl/didMoveBranches', () => runs.branchesMoved());
   onNotification('pawl/didGrantTrust', () => {

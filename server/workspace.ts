@@ -14,11 +14,21 @@ interface Compiled {
   reads: Set<string>;
 }
 
+/** How long typing must pause before the closed pipelines that read the edited file are compiled again. */
+const PAUSE_MS = 300;
+/** This many of them are compiled at once if asked for, since a prompt or a spec has meaning only through one. */
+const AT_ONCE = 3;
+
 export class Workspace {
   /** The open documents by file path, since editors spell one URI in several ways. */
   private readonly documents = new Map<string, TextDocument>();
   private listed = new Map<string, string>();
   private readonly compiled = new Map<string, Compiled>();
+  /** The closed pipelines that have not been compiled since an edit to a file that they read. */
+  private readonly outdated = new Set<string>();
+  /** The files to give `changed` once those are compiled. */
+  private readonly postponed = new Set<string>();
+  private pause: NodeJS.Timeout | undefined;
   private readonly disk = new DiskWatch((file) => this.touch(file));
   /** Whether every YAML file that is opened is a pipeline. */
   takesAnyYaml = true;
@@ -29,7 +39,18 @@ export class Workspace {
   /** For a document that has been opened or edited. */
   put(document: TextDocument): void {
     this.documents.set(fileOf(document.uri), document);
-    this.touch(fileOf(document.uri));
+    this.touch(fileOf(document.uri), { typing: true });
+    clearTimeout(this.pause);
+    if (this.postponed.size > 0) this.pause = setTimeout(() => this.compileNext(), PAUSE_MS);
+  }
+
+  /** Compiles all that waits for a pause in typing, for an answer that must leave no pipeline out. */
+  catchUp(): void {
+    clearTimeout(this.pause);
+    for (const file of this.outdated) this.compile(file);
+    const files = [...this.postponed];
+    this.postponed.clear();
+    if (files.length > 0) this.changed(files);
   }
 
   close(uri: string): void {
@@ -74,19 +95,21 @@ export class Workspace {
 
   /** Whether the file is one of the pipelines in `all`. */
   isPipeline(file: string): boolean {
-    return this.isChosen(file) && this.compile(file) !== null;
+    return this.isChosen(file) && this.latest(file) !== null;
   }
 
+  /** While someone types in a file, the closed pipelines that read it may be as they were before. */
   all(): Pipeline[] {
     const files = new Set([...this.listed.keys(), ...this.documents.keys()]);
-    return [...files].sort().flatMap((file) => (this.isChosen(file) && this.compile(file)) || []);
+    return [...files].sort().flatMap((file) => (this.isChosen(file) && this.latest(file)) || []);
   }
 
-  /** The other pipelines that are compiled from this file. */
+  /** The other pipelines that are compiled from this file, less those that wait for a pause in typing. */
   readersOf(file: string): Pipeline[] {
-    return this.all().filter(
-      (other) => other.file !== file && this.compiled.get(other.file)?.reads.has(file),
-    );
+    return this.all()
+      .filter((other) => other.file !== file && this.compiled.get(other.file)?.reads.has(file))
+      .filter((other, index) => index < AT_ONCE || !this.outdated.has(other.file))
+      .flatMap((other) => this.compile(other.file) ?? []);
   }
 
   private isChosen(file: string): boolean {
@@ -97,7 +120,23 @@ export class Workspace {
     return this.documents.get(file)?.getText() ?? this.disk.read(file);
   }
 
+  private latest(file: string): Pipeline | null {
+    const known = this.compiled.get(file);
+    return known ? known.pipeline : this.compile(file);
+  }
+
+  /** One at a time, so that the next key is not kept waiting. */
+  private compileNext(): void {
+    const [file] = this.outdated;
+    if (file === undefined) this.catchUp();
+    else {
+      this.compile(file);
+      this.pause = setTimeout(() => this.compileNext());
+    }
+  }
+
   private compile(file: string): Pipeline | null {
+    if (this.outdated.delete(file)) this.compiled.delete(file);
     const known = this.compiled.get(file);
     if (known) return known.pipeline;
     const reads = new Set([file]);
@@ -118,12 +157,17 @@ export class Workspace {
     return isOurs ? pipeline : null;
   }
 
-  private touch(file: string): void {
+  private touch(file: string, { typing = false } = {}): void {
     const affected = new Set([file]);
     for (const [other, { reads }] of this.compiled) {
       if (!reads.has(file)) continue;
-      this.compiled.delete(other);
-      for (const read of reads) affected.add(read);
+      const waits = typing && !this.documents.has(other);
+      for (const read of reads) (waits ? this.postponed : affected).add(read);
+      if (waits) this.outdated.add(other);
+      else {
+        this.compiled.delete(other);
+        this.outdated.delete(other);
+      }
     }
     this.changed([...affected]);
   }

@@ -2,6 +2,7 @@
 import { resolve } from 'node:path';
 import { type Diagnostic, DiagnosticSeverity } from 'vscode-languageserver';
 import type { Diagnostic as Found } from '../../compiler/diagnostic';
+import { groupBy } from '../../compiler/group-by';
 import type { LoadedRun } from '../../runtime/reading/detail';
 import { outlineOf } from '../outline';
 import { fileOf, type Pipeline, toRange } from '../pipeline';
@@ -18,6 +19,19 @@ export function foundIn(file: string, pipelines: Pipeline[]): Found[] {
   const found = pipelines.flatMap(({ diagnostics }) =>
     diagnostics.filter((each) => each.file === file || resolve(each.file) === file),
   );
+  return withoutDuplicates(found);
+}
+
+/** The errors of these pipelines by file, without duplicates. */
+export function errorsByFile(pipelines: Pipeline[]): Map<string, Found[]> {
+  const errors = pipelines.flatMap(({ diagnostics }) =>
+    diagnostics.filter(({ severity }) => severity === 'error'),
+  );
+  const byFile = groupBy(errors, ({ file }) => resolve(file));
+  return new Map([...byFile].map(([file, found]) => [file, withoutDuplicates(found)]));
+}
+
+function withoutDuplicates(found: Found[]): Found[] {
   return [...new Map(found.map((each) => [`${each.code} ${each.line} ${each.column}`, each])).values()];
 }
 

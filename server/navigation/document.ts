@@ -10,7 +10,7 @@ import { fileOf, type Pipeline, toRange } from '../pipeline';
 import type { Workspace } from '../workspace';
 import { specsOf } from './refs';
 
-export type Project = Pick<Workspace, 'all' | 'pipelinesFor' | 'uriOf'>;
+export type Project = Pick<Workspace, 'all' | 'catchUp' | 'pipelinesFor' | 'uriOf'>;
 
 /** A span of some file. */
 export interface SourceSpan extends Span {

@@ -35,6 +35,7 @@ export function refsAt({ file, pipelines }: Document, offset: number): Ref[] {
 
 /** Every pipeline that is compiled from the file of any of these spans. */
 export function pipelinesWith(project: Project, spans: SourceSpan[]): Pipeline[] {
+  project.catchUp();
   const files = new Set(spans.map(({ source }) => fileIn(source)));
   return [...new Set([...files].flatMap((file) => project.pipelinesFor(project.uriOf(file))))];
 }
@@ -61,7 +62,9 @@ export function references(
   withDeclaration: boolean,
 ): Location[] | null {
   const document = documentAt(project, uri);
-  const { declarations = [], uses = [] } = document ? usesAt(project, document, position) : {};
+  const { declarations = [], uses = [] } = document
+    ? usesAt(document, position, (spans) => pipelinesWith(project, spans))
+    : {};
   if (declarations.length === 0) return null;
   return distinct(withDeclaration ? [...declarations, ...uses] : uses).map((span) =>
     locationOf(project, span),
@@ -71,7 +74,8 @@ export function references(
 export function highlights(project: Project, uri: string, position: Position): DocumentHighlight[] | null {
   const document = documentAt(project, uri);
   if (!document || (document.spec && !document.isPrompt)) return null;
-  const { declarations, uses } = usesAt(project, document, position);
+  // Editors ask as the cursor moves, and only this file's uses count, so no other pipeline is compiled.
+  const { declarations, uses } = usesAt(document, position, () => document.pipelines);
   const marked = (spans: SourceSpan[], kind: DocumentHighlightKind): DocumentHighlight[] =>
     distinct(spans.filter(({ source }) => fileIn(source) === document.file)).map((span) => ({
       range: rangeOf(span),
@@ -96,22 +100,22 @@ export function links(project: Project, uri: string): DocumentLink[] | null {
 }
 
 function usesAt(
-  project: Project,
   document: Document,
   position: Position,
+  pipelinesOf: (declarations: SourceSpan[]) => Pipeline[],
 ): { declarations: SourceSpan[]; uses: SourceSpan[] } {
   const offset = offsetOf(document.source, position);
   const named = mentionsAt(document, offset).map((mention) => mention.named);
   if (named.length > 0) {
     const keys = new Set(named.map(keyOf));
-    const mentions = pipelinesWith(project, named).flatMap(mentionsOf);
+    const mentions = pipelinesOf(named).flatMap(mentionsOf);
     const uses = mentions.filter((each) => keys.has(keyOf(each.named)) && !keys.has(keyOf(each)));
     return { declarations: named, uses };
   }
   const here = document.spec && requirementAt(document.spec, offset);
   const criteria = here ? [here] : refsAt(document, offset).flatMap(requirementsOf);
   const keys = new Set(criteria.map(keyOf));
-  const uses = pipelinesWith(project, criteria)
+  const uses = pipelinesOf(criteria)
     .flatMap(refsOf)
     .filter((ref) => requirementsOf(ref).some((each) => keys.has(keyOf(each))));
   return { declarations: criteria, uses: uses.map((ref) => textOf(ref.source, ref)) };

@@ -151,8 +151,9 @@ describe('server: diagnostics', () => {
     assert.ok(client.published.length < 50, `${client.published.length} of 200 edits were checked`);
   });
 
-  it('are withdrawn when the file is closed', async () => {
-    const client = await open(folder({ 'pipeline.yaml': 'stages: [' }));
+  it('of unsaved text are withdrawn when the file is closed', async () => {
+    const client = await open(folder({ 'pipeline.yaml': CLEAN }));
+    await client.edit('stages: [');
     assert.notDeepEqual(await client.diagnostics(), []);
     await client.tell('textDocument/didClose', { textDocument: { uri: client.uri } });
     await until(() => client.published.at(-1).diagnostics.length === 0);
