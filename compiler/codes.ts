@@ -107,7 +107,7 @@ export const CODES = {
     'A command acts outside the workspace, but its stage has no `effect`, so a resume or a retry would do it again unasked.',
   ),
   shellcheck: warning(
-    'ShellCheck found a likely mistake in a script for sh or bash. `pawl validate` runs it where it is installed.',
+    'ShellCheck found a likely mistake in a script for sh or bash. `pawl validate` and the editor run it where it is installed.',
   ),
   'ears-syntax': error('A `require` is not a requirement in any EARS pattern.'),
   'ears-modal': warning('A sentence has `must` or `should` where EARS has `shall`.'),

@@ -4,6 +4,7 @@ import { errorsByFile, failures, foundIn, toDiagnostic } from './features/diagno
 import { fileOf } from './pipeline';
 import type { ServerNotifications } from './protocol';
 import type { Session } from './session';
+import { scriptsIn } from './shellcheck';
 
 /** The delay before a check, so that edits which queued up during the last one are checked together. */
 const WAIT_MS = 2;
@@ -32,6 +33,10 @@ export class Publisher {
     this.timer ??= setTimeout(() => this.publish());
   }
 
+  findingsChanged(): void {
+    this.timer ??= setTimeout(() => this.publish());
+  }
+
   private publish(): void {
     const { connection, workspace, client } = this.session;
     const { changed: files, edited } = this;
@@ -44,6 +49,7 @@ export class Publisher {
     for (const { uri, version } of opened.filter(isChanged)) this.diagnose(uri, version);
     for (const { uri, version } of opened.filter((each) => !isChanged(each))) this.diagnose(uri, version);
     if (edited) this.diagnoseClosed();
+    this.checkScripts();
 
     const ours = [...files].filter((file) => this.told.has(file) || workspace.isPipeline(file));
     if (ours.length === 0) return;
@@ -80,6 +86,15 @@ export class Publisher {
     }
   }
 
+  /** ShellCheck is a program, so it waits for trust. */
+  private checkScripts(): void {
+    const { workspace, runs, shellcheck } = this.session;
+    if (runs.trusted)
+      shellcheck.check(
+        workspace.opened.flatMap(({ uri }) => scriptsIn(fileOf(uri), workspace.pipelinesFor(uri))),
+      );
+  }
+
   private sendIfNew(params: PublishDiagnosticsParams): void {
     const [file, stamp] = [fileOf(params.uri), JSON.stringify(params)];
     if (this.sent.get(file)?.stamp === stamp) return;
@@ -88,12 +103,12 @@ export class Publisher {
   }
 
   private diagnosticsOf(uri: string): Diagnostic[] | undefined {
-    const { workspace, runs } = this.session;
+    const { workspace, runs, shellcheck } = this.session;
     const file = fileOf(uri);
     const pipelines = workspace.pipelinesFor(uri);
     if (pipelines.length === 0) return undefined;
     return [
-      ...foundIn(file, pipelines).map(toDiagnostic),
+      ...[...foundIn(file, pipelines), ...shellcheck.foundIn(file, pipelines)].map(toDiagnostic),
       ...pipelines.flatMap((each) => failures(each, runs.reading(each), file)),
     ];
   }

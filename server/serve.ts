@@ -7,7 +7,8 @@ import { fileOf, uriOf } from './pipeline';
 import type { InitializationOptions, Notifications } from './protocol';
 import { Publisher } from './publisher';
 import { Runs } from './runs/runs';
-import type { Session, Wiring } from './session';
+import { type Session, type Wiring, warn } from './session';
+import { Shellcheck } from './shellcheck';
 import { wireCompletion } from './wiring/completion';
 import { wireNavigation } from './wiring/navigation';
 import { wireRuns } from './wiring/runs';
@@ -20,7 +21,11 @@ export function serve(connection: Connection): void {
   const documents = new TextDocuments(TextDocument);
   const workspace = new Workspace((files) => publisher.filesChanged(files));
   const runs = new Runs((files) => publisher.runsChanged(files));
-  const session: Session = { connection, workspace, runs, client: {}, hasCommands: false };
+  const shellcheck = new Shellcheck({
+    found: () => publisher.findingsChanged(),
+    failed: (message) => warn(session, message),
+  });
+  const session: Session = { connection, workspace, runs, shellcheck, client: {}, hasCommands: false };
   const publisher: Publisher = new Publisher(session);
 
   function onNotification<Method extends keyof Notifications>(
@@ -56,6 +61,7 @@ export function serve(connection: Connection): void {
     runs.trusted = true;
     publisher.runsChanged(workspace.all().map(({ file }) => file));
   });
+  connection.onShutdown(() => shellcheck.check([]));
 
   documents.listen(connection);
   connection.listen();

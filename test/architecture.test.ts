@@ -70,6 +70,7 @@ const ALLOWED = {
     'schema/',
     'runtime/system/read-bytes',
     'runtime/system/list-folder',
+    'runtime/system/shells',
     ...READING,
   ],
   'cli/': ['cli/', 'compiler/', 'runtime/', 'server/', 'package.json'],

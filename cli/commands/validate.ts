@@ -7,11 +7,12 @@ import { groupBy } from '../../compiler/group-by';
 import { ignoreFinder } from '../../compiler/reporting/ignores';
 import { count, listed } from '../../compiler/reporting/wording';
 import { PawlError } from '../../runtime/errors';
+import { findOnPath } from '../../runtime/system/shells';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { reportFailure } from '../failure';
 import { compileFile, findPipelines, isFolder, noPipeline, readSource } from '../pipelines/load';
-import { findShellcheck, shellcheck } from '../pipelines/shellcheck';
+import { shellcheck } from '../pipelines/shellcheck';
 import { dim, type Line, toned, WRAP } from '../terminal/line';
 import { annotations, repositoryRoot, sarif } from '../views/code-hosts';
 import { countBySeverity, diagnosticLines } from '../views/diagnostics';
@@ -105,7 +106,7 @@ function selectPipelines(context: Context, paths: string[]): Selection {
 }
 
 function validateFiles(files: string[]): Findings {
-  const lints = findShellcheck() !== undefined;
+  const lints = findOnPath('shellcheck') !== undefined;
   // To save memory, scripts are kept only for ShellCheck: each refers to its whole compiled pipeline.
   const compilations = files.map((file) => {
     const { diagnostics, sources, ignores, scripts } = compileFile(file);

@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { isAbsolute, join } from 'node:path';
+import { join } from 'node:path';
 import type { Diagnostic } from '../../compiler/diagnostic';
 import type { Script } from '../../compiler/shell/commands';
 import {
@@ -12,7 +12,7 @@ import {
   type ShellcheckFinding,
 } from '../../compiler/shell/shellcheck';
 import { messageOf } from '../../runtime/errors';
-import { isExecutable, placesOf } from '../../runtime/system/shells';
+import { findOnPath } from '../../runtime/system/shells';
 
 const TIMEOUT_MS = 20_000;
 /** The names of this many files fit in one command line, even on Windows. */
@@ -25,15 +25,9 @@ export interface Linted {
   failure?: string;
 }
 
-export function findShellcheck(env = process.env): string | undefined {
-  return ['shellcheck', 'shellcheck.exe']
-    .flatMap((name) => placesOf(name, env))
-    .find((place) => isAbsolute(place) && isExecutable(place));
-}
-
 /** Checks the scripts of all pipelines in one batch. Finds nothing where ShellCheck is not installed. */
 export function shellcheck(scripts: Script[], { env = process.env, timeoutMs = TIMEOUT_MS } = {}): Linted {
-  const program = scripts.length > 0 && findShellcheck(env);
+  const program = scripts.length > 0 && findOnPath('shellcheck', env);
   if (!program) return { diagnostics: [] };
   let findings: Map<string, ShellcheckFinding[]>;
   try {

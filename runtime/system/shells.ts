@@ -36,6 +36,13 @@ export function placesOf(program: string, env: NodeJS.ProcessEnv): string[] {
   return folders.split(delimiter).map((folder) => join(folder, program));
 }
 
+/** A tool of the system's. The PATH's relative folders are left out, since a project could put its own there. */
+export function findOnPath(program: string, env = process.env): string | undefined {
+  return [program, `${program}.exe`]
+    .flatMap((name) => placesOf(name, env))
+    .find((place) => isAbsolute(place) && isExecutable(place));
+}
+
 const FILES: Files = { has: isExecutable, read: (path) => readFileSync(path, 'utf8') };
 
 export function hasProgram(program: string, cwd: string, env: NodeJS.ProcessEnv): boolean {

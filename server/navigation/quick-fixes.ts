@@ -7,16 +7,23 @@ import { lineEndingOf } from '../../compiler/yaml/edit';
 import { parse } from '../../compiler/yaml/parse';
 import { foundIn, toDiagnostic } from '../features/diagnostics';
 import { toRange } from '../pipeline';
+import type { Shellcheck } from '../shellcheck';
 import { type Document, documentAt, offsetOf, type Project, rangeOf, sourceSpan } from './document';
 
 /** The most diagnostics to offer fixes for, since all of a long file may be selected. */
 const MOST = 50;
 
-export function quickFixes(project: Project, uri: string, { start, end }: Range): CodeAction[] | null {
+export function quickFixes(
+  project: Project,
+  uri: string,
+  { start, end }: Range,
+  shellcheck?: Shellcheck,
+): CodeAction[] | null {
   const document = documentAt(project, uri);
   if (!document) return null;
+  const { file, pipelines } = document;
   // By whole lines, since in most editors the cursor need only be on the diagnostic's line.
-  const here = foundIn(document.file, document.pipelines)
+  const here = [...foundIn(file, pipelines), ...(shellcheck?.foundIn(file, pipelines) ?? [])]
     .filter(({ line, endLine }) => line - 1 <= end.line && start.line <= endLine - 1)
     .slice(0, MOST);
   const action = (found: Diagnostic, title: string, edits: TextEdit[], isPreferred: boolean): CodeAction => ({

@@ -1,12 +1,5 @@
 // Hover, definitions, references, rename, links, the outline, colours and quick fixes.
-import {
-  CodeActionKind,
-  LSPErrorCodes,
-  MessageType,
-  ResponseError,
-  type ServerCapabilities,
-  ShowMessageNotification,
-} from 'vscode-languageserver';
+import { CodeActionKind, LSPErrorCodes, ResponseError, type ServerCapabilities } from 'vscode-languageserver';
 import type { Result } from '../../compiler/diagnostic';
 import { hover } from '../navigation/hover';
 import { MARKDOWN, PLAIN } from '../navigation/markup';
@@ -15,9 +8,10 @@ import { definition, highlights, links, references } from '../navigation/referen
 import { prepareRename, rename } from '../navigation/rename';
 import { LEGEND, semanticTokens } from '../navigation/semantic-tokens';
 import { flatten, symbols } from '../navigation/symbols';
-import type { Session } from '../session';
+import { type Session, warn } from '../session';
 
-export function wireNavigation({ connection, workspace, runs, client }: Session): ServerCapabilities {
+export function wireNavigation(session: Session): ServerCapabilities {
+  const { connection, workspace, runs, shellcheck, client } = session;
   const able = client.textDocument;
   const markup = able?.hover?.contentFormat?.includes(MARKDOWN.kind) ? MARKDOWN : PLAIN;
   connection.onHover(({ textDocument: { uri }, position }) =>
@@ -40,16 +34,12 @@ export function wireNavigation({ connection, workspace, runs, client }: Session)
   );
   connection.onRenameRequest(({ textDocument: { uri }, position, newName }) => {
     const renaming = orRefuse(rename(workspace, uri, position, newName));
-    if (renaming?.note) {
-      connection
-        .sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message: renaming.note })
-        .catch((error) => connection.console.error(String(error)));
-    }
+    if (renaming?.note) warn(session, renaming.note);
     return renaming && { changes: renaming.changes };
   });
   connection.onCodeAction(({ textDocument: { uri }, range, context }) => {
     const wanted = context?.only?.some((kind) => kind === '' || kind === CodeActionKind.QuickFix) ?? true;
-    return wanted ? quickFixes(workspace, uri, range) : null;
+    return wanted ? quickFixes(workspace, uri, range, shellcheck) : null;
   });
   // The protocol allows null, which the library's type leaves out.
   connection.onRequest('textDocument/semanticTokens/full', ({ textDocument: { uri } }) =>

@@ -10,6 +10,8 @@ const SERVER = join(__dirname, '..', '..', 'dist', 'server.js');
 
 class Client {
   published = [];
+  /** What the server has asked to show to the user. */
+  messages = [];
   /** The lenses as an editor would hold them: fetched on opening, then only when the server says so. */
   lenses = [];
   version = 1;
@@ -22,6 +24,7 @@ class Client {
     this.connection.onNotification('textDocument/publishDiagnostics', (params) =>
       this.published.push(params),
     );
+    this.connection.onNotification('window/showMessage', ({ message }) => this.messages.push(message));
     this.connection.onRequest('workspace/codeLens/refresh', async () => {
       if (!this.stopping) await this.fetchLenses();
     });
