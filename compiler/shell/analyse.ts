@@ -40,7 +40,7 @@ function read(node: Node, strict: boolean, source: Source): CommandFacts | undef
   const commands: SimpleCommand[] =
     node.kind === 'scalar'
       ? commandsIn(node.text)
-      : [{ words: scalars(node), next: ';', redirects: false, substituted: false }];
+      : [{ words: scalars(node), next: ';', redirects: false, redirections: [], substituted: false }];
   const effects = commands.flatMap(({ words }) => outsideEffect(words) ?? []);
   return {
     effect: effects.find(({ effect }) => effect === 'once') ?? effects[0],

@@ -7,12 +7,21 @@ export interface Word extends Span {
   text: string;
 }
 
+export interface Redirection {
+  operator: string;
+  target: Word;
+  /** A here-document's lines, without the one that ends it. */
+  document?: Span;
+}
+
 /** Words up to an operator. Reserved words, such as `if`, are among them. */
 export interface SimpleCommand {
   words: Word[];
   /** The operator after it. A line's end, and the script's, is `;`. */
   next: string;
+  /** Whether any redirection opens a file. */
   redirects: boolean;
+  redirections: Redirection[];
   /** Whether the command is inside `$( )` or backticks. */
   substituted: boolean;
 }
@@ -43,7 +52,7 @@ class Scanner implements Scanned {
   readonly #text: string;
   #at = 0;
   /** Here-documents whose text starts on the next line. */
-  #documents: { end: Word; indented: boolean }[] = [];
+  #documents: Redirection[] = [];
 
   constructor(text: string) {
     this.#text = text;
@@ -51,7 +60,13 @@ class Scanner implements Scanned {
 
   /** Reads commands, up to and with `closer`. */
   list(closer: string, depth: number): void {
-    const fresh = (): SimpleCommand => ({ words: [], next: ';', redirects: false, substituted: depth > 0 });
+    const fresh = (): SimpleCommand => ({
+      words: [],
+      next: ';',
+      redirects: false,
+      redirections: [],
+      substituted: depth > 0,
+    });
     let command = fresh();
     let open = 0;
     for (this.#take(BLANKS); this.#at < this.#text.length; this.#take(BLANKS)) {
@@ -69,7 +84,9 @@ class Scanner implements Scanned {
       if (redirect) {
         this.#take(BLANKS);
         const end = this.#word(closer, depth);
-        if (/^\d?<<-?$/.test(redirect)) this.#documents.push({ end, indented: redirect.endsWith('-') });
+        const redirection = { operator: redirect, target: end };
+        command.redirections.push(redirection);
+        if (/^\d?<<-?$/.test(redirect)) this.#documents.push(redirection);
         command.redirects ||= !redirect.endsWith('&') && end.text !== '/dev/null';
       } else if (!operator) command.words.push(this.#word(closer, depth));
       else {
@@ -130,13 +147,17 @@ class Scanner implements Scanned {
   }
 
   #skipDocuments(): void {
-    for (const { end, indented } of this.#documents.splice(0)) {
+    for (const redirection of this.#documents.splice(0)) {
+      const [end, indented] = [redirection.target, redirection.operator.endsWith('-')];
+      const document = { start: this.#at, end: this.#at };
+      redirection.document = document;
       const quoted = end.end - end.start !== end.text.length;
       this.#region(quoted ? 'inert' : 'document', () => {
         while (this.#at < this.#text.length) {
           const line = this.#line();
           this.#next(1);
           if ((indented ? line.replace(/^\t+/, '') : line) === end.text) return;
+          document.end = this.#at;
         }
       });
     }

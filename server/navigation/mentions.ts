@@ -9,6 +9,7 @@ import { locate } from '../../compiler/yaml/locate';
 import { child, entries, entry, type Node, type Scalar, scalar, scalars } from '../../compiler/yaml/tree';
 import type { Pipeline } from '../pipeline';
 import { type SourceSpan, sourceSpan } from './document';
+import { outputWrites } from './scripts/output-writes';
 
 export type Kind = 'stage' | 'input' | 'output' | 'agent';
 
@@ -23,8 +24,6 @@ export interface Named extends SourceSpan {
 
 export interface Mention extends SourceSpan {
   named: Named;
-  /** Set if the mention is in a script that writes the output. */
-  writes?: true;
 }
 
 /** A file that is used several times is gone through once. */
@@ -57,10 +56,10 @@ function mentionsIn(draft: Draft): Mention[] {
     agent(scalar(child(node, 'guard'), 'judge'));
     for (const criterion of criteria)
       for (const key of evidenceTaking('agent')) agent(scalar(criterion.node, key));
-    for (const script of [...scalars(child(node, 'run')), ...scalars(child(node, 'probe'))]) {
-      for (const { name, ...at } of writtenOutputs(script.text)) {
+    for (const script of writersOf(node).flat()) {
+      for (const { name, ...at } of outputWrites(script.text).names) {
         const named = outputOf(declaration, name, source);
-        if (named) mentions.push({ ...sourceSpan(source, locate(source, script, at)), named, writes: true });
+        if (named) mentions.push({ ...sourceSpan(source, locate(source, script, at)), named });
       }
     }
   }
@@ -77,6 +76,11 @@ function mentionsIn(draft: Draft): Mention[] {
     }
   }
   return mentions;
+}
+
+/** The commands that write a stage's outputs, each as its script or its words. */
+export function writersOf(stage: Node): Scalar[][] {
+  return ['run', 'probe'].map((key) => scalars(child(stage, key))).filter((words) => words.length > 0);
 }
 
 export function sourceOf({ node, body }: WrittenExpression): string {
@@ -124,28 +128,4 @@ function keyIn(holder: Node | undefined, kind: Kind, name: string, source: Sourc
 /** The span of a scalar's text, without its quotes. */
 export function textOf(source: Source, node: Scalar): SourceSpan {
   return sourceSpan(source, locate(source, node, { start: 0, end: node.text.trimEnd().length }));
-}
-
-// Where a script plainly writes an output, so that a new name reaches it too.
-
-/** `echo "name=…`, `printf 'a=1\nname=…`, `echo "name<<END` and `{"name": …`. */
-const WRITE =
-  /(?:\b(?:echo|printf)(?: -\w{1,3})? {1,4}["']?|\\n)([A-Za-z_][\w-]*)(?==|<<)|[{,] {0,4}\\?"([A-Za-z_][\w-]*)(?=\\?" ?:)/g;
-
-/** Looks only in lines, or `{ }` groups, that go to `$PAWL_OUTPUT`: others may write the name elsewhere. */
-function writtenOutputs(script: string): (Span & { name: string })[] {
-  if (!script.includes('PAWL_OUTPUT')) return [];
-  const found: (Span & { name: string })[] = [];
-  let grouped = false;
-  for (const { 0: line, index: from } of [...script.matchAll(/[^\n]+/g)].reverse()) {
-    const sends = line.includes('PAWL_OUTPUT');
-    if (sends) grouped = line.trimStart().startsWith('}');
-    else if (line.trimEnd().endsWith('{')) grouped = false;
-    if (!sends && !grouped) continue;
-    for (const { 0: all, 1: bare, 2: quoted, index } of line.matchAll(WRITE)) {
-      const [name, end] = [bare ?? quoted ?? '', from + index + all.length];
-      found.push({ name, start: end - name.length, end });
-    }
-  }
-  return found;
 }

@@ -2,14 +2,12 @@
 import { basename, resolve } from 'node:path';
 import type { Position, Range, TextEdit } from 'vscode-languageserver';
 import type { Diagnostic, Result } from '../../compiler/diagnostic';
-import { resultsOf } from '../../compiler/expressions/results';
 import { applyEdits } from '../../compiler/files/source';
 import { groupBy } from '../../compiler/group-by';
 import { evidenceTaking } from '../../compiler/kinds';
 import { quote } from '../../compiler/reporting/wording';
 import { badText } from '../../compiler/shape/check';
 import { resolve as resolveSchema } from '../../compiler/shape/schema';
-import { child } from '../../compiler/yaml/tree';
 import { analyse, type Pipeline } from '../pipeline';
 import {
   distinct,
@@ -22,8 +20,9 @@ import {
   type SourceSpan,
   sourceSpan,
 } from './document';
-import { type Kind, type Mention, mentionsOf, sourceOf } from './mentions';
+import { type Kind, type Mention, mentionsOf } from './mentions';
 import { mentionsAt, pipelinesWith } from './references';
+import { noteOn } from './rename-note';
 import { schemaValuesOf } from './schema-values';
 
 export interface Renaming {
@@ -68,7 +67,7 @@ export function rename(
   }
   return {
     ok: true,
-    value: { changes, note: noteOn(name, mentions, pipelines) ?? noteOnChoice(found, name, pipelines) },
+    value: { changes, note: noteOn(name, mentions, pipelines) },
   };
 }
 
@@ -134,42 +133,6 @@ function hidden(
   return (
     first &&
     `An error on line ${first.line} of ${basename(first.file)} may hide a use of ${quote(old)}. Mend that first.`
-  );
-}
-
-/** A note for the user if a renamed output is written by a program that the rename cannot edit. */
-function noteOn(name: string, mentions: Mention[], pipelines: Pipeline[]): string | undefined {
-  const unwritten = new Set(
-    mentions.filter(({ named }) => named.kind === 'output').map(({ named }) => named.beside),
-  );
-  for (const { named, writes } of mentions) if (writes) unwritten.delete(named.beside);
-  const stage = pipelines
-    .flatMap(({ model }) => model.drafts.flatMap(({ stages }) => stages))
-    .find(({ node }) => {
-      const outputs = child(node, 'outputs');
-      return child(node, 'run') && outputs?.kind === 'mapping' && unwritten.has(outputs.entries);
-    });
-  return (
-    stage &&
-    `The command of ${quote(stage.stage.id)} must now write its output as ${quote(name)}. Change that by hand.`
-  );
-}
-
-/** A note for the user if a value that the rename cannot edit, such as an input, may name the agent. */
-function noteOnChoice({ named }: Mention, name: string, pipelines: Pipeline[]): string | undefined {
-  const drafts = named.kind === 'agent' ? pipelines.flatMap(({ model }) => model.drafts) : [];
-  const open = drafts
-    .filter(({ report }) => fileIn(report.source) === fileIn(named.source))
-    .flatMap(({ expressions }) => expressions)
-    .find(
-      (each) =>
-        each.stage &&
-        child(each.stage.node, 'agent')?.start === each.node.start &&
-        !(each.node.text.trim().startsWith('${{') && resultsOf(sourceOf(each), each.names).complete),
-    );
-  return (
-    open &&
-    `The agent of ${quote(open.stage?.id?.text ?? '')} comes from an expression, which must now give ${quote(name)} for this one. Change its values by hand.`
   );
 }
 

@@ -54,6 +54,18 @@ describe('typing', () => {
     const window = await open(scratch);
     const { keyboard } = window.page;
     const focused = (pattern) => window.sees('.suggest-widget.visible .monaco-list-row.focused', pattern);
+    /** VS Code opens no list for a key that came while it waited for an earlier list, so that key is typed again. */
+    const typeToList = async (text, pattern = /./) => {
+      await keyboard.type(text, { delay: 30 });
+      const list = window.page.locator('.suggest-widget.visible');
+      const opens = () => list.waitFor({ timeout: 3000 }).then(() => true, () => false);
+      await until(async () => {
+        if (await opens()) return true;
+        await keyboard.press('Backspace');
+        await keyboard.type(text.at(-1));
+      }, `a list after ${text}`);
+      await focused(pattern);
+    };
     const saves = async (file, text) => {
       const before = scratch.read(file);
       await keyboard.press('Control+S');
@@ -67,44 +79,39 @@ describe('typing', () => {
     let column = 0;
     for (const line of MEANT.trimEnd().split('\n')) {
       for (; column > indentOf(line); column -= 2) await keyboard.press('Backspace');
-      await keyboard.type(line.trim().replace('‸', ''), { delay: 30 });
-      if (line.endsWith('‸')) await focused(/./);
+      if (line.endsWith('‸')) await typeToList(line.trim().slice(0, -1));
+      else await keyboard.type(line.trim(), { delay: 30 });
       await keyboard.press('Enter');
       column = indentOf(line) + (/^ *- \w+:/.test(line) ? 2 : 0) + (/[:|]$/.test(line) ? 2 : 0);
     }
 
     // Enter still takes a key, and a value that was asked for or moved to. Tab takes any.
     for (; column > 4; column -= 2) await keyboard.press('Backspace');
-    await keyboard.type('effec');
-    await focused(/^effect/);
+    await typeToList('effec', /^effect/);
     await keyboard.press('Enter');
     await focused(/^none/);
     await keyboard.press('Enter');
-    await keyboard.type('\ncwd: ');
-    await focused(/^\.github/);
+    await typeToList('\ncwd: ', /^\.github/);
     await keyboard.press('ArrowDown');
     await focused(/^\.vscode/);
     await keyboard.press('Enter');
     await keyboard.type('\n');
     await keyboard.press('Backspace');
-    await keyboard.type('- id: more\nuses: use');
-    await focused(/^used\.yaml/);
+    await typeToList('- id: more\nuses: use', /^used\.yaml/);
     await keyboard.press('Tab');
     const taken = '    effect: none\n    cwd: .vscode\n  - id: more\n    uses: used.yaml';
     await saves('pipeline.yaml', `name: shop\n${MEANT.replaceAll('‸', '')}${taken}`);
 
     await window.open('other.yaml');
     await window.tab(/other\.yaml/);
-    await keyboard.type('colours: red\nb: colo');
-    await focused(/^colours/);
+    await typeToList('colours: red\nb: colo', /^colours/);
     await keyboard.type('\n\nc:\nd');
     await saves('other.yaml', 'colours: red\nb: colours\nc:\nd');
 
     await window.open('used.yaml');
     await window.tab(/used\.yaml/);
     await window.toEnd();
-    await keyboard.type('root: .');
-    await focused(/^\.github/);
+    await typeToList('root: .', /^\.github/);
     await keyboard.type('\nenv:\nA: b');
     await saves('used.yaml', 'name: used\nroot: .\nenv:\n  A: b');
   });

@@ -36,7 +36,7 @@ describe('server: closed pipelines', () => {
   it('show the errors that an unsaved edit to a used file causes, until it is mended or dropped', async () => {
     const { client, show } = await start();
     await client.edit('stages: 1');
-    await show(NAMES, /^bad-uses$/);
+    await show(NAMES, /^bad-uses/);
     await client.edit(USED);
     await show(NAMES, /^$/);
     await client.edit(USED.replaceAll('size', 'count'));
@@ -50,7 +50,7 @@ describe('server: closed pipelines', () => {
     const { scratch, client, list, show } = await start();
     await client.tell('textDocument/didClose', { textDocument: { uri: client.uri } });
     scratch.write({ 'pipeline.yaml': 'stages: 1' });
-    await show(NAMES, /^bad-uses$/);
+    await show(NAMES, /^bad-uses/);
     await show(['pipeline.yaml'], /^[a-z]+-[a-z]+$/);
 
     const [mended, deleted, renamed, ...rest] = NAMES;
@@ -59,7 +59,7 @@ describe('server: closed pipelines', () => {
     renameSync(scratch.path(renamed), scratch.path('new.pipeline.yaml'));
     await show([mended, deleted, renamed], /^$/);
     await list([mended, ...rest, 'new.pipeline.yaml']);
-    await show([...rest, 'new.pipeline.yaml'], /^bad-uses$/);
+    await show([...rest, 'new.pipeline.yaml'], /^bad-uses/);
   });
 
   it('show errors, but warnings only while they are open', async () => {

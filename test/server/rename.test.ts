@@ -73,7 +73,10 @@ stages:
       `stages:\n  - id: a\n    outputs: { ${name}: string }\n    run: |\n      echo n=1 > .env\n      {\n        echo "${name}=$n"\n      } >> "$PAWL_OUTPUT"\n`;
     const here = project(script('n').replace('{ n', '{ $0n'));
     const { changes, note } = here.ask(rename, 'm').value;
-    assert.deepEqual([here.edited(changes)[MAIN], note], [script('m'), undefined]);
+    assert.deepEqual(
+      [here.edited(changes)[MAIN], note],
+      [script('m'), 'Look at line 5 of pipeline.yaml, where "n" may still be written or read.'],
+    );
   });
 
   for (const [files, name, cause] of [
