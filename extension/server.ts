@@ -8,10 +8,13 @@ import { escapeLabel } from './text';
 /** The languages of pipelines, prompts and requirements, whose unsaved text the server must see. */
 const LANGUAGES = ['yaml', 'markdown', 'plaintext', 'prompt', 'instructions'];
 
-/** What the server suggests at a position. Where it has nothing, VS Code offers the file's own words. */
+/** What the server suggests at the cursor. Where it has nothing, VS Code offers the file's own words. */
 export interface Suggestions {
   document: vscode.TextDocument;
-  position: vscode.Position;
+  /** The document's version and the cursor's line as they were when asked, since typing goes on meanwhile. */
+  version: number;
+  before: string;
+  after: string;
   triggerKind: vscode.CompletionTriggerKind;
   items: vscode.CompletionItem[];
 }
@@ -57,10 +60,18 @@ export class Server {
         }),
         middleware: {
           provideCompletionItem: async (document, position, context, token, next) => {
+            const { text } = document.lineAt(position);
+            const [before, after] = [text.slice(0, position.character), text.slice(position.character)];
+            const asked = {
+              document,
+              version: document.version,
+              before,
+              after,
+              triggerKind: context.triggerKind,
+            };
             const answer = await next(document, position, context, token);
             const items = Array.isArray(answer) ? answer : (answer?.items ?? []);
-            if (!token.isCancellationRequested)
-              await this.beforeSuggesting?.({ document, position, triggerKind: context.triggerKind, items });
+            if (!token.isCancellationRequested) await this.beforeSuggesting?.({ ...asked, items });
             return answer;
           },
           async provideCodeLenses(document, token, next) {

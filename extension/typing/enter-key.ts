@@ -14,15 +14,16 @@ export class EnterKey {
   private choosing = false;
   private applied: string | undefined;
 
-  async beforeShowing({ document, position, triggerKind, items }: Suggestions): Promise<void> {
-    const { text } = document.lineAt(document.validatePosition(position));
-    const endsLine = /^\s*(?:#|$)/.test(text.slice(position.character));
+  async beforeShowing({ document, version, before, after, triggerKind, items }: Suggestions): Promise<void> {
+    const endsLine = /^\s*(?:#|$)/.test(after);
     // A key without its colon is never complete, nor is a value before its closing bracket or quote.
     const offersKeys = items.some(({ kind }) => kind === vscode.CompletionItemKind.Property);
     this.language = endsLine && !offersKeys ? document.languageId : undefined;
     // After a space, a list opens by itself only through a trigger character.
     this.choosing =
-      triggerKind === vscode.CompletionTriggerKind.Invoke && text.charAt(position.character - 1) === ' ';
+      triggerKind === vscode.CompletionTriggerKind.Invoke &&
+      before.endsWith(' ') &&
+      version === document.version;
     await this.apply();
   }
 

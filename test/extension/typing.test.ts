@@ -58,7 +58,11 @@ describe('typing', () => {
     const typeToList = async (text, pattern = /./) => {
       await keyboard.type(text, { delay: 30 });
       const list = window.page.locator('.suggest-widget.visible');
-      const opens = () => list.waitFor({ timeout: 3000 }).then(() => true, () => false);
+      const opens = () =>
+        list.waitFor({ timeout: 3000 }).then(
+          () => true,
+          () => false,
+        );
       await until(async () => {
         if (await opens()) return true;
         await keyboard.press('Backspace');
