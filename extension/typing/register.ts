@@ -8,21 +8,21 @@ export function registerTyping({ server, pipelines }: Context): vscode.Disposabl
   const enter = new EnterKey();
   let active: { document: vscode.TextDocument; rules: vscode.Disposable } | undefined;
 
+  /** A pipeline stays one while it is active, since half-typed text may look like another tool's. */
   async function follow(): Promise<void> {
     const document = vscode.window.activeTextEditor?.document;
-    const uri = document?.uri.scheme === 'file' ? document.uri.toString() : undefined;
-    // Asking would start the server, which a workspace without a pipeline does not need.
-    const isPipeline =
-      uri !== undefined && server.isRunning && (await server.ask('pawl/isPipeline', { uri }));
-    if (document !== vscode.window.activeTextEditor?.document) return;
-    const wanted = isPipeline ? document : undefined;
-    if (wanted === active?.document) return;
+    if (document === active?.document) return;
     active?.rules.dispose();
-    active = wanted && {
-      document: wanted,
-      rules: vscode.languages.setLanguageConfiguration(wanted.languageId, { onEnterRules: ON_ENTER_RULES }),
+    active = undefined;
+    void enter.release();
+    // Asking would start the server, which a workspace without a pipeline does not need.
+    if (document?.uri.scheme !== 'file' || !server.isRunning) return;
+    const isPipeline = await server.ask('pawl/isPipeline', { uri: document.uri.toString() });
+    if (!isPipeline || document !== vscode.window.activeTextEditor?.document) return;
+    active ??= {
+      document,
+      rules: vscode.languages.setLanguageConfiguration(document.languageId, { onEnterRules: ON_ENTER_RULES }),
     };
-    await enter.release();
   }
 
   server.beforeSuggesting = async (suggestions) => {

@@ -70,6 +70,15 @@ describe('typing', () => {
       }, `a list after ${text}`);
       await focused(pattern);
     };
+    /** VS Code indents only once it has coloured the line, which on a busy machine can lag behind a test's keys. */
+    const enterAfterKey = async () => {
+      const isColoured = (lines) => {
+        const last = lines.sort((a, b) => a.offsetTop - b.offsetTop).at(-1);
+        return [...last.querySelectorAll('span span')].some(({ textContent }) => textContent.startsWith(':'));
+      };
+      await until(() => window.page.locator('.editor-instance .view-line').evaluateAll(isColoured));
+      await keyboard.press('Enter');
+    };
     const saves = async (file, text) => {
       const before = scratch.read(file);
       await keyboard.press('Control+S');
@@ -85,7 +94,7 @@ describe('typing', () => {
       for (; column > indentOf(line); column -= 2) await keyboard.press('Backspace');
       if (line.endsWith('‸')) await typeToList(line.trim().slice(0, -1));
       else await keyboard.type(line.trim(), { delay: 30 });
-      await keyboard.press('Enter');
+      await (line.includes(':') ? enterAfterKey() : keyboard.press('Enter'));
       column = indentOf(line) + (/^ *- \w+:/.test(line) ? 2 : 0) + (/[:|]$/.test(line) ? 2 : 0);
     }
 
@@ -101,7 +110,9 @@ describe('typing', () => {
     await keyboard.press('Enter');
     await keyboard.type('\n');
     await keyboard.press('Backspace');
-    await typeToList('- id: more\nuses: use', /^used\.yaml/);
+    await keyboard.type('- id: more');
+    await enterAfterKey();
+    await typeToList('uses: use', /^used\.yaml/);
     await keyboard.press('Tab');
     const taken = '    effect: none\n    cwd: .vscode\n  - id: more\n    uses: used.yaml';
     await saves('pipeline.yaml', `name: shop\n${MEANT.replaceAll('‸', '')}${taken}`);
@@ -109,14 +120,18 @@ describe('typing', () => {
     await window.open('other.yaml');
     await window.tab(/other\.yaml/);
     await typeToList('colours: red\nb: colo', /^colours/);
-    await keyboard.type('\n\nc:\nd');
+    await keyboard.type('\n\nc:');
+    await enterAfterKey();
+    await keyboard.type('d');
     await saves('other.yaml', 'colours: red\nb: colours\nc:\nd');
 
     await window.open('used.yaml');
     await window.tab(/used\.yaml/);
     await window.toEnd();
     await typeToList('root: .', /^\.github/);
-    await keyboard.type('\nenv:\nA: b');
+    await keyboard.type('\nenv:');
+    await enterAfterKey();
+    await keyboard.type('A: b');
     await saves('used.yaml', 'name: used\nroot: .\nenv:\n  A: b');
   });
 });
