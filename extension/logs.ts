@@ -5,6 +5,7 @@ import * as vscode from 'vscode';
 import type { RunTarget, RunView } from '../server/protocol';
 import type { Cli } from './cli';
 import type { Pipelines } from './pipelines';
+import { remoteFlags } from './remote/setting';
 
 export class Logs implements vscode.Disposable {
   private readonly subscription: vscode.Disposable;
@@ -54,6 +55,7 @@ export class Logs implements vscode.Disposable {
     const child = this.cli.stream(cwd, [
       'logs',
       '--follow',
+      ...remoteFlags(run),
       ...(stage ? ['--stage', stage] : []),
       '--',
       run.id,

@@ -11,6 +11,8 @@ import { registerEndings } from './notices/endings';
 import { registerOldButtons } from './notices/old-buttons';
 import { Told } from './notices/told';
 import { Pipelines } from './pipelines';
+import { registerRemote } from './remote/register';
+import { Remotes } from './remote/remotes';
 import { registerRequests } from './requests';
 import { registerRestores } from './restores/register';
 import { Server } from './server';
@@ -33,6 +35,7 @@ const FEATURES = [
   registerGraph,
   registerMcp,
   registerTyping,
+  registerRemote,
 ];
 
 let server: Server | undefined;
@@ -46,6 +49,7 @@ export function activate(extension: vscode.ExtensionContext): void {
     server,
     pipelines,
     cli,
+    remotes: new Remotes(server, pipelines, cli),
     logs: new Logs(cli, pipelines),
     told: new Told(extension.workspaceState),
     output: vscode.window.createOutputChannel('Pawl'),

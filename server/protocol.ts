@@ -87,6 +87,10 @@ export interface Requests {
   'pawl/runFolder': { params: RunTarget; result: string };
   /** A folder from which the command line finds this pipeline's runs. */
   'pawl/storeFolder': { params: PipelineTarget; result: string };
+  /** Such a folder for each store that the workspace's pipelines use. */
+  'pawl/storeFolders': { params: Record<string, never>; result: string[] };
+  /** Lists a remote's runs, by the folders that `pawl list` gave. The result is those whose pipeline is not here. */
+  'pawl/showViews': { params: { dirs: string[] }; result: string[] };
   /** The stages, checkpoints and inputs to choose from for a resume, a rewind or a fork. */
   'pawl/runChoices': { params: RunTarget; result: RunChoices };
   /** What a stage, a checkpoint or the whole run changed, as two trees. */

@@ -80,6 +80,8 @@ const ALLOWED = {
     'compiler/kinds',
     'compiler/group-by',
     'compiler/reporting/wording',
+    'runtime/git/remote/named-remote',
+    'runtime/git/remote/passwords',
     'runtime/system/queue',
   ],
 };

@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 import type { RunTarget } from '../../server/protocol';
 import type { Context } from '../context';
 import { choose, notify, withProgress } from '../prompts';
+import { remoteFlags } from '../remote/setting';
 import { placeText } from '../text';
 
 export async function openWorktree(_context: Context, { run }: RunTarget): Promise<void> {
@@ -18,7 +19,7 @@ export async function openWorktree(_context: Context, { run }: RunTarget): Promi
 export async function copyDescription({ server, cli }: Context, target: RunTarget): Promise<void> {
   const { id, name } = target.run;
   const cwd = await server.ask('pawl/runFolder', target);
-  const args = ['report', '--format', 'pr', '--', id];
+  const args = ['report', '--format', 'pr', ...remoteFlags(target.run), '--', id];
   const { code, stdout, stderr } = await withProgress(`Pawl: ${name}`, cli.start(cwd, args));
   if (code !== 0) throw new Error(`Nothing was copied. ${stderr.replace(/^error: /, '')}`);
   await vscode.env.clipboard.writeText(stdout);

@@ -10,6 +10,7 @@ import { saveEdits } from '../files';
 import { aboutRun } from '../notices/wording';
 import { showOutput } from '../outcome';
 import { type Choice, choose, notify, pickFolder, withProgress } from '../prompts';
+import { remoteFlags } from '../remote/setting';
 import { brief } from '../text';
 
 export async function logs(context: Context, target: RunTarget): Promise<void> {
@@ -55,7 +56,16 @@ export async function report(context: Context, target: RunTarget): Promise<void>
   if (!file) return;
 
   const cwd = await context.server.ask('pawl/runFolder', target);
-  const args = ['report', '--format', form.format, '--output', file.fsPath, '--', id];
+  const args = [
+    'report',
+    '--format',
+    form.format,
+    '--output',
+    file.fsPath,
+    ...remoteFlags(target.run),
+    '--',
+    id,
+  ];
   const { code, stderr } = await withProgress(`Pawl: ${name}`, context.cli.start(cwd, args));
   if (code !== 0) throw new Error(`No report was written. ${stderr.replace(/^error: /, '')}`);
   if (form.saved) notify('info', `Wrote the report of run ${id} to ${file.fsPath}.`);

@@ -4,19 +4,23 @@ import { count } from '../../compiler/reporting/wording';
 import type { DamagedRun, PipelineView, RunView } from '../../server/protocol';
 import type { Context } from '../context';
 import { register } from '../register-command';
+import { remoteRows } from '../remote/register';
 import { waitingIn } from '../requests';
 import type { Server } from '../server';
 import { formatTime, placeText } from '../text';
 import { each, iconOf, type More, Pages, Row } from './row';
 import { RunRows } from './run-rows';
 
-export function registerTree({ server, pipelines }: Context): vscode.Disposable[] {
+export function registerTree({ server, pipelines, remotes }: Context): vscode.Disposable[] {
   const pages = new Pages();
   const changes = new vscode.EventEmitter<undefined>();
   const roots = (): Row[] => {
     // With no rows, VS Code shows the view's welcome text, which asks for trust.
     const all = vscode.workspace.isTrusted ? pipelines.all : [];
-    return all.map((pipeline) => pipelineRow({ server, pages }, pipeline, all.length === 1));
+    return [
+      ...remoteRows(remotes),
+      ...all.map((pipeline) => pipelineRow({ server, pages }, pipeline, all.length === 1)),
+    ];
   };
   const view = vscode.window.createTreeView<Row>('pawl.runs', {
     showCollapseAll: true,
@@ -36,6 +40,7 @@ export function registerTree({ server, pipelines }: Context): vscode.Disposable[
     view,
     changes,
     pipelines.onDidChange(refresh),
+    remotes.onDidChange(refresh),
     vscode.workspace.onDidGrantWorkspaceTrust(refresh),
     register<More>('pawl.runs.more', (more) => {
       if (more) pages.extend(more);

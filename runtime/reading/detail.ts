@@ -32,7 +32,7 @@ export class LoadedRun {
     private readonly state: State,
     private readonly tracer: AttemptTracer,
   ) {
-    this.stamp = `${state.started} ${state.length} ${summary.status} ${JSON.stringify(summary.place)}`;
+    this.stamp = `${state.started} ${state.length} ${summary.status} ${JSON.stringify([summary.pipeline, summary.place])}`;
   }
 
   get plan(): Plan {

@@ -106,16 +106,22 @@ const ON_REQUEST: Record<Request['kind'], Verb[]> = {
   'in-doubt': [{ command: 'pawl.resolve', title: 'Resolve' }],
 };
 
+/** Beside its decisions and Resume Here, a run on another machine can only be looked at. */
+const LOOKING: RunCommand[] = ['pawl.logs', 'pawl.diff', 'pawl.report', 'pawl.copyDescription'];
+const RESUME_HERE: Verb = { command: 'pawl.resume', title: 'Resume Here' };
+
+const isRemote = ({ summary }: LoadedRun): boolean => summary.place?.kind === 'remote';
+const reaches = (run: LoadedRun, command: RunCommand): boolean => !isRemote(run) || LOOKING.includes(command);
+
 /** The actions on a run's waiting requests, and then those on the whole run. */
 export function actionsOf(reading: LoadedRun): Action[] {
   const target = targetOf(reading.summary);
   return [
     ...reading.summary.waiting.flatMap((request) => decisionsOn(reading, request)),
-    ...ON_RUN.filter(({ applies }) => applies(reading)).map(({ command, title }) => ({
-      command,
-      title,
-      target,
-    })),
+    ...(isRemote(reading) && (isLive(reading) || canResume(reading)) ? [{ ...RESUME_HERE, target }] : []),
+    ...ON_RUN.filter(({ command, applies }) => reaches(reading, command) && applies(reading)).map(
+      ({ command, title }) => ({ command, title, target }),
+    ),
   ];
 }
 
@@ -125,7 +131,9 @@ export function actionsOn(reading: LoadedRun, stage: StageSummary): Action[] {
   const verbs = stage.attempts > 0 ? ON_STAGE.filter(({ applies }) => applies(reading, stage)) : [];
   return [
     ...(request ? decisionsOn(reading, request) : []),
-    ...verbs.map(({ command, title }) => ({ command, title, target })),
+    ...verbs
+      .filter(({ command }) => reaches(reading, command))
+      .map(({ command, title }) => ({ command, title, target })),
   ];
 }
 
@@ -140,6 +148,7 @@ export function commandsAt(
   { kind, name }: RunDetail['checkpoints'][number],
 ): RunCommand[] {
   const commands: RunCommand[] = reading.hasFiles && kind !== 'start' ? ['pawl.diff'] : [];
+  if (isRemote(reading)) return commands;
   // A rewind is undone by another, and a removed worktree has no place for its files.
   if (kind === 'rescue' && name !== 'rewind' && name !== 'worktree') commands.push('pawl.undoRestore');
   if (isLive(reading)) return commands;

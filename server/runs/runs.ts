@@ -1,11 +1,12 @@
 // The server's only access to runs. Finding a store starts git, so workspace trust is checked here.
 import { existsSync } from 'node:fs';
-import { dirname, sep } from 'node:path';
+import { basename, dirname, sep } from 'node:path';
 import { isNewer, messageOf } from '../../runtime/errors';
 import type { LoadedRun } from '../../runtime/reading/detail';
 import { type PipelineCopy, pipelineCopyAt } from '../../runtime/reading/place';
 import { type CatalogEntry, pipelinePath } from '../../runtime/reading/runs';
 import { locateStore, type Store, storeOfPipeline } from '../../runtime/store/find-store';
+import { isView, storeOfRun } from '../../runtime/store/layout';
 import type { Pipeline } from '../pipeline';
 import type { RunTarget } from '../protocol';
 import type { RunOrDamage } from './run-watch';
@@ -107,6 +108,21 @@ export class Runs {
     return seen?.kind === 'run' ? seen.run : undefined;
   }
 
+  /** One of these pipelines for each store, but none that is a copy in a run's worktree. */
+  onePerStore(pipelines: Pipeline[]): Pipeline[] {
+    const own = pipelines.filter((pipeline) => this.mayRead(pipeline) && !this.storeOf(pipeline).copy);
+    return [...new Map(own.map((pipeline) => [this.storeOf(pipeline).watch, pipeline])).values()];
+  }
+
+  /** Lists these views of a remote's runs in place of any earlier ones, and gives those that none of the pipelines has. */
+  showViews(dirs: string[], pipelines: Pipeline[]): string[] {
+    for (const [store, watch] of this.stores)
+      watch.showViews(dirs.filter((dir) => storeOfRun(dir) === store).map((dir) => basename(dir)));
+    const found = pipelines.filter((each) => this.mayRead(each)).flatMap((each) => this.runsOf(each));
+    const ids = new Set(found.map(({ entry }) => entry.id));
+    return dirs.filter((dir) => !ids.has(basename(dir)));
+  }
+
   branchesMoved(): void {
     for (const watch of this.stores.values()) watch.branchesMoved();
   }
@@ -130,7 +146,9 @@ export class Runs {
   /** Newest first. */
   private runsOf(pipeline: Pipeline): Found[] {
     const { path, watch, copy } = this.storeOf(pipeline);
-    const own = watch.runsOf(path).map((entry) => ({ entry, watch, here: !entry.inWorktree }));
+    const own = watch
+      .runsOf(path)
+      .map((entry) => ({ entry, watch, here: !entry.inWorktree && !isView(entry.dir) }));
     if (!copy) return own;
     const home = this.watchOf({ dir: copy.store, home: null });
     const entry = home.runsOf(copy.original).find(({ dir }) => dir === copy.run);

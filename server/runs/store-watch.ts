@@ -1,8 +1,8 @@
 // The runs of one store. Each is listed once, and only those that someone has asked about are read.
 import { isDeepStrictEqual } from 'node:util';
-import { type CatalogEntry, catalogEntry, runIds } from '../../runtime/reading/runs';
+import { type CatalogEntry, catalogEntry, runFolder, runIds } from '../../runtime/reading/runs';
 import { repositoryAt, type Store } from '../../runtime/store/find-store';
-import { runsFolder } from '../../runtime/store/layout';
+import { isView, runsFolder } from '../../runtime/store/layout';
 import { FolderWatch } from '../disk-watch';
 import { type RunOrDamage, RunWatch } from './run-watch';
 
@@ -18,6 +18,8 @@ export class StoreWatch {
   private readonly folder = new FolderWatch((name) => this.listSoon(name));
   /** By folder. */
   private readonly gitFolders = new Map<string, FolderWatch>();
+  /** The runs that are read as a remote has them, each with a watch on this store's own copy. */
+  private readonly views = new Map<string, RunWatch>();
   private settling: NodeJS.Timeout | undefined;
 
   /** `changed` is given the file of the pipeline whose run has changed. */
@@ -38,13 +40,36 @@ export class StoreWatch {
   /** Reads a run, and watches it from now on. */
   read({ id, dir, pipeline = '', workspace, inWorktree }: CatalogEntry): RunOrDamage {
     if (inWorktree && workspace && !this.followed.has(id)) this.watchBranches(workspace);
-    const watch = this.followed.get(id) ?? new RunWatch(dir, () => this.changed(pipeline));
+    const changed = (): void => {
+      // A command in another worktree makes a view over for that worktree's pipeline.
+      if (isView(dir)) this.listSoon(id);
+      this.changed(pipeline);
+    };
+    const watch = this.followed.get(id) ?? new RunWatch(dir, changed);
     this.followed.set(id, watch);
     return watch.seen;
   }
 
   isFollowed({ id }: CatalogEntry): boolean {
     return this.followed.has(id);
+  }
+
+  /** Shows these runs from their views, each until this store's own copy moves on. */
+  showViews(ids: string[]): void {
+    for (const id of [...this.views.keys()]) this.dropView(id);
+    for (const id of ids) {
+      const own = new RunWatch(runFolder(this.store, id), () => this.dropView(id));
+      this.views.set(id, own);
+      this.touched.add(id);
+      if (own.seen.kind === 'run' && own.seen.run.summary.status === 'running') this.dropView(id);
+    }
+    for (const pipeline of this.list()) this.changed(pipeline);
+  }
+
+  private dropView(id: string): void {
+    this.views.get(id)?.close();
+    this.views.delete(id);
+    this.listSoon(id);
   }
 
   /** Reads the runs that have a branch again, since no journal tells of a merge. */
@@ -76,11 +101,12 @@ export class StoreWatch {
   /** Gives the pipelines that have gained or lost a run. */
   private list(): Set<string> {
     if (!this.folder.restart(runsFolder(this.store.dir))) this.listSoon(undefined, POLL_MS);
-    const ids = new Set(this.idsNow());
+    const store = { ...this.store, views: new Set(this.views.keys()) };
+    const ids = new Set([...this.idsNow(), ...store.views]);
     const changed = new Set<string>();
     for (const entry of this.entries.values()) {
       const { id, pipeline } = entry;
-      if (ids.has(id) && (!this.touched.has(id) || isDeepStrictEqual(catalogEntry(this.store, id), entry)))
+      if (ids.has(id) && (!this.touched.has(id) || isDeepStrictEqual(catalogEntry(store, id), entry)))
         continue;
       this.followed.get(id)?.close();
       this.followed.delete(id);
@@ -90,7 +116,7 @@ export class StoreWatch {
     this.touched.clear();
     for (const id of ids) {
       if (this.entries.has(id)) continue;
-      const entry = catalogEntry(this.store, id);
+      const entry = catalogEntry(store, id);
       this.entries.set(id, entry);
       if (entry.pipeline) changed.add(entry.pipeline);
     }

@@ -43,6 +43,11 @@ export function wireViews(session: Session): ServerCapabilities {
     storeFolder(fileOf(uri), workspace.pipeline(uri)?.plan?.root),
   );
 
+  onTrusted(session, 'pawl/storeFolders', () =>
+    runs.onePerStore(workspace.all()).map(({ file, plan }) => storeFolder(file, plan?.root)),
+  );
+  onTrusted(session, 'pawl/showViews', ({ dirs }) => runs.showViews(dirs, workspace.all()));
+
   /** Each file's last valid plan, which is drawn while the file has errors. */
   const lastPlans = new Map<string, Plan>();
 

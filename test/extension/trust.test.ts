@@ -7,6 +7,8 @@ describe('in a workspace that is not trusted', () => {
 
   it('a pipeline is checked, and runs only once trust is granted', async () => {
     const scratch = repository({ 'pipeline.yaml': 'stages:\n  - id: build\n    run: touch ran\nbogus: 1' });
+    const remote = repository();
+    scratch.write({ '.vscode/settings.json': JSON.stringify({ 'pawl.remote': remote.dir }) });
     const window = await open(scratch);
     await window.page.locator('.squiggly-error').waitFor();
     await window.replaceLastLine('name: mended');
@@ -31,6 +33,7 @@ describe('in a workspace that is not trusted', () => {
     await window.clickLens('Run');
     await window.lens(/^✓ Passed/);
     await window.row(/^Passed/);
+    await window.row(/^Remote, as of/);
     assert.ok(scratch.has('ran'));
   });
 });

@@ -25,3 +25,13 @@ export async function sharedProject(pipeline, files = {}) {
   };
   return { remote, home, clone, pushed };
 }
+
+/** Two clones whose `origin` is a bare repository on disk. */
+export function clonesOnDisk(pipeline, files = {}) {
+  const [there, bare] = [project(pipeline, files), folder()];
+  bare.git('clone', '-q', '--bare', there.dir, '.');
+  there.git('remote', 'add', 'origin', bare.dir);
+  const here = new Project(folder().dir, there.out);
+  here.git('clone', '-q', bare.dir, '.');
+  return { there, here, bare };
+}
