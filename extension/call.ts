@@ -9,6 +9,8 @@ import type { Driver } from './notices/told';
 import { aboutRun } from './notices/wording';
 import { button, hasEnded, notifyOutcome, showOutput } from './outcome';
 import { type Buttons, notify, showDialog, withProgress } from './prompts';
+import { askToTakeOver, flagsToGoOn } from './remote/going-on';
+import { remoteFlags } from './remote/setting';
 import { formatTime } from './text';
 
 export interface Invocation {
@@ -52,7 +54,7 @@ export async function call<Reply extends object>(
   const { code, message } = reply.error;
   const handle = invocation.refusals?.[code];
   if (handle) return void handle();
-  const asking = askForFlags(code, message);
+  const asking = askForFlags(code, message) ?? askToTakeOver(command, code, message);
   if (!asking) return void notify('error', named(message), output);
   const chosen = await asking;
   return chosen && call(context, invocation, { ...choices, ...chosen });
@@ -69,13 +71,21 @@ export async function onRun(
   const cwd = await server.ask('pawl/runFolder', target);
   const request =
     'request' in target ? ['--request', [target.request.id, target.reviewed ?? []].flat().join('@')] : [];
-  return { name, cwd, command, flags: [...request, ...flags], subjects: [id], run: target.run };
+  return {
+    name,
+    cwd,
+    command,
+    flags: [...request, ...remoteFlags(target.run), ...flags],
+    subjects: [id],
+    run: target.run,
+  };
 }
 
 export interface Choices {
   files?: '--keep-files' | '--restore';
   plan?: '--accept-changes' | '--pinned';
   tasks?: '--all';
+  owner?: '--take-over';
 }
 
 const OLD_PLAN: Record<string, Choices> = { 'Keep the Old Plan': { plan: '--pinned' } };
@@ -143,7 +153,7 @@ export async function drive(context: Context, invocation: Invocation): Promise<v
     const standing = done && hasEnded(done.reply) && (await server.ask('pawl/standing', { run: done.reply }));
     // A run that is cancelled ends two commands: the one that drove it, and Cancel.
     if (standing && told.add(done.reply, standing.takenUp))
-      notifyOutcome(done.reply, done.output, standing.commands);
+      notifyOutcome({ ...done.reply, place: standing.summary.place }, done.output, standing.commands);
   } finally {
     told.drivers.delete(driver);
   }
@@ -156,8 +166,9 @@ export async function driveRun(
   flags: string[] = [],
   refusals?: Invocation['refusals'],
 ): Promise<void> {
-  if (command === 'cancel' || (await mayGoOn(context, target)))
-    await drive(context, { ...(await onRun(context, command, target, flags)), refusals });
+  const remote = await flagsToGoOn(command, target);
+  if (remote && (command === 'cancel' || (await mayGoOn(context, target))))
+    await drive(context, { ...(await onRun(context, command, target, [...flags, ...remote])), refusals });
 }
 
 /** Asks first if another run has worked on the same files since this one stopped. */

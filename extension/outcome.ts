@@ -1,7 +1,7 @@
 // Notifies the user of a run's outcome, with buttons for the next step.
 import { stripVTControlCharacters } from 'node:util';
 import * as vscode from 'vscode';
-import type { RunCommand, RunSummary, RunTarget, Targets } from '../server/protocol';
+import type { RunCommand, RunSummary, RunTarget, Standing, Targets } from '../server/protocol';
 import type { Context } from './context';
 import { aboutRun, failureText, passText, stopText } from './notices/wording';
 import { type Buttons, notify } from './prompts';
@@ -11,16 +11,27 @@ export function hasEnded({ status, waiting }: RunSummary): boolean {
   return status !== 'running' && (waiting.length === 0 || status === 'failed');
 }
 
+type OnWholeRun = `pawl.${'resume' | 'redoFailed' | 'merge' | 'openWorktree' | 'copyDescription'}`;
+
 /** `commands` are those that apply to the run now. */
-export function notifyOutcome(run: RunSummary, output: Buttons, commands: RunCommand[]): void {
-  const offer = (title: string, command: 'pawl.resume' | 'pawl.redoFailed'): Buttons =>
+export function notifyOutcome(run: Standing['summary'], output: Buttons, commands: RunCommand[]): void {
+  const offer = (title: string, command: OnWholeRun): Buttons =>
     commands.includes(command) ? { [title]: button(command, { run }) } : {};
-  const next = { ...offer('Resume', 'pawl.resume'), ...offer('Redo Failed', 'pawl.redoFailed') };
+  const resume = run.place?.kind === 'remote' ? 'Resume Here' : 'Resume';
+  const next = { ...offer(resume, 'pawl.resume'), ...offer('Redo Failed', 'pawl.redoFailed') };
+  const worktree = offer('Open Worktree', 'pawl.openWorktree');
   if (run.status === 'failed') {
-    notify('error', aboutRun(run, failureText(run)), { ...output, ...next });
+    notify('error', aboutRun(run, failureText(run)), { ...output, ...next, ...worktree });
   } else if (run.status === 'passed') {
     const isPlain = run.cautions.length === 0 && run.stages.every(({ status }) => status !== 'failed');
-    notify(isPlain ? 'info' : 'warning', aboutRun(run, passText(run)), { ...next, ...output });
+    const more = commands.includes('pawl.merge')
+      ? {
+          ...offer('Merge Branch', 'pawl.merge'),
+          ...worktree,
+          ...offer('Copy Description', 'pawl.copyDescription'),
+        }
+      : output;
+    notify(isPlain ? 'info' : 'warning', aboutRun(run, passText(run)), { ...next, ...more });
   } else {
     notify(run.status === 'interrupted' ? 'warning' : 'info', aboutRun(run, stopText(run)), next);
   }

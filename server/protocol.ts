@@ -170,7 +170,7 @@ export interface RunView extends RunTarget {
 }
 
 export interface Standing {
-  summary: RunSummary;
+  summary: RunSummary & { place?: Place };
   label: string;
   /** When it was last started, resumed or rewound, in milliseconds since 1970. */
   takenUp: number;

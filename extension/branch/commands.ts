@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
 import type { RunTarget } from '../../server/protocol';
 import type { Context } from '../context';
+import { openFolder } from '../outcome';
 import { choose, notify, withProgress } from '../prompts';
 import { remoteFlags } from '../remote/setting';
 import { placeText } from '../text';
@@ -11,9 +12,7 @@ export async function openWorktree(_context: Context, { run }: RunTarget): Promi
   const folder = run.place?.folder ?? run.workspace;
   if (!existsSync(folder))
     return notify('warning', `The worktree of run ${run.id} is gone. Show Changes still has its work.`);
-  await vscode.commands.executeCommand('vscode.openFolder', vscode.Uri.file(folder), {
-    forceNewWindow: true,
-  });
+  await openFolder(folder)();
 }
 
 export async function copyDescription({ server, cli }: Context, target: RunTarget): Promise<void> {

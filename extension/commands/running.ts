@@ -89,7 +89,7 @@ async function pickStage({ server }: Context, target: RunTarget): Promise<string
 export async function pause(context: Context, target: RunTarget): Promise<void> {
   const done = await call<RunSummary>(context, await onRun(context, 'pause', target));
   if (done?.reply.status === 'running')
-    notify('info', aboutRun(done.reply, `${done.reply.name} will pause at its next checkpoint.`));
+    notify('info', aboutRun(target.run, `${done.reply.name} will pause at its next checkpoint.`));
 }
 
 export async function cancel(context: Context, target: RunTarget): Promise<void> {

@@ -1,16 +1,19 @@
 // What a notification says of a run.
 import { count, fitText, listSome } from '../../compiler/reporting/wording';
-import type { CriterionSummary, RunSummary, StageSummary } from '../../server/protocol';
+import type { CriterionSummary, RunSummary, RunTarget, StageSummary, Standing } from '../../server/protocol';
 
 /** VS Code cuts a notification at 1,000 characters, which would cut off the run's id. */
 const MOST = 900;
 const MOST_IN_PART = 240;
 
-/** Ends a message with its run's id, unless it has that already. */
-export function aboutRun({ id }: Pick<RunSummary, 'id'>, message: string): string {
+/** Ends a message with its run's id, unless it has that already, and with its place if that is not this folder. */
+export function aboutRun({ id, place }: Pick<RunTarget['run'], 'id' | 'place'>, message: string): string {
   const text = fitText(message, MOST);
   const names = text.split(/\b(?:run|fork) /i).some((rest, index) => index > 0 && startsWithId(rest, id));
-  return names ? text : `${text} (run ${id})`;
+  const where =
+    place && (text.includes(`pawl/${id}`) && place.kind === 'worktree' ? place.short : place.text);
+  const mark = [!names && `run ${id}`, where].filter(Boolean).join(', ');
+  return mark ? `${text} (${mark})` : text;
 }
 
 function startsWithId(text: string, id: string): boolean {
@@ -59,7 +62,7 @@ function verdictText({ id, text, verdict, message, output, by }: CriterionSummar
     .join(' ');
 }
 
-export function passText({ name, stages, cautions, branch }: RunSummary): string {
+export function passText({ name, stages, cautions, branch, place }: Standing['summary']): string {
   const failed = stages.filter(({ status }) => status === 'failed');
   const around = new Set(failed.map(({ parent }) => parent));
   const innermost = failed.map(({ id }) => id).filter((id) => !around.has(id));
@@ -70,7 +73,8 @@ export function passText({ name, stages, cautions, branch }: RunSummary): string
     innermost.length > 0 && `, though ${listSome(innermost)} failed`,
     '.',
     first && ` At ${first.stage}: ${fitText(first.message, 2 * MOST_IN_PART)}`,
-    branch && ` Its work is on the branch ${branch}.`,
+    // A plain folder has no branch, and that of a run on another machine is not in this clone.
+    branch && (!place || place.merge) && ` Its work is on the branch ${branch}.`,
   ]
     .filter(Boolean)
     .join('');

@@ -110,7 +110,7 @@ const ON_REQUEST: Record<Request['kind'], Verb[]> = {
 const LOOKING: RunCommand[] = ['pawl.logs', 'pawl.diff', 'pawl.report', 'pawl.copyDescription'];
 const RESUME_HERE: Verb = { command: 'pawl.resume', title: 'Resume Here' };
 
-const isRemote = ({ summary }: LoadedRun): boolean => summary.place?.kind === 'remote';
+export const isRemote = ({ summary }: LoadedRun): boolean => summary.place?.kind === 'remote';
 const reaches = (run: LoadedRun, command: RunCommand): boolean => !isRemote(run) || LOOKING.includes(command);
 
 /** The actions on a run's waiting requests, and then those on the whole run. */

@@ -2,7 +2,7 @@
 import { PawlError } from '../../runtime/errors';
 import { follow, type LoadedRun } from '../../runtime/reading/detail';
 import type { RunTarget, Standing } from '../protocol';
-import { actionsOf, targetOf } from './actions';
+import { actionsOf, isRemote, targetOf } from './actions';
 import { runLabel, withoutSymbol } from './results';
 import type { Listed } from './runs';
 
@@ -28,9 +28,9 @@ function readNow(dir: string): LoadedRun | undefined {
 /** The newest of the runs that have worked in a resting run's folder since it last did. */
 export function supersederOf(run: LoadedRun, history: Listed[]): RunTarget | null {
   const { status, workspace } = run.summary;
-  if (status === 'running') return null;
+  if (status === 'running' || isRemote(run)) return null;
   const newer = history
-    .flatMap((listed) => (listed.kind === 'run' ? listed.run : []))
+    .flatMap((listed) => (listed.kind === 'run' && !isRemote(listed.run) ? listed.run : []))
     .find(({ summary, lastWorked }) => summary.workspace === workspace && lastWorked > run.lastWorked);
   return newer ? targetOf(newer.summary) : null;
 }

@@ -51,7 +51,10 @@ stages:
     await window.clickLens('Elsewhere: ✓ Passed · in worktree pawl/n1');
     await window.prompt(/Open Worktree/);
     await window.screenshot('places-3');
-    const [page] = await Promise.all([browser.waitForEvent('page', { timeout: 90_000 }), window.pick('Open Worktree')]);
+    const [page] = await Promise.all([
+      browser.waitForEvent('page', { timeout: 90_000 }),
+      window.pick('Open Worktree'),
+    ]);
     const there = new Window(page, window.screenshots);
     try {
       await there.open('pipeline.yaml');
