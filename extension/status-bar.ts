@@ -23,14 +23,14 @@ export function registerStatus({ pipelines }: Context): vscode.Disposable[] {
     if (!first) return void item.hide();
     const active = others.filter((run) => urgency(run) > 0);
     const asks = first.waiting.length > 0;
-    const [icon] = ICONS[asks ? 'waiting' : first.qualified ? 'qualified' : first.run.status];
+    const [icon] = ICONS[asks ? 'waiting' : first.sign];
     const [standing = ''] = first.label.split(' · ');
     const place = first.run.place ? ` · ${brief(first.run.place.short, 24)}` : '';
-    const text = `${brief(first.run.name, 24)}: ${brief(standing, 40)}${place}${active.length > 0 ? ` (+${active.length})` : ''}`;
+    const text = `${brief(first.run.name, 24)}: ${brief(standing, 60)}${place}${active.length > 0 ? ` (+${active.length})` : ''}`;
     item.text = `$(${icon}) ${text}`;
     item.accessibilityInformation = { label: `Pawl, ${text}` };
     item.tooltip = [first, ...active]
-      .map(({ run, label }) => escapeLabel(`${run.name}: ${label} · ${placeText(run)}`))
+      .map(({ run, label, spent }) => escapeLabel(`${run.name}: ${label} · ${placeText(run)}${spent && `\n${spent}`}`))
       .join('\n');
     item.backgroundColor = asks ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
     item.show();

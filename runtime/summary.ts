@@ -15,6 +15,8 @@ export interface RunSummary {
   status: RunStatus;
   /** Why a failed run failed, or a paused one paused. */
   reason: string | null;
+  /** What a running run has been asked to do, and has yet to. */
+  stopping: 'pause' | 'cancel' | null;
   /** The pipeline's file. */
   pipeline: string;
   /** The run's folder in the store. */
@@ -25,6 +27,8 @@ export interface RunSummary {
   updated: string;
   /** Time spent running, which is what `budget.time` counts. */
   runningMs: number;
+  /** That, less the time in which it only waited for a person or a worker. */
+  workingMs: number;
   usage: Usage;
   /** The branch that holds its commits or its worktree. */
   branch: string | null;
@@ -94,6 +98,10 @@ export interface StageSummary {
   maxAttempts: number;
   started: string | null;
   finished: string | null;
+  /** The time of all its attempts, less that at rest or killed, or waiting for a person, a limit or a worker. */
+  workingMs: number;
+  /** Whether it passed under an earlier plan, with other work or checks than the run's plan has now. */
+  changedSince: boolean;
   /** Why its latest attempt failed. */
   reason: string | null;
   outputs: Values;

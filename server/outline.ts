@@ -37,6 +37,8 @@ export interface OutlinedCriterion {
   evidence: Evidence['kind'] | null;
   /** Its sentence, its refs or its command. */
   label: string;
+  /** All that is written of it, on one line. */
+  source: string;
   location: Location;
 }
 
@@ -62,7 +64,9 @@ export const outlineOf: (pipeline: Pipeline) => Outline = memoizeWeakly(({ uri, 
       const id = scalar(node, 'id')?.text;
       const path = parent === null ? id : `${parent}/${id}`;
       if (!id || !path || stages.has(path)) continue;
-      const criteria = items(child(node, 'gate')).map((each, index) => describe(each, index, place(each)));
+      const criteria = items(child(node, 'gate')).map((each, index) =>
+        describe(each, index, place(each), file),
+      );
       const requirements = child(node, 'requirements') ? stageSpec(file, node) : outer;
       stages.set(path, { path, parent, location: place(node), requirements, criteria });
       visit(node, file, path, requirements);
@@ -87,7 +91,12 @@ function placer({ report: { source } }: PipelineFile, uri: string): (span: Span)
   });
 }
 
-function describe(node: Node, index: number, location: Location): OutlinedCriterion {
+function describe(
+  node: Node,
+  index: number,
+  location: Location,
+  { report }: PipelineFile,
+): OutlinedCriterion {
   const sentence = scalar(node, 'require')?.text.replace(/\s+/g, ' ').trim();
   const refs = scalars(child(node, 'ref')).map(({ text }) => text);
   const evidence = EVIDENCE_KEYS.find((key) => child(node, key)) ?? null;
@@ -96,7 +105,8 @@ function describe(node: Node, index: number, location: Location): OutlinedCriter
   const label =
     sentence ??
     (refs.length > 0 ? `ref ${refs.join(', ')}` : `${evidence ?? 'criterion'}: ${command.join(' ')}`);
-  return { id: criterionId(node, index), sentence, refs, evidence, label, location };
+  const source = report.source.text.slice(node.start, node.end).replace(/\s+/g, ' ').trim();
+  return { id: criterionId(node, index), sentence, refs, evidence, label, source, location };
 }
 
 /**

@@ -1,4 +1,5 @@
 // All that the server and the extension say to each other beyond standard LSP. Types only.
+
 import type { Location } from 'vscode-languageserver';
 import type { Evidence, Field, Fields, Preset } from '../compiler/plan';
 import type { RunDetail } from '../runtime/reading/detail';
@@ -7,6 +8,7 @@ import type { MergePlan, NoMerge } from '../runtime/reading/merge-plan';
 import type { Place } from '../runtime/reading/place';
 import type { Restored, Undoing } from '../runtime/reading/restores';
 import type { Review } from '../runtime/reading/review';
+import type { ShownCriterion } from '../runtime/reading/under-plan';
 import type {
   Caution,
   Change,
@@ -133,6 +135,24 @@ export interface PipelineView extends PipelineTarget {
   here: string | null;
 }
 
+/** How a run, a stage or a criterion stands, which chooses its icon. */
+export type Sign =
+  | RunSummary['status']
+  | StageStatus
+  | CriterionSummary['verdict']
+  /** A pass with cautions, or with failed or changed stages. */
+  | 'qualified'
+  /** A pass on older files. */
+  | 'stale'
+  /** Other work or checks are written than were run. */
+  | 'changed'
+  /** An advisory criterion that is not met. */
+  | 'advisory'
+  /** It waits out an agent's limit. */
+  | 'limited'
+  | 'pausing'
+  | 'cancelling';
+
 export interface StageView {
   /** Its path, without the `[…]` of instances. */
   stage: string;
@@ -140,6 +160,8 @@ export interface StageView {
   location: Location;
   /** How it, or each of its instances, stands in the latest run. */
   statuses: Pick<StageSummary, 'id' | 'status' | 'attempts'>[];
+  /** Such as "Passed · 3.0s". Null if the latest run lacks it. */
+  label: string | null;
   criteria: CriterionView[];
 }
 
@@ -148,12 +170,19 @@ export interface CriterionView {
   label: string;
   evidence: Evidence['kind'] | null;
   location: Location;
-  results: (CriterionSummary & { stage: string; cautions?: Caution[] })[];
+  /** All that is written of it, on one line. */
+  source: string;
+  results: Result[];
 }
+
+export type Result = ShownCriterion & { stage: string; sign: Sign; cautions?: Caution[] };
 
 export interface RunView extends RunTarget {
   /** Such as "Failed at build · 1 of 3 stages passed". */
   label: string;
+  sign: Sign;
+  /** Its working time and cost. */
+  spent: string;
   reason: string | null;
   updated: string;
   waiting: Request[];
@@ -189,8 +218,12 @@ export interface DamagedRun {
 }
 
 export interface WholeRun extends RunView, Pick<RunDetail, 'attempts'> {
-  stages: (StageSummary & {
+  stages: (Omit<StageSummary, 'criteria'> & {
+    criteria: (Result & { label: string })[];
     label: string;
+    sign: Sign;
+    /** Its cost and tokens. */
+    spent: string;
     location: Location | null;
     commands: RunCommand[];
     cautions: Caution[];
@@ -224,6 +257,7 @@ export interface GraphView {
 export interface GraphStage extends Pick<StageSummary, 'id' | 'parent' | 'kind' | 'status'> {
   title: string;
   detail: string;
+  sign: Sign;
   /** Whether it passed, but has or holds a caution or a failed stage. */
   qualified: boolean;
   /** Its gate's size, or the count of its verdicts. */

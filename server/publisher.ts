@@ -1,6 +1,6 @@
 // Tells the editor what has changed: diagnostics, and when to ask again for lenses, colours and views.
 import type { Diagnostic, PublishDiagnosticsParams } from 'vscode-languageserver';
-import { errorsByFile, failures, foundIn, toDiagnostic } from './features/diagnostics';
+import { cautions, errorsByFile, failures, foundIn, toDiagnostic } from './features/diagnostics';
 import { fileOf } from './pipeline';
 import type { ServerNotifications } from './protocol';
 import type { Session } from './session';
@@ -110,6 +110,7 @@ export class Publisher {
     return [
       ...[...foundIn(file, pipelines), ...shellcheck.foundIn(file, pipelines)].map(toDiagnostic),
       ...pipelines.flatMap((each) => failures(each, runs.reading(each), file)),
+      ...pipelines.flatMap((each) => cautions(each, runs.reading(each), file)),
     ];
   }
 

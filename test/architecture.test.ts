@@ -12,6 +12,7 @@ const PLAN = [
   'stage-walk',
   'group-by',
   'kinds',
+  'memoize',
   'plan-defaults',
   'diagnostic',
   'values/fields',

@@ -1,13 +1,14 @@
 import { holdsStages } from '../../compiler/kinds';
 import { count } from '../../compiler/reporting/wording';
 import type { RunEvent } from '../../runtime/progress';
+import { usageText } from '../../runtime/reading/units';
 import type { StageSummary } from '../../runtime/summary';
 import { truncate, widthOf } from '../terminal/layout';
 import { bold, dim, indent, type Line, render, toned } from '../terminal/line';
 import type { Output } from '../terminal/output';
 import type { UndoCommand } from '../views/next-commands';
 import { isDone, limitText } from '../views/stage';
-import { elapsed, usageText } from '../views/units';
+import { since } from '../views/units';
 import { noticeLine, type Progress, restoreLines, startLine } from './progress';
 import { RecheckRows } from './rechecks';
 import { AttemptView, LIVE_TAIL, OutputTail, RunningGroups } from './rows';
@@ -194,7 +195,7 @@ export class LiveProgress implements Progress {
       ...(hidden > 0 ? [`${hidden} more running`] : []),
       ...(this.waiting.size > 0 ? [`${this.waiting.size} waiting for a person`] : []),
       ...(this.withoutWorker.size > 0 ? [`${this.withoutWorker.size} waiting for a worker`] : []),
-      elapsed(this.started),
+      since(this.started),
       ...(this.spent ? [this.spent] : []),
       'Ctrl-C cancels',
     ];

@@ -16,7 +16,7 @@ import {
   reasonLines,
   word,
 } from '../views/stage';
-import { elapsed } from '../views/units';
+import { since } from '../views/units';
 import { retryText } from './progress';
 
 function heading(symbol: Span, stage: StageSummary, ...facts: string[]): Line {
@@ -89,7 +89,7 @@ export class AttemptView {
         spinner,
         this.stage,
         attemptOf(this.stage),
-        elapsed(this.started),
+        since(this.started),
         this.worker,
         this.limit || this.saved,
       ),

@@ -13,6 +13,7 @@ import {
   oneLine,
   outcome,
   type Patches,
+  planChange,
   remarks,
   STANDING_WORDS,
   screenLines,
@@ -59,6 +60,7 @@ export function junit(report: Report, patches: Patches = new Map()): string {
       name: report.name,
       cases: [
         runCase(report),
+        ...planCase(report),
         ...report.cautions.map(cautionCase),
         ...report.waiting.flatMap((request) => checksCase(request, patches)),
       ],
@@ -80,7 +82,7 @@ export function junit(report: Report, patches: Patches = new Map()): string {
   ];
   const totals = counts(suites.flatMap(({ cases }) => cases));
   return markup`<?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="${oneLine(report.name)}" ${totals} time="${seconds(report.runningMs / 1000)}">
+<testsuites name="${oneLine(report.name)}" ${totals} time="${seconds(report.workingMs / 1000)}">
 ${suites.map(suiteElement)}</testsuites>
 `.source;
 }
@@ -114,6 +116,11 @@ function cautionCase(caution: Caution): Case {
   return { name: `Caution: ${cautionText(caution)}`, result: 'skipped', message: caution.message };
 }
 
+function planCase(report: Report): Case[] {
+  const message = planChange(report);
+  return message ? [{ name: 'The plan changed', result: 'skipped', message }] : [];
+}
+
 function checksCase({ id, stage, message, checks }: Request, patches: Patches): Case[] {
   if (!checks) return [];
   const patch = screenLines(patches.get(id) ?? '');
@@ -127,7 +134,7 @@ function checksCase({ id, stage, message, checks }: Request, patches: Patches): 
 }
 
 /** The case for the stage itself. None if a criterion failed, or the failure would count twice. */
-function stageCase({ status, reason, error, output, criteria, started, finished }: ReportedStage): Case[] {
+function stageCase({ status, reason, error, output, criteria, workingMs }: ReportedStage): Case[] {
   if (status === 'failed' && criteria.some(blocks)) return [];
   const failure = error ? 'error' : 'failure';
   return [
@@ -136,7 +143,7 @@ function stageCase({ status, reason, error, output, criteria, started, finished 
       result: status === 'passed' ? null : status === 'failed' ? failure : 'skipped',
       message: (status === 'failed' && reason) || `Its status is ${status}.`,
       output: status === 'failed' ? output : null,
-      seconds: started && finished ? Math.max(0, Date.parse(finished) - Date.parse(started)) / 1000 : 0,
+      seconds: workingMs / 1000,
     },
   ];
 }

@@ -3,8 +3,8 @@ import { hasInstances } from '../../compiler/kinds';
 import { count } from '../../compiler/reporting/wording';
 import { foldedCautions, passedWith, qualifiedStages } from '../../runtime/reading/cautions';
 import type { Check, Report, Requirement } from '../../runtime/reading/report/shape';
+import { tookText } from '../../runtime/reading/units';
 import type { Caution, Request } from '../../runtime/summary';
-import { elapsed } from '../views/units';
 import {
   byFile,
   bySeverity,
@@ -29,6 +29,7 @@ import {
   labels,
   outcome,
   type Patches,
+  planChange,
   remarks,
   STANDING_WORDS,
   screenLines,
@@ -78,6 +79,7 @@ export function markdown(report: Report, patches: Patches = new Map()): string {
     text(reason ?? '', 400),
     counts.length > 0 ? `**${count(requirements.length, 'requirement')}:** ${counts.join(' · ')}` : '',
     caveats(report).join(' '),
+    text(planChange(report), 400),
     ...section(
       'Waiting',
       fit(waiting, ROOM.waiting, 'request', (kept) => [kept.join('\n')]),
@@ -233,7 +235,7 @@ function stageTable(report: Report): string[] {
     return !quiet;
   });
   const hasUsage = spent(report.usage) !== '';
-  const rows = shown.map(({ id, name, kind, status, attempts, started, finished, usage }) => {
+  const rows = shown.map(({ id, name, kind, status, attempts, workingMs, usage }) => {
     const inside = instances.get(id);
     return row([
       [
@@ -245,7 +247,7 @@ function stageTable(report: Report): string[] {
         .join(' '),
       `${SIGNS[qualified.has(id) ? 'qualified' : status]} ${status}`,
       attempts > 0 ? String(attempts) : '',
-      started && finished ? elapsed(started, finished) : '',
+      tookText({ status, workingMs }),
       ...(hasUsage ? [spent(usage)] : []),
     ]);
   });

@@ -27,5 +27,8 @@ export function shortfalls(report: Report): string[] {
 function requirementText({ ref, text, standing, checks }: Requirement): string {
   const paths = standing === 'stale' ? (checks.find(({ changed }) => changed)?.changed?.paths ?? []) : [];
   const since = paths.length > 0 ? `, from before a change to ${listSome(paths)}` : '';
-  return `${ref ? `${ref.id} ` : ''}"${oneLine(text, 200)}": ${STANDING_WORDS[standing]}${since}.`;
+  const changed = checks.some(({ absence }) => absence === 'changed')
+    ? '. The plan changed after its stage passed'
+    : '';
+  return `${ref ? `${ref.id} ` : ''}"${oneLine(text, 200)}": ${STANDING_WORDS[standing]}${since}${changed}.`;
 }

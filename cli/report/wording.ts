@@ -1,11 +1,11 @@
 // The words that every format shares. They are plain text, for each format to escape.
 import { deciderOf } from '../../compiler/kinds';
 import { count, fitText, listSome } from '../../compiler/reporting/wording';
-import { passedWith } from '../../runtime/reading/cautions';
+import { changedStages, passedWith } from '../../runtime/reading/cautions';
 import { type Check, type Report, STANDINGS } from '../../runtime/reading/report/shape';
+import { durationText, usageText } from '../../runtime/reading/units';
 import type { Caution, ChangedChecks, Request, Usage } from '../../runtime/summary';
 import { escapeControls, linesOf, visible } from '../terminal/safe-text';
-import { elapsed, usageText } from '../views/units';
 import { cautionsOn, failuresOf, type Shown, shownAs } from './condense';
 
 export const STANDING_WORDS: Record<Shown, string> = {
@@ -26,6 +26,7 @@ const ABSENCES: Record<NonNullable<Check['absence']>, string> = {
   skipped: 'Its stage was skipped.',
   'not-reached': 'The run has not reached it.',
   'no-instances': 'Its stage had no instances.',
+  changed: 'It is new or has changed since its stage passed, and has not been checked.',
 };
 
 const REQUESTS: Record<Request['kind'], string> = {
@@ -58,11 +59,11 @@ export function outcome(report: Report): string {
   return `${name} ${verb}${status}${passedWith(report)}`;
 }
 
-export function facts({ id, started, runningMs, usage }: Report): string[] {
+export function facts({ id, started, workingMs, usage }: Report): string[] {
   return [
     `Run ${id}`,
     `started ${started.slice(0, 16).replace('T', ' ')} UTC`,
-    `ran for ${duration(runningMs)}`,
+    `ran for ${durationText(workingMs)}`,
     ...(spent(usage) ? [`${usage.cost === undefined ? 'used' : 'cost'} ${spent(usage)}`] : []),
   ];
 }
@@ -70,10 +71,6 @@ export function facts({ id, started, runningMs, usage }: Report): string[] {
 /** Such as "0.12 USD, 3,400 tokens". It has no dollar sign, since GitHub takes a pair of those for maths. */
 export function spent(usage: Usage): string {
   return usageText(usage).replace(/^\$([\d.]+)/, '$1 USD');
-}
-
-export function duration(ms: number): string {
-  return ms < 1000 ? `${Math.round(ms)}ms` : elapsed(new Date(0).toISOString(), new Date(ms).toISOString());
 }
 
 export function waitsFor({ kind }: Request): string {
@@ -111,6 +108,19 @@ export function caveats(report: Report): string[] {
     failed > 0 && `The run went on past ${count(failed, 'failed stage')}.`,
     judged > 0 && `${count(judged, 'requirement')} passed on a model's judgement alone.`,
   ].filter((line) => line !== false);
+}
+
+/** Empty unless the run went on under another plan than it began with. */
+export function planChange(report: Report): string {
+  const changes = report.planChanges.flatMap((each) => each.changes);
+  if (changes.length === 0) return '';
+  const named = changes.map(
+    ({ stage, change }) => `${stage ?? 'the pipeline'} (${[change].flat().join(', ')})`,
+  );
+  const changed = changedStages(report);
+  const kept =
+    changed.length > 0 ? ` Passed before the change, and not run again: ${listSome(changed)}.` : '';
+  return `The plan changed during the run: ${listSome([...new Set(named)])}.${kept}`;
 }
 
 export function baseline({ files: { source, tree, reason } }: Report): string {

@@ -2,7 +2,8 @@
 
 import { listSome } from '../../compiler/reporting/wording';
 import { hasGitBranch } from '../../runtime/reading/branch';
-import { cautionCount, passedWith } from '../../runtime/reading/cautions';
+import { cautionCount, changedStages, passedWith } from '../../runtime/reading/cautions';
+import { durationText, usageText } from '../../runtime/reading/units';
 import { isView } from '../../runtime/store/layout';
 import type { Request, RunStatus, RunSummary, StageStatus } from '../../runtime/summary';
 import type { Context } from '../context';
@@ -20,7 +21,7 @@ import {
   prose,
   stoppedStage,
 } from './stage';
-import { ago, elapsed, usageText } from './units';
+import { ago } from './units';
 
 const NAMED_STAGES = 5;
 const NEEDS: Record<Request['kind'], string> = {
@@ -47,13 +48,15 @@ function naming(run: RunSummary, status: StageStatus, lead: string): string {
   return ids.length === 0 ? '' : `${lead} ${listSome(ids, NAMED_STAGES)}`;
 }
 
+const STOPPING = { pause: 'about to pause, and still running', cancel: 'being cancelled, and still running' };
+
 const OUTCOMES: Record<RunStatus, (run: RunSummary) => string> = {
   passed: (run) =>
-    `passed in ${elapsed(run.started, run.updated)}${run.cautions.length > 0 ? ` with ${cautionCount(run.cautions)}` : ''}${naming(run, 'failed', ', carrying on after the failure of')}.`,
+    `passed in ${durationText(run.workingMs)}${run.cautions.length > 0 ? ` with ${cautionCount(run.cautions)}` : ''}${naming(run, 'failed', ', carrying on after the failure of')}.`,
   failed: () => 'failed.',
   waiting: () => 'is waiting for a person.',
   paused: () => 'is paused.',
-  running: (run) => `is running${naming(run, 'running', ':')}.`,
+  running: (run) => `is ${run.stopping ? STOPPING[run.stopping] : 'running'}${naming(run, 'running', ':')}.`,
   cancelled: (run) => `was cancelled${naming(run, 'cancelled', ' during')}.`,
   interrupted: (run) => `was interrupted${naming(run, 'interrupted', ' during')}: its process is gone.`,
 };
@@ -68,6 +71,13 @@ function failureLines(run: RunSummary): Line[] {
     ...(stage ? failedCriteria(stage) : []).map((found) => criterionLine(found)),
     ...[...rechecks.values()].slice(0, NAMED_STAGES).flatMap(criterionLines),
   ];
+}
+
+function changedLines(run: RunSummary): Line[] {
+  const changed = changedStages(run);
+  return changed.length > 0
+    ? [[WRAP, `Changed since passing, and not run again: ${listSome(changed, NAMED_STAGES)}.`]]
+    : [];
 }
 
 function waitingLines({ waiting }: RunSummary): Line[] {
@@ -116,7 +126,13 @@ export function outcomeLines(context: Context, run: RunSummary): Line[] {
         bold(run.id),
         ` ${OUTCOMES[run.status](run)}`,
       ],
-      ...indent([...failureLines(run), ...waitingLines(run), ...branchLines(run), ...remoteLines(run)]),
+      ...indent([
+        ...changedLines(run),
+        ...failureLines(run),
+        ...waitingLines(run),
+        ...branchLines(run),
+        ...remoteLines(run),
+      ]),
     ],
     [...nextForRun(context, run), ...(isView(run.dir) ? [] : branchCommands(context, run))],
   );

@@ -3,6 +3,7 @@ import { groupBy } from '../../compiler/group-by';
 import { deciderOf, hasInstances, holdsStages } from '../../compiler/kinds';
 import { count } from '../../compiler/reporting/wording';
 import { qualifiedStages, rareCautions } from '../../runtime/reading/cautions';
+import { clockText, durationText, tookText, usageText } from '../../runtime/reading/units';
 import {
   type Change,
   type CriterionSummary,
@@ -17,7 +18,6 @@ import {
 import { table } from '../terminal/layout';
 import { bold, dim, indent, type Line, type Span, type Tone, toned, WRAP } from '../terminal/line';
 import { linesOf, visible } from '../terminal/safe-text';
-import { elapsed, usageText } from './units';
 
 const OUTPUT_LINES = 12;
 const LISTED_CHANGES = 20;
@@ -49,8 +49,8 @@ export function attemptOf({ attempts, maxAttempts }: StageSummary): string {
   return attempts > 0 && maxAttempts > 1 ? `attempt ${attempts} of ${maxAttempts}` : '';
 }
 
-export function durationOf({ started, finished, status }: StageSummary): string {
-  return started !== null && (finished !== null || status === 'running') ? elapsed(started, finished) : '';
+export function durationOf(stage: StageSummary): string {
+  return stage.status === 'running' ? durationText(stage.workingMs) : tookText(stage);
 }
 
 export function outputLines(lines: string[]): Line[] {
@@ -117,14 +117,7 @@ export function reasonLines(stage: StageSummary): Line[] {
 
 /** Such as "waiting out a limit of coder, until 04:00". Empty for a stage that is not. */
 export function limitText({ limit }: StageSummary): string {
-  if (!limit) return '';
-  const until = new Date(limit.until);
-  const sameDay = until.toDateString() === new Date().toDateString();
-  const time = until.toLocaleString('sv-SE', {
-    timeStyle: 'medium',
-    ...(!sameDay && { dateStyle: 'short' }),
-  });
-  return `waiting out a limit of ${limit.agent}, until ${time}`;
+  return limit ? `waiting out a limit of ${limit.agent}, until ${clockText(limit.until)}` : '';
 }
 
 export function limitLines(stage: StageSummary): Line[] {
@@ -230,6 +223,8 @@ function rowsOf(run: RunSummary, qualified: Set<string>): Row[] {
   return (children.get(null) ?? []).flatMap((stage) => visit(stage, 0, false));
 }
 
+const CHANGED = 'It has changed since. Its pass is of its earlier work and checks.';
+
 export function stageLines(run: RunSummary): Line[] {
   const qualified = qualifiedStages(run);
   const marks = new Map(
@@ -257,7 +252,8 @@ export function stageLines(run: RunSummary): Line[] {
     const verdicts = judged.flatMap((each) =>
       markedCriterionLines(each, marks.get(`${stage.id} ${each.id}`) ?? verdictMark(each)),
     );
-    const details = [...agentLines(stage), ...reasonLines(stage), ...verdicts, ...note];
+    const changed: Line[] = stage.changedSince ? [[WRAP, toned('yellow', CHANGED)]] : [];
+    const details = [...changed, ...agentLines(stage), ...reasonLines(stage), ...verdicts, ...note];
     return [headings[index] ?? [], ...indent(details).map((line) => ['  '.repeat(depth), ...line])];
   });
 }

@@ -6,11 +6,11 @@ import { text } from 'node:stream/consumers';
 import * as vscode from 'vscode';
 import { hasInstances, isByMachine } from '../../compiler/kinds';
 import { TaskQueue } from '../../runtime/system/queue';
-import type { CriterionSummary } from '../../server/protocol';
+import type { Caution, CriterionSummary } from '../../server/protocol';
 import { type Cli, parseReply } from '../cli';
 import type { Context } from '../context';
-import { type Result, refuse, report, skip } from './report';
-import type { Gate } from './tree';
+import { noteOn, type Result, refuse, report, skip, tally } from './report';
+import type { Gate, TestTree } from './tree';
 
 export type Outcome =
   | { kind: 'checked'; results: Result[] }
@@ -25,6 +25,7 @@ export class GateChecker implements vscode.Disposable {
   constructor(
     private readonly context: Context,
     private readonly controller: vscode.TestController,
+    private readonly tree: TestTree,
   ) {}
 
   async check(
@@ -67,6 +68,8 @@ export class GateChecker implements vscode.Disposable {
       const isLeft = evidence && !isByMachine(evidence);
       if (isLeft) skip(run, item, evidence);
       else run.started(item);
+      if (!isLeft) this.tree.marked.add(item);
+      this.tree.note(item, '');
       return !isLeft;
     });
     if (byMachine.length === 0) return { kind: 'nothing' };
@@ -83,12 +86,15 @@ export class GateChecker implements vscode.Disposable {
       const folder = dirname(vscode.Uri.parse(uri).fsPath);
       for (const item of byMachine) {
         const own = results.filter((_, index) => criteria[indexes[index] ?? -1] === item);
+        this.tree.note(item, noteOn(own));
         await report(run, item, own, folder);
       }
+      this.tree.note(gate.item, `Checked: ${tally(results)}`);
       return { kind: 'checked', results };
     } catch (error) {
       if (token.isCancellationRequested) return { kind: 'cancelled' };
       const reason = error instanceof Error ? error.message : String(error);
+      this.tree.note(gate.item, 'Could not be checked');
       for (const item of byMachine) refuse(run, item, reason);
       return { kind: 'refused', reason };
     }
@@ -103,8 +109,14 @@ export class GateChecker implements vscode.Disposable {
     const results: Result[] = [];
     for (const path of await this.instances(gate)) {
       if (token.isCancellationRequested) break;
-      const { stage, criteria } = await pawlCheck(cli, file.fsPath, path, token);
-      results.push(...criteria.map((criterion) => ({ ...criterion, stage })));
+      const { stage, criteria, cautions } = await pawlCheck(cli, file.fsPath, path, token);
+      results.push(
+        ...criteria.map((criterion) => ({
+          ...criterion,
+          stage,
+          cautions: cautions.filter((each) => each.criterion === criterion.id),
+        })),
+      );
     }
     return results;
   }
@@ -132,6 +144,7 @@ export class GateChecker implements vscode.Disposable {
 interface Checked {
   stage: string;
   criteria: CriterionSummary[];
+  cautions: Caution[];
 }
 
 /** Throws the reason why the gate could not be checked. */

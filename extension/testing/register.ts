@@ -2,22 +2,22 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { TaskQueue } from '../../runtime/system/queue';
-import type { RunView, StageTarget } from '../../server/protocol';
+import type { StageTarget } from '../../server/protocol';
 import type { Context } from '../context';
 import { saveEdits } from '../files';
 import { choose, notify, withProgress } from '../prompts';
 import { isTrusted, register } from '../register-command';
-import { escapeLabel } from '../text';
 import { GateChecker, type Outcome } from './checker';
-import { headline, isFailure, type Result, report } from './report';
+import { headline, isFailure, tally } from './report';
+import { RunResults } from './run-results';
 import { type Gate, TestTree } from './tree';
 
 export function registerTests(context: Context): vscode.Disposable[] {
   const { server, pipelines } = context;
   const controller = vscode.tests.createTestController('pawl', 'Pawl');
   const tree = new TestTree(controller);
-  const results = new RunResults(controller);
-  const checker = new GateChecker(context, controller);
+  const results = new RunResults(controller, tree);
+  const checker = new GateChecker(context, controller, tree);
 
   const stale = new Set<string>();
   const updates = new TaskQueue();
@@ -36,7 +36,6 @@ export function registerTests(context: Context): vscode.Disposable[] {
       tree.update(uri, pipeline?.name ?? basename(vscode.Uri.parse(uri).fsPath), stages);
       await results.show(
         uri,
-        tree.gatesOf(uri),
         pipeline?.runs.find(({ run }) => run.dir === pipeline.here),
       );
     }
@@ -72,6 +71,10 @@ export function registerTests(context: Context): vscode.Disposable[] {
     checker,
     controller,
     register('pawl.check', check),
+    // Any file may bear on a verdict, which VS Code then shows as outdated.
+    vscode.workspace.onDidSaveTextDocument(
+      ({ uri }) => vscode.workspace.getWorkspaceFolder(uri) && controller.invalidateTestResults(),
+    ),
     // A file that is not a listed pipeline gets no change events of its own, so any change updates its tests.
     pipelines.onDidChange((uris) => update([...uris, ...tree.uris.filter((uri) => !pipelines.get(uri))])),
   ];
@@ -95,81 +98,14 @@ function notifyCheckOutcome(stage: string, outcome: Outcome): void {
 
   const { results } = outcome;
   const failed = results.filter((result) => isFailure(result) && !result.advisory);
-  const passed = results.filter(({ verdict }) => verdict === 'passed');
   const left = results.filter(({ verdict }) => verdict === 'pending');
-  const counts = Object.entries({
-    passed: passed.length,
-    failed: failed.length,
-    'advisory failed': results.length - passed.length - failed.length - left.length,
-    'left for a run': left.length,
-  });
-  const tally = counts.flatMap(([what, count]) => (count > 0 ? `${count} ${what}` : [])).join(', ');
   const isUnchecked = left.length === results.length;
   const why = failed[0] ? headline(failed[0]) : isUnchecked && left.find(({ message }) => message)?.message;
   notify(
     failed[0] ? 'error' : isUnchecked ? 'warning' : 'info',
-    `Gate of ${stage}: ${tally}.${why ? ` ${why}` : ''}`,
+    `Gate of ${stage}: ${tally(results)}.${why ? ` ${why}` : ''}`,
     {
       'Show Results': () => vscode.commands.executeCommand('testing.showMostRecentOutput'),
     },
-  );
-}
-
-// Shows the verdicts of each pipeline's latest run as test results, whoever started it.
-
-class RunResults {
-  private readonly shown = new Map<string, { moment: string; verdicts: string }>();
-  /** The criteria that show a verdict of a run. */
-  private readonly marked = new WeakSet<vscode.TestItem>();
-
-  constructor(private readonly controller: vscode.TestController) {}
-
-  /**
-   * Each change is a new test run, since within one VS Code never lets a pass replace a failure. An edit does not
-   * show the verdicts again: they would bury the results of a later Check Gate.
-   */
-  async show(uri: string, gates: Gate[], latest: RunView | undefined): Promise<void> {
-    const all = gates.flatMap(({ view, criteria }) =>
-      criteria.map((item, index) => ({ item, results: view.criteria[index]?.results ?? [] })),
-    );
-    const decided = all.filter(({ results }) => isDecided(results));
-    const before = this.shown.get(uri);
-    const moment = `${latest?.run.dir} ${latest?.updated}`;
-    const isResting = latest?.run.status !== 'running';
-    const attempts = gates.flatMap(({ view }) => view.statuses.map(({ attempts }) => attempts));
-    const verdicts = JSON.stringify([
-      latest?.run.dir,
-      isResting,
-      attempts,
-      decided.map(({ results }) => results),
-    ]);
-    // The stages are fetched after the run, so while it is running they may be newer than `moment`.
-    const hasMoved = before?.moment !== moment || !isResting;
-    if (!hasMoved) return;
-    this.shown.set(uri, { moment, verdicts });
-    if (before?.verdicts === verdicts) return;
-
-    const open = all.filter(({ results }) => !isDecided(results)).map(({ item }) => item);
-    if (before && open.length > 0) this.controller.invalidateTestResults(open);
-    // VS Code only dims an invalidated result, so those that a rewind undid are marked as skipped.
-    const undone = isResting ? open.filter((item) => this.marked.delete(item)) : [];
-    if (!latest || decided.length + undone.length === 0) return;
-    const { name, id, workspace } = latest.run;
-    const items = [...decided.map(({ item }) => item), ...undone];
-    const request = new vscode.TestRunRequest(items, undefined, undefined, false, true);
-    const run = this.controller.createTestRun(request, escapeLabel(`${name}, run ${id}`), false);
-    try {
-      for (const item of undone) run.skipped(item);
-      for (const { item } of decided) this.marked.add(item);
-      for (const { item, results } of decided) await report(run, item, results, workspace);
-    } finally {
-      run.end();
-    }
-  }
-}
-
-function isDecided(results: Result[]): boolean {
-  return (
-    results.some(isFailure) || (results.length > 0 && results.every(({ verdict }) => verdict === 'passed'))
   );
 }

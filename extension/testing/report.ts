@@ -4,10 +4,11 @@ import { isAbsolute, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import * as vscode from 'vscode';
 import { type Decider, deciderOf } from '../../compiler/kinds';
-import type { CriterionView } from '../../server/protocol';
+import type { Result as RunResult } from '../../server/protocol';
 import { EXCLUDED } from '../files';
 
-export type Result = CriterionView['results'][number];
+/** Of a run, or of a check by itself. */
+export type Result = Omit<RunResult, 'sign'>;
 
 /** The most failures shown for one criterion's instances and refs. */
 const MOST = 20;
@@ -21,6 +22,27 @@ export function isFailure({ verdict }: Result): boolean {
   return verdict === 'failed' || verdict === 'error';
 }
 
+/** Such as "1 passed, 1 left for a run". */
+export function tally(results: Result[]): string {
+  const counts = Object.entries({
+    passed: results.filter(({ verdict }) => verdict === 'passed'),
+    failed: results.filter((result) => isFailure(result) && !result.advisory),
+    'advisory not met': results.filter((result) => isFailure(result) && result.advisory),
+    'left for a run': results.filter(({ verdict }) => verdict === 'pending'),
+  });
+  return counts.flatMap(([what, { length }]) => (length > 0 ? `${length} ${what}` : [])).join(', ');
+}
+
+/** What the icons of tests cannot say of a criterion. */
+export function noteOn(results: Result[]): string {
+  const kinds = new Set(results.flatMap(({ cautions = [] }) => cautions.map(({ kind }) => kind)));
+  if (results.some(({ changedSince }) => changedSince)) return 'Changed since';
+  if (results.some(({ undecided }) => undecided)) return 'Rests on changed checks';
+  if (results.some(isFailure)) return results.some(({ advisory }) => advisory) ? 'Advisory, not met' : '';
+  if (kinds.size > 0) return `Caution: ${[...kinds].join(', ')}`;
+  return results.some(({ stale }) => stale) ? 'On older files' : '';
+}
+
 /** A criterion passes only if each of its instances and refs did. `folder` is where paths in the output start. */
 export async function report(
   run: vscode.TestRun,
@@ -30,7 +52,11 @@ export async function report(
 ): Promise<void> {
   const failures = results.filter(isFailure).slice(0, MOST);
   const pending = results.find(({ verdict }) => verdict === 'pending');
-  if (failures.length > 0) {
+  if (failures.length > 0 && failures.every(({ advisory }) => advisory)) {
+    // It blocks nothing, so it must not fail its gate here either.
+    print(run, item, `! ${item.label}\n${failures.map(describe).join('\n')}`);
+    run.skipped(item);
+  } else if (failures.length > 0) {
     const messages = (await Promise.all(failures.map((each) => explain(each, item, folder)))).flat();
     print(run, item, `✗ ${item.label}\n${failures.map(describe).join('\n')}`);
     if (failures.some(({ verdict }) => verdict === 'failed')) run.failed(item, messages);

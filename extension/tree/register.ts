@@ -8,7 +8,7 @@ import { remoteRows } from '../remote/register';
 import { waitingIn } from '../requests';
 import type { Server } from '../server';
 import { formatTime, placeText } from '../text';
-import { each, iconOf, type More, Pages, Row } from './row';
+import { each, iconOf, type More, Pages, Row, reopened } from './row';
 import { RunRows } from './run-rows';
 
 export function registerTree({ server, pipelines, remotes }: Context): vscode.Disposable[] {
@@ -28,17 +28,31 @@ export function registerTree({ server, pipelines, remotes }: Context): vscode.Di
       onDidChangeTreeData: changes.event,
       getTreeItem: (row) => row,
       getChildren: (row) => (row ? row.children?.() : roots()),
+      getParent: (row) => row.parent,
     },
   });
+
+  /** Goes to the first thing that has failed or waits. */
+  async function revealUrgent(): Promise<void> {
+    let found: Row | undefined;
+    for (let row = roots().find(isUrgent); row; row = (await row.children?.())?.find(isUrgent)) found = row;
+    if (found && view.visible) await view.reveal(found, { select: false });
+  }
+  // A refresh may take the row away meanwhile, which VS Code reports as an error.
+  const opened = (): void => void (view.visible && revealUrgent().catch(() => {}));
+  let hasRows = false;
 
   function refresh(): void {
     const { length } = waitingIn(pipelines);
     view.badge = { value: length, tooltip: `${count(length, 'request')} waiting` };
     changes.fire(undefined);
+    if (!hasRows) opened();
+    hasRows = pipelines.all.some(({ runs }) => runs.length > 0);
   }
   return [
     view,
     changes,
+    view.onDidChangeVisibility(opened),
     pipelines.onDidChange(refresh),
     remotes.onDidChange(refresh),
     vscode.workspace.onDidGrantWorkspaceTrust(refresh),
@@ -48,6 +62,11 @@ export function registerTree({ server, pipelines, remotes }: Context): vscode.Di
     }),
   ];
 }
+
+const isUrgent = ({ urgent }: Row): boolean => urgent;
+
+const needsPerson = ({ run, waiting }: RunView): boolean =>
+  waiting.length > 0 || run.status === 'failed' || run.status === 'interrupted';
 
 // The rows of pipelines and their runs.
 
@@ -63,16 +82,23 @@ interface Source {
 function pipelineRow(source: Source, pipeline: PipelineView, alone: boolean): Row {
   const { uri, name, valid, runs } = pipeline;
   const path = vscode.workspace.asRelativePath(vscode.Uri.parse(uri));
+  const shown = runs.find(({ waiting }) => waiting.length > 0) ?? runs[0];
+  const icon =
+    valid && shown
+      ? iconOf(shown.sign)
+      : new vscode.ThemeIcon('layers', valid ? undefined : new vscode.ThemeColor('list.errorForeground'));
   return new Row({
-    id: uri,
+    ...reopened(uri, alone || runs.length > 0),
+    urgent: runs.some(needsPerson),
     kind: 'pipeline',
     label: name,
-    description: [!valid && 'has errors', path !== name && path].filter(Boolean).join(' · '),
-    icon: new vscode.ThemeIcon('layers', valid ? undefined : new vscode.ThemeColor('list.errorForeground')),
+    description: [!valid && 'has errors', shown?.label.split(' · ')[0], path !== name && path]
+      .filter(Boolean)
+      .join(' · '),
+    icon,
     targets: each([...(valid ? TO_RUN : []), 'pawl.cleanUp'], { uri }),
     click: ['pawl.reveal', { uri, range: { start: TOP, end: TOP } }],
     children: () => runRows(source, pipeline),
-    open: alone || runs.length > 0,
   });
 }
 
@@ -105,7 +131,7 @@ async function runRows(source: Source, { uri, runs: current }: PipelineView): Pr
 }
 
 function runRow({ server, pages }: Source, uri: string, view: RunView, latest: boolean): Row {
-  const { run, label, reason, outdated, actions, waiting, cautions, qualified } = view;
+  const { run, label, reason, outdated, actions, waiting, cautions, sign, spent } = view;
   const { dir } = run;
   const id = `${uri}\n${dir}\n${run.started}`;
   const [standing = '', ...progress] = label.split(' · ');
@@ -115,17 +141,18 @@ function runRow({ server, pages }: Source, uri: string, view: RunView, latest: b
     kind: 'run',
     label: standing,
     // A narrow view cuts the end, so a place that is not this folder is also given first.
-    description: [run.place?.short, formatTime(run.started), placeText(run), run.id]
+    description: [run.place?.short, formatTime(run.started), spent, placeText(run), run.id]
       .filter(Boolean)
       .join(' · '),
     notes: [...progress, reason, ...cautions, outdated && 'The pipeline has changed since it started.'],
-    icon: iconOf(qualified ? 'qualified' : run.status),
+    icon: iconOf(sign),
     targets: { ...each(commands, { run }), 'pawl.showGraph': { uri, dir } },
     async children() {
       const whole = await server.ask('pawl/run', { uri, dir });
       return whole ? new RunRows(id, whole, pages).rows() : [];
     },
     open: latest || waiting.length > 0,
+    urgent: (latest || waiting.length > 0) && needsPerson(view),
   });
 }
 

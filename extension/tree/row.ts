@@ -1,6 +1,6 @@
 // One row of the Runs view.
 import * as vscode from 'vscode';
-import type { CriterionSummary, RunSummary, StageStatus } from '../../server/protocol';
+import type { Sign } from '../../server/protocol';
 import { brief, escapeLabel } from '../text';
 
 export interface RowSpec {
@@ -18,6 +18,8 @@ export interface RowSpec {
   click?: [command: string, target: unknown];
   children?: () => Row[] | Promise<Row[]>;
   open?: boolean;
+  /** Whether it has failed or waits, or holds what does. The view opens at the first such row. */
+  urgent?: boolean;
 }
 
 const MOST_IN_TOOLTIP = 2000;
@@ -25,6 +27,8 @@ const MOST_IN_TOOLTIP = 2000;
 export class Row extends vscode.TreeItem {
   readonly targets: Record<string, unknown>;
   readonly children: RowSpec['children'];
+  readonly urgent: boolean;
+  parent: Row | undefined;
 
   constructor(spec: RowSpec) {
     const { id, kind, label, icon, description, notes = [], targets = {}, click, children, open } = spec;
@@ -42,8 +46,15 @@ export class Row extends vscode.TreeItem {
     this.contextValue = [kind, ...Object.keys(targets)].join(' ');
     this.command = click && { title: '', command: click[0], arguments: [click[1]] };
     this.targets = targets;
-    this.children = children;
+    this.urgent = spec.urgent ?? false;
+    this.children =
+      children && (async () => (await children()).map((child) => Object.assign(child, { parent: this })));
   }
+}
+
+/** VS Code heeds `open` only for a row that it has not seen, so the row's id changes with it. */
+export function reopened(id: string, open: boolean): Pick<RowSpec, 'id' | 'open'> {
+  return { id: open ? `${id}\nopen` : id, open };
 }
 
 export function each(commands: string[], target: unknown): Record<string, unknown> {
@@ -100,16 +111,19 @@ export class Pages {
   }
 }
 
-export type Status = RunSummary['status'] | StageStatus | CriterionSummary['verdict'] | 'qualified';
-
 /** The colours are those of the Testing view, which every theme has. */
-export const ICONS: Record<Status, [icon: string, colour: string]> = {
+export const ICONS: Record<Sign, [icon: string, colour: string]> = {
   pending: ['circle-large-outline', 'testing.iconUnset'],
   running: ['loading~spin', 'progressBar.background'],
   waiting: ['bell-dot', 'list.warningForeground'],
   passed: ['pass', 'testing.iconPassed'],
-  // A pass with cautions or failed stages.
   qualified: ['warning', 'list.warningForeground'],
+  stale: ['history', 'list.warningForeground'],
+  changed: ['edit', 'list.warningForeground'],
+  advisory: ['info', 'list.warningForeground'],
+  limited: ['watch', 'list.warningForeground'],
+  pausing: ['debug-pause', 'progressBar.background'],
+  cancelling: ['circle-slash', 'progressBar.background'],
   failed: ['error', 'testing.iconFailed'],
   error: ['issues', 'testing.iconErrored'],
   skipped: ['debug-step-over', 'testing.iconSkipped'],
@@ -118,7 +132,7 @@ export const ICONS: Record<Status, [icon: string, colour: string]> = {
   interrupted: ['warning', 'list.warningForeground'],
 };
 
-export function iconOf(standing: Status): vscode.ThemeIcon {
+export function iconOf(standing: Sign): vscode.ThemeIcon {
   const [icon, colour] = ICONS[standing];
   return new vscode.ThemeIcon(icon, new vscode.ThemeColor(colour));
 }

@@ -1,18 +1,21 @@
 // The rows inside a run: its requests, stages, criteria, attempts and checkpoints.
 import * as vscode from 'vscode';
 import { groupBy } from '../../compiler/group-by';
-import { deciderOf } from '../../compiler/kinds';
-import type { Caution, CheckpointView, CriterionSummary, Request, WholeRun } from '../../server/protocol';
+import type { Caution, CheckpointView, Request, WholeRun } from '../../server/protocol';
 import { decisionsOn } from '../requests';
 import { formatTime } from '../text';
-import { each, iconOf, type Pages, Row, type RowSpec } from './row';
+import { each, iconOf, type Pages, Row, type RowSpec, reopened } from './row';
 
 type Stage = WholeRun['stages'][number];
 type Attempt = WholeRun['attempts'][number];
-type Verdict = Attempt['verdicts'][number] & Partial<CriterionSummary>;
+type Criterion = Stage['criteria'][number];
 
-const needsLook = ({ status, qualified }: Stage): boolean =>
-  qualified || ['failed', 'waiting', 'running', 'interrupted'].includes(status);
+const isUrgent = ({ status }: Stage): boolean => ['failed', 'waiting', 'interrupted'].includes(status);
+const needsLook = (stage: Stage): boolean =>
+  isUrgent(stage) ||
+  stage.qualified ||
+  stage.status === 'running' ||
+  stage.criteria.some(({ sign }) => sign === 'advisory');
 const phrase = (...parts: (string | false | null | undefined)[]): string => parts.filter(Boolean).join(' · ');
 
 export class RunRows {
@@ -70,6 +73,7 @@ export class RunRows {
       id: `${this.id}\nrequest ${id}`,
       kind: 'request',
       label: message,
+      urgent: true,
       description: stage,
       icon: new vscode.ThemeIcon('comment-discussion', new vscode.ThemeColor('list.warningForeground')),
       targets: Object.fromEntries(actions.map(({ command, target }) => [command, target])),
@@ -93,17 +97,16 @@ export class RunRows {
     const source: RowSpec['click'] = stage.location ? ['pawl.reveal', stage.location] : undefined;
     const logs: RowSpec['click'] = stage.commands.includes('pawl.logs') ? ['pawl.logs', target] : undefined;
     const children = (): Row[] => [
+      ...cautionRows(
+        id,
+        stage.cautions.filter(({ criterion }) => criterion === null),
+        source,
+      ),
       ...this.stagesIn(stage.id),
       ...this.pages.rows(
         `${id}\ncriteria`,
         stage.criteria,
-        (one) =>
-          criterion(
-            id,
-            one,
-            (one.output && logs) || source,
-            stage.cautions.filter(({ criterion }) => criterion === one.id),
-          ),
+        (one) => criterion(id, one, (one.output && logs) || source),
         ({ verdict }) => verdict === 'failed',
       ),
       ...this.list(`${id}\nattempts`, 'Attempts', 'list-ordered', history, (one, index) =>
@@ -111,25 +114,29 @@ export class RunRows {
       ),
     ];
     return new Row({
-      id,
+      ...reopened(id, needsLook(stage)),
+      urgent: isUrgent(stage),
       kind: decisions.length > 0 ? 'request' : 'stage',
       label: stage.id.slice(stage.parent?.length ?? 0).replace(/^\//, ''),
       description: stage.label,
       notes: [
         stage.name,
         stage.reason,
+        stage.limit?.message ?? null,
+        stage.spent,
         ...stage.cautions.map(({ message }) => message),
         ...Object.entries(stage.outputs).map(([name, value]) => `${name} = ${JSON.stringify(value)}`),
       ],
-      icon: iconOf(stage.qualified ? 'qualified' : stage.status),
+      icon: iconOf(stage.sign),
       targets: {
         ...each(stage.commands, target),
         ...Object.fromEntries(decisions.map((one) => [one.command, one.target])),
       },
       click: source,
       children:
-        this.stages.has(stage.id) || stage.criteria.length + history.length > 0 ? children : undefined,
-      open: needsLook(stage),
+        this.stages.has(stage.id) || stage.criteria.length + stage.cautions.length + history.length > 0
+          ? children
+          : undefined,
     });
   }
 
@@ -147,37 +154,58 @@ export class RunRows {
   }
 }
 
-function criterion(parent: string, one: Verdict, click: RowSpec['click'], cautions: Caution[] = []): Row {
-  const { id, text, verdict, message, by, evidence, advisory, output = null } = one;
+function criterion(parent: string, one: Criterion, click: RowSpec['click']): Row {
+  const { text, label, sign, message, output } = one;
+  const id = `${parent}\ncriterion ${one.id}`;
+  const cautions = (one.cautions ?? []).filter(({ criterion }) => criterion !== null);
   return new Row({
-    id: `${parent}\ncriterion ${id}`,
+    ...reopened(id, cautions.length > 0),
     kind: 'other',
-    label: text || id,
+    label: text || one.id,
     description: phrase(
-      verdict,
-      ...cautions.map(({ kind }) => kind),
-      evidence && deciderOf(evidence) === 'agent' && 'model-judged',
-      by && `by ${by}`,
-      advisory && 'advisory',
+      label.replace(/^./, (first) => first.toLowerCase()),
       message,
     ),
     notes: [...cautions.map((caution) => caution.message), output],
-    icon: iconOf(cautions.length > 0 ? 'qualified' : verdict),
+    icon: iconOf(sign),
     click,
+    children: cautions.length > 0 ? () => cautionRows(id, cautions, click) : undefined,
+    urgent: sign === 'failed' || sign === 'error',
   });
 }
 
+/** Each has a row of its own, since a long sentence leaves no room beside it. */
+function cautionRows(parent: string, cautions: Caution[], click: RowSpec['click']): Row[] {
+  return cautions.map(
+    ({ kind, message }, index) =>
+      new Row({
+        id: `${parent}\ncaution ${index}`,
+        kind: 'other',
+        label: `${kind}: ${message}`,
+        icon: iconOf('qualified'),
+        click,
+      }),
+  );
+}
+
 function attempt(id: string, one: Attempt, { criteria }: Stage, click: RowSpec['click']): Row {
-  const { number, reopened, status, reason, undone, started, verdicts } = one;
+  const { number, status, reason, undone, started, verdicts } = one;
   const children = (): Row[] =>
-    verdicts.map((verdict) => {
-      const { text, evidence, advisory } = criteria.find((written) => written.id === verdict.id) ?? {};
-      return criterion(id, { text, evidence, advisory, ...verdict }, click);
+    verdicts.map(({ id: own, verdict, message, by }) => {
+      const { text, advisory } = criteria.find((written) => written.id === own) ?? {};
+      return new Row({
+        id: `${id}\ncriterion ${own}`,
+        kind: 'other',
+        label: text || `Criterion ${own}`,
+        description: phrase(verdict, by && `by ${by}`, advisory && 'advisory', message),
+        icon: iconOf(advisory && verdict !== 'passed' ? 'advisory' : verdict),
+        click,
+      });
     });
   return new Row({
     id,
     kind: 'other',
-    label: `Attempt ${number}${reopened ? ', taken up again' : ''}`,
+    label: `Attempt ${number}${one.reopened ? ', taken up again' : ''}`,
     description: phrase(undone && 'undone', status, reason),
     notes: [formatTime(started)],
     icon: iconOf(status),

@@ -1,8 +1,10 @@
 // The passes that must stay true: which of them a directory's files must meet, and what is known of each.
 
 import type { Tree } from './event-fields';
+import { same } from './plan-diff';
+import { gateOf } from './requirements';
 import { ancestorsOf } from './stage-queries';
-import type { CheckResult, Directory, Rechecks, SharedCheck, StageState } from './stage-state';
+import type { CheckResult, Directory, Proof, Rechecks, SharedCheck, StageState } from './stage-state';
 
 export function newRechecks(): Rechecks {
   return {
@@ -52,6 +54,11 @@ export function resultOn(
   return wantsClean || fresh?.verdict === 'passed' ? fresh : inPlace.results.get(files);
 }
 
+/** Whether a later plan has given it another check than the gate's. */
+function isMended({ node, criterion }: Proof): boolean {
+  return !same(gateOf(node).find(({ id }) => id === criterion.id)?.evidence, criterion.evidence);
+}
+
 /** What a recheck has found that says more than the gate's own verdict does. */
 export function recheckOf(node: StageState, id: string): CheckResult | undefined {
   const proof = node.proofs?.list.find(({ criterion }) => criterion.id === id);
@@ -66,6 +73,10 @@ export function recheckOf(node: StageState, id: string): CheckResult | undefined
   const result = files ? resultOn(check, files, wantsClean) : (latest ?? undefined);
   const own = node.attempt?.verdicts.get(id);
   const addsNothing =
-    result?.verdict === 'passed' && !result.clean && result.tree && result.tree === own?.tree;
+    result?.verdict === 'passed' &&
+    !result.clean &&
+    result.tree &&
+    result.tree === own?.tree &&
+    !isMended(proof);
   return addsNothing ? undefined : result;
 }

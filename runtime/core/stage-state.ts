@@ -118,6 +118,7 @@ export interface StageState {
   dependents: StageState[];
   started: number | null;
   finished: number | null;
+  worked: Stopwatch;
   /** The files that its first attempt started from, and the branch then. */
   base: Tree;
   branch: BranchEntry | null;
@@ -144,6 +145,12 @@ export interface StageState {
   approvedChecks: { criterion: string; note: string }[];
   messages: ToldMessage[];
   redone: Redone | null;
+}
+
+/** Time on the run's clock: what has been counted, and when the present stretch began. */
+export interface Stopwatch {
+  ms: number;
+  since: number | null;
 }
 
 /** What a stage that is redone takes with it from the last time. */

@@ -7,7 +7,15 @@ import type { Restore } from './attempt-parts';
 import type { Coverage, Halt, Keys, Location, Rest, TestList, Tree } from './event-fields';
 import type { EventOf, Movement, Recorded } from './events';
 import type { KnownEdits } from './known-edits';
-import type { BranchEntry, Directory, Rechecks, Redone, StageList, StageState } from './stage-state';
+import type {
+  BranchEntry,
+  Directory,
+  Rechecks,
+  Redone,
+  StageList,
+  StageState,
+  Stopwatch,
+} from './stage-state';
 
 /** A rewind replaces `progress`. All else here is about what has really happened, and stays. */
 export interface State {
@@ -54,6 +62,8 @@ export interface State {
   branch: BranchState | null;
   /** Time spent running, and when the present stretch began. It is `stopped` while the run only waits out limits. */
   clock: { elapsedMs: number; since: number | null; stopped: boolean };
+  /** The running time, less that in which every stage only waited. */
+  worked: Stopwatch;
   usage: Usage;
   /** By path, with that of the stages inside. No rewind takes it back. */
   stageUsage: Map<string, Usage>;

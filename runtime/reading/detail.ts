@@ -1,4 +1,5 @@
 // All that an editor shows of a run, kept up to date at the cost of what is new.
+
 import { evaluate, type Scope } from '../../compiler/expressions/evaluate';
 import type { Expression, Json, Plan } from '../../compiler/plan';
 import { momentsUpTo } from '../core/apply/timeline';
@@ -8,13 +9,14 @@ import { differences } from '../core/plan-diff';
 import { gateScope, insideScope, runScope, stageScope } from '../core/render/scope';
 import { requirementsOf } from '../core/requirements';
 import type { State } from '../core/state';
-import { type Difference, type RunSummary, writtenPath } from '../summary';
+import { type Difference, writtenPath } from '../summary';
 import type { CheckpointSummary } from './history';
 import { type Place, placeOf } from './place';
 import { AttemptTracer } from './report/attempts';
 import type { ReportedAttempt } from './report/shape';
 import { RunFollower } from './runs';
 import { iso } from './summarize';
+import { type ShownRun, underPlan } from './under-plan';
 
 export interface RunDetail {
   /** Oldest first, with those that a rewind has undone. */
@@ -26,9 +28,10 @@ export interface RunDetail {
 export class LoadedRun {
   /** It differs between two readings exactly when the run has moved. */
   readonly stamp: string;
+  private shown: { plan: Plan; run: LoadedRun } | undefined;
 
   constructor(
-    readonly summary: RunSummary & { place?: Place },
+    readonly summary: ShownRun & { place?: Place },
     private readonly state: State,
     private readonly tracer: AttemptTracer,
   ) {
@@ -98,6 +101,16 @@ export class LoadedRun {
     return found;
   }
 
+  /** The run with the criteria of that plan. Null is a file with errors, for which the last plan given stands. */
+  under(written: Plan | null): LoadedRun {
+    const { state, summary, tracer } = this;
+    const plan = written ?? lastWritten.get(state) ?? this.plan;
+    if (plan !== this.plan) lastWritten.set(state, plan);
+    if (this.shown?.plan !== plan)
+      this.shown = { plan, run: new LoadedRun(underPlan(state, summary, plan), state, tracer) };
+    return this.shown.run;
+  }
+
   valuesOf(expression: Expression, at: ExpressionSite, most: number): { seen: SeenValue[]; more: number } {
     return valuesOf(this.state, expression, at, most);
   }
@@ -118,6 +131,7 @@ export class LoadedRun {
   }
 }
 
+const lastWritten = new WeakMap<State, Plan>();
 const compared = new WeakMap<Plan, { plan: Plan; found: Difference[] }>();
 
 /** Gives a function that reads the run as it is now. */

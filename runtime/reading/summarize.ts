@@ -12,6 +12,7 @@ import { gateOf } from '../core/requirements';
 import { ancestorsOf, childrenOf, outputsOf, replyOf } from '../core/stage-queries';
 import type { StageState } from '../core/stage-state';
 import { type Moment, openRequests, type State, startOf } from '../core/state';
+import { workingMs } from '../core/working-time';
 import { resolveLocation, workingFolder } from '../store/run-location';
 import { readRemoteNote } from '../store/shared/note';
 import type {
@@ -22,22 +23,27 @@ import type {
   StageStatus,
   StageSummary,
 } from '../summary';
+import { hasChangedSince, type PlannedCriterion } from './changed-since';
 import { swappedFilesNote } from './swapped-files';
 
 /** `unrested` is the status of a run that has not come to rest, which only its lock can tell. */
 export function summarize(state: State, unrested: 'running' | 'interrupted'): RunSummary {
   const status = state.rest?.status ?? unrested;
+  // Work goes on between events.
+  const now = status === 'running' ? Date.now() : state.updated;
   return {
     id: state.id,
     name: state.plan.name,
     status,
     reason: reasonFor(state, status),
+    stopping: status === 'running' ? stoppingOf(state) : null,
     ...resolveLocation(state.dir, state.location),
     workspace: workingFolder(state.dir, state.location),
     dir: state.dir,
     started: iso(state.started),
     updated: iso(state.updated),
     runningMs: runningMs(state, state.updated),
+    workingMs: workingMs(state, state, now),
     usage: { ...state.usage },
     branch: state.branch && branchOf(state.id),
     base: state.branch && {
@@ -48,7 +54,7 @@ export function summarize(state: State, unrested: 'running' | 'interrupted'): Ru
     parent: state.ancestors.at(-1) ?? null,
     inputs: state.inputs,
     outputs: state.rest?.outputs ?? {},
-    stages: summarizeStages(state, status),
+    stages: summarizeStages(state, status, now),
     waiting: openRequests(state),
     cautions: cautionsOf(state),
     ...(state.remote !== null && { remote: summarizeRemote(state.dir, state.remote) }),
@@ -63,6 +69,11 @@ export function summarizeRemote(dir: string, name: string): RemoteSummary {
     pushed: push ? iso(push.time) : null,
     problem,
   };
+}
+
+function stoppingOf({ halt, pausing }: State): RunSummary['stopping'] {
+  if (halt) return halt === 'cancel' ? halt : null;
+  return pausing ? 'pause' : null;
 }
 
 function reasonFor(state: State, status: RunStatus): string | null {
@@ -93,7 +104,7 @@ function whyPaused({ rest, tip, progress }: State): string {
 }
 
 /** Each stage, followed by what is inside it. */
-function summarizeStages(state: State, run: RunStatus): StageSummary[] {
+function summarizeStages(state: State, run: RunStatus, now: number): StageSummary[] {
   const { list, running, stopped } = state.progress;
   // A stage that holds others stays open for a resume, and shows what has become of them.
   const derived = new Map<StageState, StageStatus>();
@@ -104,7 +115,8 @@ function summarizeStages(state: State, run: RunStatus): StageSummary[] {
     derived.set(group, 'failed');
 
   const visit = (node: StageState): StageSummary[] => {
-    const summary = summarizeStage(state, node, state.halt && run === 'failed' ? 'cancelled' : run);
+    const summary = summarizeStage(state, node, state.halt && run === 'failed' ? 'cancelled' : run, now);
+    summary.changedSince = state.plan !== startOf(state).plan && hasChangedSince(node, state.plan);
     summary.status = derived.get(node) ?? summary.status;
     return [
       summary,
@@ -134,6 +146,8 @@ function blank({ stageUsage }: State, stage: Stage, id: string, parent: string |
     maxAttempts: stage.retry.attempts,
     started: null,
     finished: null,
+    workingMs: 0,
+    changedSince: false,
     reason: null,
     outputs: {},
     reply: null,
@@ -146,7 +160,12 @@ function blank({ stageUsage }: State, stage: Stage, id: string, parent: string |
   };
 }
 
-export function summarizeStage(state: State, node: StageState, run: RunStatus): StageSummary {
+export function summarizeStage(
+  state: State,
+  node: StageState,
+  run: RunStatus,
+  now = state.updated,
+): StageSummary {
   const { stage, attempt, started, finished } = node;
   const awaited = run === 'running' || run === 'interrupted' ? awaitedLimit(node) : undefined;
   return {
@@ -156,6 +175,7 @@ export function summarizeStage(state: State, node: StageState, run: RunStatus): 
     maxAttempts: Math.max(node.earlierAttempts + stage.retry.attempts, attempt?.number ?? 0),
     started: started === null ? null : iso(started),
     finished: finished === null ? null : iso(finished),
+    workingMs: workingMs(state, node, now),
     reason: (node.failure ?? attempt?.ending?.failure)?.message ?? null,
     outputs: outputsOf(node),
     reply: replyOf(node),
@@ -205,6 +225,13 @@ export function summarizeCriterion(
     rechecked: again ? { clean: again.clean, log: again.stage } : null,
     tests: finding?.tests ?? [],
   };
+}
+
+export function summarizePlanned(
+  node: StageState,
+  { criterion, isKnown, recheck }: PlannedCriterion,
+): CriterionSummary {
+  return summarizeCriterion(isKnown ? node : null, criterion, recheck);
 }
 
 function stageStatus({ status, attempt }: StageState, run: RunStatus): StageStatus {

@@ -19,14 +19,8 @@ import { type OutlinedStage, outlineOf } from '../outline';
 import { fileOf, type Pipeline, toRange } from '../pipeline';
 import type { Action, RunCommand, Targets } from '../protocol';
 import { actionsOf, actionsOn, canResume, targetOf } from '../runs/actions';
-import {
-  representativeStage,
-  resultsOf,
-  runLabel,
-  stageLabel,
-  verdictLabel,
-  worstResult,
-} from '../runs/results';
+import { runLabel, spentLabel, stageLabel, verdictLabel } from '../runs/labels';
+import { representativeStage, resultsOf, unchecked, worstResult } from '../runs/results';
 import type { Latest } from '../runs/runs';
 
 /** Commands that get no lens, and are only in the palette and the Runs view. */
@@ -41,7 +35,7 @@ const OLDER = 'The pipeline has changed since this run started. A resume asks wh
 /** `file` is the pipeline's own, or one that it uses. */
 export function lenses(pipeline: Pipeline, latest: Latest, file = pipeline.file): CodeLens[] {
   if (latest.kind === 'hidden') return [];
-  const run = latest.kind === 'run' ? latest.run : undefined;
+  const run = latest.kind === 'run' ? latest.run.under(pipeline.plan) : undefined;
   const { top, stages } = outlineOf(pipeline);
   const differences = run && pipeline.plan ? run.differencesFrom(pipeline.plan) : [];
   const changed = new Set(differences.map(({ stage }) => stage));
@@ -76,9 +70,10 @@ function onPipeline({ uri, plan }: Pipeline, latest: Latest, outdated: boolean):
     const { id, reason, cautions } = run.summary;
     const tooltip = [
       `Run ${id}${reason ? `: ${reason}` : ''}`,
+      spentLabel(run.summary),
       ...cautions.slice(0, MOST_CAUTIONS).map(cautionText),
     ];
-    commands.push(label(runLabel(run.summary), tooltip.join('\n')));
+    commands.push(label(runLabel(run.summary), tooltip.filter(Boolean).join('\n')));
     if (outdated) commands.push(label('Used an older plan', OLDER));
   }
   // With errors there is still a lens, or the text would jump as they come and go.
@@ -102,7 +97,7 @@ function inRun(run: LoadedRun, { path }: OutlinedStage, changed: boolean): Comma
   );
   return [
     label((stage.id === path ? '' : `${stage.id}: `) + stageLabel(run, stage, request)),
-    ...(changed ? [label('Changed since', OLDER)] : []),
+    ...(changed && !stage.changedSince ? [label('Changed since', OLDER)] : []),
     ...buttons(actions),
   ];
 }
@@ -190,7 +185,7 @@ function* proofsBy(
 ): Generator<[number, Command]> {
   const prefix = several && pipeline.plan ? `${pipeline.plan.name}: ` : '';
   for (const stage of outlineOf(pipeline).stages.values()) {
-    const results = resultsOf(run, stage);
+    const results = resultsOf(run?.under(pipeline.plan), stage);
     for (const [index, { refs, evidence, location }] of stage.criteria.entries()) {
       const own = results[index]?.filter(({ ref }) => ref?.file === spec.name) ?? [];
       const isOwnSet = stage.requirements === set;
@@ -201,11 +196,13 @@ function* proofsBy(
       for (const { id, text, start } of spec.written) {
         const about = own.filter((result) => result.ref?.id === id || (!isOwnSet && result.text === text));
         if (!ids.has(id) && (isOwnSet || about.length === 0)) continue;
-        const verdict = verdictLabel(about);
-        const stale =
-          verdict && about.some((result) => result.text !== text) ? ', for an older sentence' : '';
+        const verdict = verdictLabel(
+          about.map((result) =>
+            result.text === text || result.sign === 'pending' ? result : unchecked(result),
+          ),
+        );
         const { title } = label(
-          `${prefix}${stage.path} (${evidence ?? 'no evidence'})${stale}: ${verdict ?? '○ No verdict'}`,
+          `${prefix}${stage.path} (${evidence ?? 'no evidence'}): ${verdict ?? '○ No verdict'}`,
         );
         yield [start, button(title, 'pawl.reveal', location)];
       }

@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import { parseField } from '../../compiler/values/fields';
 import { foldedCautions, passedWith } from '../../runtime/reading/cautions';
 import type { LoadedRun } from '../../runtime/reading/detail';
+import { usageText } from '../../runtime/reading/units';
 import { cautionText, writtenPath } from '../../runtime/summary';
 import { outlineOf } from '../outline';
 import type { Pipeline } from '../pipeline';
@@ -20,14 +21,15 @@ import type {
 } from '../protocol';
 import { actionsOf, commandsAt, commandsOn, targetOf } from '../runs/actions';
 import {
-  cautionsAt,
-  isQualified,
-  resultsOf,
   runLabel,
+  runSign,
+  spentLabel,
   stageLabel,
-  stagesAt,
+  stageSign,
+  verdictLabel,
   withoutSymbol,
-} from '../runs/results';
+} from '../runs/labels';
+import { cautionsAt, isQualified, representativeStage, resultOf, resultsOf, stagesAt } from '../runs/results';
 
 export function pipelineView(pipeline: Pipeline, runs: LoadedRun[], latest?: LoadedRun): PipelineView {
   const { uri, plan, file } = pipeline;
@@ -43,6 +45,8 @@ export function runView({ plan }: Pipeline, run: LoadedRun): RunView {
   return {
     ...targetOf(summary),
     label: withoutSymbol(runLabel(summary)),
+    sign: runSign(summary),
+    spent: spentLabel(summary),
     reason,
     updated,
     waiting,
@@ -54,17 +58,25 @@ export function runView({ plan }: Pipeline, run: LoadedRun): RunView {
   };
 }
 
-export function wholeRun(pipeline: Pipeline, run: LoadedRun): WholeRun {
+/** The latest run is shown beside the text, as its lenses are. An older one has its own plan. */
+export function wholeRun(pipeline: Pipeline, stored: LoadedRun, isLatest: boolean): WholeRun {
+  const run = stored.under(isLatest ? pipeline.plan : stored.plan);
   const written = outlineOf(pipeline).stages;
   const stages = run.summary.stages.map((stage) => ({
     ...stage,
     ...stageChoice(run, stage),
+    sign: stageSign(run, stage),
+    spent: usageText(stage.usage),
+    criteria: stage.criteria.map((criterion) => {
+      const result = resultOf(run, stage.id, criterion);
+      return { ...result, label: withoutSymbol(verdictLabel([result], { short: true }) ?? '○ Pending') };
+    }),
     cautions: cautionsAt(run, stage.id),
     qualified: isQualified(run, stage.id),
     location: written.get(writtenPath(stage.id))?.location ?? null,
   }));
   const { attempts, checkpoints } = run.detail();
-  return { ...runView(pipeline, run), stages, attempts, checkpoints: checkpointViews(run, checkpoints) };
+  return { ...runView(pipeline, stored), stages, attempts, checkpoints: checkpointViews(run, checkpoints) };
 }
 
 export function runChoices(run: LoadedRun): RunChoices {
@@ -110,16 +122,20 @@ function checkpointViews(run: LoadedRun, checkpoints: RunDetail['checkpoints']):
   });
 }
 
-export function stageViews(pipeline: Pipeline, run: LoadedRun | undefined): StageView[] {
+export function stageViews(pipeline: Pipeline, latest: LoadedRun | undefined): StageView[] {
+  const run = latest?.under(pipeline.plan);
   return [...outlineOf(pipeline).stages.values()].map((stage) => {
     const results = resultsOf(run, stage);
+    const shown = run && representativeStage(run, stage.path);
     return {
       stage: stage.path,
       parent: stage.parent,
       location: stage.location,
       statuses: stagesAt(run, stage.path).map(({ id, status, attempts }) => ({ id, status, attempts })),
-      criteria: stage.criteria.map(({ label, evidence, location }, index) => ({
+      label: run && shown ? stageChoice(run, shown).label : null,
+      criteria: stage.criteria.map(({ label, source, evidence, location }, index) => ({
         label,
+        source,
         evidence,
         location,
         results: results[index] ?? [],

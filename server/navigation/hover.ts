@@ -10,7 +10,8 @@ import type { LoadedRun } from '../../runtime/reading/detail';
 import { cautionText } from '../../runtime/summary';
 import { outlineOf } from '../outline';
 import type { Pipeline } from '../pipeline';
-import { type Result, resultsOf, verdictLabel, worstResult } from '../runs/results';
+import { verdictLabel } from '../runs/labels';
+import { type Result, resultsOf, worstResult } from '../runs/results';
 import { documentAt, fileIn, offsetOf, type Project, rangeOf, sourceSpan, touches } from './document';
 import { aboutExpression, callersOf, pathOf } from './hover-expression';
 import type { HoverRequest, HoverSection, Markup } from './markup';
@@ -157,7 +158,7 @@ function aboutSentence({ document, offset, markup }: HoverRequest): HoverSection
 
 function aboutVerdict(request: HoverRequest): HoverSection | undefined {
   for (const pipeline of request.document.pipelines) {
-    const run = request.runOf(pipeline);
+    const run = request.runOf(pipeline)?.under(pipeline.plan);
     const section = run && describe(resultsAt(request, pipeline, run), run, request.markup);
     if (section) return section;
   }
@@ -169,7 +170,9 @@ function resultsAt({ document, offset }: HoverRequest, pipeline: Pipeline, run: 
   if (document.spec) {
     const { id, text } = requirementAt(document.spec, offset) ?? {};
     const all = id ? [...stages.values()].flatMap((stage) => resultsOf(run, stage).flat()) : [];
-    return all.filter((result) => result.ref?.id === id && result.text === text);
+    return all.filter(
+      (result) => result.ref?.id === id && (result.text === text || result.sign === 'changed'),
+    );
   }
   const results = [...callersOf(pipeline)]
     .filter(([{ report }]) => fileIn(report.source) === document.file)
@@ -187,7 +190,7 @@ function resultsAt({ document, offset }: HoverRequest, pipeline: Pipeline, run: 
 
 function describe(results: Result[], run: LoadedRun, markup: Markup): HoverSection | undefined {
   const worst = worstResult(results);
-  const label = verdictLabel(results.map((result) => ({ ...result, message: null })));
+  const label = verdictLabel(results, { short: true });
   if (!worst || !label) return undefined;
   const shown = (text: string): string => markup.text(run.withoutSeals(text));
   const lines = run

@@ -44,11 +44,11 @@ const ON_RUN: (Verb & { applies(run: LoadedRun): boolean })[] = [
     title: 'Tell Agent',
     applies: (run) => run.summary.stages.some((each) => canTell(run, each)),
   },
-  { command: 'pawl.pause', title: 'Pause', applies: isLive },
+  { command: 'pawl.pause', title: 'Pause', applies: (run) => isLive(run) && !run.summary.stopping },
   {
     command: 'pawl.cancel',
     title: 'Cancel',
-    applies: (run) => isLive(run) || run.summary.status === 'waiting',
+    applies: (run) => (isLive(run) && run.summary.stopping !== 'cancel') || run.summary.status === 'waiting',
   },
   { command: 'pawl.logs', title: 'Logs', applies: hasBegun },
   { command: 'pawl.diff', title: 'Diff', applies: (run) => run.changedFiles() },

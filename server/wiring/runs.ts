@@ -56,7 +56,7 @@ export function wireRuns(session: Session): ServerCapabilities {
   onRequest(session, 'pawl/run', ({ uri, dir }) => {
     const pipeline = workspace.pipeline(uri);
     const run = pipeline && runs.find(pipeline, dir);
-    return run ? wholeRun(pipeline, run) : null;
+    return run ? wholeRun(pipeline, run, run === runs.reading(pipeline)) : null;
   });
   onRequest(session, 'pawl/standing', (target) => (runs.trusted ? standingOf(target) : null));
   onRequest(session, 'pawl/superseder', ({ run: { dir } }) => {

@@ -62,7 +62,7 @@ export function wireViews(session: Session): ServerCapabilities {
     // An active or chosen run is drawn from its own plan. Otherwise the graph follows the text being edited.
     const keepsItsPlan = chosen || run?.summary.status === 'running' || run?.summary.status === 'waiting';
     const plan = (keepsItsPlan ? undefined : lastPlans.get(pipeline.file)) ?? run?.plan;
-    return plan ? graphView(pipeline, plan, run) : null;
+    return plan ? graphView(pipeline, plan, run, run === runs.reading(pipeline)) : null;
   });
   return {};
 }

@@ -74,9 +74,9 @@ describe('gates as tests', () => {
     const tests = new TestingView(window);
     await tests.show();
     await tests.shows(
-      /^pipeline\.yaml.*\nbuild.*\nThe build shall leave \$\(bug\) a file.*\nThe cart.*\ndocs.*\nnotes/,
+      /^build · Checked: 2 failed.*\nThe build shall leave \$\(bug\) a file.*\nThe cart.*\ndocs\/notes/,
     );
-    await tests.run('notes');
+    await tests.run('docs/notes');
     await tests.shows(/shall exist\. \(Passed\).*\n.*read well\. \(Skipped\)/);
     await window.sees('.part.panel .xterm-rows', /A person approves it, and only in a run/);
     await window.screenshot('tests in the view');
@@ -87,7 +87,10 @@ describe('gates as tests', () => {
     // A run from a terminal, seen while it is still going.
     scratch.write({ 'app/report.xml': '<testsuite><testcase name="keeps the cart"/></testsuite>' });
     const run = startPawl(scratch, ['run']);
-    await becomes(async () => await tests.rows.nth(1).getAttribute('aria-label'), /^build \(Passed\)/);
+    await becomes(
+      async () => await tests.rows.first().getAttribute('aria-label'),
+      /^build · Passed.* \(Passed\)/,
+    );
     assert.equal(await page.locator('.part.panel').isVisible(), false);
     assert.ok(await page.locator('.editor-instance .monaco-editor.focused').isVisible());
     work.release();

@@ -85,7 +85,7 @@ stages:
     await client.fetchLenses();
     assert.match(
       client.row(BUILD + 1),
-      /^✗ Failed · attempt 2 of 2 · .*7.* \| Logs \| Redo \| Rewind to here$/,
+      /^✗ Failed · .*7.* · attempt 2 of 2 · \S+ \| Logs \| Redo \| Rewind to here$/,
     );
     assert.match(client.row(TOP), /passed \| Fix the errors to run \| Resume/);
   });
@@ -171,7 +171,7 @@ stages:
     await client.edit(text.replace('gate:', 'gate:\n      - run: make'));
     await client.shows(1, /Used an older plan/);
     assert.match(client.row(2), /Changed since/);
-    assert.deepEqual([client.row(5), client.row(6)], ['', '✓ Passed']);
+    assert.deepEqual([client.row(5), client.row(6)], ['△ Changed since · not checked', '✓ Passed']);
   });
 
   it('show which gate proves each criterion of a requirements file, and its verdict', async () => {

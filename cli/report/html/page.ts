@@ -17,6 +17,7 @@ import {
   labels,
   outcome,
   type Patches,
+  planChange,
   STANDING_WORDS,
   screenLines,
   waitsFor,
@@ -73,7 +74,7 @@ function header(report: Report): Markup {
   return markup`<header>
 <h1><span class="seal ${tone}" aria-hidden="true">${sign}</span> <span>${outcome(report)}</span></h1>
 <p class="note">${facts(report).join(' · ')}</p>
-${[reason, ...caveats(report)].map((line) => line && markup`<p>${line}</p>`)}
+${[reason, ...caveats(report), planChange(report)].map((line) => line && markup`<p>${line}</p>`)}
 ${counts.length > 0 && markup`<p class="tally"><b>${count(requirements.length, 'requirement')}</b> ${counts}</p>`}
 </header>`;
 }

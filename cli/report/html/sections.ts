@@ -1,4 +1,5 @@
 // The sections of the HTML page: the table of requirements, the timeline of attempts, and the pieces that they share.
+
 import { count } from '../../../compiler/reporting/wording';
 import type {
   Check,
@@ -6,12 +7,12 @@ import type {
   ReportedStage,
   Requirement,
 } from '../../../runtime/reading/report/shape';
+import { durationText } from '../../../runtime/reading/units';
 import type { RunStatus, StageStatus } from '../../../runtime/summary';
 import { byFile, type CautionsOn, condense, type Shown, shownAs } from '../condense';
 import { type Content, type Markup, markup } from '../markup';
 import {
   cautionRemark,
-  duration,
   labels,
   oneLine,
   remarks,
@@ -122,7 +123,7 @@ export function timeline(attempts: ReportedAttempt[]): Markup {
   const total = attempts.reduce((most, { endMs }) => Math.max(most, endMs), 1);
   const passed = ({ status }: ReportedAttempt): number => Number(status === 'passed');
   const kept = new Set(attempts.toSorted((a, b) => passed(a) - passed(b)).slice(0, MOST_ROWS));
-  return markup`<p class="note">Over ${duration(total)} of running time. The thick part of a bar is the work, and the thin part is the gate. Open a row for its logs.</p>
+  return markup`<p class="note">The thick part of a bar is the work, and the thin part is the gate. Open a row for its logs.</p>
 <div class="timeline">
 ${attempts.filter((attempt) => kept.has(attempt)).map((attempt) => row(attempt, total))}</div>
 ${leftOut(attempts.length - kept.size, 'attempt')}`;
@@ -141,7 +142,7 @@ function row(attempt: ReportedAttempt, total: number): Markup {
   return markup`<details class="${undone ? 'idle' : MARKS[status][1]}"><summary>
 <span class="name">${stage} <span class="note">${notes.join(', ')}</span></span>
 <svg height="14" aria-hidden="true"><rect ${span(startMs, endMs)} y="5" height="4"/><rect ${span(startMs, gateMs ?? endMs)} height="14" rx="2"/></svg>
-<span class="note took">${duration(endMs - startMs)}</span><span>${undone ? badge('skipped', status) : badge(status)}</span></summary>
+<span class="note took">${durationText(attempt.workingMs)}</span><span>${undone ? badge('skipped', status) : badge(status)}</span></summary>
 <div>${details(attempt)}</div></details>\n`;
 }
 

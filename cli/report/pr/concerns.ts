@@ -8,7 +8,7 @@ import type { Report } from '../../../runtime/reading/report/shape';
 import { type Caution, type RunStatus, writtenPath } from '../../../runtime/summary';
 import { type Failure, failuresOf } from '../condense';
 import { block, prose, text } from '../markdown-text';
-import { waitsFor } from '../wording';
+import { planChange, waitsFor } from '../wording';
 import { folded, places, within } from './parts';
 
 const ROOM = { unfinished: 6000, outputs: 4000, cautions: 5000 };
@@ -150,5 +150,6 @@ export function forReview({ report, work }: Proposal): string[] {
   const items = [...groupBy(notes, ({ note }) => note)].map(
     ([note, alike]) => `- ${places([...new Set(alike.map(({ stage }) => stage))])}: ${note}`,
   );
-  return [within(items, ROOM.cautions, 'note')];
+  const plan = report.planChanges.length > 0 ? [`- ${text(planChange(report), 400)}`] : [];
+  return [within([...plan, ...items], ROOM.cautions, 'note')];
 }

@@ -1,9 +1,11 @@
 // A pull request's description. Each section has a limit in bytes, and in all they stay under GitHub's 65,536 characters.
+
 import { valueText } from '../../../compiler/reporting/wording';
 import { type Proposal, readProposal } from '../../../runtime/reading/report/proposal';
 import type { Report } from '../../../runtime/reading/report/shape';
+import { durationText } from '../../../runtime/reading/units';
 import { code, prose, text } from '../markdown-text';
-import { duration, spent } from '../wording';
+import { spent } from '../wording';
 import { whatChanged } from './changes';
 import { forReview, notDone, warning } from './concerns';
 import { paragraphs, quoted, within } from './parts';
@@ -50,12 +52,12 @@ function why({ description: about, inputs }: Proposal): string {
   return within([...(about ? [paragraphs(about, 1500)] : []), ...given], ROOM.why, 'input', '\n\n');
 }
 
-function footer({ id, name, runningMs, usage, stages }: Report): string {
+function footer({ id, name, workingMs, usage, stages }: Report): string {
   const spenders = stages.filter((stage) => stage.parent === null && spent(stage.usage) !== '');
   const shares =
     spenders.length > 1 && spenders.length <= MOST_SPENDERS
       ? ` (${spenders.map((stage) => `${code(stage.id, 40)} ${spent(stage.usage)}`).join('; ')})`
       : '';
   const cost = spent(usage) && `, for ${spent(usage)}${shares}`;
-  return `---\n\nMade by the Pawl pipeline ${code(name, 80)} in ${duration(runningMs)}${cost}. Run ${code(id, 80)}.`;
+  return `---\n\nMade by the Pawl pipeline ${code(name, 80)} in ${durationText(workingMs)}${cost}. Run ${code(id, 80)}.`;
 }

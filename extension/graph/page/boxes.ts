@@ -1,5 +1,5 @@
 // What each box of the graph says.
-import type { GraphStage, GraphView, StageStatus } from '../../../server/protocol';
+import type { GraphStage, GraphView, Sign, StageStatus } from '../../../server/protocol';
 
 export type Layout = GraphView['layout'];
 
@@ -8,7 +8,7 @@ export interface Box extends Pick<Layout['nodes'][number], 'kind' | 'x' | 'y' | 
   parent: string | null;
   /** The stage whose source it leads to. */
   stage: string;
-  status: StageStatus | 'qualified' | 'more';
+  status: Sign | 'more';
   lines: Pick<GraphStage, 'title' | 'detail' | 'gate'>;
   /** The whole box as a sentence, for a screen reader and a tooltip. */
   label: string;
@@ -23,7 +23,7 @@ export function boxesOf({ nodes }: Layout): Box[] {
 
 type BoxText = Omit<Box, 'kind' | 'x' | 'y' | 'width' | 'height'>;
 
-function ofOne({ id, parent, status, qualified, title, detail, gate, needs }: GraphStage): BoxText {
+function ofOne({ id, parent, sign, title, detail, gate, needs }: GraphStage): BoxText {
   const name = id.endsWith(title) ? id : `${title} (${id})`;
   const parts = [`${name}: ${detail}`, gate, needs.length > 0 && `After ${needs.join(', ')}`];
   const label = parts.flatMap((part) => (part ? part.replace(/\.$/, '') : [])).join('. ');
@@ -31,7 +31,7 @@ function ofOne({ id, parent, status, qualified, title, detail, gate, needs }: Gr
     key: id,
     parent,
     stage: id,
-    status: qualified ? 'qualified' : status,
+    status: sign,
     lines: { title, detail, gate },
     label,
   };

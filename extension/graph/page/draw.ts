@@ -3,12 +3,14 @@ import type { Box, Layout } from './boxes';
 
 const RING = 'M8 1.5a6.5 6.5 0 1 0 0 13a6.5 6.5 0 1 0 0-13';
 /** Each status has a shape of its own, so that none is told by colour alone. */
-const SIGNS: Record<Box['status'], string> = {
+const SIGNS: Partial<Record<Box['status'], string>> = {
   pending: RING,
   running: 'M8 1.5a6.5 6.5 0 1 1-6.5 6.5',
   waiting: 'M8 1l7 7-7 7-7-7zM8 5v3.5M8 10.8v.2',
   passed: `${RING}M5 8.2l2.2 2.2 3.8-4.4`,
   qualified: `${RING}M8 4.5v4M8 11.2v.2`,
+  changed: 'M3 6h10M3 10h10M10.5 2.5l-5 11',
+  limited: `${RING}M8 4.5V8l2.5 1.5`,
   failed: `${RING}M5.5 5.5l5 5M10.5 5.5l-5 5`,
   skipped: `${RING}M5 8h6`,
   cancelled: `${RING}M6 6h4v4H6z`,
@@ -62,7 +64,7 @@ function paint(box: Box): HTMLButtonElement {
   Object.assign(button.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
   button.dataset.key = key;
   const sign = shape('svg', { viewBox: '0 0 16 16', 'aria-hidden': 'true' });
-  sign.append(shape('path', { d: SIGNS[status] }));
+  sign.append(shape('path', { d: SIGNS[status] ?? RING }));
   button.replaceChildren(
     sign,
     ...Object.entries(lines).flatMap(([name, text]) => (text ? span(name, text) : [])),

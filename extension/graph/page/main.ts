@@ -34,7 +34,10 @@ function render(): void {
   const isFirst = boxes.length === 0;
   setText(byId('name'), name);
   setText(byId('run'), run ? `run ${run.run.id}${run.run.place ? ` · ${run.run.place.text}` : ''}` : '');
-  setText(byId('status'), run?.label ?? 'The plan');
+  setText(
+    byId('status'),
+    run ? [run.label, run.spent.split(' · ')[0]].filter(Boolean).join(' · ') : 'The plan',
+  );
   boxes = boxesOf(layout);
   draw(layout, boxes);
   resize();

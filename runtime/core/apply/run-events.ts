@@ -7,6 +7,7 @@ import { worktreeOf } from '../stage-queries';
 import type { Moment, State } from '../state';
 import { openRequests, startOf } from '../state';
 import { update } from '../update';
+import { newStopwatch, timeRun } from '../working-time';
 import { addCheckpoint, applyPermanent } from './permanent-state';
 import { reopenRechecks } from './recheck-events';
 import { applyToProgress, replay } from './timeline';
@@ -45,6 +46,7 @@ export function initialState(dir: string, event: Recorded<EventOf<'run-started'>
     jobs: DEFAULT_JOBS,
     branch: hasBranch ? { base: head, at: null, commits: new Map() } : null,
     clock: { elapsedMs: 0, since: time, stopped: false },
+    worked: newStopwatch(0),
     usage: {},
     stageUsage: new Map(),
     progress: replay(tip),
@@ -187,6 +189,7 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
     state.ancestors.push(parent);
     if (state.branch) update(state.branch, { kept: undefined, seen: undefined });
     update(state, { seed, inputs, clock: { elapsedMs: 0, since: null, stopped: false }, usage: {} });
+    state.worked = newStopwatch();
     state.stageUsage.clear();
   },
 
@@ -231,6 +234,7 @@ function addMoment(state: State, event: Recorded<Movement>, position: number): v
     tree: null,
   };
   applyToProgress(state.progress, moment);
+  timeRun(state, moment);
   moment.tree = state.progress.workspace.tree;
   state.moments.set(position, moment);
   state.tip = moment;

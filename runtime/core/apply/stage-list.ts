@@ -7,6 +7,7 @@ import { childrenOf } from '../stage-queries';
 import type { ReadyQueue, StageList, StageState } from '../stage-state';
 import type { Progress } from '../state';
 import { update } from '../update';
+import { newStopwatch } from '../working-time';
 import { dropProofs } from './recheck-events';
 
 export function emptyList(parent: StageState | null): StageList {
@@ -48,6 +49,7 @@ export function pendingStage(progress: Progress, list: StageList, member: Member
     dependents: [],
     started: null,
     finished: null,
+    worked: newStopwatch(),
     base: null,
     branch: null,
     attempt: null,

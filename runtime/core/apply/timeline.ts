@@ -8,6 +8,7 @@ import type { StageState } from '../stage-state';
 import type { Moment, Progress, State } from '../state';
 import { noteStaleTicks } from '../ticks';
 import { update } from '../update';
+import { timeStages } from '../working-time';
 import { setMembers } from './plan-change';
 import { applyRecheck, noteForRechecks } from './recheck-events';
 import { applyNote, applyRedo } from './redo-events';
@@ -114,6 +115,7 @@ export function applyToProgress(progress: Progress, moment: Moment): void {
     default:
       applyToStage(progress, event, moment);
   }
+  timeStages(progress, moment);
 }
 
 /** Makes replayed stages fit to resume after a rewind: nothing is running, and nobody is being asked. */

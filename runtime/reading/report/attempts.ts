@@ -1,10 +1,12 @@
 // The timeline of a run. The state keeps only each stage's latest attempt, so this listens to the fold.
+
 import { statSync } from 'node:fs';
 import { momentsUpTo } from '../../core/apply/timeline';
 import type { Recorded } from '../../core/events';
 import { attemptFolder } from '../../core/render/attempt-folder';
 import type { StageState } from '../../core/stage-state';
 import type { State } from '../../core/state';
+import { workingMs } from '../../core/working-time';
 import { logFile } from '../../store/layout';
 import type { StageSummary } from '../../summary';
 import { readBytes } from '../../system/read-bytes';
@@ -17,6 +19,8 @@ export interface TracedAttempt {
   position: number;
   latest: number;
   ended: boolean;
+  /** Its stage's working time when it began. */
+  workedBefore: number;
 }
 
 /** Any of these after an attempt's end means that a resume or a rewind has taken it up again. */
@@ -43,6 +47,7 @@ export class AttemptTracer {
         position,
         latest: 0,
         ended: false,
+        workedBefore: workingMs(state, node),
       };
       this.all.push(traced);
       this.byPosition.set(position, traced);
@@ -53,12 +58,14 @@ export class AttemptTracer {
   /** `stages` say what has become of the attempts that have not ended. */
   finish(state: State, stages: StageSummary[]): TracedAttempt[] {
     const standing = new Set(momentsUpTo(state.tip).map(({ position }) => position));
-    const statuses = new Map(stages.map(({ id, status }) => [id, status]));
-    for (const { attempt, position, latest, ended } of this.all) {
+    const byId = new Map(stages.map((stage) => [stage.id, stage]));
+    for (const { attempt, position, latest, ended, workedBefore } of this.all) {
       const present = state.progress.byPath.get(attempt.stage)?.attempt?.position === position;
       attempt.undone = !standing.has(ended ? latest : position);
-      if (ended || !present) continue;
-      attempt.status = statuses.get(attempt.stage) ?? attempt.status;
+      const stage = byId.get(attempt.stage);
+      if (ended || !present || !stage) continue;
+      attempt.status = stage.status;
+      attempt.workingMs = Math.max(0, stage.workingMs - workedBefore);
       if (attempt.status !== 'waiting') attempt.endMs = this.clock;
     }
     return this.all;
@@ -74,6 +81,7 @@ export class AttemptTracer {
       started: iso(time),
       startMs: this.clock,
       endMs: this.clock,
+      workingMs: 0,
       gateMs: null,
       undone: false,
       verdicts: [],
@@ -85,6 +93,7 @@ export class AttemptTracer {
     const { attempt } = traced;
     traced.latest = state.length - 1;
     attempt.endMs = this.clock;
+    attempt.workingMs = Math.max(0, workingMs(state, node) - traced.workedBefore);
     if (node.attempt?.work && !node.attempt.work.failure && node.stage.gate.length > 0)
       attempt.gateMs ??= this.clock;
     attempt.verdicts = [...(node.attempt?.verdicts ?? [])].map(([id, { verdict, message, by }]) => ({

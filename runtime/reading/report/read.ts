@@ -1,6 +1,9 @@
 // A run's report: a fold of its journal, beside its logs and the files as they are now.
+
 import { asStoreError } from '../../errors';
+import { planChanges } from '../changed-since';
 import { RunFollower } from '../runs';
+import { iso } from '../summarize';
 import { AttemptTracer, addLogs } from './attempts';
 import type { Report } from './shape';
 import { gatherRequirements, reportStages } from './stages';
@@ -20,6 +23,8 @@ async function assemble(dir: string, isReport: IsReport): Promise<Report> {
   const { id, name, status, reason, started, updated, runningMs, usage, waiting, cautions } = run;
   return {
     ...{ id, name, status, reason, started, updated, runningMs, usage, waiting, cautions },
+    workingMs: run.workingMs,
+    planChanges: planChanges(state).map(({ time, changes }) => ({ time: iso(time), changes })),
     files,
     requirements: gatherRequirements(state, methods),
     stages,

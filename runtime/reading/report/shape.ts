@@ -2,6 +2,7 @@
 import type {
   Caution,
   CriterionSummary,
+  Difference,
   Request,
   RunStatus,
   StageStatus,
@@ -17,6 +18,9 @@ export interface Report {
   started: string;
   updated: string;
   runningMs: number;
+  workingMs: number;
+  /** Each change of plan that a resume accepted, oldest first. */
+  planChanges: { time: string; changes: Difference[] }[];
   usage: Usage;
   waiting: Request[];
   cautions: Caution[];
@@ -79,8 +83,8 @@ export interface Check extends CriterionSummary {
   standing: Standing;
   /** The command or the expression as written, or the judge's name. */
   source: string | null;
-  /** Why it has no verdict. */
-  absence: 'skipped' | 'not-reached' | 'no-instances' | null;
+  /** Why it has no verdict. `changed` is for one that a change of plan brought after its stage had passed. */
+  absence: 'skipped' | 'not-reached' | 'no-instances' | 'changed' | null;
   /** Whether it was judged in a worktree, and if so whether that has been merged. */
   worktree: 'merged' | 'unmerged' | null;
   /** For a pass on other files than the baseline: some paths that differ, and how many do, if that is known. */
@@ -108,6 +112,8 @@ export interface ReportedAttempt {
   /** On a clock that starts with the run, and stands still while it rests. */
   startMs: number;
   endMs: number;
+  /** The working time between those two. */
+  workingMs: number;
   /** When its gate took over from its work. */
   gateMs: number | null;
   /** Whether a rewind has taken the run back past it. */

@@ -1,4 +1,5 @@
 // Each stage beside its definition, so that a criterion is reported even where the run never came to it.
+
 import { sourceOf } from '../../../compiler/kinds';
 import type { Criterion, Requirements, Stage } from '../../../compiler/plan';
 import { expandRefs } from '../../../compiler/specs/refs';
@@ -8,7 +9,8 @@ import { ancestorsOf, childrenOf } from '../../core/stage-queries';
 import type { StageState } from '../../core/stage-state';
 import type { State } from '../../core/state';
 import type { CriterionSummary, RunSummary, StageSummary } from '../../summary';
-import { summarizeCriterion } from '../summarize';
+import { definitionIn, type PlannedCriterion, plannedCriteria } from '../changed-since';
+import { summarizeCriterion, summarizePlanned } from '../summarize';
 import { type Check, type ReportedStage, type Requirement, STANDINGS, type Standing } from './shape';
 
 /** What a stage takes from those that it is in. */
@@ -32,11 +34,27 @@ export function reportStages(state: State, run: RunSummary): { stages: ReportedS
     where: CheckLocation,
   ): Check[] {
     const pinned = inherited.requirements;
-    const gate = node ? gateOf(node) : pinned ? expandRefs(stage.gate, pinned).flat() : stage.gate;
-    return gate.map((criterion) => {
-      const check = checkOf(criterion, node, where);
-      methods.set(check, JSON.stringify([criterion.evidence, inherited.context]));
+    const add = (check: Check, { evidence }: Criterion): Check => {
+      methods.set(check, JSON.stringify([evidence, inherited.context]));
       return check;
+    };
+    if (node && definitionIn(state.plan, node) !== stage)
+      return plannedCriteria(node, state.plan).map((each) =>
+        add(plannedCheck(each, node, where), each.criterion),
+      );
+    const gate = node ? gateOf(node) : pinned ? expandRefs(stage.gate, pinned).flat() : stage.gate;
+    return gate.map((criterion) => add(checkOf(criterion, node, where), criterion));
+  }
+
+  /** The criteria of the stages that a change of plan has put in a group since it passed. */
+  function added(node: StageState, outer: Inherited): Check[] {
+    const work = definitionIn(state.plan, node)?.work;
+    if (work?.kind !== 'group' || work === node.stage.work) return [];
+    const known = new Set(innerStages(node.stage).map(({ id }) => id));
+    const stages = work.stages.filter(({ id }) => !known.has(id));
+    return unmade({ ...node.stage, work: { ...work, stages } }, outer, {
+      stage: node.path,
+      absence: 'changed',
     });
   }
 
@@ -74,11 +92,14 @@ export function reportStages(state: State, run: RunSummary): { stages: ReportedS
       for (const inner of stage.work.stages) visit(`${path}/${inner.id}`, inner, inherited);
     if (stage.work?.kind !== 'group' && children.length === 0)
       reported.criteria = unmade(
-        stage,
+        (node && definitionIn(state.plan, node)) ?? stage,
         inherited,
         summary.status === 'passed' ? { ...where, absence: 'no-instances' } : where,
       );
-    reported.criteria.push(...addChecks(stage, node, inherited, where));
+    reported.criteria.push(
+      ...(node ? added(node, inherited) : []),
+      ...addChecks(stage, node, inherited, where),
+    );
   }
 
   for (const node of state.progress.list.members.values()) visit(node.path, node.stage, OUTERMOST);
@@ -101,8 +122,17 @@ function within(
   };
 }
 
-function checkOf(criterion: Criterion, node: StageState | null, { stage, absence }: CheckLocation): Check {
-  const summary = summarizeCriterion(node, criterion);
+function plannedCheck(planned: PlannedCriterion, node: StageState, where: CheckLocation): Check {
+  const absence = node.status === 'passed' ? 'changed' : where.absence;
+  return checkOf(planned.criterion, node, { ...where, absence }, summarizePlanned(node, planned));
+}
+
+function checkOf(
+  criterion: Criterion,
+  node: StageState | null,
+  { stage, absence }: CheckLocation,
+  summary = summarizeCriterion(node, criterion),
+): Check {
   const request = node?.attempt?.request?.shown;
   const restsOnChange = request?.checks?.failures.some((failure) => failure.criterion === criterion.id);
   const standing = restsOnChange ? 'waiting' : standingOf(summary, request?.criterion === criterion.id);

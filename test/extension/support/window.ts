@@ -165,6 +165,14 @@ export class Window {
       // A refresh may have replaced the button since it was found, and a click on the old one does nothing.
       return button.evaluate((element) => element.isConnected && (element.click() ?? true));
     }, `the button ${name}`);
+    // A click in the middle of a refresh does nothing and says so, whereupon a person clicks again.
+    const lost = this.page.locator('.statusbar-item', { hasText: 'That row has just changed' });
+    const again = lost
+      .waitFor()
+      .then(() => lost.waitFor({ state: 'hidden' }))
+      .then(() => this.lastClick === again && this.clickInline(pattern, name))
+      .catch(() => {});
+    this.lastClick = again;
   }
 
   /** Chooses from an element's context menu. */
