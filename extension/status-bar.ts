@@ -30,7 +30,9 @@ export function registerStatus({ pipelines }: Context): vscode.Disposable[] {
     item.text = `$(${icon}) ${text}`;
     item.accessibilityInformation = { label: `Pawl, ${text}` };
     item.tooltip = [first, ...active]
-      .map(({ run, label, spent }) => escapeLabel(`${run.name}: ${label} · ${placeText(run)}${spent && `\n${spent}`}`))
+      .map(({ run, label, spent }) =>
+        escapeLabel(`${run.name}: ${label} · ${placeText(run)}${spent && `\n${spent}`}`),
+      )
       .join('\n');
     item.backgroundColor = asks ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
     item.show();

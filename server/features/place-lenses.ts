@@ -6,7 +6,7 @@ import { outlineOf } from '../outline';
 import { type Pipeline, TOP, toRange, uriOf } from '../pipeline';
 import type { RunCommand } from '../protocol';
 import { actionsOf, targetOf } from '../runs/actions';
-import { runLabel } from '../runs/results';
+import { runLabel } from '../runs/labels';
 import type { Runs } from '../runs/runs';
 import { button, label } from './lenses';
 

@@ -99,7 +99,7 @@ stages:
     assert.deepEqual([fork.parent, fork.inputs], [parent.id, { size: 3 }]);
 
     await window.clearNotifications();
-    await window.menu(await window.row(/^steps, pipeline/), 'Run in a Worktree');
+    await window.menu(await window.row(/^steps, .*pipeline/), 'Run in a Worktree');
     await window.reply(/size/, '1');
     await window.notification(/^steps passed\. Its work is on the branch pawl\//);
     assert.equal(scratch.git('branch', '--list', 'pawl/*').split('\n').length, 2);
