@@ -1,30 +1,40 @@
-// One run's logs in the Output panel, followed for as long as it runs.
+// One run's logs in the Output panel, followed through its resumes and on to the pipeline's next run.
 import type { ChildProcess } from 'node:child_process';
 import { stripVTControlCharacters } from 'node:util';
-import * as vscode from 'vscode';
-import type { RunTarget, RunView } from '../server/protocol';
+import type * as vscode from 'vscode';
+import { forEditor } from '../runtime/errors/editor-wording';
+import { TaskQueue } from '../runtime/system/queue';
+import type { RunTarget } from '../server/protocol';
 import type { Cli } from './cli';
 import type { Pipelines } from './pipelines';
 import { remoteFlags } from './remote/setting';
+import type { Server } from './server';
 
 export class Logs implements vscode.Disposable {
   private readonly subscription: vscode.Disposable;
+  private readonly steps = new TaskQueue();
   private channel: vscode.OutputChannel | undefined;
-  private shown: (RunTarget & { cwd: string }) | undefined;
+  private shown: RunTarget | undefined;
+  /** The pipeline whose next run takes over, if the logs are those of its latest. */
+  private pipeline: string | undefined;
   private child: ChildProcess | undefined;
-  /** The run's `updated` time when its logs were last read. */
-  private updated: string | undefined;
+  /** When the run had last been taken up, just before its logs were read. Undefined if they could not be. */
+  private takenUp: number | undefined;
 
   constructor(
     private readonly cli: Cli,
+    private readonly server: Server,
     private readonly pipelines: Pipelines,
+    private readonly createChannel: () => vscode.OutputChannel,
   ) {
     this.subscription = pipelines.onDidChange(() => this.catchUp());
   }
 
-  show(target: RunTarget, cwd: string): void {
-    this.shown = { ...target, cwd };
-    this.follow(this.shown).show(true);
+  show(target: RunTarget): Promise<void> {
+    return this.steps.run(async () => {
+      this.pipeline = this.pipelines.all.find(({ runs }) => runs[0]?.run.dir === target.run.dir)?.uri;
+      (await this.follow(target)).show(true);
+    });
   }
 
   dispose(): void {
@@ -35,20 +45,26 @@ export class Logs implements vscode.Disposable {
     this.channel?.dispose();
   }
 
-  /** Follows the logs again if the run has moved on, since `pawl logs -f` exits whenever the run stops. */
-  private catchUp(): void {
-    const updated = this.current()?.updated;
-    if (this.shown && !this.child && updated && updated !== this.updated) this.follow(this.shown);
+  /** `pawl logs -f` exits whenever the run stops, so each resume needs another, however soon it has ended. */
+  private catchUp(): Promise<void> {
+    return this.steps.run(async () => {
+      const { shown, pipeline } = this;
+      if (!shown || this.child) return;
+      const latest = pipeline === undefined ? undefined : this.pipelines.get(pipeline)?.runs[0]?.run;
+      const isNewer = latest && latest.started > shown.run.started;
+      const target = isNewer ? { run: latest, stage: shown.stage } : shown;
+      const standing = await this.server.ask('pawl/standing', target);
+      if (standing && (isNewer || standing.takenUp !== this.takenUp)) await this.follow(target);
+    });
   }
 
-  private current(): RunView | undefined {
-    const runs = this.pipelines.all.flatMap((pipeline) => pipeline.runs);
-    return runs.find(({ run }) => run.dir === this.shown?.run.dir);
-  }
-
-  private follow({ run, stage, cwd }: RunTarget & { cwd: string }): vscode.OutputChannel {
+  private async follow(target: RunTarget): Promise<vscode.OutputChannel> {
+    const { run, stage } = target;
+    const cwd = await this.server.ask('pawl/runFolder', target);
+    this.takenUp = (await this.server.ask('pawl/standing', target))?.takenUp;
+    this.shown = target;
     this.child?.kill();
-    this.channel ??= vscode.window.createOutputChannel('Pawl Logs', 'plaintext');
+    this.channel ??= this.createChannel();
     const { channel } = this;
     channel.replace(`Logs of ${stage ? `${stage} in ` : ''}${run.name}, run ${run.id}\n\n`);
 
@@ -61,7 +77,6 @@ export class Logs implements vscode.Disposable {
       run.id,
     ]);
     this.child = child;
-    this.updated = this.current()?.updated;
     const append = (text: string): void => {
       if (this.child === child) channel.append(stripVTControlCharacters(text));
     };
@@ -77,12 +92,12 @@ export class Logs implements vscode.Disposable {
     child.on('error', ({ message }) => append(`The logs cannot be read from ${cwd}: ${message}\n`));
     child.on('close', (code) => {
       if (this.child !== child) return;
-      if (code !== 0) append(complaint);
+      if (code !== 0) append(forEditor(complaint));
       else if (!printed) append('There is no output.\n');
       this.child = undefined;
-      // The run may have been resumed just before the child exited.
-      if (this.current()?.run.status === 'running' && code === 0) this.catchUp();
-      else this.updated = this.current()?.updated;
+      // A new run may not have come to the instance yet, so a failure is tried again at the run's next change.
+      if (code !== 0) this.takenUp = undefined;
+      else void this.catchUp();
     });
     return channel;
   }

@@ -50,7 +50,7 @@ export function activate(extension: vscode.ExtensionContext): void {
     pipelines,
     cli,
     remotes: new Remotes(server, pipelines, cli),
-    logs: new Logs(cli, pipelines),
+    logs: new Logs(cli, server, pipelines, () => vscode.window.createOutputChannel('Pawl Logs', 'plaintext')),
     told: new Told(extension.workspaceState),
     output: vscode.window.createOutputChannel('Pawl'),
   };

@@ -1,6 +1,7 @@
 // Notifies the user of a run's outcome, with buttons for the next step.
 import { stripVTControlCharacters } from 'node:util';
 import * as vscode from 'vscode';
+import { forEditor } from '../runtime/errors/editor-wording';
 import type { RunCommand, RunSummary, RunTarget, Standing, Targets } from '../server/protocol';
 import type { Context } from './context';
 import { aboutRun, failureText, passText, stopText } from './notices/wording';
@@ -38,7 +39,7 @@ export function notifyOutcome(run: Standing['summary'], output: Buttons, command
 }
 
 export function showOutput({ output }: Context, text: string): void {
-  output.replace(stripVTControlCharacters(text) || 'There is no output.');
+  output.replace(forEditor(stripVTControlCharacters(text)) || 'There is no output.');
   output.show(true);
 }
 

@@ -1,5 +1,6 @@
 // Every message and question goes through here, so that a pipeline's text is always escaped.
 import * as vscode from 'vscode';
+import { forEditor } from '../runtime/errors/editor-wording';
 import { escapeLabel } from './text';
 
 export type Tone = 'info' | 'warning' | 'error';
@@ -29,7 +30,7 @@ async function counted<Answer>(asking: Thenable<Answer>): Promise<Answer> {
 
 /** Does not wait: a notification may stay unanswered for ever. */
 export function notify(tone: Tone, message: string, buttons: Buttons = {}): void {
-  void counted(SHOW[tone](escapeLabel(message), ...Object.keys(buttons))).then(
+  void counted(SHOW[tone](escapeLabel(forEditor(message)), ...Object.keys(buttons))).then(
     (title) => title && buttons[title]?.(),
   );
 }
@@ -61,7 +62,7 @@ export function showDialog(message: string, detail: string, buttons: string[]): 
   return counted(
     vscode.window.showWarningMessage(
       escapeLabel(message),
-      { modal: true, detail: escapeLabel(detail) },
+      { modal: true, detail: escapeLabel(forEditor(detail)) },
       ...buttons,
     ),
   );

@@ -83,6 +83,8 @@ const ALLOWED = {
     'compiler/reporting/wording',
     'runtime/git/remote/named-remote',
     'runtime/git/remote/passwords',
+    'compiler/import/templates',
+    'runtime/errors/editor-wording',
     'runtime/system/queue',
   ],
 };

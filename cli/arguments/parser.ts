@@ -51,6 +51,14 @@ function mentionsJson(argv: string[]): boolean {
   );
 }
 
+/** Commander looks for the program's own flags everywhere, and would take the message "-Very good" for `-V`. */
+function withMessagesJoined(argv: string[]): string[] {
+  const at = argv.findIndex((word) => ['--', '-m', '--message'].includes(word));
+  const text = argv[at + 1];
+  if (at < 0 || argv[at] === '--' || !text?.startsWith('-')) return argv;
+  return argv.toSpliced(at, 2, `--message=${text}`);
+}
+
 export async function runProgram(context: Context, argv: string[]): Promise<number> {
   let exit: number = EXIT.ok;
   let named: string[] = [];
@@ -87,7 +95,7 @@ export async function runProgram(context: Context, argv: string[]): Promise<numb
 
   context.json = mentionsJson(argv);
   try {
-    await program.parseAsync(argv.length === 0 ? ['--help'] : argv, { from: 'user' });
+    await program.parseAsync(argv.length === 0 ? ['--help'] : withMessagesJoined(argv), { from: 'user' });
     return exit;
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { type JobName, TEMPLATE_QUESTION, TEMPLATES } from '../../compiler/import/templates';
 import { PRESETS } from '../../compiler/presets';
 import { quote, quoteAll } from '../../compiler/reporting/wording';
 import { messageOf, type NextCommand } from '../../runtime/errors';
@@ -8,7 +9,7 @@ import { refusal } from '../failure';
 import { initTemplate } from '../pipelines/init-template';
 import { findAgent } from '../pipelines/installed-agent';
 import { jobTemplate } from '../pipelines/job-template';
-import { JOBS, type JobName } from '../pipelines/jobs';
+import { JOBS } from '../pipelines/jobs';
 import { describeProject, type Project } from '../projects/project';
 import { indent, WRAP } from '../terminal/line';
 import { nextLines } from '../views/next-commands';
@@ -76,10 +77,13 @@ function isJob(name: string): name is JobName {
 
 async function askForJob(): Promise<string> {
   const { choose } = await import('../prompts/inputs');
-  const choice = await choose('What is the pipeline for?', [
-    [PLAIN, "Work of your own, gated by the project's checks"],
-    ...Object.entries(JOBS).map(([name, { label }]): [string, string] => [name, label]),
-  ]);
+  const choice = await choose(
+    TEMPLATE_QUESTION,
+    TEMPLATES.map(({ name, title, detail }): [string, string] => [
+      name ?? PLAIN,
+      detail ? `${title}, ${detail}` : title,
+    ]),
+  );
   if (choice === null) throw refusal('usage', 'Nothing was chosen, so nothing was written.');
   return choice;
 }

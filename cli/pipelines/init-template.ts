@@ -30,6 +30,8 @@ stages:
     outputs:
       greeting: string
     gate:
+      - require: The person shall have a name.
+        expect: inputs.name != ''
       - require: The greeting shall name the person.
         expect: outputs.greeting.contains(inputs.name)
 

@@ -2,9 +2,10 @@
 import { Document, isScalar, type Scalar, type YAMLMap } from 'yaml';
 import { branchKeys, unattendedComment } from '../../compiler/import/agent-work';
 import { comment, ISOLATION_COMMENT, isolationOf } from '../../compiler/import/project-tests';
+import type { JobName } from '../../compiler/import/templates';
 import type { Preset } from '../../compiler/plan';
 import type { Project } from '../projects/project';
-import { JOBS, type JobName } from './jobs';
+import { JOBS } from './jobs';
 
 export function jobTemplate(name: JobName, project: Project, agent: Preset): string {
   const document = new Document(undefined, { aliasDuplicateObjects: false });

@@ -2,12 +2,11 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are a pipeline's expressions.
 import type { Document, Node, YAMLMap } from 'yaml';
 import { comment, commentOn } from '../../compiler/import/project-tests';
+import type { JobName } from '../../compiler/import/templates';
 import type { Project } from '../projects/project';
 import { projectCriteria } from './init-template';
 
 interface Job {
-  /** What the choice on a terminal says. */
-  label: string;
   /** The inputs of the first run, as `-i` takes them. */
   example(project: Project): string[];
   write(document: Document, project: Project): JobParts;
@@ -21,8 +20,6 @@ interface JobParts {
   judged: boolean;
 }
 
-export type JobName = 'feature' | 'bugfix' | 'modules';
-
 const ATTEMPTS = 3;
 const SPEC_FILE = 'specs/${{ run.id }}.md';
 
@@ -34,7 +31,6 @@ function stageList(document: Document, ...stages: [about: string, stage: object]
 }
 
 const feature: Job = {
-  label: 'A feature, from an idea to a pull request',
   example: () => ['idea=What to build'],
   write: (document, project) => ({
     description: 'Adds a feature, with its requirements and its tests.',
@@ -91,7 +87,6 @@ End with two or three sentences for a reviewer, on what you changed and why.
 };
 
 const bugfix: Job = {
-  label: 'A bug fix, with the test first',
   example: () => ['bug=What goes wrong'],
   write(document, project) {
     const runner = project.tests?.runner;
@@ -172,7 +167,6 @@ function regression(document: Document, { tests }: Project): YAMLMap[] {
 }
 
 const modules: Job = {
-  label: 'One change across many modules',
   example: ({ modules: found }) => ['change=What to do', ...(found.length > 0 ? [] : ['modules=["a","b"]'])],
   write(document, project) {
     const { branching } = project;

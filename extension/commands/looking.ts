@@ -14,7 +14,7 @@ import { remoteFlags } from '../remote/setting';
 import { brief } from '../text';
 
 export async function logs(context: Context, target: RunTarget): Promise<void> {
-  context.logs.show(target, await context.server.ask('pawl/runFolder', target));
+  await context.logs.show(target);
 }
 
 export async function diff(context: Context, target: RunTarget): Promise<void> {

@@ -2,10 +2,12 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import * as vscode from 'vscode';
+import { TEMPLATE_QUESTION, TEMPLATES } from '../../compiler/import/templates';
 import type { Preset } from '../../server/protocol';
 import { call, type Invocation } from '../call';
 import type { Context } from '../context';
 import { saveEdits } from '../files';
+import { button } from '../outcome';
 import { askText, type Buttons, choose, notify, pickFolder } from '../prompts';
 
 const AGENTS: Record<Preset, string> = {
@@ -18,19 +20,29 @@ const AGENTS: Record<Preset, string> = {
   kiro: 'Kiro CLI',
 };
 
-const JOBS = [
-  { value: [], label: 'Work of your own', description: "gated by the project's checks" },
-  { value: ['--template', 'feature'], label: 'A feature', description: 'from an idea to a pull request' },
-  { value: ['--template', 'bugfix'], label: 'A bug fix', description: 'with the test first' },
-  { value: ['--template', 'modules'], label: 'One change across many modules' },
-];
+const JOBS = TEMPLATES.map(({ name, title, detail }) => ({
+  value: name ? ['--template', name] : [],
+  label: title,
+  description: detail,
+}));
 
 export async function newPipeline(context: Context): Promise<void> {
   const name = 'New Pipeline';
   const cwd = await pickFolder(name);
   const file = cwd && (await freeName(name, cwd, 'pipeline.yaml'));
-  const flags = file && (await choose(name, 'Choose what the pipeline is for', JOBS));
-  if (flags) await write(context, file, { name, cwd, command: 'init', flags, subjects: [file] });
+  const flags = file && (await choose(name, TEMPLATE_QUESTION, JOBS));
+  if (!flags) return;
+  const output = await write(context, file, { name, cwd, command: 'init', flags, subjects: [file] });
+  if (!output || flags.length === 0) return;
+  const pipeline = { uri: vscode.Uri.file(file).toString() };
+  notify(
+    'info',
+    `Wrote ${basename(file)}. The output names its agent and its tests, and Doctor checks that they are ready.`,
+    {
+      Doctor: button('pawl.doctor', pipeline),
+      ...output,
+    },
+  );
 }
 
 /** From the Explorer's menu, `given` is a spec's folder or a file of tasks. */

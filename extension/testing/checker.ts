@@ -5,6 +5,7 @@ import { text } from 'node:stream/consumers';
 
 import * as vscode from 'vscode';
 import { hasInstances, isByMachine } from '../../compiler/kinds';
+import { forEditor } from '../../runtime/errors/editor-wording';
 import { TaskQueue } from '../../runtime/system/queue';
 import type { Caution, CriterionSummary } from '../../server/protocol';
 import { type Cli, parseReply } from '../cli';
@@ -32,6 +33,7 @@ export class GateChecker implements vscode.Disposable {
     gates: Gate[],
     request: vscode.TestRunRequest,
     token?: vscode.CancellationToken,
+    inputs: string[] = [],
   ): Promise<Outcome[]> {
     const run = this.controller.createTestRun(request, 'Check of the files as they are', false);
     const stop = new vscode.CancellationTokenSource();
@@ -40,7 +42,7 @@ export class GateChecker implements vscode.Disposable {
     for (const item of gates.flatMap(({ criteria }) => criteria)) run.enqueued(item);
     const turn = this.queue.run(async () => {
       const outcomes: Outcome[] = [];
-      for (const gate of gates) outcomes.push(await this.checkGate(run, gate, stop.token));
+      for (const gate of gates) outcomes.push(await this.checkGate(run, gate, inputs, stop.token));
       return outcomes;
     });
 
@@ -60,6 +62,7 @@ export class GateChecker implements vscode.Disposable {
   private async checkGate(
     run: vscode.TestRun,
     gate: Gate,
+    inputs: string[],
     token: vscode.CancellationToken,
   ): Promise<Outcome> {
     if (token.isCancellationRequested) return { kind: 'cancelled' };
@@ -75,7 +78,7 @@ export class GateChecker implements vscode.Disposable {
     if (byMachine.length === 0) return { kind: 'nothing' };
 
     try {
-      const results = await this.gather(gate, token);
+      const results = await this.gather(gate, inputs, token);
       if (token.isCancellationRequested) return { kind: 'cancelled' };
       const { uri, view, criteria } = gate;
       const indexes = await this.context.server.ask('pawl/match', {
@@ -100,7 +103,7 @@ export class GateChecker implements vscode.Disposable {
     }
   }
 
-  private async gather(gate: Gate, token: vscode.CancellationToken): Promise<Result[]> {
+  private async gather(gate: Gate, inputs: string[], token: vscode.CancellationToken): Promise<Result[]> {
     const { server, cli } = this.context;
     const file = vscode.Uri.parse(gate.uri);
     const pipeline = await server.ask('pawl/pipeline', { uri: gate.uri });
@@ -109,12 +112,13 @@ export class GateChecker implements vscode.Disposable {
     const results: Result[] = [];
     for (const path of await this.instances(gate)) {
       if (token.isCancellationRequested) break;
-      const { stage, criteria, cautions } = await pawlCheck(cli, file.fsPath, path, token);
+      const { stage, criteria, cautions } = await pawlCheck(cli, file.fsPath, path, inputs, token);
       results.push(
         ...criteria.map((criterion) => ({
           ...criterion,
           stage,
           cautions: cautions.filter((each) => each.criterion === criterion.id),
+          message: criterion.message && forEditor(criterion.message),
         })),
       );
     }
@@ -152,9 +156,10 @@ async function pawlCheck(
   cli: Cli,
   file: string,
   stage: string,
+  inputs: string[],
   token: vscode.CancellationToken,
 ): Promise<Checked> {
-  const child = cli.stream(dirname(file), ['check', '--json', '--', stage, file]);
+  const child = cli.stream(dirname(file), ['check', '--json', ...inputs, '--', stage, file]);
   child.stderr.resume();
   const cancelling = token.onCancellationRequested(() => child.kill());
   try {
@@ -164,7 +169,7 @@ async function pawlCheck(
       throw new Error(
         `The check ${code === null ? 'was killed' : `ended with exit code ${code}`} before it gave a verdict.`,
       );
-    if ('error' in reply) throw new Error(reply.error.message);
+    if ('error' in reply) throw new Error(forEditor(reply.error.message));
     return reply;
   } finally {
     cancelling.dispose();

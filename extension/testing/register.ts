@@ -1,9 +1,11 @@
 // Registers gates as tests, and the command Check Gate.
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
+import { isByMachine } from '../../compiler/kinds';
 import { TaskQueue } from '../../runtime/system/queue';
 import type { StageTarget } from '../../server/protocol';
 import type { Context } from '../context';
+import { askFields } from '../fields';
 import { saveEdits } from '../files';
 import { choose, notify, withProgress } from '../prompts';
 import { isTrusted, register } from '../register-command';
@@ -59,12 +61,35 @@ export function registerTests(context: Context): vscode.Disposable[] {
     const gates = tree.gatesOf(uri).filter(({ view }) => !target || view.stage === target.stage);
     if (gates.length === 0)
       return notify('info', `${target?.stage ?? 'This pipeline'} has no gate to check.`);
-    const gate = gates.length === 1 ? gates[0] : await pickGate(gates);
+    const checkable = gates.filter(({ view }) =>
+      view.criteria.some(({ evidence }) => evidence && isByMachine(evidence)),
+    );
+    const gate = checkable.length > 1 ? await pickGate(checkable) : (checkable[0] ?? gates[0]);
     if (!gate) return;
     const { stage } = gate.view;
     const request = new vscode.TestRunRequest(gate.criteria, undefined, profile, false, true);
-    const [outcome] = await withProgress(`Pawl: checking ${stage}`, checker.check([gate], request));
+    const checkWith = async (inputs: string[]): Promise<Outcome | undefined> =>
+      (await withProgress(`Pawl: checking ${stage}`, checker.check([gate], request, undefined, inputs)))[0];
+    let outcome = await checkWith([]);
+    const inputs = outcome && (await askLackingInputs(uri, stage, outcome));
+    if (inputs) outcome = await checkWith(inputs);
     if (outcome) notifyCheckOutcome(stage, outcome);
+  }
+
+  /** A check takes its inputs from the latest run, and a new pipeline has none. */
+  async function askLackingInputs(
+    uri: string,
+    stage: string,
+    outcome: Outcome,
+  ): Promise<string[] | undefined> {
+    const pipeline = await server.ask('pawl/pipeline', { uri });
+    if (outcome.kind !== 'checked' || !pipeline.valid || pipelines.get(uri)?.runs[0]) return undefined;
+    const isLacking = outcome.results.some(
+      ({ verdict, message }) => verdict === 'pending' && message?.includes('inputs.'),
+    );
+    const required = Object.entries(pipeline.inputs).filter(([, field]) => field.default === undefined);
+    if (!isLacking || required.length === 0) return undefined;
+    return askFields(context, `Inputs to check ${stage} with`, Object.fromEntries(required));
   }
 
   return [

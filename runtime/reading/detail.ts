@@ -9,6 +9,7 @@ import { differences } from '../core/plan-diff';
 import { gateScope, insideScope, runScope, stageScope } from '../core/render/scope';
 import { requirementsOf } from '../core/requirements';
 import type { State } from '../core/state';
+import { forEditor } from '../errors/editor-wording';
 import { type Difference, writtenPath } from '../summary';
 import type { CheckpointSummary } from './history';
 import { type Place, placeOf } from './place';
@@ -123,7 +124,7 @@ export class LoadedRun {
     const { state } = this;
     const standing = new Set(momentsUpTo(state.tip).map(({ position }) => position));
     return {
-      attempts: this.tracer.finish(state, this.summary.stages).map(({ attempt }) => attempt),
+      attempts: this.tracer.finish(state, this.summary.stages).map(({ attempt }) => withReason(attempt)),
       checkpoints: state.checkpoints.map(({ id, kind, stage, name, time, at }) => {
         return { id, kind, stage, name, time: iso(time), undone: !standing.has(at) };
       }),
@@ -143,8 +144,23 @@ export function follow(dir: string): () => LoadedRun {
   });
   return () => {
     const { state, run } = follower.readWhole();
-    return new LoadedRun({ ...run, place: placeOf(state, run) }, state, tracer);
+    return new LoadedRun({ ...reworded(run), place: placeOf(state, run) }, state, tracer);
   };
+}
+
+function withReason<Subject extends { reason: string | null }>(subject: Subject): Subject {
+  return subject.reason ? { ...subject, reason: forEditor(subject.reason) } : subject;
+}
+
+/** Pawl's reasons advise what to type, and an editor has buttons instead. */
+function reworded(run: RunSummary): RunSummary {
+  const stages = run.stages.map((stage) => ({
+    ...withReason(stage),
+    criteria: stage.criteria.map((each) =>
+      each.verdict === 'error' && each.message ? { ...each, message: forEditor(each.message) } : each,
+    ),
+  }));
+  return { ...withReason(run), stages };
 }
 
 // What an expression comes to in a run as it stands, for a person to look at.

@@ -108,7 +108,15 @@ function words() {
 }
 
 export async function namesNow() {
-  const { commands: ofEditor, configuration } = extension.contributes;
+  const { configuration } = extension.contributes;
+  const editor = join(__dirname, '..', '..', 'extension');
+  const parts = readdirSync(editor)
+    .map((name) => join(editor, name, 'contributes.json'))
+    .filter(existsSync);
+  const ofEditor = [
+    extension.contributes,
+    ...parts.map((file) => JSON.parse(readFileSync(file, 'utf8'))),
+  ].flatMap((part) => part.commands ?? []);
   const exported = [...exportsOf('pawl', 'index'), ...exportsOf('pawl/stage', 'stage')];
   const isExported = (member) => exported.some((name) => name.endsWith(` ${member.split(/[.=]/)[0]}`));
   const [command, json] = await Promise.all([commands(), jsonFields()]);

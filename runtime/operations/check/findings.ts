@@ -86,6 +86,7 @@ function withoutRequirements(state: State, node: StageState, request: Request): 
   const owner = [node, ...ancestorsOf(node)].find(({ attempt }) => attempt?.ending);
   const cause = owner?.attempt?.ending?.failure.message;
   if (!owner || !cause) return undefined;
+  if (request.stage !== null && isCheckableWithout(node, owner)) return undefined;
   if (request.stage !== null) throw problem('no-requirements', { stage: owner.path, cause });
   // An earlier stage may be what writes one. One that the base had was deleted.
   const wasDeleted = (path: string): boolean =>
@@ -94,6 +95,15 @@ function withoutRequirements(state: State, node: StageState, request: Request): 
   const missing = paths.filter((path) => !path.ok || !existsSync(join(request.workspace, path.value)));
   const isToCome = missing.length > 0 && !missing.some((path) => path.ok && wasDeleted(path.value));
   return { verdict: isToCome ? 'pending' : 'error', message: `Its refs cannot be looked up. ${cause}` };
+}
+
+/** Whether the requirements are a run's own, no run has come this far, and no machine's criterion reads them. */
+function isCheckableWithout(node: StageState, owner: StageState): boolean {
+  return (
+    !attemptOf(owner).work &&
+    pathsOf(owner.stage.requirements).every((path) => path.some((part) => typeof part !== 'string')) &&
+    node.stage.gate.every(({ evidence, ref }) => !ref || !isByMachine(evidence.kind))
+  );
 }
 
 export function findingsOf(
