@@ -10,7 +10,7 @@ import { gateScope, insideScope, runScope, stageScope } from '../core/render/sco
 import { requirementsOf } from '../core/requirements';
 import type { State } from '../core/state';
 import { forEditor } from '../errors/editor-wording';
-import { type Difference, writtenPath } from '../summary';
+import { type Difference, type RunSummary, writtenPath } from '../summary';
 import type { CheckpointSummary } from './history';
 import { type Place, placeOf } from './place';
 import { AttemptTracer } from './report/attempts';

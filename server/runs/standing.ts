@@ -3,7 +3,7 @@ import { PawlError } from '../../runtime/errors';
 import { follow, type LoadedRun } from '../../runtime/reading/detail';
 import type { RunTarget, Standing } from '../protocol';
 import { actionsOf, isRemote, targetOf } from './actions';
-import { runLabel, withoutSymbol } from './results';
+import { runLabel, withoutSymbol } from './labels';
 import type { Listed } from './runs';
 
 /** Reads the journal itself, since the watch of a run lags behind a command that has just ended. */
