@@ -14,7 +14,7 @@ export interface Lookalike extends Span {
 const ROOT = '(?:inputs|stages|outputs|run|stage|item|index|attempt|feedback)';
 const PATH = String.raw`${ROOT}(?:\.[A-Za-z_]\w*(?:-\w+)*|\[(?:\d+|"[\w-]+"|'[\w-]+')\])*(?![\w-])`;
 /** What may follow a path in braces: an operator, a call or another language's filter. */
-const REST = String.raw`(?:(?:\(| [-+*/?|&=!<>])[^{}\n]{1,200}?)?`;
+const REST = String.raw`(?:(?:[(:|]| [-+*/?|&=!<>])[^{}\n]{1,200}?)?`;
 const FORMS = [
   [String.raw`\$ \{\{|\$\{ \{|\{\{\$|\{\$\{|\{\{`, REST, String.raw`\}\}`],
   [String.raw`\$\(\{\{`, REST, String.raw`\}\}\)?`],
@@ -37,8 +37,8 @@ export function lookalikesIn(text: string): Lookalike[] {
   return Array.from(blankOut(text, slotsIn(text)).matchAll(LOOKALIKE), (match) => {
     const [opener = '', written = ''] = match.slice(1).filter((group) => group !== undefined);
     const [, root = '', member] = /^(\w+)(?:(?:\.|\[["'])([\w-]+))?/.exec(written) ?? [];
-    // In "$(echo ${inputs.a})" and `{"a":${inputs.a}}`, the last character closes something else.
-    const spare = opener === '${' && /\S\}\}$/.test(match[0]) && text.slice(0, match.index).includes('{');
+    // In `{"a":${inputs.a}}`, the last brace closes something else.
+    const spare = opener === '${' && /\S\}\}$/.test(match[0]) && text.indexOf('{') < match.index;
     const end = match.index + match[0].length - Number(spare);
     return { start: match.index, end, body: written.trim(), root, member, opener };
   });

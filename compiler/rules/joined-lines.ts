@@ -8,8 +8,8 @@ import { asLiteral, type LineBreak, lineBreaksOf } from '../yaml/folds';
 import { locate } from '../yaml/locate';
 import { child, type Scalar } from '../yaml/tree';
 
-/** Each line's end is judged by a scan of its command so far, so longer scripts would slow an editor. */
-const MOST_LINES = 200;
+/** Each line's end is judged by a scan of its command so far, so a longer command is taken to go on. */
+const LONGEST_COMMAND = 4096;
 
 const HARM: Partial<Record<LineEnd, string>> = {
   separate: 'so it becomes arguments of that command, and never runs',
@@ -86,7 +86,7 @@ function judge(script: Scalar, isShell: boolean, { source }: Report): Join[] {
     if (document !== undefined) kind = 'document';
     else if (!isShell)
       kind = /[,([{|+]$/.test(before) ? 'either' : /^[-|.)\]}]/.test(line) ? 'continued' : 'unclear';
-    else if (index < MOST_LINES) kind = lineEnd(before, line, each.column > column);
+    else kind = before.length > LONGEST_COMMAND ? 'continued' : lineEnd(before, line, each.column > column);
     if (kind === 'document') document ??= /<<-? ?['"]?(\w+)/.exec(before)?.[1];
     if (line === document) document = undefined;
     if (kind !== 'quoted' && kind !== 'backslash' && !continues({ ...each, kind, line }))

@@ -16,6 +16,7 @@ export function notAnExpression({ texts }: Draft): void {
     const { report } = site;
     const slips = lookalikesIn(node.text)
       .slice(0, MOST)
+      .map((each) => withoutSuffix(each, site))
       .filter((each) => namesAValue(each, site) && !isForAnother(each, node.text, isScript));
     const move = isScript && slips.length > 0 ? envMover(node, site) : undefined;
     for (const slip of slips) {
@@ -40,6 +41,15 @@ export function notAnExpression({ texts }: Draft): void {
       if (slip.root === 'inputs' && slip.member) inputsRead(site.file.report).add(slip.member);
     }
   }
+}
+
+/** With no braces, nothing marks where a name ends: ".txt" is no part of `$inputs.name.txt`. */
+function withoutSuffix(slip: Lookalike, site: Site): Lookalike {
+  const body = slip.body.replace(/(?<=\..*)\.[\w-]+$/, '');
+  if (slip.opener !== '$' || body === slip.body || partsOf(slip.body, site.names).sound) return slip;
+  return partsOf(body, site.names).type.kind === 'string'
+    ? { ...slip, body, end: slip.start + 1 + body.length }
+    : slip;
 }
 
 /** Whether it names something that this pipeline has in this place. Other tools have `inputs` too. */

@@ -4,41 +4,14 @@ import type { Fix, Report } from '../reporting/report';
 import { closestMatch } from '../reporting/suggest';
 import { quote } from '../reporting/wording';
 import { commandsOf, dialectOf, scriptInList, variablesOf, type WrittenCommand } from '../shell/commands';
-import { scan } from '../shell/scan';
-import { columnOf, editText, indent, lineEndingOf } from '../yaml/edit';
+import { type Place, readsIn, SET_IN } from '../shell/pawl-variables';
+import { columnOf, editText, indent, lineEndingOf, removeEntry } from '../yaml/edit';
 import { locate } from '../yaml/locate';
-import { child, entry, type Scalar, scalars } from '../yaml/tree';
-
-type Place = Exclude<WrittenCommand['role'], 'hook'> | 'start' | 'stop' | 'waiting' | 'setup';
-
-const IN_STAGE: Place[] = ['work', 'probe', 'check', 'tests'];
-const EVERYWHERE: Place[] = [...IN_STAGE, 'start', 'stop', 'waiting', 'setup'];
-
-/** Where the runtime sets each variable, or passes it on, and how a message says so. */
-const SET_IN = new Map(
-  (
-    [
-      ['RUN_ID RUN_DIR STORE CONTAINER_ENGINE', EVERYWHERE, ''],
-      ['ATTEMPT OUTPUT FEEDBACK ARTIFACTS IDEMPOTENCY_KEY', IN_STAGE, "for a stage's work and checks"],
-      ['STAGE', [...IN_STAGE, 'stop', 'waiting'], 'in a stage, and for the "stop" and "waiting" hooks'],
-      ['CALLER', ['work'], "for a stage's work"],
-      ['REPORT', ['tests'], 'for the "run" under "tests"'],
-      ['STATUS', ['stop'], 'for the "stop" hook'],
-      ['MESSAGE', ['stop', 'waiting'], 'for the "stop" and "waiting" hooks'],
-      ['REQUEST REQUEST_KIND', ['waiting'], 'for the "waiting" hook'],
-    ] satisfies [string, Place[], string][]
-  ).flatMap(([names, places, where]) =>
-    names
-      .split(' ')
-      .map((name): [string, { places: Place[]; where: string }] => [`PAWL_${name}`, { places, where }]),
-  ),
-);
-
-/** A read in a shell, PowerShell, Node, Python or Ruby. */
-const READ = /(?:(?<!\\)\$\{?(?:env:)?|process\.env\.|(?:env|environ|ENV)\[["'])(PAWL_\w+)/dg;
+import { child, entry, type Node, type Scalar, scalar, scalars } from '../yaml/tree';
 
 /** A variable that is not set reads as empty text, so `> "$PAWL_REPORT"` in a plain check writes nowhere. */
 export function unsetVariable(draft: Draft): void {
+  checkPaths(draft);
   for (const written of commandsOf(draft)) {
     const script = written.node.kind === 'scalar' ? written.node : scriptInList(written.node);
     const words = script ? [script] : scalars(written.node);
@@ -47,28 +20,50 @@ export function unsetVariable(draft: Draft): void {
       for (const at of readsIn(node.text, Boolean(isShell))) {
         // A lone word such as "--out=$PAWL_REPORT" is no script for another program.
         if (!script && /^[\w=./-]*\$\{?$/.test(node.text.slice(0, at.start)) && !/\s/.test(node.text))
-          reportUnexpanded(node, at, draft.report);
+          reportUnexpanded(node, at, 'a command that is a list', 'Write the command as text.', draft.report);
         else check(node, at, written, draft);
       }
     }
   }
 }
 
-/** The names that a script reads, less those that it sets, tests, or has a fallback for. */
-function readsIn(text: string, isShell: boolean): Span[] {
-  const regions = isShell ? scan(text).regions : [];
-  return Array.from(text.matchAll(READ)).flatMap(({ 0: read, 1: name = '', indices }) => {
-    const [start, end] = indices?.[1] ?? [0, 0];
-    const quoting = regions.find((each) => each.start <= start && end <= each.end)?.quoting;
-    if (quoting === 'inert' || (quoting === 'single' && read.startsWith('$'))) return [];
-    const guard = SET_IN.has(name) ? `|\\$\\{${name}:?[-+=]|-[nz] "?\\$\\{?${name}\\b` : '';
-    return new RegExp(`(?<![\\w$\\{])${name}=${guard}`).test(text) ? [] : [{ start, end }];
-  });
+function checkPaths({ stages, report }: Draft): void {
+  for (const { node: stage, criteria } of stages) {
+    const cwd = scalar(stage, 'cwd');
+    const [at] = cwd ? readsIn(cwd.text, false) : [];
+    if (cwd && at) reportUnexpanded(cwd, at, '"cwd"', 'Go there with "cd" in the script.', report);
+    for (const { node } of criteria) checkReportPath(child(node, 'tests'), report);
+  }
 }
 
-function reportUnexpanded(node: Scalar, at: Span, report: Report): void {
-  const message = `No shell reads a command that is a list, so $${node.text.slice(at.start, at.end)} is not expanded. Write the command as text.`;
-  report.add('unset-variable', locate(report.source, node, at), message);
+function checkReportPath(tests: Node | undefined, report: Report): void {
+  const written = entry(tests, 'report');
+  if (tests?.kind !== 'mapping' || written?.value.kind !== 'scalar') return;
+  const [at] = readsIn(written.value.text, false);
+  if (!at) return;
+  const isDefault = /^\$\{?PAWL_REPORT\}?$/.test(written.value.text);
+  const edit = isDefault ? removeEntry(report.source, tests, written) : undefined;
+  const advice = 'Write the report to $PAWL_REPORT, where Pawl looks if there is no "report".';
+  reportUnexpanded(
+    written.value,
+    at,
+    '"report"',
+    advice,
+    report,
+    edit && { title: 'Remove "report"', edits: [edit] },
+  );
+}
+
+function reportUnexpanded(
+  node: Scalar,
+  at: Span,
+  what: string,
+  advice: string,
+  report: Report,
+  fix?: Fix,
+): void {
+  const message = `No shell reads ${what}, so $${node.text.slice(at.start, at.end)} is not expanded. ${advice}`;
+  report.add('unset-variable', locate(report.source, node, at), message, fix);
 }
 
 function check(node: Scalar, at: Span, written: WrittenCommand, draft: Draft): void {

@@ -1,5 +1,6 @@
 // Tells whether a key that stands beside another was meant to stand under it.
 import { isAlias, isMap, isScalar, type Pair, type ParsedNode, type YAMLMap } from 'yaml';
+import { EVIDENCE_KEYS } from '../kinds';
 import { nearest } from '../reporting/suggest';
 import { TYPE_NAMES } from '../values/fields';
 import { OTHER_TOOLS_KEYS } from './keys';
@@ -40,6 +41,8 @@ export function belongsUnder(opening: Opening, { key, value }: WrittenPair): boo
   if (!name || name === '<<' || name.startsWith('x-')) return false;
   if (!inner.properties) return isNamedEntry(opening, name, value);
   if (!hasKey(inner, name) || has.has(name)) return false;
+  if (inner.title === 'criterion' && name === 'run')
+    return ![...EVIDENCE_KEYS, '<<'].some((each) => has.has(each));
   if (outer.properties) return !hasKey(outer, name) || (empty && !allows(inner, 'null'));
   // Beside a user's names, any key could be one more of them.
   if (name === 'type') return isTypeName(value);
@@ -58,7 +61,7 @@ function isNamedEntry(
   if (hasKey(outer, name)) return fits && !isOwn(outer, name, value, empty);
   if (empty) return fits || has.size === 0 || !OTHER_TOOLS_KEYS.has(name);
   // With no schema for its values, all that speaks for an entry is that it is like no key of the language.
-  const isFree = !valueSchema(inner, name)?.properties && !inner.propertyNames;
+  const isFree = !valueSchema(inner, name)?.properties && (!inner.propertyNames || name.includes('_'));
   return fits || (isFree && !isLikeAKey(outer, name));
 }
 

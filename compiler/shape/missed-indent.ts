@@ -1,6 +1,7 @@
 // Finds keys that miss their indent. It works before the tree is built, where each would cause other errors, such as a repeated key.
-import { isMap, isSeq, type ParsedNode, YAMLMap } from 'yaml';
+import { isMap, isSeq, Pair, type ParsedNode, YAMLMap } from 'yaml';
 import type { Span } from '../files/source';
+import { groupBy } from '../group-by';
 import type { Report } from '../reporting/report';
 import { quote, quoteAll } from '../reporting/wording';
 import { columnOf, type Edit, indent, lineEndingOf } from '../yaml/edit';
@@ -41,31 +42,53 @@ function visit(
   }
   if (!isMap(node)) return;
   const kept: WrittenPair[] = [];
+  let byKey: Map<string | undefined, WrittenPair[]> | undefined;
   for (let index = 0; index < node.items.length; index++) {
     const pair = node.items[index] as WrittenPair;
-    const inner = valueSchema(schema, textOf(pair.key) ?? '');
-    const strays = inner && !node.flow ? straysAfter(node.items, index, schema, inner) : [];
+    const own = valueSchema(schema, textOf(pair.key) ?? '');
+    const [owner, inner] = ownerIn(pair, own);
+    const strays = inner && !node.flow ? straysAfter(owner, node.items, index, schema, inner) : [];
     kept.push(pair);
-    if (!inner || strays.length === 0) visit(pair.value, inner, report, around);
-    else if (!around && isValid(node.items, pair, strays, schema, inner)) {
+    index += strays.length;
+    if (!inner || strays.length === 0) {
+      visit(pair.value, own, report, around);
+      continue;
+    }
+    const pairs = byKey ?? groupBy(node.items, ({ key }) => textOf(key));
+    byKey = pairs;
+    const isValid =
+      owner === pair &&
+      (!isBlank(pair.value) || allows(inner, 'null')) &&
+      strays.every((stray) => isAllowed(schema, stray) && pairs.get(textOf(stray.key))?.length === 1);
+    if (isValid && !around) {
       warn(pair, strays, schema, report);
       kept.push(...strays);
-      index += strays.length;
-      visit(pair.value, inner, report, around);
+      visit(pair.value, own, report, around);
     } else {
-      const edits = editsFor(pair, strays, report);
-      moveUnder(pair, strays);
-      index += strays.length;
-      visit(pair.value, inner, report, around ?? edits);
+      const edits = editsFor(owner, strays, report);
+      moveUnder(owner, strays);
+      visit(pair.value, own, report, around ?? edits);
       if (around) around.push(...edits);
-      else add('misplaced-key', pair, strays, '', merged(edits), report);
+      else add('misplaced-key', owner, strays, '', merged(edits), report);
     }
   }
   node.items = kept;
 }
 
-function straysAfter(pairs: WrittenPair[], index: number, outer: Schema, inner: Schema): WrittenPair[] {
-  const { value } = pairs[index] as WrittenPair;
+/** What the keys after a pair may belong to: its value, or the last criterion of a gate. */
+function ownerIn(pair: WrittenPair, schema: Schema | undefined): [WrittenPair, Schema | undefined] {
+  const element = schema && itemSchema(schema);
+  const last = isSeq(pair.value) && !pair.value.flow ? pair.value.items.at(-1) : undefined;
+  return element?.title === 'criterion' && isMap(last) ? [new Pair(pair.key, last), element] : [pair, schema];
+}
+
+function straysAfter(
+  { value }: WrittenPair,
+  pairs: WrittenPair[],
+  index: number,
+  outer: Schema,
+  inner: Schema,
+): WrittenPair[] {
   if (!allows(inner, 'object') || index === pairs.length - 1) return [];
   const empty = isBlank(value);
   const short = hasKey(inner, 'type') && !outer.properties && isTypeName(value);
@@ -87,21 +110,6 @@ function straysAfter(pairs: WrittenPair[], index: number, outer: Schema, inner: 
 function continuesEntry({ inner }: Opening, strays: WrittenPair[], next: WrittenPair): boolean {
   const entry = inner.properties ? undefined : valueSchema(inner, '');
   return hasKey(entry, textOf(next.key) ?? '') && strays.some(({ value }) => isBlank(value));
-}
-
-function isValid(
-  all: WrittenPair[],
-  owner: WrittenPair,
-  strays: WrittenPair[],
-  outer: Schema,
-  inner: Schema,
-): boolean {
-  const isSingle = ({ key }: WrittenPair): boolean =>
-    all.filter((each) => textOf(each.key) === textOf(key)).length === 1;
-  return (
-    (!isBlank(owner.value) || allows(inner, 'null')) &&
-    strays.every((stray) => isAllowed(outer, stray) && isSingle(stray))
-  );
 }
 
 function warn(owner: WrittenPair, strays: WrittenPair[], outer: Schema, report: Report): void {

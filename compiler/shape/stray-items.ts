@@ -13,9 +13,9 @@ export function mendStrayItems(list: YAMLSeq.Parsed, schema: Schema, report: Rep
     const owner = isMap(item) && !item.flow ? item.items.at(-1) : undefined;
     const inner = owner && isBlank(owner.value) ? valueSchema(schema, textOf(owner.key) ?? '') : undefined;
     if (!owner || !inner || !allows(inner, 'array')) continue;
-    const after = list.items.slice(index + 1);
-    const stop = after.findIndex((next) => !isStray(next, schema, itemSchema(inner)));
-    const strays = list.items.splice(index + 1, stop < 0 ? after.length : stop);
+    let count = 0;
+    while (isStray(list.items[index + 1 + count], schema, itemSchema(inner))) count++;
+    const strays = list.items.splice(index + 1, count);
     const [first, last] = [strays[0], strays.at(-1)];
     if (!first || !last) continue;
     const [start, end] = [first.range[0], last.range[1]];
@@ -35,7 +35,7 @@ export function mendStrayItems(list: YAMLSeq.Parsed, schema: Schema, report: Rep
   }
 }
 
-function isStray(item: ParsedNode, outer: Schema, inner: Schema | undefined): boolean {
+function isStray(item: ParsedNode | undefined, outer: Schema, inner: Schema | undefined): boolean {
   if (!inner?.properties) return isScalar(item);
   const keys = isMap(item) ? item.items.map(({ key }) => textOf(key) ?? '') : [];
   const isOuter = keys.includes('id') && keys.every((key) => hasKey(outer, key));

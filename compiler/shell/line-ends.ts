@@ -66,7 +66,8 @@ export function lineEnd(before: string, line: string, indented: boolean): LineEn
   if (/(?<!<)<<-? ?(?:\w+|'\w+'|"\w+")(?: *[>|][^'"]*)?$/.test(before)) return 'document';
   const command = last.slice(0, -1).map(({ text }) => text.replace(/\s/g, '_'));
   while (OPENERS.has(command[0] ?? '')) command.shift();
-  if (command.length === 0 && /\)$/.test(before) && /^[|&<>;]/.test(line)) return 'continued';
+  if (command.length === 0 && commands.at(-2)?.next === ')' && !/\(\)$|(?:\bin|;;|^) *[^ (]+\)$/.test(before))
+    return /^[|&<>;)\d]/.test(line) ? 'continued' : 'separate';
   if (command.length === 0 || (command[0] === 'case' && command.at(-1) === 'in')) return 'either';
   if (line.startsWith('#')) return 'either';
   const [first = '', ...rest] = line.split(/[\s;]+/);

@@ -75,3 +75,19 @@ function commentsBefore(source: Source, node: Scalar): { start: number; beside: 
   const beside = /\s+#.*/.exec(written)?.[0] ?? '';
   return { start: line.start + written.length - beside.length, beside, above: above.filter(Boolean) };
 }
+
+/** The key of a script with no `|` that a line is under, where a comment or a ": " ends the text. `alone`: no text is beside it. */
+export function scriptKeyAbove(source: Source, line: Span): { end: number; alone: boolean } | undefined {
+  const depth = source.slice(line).search(/\S/);
+  if (/^ *(?:- |[\w-]+:(?: |$))/.test(source.slice(line))) return undefined;
+  for (let above = line; above.start > 0; ) {
+    above = source.lineAt(above.start - 1);
+    const text = source.slice(above);
+    const column = text.search(/[^ -]/);
+    if (column < 0 || column >= depth || text[column] === '#') continue;
+    const [, key, rest = ''] = /^([ -]*(?:run|probe|setup|start|stop|waiting):)(?: +(.*))?$/.exec(text) ?? [];
+    if (!key || /^[|>"'[{]/.test(rest)) return undefined;
+    return { end: above.start + key.length, alone: /^(?:#|$)/.test(rest) };
+  }
+  return undefined;
+}

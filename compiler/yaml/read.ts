@@ -7,6 +7,7 @@ import { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { TreeBuilder } from './build-tree';
 import { outdent, tabsToSpaces } from './edit';
+import { scriptKeyAbove } from './folds';
 import { type Parsed, type ParseError, parse } from './parse';
 import { findUnquoted } from './quoting';
 import { findExceededLimit } from './size-check';
@@ -152,6 +153,17 @@ function reportSyntaxError(error: ParseError, report: Report): void {
     return;
   }
   const line = source.lineAt(error.start);
+  const script = scriptKeyAbove(source, line);
+  if (script) {
+    const message =
+      'This line is in a script that has no "|". Write "|" after its key, and each command on a line below.';
+    const fix = {
+      title: 'Keep the lines apart',
+      edits: [{ start: script.end, end: script.end, text: ' |' }],
+    };
+    report.add('yaml-syntax', line, message, script.alone ? fix : undefined);
+    return;
+  }
   const at = { start: error.start, end: Math.min(line.end, Math.max(error.end, error.start + 1)) };
   report.add('yaml-syntax', source.slice(at).trim() ? at : line, explain(error, source.slice(line)));
 }

@@ -39,6 +39,9 @@ describe('a missed indent', () => {
     `agents:\n  coder:\n    use: claude\n    permissions:\n    →execute: allow\n${ASKS}`,
     `defaults:\n→timeout: 5m\n→retry: 2\n${work()}`,
     `hooks:\n  start: make up\n→stop: make down\n${work()}`,
+    work('gate:', '- require: It shall pass.', '→run: make', '→advisory: true', 'timeout: 1m'),
+    stage('gate:', '  - require: It shall pass.', '→→run: make'),
+    work('env:', '  A: b', '→no_proxy: c'),
     work('retry:', '→attempts: 2', '→delay: 1s'),
     check('tests:', '→run: make', '→match: a'),
     work('secrets:').replace(/$/, '  →- TOKEN\n  →- KEY\n'),
@@ -75,6 +78,12 @@ describe('a missed indent', () => {
   it('leaves the plan of a valid file as it was', () => {
     const { plan } = compileText(`inputs:\n  a:\n  type: number\n${READS}`);
     assert.deepEqual(plan.inputs, { a: { type: 'string' }, type: { type: 'number' } });
+  });
+
+  it("is not seen in a stage's own keys", () => {
+    const merged = stage('gate:', '- <<: { require: It shall pass., run: make }', 'run: make');
+    const needed = `${work()}  - { id: list, run: make }\n  - id: b\n    run: make\n    outputs:\n      a: string\n    needs: list\n`;
+    for (const text of [merged, needed]) assert.equal(said(compileText(text).diagnostics), '');
   });
 
   it('is not seen in fields that are named like keys', () => {

@@ -64,6 +64,8 @@ export const SLIP_FIXTURES: Record<string, Fixture[]> = {
       [INPUT + stage(`run: make «${slip}»`), /through "env"|under "env"/],
     ]),
     braces(INPUT + work('env:', '  A: a-«${inputs.x}»')),
+    braces(INPUT + work('cwd: «$inputs.x».d')),
+    braces(INPUT + work('cwd: «${inputs.x:-a}»')),
     braces(INPUT + work('cwd: "«{{ inputs.x }}»"')),
     braces(INPUT + work('protect: ["«{{ inputs.x }}»/**"]')),
     braces(INPUT + work('for-each: ["«{{ inputs.x }}»"]')),
@@ -121,6 +123,10 @@ export const SLIP_FIXTURES: Record<string, Fixture[]> = {
     [INPUT + work('env: { A: «{{ inputs.x }}» }'), /starts with "\$"/],
     [work('env:', '  FORMAT: «{{.Id}}»'), /in quotes/],
   ],
+  'yaml-syntax': [
+    [stage('run:', '  make', '  # Then').concat('«      make check»\n'), /script that has no "\|"/],
+    [stage('run:', '  echo "a: b"').concat('«      make check»\n'), /script that has no "\|"/],
+  ],
   'unset-variable': [
     [
       check('run: pytest --junitxml="$«PAWL_REPORT»"'),
@@ -131,6 +137,8 @@ export const SLIP_FIXTURES: Record<string, Fixture[]> = {
     [work('gate: [{ require: It shall pass., run: pytest $«PAWL_REPORT» }]'), /put this "run"/],
     near(stage('run: pytest "$«PAWL_REPORT»"'), /in the gate/, '$PAWL_REPORT', '${PAWL_REPORT:-a.xml}'),
     near(stage('run: grep "$«PAWL_REPORT»" a'), /empty/, '"$PAWL_REPORT"', "'$PAWL_REPORT' \\$PAWL_REPORT"),
+    near(check('tests:', '  run: make', '  report: $«PAWL_REPORT»'), /no "report"/, '$PAWL_REPORT', 'a.xml'),
+    [work('cwd: $«PAWL_ARTIFACTS»'), /No shell reads "cwd"/],
     near(hook('start', 'echo $«PAWL_STATUS»'), /"stop" hook/, 'start', 'stop'),
     near(hook('stop', 'echo $«PAWL_REQUEST»'), /"waiting" hook/, 'stop', 'waiting'),
     near(hook('waiting', 'ls $«PAWL_ARTIFACTS»'), /work and checks/, 'ARTIFACTS', 'RUN_DIR'),
