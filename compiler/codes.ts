@@ -16,7 +16,7 @@ export const CODES = {
   ),
   'cut-text': warning('A ` #` seems to cut unquoted text short, since YAML reads the rest as a comment.'),
   'joined-lines': warning(
-    'A script of several lines has no `|`, so YAML joins its commands into one, and the later ones never run.',
+    'Lines that are meant apart become one: a script with no `|`, commands written as a list, or globs with no dashes.',
   ),
   'unclear-lines': hint('YAML joins the lines of a script, which may or may not be meant as one command.'),
   'duplicate-key': error('A key is set twice, so one of its values would be lost.'),
@@ -24,6 +24,9 @@ export const CODES = {
   'newer-version': error('The pipeline is written in a version of the language that needs a newer Pawl.'),
   'unknown-key': error('A key does not exist, so it would be ignored.'),
   'misplaced-key': error('A key belongs somewhere else, most often at another indent.'),
+  'extra-indent': warning(
+    'A key or an item is indented so far that it becomes part of the text above it, or a variable under `env`.',
+  ),
   'missed-indent': warning(
     'A key is not indented under the one that it is meant for, and means something else where it stands.',
   ),

@@ -19,6 +19,8 @@ const FORMS = [
   [String.raw`\$ \{\{|\$\{ \{|\{\{\$|\{\$\{|\{\{`, REST, String.raw`\}\}`],
   [String.raw`\$\(\{\{`, REST, String.raw`\}\}\)?`],
   [String.raw`\$\{`, REST, String.raw`\}\}?`],
+  // Single braces are common in code, so only these names count there.
+  [String.raw`(?<!\{)\{(?= *(?:inputs|stages)\.)`, '', String.raw`\}`],
   [String.raw`\$\(\(`, '', String.raw`\)\)`],
   [String.raw`\$\(`, '', String.raw`\)`],
   [String.raw`\$\[\[`, '', String.raw`\]\]`],

@@ -2,7 +2,7 @@ import type { Draft } from '../emit/draft';
 import type { Fix, Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { commandsOf } from '../shell/commands';
-import { startsACommand } from '../shell/line-ends';
+import { lineEnd, startsACommand } from '../shell/line-ends';
 import { lineEndingOf, quoted } from '../yaml/edit';
 import { child, type List, type Scalar, scalars } from '../yaml/tree';
 
@@ -34,6 +34,26 @@ export function badProgram(draft: Draft): void {
       lists.has(command)
         ? asWords(command, program, report)
         : (asLines(command, report) ?? asWords(command, program, report) ?? asScript(command, report)),
+    );
+  }
+}
+
+/** `- ./build.sh` over `- ./test.sh` is one program and its argument, so the second never runs. */
+export function listedCommands(draft: Draft): void {
+  const { report } = draft;
+  for (const { node } of commandsOf(draft)) {
+    if (node.kind !== 'list' || report.source.text[node.start] === '[' || report.has('bad-program', node))
+      continue;
+    const [first, second, ...rest] = scalars(node);
+    if (!first || !second || ![first, second, ...rest].every(({ text }) => startsACommand(text))) continue;
+    // As in "node" over "./a.sh" and "git" over "diff", a program's name may well be followed by one word.
+    if (!first.text.includes('/') && !second.text.includes(' ')) continue;
+    if (lineEnd(first.text, second.text, false) !== 'separate') continue;
+    report.add(
+      'joined-lines',
+      second,
+      `A list is one program and its arguments, so ${quote(second.text)} is passed to ${quote(first.text)}, and never runs. Write the commands as a script that starts with "|".`,
+      asLines(node, report),
     );
   }
 }

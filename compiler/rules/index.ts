@@ -3,7 +3,7 @@ import { agentInContainer } from './agent-in-container';
 import { agentKeys } from './agent-keys';
 import { badGlob } from './bad-glob';
 import { badPath, badTicksPath } from './bad-path';
-import { badProgram } from './bad-program';
+import { badProgram, listedCommands } from './bad-program';
 import { cannotFail } from './cannot-fail';
 import { conflictingKeys } from './conflicting-keys';
 import { criterionOptions } from './criterion-options';
@@ -12,6 +12,7 @@ import { cycle } from './cycle';
 import { duplicateId } from './duplicate-id';
 import { ears } from './ears';
 import { emptyStage } from './empty-stage';
+import { extraIndent } from './extra-indent';
 import { futileRetry } from './futile-retry';
 import { baselineWithoutWork, guardKeys } from './guard';
 import { innerPause } from './inner-pause';
@@ -59,6 +60,7 @@ export const RULES: Rule[] = [
   emptyStage,
   innerPause,
   joinedLines,
+  listedCommands,
   missingDefault,
   needsCheckpoints,
   noEffect,
@@ -72,6 +74,7 @@ export const RULES: Rule[] = [
   secretInEnv,
   skippableApproval,
   swallowedGate,
+  extraIndent,
   undeclaredEffect,
   unexpandedVariable,
   unfinishedStage,

@@ -1,4 +1,5 @@
 import type { Draft } from '../emit/draft';
+import { hasExpression } from '../emit/text';
 import type { Fix, Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { commandsOf, dialectOf, scriptInList } from '../shell/commands';
@@ -6,7 +7,7 @@ import { type LineEnd, lineEnd } from '../shell/line-ends';
 import { columnOf } from '../yaml/edit';
 import { asLiteral, type LineBreak, lineBreaksOf } from '../yaml/folds';
 import { locate } from '../yaml/locate';
-import { child, type Scalar } from '../yaml/tree';
+import { child, type Node, type Scalar } from '../yaml/tree';
 
 /** Each line's end is judged by a scan of its command so far, so a longer command is taken to go on. */
 const LONGEST_COMMAND = 4096;
@@ -31,6 +32,22 @@ export function joinedLines(draft: Draft): void {
   for (const { node, shell } of [...commandsOf(draft), ...agents]) {
     const script = node?.kind === 'scalar' ? node : scriptInList(node);
     if (script) check(script, script !== node || dialectOf(shell) !== undefined, report);
+  }
+  for (const holder of [child(draft.node, 'defaults'), ...draft.stages.map(({ node }) => node)])
+    checkGlobs([child(holder, 'protect'), child(child(holder, 'guard'), 'paths')], report);
+  checkGlobs(
+    ['include', 'exclude'].map((key) => child(child(draft.node, 'checkpoint'), key)),
+    report,
+  );
+}
+
+/** Globs on lines of their own, with no dashes, are one glob that matches nothing. */
+function checkGlobs(values: (Node | undefined)[], report: Report): void {
+  for (const glob of values) {
+    if (glob?.kind !== 'scalar' || hasExpression(glob) || report.has('bad-glob', glob)) continue;
+    if (lineBreaksOf(report.source, glob).length === 0) continue;
+    const message = `YAML joins these lines into the one glob ${quote(glob.text)}. Start each with "- ".`;
+    report.add('joined-lines', glob, message);
   }
 }
 
@@ -84,6 +101,7 @@ function judge(script: Scalar, isShell: boolean, { source }: Report): Join[] {
     const line = text.slice(each.end, breaks[index + 1]?.start).trimEnd();
     let kind: LineEnd = 'unclear';
     if (document !== undefined) kind = 'document';
+    else if (!isShell && /^(?:#|\/\/)/.test(before)) kind = 'comment';
     else if (!isShell)
       kind = /[,([{|+]$/.test(before) ? 'either' : /^[-|.)\]}]/.test(line) ? 'continued' : 'unclear';
     else kind = before.length > LONGEST_COMMAND ? 'continued' : lineEnd(before, line, each.column > column);

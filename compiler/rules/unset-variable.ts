@@ -14,6 +14,7 @@ export function unsetVariable(draft: Draft): void {
   checkPaths(draft);
   for (const written of commandsOf(draft)) {
     const script = written.node.kind === 'scalar' ? written.node : scriptInList(written.node);
+    if (script) checkOutputFile(script, written, draft.report);
     const words = script ? [script] : scalars(written.node);
     for (const node of words.filter(({ text }) => text.includes('PAWL_'))) {
       const isShell = script && (script !== written.node || dialectOf(written.shell));
@@ -25,6 +26,24 @@ export function unsetVariable(draft: Draft): void {
       }
     }
   }
+}
+
+/** Outputs that go to GitHub's file, or to one named PAWL_OUTPUT, never arrive, and their defaults hide that. */
+function checkOutputFile(script: Scalar, { role, stage }: WrittenCommand, report: Report): void {
+  if (role !== 'work' || !child(stage?.node, 'outputs') || /\$\{?PAWL_OUTPUT/.test(script.text)) return;
+  const write = /^[^#\n]*> *"?(PAWL_OUTPUT\b|\$GITHUB_OUTPUT\b|\$\{GITHUB_OUTPUT\})/dgm;
+  const edits = Array.from(script.text.matchAll(write), ({ indices }) => {
+    const [start, end] = indices?.[1] ?? [0, 0];
+    return { start, end, text: '$PAWL_OUTPUT' };
+  });
+  const [at] = edits;
+  if (!at) return;
+  report.add(
+    'unset-variable',
+    locate(report.source, script, at),
+    `Pawl does not read ${script.text.slice(at.start, at.end)}, so the stage gets no outputs. Write them to $PAWL_OUTPUT.`,
+    { title: 'Change to "$PAWL_OUTPUT"', edits: editText(report.source, script, edits) },
+  );
 }
 
 function checkPaths({ stages, report }: Draft): void {

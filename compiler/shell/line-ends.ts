@@ -94,6 +94,8 @@ function afterCommand(command: string, first: string, rest: string[]): LineEnd {
     return /^(?:echo|printf|test|\[+|if|for|while|cd)$/.test(first) ? 'separate' : 'continued';
   if (COMPLETE.test(command)) return 'separate';
   if (/ --$| -exec$|^(?:\S+ -m|\S+ run|for \S+ in.*)$/.test(command) && first !== program) return 'continued';
+  if (ASSIGNMENT.test(first) && startsACommand(rest.join(' ')) && !TAKES_COMMAND.test(command))
+    return 'separate';
   if (ASSIGNMENT.test(first))
     return PROGRAMS.has(rest[0] ?? '') || first.includes('$(') ? 'unclear' : 'continued';
   if (first === program) return 'separate';
