@@ -46,8 +46,9 @@ export function listedCommands(draft: Draft): void {
       continue;
     const [first, second, ...rest] = scalars(node);
     if (!first || !second || ![first, second, ...rest].every(({ text }) => startsACommand(text))) continue;
-    // As in "node" over "./a.sh" and "git" over "diff", a program's name may well be followed by one word.
-    if (!first.text.includes('/') && !second.text.includes(' ')) continue;
+    // Other programs, such as "/bin/bash" and "concurrently", take a script or a command as their argument.
+    const isScripts = first.text.endsWith('.sh') && /\.sh$| /.test(second.text);
+    if (!isScripts && !second.text.startsWith(`${first.text} `)) continue;
     if (lineEnd(first.text, second.text, false) !== 'separate') continue;
     report.add(
       'joined-lines',

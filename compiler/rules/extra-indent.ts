@@ -1,6 +1,8 @@
 // Keys and items that are indented too far, where YAML takes them as something else and the file stays valid.
 import type { Draft } from '../emit/draft';
+import { WORK_KEYS } from '../emit/work';
 import type { Span } from '../files/source';
+import { PROMPT_KEYS } from '../kinds';
 import type { Fix, Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { allows, hasKey, itemSchema, PIPELINE, type Schema, valueSchema } from '../shape/schema';
@@ -32,7 +34,8 @@ export function extraIndent({ node, report }: Draft): void {
 /** `around` has the nearest holder first. */
 function visit(node: Node, schema: Schema | undefined, around: Holder[], report: Report): void {
   const { source } = report;
-  if (node.kind === 'scalar') checkText(node, around, report);
+  // A variable's value may well be a file of YAML.
+  if (node.kind === 'scalar' && !around[0]?.schema.propertyNames) checkText(node, around, report);
   if (!schema || (node.kind !== 'mapping' && node.kind !== 'list')) return;
   if ('[{'.includes(source.text.charAt(node.start))) return;
   const inside = [{ node, schema }, ...around];
@@ -42,7 +45,8 @@ function visit(node: Node, schema: Schema | undefined, around: Holder[], report:
     for (const item of node.items.filter(isHere)) visit(item, itemSchema(schema), inside, report);
   else
     for (const { key, value } of entries(node).filter((each) => isHere(each.value))) {
-      if (key.text === 'env' && value.start > key.end) checkVariables(value, { node, schema }, report);
+      if (schema.title === 'stage' && key.text === 'env' && value.start > key.end)
+        checkVariables(value, { node, schema }, report);
       visit(value, valueSchema(schema, key.text), inside, report);
     }
 }
@@ -57,7 +61,7 @@ function checkVariables(env: Node, holder: Holder, report: Report): void {
     report.add(
       'extra-indent',
       key,
-      `${quote(key.text)} is indented under "env", so it is a variable. If it is the ${holder.schema.title}'s key, indent it less.`,
+      `${quote(key.text)} is indented under "env", so it is a variable. If it is the stage's key, indent it less.`,
       outdent(source, key, columnOf(source, holder.node.start)),
     );
   }
@@ -115,7 +119,15 @@ function goesWith({ text, column }: Line, first: Line, around: Holder[]): boolea
 }
 
 function lacks({ node, schema }: Holder, key: string, value: string): boolean {
-  return node.kind === 'mapping' && !node.entries.has(key) && takes(schema, key, value);
+  if (node.kind !== 'mapping' || node.entries.has(key) || !takes(schema, key, value)) return false;
+  return schema.title !== 'stage' || suitsStage(node, key, value);
+}
+
+/** Prose ends in "run: npm test" or "if: you can" too, but as keys these would only be errors. */
+function suitsStage({ entries: has }: Mapping, key: string, value: string): boolean {
+  if (WORK_KEYS.includes(key)) return !WORK_KEYS.some((each) => has.has(each));
+  if (key === 'agent' || key === 'model') return PROMPT_KEYS.some((each) => has.has(each));
+  return key !== 'if' || /\w\.\w|^\S+$/.test(value);
 }
 
 /** Whether a mapping takes a key, with a value that starts as written. */

@@ -22,6 +22,7 @@ const LEFT_OUT = [1009, 1090, 1091, 1128];
 /** The checks that a variable seems unused, misspelt or never set. */
 const ABOUT_A_VARIABLE = [2034, 2153, 2154];
 const SINGLE_QUOTES = 2016;
+const KEYWORD_AS_ARGUMENT = 1010;
 
 /** The files' names go after these. */
 export const SHELLCHECK_ARGUMENTS = ['--norc', '--format=json1', '--severity=info', `--exclude=${LEFT_OUT}`];
@@ -37,7 +38,7 @@ export function diagnosticsOf(script: Script, findings: ShellcheckFinding[]): Di
   const spanOf = spans(node.text);
   return findings.flatMap((finding) => {
     const span = visible(node.text, spanOf(finding));
-    if (!applies(finding, node.text.slice(span.start, span.end), script)) return [];
+    if (!applies(finding, span, script)) return [];
     // A new report for each, since one keeps a single diagnostic for a code and span.
     const report = new Report(source);
     const message = `SC${finding.code}: ${finding.message.replace(/\p{Cc}+/gu, ' ')}`;
@@ -46,11 +47,13 @@ export function diagnosticsOf(script: Script, findings: ShellcheckFinding[]): Di
   });
 }
 
-function applies({ code }: ShellcheckFinding, text: string, { isSet }: Script): boolean {
+function applies({ code }: ShellcheckFinding, { start, end }: Span, { node, isSet }: Script): boolean {
+  const text = node.text.slice(start, end);
   if (ABOUT_A_VARIABLE.includes(code)) return !isSet(/\w+/.exec(text)?.[0] ?? '');
   // A "$" in single quotes is mostly meant for another language, unless it names a variable of the pipeline.
   if (code === SINGLE_QUOTES) return [...text.matchAll(/\$\{?(\w+)/g)].some(([, name = '']) => isSet(name));
-  return true;
+  // "echo done" is right, and a loop that lacks its "done" has a finding of its own.
+  return code !== KEYWORD_AS_ARGUMENT || !node.text.startsWith('done', start);
 }
 
 function fixOf(

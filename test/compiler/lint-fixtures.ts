@@ -159,6 +159,7 @@ export const LINT_FIXTURES: Record<string, Fixture[]> = {
     near(stage('shell: sh', 'run: |', '  «source ./env»'), /^SC3046/, 'sh\n', 'bash\n'),
     near(stage('run: echo «$(date)» now'), /^SC2046/, 'run:', 'shell: pwsh\n    run:'),
     near(stage(`run: echo «'$PAWL_STAGE'»`), /^SC2016/, 'PAWL_STAGE', 'price'),
+    near(stage('run: make «t»hen make check'), /^SC1010/, 'then make check', '&& echo done'),
   ],
   'expression-type': [
     ['{"port": "80"}', /a string in "port"/],

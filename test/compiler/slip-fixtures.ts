@@ -36,7 +36,12 @@ export const SLIP_FIXTURES: Record<string, Fixture[]> = {
       '>',
       '|',
     ),
-    near(check('run:', '  - ./build.sh', '  - «./test.sh»'), /passed to ".\/build.sh"/, './build.sh', 'bash'),
+    near(
+      check('run:', '  - ./build.sh', '  - «./test.sh»'),
+      /passed to ".\/build.sh"/,
+      './build.sh',
+      '/bin/bash',
+    ),
     near(stage('run:', '  - make', '  - «make test»'), /never runs/, '- make\n', '- ./retry.sh\n'),
     [
       work('protect:', '  «test', '  package.json»'),
@@ -82,6 +87,14 @@ export const SLIP_FIXTURES: Record<string, Fixture[]> = {
     [stage('run:', '  - make', '  - test', '    «- lint»'), /item of the list/],
     near(work('env:', '  A: b', '  «effect»: once'), /is a variable/, 'once', 'blur'),
     near(work('env:', '  A: b', '  «cwd»: src'), /is a variable/, 'make', 'make -C "$cwd"'),
+    ...['if: you are unsure, stop', 'run: npm test'].map((prose) =>
+      near(asked('Mend it.\n      «if: run.id != ""»'), /stage's key/, 'if: run.id != ""', prose),
+    ),
+    [
+      asked('Go.', 'env:', '  A: b', '  «model»: big'),
+      /is a variable/,
+      work('env:', '  A: |', '    # Settings', '    timeout: 5m', '  model: big'),
+    ],
   ],
   'not-an-expression': [
     braces(INPUT + asked('Fix «{{ inputs.x }}».')),
