@@ -13,7 +13,7 @@ import { sealMarkOf } from '../core/render/idempotency-key';
 import { untickedSources } from '../core/ticks';
 import { PawlError, problem } from '../errors';
 import { type Checkpoints, dropIndex, openCheckpoints } from '../git/checkpoints/checkpoints';
-import { excludePath, readCoverage, withGlobs } from '../git/coverage/covered-files';
+import { excludePaths, readCoverage, withGlobs } from '../git/coverage/covered-files';
 import { currentBranch } from '../git/repository/branches';
 import { committedFiles, readHead } from '../git/repository/repository';
 import { drive, type RunOptions } from '../owner/drive-run';
@@ -147,10 +147,11 @@ async function coverageFor(
   const inside = envFiles.flatMap((file) => [file, realPath(file)]).filter((file) => isInside(path, file));
   const committed = repository && inside.length > 0 ? await committedFiles(path) : undefined;
   const unsaved = new Set(inside.map((file) => portable(path, file)).filter((file) => !committed?.has(file)));
-  return [...isolation.link, ...isolation.copy, ...unsaved].reduce(
-    excludePath,
-    withGlobs(await readCoverage(path), checkpoint),
-  );
+  return excludePaths(withGlobs(await readCoverage(path), checkpoint), [
+    ...isolation.link,
+    ...isolation.copy,
+    ...unsaved,
+  ]);
 }
 
 async function createAndDrive(

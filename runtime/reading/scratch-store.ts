@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Coverage } from '../core/event-fields';
 import { type Checkpoints, openCheckpoints } from '../git/checkpoints/checkpoints';
-import { excludePath } from '../git/coverage/covered-files';
+import { excludePaths } from '../git/coverage/covered-files';
 import { isView, storeOfRun } from '../store/layout';
 import { isInside, portable } from '../store/run-location';
 import { removeFolder } from '../system/remove-folder';
@@ -28,7 +28,7 @@ export async function withScratchStore<T>(
     // This clone's files are not those of a run that is only seen through a remote.
     const root =
       folder !== null && !isView(runDir) && existsSync(folder) ? realpathSync.native(folder) : null;
-    const coverage = root && isInside(root, real) ? excludePath(covered, portable(root, real)) : covered;
+    const coverage = root && isInside(root, real) ? excludePaths(covered, [portable(root, real)]) : covered;
     const files = await openCheckpoints({ store, root: root ?? real, coverage, lockFds: [] });
     writeFileSync(join(store, 'files.git/objects/info/alternates'), `${join(real, 'files.git/objects')}\n`);
     return await use({ store, files, root });

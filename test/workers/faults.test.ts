@@ -137,6 +137,25 @@ stages:
     assert.deepEqual((await p.pawl('logs')).stdout.match(/^(early|late)$/gm), ['early', 'late']);
   });
 
+  it("leave a worker its own copy of a newly ignored file, which stays apart from the owner's", async () => {
+    const queue = pool.newQueue();
+    const p = pool.connect(
+      project(`
+stages:
+  - { id: configure, run: 'echo owner > .env; echo .env > .gitignore' }
+  - id: group
+    runs-on: ${queue}
+    stages:
+      - { id: write, run: 'echo COPY=$((6 * 7007)) > .env', gate: [{ approve: Go on? }] }
+      - { id: read, run: cp .env seen }
+`),
+    );
+    await pool.startWorker(p, queue);
+    await p.json(3, 'run');
+    await p.json(0, 'approve');
+    assert.deepEqual([p.read('seen'), p.read('.env')], ['COPY=42042\n', 'owner\n']);
+  });
+
   it('wait out a remote that is away and a Temporal that restarts, and say so', async () => {
     const queue = pool.newQueue();
     const p = heldStage(queue, { work: 'hold work' });

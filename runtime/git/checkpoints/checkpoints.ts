@@ -6,7 +6,7 @@ import type { Coverage, Span } from '../../core/event-fields';
 import type { Change } from '../../summary';
 import { syncFileSystem } from '../../system/files';
 import { TaskQueue } from '../../system/queue';
-import { excludePath } from '../coverage/covered-files';
+import { excludePaths } from '../coverage/covered-files';
 import type { LargeFile } from '../coverage/large-files';
 import { statOf, syncPaths } from '../plumbing/file-lookup';
 import { IndexFile } from '../plumbing/index-file';
@@ -118,7 +118,7 @@ async function open({ store, root, coverage, lockFds, index }: CheckpointOptions
   const folder = indexFolder(objects, index ?? root);
   mkdirSync(folder, { recursive: true });
   const pawlFolders = [ownFolder, worktreesInside(root)].filter((path) => path !== undefined);
-  const snapshots = new Snapshots(objects, folder, pawlFolders.reduce(excludePath, coverage));
+  const snapshots = new Snapshots(objects, folder, excludePaths(coverage, pawlFolders));
   // Other trees are built apart, so that the kept index never holds an uncovered file.
   const scratch = new IndexFile(objects, join(folder, 'scratch'));
 

@@ -149,7 +149,7 @@ async function read(root: string): Promise<Coverage> {
   const tracked = [...new Set([...ignored, ...trackedInNested])].filter((path) => !submodules.includes(path));
   const coverage = { ignore: [...outerRules, ...innerRules], tracked, nested };
   const foreign = unreadable.filter((folder) => isForeign(root, folder));
-  return foreign.length > 0 ? { ...foreign.reduce(excludePath, coverage), foreign } : coverage;
+  return foreign.length > 0 ? { ...excludePaths(coverage, foreign), foreign } : coverage;
 }
 
 export async function readCoverage(root: string): Promise<Coverage> {
@@ -160,15 +160,15 @@ export async function readCoverage(root: string): Promise<Coverage> {
   }
 }
 
-/** Leaves out a path and all that is in it, even if the user's repository tracks it. */
-export function excludePath(coverage: Coverage, path: string): Coverage {
-  const tracked = coverage.tracked.filter((each) => !isWithin(each, path));
+/** Leaves out the paths and all that is in them, even if the user's repository tracks it. */
+export function excludePaths(coverage: Coverage, paths: string[]): Coverage {
+  const tracked = coverage.tracked.filter((each) => !paths.some((path) => isWithin(each, path)));
   const { include } = coverage;
   return {
     ...coverage,
-    ignore: [...coverage.ignore, ruleForPath(path)],
+    ignore: [...coverage.ignore, ...paths.map(ruleForPath)],
     tracked,
-    ...(include && { include: { ...include, except: [...include.except, path] } }),
+    ...(include && { include: { ...include, except: [...include.except, ...paths] } }),
   };
 }
 

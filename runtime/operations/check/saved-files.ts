@@ -5,7 +5,7 @@ import { join, posix } from 'node:path';
 import type { Plan } from '../../../compiler/plan';
 import type { Coverage } from '../../core/event-fields';
 import { type Checkpoints, openCheckpoints } from '../../git/checkpoints/checkpoints';
-import { excludePath, readCoverage, withGlobs } from '../../git/coverage/covered-files';
+import { excludePaths, readCoverage, withGlobs } from '../../git/coverage/covered-files';
 import { type BaseCommit, differsFromBase } from '../../git/repository/base-commit';
 import { portable } from '../../store/run-location';
 
@@ -32,7 +32,7 @@ export async function saveFiles(
 ): Promise<SavedFiles> {
   // No commit has what `checkpoint.include` names, so it would all count as added.
   const narrowed = (coverage: Coverage): Coverage =>
-    [...isolation.link, ...isolation.copy].reduce(excludePath, withGlobs(coverage, { include: [], exclude }));
+    excludePaths(withGlobs(coverage, { include: [], exclude }), [...isolation.link, ...isolation.copy]);
   const coverage = narrowed(await readCoverage(root));
   const files = await openCheckpoints({ store, root, coverage, lockFds: [] });
   const present = await files.snapshot();

@@ -44,7 +44,14 @@ export async function makeOrder(
   );
   const secrets = { mark, secrets: secretNames(plan), setUpSecrets: plan.secrets };
   return {
-    worktree: { ...secrets, coverage, start, inRepository, from, setUp: setUp?.value ?? null },
+    worktree: {
+      ...secrets,
+      coverage: await trees.coverageThere(coverage),
+      start,
+      inRepository,
+      from,
+      setUp: setUp?.value ?? null,
+    },
     act: withoutOwnPaths(state, act),
     tree,
     keep,

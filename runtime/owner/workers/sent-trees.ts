@@ -1,9 +1,11 @@
 // A worktree's trees as its worker has them: without newly ignored files, which the owner puts back in what returns.
 
 import { listSome } from '../../../compiler/reporting/wording';
+import type { Coverage } from '../../core/event-fields';
 import { startOf } from '../../core/state';
 import { problem } from '../../errors';
 import type { Checkpoints } from '../../git/checkpoints/checkpoints';
+import { excludePaths } from '../../git/coverage/covered-files';
 import { withoutPaths } from '../../git/coverage/leave-out';
 import { ignoredSinceStart } from '../../store/portable-checkpoints';
 import { TaskQueue } from '../../system/queue';
@@ -77,6 +79,11 @@ export class SentTrees {
       this.onWorker.set(own, tree);
       return own;
     });
+  }
+
+  /** A worker's own copies of those files are ignored there, so that no restore removes them and no report sends them. */
+  async coverageThere(coverage: Coverage): Promise<Coverage> {
+    return excludePaths(coverage, await this.ignoredFiles());
   }
 
   private ignoredFiles(): Promise<string[]> {
