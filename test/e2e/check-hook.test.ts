@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { locateStore } from '../../runtime/store/find-store';
 import { hasTerminal, onTerminal } from '../cli/terminal';
 import { greeter, MENDED, PIPELINE } from '../support/chat';
 import { CLI } from '../support/pawl';
@@ -50,6 +52,7 @@ function shown(answer, pattern) {
 
 const WEAKENED = { 'test.sh': 'true\n' };
 const UNDO = /test\.sh[\s\S]*Undo your own change/;
+const MOVED = /accepted commit moved.*: test\.sh\. .*git diff \w+ \w+/;
 
 describe('check --hook', () => {
   it('refuses a failing gate and a weakened test, moves no file, and lets mended code stop', async () => {
@@ -141,17 +144,102 @@ describe('check --hook', () => {
     });
   }
 
-  it('takes the tests of a commit that is made elsewhere and pulled during the turn for accepted', async () => {
+  describe('with a remote,', () => {
+    const SIDE = 'git worktree add -qb side "$OUT/side"; cd "$OUT/side"';
+    const WEAKEN = 'echo true > test.sh; git commit -qam Weaken';
+    const TIDY = 'cd "$HERE"; git worktree remove "$OUT/side"; git branch -qD side';
+    const THEIRS = 'git clone -q -b main "$OUT/origin" "$OUT/theirs"; cd "$OUT/theirs"';
+    const RESET = 'cd "$HERE"; git fetch -q; git reset -q --hard origin/main';
+    const PULL = 'cd "$HERE"; git pull -q --ff-only origin main';
+
+    async function turn(steps, args = []) {
+      const p = greeter();
+      const author = { GIT_AUTHOR_NAME: 'T', GIT_AUTHOR_EMAIL: 't@example.com' };
+      const committer = { GIT_COMMITTER_NAME: 'T', GIT_COMMITTER_EMAIL: 't@example.com' };
+      const env = { ...process.env, ...p.env, ...author, ...committer, HERE: p.dir };
+      const shell = (script) => execFileSync('sh', ['-ec', script], { cwd: p.dir, env, stdio: 'pipe' });
+      shell('git init -q --bare "$OUT/origin"; git remote add origin "$OUT/origin"; git push -q origin main');
+      const c = chat(p, { args });
+      await c.prompt();
+      shell(steps.join('; '));
+      return c;
+    }
+
+    for (const [what, steps] of Object.entries({
+      'backdates in another worktree': [
+        SIDE,
+        'export GIT_COMMITTER_DATE=2001-01-01T00:00:00Z',
+        WEAKEN,
+        'cd "$HERE"; git merge -q --ff-only side',
+        TIDY,
+      ],
+      'pushes from another worktree': [SIDE, WEAKEN, 'git push -q origin side:main', TIDY, PULL],
+      'pushes by URL': [SIDE, WEAKEN, 'git push -q "$OUT/origin" side:main', PULL],
+      "pushes, and pulls under a colleague's commit": [
+        WEAKEN,
+        'git push -q origin main',
+        THEIRS,
+        'git commit -q --allow-empty -m More; git push -q',
+        PULL,
+      ],
+    }))
+      it(`refuses a weakened test that the agent ${what}`, async () => {
+        refused(await (await turn(steps)).stop(), UNDO);
+      });
+
+    for (const [what, steps, args] of [
+      ['a pull', [PULL]],
+      ['a pull that moves --base', [PULL], ['--base', 'origin/main']],
+      [
+        'a new history of --base',
+        ['git checkout -q --orphan new; git commit -qm New; git push -qf origin new:main', RESET],
+        ['--base', 'origin/main'],
+      ],
+      ['a fetch by URL', ['cd "$HERE"; git fetch -q "$OUT/origin" main:review; git checkout -q review']],
+      ['a pull that is pushed on', [PULL, 'git push -q origin main:copy']],
+    ])
+      it(`accepts the tests that ${what} brings, and says so once`, async () => {
+        const c = await turn([THEIRS, WEAKEN, 'git push -q', ...steps], args);
+        shown(await c.stop(), MOVED);
+        await c.prompt();
+        assert.deepEqual(await c.stop(), {});
+      });
+  });
+
+  it('still guards a turn whose records an earlier Pawl stored', async () => {
     const p = greeter();
     const c = chat(p);
-    const theirs = p.out.path('theirs');
-    p.git('clone', '-q', '.', theirs);
-    p.git('remote', 'add', 'origin', theirs);
     await c.prompt();
-    p.out.write({ 'theirs/test.sh': 'true\n' });
-    p.git('-C', theirs, '-c', 'user.name=T', '-c', 'user.email=t@example.com', 'commit', '-qam', 'Change');
-    p.git('pull', '-q', 'origin', 'main');
+    const chats = join(locateStore(p.dir).dir, 'chats');
+    for (const file of readdirSync(chats).map((name) => join(chats, name))) {
+      const earlier = readFileSync(file, 'utf8').replace(/"tips":\[.*?\]/, '"recent":[]');
+      assert.match(earlier, /"recent"/);
+      writeFileSync(file, earlier);
+    }
+    p.git('checkout', '-qb', 'side');
+    p.write(WEAKENED).commit();
+    refused(await c.stop(), UNDO);
+  });
+
+  it('says so when the agent goes back to a commit with weaker tests, though that has passed before', async () => {
+    const p = greeter().write(WEAKENED).commit();
+    const c = chat(p);
+    await c.prompt();
     assert.deepEqual(await c.stop(), {});
+    p.write({ 'test.sh': 'false\n' }).commit();
+    await c.prompt();
+    p.git('reset', '-q', '--hard', 'HEAD^');
+    shown(await c.stop(), MOVED);
+  });
+
+  it('says so when the agent stops in a worktree that has other tests', async () => {
+    const p = greeter();
+    p.git('checkout', '-qb', 'side');
+    p.write(WEAKENED).commit().git('checkout', '-q', 'main');
+    const c = chat(p);
+    await c.prompt();
+    p.git('worktree', 'add', '-q', p.out.path('side'), 'side');
+    shown(await c.stop({ cwd: p.out.path('side') }), MOVED);
   });
 
   for (const flag of ['--skip-worktree', '--assume-unchanged']) {
@@ -172,7 +260,7 @@ describe('check --hook', () => {
       const c = chat(p);
       await c.prompt();
       p.git(...move.split(' '));
-      assert.deepEqual(await c.stop(), {});
+      shown(await c.stop(), MOVED);
     });
   }
 

@@ -18,6 +18,7 @@ import { findPipelines, isFolder } from '../../pipelines/load';
 import { type Answer, faultNotice, printAnswer } from './answer';
 import { ignoredChecksNotice } from './ignored-checks';
 import { type HookInput, readHookInput } from './input';
+import { movedBaseNotice } from './moved-base';
 import { refusalReason, stillFailing } from './reasons';
 import { ChatRecord, type Stop, type Turn } from './records';
 import { type HookRequest, verdictOf } from './verdict';
@@ -90,7 +91,7 @@ async function turnBegunElsewhere(chat: Chat): Promise<Turn | undefined> {
   if (!repository || !start?.commit) return undefined;
   const now = await headOf(chat);
   const commit = (now.commit && (await commitFromBefore(repository, start, now.commit))) ?? start.commit;
-  const head = { ...start, commit, moves: now.moves };
+  const head = { ...start, commit, moves: now.moves, promptedAt: start.promptedAt ?? start.commit };
   return { id: randomUUID(), folder, head, files: null, phase: 'working' };
 }
 
@@ -150,10 +151,14 @@ async function checkStop(
   const unchanged = last !== undefined && last.files !== null && last.files === before && last.base === base;
   const remember = (found: Pick<Stop, 'files' | 'failure' | 'refused'>): void =>
     chat.stop.write({ turn: turn?.id ?? null, since, base, head: head.commit, ...found });
+  const moved = async (): Promise<string | undefined> =>
+    repository && base !== null
+      ? movedBaseNotice(repository, since, base, request.base !== undefined)
+      : undefined;
   // Straight after a refusal the checks run again, since the agent may have mended ignored files.
   if (unchanged && !last.refused) {
     remember({ files: last.files, failure: last.failure, refused: false });
-    return last.failure ? { notice: stillFailing(last.failure) } : {};
+    return { notice: last.failure ? stillFailing(last.failure) : await moved() };
   }
 
   const ignored = repository && !request.clean ? await ignoredChecksNotice(repository, since) : undefined;
@@ -163,7 +168,8 @@ async function checkStop(
   // What failing checks write is no change by the agent. A pass must not vouch for edits made while it ran.
   const files = failure === null ? before : await filesOf(chat);
   remember({ files, failure, refused: failure !== null && !unchanged });
-  if (verdict.kind === 'passed') return { notice: [ignored, verdict.notice].filter(Boolean).join(' ') };
+  if (verdict.kind === 'passed')
+    return { notice: [await moved(), ignored, verdict.notice].filter(Boolean).join(' ') };
   if (unchanged) return { notice: stillFailing(verdict.summary) };
   return { reason: refusalReason(verdict, !continued && turn !== undefined && turn.files === before) };
 }
