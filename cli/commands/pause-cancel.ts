@@ -1,6 +1,8 @@
 import { cancelRun, pauseRun } from '../../runtime/operations/pause-and-cancel';
+import type { Observer } from '../../runtime/progress';
 import { runToChange } from '../arguments/find-run';
 import type { Context } from '../context';
+import { noticeLine } from '../progress/progress';
 import { bold, WRAP } from '../terminal/line';
 import { nextForRun } from '../views/next-commands';
 import { printOutcome } from '../views/run';
@@ -18,5 +20,8 @@ export async function pause(context: Context, [id]: string[]): Promise<void> {
 }
 
 export async function cancel(context: Context, [id]: string[]): Promise<void> {
-  printOutcome(context, await cancelRun(await runToChange(context, id), undefined, context.remote));
+  const observer: Observer = (event) => {
+    if (event.type === 'notice') context.human.print([noticeLine(event)]);
+  };
+  printOutcome(context, await cancelRun(await runToChange(context, id), observer, context.remote));
 }

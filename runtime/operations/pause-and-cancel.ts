@@ -2,6 +2,7 @@
 
 import { problem } from '../errors';
 import { runPendingStopHook } from '../owner/drive-run';
+import { takeBackKilledTicks } from '../owner/false-ticks';
 import type { Recorder } from '../owner/recorder';
 import { ownOrSend } from '../owner/run-lock';
 import { endOrphanedWork } from '../owner/workers/orphaned-work';
@@ -52,6 +53,7 @@ async function cancelUnowned(recorder: Recorder): Promise<RunSummary> {
   const status = state.rest?.status;
   await clearLeftovers(state);
   await endOrphanedWork(recorder);
+  await takeBackKilledTicks(recorder);
   // A resume that was killed in its `start` hook has left the status as it was.
   await runPendingStopHook(recorder, status === 'failed' ? status : 'cancelled');
   if (status === 'passed' || status === 'failed') throw problem('already-ended', { run: state.id, status });

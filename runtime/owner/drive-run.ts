@@ -22,6 +22,7 @@ import { after, sleep } from '../system/timers';
 import { noteLargeFiles } from './acts/file-notes';
 import { restore } from './acts/restore';
 import { warnOfDiscardedEdits } from './discarded-edits';
+import { warnOfStandingTicks } from './false-ticks';
 import { Family } from './family';
 import { GitWatch, warnOfGitUse } from './git-watch';
 import { noteHookWrites } from './hook-writes';
@@ -199,6 +200,7 @@ async function runLoop(
     const rest = await owner.drive();
     await warnOfGitUse(recorder, locked.repository);
     await warnOfDiscardedEdits(recorder, locked);
+    await warnOfStandingTicks(recorder, locked.files);
     worktrees.afterWork(null);
     await worktrees.sweep();
     worktrees.sync();

@@ -1,8 +1,9 @@
 // Sets and compares the checkboxes of stored files. Nothing here touches the workspace.
 
 import type { Stage } from '../../compiler/plan';
-import { setBoxes, withoutTicks } from '../../compiler/specs/boxes';
+import { readBoxes, setBoxes, withoutTicks } from '../../compiler/specs/boxes';
 import type { Span } from '../core/event-fields';
+import type { StageState } from '../core/stage-state';
 import type { Checkpoints } from '../git/checkpoints/checkpoints';
 import { escapeBytes, unescapeBytes } from '../system/byte-escapes';
 
@@ -28,6 +29,35 @@ export async function withBoxesSet(
       tree = await withObject(files, tree, path, await files.storeText(encode(set.text)));
   }
   return { tree, missing };
+}
+
+/** Whether each box of the file is ticked, by its name. */
+export async function tickedBoxes(
+  files: Checkpoints,
+  tree: string,
+  path: string,
+): Promise<Map<string, boolean>> {
+  const [stored] = await files.readTexts([`${tree}:${path}`]);
+  const boxes = stored === undefined ? [] : readBoxes(path, decode(stored).text);
+  return new Map(boxes.map(({ name, ticked }) => [name, ticked]));
+}
+
+/** The tree, less the ticks that the stage's attempt has made. Any other change to such a file is left to `protect`. */
+export async function withoutOwnTicks(
+  files: Checkpoints,
+  { stage, attempt }: StageState,
+  tree: string,
+): Promise<string> {
+  const [base, paths] = [attempt?.base, Object.keys(stage.ticks)];
+  if (!base || base === tree || paths.length === 0) return tree;
+  const whole = await changedOnlyInTicks(files, { from: base, to: tree }, paths);
+  const open: Stage['ticks'] = {};
+  for (const path of paths.filter((each) => !whole.includes(each)))
+    open[path] = [...(await tickedBoxes(files, base, path))].flatMap(([name, ticked]) =>
+      ticked ? [] : name,
+    );
+  const { tree: cleared } = await withBoxesSet(files, tree, open, false);
+  return whole.length > 0 ? files.withPathsFrom(cleared, base, (path) => whole.includes(path)) : cleared;
 }
 
 /** Those of the paths that differ in their ticks, or in their layout, and in nothing else. */

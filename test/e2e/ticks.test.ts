@@ -67,6 +67,48 @@ describe('ticks', () => {
     }
   });
 
+  for (const [how, work, stop] of [
+    ['cancelled', 'hold work', 'cancel'],
+    [
+      'cancelled after another edit',
+      'test -e "$OUT/work.released" || echo more >> tasks.md; hold work',
+      'cancel',
+    ],
+    ['paused', 'pawl step one -- hold work', 'pause'],
+    ['killed and then cancelled', 'pawl step one -- true; hold work', 'kill'],
+  ])
+    it(`are not left by work that is ${how}`, async () => {
+      const p = withTasks([{ run: 'true' }, { run: `${TICK_ALL}; ${work}` }]);
+      if (stop === 'kill') {
+        await p.killAt('work', 'run');
+        await p.json(0, 'cancel');
+      } else {
+        const run = p.start('run');
+        await p.held('work');
+        await p.json(0, stop);
+        p.release('work');
+        await run.done;
+      }
+      assert.equal(p.read('tasks.md'), ticked(1) + (work.includes('more') ? 'more\n' : ''));
+      await p.json(0, 'resume');
+      assert.equal(p.read('tasks.md'), ticked(1, 2));
+    });
+
+  it('stay, with a warning, in a list that a person has edited since the kill', async () => {
+    const p = withTasks([{ run: 'hold work' }]);
+    await p.killAt('work', 'run');
+    p.write({ 'tasks.md': ticked(1) });
+    assert.match((await p.pawl('cancel')).all, /Check the ticks in tasks\.md/);
+    assert.equal(p.read('tasks.md'), ticked(1));
+  });
+
+  it('stay, with a warning, where a failed stage found its box ticked', async () => {
+    const p = withTasks([{ run: TICK_ALL, gate: check('false') }], '', ticked(1));
+    const { code, all } = await p.pawl('run');
+    assert.match(all.replace(/\s+/g, ' '), /s1 failed, but .* ticked before it began.*tasks\.md: 1/);
+    assert.deepEqual([code, p.read('tasks.md')], [1, ticked(1)]);
+  });
+
   it('are cleared by a redo, until the stage passes again', async () => {
     const p = withTasks([{ run: 'true' }, { run: 'test ! -f "$OUT/broken"' }, { run: 'true' }]);
     await p.json(0, 'run');

@@ -18,7 +18,7 @@ import type { Share } from '../sharing/share';
 import type { ActContext } from './act-context';
 import { runnerOf } from './act-context';
 import { withFiles } from './effect-files';
-import { snapshot } from './snapshot';
+import { snapshotWithoutTicks } from './ticks';
 
 /** Without a reason, each abort would make an error and collect its stack. */
 const WORK_OVER = new DOMException('The work is over.', 'AbortError');
@@ -148,7 +148,7 @@ export class CallHandler {
         stage,
         step: id,
         name,
-        tree: await snapshot(this.context, stage),
+        tree: await snapshotWithoutTicks(this.context, this.node),
       });
     if (once && recorder.share && !(await this.awaitRemote(recorder.share, 'claimEffect', id)))
       return undefined;
@@ -179,7 +179,7 @@ export class CallHandler {
   }
 
   async checkpoint(saved: InnerCheckpoint, written?: string): Promise<void> {
-    const tree = await snapshot(this.context, this.node.path);
+    const tree = await snapshotWithoutTicks(this.context, this.node);
     const changed = written !== undefined && written !== (attemptOf(this.node).savedProgress?.written ?? '');
     const stage = this.node.path;
     this.context.recorder.record({

@@ -6,10 +6,12 @@ import { passStage } from '../../core/decide/finish-stage';
 import type { Tree } from '../../core/event-fields';
 import type { StageState } from '../../core/stage-state';
 import { stageAt } from '../../core/state';
+import { hasTicks } from '../../core/ticks';
 import { UnsavedEdits } from '../../git/checkpoints/unsaved-edits';
 import { changedPaths, openDirectory, recordEdits, recordLiveEdits } from '../edits';
-import { changedOnlyInTicks, withBoxesSet } from '../ticked-trees';
+import { withBoxesSet, withoutOwnTicks } from '../ticked-trees';
 import { type ActContext, runnerOf } from './act-context';
+import { snapshot } from './snapshot';
 
 /** Touches no file: the ticked tree is recorded with the pass, and then restored, which can be finished after a kill. */
 export async function tick({ stage }: ActOf<'tick'>, context: ActContext): Promise<void> {
@@ -41,18 +43,30 @@ export async function untick({ boxes }: ActOf<'untick'>, context: ActContext): P
   recorder.record({ type: 'ticks-cleared', stage: null });
 }
 
-/** Gives the files that the work left, less its own ticks. Any other change to such a file is left to `protect`. */
+/** For a checkpoint within the work, so that no resume or rewind brings its ticks back. */
+export async function snapshotWithoutTicks(context: ActContext, node: StageState): Promise<Tree> {
+  const { files } = runnerOf(context.world, node.directory);
+  const tree = await snapshot(context, node.path);
+  return files && tree ? withoutOwnTicks(files, node, tree) : tree;
+}
+
+/** For work that was ended early. The run may come to rest before its files are restored. */
+export async function takeBackUnfinishedTicks(context: ActContext, node: StageState): Promise<void> {
+  const { files } = runnerOf(context.world, node.directory);
+  if (files && hasTicks(node.stage)) await takeBackTicks(context, node, await files.snapshot());
+}
+
+/** Gives the files that the work left, less its own ticks. */
 export async function takeBackTicks(
   { recorder, world }: ActContext,
   node: StageState,
   tree: Tree,
 ): Promise<Tree> {
   const { files } = runnerOf(world, node.directory);
-  const base = node.attempt?.base;
-  if (!files || !base || !tree) return tree;
-  const ticked = await changedOnlyInTicks(files, { from: base, to: tree }, Object.keys(node.stage.ticks));
-  if (ticked.length === 0) return tree;
-  const target = await files.withPathsFrom(tree, base, (path) => ticked.includes(path));
+  if (!files || !tree) return tree;
+  const target = await withoutOwnTicks(files, node, tree);
+  if (target === tree) return tree;
+  const ticked = await changedPaths(files, tree, target);
   try {
     await files.restore(tree, target);
   } catch (error) {

@@ -16,15 +16,16 @@ import { bringBackArtifacts, dropEarlierArtifacts } from './effect-artifacts';
 import { withFiles } from './effect-files';
 import { findTracking } from './file-notes';
 import { changedUnderReader, recordHead, snapshot } from './snapshot';
-import { takeBackTicks } from './ticks';
+import { takeBackTicks, takeBackUnfinishedTicks } from './ticks';
 
 export async function work(act: ActOf<'work'>, context: ActContext): Promise<void> {
   const { node, runner, start } = targetOf(act, context);
   const touched = watchSources(context.recorder.state, node, runner.files);
   const handler = new CallHandler(act.job, context);
   const done = await runner.work(act, { ...start, signal: handler.signal }, handler.answer);
-  if (!(await recordInterruption(act.stage, handler, context)) && done)
-    await finishWork(act.stage, done, context, touched);
+  if (await recordInterruption(act.stage, handler, context)) return;
+  if (done) await finishWork(act.stage, done, context, touched);
+  else await takeBackUnfinishedTicks(context, node);
 }
 
 /** Records why the handler ended the work, and says whether it did. */
@@ -38,7 +39,10 @@ async function recordInterruption(
   if (!interruption) return false;
   if ('result' in interruption) {
     await finishWorkAsIs(stage, interruption.result, context);
-  } else if (handler.node.attempt?.untold && !interruption.question) {
+    return true;
+  }
+  await takeBackUnfinishedTicks(context, handler.node);
+  if (handler.node.attempt?.untold && !interruption.question) {
     recorder.record({ type: 'agent-stopped', stage, tree: await snapshot(context, stage) });
   } else {
     recorder.record({ type: 'work-suspended', stage });
@@ -136,6 +140,7 @@ export async function prompt(act: ActOf<'prompt'>, context: ActContext): Promise
   const handler = new AgentHandler(turn, context);
   const done = await runner.prompt(act, { ...start, signal: handler.signal }, handler.answer, handler);
   if (await recordInterruption(stage, handler, context)) return;
+  if (!done || 'lost' in done.result) await takeBackUnfinishedTicks(context, node);
   if (!done) {
     // Nobody was there to decide, so the agent has been ended until somebody has.
     if (attemptOf(node).request) recorder.record({ type: 'work-suspended', stage });
