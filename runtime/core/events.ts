@@ -145,8 +145,8 @@ export type StageEvent = { stage: string } & (
   /** Only a step that runs once is recorded when it starts, with the files that it finds. */
   | { type: 'step-started'; step: string; name: string; tree?: Tree }
   | ({ type: 'checkpoint-taken'; tree: Tree } & InnerCheckpoint)
-  /** `total` is all that an agent's conversation has cost. */
-  | { type: 'usage-reported'; usage: Usage; total?: number }
+  /** `total` is all that an agent's conversation has cost. `report` names a worker's report, so that it counts once. */
+  | { type: 'usage-reported'; usage: Usage; total?: number; report?: string }
   /** The agent is about to be given this attempt's message. */
   | { type: 'conversation-opened'; id: string; agent?: string }
   | { type: 'conversation-lost' }

@@ -67,6 +67,8 @@ export interface State {
   usage: Usage;
   /** By path, with that of the stages inside. No rewind takes it back. */
   stageUsage: Map<string, Usage>;
+  /** The workers' reports of usage that have been counted. */
+  usageReports: Set<string>;
   progress: Progress;
   /** Every moment there has been, by position, and the latest on the present timeline. */
   moments: Map<number, Moment>;

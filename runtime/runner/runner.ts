@@ -71,9 +71,9 @@ export interface Worktrees {
 
 /**
  * Answers running work. Undefined means that the work is being ended, and its caller must not go on.
- * `written` is what the work has put in $PAWL_OUTPUT.
+ * `written` is what the work has put in $PAWL_OUTPUT. `report` names a call that came from a worker.
  */
-export type AnswerCall = (call: Call, written: string) => Promise<Json | undefined>;
+export type AnswerCall = (call: Call, written: string, report?: string) => Promise<Json | undefined>;
 
 /** Hears what an agent does. */
 export interface AgentListener {
@@ -82,10 +82,10 @@ export interface AgentListener {
   toolFinished(title: string, othersRunning: boolean): void;
   /** Undefined means that the agent is being ended, and must get no answer. */
   permit(tool: ToolCall): Promise<boolean | undefined>;
-  /** What the whole conversation has cost, in US dollars. */
-  costReported(total: number): void;
+  /** What the whole conversation has cost, in US dollars. `report` names one that came from a worker. */
+  costReported(total: number, report?: string): void;
   /** What one prompt has used. */
-  tokensReported(count: number): void;
+  tokensReported(count: number, report?: string): void;
 }
 
 export interface ToolCall {
@@ -113,6 +113,8 @@ export interface Judgement {
   findings?: Checked['findings'];
   cost?: number;
   tokens?: number;
+  /** Names the usage, where it came from a worker. */
+  report?: string;
   /** Given beside findings that are errors, if what kept the judge from answering passes with time. */
   limit?: Limit;
 }

@@ -1,5 +1,7 @@
 // What becomes of a stage when its worker, its owner, Temporal or the remote goes away.
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { agentProject } from '../support/agent';
 import { until } from '../support/pawl';
 import { usePool } from '../support/pool';
 import { isAlive, project } from '../support/project';
@@ -154,6 +156,37 @@ stages:
     await p.json(3, 'run');
     await p.json(0, 'approve');
     assert.deepEqual([p.read('seen'), p.read('.env')], ['COPY=42042\n', 'owner\n']);
+  });
+
+  it('have a resume count no report of usage again', async () => {
+    const queue = pool.newQueue();
+    const coder = { turns: [[{ run: 'hold work' }, { cost: 1 }, { cost: 3 }]] };
+    const p = pool.connect(
+      agentProject({ coder }, `stages: [{ id: a, runs-on: ${queue}, agent: coder, prompt: Do it }]`),
+    );
+    await pool.startWorker(p, queue);
+    const first = p.start('run', '--id', 'usage');
+    await p.held('work');
+    const { dir } = await p.json(0, 'status');
+    first.child.kill('SIGKILL');
+    await first.done;
+    const reports = () => pool.remote.bare.git('for-each-ref', 'refs/pawl/work/usage');
+    const before = reports();
+    p.release('work');
+    await until(() => reports() !== before, 'the worker to report');
+
+    // Git holds the next owner between its record of the usage and that of the work's end.
+    const wait = `grep -qs usage-reported '${dir}/journal.jsonl' && hold git`;
+    p.out
+      .write({ 'bin/git': `#!/bin/sh\n${wait}\nPATH='${process.env.PATH}' exec git "$@"\n` })
+      .executable('bin/git');
+    const second = p.start('resume');
+    await p.held('git');
+    second.child.kill('SIGKILL');
+    await second.done;
+    assert.doesNotMatch(readFileSync(`${dir}/journal.jsonl`, 'utf8'), /work-finished/);
+    p.release('git');
+    assert.equal((await p.json(0, 'resume')).usage.cost, 3);
   });
 
   it('wait out a remote that is away and a Temporal that restarts, and say so', async () => {

@@ -44,6 +44,7 @@ export function applyPermanent(state: State, event: EventWithStage, position: nu
     const attempt = state.attempts.findLast(({ stage }) => stage === node.path);
     if (attempt) attempt.gate = gateOf({ ...node, requirements: event.requirements });
   } else if (event.type === 'usage-reported') {
+    if (event.report) state.usageReports.add(event.report);
     state.usage = added(state.usage, event.usage);
     for (const { path } of [node, ...ancestorsOf(node)])
       state.stageUsage.set(path, added(state.stageUsage.get(path) ?? {}, event.usage));

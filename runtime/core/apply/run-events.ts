@@ -49,6 +49,7 @@ export function initialState(dir: string, event: Recorded<EventOf<'run-started'>
     worked: newStopwatch(0),
     usage: {},
     stageUsage: new Map(),
+    usageReports: new Set(),
     progress: replay(tip),
     moments: new Map([[0, tip]]),
     tip,

@@ -6,6 +6,7 @@ import type { AgentListener, ToolCall } from '../../runner/runner';
 import type { ActContext } from './act-context';
 import { CallHandler } from './call-handler';
 import { ToolPermissions } from './tool-permissions';
+import { recordUsage } from './usage';
 
 export class AgentHandler extends CallHandler implements AgentListener {
   /** Tool calls that have finished since the last checkpoint began. */
@@ -56,19 +57,19 @@ export class AgentHandler extends CallHandler implements AgentListener {
     });
   }
 
-  costReported(total: number): void {
+  costReported(total: number, report?: string): void {
     this.reportedCost = true;
     void this.inTurn(async () => {
       const before = attemptOf(this.node).conversation?.cost ?? 0;
       // Some agents count from nothing each time that they are started.
       const cost = total >= before ? total - before : total;
-      this.context.recorder.record({ type: 'usage-reported', stage: this.node.path, usage: { cost }, total });
+      recordUsage(this.context.recorder, { stage: this.node.path, usage: { cost }, total, report });
     });
   }
 
-  tokensReported(tokens: number): void {
+  tokensReported(tokens: number, report?: string): void {
     void this.inTurn(async () =>
-      this.context.recorder.record({ type: 'usage-reported', stage: this.node.path, usage: { tokens } }),
+      recordUsage(this.context.recorder, { stage: this.node.path, usage: { tokens }, report }),
     );
   }
 

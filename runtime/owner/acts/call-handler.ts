@@ -19,6 +19,7 @@ import type { ActContext } from './act-context';
 import { runnerOf } from './act-context';
 import { withFiles } from './effect-files';
 import { snapshotWithoutTicks } from './ticks';
+import { recordUsage } from './usage';
 
 /** Without a reason, each abort would make an error and collect its stack. */
 const WORK_OVER = new DOMException('The work is over.', 'AbortError');
@@ -51,7 +52,8 @@ export class CallHandler {
     return this.ending.signal;
   }
 
-  readonly answer: AnswerCall = (call, written) => this.inTurn(() => this.handle(call, written));
+  readonly answer: AnswerCall = (call, written, report) =>
+    this.inTurn(() => this.handle(call, written, report));
 
   /** Calls are handled one at a time, and answered only once what they recorded is on disk. */
   inTurn<T>(step: () => Promise<T>): Promise<T | undefined> {
@@ -80,7 +82,7 @@ export class CallHandler {
     return this.interruption;
   }
 
-  private async handle(call: Call, written: string): Promise<Json | undefined> {
+  private async handle(call: Call, written: string, report?: string): Promise<Json | undefined> {
     const { recorder } = this.context;
     const stage = this.node.path;
     const { savedProgress } = attemptOf(this.node);
@@ -119,7 +121,7 @@ export class CallHandler {
           result: { failure: { kind: 'gave-up', message: `The work gave up: ${call.message}` } },
         });
       case 'usage':
-        recorder.record({ type: 'usage-reported', stage, usage: call.usage });
+        recordUsage(recorder, { stage, usage: call.usage, report });
         return null;
     }
   }

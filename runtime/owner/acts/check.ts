@@ -11,6 +11,7 @@ import { aboutCriterion } from '../progress-events';
 import { type ActContext, targetOf } from './act-context';
 import { changedUnderReader, recordHead } from './snapshot';
 import { withFilesOf } from './swap';
+import { recordUsage } from './usage';
 import { warnUnseenCost } from './work';
 
 const PROVES_NOTHING = 'It passes before the work, so it proves nothing. Make it test what the work adds.';
@@ -101,9 +102,8 @@ export async function askJudge(
   const { result, tree: left } = tree
     ? await withFilesOf(tree, node, context, () => runner.judge(act, { ...start, tree }))
     : await runner.judge(act, start);
-  const { cost, tokens } = result;
-  if (cost !== undefined || tokens !== undefined)
-    recorder.record({ type: 'usage-reported', stage, usage: { cost, tokens } });
+  const { cost, tokens, report } = result;
+  recordUsage(recorder, { stage, usage: { cost, tokens }, report });
   if (result.findings && result.cost === undefined) warnUnseenCost(agent.name, context);
   if (result.findings) await recordHead(context, stage, node.directory);
   const after = tree ? start.tree : left;

@@ -14,6 +14,7 @@ import { type ActContext, runnerOf } from './act-context';
 import { guardFindings, type UnguardedChanges, unguardedChanges } from './recheck-guard';
 import { putFiles, restore } from './restore';
 import { nextSecond } from './swap';
+import { recordUsage } from './usage';
 
 type Recheck = ActOf<'recheck'> & { changedChecks: UnguardedChanges | undefined };
 
@@ -202,8 +203,7 @@ async function check(
     return done && { result: done.result.findings, tree: done.tree };
   }
   const { result, tree: after } = await runner.judge(act, { tree, signal });
-  if (result.cost !== undefined)
-    recorder.record({ type: 'usage-reported', stage: act.stage, usage: { cost: result.cost } });
+  recordUsage(recorder, { stage: act.stage, usage: { cost: result.cost, tokens: result.tokens } });
   return result.findings && { result: result.findings, tree: after, limit: result.limit };
 }
 

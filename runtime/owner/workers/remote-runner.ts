@@ -40,7 +40,7 @@ export class RemoteRunner implements Runner {
   }
 
   work(act: ActOf<'work'>, { signal }: ActStart, answer: AnswerCall): ReturnType<Runner['work']> {
-    return this.send(act, { signal, answer: (call) => passOn(call, answer) }, failedWork);
+    return this.send(act, { signal, answer: (call, id) => passOn(call, id, answer) }, failedWork);
   }
 
   prompt(
@@ -51,7 +51,11 @@ export class RemoteRunner implements Runner {
   ): ReturnType<Runner['prompt']> {
     // An agent that was cut short may have written more than its last checkpoint has.
     const keep = keepsFiles(attemptOf(stageAt(this.worktree.pool.recorder.state.progress, act.stage)));
-    return this.send(act, { signal, keep, answer: (call) => passOn(call, answer, listener) }, failedWork);
+    return this.send(
+      act,
+      { signal, keep, answer: (call, id) => passOn(call, id, answer, listener) },
+      failedWork,
+    );
   }
 
   probe(): never {
@@ -67,9 +71,9 @@ export class RemoteRunner implements Runner {
     if (act.job.recheck) return this.rechecker.judge(act, start);
     const done = await this.send<Judgement>(act, start, (message) => failedCheck(act, message));
     if (done && (done.result.findings || start.signal.aborted)) return done;
-    // An earlier owner stopped it, and has recorded what it cost.
+    // An earlier owner stopped it, and may not have lived to record what it cost.
     if (done) this.interruptions.set(act.stage, 'stopped');
-    return { result: {}, tree: start.tree };
+    return { result: done?.result ?? {}, tree: start.tree };
   }
 
   async requirements(act: ActOf<'requirements'>, start: ActStart): ReturnType<Runner['requirements']> {
@@ -142,14 +146,15 @@ function failedCheck({ criteria }: ActOf<'check' | 'judge'>, message: string): C
 
 async function passOn(
   call: OwnerCall,
+  id: string,
   answer: AnswerCall,
   listener?: AgentListener,
 ): Promise<Json | undefined> {
-  if (call.type === 'stage') return answer(call.call, call.written);
+  if (call.type === 'stage') return answer(call.call, call.written, id);
   if (call.type === 'opened') return (await listener?.opened(call.conversation)) || undefined;
   if (call.type === 'permit') return listener?.permit(call.tool);
   if (call.type === 'tool-finished') listener?.toolFinished(call.title, call.othersRunning);
-  if (call.type === 'cost') listener?.costReported(call.total);
-  if (call.type === 'tokens') listener?.tokensReported(call.count);
+  if (call.type === 'cost') listener?.costReported(call.total, id);
+  if (call.type === 'tokens') listener?.tokensReported(call.count, id);
   return null;
 }

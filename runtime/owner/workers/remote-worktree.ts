@@ -6,6 +6,7 @@ import type { StageEvent } from '../../core/events';
 import type { WorkerState } from '../../core/stage-state';
 import { PawlError } from '../../errors';
 import type { Checkpoints } from '../../git/checkpoints/checkpoints';
+import type { Judgement } from '../../runner/runner';
 import {
   type Failed,
   jobOf,
@@ -46,7 +47,7 @@ export interface Sending {
   signal: AbortSignal;
   /** Whether the worker's files stay as they are. */
   keep?: boolean;
-  answer?(call: OwnerCall): Promise<Json | undefined>;
+  answer?(call: OwnerCall, id: string): Promise<Json | undefined>;
 }
 
 /** An act is `stopped` if it ended early, and its worker is still there. */
@@ -169,10 +170,10 @@ export class RemoteWorktree {
               `The worker ${session.worker.name} waits for the remote. ${progress.waiting}`,
             );
         },
-        answer: async ({ call, tree }) => {
+        answer: async ({ call, tree }, id) => {
           await take(tree);
           if (call.type !== 'notice')
-            return withoutOwnPaths(state, await answer?.(withOwnPaths(state, call)));
+            return withoutOwnPaths(state, await answer?.(withOwnPaths(state, call), id));
           recorder.noticeOnce(call.level, call.message);
           return null;
         },
@@ -193,6 +194,10 @@ export class RemoteWorktree {
     if (report.tree) for (const folder of foldersNamedBy(state, act)) session.has.add(folder);
     this.unmerged = report.unmerged;
     const { outcome } = report;
-    return outcome ? ('failed' in outcome ? onWorker(outcome) : withOwnPaths(state, outcome)) : 'stopped';
+    if (!outcome || 'failed' in outcome) return outcome ? onWorker(outcome) : 'stopped';
+    const { result } = withOwnPaths(state, outcome);
+    return {
+      result: act?.type === 'judge' ? { ...(result as Judgement), report: `${session.id}-${name}` } : result,
+    };
   }
 }

@@ -37,8 +37,8 @@ export interface SentAct {
   /** Not asked for where the activity is taken up. */
   order(): Promise<Order>;
   hear(progress: Progress): void;
-  /** Undefined means that the act is being ended. */
-  answer(posted: Posted): Promise<Json | undefined>;
+  /** Undefined means that the act is being ended. A call has the same `id` under a later owner. */
+  answer(posted: Posted, id: string): Promise<Json | undefined>;
 }
 
 /** A dead owner's claims leave the queue after this long. A live one makes its own again. */
@@ -188,7 +188,7 @@ export class Session {
         const handOn = async (): Promise<void> => {
           const posted = 'value' in sent ? sent.value : await this.open<Posted>(sent.parcel, signal);
           act
-            .answer(posted)
+            .answer(posted, `${activity}-${sent.number}`)
             .then((answer) =>
               answer !== undefined && awaited ? this.tell(activity, sent.number, answer, signal) : undefined,
             )
