@@ -40,7 +40,9 @@ export async function approveWithComment(context: Context, target: RequestTarget
 /** The run refuses it unless its files are those of the last review or, with no review, have not been edited. */
 async function record(context: Context, target: RequestTarget, comment: string): Promise<void> {
   const seen = seenFiles(context, target);
-  const reviewed = target.request.kind === 'permission' ? undefined : (seen?.now ?? 'unedited');
+  // The review of a remote's run is of the files that its request recorded, and none are here to compare.
+  const hasFiles = target.request.kind !== 'permission' && target.run.place?.kind !== 'remote';
+  const reviewed = hasFiles ? (seen?.now ?? 'unedited') : undefined;
   function showAgain(): void {
     unsent.set(keyOf(target), comment);
     const why = seen ? 'have changed since your review' : 'were edited while it waited';

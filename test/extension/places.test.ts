@@ -32,14 +32,11 @@ stages:
     await window.row(/^Passed.*, worktree · .* · in worktree pawl\/n1 · n1/);
     await window.status(/^night: Passed · worktree$/);
     await window.lens(/^Elsewhere: ✓ Passed · in worktree pawl\/n1 \| Merge Branch/);
-    await window.screenshot('places-1');
     await window.notification(/^night passed\. Its work is on the branch pawl\/n1/, 'Merge Branch');
     await window.notification(/not merged\. The merge would write over your uncommitted app\.txt/);
 
     scratch.commit();
     await window.clickLens('Merge Branch');
-    await window.sees('.monaco-dialog-box', /Merge pawl/);
-    await window.screenshot('places-2');
     await window.dialog(/Merge pawl\/n1 into main\?.*1 commit and 1 changed file: app\.txt/s, 'Merge');
     await window.notification(/conflicts with main in app\.txt, so nothing was changed/);
     assert.equal(scratch.git('status', '--porcelain'), '');
@@ -50,18 +47,16 @@ stages:
 
     await window.clickLens('Elsewhere: ✓ Passed · in worktree pawl/n1');
     await window.prompt(/Open Worktree/);
-    await window.screenshot('places-3');
     const [page] = await Promise.all([
       browser.waitForEvent('page', { timeout: 90_000 }),
       window.pick('Open Worktree'),
     ]);
-    const there = new Window(page, window.screenshots);
+    const there = new Window(page, scratch, window.screenshots);
     try {
       await there.open('pipeline.yaml');
       await there.lens(/^You are here: in worktree pawl\/n1/);
       await there.showRuns();
       await there.row(/^Passed.* n1/);
-      await there.screenshot('places-4');
     } finally {
       await there.close();
     }
@@ -72,7 +67,6 @@ stages:
     await window.notification(/^Merged pawl\/n1 into main/);
     await window.lens(/^Elsewhere: ✓ Passed · merged into main/);
     await window.row(/^Passed.*, merged · /);
-    await window.screenshot('places-5');
     assert.equal(scratch.read('app.txt'), 'new\n');
   });
 
@@ -99,7 +93,6 @@ stages:
     await window.showRuns();
     await window.row(/^Remote, as of .* · origin/);
     await window.row(/^Waiting at build.*, on \S+ · .* r1/);
-    await window.screenshot('remote-1');
     await window.clickInline(/^Waiting at build.* r1/, 'Show Logs');
     await window.output(/Building/);
     await window.notification(/nightly is waiting at build/, 'Review');
@@ -109,8 +102,6 @@ stages:
     await window.row(/^Paused.*, on \S+ · .* r1/);
     assert.equal(here.has('made.txt'), false);
     await window.notification(/decision/, 'Resume Here');
-    await window.sees('.monaco-dialog-box', /Resume run/);
-    await window.screenshot('remote-2');
     await window.dialog(/Resume run r1 of nightly here\?/, 'Resume Here');
     await window.row(/^Passed.* in this folder · r1/);
     assert.ok(here.has('made.txt') && here.has('published'));
@@ -123,14 +114,11 @@ stages:
     work.release();
     await window.clickInline(/^Remote, /, 'Refresh Remote Runs');
     await window.clickInline(/^Running.*, on \S+ · .* r2/, 'Resume Run');
-    await window.sees('.monaco-dialog-box', /Take/);
-    await window.screenshot('remote-3');
     await window.dialog(/Take this run over\?.*last seen running on/s, 'Take Over');
     await window.row(/^Passed.* in this folder · r2/);
 
     renameSync(bare.path('objects'), bare.path('away'));
     await window.palette('Pawl: Refresh Remote Runs');
     await window.row(/^Remote, old, cannot be read now · as of/);
-    await window.screenshot('remote-4');
   });
 });
