@@ -11,35 +11,57 @@ const status = async (scratch, ...id) => (await pawl(scratch, 'status', '--json'
 describe('the commands', () => {
   const open = useVSCode();
 
-  it('write a first pipeline, import a spec and check the machine', async () => {
+  it("follow the walkthrough, check each template's gate, import a spec and check the machine", async () => {
     const scratch = repository({
       'specs/search/tasks.md': '- [x] T001 Build the index\n',
       'specs/other/tasks.md': '- [ ] T001 Write the page\n',
+      'prd.json': '{ "userStories": [{ "id": "US-1", "title": "Log in", "passes": false }] }',
     });
     const window = await open(scratch, null);
+    const { page } = window;
     const entry = (name) =>
-      window.page.locator('.explorer-folders-view').getByRole('treeitem', { name, exact: true });
+      page.locator('.explorer-folders-view').getByRole('treeitem', { name, exact: true });
+    const step = (id) => page.locator(`.getting-started-step[data-step-id$="#${id}"]`);
     await entry('specs').click();
     await window.showRuns();
     await window.sees('.sidebar .welcome-view', /no pipeline yet/);
-    await window.page.locator('.sidebar .welcome-view').getByRole('button', { name: 'New Pipeline' }).click();
+
+    await window.palette('Welcome: Open Walkthrough...');
+    await window.pick('Get Started with Pawl');
+    await step('write').locator('.monaco-button', { hasText: 'New Pipeline' }).click();
     await window.pick('Work of your own');
     await window.tab(/^pipeline\.yaml/);
     await window.row(/^Run Pipeline/);
+    await page.locator('.tab', { hasText: /Welcome|Walkthrough/ }).click();
+    await step('check').locator('.step-title').click();
+    await step('check').locator('.monaco-button', { hasText: 'Check Gate' }).click();
+    await window.notification(/^Gate of greet: 1 passed/);
 
     await window.palette('Pawl: Doctor: Check This Machine');
     await window.output(/Nothing that .*pipeline\.yaml needs is broken/s);
 
-    await window.palette('Pawl: New Pipeline');
-    await window.reply(/already a pipeline\.yaml/, 'second');
-    await window.reply(/End the name with/, '-second.pipeline.yaml');
-    await window.pick('A bug fix');
-    await window.tab(/^-second\.pipeline\.yaml/);
-    assert.match(scratch.read('-second.pipeline.yaml'), /name: bugfix/);
+    scratch.write({ 'package.json': '{ "scripts": { "lint": "true" } }' });
+    for (const [template, name, steps, verdict] of [
+      ['A bug fix', '-bug', [[/bug: What goes wrong/, '-1 is wrong']], /^Gate of bugfix\/fix: 1 passed/],
+      ['A feature', 'feature', ['implement', [/idea: /, 'Search']], /^Gate of implement: 1 passed/],
+      ['One change across many modules', 'many', ['together'], /^Gate of together: 1 passed/],
+    ]) {
+      await window.palette('Pawl: New Pipeline');
+      await window.reply(/already a pipeline\.yaml/, name);
+      await window.reply(/End the name with/, `${name}.pipeline.yaml`);
+      await window.pick(template);
+      await window.tab(new RegExp(`^${name}\\.pipeline\\.yaml`));
+      await window.lens(/^Run \| Graph$/);
+      await window.palette('Pawl: Check Gate');
+      for (const each of steps) await (Array.isArray(each) ? window.reply(...each) : window.pick(each));
+      await window.notification(verdict);
+    }
 
     await window.palette('Pawl: Import Spec…');
+    await window.prompt(/prd\.json.*other.*search.*Another Folder/s);
     await window.pick('other');
     await window.pick('Codex');
+    await window.notification(/^Imported other\./);
     await window.row(/^other, other\.pipeline\.yaml/);
     assert.match(scratch.read('other.pipeline.yaml'), /use: codex/);
 

@@ -20,13 +20,11 @@ stages:
         run: test -e .git/mended || { echo 1 is not 2; false; }
 `,
     });
-    await pawl(scratch, 'run', '--id', 'older');
+    await pawl(scratch, 'run', '--id', 'evening');
     await pawl(scratch, 'run', '--id', 'night');
     const window = await open(scratch);
     const failure =
       /^sums failed at add: "The sum shall be right\." is not met\. .* 1 is not 2 \(run night\)$/;
-    await window.notification(failure);
-    await window.screenshot('notices morning');
     await window.notification(failure, 'Show Logs');
     await window.output(/Logs of sums, run night/);
     assert.deepEqual(await window.clearNotifications(), []);
@@ -56,24 +54,22 @@ stages:
     await window.output(new RegExp(`Logs of sums, run ${id}`));
 
     await window.notification(/\(run terminal\)$/, 'Resume');
-    await window.sees('.monaco-dialog-box', /newer files/);
-    await window.screenshot('notices superseded');
     await window.dialog(new RegExp(`run terminal, over newer files\\?\\s+Run ${id} `), 'Cancel');
     const told = await window.clearNotifications();
     assert.deepEqual(told, [`sums passed. (run ${id})`]);
-    assert.equal(scratch.read('.git/worked'), `older\nnight\nterminal\n${id}\n`);
+    assert.equal(scratch.read('.git/worked'), `evening\nnight\nterminal\n${id}\n`);
     assert.equal((await status(scratch, 'terminal')).status, 'failed');
 
     await window.palette('Pawl: Resume Run');
-    await window.reply(/Resume Run/, 'older');
-    await window.dialog(/run older, over newer files/, 'Go On Anyway');
-    await window.notification(/^sums passed\. \(run older\)$/);
+    await window.reply(/Resume Run/, 'evening');
+    await window.dialog(/run evening, over newer files/, 'Go On Anyway');
+    await window.notification(/^sums passed\. \(run evening\)$/);
   });
 
   it('tell an agent, redo what failed and redo a stage, with texts that start with a dash', async () => {
     const work = held();
     const scratch = repository({
-      'agent.sh': `cat > .git/prompt; grep -q Very .git/prompt || { ${work.script}; }`,
+      'agent.sh': `tee .git/prompt >> written; grep -q Very .git/prompt || { ${work.script}; }`,
       'pipeline.yaml': `name: port
 agents:
   coder: { protocol: stdin, command: [sh, agent.sh] }
@@ -94,16 +90,12 @@ stages:
     await window.lens(/Running.* \| Tell agent/);
     assert.ok((await window.inline(/^write, Running/)).includes('Tell Agent…'));
     await window.clickLens('Tell agent');
-    await window.prompt(/Tell the agent of write/);
-    await window.screenshot('notices tell');
     await window.reply(/Tell the agent of write in port/, '-Very short, please');
     await window.notification(/^The agent of write .*\(run night\)$/);
     await done;
     assert.match(scratch.read('.git/prompt'), /-Very short, please/);
 
     const qualified = /^port passed, though lint failed\. \(run night\)$/;
-    await window.notification(qualified);
-    await window.screenshot('notices redo');
     await window.notification(qualified, 'Redo Failed');
     await window.reply(/Redo lint in port/, '');
     await until(async () => (await status(scratch)).stages[1].attempts === 2);
@@ -121,38 +113,5 @@ stages:
     await window.reply(/Redo write in port/, '--help is too long');
     await until(() => scratch.read('.git/prompt').includes('--help is too long'));
     await until(async () => (await status(scratch)).status === 'passed');
-  });
-
-  it("check a gate of each template's new file, and import a spec from the picker", async () => {
-    const scratch = repository({
-      'package.json': '{ "scripts": { "lint": "true" } }',
-      '.kiro/specs/search/tasks.md': '- [ ] 1. Build the index\n',
-      'prd.json': '{ "userStories": [{ "id": "US-1", "title": "Log in", "passes": false }] }',
-    });
-    const window = await open(scratch, null);
-    for (const [template, name, steps, verdict] of [
-      ['A bug fix', 'pipeline', [[/bug: What goes wrong/, '-1 is wrong']], /^Gate of bugfix\/fix: 1 passed/],
-      ['A feature', 'feature.pipeline', ['implement', [/idea: /, 'Search']], /^Gate of implement: 1 passed/],
-      ['One change across many modules', 'many.pipeline', ['together'], /^Gate of together: 1 passed/],
-    ]) {
-      await window.palette('Pawl: New Pipeline');
-      if (name !== 'pipeline') await window.reply(/already a pipeline\.yaml/, `${name}.yaml`);
-      await window.prompt(/A bug fix/);
-      await window.screenshot('notices templates');
-      await window.pick(template);
-      await window.tab(new RegExp(`^${name}\\.yaml`));
-      await window.lens(/^Run \| Graph$/);
-      await window.palette('Pawl: Check Gate');
-      for (const step of steps) await (Array.isArray(step) ? window.reply(...step) : window.pick(step));
-      await window.notification(verdict);
-    }
-
-    await window.palette('Pawl: Import Spec…');
-    await window.prompt(/search.*prd\.json.*Another Folder/s);
-    await window.screenshot('notices import');
-    await window.pick('search');
-    await window.pick('Claude');
-    await window.notification(/^Imported search\./);
-    assert.match(scratch.read('search.pipeline.yaml'), /Build the index/);
   });
 });

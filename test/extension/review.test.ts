@@ -37,7 +37,6 @@ stages:
     await window.tab(/^Review the checks of fix/);
     await window.sees(DIFF, /What fails without.*Criterion total.*The total is wrong.*check\.sh/s);
     assert.doesNotMatch(await window.page.locator(DIFF).innerText(), /app\.txt/);
-    await window.screenshot('review-checks');
     await window.titleButton('Reject').click();
     await window.reply(/Reject the changed checks of fix/, 'Leave the test alone');
     await window.tab(/^notes\.md/);
@@ -56,7 +55,6 @@ stages:
     await window.append('Unsaved');
     await window.clickInline(/^Publish it/, 'Approve');
     await window.sees(DIFF, /Edited while the run waited: notes\.md.*Cautions:.*flaky/s);
-    await window.screenshot('review-edited');
     await window.notification(/Nothing was approved .*: files were edited while it waited/);
 
     scratch.write({ 'added.txt': 'Late\n' });
@@ -94,11 +92,9 @@ stages:
     await window.dialog(/Go on with which files/, 'Restore the Checkpoint');
     await work.owner();
     await window.notification(/restored 2 files: notes\.md, tool\.sh/);
-    await window.screenshot('restored');
     await window.notification(/restored 2 files/, 'Undo');
     await window.notification(/Nothing was undone.*is running/, 'Show Saved Text');
     await window.sees(DIFF, /Mine/);
-    await window.screenshot('saved-text');
     assert.equal(scratch.read('notes.md'), 'Old notes\n');
 
     work.release();
@@ -111,7 +107,6 @@ stages:
     scratch.write({ 'notes.md': 'Newer\n' });
     await window.showRuns();
     await window.expand(/^Checkpoints/);
-    await window.screenshot('rescues');
     await window.clickInline(/^Rescued from a restore/, 'Undo Restore');
     await window.notification(/would lose newer edits to notes\.md/);
     assert.equal(scratch.read('notes.md'), 'Newer\n');

@@ -90,10 +90,16 @@ stages:
     );
   });
 
-  it("a run outlives its window, and its stages do not get the editor's variables", async () => {
+  it("a run outlives its window, tells the next one why it failed, and does not get the editor's variables", async () => {
     const work = held();
     const scratch = repository({
-      'pipeline.yaml': `stages:\n  - id: build\n    run: ${work.script}; env > env.txt; pawl --version\n`,
+      'pipeline.yaml': `name: long
+stages:
+  - id: build
+    run: ${work.script}; env > env.txt; pawl --version
+  - id: check
+    gate: [{ require: The sum shall be right., run: echo 1 is not 2; false }]
+`,
     });
     const window = await open(scratch);
     await window.clickLens('Run');
@@ -106,7 +112,8 @@ stages:
 
     await window.lens(/^● Running at build/);
     work.release();
-    await window.lens(/^✓ Passed · 1 of 1 stage passed/);
+    await window.lens(/^✗ Failed at check · 1 of 2 stages passed/);
+    await window.notification(/^long failed at check: "The sum shall be right\." is not met\. .* 1 is not 2/);
     assert.doesNotMatch(scratch.read('env.txt'), /^(VSCODE_|ELECTRON_RUN_AS_NODE)/m);
   });
 

@@ -44,14 +44,12 @@ stages:
         ].join('.*\n'),
       ),
     );
-    await window.screenshot('st-testing');
 
     await window.showRuns();
     await window.row(/^shop, Waiting at ask/);
     await window.row(/^Waiting at ask, .*\$0\.50/);
     await window.row(/^flaky: It passed after/);
     await window.row(/^The app shall be small\., advisory, not met/);
-    await window.screenshot('st-runs');
 
     p.write({ 'pipeline.yaml': p.read('pipeline.yaml').replace("run: 'true'", 'run: make') });
     await window.row(/^The app shall exist\., changed since/);
@@ -66,7 +64,6 @@ stages:
     await tests.shows(
       /^build · Changed since it passed.*\((Skipped|Not yet run)\).*Changed since · The app shall exist\. \(Not yet run\)/s,
     );
-    await window.screenshot('st-changed');
   });
 
   it('shows a limit, opens at a failure, and never gives a click on a lost row to another run', async () => {
@@ -87,13 +84,12 @@ inputs: { code: { type: boolean, default: false } }
     const window = await open(p, null);
     await window.showRuns();
     await window.row(/^The end shall come\., failed/);
-    await window.screenshot('st-failure');
 
     await window.page.setViewportSize({ width: 1100, height: 2200 });
     const run = p.start('run', '--id', 'second', '--input', 'code=true');
     await window.status(/^night: Waiting until [\d: -]+ for a limit of coder$/);
+    await window.row(/^night, Waiting until/);
     await window.row(/^code, Waiting until/);
-    await window.screenshot('st-limit');
     await p.pawl('cancel');
     await run.done;
 

@@ -23,6 +23,8 @@ const SETTINGS = {
   'window.commandCenter': false,
   'chat.disableAIFeatures': true,
   'git.enabled': false,
+  // It would announce the ports of whatever else runs on the machine, among Pawl's notifications.
+  'remote.autoForwardPorts': false,
   'extensions.ignoreRecommendations': true,
   'security.workspace.trust.startupPrompt': 'never',
 };
