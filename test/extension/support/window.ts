@@ -103,7 +103,12 @@ export class Window {
     const center = this.page.locator('.notifications-center.visible');
     const bell = this.page.locator('[id="status.notifications"]');
     // It closes again when the editor takes back the focus, as after the palette.
-    const reopen = async () => (await center.isVisible()) || bell.click();
+    // And when it is full, it puts a new notification out of sight above the others until it is opened anew.
+    const isScrolled = (rows) => rows.length > 0 && rows.every(({ dataset }) => dataset.index !== '0');
+    const reopen = async () => {
+      if (await center.locator('.monaco-list-row').evaluateAll(isScrolled)) await bell.click();
+      if (!(await center.isVisible())) await bell.click();
+    };
     await this.sees('.notifications-center .notification-list-item-message', pattern, undefined, reopen);
     if (button) await center.getByRole('button', { name: button, exact: true }).first().click();
     if (await center.isVisible()) await center.getByRole('button', { name: /^Hide Notifications/ }).click();
