@@ -50,6 +50,9 @@ export interface Coverage {
   exclude?: string[];
 }
 
+/** The rules that a clone which takes a run up adds to its coverage, and the run's files that stay covered in spite of them. */
+export type LocalRules = Pick<Coverage, 'ignore' | 'tracked'>;
+
 export interface Rest {
   status: Exclude<RunStatus, 'running' | 'interrupted'>;
   reason?: string;

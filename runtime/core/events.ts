@@ -14,6 +14,7 @@ import type {
   Halt,
   InnerCheckpoint,
   Keys,
+  LocalRules,
   Location,
   Rest,
   Ruling,
@@ -82,7 +83,7 @@ export type RunLevelEvent =
   /** Effects that `run`, which shares this one's first event, has started. */
   | { type: 'effects-inherited'; effects: string[]; run?: string; files?: Record<string, Span> }
   /** The run has a new workspace, to which its files must be restored. With `leftOut`, its trees have stand-ins. */
-  | { type: 'workspace-replaced'; location: Location; leftOut?: true }
+  | { type: 'workspace-replaced'; location: Location; leftOut?: true; localRules?: LocalRules }
   /** The worktree `of` an isolated stage, which began with `from`, is about to go with files that no checkpoint has. */
   | { type: 'worktree-rescued'; of: string | null; from: Tree; tree: string }
   /** From here on, no effect starts before this remote knows of it. It holds no password. */

@@ -115,6 +115,7 @@ function formatOfFields(event: object): number {
   return holdsSealedNumber({ ...event, plan: null }) ||
     'identities' in event ||
     'leftOut' in event ||
+    'localRules' in event ||
     'rechecks' in event ||
     'ticks' in event ||
     'tracking' in event ||

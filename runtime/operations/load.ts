@@ -4,13 +4,15 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { branchAct, reachResult } from '../core/decide/commits';
 import { restoreAct } from '../core/decide/restores';
-import type { Location } from '../core/event-fields';
+import type { LocalRules, Location } from '../core/event-fields';
 import type { Recorded } from '../core/events';
+import { withLocalRules } from '../core/local-rules';
 import type { State } from '../core/state';
 import { problem, storeError } from '../errors';
+import { readLocalRules } from '../git/coverage/local-rules';
 import { briefNames } from '../git/coverage/newly-ignored';
 import { lstatAt } from '../git/plumbing/file-lookup';
-import { ObjectStore } from '../git/plumbing/object-store';
+import { isolatedGit, ObjectStore } from '../git/plumbing/object-store';
 import { movePacks } from '../git/plumbing/packs';
 import { foldersAbove } from '../git/plumbing/paths';
 import { EMPTY_TREE } from '../git/plumbing/trees';
@@ -26,6 +28,7 @@ import { checkHasCommit, planWorktree } from '../owner/run-worktree';
 import {
   findWorkspace,
   type LockedWorkspace,
+  type Workspace,
   withRunWorkspace,
   withWorkspaceLock,
 } from '../owner/workspace-lock';
@@ -40,6 +43,7 @@ import { Journal } from '../store/journal';
 import { draftFolder, journalFile, loadedMark, runsFolder } from '../store/layout';
 import { lackOfSecretFiles } from '../store/left-out';
 import { holding, lockFilesShared } from '../store/lock';
+import { treesOf } from '../store/portable-checkpoints';
 import { describeLocation, portable, workingFolder } from '../store/run-location';
 import type { RunSummary } from '../summary';
 import { removeFolder } from '../system/remove-folder';
@@ -113,7 +117,7 @@ export async function install(
   { observer, discard, worktree, replace, deciding }: Installing,
 ): Promise<RunSummary> {
   const { dir, store } = destination;
-  const { coverage, location: old } = fold.state;
+  const { location: old } = fold.state;
   const here = existsSync(dir) ? new Fold(dir) : undefined;
   const continues = !here || replace !== undefined || startsWith(fold, here);
   // A load that was killed before the files were in place is finished by the same command.
@@ -132,7 +136,14 @@ export async function install(
     ...old.sources.filter((path) => lstatAt(workspace, path)),
     ...(replace ? [] : [portable(workspace, realPath(file))]),
   ];
-  return withWorkspaceLock(dir, findWorkspace(workspace), { coverage, sources }, async (locked) => {
+  const found = findWorkspace(workspace);
+  const localRules = await localRulesFor(
+    fold.state,
+    found,
+    checkpoints?.gitDir ?? join(store.dir, 'files.git'),
+  );
+  const coverage = withLocalRules(fold.state.coverage, localRules);
+  return withWorkspaceLock(dir, found, { coverage, sources }, async (locked) => {
     if (continues && checkpoints)
       await movePacks(checkpoints, await ObjectStore.open(store.dir, workspace, locked.lockFds));
     await keepLeftOut(fold, locked);
@@ -140,12 +151,21 @@ export async function install(
       if (!discard && !unfinished) await checkLoad(fold.state, here?.state, locked, deciding);
       await replace?.(locked);
       // Before the run appears, so that it never stands here with the paths that the bundle gave it.
-      recordLocation(fold, location);
+      recordLocation(fold, location, localRules);
       installRun(fold.state.dir, dir);
     }
     const run = await withRecorder(dir, observer, (recorder) => restoreFiles(recorder, locked));
     return warnOfLeftOut(fold, run, observer);
   });
+}
+
+async function localRulesFor(
+  state: State,
+  workspace: Workspace,
+  gitDir: string,
+): Promise<LocalRules | undefined> {
+  if (!state.coverage) return undefined;
+  return readLocalRules(workspace, state.coverage, isolatedGit(gitDir, gitDir), [...new Set(treesOf(state))]);
 }
 
 /** The person's files are not read, so another run may be working among them. */
@@ -211,12 +231,17 @@ export function relocate(
   return describeLocation(store, workspace, within(pipeline), sources.map(within));
 }
 
-function recordLocation({ reader, state, leftOut }: Fold, location: Location): void {
+function recordLocation({ reader, state, leftOut }: Fold, location: Location, localRules?: LocalRules): void {
   writeFileSync(loadedMark(state.dir), '');
   const journal = Journal.continue<Recorded>(reader, () => {});
   try {
     journal.append(
-      afterLastOwner(state, { type: 'workspace-replaced', location, ...(leftOut && { leftOut: true }) }),
+      afterLastOwner(state, {
+        type: 'workspace-replaced',
+        location,
+        ...(leftOut && { leftOut: true }),
+        ...(localRules && { localRules }),
+      }),
     );
     // Damage to the last record passes for a torn write, which would bring the old paths back.
     journal.append([]);

@@ -2,6 +2,7 @@
 
 import { runningMs } from '../budget';
 import type { Event, EventOf, Movement, Recorded, RunLevelEvent } from '../events';
+import { withLocalRules } from '../local-rules';
 import { sealMarkOf } from '../render/idempotency-key';
 import { worktreeOf } from '../stage-queries';
 import type { Moment, State } from '../state';
@@ -201,9 +202,10 @@ const handlers: { [T in RunLevelEvent['type']]: Handler<EventOf<T>> } = {
     }
   },
 
-  'workspace-replaced'(state, { location }) {
+  'workspace-replaced'(state, { location, localRules }) {
     const { progress } = state;
     state.location = location;
+    state.coverage = withLocalRules(state.coverage, localRules);
     if (location.worktree) state.branch ??= { base: startOf(state).head, at: null, commits: new Map() };
     if (state.branch) state.branch.at = null;
     if (progress.workspace.tree) progress.restore ??= { cause: 'load', tree: progress.workspace.tree };

@@ -37,7 +37,7 @@ export async function readGlobalExcludes(cwd: string): Promise<string> {
 }
 
 /** The rules that reach the root from outside it, weakest first. */
-async function readOuterRules(root: string, repository: Repository | undefined): Promise<string[]> {
+export async function readOuterRules(root: string, repository: Repository | undefined): Promise<string[]> {
   if (!repository) return fromBelow(parseRules(await readGlobalExcludes(root)), '');
   const { top, commonDir } = repository;
   const folders = relative(top, root).split(sep).filter(Boolean);

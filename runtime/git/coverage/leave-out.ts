@@ -7,7 +7,7 @@ import { removeFolder } from '../../system/remove-folder';
 import { IndexFile } from '../plumbing/index-file';
 import type { ObjectStore } from '../plumbing/object-store';
 import { asLines } from '../plumbing/packs';
-import { runGit } from '../plumbing/run-git';
+import { type Git, runGit } from '../plumbing/run-git';
 import { filesOf, parseChanges, type TreeChange, type TreeId } from '../plumbing/trees';
 import { ignoredBy, isGitignore, untracked } from './newly-ignored';
 
@@ -21,14 +21,10 @@ export async function newlyIgnored(
   trees: TreeId[],
   current: TreeId[],
 ): Promise<string[]> {
-  const [first, ...rest] = trees;
-  if (!first) return [];
-  const pairs = rest.map((tree, index) => `${trees[index]} ${tree}`);
-  const steps = await runGit(git, ['diff-tree', '--stdin', '-r', '-z'], asLines(pairs));
   const paths = new Set<string>();
   const gitignores = new Map<string, TreeChange>();
   const ruleSets = new Map<string, TreeChange[]>();
-  for (const changes of [await filesOf(git, first), ...splitSteps(steps, pairs)]) {
+  for (const changes of await changesThrough(git, trees)) {
     for (const change of changes) {
       paths.add(change.path);
       if (isGitignore(change)) gitignores.set(change.path, change);
@@ -50,6 +46,15 @@ export async function newlyIgnored(
     for (const { path } of files) if (!settled.has(path)) ignored.delete(path);
   }
   return untracked(folder, [...ignored]);
+}
+
+/** The files of the first tree, and then what each of the others changes. */
+export async function changesThrough(git: Git, trees: TreeId[]): Promise<TreeChange[][]> {
+  const [first, ...rest] = trees;
+  if (!first) return [];
+  const pairs = rest.map((tree, index) => `${trees[index]} ${tree}`);
+  const steps = await runGit(git, ['diff-tree', '--stdin', '-r', '-z'], asLines(pairs));
+  return [await filesOf(git, first), ...splitSteps(steps, pairs)];
 }
 
 /** Git repeats each pair that it reads, and follows it with that pair's changes. */
