@@ -1,11 +1,13 @@
 // What merging a run's branch into the person's checkout would do, and what stands in its way. It changes nothing.
 import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Plan } from '../../compiler/plan';
 import { count, listSome } from '../../compiler/reporting/wording';
-import { splitFields } from '../git/plumbing/paths';
+import { isWithin, splitFields } from '../git/plumbing/paths';
 import { askGit, gitLine, runGit } from '../git/plumbing/run-git';
 import type { Repository } from '../git/repository/repository';
 import { repositoryAt } from '../store/find-store';
+import { portable } from '../store/run-location';
 import { cautionText } from '../summary';
 import { readBranchStanding } from './branch';
 import { failedStages, foldedCautions } from './cautions';
@@ -46,7 +48,7 @@ const UNFINISHED = {
   'rebase-apply': 'rebase',
 };
 
-export async function readMergePlan({ summary: run }: LoadedRun): Promise<MergePlan | NoMerge> {
+export async function readMergePlan({ summary: run, plan }: LoadedRun): Promise<MergePlan | NoMerge> {
   const { branch, place } = run;
   const no = (kind: NoMerge['kind'], reason: string): NoMerge => ({ kind, reason });
   if (run.status === 'running') return no('impossible', 'The run is still running.');
@@ -88,7 +90,7 @@ export async function readMergePlan({ summary: run }: LoadedRun): Promise<MergeP
   const choices = await Promise.all(targets.map((into) => choiceOf(top, into, tip)));
   const obstacle = await uncommittedInTheWay(repository, choices);
   if (obstacle) return no('uncommitted', obstacle);
-  return { top, head, current, branch, tip, choices, warnings: await warningsOn(run, top) };
+  return { top, head, current, branch, tip, choices, warnings: await warningsOn(run, plan, top) };
 }
 
 async function paths(cwd: string, ...args: string[]): Promise<string[]> {
@@ -130,11 +132,11 @@ function isThere(path: string): boolean {
   }
 }
 
-async function warningsOn(run: LoadedRun['summary'], top: string): Promise<string[]> {
+async function warningsOn(run: LoadedRun['summary'], { isolation }: Plan, top: string): Promise<string[]> {
   const failed = failedStages(run);
   const cautions = foldedCautions(run.cautions).map((caution) => `Caution at ${cautionText(caution)}`);
   const more = cautions.length - MOST_NAMED;
-  const left = await leftInWorktree(run.workspace, top);
+  const left = await leftInWorktree(run.workspace, top, [...isolation.link, ...isolation.copy]);
   return [
     run.status !== 'passed' && `The run has not passed: its status is ${run.status}.`,
     failed.length > 0 && `${count(failed.length, 'stage')} failed: ${listSome(failed, MOST_NAMED)}.`,
@@ -145,13 +147,20 @@ async function warningsOn(run: LoadedRun['summary'], top: string): Promise<strin
   ].filter((warning) => warning !== false);
 }
 
-/** A worktree starts with the person's own uncommitted files, which the checkout still has. */
-async function leftInWorktree(workspace: string, top: string): Promise<string[]> {
+/**
+ * A worktree starts with the person's own uncommitted files, which the checkout still has. What `isolation` has
+ * `brought` is no work either, though git lists a link where it ignores only a folder of that name.
+ */
+async function leftInWorktree(workspace: string, top: string, brought: string[]): Promise<string[]> {
   const worktree = repositoryAt(workspace)?.top;
   if (!worktree) return [];
   const changed = await paths(worktree, ...NAMES, 'HEAD', '--');
   const added = await paths(worktree, 'ls-files', '-z', '--others', '--exclude-standard');
-  return [...changed, ...added].filter((path) => !isSame(join(worktree, path), join(top, path)));
+  const isBrought = (path: string): boolean =>
+    brought.some((each) => isWithin(portable(workspace, join(worktree, path)), each));
+  return [...changed, ...added.filter((path) => !isBrought(path))].filter(
+    (path) => !isSame(join(worktree, path), join(top, path)),
+  );
 }
 
 function isSame(one: string, other: string): boolean {

@@ -34,6 +34,16 @@ describe("merging a run's branch", () => {
     assert.deepEqual(await plan(), { kind: 'needless', reason: `pawl/n is already merged into ${base}.` });
   });
 
+  it('does not take a linked folder for uncommitted work', async () => {
+    const p = project(
+      `worktree: true\nisolation: { link: [deps] }\nstages:\n  - { id: one, run: "${WORK}" }\n`,
+      { '.gitignore': 'deps/\n' },
+    );
+    p.write({ 'deps/one.js': '' });
+    const { dir } = await p.json(0, 'run');
+    assert.deepEqual((await readMergePlan(follow(dir)())).warnings, []);
+  });
+
   it('is refused over changed, untracked, ignored and staged files', async () => {
     const { p, plan } = await night();
     p.write({ 'shared.txt': 'mine\n', 'made.txt': 'mine\n' });
