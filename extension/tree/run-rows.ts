@@ -10,7 +10,8 @@ type Stage = WholeRun['stages'][number];
 type Attempt = WholeRun['attempts'][number];
 type Criterion = Stage['criteria'][number];
 
-const isUrgent = ({ status }: Stage): boolean => ['failed', 'waiting', 'interrupted'].includes(status);
+const isUrgent = ({ status, sign }: Stage): boolean =>
+  sign === 'failed' || ['failed', 'waiting', 'interrupted'].includes(status);
 const needsLook = (stage: Stage): boolean =>
   isUrgent(stage) ||
   stage.qualified ||

@@ -14,7 +14,7 @@ import {
   workerText,
 } from '../../runtime/summary';
 import type { Sign } from '../protocol';
-import { cautionsAt, isQualified, type Result, worstResult } from './results';
+import { cautionsAt, failingNow, isQualified, type Result, worstResult } from './results';
 
 const WORDS: Record<Sign, string> = {
   pending: '○ Pending',
@@ -66,15 +66,20 @@ export function runLabel(run: RunSummary): string {
   const { status, stages: all, cautions, usage } = run;
   const sign = runSign(run);
   const stages = all.filter(({ parent }) => parent === null);
-  const passed = stages.filter((stage) => stage.status === 'passed').length;
+  const failing = failingNow(run);
+  const passed = stages.filter((stage) => stage.status === 'passed' && !failing.has(stage.id)).length;
   const limited = status === 'running' ? all.find(({ limit }) => limit) : undefined;
   const shown = sign === 'waiting' ? sign : status;
   const working = shown === 'running' ? innermost(run).findLast(({ limit }) => !limit) : undefined;
-  const at = status === 'passed' ? undefined : (working ?? all.findLast((stage) => stage.status === shown));
+  const [failedAgain] = status === 'failed' ? failing : [];
+  const at =
+    status === 'passed'
+      ? undefined
+      : (failedAgain ?? (working ?? all.findLast((stage) => stage.status === shown))?.id);
   const standing =
     sign === 'limited' && limited
       ? limitLabel(limited)
-      : `${WORDS[sign]}${passedWith(run)}${at ? ` at ${at.id}` : ''}${working?.fallback ? `, where ${working.fallback} took over` : ''}`;
+      : `${WORDS[sign]}${passedWith(run)}${at ? ` at ${at}` : ''}${working?.fallback ? `, where ${working.fallback} took over` : ''}`;
   return phrase(
     standing,
     limited &&
@@ -116,6 +121,7 @@ function workerLabel({ summary }: LoadedRun, stage: StageSummary): string {
 
 export function stageSign(run: LoadedRun, { id, status, limit, changedSince }: StageSummary): Sign {
   if (limit && run.summary.status === 'running') return 'limited';
+  if (failingNow(run.summary).has(id)) return 'failed';
   if (changedSince) return 'changed';
   return isQualified(run, id) ? 'qualified' : status;
 }
@@ -123,8 +129,9 @@ export function stageSign(run: LoadedRun, { id, status, limit, changedSince }: S
 export function stageLabel(run: LoadedRun, stage: StageSummary, request: Request | undefined): string {
   const { status, attempts, maxAttempts, reason, fallback, criteria } = stage;
   const sign = stageSign(run, stage);
-  const standing =
-    sign === 'limited' ? limitLabel(stage) : WORDS[sign] + (sign === 'changed' ? ' it passed' : '');
+  const since =
+    sign === 'changed' ? ' it passed' : sign === 'failed' && status === 'passed' ? ' its recheck' : '';
+  const standing = sign === 'limited' ? limitLabel(stage) : WORDS[sign] + since;
   const failed = criteria.filter(({ verdict }) => verdict === 'failed' || verdict === 'error');
   const advisory = failed.filter((each) => each.advisory).length;
   const isExplained = failed.some((each) => !each.advisory && each.verdict === 'failed');

@@ -5,7 +5,13 @@ import { namedBy } from '../../compiler/specs/refs';
 import { cautionsByCriterion, qualifiedStages } from '../../runtime/reading/cautions';
 import type { LoadedRun } from '../../runtime/reading/detail';
 import type { ShownCriterion, ShownRun } from '../../runtime/reading/under-plan';
-import { type Caution, type StageStatus, type StageSummary, writtenPath } from '../../runtime/summary';
+import {
+  type Caution,
+  type RunSummary,
+  type StageStatus,
+  type StageSummary,
+  writtenPath,
+} from '../../runtime/summary';
 import { type OutlinedStage, writtenIndex } from '../outline';
 import type { Result, Sign } from '../protocol';
 
@@ -40,6 +46,19 @@ const byWrittenPath = memoizeWeakly(({ summary }: LoadedRun) =>
 const byStage = memoizeWeakly(({ summary }: LoadedRun) => groupBy(summary.cautions, ({ stage }) => stage));
 const byCriterion = memoizeWeakly(({ summary }: LoadedRun) => cautionsByCriterion(summary.cautions));
 const qualified = memoizeWeakly(({ summary }: LoadedRun) => qualifiedStages(summary));
+
+/** The stages with a criterion that failed its recheck, each before those that hold it. They keep the status `passed`. */
+export const failingNow = memoizeWeakly(({ stages }: RunSummary): Set<string> => {
+  const byId = new Map(stages.map((stage) => [stage.id, stage]));
+  const found = new Set<string>();
+  for (const { id, criteria } of stages) {
+    if (!criteria.some(({ rechecked, advisory, verdict }) => rechecked && !advisory && verdict === 'failed'))
+      continue;
+    for (let stage = byId.get(id); stage?.status === 'passed'; stage = byId.get(stage.parent ?? ''))
+      found.add(stage.id);
+  }
+  return found;
+});
 
 export function cautionsAt(run: LoadedRun, stage: string): Caution[] {
   return byStage(run).get(stage) ?? [];

@@ -44,6 +44,28 @@ stages:
     assert.equal(stage.gate, 'Gate: 2 of 3 passed, 1 advisory not met');
   });
 
+  it('has a passed stage whose recheck failed, and the group around it', async () => {
+    const p = project(`version: 2
+stages:
+  - id: group
+    stages:
+      - { id: make, run: touch made, gate: [{ require: It shall be there., run: test -e made }] }
+  - { id: tidy, run: rm made }
+`);
+    const { dir } = await p.json(1, 'run');
+    const client = await open(p);
+    assert.match(client.row(1), /^✗ Failed at group\/make · 1 of 2 stages passed \|/);
+    assert.match(client.row(3), /^✗ Failed its recheck · /);
+    const signs = async () =>
+      (await client.ask('pawl/run', { uri: client.uri, dir })).stages.map(({ sign }) => sign);
+    assert.deepEqual(await signs(), ['failed', 'failed', 'passed']);
+
+    p.write({ made: '' });
+    await p.json(0, 'resume', '--keep-files');
+    await client.shows(1, /^✓ Passed · 2 of 2/);
+    assert.deepEqual(await signs(), ['passed', 'passed', 'passed']);
+  });
+
   it('has a pause and a cancel from the moment that a terminal asks for them', async () => {
     const p = project('hooks: { stop: hold stop }\nstages:\n  - { id: a, run: hold work }\n');
     const client = await open(p);
