@@ -12,7 +12,7 @@ export function hasEnded({ status, waiting }: RunSummary): boolean {
   return status !== 'running' && (waiting.length === 0 || status === 'failed');
 }
 
-type OnWholeRun = `pawl.${'resume' | 'redoFailed' | 'merge' | 'openWorktree' | 'copyDescription'}`;
+type OnWholeRun = `pawl.${'resume' | 'redoFailed' | 'diff' | 'merge' | 'openWorktree' | 'copyDescription'}`;
 
 /** `commands` are those that apply to the run now. */
 export function notifyOutcome(run: Standing['summary'], output: Buttons, commands: RunCommand[]): void {
@@ -20,23 +20,32 @@ export function notifyOutcome(run: Standing['summary'], output: Buttons, command
     commands.includes(command) ? { [title]: button(command, { run }) } : {};
   const resume = run.place?.kind === 'remote' ? 'Resume Here' : 'Resume';
   const next = { ...offer(resume, 'pawl.resume'), ...offer('Redo Failed', 'pawl.redoFailed') };
-  const worktree = offer('Open Worktree', 'pawl.openWorktree');
   if (run.status === 'failed') {
-    notify('error', aboutRun(run, failureText(run)), { ...output, ...next, ...worktree });
+    const worktree = offer('Open Worktree', 'pawl.openWorktree');
+    notify('error', aboutRun(run, failureText(run)), firstFew({ ...output, ...next, ...worktree }));
   } else if (run.status === 'passed') {
     const isPlain = run.cautions.length === 0 && run.stages.every(({ status }) => status !== 'failed');
     const more = commands.includes('pawl.merge')
       ? {
+          ...offer('Show Changes', 'pawl.diff'),
           ...offer('Merge Branch', 'pawl.merge'),
-          ...worktree,
           ...offer('Copy Description', 'pawl.copyDescription'),
         }
       : output;
-    notify(isPlain ? 'info' : 'warning', aboutRun(run, passText(run)), { ...next, ...more });
+    // The Runs view opens at what failed or has a caution, which is to be seen before all else.
+    const buttons = { ...(!isPlain && SHOW_RUNS), ...next, ...more };
+    notify(isPlain ? 'info' : 'warning', aboutRun(run, passText(run)), firstFew(buttons));
   } else {
     notify(run.status === 'interrupted' ? 'warning' : 'info', aboutRun(run, stopText(run)), next);
   }
 }
+
+/** With more than three buttons, a notification cuts the words on each. */
+function firstFew(buttons: Buttons): Buttons {
+  return Object.fromEntries(Object.entries(buttons).slice(0, 3));
+}
+
+export const SHOW_RUNS: Buttons = { 'Show Runs': () => vscode.commands.executeCommand('pawl.runs.focus') };
 
 export function showOutput({ output }: Context, text: string): void {
   output.replace(forEditor(stripVTControlCharacters(text)) || 'There is no output.');

@@ -1,10 +1,10 @@
 // Tells a person of each request once in a window, whoever started the run.
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import { fitText } from '../compiler/reporting/wording';
 import type { Action, RequestTarget } from '../server/protocol';
 import type { Context } from './context';
 import { aboutRun } from './notices/wording';
-import { button } from './outcome';
+import { button, SHOW_RUNS } from './outcome';
 import type { Pipelines } from './pipelines';
 import { MOST_AT_ONCE, notify } from './prompts';
 
@@ -43,10 +43,7 @@ export function registerRequests({ pipelines }: Context): vscode.Disposable[] {
       const fresh = waitingIn(pipelines).filter((waiting) => !told.has(keyOf(waiting)));
       for (const waiting of fresh) told.add(keyOf(waiting));
       if (fresh.length <= MOST_AT_ONCE) fresh.forEach(notifyRequest);
-      else
-        notify('info', `${fresh.length} requests are waiting for you.`, {
-          'Show Runs': () => vscode.commands.executeCommand('pawl.runs.focus'),
-        });
+      else notify('info', `${fresh.length} requests are waiting for you.`, SHOW_RUNS);
     }),
   ];
 }
@@ -77,9 +74,10 @@ function notesOn({ request: { kind, checks }, cautions }: Pick<Waiting, 'request
 function notifyRequest({ run, request, actions, cautions }: Waiting): void {
   const buttons = actions.map(({ title, command, target }) => [title, button(command, target)]);
   const notes = notesOn({ request, cautions });
+  const waits = request.kind === 'permission' ? 'asks for permission' : 'is waiting';
   notify(
     notes.length > 0 ? 'warning' : 'info',
-    aboutRun(run, [`${run.name} is waiting at ${request.stage}: ${request.message}`, ...notes].join(' ')),
+    aboutRun(run, [`${run.name} ${waits} at ${request.stage}: ${request.message}`, ...notes].join(' ')),
     Object.fromEntries(buttons),
   );
 }

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import type { RequestTarget, RunTarget, Standing } from '../../server/protocol';
 import type { Context } from '../context';
-import { PRESS, type Press } from '../outcome';
+import { PRESS, type Press, SHOW_RUNS } from '../outcome';
 import { notify } from '../prompts';
 import { register } from '../register-command';
 
@@ -20,7 +20,7 @@ export function registerOldButtons({ server }: Context): vscode.Disposable[] {
     notify(
       'warning',
       `Run ${id} of ${name} has moved on since that notification, so nothing was done. Now: ${standing.label}.`,
-      { 'Show Runs': () => vscode.commands.executeCommand('pawl.runs.focus') },
+      SHOW_RUNS,
     );
   }
   return [register(PRESS, press)];

@@ -44,7 +44,7 @@ export function registerTree({ server, pipelines, remotes }: Context): vscode.Di
 
   function refresh(): void {
     const { length } = waitingIn(pipelines);
-    view.badge = { value: length, tooltip: `${count(length, 'request')} waiting` };
+    view.badge = length > 0 ? { value: length, tooltip: `${count(length, 'request')} waiting` } : undefined;
     changes.fire(undefined);
     if (!hasRows) opened();
     hasRows = pipelines.all.some(({ runs }) => runs.length > 0);

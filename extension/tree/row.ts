@@ -9,7 +9,7 @@ export interface RowSpec {
   /** The menus in package.json choose their inline actions by this. */
   kind: 'pipeline' | 'run' | 'request' | 'stage' | 'checkpoint' | 'other';
   label: string;
-  icon: vscode.ThemeIcon;
+  icon?: vscode.ThemeIcon;
   description?: string;
   /** More for the tooltip. */
   notes?: (string | null | false)[];

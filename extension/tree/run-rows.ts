@@ -1,7 +1,7 @@
 // The rows inside a run: its requests, stages, criteria, attempts and checkpoints.
 import * as vscode from 'vscode';
 import { groupBy } from '../../compiler/group-by';
-import type { Caution, CheckpointView, Request, WholeRun } from '../../server/protocol';
+import type { Caution, CheckpointView, Request, Sign, WholeRun } from '../../server/protocol';
 import { decisionsOn } from '../requests';
 import { formatTime } from '../text';
 import { each, iconOf, type Pages, Row, type RowSpec, reopened } from './row';
@@ -98,9 +98,10 @@ export class RunRows {
     const source: RowSpec['click'] = stage.location ? ['pawl.reveal', stage.location] : undefined;
     const logs: RowSpec['click'] = stage.commands.includes('pawl.logs') ? ['pawl.logs', target] : undefined;
     const children = (): Row[] => [
-      ...cautionRows(
+      ...lineRows(
         id,
-        stage.cautions.filter(({ criterion }) => criterion === null),
+        stage.cautions.filter(({ criterion }) => criterion === null).map(cautionLine),
+        'qualified',
         source,
       ),
       ...this.stagesIn(stage.id),
@@ -159,8 +160,11 @@ function criterion(parent: string, one: Criterion, click: RowSpec['click']): Row
   const { text, label, sign, message, output } = one;
   const id = `${parent}\ncriterion ${one.id}`;
   const cautions = (one.cautions ?? []).filter(({ criterion }) => criterion !== null);
+  const isUnmet = sign === 'failed' || sign === 'error';
+  const why = isUnmet ? [output?.trim().split('\n').at(-1), message].flatMap((line) => line || []) : [];
+  const lines = [...why, ...cautions.map(cautionLine)];
   return new Row({
-    ...reopened(id, cautions.length > 0),
+    ...reopened(id, lines.length > 0),
     kind: 'other',
     label: text || one.id,
     description: phrase(
@@ -170,22 +174,21 @@ function criterion(parent: string, one: Criterion, click: RowSpec['click']): Row
     notes: [...cautions.map((caution) => caution.message), output],
     icon: iconOf(sign),
     click,
-    children: cautions.length > 0 ? () => cautionRows(id, cautions, click) : undefined,
-    urgent: sign === 'failed' || sign === 'error',
+    children:
+      lines.length > 0 ? () => lineRows(id, lines, isUnmet ? undefined : 'qualified', click) : undefined,
+    urgent: isUnmet,
   });
 }
 
-/** Each has a row of its own, since a long sentence leaves no room beside it. */
-function cautionRows(parent: string, cautions: Caution[], click: RowSpec['click']): Row[] {
-  return cautions.map(
-    ({ kind, message }, index) =>
-      new Row({
-        id: `${parent}\ncaution ${index}`,
-        kind: 'other',
-        label: `${kind}: ${message}`,
-        icon: iconOf('qualified'),
-        click,
-      }),
+function cautionLine({ kind, message }: Caution): string {
+  return `${kind}: ${message}`;
+}
+
+/** A caution or a reason has a row of its own, since a long sentence leaves no room beside it. */
+function lineRows(parent: string, lines: string[], sign: Sign | undefined, click: RowSpec['click']): Row[] {
+  const icon = sign && iconOf(sign);
+  return lines.map(
+    (label, index) => new Row({ id: `${parent}\nline ${index}`, kind: 'other', label, icon, click }),
   );
 }
 

@@ -11,7 +11,9 @@ import type { Runs } from '../runs/runs';
 import { button, label } from './lenses';
 
 const ON_BRANCH: RunCommand[] = ['pawl.merge', 'pawl.copyDescription'];
-const ELSEWHERE: RunCommand[] = ['pawl.review', 'pawl.openWorktree', ...ON_BRANCH];
+const BEFORE_MERGE: RunCommand[] = ['pawl.redoFailed', 'pawl.diff', ...ON_BRANCH];
+/** More would run off the screen. A click on the run's own lens lists them all. */
+const MOST_BUTTONS = 3;
 
 /** Adds them to a pipeline's other lenses. */
 export function withPlaceLenses(others: CodeLens[], pipeline: Pipeline, runs: Runs): CodeLens[] {
@@ -31,7 +33,7 @@ function inWorktree(run: LoadedRun, original: string): Command[] {
   const { id, place } = run.summary;
   return [
     label(`You are here: ${place?.text}`, `These are the files of run ${id}, ${place?.text}.`),
-    ...buttonsFor(run, ON_BRANCH),
+    ...buttonsFor(run, awaitsMerge(run) ? ON_BRANCH : []),
     {
       ...button('The run reads the original', 'pawl.reveal', { uri: uriOf(original), range: toRange(TOP) }),
       tooltip: `This file is a copy. The run reads its pipeline from ${original}.`,
@@ -42,20 +44,23 @@ function inWorktree(run: LoadedRun, original: string): Command[] {
 function elsewhere(run: LoadedRun): Command[] {
   const { id, place } = run.summary;
   const [standing = ''] = runLabel(run.summary).split(' · ');
-  const title = `Elsewhere: ${fitText(standing, 40)} · ${fitText(place?.text ?? '', 72)}`;
+  const title = `Elsewhere: ${fitText(standing, 48)} · ${fitText(place?.text ?? '', 72)}`;
   const tooltip = `Run ${id}, ${place?.text}, does not work on the files of this folder.`;
   return [
     { ...button(title, 'pawl.showRun', targetOf(run.summary)), tooltip },
-    ...buttonsFor(run, ELSEWHERE),
+    ...buttonsFor(run, awaitsMerge(run) ? BEFORE_MERGE : ['pawl.review', 'pawl.openWorktree']),
   ];
 }
 
-/** Of the branch's actions, a run that has not passed has no lens, and of several reviews only the first has. */
+function awaitsMerge({ summary: { status, place } }: LoadedRun): boolean {
+  return status === 'passed' && place?.merge?.state === 'unmerged';
+}
+
+/** Of several reviews, only the first has a lens. */
 function buttonsFor(run: LoadedRun, commands: RunCommand[]): Command[] {
-  const { status, place } = run.summary;
-  const isReady = status === 'passed' && place?.merge?.state === 'unmerged';
-  return actionsOf(run)
-    .filter(({ command }) => commands.includes(command) && (isReady || !ON_BRANCH.includes(command)))
-    .filter(({ command }, index, all) => all.findIndex((each) => each.command === command) === index)
+  const actions = actionsOf(run);
+  return commands
+    .flatMap((command) => actions.find((each) => each.command === command) ?? [])
+    .slice(0, MOST_BUTTONS)
     .map(({ title, command, target }) => button(title, command, target));
 }

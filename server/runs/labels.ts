@@ -159,15 +159,16 @@ export function verdictLabel(results: Result[], { short = false } = {}): string 
   if (sign === 'waiting') return `${WORDS[sign]} for ${WANTED.checks}`;
   const passed = results.filter((result) => result.verdict === 'passed').length;
   const cautions = results.flatMap((result) => result.cautions ?? []);
+  const isJudged = deciderOf(evidence) === 'agent';
   return phrase(
     WORDS[sign],
     cautionLabel(cautions),
     sign === 'qualified' && worst.stale && 'on older files',
     results.length > 1 && `${passed} of ${results.length} passed`,
-    deciderOf(evidence) === 'agent' && 'model-judged',
+    isJudged && 'model-judged',
     by !== null && `by ${by}`,
     advisory && sign !== 'advisory' && 'advisory',
-    !short && (verdict === 'passed' ? cautions[0]?.message : message),
+    !short && (verdict === 'passed' ? (cautions[0]?.message ?? (isJudged && message)) : message),
   );
 }
 

@@ -31,7 +31,7 @@ stages:
     await window.showRuns();
     await window.row(/^Passed.*, worktree · .* · in worktree pawl\/n1 · n1/);
     await window.status(/^night: Passed · worktree$/);
-    await window.lens(/^Elsewhere: ✓ Passed · in worktree pawl\/n1 \| Merge Branch/);
+    await window.lens(/^Elsewhere: ✓ Passed · in worktree pawl\/n1 \| Diff \| Merge Branch/);
     await window.notification(/^night passed\. Its work is on the branch pawl\/n1/, 'Merge Branch');
     await window.notification(/not merged\. The merge would write over your uncommitted app\.txt/);
 

@@ -66,7 +66,7 @@ describe('server: where runs work', () => {
     const run = await p.json(0, 'run', '--id', 'n');
     await client.shows(
       3,
-      /^Elsewhere: ✓ Passed · in worktree pawl\/n \| Merge Branch \| Open Worktree \| Copy Description$/,
+      /^Elsewhere: ✓ Passed · in worktree pawl\/n \| Diff \| Merge Branch \| Copy Description$/,
     );
     assert.equal(client.row(1), 'Run | Graph');
     const target = targetOf(client, 'Merge Branch');

@@ -65,7 +65,7 @@ describe('a real agent in the editor', () => {
     await window.lens(/^◆ Waiting for permission/);
     await window.picture('agent permission');
     assert.equal(scratch.has('allowed'), false);
-    await window.notification(/touch allowed/, 'Allow');
+    await window.notification(/^checkout asks for permission at implement: .*touch allowed/, 'Allow');
 
     await window.lens(/^◆ Waiting for approval · attempt 2/);
     assert.equal(scratch.has('allowed'), true);
@@ -91,7 +91,7 @@ describe('a real agent in the editor', () => {
     await window.lens(/^✓ Passed · 1 of 1/);
 
     await openFile(window, 'requirements.md');
-    await window.lens(/^implement \(judge\): ✓ Passed · model-judged/);
+    await window.lens(/^implement \(judge\): ✓ Passed · model-judged · It names the bank\./);
     await window.picture('agent verdict');
     assert.match(requests[9].prompt, /SHALL say why.*\+ {2}keepCart\(cart\); return 'Sorry/s);
     assert.equal(requests.length, SCRIPT.length);
