@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { registerChangesTab } from './branch/changes-tab';
 import { registerReview } from './changes/review';
 import { registerStoredFiles } from './changes/stored-files';
 import { Cli } from './cli';
@@ -36,6 +37,7 @@ const FEATURES = [
   registerMcp,
   registerTyping,
   registerRemote,
+  registerChangesTab,
 ];
 
 let server: Server | undefined;

@@ -17,12 +17,20 @@ export async function logs(context: Context, target: RunTarget): Promise<void> {
   await context.logs.show(target);
 }
 
+function subjectOf({ run, stage, checkpoint }: RunTarget): string {
+  return stage ?? (checkpoint ? `checkpoint ${checkpoint}` : run.name);
+}
+
+export function changesTitle(target: RunTarget): string {
+  return `Changes of ${brief(subjectOf(target), 40)} (${target.run.id})`;
+}
+
 export async function diff(context: Context, target: RunTarget): Promise<void> {
-  const { run, stage, checkpoint } = target;
-  const subject = stage ?? (checkpoint ? `checkpoint ${checkpoint}` : run.name);
+  const { run } = target;
   const found = await context.server.ask('pawl/changes', target);
-  if (found.changes.length === 0) return notify('info', aboutRun(run, `No file was changed by ${subject}.`));
-  await showChanges(`Changes of ${brief(subject, 40)} (${run.id})`, run.dir, found);
+  if (found.changes.length === 0)
+    return notify('info', aboutRun(run, `No file was changed by ${subjectOf(target)}.`));
+  await showChanges(changesTitle(target), run.dir, found);
 }
 
 /** `saved` is the file extension to save with. A format without one is previewed instead. */

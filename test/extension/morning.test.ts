@@ -66,7 +66,7 @@ describe("a night's morning", () => {
     await window.sees('.multiDiffEditor', /billing.*search.*users/s);
     await window.picture('morning 5 changes');
 
-    await window.palette('Pawl: Merge Branch…');
+    await window.titleButton('Merge Branch').click();
     await window.sees('.monaco-dialog-box', /flaky/);
     await window.picture('morning 6 merge');
     await window.dialog(/Merge pawl\/night into main\?/, 'Merge Anyway');
