@@ -89,7 +89,7 @@ describe('server: where runs work', () => {
     await p.json(0, 'run', '--id', 'day', '--no-worktree');
     const client = await open(p);
     await client.shows(1, /^✓ Passed/);
-    await client.shows(3, /pawl\/n \| Merge Branch/);
+    await client.shows(3, /pawl\/n \| Diff \| Merge Branch/);
     const [view] = await until(() => client.ask('pawl/pipelines', {}));
     assert.match(view.here, /day$/);
   });
