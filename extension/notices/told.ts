@@ -35,7 +35,8 @@ export class Told implements vscode.Disposable {
   /** A driver that starts a run takes the first new one of its pipeline for its own. */
   isDriven(run: Run): boolean {
     const drivers = [...this.drivers];
-    if (drivers.some((driver) => driver.run?.dir === run.dir)) return true;
+    // Not by its folder, which changes when a remote's run is brought here.
+    if (drivers.some(({ run: own }) => own?.id === run.id && own.started === run.started)) return true;
     const starter = drivers.find(
       ({ run: own, starts }) => !own && starts?.pipeline === run.pipeline && starts.since <= run.started,
     );

@@ -92,7 +92,12 @@ function pipelineRow(source: Source, pipeline: PipelineView, alone: boolean): Ro
     urgent: runs.some(needsPerson),
     kind: 'pipeline',
     label: name,
-    description: [!valid && 'has errors', shown?.label.split(' · ')[0], path !== name && path]
+    description: [
+      !valid && 'has errors',
+      shown?.label.split(' · ')[0],
+      shown?.run.place?.short,
+      path !== name && path,
+    ]
       .filter(Boolean)
       .join(' · '),
     icon,
