@@ -1,10 +1,10 @@
 // What `files: snapshot` adds to a stage that changes one file, beside what a commit adds to the same command.
 import assert from 'node:assert/strict';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { assertPassed, writeChain } from '../chain.mjs';
-import { atMost, interleave, pawl, scratch, table, timed } from '../measure.mjs';
+import { atMost, interleave, pawl, table } from '../measure.mjs';
+import { makeRepository, sh } from '../repository.mjs';
 
 /** The one changed file also tells when each step ran, which leaves out what is paid once a run. */
 const CHANGED = 'package-0/module-0/times';
@@ -14,26 +14,6 @@ const SIZES = [
   { files: 1000, steps: 30, usualRounds: 5 },
   { files: 50_000, steps: 8, usualRounds: 3 },
 ];
-
-const sh = (script, cwd) => timed(['sh', '-ec', script], { cwd });
-
-async function makeRepository(files) {
-  const cwd = scratch();
-  for (let i = 0; i < files; i++) {
-    const folder = join(cwd, `package-${Math.floor(i / 1000)}`, `module-${Math.floor(i / 50)}`);
-    if (i % 50 === 0) mkdirSync(folder, { recursive: true });
-    writeFileSync(join(folder, `file-${i}.js`), `export const value = ${i};\n`.repeat(20));
-  }
-  // Git rereads any file that is from the same second as its index.
-  await sleep(1100);
-  sh('git init -q; git config user.name Bench; git config user.email bench@example.com', cwd);
-  // A repack in the background would slow whichever contender came next.
-  sh('git config gc.auto 0', cwd);
-  // Into packs, as a clone has them, and 5,000 files at a time, since the time to fill one grows with its square.
-  sh('ls | MALLOC_TRIM_THRESHOLD_=8000000 xargs -n 5 git -c core.bigFileThreshold=1 add', cwd);
-  sh('git commit -q -m start; sync', cwd);
-  return cwd;
-}
 
 /** `ms` is the mean time from one step to the next, and `onceMs` the rest of the process's time. */
 function stepping(cwd, steps, run) {
