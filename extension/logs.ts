@@ -7,7 +7,6 @@ import { TaskQueue } from '../runtime/system/queue';
 import type { RunTarget } from '../server/protocol';
 import type { Cli } from './cli';
 import type { Pipelines } from './pipelines';
-import { remoteFlags } from './remote/setting';
 import type { Server } from './server';
 
 export class Logs implements vscode.Disposable {
@@ -26,6 +25,7 @@ export class Logs implements vscode.Disposable {
     private readonly server: Server,
     private readonly pipelines: Pipelines,
     private readonly createChannel: () => vscode.OutputChannel,
+    private readonly remoteFlags: (run: RunTarget['run']) => string[],
   ) {
     this.subscription = pipelines.onDidChange(() => this.catchUp());
   }
@@ -71,7 +71,7 @@ export class Logs implements vscode.Disposable {
     const child = this.cli.stream(cwd, [
       'logs',
       '--follow',
-      ...remoteFlags(run),
+      ...this.remoteFlags(run),
       ...(stage ? ['--stage', stage] : []),
       '--',
       run.id,

@@ -14,6 +14,7 @@ import { Told } from './notices/told';
 import { Pipelines } from './pipelines';
 import { registerRemote } from './remote/register';
 import { Remotes } from './remote/remotes';
+import { remoteFlags } from './remote/setting';
 import { registerRequests } from './requests';
 import { registerRestores } from './restores/register';
 import { Server } from './server';
@@ -52,7 +53,13 @@ export function activate(extension: vscode.ExtensionContext): void {
     pipelines,
     cli,
     remotes: new Remotes(server, pipelines, cli),
-    logs: new Logs(cli, server, pipelines, () => vscode.window.createOutputChannel('Pawl Logs', 'plaintext')),
+    logs: new Logs(
+      cli,
+      server,
+      pipelines,
+      () => vscode.window.createOutputChannel('Pawl Logs', 'plaintext'),
+      remoteFlags,
+    ),
     told: new Told(extension.workspaceState),
     output: vscode.window.createOutputChannel('Pawl'),
   };

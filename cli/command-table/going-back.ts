@@ -14,7 +14,7 @@ export const GOING_BACK: CommandSpec[] = [
   {
     name: 'rewind',
     synonyms: ['undo', 'rollback', 'reset'],
-    help: 'take a run back to a checkpoint, with its files if it saves them',
+    help: 'take a run back to a checkpoint, with any saved files',
     argument: RUN,
     options: [...TARGET, DISCARD, REMOTE, TAKE_OVER, JSON_OUTPUT],
     examples: ['pawl rewind --before implement', 'pawl rewind --to c4'],

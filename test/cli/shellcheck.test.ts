@@ -20,7 +20,7 @@ describe('ShellCheck', () => {
     before(needsShellcheck);
 
     for (const [style, marked] of Object.entries({
-      'plain text over two lines': stage('run: echo é', '  and «$A»'),
+      'plain text over two lines': stage('run: echo é &&', '  echo «$A»'),
       'single quotes': stage(`run: 'echo ''😀'' «$A»'`),
       'double quotes': stage('run: "echo \\"\\u00e9\\"\\n\\techo «$A»"'),
       'a literal block': stage('run: | # note', '  #!/bin/bash', '', '  \techo 😀\t«$A»'),

@@ -37,7 +37,7 @@ const STAYS = {
   'the editor never gives what it refuses':
     /refusal\('usage'|name one with --stage|"--base"|"--clean"|without --worktree|The message is blank|With --no-resume the run|Give --agent|-o names|Say which remote|which --json lists|meet --strict|-i x=VALUE/,
   'it is a comment in the pipeline that is written': /checks this file|run with: --until|--format pr` writes/,
-  'only the manual has it': /runs it where it is installed/,
+  'only the manual has it': /run it where it is installed/,
 };
 
 /** Each line of code, with its values filled in. */

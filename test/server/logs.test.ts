@@ -21,7 +21,13 @@ describe("the editor's logs", () => {
     panel.append = (text) => (panel.text += text);
     const pipelines = { all: [], get: () => pipelines.all[0] };
     pipelines.onDidChange = (listener) => Object.assign(pipelines, { listener, dispose() {} });
-    const logs = new Logs(cli, client, pipelines, () => panel);
+    const logs = new Logs(
+      cli,
+      client,
+      pipelines,
+      () => panel,
+      () => [],
+    );
     /** Passes on the server's list once it has the run. */
     const lists = async (id) => {
       await until(async () => {
