@@ -68,7 +68,7 @@ stages:
 
   it('reads results as the manual shows', () => {
     const manual = readFileSync(join(__dirname, '../../docs/workflows.md'), 'utf8');
-    const { outputs } = planOf(/## Instances and rounds\s+```yaml\n(.*?)```/s.exec(manual)[1]);
+    const { outputs } = planOf(/## Instances and rounds.*?```yaml\n(.*?)```/s.exec(manual)[1]);
     const passed = (findings) => ({ item: 'a', status: 'passed', outputs: { findings } });
     const results = [passed(2), { item: 'b', status: 'failed', outputs: {} }, passed(0.5)];
     const scope = { ...SCOPE, stages: () => ({ status: 'failed', outputs: {}, artifacts: '', results }) };

@@ -7,8 +7,9 @@ const INTRODUCTION = `<!-- Written by "node scripts/docs.mjs" from compiler/code
 
 # Rules
 
-An error leaves no plan. Warnings and hints do not stop a run, and [a comment can silence one](ci.md#silencing-a-warning).
-Where a mistake has one answer, its diagnostic comes with a fix.`;
+This page lists every mistake that Pawl reports in a pipeline, by the code at the end of its message. A pipeline with an error
+cannot run. Warnings and hints do not stop a run, and [a comment can silence one](ci.md#silencing-a-warning).
+Where there is one way to mend a mistake, the message comes with that fix.`;
 
 const capitalized = (word) => word[0].toUpperCase() + word.slice(1);
 /** Not `yaml`, which marks the pipelines in the docs that must compile. */
