@@ -114,8 +114,11 @@ export type StageEvent = { stage: string } & (
   | { type: 'round-added' }
   | { type: 'worktree-planned'; from: Tree }
   | ({ type: 'worktree-opened' } & WorktreeOpening)
-  /** The stage's worktree waits for a worker of its queue. `session` is random, and names the worktree there. */
-  | { type: 'worker-awaited'; session: string; queue: string }
+  /**
+   * The stage's worktree waits for a worker of its queue. `session` is random, and names the worktree there.
+   * `withheld` are the files that this worker is not sent, so their absence from its trees is no deletion.
+   */
+  | { type: 'worker-awaited'; session: string; queue: string; withheld?: string[] }
   /** `address` is the worker's own task queue. */
   | { type: 'worker-assigned'; name: string; address: string }
   /** The worktree is gone with its worker. With `restart`, the stage's attempt starts again. */

@@ -82,6 +82,8 @@ export interface WorktreeState {
 export interface WorkerState {
   session: string;
   queue: string;
+  /** The files that the worker is not sent, if the journal says. */
+  withheld?: string[];
   /** Null while it waits for a worker. */
   assigned: { name: string; address: string } | null;
 }

@@ -158,6 +158,62 @@ stages:
     assert.deepEqual([p.read('seen'), p.read('.env')], ['COPY=42042\n', 'owner\n']);
   });
 
+  describe('go by what a worker was sent, though git has since come to', () => {
+    /** Kills the owner during the work, and gives git the command before the resume. */
+    async function interrupted({ before = ':', work, git }) {
+      const queue = pool.newQueue();
+      const p = pool.connect(
+        project(`
+stages:
+  - { id: configure, run: 'echo owner > .env; echo .env > .gitignore; ${before}' }
+  - { id: build, runs-on: ${queue}, run: 'hold work; ${work}', gate: [{ run: 'test -s out' }] }
+`),
+      );
+      await pool.startWorker(p, queue);
+      const first = p.start('run');
+      await p.held('work');
+      first.child.kill('SIGKILL');
+      await first.done;
+      p.git(...git);
+      p.release('work');
+      await p.json(0, 'resume');
+      return p;
+    }
+
+    it('track a file that was withheld', async () => {
+      const p = await interrupted({ work: 'echo built > out', git: ['add', '-f', '.env'] });
+      assert.deepEqual([p.read('out'), p.read('.env')], ['built\n', 'owner\n']);
+    });
+
+    it('ignore a file that was sent', async () => {
+      const p = await interrupted({
+        before: 'git add -f .env',
+        work: 'echo built > out; echo worker >> .env',
+        git: ['rm', '--cached', '.env'],
+      });
+      assert.deepEqual([p.read('out'), p.read('.env')], ['built\n', 'owner\nworker\n']);
+    });
+  });
+
+  it("keep a stage's change to a file that its next worker is not sent", async () => {
+    const queue = pool.newQueue();
+    const p = pool.connect(
+      project(`
+stages:
+  - { id: configure, run: 'echo owner > .env; echo .env > .gitignore; git add -f .env' }
+  - { id: change, runs-on: ${queue}, run: echo worker >> .env, gate: [{ run: 'test -e "$OUT/mended"' }] }
+`),
+    );
+    await pool.startWorker(p, queue);
+    await p.json(1, 'run');
+    p.git('rm', '--cached', '.env');
+    p.out.write({ mended: '' });
+    const { code, all } = await p.pawl('resume');
+    assert.equal(code, 0, all);
+    assert.match(all, /Workers neither get nor change .*\.env/);
+    assert.equal(p.read('.env'), 'owner\nworker\n');
+  });
+
   it('have a resume count no report of usage again', async () => {
     const queue = pool.newQueue();
     const coder = { turns: [[{ run: 'hold work' }, { cost: 1 }, { cost: 3 }]] };

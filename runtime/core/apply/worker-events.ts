@@ -9,8 +9,8 @@ import { interruptWork, newGuardProgress, savedProgressOf } from './attempt-chan
 import type { Handlers } from './handlers';
 
 export const workerHandlers = {
-  'worker-awaited'({ directory: { worktree } }, { session, queue }) {
-    if (worktree) worktree.worker = { session, queue, assigned: null };
+  'worker-awaited'({ directory: { worktree } }, { session, queue, withheld }) {
+    if (worktree) worktree.worker = { session, queue, withheld, assigned: null };
   },
 
   'worker-assigned'({ directory: { worktree } }, { name, address }) {

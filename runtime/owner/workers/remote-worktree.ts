@@ -73,7 +73,7 @@ export class RemoteWorktree {
     known?: WorkerState | null,
   ) {
     this.tree = new WorktreeTree(tree, pool.store);
-    this.trees = new SentTrees(pool, placement.from);
+    this.trees = new SentTrees(pool, placement.from, known?.withheld);
     if (known?.assigned) this.session = new Session(pool, known.session, known.assigned, true);
     else this.awaited = known ?? undefined;
   }
@@ -116,8 +116,9 @@ export class RemoteWorktree {
     const { stage, queue, record } = this.placement;
     const { start, from } = await this.trees.first(signal);
     if (!this.awaited) {
-      this.awaited = { session: randomUUID(), queue, assigned: null };
-      record?.({ type: 'worker-awaited', stage, session: this.awaited.session, queue });
+      const wanted = { session: randomUUID(), queue, withheld: await this.trees.withheld() };
+      this.awaited = { ...wanted, assigned: null };
+      record?.({ type: 'worker-awaited', stage, ...wanted });
     }
     const { awaited } = this;
     // First, so that no worker is kept waiting for the files.
@@ -144,7 +145,7 @@ export class RemoteWorktree {
     const files = new AttemptFiles(recorder, jobOf(act));
     const take = async (tree: string | null | undefined): Promise<void> => {
       if (tree) session.has.add(tree);
-      this.tree.set((await this.trees.received(tree)) ?? this.tree.current);
+      this.tree.set((await this.trees.received(tree, this.tree.current)) ?? this.tree.current);
     };
     const report = await session.perform(
       {

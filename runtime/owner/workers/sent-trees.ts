@@ -15,19 +15,23 @@ import type { WorkRefs } from './work-refs';
 export class SentTrees {
   private readonly onWorker = new Map<string, string>();
   private readonly arrivals = new TaskQueue();
-  private ignored: Promise<string[]> | undefined;
+  private found: Promise<string[]> | undefined;
 
-  /** `from` has the worktree's first files. */
+  /**
+   * `from` has the worktree's first files. `recorded` is what an earlier owner withheld from its worker. That cannot
+   * be worked out again, since it depends on which files the user's repository tracked then.
+   */
   constructor(
     private readonly pool: { recorder: Recorder; refs: WorkRefs; store: Checkpoints },
     private readonly from: string,
+    private readonly recorded?: string[],
   ) {}
 
   /** For files that work or a check is to find. A pass without one of them would prove nothing, so a secret fails the act. */
   async toWorkIn(tree: string, signal: AbortSignal): Promise<string> {
     const known = this.onWorker.get(tree);
     if (known) return known;
-    const sent = await this.without(tree, await this.ignoredFiles());
+    const sent = await this.without(tree, await this.withheld());
     const files = this.pool.recorder.share?.secretFiles;
     const [held] = (await files?.inTrees([sent], { signal }))?.flat() ?? [];
     if (files && held) {
@@ -45,12 +49,15 @@ export class SentTrees {
   async toCompareWith(tree: string, signal: AbortSignal): Promise<string> {
     const known = this.onWorker.get(tree);
     if (known) return known;
-    const { recorder, refs } = this.pool;
+    const { recorder, refs, store } = this.pool;
     const { from } = this;
-    const sent = await this.without(
-      tree,
-      await ignoredSinceStart(refs.remote.objects, recorder.state, [tree, from], [from]),
-    );
+    const ignored = await ignoredSinceStart(refs.remote.objects, recorder.state, [tree, from], [from]);
+    // For these, `withheld` has the say. Otherwise a comparison would show one as added or deleted.
+    const first = new Set(ignored.length > 0 ? await store.paths(from) : []);
+    const sent = await this.without(tree, [
+      ...(await this.withheld()),
+      ...ignored.filter((path) => !first.has(path)),
+    ]);
     const files = recorder.share?.secretFiles;
     await files?.inTrees([sent], { signal });
     const standIn = (await files?.standIn(sent)) ?? sent;
@@ -67,14 +74,14 @@ export class SentTrees {
     };
   }
 
-  /** The owner's tree for one of the worker's. Answers come in the order of the calls. */
-  received(tree: string | null | undefined): Promise<string | undefined> {
+  /** The worker's tree, with the withheld files as `current` has them. Answers come in the order of the calls. */
+  received(tree: string | null | undefined, current: string): Promise<string | undefined> {
     return this.arrivals.run(async () => {
       if (!tree) return undefined;
-      const ignored = new Set(await this.ignoredFiles());
+      const withheld = new Set(await this.withheld());
       const own =
-        ignored.size > 0
-          ? await this.pool.store.withPathsFrom(tree, this.from, (path) => ignored.has(path))
+        withheld.size > 0
+          ? await this.pool.store.withPathsFrom(tree, current, (path) => withheld.has(path))
           : tree;
       this.onWorker.set(own, tree);
       return own;
@@ -83,22 +90,25 @@ export class SentTrees {
 
   /** A worker's own copies of those files are ignored there, so that no restore removes them and no report sends them. */
   async coverageThere(coverage: Coverage): Promise<Coverage> {
-    return excludePaths(coverage, await this.ignoredFiles());
+    return excludePaths(coverage, await this.withheld());
   }
 
-  private ignoredFiles(): Promise<string[]> {
+  withheld(): Promise<string[]> {
+    this.found ??= this.findWithheld();
+    return this.found;
+  }
+
+  private async findWithheld(): Promise<string[]> {
     const { recorder, refs } = this.pool;
-    this.ignored ??= ignoredSinceStart(refs.remote.objects, recorder.state, [this.from], [this.from]).then(
-      (paths) => {
-        if (paths.length > 0)
-          recorder.noticeOnce(
-            'warning',
-            `Workers neither get nor change ${listSome(paths)}, which the run has come to ignore. Have "isolation.setup" make what stages need of it.`,
-          );
-        return paths;
-      },
-    );
-    return this.ignored;
+    const paths =
+      this.recorded ??
+      (await ignoredSinceStart(refs.remote.objects, recorder.state, [this.from], [this.from]));
+    if (paths.length > 0)
+      recorder.noticeOnce(
+        'warning',
+        `Workers neither get nor change ${listSome(paths)}, which the run has come to ignore. Have "isolation.setup" make what stages need of it.`,
+      );
+    return paths;
   }
 
   private async without(tree: string, paths: string[]): Promise<string> {
