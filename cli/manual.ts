@@ -5,11 +5,14 @@ import { bundle } from '../runtime/system/installation';
 
 const FOLDER = join(dirname(bundle('cli')), '..', 'docs');
 
+/** The guides come first, as in the index. */
 export function pageNames(): string[] {
-  return readdirSync(FOLDER)
-    .filter((file) => file.endsWith('.md'))
-    .map((file) => file.slice(0, -'.md'.length))
-    .sort();
+  return ['guides/', ''].flatMap((folder) =>
+    readdirSync(join(FOLDER, folder))
+      .filter((file) => file.endsWith('.md'))
+      .map((file) => folder + file.slice(0, -'.md'.length))
+      .sort(),
+  );
 }
 
 /** `name` must be one of `pageNames()`. Tables lose their padding, which makes rows wider than any screen. */

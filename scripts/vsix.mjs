@@ -24,9 +24,9 @@ const ASSETS = [
 const BUNDLES = ['cli', 'commands', 'reaper', 'acp', 'server', 'mcp'].map((name) => `dist/${name}.js`);
 
 /** The manual, for `pawl docs`. */
-const PAGES = readdirSync(join(root, 'docs'))
+const PAGES = readdirSync(join(root, 'docs'), { recursive: true })
   .filter((name) => name.endsWith('.md'))
-  .map((name) => `docs/${name}`);
+  .map((name) => `docs/${name.replaceAll('\\', '/')}`);
 
 /** Lists are joined and maps are merged, so that several parts can add to one menu. */
 function merge(whole, part) {

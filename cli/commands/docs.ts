@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { didYouMean } from '../../compiler/reporting/suggest';
 import type { Context } from '../context';
 import { refusal } from '../failure';
@@ -12,7 +13,8 @@ export function docs(context: Context, [page]: string[]): void {
   else {
     // Pages link to each other as `gates.md#refs`.
     const linked = page.replace(/^.*\/|(\.md)?(#.*)?$/g, '');
-    const advice = names.includes(linked) ? `Did you mean "${linked}"?` : didYouMean(linked, names);
+    const meant = names.find((name) => posix.basename(name) === linked);
+    const advice = meant ? `Did you mean "${meant}"?` : didYouMean(linked, names);
     throw refusal('unknown-page', `The manual has no page "${page}".${advice ? ` ${advice}` : ''}`, [
       { args: ['docs'], purpose: 'list the pages' },
     ]);

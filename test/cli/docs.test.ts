@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { basename } from 'node:path';
 import { DOCS, read } from '../docs/manual';
 import { pawl } from '../support/pawl';
 import { folder } from '../support/scratch';
@@ -8,7 +7,8 @@ describe('pawl docs', () => {
   it('lists every page with its title', async () => {
     const { code, stdout } = await pawl(folder(), 'docs');
     assert.equal(code, 0);
-    for (const page of DOCS) assert.match(stdout, new RegExp(`^${basename(page, '.md')} +\\S`, 'm'));
+    for (const page of DOCS)
+      assert.match(stdout, new RegExp(`^${page.slice('docs/'.length, -'.md'.length)} +\\S`, 'm'));
     assert.match(stdout, /^cli +The command line$/m);
   });
 
@@ -23,7 +23,8 @@ describe('pawl docs', () => {
     ['gatse', ' Did you mean "gates"?'],
     ['gates.md#refs', ' Did you mean "gates"?'],
     ['../docs/gates', ' Did you mean "gates"?'],
-    ['../README', ''],
+    ['a-nights-work.md', ' Did you mean "guides/a-nights-work"?'],
+    ['../README', ' Did you mean "README"?'],
     ['images', ''],
   ]) {
     it(`has no page "${page}"`, async () => {

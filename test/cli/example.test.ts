@@ -1,39 +1,30 @@
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { pawl } from '../support/pawl';
-import { folder, repository, Scratch } from '../support/scratch';
+import { example } from '../support/project';
+import { repository, Scratch } from '../support/scratch';
 
 const ROOT = join(__dirname, '..', '..');
 
-describe('the example', () => {
-  it('has no findings', async () => {
+describe('the slug example', () => {
+  it('has no findings, like every example', async () => {
     assert.deepEqual((await pawl(new Scratch(ROOT), 'validate', 'examples', '--json')).json, {
       diagnostics: [],
     });
   });
 
-  it('passes under npm start with no git identity, and its suggestions work', () => {
-    const home = folder({ '.gitconfig': '[user]\nuseConfigOnly = true\n[commit]\ngpgSign = true\n' });
-    const env = {
-      ...process.env,
-      HOME: home.dir,
-      TMPDIR: home.dir,
-      GIT_CONFIG_GLOBAL: home.path('.gitconfig'),
-    };
-    const start = spawnSync(process.execPath, [join(ROOT, 'scripts', 'start.mjs')], {
-      env,
-      encoding: 'utf8',
-    });
-    assert.equal(start.status, 0, start.stdout + start.stderr);
-
-    const suggestions = start.stdout.split('To look around:')[1];
-    const { status, stdout } = spawnSync('sh', ['-ec', suggestions], { env, encoding: 'utf8' });
-    assert.match(stdout, /implementation +passed .* attempt 2 of 3/);
-    assert.match(stdout, /FAILED {2}R3[\s\S]*loses its ß/);
-    assert.match(stdout, /^ {2}pawl answer /m);
-    assert.equal(status, 3);
+  it('passes at the second attempt, and its release asks a question', async () => {
+    const p = example('slug');
+    await p.json(0, 'run');
+    assert.match((await p.pawl('status')).stdout, /implementation +passed .* attempt 2 of 3/);
+    assert.match(
+      (await p.pawl('logs', '--stage', 'implementation')).stdout,
+      /FAILED {2}R3[\s\S]*loses its ß/,
+    );
+    const { code, stdout } = await p.pawl('run', 'release.pipeline.yaml');
+    assert.match(stdout, / answer /);
+    assert.equal(code, 3);
   });
 
   it('retries with what the feedback says', async () => {

@@ -10,7 +10,7 @@ const pagesIn = (folder) =>
     .filter((name) => name.endsWith('.md'))
     .map((name) => `${folder}/${name}`);
 
-export const DOCS = pagesIn('docs');
+export const DOCS = ['docs', 'docs/guides'].flatMap(pagesIn);
 export const EXAMPLES = readdirSync(join(ROOT, 'examples'), { withFileTypes: true })
   .filter((entry) => entry.isDirectory())
   .map(({ name }) => `examples/${name}`);
