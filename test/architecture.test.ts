@@ -59,7 +59,7 @@ const ALLOWED = {
   'runtime/checks/commands': [...fromLayer('runtime/checks/'), 'compiler/shell/scan'],
   // A stage's requirements may be written during the run.
   'runtime/runner/requirements': [...fromLayer('runtime/runner/'), 'compiler/specs/file'],
-  'runtime/owner/ticked-trees': [...fromLayer('runtime/owner/'), 'compiler/specs/boxes'],
+  'runtime/owner/files/ticked-trees': [...fromLayer('runtime/owner/'), 'compiler/specs/boxes'],
   ...Object.fromEntries(
     LAYERS.filter((layer) => !/core|system/.test(layer)).map((layer) => [layer, fromLayer(layer)]),
   ),

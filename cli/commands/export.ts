@@ -1,5 +1,5 @@
 import { briefNames } from '../../runtime/git/coverage/newly-ignored';
-import { exportRun } from '../../runtime/operations/export';
+import { exportRun } from '../../runtime/operations/bundles/export';
 import { namedRun } from '../arguments/find-run';
 import type { Context } from '../context';
 import { bold, WRAP } from '../terminal/line';

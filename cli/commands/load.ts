@@ -1,4 +1,4 @@
-import { loadRun } from '../../runtime/operations/load';
+import { loadRun } from '../../runtime/operations/bundles/load';
 import type { Context } from '../context';
 import { PlainProgress } from '../progress/plain';
 import { undoCommand } from '../views/next-commands';

@@ -1,6 +1,6 @@
 import { PawlError } from '../../runtime/errors';
-import type { Redoing } from '../../runtime/operations/redo';
 import { resumeRun } from '../../runtime/operations/resume';
+import type { Redoing } from '../../runtime/operations/resuming/redo';
 import { runToChange } from '../arguments/find-run';
 import type { Context } from '../context';
 import { drive } from '../driving/drive';

@@ -2,7 +2,7 @@ import { isatty } from 'node:tty';
 import { PawlError } from '../../runtime/errors';
 import { type Decision, decideRun } from '../../runtime/operations/record-decision';
 import type { Sharing } from '../../runtime/owner/drive-run';
-import type { Reviewed } from '../../runtime/owner/shown-files';
+import type { Reviewed } from '../../runtime/owner/files/shown-files';
 import type { Observer } from '../../runtime/progress';
 import type { RunSummary, Via } from '../../runtime/summary';
 import { type ResumeChoices, recompile } from './resume-options';

@@ -1,8 +1,8 @@
 // The part of `pawl run` after its arguments are read. It runs in this process or in a detached one.
 import type { Values } from '../../compiler/plan';
 import { PawlError } from '../../runtime/errors';
-import { runToContinue, runWithId } from '../../runtime/operations/existing-run';
 import { startRun } from '../../runtime/operations/start';
+import { runToContinue, runWithId } from '../../runtime/operations/starting/existing-run';
 import type { RunOptions } from '../../runtime/owner/drive-run';
 import { storeOfPipeline } from '../../runtime/store/find-store';
 import type { RunSummary } from '../../runtime/summary';

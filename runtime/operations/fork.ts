@@ -12,8 +12,8 @@ import type { State } from '../core/state';
 import { problem, storeError } from '../errors';
 import { storedTrees } from '../git/checkpoints/diff';
 import { Recorder } from '../owner/recorder';
+import { planWorktree } from '../owner/repository/run-worktree';
 import { asOwner } from '../owner/run-lock';
-import { planWorktree } from '../owner/run-worktree';
 import { findWorkspace } from '../owner/workspace-lock';
 import type { Observer } from '../progress';
 import { Fold } from '../reading/fold';
@@ -34,9 +34,9 @@ import type { RunSummary } from '../summary';
 import { removeFolder } from '../system/remove-folder';
 import { changeInputs, type Given, knownStage } from './arguments';
 import { clearLeftoversIfUnowned } from './leftovers';
-import { withNewRun } from './new-run';
 import { putFilesInPlace, rewindTo, type Target } from './rewind';
 import { opener } from './sharing/opener';
+import { withNewRun } from './starting/new-run';
 
 export interface ForkOptions {
   id?: string;

@@ -2,7 +2,7 @@
 
 import { problem } from '../errors';
 import { runPendingStopHook } from '../owner/drive-run';
-import { takeBackKilledTicks } from '../owner/false-ticks';
+import { takeBackKilledTicks } from '../owner/files/false-ticks';
 import type { Recorder } from '../owner/recorder';
 import { ownOrSend } from '../owner/run-lock';
 import { endOrphanedWork } from '../owner/workers/orphaned-work';

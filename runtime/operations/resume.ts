@@ -6,10 +6,10 @@ import { openRequests, type State } from '../core/state';
 import { problem } from '../errors';
 import { readHead } from '../git/repository/repository';
 import { drive, type RunOptions, runPendingStopHook } from '../owner/drive-run';
-import { recordInterruptedGitUse } from '../owner/git-watch';
+import type { FilesChoice, Reviewed } from '../owner/files/shown-files';
 import type { Recorder } from '../owner/recorder';
+import { recordInterruptedGitUse } from '../owner/repository/git-watch';
 import { asOwner } from '../owner/run-lock';
-import type { FilesChoice, Reviewed } from '../owner/shown-files';
 import { sharedWorkspace, withRunWorkspace } from '../owner/workspace-lock';
 import { summarize } from '../reading/summarize';
 import { envFilesOf } from '../runner/secrets/env-files';
@@ -17,12 +17,12 @@ import { ownFolder } from '../store/layout';
 import type { RunSummary } from '../summary';
 import { changeInputs, checkUntil, type Given } from './arguments';
 import { inheritEffects } from './inherited-effects';
-import { checkManualEdits, openStoppedRun } from './manual-edits';
-import { checkEngine, checkSecrets, checkWorkers } from './preflight';
-import { giveNote, orderRedo, type Redoing, warnOfUnreadNote } from './redo';
-import { type Replan, replan } from './replan';
+import { checkManualEdits, openStoppedRun } from './resuming/manual-edits';
+import { giveNote, orderRedo, type Redoing, warnOfUnreadNote } from './resuming/redo';
+import { type Replan, replan } from './resuming/replan';
 import { finishOtherRewind } from './rewind';
 import { opener } from './sharing/opener';
+import { checkEngine, checkSecrets, checkWorkers } from './starting/preflight';
 
 export interface ResumeOptions extends RunOptions, Replan, Redoing {
   /** What to do where a restore would undo changes made after the run stopped. */

@@ -18,7 +18,7 @@ import { currentBranch } from '../git/repository/branches';
 import { committedFiles, readHead } from '../git/repository/repository';
 import { drive, type RunOptions } from '../owner/drive-run';
 import { Recorder } from '../owner/recorder';
-import { checkBranchFree, checkHasCommit, planWorktree } from '../owner/run-worktree';
+import { checkBranchFree, checkHasCommit, planWorktree } from '../owner/repository/run-worktree';
 import {
   findWorkspace,
   previousRun,
@@ -39,10 +39,10 @@ import { describeLocation, isInside, portable, resolveLocation } from '../store/
 import type { RunSummary } from '../summary';
 import { awakeMs } from '../system/timers';
 import { checkUntil } from './arguments';
-import { idleGlobWarnings } from './idle-globs';
-import { withNewRun } from './new-run';
-import { checkCheckpointNeeds, checkEngine, checkSecrets, checkWorkers } from './preflight';
 import { finishOtherRewind } from './rewind';
+import { idleGlobWarnings } from './starting/idle-globs';
+import { withNewRun } from './starting/new-run';
+import { checkCheckpointNeeds, checkEngine, checkSecrets, checkWorkers } from './starting/preflight';
 
 export interface StartOptions extends RunOptions {
   /** The pipeline's file, its plan, and every file that the plan was compiled from. */

@@ -19,10 +19,10 @@ import { isLocked, type Lock, lockFilesShared, takeLock } from '../store/lock';
 import { resolveLocation, workingFolder } from '../store/run-location';
 import { writeNamedFile } from '../system/files';
 import { awakeMs } from '../system/timers';
-import { mendGit } from './mend-git';
 import type { Recorder } from './recorder';
+import { mendGit } from './repository/mend-git';
+import { provideWorktree } from './repository/run-worktree';
 import { tryLocked } from './run-lock';
-import { provideWorktree } from './run-worktree';
 
 export interface Workspace {
   path: string;

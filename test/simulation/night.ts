@@ -1,7 +1,7 @@
 // Runs one seed's night under faults, for a person who also tells agents things, redoes stages and leaves notes.
 import { walkStages } from '../../compiler/stage-walk';
 import { PawlError } from '../../runtime/errors';
-import type { Redoing } from '../../runtime/operations/redo';
+import type { Redoing } from '../../runtime/operations/resuming/redo';
 import { NightOracle } from './night-oracle';
 import { generateNight } from './night-scenario';
 import { NightWorld } from './night-world';

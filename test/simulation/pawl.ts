@@ -6,24 +6,24 @@ import type { Recorded } from '../../runtime/core/events';
 import type { State } from '../../runtime/core/state';
 import { replayAs } from '../../runtime/operations/fork';
 import { inheritEffects } from '../../runtime/operations/inherited-effects';
+import { recordCancel } from '../../runtime/operations/pause-and-cancel';
+import { resumeOwned } from '../../runtime/operations/resume';
 import {
   checkManualEdits,
   checkRewind as checkRewindEdits,
   type StoppedRun,
-} from '../../runtime/operations/manual-edits';
-import { recordCancel } from '../../runtime/operations/pause-and-cancel';
-import type { Redoing } from '../../runtime/operations/redo';
-import { resumeOwned } from '../../runtime/operations/resume';
+} from '../../runtime/operations/resuming/manual-edits';
+import type { Redoing } from '../../runtime/operations/resuming/redo';
 import { completeRewind, rewind, rewindTo, type Target } from '../../runtime/operations/rewind';
-import { openDirectory } from '../../runtime/owner/edits';
 import { Family } from '../../runtime/owner/family';
+import { openDirectory } from '../../runtime/owner/files/edits';
+import type { FilesChoice } from '../../runtime/owner/files/shown-files';
+import { syncWorkspace } from '../../runtime/owner/files/sync-files';
 import { answerMessage, type Message } from '../../runtime/owner/mailbox/messages';
 import { Owner } from '../../runtime/owner/owner';
 import { type Decision, decisionEvent } from '../../runtime/owner/person-decisions';
 import { Recorder } from '../../runtime/owner/recorder';
 import { withRecorder } from '../../runtime/owner/run-lock';
-import type { FilesChoice } from '../../runtime/owner/shown-files';
-import { syncWorkspace } from '../../runtime/owner/sync-files';
 import { Fold } from '../../runtime/reading/fold';
 import { summarize } from '../../runtime/reading/summarize';
 import { Journal } from '../../runtime/store/journal';

@@ -3,8 +3,8 @@
 import { walkStages } from '../../compiler/stage-walk';
 import { openRequests } from '../../runtime/core/state';
 import type { Target } from '../../runtime/operations/rewind';
+import type { FilesChoice } from '../../runtime/owner/files/shown-files';
 import type { Decision } from '../../runtime/owner/person-decisions';
-import type { FilesChoice } from '../../runtime/owner/shown-files';
 import type { Request, RunSummary } from '../../runtime/summary';
 import { Editor } from './editor';
 import { Breach } from './oracle';

@@ -18,8 +18,8 @@ import { draftFolder, journalFile, storeOfRun } from '../../store/layout';
 import { portable } from '../../store/run-location';
 import { syncFileSystem } from '../../system/files';
 import { quoteForSh } from '../../system/shells';
+import { findDestination, install, startsWith } from '../bundles/load';
 import { clearLeftovers } from '../leftovers';
-import { findDestination, install, startsWith } from '../load';
 import type { There } from './elsewhere';
 import { withUnpacked } from './views';
 

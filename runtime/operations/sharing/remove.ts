@@ -16,7 +16,7 @@ import {
 import { type PushedRun, readPush } from '../../store/shared/reader';
 import { type Collection, collectGarbage } from '../gc/gc';
 import { readStoredRuns } from '../gc/retention';
-import { checkId } from '../new-run';
+import { checkId } from '../starting/new-run';
 import { fetchRuns, withRemote } from './connect';
 
 interface Removing {

@@ -22,9 +22,9 @@ import { decisionRefs, isRunningElsewhere, RUN_REFS } from '../../store/shared/f
 import { readRemoteNote, writeRemoteNote } from '../../store/shared/note';
 import { damagedRun, holdsAllOf, type PushedRun, readPush, writeAsBundle } from '../../store/shared/reader';
 import { removeFolder } from '../../system/remove-folder';
-import { relocate } from '../load';
-import { checkId } from '../new-run';
-import { verifyFetched } from '../verify-bundle';
+import { relocate } from '../bundles/load';
+import { verifyFetched } from '../bundles/verify-bundle';
+import { checkId } from '../starting/new-run';
 import { fetchRuns, withRemote } from './connect';
 
 export interface Looking extends Patience {

@@ -5,8 +5,8 @@ import type { Directory, StageState } from '../../core/stage-state';
 import { stageAt } from '../../core/state';
 import type { ActStart, Runner, Worktrees } from '../../runner/runner';
 import type { Family } from '../family';
-import type { GitWatch } from '../git-watch';
 import type { Recorder } from '../recorder';
+import type { GitWatch } from '../repository/git-watch';
 
 /** All that acts can touch. */
 export interface World {

@@ -3,7 +3,7 @@
 import type { ActOf } from '../../core/actions';
 import { failAttempt } from '../../core/decide/retry';
 import { stageAt } from '../../core/state';
-import { recordLiveEdits } from '../edits';
+import { recordLiveEdits } from '../files/edits';
 import { type ActContext, runnerOf } from './act-context';
 
 /** Touches no file: the tree that it records is then restored, which can be finished after a kill. */

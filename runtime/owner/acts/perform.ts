@@ -4,7 +4,7 @@ import { listSome } from '../../../compiler/reporting/wording';
 import { namedBy } from '../../../compiler/specs/refs';
 import type { Act, ActOf } from '../../core/actions';
 import { stageAt } from '../../core/state';
-import { recordLiveEdits } from '../edits';
+import { recordLiveEdits } from '../files/edits';
 import type { ActContext } from './act-context';
 import { targetOf } from './act-context';
 import { moveBranch } from './branch';

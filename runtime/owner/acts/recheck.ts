@@ -8,7 +8,7 @@ import type { Finding, Limit, Tree } from '../../core/event-fields';
 import { nextTry } from '../../core/limits';
 import { stageAt } from '../../core/state';
 import type { Checked, Done, Runner } from '../../runner/runner';
-import { changedPaths, recordLiveEdits } from '../edits';
+import { changedPaths, recordLiveEdits } from '../files/edits';
 import { aboutRecheck } from '../progress-events';
 import { type ActContext, runnerOf } from './act-context';
 import { guardFindings, type UnguardedChanges, unguardedChanges } from './recheck-guard';

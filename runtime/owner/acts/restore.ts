@@ -9,7 +9,7 @@ import { protectedBy } from '../../git/plumbing/globs';
 import { foldersAbove, isTempFile, isToolCache } from '../../git/plumbing/paths';
 import type { DirectoryFiles } from '../../runner/runner';
 import type { Change } from '../../summary';
-import { hookLogs } from '../hook-writes';
+import { hookLogs } from '../files/hook-writes';
 import type { Recorder } from '../recorder';
 
 export interface RestorePlan {

@@ -8,8 +8,8 @@ import type { StageState } from '../../core/stage-state';
 import { stageAt } from '../../core/state';
 import { hasTicks } from '../../core/ticks';
 import { UnsavedEdits } from '../../git/checkpoints/unsaved-edits';
-import { changedPaths, openDirectory, recordEdits, recordLiveEdits } from '../edits';
-import { withBoxesSet, withoutOwnTicks } from '../ticked-trees';
+import { changedPaths, openDirectory, recordEdits, recordLiveEdits } from '../files/edits';
+import { withBoxesSet, withoutOwnTicks } from '../files/ticked-trees';
 import { type ActContext, runnerOf } from './act-context';
 import { snapshot } from './snapshot';
 

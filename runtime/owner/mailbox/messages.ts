@@ -8,9 +8,7 @@ import { problem } from '../../errors';
 import type { RunResources } from '../../runner/commands';
 import type { Call } from '../../runner/stage-calls';
 import { runnerOf, type World } from '../acts/act-context';
-import { findEdits, isHooks, openDirectory, recordEdits } from '../edits';
-import type { Owner } from '../owner';
-import { type Decision, decisionEvent, requestFor } from '../person-decisions';
+import { findEdits, isHooks, openDirectory, recordEdits } from '../files/edits';
 import {
   checkReviewed,
   checkShownFiles,
@@ -18,7 +16,9 @@ import {
   type FilesChoice,
   type HeadMoved,
   type Reviewed,
-} from '../shown-files';
+} from '../files/shown-files';
+import type { Owner } from '../owner';
+import { type Decision, decisionEvent, requestFor } from '../person-decisions';
 import { messageEvent, type Telling } from '../told-messages';
 
 export type Message =

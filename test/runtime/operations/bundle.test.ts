@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { hash } from 'node:crypto';
 import { readdirSync, readFileSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { loadRun } from '../../../runtime/operations/load';
+import { loadRun } from '../../../runtime/operations/bundles/load';
 import type { RunSummary } from '../../../runtime/summary';
 import { startPawl } from '../../support/pawl';
 import { type Project, plainProject, project } from '../../support/project';

@@ -1,16 +1,16 @@
 // The ticks that no pass stands behind, in a run that is not going on.
 
 import { existsSync } from 'node:fs';
-import { listSome } from '../../compiler/reporting/wording';
-import { hasTicks } from '../core/ticks';
-import { PawlError } from '../errors';
-import type { Checkpoints } from '../git/checkpoints/checkpoints';
-import { lastStop } from '../runner/processes/heartbeat';
-import { workingFolder } from '../store/run-location';
+import { listSome } from '../../../compiler/reporting/wording';
+import { hasTicks } from '../../core/ticks';
+import { PawlError } from '../../errors';
+import type { Checkpoints } from '../../git/checkpoints/checkpoints';
+import { lastStop } from '../../runner/processes/heartbeat';
+import { workingFolder } from '../../store/run-location';
+import type { Recorder } from '../recorder';
+import { withRunWorkspace } from '../workspace-lock';
 import { changedPaths } from './edits';
-import type { Recorder } from './recorder';
 import { tickedBoxes, withoutOwnTicks } from './ticked-trees';
-import { withRunWorkspace } from './workspace-lock';
 
 /** For a run whose owner was killed. A list that has changed since then may have a person's ticks, and is left. */
 export async function takeBackKilledTicks(recorder: Recorder): Promise<void> {

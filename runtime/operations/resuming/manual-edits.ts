@@ -1,17 +1,17 @@
 // What has become of a run's files while it was stopped: a person's edits are kept, and a power cut's damage undone.
 
-import type { ActOf } from '../core/actions';
-import { momentsUpTo } from '../core/apply/timeline';
-import { pendingRestores, stoppedWhileWriting } from '../core/decide/restores';
-import { isCutShort } from '../core/decide/resume';
-import { holdsLock } from '../core/directory-locks';
-import type { Event, EventOf } from '../core/events';
-import type { Directory } from '../core/stage-state';
-import type { Moment, State } from '../core/state';
-import { stageAt } from '../core/state';
-import { problem } from '../errors';
-import { isTempFile } from '../git/plumbing/paths';
-import { inPasses, planRestore, restoreAndTell } from '../owner/acts/restore';
+import type { ActOf } from '../../core/actions';
+import { momentsUpTo } from '../../core/apply/timeline';
+import { pendingRestores, stoppedWhileWriting } from '../../core/decide/restores';
+import { isCutShort } from '../../core/decide/resume';
+import { holdsLock } from '../../core/directory-locks';
+import type { Event, EventOf } from '../../core/events';
+import type { Directory } from '../../core/stage-state';
+import type { Moment, State } from '../../core/state';
+import { stageAt } from '../../core/state';
+import { problem } from '../../errors';
+import { isTempFile } from '../../git/plumbing/paths';
+import { inPasses, planRestore, restoreAndTell } from '../../owner/acts/restore';
 import {
   changedPaths,
   type Edits,
@@ -19,9 +19,8 @@ import {
   type OpenDirectory,
   openDirectory,
   recordEdits,
-} from '../owner/edits';
-import { finishedChangesAreGone } from '../owner/gone-changes';
-import type { Recorder } from '../owner/recorder';
+} from '../../owner/files/edits';
+import { finishedChangesAreGone } from '../../owner/files/gone-changes';
 import {
   checkReviewed,
   checkShownFiles,
@@ -30,10 +29,11 @@ import {
   type HeadMoved,
   type NewDecision,
   watchHead,
-} from '../owner/shown-files';
-import type { LockedWorkspace } from '../owner/workspace-lock';
-import { openExistingWorktrees } from '../runner/isolated-worktrees';
-import { lastStop, type Stop } from '../runner/processes/heartbeat';
+} from '../../owner/files/shown-files';
+import type { Recorder } from '../../owner/recorder';
+import type { LockedWorkspace } from '../../owner/workspace-lock';
+import { openExistingWorktrees } from '../../runner/isolated-worktrees';
+import { lastStop, type Stop } from '../../runner/processes/heartbeat';
 import { doubtOnceWork, filesToMend, withoutLostWrites } from './lost-writes';
 
 export interface StoppedRun {

@@ -1,13 +1,13 @@
 // The branch `pawl/RUN`, which holds a run's commits or its worktree.
 
-import { momentsUpTo } from '../core/apply/timeline';
-import { branchOf, recordedHead } from '../core/decide/commits';
-import type { State } from '../core/state';
-import type { Committer } from '../git/commits/commit-trees';
-import { makeCommit } from '../git/commits/commits';
-import { commitResult } from '../git/commits/result-commit';
-import { isWithin } from '../git/plumbing/paths';
-import { gitFailure } from '../git/plumbing/run-git';
+import { momentsUpTo } from '../../core/apply/timeline';
+import { branchOf, recordedHead } from '../../core/decide/commits';
+import type { State } from '../../core/state';
+import type { Committer } from '../../git/commits/commit-trees';
+import { makeCommit } from '../../git/commits/commits';
+import { commitResult } from '../../git/commits/result-commit';
+import { isWithin } from '../../git/plumbing/paths';
+import { gitFailure } from '../../git/plumbing/run-git';
 import {
   attachHead,
   checkedOutBranches,
@@ -18,13 +18,13 @@ import {
   PAWLS_MOVE,
   resetIndex,
   setBranch,
-} from '../git/repository/branches';
-import { commitsMade, readReflog } from '../git/repository/reflog';
-import { isRebasing, quitOperations } from '../git/repository/unfinished-operations';
-import { storeOfRun } from '../store/layout';
-import { portable } from '../store/run-location';
-import type { Branch } from './acts/act-context';
-import type { LockedWorkspace } from './workspace-lock';
+} from '../../git/repository/branches';
+import { commitsMade, readReflog } from '../../git/repository/reflog';
+import { isRebasing, quitOperations } from '../../git/repository/unfinished-operations';
+import { storeOfRun } from '../../store/layout';
+import { portable } from '../../store/run-location';
+import type { Branch } from '../acts/act-context';
+import type { LockedWorkspace } from '../workspace-lock';
 
 /** Outside a repository a worktree is a plain folder, with no branch to move. */
 const NOWHERE: Branch = {

@@ -1,19 +1,19 @@
 // Notices work that changes which files git would commit: with `git add --force`, `git rm --cached` or an ignore
 // rule that it removes. Checkpoints keep the rules of the run's start, so the run's branch cannot go by them alone.
 import { join, relative } from 'node:path';
-import type { Tracking } from '../core/event-fields';
-import type { StageState } from '../core/stage-state';
-import type { State } from '../core/state';
-import type { Checkpoints, TreeId } from '../git/checkpoints/checkpoints';
-import { checkIgnore } from '../git/coverage/ignore-rules';
-import { unignoredFiles } from '../git/coverage/unignored';
-import { lstatAt } from '../git/plumbing/file-lookup';
-import { splitFields } from '../git/plumbing/paths';
-import { runGit } from '../git/plumbing/run-git';
-import type { Repository } from '../git/repository/repository';
-import { fileStamp } from '../git/worktrees/nested-repositories';
-import { storeOfRun } from '../store/layout';
-import { workingFolder } from '../store/run-location';
+import type { Tracking } from '../../core/event-fields';
+import type { StageState } from '../../core/stage-state';
+import type { State } from '../../core/state';
+import type { Checkpoints, TreeId } from '../../git/checkpoints/checkpoints';
+import { checkIgnore } from '../../git/coverage/ignore-rules';
+import { unignoredFiles } from '../../git/coverage/unignored';
+import { lstatAt } from '../../git/plumbing/file-lookup';
+import { splitFields } from '../../git/plumbing/paths';
+import { runGit } from '../../git/plumbing/run-git';
+import type { Repository } from '../../git/repository/repository';
+import { fileStamp } from '../../git/worktrees/nested-repositories';
+import { storeOfRun } from '../../store/layout';
+import { workingFolder } from '../../store/run-location';
 
 interface WorkStart {
   repository: Repository;

@@ -3,11 +3,11 @@
 import { randomInt } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { problem, storeError } from '../errors';
-import { tryLocked } from '../owner/run-lock';
-import { createStore, type Store } from '../store/find-store';
-import { runsFolder } from '../store/layout';
-import { isDeviceName } from '../system/files';
+import { problem, storeError } from '../../errors';
+import { tryLocked } from '../../owner/run-lock';
+import { createStore, type Store } from '../../store/find-store';
+import { runsFolder } from '../../store/layout';
+import { isDeviceName } from '../../system/files';
 
 const ID = /^(?!.*\.lock$)(?=.{1,64}$)[a-z0-9]+([._-][a-z0-9]+)*$/i;
 

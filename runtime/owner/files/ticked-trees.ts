@@ -1,11 +1,11 @@
 // Sets and compares the checkboxes of stored files. Nothing here touches the workspace.
 
-import type { Stage } from '../../compiler/plan';
-import { readBoxes, setBoxes, withoutTicks } from '../../compiler/specs/boxes';
-import type { Span } from '../core/event-fields';
-import type { StageState } from '../core/stage-state';
-import type { Checkpoints } from '../git/checkpoints/checkpoints';
-import { escapeBytes, unescapeBytes } from '../system/byte-escapes';
+import type { Stage } from '../../../compiler/plan';
+import { readBoxes, setBoxes, withoutTicks } from '../../../compiler/specs/boxes';
+import type { Span } from '../../core/event-fields';
+import type { StageState } from '../../core/stage-state';
+import type { Checkpoints } from '../../git/checkpoints/checkpoints';
+import { escapeBytes, unescapeBytes } from '../../system/byte-escapes';
 
 /** `missing` has a sentence for each file or box that the tree lacks. */
 export async function withBoxesSet(

@@ -1,7 +1,7 @@
 // People use the files of a run that is at rest, so those must outlast a power cut as its record does.
 
-import type { State } from '../core/state';
-import type { Checkpoints } from '../git/checkpoints/checkpoints';
+import type { State } from '../../core/state';
+import type { Checkpoints } from '../../git/checkpoints/checkpoints';
 
 export async function syncWorkspace(
   { checkpoints, location, moments, progress }: State,

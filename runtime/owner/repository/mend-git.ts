@@ -1,8 +1,8 @@
 // A power cut can tear a commit that work was making. Pawl mends its own branch and worktrees, and nothing of the user's.
 import { existsSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { branchOf, recordedHead } from '../core/decide/commits';
-import { GitError, runGit } from '../git/plumbing/run-git';
+import { branchOf, recordedHead } from '../../core/decide/commits';
+import { GitError, runGit } from '../../git/plumbing/run-git';
 import {
   attachHead,
   findCommit,
@@ -11,11 +11,11 @@ import {
   setBranch,
   unlockBranch,
   usersGit,
-} from '../git/repository/branches';
-import { removeEmptyObjects } from '../git/repository/unsynced';
-import { lastStop } from '../runner/processes/heartbeat';
-import { notedAs } from '../runner/worktree-notes';
-import type { Recorder } from './recorder';
+} from '../../git/repository/branches';
+import { removeEmptyObjects } from '../../git/repository/unsynced';
+import { lastStop } from '../../runner/processes/heartbeat';
+import { notedAs } from '../../runner/worktree-notes';
+import type { Recorder } from '../recorder';
 
 export async function mendGit(recorder: Recorder, held: HeldRepository): Promise<void> {
   const { id, dir, location, branch, head } = recorder.state;

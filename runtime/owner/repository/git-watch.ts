@@ -1,11 +1,11 @@
 // Notices the commits and stash entries that work makes. No restore takes those back, so the user is told of them.
 import { basename, join } from 'node:path';
-import { listSome } from '../../compiler/reporting/wording';
-import { branchOf } from '../core/decide/commits';
-import type { EventOf } from '../core/events';
-import { gitUses, undoneGitUses } from '../core/git-use';
-import { type State, stageAt } from '../core/state';
-import { branchesWith, checkedOutBranches, currentBranch, findCommit } from '../git/repository/branches';
+import { listSome } from '../../../compiler/reporting/wording';
+import { branchOf } from '../../core/decide/commits';
+import type { EventOf } from '../../core/events';
+import { gitUses, undoneGitUses } from '../../core/git-use';
+import { type State, stageAt } from '../../core/state';
+import { branchesWith, checkedOutBranches, currentBranch, findCommit } from '../../git/repository/branches';
 import {
   commitsMade,
   movedAfter,
@@ -13,11 +13,11 @@ import {
   readReflog,
   STASH,
   stampOf,
-} from '../git/repository/reflog';
-import type { Repository } from '../git/repository/repository';
-import { syncObjects, syncRefs } from '../git/repository/unsynced';
-import { lastActive } from '../runner/processes/heartbeat';
-import type { Recorder } from './recorder';
+} from '../../git/repository/reflog';
+import type { Repository } from '../../git/repository/repository';
+import { syncObjects, syncRefs } from '../../git/repository/unsynced';
+import { lastActive } from '../../runner/processes/heartbeat';
+import type { Recorder } from '../recorder';
 import { TrackingWatch } from './tracking-watch';
 
 type GitUse = EventOf<'git-used'>;

@@ -2,11 +2,11 @@
 
 import { type Dirent, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Plan } from '../../compiler/plan';
-import { quote } from '../../compiler/reporting/wording';
-import { walkStages } from '../../compiler/stage-walk';
-import type { Checkpoints } from '../git/checkpoints/checkpoints';
-import { isExemption, protectedBy, segmentsOf } from '../git/plumbing/globs';
+import type { Plan } from '../../../compiler/plan';
+import { quote } from '../../../compiler/reporting/wording';
+import { walkStages } from '../../../compiler/stage-walk';
+import type { Checkpoints } from '../../git/checkpoints/checkpoints';
+import { isExemption, protectedBy, segmentsOf } from '../../git/plumbing/globs';
 
 /** How many ignored files are looked at. It decides only the wording. */
 const MOST_ENTRIES = 20_000;

@@ -1,14 +1,14 @@
 // After a power cut, a file may be empty, old or missing, although a checkpoint has it whole.
 
-import { listSome } from '../../compiler/reporting/wording';
-import { keepsFiles } from '../core/conversation';
-import { hasStarted } from '../core/decide/once-effects';
-import { stoppedWhileWriting } from '../core/decide/restores';
-import type { Event } from '../core/events';
-import type { State } from '../core/state';
-import { changedPaths, type OpenDirectory } from '../owner/edits';
-import type { Stop } from '../runner/processes/heartbeat';
-import type { Change } from '../summary';
+import { listSome } from '../../../compiler/reporting/wording';
+import { keepsFiles } from '../../core/conversation';
+import { hasStarted } from '../../core/decide/once-effects';
+import { stoppedWhileWriting } from '../../core/decide/restores';
+import type { Event } from '../../core/events';
+import type { State } from '../../core/state';
+import { changedPaths, type OpenDirectory } from '../../owner/files/edits';
+import type { Stop } from '../../runner/processes/heartbeat';
+import type { Change } from '../../summary';
 
 /** `now`, with each path that has lost its writes as the directory's last checkpoint has it. */
 export async function withoutLostWrites(

@@ -1,11 +1,11 @@
 // What the `start` and `stop` hooks and a worktree's set-up write, which is no stage's work.
 
-import { replaceStartingTreesIn } from '../core/starting-trees';
-import type { Checkpoints } from '../git/checkpoints/checkpoints';
-import { protectedBy, withoutCatchAll } from '../git/plumbing/globs';
-import type { DirectoryFiles } from '../runner/runner';
+import { replaceStartingTreesIn } from '../../core/starting-trees';
+import type { Checkpoints } from '../../git/checkpoints/checkpoints';
+import { protectedBy, withoutCatchAll } from '../../git/plumbing/globs';
+import type { DirectoryFiles } from '../../runner/runner';
+import type { Recorder } from '../recorder';
 import { changedPaths } from './edits';
-import type { Recorder } from './recorder';
 
 /** `before` is the files as the hook found them. */
 export async function noteHookWrites(

@@ -1,18 +1,18 @@
 // Names a person's uncommitted changes that work has thrown away, as `git checkout .` and `git clean` do.
 import { join } from 'node:path';
-import { listSome } from '../../compiler/reporting/wording';
-import { momentsUpTo } from '../core/apply/timeline';
-import type { Checkpoint, Moment, State } from '../core/state';
-import type { Checkpoints } from '../git/checkpoints/checkpoints';
-import { isolatedGit } from '../git/plumbing/object-store';
-import { GitError } from '../git/plumbing/run-git';
-import { compare, listFiles, type TreeChange } from '../git/plumbing/trees';
-import { committedFiles, readHead } from '../git/repository/repository';
-import { storeOfRun } from '../store/layout';
-import { portable } from '../store/run-location';
+import { listSome } from '../../../compiler/reporting/wording';
+import { momentsUpTo } from '../../core/apply/timeline';
+import type { Checkpoint, Moment, State } from '../../core/state';
+import type { Checkpoints } from '../../git/checkpoints/checkpoints';
+import { isolatedGit } from '../../git/plumbing/object-store';
+import { GitError } from '../../git/plumbing/run-git';
+import { compare, listFiles, type TreeChange } from '../../git/plumbing/trees';
+import { committedFiles, readHead } from '../../git/repository/repository';
+import { storeOfRun } from '../../store/layout';
+import { portable } from '../../store/run-location';
+import type { Recorder } from '../recorder';
+import type { LockedWorkspace } from '../workspace-lock';
 import { changedPaths } from './edits';
-import type { Recorder } from './recorder';
-import type { LockedWorkspace } from './workspace-lock';
 
 /** For a run that comes to rest. One with a worktree has left the person's own files alone. */
 export async function warnOfDiscardedEdits(recorder: Recorder, locked: LockedWorkspace): Promise<void> {

@@ -2,52 +2,52 @@
 
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { branchAct, reachResult } from '../core/decide/commits';
-import { restoreAct } from '../core/decide/restores';
-import type { LocalRules, Location } from '../core/event-fields';
-import type { Recorded } from '../core/events';
-import { withLocalRules } from '../core/local-rules';
-import type { State } from '../core/state';
-import { problem, storeError } from '../errors';
-import { readLocalRules } from '../git/coverage/local-rules';
-import { briefNames } from '../git/coverage/newly-ignored';
-import { lstatAt } from '../git/plumbing/file-lookup';
-import { isolatedGit, ObjectStore } from '../git/plumbing/object-store';
-import { movePacks } from '../git/plumbing/packs';
-import { foldersAbove } from '../git/plumbing/paths';
-import { EMPTY_TREE } from '../git/plumbing/trees';
-import { committedFiles } from '../git/repository/repository';
-import { isSameRepository, shallowEdge } from '../git/repository/same-repository';
-import { moveBranch } from '../owner/acts/branch';
-import { planRestore, restore } from '../owner/acts/restore';
-import { changedPaths } from '../owner/edits';
-import type { Recorder } from '../owner/recorder';
-import { openBranch } from '../owner/run-branch';
-import { afterLastOwner, whileLocked, withRecorder } from '../owner/run-lock';
-import { checkHasCommit, planWorktree } from '../owner/run-worktree';
+import { branchAct, reachResult } from '../../core/decide/commits';
+import { restoreAct } from '../../core/decide/restores';
+import type { LocalRules, Location } from '../../core/event-fields';
+import type { Recorded } from '../../core/events';
+import { withLocalRules } from '../../core/local-rules';
+import type { State } from '../../core/state';
+import { problem, storeError } from '../../errors';
+import { readLocalRules } from '../../git/coverage/local-rules';
+import { briefNames } from '../../git/coverage/newly-ignored';
+import { lstatAt } from '../../git/plumbing/file-lookup';
+import { isolatedGit, ObjectStore } from '../../git/plumbing/object-store';
+import { movePacks } from '../../git/plumbing/packs';
+import { foldersAbove } from '../../git/plumbing/paths';
+import { EMPTY_TREE } from '../../git/plumbing/trees';
+import { committedFiles } from '../../git/repository/repository';
+import { isSameRepository, shallowEdge } from '../../git/repository/same-repository';
+import { moveBranch } from '../../owner/acts/branch';
+import { planRestore, restore } from '../../owner/acts/restore';
+import { changedPaths } from '../../owner/files/edits';
+import type { Recorder } from '../../owner/recorder';
+import { openBranch } from '../../owner/repository/run-branch';
+import { checkHasCommit, planWorktree } from '../../owner/repository/run-worktree';
+import { afterLastOwner, whileLocked, withRecorder } from '../../owner/run-lock';
 import {
   findWorkspace,
   type LockedWorkspace,
   type Workspace,
   withRunWorkspace,
   withWorkspaceLock,
-} from '../owner/workspace-lock';
-import type { Observer } from '../progress';
-import { Fold } from '../reading/fold';
-import { summarize } from '../reading/summarize';
-import { withHeartbeat } from '../runner/processes/heartbeat';
-import { installRun } from '../store/bundle/install';
-import { BundleReader } from '../store/bundle/reader';
-import { createStore, locateStore, realPath, repositoryAt, type Store } from '../store/find-store';
-import { Journal } from '../store/journal';
-import { draftFolder, journalFile, loadedMark, runsFolder } from '../store/layout';
-import { lackOfSecretFiles } from '../store/left-out';
-import { holding, lockFilesShared } from '../store/lock';
-import { treesOf } from '../store/portable-checkpoints';
-import { describeLocation, portable, workingFolder } from '../store/run-location';
-import type { RunSummary } from '../summary';
-import { removeFolder } from '../system/remove-folder';
-import { checkId } from './new-run';
+} from '../../owner/workspace-lock';
+import type { Observer } from '../../progress';
+import { Fold } from '../../reading/fold';
+import { summarize } from '../../reading/summarize';
+import { withHeartbeat } from '../../runner/processes/heartbeat';
+import { installRun } from '../../store/bundle/install';
+import { BundleReader } from '../../store/bundle/reader';
+import { createStore, locateStore, realPath, repositoryAt, type Store } from '../../store/find-store';
+import { Journal } from '../../store/journal';
+import { draftFolder, journalFile, loadedMark, runsFolder } from '../../store/layout';
+import { lackOfSecretFiles } from '../../store/left-out';
+import { holding, lockFilesShared } from '../../store/lock';
+import { treesOf } from '../../store/portable-checkpoints';
+import { describeLocation, portable, workingFolder } from '../../store/run-location';
+import type { RunSummary } from '../../summary';
+import { removeFolder } from '../../system/remove-folder';
+import { checkId } from '../starting/new-run';
 import { type VerifiedBundle, verifyBundle } from './verify-bundle';
 
 interface LoadOptions {

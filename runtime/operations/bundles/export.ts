@@ -2,21 +2,21 @@
 
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { ObjectStore } from '../git/plumbing/object-store';
-import { writePack } from '../git/plumbing/packs';
-import { whileLocked, withRecorder } from '../owner/run-lock';
-import { findWorkspace } from '../owner/workspace-lock';
-import { Fold } from '../reading/fold';
-import { checkStillThere } from '../reading/runs';
-import { manifestOf } from '../store/bundle/manifest';
-import { BundleWriter } from '../store/bundle/writer';
-import { storeOfRun } from '../store/layout';
-import { holding, lockFilesShared } from '../store/lock';
-import { type Portable, portableCheckpoints } from '../store/portable-checkpoints';
-import { idsNamedBy } from '../store/referenced-objects';
-import { resolveLocation } from '../store/run-location';
-import { inheritEffects } from './inherited-effects';
-import { clearLeftovers } from './leftovers';
+import { ObjectStore } from '../../git/plumbing/object-store';
+import { writePack } from '../../git/plumbing/packs';
+import { whileLocked, withRecorder } from '../../owner/run-lock';
+import { findWorkspace } from '../../owner/workspace-lock';
+import { Fold } from '../../reading/fold';
+import { checkStillThere } from '../../reading/runs';
+import { manifestOf } from '../../store/bundle/manifest';
+import { BundleWriter } from '../../store/bundle/writer';
+import { storeOfRun } from '../../store/layout';
+import { holding, lockFilesShared } from '../../store/lock';
+import { type Portable, portableCheckpoints } from '../../store/portable-checkpoints';
+import { idsNamedBy } from '../../store/referenced-objects';
+import { resolveLocation } from '../../store/run-location';
+import { inheritEffects } from '../inherited-effects';
+import { clearLeftovers } from '../leftovers';
 
 export interface Exported {
   id: string;

@@ -1,21 +1,21 @@
 // Refuses a plan that this workspace or machine cannot run: for want of checkpoints, secrets, a container engine
 // or the means to reach workers.
 
-import type { Plan, Stage } from '../../compiler/plan';
-import { walkStages, withNested } from '../../compiler/stage-walk';
-import type { Coverage } from '../core/event-fields';
-import type { Progress } from '../core/state';
-import { problem } from '../errors';
-import { coveredGlob, protectsInside } from '../git/plumbing/globs';
-import { findEngine } from '../runner/container/find-engine';
-import type { EnvFiles } from '../runner/secrets/env-files';
+import type { Plan, Stage } from '../../../compiler/plan';
+import { walkStages, withNested } from '../../../compiler/stage-walk';
+import type { Coverage } from '../../core/event-fields';
+import type { Progress } from '../../core/state';
+import { problem } from '../../errors';
+import { coveredGlob, protectsInside } from '../../git/plumbing/globs';
+import { findEngine } from '../../runner/container/find-engine';
+import type { EnvFiles } from '../../runner/secrets/env-files';
 import {
   isTemporalSet,
   loadClientPackage,
   queuedStages,
   readTemporalSettings,
   stagesOnWorkers,
-} from '../runner/temporal/settings';
+} from '../../runner/temporal/settings';
 
 const FINISHED = ['passed', 'skipped', 'failed'];
 

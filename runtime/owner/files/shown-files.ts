@@ -1,12 +1,12 @@
 // A decision is about the files that a person was shown. It needs a flag once those have become something else.
 
-import { listSome } from '../../compiler/reporting/wording';
-import { mayRestore } from '../core/decide/restores';
-import type { Ruling } from '../core/event-fields';
-import type { StageState } from '../core/stage-state';
-import type { State } from '../core/state';
-import { problem } from '../errors';
-import { headMovedSince, type Repository } from '../git/repository/repository';
+import { listSome } from '../../../compiler/reporting/wording';
+import { mayRestore } from '../../core/decide/restores';
+import type { Ruling } from '../../core/event-fields';
+import type { StageState } from '../../core/stage-state';
+import type { State } from '../../core/state';
+import { problem } from '../../errors';
+import { headMovedSince, type Repository } from '../../git/repository/repository';
 import { changedPaths, type Edits, type OpenDirectory } from './edits';
 import { changesAreGone, finishedChangesAreGone } from './gone-changes';
 

@@ -1,10 +1,10 @@
 // A run that works in a worktree of its own, on the branch `pawl/RUN`.
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { branchOf } from '../core/decide/commits';
-import type { Location } from '../core/event-fields';
-import { problem } from '../errors';
-import { type Repository, readHead } from '../git/repository/repository';
+import { branchOf } from '../../core/decide/commits';
+import type { Location } from '../../core/event-fields';
+import { problem } from '../../errors';
+import { type Repository, readHead } from '../../git/repository/repository';
 import {
   branchInTheWay,
   createWorktree,
@@ -12,10 +12,10 @@ import {
   inspectWorktree,
   newWorktreePath,
   reconnectWorktree,
-} from '../git/worktrees/worktrees';
-import { lastStop, withHeartbeat } from '../runner/processes/heartbeat';
-import { portable } from '../store/run-location';
-import type { Recorder } from './recorder';
+} from '../../git/worktrees/worktrees';
+import { lastStop, withHeartbeat } from '../../runner/processes/heartbeat';
+import { portable } from '../../store/run-location';
+import type { Recorder } from '../recorder';
 
 type RunWorktree = NonNullable<Location['worktree']>;
 

@@ -1,11 +1,11 @@
 // The two cases in which `pawl run` takes up a run that exists.
 
 import { existsSync } from 'node:fs';
-import { stoppedByLimit } from '../core/decide/limits';
-import { isNewer, PawlError, problem } from '../errors';
-import { Fold } from '../reading/fold';
-import { catalog, pipelinePath, readRun, runFolder } from '../reading/runs';
-import type { Store } from '../store/find-store';
+import { stoppedByLimit } from '../../core/decide/limits';
+import { isNewer, PawlError, problem } from '../../errors';
+import { Fold } from '../../reading/fold';
+import { catalog, pipelinePath, readRun, runFolder } from '../../reading/runs';
+import type { Store } from '../../store/find-store';
 import { checkId } from './new-run';
 
 /** The folder of the run with this id, if there is one. It must be a run of this pipeline. */

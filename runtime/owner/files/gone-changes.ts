@@ -1,8 +1,8 @@
 // Whether a person's edits have taken a run's changes away, rather than built on them.
 
-import { momentsUpTo } from '../core/apply/timeline';
-import type { Moment, State } from '../core/state';
-import { isWithin } from '../git/plumbing/paths';
+import { momentsUpTo } from '../../core/apply/timeline';
+import type { Moment, State } from '../../core/state';
+import { isWithin } from '../../git/plumbing/paths';
 import { changedPaths, type Edits, type OpenDirectory } from './edits';
 
 /** Whether the changes from `start` to the files before the edits are gone. With `only`, just those paths count. */

@@ -2,17 +2,17 @@
 
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { State } from '../core/state';
-import { isNewer, messageOf, problem } from '../errors';
-import { ObjectStore } from '../git/plumbing/object-store';
-import { existingObjects, verifyPack } from '../git/plumbing/packs';
-import { GitError } from '../git/plumbing/run-git';
-import { Fold } from '../reading/fold';
-import { summarize } from '../reading/summarize';
-import { staysInside } from '../store/bundle/format';
-import type { BundleReader } from '../store/bundle/reader';
-import { treesOf } from '../store/portable-checkpoints';
-import { checkId } from './new-run';
+import type { State } from '../../core/state';
+import { isNewer, messageOf, problem } from '../../errors';
+import { ObjectStore } from '../../git/plumbing/object-store';
+import { existingObjects, verifyPack } from '../../git/plumbing/packs';
+import { GitError } from '../../git/plumbing/run-git';
+import { Fold } from '../../reading/fold';
+import { summarize } from '../../reading/summarize';
+import { staysInside } from '../../store/bundle/format';
+import type { BundleReader } from '../../store/bundle/reader';
+import { treesOf } from '../../store/portable-checkpoints';
+import { checkId } from '../starting/new-run';
 
 export interface VerifiedBundle {
   fold: Fold;

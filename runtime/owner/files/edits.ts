@@ -1,15 +1,15 @@
 // A person's edits to the files of a run. They are recorded, so that they never count as a stage's work.
 
-import { stoppedWhileWriting } from '../core/decide/restores';
-import type { Span, Tree } from '../core/event-fields';
-import { guardRestore } from '../core/stage-queries';
-import type { Directory } from '../core/stage-state';
-import { replaceStartingTreesIn } from '../core/starting-trees';
-import type { State } from '../core/state';
-import type { Checkpoints } from '../git/checkpoints/checkpoints';
-import type { DirectoryFiles } from '../runner/runner';
-import { type ActContext, runnerOf } from './acts/act-context';
-import type { Recorder } from './recorder';
+import { stoppedWhileWriting } from '../../core/decide/restores';
+import type { Span, Tree } from '../../core/event-fields';
+import { guardRestore } from '../../core/stage-queries';
+import type { Directory } from '../../core/stage-state';
+import { replaceStartingTreesIn } from '../../core/starting-trees';
+import type { State } from '../../core/state';
+import type { Checkpoints } from '../../git/checkpoints/checkpoints';
+import type { DirectoryFiles } from '../../runner/runner';
+import { type ActContext, runnerOf } from '../acts/act-context';
+import type { Recorder } from '../recorder';
 
 /** A directory, its files, and the isolated stage whose worktree it is. */
 export interface OpenDirectory extends DirectoryFiles {

@@ -1,15 +1,15 @@
 // What a person may add to a resume: stages to do again, and a note for the attempts to come.
 
-import { listSome } from '../../compiler/reporting/wording';
-import { walkStages } from '../../compiler/stage-walk';
-import { nextToWork, readsNotes } from '../core/decide/notes';
-import { passedOver, planRedo, redoEvents, unsettledIn } from '../core/decide/redo';
-import type { StageState } from '../core/stage-state';
-import type { State } from '../core/state';
-import { problem } from '../errors';
-import type { Recorder } from '../owner/recorder';
-import { signedMessage } from '../owner/told-messages';
-import { knownStage } from './arguments';
+import { listSome } from '../../../compiler/reporting/wording';
+import { walkStages } from '../../../compiler/stage-walk';
+import { nextToWork, readsNotes } from '../../core/decide/notes';
+import { passedOver, planRedo, redoEvents, unsettledIn } from '../../core/decide/redo';
+import type { StageState } from '../../core/stage-state';
+import type { State } from '../../core/state';
+import { problem } from '../../errors';
+import type { Recorder } from '../../owner/recorder';
+import { signedMessage } from '../../owner/told-messages';
+import { knownStage } from '../arguments';
 
 export interface Redoing {
   /** The stages and instances to do again. */

@@ -1,16 +1,16 @@
 // A run keeps its plan, unless a person accepts the one that the pipeline now compiles to.
 
-import type { Plan, Stage } from '../../compiler/plan';
-import { innerStages } from '../../compiler/stage-walk';
-import { resolveFields } from '../../compiler/values/fields';
-import { differences, same, sameGate, sameWork } from '../core/plan-diff';
-import type { StageList, StageState } from '../core/stage-state';
-import type { State } from '../core/state';
-import { problem } from '../errors';
-import type { Recorder } from '../owner/recorder';
-import { pipelinePath } from '../reading/runs';
-import { portable, resolveLocation } from '../store/run-location';
-import { checkCheckpointNeeds } from './preflight';
+import type { Plan, Stage } from '../../../compiler/plan';
+import { innerStages } from '../../../compiler/stage-walk';
+import { resolveFields } from '../../../compiler/values/fields';
+import { differences, same, sameGate, sameWork } from '../../core/plan-diff';
+import type { StageList, StageState } from '../../core/stage-state';
+import type { State } from '../../core/state';
+import { problem } from '../../errors';
+import type { Recorder } from '../../owner/recorder';
+import { pipelinePath } from '../../reading/runs';
+import { portable, resolveLocation } from '../../store/run-location';
+import { checkCheckpointNeeds } from '../starting/preflight';
 
 export interface Replan {
   /** Handed in, since the runtime does not know the language. */
