@@ -3,6 +3,7 @@
 import { isUtf8 } from 'node:buffer';
 
 const ESCAPE = 0xdc00;
+const ESCAPED = /([\udc80-\udcff])/u;
 
 export function escapeBytes(bytes: Buffer): string {
   if (isUtf8(bytes)) return bytes.toString();
@@ -21,9 +22,10 @@ export function escapeBytes(bytes: Buffer): string {
 }
 
 export function unescapeBytes(text: string): Buffer {
+  if (!ESCAPED.test(text)) return Buffer.from(text);
   const bytes = Buffer.alloc(Buffer.byteLength(text));
   let length = 0;
-  for (const [index, part] of text.split(/([\udc80-\udcff])/u).entries()) {
+  for (const [index, part] of text.split(ESCAPED).entries()) {
     if (index % 2) bytes[length++] = part.charCodeAt(0) - ESCAPE;
     else length += bytes.write(part, length);
   }

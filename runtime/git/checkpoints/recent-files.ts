@@ -1,8 +1,8 @@
 // The files that changed just before they were saved. Git compares times in whole seconds, so it can miss another
 // edit in that second which keeps the size, as `cp -p` can. Their exact ctimes tell, and are kept for the next process.
 
-import { readFileSync, type Stats, writeFileSync } from 'node:fs';
-import { lstatAt } from '../plumbing/file-lookup';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { lstatAt, type SizeAndTime } from '../plumbing/file-lookup';
 
 /** After this long, any further edit gives a file a ctime in a later second. */
 const SETTLED_MS = 2000;
@@ -37,7 +37,7 @@ export class RecentFiles {
   }
 
   /** Call it once `removed` have left the index and before `added` enter it, so that a kill hides no edit. */
-  save(removed: string[], added: Map<string, Stats>, lookedAt: number): void {
+  save(removed: string[], added: Map<string, SizeAndTime>, lookedAt: number): void {
     for (const path of removed) this.ctimes.delete(path);
     for (const [path, { ctimeMs }] of added) {
       if (ctimeMs > lookedAt - SETTLED_MS) this.ctimes.set(path, ctimeMs);

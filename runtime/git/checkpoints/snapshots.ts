@@ -9,7 +9,13 @@ import { excludedBy, excludeRules, includedBy, includeRules } from '../coverage/
 import { ruleForPath } from '../coverage/ignore-rules';
 import { LargeFiles } from '../coverage/large-files';
 import { listOthers, NewFiles } from '../coverage/new-files';
-import { hasContent, lstatAt, lstatInside, UnreadableFolder } from '../plumbing/file-lookup';
+import {
+  hasContent,
+  lstatAt,
+  lstatInside,
+  type SizeAndTime,
+  UnreadableFolder,
+} from '../plumbing/file-lookup';
 import { IndexFile } from '../plumbing/index-file';
 import type { ObjectStore } from '../plumbing/object-store';
 import { GitError, runGit } from '../plumbing/run-git';
@@ -116,7 +122,7 @@ export class Snapshots {
     return tree;
   }
 
-  private async findChanges(): Promise<{ add: Map<string, Stats>; remove: string[] }> {
+  private async findChanges(): Promise<{ add: Map<string, SizeAndTime>; remove: string[] }> {
     const { git } = this.index;
     // Git passes over a file that it may not look at, and the index would vouch for the old content.
     const onWarnings = (stderr: string): void => {
@@ -133,9 +139,9 @@ export class Snapshots {
       ? await this.newFiles.list([`--exclude-from=${this.rulesFile}-include`], replaced)
       : [];
     const known = await diff;
-    const add = new Map<string, Stats>();
+    const add = new Map<string, SizeAndTime>();
     const consider = (path: string, stats: Stats | undefined): boolean => {
-      if (stats && hasContent(stats)) add.set(path, stats);
+      if (stats && hasContent(stats)) add.set(path, { size: stats.size, ctimeMs: stats.ctimeMs });
       return add.has(path);
     };
     const remove = this.recent.edited();

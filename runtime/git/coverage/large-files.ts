@@ -1,7 +1,8 @@
 // The files that make checkpoints large. The store remembers which it has named, so that each is named once.
 
-import { appendFileSync, existsSync, readFileSync, type Stats } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { SizeAndTime } from '../plumbing/file-lookup';
 
 const LARGE_BYTES = 50 * 1024 * 1024;
 
@@ -18,7 +19,7 @@ export class LargeFiles {
     this.namedFile = join(gitDir, 'large-files');
   }
 
-  note(saved: Map<string, Stats>): void {
+  note(saved: Map<string, SizeAndTime>): void {
     for (const [path, { size }] of saved) if (size >= LARGE_BYTES) this.found.set(path, size);
   }
 

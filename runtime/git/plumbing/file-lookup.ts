@@ -31,6 +31,9 @@ export function mayAccess(root: string, path: string, mode: number): boolean {
   }
 }
 
+/** What is kept of a file's `Stats`, which are too large to keep for every file of a repository. */
+export type SizeAndTime = Pick<Stats, 'size' | 'ctimeMs'>;
+
 /** What is at a path. Links in the folders above it are followed. */
 export function lstatAt(root: string, path: string): Stats | undefined {
   try {

@@ -1,9 +1,10 @@
 // One git index in Pawl's repository. Only the holder of the workspace lock uses it.
 import { createHash, randomUUID } from 'node:crypto';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { copyBlobs } from './copy-objects';
 import { hasContent, lstatInside } from './file-lookup';
 import type { ObjectStore } from './object-store';
-import { joinFields, quoted } from './paths';
+import { joinFields, quoted, splitFields } from './paths';
 import { type Git, GitError, gitLine, runGit } from './run-git';
 import type { TreeChange, TreeId } from './trees';
 
@@ -79,16 +80,41 @@ export class IndexFile {
 
   /** Stores files as they are on disk. */
   async add(paths: string[]): Promise<void> {
-    for (let at = 0; at < paths.length; at += PACK_SIZE)
-      await this.addBatch(paths.slice(at, at + PACK_SIZE), TRIES);
+    const fresh = paths.length >= PACK_FROM ? await this.addKnown(paths) : paths;
+    for (let at = 0; at < fresh.length; at += PACK_SIZE) {
+      const batch = fresh.slice(at, at + PACK_SIZE);
+      await this.read(
+        batch,
+        this.objects.canPack && batch.length >= PACK_FROM ? packing(this.git) : this.git,
+      );
+    }
   }
 
-  private async addBatch(paths: string[], tries: number): Promise<void> {
-    const git = this.objects.canPack && paths.length >= PACK_FROM ? packing(this.git) : this.git;
+  /** Adds the files whose bytes the store or the user's repository has already, and gives the others. */
+  private async addKnown(paths: string[]): Promise<string[]> {
+    await this.read(paths, this.git, ['--info-only']);
+    const stored = await this.objectsByPath();
+    const lacking = await copyBlobs(
+      this.objects,
+      paths.flatMap((path) => stored.get(path) ?? []),
+    );
+    const fresh = paths.filter((path) => lacking.has(stored.get(path) ?? ''));
+    // Git rereads a file only after it has left the index.
+    await this.remove(fresh);
+    return fresh;
+  }
+
+  private async objectsByPath(): Promise<Map<string, string>> {
+    // Each is `MODE OBJECT STAGE`, a tab and the path, and all but the path have one length.
+    const entries = splitFields(await runGit(this.git, ['ls-files', '-z', '--stage']));
+    return new Map(entries.map((entry) => [entry.slice(50), entry.slice(7, 47)]));
+  }
+
+  private async read(paths: string[], git: Git, flags: string[] = [], tries = TRIES): Promise<void> {
     try {
       await runGit(
         git,
-        ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'],
+        ['update-index', ...flags, '--add', '--remove', '--replace', '-z', '--stdin'],
         joinFields(paths),
       );
     } catch (error) {
@@ -100,7 +126,7 @@ export class IndexFile {
       this.unlock();
       const present = new Set(paths.filter((path) => hasContent(lstatInside(git.cwd, path))));
       await this.remove(paths.filter((path) => !present.has(path)));
-      await this.addBatch([...present], tries - 1);
+      await this.read([...present], git, flags, tries - 1);
     }
   }
 

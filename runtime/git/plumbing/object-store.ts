@@ -69,6 +69,8 @@ export function indexFolder({ gitDir }: Pick<ObjectStore, 'gitDir'>, root: strin
   return join(gitDir, 'workspaces', hash('sha1', root));
 }
 
+let gitVersion: string | undefined;
+
 export class ObjectStore {
   /** Starts a minute back for what a killed owner wrote; the system has written out anything older. */
   private syncedAt = Date.now() - 60_000;
@@ -86,7 +88,8 @@ export class ObjectStore {
     const gitDir = join(store, 'files.git');
     if (!existsSync(gitDir)) await create(gitDir, lockFds);
     const git = { ...isolatedGit(gitDir, root), lockFds };
-    const [major = 0, minor = 0] = ((await gitLine(git, ['version'])).match(/\d+/g) ?? []).map(Number);
+    gitVersion ??= await gitLine(git, ['version']);
+    const [major = 0, minor = 0] = (gitVersion.match(/\d+/g) ?? []).map(Number);
     const since = (release: number): boolean => major > 2 || minor >= release;
     const durable: Record<string, string> = since(36)
       ? { 'core.fsync': 'objects,pack-metadata', 'core.fsyncMethod': 'fsync' }

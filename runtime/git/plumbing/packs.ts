@@ -20,8 +20,12 @@ export function asLines(ids: string[]): Buffer {
 }
 
 /** The ids that name an object of that type in the repository. */
-export async function existingObjects(git: Git, type: 'tree' | 'commit', ids: string[]): Promise<string[]> {
-  const output = await runGit(git, ['cat-file', '--batch-check=%(objecttype)'], asLines(ids));
+export async function existingObjects(
+  git: Git,
+  type: 'blob' | 'tree' | 'commit',
+  ids: string[],
+): Promise<string[]> {
+  const output = await runGit(git, ['cat-file', '--buffer', '--batch-check=%(objecttype)'], asLines(ids));
   const types = output.toString().split('\n');
   return ids.filter((_, at) => types[at] === type);
 }
