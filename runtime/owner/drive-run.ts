@@ -14,10 +14,10 @@ import type { Observer, RunEvent } from '../progress';
 import { summarize } from '../reading/summarize';
 import { IsolatedWorktrees } from '../runner/isolated-worktrees';
 import { type LocalRunner, withLocalRunner } from '../runner/local-runner';
+import { syncUncovered } from '../runner/sync-worktree';
 import { maskLateOutputs } from '../runner/work/outputs';
 import { viewOf } from '../runner/worktree-notes';
 import type { RunStatus, RunSummary } from '../summary';
-import { syncFileSystem } from '../system/files';
 import { after, sleep } from '../system/timers';
 import { noteLargeFiles } from './acts/file-notes';
 import { restore } from './acts/restore';
@@ -202,7 +202,7 @@ async function runLoop(
     await warnOfDiscardedEdits(recorder, locked);
     await warnOfStandingTicks(recorder, locked.files);
     worktrees.afterWork(null);
-    await worktrees.sweep();
+    await worktrees.close();
     worktrees.sync();
     await workers?.tidy();
     return rest;
@@ -248,8 +248,7 @@ async function prepareRun(
       ? notingSetUp(viewOf(recorder.state, fresh.path, fresh.root), setUp)
       : setUp()));
   if (fresh && !refusal && !signal.aborted) {
-    // What set-up wrote is in no checkpoint.
-    syncFileSystem(fresh.path);
+    syncUncovered(recorder.state, fresh.path);
     markPrepared({ path: fresh.path, owner: dir });
   }
   await hooks.stop('interrupted', signal);

@@ -1,6 +1,6 @@
 // The worktrees of a run's isolated stages. Each can be built again from its checkpoints.
 
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ActOf } from '../core/actions';
 import type { Failure, Tree } from '../core/event-fields';
@@ -15,7 +15,6 @@ import { replacedLinks } from '../git/worktrees/copy-ignored';
 import { syncMirrors } from '../git/worktrees/mirrors';
 import { notingSetUp, type WorktreeView } from '../git/worktrees/uncovered-work';
 import {
-  createWorktree,
   inspectWorktree,
   isPrepared,
   markPrepared,
@@ -27,15 +26,17 @@ import {
 } from '../git/worktrees/worktrees';
 import { storeOfRun, worktreeNotes } from '../store/layout';
 import { portable, resolveLocation } from '../store/run-location';
-import { rename, syncFileSystem, syncFolder } from '../system/files';
+import { rename, syncFileSystem } from '../system/files';
 import { TaskQueue } from '../system/queue';
 import { carryRepositories, madeIn, whyNotCarried } from './carry-repositories';
 import { enterWorktree, type SetUp, type WorktreeSettings, withCleanWorktree } from './clean-worktree';
 import type { Commands } from './commands';
 import { LocalRunner } from './local-runner';
 import type { Runner, Worktrees } from './runner';
+import { SpareFiles } from './spare-files';
+import { syncUncovered } from './sync-worktree';
 import { unignoredStamps, whyUnignoredStay } from './unignored-work';
-import { noted, notedIds, viewOf } from './worktree-notes';
+import { freeId, note, noted, viewOf } from './worktree-notes';
 import { type Removal, removeOnceSaved, unusedWorktrees } from './worktree-removal';
 
 export class IsolatedWorktrees implements Worktrees {
@@ -44,6 +45,7 @@ export class IsolatedWorktrees implements Worktrees {
   private readonly kept = new Set<number>();
   /** Git reads every worktree's entry while it adds one, so they are added and removed one at a time. */
   private readonly queue = new TaskQueue();
+  private readonly spares: SpareFiles;
 
   constructor(
     private readonly state: State,
@@ -51,7 +53,9 @@ export class IsolatedWorktrees implements Worktrees {
     private readonly git: { repository: Repository | undefined; lockFds: number[] },
     private readonly setUp: SetUp,
     private readonly record: Removal['record'],
-  ) {}
+  ) {
+    this.spares = new SpareFiles(state.dir, this.root);
+  }
 
   get anyOpen(): boolean {
     return this.runners.size > 0;
@@ -83,9 +87,7 @@ export class IsolatedWorktrees implements Worktrees {
     const view = viewOf(this.state, worktree.path, this.root);
     const message = await (this.state.plan.isolation.setup ? notingSetUp(view, setUp) : setUp());
     if (signal.aborted) return undefined;
-    // What set-up wrote is in no checkpoint.
-    const { setup, copy } = this.state.plan.isolation;
-    if (setup || copy.length > 0) syncFileSystem(worktree.path);
+    syncUncovered(this.state, worktree.path);
     return message === undefined ? 'built' : { kind: 'error', message };
   }
 
@@ -187,8 +189,15 @@ export class IsolatedWorktrees implements Worktrees {
   sweep(): Promise<void> {
     const unused = unusedWorktrees(this.state);
     return this.queue.run(async () => {
-      for (const id of unused) if (!this.kept.has(id) && !(await this.remove(id))) this.kept.add(id);
+      for (const id of unused)
+        if (!this.kept.has(id) && !this.spares.has(id) && !(await this.remove(id))) this.kept.add(id);
     });
+  }
+
+  /** The last sweep, which also takes the spare files. */
+  async close(): Promise<void> {
+    await this.queue.run(async () => this.spares.release());
+    await this.sweep();
   }
 
   private add(id: number): Promise<Worktree> {
@@ -197,17 +206,14 @@ export class IsolatedWorktrees implements Worktrees {
     return this.queue.run(async () => {
       if (!(await this.remove(id))) {
         // It gives up its id for one that no stage has.
-        const spare = Math.min(0, ...notedIds(dir)) - 1;
-        rename(join(worktreeNotes(dir), String(id)), join(worktreeNotes(dir), String(spare)));
-        this.kept.add(spare);
+        const free = freeId(dir);
+        rename(join(worktreeNotes(dir), String(id)), join(worktreeNotes(dir), String(free)));
+        this.kept.add(free);
       }
       const fresh = { path: newWorktreePath(`${run}-${id}`), owner: dir, repository };
-      // Noted first, so that one which a kill leaves half built is found.
-      mkdirSync(worktreeNotes(dir), { recursive: true });
-      writeFileSync(join(worktreeNotes(dir), String(id)), fresh.path, { flush: true });
-      for (const folder of [worktreeNotes(dir), dir]) syncFolder(folder);
+      note(dir, id, fresh.path);
       const covered = { root: this.root, nested: this.state.coverage?.nested ?? [] };
-      await createWorktree(fresh, { branch: null, commit: null, covered, lockFds });
+      await this.spares.create(fresh, { branch: null, commit: null, covered, lockFds });
       return fresh;
     });
   }
@@ -242,12 +248,12 @@ export class IsolatedWorktrees implements Worktrees {
   }
 
   private async remove(id: number): Promise<boolean> {
-    const { state, root, record } = this;
+    const { state, root, record, spares } = this;
     const { repository, lockFds } = this.git;
     const files = this.runners.get(id)?.files ?? undefined;
     this.runners.delete(id);
     const { observer } = this.workspace.shared;
-    return removeOnceSaved({ state, repository, root, lockFds, observer, record }, id, files);
+    return removeOnceSaved({ state, repository, root, lockFds, observer, record, spares }, id, files);
   }
 }
 

@@ -1,5 +1,5 @@
 // How a run finds its worktrees again.
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { State } from '../core/state';
 import type { Repository } from '../git/repository/repository';
@@ -7,14 +7,27 @@ import type { WorktreeView } from '../git/worktrees/uncovered-work';
 import { forgetWorktree, inspectWorktree, removeWorktree, type Worktree } from '../git/worktrees/worktrees';
 import { worktreeNotes } from '../store/layout';
 import { resolveLocation } from '../store/run-location';
+import { syncFolder } from '../system/files';
 
 export function notedIds(runDir: string): number[] {
   return existsSync(worktreeNotes(runDir)) ? readdirSync(worktreeNotes(runDir)).map(Number) : [];
 }
 
+/** An id that no stage has. */
+export function freeId(runDir: string): number {
+  return Math.min(0, ...notedIds(runDir)) - 1;
+}
+
+/** Call it before the folder is made, so that one which a kill leaves half built is found. */
+export function note(runDir: string, id: number, path: string): void {
+  mkdirSync(worktreeNotes(runDir), { recursive: true });
+  writeFileSync(join(worktreeNotes(runDir), String(id)), path, { flush: true });
+  for (const folder of [worktreeNotes(runDir), runDir]) syncFolder(folder);
+}
+
 export function noted(runDir: string, id: number, repository: Repository | undefined): Worktree | undefined {
-  const note = join(worktreeNotes(runDir), String(id));
-  const path = existsSync(note) ? readFileSync(note, 'utf8') : '';
+  const file = join(worktreeNotes(runDir), String(id));
+  const path = existsSync(file) ? readFileSync(file, 'utf8') : '';
   return path ? { path, owner: runDir, repository } : undefined;
 }
 

@@ -20,6 +20,7 @@ import { inspectWorktree, mayHoldWork, readNote, type Worktree } from '../git/wo
 import type { Observer } from '../progress';
 import { storeOfRun } from '../store/layout';
 import { quoteForSh } from '../system/shells';
+import type { SpareFiles } from './spare-files';
 import { unmergedFiles } from './unignored-work';
 import { noted, notedIds, removeNoted, viewOf } from './worktree-notes';
 
@@ -32,6 +33,7 @@ export interface Removal {
   observer: Observer;
   /** The event is on disk when this returns. */
   record(event: EventOf<'worktree-rescued'>): void;
+  spares?: SpareFiles;
 }
 
 /** Those that no running stage has. */
@@ -65,6 +67,7 @@ export async function removeOnceSaved(removal: Removal, id: number, open?: Check
     }
   }
   try {
+    if (worktree) removal.spares?.keep(worktree);
     if (worktree) dropIndex(storeOfRun(state.dir), join(worktree.path, root));
     removeNoted(state.dir, id, repository);
     return true;

@@ -1,6 +1,6 @@
 // The file checkpoints of one workspace.
 
-import { existsSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync, renameSync, rmSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import type { Coverage, Span } from '../../core/event-fields';
 import type { Change } from '../../summary';
@@ -13,17 +13,10 @@ import { IndexFile } from '../plumbing/index-file';
 import { indexFolder, ObjectStore } from '../plumbing/object-store';
 import { isWithin, quoted } from '../plumbing/paths';
 import { GitError, gitFailure } from '../plumbing/run-git';
-import {
-  compare,
-  listFiles,
-  patch,
-  pathsAndKinds,
-  requireContent,
-  type TreeChange,
-  type TreeId,
-} from '../plumbing/trees';
+import { listFiles, patch, pathsAndKinds, type TreeChange, type TreeId } from '../plumbing/trees';
 import { type Since, takenBack } from '../repository/taken-back';
 import { worktreesFolder } from '../worktrees/worktrees';
+import { Comparisons } from './comparisons';
 import { mergeChanges } from './merge';
 import { saveRescue } from './rescue';
 import { applyChanges } from './restore';
@@ -111,6 +104,13 @@ export function dropIndex(store: string, name: string): void {
   rmSync(indexFolder({ gitDir: join(store, 'files.git') }, name), { recursive: true, force: true });
 }
 
+/** For files that have moved to another workspace. */
+export function moveIndex(store: string, from: string, to: string): void {
+  const objects = { gitDir: join(store, 'files.git') };
+  if (existsSync(indexFolder(objects, from)))
+    renameSync(indexFolder(objects, from), indexFolder(objects, to));
+}
+
 async function open({ store, root, coverage, lockFds, index }: CheckpointOptions): Promise<Checkpoints> {
   const ownFolder = storeInside(root, store);
   const objects = await ObjectStore.open(store, root, lockFds);
@@ -123,6 +123,7 @@ async function open({ store, root, coverage, lockFds, index }: CheckpointOptions
   const scratch = new IndexFile(objects, join(folder, 'scratch'));
 
   const queue = new TaskQueue();
+  const comparisons = new Comparisons(git);
 
   function inTurn<T>(doing: string, work: () => Promise<T>): Promise<T> {
     return queue.run(work).catch((error: unknown) => {
@@ -131,14 +132,14 @@ async function open({ store, root, coverage, lockFds, index }: CheckpointOptions
   }
 
   async function restorable(from: TreeId, to: TreeId): Promise<TreeChange[]> {
-    const changes = await compare(git, from, to);
+    const changes = await comparisons.between(from, to);
     const barred = changes.find(
       ({ path }) =>
         OUT_OF_BOUNDS.test(path) || (ownFolder && (isWithin(path, ownFolder) || isWithin(ownFolder, path))),
     );
     if (barred)
       throw new GitError(`the checkpoint names ${quoted(barred.path)}, which a restore may not touch`);
-    await requireContent(git, changes);
+    await comparisons.requireContent(changes);
     return changes;
   }
 
@@ -155,15 +156,14 @@ async function open({ store, root, coverage, lockFds, index }: CheckpointOptions
     snapshot: () => inTurn('save', () => snapshots.take()),
     takeLargeFiles: () => snapshots.largeFiles.takeNew(),
     excludedFiles: () => inTurn('list', () => snapshots.excludedFiles()),
-    changes: (from, to) => inTurn('compare', async () => pathsAndKinds(await compare(git, from, to))),
+    changes: (from, to) => inTurn('compare', async () => pathsAndKinds(await comparisons.between(from, to))),
     patch: (from, to) => inTurn('compare', () => patch(git, from, to)),
     withPathsFrom: (base, source, pick) =>
-      inTurn('save', async () =>
-        changed(
-          base,
-          (await compare(git, base, source)).filter((change) => pick(change.path)),
-        ),
-      ),
+      inTurn('save', async () => {
+        const all = await comparisons.between(base, source);
+        const picked = all.filter((change) => pick(change.path));
+        return picked.length === all.length ? source : changed(base, picked);
+      }),
     withFilesOnDisk: (base, paths) =>
       inTurn('save', async () => {
         await scratch.load(base);
@@ -177,6 +177,7 @@ async function open({ store, root, coverage, lockFds, index }: CheckpointOptions
     withVersions: (base, versions) => inTurn('save', () => changed(base, asChanges(versions))),
     merge: (base, ours, theirs) =>
       inTurn('merge', async () => {
+        if (ours === base) return { tree: theirs };
         const merged = await mergeChanges(git, base, ours, theirs);
         return 'conflicts' in merged ? merged : { tree: await changed(ours, merged.changes) };
       }),
@@ -187,7 +188,7 @@ async function open({ store, root, coverage, lockFds, index }: CheckpointOptions
         const rescue = await saveRescue(scratch, current, changes, snapshots.isExcluded);
         return {
           rescue,
-          changes: pathsAndKinds(rescue === current ? changes : await compare(git, rescue, target)),
+          changes: pathsAndKinds(rescue === current ? changes : await comparisons.between(rescue, target)),
         };
       }),
     async restore(rescue, target) {

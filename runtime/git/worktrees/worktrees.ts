@@ -1,7 +1,17 @@
 // Folders of Pawl's own to work in: git worktrees, or plain folders where there is no repository.
 
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync } from 'node:fs';
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, posix, relative, sep } from 'node:path';
 import { syncFileSystem, syncFolder, writeNamedFile } from '../../system/files';
@@ -13,6 +23,7 @@ import { unlockBranch, usersGit } from '../repository/branches';
 import { type Repository, readHead } from '../repository/repository';
 import { folderStamp } from './nested-repositories';
 import { checkOutSubmodules, reconnectSubmodules } from './submodules';
+import { type Stamp, stampCheckout } from './untouched';
 
 export interface Worktree {
   path: string;
@@ -31,6 +42,14 @@ export interface Checkout {
   covered: { root: string; nested: string[] };
   /** Locks for git to hold, in case it outlives its caller. */
   lockFds: number[];
+  /** Given for one whose files may be used again. `from` is a folder with the untouched files of an earlier one. */
+  reuse?: { from: (CheckedOut & { path: string }) | undefined };
+}
+
+/** What git wrote in a worktree, before anyone else did. */
+export interface CheckedOut {
+  stamp: Stamp;
+  index: Buffer;
 }
 
 /** What Pawl knows of a worktree. It is kept beside the folder, out of the work's reach. */
@@ -53,6 +72,9 @@ interface Note {
 }
 
 const NO_HOOKS = { 'core.hooksPath': '/dev/null' };
+
+/** With a process for each core, and an index in one piece, which the next worktree can be given. */
+const CHECKING_OUT = { ...NO_HOOKS, 'checkout.workers': '0', 'core.splitIndex': 'false' };
 
 export function worktreesFolder(): string {
   const state = process.env.XDG_STATE_HOME;
@@ -95,7 +117,10 @@ export function inspectWorktree(worktree: Worktree): 'ready' | 'missing' | 'fore
 }
 
 /** Builds a worktree from nothing, which also recovers from a kill half way. */
-export async function createWorktree(worktree: Worktree, checkout: Checkout): Promise<void> {
+export async function createWorktree(
+  worktree: Worktree,
+  checkout: Checkout,
+): Promise<CheckedOut | undefined> {
   const { path, owner, repository } = worktree;
   try {
     removeWorktree(worktree);
@@ -104,6 +129,11 @@ export async function createWorktree(worktree: Worktree, checkout: Checkout): Pr
     if (repository) await addToRepository(repository, path, checkout);
     else mkdirSync(path);
     if (repository) await syncGitFiles(repository, path);
+    const checkedOut = repository &&
+      checkout.reuse && {
+        stamp: stampCheckout(path, checkout.reuse.from?.stamp),
+        index: readFileSync(join(registration(repository, path), 'index')),
+      };
     const { root, nested } = checkout.covered;
     // Where checkpoints have the files of a submodule's folder, they are what the worktree gets.
     const wanted = (each: string): boolean =>
@@ -117,6 +147,7 @@ export async function createWorktree(worktree: Worktree, checkout: Checkout): Pr
     if (repository && (root !== '' || submodules?.length))
       for (const each of [path, repository.commonDir]) syncFileSystem(each);
     writeNote(path, { owner, ready: true, repositories, start: start ?? undefined });
+    return checkedOut;
   } catch (error) {
     throw gitFailure(`Cannot make the worktree ${path}`, error);
   }
@@ -167,6 +198,14 @@ export function removeWorktree(worktree: Worktree): void {
   if (existsSync(dirname(path))) syncFolder(dirname(path));
 }
 
+/** Moves a worktree's folder to a path that is as a half-built one's. Says whether the folder was there to move. */
+export function moveFiles({ path, owner }: Worktree, to: string): boolean {
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) return false;
+  for (const each of [path, to]) writeNote(each, { owner, ready: false });
+  renameSync(path, to);
+  return true;
+}
+
 /** Takes a worktree off the repository's list. Git's own commands refuse an entry that a kill left half written. */
 export function forgetWorktree({ path, repository }: Worktree): void {
   if (!repository || !/-[0-9a-f]{10}$/.test(path)) return;
@@ -201,7 +240,14 @@ async function addToRepository(repository: Repository, path: string, checkout: C
 
   const head = branch && start ? [path, branch] : ['--detach', path, start ?? (await emptyCommit(git))];
   await runGit(git, ['worktree', 'add', '--quiet', '--no-checkout', ...head]);
-  const inside = { ...git, cwd: path };
+  const spare = checkout.reuse?.from;
+  if (spare) {
+    renameSync(join(path, '.git'), join(spare.path, '.git'));
+    renameSync(spare.path, path);
+    // With it, git writes only the files that are missing, or that differ in this commit.
+    writeFileSync(join(registration(repository, path), 'index'), spare.index);
+  }
+  const inside = { ...git, cwd: path, settings: CHECKING_OUT };
   if (branch && !start) await runGit(inside, ['symbolic-ref', 'HEAD', ref]);
   else await runGit(inside, ['reset', '--quiet', '--hard', '--no-recurse-submodules']);
 }
