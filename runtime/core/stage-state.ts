@@ -159,6 +159,8 @@ export interface Stopwatch {
 export interface Redone extends Pick<StageState, 'overrides' | 'requirements' | 'approvedChecks'> {
   /** Its attempts are numbered on from here. */
   attempts: number;
+  /** The working time of those attempts. */
+  workedMs: number;
   feedback: string;
   judged: Attempt['judged'];
   /** Whether its earlier work is still among the files, and the guard's cautions about that. */

@@ -52,6 +52,6 @@ function set(watch: Stopwatch, clock: number, going: boolean): void {
 }
 
 /** A fork's clock starts again, so it may be behind `since`. */
-function readingAt({ ms, since }: Stopwatch, clock: number): number {
+export function readingAt({ ms, since }: Stopwatch, clock: number): number {
   return ms + Math.max(0, clock - (since ?? clock));
 }

@@ -51,6 +51,25 @@ describe('working time', () => {
     assert.equal((await p.json(0, 'status')).stages[0].workingMs, 0);
   });
 
+  it('keeps that of the attempts before a redo', async () => {
+    const p = project(`stages:
+  - { id: a, run: test -e "$OUT/quick" || sleep 0.5 }
+  - { id: b, stages: [{ id: c, run: test -e "$OUT/quick" || sleep 0.5 }] }
+`);
+    const before = timesOf(await p.json(0, 'run'));
+    p.out.write({ quick: '' });
+    const after = timesOf(await p.json(0, 'resume', '--redo', 'a'));
+    for (const id of ['a', 'b', 'b/c'])
+      assert.ok(after[id] > before[id], `${id}: ${after[id]} after ${before[id]}`);
+  });
+
+  it('is the same in a fork, for the stages that it inherits', async () => {
+    const p = project('stages:\n  - { id: a, run: sleep 0.2 }\n  - { id: b, run: "true" }\n');
+    const { a } = timesOf(await p.json(0, 'run'));
+    assert.ok(a >= 200);
+    assert.deepEqual(timesOf(await p.json(0, 'fork', '--before', 'b')), { a, b: 0 });
+  });
+
   it('stands still for a stage and its group while a person is asked, though others work', async () => {
     const p = project(`stages:
   - id: group

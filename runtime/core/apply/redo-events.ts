@@ -11,6 +11,7 @@ import { ancestorsOf, attemptOf, childrenOf, worktreeOf } from '../stage-queries
 import type { Redone, StageList, StageState } from '../stage-state';
 import { type Moment, type Progress, stageAt } from '../state';
 import { update } from '../update';
+import { readingAt } from '../working-time';
 import { addMessage, newGuardProgress } from './attempt-changes';
 import { historyKey } from './caution-events';
 import { memberOf, presentMembers, setMembers } from './plan-change';
@@ -36,7 +37,7 @@ export function applyRedo(progress: Progress, event: RedoEvent, { plan, clock }:
   for (const effect of event.effects) progress.results.delete(effect);
   const withResults = new Set([...progress.results.keys()].map((id) => id.replace(/#\w+$/, '')));
   for (const node of whole) {
-    const redone = remember(progress, node, withResults, dependents.has(node));
+    const redone = remember(progress, node, withResults, dependents.has(node), clock);
     // A stage that needs another may be about to get other requirements from it.
     if (!dependents.has(node)) redone.requirements = node.requirements;
     if (keepsWorktree(node)) {
@@ -75,8 +76,14 @@ function keepsWorktree(node: StageState): boolean {
 }
 
 /** Keeps what the stage, and each inside it, takes with it when it starts again. */
-function remember(progress: Progress, node: StageState, withResults: Set<string>, needs: boolean): Redone {
-  for (const child of childrenOf(node)) remember(progress, child, withResults, needs);
+function remember(
+  progress: Progress,
+  node: StageState,
+  withResults: Set<string>,
+  needs: boolean,
+  clock: number,
+): Redone {
+  for (const child of childrenOf(node)) remember(progress, child, withResults, needs, clock);
   const { attempt, identity, status, redone: earlier } = node;
   const undone = isUndone(node);
   const tests = progress.startingTests.get(identity)?.lists;
@@ -86,6 +93,7 @@ function remember(progress: Progress, node: StageState, withResults: Set<string>
   const redone: Redone = {
     // The keys of a group's stages hold the number of its attempt, and must not change.
     attempts: attempt ? attempt.number - Number(innerStages(node.stage).length > 0) : node.earlierAttempts,
+    workedMs: readingAt(node.worked, clock),
     feedback: attempt ? feedbackAfter(node) : (earlier?.feedback ?? ''),
     judged: attempt?.judged ?? earlier?.judged ?? new Map(),
     hasWork: Boolean(earlier?.hasWork || (attempt && !undone)),

@@ -82,6 +82,8 @@ export function apply(state: State, event: Recorded): void {
     return;
   }
   if (state.clock.stopped) update(state.clock, { since: event.time, stopped: false });
+  // A fork starts later than the events that it inherits, whose stages would else have taken no time.
+  if (state.tip.position === 0 && event.time < (state.clock.since ?? 0)) state.clock.since = event.time;
   if (event.type !== 'edits-found' && event.type !== 'ticks-cleared') applyPermanent(state, event, position);
   state.newDecisions = event.type === 'request-decided' ? [...state.newDecisions, event] : [];
   addMoment(state, event, position);

@@ -49,7 +49,7 @@ export function pendingStage(progress: Progress, list: StageList, member: Member
     dependents: [],
     started: null,
     finished: null,
-    worked: newStopwatch(),
+    worked: { ...newStopwatch(), ms: redone?.workedMs ?? 0 },
     base: null,
     branch: null,
     attempt: null,
