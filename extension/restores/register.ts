@@ -36,6 +36,8 @@ export function registerRestores(context: Context): vscode.Disposable[] {
   }
 
   async function tell(run: RunTarget['run']): Promise<void> {
+    // What it restored there touched no file of this machine.
+    if (run.place?.kind === 'remote') return;
     for (const restored of await server.ask('pawl/restores', { run, after: opened })) {
       const key = `${run.dir} ${restored.checkpoint} ${restored.time}`;
       // Rewind has a notice of its own.

@@ -47,6 +47,8 @@ interface Traced extends Omit<Restored, 'folder'> {
   rescue: string;
   /** The files that it left, if it has finished. */
   left: string | null;
+  /** Made by the run that this one was forked from, or before it was brought to these files. */
+  inherited: boolean;
 }
 
 const COMMANDED: RestoreCause[] = ['resume', 'retry', 'continue', 'load'];
@@ -63,7 +65,16 @@ class RestoreTracer {
 
   hear(event: Recorded, state: State): void {
     switch (event.type) {
+      case 'run-forked':
+      case 'workspace-replaced':
+        for (const each of this.restores) each.inherited = true;
+        this.edits.clear();
+        break;
       case 'request-decided':
+        this.worked.clear();
+        // A decision that was left in a remote is taken up by the command that loads the run.
+        if (this.putBack?.cause !== 'load') this.putBack = undefined;
+        break;
       case 'run-rested':
       case 'run-interrupted':
         this.worked.clear();
@@ -121,8 +132,9 @@ class RestoreTracer {
       directory,
       rescue,
       left,
+      inherited: false,
     });
-    if (target) this.putBack = this.restores.at(-1);
+    if (target || cause === 'load') this.putBack = this.restores.at(-1);
   }
 }
 
@@ -132,12 +144,12 @@ function trace(dir: string): { state: State; restores: Traced[] } {
   return { state, restores: tracer.restores };
 }
 
-/** Those that were made after a time, oldest first. */
+/** Those that were made on its present files after a time, oldest first. */
 export function readRestores(dir: string, after: number): Restored[] {
   const { state, restores } = trace(dir);
   return restores
-    .filter(({ time }) => time > after)
-    .map(({ directory, rescue: _rescue, left: _left, ...restored }) => ({
+    .filter(({ time, inherited }) => time > after && !inherited)
+    .map(({ directory, rescue: _rescue, left: _left, inherited: _inherited, ...restored }) => ({
       ...restored,
       folder: folderOf(state, directory),
     }));

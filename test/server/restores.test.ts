@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { held } from '../extension/support/held';
 import { pawl, startPawl, until } from '../support/pawl';
 import { repository } from '../support/scratch';
+import { clonesOnDisk } from '../support/shared';
 import { useServer } from './client';
 
 const RETRY = 'retry: { attempts: 3, files: restore }';
@@ -76,6 +77,37 @@ describe("server: a run's restores", () => {
       [false, []],
       [false, []],
     ]);
+  });
+
+  const REJECTED = `  - { id: a, run: echo work > notes.md, ${RETRY}, gate: [{ approve: Good? }] }`;
+
+  it('are not those of the run that it was forked from', async () => {
+    const { scratch, client, restores } = await started(REJECTED);
+    await pawl(scratch, 'reject', '-m', 'No');
+    const fork = (await pawl(scratch, 'fork', '--before', 'a', '--json')).json;
+    assert.equal((await restores()).length, 1);
+    assert.deepEqual(await client.ask('pawl/restores', { run: fork, after: 0 }), []);
+  });
+
+  it("are, for a run that is brought here, only the one that took this clone's edit", async () => {
+    const { there, here } = clonesOnDisk(`stages:\n${REJECTED}\n`, { 'notes.md': 'old\n' });
+    await there.json(3, 'run', '--id', 'n', '--remote', 'origin');
+    await there.json(3, 'reject', '-m', 'No');
+    await here.pawl('reject', 'n', '-m', 'Still no', '--no-resume', '--remote', 'origin');
+    here.write({ 'notes.md': 'mine\n' });
+    const run = await here.json(3, 'resume', 'n', '--restore', '--remote', 'origin');
+    const client = await open(here);
+    const found = await client.ask('pawl/restores', { run, after: 0 });
+    assert.deepEqual(
+      found.map(({ cause, commanded }) => [cause, commanded]),
+      [
+        ['load', true],
+        ['retry', false],
+      ],
+    );
+    const { to, unsaved } = await client.ask('pawl/undoing', { run, checkpoint: found[0].checkpoint });
+    assert.deepEqual(unsaved, []);
+    assert.equal(atob(await client.ask('pawl/file', { dir: run.dir, tree: to, path: 'notes.md' })), 'mine\n');
   });
 
   it('name an edit that a later retry undoes', async () => {
