@@ -84,6 +84,7 @@ const ALLOWED = {
     'runtime/git/remote/named-remote',
     'runtime/git/remote/passwords',
     'compiler/import/templates',
+    'runtime/errors/check-output',
     'runtime/errors/editor-wording',
     'runtime/system/queue',
   ],

@@ -1,5 +1,6 @@
 // What a notification says of a run.
 import { count, fitText, listSome } from '../../compiler/reporting/wording';
+import { complaintIn } from '../../runtime/errors/check-output';
 import type { CriterionSummary, RunSummary, RunTarget, StageSummary, Standing } from '../../server/protocol';
 
 /** VS Code cuts a notification at 1,000 characters, which would cut off the run's id. */
@@ -48,15 +49,17 @@ function unmet({ criteria }: StageSummary): CriterionSummary[] {
   return criteria.filter(({ verdict, advisory }) => !advisory && ['failed', 'error'].includes(verdict));
 }
 
-function verdictText({ id, text, verdict, message, output, by }: CriterionSummary): string {
+function verdictText({ id, text, verdict, message, output, tests, by }: CriterionSummary): string {
   const fit = (part: string): string => fitText(part.trim(), MOST_IN_PART);
-  const lastLine = output?.trim().split('\n').at(-1);
+  const complaint = complaintIn(output, tests.length > 0);
   const fate = verdict === 'error' ? 'could not be checked' : by ? `was rejected by ${by}` : 'is not met';
   return [
     `${text ? `"${fit(text)}"` : `Criterion ${id}`} ${fate}.`,
     message && fit(message),
-    // The last line of a check that says nothing else is usually its complaint.
-    lastLine && message?.startsWith('The check exited') && `Its output ends: ${fit(lastLine)}`,
+    // An exit code does not say why.
+    complaint &&
+      message?.startsWith('The check exited') &&
+      `Its output ${complaint.isLast ? 'ends' : 'has'}: ${fit(complaint.text)}`,
   ]
     .filter(Boolean)
     .join(' ');

@@ -1,6 +1,7 @@
 // The rows inside a run: its requests, stages, criteria, attempts and checkpoints.
 import * as vscode from 'vscode';
 import { groupBy } from '../../compiler/group-by';
+import { complaintIn } from '../../runtime/errors/check-output';
 import type { Caution, CheckpointView, Request, Sign, WholeRun } from '../../server/protocol';
 import { decisionsOn } from '../requests';
 import { formatTime } from '../text';
@@ -161,7 +162,9 @@ function criterion(parent: string, one: Criterion, click: RowSpec['click']): Row
   const id = `${parent}\ncriterion ${one.id}`;
   const cautions = (one.cautions ?? []).filter(({ criterion }) => criterion !== null);
   const isUnmet = sign === 'failed' || sign === 'error';
-  const why = isUnmet ? [output?.trim().split('\n').at(-1), message].flatMap((line) => line || []) : [];
+  const why = isUnmet
+    ? [complaintIn(output, one.tests.length > 0)?.text, message].flatMap((line) => line || [])
+    : [];
   const lines = [...why, ...cautions.map(cautionLine)];
   return new Row({
     ...reopened(id, lines.length > 0),

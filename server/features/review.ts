@@ -2,12 +2,13 @@
 import { stripVTControlCharacters } from 'node:util';
 import { wrapAnsi } from 'fast-wrap-ansi';
 import { listSome } from '../../compiler/reporting/wording';
-import { foldedCautions } from '../../runtime/reading/cautions';
+import { linesAtComplaint } from '../../runtime/errors/check-output';
+import { failedStages, foldedCautions } from '../../runtime/reading/cautions';
 import { Fold } from '../../runtime/reading/fold';
 import { type Review, readReview } from '../../runtime/reading/review';
 import { readRun } from '../../runtime/reading/runs';
 import { cautionText } from '../../runtime/summary';
-import type { Caution, Request, Requests, ReviewView, SeenFiles } from '../protocol';
+import type { Caution, Request, Requests, ReviewView, RunSummary, SeenFiles } from '../protocol';
 
 /** The diff editor does not wrap lines, and may have half a small window for each side. */
 const COLUMNS = 72;
@@ -25,10 +26,12 @@ export async function reviewView({
   const review = whole ? await readReview(state, request, true) : own;
   if (!review) return null;
   const { patch: _patch, ...files } = review;
+  const summary = readRun(run.dir);
   const sections = [
     editsSection(review, seen),
-    failuresSection(request),
-    cautionsSection(foldedCautions(readRun(run.dir).cautions)),
+    failuresSection(request, summary),
+    failedSection(summary),
+    cautionsSection(foldedCautions(summary.cautions)),
   ].filter((lines) => lines.length > 0);
   const notes = sections.length > 0 ? [[wrapped(request.message)], ...sections] : [];
   return { ...files, whole, notes: notes.map((lines) => `${lines.join('\n')}\n`).join('\n') };
@@ -44,12 +47,23 @@ function editsSection({ edited, versions, now }: Review, seen: SeenFiles | undef
   return [wrapped(`Changed since your last review: ${which}.`), ...lines];
 }
 
-function failuresSection({ checks }: Request): string[] {
+function failuresSection({ stage, checks }: Request, { stages }: RunSummary): string[] {
+  const criteria = stages.find(({ id }) => id === stage)?.criteria;
   const failures = (checks?.failures ?? []).flatMap(({ criterion, message, output }) => {
-    const end = output?.trim() ? output.trimEnd().split('\n').slice(-MOST_OUTPUT_LINES) : [];
-    return [item(`Criterion ${criterion}: ${message}`), ...end.map((line) => wrapped(line, '    '))];
+    const { text, tests = [] } = criteria?.find(({ id }) => id === criterion) ?? {};
+    const lines = linesAtComplaint(output, tests.length > 0, MOST_OUTPUT_LINES);
+    return [
+      item(`Criterion ${criterion}: ${text ? `"${text}" ` : ''}${message}`),
+      ...lines.map((line) => wrapped(line, '    ')),
+    ];
   });
   return failures.length > 0 ? ['What fails without this change to the checks:', ...failures] : [];
+}
+
+/** The files alone do not show that a part of the work is missing. */
+function failedSection(run: RunSummary): string[] {
+  const failed = failedStages(run);
+  return failed.length > 0 ? [wrapped(`Stages that failed: ${listSome(failed)}.`)] : [];
 }
 
 function cautionsSection(cautions: Caution[]): string[] {

@@ -6,6 +6,7 @@ import { GUARD_MODES, writtenMode } from '../../compiler/emit/guard';
 import { listSome, shorten } from '../../compiler/reporting/wording';
 import { hasKey, resolve } from '../../compiler/shape/schema';
 import { child, items, scalar } from '../../compiler/yaml/tree';
+import { linesAtComplaint } from '../../runtime/errors/check-output';
 import type { LoadedRun } from '../../runtime/reading/detail';
 import { cautionText } from '../../runtime/summary';
 import { outlineOf } from '../outline';
@@ -100,7 +101,7 @@ function factsOf({ kind, node }: Named): [key: string, value: string][] {
 // Hovers for refs, sentences and the latest run's verdicts.
 
 const MOST_SENTENCES = 10;
-const LAST_LINES = 15;
+const OUTPUT_LINES = 15;
 const LONGEST_OUTPUT_LINE = 200;
 
 const PATTERNS = {
@@ -193,11 +194,8 @@ function describe(results: Result[], run: LoadedRun, markup: Markup): HoverSecti
   const label = verdictLabel(results, { short: true });
   if (!worst || !label) return undefined;
   const shown = (text: string): string => markup.text(run.withoutSeals(text));
-  const lines = run
-    .withoutSeals(worst.output ?? '')
-    .trimEnd()
-    .split('\n');
-  const output = lines.slice(-LAST_LINES).map((line) => shorten(line, LONGEST_OUTPUT_LINE));
+  const lines = linesAtComplaint(run.withoutSeals(worst.output ?? ''), worst.tests.length > 0, OUTPUT_LINES);
+  const output = lines.map((line) => shorten(line, LONGEST_OUTPUT_LINE));
   const single = results.length === 1 || worst.verdict !== 'passed';
   const subject = single ? `, at ${markup.code(run.withoutSeals(worst.stage))}` : '';
   return {
@@ -208,8 +206,7 @@ function describe(results: Result[], run: LoadedRun, markup: Markup): HoverSecti
         .flatMap(({ cautions = [] }) => cautions)
         .slice(0, MOST_SENTENCES)
         .map((caution) => shown(`Caution: ${cautionText(caution)}`)),
-      output.join('') !== '' &&
-        markup.block([...(lines.length > LAST_LINES ? ['…'] : []), ...output].join('\n')),
+      output.length > 0 && markup.block(output.join('\n')),
     ],
   };
 }

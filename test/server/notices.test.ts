@@ -19,6 +19,10 @@ describe("the editor's notification of a run", () => {
       '{ id: a, gate: [{ expect: 1 > 2, advisory: true }, { require: It shall be late., expect: 2 > 3 }, { expect: 3 > 4 }] }',
       /^demo failed at a: "It shall be late\." is not met\. .*2 > 3.* 1 more of its criteria did not pass\.$/,
     ],
+    'a test, whose runner ends with its totals,': [
+      `{ id: a, gate: [{ run: 'printf "ok 1 - adds\\nnot ok 2 - rounds\\n# duration_ms 5\\n"; false' }] }`,
+      /Its output has: not ok 2 - rounds$/,
+    ],
     'the work': ['{ id: a, run: exit 3 }', /^demo failed at a: .*code 3/],
     'a recheck': [
       '{ id: a, run: touch x, gate: [{ require: The file shall stay., run: test -e x, recheck: true }] }, { id: b, run: rm x }',

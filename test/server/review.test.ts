@@ -95,9 +95,20 @@ describe('server: a review', () => {
     assert.deepEqual([second.whole, paths(second)], [true, ['a']]);
   });
 
+  it('names the stages that failed, whose work the files lack', async () => {
+    const scratch = repository({
+      'pipeline.yaml': `stages:
+  - { id: port, for-each: [a, b], on-fail: continue, run: [test, a, =, "\${{ item }}"] }
+  - { id: ask, run: touch made, gate: [{ approve: Is it all there? }] }
+`,
+    });
+    const { review } = await reviewer(scratch, (await pawl(scratch, 'run', '--json')).json);
+    assert.equal((await review()).notes, 'Is it all there?\n\nStages that failed: port[b].\n');
+  });
+
   it('of changed checks has only those and any edits, with what fails without the change', async () => {
     const scratch = repository({
-      'tests/check.sh': 'echo "The total is wrong"; exit 1\n',
+      'tests/check.sh': 'seq 30; echo "FAIL total"; echo "The total is wrong"; seq 30; exit 1\n',
       'pipeline.yaml': `version: 2
 stages:
   - id: fix
@@ -108,7 +119,10 @@ stages:
     const { review, approve, read } = await reviewer(scratch, (await pawl(scratch, 'run', '--json')).json);
     const first = await review();
     assert.deepEqual(paths(first), ['tests/check.sh']);
-    assert.match(first.notes, /^What fails without.*\n- Criterion total: .*^ {4}The total is wrong$/ms);
+    assert.match(
+      first.notes,
+      /^What fails without.*\n- Criterion total: "The total shall be right\.".*…\n {4}FAIL total\n {4}The total is wrong\n.* 18\n {4}…$/ms,
+    );
 
     scratch.write({ 'tests/check.sh': 'exit 0\n', 'mine.txt': '' });
     assert.equal((await approve(first.now)).error.code, 'files-unseen');
