@@ -37,7 +37,8 @@ export const codex = {
 
   read(_url, { model, input, text, tools }) {
     if (text?.format) return undefined;
-    const { content, output } = input.at(-1);
+    // Codex adds a list of tools whenever an MCP server has started, which on a busy machine is late.
+    const { content, output } = input.findLast((item) => !item.content?.[0]?.text?.startsWith('<tools>'));
     const prompt = content ? content.map((part) => part.text).join('\n') : JSON.stringify(output);
     return { model, prompt, history: JSON.stringify(input), tools };
   },
