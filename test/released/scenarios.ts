@@ -200,5 +200,63 @@ stages:
     trace: /^build\npublish \w+\nlast built$/,
   },
 
+  guarded: {
+    pipeline: `
+version: 2
+requirements: requirements.md
+stages:
+  - id: cart
+    ticks: { tasks.md: 1 }
+    run: trace cart; echo full > cart
+    gate:
+      - { ref: 1.1, tests: { run: sh junit.sh, match: keeps } }
+  - id: total
+    ticks: { tasks.md: 2 }
+    run: trace total; echo 5 > total; echo 'grep 5 total' > test/total.sh
+    gate:
+      - { ref: 1.2, run: sh test/total.sh }
+  - { id: last, effect: once, run: trace last $(grep -c '\\[x' tasks.md) }
+`,
+    files: {
+      'requirements.md': REQUIREMENTS,
+      'junit.sh': JUNIT,
+      'tasks.md': '- [ ] 1. Keep the cart\n- [ ] 2. Total it\n',
+      'test/total.sh': 'grep 4 total\n',
+    },
+    make: (p) => p.json(3, 'run', '--id', 'golden'),
+    status: 'waiting',
+    commands: [[0, 'approve', 'golden']],
+    trace: /^cart\ntotal\nlast 2$/,
+  },
+
+  night: {
+    pipeline: `
+version: 2
+agents:
+  coder: { protocol: stdin, command: [sh, coder.sh] }
+stages:
+  - { id: write, prompt: Write the notes., gate: [{ require: The notes shall exist., run: test -s notes }] }
+  - id: port
+    for-each: [left, right]
+    workspace: write
+    on-fail: continue
+    env: { PART: '\${{ item }}' }
+    run: trace "$PART"; echo ported > "$PART.txt"; test "$PART" = left || grep -q 'Last try' "$PAWL_FEEDBACK"
+  - { id: stop, run: test -e right.txt }
+`,
+    // Its first call meets a limit.
+    files: {
+      'coder.sh':
+        'cat >/dev/null; trace coder; test -e begun || { touch begun; exit 75; }; echo kind > notes\n',
+    },
+    async make(p) {
+      await p.json(1, 'run', '--id', 'golden');
+      await p.json(1, 'resume', '--redo', 'port[right]', '-m', 'Try again.');
+    },
+    status: 'failed',
+    commands: [[0, 'resume', 'golden', '--redo', 'port[right]', '-m', 'Last try.']],
+    trace: /^coder\ncoder\nleft(\nright){3}$/,
+  },
+
   export: { ...reviewed, exported: true },
 };
