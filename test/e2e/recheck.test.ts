@@ -49,6 +49,16 @@ describe('a recheck', () => {
     assert.deepEqual([p.trace, await standings(p)], [['check', 'check', 'mended'], ['stale']]);
   });
 
+  it('takes a new "recheck" for a stage that has passed, with no advice to redo it', async () => {
+    const spoil = '  - { id: tidy, run: echo bad > code }';
+    const p = project(pipeline(make(), spoil));
+    await p.json(1, 'run');
+    p.write({ 'pipeline.yaml': pipeline(make(CHECK, ', recheck: false'), spoil) });
+    const { code, all } = await p.pawl('resume', '--accept-changes');
+    assert.equal(code, 0, all);
+    assert.doesNotMatch(all, /passed before it was changed/);
+  });
+
   it("sees a person's edits to a run that has no stage left, and checks again after a rewind", async () => {
     const p = project(pipeline(make(), TOUCH));
     await p.json(3, 'run', '--until', 'touch');

@@ -56,9 +56,15 @@ function passedUnderOld(list: StageList, stages: Stage[]): StageState[] {
     const inside = node.attempt?.inside;
     if (!stage) return [];
     if (node.status !== 'passed') return inside ? passedUnderOld(inside.list, innerStages(stage)) : [];
-    return sameWork(node.stage, stage) && sameGate(node.stage, stage) ? [] : [node];
+    const [before, after] = [withoutRechecks(node.stage), withoutRechecks(stage)];
+    return sameWork(before, after) && sameGate(before, after) ? [] : [node];
   });
   return list.parent && list.parent.stage.work?.kind !== 'group' ? found.slice(0, 1) : found;
+}
+
+/** A new `recheck` applies to a stage that has passed, so it is no reason to redo one. */
+function withoutRechecks(stage: Stage): Stage {
+  return { ...stage, gate: stage.gate.map((criterion) => ({ ...criterion, recheck: false })) };
 }
 
 /** Changes to what a run fixes when it starts. */
