@@ -104,6 +104,9 @@ stages:
     await window.row(/^three, Running/);
     await window.palette('Pawl: Pause Run');
     await window.notification(/will pause at its next checkpoint/);
+    await window.status(/^steps: Pausing at three/);
+    await window.row(/^Pausing at three/);
+    await window.lens(/^‖ Pausing at three/);
     work.release();
     await window.status(/Paused/);
     assert.equal(scratch.has('four'), false);
@@ -116,6 +119,9 @@ stages:
     await window.reply(/size/, '3');
     await window.notification(/^The fork .* is paused at just before two/, 'Resume');
     await window.notification(/^steps passed\. Its work is on the branch pawl\//);
+    await window.row(new RegExp(`^Passed, fork · .* fork of ${parent.id} in worktree`));
+    await window.lens(/^Elsewhere: ✓ Passed · fork of /);
+    await window.lens(/^‖ Paused.* \| Resume/);
     const { runs } = (await pawl(scratch, 'list', '--json')).json;
     const fork = await status(scratch, runs.find(({ id }) => id !== parent.id).id);
     assert.deepEqual([fork.parent, fork.inputs], [parent.id, { size: 3 }]);
