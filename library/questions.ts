@@ -1,6 +1,6 @@
 // The fields of a question, which are written as a pipeline writes them, and the type of their answers.
 import type { FieldType, Json, Values } from '../compiler/plan';
-import { isObject } from '../runtime/core/json-patch';
+import { isObject } from '../runtime/core/json';
 
 /** A type alone, or a type with more to say. */
 type Question =

@@ -2,6 +2,7 @@
 
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
+import { errorCode } from '../../runtime/system/files';
 import { type CommandSpec, FOLDER, type OptionSpec, REMOTE } from '../command-table/shared-options';
 import { COMMANDS, GROUPS } from '../command-table/table';
 import { type Context, currentFolder } from '../context';
@@ -31,7 +32,7 @@ function enter(folders: string[]): void {
     try {
       process.chdir(folder);
     } catch (error) {
-      const denied = (error as NodeJS.ErrnoException).code === 'EACCES';
+      const denied = errorCode(error) === 'EACCES';
       throw refusal(
         'bad-folder',
         `Cannot work in "${folder}": ${denied ? 'permission denied' : 'no such folder'}.`,

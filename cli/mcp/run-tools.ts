@@ -1,11 +1,11 @@
 // What the tools that start, resume and await a run do.
 import { basename, resolve } from 'node:path';
 import type { CallToolResult } from '@modelcontextprotocol/server';
-import { readRun } from '../../runtime/reading/runs';
+import { readRun, unlessRefused } from '../../runtime/reading/runs';
 import { TaskQueue } from '../../runtime/system/queue';
 import type { Context } from '../context';
 import { type Command, runCommand, withNote } from './command';
-import { liveRunOf, type NamedRun, runFolder, runFolderToRead, unlessRefused, waitForRest } from './runs';
+import { liveRunOf, type NamedRun, runFolder, runFolderToRead, waitForRest } from './runs';
 
 const FOR_A_PERSON =
   'Only a person may decide this. Show the user what is asked and the commands above, and do not run them yourself.';

@@ -1,9 +1,15 @@
 // What tools need to know of runs before they start a command, and the waiting that no command offers.
 import { basename, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { PawlError } from '../../runtime/errors';
 import { isRewinding } from '../../runtime/reading/rewinds';
-import { catalog, findRun, pipelinePath, RunFollower, readRun } from '../../runtime/reading/runs';
+import {
+  catalog,
+  findRun,
+  pipelinePath,
+  RunFollower,
+  readRun,
+  unlessRefused,
+} from '../../runtime/reading/runs';
 import { locateStore, storeOfPipeline } from '../../runtime/store/find-store';
 import type { RunSummary } from '../../runtime/summary';
 import type { Context } from '../context';
@@ -14,16 +20,6 @@ const POLL_MS = 250;
 export interface NamedRun {
   run?: string;
   folder?: string;
-}
-
-/** Undefined if Pawl refuses. The command that follows meets the same refusal, and words it with its advice. */
-export function unlessRefused<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof PawlError) return undefined;
-    throw error;
-  }
 }
 
 /** The folder of the run that a call names, or else of the latest. */

@@ -1,5 +1,6 @@
 // The difference between two JSON values, so that a state that grows costs only what was added.
-import type { Json, Values } from '../../compiler/plan';
+import type { Json } from '../../compiler/plan';
+import { isObject } from './json';
 
 export type Patch =
   | { set: Json }
@@ -51,10 +52,6 @@ function identical(a: Json | undefined, b: Json | undefined): boolean {
   if (Array.isArray(a) && Array.isArray(b))
     return a.length === b.length && a.every((item, index) => identical(item, b[index]));
   return isObject(a) && isObject(b) ? identical(Object.entries(a), Object.entries(b)) : a === b;
-}
-
-export function isObject(value: Json | undefined): value is Values {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 function own<T>(object: Record<string, T>, key: string): T | undefined {

@@ -9,15 +9,24 @@ import { update } from './update';
 
 /** The trees that an isolated stage, or one inside it, may yet put its worktree back to. */
 export function treesInUse(node: StageState): string[] {
+  return collect((visit) => replaceStartingTrees(node, node.directory, visit));
+}
+
+/** The trees that any unfinished stage may yet put a directory back to. */
+export function startingTreesIn(progress: Progress, directory: Directory): string[] {
+  return collect((visit) => replaceStartingTreesIn(progress, directory, visit));
+}
+
+function collect(replace: (visit: (tree: string) => string) => void): string[] {
   const trees = new Set<string>();
-  replaceStartingTrees(node, node.directory, (tree) => {
+  replace((tree) => {
     trees.add(tree);
     return tree;
   });
   return [...trees];
 }
 
-/** Replaces each of those trees. */
+/** Replaces each tree that the stage, or one inside it, may yet put the directory back to. */
 export function replaceStartingTrees(
   node: StageState,
   directory: Directory,

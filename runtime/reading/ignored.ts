@@ -1,11 +1,9 @@
-// The changed files that people are told of by name only. A stage has come to ignore them, so they may hold secrets.
-import { existsSync } from 'node:fs';
 import type { Tree } from '../core/event-fields';
 import type { State } from '../core/state';
 import { storedTrees } from '../git/checkpoints/diff';
 import { onlyIncluded } from '../git/coverage/covered-files';
 import { ignoredIn } from '../git/coverage/newly-ignored';
-import { resolveLocation, workingFolder } from '../store/run-location';
+import { existingWorkingFolder } from '../store/run-location';
 import type { Change } from '../summary';
 
 /** A rule counts if one of the `trees` has it, or the run's latest files do, since it often comes after its file. */
@@ -17,8 +15,7 @@ export async function ignoredAmong(
 ): Promise<string[]> {
   const paths = changes.map(({ path }) => path);
   if (!coverage || paths.length === 0) return [];
-  const working = workingFolder(dir, location);
-  const folder = existsSync(working) ? working : resolveLocation(dir, location).workspace;
+  const folder = existingWorkingFolder(dir, location);
   const withRules = [...trees, progress.workspace.tree].filter((tree) => tree !== null);
   const ignored = new Set<string>();
   for (const tree of await storedTrees(store, withRules))

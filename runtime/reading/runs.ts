@@ -22,6 +22,7 @@ import {
 import { isLocked } from '../store/lock';
 import { isInside, resolveLocation } from '../store/run-location';
 import type { RunSummary } from '../summary';
+import { errorCode } from '../system/files';
 import { Fold } from './fold';
 import { summarize } from './summarize';
 
@@ -113,6 +114,7 @@ function readOrDamaged({ id, dir }: CatalogEntry): RunSummary | DamagedRun {
   }
 }
 
+/** Undefined if Pawl refuses, for a caller whose next step meets the same refusal or can do without. */
 export function unlessRefused<T>(find: () => T): T | undefined {
   try {
     return find();
@@ -146,7 +148,7 @@ export function runIds(store: Store): string[] {
       .filter((entry) => entry.isDirectory() && !entry.name.startsWith('.'))
       .map(({ name }) => name);
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return [];
+    if (errorCode(error) === 'ENOENT') return [];
     throw storeError(error, store.dir);
   }
 }

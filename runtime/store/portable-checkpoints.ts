@@ -1,7 +1,6 @@
 // A run's checkpoints as they go to another store: without the files that have been ignored since it started.
 
 import { hash } from 'node:crypto';
-import { existsSync } from 'node:fs';
 import type { State } from '../core/state';
 import { problem } from '../errors';
 import { includedBy } from '../git/coverage/chosen-files';
@@ -9,7 +8,7 @@ import { newlyIgnored, withoutPaths } from '../git/coverage/leave-out';
 import type { ObjectStore } from '../git/plumbing/object-store';
 import { existingObjects } from '../git/plumbing/packs';
 import type { LeftOut } from './left-out';
-import { resolveLocation, workingFolder } from './run-location';
+import { existingWorkingFolder } from './run-location';
 
 /** The trees without which a run cannot go on, or go back. */
 export function treesOf({ checkpoints, progress }: State): string[] {
@@ -63,8 +62,7 @@ export async function ignoredSinceStart(
   trees: string[],
   current: string[],
 ): Promise<string[]> {
-  const working = workingFolder(dir, location);
-  const folder = existsSync(working) ? working : resolveLocation(dir, location).workspace;
+  const folder = existingWorkingFolder(dir, location);
   const included = coverage && includedBy(coverage);
   return (await newlyIgnored(objects, folder, trees, current)).filter((path) => !included?.(path));
 }

@@ -1,4 +1,5 @@
 // A run's paths, stored so that they still hold after its repository is moved.
+import { existsSync } from 'node:fs';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import type { Location } from '../core/event-fields';
 import type { Store } from './find-store';
@@ -29,6 +30,13 @@ export function workingFolder(runDir: string, location: Location): string {
   return worktree ? resolve(worktree.path, worktree.root) : resolveLocation(runDir, location).workspace;
 }
 
+/** The same, or the workspace once that worktree is gone. */
+export function existingWorkingFolder(runDir: string, location: Location): string {
+  const working = workingFolder(runDir, location);
+  return existsSync(working) ? working : resolveLocation(runDir, location).workspace;
+}
+
+/** A relative path with forward slashes, on any system. */
 export function portable(from: string, to: string): string {
   return relative(from, to).replaceAll(sep, '/');
 }

@@ -1,9 +1,10 @@
 // The files in a run's folder that may hold a secret in the clear while work runs. They are removed rather than
 // masked, since whoever cleans up after a kill may not know the secrets.
 
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { errorCode } from '../system/files';
+import { namesIn } from '../system/list-folder';
 import { removeFolder } from '../system/remove-folder';
 
 /** What commands write in an attempt's folder for Pawl to read. */
@@ -67,10 +68,6 @@ export function emptyMailbox(runDir: string): void {
 
 export function hasUnmasked(runDir: string): boolean {
   return [notesFolder(runDir), mailboxFolder(runDir)].some((folder) => namesIn(folder).length > 0);
-}
-
-function namesIn(folder: string): string[] {
-  return existsSync(folder) ? readdirSync(folder) : [];
 }
 
 function unlessGone(step: () => void): void {

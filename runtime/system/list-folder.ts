@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 
 /** Undefined for a path that is no folder, or cannot be read. A link to a folder is listed as a file. */
 export function listFolder(path: string): { name: string; isFolder: boolean }[] | undefined {
@@ -10,4 +10,9 @@ export function listFolder(path: string): { name: string; isFolder: boolean }[] 
   } catch {
     return undefined;
   }
+}
+
+/** None for a folder that does not exist. One that cannot be read is an error. */
+export function namesIn(folder: string): string[] {
+  return existsSync(folder) ? readdirSync(folder) : [];
 }

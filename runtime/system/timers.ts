@@ -45,3 +45,16 @@ export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
     signal?.addEventListener('abort', wake);
   });
 }
+
+/** A file's time comes from a clock that can be a tick behind. */
+const FILE_TICK_MS = 20;
+
+/**
+ * How long to wait before writing files again that last changed at these times, if at all. Python and some build
+ * tools take a file for unchanged if it has the same size and was written in the same second.
+ */
+export function msToNextSecond(changedAt: number[], now: number): number {
+  const latest = changedAt.reduce((most, time) => Math.max(most, time), 0);
+  const left = (Math.floor(latest / 1000) + 1) * 1000 - now;
+  return Math.max(0, Math.min(left, 1000) + FILE_TICK_MS);
+}

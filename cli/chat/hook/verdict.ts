@@ -1,6 +1,5 @@
 // Finds the pipeline that a chat is held to, and checks its gates. Breaking or deleting the pipeline is a failure too.
-import { existsSync, mkdtempSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { compile } from '../../../compiler/compile';
 import type { Plan } from '../../../compiler/plan';
@@ -14,7 +13,7 @@ import type { Repository } from '../../../runtime/git/repository/repository';
 import { checkGates } from '../../../runtime/operations/check/check';
 import { isInside, portable } from '../../../runtime/store/run-location';
 import { writtenPath } from '../../../runtime/summary';
-import { removeFolder } from '../../../runtime/system/remove-folder';
+import { withScratchFolder } from '../../../runtime/system/scratch-folder';
 import { givenInputs } from '../../arguments/flags';
 import type { Context } from '../../context';
 import { cancelOnSignals } from '../../exit';
@@ -96,13 +95,10 @@ function isWorkToBlame(
 }
 
 async function planAt(repository: Repository, commit: string, file: string): Promise<Plan | null> {
-  const scratch = mkdtempSync(join(tmpdir(), 'pawl-hook-'));
-  try {
+  return withScratchFolder('pawl-hook-', async (scratch) => {
     const base = await readBaseCommit(repository, commit, scratch);
     return compile(file, (path) => readSource(fileAtBase(base, resolve(path)))).plan;
-  } finally {
-    removeFolder(scratch);
-  }
+  });
 }
 
 /** The nearest at or above the folder. The base's comes first, so that adding or deleting a file picks no other. */

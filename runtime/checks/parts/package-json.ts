@@ -1,5 +1,6 @@
 // The scripts and tool settings of a package.json.
 
+import { isObject, sortedJson } from '../../core/json';
 import { type Format, type Part, Unreadable } from './format';
 
 const SETTINGS = [
@@ -10,14 +11,10 @@ const SCRIPT = 'scripts.';
 
 type Fields = Record<string, unknown>;
 
-function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 function parsed(text: string): Fields | undefined {
   try {
     const value: unknown = JSON.parse(text.replace(/^\uFEFF/, ''));
-    return isFields(value) ? value : undefined;
+    return isObject(value) ? value : undefined;
   } catch {
     return undefined;
   }
@@ -30,7 +27,7 @@ function fieldsOf(text: string): Fields {
 }
 
 function scriptsIn({ scripts }: Fields): Map<string, string> {
-  const entries = Object.entries(isFields(scripts) ? scripts : {});
+  const entries = Object.entries(isObject(scripts) ? scripts : {});
   return new Map(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
 }
 
@@ -43,7 +40,7 @@ function parts(text: string): Part[] {
   const fields = fieldsOf(text);
   return [
     ...SETTINGS.filter((key) => key in fields).map(
-      (key): Part => ({ key, kind: 'configuration', value: JSON.stringify(fields[key], withSortedKeys) }),
+      (key): Part => ({ key, kind: 'configuration', value: sortedJson(fields[key]) }),
     ),
     ...[...scriptsIn(fields)].map(
       ([name, value]): Part => ({
@@ -54,12 +51,6 @@ function parts(text: string): Part[] {
       }),
     ),
   ];
-}
-
-function withSortedKeys(_: string, value: unknown): unknown {
-  return isFields(value)
-    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-    : value;
 }
 
 export const packageJson: Format = {
@@ -73,7 +64,7 @@ export const packageJson: Format = {
       if (!key.startsWith(SCRIPT)) fields[key] = from[key];
       else
         fields.scripts = {
-          ...(isFields(fields.scripts) && fields.scripts),
+          ...(isObject(fields.scripts) && fields.scripts),
           [name]: scriptsIn(from).get(name),
         };
     }

@@ -2,7 +2,7 @@
 
 import { evaluateCondition } from '../../../compiler/expressions/evaluate';
 import type { ForEach, Group, Json, Repeat } from '../../../compiler/plan';
-import { listSome } from '../../../compiler/reporting/wording';
+import { count, listSome } from '../../../compiler/reporting/wording';
 import { type Action, record } from '../actions';
 import { groupTimeLeftMs } from '../budget';
 import type { Failure } from '../event-fields';
@@ -95,7 +95,7 @@ export function nextInRepeat(state: State, node: StageState, { until, max }: Rep
   if (!met.ok) return failAttempt(node, { kind: 'error', message: `until: ${met.message}` });
   if (met.value) return record({ type: 'work-finished', stage, outputs, tree: directory.tree });
   if (rounds - inside.earlierRounds < max) return another();
-  const message = `"${until.source ?? until.cel}" was still false after ${rounds} ${rounds === 1 ? 'round' : 'rounds'}.`;
+  const message = `"${until.source ?? until.cel}" was still false after ${count(rounds, 'round')}.`;
   return failAttempt(node, { kind: 'work', message });
 }
 

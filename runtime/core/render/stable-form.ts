@@ -1,7 +1,7 @@
 // An action or an item as it counts for a key: without what changes while the effect stays the same.
 
 import type { Json } from '../../../compiler/plan';
-import { isObject } from '../json-patch';
+import { byKey, isObject, sortedJson } from '../json';
 import type { State } from '../state';
 
 /** With the keys of objects in order, also in text that is JSON, and with names in place of the run's folders. */
@@ -21,17 +21,10 @@ export function withSortedKeys(text: string): string {
   if (!/^[{[]/.test(text)) return text;
   try {
     const value: Json = JSON.parse(text);
-    if (JSON.stringify(value) !== text) return text;
-    return JSON.stringify(value, (_key, part: Json) =>
-      isObject(part) ? Object.fromEntries(Object.entries(part).sort(byKey)) : part,
-    );
+    return JSON.stringify(value) === text ? sortedJson(value) : text;
   } catch {
     return text;
   }
-}
-
-function byKey([a]: [string, Json], [b]: [string, Json]): number {
-  return a < b ? -1 : 1;
 }
 
 /** A NUL marks each name, since no command or variable can hold one. */

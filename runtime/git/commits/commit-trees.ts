@@ -1,10 +1,10 @@
 // Takes files from checkpoints into the user's repository as `git add` would, with its filters, modes and line
 // endings. They go by way of a scratch work tree and index, since the real ones may have moved on.
 
-import { copyFileSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { copyFileSync, mkdirSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
 import type { Coverage } from '../../core/event-fields';
+import { withScratchFolder } from '../../system/scratch-folder';
 import { applyChanges } from '../checkpoints/restore';
 import { absolutePath, lstatAt } from '../plumbing/file-lookup';
 import { isolatedGit } from '../plumbing/object-store';
@@ -46,8 +46,7 @@ export async function inScratchTree<T>(
   body: (git: Git) => Promise<T>,
 ): Promise<T> {
   const { repository, root } = committer;
-  const scratch = mkdtempSync(join(tmpdir(), 'pawl-commit-'));
-  try {
+  return withScratchFolder('pawl-commit-', async (scratch) => {
     const top = join(scratch, 'files');
     mkdirSync(join(top, root), { recursive: true });
     // No checkpoint has the rules of the folders above the workspace.
@@ -64,15 +63,13 @@ export async function inScratchTree<T>(
       PAWL_WORK_TREE: repository.top,
     };
     const git = usersGit(committer);
-    return await body({
+    return body({
       ...git,
       cwd: top,
       variables,
       settings: { ...git.settings, ...(await settingsFor(committer)) },
     });
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+  });
 }
 
 const IN_REAL_TREE = 'cd "$PAWL_WORK_TREE" || exit; GIT_WORK_TREE=$PAWL_WORK_TREE; unset GIT_INDEX_FILE; ';

@@ -1,11 +1,12 @@
 // Which files a run's checkpoints cover. It is read once, so that nothing a stage does can change it.
 
-import { constants, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
-import { homedir, tmpdir } from 'node:os';
+import { constants, mkdirSync, readFileSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join, relative, resolve, sep } from 'node:path';
 import type { Coverage } from '../../core/event-fields';
 import { escapeBytes, unescapeBytes } from '../../system/byte-escapes';
 import { writeNamedFile } from '../../system/files';
+import { withScratchFolder } from '../../system/scratch-folder';
 import { absolutePath, lstatAt, mayAccess } from '../plumbing/file-lookup';
 import { EMPTY_BLOB } from '../plumbing/index-file';
 import { isolatedGit } from '../plumbing/object-store';
@@ -62,15 +63,12 @@ export async function readOuterRules(root: string, repository: Repository | unde
 
 /** Git applies rules only for a repository. An empty one gives the same answer inside the user's and outside any. */
 async function withRules<T>(rules: string[], body: (gitDir: string, file: string) => Promise<T>): Promise<T> {
-  const empty = mkdtempSync(join(tmpdir(), 'pawl-'));
-  try {
+  return withScratchFolder('pawl-', async (empty) => {
     for (const folder of ['objects', 'refs']) mkdirSync(join(empty, folder));
     writeNamedFile(join(empty, 'HEAD'), 'ref: refs/heads/main\n');
     writeNamedFile(join(empty, 'rules'), unescapeBytes(`${rules.join('\n')}\n`));
-    return await body(empty, join(empty, 'rules'));
-  } finally {
-    rmSync(empty, { recursive: true, force: true });
-  }
+    return body(empty, join(empty, 'rules'));
+  });
 }
 
 /** What the rules leave, and every `.gitignore` in force. A nested repository ends with a slash. */

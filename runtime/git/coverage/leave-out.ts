@@ -1,9 +1,7 @@
 // Makes copies of checkpoints without their newly ignored files, for a bundle.
 
-import { mkdtempSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { removeFolder } from '../../system/remove-folder';
+import { withScratchFolder } from '../../system/scratch-folder';
 import { IndexFile } from '../plumbing/index-file';
 import type { ObjectStore } from '../plumbing/object-store';
 import { asLines } from '../plumbing/packs';
@@ -77,8 +75,7 @@ export async function withoutPaths(
   paths: string[],
 ): Promise<Record<TreeId, TreeId>> {
   const replaced: Record<TreeId, TreeId> = {};
-  const folder = mkdtempSync(join(tmpdir(), 'pawl-'));
-  try {
+  return withScratchFolder('pawl-', async (folder) => {
     const index = new IndexFile(objects, join(folder, 'index'));
     for (const tree of trees) {
       await index.load(tree);
@@ -87,7 +84,5 @@ export async function withoutPaths(
       if (left !== tree) replaced[tree] = left;
     }
     return replaced;
-  } finally {
-    removeFolder(folder);
-  }
+  });
 }

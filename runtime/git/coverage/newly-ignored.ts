@@ -1,11 +1,10 @@
 // Files that checkpoints hold although a `.gitignore` in them ignores them, as when a stage has written `.env` and then
 // ignored it. They stay covered, so that work cannot hide a file that way, but their content is not for others to see.
 
-import { mkdtempSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { escapeBytes, unescapeBytes } from '../../system/byte-escapes';
-import { removeFolder } from '../../system/remove-folder';
+import { withScratchFolder } from '../../system/scratch-folder';
 import { isolatedGit } from '../plumbing/object-store';
 import { foldersAbove, parentOf, splitFields } from '../plumbing/paths';
 import { readContents } from '../plumbing/read-blobs';
@@ -31,13 +30,10 @@ export async function ignoredBy(git: Git, gitignores: TreeChange[], paths: strin
     for await (const chunk of content) chunks.push(chunk);
     rules.push(fromBelow(parseRules(escapeBytes(Buffer.concat(chunks))), parentOf(path)));
   });
-  const folder = mkdtempSync(join(tmpdir(), 'pawl-'));
-  try {
+  return withScratchFolder('pawl-', async (folder) => {
     writeFileSync(join(folder, '.gitignore'), unescapeBytes(`${rules.flat().join('\n')}\n`));
     return [...(await checkIgnore(isolatedGit(git.env?.GIT_DIR ?? '', folder), paths))];
-  } finally {
-    removeFolder(folder);
-  }
+  });
 }
 
 /** Those of the paths that the user's repository does not track in that folder. */

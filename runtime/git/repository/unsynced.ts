@@ -1,6 +1,7 @@
 // By default git syncs no loose object, ref or index. After a power cut a ref can name an object whose file is empty.
-import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { namesIn } from '../../system/list-folder';
 import { syncPaths } from '../plumbing/file-lookup';
 import type { Repository } from './repository';
 
@@ -12,7 +13,7 @@ const LAG_MS = 2000;
 /** The loose objects that were written since a time, as paths in the common folder. */
 function looseObjects({ commonDir }: Repository, since: number): string[] {
   const list = (folder: string, names: RegExp): string[] =>
-    (existsSync(join(commonDir, folder)) ? readdirSync(join(commonDir, folder)) : [])
+    namesIn(join(commonDir, folder))
       .filter((name) => names.test(name))
       .map((name) => `${folder}/${name}`)
       .filter((path) => (statSync(join(commonDir, path), { throwIfNoEntry: false })?.mtimeMs ?? -1) >= since);

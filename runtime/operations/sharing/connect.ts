@@ -1,6 +1,6 @@
 // Opening a store's remote, and fetching runs from it.
 
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { storeError } from '../../errors';
 import { ObjectStore } from '../../git/plumbing/object-store';
@@ -11,6 +11,7 @@ import { runsFolder, viewsFolder } from '../../store/layout';
 import { holding, lockFilesShared } from '../../store/lock';
 import { decisionRefs, RUN_REFS, runRef } from '../../store/shared/format';
 import { readRemoteNote } from '../../store/shared/note';
+import { namesIn } from '../../system/list-folder';
 
 /** `folder` is in the repository whose remotes and settings count. Nothing that is fetched is freed meanwhile. */
 export async function withRemote<T>(
@@ -40,9 +41,7 @@ function nearestFolder(path: string): string {
 export function fetchRuns(remote: Remote, id: string | undefined, patience: Patience = {}): Promise<Refs> {
   const store = dirname(remote.objects.gitDir);
   const have = [runsFolder(store), viewsFolder(store)].flatMap((folder) =>
-    (existsSync(folder) ? readdirSync(folder) : []).flatMap(
-      (name) => readRemoteNote(join(folder, name))?.push?.commit ?? [],
-    ),
+    namesIn(folder).flatMap((name) => readRemoteNote(join(folder, name))?.push?.commit ?? []),
   );
   return remote.fetch(
     [id === undefined ? `${RUN_REFS}*` : runRef(id), `${decisionRefs(id)}*`],

@@ -1,6 +1,6 @@
 // One act on a worker: it is fetched, done by the ordinary runner, and reported.
 
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Json } from '../../../compiler/plan';
 import { messageOf, problem } from '../../errors';
@@ -22,6 +22,7 @@ import {
   type WorkerAct,
 } from '../../runner/temporal/protocol';
 import { hookLogFile } from '../../store/layout';
+import { namesIn } from '../../system/list-folder';
 import type { Home } from './home';
 import { Outbox } from './outbox';
 import { type Site, secretsFor } from './site';
@@ -231,7 +232,7 @@ function missingSecrets({ act, worktree }: Order, { missing }: Secrets): string[
 }
 
 function logsOf(dir: string, attempt: string | undefined): string[] {
-  const names = attempt && existsSync(join(dir, attempt)) ? readdirSync(join(dir, attempt)) : [];
+  const names = attempt ? namesIn(join(dir, attempt)) : [];
   const logs = names.filter((name) => name.endsWith('.log')).map((name) => `${attempt}/${name}`);
   return filesAt(dir, [hookLogFile('', 'setup'), ...logs]).files;
 }

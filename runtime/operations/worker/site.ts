@@ -23,7 +23,7 @@ import { type Lock, takeLock } from '../../store/lock';
 import { rename } from '../../system/files';
 import { TaskQueue } from '../../system/queue';
 import { removeFolder } from '../../system/remove-folder';
-import { sleep } from '../../system/timers';
+import { msToNextSecond, sleep } from '../../system/timers';
 import { freshWorktree, putTree } from './fresh-worktree';
 import { type Home, removeSession } from './home';
 import { LeftBehind } from './left-behind';
@@ -34,7 +34,6 @@ export interface Ready {
 }
 
 const NO_ISOLATION = { link: [], copy: [], setup: null };
-const TICK_MS = 20;
 
 export class Site {
   readonly dir: string;
@@ -172,10 +171,11 @@ export function secretsFor({ secrets, mark }: WorktreeOrder): Secrets {
   return new Secrets({ secrets, stages: [] }, mark, process.env);
 }
 
-/** Python and some build tools take a file for unchanged if it has the same size and was written in the same second. */
 async function nextSecond(files: Checkpoints, from: string, to: string): Promise<void> {
   const changes = await files.changes(from, to);
-  const latest = changes.reduce((most, { path }) => Math.max(most, files.stat(path).changedAt), 0);
-  const wait = (Math.floor(latest / 1000) + 1) * 1000 - Date.now();
-  if (wait > -TICK_MS) await sleep(Math.min(wait, 1000) + TICK_MS);
+  const ms = msToNextSecond(
+    changes.map(({ path }) => files.stat(path).changedAt),
+    Date.now(),
+  );
+  if (ms > 0) await sleep(ms);
 }

@@ -3,12 +3,11 @@
 import { restoreAct } from '../../core/decide/restores';
 import type { StageState } from '../../core/stage-state';
 import type { Checkpoints } from '../../git/checkpoints/checkpoints';
+import { msToNextSecond } from '../../system/timers';
 import { type ActContext, runnerOf } from './act-context';
 import { putFiles, restore } from './restore';
 
 const NEVER = new AbortController().signal;
-/** A file's time comes from a clock that can be a tick behind. */
-const TICK_MS = 20;
 
 /** The work's files are back when this returns, also where `body` was stopped. */
 export async function withFilesOf<T>(
@@ -34,13 +33,15 @@ export async function withFilesOf<T>(
   return result;
 }
 
-/** Python and some build tools take a file for unchanged if it has the same size and was written in the same second. */
+/** Waits until a tool that goes by whole seconds would see a new write to these files. */
 export async function nextSecond(
   files: Checkpoints,
   paths: string[],
   { recorder, world }: ActContext,
 ): Promise<void> {
-  const latest = paths.reduce((most, path) => Math.max(most, files.stat(path).changedAt), 0);
-  const wait = (Math.floor(latest / 1000) + 1) * 1000 - recorder.now();
-  if (wait > -TICK_MS) await world.sleep(Math.min(wait, 1000) + TICK_MS, NEVER);
+  const ms = msToNextSecond(
+    paths.map((path) => files.stat(path).changedAt),
+    recorder.now(),
+  );
+  if (ms > 0) await world.sleep(ms, NEVER);
 }

@@ -4,7 +4,7 @@ import { stoppedWhileWriting } from '../../core/decide/restores';
 import type { Span, Tree } from '../../core/event-fields';
 import { guardRestore } from '../../core/stage-queries';
 import type { Directory } from '../../core/stage-state';
-import { replaceStartingTreesIn } from '../../core/starting-trees';
+import { startingTreesIn } from '../../core/starting-trees';
 import type { State } from '../../core/state';
 import type { Checkpoints } from '../../git/checkpoints/checkpoints';
 import type { DirectoryFiles } from '../../runner/runner';
@@ -60,11 +60,7 @@ export async function recordEdits(
   whole = false,
 ): Promise<void> {
   if (edits.paths.length === 0) return;
-  const trees = new Set<string>();
-  replaceStartingTreesIn(recorder.state.progress, directory, (tree) => {
-    trees.add(tree);
-    return tree;
-  });
+  const trees = startingTreesIn(recorder.state.progress, directory);
   // The guard had other files in place of these, so what differs from them is not all the work's.
   const swapped = new Set(
     [...directory.holders.keys()].flatMap(({ attempt }) => guardRestore(attempt)?.tree ?? []),

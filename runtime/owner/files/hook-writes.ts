@@ -1,6 +1,6 @@
 // What the `start` and `stop` hooks and a worktree's set-up write, which is no stage's work.
 
-import { replaceStartingTreesIn } from '../../core/starting-trees';
+import { startingTreesIn } from '../../core/starting-trees';
 import type { Checkpoints } from '../../git/checkpoints/checkpoints';
 import { protectedBy, withoutCatchAll } from '../../git/plumbing/globs';
 import type { DirectoryFiles } from '../../runner/runner';
@@ -26,12 +26,8 @@ export async function noteHookWrites(
     sinceStart.flatMap(({ path, kind }) => (kind === 'added' && written.has(path) ? path : [])),
   );
 
-  const trees = new Set<string>();
-  replaceStartingTreesIn(progress, progress.workspace, (tree) => {
-    trees.add(tree);
-    return tree;
-  });
-  if (progress.running.size === 0 || trees.size === 0) return;
+  const trees = startingTreesIn(progress, progress.workspace);
+  if (progress.running.size === 0 || trees.length === 0) return;
   const moved: Record<string, string> = {};
   for (const tree of trees) moved[tree] = await files.withPathsFrom(tree, after, (path) => written.has(path));
   // It names no path, since none is a person's.

@@ -37,7 +37,7 @@ export function serve<M>(runDir: string, handle: (message: M) => Promise<Json>):
     }
   };
   const look = (): void => {
-    for (const name of namesIn(folder)) {
+    for (const name of namesIfReadable(folder)) {
       if (!name.endsWith(MESSAGE) || answering.has(name)) continue;
       // A sender whose message goes without a reply sends it again, and so meets any lasting fault itself.
       const answered = answer(join(folder, name)).catch(() => {});
@@ -72,14 +72,14 @@ function refusal(error: unknown): Reply {
 
 /** A cancel that was meant for an earlier owner must not reach this one. A live sender sends again. */
 function discardLeftovers(folder: string): void {
-  for (const name of namesIn(folder)) {
+  for (const name of namesIfReadable(folder)) {
     const file = join(folder, name);
     const age = Date.now() - (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0);
     if (name.endsWith(MESSAGE) || age > UNCLAIMED_REPLY_MS) rmSync(file, { force: true });
   }
 }
 
-function namesIn(folder: string): string[] {
+function namesIfReadable(folder: string): string[] {
   try {
     return readdirSync(folder);
   } catch {

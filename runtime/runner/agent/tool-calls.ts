@@ -6,6 +6,7 @@ import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
 import type { Permission, ToolKind } from '../../../compiler/plan';
 import { DEFAULT_AGENT } from '../../../compiler/plan-defaults';
 import type { AgentSettings } from '../../core/actions';
+import { isObject, sortedJson } from '../../core/json';
 import type { ToolCall } from '../runner';
 import { profileOf } from './profiles';
 
@@ -57,7 +58,7 @@ export class ToolCalls {
       await once(this.updates, `call ${id}`, { signal: AbortSignal.timeout(INPUT_WAIT_MS) }).catch(() => {});
     const earlier = this.calls.get(id)?.rawInput;
     const { call } = this.note({ ...request, status: 'pending' });
-    const partial = !content?.length && isMap(earlier) && isMap(rawInput);
+    const partial = !content?.length && isObject(earlier) && isObject(rawInput);
     return partial ? { ...call, rawInput: { ...earlier, ...rawInput } } : call;
   }
 
@@ -93,7 +94,7 @@ export class ToolCalls {
     const words = (call.content ?? []).flatMap((part) =>
       part.type === 'content' && part.content.type === 'text' ? part.content.text : [],
     );
-    const raw = JSON.stringify(this.withoutFreeText(call) ?? {}, sortKeys);
+    const raw = sortedJson(this.withoutFreeText(call) ?? {});
     const input = raw === '{}' ? words.join('\n') : raw;
     const paths = (call.locations ?? []).map(({ path }) => path);
     const signature = hash('sha256', JSON.stringify([kind, name, title, input, diffs, paths])).slice(0, 32);
@@ -119,7 +120,7 @@ export class ToolCalls {
   /** A person decides on the command, and not on what the model says of it. */
   private withoutFreeText({ kind, rawInput }: ToolCallUpdate): unknown {
     const { freeText = [] } = profileOf(this.agent);
-    if (kind !== 'execute' || !isMap(rawInput)) return rawInput;
+    if (kind !== 'execute' || !isObject(rawInput)) return rawInput;
     return Object.fromEntries(Object.entries(rawInput).filter(([key]) => !freeText.includes(key)));
   }
 
@@ -131,13 +132,4 @@ export class ToolCalls {
       kinds.find((kind) => this.agent.permissions[kind] === answer);
     return withAnswer('deny') ?? withAnswer('ask') ?? own;
   }
-}
-
-function isMap(value: unknown): value is object {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-function sortKeys(_key: string, value: unknown): unknown {
-  if (!isMap(value)) return value;
-  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
