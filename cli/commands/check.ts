@@ -12,7 +12,7 @@ import { refusal } from '../failure';
 import { loadPipeline, type Pipeline } from '../pipelines/load';
 import { dim, toned, WRAP } from '../terminal/line';
 import { checkLines } from '../views/check';
-import { oneLine } from '../views/stage';
+import { oneLine } from '../views/text';
 
 interface Flags {
   input?: string[];

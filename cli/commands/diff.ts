@@ -5,8 +5,8 @@ import type { Context } from '../context';
 import { refusal } from '../failure';
 import { dim, WRAP } from '../terminal/line';
 import type { Output } from '../terminal/output';
+import { patchLine } from '../views/changes';
 import { ignoredText } from '../views/review';
-import { patchLine } from '../views/stage';
 
 async function copy(patch: Readable, out: Output): Promise<void> {
   for await (const chunk of patch) {

@@ -8,7 +8,7 @@ import { cancelOnSignals, EXIT } from '../exit';
 import { loadPipeline, type Pipeline } from '../pipelines/load';
 import { bold, indent, type Line, toned, WRAP } from '../terminal/line';
 import { linesOf } from '../terminal/safe-text';
-import { mark } from '../views/stage';
+import { mark } from '../views/marks';
 
 function pipelineIfAny(context: Context, path: string | undefined): Pipeline | number | undefined {
   try {

@@ -4,8 +4,9 @@ import { namedRunAfterRewind } from '../arguments/find-run';
 import type { Context } from '../context';
 import { table } from '../terminal/layout';
 import { bold, dim, type Line, paragraphs, toned, WRAP } from '../terminal/line';
+import { CHANGE_TONES } from '../views/changes';
 import { nextLines } from '../views/next-commands';
-import { CHANGE_TONES, oneLine } from '../views/stage';
+import { oneLine } from '../views/text';
 import { ago } from '../views/units';
 
 const NAMED_CHANGES = 3;

@@ -12,8 +12,8 @@ import { jobTemplate } from '../pipelines/job-template';
 import { JOBS } from '../pipelines/jobs';
 import { describeProject, type Project } from '../projects/project';
 import { indent, WRAP } from '../terminal/line';
+import { mark } from '../views/marks';
 import { nextLines } from '../views/next-commands';
-import { mark } from '../views/stage';
 
 interface Draft {
   text: string;

@@ -6,8 +6,10 @@ import type { RunSummary } from '../../runtime/summary';
 import type { Context } from '../context';
 import { table } from '../terminal/layout';
 import { dim, type Line, toned, WRAP } from '../terminal/line';
+import { word } from '../views/marks';
 import { nextLines } from '../views/next-commands';
-import { isDone, oneLine, word } from '../views/stage';
+import { isDone } from '../views/stage';
+import { oneLine } from '../views/text';
 import { ago } from '../views/units';
 
 const HEADINGS = ['RUN', 'STATUS', 'PIPELINE', 'STARTED', 'STAGES'];

@@ -4,9 +4,9 @@ import { runToChange } from '../arguments/find-run';
 import type { Context } from '../context';
 import { noticeLine } from '../progress/progress';
 import { bold, WRAP } from '../terminal/line';
+import { mark } from '../views/marks';
 import { nextForRun } from '../views/next-commands';
 import { printOutcome } from '../views/run';
-import { mark } from '../views/stage';
 
 export async function pause(context: Context, [id]: string[]): Promise<void> {
   const run = await pauseRun(await runToChange(context, id), context.remote);

@@ -3,7 +3,7 @@ import { namedRun } from '../arguments/find-run';
 import type { Context } from '../context';
 import { paragraphs } from '../terminal/line';
 import { outcomeLines } from '../views/run';
-import { prose } from '../views/stage';
+import { prose } from '../views/text';
 
 export async function repair(context: Context, [id]: string[]): Promise<void> {
   const { run, cut } = await repairRun(namedRun(id));

@@ -17,7 +17,7 @@ import { refusal } from '../failure';
 import { readSource } from '../pipelines/load';
 import { bold, dim, type Line, type Tone, toned, WRAP } from '../terminal/line';
 import { countBySeverity, diagnosticLines } from '../views/diagnostics';
-import { mark } from '../views/stage';
+import { mark } from '../views/marks';
 
 export function requirements(context: Context, [path = '']: string[]): void {
   const name = context.path(path);

@@ -11,8 +11,8 @@ import type { Context } from '../context';
 import { refusal } from '../failure';
 import { defaultPipelines, findPipelines } from '../pipelines/load';
 import { indent, type Line, paragraphs, toned, WRAP } from '../terminal/line';
+import { mark } from '../views/marks';
 import { isOnPath } from '../views/next-commands';
-import { mark } from '../views/stage';
 
 /** It finds the project's copy from any folder, or else a global one, and never asks a registry. */
 const PROJECT_PAWL = ['npx', '--no-install', '--offline', 'pawl'];

@@ -3,7 +3,7 @@ import type { Context } from '../context';
 import { bold, dim, paragraphs, WRAP } from '../terminal/line';
 import { valueLines } from '../views/fields';
 import { outcomeLines, titled } from '../views/run';
-import { stageLines } from '../views/stage';
+import { stageLines } from '../views/stage-table';
 import { ago } from '../views/units';
 
 export async function status(context: Context, [id]: string[]): Promise<void> {

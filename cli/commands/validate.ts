@@ -16,7 +16,7 @@ import { shellcheck } from '../pipelines/shellcheck';
 import { dim, type Line, toned, WRAP } from '../terminal/line';
 import { annotations, repositoryRoot, sarif } from '../views/code-hosts';
 import { countBySeverity, diagnosticLines } from '../views/diagnostics';
-import { mark } from '../views/stage';
+import { mark } from '../views/marks';
 
 interface Options {
   strict?: boolean;

@@ -1,17 +1,15 @@
 // Drives a run for any command: shows progress, prompts when a person is needed, and prints the outcome.
 import { existsSync } from 'node:fs';
-import { messageOf, PawlError } from '../../runtime/errors';
-import type { RunEvent } from '../../runtime/progress';
-import type { Request, RunSummary } from '../../runtime/summary';
-import { TaskQueue } from '../../runtime/system/queue';
+import { PawlError } from '../../runtime/errors';
+import type { RunSummary } from '../../runtime/summary';
 import type { Context } from '../context';
 import { cancelOnSignals, EXIT, EXIT_OF_STATUS } from '../exit';
 import { reportFailure } from '../failure';
 import { LiveProgress } from '../progress/live';
 import { PlainProgress } from '../progress/plain';
-import type { Progress } from '../progress/progress';
 import { nextLines, resumeCommand, undoCommand } from '../views/next-commands';
 import { printOutcome } from '../views/run';
+import { PermissionPrompter } from './permission-prompter';
 import type { ResumeChoices } from './resume-options';
 import type { DriveOptions, RunAction } from './run-action';
 
@@ -74,59 +72,5 @@ export async function drive(context: Context, first: RunAction, choices: ResumeC
     if (started === undefined || !existsSync(started.dir) || !(error instanceof PawlError)) throw error;
     if (error.next.length === 0) error.next.push(resumeCommand(started, 'continue once it is fixed'));
     return reportFailure(context, error, { location: started });
-  }
-}
-
-class PermissionPrompter {
-  /** Whether the person has left a request waiting, and so must not be asked again at once. */
-  declined = false;
-  private run: RunSummary | undefined;
-  private readonly queue = new TaskQueue();
-  private asking: Promise<void> | undefined;
-  /** Events held back while a prompt is on the screen. Output events are dropped, since the log has them. */
-  private buffered: RunEvent[] | undefined;
-
-  constructor(
-    private readonly context: Context,
-    private readonly progress: Progress,
-    private readonly signal: AbortSignal,
-  ) {}
-
-  show(event: RunEvent): void {
-    if (event.type === 'run-started') this.run = event.run;
-    if (!this.buffered) this.progress.show(event);
-    else if (event.type !== 'output') this.buffered.push(event);
-    if (event.type === 'request-opened' && event.request.kind === 'permission' && this.context.interactive) {
-      this.asking = this.queue.run(() => this.ask(event.request));
-    }
-  }
-
-  /** Resolves once no prompt is on the screen. */
-  async idle(): Promise<void> {
-    await this.asking;
-  }
-
-  private async ask(request: Request): Promise<void> {
-    const { context, run, signal } = this;
-    if (!run || this.declined) return;
-    const buffered: RunEvent[] = [];
-    this.buffered = buffered;
-    this.progress.suspend();
-    try {
-      const [{ askForDecision }, { pauseRun }] = await Promise.all([
-        import('../prompts/requests'),
-        import('../../runtime/operations/pause-and-cancel'),
-      ]);
-      const action = await askForDecision(context, { ...run, waiting: [request] }, {}, signal, false);
-      this.declined = action === null;
-      // If the person leaves the request waiting, pause the run, which ends the agent.
-      await (action
-        ? action({ observer: () => {}, signal, attended: false })
-        : signal.aborted || pauseRun(run.dir));
-    } catch (error) {
-      buffered.push({ type: 'notice', level: 'warning', message: messageOf(error) });
-    }
-    this.buffered = undefined;
-    for (const event of buffered) this.progress.show(event);
   }
 }

@@ -3,8 +3,10 @@ import { workerText } from '../../runtime/summary';
 import { dim, indent, type Line } from '../terminal/line';
 import type { Output } from '../terminal/output';
 import { LineSplitter } from '../terminal/safe-text';
+import { word } from '../views/marks';
 import type { UndoCommand } from '../views/next-commands';
-import { attemptOf, durationOf, limitLines, oneLine, outputLines, reasonLines, word } from '../views/stage';
+import { attemptOf, durationOf, limitLines, outputLines, reasonLines } from '../views/stage';
+import { oneLine } from '../views/text';
 import { noticeLine, type Progress, recheckText, restoreLines, retryText, startLine } from './progress';
 
 /** Output is dropped when the reader is this many bytes behind, so it cannot stall a run or fill the memory. */

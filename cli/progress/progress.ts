@@ -3,8 +3,9 @@ import { count } from '../../compiler/reporting/wording';
 import { formatDuration } from '../../compiler/values/duration';
 import type { RestoreCause, RunEvent } from '../../runtime/progress';
 import { bold, dim, indent, type Line, toned, WRAP } from '../terminal/line';
+import { changeLines } from '../views/changes';
 import type { UndoCommand } from '../views/next-commands';
-import { changeLines, oneLine } from '../views/stage';
+import { oneLine } from '../views/text';
 
 export interface Progress {
   show(event: RunEvent): void;

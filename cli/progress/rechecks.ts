@@ -1,7 +1,9 @@
 // The live display's rows for criteria that are being checked again, after their stages have left it.
 import type { CriterionSummary } from '../../runtime/summary';
 import { bold, dim, indent, type Line, type Span } from '../terminal/line';
-import { criterionLine, FEW_INSTANCES, oneLine } from '../views/stage';
+import { criterionLine } from '../views/stage';
+import { FEW_INSTANCES } from '../views/stage-table';
+import { oneLine } from '../views/text';
 import { type EventOf, recheckText } from './progress';
 import { LIVE_TAIL, OutputTail } from './rows';
 

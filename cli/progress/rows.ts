@@ -3,19 +3,18 @@ import { hasInstances } from '../../compiler/kinds';
 import { type CriterionSummary, type StageSummary, workerText } from '../../runtime/summary';
 import { bold, dim, indent, type Line, type Span, toned } from '../terminal/line';
 import { LineSplitter } from '../terminal/safe-text';
+import { mark, word } from '../views/marks';
 import {
   attemptOf,
   criterionLine,
   criterionLines,
   durationOf,
-  FEW_INSTANCES,
   limitText,
-  mark,
-  oneLine,
   outputLines,
   reasonLines,
-  word,
 } from '../views/stage';
+import { FEW_INSTANCES } from '../views/stage-table';
+import { oneLine } from '../views/text';
 import { since } from '../views/units';
 import { retryText } from './progress';
 

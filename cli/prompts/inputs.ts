@@ -3,7 +3,7 @@ import type { Field, Fields } from '../../compiler/plan';
 import { valueText } from '../../compiler/reporting/wording';
 import { parseField } from '../../compiler/values/fields';
 import { escapeControls } from '../terminal/safe-text';
-import { oneLine } from '../views/stage';
+import { oneLine } from '../views/text';
 
 // Questions on a terminal. Each gives null if the user backs out, or if the signal is aborted.
 

@@ -8,9 +8,11 @@ import { decisionAction, type RunAction } from '../driving/run-action';
 import { indent, paragraphs } from '../terminal/line';
 import { linesOf } from '../terminal/safe-text';
 import { cautionLines } from '../views/cautions';
+import { patchLine } from '../views/changes';
 import { checksLines, fileLines, readReviews, sinceText } from '../views/review';
 import { requestLines, titled } from '../views/run';
-import { criterionLines, patchLine, prose } from '../views/stage';
+import { criterionLines } from '../views/stage';
+import { prose } from '../views/text';
 import { askFields, askText, choose } from './inputs';
 
 const POLL_MS = 300;

@@ -2,7 +2,7 @@
 import { foldedCautions } from '../../runtime/reading/cautions';
 import { type Caution, cautionText } from '../../runtime/summary';
 import { dim, type Line, toned, WRAP } from '../terminal/line';
-import { oneLine } from './stage';
+import { oneLine } from './text';
 
 const MOST_CAUTIONS = 20;
 

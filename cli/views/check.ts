@@ -8,8 +8,10 @@ import {
 } from '../../runtime/operations/check/result';
 import { cautionText } from '../../runtime/summary';
 import { bold, dim, indent, type Line, paragraphs, toned, WRAP } from '../terminal/line';
+import { mark } from './marks';
 import { titled } from './run';
-import { checkOutputLines, criterionLines, failedCriteria, mark, oneLine } from './stage';
+import { checkOutputLines, criterionLines, failedCriteria } from './stage';
+import { oneLine } from './text';
 
 /** `bare` leaves out the heading, for the one gate that was named. */
 export function checkLines(result: CheckResult, bare: boolean): Line[] {

@@ -2,7 +2,7 @@ import type { Field, Fields, Values } from '../../compiler/plan';
 import { valueText } from '../../compiler/reporting/wording';
 import { table } from '../terminal/layout';
 import { dim, type Line, WRAP } from '../terminal/line';
-import { oneLine } from './stage';
+import { oneLine } from './text';
 
 const LONGEST_VALUE = 200;
 

@@ -9,7 +9,7 @@ import { linesOf } from '../terminal/safe-text';
 import { fieldLines } from './fields';
 import { shellQuote } from './next-commands';
 import { titled } from './run';
-import { oneLine, prose } from './stage';
+import { oneLine, prose } from './text';
 
 type Fact = [key: string, value: Line[]];
 

@@ -8,9 +8,12 @@ import type { ChangedChecks, Request, RunSummary } from '../../runtime/summary';
 import type { Context } from '../context';
 import { dim, indent, type Line, paragraphs, WRAP } from '../terminal/line';
 import { linesOf } from '../terminal/safe-text';
+import { changeLines, patchLine } from './changes';
+import { mark } from './marks';
 import { nextLines } from './next-commands';
 import { titled } from './run';
-import { changeLines, checkOutputLines, mark, oneLine, patchLine } from './stage';
+import { checkOutputLines } from './stage';
+import { oneLine } from './text';
 
 const MOST_REVIEWS = 5;
 const MOST_FAILURES = 5;

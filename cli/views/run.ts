@@ -11,16 +11,10 @@ import { bold, dim, indent, type Line, paragraphs, toned, WRAP } from '../termin
 import { branchCommands } from './branch-commands';
 import { cautionLines } from './cautions';
 import { fieldLines, valueLines } from './fields';
+import { mark } from './marks';
 import { nextForRun } from './next-commands';
-import {
-  criterionLine,
-  criterionLines,
-  failedCriteria,
-  failedRechecks,
-  mark,
-  prose,
-  stoppedStage,
-} from './stage';
+import { criterionLine, criterionLines, failedCriteria, failedRechecks, stoppedStage } from './stage';
+import { prose } from './text';
 import { ago } from './units';
 
 const NAMED_STAGES = 5;

@@ -1,3 +1,5 @@
+// The changed files that people are told of by name only. A stage has come to ignore them, so they may hold secrets.
+
 import type { Tree } from '../core/event-fields';
 import type { State } from '../core/state';
 import { storedTrees } from '../git/checkpoints/diff';

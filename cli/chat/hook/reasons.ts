@@ -5,7 +5,8 @@ import { cautionText } from '../../../runtime/summary';
 import { type Line, render } from '../../terminal/line';
 import { linesOf } from '../../terminal/safe-text';
 import { gateName, refusalLines, refusalText } from '../../views/check';
-import { criterionLines, failedCriteria, oneLine } from '../../views/stage';
+import { criterionLines, failedCriteria } from '../../views/stage';
+import { oneLine } from '../../views/text';
 
 const MOST_FAILURES = 4;
 const MOST_LINE_CHARACTERS = 300;

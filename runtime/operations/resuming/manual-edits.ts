@@ -7,11 +7,10 @@ import { isCutShort } from '../../core/decide/resume';
 import { holdsLock } from '../../core/directory-locks';
 import type { Event, EventOf } from '../../core/events';
 import type { Directory } from '../../core/stage-state';
-import type { Moment, State } from '../../core/state';
+import type { State } from '../../core/state';
 import { stageAt } from '../../core/state';
 import { problem } from '../../errors';
-import { isTempFile } from '../../git/plumbing/paths';
-import { inPasses, planRestore, restoreAndTell } from '../../owner/acts/restore';
+import { planRestore } from '../../owner/acts/restore';
 import {
   changedPaths,
   type Edits,
@@ -35,6 +34,7 @@ import type { LockedWorkspace } from '../../owner/workspace-lock';
 import { openExistingWorktrees } from '../../runner/isolated-worktrees';
 import { lastStop, type Stop } from '../../runner/processes/heartbeat';
 import { doubtOnceWork, filesToMend, withoutLostWrites } from './lost-writes';
+import { momentsAfter, putBack, withPutBackDone } from './put-back';
 
 export interface StoppedRun {
   /** The workspace first, and then the worktrees that stages will go on in. */
@@ -219,36 +219,6 @@ function hasNew(state: State, ...types: Event['type'][]): boolean {
   return momentsAfter(state, state.ownedSince).some(({ event }) => types.includes(event.type));
 }
 
-/** The latest moments, which came after a time. */
-function momentsAfter({ tip }: State, time: number): Moment[] {
-  const moments: Moment[] = [];
-  for (let moment: Moment | null = tip; moment && moment.event.time > time; moment = moment.parent)
-    moments.push(moment);
-  return moments;
-}
-
-/** The files as they would be if `putBack` had not been cut short. It was not, if the run has been active since. */
-async function withPutBackDone(
-  state: State,
-  { files, stage }: OpenDirectory,
-  now: string,
-  stop: Stop,
-): Promise<string> {
-  for (const { event } of momentsAfter(state, Math.max(state.ownedSince, stop.time))) {
-    if (event.type === 'run-rewound' || (event.type === 'edits-found' && event.stage === stage)) break;
-    if (event.type !== 'restore-started' || !event.target || event.stage !== stage) continue;
-    const left = (await files.changes(now, event.target)).filter(({ path, kind }) => {
-      // A draft that it left must not pass for a person's file.
-      if (isTempFile(path)) return true;
-      const { changedAt, empty } = files.stat(path);
-      return event.paths.includes(path) && (kind === 'added' || empty || changedAt <= event.time);
-    });
-    const paths = new Set(left.map(({ path }) => path));
-    return files.withPathsFrom(now, event.target, (path) => paths.has(path));
-  }
-  return now;
-}
-
 /** The files of interrupted `once` work stand, if it turns out to have taken effect. */
 function mayBeSkipped({ progress }: State, { stage, cause }: ActOf<'restore'>): boolean {
   return stage !== null && cause === 'resume' && stageAt(progress, stage).stage.effect === 'once';
@@ -256,33 +226,4 @@ function mayBeSkipped({ progress }: State, { stage, cause }: ActOf<'restore'>): 
 
 function withoutEdits({ files, excludedFromRestore }: OpenDirectory, { from, to }: Edits): Promise<string> {
   return files.withPathsFrom(to, from, (path) => !excludedFromRestore.has(path));
-}
-
-/** A restore that changes no stage's state: it only makes the files what the journal already says. */
-async function putBack(
-  recorder: Recorder,
-  { files, stage }: OpenDirectory,
-  now: string,
-  target: string,
-  damaged: boolean,
-): Promise<void> {
-  if (now === target) return;
-  if (damaged)
-    recorder.notice(
-      'warning',
-      'Some files had lost what was written to them, as a power cut can cause. They are put back from the last checkpoint.',
-    );
-  const first = { files, target, ...(await files.prepareRestore(now, target)) };
-  await inPasses(first, async (plan) => {
-    const paths = plan.changes.map(({ path }) => path);
-    const { rescue } = plan;
-    recorder.record({ type: 'restore-started', stage, cause: 'resume', rescue, paths, target: plan.target });
-    const { id: run, checkpoints } = recorder.state;
-    const checkpoint = checkpoints.at(-1)?.id ?? '';
-    recorder.flush();
-    // A pass that leaves some files is synced too, since the next one's record names only those.
-    await restoreAndTell(recorder, plan, (changes) =>
-      recorder.tell({ type: 'restored', run, stage, cause: 'resume', changes, rescue: checkpoint }),
-    ).finally(() => files.sync(paths));
-  });
 }

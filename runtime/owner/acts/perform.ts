@@ -1,20 +1,17 @@
 // Carries out what `decide` asked for, and records what came of it.
 
-import { listSome } from '../../../compiler/reporting/wording';
-import { namedBy } from '../../../compiler/specs/refs';
 import type { Act, ActOf } from '../../core/actions';
 import { stageAt } from '../../core/state';
 import { recordLiveEdits } from '../files/edits';
 import type { ActContext } from './act-context';
-import { targetOf } from './act-context';
 import { moveBranch } from './branch';
-import { noteEarlierChanges } from './changed-sources';
 import { check, judge } from './check';
 import { withFileNotes } from './file-notes';
 import { compare, judgeChecks, listTests, secondCheck } from './guard';
 import { merge } from './merge';
 import { afterClaim, push } from './push';
 import { recheck, saveWorkspace } from './recheck';
+import { pinRequirements } from './requirements';
 import { restore } from './restore';
 import { recordGitUse, snapshot } from './snapshot';
 import { tick, untick } from './ticks';
@@ -103,23 +100,4 @@ function watchingGit<A extends Act & { stage: string }>(performer: Performer<A>)
       git.end(act.stage);
     }
   };
-}
-
-/** Pins a stage's requirements, and tells of those that no gate names. */
-async function pinRequirements(act: ActOf<'requirements'>, context: ActContext): Promise<void> {
-  const { recorder } = context;
-  const { stage, names } = act;
-  const { runner, start } = targetOf(act, context);
-  const read = await runner.requirements(act, start);
-  if (!read) return;
-  if (!read.ok) return recorder.record({ type: 'requirements-refused', stage, message: read.message });
-  const { requirements, unread } = read.value;
-  await noteEarlierChanges(recorder, runner.files, start.tree, requirements);
-  recorder.record({ type: 'requirements-read', stage, requirements });
-  if (unread) recorder.notice('warning', unread);
-
-  const named = new Set(names.flatMap((name) => namedBy(name, requirements)));
-  const left = requirements.criteria.filter((criterion) => !named.has(criterion)).map(({ id }) => id);
-  if (left.length > 0)
-    recorder.notice('warning', `No gate of ${stage} names ${listSome(left)} of ${requirements.file}.`);
 }
