@@ -11,9 +11,11 @@ import { child, entries, type List, type Mapping, type Node, type Scalar, scalar
 import { emitAgents, programsOf } from './agents';
 import { declareStages } from './declare';
 import type { Declaration, Draft, FileContext, Site, StageList } from './draft';
-import { type Data, emitData, emitFields, holdsExpression, stored, toJson } from './fields';
+import { type Data, emitData, holdsExpression, stored } from './data';
+import { emitFields, toJson } from './fields';
 import { createSites, type Sites } from './scopes';
-import { emitStage, fromFile, type Inherited } from './stage';
+import { fromFile, type Inherited } from './inherited';
+import { emitStage } from './stage';
 import { emitCondition, emitLiteral, emitValue } from './text';
 import { emitWith } from './uses';
 

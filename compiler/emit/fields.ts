@@ -37,6 +37,7 @@ export function emitFields(node: Node | undefined, context: FileContext): Fields
     : Object.fromEntries(fields);
 }
 
+
 function emitField(node: Node, context: FileContext): Field {
   const { report, invalidFields } = context;
   const written = node.kind === 'scalar' ? node : child(node, 'type');
@@ -77,14 +78,17 @@ function emitField(node: Node, context: FileContext): Field {
   return value === undefined ? markDefault(field) : Object.assign(field, { default: value });
 }
 
+
 /** Gives an invalid field a placeholder default, so that it does not also cause `missing-default`. */
 function markDefault(field: Field): Field {
   return Object.assign(field, { default: null });
 }
 
+
 function isType(text: string): text is FieldType {
   return Object.hasOwn(TYPE_NAMES, text);
 }
+
 
 /** A constant of the field's type, as a list of one value, or of none after an error. */
 export function emitConstant(
@@ -108,6 +112,7 @@ export function emitConstant(
   return [];
 }
 
+
 /** A scalar is read as its field's type. With no field it is read as YAML would. */
 export function toJson(node: Node, field: Field | undefined, key: string, report: Report): Json {
   if (node.kind === 'mapping') {
@@ -128,84 +133,11 @@ export function toJson(node: Node, field: Field | undefined, key: string, report
   return String(parseNumber(text)) === text ? (parseNumber(text) ?? text) : text;
 }
 
+
 function holdsBroken(node: Node): boolean {
   if (node.kind === 'list') return node.items.some(holdsBroken);
   return node.kind === 'broken' || entries(node).some(({ value }) => holdsBroken(value));
 }
 
-// YAML data that may hold expressions anywhere: a `for-each` list, and the values of `with`.
 
-export interface Data {
-  value: Value;
-  type: Type;
-}
 
-export function emitData(node: Node, site: Site): Data {
-  switch (node.kind) {
-    case 'list': {
-      const parts = node.items.map((item) => emitData(item, site));
-      const element = common(parts.map(({ type }) => type));
-      return { value: { items: parts.map(({ value }) => value) }, type: { kind: 'list', element } };
-    }
-    case 'mapping': {
-      const parts = entries(node).map(({ key, value }) => {
-        site.declared.add(key.text);
-        return { name: key.text, ...emitData(value, site) };
-      });
-      return {
-        value: { fields: Object.fromEntries(parts.map(({ name, value }) => [name, value])) },
-        type: members('field', Object.fromEntries(parts.map(({ name, type }) => [name, type]))),
-      };
-    }
-    case 'scalar': {
-      if (holdsExpression(node)) {
-        const { template, type } = typedTemplate(node, site);
-        return { value: { template }, type: stored(type) };
-      }
-      noteText(node, site);
-      const json = toJson(node, undefined, '', site.report);
-      return { value: asValue(json), type: scalarType(json) };
-    }
-    case 'broken':
-      return { value: { literal: null }, type: DYN };
-  }
-}
-
-export function holdsExpression(node: Node): boolean {
-  if (node.kind === 'scalar') return slotsIn(node.text).length > 0;
-  if (node.kind === 'list') return node.items.some(holdsExpression);
-  return entries(node).some(({ value }) => holdsExpression(value));
-}
-
-export function asValue(json: Json): Value {
-  if (typeof json === 'string') return { template: [json] };
-  if (json === null || typeof json !== 'object') return { literal: json };
-  if (Array.isArray(json)) return { items: json.map(asValue) };
-  return { fields: Object.fromEntries(Object.entries(json).map(([name, inner]) => [name, asValue(inner)])) };
-}
-
-/** A value's type once it has been through JSON, which has one kind of number. */
-export function stored(type: Type): Type {
-  if (type.kind === 'int') return { kind: 'double' };
-  return 'element' in type ? { ...type, element: stored(type.element) } : type;
-}
-
-function scalarType(json: Json): Type {
-  if (typeof json === 'number') return { kind: 'double' };
-  if (typeof json === 'boolean') return BOOL;
-  return json === null ? DYN : STRING;
-}
-
-/** The common type of a list's items. Objects get the union of their fields, so a misspelt one is still caught. */
-function common(types: Type[]): Type {
-  if (types.length === 0 || !types.every((type) => type.kind === 'members')) return join(types);
-  const fields = new Map<string, Type[]>();
-  for (const type of types) {
-    for (const name of type.names()) {
-      const found = fields.get(name) ?? [];
-      found.push(type.get(name) ?? DYN);
-      fields.set(name, found);
-    }
-  }
-  return members('field', Object.fromEntries([...fields].map(([name, found]) => [name, common(found)])));
-}

@@ -17,7 +17,8 @@ import {
   scalars,
 } from '../yaml/tree';
 import type { FileContext, Site } from './draft';
-import { asValue, emitConstant, emitData, emitFields, holdsExpression } from './fields';
+import { asValue, emitData, holdsExpression } from './data';
+import { emitConstant, emitFields } from './fields';
 import { noteText } from './text';
 
 /** The used file's outputs. The stage may declare one again, to give it a default. */

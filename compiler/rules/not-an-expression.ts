@@ -1,4 +1,4 @@
-import { envMover } from '../emit/command';
+import { envMover } from '../emit/move-to-env';
 import { type Draft, inputsRead, type Site } from '../emit/draft';
 import { fixOf } from '../emit/text';
 import { partsOf } from '../expressions/compile';

@@ -5,7 +5,7 @@ import { nameOf, type Type } from '../../compiler/expressions/types';
 import { memoizeWeakly } from '../../compiler/memoize';
 import { shorten, valueText } from '../../compiler/reporting/wording';
 import { child } from '../../compiler/yaml/tree';
-import type { ExpressionSite } from '../../runtime/reading/detail';
+import type { ExpressionSite } from '../../runtime/reading/expression-values';
 import type { Pipeline } from '../pipeline';
 import { isAt, sourceSpan, touches } from './document';
 import type { HoverRequest, HoverSection } from './markup';

@@ -6,7 +6,7 @@ import { applyEdits } from '../../compiler/files/source';
 import { groupBy } from '../../compiler/group-by';
 import { evidenceTaking } from '../../compiler/kinds';
 import { quote } from '../../compiler/reporting/wording';
-import { badText } from '../../compiler/shape/check';
+import { badText } from '../../compiler/shape/value-errors';
 import { resolve as resolveSchema } from '../../compiler/shape/schema';
 import { analyse, type Pipeline } from '../pipeline';
 import {

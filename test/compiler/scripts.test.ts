@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
-import { sureSuccess } from '../../compiler/shell/analyse';
+import { sureSuccess } from '../../compiler/shell/sure-success';
 import { outsideEffect } from '../../compiler/shell/effects';
 import { scan } from '../../compiler/shell/scan';
 

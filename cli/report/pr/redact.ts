@@ -3,7 +3,7 @@ import { homedir, tmpdir } from 'node:os';
 import { join, parse } from 'node:path';
 import type { State } from '../../../runtime/core/state';
 import { worktreesFolder } from '../../../runtime/git/worktrees/worktrees';
-import { withoutSeals } from '../../../runtime/reading/detail';
+import { withoutSeals } from '../../../runtime/reading/expression-values';
 import { secretsOf } from '../../../runtime/runner/secrets/env-files';
 import { realPath, repositoryAt } from '../../../runtime/store/find-store';
 import { storeOfRun } from '../../../runtime/store/layout';
