@@ -1,3 +1,4 @@
+import { groupBy } from '../../compiler/group-by';
 import { holdsStages } from '../../compiler/kinds';
 import { count } from '../../compiler/reporting/wording';
 import type { RunEvent } from '../../runtime/progress';
@@ -27,8 +28,8 @@ export class LiveProgress implements Progress {
   private spent = '';
   private readonly groups = new RunningGroups();
   private readonly rechecks = new RecheckRows();
-  /** The stages as they were when the run was started or resumed. */
-  private stages: StageSummary[] = [];
+  /** The stages as they were when the run was started or resumed, by their parents. */
+  private children = new Map<string | null, StageSummary[]>();
   private waiting = new Set<string>();
   private readonly withoutWorker = new Set<string>();
   private total = 0;
@@ -77,11 +78,11 @@ export class LiveProgress implements Progress {
     switch (event.type) {
       case 'run-started':
         this.spent = usageText(event.run.usage);
-        this.stages = event.run.stages;
-        this.total = this.stages.filter(({ parent }) => parent === null).length;
+        this.children = groupBy(event.run.stages, ({ parent }) => parent);
+        this.total = this.children.get(null)?.length ?? 0;
         this.waiting = new Set(event.run.waiting.map(({ stage }) => stage));
         this.started = new Date().toISOString();
-        for (const stage of this.stages) this.tick(stage);
+        for (const stage of event.run.stages) this.tick(stage);
         if (this.announced) return [];
         this.announced = true;
         return [startLine(event), []];
@@ -120,7 +121,7 @@ export class LiveProgress implements Progress {
         this.hook = new OutputTail();
         this.rechecks.restartCount();
         this.waiting.delete(event.stage.id);
-        if (holdsStages(event.stage.kind)) this.groups.enter(event.stage, this.stages);
+        if (holdsStages(event.stage.kind)) this.groups.enter(event.stage, this.children.get(event.stage.id));
         else this.active.set(event.stage.id, new AttemptView(event.stage));
         return [];
       case 'output':

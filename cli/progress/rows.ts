@@ -157,9 +157,9 @@ interface RunningGroup {
 export class RunningGroups {
   private readonly open = new Map<string, RunningGroup>();
 
-  /** `all` are the run's stages, from which a resumed stage's finished instances are counted. */
-  enter(stage: StageSummary, all: StageSummary[]): void {
-    const inside = hasInstances(stage.kind) ? all.filter(({ parent }) => parent === stage.id) : [];
+  /** `children` are those that the stage had when the run was resumed, from which finished instances are counted. */
+  enter(stage: StageSummary, children: StageSummary[] = []): void {
+    const inside = hasInstances(stage.kind) ? children : [];
     this.open.set(stage.id, { stage, count: inside.length, done: 0, failed: 0 });
     for (const each of inside.filter(({ finished, status }) => finished !== null && status !== 'pending'))
       this.finish(each);

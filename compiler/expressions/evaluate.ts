@@ -5,7 +5,9 @@ import type { Expression, Json, Template, Value, Values } from '../plan';
 import { quote, valueText } from '../reporting/wording';
 import type { Sealer } from '../values/sealed-numbers';
 import { cel, summarize } from './cel';
+import { lazyList, lazyMap, ValueReader } from './read-values';
 
+/** Its lists and objects must never be changed in place, since what was read of them is kept. */
 export interface Scope {
   inputs: Values;
   run: { id: string };
@@ -17,9 +19,16 @@ export interface Scope {
   index?: number;
   /** With it, an expression reads a sealed number as the number, and what it gives is sealed again. */
   sealer?: Sealer;
-  stages: (
-    id: string,
-  ) => { status: string; outputs: Values; artifacts: string; reply: string; results?: Json[] } | undefined;
+  stages: (id: string) => StageValues | undefined;
+}
+
+interface StageValues {
+  status: string;
+  outputs: Values;
+  artifacts: string;
+  reply: string;
+  /** Only those that an expression reads are asked for, since each of many instances may read one. */
+  results?: Pick<Json[], 'length' | 'at'>;
 }
 
 const MATCH_TIMEOUT_MS = 5000;
@@ -27,29 +36,28 @@ const MATCH_TIMEOUT_MS = 5000;
 const programs = new WeakMap<Expression, ParseResult>();
 
 export function evaluate(expression: Expression, scope: Scope, timeoutMs?: number): Result<Json> {
-  return withNumbersOpen(scope, (open) => evaluateOpen(expression, scope, open, timeoutMs));
+  return withNumbersOpen(scope, (reader) => evaluateOpen(expression, scope, reader, timeoutMs));
 }
 
-type Open = (text: string) => Json;
-
-function withNumbersOpen<T>({ sealer }: Scope, body: (open: Open) => Result<T>): Result<T> {
-  let opened = false;
-  const result = body((text) => {
-    const value = sealer?.openNumber(text) ?? text;
-    opened ||= value !== text;
-    return value;
-  });
-  if (!sealer || !opened) return result;
+function withNumbersOpen<T>({ sealer }: Scope, body: (reader: ValueReader) => Result<T>): Result<T> {
+  const reader = new ValueReader(sealer);
+  const result = body(reader);
+  if (!sealer || !reader.openedNumber) return result;
   return result.ok
     ? { ok: true, value: sealer.seal(result.value) }
     : { ok: false, message: sealer.seal(result.message) };
 }
 
-function evaluateOpen(expression: Expression, scope: Scope, open: Open, timeoutMs?: number): Result<Json> {
+function evaluateOpen(
+  expression: Expression,
+  scope: Scope,
+  reader: ValueReader,
+  timeoutMs?: number,
+): Result<Json> {
   try {
     const program = programs.get(expression) ?? cel().parse(expression.cel);
     programs.set(expression, program);
-    const run = (): unknown => program(variables(scope, open));
+    const run = (): unknown => program(variables(scope, reader));
     // A regular expression can backtrack for years, and only a `vm` timeout can interrupt it.
     const timeout = timeoutMs ?? (expression.cel.includes('matches') ? MATCH_TIMEOUT_MS : undefined);
     const value = timeout ? runInNewContext('run()', { run }, { timeout }) : run();
@@ -96,11 +104,11 @@ export function renderData(value: Value, scope: Scope): Result<Json> {
 
 /** Values other than strings are written as JSON. */
 export function renderText(template: Template, scope: Scope): Result<string> {
-  return withNumbersOpen(scope, (open) => {
+  return withNumbersOpen(scope, (reader) => {
     let text = '';
     for (const part of template) {
       const result: Result<Json> =
-        typeof part === 'string' ? { ok: true, value: part } : evaluateOpen(part, scope, open);
+        typeof part === 'string' ? { ok: true, value: part } : evaluateOpen(part, scope, reader);
       if (!result.ok) return result;
       text += valueText(result.value);
     }
@@ -110,33 +118,27 @@ export function renderText(template: Template, scope: Scope): Result<string> {
 
 function variables(
   { stages, attempt, index, sealer: _sealer, ...values }: Scope,
-  open: Open,
+  reader: ValueReader,
 ): Map<string, unknown> {
   const plain: Record<string, Json | undefined> = values;
-  return lookup((name) => {
-    if (name === 'stages') return lookup((id) => toCel(stages(id), open));
+  return lazyMap((name) => {
+    if (name === 'stages') return lazyMap((id) => stageValue(stages(id), reader));
     if (name === 'attempt') return attempt === undefined ? undefined : BigInt(attempt);
     if (name === 'index') return index === undefined ? undefined : BigInt(index);
-    return Object.hasOwn(plain, name) ? toCel(plain[name], open) : undefined;
+    return Object.hasOwn(plain, name) ? reader.read(plain[name]) : undefined;
   });
 }
 
-/** A lazy map. It is a real Map, since the CEL library recognises maps by their exact class. */
-function lookup(fetch: (key: string) => unknown): Map<string, unknown> {
-  const fetched = new Map<string, unknown>();
-  const get = (key: string): unknown => {
-    if (!fetched.has(key)) fetched.set(key, fetch(key));
-    return fetched.get(key);
-  };
-  return Object.assign(new Map<string, unknown>(), { get });
-}
-
-/** Objects become maps, since CEL would take a field named `constructor` for the object's class. */
-function toCel(value: Json | undefined, open?: Open): unknown {
-  if (open && typeof value === 'string') return open(value);
-  if (Array.isArray(value)) return value.map((item) => toCel(item, open));
-  if (value === null || typeof value !== 'object') return value;
-  return new Map(Object.entries(value).map(([key, inner]) => [key, toCel(inner, open)]));
+function stageValue(stage: ReturnType<Scope['stages']>, reader: ValueReader): unknown {
+  if (!stage) return undefined;
+  const { results, ...fields } = stage;
+  const value = reader.readFields(fields);
+  return results
+    ? value.set(
+        'results',
+        lazyList(results.length, (at) => reader.read(results.at(at))),
+      )
+    : value;
 }
 
 /** Throws on a value that JSON cannot hold. */

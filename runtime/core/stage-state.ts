@@ -22,6 +22,8 @@ export interface StageList {
   parent: StageState | null;
   /** By id, or by an instance's label. */
   members: Map<string, StageState>;
+  /** The same, by their `order`. */
+  inOrder: StageState[];
   /** The stages that may start, by the lock that they need. If the first cannot get it, none behind it can. */
   ready: Record<Hold | 'none', ReadyQueue>;
   running: Set<StageState>;

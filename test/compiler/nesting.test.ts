@@ -75,6 +75,36 @@ stages:
     assert.deepEqual(renderValue(outputs.failed.value, scope), { ok: true, value: ['b'] });
     assert.deepEqual(renderValue(outputs.findings.value, scope), { ok: true, value: 2.5 });
   });
+
+  it('asks only for the results that an expression reads, which are a list like any other', () => {
+    const all = [0, 1, 2].map((n) => ({ item: `i${n}`, status: 'passed', outputs: { n } }));
+    const asked = [];
+    const at = (index) => {
+      asked.push(index);
+      return all[index];
+    };
+    const results = { length: all.length, at };
+    const scope = { ...SCOPE, stages: () => ({ status: 'passed', outputs: {}, artifacts: '', results }) };
+    const read = (cel) => renderValue([{ cel: cel.replaceAll('R', 'stages.a.results') }], scope);
+    assert.deepEqual([read('R[2].item + R[2].status').value, asked], ['i2passed', [2]]);
+    for (const [cel, value] of [
+      ['R', all],
+      ['R + R', [...all, ...all]],
+      ['size(R) == 3 && R == R && R[1] in R', true],
+      ['R.map(r, r.outputs.n).sum()', 3],
+      ['R.filter(r, r.outputs.n > 1)', [all[2]]],
+      ['R.exists_one(r, r.item == "i0") && R.all(r, has(r.status))', true],
+    ])
+      assert.deepEqual(read(cel), { ok: true, value }, cel);
+    for (const index of [3, -1, 0.5]) assert.match(read(`R[${index}]`).message, /out of bounds/);
+  });
+
+  it('seals a secret number each time that it is read from a list, and opens it only for its own run', () => {
+    const sealer = { openNumber: (text) => (text === 'sealed' ? 7 : text), seal: (value) => `<${value}>` };
+    const inputs = { all: [['sealed']] };
+    const read = (own) => renderValue([{ cel: 'inputs.all[0][0]' }], { ...SCOPE, inputs, sealer: own }).value;
+    assert.deepEqual([sealer, sealer, undefined].map(read), ['<7>', '<7>', 'sealed']);
+  });
 });
 
 describe('uses', () => {

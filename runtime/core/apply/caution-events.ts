@@ -1,5 +1,6 @@
 // What verdicts and agents' work leave behind for the cautions `flaky` and `no-change`.
 
+import { hash } from 'node:crypto';
 import { deciderOf } from '../../../compiler/kinds';
 import type { Plan } from '../../../compiler/plan';
 import { writtenPath } from '../../summary';
@@ -61,7 +62,17 @@ function valuesRead(node: StageState, text: string): unknown[] {
   const named = [...new Set(text.match(/[\w-]+/g))].flatMap((word) =>
     lists.flatMap((list) => list?.members.get(word) ?? []),
   );
-  return named.map(outputsOf);
+  return named.map(digestOfOutputs);
+}
+
+/** Kept, since each of many instances may name the stage that gave their whole list. */
+const digests = new WeakMap<object, string>();
+
+function digestOfOutputs(node: StageState): string {
+  const work = node.overrides ? undefined : node.attempt?.work;
+  const digest = (work && digests.get(work)) ?? hash('sha256', JSON.stringify(outputsOf(node)));
+  if (work) digests.set(work, digest);
+  return digest;
 }
 
 function noteAgentWork(

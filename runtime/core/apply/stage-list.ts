@@ -13,7 +13,15 @@ import { dropProofs } from './recheck-events';
 export function emptyList(parent: StageState | null): StageList {
   const queue = (): ReadyQueue => ({ nodes: [], head: 0 });
   const ready = { write: queue(), read: queue(), none: queue() };
-  return { parent, members: new Map(), ready, running: new Set(), stopped: new Set(), remaining: 0 };
+  return {
+    parent,
+    members: new Map(),
+    inOrder: [],
+    ready,
+    running: new Set(),
+    stopped: new Set(),
+    remaining: 0,
+  };
 }
 
 export function membersOf(stages: Stage[], parent: StageState | null): Member[] {
@@ -90,6 +98,7 @@ function add(progress: Progress, node: StageState): void {
   if (node.instance && !progress.byPath.has(node.path)) progress.instances++;
   progress.byPath.set(node.path, node);
   list.members.set(node.key, node);
+  list.inOrder.push(node);
   list.remaining++;
   if (node.status === 'running') list.running.add(node);
   if (node.stop) list.stopped.add(node);

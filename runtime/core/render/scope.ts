@@ -6,7 +6,7 @@ import { renderData, renderValue } from '../../../compiler/expressions/evaluate'
 import { doneBy } from '../../../compiler/kinds';
 import type { ComputedField, Group, Json, Values } from '../../../compiler/plan';
 import { checkField, resolveFields } from '../../../compiler/values/fields';
-import { childrenOf, outputsOf, parentOf, replyOf } from '../stage-queries';
+import { outputsOf, parentOf, replyOf } from '../stage-queries';
 import type { StageList, StageState } from '../stage-state';
 import type { State } from '../state';
 import { artifactsFolder, attemptFolder } from './attempt-folder';
@@ -62,14 +62,14 @@ function withList(state: State, around: Scope, { members }: StageList): Scope {
 
 function describe(state: State, node: StageState): ReturnType<Scope['stages']> {
   const kind = node.stage.work?.kind;
-  const instances = doneBy(node.stage) === 'instances' ? childrenOf(node) : undefined;
+  const instances =
+    doneBy(node.stage) === 'instances' ? (node.attempt?.inside?.list.inOrder ?? []) : undefined;
   const last = (kind === 'repeat' && instances?.at(-1)) || node;
   const { attempt, path } = last;
-  const results = instances?.map((each) => ({
-    item: each.instance?.item === undefined ? (each.instance?.index ?? null) : each.instance.item,
-    status: each.status,
-    outputs: readableOutputs(each),
-  }));
+  const results = instances && {
+    length: instances.length,
+    at: (index: number) => resultOf(instances[index]),
+  };
   return {
     status: node.status,
     outputs: readableOutputs(node),
@@ -77,6 +77,13 @@ function describe(state: State, node: StageState): ReturnType<Scope['stages']> {
     reply: replyOf(last) ?? '',
     ...(results && { results }),
   };
+}
+
+function resultOf(node: StageState | undefined): Json | undefined {
+  if (!node) return undefined;
+  const { instance, status } = node;
+  const item = instance?.item === undefined ? (instance?.index ?? null) : instance.item;
+  return { item, status, outputs: readableOutputs(node) };
 }
 
 /** Those of a stage that did not pass are its defaults. */
