@@ -9,6 +9,7 @@ import type { CheckResult, Directory, Proof, Rechecks, SharedCheck, StageState }
 export function newRechecks(): Rechecks {
   return {
     checks: new Map(),
+    revision: 0,
     beforeTicks: new Map(),
     worktrees: new Map(),
     running: new Map(),
@@ -52,6 +53,20 @@ export function resultOn(
 ): CheckResult | undefined {
   const fresh = clean.results.get(files);
   return wantsClean || fresh?.verdict === 'passed' ? fresh : inPlace.results.get(files);
+}
+
+const lastLooks = new WeakMap<Rechecks, { revision: number; files: string; checks: SharedCheck[] }>();
+
+/** The checks that may be due on these files. The answer is kept, since each of many instances with an effect asks. */
+export function unprovenOn(rechecks: Rechecks, files: string): SharedCheck[] {
+  const { revision } = rechecks;
+  const last = lastLooks.get(rechecks);
+  if (last?.revision === revision && last.files === files) return last.checks;
+  const checks = [...rechecks.checks.values()].filter(
+    (check) => resultOn(check, files, check.clean.proofs.size > 0)?.verdict !== 'passed',
+  );
+  lastLooks.set(rechecks, { revision, files, checks });
+  return checks;
 }
 
 /** Whether a later plan has given it another check than the gate's. */

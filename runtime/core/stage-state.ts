@@ -253,6 +253,8 @@ export interface Inside {
 export interface Rechecks {
   /** By their keys. */
   checks: Map<string, SharedCheck>;
+  /** Goes up whenever one of those gains a proof or a result. */
+  revision: number;
   /** For each tree that Pawl made by ticking boxes, the tree that was checked. */
   beforeTicks: Map<string, string>;
   /** When each isolated stage took its files from the directory around it, and when it passed. */

@@ -171,7 +171,10 @@ function addProofs(
   }
 }
 
-function checkWithKey({ checks }: Rechecks, key: string): SharedCheck {
+/** For a caller that changes it. */
+function checkWithKey(rechecks: Rechecks, key: string): SharedCheck {
+  const { checks } = rechecks;
+  rechecks.revision++;
   const check = checks.get(key) ?? {
     key,
     inPlace: { proofs: new Set(), results: new Map() },

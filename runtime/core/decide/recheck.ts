@@ -6,7 +6,7 @@ import { overCost } from '../budget';
 import { holdsLock } from '../directory-locks';
 import type { Failure } from '../event-fields';
 import { courseUnder } from '../limits';
-import { beforeTicks, isWorkIn, resultOn } from '../proofs';
+import { beforeTicks, isWorkIn, resultOn, unprovenOn } from '../proofs';
 import { FILES_KEEP_CHANGING, recheckFailure } from '../render/recheck-failure';
 import { ancestorsOf, attemptOf, isFirstAttempt, phaseOf } from '../stage-queries';
 import type { CheckResult, Directory, Proof, SharedCheck, StageState } from '../stage-state';
@@ -86,7 +86,7 @@ function nextRecheck(
   // Without checkpoints nothing shows that the files are the same, so a result serves only the occasion that it was for.
   const files =
     beforeTicks(rechecks, directory.tree) ?? `${effect?.attempt?.position ?? 'end'}@${state.ownedSince}`;
-  const due = [...rechecks.checks.values()].flatMap((check) => dueProof(check, directory, files) ?? []);
+  const due = unprovenOn(rechecks, files).flatMap((check) => dueProof(check, directory, files) ?? []);
   if (due.length === 0) return undefined;
 
   const failed = due.flatMap((proof) => {
