@@ -18,6 +18,15 @@ export function memoize<T extends object>(read: (text: string) => T): (text: str
   };
 }
 
+/** Keeps only the latest result, for a long text that several readers take in turn. It must not be mutated. */
+export function memoizeLatest<T>(read: (text: string) => T): (text: string) => T {
+  let latest: { text: string; result: T } | undefined;
+  return (text) => {
+    if (latest?.text !== text) latest = { text, result: read(text) };
+    return latest.result;
+  };
+}
+
 /** Caches a pure function of an object, for as long as that object lives. */
 export function memoizeWeakly<Key extends object, T>(make: (key: Key) => T): (key: Key) => T {
   const made = new WeakMap<Key, T>();

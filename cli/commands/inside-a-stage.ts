@@ -1,15 +1,37 @@
 // `pawl state`, `ask`, `usage` and `give-up`: calls from a stage's script to the owner of its run.
-import { text } from 'node:stream/consumers';
 import type { Json } from '../../compiler/plan';
 import { quote } from '../../compiler/reporting/wording';
+import { sizeOfJson } from '../../compiler/values/json-size';
 import { parseNumber } from '../../compiler/values/scalars';
-import { messageOf } from '../../runtime/errors';
+import { messageOf, problem } from '../../runtime/errors';
+import { MAX_JSON_DEPTH, tooDeep } from '../../runtime/errors/argument-rules';
 import { Caller } from '../../runtime/owner/mailbox/caller';
+import { MESSAGE_LIMIT_MIB } from '../../runtime/owner/mailbox/send';
 import type { Context } from '../context';
 import { EXIT } from '../exit';
 import { refusal } from '../failure';
 
+const MOST_CHARACTERS = MESSAGE_LIMIT_MIB * 1024 * 1024;
+/** Indents and escapes are not saved, so the text may be several times as long as the state. */
+const MOST_BYTES = 4 * MOST_CHARACTERS;
+
+const tooLarge = (): Error => problem('too-large', { what: 'This value', mib: MESSAGE_LIMIT_MIB });
+
+async function readInput(): Promise<string> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of process.stdin) {
+    bytes += chunk.length;
+    if (bytes > MOST_BYTES) throw tooLarge();
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks.splice(0)).toString();
+}
+
 function parse(json: string): Json {
+  const { characters, depth } = sizeOfJson(json, MOST_CHARACTERS);
+  if (characters > MOST_CHARACTERS) throw tooLarge();
+  if (depth > MAX_JSON_DEPTH) throw problem('invalid-argument', { flaw: tooDeep('state') });
   try {
     return JSON.parse(json.trim());
   } catch (error) {
@@ -32,7 +54,7 @@ export async function state(
     context.out.write(`${JSON.stringify(context.json ? saved : (saved?.state ?? null))}\n`);
   } else if (action === 'set' && json !== undefined && !context.json) {
     const caller = new Caller();
-    const state = parse(json === '-' ? await text(process.stdin) : json);
+    const state = parse(json === '-' ? await readInput() : json);
     await caller.call({ type: 'state-set', state, position: at ?? null });
   } else {
     throw refusal('usage', 'Write "pawl state set JSON [--at POSITION]" or "pawl state get [--json]".');

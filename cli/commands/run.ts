@@ -6,7 +6,7 @@ import { findShared } from '../arguments/find-run';
 import { readAssignments } from '../arguments/flags';
 import type { Context } from '../context';
 import { drive } from '../driving/drive';
-import { keepHeapSmallFor } from '../driving/heap-flags';
+import { withSmallHeapFor } from '../driving/heap-flags';
 import { choicesOf, type ResumeChoices, type ResumeFlags, readJobs } from '../driving/resume-options';
 import { existingRun, type StartRequest, startOrResume } from '../driving/start-or-resume';
 import { EXIT } from '../exit';
@@ -124,8 +124,7 @@ export async function run(context: Context, [path]: string[], flags: RunFlags): 
   };
   checkFlags(flags, job.choices);
   const file = pipelineFile(context, path, 'run');
-  keepHeapSmallFor(file);
-  const pipeline = loadPipeline(context, file, 'run');
+  const pipeline = withSmallHeapFor(file, () => loadPipeline(context, file, 'run'));
   if (typeof pipeline === 'number') return pipeline;
   return start(context, pipeline, job, flags).catch((error: unknown) =>
     reportFailure(context, error, { location: locationOf(pipeline) }),

@@ -4,6 +4,8 @@ import { statSync } from 'node:fs';
 
 /** Some hundreds of stages. Below this the flags cost more than they save, as they void Node's bytecode cache. */
 const LARGE_PIPELINE_BYTES = 16 * 1024;
+/** Without the optimiser, even to refuse a file this long could take seconds. */
+const HUGE_PIPELINE_BYTES = 1024 * 1024;
 /** The V8 of Node 24. A newer one may have dropped a flag, and would print a warning. */
 const NEWEST_KNOWN_V8 = 13;
 
@@ -11,10 +13,17 @@ const NEWEST_KNOWN_V8 = 13;
 const SMALL = '--semi-space-growth-factor=1 --max-optimized-bytecode-size=0';
 const DEFAULTS = '--semi-space-growth-factor=2 --max-optimized-bytecode-size=61440';
 
-/** Must be called before the pipeline is compiled, since that is when the heap would grow. */
-export function keepHeapSmallFor(file: string): void {
-  if (Number.parseInt(process.versions.v8, 10) > NEWEST_KNOWN_V8 || sizeOf(file) < LARGE_PIPELINE_BYTES)
-    return;
+/** Calls `compile`, since that is when the heap would grow. */
+export function withSmallHeapFor<T>(file: string, compile: () => T): T {
+  const bytes = sizeOf(file);
+  if (bytes >= LARGE_PIPELINE_BYTES && bytes < HUGE_PIPELINE_BYTES) keepHeapSmall();
+  const compiled = compile();
+  if (bytes >= HUGE_PIPELINE_BYTES) keepHeapSmall();
+  return compiled;
+}
+
+function keepHeapSmall(): void {
+  if (Number.parseInt(process.versions.v8, 10) > NEWEST_KNOWN_V8) return;
   const { setFlagsFromString }: typeof import('node:v8') = require('node:v8');
   setFlagsFromString(SMALL);
   // The flags are reset before bytecode is saved at exit, since it serves only processes with the same flags.

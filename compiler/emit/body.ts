@@ -1,6 +1,5 @@
 // The part of a file that is the same whether it is run or used: its inputs, stages and outputs.
 import { DYN, fieldType, fits, nameOf } from '../expressions/types';
-import { MAX_INSTANCES, TOO_MANY_INSTANCES } from '../files/limits';
 import type { PipelineFile } from '../files/read-files';
 import type { Field, Fields, Group, Stage, Template, Value } from '../plan';
 import { DEFAULT_STAGE } from '../plan-defaults';
@@ -190,11 +189,6 @@ function emitList(node: Node, site: Site): Data {
 }
 
 function checkItems({ items }: List, report: Report): void {
-  const excess = items[MAX_INSTANCES];
-  if (excess) {
-    report.add('limit', excess, TOO_MANY_INSTANCES);
-    return;
-  }
   const fixed = items.filter((item) => !holdsExpression(item));
   const values = fixed.map((item) => toJson(item, undefined, '', report));
   // Only in a list of scalars do the items name the instances, so only there must they be unique.

@@ -15,7 +15,16 @@ import {
   scalars,
   weightOf as weightOfText,
 } from '../yaml/tree';
-import { MAX_DEPTH, MAX_NODES, MAX_STAGES, TOO_DEEP, TOO_MANY_NODES, TOO_MANY_STAGES } from './limits';
+import {
+  MAX_DEPTH,
+  MAX_INSTANCES,
+  MAX_NODES,
+  MAX_STAGES,
+  TOO_DEEP,
+  TOO_MANY_INSTANCES,
+  TOO_MANY_NODES,
+  TOO_MANY_STAGES,
+} from './limits';
 
 export interface Size {
   stages: number;
@@ -50,6 +59,8 @@ export function measure(
   };
   const add = (holder: Node, inherited: number, depth: number): boolean =>
     items(child(holder, 'stages')).every((stage) => {
+      const excess = items(child(stage, 'for-each'))[MAX_INSTANCES];
+      if (excess) return refuse(excess, TOO_MANY_INSTANCES);
       const uses = scalar(stage, 'uses');
       const used = uses ? sizeOf(uses) : NO_SIZE;
       if (!used) return false;

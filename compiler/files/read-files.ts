@@ -12,9 +12,10 @@ import { pathsOf } from '../specs/refs';
 import { reviewFile } from '../specs/review';
 import { parseNumber } from '../values/scalars';
 import { readYaml } from '../yaml/read';
+import { sketchYaml } from '../yaml/sketch';
 import { child, type Mapping, type Node, type Scalar, scalar, scalars, weightOf } from '../yaml/tree';
 import { measure, NO_SIZE, type Size } from './expanded-size';
-import { MAX_DEPTH, TOO_DEEP } from './limits';
+import { MAX_DEPTH, MAX_NODES, TOO_DEEP } from './limits';
 import { type ListFolder, load, type ReadFile } from './load';
 
 export interface PipelineFile {
@@ -41,12 +42,43 @@ export interface PipelineFile {
 
 type FilesByPath<File> = Map<string, { file: File; at: Set<Scalar> }>;
 
-/** Every file, each after those that it uses, so that the one asked for is the last. */
-export function readFiles(
-  name: string,
-  read: ReadFile,
-  list: ListFolder,
-): { main: PipelineFile; all: PipelineFile[]; prompts: PromptFile[]; specs: RequirementsSet[] } {
+interface Files {
+  main: PipelineFile;
+  /** Every file, each after those that it uses, so that the one asked for is the last. */
+  all: PipelineFile[];
+  prompts: PromptFile[];
+  specs: RequirementsSet[];
+}
+
+/** Gives a file's tree, or undefined to end the reading. A sketch is only measured. */
+type ReadTree = (report: Report) => { root: Node | undefined; valid: boolean; isSketch?: true } | undefined;
+
+/** Up to this much text is parsed within a second whatever it holds. */
+const LONG_TEXT = 64 * 1024;
+
+/** Before it parses a long text, in one file or in many, it holds sketches of all the files to the limits. */
+export function readFiles(name: string, read: ReadFile, list: ListFolder): Files {
+  let length = 0;
+  let sketches: Files | undefined;
+  const isRefused = (): boolean => sketches !== undefined && !sketches.main.size;
+  const files = followFiles(name, read, list, (report) => {
+    length += report.source.text.length;
+    if (length > LONG_TEXT && !sketches) sketches = sketchFiles(name, read, list);
+    return isRefused() ? undefined : readYaml(report, mendIndents);
+  });
+  return sketches && isRefused() ? sketches : files;
+}
+
+function sketchFiles(name: string, read: ReadFile, list: ListFolder): Files {
+  let room = MAX_NODES;
+  return followFiles(name, read, list, (report) => {
+    const root = sketchYaml(report, room);
+    room -= root?.weight ?? 0;
+    return root && { root, valid: true, isSketch: true };
+  });
+}
+
+function followFiles(name: string, read: ReadFile, list: ListFolder, readTree: ReadTree): Files {
   const done = new Map<string, PipelineFile>();
   const prompts = new Map<string, PromptFile>();
   const specs = new Map<string, RequirementsSet>();
@@ -57,13 +89,14 @@ export function readFiles(
 
   function open(path: string): PipelineFile {
     const { report, found } = load(path, read);
-    const { root, valid } = report.failed ? { root: undefined, valid: false } : readYaml(report, mendIndents);
+    const tree = report.failed ? { root: undefined, valid: false } : readTree(report);
+    const { root, valid, isSketch }: Partial<ReturnType<ReadTree>> = tree ?? {};
     const file: PipelineFile = {
       report,
       found,
-      root,
+      root: isSketch ? undefined : root,
       shaped: undefined,
-      size: NO_SIZE,
+      size: tree && NO_SIZE,
       used: new Map(),
       prompts: new Map(),
       requirements: undefined,
@@ -79,7 +112,7 @@ export function readFiles(
         requirements: file.requirements?.pinned,
       });
       reading.pop();
-      const shaped = file.size && checkShape(root, report);
+      const shaped = file.size && !isSketch ? checkShape(root, report) : undefined;
       if (shaped?.kind === 'mapping') file.shaped = shaped;
     }
     done.set(resolve(path), file);

@@ -1,4 +1,5 @@
 // Reads any Markdown checklist: each box is a criterion, ticked or not.
+import { memoizeLatest } from '../memoize';
 import { readEntries } from './entries';
 import { dropStart, plainText } from './markdown';
 import { blocksOf, type OutlineLine, readOutline } from './outline';
@@ -10,12 +11,16 @@ const LABEL = /^(\d{1,6}(?:\.\d{1,6}){1,5}|(?:CHK|T)\d{3,6}|[A-Z]{1,8}-\d{1,6}(?
 
 /** Whether it has boxes, and none of a spec's own marks: a requirement's heading, or a label outside a box. */
 export function isChecklist({ text }: SpecFile): boolean {
+  return hasOnlyBoxes(text);
+}
+
+const hasOnlyBoxes = memoizeLatest((text) => {
   if (!readOutline(text).lines.some(({ box }) => box)) return false;
   const read = new Set(readRequirements(text).map(({ start }) => start));
   return !readEntries(text).some(
     ({ start, section, label }) => read.has(start) && (section.requiring || section.accepting || label),
   );
-}
+});
 
 export function readChecklist({ text }: SpecFile): Reading {
   const outline = readOutline(text);

@@ -1,4 +1,5 @@
 // A Markdown file as lines that know their headings, for formats whose criteria are whole blocks.
+import { memoizeLatest } from '../memoize';
 import { type Line, plainText, readLines, withoutHidden } from './markdown';
 
 export interface OutlineLine extends Line {
@@ -20,7 +21,9 @@ export interface Outline {
 const FENCE = /^(?:`{3,}|~{3,})/;
 const AFTER_BOX = /\[[ xX-]\](?:\\?\*)?\s*$/;
 
-export function readOutline(text: string): Outline {
+export const readOutline = memoizeLatest(outlineOf);
+
+function outlineOf(text: string): Outline {
   const hidden = withoutHidden(text);
   const code: Line[] = [];
   const file = text.replace(/[^\r\n]+/g, (raw, index: number) => {
@@ -39,11 +42,17 @@ export function readOutline(text: string): Outline {
     .map((read): OutlineLine => {
       restOfLine.lastIndex = read.end;
       const cells = read.kind === 'row' ? (restOfLine.exec(file)?.[0].trimEnd().length ?? 0) : 0;
-      const whole = { ...read, end: read.end + cells };
       if (read.kind === 'heading') headings = headings.filter(({ depth }) => depth < read.depth);
+      // A spread would take twice as long as all the rest.
+      const { kind, depth, number, adjacent, start, end } = read;
       const line = {
-        ...whole,
-        text: plainText(file, [whole]).text,
+        kind,
+        depth,
+        number,
+        adjacent,
+        start,
+        end: end + cells,
+        text: plainText(file, [cells > 0 ? { ...read, end: end + cells } : read]).text,
         code: isCode.has(read),
         box: read.kind !== 'prose' && AFTER_BOX.test(file.slice(Math.max(0, read.start - 12), read.start)),
         headings,

@@ -6,10 +6,13 @@ import { MAX_DEPTH } from '../files/limits';
 import type { Field, Fields, FieldType, Json, Values } from '../plan';
 import { didYouMean } from '../reporting/suggest';
 import { quote, quoteAll } from '../reporting/wording';
+import { sizeOfJson } from './json-size';
 import { parseBoolean, parseNumber } from './scalars';
 import { readSealedNumber } from './sealed-numbers';
 
 export type Resolved = { ok: true; value: Values } | { ok: false; messages: string[]; missing: string[] };
+
+export const NESTED_TOO_DEEP = `is nested more than ${MAX_DEPTH} deep`;
 
 export const TYPE_NAMES: Record<FieldType, string> = {
   string: 'a string',
@@ -33,6 +36,7 @@ export function parseField(field: Field, text: string, subject = 'The value'): R
       }
       return checkField(field, parseNumber(trimmed) ?? text, subject);
     default:
+      if (sizeOfJson(trimmed).depth > MAX_DEPTH) return refuse(`${subject} ${NESTED_TOO_DEEP}.`);
       try {
         return checkField(field, JSON.parse(trimmed), subject);
       } catch {
@@ -122,7 +126,7 @@ function conform(field: Field, value: Json, subject: string, path: string): Resu
 function findFlaw(value: Json, depth: number): string | undefined {
   if (typeof value === 'number' && !Number.isFinite(value)) return 'holds a number that is too large';
   if (value === null || typeof value !== 'object') return undefined;
-  if (depth === MAX_DEPTH) return `is nested more than ${MAX_DEPTH} deep`;
+  if (depth === MAX_DEPTH) return NESTED_TOO_DEEP;
   for (const inner of Object.values(value)) {
     const flaw = findFlaw(inner, depth + 1);
     if (flaw) return flaw;

@@ -8,7 +8,7 @@ import { quote } from '../reporting/wording';
 import { quoted } from './edit';
 import { isInBrackets } from './folds';
 import { inDoubleBraces } from './quoting';
-import { broken, type Entry, isEmpty, items, type Node, type Scalar, weightOf } from './tree';
+import { broken, type Entry, isEmpty, items, type Node, type Scalar, sizeOf, weightOf } from './tree';
 
 const STYLES: Record<string, Scalar['style']> = {
   PLAIN: 'plain',
@@ -155,11 +155,7 @@ export class TreeBuilder {
   }
 
   #measure(children: Node[], at: Span): Span & { weight: number; height: number } {
-    let [weight, height] = [1, 1];
-    for (const node of children) {
-      weight += node.weight;
-      height = Math.max(height, node.height + 1);
-    }
+    const { weight, height } = sizeOf(children);
     return { start: at.start, end: this.#trimmedEnd(at), weight, height };
   }
 

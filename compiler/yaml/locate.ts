@@ -4,7 +4,13 @@ import type { Scalar } from './tree';
 
 const ESCAPE = /\\(?:x\w{2}|u\w{4}|U\w{8}|.)/sy;
 
-const alignments = new WeakMap<Scalar, Span[]>();
+/** A span for each character, as two lists, since an object for each would take ten times the memory. */
+interface Places {
+  starts: Uint32Array;
+  ends: Uint32Array;
+}
+
+const alignments = new WeakMap<Scalar, Places>();
 
 /** Where a part of a scalar's text stands in the file, across quotes, escapes, folds and indents. */
 export function locate(source: Source, scalar: Scalar, { start, end }: Span): Span {
@@ -15,25 +21,31 @@ export function locate(source: Source, scalar: Scalar, { start, end }: Span): Sp
   }
   const places = alignments.get(scalar) ?? align(source, scalar);
   alignments.set(scalar, places);
-  const [first, last] = [places[start], places[Math.min(end, places.length) - 1]];
-  return first && last && first.start < last.end ? { start: first.start, end: last.end } : scalar;
+  const [first, last] = [places.starts[start], places.ends[Math.min(end, places.ends.length) - 1]];
+  return first !== undefined && last !== undefined && first < last ? { start: first, end: last } : scalar;
+}
+
+function placesFor(count: number): Places {
+  return { starts: new Uint32Array(count), ends: new Uint32Array(count) };
 }
 
 /** Folding changes only white space, so the other characters of text and file match one to one. */
-function align(source: Source, scalar: Scalar): Span[] {
-  const written = writtenCharacters(source, scalar);
-  let next = 0;
-  return scalar.text.split('').map((character) => {
-    const place = written[next] ?? { start: scalar.end, end: scalar.end };
-    if (isBlank(character)) return { start: place.start, end: written[next - 1]?.end ?? place.start };
-    next++;
-    return place;
-  });
+function align(source: Source, scalar: Scalar): Places {
+  const [written, places] = [writtenCharacters(source, scalar), placesFor(scalar.text.length)];
+  for (let at = 0, next = 0; at < scalar.text.length; at++) {
+    const start = written.starts[next] ?? scalar.end;
+    places.starts[at] = start;
+    places.ends[at] = isBlank(scalar.text.charAt(at))
+      ? (written.ends[next - 1] ?? start)
+      : (written.ends[next++] ?? scalar.end);
+  }
+  return places;
 }
 
-function writtenCharacters(source: Source, { style, start, end }: Scalar): Span[] {
+function writtenCharacters(source: Source, { style, start, end }: Scalar): Places {
   const { text } = source;
-  const places: Span[] = [];
+  const { starts, ends } = placesFor(end - start);
+  let count = 0;
   let at = style === 'block' ? source.lineAt(start).end : start + (style === 'plain' ? 0 : 1);
   while (at < end) {
     let written = text.charAt(at);
@@ -44,10 +56,13 @@ function writtenCharacters(source: Source, { style, start, end }: Scalar): Span[
       written = ESCAPE.exec(text)?.[0] ?? written;
       units = escapedUnits(written);
     }
-    for (let unit = 0; unit < units; unit++) places.push({ start: at, end: at + written.length });
+    for (let unit = 0; unit < units; unit++) {
+      starts[count] = at;
+      ends[count++] = at + written.length;
+    }
     at += written.length;
   }
-  return places;
+  return { starts: starts.subarray(0, count), ends: ends.subarray(0, count) };
 }
 
 function escapedUnits(written: string): number {

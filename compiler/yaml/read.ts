@@ -10,7 +10,6 @@ import { outdent, tabsToSpaces } from './edit';
 import { scriptKeyAbove } from './folds';
 import { type Parsed, type ParseError, parse } from './parse';
 import { findUnquoted } from './quoting';
-import { findExceededLimit } from './size-check';
 import { head, type Node } from './tree';
 
 interface Result {
@@ -22,20 +21,12 @@ interface Result {
 /** One error can hide the next from the parser, so blanking values out may take a few rounds. */
 const ROUNDS = 3;
 
-/** A shorter text is parsed in a second or two whatever it holds, so it needs no size check first. */
-const LONG_TEXT = 256 * 1024;
-
 /** `mend` may rearrange a document that has no syntax error, before it becomes a tree. */
 export function readYaml(report: Report, mend: (root: ParsedNode, report: Report) => void): Result {
   const { source } = report;
   const reported = new Set<number>();
   // The library does not end a line at a lone carriage return, as YAML and editors do.
   let text = source.text.replace(/\r(?!\n)/g, '\n');
-  const exceeded = text.length > LONG_TEXT ? findExceededLimit(text) : undefined;
-  if (exceeded) {
-    report.add('limit', { start: exceeded.start, end: exceeded.start + 1 }, exceeded.message);
-    return { root: undefined, valid: false };
-  }
   let parsed = parse(text);
   if (reportTabs(parsed.errors, report)) return bestEffortTree(parsed, report);
   for (let round = 0; round < ROUNDS; round++) {

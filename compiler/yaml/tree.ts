@@ -46,6 +46,16 @@ export function weightOf(text: string): number {
   return 1 + Math.floor(text.length / CHARACTERS_PER_NODE);
 }
 
+/** Of a list or a mapping that holds these. */
+export function sizeOf(children: Node[]): Pick<Node, 'weight' | 'height'> {
+  const size = { weight: 1, height: 1 };
+  for (const node of children) {
+    size.weight += node.weight;
+    size.height = Math.max(size.height, node.height + 1);
+  }
+  return size;
+}
+
 export function broken({ start, end }: Span): Broken {
   return { kind: 'broken', start, end, weight: 1, height: 0 };
 }

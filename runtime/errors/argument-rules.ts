@@ -4,7 +4,11 @@ import { problem } from '.';
 /** Says what is wrong with a value, which it calls `name`. */
 export type Rule = (value: unknown, name: string) => string | undefined;
 
-const MAX_DEPTH = 200;
+export const MAX_JSON_DEPTH = 200;
+
+export function tooDeep(name: string): string {
+  return `${name} is nested more than ${MAX_JSON_DEPTH} deep. Flatten it.`;
+}
 
 export function demand(rule: Rule, value: unknown, name: string): void {
   const flaw = rule(value, name);
@@ -72,7 +76,7 @@ export const json: Rule = (value, name) => {
     if (!Array.isArray(part) && !isPlain(part))
       return `${path} is ${describe(part)}, which JSON cannot hold. Convert it to plain data.`;
     if (within.includes(part)) return `${path} contains itself, which JSON cannot hold.`;
-    if (within.push(part) > MAX_DEPTH) return `${name} is nested more than ${MAX_DEPTH} deep. Flatten it.`;
+    if (within.push(part) > MAX_JSON_DEPTH) return tooDeep(name);
     const flaw = Array.isArray(part)
       ? firstFlaw(part.entries(), ([index, item]) => visit(item, `${path}[${index}]`))
       : firstFlaw(Object.entries(part), ([key, inner]) => optional(visit)(inner, `${path}.${key}`));

@@ -1,8 +1,15 @@
 import assert from 'node:assert/strict';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { stringify } from 'yaml';
 import { compile } from '../../compiler/compile';
-import { findExceededLimit } from '../../compiler/yaml/size-check';
+import { measure, NO_SIZE } from '../../compiler/files/expanded-size';
+import { Source } from '../../compiler/files/source';
+import { Report } from '../../compiler/reporting/report';
+import { sizeOfJson } from '../../compiler/values/json-size';
+import { readYaml } from '../../compiler/yaml/read';
+import { sketchYaml } from '../../compiler/yaml/sketch';
 import { compileText } from './support';
 
 const times = (count, text) => Array.from({ length: count }, (_, i) => text(i)).join('');
@@ -29,6 +36,12 @@ describe('a pipeline that is over a limit', () => {
     ['nodes as written', () => `x-a: ${list(1_000_001)}`, /1,000,000 nodes/],
     ['nodes in a block list', () => '- - a\r\n'.repeat(500_000), /1,000,000 nodes/],
     ['nodes in a mapping', () => 'a: b\n'.repeat(500_000), /1,000,000 nodes/],
+    ['nodes as written, and their aliases', () => `x-a: &a ${list(600_000)}\nx-b: *a`, /1,000,000 nodes/],
+    [
+      'what stages inherit',
+      () => `x-a: ${list(40_000)}\nenv:\n${times(500, (i) => `  K${i}: v\n`)}stages: ${list(1000)}`,
+      /1,000,000 nodes/,
+    ],
     ['stages', () => `stages:\n${'- {}\n'.repeat(10_001)}`, /10,000 stages/],
     ['instances', () => `stages: [{ id: a, run: make, for-each: ${list(100_001)} }]`, /100,000 instances/],
   ]) {
@@ -39,6 +52,17 @@ describe('a pipeline that is over a limit', () => {
     });
   }
 
+  it('is refused before it is parsed when long files add up', () => {
+    const read = (path) => `x-a: ${list(400_000)}\nstages: [{ id: a, uses: a${path} }]`;
+    const { diagnostics, model } = compile('a.yaml', read);
+    assert.deepEqual(diagnostics.map(({ file, code }) => `${file} ${code}`).sort(), [
+      'a.yaml bad-uses',
+      'aa.yaml bad-uses',
+      'aaa.yaml limit',
+    ]);
+    assert.ok(model.files.every(({ root }) => root === undefined));
+  });
+
   it('is refused when the files that it uses multiply', () => {
     const read = (path) =>
       `stages:\n${times(9, (i) => `- { id: s${i}, ${path.length > 20 ? 'run' : 'uses'}: a${path} }\n`)}`;
@@ -46,7 +70,108 @@ describe('a pipeline that is over a limit', () => {
   });
 });
 
-describe('the count made before parsing', () => {
+describe('the size of JSON', () => {
+  it('is its depth, and no more than its characters as they would be saved', () => {
+    const depthOf = (value) =>
+      value && typeof value === 'object' ? 1 + Math.max(0, ...Object.values(value).map(depthOf)) : 0;
+    fc.assert(
+      fc.property(fc.jsonValue(), (value) => {
+        const { characters, depth } = sizeOfJson(JSON.stringify(value, null, 2));
+        assert.ok(depth === depthOf(value) && characters <= JSON.stringify(value).length);
+      }),
+      { seed: 1 },
+    );
+    assert.deepEqual(sizeOfJson('[ "\\u00e9\\"[ " ]'), { characters: 8, depth: 1 });
+  });
+});
+
+describe('the sketch made before parsing', () => {
+  const reportOn = (text) => new Report(new Source('pipeline.yaml', text));
+  const sketch = (text) => sketchYaml(reportOn(text), 1_000_000);
+
+  function findExceededLimit(text) {
+    const report = reportOn(text);
+    const root = sketchYaml(report, 1_000_000);
+    if (root) measure(root, report, { sizeOf: () => NO_SIZE, weightOf: () => 0 });
+    return report.diagnostics()[0];
+  }
+
+  /** Of a block scalar, only the words. */
+  function contentOf(node) {
+    if (node.kind === 'list') return node.items.map(contentOf);
+    if (node.kind === 'mapping')
+      return [...node.entries].map(([, { key, value }]) => [key, value].map(contentOf));
+    return node.style === 'block' ? node.text.replace(/\s/g, '') : node.text;
+  }
+
+  /** Says whether the text is one that the parser takes. */
+  function assertAsParsed(text) {
+    const [report, rough] = [reportOn(text), sketch(text)];
+    const { root } = readYaml(report, () => {});
+    if (report.failed) return false;
+    assert.deepEqual(contentOf(rough), contentOf(root), text);
+    assert.ok(rough.weight <= root.weight && rough.height === root.height, text);
+    return true;
+  }
+
+  it('agrees with the parser on every YAML file of the examples and tests', () => {
+    const files = ['examples', 'test', '.github'].flatMap((folder) =>
+      readdirSync(join(__dirname, '../..', folder), { recursive: true })
+        .filter((name) => /\.ya?ml$/.test(name) && !name.includes('node_modules'))
+        .map((name) => join(__dirname, '../..', folder, name)),
+    );
+    assert.ok(files.filter((file) => assertAsParsed(readFileSync(file, 'utf8'))).length > 20);
+  });
+
+  it('agrees with the parser on any text that the parser takes, and ends on any other', () => {
+    const token = fc.constantFrom(
+      ...[
+        '- ',
+        'k: ',
+        'j:',
+        '? ',
+        ': ',
+        '<<: ',
+        'a',
+        'b c',
+        '"q"',
+        '"\\n"',
+        "'s''t'",
+        '"',
+        '&x ',
+        '*x',
+        '!!str ',
+      ],
+      ...[
+        '[',
+        ']',
+        '{',
+        '}',
+        ',',
+        ' #c',
+        '|',
+        '>-',
+        '|1',
+        ' ',
+        '\t',
+        '\n',
+        '\n',
+        '\n ',
+        '\n  ',
+        '\r\n',
+        '---\n',
+      ],
+    );
+    const texts = fc.sample(fc.array(token, { minLength: 1, maxLength: 12 }), { seed: 1, numRuns: 5000 });
+    assert.ok(texts.filter((tokens) => assertAsParsed(tokens.join(''))).length > 500);
+  });
+
+  it('takes brackets and quotes that are never closed for no nesting, and counts on past them', () => {
+    assert.ok(sketch(times(200, (i) => `k${i}: [{ "a\n`)));
+    assert.ok(sketch('&a\n'.repeat(100_000)));
+    assert.match(findExceededLimit(`a: "\nb: [\nstages:\n${block(10_001, '')}`).message, /10,000 stages/);
+  });
+
   const block = (count, lead) => `${lead}- a\n`.repeat(count);
 
   it('finds stages in groups, in either style', () => {

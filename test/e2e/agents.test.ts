@@ -282,6 +282,7 @@ describe('an agent that fails', () => {
     ['breaks off', failing({ stop: 'cancelled' }), /broke off/, 2],
     ['crashes', failing({ exit: 9 }), /exited with code 9. It had not finished/, 2],
     ['falls silent', failing({ hang: true }), /gave no answer for 3s/, 1],
+    ['sends a line without end', { keys: { command: ['cat', '/dev/zero'] } }, /more than 64 MiB/, 1],
     [
       'speaks no protocol',
       { keys: { command: ['sh', '-c', 'echo Usage: agent'] } },

@@ -41,6 +41,16 @@ describe('pawl step', () => {
     assert.doesNotMatch(readFileSync(`${dir}/journal.jsonl`, 'utf8'), /same-1234/);
   });
 
+  it('refuses a state that is too large or too deep, even one that never ends, but not for its indents', async () => {
+    const p = shellStage(`
+      yes 1, | pawl state set - || trace refused
+      yes [ | head -n 201 | pawl state set - || trace refused
+      { yes '' | head -c 34000000; echo 7; } | pawl state set - && trace saved`);
+    const { all } = await p.pawl('run');
+    assert.deepEqual(p.trace, ['refused', 'refused', 'saved']);
+    assert.match(all, /over the limit of 32 MiB.*state is nested more than 200 deep/s);
+  });
+
   it('passes a failure on, and saves nothing of it', async () => {
     const p = shellStage(`
       for i in 1 2; do pawl step s -- sh -c 'trace ran; exit 7' || trace $?; done

@@ -14,6 +14,7 @@ export type Reply = { value: Json } | { error: Pick<PawlError, 'code' | 'kind' |
 
 export const MESSAGE = '.message';
 export const REPLY = '.reply';
+export const MESSAGE_LIMIT_MIB = 32;
 
 /** The file appears whole. */
 export function post(file: string, content: object): void {

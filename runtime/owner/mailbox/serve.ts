@@ -5,12 +5,11 @@ import { join } from 'node:path';
 import type { Json } from '../../../compiler/plan';
 import { messageOf, PawlError, problem } from '../../errors';
 import { emptyMailbox, mailboxFolder } from '../../store/unmasked';
-import { collect, MESSAGE, post, REPLY, type Reply } from './send';
+import { collect, MESSAGE, MESSAGE_LIMIT_MIB, post, REPLY, type Reply } from './send';
 
 const POLL_MS = 250;
 /** Linux takes milliseconds to end a process that has watched, which a very short run would feel. */
 const WATCH_AFTER_MS = 40;
-const LIMIT_MIB = 32;
 const UNCLAIMED_REPLY_MS = 60_000;
 
 /** Answers messages until the returned function is called. */
@@ -21,7 +20,8 @@ export function serve<M>(runDir: string, handle: (message: M) => Promise<Json>):
   const answering = new Map<string, Promise<void>>();
 
   const replyTo = async (file: string, size: number): Promise<Reply | undefined> => {
-    if (size > LIMIT_MIB * 1024 * 1024) throw problem('too-large', { what: 'This value', mib: LIMIT_MIB });
+    if (size > MESSAGE_LIMIT_MIB * 1024 * 1024)
+      throw problem('too-large', { what: 'This value', mib: MESSAGE_LIMIT_MIB });
     const message = collect<M>(file);
     return message === undefined ? undefined : { value: await handle(message) };
   };

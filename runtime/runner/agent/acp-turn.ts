@@ -14,7 +14,7 @@ import { bundle } from '../../system/installation';
 import type { Streams } from '../processes/spawn';
 import type { AgentListener } from '../runner';
 import type { MaskedLog } from '../secrets/masked-log';
-import { explainError, isTransient } from './errors';
+import { AgentError, explainError, isTransient } from './errors';
 import { profileOf } from './profiles';
 import type { ErrorWatch } from './profiles/profile';
 import {
@@ -81,9 +81,10 @@ export class AcpTurn {
       const session = await this.open(connection, PROTOCOL_VERSION);
       return 'lost' in session ? session : await this.prompt(connection, session);
     } catch (error) {
-      return connection.signal.aborted
-        ? undefined
-        : { failure: explainError(this.turn.agent, error, this.working) };
+      if (!connection.signal.aborted) return { failure: explainError(this.turn.agent, error, this.working) };
+      return error instanceof RangeError
+        ? { failure: explainError(this.turn.agent, new AgentError(error.message), this.working) }
+        : undefined;
     } finally {
       signal.removeEventListener('abort', cancel);
       this.transcript.end();

@@ -58,7 +58,8 @@ async function* linesOf(stream: Readable): AsyncGenerator<string> {
     const lines = (chunk as string).split('\n');
     lines[0] = rest + lines[0];
     rest = lines.pop() ?? '';
-    if (rest.length > LONGEST_MESSAGE) throw new Error('it sent a message of more than 64 MiB');
+    if (rest.length > LONGEST_MESSAGE)
+      throw new RangeError('sent a message of more than 64 MiB. Have it write large data to a file.');
     yield* lines.filter((line) => line.trim() !== '');
   }
   if (rest.trim() !== '') yield rest;

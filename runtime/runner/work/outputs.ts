@@ -4,8 +4,10 @@ import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Result } from '../../../compiler/diagnostic';
 import { decodeText } from '../../../compiler/files/decode';
+import { MAX_DEPTH } from '../../../compiler/files/limits';
 import type { Fields, Values } from '../../../compiler/plan';
-import { resolveFields } from '../../../compiler/values/fields';
+import { NESTED_TOO_DEEP, resolveFields } from '../../../compiler/values/fields';
+import { sizeOfJson } from '../../../compiler/values/json-size';
 import { attemptFolder } from '../../core/render/attempt-folder';
 import type { State } from '../../core/state';
 import { messageOf } from '../../errors';
@@ -14,6 +16,8 @@ import { readBytes } from '../../system/read-bytes';
 import type { Secrets } from '../secrets/secrets';
 
 const LIMIT = 8 * 1024 * 1024;
+/** Shorter JSON is quick to parse, after which a refusal can name the output. */
+const LONG_JSON = 256 * 1024;
 
 type Given = { text: Record<string, string> } | { values: Values };
 
@@ -83,6 +87,8 @@ function readText(file: string): Result<string> {
 
 function parseOutputs(text: string): Result<Given> {
   if (!text.trimStart().startsWith('{')) return parseLines(text.split('\n'));
+  if (text.length > LONG_JSON && sizeOfJson(text).depth > MAX_DEPTH + 1)
+    return refuse(`has a value that ${NESTED_TOO_DEEP}.`);
   try {
     return { ok: true, value: { values: JSON.parse(text) } };
   } catch (error) {

@@ -48,6 +48,16 @@ describe('a JUnit report', () => {
       assert.equal(read(whole.slice(0, end)).ok, false, `${end}`);
   });
 
+  it('keeps each character of a report that is read in many pieces', () => {
+    const names = Array.from({ length: 9000 }, (_, i) => `${i}€€😀😀`);
+    const text = `\ufeff<testsuite>${names.map((name) => `<testcase name="${name}"/>`).join('')}</testsuite>`;
+    for (const content of [text, Buffer.from(text, 'utf16le'), Buffer.from(text, 'utf16le').swap16()])
+      assert.deepEqual(
+        read(content).value.tests.map(({ title }) => title.at(-1)),
+        names,
+      );
+  });
+
   it('may be UTF-16, or have a byte-order mark', () => {
     const text = `\ufeff${readFileSync(saved('pytest'), 'utf8')}`;
     for (const content of [Buffer.from(text), Buffer.from(text, 'utf16le')])

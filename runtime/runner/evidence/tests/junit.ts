@@ -1,8 +1,8 @@
 // Reads JUnit XML. It has no standard, so this takes what the common runners write.
-import { readFileSync } from 'node:fs';
+import { closeSync, openSync, readSync } from 'node:fs';
+import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding-lite.js';
 import { parser as xmlParser } from 'sax';
 import type { Result } from '../../../../compiler/diagnostic';
-import { decodeText } from '../../../../compiler/files/decode';
 import { messageOf } from '../../../errors';
 import { FAILING, isJestHook, markTodos, repeatsLoadFailure, TODO } from './jest-reporter';
 import { correctForNode, type Invoked, type Signs } from './node-reporter';
@@ -10,7 +10,7 @@ import type { Results, Test } from './test-case';
 
 type Attributes = Record<string, string | undefined>;
 
-const CHUNK_LENGTH = 1 << 16;
+const CHUNK_BYTES = 1 << 16;
 const LONGEST_DETAIL = 8000;
 const OUTCOMES = new Map<string, Test['outcome']>([
   ['failure', 'failed'],
@@ -93,9 +93,8 @@ export function readReport(path: string, invoked: Invoked): Result<Results> {
   };
 
   try {
-    const { text } = decodeText(readFileSync(path));
     // The parser hands on a long text, such as all that a test printed, only between writes.
-    for (let at = 0; at < text.length; at += CHUNK_LENGTH) xml.write(text.slice(at, at + CHUNK_LENGTH));
+    for (const piece of piecesOf(path)) xml.write(piece);
     xml.close();
   } catch (error) {
     const message = messageOf(error);
@@ -106,6 +105,21 @@ export function readReport(path: string, invoked: Invoked): Result<Results> {
   return isJUnit
     ? { ok: true, value: { tests: correctForNode(tests, signs, invoked), fault } }
     : { ok: false, message: 'is not JUnit XML: it has no <testsuite>.' };
+}
+
+/** A report has no limit of size, so it is never read whole. */
+function* piecesOf(path: string): Generator<string> {
+  const descriptor = openSync(path, 'r');
+  try {
+    const chunk = Buffer.alloc(CHUNK_BYTES);
+    const next = (): Buffer => chunk.subarray(0, readSync(descriptor, chunk));
+    let bytes = next();
+    const decoder = new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8');
+    for (; bytes.length > 0; bytes = next()) yield decoder.decode(bytes, { stream: true });
+    yield decoder.decode();
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 function describe({ name = '', classname, file, line, status, result }: Attributes, suites: string[]): Test {
