@@ -1,17 +1,12 @@
 import { halfClosedAt, inBraces } from '../expressions/lookalikes';
-import { type Slot, slotsIn } from '../expressions/split';
-import { blankOut, type Source, type Span } from '../files/source';
+import type { Slot } from '../expressions/split';
 import type { Command } from '../plan';
-import type { Fix } from '../reporting/report';
 import { quote } from '../reporting/wording';
-import { dialectOf } from '../shell/commands';
-import { type Quoting, scan } from '../shell/scan';
-import { addEntry, type Edit, editText, quoted } from '../yaml/edit';
 import { locate } from '../yaml/locate';
-import { child, entries, entry, type Mapping, type Node, type Scalar, scalars } from '../yaml/tree';
-import { type Site, withGroups } from './draft';
+import { type Node, type Scalar, scalars } from '../yaml/tree';
+import type { Site } from './draft';
+import { envMover, type Mover } from './move-to-env';
 import { emitTemplate, noteText, withoutSlots } from './text';
-import { Mover, envMover } from './move-to-env';
 
 export function emitCommand(node: Node, site: Site): Command {
   if (node.kind !== 'scalar') return { argv: scalars(node).map((word) => emitTemplate(word, site)) };
@@ -23,7 +18,6 @@ export function emitCommand(node: Node, site: Site): Command {
   });
   return { script };
 }
-
 
 function refuse(node: Scalar, slot: Slot, move: Mover, { report }: Site): void {
   const half = halfClosedAt(node.text, slot.start);
@@ -39,5 +33,3 @@ function refuse(node: Scalar, slot: Slot, move: Mover, { report }: Site): void {
   const message = `${quote(written)} would become shell text, where a value could run as a command. ${advice}`;
   report.add('expression-in-script', at, message, fix);
 }
-
-

@@ -1,33 +1,17 @@
 // YAML data that may hold expressions anywhere: a `for-each` list, and the values of `with`.
 
-import type { Result } from '../diagnostic';
 import { slotsIn } from '../expressions/split';
 import { BOOL, DYN, join, members, STRING, type Type } from '../expressions/types';
-import type { Field, Fields, FieldType, Json, Value } from '../plan';
-import type { Report } from '../reporting/report';
-import { quote } from '../reporting/wording';
-import { checkField, parseField, TYPE_NAMES } from '../values/fields';
-import { parseBoolean, parseNumber } from '../values/scalars';
-import {
-  child,
-  entries,
-  entry,
-  isEmpty,
-  isIncomplete,
-  items,
-  type Node,
-  scalar,
-  validKey,
-} from '../yaml/tree';
-import type { FileContext, Site } from './draft';
-import { emitLiteral, noteText, typedTemplate } from './text';
+import type { Json, Value } from '../plan';
+import { entries, type Node } from '../yaml/tree';
+import type { Site } from './draft';
 import { toJson } from './fields';
+import { noteText, typedTemplate } from './text';
 
 export interface Data {
   value: Value;
   type: Type;
 }
-
 
 export function emitData(node: Node, site: Site): Data {
   switch (node.kind) {
@@ -60,13 +44,11 @@ export function emitData(node: Node, site: Site): Data {
   }
 }
 
-
 export function holdsExpression(node: Node): boolean {
   if (node.kind === 'scalar') return slotsIn(node.text).length > 0;
   if (node.kind === 'list') return node.items.some(holdsExpression);
   return entries(node).some(({ value }) => holdsExpression(value));
 }
-
 
 export function asValue(json: Json): Value {
   if (typeof json === 'string') return { template: [json] };
@@ -75,20 +57,17 @@ export function asValue(json: Json): Value {
   return { fields: Object.fromEntries(Object.entries(json).map(([name, inner]) => [name, asValue(inner)])) };
 }
 
-
 /** A value's type once it has been through JSON, which has one kind of number. */
 export function stored(type: Type): Type {
   if (type.kind === 'int') return { kind: 'double' };
   return 'element' in type ? { ...type, element: stored(type.element) } : type;
 }
 
-
 function scalarType(json: Json): Type {
   if (typeof json === 'number') return { kind: 'double' };
   if (typeof json === 'boolean') return BOOL;
   return json === null ? DYN : STRING;
 }
-
 
 /** The common type of a list's items. Objects get the union of their fields, so a misspelt one is still caught. */
 function common(types: Type[]): Type {
@@ -103,4 +82,3 @@ function common(types: Type[]): Type {
   }
   return members('field', Object.fromEntries([...fields].map(([name, found]) => [name, common(found)])));
 }
-

@@ -1,7 +1,5 @@
 import type { Result } from '../diagnostic';
-import { slotsIn } from '../expressions/split';
-import { BOOL, DYN, join, members, STRING, type Type } from '../expressions/types';
-import type { Field, Fields, FieldType, Json, Value } from '../plan';
+import type { Field, Fields, FieldType, Json } from '../plan';
 import type { Report } from '../reporting/report';
 import { quote } from '../reporting/wording';
 import { checkField, parseField, TYPE_NAMES } from '../values/fields';
@@ -17,8 +15,8 @@ import {
   scalar,
   validKey,
 } from '../yaml/tree';
-import type { FileContext, Site } from './draft';
-import { emitLiteral, noteText, typedTemplate } from './text';
+import type { FileContext } from './draft';
+import { emitLiteral } from './text';
 
 const APPLIES_TO: Record<string, FieldType[]> = {
   items: ['list'],
@@ -36,7 +34,6 @@ export function emitFields(node: Node | undefined, context: FileContext): Fields
     ? undefined
     : Object.fromEntries(fields);
 }
-
 
 function emitField(node: Node, context: FileContext): Field {
   const { report, invalidFields } = context;
@@ -78,17 +75,14 @@ function emitField(node: Node, context: FileContext): Field {
   return value === undefined ? markDefault(field) : Object.assign(field, { default: value });
 }
 
-
 /** Gives an invalid field a placeholder default, so that it does not also cause `missing-default`. */
 function markDefault(field: Field): Field {
   return Object.assign(field, { default: null });
 }
 
-
 function isType(text: string): text is FieldType {
   return Object.hasOwn(TYPE_NAMES, text);
 }
-
 
 /** A constant of the field's type, as a list of one value, or of none after an error. */
 export function emitConstant(
@@ -112,7 +106,6 @@ export function emitConstant(
   return [];
 }
 
-
 /** A scalar is read as its field's type. With no field it is read as YAML would. */
 export function toJson(node: Node, field: Field | undefined, key: string, report: Report): Json {
   if (node.kind === 'mapping') {
@@ -133,11 +126,7 @@ export function toJson(node: Node, field: Field | undefined, key: string, report
   return String(parseNumber(text)) === text ? (parseNumber(text) ?? text) : text;
 }
 
-
 function holdsBroken(node: Node): boolean {
   if (node.kind === 'list') return node.items.some(holdsBroken);
   return node.kind === 'broken' || entries(node).some(({ value }) => holdsBroken(value));
 }
-
-
-

@@ -1,27 +1,16 @@
 // What a stage takes from its file, from the groups around it and from the pipeline that uses its file.
 
 import { versionOf } from '../files/read-files';
-import { DONE_BY, isProcess } from '../kinds';
-import type { Boundary, Group, Guard, Stage, Template } from '../plan';
+import type { Boundary, Guard, Stage, Template } from '../plan';
 import { DEFAULT_STAGE } from '../plan-defaults';
-import { globOf } from '../values/globs';
-import { child, items, type Mapping, scalar } from '../yaml/tree';
-import { emitCommand } from './command';
-import type { Declaration, Draft, StageDraft } from './draft';
-import {
-  emitCriterion,
-  pipelineSource,
-  type RefSource,
-  resolveRefs,
-  stageRequirements,
-  stageSource,
-} from './gate';
+import { child, type Mapping } from '../yaml/tree';
+import type { Draft } from './draft';
+import { pipelineSource, type RefSource } from './gate';
 import { emitGuard } from './guard';
-import { emitMessage, emitPause, emitSecrets, emitTicks, filesOf } from './policy';
+import { emitMessage, emitPause, emitSecrets, filesOf } from './policy';
 import type { Sites } from './scopes';
 import { emitSettings, type Settings } from './settings';
-import { emitCondition, emitEnv, emitLiteral, emitTemplate } from './text';
-import { isGroup, WORK } from './work';
+import { emitEnv } from './text';
 
 export interface Inherited {
   /** The version of the language that the stage's own file is written in. */
@@ -46,7 +35,6 @@ export interface Inherited {
   /** The main pipeline's policy, whichever file the stage is in. */
   policy: Draft['policy'];
 }
-
 
 /** `caller` is what the stage with `uses` passes on. */
 export function fromFile(node: Mapping, sites: Sites, caller: Inherited | undefined): Inherited {
@@ -92,7 +80,6 @@ export function fromFile(node: Mapping, sites: Sites, caller: Inherited | undefi
   };
 }
 
-
 /** For the stages inside a group. `own` and `variables` are what the group itself has written. */
 export function fromGroup(outer: Inherited, group: Stage, own: Settings, variables: object): Inherited {
   return {
@@ -108,8 +95,6 @@ export function fromGroup(outer: Inherited, group: Stage, own: Settings, variabl
   };
 }
 
-
 export function union(first: string[], second: string[]): string[] {
   return [...new Set([...first, ...second])];
 }
-

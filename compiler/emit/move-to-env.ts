@@ -1,24 +1,21 @@
-// The fix for an expression in a script: it moves to `env`, and the script reads the variable.
-
-import { halfClosedAt, inBraces } from '../expressions/lookalikes';
-import { type Slot, slotsIn } from '../expressions/split';
+import { slotsIn } from '../expressions/split';
 import { blankOut, type Source, type Span } from '../files/source';
-import type { Command } from '../plan';
 import type { Fix } from '../reporting/report';
-import { quote } from '../reporting/wording';
 import { dialectOf } from '../shell/commands';
 import { type Quoting, scan } from '../shell/scan';
 import { addEntry, type Edit, editText, quoted } from '../yaml/edit';
-import { locate } from '../yaml/locate';
 import { child, entries, entry, type Mapping, type Node, type Scalar, scalars } from '../yaml/tree';
 import { type Site, withGroups } from './draft';
-import { emitTemplate, noteText, withoutSlots } from './text';
 
 /** The most expressions of one script that get a fix, since each fix scans the whole script. */
 const MOST_FIXES = 20;
 
 /** Says how a script can get `expression` at a span of its text, by way of `env`. The advice calls it `subject`. */
-export type Mover = (at: Span, expression: string, subject?: string) => { advice: string; fix: Fix | undefined };
+export type Mover = (
+  at: Span,
+  expression: string,
+  subject?: string,
+) => { advice: string; fix: Fix | undefined };
 
 export function envMover(node: Scalar, site: Site): Mover {
   const { report, stage, file } = site;
@@ -47,8 +44,6 @@ export function envMover(node: Scalar, site: Site): Mover {
   };
 }
 
-
-
 /** Setting one of these would change how the shell or other programs behave. */
 const RESERVED =
   /^(?:PATH|HOME|USER|SHELL|ENV|LANG|PWD|IFS|TERM|TMPDIR|UID|HOSTNAME|RANDOM|SECONDS|LINES|COLUMNS|GROUPS|REPLY|CI|EDITOR|(?:PAWL|BASH|LD|LC|GIT|NODE)_\w*)$/;
@@ -58,7 +53,6 @@ interface Naming {
   /** Whether `env` already sets the variable to this expression. */
   isSet: boolean;
 }
-
 
 /** Names each expression's variable. `around` are the mappings whose `env` the script sees, nearest first. */
 function namer(around: Mapping[], taken: (name: string) => boolean): (written: string) => Naming {
@@ -86,13 +80,11 @@ function namer(around: Mapping[], taken: (name: string) => boolean): (written: s
   };
 }
 
-
 function normal(written: string): string {
   return written.startsWith('${{') && written.endsWith('}}')
     ? `\${{ ${written.slice(3, -2).trim()} }}`
     : written;
 }
-
 
 function stemOf(written: string): string {
   const path = /^\$\{\{ ([\w.-]+) \}\}$/.exec(normal(written))?.[1]?.split('.') ?? [];
@@ -100,7 +92,6 @@ function stemOf(written: string): string {
   const name = /^[A-Za-z]/.test(last) ? last.replaceAll('-', '_').toUpperCase() : 'VALUE';
   return RESERVED.test(name) ? `THE_${name}` : name;
 }
-
 
 /** Adds the variable to `holder`. No fix where the shell would not expand it, or `env` comes from an alias. */
 function moveToEnv(
@@ -118,7 +109,6 @@ function moveToEnv(
   return { title: isSet ? `Read it from $${name}` : `Move it to "env" as ${name}`, edits };
 }
 
-
 /** Through an anchor, another stage could run the changed script without the variable. */
 function mayBeShared(source: Source, script: Scalar, { start, end }: Mapping): boolean {
   const from = source.lineAt(Math.max(0, source.lineAt(start).start - 1)).start;
@@ -126,7 +116,6 @@ function mayBeShared(source: Source, script: Scalar, { start, end }: Mapping): b
     script.start < start || script.end > end || /[-:,[] +&[\w-]/.test(source.slice({ start: from, end }))
   );
 }
-
 
 function useOf(name: string, script: string, { start, end }: Span): Edit | undefined {
   // Expressions are blanked out, so that their quotes do not confuse the scanner.
@@ -143,7 +132,6 @@ function useOf(name: string, script: string, { start, end }: Span): Edit | undef
   const text = `${opens ? '' : "'"}"$${name}"${closes ? '' : "'"}`;
   return { start: start - Number(opens), end: end + Number(closes), text };
 }
-
 
 function setVariable(source: Source, holder: Mapping, line: string): Edit[] | undefined {
   const env = entry(holder, 'env');
@@ -166,4 +154,3 @@ function setVariable(source: Source, holder: Mapping, line: string): Edit[] | un
   }
   return edit && [edit];
 }
-

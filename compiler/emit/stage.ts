@@ -1,26 +1,18 @@
-import { versionOf } from '../files/read-files';
 import { DONE_BY, isProcess } from '../kinds';
-import type { Boundary, Group, Guard, Stage, Template } from '../plan';
+import type { Group, Stage, Template } from '../plan';
 import { DEFAULT_STAGE } from '../plan-defaults';
 import { globOf } from '../values/globs';
-import { child, items, type Mapping, scalar } from '../yaml/tree';
+import { child, items, scalar } from '../yaml/tree';
 import { emitCommand } from './command';
-import type { Declaration, Draft, StageDraft } from './draft';
-import {
-  emitCriterion,
-  pipelineSource,
-  type RefSource,
-  resolveRefs,
-  stageRequirements,
-  stageSource,
-} from './gate';
+import type { Declaration, StageDraft } from './draft';
+import { emitCriterion, resolveRefs, stageRequirements, stageSource } from './gate';
 import { emitGuard } from './guard';
-import { emitMessage, emitPause, emitSecrets, emitTicks, filesOf } from './policy';
+import { fromGroup, type Inherited, union } from './inherited';
+import { emitMessage, emitPause, emitSecrets, emitTicks } from './policy';
 import type { Sites } from './scopes';
-import { emitSettings, type Settings } from './settings';
+import { emitSettings } from './settings';
 import { emitCondition, emitEnv, emitLiteral, emitTemplate } from './text';
 import { isGroup, WORK } from './work';
-import { Inherited, fromGroup, union } from './inherited';
 
 const EFFECTS = ['idempotent', 'once'] as const;
 const WORKSPACES = ['read', 'isolated'] as const;
@@ -107,6 +99,3 @@ export function emitStage(
   }
   return { stage, criteria, conditionReads: conditionSite.read };
 }
-
-
-

@@ -16,8 +16,8 @@ import {
   type Scalar,
   scalars,
 } from '../yaml/tree';
-import type { FileContext, Site } from './draft';
 import { asValue, emitData, holdsExpression } from './data';
+import type { FileContext, Site } from './draft';
 import { emitConstant, emitFields } from './fields';
 import { noteText } from './text';
 

@@ -1,5 +1,5 @@
-import { envMover } from '../emit/move-to-env';
 import { type Draft, inputsRead, type Site } from '../emit/draft';
+import { envMover } from '../emit/move-to-env';
 import { fixOf } from '../emit/text';
 import { partsOf } from '../expressions/compile';
 import { inBraces, type Lookalike, lookalikesIn } from '../expressions/lookalikes';

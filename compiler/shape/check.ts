@@ -1,15 +1,11 @@
 import type { DefinedError } from 'ajv';
-import type { Code } from '../codes';
 import type { Report } from '../reporting/report';
-import { changeTo, suggest } from '../reporting/scalar-fixes';
-import { listed, quote, quoteAll } from '../reporting/wording';
-import { parseDuration } from '../values/duration';
+import { quote } from '../reporting/wording';
 import { parseBoolean, parseNumber } from '../values/scalars';
 import { entry, head, isEmpty, type Node } from '../yaml/tree';
-import { moveOut, moveOutFix, ownerAbove, reportUnknownKey } from './keys';
+import { reportUnknownKey } from './keys';
 import {
   allows,
-  hasKey,
   itemSchema,
   markBroken,
   PIPELINE,
@@ -19,9 +15,8 @@ import {
   SchemaNodes,
   valueSchema,
 } from './schema';
-import { isValueForType, reportValueForType, SYNONYMS } from './type-names';
 import { validate } from './validate.generated';
-import { reportValue, badText } from './value-errors';
+import { badText, reportValue } from './value-errors';
 
 /** Checks a YAML tree against the schema. Returns a tree in which each invalid node is marked `broken`. */
 export function checkShape(root: Node, report: Report): Node {
@@ -39,7 +34,6 @@ export function checkShape(root: Node, report: Report): Node {
   }
   return places.root.node;
 }
-
 
 function reportError(place: SchemaNode, error: DefinedError, report: Report): void {
   const { node, schema } = place;
@@ -64,7 +58,6 @@ function reportError(place: SchemaNode, error: DefinedError, report: Report): vo
   }
 }
 
-
 /** The tree as plain data for Ajv. A scalar is its text, unless its place takes only numbers or booleans. */
 function toData(node: Node, schema: Schema | undefined): unknown {
   if (!schema || node.kind === 'broken' || isEmpty(node)) return null;
@@ -78,6 +71,3 @@ function toData(node: Node, schema: Schema | undefined): unknown {
   for (const [key, { value }] of node.entries) data[key] = toData(value, valueSchema(schema, key));
   return data;
 }
-
-
-

@@ -6,23 +6,10 @@ import type { Report } from '../reporting/report';
 import { changeTo, suggest } from '../reporting/scalar-fixes';
 import { listed, quote, quoteAll } from '../reporting/wording';
 import { parseDuration } from '../values/duration';
-import { parseBoolean, parseNumber } from '../values/scalars';
-import { entry, head, isEmpty, type Node } from '../yaml/tree';
-import { moveOut, moveOutFix, ownerAbove, reportUnknownKey } from './keys';
-import {
-  allows,
-  hasKey,
-  itemSchema,
-  markBroken,
-  PIPELINE,
-  resolve,
-  type Schema,
-  type SchemaNode,
-  SchemaNodes,
-  valueSchema,
-} from './schema';
+import { isEmpty, type Node } from '../yaml/tree';
+import { moveOut, moveOutFix, ownerAbove } from './keys';
+import { allows, hasKey, itemSchema, type Schema, type SchemaNode } from './schema';
 import { isValueForType, reportValueForType, SYNONYMS } from './type-names';
-import { validate } from './validate.generated';
 
 export function reportValue(place: SchemaNode, error: DefinedError, report: Report): void {
   const { node, key, parent } = place;
@@ -44,7 +31,6 @@ export function reportValue(place: SchemaNode, error: DefinedError, report: Repo
   else if (node.kind === 'scalar') report.add(code, node, message, changeTo(instead, node, report));
   else report.add(code, key ?? node, message);
 }
-
 
 function word(
   place: SchemaNode,
@@ -95,14 +81,12 @@ function word(
   }
 }
 
-
 /** The likely duration: `30` is `30s`, and `5 minutes` is `5m`. */
 function asDuration(text: string): string | undefined {
   const [, amount, unit = 's'] =
     /^(\d+(?:\.\d+)?) ?(?:([smhd])(?:ec|econd|in|inute|r|our|ay)?s?)?$/.exec(text) ?? [];
   return Number(amount) > 0 && !text.endsWith('ms') ? `${amount}${unit}` : undefined;
 }
-
 
 /** The message for text that does not match its schema's pattern. */
 export function badText(text: string, { title, description = '' }: Schema): string {
@@ -111,12 +95,10 @@ export function badText(text: string, { title, description = '' }: Schema): stri
   return `${quote(text)} is not a valid ${title}. ${description.replaceAll('`', '"')}`;
 }
 
-
 function subjectOf({ key, parent, schema }: SchemaNode): string {
   if (key) return quote(key.text);
   return parent ? `An item of ${quote(parent.step)}` : `A ${schema.title}`;
 }
-
 
 function expectation(schema: Schema): string {
   if (schema.title === 'duration') return 'a duration such as 30s';
@@ -135,7 +117,6 @@ function expectation(schema: Schema): string {
   );
 }
 
-
 function typeAdvice({ node, schema }: SchemaNode): string {
   if (node.kind === 'scalar' && node.text.includes('${{') && !hasKey(schema, 'value')) {
     return ' An expression cannot stand here.';
@@ -152,8 +133,6 @@ function typeAdvice({ node, schema }: SchemaNode): string {
   return keys.length > 0 ? ` Give it keys, such as ${quoteAll(keys, 'or')}.` : ' Write "name: value" lines.';
 }
 
-
 function show(node: Node): string {
   return node.kind === 'scalar' ? quote(node.text) : `a ${node.kind}`;
 }
-

@@ -8,7 +8,7 @@ import { type Node, scalars } from '../yaml/tree';
 import { dialectOf, stopsAtFailure, type WrittenCommand } from './commands';
 import { type OutsideEffect, outsideEffect } from './effects';
 import { type SimpleCommand, scan } from './scan';
-import { SureSuccess, sureSuccess } from './sure-success';
+import { type SureSuccess, sureSuccess } from './sure-success';
 
 export interface CommandFacts {
   /** The command's effect outside the workspace. Of several, a `once` effect is preferred. */
@@ -18,7 +18,6 @@ export interface CommandFacts {
   /** Converts the span of `effect` or `success` to a span in the file. */
   place(span: Span): Span;
 }
-
 
 /** Longer scripts are not analysed, since that would slow every key press in an editor. */
 const LONGEST_SCRIPT = 64 * 1024;
@@ -38,7 +37,6 @@ export function analyseCommand({ node, shell }: WrittenCommand, source: Source):
   return facts;
 }
 
-
 function read(node: Node, strict: boolean, source: Source): CommandFacts | undefined {
   if (node.kind === 'scalar' && slotsIn(node.text).length > 0) return undefined;
   const commands: SimpleCommand[] =
@@ -53,6 +51,3 @@ function read(node: Node, strict: boolean, source: Source): CommandFacts | undef
     place: (span) => (node.kind === 'scalar' ? locate(source, node, span) : span),
   };
 }
-
-
-

@@ -1,13 +1,5 @@
-// Detects scripts that always exit 0. In any doubt, a script is taken to be able to fail.
-
-import { slotsIn } from '../expressions/split';
-import type { Source, Span } from '../files/source';
-import { memoize } from '../memoize';
-import { locate } from '../yaml/locate';
-import { type Node, scalars } from '../yaml/tree';
-import { dialectOf, stopsAtFailure, type WrittenCommand } from './commands';
-import { type OutsideEffect, outsideEffect } from './effects';
-import { type SimpleCommand, scan } from './scan';
+import type { Span } from '../files/source';
+import type { SimpleCommand } from './scan';
 
 const SUCCEEDS = ['true', ':', 'echo', 'printf', '/bin/true', '/usr/bin/true', '/bin/echo'];
 /** Setup commands, whose failure is not what a check is testing for. */
@@ -22,7 +14,6 @@ export interface SureSuccess extends Span {
   /** Whether it hides the failure of an earlier command. */
   hides: boolean;
 }
-
 
 export function sureSuccess(all: SimpleCommand[], stopsAtFailure: boolean): SureSuccess | undefined {
   const commands = all.filter(({ substituted }) => !substituted);
@@ -48,7 +39,6 @@ export function sureSuccess(all: SimpleCommand[], stopsAtFailure: boolean): Sure
   return found && (found.hides || !commands.some((command) => nameOf(command) === 'cd')) ? found : undefined;
 }
 
-
 function chainsOf(commands: SimpleCommand[]): SimpleCommand[][] {
   const chains: SimpleCommand[][] = [[]];
   for (const command of commands) {
@@ -58,11 +48,9 @@ function chainsOf(commands: SimpleCommand[]): SimpleCommand[][] {
   return chains.filter((chain) => chain.length > 0);
 }
 
-
 function nameOf({ words }: SimpleCommand): string {
   return words[0]?.text ?? '';
 }
-
 
 function succeeds(command: SimpleCommand): boolean {
   const name = nameOf(command);
@@ -70,7 +58,6 @@ function succeeds(command: SimpleCommand): boolean {
     !command.redirects && (SUCCEEDS.includes(name) || (name === 'exit' && command.words[1]?.text === '0'))
   );
 }
-
 
 function isTooComplex(command: SimpleCommand): boolean {
   const [name, texts] = [nameOf(command), command.words.map(({ text }) => text)];
@@ -84,14 +71,11 @@ function isTooComplex(command: SimpleCommand): boolean {
   );
 }
 
-
 function strictAfter(flags: string[], strict: boolean): boolean {
   if (flags.some((flag) => hasFlag(flag, '+', 'e'))) return false;
   return strict || flags.some((flag) => flag === 'errexit' || hasFlag(flag, '-', 'e'));
 }
 
-
 function hasFlag(word: string, sign: string, letter: string): boolean {
   return word.startsWith(sign) && word.includes(letter);
 }
-

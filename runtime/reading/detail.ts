@@ -1,16 +1,13 @@
-// All that an editor shows of a run, kept up to date at the cost of what is new.
-
-import { evaluate, type Scope } from '../../compiler/expressions/evaluate';
-import type { Expression, Json, Plan } from '../../compiler/plan';
+import type { Expression, Plan } from '../../compiler/plan';
 import { momentsUpTo } from '../core/apply/timeline';
 import { hasWorkingAgent, isMidEffect, works } from '../core/decide/notes';
 import { passedOver } from '../core/decide/redo';
 import { differences } from '../core/plan-diff';
-import { gateScope, insideScope, runScope, stageScope } from '../core/render/scope';
 import { requirementsOf } from '../core/requirements';
 import type { State } from '../core/state';
 import { forEditor } from '../errors/editor-wording';
-import { type Difference, type RunSummary, writtenPath } from '../summary';
+import type { Difference, RunSummary } from '../summary';
+import { type ExpressionSite, type SeenValue, valuesOf, withoutSeals } from './expression-values';
 import type { CheckpointSummary } from './history';
 import { type Place, placeOf } from './place';
 import { AttemptTracer } from './report/attempts';
@@ -18,14 +15,12 @@ import type { ReportedAttempt } from './report/shape';
 import { RunFollower } from './runs';
 import { iso } from './summarize';
 import { type ShownRun, underPlan } from './under-plan';
-import { ExpressionSite, SeenValue, valuesOf, withoutSeals } from './expression-values';
 
 export interface RunDetail {
   /** Oldest first, with those that a rewind has undone. */
   attempts: ReportedAttempt[];
   checkpoints: Pick<CheckpointSummary, 'id' | 'kind' | 'stage' | 'name' | 'time' | 'undone'>[];
 }
-
 
 /** A run as it stood when it was last read. */
 export class LoadedRun {
@@ -134,7 +129,6 @@ export class LoadedRun {
   }
 }
 
-
 const lastWritten = new WeakMap<State, Plan>();
 const compared = new WeakMap<Plan, { plan: Plan; found: Difference[] }>();
 
@@ -151,11 +145,9 @@ export function follow(dir: string): () => LoadedRun {
   };
 }
 
-
 function withReason<Subject extends { reason: string | null }>(subject: Subject): Subject {
   return subject.reason ? { ...subject, reason: forEditor(subject.reason) } : subject;
 }
-
 
 /** Pawl's reasons advise what to type, and an editor has buttons instead. */
 function reworded(run: RunSummary): RunSummary {
@@ -167,6 +159,3 @@ function reworded(run: RunSummary): RunSummary {
   }));
   return { ...withReason(run), stages };
 }
-
-
-

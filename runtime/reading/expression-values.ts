@@ -1,23 +1,10 @@
 // What an expression comes to in a run as it stands, for a person to look at.
 
 import { evaluate, type Scope } from '../../compiler/expressions/evaluate';
-import type { Expression, Json, Plan } from '../../compiler/plan';
-import { momentsUpTo } from '../core/apply/timeline';
-import { hasWorkingAgent, isMidEffect, works } from '../core/decide/notes';
-import { passedOver } from '../core/decide/redo';
-import { differences } from '../core/plan-diff';
+import type { Expression, Json } from '../../compiler/plan';
 import { gateScope, insideScope, runScope, stageScope } from '../core/render/scope';
-import { requirementsOf } from '../core/requirements';
 import type { State } from '../core/state';
-import { forEditor } from '../errors/editor-wording';
-import { type Difference, type RunSummary, writtenPath } from '../summary';
-import type { CheckpointSummary } from './history';
-import { type Place, placeOf } from './place';
-import { AttemptTracer } from './report/attempts';
-import type { ReportedAttempt } from './report/shape';
-import { RunFollower } from './runs';
-import { iso } from './summarize';
-import { type ShownRun, underPlan } from './under-plan';
+import { writtenPath } from '../summary';
 
 export interface ExpressionSite {
   /** A written path. Null is the top level. */
@@ -28,13 +15,11 @@ export interface ExpressionSite {
   ofInstances: boolean;
 }
 
-
 export interface SeenValue {
   /** The path of the stage or instance. */
   stage: string | null;
   value: Json;
 }
-
 
 const SCOPES = { own: stageScope, result: gateScope, inside: insideScope };
 const FINISHED = ['passed', 'failed', 'skipped'];
@@ -70,7 +55,6 @@ export function valuesOf(
   return { seen, more: Math.max(0, entered.length - most) };
 }
 
-
 /** Secrets' placeholders are masked before the expression is evaluated, since it could cut one up or change its case. */
 function forShow({ stages, ...values }: Scope, state: State): Scope {
   const masked = <T>(value: T): T => JSON.parse(withoutSeals(JSON.stringify(value), state));
@@ -84,10 +68,8 @@ function forShow({ stages, ...values }: Scope, state: State): Scope {
   };
 }
 
-
 export function withoutSeals(text: string, { mark }: State): string {
   return text.replace(/\*{3}[\w.-]+:([\w-]+)\*{3}/g, (seal, tail: string) =>
     tail.startsWith(mark) ? '***' : seal,
   );
 }
-

@@ -6,8 +6,8 @@ import { applyEdits } from '../../compiler/files/source';
 import { groupBy } from '../../compiler/group-by';
 import { evidenceTaking } from '../../compiler/kinds';
 import { quote } from '../../compiler/reporting/wording';
-import { badText } from '../../compiler/shape/value-errors';
 import { resolve as resolveSchema } from '../../compiler/shape/schema';
+import { badText } from '../../compiler/shape/value-errors';
 import { analyse, type Pipeline } from '../pipeline';
 import {
   distinct,

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
-import { sureSuccess } from '../../compiler/shell/sure-success';
 import { outsideEffect } from '../../compiler/shell/effects';
 import { scan } from '../../compiler/shell/scan';
+import { sureSuccess } from '../../compiler/shell/sure-success';
 
 const effects = (script) => scan(script).commands.flatMap(({ words }) => outsideEffect(words)?.name ?? []);
 
