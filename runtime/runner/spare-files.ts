@@ -1,6 +1,7 @@
 // Keeps the files of finished worktrees for later ones, since writing them is most of what a worktree costs.
 // Only untouched files pass on. The next worktree has a path, and so a git folder, of its own.
 
+import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { moveIndex } from '../git/checkpoints/checkpoints';
 import { removeTouched } from '../git/worktrees/untouched';
@@ -50,7 +51,7 @@ export class SpareFiles {
     const files = await createWorktree(worktree, { ...checkout, reuse: { from: spare } });
     if (files) this.built.set(worktree.path, { files, since });
     if (!spare) return;
-    this.moveIndex(spare.path, worktree.path);
+    if (!existsSync(spare.path)) this.moveIndex(spare.path, worktree.path);
     removeNoted(this.runDir, spare.id, undefined);
   }
 

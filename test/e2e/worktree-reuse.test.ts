@@ -105,6 +105,38 @@ describe("a worktree that is given an earlier one's files", () => {
     assert.equal(p.out.read('next.file'), p.out.read('first.file'));
   });
 
+  for (const [what, [before, change]] of Object.entries({
+    'line endings in the settings': ['true', 'git config core.autocrlf true'],
+    "the repository's own attributes": ['true', `echo '* eol=crlf' > .git/info/attributes`],
+    'a file of attributes that the settings name': [
+      'git config core.attributesFile "$OUT/attributes"',
+      `echo '* eol=crlf' > "$OUT/attributes"`,
+    ],
+    'committed attributes': ['true', `echo '* eol=crlf' > src/.gitattributes; git add src; git commit -qm x`],
+    'a sparse checkout': ['git sparse-checkout set app still', 'git sparse-checkout disable'],
+  })) {
+    it(`is as git would make it after a change to ${what}`, async () => {
+      // No checkpoint has the files outside the workspace's folder, so they stay as git wrote them.
+      const look = (name) => `cd ..; git ls-files -v --eol src lib > "$OUT/${name}"`;
+      const fresh = `git worktree add -q --detach "$OUT/fresh"; cd "$OUT/fresh/app"; ${look('new')}`;
+      const stages = [
+        { id: 'before', run: `cd ..; ${before}` },
+        { id: 'first', workspace: 'isolated', run: look('first') },
+        { id: 'change', run: `cd ..; ${change}; ${fresh}` },
+        { id: 'next', workspace: 'isolated', run: look('next') },
+      ];
+      const p = project('', {
+        ...FILES,
+        'src/one': 'one\n',
+        'app/pipeline.yaml': JSON.stringify({ stages }),
+      });
+      await p.json(0, '-C', 'app', 'run');
+      assert.notEqual(p.out.read('new'), p.out.read('first'));
+      assert.equal(p.out.read('next'), p.out.read('new'));
+      assert.deepEqual(spares(p), []);
+    });
+  }
+
   for (const [how, start] of Object.entries({
     'works in it': '(cd src; exec hold left) >/dev/null 2>&1 &',
     'has a file of it open': '(exec 9>>src/one; cd /; exec hold left) >/dev/null 2>&1 &',

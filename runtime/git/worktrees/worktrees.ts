@@ -21,6 +21,7 @@ import { isWithin } from '../plumbing/paths';
 import { askGit, type Git, gitFailure, gitLine, runGit } from '../plumbing/run-git';
 import { unlockBranch, usersGit } from '../repository/branches';
 import { type Repository, readHead } from '../repository/repository';
+import { areSameRules, type CheckoutRules, checkoutSettings } from './checkout-rules';
 import { folderStamp } from './nested-repositories';
 import { checkOutSubmodules, reconnectSubmodules } from './submodules';
 import { type Stamp, stampCheckout } from './untouched';
@@ -42,7 +43,7 @@ export interface Checkout {
   covered: { root: string; nested: string[] };
   /** Locks for git to hold, in case it outlives its caller. */
   lockFds: number[];
-  /** Given for one whose files may be used again. `from` is a folder with the untouched files of an earlier one. */
+  /** Given for one whose files may be used again. `from` is a folder with the untouched files of an earlier one, which stays where it is if git would now write them otherwise. */
   reuse?: { from: (CheckedOut & { path: string }) | undefined };
 }
 
@@ -50,6 +51,7 @@ export interface Checkout {
 export interface CheckedOut {
   stamp: Stamp;
   index: Buffer;
+  rules: CheckoutRules;
 }
 
 /** What Pawl knows of a worktree. It is kept beside the folder, out of the work's reach. */
@@ -126,14 +128,9 @@ export async function createWorktree(
     removeWorktree(worktree);
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     writeNote(path, { owner, ready: false });
-    if (repository) await addToRepository(repository, path, checkout);
-    else mkdirSync(path);
+    const checkedOut = repository && (await addToRepository(repository, path, checkout));
     if (repository) await syncGitFiles(repository, path);
-    const checkedOut = repository &&
-      checkout.reuse && {
-        stamp: stampCheckout(path, checkout.reuse.from?.stamp),
-        index: readFileSync(join(registration(repository, path), 'index')),
-      };
+    else mkdirSync(path);
     const { root, nested } = checkout.covered;
     // Where checkpoints have the files of a submodule's folder, they are what the worktree gets.
     const wanted = (each: string): boolean =>
@@ -226,8 +223,12 @@ function registration({ commonDir }: Repository, path: string): string {
   return join(commonDir, 'worktrees', basename(path));
 }
 
-async function addToRepository(repository: Repository, path: string, checkout: Checkout): Promise<void> {
-  const { branch, commit, lockFds } = checkout;
+async function addToRepository(
+  repository: Repository,
+  path: string,
+  checkout: Checkout,
+): Promise<CheckedOut | undefined> {
+  const { branch, commit, lockFds, reuse } = checkout;
   const git: Git = { cwd: repository.top, lockFds, settings: NO_HOOKS };
   const find = (name: string | null): Promise<string | undefined> | undefined =>
     name === null ? undefined : askGit(git, ['rev-parse', '--quiet', '--verify', `${name}^{commit}`]);
@@ -238,9 +239,15 @@ async function addToRepository(repository: Repository, path: string, checkout: C
   if (branch && start && !standing)
     await runGit(usersGit({ repository, lockFds }), ['update-ref', ref, start, '']);
 
-  const head = branch && start ? [path, branch] : ['--detach', path, start ?? (await emptyCommit(git))];
-  await runGit(git, ['worktree', 'add', '--quiet', '--no-checkout', ...head]);
-  const spare = checkout.reuse?.from;
+  const at = start ?? (await emptyCommit(git));
+  const head = branch && start ? [path, branch] : ['--detach', path, at];
+  const [settings] = await Promise.all([
+    reuse && checkoutSettings(repository).catch(() => undefined),
+    runGit(git, ['worktree', 'add', '--quiet', '--no-checkout', ...head]),
+  ]);
+  const rules = settings === undefined ? undefined : { settings, commit: at };
+  const fits = rules && reuse?.from && (await areSameRules(repository, reuse.from.rules, rules));
+  const spare = fits ? reuse.from : undefined;
   if (spare) {
     renameSync(join(path, '.git'), join(spare.path, '.git'));
     renameSync(spare.path, path);
@@ -250,6 +257,9 @@ async function addToRepository(repository: Repository, path: string, checkout: C
   const inside = { ...git, cwd: path, settings: CHECKING_OUT };
   if (branch && !start) await runGit(inside, ['symbolic-ref', 'HEAD', ref]);
   else await runGit(inside, ['reset', '--quiet', '--hard', '--no-recurse-submodules']);
+  if (!rules) return undefined;
+  const index = readFileSync(join(registration(repository, path), 'index'));
+  return { stamp: stampCheckout(path, spare?.stamp), index, rules };
 }
 
 /** Git syncs none of these, and one that a power cut has emptied fails git commands in every work tree. */
