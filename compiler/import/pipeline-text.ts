@@ -102,10 +102,8 @@ export function writePipeline(spec: Spec, stages: ImportedStage[], agent: Preset
       retry: 3,
       timeout: `${TIMEOUT_MINUTES}m`,
       protect: spec.protectable ? [...files].map(globOf) : undefined,
-      guard:
-        spec.inGit && stages.some(({ tested }) => tested)
-          ? document.createNode({ judge: 'reviewer' }, { flow: true })
-          : undefined,
+      // Not on one line, where Prettier would pad the braces. A project's tests may check this file's format.
+      guard: spec.inGit && stages.some(({ tested }) => tested) ? { judge: 'reviewer' } : undefined,
     },
     isolation: isolationOf(spec),
     'x-tests': tests ?? undefined,

@@ -57,6 +57,12 @@ function imported(tasks, options) {
 const task = (head, references) => `- ${head}\n  - _Requirements: ${references}_\n`;
 
 describe('an import', () => {
+  it('writes no map in braces, which a project that checks its format with Prettier would fail', () => {
+    const { text } = imported(task('[ ] 1. Lend', '1, 2, 3'));
+    assert.deepEqual(parse(text).defaults.guard, { judge: 'reviewer' });
+    assert.doesNotMatch(text, /: \{\S/);
+  });
+
   it('judges a task again if later work may undo it, and leaves a file that a task names unprotected', () => {
     const { plan } = imported(task('[ ] 1. Lend', '1') + task('[ ] 2. Update design.md', '2, 3'));
     assert.deepEqual(
