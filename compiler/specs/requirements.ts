@@ -2,9 +2,9 @@
 import { groupBy } from '../group-by';
 import { type Entry, readEntries } from './entries';
 import { makeUnique } from './ids';
-import { readOutline } from './outline';
+import { type OutlineLine, readOutline } from './outline';
 import { type Reading, type Requirement, requirement, type SpecFile } from './reading';
-import { type Group, isUserStory } from './sections';
+import { type Group, isTasksHeading, isUserStory } from './sections';
 import { findUnread } from './unread';
 
 export type { Requirement };
@@ -19,7 +19,21 @@ const ADVICE =
 
 export function readNumberedSpec({ text }: SpecFile): Reading {
   const criteria = readRequirements(text);
-  return { criteria, unread: findUnread(text, readOutline(text), criteria, ADVICE) };
+  const outline = readOutline(text);
+  return { criteria, unread: findUnread(text, outline, [...criteria, ...taskLines(outline.lines)], ADVICE) };
+}
+
+/** The boxes right under a heading of tasks, and their details. One that says "shall" may still be a criterion. */
+function taskLines(lines: OutlineLine[]): OutlineLine[] {
+  let box: OutlineLine | undefined;
+  return lines.filter((line) => {
+    const isDetail = box && line.kind !== 'heading' && line.depth > box.depth;
+    if (!isDetail) {
+      const heading = line.box ? line.headings.at(-1) : undefined;
+      box = heading && isTasksHeading(heading.text.slice(0, 100)) ? line : undefined;
+    }
+    return box !== undefined && !SHALL.test(line.text);
+  });
 }
 
 /** With `legacy`, it reads no more than release 0.1.0 did, which version 1 pipelines rely on. */

@@ -42,11 +42,16 @@ const USER_STORY =
 const CRITERIA =
   /^(?:acceptance (?:criteri|scenario|test)|success criteria|measurable outcomes|(?:expected|unchanged) behaviou?r|crit[eéè]r\S{1,4} d|akzeptanzkriterien|受け?入れ?(?:基準|条件)|验收|驗收|(?:수용|인수|승인) ?(?:기준|조건))/i;
 const REQUIREMENTS = /\brequirements\b|\brequisitos\b|anforderungen|exigences|要件|需求|요구 ?사항/i;
+const TASKS = /^\W*(?:implementation )?(?:tasks|tareas|tarefas|tâches|aufgaben)\b|^(?:タスク|任务)/i;
 const EXCLUDED =
   /^(?:non[- ]?(?:goals|requirements)|out[- ]of[- ]scope|current behaviou?r|glossary|clarifications|open questions|key entities|対象外|用語集)(?: ?[(:]|$)|(?:acceptance checklist|quick guidelines)/i;
 
 export function isCriteriaHeading(title: string): boolean {
   return CRITERIA.test(title);
+}
+
+export function isTasksHeading(title: string): boolean {
+  return TASKS.test(title);
 }
 
 export function namesGroup(title: string): boolean {

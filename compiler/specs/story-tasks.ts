@@ -2,10 +2,10 @@
 import { readRalph } from './ralph';
 import { readStories, type Story } from './ralph-stories';
 import type { SpecFile } from './reading';
+import { isTasksHeading } from './sections';
 import type { TaskLine } from './task-lines';
 import { outermostBoxes, readTasks, type Task, type TaskList } from './tasks';
 
-const TASKS_HEADING = /^\W*(?:implementation )?(?:tasks|tareas|tarefas|tâches|aufgaben)\b|^(?:タスク|任务)/i;
 const ABOUT_ORDER = /depend|block|after|parallel/i;
 
 /** The outermost boxes under the heading of tasks. Their subtasks are their details. */
@@ -14,7 +14,7 @@ export function readBmadTasks({ text }: SpecFile): TaskList {
     let level = 0;
     const under = lines.filter((line: TaskLine) => {
       if (line.kind === 'heading' && line.level <= (level || 6))
-        level = TASKS_HEADING.test(line.text) ? line.level : 0;
+        level = isTasksHeading(line.text) ? line.level : 0;
       return level > 0;
     });
     return outermostBoxes(under);

@@ -142,6 +142,13 @@ describe('a numbered spec', () => {
     );
   });
 
+  it('does not take the tasks beside the criteria for unread criteria', () => {
+    const text = `# Door\n## Acceptance criteria\n1. The door shall open.
+## Tasks\n- [ ] 1. Hang it (AC: 1)\n  - It must be level.\n  - It shall lock.\n## Later\n- [ ] It rings`;
+    assert.deepEqual(ids({ 'spec.md': text }), ['1', '2']);
+    assert.deepEqual(unread(text), ['9 It rings']);
+  });
+
   it('reads a scenario that is a paragraph, and lists what else looks like a criterion', () => {
     const text = `### US1 (P1) — Ringing\n\n**Given** a door, **When** I ring, **Then** it opens.
 ### Edge Cases\n- A power cut leaves it shut\n- What if it rains?
