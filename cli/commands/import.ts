@@ -74,11 +74,10 @@ function nothingToImport({ cause, unclosed }: ImportFailure, file: string, withA
 function check(text: string, file: string): void {
   const { diagnostics } = compile(file, (path) => (path === file ? text : readSource(path)), listFolder);
   const error = diagnostics.find(({ severity }) => severity === 'error');
-  if (error)
-    throw refusal(
-      'invalid-pipeline',
-      `This spec gives no valid pipeline, so none was written. ${error.message}`,
-    );
+  if (!error) return;
+  // A limit's own message is about the pipeline's file, which the user never sees.
+  const why = error.code === 'limit' ? 'The pipeline would be too large. Split the spec.' : error.message;
+  throw refusal('invalid-pipeline', `This spec gives no valid pipeline, so none was written. ${why}`);
 }
 
 function write(context: Context, file: string, text: string, elsewhere: (output: string) => string[]): void {

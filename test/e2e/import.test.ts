@@ -48,6 +48,16 @@ const verdicts = (passes) => [
 ];
 
 describe('pawl import', () => {
+  it('says that it is the pipeline that would be too large, where the spec is not', async () => {
+    const tasks = Array.from(
+      { length: 2000 },
+      (_, n) => `- [ ] ${n + 1}. Print\n  - ${'slip '.repeat(380)}\n`,
+    );
+    const p = withSpec({ [`${SPEC}/tasks.md`]: tasks.join('') });
+    const { error } = await p.json(2, 'import', SPEC);
+    assert.match(error.message, /The pipeline would be too large\. Split the spec\.$/);
+  });
+
   it('writes a pipeline that runs, from any folder', async () => {
     const spec = '.kiro/specs/loans [new], (2)';
     const p = withSpec({ 'package.json': JSON.stringify({ scripts: { test: 'test -f slip' } }) }, spec);
