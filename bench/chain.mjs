@@ -21,10 +21,10 @@ export function assertPassed(cwd, stages) {
   );
 }
 
-export function runChain(stages, { repository = false } = {}) {
+export function runChain(stages, { repository = false, cli } = {}) {
   const cwd = writeChain(stages);
   if (repository) timed(['git', 'init', '--quiet'], { cwd });
-  const sample = pawl(['run'], { cwd });
+  const sample = pawl(['run'], { cwd, cli });
   assertPassed(cwd, stages);
   return sample;
 }

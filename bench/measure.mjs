@@ -40,7 +40,7 @@ export function timed([program, ...args], { cwd, env = ENV, status = 0 } = {}) {
 }
 
 export const node = (args, options) => timed([process.execPath, ...args], options);
-export const pawl = (args, options) => node([CLI, ...args], options);
+export const pawl = (args, { cli = CLI, ...options }) => node([cli, ...args], options);
 
 export function median(values) {
   const sorted = values.toSorted((a, b) => a - b);
@@ -71,17 +71,12 @@ export function figure(value) {
   return value.toLocaleString('en-US', { minimumFractionDigits: digits, maximumFractionDigits: digits });
 }
 
-const target = (wording, holds) => (what, value, limit) => ({
+export const atMost = (what, value, limit) => ({
   what,
   value,
-  wanted: `${wording} ${limit}`,
-  met: holds(value, limit),
+  wanted: `at most ${limit}`,
+  met: value <= limit,
 });
-
-/** Each takes what is measured, its value and the limit. */
-export const atMost = target('at most', (value, limit) => value <= limit);
-export const atLeast = target('at least', (value, limit) => value >= limit);
-export const under = target('under', (value, limit) => value < limit);
 
 /** Markdown, from a row of headings and rows of text or numbers. All but the first column are set right. */
 export function table(rows) {

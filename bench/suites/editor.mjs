@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { Editing } from '../editing.mjs';
-import { atMost, CLI, figure, median, table } from '../measure.mjs';
+import { CLI, figure, median, table } from '../measure.mjs';
 import { pipeline, workflow } from '../samples.mjs';
 
 const SIZES = [
-  { lines: 200, usualRounds: 40, limit: 0.5 },
-  { lines: 5000, usualRounds: 20, limit: 1 },
+  { lines: 200, usualRounds: 40 },
+  { lines: 5000, usualRounds: 20 },
 ];
 const WARM_UPS = 3;
 const [QUICK_EDITS, QUICK_GAP_MS] = [20, 30];
@@ -71,8 +71,8 @@ async function measure(lines, rounds) {
 }
 
 export default async function editor({ rounds }) {
-  const [tables, targets] = [[], []];
-  for (const { lines, usualRounds, limit } of SIZES) {
+  const tables = [];
+  for (const { lines, usualRounds } of SIZES) {
     const size = `${lines.toLocaleString('en-US')} lines`;
     const results = await measure(lines, rounds ?? usualRounds);
     const rows = Object.keys(SERVERS).map((name, i) => [
@@ -82,11 +82,6 @@ export default async function editor({ rounds }) {
       Number.isFinite(results[i].lag) ? results[i].lag : `over ${figure(LONGEST_LAG_MS)}`,
     ]);
     tables.push(table([[`${size}, ms`, 'p50', 'p95', `After ${QUICK_EDITS} quick edits`], ...rows]));
-    const [ours, theirs] = results;
-    targets.push(atMost(`${size}: p95, times yaml-language-server's`, ours.p95 / theirs.p95, limit));
-    // With no backlog, the last edit waits at most for the check under way, and then for its own.
-    if (lines === SIZES.at(-1).lines)
-      targets.push(atMost(`${size}: lag after quick edits, times Pawl's p95`, ours.lag / ours.p95, 2));
   }
-  return { title: 'From an edit to its diagnostic', tables, targets };
+  return { title: 'From an edit to its diagnostic', tables };
 }

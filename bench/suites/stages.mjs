@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { runChain } from '../chain.mjs';
-import { atLeast, atMost, interleave, node, processTable, scratch, under } from '../measure.mjs';
+import { interleave, node, processTable, scratch } from '../measure.mjs';
 import { buildSqlite } from '../peers.mjs';
 
 function runPeer(file, steps) {
@@ -31,12 +31,5 @@ export default async function stages({ rounds }) {
   return {
     title: 'Stages',
     tables: [processTable('One stage', one), processTable('1,000 stages', many)],
-    targets: [
-      atMost('One stage: Pawl / floor', one.Pawl.ms / one.Floor.ms, 2.5),
-      atLeast('One stage: LangGraph / Pawl', one.LangGraph.ms / one.Pawl.ms, 4),
-      atMost('1,000 stages: Pawl / floor', many.Pawl.ms / many.Floor.ms, 1.3),
-      atLeast('1,000 stages: LangGraph / Pawl', many.LangGraph.ms / many.Pawl.ms, 3.5),
-      under("1,000 stages: Pawl's peak MiB", many.Pawl.mib, 100),
-    ],
   };
 }

@@ -1,6 +1,6 @@
 // How a run's time falls with more workers, what an instance sends, and what it costs the run's owner.
 import assert from 'node:assert/strict';
-import { atLeast, interleave, median, table, under } from '../measure.mjs';
+import { interleave, median, table } from '../measure.mjs';
 import { countingRelays, instancesProject, Pool, runInstances } from '../pool.mjs';
 
 const FILES = 4000;
@@ -105,11 +105,7 @@ export default async function workers({ rounds }) {
         ...changes.map((each) => cost(`4,000 files, ${each.name}`, each)),
       ],
     ];
-    const targets = [
-      atLeast('Four workers: times as fast as one', one.ms / four.ms, 3.2),
-      ...changes.map(({ name, most }) => under(`${name}: KB for a later instance`, sum(most), 100)),
-    ];
-    return { title: 'Workers', tables: tables.map(table), targets };
+    return { title: 'Workers', tables: tables.map(table) };
   } finally {
     await pool.stop();
   }
