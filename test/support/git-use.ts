@@ -144,6 +144,22 @@ export function describeGitUse() {
       });
     }
 
+    it('has its stash entry put down to it, and not to an isolated stage that ends first', async () => {
+      const marks = folder().dir;
+      const after = (name) => `until test -e ${marks}/${name}; do sleep 0.05; done`;
+      const stages = [
+        {
+          id: 'a',
+          run: `${after('began')}; touch x; git stash -qu; touch ${marks}/stashed; ${after('ended')}`,
+        },
+        { id: 'b', needs: [], run: `touch ${marks}/began; ${after('stashed')}` },
+        { id: 'c', needs: ['b'], run: `touch ${marks}/ended` },
+      ];
+      const p = project(pipeline(stages.map((stage) => ({ ...stage, workspace: 'isolated' }))));
+      const said = await says(p, 0, 'run', '--jobs', '2');
+      assert.deepEqual(said.match(/Stage \w left stash/g), ['Stage a left stash']);
+    });
+
     it("has its commit named when it is rejected, but not the person's", async () => {
       const p = project(pipeline([{ id: 'a', run: commits('a'), gate: APPROVAL }]));
       assert.doesNotMatch(await says(p, 3, 'run'), /warning/);

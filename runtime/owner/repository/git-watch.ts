@@ -16,6 +16,7 @@ import {
 } from '../../git/repository/reflog';
 import type { Repository } from '../../git/repository/repository';
 import { syncObjects, syncRefs } from '../../git/repository/unsynced';
+import { fileStamp } from '../../git/worktrees/nested-repositories';
 import { lastActive } from '../../runner/processes/heartbeat';
 import type { Recorder } from '../recorder';
 import { TrackingWatch } from './tracking-watch';
@@ -32,7 +33,10 @@ interface WatchStart {
   repository: Repository;
   head: ReflogRead;
   stash: ReflogRead;
+  index: string;
 }
+
+const indexStamp = ({ gitDir }: Repository): string => fileStamp(gitDir, 'index');
 
 /** One watch serves all the directories of a run. Where work leaves git alone, it starts no process for a stage. */
 export class GitWatch {
@@ -59,7 +63,7 @@ export class GitWatch {
     // All that an isolated worktree's head has done was its stage's doing.
     const own = worktree ? { stamp: this.stamp(repository, 'HEAD'), entries: [] } : this.read('HEAD');
     const [head, stash] = await Promise.all([own, this.read(STASH), this.tracking.begin(stage, repository)]);
-    this.starts.set(stage, { repository, head, stash });
+    this.starts.set(stage, { repository, head, stash, index: indexStamp(repository) });
   }
 
   end(stage: string): void {
@@ -81,12 +85,15 @@ export class GitWatch {
     // The stage may pass on the strength of what it has committed.
     await syncObjects(repository);
     await syncRefs(repository, (await currentBranch({ repository, lockFds: [] }).catch(() => null)) ?? '');
-    this.starts.set(stage, { repository, head, stash });
+    const index = indexStamp(repository);
+    this.starts.set(stage, { repository, head, stash, index });
     const since = (before: ReflogRead, now: ReflogRead): ReflogEntry[] => {
       const old = new Set(before.entries.map(({ commit }) => commit));
       return now.entries.filter(({ commit }) => !old.has(commit));
     };
-    const stashes = await this.madeIn(repository, since(start.stash, stash));
+    const stashes = (await this.madeIn(repository, since(start.stash, stash))).filter(
+      (entry) => index !== start.index || !this.isAnotherWorktrees(entry),
+    );
     const moved = repository === this.repository && head.stamp !== start.head.stamp;
     return this.event(stage, since(start.head, head), stashes, moved);
   }
@@ -175,6 +182,15 @@ export class GitWatch {
       const branch = /^(?:WIP on|On) (\S+): /.exec(message)?.[1];
       return !branch || branch === own || !all.includes(branch);
     });
+  }
+
+  /** An entry does not say which detached head it was made on, but stashing writes that worktree's index. */
+  private isAnotherWorktrees({ commit, message }: ReflogEntry): boolean {
+    const mayHaveMade = ({ repository, index, stash }: WatchStart): boolean =>
+      repository !== this.repository &&
+      indexStamp(repository) !== index &&
+      !stash.entries.some((entry) => entry.commit === commit);
+    return /^(?:WIP on|On) \(no branch\): /.test(message) && [...this.starts.values()].some(mayHaveMade);
   }
 
   private async event(
