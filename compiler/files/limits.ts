@@ -6,7 +6,7 @@ export const MAX_INSTANCES = 100_000;
 
 export const TOO_DEEP = `This is nested deeper than the limit of ${MAX_DEPTH} levels. Flatten it.`;
 export const TOO_MANY_NODES =
-  'With its aliases and inherited settings written out, this pipeline is larger than the limit of 1,000,000 nodes. Repeat less of it.';
+  'This pipeline is larger than the limit of 1,000,000 nodes, which counts any aliases and inherited settings as if written out. Shorten it, or repeat less of it.';
 export const TOO_MANY_STAGES =
   'With its groups and the files that it uses, this pipeline has more than the limit of 10,000 stages. Split it into several runs.';
 export const TOO_MANY_INSTANCES =

@@ -18,6 +18,8 @@ import { measure, NO_SIZE, type Size } from './expanded-size';
 import { MAX_DEPTH, MAX_NODES, TOO_DEEP } from './limits';
 import { type ListFolder, load, type ReadFile } from './load';
 
+const RELATIVE = " It is relative to this file's folder.";
+
 export interface PipelineFile {
   report: Report;
   /** Whether there is any text. */
@@ -159,7 +161,7 @@ function followFiles(name: string, read: ReadFile, list: ListFolder, readTree: R
     }
     const { at, message, cause } = set.problem;
     const path = written[at] as Scalar;
-    const where = cause !== 'missing' ? '' : " It is relative to this file's folder.";
+    const where = cause === 'missing' ? RELATIVE : '';
     report.add('bad-requirements', path, `${quote(path.text)} cannot be used. ${message}${where}`);
     return undefined;
   }
@@ -217,8 +219,9 @@ function note<File extends PipelineFile | PromptFile>(
 ): void {
   if (file.found) named.set(at.text, { file, at: (named.get(at.text)?.at ?? new Set<Scalar>()).add(at) });
   else {
-    const reason = file.report.diagnostics()[0]?.message;
-    report.add(code, at, `${quote(at.text)} cannot be used. ${reason} It is relative to this file's folder.`);
+    const [problem] = file.report.diagnostics();
+    const where = problem?.code === 'limit' ? '' : RELATIVE;
+    report.add(code, at, `${quote(at.text)} cannot be used. ${problem?.message}${where}`);
   }
 }
 

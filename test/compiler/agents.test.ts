@@ -191,6 +191,8 @@ describe('a prompt in a file', () => {
     const missing = compileFiles({ 'pipeline.yaml': FROM_FILE });
     assert.deepEqual(missing.found, [marked]);
     assert.match(missing.diagnostics[0].message, /no such file.*relative to this file's folder/);
+    const large = compileFiles({ 'pipeline.yaml': FROM_FILE, 'task.md': 'x'.repeat(4 * 2 ** 20 + 1) });
+    assert.match(large.diagnostics[0].message, /limit of 4 MiB. Split it into several files.$/);
     for (const [content, code] of [
       [' \n', 'empty-file'],
       ['\0', 'encoding'],
