@@ -17,6 +17,7 @@ const PLAN = [
   'diagnostic',
   'values/fields',
   'values/duration',
+  'values/json-size',
   'values/scalars',
   'values/sealed-numbers',
   'values/variables',

@@ -6,13 +6,15 @@ import { open } from '../runtime/git/support';
 import { project } from '../support/project';
 import { folder } from '../support/scratch';
 
-/** Has a person run `edit` when Pawl asks git for a restore's contents, which is after the rescue. */
-function editWhileRestoring(p, edit, { always = false } = {}) {
+/** What Pawl asks git once it has seen the files, before a restore deletes any and before it writes any. */
+const BEFORE = { deleting: 'cat-file --batch-check=%(objecttype)', writing: 'cat-file --batch' };
+
+/** Has a person run `edit` in the middle of a restore. */
+function editWhileRestoring(p, edit, { always = false, before = 'writing' } = {}) {
   const git = execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim();
   const once = always ? '' : 'mkdir "$OUT/edited" 2>/dev/null &&';
   const script = `#!/bin/sh
-case "$PWD $*" in "${p.dir} "*"cat-file --batch-check=%(objecttype)")
-  [ -e "$OUT/rescued" ] && rm "$OUT/rescued" && { ${once} { ${edit}; }; true; } || touch "$OUT/rescued"
+case "$PWD $*" in "${p.dir} "*"${BEFORE[before]}") ${once} { ${edit}; }
 esac
 exec '${git}' "$@"\n`;
   p.out.write({ 'bin/git': script }).executable('bin/git');
@@ -37,16 +39,16 @@ describe('a file that is saved during a restore', () => {
   };
   const cases = {
     'to be overwritten': ['changed', ''],
-    'to be deleted': ['added', ''],
+    'to be deleted': ['added', '', 'deleting'],
     'where a file is to be made': ['removed', ''],
     'where a folder is to be made': ['dir', ''],
     'ignored, in a folder where a file is to be': ['changed/x.log', 'rm changed; mkdir changed;'],
   };
-  for (const [name, [path, first]] of Object.entries(cases)) {
+  for (const [name, [path, first, before]] of Object.entries(cases)) {
     it(`is rescued: ${name}`, async () => {
       const p = project(`stages: [{id: a, run: '${work}'}]`, files);
       await p.json(0, 'run', '--id', 'r');
-      editWhileRestoring(p, `${first} echo mine > ${path}; echo mine > elsewhere`);
+      editWhileRestoring(p, `${first} echo mine > ${path}; echo mine > elsewhere`, { before });
       const { code, all } = await p.pawl('rewind', 'r', '--before', 'a');
       assert.equal(code, 0, all);
       assert.match(all, /Changed while files were being restored/);

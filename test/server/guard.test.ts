@@ -25,7 +25,7 @@ describe('server: the guard', () => {
   it('has a hover for its keys and words', () => {
     const said = (guard) =>
       project({ [MAIN]: `${STAGE}${GATE}    ${guard}\n` }).ask(hover, PLAIN, () => undefined)?.contents.value;
-    assert.match(said('gu$0ard: fail'), /^guard\n\nWhat becomes of a pass/);
+    assert.match(said('gu$0ard: fail'), /^guard\n\nWhat to do when the gate passes/);
     assert.match(said('guard: fa$0il'), /^fail\n\n.*fails the attempt/);
     assert.match(said('guard: { mode: of$0f }'), /^off\n\n.*stage's job/);
     assert.match(said('guard: { judge: cri$0tic }'), /^agent critic/);

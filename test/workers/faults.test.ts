@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { agentProject } from '../support/agent';
-import { until } from '../support/pawl';
+import { startPawl, until } from '../support/pawl';
 import { usePool } from '../support/pool';
 import { isAlive, project } from '../support/project';
 
@@ -231,17 +231,16 @@ stages:
     p.release('work');
     await until(() => reports() !== before, 'the worker to report');
 
-    // Git holds the next owner between its record of the usage and that of the work's end.
-    const wait = `grep -qs usage-reported '${dir}/journal.jsonl' && hold git`;
-    p.out
-      .write({ 'bin/git': `#!/bin/sh\n${wait}\nPATH='${process.env.PATH}' exec git "$@"\n` })
-      .executable('bin/git');
-    const second = p.start('resume');
-    await p.held('git');
-    second.child.kill('SIGKILL');
-    await second.done;
-    assert.doesNotMatch(readFileSync(`${dir}/journal.jsonl`, 'utf8'), /work-finished/);
-    p.release('git');
+    // The next owner dies between its record of the usage and that of the work's end.
+    p.out.write({
+      'kill.cjs': `const fs = require('node:fs');
+      const write = fs.writeSync;
+      fs.writeSync = (fd, bytes, ...rest) =>
+        bytes.includes('"work-finished"') ? process.kill(process.pid, 'SIGKILL') : write(fd, bytes, ...rest);`,
+    });
+    const dying = { ...p.env, NODE_OPTIONS: `--require ${p.out.path('kill.cjs')}` };
+    assert.equal((await startPawl(p, ['resume'], dying).done).signal, 'SIGKILL');
+    assert.match(readFileSync(`${dir}/journal.jsonl`, 'utf8'), /usage-reported/);
     assert.equal((await p.json(0, 'resume')).usage.cost, 3);
   });
 
