@@ -43,7 +43,7 @@ describe('the commands', () => {
     scratch.write({ 'package.json': '{ "scripts": { "lint": "true" } }' });
     for (const [template, name, steps, verdict] of [
       ['A bug fix', '-bug', [[/bug: What goes wrong/, '-1 is wrong']], /^Gate of bugfix\/fix: 1 passed/],
-      ['A feature', 'feature', ['implement', [/idea: /, 'Search']], /^Gate of implement: 1 passed/],
+      ['A feature', 'feature', ['implement'], /^Gate of implement: 1 passed/],
       ['One change across many modules', 'many', ['together'], /^Gate of together: 1 passed/],
     ]) {
       await window.palette('Pawl: New Pipeline');

@@ -124,7 +124,7 @@ describe('a whole job', () => {
     await window.expand(/^implement, Waiting/);
     await window.expand(/^Attempts, 2/);
     await window.expand(/^Attempt 1, failed/);
-    await becomes(() => gutter(window), { 8: 'passed', 10: 'unset', 17: 'unset' });
+    await becomes(() => gutter(window), { 8: 'unset', 10: 'unset', 17: 'unset' });
     await picture('waiting');
 
     await window.clickLens('Review');
@@ -150,10 +150,10 @@ describe('a whole job', () => {
     await page.locator('.tab', { hasText: 'pipeline.yaml' }).click();
     await goTo(8, 15);
     await keyboard.press('F12');
-    await window.lens(/^implement \(run\): ✓ Passed$/);
+    await window.lens(/^implement \(run\): △ Passed on older files$/);
     assert.equal(await cursorLine(window), 7);
     await picture('requirements');
-    await window.clickLens('implement (run): ✓ Passed');
+    await window.clickLens('implement (run): △ Passed on older files');
     await window.clickLens('Rewind to here');
     await window.sees('.monaco-dialog-box', /just before implement/);
     await picture('rewind');

@@ -33,8 +33,9 @@ stages:
     await window.lens(/^✗ Failed at add/);
     await pawl(scratch, 'run', '--id', 'terminal');
     await window.notification(/^sums failed at add: .*\(run terminal\)$/);
-    await window.clickLens('Logs');
-    await window.output(/Logs of sums, run terminal/);
+    // The lens reads the same for both runs, so nothing shows when it has moved on.
+    const clickLogs = () => window.clickLens('Logs').then(() => window.page.waitForTimeout(1000));
+    await window.sees('.output-view .view-lines', /Logs of sums, run terminal/, undefined, clickLogs);
 
     scratch.write({ '.git/mended': '' });
     // Both clicks at once, since a busy machine could part a real double click by seconds.
@@ -63,7 +64,7 @@ stages:
     await window.palette('Pawl: Resume Run');
     await window.reply(/Resume Run/, 'evening');
     await window.dialog(/run evening, over newer files/, 'Go On Anyway');
-    await window.notification(/^sums passed\. \(run evening\)$/);
+    await window.notification(/^sums passed with 1 caution\. .* \(run evening\)$/);
   });
 
   it('tell an agent, redo what failed and redo a stage, with texts that start with a dash', async () => {

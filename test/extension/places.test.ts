@@ -36,6 +36,8 @@ stages:
     await window.notification(/not merged\. The merge would write over your uncommitted app\.txt/);
 
     scratch.commit();
+    // Or the next click, coming so soon, would be taken for the second of a double click.
+    await window.clearNotifications();
     await window.clickLens('Merge Branch');
     await window.dialog(/Merge pawl\/n1 into main\?.*1 commit and 1 changed file: app\.txt/s, 'Merge');
     await window.notification(/conflicts with main in app\.txt, so nothing was changed/);

@@ -111,7 +111,9 @@ export class Window {
     };
     await this.sees('.notifications-center .notification-list-item-message', pattern, undefined, reopen);
     if (button) await center.getByRole('button', { name: button, exact: true }).first().click();
-    if (await center.isVisible()) await center.getByRole('button', { name: /^Hide Notifications/ }).click();
+    // Not with the mouse, since the button may have opened a dialog that covers the centre.
+    const hide = center.getByRole('button', { name: /^Hide Notifications/ });
+    await hide.evaluateAll(([element]) => element?.click());
   }
 
   /** Clears the notification centre, and gives what was in it. */
