@@ -39,13 +39,11 @@ describe('a workspace', () => {
     const tests = new TestingView(window);
     const roots = tests.rows.and(page.locator('[aria-level="1"]'));
     const names = async () =>
-      (await roots.locator('.label').allTextContents())
-        .map((text) => /^\w+?(?=api\/|web\/)/.exec(text)?.[0])
-        .sort();
+      (await roots.locator('.label').allTextContents()).map((text) => /^\w+(?=: )/.exec(text)?.[0]).sort();
     await tests.show();
     await becomes(names, ['api', 'nightly', 'web']);
-    await tests.run('web.pipeline.yaml');
-    await becomes(() => roots.filter({ hasText: 'web.pipeline.yaml' }).getAttribute('aria-label'), /Passed/);
+    await tests.run('web: ');
+    await becomes(() => roots.filter({ hasText: 'web: ' }).getAttribute('aria-label'), /Passed/);
     assert.deepEqual([web.has('web.checked'), api.has('api.checked')], [true, false]);
 
     const button = page.locator('.editor-actions').getByRole('button', { name: /Show Graph/ });
@@ -67,10 +65,10 @@ describe('a workspace', () => {
     api.write({ 'extra.pipeline.yaml': pipeline('extra') });
     await becomes(names, ['api', 'deploy', 'extra', 'nightly']);
     renameSync(api.path('jobs'), api.path('moved'));
-    await becomes(
-      () => roots.filter({ hasText: 'nightly' }).allInnerTexts().then(String),
-      /^nightly\s*api\/moved\/[^,]*$/,
-    );
+    await window.showRuns();
+    await window.row(/^nightly, .*api\/moved\//);
+    await tests.show();
+    await becomes(names, ['api', 'deploy', 'extra', 'nightly']);
 
     await window.palette('Pawl: Show Graph');
     await window.pick('deploy');
