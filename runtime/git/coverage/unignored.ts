@@ -9,7 +9,7 @@ import { isolatedGit } from '../plumbing/object-store';
 import { isWithin, parentOf, splitFields } from '../plumbing/paths';
 import { runGit } from '../plumbing/run-git';
 import { compare, type TreeId } from '../plumbing/trees';
-import { findRepository } from '../repository/repository';
+import { hasGitAbove } from '../repository/repository';
 import { excludedBy, includedBy } from './chosen-files';
 import { ignoredAtStart } from './covered-files';
 
@@ -29,16 +29,16 @@ export async function unignoredFiles(
 ): Promise<string[]> {
   const { coverage, checkpoints, plan } = state;
   const start = checkpoints[0]?.tree;
-  if (!coverage || !start || !findRepository(folder)) return [];
-  const changes = await compare(isolatedGit(join(store, 'files.git'), store), start, tree);
+  if (!coverage || !start || !hasGitAbove(folder)) return [];
+  const [changes, forced] = await Promise.all([
+    compare(isolatedGit(join(store, 'files.git'), store), start, tree),
+    listFiles(folder, '--ignored'),
+  ]);
   // Elsewhere, a worktree may only lack a `.gitignore` that is itself ignored.
   const withNewRules = changes
     .filter(({ path }) => /(^|\/)\.gitignore$/.test(path))
     .map(({ path }) => parentOf(path));
-  const [forced, visible] = await Promise.all([
-    listFiles(folder, '--ignored'),
-    withNewRules.length > 0 ? listFiles(folder, '--others') : [],
-  ]);
+  const visible = withNewRules.length > 0 ? await listFiles(folder, '--others') : [];
   const released = visible.filter((path) => withNewRules.some((each) => each === '' || isWithin(path, each)));
   const undecided = withoutChosen(
     coverage,

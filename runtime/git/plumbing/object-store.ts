@@ -71,10 +71,10 @@ export function indexFolder({ gitDir }: Pick<ObjectStore, 'gitDir'>, root: strin
 
 let gitVersion: string | undefined;
 
-export class ObjectStore {
-  /** Starts a minute back for what a killed owner wrote; the system has written out anything older. */
-  private syncedAt = Date.now() - 60_000;
+/** When this process last began to sync each store, which all the worktrees of a run share. */
+const syncTimes = new Map<string, number>();
 
+export class ObjectStore {
   private constructor(
     readonly gitDir: string,
     readonly git: Git,
@@ -87,6 +87,8 @@ export class ObjectStore {
   static async open(store: string, root: string, lockFds: number[]): Promise<ObjectStore> {
     const gitDir = join(store, 'files.git');
     if (!existsSync(gitDir)) await create(gitDir, lockFds);
+    // A minute back, for what a killed owner wrote. The system has written out anything older.
+    if (!syncTimes.has(gitDir)) syncTimes.set(gitDir, Date.now() - 60_000);
     const git = { ...isolatedGit(gitDir, root), lockFds };
     gitVersion ??= await gitLine(git, ['version']);
     const [major = 0, minor = 0] = (gitVersion.match(/\d+/g) ?? []).map(Number);
@@ -112,13 +114,14 @@ export class ObjectStore {
   /** Git syncs an object's content, but not the folder entry that names it. */
   async sync(): Promise<void> {
     const now = Date.now();
+    const syncedAt = syncTimes.get(this.gitDir) ?? now;
     const changed = [join(this.gitDir, 'objects'), ...this.folders()].filter((folder) => {
       const time = statSync(folder, { throwIfNoEntry: false })?.mtimeMs ?? 0;
       // File times lag the clock by a tick, or by seconds on a file system that keeps no fractions.
-      return time + (time % 1000 === 0 ? 2000 : 20) >= this.syncedAt || this.syncedAt > now;
+      return time + (time % 1000 === 0 ? 2000 : 20) >= syncedAt || syncedAt > now;
     });
     await Promise.all(changed.map(sync));
-    this.syncedAt = now;
+    syncTimes.set(this.gitDir, now);
   }
 
   private files(names: RegExp): string[] {

@@ -13,7 +13,7 @@ export interface Repository {
   commonDir: string;
 }
 
-function hasGitAbove(folder: string): boolean {
+export function hasGitAbove(folder: string): boolean {
   return existsSync(join(folder, '.git')) || (dirname(folder) !== folder && hasGitAbove(dirname(folder)));
 }
 
