@@ -12,7 +12,8 @@ import type { EventOf, Recorded } from '../core/events';
 import { sealMarkOf } from '../core/render/idempotency-key';
 import { untickedSources } from '../core/ticks';
 import { PawlError, problem } from '../errors';
-import { type Checkpoints, dropIndex, openCheckpoints } from '../git/checkpoints/checkpoints';
+import { type Checkpoints, openCheckpoints } from '../git/checkpoints/checkpoints';
+import { withReadersIndex } from '../git/checkpoints/kept-indexes';
 import { excludePaths, readCoverage, withGlobs } from '../git/coverage/covered-files';
 import { currentBranch } from '../git/repository/branches';
 import { committedFiles, readHead } from '../git/repository/repository';
@@ -117,15 +118,9 @@ export async function startRun(options: StartOptions): Promise<RunSummary> {
     const shared = await lockFilesShared(store.dir);
     return holding(shared, async () => {
       // The user's files are only read, so another run may be working among them.
-      const files = await openCheckpoints({
-        store: store.dir,
-        root: path,
-        coverage,
-        lockFds: [shared.fd],
-        index: dir,
-      });
-      const event = await first(files, await planWorktree(id, path, repository)).finally(() =>
-        dropIndex(store.dir, dir),
+      const reading = { store: store.dir, root: path, coverage, lockFds: [shared.fd], index: dir };
+      const event = await withReadersIndex(store.dir, path, dir, async () =>
+        first(await openCheckpoints(reading), await planWorktree(id, path, repository)),
       );
       return createAndDrive(dir, event, options, withRunWorkspace);
     });

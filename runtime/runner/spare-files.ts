@@ -3,7 +3,7 @@
 
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { moveIndex } from '../git/checkpoints/checkpoints';
+import { moveIndex } from '../git/checkpoints/kept-indexes';
 import { removeTouched } from '../git/worktrees/untouched';
 import {
   type CheckedOut,

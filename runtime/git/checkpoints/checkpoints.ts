@@ -1,6 +1,6 @@
 // The file checkpoints of one workspace.
 
-import { existsSync, mkdirSync, realpathSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import type { Coverage, Span } from '../../core/event-fields';
 import type { Change } from '../../summary';
@@ -97,18 +97,6 @@ function storeInside(root: string, store: string): string | undefined {
 function worktreesInside(root: string): string | undefined {
   const folder = worktreesFolder();
   return pathInside(root, existsSync(folder) ? realpathSync.native(folder) : folder) || undefined;
-}
-
-/** Removes what is kept between the snapshots of a workspace, or of a named index. */
-export function dropIndex(store: string, name: string): void {
-  rmSync(indexFolder({ gitDir: join(store, 'files.git') }, name), { recursive: true, force: true });
-}
-
-/** For files that have moved to another workspace. */
-export function moveIndex(store: string, from: string, to: string): void {
-  const objects = { gitDir: join(store, 'files.git') };
-  if (existsSync(indexFolder(objects, from)))
-    renameSync(indexFolder(objects, from), indexFolder(objects, to));
 }
 
 async function open({ store, root, coverage, lockFds, index }: CheckpointOptions): Promise<Checkpoints> {

@@ -18,12 +18,14 @@ import {
 } from '../plumbing/file-lookup';
 import { IndexFile } from '../plumbing/index-file';
 import type { ObjectStore } from '../plumbing/object-store';
+import { parentOf } from '../plumbing/paths';
 import { GitError, runGit } from '../plumbing/run-git';
 import { parseChanges, type TreeId } from '../plumbing/trees';
 import { RecentFiles } from './recent-files';
 
 const NO_FILE = '000000';
 const REPOSITORY = '160000';
+const MANY_FOLDERS = 64;
 
 function ruleText(rules: string[]): Buffer {
   return unescapeBytes(`${rules.join('\n')}\n`);
@@ -114,7 +116,8 @@ export class Snapshots {
     this.recent.save(remove, add, started);
     await this.index.add([...add.keys()]);
     this.largeFiles.note(add);
-    const tree = await this.index.write();
+    const folders = new Set([...add.keys()].map(parentOf));
+    const tree = await (folders.size < MANY_FOLDERS ? this.index.write() : this.index.writePacked());
     // Git trusts that the objects of unchanged folders are still there.
     if (!this.checked) await runGit(this.index.git, ['rev-list', '--objects', '--quiet', tree, '--']);
     this.checked = true;

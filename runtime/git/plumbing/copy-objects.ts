@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { findRepository } from '../repository/repository';
 import type { ObjectStore } from './object-store';
-import { asLines, existingObjects, packFolder } from './packs';
+import { alsoReading, asLines, existingObjects, packFolder } from './packs';
 import { GitError, runGit } from './run-git';
 
 /** Copies the blobs that the store lacks from the repository around its workspace. Gives those that it still lacks. */
@@ -25,8 +25,7 @@ async function copy(objects: ObjectStore, ids: string[]): Promise<string[]> {
   const repository = findRepository(objects.git.cwd);
   if (!repository) return [];
   // Read as a folder of objects, so that none of its settings apply, and a partial clone fetches nothing.
-  const folder = `"${join(repository.commonDir, 'objects').replace(/["\\]/g, '\\$&')}"`;
-  const git = { ...objects.git, variables: { GIT_ALTERNATE_OBJECT_DIRECTORIES: folder } };
+  const git = { ...objects.git, variables: alsoReading(repository.commonDir) };
   const found = await existingObjects(git, 'blob', ids);
   const pack = join(packFolder(objects), 'pack');
   if (found.length > 0) await runGit(git, ['pack-objects', '--quiet', '--window=0', pack], asLines(found));

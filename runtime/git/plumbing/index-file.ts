@@ -1,9 +1,11 @@
 // One git index in Pawl's repository. Only the holder of the workspace lock uses it.
 import { createHash, randomUUID } from 'node:crypto';
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join, sep } from 'node:path';
 import { copyBlobs } from './copy-objects';
 import { hasContent, lstatInside } from './file-lookup';
 import type { ObjectStore } from './object-store';
+import { alsoReading, asLines, packFolder } from './packs';
 import { joinFields, quoted, splitFields } from './paths';
 import { type Git, GitError, gitLine, runGit } from './run-git';
 import type { TreeChange, TreeId } from './trees';
@@ -16,13 +18,15 @@ const TRIES = 10;
 const CHECKSUM_BYTES = 20;
 export const EMPTY_BLOB = 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391';
 
+/** Otherwise glibc returns the compressor's memory after each object, which takes most of the time. */
+const KEEP_MEMORY = { MALLOC_TRIM_THRESHOLD_: '8000000' };
+
 /** Git streams big files into a pack, so this calls every file big. */
 function packing(git: Git): Git {
   return {
     ...git,
     settings: { ...git.settings, 'core.bigFileThreshold': '1' },
-    // Otherwise glibc returns the compressor's memory after each file, which takes most of the time.
-    env: { ...git.env, MALLOC_TRIM_THRESHOLD_: '8000000' },
+    env: { ...git.env, ...KEEP_MEMORY },
   };
 }
 
@@ -133,6 +137,29 @@ export class IndexFile {
   /** The tree, with all its objects on disk. */
   async write(): Promise<TreeId> {
     const tree = await gitLine(this.git, ['write-tree']);
+    await this.objects.sync();
+    return tree;
+  }
+
+  /** The same, where many folders have changed. Their trees are written aside, and then synced as one pack. */
+  async writePacked(): Promise<TreeId> {
+    const draft = `${this.file}-trees`;
+    rmSync(draft, { recursive: true, force: true });
+    mkdirSync(draft);
+    const git = {
+      ...this.git,
+      variables: { ...KEEP_MEMORY, GIT_OBJECT_DIRECTORY: draft, ...alsoReading(this.objects.gitDir) },
+    };
+    const tree = await gitLine(
+      { ...git, settings: { ...git.settings, 'core.fsync': 'none', 'core.looseCompression': '0' } },
+      ['write-tree'],
+    );
+    const ids = readdirSync(draft, { recursive: true, encoding: 'utf8' })
+      .map((path) => path.replace(sep, ''))
+      .filter((id) => /^[0-9a-f]{40}$/.test(id));
+    const pack = join(packFolder(this.objects), 'pack');
+    if (ids.length > 0) await runGit(git, ['pack-objects', '--quiet', '--window=0', pack], asLines(ids));
+    rmSync(draft, { recursive: true });
     await this.objects.sync();
     return tree;
   }

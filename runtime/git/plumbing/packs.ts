@@ -19,6 +19,11 @@ export function asLines(ids: string[]): Buffer {
   return Buffer.from(ids.map((id) => `${id}\n`).join(''));
 }
 
+/** The variables that let git read another repository's objects too. */
+export function alsoReading(gitDir: string): Record<string, string> {
+  return { GIT_ALTERNATE_OBJECT_DIRECTORIES: `"${join(gitDir, 'objects').replace(/["\\]/g, '\\$&')}"` };
+}
+
 /** The ids that name an object of that type in the repository. */
 export async function existingObjects(
   git: Git,

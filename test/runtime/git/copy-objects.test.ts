@@ -32,6 +32,15 @@ describe('a first snapshot of many files', () => {
     assert.ok(!sizes(objects).includes(gone));
   });
 
+  it('keeps the trees of many folders in a pack, and writes none of them again', async () => {
+    const root = repository(Object.fromEntries(Object.keys(MANY).map((path) => [`${path}/file`, path])));
+    const { objects, snapshot } = await assertWhole(root);
+    assert.match(objects.git('count-objects', '-v'), /^count: [01]$/m);
+    assert.match(objects.git('count-objects', '-v'), /^in-pack: 202$/m);
+    await snapshot();
+    assert.match(objects.git('count-objects', '-v'), /^in-pack: 202$/m);
+  });
+
   it('holds the bytes on disk, whatever the repository says of them', async () => {
     const root = repository({ ...MANY, '.gitattributes': 'crlf text\n', crlf: 'a\r\n', hidden: 'old' });
     root.git('update-index', '--assume-unchanged', 'hidden');
