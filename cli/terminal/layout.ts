@@ -61,17 +61,15 @@ function cut(spans: Line, columns: number): Line {
 
 /** Rows of cells as lines with aligned columns. A column that is empty in every row takes no room. */
 export function table(rows: Line[][]): Line[] {
+  const sizes = rows.map((row) => row.map(widthOf));
   const widths: number[] = [];
-  for (const row of rows) {
-    row.forEach((cell, i) => {
-      widths[i] = Math.max(widths[i] ?? 0, widthOf(cell));
-    });
-  }
-  return rows.map((row) => {
-    const last = row.findLastIndex((cell) => widthOf(cell) > 0);
+  for (const row of sizes) for (const [i, size] of row.entries()) widths[i] = Math.max(widths[i] ?? 0, size);
+  return rows.map((row, at) => {
+    const own = sizes[at] ?? [];
+    const last = own.findLastIndex((size) => size > 0);
     return row.slice(0, last + 1).flatMap((cell, i) => {
       const width = widths[i] ?? 0;
-      return i === last || width === 0 ? cell : [...cell, ' '.repeat(width - widthOf(cell) + 2)];
+      return i === last || width === 0 ? cell : [...cell, ' '.repeat(width - (own[i] ?? 0) + 2)];
     });
   });
 }

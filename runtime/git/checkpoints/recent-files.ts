@@ -25,12 +25,13 @@ export class RecentFiles {
     }
   }
 
-  /** Those that have changed again. Git rereads one only after it has left the index. */
-  edited(): string[] {
+  /** Those that have changed again, with their new ctimes. */
+  edited(): Map<string, number | undefined> {
     const settled = Date.now() - SETTLED_MS;
-    const edited: string[] = [];
+    const edited = new Map<string, number | undefined>();
     for (const [path, ctimeMs] of this.ctimes) {
-      if (lstatAt(this.root, path)?.ctimeMs !== ctimeMs) edited.push(path);
+      const now = lstatAt(this.root, path)?.ctimeMs;
+      if (now !== ctimeMs) edited.set(path, now);
       else if (ctimeMs < settled) this.ctimes.delete(path);
     }
     return edited;

@@ -132,6 +132,7 @@ export class Snapshots {
       const path = /^(?!warning)(.*): Permission denied$/m.exec(stderr)?.[1];
       if (path !== undefined) throw new UnreadableFolder(git.cwd, path);
     };
+    const edited = this.recent.edited();
     // `git add` would do this in one process, but always obeys the `.gitignore` files of the moment.
     const diff = runGit({ ...git, onWarnings }, ['diff-files', '-z']).then(parseChanges);
     const replaced = diff.then((changes) =>
@@ -147,15 +148,17 @@ export class Snapshots {
       if (stats && hasContent(stats)) add.set(path, { size: stats.size, ctimeMs: stats.ctimeMs });
       return add.has(path);
     };
-    const remove = this.recent.edited();
     const wanted = (path: string): boolean => !this.isExcluded(path);
-    for (const path of [...remove, ...this.coverage.tracked.filter(wanted)])
+    for (const path of [...edited.keys(), ...this.coverage.tracked.filter(wanted)])
       consider(path, lstatInside(git.cwd, path));
     for (const path of [...others, ...included.filter(includedBy(this.coverage))].filter(wanted))
       consider(path, lstatAt(git.cwd, path));
+    // Unless git has seen the latest edit itself, it rereads a file only after that has left the index.
+    const remove = new Set(edited.keys());
     for (const { path, kind } of known) {
-      if (kind === 'deleted' || !consider(path, lstatAt(git.cwd, path))) remove.push(path);
+      if (kind === 'deleted' || !consider(path, lstatAt(git.cwd, path))) remove.add(path);
+      else if (add.get(path)?.ctimeMs === edited.get(path)) remove.delete(path);
     }
-    return { add, remove };
+    return { add, remove: [...remove] };
   }
 }
