@@ -76,15 +76,17 @@ export async function compare(act: ActOf<'compare'>, context: ActContext): Promi
 export async function secondCheck(act: ActOf<'second-check'>, context: ActContext): Promise<void> {
   const { stage, tree, checks } = act;
   const { node, runner, start } = targetOf(act, context);
-  const results = await withFilesOf(tree, node, context, async () => {
-    const all: SecondResult[] = [];
+  const checkAll = async (): Promise<Done<Checked>[] | undefined> => {
+    const all: Done<Checked>[] = [];
     for (const check of checks) {
       const done = await runner.check(check, { ...start, tree });
       if (!done) return undefined;
-      all.push(...resultsOf(done.result));
+      all.push(done);
     }
     return all;
-  });
+  };
+  const done = await withFilesOf(tree, node, context, checkAll, (all) => all?.at(-1)?.tree);
+  const results = done?.flatMap(({ result }) => resultsOf(result));
   if (results) context.recorder.record({ type: 'second-check-finished', stage, tree, results });
 }
 

@@ -2,6 +2,7 @@
 
 import { listSome } from '../../../compiler/reporting/wording';
 import type { ActOf } from '../../core/actions';
+import type { Tree } from '../../core/event-fields';
 import type { Event } from '../../core/events';
 import type { Checkpoints } from '../../git/checkpoints/checkpoints';
 import { UnsavedEdits } from '../../git/checkpoints/unsaved-edits';
@@ -25,16 +26,22 @@ interface RestoreContext {
   quiet?: boolean;
   /** Files that the journal names already. If they are what is found, they need no rescue and no mention. */
   expected?: string;
+  /** A snapshot that has only just been taken, which spares another. */
+  current?: Tree;
 }
 
 /** How often a restore goes back for files that are saved under it, before it gives up. */
 const PASSES = 5;
 
 /** Works out what a restore would do to the present files. */
-export async function planRestore(directory: DirectoryFiles, act: ActOf<'restore'>): Promise<RestorePlan> {
+export async function planRestore(
+  directory: DirectoryFiles,
+  act: ActOf<'restore'>,
+  fresh?: Tree,
+): Promise<RestorePlan> {
   const { files } = directory;
   if (!files) throw new Error('A run without file checkpoints has nothing to restore');
-  const current = await files.snapshot();
+  const current = fresh ?? (await files.snapshot());
   const reaches = await reach(files, directory, act, current);
   // However narrow the restore, what a killed one left must not pass for anybody's work.
   const target = await files.withPathsFrom(current, act.tree, (path) => reaches(path) || isTempFile(path));
@@ -74,7 +81,7 @@ export async function putFiles(
   context: RestoreContext,
   move?: Event,
 ): Promise<string> {
-  const first = await planRestore(context.directory, act);
+  const first = await planRestore(context.directory, act, context.current);
   await inPasses(first, (plan) => carryOut(act, context, plan, plan === first ? move : undefined));
   return first.target;
 }

@@ -1,6 +1,7 @@
 // Runs something with other files in place of the work's. It is a restore each way, so a kill loses nothing.
 
 import { restoreAct } from '../../core/decide/restores';
+import type { Tree } from '../../core/event-fields';
 import type { StageState } from '../../core/stage-state';
 import type { Checkpoints } from '../../git/checkpoints/checkpoints';
 import { msToNextSecond } from '../../system/timers';
@@ -9,12 +10,13 @@ import { putFiles, restore } from './restore';
 
 const NEVER = new AbortController().signal;
 
-/** The work's files are back when this returns, also where `body` was stopped. */
+/** The work's files are back when this returns, also where `body` was stopped. `left` finds a last snapshot in its result. */
 export async function withFilesOf<T>(
   tree: string,
   node: StageState,
   context: ActContext,
   body: () => Promise<T>,
+  left?: (result: T) => Tree | undefined,
 ): Promise<T> {
   const { recorder, world } = context;
   const directory = runnerOf(world, node.directory);
@@ -27,7 +29,12 @@ export async function withFilesOf<T>(
   await putFiles(restoreAct(node, { cause: 'swap', tree }), { recorder, directory, expected: own }, swapped);
   const result = await body();
   await nextSecond(directory.files, paths, context);
-  await restore(restoreAct(node, { cause: 'swap', tree: own }), { recorder, directory, expected: tree });
+  await restore(restoreAct(node, { cause: 'swap', tree: own }), {
+    recorder,
+    directory,
+    expected: tree,
+    current: left?.(result),
+  });
   // Or a power cut could leave the other files, with nothing to say that they are not the work's.
   await directory.files.sync(paths);
   return result;
