@@ -180,3 +180,15 @@ stages:
     await new Project(`${p.dir}-moved`, p.out).json(0, 'approve');
   });
 });
+
+describe('a run in a worktree', () => {
+  it('starts from the files as they are now, whatever an earlier one has read', async () => {
+    const p = project('stages: [{ id: a, run: "trace $(cat one two* 2>&1)" }]', { one: '1', two: '2' });
+    await p.json(0, 'run', '--worktree');
+    rmSync(p.path('two'));
+    await p.write({ one: '3', 'two more': '4' }).json(0, 'run', '--worktree');
+    await p.json(0, 'gc');
+    await p.write({ one: '5' }).json(0, 'run', '--worktree');
+    assert.deepEqual(p.trace, ['12', '34', '54']);
+  });
+});
