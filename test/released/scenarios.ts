@@ -215,7 +215,7 @@ stages:
     run: trace total; echo 5 > total; echo 'grep 5 total' > test/total.sh
     gate:
       - { ref: 1.2, run: sh test/total.sh }
-  - { id: last, effect: once, run: trace last $(grep -c '\\[x' tasks.md) }
+  - { id: last, effect: once, run: trace last $(grep -c x tasks.md) }
 `,
     files: {
       'requirements.md': REQUIREMENTS,
