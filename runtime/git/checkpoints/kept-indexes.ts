@@ -24,8 +24,8 @@ export function moveIndex(store: string, from: string, to: string): void {
 }
 
 /**
- * For one that reads a workspace without its lock, with an index of its own `name`. That starts as the last reader
- * left it, so that only changed files are read. Of two readers at once, one starts from nothing.
+ * Whoever takes a snapshot without the workspace's lock needs an index of its own, under `name`. This lends it the one
+ * that the last such reader left, so that only changed files are read. Of two readers at once, one starts from nothing.
  */
 export async function withReadersIndex<T>(
   store: string,

@@ -25,6 +25,7 @@ import { RecentFiles } from './recent-files';
 
 const NO_FILE = '000000';
 const REPOSITORY = '160000';
+/** With changes in this many folders, one pack is quicker than a synced file for each tree. */
 const MANY_FOLDERS = 64;
 
 function ruleText(rules: string[]): Buffer {

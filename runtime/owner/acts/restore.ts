@@ -27,7 +27,7 @@ interface RestoreContext {
   /** Files that the journal names already. If they are what is found, they need no rescue and no mention. */
   expected?: string;
   /** A snapshot that has only just been taken, which spares another. */
-  current?: Tree;
+  snapshot?: Tree;
 }
 
 /** How often a restore goes back for files that are saved under it, before it gives up. */
@@ -37,11 +37,11 @@ const PASSES = 5;
 export async function planRestore(
   directory: DirectoryFiles,
   act: ActOf<'restore'>,
-  fresh?: Tree,
+  snapshot?: Tree,
 ): Promise<RestorePlan> {
   const { files } = directory;
   if (!files) throw new Error('A run without file checkpoints has nothing to restore');
-  const current = fresh ?? (await files.snapshot());
+  const current = snapshot ?? (await files.snapshot());
   const reaches = await reach(files, directory, act, current);
   // However narrow the restore, what a killed one left must not pass for anybody's work.
   const target = await files.withPathsFrom(current, act.tree, (path) => reaches(path) || isTempFile(path));
@@ -81,7 +81,7 @@ export async function putFiles(
   context: RestoreContext,
   move?: Event,
 ): Promise<string> {
-  const first = await planRestore(context.directory, act, context.current);
+  const first = await planRestore(context.directory, act, context.snapshot);
   await inPasses(first, (plan) => carryOut(act, context, plan, plan === first ? move : undefined));
   return first.target;
 }

@@ -10,13 +10,16 @@ import { putFiles, restore } from './restore';
 
 const NEVER = new AbortController().signal;
 
-/** The work's files are back when this returns, also where `body` was stopped. `left` finds a last snapshot in its result. */
+/**
+ * The work's files are back when this returns, also where `body` was stopped.
+ * If `body` ends with a snapshot, `snapshotIn` takes that from its result, so that the restore needs no other.
+ */
 export async function withFilesOf<T>(
   tree: string,
   node: StageState,
   context: ActContext,
   body: () => Promise<T>,
-  left?: (result: T) => Tree | undefined,
+  snapshotIn?: (result: T) => Tree | undefined,
 ): Promise<T> {
   const { recorder, world } = context;
   const directory = runnerOf(world, node.directory);
@@ -33,7 +36,7 @@ export async function withFilesOf<T>(
     recorder,
     directory,
     expected: tree,
-    current: left?.(result),
+    snapshot: snapshotIn?.(result),
   });
   // Or a power cut could leave the other files, with nothing to say that they are not the work's.
   await directory.files.sync(paths);

@@ -92,7 +92,7 @@ export class GitWatch {
       return now.entries.filter(({ commit }) => !old.has(commit));
     };
     const stashes = (await this.madeIn(repository, since(start.stash, stash))).filter(
-      (entry) => index !== start.index || !this.isAnotherWorktrees(entry),
+      (entry) => index !== start.index || !this.isFromAnotherWorktree(entry),
     );
     const moved = repository === this.repository && head.stamp !== start.head.stamp;
     return this.event(stage, since(start.head, head), stashes, moved);
@@ -185,7 +185,7 @@ export class GitWatch {
   }
 
   /** An entry does not say which detached head it was made on, but stashing writes that worktree's index. */
-  private isAnotherWorktrees({ commit, message }: ReflogEntry): boolean {
+  private isFromAnotherWorktree({ commit, message }: ReflogEntry): boolean {
     const mayHaveMade = ({ repository, index, stash }: WatchStart): boolean =>
       repository !== this.repository &&
       indexStamp(repository) !== index &&
